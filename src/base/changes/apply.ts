@@ -1,0 +1,130 @@
+import { rmSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { refusal } from '../errors.ts';
+import { pathInside, readText, writeAtomically } from '../files.ts';
+import { readLocalConfig, writeLocalConfig } from '../git/config.ts';
+import { indexEntries, restoreIndex, stagePath } from '../git/index-file.ts';
+import { positionOf } from '../git/operation.ts';
+import type { Repo } from '../git/repo.ts';
+import { withLock } from '../lock.ts';
+import { type ChangeSet, changesOf, type EntryFormat } from './change-set.ts';
+import { digestOf, type FileRecord, Journal, spliceBetween, textBefore, type UndoRecord } from './journal.ts';
+
+interface Write {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+export function readWorkFile(repo: Repo, path: string): string | undefined {
+  return readText(pathInside(repo.root, path), path);
+}
+
+function writeWorkFile(repo: Repo, path: string, text: string | undefined): void {
+  const target = pathInside(repo.root, path);
+  if (text === undefined) rmSync(target, { force: true });
+  else writeAtomically(target, text);
+}
+
+function movedOn(target: string): Error {
+  return refusal(`${target} has changed in the meantime, so nothing was written. Look again, then retry.`);
+}
+
+/** Checks every change against a fresh read, and works out each file's new text. */
+async function prepare(repo: Repo, set: ChangeSet, format: EntryFormat): Promise<Write[]> {
+  for (const { key, before } of changesOf(set, 'config')) {
+    if ((await readLocalConfig(repo, key)) !== before) throw movedOn(`git's ${key}`);
+  }
+  const paths = new Set(set.changes.flatMap((change) => (change.kind === 'config' ? [] : change.path)));
+  return [...paths].map((path) => {
+    const before = readWorkFile(repo, path);
+    const whole = changesOf(set, 'file').find((change) => change.path === path);
+    if (whole && whole.before !== before) throw movedOn(path);
+    const text = whole ? whole.after : before;
+    const entries = changesOf(set, 'entry').filter((change) => change.path === path);
+    return { path, before, after: entries.length > 0 ? format.apply(path, text, entries) : text };
+  });
+}
+
+async function recordOf(repo: Repo, set: ChangeSet, writes: Write[]): Promise<UndoRecord> {
+  const recordFile = async ({ path, before, after }: Write): Promise<FileRecord> => ({
+    path,
+    digest: digestOf(after),
+    restore: before === undefined ? undefined : spliceBetween(before, after),
+    index: await indexEntries(repo, path),
+    entries: changesOf(set, 'entry').filter((change) => change.path === path),
+    changesIndex: changesOf(set, 'index').some((change) => change.path === path),
+  });
+  const [position, files] = await Promise.all([positionOf(repo), Promise.all(writes.map(recordFile))]);
+  const { title, locks = [], undoes } = set;
+  return { title, time: new Date().toISOString(), position, locks, files, config: changesOf(set, 'config'), undoes };
+}
+
+/** For each step of the record that has been carried out, a way to take it back; `undefined` for the others. */
+async function stepsDone(repo: Repo, record: UndoRecord): Promise<((() => unknown) | undefined)[]> {
+  const steps: ((() => unknown) | undefined)[] = [];
+  const samePosition = record.position === (await positionOf(repo));
+  for (const file of record.files) {
+    const text = readWorkFile(repo, file.path);
+    steps.push(
+      digestOf(text) === file.digest ? () => writeWorkFile(repo, file.path, textBefore(file, text)) : undefined,
+    );
+    if (!file.changesIndex || !samePosition) continue;
+    const isDone = !isDeepStrictEqual(await indexEntries(repo, file.path), file.index);
+    steps.push(isDone ? () => restoreIndex(repo, file.path, file.index) : undefined);
+  }
+  for (const { key, before, after } of record.config) {
+    steps.push((await readLocalConfig(repo, key)) === after ? () => writeLocalConfig(repo, key, before) : undefined);
+  }
+  return steps;
+}
+
+/** Ends a set that was interrupted: kept if all of it was written, else rolled back. */
+async function settlePending(repo: Repo, journal: Journal, record: UndoRecord): Promise<void> {
+  const steps = await stepsDone(repo, record);
+  if (steps.every(Boolean)) return journal.finish(record);
+  for (const takeBack of steps) await takeBack?.();
+  journal.abandon();
+}
+
+function withLocks<T>(repo: Repo, [first, ...rest]: string[], work: () => Promise<T>): Promise<T> {
+  return first === undefined ? work() : withLock(pathInside(repo.root, first), () => withLocks(repo, rest, work));
+}
+
+/** Runs `work` alone on the journal, once any set that a crash interrupted is dealt with. */
+export function withJournal<T>(repo: Repo, work: (journal: Journal) => Promise<T>): Promise<T> {
+  const journal = new Journal(repo);
+  return withLock(journal.folder, async () => {
+    const interrupted = journal.pending();
+    if (interrupted) await withLocks(repo, interrupted.locks, () => settlePending(repo, journal, interrupted));
+    return work(journal);
+  });
+}
+
+async function carryOut(repo: Repo, set: ChangeSet, writes: Write[]): Promise<void> {
+  for (const { path, before, after } of writes) if (after !== before) writeWorkFile(repo, path, after);
+  for (const { key, after } of changesOf(set, 'config')) await writeLocalConfig(repo, key, after);
+  for (const { path, restore } of changesOf(set, 'index')) {
+    await (restore ? restoreIndex(repo, path, restore) : stagePath(repo, path));
+  }
+}
+
+/** Applies the set whole or not at all, and records how to undo it. */
+export async function applyChanges(repo: Repo, set: ChangeSet, format: EntryFormat): Promise<void> {
+  if (set.changes.length === 0 && set.undoes === undefined) return;
+  await withJournal(repo, (journal) =>
+    withLocks(repo, set.locks ?? [], async () => {
+      const writes = await prepare(repo, set, format);
+      const record = await recordOf(repo, set, writes);
+      journal.begin(record);
+      try {
+        await carryOut(repo, set, writes);
+      } catch (error) {
+        for (const takeBack of await stepsDone(repo, record)) await takeBack?.();
+        journal.abandon();
+        throw error;
+      }
+      journal.finish(record);
+    }),
+  );
+}

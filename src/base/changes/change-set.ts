@@ -1,0 +1,61 @@
+import type { IndexEntry } from '../git/index-file.ts';
+import type { MaybeJson } from '../json.ts';
+
+/** A whole file. No text means no file. */
+export interface FileChange {
+  kind: 'file';
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+/** One entry of a file that others write too. Only this entry has to be as expected. */
+export interface EntryChange {
+  kind: 'entry';
+  path: string;
+  id: string;
+  before: MaybeJson;
+  after: MaybeJson;
+}
+
+/** Stages the file as the set leaves it, or with `restore` puts earlier index rows back. */
+export interface IndexChange {
+  kind: 'index';
+  path: string;
+  restore?: IndexEntry[];
+}
+
+/** A key of the clone's own git configuration. */
+export interface ConfigChange {
+  kind: 'config';
+  key: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+export type Change = FileChange | EntryChange | IndexChange | ConfigChange;
+
+/** Everything that one operation changes. It applies whole or not at all. */
+export interface ChangeSet {
+  /** Reads after "Undid: ". */
+  title: string;
+  changes: Change[];
+  /** Files whose `.lock` other programs honour, held while the set applies. */
+  locks?: string[];
+  /** The number of the undo record that this set takes back. */
+  undoes?: number;
+}
+
+/** What change sets need to know about a file made of entries. The system that owns the file supplies it. */
+export interface EntryFormat {
+  /** The text with the changes made. Throws if an entry is not as expected. */
+  apply(path: string, text: string | undefined, changes: EntryChange[]): string;
+  /** Changes that take back only the fields that `changes` set. Throws if one of those has changed since. */
+  invert(path: string, text: string | undefined, changes: EntryChange[], now: Date): EntryChange[];
+  /** An entry as lines for a diff. */
+  show(entry: MaybeJson): string;
+}
+
+export function changesOf<Kind extends Change['kind']>(set: ChangeSet, kind: Kind): Extract<Change, { kind: Kind }>[] {
+  return set.changes.filter((change): change is Extract<Change, { kind: Kind }> => change.kind === kind);
+}

@@ -1,0 +1,57 @@
+import { type StructuredPatchHunk, structuredPatch } from 'diff';
+import { isUnmerged } from '../git/index-file.ts';
+import type { Change, ChangeSet, EntryFormat } from './change-set.ts';
+
+const MAX_EDITS = 2000;
+
+/** One change, as `--dry-run` prints it and the diff dialog draws it. */
+export interface ChangePreview {
+  target: string;
+  hunks: StructuredPatchHunk[];
+}
+
+const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
+
+function hunksBetween(before = '', after = ''): StructuredPatchHunk[] {
+  const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MAX_EDITS });
+  if (patch) return patch.hunks;
+  // Past the bound a diff would take minutes, so the whole text counts as replaced.
+  const [removed, added] = [linesOf(before), linesOf(after)];
+  const lines = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
+  return [{ oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines }];
+}
+
+function previewChange(change: Change, format: EntryFormat): ChangePreview {
+  switch (change.kind) {
+    case 'file':
+      return { target: change.path, hunks: hunksBetween(change.before, change.after) };
+    case 'entry':
+      return {
+        target: `${change.path}: ${change.id}`,
+        hunks: hunksBetween(format.show(change.before), format.show(change.after)),
+      };
+    case 'config': {
+      const setting = (value?: string): string => (value === undefined ? '' : `${value}\n`);
+      return {
+        target: `git config: ${change.key}`,
+        hunks: hunksBetween(setting(change.before), setting(change.after)),
+      };
+    }
+    case 'index': {
+      const restored = change.restore && (isUnmerged(change.restore) ? 'unmerged again' : 'unstaged');
+      return { target: `git index: ${change.path} is ${restored ?? 'staged'}`, hunks: [] };
+    }
+  }
+}
+
+export function previewChanges(set: ChangeSet, format: EntryFormat): ChangePreview[] {
+  return set.changes.map((change) => previewChange(change, format));
+}
+
+export function unifiedDiff({ target, hunks }: ChangePreview): string[] {
+  const body = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+    ...lines,
+  ]);
+  return hunks.length > 0 ? [`--- ${target}`, `+++ ${target}`, ...body] : [target];
+}

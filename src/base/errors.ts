@@ -1,0 +1,56 @@
+export interface Place {
+  file: string;
+  line?: number;
+  column?: number;
+}
+
+interface Details {
+  /** The kebab-case name under which a check reports this error. */
+  rule?: string;
+  place?: Place;
+  exitCode?: 1 | 2;
+}
+
+export function formatPlace({ file, line, column }: Place): string {
+  return [file, line, column].filter((part) => part !== undefined).join(':');
+}
+
+/** A failure that we expect and can explain: shown as one line, never with a stack. */
+export class TendError extends Error {
+  readonly reason: string;
+  readonly rule: string | undefined;
+  readonly place: Place | undefined;
+  readonly exitCode: 1 | 2;
+
+  constructor(reason: string, { rule, place, exitCode = 2 }: Details = {}) {
+    super(place ? `${formatPlace(place)}: ${reason}` : reason);
+    this.reason = reason;
+    this.rule = rule;
+    this.place = place;
+    this.exitCode = exitCode;
+  }
+}
+
+/** A sound request that the state of the repository does not allow. */
+export function refusal(reason: string): TendError {
+  return new TendError(reason, { exitCode: 1 });
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+/** Ours, or the operating system's (a full disk, a missing permission): both explain themselves. */
+export function isExpected(error: unknown): error is Error {
+  return error instanceof TendError || (error instanceof Error && 'syscall' in error);
+}
+
+/** The result of `work`, or the TendError that it threw. */
+export function attempt<T>(work: () => T): T | TendError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof TendError) return error;
+    throw error;
+  }
+}

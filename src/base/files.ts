@@ -1,0 +1,97 @@
+import {
+  closeSync,
+  existsSync,
+  fchmodSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { errorCode, TendError } from './errors.ts';
+import { decode } from './text.ts';
+
+export const MAX_FILE_BYTES = 200 * 1024 * 1024;
+
+export function tooLarge(file: string, bytes: number, limit = MAX_FILE_BYTES): TendError {
+  const megabytes = (count: number): number => Math.ceil(count / 1024 / 1024);
+  const reason = `too large: ${megabytes(bytes)} MB, over the limit of ${megabytes(limit)} MB. Nothing was read.`;
+  return new TendError(reason, { rule: 'too-large', place: { file } });
+}
+
+/** The file's bytes, or `undefined` if it does not exist. Messages call it `name`. */
+export function readBytes(path: string, name = path, limit = MAX_FILE_BYTES): Buffer | undefined {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new TendError('not a regular file.', { rule: 'unreadable', place: { file: name } });
+    if (stats.size > limit) throw tooLarge(name, stats.size, limit);
+    return readFileSync(path);
+  } catch (error) {
+    const code = errorCode(error);
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw code ? new TendError(`cannot be read (${code}).`, { rule: 'unreadable', place: { file: name } }) : error;
+  }
+}
+
+export function readText(path: string, name = path): string | undefined {
+  const bytes = readBytes(path, name);
+  return bytes && decode(bytes, name);
+}
+
+/**
+ * Replaces the file in one step, so that a kill leaves the old content or the new.
+ * Not write-file-atomic: it ignores a short write, and so installs a cut file on a full disk.
+ */
+export function writeAtomically(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const mode = statSync(path, { throwIfNoEntry: false })?.mode;
+  // Writers hold a lock, so one name will do, and each write clears what a kill left behind.
+  const temporary = `${path}.tend-tmp`;
+  rmSync(temporary, { force: true });
+  const descriptor = openSync(temporary, 'wx');
+  try {
+    if (mode !== undefined) fchmodSync(descriptor, mode);
+    writeFileSync(descriptor, text);
+    fsyncSync(descriptor);
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function followLinks(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return join(followLinks(dirname(path)), relative(dirname(path), path));
+}
+
+/** The real path of a file in the work tree. Refuses one that `..` or a link leads out of it. */
+export function pathInside(root: string, file: string): string {
+  const path = followLinks(join(root, file));
+  const steps = relative(root, path).split(sep);
+  if (isAbsolute(file) || steps[0] === '..' || steps.some((step) => step.toLowerCase() === '.git')) {
+    const reason = 'leads outside the work tree. Use a path, or a link, that stays inside it.';
+    throw new TendError(reason, { rule: 'outside-repository', place: { file } });
+  }
+  return path;
+}
+
+/** A string that changes whenever one of the files does. */
+export function stampOf(paths: string[]): string {
+  const stamp = (path: string): string => {
+    try {
+      const { ino, size, ctimeMs } = statSync(path);
+      return `${ino}:${size}:${ctimeMs}`;
+    } catch {
+      return 'none';
+    }
+  };
+  return paths.map(stamp).join();
+}

@@ -1,0 +1,53 @@
+import type { Repo } from './repo.ts';
+import { git } from './run.ts';
+
+/** One row of git's index. Stage 0 is settled; 1, 2 and 3 are the base, ours and theirs of a conflict. */
+export interface IndexEntry {
+  mode: string;
+  id: string;
+  stage: number;
+  path: string;
+}
+
+async function listIndex(repo: Repo, args: string[]): Promise<IndexEntry[]> {
+  const rows = (await git(repo.root, ['ls-files', '-z', ...args])).split('\0').filter(Boolean);
+  return rows.map((row) => {
+    const [mode = '', id = '', stage] = row.split(/[ \t]/, 3);
+    return { mode, id, stage: Number(stage), path: row.slice(row.indexOf('\t') + 1) };
+  });
+}
+
+export function indexEntries(repo: Repo, path: string): Promise<IndexEntry[]> {
+  return listIndex(repo, ['--stage', '--', path]);
+}
+
+export async function unmergedPaths(repo: Repo): Promise<string[]> {
+  return [...new Set((await listIndex(repo, ['--unmerged'])).map(({ path }) => path))];
+}
+
+export function isUnmerged(entries: IndexEntry[]): boolean {
+  return entries.some(({ stage }) => stage > 0);
+}
+
+export async function stagePath(repo: Repo, path: string): Promise<void> {
+  await git(repo.root, ['update-index', '--add', '--remove', '--', path]);
+}
+
+/** Puts back exactly these rows for the path, conflict stages included. */
+export async function restoreIndex(repo: Repo, path: string, entries: IndexEntry[]): Promise<void> {
+  await (entries[0]
+    ? git(repo.root, ['update-index', '-z', '--index-info'], rowsReplacing(entries[0], entries))
+    : git(repo.root, ['update-index', '--force-remove', '--', path]));
+}
+
+function rowsReplacing(any: IndexEntry, entries: IndexEntry[]): string {
+  // Mode 0 clears every stage of the path first.
+  const clear = { ...any, mode: '0', id: '0'.repeat(any.id.length), stage: 0 };
+  return [clear, ...entries].map(({ mode, id, stage, path }) => `${mode} ${id} ${stage}\t${path}\0`).join('');
+}
+
+/** Tracked files, and untracked ones that are not ignored. */
+export async function listFiles(repo: Repo): Promise<string[]> {
+  const output = await git(repo.root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  return [...new Set(output.split('\0').filter(Boolean))];
+}

@@ -1,0 +1,59 @@
+import { MAX_FILE_BYTES, tooLarge } from '../files.ts';
+import type { Repo } from './repo.ts';
+import { askGit, git, gitFailure } from './run.ts';
+
+/** The blob id behind each name (`HEAD:path`, `:2:path`), or `undefined` where there is none. */
+export async function findBlobs(repo: Repo, names: string[]): Promise<(string | undefined)[]> {
+  const lines = (await git(repo.root, ['cat-file', '--batch-check'], `${names.join('\n')}\n`)).split('\n');
+  return names.map((name, at) => {
+    const [, id, size] = /^([0-9a-f]+) blob (\d+)$/.exec(lines[at] ?? '') ?? [];
+    if (Number(size) > MAX_FILE_BYTES) throw tooLarge(name, Number(size));
+    return id;
+  });
+}
+
+/** The content of blobs that `findBlobs` found, by id, from one process. */
+export async function readBlobs(repo: Repo, ids: string[]): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>();
+  if (ids.length === 0) return blobs;
+  const result = await askGit(repo.root, ['cat-file', '--batch'], `${ids.join('\n')}\n`);
+  if (result.status !== 0) throw gitFailure('cat-file', result);
+  let offset = 0;
+  for (const id of ids) {
+    const start = result.stdout.indexOf('\n', offset) + 1;
+    const size = Number(result.stdout.toString('latin1', offset, start).split(' ')[2]);
+    blobs.set(id, result.stdout.subarray(start, start + size));
+    offset = start + size + 1;
+  }
+  return blobs;
+}
+
+export interface Commit {
+  id: string;
+  parents: string[];
+  author: string;
+  /** When it was authored, in milliseconds. A rebase keeps this. */
+  time: number;
+  subject: string;
+}
+
+/** The commits that `git log` selects with these arguments; none if it knows no such revision. */
+export async function listCommits(repo: Repo, args: string[]): Promise<Commit[]> {
+  const { stdout } = await askGit(repo.root, ['log', '--format=%H%x00%P%x00%an%x00%at%x00%s', ...args]);
+  return stdout
+    .toString()
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => {
+      const [id = '', parents = '', author = '', seconds, subject = ''] = line.split('\0');
+      return { id, parents: parents.split(' ').filter(Boolean), author, time: Number(seconds) * 1000, subject };
+    });
+}
+
+export async function findCommit(repo: Repo, revision: string): Promise<Commit | undefined> {
+  return (await listCommits(repo, ['-1', revision, '--']))[0];
+}
+
+export function shortId(id: string): string {
+  return id.slice(0, 7);
+}

@@ -1,0 +1,156 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readBytes } from '../files.ts';
+import { type Commit, findBlobs, findCommit, listCommits, shortId } from './objects.ts';
+import type { Repo } from './repo.ts';
+import { gitAnswer } from './run.ts';
+
+/** One side of a conflict, as a person would name it. */
+export interface SideLabel {
+  name: string;
+  role: string;
+  commit: Commit | undefined;
+}
+
+export interface Origin {
+  ours: SideLabel;
+  theirs: SideLabel;
+}
+
+export type OperationKind = 'merge' | 'rebase' | 'cherry-pick' | 'revert' | 'am' | 'squash' | 'stash';
+
+/** What git has stopped in the middle of. */
+export interface Operation extends Origin {
+  kind: OperationKind;
+  /** A revision for each version that git merged. */
+  revisions: { base: string | undefined; ours: string; theirs: string | undefined };
+  step?: { at: number; of: number };
+}
+
+const STATE_FILES = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
+
+export function readGitFile(repo: Repo, name: string): string | undefined {
+  return readBytes(join(repo.gitDir, name))?.toString().trim();
+}
+
+/** Files of which one changes whenever the index, the branch or the operation does. */
+export function gitStatePaths(repo: Repo): string[] {
+  return ['index', 'HEAD', 'rebase-merge', 'rebase-apply', ...STATE_FILES].map((name) => join(repo.gitDir, name));
+}
+
+/** Differs once the operation is committed, aborted or at another stop. */
+export async function positionOf(repo: Repo): Promise<string> {
+  const head = await gitAnswer(repo.root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+  return [head, ...STATE_FILES.map((name) => readGitFile(repo, name))].join();
+}
+
+/** The branch that a merge message says was merged, and the one it went into. */
+export function branchesInMessage(message: string): { from?: string; into?: string } {
+  const [subject = ''] = message.split('\n');
+  const from = /^Merge (?:remote-tracking branch|branch|tag) '([^']+)'( of )?/.exec(subject);
+  const name = from?.[2] ? `${from[1]} on the remote` : from?.[1];
+  return {
+    from: name ?? /^Merge pull request #\d+ from (\S+)/.exec(subject)?.[1],
+    into: / into (\S+)$/.exec(subject)?.[1],
+  };
+}
+
+async function branchHolding(repo: Repo, id: string, except?: string): Promise<string> {
+  for (const relation of ['--points-at', '--contains']) {
+    const args = ['for-each-ref', '--format=%(refname:short)', relation, id, 'refs/heads', 'refs/remotes'];
+    const names = (await gitAnswer(repo.root, args))?.split('\n') ?? [];
+    const name = names.find((candidate) => candidate && candidate !== except && !candidate.endsWith('/HEAD'));
+    if (name) return name;
+  }
+  return shortId(id);
+}
+
+async function label(repo: Repo, name: string | Promise<string>, role: string, revision?: string): Promise<SideLabel> {
+  const commit = revision ? await findCommit(repo, revision) : undefined;
+  return { name: await name, role, commit };
+}
+
+async function currentBranch(repo: Repo): Promise<SideLabel> {
+  const name = gitAnswer(repo.root, ['symbolic-ref', '--short', '--quiet', 'HEAD']).then((found) => found ?? 'HEAD');
+  return label(repo, name, 'your branch', 'HEAD');
+}
+
+async function ontoHead(
+  repo: Repo,
+  kind: OperationKind,
+  incoming: Promise<SideLabel>,
+  base: string | undefined | Promise<string | undefined>,
+  theirsRevision: string | undefined,
+): Promise<Operation> {
+  const [ours, theirs, baseRevision] = await Promise.all([currentBranch(repo), incoming, base]);
+  return { kind, ours, theirs, revisions: { base: baseRevision, ours: 'HEAD', theirs: theirsRevision } };
+}
+
+function merging(repo: Repo, kind: 'merge' | 'squash', id: string): Promise<Operation> {
+  const name = branchesInMessage(readGitFile(repo, 'MERGE_MSG') ?? '').from ?? branchHolding(repo, id);
+  const base = gitAnswer(repo.root, ['merge-base', 'HEAD', id]);
+  return ontoHead(repo, kind, label(repo, name, 'merging in', id), base, id);
+}
+
+async function rebasing(repo: Repo, folder: string): Promise<Operation> {
+  const state = (name: string): string | undefined => readGitFile(repo, `${folder}/${name}`);
+  const branch = state('head-name')?.replace('refs/heads/', '') ?? 'HEAD';
+  const step = { at: Number(state('msgnum') ?? state('next')), of: Number(state('end') ?? state('last')) };
+  // With --rebase-merges, a stop can be a merge of two lines that were both replayed already.
+  const merged = readGitFile(repo, 'MERGE_HEAD');
+  if (merged) return { ...(await merging(repo, 'merge', merged)), kind: 'rebase', step };
+  const replayed = readGitFile(repo, 'REBASE_HEAD');
+  const [ours, theirs] = await Promise.all([
+    label(repo, branchHolding(repo, state('onto') ?? 'HEAD', branch), 'rebasing onto', 'HEAD'),
+    label(repo, branch, 'your commit', replayed),
+  ]);
+  const revisions = { base: replayed && `${replayed}^`, ours: 'HEAD', theirs: replayed };
+  return { kind: 'rebase', ours, theirs, revisions, step };
+}
+
+/** A stash pop and a squash leave no note of their own, so we look for the commit that supplied stage 3. */
+async function fromIndexStage(repo: Repo, path: string): Promise<Operation | undefined> {
+  const stashes = (await listCommits(repo, ['--walk-reflogs', 'refs/stash', '--'])).map(({ id }) => id);
+  const squashed = /^commit ([0-9a-f]+)$/m.exec(readGitFile(repo, 'SQUASH_MSG') ?? '')?.[1];
+  const suspects = squashed ? [squashed, ...stashes] : stashes;
+  const [staged, ...blobs] = await findBlobs(repo, [`:3:${path}`, ...suspects.map((id) => `${id}:${path}`)]);
+  const id = staged && suspects[blobs.indexOf(staged)];
+  if (!id) return undefined;
+  if (id === squashed) return merging(repo, 'squash', id);
+  const stash = label(repo, `stash@{${stashes.indexOf(id)}}`, 'your stashed changes', id);
+  return ontoHead(repo, 'stash', stash, `${id}^`, id);
+}
+
+export async function currentOperation(repo: Repo, unmerged: Promise<string[]>): Promise<Operation | undefined> {
+  const has = (name: string): boolean => existsSync(join(repo.gitDir, name));
+  if (has('rebase-apply/applying')) {
+    return ontoHead(repo, 'am', label(repo, 'patch', 'being applied'), undefined, undefined);
+  }
+  const rebaseFolder = ['rebase-merge', 'rebase-apply'].find(has);
+  if (rebaseFolder) return rebasing(repo, rebaseFolder);
+
+  const merged = readGitFile(repo, 'MERGE_HEAD')?.split('\n')[0];
+  if (merged) return merging(repo, 'merge', merged);
+  const picked = readGitFile(repo, 'CHERRY_PICK_HEAD');
+  if (picked) {
+    const theirs = label(repo, branchHolding(repo, picked), 'picked commit', picked);
+    return ontoHead(repo, 'cherry-pick', theirs, `${picked}^`, picked);
+  }
+  const reverted = readGitFile(repo, 'REVERT_HEAD');
+  if (reverted) {
+    const theirs = label(repo, `before ${shortId(reverted)}`, 'the revert', reverted);
+    return ontoHead(repo, 'revert', theirs, reverted, `${reverted}^`);
+  }
+  const [path] = await unmerged;
+  return path === undefined ? undefined : fromIndexStage(repo, path);
+}
+
+export function describeOperation({ kind, step }: Operation): string {
+  if (step?.of) return `${kind} ${step.at} of ${step.of}`;
+  return kind === 'stash' ? 'stash pop' : kind;
+}
+
+/** "main (rebasing onto)" */
+export function describeSide(side: SideLabel | undefined): string {
+  return side ? `${side.name} (${side.role})` : 'origin unknown';
+}

@@ -1,0 +1,26 @@
+import { realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { TendError } from '../errors.ts';
+import { askGit, gitFailure } from './run.ts';
+
+export interface Repo {
+  root: string;
+  gitDir: string;
+  /** Our own state: undo records and caches. Each work tree has its own. */
+  stateDir: string;
+}
+
+export async function openRepo(folder: string): Promise<Repo> {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new TendError('no such folder.', { place: { file: folder } });
+  }
+  const result = await askGit(folder, ['rev-parse', '--show-toplevel', '--absolute-git-dir']);
+  const [root, gitDir] = result.stdout.toString().split('\n');
+  if (result.status === 0 && root && gitDir) {
+    return { root: realpathSync.native(root), gitDir, stateDir: join(gitDir, 'tend') };
+  }
+  if (result.stderr.includes('safe.directory')) throw gitFailure('rev-parse', result);
+  throw new TendError('not a git repository. Go to one, name one with -C DIR, or try `tend demo`.', {
+    place: { file: folder },
+  });
+}

@@ -1,0 +1,69 @@
+import { spawn } from 'node:child_process';
+import type { SimpleGit } from 'simple-git';
+import { errorCode, TendError } from '../errors.ts';
+
+export interface GitResult {
+  status: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+interface GitOptions {
+  input?: string;
+  env?: Record<string, string>;
+}
+
+/** Looking at a repository must start no program that it names, take no lock and fetch nothing. */
+const PASSIVE_CONFIG = ['core.fsmonitor=false', 'log.showSignature=false'];
+const PASSIVE_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_LITERAL_PATHSPECS: '1' };
+
+/** Runs git as the user would, hooks included. */
+export function runGit(cwd: string, args: string[], { input, env }: GitOptions = {}): Promise<GitResult> {
+  return new Promise((resolve, reject) => {
+    const child = spawn('git', args, { cwd, env: { ...process.env, ...env } });
+    const stdout: Buffer[] = [];
+    const stderr: Buffer[] = [];
+    child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
+    child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
+    // Git may exit without reading its input; its status says why.
+    child.stdin.on('error', () => {}).end(input);
+    child.on('error', (error) => {
+      reject(
+        errorCode(error) === 'ENOENT' ? new TendError('git was not found. Install it, or add it to PATH.') : error,
+      );
+    });
+    child.on('close', (status) => {
+      resolve({ status: status ?? 128, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() });
+    });
+  });
+}
+
+/** Plumbing whose exit status is an answer. */
+export function askGit(cwd: string, args: string[], input?: string): Promise<GitResult> {
+  return runGit(cwd, [...PASSIVE_CONFIG.flatMap((setting) => ['-c', setting]), ...args], { input, env: PASSIVE_ENV });
+}
+
+export function gitFailure(command: string, { stderr, stdout }: GitResult): TendError {
+  const lines = (stderr.trim() || stdout.toString().trim()).split('\n');
+  const cause = lines.find((line) => /^(fatal|error):/.test(line)) ?? lines[0];
+  return new TendError(`git ${command} failed: ${cause}`);
+}
+
+/** Plumbing that has to succeed. */
+export async function git(cwd: string, args: string[], input?: string): Promise<string> {
+  const result = await askGit(cwd, args, input);
+  if (result.status !== 0) throw gitFailure(args[0] ?? '', result);
+  return result.stdout.toString();
+}
+
+/** The output without its last newline, or `undefined` if git says no. */
+export async function gitAnswer(cwd: string, args: string[]): Promise<string | undefined> {
+  const { status, stdout } = await askGit(cwd, args);
+  return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;
+}
+
+/** For branches and commits. Loaded on demand, and blind to inherited GIT_* variables. */
+export async function porcelain(cwd: string): Promise<SimpleGit> {
+  const { simpleGit } = await import('simple-git');
+  return simpleGit(cwd);
+}

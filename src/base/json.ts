@@ -1,0 +1,58 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+/** A value, or `undefined` where there is none. `null` is a value. */
+export type MaybeJson = Json | undefined;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Keys are users' text, and `constructor` is a common export name. */
+export function own(object: MaybeJson, key: string): MaybeJson {
+  return isObject(object) && Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+export function objectFrom(pairs: Iterable<readonly [string, MaybeJson]>): JsonObject {
+  return Object.fromEntries([...pairs].filter((pair): pair is [string, Json] => pair[1] !== undefined));
+}
+
+/** A copy with `key` set, or removed if there is no value. */
+export function withKey(object: JsonObject, key: string, value: MaybeJson): JsonObject {
+  return objectFrom(new Map<string, MaybeJson>(Object.entries(object)).set(key, value));
+}
+
+export function sortKeys(object: JsonObject): JsonObject {
+  return objectFrom(
+    Object.keys(object)
+      .sort()
+      .map((key) => [key, object[key]]),
+  );
+}
+
+export function keysOfAll(...objects: MaybeJson[]): string[] {
+  return [...new Set(objects.flatMap((object) => (isObject(object) ? Object.keys(object) : [])))];
+}
+
+/** Deep equality that ignores the order of keys. */
+export function equal(a: MaybeJson, b: MaybeJson): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => equal(item, b[at]));
+  if (!isObject(a) || !isObject(b)) return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => equal(a[key], own(b, key)));
+}
+
+/** A string that two values share exactly when they are `equal`. */
+export function fingerprint(value: Json): string {
+  return JSON.stringify(value, (_key, inner: Json) => (isObject(inner) ? sortKeys(inner) : inner));
+}
+
+export function parseOrUndefined(text: string | undefined): MaybeJson {
+  try {
+    return text === undefined ? undefined : (JSON.parse(text) as Json);
+  } catch {
+    return undefined;
+  }
+}

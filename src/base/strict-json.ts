@@ -1,0 +1,64 @@
+import { printParseErrorCode, visit } from 'jsonc-parser';
+import { TendError } from './errors.ts';
+import type { Json } from './json.ts';
+
+const MAX_DEPTH = 100;
+
+// A number that a double cannot hold travels as a tagged string, and is a number again when written.
+const NUMBER_TAG = '\\u0000number:';
+const TAGGED_NUMBER = /"\\u0000number:(-?\d[\d.eE+-]*)"/g;
+
+export function restoreNumbers(json: string): string {
+  return json.includes(NUMBER_TAG) ? json.replace(TAGGED_NUMBER, '$1') : json;
+}
+
+function losesDigits(value: number, literal: string): boolean {
+  return !Number.isFinite(value) || (literal.length > 15 && String(value) !== literal);
+}
+
+/** JSON.parse that says where an error is, and drops neither a repeated key nor a digit. */
+export function parseStrictJson(text: string, file: string): Json {
+  const fail = (rule: string, reason: string, line: number, column: number): never => {
+    throw new TendError(reason, { rule, place: { file, line: line + 1, column: column + 1 } });
+  };
+  const open: Map<string, number>[] = [];
+  const enter = (_offset: number, _length: number, line: number, column: number): void => {
+    if (open.push(new Map()) > MAX_DEPTH) fail('invalid-json', `nested over ${MAX_DEPTH} levels deep.`, line, column);
+  };
+  const leave = (): void => void open.pop();
+  let tagged = '';
+  let copiedTo = 0;
+
+  visit(
+    text,
+    {
+      onObjectBegin: enter,
+      onArrayBegin: enter,
+      onObjectEnd: leave,
+      onArrayEnd: leave,
+      onObjectProperty(key, _offset, _length, line, column) {
+        const first = open.at(-1)?.get(key);
+        if (first !== undefined) {
+          const reason = `duplicate key ${JSON.stringify(key)}, on line ${first + 1} and line ${line + 1}. Remove one of them.`;
+          fail('duplicate-key', reason, line, column);
+        }
+        open.at(-1)?.set(key, line);
+      },
+      onLiteralValue(value: unknown, offset, length) {
+        if (typeof value !== 'number') return;
+        const literal = text.slice(offset, offset + length);
+        if (!losesDigits(value, literal)) return;
+        tagged += `${text.slice(copiedTo, offset)}"${NUMBER_TAG}${literal}"`;
+        copiedTo = offset + length;
+      },
+      onError(code, _offset, _length, line, column) {
+        const cause = printParseErrorCode(code)
+          .replace(/\B[A-Z]/g, ' $&')
+          .toLowerCase();
+        fail('invalid-json', `not valid JSON (${cause}). Correct it there.`, line, column);
+      },
+    },
+    { disallowComments: true },
+  );
+  return JSON.parse(tagged + text.slice(copiedTo)) as Json;
+}

@@ -1,0 +1,35 @@
+import { TendError } from './errors.ts';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+/** Strict, and keeps a BOM, so that encoding the text again gives the same bytes. */
+export function decode(bytes: Uint8Array, file: string): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new TendError('not UTF-8 text. Save it as UTF-8.', { rule: 'not-utf8', place: { file } });
+  }
+}
+
+/** Without a BOM and with LF line endings. */
+export function plainText(text: string): string {
+  return (text.startsWith('\uFEFF') ? text.slice(1) : text).replaceAll('\r\n', '\n');
+}
+
+export function collapseSpace(text: string): string {
+  return text.trim().replace(/\s+/g, ' ');
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : nouns}`;
+}
+
+/** By UTF-16 code unit, so that the order is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+/** One word for `sh`, whatever it holds. */
+export function shellQuote(word: string): string {
+  return /^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
