@@ -33,3 +33,11 @@ export function compareText(a: string, b: string): number {
 export function shellQuote(word: string): string {
   return /^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+const TOKEN =
+  /\n|[^\S\n]+|(?:(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}_]){1,200}|\p{RI}{2}|.)(?:[\p{M}\p{Emoji_Modifier}]|\u200D.){0,30}/gsu;
+
+/** Words, runs of space and single marks, for comparing texts. No token ends inside a grapheme. */
+export function tokensOf(text: string): string[] {
+  return text.match(TOKEN) ?? [];
+}

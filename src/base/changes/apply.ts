@@ -109,6 +109,15 @@ async function carryOut(repo: Repo, set: ChangeSet, writes: Write[]): Promise<vo
   }
 }
 
+/** Staging what was just written belongs to that write, so that one undo takes back both. */
+function stagesLatestWrite(set: ChangeSet, record: UndoRecord, latest: UndoRecord | undefined): boolean {
+  const [file, ...others] = record.files;
+  const onlyStages =
+    set.undoes === undefined && set.changes.every(({ kind }) => kind === 'index') && others.length === 0;
+  const wroteIt = latest?.files.some(({ path, digest }) => path === file?.path && digest === file.digest);
+  return onlyStages && latest?.position === record.position && Boolean(wroteIt);
+}
+
 /** Applies the set whole or not at all, and records how to undo it. */
 export async function applyChanges(repo: Repo, set: ChangeSet, format: EntryFormat): Promise<void> {
   if (set.changes.length === 0 && set.undoes === undefined) return;
@@ -116,6 +125,7 @@ export async function applyChanges(repo: Repo, set: ChangeSet, format: EntryForm
     withLocks(repo, set.locks ?? [], async () => {
       const writes = await prepare(repo, set, format);
       const record = await recordOf(repo, set, writes);
+      if (stagesLatestWrite(set, record, journal.latest()?.record)) return carryOut(repo, set, writes);
       journal.begin(record);
       try {
         await carryOut(repo, set, writes);

@@ -91,6 +91,22 @@ export class Journal {
     return number !== undefined && record ? { number, record } : undefined;
   }
 
+  *newestFirst(): Generator<UndoRecord> {
+    for (const number of this.numbers().reverse()) {
+      const record = this.read(number);
+      if (record) yield record;
+    }
+  }
+
+  /** Whether a set that git has not moved on from left this very text. */
+  wrote(path: string, text: string | undefined, position: string): boolean {
+    for (const record of this.newestFirst()) {
+      if (record.position !== position) return false;
+      if (record.files.some((file) => file.path === path && file.digest === digestOf(text))) return true;
+    }
+    return false;
+  }
+
   pending(): UndoRecord | undefined {
     return readRecord(this.pendingPath);
   }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { refusal, TendError } from '../errors.ts';
+import { attempt, refusal, TendError } from '../errors.ts';
 import { indexEntries, isUnmerged } from '../git/index-file.ts';
 import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
@@ -37,14 +37,6 @@ function onlyStages(file: FileRecord): boolean {
   return file.changesIndex && file.restore?.middle === '' && file.restore.tail === 0;
 }
 
-/** Staging what was just written belongs to that write: one undo takes back both. */
-export function stagingJoinsLastChange(repo: Repo, path: string, text: string | undefined, position: string): boolean {
-  const record = new Journal(repo).latest()?.record;
-  return (
-    record?.position === position && record.files.some((file) => file.path === path && file.digest === digestOf(text))
-  );
-}
-
 async function changesUndoing(repo: Repo, record: UndoRecord, format: EntryFormat, now: Date): Promise<Change[]> {
   const samePosition = record.position === (await positionOf(repo));
   const files = await Promise.all(record.files.map((file) => undoFile(repo, file, samePosition, format, now)));
@@ -74,17 +66,18 @@ export async function recoverJournal(repo: Repo): Promise<void> {
   if (new Journal(repo).pending()) await withJournal(repo, async () => {});
 }
 
-/** Forgets the latest record without undoing it. */
-export function skipUndo(repo: Repo): Promise<void> {
-  return withJournal(repo, async (journal) => journal.drop(journal.numbers().at(-1) ?? 0));
+/** Forgets the latest record without undoing it, even a damaged one, and gives its title. */
+export function skipUndo(repo: Repo): Promise<string | undefined> {
+  return withJournal(repo, async (journal) => {
+    const number = journal.numbers().at(-1);
+    if (number === undefined) return undefined;
+    const record = attempt(() => journal.read(number));
+    journal.drop(number);
+    return record instanceof TendError ? 'a record that cannot be read' : record?.title;
+  });
 }
 
 /** Newest first. */
 export function listUndoable(repo: Repo): { title: string; time: string }[] {
-  const journal = new Journal(repo);
-  const records = journal
-    .numbers()
-    .reverse()
-    .flatMap((number) => journal.read(number) ?? []);
-  return records.map(({ title, time }) => ({ title, time }));
+  return [...new Journal(repo).newestFirst()].map(({ title, time }) => ({ title, time }));
 }

@@ -1,0 +1,15 @@
+import { unmergedPaths } from './index-file.ts';
+import { currentOperation, type Operation } from './operation.ts';
+import type { Repo } from './repo.ts';
+
+/** Where git has stopped, if it has. */
+export interface GitState {
+  unmerged: string[];
+  operation: Operation | undefined;
+}
+
+export async function readGitState(repo: Repo): Promise<GitState> {
+  const paths = unmergedPaths(repo);
+  const [unmerged, operation] = await Promise.all([paths, currentOperation(repo, paths)]);
+  return { unmerged, operation };
+}

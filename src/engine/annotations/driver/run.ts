@@ -1,0 +1,58 @@
+import { attempt, TendError } from '../../../base/errors.ts';
+import { readText, writeAtomically } from '../../../base/files.ts';
+import { runGit } from '../../../base/git/run.ts';
+import { parseVersions } from '../merge/inputs.ts';
+import { countClashes, mergeStores } from '../merge/store.ts';
+import { mapTrio, type Trio } from '../merge/three-way.ts';
+import { serializeStore } from '../store/store.ts';
+
+export interface DriverOptions {
+  /** The store's path in the repository, for messages. */
+  name: string;
+  markerSize: number;
+  dryRun: boolean;
+}
+
+/** The text for the OURS file, and either the reviews that this merge made or why a side could not be read. */
+export type DriverResult = { text: string } & ({ reviews: number } | { problem: TendError });
+
+/** A conflict that git and people recognise, so that the side which could not be read is not lost. */
+async function textConflict(files: Trio<string>, texts: Trio<string>, markerSize: number): Promise<string> {
+  const labels = ['ours', 'base', 'theirs'].flatMap((label) => ['-L', label]);
+  const args = [
+    'merge-file',
+    '--stdout',
+    `--marker-size=${markerSize}`,
+    ...labels,
+    '--',
+    files.ours,
+    files.base,
+    files.theirs,
+  ];
+  const { status, stdout } = await runGit('.', args);
+  if (status > 0 && status < 128) return stdout.toString();
+  const [open, middle, close] = ['<', '=', '>'].map((sign) => sign.repeat(markerSize));
+  const ended = (text: string): string => (text.endsWith('\n') ? text : `${text}\n`);
+  return `${open} ours\n${ended(texts.ours)}${middle}\n${ended(texts.theirs)}${close} theirs\n`;
+}
+
+/** Uses only the three files, since git holds the index and is still changing the work tree. */
+export async function runDriver(
+  files: Trio<string>,
+  { name, markerSize, dryRun }: DriverOptions,
+): Promise<DriverResult> {
+  const texts = mapTrio(files, (file) => {
+    const text = readText(file);
+    if (text === undefined) throw new TendError('no such file.', { place: { file } });
+    return text;
+  });
+  const versions = attempt(() => parseVersions(texts, name).versions);
+  let result: DriverResult;
+  if (versions instanceof TendError) result = { text: await textConflict(files, texts, markerSize), problem: versions };
+  else {
+    const merge = mergeStores(versions);
+    result = { text: serializeStore(merge.store), reviews: countClashes(merge) };
+  }
+  if (!dryRun) writeAtomically(files.ours, result.text);
+  return result;
+}

@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { readWorkFile } from '../../../base/changes/apply.ts';
+import type { Change, ChangeSet } from '../../../base/changes/change-set.ts';
+import type { Finding } from '../../../base/findings.ts';
+import { readAttribute, readConfig, readLocalConfig } from '../../../base/git/config.ts';
+import type { Repo } from '../../../base/git/repo.ts';
+import { shellQuote } from '../../../base/text.ts';
+import { storePath } from '../store/location.ts';
+
+const DRIVER = 'tend';
+const COMMAND_KEY = `merge.${DRIVER}.driver`;
+const ATTRIBUTES = '.gitattributes';
+const ARGUMENTS = 'annotations driver %O %A %B';
+
+/** The running copy of tend. */
+export interface Program {
+  node: string;
+  script: string;
+}
+
+/** If tend is later moved or removed, git gets its usual conflict markers and not a file with one side missing. */
+function driverCommand(program: Program): string {
+  const [node, script] = [program.node, program.script].map((path) => shellQuote(path).replaceAll('%', '%%'));
+  const fallback = 'git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B';
+  return `if test -x ${node} && test -f ${script}; then ${node} ${script} ${ARGUMENTS} %L %P; else ${fallback}; fi`;
+}
+
+function withAttribute(text: string, path: string): string {
+  const pattern = `/${path.replace(/[*?[\\]/g, '\\$&')}`;
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  const gap = text === '' || text.endsWith('\n') ? '' : newline;
+  return `${text}${gap}${/[\s"]/.test(pattern) ? JSON.stringify(pattern) : pattern} merge=${DRIVER}${newline}`;
+}
+
+/** Declares the driver for everyone in `.gitattributes`, and registers it for this clone. */
+export async function planDriverSetup(repo: Repo, program: Program): Promise<ChangeSet> {
+  const path = storePath(repo);
+  const changes: Change[] = [];
+  const before = readWorkFile(repo, ATTRIBUTES);
+  const after = withAttribute(before ?? '', path);
+  // If our rule is last already, another file overrides it, and a second copy would not help.
+  const isLastRule = before?.trimEnd().endsWith(withAttribute('', path).trimEnd());
+  if ((await readAttribute(repo, path, 'merge')) !== DRIVER && !isLastRule)
+    changes.push({ kind: 'file', path: ATTRIBUTES, before, after });
+  const settings = {
+    [`merge.${DRIVER}.name`]: 'tend: merge annotations note by note',
+    [COMMAND_KEY]: driverCommand(program),
+  };
+  // The command goes first: git refuses to merge with a driver that has only a name.
+  for (const [key, value] of Object.entries(settings).reverse()) {
+    const old = await readLocalConfig(repo, key);
+    if (old !== value) changes.push({ kind: 'config', key, before: old, after: value });
+  }
+  return { title: 'set up the merge driver', changes };
+}
+
+/** The programs that a command needs and that are gone. It is read, never run. */
+function missingPrograms(repo: Repo, command: string): string[] {
+  const start = command.slice(0, command.indexOf(ARGUMENTS)).replace(/^.*; then /, '');
+  const words = (start.match(/(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\])+/g) ?? []).map((word) =>
+    word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, '$1$2$3').replaceAll('%%', '%'),
+  );
+  const isOnPath = (name: string): boolean =>
+    (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)));
+  return words.filter((word, at) =>
+    word.includes('/') ? !existsSync(resolve(repo.root, word)) : at === 0 && !isOnPath(word),
+  );
+}
+
+export async function checkDriver(repo: Repo): Promise<Finding[]> {
+  const path = storePath(repo);
+  const [declared, command] = await Promise.all([readAttribute(repo, path, 'merge'), readConfig(repo, COMMAND_KEY)]);
+  const lines = readWorkFile(repo, ATTRIBUTES)?.split('\n') ?? [];
+  const line = Math.max(1, lines.findLastIndex((rule) => rule.includes(`merge=${declared}`)) + 1);
+  const finding = (severity: Finding['severity'], rule: string, problem: string): Finding[] => [
+    { severity, rule, file: ATTRIBUTES, line, column: 1, message: `${problem} Run \`tend setup\`.` },
+  ];
+
+  if (declared === 'union') {
+    return finding('error', 'union-merge', `${path} is merged with merge=union, which leaves duplicate ids.`);
+  }
+  if (declared !== DRIVER) {
+    if (!existsSync(join(repo.root, path))) return [];
+    const how = declared
+      ? `merges ${path} with merge=${declared}`
+      : `merges ${path} as text, so it stops on edits to neighbouring notes`;
+    return finding('note', 'driver-not-set-up', `git ${how}. The merge driver is optional.`);
+  }
+  if (command === undefined) {
+    return finding(
+      'error',
+      'driver-not-registered',
+      'the merge driver is declared, not registered in this clone, so git merges as text.',
+    );
+  }
+  if (!command.includes(ARGUMENTS))
+    return finding('error', 'driver-broken', `${COMMAND_KEY} does not run \`tend ${ARGUMENTS}\`.`);
+  const [missing] = missingPrograms(repo, command);
+  return missing ? finding('error', 'driver-broken', `the merge driver needs ${missing}, which does not exist.`) : [];
+}

@@ -1,0 +1,131 @@
+import { fingerprint, isObject, type Json, own } from '../../../base/json.ts';
+import { collapseSpace } from '../../../base/text.ts';
+import { SIDES, type Side } from '../store/markers.ts';
+import type { Trio } from './three-way.ts';
+
+/** Comparing every changed item with every other stops here; past it, only exact and named matches count. */
+const MAX_COMPARISONS = 40_000;
+const SIMILAR = 0.5;
+
+/** One list item, followed through the three versions. */
+export interface Slot extends Partial<Trio<Json>> {
+  /** Sides whose item shares nothing with the base's but its place. */
+  guessed: Side[];
+}
+
+interface Item {
+  value: Json;
+  slot?: Slot;
+}
+
+type KeyOf = (value: Json) => string | undefined;
+
+/** A risk is the same risk whatever its scope. */
+const textOf: KeyOf = (value) => {
+  const text = isObject(value) ? own(value, 'text') : value;
+  return typeof text === 'string' ? collapseSpace(text) : undefined;
+};
+
+const kindOf: KeyOf = (value) => {
+  const kind = own(value, 'kind');
+  return typeof kind === 'string' ? kind : undefined;
+};
+
+function wordsOf(value: Json): Set<string> {
+  const text = textOf(value) ?? Object.values(isObject(value) ? value : {}).join(' ');
+  return new Set(text.toLowerCase().match(/\p{Script=Han}|[\p{L}\p{N}]+/gu));
+}
+
+function overlap(a: Set<string>, b: Set<string>): { ofShorter: number; ofLonger: number } {
+  const shared = [...a].filter((word) => b.has(word)).length;
+  return { ofShorter: shared / (Math.min(a.size, b.size) || 1), ofLonger: shared / (Math.max(a.size, b.size) || 1) };
+}
+
+const unplaced = (items: Item[]): Item[] => items.filter(({ slot }) => !slot);
+
+function place(item: Item, slot: Slot, side: Side): void {
+  item.slot = slot;
+  slot[side] = item.value;
+}
+
+/** Pairs equal keys in order, so that repeated items pair one to one. */
+function pairByKey<Target>(items: Item[], targets: [Json, Target][], keyOf: KeyOf): [Item, Target][] {
+  const waiting = new Map<string | undefined, Target[]>();
+  for (const [value, target] of targets.toReversed()) {
+    const key = keyOf(value);
+    if (key !== undefined && !waiting.get(key)?.push(target)) waiting.set(key, [target]);
+  }
+  return unplaced(items).flatMap((item) => {
+    const target = waiting.get(keyOf(item.value))?.pop();
+    return target ? [[item, target] as [Item, Target]] : [];
+  });
+}
+
+function freeSlots(base: Slot[], side: Side): [Json, Slot][] {
+  return base.flatMap((slot) =>
+    slot[side] === undefined && slot.base !== undefined ? [[slot.base, slot] as [Json, Slot]] : [],
+  );
+}
+
+function matchByKey(items: Item[], base: Slot[], side: Side, keyOf: KeyOf): void {
+  for (const [item, slot] of pairByKey(items, freeSlots(base, side), keyOf)) place(item, slot, side);
+}
+
+function matchCommonAdditions(ours: Item[], theirs: Item[], keyOf: KeyOf): void {
+  const targets = unplaced(theirs).map((item): [Json, Item] => [item.value, item]);
+  for (const [ourItem, theirItem] of pairByKey(ours, targets, keyOf)) {
+    const slot: Slot = { guessed: [] };
+    place(ourItem, slot, 'ours');
+    place(theirItem, slot, 'theirs');
+  }
+}
+
+function matchRewordings(items: Item[], base: Slot[], side: Side): void {
+  const [changed, free] = [unplaced(items), freeSlots(base, side)];
+  if (changed.length * free.length > MAX_COMPARISONS) return;
+  const olds = free.map(([value, slot]) => ({ slot, words: wordsOf(value) }));
+  const pairs = changed.flatMap((item) => {
+    const words = wordsOf(item.value);
+    return olds.map((old) => ({ item, slot: old.slot, ...overlap(words, old.words) }));
+  });
+  const best = pairs.filter(({ ofShorter }) => ofShorter > SIMILAR).sort((a, b) => b.ofLonger - a.ofLonger);
+  for (const { item, slot } of best) if (!item.slot && slot[side] === undefined) place(item, slot, side);
+}
+
+/** A new item that stands where an old one vanished may be that one, rewritten in full. */
+function matchByPlace(items: Item[], base: Slot[], side: Side): void {
+  const positions = new Map(base.map((slot, at) => [slot, at]));
+  let next = 0;
+  for (const item of items) {
+    const slot = base[next];
+    if (!item.slot && slot && slot[side] === undefined) {
+      place(item, slot, side);
+      slot.guessed.push(side);
+    }
+    const position = item.slot && positions.get(item.slot);
+    if (position !== undefined) next = position + 1;
+  }
+}
+
+/** Each list as a sequence of slots, where one slot stands for one item in all of them. */
+export function alignLists(lists: Trio<Json[]>): Trio<Slot[]> {
+  const base = lists.base.map((value): Slot => ({ base: value, guessed: [] }));
+  const items: Record<Side, Item[]> = {
+    ours: lists.ours.map((value) => ({ value })),
+    theirs: lists.theirs.map((value) => ({ value })),
+  };
+  const onBothSides = (match: (side: Side) => void): void => SIDES.forEach(match);
+
+  onBothSides((side) => matchByKey(items[side], base, side, fingerprint));
+  onBothSides((side) => matchByKey(items[side], base, side, textOf));
+  matchCommonAdditions(items.ours, items.theirs, fingerprint);
+  matchCommonAdditions(items.ours, items.theirs, textOf);
+  onBothSides((side) => {
+    matchRewordings(items[side], base, side);
+    matchByKey(items[side], base, side, kindOf);
+    matchByPlace(items[side], base, side);
+  });
+
+  const slotsOf = (side: Side): Slot[] => items[side].map(({ value, slot }) => slot ?? { [side]: value, guessed: [] });
+  return { base, ours: slotsOf('ours'), theirs: slotsOf('theirs') };
+}

@@ -1,0 +1,143 @@
+import {
+  equal,
+  fingerprint,
+  type Json,
+  type JsonObject,
+  keysOfAll,
+  type MaybeJson,
+  objectFrom,
+  own,
+} from '../../../base/json.ts';
+import { compareText } from '../../../base/text.ts';
+import { WHOLE_ENTRY } from '../store/field-path.ts';
+import { type Side, splitMarkers, withMarkers } from '../store/markers.ts';
+import { counterOf, ENTRY_KEYS, type Entry, isEntry } from '../store/schema.ts';
+import { markClashes, mergeMarkers } from './markers.ts';
+import { mergeNote, mergeValue, type NoteMerge } from './note.ts';
+import { type Clash, keysOfTrio, mapTrio, otherSide, standingSide, type Trio } from './three-way.ts';
+
+/** A node's hash in the work tree, where that is known. */
+export type CurrentHash = (id: string) => string | undefined;
+
+export interface MergedEntry {
+  entry: MaybeJson;
+  clashes: Clash[];
+  newer: Side;
+  settledAny: boolean;
+}
+
+const isBookkeeping = (key: string): boolean => ENTRY_KEYS.has(key) && key !== 'annotation' && key !== 'nodeType';
+
+/** By time, and on a tie by value: never by which side is called ours. */
+export function newerSide({ ours = null, theirs = null }: Trio): Side {
+  const timeOf = (entry: Json): number => Date.parse(String(own(entry, 'updatedAt'))) || 0;
+  return (timeOf(ours) - timeOf(theirs) || compareText(fingerprint(ours), fingerprint(theirs))) < 0 ? 'theirs' : 'ours';
+}
+
+/** What an entry says, without the record of when and against what it was written. */
+function substanceOf(entry: MaybeJson): MaybeJson {
+  return isEntry(entry) ? objectFrom(Object.entries(entry).filter(([key]) => !isBookkeeping(key))) : entry;
+}
+
+/** Puts a clash between whole entries on the side that can carry markers, or else on a stand-in. */
+export function askAboutWhole(entries: Trio, newer: Side): MergedEntry {
+  const standIn = {
+    contentHash: 'unknown',
+    updatedAt: new Date(0).toISOString(),
+    annotation: { summary: 'Two versions of this entry wait for review.' },
+  };
+  const { content, markers } = splitMarkers([entries[newer], entries[otherSide(newer)]].find(isEntry) ?? standIn);
+  const clashes = [
+    { path: WHOLE_ENTRY, ...mapTrio(entries, (entry) => (isEntry(entry) ? splitMarkers(entry).content : entry)) },
+  ];
+  return { entry: withMarkers(content, markClashes(markers, clashes)), clashes, newer, settledAny: false };
+}
+
+/** On a clash, the hash that matches the work tree; else the older, so that the note reads as stale. */
+function mergeHash(id: string, hashes: Trio, newer: Side, currentHash: CurrentHash): MaybeJson {
+  const side = standingSide(hashes, newer);
+  if (side) return hashes[side];
+  const current = currentHash(id);
+  return current !== undefined && hashes[newer] === current ? current : (hashes[otherSide(newer)] ?? hashes[newer]);
+}
+
+function mergeContentHash(
+  id: string,
+  contents: Trio,
+  note: JsonObject,
+  newer: Side,
+  currentHash: CurrentHash,
+): MaybeJson {
+  const hashes = mapTrio(contents, (entry) => own(entry, 'contentHash'));
+  const moved = standingSide(hashes, newer);
+  // Text written against the old code has not been checked against the new.
+  const hasUncheckedText = moved && !equal(note, own(contents[moved], 'annotation'));
+  return hasUncheckedText ? hashes[otherSide(moved)] : mergeHash(id, hashes, newer, currentHash);
+}
+
+function mergeBaseline(baselines: Trio, newer: Side, currentHash: CurrentHash): MaybeJson {
+  const side = standingSide(baselines, newer);
+  if (side) return baselines[side];
+  const hashes = keysOfAll(baselines.ours, baselines.theirs).map(
+    (id) =>
+      [
+        id,
+        mergeHash(
+          id,
+          mapTrio(baselines, (baseline) => own(baseline, id)),
+          newer,
+          currentHash,
+        ),
+      ] as const,
+  );
+  return hashes.some(([, hash]) => hash !== undefined) ? objectFrom(hashes) : undefined;
+}
+
+function mergeFields(id: string, entries: Trio, newer: Side, currentHash: CurrentHash): MergedEntry {
+  const split = mapTrio(entries, (entry) => splitMarkers(entry));
+  const contents = mapTrio(split, ({ content }) => content);
+  const markers = mapTrio(split, (version) => version.markers);
+  const answeredByBoth = [...markers.base.keys()].filter(
+    (path) => !markers.ours.has(path) && !markers.theirs.has(path),
+  );
+  const merge: NoteMerge = { newer, answeredByBoth, clashes: [], settledAny: false };
+  const valuesOf = (key: string): Trio => mapTrio(contents, (entry) => own(entry, key));
+  const highest = (key: 'pass' | 'schemaVersion'): number =>
+    Math.max(
+      ...Object.values(entries)
+        .filter(isEntry)
+        .map((entry) => counterOf(entry, key)),
+    );
+
+  const annotation = mergeNote(valuesOf('annotation'), merge);
+  const otherKeys = keysOfTrio(contents, newer).filter((key) => !isBookkeeping(key) && key !== 'annotation');
+  const content = objectFrom([
+    ['contentHash', mergeContentHash(id, contents, annotation, newer, currentHash)],
+    ['pass', highest('pass')],
+    ['updatedAt', valuesOf('updatedAt')[newer]],
+    ['annotation', annotation],
+    ['importBaseline', mergeBaseline(valuesOf('importBaseline'), newer, currentHash)],
+    ['schemaVersion', highest('schemaVersion')],
+    ...otherKeys.map((key) => [key, mergeValue(`${WHOLE_ENTRY}.${key}`, valuesOf(key), merge)] as const),
+  ]) as Entry;
+  const { clashes, settledAny } = merge;
+  return {
+    entry: withMarkers(content, markClashes(mergeMarkers(markers, newer), clashes)),
+    clashes,
+    newer,
+    settledAny,
+  };
+}
+
+/** Merges an entry that both sides changed, in different ways. */
+export function mergeEntry(id: string, entries: Trio, currentHash: CurrentHash): MergedEntry {
+  const newer = newerSide(entries);
+  const { base, ours, theirs } = entries;
+  if (isEntry(ours) && isEntry(theirs)) return mergeFields(id, entries, newer, currentHash);
+  const isDeleted = ours === undefined || theirs === undefined;
+  // A refreshed hash or baseline is no reason to bring a deleted note back.
+  if (isDeleted && equal(substanceOf(base), substanceOf(ours ?? theirs))) {
+    return { entry: undefined, clashes: [], newer, settledAny: true };
+  }
+  return askAboutWhole(entries, newer);
+}

@@ -1,0 +1,79 @@
+import { equal, isObject, type Json, type JsonObject, type MaybeJson, objectFrom, own } from '../../../base/json.ts';
+import { isWithin } from '../store/field-path.ts';
+import type { Side } from '../store/markers.ts';
+import { mergeList } from './list.ts';
+import { type Clash, draftOf, keysOfTrio, mapTrio, mergeCleanly, standingSide, type Trio } from './three-way.ts';
+
+/** The state of one entry's merge. */
+export interface NoteMerge {
+  newer: Side;
+  /** Paths whose review both sides answered. Keeping the draft is an answer too, so the base does not decide there. */
+  answeredByBoth: string[];
+  clashes: Clash[];
+  /** Whether any difference between the sides was settled without asking. */
+  settledAny: boolean;
+}
+
+function ask(path: string, values: Trio, merge: NoteMerge): MaybeJson {
+  merge.clashes.push({ path, ...values });
+  return draftOf(values, merge.newer);
+}
+
+/** A value that is merged whole, or not at all. */
+export function mergeValue(path: string, values: Trio, merge: NoteMerge): MaybeJson {
+  if (equal(values.ours, values.theirs)) return values[merge.newer];
+  const merged = merge.answeredByBoth.includes(path) ? undefined : mergeCleanly(values, merge.newer);
+  if (!merged) return ask(path, values, merge);
+  merge.settledAny = true;
+  return merged.value;
+}
+
+function mergeMap(field: string, maps: Trio, merge: NoteMerge): MaybeJson {
+  const map = objectFrom(
+    keysOfTrio(maps, merge.newer).map((key) => {
+      const values = mapTrio(maps, (version) => own(version, key));
+      if (field !== 'propagationSlice' || key !== 'reviewedAt')
+        return [key, mergeValue(`${field}.${key}`, values, merge)];
+      return [key, [values.ours, values.theirs].sort().at(-1)];
+    }),
+  );
+  return Object.keys(map).length > 0 ? map : undefined;
+}
+
+function mergeListField(field: string, values: Trio, merge: NoteMerge): MaybeJson {
+  const lists = mapTrio(values, (value) => (Array.isArray(value) ? value : []));
+  const { ours, theirs, draft } = mergeList(field, lists, merge.newer);
+  const orNone = (list: Json[]): MaybeJson => (list.length > 0 ? list : undefined);
+  if (equal(ours, theirs)) merge.settledAny = true;
+  else merge.clashes.push({ path: field, base: values.base, ours: orNone(ours), theirs: orNone(theirs) });
+  return orNone(draft);
+}
+
+function mergeField(field: string, values: Trio, merge: NoteMerge): MaybeJson {
+  const { base, ours, theirs } = values;
+  const answeredBelow = merge.answeredByBoth.some((path) => isWithin(path, field));
+  if (merge.answeredByBoth.includes(field) || (!answeredBelow && standingSide(values, merge.newer))) {
+    return mergeValue(field, values, merge);
+  }
+  // Removing a list or a map is removing its items, unless the base held something else there.
+  const allAre = (fits: (value: MaybeJson) => boolean): boolean =>
+    (fits(ours) && fits(theirs)) || [base, ours, theirs].every((value) => value === undefined || fits(value));
+  if (allAre(Array.isArray)) return mergeListField(field, values, merge);
+  // Part of a slice is not a slice, and a dot in a field's name would make its keys' paths ambiguous.
+  const splitsIntoKeys = field === 'propagationSlice' ? isObject(ours) && isObject(theirs) : !field.includes('.');
+  return splitsIntoKeys && allAre(isObject) ? mergeMap(field, values, merge) : mergeValue(field, values, merge);
+}
+
+/** Merges three notes that hold no markers, field by field. */
+export function mergeNote(notes: Trio, merge: NoteMerge): JsonObject {
+  return objectFrom(
+    keysOfTrio(notes, merge.newer).map((field) => [
+      field,
+      mergeField(
+        field,
+        mapTrio(notes, (note) => own(note, field)),
+        merge,
+      ),
+    ]),
+  );
+}

@@ -1,0 +1,26 @@
+import { mapTrio } from '../merge/three-way.ts';
+import { MARKER_PREFIX, SIDES } from '../store/markers.ts';
+import type { WorkingStore } from '../working-store.ts';
+import { madeFrom } from './old-versions.ts';
+import { type Review, reviewsIn } from './review.ts';
+
+/** Every open review, with what the merge in progress tells about it. Reads nothing. */
+export function listReviews({ store, versions, git }: WorkingStore): Review[] {
+  const ids = [...store.entries].flatMap(([id, text]) => (text.includes(MARKER_PREFIX) ? [id] : []));
+  return ids.sort().flatMap((id) => {
+    const reviews = reviewsIn(id, store.entries.get(id));
+    if (!versions) return reviews;
+    const inherited = SIDES.flatMap((side) => reviewsIn(id, versions[side].entries.get(id))).map(({ key }) => key);
+    return reviews.map((review) => {
+      if (inherited.includes(review.key)) return review;
+      const isWhole = review.base !== undefined;
+      const current = isWhole
+        ? review
+        : madeFrom(
+            review,
+            mapTrio(versions, ({ entries }) => entries),
+          );
+      return current ? { ...current, origin: git.operation } : review;
+    });
+  });
+}

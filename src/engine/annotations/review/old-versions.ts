@@ -1,0 +1,35 @@
+import { attempt, TendError } from '../../../base/errors.ts';
+import { equal, type MaybeJson, parseOrUndefined } from '../../../base/json.ts';
+import { mapTrio, type Trio } from '../merge/three-way.ts';
+import { valueAt, WHOLE_ENTRY } from '../store/field-path.ts';
+import { previewOf, SIDES, splitMarkers } from '../store/markers.ts';
+import { entryLines, parseStore } from '../store/parse.ts';
+import { type Candidate, isListField, type Review } from './review.ts';
+
+export type Entries = Map<string, string>;
+
+/** An old version's entries, left unparsed where the layout allows. One that cannot be read has none. */
+export function entriesOf(text = ''): Entries {
+  const entries = entryLines(text, true) ?? attempt(() => parseStore(text, '').entries);
+  return entries instanceof TendError ? new Map() : entries;
+}
+
+export function valueIn(entries: Entries, { nodeId, field }: Review): MaybeJson {
+  return valueAt(splitMarkers(parseOrUndefined(entries.get(nodeId))).content, field);
+}
+
+export function standsFor(candidate: Candidate | undefined, value: MaybeJson): boolean {
+  if (candidate?.preview === undefined) return candidate !== undefined && equal(candidate.value, value);
+  return value !== undefined && previewOf(value) === candidate.preview;
+}
+
+/** The review with whole values and a base, if these are the versions whose merge made it. */
+export function madeFrom(review: Review, versions: Trio<Entries>): Review | undefined {
+  const values = mapTrio(versions, (entries) => valueIn(entries, review));
+  // The sides of these are partly merged already, so they equal no version.
+  if (isListField(review) || review.field === WHOLE_ENTRY)
+    return equal(review.base?.value, values.base) || review.field === WHOLE_ENTRY ? review : undefined;
+  if (!SIDES.every((side) => standsFor(review[side], values[side]))) return undefined;
+  const base = review.base ?? (versions.base.size > 0 ? { value: values.base } : undefined);
+  return { ...review, base, ours: { value: values.ours }, theirs: { value: values.theirs } };
+}

@@ -1,0 +1,70 @@
+import type { EntryChange, EntryFormat } from '../../../base/changes/change-set.ts';
+import { refusal } from '../../../base/errors.ts';
+import { equal, isObject, keysOfAll, type MaybeJson, own } from '../../../base/json.ts';
+import { restoreNumbers } from '../../../base/strict-json.ts';
+import { valueAt, WHOLE_ENTRY, withValueAt } from './field-path.ts';
+import { splitMarkers, withMarkers } from './markers.ts';
+import { parseStore } from './parse.ts';
+import { counterOf, type Entry, isEntry, restamped } from './schema.ts';
+import { entryOf, serializeStore, setEntry } from './store.ts';
+
+const STAMPS = ['annotation', 'pass', 'updatedAt'];
+
+/** The paths at which two versions of an entry differ, down to the keys of maps. */
+function changedPaths(a: Entry, b: Entry): string[] {
+  const inNote = keysOfAll(a.annotation, b.annotation).flatMap((field) => {
+    const [first, second] = [own(a.annotation, field), own(b.annotation, field)];
+    return isObject(first) && isObject(second) ? keysOfAll(first, second).map((key) => `${field}.${key}`) : [field];
+  });
+  const inEntry = keysOfAll(a, b)
+    .filter((key) => !STAMPS.includes(key))
+    .map((key) => `${WHOLE_ENTRY}.${key}`);
+  return [...inNote, ...inEntry].filter((path) => !equal(valueAt(a, path), valueAt(b, path)));
+}
+
+function inverted({ id, before, after }: EntryChange, current: MaybeJson): MaybeJson {
+  if (equal(current, after)) return before;
+  if (
+    !isEntry(before) ||
+    !isEntry(after) ||
+    !isEntry(current) ||
+    counterOf(current, 'pass') < counterOf(after, 'pass')
+  ) {
+    throw refusal(`${id} has changed since`);
+  }
+  const [old, left, now] = [splitMarkers(before), splitMarkers(after), splitMarkers(current)];
+  const answered = [...old.markers].filter(([path]) => !left.markers.has(path));
+  // A newer write brings its own hash, which is not ours to take back.
+  const paths = changedPaths(old.content, left.content).filter((path) => path !== `${WHOLE_ENTRY}.contentHash`);
+  const guarded = [...paths, ...answered.map(([path]) => path).filter((path) => path !== WHOLE_ENTRY)];
+  const moved = guarded.find(
+    (path) => now.markers.has(path) || !equal(valueAt(now.content, path), valueAt(left.content, path)),
+  );
+  if (moved !== undefined) throw refusal(`${moved} of ${id} has changed since`);
+  const content = paths.reduce((entry, path) => withValueAt(entry, path, valueAt(old.content, path)), now.content);
+  return withMarkers(content, new Map([...now.markers, ...answered]));
+}
+
+/** How change sets read and write single entries of the store. */
+export const storeFormat: EntryFormat = {
+  apply(path, text, changes) {
+    const store = parseStore(text, path);
+    for (const { id, before, after } of changes) {
+      if (!equal(entryOf(store, id), before)) {
+        throw refusal(`${id} has changed in the meantime, so nothing was written. Look again, then retry.`);
+      }
+      setEntry(store, id, after);
+    }
+    return serializeStore(store);
+  },
+
+  invert(path, text, changes, now) {
+    const store = parseStore(text, path);
+    return changes.map((change) => {
+      const current = entryOf(store, change.id);
+      return { ...change, before: current, after: restamped(inverted(change, current), current, now) };
+    });
+  },
+
+  show: (entry) => (entry === undefined ? '' : `${restoreNumbers(JSON.stringify(entry, null, 2))}\n`),
+};

@@ -1,0 +1,100 @@
+import { isObject, type Json, type MaybeJson, own, parseOrUndefined, withKey } from '../../../base/json.ts';
+import { splitPath } from './field-path.ts';
+import { type Entry, holdsOnlyText } from './schema.ts';
+
+export const MARKER_PREFIX = 'merge-review:';
+const ITEM_PREFIX = `[${MARKER_PREFIX}`;
+const ITEM_TAG = /:(ours|theirs|base)(?:(-absent)\]$|\](?: |$))/;
+const PREVIEW_LENGTH = 160;
+
+export const SIDES = ['ours', 'theirs'] as const;
+export type Side = (typeof SIDES)[number];
+export type Version = Side | 'base';
+
+/** One `[merge-review:<path>:<side>] <text>` assumption. No text means that the side has no value. */
+export interface MarkerItem {
+  side: Version;
+  text: string | undefined;
+}
+
+/** An entry's open reviews, by path. */
+export type Markers = Map<string, MarkerItem[]>;
+
+function listIn(entry: MaybeJson, field: string): Json[] {
+  const list = own(own(entry, 'annotation'), field);
+  return Array.isArray(list) ? list : [];
+}
+
+function parseItem(item: Json, markedPaths: string[]): [string, MarkerItem] | undefined {
+  if (typeof item !== 'string' || !item.startsWith(ITEM_PREFIX)) return undefined;
+  const body = item.slice(ITEM_PREFIX.length);
+  // A map key can itself look like a tag; its pattern then tells where the path ends.
+  const from = markedPaths.find((path) => ITEM_TAG.test(path) && body.startsWith(`${path}:`))?.length ?? 0;
+  const tag = ITEM_TAG.exec(body.slice(from));
+  if (!tag) return undefined;
+  const end = from + tag.index;
+  return [body.slice(0, end), { side: tag[1] as Version, text: tag[2] ? undefined : body.slice(end + tag[0].length) }];
+}
+
+/** Separates what a note says from the markers among its patterns and assumptions. */
+export function splitMarkers<Value extends MaybeJson>(entry: Value): { content: Value; markers: Markers } {
+  const markers: Markers = new Map();
+  const patterns = listIn(entry, 'patterns').filter((item) => {
+    if (typeof item !== 'string' || !item.startsWith(MARKER_PREFIX)) return true;
+    markers.set(item.slice(MARKER_PREFIX.length), []);
+    return false;
+  });
+  const markedPaths = [...markers.keys()];
+  const assumptions = listIn(entry, 'assumptions').filter((text) => {
+    const [path, item] = parseItem(text, markedPaths) ?? [];
+    if (path !== undefined && item) markers.set(path, [...(markers.get(path) ?? []), item]);
+    return !item;
+  });
+  let note = own(entry, 'annotation');
+  if (markers.size === 0 || !isObject(entry) || !isObject(note)) return { content: entry, markers };
+  for (const [field, kept] of [
+    ['patterns', patterns],
+    ['assumptions', assumptions],
+  ] as const) {
+    if (kept.length < listIn(entry, field).length) note = withKey(note, field, kept.length > 0 ? kept : undefined);
+  }
+  return { content: withKey(entry, 'annotation', note) as Value, markers };
+}
+
+export function withMarkers(content: Entry, markers: Markers): Entry {
+  if (markers.size === 0) return content;
+  const paths = [...markers.keys()].sort();
+  const items = paths.flatMap((path) =>
+    (markers.get(path) ?? []).map(({ side, text }) =>
+      text === undefined ? `${ITEM_PREFIX}${path}:${side}-absent]` : `${ITEM_PREFIX}${path}:${side}] ${text}`,
+    ),
+  );
+  const annotation = {
+    ...content.annotation,
+    patterns: [...paths.map((path) => MARKER_PREFIX + path), ...listIn(content, 'patterns')],
+    ...(items.length > 0 && { assumptions: [...listIn(content, 'assumptions'), ...items] }),
+  };
+  return { ...content, annotation };
+}
+
+/** Text stands as it is, unless the field could also hold the JSON that the text looks like. */
+export function encodeValue(path: string, value: MaybeJson): string | undefined {
+  const isPlain =
+    typeof value === 'string' && (holdsOnlyText(...splitPath(path)) || parseOrUndefined(value) === undefined);
+  return isPlain ? value : JSON.stringify(value);
+}
+
+export function decodeValue(path: string, text: string | undefined): MaybeJson {
+  const parsed = holdsOnlyText(...splitPath(path)) ? undefined : parseOrUndefined(text);
+  return parsed === undefined ? text : parsed;
+}
+
+/** What repovine stores in place of a value. */
+export function previewOf(value: Json): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH - 1)}…` : text;
+}
+
+export function looksCut(text: string | undefined): boolean {
+  return text?.length === PREVIEW_LENGTH && text.endsWith('…');
+}

@@ -1,0 +1,115 @@
+import { readWorkFile } from '../../base/changes/apply.ts';
+import { Journal } from '../../base/changes/journal.ts';
+import { attempt, TendError } from '../../base/errors.ts';
+import { firstConflictLine } from '../../base/git/conflict-markers.ts';
+import { positionOf } from '../../base/git/operation.ts';
+import type { Repo } from '../../base/git/repo.ts';
+import type { GitState } from '../../base/git/state.ts';
+import { plainText } from '../../base/text.ts';
+import { openSources } from '../graph/sources.ts';
+import { INDEX_STAGES, versionsAt } from './history/versions.ts';
+import {
+  type BaseSource,
+  type GitVersions,
+  inputsFromMarkers,
+  inputsFromStages,
+  type MergeInputs,
+} from './merge/from-conflict.ts';
+import { parseVersions } from './merge/inputs.ts';
+import { mergeStores, type StoreMerge } from './merge/store.ts';
+import type { Trio } from './merge/three-way.ts';
+import { storePath } from './store/location.ts';
+import { parseStore } from './store/parse.ts';
+import type { Store } from './store/store.ts';
+
+/** The store as it stands in a work tree, merged in memory if git left it in conflict. */
+export interface WorkingStore {
+  repo: Repo;
+  git: GitState;
+  path: string;
+  /** What is on disk. */
+  text: string | undefined;
+  store: Store;
+  isUnmerged: boolean;
+  /** The versions that are being merged, if any are. */
+  versions: Trio<Store> | undefined;
+  /** Set while `store` is a merge that has not been written. */
+  unwritten: { merge: StoreMerge; baseSource: BaseSource } | undefined;
+}
+
+export interface LoadOptions {
+  /** Merge the index stages again, whatever the file holds. */
+  fromIndex?: boolean;
+  /** Settles clashing hashes against the source files, which only what is written needs. */
+  toWrite?: boolean;
+  /** An earlier reading, whose entries need no second check. */
+  previous?: WorkingStore;
+}
+
+async function gitVersions(
+  repo: Repo,
+  { operation }: GitState,
+  path: string,
+  inIndex: boolean,
+): Promise<GitVersions | undefined> {
+  const revisions = inIndex ? INDEX_STAGES : operation?.revisions;
+  return revisions && { texts: await versionsAt(repo, path, revisions), inIndex };
+}
+
+/** A driver that failed, or a deleted file, leaves one side alone on disk, with nothing to show that the other is missing. */
+async function holdsOneSide(
+  repo: Repo,
+  path: string,
+  text: string | undefined,
+  { ours, theirs }: Trio<string | undefined>,
+): Promise<boolean> {
+  if (text !== undefined && plainText(text) !== (ours ?? theirs)) return false;
+  return !new Journal(repo).wrote(path, text, await positionOf(repo));
+}
+
+async function inputsToMerge(
+  repo: Repo,
+  path: string,
+  text: string | undefined,
+  fromGit: GitVersions | undefined,
+  fromIndex: boolean,
+): Promise<MergeInputs | undefined> {
+  if (fromIndex && !fromGit?.inIndex) {
+    throw new TendError('git does not list it as unmerged, so the index has no sides to merge.', {
+      place: { file: path },
+    });
+  }
+  if (fromGit?.inIndex && (fromIndex || (await holdsOneSide(repo, path, text, fromGit.texts)))) {
+    return inputsFromStages(fromGit.texts, path);
+  }
+  const plain = plainText(text ?? '');
+  return firstConflictLine(plain) === undefined ? undefined : inputsFromMarkers(repo, path, plain, fromGit);
+}
+
+export async function loadStore(
+  repo: Repo,
+  git: GitState,
+  { fromIndex = false, toWrite, previous }: LoadOptions = {},
+): Promise<WorkingStore> {
+  const path = storePath(repo);
+  const text = readWorkFile(repo, path);
+  const isUnmerged = git.unmerged.includes(path);
+  const fromGit = await gitVersions(repo, git, path, isUnmerged);
+  const inputs = await inputsToMerge(repo, path, text, fromGit, fromIndex);
+  const onDisk = { repo, git, path, text, isUnmerged };
+  if (inputs) {
+    const sources = toWrite ? await openSources(repo) : undefined;
+    const merge = mergeStores(inputs.versions, (id) => sources?.hashOf(id));
+    return {
+      ...onDisk,
+      store: merge.store,
+      versions: inputs.versions,
+      unwritten: { merge, baseSource: inputs.baseSource },
+    };
+  }
+  const seen = previous ? [previous.store, ...Object.values(previous.versions ?? {})] : [];
+  const store = parseStore(text, path, { seen });
+  const parsed = fromGit && attempt(() => parseVersions(fromGit.texts, path, [store, ...seen]));
+  const versions = parsed instanceof TendError ? undefined : parsed?.versions;
+  return { ...onDisk, store, versions, unwritten: undefined };
+}

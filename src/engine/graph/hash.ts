@@ -1,0 +1,17 @@
+import { createHash } from 'node:crypto';
+import { compareText } from '../../base/text.ts';
+
+export function hashText(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+/** Hashes the decoded text, as repovine does: a BOM counts, and bad bytes count as U+FFFD. */
+export function hashSource(bytes: Buffer): string {
+  return hashText(bytes.toString('utf8'));
+}
+
+export function hashDomain(memberHashes: Map<string, string>): string {
+  if (memberHashes.size === 0) return 'empty';
+  const members = [...memberHashes].sort(([a], [b]) => compareText(a, b));
+  return hashText(members.map(([id, hash]) => `${id}:${hash}`).join('\n'));
+}
