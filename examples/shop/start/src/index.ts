@@ -1,0 +1,2 @@
+export { checkout } from './checkout/checkout';
+export { findProduct } from './catalog/products';

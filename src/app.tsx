@@ -1,0 +1,1 @@
+export async function runWorkbench(_: unknown): Promise<void> {}

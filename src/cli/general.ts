@@ -1,0 +1,71 @@
+import { listUndoable, recoverJournal, skipUndo } from '../base/changes/undo.ts';
+import { refusal } from '../base/errors.ts';
+import { planLatestUndo, planSetup } from '../inbox/changes.ts';
+import { checkAll, diagnose } from '../inbox/checks.ts';
+import { gatherInbox } from '../inbox/inbox.ts';
+import { takeSnapshot } from '../inbox/snapshot.ts';
+import { carryOut, changeReport, requireApproval } from './changes.ts';
+import { reportFindings } from './findings.ts';
+import { type Options, repoFrom, requireWritable } from './options.ts';
+import { type ExitCode, print, printJson, say } from './output.ts';
+
+export async function status(options: Options): Promise<ExitCode> {
+  const inbox = await gatherInbox(await takeSnapshot(await repoFrom(options)));
+  const items = inbox.map(({ system, title, urgency, command }) => ({ system, title, urgency, command }));
+  if (options.json) printJson({ items });
+  else if (items.length === 0) print(['Nothing needs you.']);
+  else
+    print(
+      items.map((item) => `${item.urgency.padEnd(6)}  ${item.system.padEnd(11)}  ${item.title}  (${item.command})`),
+    );
+  return items.some(({ urgency }) => urgency !== 'low') ? 1 : 0;
+}
+
+export async function check(options: Options): Promise<ExitCode> {
+  return reportFindings(checkAll(await takeSnapshot(await repoFrom(options))), options);
+}
+
+export async function doctor(options: Options): Promise<ExitCode> {
+  return reportFindings(await diagnose(await takeSnapshot(await repoFrom(options))), options);
+}
+
+export async function setup(options: Options): Promise<ExitCode> {
+  const repo = await repoFrom(options);
+  const set = await planSetup(repo);
+  if (set.changes.length === 0) say('The merge driver is set up already.');
+  else {
+    await requireApproval(set, options);
+    await carryOut(repo, set, options);
+    const share = set.changes.some(({ kind }) => kind === 'file')
+      ? ' Commit .gitattributes; each clone runs `tend setup` once.'
+      : '';
+    if (!options.dryRun) say(`The merge driver is set up.${share}`);
+  }
+  if (options.json) printJson(changeReport(set, options));
+  return 0;
+}
+
+export async function undo(options: Options): Promise<ExitCode> {
+  const repo = await repoFrom(options);
+  if (options.list) {
+    const undoable = listUndoable(repo);
+    if (options.json) printJson({ undoable });
+    else print(undoable.map(({ time, title }) => `${time}  ${title}`));
+    if (undoable.length === 0) say('Nothing to undo.');
+    return 0;
+  }
+  requireWritable(options);
+  if (!options.dryRun) await recoverJournal(repo);
+  if (options.skip) {
+    const skipped = options.dryRun ? listUndoable(repo)[0]?.title : await skipUndo(repo);
+    if (skipped === undefined) throw refusal('Nothing to undo.');
+    if (options.json) printJson({ skipped, applied: !options.dryRun });
+    say(`${options.dryRun ? 'Would pass' : 'Passed'} over: ${skipped}.`);
+    return 0;
+  }
+  const set = await planLatestUndo(repo);
+  await carryOut(repo, set, options);
+  if (options.json) printJson(changeReport(set, options));
+  if (!options.dryRun) say(`Undid: ${set.title}.`);
+  return 0;
+}

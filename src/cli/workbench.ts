@@ -1,0 +1,21 @@
+import { TendError } from '../base/errors.ts';
+import { takeSnapshot } from '../inbox/snapshot.ts';
+import { type Options, repoFrom } from './options.ts';
+import { type ExitCode, hasTerminal } from './output.ts';
+
+const SCREENS = ['inbox', 'review'];
+
+/** Without a terminal, a screen prints what it would show. */
+export async function openScreen(options: Options, screen?: string): Promise<ExitCode> {
+  if (screen !== undefined && !SCREENS.includes(screen)) {
+    throw new TendError(`unknown screen or command "${screen}". \`tend --help\` lists them.`);
+  }
+  if (!hasTerminal() || options.json) {
+    return screen === 'review'
+      ? (await import('./annotations.ts')).reviews(options)
+      : (await import('./general.ts')).status(options);
+  }
+  const [repo, { runWorkbench }] = await Promise.all([repoFrom(options), import('../app.tsx')]);
+  await runWorkbench({ repo, screen, readOnly: Boolean(options.readOnly), firstSnapshot: takeSnapshot(repo) });
+  return 0;
+}

@@ -1,0 +1,26 @@
+import { realpathSync } from 'node:fs';
+import { applyChanges } from '../base/changes/apply.ts';
+import type { ChangeSet } from '../base/changes/change-set.ts';
+import { type ChangePreview, previewChanges } from '../base/changes/preview.ts';
+import { planUndo } from '../base/changes/undo.ts';
+import type { Repo } from '../base/git/repo.ts';
+import { planDriverSetup } from '../engine/annotations/driver/setup.ts';
+import { storeFormat } from '../engine/annotations/store/entry-format.ts';
+
+// Change sets as the fronts use them: knowing the one file whose entries change singly.
+
+export function apply(repo: Repo, set: ChangeSet): Promise<void> {
+  return applyChanges(repo, set, storeFormat);
+}
+
+export function preview(set: ChangeSet): ChangePreview[] {
+  return previewChanges(set, storeFormat);
+}
+
+export function planLatestUndo(repo: Repo): Promise<ChangeSet> {
+  return planUndo(repo, storeFormat, new Date());
+}
+
+export function planSetup(repo: Repo): Promise<ChangeSet> {
+  return planDriverSetup(repo, { node: process.execPath, script: realpathSync(process.argv[1] ?? '') });
+}

@@ -1,0 +1,108 @@
+import { continuationOf } from '../base/git/continue.ts';
+import { describeOperation } from '../base/git/operation.ts';
+import { plural } from '../base/text.ts';
+import { invalidEntries } from '../engine/annotations/check.ts';
+import { checkDriver } from '../engine/annotations/driver/setup.ts';
+import { hasStore, otherConflicts, type Snapshot } from './snapshot.ts';
+
+/** `high`: work has stopped until someone acts. `normal`: it waits for a person. `low`: worth knowing. */
+export type Urgency = 'high' | 'normal' | 'low';
+
+/** Where the workbench takes someone who opens an item. */
+export type Destination = { to: 'review' | 'conflicts' | 'setup' } | { to: 'file'; file: string; line?: number };
+
+export interface InboxItem {
+  system: string;
+  title: string;
+  urgency: Urgency;
+  command: string;
+  details: string[];
+  destination: Destination;
+}
+
+const URGENCIES: Urgency[] = ['high', 'normal', 'low'];
+const LISTED = 200;
+
+function gitItems(snapshot: Snapshot): InboxItem[] {
+  const { repo, git } = snapshot;
+  const files = otherConflicts(snapshot);
+  const item = { system: 'git', urgency: 'high', command: 'tend review' } as const;
+  if (files.length > 0) {
+    const title = `${plural(files.length, 'other file has', 'other files have')} conflicts`;
+    return [{ ...item, title, details: files.slice(0, LISTED), destination: { to: 'conflicts' } }];
+  }
+  const next = git.operation && git.unmerged.length === 0 ? continuationOf(repo, git.operation) : undefined;
+  if (!git.operation || !next) return [];
+  const title = `Nothing is unmerged: ${next.label}`;
+  const details = [`Git has stopped in a ${describeOperation(git.operation)}.`];
+  return [{ ...item, title, command: `git ${next.args.join(' ')}`, details, destination: { to: 'review' } }];
+}
+
+function storeItems({ working, problem, reviews }: Snapshot): InboxItem[] {
+  const item = (
+    urgency: Urgency,
+    title: string,
+    command: string,
+    details: string[],
+    destination: Destination = { to: 'review' },
+  ): InboxItem => ({
+    system: 'annotations',
+    title,
+    urgency,
+    command,
+    details,
+    destination,
+  });
+  if (!working) {
+    const destination = problem?.place && { to: 'file' as const, ...problem.place };
+    return [item('high', problem?.message ?? '', 'tend check', [], destination)];
+  }
+  const { path, unwritten, isUnmerged } = working;
+  const items: InboxItem[] = [];
+  if (reviews.length > 0) {
+    const details = reviews.slice(0, LISTED).map(({ nodeId, field }) => `${nodeId}  ${field}`);
+    items.push(
+      item(
+        isUnmerged ? 'high' : 'normal',
+        `${plural(reviews.length, 'field')} to review in ${path}`,
+        'tend review',
+        details,
+      ),
+    );
+  } else if (unwritten) {
+    items.push(
+      item('high', `${path} merges with no review: write it`, 'tend annotations merge', [
+        'The Review screen shows what would be merged.',
+      ]),
+    );
+  } else if (isUnmerged) {
+    items.push(
+      item('high', `${path} is settled: stage it`, 'tend review', ['Git lists it as unmerged until it is staged.']),
+    );
+  }
+  const invalid = invalidEntries(working);
+  if (invalid.length > 0) {
+    const title = `${plural(invalid.length, 'invalid entry', 'invalid entries')} in ${path}`;
+    const details = invalid.slice(0, LISTED).map(({ id, problem: cause }) => `${id}: ${cause}`);
+    items.push(item('normal', title, 'tend check', details, { to: 'file', file: path, line: invalid[0]?.line }));
+  }
+  return items;
+}
+
+async function setupItems({ repo, working }: Snapshot): Promise<InboxItem[]> {
+  const errors = working ? (await checkDriver(repo)).filter(({ severity }) => severity === 'error') : [];
+  const item = {
+    system: 'setup',
+    title: 'The merge driver needs setting up',
+    urgency: 'low',
+    command: 'tend setup',
+  } as const;
+  return errors.map(({ message }) => ({ ...item, details: [message], destination: { to: 'setup' } }));
+}
+
+/** What needs a person, most urgent first. */
+export async function gatherInbox(snapshot: Snapshot): Promise<InboxItem[]> {
+  if (!hasStore(snapshot)) return [];
+  const items = [...gitItems(snapshot), ...storeItems(snapshot), ...(await setupItems(snapshot))];
+  return items.sort((a, b) => URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency));
+}

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { attempt, TendError } from '../base/errors.ts';
+import { stampOf } from '../base/files.ts';
+import { gitStatePaths } from '../base/git/operation.ts';
+import type { Repo } from '../base/git/repo.ts';
+import { type GitState, readGitState } from '../base/git/state.ts';
+import { listReviews } from '../engine/annotations/review/list.ts';
+import type { Review } from '../engine/annotations/review/review.ts';
+import { storePath } from '../engine/annotations/store/location.ts';
+import { loadStore, type WorkingStore } from '../engine/annotations/working-store.ts';
+
+/** One reading of a repository. A system that cannot be read is a problem to show, not a failure. */
+export interface Snapshot {
+  repo: Repo;
+  git: GitState;
+  working: WorkingStore | undefined;
+  /** Why there is no working store. */
+  problem: TendError | undefined;
+  reviews: Review[];
+}
+
+export async function takeSnapshot(repo: Repo, previous?: Snapshot): Promise<Snapshot> {
+  const git = await readGitState(repo);
+  try {
+    const working = await loadStore(repo, git, { previous: previous?.working });
+    return { repo, git, working, problem: undefined, reviews: listReviews(working) };
+  } catch (error) {
+    if (!(error instanceof TendError)) throw error;
+    return { repo, git, working: undefined, problem: error, reviews: [] };
+  }
+}
+
+function knownStorePath(repo: Repo): string | undefined {
+  const path = attempt(() => storePath(repo));
+  return path instanceof TendError ? undefined : path;
+}
+
+/** The files in conflict, apart from the store. */
+export function otherConflicts({ repo, git, working }: Snapshot): string[] {
+  const store = working?.path ?? knownStorePath(repo);
+  return git.unmerged.filter((path) => path !== store);
+}
+
+/** Whether the repository keeps annotations at all. */
+export function hasStore({ working }: Snapshot): boolean {
+  return !working || working.text !== undefined || working.isUnmerged;
+}
+
+/** Changes whenever a new snapshot could differ from the last. */
+export function snapshotStamp(repo: Repo): string {
+  const files = [knownStorePath(repo) ?? [], '.gitattributes'].flat().map((path) => join(repo.root, path));
+  return stampOf([...files, join(repo.gitDir, 'config'), ...gitStatePaths(repo)]);
+}
