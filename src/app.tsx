@@ -1,1 +1,230 @@
-export async function runWorkbench(_: unknown): Promise<void> {}
+import type { ChangeSet } from './base/changes/change-set.ts';
+import { isExpected } from './base/errors.ts';
+import { stampOf } from './base/files.ts';
+import { describeOperation } from './base/git/operation.ts';
+import { apply } from './inbox/changes.ts';
+import type { Destination } from './inbox/inbox.ts';
+import { hasStore, type Snapshot } from './inbox/snapshot.ts';
+import { InboxScreen } from './screens/inbox/screen.ts';
+import { ReviewScreen } from './screens/review/screen.ts';
+import type { Screen } from './screens/screen.ts';
+import { footerRow, helpText, hintsOf, tabRow } from './screens/shell/chrome.ts';
+import { Follower } from './screens/shell/follower.ts';
+import { Input } from './screens/shell/input.ts';
+import { type ShellControls, shellKeys } from './screens/shell/keys.ts';
+import { bind, type Command } from './ui/bindings.ts';
+import { type Question, QuestionDialog } from './ui/dialog.ts';
+import type { Key } from './ui/keys.ts';
+import { type Line, type Span, span, type Tone } from './ui/line.ts';
+import { Painter } from './ui/painter.ts';
+import { Palette } from './ui/palette.ts';
+import { Surface, type View } from './ui/surface.tsx';
+import { Terminal } from './ui/terminal.ts';
+
+/** Polling a few stats also works where file events do not: network disks, containers and replaced files. */
+const POLL_MS = 250;
+const CHROME_ROWS = 3;
+const SHORT_NOTICE = 50;
+
+export interface Launch {
+  snapshot: Snapshot;
+  screen: string | undefined;
+  readOnly: boolean;
+}
+
+/** The workbench: tabs, status row, footer and dialogs around the current screen. */
+class Shell implements ShellControls {
+  readonly disk: Follower;
+  isUndoing = false;
+  private readonly readOnly: boolean;
+  private readonly screens: Screen[];
+  private readonly terminal: Terminal;
+  private readonly input: Input;
+  private readonly surface = new Surface();
+  private readonly painter = new Painter();
+  private current: Screen;
+  private notice: Span | undefined;
+  private isPaintDue = false;
+
+  constructor({ snapshot, screen, readOnly }: Launch) {
+    this.readOnly = readOnly;
+    this.input = new Input({
+      dispatch: (key) => this.dispatch(key),
+      onError: (error) => this.explain(error),
+      redraw: () => this.redraw(),
+    });
+    this.disk = new Follower(
+      snapshot,
+      () => this.follow(),
+      (error) => this.mention(error),
+    );
+    const [inbox, review] = [new InboxScreen(this), new ReviewScreen(this)];
+    this.screens = [inbox, review];
+    review.follow();
+    const stoppedOnStore =
+      hasStore(snapshot) && (snapshot.git.unmerged.length > 0 || snapshot.working?.unwritten !== undefined);
+    this.current = this.screens.find(({ name }) => name === screen) ?? (stoppedOnStore ? review : inbox);
+    this.terminal = new Terminal({ onKeys: (keys) => this.press(keys), onDamage: () => this.repaint() });
+    this.input.run(() => this.disk.adopt(snapshot));
+    this.poll('');
+  }
+
+  notify(text: string, tone: Tone = 'strong'): void {
+    this.notice = span(text, tone);
+    this.redraw();
+  }
+
+  async ask(question: Question): Promise<boolean> {
+    const dialog = new QuestionDialog(question);
+    await this.input.open(dialog);
+    return dialog.isAccepted;
+  }
+
+  async apply(set: ChangeSet): Promise<void> {
+    if (this.readOnly) throw new Error('a key that writes is not marked as one');
+    await apply(this.disk.snapshot.repo, set);
+    this.isUndoing = set.undoes !== undefined;
+    await this.disk.refresh().finally(() => {
+      this.isUndoing = false;
+    });
+  }
+
+  handOff<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.terminal.handOff(work);
+  }
+
+  goTo(name: string, destination?: Destination): void {
+    this.current = this.screens.find((screen) => screen.name === name) ?? this.current;
+    if (destination) this.current.arrive?.(destination);
+  }
+
+  showHelp(): Promise<boolean> {
+    const sections = {
+      [this.current.title]: this.allowed(this.current.commands()),
+      Everywhere: this.allowed(bind(shellKeys, this)),
+    };
+    return this.ask({ title: this.readOnly ? 'Keys (read-only)' : 'Keys', text: helpText(sections) });
+  }
+
+  async showPalette(): Promise<unknown> {
+    const palette = new Palette(this.commands());
+    await this.input.open(palette);
+    // What is available may have changed while the palette was open.
+    const command = this.commands().find(({ label }) => label === palette.chosen?.label);
+    return command && this.execute(command);
+  }
+
+  repaint(): void {
+    this.painter.forget();
+    this.redraw();
+  }
+
+  suspend(): Promise<unknown> {
+    return this.terminal.suspend();
+  }
+
+  async quit(): Promise<void> {
+    const text = [span('You have edits that are not saved.')];
+    const hasDrafts = this.screens.some((screen) => screen.hasUnsavedWork?.());
+    if (!hasDrafts || (await this.ask({ title: 'Quit?', text, choices: ['Stay', 'Quit and drop them'] })))
+      process.exit(0);
+  }
+
+  private allowed(commands: Command[]): Command[] {
+    const reason = this.readOnly
+      ? 'Read-only: this key would write'
+      : this.input.isSlow && 'Still working on the last change';
+    return commands.map((command) => (command.writes && reason ? { ...command, whyNot: reason } : command));
+  }
+
+  private commands(): Command[] {
+    return this.allowed([...this.current.commands(), ...bind(shellKeys, this)]);
+  }
+
+  private press(keys: Key[]): void {
+    const interrupt = keys.findIndex(({ name }) => name === 'ctrl+c');
+    this.input.press(interrupt < 0 ? keys : keys.slice(0, interrupt));
+    if (interrupt >= 0) process.exit(130);
+  }
+
+  private dispatch(key: Key): unknown {
+    this.notice = undefined;
+    const typing = this.current.typing?.();
+    if (typing) return typing.press(key);
+    if (key.name === 'paste') return this.notify('Pasted text runs no commands');
+    const bound = this.commands().filter(({ keys }) => keys.includes(key.name));
+    const command = bound.find(({ whyNot }) => !whyNot) ?? bound[0];
+    if (command?.confirms && key.batched && !command.whyNot)
+      return this.notify('Look at the result, then press the key again');
+    return command && this.execute(command);
+  }
+
+  private execute({ whyNot, run }: Command): unknown {
+    return whyNot ? this.notify(whyNot) : run();
+  }
+
+  /** For what a key caused. Anything unexpected ends the program, with the terminal restored. */
+  private async explain(error: unknown): Promise<void> {
+    if (!isExpected(error)) throw error;
+    if (error.message.length <= SHORT_NOTICE) this.notify(error.message, 'bad');
+    else await this.ask({ title: 'Not done', text: [span(error.message)] });
+  }
+
+  /** For what happens in the background, which must not take the focus. */
+  private mention(error: unknown): void {
+    if (!isExpected(error)) throw error;
+    this.notify(error.message, 'bad');
+  }
+
+  private follow(): void {
+    for (const screen of this.screens) screen.follow();
+    this.redraw();
+  }
+
+  private poll(watchedBefore: string): void {
+    setTimeout(async () => {
+      if (!this.input.isBusy && this.disk.isStale) await this.disk.refresh().catch((error) => this.mention(error));
+      const watched = stampOf(this.current.watched?.() ?? []);
+      if (watched !== watchedBefore) this.redraw();
+      this.poll(watched);
+    }, POLL_MS);
+  }
+
+  /** However many keys and readings arrive together, they make one frame. */
+  private redraw(): void {
+    if (this.isPaintDue) return;
+    this.isPaintDue = true;
+    setImmediate(() => {
+      this.isPaintDue = false;
+      const { size } = this.terminal;
+      this.terminal.write(this.painter.paint(this.surface.blocks(this.view(), this.input.dialog, size), size));
+    });
+  }
+
+  private statusRow(): Line {
+    const notice = this.notice ?? (this.input.isSlow ? span('Working…', 'strong') : undefined);
+    return [span(' '), ...this.current.status(), ...(notice ? [span(' · ', 'dim'), notice] : [])];
+  }
+
+  private view(): View {
+    const { width, height } = this.terminal.size;
+    const { layout, slots } = this.current.view({ width, height: height - CHROME_ROWS });
+    const { operation } = this.disk.snapshot.git;
+    const remarks = [...(this.readOnly ? ['read-only'] : []), ...(operation ? [describeOperation(operation)] : [])];
+    const hints = this.input.dialog?.hints ?? this.current.typing?.()?.hints ?? hintsOf(this.commands());
+    return {
+      layout: { column: [{ slot: 'tabs', size: 1 }, layout, { slot: 'status', size: 1 }, { slot: 'footer', size: 1 }] },
+      slots: {
+        ...slots,
+        tabs: () => [tabRow(this.screens, this.current, remarks, width)],
+        status: () => [this.statusRow()],
+        footer: () => [footerRow(hints, width)],
+      },
+    };
+  }
+}
+
+/** Takes over the terminal. The process ends when the person quits. */
+export function openWorkbench(launch: Launch): void {
+  new Shell(launch);
+}

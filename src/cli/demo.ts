@@ -31,6 +31,9 @@ export async function demo(options: Options, named?: string): Promise<ExitCode> 
   if (options.json) printJson({ demo: { path: folder } });
   else if (!options.open) print([folder]);
   else await (hasTerminal() ? openScreen(inDemo) : status(inDemo));
-  say(`The demo is a git repository, yours to change or delete. Open it with: tend -C ${shellQuote(folder)}`);
+  // On exit, so that it is not hidden behind the workbench.
+  process.once('exit', () =>
+    say(`The demo is a git repository, yours to change or delete. Open it with: tend -C ${shellQuote(folder)}`),
+  );
   return 0;
 }

@@ -15,7 +15,7 @@ export async function openScreen(options: Options, screen?: string): Promise<Exi
       ? (await import('./annotations.ts')).reviews(options)
       : (await import('./general.ts')).status(options);
   }
-  const [repo, { runWorkbench }] = await Promise.all([repoFrom(options), import('../app.tsx')]);
-  await runWorkbench({ repo, screen, readOnly: Boolean(options.readOnly), firstSnapshot: takeSnapshot(repo) });
+  const [snapshot, { openWorkbench }] = await Promise.all([repoFrom(options).then(takeSnapshot), import('../app.tsx')]);
+  openWorkbench({ snapshot, screen, readOnly: Boolean(options.readOnly) });
   return 0;
 }

@@ -12,6 +12,8 @@ import { loadStore, type WorkingStore } from '../engine/annotations/working-stor
 /** One reading of a repository. A system that cannot be read is a problem to show, not a failure. */
 export interface Snapshot {
   repo: Repo;
+  /** From before the reading, so that a write during it is noticed. */
+  stamp: string;
   git: GitState;
   working: WorkingStore | undefined;
   /** Why there is no working store. */
@@ -20,13 +22,14 @@ export interface Snapshot {
 }
 
 export async function takeSnapshot(repo: Repo, previous?: Snapshot): Promise<Snapshot> {
+  const stamp = snapshotStamp(repo);
   const git = await readGitState(repo);
   try {
     const working = await loadStore(repo, git, { previous: previous?.working });
-    return { repo, git, working, problem: undefined, reviews: listReviews(working) };
+    return { repo, stamp, git, working, problem: undefined, reviews: listReviews(working) };
   } catch (error) {
     if (!(error instanceof TendError)) throw error;
-    return { repo, git, working: undefined, problem: error, reviews: [] };
+    return { repo, stamp, git, working: undefined, problem: error, reviews: [] };
   }
 }
 

@@ -18,6 +18,17 @@ function candidatesFor({ bases, language }: Package, path: string): string[] {
   return bases.flatMap((base) => names.map((name) => posix.join(base, name)));
 }
 
+function sourceBytes(repo: Repo, file: string): Buffer | undefined {
+  const bytes = attempt(() => readBytes(pathInside(repo.root, file), file, MAX_SOURCE_BYTES));
+  return bytes instanceof TendError ? undefined : bytes;
+}
+
+/** The text of a source file, if it can be read. */
+export function sourceText(repo: Repo, file: string): string | undefined {
+  const bytes = sourceBytes(repo, file);
+  return bytes && plainText(bytes.toString());
+}
+
 /** Finds the file behind a node id. */
 export class Sources {
   private readonly repo: Repo;
@@ -33,7 +44,7 @@ export class Sources {
         file,
       );
     for (const file of files) this.files.set(file, file);
-    this.packages = findPackages(files, (file) => this.textOf(file));
+    this.packages = findPackages(files, (file) => sourceText(repo, file));
   }
 
   fileOf(id: string): string | undefined {
@@ -49,22 +60,11 @@ export class Sources {
       .find((file) => file !== undefined);
   }
 
-  /** The text of a source file, if it can be read. */
-  textOf(file: string): string | undefined {
-    const bytes = this.bytesOf(file);
-    return bytes && plainText(bytes.toString());
-  }
-
   /** The node's hash in the work tree. A file in conflict has none: it is about to change. */
   hashOf(id: string): string | undefined {
     const file = id.startsWith('export:') ? undefined : this.fileOf(id);
-    const bytes = file === undefined ? undefined : this.bytesOf(file);
+    const bytes = file === undefined ? undefined : sourceBytes(this.repo, file);
     return bytes && firstConflictLine(bytes.toString()) === undefined ? hashSource(bytes) : undefined;
-  }
-
-  private bytesOf(file: string): Buffer | undefined {
-    const bytes = attempt(() => readBytes(pathInside(this.repo.root, file), file, MAX_SOURCE_BYTES));
-    return bytes instanceof TendError ? undefined : bytes;
   }
 }
 

@@ -8,7 +8,7 @@ import type { WorkingStore } from '../working-store.ts';
 import { entriesOf, madeFrom, standsFor, valueIn } from './old-versions.ts';
 import { type Candidate, isCut, type Review, reviewsIn } from './review.ts';
 
-const hasCutSide = (review: Review): boolean => [review.ours, review.theirs, ...review.others].some(isCut);
+export const hasCutSide = (review: Review): boolean => [review.ours, review.theirs, ...review.others].some(isCut);
 
 export function needsHistory(review: Review): boolean {
   return !review.origin || hasCutSide(review);

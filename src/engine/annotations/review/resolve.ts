@@ -19,6 +19,10 @@ export interface Answer {
   value: MaybeJson;
 }
 
+function invalidValue(problem: string): TendError {
+  return new TendError(`Not saved: ${problem}.`, { rule: 'invalid-value' });
+}
+
 /** Why a side cannot be kept, if it cannot. */
 export function whyNotKeep(review: Review, side: Side): string | undefined {
   if (!review[side]) return `The marker does not hold the text of ${side}`;
@@ -39,7 +43,7 @@ export function answering(review: Review, value: MaybeJson, field = review.field
     .filter(isCut)
     .map((cut) => JSON.stringify(cut?.preview).slice(1, -1));
   if (previews.some((preview) => JSON.stringify(value ?? null).includes(preview))) {
-    throw new TendError('That value holds a cut preview, which ends in "…". Complete the text, or drop the "…".');
+    throw invalidValue('it holds a cut preview. Complete the text, or drop the "…" at its end');
   }
   const answer = { nodeId: review.nodeId, field, value };
   const isASide = [review.ours, review.theirs, ...review.others].some((side) => side && equal(side.value, value));
@@ -47,11 +51,11 @@ export function answering(review: Review, value: MaybeJson, field = review.field
   // A note alone stands for the entry that holds it.
   const entry = isObject(review.live) && own(value, 'summary') ? { ...review.live, annotation: value } : value;
   const problem = shapeProblem(entry);
-  if (problem) throw new TendError(`Not saved: ${problem} (${review.nodeId}).`);
+  if (problem) throw invalidValue(problem);
   return { ...answer, value: entry };
 }
 
-function withAnswer(entry: MaybeJson, { nodeId, field, value }: Answer): MaybeJson {
+function withAnswer(entry: MaybeJson, { field, value }: Answer): MaybeJson {
   const { content, markers } = splitMarkers(entry);
   const isWhole = field === WHOLE_ENTRY;
   for (const path of markers.keys()) if (isWhole ? path === field : isWithin(path, field)) markers.delete(path);
@@ -62,7 +66,7 @@ function withAnswer(entry: MaybeJson, { nodeId, field, value }: Answer): MaybeJs
   const isBlank = typeof answered.annotation.summary === 'string' && answered.annotation.summary.trim() === '';
   const problem =
     field === 'summary' && isBlank ? 'a summary cannot be empty' : isEntry(content) && shapeProblem(answered);
-  if (problem) throw new TendError(`Not saved: ${problem} (${nodeId}).`);
+  if (problem) throw invalidValue(problem);
   return withMarkers(answered, markers);
 }
 
@@ -94,7 +98,7 @@ export async function planResolve(working: WorkingStore, answers: Answer[], now:
     const ordered = given.toSorted((a, b) => Number(b.field === WHOLE_ENTRY) - Number(a.field === WHOLE_ENTRY));
     const after = ordered.reduce(withAnswer, before);
     if (id === FILE_ID) {
-      if (!isObject(after)) throw new TendError('Not saved: the top-level keys must be an object.');
+      if (!isObject(after)) throw invalidValue('the top-level keys must be an object');
       change(id, undefined);
       if (!equal(after, store.header)) change(HEADER_ID, after);
     } else if (coversWholeNote(after, given)) {

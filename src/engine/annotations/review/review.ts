@@ -1,7 +1,6 @@
 import type { Origin } from '../../../base/git/operation.ts';
 import { equal, isObject, type Json, type MaybeJson } from '../../../base/json.ts';
 import { proposeText } from '../merge/proposal.ts';
-import { FILE_ID } from '../merge/store.ts';
 import { splitPath, valueAt, WHOLE_ENTRY } from '../store/field-path.ts';
 import {
   decodeValue,
@@ -78,6 +77,8 @@ function followingLiveList(review: Review): Review {
 /** In delete against edit the edited entry stays live, so keeping it keeps what was written since. */
 function followingLiveEntry(review: Review): Review {
   const kept = SIDES.filter((side) => isEntry(review[side]?.value));
+  // With no valid side, the note is only a stand-in.
+  if (kept.length === 0) return { ...review, live: review.ours?.value ?? review.theirs?.value ?? review.live };
   return kept.length === 1 && kept[0] ? { ...review, [kept[0]]: { value: review.live } } : review;
 }
 
@@ -94,7 +95,7 @@ function reviewFrom(nodeId: string, content: Json, field: string, items: MarkerI
     if (!review[item.side]) review[item.side] = candidateFrom(field, item, isWhole);
     else if (item.side !== 'base') review.others.push(candidateFrom(field, item, isWhole && !looksCut(item.text)));
   }
-  if (field === WHOLE_ENTRY) return nodeId === FILE_ID ? review : followingLiveEntry(review);
+  if (field === WHOLE_ENTRY) return followingLiveEntry(review);
   return isListField(review) ? followingLiveList(review) : withLiveText(review);
 }
 

@@ -1,0 +1,67 @@
+import { plural } from '../../base/text.ts';
+import type { InboxItem } from '../../inbox/inbox.ts';
+import { hasStore } from '../../inbox/snapshot.ts';
+import { bind, type Command } from '../../ui/bindings.ts';
+import { type Line, span } from '../../ui/line.ts';
+import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
+import type { View } from '../../ui/surface.tsx';
+import type { Screen, Workbench } from '../screen.ts';
+import { inboxKeys } from './keys.ts';
+import { cursorAfter, type InboxContext, type InboxState } from './state.ts';
+import { inboxView } from './view.ts';
+
+export class InboxScreen implements Screen, InboxContext {
+  readonly name = 'inbox';
+  readonly title = 'Inbox';
+  readonly workbench: Workbench;
+  private readonly state: InboxState = { cursor: 0, focus: 'items' };
+  private readonly scrollers = { items: new Scroller(), details: new Scroller() };
+  private items: InboxItem[] = [];
+
+  constructor(workbench: Workbench) {
+    this.workbench = workbench;
+  }
+
+  get selected(): InboxItem | undefined {
+    return this.items[this.state.cursor];
+  }
+
+  count(): number {
+    return this.items.length;
+  }
+
+  follow(): void {
+    const items = this.workbench.disk.inbox ?? [];
+    this.state.cursor = cursorAfter(this.state.cursor, this.items, items);
+    this.items = items;
+  }
+
+  move(motion: Motion): void {
+    if (this.state.focus === 'details') this.scrollers.details.move(motion);
+    else {
+      this.state.cursor = clamp(
+        this.state.cursor + stepOf(motion, this.scrollers.items.height),
+        0,
+        this.items.length - 1,
+      );
+      this.scrollers.details.reset();
+    }
+  }
+
+  switchPane(): void {
+    this.state.focus = this.state.focus === 'items' ? 'details' : 'items';
+  }
+
+  view(): View {
+    const { inbox, snapshot } = this.workbench.disk;
+    return inboxView(inbox, hasStore(snapshot), this.state, this.scrollers);
+  }
+
+  status(): Line {
+    return [span(this.workbench.disk.inbox ? plural(this.items.length, 'item') : 'Reading…', 'dim')];
+  }
+
+  commands(): Command[] {
+    return bind(inboxKeys, this);
+  }
+}

@@ -1,0 +1,62 @@
+import type { InboxItem } from '../../inbox/inbox.ts';
+import { type Line, span } from '../../ui/line.ts';
+import { listRow } from '../../ui/list.ts';
+import { textPane } from '../../ui/pane.ts';
+import type { Scroller } from '../../ui/scroller.ts';
+import type { View } from '../../ui/surface.tsx';
+import type { InboxState } from './state.ts';
+
+const MAX_LIST_ROWS = 5;
+
+function rowOf({ urgency, system, title }: InboxItem): Line {
+  return [
+    span(urgency === 'high' ? '! ' : '  ', 'bad'),
+    span(system.padEnd(13), 'dim'),
+    span(title, urgency === 'low' ? 'dim' : 'plain'),
+  ];
+}
+
+function emptyText(hasStore: boolean): Line {
+  const why = hasStore
+    ? 'When a merge stops on the annotation store, or a note waits for review, it appears here.'
+    : 'This repository has no annotation store (repovine.annots.json). To see tend at work, run: tend demo';
+  return [span('Nothing needs you.\n\n', 'strong'), span(why, 'dim')];
+}
+
+export function inboxView(
+  items: InboxItem[] | undefined,
+  hasStore: boolean,
+  { cursor, focus }: InboxState,
+  scrollers: Record<InboxState['focus'], Scroller>,
+): View {
+  const selected = items?.[cursor];
+  if (!items || !selected) {
+    const text = items ? emptyText(hasStore) : [span('Reading the repository…', 'dim')];
+    return {
+      layout: { slot: 'items' },
+      slots: { items: { ...textPane('Inbox', text, scrollers.details), hasFocus: true } },
+    };
+  }
+  const details = [span(`${selected.title}\n\n`, 'strong'), span(selected.details.join('\n'))];
+  return {
+    layout: { column: [{ slot: 'items', size: Math.min(items.length, MAX_LIST_ROWS) + 2 }, { slot: 'details' }] },
+    slots: {
+      items: {
+        title: 'Inbox',
+        hasFocus: focus === 'items',
+        body: ({ width, height }) =>
+          scrollers.items.following(
+            items.length,
+            height,
+            (at) => listRow(rowOf(items[at] ?? selected), width, at === cursor, focus === 'items'),
+            cursor,
+          ),
+      },
+      details: {
+        ...textPane('Details', details, scrollers.details),
+        note: selected.command,
+        hasFocus: focus === 'details',
+      },
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import { refusal } from '../../base/errors.ts';
+import { describeSide } from '../../base/git/operation.ts';
+import { readGitState } from '../../base/git/state.ts';
+import type { MaybeJson } from '../../base/json.ts';
+import { plural } from '../../base/text.ts';
+import { listReviews } from '../../engine/annotations/review/list.ts';
+import { type Answer, answering, keeping, planResolve, whyNotKeep } from '../../engine/annotations/review/resolve.ts';
+import { isSameQuestion, type Review } from '../../engine/annotations/review/review.ts';
+import type { Side } from '../../engine/annotations/store/markers.ts';
+import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
+import { span } from '../../ui/line.ts';
+import { fieldLabel, idOf, shortName } from './items.ts';
+import type { ReviewModel } from './model.ts';
+
+const NAMED_IN_DIALOG = 200;
+
+/** Every write is planned from a new reading, since agents write while a person looks. */
+export async function freshStore({ snapshot: { repo, working } }: ReviewModel): Promise<WorkingStore> {
+  return loadStore(repo, await readGitState(repo), { toWrite: true, previous: working });
+}
+
+async function save(model: ReviewModel, shown: Review[], answers: Answer[]): Promise<void> {
+  const working = await freshStore(model);
+  const open = new Map(listReviews(working).map((review) => [idOf(review), review]));
+  for (const review of shown) {
+    const current = open.get(idOf(review));
+    if (current && isSameQuestion(current, review)) continue;
+    await model.workbench.disk.refresh();
+    throw refusal(
+      `${fieldLabel(review)} of ${review.nodeId} has changed since it was shown, so nothing was written. Look again.`,
+    );
+  }
+  await model.workbench.apply(await planResolve(working, answers, new Date()));
+  const drafts = new Map(model.state.drafts);
+  for (const review of shown) drafts.delete(idOf(review));
+  model.update({ drafts, combining: undefined, ...(model.items.length === 0 && { filter: '' }) });
+}
+
+const nameOf = (review: Review): string => `${fieldLabel(review)} of ${shortName(review.nodeId)}`;
+
+export async function keep(model: ReviewModel, review: Review, side: Side): Promise<void> {
+  await save(model, [review], [keeping(review, side)]);
+  model.workbench.notify(`Kept ${review.origin?.[side].name ?? side} for ${nameOf(review)}`, 'good');
+}
+
+export async function saveValue(model: ReviewModel, review: Review, value: MaybeJson): Promise<void> {
+  await save(model, [review], [answering(review, value)]);
+  model.workbench.notify(`Saved ${nameOf(review)}`, 'good');
+}
+
+/** One side for every review in the list, as one write and one undo. */
+export async function keepForAll(model: ReviewModel, side: Side): Promise<void> {
+  const listed = model.items.flatMap(({ review }) => review ?? []);
+  const reviews = listed.filter((review) => !whyNotKeep(review, side));
+  if (reviews.length === 0) throw refusal(`None of these has the whole text of ${side}.`);
+  const count = plural(reviews.length, 'review');
+  const origins = [...new Set(reviews.map(({ origin }) => describeSide(origin?.[side])))].join(', ');
+  const skipped = listed.length - reviews.length;
+  const text = [
+    span(`Keep ${side}, ${origins}, for ${count}${model.state.filter ? ` matching "${model.state.filter}"` : ''}.\n`),
+    span(
+      skipped > 0
+        ? `${plural(skipped, 'other stays', 'others stay')} open, since the text of ${side} is cut or missing.\n`
+        : '',
+      'bad',
+    ),
+    ...reviews
+      .slice(0, NAMED_IN_DIALOG)
+      .map((review) => span(`\n${shortName(review.nodeId)}  ${fieldLabel(review)}`, 'dim')),
+    span(reviews.length > NAMED_IN_DIALOG ? `\n… and ${reviews.length - NAMED_IN_DIALOG} more` : '', 'dim'),
+  ];
+  if (
+    !(await model.workbench.ask({ title: `Settle ${count}?`, text, choices: ['Cancel', `Keep ${side} for ${count}`] }))
+  )
+    return;
+  await save(
+    model,
+    reviews,
+    reviews.map((review) => keeping(review, side)),
+  );
+  model.workbench.notify(`Kept ${side} for ${count}`, 'good');
+}

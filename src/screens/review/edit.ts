@@ -1,0 +1,81 @@
+import { attempt, TendError } from '../../base/errors.ts';
+import { plainText } from '../../base/text.ts';
+import { asProse, fromProse, type Notation, notationToEdit } from '../../engine/annotations/review/prose.ts';
+import type { Review } from '../../engine/annotations/review/review.ts';
+import { editText } from '../../ui/editor.ts';
+import { fieldWith, textOf, typed } from '../../ui/text-field.ts';
+import type { Typing } from '../screen.ts';
+import { saveValue } from './answer.ts';
+import { fieldLabel } from './items.ts';
+import type { ReviewModel } from './model.ts';
+import { resultOf, withDraft } from './state.ts';
+
+const MAX_INLINE_LENGTH = 160;
+const SUFFIXES: Record<Notation, string> = { text: 'txt', list: 'md', map: 'txt', json: 'json' };
+
+function textToEdit({ state }: ReviewModel, review: Review): { text: string; notation: Notation } {
+  const { value, refused } = resultOf(state, review);
+  const notation = notationToEdit(review.field, value ?? review.ours?.value ?? review.theirs?.value);
+  return refused ?? { text: asProse(value, notation), notation };
+}
+
+/** Whatever stops the save, the text stays in the result pane. */
+async function saveEdit(model: ReviewModel, review: Review, text: string, notation: Notation): Promise<void> {
+  const value = attempt(() => fromProse(review.field, text, notation));
+  const keepDraft = (error: Error): void =>
+    model.update(
+      withDraft(model.state, review, {
+        kind: 'draft',
+        value: undefined,
+        refused: { text: plainText(text).trimEnd(), notation, reason: error.message },
+      }),
+    );
+  if (value instanceof TendError) return keepDraft(value);
+  model.update(withDraft(model.state, review, { kind: 'draft', value }));
+  if (value === undefined) return model.workbench.notify('Empty, so not saved: a removes the value');
+  try {
+    await saveValue(model, review, value);
+  } catch (error) {
+    if (error instanceof TendError && error.rule === 'invalid-value') keepDraft(error);
+    else throw error;
+  }
+}
+
+export async function editInEditor(model: ReviewModel, review: Review): Promise<void> {
+  const { text, notation } = textToEdit(model, review);
+  const edited = await model.workbench.handOff(() => editText(text, `${fieldLabel(review)}.${SUFFIXES[notation]}`));
+  if (plainText(edited).trim() === plainText(text).trim()) return model.workbench.notify('Not changed, so not saved');
+  await saveEdit(model, review, edited, notation);
+}
+
+/** In the result pane for one line, and in the editor for anything longer. */
+export function edit(model: ReviewModel, review: Review): unknown {
+  const { text, notation } = textToEdit(model, review);
+  if (notation !== 'text' || text.includes('\n') || text.length > MAX_INLINE_LENGTH) return editInEditor(model, review);
+  return model.update({ editing: { review, field: fieldWith(text) } });
+}
+
+export function inlineEditing(model: ReviewModel): Typing | undefined {
+  const { editing } = model.state;
+  if (!editing) return undefined;
+  const { review, field } = editing;
+  const text = textOf(field);
+  return {
+    hints: [
+      ['Enter', 'save'],
+      ['Esc', 'stop, and keep the draft'],
+    ],
+    press(key) {
+      if (key.name === 'escape') {
+        const isChanged = text !== textToEdit(model, review).text;
+        return model.update(
+          isChanged
+            ? withDraft(model.state, review, { kind: 'draft', value: text.trim() || undefined })
+            : { editing: undefined },
+        );
+      }
+      if (key.name !== 'enter') return model.update({ editing: { review, field: typed(field, key) } });
+      return key.batched ? model.workbench.notify('Press Enter again to save') : saveEdit(model, review, text, 'text');
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { plural } from '../../base/text.ts';
+import { NO_BASE_WARNING } from '../../engine/annotations/merge/report.ts';
+import { hasStore } from '../../inbox/snapshot.ts';
+import { type Line, span } from '../../ui/line.ts';
+import { fieldLine } from '../../ui/text-field.ts';
+import { nextStepOf } from './finish.ts';
+import type { ReviewModel } from './model.ts';
+
+const PURPOSE =
+  'When a merge or rebase stops on the annotation store, the questions that need a person appear here, with both sides next to each other.';
+
+const press = (key: string, effect: string): Line => [span('Press '), span(key, 'title'), span(` to ${effect}.`)];
+
+/** Where things stand when there is no question to show, and the key for the next step. */
+export function guidance(model: ReviewModel): { title: string; text: Line } {
+  const { snapshot, files, workbench } = model;
+  const { working, problem, git } = snapshot;
+  if (!working)
+    return {
+      title: 'The store cannot be read',
+      text: [span(`${problem?.message}\n`, 'bad'), ...press('e', 'open the file there')],
+    };
+  const title = 'Nothing left to review';
+  const { path, unwritten } = working;
+  const step = nextStepOf(model);
+  if (unwritten) {
+    const warning = unwritten.baseSource === 'none' ? [span(` ${NO_BASE_WARNING}`, 'bad')] : [];
+    return {
+      title: 'The merge needs no review',
+      text: [span(`This is a preview of ${path}. `), ...press('w', 'write it'), ...warning],
+    };
+  }
+  if (workbench.disk.canStage) return { title, text: [span(`${path} is saved. `), ...press('s', 'stage it')] };
+  if (files.length > 0)
+    return {
+      title,
+      text: [
+        span(`${plural(files.length, 'other file has', 'other files have')} conflicts. `),
+        ...press('f', 'go there'),
+      ],
+    };
+  if (step) return { title, text: [span('Nothing is unmerged. '), ...press('C', step.label)] };
+  if (git.operation?.kind === 'squash')
+    return { title, text: [span('Nothing is unmerged. Finish with `git commit`.')] };
+  return { title: hasStore(snapshot) ? title : 'No annotation store', text: [span(PURPOSE, 'dim')] };
+}
+
+export function statusOf({ reviews, state, snapshot: { working } }: ReviewModel): Line {
+  if (state.filtering) return [span('/', 'title'), ...fieldLine(state.filtering)];
+  if (!working) return [span('The store cannot be read', 'bad')];
+  const count = reviews.length > 0 ? `${plural(reviews.length, 'field')} to review` : 'Nothing left to review';
+  const remarks = [
+    ...(state.filter ? [`filter: ${state.filter}`] : []),
+    ...(working.unwritten?.baseSource === 'none' ? ['no common ancestor: deleted notes may be back'] : []),
+  ];
+  return [span(count), ...remarks.map((remark) => span(` · ${remark}`, 'dim'))];
+}

@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import type { Destination } from '../../inbox/inbox.ts';
+import { bind, type Command } from '../../ui/bindings.ts';
+import type { Line, Size } from '../../ui/line.ts';
+import type { View } from '../../ui/surface.tsx';
+import type { Screen, Typing, Workbench } from '../screen.ts';
+import { inlineEditing } from './edit.ts';
+import { filterTyping } from './filter.ts';
+import { statusOf } from './guidance.ts';
+import { reviewKeys } from './keys.ts';
+import { ReviewModel } from './model.ts';
+import { sourceFileOf } from './source.ts';
+import { reviewView } from './view.ts';
+
+export class ReviewScreen implements Screen {
+  readonly name = 'review';
+  readonly title = 'Review';
+  private readonly model: ReviewModel;
+
+  constructor(workbench: Workbench) {
+    this.model = new ReviewModel(workbench);
+  }
+
+  count(): number {
+    return this.model.reviews.length;
+  }
+
+  follow(): void {
+    this.model.follow();
+  }
+
+  arrive({ to }: Destination): void {
+    this.model.update({
+      focus: to === 'conflicts' ? 'files' : 'list',
+      filter: '',
+      showsMerged: false,
+      isZoomed: false,
+    });
+  }
+
+  watched(): string[] {
+    const file = sourceFileOf(this.model);
+    return file === undefined ? [] : [join(this.model.snapshot.repo.root, file)];
+  }
+
+  view(size: Size): View {
+    return reviewView(this.model, size);
+  }
+
+  status(): Line {
+    return statusOf(this.model);
+  }
+
+  commands(): Command[] {
+    return bind(reviewKeys, this.model);
+  }
+
+  typing(): Typing | undefined {
+    return inlineEditing(this.model) ?? filterTyping(this.model);
+  }
+
+  hasUnsavedWork(): boolean {
+    return this.model.hasUnsavedWork();
+  }
+}

@@ -1,0 +1,50 @@
+import type { ChangeSet } from '../base/changes/change-set.ts';
+import type { Destination } from '../inbox/inbox.ts';
+import type { Command } from '../ui/bindings.ts';
+import type { Dialog, Question } from '../ui/dialog.ts';
+import type { Key } from '../ui/keys.ts';
+import type { Line, Size, Tone } from '../ui/line.ts';
+import type { View } from '../ui/surface.tsx';
+import type { Follower } from './shell/follower.ts';
+
+/** What the shell does for a screen. */
+export interface Workbench {
+  readonly disk: Follower;
+  /** True while the screens follow an undo. */
+  readonly isUndoing: boolean;
+  /** A line in the status row, until the next key. */
+  notify(text: string, tone?: Tone): void;
+  /** Opens a dialog, and gives whether its acting choice was taken. */
+  ask(question: Question): Promise<boolean>;
+  /** Applies the set, then reads the repository again. */
+  apply(set: ChangeSet): Promise<void>;
+  /** Lends the terminal to another program. */
+  handOff<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Draws every cell again. */
+  repaint(): void;
+  /** Shows a screen, at the place that an inbox item names. */
+  goTo(screen: string, destination?: Destination): void;
+}
+
+/** A text field that has the keyboard. */
+export interface Typing {
+  hints: Dialog['hints'];
+  press(key: Key): unknown;
+}
+
+export interface Screen {
+  readonly name: string;
+  readonly title: string;
+  /** Beside the title in its tab. */
+  count(): number;
+  /** Called after each new reading of the repository. */
+  follow(): void;
+  arrive?(destination: Destination): void;
+  /** Files on show that the snapshot does not cover. */
+  watched?(): string[];
+  view(size: Size): View;
+  status(): Line;
+  commands(): Command[];
+  typing?(): Typing | undefined;
+  hasUnsavedWork?(): boolean;
+}

@@ -1,0 +1,27 @@
+import type { ChangeSet } from '../../base/changes/change-set.ts';
+import { recoverJournal } from '../../base/changes/undo.ts';
+import { planLatestUndo, planSetup, preview } from '../../inbox/changes.ts';
+import { patchText } from '../../ui/diff.ts';
+import type { Workbench } from '../screen.ts';
+
+/** The diff dialog: shows a change set, and gives whether to apply it. */
+export function approve(workbench: Workbench, set: ChangeSet, title: string, verb: string): Promise<boolean> {
+  return workbench.ask({ title, text: patchText(preview(set)), choices: ['Cancel', verb], isWide: true });
+}
+
+export async function undo(workbench: Workbench, showFirst: boolean): Promise<void> {
+  const { repo } = workbench.disk.snapshot;
+  await recoverJournal(repo);
+  const set = await planLatestUndo(repo);
+  if (showFirst && !(await approve(workbench, set, `Undo "${set.title}"?`, 'Undo it'))) return;
+  await workbench.apply(set);
+  workbench.notify(`Undid: ${set.title}`, 'good');
+}
+
+export async function setUpDriver(workbench: Workbench): Promise<void> {
+  const set = await planSetup(workbench.disk.snapshot.repo);
+  if (set.changes.length === 0) return workbench.notify('The merge driver is set up already');
+  if (!(await approve(workbench, set, 'Set up the merge driver?', 'Apply'))) return;
+  await workbench.apply(set);
+  workbench.notify('The merge driver is set up', 'good');
+}

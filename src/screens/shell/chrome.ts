@@ -1,0 +1,42 @@
+import { type Command, keyName } from '../../ui/bindings.ts';
+import type { Dialog } from '../../ui/dialog.ts';
+import { type Line, lineWidth, span, spread } from '../../ui/line.ts';
+import type { Screen } from '../screen.ts';
+
+export function tabRow(screens: Screen[], current: Screen, remarks: string[], width: number): Line {
+  const tabs = screens.flatMap((screen, at): Line => {
+    const count = screen.count();
+    const label = `${at + 1} ${screen.title}${count > 0 ? ` ${count}` : ''}`;
+    return [screen === current ? span(`[${label}]`, 'title') : span(` ${label} `), span(' ')];
+  });
+  return spread([span(' tend  ', 'strong'), ...tabs], [span(`${remarks.join(' · ')} `, 'strong')], width);
+}
+
+/** As many hints as fit. The last, which is the way to help or out, always stays. */
+export function footerRow(hints: Dialog['hints'], width: number): Line {
+  const parts = hints.map(([key, label]): Line => [span(` ${key}`, 'title'), span(` ${label} `, 'dim')]);
+  while (parts.length > 1 && lineWidth(parts.flat()) > width + 1) parts.splice(-2, 1);
+  const line = parts.flat();
+  return [...line.slice(0, -1), span(line.at(-1)?.text.trimEnd() ?? '', 'dim')];
+}
+
+/** Keys that every terminal program has go last, where a narrow footer drops them first. */
+const LAST = ['/', 'q', '?'];
+
+export function hintsOf(commands: Command[]): Dialog['hints'] {
+  const rank = ({ keys }: Command): number => LAST.indexOf(keys[0] ?? '');
+  return commands
+    .toSorted((a, b) => rank(a) - rank(b))
+    .flatMap(({ keys: [key = ''], hint, whyNot }) => (hint && !whyNot ? [[keyName(key), hint]] : []));
+}
+
+export function helpText(sections: Record<string, Command[]>): Line {
+  return Object.entries(sections).flatMap(([title, commands]) => [
+    span(`${title}\n`, 'strong'),
+    ...commands.flatMap(({ keys, label, whyNot }) => [
+      span(`  ${keys.map(keyName).join(' ')}`.padEnd(13), whyNot ? 'dim' : 'title'),
+      span(`${label}\n`, whyNot ? 'dim' : 'plain'),
+    ]),
+    span('\n'),
+  ]);
+}

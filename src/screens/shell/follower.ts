@@ -1,0 +1,82 @@
+import { differsFromIndex } from '../../engine/annotations/merge/write.ts';
+import { completeReviews, hasCutSide, needsHistory } from '../../engine/annotations/review/recover.ts';
+import { isSameQuestion, type Review } from '../../engine/annotations/review/review.ts';
+import { openSources, type Sources } from '../../engine/graph/sources.ts';
+import { gatherInbox, type InboxItem } from '../../inbox/inbox.ts';
+import { type Snapshot, snapshotStamp, takeSnapshot } from '../../inbox/snapshot.ts';
+
+/** Long enough for the frame to be painted first. */
+const FILL_IN_DELAY_MS = 1;
+
+/** The latest reading of the repository. What a first frame does not need is filled in after it. */
+export class Follower {
+  snapshot: Snapshot;
+  canStage = false;
+  /** Undefined until it has been gathered. */
+  inbox: InboxItem[] | undefined;
+  sources: Sources | undefined;
+  isSearchingHistory = false;
+  private readonly onChange: () => void;
+  private readonly onError: (error: unknown) => void;
+  private readonly recovered = new Map<string, Review>();
+  private sourcesFor: string | undefined;
+  private reading: Promise<void> = Promise.resolve();
+
+  constructor(first: Snapshot, onChange: () => void, onError: (error: unknown) => void) {
+    this.snapshot = first;
+    this.onChange = onChange;
+    this.onError = onError;
+  }
+
+  get isStale(): boolean {
+    return snapshotStamp(this.snapshot.repo) !== this.snapshot.stamp;
+  }
+
+  /** Readings never overlap, so an older one cannot replace a newer. */
+  refresh(): Promise<void> {
+    const read = async (): Promise<void> => this.adopt(await takeSnapshot(this.snapshot.repo, this.snapshot));
+    this.reading = this.reading.then(read, read);
+    return this.reading;
+  }
+
+  async adopt(fresh: Snapshot): Promise<void> {
+    // A cut text is not worth showing while git may still have the rest.
+    if (fresh.reviews.some(hasCutSide)) await this.searchHistory(fresh);
+    this.canStage = fresh.working !== undefined && (await differsFromIndex(fresh.working));
+    this.publish(fresh);
+    setTimeout(() => this.fillIn().catch(this.onError), FILL_IN_DELAY_MS);
+  }
+
+  /** The inbox, the source files and the origins of older reviews. */
+  private async fillIn(): Promise<void> {
+    const { snapshot } = this;
+    const { repo, git } = snapshot;
+    const place = JSON.stringify(git);
+    const [inbox, sources] = await Promise.all([
+      gatherInbox(snapshot),
+      place === this.sourcesFor ? this.sources : openSources(repo),
+    ]);
+    if (snapshot.stamp !== this.snapshot.stamp) return;
+    Object.assign(this, { inbox, sources, sourcesFor: place });
+    this.onChange();
+    if (!this.isSearchingHistory) return;
+    await this.searchHistory(snapshot);
+    this.publish(this.snapshot);
+  }
+
+  private recoveredFor(review: Review): Review | undefined {
+    const known = needsHistory(review) ? this.recovered.get(review.key) : review;
+    return known && isSameQuestion(known, review) ? known : undefined;
+  }
+
+  private async searchHistory({ working, reviews }: Snapshot): Promise<void> {
+    const unknown = reviews.filter((review) => !this.recoveredFor(review));
+    for (const review of working ? await completeReviews(working, unknown) : []) this.recovered.set(review.key, review);
+  }
+
+  private publish(snapshot: Snapshot): void {
+    this.isSearchingHistory = snapshot.reviews.some((review) => !this.recoveredFor(review));
+    this.snapshot = { ...snapshot, reviews: snapshot.reviews.map((review) => this.recoveredFor(review) ?? review) };
+    this.onChange();
+  }
+}

@@ -1,0 +1,30 @@
+import type { Binding } from '../../ui/bindings.ts';
+import type { Workbench } from '../screen.ts';
+import { undo } from './actions.ts';
+
+/** What only the shell's own keys do. */
+export interface ShellControls extends Workbench {
+  showHelp(): Promise<unknown>;
+  showPalette(): Promise<unknown>;
+  suspend(): Promise<unknown>;
+  quit(): unknown;
+}
+
+const TABS = ['Inbox', 'Review'];
+
+export const shellKeys: Binding<ShellControls>[] = [
+  ...TABS.map(
+    (title, at): Binding<ShellControls> => ({
+      keys: [String(at + 1)],
+      label: `go to ${title}`,
+      run: (shell) => shell.goTo(title.toLowerCase()),
+    }),
+  ),
+  { keys: ['u'], label: 'undo the latest change', hint: 'undo', writes: true, run: (shell) => undo(shell, false) },
+  { keys: ['U'], label: 'see the diff of an undo first', writes: true, run: (shell) => undo(shell, true) },
+  { keys: [':'], label: 'find a command by name', moves: true, run: (shell) => shell.showPalette() },
+  { keys: ['ctrl+l'], label: 'draw the screen again', run: (shell) => shell.repaint() },
+  { keys: ['ctrl+z'], label: 'suspend to the shell', run: (shell) => shell.suspend() },
+  { keys: ['q', 'ctrl+c'], label: 'quit', hint: 'quit', run: (shell) => shell.quit() },
+  { keys: ['?'], label: 'show the keys', hint: 'help', run: (shell) => shell.showHelp() },
+];

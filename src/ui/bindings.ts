@@ -1,0 +1,63 @@
+import type { Motion } from './scroller.ts';
+
+/** One row of a key table, from which dispatch, footer, help, palette and the manual all come. */
+export interface Binding<Context> {
+  keys: string[];
+  label: string;
+  /** The word beside the key in the footer. With none, or while the key is unavailable, it is not shown there. */
+  hint?: string | ((context: Context) => string | undefined);
+  /** It changes files or git, so `--read-only` disables it. */
+  writes?: boolean;
+  /** It acts on what is shown, so a key that came in a batch does not count. */
+  confirms?: boolean;
+  /** It only moves, so the palette leaves it out. */
+  moves?: boolean;
+  whyNot?(context: Context): string | undefined;
+  run(context: Context): unknown;
+}
+
+/** A binding tied to its context. */
+export interface Command extends Pick<Binding<never>, 'keys' | 'label' | 'writes' | 'confirms' | 'moves'> {
+  hint: string | undefined;
+  whyNot: string | undefined;
+  run(): unknown;
+}
+
+export function bind<Context>(table: Binding<Context>[], context: Context): Command[] {
+  return table.map((binding) => ({
+    ...binding,
+    hint: typeof binding.hint === 'function' ? binding.hint(context) : binding.hint,
+    whyNot: binding.whyNot?.(context),
+    run: () => binding.run(context),
+  }));
+}
+
+const MOTIONS: [Motion, string[], string][] = [
+  ['down', ['j', 'down'], 'move down'],
+  ['up', ['k', 'up'], 'move up'],
+  ['pageDown', ['pagedown'], 'move a page down'],
+  ['pageUp', ['pageup'], 'move a page up'],
+  ['first', ['g', 'home'], 'go to the top'],
+  ['last', ['G', 'end'], 'go to the bottom'],
+];
+
+export function motionKeys<Context>(move: (context: Context, motion: Motion) => void): Binding<Context>[] {
+  return MOTIONS.map(([motion, keys, label]) => ({
+    keys,
+    label,
+    moves: true,
+    run: (context) => move(context, motion),
+  }));
+}
+
+export function motionOf(key: string): Motion | undefined {
+  return MOTIONS.find(([, keys]) => keys.includes(key))?.[0];
+}
+
+const KEY_NAMES: Record<string, string> = { escape: 'Esc', pageup: 'PgUp', pagedown: 'PgDn', up: '↑', down: '↓' };
+
+/** As it is printed on a keyboard. */
+export function keyName(key: string): string {
+  if (key.length === 1) return key;
+  return KEY_NAMES[key] ?? key.replace(/\b[a-z]/g, (letter) => letter.toUpperCase()).replace('+', '-');
+}

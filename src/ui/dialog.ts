@@ -1,0 +1,89 @@
+import { motionOf } from './bindings.ts';
+import type { Key } from './keys.ts';
+import type { Line, Size } from './line.ts';
+import { Scroller, type Window } from './scroller.ts';
+import { wrap } from './wrap.ts';
+
+export interface Menu {
+  choices: string[];
+  selected: number;
+}
+
+/** Something that takes every key until it is closed. */
+export interface Dialog {
+  title: string;
+  width: number;
+  menu?: Menu;
+  hints: [key: string, label: string][];
+  /** The rows that its body would like. */
+  heightAt(width: number): number;
+  body(size: Size): Window | Line[];
+  /** Whether the key closed it. */
+  press(key: Key): boolean;
+}
+
+export interface Question {
+  title: string;
+  text: Line;
+  /** The harmless choice, on which the menu opens, then the one that acts. With none, the dialog only tells. */
+  choices?: [string, string];
+  isWide?: boolean;
+}
+
+/** A scrollable text, with a choice beneath it or without. */
+export class QuestionDialog implements Dialog {
+  readonly title: string;
+  readonly width: number;
+  readonly menu: Menu | undefined;
+  readonly hints: Dialog['hints'];
+  isAccepted = false;
+  private readonly text: Line;
+  private readonly scroller = new Scroller();
+  private wrapped = { width: 0, rows: [] as Line[] };
+
+  constructor({ title, text, choices, isWide }: Question) {
+    this.title = title;
+    this.text = text;
+    this.width = isWide ? 110 : 68;
+    this.menu = choices && { choices, selected: 0 };
+    this.hints = choices
+      ? [
+          ['j/k', 'select'],
+          ['Enter', 'choose'],
+          ['y', 'yes'],
+          ['Esc', 'no'],
+          ['PgUp/PgDn', 'scroll'],
+        ]
+      : [
+          ['j/k', 'scroll'],
+          ['Esc', 'close'],
+        ];
+  }
+
+  heightAt(width: number): number {
+    return this.rowsAt(width).length;
+  }
+
+  body({ width, height }: Size): Window {
+    return this.scroller.over(this.rowsAt(width), height);
+  }
+
+  press({ name, batched }: Key): boolean {
+    const motion = motionOf(name);
+    if (this.menu && (motion === 'up' || motion === 'down')) this.menu.selected = Number(motion === 'down');
+    else if (motion) this.scroller.move(motion);
+    if (['escape', 'q', 'n', '?'].includes(name)) return true;
+    if (!this.menu) return name === 'enter';
+    if (batched || (name !== 'enter' && name !== 'y')) return false;
+    this.isAccepted = name === 'y' || this.menu.selected === 1;
+    return true;
+  }
+
+  private rowsAt(width: number): Line[] {
+    if (this.wrapped.width !== width) {
+      const rows = wrap(this.text, width);
+      this.wrapped = { width, rows: rows.slice(0, rows.findLastIndex((row) => row.length > 0) + 1) };
+    }
+    return this.wrapped.rows;
+  }
+}

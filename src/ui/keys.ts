@@ -1,0 +1,105 @@
+export interface Key {
+  /** The character itself, or a name such as `down`, `enter`, `ctrl+l` or `paste`. */
+  name: string;
+  /** What it types into a text field. */
+  text?: string;
+  /** It came with other keys, so nobody saw the screen that it acts on. */
+  batched?: boolean;
+}
+
+const ESC = '\x1b';
+const PASTE_START = `${ESC}[200~`;
+const PASTE_END = `${ESC}[201~`;
+
+const NAMES: Record<string, string> = {
+  '\r': 'enter',
+  '\n': 'enter',
+  '\t': 'tab',
+  '\x7f': 'backspace',
+  '\b': 'backspace',
+  [ESC]: 'escape',
+};
+const SEQUENCES: Record<string, string> = {
+  A: 'up',
+  B: 'down',
+  C: 'right',
+  D: 'left',
+  H: 'home',
+  F: 'end',
+  Z: 'shift+tab',
+  M: 'enter',
+  '1~': 'home',
+  '7~': 'home',
+  '4~': 'end',
+  '8~': 'end',
+  '3~': 'delete',
+  '5~': 'pageup',
+  '6~': 'pagedown',
+  '1;5C': 'ctrl+right',
+  '1;5D': 'ctrl+left',
+  '1;3C': 'alt+f',
+  '1;3D': 'alt+b',
+};
+
+// What can follow an escape: a control sequence, a terminal's reply that ends in BEL or ST, or the key of an Alt chord.
+const AFTER_ESCAPE = /^(?:\[M.{3}|\[([0-?]*[ -/]*[@-~])|O([A-Z])|[\]P][^\p{Cc}]+\p{Cc}\\?|([^\p{Cc}]))/su;
+const UNFINISHED = /^(?:\[[0-?]*[ -/]*|O)?$/;
+
+function plainKey(character: string): Key {
+  const name = NAMES[character];
+  if (name) return { name };
+  if (character < ' ') return { name: `ctrl+${String.fromCharCode(character.charCodeAt(0) + 96)}` };
+  return { name: character === ' ' ? 'space' : character, text: character };
+}
+
+/** Turns what a terminal sends into one event per key, however the reads divide it. */
+export class KeyDecoder {
+  private pending = '';
+  private paste: string[] | undefined;
+
+  /** An escape alone may be the Esc key or the start of a sequence: only time can tell. */
+  get isWaiting(): boolean {
+    return this.pending !== '' && !this.paste;
+  }
+
+  feed(chunk: string): Key[] {
+    this.pending += chunk;
+    const keys: Key[] = [];
+    while (this.pending && (this.paste ? this.readPaste(this.paste, keys) : this.readKey(keys))) {}
+    return keys.map((key, at) =>
+      at > 0 || (key.name === 'enter' && keys.length > 1) ? { ...key, batched: true } : key,
+    );
+  }
+
+  /** Nothing more came. */
+  flush(): Key[] {
+    const keys = this.isWaiting && this.pending === ESC ? [plainKey(ESC)] : [];
+    if (this.isWaiting) this.pending = '';
+    return keys;
+  }
+
+  private readPaste(paste: string[], keys: Key[]): boolean {
+    const end = this.pending.indexOf(PASTE_END);
+    // The end marker may itself be split between two reads.
+    const taken = end < 0 ? Math.max(0, this.pending.length - PASTE_END.length) : end;
+    paste.push(this.pending.slice(0, taken));
+    this.pending = this.pending.slice(end < 0 ? taken : end + PASTE_END.length);
+    if (end < 0) return false;
+    keys.push({ name: 'paste', text: paste.join('') });
+    this.paste = undefined;
+    return true;
+  }
+
+  private readKey(keys: Key[]): boolean {
+    const character = String.fromCodePoint(this.pending.codePointAt(0) ?? 0);
+    const rest = this.pending.slice(character.length);
+    if (character === ESC && UNFINISHED.test(rest)) return false;
+    const [tail = '', control, cursor, alt] = (character === ESC && AFTER_ESCAPE.exec(rest)) || [];
+    const name = alt ? `alt+${alt}` : SEQUENCES[control ?? cursor ?? ''];
+    if (character + tail === PASTE_START) this.paste = [];
+    else if (!tail) keys.push(plainKey(character));
+    else if (name) keys.push({ name });
+    this.pending = rest.slice(tail.length);
+    return true;
+  }
+}

@@ -1,0 +1,77 @@
+import { clip, fit, type Line, lineWidth, type Size, span, type Tone } from './line.ts';
+import type { Block, Rect } from './painter.ts';
+import type { Scroller, Window } from './scroller.ts';
+import { wrap } from './wrap.ts';
+
+/** A titled frame around rows. */
+export interface Pane {
+  title: string;
+  /** In the bottom border. */
+  note?: string;
+  hasFocus?: boolean;
+  body(size: Size): Window | Line[];
+}
+
+/** Columns that the borders and their padding take. */
+export const PANE_MARGIN = 4;
+
+function border(corners: string, label: Line, width: number, tone: Tone, alignRight = false): Line {
+  const text = label.length > 0 ? [span(' '), ...clip(label, width - PANE_MARGIN), span(' ')] : [];
+  const rule = span('─'.repeat(Math.max(0, width - 2 - lineWidth(text))), tone);
+  const middle = alignRight ? [rule, ...text] : [...text, rule];
+  return [span(corners.charAt(0), tone), ...fit(middle, width - 2), span(corners.charAt(1), tone)];
+}
+
+/** The right border, which thickens into a scroll bar when there is more than fits. */
+function scrollBar({ top, total }: Window, height: number, tone: Tone): Line[] {
+  const length = Math.max(1, Math.floor((height * height) / total));
+  const start = Math.round((top / (total - height)) * (height - length));
+  return Array.from({ length: height }, (_, at) => {
+    const isThumb = total > height && at >= start && at < start + length;
+    return [isThumb ? span('┃', tone === 'dim' ? 'plain' : tone) : span('│', tone)];
+  });
+}
+
+export function paneBlocks({ title, note, hasFocus, body }: Pane, { x, y, width, height }: Rect): Block[] {
+  if (width <= PANE_MARGIN || height < 2) return [];
+  const inner = { width: width - PANE_MARGIN, height: height - 2 };
+  const content = body(inner);
+  const window = Array.isArray(content) ? { rows: content, top: 0, total: content.length } : content;
+  const tone = hasFocus ? 'accent' : 'dim';
+  const middle = { y: y + 1, height: inner.height };
+  return [
+    { x, y, width, height: 1, rows: [border('╭╮', [span(title, hasFocus ? 'title' : 'strong')], width, tone)] },
+    { ...middle, x, width: 2, rows: Array<Line>(inner.height).fill([span('│', tone)]) },
+    { ...middle, x: x + 2, width: inner.width, rows: window.rows },
+    {
+      ...middle,
+      x: x + width - 2,
+      width: 2,
+      rows: scrollBar(window, inner.height, tone).map((bar) => [span(' '), ...bar]),
+    },
+    {
+      x,
+      y: y + height - 1,
+      width,
+      height: 1,
+      rows: [border('╰╯', note ? [span(note, 'dim')] : [], width, tone, true)],
+    },
+  ];
+}
+
+const wrapped = new WeakMap<Line, { width: number; rows: Line[]; interesting: number }>();
+
+/** Wrapped text that starts with its first change, or its cursor, in view. The same `text` is wrapped only once. */
+export function textPane(title: string, text: Line, scroller: Scroller): Pane {
+  const body = ({ width, height }: Size): Window => {
+    let known = wrapped.get(text);
+    if (known?.width !== width) {
+      const rows = wrap(text, width);
+      const interesting = rows.findIndex((row) => row.some(({ tone }) => tone === 'changed' || tone === 'cursor'));
+      known = { width, rows, interesting };
+      wrapped.set(text, known);
+    }
+    return scroller.over(known.rows, height, known.interesting);
+  };
+  return { title, body };
+}

@@ -1,0 +1,84 @@
+import { writeSync } from 'node:fs';
+import { constants } from 'node:os';
+import { type Key, KeyDecoder } from './keys.ts';
+import type { Size } from './line.ts';
+
+// The alternate screen, no cursor, no wrapping at the right edge, and bracketed paste.
+const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
+const LEAVE = '\x1b[?2026l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[0m\x1b[?1049l';
+const ESCAPE_WAIT_MS = 25;
+
+interface Listeners {
+  onKeys(keys: Key[]): void;
+  /** What is on the screen can no longer be relied on. */
+  onDamage(): void;
+}
+
+/** Owns the real terminal, and gives it back as it was on exit, signal and crash. */
+export class Terminal {
+  private readonly listeners: Listeners;
+  private isOurs = false;
+
+  constructor(listeners: Listeners) {
+    this.listeners = listeners;
+    const decoder = new KeyDecoder();
+    let timer: NodeJS.Timeout | undefined;
+    process.stdin.setEncoding('utf8').on('data', (chunk: string) => {
+      clearTimeout(timer);
+      listeners.onKeys(decoder.feed(chunk));
+      if (decoder.isWaiting) timer = setTimeout(() => listeners.onKeys(decoder.flush()), ESCAPE_WAIT_MS);
+    });
+    process.stdin.on('end', () => process.exit(1)).on('error', () => process.exit(1));
+    process.stdout.on('resize', listeners.onDamage);
+    process.on('exit', () => this.leave());
+    // Before Node prints the error, so that it lands on the screen that stays.
+    process.on('uncaughtExceptionMonitor', () => this.leave());
+    for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const) {
+      const isFromKeyboard = signal === 'SIGINT' || signal === 'SIGQUIT';
+      process.on(signal, () => {
+        if (this.isOurs || !isFromKeyboard) process.exit(128 + constants.signals[signal]);
+      });
+    }
+    this.enter();
+  }
+
+  get size(): Size {
+    return { width: process.stdout.columns || 80, height: process.stdout.rows || 24 };
+  }
+
+  write(output: string): void {
+    if (this.isOurs && output) process.stdout.write(output);
+  }
+
+  /** Lets another program, which `work` runs and waits for, have the terminal. */
+  async handOff<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.leave();
+    try {
+      return await work();
+    } finally {
+      this.enter();
+      this.listeners.onDamage();
+    }
+  }
+
+  suspend(): Promise<unknown> {
+    return this.handOff(async () => process.kill(0, 'SIGTSTP'));
+  }
+
+  leave(): void {
+    if (!this.isOurs) return;
+    this.isOurs = false;
+    try {
+      process.stdin.pause().setRawMode(false);
+      writeSync(process.stdout.fd, LEAVE);
+    } catch {
+      // After a hang-up there is no terminal to restore.
+    }
+  }
+
+  private enter(): void {
+    this.isOurs = true;
+    process.stdin.setRawMode(true).resume();
+    this.write(ENTER);
+  }
+}
