@@ -5,9 +5,18 @@ import { reportFailure } from './cli/output.ts';
 // `tend … | head` closes the pipe early, which is no fault.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? process.exitCode : 2));
 
+const args = process.argv.slice(2);
+const [group, command, ...files] = args;
+// Git calls the driver for every commit of a rebase, and loading the argument parser is a tenth of its time.
+const isCallFromGit =
+  group === 'annotations' &&
+  command === 'driver' &&
+  [3, 5].includes(files.length) &&
+  !files.some((file) => file.startsWith('-'));
+
 try {
-  const { run } = await import('./cli/program.ts');
-  await run(process.argv.slice(2));
+  if (isCallFromGit) process.exitCode = await (await import('./cli/driver.ts')).driver({}, ...files);
+  else await (await import('./cli/program.ts')).run(args);
 } catch (error) {
   process.exitCode = reportFailure(error);
 }

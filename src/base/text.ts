@@ -13,7 +13,8 @@ export function decode(bytes: Uint8Array, file: string): string {
 
 /** Without a BOM and with LF line endings. */
 export function plainText(text: string): string {
-  return (text.startsWith('\uFEFF') ? text.slice(1) : text).replaceAll('\r\n', '\n');
+  const withoutBom = text.startsWith('\uFEFF') ? text.slice(1) : text;
+  return withoutBom.includes('\r') ? withoutBom.replaceAll('\r\n', '\n') : withoutBom;
 }
 
 export function collapseSpace(text: string): string {

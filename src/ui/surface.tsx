@@ -2,7 +2,7 @@ import { PassThrough } from 'node:stream';
 import { type DOMElement, type Instance, render } from 'ink';
 import type { Dialog } from './dialog.ts';
 import { DIALOG_SLOT, Frame, type FrameProps, type Layout, MENU_SLOT, type Slots } from './frame.tsx';
-import type { Line, Size } from './line.ts';
+import { type Line, type Size, span } from './line.ts';
 import type { Block, Rect } from './painter.ts';
 import { PANE_MARGIN, type Pane, paneBlocks } from './pane.ts';
 
@@ -26,6 +26,11 @@ function rectOf(node: DOMElement): Rect {
     rect.y += part.yogaNode?.getComputedTop() ?? 0;
   }
   return rect;
+}
+
+function dimmed(block: Block): Block {
+  const rows = block.rows.map((row) => (typeof row === 'string' ? row : row.map(({ text }) => span(text, 'dim'))));
+  return { ...block, rows };
 }
 
 /** The menu, and a blank row above it. */
@@ -61,7 +66,7 @@ export class Surface {
       const rect = this.rects.get(name);
       if (!rect) return [];
       if (typeof content === 'function') return [{ ...rect, rows: content(rect) }];
-      return paneBlocks({ ...content, hasFocus: content.hasFocus && !dialog }, rect);
+      return dialog ? paneBlocks(content, rect).map(dimmed) : paneBlocks(content, rect);
     });
     return dialog ? [...blocks, ...this.dialogBlocks(dialog)] : blocks;
   }

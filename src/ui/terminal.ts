@@ -47,7 +47,7 @@ export class Terminal {
   }
 
   write(output: string): void {
-    if (this.isOurs && output) process.stdout.write(output);
+    if (this.isOurs) process.stdout.write(output);
   }
 
   /** Lets another program, which `work` runs and waits for, have the terminal. */

@@ -52,6 +52,8 @@ export interface EntryFormat {
   apply(path: string, text: string | undefined, changes: EntryChange[]): string;
   /** Changes that take back only the fields that `changes` set. Throws if one of those has changed since. */
   invert(path: string, text: string | undefined, changes: EntryChange[], now: Date): EntryChange[];
+  /** The entries in which two texts differ. None if either is not such a file. */
+  compare(change: FileChange): EntryChange[];
   /** An entry as lines for a diff. */
   show(entry: MaybeJson): string;
 }

@@ -45,12 +45,18 @@ function previewChange(change: Change, format: EntryFormat): ChangePreview {
 }
 
 export function previewChanges(set: ChangeSet, format: EntryFormat): ChangePreview[] {
-  return set.changes.map((change) => previewChange(change, format));
+  // A file of entries has very long lines, so it reads better entry by entry.
+  const inDetail = (change: Change): Change[] => {
+    const entries = change.kind === 'file' ? format.compare(change) : [];
+    return entries.length > 0 ? entries : [change];
+  };
+  return set.changes.flatMap(inDetail).map((change) => previewChange(change, format));
 }
 
 export function unifiedDiff({ target, hunks }: ChangePreview): string[] {
+  const range = (start: number, count: number): string => `${count === 0 ? start - 1 : start},${count}`;
   const body = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+    `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
     ...lines,
   ]);
   return hunks.length > 0 ? [`--- ${target}`, `+++ ${target}`, ...body] : [target];

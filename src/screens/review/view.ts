@@ -20,7 +20,8 @@ const USEFUL_HEIGHT: Record<PaneName, number> = { files: 3, list: 4, sides: 6, b
 
 /** Secondary panes fold away when rows are short, and come back with the focus. */
 function panesThatFit(model: ReviewModel, height: number, isColumn: boolean): Set<PaneName> {
-  const { focus, isZoomed, showsBase, editing } = model.state;
+  const { focus, showsBase, editing, combining } = model.state;
+  const isZoomed = model.state.isZoomed || (combining && !isColumn);
   const lists: PaneName[] = isZoomed ? [] : ['list', ...(model.files.length > 0 ? (['files'] as const) : [])];
   const comparison: PaneName[] = ['sides', ...(showsBase ? (['base'] as const) : []), 'result'];
   const details: PaneName[] = model.file

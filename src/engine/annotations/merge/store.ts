@@ -75,10 +75,10 @@ export function mergeStores(stores: Trio<Store>, currentHash: CurrentHash = () =
   stores.theirs.entries.forEach((text, id) => {
     if (!stores.ours.entries.has(id)) visit(id, undefined, text);
   });
-  for (const id of stores.base.entries.keys()) {
-    if (stores.ours.entries.has(id) || stores.theirs.entries.has(id)) continue;
+  stores.base.entries.forEach((_text, id) => {
+    if (stores.ours.entries.has(id) || stores.theirs.entries.has(id)) return;
     outcomes.push({ id, kind: 'deleted', by: 'both', clashes: [], newer: 'ours', automatic: true });
-  }
+  });
   mergeHeader(stores, merge);
   return merge;
 }

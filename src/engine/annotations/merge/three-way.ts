@@ -21,7 +21,11 @@ export function otherSide(side: Side): Side {
 }
 
 function sameWords(a: MaybeJson, b: MaybeJson): boolean {
-  return typeof a === 'string' && typeof b === 'string' && collapseSpace(a) === collapseSpace(b);
+  if (typeof a !== 'string' || typeof b !== 'string') return false;
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  // Texts that first differ inside a word need no closer look.
+  return /\s/.test(a.charAt(at) + b.charAt(at)) && collapseSpace(a) === collapseSpace(b);
 }
 
 /** The side whose value stands because the other changed nothing, or only white space. */

@@ -10,7 +10,7 @@ export type Entries = Map<string, string>;
 
 /** An old version's entries, left unparsed where the layout allows. One that cannot be read has none. */
 export function entriesOf(text = ''): Entries {
-  const entries = entryLines(text, true) ?? attempt(() => parseStore(text, '').entries);
+  const entries = entryLines(text, { anyCommas: true })?.entries ?? attempt(() => parseStore(text, '').entries);
   return entries instanceof TendError ? new Map() : entries;
 }
 

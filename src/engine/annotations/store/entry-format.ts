@@ -1,12 +1,12 @@
 import type { EntryChange, EntryFormat } from '../../../base/changes/change-set.ts';
-import { refusal } from '../../../base/errors.ts';
+import { attempt, refusal, TendError } from '../../../base/errors.ts';
 import { equal, isObject, keysOfAll, type MaybeJson, own } from '../../../base/json.ts';
 import { restoreNumbers } from '../../../base/strict-json.ts';
 import { valueAt, WHOLE_ENTRY, withValueAt } from './field-path.ts';
 import { splitMarkers, withMarkers } from './markers.ts';
 import { parseStore } from './parse.ts';
 import { counterOf, type Entry, isEntry, restamped } from './schema.ts';
-import { entryOf, serializeStore, setEntry } from './store.ts';
+import { entryOf, HEADER_ID, serializeStore, setEntry } from './store.ts';
 
 const STAMPS = ['annotation', 'pass', 'updatedAt'];
 
@@ -64,6 +64,16 @@ export const storeFormat: EntryFormat = {
       const current = entryOf(store, change.id);
       return { ...change, before: current, after: restamped(inverted(change, current), current, now) };
     });
+  },
+
+  compare({ path, before, after }) {
+    const [old, next] = [before, after].map((text) => attempt(() => parseStore(text, path)));
+    if (!old || !next || old instanceof TendError || next instanceof TendError) return [];
+    const ids = [...new Set([...old.entries.keys(), ...next.entries.keys()])].filter(
+      (id) => old.entries.get(id) !== next.entries.get(id),
+    );
+    if (!equal(old.header, next.header)) ids.push(HEADER_ID);
+    return ids.sort().map((id) => ({ kind: 'entry', path, id, before: entryOf(old, id), after: entryOf(next, id) }));
   },
 
   show: (entry) => (entry === undefined ? '' : `${restoreNumbers(JSON.stringify(entry, null, 2))}\n`),

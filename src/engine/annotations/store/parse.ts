@@ -1,13 +1,16 @@
 import { TendError } from '../../../base/errors.ts';
 import { firstConflictLine } from '../../../base/git/conflict-markers.ts';
-import { isObject, type Json, own, parseOrUndefined, withKey } from '../../../base/json.ts';
+import { isObject, own, parseOrUndefined, withKey } from '../../../base/json.ts';
 import { parseStrictJson } from '../../../base/strict-json.ts';
 import { plainText } from '../../../base/text.ts';
+import { isCanonical } from './canonical-line.ts';
 import { emptyStore, entryText, type Store } from './store.ts';
 
 const OPENING = '{\n  "version": 1,\n  "annotations": {\n';
 const CLOSING = '\n  }\n}\n';
-const ENTRY_START = /^ {4}"([^"\\\p{Cc}]*)": (?=\{)/u;
+const ENTRY_START = / {4}"[^"\\\p{Cc}]*": (?=\{)/uy;
+const ID_OFFSET = '    "'.length;
+const AFTER_ID = '": '.length;
 
 interface ParseOptions {
   /** Stores already read. An entry that one of them holds needs no second look. */
@@ -16,28 +19,46 @@ interface ParseOptions {
   anyCommas?: boolean;
 }
 
-/** The unparsed entries of a text in the one-entry-a-line layout; `undefined` for any other text. */
-export function entryLines(text: string, anyCommas = false): Map<string, string> | undefined {
-  if (!text.startsWith(OPENING) || !text.endsWith(CLOSING)) return undefined;
-  const lines = text.slice(OPENING.length, -CLOSING.length).split('\n');
-  const entries = new Map<string, string>();
-  for (const line of lines) {
-    const id = ENTRY_START.exec(line)?.[1];
-    const hasComma = line.endsWith(',');
-    const isLast = entries.size === lines.length - 1;
-    if (id === undefined || entries.has(id) || (hasComma === isLast && !anyCommas)) return undefined;
-    entries.set(id, line.slice(id.length + 8, hasComma ? -1 : undefined));
-  }
-  return entries;
+interface Lines {
+  entries: Map<string, string>;
+  unseen: [id: string, line: string][];
 }
 
-/** A line that equals its canonical form can hide neither a repeated key nor a rounded number. */
-function isCanonical(id: string, text: string): boolean {
-  try {
-    return entryText(id, JSON.parse(text) as Json) === text;
-  } catch {
-    return false;
+/** The unparsed entries of a text in the one-entry-a-line layout; `undefined` for any other text. */
+export function entryLines(text: string, { seen = [], anyCommas }: ParseOptions): Lines | undefined {
+  if (!text.startsWith(OPENING) || !text.endsWith(CLOSING)) return undefined;
+  const lines: Lines = { entries: new Map(), unseen: [] };
+  const last = text.length - CLOSING.length;
+  const seenIds = [...(seen[0]?.entries.keys() ?? [])];
+  let next = 0;
+  // No splitting and no copies: this loop is most of what reading a large store costs.
+  for (let start = OPENING.length, count = 1; start <= last; count++) {
+    ENTRY_START.lastIndex = start;
+    if (!ENTRY_START.test(text)) return undefined;
+    const valueStart = ENTRY_START.lastIndex;
+    const end = text.indexOf('\n', valueStart);
+    const hasComma = text[end - 1] === ',';
+    if (hasComma === (end === last) && !anyCommas) return undefined;
+    const name = text.slice(start + ID_OFFSET, valueStart - AFTER_ID);
+    while ((seenIds[next] ?? name) !== name && (seenIds[next] ?? name) < name) next++;
+    // The same id as another store's is hashed already.
+    const id = seenIds[next] === name ? (seenIds[next++] ?? name) : name;
+    const line = text.slice(valueStart, hasComma ? end - 1 : end);
+    const known = seenLine(seen, id, line);
+    if (known === undefined) lines.unseen.push([id, line]);
+    if (lines.entries.set(id, known ?? line).size < count) return undefined;
+    start = end + 1;
   }
+  return lines;
+}
+
+/** The very string that another store holds, which makes comparing the two later instant. */
+function seenLine(seen: Store[], id: string, line: string): string | undefined {
+  for (const { entries } of seen) {
+    const known = entries.get(id);
+    if (known === line) return known;
+  }
+  return undefined;
 }
 
 function parseAnyLayout(text: string, file: string): Store {
@@ -60,20 +81,12 @@ function parseAnyLayout(text: string, file: string): Store {
 }
 
 /** Reads a store in any JSON layout. A missing or blank file has no entries. */
-export function parseStore(
-  source: string | undefined,
-  file: string,
-  { seen = [], anyCommas }: ParseOptions = {},
-): Store {
+export function parseStore(source: string | undefined, file: string, options: ParseOptions = {}): Store {
   const text = plainText(source ?? '');
   if (text.trim() === '') return emptyStore();
-  const entries = entryLines(text, anyCommas);
-  if (!entries) return parseAnyLayout(text, file);
-  for (const [id, line] of entries) {
-    if (seen.some((store) => store.entries.get(id) === line) || isCanonical(id, line)) continue;
-    return parseAnyLayout(anyCommas ? withCommas(entries) : text, file);
-  }
-  return { ...emptyStore(), entries };
+  const lines = entryLines(text, options);
+  if (lines?.unseen.every(([id, line]) => isCanonical(id, line))) return { ...emptyStore(), entries: lines.entries };
+  return parseAnyLayout(lines && options.anyCommas ? withCommas(lines.entries) : text, file);
 }
 
 function withCommas(entries: Map<string, string>): string {

@@ -1,0 +1,25 @@
+import { fileURLToPath } from 'node:url';
+
+export const TEND = fileURLToPath(new URL('../dist/main.js', import.meta.url));
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+/** Takes turns between the contenders, so that a busy moment costs each the same. The first round only warms up. */
+export async function interleaved(rounds, contenders) {
+  const samples = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
+  for (let round = 0; round <= rounds; round++) {
+    for (const [name, measure] of Object.entries(contenders)) {
+      const value = await measure();
+      if (round > 0) samples[name].push(value);
+    }
+  }
+  return samples;
+}
+
+export function ratioRow(task, tendMs, peer, peerMs, limit) {
+  const ratio = tendMs / peerMs;
+  const result = `${tendMs.toFixed(1)} ms against ${peerMs.toFixed(1)} ms for ${peer}: ${ratio.toFixed(2)}x`;
+  return { task, result, target: `at most ${limit}x`, met: ratio <= limit };
+}

@@ -1,0 +1,31 @@
+// Usage: npm run bench [-- merge | screen]. LAZYGIT names lazygit if it is not on PATH.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { benchMerge } from './merge.js';
+import { benchScreen } from './screen.js';
+
+const [only] = process.argv.slice(2);
+const lazygit = process.env.LAZYGIT ?? 'lazygit';
+const folder = mkdtempSync(join(tmpdir(), 'tend-bench-'));
+// Nothing of the user's: their git settings and Node options would change the times.
+const env = { PATH: process.env.PATH, HOME: folder, LANG: 'C.UTF-8', GIT_CONFIG_NOSYSTEM: '1' };
+const versionOf = (program) => /version[= ]([^,\s]+)/.exec(spawnSync(program, ['--version']).stdout ?? '')?.[1];
+
+const lazygitVersion = versionOf(lazygit);
+console.log(
+  `${cpus().length} x ${cpus()[0]?.model}, Node ${process.versions.node}, git ${versionOf('git')}, lazygit ${lazygitVersion ?? 'not found'}`,
+);
+const rows = [];
+try {
+  if (only !== 'screen') rows.push(...(await benchMerge(folder, env)));
+  if (only !== 'merge' && lazygitVersion) rows.push(...(await benchScreen(folder, env, lazygit)));
+  else if (only !== 'merge')
+    rows.push({ task: 'Screens', result: 'not measured', target: 'install lazygit, or set LAZYGIT', met: false });
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
+for (const { task, result, target, met } of rows)
+  console.log(`${met ? 'met ' : 'MISS'}  ${task}: ${result} (${target})`);
+process.exitCode = rows.every(({ met }) => met) ? 0 : 1;
