@@ -25,6 +25,8 @@ import { Terminal } from './ui/terminal.ts';
 const POLL_MS = 250;
 const CHROME_ROWS = 3;
 const SHORT_NOTICE = 50;
+/** For programs that drive the screen: written once every key so far has had its effect. */
+const IDLE_SIGNAL = process.env.TEND_SIGNAL_IDLE ? '\x1b]7777;idle\x1b\\' : '';
 
 export interface Launch {
   snapshot: Snapshot;
@@ -45,6 +47,7 @@ class Shell implements ShellControls {
   private current: Screen;
   private notice: Span | undefined;
   private isPaintDue = false;
+  private hasNewKeys = false;
 
   constructor({ snapshot, screen, readOnly }: Launch) {
     this.readOnly = readOnly;
@@ -142,6 +145,8 @@ class Shell implements ShellControls {
   }
 
   private press(keys: Key[]): void {
+    if (keys.length === 0) return;
+    this.hasNewKeys = true;
     const interrupt = keys.findIndex(({ name }) => name === 'ctrl+c');
     this.input.press(interrupt < 0 ? keys : keys.slice(0, interrupt));
     if (interrupt >= 0) process.exit(130);
@@ -196,8 +201,12 @@ class Shell implements ShellControls {
     this.isPaintDue = true;
     setImmediate(() => {
       this.isPaintDue = false;
-      const { size } = this.terminal;
-      this.terminal.write(this.painter.paint(this.surface.blocks(this.view(), this.input.dialog, size), size));
+      const { size, isOurs } = this.terminal;
+      if (!isOurs) return;
+      const frame = this.painter.paint(this.surface.blocks(this.view(), this.input.dialog, size), size);
+      const isIdle = this.hasNewKeys && (!this.input.isBusy || this.input.isSlow);
+      if (isIdle) this.hasNewKeys = false;
+      this.terminal.write(isIdle ? frame + IDLE_SIGNAL : frame);
     });
   }
 

@@ -67,6 +67,6 @@ export class Painter {
     }
     const output = next.map((segments, y) => repaint(y, segments, this.shown[y])).join('');
     this.shown = next;
-    return `\x1b[?2026h${output}\x1b[?2026l`;
+    return output && `\x1b[?2026h${output}\x1b[?2026l`;
   }
 }

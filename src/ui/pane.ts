@@ -59,19 +59,33 @@ export function paneBlocks({ title, note, hasFocus, body }: Pane, { x, y, width,
   ];
 }
 
-const wrapped = new WeakMap<Line, { width: number; rows: Line[]; interesting: number }>();
+interface Wrapped {
+  rows: Line[];
+  /** The first row with a change or the cursor, if there is one. */
+  interesting: number | undefined;
+}
 
-/** Wrapped text that starts with its first change, or its cursor, in view. The same `text` is wrapped only once. */
-export function textPane(title: string, text: Line, scroller: Scroller): Pane {
+const wrappings = new WeakMap<Line, Map<number, Wrapped>>();
+
+function wrapped(text: Line, width: number): Wrapped {
+  const byWidth = wrappings.get(text) ?? new Map<number, Wrapped>();
+  const known = byWidth.get(width);
+  if (known) return known;
+  const rows = wrap(text, width);
+  const found = rows.findIndex((row) => row.some(({ tone }) => tone === 'changed' || tone === 'cursor'));
+  const result = { rows, interesting: found < 0 ? undefined : found };
+  // Two panes side by side differ by a column at most, so more widths than that are left over from resizing.
+  if (byWidth.size > 1) byWidth.clear();
+  wrappings.set(text, byWidth.set(width, result));
+  return result;
+}
+
+/** Wrapped text that starts with its first change in view, or that of the text `beside` it if that comes sooner. */
+export function textPane(title: string, text: Line, scroller: Scroller, beside?: Line): Pane {
   const body = ({ width, height }: Size): Window => {
-    let known = wrapped.get(text);
-    if (known?.width !== width) {
-      const rows = wrap(text, width);
-      const interesting = rows.findIndex((row) => row.some(({ tone }) => tone === 'changed' || tone === 'cursor'));
-      known = { width, rows, interesting };
-      wrapped.set(text, known);
-    }
-    return scroller.over(known.rows, height, known.interesting);
+    const { rows, interesting } = wrapped(text, width);
+    const starts = [interesting, beside && wrapped(beside, width).interesting].filter((row) => row !== undefined);
+    return scroller.over(rows, height, starts.length > 0 ? Math.min(...starts) : 0);
   };
   return { title, body };
 }

@@ -17,7 +17,8 @@ interface Listeners {
 /** Owns the real terminal, and gives it back as it was on exit, signal and crash. */
 export class Terminal {
   private readonly listeners: Listeners;
-  private isOurs = false;
+  /** False while another program has the terminal. */
+  isOurs = false;
 
   constructor(listeners: Listeners) {
     this.listeners = listeners;
@@ -47,7 +48,7 @@ export class Terminal {
   }
 
   write(output: string): void {
-    if (this.isOurs) process.stdout.write(output);
+    if (output) process.stdout.write(output);
   }
 
   /** Lets another program, which `work` runs and waits for, have the terminal. */

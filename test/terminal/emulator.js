@@ -1,7 +1,12 @@
 // A program on a real pseudo-terminal, read through a terminal emulator. Stories and benchmarks share it.
-import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import xterm from '@xterm/headless';
 import pty from 'node-pty';
+
+// The addon misreads its width table if Node hands it a slice of the shared buffer pool.
+const { poolSize } = Buffer;
+Buffer.poolSize = 0;
+const { UnicodeGraphemesAddon } = await import('@xterm/addon-unicode-graphemes');
+Buffer.poolSize = poolSize;
 
 const GIVE_UP_MS = 40_000;
 
@@ -52,7 +57,7 @@ export class Emulator {
 
   text() {
     return this.lines()
-      .map((line) => line.translateToString(true).trimEnd())
+      .map((line) => line.translateToString(true, 0, this.terminal.cols).trimEnd())
       .join('\n');
   }
 

@@ -114,10 +114,11 @@ export function sidePane(model: ReviewModel, item: Item, side: Side): Pane {
   const origin: Origin | undefined = item.review ? item.review.origin : model.snapshot.git.operation;
   const isPending = !origin && model.workbench.disk.isSearchingHistory;
   const title = `${side} · ${isPending ? 'looking in git…' : describeSide(origin?.[side])}`;
+  const texts = comparisonOf(model, item);
   const commit = origin?.[side].commit;
   const pane = combining
     ? { title, body: checklist(model, combining, side) }
-    : textPane(title, comparisonOf(model, item)[side], model.scrollers[side]);
+    : textPane(title, texts[side], model.scrollers[side], texts[otherSide(side)]);
   return { ...pane, note: commit && `${localTime(commit.time)} · ${commit.author}` };
 }
 

@@ -1,0 +1,54 @@
+import { renameSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { listUndoable } from '../../src/base/changes/undo.ts';
+import { openRepo } from '../../src/base/git/repo.ts';
+import { apply } from '../../src/inbox/changes.ts';
+import { TestRepo } from '../support/repo.ts';
+import { entry, STORE, storeText } from '../support/stores.ts';
+
+const file = (path, before, after) => ({ kind: 'file', path, before, after });
+
+async function twoFiles() {
+  const folder = new TestRepo({ a: 'old', b: 'old' });
+  const repo = await openRepo(folder.root);
+  return { folder, repo, run: (...changes) => apply(repo, { title: 'change', changes }) };
+}
+
+test('a set is refused whole if one target has moved on', async () => {
+  const { folder, run } = await twoFiles();
+  await expect(run(file('a', 'old', 'new'), file('b', 'other', 'new'))).rejects.toThrow(
+    'b has changed in the meantime',
+  );
+  expect(folder.git('status', '--short')).toBe('');
+});
+
+test('a set whose last step fails is rolled back', async () => {
+  const { folder, repo, run } = await twoFiles();
+  folder.write({ '.git/index.lock': '' });
+  await expect(run(file('a', 'old', 'new'), { kind: 'index', path: 'a' })).rejects.toThrow('index.lock');
+  expect([folder.read('a'), listUndoable(repo)]).toEqual(['old', []]);
+});
+
+test('the next write rolls back a set that a crash left half applied', async () => {
+  const { folder, run } = await twoFiles();
+  await run(file('a', 'old', 'new'), file('b', 'old', 'new'));
+  renameSync(folder.path('.git/tend/undo/1.json'), folder.path('.git/tend/undo/pending.json'));
+  folder.write({ b: 'old' });
+  await run(file('c', undefined, 'new'));
+  expect(folder.git('status', '--short')).toBe('?? c');
+});
+
+test('a change of one entry does not mind a write to another', async () => {
+  const { folder, run } = await twoFiles();
+  const change = { kind: 'entry', path: STORE, id: 'mod:a', before: entry({}), after: entry({ summary: 'New.' }) };
+  folder.write({ [STORE]: storeText({ 'mod:a': entry({}), 'mod:b': entry({}) }) });
+  await run(change);
+  expect(folder.entries()).toEqual({ 'mod:a': change.after, 'mod:b': entry({}) });
+  await expect(run(change)).rejects.toThrow('mod:a has changed in the meantime');
+});
+
+test('the latest 100 records are kept', async () => {
+  const { repo, run } = await twoFiles();
+  for (let at = 0; at < 103; at++) await run(file(`n${at}`, undefined, ''));
+  expect(listUndoable(repo)).toHaveLength(100);
+});

@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import { stopped, TestRepo } from '../support/repo.ts';
+import { entry, ID, markedByRepovine, oneNote, STORE, storeText, summaries } from '../support/stores.ts';
+
+const LONG = 'Adds up every line of the cart and hands the sum on. '.repeat(4);
+const [OURS, THEIRS, BASE] = ['Rounds up.', 'Rounds down.', 'Does not round.'].map((end) => LONG + end);
+const marked = { [STORE]: storeText({ [ID]: markedByRepovine(OURS, THEIRS) }) };
+const longSummaries = oneNote({ summary: BASE }, { summary: OURS }, { summary: THEIRS });
+
+const resolve = (repo, ...args) => repo.tend('annotations', 'resolve', ID, ...args);
+
+test('an answer clears its markers, raises the pass, and leaves the hash of a note that says more', () => {
+  const repo = stopped(
+    oneNote({ risks: ['R'] }, { summary: 'Ours.', risks: ['R'], mood: 1 }, { summary: 'Theirs.', risks: ['R'] }),
+  );
+  expect(resolve(repo, 'summary', '--value', '"Both."').status).toBe(0);
+  const { updatedAt, ...rest } = repo.entries()[ID];
+  expect(rest).toEqual({
+    contentHash: '0000000000000000',
+    pass: 3,
+    annotation: { summary: 'Both.', risks: ['R'], mood: 1 },
+  });
+  expect(updatedAt).not.toBe('2026-03-03T09:00:00.000Z');
+});
+
+test('an answer that is the whole note takes the hash of the source', () => {
+  const repo = stopped(summaries());
+  repo.write({ 'package.json': '{"name":"shop"}', 'src/total.ts': 'export const a = 1;\n' });
+  resolve(repo, 'summary', '--theirs');
+  expect(repo.entries()[ID].contentHash).toBe('037ecd1db38c230c');
+});
+
+test('writing a map clears the reviews of its keys', () => {
+  const exports = (text) => ({ keyExports: { a: text, 'b.c': text } });
+  const repo = stopped(oneNote(exports('old'), exports('ours'), exports('theirs')));
+  resolve(repo, 'keyExports', '--value', '{"z":"new"}');
+  expect(repo.note()).toEqual({ summary: 'Totals the cart.', keyExports: { z: 'new' } });
+});
+
+test.each([
+  [['summary', '--value', '["a"]'], 'summary must be text'],
+  [['summary', '--value', 'null'], 'summary is missing'],
+  [['summary', '--value', '" "'], 'cannot be empty'],
+  [['summary', '--value', 'bare words'], 'must be JSON'],
+  [['summary'], 'give --ours, --theirs or --value'],
+  [['summary', '--ours', '--theirs'], 'cannot be used with'],
+  [['risks', '--ours'], 'It has: summary'],
+])('resolve %j is refused', (args, message) => {
+  const repo = stopped(summaries());
+  const before = repo.read();
+  expect(resolve(repo, ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  expect(repo.read()).toBe(before);
+});
+
+test.each([
+  ['the index stages', 'merge', () => {}],
+  ['HEAD and MERGE_HEAD', 'merge', (repo) => repo.git('add', STORE)],
+  ['the parents of the merge commit', 'merge', (repo) => [repo.commit({}), repo.commit({ later: '' })]],
+  ['the reflog after a rebase', 'rebase', (repo) => [repo.git('add', STORE), repo.git('rebase', '--continue')]],
+])("repovine's cut texts are recovered from %s, although both previews are the same", (_source, how, goOn) => {
+  const repo = stopped(longSummaries, { how });
+  repo.write(marked);
+  goOn(repo);
+  expect(repo.reviews()).toEqual([{ nodeId: ID, field: 'summary', base: BASE, ours: OURS, theirs: THEIRS }]);
+  resolve(repo, 'summary', '--ours');
+  expect(repo.note()).toEqual({ summary: OURS });
+});
+
+test("a cut text is recovered from repovine's backup", () => {
+  const backup = {
+    '.repovine/annotation-backups/annotations.backup.2026-03-04T12-00-00-000Z.json': stopped(longSummaries).read(),
+  };
+  expect(new TestRepo({ ...marked, ...backup }).reviews()).toMatchObject([{ ours: OURS, theirs: THEIRS }]);
+});
+
+test('a cut text is recovered from any commit when only one fits', () => {
+  const lost = `Ours. ${LONG}`;
+  const repo = new TestRepo({ [STORE]: storeText({ [ID]: entry({ summary: lost }) }) });
+  repo.commit({ [STORE]: storeText({ [ID]: markedByRepovine(lost, THEIRS) }) });
+  expect(repo.reviews()).toEqual([{ nodeId: ID, field: 'summary', base: null, ours: lost, theirs: THEIRS }]);
+});
+
+test('a cut text that git does not have is never saved', () => {
+  const repo = new TestRepo({ [STORE]: storeText({ [ID]: markedByRepovine(`Ours. ${LONG}`, THEIRS) }) });
+  const [review] = repo.reviews();
+  expect(review).toMatchObject({ cut: ['ours'], theirs: THEIRS });
+  expect(resolve(repo, 'summary', '--ours')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('cut at 160'),
+  });
+  expect(resolve(repo, 'summary', '--value', JSON.stringify(review.ours)).stderr).toContain('cut preview');
+  expect(repo.git('status', '--short')).toBe('');
+});

@@ -1,0 +1,152 @@
+import { expect, test } from 'vitest';
+import { stopped, TEND } from '../support/repo.ts';
+import { openTend, start } from '../support/screen.ts';
+import { clashes, ID, STORE, summaries } from '../support/stores.ts';
+
+const many = () =>
+  clashes(Array.from({ length: 300 }, (_, at) => `mod:shop/${'deep/'.repeat(at % 60)}f${String(at).padStart(3, '0')}`));
+const CLEARS = /\[[23]J|\[H.\[J/;
+
+/** tend inside a shell that prints before it and reports the terminal's state after it. */
+function inShell(repo, command = '"$0" "$1"', options = {}) {
+  const script = `echo earlier output; before=$(stty -g); ${command}; echo "status $?"; [ "$before" = "$(stty -g)" ] && echo restored; sleep 60`;
+  return start('sh', ['-c', script, process.execPath, TEND], repo.root, options);
+}
+
+test.each([
+  [40, 10],
+  [80, 24],
+  [200, 60],
+])('at %ix%i every screen and dialog fits, and nothing is cleared', async (columns, rows) => {
+  const screen = inShell(stopped(many()), undefined, { columns, rows });
+  await screen.sees('? help');
+  expect(screen.text()).toMatch(/╭ ours .*╮╭ theirs /);
+  const keys = [
+    'b',
+    'c',
+    'escape',
+    'enter',
+    'escape',
+    'e',
+    'escape',
+    '?',
+    'escape',
+    ':',
+    'escape',
+    'O',
+    'escape',
+    '1',
+    '2',
+    ...'j'.repeat(200),
+  ];
+  for (const key of keys) {
+    await screen.press(key);
+    const lines = screen.text().split('\n');
+    expect(lines[0], key).toMatch(/^ tend /);
+    expect(lines.at(-1), key).toMatch(/Esc|\? help/);
+    for (const line of lines.slice(1, -2))
+      expect(line, `${key}\n${screen.text()}`).toMatch(new RegExp(`^[╭│╰].{${columns - 2}}[╮│┃╯]$`));
+  }
+  expect(screen.output).not.toMatch(CLEARS);
+  screen.send('q');
+  await screen.sees('restored');
+  expect(screen.text()).toMatch(/^earlier output\nstatus 0\nrestored/);
+});
+
+test('after resizing, the screen equals a fresh one, with the same selection and draft', async () => {
+  const repo = stopped(clashes(['mod:a', 'mod:b', 'mod:c']));
+  const [resized, fresh] = [
+    await openTend(repo, { columns: 160, rows: 40 }),
+    await openTend(repo, { columns: 160, rows: 33 }),
+  ];
+  for (const screen of [resized, fresh]) {
+    await screen.sees('1 Inbox 1');
+    await screen.press('j', 'e', '!');
+  }
+  resized.resize(60, 20);
+  await resized.until(() => /^╭ To review.{48}╮$/m.test(resized.text()));
+  resized.resize(160, 33);
+  await resized.until(() => resized.text() === fresh.text());
+  expect(resized.pane('result')).toBe('Their mod:b!');
+});
+
+test('wide, joined and combining characters keep the divider in its column', async () => {
+  const mixed = (word) => `${word} 合計を計算します。👩‍👩‍👧‍👦 e\u0301\tタブ 🇫🇷${'漢字'.repeat(15)} `.repeat(3);
+  const screen = await openTend(stopped(summaries(mixed('ours'), mixed('theirs'))), { columns: 81, rows: 40 });
+  const top = screen
+    .text()
+    .split('\n')
+    .findIndex((line) => line.startsWith('╭ ours'));
+  const divider = screen.text().split('\n')[top].indexOf('╮');
+  for (const line of screen.lines().slice(top + 1, top + 1 + screen.paneCells('ours').length)) {
+    expect([0, divider, divider + 1, 80].map((x) => line.getCell(x).getChars()).join('')).toMatch(/^[│┃]{4}$/);
+  }
+  expect(screen.pane('theirs').split('👩‍👩‍👧‍👦')).toHaveLength(4);
+  expect(screen.pane('theirs').match(/漢/g)).toHaveLength(45);
+});
+
+test('control characters in a note are shown and not obeyed', async () => {
+  const screen = await openTend(stopped(summaries('a\x1b]0;owned\x07b\x1b[2J', 'pay\u200bment \u202e')));
+  expect([screen.pane('ours'), screen.pane('theirs')]).toEqual([
+    'a\\x1b]0;owned\\x07b\\x1b[2J',
+    'pay\\u{200b}ment \\u{202e}',
+  ]);
+  expect(screen.output).not.toContain('\x07');
+});
+
+test('keys in one read each count, and a paste runs nothing', async () => {
+  const repo = stopped(clashes(['mod:a', 'mod:b', 'mod:c', 'mod:d', 'mod:bgp']));
+  const screen = await openTend(repo);
+  await screen.act('jjj', '4 of 5');
+  await screen.act('\x1b[200~o\rs\ry\rq\x1b[201~', 'Pasted text runs no commands');
+  await screen.act('/bgp\r', 'filter: bgp');
+  expect(screen.pane('ours')).toBe('Our mod:bgp');
+  expect(repo.read()).toContain('<<<<<<<');
+  await screen.press('escape');
+  await screen.act('got', '3 fields to review');
+  expect([repo.note('mod:a'), repo.note('mod:b')]).toEqual([{ summary: 'Our mod:a' }, { summary: 'Their mod:b' }]);
+});
+
+test('Ctrl-L repairs a screen that something else wrote on', async () => {
+  const screen = await openTend(stopped(summaries()));
+  await screen.sees('1 Inbox 1');
+  const whole = screen.text();
+  await new Promise((done) => screen.terminal.write('\x1b[5;5Hgraffiti', done));
+  await screen.press('\x0c');
+  expect(screen.text()).toBe(whole);
+});
+
+test('the screen works under CI=true', async () => {
+  const repo = stopped(summaries());
+  const screen = await openTend(repo, { env: { CI: 'true' } });
+  await screen.act('s', '› Cancel');
+  await screen.act('j', '› Stage with 1 review open');
+});
+
+test.each(['echo | "$0" "$1"', '"$0" "$1" | cat', 'TERM=dumb "$0" "$1"'])(
+  '`%s` prints the status as plain text',
+  async (command) => {
+    const screen = inShell(stopped(summaries()), command);
+    await screen.sees('restored');
+    expect(screen.output).toContain(`1 field to review in ${STORE}`);
+    expect(screen.output).not.toContain('\x1b');
+  },
+);
+
+const raising = (code) => `"$0" --import 'data:text/javascript,process.stdout.on("resize",()=>{${code}})' "$1"`;
+
+test.each([
+  ['Ctrl-C', undefined, 130],
+  ['SIGTERM', raising('process.kill(process.pid)'), 143],
+  ['a crash', raising('throw new Error("boom")'), 1],
+])('the terminal is restored after %s', async (cause, command, status) => {
+  const screen = inShell(stopped(summaries()), command);
+  await screen.sees(ID.slice(4));
+  if (command) screen.resize(120, 40);
+  else screen.send('\x03');
+  await screen.sees('restored');
+  expect(screen.text()).toContain(`status ${status}`);
+  expect(screen.text().includes('Error: boom')).toBe(cause === 'a crash');
+  expect(screen.terminal.buffer.active.type).toBe('normal');
+  expect(screen.terminal.modes).toMatchObject({ bracketedPasteMode: false, wraparoundMode: true });
+});

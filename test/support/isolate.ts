@@ -1,0 +1,6 @@
+// Tests see none of the developer's git settings, editor or colours, even when a git hook starts them.
+for (const name of Object.keys(process.env)) {
+  if (/^(GIT_|REPOVINE_)|^(VISUAL|EDITOR|NO_COLOR|FORCE_COLOR|NODE_EXTRA_CA_CERTS)$/.test(name))
+    delete process.env[name];
+}
+Object.assign(process.env, { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', TZ: 'UTC', LC_ALL: 'C' });
