@@ -51,8 +51,8 @@ export class QuestionDialog implements Dialog {
           ['j/k', 'select'],
           ['Enter', 'choose'],
           ['y', 'yes'],
-          ['Esc', 'no'],
           ['PgUp/PgDn', 'scroll'],
+          ['Esc', 'no'],
         ]
       : [
           ['j/k', 'scroll'],

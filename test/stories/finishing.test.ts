@@ -95,7 +95,6 @@ test('other files in conflict are named first, open in the editor at their confl
   expect(screen.text()).toMatch(/Settle first: 1 file.*\n.*src\/a b\.ts[\s\S]*To review[\s\S]*Retries three times/);
   await screen.act('f', '<<<<<<< HEAD');
   await screen.act('s', 'still has a conflict marker');
-  await screen.press('escape');
   await screen.act('e', 'line +3');
   await screen.act('s', 'Staged src/a b.ts');
   expect(repo.git('status', '--short')).toBe(`UU ${STORE}\nM  "src/a b.ts"`);
