@@ -3,6 +3,7 @@ import { TendError } from './errors.ts';
 import type { Json } from './json.ts';
 
 const MAX_DEPTH = 100;
+const CAUSES: Record<string, string> = { InvalidCommentToken: 'a comment', InvalidSymbol: 'text outside quotes' };
 
 // A number that a double cannot hold travels as a tagged string, and is a number again when written.
 const NUMBER_TAG = '\\u0000number:';
@@ -51,10 +52,12 @@ export function parseStrictJson(text: string, file: string): Json {
         tagged += `${text.slice(copiedTo, offset)}"${NUMBER_TAG}${literal}"`;
         copiedTo = offset + length;
       },
-      onError(code, _offset, _length, line, column) {
-        const cause = printParseErrorCode(code)
-          .replace(/\B[A-Z]/g, ' $&')
-          .toLowerCase();
+      onError(code, offset, _length, line, column) {
+        const name = printParseErrorCode(code);
+        const followsComma = text.slice(0, offset).trimEnd().endsWith(',') && /[\]}]/.test(text.charAt(offset));
+        const cause = followsComma
+          ? 'a comma after the last item'
+          : (CAUSES[name] ?? name.replace(/\B[A-Z]/g, ' $&').toLowerCase());
         fail('invalid-json', `not valid JSON (${cause}). Correct it there.`, line, column);
       },
     },

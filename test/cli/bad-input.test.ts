@@ -20,6 +20,7 @@ test.each([
   ['nested markers', conflict(conflict('{}')), /json:2:1: nested conflict markers/, 'broken-conflict-markers'],
   ['an unclosed marker', '<<<<<<< HEAD\n{}\n', /json:1:1: .*never closed/, 'broken-conflict-markers'],
   ['a broken side', conflict('\n{,}'), /json:3:2: not valid JSON/, 'invalid-json'],
+  ['a trailing comma', '{"annotations": {},\n}', /json:2:1: .*a comma after the last item/, 'invalid-json'],
   ['other JSON', '[1]', /not an annotation store/, 'not-a-store'],
   ['deep nesting', '['.repeat(100_000), /nested over 100 levels/, 'invalid-json'],
   ['UTF-16', Buffer.from(`\uFEFF${clean}`, 'utf16le'), /not UTF-8/, 'not-utf8'],

@@ -4,6 +4,7 @@ import { hasStore } from '../../inbox/snapshot.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { fieldLine } from '../../ui/text-field.ts';
 import { nextStepOf } from './finish.ts';
+import { shortName } from './items.ts';
 import type { ReviewModel } from './model.ts';
 
 const PURPOSE =
@@ -45,11 +46,12 @@ export function guidance(model: ReviewModel): { title: string; text: Line } {
   return { title: hasStore(snapshot) ? title : 'No annotation store', text: [span(PURPOSE, 'dim')] };
 }
 
-export function statusOf({ reviews, state, snapshot: { working } }: ReviewModel): Line {
+export function statusOf({ reviews, selected, state, snapshot: { working } }: ReviewModel): Line {
   if (state.filtering) return [span('/', 'title'), ...fieldLine(state.filtering)];
   if (!working) return [span('The store cannot be read', 'bad')];
   const count = reviews.length > 0 ? `${plural(reviews.length, 'field')} to review` : 'Nothing left to review';
   const remarks = [
+    ...(selected && (state.isZoomed || state.combining) ? [`${shortName(selected.nodeId)} ${selected.label}`] : []),
     ...(state.filter ? [`filter: ${state.filter}`] : []),
     ...(working.unwritten?.baseSource === 'none' ? ['no common ancestor: deleted notes may be back'] : []),
   ];

@@ -28,9 +28,13 @@ export interface MergedEntry {
 
 const isBookkeeping = (key: string): boolean => ENTRY_KEYS.has(key) && key !== 'annotation' && key !== 'nodeType';
 
+/** A time without a zone counts as UTC, so that the merge is the same on every machine. */
+function timeOf(entry: Json): number {
+  return Date.parse(String(own(entry, 'updatedAt')).replace(/[T ]\d\d:[\d:.]+$/, '$&Z')) || 0;
+}
+
 /** By time, and on a tie by value: never by which side is called ours. */
 export function newerSide({ ours = null, theirs = null }: Trio): Side {
-  const timeOf = (entry: Json): number => Date.parse(String(own(entry, 'updatedAt'))) || 0;
   return (timeOf(ours) - timeOf(theirs) || compareText(fingerprint(ours), fingerprint(theirs))) < 0 ? 'theirs' : 'ours';
 }
 

@@ -71,7 +71,8 @@ function parseAnyLayout(text: string, file: string): Store {
   const annotations = own(document, 'annotations');
   const version = own(document, 'version') ?? 1;
   if (!isObject(document) || !isObject(annotations) || typeof version !== 'number') {
-    const reason = 'not an annotation store: it must have the form {"version": 1, "annotations": {…}}.';
+    const cause = isObject(annotations) ? '"version" must be a number' : 'it needs an "annotations" object';
+    const reason = `not an annotation store: ${cause}, as in {"version": 1, "annotations": {}}.`;
     throw new TendError(reason, { rule: 'not-a-store', place: { file } });
   }
   return {
