@@ -1,6 +1,8 @@
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+
+const GRAMMARS = ['typescript', 'tsx', 'python'];
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -31,4 +33,8 @@ await build({
   plugins: [withoutDevtools],
   logLevel: 'warning',
 });
+copyFileSync('node_modules/web-tree-sitter/web-tree-sitter.wasm', 'dist/web-tree-sitter.wasm');
+for (const name of GRAMMARS) {
+  copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`, `dist/tree-sitter-${name}.wasm`);
+}
 chmodSync('dist/main.js', 0o755);

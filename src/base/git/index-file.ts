@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Repo } from './repo.ts';
 import { git } from './run.ts';
 
@@ -46,8 +48,15 @@ function rowsReplacing(any: IndexEntry, entries: IndexEntry[]): string {
   return [clear, ...entries].map(({ mode, id, stage, path }) => `${mode} ${id} ${stage}\t${path}\0`).join('');
 }
 
-/** Tracked files, and untracked ones that are not ignored. */
+/** Tracked files that are not deleted, those of submodules, and untracked ones that are not ignored. */
 export async function listFiles(repo: Repo): Promise<string[]> {
-  const output = await git(repo.root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  return [...new Set(output.split('\0').filter(Boolean))];
+  const list = async (...args: string[]): Promise<string[]> =>
+    (await git(repo.root, ['ls-files', '-z', '-t', ...args])).split('\0').filter(Boolean);
+  const [own, nested] = await Promise.all([
+    list('--cached', '--deleted', '--others', '--exclude-standard'),
+    existsSync(join(repo.root, '.gitmodules')) ? list('--recurse-submodules') : [],
+  ]);
+  const files = new Set([...own, ...nested].map((row) => row.slice(2)));
+  for (const row of own) if (row.startsWith('R')) files.delete(row.slice(2));
+  return [...files];
 }

@@ -15,3 +15,9 @@ export function hashDomain(memberHashes: Map<string, string>): string {
   const members = [...memberHashes].sort(([a], [b]) => compareText(a, b));
   return hashText(members.map(([id, hash]) => `${id}:${hash}`).join('\n'));
 }
+
+/** The file's hash, then those that a checkout with other line endings would give it. */
+export function hashesOf(text: string): [string, ...string[]] {
+  const withLf = text.replaceAll('\r\n', '\n');
+  return [hashText(text), ...[withLf, withLf.replaceAll('\n', '\r\n')].filter((other) => other !== text).map(hashText)];
+}

@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { attempt, TendError } from '../../base/errors.ts';
 import { pathInside, readBytes } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
@@ -6,19 +7,16 @@ import { listFiles } from '../../base/git/index-file.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { plainText } from '../../base/text.ts';
 import { hashSource } from './hash.ts';
-import { findPackages, type Package } from './packages.ts';
+import { moduleOfExport, pathInId } from './ids.ts';
+import { LANGUAGES } from './languages/index.ts';
+import type { FileTree, Language, Project } from './languages/language.ts';
 
 const MAX_SOURCE_BYTES = 20 * 1024 * 1024;
-const SUFFIX = /(\.d)?\.\w+$/i;
+const SUFFIX = /(\.d(?=\.ts$))?\.\w+$/i;
+/** repovine's plugins name modules of these languages in the same way. */
+const OTHER_SOURCE = /\.(go|rs|java|kt|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|ex|dart|lua)$/;
 
-function candidatesFor({ bases, language }: Package, path: string): string[] {
-  const stems = [...(path ? [path] : []), posix.join(path, language.indexName)];
-  const names = stems.flatMap((stem) => language.suffixes.map((suffix) => stem + suffix));
-  if (/\.(vue|svelte)$/.test(path)) names.unshift(path);
-  return bases.flatMap((base) => names.map((name) => posix.join(base, name)));
-}
-
-function sourceBytes(repo: Repo, file: string): Buffer | undefined {
+export function sourceBytes(repo: Repo, file: string): Buffer | undefined {
   const bytes = attempt(() => readBytes(pathInside(repo.root, file), file, MAX_SOURCE_BYTES));
   return bytes instanceof TendError ? undefined : bytes;
 }
@@ -29,42 +27,95 @@ export function sourceText(repo: Repo, file: string): string | undefined {
   return bytes && plainText(bytes.toString());
 }
 
-/** Finds the file behind a node id. */
+const suffixOf = (file: string): string => SUFFIX.exec(file)?.[0].toLowerCase() ?? '';
+
+/** Leads from a file to its node id, and back. It parses no source. */
 export class Sources {
+  readonly tree: FileTree;
   private readonly repo: Repo;
-  /** By path, and by path with the suffix in lower case, since an id ignores the suffix's case. */
-  private readonly files = new Map<string, string>();
-  private readonly packages: Package[];
+  private readonly projects: Map<Language, Project>;
+  /** An id ignores the case of the suffix. */
+  private readonly byLowerSuffix = new Map<string, string>();
 
   constructor(repo: Repo, files: string[]) {
+    const listed = new Set(files);
     this.repo = repo;
+    this.tree = { root: repo.root, files, has: (path) => listed.has(path), read: (path) => sourceText(repo, path) };
+    this.projects = new Map(LANGUAGES.map((language) => [language, language.open(this.tree)]));
     for (const file of files)
-      this.files.set(
-        file.replace(SUFFIX, (suffix) => suffix.toLowerCase()),
-        file,
-      );
-    for (const file of files) this.files.set(file, file);
-    this.packages = findPackages(files, (file) => sourceText(repo, file));
+      if (/\.\w*[A-Z]\w*$/.test(file)) this.byLowerSuffix.set(file.replace(SUFFIX, suffixOf(file)), file);
   }
 
+  languageOf(file: string): Language | undefined {
+    const suffix = suffixOf(file);
+    return LANGUAGES.find(({ suffixes, keptSuffixes }) => suffixes.includes(suffix) || keptSuffixes?.includes(suffix));
+  }
+
+  projectOf(file: string): Project | undefined {
+    const language = this.languageOf(file);
+    return language && this.projects.get(language);
+  }
+
+  /** A module's id, and the rank of this file's claim to it: the lowest wins. */
+  nameOf(file: string, isIncluded = false): { id: string; rank: number } | undefined {
+    const language = this.languageOf(file);
+    const owner = this.projectOf(file)?.ownerOf(file, isIncluded);
+    if (!language || !owner) return undefined;
+    const base =
+      [owner.folder, ...(owner.outsideBases ?? [])].find((folder) => folder === '.' || file.startsWith(`${folder}/`)) ??
+      '.';
+    const rank = language.suffixes.indexOf(suffixOf(file));
+    const stem = file.slice(base === '.' ? 0 : base.length + 1, rank < 0 ? undefined : -suffixOf(file).length);
+    const isIndex = `/${stem}`.endsWith(`/${language.indexName}`);
+    const path = isIndex ? stem.slice(0, -language.indexName.length).replace(/\/$/, '') : stem;
+    return { id: `mod:${owner.name}/${path}`, rank: rank + (isIndex ? language.suffixes.length : 0) };
+  }
+
+  /** Every path that the id could stand for, the likeliest first. */
+  pathsOf(id: string): string[] {
+    const named = pathInId(id);
+    if (named !== undefined) return [named];
+    const module = moduleOfExport(id) ?? id;
+    return [...this.projects].flatMap(([{ suffixes, keptSuffixes, indexName }, { packages }]) =>
+      packages
+        .filter(({ name }) => `${module}/`.startsWith(`mod:${name}/`))
+        .flatMap(({ name, folder, outsideBases = [] }) => {
+          const path = module.slice(`mod:${name}/`.length);
+          const stems = [...(path ? [path] : []), posix.join(path, indexName)];
+          const names = keptSuffixes?.includes(suffixOf(path))
+            ? [path]
+            : stems.flatMap((stem) => suffixes.map((suffix) => stem + suffix));
+          return [folder, ...outsideBases].flatMap((base) => names.map((file) => posix.join(base, file)));
+        }),
+    );
+  }
+
+  /** The id's file, even one that git ignores or that the scan leaves out. */
   fileOf(id: string): string | undefined {
-    const named = /^(?:template|infra:[^:]*):(.*)$/s.exec(id)?.[1];
-    if (named !== undefined) return this.files.get(named);
-    const [, kind, rest = ''] = /^(mod|export):(.*)$/s.exec(id) ?? [];
-    if (!kind) return undefined;
-    const module = kind === 'export' ? rest.slice(0, rest.lastIndexOf('/')) : rest;
-    return this.packages
-      .filter(({ name }) => `${module}/`.startsWith(`${name}/`))
-      .flatMap((owner) => candidatesFor(owner, module.slice(owner.name.length + 1)))
-      .map((candidate) => this.files.get(candidate))
-      .find((file) => file !== undefined);
+    const paths = this.pathsOf(id).filter((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path));
+    const listed = paths.map((path) => (this.tree.has(path) ? path : this.byLowerSuffix.get(path))).find(Boolean);
+    return listed ?? paths.find((path) => existsSync(join(this.repo.root, path))) ?? this.fileInOtherLanguage(id);
   }
 
   /** The node's hash in the work tree. A file in conflict has none: it is about to change. */
   hashOf(id: string): string | undefined {
-    const file = id.startsWith('export:') ? undefined : this.fileOf(id);
+    const file = moduleOfExport(id) ? undefined : this.fileOf(id);
     const bytes = file === undefined ? undefined : sourceBytes(this.repo, file);
     return bytes && firstConflictLine(bytes.toString()) === undefined ? hashSource(bytes) : undefined;
+  }
+
+  private otherSources: string[] | undefined;
+
+  private fileInOtherLanguage(id: string): string | undefined {
+    const module = moduleOfExport(id) ?? id;
+    if (!module.startsWith('mod:')) return undefined;
+    this.otherSources ??= this.tree.files.filter((file) => OTHER_SOURCE.test(file));
+    // We do not know where the package's name ends, so one path has to end in the other.
+    const afterName = module.slice(module.indexOf('/'));
+    return this.otherSources.find((file) => {
+      const stem = `/${file.replace(/(\/(mod|lib|main))?\.\w+$/, '')}`;
+      return stem.endsWith(afterName) || module.endsWith(stem) || module.endsWith(`/${file.replace(SUFFIX, '')}`);
+    });
   }
 }
 

@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject, sortKeys } from '../../../base/json.ts';
+import { typeOfId } from '../../graph/ids.ts';
 import { ENTRY_KEYS, isEntry, NOTE_FIELDS } from './schema.ts';
 
 const ENTRY_ORDER = [...ENTRY_KEYS.keys()];
@@ -6,14 +7,6 @@ const NOTE_ORDER = [...NOTE_FIELDS.keys()];
 const ITEM_ORDER = new Map([
   ['sideEffects', ['kind', 'subtype', 'description']],
   ['risks', ['text', 'scope']],
-]);
-const TYPE_BY_PREFIX = new Map([
-  ['mod', 'module'],
-  ['infra', 'module'],
-  ['template', 'template'],
-  ['export', 'export-symbol'],
-  ['domain', 'domain'],
-  ['resource', 'runtime-resource'],
 ]);
 
 /** A copy with the known keys in their order, then the unknown ones as they came. */
@@ -43,6 +36,6 @@ export function canonicalEntry(id: string, entry: Json): Json {
   if (result.schemaVersion === 1) delete result.schemaVersion;
   if ('nodeId' in result) delete result.nodeId;
   // A type that the prefix does not imply is information, so it stays.
-  if (result.nodeType && result.nodeType === TYPE_BY_PREFIX.get(id.slice(0, id.indexOf(':')))) delete result.nodeType;
+  if (result.nodeType && result.nodeType === typeOfId(id)) delete result.nodeType;
   return result;
 }

@@ -1,21 +1,15 @@
-import { join, posix } from 'node:path';
-import { TendError } from '../../../base/errors.ts';
-import { pathInside, readText } from '../../../base/files.ts';
+import { posix } from 'node:path';
+import { pathInside } from '../../../base/files.ts';
 import type { Repo } from '../../../base/git/repo.ts';
-import { own } from '../../../base/json.ts';
-import { parseStrictJson } from '../../../base/strict-json.ts';
-import { plainText } from '../../../base/text.ts';
+import { invalidSetting, readSetting } from '../../graph/settings.ts';
 
 export const DEFAULT_STORE = 'repovine.annots.json';
-const CONFIG = 'repovine.config.json';
+const SETTING = 'workspace.annotationsFile';
 
 function configuredPath(repo: Repo): string | undefined {
-  const text = plainText(readText(join(repo.root, CONFIG), CONFIG) ?? '');
-  // A fault elsewhere in repovine's settings, such as a conflict of their own, is no reason to stop.
-  if (!text.includes('annotationsFile')) return undefined;
-  const path = own(own(parseStrictJson(text, CONFIG), 'workspace'), 'annotationsFile');
+  const path = readSetting(repo, SETTING);
   if (path === undefined || typeof path === 'string') return path;
-  throw new TendError('workspace.annotationsFile must be a path.', { rule: 'invalid-config', place: { file: CONFIG } });
+  throw invalidSetting(SETTING, 'a path');
 }
 
 /** Where repovine keeps its notes, from the root. */

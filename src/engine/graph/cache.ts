@@ -1,0 +1,97 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, isExpected, TendError } from '../../base/errors.ts';
+import { readText, writeAtomically } from '../../base/files.ts';
+import { firstConflictLine } from '../../base/git/conflict-markers.ts';
+import type { Repo } from '../../base/git/repo.ts';
+import { own, parseOrUndefined } from '../../base/json.ts';
+import { withLock } from '../../base/lock.ts';
+import { plainText } from '../../base/text.ts';
+import { hashesOf } from './hash.ts';
+import { emptyOutline, type Language, type Outline } from './languages/language.ts';
+import { sourceBytes } from './sources.ts';
+
+/** Raise it when an outline would come out differently. Any other version is rebuilt. */
+const FORMAT_VERSION = 1;
+/** Larger files are generated, and parsing them would take seconds. */
+const MAX_PARSED_LENGTH = 1024 * 1024;
+/** A file this young could change again without its time stamp moving. */
+const SETTLED_MS = 100;
+
+export interface FileFacts {
+  /** Empty if the file has to be read again to be sure. */
+  stamp: string;
+  hashes: [string, ...string[]];
+  lines: number;
+  inConflict?: boolean;
+  /** None for a file of a language that turned out to hold no code. */
+  outline?: Outline;
+}
+
+/** What each file held when it was last read, kept in `.git/tend/cache/`. It is safe to delete. */
+export class FileCache {
+  /** How many files were parsed, and not taken from the cache. */
+  parsed = 0;
+  private readonly repo: Repo;
+  private readonly path: string;
+  private readonly facts: Map<string, FileFacts>;
+  private isChanged = false;
+
+  constructor(repo: Repo) {
+    this.repo = repo;
+    this.path = join(repo.stateDir, 'cache', 'graph.json');
+    const text = attempt(() => readText(this.path));
+    const stored = text instanceof TendError ? undefined : parseOrUndefined(text);
+    const files = own(stored, 'version') === FORMAT_VERSION ? own(stored, 'files') : undefined;
+    this.facts = new Map(Array.isArray(files) ? (files as unknown as [string, FileFacts][]) : []);
+  }
+
+  /** The same object for as long as the content is the same. A promise only if the file has to be read. */
+  factsOf(file: string, language: Language | undefined): FileFacts | undefined | Promise<FileFacts | undefined> {
+    let stamp: string;
+    try {
+      const { ino, size, ctimeMs } = statSync(`${this.repo.root}/${file}`);
+      stamp = Date.now() - ctimeMs < SETTLED_MS ? '' : `${ino}:${size}:${ctimeMs}`;
+    } catch {
+      return undefined;
+    }
+    const known = this.facts.get(file);
+    return stamp && known?.stamp === stamp ? known : this.read(file, language, stamp);
+  }
+
+  /** Failing to save costs only time, so a read-only disk or a busy lock is no error. */
+  async save(files: Iterable<string>): Promise<void> {
+    if (!this.isChanged) return;
+    this.isChanged = false;
+    const kept = [...files].flatMap((file) => (this.facts.has(file) ? [[file, this.facts.get(file)]] : []));
+    try {
+      await withLock(
+        this.path,
+        () => writeAtomically(this.path, JSON.stringify({ version: FORMAT_VERSION, files: kept })),
+        0,
+      );
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+    }
+  }
+
+  private async read(file: string, language: Language | undefined, stamp: string): Promise<FileFacts | undefined> {
+    const text = sourceBytes(this.repo, file)?.toString('utf8');
+    if (text === undefined) return undefined;
+    const hashes = hashesOf(text);
+    const known = this.facts.get(file);
+    this.isChanged = true;
+    if (known?.hashes[0] === hashes[0]) return Object.assign(known, { stamp });
+    const plain = plainText(text);
+    const facts: FileFacts = { stamp, hashes, lines: plain.replace(/\n$/, '').split('\n').length };
+    if (firstConflictLine(plain) !== undefined) facts.inConflict = true;
+    if (!language || plain.length > MAX_PARSED_LENGTH) facts.outline = emptyOutline();
+    else {
+      const code = language.codeOf ? language.codeOf(file, plain) : plain;
+      if (code !== undefined) facts.outline = await (await import('./parser.ts')).outlineOf(language, file, code);
+      this.parsed++;
+    }
+    this.facts.set(file, facts);
+    return facts;
+  }
+}

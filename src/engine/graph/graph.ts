@@ -1,0 +1,125 @@
+import type { FileFacts } from './cache.ts';
+import type { ExportedSymbol, Outline } from './languages/language.ts';
+import type { Sources } from './sources.ts';
+
+/** A file that can have a note: a module, a template or an infrastructure file. */
+export interface GraphNode extends Omit<FileFacts, 'stamp'> {
+  id: string;
+  file: string;
+  outline: Outline;
+  isEntrypoint: boolean;
+  /** What its baseline records: each imported module, and the one that declares each imported name. */
+  imports: GraphNode[];
+  importers: GraphNode[];
+  /** Modules that it re-exports or loads at run time, and those that do so with it. */
+  uses: GraphNode[];
+  users: GraphNode[];
+}
+
+export class Graph {
+  readonly nodes: Map<string, GraphNode>;
+  readonly sources: Sources;
+  private readonly byFile: Map<string, GraphNode>;
+  private readonly exportLists = new Map<GraphNode, ExportedSymbol[]>();
+
+  constructor(nodes: GraphNode[], sources: Sources) {
+    this.sources = sources;
+    this.nodes = new Map(nodes.map((node) => [node.id, node]));
+    this.byFile = new Map(nodes.map((node) => [node.file, node]));
+    for (const node of nodes) this.link(node);
+  }
+
+  get edgeCount(): number {
+    return [...this.nodes.values()].reduce((count, { imports, uses }) => count + imports.length + uses.length, 0);
+  }
+
+  nodeAt(file: string | undefined): GraphNode | undefined {
+    return file === undefined ? undefined : this.byFile.get(file);
+  }
+
+  /** Its own exports, then those that `export *` brings. */
+  exportsOf(node: GraphNode): ExportedSymbol[] {
+    const known = this.exportLists.get(node);
+    if (known) return known;
+    const symbols = new Map<string, ExportedSymbol>();
+    for (const source of this.starSources(node)) {
+      for (const symbol of source.outline.exports) {
+        if (symbols.has(symbol.name) || (source !== node && symbol.name === 'default')) continue;
+        symbols.set(
+          symbol.name,
+          source === node ? symbol : { name: symbol.name, kind: 're-export', lineRange: [1, 1] },
+        );
+      }
+    }
+    this.exportLists.set(node, [...symbols.values()]);
+    return this.exportsOf(node);
+  }
+
+  /** Whether `export *` brings names from outside the repository, which we cannot list. */
+  hasUnknownExports(node: GraphNode): boolean {
+    return [...this.starSources(node)].some((source) =>
+      source.outline.reexports.some(({ name, from }) => name === '*' && !this.resolve(from, source)),
+    );
+  }
+
+  private resolve(specifier: string, from: GraphNode): GraphNode | undefined {
+    return this.nodeAt(this.sources.projectOf(from.file)?.resolve(specifier, from.file));
+  }
+
+  /** The node, and every module that it passes on whole. */
+  private starSources(node: GraphNode): Set<GraphNode> {
+    const found = new Set([node]);
+    for (const source of found) {
+      for (const { from, name } of source.outline.reexports) {
+        const target = name === '*' && this.resolve(from, source);
+        if (target) found.add(target);
+      }
+    }
+    return found;
+  }
+
+  private readonly origins = new Map<GraphNode, Map<string, { node: GraphNode; from?: string; name: string }>>();
+
+  /** For each name that the module offers: the module that declares it, or that passes it on from another. */
+  private originsIn(node: GraphNode): Map<string, { node: GraphNode; from?: string; name: string }> {
+    let origins = this.origins.get(node);
+    if (origins) return origins;
+    origins = new Map();
+    for (const source of [...this.starSources(node)].reverse()) {
+      for (const { name } of source.outline.exports) origins.set(name, { node: source, name });
+      for (const { from, name, as } of source.outline.reexports) origins.set(as, { node: source, from, name });
+    }
+    this.origins.set(node, origins);
+    return origins;
+  }
+
+  private declarerOf(name: string, module: GraphNode): GraphNode | undefined {
+    const passed = new Set<object>();
+    let origin = module.outline.reexports.length > 0 ? this.originsIn(module).get(name) : undefined;
+    while (origin?.from !== undefined && !passed.has(origin)) {
+      passed.add(origin);
+      const next = this.resolve(origin.from, origin.node);
+      origin = next && this.originsIn(next).get(origin.name);
+    }
+    return origin?.node;
+  }
+
+  private link(node: GraphNode): void {
+    const { imports, reexports, loads } = node.outline;
+    const submodule = this.sources.languageOf(node.file)?.submodule;
+    const imported = imports.flatMap(({ from, names }) => {
+      const module = this.resolve(from, node);
+      const declarers = names.map(
+        (name) => (submodule && this.resolve(submodule(from, name), node)) ?? (module && this.declarerOf(name, module)),
+      );
+      return [module, ...declarers];
+    });
+    const distinct = (targets: (GraphNode | undefined)[]): GraphNode[] =>
+      [...new Set(targets)].filter((target): target is GraphNode => target !== undefined && target !== node);
+    node.imports = distinct(imported);
+    const used = distinct([...reexports.map(({ from }) => from), ...loads].map((from) => this.resolve(from, node)));
+    node.uses = used.filter((target) => !node.imports.includes(target));
+    for (const target of node.imports) target.importers.push(node);
+    for (const target of node.uses) target.users.push(node);
+  }
+}

@@ -1,0 +1,114 @@
+import { posix } from 'node:path';
+import type { Node } from 'web-tree-sitter';
+import {
+  callsMatching,
+  emptyOutline,
+  type FileTree,
+  foldersAbove,
+  foldersWith,
+  type Language,
+  type Outline,
+  type Project,
+  slugOf,
+  symbolAt,
+} from './language.ts';
+
+const ENTRYPOINT =
+  /(^|\/)((routes|routers|handlers|pages)\/.*|__main__|views|routes|(\w+_)?handlers?|lambda_function)\.py$/;
+const EFFECTS =
+  /(?<![\w.])(open|print|(requests|httpx)\.(get|post|put|patch|delete)|subprocess\.\w+|sys\.exit|time\.sleep|os\.(system|remove))(?=\()/g;
+const KINDS: Record<string, string> = {
+  function_definition: 'function',
+  class_definition: 'class',
+  assignment: 'variable',
+};
+
+function open(tree: FileTree): Project {
+  const manifestIn = (folder: string): string => tree.read(posix.join(folder, 'pyproject.toml')) ?? '';
+  const marked = foldersWith(tree, 'pyproject.toml', 'setup.py');
+  const packages = [...new Set([...marked, '.'])].map((folder) => ({
+    name: /^[ \t]*name[ \t]*=[ \t]*["']([^"'\n]+)["']/m.exec(manifestIn(folder))?.[1] ?? slugOf(folder),
+    folder,
+  }));
+  const roots = packages.flatMap(({ folder }) => [folder, posix.join(folder, 'src')]);
+  const moduleAt = (path: string): string | undefined => [`${path}.py`, posix.join(path, '__init__.py')].find(tree.has);
+
+  const resolve = (specifier: string, from: string): string | undefined => {
+    const dots = specifier.length - specifier.replace(/^\.+/, '').length;
+    const path = specifier.slice(dots).replaceAll('.', '/');
+    const above = foldersAbove(from);
+    // An absolute import starts outside the importer's own package.
+    const bases =
+      dots > 0
+        ? above.slice(dots - 1, dots)
+        : [...above.filter((folder) => !tree.has(`${folder}/__init__.py`)), ...roots];
+    for (const base of bases) {
+      const file = moduleAt(posix.join(base, path));
+      if (file) return file;
+    }
+    return undefined;
+  };
+  const scripts = marked.flatMap((folder) =>
+    [...manifestIn(folder).matchAll(/=\s*["']([\w.]+):[\w.]+["']/g)].map(([, name = '']) =>
+      resolve(name, posix.join(folder, 'setup.py')),
+    ),
+  );
+  return {
+    packages,
+    ownerOf(file) {
+      const outermost = foldersAbove(file).findLast((folder) => marked.includes(folder)) ?? '.';
+      return packages.find(({ folder }) => folder === outermost);
+    },
+    resolve,
+    isEntrypoint: (file) => scripts.includes(file) || ENTRYPOINT.test(file),
+  };
+}
+
+function readImport(statement: Node, { imports, reexports }: Outline): void {
+  const named = statement.childrenForFieldName('name').map((node) => {
+    const name = (node.childForFieldName('name') ?? node).text;
+    return { name, as: node.childForFieldName('alias')?.text ?? name };
+  });
+  const from = statement.childForFieldName('module_name')?.text;
+  if (from === undefined) imports.push(...named.map(({ name }) => ({ from: name, names: [] })));
+  else {
+    imports.push({ from, names: named.map(({ name }) => name) });
+    // Whatever a module imports by name can be imported from it in turn.
+    reexports.push(...(named.length > 0 ? named : [{ name: '*', as: '*' }]).map((binding) => ({ from, ...binding })));
+  }
+}
+
+function outline(root: Node, code: string): Outline {
+  const result = { ...emptyOutline(), effects: callsMatching(EFFECTS, root, code) };
+  let listed: string[] | undefined;
+  for (const statement of root.namedChildren) {
+    if (statement.type === 'import_statement' || statement.type === 'import_from_statement')
+      readImport(statement, result);
+    const node =
+      statement.type === 'expression_statement'
+        ? statement.firstNamedChild
+        : (statement.childForFieldName('definition') ?? statement);
+    const kind = KINDS[node?.type ?? ''];
+    const name = kind && (node?.childForFieldName('name') ?? node?.childForFieldName('left'));
+    if (!node || !kind || !name || name.type !== 'identifier') continue;
+    const body = node.childForFieldName('body') ?? node.childForFieldName('right');
+    if (name.text === '__all__') listed = body?.descendantsOfType('string_content').map(({ text }) => text);
+    else result.exports.push(symbolAt(name.text, kind, node, code, body));
+  }
+  result.exports = result.exports.filter(({ name }) => listed?.includes(name) ?? !name.startsWith('_'));
+  for (const name of listed ?? []) {
+    if (!result.exports.some((symbol) => symbol.name === name))
+      result.exports.push({ name, kind: 're-export', lineRange: [1, 1] });
+  }
+  return result;
+}
+
+export const python: Language = {
+  suffixes: ['.py'],
+  indexName: '__init__',
+  tests: /(^|\/)(test_[^/]*|[^/]*_test|conftest)\.py$/,
+  open,
+  grammarOf: () => 'python',
+  submodule: (specifier, name) => (specifier.endsWith('.') ? specifier + name : `${specifier}.${name}`),
+  outline,
+};

@@ -1,0 +1,44 @@
+import type { Language } from '../language.ts';
+import { outline } from './outline.ts';
+import { Workspace } from './packages.ts';
+import { Resolver, SUFFIXES } from './resolve.ts';
+
+const COMPONENT = /\.(vue|svelte)$/i;
+const SCRIPT_BLOCK = /<script\b(?:[^>"']|"[^"]*"|'[^']*'){0,500}>/gi;
+
+/** The script blocks of a component, with everything else reduced to its line breaks. */
+function scriptsOf(text: string): string | undefined {
+  let code = '';
+  let copiedTo = 0;
+  for (const { 0: tag, index } of text.matchAll(SCRIPT_BLOCK)) {
+    if (index < copiedTo) continue;
+    const start = index + tag.length;
+    const end = text.indexOf('</script', start);
+    if (end < 0) break;
+    code += text.slice(copiedTo, start).replace(/[^\n]+/g, '') + text.slice(start, end);
+    copiedTo = end;
+  }
+  return code.trim() === '' ? undefined : code;
+}
+
+/** TypeScript and JavaScript, also inside Vue and Svelte components. */
+export const script: Language = {
+  suffixes: SUFFIXES,
+  keptSuffixes: ['.vue', '.svelte'],
+  indexName: 'index',
+  tests: /\.(test|spec)\.[^/]*$/,
+  open(tree) {
+    const workspace = new Workspace(tree);
+    const resolver = new Resolver(tree, workspace);
+    return {
+      packages: workspace.packages,
+      ownerOf: (file, isIncluded) => workspace.ownerOf(file, isIncluded),
+      resolve: (specifier, from) => resolver.resolve(specifier, from),
+      isEntrypoint: (file) => resolver.isEntrypoint(file),
+    };
+  },
+  // The TSX grammar reads JavaScript and JSX too, but not TypeScript's `<Type>value`.
+  grammarOf: (file) => (/\.[cm]?ts$/i.test(file) || COMPONENT.test(file) ? 'typescript' : 'tsx'),
+  codeOf: (file, text) => (COMPONENT.test(file) ? scriptsOf(text) : text),
+  outline,
+};

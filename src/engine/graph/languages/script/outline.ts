@@ -1,0 +1,139 @@
+import type { Node } from 'web-tree-sitter';
+import { callsMatching, type ExportedSymbol, emptyOutline, type Outline, symbolAt } from '../language.ts';
+
+const EFFECTS =
+  /(?<![\w.$])(fetch|setTimeout|setInterval|console\.\w+|process\.(exit|kill|on)|(fs\.)?(read|write|append)File(Sync)?|(exec|spawn)Sync|spawn|localStorage\.\w+)(?=\()/g;
+const LOAD = /\b(?:require|import)\s*\(\s*['"]/g;
+const KINDS: Record<string, string> = {
+  function_declaration: 'function',
+  generator_function_declaration: 'function',
+  function_signature: 'function',
+  function_expression: 'function',
+  arrow_function: 'function',
+  class_declaration: 'class',
+  abstract_class_declaration: 'class',
+  class: 'class',
+  interface_declaration: 'interface',
+  type_alias_declaration: 'type',
+  enum_declaration: 'enum',
+  internal_module: 'namespace',
+};
+
+const unquoted = (node: Node | null | undefined): string | undefined => node?.text.replace(/^['"]|['"]$/g, '');
+
+/** The `name as alias` pairs of an import or export clause. */
+function bindingsOf(statement: Node, type: string): { name: string; as: string }[] {
+  return statement.descendantsOfType(type).map((specifier) => {
+    const name = unquoted(specifier.childForFieldName('name')) ?? '';
+    return { name, as: unquoted(specifier.childForFieldName('alias')) ?? name };
+  });
+}
+
+function declaredBy(declaration: Node, code: string): ExportedSymbol[] {
+  const { type } = declaration;
+  if (type === 'ambient_declaration') return declaration.namedChildren.flatMap((inner) => declaredBy(inner, code));
+  const kind = KINDS[type];
+  if (kind) {
+    const name = declaration.childForFieldName('name')?.text ?? 'default';
+    return [symbolAt(name, kind, declaration, code, declaration.childForFieldName('body'))];
+  }
+  if (type !== 'lexical_declaration' && type !== 'variable_declaration') return [];
+  return declaration.namedChildren.flatMap((declarator) => {
+    const [pattern, value] = [declarator.childForFieldName('name'), declarator.childForFieldName('value')];
+    const names = pattern?.descendantsOfType(['identifier', 'shorthand_property_identifier_pattern']) ?? [];
+    const valueKind = KINDS[value?.type ?? ''];
+    const body = valueKind ? value?.childForFieldName('body') : value;
+    return names.map(({ text }) => symbolAt(text, valueKind ?? 'variable', declarator, code, body));
+  });
+}
+
+interface Reading extends Outline {
+  code: string;
+  /** Names that `export { name as alias }` lists, to be looked up once the whole file is read. */
+  listed: { name: string; as: string; statement: Node }[];
+  /** Where each imported name comes from. */
+  imported: Map<string, { from: string; name: string }>;
+}
+
+function readImport(statement: Node, { imports, imported }: Reading): void {
+  const from = unquoted(statement.childForFieldName('source'));
+  if (from === undefined) return;
+  const bindings = bindingsOf(statement, 'import_specifier');
+  // repovine looks up the local name, and a baseline has to hold the same modules for both programs.
+  imports.push({ from, names: bindings.map((binding) => binding.as) });
+  for (const { name, as } of bindings) imported.set(as, { from, name });
+}
+
+function readExport(statement: Node, { code, exports, reexports, loads, listed }: Reading): void {
+  const declaration = statement.childForFieldName('declaration') ?? statement.childForFieldName('value');
+  if (declaration) {
+    const symbols = declaredBy(declaration, code);
+    const isDefault = statement.children.some(({ type }) => type === 'default');
+    const { name = declaration.text.slice(0, 80), ...symbol } = symbols[0] ?? {
+      ...symbolAt('', 'variable', statement, code),
+      name: undefined,
+    };
+    exports.push(...(isDefault ? [{ ...symbol, name: 'default', localName: name }] : symbols));
+    return;
+  }
+  const from = unquoted(statement.childForFieldName('source'));
+  const bindings = bindingsOf(statement, 'export_specifier');
+  const namespace = statement.namedChildren.find(({ type }) => type === 'namespace_export')?.lastChild?.text;
+  if (from === undefined) listed.push(...bindings.map((binding) => ({ ...binding, statement })));
+  else if (namespace) {
+    loads.push(from);
+    exports.push(symbolAt(namespace, 'namespace', statement, code));
+  } else if (statement.children.some(({ type }) => type === '*')) reexports.push({ from, name: '*', as: '*' });
+  else {
+    reexports.push(...bindings.map((binding) => ({ from, ...binding })));
+    exports.push(...bindings.map((binding) => symbolAt(binding.as, 're-export', statement, code)));
+  }
+}
+
+function readCommonJsExport(statement: Node, { code, exports }: Reading): void {
+  const assignment = statement.firstNamedChild;
+  const [target, value] = ['left', 'right'].map((field) => assignment?.childForFieldName(field));
+  const [isExport, name] = /^(?:module\.exports|exports(?=\.))(?:\.([\w$]+))?$/.exec(target?.text ?? '') ?? [];
+  if (!isExport || !value) return;
+  const members = name === undefined && value.type === 'object' ? value.namedChildren : undefined;
+  if (!members)
+    exports.push(
+      symbolAt(name ?? 'default', KINDS[value.type] ?? 'variable', statement, code, value.childForFieldName('body')),
+    );
+  for (const member of members ?? []) {
+    const key =
+      member.type === 'shorthand_property_identifier'
+        ? member
+        : (member.childForFieldName('key') ?? member.childForFieldName('name'));
+    if (key) exports.push(symbolAt(unquoted(key) ?? '', 'variable', member, code, member.childForFieldName('body')));
+  }
+}
+
+const READERS: Record<string, (statement: Node, reading: Reading) => void> = {
+  import_statement: readImport,
+  export_statement: readExport,
+  expression_statement: readCommonJsExport,
+};
+
+export function outline(root: Node, code: string): Outline {
+  const result = { ...emptyOutline(), effects: callsMatching(EFFECTS, root, code) };
+  const reading: Reading = { ...result, code, listed: [], imported: new Map() };
+  const statements = root.namedChildren;
+  for (const statement of statements) READERS[statement.type]?.(statement, reading);
+
+  const locals = new Map(
+    reading.listed.length > 0
+      ? statements.flatMap((node) => declaredBy(node, code)).map((symbol) => [symbol.name, symbol])
+      : [],
+  );
+  for (const { name, as, statement } of reading.listed) {
+    const origin = reading.imported.get(name);
+    if (origin) result.reexports.push({ ...origin, as });
+    result.exports.push({ ...(locals.get(name) ?? symbolAt(as, 're-export', statement, code)), name: as });
+  }
+  for (const { 0: start, index } of code.matchAll(LOAD)) {
+    const literal = root.descendantForIndex(index + start.length - 1)?.parent;
+    if (literal?.type === 'string' && literal.startIndex > index) result.loads.push(unquoted(literal) ?? '');
+  }
+  return result;
+}

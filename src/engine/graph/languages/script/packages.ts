@@ -1,0 +1,121 @@
+import { join, posix, relative } from 'node:path';
+import { createFilesMatcher, createPathsMatcher, parseTsconfig, type TsConfigJsonResolved } from 'get-tsconfig';
+import { parse } from 'jsonc-parser';
+import { isObject, type JsonObject, parseOrUndefined } from '../../../../base/json.ts';
+import { type FileTree, foldersAbove, foldersWith, type Package, slugOf } from '../language.ts';
+
+const ENTRY_FILE = /(^|\/)(main|index|polyfills|server|app)\.[^/]+$/;
+
+export interface ScriptPackage extends Package {
+  manifest: JsonObject;
+}
+
+/** What a package's tsconfig says. */
+interface Config {
+  lists(file: string): boolean;
+  /** The paths from the root that a bare specifier may stand for. */
+  pathsFor(specifier: string): string[];
+}
+
+/** A base that cannot be found, as before `npm install`, costs only what it would have added. */
+function readTsconfig({ root, read }: FileTree, path: string): TsConfigJsonResolved {
+  try {
+    return parseTsconfig(join(root, path));
+  } catch {
+    const own: unknown = parse(read(path) ?? '');
+    return isObject(own) ? own : {};
+  }
+}
+
+function configAt(tree: FileTree, path: string, isReference = false): Config {
+  const config = readTsconfig(tree, path);
+  const folder = posix.dirname(path);
+  const listsOnlyEntries =
+    !config.include &&
+    config.files?.length &&
+    config.files.length <= 3 &&
+    config.files.every((file) => ENTRY_FILE.test(file));
+  const tsconfig = {
+    path: join(tree.root, path),
+    config: {
+      ...config,
+      ...(listsOnlyEntries && { include: ['src'] }),
+      compilerOptions: { ...config.compilerOptions, allowJs: true },
+    },
+  };
+  const matchesFile = createFilesMatcher(tsconfig, true);
+  const matchPaths = createPathsMatcher(tsconfig);
+  const references = (isReference ? [] : (config.references ?? []))
+    .map((reference) => posix.join(folder, reference.path))
+    .filter((target) => target.endsWith('.json') && posix.dirname(target) === folder)
+    .map((target) => configAt(tree, target, true));
+  return {
+    lists: (file) => matchesFile(`${tree.root}/${file}`) !== undefined || references.some((other) => other.lists(file)),
+    pathsFor: (specifier) => [
+      ...(matchPaths?.(specifier) ?? []).map((target) => relative(tree.root, target)),
+      ...references.flatMap((other) => other.pathsFor(specifier)),
+    ],
+  };
+}
+
+/** The packages of TypeScript and JavaScript. repovine knows only those with a tsconfig, so the others come second. */
+export class Workspace {
+  readonly packages: ScriptPackage[];
+  private readonly tree: FileTree;
+  private readonly byFolder: Map<string, ScriptPackage>;
+  private readonly configs = new Map<string, Config | undefined>();
+
+  constructor(tree: FileTree) {
+    this.tree = tree;
+    this.packages = [
+      ...new Set([...foldersWith(tree, 'tsconfig.json'), ...foldersWith(tree, 'package.json'), '.']),
+    ].map((folder) => {
+      const parsed = parseOrUndefined(tree.read(posix.join(folder, 'package.json')));
+      const manifest = isObject(parsed) ? parsed : {};
+      // A manifest in conflict is not JSON, and its package must not lose its name meanwhile.
+      const name =
+        manifest.name ??
+        (parsed ? '' : /"name"\s*:\s*"([^"]+)"/.exec(tree.read(posix.join(folder, 'package.json')) ?? '')?.[1]);
+      const listsOutside = /"(include|files)"\s*:\s*\[[^\]]*"\.\.\//.test(
+        tree.read(posix.join(folder, 'tsconfig.json')) ?? '',
+      );
+      const outsideBases = listsOutside ? [posix.dirname(folder), '.'] : undefined;
+      return { name: typeof name === 'string' && name ? name : slugOf(folder), folder, manifest, outsideBases };
+    });
+    this.byFolder = new Map(this.packages.map((owner) => [owner.folder, owner]));
+  }
+
+  /** Innermost first. */
+  above(file: string): ScriptPackage[] {
+    return foldersAbove(file).flatMap((folder) => this.byFolder.get(folder) ?? []);
+  }
+
+  configOf({ folder }: Package, name = 'tsconfig.json'): Config | undefined {
+    const path = folder === '.' ? name : `${folder}/${name}`;
+    if (!this.configs.has(path)) this.configs.set(path, this.tree.has(path) ? this.loadConfig(path) : undefined);
+    return this.configs.get(path);
+  }
+
+  ownerOf(file: string, isIncluded: boolean): ScriptPackage | undefined {
+    if (/\.d\.ts$/i.test(file) && !isIncluded) return undefined;
+    const above = this.above(file);
+    const lists = (owner: ScriptPackage): boolean | undefined => this.configOf(owner)?.lists(file);
+    const isAlwaysListed = isIncluded || /\.(vue|svelte)$/i.test(file);
+    const lister = above.find((owner) => lists(owner) === true || (isAlwaysListed && this.configOf(owner)));
+    const [nearest] = above;
+    return (
+      lister ??
+      this.packages.find((owner) => owner.outsideBases && lists(owner)) ??
+      (nearest && !this.configOf(nearest) ? nearest : undefined)
+    );
+  }
+
+  /** A tsconfig that makes no sense still marks a package, with every file in it. */
+  private loadConfig(path: string): Config {
+    try {
+      return configAt(this.tree, path);
+    } catch {
+      return { lists: () => true, pathsFor: () => [] };
+    }
+  }
+}

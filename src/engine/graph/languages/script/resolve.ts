@@ -1,0 +1,112 @@
+import { posix } from 'node:path';
+import { resolve as resolveManifest } from 'resolve.exports';
+import { isObject, type MaybeJson } from '../../../../base/json.ts';
+import type { FileTree } from '../language.ts';
+import type { ScriptPackage, Workspace } from './packages.ts';
+
+export const SUFFIXES = ['.ts', '.tsx', '.d.ts', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts'];
+const COMPILED_SUFFIX = /\.(d\.[cm]?ts|[cm]?js|jsx)$/;
+const BUILD_FOLDER = /^(\.\/)?(dist|build|lib|out)(\/(esm|cjs|types|src))?\//;
+const CONVENTIONAL_ENTRYPOINT =
+  /(^|\/)((pages|routes|handlers)\/.*|app\/(.*\/)?(page|route|layout)|\+(page|server|layout)[^/]*|([^/]*[.-])?(handlers?|routes?))\.\w+$/;
+
+function textsIn(value: MaybeJson): string[] {
+  if (typeof value === 'string') return [value];
+  return isObject(value) || Array.isArray(value) ? Object.values(value).flatMap(textsIn) : [];
+}
+
+function manifestTargets({ manifest }: ScriptPackage, specifier: string): string[] {
+  try {
+    const conditions = ['source', 'types', 'require'];
+    return [...(resolveManifest(manifest as { name: string }, specifier, { conditions }) ?? [])];
+  } catch {
+    return [];
+  }
+}
+
+/** From a specifier to a source file: a relative path, then tsconfig paths, then a workspace package. */
+export class Resolver {
+  private readonly tree: FileTree;
+  private readonly workspace: Workspace;
+  private readonly byName: Map<string, ScriptPackage>;
+  private readonly resolved = new Map<string, string | undefined>();
+  private declaredEntrypoints: Set<string | undefined> | undefined;
+
+  constructor(tree: FileTree, workspace: Workspace) {
+    this.tree = tree;
+    this.workspace = workspace;
+    this.byName = new Map(
+      workspace.packages.filter(({ manifest }) => manifest.name).map((owner) => [owner.name, owner]),
+    );
+  }
+
+  resolve(specifier: string, from: string): string | undefined {
+    const folder = posix.dirname(from);
+    const key = `${folder}\n${specifier}`;
+    if (!this.resolved.has(key)) {
+      this.resolved.set(
+        key,
+        /^\.\.?(\/|$)/.test(specifier) ? this.fileAt(posix.join(folder, specifier)) : this.resolveBare(specifier, from),
+      );
+    }
+    return this.resolved.get(key);
+  }
+
+  isEntrypoint(file: string): boolean {
+    this.declaredEntrypoints ??= new Set(
+      this.workspace.packages.flatMap((owner) =>
+        ['bin', 'main', 'exports']
+          .flatMap((key) => textsIn(owner.manifest[key]))
+          .flatMap((target) => this.sourcesOf(owner, target)),
+      ),
+    );
+    return this.declaredEntrypoints.has(file) || CONVENTIONAL_ENTRYPOINT.test(file);
+  }
+
+  private resolveBare(specifier: string, from: string): string | undefined {
+    const above = this.workspace.above(from);
+    const config = above
+      .map((owner) => this.workspace.configOf(owner) ?? this.workspace.configOf(owner, 'jsconfig.json'))
+      .find(Boolean);
+    const aliased = config
+      ?.pathsFor(specifier)
+      .map((path) => this.fileAt(path))
+      .find(Boolean);
+    const [, name = '', subpath] = /^((?:@[^/]+\/)?[^/]+)(?:\/(.*))?$/.exec(specifier) ?? [];
+    const owner = specifier.startsWith('#') ? above.find(({ manifest }) => manifest.imports) : this.byName.get(name);
+    if (aliased || !owner) return aliased;
+    const conventional = subpath
+      ? [subpath, `src/${subpath}`]
+      : [...['source', 'types', 'module', 'main'].flatMap((key) => textsIn(owner.manifest[key])), 'src', '.'];
+    return [...manifestTargets(owner, specifier), ...conventional]
+      .map((target) => this.sourceOf(owner, target))
+      .find(Boolean);
+  }
+
+  /** A manifest names what the build makes, and the graph holds what it is made from. */
+  private sourceOf({ folder }: ScriptPackage, target: string): string | undefined {
+    const paths = [target.replace(BUILD_FOLDER, 'src/'), target, target.replace(BUILD_FOLDER, '')];
+    return paths.map((path) => this.fileAt(posix.join(folder, path))).find(Boolean);
+  }
+
+  private sourcesOf(owner: ScriptPackage, target: string): (string | undefined)[] {
+    if (!target.includes('*')) return [this.sourceOf(owner, target)];
+    const start = posix.join(owner.folder, target.slice(0, target.indexOf('*')).replace(BUILD_FOLDER, 'src/'));
+    return this.tree.files.filter((file) => start === './' || file.startsWith(start));
+  }
+
+  /** `./a.js` may mean `a.ts`. */
+  private fileAt(path: string): string | undefined {
+    const { has } = this.tree;
+    if (!COMPILED_SUFFIX.test(path) && has(path)) return path;
+    const stem = path.replace(COMPILED_SUFFIX, '').replace(/\/$/, '');
+    const typed = stem !== path && ['.ts', '.tsx', '.mts', '.cts'].find((suffix) => has(stem + suffix));
+    if (typed) return stem + typed;
+    if (has(path)) return path;
+    for (const start of [stem, stem === '.' ? 'index' : `${stem}/index`]) {
+      const suffix = SUFFIXES.find((candidate) => has(start + candidate));
+      if (suffix) return start + suffix;
+    }
+    return undefined;
+  }
+}
