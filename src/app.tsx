@@ -25,6 +25,7 @@ import { Terminal } from './ui/terminal.ts';
 const POLL_MS = 250;
 const CHROME_ROWS = 3;
 const SHORT_NOTICE = 50;
+const INTERRUPTED = 130;
 /** For programs that drive the screen: written once every key so far has had its effect. */
 const IDLE_SIGNAL = process.env.TEND_SIGNAL_IDLE ? '\x1b]7777;idle\x1b\\' : '';
 
@@ -65,7 +66,8 @@ class Shell implements ShellControls {
     this.screens = [inbox, review];
     review.follow();
     const stoppedOnStore =
-      hasStore(snapshot) && (snapshot.git.unmerged.length > 0 || snapshot.working?.unwritten !== undefined);
+      hasStore(snapshot) &&
+      (snapshot.git.unmerged.length > 0 || (snapshot.git.operation ?? snapshot.working?.unwritten) !== undefined);
     this.current = this.screens.find(({ name }) => name === screen) ?? (stoppedOnStore ? review : inbox);
     this.terminal = new Terminal({ onKeys: (keys) => this.press(keys), onDamage: () => this.repaint() });
     this.input.run(() => this.disk.adopt(snapshot));
@@ -126,11 +128,11 @@ class Shell implements ShellControls {
     return this.terminal.suspend();
   }
 
-  async quit(): Promise<void> {
+  async quit(exitCode = 0): Promise<void> {
     const text = [span('You have edits that are not saved.')];
     const hasDrafts = this.screens.some((screen) => screen.hasUnsavedWork?.());
     if (!hasDrafts || (await this.ask({ title: 'Quit?', text, choices: ['Stay', 'Quit and drop them'] })))
-      process.exit(0);
+      process.exit(exitCode);
   }
 
   private allowed(commands: Command[]): Command[] {
@@ -149,7 +151,10 @@ class Shell implements ShellControls {
     this.hasNewKeys = true;
     const interrupt = keys.findIndex(({ name }) => name === 'ctrl+c');
     this.input.press(interrupt < 0 ? keys : keys.slice(0, interrupt));
-    if (interrupt >= 0) process.exit(130);
+    if (interrupt < 0) return;
+    // It asks once about unsaved text. Pressed again, or while work is stuck, it always ends the program.
+    if (this.input.dialog || this.input.isBusy) process.exit(INTERRUPTED);
+    this.input.run(() => this.quit(INTERRUPTED));
   }
 
   private dispatch(key: Key): unknown {
@@ -220,12 +225,13 @@ class Shell implements ShellControls {
     const { layout, slots } = this.current.view({ width, height: height - CHROME_ROWS });
     const { operation } = this.disk.snapshot.git;
     const remarks = [...(this.readOnly ? ['read-only'] : []), ...(operation ? [describeOperation(operation)] : [])];
+    const replayed = operation?.kind === 'merge' ? undefined : operation?.theirs.commit?.subject;
     const hints = this.input.dialog?.hints ?? this.current.typing?.()?.hints ?? hintsOf(this.commands());
     return {
       layout: { column: [{ slot: 'tabs', size: 1 }, layout, { slot: 'status', size: 1 }, { slot: 'footer', size: 1 }] },
       slots: {
         ...slots,
-        tabs: () => [tabRow(this.screens, this.current, remarks, width)],
+        tabs: () => [tabRow(this.screens, this.current, remarks, replayed, width)],
         status: () => [this.statusRow()],
         footer: () => [footerRow(hints, width)],
       },

@@ -2,7 +2,7 @@ import { printParseErrorCode, visit } from 'jsonc-parser';
 import { TendError } from './errors.ts';
 import type { Json } from './json.ts';
 
-const MAX_DEPTH = 100;
+export const MAX_DEPTH = 100;
 const CAUSES: Record<string, string> = { InvalidCommentToken: 'a comment', InvalidSymbol: 'text outside quotes' };
 
 // A number that a double cannot hold travels as a tagged string, and is a number again when written.

@@ -5,6 +5,7 @@ import { parseOrUndefined } from '../base/json.ts';
 import { parseStrictJson } from '../base/strict-json.ts';
 import { plural } from '../base/text.ts';
 import { validation } from '../engine/annotations/check.ts';
+import { missingChangesWarning } from '../engine/annotations/merge/outcomes.ts';
 import { mergeReport } from '../engine/annotations/merge/report.ts';
 import { planMerge } from '../engine/annotations/merge/write.ts';
 import { listReviews } from '../engine/annotations/review/list.ts';
@@ -27,7 +28,10 @@ async function load(options: Options, loadOptions?: LoadOptions): Promise<Workin
   return loadStore(repo, await readGitState(repo), loadOptions);
 }
 
-function nextStep(reviews: number, { path, isUnmerged }: WorkingStore): string {
+function nextStep(reviews: number, working: WorkingStore): string {
+  const { path, isUnmerged } = working;
+  const missing = isUnmerged && missingChangesWarning(working);
+  if (missing) return `${missing}: \`tend annotations merge --from-index\` merges both sides.`;
   if (reviews > 0) return `${plural(reviews, 'field')} to review: run \`tend review\`.`;
   return isUnmerged ? `Nothing left to review: stage ${path}.` : 'Nothing left to review.';
 }
@@ -111,12 +115,13 @@ function answersFrom({ ours, value }: Options, field: string, asked: Review[]): 
   return asked.map((review) => answering(review, parsed, field)).slice(0, 1);
 }
 
-export async function resolve(options: Options, nodeId = '', path = ''): Promise<ExitCode> {
+export async function resolve(options: Options, name = '', path = ''): Promise<ExitCode> {
   if (!options.ours && !options.theirs && options.value === undefined)
     throw new TendError('give --ours, --theirs or --value JSON.');
   const field = path.replace(/^annotation\./, '');
   const working = await load(options, { toWrite: true });
   const open = listReviews(working);
+  const nodeId = working.store.entries.has(`mod:${name}`) ? `mod:${name}` : name;
   const ofNode = open.filter((review) => review.nodeId === nodeId);
   const asked = ofNode.filter((review) => (field === '*' ? review.field === field : isWithin(review.field, field)));
   if (asked.length === 0) {
@@ -126,9 +131,10 @@ export async function resolve(options: Options, nodeId = '', path = ''): Promise
         : '`tend annotations reviews` lists them.';
     throw new TendError(`${nodeId} has no open review of ${field}. ${hint}`);
   }
+  const exact = asked.find((review) => review.field === field);
   const set = await planResolve(
     working,
-    answersFrom(options, field, await completeReviews(working, asked)),
+    answersFrom(options, field, await completeReviews(working, exact ? [exact] : asked)),
     new Date(),
   );
   await carryOut(working.repo, set, options);

@@ -1,5 +1,5 @@
-import { listUndoable, recoverJournal, skipUndo } from '../base/changes/undo.ts';
-import { refusal } from '../base/errors.ts';
+import { CANNOT_UNDO, listUndoable, recoverJournal, skipUndo } from '../base/changes/undo.ts';
+import { refusal, TendError } from '../base/errors.ts';
 import { planLatestUndo, planSetup } from '../inbox/changes.ts';
 import { checkAll, diagnose } from '../inbox/checks.ts';
 import { gatherInbox } from '../inbox/inbox.ts';
@@ -63,7 +63,10 @@ export async function undo(options: Options): Promise<ExitCode> {
     say(`${options.dryRun ? 'Would pass' : 'Passed'} over: ${skipped}.`);
     return 0;
   }
-  const set = await planLatestUndo(repo);
+  const set = await planLatestUndo(repo).catch((error: unknown) => {
+    const canSkip = error instanceof TendError && error.rule === CANNOT_UNDO;
+    throw canSkip ? refusal(`${error.message} \`tend undo --skip\` passes over it.`) : error;
+  });
   await carryOut(repo, set, options);
   if (options.json) printJson(changeReport(set, options));
   if (!options.dryRun) say(`Undid: ${set.title}.`);

@@ -100,7 +100,10 @@ function buildProgram(): Command {
     })
     .helpCommand(true)
     .exitOverride();
-  const workbench = async (): Promise<Handler> => (await import('./workbench.ts')).openScreen;
+  const namesUnder = (command: Command): string[] =>
+    command.commands.flatMap((child) => [child.name(), ...namesUnder(child).map((name) => `${child.name()} ${name}`)]);
+  const workbench = async (): Promise<Handler> => async (options, screen) =>
+    (await import('./workbench.ts')).openScreen(options, screen, namesUnder(program));
   const general = () => import('./general.ts');
 
   program.argument('[screen]', 'inbox or review; by default, review if git stopped on the store');

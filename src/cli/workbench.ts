@@ -1,4 +1,5 @@
 import { TendError } from '../base/errors.ts';
+import { nearest } from '../base/nearest.ts';
 import { takeSnapshot } from '../inbox/snapshot.ts';
 import { type Options, repoFrom } from './options.ts';
 import { type ExitCode, hasTerminal } from './output.ts';
@@ -6,9 +7,12 @@ import { type ExitCode, hasTerminal } from './output.ts';
 const SCREENS = ['inbox', 'review'];
 
 /** Without a terminal, a screen prints what it would show. */
-export async function openScreen(options: Options, screen?: string): Promise<ExitCode> {
+export async function openScreen(options: Options, screen?: string, commands: string[] = []): Promise<ExitCode> {
   if (screen !== undefined && !SCREENS.includes(screen)) {
-    throw new TendError(`unknown screen or command "${screen}". \`tend --help\` lists them.`);
+    const guess = nearest(screen, [...SCREENS, ...commands], 1, (name) => name.split(' ').at(-1) ?? name)[0];
+    throw new TendError(
+      `unknown screen or command "${screen}". ${guess ? `Did you mean \`tend ${guess}\`?` : '`tend --help` lists them.'}`,
+    );
   }
   if (!hasTerminal() || options.json) {
     return screen === 'review'

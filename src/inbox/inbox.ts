@@ -3,6 +3,7 @@ import { describeOperation } from '../base/git/operation.ts';
 import { plural } from '../base/text.ts';
 import { invalidEntries } from '../engine/annotations/check.ts';
 import { checkDriver } from '../engine/annotations/driver/setup.ts';
+import { missingChangesWarning } from '../engine/annotations/merge/outcomes.ts';
 import { hasStore, otherConflicts, type Snapshot } from './snapshot.ts';
 
 /** `high`: work has stopped until someone acts. `normal`: it waits for a person. `low`: worth knowing. */
@@ -59,6 +60,11 @@ function storeItems({ working, problem, reviews }: Snapshot): InboxItem[] {
   }
   const { path, unwritten, isUnmerged } = working;
   const items: InboxItem[] = [];
+  const missing = isUnmerged && missingChangesWarning(working);
+  if (missing)
+    items.push(
+      item('high', missing, 'tend annotations merge --from-index', ['Stage it only if you meant to take one side.']),
+    );
   if (reviews.length > 0) {
     const details = reviews.slice(0, LISTED).map(({ nodeId, field }) => `${nodeId}  ${field}`);
     items.push(
@@ -75,7 +81,7 @@ function storeItems({ working, problem, reviews }: Snapshot): InboxItem[] {
         'The Review screen shows what would be merged.',
       ]),
     );
-  } else if (isUnmerged) {
+  } else if (isUnmerged && !missing) {
     items.push(
       item('high', `${path} is settled: stage it`, 'tend review', ['Git lists it as unmerged until it is staged.']),
     );

@@ -5,7 +5,8 @@ import { wrap } from './wrap.ts';
 
 /** A titled frame around rows. */
 export interface Pane {
-  title: string;
+  /** A function gets the width that there is. */
+  title: string | ((width: number) => string);
   /** In the bottom border. */
   note?: string;
   hasFocus?: boolean;
@@ -40,7 +41,20 @@ export function paneBlocks({ title, note, hasFocus, body }: Pane, { x, y, width,
   const tone = hasFocus ? 'accent' : 'dim';
   const middle = { y: y + 1, height: inner.height };
   return [
-    { x, y, width, height: 1, rows: [border('╭╮', [span(title, hasFocus ? 'title' : 'strong')], width, tone)] },
+    {
+      x,
+      y,
+      width,
+      height: 1,
+      rows: [
+        border(
+          '╭╮',
+          [span(typeof title === 'string' ? title : title(inner.width), hasFocus ? 'title' : 'strong')],
+          width,
+          tone,
+        ),
+      ],
+    },
     { ...middle, x, width: 2, rows: Array<Line>(inner.height).fill([span('│', tone)]) },
     { ...middle, x: x + 2, width: inner.width, rows: window.rows },
     {
@@ -81,7 +95,7 @@ function wrapped(text: Line, width: number): Wrapped {
 }
 
 /** Wrapped text that starts with its first change in view, or that of the text `beside` it if that comes sooner. */
-export function textPane(title: string, text: Line, scroller: Scroller, beside?: Line): Pane {
+export function textPane(title: Pane['title'], text: Line, scroller: Scroller, beside?: Line): Pane {
   const body = ({ width, height }: Size): Window => {
     const { rows, interesting } = wrapped(text, width);
     const starts = [interesting, beside && wrapped(beside, width).interesting].filter((row) => row !== undefined);

@@ -23,6 +23,12 @@ test.each([
   ['a trailing comma', '{"annotations": {},\n}', /json:2:1: .*a comma after the last item/, 'invalid-json'],
   ['other JSON', '[1]', /not an annotation store/, 'not-a-store'],
   ['deep nesting', '['.repeat(100_000), /nested over 100 levels/, 'invalid-json'],
+  [
+    'a deep entry',
+    clean.replace('"summary"', `"x":${'['.repeat(2000)}${']'.repeat(2000)},$&`),
+    /nested over 100 levels/,
+    'invalid-json',
+  ],
   ['UTF-16', Buffer.from(`\uFEFF${clean}`, 'utf16le'), /not UTF-8/, 'not-utf8'],
 ])('%s gives one message and writes nothing', (_name, text, pattern, rule) => {
   const repo = new TestRepo({ [STORE]: text });

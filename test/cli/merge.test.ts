@@ -167,3 +167,15 @@ test("the store is found where repovine's settings put it, from any folder", () 
     'outside the work tree',
   );
 });
+
+test('a text merge that is broken JSON is merged from the stages, unless a person has edited it', () => {
+  const repo = stopped(summaries());
+  const withBothLines = repo.read().replace(/^[<=>]{7}.*\n/gm, '');
+  repo.write({ [STORE]: withBothLines });
+  expect(repo.reviews()).toMatchObject([{ ours: 'Retries three times.', theirs: 'Retries with backoff.' }]);
+  repo.write({ [STORE]: withBothLines.replace('three', 'four') });
+  expect(repo.tend('annotations', 'merge')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('--from-index'),
+  });
+});

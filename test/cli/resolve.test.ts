@@ -39,7 +39,7 @@ test('writing a map clears the reviews of its keys', () => {
 
 test.each([
   [['summary', '--value', '["a"]'], 'summary must be text'],
-  [['summary', '--value', 'null'], 'summary is missing'],
+  [['summary', '--value', 'null'], 'cannot be empty'],
   [['summary', '--value', '" "'], 'cannot be empty'],
   [['summary', '--value', 'bare words'], 'must be JSON'],
   [['summary'], 'give --ours, --theirs or --value'],
@@ -90,4 +90,26 @@ test('a cut text that git does not have is never saved', () => {
   });
   expect(resolve(repo, 'summary', '--value', JSON.stringify(review.ours)).stderr).toContain('cut preview');
   expect(repo.git('status', '--short')).toBe('');
+});
+
+test('a preview that a merge put beside its whole text is not taken for the text', () => {
+  const note = markedByRepovine(OURS, THEIRS).annotation;
+  const whole = [
+    `[merge-review:summary:ours] ${OURS}`,
+    `[merge-review:summary:theirs] ${THEIRS}`,
+    `[merge-review:summary:base] ${BASE}`,
+  ];
+  const repo = new TestRepo({
+    [STORE]: storeText({ [ID]: entry({ ...note, assumptions: [...note.assumptions, ...whole] }) }),
+  });
+  expect(repo.reviews()).toEqual([{ nodeId: ID, field: 'summary', base: BASE, ours: OURS, theirs: THEIRS }]);
+});
+
+test('the review of a key cannot replace a field that has since become text', () => {
+  const repo = stopped(oneNote(...['old', 'ours', 'theirs'].map((text) => ({ dataFlow: { in: text } }))));
+  repo.tend('annotations', 'merge');
+  repo.rewrite((entries) => Object.assign(entries[ID].annotation, { dataFlow: 'In, then out.' }));
+  expect(resolve(repo, 'dataFlow.in', '--ours').stderr).toContain('rewritten as text');
+  expect(repo.tend('annotations', 'resolve', 'shop/src/total', 'dataFlow.in', '--value', 'null').status).toBe(0);
+  expect(repo.note()).toEqual({ summary: 'Totals the cart.', dataFlow: 'In, then out.' });
 });

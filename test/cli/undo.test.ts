@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { stopped } from '../support/repo.ts';
-import { entry, ID, STORE, summaries } from '../support/stores.ts';
+import { entry, ID, oneNote, STORE, summaries } from '../support/stores.ts';
 
 function answered() {
   const repo = stopped(summaries());
@@ -67,4 +67,21 @@ test('a record of a newer format is refused by name', () => {
   expect(JSON.parse(repo.read(record)).version).toBe(1);
   repo.write({ [record]: '{"version":2}' });
   expect(repo.tend('undo').stderr).toContain('a newer tend wrote');
+});
+
+test('a deletion that was the answer in an aborted merge is not undone', () => {
+  const repo = stopped(oneNote({}, undefined, { risks: ['New'] }));
+  repo.tend('annotations', 'resolve', ID, '*', '--ours');
+  repo.git('merge', '--abort');
+  expect(repo.tend('undo').stderr).toContain('aborted');
+  expect(repo.git('status', '--short')).toBe('');
+});
+
+test('an answer that is undone after other writes does not stay staged', () => {
+  const { repo } = answered();
+  repo.git('add', STORE);
+  repo.rewrite((entries) => Object.assign(entries, { 'mod:new': entry({}) }));
+  repo.tend('undo');
+  expect(repo.git('status', '--short')).toBe(`UU ${STORE}`);
+  expect(Object.keys(repo.entries())).toEqual(['mod:new', ID]);
 });

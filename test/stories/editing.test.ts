@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stopped, temporaryFolder } from '../support/repo.ts';
@@ -113,4 +113,22 @@ test.each([
   const screen = await openTend(repo, { env: { EDITOR: editor() } });
   await screen.act('E', message);
   expect(repo.read()).toBe(before);
+});
+
+test('text for a review that someone settled meanwhile is kept in a file', async () => {
+  const repo = stopped(summaries());
+  const screen = await openTend(repo);
+  await screen.press('e', '!');
+  repo.tend('annotations', 'resolve', ID, 'summary', '--ours');
+  await screen.act('enter', 'Someone else settled');
+  const [draft] = readdirSync(repo.path('.git/tend/drafts'));
+  expect(repo.read(`.git/tend/drafts/${draft}`)).toBe('Retries with backoff.!');
+});
+
+test('Ctrl-C asks once about typed text', async () => {
+  const screen = await openTend(stopped(summaries()));
+  await screen.press('e', '!');
+  await screen.act('\x03', 'edits that are not saved');
+  await screen.press('\x03');
+  expect(screen.exit.exitCode).toBe(130);
 });

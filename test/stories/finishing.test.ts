@@ -167,3 +167,15 @@ test('read-only disables every key that writes, and says so', async () => {
   expect([repo.read(), repo.index()]).toEqual(before);
   expect(repo.reviews()[0].nodeId).toBe(ID);
 });
+
+test('after git checkout --theirs, the screen says what is missing and can merge again', async () => {
+  const repo = stopped(oneNote({}, { risks: ['From main'] }, { invariants: ['From topic'] }));
+  repo.git('checkout', '--theirs', STORE);
+  expect(repo.json('check').findings.map(({ rule }) => rule)).toContain('missing-changes');
+  const screen = await openTend(repo);
+  expect(screen.text()).toMatch(/lacks one side's changes to 1 note[\s\S]*NOT IN THE FILE/);
+  await screen.act('s', 'Stage it anyway');
+  await screen.press('escape', 'R');
+  await screen.act('y', 'Press s');
+  expect(repo.note()).toMatchObject({ risks: ['From main'], invariants: ['From topic'] });
+});

@@ -8,7 +8,7 @@ test.each([
   ['squash', 'main (your branch)', 'topic (merging in)'],
   ['rebase', 'main (rebasing onto)', 'topic (your commit)'],
   ['cherry-pick', 'main (your branch)', 'topic (picked commit)'],
-  ['stash', 'main (your branch)', 'stash@{0} (your stashed changes)'],
+  ['stash', 'main (your branch)', 'stash@{0} (your stash)'],
 ])('in a %s, each side is named, and its key keeps its text', async (how, ours, theirs) => {
   const repo = stopped(summaries(), { how });
   const conflicted = repo.read();
@@ -95,4 +95,15 @@ test("the module's source is beneath, at the export under review", async () => {
   await screen.sees('82  export function total() {}');
   repo.write({ 'src/total.ts': 'export const total = 2;\n' });
   await screen.sees('1  export const total = 2;');
+});
+
+test('a long branch name gives way to its role, and the result shows where long texts differ', async () => {
+  const long = 'Adds up every line of the cart. '.repeat(40);
+  const repo = stopped(summaries(`${long}Rounds up.`, `${long}Rounds down.`));
+  repo.git('merge', '--abort');
+  repo.git('branch', '--move', 'topic', 'feature/a-rather-long-branch-name');
+  repo.git('rebase', 'main', 'feature/a-rather-long-branch-name');
+  const screen = await openTend(repo, { columns: 80, rows: 24 });
+  expect(screen.text()).toMatch(/Their change rebase 1 of 1[\s\S]*theirs · feature\S*… \(your commit\)/);
+  expect(screen.markedIn('result')).toBe('down');
 });

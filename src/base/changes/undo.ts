@@ -1,36 +1,51 @@
 import { isDeepStrictEqual } from 'node:util';
 import { attempt, refusal, TendError } from '../errors.ts';
+import { firstConflictLine } from '../git/conflict-markers.ts';
 import { indexEntries, isUnmerged } from '../git/index-file.ts';
 import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
+import { gitAnswer } from '../git/run.ts';
 import { readWorkFile, withJournal } from './apply.ts';
 import type { Change, ChangeSet, EntryFormat } from './change-set.ts';
 import { digestOf, type FileRecord, Journal, textBefore, type UndoRecord } from './journal.ts';
 
+export const CANNOT_UNDO = 'cannot-undo';
+
+/** Where git is now, seen from a record: at the same stop, further along, or somewhere else. */
+type Progress = 'same' | 'onward' | 'elsewhere';
+
+async function progressSince(repo: Repo, { position }: UndoRecord): Promise<Progress> {
+  const current = await positionOf(repo);
+  if (current === position) return 'same';
+  const [then = '', head = ''] = [position, current].map((text) => text.split(',')[0]);
+  const isOnward =
+    then !== head && (await gitAnswer(repo.root, ['merge-base', '--is-ancestor', then, head])) !== undefined;
+  return isOnward ? 'onward' : 'elsewhere';
+}
+
 async function undoFile(
   repo: Repo,
   file: FileRecord,
-  samePosition: boolean,
+  progress: Progress,
   format: EntryFormat,
   now: Date,
 ): Promise<Change[]> {
   const { path } = file;
   const text = readWorkFile(repo, path);
-  const untouched = digestOf(text) === file.digest;
   // Conflict markers and stages mean nothing outside the merge that made them.
-  const mergeIsOver = isUnmerged(file.index) && !samePosition;
+  const mergeIsOver = isUnmerged(file.index) && progress !== 'same';
+  if (mergeIsOver && progress === 'elsewhere') throw refusal('git has since aborted or left that merge');
+  const stagedSince = progress === 'same' && !isDeepStrictEqual(await indexEntries(repo, path), file.index);
+  const unstage: Change[] = stagedSince ? [{ kind: 'index', path, restore: file.index }] : [];
 
-  if (untouched && !mergeIsOver) {
+  if (digestOf(text) === file.digest && !mergeIsOver) {
     const before = textBefore(file, text);
-    const stagedSince = samePosition && !isDeepStrictEqual(await indexEntries(repo, path), file.index);
-    return [
-      ...(before === text ? [] : [{ kind: 'file' as const, path, before: text, after: before }]),
-      ...(stagedSince ? [{ kind: 'index' as const, path, restore: file.index }] : []),
-    ];
+    return before === text ? unstage : [{ kind: 'file', path, before: text, after: before }, ...unstage];
   }
-  if (file.entries.length > 0) return format.invert(path, text, file.entries, now);
-  if (samePosition && onlyStages(file)) return [{ kind: 'index', path, restore: file.index }];
-  throw refusal(mergeIsOver ? 'git has finished or left that merge' : `${path} has changed since`);
+  if (file.entries.length > 0 && firstConflictLine(text ?? '') === undefined)
+    return [...format.invert(path, text, file.entries, now), ...unstage];
+  if (progress === 'same' && onlyStages(file)) return unstage;
+  throw refusal(mergeIsOver ? 'git has since committed that merge' : `${path} has changed since`);
 }
 
 function onlyStages(file: FileRecord): boolean {
@@ -38,8 +53,8 @@ function onlyStages(file: FileRecord): boolean {
 }
 
 async function changesUndoing(repo: Repo, record: UndoRecord, format: EntryFormat, now: Date): Promise<Change[]> {
-  const samePosition = record.position === (await positionOf(repo));
-  const files = await Promise.all(record.files.map((file) => undoFile(repo, file, samePosition, format, now)));
+  const progress = await progressSince(repo, record);
+  const files = await Promise.all(record.files.map((file) => undoFile(repo, file, progress, format, now)));
   return [
     ...files.flat(),
     ...record.config.map((change) => ({ ...change, before: change.after, after: change.before })),
@@ -57,7 +72,7 @@ export async function planUndo(repo: Repo, format: EntryFormat, now: Date): Prom
   } catch (error) {
     if (!(error instanceof TendError)) throw error;
     const cause = error.message.replace(/\.$/, '');
-    throw refusal(`Cannot undo "${record.title}": ${cause}. \`tend undo --skip\` passes over it.`);
+    throw new TendError(`Cannot undo "${record.title}": ${cause}.`, { rule: CANNOT_UNDO, exitCode: 1 });
   }
 }
 

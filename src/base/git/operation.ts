@@ -117,7 +117,7 @@ async function fromIndexStage(repo: Repo, path: string): Promise<Operation | und
   const id = staged && suspects[blobs.indexOf(staged)];
   if (!id) return undefined;
   if (id === squashed) return merging(repo, 'squash', id);
-  const stash = label(repo, `stash@{${stashes.indexOf(id)}}`, 'your stashed changes', id);
+  const stash = label(repo, `stash@{${stashes.indexOf(id)}}`, 'your stash', id);
   return ontoHead(repo, 'stash', stash, `${id}^`, id);
 }
 

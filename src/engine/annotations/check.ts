@@ -2,6 +2,7 @@ import type { Finding } from '../../base/findings.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
+import { missingChangesWarning } from './merge/outcomes.ts';
 import { listReviews } from './review/list.ts';
 import { entryLineNumbers } from './store/parse.ts';
 import { entryProblem } from './store/schema.ts';
@@ -33,6 +34,9 @@ export function checkStore(working: WorkingStore): Finding[] {
     add('error', 'one-sided-merge', 1, 'is unmerged and holds only one side. Run `tend`, or `tend annotations merge`.');
   else if (isUnmerged) add('warning', 'not-staged', 1, 'is merged, but git still lists it as unmerged. Stage it.');
 
+  const missing = isUnmerged && missingChangesWarning(working);
+  if (missing)
+    add('warning', 'missing-changes', 1, `${missing}. \`tend annotations merge --from-index\` merges both sides.`);
   for (const { id, problem, line } of invalidEntries(working)) {
     add('error', 'invalid-entry', line, `${id}: ${problem}. repovine cannot use this entry until it is corrected.`);
   }

@@ -2,7 +2,7 @@ import { readWorkFile } from '../../base/changes/apply.ts';
 import { Journal } from '../../base/changes/journal.ts';
 import { attempt, TendError } from '../../base/errors.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
-import { positionOf } from '../../base/git/operation.ts';
+import { type Origin, positionOf } from '../../base/git/operation.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import type { GitState } from '../../base/git/state.ts';
 import { plainText } from '../../base/text.ts';
@@ -11,6 +11,7 @@ import { INDEX_STAGES, versionsAt } from './history/versions.ts';
 import {
   type BaseSource,
   type GitVersions,
+  holdsOnlyTheStages,
   inputsFromMarkers,
   inputsFromStages,
   type MergeInputs,
@@ -33,6 +34,7 @@ export interface WorkingStore {
   isUnmerged: boolean;
   /** The versions that are being merged, if any are. */
   versions: Trio<Store> | undefined;
+  origin: Origin | undefined;
   /** Set while `store` is a merge that has not been written. */
   unwritten: { merge: StoreMerge; baseSource: BaseSource } | undefined;
 }
@@ -86,6 +88,18 @@ async function inputsToMerge(
   return firstConflictLine(plain) === undefined ? undefined : inputsFromMarkers(repo, path, plain, fromGit);
 }
 
+/** A text merge can be broken JSON although both sides are sound. The stages then do, unless a person has edited it. */
+function inputsAfterFailure(error: unknown, path: string, text: string, fromGit: GitVersions | undefined): MergeInputs {
+  const stages =
+    error instanceof TendError && fromGit?.inIndex ? attempt(() => inputsFromStages(fromGit.texts, path)) : undefined;
+  if (!(error instanceof TendError) || !fromGit || !stages || stages instanceof TendError) throw error;
+  if (holdsOnlyTheStages(plainText(text), fromGit.texts)) return stages;
+  throw new TendError(
+    `${error.reason} Or drop the edits and merge again: \`tend annotations merge --from-index\`.`,
+    error,
+  );
+}
+
 export async function loadStore(
   repo: Repo,
   git: GitState,
@@ -95,21 +109,23 @@ export async function loadStore(
   const text = readWorkFile(repo, path);
   const isUnmerged = git.unmerged.includes(path);
   const fromGit = await gitVersions(repo, git, path, isUnmerged);
-  const inputs = await inputsToMerge(repo, path, text, fromGit, fromIndex);
-  const onDisk = { repo, git, path, text, isUnmerged };
-  if (inputs) {
-    const sources = toWrite ? await openSources(repo) : undefined;
-    const merge = mergeStores(inputs.versions, (id) => sources?.hashOf(id));
-    return {
-      ...onDisk,
-      store: merge.store,
-      versions: inputs.versions,
-      unwritten: { merge, baseSource: inputs.baseSource },
-    };
-  }
   const seen = previous ? [previous.store, ...Object.values(previous.versions ?? {})] : [];
-  const store = parseStore(text, path, { seen });
-  const parsed = fromGit && attempt(() => parseVersions(fromGit.texts, path, [store, ...seen]));
-  const versions = parsed instanceof TendError ? undefined : parsed?.versions;
-  return { ...onDisk, store, versions, unwritten: undefined };
+  const onDisk = { repo, git, path, text, isUnmerged };
+  let found: MergeInputs | Store;
+  try {
+    found = (await inputsToMerge(repo, path, text, fromGit, fromIndex)) ?? parseStore(text, path, { seen });
+  } catch (error) {
+    found = inputsAfterFailure(error, path, text ?? '', fromGit);
+  }
+
+  if ('entries' in found) {
+    const known = [found, ...seen];
+    const parsed = fromGit && attempt(() => parseVersions(fromGit.texts, path, known));
+    const versions = parsed instanceof TendError ? undefined : parsed?.versions;
+    return { ...onDisk, store: found, versions, origin: git.operation, unwritten: undefined };
+  }
+  const { versions, baseSource, origin = git.operation } = found;
+  const sources = toWrite ? await openSources(repo) : undefined;
+  const merge = mergeStores(versions, (id) => sources?.hashOf(id));
+  return { ...onDisk, store: merge.store, versions, origin, unwritten: { merge, baseSource } };
 }

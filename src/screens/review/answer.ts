@@ -8,8 +8,9 @@ import { type Answer, answering, keeping, planResolve, whyNotKeep } from '../../
 import { isSameQuestion, type Review } from '../../engine/annotations/review/review.ts';
 import type { Side } from '../../engine/annotations/store/markers.ts';
 import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
+import { shortName } from '../../engine/graph/ids.ts';
 import { span } from '../../ui/line.ts';
-import { fieldLabel, idOf, shortName } from './items.ts';
+import { fieldLabel, idOf } from './items.ts';
 import type { ReviewModel } from './model.ts';
 
 const NAMED_IN_DIALOG = 200;

@@ -6,13 +6,15 @@ import { type Candidate, isCut, type Review } from '../../engine/annotations/rev
 import { SIDES, type Side, splitMarkers } from '../../engine/annotations/store/markers.ts';
 import { entryOf } from '../../engine/annotations/store/store.ts';
 import { markChanges } from '../../ui/diff.ts';
-import { fit, type Line, span } from '../../ui/line.ts';
+import { clip, fit, type Line, span } from '../../ui/line.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import { fieldLine } from '../../ui/text-field.ts';
 import { wrap } from '../../ui/wrap.ts';
 import type { Item } from './items.ts';
 import type { ReviewModel } from './model.ts';
 import { type Combining, candidatesFor, type Result, resultOf } from './state.ts';
+
+const MIN_NAME_WIDTH = 5;
 
 /** One version as text, or a remark in its place. */
 interface Shown {
@@ -30,7 +32,7 @@ function shown(candidate: Candidate | undefined, existed: boolean, fields?: stri
   if (candidate.value === undefined) return { remark: existed ? '(deleted)' : '(not there)' };
   const text = describeValue(candidate.value, fields);
   if (isCut(candidate)) return { text, remark: '\n(cut at 160 characters; git does not have the rest)' };
-  return { text, remark: text === '' ? (fields ? '(nothing in the fields that changed)' : '(empty)') : undefined };
+  return { text, remark: text === '' ? (fields ? `(no ${fields.join(' or ')})` : '(empty)') : undefined };
 }
 
 function marked({ text, remark }: Shown, ...others: Shown[]): Line {
@@ -55,7 +57,9 @@ function versionsOf({ snapshot: { working } }: ReviewModel, { review, nodeId }: 
   );
   const show = (value: MaybeJson): Shown =>
     shown({ value }, entries.base !== undefined, differing.length > 0 ? differing : undefined);
-  return { ...mapTrio(entries, show), merged: show(splitMarkers(entryOf(working.store, nodeId)).content) };
+  const merged = show(splitMarkers(entryOf(working.store, nodeId)).content);
+  if (differing.length === 0) merged.remark = '\n(the text is the same; only its hash, baseline or time changed)';
+  return { ...mapTrio(entries, show), merged };
 }
 
 const comparisons = new WeakMap<object, { showsBase: boolean; comparison: Comparison }>();
@@ -111,11 +115,17 @@ function checklist(model: ReviewModel, { combination, taken, cursor }: Combining
 
 export function sidePane(model: ReviewModel, item: Item, side: Side): Pane {
   const { combining } = model.state;
-  const origin: Origin | undefined = item.review ? item.review.origin : model.snapshot.git.operation;
+  const origin: Origin | undefined = item.review ? item.review.origin : model.snapshot.working?.origin;
   const isPending = !origin && model.workbench.disk.isSearchingHistory;
-  const title = `${side} · ${isPending ? 'looking in git…' : describeSide(origin?.[side])}`;
+  const label = origin?.[side];
+  // The role says whose side this is, so a long branch name gives way to it.
+  const title = (width: number): string => {
+    const room = Math.max(MIN_NAME_WIDTH, width - `${side} ·  (${label?.role})`.length);
+    const name = clip([span(label?.name ?? '')], room)[0]?.text ?? '';
+    return `${side} · ${isPending ? 'looking in git…' : describeSide(label && { ...label, name })}`;
+  };
   const texts = comparisonOf(model, item);
-  const commit = origin?.[side].commit;
+  const commit = label?.commit;
   const pane = combining
     ? { title, body: checklist(model, combining, side) }
     : textPane(title, texts[side], model.scrollers[side], texts[otherSide(side)]);
@@ -129,7 +139,11 @@ export function basePane(model: ReviewModel, item: Item): Pane {
 function resultTitle({ kind, value }: Result, review: Review): string {
   const side = SIDES.find((name) => review[name] && equal(review[name].value, value));
   return {
-    current: side ? `${side}, until you decide` : 'as the note stands',
+    current: review.isOutdated
+      ? 'this key is gone, since the field is now text'
+      : side
+        ? `${side}, until you decide`
+        : 'as the note stands',
     proposal: 'proposal, with the edits of both sides',
     candidate: 'a further candidate',
     combined: 'your combination',
@@ -139,18 +153,15 @@ function resultTitle({ kind, value }: Result, review: Review): string {
 
 const resultTexts = new WeakMap<Result, Line>();
 
-function resultText(result: Result, { base }: Review): Line {
-  const { refused, value, kind } = result;
+/** A proposal is marked against the base, and anything else where it departs from a side. */
+function resultText(result: Result, { field, base, ours, theirs }: Review): Line {
+  const { refused, value, kind, isCut: isPreview } = result;
   if (refused) return [span(`${refused.reason}\n`, 'bad'), span(refused.text)];
-  const isProposal = kind === 'proposal';
+  if (value === undefined)
+    return [span(field === 'summary' ? '(nothing yet)' : '(no value: saving this removes it)', 'dim')];
+  const references = (kind === 'proposal' ? [base] : [ours, theirs]).map((version) => shown(version, false));
   const text =
-    resultTexts.get(result) ??
-    (value === undefined
-      ? [span('(no value: saving this removes it)', 'dim')]
-      : marked(
-          { text: describeValue(value), remark: result.isCut ? ' (cut)' : '' },
-          ...(isProposal ? [shown(base, false)] : []),
-        ));
+    resultTexts.get(result) ?? marked({ text: describeValue(value), remark: isPreview ? ' (cut)' : '' }, ...references);
   resultTexts.set(result, text);
   return text;
 }
@@ -163,9 +174,11 @@ export function resultPane(model: ReviewModel, item: Item): Pane {
   const result = resultOf(state, review);
   const candidates = candidatesFor(review);
   const position = candidates.length > 1 ? candidates.indexOf(result) : -1;
+  // Where the result only lacks words, the side that has them shows where to look.
+  const departed = comparisonOf(model, item)[equal(result.value, review.ours?.value) ? 'theirs' : 'ours'];
   const draftNote = result.kind === 'draft' ? 'e edits it · Esc drops it' : undefined;
   return {
-    ...textPane(`result · ${resultTitle(result, review)}`, resultText(result, review), scrollers.result),
+    ...textPane(`result · ${resultTitle(result, review)}`, resultText(result, review), scrollers.result, departed),
     note: position >= 0 ? `candidate ${position + 1} of ${candidates.length} · x shows the next` : draftNote,
   };
 }

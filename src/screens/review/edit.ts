@@ -1,4 +1,6 @@
-import { attempt, TendError } from '../../base/errors.ts';
+import { join } from 'node:path';
+import { attempt, isExpected, refusal, TendError } from '../../base/errors.ts';
+import { writeAtomically } from '../../base/files.ts';
 import { plainText } from '../../base/text.ts';
 import { asProse, fromProse, type Notation, notationToEdit } from '../../engine/annotations/review/prose.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
@@ -6,7 +8,7 @@ import { editText } from '../../ui/editor.ts';
 import { fieldWith, textOf, typed } from '../../ui/text-field.ts';
 import type { Typing } from '../screen.ts';
 import { saveValue } from './answer.ts';
-import { fieldLabel } from './items.ts';
+import { fieldLabel, idOf } from './items.ts';
 import type { ReviewModel } from './model.ts';
 import { resultOf, withDraft } from './state.ts';
 
@@ -37,7 +39,13 @@ async function saveEdit(model: ReviewModel, review: Review, text: string, notati
     await saveValue(model, review, value);
   } catch (error) {
     if (error instanceof TendError && error.rule === 'invalid-value') keepDraft(error);
-    else throw error;
+    else if (!isExpected(error) || model.snapshot.reviews.some((open) => idOf(open) === idOf(review))) throw error;
+    else {
+      // The review is gone, and its result pane with it.
+      const path = join(model.snapshot.repo.stateDir, 'drafts', `${Date.now()}.txt`);
+      writeAtomically(path, text);
+      throw refusal(`Someone else settled this review meanwhile, so nothing was written. Your text is in ${path}`);
+    }
   }
 }
 

@@ -1,12 +1,17 @@
+import type { ChangeSet } from '../../base/changes/change-set.ts';
 import { refusal } from '../../base/errors.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { type Continuation, continuationOf, continueUnattended } from '../../base/git/continue.ts';
 import { describeOperation, positionOf } from '../../base/git/operation.ts';
+import { readGitState } from '../../base/git/state.ts';
 import { plural } from '../../base/text.ts';
+import { missingChangesWarning } from '../../engine/annotations/merge/outcomes.ts';
 import { planMerge, planStage } from '../../engine/annotations/merge/write.ts';
 import { listReviews } from '../../engine/annotations/review/list.ts';
+import { loadStore } from '../../engine/annotations/working-store.ts';
 import { runInTerminal } from '../../ui/editor.ts';
 import { span } from '../../ui/line.ts';
+import { approve } from '../shell/actions.ts';
 import { freshStore } from './answer.ts';
 import type { ReviewModel } from './model.ts';
 import { readSource } from './source.ts';
@@ -74,32 +79,45 @@ export async function offerNextStep(model: ReviewModel): Promise<void> {
   );
 }
 
+/** Git keeps no note of a stash pop or a squash once the files are staged, so this is the moment to say what is left. */
+async function stage(model: ReviewModel, set: ChangeSet, path: string): Promise<void> {
+  const { operation } = model.snapshot.git;
+  await model.workbench.apply(set);
+  const leftToDo = { stash: 'git kept the stash: git stash drop', squash: 'finish with git commit' }[
+    String(operation?.kind)
+  ];
+  model.workbench.notify(
+    leftToDo && model.snapshot.git.unmerged.length === 0 ? `Staged; ${leftToDo}` : `Staged ${path}`,
+    'good',
+  );
+  await offerNextStep(model);
+}
+
 export async function stageStore(model: ReviewModel): Promise<void> {
-  const { workbench } = model;
   let working = await freshStore(model);
   const open = listReviews(working).length;
-  if (open > 0) {
-    const count = plural(open, 'review');
-    const text = [
-      span(
-        `${plural(open, 'review remains', 'reviews remain')}. The store is valid, and keeps both sides of each until someone settles it.`,
-      ),
+  const missing = working.isUnmerged && missingChangesWarning(working);
+  if (open > 0 || missing) {
+    const remaining = `${plural(open, 'review remains', 'reviews remain')}. The store is valid, and keeps both sides of each until someone settles it.`;
+    const text = [span(missing ? `${missing}. Staging it drops them.\n` : '', 'bad'), span(open > 0 ? remaining : '')];
+    const choices: [string, string] = [
+      'Cancel',
+      missing ? 'Stage it anyway' : `Stage with ${plural(open, 'review')} open`,
     ];
-    if (
-      !(await workbench.ask({ title: `Stage ${working.path}?`, text, choices: ['Cancel', `Stage with ${count} open`] }))
-    )
-      return;
+    if (!(await model.workbench.ask({ title: `Stage ${working.path}?`, text, choices }))) return;
     working = await freshStore(model);
   }
-  await workbench.apply(planStage(working));
-  workbench.notify(`Staged ${working.path}`, 'good');
-  await offerNextStep(model);
+  await stage(model, planStage(working), working.path);
+}
+
+export async function mergeAgain({ workbench, snapshot: { repo } }: ReviewModel): Promise<void> {
+  const set = planMerge(await loadStore(repo, await readGitState(repo), { fromIndex: true, toWrite: true }));
+  if (await approve(workbench, set, 'Merge both sides again, dropping edits and answers?', 'Merge again'))
+    await workbench.apply(set);
 }
 
 export async function stageFile(model: ReviewModel, path: string): Promise<void> {
   const line = firstConflictLine(readSource(model, path)?.join('\n') ?? '');
   if (line !== undefined) throw refusal(`${path} still has a conflict marker on line ${line}.`);
-  await model.workbench.apply({ title: `stage ${path}`, changes: [{ kind: 'index', path }] });
-  model.workbench.notify(`Staged ${path}`, 'good');
-  await offerNextStep(model);
+  await stage(model, { title: `stage ${path}`, changes: [{ kind: 'index', path }] }, path);
 }

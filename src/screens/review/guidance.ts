@@ -1,10 +1,12 @@
+import { readGitFile } from '../../base/git/operation.ts';
 import { plural } from '../../base/text.ts';
+import { missingChangesWarning } from '../../engine/annotations/merge/outcomes.ts';
 import { NO_BASE_WARNING } from '../../engine/annotations/merge/report.ts';
+import { shortName } from '../../engine/graph/ids.ts';
 import { hasStore } from '../../inbox/snapshot.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { fieldLine } from '../../ui/text-field.ts';
 import { nextStepOf } from './finish.ts';
-import { shortName } from './items.ts';
 import type { ReviewModel } from './model.ts';
 
 const PURPOSE =
@@ -19,9 +21,12 @@ export function guidance(model: ReviewModel): { title: string; text: Line } {
   if (!working)
     return {
       title: 'The store cannot be read',
-      text: [span(`${problem?.message}\n`, 'bad'), ...press('e', 'open the file there')],
+      text: [
+        span(`${problem?.message}\n`, 'bad'),
+        ...press('e', git.unmerged.length > 0 ? 'open the file there, or R to merge again' : 'open the file there'),
+      ],
     };
-  const title = 'Nothing left to review';
+  const title = files.length > 0 ? 'The store is settled' : 'Nothing left to review';
   const { path, unwritten } = working;
   const step = nextStepOf(model);
   if (unwritten) {
@@ -31,6 +36,9 @@ export function guidance(model: ReviewModel): { title: string; text: Line } {
       text: [span(`This is a preview of ${path}. `), ...press('w', 'write it'), ...warning],
     };
   }
+  const missing = working.isUnmerged && missingChangesWarning(working);
+  if (missing)
+    return { title: 'Changes are missing', text: [span(`${missing}. `, 'bad'), ...press('R', 'merge both sides')] };
   if (workbench.disk.canStage) return { title, text: [span(`${path} is saved. `), ...press('s', 'stage it')] };
   if (files.length > 0)
     return {
@@ -40,9 +48,10 @@ export function guidance(model: ReviewModel): { title: string; text: Line } {
         ...press('f', 'go there'),
       ],
     };
-  if (step) return { title, text: [span('Nothing is unmerged. '), ...press('C', step.label)] };
-  if (git.operation?.kind === 'squash')
-    return { title, text: [span('Nothing is unmerged. Finish with `git commit`.')] };
+  const state = readGitFile(snapshot.repo, 'rebase-merge/amend')
+    ? 'Git stopped for you to amend a commit. '
+    : 'Nothing is unmerged. ';
+  if (step) return { title, text: [span(state), ...press('C', step.label)] };
   return { title: hasStore(snapshot) ? title : 'No annotation store', text: [span(PURPOSE, 'dim')] };
 }
 

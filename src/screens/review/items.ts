@@ -1,5 +1,5 @@
 import { compareText } from '../../base/text.ts';
-import { mergeStores, type Outcome } from '../../engine/annotations/merge/store.ts';
+import { type CheckedOutcome, outcomesOf } from '../../engine/annotations/merge/outcomes.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
 import { WHOLE_ENTRY } from '../../engine/annotations/store/field-path.ts';
 import type { WorkingStore } from '../../engine/annotations/working-store.ts';
@@ -11,7 +11,7 @@ export interface Item {
   nodeId: string;
   label: string;
   review?: Review;
-  outcome?: Outcome;
+  outcome?: CheckedOutcome;
 }
 
 export function idOf({ nodeId, field }: Review): string {
@@ -27,13 +27,13 @@ export function reviewItem(review: Review): Item {
 }
 
 export function mergedItems(working: WorkingStore | undefined): Item[] {
-  const merge = working?.unwritten?.merge ?? (working?.versions && mergeStores(working.versions));
-  return (merge?.outcomes ?? [])
-    .filter(({ automatic }) => automatic)
-    .sort((a, b) => compareText(a.id, b.id))
-    .map((outcome) => ({ id: outcome.id, nodeId: outcome.id, label: `${outcome.kind} by ${outcome.by}`, outcome }));
-}
-
-export function shortName(nodeId: string): string {
-  return nodeId.replace(/^mod:/, '');
+  return (working ? outcomesOf(working) : [])
+    .filter(({ automatic, isMissing }) => automatic || isMissing)
+    .sort((a, b) => Number(b.isMissing) - Number(a.isMissing) || compareText(a.id, b.id))
+    .map((outcome) => ({
+      id: outcome.id,
+      nodeId: outcome.id,
+      label: `${outcome.isMissing ? 'NOT IN THE FILE: ' : ''}${outcome.kind} by ${outcome.by}`,
+      outcome,
+    }));
 }

@@ -7,7 +7,7 @@ import { fieldWith } from '../../ui/text-field.ts';
 import { openInEditor } from '../files.ts';
 import { keep, keepForAll, saveValue } from './answer.ts';
 import { edit, editInEditor } from './edit.ts';
-import { nextStepOf, offerNextStep, stageFile, stageStore, writeMerge } from './finish.ts';
+import { mergeAgain, nextStepOf, offerNextStep, stageFile, stageStore, writeMerge } from './finish.ts';
 import type { ReviewModel } from './model.ts';
 import { interestingLine, readSource, sourceFileOf } from './source.ts';
 import { candidatesFor, resultOf, steppedBack, withNextCandidate } from './state.ts';
@@ -17,7 +17,7 @@ type ReviewKey = Binding<ReviewModel>;
 const unless = (condition: unknown, reason: string): string | undefined => (condition ? undefined : reason);
 
 function needsReview(model: ReviewModel): string | undefined {
-  return unless(model.review, model.reviews.length > 0 ? 'No review is selected' : 'Nothing left to review');
+  return unless(model.review, 'No review is selected');
 }
 
 function notCombining({ state }: ReviewModel): string | undefined {
@@ -164,6 +164,13 @@ export const reviewKeys: ReviewKey[] = [
     writes: true,
     whyNot: (model) => unless(model.snapshot.working?.unwritten, 'There is no merge waiting to be written'),
     run: writeMerge,
+  },
+  {
+    keys: ['R'],
+    label: "merge git's two sides again, after a diff",
+    writes: true,
+    whyNot: ({ snapshot, files }) => unless(snapshot.git.unmerged.length > files.length, 'The store is not unmerged'),
+    run: mergeAgain,
   },
   {
     keys: ['s'],

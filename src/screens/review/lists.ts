@@ -1,8 +1,9 @@
 import { plural } from '../../base/text.ts';
+import { shortName } from '../../engine/graph/ids.ts';
 import { clipStart, fit, type Line, span } from '../../ui/line.ts';
 import { listRow } from '../../ui/list.ts';
 import type { Pane } from '../../ui/pane.ts';
-import { type Item, shortName } from './items.ts';
+import type { Item } from './items.ts';
 import type { ReviewModel } from './model.ts';
 
 /** In a side column, each node heads the rows of its fields. */

@@ -85,6 +85,8 @@ export class ReviewModel {
     this.files = otherConflicts(snapshot);
     this.reviews = snapshot.reviews.map(reviewItem);
     if (snapshot.working !== followed?.working) this.merged = mergedItems(snapshot.working);
+    const combined = this.state.combining?.review;
+    if (combined && !snapshot.reviews.some(({ key }) => key === combined.key)) this.update({ combining: undefined });
     this.relist();
     // An undo shows the review that it brought back. A review that someone else caused moves nothing.
     const returned = this.items.findIndex(({ id, review }) => review && !known.has(id));
@@ -121,7 +123,10 @@ export class ReviewModel {
   }
 
   hasUnsavedWork(): boolean {
-    return this.snapshot.reviews.some((review) => this.state.drafts.get(idOf(review))?.kind === 'draft');
+    return (
+      this.state.editing !== undefined ||
+      this.snapshot.reviews.some((review) => this.state.drafts.get(idOf(review))?.kind === 'draft')
+    );
   }
 
   private shown(): string {

@@ -1,7 +1,9 @@
 import type { ChangeSet } from '../../base/changes/change-set.ts';
-import { recoverJournal } from '../../base/changes/undo.ts';
+import { CANNOT_UNDO, recoverJournal, skipUndo } from '../../base/changes/undo.ts';
+import { TendError } from '../../base/errors.ts';
 import { planLatestUndo, planSetup, preview } from '../../inbox/changes.ts';
 import { patchText } from '../../ui/diff.ts';
+import { span } from '../../ui/line.ts';
 import type { Workbench } from '../screen.ts';
 
 /** The diff dialog: shows a change set, and gives whether to apply it. */
@@ -12,7 +14,15 @@ export function approve(workbench: Workbench, set: ChangeSet, title: string, ver
 export async function undo(workbench: Workbench, showFirst: boolean): Promise<void> {
   const { repo } = workbench.disk.snapshot;
   await recoverJournal(repo);
-  const set = await planLatestUndo(repo);
+  const set = await planLatestUndo(repo).catch((error: unknown) => {
+    if (error instanceof TendError && error.rule === CANNOT_UNDO) return error;
+    throw error;
+  });
+  if (set instanceof TendError) {
+    const choices: [string, string] = ['Close', 'Pass over it, so that u reaches the change before'];
+    if (await workbench.ask({ title: 'Not undone', text: [span(set.message)], choices })) await skipUndo(repo);
+    return;
+  }
   if (showFirst && !(await approve(workbench, set, `Undo "${set.title}"?`, 'Undo it'))) return;
   await workbench.apply(set);
   workbench.notify(`Undid: ${set.title}`, 'good');

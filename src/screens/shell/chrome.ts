@@ -1,15 +1,30 @@
 import { type Command, keyName } from '../../ui/bindings.ts';
 import type { Dialog } from '../../ui/dialog.ts';
-import { type Line, lineWidth, span, spread } from '../../ui/line.ts';
+import { clip, type Line, lineWidth, span, spread } from '../../ui/line.ts';
 import type { Screen } from '../screen.ts';
 
-export function tabRow(screens: Screen[], current: Screen, remarks: string[], width: number): Line {
+const MIN_SUBJECT_WIDTH = 8;
+
+/** `subject` is of the commit that git is replaying. */
+export function tabRow(
+  screens: Screen[],
+  current: Screen,
+  remarks: string[],
+  subject: string | undefined,
+  width: number,
+): Line {
   const tabs = screens.flatMap((screen, at): Line => {
     const count = screen.count();
     const label = `${at + 1} ${screen.title}${count > 0 ? ` ${count}` : ''}`;
     return [screen === current ? span(`[${label}]`, 'title') : span(` ${label} `), span(' ')];
   });
-  return spread([span(' tend  ', 'strong'), ...tabs], [span(`${remarks.join(' · ')} `, 'strong')], width);
+  const [left, right] = [[span(' tend  ', 'strong'), ...tabs], [span(`${remarks.join(' · ')} `, 'strong')]];
+  const room = width - lineWidth([...left, ...right]) - 2;
+  return spread(
+    left,
+    subject && room >= MIN_SUBJECT_WIDTH ? [...clip([span(subject, 'dim')], room), span(' '), ...right] : right,
+    width,
+  );
 }
 
 /** As many hints as fit. The last, which is the way to help or out, always stays. */

@@ -6,11 +6,19 @@ import type { Trio } from './three-way.ts';
 /** Comparing every changed item with every other stops here; past it, only exact and named matches count. */
 const MAX_COMPARISONS = 40_000;
 const SIMILAR = 0.5;
+/** Unrelated sentences share these. */
+const FILLER_WORDS = new Set(
+  'a an the is are be was it its this that of to in on at by for from with and or as if when no not never always only can may must'.split(
+    ' ',
+  ),
+);
 
 /** One list item, followed through the three versions. */
 export interface Slot extends Partial<Trio<Json>> {
   /** Sides whose item shares nothing with the base's but its place. */
   guessed: Side[];
+  /** An effect whose description one side replaced: the other side's edit may not apply to it. */
+  isRedescribed?: boolean;
 }
 
 interface Item {
@@ -32,8 +40,13 @@ const kindOf: KeyOf = (value) => {
 };
 
 function wordsOf(value: Json): Set<string> {
-  const text = textOf(value) ?? Object.values(isObject(value) ? value : {}).join(' ');
-  return new Set(text.toLowerCase().match(/\p{Script=Han}|[\p{L}\p{N}]+/gu));
+  const text = textOf(value) ?? textOf(own(value, 'description') ?? null) ?? '';
+  return new Set(
+    text
+      .toLowerCase()
+      .match(/\p{Script=Han}|[\p{L}\p{N}]+/gu)
+      ?.filter((word) => !FILLER_WORDS.has(word)),
+  );
 }
 
 function overlap(a: Set<string>, b: Set<string>): { ofShorter: number; ofLonger: number } {
@@ -104,6 +117,8 @@ function matchByPlace(items: Item[], base: Slot[], side: Side): void {
     }
     const position = item.slot && positions.get(item.slot);
     if (position !== undefined) next = position + 1;
+    // What both sides put in an old item's place has replaced it, so it is no one else's predecessor.
+    else if (item.slot && slot && slot[side] === undefined) next++;
   }
 }
 
@@ -122,7 +137,10 @@ export function alignLists(lists: Trio<Json[]>): Trio<Slot[]> {
   matchCommonAdditions(items.ours, items.theirs, textOf);
   onBothSides((side) => {
     matchRewordings(items[side], base, side);
-    matchByKey(items[side], base, side, kindOf);
+    for (const [item, slot] of pairByKey(items[side], freeSlots(base, side), kindOf)) {
+      place(item, slot, side);
+      if (own(slot.base, 'description') && own(item.value, 'description')) slot.isRedescribed = true;
+    }
     matchByPlace(items[side], base, side);
   });
 

@@ -12,7 +12,7 @@ import { compareText } from '../../../base/text.ts';
 import { WHOLE_ENTRY } from '../store/field-path.ts';
 import { type Side, splitMarkers, withMarkers } from '../store/markers.ts';
 import { counterOf, ENTRY_KEYS, type Entry, isEntry } from '../store/schema.ts';
-import { markClashes, mergeMarkers } from './markers.ts';
+import { answeredByBoth, markClashes, mergeMarkers } from './markers.ts';
 import { mergeNote, mergeValue, type NoteMerge } from './note.ts';
 import { type Clash, keysOfTrio, mapTrio, otherSide, standingSide, type Trio } from './three-way.ts';
 
@@ -101,10 +101,7 @@ function mergeFields(id: string, entries: Trio, newer: Side, currentHash: Curren
   const split = mapTrio(entries, (entry) => splitMarkers(entry));
   const contents = mapTrio(split, ({ content }) => content);
   const markers = mapTrio(split, (version) => version.markers);
-  const answeredByBoth = [...markers.base.keys()].filter(
-    (path) => !markers.ours.has(path) && !markers.theirs.has(path),
-  );
-  const merge: NoteMerge = { newer, answeredByBoth, clashes: [], settledAny: false };
+  const merge: NoteMerge = { newer, answeredByBoth: answeredByBoth(markers, contents), clashes: [], settledAny: false };
   const valuesOf = (key: string): Trio => mapTrio(contents, (entry) => own(entry, key));
   const highest = (key: 'pass' | 'schemaVersion'): number =>
     Math.max(

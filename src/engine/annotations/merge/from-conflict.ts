@@ -1,17 +1,20 @@
 import { attempt, TendError } from '../../../base/errors.ts';
 import { firstConflictLine } from '../../../base/git/conflict-markers.ts';
+import type { Origin } from '../../../base/git/operation.ts';
 import type { Repo } from '../../../base/git/repo.ts';
-import { FileHistory } from '../history/past-merges.ts';
+import { FileHistory, type PastMerge } from '../history/past-merges.ts';
 import { textsAt } from '../history/versions.ts';
 import { emptyStore, type Store } from '../store/store.ts';
 import { parseBase, parseConflicted, parseVersions } from './inputs.ts';
-import type { Trio } from './three-way.ts';
+import { mapTrio, type Trio } from './three-way.ts';
 
 export type BaseSource = 'git-index' | 'git-history' | 'conflict-markers-diff3' | 'none';
 
 export interface MergeInputs {
   versions: Trio<Store>;
   baseSource: BaseSource;
+  /** Of conflict markers that were committed. */
+  origin?: Origin;
 }
 
 /** The versions that git merged, as its index or its commits hold them. */
@@ -25,16 +28,25 @@ export function inputsFromStages(texts: Trio<string | undefined>, path: string):
   return { versions, baseSource: hasBase ? 'git-index' : 'none' };
 }
 
+/** Whether the text holds every line that the merge should keep, and none of a person's own. */
+export function holdsOnlyTheStages(text: string, stages: Trio<string | undefined>): boolean {
+  const linesOf = (source = ''): Set<string> => new Set(source.split('\n').map((line) => line.replace(/,$/, '')));
+  const [lines, { base, ours, theirs }] = [linesOf(text), mapTrio(stages, (stage) => linesOf(stage))];
+  const isKept = (line: string): boolean => !base.has(line) || (ours.has(line) && theirs.has(line));
+  const isKnown = (line: string): boolean =>
+    [base, ours, theirs].some((stage) => stage.has(line)) || /^[<|=>]{7}/.test(line);
+  return [...lines].every(isKnown) && [...ours, ...theirs].filter(isKept).every((line) => lines.has(line));
+}
+
 const hasConflict = (text: string | undefined): boolean => firstConflictLine(text ?? '') !== undefined;
 
-async function baseOfCommittedConflict(repo: Repo, path: string): Promise<string | undefined> {
+async function mergeOfCommittedConflict(repo: Repo, path: string): Promise<PastMerge | undefined> {
   const history = new FileHistory(repo, path);
   const found = await history.introducing(['HEAD'], new Set(['conflict']), (text) =>
     hasConflict(text) ? ['conflict'] : [],
   );
   const commit = found.get('conflict');
-  const [merge] = commit ? await history.mergesBehind(commit) : [];
-  return (await textsAt(repo, path, [merge?.revisions.base]))[0];
+  return commit && (await history.mergesBehind(commit))[0];
 }
 
 /** What to merge for a file with conflict markers. The file's own sides are used once a person has edited it. */
@@ -50,9 +62,10 @@ export async function inputsFromMarkers(
     if (!(inputs instanceof TendError)) return inputs;
   }
   const { ours, theirs, base: diff3Base } = parseConflicted(text, path);
-  const baseText = hasConflict(committed) ? await baseOfCommittedConflict(repo, path) : fromGit?.texts.base;
+  const past = hasConflict(committed) ? await mergeOfCommittedConflict(repo, path) : undefined;
+  const [baseText] = hasConflict(committed) ? await textsAt(repo, path, [past?.revisions.base]) : [fromGit?.texts.base];
   const gitBase = parseBase(baseText, path, [ours, theirs]);
   const versions = { base: gitBase ?? diff3Base ?? emptyStore(), ours, theirs };
-  if (gitBase) return { versions, baseSource: fromGit?.inIndex ? 'git-index' : 'git-history' };
+  if (gitBase) return { versions, baseSource: fromGit?.inIndex ? 'git-index' : 'git-history', origin: past?.origin };
   return { versions, baseSource: diff3Base ? 'conflict-markers-diff3' : 'none' };
 }

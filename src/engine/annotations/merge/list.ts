@@ -43,13 +43,16 @@ function weave(slots: Trio<Slot[]>, newer: Side): Slot[] {
   return [...after(), ...sharedOrder(slots, newer).flatMap((slot) => [slot, ...after(slot)])];
 }
 
-function mergeItem({ base, ours, theirs, guessed }: Slot, newer: Side): { value: MaybeJson } | undefined {
+function mergeItem(
+  { base, ours, theirs, guessed, isRedescribed }: Slot,
+  newer: Side,
+): { value: MaybeJson } | undefined {
   const values = { base, ours, theirs };
   const side = standingSide(values, newer);
   if (side) return { value: values[side] };
   // One side removed the item, and the other put something else in its place: both removed it.
   if (ours === undefined || theirs === undefined) return guessed.length > 0 ? { value: ours ?? theirs } : undefined;
-  const describesOneThing = guessed.length === 0 && equal(own(ours, 'kind'), own(theirs, 'kind'));
+  const describesOneThing = guessed.length === 0 && !isRedescribed && equal(own(ours, 'kind'), own(theirs, 'kind'));
   if (!describesOneThing || ![ours, theirs].some(isObject)) return undefined;
   return mergeCleanly(
     mapTrio(values, (item) => (typeof item === 'string' ? { text: item } : item)),

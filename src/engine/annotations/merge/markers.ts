@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { encodeValue, type MarkerItem, type Markers, type Side } from '../store/markers.ts';
+import { fingerprint, type MaybeJson } from '../../../base/json.ts';
+import { valueAt } from '../store/field-path.ts';
+import { decodeValue, encodeValue, type MarkerItem, type Markers, SIDES, type Side } from '../store/markers.ts';
 import { type Clash, otherSide, type Trio } from './three-way.ts';
 
 function distinct(items: MarkerItem[]): MarkerItem[] {
@@ -38,4 +40,20 @@ export function markClashes(open: Markers, clashes: Clash[]): Markers {
     markers.set(clash.path, [...items, ...older]);
   }
   return markers;
+}
+
+/** The paths that both sides answered, perhaps differently. Of a list, only the items that were in question count. */
+export function answeredByBoth(markers: Trio<Markers>, entries: Trio): string[] {
+  const itemsOf = (list: MaybeJson): Set<string> => new Set(Array.isArray(list) ? list.map(fingerprint) : []);
+  const agreeOnList = (path: string, items: MarkerItem[]): boolean => {
+    const [ours, theirs] = SIDES.map((side) => valueAt(entries[side], path));
+    if (!Array.isArray(ours) || !Array.isArray(theirs)) return false;
+    const asked = items.filter(({ side }) => side !== 'base').map(({ text }) => itemsOf(decodeValue(path, text)));
+    const contested = asked.flatMap((list) => [...list]).filter((item) => asked.some((list) => !list.has(item)));
+    const [ourItems, theirItems] = [itemsOf(ours), itemsOf(theirs)];
+    return contested.every((item) => ourItems.has(item) === theirItems.has(item));
+  };
+  return [...markers.base].flatMap(([path, items]) =>
+    markers.ours.has(path) || markers.theirs.has(path) || agreeOnList(path, items) ? [] : path,
+  );
 }

@@ -5,7 +5,7 @@ import { madeFrom } from './old-versions.ts';
 import { type Review, reviewsIn } from './review.ts';
 
 /** Every open review, with what the merge in progress tells about it. Reads nothing. */
-export function listReviews({ store, versions, git }: WorkingStore): Review[] {
+export function listReviews({ store, versions, origin }: WorkingStore): Review[] {
   const ids = [...store.entries].flatMap(([id, text]) => (text.includes(MARKER_PREFIX) ? [id] : []));
   return ids.sort().flatMap((id) => {
     const reviews = reviewsIn(id, store.entries.get(id));
@@ -20,7 +20,7 @@ export function listReviews({ store, versions, git }: WorkingStore): Review[] {
             review,
             mapTrio(versions, ({ entries }) => entries),
           );
-      return current ? { ...current, origin: git.operation } : review;
+      return current ? { ...current, origin } : review;
     });
   });
 }

@@ -5,7 +5,7 @@ import { plural } from '../../../base/text.ts';
 import { openSources, type Sources } from '../../graph/sources.ts';
 import { FILE_ID } from '../merge/store.ts';
 import { mergeChanges } from '../merge/write.ts';
-import { isWithin, WHOLE_ENTRY, withValueAt } from '../store/field-path.ts';
+import { splitPath, valueAt, WHOLE_ENTRY, withValueAt } from '../store/field-path.ts';
 import { type Side, splitMarkers, withMarkers } from '../store/markers.ts';
 import { type Entry, isEntry, restamped, shapeProblem } from '../store/schema.ts';
 import { entryOf, HEADER_ID } from '../store/store.ts';
@@ -23,8 +23,12 @@ function invalidValue(problem: string): TendError {
   return new TendError(`Not saved: ${problem}.`, { rule: 'invalid-value' });
 }
 
+const outdated = ({ field }: Review): string =>
+  `${splitPath(field)[0]} has since been rewritten as text, which this would replace`;
+
 /** Why a side cannot be kept, if it cannot. */
 export function whyNotKeep(review: Review, side: Side): string | undefined {
+  if (review.isOutdated) return outdated(review);
   if (!review[side]) return `The marker does not hold the text of ${side}`;
   return isCut(review[side])
     ? `The text of ${side} is cut at 160 characters, and git does not have the rest`
@@ -33,7 +37,10 @@ export function whyNotKeep(review: Review, side: Side): string | undefined {
 
 export function keeping(review: Review, side: Side): Answer {
   const reason = whyNotKeep(review, side);
-  if (reason) throw refusal(`${review.nodeId} ${review.field}: ${reason}. Keep the other side, or give a value.`);
+  if (reason)
+    throw refusal(
+      `${review.nodeId} ${review.field}: ${reason}. ${review.isOutdated ? '--value null keeps that text' : 'Keep the other side, or give a value'}.`,
+    );
   return { nodeId: review.nodeId, field: review.field, value: review[side]?.value };
 }
 
@@ -45,6 +52,7 @@ export function answering(review: Review, value: MaybeJson, field = review.field
   if (previews.some((preview) => JSON.stringify(value ?? null).includes(preview))) {
     throw invalidValue('it holds a cut preview. Complete the text, or drop the "…" at its end');
   }
+  if (review.isOutdated && field === review.field && value !== undefined) throw invalidValue(outdated(review));
   const answer = { nodeId: review.nodeId, field, value };
   const isASide = [review.ours, review.theirs, ...review.others].some((side) => side && equal(side.value, value));
   if (field !== WHOLE_ENTRY || value === undefined || isASide || review.nodeId === FILE_ID) return answer;
@@ -55,19 +63,30 @@ export function answering(review: Review, value: MaybeJson, field = review.field
   return { ...answer, value: entry };
 }
 
-function withAnswer(entry: MaybeJson, { field, value }: Answer): MaybeJson {
-  const { content, markers } = splitMarkers(entry);
-  const isWhole = field === WHOLE_ENTRY;
-  for (const path of markers.keys()) if (isWhole ? path === field : isWithin(path, field)) markers.delete(path);
-  if (isWhole) return isEntry(value) ? withMarkers(value, markers) : value;
+function withValue(content: MaybeJson, { field, value }: Answer): MaybeJson {
+  if (field === WHOLE_ENTRY) return value;
   // An earlier answer of the same set may have deleted the entry.
-  if (!isObject(own(content, 'annotation'))) return content;
-  const answered = withValueAt(content as Entry, field, value);
-  const isBlank = typeof answered.annotation.summary === 'string' && answered.annotation.summary.trim() === '';
-  const problem =
-    field === 'summary' && isBlank ? 'a summary cannot be empty' : isEntry(content) && shapeProblem(answered);
+  return isObject(own(content, 'annotation')) ? withValueAt(content as Entry, field, value) : content;
+}
+
+function withAnswers(entry: MaybeJson, answers: Answer[]): MaybeJson {
+  const { content, markers } = splitMarkers(entry);
+  const fields = new Set(answers.map(({ field }) => field));
+  const isUnderAnswer = (path: string): boolean =>
+    path.includes('.') && !path.startsWith(WHOLE_ENTRY) && fields.has(splitPath(path)[0]);
+  for (const path of markers.keys()) if (fields.has(path) || isUnderAnswer(path)) markers.delete(path);
+  // The whole entry goes first, so that answers about its fields are laid over it. A field's answer covers its keys.
+  const answered = answers
+    .filter(({ field }) => !isUnderAnswer(field))
+    .sort((a, b) => Number(b.field === WHOLE_ENTRY) - Number(a.field === WHOLE_ENTRY))
+    .reduce(withValue, content);
+  if (fields.has(WHOLE_ENTRY) && !isEntry(answered)) return answered;
+  const summary = valueAt(answered, 'summary');
+  const isBlank =
+    fields.has('summary') && (summary === undefined || (typeof summary === 'string' && summary.trim() === ''));
+  const problem = isBlank ? 'a summary cannot be empty' : isEntry(content) && shapeProblem(answered);
   if (problem) throw invalidValue(problem);
-  return withMarkers(answered, markers);
+  return withMarkers(answered as Entry, markers);
 }
 
 /** Choosing a side does not show that the rest of the note fits the code, so the hash moves only if there is no rest. */
@@ -94,9 +113,7 @@ export async function planResolve(working: WorkingStore, answers: Answer[], now:
 
   for (const [id, given] of byEntry) {
     const before = entryOf(store, id);
-    // The whole entry goes first, so that answers about its fields are laid over it.
-    const ordered = given.toSorted((a, b) => Number(b.field === WHOLE_ENTRY) - Number(a.field === WHOLE_ENTRY));
-    const after = ordered.reduce(withAnswer, before);
+    const after = withAnswers(before, given);
     if (id === FILE_ID) {
       if (!isObject(after)) throw invalidValue('the top-level keys must be an object');
       change(id, undefined);

@@ -32,7 +32,11 @@ export interface Review extends Partial<Record<Version, Candidate>> {
   /** Texts from an earlier review of this field, which was never answered. */
   others: Candidate[];
   origin?: Origin;
+  /** It asks about a key of a map that has since been rewritten as text. */
+  isOutdated?: boolean;
 }
+
+const VERSIONS: Version[] = [...SIDES, 'base'];
 
 export function isCut(candidate: Candidate | undefined): boolean {
   return looksCut(candidate?.preview);
@@ -90,11 +94,27 @@ function reviewFrom(nodeId: string, content: Json, field: string, items: MarkerI
     live: valueAt(content, field),
     others: [],
   };
-  const isWhole = items.some(({ side }) => side === 'base');
-  for (const item of items) {
-    if (!review[item.side]) review[item.side] = candidateFrom(field, item, isWhole);
-    else if (item.side !== 'base') review.others.push(candidateFrom(field, item, isWhole && !looksCut(item.text)));
+  const baseAt = items.findIndex(({ side }) => side === 'base');
+  // Merges can join several markers of one path. Only the sides written with a base are sure to be whole.
+  const whole =
+    baseAt < 0
+      ? []
+      : VERSIONS.flatMap(
+          (side) =>
+            items.slice(0, baseAt + 1).findLast((item) => item.side === side) ??
+            items.find((item) => item.side === side) ??
+            [],
+        );
+  const isRepeat = (item: MarkerItem): boolean =>
+    whole.some(
+      ({ side, text }) => side === item.side && (text === item.text || (text && previewOf(text) === item.text)),
+    );
+  for (const item of [...whole, ...items.filter((other) => !isRepeat(other))]) {
+    if (!review[item.side]) review[item.side] = candidateFrom(field, item, baseAt >= 0);
+    else if (item.side !== 'base') review.others.push(candidateFrom(field, item, baseAt >= 0 && !looksCut(item.text)));
   }
+  const [parent, key] = splitPath(field);
+  if (key !== undefined && typeof valueAt(content, parent) === 'string') review.isOutdated = true;
   if (field === WHOLE_ENTRY) return followingLiveEntry(review);
   return isListField(review) ? followingLiveList(review) : withLiveText(review);
 }

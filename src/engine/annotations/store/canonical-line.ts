@@ -1,4 +1,5 @@
 import type { Json } from '../../../base/json.ts';
+import { MAX_DEPTH, parseStrictJson } from '../../../base/strict-json.ts';
 import { NOTE_FIELDS } from './schema.ts';
 import { entryText } from './store.ts';
 
@@ -43,7 +44,8 @@ export function isCanonical(id: string, line: string): boolean {
   const maps = line.length < MAX_USUAL_LENGTH ? USUAL_ENTRY.exec(line) : null;
   if (maps?.every((map, at) => at === 0 || !map?.includes('","') || hasSortedKeys(map))) return true;
   try {
-    return entryText(id, JSON.parse(line) as Json) === line;
+    const mayBeTooDeep = line.split(/[[{]/, MAX_DEPTH).length >= MAX_DEPTH;
+    return entryText(id, mayBeTooDeep ? parseStrictJson(line, id) : (JSON.parse(line) as Json)) === line;
   } catch {
     return false;
   }

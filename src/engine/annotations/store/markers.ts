@@ -25,11 +25,11 @@ function listIn(entry: MaybeJson, field: string): Json[] {
   return Array.isArray(list) ? list : [];
 }
 
-function parseItem(item: Json, markedPaths: string[]): [string, MarkerItem] | undefined {
+function parseItem(item: Json, pathsWithTags: string[]): [string, MarkerItem] | undefined {
   if (typeof item !== 'string' || !item.startsWith(ITEM_PREFIX)) return undefined;
   const body = item.slice(ITEM_PREFIX.length);
   // A map key can itself look like a tag; its pattern then tells where the path ends.
-  const from = markedPaths.find((path) => ITEM_TAG.test(path) && body.startsWith(`${path}:`))?.length ?? 0;
+  const from = pathsWithTags.find((path) => body.startsWith(`${path}:`))?.length ?? 0;
   const tag = ITEM_TAG.exec(body.slice(from));
   if (!tag) return undefined;
   const end = from + tag.index;
@@ -44,9 +44,9 @@ export function splitMarkers<Value extends MaybeJson>(entry: Value): { content: 
     markers.set(item.slice(MARKER_PREFIX.length), []);
     return false;
   });
-  const markedPaths = [...markers.keys()];
+  const pathsWithTags = [...markers.keys()].filter((path) => ITEM_TAG.test(path));
   const assumptions = listIn(entry, 'assumptions').filter((text) => {
-    const [path, item] = parseItem(text, markedPaths) ?? [];
+    const [path, item] = parseItem(text, pathsWithTags) ?? [];
     if (path !== undefined && item) markers.set(path, [...(markers.get(path) ?? []), item]);
     return !item;
   });
