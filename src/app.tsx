@@ -5,6 +5,7 @@ import { describeOperation } from './base/git/operation.ts';
 import { apply } from './inbox/changes.ts';
 import type { Destination } from './inbox/inbox.ts';
 import { hasStore, type Snapshot } from './inbox/snapshot.ts';
+import { AnnotationsScreen } from './screens/annotations/screen.ts';
 import { InboxScreen } from './screens/inbox/screen.ts';
 import { ReviewScreen } from './screens/review/screen.ts';
 import type { Screen } from './screens/screen.ts';
@@ -61,9 +62,10 @@ class Shell implements ShellControls {
       snapshot,
       () => this.follow(),
       (error) => this.mention(error),
+      readOnly,
     );
     const [inbox, review] = [new InboxScreen(this), new ReviewScreen(this)];
-    this.screens = [inbox, review];
+    this.screens = [inbox, review, new AnnotationsScreen(this)];
     review.follow();
     const stoppedOnStore =
       hasStore(snapshot) &&
@@ -101,6 +103,14 @@ class Shell implements ShellControls {
   goTo(name: string, destination?: Destination): void {
     this.current = this.screens.find((screen) => screen.name === name) ?? this.current;
     if (destination) this.current.arrive?.(destination);
+    this.scanIfDue();
+  }
+
+  inBackground(work: Promise<unknown>): void {
+    work.then(
+      () => this.redraw(),
+      (error) => this.mention(error),
+    );
   }
 
   showHelp(): Promise<boolean> {
@@ -191,9 +201,14 @@ class Shell implements ShellControls {
     this.redraw();
   }
 
+  private scanIfDue(): void {
+    if (this.disk.isScanDue(Boolean(this.current.needsCode))) this.inBackground(this.disk.scan());
+  }
+
   private poll(watchedBefore: string): void {
     setTimeout(async () => {
       if (!this.input.isBusy && this.disk.isStale) await this.disk.refresh().catch((error) => this.mention(error));
+      if (!this.input.isBusy) this.scanIfDue();
       const watched = stampOf(this.current.watched?.() ?? []);
       if (watched !== watchedBefore) this.redraw();
       this.poll(watched);
@@ -217,7 +232,8 @@ class Shell implements ShellControls {
 
   private statusRow(): Line {
     const notice = this.notice ?? (this.input.isSlow ? span('Working…', 'strong') : undefined);
-    return [span(' '), ...this.current.status(), ...(notice ? [span(' · ', 'dim'), notice] : [])];
+    const status = this.current.status(notice !== undefined);
+    return [span(' '), ...status, ...(notice ? [span(status.length > 0 ? ' · ' : '', 'dim'), notice] : [])];
   }
 
   private view(): View {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { annotationsKeys } from '../src/screens/annotations/keys.ts';
 import { inboxKeys } from '../src/screens/inbox/keys.ts';
 import { reviewKeys } from '../src/screens/review/keys.ts';
 import { shellKeys } from '../src/screens/shell/keys.ts';
@@ -23,6 +24,10 @@ function section(title, table) {
 
 test('docs/keys.md matches the key tables', async () => {
   const page =
-    INTRODUCTION + section('Everywhere', shellKeys) + section('Inbox', inboxKeys) + section('Review', reviewKeys);
+    INTRODUCTION +
+    section('Everywhere', shellKeys) +
+    section('Inbox', inboxKeys) +
+    section('Review', reviewKeys) +
+    section('Annotations', annotationsKeys);
   await expect(page).toMatchFileSnapshot('../docs/keys.md');
 });

@@ -54,3 +54,11 @@ export function attempt<T>(work: () => T): T | TendError {
     throw error;
   }
 }
+
+/** As `attempt`, for work that is under way. */
+export function orProblem<T>(work: Promise<T>): Promise<T | TendError> {
+  return work.catch((error: unknown) => {
+    if (error instanceof TendError) return error;
+    throw error;
+  });
+}

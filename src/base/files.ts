@@ -12,7 +12,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { errorCode, TendError } from './errors.ts';
 import { decode } from './text.ts';
 
@@ -94,4 +94,8 @@ export function stampOf(paths: string[]): string {
     }
   };
   return paths.map(stamp).join();
+}
+
+export function isOnPath(program: string): boolean {
+  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)));
 }

@@ -1,16 +1,15 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readText } from '../base/files.ts';
 import { writeLocalConfig } from '../base/git/config.ts';
-import { openRepo, type Repo } from '../base/git/repo.ts';
+import { openRepo } from '../base/git/repo.ts';
 import { git, porcelain, runGit } from '../base/git/run.ts';
-import { isObject, type JsonObject, own } from '../base/json.ts';
-import { DEFAULT_STORE } from '../engine/annotations/store/location.ts';
-import { parseStore } from '../engine/annotations/store/parse.ts';
-import { counterOf } from '../engine/annotations/store/schema.ts';
-import { entryOf, serializeStore, setEntry } from '../engine/annotations/store/store.ts';
-import { openSources } from '../engine/graph/sources.ts';
+import { isObject, parseOrUndefined } from '../base/json.ts';
+import { findNode } from '../engine/annotations/freshness/find.ts';
+import { planWrite, wholeNote } from '../engine/annotations/notes/write.ts';
+import { Session } from '../engine/annotations/session.ts';
+import { serializeStore, setEntry } from '../engine/annotations/store/store.ts';
 
 /** From the bundle in `dist/`. */
 const EXAMPLES = fileURLToPath(new URL('../examples/shop', import.meta.url));
@@ -21,9 +20,18 @@ interface Step {
   author: string;
   subject: string;
   hoursAgo: number;
+  deletes?: string[];
 }
 
 const START: Step = { folder: 'start', author: 'Mapping agent', subject: 'Describe the shop', hoursAgo: 72 };
+/** Nobody updates the notes, which leaves some stale and two orphaned. */
+const TIDY: Step = {
+  folder: 'tidy',
+  author: 'Tidying agent',
+  subject: 'Round half to even, and tidy the catalog',
+  hoursAgo: 50,
+  deletes: ['src/catalog/search.ts', 'src/catalog/export.ts'],
+};
 const COUPONS: Step = { folder: 'coupons', author: 'Coupon agent', subject: 'Take coupons at checkout', hoursAgo: 3 };
 const TAX: Step = { folder: 'tax', author: 'Tax agent', subject: 'Charge tax by region', hoursAgo: 26 };
 
@@ -40,27 +48,18 @@ const SETTINGS = {
   'merge.verifySignatures': 'false',
 };
 
-/** Lays a step's notes over the store as an agent would: field by field, with `null` to delete a note. */
-async function writeNotes(repo: Repo, { folder }: Step, time: string): Promise<void> {
-  const path = join(repo.root, DEFAULT_STORE);
-  const store = parseStore(readText(path), DEFAULT_STORE);
-  const sources = await openSources(repo);
-  const notes = JSON.parse(readFileSync(join(EXAMPLES, `${folder}.notes.json`), 'utf8')) as JsonObject;
-  for (const [id, fields] of Object.entries(notes)) {
-    const old = entryOf(store, id);
-    const oldNote = own(old, 'annotation');
-    const stamps = {
-      contentHash: sources.hashOf(id) ?? 'unknown',
-      pass: old ? counterOf(old, 'pass') + 1 : 1,
-      updatedAt: time,
-    };
-    setEntry(
-      store,
-      id,
-      isObject(fields) ? { ...stamps, annotation: { ...(isObject(oldNote) && oldNote), ...fields } } : undefined,
-    );
+/** Writes a step's notes as an agent would, with `null` to delete one. */
+async function writeNotes(session: Session, { folder }: Step, time: Date): Promise<void> {
+  const notes = parseOrUndefined(readText(join(EXAMPLES, `${folder}.notes.json`)));
+  if (!isObject(notes)) return;
+  const catalog = await session.catalog();
+  const { store, path } = catalog.working;
+  for (const [id, changed] of Object.entries(notes)) {
+    const standing = findNode(catalog, id);
+    const write = isObject(changed) && ({ kind: 'whole', fields: { ...wholeNote(standing), ...changed } } as const);
+    setEntry(store, id, write ? planWrite(catalog, standing, write, time).entry : undefined);
   }
-  writeFileSync(path, serializeStore(store));
+  writeFileSync(join(session.repo.root, path), serializeStore(store));
 }
 
 /** A real repository, stopped in a real merge of two branches that agents annotated. */
@@ -69,15 +68,21 @@ export async function buildDemo(folder: string, now: Date): Promise<void> {
   const repo = await openRepo(folder);
   for (const [key, value] of Object.entries(SETTINGS)) await writeLocalConfig(repo, key, value);
   const client = await porcelain(repo.root);
+  const session = new Session(repo, { writer: async () => {}, keepsCache: true });
   const commit = async (step: Step): Promise<void> => {
-    const time = new Date(now.getTime() - step.hoursAgo * HOUR_MS).toISOString();
+    const time = new Date(now.getTime() - step.hoursAgo * HOUR_MS);
+    for (const file of step.deletes ?? []) rmSync(join(repo.root, file));
     cpSync(join(EXAMPLES, step.folder), repo.root, { recursive: true });
-    await writeNotes(repo, step, time);
+    await writeNotes(session, step, time);
     await git(repo.root, ['add', '--all']);
-    await client.commit(step.subject, { '--author': `${step.author} <agent@example.invalid>`, '--date': time });
+    await client.commit(step.subject, {
+      '--author': `${step.author} <agent@example.invalid>`,
+      '--date': time.toISOString(),
+    });
   };
 
   await commit(START);
+  await commit(TIDY);
   await client.checkoutLocalBranch('coupons');
   await commit(COUPONS);
   await client.checkout('main');

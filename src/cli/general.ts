@@ -1,16 +1,30 @@
+import { changesOf } from '../base/changes/change-set.ts';
 import { CANNOT_UNDO, listUndoable, recoverJournal, skipUndo } from '../base/changes/undo.ts';
 import { refusal, TendError } from '../base/errors.ts';
 import { planLatestUndo, planSetup } from '../inbox/changes.ts';
 import { checkAll, diagnose } from '../inbox/checks.ts';
 import { gatherInbox } from '../inbox/inbox.ts';
-import { takeSnapshot } from '../inbox/snapshot.ts';
+import {
+  type FreshnessReading,
+  hasSettledStore,
+  readFreshness,
+  type Snapshot,
+  takeSnapshot,
+} from '../inbox/snapshot.ts';
 import { carryOut, changeReport, requireApproval } from './changes.ts';
 import { reportFindings } from './findings.ts';
 import { type Options, repoFrom, requireWritable } from './options.ts';
 import { type ExitCode, print, printJson, say } from './output.ts';
+import { sessionFrom } from './session.ts';
+
+async function readAll(options: Options): Promise<[Snapshot, FreshnessReading]> {
+  const { repo, builder } = await sessionFrom(options);
+  const snapshot = await takeSnapshot(repo);
+  return [snapshot, hasSettledStore(snapshot) ? await readFreshness(snapshot, builder) : undefined];
+}
 
 export async function status(options: Options): Promise<ExitCode> {
-  const inbox = await gatherInbox(await takeSnapshot(await repoFrom(options)));
+  const inbox = await gatherInbox(...(await readAll(options)));
   const items = inbox.map(({ system, title, urgency, command }) => ({ system, title, urgency, command }));
   if (options.json) printJson({ items });
   else if (items.length === 0) print(['Nothing needs you.']);
@@ -22,7 +36,7 @@ export async function status(options: Options): Promise<ExitCode> {
 }
 
 export async function check(options: Options): Promise<ExitCode> {
-  return reportFindings(checkAll(await takeSnapshot(await repoFrom(options))), options);
+  return reportFindings(checkAll(...(await readAll(options))), options);
 }
 
 export async function doctor(options: Options): Promise<ExitCode> {
@@ -31,15 +45,14 @@ export async function doctor(options: Options): Promise<ExitCode> {
 
 export async function setup(options: Options): Promise<ExitCode> {
   const repo = await repoFrom(options);
-  const set = await planSetup(repo);
-  if (set.changes.length === 0) say('The merge driver is set up already.');
+  const set = await planSetup(repo, options.only);
+  if (set.changes.length === 0) say('Everything is set up already.');
   else {
     await requireApproval(set, options);
     await carryOut(repo, set, options);
-    const share = set.changes.some(({ kind }) => kind === 'file')
-      ? ' Commit .gitattributes; each clone runs `tend setup` once.'
-      : '';
-    if (!options.dryRun) say(`The merge driver is set up.${share}`);
+    const files = changesOf(set, 'file').map(({ path }) => path);
+    if (!options.dryRun)
+      say(`Set up.${files.length > 0 ? ` Commit ${files.join(', ')}; each clone runs \`tend setup\` once.` : ''}`);
   }
   if (options.json) printJson(changeReport(set, options));
   return 0;

@@ -17,6 +17,16 @@ export interface Options {
   ours?: boolean;
   theirs?: boolean;
   value?: string;
+  file?: string;
+  summary?: string;
+  refreshImportBaseline?: boolean;
+  cleanupOrphans?: boolean;
+  scope?: string;
+  staleKind?: 'content' | 'propagation';
+  limit?: number;
+  offset?: number;
+  role?: string;
+  only?: 'driver' | 'mcp';
 }
 
 /** A path on the command line, which counts from `-C`. */

@@ -4,21 +4,24 @@ import { takeSnapshot } from '../inbox/snapshot.ts';
 import { type Options, repoFrom } from './options.ts';
 import { type ExitCode, hasTerminal } from './output.ts';
 
-const SCREENS = ['inbox', 'review'];
-
 /** Without a terminal, a screen prints what it would show. */
+const PRINTED_SCREENS = new Map<string, (options: Options) => Promise<ExitCode>>([
+  ['inbox', async (options) => (await import('./general.ts')).status(options)],
+  ['review', async (options) => (await import('./annotations.ts')).reviews(options)],
+  ['annotations', async (options) => (await import('./notes.ts')).coverage(options)],
+]);
+
+export function unknownCommand(typed: string, known: string[]): TendError {
+  const [guess] = nearest(typed, known, 1, (name) => name.split(' ').at(-1) ?? name);
+  return new TendError(
+    `unknown screen or command "${typed}". ${guess ? `Did you mean \`tend ${guess}\`?` : '`tend --help` lists them.'}`,
+  );
+}
+
 export async function openScreen(options: Options, screen?: string, commands: string[] = []): Promise<ExitCode> {
-  if (screen !== undefined && !SCREENS.includes(screen)) {
-    const guess = nearest(screen, [...SCREENS, ...commands], 1, (name) => name.split(' ').at(-1) ?? name)[0];
-    throw new TendError(
-      `unknown screen or command "${screen}". ${guess ? `Did you mean \`tend ${guess}\`?` : '`tend --help` lists them.'}`,
-    );
-  }
-  if (!hasTerminal() || options.json) {
-    return screen === 'review'
-      ? (await import('./annotations.ts')).reviews(options)
-      : (await import('./general.ts')).status(options);
-  }
+  const printed = PRINTED_SCREENS.get(screen ?? 'inbox');
+  if (!printed) throw unknownCommand(screen ?? '', [...PRINTED_SCREENS.keys(), ...commands]);
+  if (!hasTerminal() || options.json) return printed(options);
   const [snapshot, { openWorkbench }] = await Promise.all([repoFrom(options).then(takeSnapshot), import('../app.tsx')]);
   openWorkbench({ snapshot, screen, readOnly: Boolean(options.readOnly) });
   return 0;

@@ -4,7 +4,8 @@ import type { ChangeSet } from '../base/changes/change-set.ts';
 import { type ChangePreview, previewChanges } from '../base/changes/preview.ts';
 import { planUndo } from '../base/changes/undo.ts';
 import type { Repo } from '../base/git/repo.ts';
-import { planDriverSetup } from '../engine/annotations/driver/setup.ts';
+import { mcpSettingsChanges } from '../engine/agents/mcp-settings.ts';
+import { driverChanges } from '../engine/annotations/driver/setup.ts';
 import { storeFormat } from '../engine/annotations/store/entry-format.ts';
 
 // Change sets as the fronts use them: knowing the one file whose entries change singly.
@@ -21,6 +22,10 @@ export function planLatestUndo(repo: Repo): Promise<ChangeSet> {
   return planUndo(repo, storeFormat, new Date());
 }
 
-export function planSetup(repo: Repo): Promise<ChangeSet> {
-  return planDriverSetup(repo, { node: process.execPath, script: realpathSync(process.argv[1] ?? '') });
+export async function planSetup(repo: Repo, only?: 'driver' | 'mcp'): Promise<ChangeSet> {
+  const driver =
+    only === 'mcp'
+      ? []
+      : await driverChanges(repo, { node: process.execPath, script: realpathSync(process.argv[1] ?? '') });
+  return { title: 'set up tend', changes: [...driver, ...(only === 'driver' ? [] : mcpSettingsChanges(repo))] };
 }

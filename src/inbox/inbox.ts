@@ -1,16 +1,20 @@
+import { TendError } from '../base/errors.ts';
 import { continuationOf } from '../base/git/continue.ts';
 import { describeOperation } from '../base/git/operation.ts';
 import { plural } from '../base/text.ts';
 import { invalidEntries } from '../engine/annotations/check.ts';
 import { checkDriver } from '../engine/annotations/driver/setup.ts';
+import type { Standing } from '../engine/annotations/freshness/catalog.ts';
+import { explainStanding, isCounted } from '../engine/annotations/freshness/queue.ts';
 import { missingChangesWarning } from '../engine/annotations/merge/outcomes.ts';
-import { hasStore, otherConflicts, type Snapshot } from './snapshot.ts';
+import { type FreshnessReading, hasStore, otherConflicts, type Snapshot } from './snapshot.ts';
 
 /** `high`: work has stopped until someone acts. `normal`: it waits for a person. `low`: worth knowing. */
 export type Urgency = 'high' | 'normal' | 'low';
 
 /** Where the workbench takes someone who opens an item. */
-export type Destination = { to: 'review' | 'conflicts' | 'setup' } | { to: 'file'; file: string; line?: number };
+export type Destination =
+  { to: 'review' | 'conflicts' | 'queue' | 'orphans' | 'setup' } | { to: 'file'; file: string; line?: number };
 
 export interface InboxItem {
   system: string;
@@ -95,6 +99,44 @@ function storeItems({ working, problem, reviews }: Snapshot): InboxItem[] {
   return items;
 }
 
+/** One line for all stale notes, and one for all orphans. */
+function freshnessItems(freshness: FreshnessReading): InboxItem[] {
+  if (!freshness) return [];
+  if (freshness instanceof TendError) {
+    const destination: Destination = freshness.place ? { to: 'file', ...freshness.place } : { to: 'queue' };
+    return [
+      {
+        system: 'annotations',
+        title: freshness.message,
+        urgency: 'normal',
+        command: 'tend check',
+        details: [],
+        destination,
+      },
+    ];
+  }
+  const line = (standings: Standing[], title: string, to: 'queue' | 'orphans'): InboxItem[] => {
+    const details = standings.slice(0, LISTED).map((standing) => `${standing.id}: ${explainStanding(standing)}`);
+    return standings.length > 0
+      ? [
+          {
+            system: 'annotations',
+            title,
+            urgency: 'low',
+            command: `tend annotations ${to}`,
+            details,
+            destination: { to },
+          },
+        ]
+      : [];
+  };
+  const [stale, orphans] = [freshness.where('stale').filter(isCounted), freshness.where('orphan')];
+  return [
+    ...line(stale, plural(stale.length, 'stale note'), 'queue'),
+    ...line(orphans, `${plural(orphans.length, 'orphaned note')}, with no file`, 'orphans'),
+  ];
+}
+
 async function setupItems({ repo, working }: Snapshot): Promise<InboxItem[]> {
   const errors = working ? (await checkDriver(repo)).filter(({ severity }) => severity === 'error') : [];
   const item = {
@@ -107,8 +149,13 @@ async function setupItems({ repo, working }: Snapshot): Promise<InboxItem[]> {
 }
 
 /** What needs a person, most urgent first. */
-export async function gatherInbox(snapshot: Snapshot): Promise<InboxItem[]> {
+export async function gatherInbox(snapshot: Snapshot, freshness: FreshnessReading): Promise<InboxItem[]> {
   if (!hasStore(snapshot)) return [];
-  const items = [...gitItems(snapshot), ...storeItems(snapshot), ...(await setupItems(snapshot))];
+  const items = [
+    ...gitItems(snapshot),
+    ...storeItems(snapshot),
+    ...freshnessItems(freshness),
+    ...(await setupItems(snapshot)),
+  ];
   return items.sort((a, b) => URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency));
 }

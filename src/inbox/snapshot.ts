@@ -1,13 +1,15 @@
 import { join } from 'node:path';
-import { attempt, TendError } from '../base/errors.ts';
+import { attempt, orProblem, TendError } from '../base/errors.ts';
 import { stampOf } from '../base/files.ts';
 import { gitStatePaths } from '../base/git/operation.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { type GitState, readGitState } from '../base/git/state.ts';
+import { Catalog } from '../engine/annotations/freshness/catalog.ts';
 import { listReviews } from '../engine/annotations/review/list.ts';
 import type { Review } from '../engine/annotations/review/review.ts';
 import { storePath } from '../engine/annotations/store/location.ts';
 import { loadStore, type WorkingStore } from '../engine/annotations/working-store.ts';
+import type { GraphBuilder } from '../engine/graph/builder.ts';
 
 /** One reading of a repository. A system that cannot be read is a problem to show, not a failure. */
 export interface Snapshot {
@@ -53,4 +55,16 @@ export function hasStore({ working }: Snapshot): boolean {
 export function snapshotStamp(repo: Repo): string {
   const files = [knownStorePath(repo) ?? [], '.gitattributes'].flat().map((path) => join(repo.root, path));
   return stampOf([...files, join(repo.gitDir, 'config'), ...gitStatePaths(repo)]);
+}
+
+/** The notes beside the code, or why the code cannot be read. None where it was not read. */
+export type FreshnessReading = Catalog | TendError | undefined;
+
+/** In the middle of a conflict the code is about to change, and the merge is what needs a person. */
+export function hasSettledStore(snapshot: Snapshot): boolean {
+  return hasStore(snapshot) && snapshot.working?.unwritten === undefined && snapshot.git.unmerged.length === 0;
+}
+
+export async function readFreshness({ working }: Snapshot, builder: GraphBuilder): Promise<FreshnessReading> {
+  return working && orProblem(builder.build().then((graph) => new Catalog(working, graph)));
 }

@@ -20,6 +20,8 @@ export interface Workbench {
   apply(set: ChangeSet): Promise<void>;
   /** Lends the terminal to another program. */
   handOff<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** For work that no key waits for: draws when it is done, and mentions a failure without taking the focus. */
+  inBackground(work: Promise<unknown>): void;
   /** Draws every cell again. */
   repaint(): void;
   /** Shows a screen, at the place that an inbox item names. */
@@ -35,6 +37,8 @@ export interface Typing {
 export interface Screen {
   readonly name: string;
   readonly title: string;
+  /** It shows the code graph, which is then read even in the middle of a conflict. */
+  readonly needsCode?: boolean;
   /** Beside the title in its tab. */
   count(): number;
   /** Called after each new reading of the repository. */
@@ -43,7 +47,8 @@ export interface Screen {
   /** Files on show that the snapshot does not cover. */
   watched?(): string[];
   view(size: Size): View;
-  status(): Line;
+  /** `hasNotice`: it has to share its row. */
+  status(hasNotice: boolean): Line;
   commands(): Command[];
   typing?(): Typing | undefined;
   hasUnsavedWork?(): boolean;

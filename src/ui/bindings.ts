@@ -61,3 +61,8 @@ export function keyName(key: string): string {
   if (key.length === 1) return key;
   return KEY_NAMES[key] ?? key.replace(/\b[a-z]/g, (letter) => letter.toUpperCase()).replace('+', '-');
 }
+
+/** For `whyNot`: the reason, unless the condition holds. */
+export function unless(condition: unknown, reason: string): string | undefined {
+  return condition ? undefined : reason;
+}

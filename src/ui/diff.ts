@@ -1,12 +1,13 @@
 import { diffArrays } from 'diff';
 import type { ChangePreview } from '../base/changes/preview.ts';
 import { plural, tokensOf } from '../base/text.ts';
-import { type Line, span } from './line.ts';
+import { type Line, span, type Tone } from './line.ts';
 import { hasColor } from './theme.ts';
 
 /** Past this many edits two texts are unrelated, and finding out how would take seconds. */
 const MAX_EDITS = 600;
 const MAX_PATCH_LINES = 5000;
+const MAX_COMPARED_LENGTH = 2000;
 
 /** For each item, whether `other` lacks it. */
 function changedItems(items: string[], other: string[]): boolean[] {
@@ -50,17 +51,48 @@ export function markChanges(text: string, ...others: string[]): Line {
   return hasColor ? marked : marked.map((piece) => (piece.tone ? span(`[${piece.text}]`, piece.tone) : piece));
 }
 
-/** A change set as a unified diff. */
-export function patchText(previews: ChangePreview[]): Line {
-  const lines = previews.flatMap(({ target, hunks }) => [
-    span(`${target}\n`, 'strong'),
-    ...hunks.flatMap((hunk) => [
-      ...hunk.lines.map((line) =>
-        span(`${line}\n`, line.startsWith('+') ? 'good' : line.startsWith('-') ? 'bad' : 'dim'),
-      ),
+/** A run of removed lines and the added ones that follow it, with the words that differ marked if both are short. */
+function runText(run: string[]): Line {
+  const textWith = (sign: string): string =>
+    run.flatMap((line) => (line.startsWith(sign) ? line.slice(1) : [])).join('\n');
+  const [removed, added] = [textWith('-'), textWith('+')];
+  const isComparable =
+    hasColor && removed !== '' && added !== '' && removed.length + added.length < MAX_COMPARED_LENGTH;
+  const side = (sign: string, text: string, other: string, tone: Tone, markedTone: Tone): Line => {
+    if (!run.some((line) => line.startsWith(sign))) return [];
+    const pieces = isComparable ? markChanges(text, other) : [span(text)];
+    return [
+      span(sign, tone),
+      ...pieces.map((piece) => span(piece.text.replaceAll('\n', `\n${sign}`), piece.tone ? markedTone : tone)),
       span('\n'),
-    ]),
+    ];
+  };
+  return [...side('-', removed, added, 'bad', 'removed'), ...side('+', added, removed, 'good', 'added')];
+}
+
+function hunkText(lines: string[]): Line {
+  const text: Line = [];
+  let run: string[] = [];
+  for (const line of [...lines, '']) {
+    if (/^[+-]/.test(line)) run.push(line);
+    else if (!line.startsWith('\\')) {
+      text.push(...runText(run), span(`${line}\n`, 'dim'));
+      run = [];
+    }
+  }
+  return text;
+}
+
+/** Changes as a unified diff. */
+export function patchText(previews: ChangePreview[]): Line {
+  let room = MAX_PATCH_LINES;
+  const text = previews.flatMap(({ target, hunks }) => [
+    ...(room-- > 0 ? [span(`${target}\n`, 'strong')] : []),
+    ...hunks.flatMap(({ lines }) => {
+      const shown = lines.slice(0, Math.max(0, room));
+      room -= lines.length;
+      return shown.length > 0 ? hunkText(shown) : [];
+    }),
   ]);
-  const hidden = lines.length - MAX_PATCH_LINES;
-  return hidden > 0 ? [...lines.slice(0, MAX_PATCH_LINES), span(`… and ${plural(hidden, 'more line')}`, 'dim')] : lines;
+  return room < 0 ? [...text, span(`… and ${plural(-room, 'more line')}`, 'dim')] : text;
 }

@@ -2,7 +2,19 @@ import stringWidth from 'string-width';
 import { isSimple, visible } from '../base/safe-text.ts';
 
 /** What a piece of text means. The painter decides how that looks. */
-export type Tone = 'plain' | 'dim' | 'strong' | 'accent' | 'title' | 'changed' | 'selected' | 'cursor' | 'good' | 'bad';
+export type Tone =
+  | 'plain'
+  | 'dim'
+  | 'strong'
+  | 'accent'
+  | 'title'
+  | 'changed'
+  | 'selected'
+  | 'cursor'
+  | 'good'
+  | 'bad'
+  | 'added'
+  | 'removed';
 
 export interface Span {
   text: string;

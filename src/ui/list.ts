@@ -1,4 +1,5 @@
 import { fit, type Line, span } from './line.ts';
+import { clamp } from './scroller.ts';
 
 /** A row of a list. The cursor is an arrow as well as a highlight, and stays visible without the focus. */
 export function listRow(content: Line, width: number, isSelected: boolean, hasFocus = true): Line {
@@ -9,4 +10,11 @@ export function listRow(content: Line, width: number, isSelected: boolean, hasFo
     width,
     span(' ', tone),
   );
+}
+
+/** The cursor stays on its item. If that is gone, it goes to the next that is still there. */
+export function cursorAfter(cursor: number, before: { id: string }[], after: { id: string }[]): number {
+  const positions = new Map(after.map(({ id }, at) => [id, at]));
+  const survivor = before.slice(cursor).find(({ id }) => positions.has(id));
+  return (survivor && positions.get(survivor.id)) ?? clamp(cursor, 0, after.length - 1);
 }

@@ -19,4 +19,6 @@ export const TONES: Record<Tone, (text: string) => string> = {
   cursor: style.inverse,
   good,
   bad,
+  added: good.bold.underline,
+  removed: bad.bold.underline,
 };

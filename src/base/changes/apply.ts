@@ -118,11 +118,19 @@ function stagesLatestWrite(set: ChangeSet, record: UndoRecord, latest: UndoRecor
   return onlyStages && latest?.position === record.position && Boolean(wroteIt);
 }
 
-/** Applies the set whole or not at all, and records how to undo it. */
-export async function applyChanges(repo: Repo, set: ChangeSet, format: EntryFormat): Promise<void> {
-  if (set.changes.length === 0 && set.undoes === undefined) return;
-  await withJournal(repo, (journal) =>
-    withLocks(repo, set.locks ?? [], async () => {
+const isEmpty = (set: ChangeSet): boolean => set.changes.length === 0 && set.undoes === undefined;
+
+/** Makes a set while it holds the locks, applies it whole or not at all, and records how to undo it. */
+export function applyPlanned(
+  repo: Repo,
+  locks: string[],
+  plan: () => Promise<ChangeSet>,
+  format: EntryFormat,
+): Promise<void> {
+  return withJournal(repo, (journal) =>
+    withLocks(repo, locks, async () => {
+      const set = await plan();
+      if (isEmpty(set)) return;
       const writes = await prepare(repo, set, format);
       const record = await recordOf(repo, set, writes);
       if (stagesLatestWrite(set, record, journal.latest()?.record)) return carryOut(repo, set, writes);
@@ -137,4 +145,21 @@ export async function applyChanges(repo: Repo, set: ChangeSet, format: EntryForm
       journal.finish(record);
     }),
   );
+}
+
+export async function applyChanges(repo: Repo, set: ChangeSet, format: EntryFormat): Promise<void> {
+  if (!isEmpty(set)) await applyPlanned(repo, set.locks ?? [], async () => set, format);
+}
+
+/** For an agent's change to one file: its many writes would push a person's own out of the undo records. */
+export function applyWithoutUndo(
+  repo: Repo,
+  locks: string[],
+  plan: () => Promise<ChangeSet>,
+  format: EntryFormat,
+): Promise<void> {
+  return withLocks(repo, locks, async () => {
+    const set = await plan();
+    await carryOut(repo, set, await prepare(repo, set, format));
+  });
 }

@@ -12,7 +12,7 @@ export interface ChangePreview {
 
 const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
 
-function hunksBetween(before = '', after = ''): StructuredPatchHunk[] {
+export function hunksBetween(before = '', after = ''): StructuredPatchHunk[] {
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MAX_EDITS });
   if (patch) return patch.hunks;
   // Past the bound a diff would take minutes, so the whole text counts as replaced.

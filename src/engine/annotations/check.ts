@@ -2,7 +2,11 @@ import type { Finding } from '../../base/findings.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
+import type { Catalog } from './freshness/catalog.ts';
+import { explainStanding, isCounted } from './freshness/queue.ts';
 import { missingChangesWarning } from './merge/outcomes.ts';
+import { hardInconsistencies } from './notes/consistency.ts';
+import { SECRET_ADVICE, secretPaths } from './notes/secrets.ts';
 import { listReviews } from './review/list.ts';
 import { entryLineNumbers } from './store/parse.ts';
 import { entryProblem } from './store/schema.ts';
@@ -46,31 +50,29 @@ export function checkStore(working: WorkingStore): Finding[] {
   return findings.sort((a, b) => a.line - b.line);
 }
 
-/** The result of repovine's `validate_annotations`, for a store that could be read or not. */
-export function validation(working: WorkingStore | undefined, findings: Finding[]): object {
-  const errors = findings.filter(({ severity }) => severity === 'error');
-  const parseError = errors.find(({ rule }) => rule !== 'merge-review' && rule !== 'one-sided-merge');
-  const annotations = working?.store.entries.size;
-  const nextActions = [
-    ...new Map(findings.toReversed().map(({ rule, message }) => [rule, { reason: message }])).values(),
-  ].reverse();
-  const file = {
-    exists: !working || working.text !== undefined,
-    parseOk: !parseError,
-    hasConflictMarkers: errors.some(({ rule }) => rule.endsWith('conflict-markers')),
-    annotationCount: annotations,
-    error: parseError?.message,
-  };
-  const marked = new Set(working ? listReviews(working).map(({ nodeId }) => nodeId) : []);
-  return {
-    status: errors.length > 0 ? 'needs-review' : 'clean',
-    mergeStatus: {
-      filePath: working?.path ?? parseError?.file,
+/** Notes that their code has left behind. They are warnings, since code moves on between two rounds of annotation. */
+export function checkFreshness(catalog: Catalog): Finding[] {
+  const { path: file, text } = catalog.working;
+  const lines = entryLineNumbers(text ?? '');
+  return [...catalog.standings.values()].flatMap((standing) => {
+    const { id, state, entry } = standing;
+    const warn = (rule: string, message: string): Finding => ({
+      severity: 'warning',
+      rule,
       file,
-      indexUnmerged: working?.isUnmerged || undefined,
-      nextActions,
-    },
-    counts: { annotations: annotations ?? 0, mergeReview: marked.size },
-    nextActions,
-  };
+      line: lines.get(id) ?? 1,
+      column: 1,
+      message: `${id}: ${message}.`,
+    });
+    return [
+      ...(state === 'stale' && isCounted(standing) ? [warn('stale-note', explainStanding(standing))] : []),
+      ...(state === 'orphan'
+        ? [warn('orphan-note', `${explainStanding(standing)}. Run \`tend annotations orphans\``)]
+        : []),
+      ...hardInconsistencies(catalog, standing).map(({ field, detail }) =>
+        warn('inconsistent-note', `${field}: ${detail}`),
+      ),
+      ...secretPaths(entry?.annotation, 'annotation').map((path) => warn('secret-in-note', `${path} ${SECRET_ADVICE}`)),
+    ];
+  });
 }

@@ -18,7 +18,8 @@ import {
 } from './merge/from-conflict.ts';
 import { parseVersions } from './merge/inputs.ts';
 import { mergeStores, type StoreMerge } from './merge/store.ts';
-import type { Trio } from './merge/three-way.ts';
+import { mapTrio, type Trio } from './merge/three-way.ts';
+import { movesInMerge, withMovedIds } from './notes/moves.ts';
 import { storePath } from './store/location.ts';
 import { parseStore } from './store/parse.ts';
 import type { Store } from './store/store.ts';
@@ -100,6 +101,18 @@ function inputsAfterFailure(error: unknown, path: string, text: string, fromGit:
   );
 }
 
+/** Gives the notes of renamed files their new ids, so that one side's edit meets the other's move. */
+async function followingRenames(
+  repo: Repo,
+  { operation }: GitState,
+  versions: Trio<Store>,
+  written?: Store,
+): Promise<Trio<Store>> {
+  const moves = await movesInMerge(repo, operation, Object.values(versions));
+  for (const from of moves.keys()) if (written?.entries.has(from)) moves.delete(from);
+  return mapTrio(versions, (store) => withMovedIds(store, moves));
+}
+
 export async function loadStore(
   repo: Repo,
   git: GitState,
@@ -121,10 +134,12 @@ export async function loadStore(
   if ('entries' in found) {
     const known = [found, ...seen];
     const parsed = fromGit && attempt(() => parseVersions(fromGit.texts, path, known));
-    const versions = parsed instanceof TendError ? undefined : parsed?.versions;
+    const merged = parsed instanceof TendError ? undefined : parsed?.versions;
+    const versions = merged && (await followingRenames(repo, git, merged, found));
     return { ...onDisk, store: found, versions, origin: git.operation, unwritten: undefined };
   }
-  const { versions, baseSource, origin = git.operation } = found;
+  const { baseSource, origin = git.operation } = found;
+  const versions = await followingRenames(repo, git, found.versions);
   const sources = toWrite ? await openSources(repo) : undefined;
   const merge = mergeStores(versions, (id) => sources?.hashOf(id));
   return { ...onDisk, store: merge.store, versions, origin, unwritten: { merge, baseSource } };

@@ -86,6 +86,7 @@ export class GraphBuilder {
       await nextTurn();
       turnStart = performance.now();
     }
+    if (cache.parsed > 1) this.options.onProgress?.(files.size, files.size);
     return facts;
   }
 }

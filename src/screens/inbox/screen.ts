@@ -58,7 +58,10 @@ export class InboxScreen implements Screen, InboxContext {
   }
 
   status(): Line {
-    return [span(this.workbench.disk.inbox ? plural(this.items.length, 'item') : 'Reading…', 'dim')];
+    const { inbox, progress } = this.workbench.disk;
+    return [
+      span(progress ? `Reading the code: ${progress}` : inbox ? plural(this.items.length, 'item') : 'Reading…', 'dim'),
+    ];
   }
 
   commands(): Command[] {

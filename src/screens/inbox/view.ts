@@ -9,16 +9,12 @@ import type { InboxState } from './state.ts';
 const MAX_LIST_ROWS = 5;
 
 function rowOf({ urgency, system, title }: InboxItem): Line {
-  return [
-    span(urgency === 'high' ? '! ' : '  ', 'bad'),
-    span(system.padEnd(13), 'dim'),
-    span(title, urgency === 'low' ? 'dim' : 'plain'),
-  ];
+  return [span(urgency === 'high' ? '! ' : '  ', 'bad'), span(system.padEnd(13), 'dim'), span(title)];
 }
 
 function emptyText(hasStore: boolean): Line {
   const why = hasStore
-    ? 'When a merge stops on the annotation store, or a note waits for review, it appears here.'
+    ? 'When a merge stops on the annotation store, or a note goes stale or waits for review, it appears here.'
     : 'This repository has no annotation store (repovine.annots.json). To see tend at work, run: tend demo';
   return [span('Nothing needs you.\n\n', 'strong'), span(why, 'dim')];
 }

@@ -1,13 +1,11 @@
 import { refusal } from '../../base/errors.ts';
 import { describeSide } from '../../base/git/operation.ts';
-import { readGitState } from '../../base/git/state.ts';
 import type { MaybeJson } from '../../base/json.ts';
 import { plural } from '../../base/text.ts';
 import { listReviews } from '../../engine/annotations/review/list.ts';
 import { type Answer, answering, keeping, planResolve, whyNotKeep } from '../../engine/annotations/review/resolve.ts';
 import { isSameQuestion, type Review } from '../../engine/annotations/review/review.ts';
 import type { Side } from '../../engine/annotations/store/markers.ts';
-import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
 import { shortName } from '../../engine/graph/ids.ts';
 import { span } from '../../ui/line.ts';
 import { fieldLabel, idOf } from './items.ts';
@@ -15,13 +13,8 @@ import type { ReviewModel } from './model.ts';
 
 const NAMED_IN_DIALOG = 200;
 
-/** Every write is planned from a new reading, since agents write while a person looks. */
-export async function freshStore({ snapshot: { repo, working } }: ReviewModel): Promise<WorkingStore> {
-  return loadStore(repo, await readGitState(repo), { toWrite: true, previous: working });
-}
-
 async function save(model: ReviewModel, shown: Review[], answers: Answer[]): Promise<void> {
-  const working = await freshStore(model);
+  const working = await model.workbench.disk.freshStore();
   const open = new Map(listReviews(working).map((review) => [idOf(review), review]));
   for (const review of shown) {
     const current = open.get(idOf(review));

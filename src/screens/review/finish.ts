@@ -12,9 +12,8 @@ import { loadStore } from '../../engine/annotations/working-store.ts';
 import { runInTerminal } from '../../ui/editor.ts';
 import { span } from '../../ui/line.ts';
 import { approve } from '../shell/actions.ts';
-import { freshStore } from './answer.ts';
+import { readSource } from '../source.ts';
 import type { ReviewModel } from './model.ts';
-import { readSource } from './source.ts';
 
 const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -24,7 +23,7 @@ export function nextStepOf({ snapshot: { repo, git } }: ReviewModel): Continuati
 }
 
 export async function writeMerge(model: ReviewModel): Promise<void> {
-  const working = await freshStore(model);
+  const working = await model.workbench.disk.freshStore();
   await model.workbench.apply(planMerge(working));
   model.workbench.notify(`Wrote ${working.path}`, 'good');
 }
@@ -94,7 +93,7 @@ async function stage(model: ReviewModel, set: ChangeSet, path: string): Promise<
 }
 
 export async function stageStore(model: ReviewModel): Promise<void> {
-  let working = await freshStore(model);
+  let working = await model.workbench.disk.freshStore();
   const open = listReviews(working).length;
   const missing = working.isUnmerged && missingChangesWarning(working);
   if (open > 0 || missing) {
@@ -105,7 +104,7 @@ export async function stageStore(model: ReviewModel): Promise<void> {
       missing ? 'Stage it anyway' : `Stage with ${plural(open, 'review')} open`,
     ];
     if (!(await model.workbench.ask({ title: `Stage ${working.path}?`, text, choices }))) return;
-    working = await freshStore(model);
+    working = await model.workbench.disk.freshStore();
   }
   await stage(model, planStage(working), working.path);
 }
@@ -117,7 +116,7 @@ export async function mergeAgain({ workbench, snapshot: { repo } }: ReviewModel)
 }
 
 export async function stageFile(model: ReviewModel, path: string): Promise<void> {
-  const line = firstConflictLine(readSource(model, path)?.join('\n') ?? '');
+  const line = firstConflictLine(readSource(model.snapshot.repo, path)?.join('\n') ?? '');
   if (line !== undefined) throw refusal(`${path} still has a conflict marker on line ${line}.`);
   await stage(model, { title: `stage ${path}`, changes: [{ kind: 'index', path }] }, path);
 }

@@ -5,7 +5,7 @@ import { NO_BASE_WARNING } from '../../engine/annotations/merge/report.ts';
 import { shortName } from '../../engine/graph/ids.ts';
 import { hasStore } from '../../inbox/snapshot.ts';
 import { type Line, span } from '../../ui/line.ts';
-import { fieldLine } from '../../ui/text-field.ts';
+import { withFilter } from '../filter.ts';
 import { nextStepOf } from './finish.ts';
 import type { ReviewModel } from './model.ts';
 
@@ -56,13 +56,11 @@ export function guidance(model: ReviewModel): { title: string; text: Line } {
 }
 
 export function statusOf({ reviews, selected, state, snapshot: { working } }: ReviewModel): Line {
-  if (state.filtering) return [span('/', 'title'), ...fieldLine(state.filtering)];
   if (!working) return [span('The store cannot be read', 'bad')];
   const count = reviews.length > 0 ? `${plural(reviews.length, 'field')} to review` : 'Nothing left to review';
   const remarks = [
     ...(selected && (state.isZoomed || state.combining) ? [`${shortName(selected.nodeId)} ${selected.label}`] : []),
-    ...(state.filter ? [`filter: ${state.filter}`] : []),
     ...(working.unwritten?.baseSource === 'none' ? ['no common ancestor: deleted notes may be back'] : []),
   ];
-  return [span(count), ...remarks.map((remark) => span(` · ${remark}`, 'dim'))];
+  return withFilter(state, [span(count), ...remarks.map((remark) => span(` · ${remark}`, 'dim'))]);
 }

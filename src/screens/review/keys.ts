@@ -2,19 +2,17 @@ import { combinationFor, toggled } from '../../engine/annotations/review/combine
 import { whyNotKeep } from '../../engine/annotations/review/resolve.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
 import { SIDES, type Side } from '../../engine/annotations/store/markers.ts';
-import { type Binding, motionKeys } from '../../ui/bindings.ts';
+import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
 import { fieldWith } from '../../ui/text-field.ts';
 import { openInEditor } from '../files.ts';
+import { interestingLine, readSource } from '../source.ts';
 import { keep, keepForAll, saveValue } from './answer.ts';
 import { edit, editInEditor } from './edit.ts';
 import { mergeAgain, nextStepOf, offerNextStep, stageFile, stageStore, writeMerge } from './finish.ts';
 import type { ReviewModel } from './model.ts';
-import { interestingLine, readSource, sourceFileOf } from './source.ts';
 import { candidatesFor, resultOf, steppedBack, withNextCandidate } from './state.ts';
 
 type ReviewKey = Binding<ReviewModel>;
-
-const unless = (condition: unknown, reason: string): string | undefined => (condition ? undefined : reason);
 
 function needsReview(model: ReviewModel): string | undefined {
   return unless(model.review, 'No review is selected');
@@ -89,13 +87,20 @@ const accept = (model: ReviewModel, review: Review): Promise<void> =>
 /** The file that `e` opens when it does not edit a review: one in conflict, a note's source, or a broken store. */
 function fileToOpen(model: ReviewModel): { file: string; line?: number } | undefined {
   const { focus } = model.state;
-  const file = focus === 'files' || focus === 'source' ? sourceFileOf(model) : undefined;
+  const file = focus === 'files' || focus === 'source' ? model.sourceFile : undefined;
   return file === undefined ? model.snapshot.problem?.place : { file };
 }
 
 function openFile(model: ReviewModel): unknown {
   const { file, line } = fileToOpen(model) ?? {};
-  return file && openInEditor(model.workbench, file, line ?? interestingLine(model, readSource(model, file) ?? []) + 1);
+  return (
+    file &&
+    openInEditor(
+      model.workbench,
+      file,
+      line ?? interestingLine(readSource(model.snapshot.repo, file) ?? [], model.exportName) + 1,
+    )
+  );
 }
 
 export const reviewKeys: ReviewKey[] = [

@@ -1,9 +1,11 @@
 import type { Review } from '../../engine/annotations/review/review.ts';
+import { splitPath } from '../../engine/annotations/store/field-path.ts';
 import { otherConflicts, type Snapshot } from '../../inbox/snapshot.ts';
+import { cursorAfter } from '../../ui/list.ts';
 import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
 import type { Workbench } from '../screen.ts';
 import { type Item, idOf, mergedItems, reviewItem } from './items.ts';
-import { cursorAfter, filtered, INITIAL_STATE, type PaneName, type ReviewState } from './state.ts';
+import { filtered, INITIAL_STATE, type PaneName, type ReviewState } from './state.ts';
 
 /** The Review screen's state, with the lists that follow from it and from the disk. Keys and view both work on this. */
 export class ReviewModel {
@@ -50,6 +52,16 @@ export class ReviewModel {
 
   get file(): string | undefined {
     return this.state.focus === 'files' ? this.files[this.state.fileCursor] : undefined;
+  }
+
+  /** The file in conflict that is selected, or the file of the selected note. */
+  get sourceFile(): string | undefined {
+    return this.file ?? (this.selected && this.workbench.disk.sources?.fileOf(this.selected.nodeId));
+  }
+
+  /** The export that the selected review is about. */
+  get exportName(): string | undefined {
+    return splitPath(this.review?.field ?? '')[1];
   }
 
   /** In the order of Tab. */

@@ -3,13 +3,12 @@ import type { Destination } from '../../inbox/inbox.ts';
 import { bind, type Command } from '../../ui/bindings.ts';
 import type { Line, Size } from '../../ui/line.ts';
 import type { View } from '../../ui/surface.tsx';
+import { filterTyping } from '../filter.ts';
 import type { Screen, Typing, Workbench } from '../screen.ts';
 import { inlineEditing } from './edit.ts';
-import { filterTyping } from './filter.ts';
 import { statusOf } from './guidance.ts';
 import { reviewKeys } from './keys.ts';
 import { ReviewModel } from './model.ts';
-import { sourceFileOf } from './source.ts';
 import { reviewView } from './view.ts';
 
 export class ReviewScreen implements Screen {
@@ -39,7 +38,7 @@ export class ReviewScreen implements Screen {
   }
 
   watched(): string[] {
-    const file = sourceFileOf(this.model);
+    const file = this.model.sourceFile;
     return file === undefined ? [] : [join(this.model.snapshot.repo.root, file)];
   }
 

@@ -2,8 +2,8 @@ import type { MaybeJson } from '../../base/json.ts';
 import { type Combination, combinedValue } from '../../engine/annotations/review/combine.ts';
 import type { Notation } from '../../engine/annotations/review/prose.ts';
 import { isCut, proposalFor, type Review } from '../../engine/annotations/review/review.ts';
-import { clamp } from '../../ui/scroller.ts';
 import { matches, type TextField } from '../../ui/text-field.ts';
+import type { FilterState } from '../filter.ts';
 import { type Item, idOf } from './items.ts';
 
 export type PaneName = 'files' | 'list' | 'sides' | 'base' | 'result' | 'source';
@@ -24,16 +24,13 @@ export interface Combining {
   cursor: number;
 }
 
-export interface ReviewState {
+export interface ReviewState extends FilterState {
   focus: PaneName;
   cursor: number;
   fileCursor: number;
   showsMerged: boolean;
   showsBase: boolean;
   isZoomed: boolean;
-  filter: string;
-  /** Set while the filter is being typed. */
-  filtering?: TextField;
   /** These two hold on to their review, whatever happens on disk meanwhile. */
   editing?: { review: Review; field: TextField };
   combining?: Combining;
@@ -54,13 +51,6 @@ export const INITIAL_STATE: ReviewState = {
 
 export function filtered(items: Item[], filter: string): Item[] {
   return filter ? items.filter(({ nodeId, label }) => matches(`${nodeId} ${label}`, filter)) : items;
-}
-
-/** The cursor stays on its item. If that is gone, it goes to the next that is still there. */
-export function cursorAfter(cursor: number, before: Item[], after: Item[]): number {
-  const positions = new Map(after.map(({ id }, at) => [id, at]));
-  const survivor = before.slice(cursor).find(({ id }) => positions.has(id));
-  return (survivor && positions.get(survivor.id)) ?? clamp(cursor, 0, after.length - 1);
 }
 
 const candidateLists = new WeakMap<Review, [Result, ...Result[]]>();

@@ -4,11 +4,11 @@ import { PANE_MARGIN, type Pane, textPane } from '../../ui/pane.ts';
 import { clamp, Scroller } from '../../ui/scroller.ts';
 import type { View } from '../../ui/surface.tsx';
 import { wrap } from '../../ui/wrap.ts';
+import { sourcePane } from '../source.ts';
 import { basePane, resultPane, sidePane } from './comparison.ts';
 import { guidance } from './guidance.ts';
 import { filesPane, listPane } from './lists.ts';
 import type { ReviewModel } from './model.ts';
-import { sourcePane } from './source.ts';
 import type { PaneName } from './state.ts';
 
 /** Narrower than this, the list goes above the sides, so that each side keeps room for its name. */
@@ -76,7 +76,12 @@ export function reviewView(model: ReviewModel, size: Size): View {
   const slots: View['slots'] = {
     files: filesPane(model),
     list: listPane(model, isColumn),
-    source: focused('source', sourcePane(model)),
+    source: focused(
+      'source',
+      model.workbench.disk.sources || model.file
+        ? sourcePane(model.snapshot.repo, model.sourceFile, model.scrollers.source, model.exportName)
+        : { title: 'source', body: () => [] },
+    ),
     ...(selected && {
       ours: focused('sides', sidePane(model, selected, 'ours')),
       theirs: focused('sides', sidePane(model, selected, 'theirs')),

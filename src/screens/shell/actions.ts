@@ -28,10 +28,11 @@ export async function undo(workbench: Workbench, showFirst: boolean): Promise<vo
   workbench.notify(`Undid: ${set.title}`, 'good');
 }
 
-export async function setUpDriver(workbench: Workbench): Promise<void> {
-  const set = await planSetup(workbench.disk.snapshot.repo);
-  if (set.changes.length === 0) return workbench.notify('The merge driver is set up already');
-  if (!(await approve(workbench, set, 'Set up the merge driver?', 'Apply'))) return;
+export async function setUp(workbench: Workbench, only?: 'driver'): Promise<void> {
+  const set = await planSetup(workbench.disk.snapshot.repo, only);
+  if (set.changes.length === 0) return workbench.notify('Everything is set up already');
+  const title = only ? 'Set up the merge driver?' : 'Set up the merge driver and the MCP server?';
+  if (!(await approve(workbench, set, title, 'Apply'))) return;
   await workbench.apply(set);
-  workbench.notify('The merge driver is set up', 'good');
+  workbench.notify('Set up', 'good');
 }

@@ -10,7 +10,7 @@ export interface ShellControls extends Workbench {
   quit(): unknown;
 }
 
-const TABS = ['Inbox', 'Review'];
+const TABS = ['Inbox', 'Review', 'Annotations'];
 
 export const shellKeys: Binding<ShellControls>[] = [
   ...TABS.map(

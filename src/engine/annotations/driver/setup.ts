@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readWorkFile } from '../../../base/changes/apply.ts';
-import type { Change, ChangeSet } from '../../../base/changes/change-set.ts';
+import type { Change } from '../../../base/changes/change-set.ts';
+import { isOnPath } from '../../../base/files.ts';
 import type { Finding } from '../../../base/findings.ts';
 import { readAttribute, readConfig, readLocalConfig } from '../../../base/git/config.ts';
 import type { Repo } from '../../../base/git/repo.ts';
@@ -34,7 +35,7 @@ function withAttribute(text: string, path: string): string {
 }
 
 /** Declares the driver for everyone in `.gitattributes`, and registers it for this clone. */
-export async function planDriverSetup(repo: Repo, program: Program): Promise<ChangeSet> {
+export async function driverChanges(repo: Repo, program: Program): Promise<Change[]> {
   const path = storePath(repo);
   const changes: Change[] = [];
   const before = readWorkFile(repo, ATTRIBUTES);
@@ -52,7 +53,7 @@ export async function planDriverSetup(repo: Repo, program: Program): Promise<Cha
     const old = await readLocalConfig(repo, key);
     if (old !== value) changes.push({ kind: 'config', key, before: old, after: value });
   }
-  return { title: 'set up the merge driver', changes };
+  return changes;
 }
 
 /** The programs that a command needs and that are gone. It is read, never run. */
@@ -61,8 +62,6 @@ function missingPrograms(repo: Repo, command: string): string[] {
   const words = (start.match(/(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\])+/g) ?? []).map((word) =>
     word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, '$1$2$3').replaceAll('%%', '%'),
   );
-  const isOnPath = (name: string): boolean =>
-    (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)));
   return words.filter((word, at) =>
     word.includes('/') ? !existsSync(resolve(repo.root, word)) : at === 0 && !isOnPath(word),
   );

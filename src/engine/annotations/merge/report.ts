@@ -28,6 +28,7 @@ export interface MergeReport {
   deletedNodeIds?: string[];
   baseWarning?: string;
   indexUnmerged?: boolean;
+  message?: string;
 }
 
 export const NO_BASE_WARNING =

@@ -5,8 +5,8 @@ import { madeFrom } from './old-versions.ts';
 import { type Review, reviewsIn } from './review.ts';
 
 /** Every open review, with what the merge in progress tells about it. Reads nothing. */
-export function listReviews({ store, versions, origin }: WorkingStore): Review[] {
-  const ids = [...store.entries].flatMap(([id, text]) => (text.includes(MARKER_PREFIX) ? [id] : []));
+export function listReviews({ store, versions, origin }: WorkingStore, only?: string[]): Review[] {
+  const ids = only ?? [...store.entries].flatMap(([id, text]) => (text.includes(MARKER_PREFIX) ? [id] : []));
   return ids.sort().flatMap((id) => {
     const reviews = reviewsIn(id, store.entries.get(id));
     if (!versions) return reviews;

@@ -5,6 +5,7 @@ import { plural } from '../../../base/text.ts';
 import { openSources, type Sources } from '../../graph/sources.ts';
 import { FILE_ID } from '../merge/store.ts';
 import { mergeChanges } from '../merge/write.ts';
+import { SECRET_ADVICE, secretPaths } from '../notes/secrets.ts';
 import { splitPath, valueAt, WHOLE_ENTRY, withValueAt } from '../store/field-path.ts';
 import { type Side, splitMarkers, withMarkers } from '../store/markers.ts';
 import { type Entry, isEntry, restamped, shapeProblem } from '../store/schema.ts';
@@ -55,6 +56,8 @@ export function answering(review: Review, value: MaybeJson, field = review.field
   if (review.isOutdated && field === review.field && value !== undefined) throw invalidValue(outdated(review));
   const answer = { nodeId: review.nodeId, field, value };
   const isASide = [review.ours, review.theirs, ...review.others].some((side) => side && equal(side.value, value));
+  const [secret] = isASide ? [] : secretPaths(value, field);
+  if (secret) throw invalidValue(`${secret} ${SECRET_ADVICE}`);
   if (field !== WHOLE_ENTRY || value === undefined || isASide || review.nodeId === FILE_ID) return answer;
   // A note alone stands for the entry that holds it.
   const entry = isObject(review.live) && own(value, 'summary') ? { ...review.live, annotation: value } : value;

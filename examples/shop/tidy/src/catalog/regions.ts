@@ -1,0 +1,1 @@
+export const SHIPS_TO = ['de', 'fr', 'nl'];

@@ -1,0 +1,155 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { add, DRY_RUN, handle, STRICT } from './define.ts';
+
+const SCOPE = ['--scope <scope>', 'only this folder, package (pkg:NAME) or id'] as const;
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+function paged(command: Command): Command {
+  return command
+    .option('--limit <n>', 'list at most this many', wholeNumber)
+    .option('--offset <n>', 'start after this many', wholeNumber);
+}
+
+function addNoteCommands(group: Command): void {
+  const handlers = () => import('./notes.ts');
+  add(
+    group,
+    'show <node>',
+    'show a note, its neighbours, and what changed in the code since',
+    'tend annotations show src/cart/total.ts',
+    async () => (await handlers()).show,
+  );
+  paged(
+    add(
+      group,
+      'search <words...>',
+      'find nodes by id, export or note',
+      'tend annotations search retry timeout',
+      async () => (await handlers()).search,
+    ),
+  ).option(...SCOPE);
+  add(
+    group,
+    'write <node>',
+    'save fields of a note, given as JSON or as "## field" sections',
+    `tend annotations write src/money.ts --value '{"summary": "Money as whole cents."}'`,
+    async () => (await handlers()).write,
+  )
+    .addOption(new Option('--value <json>', 'the fields; by default they are read from stdin').conflicts('file'))
+    .option('--file <path>', 'read the fields from this file')
+    .option('--summary <text>', 'the summary')
+    .option('--refresh-import-baseline', 'the note still holds although its imports changed')
+    .option(...DRY_RUN);
+  add(
+    group,
+    'confirm <node>',
+    'say that a stale note still holds',
+    'tend annotations confirm src/money.ts',
+    async () => (await handlers()).confirm,
+  ).option(...DRY_RUN);
+  add(
+    group,
+    'refresh',
+    'read the code again, and move the notes of renamed files',
+    'tend annotations refresh --cleanup-orphans --dry-run',
+    async () => (await handlers()).refresh,
+  )
+    .option('--cleanup-orphans', 'remove the notes whose files are gone')
+    .option(...DRY_RUN);
+  paged(
+    add(
+      group,
+      'queue',
+      'list stale and unannotated nodes, in the order to write them',
+      'tend annotations queue --limit 10',
+      async () => (await handlers()).queue,
+    ),
+  )
+    .option(...SCOPE)
+    .addOption(new Option('--stale-kind <kind>', 'only stale notes of this kind').choices(['content', 'propagation']));
+  add(
+    group,
+    'coverage',
+    'count fresh, stale and unannotated nodes',
+    'tend annotations coverage --scope src/cart',
+    async () => (await handlers()).coverage,
+  ).option(...SCOPE);
+  paged(
+    add(
+      group,
+      'orphans',
+      'list the notes whose files are gone',
+      'tend annotations orphans',
+      async () => (await handlers()).orphans,
+    ),
+  );
+  add(
+    group,
+    'validate',
+    'check that no note is in conflict, under review, stale or orphaned',
+    'tend annotations validate --json',
+    async () => (await handlers()).validate,
+  )
+    .option(...SCOPE)
+    .option(...STRICT);
+}
+
+export function addAnnotations(program: Command): void {
+  const group = program
+    .command('annotations')
+    .description('read, write, merge and validate the notes on modules')
+    .usage('[options] [command]')
+    .argument('[command]', 'without one, it opens the Annotations screen');
+  handle(group, 'tend annotations queue --limit 10', async () => async (options, unknown) => {
+    const { openScreen, unknownCommand } = await import('./workbench.ts');
+    if (unknown !== undefined)
+      throw unknownCommand(
+        unknown,
+        group.commands.map((command) => `annotations ${command.name()}`),
+      );
+    return openScreen(options, 'annotations');
+  });
+  const handlers = () => import('./annotations.ts');
+  addNoteCommands(group);
+
+  add(
+    group,
+    'merge',
+    'merge a conflicted store, or rewrite a clean one in canonical form',
+    'tend annotations merge --dry-run',
+    async () => (await handlers()).merge,
+  )
+    .option('--from-index', "merge git's index stages again, dropping edits and answers in the file")
+    .option(...DRY_RUN);
+  add(
+    group,
+    'reviews',
+    'list the open reviews, with the whole text of each side',
+    'tend annotations reviews --json',
+    async () => (await handlers()).reviews,
+  );
+  add(
+    group,
+    'resolve <node> <field>',
+    'settle one review',
+    'tend annotations resolve mod:shop/src/cart/total summary --theirs',
+    async () => (await handlers()).resolve,
+  )
+    .addOption(
+      new Option('--ours', 'keep ours (in a rebase: the branch that you rebase onto)').conflicts(['theirs', 'value']),
+    )
+    .addOption(new Option('--theirs', 'keep theirs (in a rebase: your commit)').conflicts('value'))
+    .option('--value <json>', 'save this value; null removes the field')
+    .option(...DRY_RUN);
+  add(
+    group,
+    'driver <base> <ours> <theirs> [marker-size] [path]',
+    "git's merge driver: merge three files into OURS",
+    'tend annotations driver base.json ours.json theirs.json',
+    async () => (await import('./driver.ts')).driver,
+  ).option(...DRY_RUN);
+}

@@ -1,0 +1,161 @@
+import { buffer } from 'node:stream/consumers';
+import { unifiedDiff } from '../base/changes/preview.ts';
+import { TendError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
+import { findingFrom } from '../base/findings.ts';
+import { isObject, type JsonObject } from '../base/json.ts';
+import { parseStrictJson } from '../base/strict-json.ts';
+import { decode, plainText, plural } from '../base/text.ts';
+import { checkFreshness, checkStore } from '../engine/annotations/check.ts';
+import { codeChangesOf } from '../engine/annotations/freshness/code-changes.ts';
+import { findNode } from '../engine/annotations/freshness/find.ts';
+import { noteAsDocument, noteFromDocument } from '../engine/annotations/notes/document.ts';
+import { NoteError, wholeNote } from '../engine/annotations/notes/write.ts';
+import { refreshNotes } from '../engine/annotations/operations/refresh.ts';
+import { type WriteRequest, writeNote } from '../engine/annotations/operations/write.ts';
+import { bucketOf, countedStandings, coverageReport } from '../engine/annotations/reports/coverage.ts';
+import { inspect, linksOf } from '../engine/annotations/reports/inspect.ts';
+import { orphanReport } from '../engine/annotations/reports/orphans.ts';
+import { queueReport } from '../engine/annotations/reports/queue.ts';
+import { search as searchNotes } from '../engine/annotations/reports/search.ts';
+import { validation } from '../engine/annotations/reports/validation.ts';
+import { listReviews } from '../engine/annotations/review/list.ts';
+import { DEFAULT_STORE } from '../engine/annotations/store/location.ts';
+import { reportFindings } from './findings.ts';
+import { type Options, pathFrom } from './options.ts';
+import { type ExitCode, print, printJson, say } from './output.ts';
+import { sessionFrom } from './session.ts';
+
+/** With `--json`, the `result` of the command's MCP twin. */
+function report(options: Options, result: object, lines: string[], message?: string): void {
+  if (options.json) printJson(result);
+  else print(lines);
+  if (message && !options.json) say(message);
+}
+
+export async function refresh(options: Options): Promise<ExitCode> {
+  const { result, summary } = await refreshNotes(await sessionFrom(options), options);
+  report(options, result, [...result.refresh.renamed.map(({ from, to }) => `${from} -> ${to}`), summary]);
+  return 0;
+}
+
+export async function queue(options: Options): Promise<ExitCode> {
+  const result = queueReport(await (await sessionFrom(options)).catalog(), options);
+  const lines = result.items.map(
+    ({ status, nodeId, reason }) => `${status.padEnd(11)}  ${nodeId}${status === 'stale' ? `  (${reason})` : ''}`,
+  );
+  const more = result.nextOffset === undefined ? '' : ` The next page is --offset ${result.nextOffset}.`;
+  report(
+    options,
+    { queue: result },
+    lines,
+    `${plural(result.totalRemaining, 'node needs', 'nodes need')} work.${more}`,
+  );
+  return 0;
+}
+
+export async function coverage(options: Options): Promise<ExitCode> {
+  const catalog = await (await sessionFrom(options)).catalog();
+  const { total, fresh, stale, unannotated } = bucketOf(countedStandings(catalog, options.scope));
+  report(options, { coverage: coverageReport(catalog, options.scope) }, [
+    `${plural(total, 'node')}: ${fresh} fresh, ${stale} stale, ${unannotated} unannotated.`,
+  ]);
+  return 0;
+}
+
+export async function orphans(options: Options): Promise<ExitCode> {
+  const result = await orphanReport(await (await sessionFrom(options)).catalog(), options);
+  const lines = result.orphaned.map(
+    ({ nodeId, renamedTo, summaryPreview }) => `${nodeId}  ${renamedTo ? `-> ${renamedTo}` : summaryPreview}`,
+  );
+  const advice =
+    result.total > 0
+      ? ' `tend annotations refresh` moves the renamed ones, and with --cleanup-orphans removes the rest.'
+      : '';
+  report(options, { orphans: result }, lines, `${plural(result.total, 'orphan')}.${advice}`);
+  return 0;
+}
+
+export async function search(options: Options, ...words: string[]): Promise<ExitCode> {
+  const result = searchNotes(await (await sessionFrom(options)).catalog(), words.join(' '), options);
+  const lines = result.matches.map(
+    ({ nodeId, state, summary }) => `${nodeId}  (${state})${summary ? `  ${summary}` : ''}`,
+  );
+  report(options, result, lines, `${plural(result.total, 'match', 'matches')}.`);
+  return 0;
+}
+
+export async function show(options: Options, name = ''): Promise<ExitCode> {
+  const catalog = await (await sessionFrom(options)).catalog();
+  const standing = findNode(catalog, name);
+  const result = await inspect(catalog, standing.id, {});
+  const changes =
+    standing.state === 'stale' && !options.json ? await codeChangesOf(catalog.working.repo, standing) : [];
+  const sections = [
+    [standing.id, result.description],
+    standing.entry ? noteAsDocument(wholeNote(standing), []).split('\n').slice(2) : [],
+    listReviews(catalog.working, [standing.id]).map(({ field }) => `${field} waits for review: run \`tend review\`.`),
+    linksOf(standing.node).map(({ relation, target }) => `${relation.padEnd(11)}  ${target.id}`),
+    ...changes.map((change) =>
+      change.isKnown
+        ? unifiedDiff(change)
+        : [`git does not have ${change.target} as it was when the note was written.`],
+    ),
+  ];
+  report(
+    options,
+    result,
+    sections.filter((lines) => lines.length > 0).flatMap((lines, at) => (at > 0 ? ['', ...lines] : lines)),
+  );
+  return 0;
+}
+
+/** From `--value`, a file or stdin: JSON, or the sections that the editor gets. */
+async function submittedFields(options: Options): Promise<JsonObject> {
+  const { value, file, summary, refreshImportBaseline } = options;
+  const readsStdin =
+    file === '-' ||
+    (!file && value === undefined && summary === undefined && !refreshImportBaseline && !process.stdin.isTTY);
+  const name = readsStdin ? 'stdin' : (file ?? '--value');
+  const source = readsStdin
+    ? decode(await buffer(process.stdin), name)
+    : file
+      ? readText(pathFrom(options, file), file)
+      : (value ?? '');
+  if (source === undefined) throw new TendError('no such file.', { place: { file: name } });
+  const text = plainText(source);
+  const fields = /^\s*(#|<!--|$)/.test(text) ? noteFromDocument(text) : parseStrictJson(text, name);
+  if (!isObject(fields)) throw new NoteError(`${name} must hold an object, such as {"summary": "…"}`);
+  return summary === undefined ? fields : { ...fields, summary };
+}
+
+async function save(options: Options, request: WriteRequest): Promise<ExitCode> {
+  const { result, summary } = await writeNote(await sessionFrom(options), request);
+  report(options, result, [], summary);
+  return 0;
+}
+
+export async function write(options: Options, nodeId = ''): Promise<ExitCode> {
+  return save(options, {
+    nodeId,
+    annotation: await submittedFields(options),
+    refreshImportBaseline: options.refreshImportBaseline,
+  });
+}
+
+export function confirm(options: Options, nodeId = ''): Promise<ExitCode> {
+  return save(options, { nodeId, confirm: true });
+}
+
+export async function validate(options: Options): Promise<ExitCode> {
+  const catalog = await (await sessionFrom(options)).catalogOrProblem();
+  const result = validation(catalog, options.scope === undefined ? [] : [options.scope]);
+  const findings =
+    catalog instanceof TendError
+      ? [findingFrom(catalog, DEFAULT_STORE)]
+      : [...checkStore(catalog.working), ...checkFreshness(catalog)];
+  const exitCode = reportFindings(findings, options, { validation: result });
+  if (options.scope !== undefined && !options.json)
+    say(`${plural(Number(result.needsWorkInScope ?? 0), 'node needs', 'nodes need')} work in ${options.scope}.`);
+  return result.status === 'clean' ? exitCode : 1;
+}

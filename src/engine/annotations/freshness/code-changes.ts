@@ -1,0 +1,64 @@
+import { type ChangePreview, hunksBetween } from '../../../base/changes/preview.ts';
+import { findBlobs, readBlobs } from '../../../base/git/objects.ts';
+import type { Repo } from '../../../base/git/repo.ts';
+import { askGit } from '../../../base/git/run.ts';
+import { plainText } from '../../../base/text.ts';
+import { hashesOf } from '../../graph/hash.ts';
+import { sourceText } from '../../graph/sources.ts';
+import { baselineOf, type Standing } from './catalog.ts';
+
+const MAX_VERSIONS = 300;
+const BATCH = 20;
+const MAX_IMPORTS = 10;
+
+/** The text that a file had when its hash was this, if the index or any commit holds it, under any earlier name. */
+export async function textWithHash(repo: Repo, file: string, hash: string): Promise<string | undefined> {
+  const log = async (...args: string[]): Promise<string[]> => {
+    const options = ['--raw', '--no-abbrev', '--format=', `--max-count=${MAX_VERSIONS}`, ...args];
+    const { stdout } = await askGit(repo.root, ['log', ...options, '--', file]);
+    return [...stdout.toString().matchAll(/^:\d+ \d+ (\w+) (\w+)/gm)].flatMap(([, before = '', after = '']) => [
+      after,
+      before,
+    ]);
+  };
+  const searches = [
+    () => findBlobs(repo, [`:0:${file}`, `HEAD:${file}`]),
+    () => log('--follow'),
+    () => log('--all', '--reflog', '--full-history', '-m'),
+  ];
+  const seen = new Set<string | undefined>([undefined]);
+  for (const search of searches) {
+    const ids = [...new Set(await search())].filter((id): id is string => !seen.has(id) && !/^0+$/.test(id ?? ''));
+    for (let at = 0; at < ids.length; at += BATCH) {
+      const present = (await findBlobs(repo, ids.slice(at, at + BATCH))).filter((id) => id !== undefined);
+      for (const [id, bytes] of await readBlobs(repo, present)) {
+        if (hashesOf(bytes.toString()).includes(hash)) return plainText(bytes.toString());
+        seen.add(id);
+      }
+    }
+  }
+  return undefined;
+}
+
+/** A file's diff since a note was written. `isKnown` is false if git does not have the old text. */
+export interface CodeChange extends ChangePreview {
+  isKnown: boolean;
+}
+
+/** What makes a note stale: the changes to its own file, or to those that it imports. */
+export async function codeChangesOf(repo: Repo, { file, entry, reason, triggers }: Standing): Promise<CodeChange[]> {
+  const suspects =
+    reason === 'propagation'
+      ? triggers.slice(0, MAX_IMPORTS).map((imported) => ({ target: imported.file, hash: baselineOf(entry, imported) }))
+      : [{ target: file ?? '', hash: entry?.contentHash }];
+  const changes: CodeChange[] = [];
+  for (const { target, hash } of suspects) {
+    const old = hash && hash !== 'unknown' ? await textWithHash(repo, target, hash) : undefined;
+    changes.push({
+      target,
+      isKnown: old !== undefined,
+      hunks: old === undefined ? [] : hunksBetween(old, sourceText(repo, target)),
+    });
+  }
+  return changes;
+}

@@ -1,0 +1,80 @@
+import { TendError } from '../../../base/errors.ts';
+import { nearest } from '../../../base/nearest.ts';
+import { moduleOfExport, olderSpelling, pathInId, shortName } from '../../graph/ids.ts';
+import type { Catalog, Standing } from './catalog.ts';
+
+const SUGGESTIONS = 5;
+
+function asPath({ working }: Catalog, text: string): string {
+  const path = text.trim().replaceAll('\\', '/');
+  return (path.startsWith(`${working.repo.root}/`) ? path.slice(working.repo.root.length + 1) : path).replace(
+    /^\.\//,
+    '',
+  );
+}
+
+/** An id with no note yet that the scan does not give, but that can have one. */
+function underived(catalog: Catalog, id: string): Standing | undefined {
+  const standing = catalog.judge(id, undefined);
+  const module = moduleOfExport(id) ? catalog.graph.nodeAt(standing.file) : undefined;
+  const isExported = module && catalog.graph.exportsOf(module).some(({ name }) => id.endsWith(`/${name}`));
+  return /^(domain|resource):\S/.test(id) || (pathInId(id) && standing.hashes) || isExported ? standing : undefined;
+}
+
+/** The nodes that an id, a path or the end of one can mean. */
+export function candidatesFor(catalog: Catalog, text: string): Standing[] {
+  const { standings, graph } = catalog;
+  const path = asPath(catalog, text);
+  const node =
+    graph.nodes.get(path) ??
+    graph.nodeAt(path) ??
+    [...graph.nodes.values()].find(({ id }) => olderSpelling(id) === path);
+  const exact =
+    standings.get(path) ??
+    (node && catalog.standingOf(node)) ??
+    standings.get(`mod:${path}`) ??
+    underived(catalog, path);
+  if (exact) return [exact];
+  const endsWithPath = (name: string | undefined): boolean => `/${name}`.endsWith(`/${path}`);
+  const named = ({ id, file }: Standing): boolean =>
+    !moduleOfExport(id) && [shortName(id), file, file?.replace(/\.\w+$/, '')].some(endsWithPath);
+  return path ? [...standings.values()].filter(named) : [];
+}
+
+export function findNode(catalog: Catalog, text: string): Standing {
+  const [only, ...others] = candidatesFor(catalog, text);
+  if (only && others.length === 0) return only;
+  const fail = (reason: string): TendError => new TendError(reason, { rule: 'unknown-node' });
+  if (only)
+    throw fail(
+      `"${text}" fits several nodes: ${[only, ...others]
+        .slice(0, SUGGESTIONS)
+        .map(({ id }) => id)
+        .join(', ')}. Give a whole id.`,
+    );
+  const wanted = shortName(asPath(catalog, text)).replace(/\.\w+$/, '');
+  const tail = (steps: number) => (name: string) => shortName(name).split('/').slice(-steps).join('/');
+  const ids = [...catalog.standings.values()].filter(({ state }) => state !== 'orphan').map(({ id }) => id);
+  const near = new Set(
+    [wanted.split('/').length, 1].flatMap((steps) => nearest(tail(steps)(wanted), ids, SUGGESTIONS, tail(steps))),
+  );
+  const hint =
+    near.size > 0
+      ? `Nearest ids: ${[...near].slice(0, SUGGESTIONS).join(', ')}.`
+      : 'Tests, and ignored or excluded files, are not nodes.';
+  throw fail(`Unknown node "${text}". ${hint}`);
+}
+
+/** Whether a scope covers a node: by kind, package, folder or id, as repovine matches its hints. */
+export function isInScope(catalog: Catalog, { id, file }: Standing, scope: string): boolean {
+  const hint = asPath(catalog, scope).replace(/(?<=.)\/$/, '');
+  if (['', '.', 'root', 'repo', id.slice(0, id.indexOf(':'))].includes(hint)) return true;
+  const rest = id.slice(id.indexOf(':') + 1);
+  if (hint.startsWith('pkg:')) return rest.startsWith(`${hint.slice('pkg:'.length)}/`);
+  // We do not infer domains, and a folder of that name is the nearest thing.
+  if (hint.startsWith('domain:')) return `/${file}`.includes(`/${hint.slice('domain:'.length)}/`);
+  const continues = (name: string | undefined): boolean => name === hint || Boolean(name?.startsWith(`${hint}/`));
+  return (
+    [id, rest, file].some(continues) || rest.startsWith(`${hint}-`) || hint.startsWith(`${rest.replace(/\/$/, '')}/`)
+  );
+}

@@ -1,0 +1,53 @@
+import { isObject, own } from '../../../base/json.ts';
+import { sourceText } from '../../graph/sources.ts';
+import type { Catalog, Standing } from '../freshness/catalog.ts';
+
+/** A claim of a note that its code contradicts. */
+export interface Inconsistency {
+  field: string;
+  kind: 'unknown-name' | 'contradicts-hints';
+  detail: string;
+}
+
+export function hardInconsistencies(catalog: Catalog, standing: Standing): Inconsistency[] {
+  const { node, entry } = standing;
+  if (!node || !entry) return [];
+  const exported = new Set(catalog.graph.exportsOf(node).map(({ name }) => name));
+  const canTell = [...exported].some((name) => name !== 'default') && !catalog.graph.hasUnknownExports(node);
+  const unknown = canTell ? catalog.describedExports(standing).filter((name) => !exported.has(name)) : [];
+  const found = unknown.map(
+    (name): Inconsistency => ({
+      field: 'keyExports',
+      kind: 'unknown-name',
+      detail: `${node.file} does not export ${name}`,
+    }),
+  );
+  const { sideEffects } = entry.annotation;
+  const isPure = Array.isArray(sideEffects) && sideEffects.some((effect) => own(effect, 'kind') === 'pure');
+  if (isPure && node.outline.effects.length > 0) {
+    found.push({
+      field: 'sideEffects',
+      kind: 'contradicts-hints',
+      detail: `it is declared pure, but calls ${node.outline.effects.join(', ')}`,
+    });
+  }
+  return found;
+}
+
+/** Also those that may be right: a variable can be read on a module's behalf. It reads the file. */
+export function allInconsistencies(catalog: Catalog, standing: Standing): Inconsistency[] {
+  const { node, entry } = standing;
+  const variables = isObject(entry?.annotation.envDependencies) ? Object.keys(entry.annotation.envDependencies) : [];
+  const text = node && variables.length > 0 ? sourceText(catalog.working.repo, node.file) : undefined;
+  const unseen = variables.filter((name) => text?.includes(name) === false);
+  return [
+    ...hardInconsistencies(catalog, standing),
+    ...unseen.map(
+      (name): Inconsistency => ({
+        field: 'envDependencies',
+        kind: 'unknown-name',
+        detail: `${node?.file} does not mention ${name}`,
+      }),
+    ),
+  ];
+}

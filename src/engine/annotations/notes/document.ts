@@ -1,0 +1,67 @@
+import { type JsonObject, objectFrom, own } from '../../../base/json.ts';
+import { plainText } from '../../../base/text.ts';
+import { asProse, fromProse, type Notation, notationToEdit } from '../review/prose.ts';
+import { NOTE_FIELDS } from '../store/schema.ts';
+import { NoteError } from './write.ts';
+
+const HEADING = /^## +(.+?)(?: +\((text|list|map|json)\))? *$/i;
+const HINT = /^<!--.*-->\s*$/;
+const HINTS: Record<string, string> = {
+  keyExports: 'name: what it is for',
+  sideEffects:
+    '- kind (subtype): description. Kinds: pure io-read io-write state-local state-global process concurrency time subscribe external resource',
+  risks: '- text, or - [consumer] text, or - [boundary] text',
+  envDependencies: 'NAME: what it is for',
+};
+
+function usualNotation(field: string): Notation {
+  const shape = NOTE_FIELDS.get(field);
+  if (!shape || shape.fits('')) return 'text';
+  if (shape.fits({})) return 'map';
+  return shape.fits([{ kind: 'pure', text: '' }]) || shape.fits([]) ? 'list' : 'json';
+}
+
+/** A note for the editor: a section for each field, and empty ones for the `suggested` fields that it lacks. */
+export function noteAsDocument(note: JsonObject, suggested: string[]): string {
+  const sections = [...new Set(['summary', ...Object.keys(note), ...suggested])].map((field) => {
+    const value = own(note, field);
+    const plain = value === undefined ? usualNotation(field) : notationToEdit(field, value);
+    const prose = asProse(value, plain);
+    // Text that would read as a heading, a hint or nothing at all needs quotes.
+    const isSafe =
+      value === undefined ||
+      (prose !== '' &&
+        prose === prose.trim() &&
+        !prose.split('\n').some((line) => HEADING.test(line) || HINT.test(line)));
+    const notation = isSafe ? plain : 'json';
+    const hint = value === undefined && HINTS[field] ? `<!-- ${HINTS[field]} -->\n` : '';
+    return `## ${field}${notation === usualNotation(field) ? '' : ` (${notation})`}\n${hint}${asProse(value, notation)}\n`;
+  });
+  return [`<!-- An empty section removes its field. Fields: ${[...NOTE_FIELDS.keys()].join(' ')} -->\n`, ...sections]
+    .join('\n')
+    .trimEnd();
+}
+
+export function noteFromDocument(document: string): JsonObject {
+  const sections = new Map<string, { notation: Notation; lines: string[] }>();
+  let lines: string[] | undefined;
+  for (const line of plainText(document).split('\n')) {
+    const [, name, notation] = HEADING.exec(line) ?? [];
+    if (name === undefined) {
+      if (HINT.test(line)) continue;
+      if (!lines && line.trim() && !line.startsWith('# '))
+        throw new NoteError(`"${line}" is above the first "## field" heading`);
+      lines?.push(line);
+      continue;
+    }
+    const field =
+      [...NOTE_FIELDS.keys()].find((known) => known.toLowerCase() === name.toLowerCase().replace(/[ _:-]/g, '')) ??
+      name;
+    if (sections.has(field)) throw new NoteError(`"## ${field}" is there twice`);
+    lines = [];
+    sections.set(field, { notation: (notation?.toLowerCase() as Notation | undefined) ?? usualNotation(field), lines });
+  }
+  return objectFrom(
+    [...sections].map(([field, section]) => [field, fromProse(field, section.lines.join('\n'), section.notation)]),
+  );
+}

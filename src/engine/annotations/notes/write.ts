@@ -1,0 +1,182 @@
+import type { ChangeSet } from '../../../base/changes/change-set.ts';
+import { refusal, TendError } from '../../../base/errors.ts';
+import { equal, isObject, type JsonObject, objectFrom, own, withKey } from '../../../base/json.ts';
+import { nearest } from '../../../base/nearest.ts';
+import { baselineOf, type Catalog, type Standing } from '../freshness/catalog.ts';
+import { splitPath, WHOLE_ENTRY } from '../store/field-path.ts';
+import { splitMarkers, withMarkers } from '../store/markers.ts';
+import { counterOf, type Entry, NOTE_FIELDS, shapeProblem } from '../store/schema.ts';
+import { entryOf } from '../store/store.ts';
+import type { WorkingStore } from '../working-store.ts';
+import { hardInconsistencies } from './consistency.ts';
+import { SECRET_ADVICE, secretPaths } from './secrets.ts';
+
+const MIN_SUMMARY = 12;
+const MAX_SECRET_PATHS = 8;
+
+export interface NoteWrite {
+  /** Each replaces the old field whole. */
+  fields: JsonObject;
+  /**
+   * `fields`: an agent's write, which leaves the other fields as they are.
+   * `baseline`: the note still fits its imports. `whole`: a person has read all of it beside the code, and `fields` is all of it.
+   */
+  kind: 'fields' | 'baseline' | 'whole';
+}
+
+/** A refused note, with the facts that repovine's answer holds. */
+export class NoteError extends TendError {
+  readonly facts: object;
+
+  constructor(reason: string, facts: object = {}) {
+    super(`Not saved: ${reason}.`, { rule: 'invalid-value' });
+    this.facts = facts;
+  }
+}
+
+export function requireMerged({ path, unwritten }: WorkingStore): void {
+  if (unwritten)
+    throw refusal(
+      `${path} has a merge conflict, so nothing was written. Merge it first: merge_annotations, or \`tend annotations merge\`.`,
+    );
+}
+
+function checkSubmitted(fields: JsonObject, old: JsonObject): void {
+  const unknown = Object.keys(fields).find((field) => !NOTE_FIELDS.has(field) && own(old, field) === undefined);
+  if (unknown !== undefined) {
+    const [guess] = nearest(unknown, NOTE_FIELDS.keys(), 1);
+    throw new NoteError(
+      `a note has no field "${unknown}". ${guess ? `Use "${guess}"` : `It has ${[...NOTE_FIELDS.keys()].join(', ')}`}`,
+    );
+  }
+  const { summary } = fields;
+  if (typeof summary === 'string' && summary !== old.summary && summary.trim().length < MIN_SUMMARY) {
+    throw new NoteError(`summary must have at least ${MIN_SUMMARY} characters`);
+  }
+}
+
+function checkResult(entry: Entry): void {
+  const problem = shapeProblem(entry);
+  if (problem) throw new NoteError(problem);
+  const fieldPaths = secretPaths(entry.annotation, 'annotation').slice(0, MAX_SECRET_PATHS);
+  if (fieldPaths.length > 0) throw new NoteError(`${fieldPaths.join(', ')} ${SECRET_ADVICE}`, { fieldPaths });
+}
+
+/** A hash that still fits is kept as it is, so that a checkout with other line endings changes nothing. */
+function currentHash(
+  stored: string | undefined,
+  hashes: string[] | undefined,
+  inConflict: boolean | undefined,
+): string | undefined {
+  return (stored && hashes?.includes(stored)) || inConflict ? stored : (hashes?.[0] ?? stored);
+}
+
+function baselineFor({ node, entry }: Standing): JsonObject | undefined {
+  if (!node) return isObject(entry?.importBaseline) ? entry.importBaseline : undefined;
+  const hashes = node.imports.map(
+    (imported) =>
+      [imported.id, currentHash(baselineOf(entry, imported), imported.hashes, imported.inConflict)] as const,
+  );
+  return hashes.length > 0 ? objectFrom(hashes) : undefined;
+}
+
+export interface WrittenNote {
+  set: ChangeSet;
+  entry: Entry;
+  warnings: string[];
+}
+
+export function planWrite(
+  catalog: Catalog,
+  standing: Standing,
+  { fields: submitted, kind }: NoteWrite,
+  now: Date,
+): WrittenNote {
+  const { path, store } = catalog.working;
+  const { id, node, hashes } = standing;
+  requireMerged(catalog.working);
+  if (standing.state === 'orphan')
+    throw new NoteError(`the file of ${id} is gone. Refresh, and write to the module's new id`);
+  if (kind === 'baseline' && !standing.entry)
+    throw new NoteError(`${id} has no note whose baseline could be refreshed`);
+  const before = entryOf(store, id);
+  const { content, markers } = splitMarkers(isObject(before) ? before : {});
+  const old = isObject(content.annotation) ? content.annotation : {};
+  // An agent may send back the markers that it was shown. Only writing a field settles its review.
+  const fields = {
+    ...submitted,
+    ...objectFrom(
+      ['patterns', 'assumptions'].map((field) => [
+        field,
+        field in submitted ? withoutMarkers(submitted, field) : undefined,
+      ]),
+    ),
+  };
+  checkSubmitted(fields, old);
+  const issues = kind === 'baseline' && Object.keys(fields).length === 0 ? hardInconsistencies(catalog, standing) : [];
+  if (issues.length > 0) {
+    throw new NoteError(`${issues.map(({ detail }) => detail).join('; ')}. Rewrite that field`, {
+      consistency: { ok: false, issues },
+    });
+  }
+
+  let annotation = { ...(kind === 'whole' ? {} : old), ...fields };
+  if (typeof fields.summary === 'string') annotation.summary = fields.summary.trim();
+  const unchecked = Object.keys(annotation).filter(
+    (field) => NOTE_FIELDS.has(field) && field !== 'propagationSlice' && !(field in fields),
+  );
+  const markerCount = markers.size;
+  for (const marked of markers.keys()) {
+    const [field] = splitPath(marked);
+    // A person's edit settles only what it changes; the Review screen is for the rest.
+    const isWritten =
+      kind === 'whole'
+        ? !equal(own(old, field), own(annotation, field))
+        : marked === WHOLE_ENTRY
+          ? unchecked.length === 0
+          : field in fields;
+    if (isWritten) markers.delete(marked);
+  }
+  for (const field of markerCount > 0 ? ['patterns', 'assumptions'] : []) {
+    if (equal(annotation[field], [])) annotation = withKey(annotation, field, undefined);
+  }
+
+  const storedHash = typeof content.contentHash === 'string' ? content.contentHash : undefined;
+  const newHash = currentHash(storedHash, hashes, node?.inConflict);
+  const staysStale = storedHash !== undefined && newHash !== storedHash && unchecked.length > 0;
+  const entry = objectFrom(
+    Object.entries({
+      ...content,
+      contentHash: (staysStale ? storedHash : newHash) ?? 'unknown',
+      pass: before === undefined ? 1 : counterOf(before, 'pass') + 1,
+      updatedAt: now.toISOString(),
+      annotation,
+      importBaseline: baselineFor(standing),
+      schemaVersion: Math.max(1, counterOf(before, 'schemaVersion')),
+    }),
+  ) as Entry;
+  checkResult(entry);
+  const warnings = [
+    ...(staysStale
+      ? [`The code changed, and the note stays stale until these fields are submitted too: ${unchecked.join(', ')}.`]
+      : []),
+    ...(node?.inConflict ? [`${node.file} holds conflict markers, so its hash was not recorded.`] : []),
+    ...(markers.size > 0 ? [`Still marked for review: ${[...markers.keys()].join(', ')}.`] : []),
+  ];
+  const after = withMarkers(entry, markers);
+  const title = kind === 'whole' && equal(old, annotation) ? `confirm ${id}` : `write ${id}`;
+  return {
+    entry: after,
+    warnings,
+    set: { title, changes: [{ kind: 'entry', path, id, before, after }], locks: [path] },
+  };
+}
+
+function withoutMarkers(fields: JsonObject, field: string): JsonObject[string] {
+  return own(splitMarkers({ annotation: fields }).content.annotation, field) ?? (fields[field] === null ? null : []);
+}
+
+/** The note as it stands, for a write that vouches for all of it. */
+export function wholeNote({ entry }: Standing): JsonObject {
+  return splitMarkers(entry).content?.annotation ?? {};
+}

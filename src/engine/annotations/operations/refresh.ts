@@ -1,0 +1,61 @@
+import { plural } from '../../../base/text.ts';
+import type { Graph } from '../../graph/graph.ts';
+import { typeOfId } from '../../graph/ids.ts';
+import type { Catalog } from '../freshness/catalog.ts';
+import { findMoves, safeMoves } from '../notes/moves.ts';
+import { planTidying } from '../notes/orphans.ts';
+import { countBy } from '../reports/page.ts';
+import type { Done, Session } from '../session.ts';
+
+export interface RefreshRequest {
+  cleanupOrphans?: boolean;
+  orphanNodeType?: string;
+}
+
+const sizeOf = (graph: Graph): object => ({ nodes: graph.nodes.size, edges: graph.edgeCount });
+
+export async function refreshNotes(
+  session: Session,
+  { cleanupOrphans = false, orphanNodeType = 'all' }: RefreshRequest,
+): Promise<Done<{ refresh: { renamed: { from: string; to: string }[] }; cleanup?: object }>> {
+  const before = session.latest?.graph;
+  const catalog = await session.catalog();
+  const { graph, working } = catalog;
+  const found = await findMoves(catalog);
+  const sortOut = (current: Catalog) => {
+    const orphans = current.where('orphan').map(({ id }) => id);
+    const known = new Map(orphans.flatMap((id) => (found.has(id) ? [[id, found.get(id) ?? id] as const] : [])));
+    const moves = current.working.unwritten ? new Map<string, string>() : safeMoves(current.working.store, known);
+    const left = orphans.filter((id) => !moves.has(id));
+    const removed = left.filter((id) => cleanupOrphans && ['all', typeOfId(id)].includes(orphanNodeType));
+    return { moves, left, removed, set: planTidying(current.working, moves, removed, new Date()) };
+  };
+  const foreseen = sortOut(catalog);
+  const { moves, left, removed } =
+    foreseen.set.changes.length > 0 ? await session.write(async () => sortOut(await session.catalog(graph))) : foreseen;
+
+  const warning = working.unwritten ? 'The store is in conflict: call merge_annotations.' : undefined;
+  const refresh = {
+    status: 'rebuilt',
+    builtAt: new Date().toISOString(),
+    before: sizeOf(before ?? graph),
+    after: sizeOf(graph),
+    filesParsed: session.builder.parsed,
+    annotations: {
+      total: working.store.entries.size,
+      orphaned: left.length,
+      orphanedByType: countBy(left, typeOfId),
+      warning,
+    },
+    renamed: [...moves].map(([from, to]) => ({ from, to })),
+  };
+  const cleanup = cleanupOrphans
+    ? { mode: 'remove', removed: removed.length, removedByType: countBy(removed, typeOfId) }
+    : undefined;
+  const counts = [
+    plural(graph.nodes.size, 'node'),
+    `${plural(moves.size, 'note')} moved`,
+    `${plural(left.length, 'orphan')}${cleanup ? `, ${removed.length} removed` : ''}`,
+  ];
+  return { result: { refresh, cleanup }, summary: `${counts.join(', ')}.${warning ? ` ${warning}` : ''}` };
+}

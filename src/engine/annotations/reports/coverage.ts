@@ -1,0 +1,100 @@
+import { typeOfId } from '../../graph/ids.ts';
+import type { Catalog, Standing } from '../freshness/catalog.ts';
+import { isInScope } from '../freshness/find.ts';
+import { isCounted, phaseOf } from '../freshness/queue.ts';
+import { hardInconsistencies } from '../notes/consistency.ts';
+import { scoreOf, tierOf } from '../notes/quality.ts';
+import { countBy } from './page.ts';
+
+const SAMPLE = 10;
+
+export interface Bucket {
+  total: number;
+  annotated: number;
+  fresh: number;
+  stale: number;
+  unannotated: number;
+  unconfirmable?: number;
+}
+
+export function bucketOf(standings: Standing[]): Bucket {
+  const {
+    fresh = 0,
+    stale = 0,
+    unannotated = 0,
+    'not-comparable': unconfirmable,
+  } = countBy(standings, ({ state }) => state);
+  return {
+    total: standings.length,
+    annotated: standings.length - unannotated,
+    fresh,
+    stale,
+    unannotated,
+    unconfirmable,
+  };
+}
+
+export function countedStandings(catalog: Catalog, scope = '.'): Standing[] {
+  return [...catalog.standings.values()].filter(
+    (standing) => isCounted(standing) && (scope === '.' || isInScope(catalog, standing, scope)),
+  );
+}
+
+export function coverageReport(catalog: Catalog, scope?: string): object {
+  const counted = countedStandings(catalog, scope);
+  const inPhase = (phase: string): Bucket => bucketOf(counted.filter(({ id }) => phaseOf(id) === phase));
+  const ofType = (type: string): Bucket =>
+    bucketOf(catalog.where('not-comparable').filter(({ id }) => typeOfId(id) === type));
+  const { total, fresh, stale, unannotated } = bucketOf(counted);
+  const [services, { total: totalDomains, ...domains }] = [ofType('runtime-resource'), ofType('domain')];
+  const mostImported = counted
+    .filter(({ state }) => state === 'unannotated')
+    .sort((a, b) => (b.node?.importers.length ?? 0) - (a.node?.importers.length ?? 0));
+  return {
+    allNodeTypes: {
+      scope: scope ?? 'repo',
+      total,
+      fresh,
+      needsWork: stale + unannotated,
+      unconfirmable: services.total + totalDomains || undefined,
+      note: 'Notes on domains and resources are kept, but cannot be compared with code, so they are not in the total.',
+    },
+    modules: inPhase('module'),
+    templates: inPhase('template'),
+    infra: inPhase('infra'),
+    services,
+    domainAnnotations: { totalDomains, ...domains },
+    domainCount: totalDomains,
+    anomalies: {
+      staleDomains: [],
+      unannotatedDomains: [],
+      topUnannotatedModules: mostImported.slice(0, SAMPLE).map(({ id }) => id),
+      inconsistent: counted
+        .filter((standing) => hardInconsistencies(catalog, standing).length > 0)
+        .slice(0, SAMPLE)
+        .map(({ id }) => id),
+    },
+    byTier: countBy(
+      counted.filter(({ entry }) => entry),
+      ({ entry }) => tierOf(scoreOf(entry)),
+    ),
+  };
+}
+
+/** Which notes a change to this node would make stale. */
+export function propagationPreview(catalog: Catalog, { id, node }: Standing): object {
+  const above = new Set(node ? [node] : []);
+  for (const next of above) for (const dependant of [...next.importers, ...next.users]) above.add(dependant);
+  return {
+    from: id,
+    hard: [id],
+    derived: (node?.importers ?? [])
+      .filter((importer) => catalog.reached.has(importer))
+      .map((importer) => catalog.standingOf(importer).id),
+    domains: [],
+    entrypoints: [...above]
+      .filter(({ isEntrypoint }) => isEntrypoint)
+      .map((entrypoint) => catalog.standingOf(entrypoint).id),
+    warnings: ["If its exports change as well, every importer's note becomes stale until its own is rewritten."],
+  };
+}

@@ -1,0 +1,159 @@
+import { runInNewContext } from 'node:vm';
+import { own } from '../../../base/json.ts';
+import { plural } from '../../../base/text.ts';
+import type { GraphNode } from '../../graph/graph.ts';
+import { exportId, moduleOfExport, shortName, typeOfId } from '../../graph/ids.ts';
+import { sourceText } from '../../graph/sources.ts';
+import type { Catalog, Standing } from '../freshness/catalog.ts';
+import { candidatesFor, findNode } from '../freshness/find.ts';
+import { explainStanding } from '../freshness/queue.ts';
+import { countedStandings } from './coverage.ts';
+import { noteReport } from './note.ts';
+import { pageOf } from './page.ts';
+
+const BODY_LENGTH = 12_000;
+const EXPORTS = 20;
+const MAX_LINKS = 100;
+const MAX_GREP_LINES = 200;
+const MAX_GREP_LINE_LENGTH = 300;
+const GREP_MS = 1000;
+const HUB_IMPORTERS = 10;
+
+export interface InspectQuery {
+  includeBody?: boolean;
+  bodyOffset?: number;
+  bodyLimit?: number;
+  grepBody?: string;
+  exportOffset?: number;
+  exportLimit?: number;
+}
+
+export interface Inspection {
+  id: string;
+  level: string;
+  description: string;
+  [key: string]: unknown;
+}
+
+/** Matching lines, each with the line before and after. The pattern runs under a time limit. */
+function grep(lines: string[], source: string): object {
+  try {
+    const pattern = new RegExp(source);
+    const hits = runInNewContext(
+      'lines.map((line) => pattern.test(line))',
+      { lines, pattern },
+      { timeout: GREP_MS },
+    ) as boolean[];
+    const rows = lines.flatMap((text, at) =>
+      hits[at - 1] || hits[at] || hits[at + 1]
+        ? { line: at + 1, text: text.slice(0, MAX_GREP_LINE_LENGTH), isMatch: hits[at] }
+        : [],
+    );
+    return {
+      grepMatches: rows.slice(0, MAX_GREP_LINES),
+      grepLinesLeftOut: Math.max(0, rows.length - MAX_GREP_LINES) || undefined,
+    };
+  } catch (error) {
+    return { grepError: error instanceof SyntaxError ? error.message : `The pattern took more than ${GREP_MS} ms.` };
+  }
+}
+
+function bodyReport(
+  { working, graph }: Catalog,
+  { id, file }: Standing,
+  query: InspectQuery,
+): { truncation?: object; [key: string]: unknown } {
+  const { includeBody, grepBody, bodyOffset = 0, bodyLimit = BODY_LENGTH } = query;
+  if (!includeBody && grepBody === undefined) return {};
+  const lines = file === undefined ? undefined : sourceText(working.repo, file)?.split('\n');
+  if (!lines) return { bodyError: `${id} has no file that can be read.` };
+  const symbol = moduleOfExport(id)
+    ? graph.nodeAt(file)?.outline.exports.find(({ name }) => id.endsWith(`/${name}`))
+    : undefined;
+  const text = (symbol ? lines.slice(symbol.lineRange[0] - 1, symbol.lineRange[1]) : lines).join('\n');
+  const end = bodyOffset + bodyLimit;
+  return {
+    ...(includeBody && { body: text.slice(bodyOffset, end) }),
+    ...(includeBody &&
+      end < text.length && {
+        truncation: { body: { shown: bodyLimit, total: text.length, more: { nextOffset: end } } },
+      }),
+    ...(grepBody !== undefined && grep(lines, grepBody)),
+  };
+}
+
+/** Why a neighbour is worth a look. */
+function tagsOf({ entry, node }: Standing): string[] | undefined {
+  const { risks, sideEffects } = entry?.annotation ?? {};
+  const tags = Object.entries({
+    risk: Array.isArray(risks) && risks.length > 0,
+    boundary: Array.isArray(risks) && risks.some((risk) => own(risk, 'scope') === 'boundary'),
+    effect: Array.isArray(sideEffects) && sideEffects.some((effect) => own(effect, 'kind') !== 'pure'),
+    hub: (node?.importers.length ?? 0) >= HUB_IMPORTERS,
+  }).flatMap(([tag, holds]) => (holds ? tag : []));
+  return tags.length > 0 ? tags : undefined;
+}
+
+/** Each neighbour, and how the node relates to it. */
+export function linksOf(node: GraphNode | undefined): { relation: string; target: GraphNode }[] {
+  const lists = { imports: node?.imports, uses: node?.uses, 'imported-by': node?.importers, 'used-by': node?.users };
+  return Object.entries(lists).flatMap(([relation, targets = []]) => targets.map((target) => ({ relation, target })));
+}
+
+async function inspectStanding(catalog: Catalog, standing: Standing, query: InspectQuery): Promise<Inspection> {
+  const { id, node, file, state } = standing;
+  const exports = pageOf(
+    node ? catalog.graph.exportsOf(node) : [],
+    { offset: query.exportOffset, limit: query.exportLimit ?? EXPORTS },
+    'drillDown',
+  );
+  const linked = pageOf(linksOf(node), { limit: MAX_LINKS }, 'links');
+  const links = linked.items.map(({ relation, target }) => {
+    const other = catalog.standingOf(target);
+    return { targetId: other.id, relation, label: target.file, investigate: tagsOf(other) };
+  });
+  const body = bodyReport(catalog, standing, query);
+  const truncation = { ...exports.truncation, ...linked.truncation, ...body.truncation };
+  return {
+    id,
+    level: typeOfId(id) ?? 'unknown',
+    label: shortName(id),
+    file,
+    state,
+    description: `${file ?? id} is ${state}: ${explainStanding(standing)}.`,
+    drillDown: exports.items.map(({ name, kind, signature, lineRange }) => ({
+      id: exportId(id, name),
+      label: name,
+      type: 'export-symbol',
+      signature,
+      symbolKind: kind,
+      lineRange,
+    })),
+    links,
+    ...(await noteReport(catalog, standing)),
+    affordanceCount: links.filter(({ investigate }) => investigate).length,
+    ...body,
+    truncation: Object.keys(truncation).length > 0 ? truncation : undefined,
+  };
+}
+
+/** A node, or else a package or folder with its nodes. */
+export function inspect(catalog: Catalog, name: string, query: InspectQuery): Inspection | Promise<Inspection> {
+  const isNode = candidatesFor(catalog, name).length > 0 || /^(mod|export):/.test(name);
+  const members = isNode ? [] : countedStandings(catalog, name).filter(({ id }) => !name.startsWith(shortName(id)));
+  if (members.length === 0) return inspectStanding(catalog, findNode(catalog, name), query);
+  const { items, truncation } = pageOf(
+    members,
+    { offset: query.exportOffset, limit: query.exportLimit ?? EXPORTS },
+    'drillDown',
+  );
+  return {
+    id: name,
+    level: members.length === countedStandings(catalog).length && !name.startsWith('pkg:') ? 'root' : 'package',
+    label: name,
+    description: `${name} holds ${plural(members.length, 'node')}.`,
+    drillDown: items.map(({ id, state }) => ({ id, label: shortName(id), type: typeOfId(id), state })),
+    affordanceCount: 0,
+    truncation,
+  };
+}

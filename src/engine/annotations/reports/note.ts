@@ -1,0 +1,76 @@
+import type { JsonObject } from '../../../base/json.ts';
+import type { Catalog, Standing } from '../freshness/catalog.ts';
+import { allInconsistencies, hardInconsistencies } from '../notes/consistency.ts';
+import { isFilled, moduleKindOf, recommendedFields, scoreOf, tierOf } from '../notes/quality.ts';
+import { wholeNote } from '../notes/write.ts';
+import { listReviews } from '../review/list.ts';
+import { completeReviews } from '../review/recover.ts';
+import { isCut, proposalFor, type Review } from '../review/review.ts';
+import { encodeValue, looksCut, SIDES, splitMarkers, withMarkers } from '../store/markers.ts';
+import { counterOf, type Entry } from '../store/schema.ts';
+
+export function reviewAsJson(review: Review): object {
+  const { nodeId, field, others } = review;
+  const [base, ours, theirs] = [review.base, review.ours, review.theirs].map((side) => side?.value ?? null);
+  const unlessEmpty = <Item>(list: Item[]): Item[] | undefined => (list.length > 0 ? list : undefined);
+  return {
+    nodeId,
+    field,
+    base,
+    ours,
+    theirs,
+    cut: unlessEmpty(SIDES.filter((side) => isCut(review[side]))),
+    others: unlessEmpty(others.map(({ value }) => value ?? null)),
+    proposal: proposalFor(review),
+  };
+}
+
+export function qualityOf(catalog: Catalog, standing: Standing): object {
+  const score = scoreOf(standing.entry);
+  const note = wholeNote(standing);
+  return {
+    score,
+    tier: tierOf(score),
+    missingFields: recommendedFields(standing).filter((field) => !isFilled(note[field])),
+    consistency: {
+      ok: hardInconsistencies(catalog, standing).length === 0,
+      issues: allInconsistencies(catalog, standing),
+    },
+    provenance: { basis: 'computed', method: 'field-completeness' },
+  };
+}
+
+/** The note with its markers, in which each cut text is replaced by the whole one. */
+function withWholeTexts(entry: Entry, reviews: Review[]): JsonObject {
+  const { content, markers } = splitMarkers(entry);
+  for (const review of reviews) {
+    for (const side of SIDES) {
+      const item = markers.get(review.field)?.find((candidate) => candidate.side === side);
+      if (item && looksCut(item.text)) item.text = encodeValue(review.field, review[side]?.value);
+    }
+  }
+  return withMarkers(content, markers).annotation;
+}
+
+/** The part of `inspect_node` that is about the note. */
+export async function noteReport(catalog: Catalog, standing: Standing): Promise<object> {
+  const { id, entry, state, reason, hashes, triggers } = standing;
+  if (!entry) return {};
+  const reviews = await completeReviews(catalog.working, listReviews(catalog.working, [id]));
+  const method = reason === 'propagation' ? 'import-baseline' : 'content-hash';
+  return {
+    annotation: withWholeTexts(entry, reviews),
+    annotationMeta: {
+      pass: counterOf(entry, 'pass'),
+      updatedAt: entry.updatedAt,
+      fresh: hashes && state === 'fresh',
+      staleReason: reason,
+      upstreamTriggers: triggers.length > 0 ? triggers.map((imported) => imported.id) : undefined,
+      orphaned: state === 'orphan' || undefined,
+      provenance: hashes ? { basis: 'computed', method } : { basis: 'absent', method: 'not-comparable' },
+      moduleKind: moduleKindOf(standing),
+      quality: qualityOf(catalog, standing),
+    },
+    reviews: reviews.length > 0 ? reviews.map(reviewAsJson) : undefined,
+  };
+}

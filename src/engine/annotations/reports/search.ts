@@ -1,0 +1,76 @@
+import MiniSearch from 'minisearch';
+import { isObject, type MaybeJson } from '../../../base/json.ts';
+import { shortName, typeOfId } from '../../graph/ids.ts';
+import type { Catalog } from '../freshness/catalog.ts';
+import { isInScope } from '../freshness/find.ts';
+import { wholeNote } from '../notes/write.ts';
+import { type Paging, pageOf } from './page.ts';
+
+const BOOSTS = { name: 3, exports: 2, summary: 2 };
+
+/** `parseCart_v2` is found by `cart`, and by its whole name. */
+function tokenize(text: string): string[] {
+  return (text.match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}]){1,100}/gu) ?? []).flatMap((word) => [
+    ...new Set([word, ...word.split(/(?<=\p{Ll})(?=\p{Lu})/u)]),
+  ]);
+}
+
+function textIn(value: MaybeJson): string {
+  return isObject(value) || Array.isArray(value) ? Object.values(value).map(textIn).join(' ') : String(value ?? '');
+}
+
+const indexes = new WeakMap<Catalog, MiniSearch>();
+
+function indexOf(catalog: Catalog): MiniSearch {
+  const known = indexes.get(catalog);
+  if (known) return known;
+  const index = new MiniSearch({ fields: ['name', 'exports', 'summary', 'note'], tokenize });
+  for (const standing of catalog.standings.values()) {
+    const { summary, ...rest } = wholeNote(standing);
+    const variables = isObject(rest.envDependencies) ? Object.keys(rest.envDependencies) : [];
+    const exports = standing.node?.outline.exports.map(({ name, localName }) => localName ?? name).join(' ');
+    index.add({
+      id: standing.id,
+      name: `${shortName(standing.id)} ${standing.file ?? ''}`,
+      exports,
+      summary,
+      note: `${textIn(rest)} ${variables}`,
+    });
+  }
+  indexes.set(catalog, index);
+  return index;
+}
+
+export interface SearchReport {
+  total: number;
+  matches: { nodeId: string; state: string; summary: MaybeJson }[];
+  [key: string]: unknown;
+}
+
+/** Ranked, over ids, export names and notes. Nodes with every word come first. */
+export function search(
+  catalog: Catalog,
+  query: string,
+  { scope, ...paging }: Paging & { scope?: string },
+): SearchReport {
+  const options = {
+    boost: BOOSTS,
+    prefix: (term: string) => term.length > 2,
+    fuzzy: (term: string) => term.length > 4 && 0.2,
+  };
+  const hits = indexOf(catalog)
+    .search(query, options)
+    .sort((a, b) => b.queryTerms.length - a.queryTerms.length);
+  const found = hits
+    .flatMap(({ id }) => catalog.standings.get(String(id)) ?? [])
+    .filter((standing) => isInScope(catalog, standing, scope ?? '.'));
+  const { items, truncation } = pageOf(found, paging);
+  const matches = items.map(({ id, file, state, entry }) => ({
+    nodeId: id,
+    type: typeOfId(id),
+    file,
+    state,
+    summary: entry?.annotation.summary,
+  }));
+  return { query, total: found.length, matches, truncation };
+}
