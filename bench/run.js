@@ -1,8 +1,9 @@
-// Usage: npm run bench [-- merge | screen]. LAZYGIT names lazygit if it is not on PATH.
+// Usage: npm run bench [-- merge | screen | graph]. LAZYGIT names lazygit if it is not on PATH.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { benchGraph } from './graph.js';
 import { benchMerge } from './merge.js';
 import { benchScreen } from './screen.js';
 
@@ -19,13 +20,13 @@ console.log(
 );
 const rows = [];
 try {
-  if (only !== 'screen') rows.push(...(await benchMerge(folder, env)));
-  if (only !== 'merge' && lazygitVersion) rows.push(...(await benchScreen(folder, env, lazygit)));
-  else if (only !== 'merge')
-    rows.push({ task: 'Screens', result: 'not measured', target: 'install lazygit, or set LAZYGIT', met: false });
+  const skipped = [{ task: 'Screens', result: 'not measured', target: 'install lazygit, or set LAZYGIT', met: false }];
+  const benches = { merge: benchMerge, screen: lazygitVersion ? benchScreen : () => skipped, graph: benchGraph };
+  for (const [name, bench] of Object.entries(benches))
+    if (!only || only === name) rows.push(...(await bench(folder, env, lazygit)));
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }
 for (const { task, result, target, met } of rows)
   console.log(`${met ? 'met ' : 'MISS'}  ${task}: ${result} (${target})`);
-process.exitCode = rows.every(({ met }) => met) ? 0 : 1;
+process.exitCode = rows.length > 0 && rows.every(({ met }) => met) ? 0 : 1;

@@ -62,8 +62,8 @@ function runText(run: string[]): Line {
     if (!run.some((line) => line.startsWith(sign))) return [];
     const pieces = isComparable ? markChanges(text, other) : [span(text)];
     return [
-      span(sign, tone),
-      ...pieces.map((piece) => span(piece.text.replaceAll('\n', `\n${sign}`), piece.tone ? markedTone : tone)),
+      span(`${sign} `, tone),
+      ...pieces.map((piece) => span(piece.text.replaceAll('\n', `\n${sign} `), piece.tone ? markedTone : tone)),
       span('\n'),
     ];
   };
@@ -76,7 +76,7 @@ function hunkText(lines: string[]): Line {
   for (const line of [...lines, '']) {
     if (/^[+-]/.test(line)) run.push(line);
     else if (!line.startsWith('\\')) {
-      text.push(...runText(run), span(`${line}\n`, 'dim'));
+      text.push(...runText(run), span(line ? ` ${line}\n` : '\n', 'dim'));
       run = [];
     }
   }

@@ -16,7 +16,7 @@ function* wordsOf(text: Line): Generator<Span[]> {
   if (word.length > 0) yield word;
 }
 
-/** Breaks text into rows, at spaces where it can. The rows of a `- item` hang under its first word. */
+/** Breaks text into rows, at spaces where it can. The rows of a `- item` or of a diff's line hang under its text. */
 export function wrap(text: Line, fullWidth: number): Line[] {
   const width = Math.max(fullWidth, 4);
   const rows: Line[] = [];
@@ -45,7 +45,7 @@ export function wrap(text: Line, fullWidth: number): Line[] {
       breakRow(false);
       continue;
     }
-    if (start === '-' && used === 0 && !isContinued) indent = 2;
+    if (start && '-+ '.includes(start) && used === 0 && !isContinued) indent = 2;
     const wordWidth = word.reduce((sum, piece) => sum + widthOf(piece.text), 0);
     const overflows = used + wordWidth > width;
     if (start === ' ' && overflows && word[0]?.tone !== 'cursor') continue;

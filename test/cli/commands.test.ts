@@ -15,6 +15,13 @@ const COMMANDS = [
   'annotations merge',
   'annotations reviews',
   'annotations validate',
+  'annotations',
+  'annotations queue',
+  'annotations orphans',
+  'annotations refresh',
+  'annotations coverage',
+  'annotations search screen',
+  `annotations show ${ID}`,
 ];
 const wordsOf = (command) => command.split(' ').filter(Boolean);
 
@@ -29,7 +36,15 @@ test('without a terminal every command gives plain text, whatever the store hold
 
 test('every command has help with an example', () => {
   const folder = temporaryFolder();
-  for (const command of [...COMMANDS, 'demo', 'annotations', 'annotations resolve', 'annotations driver']) {
+  for (const command of [
+    ...COMMANDS,
+    'demo',
+    'mcp',
+    'annotations write',
+    'annotations confirm',
+    'annotations resolve',
+    'annotations driver',
+  ]) {
     expect(runTend(folder, [...wordsOf(command), '--help']), command).toMatchObject({
       status: 0,
       stdout: expect.stringContaining('Example:\n  tend '),
@@ -46,6 +61,7 @@ test.each([['bogus'], ['status', '--bogus'], ['annotations', 'bogus'], ['annotat
 
 test('status follows a merge from its stop to its commit', () => {
   const repo = stopped(summaries());
+  repo.write({ 'package.json': '{"name":"shop"}', 'src/total.ts': '' });
   const titles = () => repo.json('status').items.map(({ title }) => title);
   expect(repo.json('status')).toEqual({
     items: [{ system: 'annotations', title: `1 field to review in ${STORE}`, urgency: 'high', command: 'tend review' }],
@@ -67,15 +83,15 @@ test('a repository without a store has nothing to report, and gains no file', ()
     { findings: [] },
     { findings: [] },
   ]);
+  expect(readdirSync(repo.path('.git'))).not.toContain('tend');
   expect(repo.json('annotations', 'merge').merge.status).toBe('no-conflict');
   expect(readdirSync(repo.root)).toEqual(['.git']);
-  expect(readdirSync(repo.path('.git'))).not.toContain('tend');
 });
 
 test('validate names the line of every review and invalid entry', () => {
   const marked = entry({ patterns: ['merge-review:summary', 'merge-review:dataFlow'] });
   const repo = new TestRepo({
-    [STORE]: storeText({ 'mod:a': marked, 'mod:b': entry({ sideEffects: [] }), 'pkg:shop': entry({}) }),
+    [STORE]: storeText({ 'domain:a': marked, 'mod:b': entry({ sideEffects: [] }), 'pkg:shop': entry({}) }),
   });
   const { validation, findings } = repo.json('annotations', 'validate');
   expect(validation).toMatchObject({ status: 'needs-review', counts: { annotations: 3, mergeReview: 1 } });

@@ -45,10 +45,10 @@ test('setup shows its change, needs a yes, and can be undone', () => {
   const repo = new TestRepo({ [STORE]: storeText({}), '.gitattributes': attributes });
   expect(repo.tend('setup')).toMatchObject({ status: 1, stdout: expect.stringContaining(`+/${STORE} merge=tend`) });
   expect(repo.git('status', '--short')).toBe('');
-  repo.tend('setup', '--yes');
+  repo.tend('setup', '--only', 'driver', '--yes');
   expect(repo.read('.gitattributes')).toBe(`${attributes}\r\n/${STORE} merge=tend\r\n`);
   expect(repo.json('doctor').findings).toEqual([]);
-  expect(repo.tend('setup').stderr).toContain('set up already');
+  expect(repo.tend('setup', '--only', 'driver').stderr).toContain('set up already');
   repo.tend('undo');
   expect([repo.read('.gitattributes'), repo.git('config', 'merge.tend.driver')]).toEqual([attributes, '']);
 });

@@ -4,13 +4,13 @@ import { openTend, start } from '../support/screen.ts';
 import { entry, STORE, storeText, summaries } from '../support/stores.ts';
 
 test('in a clean checkout the Inbox opens first, and leads to the review', async () => {
-  const repo = new TestRepo({ [STORE]: storeText({ 'mod:a': entry({ patterns: ['merge-review:summary'] }) }) });
+  const repo = new TestRepo({ [STORE]: storeText({ 'domain:a': entry({ patterns: ['merge-review:summary'] }) }) });
   const screen = await openTend(repo);
   await screen.sees('[1 Inbox 1]');
   await screen.act('enter', 'not recorded in the marker');
   await screen.act('a', 'Saved');
   await screen.act('1', 'Nothing needs you');
-  expect(repo.note('mod:a')).toEqual({ summary: 'Totals the cart.' });
+  expect(repo.note('domain:a')).toEqual({ summary: 'Totals the cart.' });
 });
 
 test('a repository with no store says what the screens are for', async () => {
@@ -55,7 +55,7 @@ test('setup on the command line asks, and takes no for an answer', async () => {
     ['\r', ''],
     ['y\r', '?? .gitattributes'],
   ]) {
-    const screen = start(process.execPath, [TEND, 'setup'], repo.root);
+    const screen = start(process.execPath, [TEND, 'setup', '--only', 'driver'], repo.root);
     await screen.sees('Apply this? [y/N]');
     screen.send(answer);
     await screen.until(() => screen.exit);

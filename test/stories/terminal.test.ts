@@ -38,6 +38,13 @@ test.each([
     'O',
     'escape',
     '1',
+    '3',
+    'v',
+    'v',
+    'tab',
+    'tab',
+    'tab',
+    'escape',
     '2',
     ...'j'.repeat(200),
   ];

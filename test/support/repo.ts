@@ -115,6 +115,6 @@ export function stopped({ base, ours, theirs }, { how = 'merge', config = {}, pr
 }
 
 export function withDriver(repo) {
-  repo.tend('setup', '--yes');
+  repo.tend('setup', '--only', 'driver', '--yes');
   repo.commit({}, 'Use the merge driver');
 }

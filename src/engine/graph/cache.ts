@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { attempt, isExpected, TendError } from '../../base/errors.ts';
 import { readText, writeAtomically } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
@@ -35,6 +36,8 @@ export class FileCache {
   private readonly repo: Repo;
   private readonly path: string;
   private readonly facts: Map<string, FileFacts>;
+  private readonly wasWarm: boolean;
+  private parser: Promise<typeof import('./parser.ts')> | undefined;
   private isChanged = false;
 
   constructor(repo: Repo) {
@@ -44,6 +47,7 @@ export class FileCache {
     const stored = text instanceof TendError ? undefined : parseOrUndefined(text);
     const files = own(stored, 'version') === FORMAT_VERSION ? own(stored, 'files') : undefined;
     this.facts = new Map(Array.isArray(files) ? (files as unknown as [string, FileFacts][]) : []);
+    this.wasWarm = this.facts.size > 0;
   }
 
   /** The same object for as long as the content is the same. A promise only if the file has to be read. */
@@ -75,6 +79,13 @@ export class FileCache {
     }
   }
 
+  private loadParser(): Promise<typeof import('./parser.ts')> {
+    // Optimising the parser pays back only over many files, and the process cannot exit until that is done.
+    if (!this.parser && this.wasWarm) setFlagsFromString('--liftoff-only');
+    this.parser ??= import('./parser.ts');
+    return this.parser;
+  }
+
   private async read(file: string, language: Language | undefined, stamp: string): Promise<FileFacts | undefined> {
     const text = sourceBytes(this.repo, file)?.toString('utf8');
     if (text === undefined) return undefined;
@@ -88,7 +99,7 @@ export class FileCache {
     if (!language || plain.length > MAX_PARSED_LENGTH) facts.outline = emptyOutline();
     else {
       const code = language.codeOf ? language.codeOf(file, plain) : plain;
-      if (code !== undefined) facts.outline = await (await import('./parser.ts')).outlineOf(language, file, code);
+      if (code !== undefined) facts.outline = (await this.loadParser()).outlineOf(language, file, code);
       this.parsed++;
     }
     this.facts.set(file, facts);

@@ -4,19 +4,21 @@ import { emptyOutline, type Language, type Outline } from './languages/language.
 
 const MAX_PARSE_MS = 5000;
 
+declare const WebAssembly: { Module: new (bytes: Uint8Array) => Parameters<typeof Grammar.loadSync>[0] };
+
 /** The build puts these beside the bundle. */
 const wasm = (name: string): Buffer => readFileSync(new URL(`${name}.wasm`, import.meta.url));
 
 await Parser.init({ wasmBinary: wasm('web-tree-sitter') });
 const parser = new Parser();
-const grammars = new Map<string, Promise<Grammar>>();
+const grammars = new Map<string, Grammar>();
 
 /** Tree-sitter reads past syntax errors, so a broken file still gives what can be made out. */
-export async function outlineOf(language: Language, file: string, code: string): Promise<Outline> {
+export function outlineOf(language: Language, file: string, code: string): Outline {
   const name = language.grammarOf(file);
-  const grammar = grammars.get(name) ?? Grammar.load(wasm(`tree-sitter-${name}`));
+  const grammar = grammars.get(name) ?? Grammar.loadSync(new WebAssembly.Module(wasm(`tree-sitter-${name}`)));
   grammars.set(name, grammar);
-  parser.setLanguage(await grammar);
+  parser.setLanguage(grammar);
   const deadline = Date.now() + MAX_PARSE_MS;
   const tree = parser.parse(code, null, { progressCallback: () => Date.now() > deadline });
   try {
