@@ -4,7 +4,7 @@ import { stampOf } from './base/files.ts';
 import { describeOperation } from './base/git/operation.ts';
 import { apply } from './inbox/changes.ts';
 import type { Destination } from './inbox/inbox.ts';
-import { hasStore, type Snapshot } from './inbox/snapshot.ts';
+import { hasSettledStore, hasStore, type Snapshot } from './inbox/snapshot.ts';
 import { AnnotationsScreen } from './screens/annotations/screen.ts';
 import { InboxScreen } from './screens/inbox/screen.ts';
 import { ReviewScreen } from './screens/review/screen.ts';
@@ -72,7 +72,7 @@ class Shell implements ShellControls {
       (snapshot.git.unmerged.length > 0 || (snapshot.git.operation ?? snapshot.working?.unwritten) !== undefined);
     this.current = this.screens.find(({ name }) => name === screen) ?? (stoppedOnStore ? review : inbox);
     this.terminal = new Terminal({ onKeys: (keys) => this.press(keys), onDamage: () => this.repaint() });
-    this.input.run(() => this.disk.adopt(snapshot));
+    this.input.run(() => this.disk.adopt(snapshot).then(() => this.scanIfDue()));
     this.poll('');
   }
 
@@ -202,7 +202,8 @@ class Shell implements ShellControls {
   }
 
   private scanIfDue(): void {
-    if (this.disk.isScanDue(Boolean(this.current.needsCode))) this.inBackground(this.disk.scan());
+    const { code, snapshot } = this.disk;
+    if (code.isDue && (this.current.needsCode || hasSettledStore(snapshot))) this.inBackground(code.scan());
   }
 
   private poll(watchedBefore: string): void {

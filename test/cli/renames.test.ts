@@ -36,19 +36,59 @@ test.each([
   expect(repo.read()).toBe(before);
 });
 
-test('notes follow a package that changes its name', () => {
-  const repo = start();
-  repo.write({ 'package.json': '{"name":"store"}' });
-  expect(repo.json('annotations', 'refresh').refresh.renamed).toEqual([
-    { from: 'mod:shop/src/old', to: 'mod:store/src/old' },
+const movesIn = (repo, ...args) =>
+  repo.json('annotations', 'refresh', ...args).refresh.renamed.map(({ from, to }) => `${from} ${to}`);
+
+test('notes follow a package that changes its name, stale ones and one-liners too', () => {
+  const repo = annotated({ 'src/old.ts': LONG }, { 'src/old.ts': NOTE, 'src/a.ts': NOTE });
+  repo.write({ 'package.json': '{"name":"store"}', 'src/a.ts': '' });
+  edit(repo, 'src/old.ts');
+  expect(movesIn(repo, '--cleanup-orphans')).toEqual([
+    'mod:shop/src/a mod:store/src/a',
+    'mod:shop/src/old mod:store/src/old',
   ]);
 });
 
-test('a refresh leaves a note alone if the renamed file has a new one', () => {
+test('notes follow a package whose folder is renamed, but not to a stranger with the same paths', () => {
+  const files = {
+    'apps/web/tsconfig.json': '{}',
+    'apps/web/main.ts': LONG,
+    'apps/other/tsconfig.json': '{}',
+    'apps/other/main.ts': '1;\n2;\n',
+  };
+  const repo = annotated(files, { 'apps/web/main.ts': NOTE });
+  repo.git('mv', 'apps/web', 'apps/site');
+  edit(repo, 'apps/site/main.ts');
+  repo.commit({});
+  expect(movesIn(repo)).toEqual(['mod:apps-web/main mod:apps-site/main']);
+  repo.git('rm', '-r', 'apps/site');
+  expect(movesIn(repo)).toEqual([]);
+});
+
+test('a note follows its file into a new package', () => {
   const repo = start();
+  repo.write({ 'src/tsconfig.json': '{}' });
+  expect(movesIn(repo)).toEqual(['mod:shop/src/old mod:src/old']);
+});
+
+test('a note is not moved by an earlier rename of its path, by shared imports, or to another language', () => {
+  const repo = annotated({ 'src/old.ts': LONG, 'native/src/old.c': '' }, {});
+  repo.git('mv', 'src/old.ts', 'src/new.ts');
+  repo.commit({});
+  const small = (name) => `import { db } from './db';\nexport function ${name}() {\n}\n`;
+  repo.commit({ 'src/old.ts': small('deleteUser') });
+  writeNote(repo, 'src/old.ts', NOTE);
+  repo.write({ 'src/old.ts': null, 'src/invoice.ts': small('listInvoices') });
+  expect(repo.json('annotations', 'refresh').refresh).toMatchObject({ renamed: [], annotations: { orphaned: 1 } });
+});
+
+test('if the renamed file has a new note, a refresh leaves the old one, and cleaning up adds its other fields', () => {
+  const repo = annotated({ 'src/old.ts': LONG }, { 'src/old.ts': { ...NOTE, risks: ['Kept'] } });
   repo.git('mv', 'src/old.ts', 'src/new.ts');
   writeNote(repo, 'src/new.ts', { summary: 'Written afresh.' });
-  expect(repo.json('annotations', 'refresh').refresh).toMatchObject({ renamed: [], annotations: { orphaned: 1 } });
+  expect(movesIn(repo)).toEqual([]);
+  expect(movesIn(repo, '--cleanup-orphans')).toHaveLength(1);
+  expect(repo.note('mod:shop/src/new')).toEqual({ summary: 'Written afresh.', risks: ['Kept'] });
 });
 
 test.each([

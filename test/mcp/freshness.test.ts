@@ -188,3 +188,20 @@ test('bad writes are named, and write nothing', async () => {
   }
   expect(repo.git('status', '--short')).toBe('');
 });
+
+test('a running server sees changes to a file that is no node, and to the base of a tsconfig', async () => {
+  const repo = new TestRepo({
+    ...SHOP,
+    'main.tf': 'old',
+    'tsconfig.json': '{"extends":"./base.json"}',
+    'base.json': '{}',
+    'src/c.ts': "import '~/a';",
+  });
+  const agent = await connect(repo);
+  await agent.write('infra:terraform:main.tf', SUMMARY);
+  expect((await agent.inspect('infra:terraform:main.tf')).state).toBe('fresh');
+  repo.write({ 'main.tf': 'newer', 'base.json': '{"compilerOptions":{"paths":{"~/*":["./src/*"]}}}' });
+  expect((await agent.inspect('infra:terraform:main.tf')).state).toBe('stale');
+  await agent.call('refresh_context', { reloadConfig: true });
+  expect((await agent.inspect('src/c.ts')).links).toMatchObject([{ targetId: 'mod:shop/src/a' }]);
+});

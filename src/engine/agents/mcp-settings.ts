@@ -85,7 +85,7 @@ function withServer(text: string | undefined, { section, entry, blank }: Client)
   const property = `${margin}"${key}": ${JSON.stringify(value, null, indent).replaceAll('\n', margin)}`;
   // A comment at the end of the last line stays with that line.
   const [tail = '', comma = '', comment = ''] =
-    /^[ \t]*(,?)([ \t]*\/\/[^\r\n]*)?/.exec(source.slice(edit.offset)) ?? [];
+    /^(?:[ \t]*(,))?([ \t]*\/\/[^\r\n]*)?/.exec(source.slice(edit.offset)) ?? [];
   return `${bom}${source.slice(0, edit.offset)},${comment}${property}${comma}${source.slice(edit.offset + tail.length)}`;
 }
 

@@ -61,7 +61,8 @@ export class Session {
     const { latest } = this;
     const isSame =
       latest?.graph === graph && latest.working.text === working.text && !working.versions && !latest.working.versions;
-    this.latest = isSame && latest.working.path === working.path ? latest : new Catalog(working, graph);
+    this.latest =
+      isSame && latest.working.path === working.path && !latest.isOutdated ? latest : new Catalog(working, graph);
     return this.latest;
   }
 

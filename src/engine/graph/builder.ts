@@ -43,6 +43,11 @@ export class GraphBuilder {
     return this.cache?.parsed ?? 0;
   }
 
+  /** Makes the next build read every manifest again, even one that a tsconfig extends under some other name. */
+  forgetSettings(): void {
+    this.last = undefined;
+  }
+
   /** The same object as before, if nothing has changed. */
   async build(): Promise<Graph> {
     const listing = listFiles(this.repo);

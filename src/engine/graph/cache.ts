@@ -5,7 +5,7 @@ import { attempt, isExpected, TendError } from '../../base/errors.ts';
 import { readText, writeAtomically } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import type { Repo } from '../../base/git/repo.ts';
-import { own, parseOrUndefined } from '../../base/json.ts';
+import { type Json, own, parseOrUndefined } from '../../base/json.ts';
 import { withLock } from '../../base/lock.ts';
 import { plainText } from '../../base/text.ts';
 import { hashesOf } from './hash.ts';
@@ -18,6 +18,7 @@ const FORMAT_VERSION = 1;
 const MAX_PARSED_LENGTH = 1024 * 1024;
 /** A file this young could change again without its time stamp moving. */
 const SETTLED_MS = 100;
+const OUTLINE_LISTS = Object.keys(emptyOutline());
 
 export interface FileFacts {
   /** Empty if the file has to be read again to be sure. */
@@ -27,6 +28,15 @@ export interface FileFacts {
   inConflict?: boolean;
   /** None for a file of a language that turned out to hold no code. */
   outline?: Outline;
+}
+
+function isWellFormed(pair: Json): boolean {
+  const facts = Array.isArray(pair) ? pair[1] : undefined;
+  const outline = own(facts, 'outline');
+  return (
+    Array.isArray(own(facts, 'hashes')) &&
+    (!outline || OUTLINE_LISTS.every((list) => Array.isArray(own(outline, list))))
+  );
 }
 
 /** What each file held when it was last read, kept in `.git/tend/cache/`. It is safe to delete. */
@@ -46,7 +56,7 @@ export class FileCache {
     const text = attempt(() => readText(this.path));
     const stored = text instanceof TendError ? undefined : parseOrUndefined(text);
     const files = own(stored, 'version') === FORMAT_VERSION ? own(stored, 'files') : undefined;
-    this.facts = new Map(Array.isArray(files) ? (files as unknown as [string, FileFacts][]) : []);
+    this.facts = new Map(Array.isArray(files) ? (files.filter(isWellFormed) as unknown as [string, FileFacts][]) : []);
     this.wasWarm = this.facts.size > 0;
   }
 

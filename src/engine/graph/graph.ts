@@ -16,10 +16,21 @@ export interface GraphNode extends Omit<FileFacts, 'stamp'> {
   users: GraphNode[];
 }
 
+/** The module that declares a name, or that passes it on `from` another. */
+interface Origin {
+  node: GraphNode;
+  from?: string;
+  name: string;
+}
+
 export class Graph {
   readonly nodes: Map<string, GraphNode>;
   readonly sources: Sources;
   private readonly byFile: Map<string, GraphNode>;
+  private readonly searches = new Map<
+    GraphNode,
+    { origins: Map<string, Origin>; rest: Iterator<GraphNode, undefined> }
+  >();
   private readonly exportLists = new Map<GraphNode, ExportedSymbol[]>();
 
   constructor(nodes: GraphNode[], sources: Sources) {
@@ -66,40 +77,41 @@ export class Graph {
     return this.nodeAt(this.sources.projectOf(from.file)?.resolve(specifier, from.file));
   }
 
-  /** The node, and every module that it passes on whole. */
-  private starSources(node: GraphNode): Set<GraphNode> {
+  /** The node, then every module that it passes on whole, nearest first. */
+  private *starSources(node: GraphNode): Generator<GraphNode, undefined> {
     const found = new Set([node]);
     for (const source of found) {
+      yield source;
       for (const { from, name } of source.outline.reexports) {
         const target = name === '*' && this.resolve(from, source);
         if (target) found.add(target);
       }
     }
-    return found;
+    return undefined;
   }
 
-  private readonly origins = new Map<GraphNode, Map<string, { node: GraphNode; from?: string; name: string }>>();
-
-  /** For each name that the module offers: the module that declares it, or that passes it on from another. */
-  private originsIn(node: GraphNode): Map<string, { node: GraphNode; from?: string; name: string }> {
-    let origins = this.origins.get(node);
-    if (origins) return origins;
-    origins = new Map();
-    for (const source of [...this.starSources(node)].reverse()) {
-      for (const { name } of source.outline.exports) origins.set(name, { node: source, name });
-      for (const { from, name, as } of source.outline.reexports) origins.set(as, { node: source, from, name });
+  /** Looks through a barrel only as far as it has to, and never twice. */
+  private originOf(wanted: string, node: GraphNode): Origin | undefined {
+    const search = this.searches.get(node) ?? { origins: new Map<string, Origin>(), rest: this.starSources(node) };
+    this.searches.set(node, search);
+    const { origins, rest } = search;
+    while (!origins.has(wanted)) {
+      const source = rest.next().value;
+      if (!source) break;
+      for (const { from, name, as } of source.outline.reexports)
+        if (!origins.has(as)) origins.set(as, { node: source, from, name });
+      for (const { name } of source.outline.exports) if (!origins.has(name)) origins.set(name, { node: source, name });
     }
-    this.origins.set(node, origins);
-    return origins;
+    return origins.get(wanted);
   }
 
   private declarerOf(name: string, module: GraphNode): GraphNode | undefined {
     const passed = new Set<object>();
-    let origin = module.outline.reexports.length > 0 ? this.originsIn(module).get(name) : undefined;
+    let origin = module.outline.reexports.length > 0 ? this.originOf(name, module) : undefined;
     while (origin?.from !== undefined && !passed.has(origin)) {
       passed.add(origin);
       const next = this.resolve(origin.from, origin.node);
-      origin = next && this.originsIn(next).get(origin.name);
+      origin = next && this.originOf(origin.name, next);
     }
     return origin?.node;
   }

@@ -39,3 +39,9 @@ export function olderSpelling(id: string): string | undefined {
 export function shortName(id: string): string {
   return id.replace(/^mod:/, '');
 }
+
+/** A package's name spans two steps if it starts with `@`. */
+export function splitModuleId(id: string): [name: string, path: string] | undefined {
+  const [, name, path] = /^mod:((?:@[^/]+\/)?[^/]+)\/(.*)$/s.exec(id) ?? [];
+  return name === undefined || path === undefined ? undefined : [name, path];
+}

@@ -7,25 +7,42 @@ import type { Sources } from './sources.ts';
 
 const MAX_COMMITS = 1000;
 const MAX_COMPARISONS = 40_000;
-const SIMILAR = 0.5;
-const RENAMES_ONLY = ['-r', '-M', '-z', '--name-status', '--diff-filter=R'];
+/** Above git's half, since we compare whole lines and small modules share their imports. */
+const SIMILAR = 0.6;
+const CHANGED_PATHS = ['-M', '-z', '--name-status', '--diff-filter=AR'];
 
 /** From an old path to its new one. */
 export type Renames = Map<string, string>;
 
-async function listRenames(repo: Repo, args: string[], input?: string): Promise<[string, string][]> {
-  const fields = (await askGit(repo.root, args, input)).stdout.toString().split('\0');
-  return fields.flatMap((_status, at): [string, string][] =>
-    at % 3 === 0 && fields[at + 2] ? [[fields[at + 1] ?? '', fields[at + 2] ?? '']] : [],
-  );
+/** A path, and where it went. Without that, a new file took the path, and an earlier rename no longer speaks for it. */
+type PathEvent = [from: string, to?: string];
+
+async function listEvents(repo: Repo, args: string[], input?: string): Promise<PathEvent[]> {
+  const fields = (await askGit(repo.root, args, input)).stdout.toString().split('\0').reverse();
+  const events: PathEvent[] = [];
+  for (let status = fields.pop(); status; status = fields.pop()) {
+    events.push([fields.pop() ?? '', status.startsWith('R') ? fields.pop() : undefined]);
+  }
+  return events;
+}
+
+function renamesAfter(events: PathEvent[]): Renames {
+  const renames: Renames = new Map();
+  for (const [from, to] of events) {
+    renames.delete(to ?? from);
+    if (to !== undefined) renames.set(from, to);
+  }
+  return renames;
 }
 
 export async function renamesBetween(repo: Repo, from: string, targets: string[]): Promise<Renames> {
-  return new Map(
-    (await Promise.all(targets.map((to) => listRenames(repo, ['diff-tree', ...RENAMES_ONLY, from, to, '--'])))).flat(),
+  const events = await Promise.all(
+    targets.map((to) => listEvents(repo, ['diff-tree', '-r', ...CHANGED_PATHS, from, to, '--'])),
   );
+  return renamesAfter(events.flat());
 }
 
+const sizeOf = (lines: Iterable<string>): number => [...lines].reduce((sum, line) => sum + line.length, 0);
 const linesOf = (text: string): Set<string> =>
   new Set(
     text
@@ -52,7 +69,7 @@ async function unstagedRenames(repo: Repo, sources: Sources, gone: string[]): Pr
     const old = [...linesOf(plainText(blobs.get(ids[at] ?? '')?.toString() ?? ''))];
     const scored = news.map(({ file, lines }) => ({
       file,
-      score: old.filter((line) => lines.has(line)).length / Math.max(old.length, lines.size, 1),
+      score: sizeOf(old.filter((line) => lines.has(line))) / Math.max(sizeOf(old), sizeOf(lines), 1),
     }));
     const [best, second] = scored.sort((a, b) => b.score - a.score);
     return best && best.score >= SIMILAR && best.score !== second?.score ? [[path, best.file]] : [];
@@ -62,14 +79,14 @@ async function unstagedRenames(repo: Repo, sources: Sources, gone: string[]): Pr
 /** The renames of recent commits, the index and the work tree. The latest of each path counts. */
 export async function recentRenames(repo: Repo, sources: Sources, gone: string[]): Promise<Renames> {
   const commits = (
-    await askGit(repo.root, ['rev-list', `--max-count=${MAX_COMMITS}`, '--reverse', 'HEAD', '--'])
+    await askGit(repo.root, ['rev-list', `--max-count=${MAX_COMMITS}`, '--topo-order', '--reverse', 'HEAD', '--'])
   ).stdout.toString();
   const found = await Promise.all([
-    listRenames(repo, ['diff-tree', '--stdin', '--no-commit-id', ...RENAMES_ONLY], commits),
-    listRenames(repo, ['diff-index', '--cached', ...RENAMES_ONLY.slice(1), 'HEAD', '--']),
+    listEvents(repo, ['diff-tree', '-r', '--stdin', '--no-commit-id', ...CHANGED_PATHS], commits),
+    listEvents(repo, ['diff-index', '--cached', ...CHANGED_PATHS, 'HEAD', '--']),
     unstagedRenames(repo, sources, gone),
   ]);
-  return new Map(found.flat());
+  return renamesAfter(found.flat());
 }
 
 /** The id that a node has now, if its file is gone because it was renamed, perhaps several times. */

@@ -36,6 +36,7 @@ export class Sources {
   private readonly projects: Map<Language, Project>;
   /** An id ignores the case of the suffix. */
   private readonly byLowerSuffix = new Map<string, string>();
+  private otherSources: string[] | undefined;
 
   constructor(repo: Repo, files: string[]) {
     const listed = new Set(files);
@@ -94,7 +95,9 @@ export class Sources {
   fileOf(id: string): string | undefined {
     const paths = this.pathsOf(id).filter((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path));
     const listed = paths.map((path) => (this.tree.has(path) ? path : this.byLowerSuffix.get(path))).find(Boolean);
-    return listed ?? paths.find((path) => existsSync(join(this.repo.root, path))) ?? this.fileInOtherLanguage(id);
+    return (
+      listed ?? paths.find((path) => existsSync(join(this.repo.root, path))) ?? this.fileInOtherLanguage(id, paths)
+    );
   }
 
   /** The node's hash in the work tree. A file in conflict has none: it is about to change. */
@@ -104,13 +107,13 @@ export class Sources {
     return bytes && firstConflictLine(bytes.toString()) === undefined ? hashSource(bytes) : undefined;
   }
 
-  private otherSources: string[] | undefined;
-
-  private fileInOtherLanguage(id: string): string | undefined {
+  private fileInOtherLanguage(id: string, paths: string[]): string | undefined {
     const module = moduleOfExport(id) ?? id;
     if (!module.startsWith('mod:')) return undefined;
     this.otherSources ??= this.tree.files.filter((file) => OTHER_SOURCE.test(file));
-    // We do not know where the package's name ends, so one path has to end in the other.
+    const stems = new Set(paths.map((path) => path.replace(SUFFIX, '')));
+    if (stems.size > 0) return this.otherSources.find((file) => stems.has(file.slice(0, file.lastIndexOf('.'))));
+    // We do not know this package's folder, so one path has to end in the other.
     const afterName = module.slice(module.indexOf('/'));
     return this.otherSources.find((file) => {
       const stem = `/${file.replace(/(\/(mod|lib|main))?\.\w+$/, '')}`;

@@ -65,7 +65,7 @@ export async function tidyOrphans(
   action: 'move' | 'remove',
 ): Promise<void> {
   const { disk } = workbench;
-  const moves: Moves = new Map([...disk.moves].filter(([from]) => action === 'move' && ids.includes(from)));
+  const moves: Moves = new Map([...disk.code.moves].filter(([from]) => action === 'move' && ids.includes(from)));
   const set = planTidying(await disk.freshStore(), moves, action === 'remove' ? ids : [], new Date());
   const [verb, done, count] =
     action === 'move'

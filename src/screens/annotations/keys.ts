@@ -31,7 +31,7 @@ function onNote(
 }
 
 const listedIds = ({ rows }: AnnotationsModel): string[] => rows.map(({ id }) => id);
-const isRenamed = ({ workbench }: AnnotationsModel, id: string): boolean => workbench.disk.moves.has(id);
+const isRenamed = ({ workbench }: AnnotationsModel, id: string): boolean => workbench.disk.code.moves.has(id);
 const needsOrphan = ({ state }: Standing): string | undefined =>
   unless(state === 'orphan', 'This is for orphans: v lists them');
 const editsSource = ({ state, selected }: AnnotationsModel): boolean =>
@@ -175,7 +175,7 @@ export const annotationsKeys: AnnotationsKey[] = [
     keys: ['r'],
     label: 'read the code again now',
     whyNot: needsCatalog,
-    run: ({ workbench }) => workbench.disk.scan(),
+    run: ({ workbench }) => workbench.disk.code.scan(),
   },
   {
     keys: ['/'],

@@ -85,7 +85,7 @@ export class AnnotationsModel {
   }
 
   follow(): void {
-    const { catalog } = this.workbench.disk;
+    const { catalog } = this.workbench.disk.code;
     if (catalog === this.catalog) return;
     const isFirst = !this.catalog;
     this.catalog = catalog;

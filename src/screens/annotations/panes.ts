@@ -37,7 +37,7 @@ function rowLine(
 ): Line {
   const margin = span('  '.repeat(depth));
   if (standing) {
-    const remark = drafts.has(id) ? ' (draft)' : workbench.disk.moves.has(id) ? ' (renamed)' : '';
+    const remark = drafts.has(id) ? ' (draft)' : workbench.disk.code.moves.has(id) ? ' (renamed)' : '';
     return [
       margin,
       MARKS[standing.state],
@@ -127,7 +127,7 @@ function changeText(changes: CodeChange[]): Line {
 export function codePane(model: AnnotationsModel, standing: Standing): Pane {
   const { workbench, scrollers, state } = model;
   if (standing.state === 'orphan') {
-    const target = workbench.disk.moves.get(standing.id);
+    const target = workbench.disk.code.moves.get(standing.id);
     const file = target && model.catalog?.standings.get(target)?.file;
     if (!file) return textPane('its file is gone', [span('Git knows no new name for it.', 'dim')], scrollers.code);
     return {

@@ -13,9 +13,10 @@ const HEIGHT_FOR_LINKS = 27;
 const LINK_ROWS = 6;
 
 function waitingText({ workbench: { disk } }: AnnotationsModel): Line {
-  const problem = disk.snapshot.problem ?? disk.scanProblem;
+  const problem = disk.snapshot.problem ?? disk.code.problem;
   if (problem) return [span(problem.message, 'bad')];
-  if (hasStore(disk.snapshot)) return [span(`Reading the code…${disk.progress ? ` ${disk.progress}` : ''}`, 'dim')];
+  if (hasStore(disk.snapshot))
+    return [span(`Reading the code…${disk.code.progress ? ` ${disk.code.progress}` : ''}`, 'dim')];
   return [
     span('Agents keep a note on each module, and this screen shows which notes can still be trusted.\n'),
     span('This repository has none yet. Press '),

@@ -58,7 +58,8 @@ export class InboxScreen implements Screen, InboxContext {
   }
 
   status(): Line {
-    const { inbox, progress } = this.workbench.disk;
+    const { inbox, code } = this.workbench.disk;
+    const { progress } = code;
     return [
       span(progress ? `Reading the code: ${progress}` : inbox ? plural(this.items.length, 'item') : 'Reading…', 'dim'),
     ];

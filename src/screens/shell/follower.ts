@@ -1,22 +1,15 @@
-import { attempt, orProblem, TendError } from '../../base/errors.ts';
 import { readGitState } from '../../base/git/state.ts';
-import { plural } from '../../base/text.ts';
-import { Catalog } from '../../engine/annotations/freshness/catalog.ts';
 import { differsFromIndex } from '../../engine/annotations/merge/write.ts';
-import { findMoves, type Moves } from '../../engine/annotations/notes/moves.ts';
 import { completeReviews, hasCutSide, needsHistory } from '../../engine/annotations/review/recover.ts';
 import { isSameQuestion, type Review } from '../../engine/annotations/review/review.ts';
 import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
-import { GraphBuilder } from '../../engine/graph/builder.ts';
-import type { Graph } from '../../engine/graph/graph.ts';
 import { openSources, type Sources } from '../../engine/graph/sources.ts';
 import { gatherInbox, type InboxItem } from '../../inbox/inbox.ts';
 import { hasSettledStore, hasStore, type Snapshot, snapshotStamp, takeSnapshot } from '../../inbox/snapshot.ts';
-import { clamp } from '../../ui/scroller.ts';
+import { CodeFollower } from './code-follower.ts';
 
 /** Long enough for the frame to be painted first. */
 const FILL_IN_DELAY_MS = 1;
-const [MIN_SCAN_PAUSE_MS, MAX_SCAN_PAUSE_MS, SCAN_PAUSE_FACTOR] = [1500, 10_000, 20];
 
 /** The latest reading of the repository. What a first frame does not need is filled in after it. */
 export class Follower {
@@ -26,17 +19,7 @@ export class Follower {
   inbox: InboxItem[] | undefined;
   sources: Sources | undefined;
   isSearchingHistory = false;
-  /** The notes beside the code, once that has been read. */
-  catalog: Catalog | undefined;
-  /** Where the catalog's orphans have gone. */
-  moves: Moves = new Map();
-  scanProblem: TendError | undefined;
-  /** Of a reading of the code that is taking time. */
-  progress: string | undefined;
-  private readonly builder: GraphBuilder;
-  private scanning: Promise<void> = Promise.resolve();
-  private nextScanAt = 0;
-  private searchedForMoves: Catalog | undefined;
+  readonly code: CodeFollower;
   private readonly onChange: () => void;
   private readonly onError: (error: unknown) => void;
   private readonly recovered = new Map<string, Review>();
@@ -47,42 +30,21 @@ export class Follower {
     this.snapshot = first;
     this.onChange = onChange;
     this.onError = onError;
-    const onProgress = (done: number, total: number): void => {
-      this.progress = done < total ? `${done} of ${plural(total, 'file')}` : undefined;
+    const onRead = async (): Promise<void> => {
+      this.inbox = await this.gatherInbox();
       onChange();
     };
-    this.builder = new GraphBuilder(first.repo, { readOnly, onProgress });
+    this.code = new CodeFollower(first.repo, readOnly, { onProgress: onChange, onRead });
   }
 
   get isStale(): boolean {
     return snapshotStamp(this.snapshot.repo) !== this.snapshot.stamp;
   }
 
-  /** Whether it is time to look at the code again. `isShown`: a screen needs it now. */
-  isScanDue(isShown: boolean): boolean {
-    return Date.now() >= this.nextScanAt && (isShown ? hasStore(this.snapshot) : hasSettledStore(this.snapshot));
-  }
-
   /** Every write is planned from a new reading, since agents write while a person looks. */
   async freshStore(): Promise<WorkingStore> {
     const { repo, working } = this.snapshot;
     return loadStore(repo, await readGitState(repo), { toWrite: true, previous: working });
-  }
-
-  /** Reads the source files that changed. Large repositories are looked at less often. */
-  scan(): Promise<void> {
-    this.nextScanAt = Infinity;
-    const read = async (): Promise<void> => {
-      const start = Date.now();
-      try {
-        await this.readCode();
-      } finally {
-        this.nextScanAt =
-          Date.now() + clamp(SCAN_PAUSE_FACTOR * (Date.now() - start), MIN_SCAN_PAUSE_MS, MAX_SCAN_PAUSE_MS);
-      }
-    };
-    this.scanning = this.scanning.then(read, read);
-    return this.scanning;
   }
 
   /** Readings never overlap, so an older one cannot replace a newer. */
@@ -96,7 +58,7 @@ export class Follower {
     // A cut text is not worth showing while git may still have the rest.
     if (fresh.reviews.some(hasCutSide)) await this.searchHistory(fresh);
     this.canStage = fresh.working !== undefined && (await differsFromIndex(fresh.working));
-    if (this.catalog) this.judge(fresh, this.catalog.graph);
+    this.code.follow(hasStore(fresh) ? fresh.working : undefined);
     this.publish(fresh);
     setTimeout(() => this.fillIn().catch(this.onError), FILL_IN_DELAY_MS);
   }
@@ -119,29 +81,10 @@ export class Follower {
   }
 
   private gatherInbox(): Promise<InboxItem[]> {
-    return gatherInbox(this.snapshot, hasSettledStore(this.snapshot) ? (this.catalog ?? this.scanProblem) : undefined);
-  }
-
-  private judge(snapshot: Snapshot, graph: Graph | TendError): void {
-    const { working } = snapshot;
-    const catalog =
-      graph instanceof TendError
-        ? graph
-        : working && hasStore(snapshot)
-          ? attempt(() => new Catalog(working, graph))
-          : undefined;
-    [this.catalog, this.scanProblem] = catalog instanceof TendError ? [undefined, catalog] : [catalog, undefined];
-  }
-
-  private async readCode(): Promise<void> {
-    const graph = await orProblem(this.builder.build());
-    if (graph !== this.catalog?.graph) this.judge(this.snapshot, graph);
-    const { catalog } = this;
-    if (catalog && catalog === this.searchedForMoves) return;
-    this.searchedForMoves = catalog;
-    this.moves = catalog ? await findMoves(catalog) : new Map();
-    this.inbox = await this.gatherInbox();
-    this.onChange();
+    return gatherInbox(
+      this.snapshot,
+      hasSettledStore(this.snapshot) ? (this.code.catalog ?? this.code.problem) : undefined,
+    );
   }
 
   private recoveredFor(review: Review): Review | undefined {

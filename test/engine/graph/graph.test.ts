@@ -146,7 +146,7 @@ test('every form of export is found, with or without a tsconfig', () => {
   const repo = new TestRepo({
     'forms.ts': `export function f(a: string): void;
 export function f(a) {}
-export const g = async (x: number) => x, { h, i: [j] } = source;
+export const g = async (x: number) => x, { h = fallback, i: [j] } = source;
 export abstract class K {}
 export interface L {}
 export type M = <T>(x: T) => T;
@@ -183,7 +183,9 @@ test('Python imports follow packages, relative dots and a package that passes na
   const repo = new TestRepo({
     'pyproject.toml': '[project]\nname = "billing"\n',
     'src/billing/__init__.py': 'from .tax import rate\n__all__ = ["rate"]\n',
-    'src/billing/tax.py': 'LIMIT: int = 3\n_hidden = 1\n@cache\ndef rate(region):\n    return 1\nclass Region: pass\n',
+    'src/billing/tax.py':
+      'LIMIT: int = 3\n_hidden = 1\n@cache\ndef rate(region):\n    return 1\nclass Region: pass\n' +
+      'A, B = 1, 2\ntry:\n    from . import db\nexcept ImportError:\n    def slow(): pass\nif __name__ == "__main__":\n    args = 1\n',
     'src/billing/json.py': '',
     'src/billing/db.py': '',
     'src/billing/jobs/__init__.py': '',
@@ -197,7 +199,15 @@ test('Python imports follow packages, relative dots and a package that passes na
     'jobs/mail.py',
     'tax.py',
   ]);
-  expect(exportsOf(repo, 'src/billing/tax.py')).toEqual(['variable LIMIT', 'function rate', 'class Region']);
+  expect(exportsOf(repo, 'src/billing/tax.py')).toEqual([
+    'variable LIMIT',
+    'function rate',
+    'class Region',
+    'variable A',
+    'variable B',
+    'function slow',
+  ]);
+  expect(linksOf(repo, 'src/billing/tax.py')).toEqual([]);
   expect(exportsOf(repo, 'mod:billing/src/billing')).toEqual(['re-export rate']);
 });
 
@@ -210,8 +220,10 @@ test('a refresh parses only what changed, in one process or the next, and surviv
   repo.write({ 'src/a.ts': A.replace('a =', 'z =') });
   expect((await agent.call('refresh_context')).refresh.filesParsed).toBe(1);
   expect((await agent.inspect('src/a.ts')).drillDown[0].label).toBe('z');
-  repo.write({ '.git/tend/cache/graph.json': '{"version":1,"fi' });
-  expect(parsed()).toBe(2);
+  for (const damaged of ['{"version":1,"fi', '{"version":1,"files":[1,["src/a.ts",{}]]}']) {
+    repo.write({ '.git/tend/cache/graph.json': damaged });
+    expect(parsed()).toBe(2);
+  }
 });
 
 test('a chain of 3,000 imports is queued from its end', () => {

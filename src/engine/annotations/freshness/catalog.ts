@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { stampOf } from '../../../base/files.ts';
 import type { Repo } from '../../../base/git/repo.ts';
 import { isObject, type MaybeJson, own } from '../../../base/json.ts';
 import type { Graph, GraphNode } from '../../graph/graph.ts';
@@ -75,6 +77,8 @@ export class Catalog {
   /** By id. */
   readonly standings = new Map<string, Standing>();
   readonly reached: Set<GraphNode>;
+  private readonly outsideFiles: string[];
+  private readonly outsideStamp: string;
   private readonly byNode = new Map<GraphNode, Standing>();
 
   constructor(working: WorkingStore, graph: Graph) {
@@ -91,9 +95,18 @@ export class Catalog {
       const standing = this.standings.get(id) ?? this.judge(id, undefined);
       if (standing.entry) this.standings.set(id, standing);
     }
+    this.outsideFiles = [...this.standings.values()].flatMap(({ node, file }) =>
+      node || !file ? [] : join(working.repo.root, file),
+    );
+    this.outsideStamp = stampOf(this.outsideFiles);
     const { reach, denied } = readPropagationSettings(working.repo);
     this.reached = reachedFromEntrypoints(graph, reach);
     this.propagate(denied);
+  }
+
+  /** Whether a file that has a note but is no node has changed. The graph does not watch those. */
+  get isOutdated(): boolean {
+    return stampOf(this.outsideFiles) !== this.outsideStamp;
   }
 
   standingOf(node: GraphNode): Standing {

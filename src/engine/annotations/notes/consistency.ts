@@ -12,7 +12,7 @@ export interface Inconsistency {
 export function hardInconsistencies(catalog: Catalog, standing: Standing): Inconsistency[] {
   const { node, entry } = standing;
   if (!node || !entry) return [];
-  const exported = new Set(catalog.graph.exportsOf(node).map(({ name }) => name));
+  const exported = new Set(entry.annotation.keyExports ? catalog.graph.exportsOf(node).map(({ name }) => name) : []);
   const canTell = [...exported].some((name) => name !== 'default') && !catalog.graph.hasUnknownExports(node);
   const unknown = canTell ? catalog.describedExports(standing).filter((name) => !exported.has(name)) : [];
   const found = unknown.map(

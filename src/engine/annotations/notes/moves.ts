@@ -1,46 +1,18 @@
 import type { EntryChange } from '../../../base/changes/change-set.ts';
 import type { Operation } from '../../../base/git/operation.ts';
 import type { Repo } from '../../../base/git/repo.ts';
-import type { MaybeJson } from '../../../base/json.ts';
-import { recentRenames, renamedId, renamesBetween } from '../../graph/renames.ts';
+import { type MaybeJson, objectFrom, own } from '../../../base/json.ts';
+import { renamedId, renamesBetween } from '../../graph/renames.ts';
 import { openSources } from '../../graph/sources.ts';
-import type { Catalog } from '../freshness/catalog.ts';
 import { mergeEntry } from '../merge/entry.ts';
 import { type Review, reviewsIn } from '../review/review.ts';
 import { WHOLE_ENTRY } from '../store/field-path.ts';
 import { splitMarkers, withMarkers } from '../store/markers.ts';
-import { isEntry, restamped } from '../store/schema.ts';
+import { type Entry, isEntry, restamped } from '../store/schema.ts';
 import { entryOf, type Store } from '../store/store.ts';
 
 /** From a note's old id to the id of its renamed file. */
 export type Moves = Map<string, string>;
-
-function only<Item>(items: Item[] | undefined): Item | undefined {
-  return items?.length === 1 ? items[0] : undefined;
-}
-
-/** Where each orphan's file went: by git's renames, else to the one new file with the very same content. */
-export async function findMoves(catalog: Catalog): Promise<Moves> {
-  const orphans = catalog.where('orphan');
-  const moves: Moves = new Map();
-  if (orphans.length === 0) return moves;
-  const { sources } = catalog.graph;
-  const renames = await recentRenames(catalog.working.repo, sources, [
-    ...new Set(orphans.flatMap(({ id }) => sources.pathsOf(id))),
-  ]);
-  const byHash = new Map<string, string[]>();
-  // Empty files and one-liners are alike by chance.
-  for (const { id, node } of catalog.where('unannotated')) {
-    for (const hash of node && node.lines > 1 ? node.hashes : [])
-      if (!byHash.get(hash)?.push(id)) byHash.set(hash, [id]);
-  }
-  for (const { id, entry } of orphans) {
-    const target = renamedId(id, renames, sources) ?? only(byHash.get(entry?.contentHash ?? ''));
-    const node = catalog.graph.nodes.get(target ?? '');
-    if (target) moves.set(id, node ? catalog.standingOf(node).id : target);
-  }
-  return moves;
-}
 
 /** The moves that the renames of a merge in progress call for, among the ids of these stores. */
 export async function movesInMerge(repo: Repo, operation: Operation | undefined, stores: Store[]): Promise<Moves> {
@@ -100,6 +72,14 @@ export function safeMoves(store: Store, moves: Moves): Moves {
   );
 }
 
+/** The fields of an old note that the note under the new id has rewritten. As a base, it lets those win and adds the rest. */
+function supersededPart(old: Entry, target: MaybeJson): Entry {
+  const fields = Object.entries(old.annotation).filter(
+    ([field]) => own(own(target, 'annotation'), field) !== undefined,
+  );
+  return { ...old, annotation: objectFrom(fields) };
+}
+
 function joined(store: Store, from: string, to: string, target: MaybeJson, now: Date): MaybeJson {
   const stored = entryOf(store, from);
   if (target === undefined || !isEntry(stored)) return stored;
@@ -108,7 +88,11 @@ function joined(store: Store, from: string, to: string, target: MaybeJson, now: 
   if (stranded) markers.delete(WHOLE_ENTRY);
   const moved = withMarkers(content, markers);
   const sides = stranded?.ours?.value ? { ours: moved, theirs: target } : { ours: target, theirs: moved };
-  return restamped(mergeEntry(to, { base: stranded?.base?.value, ...sides }, () => undefined).entry, target, now);
+  return restamped(
+    mergeEntry(to, { base: stranded?.base?.value ?? supersededPart(content, target), ...sides }, () => undefined).entry,
+    target,
+    now,
+  );
 }
 
 /** A note that arrives where there is one already is merged with it. */

@@ -3,6 +3,7 @@ import { refusal, TendError } from '../../../base/errors.ts';
 import { equal, isObject, type JsonObject, objectFrom, own, withKey } from '../../../base/json.ts';
 import { nearest } from '../../../base/nearest.ts';
 import { baselineOf, type Catalog, type Standing } from '../freshness/catalog.ts';
+import { canonicalEntry } from '../store/canonical.ts';
 import { splitPath, WHOLE_ENTRY } from '../store/field-path.ts';
 import { splitMarkers, withMarkers } from '../store/markers.ts';
 import { counterOf, type Entry, NOTE_FIELDS, shapeProblem } from '../store/schema.ts';
@@ -163,7 +164,7 @@ export function planWrite(
     ...(node?.inConflict ? [`${node.file} holds conflict markers, so its hash was not recorded.`] : []),
     ...(markers.size > 0 ? [`Still marked for review: ${[...markers.keys()].join(', ')}.`] : []),
   ];
-  const after = withMarkers(entry, markers);
+  const after = canonicalEntry(id, withMarkers(entry, markers)) as Entry;
   const title = kind === 'whole' && equal(old, annotation) ? `confirm ${id}` : `write ${id}`;
   return {
     entry: after,

@@ -2,7 +2,8 @@ import { plural } from '../../../base/text.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { typeOfId } from '../../graph/ids.ts';
 import type { Catalog } from '../freshness/catalog.ts';
-import { findMoves, safeMoves } from '../notes/moves.ts';
+import { findMoves } from '../notes/find-moves.ts';
+import { safeMoves } from '../notes/moves.ts';
 import { planTidying } from '../notes/orphans.ts';
 import { countBy } from '../reports/page.ts';
 import type { Done, Session } from '../session.ts';
@@ -19,14 +20,16 @@ export async function refreshNotes(
   { cleanupOrphans = false, orphanNodeType = 'all' }: RefreshRequest,
 ): Promise<Done<{ refresh: { renamed: { from: string; to: string }[] }; cleanup?: object }>> {
   const before = session.latest?.graph;
+  session.builder.forgetSettings();
   const catalog = await session.catalog();
   const { graph, working } = catalog;
   const found = await findMoves(catalog);
   const sortOut = (current: Catalog) => {
-    const orphans = current.where('orphan').map(({ id }) => id);
-    const known = new Map(orphans.flatMap((id) => (found.has(id) ? [[id, found.get(id) ?? id] as const] : [])));
-    const moves = current.working.unwritten ? new Map<string, string>() : safeMoves(current.working.store, known);
-    const left = orphans.filter((id) => !moves.has(id));
+    const { store, unwritten } = current.working;
+    const known = new Map(unwritten ? [] : [...found].filter(([from]) => store.entries.has(from)));
+    // Cleaning up never deletes a note whose file has only moved: it joins the note that is there.
+    const moves = cleanupOrphans ? known : safeMoves(store, known);
+    const left = current.where('orphan').flatMap(({ id }) => (moves.has(id) ? [] : id));
     const removed = left.filter((id) => cleanupOrphans && ['all', typeOfId(id)].includes(orphanNodeType));
     return { moves, left, removed, set: planTidying(current.working, moves, removed, new Date()) };
   };
@@ -37,6 +40,7 @@ export async function refreshNotes(
   const warning = working.unwritten ? 'The store is in conflict: call merge_annotations.' : undefined;
   const refresh = {
     status: 'rebuilt',
+    configReloaded: true,
     builtAt: new Date().toISOString(),
     before: sizeOf(before ?? graph),
     after: sizeOf(graph),

@@ -17,6 +17,7 @@ const ENTRYPOINT =
   /(^|\/)((routes|routers|handlers|pages)\/.*|__main__|views|routes|(\w+_)?handlers?|lambda_function)\.py$/;
 const EFFECTS =
   /(?<![\w.])(open|print|(requests|httpx)\.(get|post|put|patch|delete)|subprocess\.\w+|sys\.exit|time\.sleep|os\.(system|remove))(?=\()/g;
+const COMPOUND = /^((if|try|with)_statement|(elif|else|except|finally)_clause|block)$/;
 const KINDS: Record<string, string> = {
   function_definition: 'function',
   class_definition: 'class',
@@ -64,7 +65,8 @@ function open(tree: FileTree): Project {
   };
 }
 
-function readImport(statement: Node, { imports, reexports }: Outline): void {
+function readImport(statement: Node, { imports: atTop, reexports, loads }: Outline): void {
+  const imports: Outline['imports'] = [];
   const named = statement.childrenForFieldName('name').map((node) => {
     const name = (node.childForFieldName('name') ?? node).text;
     return { name, as: node.childForFieldName('alias')?.text ?? name };
@@ -76,12 +78,21 @@ function readImport(statement: Node, { imports, reexports }: Outline): void {
     // Whatever a module imports by name can be imported from it in turn.
     reexports.push(...(named.length > 0 ? named : [{ name: '*', as: '*' }]).map((binding) => ({ from, ...binding })));
   }
+  if (statement.parent?.type === 'module') atTop.push(...imports);
+  else loads.push(...imports.map((imported) => imported.from));
+}
+
+/** The statements that run when the module loads, also those under `if`, `try` and `with`. */
+function statementsIn(node: Node): Node[] {
+  return node.namedChildren.flatMap((child) => (COMPOUND.test(child.type) ? statementsIn(child) : [child]));
 }
 
 function outline(root: Node, code: string): Outline {
   const result = { ...emptyOutline(), effects: callsMatching(EFFECTS, root, code) };
   let listed: string[] | undefined;
-  for (const statement of root.namedChildren) {
+  for (const statement of statementsIn(root)) {
+    // What a script does when it is run is not what it offers.
+    if (statement.parent?.parent?.childForFieldName('condition')?.text.includes('__name__')) continue;
     if (statement.type === 'import_statement' || statement.type === 'import_from_statement')
       readImport(statement, result);
     const node =
@@ -89,11 +100,14 @@ function outline(root: Node, code: string): Outline {
         ? statement.firstNamedChild
         : (statement.childForFieldName('definition') ?? statement);
     const kind = KINDS[node?.type ?? ''];
-    const name = kind && (node?.childForFieldName('name') ?? node?.childForFieldName('left'));
-    if (!node || !kind || !name || name.type !== 'identifier') continue;
+    const target = kind && (node?.childForFieldName('name') ?? node?.childForFieldName('left'));
+    if (!node || !kind || !target) continue;
     const body = node.childForFieldName('body') ?? node.childForFieldName('right');
-    if (name.text === '__all__') listed = body?.descendantsOfType('string_content').map(({ text }) => text);
-    else result.exports.push(symbolAt(name.text, kind, node, code, body));
+    const names = (target.type.includes('pattern') ? target.namedChildren : [target]).filter(
+      ({ type }) => type === 'identifier',
+    );
+    if (target.text === '__all__') listed = body?.descendantsOfType('string_content').map(({ text }) => text);
+    else result.exports.push(...names.map(({ text }) => symbolAt(text, kind, node, code, body)));
   }
   result.exports = result.exports.filter(({ name }) => listed?.includes(name) ?? !name.startsWith('_'));
   for (const name of listed ?? []) {

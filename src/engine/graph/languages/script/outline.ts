@@ -29,6 +29,13 @@ function bindingsOf(statement: Node, type: string): { name: string; as: string }
   });
 }
 
+/** The names that a destructuring pattern declares, without those in its defaults and keys. */
+function namesBoundBy(pattern: Node): Node[] {
+  if (pattern.type === 'identifier' || pattern.type === 'shorthand_property_identifier_pattern') return [pattern];
+  const inner = pattern.childForFieldName('left') ?? pattern.childForFieldName('value');
+  return (inner ? [inner] : pattern.namedChildren).flatMap(namesBoundBy);
+}
+
 function declaredBy(declaration: Node, code: string): ExportedSymbol[] {
   const { type } = declaration;
   if (type === 'ambient_declaration') return declaration.namedChildren.flatMap((inner) => declaredBy(inner, code));
@@ -40,7 +47,7 @@ function declaredBy(declaration: Node, code: string): ExportedSymbol[] {
   if (type !== 'lexical_declaration' && type !== 'variable_declaration') return [];
   return declaration.namedChildren.flatMap((declarator) => {
     const [pattern, value] = [declarator.childForFieldName('name'), declarator.childForFieldName('value')];
-    const names = pattern?.descendantsOfType(['identifier', 'shorthand_property_identifier_pattern']) ?? [];
+    const names = pattern ? namesBoundBy(pattern) : [];
     const valueKind = KINDS[value?.type ?? ''];
     const body = valueKind ? value?.childForFieldName('body') : value;
     return names.map(({ text }) => symbolAt(text, valueKind ?? 'variable', declarator, code, body));
