@@ -1,3 +1,5 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { unifiedDiff } from '../base/changes/preview.ts';
 import { TendError } from '../base/errors.ts';
@@ -7,8 +9,9 @@ import { isObject, type JsonObject } from '../base/json.ts';
 import { parseStrictJson } from '../base/strict-json.ts';
 import { decode, plainText, plural } from '../base/text.ts';
 import { checkFreshness, checkStore } from '../engine/annotations/check.ts';
+import type { Catalog } from '../engine/annotations/freshness/catalog.ts';
 import { codeChangesOf } from '../engine/annotations/freshness/code-changes.ts';
-import { findNode } from '../engine/annotations/freshness/find.ts';
+import { emptyScopes, findNode } from '../engine/annotations/freshness/find.ts';
 import { noteAsDocument, noteFromDocument } from '../engine/annotations/notes/document.ts';
 import { NoteError, wholeNote } from '../engine/annotations/notes/write.ts';
 import { refreshNotes } from '../engine/annotations/operations/refresh.ts';
@@ -33,14 +36,35 @@ function report(options: Options, result: object, lines: string[], message?: str
   if (message && !options.json) say(message);
 }
 
+/** A node or scope that is a path counts from the current folder, as in git. */
+function located(options: Options, name: string): string {
+  const path = pathFrom(options, name);
+  return name !== '' && existsSync(path) ? join(realpathSync(dirname(path)), basename(path)) : name;
+}
+
+function scopeFrom(options: Options, catalog: Catalog | TendError): string | undefined {
+  const scope = options.scope === undefined ? undefined : located(options, options.scope);
+  if (scope === undefined || catalog instanceof TendError || emptyScopes(catalog, [scope]).length === 0) return scope;
+  throw new TendError(`--scope ${options.scope} covers no node. Give a folder, an id or pkg:NAME.`);
+}
+
+async function scopedCatalog(options: Options): Promise<[Catalog, Options]> {
+  const catalog = await (await sessionFrom(options)).catalog();
+  return [catalog, { ...options, scope: scopeFrom(options, catalog) }];
+}
+
 export async function refresh(options: Options): Promise<ExitCode> {
   const { result, summary } = await refreshNotes(await sessionFrom(options), options);
-  report(options, result, [...result.refresh.renamed.map(({ from, to }) => `${from} -> ${to}`), summary]);
+  report(options, result, [
+    ...result.refresh.renamed.map(({ from, to }) => `${from} -> ${to}`),
+    ...(result.cleanup?.removedNodeIds ?? []).map((id) => `removed ${id}`),
+    summary,
+  ]);
   return 0;
 }
 
 export async function queue(options: Options): Promise<ExitCode> {
-  const result = queueReport(await (await sessionFrom(options)).catalog(), options);
+  const result = queueReport(...(await scopedCatalog(options)));
   const lines = result.items.map(
     ({ status, nodeId, reason }) => `${status.padEnd(11)}  ${nodeId}${status === 'stale' ? `  (${reason})` : ''}`,
   );
@@ -55,9 +79,9 @@ export async function queue(options: Options): Promise<ExitCode> {
 }
 
 export async function coverage(options: Options): Promise<ExitCode> {
-  const catalog = await (await sessionFrom(options)).catalog();
-  const { total, fresh, stale, unannotated } = bucketOf(countedStandings(catalog, options.scope));
-  report(options, { coverage: coverageReport(catalog, options.scope) }, [
+  const [catalog, { scope }] = await scopedCatalog(options);
+  const { total, fresh, stale, unannotated } = bucketOf(countedStandings(catalog, scope));
+  report(options, { coverage: coverageReport(catalog, scope) }, [
     `${plural(total, 'node')}: ${fresh} fresh, ${stale} stale, ${unannotated} unannotated.`,
   ]);
   return 0;
@@ -77,7 +101,8 @@ export async function orphans(options: Options): Promise<ExitCode> {
 }
 
 export async function search(options: Options, ...words: string[]): Promise<ExitCode> {
-  const result = searchNotes(await (await sessionFrom(options)).catalog(), words.join(' '), options);
+  const [catalog, scoped] = await scopedCatalog(options);
+  const result = searchNotes(catalog, words.join(' '), scoped);
   const lines = result.matches.map(
     ({ nodeId, state, summary }) => `${nodeId}  (${state})${summary ? `  ${summary}` : ''}`,
   );
@@ -87,13 +112,13 @@ export async function search(options: Options, ...words: string[]): Promise<Exit
 
 export async function show(options: Options, name = ''): Promise<ExitCode> {
   const catalog = await (await sessionFrom(options)).catalog();
-  const standing = findNode(catalog, name);
+  const standing = findNode(catalog, located(options, name));
   const result = await inspect(catalog, standing.id, {});
   const changes =
     standing.state === 'stale' && !options.json ? await codeChangesOf(catalog.working.repo, standing) : [];
   const sections = [
     [standing.id, result.description],
-    standing.entry ? noteAsDocument(wholeNote(standing), []).split('\n').slice(2) : [],
+    standing.entry ? noteAsDocument(wholeNote(standing), []).split('\n') : [],
     listReviews(catalog.working, [standing.id]).map(({ field }) => `${field} waits for review: run \`tend review\`.`),
     linksOf(standing.node).map(({ relation, target }) => `${relation.padEnd(11)}  ${target.id}`),
     ...changes.map((change) =>
@@ -130,7 +155,10 @@ async function submittedFields(options: Options): Promise<JsonObject> {
 }
 
 async function save(options: Options, request: WriteRequest): Promise<ExitCode> {
-  const { result, summary } = await writeNote(await sessionFrom(options), request);
+  const { result, summary } = await writeNote(await sessionFrom(options), {
+    ...request,
+    nodeId: located(options, request.nodeId),
+  });
   report(options, result, [], summary);
   return 0;
 }
@@ -149,7 +177,8 @@ export function confirm(options: Options, nodeId = ''): Promise<ExitCode> {
 
 export async function validate(options: Options): Promise<ExitCode> {
   const catalog = await (await sessionFrom(options)).catalogOrProblem();
-  const result = validation(catalog, options.scope === undefined ? [] : [options.scope]);
+  const scope = scopeFrom(options, catalog);
+  const result = validation(catalog, scope === undefined ? [] : [scope]);
   const findings =
     catalog instanceof TendError
       ? [findingFrom(catalog, DEFAULT_STORE)]

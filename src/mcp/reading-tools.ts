@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { orProblem, TendError } from '../base/errors.ts';
 import { plural } from '../base/text.ts';
-import { findNode } from '../engine/annotations/freshness/find.ts';
+import type { Catalog } from '../engine/annotations/freshness/catalog.ts';
+import { emptyScopes, findNode } from '../engine/annotations/freshness/find.ts';
 import { coverageReport, propagationPreview } from '../engine/annotations/reports/coverage.ts';
 import { inspect } from '../engine/annotations/reports/inspect.ts';
 import { orphanReport } from '../engine/annotations/reports/orphans.ts';
@@ -14,6 +15,13 @@ const scope = z
   .string()
   .optional()
   .describe('A folder, a package (pkg:NAME) or an id. The whole repository by default.');
+
+function scopeGaps(catalog: Catalog | TendError, scopes: string[]): string[] {
+  const empty = catalog instanceof TendError ? [] : emptyScopes(catalog, scopes);
+  return empty.map(
+    (name) => `The scope "${name}" covers no node, so nothing in it was checked. Give a folder from the root.`,
+  );
+}
 
 const inspectNode = defineTool({
   name: 'inspect_node',
@@ -32,7 +40,10 @@ const inspectNode = defineTool({
   async run(session, { nodeId, scope: loose, ...query }) {
     const name = nodeId ?? loose;
     if (name === undefined) throw new TendError('Give nodeId or scope.');
-    const result = await inspect(await session.catalog(), name, query);
+    const catalog = await session.catalog();
+    const result = await inspect(catalog, name, query);
+    const [hash] = catalog.standings.get(result.id)?.hashes ?? [];
+    if (hash) session.inspectedHashes.set(result.id, hash);
     return { summary: result.description, result, about: { kind: result.level, id: result.id } };
   },
 });
@@ -77,7 +88,9 @@ const annotationStatus = defineTool({
     };
     const result =
       view === 'all' ? { ...views.coverage(), ...views.queue(), ...(await views.orphans()) } : await views[view]();
+    const scopes = query.scope === undefined ? [] : [query.scope];
     const gaps = [
+      ...scopeGaps(catalog, scopes),
       ...(view === 'risk-scope-candidates' || view === 'carrier-gaps'
         ? [`tend does not compute ${view}, so the list is always empty.`]
         : []),
@@ -86,8 +99,12 @@ const annotationStatus = defineTool({
         : []),
       ...(catalog.working.unwritten ? ['The store is in conflict; this is how it would stand once merged.'] : []),
     ];
-    const needsWork = queueInScope(catalog, query.scope === undefined ? [] : [query.scope]).length;
-    return { summary: `${plural(needsWork, 'node needs', 'nodes need')} work.`, result, gaps };
+    const needsWork = queueInScope(catalog, scopes).length;
+    const summary =
+      view === 'propagation-preview'
+        ? `What a change to ${from} would make stale.`
+        : `${plural(needsWork, 'node needs', 'nodes need')} work.`;
+    return { summary, result, gaps };
   },
 });
 
@@ -108,9 +125,13 @@ const validate = defineTool({
     'Whether the notes are clean: no conflict, open review, stale note or orphan. With a scope: no conflict or review, and nothing in it left to annotate.',
   input: { scope: z.union([z.string(), z.array(z.string())]).optional(), limit },
   async run(session, { scope: scopes = [], limit: count }) {
-    const result = validation(await session.catalogOrProblem(), [scopes].flat(), count);
+    const catalog = await session.catalogOrProblem();
+    const result = validation(catalog, [scopes].flat(), count);
+    const gaps = scopeGaps(catalog, [scopes].flat());
     return {
-      summary: result.status === 'clean' ? 'The notes are clean.' : 'The notes need review: see nextActions.',
+      gaps,
+      summary:
+        result.status === 'clean' ? (gaps[0] ?? 'The notes are clean.') : 'The notes need review: see nextActions.',
       result: { validation: result },
     };
   },

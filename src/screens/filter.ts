@@ -36,5 +36,5 @@ export function filterTyping(model: Filtered): Typing | undefined {
 /** The status row: the filter while it is typed, and otherwise `status` and what is filtered. */
 export function withFilter({ filter, filtering }: FilterState, status: Line): Line {
   if (filtering) return [span('/', 'title'), ...fieldLine(filtering)];
-  return filter ? [...status, span(` · filter: ${filter}`, 'dim')] : status;
+  return filter ? [...status, span(`${status.length > 0 ? ' · ' : ''}filter: ${filter}`, 'dim')] : status;
 }

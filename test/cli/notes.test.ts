@@ -108,3 +108,19 @@ test('setup names a settings file that it cannot read, and changes nothing', () 
   });
   expect(repo.git('status', '--short')).toBe('');
 });
+
+test('paths count from the current folder, and a scope that covers nothing is an error', () => {
+  const repo = new TestRepo({ ...SHOP, 'lib/a.ts': A });
+  const inLib = (...args) => runTend(repo.path('lib'), ['annotations', ...args]);
+  expect([inLib('show', 'a.ts'), inLib('show', '../src/a.ts')].map(({ stdout }) => stdout.split('\n')[0])).toEqual([
+    'mod:shop/lib/a',
+    'mod:shop/src/a',
+  ]);
+  expect(
+    [inLib('coverage', '--scope', '.').stdout, inLib('coverage', '--scope', '..').stdout].map((line) => line[0]),
+  ).toEqual(['1', '3']);
+  expect(inLib('validate', '--scope', 'scr')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('covers no node'),
+  });
+});

@@ -111,6 +111,8 @@ test.each([
     writeNote(repo, 'src/new.ts', { invariants: ['All are numbers'] });
     repo.commit({});
     repo.git(...(how === 'merge' ? ['merge', 'topic'] : ['rebase', 'main', 'topic']));
+    if (command === 'refresh') repo.git('add', '--all');
+    else expect(repo.reviews()).toEqual([]);
     expect(repo.tend('annotations', command).status).toBe(0);
     expect(Object.keys(repo.entries())).toEqual(['mod:shop/src/a', 'mod:shop/src/new']);
     expect(repo.note('mod:shop/src/new')).toEqual({
@@ -118,6 +120,6 @@ test.each([
       risks: ['Too many values'],
       invariants: ['All are numbers'],
     });
-    expect(repo.json('check').findings.map(({ rule }) => rule)).toEqual(['not-staged']);
+    expect(repo.json('check').findings.map(({ rule }) => rule)).toEqual(command === 'merge' ? ['not-staged'] : []);
   },
 );

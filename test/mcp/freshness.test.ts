@@ -205,3 +205,18 @@ test('a running server sees changes to a file that is no node, and to the base o
   await agent.call('refresh_context', { reloadConfig: true });
   expect((await agent.inspect('src/c.ts')).links).toMatchObject([{ targetId: 'mod:shop/src/a' }]);
 });
+
+test('a note is not stamped with code that changed after the agent looked, until it refreshes', async () => {
+  const repo = new TestRepo(SHOP);
+  const agent = await connect(repo);
+  await agent.inspect('src/a.ts');
+  repo.write(CHANGED);
+  expect(await agent.write('src/a.ts', SUMMARY)).toMatchObject({
+    contentHash: '037ecd1db38c230c',
+    warnings: [expect.stringContaining('refresh_context')],
+  });
+  await agent.call('refresh_context');
+  await agent.write('src/a.ts', SUMMARY);
+  expect(staleIn(repo)).toEqual([]);
+  expect((await agent.answer('validate_annotations', { scope: 'scr' })).gaps[0]).toContain('covers no node');
+});

@@ -56,19 +56,20 @@ Short'; from='## summary'; fi; sed "s/^$from$/$to/" "$1" > "$1.new" && mv "$1.ne
   expect(repo.entries()).toMatchObject({ 'mod:shop/src/a': { contentHash: '037ecd1db38c230c', annotation: NOTE } });
 });
 
-test('an edit is refused if an agent wrote the note meanwhile', async () => {
+test.each([
+  ['another field is kept', { risks: ['From an agent'] }, false],
+  ['the same field is shown first', { summary: 'From an agent, too.' }, true],
+])('while a person edits the summary, an agent writes: %s', async (_outcome, written, clashes) => {
   const repo = annotated({}, { 'src/a.ts': NOTE });
-  const screen = await openTend(repo, {
-    ...WIDE,
-    env: { EDITOR: stubEditor('echo waiting; read line; echo more >> "$1"') },
-  });
+  const editor = stubEditor('echo waiting; read line; sed s/constant/number/ "$1" > "$1.new" && mv "$1.new" "$1"');
+  const screen = await openTend(repo, { ...WIDE, env: { EDITOR: editor } });
   await screen.sees('1 fresh');
   screen.send('e');
   await screen.sees('waiting');
-  writeNote(repo, 'src/a.ts', { risks: ['From an agent'] });
+  writeNote(repo, 'src/a.ts', written);
   screen.send('\r');
-  await screen.sees('Your text is kept');
-  expect(repo.note('mod:shop/src/a')).toEqual({ ...NOTE, risks: ['From an agent'] });
+  await screen.sees(clashes ? 'summary: From an agent, too.' : 'Saved the note');
+  expect(repo.note('mod:shop/src/a')).toEqual({ summary: 'Holds a number.', ...written });
 });
 
 test('orphans are previewed, then moved or removed', async () => {

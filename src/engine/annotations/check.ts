@@ -35,7 +35,12 @@ export function checkStore(working: WorkingStore): Finding[] {
   if (conflictLine !== undefined)
     add('error', 'conflict-markers', conflictLine, 'holds conflict markers. Run `tend`, or `tend annotations merge`.');
   else if (unwritten)
-    add('error', 'one-sided-merge', 1, 'is unmerged and holds only one side. Run `tend`, or `tend annotations merge`.');
+    add(
+      'error',
+      'one-sided-merge',
+      1,
+      'is unmerged, and not all of the merge is in it. Run `tend`, or `tend annotations merge`.',
+    );
   else if (isUnmerged) add('warning', 'not-staged', 1, 'is merged, but git still lists it as unmerged. Stage it.');
 
   const missing = isUnmerged && missingChangesWarning(working);

@@ -33,6 +33,8 @@ export class Session {
   readonly builder: GraphBuilder;
   /** The latest that was read, which only spares work when nothing has changed. */
   latest: Catalog | undefined;
+  /** The code that an agent was last shown for each node, until it refreshes. */
+  readonly inspectedHashes = new Map<string, string>();
   private readonly writer: Writer;
 
   constructor(repo: Repo, { writer, isDryRun = false, keepsCache, onProgress }: SessionOptions) {

@@ -19,7 +19,7 @@ import {
 import { parseVersions } from './merge/inputs.ts';
 import { mergeStores, type StoreMerge } from './merge/store.ts';
 import { mapTrio, type Trio } from './merge/three-way.ts';
-import { movesInMerge, withMovedIds } from './notes/moves.ts';
+import { movesInMerge, withMovedIds, withStrandedEditsMoved } from './notes/moves.ts';
 import { storePath } from './store/location.ts';
 import { parseStore } from './store/parse.ts';
 import type { Store } from './store/store.ts';
@@ -101,18 +101,6 @@ function inputsAfterFailure(error: unknown, path: string, text: string, fromGit:
   );
 }
 
-/** Gives the notes of renamed files their new ids, so that one side's edit meets the other's move. */
-async function followingRenames(
-  repo: Repo,
-  { operation }: GitState,
-  versions: Trio<Store>,
-  written?: Store,
-): Promise<Trio<Store>> {
-  const moves = await movesInMerge(repo, operation, Object.values(versions));
-  for (const from of moves.keys()) if (written?.entries.has(from)) moves.delete(from);
-  return mapTrio(versions, (store) => withMovedIds(store, moves));
-}
-
 export async function loadStore(
   repo: Repo,
   git: GitState,
@@ -135,11 +123,18 @@ export async function loadStore(
     const known = [found, ...seen];
     const parsed = fromGit && attempt(() => parseVersions(fromGit.texts, path, known));
     const merged = parsed instanceof TendError ? undefined : parsed?.versions;
-    const versions = merged && (await followingRenames(repo, git, merged, found));
-    return { ...onDisk, store: found, versions, origin: git.operation, unwritten: undefined };
+    const moves = merged ? await movesInMerge(repo, git.operation, Object.values(merged)) : new Map<string, string>();
+    const moved = isUnmerged ? withStrandedEditsMoved(found, moves, new Date()) : undefined;
+    for (const from of moves.keys()) if ((moved ?? found).entries.has(from)) moves.delete(from);
+    const versions = merged && mapTrio(merged, (version) => withMovedIds(version, moves));
+    const unwritten =
+      moved && versions && ({ merge: { ...mergeStores(versions), store: moved }, baseSource: 'git-index' } as const);
+    return { ...onDisk, store: moved ?? found, versions, origin: git.operation, unwritten };
   }
   const { baseSource, origin = git.operation } = found;
-  const versions = await followingRenames(repo, git, found.versions);
+  // The notes of renamed files get their new ids first, so that one side's edit meets the other's move.
+  const moves = await movesInMerge(repo, git.operation, Object.values(found.versions));
+  const versions = mapTrio(found.versions, (version) => withMovedIds(version, moves));
   const sources = toWrite ? await openSources(repo) : undefined;
   const merge = mergeStores(versions, (id) => sources?.hashOf(id));
   return { ...onDisk, store: merge.store, versions, origin, unwritten: { merge, baseSource } };

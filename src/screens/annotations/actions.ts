@@ -1,5 +1,5 @@
-import { orProblem, refusal, TendError } from '../../base/errors.ts';
-import type { JsonObject } from '../../base/json.ts';
+import { orProblem, refusal } from '../../base/errors.ts';
+import { equal, type JsonObject, keysOfAll, own, withKey } from '../../base/json.ts';
 import { plainText, plural } from '../../base/text.ts';
 import { Catalog, type Standing } from '../../engine/annotations/freshness/catalog.ts';
 import { noteAsDocument, noteFromDocument } from '../../engine/annotations/notes/document.ts';
@@ -7,55 +7,76 @@ import type { Moves } from '../../engine/annotations/notes/moves.ts';
 import { planTidying } from '../../engine/annotations/notes/orphans.ts';
 import { recommendedFields } from '../../engine/annotations/notes/quality.ts';
 import { planWrite, wholeNote } from '../../engine/annotations/notes/write.ts';
+import { describeValue } from '../../engine/annotations/review/prose.ts';
 import { emptyStore, serializeStore } from '../../engine/annotations/store/store.ts';
 import { shortName } from '../../engine/graph/ids.ts';
 import { editText } from '../../ui/editor.ts';
 import { approve } from '../shell/actions.ts';
-import type { AnnotationsModel } from './model.ts';
+import type { AnnotationsModel, Draft } from './model.ts';
 
 const nameOf = ({ id, file }: Standing): string => file ?? shortName(id);
 
 /** Stamps the note with the code that was on show, so that code which changed meanwhile still makes it stale. */
 async function saveWhole(
   { workbench }: AnnotationsModel,
-  shown: Catalog,
+  { graph }: Catalog,
   { id, node }: Standing,
-  fields: JsonObject,
-): Promise<string[]> {
-  const working = await workbench.disk.freshStore();
-  if (working.store.entries.get(id) !== shown.working.store.entries.get(id)) {
-    await workbench.disk.refresh();
-    throw refusal(`The note of ${id} has changed since it was shown, so nothing was written. Look again.`);
-  }
-  const current = new Catalog(working, shown.graph);
-  const { set, warnings } = planWrite(current, current.judge(id, node), { kind: 'whole', fields }, new Date());
+  noteFrom: (stored: JsonObject) => JsonObject,
+  done: string,
+): Promise<void> {
+  const current = new Catalog(await workbench.disk.freshStore(), graph);
+  const standing = current.judge(id, node);
+  const { set, warnings } = planWrite(
+    current,
+    standing,
+    { kind: 'whole', fields: noteFrom(wholeNote(standing)) },
+    new Date(),
+  );
   await workbench.apply(set);
-  return warnings;
+  workbench.notify(warnings[0] ?? done, warnings[0] ? 'bad' : 'good');
 }
 
-export async function confirmNote(model: AnnotationsModel, catalog: Catalog, standing: Standing): Promise<void> {
-  const [warning] = await saveWhole(model, catalog, standing, wholeNote(standing));
-  model.workbench.notify(warning ?? `Confirmed ${nameOf(standing)}`, warning ? 'bad' : 'good');
+export function confirmNote(model: AnnotationsModel, catalog: Catalog, standing: Standing): Promise<void> {
+  const asShown = (stored: JsonObject): JsonObject => {
+    if (equal(stored, wholeNote(standing))) return stored;
+    throw refusal(`The note of ${standing.id} has changed since it was shown, so nothing was written. Look again.`);
+  };
+  return saveWhole(model, catalog, standing, asShown, `Confirmed ${nameOf(standing)}`);
+}
+
+/** The stored note with only the fields that the person changed, since an agent may have written others meanwhile. */
+function withEdits(stored: JsonObject, draft: Draft): JsonObject {
+  const edited = noteFromDocument(draft.text);
+  const changed = keysOfAll(draft.base, edited).filter((field) => !equal(own(draft.base, field), own(edited, field)));
+  const clashing = changed.filter((field) =>
+    [draft.base, edited].every((note) => !equal(own(note, field), own(stored, field))),
+  );
+  if (clashing.length === 0) return changed.reduce((note, field) => withKey(note, field, own(edited, field)), stored);
+  // Once told, the person may overrule it.
+  draft.base = clashing.reduce((note, field) => withKey(note, field, own(stored, field)), draft.base);
+  const theirs = clashing.map((field) => `${field}: ${describeValue(own(stored, field) ?? '(removed)')}`).join('\n');
+  throw refusal(`Not saved: someone else has meanwhile written\n\n${theirs}\n\nSaving again replaces that.`);
 }
 
 export async function editNote(model: AnnotationsModel, catalog: Catalog, standing: Standing): Promise<void> {
   const { workbench, drafts } = model;
-  const document = noteAsDocument(wholeNote(standing), recommendedFields(standing));
-  const edited = await workbench.handOff(() =>
-    editText(drafts.get(standing.id) ?? document, `${nameOf(standing)}.note.md`),
-  );
-  const text = plainText(edited).trimEnd();
-  drafts.delete(standing.id);
-  if (text === document || text === '')
+  const earlier = drafts.get(standing.id);
+  const base = earlier?.base ?? wholeNote(standing);
+  const document = noteAsDocument(base, recommendedFields(standing));
+  const edited = await workbench.handOff(() => editText(earlier?.text ?? document, `${nameOf(standing)}.note.md`));
+  const draft = { base, text: plainText(edited).trimEnd() };
+  if (draft.text === document || draft.text === '') {
+    drafts.delete(standing.id);
     return workbench.notify(
       standing.state === 'stale' ? 'Not changed, so not saved: c confirms it' : 'Not changed, so not saved',
     );
-  drafts.set(standing.id, text);
-  const save = async (): Promise<string[]> => saveWhole(model, catalog, standing, noteFromDocument(text));
-  const warnings = await orProblem(save());
-  if (warnings instanceof TendError) throw refusal(`${warnings.message}\n\nYour text is kept: e opens it again.`);
+  }
+  drafts.set(standing.id, draft);
+  const failure = await orProblem(
+    saveWhole(model, catalog, standing, (stored) => withEdits(stored, draft), `Saved the note of ${nameOf(standing)}`),
+  );
+  if (failure) throw refusal(`${failure.message}\n\nYour text is kept: e opens it again, and emptying it drops it.`);
   drafts.delete(standing.id);
-  workbench.notify(warnings[0] ?? `Saved the note of ${nameOf(standing)}`, warnings[0] ? 'bad' : 'good');
 }
 
 /** Moves those of the orphans whose files were renamed, or removes them, once the diff is approved. */
@@ -71,7 +92,16 @@ export async function tidyOrphans(
     action === 'move'
       ? ['Move', 'Moved', plural(moves.size, 'note')]
       : ['Remove', 'Removed', plural(ids.length, 'note')];
-  if (!(await approve(workbench, set, `${verb} ${count}?`, `${verb} ${count}`))) return;
+  if (
+    !(await approve(
+      workbench,
+      set,
+      `${verb} ${count}?`,
+      `${verb} ${count}`,
+      action === 'move' ? [...moves].map((pair) => pair.join(' → ')) : ids,
+    ))
+  )
+    return;
   await workbench.apply(set);
   workbench.notify(`${done} ${count}`, 'good');
 }

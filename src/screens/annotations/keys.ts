@@ -99,9 +99,8 @@ export const annotationsKeys: AnnotationsKey[] = [
   },
   onNote(
     { keys: ['m'], label: 'move an orphan to its renamed file', hint: 'move' },
-    (standing, model) =>
-      needsOrphan(standing) ?? unless(isRenamed(model, standing.id), 'Git knows no new name for its file'),
-    (model, _catalog, { id }) => tidyOrphans(model, [id], 'move'),
+    (standing, model) => unless(model.moving, needsOrphan(standing) ?? 'Git knows no new name for its file'),
+    (model) => tidyOrphans(model, [model.moving ?? ''], 'move'),
   ),
   onNote({ keys: ['x'], label: 'remove an orphan', hint: 'remove' }, needsOrphan, (model, _catalog, { id }) =>
     tidyOrphans(model, [id], 'remove'),

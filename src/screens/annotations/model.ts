@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../base/json.ts';
 import type { Catalog, Standing } from '../../engine/annotations/freshness/catalog.ts';
 import { type CodeChange, codeChangesOf } from '../../engine/annotations/freshness/code-changes.ts';
 import { isCounted } from '../../engine/annotations/freshness/queue.ts';
@@ -21,6 +22,12 @@ export interface AnnotationsState extends FilterState {
   showsSource: boolean;
 }
 
+/** An edit that was refused, exactly as it was typed, and the note that it started from. */
+export interface Draft {
+  text: string;
+  base: JsonObject;
+}
+
 /** Holding `j` down must not start a search of git for every row passed. */
 const SEARCH_DELAY_MS = 60;
 
@@ -33,8 +40,8 @@ export class AnnotationsModel {
     code: new Scroller(),
     links: new Scroller(),
   };
-  /** Edits that were refused, by node id, exactly as they were typed. */
-  readonly drafts = new Map<string, string>();
+  /** By node id. */
+  readonly drafts = new Map<string, Draft>();
   state: AnnotationsState = {
     list: 'tree',
     focus: 'list',
@@ -62,6 +69,11 @@ export class AnnotationsModel {
 
   get links(): ReturnType<typeof linksOf> {
     return linksOf(this.selected?.node);
+  }
+
+  /** The id of the note that waits to move from, or to, the selected node. */
+  get moving(): string | undefined {
+    return [...this.workbench.disk.code.moves].find((pair) => pair.includes(this.selected?.id ?? ''))?.[0];
   }
 
   /** What made the selected note stale. Undefined while git is being searched. */

@@ -102,8 +102,10 @@ function noteText(catalog: Catalog, standing: Standing): Line {
 }
 
 export function notePane(model: AnnotationsModel, catalog: Catalog, standing: Standing): Pane {
-  const text = noteTexts.get(standing) ?? noteText(catalog, standing);
-  noteTexts.set(standing, text);
+  const own = noteTexts.get(standing) ?? noteText(catalog, standing);
+  noteTexts.set(standing, own);
+  const waiting = standing.entry ? undefined : model.moving;
+  const text = waiting ? [span(`Its note is still under ${waiting}: m moves it here.`)] : own;
   const state = standing.state === 'not-comparable' ? 'no code to compare' : standing.state;
   const title = (width: number): string =>
     `${clipStart(shortName(standing.id), Math.max(8, width - state.length - 3))} · ${state}`;

@@ -7,8 +7,20 @@ import { span } from '../../ui/line.ts';
 import type { Workbench } from '../screen.ts';
 
 /** The diff dialog: shows a change set, and gives whether to apply it. */
-export function approve(workbench: Workbench, set: ChangeSet, title: string, verb: string): Promise<boolean> {
-  return workbench.ask({ title, text: patchText(preview(set)), choices: ['Cancel', verb], isWide: true });
+export function approve(
+  workbench: Workbench,
+  set: ChangeSet,
+  title: string,
+  verb: string,
+  overview: string[] = [],
+): Promise<boolean> {
+  const heading = overview.length > 0 ? [span(`${overview.join('\n')}\n\n`)] : [];
+  return workbench.ask({
+    title,
+    text: [...heading, ...patchText(preview(set))],
+    choices: ['Cancel', verb],
+    isWide: true,
+  });
 }
 
 export async function undo(workbench: Workbench, showFirst: boolean): Promise<void> {

@@ -7,7 +7,7 @@ const SUGGESTIONS = 5;
 
 function asPath({ working }: Catalog, text: string): string {
   const path = text.trim().replaceAll('\\', '/');
-  return (path.startsWith(`${working.repo.root}/`) ? path.slice(working.repo.root.length + 1) : path).replace(
+  return (`${path}/`.startsWith(`${working.repo.root}/`) ? path.slice(working.repo.root.length + 1) : path).replace(
     /^\.\//,
     '',
   );
@@ -76,5 +76,13 @@ export function isInScope(catalog: Catalog, { id, file }: Standing, scope: strin
   const continues = (name: string | undefined): boolean => name === hint || Boolean(name?.startsWith(`${hint}/`));
   return (
     [id, rest, file].some(continues) || rest.startsWith(`${hint}-`) || hint.startsWith(`${rest.replace(/\/$/, '')}/`)
+  );
+}
+
+/** A scope that covers nothing is most likely a typing mistake, and must not pass for a clean one. */
+export function emptyScopes(catalog: Catalog, scopes: string[]): string[] {
+  const standings = [...catalog.standings.values()];
+  return scopes.filter(
+    (scope) => standings.length > 0 && !standings.some((standing) => isInScope(catalog, standing, scope)),
   );
 }

@@ -8,8 +8,7 @@ const HEADING = /^## +(.+?)(?: +\((text|list|map|json)\))? *$/i;
 const HINT = /^<!--.*-->\s*$/;
 const HINTS: Record<string, string> = {
   keyExports: 'name: what it is for',
-  sideEffects:
-    '- kind (subtype): description. Kinds: pure io-read io-write state-local state-global process concurrency time subscribe external resource',
+  sideEffects: '- io-write (http): description, or - pure',
   risks: '- text, or - [consumer] text, or - [boundary] text',
   envDependencies: 'NAME: what it is for',
 };
@@ -23,7 +22,8 @@ function usualNotation(field: string): Notation {
 
 /** A note for the editor: a section for each field, and empty ones for the `suggested` fields that it lacks. */
 export function noteAsDocument(note: JsonObject, suggested: string[]): string {
-  const sections = [...new Set(['summary', ...Object.keys(note), ...suggested])].map((field) => {
+  const fields = [...new Set(['summary', ...Object.keys(note), ...suggested])];
+  const sections = fields.map((field) => {
     const value = own(note, field);
     const plain = value === undefined ? usualNotation(field) : notationToEdit(field, value);
     const prose = asProse(value, plain);
@@ -37,7 +37,13 @@ export function noteAsDocument(note: JsonObject, suggested: string[]): string {
     const hint = value === undefined && HINTS[field] ? `<!-- ${HINTS[field]} -->\n` : '';
     return `## ${field}${notation === usualNotation(field) ? '' : ` (${notation})`}\n${hint}${asProse(value, notation)}\n`;
   });
-  return [`<!-- An empty section removes its field. Fields: ${[...NOTE_FIELDS.keys()].join(' ')} -->\n`, ...sections]
+  const others = [...NOTE_FIELDS.keys()].filter((field) => !fields.includes(field) && field !== 'propagationSlice');
+  const help = [
+    'An empty section removes its field. Further fields:',
+    others.slice(0, 6).join(' '),
+    others.slice(6).join(' '),
+  ];
+  return [...sections, ...(suggested.length > 0 ? help.filter(Boolean).map((line) => `<!-- ${line} -->`) : [])]
     .join('\n')
     .trimEnd();
 }

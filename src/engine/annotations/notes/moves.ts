@@ -9,7 +9,7 @@ import { type Review, reviewsIn } from '../review/review.ts';
 import { WHOLE_ENTRY } from '../store/field-path.ts';
 import { splitMarkers, withMarkers } from '../store/markers.ts';
 import { type Entry, isEntry, restamped } from '../store/schema.ts';
-import { entryOf, type Store } from '../store/store.ts';
+import { entryOf, type Store, setEntry } from '../store/store.ts';
 
 /** From a note's old id to the id of its renamed file. */
 export type Moves = Map<string, string>;
@@ -105,4 +105,13 @@ export function moveChanges(path: string, store: Store, moves: Moves, now: Date)
     change(to, joined(store, from, to, changes.get(to)?.after ?? entryOf(store, to), now));
   }
   return [...changes.values()];
+}
+
+/** The store with the edits that a merge driver stranded taken to their new ids. Nothing if it has none. */
+export function withStrandedEditsMoved(store: Store, moves: Moves, now: Date): Store | undefined {
+  const stranded = new Map([...moves].filter(([from, to]) => store.entries.has(to) && strandedEdit(store, from)));
+  if (stranded.size === 0) return undefined;
+  const moved = { ...store, entries: new Map(store.entries) };
+  for (const { id, after } of moveChanges('', store, stranded, now)) setEntry(moved, id, after);
+  return moved;
 }

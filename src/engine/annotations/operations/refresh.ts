@@ -18,9 +18,10 @@ const sizeOf = (graph: Graph): object => ({ nodes: graph.nodes.size, edges: grap
 export async function refreshNotes(
   session: Session,
   { cleanupOrphans = false, orphanNodeType = 'all' }: RefreshRequest,
-): Promise<Done<{ refresh: { renamed: { from: string; to: string }[] }; cleanup?: object }>> {
+): Promise<Done<{ refresh: { renamed: { from: string; to: string }[] }; cleanup?: { removedNodeIds: string[] } }>> {
   const before = session.latest?.graph;
   session.builder.forgetSettings();
+  session.inspectedHashes.clear();
   const catalog = await session.catalog();
   const { graph, working } = catalog;
   const found = await findMoves(catalog);
@@ -54,7 +55,7 @@ export async function refreshNotes(
     renamed: [...moves].map(([from, to]) => ({ from, to })),
   };
   const cleanup = cleanupOrphans
-    ? { mode: 'remove', removed: removed.length, removedByType: countBy(removed, typeOfId) }
+    ? { mode: 'remove', removed: removed.length, removedNodeIds: removed, removedByType: countBy(removed, typeOfId) }
     : undefined;
   const counts = [
     plural(graph.nodes.size, 'node'),

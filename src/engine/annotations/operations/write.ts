@@ -6,6 +6,9 @@ import { qualityOf } from '../reports/note.ts';
 import type { Done, Session } from '../session.ts';
 import { counterOf } from '../store/schema.ts';
 
+const UNSEEN_CHANGE =
+  'The file changed after you inspected it, so the note is stale. Check it against the new code, call refresh_context, and write it again.';
+
 export interface WriteRequest {
   nodeId: string;
   annotation?: JsonObject;
@@ -29,7 +32,11 @@ export async function writeNote(
     const write = confirm
       ? ({ kind: 'whole', fields: wholeNote(found) } as const)
       : ({ kind: refreshImportBaseline ? 'baseline' : 'fields', fields: annotation } as const);
-    return { catalog: current, standing: found, ...planWrite(current, found, write, new Date()) };
+    const seen = session.inspectedHashes.get(found.id);
+    const unseenChange = seen !== undefined && found.hashes?.includes(seen) === false;
+    const planned = planWrite(current, unseenChange ? { ...found, hashes: [seen] } : found, write, new Date());
+    if (unseenChange) planned.warnings.push(UNSEEN_CHANGE);
+    return { catalog: current, standing: found, ...planned };
   });
   const chars = JSON.stringify(annotation).length;
   const result = {

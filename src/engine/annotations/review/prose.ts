@@ -35,7 +35,8 @@ function itemFromProse(field: string, line: string): Json {
 
 export function asProse(value: MaybeJson, notation: Notation): string {
   if (value === undefined) return '';
-  if (notation === 'list' && Array.isArray(value)) return value.map((item) => `- ${itemAsProse(item)}`).join('\n');
+  if (notation === 'list' && Array.isArray(value))
+    return value.map((item) => `- ${itemAsProse(item).replaceAll('\n', '\n  ')}`).join('\n');
   if (notation === 'map' && isObject(value))
     return Object.entries(value)
       .map(([key, text]) => `${key}: ${itemAsProse(text)}`)
