@@ -10,6 +10,7 @@ import { write } from './stores.js';
 const STARTS = 11;
 const KEYS = 60;
 const QUIET_MS = 120;
+const START_LIMIT_MS = 5000;
 
 const LAZYGIT_CONFIG = `disableStartupPopups: true
 update: { method: never }
@@ -38,10 +39,16 @@ function peakMegabytes({ child: { pid } }) {
   return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
 }
 
-async function opened({ start, ready }) {
+async function opened({ start, ready, retries = 0 }) {
   const emulator = start();
-  await emulator.until(() => ready.test(emulator.text()));
-  return emulator;
+  try {
+    await emulator.until(() => ready.test(emulator.text()), String(ready), START_LIMIT_MS);
+    return emulator;
+  } catch (error) {
+    await emulator.close();
+    if (retries === 0) throw error;
+    return opened({ start, ready, retries: retries - 1 });
+  }
 }
 
 async function firstFrame(program) {
@@ -83,6 +90,8 @@ export async function benchScreen(folder, env, lazygit) {
       lazygit: {
         start: () => new Emulator(lazygit, ['--use-config-dir', join(folder, 'lazygit')], options),
         ready: /={7}[\s\S]*mod:bench/,
+        // Now and then it starts with an empty diff pane that never fills. Such a start is not counted.
+        retries: 3,
       },
     };
   };

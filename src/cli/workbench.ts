@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { TendError } from '../base/errors.ts';
 import { nearest } from '../base/nearest.ts';
 import { takeSnapshot } from '../inbox/snapshot.ts';
@@ -22,6 +23,8 @@ export async function openScreen(options: Options, screen?: string, commands: st
   const printed = PRINTED_SCREENS.get(screen ?? 'inbox');
   if (!printed) throw unknownCommand(screen ?? '', [...PRINTED_SCREENS.keys(), ...commands]);
   if (!hasTerminal() || options.json) return printed(options);
+  // A merge makes much short-lived garbage. Letting V8 grow its young heap for that costs 25 MB and saves no time.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const [snapshot, { openWorkbench }] = await Promise.all([repoFrom(options).then(takeSnapshot), import('../app.tsx')]);
   openWorkbench({ snapshot, screen, readOnly: Boolean(options.readOnly) });
   return 0;

@@ -62,7 +62,7 @@ export class Emulator {
   }
 
   /** Resolves once the condition holds on a whole frame. */
-  until(condition, description = String(condition)) {
+  until(condition, description = String(condition), giveUpMs = GIVE_UP_MS) {
     return new Promise((resolve, reject) => {
       const finish = (settle) => {
         clearTimeout(timer);
@@ -74,7 +74,7 @@ export class Emulator {
         if (this.#unparsed === 0 && !isMidFrame && condition()) finish(resolve);
       };
       const giveUp = () => reject(new Error(`Never saw ${description} on:\n${this.text()}`));
-      const timer = setTimeout(() => finish(giveUp), GIVE_UP_MS);
+      const timer = setTimeout(() => finish(giveUp), giveUpMs);
       this.#watchers.add(check);
       check();
     });
