@@ -3,12 +3,14 @@ import {
   existsSync,
   fchmodSync,
   fsyncSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readFileSync,
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs';
@@ -47,7 +49,7 @@ export function readText(path: string, name = path): string | undefined {
  * Replaces the file in one step, so that a kill leaves the old content or the new.
  * Not write-file-atomic: it ignores a short write, and so installs a cut file on a full disk.
  */
-export function writeAtomically(path: string, text: string): void {
+export function writeAtomically(path: string, text: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
   const mode = statSync(path, { throwIfNoEntry: false })?.mode;
   // Writers hold a lock, so one name will do, and each write clears what a kill left behind.
@@ -83,15 +85,20 @@ export function pathInside(root: string, file: string): string {
   return path;
 }
 
+/** Nothing if there is no such file, or no way to it, as in a loop of links. */
+export function statOf(path: string, followsLinks = true): Stats | undefined {
+  try {
+    return (followsLinks ? statSync : lstatSync)(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
 /** A string that changes whenever one of the files does. */
 export function stampOf(paths: string[]): string {
   const stamp = (path: string): string => {
-    try {
-      const { ino, size, ctimeMs } = statSync(path);
-      return `${ino}:${size}:${ctimeMs}`;
-    } catch {
-      return 'none';
-    }
+    const stats = statOf(path);
+    return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : 'none';
   };
   return paths.map(stamp).join();
 }

@@ -1,4 +1,5 @@
 import { formatPlace, type TendError } from './errors.ts';
+import { compareText, plural } from './text.ts';
 
 export interface Finding {
   severity: 'error' | 'warning' | 'note';
@@ -20,4 +21,19 @@ export function formatFinding(finding: Finding): string {
 
 export function failsCheck(findings: Finding[], strict = false): boolean {
   return findings.some(({ severity }) => severity === 'error' || (strict && severity === 'warning'));
+}
+
+export function inOrder<Item extends Finding>(findings: Item[]): Item[] {
+  return findings.toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column);
+}
+
+export function countOf(findings: Finding[], severity: Finding['severity']): number {
+  return findings.filter((finding) => finding.severity === severity).length;
+}
+
+/** As in `2 errors, 1 note`. Empty if there are none. */
+export function tally(findings: Finding[], severities: Finding['severity'][] = ['error', 'warning', 'note']): string {
+  return severities
+    .flatMap((severity) => (countOf(findings, severity) > 0 ? plural(countOf(findings, severity), severity) : []))
+    .join(', ');
 }

@@ -17,6 +17,31 @@ export function plainText(text: string): string {
   return withoutBom.includes('\r') ? withoutBom.replaceAll('\r\n', '\n') : withoutBom;
 }
 
+/** Plain text with the BOM and the line endings of the original. Lines of a mixed file keep their own. */
+export function styledLike(original: string, text: string): string {
+  const bom = original.startsWith('\uFEFF') ? '\uFEFF' : '';
+  if (!original.includes('\r\n')) return bom + text;
+  const endingInLf = new Set(original.slice(bom.length).split('\n').slice(0, -1));
+  return (
+    bom + text.replace(/([^\n]*)\n/g, (line, content: string) => (endingInLf.has(content) ? line : `${content}\r\n`))
+  );
+}
+
+export function kebabCase(text: string): string {
+  return (
+    text
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? []
+  ).join('-');
+}
+
+/** As in `2026-01-31`, by UTC. */
+export function dayOf(time: Date): string {
+  return time.toISOString().slice(0, 10);
+}
+
 export function collapseSpace(text: string): string {
   return text.trim().replace(/\s+/g, ' ');
 }

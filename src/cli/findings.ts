@@ -1,5 +1,4 @@
-import { type Finding, failsCheck, formatFinding } from '../base/findings.ts';
-import { plural } from '../base/text.ts';
+import { type Finding, failsCheck, formatFinding, tally } from '../base/findings.ts';
 import type { Options } from './options.ts';
 import { type ExitCode, print, printJson, say } from './output.ts';
 
@@ -7,11 +6,7 @@ export function reportFindings(findings: Finding[], options: Options, moreJson: 
   if (options.json) printJson({ ...moreJson, findings });
   else {
     print(findings.map(formatFinding));
-    const counts = ['error', 'warning', 'note'].flatMap((kind) => {
-      const count = findings.filter(({ severity }) => severity === kind).length;
-      return count > 0 ? plural(count, kind) : [];
-    });
-    say(counts.length > 0 ? `${counts.join(', ')}.` : 'No problems found.');
+    say(`${tally(findings) || 'No problems found'}.`);
   }
   return failsCheck(findings, options.strict) ? 1 : 0;
 }

@@ -2,7 +2,6 @@ import { changesOf } from '../base/changes/change-set.ts';
 import { CANNOT_UNDO, listUndoable, recoverJournal, skipUndo } from '../base/changes/undo.ts';
 import { refusal, TendError } from '../base/errors.ts';
 import { planLatestUndo, planSetup } from '../inbox/changes.ts';
-import { checkAll, diagnose } from '../inbox/checks.ts';
 import { gatherInbox } from '../inbox/inbox.ts';
 import {
   type FreshnessReading,
@@ -36,10 +35,12 @@ export async function status(options: Options): Promise<ExitCode> {
 }
 
 export async function check(options: Options): Promise<ExitCode> {
+  const { checkAll } = await import('../inbox/checks.ts');
   return reportFindings(checkAll(...(await readAll(options))), options);
 }
 
 export async function doctor(options: Options): Promise<ExitCode> {
+  const { diagnose } = await import('../inbox/checks.ts');
   return reportFindings(await diagnose(await takeSnapshot(await repoFrom(options))), options);
 }
 

@@ -26,6 +26,9 @@ export interface Options {
   limit?: number;
   offset?: number;
   role?: string;
+  test?: string;
+  format?: 'console' | 'junit' | 'markdown';
+  revalidate?: 'first-step' | 'same-step';
   only?: 'driver' | 'mcp';
 }
 

@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { visible } from '../base/safe-text.ts';
 import { addAnnotations } from './annotation-commands.ts';
 import { add, DRY_RUN, type Handler, handle, STRICT } from './define.ts';
+import { addIa } from './ia-commands.ts';
 
 function buildProgram(): Command {
   const program = new Command('tend')
@@ -86,6 +87,7 @@ function buildProgram(): Command {
     async () => (await import('./mcp.ts')).mcp,
   ).option('--role <name>', 'annotator (every tool, the default) or reader');
   addAnnotations(program);
+  addIa(program);
   return program;
 }
 

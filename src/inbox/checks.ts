@@ -4,6 +4,10 @@ import { checkMcpSettings } from '../engine/agents/mcp-settings.ts';
 import { checkFreshness, checkStore } from '../engine/annotations/check.ts';
 import { checkDriver } from '../engine/annotations/driver/setup.ts';
 import { DEFAULT_STORE } from '../engine/annotations/store/location.ts';
+import { checkLibrary } from '../ia/checks/library.ts';
+import { loadLibrary } from '../ia/files/library.ts';
+import { PUBLISHED } from '../ia/files/places.ts';
+import { Reader } from '../ia/files/reader.ts';
 import { type FreshnessReading, hasStore, type Snapshot } from './snapshot.ts';
 
 function unreadable({ problem }: Snapshot): Finding[] {
@@ -14,7 +18,10 @@ function unreadable({ problem }: Snapshot): Finding[] {
 export function checkAll(snapshot: Snapshot, freshness: FreshnessReading): Finding[] {
   const ofCode =
     freshness instanceof TendError ? [findingFrom(freshness, DEFAULT_STORE)] : freshness && checkFreshness(freshness);
-  return snapshot.working ? [...checkStore(snapshot.working), ...(ofCode ?? [])] : unreadable(snapshot);
+  const ofNotes = snapshot.working ? [...checkStore(snapshot.working), ...(ofCode ?? [])] : unreadable(snapshot);
+  // Drafts are unfinished by nature, and are not in git, so CI would disagree.
+  const ofArtifacts = checkLibrary(loadLibrary(new Reader(snapshot.repo.root), [PUBLISHED]), true);
+  return [...ofNotes, ...ofArtifacts];
 }
 
 /** What is wrong with this clone's set-up. */

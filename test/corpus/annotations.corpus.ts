@@ -22,8 +22,11 @@ test('a legacy layout is rewritten in the canonical form', () => {
   expect([Buffer.byteLength(repo.read()), hashText(repo.read())]).toEqual([5048, 'a0baa884eb558c6a']);
 });
 
-test('real stores give no finding', () => {
-  for (const text of [excerpt, legacy]) expect(new TestRepo({ [STORE]: text }).json('check')).toEqual({ findings: [] });
+test('real stores give no finding, except that their source files are not here', () => {
+  for (const text of [excerpt, legacy]) {
+    const { findings } = new TestRepo({ [STORE]: text }).json('check');
+    expect(new Set(findings.map(({ rule }) => rule))).toEqual(new Set(['orphan-note']));
+  }
 });
 
 test.each(['ts-utils', 'type-syntax'])('the stored hash of domain:%s follows from its member', (name) => {

@@ -1,29 +1,21 @@
-import { rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { refusal } from '../errors.ts';
-import { pathInside, readText, writeAtomically } from '../files.ts';
+import { pathInside } from '../files.ts';
+import { commitPaths } from '../git/commit.ts';
 import { readLocalConfig, writeLocalConfig } from '../git/config.ts';
-import { indexEntries, restoreIndex, stagePath } from '../git/index-file.ts';
+import { indexEntries, indexEntriesOf, restoreIndex, stagePath } from '../git/index-file.ts';
 import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
 import { withLock } from '../lock.ts';
 import { type ChangeSet, changesOf, type EntryFormat } from './change-set.ts';
 import { digestOf, type FileRecord, Journal, spliceBetween, textBefore, type UndoRecord } from './journal.ts';
+import { readWorkFile, writeWorkFile } from './work-files.ts';
 
 interface Write {
   path: string;
   before: string | undefined;
   after: string | undefined;
-}
-
-export function readWorkFile(repo: Repo, path: string): string | undefined {
-  return readText(pathInside(repo.root, path), path);
-}
-
-function writeWorkFile(repo: Repo, path: string, text: string | undefined): void {
-  const target = pathInside(repo.root, path);
-  if (text === undefined) rmSync(target, { force: true });
-  else writeAtomically(target, text);
+  isBinary: boolean | undefined;
 }
 
 function movedOn(target: string): Error {
@@ -36,28 +28,53 @@ async function prepare(repo: Repo, set: ChangeSet, format: EntryFormat): Promise
     if ((await readLocalConfig(repo, key)) !== before) throw movedOn(`git's ${key}`);
   }
   const paths = new Set(set.changes.flatMap((change) => (change.kind === 'config' ? [] : change.path)));
+  const wholeFiles = new Map(changesOf(set, 'file').map((change) => [change.path, change]));
+  const entryChanges = changesOf(set, 'entry');
   return [...paths].map((path) => {
-    const before = readWorkFile(repo, path);
-    const whole = changesOf(set, 'file').find((change) => change.path === path);
+    const whole = wholeFiles.get(path);
+    const before = readWorkFile(repo.root, path, whole?.isBinary);
     if (whole && whole.before !== before) throw movedOn(path);
     const text = whole ? whole.after : before;
-    const entries = changesOf(set, 'entry').filter((change) => change.path === path);
-    return { path, before, after: entries.length > 0 ? format.apply(path, text, entries) : text };
+    const entries = entryChanges.filter((change) => change.path === path);
+    return {
+      path,
+      before,
+      after: entries.length > 0 ? format.apply(path, text, entries) : text,
+      isBinary: whole?.isBinary,
+    };
   });
 }
 
 async function recordOf(repo: Repo, set: ChangeSet, writes: Write[]): Promise<UndoRecord> {
-  const recordFile = async ({ path, before, after }: Write): Promise<FileRecord> => ({
+  const [position, index] = await Promise.all([
+    positionOf(repo),
+    indexEntriesOf(
+      repo,
+      writes.map(({ path }) => path),
+    ),
+  ]);
+  const [entryChanges, indexChanges] = [changesOf(set, 'entry'), changesOf(set, 'index')];
+  const recordFile = ({ path, before, after, isBinary }: Write): FileRecord => ({
     path,
+    isBinary,
     digest: digestOf(after),
     restore: before === undefined ? undefined : spliceBetween(before, after),
-    index: await indexEntries(repo, path),
-    entries: changesOf(set, 'entry').filter((change) => change.path === path),
-    changesIndex: changesOf(set, 'index').some((change) => change.path === path),
+    index: index.get(path) ?? [],
+    entries: entryChanges.filter((change) => change.path === path),
+    changesIndex: indexChanges.some((change) => change.path === path),
   });
-  const [position, files] = await Promise.all([positionOf(repo), Promise.all(writes.map(recordFile))]);
+  const files = writes.map(recordFile);
   const { title, locks = [], undoes } = set;
-  return { title, time: new Date().toISOString(), position, locks, files, config: changesOf(set, 'config'), undoes };
+  return {
+    title,
+    time: new Date().toISOString(),
+    position,
+    locks,
+    files,
+    config: changesOf(set, 'config'),
+    undoes,
+    committed: set.commit?.paths,
+  };
 }
 
 /** For each step of the record that has been carried out, a way to take it back; `undefined` for the others. */
@@ -65,9 +82,9 @@ async function stepsDone(repo: Repo, record: UndoRecord): Promise<((() => unknow
   const steps: ((() => unknown) | undefined)[] = [];
   const samePosition = record.position === (await positionOf(repo));
   for (const file of record.files) {
-    const text = readWorkFile(repo, file.path);
+    const text = readWorkFile(repo.root, file.path, file.isBinary);
     steps.push(
-      digestOf(text) === file.digest ? () => writeWorkFile(repo, file.path, textBefore(file, text)) : undefined,
+      digestOf(text) === file.digest ? () => writeWorkFile(repo.root, file, textBefore(file, text)) : undefined,
     );
     if (!file.changesIndex || !samePosition) continue;
     const isDone = !isDeepStrictEqual(await indexEntries(repo, file.path), file.index);
@@ -102,11 +119,12 @@ export function withJournal<T>(repo: Repo, work: (journal: Journal) => Promise<T
 }
 
 async function carryOut(repo: Repo, set: ChangeSet, writes: Write[]): Promise<void> {
-  for (const { path, before, after } of writes) if (after !== before) writeWorkFile(repo, path, after);
+  for (const write of writes) if (write.after !== write.before) writeWorkFile(repo.root, write, write.after);
   for (const { key, after } of changesOf(set, 'config')) await writeLocalConfig(repo, key, after);
   for (const { path, restore } of changesOf(set, 'index')) {
     await (restore ? restoreIndex(repo, path, restore) : stagePath(repo, path));
   }
+  if (set.commit) await commitPaths(repo, set.commit);
 }
 
 /** Staging what was just written belongs to that write, so that one undo takes back both. */
@@ -120,12 +138,13 @@ function stagesLatestWrite(set: ChangeSet, record: UndoRecord, latest: UndoRecor
 
 const isEmpty = (set: ChangeSet): boolean => set.changes.length === 0 && set.undoes === undefined;
 
-/** Makes a set while it holds the locks, applies it whole or not at all, and records how to undo it. */
+/** Makes a set while it holds the locks, applies it whole or not at all, and records how to undo it. An agent's set is not kept as a record. */
 export function applyPlanned(
   repo: Repo,
   locks: string[],
   plan: () => Promise<ChangeSet>,
   format: EntryFormat,
+  keepsRecord = true,
 ): Promise<void> {
   return withJournal(repo, (journal) =>
     withLocks(repo, locks, async () => {
@@ -142,7 +161,8 @@ export function applyPlanned(
         journal.abandon();
         throw error;
       }
-      journal.finish(record);
+      if (keepsRecord) journal.finish(record);
+      else journal.abandon();
     }),
   );
 }

@@ -1,3 +1,4 @@
+import type { CommitRequest } from '../git/commit.ts';
 import type { IndexEntry } from '../git/index-file.ts';
 import type { MaybeJson } from '../json.ts';
 
@@ -7,6 +8,10 @@ export interface FileChange {
   path: string;
   before: string | undefined;
   after: string | undefined;
+  /** The texts then hold one byte in each character. */
+  isBinary?: boolean;
+  /** Shown in place of a diff that nobody could read, such as a generated file's. */
+  remark?: string;
 }
 
 /** One entry of a file that others write too. Only this entry has to be as expected. */
@@ -44,6 +49,8 @@ export interface ChangeSet {
   locks?: string[];
   /** The number of the undo record that this set takes back. */
   undoes?: number;
+  /** Made last. If git refuses it, the files are put back. */
+  commit?: CommitRequest;
 }
 
 /** What change sets need to know about a file made of entries. The system that owns the file supplies it. */
@@ -60,4 +67,14 @@ export interface EntryFormat {
 
 export function changesOf<Kind extends Change['kind']>(set: ChangeSet, kind: Kind): Extract<Change, { kind: Kind }>[] {
   return set.changes.filter((change): change is Extract<Change, { kind: Kind }> => change.kind === kind);
+}
+
+/** What an operation would do, for any front to show and carry out. */
+export interface Plan<Result extends object = object> {
+  set: ChangeSet;
+  /** For a person, once it is done. */
+  summary: string;
+  warnings?: string[];
+  /** For a program. */
+  result: Result;
 }

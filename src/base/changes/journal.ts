@@ -27,6 +27,7 @@ export interface FileRecord {
   index: IndexEntry[];
   entries: EntryChange[];
   changesIndex: boolean;
+  isBinary?: boolean;
 }
 
 export interface UndoRecord {
@@ -38,6 +39,8 @@ export interface UndoRecord {
   files: FileRecord[];
   config: ConfigChange[];
   undoes?: number;
+  /** The paths that the set committed. */
+  committed?: string[];
 }
 
 export function digestOf(text: string | undefined): string | undefined {

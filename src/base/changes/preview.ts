@@ -13,7 +13,9 @@ export interface ChangePreview {
 const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
 
 export function hunksBetween(before = '', after = ''): StructuredPatchHunk[] {
-  const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MAX_EDITS });
+  const isWhole = before === '' || after === '';
+  if (before === after) return [];
+  const patch = !isWhole && structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MAX_EDITS });
   if (patch) return patch.hunks;
   // Past the bound a diff would take minutes, so the whole text counts as replaced.
   const [removed, added] = [linesOf(before), linesOf(after)];
@@ -24,6 +26,12 @@ export function hunksBetween(before = '', after = ''): StructuredPatchHunk[] {
 function previewChange(change: Change, format: EntryFormat): ChangePreview {
   switch (change.kind) {
     case 'file':
+      if (change.remark) return { target: `${change.path}: ${change.remark}`, hunks: [] };
+      if (change.isBinary)
+        return {
+          target: `${change.path}: a binary file is ${change.after === undefined ? 'removed' : 'written'}`,
+          hunks: [],
+        };
       return { target: change.path, hunks: hunksBetween(change.before, change.after) };
     case 'entry':
       return {
@@ -50,7 +58,11 @@ export function previewChanges(set: ChangeSet, format: EntryFormat): ChangePrevi
     const entries = change.kind === 'file' ? format.compare(change) : [];
     return entries.length > 0 ? entries : [change];
   };
-  return set.changes.flatMap(inDetail).map((change) => previewChange(change, format));
+  const { message, branch } = set.commit ?? {};
+  const commit = message
+    ? [{ target: `git commit${branch ? ` on the new branch ${branch}` : ''}: ${message}`, hunks: [] }]
+    : [];
+  return [...set.changes.flatMap(inDetail).map((change) => previewChange(change, format)), ...commit];
 }
 
 export function unifiedDiff({ target, hunks }: ChangePreview): string[] {

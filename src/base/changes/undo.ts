@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { attempt, refusal, TendError } from '../errors.ts';
 import { firstConflictLine } from '../git/conflict-markers.ts';
-import { indexEntries, isUnmerged } from '../git/index-file.ts';
+import { type IndexEntry, indexEntriesOf, isUnmerged } from '../git/index-file.ts';
 import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
 import { gitAnswer } from '../git/run.ts';
-import { readWorkFile, withJournal } from './apply.ts';
+import { withJournal } from './apply.ts';
 import type { Change, ChangeSet, EntryFormat } from './change-set.ts';
 import { digestOf, type FileRecord, Journal, textBefore, type UndoRecord } from './journal.ts';
+import { readWorkFile } from './work-files.ts';
 
 export const CANNOT_UNDO = 'cannot-undo';
 
@@ -23,24 +24,25 @@ async function progressSince(repo: Repo, { position }: UndoRecord): Promise<Prog
   return isOnward ? 'onward' : 'elsewhere';
 }
 
-async function undoFile(
+function undoFile(
   repo: Repo,
   file: FileRecord,
   progress: Progress,
+  index: IndexEntry[] | undefined,
   format: EntryFormat,
   now: Date,
-): Promise<Change[]> {
-  const { path } = file;
-  const text = readWorkFile(repo, path);
+): Change[] {
+  const { path, isBinary } = file;
+  const text = readWorkFile(repo.root, path, isBinary);
   // Conflict markers and stages mean nothing outside the merge that made them.
   const mergeIsOver = isUnmerged(file.index) && progress !== 'same';
   if (mergeIsOver && progress === 'elsewhere') throw refusal('git has since aborted or left that merge');
-  const stagedSince = progress === 'same' && !isDeepStrictEqual(await indexEntries(repo, path), file.index);
+  const stagedSince = progress === 'same' && !isDeepStrictEqual(index, file.index);
   const unstage: Change[] = stagedSince ? [{ kind: 'index', path, restore: file.index }] : [];
 
   if (digestOf(text) === file.digest && !mergeIsOver) {
     const before = textBefore(file, text);
-    return before === text ? unstage : [{ kind: 'file', path, before: text, after: before }, ...unstage];
+    return before === text ? unstage : [{ kind: 'file', path, before: text, after: before, isBinary }, ...unstage];
   }
   if (file.entries.length > 0 && firstConflictLine(text ?? '') === undefined)
     return [...format.invert(path, text, file.entries, now), ...unstage];
@@ -52,13 +54,23 @@ function onlyStages(file: FileRecord): boolean {
   return file.changesIndex && file.restore?.middle === '' && file.restore.tail === 0;
 }
 
-async function changesUndoing(repo: Repo, record: UndoRecord, format: EntryFormat, now: Date): Promise<Change[]> {
+async function undoing(
+  repo: Repo,
+  record: UndoRecord,
+  format: EntryFormat,
+  now: Date,
+): Promise<Pick<ChangeSet, 'changes' | 'commit'>> {
   const progress = await progressSince(repo, record);
-  const files = await Promise.all(record.files.map((file) => undoFile(repo, file, progress, format, now)));
-  return [
-    ...files.flat(),
+  const index = await indexEntriesOf(
+    repo,
+    record.files.map(({ path }) => path),
+  );
+  const changes = [
+    ...record.files.flatMap((file) => undoFile(repo, file, progress, index.get(file.path), format, now)),
     ...record.config.map((change) => ({ ...change, before: change.after, after: change.before })),
   ];
+  const paths = progress === 'onward' ? record.committed : undefined;
+  return { changes, commit: paths && { message: `revert: ${record.title}`, paths } };
 }
 
 /** The set that takes back the latest one. */
@@ -67,8 +79,7 @@ export async function planUndo(repo: Repo, format: EntryFormat, now: Date): Prom
   if (!latest) throw refusal('Nothing to undo.');
   const { number, record } = latest;
   try {
-    const changes = await changesUndoing(repo, record, format, now);
-    return { title: record.title, changes, locks: record.locks, undoes: number };
+    return { title: record.title, ...(await undoing(repo, record, format, now)), locks: record.locks, undoes: number };
   } catch (error) {
     if (!(error instanceof TendError)) throw error;
     const cause = error.message.replace(/\.$/, '');

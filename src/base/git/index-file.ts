@@ -11,6 +11,8 @@ export interface IndexEntry {
   path: string;
 }
 
+const MAX_PATH_ARGUMENTS = 100;
+
 async function listIndex(repo: Repo, args: string[]): Promise<IndexEntry[]> {
   const rows = (await git(repo.root, ['ls-files', '-z', ...args])).split('\0').filter(Boolean);
   return rows.map((row) => {
@@ -21,6 +23,14 @@ async function listIndex(repo: Repo, args: string[]): Promise<IndexEntry[]> {
 
 export function indexEntries(repo: Repo, path: string): Promise<IndexEntry[]> {
   return listIndex(repo, ['--stage', '--', path]);
+}
+
+/** From one process, however many paths there are. */
+export async function indexEntriesOf(repo: Repo, paths: string[]): Promise<Map<string, IndexEntry[]>> {
+  const found = new Map(paths.map((path): [string, IndexEntry[]] => [path, []]));
+  const rows = await listIndex(repo, ['--stage', '--', ...(paths.length > MAX_PATH_ARGUMENTS ? [] : paths)]);
+  for (const row of rows) found.get(row.path)?.push(row);
+  return found;
 }
 
 export async function unmergedPaths(repo: Repo): Promise<string[]> {

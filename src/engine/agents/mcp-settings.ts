@@ -1,6 +1,6 @@
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { readWorkFile } from '../../base/changes/apply.ts';
 import type { FileChange } from '../../base/changes/change-set.ts';
+import { readWorkFile } from '../../base/changes/work-files.ts';
 import { attempt, TendError } from '../../base/errors.ts';
 import { isOnPath } from '../../base/files.ts';
 import { type Finding, findingFrom } from '../../base/findings.ts';
@@ -45,8 +45,8 @@ interface Settings {
 }
 
 function readSettings(repo: Repo, { files, section }: Client): Settings {
-  const path = files.find((file) => readWorkFile(repo, file) !== undefined) ?? files.at(-1) ?? '';
-  const text = readWorkFile(repo, path);
+  const path = files.find((file) => readWorkFile(repo.root, file) !== undefined) ?? files.at(-1) ?? '';
+  const text = readWorkFile(repo.root, path);
   const source = text?.replace('\uFEFF', ' ') ?? '';
   const errors: ParseError[] = [];
   const settings = (parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {}) as Json;

@@ -1,5 +1,5 @@
-import { readWorkFile } from '../../base/changes/apply.ts';
 import { Journal } from '../../base/changes/journal.ts';
+import { readWorkFile } from '../../base/changes/work-files.ts';
 import { attempt, TendError } from '../../base/errors.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { type Origin, positionOf } from '../../base/git/operation.ts';
@@ -107,7 +107,7 @@ export async function loadStore(
   { fromIndex = false, toWrite, previous }: LoadOptions = {},
 ): Promise<WorkingStore> {
   const path = storePath(repo);
-  const text = readWorkFile(repo, path);
+  const text = readWorkFile(repo.root, path);
   const isUnmerged = git.unmerged.includes(path);
   const fromGit = await gitVersions(repo, git, path, isUnmerged);
   const seen = previous ? [previous.store, ...Object.values(previous.versions ?? {})] : [];

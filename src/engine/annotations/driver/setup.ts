@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { readWorkFile } from '../../../base/changes/apply.ts';
 import type { Change } from '../../../base/changes/change-set.ts';
+import { readWorkFile } from '../../../base/changes/work-files.ts';
 import { isOnPath } from '../../../base/files.ts';
 import type { Finding } from '../../../base/findings.ts';
 import { readAttribute, readConfig, readLocalConfig } from '../../../base/git/config.ts';
@@ -38,7 +38,7 @@ function withAttribute(text: string, path: string): string {
 export async function driverChanges(repo: Repo, program: Program): Promise<Change[]> {
   const path = storePath(repo);
   const changes: Change[] = [];
-  const before = readWorkFile(repo, ATTRIBUTES);
+  const before = readWorkFile(repo.root, ATTRIBUTES);
   const after = withAttribute(before ?? '', path);
   // If our rule is last already, another file overrides it, and a second copy would not help.
   const isLastRule = before?.trimEnd().endsWith(withAttribute('', path).trimEnd());
@@ -70,7 +70,7 @@ function missingPrograms(repo: Repo, command: string): string[] {
 export async function checkDriver(repo: Repo): Promise<Finding[]> {
   const path = storePath(repo);
   const [declared, command] = await Promise.all([readAttribute(repo, path, 'merge'), readConfig(repo, COMMAND_KEY)]);
-  const lines = readWorkFile(repo, ATTRIBUTES)?.split('\n') ?? [];
+  const lines = readWorkFile(repo.root, ATTRIBUTES)?.split('\n') ?? [];
   const line = Math.max(1, lines.findLastIndex((rule) => rule.includes(`merge=${declared}`)) + 1);
   const finding = (severity: Finding['severity'], rule: string, problem: string): Finding[] => [
     { severity, rule, file: ATTRIBUTES, line, column: 1, message: `${problem} Run \`tend setup\`.` },

@@ -1,6 +1,6 @@
-import { runInNewContext } from 'node:vm';
 import { own } from '../../../base/json.ts';
 import { plural } from '../../../base/text.ts';
+import { withinTime } from '../../../base/time-limit.ts';
 import type { GraphNode } from '../../graph/graph.ts';
 import { exportId, moduleOfExport, shortName, typeOfId } from '../../graph/ids.ts';
 import { sourceText } from '../../graph/sources.ts';
@@ -37,25 +37,23 @@ export interface Inspection {
 
 /** Matching lines, each with the line before and after. The pattern runs under a time limit. */
 function grep(lines: string[], source: string): object {
+  let pattern: RegExp;
   try {
-    const pattern = new RegExp(source);
-    const hits = runInNewContext(
-      'lines.map((line) => pattern.test(line))',
-      { lines, pattern },
-      { timeout: GREP_MS },
-    ) as boolean[];
-    const rows = lines.flatMap((text, at) =>
-      hits[at - 1] || hits[at] || hits[at + 1]
-        ? { line: at + 1, text: text.slice(0, MAX_GREP_LINE_LENGTH), isMatch: hits[at] }
-        : [],
-    );
-    return {
-      grepMatches: rows.slice(0, MAX_GREP_LINES),
-      grepLinesLeftOut: Math.max(0, rows.length - MAX_GREP_LINES) || undefined,
-    };
+    pattern = new RegExp(source);
   } catch (error) {
-    return { grepError: error instanceof SyntaxError ? error.message : `The pattern took more than ${GREP_MS} ms.` };
+    return { grepError: String(error) };
   }
+  const hits = withinTime(GREP_MS, () => lines.map((line) => pattern.test(line)))?.value;
+  if (!hits) return { grepError: `The pattern took more than ${GREP_MS} ms.` };
+  const rows = lines.flatMap((text, at) =>
+    hits[at - 1] || hits[at] || hits[at + 1]
+      ? { line: at + 1, text: text.slice(0, MAX_GREP_LINE_LENGTH), isMatch: hits[at] }
+      : [],
+  );
+  return {
+    grepMatches: rows.slice(0, MAX_GREP_LINES),
+    grepLinesLeftOut: Math.max(0, rows.length - MAX_GREP_LINES) || undefined,
+  };
 }
 
 function bodyReport(

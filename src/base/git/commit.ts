@@ -1,0 +1,33 @@
+import { indexEntriesOf, restoreIndex } from './index-file.ts';
+import type { Repo } from './repo.ts';
+import { git, gitFailure, runGit } from './run.ts';
+
+export interface CommitRequest {
+  message: string;
+  /** Only these are committed. Whatever else is staged stays staged. */
+  paths: string[];
+  /** A new branch to commit on. */
+  branch?: string;
+}
+
+/** Commits as the user would, hooks included. If git refuses, the index and the branch are as before. */
+export async function commitPaths(repo: Repo, { message, paths, branch }: CommitRequest): Promise<void> {
+  const input = paths.map((path) => `${path}\0`).join('');
+  const run = async (...args: string[]): Promise<void> => {
+    const result = await runGit(repo.root, args, { input, env: { GIT_LITERAL_PATHSPECS: '1' } });
+    if (result.status !== 0) throw gitFailure(args[0] ?? '', result);
+  };
+  const staged = await indexEntriesOf(repo, paths);
+  if (branch) await run('switch', '--quiet', '--create', branch);
+  try {
+    await git(repo.root, ['update-index', '--add', '--remove', '-z', '--stdin'], input);
+    await run('commit', '--quiet', '--only', '--message', message, '--pathspec-from-file=-', '--pathspec-file-nul');
+  } catch (error) {
+    for (const path of paths) await restoreIndex(repo, path, staged.get(path) ?? []);
+    if (branch) {
+      await runGit(repo.root, ['checkout', '--quiet', '-']);
+      await runGit(repo.root, ['branch', '--delete', branch]);
+    }
+    throw error;
+  }
+}

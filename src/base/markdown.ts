@@ -1,0 +1,38 @@
+import markdownIt, { type Token } from 'markdown-it';
+
+export type { Token };
+
+const parser = markdownIt({ html: true });
+
+/** Headings, fences, tables and so on, with their lines. The text inside them is left unparsed. */
+export function parseBlocks(text: string): Token[] {
+  const tokens: Token[] = [];
+  parser.block.parse(text, parser, {}, tokens);
+  return tokens;
+}
+
+export function parseMarkdown(text: string): Token[] {
+  return parser.parse(text, {});
+}
+
+/** A code fence that the text cannot close. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}\n${text}\n${fence}`;
+}
+
+export function tableRow(cells: string[]): string {
+  return `| ${cells.map((cell) => cell.replace(/(?<!\\)\|/g, '\\|').replace(/\s*\n\s*/g, ' ')).join(' | ')} |`;
+}
+
+/** The cells of a table's row, as written. None if the line is no row. */
+export function cellsOf(line: string): string[] {
+  const row = line.trim();
+  return row.startsWith('|')
+    ? row
+        .replace(/^\||(?<!\\)\|$/g, '')
+        .split(/(?<!\\)\|/)
+        .map((cell) => cell.trim())
+    : [];
+}

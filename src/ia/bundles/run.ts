@@ -1,0 +1,107 @@
+import { attempt, TendError } from '../../base/errors.ts';
+import { equal, type Json, type JsonObject, own } from '../../base/json.ts';
+import { asPythonText } from '../patterns/placeholders.ts';
+import type { Bundle, Test } from '../schemas/bundle.ts';
+import type { Workflow } from '../schemas/workflow.ts';
+import { compare } from '../workflow/conditions.ts';
+import { advance, start } from '../workflow/engine.ts';
+import type { Ending, RunState, TraceEvent } from '../workflow/state.ts';
+import { Script } from './script.ts';
+
+export interface TestResult {
+  name: string;
+  status: 'pass' | 'fail' | 'skipped' | 'error';
+  expected: Test['expected'] | undefined;
+  diffs: string[];
+  /** Why the engine could not run. */
+  error?: string;
+  run?: { state: RunState; ending: Ending; events: TraceEvent[] };
+}
+
+function play(
+  workflow: Workflow,
+  bundle: Bundle,
+  test: Test,
+  revalidatesFrom: RunState['revalidatesFrom'],
+): NonNullable<TestResult['run']> {
+  const script = new Script(bundle, test);
+  const { alert_vars: alertVars, incident_id: incidentId = 'TEST' } = test.alert_payload;
+  const alert = {
+    alertVars: alertVars as JsonObject,
+    incidentId: incidentId as Json,
+    context: (test.kb_context_override ?? {}) as JsonObject,
+  };
+  let { state, trace } = start(workflow, alert, revalidatesFrom);
+  for (;;) {
+    script.trace.push(...trace);
+    const { effect, stepPath } = state;
+    if (effect.kind === 'end') return { state, ending: effect, events: script.trace };
+    ({ state, trace } = advance(workflow, state, script.answer(effect, stepPath.at(-1) ?? '')));
+  }
+}
+
+/** As Python prints it, which is how the format's own runner words a difference. */
+function shown(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(shown).join(', ')}]`;
+  return typeof value === 'string' ? `'${value}'` : (asPythonText(value) ?? 'None');
+}
+
+function differences(expected: Test['expected'], state: RunState, { outcome, wasDenied }: Ending): string[] {
+  const differs = (name: string, wanted: Json, actual: Json): string =>
+    `${name}: expected ${shown(wanted)}, got ${shown(actual)}`;
+  const lists = { step_path: state.stepPath, action_ids: state.branches.map(({ actionId }) => actionId) };
+  const missed = expected.must_visit?.filter((id) => !state.stepPath.includes(id)) ?? [];
+  const entered = expected.must_not_visit?.filter((id) => state.stepPath.includes(id)) ?? [];
+  return [
+    ...(expected.outcome === outcome || (expected.outcome === 'denial' && wasDenied)
+      ? []
+      : [differs('outcome', expected.outcome, outcome)]),
+    ...(['step_path', 'action_ids'] as const).flatMap((key) =>
+      !expected[key] || equal(expected[key], lists[key]) ? [] : differs(key, expected[key], lists[key]),
+    ),
+    ...(missed.length > 0 ? [`must_visit: never visited ${shown(missed)}`] : []),
+    ...(entered.length > 0 ? [`must_not_visit: visited ${shown(entered)}`] : []),
+    ...Object.entries((expected.variables ?? {}) as JsonObject).flatMap(([name, wanted]) => {
+      const actual = own(state.scope.variables, name) ?? null;
+      return compare(wanted, '==', actual) ? [] : differs(`variables.${name}`, wanted, actual);
+    }),
+  ];
+}
+
+export function runTest(
+  workflow: Workflow,
+  bundle: Bundle,
+  test: Test,
+  revalidatesFrom: RunState['revalidatesFrom'] = 'first-step',
+): TestResult {
+  const { name, expected } = test;
+  if (test.agent_only || [test.mode, test.alert_payload.mode].includes('hybrid-reasoning'))
+    return { name, expected, status: 'skipped', diffs: [] };
+  const run = attempt(() => play(workflow, bundle, test, revalidatesFrom));
+  if (run instanceof TendError) return { name, expected, status: 'error', diffs: [], error: run.message };
+  const diffs = differences(expected, run.state, run.ending);
+  return { name, expected, status: diffs.length > 0 ? 'fail' : 'pass', diffs, run };
+}
+
+export interface Coverage {
+  total: number;
+  /** The branches that no passing test takes, by their place in the workflow. */
+  uncovered: { step: number; branch: number; label: string }[];
+}
+
+export function coverageOf({ steps }: Workflow, results: TestResult[]): Coverage {
+  const taken = results.flatMap(({ status, run }) => (status === 'pass' && run ? run.state.branches : []));
+  const keys = new Set(taken.map(({ stepId, actionId }) => JSON.stringify([stepId, actionId])));
+  const all = steps.flatMap(({ step_id, action_select }, step) =>
+    action_select.map(({ action_id, name }, branch) => ({
+      step,
+      branch,
+      key: JSON.stringify([step_id, action_id]),
+      label: `step ${step_id}, branch ${action_id} (${name})`,
+    })),
+  );
+  return {
+    total: all.length,
+    uncovered: all.filter(({ key }) => !keys.has(key)).map(({ step, branch, label }) => ({ step, branch, label })),
+  };
+}

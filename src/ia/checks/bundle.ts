@@ -1,0 +1,62 @@
+import type { Artifact } from '../files/artifact.ts';
+import { type Library, referencedBy } from '../files/library.ts';
+import type { Path } from '../files/yaml.ts';
+import type { Bundle, Test } from '../schemas/bundle.ts';
+import { DRAFT_NUMBER } from '../schemas/common.ts';
+import { checksIn, type Workflow } from '../schemas/workflow.ts';
+import type { Report } from './report.ts';
+
+function checkReferences(bundle: Bundle, { steps }: Workflow, report: Report): void {
+  const known = {
+    step: steps.map(({ step_id }) => step_id),
+    branch: steps.flatMap(({ action_select }) => action_select.map(({ action_id }) => action_id)),
+  };
+  const expect = (kind: keyof typeof known, id: string | undefined, place: Path): void => {
+    if (id !== undefined && !known[kind].includes(id))
+      report.warning(`unknown-${kind}`, place, `the workflow has no ${kind} ${id}`);
+  };
+  const checkApprovals = (approvals: Test['approvals'], path: Path): void => {
+    const overrides = Array.isArray(approvals?.overrides) ? approvals.overrides : [];
+    for (const [at, { step_id }] of overrides.entries()) expect('step', step_id, [...path, 'overrides', at, 'step_id']);
+  };
+  const logSteps = steps
+    .filter(({ validation }) => checksIn(validation).some(({ check }) => check.eval_logs))
+    .map(({ step_id }) => step_id);
+
+  checkApprovals(bundle.default_approvals, ['default_approvals']);
+  for (const [test, { responses, approvals, expected, log_entries: logs }] of bundle.tests.entries()) {
+    const path = ['tests', test];
+    checkApprovals(approvals, [...path, 'approvals']);
+    for (const [at, { step_id }] of responses.entries()) expect('step', step_id, [...path, 'responses', at, 'step_id']);
+    for (const key of ['step_path', 'must_visit', 'must_not_visit', 'action_ids'] as const) {
+      for (const [at, id] of expected[key]?.entries() ?? [])
+        expect(key === 'action_ids' ? 'branch' : 'step', id, [...path, 'expected', key, at]);
+    }
+    const reader = logs ? undefined : expected.step_path?.find((id) => logSteps.includes(id));
+    if (reader)
+      report.warning(
+        'no-log-entries',
+        [...path, 'name'],
+        `step ${reader} reads logs, but this test has no log_entries`,
+      );
+  }
+}
+
+export function checkBundle(library: Library, artifact: Artifact, bundle: Bundle, report: Report): void {
+  report.requireUnique(
+    'duplicate-test',
+    'test name',
+    bundle.tests.map(({ name }) => name),
+    (at) => ['tests', at, 'name'],
+  );
+  const [raw] = (['raw_path', 'fs_path'] as const).map((key) => {
+    const target = referencedBy(library, artifact, bundle[key]);
+    if (!target)
+      report.warning('file-not-found', [key], `${bundle[key]} is neither beside this bundle nor under the root`);
+    return target;
+  });
+  if (bundle.raw_id === `RAW${DRAFT_NUMBER}`) report.warning('draft-id', ['raw_id'], 'raw_id has no number yet');
+  else if (raw?.id && raw.id !== bundle.raw_id)
+    report.warning('raw-id-differs', ['raw_id'], `the workflow at raw_path is ${raw.id}`);
+  if (raw?.workflow) checkReferences(bundle, raw.workflow, report);
+}

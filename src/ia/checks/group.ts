@@ -1,0 +1,62 @@
+import { posix } from 'node:path';
+import type { Finding } from '../../base/findings.ts';
+import type { Artifact } from '../files/artifact.ts';
+import { type Group, memberOf, numberOf } from '../files/library.ts';
+import type { Path } from '../files/yaml.ts';
+import { DRAFT_NUMBER } from '../schemas/common.ts';
+
+const MEMBERS = { FS: 'signature', RAW: 'workflow', RG: 'guide' } as const;
+
+/** Each id that a file holds or is named by, and where. */
+function idsIn({ file, signature, workflow, guide }: Artifact): { id: string; place: Path | number }[] {
+  const [metadata, path] = signature
+    ? [signature.metadata, ['metadata']]
+    : [workflow?.metadata, ['workflow', 'metadata']];
+  const written = (['id', 'alert_def_id'] as const).flatMap((key) =>
+    metadata?.[key] ? { id: metadata[key], place: [...path, key] } : [],
+  );
+  const inHeader = Object.values(guide?.header ?? {}).map(({ id, line }) => ({ id, place: line }));
+  const named = /^(FS|RAW|RG)\d{6}/.exec(posix.basename(file))?.[0];
+  return [...(named ? [{ id: named, place: 1 }] : []), ...written, ...inHeader];
+}
+
+/** What the files of one group must agree on. */
+export function checkGroup(group: Group): Finding[] {
+  const { folder, isDraft, artifacts, strays } = group;
+  const findings: Finding[] = [];
+  const about = (file: string, severity: Finding['severity'], rule: string, message: string): void =>
+    void findings.push({ severity, rule, file, line: 1, column: 1, message: `${message}.` });
+  const number = numberOf(group);
+
+  if (!isDraft && number === DRAFT_NUMBER)
+    about(folder, 'error', 'draft-id', `${DRAFT_NUMBER} is for drafts, and a published group needs a number`);
+  for (const artifact of artifacts) {
+    for (const { id, place } of idsIn(artifact).filter((found) => number && !found.id.endsWith(number))) {
+      findings.push(
+        artifact.findingAt('error', 'id-mismatch', place, `${id} does not share the digits of its folder, AD${number}`),
+      );
+    }
+  }
+  for (const [kind, noun] of Object.entries(MEMBERS)) {
+    const [first, ...more] = artifacts.filter((artifact) => artifact.kind === kind);
+    if (!first && !isDraft) about(folder, 'error', 'incomplete-group', `the group has no ${noun} (${kind}${number}-…)`);
+    for (const { file } of more)
+      about(file, 'error', 'duplicate-member', `the group has a ${noun} already: ${posix.basename(first?.file ?? '')}`);
+  }
+  const [fs, raw] = [memberOf(group, 'FS'), memberOf(group, 'RAW')];
+  const reference = fs?.signature?.metadata.repair_action_workflow_ref;
+  if (fs && reference !== undefined && raw?.name && reference !== raw.name) {
+    findings.push(
+      fs.findingAt(
+        'error',
+        'wrong-workflow-ref',
+        ['metadata', 'repair_action_workflow_ref'],
+        `the group's workflow is named ${raw.name}`,
+      ),
+    );
+  }
+  for (const file of strays)
+    about(file, 'warning', 'stray-file', 'only the signature, workflow and guide belong here. Move it to docs/');
+  if (raw && !memberOf(group, 'bundle')) about(raw.file, 'note', 'no-bundle', 'this workflow has no tests');
+  return findings;
+}

@@ -1,0 +1,82 @@
+import { type Finding, inOrder } from '../../base/findings.ts';
+import { plural } from '../../base/text.ts';
+import { explanationOf, hasFailed, runSuite } from '../bundles/suite.ts';
+import { type Artifact, countDesignQuestions } from '../files/artifact.ts';
+import { type Group, type Library, memberOf, referencedBy } from '../files/library.ts';
+import { extractedBy } from '../schemas/signature.ts';
+import { checkBundle } from './bundle.ts';
+import { checkGroup } from './group.ts';
+import { checkGuide } from './guide.ts';
+import { checkHouseRules } from './house-rules.ts';
+import { Report } from './report.ts';
+import { checkRepository } from './repository.ts';
+import { checkSignature } from './signature.ts';
+import { checkWorkflow, namesDefinedBy } from './workflow.ts';
+import { branchPath } from './workflow-flow.ts';
+
+/** Branches that no test takes, and with `withFailures` the tests that fail. */
+function testFindings(library: Library, artifact: Artifact, withFailures: boolean): Finding[] {
+  const raw = artifact.bundle && referencedBy(library, artifact, artifact.bundle.raw_path);
+  const { results, coverage } = runSuite(library, artifact);
+  if (!raw || !coverage) return [];
+  const failures = results.flatMap((result, at) =>
+    withFailures && hasFailed(result)
+      ? artifact.findingAt('error', 'test-failed', ['tests', at, 'name'], `${result.name}: ${explanationOf(result)[0]}`)
+      : [],
+  );
+  return [
+    ...failures,
+    ...coverage.uncovered.map(({ step, branch, label }) =>
+      raw.findingAt('note', 'branch-not-covered', branchPath(step, branch), `no passing test takes ${label}`),
+    ),
+  ];
+}
+
+function checkArtifact(
+  library: Library,
+  artifact: Artifact,
+  group: Group | undefined,
+  withFailures: boolean,
+): Finding[] {
+  const { signature, workflow, guide, bundle, text } = artifact;
+  const report = new Report(artifact);
+  const [ownSignature, ownWorkflow] = group ? [memberOf(group, 'FS')?.signature, memberOf(group, 'RAW')?.workflow] : [];
+  const extracted = ownSignature && extractedBy(ownSignature);
+  const questions = guide ? 0 : countDesignQuestions(text);
+  if (questions > 0) report.note('open-questions', 1, `it has ${plural(questions, 'open design question')}`);
+  checkHouseRules(artifact, library.config.settings, report);
+  if (signature) checkSignature(signature, report);
+  if (workflow) checkWorkflow(workflow, extracted, report);
+  if (guide)
+    checkGuide(
+      guide,
+      text,
+      group?.isDraft === false,
+      extracted && ownWorkflow && [...extracted, ...namesDefinedBy(ownWorkflow)],
+      report,
+    );
+  if (bundle) checkBundle(library, artifact, bundle, report);
+  return [...artifact.findings, ...report.findings, ...(bundle ? testFindings(library, artifact, withFailures) : [])];
+}
+
+export function checkGroupFiles(library: Library, group: Group, withFailures: boolean): Finding[] {
+  return inOrder([
+    ...group.artifacts.flatMap((artifact) => checkArtifact(library, artifact, group, withFailures)),
+    ...checkGroup(group),
+  ]);
+}
+
+/** All that belongs to no one group. */
+export function checkRest(library: Library, withFailures: boolean): Finding[] {
+  return [
+    ...library.loose.flatMap((artifact) => checkArtifact(library, artifact, undefined, withFailures)),
+    ...checkRepository(library),
+  ];
+}
+
+export function checkLibrary(library: Library, withFailures = false): Finding[] {
+  return inOrder([
+    ...library.groups.flatMap((group) => checkGroupFiles(library, group, withFailures)),
+    ...checkRest(library, withFailures),
+  ]);
+}

@@ -1,0 +1,77 @@
+import { attempt, TendError } from '../../base/errors.ts';
+import type { Finding } from '../../base/findings.ts';
+import { equal, type Json, own, parseOrUndefined } from '../../base/json.ts';
+import { indexOf } from '../catalog/entries.ts';
+import type { Artifact, Kind } from '../files/artifact.ts';
+import { artifactsOf, type Library } from '../files/library.ts';
+import { INDEX_JSON, PUBLISHED } from '../files/places.ts';
+import type { Path } from '../files/yaml.ts';
+import { DRAFT_NUMBER } from '../schemas/common.ts';
+
+/** Where health artifacts name others. `*` is each item of a list. */
+const REFERENCES: [path: string[], target: Kind][] = [
+  [['collections', '*', 'cli', 'parser_ref'], 'PARSE'],
+  [['requires', 'collection_lists', '*'], 'CL'],
+  [['requires', 'parsers', '*'], 'PARSE'],
+  [['actions', '*', 'collect_more', 'collection_list_ref'], 'CL'],
+  [['actions', '*', 'remediate', 'workflow_ref'], 'RAW'],
+];
+
+function valuesAt(value: Json | undefined, [step, ...rest]: string[], path: Path = []): { value: Json; path: Path }[] {
+  if (value === undefined) return [];
+  if (step === undefined) return [{ value, path }];
+  if (step !== '*') return valuesAt(own(value, step), rest, [...path, step]);
+  return Array.isArray(value) ? value.flatMap((item, at) => valuesAt(item, rest, [...path, at])) : [];
+}
+
+function deadReferences(artifacts: Artifact[]): Finding[] {
+  const names = new Set(artifacts.map(({ kind, name }) => `${kind} ${name}`));
+  return artifacts.flatMap(({ data, findingAt }) =>
+    REFERENCES.flatMap(([steps, kind]) =>
+      valuesAt(data, steps)
+        .filter(({ value }) => !names.has(`${kind} ${value}`))
+        .map(({ value, path }) =>
+          findingAt('warning', 'unknown-reference', path, `no ${kind} artifact is named ${value}`),
+        ),
+    ),
+  );
+}
+
+/** A draft may share its number with the group that it revises, so only published ids have to be unique. */
+function repeatedIds(published: Artifact[]): Finding[] {
+  const owners = new Map<string, string>();
+  return published.flatMap((artifact) => {
+    const { id, file } = artifact;
+    const owner = id && !id.endsWith(DRAFT_NUMBER) ? owners.get(id) : undefined;
+    if (id && !owner) owners.set(id, file);
+    return owner ? artifact.findingAt('error', 'duplicate-id', 1, `${id} is also the id of ${owner}`) : [];
+  });
+}
+
+function indexFindings(library: Library): Finding[] {
+  const about = (severity: Finding['severity'], rule: string, cause: string): Finding[] => [
+    { severity, rule, file: INDEX_JSON, line: 1, column: 1, message: `${cause}. \`tend ia index\` writes it.` },
+  ];
+  if (!library.reader.isFile(INDEX_JSON)) return about('note', 'no-index', 'there is no index');
+  const text = attempt(() => library.reader.text(INDEX_JSON));
+  const stored = text instanceof TendError ? undefined : parseOrUndefined(text);
+  const entries = own(stored, 'artifacts');
+  if (!Array.isArray(entries)) return about('warning', 'stale-index', 'the index cannot be read');
+  // The format's own indexer also lists questionnaires, with no id, and counts them.
+  const listed = entries.filter((entry) => own(entry, 'id') !== '' || own(entry, 'group') !== 'docs');
+  const { artifacts, stats } = indexOf(library);
+  const isCurrent = equal(listed, artifacts) && (listed.length < entries.length || equal(own(stored, 'stats'), stats));
+  return isCurrent ? [] : about('warning', 'stale-index', 'the index differs from the files');
+}
+
+/** What only shows across groups. */
+export function checkRepository(library: Library): Finding[] {
+  const all = artifactsOf(library);
+  const published = all.filter(({ file }) => file.startsWith(`${PUBLISHED}/`));
+  return [
+    ...library.config.findings,
+    ...repeatedIds(published),
+    ...deadReferences(all),
+    ...(published.length > 0 ? indexFindings(library) : []),
+  ];
+}

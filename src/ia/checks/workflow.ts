@@ -1,0 +1,119 @@
+import type { Path } from '../files/yaml.ts';
+import { placeholdersIn, withDummies } from '../patterns/placeholders.ts';
+import { compilePattern } from '../patterns/python-regex.ts';
+import { type Action, checksIn, outputsIn, type Validation, type Workflow } from '../schemas/workflow.ts';
+import { namesIn, parseCondition } from '../workflow/conditions.ts';
+import { outputSource } from '../workflow/validation.ts';
+import type { Report } from './report.ts';
+import { actionLists, branchPath, checkFlow, stepPath } from './workflow-flow.ts';
+
+const WRAPPER_COMMAND = /^(configure terminal|config|commit|end|exit|write memory|copy run start)$/i;
+const ALWAYS_DEFINED = /^(kb_|incident_id$|alert_vars(\.|$))/;
+
+/** Reports the names that nothing defines. */
+type Use = (names: string[], place: Path) => void;
+
+export function namesDefinedBy({ inputs = [], steps }: Workflow): string[] {
+  return [...inputs, ...steps.flatMap(({ validation }) => outputsIn(validation))].map(({ name }) => name);
+}
+
+function checkCheck(
+  { eval_cli: cli, eval_logs: logs, eval_var: comparison }: Validation,
+  above: Path,
+  use: Use,
+  report: Report,
+): void {
+  if (comparison) {
+    use([comparison.var_name], [...above, 'eval_var', 'var_name']);
+    report.note('unused-result', [...above, 'eval_var'], 'eval_var sets nothing, and only variables choose a branch');
+  }
+  const check = cli ?? logs;
+  if (!check) return;
+  const path = [...above, cli ? 'eval_cli' : 'eval_logs'];
+  for (const [at, command] of cli?.commands.entries() ?? []) use(placeholdersIn(command), [...path, 'commands', at]);
+  use(placeholdersIn(check.pattern), [...path, 'pattern']);
+  const pattern = report.trying([...path, 'pattern'], () => compilePattern(withDummies(check.pattern)));
+  for (const [at, { source }] of check.outputs?.entries() ?? []) {
+    const [from, place] = [outputSource(source), [...path, 'outputs', at, 'source']];
+    if (from === undefined)
+      report.error(
+        'invalid-source',
+        place,
+        'source must be result.matched, result.output or result.groups[N], with N counted from 0',
+      );
+    else if (pattern && typeof from === 'number' && from > pattern.groupCount) {
+      report.error(
+        'invalid-source',
+        place,
+        `groups[${from - 1}] is group ${from}, and the pattern has ${pattern.groupCount}`,
+      );
+    }
+  }
+}
+
+function checkAction(action: Action, path: Path, use: Use, report: Report): void {
+  const { exec_cli: exec, config_cli: config, custom_action: custom, escalate } = action;
+  use([...placeholdersIn(JSON.stringify(action)), ...(escalate?.data?.vars ?? [])], path);
+  if (exec && /^\s*show\b/i.test(exec.command))
+    report.warning(
+      'show-in-exec',
+      [...path, 'exec_cli', 'command'],
+      'a show command changes nothing. Put it in a validation',
+    );
+  for (const [at, command] of config?.commands.entries() ?? []) {
+    if (WRAPPER_COMMAND.test(command.trim()))
+      report.warning(
+        'wrapper-in-config',
+        [...path, 'config_cli', 'commands', at],
+        `leave out "${command.trim()}": the batch is wrapped and committed for you`,
+      );
+  }
+  if (custom?.inputs ?? custom?.outputs)
+    report.warning(
+      'custom-action-fields',
+      [...path, 'custom_action'],
+      "inputs and outputs are accepted, but fail the format's own schema",
+    );
+}
+
+/** `extracted`: the variables of the group's signature, if it has one that can be read. */
+export function checkWorkflow(workflow: Workflow, extracted: string[] | undefined, report: Report): void {
+  const lists = actionLists(workflow);
+  const fromTasks = lists
+    .flatMap(({ actions }) => actions.flatMap(({ custom_action }) => custom_action?.outputs ?? []))
+    .map(({ name }) => name);
+  const defined = new Set([...namesDefinedBy(workflow), ...fromTasks, ...(extracted ?? [])]);
+  const use: Use = (names, place) => {
+    for (const name of new Set(names)) {
+      if (!defined.has(name.split('.')[0] ?? '') && !ALWAYS_DEFINED.test(name))
+        report.warning('unknown-variable', place, `no input, output or signature parameter defines ${name}`);
+    }
+  };
+
+  checkFlow(workflow, report);
+  for (const [at, { name, source = `{{ alert_vars.${name} }}` }] of workflow.inputs?.entries() ?? []) {
+    const place = ['workflow', 'inputs', at, 'source'];
+    if (!source.includes('{{'))
+      report.warning(
+        'constant-input',
+        place,
+        `this source is plain text. An alert's variable is written {{ alert_vars.${name} }}`,
+      );
+    for (const read of placeholdersIn(source).flatMap((used) => /^alert_vars\.(\w+)/.exec(used)?.[1] ?? [])) {
+      if (extracted && !extracted.includes(read))
+        report.warning('input-not-extracted', place, `the signature does not extract ${read}`);
+    }
+  }
+  for (const [step, { validation, action_select: branches }] of workflow.steps.entries()) {
+    for (const { check, path } of checksIn(validation))
+      checkCheck(check, [...stepPath(step), 'validation', ...path], use, report);
+    for (const [branch, { conditions }] of branches.entries()) {
+      for (const [at, { condition }] of conditions.entries()) {
+        const place = [...branchPath(step, branch), 'conditions', at, 'condition'];
+        use(report.trying(place, () => namesIn(parseCondition(condition))) ?? [], place);
+      }
+    }
+  }
+  for (const { actions, path } of lists)
+    for (const [at, action] of actions.entries()) checkAction(action, [...path, at], use, report);
+}

@@ -1,0 +1,120 @@
+import { posix } from 'node:path';
+import { TendError } from '../../base/errors.ts';
+import { type Artifact, type Kind, kindOfId } from './artifact.ts';
+import { type Config, readConfig } from './config.ts';
+import { DRAFTS, PUBLISHED } from './places.ts';
+import type { Reader } from './reader.ts';
+
+/** One fault's folder: its signature, workflow, guide and tests. */
+export interface Group {
+  folder: string;
+  isDraft: boolean;
+  artifacts: Artifact[];
+  /** Files in its root that are named like no artifact. */
+  strays: string[];
+}
+
+export interface Library {
+  reader: Reader;
+  config: Config;
+  groups: Group[];
+  /** Artifacts outside any group, such as health checks. */
+  loose: Artifact[];
+}
+
+const isYaml = (name: string): boolean => /\.ya?ml$/.test(name);
+const isGroup = (folder: string): boolean => /^AD\d{6}/.test(posix.basename(folder));
+
+/** `.yml` wins over `.yaml`. */
+function filesIn(reader: Reader, folder: string): string[] {
+  const { files } = reader.list(folder);
+  return files.filter((file) => !(file.endsWith('.yaml') && files.includes(file.replace(/aml$/, 'ml'))));
+}
+
+export function groupFolders(reader: Reader, shelves = [PUBLISHED, DRAFTS]): string[] {
+  return shelves.flatMap((shelf) => reader.list(shelf).folders).filter(isGroup);
+}
+
+/** `wanted` spares the parsing of files that the caller has no use for. */
+export function loadGroup(reader: Reader, folder: string, wanted = (_file: string): boolean => true): Group {
+  const files = filesIn(reader, folder);
+  const readable = files.filter(
+    (file) => isYaml(file) || (file.endsWith('.md') && kindOfId(posix.basename(file)) === 'RG'),
+  );
+  const bundles = filesIn(reader, posix.join(folder, 'tests')).filter((file) => /\.tests\.ya?ml$/.test(file));
+  return {
+    folder,
+    isDraft: !folder.startsWith(`${PUBLISHED}/`),
+    artifacts: [...readable, ...bundles].filter(wanted).map((file) => reader.artifact(file)),
+    strays: files.filter((file) => !/^(FS|RG|RAW)\d{6}-.+\.(ya?ml|md)$/.test(posix.basename(file))),
+  };
+}
+
+export function loadLibrary(reader: Reader, shelves = [PUBLISHED, DRAFTS]): Library {
+  const others = shelves.flatMap((shelf) => [
+    shelf,
+    ...reader.list(shelf).folders.filter((folder) => !isGroup(folder)),
+  ]);
+  return {
+    reader,
+    config: readConfig(reader),
+    groups: groupFolders(reader, shelves).map((folder) => loadGroup(reader, folder)),
+    loose: others.flatMap((folder) => filesIn(reader, folder).filter(isYaml)).map((file) => reader.artifact(file)),
+  };
+}
+
+export function memberOf({ artifacts }: Group, kind: Kind): Artifact | undefined {
+  return artifacts.find((artifact) => artifact.kind === kind);
+}
+
+export function numberOf({ folder }: Pick<Group, 'folder'>): string | undefined {
+  return /^AD(\d{6})/.exec(posix.basename(folder))?.[1];
+}
+
+export function slugOf({ folder }: Pick<Group, 'folder'>): string {
+  return posix.basename(folder).replace(/^AD\d{6}-?/, '');
+}
+
+export function artifactsOf({ groups, loose }: Library): Artifact[] {
+  return [...groups.flatMap(({ artifacts }) => artifacts), ...loose];
+}
+
+/** The published group that has this one's number. */
+export function publishedAs({ groups }: Library, group: Group): Group | undefined {
+  return groups.find((other) => !other.isDraft && numberOf(other) === numberOf(group));
+}
+
+/** The six digits of any of a group's ids, in any case and with or without padding. */
+export function digitsOf(id: string): string | undefined {
+  return /^(?:AD|FS|RAW|RG)?0*(\d{1,6})$/i.exec(id.trim())?.[1]?.padStart(6, '0');
+}
+
+/** The one group that an id, a slug, a signature's name or a path means. */
+export function findGroup(groups: Group[], wanted: string, noun = 'group'): Group {
+  const name = wanted.replace(/\/+$/, '').toLowerCase();
+  const namesOf = (group: Group): (string | undefined)[] => [
+    group.folder,
+    posix.basename(group.folder),
+    slugOf(group),
+    memberOf(group, 'FS')?.name,
+  ];
+  const [found, ...others] = groups.filter(
+    (group) =>
+      (digitsOf(name) ?? '') === numberOf(group) || namesOf(group).some((known) => known?.toLowerCase() === name),
+  );
+  if (!found)
+    throw new TendError(`there is no ${noun} "${wanted}". \`tend ia list\` shows what there is.`, { rule: 'no-group' });
+  if (others.length > 0)
+    throw new TendError(
+      `"${wanted}" could be ${[found, ...others].map(({ folder }) => folder).join(' or ')}. Name one.`,
+    );
+  return found;
+}
+
+/** The file that a bundle names: from the bundle's folder, else from the root. */
+export function referencedBy({ reader }: Library, bundle: Artifact, path: string): Artifact | undefined {
+  const file = [posix.join(posix.dirname(bundle.file), path), posix.normalize(path)].find((candidate) =>
+    reader.isFile(candidate),
+  );
+  return file === undefined ? undefined : reader.artifact(file);
+}

@@ -1,0 +1,79 @@
+import { readdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { TendError } from '../../base/errors.ts';
+import { pathInside, readBytes, stampOf, statOf } from '../../base/files.ts';
+import { decode, plainText } from '../../base/text.ts';
+import { type Artifact, readArtifact } from './artifact.ts';
+
+export const MAX_ARTIFACT_BYTES = 5 * 1024 * 1024;
+
+/** The files of a repository, as they are or as a plan would leave them. A file is parsed again only once it changes. */
+export class Reader {
+  readonly root: string;
+  /** No text means no file. */
+  private readonly planned: Map<string, string | undefined>;
+  private readonly parsed: Map<string, { stamp: string; artifact: Artifact }>;
+
+  constructor(root: string, planned: Reader['planned'] = new Map(), parsed: Reader['parsed'] = new Map()) {
+    this.root = root;
+    this.planned = planned;
+    this.parsed = parsed;
+  }
+
+  after(changes: { path: string; after: string | undefined }[]): Reader {
+    const planned = new Map([...this.planned, ...changes.map(({ path, after }) => [path, after] as const)]);
+    return new Reader(this.root, planned, new Map(this.parsed));
+  }
+
+  isFile(path: string): boolean {
+    return this.planned.has(path)
+      ? this.planned.get(path) !== undefined
+      : Boolean(statOf(join(this.root, path))?.isFile());
+  }
+
+  /** Drafts are ignored by git, so folders are read directly. Hidden files are left out. */
+  list(folder: string): { files: string[]; folders: string[] } {
+    const isFolder = (path: string): boolean => Boolean(statOf(join(this.root, path))?.isDirectory());
+    const names = isFolder(folder) ? readdirSync(join(this.root, folder)) : [];
+    const found = new Map(names.map((name) => [name, isFolder(posix.join(folder, name))]));
+    for (const [path, text] of this.planned) {
+      const [name, deeper] = path.startsWith(`${folder}/`) ? path.slice(folder.length + 1).split('/') : [];
+      if (name && text !== undefined) found.set(name, deeper !== undefined);
+      else if (name && !deeper) found.delete(name);
+    }
+    const paths = (wantsFolders: boolean): string[] =>
+      [...found]
+        .flatMap(([name, holdsFiles]) =>
+          holdsFiles === wantsFolders && !name.startsWith('.') ? posix.join(folder, name) : [],
+        )
+        .sort();
+    return { files: paths(false), folders: paths(true) };
+  }
+
+  /** Every file below the folder. A link to a folder is not followed. */
+  walk(folder: string): string[] {
+    const { files, folders } = this.list(folder);
+    const real = folders.filter((path) => !statOf(join(this.root, path), false)?.isSymbolicLink());
+    return [...files, ...real.flatMap((path) => this.walk(path))];
+  }
+
+  /** Without a BOM, and with LF line endings. */
+  text(file: string): string {
+    const read = (): string | undefined => {
+      const bytes = readBytes(pathInside(this.root, file), file, MAX_ARTIFACT_BYTES);
+      return bytes && decode(bytes, file);
+    };
+    const text = this.planned.has(file) ? this.planned.get(file) : read();
+    if (text === undefined) throw new TendError('no such file.', { place: { file } });
+    return plainText(text);
+  }
+
+  artifact(file: string): Artifact {
+    const stamp = this.planned.get(file) ?? stampOf([join(this.root, file)]);
+    const known = this.parsed.get(file);
+    if (known?.stamp === stamp) return known.artifact;
+    const artifact = readArtifact(file, () => this.text(file));
+    this.parsed.set(file, { stamp, artifact });
+    return artifact;
+  }
+}

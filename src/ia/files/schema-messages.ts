@@ -1,0 +1,113 @@
+import type { z } from 'zod';
+import type { Finding } from '../../base/findings.ts';
+import { isObject, type Json, type MaybeJson, own } from '../../base/json.ts';
+import type { Path, YamlFile } from './yaml.ts';
+
+interface SchemaProblem {
+  path: Path;
+  message: string;
+  ofKey?: boolean;
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  string: 'text',
+  object: 'a mapping',
+  record: 'a mapping',
+  array: 'a list',
+  int: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+};
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
+
+/** Spellings from the format's early documents, with what replaced them. */
+const OLDER_KEYS = new Map([
+  [
+    'extraction_parameter',
+    'Write evaluation.parameters: [{type: extract_to_variable, name, source: "match.group(1)"}]',
+  ],
+  ['corresponding_rg', 'Remove it: a guide is linked by its number'],
+  ['rg_ref', 'Remove it: a guide is linked by its number'],
+  ['evaluation', 'Each item of events needs the wrapper "- event:"'],
+]);
+const OLDER_VALUES = new Map([
+  ['state_counter', 'telemetry-counter'],
+  ['metric', 'telemetry-gauge'],
+  ['ROUTING', 'BGP or ROUTE_PROCESSOR'],
+  ['SYSTEM', 'CHASSIS or CONTROLLER'],
+]);
+
+function valueAt(data: Json, path: Path): MaybeJson {
+  return path.reduce<MaybeJson>(
+    (value, step) => (Array.isArray(value) ? value[Number(step)] : own(value, String(step))),
+    data,
+  );
+}
+
+function wrongType(name: string, expected: string, value: MaybeJson): string {
+  const [, amount, unit = ''] = /^(\d+) ?([smhd]?)$/.exec(typeof value === 'string' ? value : '') ?? [];
+  const rule = `${name} must be ${TYPE_NAMES[expected] ?? expected}`;
+  if (value === undefined) return `${name} is required`;
+  if (name === 'id' && typeof value === 'number') return `${rule}, with its prefix, as in "E${value}"`;
+  if (amount && (expected === 'number' || expected === 'int'))
+    return `${rule}: write ${Number(amount) * (UNIT_SECONDS[unit] ?? 1)}`;
+  if (value === null && expected === 'object') return `${rule}: write "${name}: {}" if it has no fields`;
+  return expected === 'string' && typeof value !== 'object' ? `${rule}: put it in quotes` : rule;
+}
+
+function describeIssue(issue: z.core.$ZodIssue, data: Json, above: Path): SchemaProblem[] {
+  const path = [...above, ...issue.path];
+  const name = path.findLast((step) => typeof step === 'string')?.toString() ?? 'the file';
+  const value = valueAt(data, path);
+  switch (issue.code) {
+    case 'unrecognized_keys':
+      return issue.keys.map((key) => ({
+        path: [...path, key],
+        ofKey: true,
+        message: [`unknown key "${key}"`, OLDER_KEYS.get(key)].filter(Boolean).join('. '),
+      }));
+    case 'invalid_type':
+      return [{ path, message: wrongType(name, issue.expected, value) }];
+    case 'invalid_value': {
+      const current = OLDER_VALUES.get(String(value));
+      const rule = current
+        ? `"${value}" is an older spelling. Write ${current}`
+        : `${name} must be one of ${issue.values.join(', ')}`;
+      return [{ path, message: value === undefined ? `${name} is required` : rule }];
+    }
+    case 'too_small':
+      return [
+        {
+          path,
+          message: `${name} must ${issue.origin === 'array' ? 'not be empty' : `be at least ${issue.minimum}${issue.origin === 'string' ? ' characters long' : ''}`}`,
+        },
+      ];
+    case 'too_big':
+      return [{ path, message: `${name} must be at most ${issue.maximum}` }];
+    case 'invalid_union': {
+      // The alternative whose outer type fits is the one that was meant.
+      const meant = issue.errors.find((issues) =>
+        issues.every((inner) => inner.path.length > 0 || inner.code !== 'invalid_type'),
+      );
+      if (meant && (isObject(value) || Array.isArray(value)))
+        return meant.flatMap((inner) => describeIssue(inner, data, path));
+      return [
+        { path, message: value === undefined ? `${name} is required` : `${name} cannot hold this kind of value` },
+      ];
+    }
+    default:
+      return [{ path, message: `${name} ${issue.message}` }];
+  }
+}
+
+export function schemaFindings(error: z.ZodError, { data, positionOf }: YamlFile, file: string): Finding[] {
+  return error.issues
+    .flatMap((issue) => describeIssue(issue, data, []))
+    .map(({ path, message, ofKey }) => ({
+      severity: 'error',
+      rule: 'schema',
+      file,
+      ...positionOf(path, ofKey),
+      message: `${message}.`,
+    }));
+}

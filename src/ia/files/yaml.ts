@@ -1,0 +1,96 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Tags, visit } from 'yaml';
+import { TendError } from '../../base/errors.ts';
+import type { Json } from '../../base/json.ts';
+
+export type Path = readonly PropertyKey[];
+
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface YamlFile {
+  data: Json;
+  /** Of the value at the path, or of the nearest thing above it that exists. */
+  positionOf(path: Path, ofKey?: boolean): Position;
+  duplicateKeys: (Position & { key: string })[];
+}
+
+const MAX_ALIAS_USES = 10_000;
+
+/** The library reads more as numbers and booleans than PyYAML does: `E1` as a float, `n` as false. */
+const PYYAML_FORMS: [sample: string, form: RegExp][] = [
+  ['Yes', /^(?:[Yy]es|YES|[Tt]rue|TRUE|[Oo]n|ON)$/],
+  ['No', /^(?:[Nn]o|NO|[Ff]alse|FALSE|[Oo]ff|OFF)$/],
+  ['1.0e+1', /^[-+]?(?:\d[\d_]*\.[\d_]*|\.\d[\d_]*)[eE][-+]\d+$/],
+  ['1.5', /^[-+]?(?:\d[\d_]*\.[\d_]*|\.\d[\d_]*)$/],
+  ['19', /^[-+]?(?:0|[1-9][\d_]*)$/],
+];
+
+/** A bare date stays text, since every date field of ours is text. */
+function asPyYaml(tags: Tags): Tags {
+  return tags.flatMap((tag): Tags => {
+    if (typeof tag === 'string' || tag.collection) return [tag];
+    const form = PYYAML_FORMS.find(([sample]) => tag.test?.test(sample))?.[1];
+    return tag.tag.endsWith(':timestamp') ? [] : [form ? { ...tag, test: form } : tag];
+  });
+}
+
+function offsetOf(document: Document, path: Path, ofKey: boolean): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const [depth, step] of path.entries()) {
+    const pair = isMap(node)
+      ? node.items.findLast(({ key }) => isScalar(key) && String(key.value) === step)
+      : undefined;
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    const pointsAtValue = !pair || (isScalar(node) && !(ofKey && depth === path.length - 1));
+    const target = pointsAtValue ? node : pair.key;
+    if (!isNode(target)) break;
+    offset = target.range?.[0] ?? offset;
+  }
+  return offset;
+}
+
+/** Reads YAML 1.1 as the format's own tools do. Of repeated keys the last wins. */
+export function readYaml(text: string, file: string): YamlFile {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, {
+    version: '1.1',
+    customTags: asPyYaml,
+    uniqueKeys: false,
+    lineCounter,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
+  const positionAt = (offset: number): Position => {
+    const { line, col } = lineCounter.linePos(offset);
+    return { line, column: col };
+  };
+  const fail = (reason: string, offset = 0): never => {
+    throw new TendError(reason, { rule: 'invalid-yaml', place: { file, ...positionAt(offset) } });
+  };
+  const [error] = document.errors;
+  if (error) fail(`not valid YAML: ${error.message}.`, error.pos[0]);
+
+  const duplicateKeys: YamlFile['duplicateKeys'] = [];
+  let data: Json = null;
+  try {
+    // Through JSON, which also stops an alias that holds itself.
+    data = JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: MAX_ALIAS_USES }) ?? null)) as Json;
+  } catch (cause) {
+    fail(`its aliases cannot be expanded (${cause instanceof Error ? cause.message.split('\n')[0] : cause}).`);
+  }
+  visit(document, {
+    Map(_key, { items }) {
+      const seen = new Set<string>();
+      for (const { key } of items) {
+        if (!isScalar(key) || typeof key.value === 'symbol') continue;
+        if (seen.has(String(key.value)))
+          duplicateKeys.push({ key: String(key.value), ...positionAt(key.range?.[0] ?? 0) });
+        seen.add(String(key.value));
+      }
+    },
+  });
+  return { data, duplicateKeys, positionOf: (path, ofKey = false) => positionAt(offsetOf(document, path, ofKey)) };
+}

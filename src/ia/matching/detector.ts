@@ -1,0 +1,154 @@
+import { evaluate, isTrue } from '../workflow/conditions.ts';
+import { ByText, type Clearing } from './clearing.ts';
+import type { EventRule, Rule, Variables } from './rules.ts';
+
+export interface Observation {
+  time: number;
+  device: string;
+  text: string;
+  /** Its place in the log, from 1. */
+  line: number;
+  stamp: string | undefined;
+}
+
+/** One instance of a signature on one device. The keys are those of `ia scan --json`. */
+export interface Fault {
+  alert_def_id: string;
+  device: string;
+  alert_vars: Variables;
+  repeats: number;
+  cleared: boolean;
+  fault_name: string;
+  severity: string;
+  line: number;
+  time: string | null;
+  /** Of the clear, also of one that came too late to count. */
+  clear_line: number | null;
+}
+
+interface Instance {
+  fault: Fault;
+  key: string;
+  raisedAt: number;
+}
+
+interface Occurrence {
+  time: number;
+  variables: Variables;
+}
+
+const agree = (a: Variables, b: Variables): boolean => Object.keys(a).every((name) => (b[name] ?? a[name]) === a[name]);
+const valueFor = ({ keyVariable }: Clearing, { fault }: Instance): string =>
+  (keyVariable && fault.alert_vars[keyVariable]) ?? '';
+
+/** Sets an entry as the newest, and drops the oldest ones while they are too old to matter. */
+function renew<Value>(
+  entries: Map<string, Value>,
+  key: string,
+  value: Value,
+  isExpired: (old: Value) => boolean,
+): void {
+  entries.delete(key);
+  entries.set(key, value);
+  for (const [oldest, old] of entries) {
+    if (!isExpired(old)) break;
+    entries.delete(oldest);
+  }
+}
+
+/** What one signature has seen on one device. Windows include both of their ends. */
+export class Detector {
+  private readonly rule: Rule;
+  private readonly onRaise: (fault: Fault) => void;
+  /** The times of the latest hits, by their values. */
+  private readonly hits = new Map<EventRule, Map<string, number[]>>();
+  private readonly occurrences = new Map<EventRule, Map<string, Occurrence>>();
+  private readonly open = new Map<string, Instance>();
+  private readonly clearable = new Map<Clearing, ByText<Instance>>();
+
+  constructor(rule: Rule, onRaise: (fault: Fault) => void) {
+    this.rule = rule;
+    this.onRaise = onRaise;
+    for (const { clearing } of rule.events) if (clearing) this.clearable.set(clearing, new ByText());
+  }
+
+  hit(event: EventRule, variables: Variables, seen: Observation): void {
+    if (!this.completesCount(event, variables, seen.time)) return;
+    const { logic, events, signature } = this.rule;
+    const windowMs = (signature.conditions.logic_lookback_time ?? 0) * 1000;
+    const isRecent = ({ time }: Occurrence): boolean => Math.abs(seen.time - time) <= windowMs;
+    const truths = { [event.event.id]: true };
+    let merged = variables;
+    for (const other of events.filter((candidate) => candidate !== event)) {
+      const partner = [...(this.occurrences.get(other)?.values() ?? [])].findLast(
+        (earlier) => isRecent(earlier) && agree(variables, earlier.variables),
+      );
+      truths[other.event.id] = partner !== undefined;
+      merged = { ...partner?.variables, ...merged };
+    }
+    if (events.length > 1) {
+      const own = this.occurrences.get(event) ?? new Map<string, Occurrence>();
+      this.occurrences.set(event, own);
+      renew(own, JSON.stringify(variables), { time: seen.time, variables }, (old) => !isRecent(old));
+    }
+    if (isTrue(evaluate(logic, truths))) this.raise(merged, seen);
+  }
+
+  clear(clearing: Clearing, { text, time, line }: Observation): void {
+    for (const instance of this.clearable.get(clearing)?.foundIn(text) ?? []) {
+      const { fault, key, raisedAt } = instance;
+      const isInTime = time - raisedAt <= clearing.windowMs;
+      if ((!isInTime && fault.clear_line !== null) || !clearing.clears(fault.alert_vars, text)) continue;
+      fault.clear_line = line;
+      if (!isInTime) continue;
+      fault.cleared = true;
+      this.open.delete(key);
+      for (const [each, instances] of this.clearable) instances.delete(valueFor(each, instance), instance);
+    }
+  }
+
+  private completesCount(rule: EventRule, variables: Variables, now: number): boolean {
+    const { match_count: count, match_period: seconds } = rule.event;
+    if (count === 1) return true;
+    const isRecent = (time: number): boolean => Math.abs(now - time) <= seconds * 1000;
+    const [key, byValues] = [JSON.stringify(variables), this.hits.get(rule) ?? new Map<string, number[]>()];
+    const times = byValues.get(key) ?? [];
+    times.push(now);
+    while (times.length > count || !isRecent(times[0] ?? now)) times.shift();
+    this.hits.set(rule, byValues);
+    renew(byValues, key, times, (old) => !isRecent(old.at(-1) ?? now));
+    return times.length === count;
+  }
+
+  private raise(variables: Variables, { time, device, line, stamp }: Observation): void {
+    const { signature, events } = this.rule;
+    const listed = events.flatMap(({ event }) => event.clear_event?.correlation_variables ?? []);
+    const key = JSON.stringify(
+      (listed.length > 0 ? listed : Object.keys(variables).sort()).map((name) => [name, variables[name]]),
+    );
+    const known = this.open.get(key);
+    if (known) {
+      known.raisedAt = time;
+      known.fault.repeats++;
+      known.fault.clear_line = null;
+      return;
+    }
+    const { alert_def_id, name, severity } = signature.metadata;
+    const fault = {
+      alert_def_id,
+      device,
+      alert_vars: variables,
+      repeats: 0,
+      cleared: false,
+      fault_name: name,
+      severity,
+      line,
+      time: stamp ?? null,
+      clear_line: null,
+    };
+    const instance = { fault, key, raisedAt: time };
+    this.open.set(key, instance);
+    for (const [clearing, instances] of this.clearable) instances.add(valueFor(clearing, instance), instance);
+    this.onRaise(fault);
+  }
+}

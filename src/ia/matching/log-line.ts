@@ -1,0 +1,85 @@
+/** What a log line says about itself. */
+export interface Header {
+  /** In milliseconds. A stamp without a zone counts as UTC, since only differences matter. */
+  time: number | undefined;
+  /** As it was written. */
+  stamp: string | undefined;
+  device: string | undefined;
+  /** Where the message starts. */
+  end: number;
+}
+
+const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+const DAY_MS = 86_400_000;
+const HEADER_LENGTH = 160;
+const CLOCK = String.raw`(\d\d?):(\d\d):(\d\d)(?:[.,](\d+))?`;
+const NUMERIC_DATE = String.raw`(\d{4})[-/](\d\d)[-/](\d\d)[T ]`;
+const NAMED_DATE = String.raw`(?:(\d{4}) )?(${MONTHS.join('|')}) +(\d\d?)(?: (\d{4}))? +`;
+/** RFC 5424 and FRR have a numeric date. RFC 3164 and Cisco name the month, and may leave out the year. */
+const STAMP = new RegExp(String.raw`\b(?:${NUMERIC_DATE}|${NAMED_DATE})${CLOCK}(?:Z|([-+])(\d\d):?(\d\d))?`, 'i');
+/** A relay writes the host after the stamp. A word that ends in a colon is a program or a time zone. */
+const HOST_AFTER = /(?: (?:UTC|GMT)(?= ))? +(\w[\w.:-]*\w|\w)(?: |$)/y;
+/** A Cisco device writes its own name before the stamp, after any sequence number. */
+const HOST_BEFORE = /(?:^|[ >])(?:RP\/[\w/]+:)?([a-z][\w.-]*)(?::| ) *[*.]?$/i;
+const WITHOUT_STAMP = /^<\d+>1 - ([^\s-]\S*)/;
+
+/** Reads the headers of one log, in order. */
+export class HeaderReader {
+  private year: number;
+  private latest: number | undefined;
+
+  constructor(now: Date) {
+    this.year = now.getUTCFullYear();
+  }
+
+  read(line: string): Header {
+    const found = STAMP.exec(line.slice(0, HEADER_LENGTH));
+    const before = found ? line.slice(0, found.index) : '';
+    // A date after the mnemonic is part of the message.
+    if (!found || before.includes('%'))
+      return { time: undefined, stamp: undefined, device: WITHOUT_STAMP.exec(line)?.[1], end: 0 };
+    const end = found.index + found[0].length;
+    HOST_AFTER.lastIndex = end;
+    const after = HOST_AFTER.exec(line)?.[1];
+    const device = after ?? (before ? HOST_BEFORE.exec(before)?.[1] : undefined);
+    return { time: this.timeOf(found), stamp: found[0], device, end: after ? HOST_AFTER.lastIndex : end };
+  }
+
+  private timeOf(found: RegExpExecArray): number {
+    const [
+      ,
+      year,
+      month,
+      day,
+      yearBefore,
+      monthName,
+      namedDay,
+      yearAfter,
+      hour,
+      minute,
+      second,
+      fraction = '',
+      sign,
+      zoneHours,
+      zoneMinutes,
+    ] = found;
+    const offset = sign ? Number(`${sign}1`) * (Number(zoneHours) * 60 + Number(zoneMinutes)) : 0;
+    const monthIndex = monthName ? MONTHS.indexOf(monthName.toLowerCase()) : Number(month) - 1;
+    const inYear = (number: number): number =>
+      Date.UTC(
+        number,
+        monthIndex,
+        Number(day ?? namedDay),
+        Number(hour),
+        Number(minute) - offset,
+        Number(second),
+        Number(fraction.padEnd(3, '0').slice(0, 3)),
+      );
+    const written = year ?? yearBefore ?? yearAfter;
+    // Without a year, the stamp is the one nearest to the line before it, so that December runs into January.
+    const drift = this.latest === undefined ? 0 : Math.round((this.latest - inYear(this.year)) / DAY_MS / 365);
+    this.year = written ? Number(written) : this.year + drift;
+    this.latest = inYear(this.year);
+    return this.latest;
+  }
+}

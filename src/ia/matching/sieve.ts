@@ -1,0 +1,111 @@
+import { TendError } from '../../base/errors.ts';
+import { withinTime } from '../../base/time-limit.ts';
+
+const NEWLINE = 10;
+const MAX_LINE_BYTES = 1024 * 1024;
+const BATCH_BYTES = 256 * 1024;
+const BATCH_LIMIT_MS = 2000;
+/** Clues that start alike cost little more than one, and a longer clue excludes no more lines in practice. */
+const CLUE_LENGTH = 24;
+
+/** Something to try on lines. */
+export interface Probe {
+  /** For a message, if it runs away. */
+  name: string;
+  /** Texts of which a line has to hold one. With none, every line is tried. */
+  clues: string[] | undefined;
+  ignoresCase: boolean;
+  try(text: string, line: number): void;
+}
+
+/** Finds the lines that hold one of many texts, and the probes that asked for those. */
+class Clues {
+  private readonly regex: RegExp;
+  private readonly probes = new Map<string, number[]>();
+
+  constructor(all: Probe[], ignoresCase: boolean) {
+    for (const [at, probe] of all.entries()) {
+      for (const clue of probe.ignoresCase === ignoresCase ? (probe.clues ?? []) : []) {
+        const text = clue.slice(0, CLUE_LENGTH);
+        const key = ignoresCase ? text.toLowerCase() : text;
+        this.probes.set(key, [...(this.probes.get(key) ?? []), at]);
+      }
+    }
+    // The longest at a place is found first, and stands also for the clues that it starts with.
+    const texts = [...this.probes.keys()].sort().reverse();
+    for (const text of texts)
+      this.probes.set(
+        text,
+        texts.flatMap((other) => (text.startsWith(other) ? (this.probes.get(other) ?? []) : [])),
+      );
+    this.regex = new RegExp(texts.map((text) => text.replace(/\W/g, '\\$&')).join('|'), ignoresCase ? 'gi' : 'g');
+  }
+
+  /** Adds the probes to try, under the offset of each line. */
+  collect(batch: string, found: Map<number, number[]>): void {
+    const { regex, probes } = this;
+    for (let match = probes.size > 0 && regex.exec(batch); match; match = regex.exec(batch)) {
+      const start = batch.lastIndexOf('\n', match.index) + 1;
+      const own = probes.get(regex.ignoreCase ? match[0].toLowerCase() : match[0]) ?? [];
+      found.set(start, [...new Set([...(found.get(start) ?? []), ...own])]);
+      regex.lastIndex = match.index + 1;
+    }
+  }
+}
+
+/** Whole lines, in pieces of a bounded size. */
+async function* batchesOf(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Buffer> {
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += BATCH_BYTES) {
+      const bytes = Buffer.concat([rest, chunk.subarray(at, at + BATCH_BYTES)]);
+      const end = bytes.lastIndexOf(NEWLINE) + 1;
+      if (end > 0) yield bytes.subarray(0, end);
+      rest = bytes.subarray(end);
+      if (rest.length > MAX_LINE_BYTES)
+        throw new TendError('a line is over 1 MB long, so this is no log.', { place: { file: name } });
+    }
+  }
+  if (rest.length > 0) yield Buffer.concat([rest, Buffer.from('\n')]);
+}
+
+/** Gives each line, in order, to the probes that it could interest, in theirs. Most lines are never decoded. Gives the count of lines. */
+export async function sift(chunks: AsyncIterable<Buffer>, name: string, probes: Probe[]): Promise<number> {
+  const sieves = [new Clues(probes, false), new Clues(probes, true)];
+  const always = probes.flatMap(({ clues }, at) => (clues ? [] : at));
+  let line = 0;
+  let current: Probe | undefined;
+
+  const siftBatch = (bytes: Buffer): void => {
+    const batch = bytes.toString('latin1');
+    if (line === 0) requireText(batch, name);
+    const found = new Map<number, number[]>();
+    for (const sieve of sieves) sieve.collect(batch, found);
+    for (let start = 0, end = batch.indexOf('\n'); end >= 0; start = end + 1, end = batch.indexOf('\n', start)) {
+      line++;
+      const asked = found.get(start);
+      if (!asked && always.length === 0) continue;
+      const text = bytes.toString('utf8', start, batch[end - 1] === '\r' ? end - 1 : end);
+      for (const at of asked ? [...asked, ...always].sort((a, b) => a - b) : always) {
+        current = probes[at];
+        current?.try(line === 1 ? text.replace(/^\uFEFF/, '') : text, line);
+      }
+    }
+  };
+  for await (const bytes of batchesOf(chunks, name)) {
+    if (withinTime(BATCH_LIMIT_MS, () => siftBatch(bytes))) continue;
+    throw new TendError(`${current?.name} runs away on this line. Remove the repetition inside a repetition.`, {
+      rule: 'runaway-pattern',
+      place: { file: name, line },
+    });
+  }
+  return line;
+}
+
+/** These would otherwise read as a log in which nothing happened. */
+function requireText(start: string, name: string): void {
+  const problem = start.startsWith('\x1f\x8b')
+    ? 'it is compressed. Pipe it in: zcat FILE | tend ia scan -'
+    : /^(\xff\xfe|\xfe\xff)/.test(start) && 'it is UTF-16. Save it as UTF-8.';
+  if (problem) throw new TendError(problem, { place: { file: name } });
+}

@@ -1,0 +1,61 @@
+import { type AST, RegExpParser } from '@eslint-community/regexpp';
+import type { Pattern } from './python-regex.ts';
+
+const parser = new RegExpParser();
+
+export function treeOf({ regex }: Pattern): AST.Pattern {
+  return parser.parsePattern(regex.source);
+}
+
+/** Texts of which a match must hold at least one. */
+type Choice = string[];
+
+const shortest = (choice: Choice): number => Math.min(...choice.map(({ length }) => length));
+
+function longest(choices: Choice[]): Choice | undefined {
+  return choices.reduce<Choice | undefined>(
+    (best, choice) => (best && shortest(best) >= shortest(choice) ? best : choice),
+    undefined,
+  );
+}
+
+/** A group of one alternative only brackets its elements. */
+function flattened(elements: AST.Element[]): AST.Element[] {
+  return elements.flatMap((element) => {
+    const [only, second] = element.type === 'Group' || element.type === 'CapturingGroup' ? element.alternatives : [];
+    return only && !second ? flattened(only.elements) : element;
+  });
+}
+
+function choicesInSequence(elements: AST.Element[]): Choice[] {
+  const runs = [''];
+  const inner: Choice[] = [];
+  for (const element of flattened(elements)) {
+    // Printable ASCII reads the same however the bytes around it are decoded.
+    if (element.type === 'Character' && element.value >= 0x20 && element.value < 0x7f) {
+      runs.push(runs.pop() + String.fromCharCode(element.value));
+      continue;
+    }
+    runs.push('');
+    if (element.type === 'Quantifier' && element.min > 0) inner.push(...choicesInSequence([element.element]));
+    if (element.type === 'Group' || element.type === 'CapturingGroup') inner.push(...choicesIn(element.alternatives));
+  }
+  return [...runs.filter(Boolean).map((run) => [run]), ...inner];
+}
+
+function choicesIn(alternatives: AST.Alternative[]): Choice[] {
+  const each = alternatives.map(({ elements }) => choicesInSequence(elements));
+  if (each.length === 1) return each.flat();
+  const best = each.map(longest);
+  return best.every((choice) => choice !== undefined) ? [best.flat()] : [];
+}
+
+/** Every match holds one of these texts, so a line without any need not be tried. Nothing if there is no such text. */
+export function cluesOf(pattern: Pattern): string[] | undefined {
+  return longest(choicesIn(treeOf(pattern).alternatives));
+}
+
+export function alwaysHolds(pattern: Pattern, text: string): boolean {
+  const choices = pattern.regex.ignoreCase ? [] : choicesIn(treeOf(pattern).alternatives);
+  return choices.some((choice) => choice.every((literal) => literal.includes(text)));
+}

@@ -1,0 +1,232 @@
+import { TendError } from '../../base/errors.ts';
+import { type JsonObject, objectFrom } from '../../base/json.ts';
+import { fillCommand, fillMessage, lookUp } from '../patterns/placeholders.ts';
+import { type Action, actionsOf, type Branch, type Step, type Workflow } from '../schemas/workflow.ts';
+import { evaluate, isTrue, parseCondition } from './conditions.ts';
+import type { ChangeKind, Effect, Ending, Phase, RunEvent, RunState, TraceEvent, Transition } from './state.ts';
+import { ValidationPass } from './validation.ts';
+import { type Alert, initialScope } from './variables.ts';
+
+const MAX_VISITS = 64;
+const MAX_REVALIDATIONS = 6;
+const READS_ONLY = /^\s*(show|ping|traceroute)(\s|$)/;
+
+type PhaseOf<Kind> = Extract<Phase, { kind: Kind }>;
+
+/** Works on its own copy of a state, up to the next thing that the host has to do. */
+class Run implements Transition {
+  readonly state: RunState;
+  readonly trace: TraceEvent[] = [];
+  private readonly workflow: Workflow;
+
+  constructor(workflow: Workflow, state: RunState) {
+    this.workflow = workflow;
+    this.state = structuredClone(state);
+  }
+
+  private get stepId(): string {
+    return this.state.stepPath.at(-1) ?? '';
+  }
+
+  private get step(): Step | undefined {
+    return this.workflow.steps.find(({ step_id }) => step_id === this.stepId);
+  }
+
+  end(ending: Ending): void {
+    this.state.phase = { kind: 'ended', ending };
+  }
+
+  visit(target: string | undefined): void {
+    const step = this.workflow.steps.find(({ step_id }) => step_id === target);
+    if (this.state.stepPath.length > 0) this.record('step-complete');
+    if (!step)
+      this.end({
+        outcome: 'failure',
+        message:
+          target === undefined ? `workflow ran off the end after step ${this.stepId}` : `unknown step_id: ${target}`,
+      });
+    else if (this.state.stepPath.length >= MAX_VISITS)
+      this.end({ outcome: 'failure', message: `max iterations (${MAX_VISITS}) exceeded` });
+    else {
+      this.state.stepPath.push(step.step_id);
+      this.state.phase = { kind: 'validating', reads: [] };
+      this.record('step-start', { name: step.name });
+    }
+  }
+
+  /** Takes the host's answer. An approval leads straight to what was approved, so nothing else can take its place. */
+  accept(event: RunEvent): Effect | undefined {
+    const { effect, phase } = this.state;
+    if (effect.kind === 'approval' && event.kind === 'decision' && event.isApproved) {
+      const { about, commands } = effect;
+      return about === 'read'
+        ? { kind: 'read', command: commands[0] ?? '', isEvidence: phase.kind === 'collecting' }
+        : { kind: 'change', about, commands };
+    }
+    const expected = {
+      read: 'output',
+      logs: 'output',
+      approval: 'decision',
+      change: 'done',
+      wait: 'done',
+      end: undefined,
+    }[effect.kind];
+    if (event.kind !== expected && (event.kind !== 'failed' || !expected))
+      throw new Error(`${event.kind} does not answer ${effect.kind}`);
+
+    if (phase.kind === 'collecting') {
+      // Evidence that cannot be had never changes the outcome.
+      const command = phase.commands.shift() ?? '';
+      if (event.kind === 'output') phase.ending.evidence = { ...phase.ending.evidence, [command]: event.text };
+    } else if (event.kind === 'failed') this.end({ outcome: event.outcome, message: event.message });
+    else if (effect.kind === 'approval') {
+      this.end({
+        outcome: 'escalation',
+        wasDenied: true,
+        message: `Operator denied ${effect.about} at step ${this.stepId}: ${effect.commands.join('; ')}`,
+      });
+    } else if (phase.kind === 'validating' && event.kind === 'output') phase.reads.push(event.text);
+    else if (effect.kind === 'change')
+      for (const command of effect.commands) this.record(`${effect.about}-executed`, { command });
+    return undefined;
+  }
+
+  proceed(): Effect {
+    for (;;) {
+      const { phase } = this.state;
+      if (phase.kind === 'ended') return { kind: 'end', ...phase.ending };
+      const effect =
+        phase.kind === 'validating'
+          ? this.validate(phase)
+          : phase.kind === 'acting'
+            ? this.act(phase)
+            : this.collect(phase);
+      if (effect?.kind === 'read' && !READS_ONLY.test(effect.command))
+        return { kind: 'approval', about: 'read', commands: [effect.command] };
+      if (effect) return effect;
+    }
+  }
+
+  private record(type: string, details: JsonObject = {}): void {
+    this.trace.push({ type, step_id: this.stepId, ...details });
+  }
+
+  private escalate(problem: string): undefined {
+    this.end({ outcome: 'escalation', message: `${problem} at step ${this.stepId}` });
+    return undefined;
+  }
+
+  private validate({ reads }: PhaseOf<'validating'>): Effect | undefined {
+    const { state, step, stepId } = this;
+    const pass = new ValidationPass(stepId, state.scope, reads);
+    const progress = pass.run(step?.validation ?? {});
+    if ('needs' in progress) return progress.needs;
+    state.scope = pass.scope;
+    this.trace.push(...pass.trace);
+    if ('problem' in progress) return this.escalate(progress.problem);
+
+    const holds = ({ conditions }: Branch): boolean =>
+      conditions.every(({ condition }) => isTrue(evaluate(parseCondition(condition), state.scope.variables)));
+    const branch = step?.action_select.find(holds);
+    if (!branch) return this.escalate('no action_select entry matched');
+    const { action_id: actionId, action_groups: groups } = branch;
+    state.branches.push({ stepId, actionId });
+    this.record('action-selected', {
+      action_id: actionId,
+      action_name: branch.name,
+      validation_matched: progress.matched,
+    });
+    // Several groups are stronger repairs, one for each pass. A sole group repeats.
+    const passes = state.revalidations.filter((done) => done.stepId === stepId && done.actionId === actionId).length;
+    if (groups.length > 1 && passes >= groups.length)
+      return this.escalate(`every action group of branch ${actionId} was tried`);
+    state.phase = { kind: 'acting', actionId, group: Math.min(passes, groups.length - 1), next: 0 };
+    return undefined;
+  }
+
+  private act(phase: PhaseOf<'acting'>): Effect | undefined {
+    const { workflow, step } = this;
+    const group = step?.action_select.find(({ action_id }) => action_id === phase.actionId)?.action_groups[phase.group];
+    const actions = actionsOf(workflow, group);
+    if (!actions) throw new TendError(`there is no action group named ${group}`);
+    const action = actions[phase.next++];
+    if (action?.exec_cli) return this.askApproval('exec_cli', [action.exec_cli.command]);
+    if (action?.config_cli) return this.askApproval('config_cli', action.config_cli.commands);
+    if (action?.custom_action) return this.askApproval('custom_action', [action.custom_action.handler]);
+    if (action?.wait) {
+      this.record('wait', action.wait);
+      return { kind: 'wait', seconds: action.wait.duration };
+    }
+    if (action) this.leave(action, phase.actionId);
+    else this.visit(step && workflow.steps[workflow.steps.indexOf(step) + 1]?.step_id);
+    return undefined;
+  }
+
+  private askApproval(about: ChangeKind, templates: string[]): Effect | undefined {
+    const commands: string[] = [];
+    for (const template of templates) {
+      const filled = fillCommand(template, this.state.scope);
+      if ('problem' in filled) return this.escalate(filled.problem);
+      commands.push(filled.text);
+    }
+    return { kind: 'approval', about, commands };
+  }
+
+  /** An action that transfers control, or ends the run. */
+  private leave({ goto, revalidate, resolve, escalate, fail }: Action, actionId: string): void {
+    const { state, stepId } = this;
+    const message = fillMessage((resolve ?? escalate ?? fail)?.message ?? fail?.reason ?? '', state.scope);
+    if (goto) {
+      this.record('goto', { target: goto.step_id });
+      this.visit(goto.step_id);
+    } else if (revalidate) {
+      this.record('revalidate');
+      const count = state.revalidations.filter((done) => done.stepId === stepId).length;
+      state.revalidations.push({ stepId, actionId });
+      if (count >= MAX_REVALIDATIONS) this.escalate('revalidate limit exceeded');
+      else this.visit(state.revalidatesFrom === 'same-step' ? stepId : this.workflow.steps[0]?.step_id);
+    } else if (escalate) {
+      this.record('escalate', { message });
+      const { commands = [], vars = [] } = escalate.data ?? {};
+      const evidence = objectFrom(vars.map((name) => [name, lookUp(state.scope.variables, name) ?? null]));
+      const usable = commands
+        .map((command) => fillCommand(command, state.scope))
+        .flatMap((filled) => ('text' in filled ? filled.text : []));
+      state.phase = { kind: 'collecting', commands: usable, ending: { outcome: 'escalation', message, evidence } };
+    } else {
+      this.record(resolve ? 'resolve' : 'fail', { message });
+      this.end({ outcome: resolve ? 'resolution' : 'failure', message });
+    }
+  }
+
+  private collect({ commands: [command], ending }: PhaseOf<'collecting'>): Effect | undefined {
+    if (command === undefined) this.end(ending);
+    return command === undefined ? undefined : { kind: 'read', command, isEvidence: true };
+  }
+}
+
+/** The first transition. `state.effect` says what the host has to do. A fault in the workflow itself is a TendError. */
+export function start(
+  workflow: Workflow,
+  alert: Alert,
+  revalidatesFrom: RunState['revalidatesFrom'] = 'first-step',
+): Transition {
+  const { scope, problem } = initialScope(workflow, alert);
+  const blank = { scope, stepPath: [], branches: [], revalidations: [], revalidatesFrom };
+  const run = new Run(workflow, {
+    ...blank,
+    phase: { kind: 'validating', reads: [] },
+    effect: { kind: 'wait', seconds: 0 },
+  });
+  if (problem) run.end({ outcome: 'escalation', message: problem });
+  else run.visit(workflow.steps[0]?.step_id);
+  run.state.effect = run.proceed();
+  return { state: run.state, trace: run.trace };
+}
+
+/** The same state and event always give the same transition, and the state that was passed in is not changed. */
+export function advance(workflow: Workflow, state: RunState, event: RunEvent): Transition {
+  const run = new Run(workflow, state);
+  run.state.effect = run.accept(event) ?? run.proceed();
+  return { state: run.state, trace: run.trace };
+}

@@ -1,0 +1,53 @@
+import { type Json, type JsonObject, type MaybeJson, own, withKey } from '../../base/json.ts';
+import { asPythonText, fillText, lookUp, placeholdersIn, type Scope } from '../patterns/placeholders.ts';
+import type { ValueType, Workflow } from '../schemas/workflow.ts';
+
+export interface Alert {
+  alertVars: JsonObject;
+  incidentId: Json;
+  /** From the knowledge base. It wins on a clash. */
+  context: JsonObject;
+}
+
+const NUMBER_FORMS = { integer: /^[-+]?\d+$/, float: /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i };
+
+/** The value as its declared type, or null if it is not one. */
+export function convert(value: MaybeJson, type: ValueType): Json {
+  const text = asPythonText(value);
+  if (text === undefined || type === 'string') return text ?? null;
+  if (type === 'boolean') return /^(true|false)$/i.test(text.trim()) ? /true/i.test(text) : null;
+  if (typeof value === 'boolean') return Number(value);
+  return NUMBER_FORMS[type].test(text.trim()) ? Number(text) : null;
+}
+
+export function assign(scope: Scope, name: string, value: Json, type?: ValueType): Scope {
+  if (name === 'incident_id') return scope;
+  const others = scope.floats.filter((other) => other !== name);
+  return { variables: withKey(scope.variables, name, value), floats: type === 'float' ? [...others, name] : others };
+}
+
+function sourceValue(source: string, scope: Scope): MaybeJson {
+  const [only, second] = placeholdersIn(source);
+  if (only && !second && /^\{\{.*\}\}$/.test(source.trim())) return lookUp(scope.variables, only);
+  const filled = fillText(source, scope);
+  return 'text' in filled ? filled.text : undefined;
+}
+
+/** Every input is required. `problem` names the first that is missing or not of its type. */
+export function initialScope(
+  { inputs = [] }: Workflow,
+  { alertVars, incidentId, context }: Alert,
+): { scope: Scope; problem?: string } {
+  let scope: Scope = { variables: { ...alertVars, alert_vars: alertVars, incident_id: incidentId }, floats: [] };
+  for (const { name, type, source } of inputs) {
+    const given = source === undefined ? own(alertVars, name) : sourceValue(source, scope);
+    const value = convert(given, type);
+    if (value === null)
+      return {
+        scope,
+        problem: `input ${name} ${given === undefined || given === null ? 'is missing' : `is not of type ${type}`}`,
+      };
+    scope = assign(scope, name, value, type);
+  }
+  return { scope: Object.entries(context).reduce((result, [name, value]) => assign(result, name, value), scope) };
+}
