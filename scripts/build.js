@@ -33,6 +33,13 @@ await build({
   plugins: [withoutDevtools],
   logLevel: 'warning',
 });
+await build({
+  entryPoints: { explorer: 'src/ia/explorer/browser/main.ts' },
+  outdir: 'dist',
+  bundle: true,
+  target: 'es2022',
+  logLevel: 'warning',
+});
 copyFileSync('node_modules/web-tree-sitter/web-tree-sitter.wasm', 'dist/web-tree-sitter.wasm');
 for (const name of GRAMMARS) {
   copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`, `dist/tree-sitter-${name}.wasm`);

@@ -40,8 +40,8 @@ export function readBytes(path: string, name = path, limit = MAX_FILE_BYTES): Bu
   }
 }
 
-export function readText(path: string, name = path): string | undefined {
-  const bytes = readBytes(path, name);
+export function readText(path: string, name = path, limit = MAX_FILE_BYTES): string | undefined {
+  const bytes = readBytes(path, name, limit);
   return bytes && decode(bytes, name);
 }
 
@@ -69,7 +69,7 @@ export function writeAtomically(path: string, text: string | Buffer): void {
   }
 }
 
-function followLinks(path: string): string {
+export function followLinks(path: string): string {
   if (existsSync(path)) return realpathSync.native(path);
   return join(followLinks(dirname(path)), relative(dirname(path), path));
 }

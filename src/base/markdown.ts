@@ -16,10 +16,10 @@ export function parseMarkdown(text: string): Token[] {
 }
 
 /** A code fence that the text cannot close. */
-export function fenced(text: string): string {
+export function fenced(text: string, language = ''): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
+  return `${fence}${language}\n${text}\n${fence}`;
 }
 
 export function tableRow(cells: string[]): string {

@@ -37,6 +37,15 @@ export function kebabCase(text: string): string {
   ).join('-');
 }
 
+export const snakeCase = (text: string): string => kebabCase(text).replaceAll('-', '_');
+
+/** The name, with `_2` or a higher number if it is taken. */
+export function unusedName(name: string, isTaken: (name: string) => boolean): string {
+  let free = name;
+  for (let count = 2; isTaken(free); count++) free = `${name}_${count}`;
+  return free;
+}
+
 /** As in `2026-01-31`, by UTC. */
 export function dayOf(time: Date): string {
   return time.toISOString().slice(0, 10);

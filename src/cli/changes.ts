@@ -1,11 +1,11 @@
 import { createInterface } from 'node:readline/promises';
-import type { ChangeSet } from '../base/changes/change-set.ts';
+import type { ChangeSet, Plan } from '../base/changes/change-set.ts';
 import { unifiedDiff } from '../base/changes/preview.ts';
 import { refusal } from '../base/errors.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { apply, preview } from '../inbox/changes.ts';
 import { type Options, requireWritable } from './options.ts';
-import { print, say } from './output.ts';
+import { type ExitCode, print, printJson, say } from './output.ts';
 
 function printDiff(set: ChangeSet): void {
   print(preview(set).flatMap(unifiedDiff));
@@ -19,21 +19,43 @@ export async function carryOut(repo: Repo, set: ChangeSet, options: Options): Pr
   say('Dry run: nothing was written.');
 }
 
-/** Shows the set and asks, unless `--yes` has answered already. */
-export async function requireApproval(set: ChangeSet, options: Options): Promise<void> {
-  requireWritable(options);
-  if (options.dryRun) return;
-  if (!options.json) printDiff(set);
-  if (options.yes) return;
-  if (!process.stdin.isTTY || options.json) throw refusal('Nothing was written. Add --yes to apply this.');
+export async function askLine(question: string): Promise<string> {
   const prompt = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
   const closed = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
-  const answer = await Promise.race([prompt.question('Apply this? [y/N] '), closed]);
+  const answer = await Promise.race([prompt.question(question), closed]);
   prompt.close();
+  return answer;
+}
+
+/** Shows the set and asks, unless `--yes` has answered already. */
+export async function requireApproval(set: ChangeSet, options: Options, warnings: string[] = []): Promise<void> {
+  requireWritable(options);
+  if (!options.dryRun && !options.json) printDiff(set);
+  for (const warning of warnings) say(warning);
+  if (options.dryRun) return;
+  if (options.yes) return;
+  if (!process.stdin.isTTY || options.json) throw refusal('Nothing was written. Add --yes to apply this.');
+  const answer = await askLine('Apply this? [y/N] ');
   if (!/^y(es)?$/i.test(answer.trim())) throw refusal('Nothing was written.');
 }
 
 export function changeReport(set: ChangeSet, { dryRun }: Options): object {
   const changes = preview(set).map((change) => ({ target: change.target, diff: unifiedDiff(change).join('\n') }));
   return { title: set.title, applied: !dryRun && changes.length > 0, changes };
+}
+
+/** Carries out a plan and reports on it. With `asksFirst`, its diff has to be approved. */
+export async function runPlan(
+  repo: Repo,
+  { set, summary, warnings = [], result }: Plan,
+  options: Options,
+  asksFirst = false,
+): Promise<ExitCode> {
+  const writes = set.changes.length > 0;
+  if (writes && asksFirst) await requireApproval(set, options, warnings);
+  else for (const warning of warnings) say(warning);
+  if (writes) await carryOut(repo, set, options);
+  if (options.json) printJson({ ...result, warnings, ...changeReport(set, options) });
+  if (!writes || !options.dryRun) say(summary);
+  return 0;
 }

@@ -5,6 +5,7 @@ import type { ExitCode } from './output.ts';
 export type Handler = (options: Options, ...args: string[]) => Promise<ExitCode>;
 
 export const DRY_RUN = ['--dry-run', 'show the change and write nothing'] as const;
+export const YES = ['-y, --yes', 'do not ask'] as const;
 export const STRICT = ['--strict', 'fail on warnings too'] as const;
 
 /** Handlers are imported when they run, so that each command loads only what it needs. */

@@ -1,6 +1,7 @@
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { writeWorkFile } from '../base/changes/work-files.ts';
 import { readText } from '../base/files.ts';
 import { writeLocalConfig } from '../base/git/config.ts';
 import { openRepo } from '../base/git/repo.ts';
@@ -10,9 +11,14 @@ import { findNode } from '../engine/annotations/freshness/find.ts';
 import { planWrite, wholeNote } from '../engine/annotations/notes/write.ts';
 import { Session } from '../engine/annotations/session.ts';
 import { serializeStore, setEntry } from '../engine/annotations/store/store.ts';
+import { ignoringDrafts } from '../ia/curation/drafts.ts';
+import { indexChanges } from '../ia/curation/indexes.ts';
+import { loadLibrary } from '../ia/files/library.ts';
+import { Reader } from '../ia/files/reader.ts';
 
 /** From the bundle in `dist/`. */
 const EXAMPLES = fileURLToPath(new URL('../examples/shop', import.meta.url));
+const NETWORK = join(EXAMPLES, '../network');
 const HOUR_MS = 3_600_000;
 
 interface Step {
@@ -62,6 +68,15 @@ async function writeNotes(session: Session, { folder }: Step, time: Date): Promi
   writeFileSync(join(session.repo.root, path), serializeStore(store));
 }
 
+/** The fault artifacts, indexed, with their drafts kept out of git. */
+function addNetwork(root: string, now: Date): void {
+  const reader = new Reader(root);
+  const ignoring = ignoringDrafts(reader);
+  cpSync(NETWORK, root, { recursive: true });
+  const index = indexChanges(loadLibrary(reader), { url: '', defaultBranch: 'main' }, now);
+  for (const change of [...ignoring, ...index]) writeWorkFile(root, change, change.after);
+}
+
 /** A real repository, stopped in a real merge of two branches that agents annotated. */
 export async function buildDemo(folder: string, now: Date): Promise<void> {
   await git(folder, ['init', '--quiet', '--template=', '--initial-branch=main']);
@@ -81,6 +96,7 @@ export async function buildDemo(folder: string, now: Date): Promise<void> {
     });
   };
 
+  addNetwork(repo.root, now);
   await commit(START);
   await commit(TIDY);
   await client.checkoutLocalBranch('coupons');

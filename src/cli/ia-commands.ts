@@ -1,34 +1,167 @@
-import { type Command, Option } from 'commander';
-import { add, STRICT } from './define.ts';
+import { Argument, type Command, Option } from 'commander';
+import { add, DRY_RUN, STRICT, YES } from './define.ts';
 
-export function addIa(program: Command): void {
-  const group = program
-    .command('ia')
-    .description('check and test fault signatures, repair workflows and guides')
-    .addHelpText('after', '\nExample:\n  tend ia test');
-  const handlers = () => import('./ia.ts');
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const commaList = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean),
+];
+
+function addReading(group: Command): void {
+  const reading = () => import('./ia.ts');
+  const matching = () => import('./ia-matching.ts');
+  add(
+    group,
+    'list',
+    'list the published groups and the drafts',
+    'tend ia list --json',
+    async () => (await reading()).list,
+  );
+  add(
+    group,
+    'show <id>',
+    "print a group's signature, workflow, tests and findings",
+    'tend ia show AD000101',
+    async () => (await reading()).show,
+  ).option('--drafts', 'its revision, if it has one');
   add(
     group,
     'validate [path]',
     'check artifacts, and the links between them',
     'tend ia validate ia-drafts',
-    async () => (await handlers()).validate,
+    async () => (await reading()).validate,
   ).option(...STRICT);
   add(
     group,
     'test [path]',
     'run test bundles, by default the published ones, with no device',
     'tend ia test --format junit > report.xml',
-    async () => (await handlers()).test,
+    async () => (await reading()).test,
   )
     .option('--test <name>', 'run only the test of this name')
     .addOption(new Option('--format <format>', 'the report').choices(['console', 'junit', 'markdown']))
     .addOption(new Option('--revalidate <from>', 'where revalidate starts again').choices(['first-step', 'same-step']));
   add(
     group,
+    'match [line...]',
+    'find the published group for log lines, or for an id',
+    "tend ia match '%LINK-3-UPDOWN: Interface Te0/1, changed state to down'",
+    async () => (await matching()).match,
+  ).option('--id <id>', "any of a group's ids, with or without its zeros");
+  add(
+    group,
+    'scan [logfile]',
+    'find the faults in a log, or in stdin',
+    'tend ia scan /var/log/network.log',
+    async () => (await matching()).scan,
+  )
+    .option('--device <name>', 'the device of lines that name none')
+    .option('--drafts', "use the drafts' signatures too");
+  add(
+    group,
     'schema [kind]',
     'print the JSON Schema of fs, raw or tests, for an editor',
     'tend ia schema raw > raw.schema.json',
-    async () => (await handlers()).schema,
+    async () => (await reading()).schema,
   );
+}
+
+function addCuration(group: Command): void {
+  const writing = (
+    usage: string,
+    description: string,
+    example: string,
+    name: keyof typeof import('./ia-curation.ts'),
+  ): Command =>
+    add(group, usage, description, example, async () => (await import('./ia-curation.ts'))[name]).option(...DRY_RUN);
+  writing('start', 'write ia-config.yml, and suggest the next stage', "tend ia start --customer 'Example Net'", 'start')
+    .option('--customer <name>', 'whose network it is; needed the first time')
+    .option('--engagement <name>', 'the project')
+    .option('--repository <name>', 'where the artifacts are published')
+    .option('--description <text>', 'what the work is for')
+    .option('--author <name>', 'the author of new signatures')
+    .option('--platforms <list>', 'their product ids', commaList)
+    .option('--os-types <list>', 'their operating systems', commaList);
+  writing(
+    'research <issue...>',
+    'make a folder for notes on an issue',
+    'tend ia research bgp flap asr9000',
+    'research',
+  ).option('--line <line>', 'a sample line, to see whether a signature covers it; repeatable', repeated);
+  writing(
+    'new [line...]',
+    'draft a signature, workflow, guide and tests from a log line or a guide',
+    "tend ia new '%LINK-3-UPDOWN: Interface Te0/1, changed state to down' --name PORT_DOWN",
+    'create',
+  )
+    .option('--line <line>', 'the log line, if not given as the argument', repeated)
+    .option('--guide <file>', 'start from the messages and commands of this guide')
+    .option('--name <name>', "the fault's name; by default from the mnemonic or the title")
+    .option('--capture <list>', 'the values to capture, as NAME or NEW=NAME, or none; by default all', commaList);
+  writing(
+    'revise <id>',
+    'copy a published group to a draft that keeps its number',
+    'tend ia revise AD000101',
+    'revise',
+  );
+  writing(
+    'add',
+    'add a skeleton to a draft: a step, a branch, or a test for each uncovered branch',
+    'tend ia add tests port-down',
+    'addSkeleton',
+  )
+    .addArgument(new Argument('<what>').choices(['step', 'branch', 'tests']))
+    .argument('<draft>')
+    .option('--step <id>', 'the step that gets the branch; by default the last');
+  writing(
+    'optimize <guide>',
+    "turn a guide's gaps into a questionnaire, or put its answers in the guide",
+    'tend ia optimize port-down',
+    'optimize',
+  );
+  writing(
+    'publish [draft...]',
+    'number, check, test, copy and index drafts, by default all of them',
+    'tend ia publish port-down --branch',
+    'publish',
+  )
+    .option(...YES)
+    .addOption(
+      new Option('--bump <part>', "the part of a revision's version to raise; patch by default").choices([
+        'patch',
+        'minor',
+        'major',
+      ]),
+    )
+    .addOption(
+      new Option('--missing-tests <action>', 'for a workflow without tests; write by default').choices([
+        'write',
+        'warn',
+        'abort',
+      ]),
+    )
+    .option('--commit', 'commit the published files')
+    .option('--branch [name]', 'commit them on a new branch')
+    .option('--force', 'replace a group that has changed since its draft was made');
+  writing('index', 'write index.json and index.md from the published files', 'tend ia index', 'index');
+  writing(
+    'explore',
+    'write a page for browsing the published artifacts',
+    'tend ia explore --output faults.html',
+    'explore',
+  )
+    .option('--output <file>', 'by default docs/index.html')
+    .option('--force', 'replace a page that tend did not write');
+}
+
+export function addIa(program: Command): void {
+  const group = program
+    .command('ia')
+    .description('check, test, match, draft and publish fault signatures, repair workflows and guides')
+    .addHelpText('after', '\nExample:\n  tend ia list');
+  addReading(group);
+  addCuration(group);
 }

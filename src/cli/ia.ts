@@ -1,19 +1,23 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { relative } from 'node:path';
 import { z } from 'zod';
 import { TendError } from '../base/errors.ts';
+import { formatFinding, tally } from '../base/findings.ts';
+import type { Repo } from '../base/git/repo.ts';
+import { collapseSpace } from '../base/text.ts';
 import { consoleReport, jsonReport, junitReport, markdownReport } from '../ia/bundles/reports.ts';
-import { hasFailed, runSuite } from '../ia/bundles/suite.ts';
+import { hasFailed, runSuites } from '../ia/bundles/suite.ts';
+import { groupNamed, scopeOf } from '../ia/catalog/scope.ts';
+import { type GroupSummary, statusOf, summariesOf, summaryOf } from '../ia/catalog/status.ts';
 import { checkLibrary } from '../ia/checks/library.ts';
-import { artifactsOf, type Library, loadGroup, loadLibrary } from '../ia/files/library.ts';
-import { PUBLISHED } from '../ia/files/places.ts';
+import { artifactsOf, type Library, loadLibrary, memberOf } from '../ia/files/library.ts';
+import { DRAFTS, PUBLISHED } from '../ia/files/places.ts';
 import { Reader } from '../ia/files/reader.ts';
 import { bundleSchema } from '../ia/schemas/bundle.ts';
 import { signatureSchema } from '../ia/schemas/signature.ts';
 import { workflowSchema } from '../ia/schemas/workflow.ts';
+import { outlineOf } from '../ia/workflow/outline.ts';
 import { reportFindings } from './findings.ts';
-import { type Options, pathFrom, repoFrom } from './options.ts';
-import { type ExitCode, print, printJson, say } from './output.ts';
+import { type Options, pathInRepo, repoFrom } from './options.ts';
+import { columns, type ExitCode, print, printJson, say } from './output.ts';
 
 const SCHEMAS = new Map<string, z.ZodType>([
   ['fs', signatureSchema],
@@ -21,31 +25,87 @@ const SCHEMAS = new Map<string, z.ZodType>([
   ['tests', bundleSchema],
 ]);
 const TEXT_REPORTS = { console: consoleReport, junit: junitReport, markdown: markdownReport };
+const EMPTY = `There are no artifacts in ${PUBLISHED}/ or ${DRAFTS}/. \`tend ia new\` drafts one.`;
 
-/** The library, with a file or folder outside it added, and which of its files the path covers. */
-async function libraryAt(
-  options: Options,
-  named: string | undefined,
-): Promise<{ library: Library; covers(file: string): boolean }> {
-  const { root } = await repoFrom(options);
-  const library = loadLibrary(new Reader(root));
-  if (named !== undefined && !existsSync(pathFrom(options, named)))
-    throw new TendError('no such file or folder.', { place: { file: named } });
-  const path = named === undefined ? '' : relative(root, realpathSync(pathFrom(options, named)));
-  const covers = (file: string): boolean => path === '' || `${file}/`.startsWith(`${path}/`);
-  if (path !== '' && !artifactsOf(library).some(({ file }) => covers(file))) {
-    if (statSync(pathFrom(options, named)).isDirectory()) library.groups.push(loadGroup(library.reader, path));
-    else library.loose.push(library.reader.artifact(path));
-    if (!artifactsOf(library).some(({ file }) => covers(file)))
-      throw new TendError('it holds no artifact.', { place: { file: path } });
+export async function libraryFrom(options: Options): Promise<{ repo: Repo; library: Library }> {
+  const repo = await repoFrom(options);
+  return { repo, library: loadLibrary(new Reader(repo.root)) };
+}
+
+function rowOf({
+  alert_def_id,
+  name,
+  state,
+  version,
+  severity,
+  tests,
+  coverage,
+  errors,
+  warnings,
+}: GroupSummary): string[] {
+  const counts = [
+    tests.total > 0 ? `${tests.passed}/${tests.total}` : '-',
+    coverage ? `${coverage.covered}/${coverage.total}` : '-',
+    errors,
+    warnings,
+  ];
+  return [alert_def_id, name, state, version ?? '-', severity ?? '-', ...counts.map(String)];
+}
+
+export async function list(options: Options): Promise<ExitCode> {
+  const { library } = await libraryFrom(options);
+  const groups = summariesOf(library);
+  const others = artifactsOf(library).flatMap(({ kind, id = null, name = null, file }) =>
+    kind === 'CL' || kind === 'PARSE' || kind === 'HCR' ? { id, name, file } : [],
+  );
+  const heads = ['ID', 'NAME', 'STATE', 'VERSION', 'SEVERITY', 'TESTS', 'BRANCHES', 'ERRORS', 'WARNINGS'];
+  if (options.json) printJson({ groups, others });
+  else if (groups.length + others.length === 0) say(EMPTY);
+  else
+    print(columns([heads, ...groups.map(rowOf), ...others.map(({ id, name }) => [id ?? '-', name ?? '-', 'health'])]));
+  return 0;
+}
+
+export async function show(options: Options, name: string): Promise<ExitCode> {
+  const { library } = await libraryFrom(options);
+  const status = statusOf(library, groupNamed(library, name, options.drafts ? 'draft' : 'published'));
+  const { group, findings, results } = status;
+  const [signature, workflow] = [memberOf(group, 'FS')?.signature, memberOf(group, 'RAW')?.workflow];
+  const summary = summaryOf(status);
+  if (options.json) {
+    printJson({ ...summary, signature: signature ?? null, workflow: workflow ?? null, findings });
+    return 0;
   }
-  return { library, covers };
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : [];
+  const events = signature?.conditions.events.map(
+    ({ event: { id, match_count: count, match_period: seconds, evaluation } }) =>
+      `${id}  ${evaluation.value ?? evaluation.type}${count > 1 ? `  (${count} times in ${seconds} s)` : ''}`,
+  );
+  print([
+    [summary.alert_def_id, summary.name, summary.state, summary.version, summary.severity, summary.component]
+      .filter(Boolean)
+      .join('  '),
+    ...(signature ? [collapseSpace(signature.metadata.description)] : []),
+    ...section(
+      'Files',
+      group.artifacts.map(({ file }) => file),
+    ),
+    ...section(`Signature: ${signature?.conditions.logic}`, events ?? []),
+    ...section('Workflow', workflow ? outlineOf(workflow) : []),
+    ...section(
+      'Tests',
+      results.map((result) => `${result.status.padEnd(7)} ${result.name}`),
+    ),
+    ...section(`Findings: ${tally(findings)}`, findings.map(formatFinding)),
+  ]);
+  return 0;
 }
 
 export async function validate(options: Options, path?: string): Promise<ExitCode> {
-  const { library, covers } = await libraryAt(options, path);
-  if (artifactsOf(library).length === 0)
-    say(`There are no artifacts: ${PUBLISHED}/ and ia-drafts/ are empty or missing.`);
+  const { repo, library } = await libraryFrom(options);
+  const covers = scopeOf(library, path === undefined ? '' : pathInRepo(options, repo.root, path), path);
+  if (artifactsOf(library).length === 0) say(EMPTY);
   return reportFindings(
     checkLibrary(library).filter(({ file }) => covers(file)),
     options,
@@ -53,16 +113,9 @@ export async function validate(options: Options, path?: string): Promise<ExitCod
 }
 
 export async function test(options: Options, path?: string): Promise<ExitCode> {
-  const { library, covers } = await libraryAt(options, path);
-  const bundles = artifactsOf(library).filter(
-    ({ kind, file }) => kind === 'bundle' && (path === undefined ? file.startsWith(`${PUBLISHED}/`) : covers(file)),
-  );
-  if (path !== undefined && bundles.length === 0)
-    throw new TendError('it is no test bundle, and holds none.', { place: { file: path } });
-  const suites = bundles
-    .map((bundle) => runSuite(library, bundle, { only: options.test, revalidatesFrom: options.revalidate }))
-    .filter(({ results }) => results.length > 0);
-  if (options.test !== undefined && suites.length === 0) throw new TendError(`there is no test named ${options.test}.`);
+  const { repo, library } = await libraryFrom(options);
+  const scope = path === undefined ? undefined : scopeOf(library, pathInRepo(options, repo.root, path), path);
+  const suites = runSuites(library, scope, { only: options.test, revalidatesFrom: options.revalidate });
   if (options.json) printJson(jsonReport(suites));
   else print(TEXT_REPORTS[options.format ?? 'console'](suites));
   return suites.some(({ results }) => results.some(hasFailed)) ? 1 : 0;

@@ -9,7 +9,7 @@ import type { ExitCode } from './output.ts';
 
 export async function mcp(options: Options): Promise<ExitCode> {
   const role = ROLES.get(options.role ?? (options.readOnly ? 'reader' : DEFAULT_ROLE));
-  if (!role) throw new TendError(`unknown role "${options.role}". The roles are ${[...ROLES.keys()].join(' and ')}.`);
+  if (!role) throw new TendError(`unknown role "${options.role}". The roles are ${[...ROLES.keys()].join(', ')}.`);
   const openSession = async (): Promise<Session> => {
     const repo = await repoFrom({ C: options.C ?? process.env.REPOVINE_ROOT });
     return new Session(repo, {

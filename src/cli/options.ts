@@ -1,5 +1,6 @@
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { TendError } from '../base/errors.ts';
+import { followLinks } from '../base/files.ts';
 import { openRepo, type Repo } from '../base/git/repo.ts';
 
 /** Every flag of every command, as commander parsed them. */
@@ -30,11 +31,37 @@ export interface Options {
   format?: 'console' | 'junit' | 'markdown';
   revalidate?: 'first-step' | 'same-step';
   only?: 'driver' | 'mcp';
+  id?: string;
+  device?: string;
+  drafts?: boolean;
+  output?: string;
+  force?: boolean;
+  name?: string;
+  guide?: string;
+  line?: string[];
+  capture?: string[];
+  step?: string;
+  bump?: 'patch' | 'minor' | 'major';
+  missingTests?: 'write' | 'warn' | 'abort';
+  commit?: boolean;
+  branch?: string | boolean;
+  customer?: string;
+  engagement?: string;
+  repository?: string;
+  description?: string;
+  author?: string;
+  platforms?: string[];
+  osTypes?: string[];
 }
 
 /** A path on the command line, which counts from `-C`. */
 export function pathFrom(options: Options, path = '.'): string {
   return resolve(options.C ?? '.', path);
+}
+
+/** The same path, from the repository's root. */
+export function pathInRepo(options: Options, root: string, path: string): string {
+  return relative(root, followLinks(pathFrom(options, path)));
 }
 
 export function repoFrom(options: Options): Promise<Repo> {

@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { visible } from '../base/safe-text.ts';
 import { addAnnotations } from './annotation-commands.ts';
-import { add, DRY_RUN, type Handler, handle, STRICT } from './define.ts';
+import { add, DRY_RUN, type Handler, handle, STRICT, YES } from './define.ts';
 import { addIa } from './ia-commands.ts';
 
 function buildProgram(): Command {
@@ -33,7 +33,7 @@ function buildProgram(): Command {
     (await import('./workbench.ts')).openScreen(options, screen, namesUnder(program));
   const general = () => import('./general.ts');
 
-  program.argument('[screen]', 'inbox, review or annotations; by default, review if git has stopped');
+  program.argument('[screen]', 'inbox, review, annotations or artifacts; by default, review if git has stopped');
   handle(program, 'tend demo', workbench);
   add(
     program,
@@ -60,7 +60,7 @@ function buildProgram(): Command {
     async () => (await general()).setup,
   )
     .addOption(new Option('--only <part>', 'set up just this').choices(['driver', 'mcp']))
-    .option('-y, --yes', 'do not ask')
+    .option(...YES)
     .option(...DRY_RUN);
   add(
     program,
@@ -85,7 +85,7 @@ function buildProgram(): Command {
     "serve agents' tools over stdio",
     'tend mcp --role reader',
     async () => (await import('./mcp.ts')).mcp,
-  ).option('--role <name>', 'annotator (every tool, the default) or reader');
+  ).option('--role <name>', 'annotator (the default), reader, ia-reader or ia-curator');
   addAnnotations(program);
   addIa(program);
   return program;

@@ -1,3 +1,5 @@
+import { IA_CURATING_TOOLS } from './ia-curating-tools.ts';
+import { IA_CHECKING_TOOLS, IA_READING_TOOLS } from './ia-tools.ts';
 import { READING_TOOLS } from './reading-tools.ts';
 import type { Tool } from './tool.ts';
 import { WRITING_TOOLS } from './writing-tools.ts';
@@ -18,9 +20,25 @@ const WRITING = `- After you change a module, call refresh_context and then writ
 - Commit the store together with the code that it describes.
 - Writing notes is routine work: give it to a cheap model.`;
 
+const IA_READING = `This repository holds fault signatures, repair workflows and guides.
+- To identify a fault, call ia_match with the alert's id or its raw log lines, and return its result unchanged. Never match patterns in your head.`;
+
+const IA_CURATING = `- Work in drafts: ia_new for a new fault, ia_revise for a published one. ia_write saves a file and returns its findings.
+- Write the guide first, and have the person review it. Then make the signature and the workflow follow it.
+- Give every branch a test: ia_add writes skeletons, and ia_test runs them. Mark made-up output "source: synthetic", and use documentation addresses.
+- Publish only when the person asks, after showing them ia_publish with dryRun.`;
+
 export const DEFAULT_ROLE = 'annotator';
 
 export const ROLES = new Map<string, Role>([
   ['annotator', { tools: [...READING_TOOLS, ...WRITING_TOOLS], instructions: `${READING}\n${WRITING}` }],
   ['reader', { tools: READING_TOOLS, instructions: READING }],
+  ['ia-reader', { tools: IA_READING_TOOLS, instructions: IA_READING }],
+  [
+    'ia-curator',
+    {
+      tools: [...IA_READING_TOOLS, ...IA_CHECKING_TOOLS, ...IA_CURATING_TOOLS],
+      instructions: `${IA_READING}\n${IA_CURATING}`,
+    },
+  ],
 ]);

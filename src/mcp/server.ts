@@ -7,6 +7,7 @@ import { isExpected, TendError } from '../base/errors.ts';
 import { restoreNumbers } from '../base/strict-json.ts';
 import { NoteError } from '../engine/annotations/notes/write.ts';
 import type { Session } from '../engine/annotations/session.ts';
+import { NotPublishable } from '../ia/curation/publish.ts';
 import type { Role } from './roles.ts';
 import type { Tool, ToolAnswer } from './tool.ts';
 
@@ -34,7 +35,14 @@ function failure(error: unknown): CallToolResult {
       ? error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`).join('; ')
       : error.message;
   return envelope(
-    { summary: message, result: { error: message, ...(error instanceof NoteError && error.facts) } },
+    {
+      summary: message,
+      result: {
+        error: message,
+        ...(error instanceof NoteError && error.facts),
+        ...(error instanceof NotPublishable && { findings: error.findings }),
+      },
+    },
     true,
   );
 }

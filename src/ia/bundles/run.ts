@@ -15,6 +15,7 @@ export interface TestResult {
   diffs: string[];
   /** Why the engine could not run. */
   error?: string;
+  ranAway?: boolean;
   run?: { state: RunState; ending: Ending; events: TraceEvent[] };
 }
 
@@ -78,7 +79,8 @@ export function runTest(
   if (test.agent_only || [test.mode, test.alert_payload.mode].includes('hybrid-reasoning'))
     return { name, expected, status: 'skipped', diffs: [] };
   const run = attempt(() => play(workflow, bundle, test, revalidatesFrom));
-  if (run instanceof TendError) return { name, expected, status: 'error', diffs: [], error: run.message };
+  if (run instanceof TendError)
+    return { name, expected, status: 'error', diffs: [], error: run.message, ranAway: run.rule === 'runaway-pattern' };
   const diffs = differences(expected, run.state, run.ending);
   return { name, expected, status: diffs.length > 0 ? 'fail' : 'pass', diffs, run };
 }

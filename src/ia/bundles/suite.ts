@@ -1,6 +1,7 @@
-import { formatPlace } from '../../base/errors.ts';
+import { formatPlace, TendError } from '../../base/errors.ts';
 import type { Artifact } from '../files/artifact.ts';
-import { type Library, referencedBy } from '../files/library.ts';
+import { artifactsOf, type Library, referencedBy } from '../files/library.ts';
+import { PUBLISHED } from '../files/places.ts';
 import type { RunState } from '../workflow/state.ts';
 import { type Coverage, coverageOf, runTest, type TestResult } from './run.ts';
 
@@ -22,7 +23,7 @@ function firstError({ findings, file }: Artifact): string {
   return error ? `${formatPlace(error)}: ${error.message}` : `${file} is not a workflow.`;
 }
 
-export function runSuite(library: Library, artifact: Artifact, { only, revalidatesFrom }: SuiteOptions = {}): Suite {
+function runSuite(library: Library, artifact: Artifact, { only, revalidatesFrom }: SuiteOptions = {}): Suite {
   const { file, bundle } = artifact;
   const broken = (name: string, error: string): TestResult => ({
     name,
@@ -42,8 +43,42 @@ export function runSuite(library: Library, artifact: Artifact, { only, revalidat
         broken(name, raw ? firstError(raw) : `raw_path ${bundle.raw_path} is not found.`),
       ),
     };
-  const results = tests.map((test) => runTest(workflow, bundle, test, revalidatesFrom));
+  let runaway: TestResult | undefined;
+  const results = tests.map((test) => {
+    // Each further test would wait out the time limit again.
+    if (runaway) return broken(test.name, `not run, since a pattern ran away in ${runaway.name}`);
+    const result = runTest(workflow, bundle, test, revalidatesFrom);
+    if (result.ranAway) runaway = result;
+    return result;
+  });
   return { file, results, coverage: only === undefined ? coverageOf(workflow, results) : undefined };
+}
+
+/** The bundles that a scope covers, and without one the published ones. */
+export function runSuites(
+  library: Library,
+  scope: ((file: string) => boolean) | undefined,
+  options: SuiteOptions,
+): Suite[] {
+  const bundles = artifactsOf(library).filter(
+    ({ kind, file }) => kind === 'bundle' && (scope?.(file) ?? file.startsWith(`${PUBLISHED}/`)),
+  );
+  if (scope && bundles.length === 0) throw new TendError('there is no test bundle there.');
+  const found = bundles.map((bundle) => runSuite(library, bundle, options)).filter(({ results }) => results.length > 0);
+  if (options.only !== undefined && found.length === 0) throw new TendError(`there is no test named ${options.only}.`);
+  return found;
+}
+
+const suites = new WeakMap<Artifact, { raw: Artifact | undefined; suite: Suite }>();
+
+/** All of a bundle's tests, run again only once it or its workflow has changed. */
+export function suiteOf(library: Library, artifact: Artifact): Suite {
+  const raw = artifact.bundle && referencedBy(library, artifact, artifact.bundle.raw_path);
+  const known = suites.get(artifact);
+  if (known && known.raw === raw) return known.suite;
+  const suite = runSuite(library, artifact);
+  suites.set(artifact, { raw, suite });
+  return suite;
 }
 
 export const hasFailed = ({ status }: TestResult): boolean => status === 'fail' || status === 'error';

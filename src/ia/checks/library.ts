@@ -1,6 +1,6 @@
 import { type Finding, inOrder } from '../../base/findings.ts';
 import { plural } from '../../base/text.ts';
-import { explanationOf, hasFailed, runSuite } from '../bundles/suite.ts';
+import { explanationOf, hasFailed, suiteOf } from '../bundles/suite.ts';
 import { type Artifact, countDesignQuestions } from '../files/artifact.ts';
 import { type Group, type Library, memberOf, referencedBy } from '../files/library.ts';
 import { extractedBy } from '../schemas/signature.ts';
@@ -17,7 +17,7 @@ import { branchPath } from './workflow-flow.ts';
 /** Branches that no test takes, and with `withFailures` the tests that fail. */
 function testFindings(library: Library, artifact: Artifact, withFailures: boolean): Finding[] {
   const raw = artifact.bundle && referencedBy(library, artifact, artifact.bundle.raw_path);
-  const { results, coverage } = runSuite(library, artifact);
+  const { results, coverage } = suiteOf(library, artifact);
   if (!raw || !coverage) return [];
   const failures = results.flatMap((result, at) =>
     withFailures && hasFailed(result)

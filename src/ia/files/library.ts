@@ -111,10 +111,14 @@ export function findGroup(groups: Group[], wanted: string, noun = 'group'): Grou
   return found;
 }
 
-/** The file that a bundle names: from the bundle's folder, else from the root. */
+/** The file that a bundle names: from the bundle's folder, else from the root. A draft's tests mean the draft's own files. */
 export function referencedBy({ reader }: Library, bundle: Artifact, path: string): Artifact | undefined {
-  const file = [posix.join(posix.dirname(bundle.file), path), posix.normalize(path)].find((candidate) =>
-    reader.isFile(candidate),
-  );
+  const folder = posix.dirname(bundle.file);
+  const number = numberOf({ folder: posix.dirname(folder) });
+  const candidates = [posix.join(folder, path), posix.normalize(path)];
+  const ownCopy = candidates.some((file) => file.startsWith(`${PUBLISHED}/AD${number}`))
+    ? [posix.join(folder, '..', posix.basename(path))]
+    : [];
+  const file = [...ownCopy, ...candidates].find((candidate) => reader.isFile(candidate));
   return file === undefined ? undefined : reader.artifact(file);
 }

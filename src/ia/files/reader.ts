@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { TendError } from '../../base/errors.ts';
-import { pathInside, readBytes, stampOf, statOf } from '../../base/files.ts';
-import { decode, plainText } from '../../base/text.ts';
+import { pathInside, readBytes, readText, stampOf, statOf, tooLarge } from '../../base/files.ts';
+import { plainText } from '../../base/text.ts';
 import { type Artifact, readArtifact } from './artifact.ts';
 
 export const MAX_ARTIFACT_BYTES = 5 * 1024 * 1024;
@@ -57,13 +57,19 @@ export class Reader {
     return [...files, ...real.flatMap((path) => this.walk(path))];
   }
 
+  /** As it is on disk, whatever is planned. */
+  bytes(file: string): Buffer {
+    const bytes = readBytes(pathInside(this.root, file), file);
+    if (!bytes) throw new TendError('no such file.', { place: { file } });
+    return bytes;
+  }
+
   /** Without a BOM, and with LF line endings. */
   text(file: string): string {
-    const read = (): string | undefined => {
-      const bytes = readBytes(pathInside(this.root, file), file, MAX_ARTIFACT_BYTES);
-      return bytes && decode(bytes, file);
-    };
-    const text = this.planned.has(file) ? this.planned.get(file) : read();
+    const text = this.planned.has(file)
+      ? this.planned.get(file)
+      : readText(pathInside(this.root, file), file, MAX_ARTIFACT_BYTES);
+    if (text !== undefined && text.length > MAX_ARTIFACT_BYTES) throw tooLarge(file, text.length, MAX_ARTIFACT_BYTES);
     if (text === undefined) throw new TendError('no such file.', { place: { file } });
     return plainText(text);
   }

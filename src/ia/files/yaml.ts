@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Tags, visit } from 'yaml';
+import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Tags, visit } from 'yaml';
 import { TendError } from '../../base/errors.ts';
 import type { Json } from '../../base/json.ts';
 
@@ -52,10 +52,8 @@ function offsetOf(document: Document, path: Path, ofKey: boolean): number {
   return offset;
 }
 
-/** Reads YAML 1.1 as the format's own tools do. Of repeated keys the last wins. */
-export function readYaml(text: string, file: string): YamlFile {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, {
+export function documentOf(text: string, lineCounter?: LineCounter): Document {
+  return parseDocument(text, {
     version: '1.1',
     customTags: asPyYaml,
     uniqueKeys: false,
@@ -63,6 +61,32 @@ export function readYaml(text: string, file: string): YamlFile {
     prettyErrors: false,
     logLevel: 'error',
   });
+}
+
+/** Quotes whatever YAML 1.1 would read as something other than text. Lists of short words stay on one line. */
+export function writeYaml(value: unknown): string {
+  const document = new Document(value, { version: '1.1', aliasDuplicateObjects: false });
+  visit(document, {
+    Seq(_key, list) {
+      list.flow = list.items.every((item) => isScalar(item) && /^[\w-]{1,24}$/.test(String(item.value)));
+    },
+    Scalar(_key, scalar) {
+      // A pattern reads best in single quotes, where a backslash is only a backslash.
+      if (typeof scalar.value === 'string' && /^[ -~]*\\[ -~]*$/.test(scalar.value)) scalar.type = 'QUOTE_SINGLE';
+    },
+  });
+  return document.toString({
+    lineWidth: 0,
+    blockQuote: 'literal',
+    flowCollectionPadding: false,
+    doubleQuotedAsJSON: true,
+  });
+}
+
+/** Reads YAML 1.1 as the format's own tools do. Of repeated keys the last wins. */
+export function readYaml(text: string, file: string): YamlFile {
+  const lineCounter = new LineCounter();
+  const document = documentOf(text, lineCounter);
   const positionAt = (offset: number): Position => {
     const { line, col } = lineCounter.linePos(offset);
     return { line, column: col };

@@ -1,0 +1,111 @@
+import { TendError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
+import { readRemote } from '../base/git/remote.ts';
+import { plainText } from '../base/text.ts';
+import { groupNamed, guideNamed } from '../ia/catalog/scope.ts';
+import { planExplorer, planIndex } from '../ia/curation/indexes.ts';
+import { planNew } from '../ia/curation/new-draft.ts';
+import { planOptimize } from '../ia/curation/optimize.ts';
+import { NotPublishable, planPublish } from '../ia/curation/publish.ts';
+import { planResearch } from '../ia/curation/research.ts';
+import { planRevise } from '../ia/curation/revise.ts';
+import { type Seed, seedFromGuide, seedFromLine } from '../ia/curation/seed.ts';
+import { planSkeleton, type SkeletonKind } from '../ia/curation/skeletons.ts';
+import { planStart } from '../ia/curation/start.ts';
+import { MAX_ARTIFACT_BYTES } from '../ia/files/reader.ts';
+import { askLine, runPlan } from './changes.ts';
+import { reportFindings } from './findings.ts';
+import { libraryFrom } from './ia.ts';
+import { type Options, pathFrom, pathInRepo } from './options.ts';
+import { type ExitCode, hasTerminal, print, say } from './output.ts';
+
+export async function start(options: Options): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  const asks = !library.config.exists && !options.customer && !options.json && hasTerminal();
+  const plan = planStart(library, {
+    ...options,
+    customer: asks ? (await askLine('Whose network is this? ')).trim() : options.customer,
+  });
+  const { drafts, research, servers } = plan.result;
+  if (!options.json) print([...drafts, ...research].map(({ folder, files }) => `${folder}: ${files.join(', ')}`));
+  for (const [name, isSet] of Object.entries(servers))
+    if (isSet) say(`Agents here can research through the MCP server ${name}.`);
+  return runPlan(repo, plan, options);
+}
+
+export async function research(options: Options, ...words: string[]): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  return runPlan(repo, planResearch(library.reader, words.join(' '), options.line ?? []), options);
+}
+
+function seedFrom(options: Options, root: string, words: string[]): Seed {
+  const line = [...words, ...(options.line ?? [])].join(' ');
+  const guide = options.guide ?? (/^\S+\.md$/i.test(line) ? line : undefined);
+  if (options.guide ? line : !line) throw new TendError('give either a log line in quotes, or --guide FILE.');
+  if (guide === undefined) return seedFromLine(line);
+  const text = readText(pathFrom(options, guide), guide, MAX_ARTIFACT_BYTES);
+  if (text === undefined) throw new TendError('no such file.', { place: { file: guide } });
+  return seedFromGuide(plainText(text), pathInRepo(options, root, guide).replace(/^\.\..*\//, ''));
+}
+
+export async function create(options: Options, ...words: string[]): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  const plan = planNew(
+    library,
+    seedFrom(options, repo.root, words),
+    { name: options.name, captures: options.capture },
+    new Date(),
+  );
+  await runPlan(repo, plan, options);
+  const offers = plan.result.captures.map(
+    ({ name, value, captured }) => `${name} = ${value}${captured ? '' : ' (not captured)'}`,
+  );
+  if (offers.length > 0) say(`Captures: ${offers.join(', ')}. --capture chooses and renames them.`);
+  if (!options.json && !options.dryRun) print(plan.result.files);
+  return 0;
+}
+
+export async function revise(options: Options, id: string): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  return runPlan(repo, planRevise(library, id), options);
+}
+
+export async function addSkeleton(options: Options, kind: string, draft: string): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  return runPlan(repo, planSkeleton(library, groupNamed(library, draft), kind as SkeletonKind, options.step), options);
+}
+
+export async function optimize(options: Options, guide: string): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  return runPlan(
+    repo,
+    planOptimize(library.reader, guideNamed(library, pathInRepo(options, repo.root, guide), guide), new Date()),
+    options,
+  );
+}
+
+export async function publish(options: Options, ...drafts: string[]): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  try {
+    return await runPlan(
+      repo,
+      planPublish(library, { ...options, drafts }, await readRemote(repo), new Date()),
+      options,
+      true,
+    );
+  } catch (error) {
+    if (error instanceof NotPublishable) reportFindings(error.findings, options, { published: [] });
+    throw error;
+  }
+}
+
+export async function index(options: Options): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  return runPlan(repo, planIndex(library, await readRemote(repo), new Date()), options);
+}
+
+export async function explore(options: Options): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  const file = options.output && pathInRepo(options, repo.root, options.output);
+  return runPlan(repo, planExplorer(library, await readRemote(repo), file, options.force), options);
+}

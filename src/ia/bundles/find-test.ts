@@ -1,0 +1,99 @@
+import { attempt, TendError } from '../../base/errors.ts';
+import { type Json, type JsonObject, objectFrom } from '../../base/json.ts';
+import type { Test } from '../schemas/bundle.ts';
+import { outputsIn, type Workflow } from '../schemas/workflow.ts';
+import { advance, start } from '../workflow/engine.ts';
+import type { RunEvent, RunState } from '../workflow/state.ts';
+import { combinations, outputsToTry, tellingValues } from './probes.ts';
+
+const MAX_STATES = 1500;
+
+export interface Target {
+  stepId: string;
+  actionId: string;
+  /** The branch's change is to be denied. */
+  denies: boolean;
+}
+
+/** What a test has to say to make a run go as it went. */
+export interface Recipe {
+  state: RunState;
+  alertVars: JsonObject;
+  context: JsonObject;
+  responses: Test['responses'];
+  logs?: string;
+  denied?: string;
+}
+
+function beginnings(workflow: Workflow, alertVars: JsonObject, telling: Map<string, Json[]>): Recipe[] {
+  const outputs = new Set(workflow.steps.flatMap(({ validation }) => outputsIn(validation)).map(({ name }) => name));
+  return combinations([...telling].filter(([name]) => !outputs.has(name))).map((chosen) => {
+    const part = (isContext: boolean): JsonObject =>
+      objectFrom([...chosen].filter(([name]) => name.startsWith('kb_') === isContext));
+    const alert = { alertVars: { ...alertVars, ...part(false) }, context: part(true) };
+    return { ...alert, state: start(workflow, { ...alert, incidentId: 'TEST' }).state, responses: [] };
+  });
+}
+
+/** The shortest run of the real engine that takes the target branch. It tries the `known` outputs first. */
+export function findRun(
+  workflow: Workflow,
+  target: Target,
+  alertVars: JsonObject,
+  known: Test['responses'],
+): Recipe | undefined {
+  const telling = tellingValues(workflow);
+  const isTarget = (branch?: RunState['branches'][number]): boolean =>
+    branch?.stepId === target.stepId && branch.actionId === target.actionId;
+  const hasArrived = ({ state, denied }: Recipe): boolean =>
+    target.denies ? denied !== undefined : state.branches.some(isTarget);
+
+  const answersTo = ({
+    state: { effect, stepPath, scope, branches },
+    responses,
+    logs,
+  }: Recipe): [RunEvent, Partial<Recipe>][] => {
+    const step = workflow.steps.find(({ step_id }) => step_id === stepPath.at(-1));
+    if (effect.kind === 'approval') {
+      const denies = target.denies && effect.about !== 'read' && isTarget(branches.at(-1));
+      return [[{ kind: 'decision', isApproved: !denies }, denies ? { denied: effect.commands[0] } : {}]];
+    }
+    if (!step || (effect.kind !== 'read' && effect.kind !== 'logs')) return [[{ kind: 'done' }, {}]];
+    if (effect.kind === 'logs')
+      return (logs === undefined ? outputsToTry(step, undefined, scope, telling) : [logs]).map((text) => [
+        { kind: 'output', text },
+        { logs: text },
+      ]);
+    if (effect.isEvidence) return [[{ kind: 'output', text: '' }, {}]];
+    const { command } = effect;
+    const real = known.filter((response) => response.command === command).map(({ output }) => output);
+    return [...new Set([...real, ...outputsToTry(step, command, scope, telling)])].map((text) => [
+      { kind: 'output', text },
+      { responses: [...responses, { step_id: step.step_id, command, output: text }] },
+    ]);
+  };
+
+  const search = (from: Recipe[], isGoal: (recipe: Recipe) => boolean): Recipe | undefined => {
+    const seen = new Set<string>();
+    const queue = [...from];
+    for (const recipe of queue) {
+      if (isGoal(recipe)) return recipe;
+      const { scope, phase, effect, stepPath, revalidations } = recipe.state;
+      const key = JSON.stringify([scope, phase, effect, stepPath.at(-1), revalidations, recipe.logs]);
+      if (effect.kind === 'end' || seen.has(key) || seen.add(key).size > MAX_STATES) continue;
+      for (const [event, said] of answersTo(recipe))
+        queue.push({ ...recipe, ...said, state: advance(workflow, recipe.state, event).state });
+    }
+    return undefined;
+  };
+  const found = attempt(() => {
+    const arrival = search(beginnings(workflow, alertVars, telling), hasArrived);
+    const endsIn =
+      (outcome: string | undefined) =>
+      ({ state: { effect } }: Recipe) =>
+        effect.kind === 'end' && effect.outcome === (outcome ?? effect.outcome);
+    // A run that goes on to a repair covers more branches than one that gives up.
+    return arrival && (search([arrival], endsIn('resolution')) ?? search([arrival], endsIn(undefined)));
+  });
+  return found instanceof TendError ? undefined : found;
+}

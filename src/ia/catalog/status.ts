@@ -1,0 +1,91 @@
+import { countOf, type Finding } from '../../base/findings.ts';
+import { compareText } from '../../base/text.ts';
+import type { Coverage, TestResult } from '../bundles/run.ts';
+import { hasFailed, suiteOf } from '../bundles/suite.ts';
+import { checkGroupFiles } from '../checks/library.ts';
+import { isLeftOver } from '../files/basis.ts';
+import { type Group, type Library, memberOf, numberOf, publishedAs, slugOf } from '../files/library.ts';
+import { DRAFT_NUMBER } from '../schemas/common.ts';
+
+/** One row of the catalogue: a group, checked and tested. */
+export interface GroupStatus {
+  group: Group;
+  id: string;
+  name: string;
+  state: 'published' | 'draft' | 'revision';
+  /** What a revision would replace. */
+  published: Group | undefined;
+  /** Failed tests among them. */
+  findings: Finding[];
+  results: TestResult[];
+  coverage: Coverage | undefined;
+}
+
+/** Each revision after its published group, and new drafts last. A draft that is only left over from publishing is not listed. */
+export function listedGroups({ groups, reader }: Library): Group[] {
+  const rank = (group: Group): string =>
+    `${numberOf(group) === DRAFT_NUMBER ? 'new' : numberOf(group)} ${Number(group.isDraft)} ${group.folder}`;
+  return groups
+    .filter(({ isDraft, folder }) => !isDraft || !isLeftOver(reader, folder))
+    .sort((a, b) => compareText(rank(a), rank(b)));
+}
+
+export function statusOf(library: Library, group: Group): GroupStatus {
+  const published = group.isDraft ? publishedAs(library, group) : undefined;
+  const suites = group.artifacts.filter(({ kind }) => kind === 'bundle').map((bundle) => suiteOf(library, bundle));
+  return {
+    group,
+    id: `AD${numberOf(group)}`,
+    name: memberOf(group, 'FS')?.name ?? slugOf(group),
+    state: published ? 'revision' : group.isDraft ? 'draft' : 'published',
+    published,
+    findings: checkGroupFiles(library, group, true),
+    results: suites.flatMap(({ results }) => results),
+    coverage: suites[0]?.coverage,
+  };
+}
+
+export interface GroupSummary {
+  alert_def_id: string;
+  name: string;
+  state: GroupStatus['state'];
+  folder: string;
+  version: string | null;
+  severity: string | null;
+  component: string | null;
+  files: Record<'fs' | 'raw' | 'rg' | 'tests', string | null>;
+  tests: { total: number; passed: number; failed: number };
+  coverage: { covered: number; total: number } | null;
+  errors: number;
+  warnings: number;
+}
+
+/** As commands and tools print it. */
+export function summaryOf({ group, id, name, state, findings, results, coverage }: GroupStatus): GroupSummary {
+  const [fs = null, raw = null, rg = null, tests = null] = (['FS', 'RAW', 'RG', 'bundle'] as const).map(
+    (kind) => memberOf(group, kind)?.file,
+  );
+  const { version = null, severity = null, component = null } = memberOf(group, 'FS')?.signature?.metadata ?? {};
+  return {
+    alert_def_id: id,
+    name,
+    state,
+    folder: group.folder,
+    version,
+    severity,
+    component,
+    files: { fs, raw, rg, tests },
+    tests: {
+      total: results.length,
+      passed: results.filter(({ status }) => status === 'pass').length,
+      failed: results.filter(hasFailed).length,
+    },
+    coverage: coverage ? { covered: coverage.total - coverage.uncovered.length, total: coverage.total } : null,
+    errors: countOf(findings, 'error'),
+    warnings: countOf(findings, 'warning'),
+  };
+}
+
+export function summariesOf(library: Library): GroupSummary[] {
+  return listedGroups(library).map((group) => summaryOf(statusOf(library, group)));
+}

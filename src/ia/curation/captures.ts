@@ -1,0 +1,130 @@
+import { TendError } from '../../base/errors.ts';
+import { snakeCase, unusedName } from '../../base/text.ts';
+import { HeaderReader } from '../matching/log-line.ts';
+
+const MAX_SAMPLE_LENGTH = 2000;
+const MNEMONIC = /%([A-Z][A-Z0-9_]*(?:-[A-Z0-9_]+)*)/;
+/** What stands between the host and the message: `sshd[12]: `, FRR's `[PXVXG-TFNNT] `, RFC 5424's fields. */
+const PROGRAM =
+  /^(?:\S+ \S+ \S+ (?:-|(?:\[[^\]]*\])+) |:? *(?:[\w./-]+(?:\[\d+\])?: +)?(?:\[\w{5}-\w{5}\](?:\[EC \d+\])? )?)/;
+
+/** The parts of a line that differ from one occurrence to the next. Of two that start at one place, the first wins. */
+const KINDS = {
+  mac: { finds: String.raw`(?:[\da-f]{4}\.){2}[\da-f]{4}|(?:[\da-f]{2}:){5}[\da-f]{2}`, pattern: '[0-9A-Fa-f.:]+' },
+  clock: { finds: String.raw`\d\d:\d\d:\d\d(?![:\da-f])`, pattern: String.raw`[\d:]+` },
+  prefix: {
+    finds: String.raw`(?:(?:\d{1,3}\.){3}\d{1,3}|[\da-f]{1,4}(?::[\da-f]{0,4}){2,7})/\d{1,3}`,
+    pattern: String.raw`[0-9A-Fa-f.:]+/\d+`,
+  },
+  ip: {
+    finds: String.raw`(?:\d{1,3}\.){3}\d{1,3}|[\da-f]{1,4}(?::{1,2}[\da-f]{1,4}){2,7}|[\da-f]{1,4}::[\da-f]{1,4}`,
+    pattern: '[0-9A-Fa-f.:]*[0-9A-Fa-f]',
+  },
+  interface: {
+    finds: String.raw`(?:[a-z][a-z-]*\d+(?:/[a-z]*\d+)+|(?:eth|ethernet|ens|eno|swp|bond|lo|loopback|vlan|tunnel|po|port-channel|bundle-ether|bvi|mgmt)\d+)(?:[.:]\d+)?`,
+    pattern: String.raw`[A-Za-z][\w/.:-]*\d`,
+  },
+  location: { finds: String.raw`\d+(?:/[a-z]*\d+){2,}|\d+/[a-z]+\d+`, pattern: String.raw`\d+(?:/\w+)+` },
+  name: { finds: String.raw`(?<=\bvrf:? )[\w-]+`, pattern: String.raw`[\w.-]+` },
+  code: { finds: String.raw`0x[\da-f]+`, pattern: '0x[0-9A-Fa-f]+' },
+  value: { finds: String.raw`-?\d+\.\d+`, pattern: String.raw`-?\d+(?:\.\d+)?` },
+  number: { finds: String.raw`-?\d+`, pattern: String.raw`-?\d+` },
+};
+type Kind = keyof typeof KINDS;
+const VARYING = new RegExp(
+  `(?<![\\w-])(?:${Object.entries(KINDS)
+    .map(([kind, { finds }]) => `(?<${kind}>${finds})`)
+    .join('|')})(?!\\d|[a-z_]{4})`,
+  'gi',
+);
+const FILLER_WORDS = /^(?:a|an|at|by|for|from|in|is|of|on|the|to|was|with)$/;
+
+export interface Capture {
+  name: string;
+  value: string;
+  kind: Kind;
+  /** In the message. */
+  start: number;
+}
+
+export interface Sample {
+  line: string;
+  /** From the mnemonic on, or else without the time, the host and the program. */
+  message: string;
+  mnemonic: string | undefined;
+  captures: Capture[];
+}
+
+function nameFor(kind: Kind, before: string): string {
+  const word = snakeCase(/([A-Za-z]+)[\s:=#([]*$/.exec(before.slice(-40))?.[1] ?? '');
+  if (kind === 'interface' || kind === 'location' || !word || FILLER_WORDS.test(word)) return kind;
+  return word === kind ? kind : `${word}_${kind}`;
+}
+
+export function capturesIn(text: string): Capture[] {
+  const captures: Capture[] = [];
+  for (const { 0: value, index: start, groups = {} } of text.matchAll(VARYING)) {
+    const kind = (Object.keys(KINDS) as Kind[]).find((each) => groups[each] !== undefined) ?? 'number';
+    const name = unusedName(nameFor(kind, text.slice(0, start)), (taken) =>
+      captures.some((other) => other.name === taken),
+    );
+    captures.push({ name, value, kind, start });
+  }
+  return captures;
+}
+
+export function readSample(typed: string): Sample {
+  const line = typed.trim();
+  if (line.includes('\n')) throw new TendError('the sample has several lines. Give one.');
+  if (line.length > MAX_SAMPLE_LENGTH)
+    throw new TendError(`the sample is over ${MAX_SAMPLE_LENGTH} characters long. Give one log line.`);
+  const found = MNEMONIC.exec(line);
+  const { end } = new HeaderReader(new Date(0)).read(line);
+  const message = found ? line.slice(found.index) : end > 0 ? line.slice(end).replace(PROGRAM, '') : line;
+  if (!/\p{L}/u.test(message)) throw new TendError('the sample has no words that a signature could look for.');
+  return {
+    line,
+    message,
+    mnemonic: found?.[1],
+    captures: capturesIn(message).filter(({ start }) => start >= (found?.[0].length ?? 0)),
+  };
+}
+
+const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s{2,}|[^\S ]/g, '\\s+');
+
+/** A pattern for all texts like this one. `inPlaceOf` gets the pattern of each varying part, and may make it a group. */
+export function patternFor(
+  text: string,
+  captures: Capture[],
+  inPlaceOf = (pattern: string, _capture: Capture): string => pattern,
+): string {
+  let [pattern, copied] = ['', 0];
+  for (const capture of captures) {
+    pattern += literal(text.slice(copied, capture.start)) + inPlaceOf(KINDS[capture.kind].pattern, capture);
+    copied = capture.start + capture.value.length;
+    // FRR attaches the peer's host name to its address.
+    const host = capture.kind === 'ip' && /^\([a-z][\w.-]*\)/i.exec(text.slice(copied))?.[0];
+    if (host && !captures.some(({ start }) => start > copied && start < copied + host.length)) {
+      pattern += String.raw`(?:\(\S*\))?`;
+      copied += host.length;
+    }
+  }
+  return (pattern + literal(text.slice(copied))).replace(/^(%[\w-]+) ?: /, '$1 ?: ');
+}
+
+/** `wanted` holds `NAME` to keep a capture, or `NEW=NAME` to rename it too. Gives the new names by the offered ones. */
+export function chooseCaptures(offered: string[], wanted: string[] | undefined): Map<string, string> {
+  const chosen = (wanted ?? offered)
+    .filter((item) => item !== 'none')
+    .map((item): [string, string] => {
+      const [name = '', source = name] = item.split('=').map((part) => part.trim());
+      if (!offered.includes(source))
+        throw new TendError(`there is no capture "${source}". The sample offers ${offered.join(', ') || 'none'}.`);
+      if (!/^[A-Za-z_]\w*$/.test(name))
+        throw new TendError(`"${name}" cannot name a variable. Use letters, digits and _.`);
+      return [source, name];
+    });
+  if (new Set(chosen.map(([, name]) => name)).size < chosen.length)
+    throw new TendError('two captures have the same name.');
+  return new Map(chosen);
+}

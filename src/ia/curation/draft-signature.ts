@@ -1,0 +1,109 @@
+import { collapseSpace, dayOf, kebabCase } from '../../base/text.ts';
+import type { Settings } from '../files/config.ts';
+import { DRAFT_NUMBER } from '../schemas/common.ts';
+import { COMPONENTS, SEVERITIES, type Signature, type SignatureEvent } from '../schemas/signature.ts';
+import { patternFor, type Sample } from './captures.ts';
+import type { Seed } from './seed.ts';
+
+const CLEAR_WINDOW_SECONDS = 3600;
+/** By syslog's level, from 0. */
+const SEVERITY_BY_LEVEL = ['CRITICAL', 'CRITICAL', 'CRITICAL', 'MAJOR', 'WARNING'];
+const OTHER_WORDS: Record<string, string> = {
+  LINK: 'INTERFACE',
+  LINEPROTO: 'INTERFACE',
+  POWER: 'PSU',
+  TEMP: 'TEMPERATURE',
+  TRANSCEIVER: 'OPTICS',
+};
+
+function firstNamed<Name extends string>(
+  names: readonly Name[],
+  ...texts: (string | null | undefined)[]
+): Name | undefined {
+  const words = texts
+    .flatMap((text) => text?.toUpperCase().match(/ROUTE.PROCESSOR|[A-Z]+/g) ?? [])
+    .map((word) => OTHER_WORDS[word] ?? word.replace(' ', '_'));
+  return words.find((word): word is Name => names.includes(word as Name));
+}
+
+function eventOf(
+  { line, message, mnemonic, captures }: Sample,
+  at: number,
+  names: Map<string, string>,
+  name: string,
+): SignatureEvent {
+  const kept = captures.flatMap((capture) => names.get(capture.name) ?? []);
+  const parameters = kept.map((variable, group) => ({
+    type: 'extract_to_variable' as const,
+    name: variable,
+    source: `match.group(${group + 1})`,
+  }));
+  return {
+    id: `E${at + 1}`,
+    type: 'syslog',
+    path: 'syslog',
+    message_type: mnemonic ?? name,
+    message_sample: line,
+    evaluation: {
+      type: 'regex',
+      value: patternFor(message, captures, (pattern, capture) => (names.has(capture.name) ? `(${pattern})` : pattern)),
+      ...(kept.length > 0 && { parameters }),
+    },
+    match_count: 1,
+    match_period: 0,
+  };
+}
+
+function clearEventOf({ message, captures }: Sample, names: Map<string, string>): SignatureEvent['clear_event'] {
+  const shared = captures.flatMap(({ name }) => names.get(name) ?? []);
+  return {
+    pattern: patternFor(message, captures, (pattern, { name }) =>
+      names.has(name) ? `{{ ${names.get(name)} }}` : pattern,
+    ),
+    lookback_period: CLEAR_WINDOW_SECONDS,
+    ...(shared.length > 0 && { correlation_variables: shared }),
+  };
+}
+
+/** `names`: the chosen captures' variables, by the names that they were offered under. */
+export function draftSignature(
+  seed: Seed,
+  name: string,
+  names: Map<string, string>,
+  { defaults, workspace }: Settings,
+  now: Date,
+): Signature {
+  const [first] = seed.samples;
+  const events = seed.samples.map((sample, at) => eventOf(sample, at, names, name));
+  if (events[0] && seed.recovery) events[0].clear_event = clearEventOf(seed.recovery, names);
+  const component = firstNamed(COMPONENTS, seed.component, first?.mnemonic, name, first?.line) ?? 'UNKNOWN';
+  const level = SEVERITY_BY_LEVEL[Number(/-(\d)-/.exec(first?.mnemonic ?? '')?.[1])];
+  const tags = [
+    ...(defaults?.tags ?? []),
+    workspace?.customer ?? '',
+    component === 'UNKNOWN' ? '' : component,
+    'syslog',
+  ].map(kebabCase);
+  const overview = collapseSpace(seed.overview ?? '');
+  const filled = (list: string[] | undefined | null): string[] | undefined => (list?.length ? list : undefined);
+  return {
+    schema_version: '0.0.1',
+    metadata: {
+      name,
+      id: `FS${DRAFT_NUMBER}`,
+      alert_def_id: `AD${DRAFT_NUMBER}`,
+      version: '1.0.0',
+      description: overview.length >= 10 ? overview : `Detects the message ${first?.mnemonic ?? name}.`,
+      severity: firstNamed(SEVERITIES, seed.severity, defaults?.severity, level) ?? 'WARNING',
+      component,
+      created_date: dayOf(now),
+      modified_date: dayOf(now),
+      author: defaults?.author || 'CX Intelligence Team',
+      tags: [...new Set(tags.filter((tag) => /^[a-z]/.test(tag)))],
+      product_ids: filled(defaults?.platforms),
+      os_versions: filled(defaults?.os_types) ?? ['IOS-XR'],
+      repair_action_workflow_ref: `${name}_REPAIR`,
+    },
+    conditions: { logic: events.map(({ id }) => id).join(' OR '), events: events.map((event) => ({ event })) },
+  };
+}

@@ -1,0 +1,100 @@
+import type { FileChange, Plan } from '../../base/changes/change-set.ts';
+import { writing } from '../../base/changes/work-files.ts';
+import { attempt, refusal, TendError } from '../../base/errors.ts';
+import type { Remote } from '../../base/git/remote.ts';
+import { equal, isObject, type Json, parseOrUndefined } from '../../base/json.ts';
+import { dayOf, plural } from '../../base/text.ts';
+import { type Index, indexOf } from '../catalog/entries.ts';
+import { explorerPage, isOurPage } from '../explorer/page.ts';
+import type { Library } from '../files/library.ts';
+import { EXPLORER, INDEX_JSON, INDEX_MARKDOWN, PUBLISHED } from '../files/places.ts';
+import type { Reader } from '../files/reader.ts';
+import { remarked } from './drafts.ts';
+import { indexMarkdown } from './index-markdown.ts';
+
+/** As Python writes it. */
+function oneLine(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(oneLine).join(', ')}]`;
+  return isObject(value)
+    ? `{${Object.entries(value)
+        .map(([key, inner]) => `${JSON.stringify(key)}: ${oneLine(inner)}`)
+        .join(', ')}}`
+    : JSON.stringify(value);
+}
+
+function textOrEmpty(reader: Reader, file: string): string {
+  const text = attempt(() => reader.text(file));
+  return text instanceof TendError ? '' : text;
+}
+
+function jsonChanges(reader: Reader, { artifacts, stats }: Index, remote: Remote, now: Date): FileChange[] {
+  const old = textOrEmpty(reader, INDEX_JSON);
+  const stored = parseOrUndefined(old);
+  const generated = now.toISOString().replace(/\.\d+/, '');
+  const index = {
+    version: '1.0.0',
+    generated,
+    source: PUBLISHED,
+    repo_url: remote.url,
+    default_branch: remote.defaultBranch,
+    artifacts,
+    stats,
+  };
+  if (isObject(stored) && equal({ ...stored, generated }, index)) return [];
+  const text = old.startsWith('{\n') ? JSON.stringify(index, null, 2) : oneLine(index);
+  return remarked(
+    `generated, with ${plural(artifacts.length, 'entry', 'entries')}`,
+    writing(reader.root, INDEX_JSON, `${text}\n`),
+  );
+}
+
+/** `published`: the names of the folders that this change publishes. */
+export function indexChanges(library: Library, remote: Remote, now: Date, published = new Set<string>()): FileChange[] {
+  const { reader } = library;
+  const index = indexOf(library);
+  const markdown = indexMarkdown(index.artifacts, textOrEmpty(reader, INDEX_MARKDOWN), published, dayOf(now));
+  return [...writing(reader.root, INDEX_MARKDOWN, markdown), ...jsonChanges(reader, index, remote, now)];
+}
+
+function requirePublished(library: Library): Index {
+  const index = indexOf(library);
+  if (index.artifacts.length + index.leftOut.length > 0 || library.reader.isFile(INDEX_JSON)) return index;
+  throw refusal(`${PUBLISHED}/ holds no artifacts yet. \`tend ia new\` drafts one.`);
+}
+
+const leftOutWarnings = ({ leftOut }: Index): string[] =>
+  leftOut.map((file) => `${file} is left out: it is unreadable, nameless or without a number.`);
+
+export function planIndex(library: Library, remote: Remote, now: Date): Plan<{ total: number; left_out: string[] }> {
+  const index = requirePublished(library);
+  const changes = indexChanges(library, remote, now);
+  return {
+    set: { title: 'index the artifacts', changes },
+    summary:
+      changes.length > 0 ? `Wrote ${changes.map(({ path }) => path).join(' and ')}.` : 'The index is up to date.',
+    warnings: leftOutWarnings(index),
+    result: { total: index.artifacts.length, left_out: index.leftOut },
+  };
+}
+
+export const isForeignPage = (reader: Reader, file = EXPLORER): boolean =>
+  reader.isFile(file) && !isOurPage(textOrEmpty(reader, file));
+
+export function explorerChanges(library: Library, remote: Remote, file = EXPLORER): FileChange[] {
+  return remarked(
+    'the explorer page, generated',
+    writing(library.reader.root, file, explorerPage(indexOf(library).artifacts, remote)),
+  );
+}
+
+export function planExplorer(library: Library, remote: Remote, file = EXPLORER, force = false): Plan<{ file: string }> {
+  const index = requirePublished(library);
+  if (!force && isForeignPage(library.reader, file))
+    throw refusal(`${file} was not written by tend. Name another file with --output, or replace it with --force.`);
+  return {
+    set: { title: 'write the explorer page', changes: explorerChanges(library, remote, file) },
+    summary: `Open ${file} in a browser.`,
+    warnings: leftOutWarnings(index),
+    result: { file },
+  };
+}

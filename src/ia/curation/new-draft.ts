@@ -1,0 +1,147 @@
+import type { Plan } from '../../base/changes/change-set.ts';
+import { writing } from '../../base/changes/work-files.ts';
+import { refusal, TendError } from '../../base/errors.ts';
+import { fenced } from '../../base/markdown.ts';
+import { kebabCase, snakeCase } from '../../base/text.ts';
+import { type Library, loadGroup } from '../files/library.ts';
+import { DRAFTS } from '../files/places.ts';
+import { writeYaml } from '../files/yaml.ts';
+import { lookUpFault } from '../matching/lookup.ts';
+import { DRAFT_NUMBER } from '../schemas/common.ts';
+import { extractedBy } from '../schemas/signature.ts';
+import { flowChartOf } from '../workflow/outline.ts';
+import { chooseCaptures } from './captures.ts';
+import { draftSignature } from './draft-signature.ts';
+import { draftWorkflow } from './draft-workflow.ts';
+import { ignoringDrafts } from './drafts.ts';
+import { guideFor, withDraftHeader, withGaps } from './guide-text.ts';
+import { offeredCaptures, type Seed, suggestedName } from './seed.ts';
+import { testSkeletons } from './test-skeletons.ts';
+
+const MAX_NAME_LENGTH = 80;
+const RULE = `# ${'─'.repeat(78)}`;
+
+export interface DraftRequest {
+  name?: string;
+  /** As `chooseCaptures` takes them. All by default. */
+  captures?: string[];
+}
+
+export type NewDraft = Plan<{
+  folder: string;
+  files: string[];
+  captures: { name: string; value: string; captured: boolean }[];
+}>;
+
+function withQuestions(questions: (string | false)[], content: object): string {
+  const items = questions.filter(Boolean).map((question, at) => `#  ${at + 1}. ${question}`);
+  return [RULE, '# OPEN DESIGN QUESTIONS', ...items, RULE, writeYaml(content)].join('\n');
+}
+
+function nameFrom(typed: string, { config }: Library): string {
+  const { rules, artifact_rules: byType } = config.settings;
+  const prefix = byType?.fault_signature?.naming_prefix || rules?.naming_prefix || '';
+  const words = snakeCase(typed)
+    .toUpperCase()
+    .replace(/_(REPAIR|GUIDE)$/, '');
+  const name = words.startsWith(prefix) ? words : prefix + words;
+  if (/^[A-Z][A-Z0-9_]+$/.test(name) && name.length <= MAX_NAME_LENGTH) return name;
+  throw new TendError(
+    `"${typed}" cannot name a fault. Give a name that starts with a letter and has at most ${MAX_NAME_LENGTH} characters, such as PORT_FLAP.`,
+  );
+}
+
+/** A signature, a workflow, a guide and passing tests, linked and valid. */
+export function planNew(library: Library, seed: Seed, request: DraftRequest, now: Date): NewDraft {
+  const { reader, config } = library;
+  const name = nameFrom(request.name ?? suggestedName(seed), library);
+  const slug = kebabCase(name);
+  const folder = `${DRAFTS}/AD${DRAFT_NUMBER}-${slug}`;
+  if (reader.walk(folder).length > 0) throw refusal(`${folder} is there already. Give this draft another name.`);
+  const offered = offeredCaptures(seed);
+  const names = chooseCaptures(
+    offered.map((capture) => capture.name),
+    request.captures,
+  );
+  const signature = draftSignature(seed, name, names, config.settings, now);
+  const workflow = draftWorkflow(seed, signature, names);
+  const { product_ids: products, os_versions: systems, component, severity } = signature.metadata;
+  const [{ message_type: mnemonic = '', message_sample: line = '' } = {}] = signature.conditions.events.map(
+    ({ event }) => event,
+  );
+  const title = slug.replaceAll('-', ' ').replace(/^./, (letter) => letter.toUpperCase());
+  const source = seed.guide ? `the guide ${seed.guide.file}` : 'one sample line';
+  const analysis = (id: string, ...blocks: string[]): string =>
+    `${[`# Analysis of ${id}`, `Drafted by tend from ${source}, with no model.`, ...blocks].join('\n\n')}\n`;
+
+  const texts = {
+    [`FS${DRAFT_NUMBER}-${name}.yml`]: withQuestions(
+      [
+        names.size > 0 && 'Does each captured value identify the fault? A counter makes every line a new fault.',
+        seed.samples.length > 1
+          ? 'Does any one event raise the fault, or only several together?'
+          : 'Is one message enough, or only several within a period?',
+        !seed.recovery && 'Which message says that the fault has cleared?',
+        'Are the severity, the component and os_versions right? They were guessed.',
+      ],
+      signature,
+    ),
+    [`RAW${DRAFT_NUMBER}-${name}_REPAIR.yml`]: withQuestions(
+      seed.steps.length > 0
+        ? [
+            "Does each pattern tell the fault from health? They come from the guide's sample outputs.",
+            "Do the branches follow the guide's decision points? Its prose was not read.",
+          ]
+        : ['Which command confirms the fault?', 'What repairs it, and what shows that the repair worked?'],
+      { workflow },
+    ),
+    [`RG${DRAFT_NUMBER}-${slug}.md`]: seed.guide
+      ? withGaps(withDraftHeader(seed.guide.text, title))
+      : guideFor({ title, products, systems, component, severity, mnemonic, line, variables: extractedBy(signature) }),
+    [`docs/FS${DRAFT_NUMBER}.analysis.md`]: analysis(
+      `FS${DRAFT_NUMBER}`,
+      '## Messages',
+      fenced(seed.samples.map((sample) => sample.line).join('\n')),
+      'The open design questions at the top of the signature are the points to review.',
+    ),
+    [`docs/RAW${DRAFT_NUMBER}.analysis.md`]: analysis(
+      `RAW${DRAFT_NUMBER}`,
+      '## Flow, as first drafted',
+      fenced(flowChartOf(workflow), 'mermaid'),
+    ),
+  };
+  const written = Object.entries(texts).flatMap(([file, text]) => writing(reader.root, `${folder}/${file}`, text));
+  const planned = reader.after(written);
+  const tests = testSkeletons({ ...library, reader: planned }, loadGroup(planned, folder), false);
+  const files = written.toSpliced(
+    3,
+    0,
+    ...(tests.added.length > 0 ? writing(reader.root, tests.file, tests.text) : []),
+  );
+
+  const { matched_events: claims = [] } = lookUpFault(
+    reader,
+    undefined,
+    seed.samples.map((sample) => sample.line),
+  ).block;
+  return {
+    set: { title: `draft ${name}`, changes: [...files, ...ignoringDrafts(reader)] },
+    summary: `Drafted ${folder}, capturing ${[...names.values()].join(', ') || 'nothing'}.`,
+    warnings: [
+      ...new Set(
+        claims.map(
+          ({ alert_def_id: id }) => `${id} matches this message already. \`tend ia revise ${id}\` changes that group.`,
+        ),
+      ),
+    ],
+    result: {
+      folder,
+      files: files.map(({ path }) => path),
+      captures: offered.map(({ name: offer, value }) => ({
+        name: names.get(offer) ?? offer,
+        value,
+        captured: names.has(offer),
+      })),
+    },
+  };
+}

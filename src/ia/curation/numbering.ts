@@ -1,0 +1,76 @@
+import { attempt, TendError } from '../../base/errors.ts';
+import { own, parseOrUndefined } from '../../base/json.ts';
+import { dayOf, plainText, styledLike } from '../../base/text.ts';
+import { metadataOf } from '../files/artifact.ts';
+import type { Files } from '../files/basis.ts';
+import { type Group, type Library, memberOf, numberOf } from '../files/library.ts';
+import { INDEX_JSON } from '../files/places.ts';
+import { withValue } from './yaml-edits.ts';
+
+/** Only after a known prefix and before no digit, so that a counter in a device's output survives. */
+export const PLACEHOLDER_ID = /(?<![A-Za-z0-9])(AD|FS|RAW|RG)000000(?!\d)/g;
+
+export type Bump = 'patch' | 'minor' | 'major';
+
+/** Folders count too, since the index may be stale. */
+export function highestNumber({ groups, reader }: Library): number {
+  const text = attempt(() => reader.text(INDEX_JSON));
+  const entries = text instanceof TendError ? [] : own(parseOrUndefined(text), 'artifacts');
+  const indexed = (Array.isArray(entries) ? entries : []).map(
+    (entry) => /^(?:AD|FS|RAW|RG)(\d{6})$/.exec(String(own(entry, 'id')))?.[1],
+  );
+  return [...indexed, ...groups.map(numberOf)].reduce((most, digits) => Math.max(most, Number(digits ?? 0)), 0);
+}
+
+/** The files with their text edited. Ids and paths are ASCII, so a byte at a time is safe in any encoding. */
+export function editingText(files: Files, edit: (text: string, name: string) => string): Files {
+  return new Map(
+    [...files].map(([name, bytes]) => [
+      name,
+      bytes.includes(0) ? bytes : Buffer.from(edit(bytes.toString('latin1'), name), 'latin1'),
+    ]),
+  );
+}
+
+export const numbered = (text: string, number: string): string =>
+  text.replace(PLACEHOLDER_ID, (_id, prefix: string) => prefix + number);
+
+export function withNumber(files: Files, number: string): Files {
+  return new Map(
+    [...editingText(files, (text) => numbered(text, number))].map(([name, bytes]) => [numbered(name, number), bytes]),
+  );
+}
+
+const partsOf = (version: string): number[] => version.split('.').map(Number);
+
+function raised(version: string, published: string, bump: Bump): string {
+  const [own, [major = 0, minor = 0, patch = 0]] = [partsOf(version), partsOf(published)];
+  const isAhead = ([major, minor, patch].map((part, at) => (own[at] ?? 0) - part).find(Boolean) ?? 0) > 0;
+  return isAhead
+    ? version
+    : { major: `${major + 1}.0.0`, minor: `${major}.${minor + 1}.0`, patch: `${major}.${minor}.${patch + 1}` }[bump];
+}
+
+/** The signature and the workflow get higher versions than the published ones, unless the curator has given them those. */
+export function withRaisedVersions(files: Files, draft: Group, published: Group, bump: Bump, now: Date): Files {
+  const result = new Map(files);
+  for (const kind of ['FS', 'RAW'] as const) {
+    const [artifact, earlier] = [memberOf(draft, kind), memberOf(published, kind)];
+    if (!artifact || !(artifact.signature ?? artifact.workflow)) continue;
+    const { metadata, path } = metadataOf(artifact);
+    const before = String(earlier && own(metadataOf(earlier).metadata, 'version'));
+    const name = artifact.file.slice(draft.folder.length + 1);
+    const original = files.get(name)?.toString() ?? '';
+    let text = plainText(original);
+    if (/^\d+\.\d+\.\d+$/.test(before))
+      text = withValue(
+        text,
+        artifact.file,
+        [...path, 'version'],
+        raised(String(own(metadata, 'version')), before, bump),
+      );
+    if (kind === 'FS') text = withValue(text, artifact.file, [...path, 'modified_date'], dayOf(now));
+    result.set(name, Buffer.from(styledLike(original, text)));
+  }
+  return result;
+}

@@ -1,0 +1,146 @@
+import { posix } from 'node:path';
+import type { Plan } from '../../base/changes/change-set.ts';
+import { writing } from '../../base/changes/work-files.ts';
+import { refusal } from '../../base/errors.ts';
+import { fenced } from '../../base/markdown.ts';
+import { dayOf, kebabCase, plural } from '../../base/text.ts';
+import { findSection, type Guide, gapMarkers, hasSection, readGuide, SECTIONS } from '../files/guide.ts';
+import { DRAFTS, PUBLISHED, RESEARCH } from '../files/places.ts';
+import type { Reader } from '../files/reader.ts';
+import { withBlockBefore, withGaps } from './guide-text.ts';
+import { QUESTIONS, type Question, questionsFor, questionsIn, questionsText, withAnswers } from './questions.ts';
+
+const SOURCE = 'Original Source Reference';
+
+export type Optimized = Plan<{
+  mode: 'questionnaire' | 'first-draft' | 'refinement';
+  file: string;
+  gaps: number;
+  questions: Pick<Question, 'code' | 'text'>[];
+}>;
+
+const isOurs = (file: string): boolean => [DRAFTS, RESEARCH].some((shelf) => file.startsWith(`${shelf}/`));
+
+function planOf(
+  reader: Reader,
+  mode: Optimized['result']['mode'],
+  file: string,
+  text: string,
+  open: Question[],
+  summary: string,
+): Optimized {
+  const changes = writing(reader.root, file, text);
+  return {
+    set: { title: `optimize ${posix.basename(file)}`, changes },
+    summary,
+    result: { mode, file, gaps: open.length, questions: open.map(({ code, text: asked }) => ({ code, text: asked })) },
+  };
+}
+
+function planQuestionnaire(reader: Reader, source: string, text: string, guide: Guide): Optimized {
+  const stem = posix.basename(source).replace(/\.\w+$/, '');
+  const folder = source.startsWith(`${DRAFTS}/`)
+    ? `${source.split('/', 2).join('/')}/docs`
+    : isOurs(source)
+      ? posix.dirname(source)
+      : `${RESEARCH}/${kebabCase(stem) || 'guide'}`;
+  const file = `${folder}/${stem}-questionnaire.md`;
+  const questions = questionsFor(withGaps(text));
+  if (questions.length === 0)
+    return {
+      set: { title: 'optimize', changes: [] },
+      summary: `${source} has no gaps.`,
+      result: { mode: 'questionnaire', file: source, gaps: 0, questions },
+    };
+  if (reader.isFile(file) && questionsIn(readGuide(reader.text(file))).some(({ answer }) => answer))
+    throw refusal(
+      `${file} holds answers. \`tend ia optimize\` on that file puts them in the guide; or delete it to start again.`,
+    );
+  const missing = Object.values(SECTIONS).filter((name) => !hasSection(guide, name));
+  const blocks = [
+    `# Optimization Questionnaire: ${guide.title?.replace(/^Remediation Guide:\s*/, '') ?? stem}`,
+    '## Analysis Summary',
+    `The guide has ${plural(questions.length, 'gap')}${missing.length > 0 ? `, and lacks the sections ${missing.join(', ')}` : ''}. Answer what you can, then run \`tend ia optimize\` on this file.`,
+    `## ${QUESTIONS}`,
+    questionsText(questions),
+    `## ${SOURCE}`,
+    `**Source:** ${source}`,
+    fenced(text.trimEnd(), 'markdown'),
+  ];
+  return planOf(
+    reader,
+    'questionnaire',
+    file,
+    `${blocks.join('\n\n')}\n`,
+    questions,
+    `Answer the ${plural(questions.length, 'question')} in ${file}, then optimize that file.`,
+  );
+}
+
+function withStatus(text: string, gaps: number, source: string, now: Date): string {
+  const status = `**Status:** ${gaps === 0 ? 'Final' : `Draft — ${gaps} gaps remaining`}`;
+  if (/\*\*Status:\*\*/.test(text)) return text.replace(/\*\*Status:\*\*.*/, status);
+  const title = text.split('\n').findIndex((line) => line.startsWith('# '));
+  return withBlockBefore(text, title + 1, `> **Source:** ${source}\n> **Generated:** ${dayOf(now)}\n> ${status}`);
+}
+
+/** Puts the answers in the guide. What is still open stays under its own heading, at the end. */
+function planAnswers(
+  reader: Reader,
+  mode: 'first-draft' | 'refinement',
+  file: string,
+  guideText: string,
+  asked: Question[],
+  source: string,
+  now: Date,
+): Optimized {
+  const { sections, lines } = readGuide(guideText);
+  const old = findSection(sections, QUESTIONS);
+  const body = old ? lines.toSpliced(old.start, old.end - old.start).join('\n') : guideText;
+  const { text, open } = withAnswers(`${body.trimEnd()}\n`, asked);
+  const gaps = Math.max(open.length, gapMarkers(text).length);
+  const whole = withStatus(
+    open.length > 0 ? `${text}\n## ${QUESTIONS}\n\n${questionsText(open)}\n` : text,
+    gaps,
+    source,
+    now,
+  );
+  return planOf(
+    reader,
+    mode,
+    file,
+    whole,
+    open,
+    gaps === 0
+      ? `${file} is final.`
+      : `${file} has ${plural(gaps, 'gap')} left. Answer them at its end, then optimize it again.`,
+  );
+}
+
+/** What the file holds decides: a guide becomes a questionnaire, and answers go into the guide. */
+export function planOptimize(reader: Reader, file: string, now: Date): Optimized {
+  if (file.startsWith(`${PUBLISHED}/`))
+    throw refusal(`${file} is published. \`tend ia revise\` makes a draft of its group.`);
+  const text = reader.text(file);
+  const guide = readGuide(text);
+  if (!hasSection(guide, QUESTIONS)) return planQuestionnaire(reader, file, text, guide);
+  const asked = questionsIn(guide);
+  if (!asked.some(({ answer }) => answer))
+    throw refusal(`${file}: no question is answered yet. Write in place of <your answer here>.`);
+  const reference = hasSection(guide, SECTIONS.steps) ? undefined : findSection(guide.sections, SOURCE);
+  if (!reference) return planAnswers(reader, 'refinement', file, text, asked, file, now);
+
+  const quoted = guide.lines.slice(reference.start + 1, reference.end).join('\n');
+  const source = posix.normalize(/^\*\*Source:\*\* (.+)$/m.exec(quoted)?.[1] ?? file);
+  const isLive = source !== file && isOurs(source) && reader.isFile(source);
+  const target = isLive ? source : `${file.replace(/(-questionnaire)?\.md$/, '')}-guide.md`;
+  // A guide that is there may hold earlier answers and edits, so it is what gets the new ones.
+  const original = reader.isFile(target)
+    ? reader.text(target)
+    : `${guide.fences.find(({ start }) => start > reference.start)?.text ?? quoted.trim()}\n`;
+  const titled = readGuide(original).title
+    ? original
+    : `# Remediation Guide: ${guide.title?.replace(/^[^:]*:\s*/, '')}\n\n${original}`;
+  const own = questionsIn(readGuide(titled)).filter(({ answer }) => answer);
+  return planAnswers(reader, 'first-draft', target, withGaps(titled), [...own, ...asked], source, now);
+}

@@ -1,0 +1,272 @@
+import { posix } from 'node:path';
+import type { FileChange, Plan } from '../../base/changes/change-set.ts';
+import { writing, writingBytes } from '../../base/changes/work-files.ts';
+import { formatPlace, refusal, TendError } from '../../base/errors.ts';
+import { type Finding, formatFinding, inOrder } from '../../base/findings.ts';
+import type { CommitRequest } from '../../base/git/commit.ts';
+import type { Remote } from '../../base/git/remote.ts';
+import { plural } from '../../base/text.ts';
+import { listedGroups } from '../catalog/status.ts';
+import { checkGroup } from '../checks/group.ts';
+import { checkGroupFiles, checkRest } from '../checks/library.ts';
+import { basisFile, basisText, digestOfFiles, type Files, filesOf, readBasis } from '../files/basis.ts';
+import {
+  findGroup,
+  type Group,
+  type Library,
+  loadLibrary,
+  memberOf,
+  numberOf,
+  publishedAs,
+  slugOf,
+} from '../files/library.ts';
+import { DRAFTS, EXPLORER, PUBLISHED } from '../files/places.ts';
+import { DRAFT_NUMBER } from '../schemas/common.ts';
+import { placing, remarked } from './drafts.ts';
+import { explorerChanges, indexChanges, isForeignPage } from './indexes.ts';
+import {
+  type Bump,
+  editingText,
+  highestNumber,
+  numbered,
+  PLACEHOLDER_ID,
+  withNumber,
+  withRaisedVersions,
+} from './numbering.ts';
+import { testSkeletons } from './test-skeletons.ts';
+
+const MAX_SUBJECT = 72;
+
+export interface PublishRequest {
+  /** Ids, slugs or folders. None means every draft. */
+  drafts: string[];
+  bump?: Bump;
+  missingTests?: 'write' | 'warn' | 'abort';
+  /** Replaces a published group that has changed since the draft was made. */
+  force?: boolean;
+  commit?: boolean;
+  /** `true` names it after the first group. */
+  branch?: string | boolean;
+}
+
+interface Published {
+  alert_def_id: string;
+  folder: string;
+  draft: string;
+  action: 'Added' | 'Updated';
+  version: string | null;
+}
+
+/** The findings are at their places in the drafts. */
+export class NotPublishable extends TendError {
+  readonly findings: Finding[];
+
+  constructor(findings: Finding[]) {
+    super(`Nothing was published: ${plural(findings.length, 'error')} to mend first.`, { exitCode: 1 });
+    this.findings = inOrder(findings);
+  }
+}
+
+/** One draft on its way. */
+interface Move {
+  draft: Group;
+  number: string;
+  folder: string;
+  isUpdate: boolean;
+  changes: FileChange[];
+  draftChanges: FileChange[];
+  warnings: string[];
+}
+
+function requireCurrentBasis({ reader }: Library, draft: Group, published: Group): void {
+  const basis = readBasis(reader, draft.folder);
+  const id = `AD${numberOf(draft)}`;
+  if (basis && basis.digest !== digestOfFiles(filesOf(reader, published.folder)))
+    throw refusal(
+      `${id} has changed since ${draft.folder} was made from it, and publishing would undo that. Bring those changes into the draft, then publish with --force.`,
+    );
+  if (!basis && slugOf(draft) !== slugOf(published))
+    throw refusal(
+      `${id} is taken by ${published.folder}. Give the draft the number ${DRAFT_NUMBER} again, or replace that group with --force.`,
+    );
+}
+
+function leftoverPlaceholders(draft: Group, files: Files): Finding[] {
+  return [...files].flatMap(([name, bytes]): Finding[] => {
+    const text = `${name}${bytes.includes(0) ? '' : ` ${bytes.toString('latin1')}`}`;
+    const [found] = text.matchAll(PLACEHOLDER_ID);
+    if (!found) return [];
+    const place = { file: `${draft.folder}/${name}`, line: text.slice(0, found.index).split('\n').length, column: 1 };
+    return [
+      {
+        severity: 'error',
+        rule: 'draft-id',
+        ...place,
+        message: `${found[0]} is left in a draft that has the number ${numberOf(draft)}.`,
+      },
+    ];
+  });
+}
+
+function moveOf(library: Library, draft: Group, number: string, request: PublishRequest, now: Date): Move {
+  const { reader } = library;
+  const published = number === numberOf(draft) ? publishedAs(library, draft) : undefined;
+  const name = numbered(posix.basename(draft.folder), number);
+  const [folder, keptAs] = [`${PUBLISHED}/${name}`, `${DRAFTS}/${name}`];
+  const warnings: string[] = [];
+  let files = filesOf(reader, draft.folder);
+
+  const mixed = [
+    ...checkGroup(draft).filter(({ rule }) => rule === 'id-mismatch'),
+    ...(number === numberOf(draft) ? leftoverPlaceholders(draft, files) : []),
+  ];
+  if (mixed.length > 0) throw new NotPublishable(mixed);
+  if (published && !request.force) requireCurrentBasis(library, draft, published);
+  if (
+    memberOf(draft, 'RAW')?.workflow &&
+    !memberOf(draft, 'bundle') &&
+    !(published && memberOf(published, 'bundle') && !readBasis(reader, draft.folder))
+  ) {
+    if (request.missingTests === 'abort') throw refusal(`${draft.folder} has no tests, so nothing was published.`);
+    const tests = request.missingTests === 'warn' ? undefined : testSkeletons(library, draft, false);
+    if (tests?.added.length) files.set(tests.file.slice(draft.folder.length + 1), Buffer.from(tests.text));
+    warnings.push(
+      `AD${number} had no tests${tests?.added.length ? ', so some were generated from its workflow' : ''}.`,
+    );
+  }
+  const isChanged =
+    !published ||
+    published.folder !== folder ||
+    digestOfFiles(files) !== digestOfFiles(filesOf(reader, published.folder));
+  if (published && isChanged) files = withRaisedVersions(files, draft, published, request.bump ?? 'patch', now);
+  files = editingText(withNumber(files, number), (text, file) =>
+    file.startsWith('tests/') ? text.replaceAll(`${keptAs}/`, `${folder}/`) : text,
+  );
+  if (!isChanged) warnings.push(`AD${number} is unchanged, so its version stays.`);
+
+  // A draft that began as a whole copy replaces the whole group. Any other may hold only some of its files.
+  const replaced =
+    published && (published.folder !== folder || readBasis(reader, draft.folder)) ? reader.walk(published.folder) : [];
+  const kept = published && replaced.length === 0 ? filesOf(reader, folder) : [];
+  const basis = basisText({ digest: digestOfFiles(new Map([...kept, ...files])), state: 'published' });
+  const draftChanges = [
+    ...placing(reader, keptAs, files, reader.walk(draft.folder)),
+    ...(keptAs === draft.folder ? [] : writingBytes(reader.root, basisFile(draft.folder), undefined)),
+    ...writing(reader.root, basisFile(keptAs), basis),
+  ].flatMap((change) =>
+    remarked(change.after === undefined ? `moves to ${keptAs}` : 'the draft, kept as published', [change]),
+  );
+  return {
+    draft,
+    number,
+    folder,
+    isUpdate: published !== undefined,
+    changes: isChanged ? placing(reader, folder, files, replaced) : [],
+    draftChanges,
+    warnings,
+  };
+}
+
+function chosenDrafts(library: Library, wanted: string[]): Group[] {
+  const all = listedGroups(library).filter(({ isDraft, artifacts }) => isDraft && artifacts.length > 0);
+  const drafts =
+    wanted.length > 0 ? [...new Set(wanted.map((name) => findGroup(all, name, 'unpublished draft')))] : all;
+  if (drafts.length === 0) throw refusal('There is no draft to publish. `tend ia new` and `tend ia revise` make one.');
+  const twice = drafts.find(
+    (draft, at) =>
+      numberOf(draft) !== DRAFT_NUMBER && drafts.findIndex((other) => numberOf(other) === numberOf(draft)) < at,
+  );
+  if (twice) throw refusal(`Two drafts have the number ${numberOf(twice)}. Name the one to publish.`);
+  return drafts;
+}
+
+/** Checks and tests the groups as they would be once published. */
+function findingsAfter(after: Library, moves: Move[]): Finding[] {
+  const elsewhere = checkRest(after, false);
+  return moves.flatMap(({ draft, folder, number }) => {
+    const own = after.groups
+      .filter((group) => group.folder === folder)
+      .flatMap((group) => checkGroupFiles(after, group, true));
+    const sources = new Map(
+      after.reader.walk(draft.folder).map((file) => [folder + numbered(file.slice(draft.folder.length), number), file]),
+    );
+    const inDraft = (file: string): string => (file === folder ? draft.folder : (sources.get(file) ?? file));
+    return [...own, ...elsewhere.filter(({ file }) => file.startsWith(`${folder}/`))].map((finding) => ({
+      ...finding,
+      file: inDraft(finding.file),
+    }));
+  });
+}
+
+function commitOf(moves: Move[], changes: FileChange[], { branch }: PublishRequest): CommitRequest {
+  const type = moves.every(({ isUpdate }) => isUpdate) ? 'fix' : 'feat';
+  const names = moves.map(({ folder }) => posix.basename(folder));
+  const subject = `${type}: ${type === 'fix' ? 'revise' : 'publish'} ${names.join(', ')}`;
+  return {
+    message: subject.length <= MAX_SUBJECT ? subject : `${subject.slice(0, MAX_SUBJECT - 3)}...`,
+    paths: changes.map(({ path }) => path),
+    branch: branch === true ? `${type}/${slugOf({ folder: names[0] ?? '' })}` : branch || undefined,
+  };
+}
+
+/** Numbers, validates, tests, copies and indexes, as one change set. Throws unless every check passes. */
+export function planPublish(
+  library: Library,
+  request: PublishRequest,
+  remote: Remote,
+  now: Date,
+): Plan<{ published: Published[] }> {
+  let highest = highestNumber(library);
+  const moves = chosenDrafts(library, request.drafts).map((draft) => {
+    const own = numberOf(draft) ?? DRAFT_NUMBER;
+    return moveOf(library, draft, own === DRAFT_NUMBER ? String(++highest).padStart(6, '0') : own, request, now);
+  });
+  const copies = moves.flatMap(({ changes }) => changes);
+  const after = loadLibrary(library.reader.after(copies), [PUBLISHED]);
+  const findings = findingsAfter(after, moves);
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  if (errors.length > 0) throw new NotPublishable(errors);
+
+  const changed = new Set(moves.flatMap(({ folder, changes }) => (changes.length > 0 ? posix.basename(folder) : [])));
+  const keepsPage = isForeignPage(library.reader);
+  const shared = [
+    ...copies,
+    ...indexChanges(after, remote, now, changed),
+    ...(keepsPage ? [] : explorerChanges(after, remote)),
+  ];
+  const published = moves.map(({ number, folder, draft, isUpdate }): Published => {
+    const group = after.groups.find((candidate) => candidate.folder === folder);
+    const version = (group && memberOf(group, 'FS')?.signature?.metadata.version) ?? null;
+    return {
+      alert_def_id: `AD${number}`,
+      folder,
+      draft: draft.folder,
+      action: isUpdate ? 'Updated' : 'Added',
+      version,
+    };
+  });
+  const unfinished = moves.flatMap(({ draft }) => draft.artifacts).filter(({ text }) => /\bTODO\b/.test(text));
+  const commit = (request.commit || request.branch) && shared.length > 0 ? commitOf(moves, shared, request) : undefined;
+  return {
+    set: {
+      title: `publish ${published.map(({ alert_def_id }) => alert_def_id).join(', ')}`,
+      changes: [...shared, ...moves.flatMap(({ draftChanges }) => draftChanges)],
+      commit,
+    },
+    summary: `Published ${published.map(({ folder, version }) => `${posix.basename(folder)} ${version}`).join(', ')}${commit ? `, and committed it${commit.branch ? ` on ${commit.branch}` : ''}` : ''}.`,
+    warnings: [
+      ...moves.flatMap(({ warnings }) => warnings),
+      ...findings
+        .filter(
+          ({ severity, rule }) => severity === 'warning' || rule === 'open-questions' || rule === 'branch-not-covered',
+        )
+        .map(formatFinding),
+      ...unfinished.map(
+        ({ file, text }) =>
+          `${formatPlace({ file, line: text.slice(0, text.search(/\bTODO\b/)).split('\n').length })}: a TODO is left.`,
+      ),
+      ...(keepsPage ? [`${EXPLORER} was not written by tend, so it is left as it is.`] : []),
+    ],
+    result: { published },
+  };
+}

@@ -1,0 +1,84 @@
+import type { Plan } from '../../base/changes/change-set.ts';
+import { writing } from '../../base/changes/work-files.ts';
+import { TendError } from '../../base/errors.ts';
+import { fenced } from '../../base/markdown.ts';
+import { kebabCase } from '../../base/text.ts';
+import { RESEARCH } from '../files/places.ts';
+import type { Reader } from '../files/reader.ts';
+import { lookUpFault } from '../matching/lookup.ts';
+
+const MAX_SLUG_LENGTH = 80;
+
+interface Research {
+  folder: string;
+  mnemonics: string[];
+  cases: string[];
+  defects: string[];
+  samples: { line: string; covered_by: string[] }[];
+}
+
+const spot = (text: string, pattern: RegExp): string[] => [...new Set(text.match(pattern))];
+
+/** The folder for an issue's notes, with what its words and sample lines tell. A note that is there stays as it is. */
+export function planResearch(reader: Reader, issue: string, lines: string[]): Plan<Research> {
+  const text = [issue, ...lines].join('\n');
+  const mnemonics = spot(
+    text,
+    /\b[A-Z][A-Z0-9_]*(?:-[A-Z0-9_]+)*-[0-7]-[A-Z][A-Z0-9_]*|(?<=%)[A-Z][A-Z0-9_]+(?![\w-])/g,
+  );
+  const defects = spot(text, /\bCSC[a-z]{2}\d{5}\b/gi);
+  // In a log line, such a number is a counter.
+  const isLogLine = /%[A-Z]/.test(issue);
+  const cases = isLogLine ? [] : spot(issue, /\b\d{7,9}\b/g);
+  const slug = kebabCase(isLogLine ? [mnemonics[0], ...defects].join(' ') : issue)
+    .slice(0, MAX_SLUG_LENGTH)
+    .replace(/-$/, '');
+  if (!slug) throw new TendError('name the issue in a few words, such as "bgp flap asr9000".');
+  const folder = `${RESEARCH}/${slug}`;
+  const { matched_events: matches = [] } = lookUpFault(reader, undefined, isLogLine ? [issue, ...lines] : lines).block;
+  const samples = (isLogLine ? [issue, ...lines] : lines).map((line) => ({
+    line,
+    covered_by: [
+      ...new Set(matches.filter(({ event_text }) => event_text === line).map(({ alert_def_id }) => alert_def_id)),
+    ],
+  }));
+
+  const bullets = (items: Record<string, string[]>): string =>
+    Object.entries(items)
+      .map(([label, found]) => `- **${label}:** ${found.join(', ') || 'none yet'}`)
+      .join('\n');
+  const coverage = samples.map(
+    ({ line, covered_by: ids }) =>
+      `${ids.length > 0 ? `Covered by ${ids.join(', ')}:` : 'No signature covers:'}\n\n${fenced(line)}`,
+  );
+  const notes = {
+    'cisco-support-findings.md': [
+      `# Support findings: ${slug}`,
+      bullets({ Cases: cases, Defects: defects }),
+      '## Findings',
+    ],
+    'cisco-docs-findings.md': [`# Documentation findings: ${slug}`, bullets({ Messages: mnemonics }), '## Findings'],
+    'research-summary.md': [
+      `# Research summary: ${slug}`,
+      '## Findings Overview',
+      bullets({ Messages: mnemonics, Cases: cases, Defects: defects }),
+      '## Artifact Recommendations',
+      '## Coverage Gap Summary',
+      ...coverage,
+      '## Next Steps',
+      `Draft the group: \`tend ia new --name ${slug} 'LOG LINE'\``,
+    ],
+  };
+  const changes = Object.entries(notes).flatMap(([name, blocks]) =>
+    reader.isFile(`${folder}/${name}`) ? [] : writing(reader.root, `${folder}/${name}`, `${blocks.join('\n\n')}\n`),
+  );
+  return {
+    set: { title: `start research on ${slug}`, changes },
+    summary:
+      changes.length > 0 ? `Made ${folder}/ for your notes.` : `${folder}/ is there already, and is left as it is.`,
+    warnings: samples.flatMap(({ line, covered_by: ids }) =>
+      ids.length > 0 ? `${ids.join(', ')} covers this line already: ${line}` : [],
+    ),
+    result: { folder, mnemonics, cases, defects, samples },
+  };
+}

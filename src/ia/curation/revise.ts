@@ -1,0 +1,38 @@
+import { posix } from 'node:path';
+import type { Plan } from '../../base/changes/change-set.ts';
+import { writing } from '../../base/changes/work-files.ts';
+import { basisFile, basisText, digestOfFiles, filesOf, isLeftOver } from '../files/basis.ts';
+import { findGroup, type Library, numberOf } from '../files/library.ts';
+import { DRAFTS } from '../files/places.ts';
+import { ignoringDrafts, placing, remarked } from './drafts.ts';
+
+/** Copies a published group to a draft with the same number. A draft of it that holds work is left as it is. */
+export function planRevise({ groups, reader }: Library, wanted: string): Plan<{ folder: string }> {
+  const published = findGroup(
+    groups.filter(({ isDraft }) => !isDraft),
+    wanted,
+    'published group',
+  );
+  const id = `AD${numberOf(published)}`;
+  const title = `revise ${id}`;
+  const earlier = groups.find(
+    (group) => group.isDraft && numberOf(group) === numberOf(published) && group.artifacts.length > 0,
+  );
+  const folder = earlier?.folder ?? `${DRAFTS}/${posix.basename(published.folder)}`;
+  if (earlier && !isLeftOver(reader, folder))
+    return { set: { title, changes: [] }, summary: `${id} has a draft already: ${folder}`, result: { folder } };
+  const files = filesOf(reader, published.folder);
+  const changes = [
+    ...remarked('a copy of the published file', placing(reader, folder, files, reader.walk(folder))),
+    ...remarked(
+      'notes what the draft is based on',
+      writing(reader.root, basisFile(folder), basisText({ digest: digestOfFiles(files), state: 'revising' })),
+    ),
+    ...ignoringDrafts(reader),
+  ];
+  return {
+    set: { title, changes },
+    summary: `Edit ${folder}, then run \`tend ia publish ${id}\`.`,
+    result: { folder },
+  };
+}

@@ -1,0 +1,143 @@
+import { TendError } from '../../base/errors.ts';
+import { snakeCase } from '../../base/text.ts';
+import {
+  findSection,
+  firstParagraph,
+  type Guide,
+  type Labelled,
+  labelledIn,
+  readGuide,
+  SECTIONS,
+  type Section,
+} from '../files/guide.ts';
+import { type Capture, readSample, type Sample } from './captures.ts';
+
+const READS = /^\s*(show|ping|traceroute)\s/;
+const STARTS_CONFIG = /^\s*conf(ig(ure)?)?( t(erm(inal)?)?| exclusive)?\s*$/;
+const WRAPS_CONFIG = /^\s*(commit|end|exit|root|write( memory)?|copy run.*)\s*$/;
+const PROMPT = /^[\w/:.-]+(\([\w-]+\))?[#>] ?/;
+
+/** One step of a guide, as far as a program can read it. */
+export interface SeedStep {
+  title: string;
+  reads: string[];
+  config: string[];
+  /** Other commands, such as `clear`. */
+  others: string[];
+  /** A line of output that the step looks for. */
+  sign: string | undefined;
+}
+
+/** What a new draft is made from. */
+export interface Seed {
+  title: string | undefined;
+  samples: Sample[];
+  recovery?: Sample;
+  steps: SeedStep[];
+  verification?: SeedStep;
+  evidence: string[];
+  overview?: string;
+  /** Free text, as guides give them. */
+  severity?: string;
+  component?: string;
+  /** The guide's own text, and where it is. */
+  guide?: { text: string; file: string };
+}
+
+export function seedFromLine(line: string): Seed {
+  return { title: undefined, samples: [readSample(line)], steps: [], evidence: [] };
+}
+
+const linesOf = (items: Labelled[]): string[] =>
+  items.flatMap(({ code }) => code.flatMap((text) => text.split('\n'))).filter((line) => line.trim() !== '');
+const labelled = (items: Labelled[], label: RegExp): Labelled[] => items.filter((item) => label.test(item.label));
+
+function messagesIn(items: Labelled[]): Sample[] {
+  return items.flatMap((item) => linesOf([item])[0] ?? /`([^`]*%[^`]+)`/.exec(item.text)?.[1] ?? []).map(readSample);
+}
+
+/** Guides write a value as `<neighbor-ip>`, or as the one in their example. */
+function withPlaceholders(command: string, captures: Capture[]): string {
+  const named = command.replace(/<([A-Za-z][\w -]*)>/g, (_, words: string) => `{{ ${snakeCase(words)} }}`);
+  return named.replace(/\S+/g, (word) => {
+    const capture = captures.find(
+      ({ value, kind }) => value === word && ['ip', 'interface', 'location', 'prefix', 'mac'].includes(kind),
+    );
+    return capture ? `{{ ${capture.name} }}` : word;
+  });
+}
+
+function stepFrom(guide: Guide, section: Section, captures: Capture[], wanted: RegExp): SeedStep {
+  const items = labelledIn(guide, section);
+  const step: SeedStep = {
+    title: section.title.replace(/^Step \w+\s*[:.—-]\s*/i, ''),
+    reads: [],
+    config: [],
+    others: [],
+    sign: undefined,
+  };
+  let isConfiguring = false;
+  for (const line of linesOf(labelled(items, /^commands?/i))) {
+    const command = withPlaceholders(line.replace(PROMPT, ''), captures).trimEnd();
+    if (STARTS_CONFIG.test(command) || command.trim() === 'end') isConfiguring = command.trim() !== 'end';
+    else if (READS.test(command)) step.reads.push(command.trim());
+    else if (!WRAPS_CONFIG.test(command) && !/^\s*[!#]/.test(command))
+      (isConfiguring ? step.config : step.others).push(command);
+  }
+  const outputs = labelled(items, /output/i);
+  const shown = labelled(outputs, wanted)[0] ?? outputs.find(({ label }) => !/healthy/i.test(label));
+  const elsewhere = new Set(linesOf(outputs.filter((item) => item !== shown)).map((line) => line.trim()));
+  step.sign = linesOf(shown ? [shown] : [])
+    .map((line) => line.trim())
+    .find((line) => !elsewhere.has(line) && !PROMPT.test(line));
+  return step;
+}
+
+export function seedFromGuide(text: string, file: string): Seed {
+  const guide = readGuide(text);
+  const section = (name: keyof typeof SECTIONS): Section | undefined => findSection(guide.sections, SECTIONS[name]);
+  const itemsOf = (name: keyof typeof SECTIONS): Labelled[] =>
+    [section(name) ?? []].flat().flatMap((found) => labelledIn(guide, found));
+  const examples = messagesIn(labelled(itemsOf('events'), /example|sample/i));
+  // A guide that does not follow the template still quotes its message somewhere.
+  const quoted = guide.fences.flatMap((fence) => fence.text.split('\n')).find((line) => /%[A-Z][\w-]+/.test(line));
+  const samples = examples.length > 0 || !quoted ? examples : [readSample(quoted)];
+  if (samples.length === 0)
+    throw new TendError(
+      'it quotes no log message. Put one in a code fence under "**Example Message:**", in "## Triggering Events".',
+      { place: { file } },
+    );
+  const captures = samples.flatMap((sample) => sample.captures);
+  const verification = section('verification');
+  return {
+    title: guide.title?.replace(/^Remediation Guide:\s*/i, ''),
+    samples,
+    recovery: messagesIn(labelled(itemsOf('events'), /recovery event/i))[0],
+    steps: (section('steps')?.parts ?? []).map((part) => stepFrom(guide, part, captures, /fault/i)),
+    verification: verification && stepFrom(guide, verification, captures, /healthy|expected/i),
+    evidence: linesOf(labelled(itemsOf('escalation'), /evidence/i))
+      .filter((line) => READS.test(line))
+      .map((line) => withPlaceholders(line.trim(), captures)),
+    overview: firstParagraph(guide, section('overview')),
+    severity: labelled(itemsOf('applicability'), /severity/i)[0]?.text,
+    component: labelled(itemsOf('applicability'), /component/i)[0]?.text,
+    guide: { text, file },
+  };
+}
+
+/** By name, each once. */
+export function offeredCaptures({ samples }: Seed): Capture[] {
+  return samples
+    .flatMap(({ captures }) => captures)
+    .filter(({ name }, at, all) => all.findIndex((other) => other.name === name) === at);
+}
+
+export function suggestedName({ title, samples: [sample] }: Seed): string {
+  const fromLine =
+    sample?.mnemonic?.replace(/-\d-/, '-') ??
+    sample?.message
+      .match(/[A-Za-z]{2,}/g)
+      ?.slice(0, 4)
+      .join(' ');
+  return snakeCase(title ?? '').toUpperCase() || snakeCase(fromLine ?? '').toUpperCase();
+}

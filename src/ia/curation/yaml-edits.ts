@@ -1,0 +1,89 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isMap, isNode, isScalar, isSeq, type Node } from 'yaml';
+import { refusal } from '../../base/errors.ts';
+import type { Json } from '../../base/json.ts';
+import { documentOf, type Path, readYaml, writeYaml } from '../files/yaml.ts';
+
+// Edits splice the text. Printing the document again would move comments and change quotes and indentation.
+
+const lineStart = (text: string, offset: number): number => text.slice(0, offset).lastIndexOf('\n') + 1;
+const indented = (block: string, column: number): string => block.replace(/^(?=.)/gm, ' '.repeat(column));
+const splice = (text: string, start: number, end: number, inserted: string): string =>
+  text.slice(0, start) + inserted + text.slice(end);
+
+function rangeOf(text: string, node: Node): { start: number; end: number; column: number } {
+  const [start = 0, end = 0] = node.range ?? [];
+  return { start, end: Math.max(start, text.slice(0, end).trimEnd().length), column: start - lineStart(text, start) };
+}
+
+/** Puts a block below the line on which `node` ends, and below the comments that are indented under it. */
+function below(text: string, node: Node, column: number, block: string): string {
+  const { end } = rangeOf(text, node);
+  const rest = new RegExp(`^.*(\\n {${column + 1},}#.*)*`).exec(text.slice(end))?.[0] ?? '';
+  return splice(text, end + rest.length, end + rest.length, `\n${indented(block, column).replace(/\n$/, '')}`);
+}
+
+function checked(edited: string | undefined, file: string, expected: unknown): string {
+  const document = documentOf(edited ?? '');
+  if (edited !== undefined && document.errors.length === 0 && isDeepStrictEqual(document.toJS(), expected))
+    return edited;
+  throw refusal(`${file}: this part uses anchors or a layout that tend cannot edit safely. Edit it by hand.`);
+}
+
+function inline(value: Json, like: Node): string {
+  const type = isScalar(like) ? like.type : undefined;
+  if (typeof value !== 'string' || type === 'QUOTE_DOUBLE' || value.includes('\n')) return JSON.stringify(value);
+  return type === 'QUOTE_SINGLE' ? `'${value.replaceAll("'", "''")}'` : writeYaml(value).trimEnd();
+}
+
+function setIn(text: string, path: string[], value: Json): string | undefined {
+  const document = documentOf(text);
+  const depth =
+    [...path.keys(), path.length].findLast((length) => isNode(document.getIn(path.slice(0, length), true))) ?? 0;
+  const node = document.getIn(path.slice(0, depth), true);
+  const missing = path.slice(depth).reduceRight<Json>((inner, key) => ({ [key]: inner }), value);
+  if (!isNode(node)) return `${text.replace(/[^\n]$/, '$&\n')}${writeYaml(missing)}`;
+  const { start, end, column } = rangeOf(text, node);
+  if (depth === path.length || (isScalar(node) && node.value === null)) {
+    const gap = (side: string | undefined): string => (start === end && /\S/.test(side ?? '') ? ' ' : '');
+    return splice(text, start, end, gap(text[start - 1]) + inline(missing, node) + gap(text[end]));
+  }
+  if (!isMap(node)) return undefined;
+  return node.flow
+    ? splice(text, start + 1, start + 1, JSON.stringify(missing).slice(1, -1) + (node.items.length > 0 ? ', ' : ''))
+    : below(text, node, column, writeYaml(missing));
+}
+
+/** The text with this value at the path, in the quotes that the old value had. */
+export function withValue(text: string, file: string, path: string[], value: Json): string {
+  const set = (data: Json | undefined, [key, ...rest]: string[]): Json =>
+    key === undefined ? value : { ...(data as object), [key]: set((data as Record<string, Json> | null)?.[key], rest) };
+  return checked(setIn(text, path, value), file, set(readYaml(text, file).data, path));
+}
+
+/** The text with these items in the list at the path: from position `at`, or else at its end. */
+export function withItems(text: string, file: string, path: Path, items: object[], at?: number): string {
+  const { data } = readYaml(text, file);
+  const list = documentOf(text).getIn(path, true);
+  if (!isSeq(list)) return checked(undefined, file, data);
+  const position = at ?? list.items.length;
+  const plain = JSON.parse(JSON.stringify(items)) as Json[];
+  (path.reduce<unknown>((inner, key) => (inner as Record<PropertyKey, unknown>)[key], data) as Json[]).splice(
+    position,
+    0,
+    ...plain,
+  );
+
+  const { start, column } = rangeOf(text, list);
+  const previous = list.items[position - 1];
+  if (list.flow) {
+    const offset = isNode(previous) ? rangeOf(text, previous).end : start + 1;
+    const json = JSON.stringify(plain).slice(1, -1);
+    return checked(splice(text, offset, offset, previous ? `, ${json}` : `${json}, `), file, data);
+  }
+  const blocks = plain.map((item) => writeYaml([item]));
+  const edited = isNode(previous)
+    ? below(text, previous, column, blocks.map((block) => `\n${block}`).join(''))
+    : splice(text, start - column, start - column, indented(blocks.join(''), column));
+  return checked(edited, file, data);
+}

@@ -1,0 +1,98 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { attempt, TendError } from '../../base/errors.ts';
+import type { Remote } from '../../base/git/remote.ts';
+import type { Entry } from '../catalog/entries.ts';
+import { compilePattern } from '../patterns/python-regex.ts';
+import type { Card } from './data.ts';
+
+const GENERATOR = '<meta name="generator" content="tend">';
+
+const STYLE = `
+:root { color-scheme: light dark; --line: #8885; --soft: #8882; --accent: light-dark(#0a6a8a, #5cc8e8); }
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 72rem; margin: 0 auto; padding: 1rem; }
+h1 { font-size: 1.4rem; } h2 { font-size: 1.1rem; margin-top: 1.6rem; } a { color: var(--accent); }
+form { display: flex; flex-wrap: wrap; gap: .6rem; } label { display: grid; flex: 1 1 9rem; font-size: .85rem; }
+label.wide { flex-basis: 100%; } input, select, textarea, button { font: inherit; font-size: 15px; padding: .35rem; min-width: 0; }
+details { border: 1px solid var(--line); border-radius: 6px; margin: .4rem 0; padding: .45rem .7rem; overflow-wrap: anywhere; }
+summary { cursor: pointer; } summary > * { margin-right: .7rem; } small, dt { opacity: .7; }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: .3rem 1rem; } dd { margin: 0; white-space: pre-wrap; }
+dd > * { display: block; } code, textarea { font-family: ui-monospace, monospace; } code { background: var(--soft); }
+#grid { overflow-x: auto; } table { border-collapse: collapse; } th, td { border: 1px solid var(--line); padding: .25rem .7rem; text-align: center; }
+td.gap { background: var(--soft); opacity: .7; } td button { border: 0; background: none; color: var(--accent); cursor: pointer; font-weight: bold; }
+`;
+
+const BODY = `<h1>Fault intelligence</h1>
+<form id="filters">
+<label class="wide">Log lines<textarea name="lines" rows="2" placeholder="Paste a log line to see the faults whose patterns match it"></textarea></label>
+<label class="wide">Search<input name="words" type="search" placeholder="A keyword, or the start of an ID"></label>
+${['Platform', 'Component', 'Severity', 'Type'].map((name) => `<label>${name}<select name="${name.toLowerCase()}"></select></label>`).join('\n')}
+</form>
+<p id="count" role="status"></p>
+<main id="cards"></main>
+<h2>Coverage, by platform and component</h2>
+<div id="grid"></div>`;
+
+function cardOf(entry: Entry, signature: Entry | undefined, { url, defaultBranch }: Remote): Card {
+  const {
+    severity,
+    component,
+    product_ids: platforms,
+    tags,
+    syslog_mnemonics: mnemonics = [],
+    message_samples: samples = [],
+    regex_patterns: patterns = [],
+  } = signature ?? entry;
+  const path = [defaultBranch, ...entry.file.split('/')].map(encodeURIComponent).join('/');
+  return {
+    id: entry.id,
+    name: entry.name,
+    type: entry.type_label,
+    group: entry.group,
+    alert: entry.alert_def_id,
+    version: entry.version,
+    description: entry.description,
+    file: entry.file,
+    url: /^https?:\/\//.test(url) ? `${url}/${entry.members ? 'tree' : 'blob'}/${path}` : '',
+    questions: entry.design_questions,
+    ...{ severity, component, platforms, tags, mnemonics, samples },
+    patterns: patterns.map((written) => {
+      const pattern = attempt(() => compilePattern(written));
+      return { written, source: pattern instanceof TendError ? undefined : pattern.regex.source };
+    }),
+  };
+}
+
+export const isOurPage = (text: string): boolean => text.includes(GENERATOR);
+
+/** One file that loads nothing. Artifacts' text is only ever data, and the policy lets no other script run. */
+export function explorerPage(entries: Entry[], remote: Remote): string {
+  const signatures = new Map(
+    entries.filter(({ regex_patterns }) => regex_patterns).map((entry) => [entry.alert_def_id, entry]),
+  );
+  const cards = entries.map((entry) =>
+    JSON.stringify(cardOf(entry, signatures.get(entry.alert_def_id), remote)).replaceAll('<', '\\u003c'),
+  );
+  // The build puts it beside the bundle.
+  const script = readFileSync(new URL('./explorer.js', import.meta.url), 'utf8');
+  const hash = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+${GENERATOR}
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${hash(script)}; style-src ${hash(STYLE)}; worker-src blob:">
+<title>Fault intelligence</title>
+<style>${STYLE}</style>
+</head>
+<body>
+${BODY}
+<script type="application/json" id="data">[
+${cards.join(',\n')}
+]</script>
+<script>${script}</script>
+</body>
+</html>
+`;
+}
