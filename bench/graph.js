@@ -1,13 +1,12 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { interleaved, median, ratioRow, TEND } from './measure.js';
+import { interleaved, median, REPORT_MEMORY, ratioRow, TEND } from './measure.js';
 import { baseEntries, STORE, sentence, sourceOf, storeText, write } from './stores.js';
 
 const ROUNDS = 5;
 const IMPORTS = 5;
 const FUNCTIONS = 8;
-const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 
 /** About 2.5 KB: five imports of earlier modules, and eight documented functions. */
 function moduleText(at) {

@@ -2,6 +2,10 @@ import { fileURLToPath } from 'node:url';
 
 export const TEND = fileURLToPath(new URL('../dist/main.js', import.meta.url));
 
+/** For `node --import`: the last line on stderr is then the peak resident size, in KB. */
+export const REPORT_MEMORY =
+  'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+
 export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }

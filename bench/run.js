@@ -1,10 +1,11 @@
-// Usage: npm run bench [-- merge | screen | graph]. LAZYGIT names lazygit if it is not on PATH.
+// Usage: npm run bench [-- merge | screen | graph | scan]. LAZYGIT and RIPGREP name the peers if they are not on PATH.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { benchGraph } from './graph.js';
 import { benchMerge } from './merge.js';
+import { benchScan } from './scan.js';
 import { benchScreen } from './screen.js';
 
 const [only] = process.argv.slice(2);
@@ -21,7 +22,12 @@ console.log(
 const rows = [];
 try {
   const skipped = [{ task: 'Screens', result: 'not measured', target: 'install lazygit, or set LAZYGIT', met: false }];
-  const benches = { merge: benchMerge, screen: lazygitVersion ? benchScreen : () => skipped, graph: benchGraph };
+  const benches = {
+    merge: benchMerge,
+    screen: lazygitVersion ? benchScreen : () => skipped,
+    graph: benchGraph,
+    scan: benchScan,
+  };
   for (const [name, bench] of Object.entries(benches))
     if (!only || only === name) rows.push(...(await bench(folder, env, lazygit)));
 } finally {

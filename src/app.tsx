@@ -13,8 +13,10 @@ import { footerRow, helpText, hintsOf, tabRow } from './screens/shell/chrome.ts'
 import { Follower } from './screens/shell/follower.ts';
 import { Input } from './screens/shell/input.ts';
 import { type ShellControls, shellKeys } from './screens/shell/keys.ts';
+import { LazyScreen } from './screens/shell/lazy-screen.ts';
 import { bind, type Command } from './ui/bindings.ts';
 import { type Question, QuestionDialog } from './ui/dialog.ts';
+import { type Form, FormDialog } from './ui/form.ts';
 import type { Key } from './ui/keys.ts';
 import { type Line, type Span, span, type Tone } from './ui/line.ts';
 import { Painter } from './ui/painter.ts';
@@ -40,7 +42,7 @@ export interface Launch {
 class Shell implements ShellControls {
   readonly disk: Follower;
   isUndoing = false;
-  private readonly readOnly: boolean;
+  readonly readOnly: boolean;
   private readonly screens: Screen[];
   private readonly terminal: Terminal;
   private readonly input: Input;
@@ -65,14 +67,19 @@ class Shell implements ShellControls {
       readOnly,
     );
     const [inbox, review] = [new InboxScreen(this), new ReviewScreen(this)];
-    this.screens = [inbox, review, new AnnotationsScreen(this)];
+    const artifacts = new LazyScreen(
+      'Artifacts',
+      () => this.disk.artifacts.reading?.needingWork ?? 0,
+      async () => (await import('./screens/artifacts/screen.ts')).openArtifacts(this),
+    );
+    this.screens = [inbox, review, new AnnotationsScreen(this), artifacts];
     review.follow();
     const stoppedOnStore =
       hasStore(snapshot) &&
       (snapshot.git.unmerged.length > 0 || (snapshot.git.operation ?? snapshot.working?.unwritten) !== undefined);
     this.current = this.screens.find(({ name }) => name === screen) ?? (stoppedOnStore ? review : inbox);
     this.terminal = new Terminal({ onKeys: (keys) => this.press(keys), onDamage: () => this.repaint() });
-    this.input.run(() => this.disk.adopt(snapshot).then(() => this.scanIfDue()));
+    this.input.run(() => this.disk.adopt(snapshot).then(() => this.goTo(this.current.name)));
     this.poll('');
   }
 
@@ -82,9 +89,19 @@ class Shell implements ShellControls {
   }
 
   async ask(question: Question): Promise<boolean> {
+    return (await this.choose(question)) > 0;
+  }
+
+  async choose(question: Question): Promise<number> {
     const dialog = new QuestionDialog(question);
     await this.input.open(dialog);
-    return dialog.isAccepted;
+    return dialog.chosen;
+  }
+
+  async fill<Result>(form: Form<Result>): Promise<Result | undefined> {
+    const dialog = new FormDialog(form);
+    await this.input.open(dialog);
+    return dialog.result;
   }
 
   async apply(set: ChangeSet): Promise<void> {
@@ -100,10 +117,12 @@ class Shell implements ShellControls {
     return this.terminal.handOff(work);
   }
 
-  goTo(name: string, destination?: Destination): void {
-    this.current = this.screens.find((screen) => screen.name === name) ?? this.current;
-    if (destination) this.current.arrive?.(destination);
+  goTo(name: string, destination?: Destination): unknown {
+    const screen = this.screens.find((candidate) => candidate.name === name) ?? this.current;
+    const arrive = (): void => destination && screen.arrive?.(destination);
+    this.current = screen;
     this.scanIfDue();
+    return screen.open ? screen.open().then(arrive) : arrive();
   }
 
   inBackground(work: Promise<unknown>): void {
@@ -210,6 +229,8 @@ class Shell implements ShellControls {
     setTimeout(async () => {
       if (!this.input.isBusy && this.disk.isStale) await this.disk.refresh().catch((error) => this.mention(error));
       if (!this.input.isBusy) this.scanIfDue();
+      for (const system of this.input.isBusy ? [] : this.disk.systems)
+        if (system.isDue) system.refresh().catch((error) => this.mention(error));
       const watched = stampOf(this.current.watched?.() ?? []);
       if (watched !== watchedBefore) this.redraw();
       this.poll(watched);

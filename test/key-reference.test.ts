@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { annotationsKeys } from '../src/screens/annotations/keys.ts';
+import { artifactsKeys } from '../src/screens/artifacts/keys.ts';
 import { inboxKeys } from '../src/screens/inbox/keys.ts';
 import { reviewKeys } from '../src/screens/review/keys.ts';
 import { shellKeys } from '../src/screens/shell/keys.ts';
@@ -28,6 +29,7 @@ test('docs/keys.md matches the key tables', async () => {
     section('Everywhere', shellKeys) +
     section('Inbox', inboxKeys) +
     section('Review', reviewKeys) +
-    section('Annotations', annotationsKeys);
+    section('Annotations', annotationsKeys) +
+    section('Artifacts', artifactsKeys);
   await expect(page).toMatchFileSnapshot('../docs/keys.md');
 });

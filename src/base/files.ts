@@ -6,6 +6,7 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -101,6 +102,33 @@ export function stampOf(paths: string[]): string {
     return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : 'none';
   };
   return paths.map(stamp).join();
+}
+
+/** The same for whole folders, without following the links inside them. Empty if none of the paths exists. */
+export function stampOfTrees(paths: string[], isInside = false): string {
+  const stamp = (path: string): string => {
+    const stats = statOf(path, !isInside);
+    if (!stats?.isDirectory()) return stats ? path + stampOf([path]) : '';
+    return (
+      path +
+      stampOfTrees(
+        namesIn(path)
+          .filter((name) => !name.startsWith('.'))
+          .map((name) => join(path, name)),
+        true,
+      )
+    );
+  };
+  return paths.map(stamp).join('');
+}
+
+/** None if the folder cannot be read. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
 }
 
 export function isOnPath(program: string): boolean {

@@ -10,6 +10,7 @@ import {
   type Snapshot,
   takeSnapshot,
 } from '../inbox/snapshot.ts';
+import { readSystemItems } from '../inbox/systems.ts';
 import { carryOut, changeReport, requireApproval } from './changes.ts';
 import { reportFindings } from './findings.ts';
 import { type Options, repoFrom, requireWritable } from './options.ts';
@@ -23,7 +24,8 @@ async function readAll(options: Options): Promise<[Snapshot, FreshnessReading]> 
 }
 
 export async function status(options: Options): Promise<ExitCode> {
-  const inbox = await gatherInbox(...(await readAll(options)));
+  const [snapshot, freshness] = await readAll(options);
+  const inbox = await gatherInbox(snapshot, freshness, await readSystemItems(snapshot.repo.root));
   const items = inbox.map(({ system, title, urgency, command }) => ({ system, title, urgency, command }));
   if (options.json) printJson({ items });
   else if (items.length === 0) print(['Nothing needs you.']);

@@ -1,7 +1,5 @@
 import { TendError } from '../base/errors.ts';
-import { readText } from '../base/files.ts';
 import { readRemote } from '../base/git/remote.ts';
-import { plainText } from '../base/text.ts';
 import { groupNamed, guideNamed } from '../ia/catalog/scope.ts';
 import { planExplorer, planIndex } from '../ia/curation/indexes.ts';
 import { planNew } from '../ia/curation/new-draft.ts';
@@ -9,10 +7,9 @@ import { planOptimize } from '../ia/curation/optimize.ts';
 import { NotPublishable, planPublish } from '../ia/curation/publish.ts';
 import { planResearch } from '../ia/curation/research.ts';
 import { planRevise } from '../ia/curation/revise.ts';
-import { type Seed, seedFromGuide, seedFromLine } from '../ia/curation/seed.ts';
+import { namesGuide, type Seed, seedFromFile, seedFromLine } from '../ia/curation/seed.ts';
 import { planSkeleton, type SkeletonKind } from '../ia/curation/skeletons.ts';
 import { planStart } from '../ia/curation/start.ts';
-import { MAX_ARTIFACT_BYTES } from '../ia/files/reader.ts';
 import { askLine, runPlan } from './changes.ts';
 import { reportFindings } from './findings.ts';
 import { libraryFrom } from './ia.ts';
@@ -38,21 +35,18 @@ export async function research(options: Options, ...words: string[]): Promise<Ex
   return runPlan(repo, planResearch(library.reader, words.join(' '), options.line ?? []), options);
 }
 
-function seedFrom(options: Options, root: string, words: string[]): Seed {
+function seedFrom(options: Options, words: string[]): Seed {
   const line = [...words, ...(options.line ?? [])].join(' ');
-  const guide = options.guide ?? (/^\S+\.md$/i.test(line) ? line : undefined);
+  const guide = options.guide ?? (namesGuide(line) ? line : undefined);
   if (options.guide ? line : !line) throw new TendError('give either a log line in quotes, or --guide FILE.');
-  if (guide === undefined) return seedFromLine(line);
-  const text = readText(pathFrom(options, guide), guide, MAX_ARTIFACT_BYTES);
-  if (text === undefined) throw new TendError('no such file.', { place: { file: guide } });
-  return seedFromGuide(plainText(text), pathInRepo(options, root, guide).replace(/^\.\..*\//, ''));
+  return guide === undefined ? seedFromLine(line) : seedFromFile(pathFrom(options, guide), guide);
 }
 
 export async function create(options: Options, ...words: string[]): Promise<ExitCode> {
   const { repo, library } = await libraryFrom(options);
   const plan = planNew(
     library,
-    seedFrom(options, repo.root, words),
+    seedFrom(options, words),
     { name: options.name, captures: options.capture },
     new Date(),
   );

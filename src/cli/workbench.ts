@@ -10,6 +10,7 @@ const PRINTED_SCREENS = new Map<string, (options: Options) => Promise<ExitCode>>
   ['inbox', async (options) => (await import('./general.ts')).status(options)],
   ['review', async (options) => (await import('./annotations.ts')).reviews(options)],
   ['annotations', async (options) => (await import('./notes.ts')).coverage(options)],
+  ['artifacts', async (options) => (await import('./ia.ts')).list(options)],
 ]);
 
 export function unknownCommand(typed: string, known: string[]): TendError {

@@ -14,7 +14,9 @@ export type Urgency = 'high' | 'normal' | 'low';
 
 /** Where the workbench takes someone who opens an item. */
 export type Destination =
-  { to: 'review' | 'conflicts' | 'queue' | 'orphans' | 'setup' } | { to: 'file'; file: string; line?: number };
+  | { to: 'review' | 'conflicts' | 'queue' | 'orphans' | 'setup' }
+  | { to: 'file'; file: string; line?: number }
+  | { to: 'artifacts'; place?: string };
 
 export interface InboxItem {
   system: string;
@@ -26,7 +28,7 @@ export interface InboxItem {
 }
 
 const URGENCIES: Urgency[] = ['high', 'normal', 'low'];
-const LISTED = 200;
+export const LISTED = 200;
 
 function gitItems(snapshot: Snapshot): InboxItem[] {
   const { repo, git } = snapshot;
@@ -149,13 +151,13 @@ async function setupItems({ repo, working }: Snapshot): Promise<InboxItem[]> {
 }
 
 /** What needs a person, most urgent first. */
-export async function gatherInbox(snapshot: Snapshot, freshness: FreshnessReading): Promise<InboxItem[]> {
-  if (!hasStore(snapshot)) return [];
-  const items = [
-    ...gitItems(snapshot),
-    ...storeItems(snapshot),
-    ...freshnessItems(freshness),
-    ...(await setupItems(snapshot)),
-  ];
-  return items.sort((a, b) => URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency));
+export async function gatherInbox(
+  snapshot: Snapshot,
+  freshness: FreshnessReading,
+  ofOtherSystems: InboxItem[],
+): Promise<InboxItem[]> {
+  const ofNotes = hasStore(snapshot)
+    ? [...gitItems(snapshot), ...storeItems(snapshot), ...freshnessItems(freshness), ...(await setupItems(snapshot))]
+    : [];
+  return [...ofNotes, ...ofOtherSystems].sort((a, b) => URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency));
 }

@@ -2,6 +2,7 @@ import type { ChangeSet } from '../base/changes/change-set.ts';
 import type { Destination } from '../inbox/inbox.ts';
 import type { Command } from '../ui/bindings.ts';
 import type { Dialog, Question } from '../ui/dialog.ts';
+import type { Form } from '../ui/form.ts';
 import type { Key } from '../ui/keys.ts';
 import type { Line, Size, Tone } from '../ui/line.ts';
 import type { View } from '../ui/surface.tsx';
@@ -10,12 +11,17 @@ import type { Follower } from './shell/follower.ts';
 /** What the shell does for a screen. */
 export interface Workbench {
   readonly disk: Follower;
+  readonly readOnly: boolean;
   /** True while the screens follow an undo. */
   readonly isUndoing: boolean;
   /** A line in the status row, until the next key. */
   notify(text: string, tone?: Tone): void;
   /** Opens a dialog, and gives whether its acting choice was taken. */
   ask(question: Question): Promise<boolean>;
+  /** The same, with the position of the choice: 0 for the harmless one. */
+  choose(question: Question): Promise<number>;
+  /** Opens a form. Nothing if it was cancelled. */
+  fill<Result>(form: Form<Result>): Promise<Result | undefined>;
   /** Applies the set, then reads the repository again. */
   apply(set: ChangeSet): Promise<void>;
   /** Lends the terminal to another program. */
@@ -25,7 +31,7 @@ export interface Workbench {
   /** Draws every cell again. */
   repaint(): void;
   /** Shows a screen, at the place that an inbox item names. */
-  goTo(screen: string, destination?: Destination): void;
+  goTo(screen: string, destination?: Destination): unknown;
 }
 
 /** A text field that has the keyboard. */
@@ -41,6 +47,8 @@ export interface Screen {
   readonly needsCode?: boolean;
   /** Beside the title in its tab. */
   count(): number;
+  /** Loads what it needs, before it is shown. */
+  open?(): Promise<void>;
   /** Called after each new reading of the repository. */
   follow(): void;
   arrive?(destination: Destination): void;
@@ -53,3 +61,6 @@ export interface Screen {
   typing?(): Typing | undefined;
   hasUnsavedWork?(): boolean;
 }
+
+/** All of a screen but its tab. */
+export type ScreenContent = Omit<Screen, 'name' | 'title' | 'count'>;

@@ -1,7 +1,7 @@
 import { motionOf } from './bindings.ts';
 import type { Key } from './keys.ts';
 import type { Line, Size } from './line.ts';
-import { Scroller, type Window } from './scroller.ts';
+import { clamp, Scroller, stepOf, type Window } from './scroller.ts';
 import { wrap } from './wrap.ts';
 
 export interface Menu {
@@ -25,8 +25,8 @@ export interface Dialog {
 export interface Question {
   title: string;
   text: Line;
-  /** The harmless choice, on which the menu opens, then the one that acts. With none, the dialog only tells. */
-  choices?: [string, string];
+  /** The harmless choice, on which the menu opens, then those that act. With none, the dialog only tells. */
+  choices?: string[];
   isWide?: boolean;
 }
 
@@ -36,7 +36,8 @@ export class QuestionDialog implements Dialog {
   readonly width: number;
   readonly menu: Menu | undefined;
   readonly hints: Dialog['hints'];
-  isAccepted = false;
+  /** The position of the choice that was taken. */
+  chosen = 0;
   private readonly text: Line;
   private readonly scroller = new Scroller();
   private wrapped = { width: 0, rows: [] as Line[] };
@@ -70,12 +71,13 @@ export class QuestionDialog implements Dialog {
 
   press({ name, batched }: Key): boolean {
     const motion = motionOf(name);
-    if (this.menu && (motion === 'up' || motion === 'down')) this.menu.selected = Number(motion === 'down');
+    if (this.menu && (motion === 'up' || motion === 'down'))
+      this.menu.selected = clamp(this.menu.selected + stepOf(motion, 1), 0, this.menu.choices.length - 1);
     else if (motion) this.scroller.move(motion);
     if (['escape', 'q', 'n', '?'].includes(name)) return true;
     if (!this.menu) return name === 'enter';
     if (batched || (name !== 'enter' && name !== 'y')) return false;
-    this.isAccepted = name === 'y' || this.menu.selected === 1;
+    this.chosen = name === 'y' ? Math.max(1, this.menu.selected) : this.menu.selected;
     return true;
   }
 

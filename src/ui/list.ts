@@ -1,5 +1,6 @@
 import { fit, type Line, span } from './line.ts';
-import { clamp } from './scroller.ts';
+import type { Pane } from './pane.ts';
+import { clamp, type Scroller } from './scroller.ts';
 
 /** A row of a list. The cursor is an arrow as well as a highlight, and stays visible without the focus. */
 export function listRow(content: Line, width: number, isSelected: boolean, hasFocus = true): Line {
@@ -10,6 +11,24 @@ export function listRow(content: Line, width: number, isSelected: boolean, hasFo
     width,
     span(' ', tone),
   );
+}
+
+export function listPane<Item>(
+  title: Pane['title'],
+  items: Item[],
+  rowOf: (item: Item, width: number) => Line,
+  cursor: number,
+  scroller: Scroller,
+  hasFocus: boolean,
+): Pane {
+  const body: Pane['body'] = ({ width, height }) =>
+    scroller.following(
+      items.length,
+      height,
+      (at) => listRow(rowOf(items[at] as Item, width - 2), width, at === cursor, hasFocus),
+      cursor,
+    );
+  return { title, hasFocus, body };
 }
 
 /** The cursor stays on its item. If that is gone, it goes to the next that is still there. */

@@ -22,7 +22,8 @@ export function clamp(value: number, lowest: number, highest: number): number {
 /** How far one pane is scrolled. Only visible rows are ever built. */
 export class Scroller {
   height = 1;
-  private top = 0;
+  /** The first row in view. */
+  top = 0;
   private isMoved = false;
   private lastTop = 0;
 

@@ -8,6 +8,13 @@ import { advance, start } from '../workflow/engine.ts';
 import type { Ending, RunState, TraceEvent } from '../workflow/state.ts';
 import { Script } from './script.ts';
 
+/** What the device or the logs gave, in which visit of the step path. */
+export interface Read {
+  visit: number;
+  command: string | undefined;
+  text: string;
+}
+
 export interface TestResult {
   name: string;
   status: 'pass' | 'fail' | 'skipped' | 'error';
@@ -16,7 +23,7 @@ export interface TestResult {
   /** Why the engine could not run. */
   error?: string;
   ranAway?: boolean;
-  run?: { state: RunState; ending: Ending; events: TraceEvent[] };
+  run?: { state: RunState; ending: Ending; events: TraceEvent[]; reads: Read[] };
 }
 
 function play(
@@ -33,16 +40,24 @@ function play(
     context: (test.kb_context_override ?? {}) as JsonObject,
   };
   let { state, trace } = start(workflow, alert, revalidatesFrom);
+  const reads: Read[] = [];
   for (;;) {
     script.trace.push(...trace);
     const { effect, stepPath } = state;
-    if (effect.kind === 'end') return { state, ending: effect, events: script.trace };
-    ({ state, trace } = advance(workflow, state, script.answer(effect, stepPath.at(-1) ?? '')));
+    if (effect.kind === 'end') return { state, ending: effect, events: script.trace, reads };
+    const answer = script.answer(effect, stepPath.at(-1) ?? '');
+    if (answer.kind === 'output')
+      reads.push({
+        visit: stepPath.length - 1,
+        command: effect.kind === 'read' ? effect.command : undefined,
+        text: answer.text,
+      });
+    ({ state, trace } = advance(workflow, state, answer));
   }
 }
 
 /** As Python prints it, which is how the format's own runner words a difference. */
-function shown(value: Json): string {
+export function shown(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(shown).join(', ')}]`;
   return typeof value === 'string' ? `'${value}'` : (asPythonText(value) ?? 'None');
 }

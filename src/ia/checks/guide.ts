@@ -21,11 +21,7 @@ export function checkGuide(
     if (!hasSection(guide, name)) report.warning('missing-section', 1, `there is no section "## ${name}"`);
   }
   for (const { marker, line } of gapMarkers(text))
-    report[isPublished ? 'warning' : 'note'](
-      'gap-in-guide',
-      line,
-      `the guide still has a gap: ${collapseSpace(marker)}`,
-    );
+    report[isPublished ? 'warning' : 'note']('gap-in-guide', line, `${collapseSpace(marker)} is still open`);
   const seen = new Set(known);
   for (const [at, line] of lines.entries()) {
     for (const name of known ? placeholdersIn(line) : []) {

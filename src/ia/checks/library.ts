@@ -27,7 +27,7 @@ function testFindings(library: Library, artifact: Artifact, withFailures: boolea
   return [
     ...failures,
     ...coverage.uncovered.map(({ step, branch, label }) =>
-      raw.findingAt('note', 'branch-not-covered', branchPath(step, branch), `no passing test takes ${label}`),
+      raw.findingAt('note', 'branch-not-covered', branchPath(step, branch), `${label} has no passing test`),
     ),
   ];
 }
@@ -43,7 +43,8 @@ function checkArtifact(
   const [ownSignature, ownWorkflow] = group ? [memberOf(group, 'FS')?.signature, memberOf(group, 'RAW')?.workflow] : [];
   const extracted = ownSignature && extractedBy(ownSignature);
   const questions = guide ? 0 : countDesignQuestions(text);
-  if (questions > 0) report.note('open-questions', 1, `it has ${plural(questions, 'open design question')}`);
+  if (questions > 0)
+    report.note('open-questions', 1, plural(questions, 'design question is open', 'design questions are open'));
   checkHouseRules(artifact, library.config.settings, report);
   if (signature) checkSignature(signature, report);
   if (workflow) checkWorkflow(workflow, extracted, report);

@@ -37,6 +37,7 @@ const VARYING = new RegExp(
     .join('|')})(?!\\d|[a-z_]{4})`,
   'gi',
 );
+const UNIT = /^ ?(%|(?:bytes|dbm|degrees|errors|ms|packets|percent|rpm|seconds|times|volts|watts)\b)/i;
 const FILLER_WORDS = /^(?:a|an|at|by|for|from|in|is|of|on|the|to|was|with)$/;
 
 export interface Capture {
@@ -55,7 +56,9 @@ export interface Sample {
   captures: Capture[];
 }
 
-function nameFor(kind: Kind, before: string): string {
+function nameFor(kind: Kind, before: string, after: string): string {
+  const unit = (kind === 'number' || kind === 'value') && UNIT.exec(after)?.[1];
+  if (unit) return unit === '%' ? 'percent' : unit.toLowerCase();
   const word = snakeCase(/([A-Za-z]+)[\s:=#([]*$/.exec(before.slice(-40))?.[1] ?? '');
   if (kind === 'interface' || kind === 'location' || !word || FILLER_WORDS.test(word)) return kind;
   return word === kind ? kind : `${word}_${kind}`;
@@ -65,7 +68,7 @@ export function capturesIn(text: string): Capture[] {
   const captures: Capture[] = [];
   for (const { 0: value, index: start, groups = {} } of text.matchAll(VARYING)) {
     const kind = (Object.keys(KINDS) as Kind[]).find((each) => groups[each] !== undefined) ?? 'number';
-    const name = unusedName(nameFor(kind, text.slice(0, start)), (taken) =>
+    const name = unusedName(nameFor(kind, text.slice(0, start), text.slice(start + value.length)), (taken) =>
       captures.some((other) => other.name === taken),
     );
     captures.push({ name, value, kind, start });

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
@@ -70,7 +71,7 @@ export function planNew(library: Library, seed: Seed, request: DraftRequest, now
     ({ event }) => event,
   );
   const title = slug.replaceAll('-', ' ').replace(/^./, (letter) => letter.toUpperCase());
-  const source = seed.guide ? `the guide ${seed.guide.file}` : 'one sample line';
+  const source = seed.guide ? `the guide ${posix.basename(seed.guide.file)}` : 'one sample line';
   const analysis = (id: string, ...blocks: string[]): string =>
     `${[`# Analysis of ${id}`, `Drafted by tend from ${source}, with no model.`, ...blocks].join('\n\n')}\n`;
 

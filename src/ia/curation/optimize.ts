@@ -8,7 +8,15 @@ import { findSection, type Guide, gapMarkers, hasSection, readGuide, SECTIONS } 
 import { DRAFTS, PUBLISHED, RESEARCH } from '../files/places.ts';
 import type { Reader } from '../files/reader.ts';
 import { withBlockBefore, withGaps } from './guide-text.ts';
-import { QUESTIONS, type Question, questionsFor, questionsIn, questionsText, withAnswers } from './questions.ts';
+import {
+  isInGuide,
+  QUESTIONS,
+  type Question,
+  questionsFor,
+  questionsIn,
+  questionsText,
+  withAnswers,
+} from './questions.ts';
 
 const SOURCE = 'Original Source Reference';
 
@@ -37,14 +45,28 @@ function planOf(
   };
 }
 
-function planQuestionnaire(reader: Reader, source: string, text: string, guide: Guide): Optimized {
-  const stem = posix.basename(source).replace(/\.\w+$/, '');
+function questionnaireFor(source: string): string {
+  const stem = posix.parse(source).name;
   const folder = source.startsWith(`${DRAFTS}/`)
     ? `${source.split('/', 2).join('/')}/docs`
     : isOurs(source)
       ? posix.dirname(source)
       : `${RESEARCH}/${kebabCase(stem) || 'guide'}`;
-  const file = `${folder}/${stem}-questionnaire.md`;
+  return `${folder}/${stem}-questionnaire.md`;
+}
+
+/** The guide, if it ends in questions, or else its questionnaire, if that has answers that the guide has not had. */
+export function fileWithQuestions(reader: Reader, source: string): string | undefined {
+  const [text, file] = [reader.text(source), questionnaireFor(source)];
+  if (hasSection(readGuide(text), QUESTIONS)) return source;
+  const answers = reader.isFile(file)
+    ? questionsIn(readGuide(reader.text(file))).flatMap(({ answer }) => answer ?? [])
+    : [];
+  return answers.some((answer) => !isInGuide(text, answer)) ? file : undefined;
+}
+
+function planQuestionnaire(reader: Reader, source: string, text: string, guide: Guide): Optimized {
+  const file = questionnaireFor(source);
   const questions = questionsFor(withGaps(text));
   if (questions.length === 0)
     return {
@@ -52,13 +74,13 @@ function planQuestionnaire(reader: Reader, source: string, text: string, guide: 
       summary: `${source} has no gaps.`,
       result: { mode: 'questionnaire', file: source, gaps: 0, questions },
     };
-  if (reader.isFile(file) && questionsIn(readGuide(reader.text(file))).some(({ answer }) => answer))
+  if (fileWithQuestions(reader, source))
     throw refusal(
       `${file} holds answers. \`tend ia optimize\` on that file puts them in the guide; or delete it to start again.`,
     );
   const missing = Object.values(SECTIONS).filter((name) => !hasSection(guide, name));
   const blocks = [
-    `# Optimization Questionnaire: ${guide.title?.replace(/^Remediation Guide:\s*/, '') ?? stem}`,
+    `# Optimization Questionnaire: ${guide.title?.replace(/^Remediation Guide:\s*/, '') ?? posix.parse(source).name}`,
     '## Analysis Summary',
     `The guide has ${plural(questions.length, 'gap')}${missing.length > 0 ? `, and lacks the sections ${missing.join(', ')}` : ''}. Answer what you can, then run \`tend ia optimize\` on this file.`,
     `## ${QUESTIONS}`,

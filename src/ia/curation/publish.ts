@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
 import { writing, writingBytes } from '../../base/changes/work-files.ts';
 import { formatPlace, refusal, TendError } from '../../base/errors.ts';
-import { type Finding, formatFinding, inOrder } from '../../base/findings.ts';
+import { type Finding, inOrder } from '../../base/findings.ts';
 import type { CommitRequest } from '../../base/git/commit.ts';
 import type { Remote } from '../../base/git/remote.ts';
 import { plural } from '../../base/text.ts';
@@ -36,6 +36,7 @@ import {
 import { testSkeletons } from './test-skeletons.ts';
 
 const MAX_SUBJECT = 72;
+const REVIEWED_NOTES = ['open-questions', 'branch-not-covered'];
 
 export interface PublishRequest {
   /** Ids, slugs or folders. None means every draft. */
@@ -198,6 +199,22 @@ function findingsAfter(after: Library, moves: Move[]): Finding[] {
   });
 }
 
+/** One line for each kind of finding in a file. */
+function pointsToReview(findings: Finding[]): string[] {
+  const kinds = new Map<string, Finding[]>();
+  for (const finding of findings.filter(
+    ({ severity, rule }) => severity === 'warning' || REVIEWED_NOTES.includes(rule),
+  )) {
+    const key = `${finding.file} ${finding.rule}`;
+    kinds.set(key, [...(kinds.get(key) ?? []), finding]);
+  }
+  return [...kinds.values()].flatMap(([first, ...more]) =>
+    first
+      ? `${formatPlace({ file: first.file, line: first.line })}: ${first.message}${more.length > 0 ? ` There ${more.length > 1 ? 'are' : 'is'} ${more.length} more like it.` : ''}`
+      : [],
+  );
+}
+
 function commitOf(moves: Move[], changes: FileChange[], { branch }: PublishRequest): CommitRequest {
   const type = moves.every(({ isUpdate }) => isUpdate) ? 'fix' : 'feat';
   const names = moves.map(({ folder }) => posix.basename(folder));
@@ -256,11 +273,7 @@ export function planPublish(
     summary: `Published ${published.map(({ folder, version }) => `${posix.basename(folder)} ${version}`).join(', ')}${commit ? `, and committed it${commit.branch ? ` on ${commit.branch}` : ''}` : ''}.`,
     warnings: [
       ...moves.flatMap(({ warnings }) => warnings),
-      ...findings
-        .filter(
-          ({ severity, rule }) => severity === 'warning' || rule === 'open-questions' || rule === 'branch-not-covered',
-        )
-        .map(formatFinding),
+      ...pointsToReview(findings),
       ...unfinished.map(
         ({ file, text }) =>
           `${formatPlace({ file, line: text.slice(0, text.search(/\bTODO\b/)).split('\n').length })}: a TODO is left.`,

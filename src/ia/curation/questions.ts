@@ -74,6 +74,11 @@ function inPlaceOf({ offset }: Gap, text: string, answer: string): string {
   return `${isCode ? '\n' : ''}${block}`.replaceAll('\n', indent);
 }
 
+export function isInGuide(guideText: string, answer: string): boolean {
+  const text = guideText.replaceAll('`', '');
+  return answer.split('\n').every((line) => text.includes(line.replaceAll('`', '').trim()));
+}
+
 /** Each answer takes the place of its gap marker. One whose marker is gone goes to the end of its section, so that none is lost. */
 export function withAnswers(guideText: string, asked: Question[]): { text: string; open: Question[] } {
   const left = new Set(asked);
@@ -95,11 +100,10 @@ export function withAnswers(guideText: string, asked: Question[]): { text: strin
       (inserted.startsWith('\n') ? head.trimEnd() : head) + inserted + edited.slice(gap.offset + gap.marker.length)
     );
   }, guideText);
-  const isInGuide = (answer: string): boolean =>
-    answer.split('\n').every((line) => guideText.includes(line.replaceAll('`', '').trim()));
+
   const isOurs = (question: Question): boolean => /\(.+\)$/.test(question.text);
   for (const question of left) {
-    if (!question.answer || (isOurs(question) && isInGuide(question.answer))) continue;
+    if (!question.answer || (isOurs(question) && isInGuide(guideText, question.answer))) continue;
     const { sections, lines } = readGuide(text);
     const section = findSection(
       sections,

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Plan } from '../../base/changes/change-set.ts';
+import type { FileChange, Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
 import { basisFile, basisText, digestOfFiles, filesOf, isLeftOver } from '../files/basis.ts';
-import { findGroup, type Library, numberOf } from '../files/library.ts';
+import { findGroup, type Group, type Library, numberOf } from '../files/library.ts';
 import { DRAFTS } from '../files/places.ts';
 import { ignoringDrafts, placing, remarked } from './drafts.ts';
 
@@ -35,4 +35,18 @@ export function planRevise({ groups, reader }: Library, wanted: string): Plan<{ 
     summary: `Edit ${folder}, then run \`tend ia publish ${id}\`.`,
     result: { folder },
   };
+}
+
+export function planDiscard({ reader }: Library, { folder }: Group): Plan {
+  const changes = placing(reader, folder, new Map(), [...reader.walk(folder), basisFile(folder)]);
+  return {
+    set: { title: `discard ${posix.basename(folder)}`, changes: remarked('removed', changes) },
+    summary: `Discarded ${folder}.`,
+    result: {},
+  };
+}
+
+/** How a revision differs from its published group, file by file. */
+export function revisionChanges({ reader }: Library, draft: Group, published: Group): FileChange[] {
+  return placing(reader, published.folder, filesOf(reader, draft.folder), reader.walk(published.folder));
 }

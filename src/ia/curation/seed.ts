@@ -1,5 +1,6 @@
 import { TendError } from '../../base/errors.ts';
-import { snakeCase } from '../../base/text.ts';
+import { readText } from '../../base/files.ts';
+import { plainText, snakeCase } from '../../base/text.ts';
 import {
   findSection,
   firstParagraph,
@@ -10,6 +11,7 @@ import {
   SECTIONS,
   type Section,
 } from '../files/guide.ts';
+import { MAX_ARTIFACT_BYTES } from '../files/reader.ts';
 import { type Capture, readSample, type Sample } from './captures.ts';
 
 const READS = /^\s*(show|ping|traceroute)\s/;
@@ -123,6 +125,15 @@ export function seedFromGuide(text: string, file: string): Seed {
     component: labelled(itemsOf('applicability'), /component/i)[0]?.text,
     guide: { text, file },
   };
+}
+
+export const namesGuide = (typed: string): boolean => /^[^%]*\.(md|markdown)$/i.test(typed);
+
+/** Messages call the file `name`. */
+export function seedFromFile(path: string, name: string): Seed {
+  const text = readText(path, name, MAX_ARTIFACT_BYTES);
+  if (text === undefined) throw new TendError('no such file.', { place: { file: name } });
+  return seedFromGuide(plainText(text), name);
 }
 
 /** By name, each once. */

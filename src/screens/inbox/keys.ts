@@ -9,6 +9,7 @@ const SCREENS: Record<string, string> = {
   conflicts: 'review',
   queue: 'annotations',
   orphans: 'annotations',
+  artifacts: 'artifacts',
 };
 const screenOf = ({ selected }: InboxContext): string | undefined => SCREENS[selected?.destination.to ?? ''];
 

@@ -1,6 +1,6 @@
 import type { InboxItem } from '../../inbox/inbox.ts';
 import { type Line, span } from '../../ui/line.ts';
-import { listRow } from '../../ui/list.ts';
+import { listPane } from '../../ui/list.ts';
 import { textPane } from '../../ui/pane.ts';
 import type { Scroller } from '../../ui/scroller.ts';
 import type { View } from '../../ui/surface.tsx';
@@ -15,7 +15,7 @@ function rowOf({ urgency, system, title }: InboxItem): Line {
 function emptyText(hasStore: boolean): Line {
   const why = hasStore
     ? 'When a merge stops on the annotation store, or a note goes stale or waits for review, it appears here.'
-    : 'This repository has no annotation store (repovine.annots.json). To see tend at work, run: tend demo';
+    : 'Merges, stale notes, drafts and failed checks appear here. To see tend at work, run: tend demo';
   return [span('Nothing needs you.\n\n', 'strong'), span(why, 'dim')];
 }
 
@@ -37,17 +37,7 @@ export function inboxView(
   return {
     layout: { column: [{ slot: 'items', size: Math.min(items.length, MAX_LIST_ROWS) + 2 }, { slot: 'details' }] },
     slots: {
-      items: {
-        title: 'Inbox',
-        hasFocus: focus === 'items',
-        body: ({ width, height }) =>
-          scrollers.items.following(
-            items.length,
-            height,
-            (at) => listRow(rowOf(items[at] ?? selected), width, at === cursor, focus === 'items'),
-            cursor,
-          ),
-      },
+      items: listPane('Inbox', items, rowOf, cursor, scrollers.items, focus === 'items'),
       details: {
         ...textPane('Details', details, scrollers.details),
         note: selected.command,

@@ -1,4 +1,4 @@
-import type { ChangeSet } from '../../base/changes/change-set.ts';
+import type { ChangeSet, Plan } from '../../base/changes/change-set.ts';
 import { CANNOT_UNDO, recoverJournal, skipUndo } from '../../base/changes/undo.ts';
 import { TendError } from '../../base/errors.ts';
 import { planLatestUndo, planSetup, preview } from '../../inbox/changes.ts';
@@ -21,6 +21,20 @@ export function approve(
     choices: ['Cancel', verb],
     isWide: true,
   });
+}
+
+/** Shows a plan with its warnings, and carries it out once it is approved. Gives whether it was. */
+export async function propose(
+  workbench: Workbench,
+  { set, summary, warnings }: Plan,
+  title: string,
+  verb: string,
+): Promise<boolean> {
+  const writes = set.changes.length > 0;
+  if (writes && !(await approve(workbench, set, title, verb, warnings))) return false;
+  await workbench.apply(set);
+  workbench.notify(summary.replace(/\.$/, ''), writes ? 'good' : 'strong');
+  return true;
 }
 
 export async function undo(workbench: Workbench, showFirst: boolean): Promise<void> {

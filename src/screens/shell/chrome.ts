@@ -2,8 +2,10 @@ import { type Command, keyName } from '../../ui/bindings.ts';
 import type { Dialog } from '../../ui/dialog.ts';
 import { clip, type Line, lineWidth, span, spread } from '../../ui/line.ts';
 import type { Screen } from '../screen.ts';
+import { TAB_KEYS } from './tabs.ts';
 
 const MIN_SUBJECT_WIDTH = 8;
+const NAME_LENGTHS = [Infinity, 20, 6, 3];
 
 /** `subject` is of the commit that git is replaying. */
 export function tabRow(
@@ -13,12 +15,20 @@ export function tabRow(
   subject: string | undefined,
   width: number,
 ): Line {
-  const tabs = screens.flatMap((screen, at): Line => {
-    const count = screen.count();
-    const label = `${at + 1} ${screen.title}${count > 0 ? ` ${count}` : ''}`;
-    return [screen === current ? span(`[${label}]`, 'title') : span(` ${label} `), span(' ')];
-  });
-  const [left, right] = [[span(' tend  ', 'strong'), ...tabs], [span(`${remarks.join(' · ')} `, 'strong')]];
+  const tabsWith = (letters: number): Line => [
+    span(' tend  ', 'strong'),
+    ...screens.flatMap((screen): Line => {
+      const count = screen.count();
+      const label = `${TAB_KEYS[screen.title]} ${screen === current ? screen.title : screen.title.slice(0, letters)}${count > 0 ? ` ${count}` : ''}`;
+      return [
+        screen === current ? span(`[${label}]`, 'title') : span(` ${label} `),
+        span(letters === Infinity ? ' ' : ''),
+      ];
+    }),
+  ];
+  const right = [span(`${remarks.join(' · ')} `, 'strong')];
+  // The other screens' names give way before the remarks do.
+  const left = NAME_LENGTHS.map(tabsWith).find((tabs) => lineWidth([...tabs, ...right]) < width) ?? tabsWith(1);
   const room = width - lineWidth([...left, ...right]) - 2;
   return spread(
     left,

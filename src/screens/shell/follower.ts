@@ -4,9 +4,12 @@ import { completeReviews, hasCutSide, needsHistory } from '../../engine/annotati
 import { isSameQuestion, type Review } from '../../engine/annotations/review/review.ts';
 import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
 import { openSources, type Sources } from '../../engine/graph/sources.ts';
+import type { ArtifactsReading } from '../../inbox/artifacts.ts';
 import { gatherInbox, type InboxItem } from '../../inbox/inbox.ts';
 import { hasSettledStore, hasStore, type Snapshot, snapshotStamp, takeSnapshot } from '../../inbox/snapshot.ts';
+import { ARTIFACTS, type SystemReading } from '../../inbox/systems.ts';
 import { CodeFollower } from './code-follower.ts';
+import { FolderFollower } from './folder-follower.ts';
 
 /** Long enough for the frame to be painted first. */
 const FILL_IN_DELAY_MS = 1;
@@ -20,6 +23,8 @@ export class Follower {
   sources: Sources | undefined;
   isSearchingHistory = false;
   readonly code: CodeFollower;
+  readonly artifacts: FolderFollower<ArtifactsReading>;
+  readonly systems: (Pick<FolderFollower<unknown>, 'isDue' | 'refresh'> & { reading: SystemReading | undefined })[];
   private readonly onChange: () => void;
   private readonly onError: (error: unknown) => void;
   private readonly recovered = new Map<string, Review>();
@@ -35,6 +40,9 @@ export class Follower {
       onChange();
     };
     this.code = new CodeFollower(first.repo, readOnly, { onProgress: onChange, onRead });
+    const { root } = first.repo;
+    this.artifacts = new FolderFollower(ARTIFACTS.paths(root), (previous) => ARTIFACTS.read(root, previous), onRead);
+    this.systems = [this.artifacts];
   }
 
   get isStale(): boolean {
@@ -49,7 +57,10 @@ export class Follower {
 
   /** Readings never overlap, so an older one cannot replace a newer. */
   refresh(): Promise<void> {
-    const read = async (): Promise<void> => this.adopt(await takeSnapshot(this.snapshot.repo, this.snapshot));
+    const read = async (): Promise<void> => {
+      await this.adopt(await takeSnapshot(this.snapshot.repo, this.snapshot));
+      for (const system of this.systems) if (system.reading) await system.refresh();
+    };
     this.reading = this.reading.then(read, read);
     return this.reading;
   }
@@ -75,6 +86,7 @@ export class Follower {
     if (snapshot.stamp !== this.snapshot.stamp) return;
     Object.assign(this, { inbox, sources, sourcesFor: place });
     this.onChange();
+    for (const system of this.systems) await system.refresh();
     if (!this.isSearchingHistory) return;
     await this.searchHistory(snapshot);
     this.publish(this.snapshot);
@@ -84,6 +96,7 @@ export class Follower {
     return gatherInbox(
       this.snapshot,
       hasSettledStore(this.snapshot) ? (this.code.catalog ?? this.code.problem) : undefined,
+      this.systems.flatMap(({ reading }) => reading?.items ?? []),
     );
   }
 

@@ -1,6 +1,7 @@
 import type { Binding } from '../../ui/bindings.ts';
 import type { Workbench } from '../screen.ts';
 import { undo } from './actions.ts';
+import { TAB_KEYS } from './tabs.ts';
 
 /** What only the shell's own keys do. */
 export interface ShellControls extends Workbench {
@@ -10,12 +11,10 @@ export interface ShellControls extends Workbench {
   quit(): unknown;
 }
 
-const TABS = ['Inbox', 'Review', 'Annotations'];
-
 export const shellKeys: Binding<ShellControls>[] = [
-  ...TABS.map(
-    (title, at): Binding<ShellControls> => ({
-      keys: [String(at + 1)],
+  ...Object.entries(TAB_KEYS).map(
+    ([title, key]): Binding<ShellControls> => ({
+      keys: [key],
       label: `go to ${title}`,
       run: (shell) => shell.goTo(title.toLowerCase()),
     }),

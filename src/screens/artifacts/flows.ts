@@ -1,0 +1,130 @@
+import { resolve } from 'node:path';
+import { attempt, TendError } from '../../base/errors.ts';
+import { readRemote } from '../../base/git/remote.ts';
+import { plural } from '../../base/text.ts';
+import type { GroupStatus } from '../../ia/catalog/status.ts';
+import { planExplorer, planIndex } from '../../ia/curation/indexes.ts';
+import { planNew } from '../../ia/curation/new-draft.ts';
+import { NotPublishable, planPublish } from '../../ia/curation/publish.ts';
+import { namesGuide, offeredCaptures, seedFromFile, seedFromLine, suggestedName } from '../../ia/curation/seed.ts';
+import { preview } from '../../inbox/changes.ts';
+import { patchText } from '../../ui/diff.ts';
+import { span } from '../../ui/line.ts';
+import { findingRow } from '../findings.ts';
+import { propose } from '../shell/actions.ts';
+import { benchInput } from './bench.ts';
+import { addSkeleton, freshLibrary, verdictOf } from './editing.ts';
+import type { ArtifactsModel } from './model.ts';
+import { isProblem } from './outline.ts';
+import { testsText } from './texts.ts';
+
+export async function newDraft(model: ArtifactsModel): Promise<void> {
+  const { workbench, state } = model;
+  const { root } = workbench.disk.snapshot.repo;
+  const seed = await workbench.fill({
+    title: 'New fault · 1 of 3',
+    text: 'Paste a log line that announces the fault, or give the path of a guide in Markdown.',
+    fields: [{ label: 'Line or guide', value: state.bench?.path ? '' : state.bench?.typed }],
+    read: ([typed = '']) => (namesGuide(typed) ? seedFromFile(resolve(root, typed), typed) : seedFromLine(typed)),
+  });
+  if (!seed) return;
+  const library = await freshLibrary(model);
+  const offered = offeredCaptures(seed);
+  const plan = await workbench.fill({
+    title: 'New fault · 2 of 3',
+    text: `Name the fault.${offered.length > 0 ? ' Each value below becomes a variable for the workflow. Clear the name of one that does not identify the fault, such as a counter.' : ''}`,
+    fields: [
+      { label: 'Name', value: suggestedName(seed) },
+      ...offered.map(({ name, value }) => ({ label: value, value: name })),
+    ],
+    read: ([name, ...variables]) =>
+      planNew(
+        library,
+        seed,
+        { name, captures: offered.flatMap((capture, at) => (variables[at] ? `${variables[at]}=${capture.name}` : [])) },
+        new Date(),
+      ),
+  });
+  if (!plan || !(await propose(workbench, plan, 'New fault · 3 of 3', 'Create the draft'))) return;
+  model.select(plan.result.folder);
+  model.show(({ kind }) => kind === 'workflow');
+  workbench.notify('Drafted: e edits, t tests and p publishes', 'good');
+}
+
+export async function bench(model: ArtifactsModel): Promise<void> {
+  const { workbench, state } = model;
+  const input = await workbench.fill({
+    title: 'Signature bench',
+    text: 'Paste a log line, or name a log file.',
+    fields: [{ label: 'Line or file', value: state.bench?.typed }],
+    read: ([typed = '']) => benchInput(workbench.disk.snapshot.repo.root, typed),
+  });
+  if (!input) return;
+  model.update({ bench: input });
+  model.show(({ kind }) => kind === 'bench');
+}
+
+/** Leads to what is next: the first problem, or tests for what is not covered. */
+export async function test(model: ArtifactsModel): Promise<void> {
+  await freshLibrary(model);
+  const { workbench, selected } = model;
+  if (!selected) return;
+  const { text, isGood } = verdictOf(selected);
+  if (!model.show(isProblem)) model.show(({ kind }) => kind === 'tests');
+  workbench.notify(text, isGood ? 'good' : 'bad');
+  if (!isGood || selected.coverage?.uncovered.length === 0 || workbench.readOnly) return;
+  const report = selected.results.length > 0 ? testsText(selected) : [span('This workflow has no tests.')];
+  if (await workbench.ask({ title: text, text: report, choices: ['Close', 'Write a test for each uncovered branch'] }))
+    await addSkeleton(model, 'tests');
+}
+
+export async function publish(model: ArtifactsModel, { group, name }: GroupStatus): Promise<void> {
+  const { workbench } = model;
+  const [library, remote] = await Promise.all([freshLibrary(model), readRemote(workbench.disk.snapshot.repo)]);
+  const plan = attempt(() => planPublish(library, { drafts: [group.folder], branch: true }, remote, new Date()));
+  if (plan instanceof NotPublishable) {
+    model.show(isProblem);
+    const text = plan.findings.flatMap((finding) => [...findingRow(finding), span('\n')]);
+    await workbench.ask({ title: `Not published: ${plural(plan.findings.length, 'error')}`, text });
+    return;
+  }
+  if (plan instanceof TendError) throw plan;
+  const { set, warnings = [], result } = plan;
+  const [{ alert_def_id: id = '', version = '', folder = '' } = {}] = result.published;
+  const commits = [
+    undefined,
+    undefined,
+    ...(set.commit && !workbench.disk.snapshot.git.operation ? [{ ...set.commit, branch: undefined }, set.commit] : []),
+  ];
+  const choice = await workbench.choose({
+    title: `Publish ${name} as ${id}, version ${version}?`,
+    text: [
+      span('✓ It is valid, and no test fails.\n', 'good'),
+      ...warnings.map((warning) => span(`- ${warning.replace(`${group.folder}/`, '')}\n`)),
+      span('\n'),
+      ...patchText(preview({ ...set, commit: undefined })),
+    ],
+    choices: [
+      'Cancel',
+      'Publish',
+      'Publish and commit',
+      `Publish and commit on the new branch ${set.commit?.branch}`,
+    ].slice(0, commits.length),
+    isWide: true,
+  });
+  if (choice === 0) return;
+  await workbench.apply({ ...set, commit: commits[choice] });
+  model.select(folder);
+  workbench.notify(`Published ${id} ${version}${commits[choice] ? ', and committed it' : ''}`, 'good');
+}
+
+export async function generate(model: ArtifactsModel, what: 'index' | 'explorer page'): Promise<void> {
+  const { workbench } = model;
+  const [library, remote] = await Promise.all([freshLibrary(model), readRemote(workbench.disk.snapshot.repo)]);
+  await propose(
+    workbench,
+    what === 'index' ? planIndex(library, remote, new Date()) : planExplorer(library, remote),
+    `Write the ${what}?`,
+    'Write it',
+  );
+}

@@ -1,0 +1,84 @@
+import { attempt, TendError } from '../base/errors.ts';
+import type { Dialog } from './dialog.ts';
+import type { Key } from './keys.ts';
+import { fit, type Line, lineWidth, type Size, span } from './line.ts';
+import { clamp, Scroller, type Window } from './scroller.ts';
+import { fieldLine, fieldWith, type TextField, textOf, typed } from './text-field.ts';
+import { wrap } from './wrap.ts';
+
+const MAX_LABEL_WIDTH = 24;
+
+export interface Form<Result> {
+  title: string;
+  text?: string;
+  fields: { label: string; value?: string }[];
+  /** Makes something of the trimmed answers. A TendError is shown, and the form stays open. */
+  read(answers: string[]): Result;
+}
+
+/** A few lines to fill in. */
+export class FormDialog<Result> implements Dialog {
+  readonly title: string;
+  readonly width = 96;
+  readonly hints: Dialog['hints'];
+  result: Result | undefined;
+  private readonly form: Form<Result>;
+  private readonly fields: TextField[];
+  private readonly scroller = new Scroller();
+  private cursor = 0;
+  private problem: string | undefined;
+
+  constructor(form: Form<Result>) {
+    this.form = form;
+    this.title = form.title;
+    this.fields = form.fields.map(({ value = '' }) => fieldWith(value));
+    const moving: Dialog['hints'] = form.fields.length > 1 ? [['Tab', 'next field']] : [];
+    this.hints = [['Enter', 'go on'], ...moving, ['Ctrl-U', 'clear'], ['Esc', 'cancel']];
+  }
+
+  heightAt(width: number): number {
+    return this.rowsAt(width).length;
+  }
+
+  body({ width, height }: Size): Window {
+    const rows = this.rowsAt(width);
+    const cursor = this.problem ? rows.length - 1 : rows.findIndex((row) => row.some(({ tone }) => tone === 'cursor'));
+    return this.scroller.following(rows.length, height, (at) => rows[at] ?? [], cursor);
+  }
+
+  press(key: Key): boolean {
+    const { fields, cursor } = this;
+    const step = { tab: 1, down: 1, 'shift+tab': -1, up: -1 }[key.name];
+    this.problem = undefined;
+    if (key.name === 'enter') return !key.batched && this.submit();
+    if (step) this.cursor = (cursor + step + fields.length) % fields.length;
+    else fields[cursor] = typed(fields[cursor] ?? fieldWith(''), key);
+    return key.name === 'escape';
+  }
+
+  private submit(): boolean {
+    const result = attempt(() => this.form.read(this.fields.map((field) => textOf(field).trim())));
+    if (result instanceof TendError)
+      this.problem = result.message.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+    else this.result = result;
+    return this.problem === undefined;
+  }
+
+  private rowsAt(width: number): Line[] {
+    const { text, fields } = this.form;
+    const indent = clamp(Math.max(...fields.map(({ label }) => lineWidth([span(label)]))), 0, MAX_LABEL_WIDTH) + 2;
+    const rows = this.fields.flatMap((field, at) => {
+      const isCurrent = at === this.cursor;
+      const label = [...fit([span(fields[at]?.label ?? '', isCurrent ? 'title' : 'dim')], indent - 2), span('  ')];
+      return wrap(isCurrent ? fieldLine(field) : [span(textOf(field))], width - indent).map((row, nth) => [
+        ...(nth === 0 ? label : [span(' '.repeat(indent))]),
+        ...row,
+      ]);
+    });
+    return [
+      ...(text ? [...wrap([span(text)], width), []] : []),
+      ...rows,
+      ...(this.problem ? [[], ...wrap([span(this.problem, 'bad')], width)] : []),
+    ];
+  }
+}
