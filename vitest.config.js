@@ -1,10 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+const usual = process.env.TEND_CORPUS ? 'test/corpus/*.corpus.ts' : 'test/**/*.test.{ts,tsx}';
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: [process.env.TEND_CORPUS ? 'test/corpus/*.corpus.ts' : 'test/**/*.test.{ts,tsx}'],
+    include: [mode === 'real' ? 'test/real/*.real.ts' : usual],
     setupFiles: ['test/support/isolate.ts'],
     // Stories start real programs, and one waits out a held lock.
     testTimeout: 90_000,
   },
-});
+}));

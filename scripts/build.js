@@ -16,6 +16,7 @@ const withoutDevtools = {
 
 rmSync('dist', { recursive: true, force: true });
 await build({
+  absWorkingDir: process.cwd(),
   entryPoints: ['src/main.ts'],
   outdir: 'dist',
   bundle: true,
@@ -34,6 +35,7 @@ await build({
   logLevel: 'warning',
 });
 await build({
+  absWorkingDir: process.cwd(),
   entryPoints: { explorer: 'src/ia/explorer/browser/main.ts' },
   outdir: 'dist',
   bundle: true,

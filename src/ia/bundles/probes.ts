@@ -23,7 +23,13 @@ function comparedIn(expression: Expression): [name: string, value: Json][] {
   const { operands } = expression;
   if (expression.kind !== 'compare') return operands.flatMap(comparedIn);
   const near = (value: Json): Json[] =>
-    typeof value === 'number' ? [value, value + 1, value - 1] : typeof value === 'boolean' ? [true, false] : [value];
+    typeof value === 'number'
+      ? [value, value + 1, value - 1]
+      : typeof value === 'boolean'
+        ? [true, false]
+        : value === null
+          ? [null]
+          : [value, 'other'];
   const values = operands.flatMap((operand) => (operand.kind === 'value' ? near(operand.value) : []));
   return operands.flatMap((operand) =>
     operand.kind === 'name'
@@ -60,11 +66,9 @@ export function combinations<Key, Value>(choices: [Key, Value[]][]): Map<Key, Va
 function examplesOf(template: string, outputs: Output[], scope: Scope, telling: Map<string, Json[]>): string[] {
   const filled = fillPattern(template, scope);
   const pattern = attempt(() => compilePattern('text' in filled ? filled.text : withDummies(template)));
-  const choices = outputs.flatMap(({ name, source }): [number, string[]][] => {
+  const choices = outputs.flatMap(({ name, source }): [number, (string | undefined)[]][] => {
     const group = outputSource(source);
-    return typeof group === 'number'
-      ? [[group, (telling.get(name) ?? []).flatMap((value) => asPythonText(value) ?? [])]]
-      : [];
+    return typeof group === 'number' ? [[group, (telling.get(name) ?? []).map((value) => asPythonText(value))]] : [];
   });
   return pattern instanceof TendError ? [] : combinations(choices).map((values) => exampleOf(pattern, values));
 }

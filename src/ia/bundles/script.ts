@@ -67,7 +67,7 @@ export class Script {
         ? { message: entry, time: Number.NaN }
         : { message: entry.message, time: Date.parse(entry.timestamp ?? '') },
     );
-    const newest = entries.reduce((latest, { time }) => Math.max(time, latest), -Infinity);
+    const newest = entries.reduce((latest, { time }) => (Number.isNaN(time) ? latest : Math.max(time, latest)), 0);
     return entries
       .filter(({ time }) => Number.isNaN(time) || newest - time <= seconds * 1000)
       .map(({ message }) => message)

@@ -53,7 +53,12 @@ function checkCheck(
 
 function checkAction(action: Action, path: Path, use: Use, report: Report): void {
   const { exec_cli: exec, config_cli: config, custom_action: custom, escalate } = action;
-  use([...placeholdersIn(JSON.stringify(action)), ...(escalate?.data?.vars ?? [])], path);
+  const usePlaceholders = (value: unknown, place: Path): void => {
+    if (typeof value === 'string') use(placeholdersIn(value), place);
+    else for (const [key, inner] of Object.entries(value ?? {})) usePlaceholders(inner, [...place, key]);
+  };
+  usePlaceholders(action, path);
+  use(escalate?.data?.vars ?? [], [...path, 'escalate', 'data', 'vars']);
   if (exec && /^\s*show\b/i.test(exec.command))
     report.warning(
       'show-in-exec',

@@ -3,8 +3,9 @@ import { withinTime } from '../../base/time-limit.ts';
 
 const NEWLINE = 10;
 const MAX_LINE_BYTES = 1024 * 1024;
-const BATCH_BYTES = 256 * 1024;
-const BATCH_LIMIT_MS = 2000;
+/** Small enough for V8's young heap, where a string costs least. */
+const BATCH_BYTES = 48 * 1024;
+const CHUNK_LIMIT_MS = 2000;
 /** Clues that start alike cost little more than one, and a longer clue excludes no more lines in practice. */
 const CLUE_LENGTH = 24;
 
@@ -34,10 +35,9 @@ class Clues {
     // The longest at a place is found first, and stands also for the clues that it starts with.
     const texts = [...this.probes.keys()].sort().reverse();
     for (const text of texts)
-      this.probes.set(
-        text,
-        texts.flatMap((other) => (text.startsWith(other) ? (this.probes.get(other) ?? []) : [])),
-      );
+      this.probes.set(text, [
+        ...new Set(texts.flatMap((other) => (text.startsWith(other) ? (this.probes.get(other) ?? []) : []))),
+      ]);
     this.regex = new RegExp(texts.map((text) => text.replace(/\W/g, '\\$&')).join('|'), ignoresCase ? 'gi' : 'g');
   }
 
@@ -47,26 +47,30 @@ class Clues {
     for (let match = probes.size > 0 && regex.exec(batch); match; match = regex.exec(batch)) {
       const start = batch.lastIndexOf('\n', match.index) + 1;
       const own = probes.get(regex.ignoreCase ? match[0].toLowerCase() : match[0]) ?? [];
-      found.set(start, [...new Set([...(found.get(start) ?? []), ...own])]);
+      const earlier = found.get(start);
+      found.set(start, earlier ? [...new Set([...earlier, ...own])] : own);
       regex.lastIndex = match.index + 1;
     }
   }
 }
 
-/** Whole lines, in pieces of a bounded size. */
-async function* batchesOf(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Buffer> {
+/** Whole lines, in pieces of about the batch size. Only a line that spans two chunks is copied. */
+async function* batchesOf(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Buffer[]> {
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; at += BATCH_BYTES) {
-      const bytes = Buffer.concat([rest, chunk.subarray(at, at + BATCH_BYTES)]);
-      const end = bytes.lastIndexOf(NEWLINE) + 1;
-      if (end > 0) yield bytes.subarray(0, end);
-      rest = bytes.subarray(end);
-      if (rest.length > MAX_LINE_BYTES)
-        throw new TendError('a line is over 1 MB long, so this is no log.', { place: { file: name } });
+    const batches: Buffer[] = [];
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE) + 1; end > start; ) {
+      batches.push(start === 0 ? Buffer.concat([rest, chunk.subarray(0, end)]) : chunk.subarray(start, end));
+      start = end;
+      end = chunk.indexOf(NEWLINE, start + BATCH_BYTES) + 1 || chunk.lastIndexOf(NEWLINE) + 1;
     }
+    rest = Buffer.concat([...(start === 0 ? [rest] : []), chunk.subarray(start)]);
+    if (rest.length > MAX_LINE_BYTES)
+      throw new TendError('a line is over 1 MB long, so this is no log.', { place: { file: name } });
+    yield batches;
   }
-  if (rest.length > 0) yield Buffer.concat([rest, Buffer.from('\n')]);
+  if (rest.length > 0) yield [Buffer.concat([rest, Buffer.from('\n')])];
 }
 
 /** Gives each line, in order, to the probes that it could interest, in theirs. Most lines are never decoded. Gives the count of lines. */
@@ -81,10 +85,13 @@ export async function sift(chunks: AsyncIterable<Buffer>, name: string, probes: 
     if (line === 0) requireText(batch, name);
     const found = new Map<number, number[]>();
     for (const sieve of sieves) sieve.collect(batch, found);
+    const starts = [...found.keys()].sort((a, b) => b - a);
+    let next = starts.pop() ?? -1;
     for (let start = 0, end = batch.indexOf('\n'); end >= 0; start = end + 1, end = batch.indexOf('\n', start)) {
       line++;
+      if (start !== next && always.length === 0) continue;
       const asked = found.get(start);
-      if (!asked && always.length === 0) continue;
+      if (asked) next = starts.pop() ?? -1;
       const text = bytes.toString('utf8', start, batch[end - 1] === '\r' ? end - 1 : end);
       for (const at of asked ? [...asked, ...always].sort((a, b) => a - b) : always) {
         current = probes[at];
@@ -92,8 +99,8 @@ export async function sift(chunks: AsyncIterable<Buffer>, name: string, probes: 
       }
     }
   };
-  for await (const bytes of batchesOf(chunks, name)) {
-    if (withinTime(BATCH_LIMIT_MS, () => siftBatch(bytes))) continue;
+  for await (const batches of batchesOf(chunks, name)) {
+    if (withinTime(CHUNK_LIMIT_MS, () => batches.forEach(siftBatch))) continue;
     throw new TendError(`${current?.name} runs away on this line. Remove the repetition inside a repetition.`, {
       rule: 'runaway-pattern',
       place: { file: name, line },

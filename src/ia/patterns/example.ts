@@ -5,8 +5,8 @@ import { treeOf } from './structure.ts';
 const CHARACTERS = [...'1x X.-_:/\n'];
 const MAX_REPEATS = 50;
 
-/** A text that the pattern is likely to match, with these values in its groups. Lookaround is not taken into account. */
-export function exampleOf(pattern: Pattern, values = new Map<number, string>()): string {
+/** A text that the pattern is likely to match, with these values in its groups, or with any where a group is only listed. Lookaround is not taken into account. */
+export function exampleOf(pattern: Pattern, values = new Map<number, string | undefined>()): string {
   const tree = treeOf(pattern);
   const groups: AST.CapturingGroup[] = [];
   visitRegExpAST(tree, { onCapturingGroupEnter: (group) => void groups.push(group) });

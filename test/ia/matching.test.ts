@@ -1,0 +1,138 @@
+import { expect, test } from 'vitest';
+import { readArtifact } from '../../src/ia/files/artifact.ts';
+import { readYaml } from '../../src/ia/files/yaml.ts';
+import { missOf } from '../../src/ia/matching/bench.ts';
+import { HeaderReader } from '../../src/ia/matching/log-line.ts';
+import { rulesOf } from '../../src/ia/matching/rules.ts';
+import { scanLog } from '../../src/ia/matching/scan.ts';
+import { FS, NETWORK } from '../support/artifacts.ts';
+
+const NOW = new Date('2026-06-01');
+const { metadata } = readYaml(NETWORK[FS], FS).data;
+
+function event(value, more = {}, type = 'regex') {
+  const parameters = value.includes('(\\S+)')
+    ? [{ type: 'extract_to_variable', name: 'port', source: 'match.group(1)' }]
+    : [];
+  return {
+    type: 'syslog',
+    path: 'syslog',
+    message_type: 'X',
+    message_sample: 'x',
+    match_count: 1,
+    match_period: 0,
+    evaluation: { type, value, parameters },
+    ...more,
+  };
+}
+
+/** A line is `SECONDS DEVICE TEXT`. */
+async function scan(events, lines, { logic = 'E1', window = 0, chunkBytes = 1e9 } = {}) {
+  const conditions = {
+    logic,
+    logic_lookback_time: window,
+    events: events.map((each, at) => ({ event: { id: `E${at + 1}`, ...each } })),
+  };
+  const artifact = readArtifact(FS, () => JSON.stringify({ schema_version: '0.0.1', metadata, conditions }));
+  const { rules, problems } = rulesOf([{ artifacts: [artifact] }]);
+  expect(problems).toEqual([]);
+  const log = Buffer.from(
+    lines.map((line) => line.replace(/^\d+/, (seconds) => new Date(seconds * 1000).toISOString())).join('\r\n'),
+  );
+  const chunks = Array.from({ length: Math.ceil(log.length / chunkBytes) }, (_, at) =>
+    log.subarray(at * chunkBytes, (at + 1) * chunkBytes),
+  );
+  const { faults } = await scanLog(chunks, 'log', rules, { now: NOW });
+  return faults.map(({ line, device, alert_vars, repeats, cleared }) =>
+    [line, device, ...Object.values(alert_vars), repeats, cleared].join(' '),
+  );
+}
+
+test('hits count for each device and set of values, in a window that includes both ends', async () => {
+  const thrice = [event('down (\\S+)', { match_count: 3, match_period: 60 })];
+  expect(
+    await scan(thrice, ['0 r1 down a', '30 r1 down a', '40 r2 down a', '50 r1 down b', '60 r1 down a', '61 r1 down a']),
+  ).toEqual(['5 r1 a 1 false']);
+  expect(await scan(thrice, ['0 r1 down a', '30 r1 down a', '61 r1 down a'])).toEqual([]);
+});
+
+test('AND needs both events in the window, in either order, and agreeing on what they share', async () => {
+  const events = [event('down (\\S+)'), event('dim (\\S+)')];
+  const lines = ['0 r1 down a', '5 r1 dim b', '10 r1 dim a', '15 r1 down b', '100 r1 down c', '111 r1 dim c'];
+  expect(await scan(events, lines, { logic: 'E1 AND E2', window: 10 })).toEqual(['3 r1 a 0 false', '4 r1 b 0 false']);
+});
+
+test('NOT binds tighter than AND, and AND tighter than OR', async () => {
+  const events = [event('down'), event('planned'), event('fire')];
+  const lines = ['0 r1 planned', '5 r1 down', '0 r2 down', '0 r3 planned', '1 r3 fire'];
+  expect(await scan(events, lines, { logic: 'E1 AND NOT E2 OR E3', window: 10 })).toEqual([
+    '3 r2 0 false',
+    '5 r3 0 false',
+  ]);
+});
+
+test('a clear has to name the same values, on the same device, in time', async () => {
+  const events = [event('down (\\S+)', { clear_event: { pattern: 'up {{ port }}$', lookback_period: 60 } })];
+  const lines = [
+    '0 r1 down 1.1',
+    '1 r1 up 1x1',
+    '2 r2 up 1.1',
+    '3 r1 down 1.1',
+    '63 r1 up 1.1',
+    '70 r1 down 1.1',
+    '131 r1 up 1.1',
+  ];
+  expect(await scan(events, lines)).toEqual(['1 r1 1.1 1 true', '6 r1 1.1 0 false']);
+});
+
+test('exact matches and thresholds', async () => {
+  expect(
+    await scan([event('Fan (1) lost', {}, 'exact-match')], ['0 r1 Fan (1) lost ', '1 r2 Fan (1) lost again']),
+  ).toEqual(['1 r1 0 false']);
+  const hot = {
+    ...event(''),
+    type: 'telemetry-gauge',
+    path: 'temp',
+    evaluation: { type: 'threshold', operator: 'gte', threshold_value: 80 },
+  };
+  expect(await scan([hot], ['0 r1 temp=79.5', '1 r2 temp=80', '2 r3 fans=9000'])).toEqual(['2 r2 0 false']);
+});
+
+test.each([1, 7, 50_000, 1e9])(
+  'chunks of %i bytes lose no line, no character and no line number',
+  async (chunkBytes) => {
+    const noise = Array(chunkBytes < 10 ? 3 : 3000).fill('0 r1 nothing to see in this line');
+    expect(
+      await scan([event('(?i)DOWN (\\S+)$')], [...noise, '1 r1 down é😀', ...noise, '2 r1 Down b'], { chunkBytes }),
+    ).toEqual([`${noise.length + 1} r1 é😀 0 false`, `${2 * noise.length + 2} r1 b 0 false`]);
+  },
+);
+
+test('a runaway pattern is named with its line', async () => {
+  await expect(scan([event('(a+)+$')], ['0 r1 b', `1 r1 ${'a'.repeat(60)}!`])).rejects.toThrow(
+    `log:2: the pattern of E1 in ${FS} runs away`,
+  );
+});
+
+test.each([
+  ['<34>Mar  1 08:15:40 edge-1 bgpd[1]: x', '2026-03-01T08:15:40.000Z', 'edge-1'],
+  ['<165>1 2026-03-01T10:15:40.25+02:00 edge-1.example bgpd 1 - - x', '2026-03-01T08:15:40.250Z', 'edge-1.example'],
+  ['RP/0/RP0/CPU0:Mar  1 08:15:40.123 UTC: bgp[1]: %X-1-Y : x', '2026-03-01T08:15:40.123Z', undefined],
+  ['000123: edge-1: *Mar  1 2025 08:15:40.123: %X-1-Y: x', '2025-03-01T08:15:40.123Z', 'edge-1'],
+  ['2025 Mar  1 08:15:40 leaf-1 %X-1-Y: x', '2025-03-01T08:15:40.000Z', 'leaf-1'],
+  ['2026/03/01 08:15:40 BGP: [PXVXG-TFNNT] %ADJCHANGE: x', '2026-03-01T08:15:40.000Z', undefined],
+])('%s has its time and device', (line, time, device) => {
+  expect(new HeaderReader(NOW).read(line)).toMatchObject({ time: Date.parse(time), device });
+});
+
+test('December runs into January', () => {
+  const headers = new HeaderReader(NOW);
+  const [before, after] = ['Dec 31 23:59:59 r1 x', 'Jan  1 00:00:01 r1 x'].map((line) => headers.read(line).time);
+  expect(after - before).toBe(2000);
+});
+
+test('a miss says how far the pattern got, also inside a group', () => {
+  const [pattern, line] = ['port (\\d+ is (up|down))!', 'x port 12 is dark'];
+  const { patternEnd, start, end } = missOf('E1', pattern, line);
+  expect([pattern.slice(0, patternEnd), line.slice(start, end)]).toEqual(['port (\\d+ is (up|d', 'port 12 is d']);
+});
