@@ -15,7 +15,7 @@ test('in a clean checkout the Inbox opens first, and leads to the review', async
 
 test('a repository with no store says what the screens are for', async () => {
   const screen = await openTend(new TestRepo());
-  await screen.sees('has no annotation store');
+  await screen.sees('Merges, stale notes');
   await screen.act('2', 'When a merge or rebase stops');
 });
 

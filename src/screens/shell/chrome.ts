@@ -5,6 +5,7 @@ import type { Screen } from '../screen.ts';
 import { TAB_KEYS } from './tabs.ts';
 
 const MIN_SUBJECT_WIDTH = 8;
+const SUBJECT_START = 16;
 const NAME_LENGTHS = [Infinity, 20, 6, 3];
 
 /** `subject` is of the commit that git is replaying. */
@@ -27,8 +28,9 @@ export function tabRow(
     }),
   ];
   const right = [span(`${remarks.join(' · ')} `, 'strong')];
-  // The other screens' names give way before the remarks do.
-  const left = NAME_LENGTHS.map(tabsWith).find((tabs) => lineWidth([...tabs, ...right]) < width) ?? tabsWith(1);
+  // The other screens' names give way before the remarks and the start of the subject do.
+  const kept = subject ? Math.min(subject.length, SUBJECT_START) + 2 : 1;
+  const left = NAME_LENGTHS.map(tabsWith).find((tabs) => lineWidth([...tabs, ...right]) + kept <= width) ?? tabsWith(1);
   const room = width - lineWidth([...left, ...right]) - 2;
   return spread(
     left,
