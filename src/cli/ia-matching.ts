@@ -1,10 +1,10 @@
 import { text as readAll } from 'node:stream/consumers';
 import { TendError } from '../base/errors.ts';
 import { plainText, plural } from '../base/text.ts';
+import { writeYaml } from '../base/yaml.ts';
 import { numberOf } from '../ia/files/library.ts';
 import { DRAFTS, PUBLISHED } from '../ia/files/places.ts';
 import { Reader } from '../ia/files/reader.ts';
-import { writeYaml } from '../ia/files/yaml.ts';
 import type { Fault } from '../ia/matching/detector.ts';
 import { openLog } from '../ia/matching/log-file.ts';
 import { lookUpFault } from '../ia/matching/lookup.ts';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { readYaml } from '../../src/base/yaml.ts';
 import { checkLibrary } from '../../src/ia/checks/library.ts';
 import { loadLibrary } from '../../src/ia/files/library.ts';
 import { Reader } from '../../src/ia/files/reader.ts';
-import { readYaml } from '../../src/ia/files/yaml.ts';
 import { BGP, FS, NETWORK, RAW, RG, replaced, TESTS } from '../support/artifacts.ts';
 import { temporaryFolder } from '../support/repo.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { readYaml, writeYaml } from '../../src/base/yaml.ts';
+import { withItems, withValue } from '../../src/base/yaml-edits.ts';
 import { patternFor, readSample } from '../../src/ia/curation/captures.ts';
-import { withItems, withValue } from '../../src/ia/curation/yaml-edits.ts';
-import { readYaml, writeYaml } from '../../src/ia/files/yaml.ts';
 import { compilePattern } from '../../src/ia/patterns/python-regex.ts';
 
 test.each([

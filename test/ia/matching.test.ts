@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { readYaml } from '../../src/base/yaml.ts';
 import { readArtifact } from '../../src/ia/files/artifact.ts';
-import { readYaml } from '../../src/ia/files/yaml.ts';
 import { missOf } from '../../src/ia/matching/bench.ts';
 import { HeaderReader } from '../../src/ia/matching/log-line.ts';
 import { rulesOf } from '../../src/ia/matching/rules.ts';

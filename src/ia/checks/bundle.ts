@@ -1,6 +1,6 @@
+import type { Path } from '../../base/yaml.ts';
 import type { Artifact } from '../files/artifact.ts';
 import { type Library, referencedBy } from '../files/library.ts';
-import type { Path } from '../files/yaml.ts';
 import type { Bundle, Test } from '../schemas/bundle.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { checksIn, type Workflow } from '../schemas/workflow.ts';

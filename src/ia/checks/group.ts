@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Finding } from '../../base/findings.ts';
+import type { Path } from '../../base/yaml.ts';
 import type { Artifact } from '../files/artifact.ts';
 import { type Group, memberOf, numberOf } from '../files/library.ts';
-import type { Path } from '../files/yaml.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 
 const MEMBERS = { FS: 'signature', RAW: 'workflow', RG: 'guide' } as const;

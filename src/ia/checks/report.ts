@@ -1,7 +1,7 @@
 import { attempt, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
+import type { Path } from '../../base/yaml.ts';
 import type { Artifact } from '../files/artifact.ts';
-import type { Path } from '../files/yaml.ts';
 
 type Add = (rule: string, place: Path | number, message: string) => void;
 

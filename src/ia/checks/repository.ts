@@ -1,11 +1,11 @@
 import { attempt, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { equal, type Json, own, parseOrUndefined } from '../../base/json.ts';
+import type { Path } from '../../base/yaml.ts';
 import { indexOf } from '../catalog/entries.ts';
 import type { Artifact, Kind } from '../files/artifact.ts';
 import { artifactsOf, type Library } from '../files/library.ts';
 import { INDEX_JSON, PUBLISHED } from '../files/places.ts';
-import type { Path } from '../files/yaml.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 
 /** Where health artifacts name others. `*` is each item of a list. */

@@ -1,4 +1,4 @@
-import type { Path } from '../files/yaml.ts';
+import type { Path } from '../../base/yaml.ts';
 import { type Action, actionsOf, type Branch, type Workflow } from '../schemas/workflow.ts';
 import { isDefault } from '../workflow/conditions.ts';
 import type { Report } from './report.ts';

@@ -1,4 +1,4 @@
-import type { Path } from '../files/yaml.ts';
+import type { Path } from '../../base/yaml.ts';
 import { placeholdersIn, withDummies } from '../patterns/placeholders.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { type Action, checksIn, outputsIn, type Validation, type Workflow } from '../schemas/workflow.ts';

@@ -1,11 +1,11 @@
 import { attempt, TendError } from '../../base/errors.ts';
 import { own, parseOrUndefined } from '../../base/json.ts';
 import { dayOf, plainText, styledLike } from '../../base/text.ts';
+import { withValue } from '../../base/yaml-edits.ts';
 import { metadataOf } from '../files/artifact.ts';
 import type { Files } from '../files/basis.ts';
 import { type Group, type Library, memberOf, numberOf } from '../files/library.ts';
 import { INDEX_JSON } from '../files/places.ts';
-import { withValue } from './yaml-edits.ts';
 
 /** Only after a known prefix and before no digit, so that a counter in a device's output survives. */
 export const PLACEHOLDER_ID = /(?<![A-Za-z0-9])(AD|FS|RAW|RG)000000(?!\d)/g;

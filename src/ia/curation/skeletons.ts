@@ -2,14 +2,14 @@ import type { Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { plural, unusedName } from '../../base/text.ts';
+import { type Path, readYaml } from '../../base/yaml.ts';
+import { withItems } from '../../base/yaml-edits.ts';
 import { namesDefinedBy } from '../checks/workflow.ts';
 import { branchPath, stepPath } from '../checks/workflow-flow.ts';
 import { type Group, type Library, memberOf, numberOf } from '../files/library.ts';
-import { type Path, readYaml } from '../files/yaml.ts';
 import { type Action, type Branch, outputsIn, type Step, type Workflow } from '../schemas/workflow.ts';
 import { isDefault } from '../workflow/conditions.ts';
 import { testSkeletons } from './test-skeletons.ts';
-import { withItems } from './yaml-edits.ts';
 
 /** Where the new part is, for an editor. */
 export type Skeleton = Plan<{ file: string; line: number; added: string[] }>;

@@ -3,11 +3,11 @@ import { writing } from '../../base/changes/work-files.ts';
 import { attempt, TendError } from '../../base/errors.ts';
 import { countOf } from '../../base/findings.ts';
 import { plural, shellQuote } from '../../base/text.ts';
+import { writeYaml } from '../../base/yaml.ts';
+import { withValue } from '../../base/yaml-edits.ts';
 import { type GroupStatus, listedGroups, statusOf } from '../catalog/status.ts';
 import { type Library, slugOf } from '../files/library.ts';
 import { CONFIG, RESEARCH } from '../files/places.ts';
-import { writeYaml } from '../files/yaml.ts';
-import { withValue } from './yaml-edits.ts';
 
 const RESEARCH_SERVERS = ['cisco-support', 'cisco-docs'];
 const CLIENT_SETTINGS = ['opencode.json', 'opencode.jsonc', '.mcp.json', '.vscode/mcp.json'];

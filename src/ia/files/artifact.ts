@@ -2,12 +2,13 @@ import type { z } from 'zod';
 import { attempt, TendError } from '../../base/errors.ts';
 import { type Finding, findingFrom } from '../../base/findings.ts';
 import { isObject, type Json, type MaybeJson, own } from '../../base/json.ts';
+import { schemaFindings } from '../../base/schema-messages.ts';
+import { type Path, readYaml, type YamlFile } from '../../base/yaml.ts';
 import { type Bundle, bundleSchema, runnableBundleSchema } from '../schemas/bundle.ts';
+import { OLDER_SPELLINGS } from '../schemas/older.ts';
 import { type Signature, signatureSchema } from '../schemas/signature.ts';
 import { type Workflow, workflowSchema } from '../schemas/workflow.ts';
 import { type Guide, readGuide } from './guide.ts';
-import { schemaFindings } from './schema-messages.ts';
-import { type Path, readYaml, type YamlFile } from './yaml.ts';
 
 export const TYPES = {
   FS: { key: 'fault_signature', label: 'Fault Signature' },
@@ -74,7 +75,7 @@ function withContent(artifact: Artifact, yaml: YamlFile): Artifact {
   const { file, findings, findingAt } = artifact;
   const parsed = <Value>(schema: z.ZodType<Value>): Value | undefined => {
     const { data, error } = schema.safeParse(yaml.data);
-    if (error) for (const finding of schemaFindings(error, yaml, file)) findings.push(finding);
+    if (error) for (const finding of schemaFindings(error, yaml, file, OLDER_SPELLINGS)) findings.push(finding);
     return data;
   };
   for (const { key, ...position } of yaml.duplicateKeys) {

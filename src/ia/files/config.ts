@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { attempt, TendError } from '../../base/errors.ts';
 import { type Finding, findingFrom } from '../../base/findings.ts';
+import { schemaFindings } from '../../base/schema-messages.ts';
+import { readYaml } from '../../base/yaml.ts';
 import { CONFIG } from './places.ts';
 import type { Reader } from './reader.ts';
-import { schemaFindings } from './schema-messages.ts';
-import { readYaml } from './yaml.ts';
 
 // Real files carry more keys than these, and leave unused ones empty.
 const text = z.coerce.string().nullish();

@@ -1,12 +1,12 @@
 import type { Finding } from '../../base/findings.ts';
 import { plural } from '../../base/text.ts';
+import type { Path } from '../../base/yaml.ts';
 import type { TestResult } from '../../ia/bundles/run.ts';
 import { hasFailed } from '../../ia/bundles/suite.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { stepPath } from '../../ia/checks/workflow-flow.ts';
 import type { Artifact } from '../../ia/files/artifact.ts';
 import { memberOf } from '../../ia/files/library.ts';
-import type { Path } from '../../ia/files/yaml.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { findingRow } from '../findings.ts';
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, isScalar, isSeq, type Node } from 'yaml';
-import { refusal } from '../../base/errors.ts';
-import type { Json } from '../../base/json.ts';
-import { documentOf, type Path, readYaml, writeYaml } from '../files/yaml.ts';
+import { refusal } from './errors.ts';
+import type { Json } from './json.ts';
+import { documentOf, type Path, readYaml, writeYaml } from './yaml.ts';
 
 // Edits splice the text. Printing the document again would move comments and change quotes and indentation.
 
@@ -30,35 +30,37 @@ function checked(edited: string | undefined, file: string, expected: unknown): s
   throw refusal(`${file}: this part uses anchors or a layout that tend cannot edit safely. Edit it by hand.`);
 }
 
-function inline(value: Json, like: Node): string {
+type Writer = (value: unknown) => string;
+
+function inline(value: Json, like: Node, write: Writer): string {
   const type = isScalar(like) ? like.type : undefined;
   if (typeof value !== 'string' || type === 'QUOTE_DOUBLE' || value.includes('\n')) return JSON.stringify(value);
-  return type === 'QUOTE_SINGLE' ? `'${value.replaceAll("'", "''")}'` : writeYaml(value).trimEnd();
+  return type === 'QUOTE_SINGLE' ? `'${value.replaceAll("'", "''")}'` : write(value).trimEnd();
 }
 
-function setIn(text: string, path: string[], value: Json): string | undefined {
+function setIn(text: string, path: string[], value: Json, write: Writer): string | undefined {
   const document = documentOf(text);
   const depth =
     [...path.keys(), path.length].findLast((length) => isNode(document.getIn(path.slice(0, length), true))) ?? 0;
   const node = document.getIn(path.slice(0, depth), true);
   const missing = path.slice(depth).reduceRight<Json>((inner, key) => ({ [key]: inner }), value);
-  if (!isNode(node)) return `${text.replace(/[^\n]$/, '$&\n')}${writeYaml(missing)}`;
+  if (!isNode(node)) return `${text.replace(/[^\n]$/, '$&\n')}${write(missing)}`;
   const { start, end, column } = rangeOf(text, node);
   if (depth === path.length || (isScalar(node) && node.value === null)) {
     const gap = (side: string | undefined): string => (start === end && /\S/.test(side ?? '') ? ' ' : '');
-    return splice(text, start, end, gap(text[start - 1]) + inline(missing, node) + gap(text[end]));
+    return splice(text, start, end, gap(text[start - 1]) + inline(missing, node, write) + gap(text[end]));
   }
   if (!isMap(node)) return undefined;
   return node.flow
     ? splice(text, start + 1, start + 1, JSON.stringify(missing).slice(1, -1) + (node.items.length > 0 ? ', ' : ''))
-    : below(text, node, column, writeYaml(missing));
+    : below(text, node, column, write(missing));
 }
 
 /** The text with this value at the path, in the quotes that the old value had. */
-export function withValue(text: string, file: string, path: string[], value: Json): string {
+export function withValue(text: string, file: string, path: string[], value: Json, write: Writer = writeYaml): string {
   const set = (data: Json | undefined, [key, ...rest]: string[]): Json =>
     key === undefined ? value : { ...(data as object), [key]: set((data as Record<string, Json> | null)?.[key], rest) };
-  return checked(setIn(text, path, value), file, set(readYaml(text, file).data, path));
+  return checked(setIn(text, path, value, write), file, set(readYaml(text, file).data, path));
 }
 
 /** The text with these items in the list at the path: from position `at`, or else at its end. */

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import type { Finding } from '../../base/findings.ts';
-import { isObject, type Json, type MaybeJson, own } from '../../base/json.ts';
+import type { Finding } from './findings.ts';
+import { isObject, type Json, type MaybeJson, own } from './json.ts';
 import type { Path, YamlFile } from './yaml.ts';
 
 interface SchemaProblem {
@@ -20,22 +20,11 @@ const TYPE_NAMES: Record<string, string> = {
 };
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
-/** Spellings from the format's early documents, with what replaced them. */
-const OLDER_KEYS = new Map([
-  [
-    'extraction_parameter',
-    'Write evaluation.parameters: [{type: extract_to_variable, name, source: "match.group(1)"}]',
-  ],
-  ['corresponding_rg', 'Remove it: a guide is linked by its number'],
-  ['rg_ref', 'Remove it: a guide is linked by its number'],
-  ['evaluation', 'Each item of events needs the wrapper "- event:"'],
-]);
-const OLDER_VALUES = new Map([
-  ['state_counter', 'telemetry-counter'],
-  ['metric', 'telemetry-gauge'],
-  ['ROUTING', 'BGP or ROUTE_PROCESSOR'],
-  ['SYSTEM', 'CHASSIS or CONTROLLER'],
-]);
+/** Keys that a format once had, with advice, and values with what replaced them. */
+export interface OlderSpellings {
+  keys: Map<string, string>;
+  values: Map<string, string>;
+}
 
 function valueAt(data: Json, path: Path): MaybeJson {
   return path.reduce<MaybeJson>(
@@ -55,7 +44,7 @@ function wrongType(name: string, expected: string, value: MaybeJson): string {
   return expected === 'string' && typeof value !== 'object' ? `${rule}: put it in quotes` : rule;
 }
 
-function describeIssue(issue: z.core.$ZodIssue, data: Json, above: Path): SchemaProblem[] {
+function describeIssue(issue: z.core.$ZodIssue, data: Json, above: Path, older?: OlderSpellings): SchemaProblem[] {
   const path = [...above, ...issue.path];
   const name = path.findLast((step) => typeof step === 'string')?.toString() ?? 'the file';
   const value = valueAt(data, path);
@@ -64,12 +53,12 @@ function describeIssue(issue: z.core.$ZodIssue, data: Json, above: Path): Schema
       return issue.keys.map((key) => ({
         path: [...path, key],
         ofKey: true,
-        message: [`unknown key "${key}"`, OLDER_KEYS.get(key)].filter(Boolean).join('. '),
+        message: [`unknown key "${key}"`, older?.keys.get(key)].filter(Boolean).join('. '),
       }));
     case 'invalid_type':
       return [{ path, message: wrongType(name, issue.expected, value) }];
     case 'invalid_value': {
-      const current = OLDER_VALUES.get(String(value));
+      const current = older?.values.get(String(value));
       const rule = current
         ? `"${value}" is an older spelling. Write ${current}`
         : `${name} must be one of ${issue.values.join(', ')}`;
@@ -90,7 +79,7 @@ function describeIssue(issue: z.core.$ZodIssue, data: Json, above: Path): Schema
         issues.every((inner) => inner.path.length > 0 || inner.code !== 'invalid_type'),
       );
       if (meant && (isObject(value) || Array.isArray(value)))
-        return meant.flatMap((inner) => describeIssue(inner, data, path));
+        return meant.flatMap((inner) => describeIssue(inner, data, path, older));
       return [
         { path, message: value === undefined ? `${name} is required` : `${name} cannot hold this kind of value` },
       ];
@@ -100,9 +89,14 @@ function describeIssue(issue: z.core.$ZodIssue, data: Json, above: Path): Schema
   }
 }
 
-export function schemaFindings(error: z.ZodError, { data, positionOf }: YamlFile, file: string): Finding[] {
+export function schemaFindings(
+  error: z.ZodError,
+  { data, positionOf }: YamlFile,
+  file: string,
+  older?: OlderSpellings,
+): Finding[] {
   return error.issues
-    .flatMap((issue) => describeIssue(issue, data, []))
+    .flatMap((issue) => describeIssue(issue, data, [], older))
     .map(({ path, message, ofKey }) => ({
       severity: 'error',
       rule: 'schema',

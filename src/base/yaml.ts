@@ -1,6 +1,6 @@
 import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Tags, visit } from 'yaml';
-import { TendError } from '../../base/errors.ts';
-import type { Json } from '../../base/json.ts';
+import { TendError } from './errors.ts';
+import type { Json } from './json.ts';
 
 export type Path = readonly PropertyKey[];
 
