@@ -35,6 +35,8 @@ const IDLE_SIGNAL = process.env.TEND_SIGNAL_IDLE ? '\x1b]7777;idle\x1b\\' : '';
 export interface Launch {
   snapshot: Snapshot;
   screen: string | undefined;
+  /** The folder of another vault than the repository's own. */
+  vault?: string;
   readOnly: boolean;
 }
 
@@ -53,7 +55,7 @@ class Shell implements ShellControls {
   private isPaintDue = false;
   private hasNewKeys = false;
 
-  constructor({ snapshot, screen, readOnly }: Launch) {
+  constructor({ snapshot, screen, vault, readOnly }: Launch) {
     this.readOnly = readOnly;
     this.input = new Input({
       dispatch: (key) => this.dispatch(key),
@@ -65,6 +67,7 @@ class Shell implements ShellControls {
       () => this.follow(),
       (error) => this.mention(error),
       readOnly,
+      vault,
     );
     const [inbox, review] = [new InboxScreen(this), new ReviewScreen(this)];
     const artifacts = new LazyScreen(
@@ -72,7 +75,12 @@ class Shell implements ShellControls {
       () => this.disk.artifacts.reading?.needingWork ?? 0,
       async () => (await import('./screens/artifacts/screen.ts')).openArtifacts(this),
     );
-    this.screens = [inbox, review, new AnnotationsScreen(this), artifacts];
+    const kb = new LazyScreen(
+      'KB',
+      () => this.disk.kb.reading?.needingWork ?? 0,
+      async () => (await import('./screens/kb/screen.ts')).openKb(this),
+    );
+    this.screens = [inbox, review, new AnnotationsScreen(this), artifacts, kb];
     review.follow();
     const stoppedOnStore =
       hasStore(snapshot) &&

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { annotationsKeys } from '../src/screens/annotations/keys.ts';
 import { artifactsKeys } from '../src/screens/artifacts/keys.ts';
 import { inboxKeys } from '../src/screens/inbox/keys.ts';
+import { kbKeys } from '../src/screens/kb/keys.ts';
 import { reviewKeys } from '../src/screens/review/keys.ts';
 import { shellKeys } from '../src/screens/shell/keys.ts';
 import { keyName } from '../src/ui/bindings.ts';
@@ -30,6 +31,7 @@ test('docs/keys.md matches the key tables', async () => {
     section('Inbox', inboxKeys) +
     section('Review', reviewKeys) +
     section('Annotations', annotationsKeys) +
-    section('Artifacts', artifactsKeys);
+    section('Artifacts', artifactsKeys) +
+    section('KB', kbKeys);
   await expect(page).toMatchFileSnapshot('../docs/keys.md');
 });

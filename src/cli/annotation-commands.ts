@@ -1,12 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { add, DRY_RUN, handle, STRICT } from './define.ts';
+import { type Command, Option } from 'commander';
+import { add, addScreenGroup, DRY_RUN, STRICT, wholeNumber } from './define.ts';
 
 const SCOPE = ['--scope <scope>', 'only this folder, package (pkg:NAME) or id'] as const;
-
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
-  return Number(text);
-}
 
 function paged(command: Command): Command {
   return command
@@ -99,20 +94,12 @@ function addNoteCommands(group: Command): void {
 }
 
 export function addAnnotations(program: Command): void {
-  const group = program
-    .command('annotations')
-    .description('read, write, merge and validate the notes on modules')
-    .usage('[options] [command]')
-    .argument('[command]', 'without one, it opens the Annotations screen');
-  handle(group, 'tend annotations queue --limit 10', async () => async (options, unknown) => {
-    const { openScreen, unknownCommand } = await import('./workbench.ts');
-    if (unknown !== undefined)
-      throw unknownCommand(
-        unknown,
-        group.commands.map((command) => `annotations ${command.name()}`),
-      );
-    return openScreen(options, 'annotations');
-  });
+  const group = addScreenGroup(
+    program,
+    'annotations',
+    'read, write, merge and validate the notes on modules',
+    'tend annotations queue --limit 10',
+  );
   const handlers = () => import('./annotations.ts');
   addNoteCommands(group);
 

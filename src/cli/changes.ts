@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { applyOutsideGit } from '../base/changes/apply.ts';
 import type { ChangeSet, Plan } from '../base/changes/change-set.ts';
 import { unifiedDiff } from '../base/changes/preview.ts';
 import { refusal } from '../base/errors.ts';
@@ -11,10 +12,13 @@ function printDiff(set: ChangeSet): void {
   print(preview(set).flatMap(unifiedDiff));
 }
 
+/** A repository, or a folder outside git. */
+export type Target = Repo | { root: string };
+
 /** Applies the set, or with `--dry-run` prints it. */
-export async function carryOut(repo: Repo, set: ChangeSet, options: Options): Promise<void> {
+export async function carryOut(target: Target, set: ChangeSet, options: Options): Promise<void> {
   requireWritable(options);
-  if (!options.dryRun) return apply(repo, set);
+  if (!options.dryRun) return 'gitDir' in target ? apply(target, set) : applyOutsideGit(target.root, set);
   if (!options.json) printDiff(set);
   say('Dry run: nothing was written.');
 }
@@ -46,7 +50,7 @@ export function changeReport(set: ChangeSet, { dryRun }: Options): object {
 
 /** Carries out a plan and reports on it. With `asksFirst`, its diff has to be approved. */
 export async function runPlan(
-  repo: Repo,
+  target: Target,
   { set, summary, warnings = [], result }: Plan,
   options: Options,
   asksFirst = false,
@@ -54,7 +58,7 @@ export async function runPlan(
   const writes = set.changes.length > 0;
   if (writes && asksFirst) await requireApproval(set, options, warnings);
   else for (const warning of warnings) say(warning);
-  if (writes) await carryOut(repo, set, options);
+  if (writes) await carryOut(target, set, options);
   if (options.json) printJson({ ...result, warnings, ...changeReport(set, options) });
   if (!writes || !options.dryRun) say(summary);
   return 0;

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { Options } from './options.ts';
 import type { ExitCode } from './output.ts';
 
@@ -7,6 +7,20 @@ export type Handler = (options: Options, ...args: string[]) => Promise<ExitCode>
 export const DRY_RUN = ['--dry-run', 'show the change and write nothing'] as const;
 export const YES = ['-y, --yes', 'do not ask'] as const;
 export const STRICT = ['--strict', 'fail on warnings too'] as const;
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const commaList = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean),
+];
+
+export function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
 
 /** Handlers are imported when they run, so that each command loads only what it needs. */
 export function handle(command: Command, example: string, load: () => Promise<Handler>): Command {
@@ -23,4 +37,21 @@ export function add(
   load: () => Promise<Handler>,
 ): Command {
   return handle(parent.command(usage).description(description), example, load);
+}
+
+/** A group of commands that, named alone, opens its screen. */
+export function addScreenGroup(program: Command, name: string, description: string, example: string): Command {
+  const group = program
+    .command(name)
+    .description(description)
+    .usage('[options] [command]')
+    .argument('[command]', 'without one, it opens the screen');
+  return handle(group, example, async () => async (options, unknown) => {
+    const { openScreen, unknownCommand } = await import('./workbench.ts');
+    if (unknown === undefined) return openScreen(options, name);
+    throw unknownCommand(
+      unknown,
+      group.commands.map((command) => `${name} ${command.name()}`),
+    );
+  });
 }

@@ -1,6 +1,7 @@
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { applyOutsideGit } from '../base/changes/apply.ts';
 import { writeWorkFile } from '../base/changes/work-files.ts';
 import { readText } from '../base/files.ts';
 import { writeLocalConfig } from '../base/git/config.ts';
@@ -15,6 +16,11 @@ import { ignoringDrafts } from '../ia/curation/drafts.ts';
 import { indexChanges } from '../ia/curation/indexes.ts';
 import { loadLibrary } from '../ia/files/library.ts';
 import { Reader } from '../ia/files/reader.ts';
+import { planFixes } from '../kb/curation/fixes.ts';
+import { planInit } from '../kb/curation/init.ts';
+import { lint } from '../kb/lint/lint.ts';
+import { DEFAULT_VAULT } from '../kb/places.ts';
+import { loadVault } from '../kb/vault/vault.ts';
 
 /** From the bundle in `dist/`. */
 const EXAMPLES = fileURLToPath(new URL('../examples/shop', import.meta.url));
@@ -77,6 +83,15 @@ function addNetwork(root: string, now: Date): void {
   for (const change of [...ignoring, ...index]) writeWorkFile(root, change, change.after);
 }
 
+/** The vault's own pages, inside the files that every vault starts with, and listed in its indexes. */
+async function addVault(root: string, now: Date): Promise<void> {
+  const place = { root, folder: DEFAULT_VAULT };
+  applyOutsideGit(root, planInit(await loadVault(place), now).set);
+  const vault = await loadVault(place);
+  const unlisted = (await lint(vault)).findings.filter(({ rule }) => rule === 'unlisted-page');
+  applyOutsideGit(root, planFixes(vault, unlisted, now).set);
+}
+
 /** A real repository, stopped in a real merge of two branches that agents annotated. */
 export async function buildDemo(folder: string, now: Date): Promise<void> {
   await git(folder, ['init', '--quiet', '--template=', '--initial-branch=main']);
@@ -97,6 +112,7 @@ export async function buildDemo(folder: string, now: Date): Promise<void> {
   };
 
   addNetwork(repo.root, now);
+  await addVault(repo.root, now);
   await commit(START);
   await commit(TIDY);
   await client.checkoutLocalBranch('coupons');

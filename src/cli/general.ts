@@ -38,7 +38,7 @@ export async function status(options: Options): Promise<ExitCode> {
 
 export async function check(options: Options): Promise<ExitCode> {
   const { checkAll } = await import('../inbox/checks.ts');
-  return reportFindings(checkAll(...(await readAll(options))), options);
+  return reportFindings(await checkAll(...(await readAll(options))), options);
 }
 
 export async function doctor(options: Options): Promise<ExitCode> {

@@ -1,14 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import { add, DRY_RUN, STRICT, YES } from './define.ts';
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-const commaList = (value: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...value
-    .split(',')
-    .map((item) => item.trim())
-    .filter(Boolean),
-];
+import { add, commaList, DRY_RUN, repeated, STRICT, YES } from './define.ts';
 
 function addReading(group: Command): void {
   const reading = () => import('./ia.ts');

@@ -52,6 +52,22 @@ export interface Options {
   author?: string;
   platforms?: string[];
   osTypes?: string[];
+  vault?: string;
+  type?: string;
+  tag?: string[];
+  folder?: string;
+  mode?: 'quick' | 'standard' | 'deep';
+  save?: boolean;
+  alert?: string;
+  at?: string;
+  severity?: string;
+  fix?: boolean;
+  report?: boolean;
+  all?: boolean;
+  insight?: string;
+  text?: string;
+  from?: string;
+  title?: boolean;
 }
 
 /** A path on the command line, which counts from `-C`. */

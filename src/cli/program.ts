@@ -4,6 +4,7 @@ import { visible } from '../base/safe-text.ts';
 import { addAnnotations } from './annotation-commands.ts';
 import { add, DRY_RUN, type Handler, handle, STRICT, YES } from './define.ts';
 import { addIa } from './ia-commands.ts';
+import { addKb } from './kb-commands.ts';
 
 function buildProgram(): Command {
   const program = new Command('tend')
@@ -33,7 +34,7 @@ function buildProgram(): Command {
     (await import('./workbench.ts')).openScreen(options, screen, namesUnder(program));
   const general = () => import('./general.ts');
 
-  program.argument('[screen]', 'inbox, review, annotations or artifacts; by default, review if git has stopped');
+  program.argument('[screen]', 'inbox, review, annotations, artifacts or kb; by default, review if git has stopped');
   handle(program, 'tend demo', workbench);
   add(
     program,
@@ -85,9 +86,10 @@ function buildProgram(): Command {
     "serve agents' tools over stdio",
     'tend mcp --role reader',
     async () => (await import('./mcp.ts')).mcp,
-  ).option('--role <name>', 'annotator (the default), reader, ia-reader or ia-curator');
+  ).option('--role <name>', 'annotator (the default), reader, ia-reader, ia-curator, kb-reader or kb-curator');
   addAnnotations(program);
   addIa(program);
+  addKb(program);
   return program;
 }
 

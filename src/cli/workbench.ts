@@ -11,6 +11,7 @@ const PRINTED_SCREENS = new Map<string, (options: Options) => Promise<ExitCode>>
   ['review', async (options) => (await import('./annotations.ts')).reviews(options)],
   ['annotations', async (options) => (await import('./notes.ts')).coverage(options)],
   ['artifacts', async (options) => (await import('./ia.ts')).list(options)],
+  ['kb', async (options) => (await import('./kb.ts')).list(options)],
 ]);
 
 export function unknownCommand(typed: string, known: string[]): TendError {
@@ -26,7 +27,9 @@ export async function openScreen(options: Options, screen?: string, commands: st
   if (!hasTerminal() || options.json) return printed(options);
   // A merge makes much short-lived garbage. Letting V8 grow its young heap for that costs 25 MB and saves no time.
   setFlagsFromString('--semi-space-growth-factor=1');
-  const [snapshot, { openWorkbench }] = await Promise.all([repoFrom(options).then(takeSnapshot), import('../app.tsx')]);
-  openWorkbench({ snapshot, screen, readOnly: Boolean(options.readOnly) });
+  const named = options.vault === undefined ? undefined : await (await import('./vault.ts')).vaultInGit(options);
+  const repo = named ? Promise.resolve(named.repo) : repoFrom(options);
+  const [snapshot, { openWorkbench }] = await Promise.all([repo.then(takeSnapshot), import('../app.tsx')]);
+  openWorkbench({ snapshot, screen, vault: named?.folder, readOnly: Boolean(options.readOnly) });
   return 0;
 }

@@ -1,5 +1,6 @@
-import { TendError } from '../base/errors.ts';
+import { attempt, orProblem, TendError } from '../base/errors.ts';
 import { type Finding, findingFrom } from '../base/findings.ts';
+import { readSettings, SETTINGS_FILE } from '../base/settings.ts';
 import { checkMcpSettings } from '../engine/agents/mcp-settings.ts';
 import { checkFreshness, checkStore } from '../engine/annotations/check.ts';
 import { checkDriver } from '../engine/annotations/driver/setup.ts';
@@ -8,6 +9,8 @@ import { checkLibrary } from '../ia/checks/library.ts';
 import { loadLibrary } from '../ia/files/library.ts';
 import { PUBLISHED } from '../ia/files/places.ts';
 import { Reader } from '../ia/files/reader.ts';
+import { DEFAULT_VAULT } from '../kb/places.ts';
+import { checkKb } from './kb.ts';
 import { type FreshnessReading, hasStore, type Snapshot } from './snapshot.ts';
 
 function unreadable({ problem }: Snapshot): Finding[] {
@@ -15,13 +18,20 @@ function unreadable({ problem }: Snapshot): Finding[] {
 }
 
 /** What is wrong with the files. */
-export function checkAll(snapshot: Snapshot, freshness: FreshnessReading): Finding[] {
+export async function checkAll(snapshot: Snapshot, freshness: FreshnessReading): Promise<Finding[]> {
+  const { root } = snapshot.repo;
   const ofCode =
     freshness instanceof TendError ? [findingFrom(freshness, DEFAULT_STORE)] : freshness && checkFreshness(freshness);
   const ofNotes = snapshot.working ? [...checkStore(snapshot.working), ...(ofCode ?? [])] : unreadable(snapshot);
   // Drafts are unfinished by nature, and are not in git, so CI would disagree.
-  const ofArtifacts = checkLibrary(loadLibrary(new Reader(snapshot.repo.root), [PUBLISHED]), true);
-  return [...ofNotes, ...ofArtifacts];
+  const ofArtifacts = checkLibrary(loadLibrary(new Reader(root), [PUBLISHED]), true);
+  const [settings, ofKb] = [attempt(() => readSettings(root)), await orProblem(checkKb(root))];
+  return [
+    ...ofNotes,
+    ...ofArtifacts,
+    ...(ofKb instanceof TendError ? [findingFrom(ofKb, DEFAULT_VAULT)] : ofKb),
+    ...(settings instanceof TendError ? [findingFrom(settings, SETTINGS_FILE)] : []),
+  ];
 }
 
 /** What is wrong with this clone's set-up. */

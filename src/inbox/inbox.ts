@@ -16,7 +16,7 @@ export type Urgency = 'high' | 'normal' | 'low';
 export type Destination =
   | { to: 'review' | 'conflicts' | 'queue' | 'orphans' | 'setup' }
   | { to: 'file'; file: string; line?: number }
-  | { to: 'artifacts'; place?: string };
+  | { to: 'artifacts' | 'kb'; place?: string };
 
 export interface InboxItem {
   system: string;

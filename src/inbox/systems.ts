@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { statOf } from '../base/files.ts';
 import { CONFIG, DRAFTS, PUBLISHED } from '../ia/files/places.ts';
+import { DEFAULT_VAULT, MANIFEST, RAW } from '../kb/places.ts';
 import type { ArtifactsReading } from './artifacts.ts';
 import type { InboxItem } from './inbox.ts';
+import type { KbReading } from './kb.ts';
 
 export interface SystemReading {
   items: InboxItem[];
@@ -19,8 +21,13 @@ export const ARTIFACTS: System<ArtifactsReading> = {
   read: async (root, previous) => (await import('./artifacts.ts')).readArtifacts(root, previous),
 };
 
+export const kbIn = (folder = DEFAULT_VAULT): System<KbReading> => ({
+  paths: (root) => ['.', RAW, MANIFEST].map((path) => join(root, folder, path)),
+  read: async (root, previous) => (await import('./kb.ts')).readKb({ root, folder }, previous),
+});
+
 /** Of the systems that this repository has. */
 export async function readSystemItems(root: string): Promise<InboxItem[]> {
-  const present = [ARTIFACTS].filter(({ paths }) => paths(root).some((path) => statOf(path)));
+  const present = [ARTIFACTS, kbIn()].filter(({ paths }) => paths(root).some((path) => statOf(path)));
   return (await Promise.all(present.map(({ read }) => read(root)))).flatMap(({ items }) => items);
 }

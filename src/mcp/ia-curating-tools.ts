@@ -1,11 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { applyPlanned } from '../base/changes/apply.ts';
-import type { Plan } from '../base/changes/change-set.ts';
-import { unifiedDiff } from '../base/changes/preview.ts';
 import { TendError } from '../base/errors.ts';
-import { type Remote, readRemote } from '../base/git/remote.ts';
-import { storeFormat } from '../engine/annotations/store/entry-format.ts';
+import { readRemote } from '../base/git/remote.ts';
 import { groupNamed, guideNamed } from '../ia/catalog/scope.ts';
 import { planExplorer, planIndex } from '../ia/curation/indexes.ts';
 import { planNew } from '../ia/curation/new-draft.ts';
@@ -17,39 +13,17 @@ import { seedFromGuide, seedFromLine } from '../ia/curation/seed.ts';
 import { planSkeleton } from '../ia/curation/skeletons.ts';
 import { planStart } from '../ia/curation/start.ts';
 import { planWriteFile, requireDraftPath } from '../ia/curation/write-file.ts';
-import type { Library } from '../ia/files/library.ts';
-import { preview } from '../inbox/changes.ts';
 import { libraryOf } from './ia-tools.ts';
-import { defineTool, type Tool } from './tool.ts';
+import { planningTools } from './planning.ts';
+import type { Tool } from './tool.ts';
 
 const text = z.string().optional();
 const texts = z.array(z.string()).optional();
 
-/** A tool that carries out a plan, or with `dryRun` returns its diff. */
-function planning<Shape extends z.ZodRawShape>(
-  name: string,
-  description: string,
-  input: Shape,
-  plan: (library: Library, args: z.infer<z.ZodObject<Shape>>, remote: Remote) => Plan,
-): Tool {
-  return defineTool({
-    name,
-    description,
-    writes: true,
-    input: { ...input, dryRun: z.boolean().optional().describe('Return the diff, and write nothing.') },
-    async run(session, given) {
-      const args = given as z.infer<z.ZodObject<Shape>> & { dryRun?: boolean };
-      const { set, summary, warnings = [], result } = plan(libraryOf(session), args, await readRemote(session.repo));
-      if (args.dryRun)
-        return {
-          summary: 'Dry run: nothing was written.',
-          result: { ...result, warnings, applied: false, diff: preview(set).flatMap(unifiedDiff).join('\n') },
-        };
-      await applyPlanned(session.repo, [], async () => set, storeFormat, false);
-      return { summary, result: { ...result, warnings, applied: set.changes.length > 0 } };
-    },
-  });
-}
+const planning = planningTools(async (session) => ({
+  library: libraryOf(session),
+  remote: await readRemote(session.repo),
+}));
 
 export const IA_CURATING_TOOLS: Tool[] = [
   planning(
@@ -64,13 +38,13 @@ export const IA_CURATING_TOOLS: Tool[] = [
       platforms: texts,
       osTypes: texts,
     },
-    planStart,
+    ({ library }, answers) => planStart(library, answers),
   ),
   planning(
     'ia_research',
     'Makes the folder for notes on an issue, and says which sample lines a signature covers already.',
     { issue: z.string(), lines: texts },
-    ({ reader }, { issue, lines = [] }) => planResearch(reader, issue, lines),
+    ({ library: { reader } }, { issue, lines = [] }) => planResearch(reader, issue, lines),
   ),
   planning(
     'ia_new',
@@ -81,7 +55,7 @@ export const IA_CURATING_TOOLS: Tool[] = [
       name: text,
       captures: texts.describe('NAME or NEW=NAME. All that are offered, by default.'),
     },
-    (library, { line, guide, ...request }) => {
+    ({ library }, { line, guide, ...request }) => {
       if (Boolean(line) === Boolean(guide)) throw new TendError('give either line or guide.');
       return planNew(
         library,
@@ -95,13 +69,13 @@ export const IA_CURATING_TOOLS: Tool[] = [
     'ia_revise',
     'Copies a published group to a draft that keeps its number.',
     { id: z.string() },
-    (library, { id }) => planRevise(library, id),
+    ({ library }, { id }) => planRevise(library, id),
   ),
   planning(
     'ia_write',
     'Writes one whole file under ia-drafts/ or research/, and returns the findings of its group.',
     { path: z.string(), content: z.string() },
-    (library, { path, content }) => planWriteFile(library, path, content),
+    ({ library }, { path, content }) => planWriteFile(library, path, content),
   ),
   planning(
     'ia_add',
@@ -111,13 +85,13 @@ export const IA_CURATING_TOOLS: Tool[] = [
       draft: z.string(),
       step: text.describe('The step that gets the branch.'),
     },
-    (library, { what, draft, step }) => planSkeleton(library, groupNamed(library, draft), what, step),
+    ({ library }, { what, draft, step }) => planSkeleton(library, groupNamed(library, draft), what, step),
   ),
   planning(
     'ia_optimize',
     "Turns a guide's gaps into a questionnaire, or puts the answers of one in the guide.",
     { guide: z.string().describe("A draft's name, or a path under ia-drafts/ or research/.") },
-    (library, { guide }) =>
+    ({ library }, { guide }) =>
       planOptimize(
         library.reader,
         requireDraftPath(library.reader, guideNamed(library, posix.normalize(guide))),
@@ -132,15 +106,15 @@ export const IA_CURATING_TOOLS: Tool[] = [
       bump: z.enum(['patch', 'minor', 'major']).optional(),
       missingTests: z.enum(['write', 'warn', 'abort']).optional(),
     },
-    (library, request, remote) => planPublish(library, request, remote, new Date()),
+    ({ library, remote }, request) => planPublish(library, request, remote, new Date()),
   ),
-  planning('ia_index', 'Writes index.json and index.md from the published files.', {}, (library, _args, remote) =>
+  planning('ia_index', 'Writes index.json and index.md from the published files.', {}, ({ library, remote }) =>
     planIndex(library, remote, new Date()),
   ),
   planning(
     'ia_explore',
     'Writes docs/index.html, a page for browsing the published artifacts.',
     {},
-    (library, _args, remote) => planExplorer(library, remote),
+    ({ library, remote }) => planExplorer(library, remote),
   ),
 ];

@@ -1,5 +1,7 @@
 import { IA_CURATING_TOOLS } from './ia-curating-tools.ts';
 import { IA_CHECKING_TOOLS, IA_READING_TOOLS } from './ia-tools.ts';
+import { KB_CURATING_TOOLS } from './kb-curating-tools.ts';
+import { KB_READING_TOOLS } from './kb-tools.ts';
 import { READING_TOOLS } from './reading-tools.ts';
 import type { Tool } from './tool.ts';
 import { WRITING_TOOLS } from './writing-tools.ts';
@@ -28,6 +30,15 @@ const IA_CURATING = `- Work in drafts: ia_new for a new fault, ia_revise for a p
 - Give every branch a test: ia_add writes skeletons, and ia_test runs them. Mark made-up output "source: synthetic", and use documentation addresses.
 - Publish only when the person asks, after showing them ia_publish with dryRun.`;
 
+const KB_READING = `This repository has a knowledge base of runbooks, incidents and business rules.
+- For a fault, call kb_context and return its yaml unchanged. Never replace an "unknown" with a guess.
+- For a question, call kb_query, and kb_read for more of a page. Answer from the vault alone, cite as (Source: [[Page]]), and name a gap.`;
+
+const KB_CURATING = `- After kb_ingest, write the source page's summary, then a page for each entity and concept in it. Search first, so that no subject gets two.
+- kb_list says what belongs in each folder. kb_save files a new text, in the present tense; kb_write changes a page.
+- When sources conflict, keep both claims, and give both pages a > [!contradiction] callout that links the other.
+- Call kb_lint when you are done. Show the person kb_fix with dryRun before you apply it.`;
+
 export const DEFAULT_ROLE = 'annotator';
 
 export const ROLES = new Map<string, Role>([
@@ -41,4 +52,6 @@ export const ROLES = new Map<string, Role>([
       instructions: `${IA_READING}\n${IA_CURATING}`,
     },
   ],
+  ['kb-reader', { tools: KB_READING_TOOLS, instructions: KB_READING }],
+  ['kb-curator', { tools: [...KB_READING_TOOLS, ...KB_CURATING_TOOLS], instructions: `${KB_READING}\n${KB_CURATING}` }],
 ]);

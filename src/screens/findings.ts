@@ -1,5 +1,5 @@
 import { formatPlace } from '../base/errors.ts';
-import type { Finding } from '../base/findings.ts';
+import { countOf, type Finding } from '../base/findings.ts';
 import { type Line, span } from '../ui/line.ts';
 
 const CONTEXT_LINES = 4;
@@ -7,6 +7,14 @@ const MARKS = { error: span('✗ ', 'bad'), warning: span('! ', 'strong'), note:
 
 export function findingRow({ severity, message }: Finding): Line {
   return [MARKS[severity], span(message, severity === 'note' ? 'dim' : 'plain')];
+}
+
+/** The counts of errors and warnings. */
+export function findingsCell(findings: Finding[]): Line {
+  const [errors, warnings] = [countOf(findings, 'error'), countOf(findings, 'warning')];
+  return errors + warnings === 0
+    ? [span('-', 'dim')]
+    : [span(errors > 0 ? `✗${errors} ` : '', 'bad'), span(warnings > 0 ? `!${warnings}` : '', 'strong')];
 }
 
 /** The message, and the lines around its place in `text`. */

@@ -54,7 +54,15 @@ export function motionOf(key: string): Motion | undefined {
   return MOTIONS.find(([, keys]) => keys.includes(key))?.[0];
 }
 
-const KEY_NAMES: Record<string, string> = { escape: 'Esc', pageup: 'PgUp', pagedown: 'PgDn', up: '↑', down: '↓' };
+const KEY_NAMES: Record<string, string> = {
+  escape: 'Esc',
+  pageup: 'PgUp',
+  pagedown: 'PgDn',
+  up: '↑',
+  down: '↓',
+  left: '←',
+  right: '→',
+};
 
 /** As it is printed on a keyboard. */
 export function keyName(key: string): string {

@@ -7,6 +7,7 @@ export type Tone =
   | 'dim'
   | 'strong'
   | 'accent'
+  | 'link'
   | 'title'
   | 'changed'
   | 'selected'

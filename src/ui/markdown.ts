@@ -3,26 +3,47 @@ import { fit, type Line, lineWidth, span, type Tone } from './line.ts';
 import { wrap } from './wrap.ts';
 
 const MIN_COLUMN_WIDTH = 6;
-const INLINE_TONES: Record<string, Tone> = { strong: 'strong', em: 'strong', s: 'dim', link: 'accent' };
+const INLINE_TONES: Record<string, Tone> = { strong: 'strong', em: 'strong', s: 'dim' };
 
 export interface Rendering {
   rows: Line[];
   /** For each row, the line of the text that its block starts on, from 1. */
   lines: number[];
+  /** In order, each with the row that its block starts on. */
+  links: { href: string; row: number }[];
 }
 
-function inlineText({ children }: Token, base: Tone | undefined): Line {
+/** How the nth link looks, and what follows it. */
+export type LinkStyle = (href: string, nth: number) => { tone: Tone; mark?: string };
+
+function inlineText(
+  { children }: Token,
+  base: Tone | undefined,
+  styleOf: (href: string) => ReturnType<LinkStyle>,
+): Line {
   const tones = [base];
+  let link: ReturnType<LinkStyle> | undefined;
   const tokens = (children ?? []).filter(({ type, content }) => type !== 'text' || content);
-  return tokens.flatMap(({ type, content, nesting }, at): Line => {
-    if (nesting > 0) tones.push(INLINE_TONES[type.replace('_open', '')] ?? tones.at(-1));
+  return tokens.flatMap(({ type, content, nesting, attrs }, at): Line => {
+    if (type === 'link_open') link = styleOf(String(attrs?.[0]?.[1] ?? ''));
+    if (nesting > 0) tones.push(link?.tone ?? INLINE_TONES[type.replace('_open', '')] ?? tones.at(-1));
     if (nesting < 0) tones.pop();
+    if (type === 'link_close') {
+      const ending = link?.mark ? [span(link.mark, link.tone)] : [];
+      link = undefined;
+      return ending;
+    }
     // Lines that each start with a bold label are meant as lines.
     const endsLine =
       type === 'hardbreak' || (tokens[at + 1]?.type === 'strong_open' && tokens[at + 2]?.content.endsWith(':'));
     if (type.endsWith('break')) return [span(endsLine ? '\n' : ' ', tones.at(-1))];
     return content
-      ? [span(type === 'image' ? `[image: ${content}]` : content, type === 'code_inline' ? 'accent' : tones.at(-1))]
+      ? [
+          span(
+            type === 'image' ? `[image: ${content}]` : content,
+            type === 'code_inline' && !link ? 'accent' : tones.at(-1),
+          ),
+        ]
       : [];
   });
 }
@@ -50,7 +71,9 @@ function tableRows(cells: Line[][], width: number): Line[] {
 class Renderer implements Rendering {
   readonly rows: Line[] = [];
   readonly lines: number[] = [];
+  readonly links: Rendering['links'] = [];
   private readonly width: number;
+  private readonly linkStyle: LinkStyle;
   /** What each open quote or list item puts before its first row, and before its others. */
   private readonly margins: { first: string; rest: string }[] = [];
   private line = 1;
@@ -58,16 +81,19 @@ class Renderer implements Rendering {
   private table: Line[][] | undefined;
   private needsGap = false;
 
-  constructor(width: number) {
+  constructor(width: number, linkStyle: LinkStyle) {
     this.width = width;
+    this.linkStyle = linkStyle;
   }
 
   add(token: Token): void {
     const { type, map, content, info, markup, hidden } = token;
+    const styleOf = (href: string): ReturnType<LinkStyle> =>
+      this.linkStyle(href, this.links.push({ href, row: this.rows.length + (this.table?.length ?? 0) }) - 1);
     if (map && !this.table) this.line = map[0] + 1;
     if (type === 'inline' && this.table)
-      this.table.at(-1)?.push(inlineText(token, this.table.length === 1 ? 'strong' : undefined));
-    else if (type === 'inline') this.put((width) => wrap(inlineText(token, this.tone), width));
+      this.table.at(-1)?.push(inlineText(token, this.table.length === 1 ? 'strong' : undefined, styleOf));
+    else if (type === 'inline' && content) this.put((width) => wrap(inlineText(token, this.tone, styleOf), width));
     else if (type === 'fence' || type === 'code_block')
       this.put((width) =>
         wrap([span(content.replace(/\n$/, ''), 'accent')], width - 2).map((row) => [span('  '), ...row]),
@@ -75,7 +101,8 @@ class Renderer implements Rendering {
     else if (type === 'html_block') this.put((width) => wrap([span(content.trimEnd(), 'dim')], width));
     else if (type === 'hr') this.put((width) => [[span('─'.repeat(width), 'dim')]]);
     else if (type === 'heading_open') this.tone = markup.length > 2 ? 'strong' : 'title';
-    else if (type === 'heading_close') this.tone = undefined;
+    else if (type === 'callout_open') this.tone = info === 'alarm' ? 'bad' : 'title';
+    else if (type === 'heading_close' || type === 'callout_close') this.tone = undefined;
     else if (type === 'blockquote_open') this.indent('│ ', '│ ');
     else if (type === 'list_item_open') this.indent(info ? `${info}. ` : '- ', ' '.repeat(info ? info.length + 2 : 2));
     else if (type === 'blockquote_close' || type === 'list_item_close') this.margins.pop();
@@ -113,8 +140,17 @@ class Renderer implements Rendering {
   }
 }
 
-export function renderMarkdown(text: string, width: number): Rendering {
-  const renderer = new Renderer(width);
-  for (const token of parseMarkdown(text)) renderer.add(token);
+/** Also draws `callout_open` and `callout_close` around a title. */
+export function renderTokens(
+  tokens: Token[],
+  width: number,
+  linkStyle: LinkStyle = () => ({ tone: 'accent' }),
+): Rendering {
+  const renderer = new Renderer(width, linkStyle);
+  for (const token of tokens) renderer.add(token);
   return renderer;
+}
+
+export function renderMarkdown(text: string, width: number): Rendering {
+  return renderTokens(parseMarkdown(text), width);
 }

@@ -31,6 +31,11 @@ export class Scroller {
     this.isMoved = false;
   }
 
+  jumpTo(row: number): void {
+    this.isMoved = true;
+    this.top = row;
+  }
+
   move(motion: Motion): void {
     this.isMoved = true;
     this.top = clamp(this.top + stepOf(motion, this.height), 0, this.lastTop);

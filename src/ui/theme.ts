@@ -13,6 +13,7 @@ export const TONES: Record<Tone, (text: string) => string> = {
   dim: style.dim,
   strong: style.bold,
   accent,
+  link: accent.underline,
   title: accent.bold,
   changed: accent.bold.underline,
   selected: style.inverse,

@@ -171,6 +171,21 @@ export async function applyChanges(repo: Repo, set: ChangeSet, format: EntryForm
   if (!isEmpty(set)) await applyPlanned(repo, set.locks ?? [], async () => set, format);
 }
 
+/** Outside git there is no place for an undo record. A write that fails still takes back those before it. */
+export function applyOutsideGit(root: string, set: ChangeSet): void {
+  const changes = changesOf(set, 'file');
+  for (const { path, before, isBinary } of changes)
+    if (readWorkFile(root, path, isBinary) !== before) throw movedOn(path);
+  for (const [done, change] of changes.entries()) {
+    try {
+      writeWorkFile(root, change, change.after);
+    } catch (error) {
+      for (const earlier of changes.slice(0, done)) writeWorkFile(root, earlier, earlier.before);
+      throw error;
+    }
+  }
+}
+
 /** For an agent's change to one file: its many writes would push a person's own out of the undo records. */
 export function applyWithoutUndo(
   repo: Repo,

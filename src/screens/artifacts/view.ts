@@ -1,4 +1,3 @@
-import { countOf, type Finding } from '../../base/findings.ts';
 import { type GroupStatus, summaryOf } from '../../ia/catalog/status.ts';
 import { memberOf } from '../../ia/files/library.ts';
 import type { Layout } from '../../ui/frame.tsx';
@@ -7,6 +6,7 @@ import { listPane, listRow } from '../../ui/list.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
 import type { View } from '../../ui/surface.tsx';
+import { findingsCell } from '../findings.ts';
 import { detailPane } from './detail.ts';
 import type { ArtifactsModel } from './model.ts';
 
@@ -25,13 +25,6 @@ function tableRow(cells: Line[], width: number): Line {
   const widths = Object.values(COLUMNS);
   const rest = clamp(width - 1 - widths.reduce((sum, each) => sum + each + 1, 0), 8, MAX_NAME_WIDTH);
   return cells.flatMap((cell, at) => [span(at > 0 ? ' ' : ''), ...fit(cell, widths[at] || rest)]);
-}
-
-function findingsCell(findings: Finding[]): Line {
-  const [errors, warnings] = [countOf(findings, 'error'), countOf(findings, 'warning')];
-  return errors + warnings === 0
-    ? [span('-', 'dim')]
-    : [span(errors > 0 ? `✗${errors} ` : '', 'bad'), span(warnings > 0 ? `!${warnings}` : '', 'strong')];
 }
 
 function cellsOf(status: GroupStatus): Line[] {

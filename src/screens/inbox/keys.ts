@@ -10,6 +10,7 @@ const SCREENS: Record<string, string> = {
   queue: 'annotations',
   orphans: 'annotations',
   artifacts: 'artifacts',
+  kb: 'kb',
 };
 const screenOf = ({ selected }: InboxContext): string | undefined => SCREENS[selected?.destination.to ?? ''];
 

@@ -6,8 +6,9 @@ import { loadStore, type WorkingStore } from '../../engine/annotations/working-s
 import { openSources, type Sources } from '../../engine/graph/sources.ts';
 import type { ArtifactsReading } from '../../inbox/artifacts.ts';
 import { gatherInbox, type InboxItem } from '../../inbox/inbox.ts';
+import type { KbReading } from '../../inbox/kb.ts';
 import { hasSettledStore, hasStore, type Snapshot, snapshotStamp, takeSnapshot } from '../../inbox/snapshot.ts';
-import { ARTIFACTS, type SystemReading } from '../../inbox/systems.ts';
+import { ARTIFACTS, kbIn, type SystemReading } from '../../inbox/systems.ts';
 import { CodeFollower } from './code-follower.ts';
 import { FolderFollower } from './folder-follower.ts';
 
@@ -24,6 +25,7 @@ export class Follower {
   isSearchingHistory = false;
   readonly code: CodeFollower;
   readonly artifacts: FolderFollower<ArtifactsReading>;
+  readonly kb: FolderFollower<KbReading>;
   readonly systems: (Pick<FolderFollower<unknown>, 'isDue' | 'refresh'> & { reading: SystemReading | undefined })[];
   private readonly onChange: () => void;
   private readonly onError: (error: unknown) => void;
@@ -31,7 +33,13 @@ export class Follower {
   private sourcesFor: string | undefined;
   private reading: Promise<void> = Promise.resolve();
 
-  constructor(first: Snapshot, onChange: () => void, onError: (error: unknown) => void, readOnly: boolean) {
+  constructor(
+    first: Snapshot,
+    onChange: () => void,
+    onError: (error: unknown) => void,
+    readOnly: boolean,
+    vault?: string,
+  ) {
     this.snapshot = first;
     this.onChange = onChange;
     this.onError = onError;
@@ -42,7 +50,9 @@ export class Follower {
     this.code = new CodeFollower(first.repo, readOnly, { onProgress: onChange, onRead });
     const { root } = first.repo;
     this.artifacts = new FolderFollower(ARTIFACTS.paths(root), (previous) => ARTIFACTS.read(root, previous), onRead);
-    this.systems = [this.artifacts];
+    const kb = kbIn(vault);
+    this.kb = new FolderFollower(kb.paths(root), (previous) => kb.read(root, previous), onRead);
+    this.systems = [this.artifacts, this.kb];
   }
 
   get isStale(): boolean {

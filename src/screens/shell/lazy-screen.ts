@@ -49,6 +49,10 @@ export class LazyScreen implements Screen {
     return this.content?.commands() ?? [];
   }
 
+  hasUnsavedWork(): boolean {
+    return this.content?.hasUnsavedWork?.() ?? false;
+  }
+
   typing(): Typing | undefined {
     return this.content?.typing?.();
   }

@@ -1,0 +1,31 @@
+import { digitsOf, memberOf, numberOf } from '../files/library.ts';
+import type { Reader } from '../files/reader.ts';
+import { rulesOf, signatureGroups } from '../matching/rules.ts';
+
+export interface SignatureFacts {
+  severity: string;
+  patterns: RegExp[];
+  words: string[];
+}
+
+/** What the knowledge base needs to know of a published signature, as plain data. */
+export function signatureFacts(reader: Reader, alert: string): SignatureFacts | undefined {
+  const group = signatureGroups(reader).find((each) => numberOf(each) === digitsOf(alert));
+  const { metadata, conditions } = (group && memberOf(group, 'FS')?.signature) ?? {};
+  if (!group || !metadata || !conditions) return undefined;
+  const literal = (text = ''): RegExp => new RegExp(text.trim().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return {
+    severity: metadata.severity,
+    patterns: rulesOf([group]).rules.flatMap(({ events }) =>
+      events.flatMap(
+        ({ pattern, event: { evaluation } }) =>
+          pattern?.regex ?? (evaluation.type === 'exact-match' ? literal(evaluation.value) : []),
+      ),
+    ),
+    words: [
+      metadata.component,
+      ...metadata.tags,
+      ...conditions.events.flatMap(({ event }) => event.message_type ?? []),
+    ],
+  };
+}

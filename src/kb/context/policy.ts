@@ -1,0 +1,104 @@
+import { type Page, propertyOf, withoutComments } from '../pages/page.ts';
+import { columnOf, type Table, tablesOf, wordsOf } from '../pages/tables.ts';
+import { HOT } from '../places.ts';
+import { isContent, isOfType } from '../vault/layout.ts';
+import type { Vault } from '../vault/vault.ts';
+import { parseWindow, type WeeklyWindow } from './windows.ts';
+
+const UNITS: [RegExp, number][] = [
+  [/^m(in(ute)?s?)?$/, 1],
+  [/^h((ou)?rs?)?$/, 60],
+  [/^d(ays?)?$/, 1440],
+];
+/** These tell what once was, or quote others. */
+const NO_POLICY = ['incident', 'source', 'question'];
+
+/** What one place in the vault says. */
+export interface Statement<Value> {
+  value: Value;
+  page: Page;
+  start: number;
+}
+
+export interface Policy {
+  /** By `levelKey`. */
+  responses: (Statement<string> & { level: string })[];
+  escalations: (Statement<string> & { level: string })[];
+  /** The global ones. A text says why one cannot be read. */
+  windows: Statement<WeeklyWindow | string>[];
+  approvals: Statement<true>[];
+}
+
+/** `SEV-2`, `Sev 2` and `SEV2 (High)` are one level. */
+export function levelKey(level: string): string {
+  const [, letters, number] = /^([a-z]*)\W*(\d+)/i.exec(level) ?? [];
+  return number ? `${letters || 'sev'}-${number}`.toUpperCase() : level.toUpperCase();
+}
+
+/** `15m` or `2h`. What is no plain duration, such as "next business day", stays as it is written. */
+export function shortDuration(text: string): string {
+  const [, lead = '', rest = ''] =
+    /^(?:within |[<≤] ?)?((?:\d+(?:\.\d+)? ?[a-z]+ ?)+)(.*)$/.exec(text.toLowerCase()) ?? [];
+  const minutes = [...lead.matchAll(/([\d.]+) ?([a-z]+)/g)].reduce(
+    (sum, [, count, unit = '']) => sum + Number(count) * (UNITS.find(([name]) => name.test(unit))?.[1] ?? Number.NaN),
+    0,
+  );
+  if (!minutes || !/^([+(,;]|$)/.test(rest)) return text;
+  return minutes % 60 === 0 ? `${minutes / 60}h` : `${minutes}m`;
+}
+
+function readTable(table: Table, policy: Policy): void {
+  const { page, head, rows } = table;
+  const column = (header: RegExp): number => columnOf(table, header);
+  const [level, response, scope, window] = [
+    /^sev(erity)?( level)?$/i,
+    /\bresponse( time| sla)?( \(.*\))?$/i,
+    /^(scope|region)$/i,
+    /\bwindow\b/i,
+  ].map(column) as [number, number, number, number];
+  const escalation = column(page.path === HOT ? /bridge call|escalation|^notes$/i : /bridge call|escalation/i);
+  const unit = /\((\w+)\)$/.exec(head.cells[response] ?? '')?.[1] ?? '';
+  if (column(/^approval required/i) >= 0 && column(/\btype\b/i) >= 0)
+    policy.approvals.push({ value: true, page, start: head.start });
+  for (const { cells, start } of rows) {
+    const [key, time = '', path = '', when] = [cells[level], cells[response], cells[escalation], cells[window]];
+    const ofLevel = { page, start, level: levelKey(key ?? '') };
+    if (key && /\w/.test(time))
+      policy.responses.push({ ...ofLevel, value: shortDuration(/^\d+$/.test(time) ? time + unit : time) });
+    if (key && /\w/.test(path)) policy.escalations.push({ ...ofLevel, value: path });
+    if (when && /^(global|all\b|everywhere)/i.test(cells[scope] ?? ''))
+      policy.windows.push({ page, start, value: parseWindow(when, head.cells[window]) });
+  }
+}
+
+function statesPolicy(vault: Vault, page: Page): boolean {
+  return (
+    (page.path === HOT || isContent(vault, page.path)) &&
+    /^[^\n|]*\|.*(response|window|approval required|bridge call|escalation)|maintenance window/im.test(page.text) &&
+    !NO_POLICY.some((type) => isOfType(page, type)) &&
+    !/^(draft|deprecated|superseded|archived|retired)$/i.test(propertyOf(page, 'status') ?? '')
+  );
+}
+
+/** Tables are found by their headers, whatever their pages are called. */
+export function readPolicy(vault: Vault, pages = vault.pages): Policy {
+  const policy: Policy = { responses: [], escalations: [], windows: [], approvals: [] };
+  for (const page of pages.filter((each) => statesPolicy(vault, each))) {
+    for (const table of tablesOf(page)) readTable(table, policy);
+    const line =
+      page.path === HOT && /^[-* ]*global (?:maintenance|change) window\W*?:(.+)/im.exec(withoutComments(page));
+    if (line)
+      policy.windows.push({
+        page,
+        start: line.index,
+        value: parseWindow(wordsOf(line[1]?.replaceAll('**', '') ?? '')),
+      });
+  }
+  return policy;
+}
+
+/** Those of the business rules, if they speak. */
+export function ruling<Said extends Statement<unknown>>(statements: Said[]): Said[] {
+  const rules = statements.filter(({ page }) => isOfType(page, 'business-rule'));
+  return rules.length > 0 ? rules : statements;
+}

@@ -1,0 +1,111 @@
+import { groupBy } from '../../base/groups.ts';
+import { withProperties } from '../pages/front-matter.ts';
+import type { Range } from '../pages/inline.ts';
+import { type Page, propertyOf, spliced } from '../pages/page.ts';
+import { headingStarting, sectionUnder } from '../pages/sections.ts';
+import { INDEX } from '../places.ts';
+import { catalogueHeading, folderCounts, indexPathOf, isBookkeeping, listedIn, wikiFolderOf } from '../vault/layout.ts';
+import type { Draft } from './draft.ts';
+
+const MAX_JOINED_LENGTH = 100;
+const DESCRIBED = /^[-*] \[\[[^\]\n]*\]\]: /m;
+
+export interface Entry {
+  path: string;
+  /** One line of Markdown. */
+  summary?: string;
+}
+
+export function titleOfFolder(folder: string): string {
+  return folder.replaceAll('-', ' ').replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
+}
+
+/** Adds bullets before the first of a section, or after its last, or as its first. */
+function withBullets(text: string, section: Range, bullets: string[], atTop: boolean): string {
+  const body = text.slice(section.start, section.end);
+  const existing = [...body.matchAll(/^[-*+] .*(?:\n[ \t]+\S.*)*/gm)];
+  const [first, last] = [existing[0], existing.at(-1)];
+  const insert = (at: number, inserted: string): string => text.slice(0, at) + inserted + text.slice(at);
+  const lines = bullets.map((bullet) => `${first?.[0].charAt(0) ?? '-'} ${bullet}`).join('\n');
+  if (first && atTop) return insert(section.start + first.index, `${lines}\n`);
+  if (last) return insert(section.start + last.index + last[0].length, `\n${lines}`);
+  return insert(text.slice(0, section.end).trimEnd().length, `\n\n${lines}`);
+}
+
+/** In the form that the index uses: several links to a bullet, or one with its description. */
+function withIndexEntries(index: Page, folder: string, entries: (Entry & { link: string })[], atTop: boolean): string {
+  const { text, headings } = index;
+  const heading = catalogueHeading(index, folder);
+  const section = heading && sectionUnder(index, heading);
+  const own = text.slice(section?.start ?? 0, section?.end ?? 0);
+  const all = headingStarting(index, 'All Pages');
+  const isDescribed = /^[-*] /m.test(own) ? DESCRIBED.test(own) : !all || DESCRIBED.test(text.slice(all.end));
+  const bullets = entries.map(({ link, summary }) => (isDescribed && summary ? `${link}: ${summary}` : link));
+  if (!section) {
+    const level = all ? all.level + 1 : (headings.findLast((each) => each.level > 1)?.level ?? 2);
+    const end = text.slice(0, all && sectionUnder(index, all).end).trimEnd().length;
+    const added = `\n\n${'#'.repeat(level)} ${titleOfFolder(folder)}\n${bullets.map((bullet) => `- ${bullet}`).join('\n')}`;
+    return spliced(text, [{ start: end, end, text: added }]);
+  }
+  const last = /^[-*] \[\[.*\]\](?=\s*$(?![\s\S]))/m.exec(own);
+  const joined = bullets.map((bullet) => ` · ${bullet}`).join('');
+  if (!last || isDescribed || atTop || !text.includes(']] · [[') || last[0].length + joined.length > MAX_JOINED_LENGTH)
+    return withBullets(text, section, bullets, atTop);
+  const end = section.start + last.index + last[0].length;
+  return spliced(text, [{ start: end, end, text: joined }]);
+}
+
+/** Brings `page_count` and the index's `Count` in line with a folder's pages. */
+export function recount(draft: Draft, folder: string): void {
+  const paths = [...draft.vault.parsed.keys(), ...draft.created];
+  const count = paths.filter(
+    (path) => wikiFolderOf(path) === folder && path.endsWith('.md') && !isBookkeeping(path),
+  ).length;
+  draft.edit(indexPathOf(folder), (index) =>
+    (propertyOf(index, 'page_count') ?? String(count)) === String(count)
+      ? index.text
+      : withProperties(index.text, draft.vault.fileOf(index.path), { page_count: count }),
+  );
+  draft.edit(INDEX, (index) => {
+    const splices = folderCounts(index)
+      .filter((row) => row.folder === folder)
+      .map(({ row, column }) => {
+        const cells = index.text.slice(row.start, row.end).split(/(?<!\\)\|/);
+        const at = column + Number(cells[0]?.trim() === '');
+        const cell = cells[at]?.replace(/\d+|(?<=^ ?)[^\d\n]*?(?= ?$)/, String(count));
+        return { ...row, text: cells.map((old, nth) => (nth === at ? cell : old)).join('|') };
+      });
+    return spliced(index.text, splices);
+  });
+}
+
+/** Lists pages in their folder's index and in the main one, where they are not yet, and counts again. */
+export function catalogue(draft: Draft, entries: Entry[], atTop = false): void {
+  for (const [folder, ofFolder] of groupBy(entries, ({ path }) => wikiFolderOf(path))) {
+    if (!folder) continue;
+    const addTo = (path: string, add: (index: Page, lacking: (Entry & { link: string })[]) => string): void =>
+      draft.edit(path, (index) => {
+        const listed = listedIn(index, draft.resolver);
+        const lacking = ofFolder.filter((entry) => !listed.has(entry.path));
+        return lacking.length === 0
+          ? index.text
+          : add(
+              index,
+              lacking.map((entry) => ({ ...entry, link: `[[${draft.resolver.linkText(entry.path)}]]` })),
+            );
+      });
+    addTo(indexPathOf(folder), (index, lacking) => {
+      const heading = headingStarting(index, 'Pages');
+      const text = heading ? index.text : `${index.text.trimEnd()}\n\n## Pages\n`;
+      const bullets = lacking.map(({ link, summary }) => (summary ? `${link} — ${summary}` : link));
+      return withBullets(
+        text,
+        heading ? sectionUnder(index, heading) : { start: text.length, end: text.length },
+        bullets,
+        atTop,
+      );
+    });
+    addTo(INDEX, (index, lacking) => withIndexEntries(index, folder, lacking, atTop));
+    recount(draft, folder);
+  }
+}

@@ -1,0 +1,109 @@
+import { basename, extname, posix, relative, resolve, sep } from 'node:path';
+import { unescape as unescapeUrl } from 'node:querystring';
+import { NodeHtmlMarkdown } from 'node-html-markdown';
+import { TendError } from '../../base/errors.ts';
+import { followLinks, readBytes, statOf, tooLarge } from '../../base/files.ts';
+import { dayOf, decode, kebabCase, plainText } from '../../base/text.ts';
+import { frontMatterOf } from '../pages/front-matter.ts';
+import { RAW } from '../places.ts';
+import { sourceBytes } from '../vault/sources.ts';
+import type { Vault } from '../vault/vault.ts';
+import { nameFor } from './names.ts';
+
+/** Its page has to stay under 5 MB. */
+const MAX_TEXT_BYTES = 4 * 1024 * 1024;
+const MAX_ATTACHMENT_BYTES = 50 * 1024 * 1024;
+const FETCH_LIMIT_MS = 30_000;
+const IMAGE = /\.(png|jpe?g|gif|webp|svg|bmp|avif)$/i;
+const DOCUMENT = /\.(pdf|docx?|xlsx?|pptx?|od[tsp]|vsdx|pcap(ng)?|zip)$/i;
+
+/** A source on its way in. */
+export interface Incoming {
+  /** Its path in the vault or, if it is not there yet, the one that it would like. */
+  path: string;
+  isInVault: boolean;
+  bytes: Buffer;
+  /** An image that the source describes. */
+  image?: { path: string; bytes: Buffer };
+}
+
+/** Nothing for a document or a picture, whose words only a person or a model can get at. */
+export function textOf({ path, bytes }: Incoming, file: string): string | undefined {
+  if (DOCUMENT.test(path) || IMAGE.test(path)) return undefined;
+  if (bytes.length > MAX_TEXT_BYTES) throw tooLarge(file, bytes.length, MAX_TEXT_BYTES);
+  const text = plainText(decode(bytes, file));
+  if (text.includes('\0') || text.trim() === '')
+    throw new TendError(text.trim() ? 'holds binary data, not text.' : 'is empty.', { place: { file } });
+  return /\.html?$/i.test(path) ? NodeHtmlMarkdown.translate(text.replace(/^\s*<!doctype[^>]*>/i, '')) : text;
+}
+
+export function fromVault(vault: Vault, path: string): Incoming {
+  return { path, isInVault: true, bytes: sourceBytes(vault, path) };
+}
+
+export function fromText(name: string, text: string): Incoming {
+  return { path: `${RAW}/${nameFor(name)}.md`, isInVault: false, bytes: Buffer.from(text) };
+}
+
+/** A file anywhere on disk. Messages call it `typed`. */
+function fromFile(vault: Vault, path: string, typed: string, now: Date): Incoming {
+  const inVault = relative(vault.path, followLinks(path)).split(sep).join('/');
+  const bytes = readBytes(path, typed, MAX_ATTACHMENT_BYTES);
+  if (!bytes) throw new TendError('no such file.', { place: { file: typed } });
+  if (inVault.startsWith(`${RAW}/`)) return { path: inVault, isInVault: true, bytes };
+  const extension = extname(path).replace(/[^.\w]/g, '');
+  const name = nameFor(basename(path, extname(path)));
+  if (!IMAGE.test(path)) return { path: `${RAW}/${name}${extension}`, isInVault: false, bytes };
+  const stem = `${kebabCase(name) || 'image'}-${dayOf(now)}`;
+  const image = { path: `_attachments/images/${stem}${extension.toLowerCase()}`, bytes };
+  const front = frontMatterOf({
+    title: name,
+    source_type: 'image',
+    original_file: basename(path),
+    fetched: dayOf(now),
+  });
+  return {
+    path: `${RAW}/images/${stem}.md`,
+    isInVault: false,
+    bytes: Buffer.from(`${front}\n![[${image.path}]]\n`),
+    image,
+  };
+}
+
+async function download(url: string): Promise<{ type: string; bytes: Buffer }> {
+  const response = await fetch(url, { signal: AbortSignal.timeout(FETCH_LIMIT_MS) });
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > MAX_TEXT_BYTES) throw new Error('it is over the limit of 4 MB');
+    chunks.push(chunk);
+  }
+  return { type: response.headers.get('content-type') ?? 'text/plain', bytes: Buffer.concat(chunks) };
+}
+
+/** A web page, as Markdown under `.raw/articles/`. */
+async function fromUrl(url: string, now: Date): Promise<Incoming> {
+  const { type, bytes } = await download(url).catch((error: Error) => {
+    throw new TendError(`${url} cannot be fetched: ${(error.cause instanceof Error ? error.cause : error).message}.`);
+  });
+  if (!/^text\/|json|xml/.test(type))
+    throw new TendError(`${url} is ${type}, not text. Download it, and ingest the file.`);
+  const { pathname, hostname } = new URL(url);
+  const slug = kebabCase(posix.parse(unescapeUrl(pathname)).name).slice(0, 100) || kebabCase(hostname);
+  const text = textOf({ path: type.includes('html') ? 'page.html' : 'page.md', isInVault: false, bytes }, url);
+  const front = frontMatterOf({ source_url: url, fetched: dayOf(now) });
+  return {
+    path: `${RAW}/articles/${slug}-${dayOf(now)}.md`,
+    isInVault: false,
+    bytes: Buffer.from(`${front}\n${text?.trim()}\n`),
+  };
+}
+
+/** What a person names: a web page, or a path from `folder`, from the vault or from its `.raw/`. */
+export async function incomingFrom(vault: Vault, folder: string, typed: string, now: Date): Promise<Incoming> {
+  if (/^https?:\/\//i.test(typed)) return fromUrl(typed, now);
+  const paths = [folder, vault.path, resolve(vault.path, RAW)].map((base) => resolve(base, typed));
+  return fromFile(vault, paths.find((path) => statOf(path)) ?? resolve(folder, typed), typed, now);
+}

@@ -1,0 +1,209 @@
+import { posix } from 'node:path';
+import type { Plan } from '../../base/changes/change-set.ts';
+import { attempt, TendError } from '../../base/errors.ts';
+import { isObject, type JsonObject, own } from '../../base/json.ts';
+import { plural } from '../../base/text.ts';
+import { withProperties } from '../pages/front-matter.ts';
+import { nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
+import { asText } from '../pages/syntax.ts';
+import { HOT, LOG, MANIFEST, WIKI } from '../places.ts';
+import { isContent, isOfType } from '../vault/layout.ts';
+import { Mentions } from '../vault/mentions.ts';
+import { keyOf } from '../vault/resolver.ts';
+import { hashOf, listSources, type Manifest, readManifest, sourceBytes, stateOf } from '../vault/sources.ts';
+import { requireLayout, type Vault } from '../vault/vault.ts';
+import { catalogue } from './catalogue.ts';
+import { Draft } from './draft.ts';
+import { fromVault, type Incoming, textOf } from './incoming.ts';
+import { nameFor } from './names.ts';
+import { addLogEntry, updateHotCache } from './records.ts';
+import { openingOf, refreshedPageText, type SourceText, sourcePageText, titleOf } from './source-page.ts';
+
+const NAMED_IN_CACHE = 5;
+
+export interface IngestRequest {
+  /** With none, those that wait in `.raw/`. */
+  sources?: Incoming[];
+  force?: boolean;
+  /** One sentence, for the log and the hot cache. */
+  insight?: string;
+}
+
+export interface IngestResult {
+  ingested: { source: string; page: string; mentions: string[] }[];
+  unchanged: string[];
+  failed: string[];
+}
+
+interface Taken extends SourceText {
+  hash: string;
+  page: string;
+  isNew: boolean;
+}
+
+/** One run over one source or many. */
+class Ingestion {
+  readonly draft: Draft;
+  readonly taken: Taken[] = [];
+  readonly unchanged: string[] = [];
+  private readonly manifest: Manifest;
+  private readonly mentions: Mentions;
+  private readonly byRawFile: Map<string | undefined, Page>;
+  private readonly newNames = new Set<string>();
+
+  constructor(vault: Vault, manifest: Manifest, now: Date) {
+    this.draft = new Draft(vault, now);
+    this.manifest = manifest;
+    this.mentions = new Mentions(
+      vault.pages.filter((page) => isContent(vault, page.path) && !isOfType(page, 'source')),
+    );
+    this.byRawFile = new Map(
+      vault.pages.filter((page) => isOfType(page, 'source')).map((page) => [propertyOf(page, 'raw_file'), page]),
+    );
+  }
+
+  take(incoming: Incoming, force: boolean): void {
+    const { draft } = this;
+    const path = incoming.isInVault ? incoming.path : this.placeFor(incoming);
+    if (this.taken.some((source) => source.path === path)) return;
+    if (!force && stateOf(this.manifest, path, () => incoming.bytes) === 'ingested')
+      return void this.unchanged.push(path);
+    const text = textOf(incoming, incoming.isInVault ? draft.vault.fileOf(path) : posix.basename(incoming.path));
+    const source: SourceText = {
+      path,
+      document: text === undefined ? undefined : parsePage(path, text),
+      mentioned: this.mentions.within(text ?? '').map(({ page }) => page),
+      image: incoming.image?.path,
+    };
+    const known = this.pageOf(path);
+    const page = known?.path ?? `${WIKI}/sources/${this.freeName(nameFor(titleOf(source)))}.md`;
+    if (incoming.image && !known) draft.create(incoming.image.path, incoming.image.bytes);
+    if (known) {
+      const refreshed = refreshedPageText(draft, source, known);
+      draft.put(
+        page,
+        known.properties.has('ingested') ? withProperties(refreshed, page, { ingested: draft.today }) : refreshed,
+      );
+    } else draft.create(page, sourcePageText(draft, source, nameOf(page)));
+    if (!draft.exists(path)) draft.create(path, incoming.bytes);
+    this.taken.push({ ...source, hash: hashOf(incoming.bytes), page, isNew: !known });
+  }
+
+  /** The indexes, the log, the cache and the manifest, once for the whole run. */
+  record(insight: string | undefined): void {
+    const { draft, taken, manifest } = this;
+    const links = (paths: string[]): string => paths.map((path) => `[[${draft.resolver.linkText(path)}]]`).join(', ');
+    const pages = taken.map(({ page }) => page);
+    catalogue(
+      draft,
+      taken.map((source) => ({ path: source.page, summary: openingOf(source) })),
+    );
+    const more = pages.length > NAMED_IN_CACHE ? ` and ${pages.length - NAMED_IN_CACHE} more` : '';
+    updateHotCache(draft, `Ingested ${links(pages.slice(0, NAMED_IN_CACHE))}${more}.`, insight);
+    const [only] = taken.length === 1 ? taken : [];
+    addLogEntry(
+      draft,
+      only ? 'ingest' : 'batch ingest',
+      only ? asText(titleOf(only)) : plural(taken.length, 'source'),
+      {
+        [only ? 'Source' : 'Sources']: taken.map(({ path }) => `\`${path.replace(/[`\n]/g, ' ')}\``).join(', '),
+        Summary: links(pages),
+        'Pages created': links(taken.flatMap(({ page, isNew }) => (isNew ? page : []))) || 'none',
+        'Pages updated': links(draft.edited) || 'none',
+        'Key insight': insight ?? 'not recorded',
+      },
+    );
+    const shared = draft.edited.filter((path) => !pages.includes(path));
+    const entries = taken.map(({ path, hash, page, isNew }): [string, JsonObject] => {
+      const old = own(manifest.sources, path);
+      const created = isNew ? [page] : (own(old, 'pages_created') ?? []);
+      return [
+        path,
+        {
+          ...(isObject(old) && old),
+          hash,
+          ingested_at: draft.today,
+          pages_created: created,
+          pages_updated: isNew ? shared : [page, ...shared],
+        },
+      ];
+    });
+    draft.put(
+      MANIFEST,
+      `${JSON.stringify({ ...manifest.whole, sources: { ...manifest.sources, ...Object.fromEntries(entries) } }, null, 2)}\n`,
+    );
+  }
+
+  /** A raw file is never replaced: another one of the same name gets a number. */
+  private placeFor({ path, bytes }: Incoming): string {
+    const { draft } = this;
+    const { dir, name, ext } = posix.parse(path);
+    const isOther = (place: string): boolean =>
+      draft.created.has(place) || (draft.exists(place) && !sourceBytes(draft.vault, place).equals(bytes));
+    let place = path;
+    for (let count = 2; isOther(place); count++) place = `${dir}/${name}-${count}${ext}`;
+    return place;
+  }
+
+  private pageOf(path: string): Page | undefined {
+    const created = own(own(this.manifest.sources, path), 'pages_created');
+    const recorded = (Array.isArray(created) ? created : []).flatMap(
+      (page) => this.draft.vault.page(String(page)) ?? [],
+    );
+    return this.byRawFile.get(path) ?? recorded.find((page) => isOfType(page, 'source'));
+  }
+
+  private freeName(wanted: string): string {
+    const { vault } = this.draft;
+    const isTaken = (name: string): boolean =>
+      this.newNames.has(keyOf(name)) ||
+      vault.resolver.named(`${name}.md`).length > 0 ||
+      vault.withAlias(name).length > 0;
+    let name = wanted;
+    for (let count = 1; isTaken(name); count++) name = `${wanted} (source${count > 1 ? ` ${count}` : ''})`;
+    this.newNames.add(keyOf(name));
+    return name;
+  }
+}
+
+/** One source that cannot be read does not stop the others. */
+export function planIngest(
+  vault: Vault,
+  { sources, force = false, insight }: IngestRequest,
+  now: Date,
+): Plan<IngestResult> {
+  const manifest = readManifest(requireLayout(vault));
+  const run = new Ingestion(vault, manifest, now);
+  const waiting =
+    sources ?? listSources(vault, manifest).flatMap(({ path, state }) => (force || state !== 'ingested' ? path : []));
+  const failures = waiting
+    .map((source) => attempt(() => run.take(typeof source === 'string' ? fromVault(vault, source) : source, force)))
+    .filter((outcome) => outcome instanceof TendError);
+  const { draft, taken, unchanged } = run;
+  if (failures[0] && waiting.length === 1) throw failures[0];
+  if (taken.length > 0) run.record(insight?.trim() ? insight.trim().replace(/\s+/g, ' ') : undefined);
+  const what = taken.length === 1 ? nameOf(taken[0]?.page ?? '') : plural(taken.length, 'source');
+  const idle =
+    unchanged.length > 0
+      ? `${plural(unchanged.length, 'source is', 'sources are')} unchanged. --force ingests again.`
+      : 'Nothing was ingested: no readable source is waiting.';
+  const unreadable = [LOG, HOT].filter((path) => taken.length > 0 && !vault.page(path));
+  return {
+    set: { title: `ingest ${what}`, changes: draft.dateEdits().changes() },
+    summary: taken.length > 0 ? `Ingested ${what}.` : idle,
+    warnings: [
+      ...failures.map(({ message }) => `Left out: ${message}`),
+      ...unreadable.map((path) => `${vault.fileOf(path)} cannot be read, so it is not updated.`),
+    ],
+    result: {
+      ingested: taken.map(({ path, page, mentioned }) => ({
+        source: vault.fileOf(path),
+        page: vault.fileOf(page),
+        mentions: mentioned.map(({ name }) => name),
+      })),
+      unchanged: unchanged.map((path) => vault.fileOf(path)),
+      failed: failures.map(({ message }) => message),
+      ...draft.report(),
+    },
+  };
+}

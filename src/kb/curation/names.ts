@@ -1,0 +1,65 @@
+import { posix } from 'node:path';
+import { refusal, TendError } from '../../base/errors.ts';
+import { collapseSpace, kebabCase } from '../../base/text.ts';
+import { WIKI } from '../places.ts';
+import { contentFolders, FOLDER_OF_TYPE } from '../vault/layout.ts';
+import type { Vault } from '../vault/vault.ts';
+
+const MAX_NAME_BYTES = 200;
+/** What a link cannot hold, or some file system. */
+const FORBIDDEN = /[/\\:#|^[\]*?"<>\p{Cc}\p{Bidi_Control}]|%%/gu;
+
+/** The file name for a title: what a name cannot hold is left out, so it is never a path. */
+export function nameFor(title: string): string {
+  const words = collapseSpace(
+    title
+      .normalize('NFC')
+      .replace(/\.md$/i, '')
+      .replace(/[?"*]/g, '')
+      .replace(FORBIDDEN, ' ')
+      .replace(/^[.\s]+/, ''),
+  );
+  const name = new TextDecoder()
+    .decode(Buffer.from(words).subarray(0, MAX_NAME_BYTES), { stream: true })
+    .replace(/[. ]+$/, '');
+  if (name === '' || /^(con|prn|aux|nul|com\d|lpt\d|_index-.*)$/i.test(name))
+    throw new TendError(`"${title}" cannot be the name of a page.`);
+  return name;
+}
+
+/** For a name that was typed as one, and so is not changed silently. */
+export function requireName(typed: string): string {
+  const name = nameFor(typed);
+  if (name === collapseSpace(typed.normalize('NFC')).replace(/\.md$/i, '')) return name;
+  throw new TendError(
+    `a name cannot hold / \\ : # | ^ [ ] * ? " < > or %%, start or end with a dot, or pass 200 bytes. "${name}" would do.`,
+  );
+}
+
+export function requireFree(vault: Vault, name: string): void {
+  const [taken] = vault.resolver.named(`${name}.md`);
+  if (taken) throw refusal(`${vault.fileOf(taken)} has that name already. Choose another.`);
+}
+
+/** A folder that the vault has, as a path from its root. */
+export function folderNamed(vault: Vault, typed: string): string {
+  const wanted = posix.normalize(typed).replace(/^\.?\/|\/$|^\.$/g, '');
+  const names = contentFolders(vault).map(({ name }) => name);
+  const known = names.find((name) =>
+    [name, `${WIKI}/${name}`, vault.fileOf(`${WIKI}/${name}`)].some((form) => kebabCase(form) === kebabCase(wanted)),
+  );
+  if (known && !wanted.startsWith('..')) return `${WIKI}/${known}`;
+  if ((wanted === '' && !vault.hasLayout) || vault.files.some((file) => file.startsWith(`${wanted}/`))) return wanted;
+  throw new TendError(`the vault has no folder "${typed}".${names.length > 0 ? ` It has ${names.join(', ')}.` : ''}`);
+}
+
+/** Where a page of this type goes. */
+export function folderFor(vault: Vault, type: string, typed?: string): string {
+  if (typed || !vault.hasLayout) return folderNamed(vault, typed ?? '');
+  const folder =
+    contentFolders(vault).find(({ name }) => name === type || name === `${type}s`)?.name ?? FOLDER_OF_TYPE.get(type);
+  if (folder) return `${WIKI}/${folder}`;
+  throw new TendError(
+    `no folder is known for the type "${type}". Name one, or use ${[...FOLDER_OF_TYPE.keys()].join(', ')}.`,
+  );
+}

@@ -1,0 +1,90 @@
+import { posix } from 'node:path';
+import { refusal, TendError } from '../../base/errors.ts';
+import { kebabCase, plainText } from '../../base/text.ts';
+import { readFrontMatter, withProperties } from '../pages/front-matter.ts';
+import { nameOf, parsePage, versionOf } from '../pages/page.ts';
+import { LOG } from '../places.ts';
+import { isLintReport } from '../vault/layout.ts';
+import type { Vault } from '../vault/vault.ts';
+import { catalogue } from './catalogue.ts';
+import { Draft } from './draft.ts';
+import { folderFor, nameFor, requireFree } from './names.ts';
+import type { PagePlan } from './save.ts';
+import { builtInTemplate, fillTemplate, TEMPLATE_TYPES } from './templates.ts';
+
+export function templateTypes({ templates }: Vault): string[] {
+  return [...new Set([...TEMPLATE_TYPES, ...templates.map(({ name }) => kebabCase(name))])];
+}
+
+function pagePlan(draft: Draft, path: string, verb: string, done: string, warnings: string[] = []): PagePlan {
+  const file = draft.vault.fileOf(path);
+  const changes = draft.changes();
+  return {
+    set: { title: `${verb} ${nameOf(path)}`, changes },
+    summary: changes.length > 0 ? `${done} ${file}.` : `${file} is so already.`,
+    warnings,
+    result: { file, path },
+  };
+}
+
+/** From the vault's template for the type, or else from ours. */
+export function planNewPage(
+  vault: Vault,
+  request: { type: string; title: string; folder?: string },
+  now: Date,
+): PagePlan {
+  const [type, name] = [kebabCase(request.type), nameFor(request.title)];
+  const path = posix.join(folderFor(vault, type, request.folder), `${name}.md`);
+  const template = vault.templates.find((each) => kebabCase(each.name) === type)?.text ?? builtInTemplate(type);
+  const { text, skipped } = fillTemplate(template, name, now);
+  const draft = new Draft(vault, now);
+  requireFree(vault, name);
+  draft.create(path, text);
+  if (vault.hasLayout) catalogue(draft, [{ path }]);
+  return pagePlan(
+    draft.dateEdits(),
+    path,
+    'make',
+    'Made',
+    skipped.map((command) => `The template's ${command} is left out: only Obsidian runs it.`),
+  );
+}
+
+/** Replaces a page's text, for someone who has read this `version` of it. */
+export function planWritePage(
+  vault: Vault,
+  request: { page: string; text: string; version: string },
+  now: Date,
+): PagePlan {
+  const page = vault.pageNamed(request.page);
+  const text = plainText(request.text).replace(/[^\n]$/, '$&\n');
+  const { problem } = parsePage(page.path, text);
+  if (versionOf(page) !== request.version) throw refusal(`${page.name} has changed since that version. Read it again.`);
+  if (page.path === LOG || isLintReport(page.path)) throw refusal(`${page.name} is a record, and is not rewritten.`);
+  if (problem || text.includes('\0')) throw new TendError(problem?.message ?? 'the text holds binary data.');
+  const draft = new Draft(vault, now);
+  draft.edit(page.path, () => text);
+  return pagePlan(draft.dateEdits(), page.path, 'write', 'Wrote');
+}
+
+/** Sets one key of the front matter. */
+export function planSetProperty(
+  vault: Vault,
+  request: { page: string; key: string; value: string },
+  now: Date,
+): PagePlan {
+  const { path, text, name } = vault.pageNamed(request.page);
+  const { key, value } = request;
+  const { problem, properties } = readFrontMatter(text);
+  if (problem) throw refusal(`${vault.fileOf(path)}: ${problem.message}`);
+  if (properties.get(key.toLowerCase())?.isList)
+    throw refusal(`${key} is a list in ${name}. Edit the page to change it.`);
+  const typed = /^(true|false)$/.test(value)
+    ? value === 'true'
+    : /^(0|[1-9]\d{0,14})$/.test(value)
+      ? Number(value)
+      : value;
+  const draft = new Draft(vault, now);
+  draft.edit(path, () => withProperties(text, vault.fileOf(path), { [key]: typed }));
+  return pagePlan(key.toLowerCase() === 'updated' ? draft : draft.dateEdits(), path, `set ${key} of`, `Set ${key} in`);
+}

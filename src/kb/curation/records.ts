@@ -1,0 +1,64 @@
+import { parsePage, spliced } from '../pages/page.ts';
+import { headingStarting, sectionUnder, withSection } from '../pages/sections.ts';
+import { HOT, LOG } from '../places.ts';
+import type { Draft } from './draft.ts';
+
+const MAX_CACHE_WORDS = 500;
+const ENTRY = /^(\[)?\d{4}-\d\d-\d\d/;
+
+/** A new first entry, in the form of the newest one. Older entries keep their bytes. */
+export function addLogEntry(
+  draft: Draft,
+  operation: string,
+  title: string,
+  facts: Record<string, string | undefined>,
+): void {
+  draft.edit(LOG, ({ text, headings }) => {
+    const newest = headings.find((heading) => ENTRY.test(heading.text));
+    const date = newest && !newest.text.startsWith('[') ? `${draft.today} —` : `[${draft.today}]`;
+    const bullets = Object.entries(facts).flatMap(([label, value]) => (value ? `- ${label}: ${value}\n` : []));
+    const entry = `## ${date} ${operation} | ${title}\n\n${bullets.join('')}`;
+    if (!newest) return `${text.trimEnd()}\n\n${entry}`;
+    const hasRules = /\n\n---\n+## \[?\d/.test(text);
+    return `${text.slice(0, newest.start)}${entry}\n${hasRules ? '---\n\n' : ''}${text.slice(newest.start)}`;
+  });
+}
+
+const wordsIn = (items: string[]): number => items.join(' ').split(/\s+/).length;
+
+/** Writes the cache's own sections. Its quick-reference tables, and the open threads, are left as they are. */
+export function updateHotCache(draft: Draft, change: string, fact?: string): void {
+  draft.edit(HOT, (page) => {
+    const itemsUnder = (title: string): string[] => {
+      const heading = headingStarting(page, title);
+      const { start = 0, end = 0 } = heading ? sectionUnder(page, heading) : {};
+      return page.text
+        .slice(start, end)
+        .trim()
+        .split(/\n(?=[-*] )/)
+        .filter((item) => !/^(- None\.)?$/.test(item));
+    };
+    const withFirst = (item: string | undefined, items: string[]): string[] => [
+      ...new Set([...(item ? [`- ${item}`] : []), ...items]),
+    ];
+    const facts = withFirst(fact, itemsUnder('Key Recent Facts'));
+    const changes = withFirst(change, itemsUnder('Recent Changes'));
+    const room = MAX_CACHE_WORDS - wordsIn([change, ...itemsUnder('Active Threads')]);
+    // The oldest go first, and only bullets: the log still has them.
+    for (const list of [changes, facts])
+      while (wordsIn([...facts, ...changes]) > room && list.length > 1 && !list.at(-1)?.includes('\n\n')) list.pop();
+    const sections = {
+      'Last Updated': `${draft.today}. ${change}`,
+      'Key Recent Facts': facts.join('\n') || '- None.',
+      'Recent Changes': changes.join('\n'),
+    };
+    const dated = headingStarting(page, 'Recent Changes');
+    const redated = dated
+      ? [{ ...dated, text: page.text.slice(dated.start, dated.end).replace(/\d{4}-\d\d-\d\d/, draft.today) }]
+      : [];
+    return Object.entries(sections).reduce(
+      (text, [title, body]) => withSection(parsePage(HOT, text), title, () => body),
+      spliced(page.text, redated),
+    );
+  });
+}

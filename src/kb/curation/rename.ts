@@ -1,0 +1,161 @@
+import { posix } from 'node:path';
+import type { FileChange, Plan } from '../../base/changes/change-set.ts';
+import { readWorkFile, writingBytes } from '../../base/changes/work-files.ts';
+import { attempt, refusal, TendError } from '../../base/errors.ts';
+import { pathInside, readBytes, statOf } from '../../base/files.ts';
+import { plural, styledLike } from '../../base/text.ts';
+import { withProperties } from '../pages/front-matter.ts';
+import type { Link } from '../pages/inline.ts';
+import { retarget } from '../pages/link-text.ts';
+import { folderOf, isPagePath, nameOf, type Page, propertyOf, type Splice, spliced } from '../pages/page.ts';
+import { isBookkeeping } from '../vault/layout.ts';
+import type { Resolver } from '../vault/resolver.ts';
+import type { Vault } from '../vault/vault.ts';
+import { Draft } from './draft.ts';
+import { folderNamed, requireName } from './names.ts';
+
+export interface RenameRequest {
+  page: string;
+  name: string;
+  folder?: string;
+  /** Also set `title` in its front matter. */
+  title?: boolean;
+}
+
+interface Move {
+  from: string;
+  to: string;
+  before: Resolver;
+  after: Resolver;
+}
+
+/** A path to the target in the style that the link has: a bare name, from the root, relative, or an ending. */
+function pathLike({ path }: Link, source: string, target: string, after: Resolver): string {
+  const whole = isPagePath(target) && !isPagePath(path) ? target.slice(0, -3) : target;
+  const relative = posix.relative(`/${folderOf(source)}`, `/${whole}`);
+  const styled = /^\.\.?\//.test(path)
+    ? relative.replace(/^(?!\.\.\/)/, './')
+    : path.startsWith('/')
+      ? `/${whole}`
+      : whole.split('/').slice(-path.split('/').length).join('/');
+  const opens = (text: string): boolean => {
+    const [first, other] = after.candidates(text, source);
+    return first === target && other === undefined;
+  };
+  return [styled, whole].find(opens) ?? `/${target}`;
+}
+
+/** Links to the file, and any other link that the move would turn towards another file. */
+function relinking(page: Page, { from, to, before, after }: Move): Splice[] {
+  const moved = (path: string): string => (path === from ? to : path);
+  return page.links.flatMap((link) => {
+    const old = link.path ? before.resolve(link.path, page.path) : undefined;
+    const [source, target] = [moved(page.path), old && moved(old)];
+    const isRenamed = old === from && nameOf(from) !== nameOf(to);
+    if (!target || (!isRenamed && after.resolve(link.path, source) === target)) return [];
+    return retarget(page.text, link, pathLike(link, source, target, after));
+  });
+}
+
+/** A canvas names files by their whole path. */
+function canvasChanges(vault: Vault, { from, to }: Move): FileChange[] {
+  return vault.files
+    .filter((path) => path.endsWith('.canvas') && path !== from)
+    .flatMap((canvas): FileChange[] => {
+      const path = vault.fileOf(canvas);
+      const before = attempt(() => readWorkFile(vault.place.root, path));
+      if (typeof before !== 'string') return [];
+      const after = before.replace(/(?<=(?<!\\)"file"\s*:\s*)"(?:[^"\\]|\\.)*"/g, (value) =>
+        value === JSON.stringify(from) ? JSON.stringify(to) : value,
+      );
+      return after === before ? [] : [{ kind: 'file', path, before, after }];
+    });
+}
+
+function destinationOf(vault: Vault, from: string, request: RenameRequest): string {
+  const extension = posix.extname(from);
+  const name = requireName(
+    request.name.toLowerCase().endsWith(extension.toLowerCase()) && extension
+      ? request.name.slice(0, -extension.length)
+      : request.name,
+  );
+  const to = posix.join(
+    request.folder === undefined ? folderOf(from) : folderNamed(vault, request.folder),
+    name + extension,
+  );
+  const taken = vault.resolver
+    .named(posix.basename(to))
+    .find((path) => path !== from && (vault.hasLayout || folderOf(path) === folderOf(to)));
+  if (vault.hasLayout && isBookkeeping(from))
+    throw refusal(`${vault.fileOf(from)} is found by its name, so it keeps it.`);
+  if (statOf(posix.join(vault.path, from), false)?.isSymbolicLink())
+    throw refusal(`${vault.fileOf(from)} is a symbolic link. Rename the file that it leads to.`);
+  if (to === from) throw new TendError(`it is called "${name}" already.`);
+  if (taken || statOf(pathInside(vault.path, to), false))
+    throw refusal(`${vault.fileOf(taken ?? to)} has that name already. Choose another.`);
+  return to;
+}
+
+/** Moves a file and rewrites every link to it, and nothing else: no date, label or log entry. */
+export function planRename(
+  vault: Vault,
+  request: RenameRequest,
+  now: Date,
+): Plan<{ from: string; to: string; links: number; updated: string[] }> {
+  const from = vault.fileNamed(request.page);
+  const to = destinationOf(vault, from, request);
+  const move = {
+    from,
+    to,
+    before: vault.resolver,
+    after: vault.resolverFor(vault.files.map((path) => (path === from ? to : path))),
+  };
+  const draft = new Draft(vault, now);
+  const page = vault.page(from);
+  const splices = new Map([...vault.pages, ...vault.templates].map((each) => [each, relinking(each, move)]));
+  for (const [{ path, text }, ofPage] of splices)
+    if (path !== from && ofPage.length > 0) draft.put(path, spliced(text, ofPage));
+
+  const bytes = readBytes(pathInside(vault.path, from), vault.fileOf(from)) ?? Buffer.of();
+  const relinked = page && spliced(page.text, splices.get(page) ?? []);
+  const text =
+    request.title && relinked !== undefined
+      ? withProperties(relinked, vault.fileOf(from), { title: nameOf(to) })
+      : relinked;
+  const isSame = text === undefined || text === page?.text;
+  const written = writingBytes(
+    vault.place.root,
+    vault.fileOf(to),
+    isSame ? bytes : Buffer.from(styledLike(bytes.toString(), text)),
+  );
+  const moving = [
+    ...writingBytes(vault.place.root, vault.fileOf(from), undefined).map((change) => ({
+      ...change,
+      remark: `becomes ${to}`,
+    })),
+    ...written.map((change) => (isSame ? { ...change, remark: 'the same bytes' } : change)),
+  ];
+  const links = [...splices.values()].reduce((sum, { length }) => sum + length, 0);
+  const unread = [...vault.parsed].filter(
+    ([, each]) =>
+      each.page instanceof TendError ||
+      (each.page.problem && each.page.text.slice(0, each.page.bodyStart).includes(nameOf(from))),
+  );
+  return {
+    set: {
+      title: `rename ${nameOf(from)} to ${nameOf(to)}`,
+      changes: [...moving, ...draft.changes(), ...canvasChanges(vault, move)],
+    },
+    summary: `Renamed it to ${nameOf(to)}, and rewrote ${plural(links, 'link')}.`,
+    warnings: [
+      ...unread.map(([path]) => `${vault.fileOf(path)} cannot be read in full, so a link in it may be left behind.`),
+      ...(page && !request.title && nameOf(from) !== nameOf(to) && propertyOf(page, 'title') === page.name
+        ? [`Its title stays "${page.name}", since only links change.`]
+        : []),
+      ...(vault.hasLayout && folderOf(from) !== folderOf(to)
+        ? ['The indexes still file it under its old folder: lint can list and count it again.']
+        : []),
+    ],
+    result: { from: vault.fileOf(from), to: vault.fileOf(to), links, updated: draft.report().updated },
+  };
+}

@@ -1,0 +1,134 @@
+import { posix } from 'node:path';
+import type { Plan } from '../../base/changes/change-set.ts';
+import { refusal, TendError } from '../../base/errors.ts';
+import type { Json } from '../../base/json.ts';
+import { kebabCase, plainText } from '../../base/text.ts';
+import { nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
+import { asText } from '../pages/syntax.ts';
+import { type Answer, answerText } from '../search/query.ts';
+import { contentFolders, isContent, usualTypeIn, wikiFolderOf } from '../vault/layout.ts';
+import { Mentions } from '../vault/mentions.ts';
+import type { Vault } from '../vault/vault.ts';
+import { catalogue } from './catalogue.ts';
+import { Draft } from './draft.ts';
+import { folderFor, folderNamed, nameFor, requireFree } from './names.ts';
+import { addLogEntry, updateHotCache } from './records.ts';
+import { summaryOf } from './summary.ts';
+import { pageText } from './templates.ts';
+
+export interface SaveRequest {
+  /** By default the text's own. */
+  title?: string;
+  text: string;
+  type?: string;
+  folder?: string;
+  tags?: string[];
+  /** What it came out of, for the log. */
+  from?: string;
+  properties?: Record<string, Json>;
+}
+
+export type PagePlan = Plan<{ file: string; path: string }>;
+
+/** The type that a folder is for, or the one that the title starts or ends with, as in "BGP Runbook". */
+function typeFor(vault: Vault, { type, folder }: SaveRequest, title: string, note: Page): string {
+  const words = kebabCase(title);
+  const named = ['runbook', 'incident', 'known-issue', 'comparison'].find(
+    (each) => words.startsWith(`${each}-`) || words.endsWith(`-${each}`),
+  );
+  const isKept = contentFolders(vault).some(({ name }) => usualTypeIn(name) === named);
+  const ofFolder = folder && usualTypeIn(wikiFolderOf(`${folderNamed(vault, folder)}/`));
+  return kebabCase(type || note.type || ofFolder || (isKept && named) || 'synthesis');
+}
+
+/** The page that the subject has already. */
+function pageOn(vault: Vault, name: string): Page | undefined {
+  const [path] = vault.resolver.named(`${name}.md`);
+  const [page, another] = path ? [vault.page(path)] : vault.withAlias(name);
+  if (page && !another && isContent(vault, page.path) && vault.pages.includes(page)) return page;
+  requireFree(vault, name);
+  return undefined;
+}
+
+function relatedTo(vault: Vault, note: Page): string[] {
+  const named = new Mentions(vault.pages.filter(({ path }) => isContent(vault, path))).within(note.text, note.prose);
+  const linked = note.links.flatMap(({ path }) => (path && vault.page(vault.resolver.resolve(path, ''))) || []);
+  return [...new Set([...linked, ...named.map(({ page }) => page)])].map(
+    ({ path }) => `[[${vault.resolver.linkText(path)}]]`,
+  );
+}
+
+/** Files a text as a page. If its subject has one, the text is added to it, and nothing that was there is replaced. */
+export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePlan {
+  const note = parsePage('', plainText(request.text));
+  const [first] = note.headings;
+  const ownHeading =
+    first?.level === 1 && note.text.slice(note.bodyStart, first.start).trim() === '' ? first : undefined;
+  const title = request.title?.trim() || propertyOf(note, 'title') || ownHeading?.text;
+  const body = note.text
+    .slice(ownHeading?.end ?? note.bodyStart)
+    .replace(/^\s*\n/, '')
+    .trimEnd();
+  if (note.problem) throw new TendError(`in the text to save, ${note.problem.message}`);
+  if (note.text.includes('\0') || body === '') throw new TendError('there is no text to save.');
+  if (!title) throw new TendError('give the page a title.');
+
+  const draft = new Draft(vault, now);
+  const existing = pageOn(vault, nameFor(title));
+  const type = existing?.type || typeFor(vault, request, title, note);
+  const path = existing?.path ?? posix.join(folderFor(vault, type, request.folder), `${nameFor(title)}.md`);
+  if (existing?.text.includes(`\n\n${body}\n`)) throw refusal(`${vault.fileOf(path)} holds this text already.`);
+  if (existing) draft.put(path, `${existing.text.trimEnd()}\n\n## Added ${draft.today}\n\n${body}\n`);
+  else {
+    const own = Object.fromEntries(
+      [...note.properties.values()].map(({ key, values, isList }) => [key, isList ? values : (values[0] ?? '')]),
+    );
+    const listed = (key: string): string[] => note.properties.get(key)?.values ?? [];
+    const tags = [type, ...listed('tags'), ...(request.tags ?? [])].map((tag) =>
+      tag.toLowerCase().replace(/^#/, '').replace(/\s+/g, '-'),
+    );
+    const properties = {
+      status: type === 'decision' ? 'active' : 'developing',
+      decision_date: type === 'decision' ? draft.today : undefined,
+      ...own,
+      ...request.properties,
+      type,
+      title,
+      tags: [...new Set(tags)],
+      related: [...new Set([...listed('related'), ...relatedTo(vault, note)])],
+    };
+    draft.create(
+      path,
+      pageText(type, title, draft.today, properties, `# ${ownHeading?.text ?? asText(title)}\n\n${body}`),
+    );
+  }
+  if (vault.hasLayout) {
+    const link = `[[${draft.resolver.linkText(path)}]]`;
+    catalogue(draft, [{ path, summary: summaryOf(existing ?? note) }], true);
+    addLogEntry(draft, 'save', asText(title), {
+      Type: type,
+      Location: `\`${path}\``,
+      From: asText(request.from ?? 'a note'),
+    });
+    updateHotCache(draft, `${existing ? 'Added to' : 'Saved'} ${link}.`);
+  }
+  return {
+    set: { title: `save ${nameOf(path)}`, changes: draft.dateEdits().changes() },
+    summary: `${existing ? 'Added it to' : 'Saved'} ${vault.fileOf(path)}.`,
+    warnings: existing ? [`${existing.name} has a page already, so the text goes at its end.`] : [],
+    result: { file: vault.fileOf(path), path, ...draft.report() },
+  };
+}
+
+/** Files what a query quoted as a question page. */
+export function planSaveAnswer(vault: Vault, answer: Answer, now: Date): PagePlan {
+  const { question, passages, gap, mode } = answer;
+  if (passages.length === 0) throw refusal('There is no answer to save.');
+  const properties = { question, answer_quality: gap ? 'draft' : 'solid' };
+  const title = question.charAt(0).toUpperCase() + question.slice(1);
+  return planSave(
+    vault,
+    { title, text: `## Answer\n\n${answerText(answer)}`, type: 'question', from: `a ${mode} query`, properties },
+    now,
+  );
+}

@@ -1,0 +1,139 @@
+import { distance } from 'fastest-levenshtein';
+import { groupBy } from '../../base/groups.ts';
+import { plural } from '../../base/text.ts';
+import type { Link } from '../pages/inline.ts';
+import { retarget, retargetKeepingWords, UNLINKABLE } from '../pages/link-text.ts';
+import { folderOf, nameOf, type Page } from '../pages/page.ts';
+import { headingNamed } from '../pages/sections.ts';
+import { INDEX } from '../places.ts';
+import { catalogueHeading, contentFolders, isContent, isFolderIndex, wikiFolderOf } from '../vault/layout.ts';
+import { keyOf } from '../vault/resolver.ts';
+import type { Backlink, Vault } from '../vault/vault.ts';
+import { type Fix, type KbFinding, type Report, reporter } from './finding.ts';
+
+/** Each guess compares a name with every page's. */
+const MAX_GUESSES = 50;
+const PLACEHOLDER = /<%|\{\{/;
+
+function checkSubpath(target: Page, { subpath, start }: Link, report: Report): void {
+  if (subpath.startsWith('^')) {
+    if (!target.blockIds.includes(subpath.slice(1).toLowerCase()))
+      report('warning', 'missing-block', start, `${target.name} has no block ${subpath}.`);
+  } else if (/[^#]/.test(subpath) && !subpath.startsWith('[^') && !headingNamed(target, subpath))
+    report('warning', 'missing-heading', start, `${target.name} has no heading "${subpath}".`);
+}
+
+/** Reports what is wrong with the links that open, and gives those that do not. */
+export function checkLinks(vault: Vault, page: Page, report: Report): Backlink[] {
+  const dead: Backlink[] = [];
+  for (const link of page.links) {
+    const [file, other] = vault.resolver.candidates(link.path, page.path);
+    if (!file) {
+      if (!PLACEHOLDER.test(link.path)) dead.push({ page, link });
+      continue;
+    }
+    const target = link.subpath ? vault.page(file) : undefined;
+    if (target) checkSubpath(target, link, report);
+    if (other) {
+      const severity = folderOf(file) === folderOf(page.path) ? 'note' : 'warning';
+      report(
+        severity,
+        'ambiguous-link',
+        link.start,
+        `"${link.path}" opens ${file}, but could mean ${other}. Write its path.`,
+      );
+    }
+    const [written, name] =
+      vault.hasLayout && link.path && !file.endsWith(`/${link.path}.md`) ? [nameOf(link.path), nameOf(file)] : ['', ''];
+    if (written.normalize('NFC') !== name.normalize('NFC')) {
+      const splices = [
+        retarget(
+          page.text,
+          link,
+          link.path.replace(/[^/]*?(?=(\.md)?$)/i, () => name),
+        ),
+      ];
+      const fix: Fix = { kind: 'splice', path: page.path, splices, label: `write ${name}`, isSafe: false };
+      report('note', 'link-case', link.start, `"${written}" is spelled "${name}" in its file's name.`, fix);
+    }
+  }
+  return dead;
+}
+
+/** The page whose name is a slip of the finger away. Another number is another thing. */
+function likelyMeant(vault: Vault, name: string): Page | undefined {
+  const [key, digits] = [keyOf(name), name.replace(/\D/g, '')];
+  const allowed = Math.min(2, Math.floor(key.length / 5));
+  return vault.pages.find(
+    (page) =>
+      Math.abs(page.name.length - key.length) <= allowed &&
+      distance(keyOf(page.name), key) <= allowed &&
+      page.name.replace(/\D/g, '') === digits,
+  );
+}
+
+/** A stub goes where an index lists it, and otherwise among the concepts. */
+function stubber(vault: Vault): (name: string, links: Backlink[]) => Fix | undefined {
+  const index = vault.page(INDEX);
+  const folders = contentFolders(vault).map(({ name }) => name);
+  const headed = new Map(folders.map((folder) => [index && catalogueHeading(index, folder), folder]));
+  const listedIn = ({ page, link }: Backlink): string | undefined => {
+    if (isFolderIndex(page.path)) return link.start >= page.bodyStart ? wikiFolderOf(page.path) : undefined;
+    const heading = page === index && page.headings.findLast(({ start }) => start < link.start);
+    return heading ? headed.get(heading) : undefined;
+  };
+  return (name, links) => {
+    if (
+      !vault.hasLayout ||
+      UNLINKABLE.test(name) ||
+      /[/\\*?"<>[\]\p{Cc}]|^\.|\.[a-z]{2,6}$/iu.test(name) ||
+      name.length > 120
+    )
+      return undefined;
+    const folder = links.map(listedIn).find(Boolean) ?? 'concepts';
+    // An index and the log go on naming a page that was deleted on purpose.
+    const isSafe = new Set(links.map(({ page }) => page).filter(({ path }) => isContent(vault, path))).size > 1;
+    return { kind: 'stub', name, folder, label: `make a stub in ${folder}/`, isSafe };
+  };
+}
+
+export function deadLinkFindings(vault: Vault, dead: Backlink[]): KbFinding[] {
+  const findings: KbFinding[] = [];
+  const stubFor = stubber(vault);
+  const groups = [...groupBy(dead, ({ link }) => keyOf(link.path).replace(/\.md$/, '')).values()];
+  const advice = new Map<Link, { remark: string; meant?: Page; isAlias: boolean; stub?: Fix; pages: number }>();
+  for (const [nth, links] of groups.entries()) {
+    const name = links[0]?.link.path.replace(/\.md$/i, '') ?? '';
+    const [aliased, another] = vault.withAlias(name);
+    const elsewhere = name.includes('/') ? vault.page(vault.resolver.resolve(nameOf(name), '')) : undefined;
+    const meant = aliased ?? elsewhere ?? (nth < MAX_GUESSES ? likelyMeant(vault, name) : undefined);
+    const remark = aliased
+      ? ` It is an alias of ${aliased.name}, and an alias opens nothing.`
+      : meant
+        ? ` Did you mean "${meant.name}"?`
+        : '';
+    const stub = meant ? undefined : stubFor(name, links);
+    const pages = meant || !vault.hasLayout ? 0 : new Set(links.map(({ page }) => page)).size;
+    for (const [at, { link }] of links.entries())
+      advice.set(link, { remark, meant, isAlias: Boolean(aliased && !another), stub, pages: at === 0 ? pages : 0 });
+  }
+  for (const { page, link } of dead) {
+    const { remark = '', meant, isAlias = false, stub, pages = 0 } = advice.get(link) ?? {};
+    const report = reporter(vault, page, findings);
+    const path = meant && vault.resolver.linkText(meant.path) + (/\.md$/i.exec(link.path)?.[0] ?? '');
+    const splices = path && (isAlias ? retargetKeepingWords(page.text, link, path) : [retarget(page.text, link, path)]);
+    const fix: Fix | undefined = splices
+      ? { kind: 'splice', path: page.path, splices, label: `link to ${meant?.name}`, isSafe: isAlias }
+      : stub;
+    report('error', 'dead-link', link.start, `there is no "${link.path}".${remark}`, fix);
+    if (pages > 1)
+      report(
+        'note',
+        'missing-page',
+        link.start,
+        `${plural(pages, 'page')} link to "${link.path}", which has no page.`,
+        stub,
+      );
+  }
+  return findings;
+}

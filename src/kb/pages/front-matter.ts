@@ -1,0 +1,117 @@
+import { isMap, isScalar, isSeq, parseDocument, type Scalar, stringify } from 'yaml';
+import type { Json } from '../../base/json.ts';
+import { withValue } from '../../base/yaml-edits.ts';
+import { InlineScanner, type Link, type Range } from './inline.ts';
+
+const MAX_LENGTH = 100_000;
+const OPENING = /^---[ \t]*\n/;
+const KEY = /^["']?[\w-]+["']?:(\s|$)/;
+
+/** Values stay as they were typed: a date is text, and so are `no` and `1.10`. */
+export interface Property {
+  key: string;
+  start: number;
+  values: string[];
+  isList: boolean;
+}
+
+export interface FrontMatter {
+  /** Where the text under it begins: 0 if there is none. */
+  bodyStart: number;
+  /** By key, in lower case. */
+  properties: Map<string, Property>;
+  links: Link[];
+  /** `[[X]]` without quotes, which YAML reads as a list in a list. */
+  unquotedLinks: Range[];
+  problem?: { start: number; message: string };
+}
+
+function yamlRange(text: string): (Range & { bodyStart: number }) | undefined {
+  const start = OPENING.exec(text)?.[0].length;
+  const closing = start === undefined ? null : /^---[ \t]*(\n|$)/m.exec(text.slice(start));
+  if (!start || !closing) return undefined;
+  return { start, end: start + closing.index, bodyStart: start + closing.index + closing[0].length };
+}
+
+/** For what was meant as front matter, and is none to Obsidian. */
+function misplacement(text: string): FrontMatter['problem'] {
+  const [whole, above = ''] = /^(\s*(?:# .*\n\s*)?)---[ \t]*\n/.exec(text.slice(0, 1000)) ?? [];
+  const below = text.slice(whole?.length, 2000);
+  if (!whole || !KEY.test(below)) return undefined;
+  if (above === '') return { start: 0, message: 'the front matter is never closed. End it with a line of ---.' };
+  const message = 'front matter counts only from the first line. Move what is above it below it.';
+  return /^(type|title|tags|aliases):/m.test(below) ? { start: above.length, message } : undefined;
+}
+
+function linksIn(text: string, { range, type, value }: Scalar, offset: number): Link[] {
+  if (!range || !String(value).includes('[')) return [];
+  const within = type === 'QUOTE_SINGLE' ? 'single-quotes' : 'properties';
+  const [written, meant] = [new InlineScanner(text), new InlineScanner(String(value))];
+  written.scan({ start: offset + range[0], end: offset + range[1] }, within, false);
+  meant.scan({ start: 0, end: Infinity }, within, false);
+  // The place comes from the source, and the target from the value, in which YAML's escapes are undone.
+  return written.links.map((link, at) => {
+    const { path, subpath } = meant.links[at] ?? link;
+    return { ...link, path, subpath };
+  });
+}
+
+export function readFrontMatter(text: string): FrontMatter {
+  const range = yamlRange(text);
+  const front: FrontMatter = { bodyStart: range?.bodyStart ?? 0, properties: new Map(), links: [], unquotedLinks: [] };
+  if (!range) return { ...front, problem: misplacement(text) };
+  const broken = (reason: string, at = 0): FrontMatter => ({
+    ...front,
+    problem: { start: range.start + at, message: `the front matter ${reason}.` },
+  });
+  if (range.end > MAX_LENGTH) return broken('is over the limit of 100,000 characters');
+  const { contents, errors } = parseDocument(text.slice(range.start, range.end), {
+    schema: 'failsafe',
+    prettyErrors: false,
+    logLevel: 'error',
+  });
+  if (errors[0]) return broken(`is not valid YAML: ${errors[0].message}`, errors[0].pos[0]);
+  if (!isMap(contents)) return contents === null ? front : broken('has to be lines of "key: value"');
+  for (const { key, value } of contents.items) {
+    if (!isScalar(key)) continue;
+    const items = isSeq(value) ? value.items : [value];
+    const scalars = items.filter((item): item is Scalar.Parsed => isScalar(item));
+    const unquoted = [value, ...items].flatMap((node) => {
+      const [start = 0, end = 0] = isSeq(node) ? (node.range ?? []) : [];
+      const place = { start: range.start + start, end: range.start + end };
+      return /^\[\[[^[\]"\n]+\]\]$/.test(text.slice(place.start, place.end)) ? place : [];
+    });
+    front.unquotedLinks.push(...unquoted.filter((place, at) => place.start !== unquoted[at - 1]?.start));
+    front.links.push(...scalars.flatMap((scalar) => linksIn(text, scalar, range.start)));
+    front.properties.set(String(key.value).toLowerCase(), {
+      key: String(key.value),
+      start: range.start + key.range[0],
+      values: scalars
+        .filter((scalar) => scalar.type !== 'PLAIN' || !/^(~|null)$/.test(String(scalar.value)))
+        .map((scalar) => String(scalar.value ?? '').trim())
+        .filter(Boolean),
+      isList: isSeq(value),
+    });
+  }
+  return front;
+}
+
+/** Dates bare, lists as blocks and links in quotes, as Obsidian writes them. */
+const writeProperties = (value: unknown): string => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
+
+export function frontMatterOf(properties: Record<string, Json | undefined>): string {
+  return `---\n${writeProperties(properties)}---\n`;
+}
+
+/** The text with these properties set, and every other byte as it was. */
+export function withProperties(text: string, file: string, values: Record<string, Json>): string {
+  const range = yamlRange(text);
+  if (!range) return `${frontMatterOf(values)}\n${text}`;
+  const { properties } = readFrontMatter(text);
+  const yaml = Object.entries(values).reduce(
+    (edited, [key, value]) =>
+      withValue(edited, file, [properties.get(key.toLowerCase())?.key ?? key], value, writeProperties),
+    text.slice(range.start, range.end),
+  );
+  return text.slice(0, range.start) + yaml + text.slice(range.end);
+}

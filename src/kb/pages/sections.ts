@@ -1,0 +1,44 @@
+import { groupBy } from '../../base/groups.ts';
+import { collapseSpace } from '../../base/text.ts';
+import type { Range } from './inline.ts';
+import type { Heading, Page } from './page.ts';
+
+/** Obsidian compares headings without their case and most punctuation. */
+const comparable = (heading: string): string =>
+  collapseSpace(heading.normalize('NFC').replace(/[!-&(-,./:-@[-^`{-~]/g, ' ')).toLowerCase();
+
+const headingsByText = new WeakMap<Page, Map<string, Heading[]>>();
+
+/** The heading that `A` or `A#B` names. */
+export function headingNamed(page: Page, subpath: string): Heading | undefined {
+  const byText = headingsByText.get(page) ?? groupBy(page.headings, ({ text }) => comparable(text));
+  headingsByText.set(page, byText);
+  let found: Heading | undefined;
+  for (const step of subpath.split('#').filter((part) => part.trim())) {
+    const { start = -1, level = 0 } = found ?? {};
+    found = byText.get(comparable(step))?.find((heading) => heading.start > start && heading.level > level);
+    if (!found) break;
+  }
+  return found;
+}
+
+/** What lies under a heading, its subsections included. */
+export function sectionUnder({ headings, text }: Page, heading: Heading): Range {
+  const next = headings.find(({ start, level }) => start > heading.start && level <= heading.level);
+  return { start: heading.end, end: next?.start ?? text.length };
+}
+
+export function headingStarting({ headings }: Page, words: string): Heading | undefined {
+  return headings.find(({ text, level }) => level > 1 && comparable(text).startsWith(words.toLowerCase()));
+}
+
+/** The text with another body under the heading that starts with these words. A heading that is missing is added at the end. */
+export function withSection(page: Page, title: string, change: (old: string) => string): string {
+  const { text } = page;
+  const heading = headingStarting(page, title);
+  if (!heading) return `${text.trimEnd()}\n\n## ${title}\n\n${change('')}\n`;
+  const { start, end } = sectionUnder(page, heading);
+  const old = text.slice(start, end);
+  const gap = old.trim() === '' || old.startsWith('\n') ? '\n' : '';
+  return `${text.slice(0, start).trimEnd()}\n${gap}${change(old.trim())}\n${end < text.length ? '\n' : ''}${text.slice(end)}`;
+}

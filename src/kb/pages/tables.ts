@@ -1,0 +1,44 @@
+import type { Range } from './inline.ts';
+import { blocksOf, type Page, withoutComments } from './page.ts';
+import { parser } from './syntax.ts';
+
+export interface Row extends Range {
+  /** Without emphasis and link marks. */
+  cells: string[];
+}
+
+export interface Table {
+  page: Page;
+  head: Row;
+  rows: Row[];
+}
+
+/** A line of Markdown as it reads. */
+export function wordsOf(markdown: string): string {
+  const tokens = parser.parseInline(markdown, {})[0]?.children ?? [];
+  return tokens
+    .map(({ type, content }) => (type.endsWith('break') || type === 'html_inline' ? ' ' : content))
+    .join('')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+export function tablesOf(page: Page): Table[] {
+  const { tokens, rangeOf } = blocksOf({ ...page, text: withoutComments(page) });
+  const tables: Row[][] = [];
+  for (const [at, token] of tokens.entries()) {
+    if (token.type === 'table_open') tables.push([]);
+    if (token.type === 'tr_open') tables.at(-1)?.push({ ...rangeOf(token), cells: [] });
+    if (/^t[hd]_open$/.test(token.type))
+      tables
+        .at(-1)
+        ?.at(-1)
+        ?.cells.push(wordsOf(tokens[at + 1]?.content ?? ''));
+  }
+  return tables.flatMap(([head, ...rows]) => (head ? { page, head, rows } : []));
+}
+
+/** -1 if no header fits. */
+export function columnOf({ head }: Table, header: RegExp): number {
+  return head.cells.findIndex((cell) => header.test(cell));
+}

@@ -1,0 +1,68 @@
+import type { Range } from '../pages/inline.ts';
+import type { Page } from '../pages/page.ts';
+
+const WORD_PART = /[\p{L}\p{N}]/u;
+/** These scripts put no spaces between words. */
+const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+
+/** Without case and accents. */
+export function fold(text: string): string {
+  const lower = text.toLowerCase();
+  return /[\u00C0-\u1FFF\u3040-\u30FF\uAC00-\uD7AF]/.test(lower)
+    ? lower.normalize('NFD').replace(/[\u0300-\u036F]/g, '')
+    : lower;
+}
+
+/** The next place where a word starts with the term. A number has to end where the term does, if the term `isWhole`. */
+export function findTerm(folded: string, term: string, from = 0, isWhole = false): number {
+  for (let at = folded.indexOf(term, from); at >= 0; at = folded.indexOf(term, at + 1)) {
+    const before = folded[at - 1] ?? ' ';
+    const startsWord =
+      before === ' ' || !WORD_PART.test(before) || !WORD_PART.test(term.charAt(0)) || UNSPACED.test(term);
+    if (startsWord && !(isWhole && WORD_PART.test(folded[at + term.length] ?? ' '))) return at;
+  }
+  return -1;
+}
+
+/** Where the terms are in a text as it is written, in order. */
+export function marksIn(text: string, terms: string[]): Range[] {
+  let folded = '';
+  const offsets: number[] = [];
+  for (const { index, 0: character } of text.matchAll(/./gsu)) {
+    folded += character < '\x80' ? character.toLowerCase() : fold(character);
+    while (offsets.length < folded.length) offsets.push(index);
+  }
+  const marks = terms.flatMap((term) => {
+    const found: Range[] = [];
+    for (let at = findTerm(folded, term); at >= 0; at = findTerm(folded, term, at + term.length))
+      found.push({ start: offsets[at] ?? 0, end: offsets[at + term.length] ?? text.length });
+    return found;
+  });
+  return marks.sort((a, b) => a.start - b.start).filter((mark, at) => mark.start >= (marks[at - 1]?.end ?? 0));
+}
+
+/** A page's text in the form that is searched. */
+export interface Searchable {
+  /** Each on a line of its own: the name, the title and the aliases. */
+  names: string;
+  /** The tags and the headings. */
+  outline: string;
+  text: string;
+}
+
+const searchables = new WeakMap<Page, Searchable>();
+
+export function searchableOf(page: Page): Searchable {
+  let searchable = searchables.get(page);
+  if (!searchable) {
+    const { name, properties, aliases, tags, headings, text, bodyStart } = page;
+    const values = [...properties.values()].flatMap((property) => property.values);
+    searchable = {
+      names: fold(['', name, ...(properties.get('title')?.values ?? []), ...aliases, ''].join('\n')),
+      outline: fold([...tags, ...headings.map((heading) => heading.text)].join('\n')),
+      text: fold([name, ...values, text.slice(bodyStart)].join('\n')),
+    };
+    searchables.set(page, searchable);
+  }
+  return searchable;
+}

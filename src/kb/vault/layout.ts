@@ -1,0 +1,107 @@
+import { kebabCase } from '../../base/text.ts';
+import { folderOf, type Heading, type Page } from '../pages/page.ts';
+import { headingStarting, sectionUnder } from '../pages/sections.ts';
+import { columnOf, type Row, tablesOf, wordsOf } from '../pages/tables.ts';
+import { DASHBOARD, TOP_PAGES, WIKI } from '../places.ts';
+import type { Resolver } from './resolver.ts';
+import type { Vault } from './vault.ts';
+
+/** The folder for each type of page. The first type of a folder is its usual one. */
+export const FOLDER_OF_TYPE = new Map([
+  ['entity', 'entities'],
+  ['concept', 'concepts'],
+  ['source', 'sources'],
+  ['incident', 'incidents'],
+  ['runbook', 'runbooks'],
+  ['known-issue', 'known-issues'],
+  ['business-rule', 'business-rules'],
+  ['comparison', 'comparisons'],
+  ['question', 'questions'],
+  ['synthesis', 'questions'],
+  ['meta', 'meta'],
+  ['decision', 'meta'],
+  ['session', 'meta'],
+]);
+
+export interface ContentFolder {
+  name: string;
+  index: Page;
+  /** The paths of its pages, without the index and what lint writes. */
+  pages: string[];
+}
+
+export const indexPathOf = (folder: string): string => `${WIKI}/${folder}/_index-${folder}.md`;
+
+/** The folder under `wiki/` that a file is in, however deep. */
+export const wikiFolderOf = (path: string): string | undefined => /^wiki\/([^/]+)\//.exec(path)?.[1];
+
+export const isLintReport = (path: string): boolean => /^wiki\/meta\/lint-report-[^/]*\.md$/.test(path);
+
+export const isFolderIndex = (path: string): boolean => path === indexPathOf(wikiFolderOf(path) ?? '');
+
+/** It lists or records other pages, and holds no knowledge of its own. */
+export function isBookkeeping(path: string): boolean {
+  return TOP_PAGES.includes(path) || path === DASHBOARD || isFolderIndex(path) || isLintReport(path);
+}
+
+export function isContent({ hasLayout }: Vault, path: string): boolean {
+  return !hasLayout || (path.startsWith(`${WIKI}/`) && !isBookkeeping(path));
+}
+
+export function usualTypeIn(folder: string | undefined): string | undefined {
+  return [...FOLDER_OF_TYPE].find(([, home]) => home === folder)?.[0];
+}
+
+/** By its front matter, or by where it lies. */
+export function isOfType(page: Page, type: string): boolean {
+  return !isBookkeeping(page.path) && (kebabCase(page.type) === type || usualTypeIn(wikiFolderOf(page.path)) === type);
+}
+
+export function contentFolders(vault: Vault): ContentFolder[] {
+  const content = [...vault.parsed.keys()].filter((path) => !isBookkeeping(path));
+  return vault.pages
+    .filter(({ path }) => isFolderIndex(path))
+    .map((index) => ({
+      name: wikiFolderOf(index.path) ?? '',
+      index,
+      pages: content.filter((path) => path.startsWith(`${folderOf(index.path)}/`)),
+    }));
+}
+
+/** The first paragraph of "What Belongs Here". */
+export function purposeOf({ index }: ContentFolder): string {
+  const heading = headingStarting(index, 'What Belongs Here');
+  const { start = 0, end = 0 } = heading ? sectionUnder(index, heading) : {};
+  return wordsOf(index.text.slice(start, end).trim().split('\n\n')[0] ?? '').replace(/^Purpose: /, '');
+}
+
+/** The heading of `index.md` under which a folder's pages are listed. */
+export function catalogueHeading(index: Page, folder: string): Heading | undefined {
+  return index.headings.findLast(({ text, level }) => level > 1 && kebabCase(text) === kebabCase(folder));
+}
+
+/** The files that an index links in its text. */
+export function listedIn({ links, bodyStart, path }: Page, resolver: Resolver): Set<string> {
+  return new Set(links.flatMap((link) => (link.start >= bodyStart && resolver.resolve(link.path, path)) || []));
+}
+
+export interface FolderCount {
+  folder: string;
+  count: string;
+  row: Row;
+  column: number;
+}
+
+/** The rows of the table of folders in `index.md`. */
+export function folderCounts(index: Page): FolderCount[] {
+  return tablesOf(index).flatMap((table) => {
+    const [names, column] = [columnOf(table, /^folder$/i), columnOf(table, /^count$/i)];
+    if (names < 0 || column < 0) return [];
+    return table.rows.map((row) => ({
+      folder: row.cells[names]?.replace(/^wiki\/|\/$/g, '') ?? '',
+      count: row.cells[column] ?? '',
+      row,
+      column,
+    }));
+  });
+}

@@ -1,0 +1,62 @@
+import type { Prose } from '../pages/inline.ts';
+import type { Page } from '../pages/page.ts';
+
+/** A hyphen or a dot joins, so that `edge-1` is not found in `edge-1-old` or `edge-1.example`. */
+const TOKEN = /[\p{L}\p{N}\p{M}_]+(?:[-.][\p{L}\p{N}\p{M}_]+)*|\S/gu;
+
+export interface Mention extends Prose {
+  page: Page;
+}
+
+interface Name {
+  written: string;
+  page: Page;
+  /** Another page goes by it too. */
+  isShared: boolean;
+}
+
+/** One capitalised word may also be an everyday word, as with "IT" or "Splice", so its case has to match. */
+const fits = ({ written }: Name, text: string): boolean => text === written || !/^\p{Lu}\p{L}*$/u.test(written);
+
+/** Finds pages by their names and aliases in a text, in one pass however many names there are. */
+export class Mentions {
+  private readonly names = new Map<string, Name>();
+  private readonly beginnings = new Set<string>();
+
+  constructor(pages: Page[]) {
+    for (const page of pages) {
+      for (const written of [page.name, ...page.aliases].filter((name) => name.length > 1 && /\p{L}/u.test(name))) {
+        const key = written.toLowerCase();
+        const known = this.names.get(key);
+        if (known) known.isShared ||= known.page !== page;
+        else this.names.set(key, { written, page, isShared: false });
+        for (const { index, 0: token } of key.matchAll(TOKEN)) this.beginnings.add(key.slice(0, index + token.length));
+      }
+    }
+  }
+
+  /** The first mention of each page. Where names overlap, the longest counts. */
+  within(text: string, ranges: Prose[] = [{ start: 0, end: text.length }]): Mention[] {
+    const found = new Map<Page, Mention>();
+    for (const range of this.names.size > 0 ? ranges : []) {
+      const words = text.slice(range.start, range.end);
+      TOKEN.lastIndex = 0;
+      for (let token = TOKEN.exec(words); token; token = TOKEN.exec(words)) {
+        if (!this.beginnings.has(token[0].toLowerCase())) continue;
+        const start = token.index;
+        let longest: Name | undefined;
+        let end = TOKEN.lastIndex;
+        do {
+          const candidate = words.slice(start, TOKEN.lastIndex);
+          if (!this.beginnings.has(candidate.toLowerCase())) break;
+          const name = this.names.get(candidate.toLowerCase());
+          if (name && fits(name, candidate)) [longest, end] = [name, TOKEN.lastIndex];
+        } while (TOKEN.test(words));
+        TOKEN.lastIndex = end;
+        if (longest && !longest.isShared && !found.has(longest.page))
+          found.set(longest.page, { ...range, page: longest.page, start: range.start + start, end: range.start + end });
+      }
+    }
+    return [...found.values()];
+  }
+}

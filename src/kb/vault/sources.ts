@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { attempt, TendError } from '../../base/errors.ts';
+import { pathInside, readBytes, readText } from '../../base/files.ts';
+import { isObject, type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
+import { plainText } from '../../base/text.ts';
+import { MANIFEST, RAW } from '../places.ts';
+import { listFiles } from './files.ts';
+import type { Vault } from './vault.ts';
+
+export interface Manifest {
+  whole: JsonObject;
+  /** By the source's path in the vault. */
+  sources: JsonObject;
+}
+
+export interface Source {
+  path: string;
+  state: 'new' | 'changed' | 'ingested';
+}
+
+export function readManifest(vault: Vault): Manifest {
+  const file = vault.fileOf(MANIFEST);
+  const whole = parseOrUndefined(plainText(readText(pathInside(vault.path, MANIFEST), file) ?? '').trim() || '{}');
+  const sources = own(whole, 'sources') ?? {};
+  if (isObject(whole) && isObject(sources)) return { whole, sources };
+  throw new TendError('not JSON of the form {"sources": {…}}. Mend it, or restore it from git.', {
+    rule: 'invalid-manifest',
+    place: { file },
+  });
+}
+
+export function hashOf(bytes: Buffer, algorithm = 'md5'): string {
+  return createHash(algorithm).update(bytes).digest('hex').toUpperCase();
+}
+
+export function stateOf({ sources }: Manifest, path: string, readSource: () => Buffer): Source['state'] {
+  const recorded = own(own(sources, path), 'hash');
+  if (typeof recorded !== 'string') return 'new';
+  const bytes = readSource();
+  const isRecorded = (content: Buffer): boolean =>
+    hashOf(content, recorded.length === 64 ? 'sha256' : 'md5') === recorded.toUpperCase();
+  // git may check the same text out with other line endings than it was ingested with.
+  const withEndings = (ending: string): Buffer =>
+    Buffer.from(bytes.toString('latin1').replace(/\r?\n/g, ending), 'latin1');
+  return isRecorded(bytes) || isRecorded(withEndings('\n')) || isRecorded(withEndings('\r\n')) ? 'ingested' : 'changed';
+}
+
+export function sourceBytes(vault: Vault, path: string): Buffer {
+  const bytes = readBytes(pathInside(vault.path, path), vault.fileOf(path));
+  if (bytes) return bytes;
+  throw new TendError('no such file.', { place: { file: vault.fileOf(path) } });
+}
+
+/** The files under `.raw/`. */
+export function listSources(vault: Vault, manifest = readManifest(vault)): Source[] {
+  return listFiles(vault.path, RAW)
+    .files.filter((path) => !/\/readme\.md$/i.test(path))
+    .map((path) => {
+      const state = attempt(() => stateOf(manifest, path, () => sourceBytes(vault, path)));
+      return { path, state: state instanceof TendError ? 'changed' : state };
+    });
+}

@@ -1,0 +1,177 @@
+import { join, posix } from 'node:path';
+import { attempt, TendError } from '../../base/errors.ts';
+import { pathInside, readText, stampOf, statOf } from '../../base/files.ts';
+import { type Finding, findingFrom } from '../../base/findings.ts';
+import { groupBy } from '../../base/groups.ts';
+import { nearest } from '../../base/nearest.ts';
+import { mapInSlices } from '../../base/slices.ts';
+import { plainText } from '../../base/text.ts';
+import type { Link } from '../pages/inline.ts';
+import { isPagePath, type Page, parsePage } from '../pages/page.ts';
+import { HOT, INDEX, LOG, TEMPLATES, type VaultPlace } from '../places.ts';
+import { listFiles } from './files.ts';
+import { keyOf, Resolver } from './resolver.ts';
+
+export const MAX_PAGE_BYTES = 5 * 1024 * 1024;
+
+export interface Backlink {
+  page: Page;
+  link: Link;
+}
+
+type Parsed = Map<string, { stamp: string; page: Page | TendError }>;
+
+/** One reading of a vault. */
+export class Vault {
+  readonly place: VaultPlace;
+  /** Its real path on disk. */
+  readonly path: string;
+  readonly files: string[];
+  /** Those that could be read, without the templates. */
+  readonly pages: Page[];
+  readonly templates: Page[];
+  readonly problems: Finding[];
+  readonly resolver: Resolver;
+  /** It is laid out as `kb init` does it, so the rules for folders and front matter apply. */
+  readonly hasLayout: boolean;
+  readonly parsed: Parsed;
+  private inbound: Map<string, Backlink[]> | undefined;
+  private byAlias: Map<string, { page: Page }[]> | undefined;
+
+  constructor(place: VaultPlace, path: string, files: string[], parsed: Parsed, problems: Finding[]) {
+    this.place = place;
+    this.path = path;
+    this.files = files;
+    this.parsed = parsed;
+    const all = [...parsed.values()].map(({ page }) => page);
+    const readable = all.filter((page): page is Page => !(page instanceof TendError));
+    const isTemplate = (page: Page): boolean => page.path.startsWith(`${TEMPLATES}/`);
+    this.pages = readable.filter((page) => !isTemplate(page));
+    this.templates = readable.filter(isTemplate);
+    this.problems = [
+      ...problems,
+      ...all.flatMap((page) => (page instanceof TendError ? findingFrom(page, place.folder) : [])),
+    ];
+    this.resolver = this.resolverFor(files);
+    this.hasLayout =
+      (parsed.has(INDEX) && (parsed.has(HOT) || parsed.has(LOG))) ||
+      files.some((file) => /^wiki\/([^/]+)\/_index-\1\.md$/.test(file));
+  }
+
+  resolverFor(files: string[]): Resolver {
+    return new Resolver(files, (file) => Boolean(statOf(join(this.path, file))?.isFile()));
+  }
+
+  page(path: string | undefined): Page | undefined {
+    const page = this.parsed.get(path ?? '')?.page;
+    return page instanceof TendError ? undefined : page;
+  }
+
+  /** A path of the vault, from the root. */
+  fileOf(path: string): string {
+    return posix.join(this.place.folder, path);
+  }
+
+  /** The other way round. */
+  pathOf(file: string): string {
+    return posix.relative(`/${this.place.folder}`, `/${file}`);
+  }
+
+  /** The links to a file from other pages. */
+  backlinks(path: string): Backlink[] {
+    this.inbound ??= groupBy(
+      this.pages.flatMap((page) => page.links.map((link) => ({ page, link }))),
+      ({ page, link }) => this.resolver.resolve(link.path, page.path) ?? '',
+    );
+    return (this.inbound.get(path) ?? []).filter(({ page }) => page.path !== path);
+  }
+
+  withAlias(alias: string): Page[] {
+    this.byAlias ??= groupBy(
+      this.pages.flatMap((page) => [...new Set(page.aliases.map(keyOf))].map((key) => ({ key, page }))),
+      ({ key }) => key,
+    );
+    return (this.byAlias.get(keyOf(alias)) ?? []).map(({ page }) => page);
+  }
+
+  /** The one file that a person means by a name, a link, an alias or a path. */
+  fileNamed(typed: string): string {
+    const name = typed.trim().replace(/^\[\[(.*)\]\]$/, '$1');
+    const inVault =
+      this.place.folder && name.startsWith(`${this.place.folder}/`) ? [name.slice(this.place.folder.length + 1)] : [];
+    const [file, ...others] =
+      [
+        ...[name, ...inVault].map((path) => this.resolver.candidates(path, '')),
+        this.withAlias(name).map(({ path }) => path),
+      ]
+        .map((paths) => paths.filter((path) => this.files.includes(path)))
+        .find(({ length }) => length > 0) ?? [];
+    if (file && others.length === 0) return file;
+    if (file) throw new TendError(`"${name}" could be ${[file, ...others].join(' or ')}. Give its path.`);
+    const [guess] = nearest(
+      name,
+      this.pages.map((page) => page.name),
+      1,
+    );
+    throw new TendError(`there is no page "${name}".${guess ? ` Did you mean "${guess}"?` : ''}`);
+  }
+
+  pageNamed(typed: string): Page {
+    const path = this.fileNamed(typed);
+    const page =
+      this.parsed.get(path)?.page ??
+      new TendError('is not a page that tend reads.', { place: { file: this.fileOf(path) } });
+    if (page instanceof TendError) throw page;
+    return page;
+  }
+}
+
+/** UTF-8 without NUL, as LF text. */
+export function readPlainText(path: string, file: string, limit = MAX_PAGE_BYTES): string {
+  const text = readText(path, file, limit) ?? '';
+  if (text.includes('\0'))
+    throw new TendError('holds binary data, not text.', { rule: 'binary-file', place: { file } });
+  return plainText(text);
+}
+
+/** Only the pages that changed since `previous` are parsed again. A vault that does not exist is an empty one. */
+export async function loadVault(place: VaultPlace, previous?: Vault): Promise<Vault> {
+  const path = pathInside(place.root, place.folder);
+  const { files, linked, problems } = listFiles(path);
+  const fileOf = (inVault: string): string => posix.join(place.folder, inVault);
+  const parsed = await mapInSlices(files.filter(isPagePath), (file) => {
+    const stamp = stampOf([join(path, file)]);
+    const known = previous?.parsed.get(file);
+    if (known?.stamp === stamp) return [file, known] as const;
+    return [
+      file,
+      { stamp, page: attempt(() => parsePage(file, readPlainText(join(path, file), fileOf(file)))) },
+    ] as const;
+  });
+  const findings = problems.map(
+    ({ path: at, rule, message }): Finding => ({
+      severity: rule === 'symlink' ? 'note' : rule === 'unreadable' ? 'error' : 'warning',
+      rule,
+      file: fileOf(at),
+      line: 1,
+      column: 1,
+      message,
+    }),
+  );
+  return new Vault(place, path, [...files, ...linked], new Map(parsed), findings);
+}
+
+/** For what only reads: an empty answer from a folder that is not there would mislead. */
+export function requireVault(vault: Vault): Vault {
+  if (statOf(vault.path)?.isDirectory()) return vault;
+  throw new TendError(
+    `there is no vault in ${vault.place.folder || vault.path}/. \`tend kb init\` makes one, and --vault DIR names another.`,
+  );
+}
+
+export function requireLayout(vault: Vault): Vault {
+  if (vault.hasLayout) return vault;
+  throw new TendError(
+    'this needs a vault with wiki/index.md and its folders. `tend kb init` adds them, and changes no page.',
+  );
+}

@@ -1,0 +1,198 @@
+import { homedir } from 'node:os';
+import type { Plan } from '../../base/changes/change-set.ts';
+import { plural } from '../../base/text.ts';
+import { planFixes } from '../../kb/curation/fixes.ts';
+import { fromVault, incomingFrom } from '../../kb/curation/incoming.ts';
+import { planIngest } from '../../kb/curation/ingest.ts';
+import { planInit } from '../../kb/curation/init.ts';
+import { planNewPage, templateTypes } from '../../kb/curation/pages.ts';
+import { planRename } from '../../kb/curation/rename.ts';
+import { planReport } from '../../kb/curation/report.ts';
+import { planSave, planSaveAnswer } from '../../kb/curation/save.ts';
+import { type KbFinding, safelyFixable } from '../../kb/lint/finding.ts';
+import { folderOf, type Page, propertyOf } from '../../kb/pages/page.ts';
+import { INDEX } from '../../kb/places.ts';
+import { query } from '../../kb/search/query.ts';
+import { contentFolders, purposeOf, usualTypeIn, wikiFolderOf } from '../../kb/vault/layout.ts';
+import type { Vault } from '../../kb/vault/vault.ts';
+import { editText } from '../../ui/editor.ts';
+import { span } from '../../ui/line.ts';
+import { openInEditor } from '../files.ts';
+import { propose } from '../shell/actions.ts';
+import type { KbModel } from './model.ts';
+
+/** Every write is planned from a new reading, since agents and Obsidian write too. */
+async function freshVault(model: KbModel): Promise<Vault> {
+  await model.workbench.disk.kb.current();
+  model.follow();
+  return model.vault;
+}
+
+/** Proposes a plan, and once it is carried out shows the page that it made. */
+async function carryOut(model: KbModel, plan: Plan, title: string, verb: string, path?: string): Promise<boolean> {
+  if (!(await propose(model.workbench, plan, title, verb))) return false;
+  const vault = await freshVault(model);
+  if (path && vault.page(path)) model.reveal(path);
+  return true;
+}
+
+export function edit(model: KbModel): Promise<void> {
+  const { workbench, vault, visit, row } = model;
+  if (row?.kind === 'finding' && model.trail.length < 2)
+    return openInEditor(workbench, row.finding.file, row.finding.line);
+  return openInEditor(workbench, vault.fileOf(visit?.path ?? ''), visit?.line);
+}
+
+export async function init(model: KbModel): Promise<void> {
+  await carryOut(model, planInit(await freshVault(model), new Date()), 'Make the vault?', 'Make it', INDEX);
+}
+
+export function fixOne(model: KbModel, finding: KbFinding): Promise<boolean> {
+  return carryOut(model, planFixes(model.vault, [finding], new Date()), `Fix it: ${finding.fix?.label}?`, 'Fix it');
+}
+
+export async function fixAll(model: KbModel): Promise<void> {
+  const plan = planFixes(await freshVault(model), safelyFixable(model.reading.findings), new Date());
+  await carryOut(model, plan, `Fix ${plural(plan.result.fixed, 'finding')}?`, 'Fix them');
+}
+
+export async function report(model: KbModel): Promise<void> {
+  await carryOut(
+    model,
+    planReport(await freshVault(model), model.reading, [], new Date()),
+    'Write the lint report?',
+    'Write it',
+  );
+}
+
+/** The selected source, all that wait, or one that the person names. */
+export async function ingest(model: KbModel): Promise<void> {
+  const { workbench, row, reading } = model;
+  const waiting = reading.waiting.length;
+  const typed =
+    row?.kind === 'source' || row?.kind === 'sources'
+      ? ''
+      : await workbench.fill({
+          title: 'Ingest',
+          text: `Name a file or a web page.${waiting > 0 ? ` Leave it empty for the ${plural(waiting, 'source that waits', 'sources that wait')}.` : ''}`,
+          fields: [{ label: 'Path or URL' }],
+          read: ([answer = '']) => answer.replace(/^~(?=\/)/, homedir()),
+        });
+  if (typed === undefined) return;
+  const [vault, now] = [await freshVault(model), new Date()];
+  const source = typed
+    ? await incomingFrom(vault, vault.place.root, typed, now)
+    : row?.kind === 'source' && fromVault(vault, row.source.path);
+  const plan = planIngest(vault, { sources: source ? [source] : undefined }, now);
+  const [first] = plan.result.ingested;
+  await carryOut(
+    model,
+    plan,
+    `Ingest ${plural(plan.result.ingested.length, 'source')}?`,
+    'Ingest',
+    first && vault.pathOf(first.page),
+  );
+}
+
+/** The type that belongs where the cursor is, and in a vault with another layout the folder. */
+function placeAt({ row, vault }: KbModel): { type: string | undefined; folder: string | undefined } {
+  const id = row?.kind === 'folder' || row?.kind === 'page' ? row.id : '';
+  const folder = wikiFolderOf(id);
+  return vault.hasLayout
+    ? { type: usualTypeIn(folder) ?? folder, folder: undefined }
+    : { type: undefined, folder: folderOf(id) };
+}
+
+export async function newPage(model: KbModel, wanted?: string): Promise<void> {
+  const vault = await freshVault(model);
+  const { type: here = 'concept', folder } = placeAt(model);
+  const plan = await model.workbench.fill({
+    title: wanted ? `There is no "${wanted}" yet · 1 of 2` : 'New page · 1 of 2',
+    text: `The type chooses the template and the folder: ${templateTypes(vault).join(', ')}.`,
+    fields: [
+      { label: 'Title', value: wanted },
+      { label: 'Type', value: here },
+    ],
+    read: ([title = '', type = '']) => planNewPage(vault, { title, type, folder }, new Date()),
+  });
+  if (plan && (await carryOut(model, plan, 'New page · 2 of 2', 'Make the page', plan.result.path)))
+    model.workbench.notify('Made: e fills it in', 'good');
+}
+
+export async function rename(model: KbModel, page: Page): Promise<void> {
+  const vault = await freshVault(model);
+  const hasTitle = propertyOf(page, 'title') === page.name;
+  const plan = await model.workbench.fill({
+    title: 'Rename · 1 of 2',
+    text: `Every link to ${page.name} is rewritten, and nothing else.`,
+    fields: [
+      { label: 'New name', value: page.name },
+      ...(hasTitle ? [{ label: 'Its title too (y/n)', value: 'n' }] : []),
+    ],
+    read: ([name = '', title = '']) =>
+      planRename(vault, { page: `/${page.path}`, name, title: /y/i.test(title) }, new Date()),
+  });
+  if (plan) await carryOut(model, plan, 'Rename · 2 of 2', 'Rename it', vault.pathOf(plan.result.to));
+}
+
+export async function save(model: KbModel): Promise<void> {
+  const { workbench, vault, unsaved } = model;
+  const here = placeAt(model);
+  const purposes = contentFolders(vault).map(
+    (folder) => `- ${usualTypeIn(folder.name) ?? folder.name}: ${purposeOf(folder).slice(0, 56)}`,
+  );
+  const named = await workbench.fill({
+    title: 'Save a note · 1 of 3',
+    text: ['Name it, then write it in your editor. If its subject has a page, it is added there.', ...purposes].join(
+      '\n',
+    ),
+    fields: [
+      { label: 'Title', value: unsaved?.title },
+      { label: 'Type', value: unsaved?.type ?? here.type ?? 'synthesis' },
+    ],
+    read([title = '', type = '']) {
+      // Whatever would stop the save is said now, before the text is written.
+      planSave(vault, { title, type, folder: here.folder, text: 'Not written yet.' }, new Date());
+      return { title, type };
+    },
+  });
+  if (!named) return;
+  const text = await workbench.handOff(() => editText(unsaved?.text.trimEnd() ?? '', `${named.title}.md`));
+  model.unsaved = text.trim() ? { ...named, text } : undefined;
+  if (!model.unsaved) return workbench.notify('The text is empty, so nothing was saved');
+  const plan = planSave(await freshVault(model), { ...model.unsaved, folder: here.folder }, new Date());
+  if (await carryOut(model, plan, 'Save a note · 3 of 3', 'Save it', plan.result.path)) model.unsaved = undefined;
+  else workbench.notify('Not saved: s takes up the text again');
+}
+
+export async function ask(model: KbModel): Promise<void> {
+  const { workbench } = model;
+  const vault = await freshVault(model);
+  const answer = await workbench.fill({
+    title: 'Ask the vault',
+    text: 'The answer is quoted from its pages. Start with quick: or deep: to read less or more.',
+    fields: [{ label: 'Question' }],
+    read: ([question = '']) => query(vault, question),
+  });
+  if (!answer) return;
+  const { question, passages, gap, pages_read: read } = answer;
+  const [first] = passages;
+  const choice = await workbench.choose({
+    title: question,
+    text: [
+      ...passages.flatMap(({ page, heading, text }) => [
+        span(page, 'title'),
+        span(heading ? ` › ${heading}\n` : '\n', 'dim'),
+        span(`${text}\n\n`),
+      ]),
+      ...(gap ? [span(`Gap: ${gap}\n\n`, 'bad')] : []),
+      span(`${plural(read.length, 'page')} read`, 'dim'),
+    ],
+    choices: first && ['Close', `Go to ${first.page}`, ...(workbench.readOnly ? [] : ['Save the answer as a page'])],
+    isWide: true,
+  });
+  if (choice === 1 && first) model.goTo(vault.pathOf(first.file), first.line);
+  if (choice !== 2) return;
+  const plan = planSaveAnswer(await freshVault(model), answer, new Date());
+  await carryOut(model, plan, 'Save the answer?', 'Save it', plan.result.path);
+}

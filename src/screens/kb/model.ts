@@ -1,0 +1,170 @@
+import { groupBy } from '../../base/groups.ts';
+import type { KbReading } from '../../inbox/kb.ts';
+import { folderOf, type Page } from '../../kb/pages/page.ts';
+import { INDEX } from '../../kb/places.ts';
+import { parseQuery, search, snippetOf } from '../../kb/search/search.ts';
+import { isContent, isFolderIndex } from '../../kb/vault/layout.ts';
+import type { Backlink, Vault } from '../../kb/vault/vault.ts';
+import { cursorAfter } from '../../ui/list.ts';
+import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
+import type { FilterState } from '../filter.ts';
+import type { Workbench } from '../screen.ts';
+import { type Row, treeRows } from './rows.ts';
+import { Visit } from './visit.ts';
+
+export const PANES = ['list', 'page', 'backlinks'] as const;
+
+export interface KbState extends FilterState {
+  focus: (typeof PANES)[number];
+  cursor: number;
+  backlinkCursor: number;
+  /** The ids of the rows that are unfolded. */
+  open: ReadonlySet<string>;
+}
+
+/** The KB screen's state, with what follows from it and from the latest reading. */
+export class KbModel {
+  readonly workbench: Workbench;
+  readonly scrollers = { list: new Scroller(), detail: new Scroller(), backlinks: new Scroller() };
+  state: KbState = { focus: 'list', cursor: 0, backlinkCursor: 0, filter: '', open: new Set() };
+  reading: KbReading;
+  rows: Row[] = [];
+  terms: string[] = [];
+  /** The pages that were reached by links from the selected row, the latest last. */
+  trail: Visit[] = [];
+  /** A text that was written and not saved. The next save starts from it. */
+  unsaved: { title: string; type: string; text: string } | undefined;
+  private own: Visit | undefined;
+  private inbound: { vault: Vault; path: string; links: Backlink[] } | undefined;
+
+  constructor(workbench: Workbench, reading: KbReading) {
+    this.workbench = workbench;
+    this.reading = reading;
+    this.rows = treeRows(reading, this.state.open);
+    this.selectRow(({ id, kind }) => (reading.vault.hasLayout ? id === INDEX : kind === 'folder' || kind === 'page'));
+  }
+
+  get vault(): Vault {
+    return this.reading.vault;
+  }
+
+  get row(): Row | undefined {
+    return this.rows[this.state.cursor];
+  }
+
+  get visit(): Visit | undefined {
+    return this.trail.at(-1) ?? this.own;
+  }
+
+  get page(): Page | undefined {
+    return this.vault.page(this.visit?.path);
+  }
+
+  /** The first link from each page. */
+  get backlinks(): Backlink[] {
+    const { vault, visit: { path = '' } = {} } = this;
+    if (this.inbound?.vault !== vault || this.inbound.path !== path) {
+      const all = path ? vault.backlinks(path) : [];
+      const inText = all.toSorted(
+        (a, b) => Number(a.link.start < a.page.bodyStart) - Number(b.link.start < b.page.bodyStart),
+      );
+      const links = [...groupBy(inText, ({ page }) => page).values()].flatMap((ofPage) => ofPage.slice(0, 1));
+      const isListing = ({ page }: Backlink): number => Number(!isContent(vault, page.path));
+      this.inbound = { vault, path, links: links.sort((a, b) => isListing(a) - isListing(b)) };
+    }
+    return this.inbound.links;
+  }
+
+  follow(): void {
+    const { reading = this.reading } = this.workbench.disk.kb;
+    if (reading === this.reading) return;
+    this.reading = reading;
+    this.trail = this.trail.filter(({ path }) => reading.vault.page(path));
+    this.update({}, true);
+  }
+
+  update(changes: Partial<KbState>, isNewReading = false): void {
+    const [before, row] = [this.state, this.row];
+    const state = { ...before, ...changes };
+    const isNewSearch = state.filter !== before.filter;
+    this.state = state;
+    if (isNewReading || isNewSearch || state.open !== before.open) {
+      const query = parseQuery(state.filter);
+      const found = (): Row[] =>
+        search(this.vault, query).map(({ page }) => ({ id: page.path, depth: 0, kind: 'page', page }));
+      const rows = state.filter ? found() : treeRows(this.reading, state.open);
+      state.cursor = isNewSearch ? 0 : cursorAfter(before.cursor, this.rows, rows);
+      this.rows = rows;
+      this.terms = query.terms;
+    }
+    if (isNewSearch && !state.filter && row?.kind === 'page') this.reveal(row.id);
+    else if (isNewSearch || this.row?.id !== row?.id) this.showRow(isNewReading);
+    if (this.state.focus === 'backlinks' && this.backlinks.length === 0) this.state.focus = 'page';
+  }
+
+  move(motion: Motion): void {
+    const { focus, cursor, backlinkCursor, filter } = this.state;
+    if (focus === 'page') (this.visit?.scroller ?? this.scrollers.detail).move(motion);
+    else if (focus === 'list')
+      this.update({
+        cursor: clamp(cursor + stepOf(motion, this.scrollers.list.height >> (filter ? 1 : 0)), 0, this.rows.length - 1),
+      });
+    else
+      this.update({
+        backlinkCursor: clamp(
+          backlinkCursor + stepOf(motion, this.scrollers.backlinks.height),
+          0,
+          this.backlinks.length - 1,
+        ),
+      });
+  }
+
+  fold(id: string, isOpen: boolean): void {
+    this.update({
+      open: new Set(isOpen ? [...this.state.open, id] : [...this.state.open].filter((other) => other !== id)),
+    });
+  }
+
+  /** Unfolds the lint list or the sources, and goes to the first of them. */
+  showGroup(id: string): void {
+    this.update({ filter: '' });
+    this.fold(id, true);
+    const at = this.rows.findIndex((row) => row.id === id);
+    this.trail = [];
+    if (at >= 0) this.update({ cursor: at + (this.rows[at + 1]?.depth ?? 0), focus: 'list' });
+  }
+
+  /** Selects a page in the tree, whatever hid it. */
+  reveal(path: string): void {
+    const steps = folderOf(path).split('/');
+    const folders = steps.map((_, at) => `${steps.slice(0, at + 1).join('/')}/`);
+    this.state = { ...this.state, filter: '', open: new Set([...this.state.open, ...folders]) };
+    this.rows = treeRows(this.reading, this.state.open);
+    this.terms = [];
+    this.selectRow(({ id }) => id === (isFolderIndex(path) ? folders.at(-1) : path));
+  }
+
+  goTo(path: string, line?: number): void {
+    this.trail.push(new Visit(path, line));
+    this.update({ focus: 'page', backlinkCursor: 0 });
+  }
+
+  goBack(): void {
+    this.trail.pop();
+    this.update({ focus: this.visit ? 'page' : 'list', backlinkCursor: 0 });
+  }
+
+  private selectRow(isWanted: (row: Row) => boolean): void {
+    this.state.cursor = Math.max(0, this.rows.findIndex(isWanted));
+    this.showRow(false);
+  }
+
+  private showRow(keepsTrail: boolean): void {
+    const { row, terms } = this;
+    const page = row && 'page' in row ? row.page : undefined;
+    this.own = page && new Visit(page.path, terms.length > 0 ? snippetOf(page, terms).line : undefined);
+    if (!keepsTrail) this.trail = [];
+    this.state.backlinkCursor = 0;
+    this.scrollers.detail.reset();
+  }
+}
