@@ -8,6 +8,7 @@ export type Tone =
   | 'strong'
   | 'accent'
   | 'link'
+  | 'found'
   | 'title'
   | 'changed'
   | 'selected'

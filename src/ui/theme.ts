@@ -14,6 +14,7 @@ export const TONES: Record<Tone, (text: string) => string> = {
   strong: style.bold,
   accent,
   link: accent.underline,
+  found: style.bold.underline,
   title: accent.bold,
   changed: accent.bold.underline,
   selected: style.inverse,

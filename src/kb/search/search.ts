@@ -121,7 +121,9 @@ export function snippetOf(page: Page, terms: string[]): Snippet {
   const firstLine = positionAt(page, page.bodyStart).line - 1;
   let best = { at: firstLine, score: -1 };
   for (const [at, line] of lines.entries()) {
-    if (!/[\p{L}\p{N}]/u.test(line) || (at < firstLine && terms.length === 0)) continue;
+    // The name is shown anyway.
+    const repeatsName = line === `# ${page.name}` || (at < firstLine && line.startsWith('title:'));
+    if (repeatsName || !/[\p{L}\p{N}]/u.test(line) || (at < firstLine && terms.length === 0)) continue;
     const folded = fold(line);
     const isProse = at >= firstLine && !line.startsWith('#');
     const score =

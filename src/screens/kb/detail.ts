@@ -30,7 +30,7 @@ export function withMarks(line: Line, terms: string[]): Line {
     return [
       ...marks.flatMap(({ start, end }, at) => [
         span(text.slice(marks[at - 1]?.end, start), tone),
-        span(text.slice(start, end), 'changed'),
+        span(text.slice(start, end), 'found'),
       ]),
       span(text.slice(marks.at(-1)?.end), tone),
     ];

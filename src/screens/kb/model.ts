@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/groups.ts';
 import type { KbReading } from '../../inbox/kb.ts';
 import { folderOf, type Page } from '../../kb/pages/page.ts';
-import { INDEX } from '../../kb/places.ts';
+import { HOT } from '../../kb/places.ts';
 import { parseQuery, search, snippetOf } from '../../kb/search/search.ts';
 import { isContent, isFolderIndex } from '../../kb/vault/layout.ts';
 import type { Backlink, Vault } from '../../kb/vault/vault.ts';
@@ -41,7 +41,7 @@ export class KbModel {
     this.workbench = workbench;
     this.reading = reading;
     this.rows = treeRows(reading, this.state.open);
-    this.selectRow(({ id, kind }) => (reading.vault.hasLayout ? id === INDEX : kind === 'folder' || kind === 'page'));
+    this.selectRow(({ id, kind }) => (reading.vault.hasLayout ? id === HOT : kind === 'folder' || kind === 'page'));
   }
 
   get vault(): Vault {

@@ -1,0 +1,133 @@
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { contextFor, contextYaml } from '../../src/kb/context/context.ts';
+import { shortDuration } from '../../src/kb/context/policy.ts';
+import { isWithin, parseWindow } from '../../src/kb/context/windows.ts';
+import { findingsIn, page, vaultWith } from '../support/vault.ts';
+
+const levels = (time) =>
+  `| Severity | NOC Response Time | Bridge Call |\n|---|---|---|\n| **Sev 2** | **${time}** | [[Desk\\|The desk]]: now |`;
+const windows = (...rows) => `| Scope | Window |\n|---|---|\n${rows.map((row) => `| ${row} |`).join('\n')}`;
+const FILES = {
+  'wiki/index.md': '',
+  'wiki/hot.md': '| SEV | Response | Notes |\n|---|---|---|\n| SEV-2 | 30 min + a call | from the cache |',
+  'wiki/business-rules/Any Name.md': page(
+    'business-rule',
+    `${levels('15 minutes')}\n\n${windows('Global | Sat 22:00 — Sun 04:00 UTC', 'APAC | Wed 14:00-18:00 UTC')}`,
+  ),
+  'wiki/incidents/Other Cause.md': page(
+    'incident',
+    'r1 logged `%BGP-5-ADJCHANGE: Down - Hold Timer Expired`, unlike AD0000021.',
+  ),
+};
+
+async function context(files = {}, request = {}) {
+  const signature = { severity: 'WARNING', patterns: [/^%BGP-5-ADJCHANGE: Down - Admin/], words: ['bgp'] };
+  const settings = { severity: { alerts: { ad000002: 'sev2' }, signatures: { WARNING: 'SEV-4' } } };
+  const usual = {
+    alert: 'AD000002',
+    device: 'r1',
+    at: new Date('2026-05-27T15:00Z'),
+    mode: 'standard',
+    signature,
+    settings,
+  };
+  return contextFor(await vaultWith({ ...FILES, ...files }), { ...usual, ...request });
+}
+
+test('the block has the values, each with its page, and a like incident is only related', async () => {
+  const found = await context();
+  expect(found.block).toEqual({
+    kb_sev_level: 'SEV-2',
+    kb_response_sla: '15m',
+    kb_change_window_active: false,
+    kb_change_requires_approval: 'unknown',
+    kb_escalation_path: 'The desk: now',
+    kb_known_issue_match: 'none',
+    kb_incident_match: 'none',
+    pages_read: ['wiki/hot.md', 'wiki/business-rules/Any Name.md', 'wiki/incidents/Other Cause.md'],
+    wiki_query_mode: 'standard',
+  });
+  expect(found.sources.kb_response_sla).toEqual({ file: 'wiki/business-rules/Any Name.md', line: 10 });
+  expect(found.related.map((related) => related.page)).toEqual(['Other Cause']);
+  expect(parse(contextYaml(found))).toEqual(found.block);
+});
+
+test('a match needs the alert id or a line that a pattern hits', async () => {
+  const { block } = await context({
+    'wiki/incidents/Same Cause.md': page('incident', 'It said `%BGP-5-ADJCHANGE: Down - Admin`.'),
+    'wiki/known-issues/Named.md': page('known-issue', 'This raises ad000002.'),
+    'wiki/known-issues/Elsewhere.md': page('known-issue', 'AD000002 on r1? No.', 'not_affected: [r1]\n'),
+  });
+  expect(block).toMatchObject({ kb_incident_match: 'Same Cause', kb_known_issue_match: 'Named' });
+});
+
+test('what the vault does not settle is unknown, with the reason', async () => {
+  expect((await context({}, { settings: undefined })).block).toMatchObject({
+    kb_sev_level: 'unknown',
+    kb_response_sla: 'unknown',
+  });
+  expect((await context({}, { alert: 'AD000009' })).block).toMatchObject({
+    kb_sev_level: 'SEV-4',
+    kb_response_sla: 'unknown',
+  });
+  const rival = await context({
+    'wiki/business-rules/Rival.md': page(
+      'business-rule',
+      `${levels('1 hour')}\n\n${windows('Global | Wed 14:00-18:00 UTC')}`,
+    ),
+  });
+  expect(rival.block).toMatchObject({ kb_response_sla: 'unknown', kb_change_window_active: 'unknown' });
+  expect(rival.sources.kb_response_sla.reason).toBe('Any Name says 15m, and Rival says 1h');
+  const runaway = { severity: 'WARNING', patterns: [/^(\w+\s?)*!$/], words: [] };
+  const slow = await context({ 'wiki/incidents/Long.md': 'a'.repeat(60) }, { signature: runaway });
+  expect(slow.block.kb_incident_match).toBe('unknown');
+});
+
+test('a quick query reads the cache alone, and lint says that it disagrees', async () => {
+  expect((await context({}, { mode: 'quick' })).block).toMatchObject({
+    kb_response_sla: '30m',
+    kb_escalation_path: 'from the cache',
+    kb_change_window_active: 'unknown',
+    pages_read: ['wiki/hot.md'],
+  });
+  expect(await findingsIn(FILES)).toContain('policy-conflict wiki/hot.md:3:1');
+});
+
+test.each([
+  'Saturday 22:00 UTC — Sunday 04:00 UTC',
+  'Sat 22:00 — Sun 04:00 UTC',
+  'sat. 22:00-04:00 (GMT)',
+  'Every Saturday, 10:00 PM UTC to Sunday 4:00 AM UTC',
+])('the window %s includes its start and not its end, across the end of the week', (text) => {
+  const times = ['05-26T06:24:25', '05-30T21:59:59', '05-30T22:00', '05-31T03:59', '05-31T04:00'];
+  expect(times.map((time) => isWithin(parseWindow(text), new Date(`2026-${time}Z`)))).toEqual([
+    false,
+    false,
+    true,
+    true,
+    false,
+  ]);
+});
+
+test.each([
+  'Sat 22:00 — Sun 04:00',
+  'Sat 22:00 — Sun 04:00 CET',
+  'Sat 22:00 — Sun 04:00 UTC+2',
+  'first Saturday 22:00 — 04:00 UTC',
+  'Sat 25:00 — Sun 04:00 UTC',
+])('the window %s is never guessed at', async (text) => {
+  const files = { 'wiki/business-rules/Any Name.md': page('business-rule', windows(`Global | ${text}`)) };
+  expect((await context(files)).block.kb_change_window_active).toBe('unknown');
+  expect(await findingsIn({ ...FILES, ...files })).toContain('unreadable-window wiki/business-rules/Any Name.md:10:1');
+});
+
+test.each([
+  ['5 minutes + immediate bridge call', '5m'],
+  ['24 hours', '24h'],
+  ['Within 1 hr 30 mins', '90m'],
+  ['3 business days', '3 business days'],
+  ['2 hours by day', '2 hours by day'],
+])('a response time of %s is %s', (text, short) => {
+  expect(shortDuration(text)).toBe(short);
+});
