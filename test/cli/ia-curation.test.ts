@@ -198,6 +198,16 @@ describe('publish', () => {
     expect(filesUnder(repo.root)).toEqual(before);
   });
 
+  test('tests that cannot find their workflow stop it', () => {
+    const repo = networkRepo();
+    repo.tend('ia', 'revise', '101');
+    repo.write({ [inDraft(RAW)]: null, [inDraft(RAW).replace('_FRR_REPAIR', '')]: NETWORK[RAW] });
+    expect(repo.tend('ia', 'publish', '--yes')).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('[test-failed]'),
+    });
+  });
+
   test('a revision keeps its number, comments and line endings, and its version rises', () => {
     const repo = networkRepo();
     repo.commit({ [FS]: NETWORK[FS].replaceAll('\n', '\r\n') });

@@ -79,6 +79,8 @@ test.each([
   [TESTS, 'fs_path: ../', 'fs_path: ../x', 'warning file-not-found', 'fs_path'],
   [TESTS, 'raw_id: RAW000101', 'raw_id: RAW000102', 'warning raw-id-differs', 'raw_id'],
   [TESTS, '["1c"]', '["1z"]', 'warning unknown-branch', '1z'],
+  [TESTS, 'raw_path: ../', 'raw_path: ../x', 'error test-failed', 'raw_path', 'no test can run'],
+  [TESTS, /raw_path: .*/, `raw_path: ${FS}`, 'error test-failed', 'raw_path', 'is not a workflow'],
   [TESTS, '["1c"]', '["1d"]', 'error test-failed', 'already_up'],
   ['ia-config.yml', /$/, 'rules:\n  allowed_values: {severity: [CRITICAL]}\n', 'warning not-allowed'],
 ])('%#: %s, with %s made %s, gives %s', (file, from, to, kind, onLine, inMessage = '') => {

@@ -18,7 +18,11 @@ import { branchPath } from './workflow-flow.ts';
 function testFindings(library: Library, artifact: Artifact, withFailures: boolean): Finding[] {
   const raw = artifact.bundle && referencedBy(library, artifact, artifact.bundle.raw_path);
   const { results, coverage } = suiteOf(library, artifact);
-  if (!raw || !coverage) return [];
+  // Without a workflow all tests fail alike, so one finding stands for them.
+  if (!raw || !coverage) {
+    const message = `no test can run: ${results[0]?.error?.replace(/\.$/, '')}`;
+    return withFailures ? [artifact.findingAt('error', 'test-failed', ['raw_path'], message)] : [];
+  }
   const failures = results.flatMap((result, at) =>
     withFailures && hasFailed(result)
       ? artifact.findingAt('error', 'test-failed', ['tests', at, 'name'], `${result.name}: ${explanationOf(result)[0]}`)
