@@ -2,7 +2,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { TendError } from '../base/errors.ts';
 import { plainText, plural } from '../base/text.ts';
 import { writeYaml } from '../base/yaml.ts';
-import { numberOf } from '../ia/files/library.ts';
+import { publishedAs } from '../ia/files/library.ts';
 import { DRAFTS, PUBLISHED } from '../ia/files/places.ts';
 import { Reader } from '../ia/files/reader.ts';
 import type { Fault } from '../ia/matching/detector.ts';
@@ -44,9 +44,12 @@ export async function scan(options: Options, file = '-'): Promise<ExitCode> {
   const { root } = await repoFrom(options);
   const isInput = file === '-';
   if (isInput && process.stdin.isTTY) throw new TendError('name a log file, or pipe one in.');
-  const groups = signatureGroups(new Reader(root), options.drafts ? [PUBLISHED, DRAFTS] : [PUBLISHED]);
-  const revised = new Set(groups.filter(({ isDraft }) => isDraft).map(numberOf));
-  const { rules, problems } = rulesOf(groups.filter((group) => group.isDraft || !revised.has(numberOf(group))));
+  const reader = new Reader(root);
+  const groups = signatureGroups(reader, options.drafts ? [PUBLISHED, DRAFTS] : [PUBLISHED]);
+  const revised = new Set(
+    groups.filter(({ isDraft }) => isDraft).map((draft) => publishedAs({ groups, reader }, draft)),
+  );
+  const { rules, problems } = rulesOf(groups.filter((group) => !revised.has(group)));
   for (const problem of problems) say(problem);
   if (rules.length === 0) say(`There is no signature in ${PUBLISHED}/ to look for.`);
   // A pipe may never end, so whoever watches it hears of each fault at once.

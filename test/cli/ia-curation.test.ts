@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, renameSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { BGP, edit, FS, filesUnder, NETWORK, networkRepo, PSU_LINE, RAW, RG, TESTS } from '../support/artifacts.ts';
@@ -11,8 +11,8 @@ const errorsIn = (repo, path) =>
 const groupOf = (repo, name, state) =>
   repo.json('ia', 'list').groups.find((group) => group.name === name && group.state === state);
 
-function withPsuDraft(repo = networkRepo()) {
-  repo.tend('ia', 'new', PSU_LINE, '--name', 'psu', '--capture', 'slot=location');
+function withPsuDraft(repo = networkRepo(), name = 'psu') {
+  repo.tend('ia', 'new', PSU_LINE, '--name', name, '--capture', 'slot=location');
   return repo;
 }
 
@@ -246,6 +246,58 @@ describe('publish', () => {
       stderr: expect.stringContaining('has changed since'),
     });
     expect(repo.tend('ia', 'publish', '--yes', '--force').status).toBe(0);
+  });
+
+  test('a draft whose publication never landed is listed, and can be published again', () => {
+    const repo = withPsuDraft();
+    repo.tend('ia', 'revise', '101');
+    edit(repo, inDraft(FS), 'MAJOR', 'CRITICAL');
+    repo.tend('ia', 'publish', '--yes', '--branch');
+    repo.git('checkout', 'main');
+    expect(repo.json('ia', 'list').groups.map(({ state }) => state)).toEqual([
+      'published',
+      'revision',
+      'published',
+      'draft',
+    ]);
+    expect(repo.json('ia', 'publish', '--yes').published).toMatchObject([
+      { alert_def_id: 'AD000101', version: '1.0.1' },
+      { alert_def_id: 'AD000103', action: 'Added' },
+    ]);
+  });
+
+  test('a draft whose number another fault has taken gets a new one, and neither replaces the other', () => {
+    const repo = withPsuDraft();
+    repo.tend('ia', 'publish', '--yes', '--branch');
+    repo.git('checkout', 'main');
+    const theirs = withPsuDraft(networkRepo(), 'theirs');
+    theirs.tend('ia', 'publish', '--yes');
+    const folder = 'intelligence-artifacts/AD000103-theirs';
+    cpSync(theirs.path(folder), repo.path(folder), { recursive: true });
+    const mine = filesUnder(repo.path('ia-drafts/AD000103-psu'));
+
+    expect(groupOf(repo, 'PSU', 'draft')).toBeDefined();
+    repo.write({ log: PSU_LINE });
+    expect(repo.json('ia', 'scan', 'log', '--drafts').faults).toHaveLength(2);
+    expect(repo.json('ia', 'revise', '103').folder).toBe(inDraft(folder));
+    expect(filesUnder(repo.path('ia-drafts/AD000103-psu'))).toEqual(mine);
+    expect(repo.json('ia', 'publish', '--yes', '--force').published).toMatchObject([
+      { folder: 'intelligence-artifacts/AD000104-psu', action: 'Added' },
+      { folder },
+    ]);
+    expect(filesUnder(repo.path(folder))).toEqual(filesUnder(theirs.path(folder)));
+    expect(JSON.stringify(filesUnder(repo.path('intelligence-artifacts/AD000104-psu')))).not.toContain('000103');
+  });
+
+  test('a revision may rename its folder and its signature', () => {
+    const repo = networkRepo();
+    repo.tend('ia', 'revise', '101');
+    edit(repo, inDraft(FS), 'name: BGP_NEIGHBOR_SHUTDOWN_FRR', 'name: PEER_SHUT');
+    renameSync(repo.path(inDraft(BGP)), repo.path('ia-drafts/AD000101-peer-shut'));
+    expect(repo.json('ia', 'publish', '--yes').published).toMatchObject([
+      { alert_def_id: 'AD000101', action: 'Updated' },
+    ]);
+    expect(existsSync(repo.path(FS))).toBe(false);
   });
 
   test('real and placeholder ids in one draft are refused', () => {

@@ -4,11 +4,12 @@ import { dayOf, plainText, styledLike } from '../../base/text.ts';
 import { withValue } from '../../base/yaml-edits.ts';
 import { metadataOf } from '../files/artifact.ts';
 import type { Files } from '../files/basis.ts';
-import { type Group, type Library, memberOf, numberOf } from '../files/library.ts';
+import { type Group, type Library, memberOf, numberOf, publishedAs } from '../files/library.ts';
 import { INDEX_JSON } from '../files/places.ts';
+import { DRAFT_NUMBER } from '../schemas/common.ts';
 
 /** Only after a known prefix and before no digit, so that a counter in a device's output survives. */
-export const PLACEHOLDER_ID = /(?<![A-Za-z0-9])(AD|FS|RAW|RG)000000(?!\d)/g;
+export const idsWith = (number: string): RegExp => new RegExp(`(?<![A-Za-z0-9])(AD|FS|RAW|RG)${number}(?!\\d)`, 'g');
 
 export type Bump = 'patch' | 'minor' | 'major';
 
@@ -32,14 +33,25 @@ export function editingText(files: Files, edit: (text: string, name: string) => 
   );
 }
 
-export const numbered = (text: string, number: string): string =>
-  text.replace(PLACEHOLDER_ID, (_id, prefix: string) => prefix + number);
+/** Gives a draft's ids, in any text or name, the number that it is published under. */
+export type Renumber = (text: string) => string;
 
-export function withNumber(files: Files, number: string): Files {
-  return new Map(
-    [...editingText(files, (text) => numbered(text, number))].map(([name, bytes]) => [numbered(name, number), bytes]),
-  );
+export function renumbering(from: string, to: string): Renumber {
+  return (text) => text.replace(idsWith(from), (_id, prefix: string) => prefix + to);
 }
+
+export function withNumber(files: Files, renumber: Renumber): Files {
+  return new Map([...editingText(files, renumber)].map(([name, bytes]) => [renumber(name), bytes]));
+}
+
+/** The published group of another fault that has this draft's number. */
+export function rivalOf(library: Library, draft: Group): Group | undefined {
+  const holder = library.groups.find((other) => !other.isDraft && numberOf(other) === numberOf(draft));
+  return holder && !publishedAs(library, draft) ? holder : undefined;
+}
+
+export const needsNumber = (library: Library, draft: Group): boolean =>
+  numberOf(draft) === DRAFT_NUMBER || rivalOf(library, draft) !== undefined;
 
 const partsOf = (version: string): number[] => version.split('.').map(Number);
 

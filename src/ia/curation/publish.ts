@@ -9,7 +9,7 @@ import { plural } from '../../base/text.ts';
 import { listedGroups } from '../catalog/status.ts';
 import { checkGroup } from '../checks/group.ts';
 import { checkGroupFiles, checkRest } from '../checks/library.ts';
-import { basisFile, basisText, digestOfFiles, type Files, filesOf, readBasis } from '../files/basis.ts';
+import { basisFile, basisText, digestOfFiles, type Files, filesOf, isBasedOn, readBasis } from '../files/basis.ts';
 import {
   findGroup,
   type Group,
@@ -28,8 +28,11 @@ import {
   type Bump,
   editingText,
   highestNumber,
-  numbered,
-  PLACEHOLDER_ID,
+  idsWith,
+  needsNumber,
+  type Renumber,
+  renumbering,
+  rivalOf,
   withNumber,
   withRaisedVersions,
 } from './numbering.ts';
@@ -72,6 +75,7 @@ export class NotPublishable extends TendError {
 interface Move {
   draft: Group;
   number: string;
+  renumber: Renumber;
   folder: string;
   isUpdate: boolean;
   changes: FileChange[];
@@ -80,22 +84,16 @@ interface Move {
 }
 
 function requireCurrentBasis({ reader }: Library, draft: Group, published: Group): void {
-  const basis = readBasis(reader, draft.folder);
-  const id = `AD${numberOf(draft)}`;
-  if (basis && basis.digest !== digestOfFiles(filesOf(reader, published.folder)))
+  if (readBasis(reader, draft.folder) && !isBasedOn(reader, draft.folder, published.folder))
     throw refusal(
-      `${id} has changed since ${draft.folder} was made from it, and publishing would undo that. Bring those changes into the draft, then publish with --force.`,
-    );
-  if (!basis && slugOf(draft) !== slugOf(published))
-    throw refusal(
-      `${id} is taken by ${published.folder}. Give the draft the number ${DRAFT_NUMBER} again, or replace that group with --force.`,
+      `AD${numberOf(draft)} has changed since ${draft.folder} was made from it, and publishing would undo that. Bring those changes into the draft, then publish with --force. If the draft holds nothing new, delete it.`,
     );
 }
 
 function leftoverPlaceholders(draft: Group, files: Files): Finding[] {
   return [...files].flatMap(([name, bytes]): Finding[] => {
     const text = `${name}${bytes.includes(0) ? '' : ` ${bytes.toString('latin1')}`}`;
-    const [found] = text.matchAll(PLACEHOLDER_ID);
+    const [found] = text.matchAll(idsWith(DRAFT_NUMBER));
     if (!found) return [];
     const place = { file: `${draft.folder}/${name}`, line: text.slice(0, found.index).split('\n').length, column: 1 };
     return [
@@ -112,14 +110,18 @@ function leftoverPlaceholders(draft: Group, files: Files): Finding[] {
 function moveOf(library: Library, draft: Group, number: string, request: PublishRequest, now: Date): Move {
   const { reader } = library;
   const published = number === numberOf(draft) ? publishedAs(library, draft) : undefined;
-  const name = numbered(posix.basename(draft.folder), number);
+  const renumber = renumbering(numberOf(draft) ?? DRAFT_NUMBER, number);
+  const name = renumber(posix.basename(draft.folder));
   const [folder, keptAs] = [`${PUBLISHED}/${name}`, `${DRAFTS}/${name}`];
-  const warnings: string[] = [];
+  const rival = rivalOf(library, draft);
+  const warnings = rival
+    ? [`${rival.folder} is another fault with this number, so ${draft.folder} gets AD${number}.`]
+    : [];
   let files = filesOf(reader, draft.folder);
 
   const mixed = [
     ...checkGroup(draft).filter(({ rule }) => rule === 'id-mismatch'),
-    ...(number === numberOf(draft) ? leftoverPlaceholders(draft, files) : []),
+    ...(numberOf(draft) === DRAFT_NUMBER ? [] : leftoverPlaceholders(draft, files)),
   ];
   if (mixed.length > 0) throw new NotPublishable(mixed);
   if (published && !request.force) requireCurrentBasis(library, draft, published);
@@ -135,12 +137,10 @@ function moveOf(library: Library, draft: Group, number: string, request: Publish
       `AD${number} had no tests${tests?.added.length ? ', so some were generated from its workflow' : ''}.`,
     );
   }
-  const isChanged =
-    !published ||
-    published.folder !== folder ||
-    digestOfFiles(files) !== digestOfFiles(filesOf(reader, published.folder));
+  const before = published && digestOfFiles(filesOf(reader, published.folder));
+  const isChanged = published?.folder !== folder || digestOfFiles(files) !== before;
   if (published && isChanged) files = withRaisedVersions(files, draft, published, request.bump ?? 'patch', now);
-  files = editingText(withNumber(files, number), (text, file) =>
+  files = editingText(withNumber(files, renumber), (text, file) =>
     file.startsWith('tests/') ? text.replaceAll(`${keptAs}/`, `${folder}/`) : text,
   );
   if (!isChanged) warnings.push(`AD${number} is unchanged, so its version stays.`);
@@ -149,9 +149,14 @@ function moveOf(library: Library, draft: Group, number: string, request: Publish
   const replaced =
     published && (published.folder !== folder || readBasis(reader, draft.folder)) ? reader.walk(published.folder) : [];
   const kept = published && replaced.length === 0 ? filesOf(reader, folder) : [];
-  const basis = basisText({ digest: digestOfFiles(new Map([...kept, ...files])), state: 'published' });
+  const whole = new Map([...kept, ...files]);
+  const basis = basisText({
+    digest: digestOfFiles(whole),
+    state: 'published',
+    replaced: isChanged ? before : undefined,
+  });
   const draftChanges = [
-    ...placing(reader, keptAs, files, reader.walk(draft.folder)),
+    ...placing(reader, keptAs, whole, reader.walk(draft.folder)),
     ...(keptAs === draft.folder ? [] : writingBytes(reader.root, basisFile(draft.folder), undefined)),
     ...writing(reader.root, basisFile(keptAs), basis),
   ].flatMap((change) =>
@@ -160,6 +165,7 @@ function moveOf(library: Library, draft: Group, number: string, request: Publish
   return {
     draft,
     number,
+    renumber,
     folder,
     isUpdate: published !== undefined,
     changes: isChanged ? placing(reader, folder, files, replaced) : [],
@@ -173,23 +179,21 @@ function chosenDrafts(library: Library, wanted: string[]): Group[] {
   const drafts =
     wanted.length > 0 ? [...new Set(wanted.map((name) => findGroup(all, name, 'unpublished draft')))] : all;
   if (drafts.length === 0) throw refusal('There is no draft to publish. `tend ia new` and `tend ia revise` make one.');
-  const twice = drafts.find(
-    (draft, at) =>
-      numberOf(draft) !== DRAFT_NUMBER && drafts.findIndex((other) => numberOf(other) === numberOf(draft)) < at,
-  );
-  if (twice) throw refusal(`Two drafts have the number ${numberOf(twice)}. Name the one to publish.`);
+  const numbers = drafts.filter((draft) => !needsNumber(library, draft)).map(numberOf);
+  const twice = numbers.find((number, at) => numbers.indexOf(number) < at);
+  if (twice) throw refusal(`Two drafts have the number ${twice}. Name the one to publish.`);
   return drafts;
 }
 
 /** Checks and tests the groups as they would be once published. */
 function findingsAfter(after: Library, moves: Move[]): Finding[] {
   const elsewhere = checkRest(after, false);
-  return moves.flatMap(({ draft, folder, number }) => {
+  return moves.flatMap(({ draft, folder, renumber }) => {
     const own = after.groups
       .filter((group) => group.folder === folder)
       .flatMap((group) => checkGroupFiles(after, group, true));
     const sources = new Map(
-      after.reader.walk(draft.folder).map((file) => [folder + numbered(file.slice(draft.folder.length), number), file]),
+      after.reader.walk(draft.folder).map((file) => [folder + renumber(file.slice(draft.folder.length)), file]),
     );
     const inDraft = (file: string): string => (file === folder ? draft.folder : (sources.get(file) ?? file));
     return [...own, ...elsewhere.filter(({ file }) => file.startsWith(`${folder}/`))].map((finding) => ({
@@ -235,8 +239,8 @@ export function planPublish(
 ): Plan<{ published: Published[] }> {
   let highest = highestNumber(library);
   const moves = chosenDrafts(library, request.drafts).map((draft) => {
-    const own = numberOf(draft) ?? DRAFT_NUMBER;
-    return moveOf(library, draft, own === DRAFT_NUMBER ? String(++highest).padStart(6, '0') : own, request, now);
+    const kept = needsNumber(library, draft) ? undefined : numberOf(draft);
+    return moveOf(library, draft, kept ?? String(++highest).padStart(6, '0'), request, now);
   });
   const copies = moves.flatMap(({ changes }) => changes);
   const after = loadLibrary(library.reader.after(copies), [PUBLISHED]);

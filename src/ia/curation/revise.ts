@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
 import { basisFile, basisText, digestOfFiles, filesOf, isLeftOver } from '../files/basis.ts';
-import { findGroup, type Group, type Library, numberOf } from '../files/library.ts';
+import { findGroup, type Group, type Library, numberOf, publishedAs } from '../files/library.ts';
 import { DRAFTS } from '../files/places.ts';
 import { ignoringDrafts, placing, remarked } from './drafts.ts';
 
@@ -16,11 +16,19 @@ export function planRevise({ groups, reader }: Library, wanted: string): Plan<{ 
   const id = `AD${numberOf(published)}`;
   const title = `revise ${id}`;
   const earlier = groups.find(
-    (group) => group.isDraft && numberOf(group) === numberOf(published) && group.artifacts.length > 0,
+    (group) =>
+      group.isDraft &&
+      group.artifacts.length > 0 &&
+      publishedAs({ groups, reader }, group) === published &&
+      !isLeftOver(reader, group.folder),
   );
-  const folder = earlier?.folder ?? `${DRAFTS}/${posix.basename(published.folder)}`;
-  if (earlier && !isLeftOver(reader, folder))
-    return { set: { title, changes: [] }, summary: `${id} has a draft already: ${folder}`, result: { folder } };
+  if (earlier)
+    return {
+      set: { title, changes: [] },
+      summary: `${id} has a draft already: ${earlier.folder}`,
+      result: { folder: earlier.folder },
+    };
+  const folder = `${DRAFTS}/${posix.basename(published.folder)}`;
   const files = filesOf(reader, published.folder);
   const changes = [
     ...remarked('a copy of the published file', placing(reader, folder, files, reader.walk(folder))),

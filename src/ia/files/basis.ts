@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
 import { attempt, TendError } from '../../base/errors.ts';
 import { own, parseOrUndefined } from '../../base/json.ts';
+import { PUBLISHED } from './places.ts';
 import type { Reader } from './reader.ts';
 
 const FORMAT_VERSION = 1;
@@ -10,6 +12,8 @@ export interface Basis {
   /** Of the published files, when the draft was copied from them or to them. */
   digest: string;
   state: 'revising' | 'published';
+  /** Of the files that publishing replaced, which are back if that publication never lands. */
+  replaced?: string;
 }
 
 export const basisFile = (draft: string): string => `${draft}/.based-on.json`;
@@ -18,9 +22,13 @@ export const basisText = (basis: Basis): string => `${JSON.stringify({ version: 
 export function readBasis(reader: Reader, draft: string): Basis | undefined {
   const text = attempt(() => reader.text(basisFile(draft)));
   const stored = text instanceof TendError ? undefined : parseOrUndefined(text);
-  const digest = own(stored, 'digest');
+  const [digest, replaced] = [own(stored, 'digest'), own(stored, 'replaced')];
   return typeof digest === 'string'
-    ? { digest, state: own(stored, 'state') === 'published' ? 'published' : 'revising' }
+    ? {
+        digest,
+        state: own(stored, 'state') === 'published' ? 'published' : 'revising',
+        ...(typeof replaced === 'string' && { replaced }),
+      }
     : undefined;
 }
 
@@ -39,8 +47,19 @@ export function digestOfFiles(files: Files): string {
   return hash.digest('hex');
 }
 
-/** A draft that was published, and has not been edited since. */
+const digestOf = (reader: Reader, folder: string): string | TendError =>
+  attempt(() => digestOfFiles(filesOf(reader, folder)));
+
+/** Whether the published folder holds just what the draft last knew of it. */
+export function isBasedOn(reader: Reader, draft: string, published: string): boolean {
+  const basis = readBasis(reader, draft);
+  const digest = basis && digestOf(reader, published);
+  return basis !== undefined && (digest === basis.digest || digest === basis.replaced);
+}
+
+/** A draft that holds nothing but what is published. After a reset or on another branch, it may be the only copy. */
 export function isLeftOver(reader: Reader, draft: string): boolean {
   const basis = readBasis(reader, draft);
-  return basis?.state === 'published' && attempt(() => digestOfFiles(filesOf(reader, draft))) === basis.digest;
+  const copies = [draft, `${PUBLISHED}/${posix.basename(draft)}`];
+  return basis?.state === 'published' && copies.every((folder) => digestOf(reader, folder) === basis.digest);
 }

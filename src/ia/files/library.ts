@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { TendError } from '../../base/errors.ts';
 import { type Artifact, type Kind, kindOfId } from './artifact.ts';
+import { isBasedOn } from './basis.ts';
 import { type Config, readConfig } from './config.ts';
 import { DRAFTS, PUBLISHED } from './places.ts';
 import type { Reader } from './reader.ts';
@@ -79,9 +80,14 @@ export function artifactsOf({ groups, loose }: Library): Artifact[] {
   return [...groups.flatMap(({ artifacts }) => artifacts), ...loose];
 }
 
-/** The published group that has this one's number. */
-export function publishedAs({ groups }: Library, group: Group): Group | undefined {
-  return groups.find((other) => !other.isDraft && numberOf(other) === numberOf(group));
+/** The published group that this one revises. Its number alone does not tell, since two branches can each give out the same one. */
+export function publishedAs({ groups, reader }: Pick<Library, 'groups' | 'reader'>, group: Group): Group | undefined {
+  const name = memberOf(group, 'FS')?.name;
+  const isSameFault = (other: Group): boolean =>
+    slugOf(other) === slugOf(group) ||
+    (name !== undefined && name === memberOf(other, 'FS')?.name) ||
+    isBasedOn(reader, group.folder, other.folder);
+  return groups.find((other) => !other.isDraft && numberOf(other) === numberOf(group) && isSameFault(other));
 }
 
 /** The six digits of any of a group's ids, in any case and with or without padding. */

@@ -1,5 +1,5 @@
 import { attempt, TendError } from '../../base/errors.ts';
-import { type Group, type Library, memberOf, numberOf, publishedAs } from '../files/library.ts';
+import { type Group, type Library, memberOf, publishedAs } from '../files/library.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
 import type { Fault } from './detector.ts';
@@ -76,8 +76,6 @@ export async function runBench(
   now: Date,
 ): Promise<BenchResult> {
   const published = group.isDraft ? publishedAs(library, group) : undefined;
-  const isVersionOfIt = (other: Group): boolean =>
-    other === group || (numberOf(other) === numberOf(group) && (published !== undefined || !group.isDraft));
   const isRevision = (other: Group): boolean => other.isDraft && publishedAs(library, other) !== undefined;
   const {
     rules: [own],
@@ -85,7 +83,9 @@ export async function runBench(
   } = rulesOf([group]);
   if (!own) throw new TendError(problems[0] ?? 'This group has no signature.');
   const earlier = rulesOf(published ? [published] : []).rules;
-  const others = rulesOf(library.groups.filter((other) => !isVersionOfIt(other) && !isRevision(other))).rules;
+  const others = rulesOf(
+    library.groups.filter((other) => other !== group && other !== published && !isRevision(other)),
+  ).rules;
 
   const [matched, gained, lost] = [emptySample(), emptySample(), emptySample()];
   const claims = new Map<string, number>();
