@@ -7,16 +7,9 @@ import { dayOf, kebabCase, plural } from '../../base/text.ts';
 import { findSection, type Guide, gapMarkers, hasSection, readGuide, SECTIONS } from '../files/guide.ts';
 import { DRAFTS, PUBLISHED, RESEARCH } from '../files/places.ts';
 import type { Reader } from '../files/reader.ts';
+import { type Answers, QUESTIONS, type Question, readAnswers } from './answers.ts';
 import { withBlockBefore, withGaps } from './guide-text.ts';
-import {
-  isInGuide,
-  QUESTIONS,
-  type Question,
-  questionsFor,
-  questionsIn,
-  questionsText,
-  withAnswers,
-} from './questions.ts';
+import { questionsFor, questionsText, withAnswers, withNotes } from './questions.ts';
 
 const SOURCE = 'Original Source Reference';
 
@@ -55,14 +48,14 @@ function questionnaireFor(source: string): string {
   return `${folder}/${stem}-questionnaire.md`;
 }
 
-/** The guide, if it ends in questions, or else its questionnaire, if that has answers that the guide has not had. */
+/** The guide, if it ends in questions, or else its questionnaire, if that would still change the guide. */
 export function fileWithQuestions(reader: Reader, source: string): string | undefined {
   const [text, file] = [reader.text(source), questionnaireFor(source)];
   if (hasSection(readGuide(text), QUESTIONS)) return source;
-  const answers = reader.isFile(file)
-    ? questionsIn(readGuide(reader.text(file))).flatMap(({ answer }) => answer ?? [])
-    : [];
-  return answers.some((answer) => !isInGuide(text, answer)) ? file : undefined;
+  if (!reader.isFile(file)) return undefined;
+  const { questions, notes } = readAnswers(reader.text(file));
+  const marked = withGaps(text);
+  return withNotes(withAnswers(marked, questions).text, notes) === marked ? undefined : file;
 }
 
 function planQuestionnaire(reader: Reader, source: string, text: string, guide: Guide): Optimized {
@@ -76,7 +69,7 @@ function planQuestionnaire(reader: Reader, source: string, text: string, guide: 
     };
   if (fileWithQuestions(reader, source))
     throw refusal(
-      `${file} holds answers. \`tend ia optimize\` on that file puts them in the guide; or delete it to start again.`,
+      `${file} holds answers or notes. \`tend ia optimize\` on that file puts them in the guide; or delete it to start again.`,
     );
   const missing = Object.values(SECTIONS).filter((name) => !hasSection(guide, name));
   const blocks = [
@@ -111,15 +104,12 @@ function planAnswers(
   reader: Reader,
   mode: 'first-draft' | 'refinement',
   file: string,
-  guideText: string,
-  asked: Question[],
+  { body, questions, notes }: Answers,
   source: string,
   now: Date,
 ): Optimized {
-  const { sections, lines } = readGuide(guideText);
-  const old = findSection(sections, QUESTIONS);
-  const body = old ? lines.toSpliced(old.start, old.end - old.start).join('\n') : guideText;
-  const { text, open } = withAnswers(`${body.trimEnd()}\n`, asked);
+  const { text: answered, open } = withAnswers(`${body.trimEnd()}\n`, questions);
+  const text = withNotes(answered, notes);
   const gaps = Math.max(open.length, gapMarkers(text).length);
   const whole = withStatus(
     open.length > 0 ? `${text}\n## ${QUESTIONS}\n\n${questionsText(open)}\n` : text,
@@ -144,13 +134,13 @@ export function planOptimize(reader: Reader, file: string, now: Date): Optimized
   if (file.startsWith(`${PUBLISHED}/`))
     throw refusal(`${file} is published. \`tend ia revise\` makes a draft of its group.`);
   const text = reader.text(file);
-  const guide = readGuide(text);
-  if (!hasSection(guide, QUESTIONS)) return planQuestionnaire(reader, file, text, guide);
-  const asked = questionsIn(guide);
-  if (!asked.some(({ answer }) => answer))
+  const asked = readAnswers(text);
+  const guide = readGuide(asked.body);
+  if (!hasSection(readGuide(text), QUESTIONS)) return planQuestionnaire(reader, file, text, guide);
+  if (!asked.questions.some(({ answer }) => answer))
     throw refusal(`${file}: no question is answered yet. Write in place of <your answer here>.`);
   const reference = hasSection(guide, SECTIONS.steps) ? undefined : findSection(guide.sections, SOURCE);
-  if (!reference) return planAnswers(reader, 'refinement', file, text, asked, file, now);
+  if (!reference) return planAnswers(reader, 'refinement', file, asked, file, now);
 
   const quoted = guide.lines.slice(reference.start + 1, reference.end).join('\n');
   const source = posix.normalize(/^\*\*Source:\*\* (.+)$/m.exec(quoted)?.[1] ?? file);
@@ -163,6 +153,11 @@ export function planOptimize(reader: Reader, file: string, now: Date): Optimized
   const titled = readGuide(original).title
     ? original
     : `# Remediation Guide: ${guide.title?.replace(/^[^:]*:\s*/, '')}\n\n${original}`;
-  const own = questionsIn(readGuide(titled)).filter(({ answer }) => answer);
-  return planAnswers(reader, 'first-draft', target, withGaps(titled), [...own, ...asked], source, now);
+  const own = readAnswers(titled);
+  const both = {
+    body: withGaps(own.body),
+    questions: [...own.questions.filter(({ answer }) => answer), ...asked.questions],
+    notes: [...own.notes, ...asked.notes],
+  };
+  return planAnswers(reader, 'first-draft', target, both, source, now);
 }

@@ -1,10 +1,11 @@
 import { fenced } from '../../base/markdown.ts';
 import { collapseSpace } from '../../base/text.ts';
-import { findSection, type Guide, gapMarkers, readGuide, SECTIONS } from '../files/guide.ts';
+import { findSection, gapMarkers, readGuide, SECTIONS } from '../files/guide.ts';
+import { type Question, UNANSWERED } from './answers.ts';
 import { withBlockBefore } from './guide-text.ts';
 
-export const QUESTIONS = 'Clarifying Questions';
-const UNANSWERED = '<your answer here>';
+const NOTES = 'Notes';
+const FENCE = /^\s*(```|~~~)/;
 /** The section that each code asks about. */
 const TOPICS = {
   A: SECTIONS.applicability,
@@ -16,12 +17,6 @@ const TOPICS = {
 };
 /** What follows these labels is code. */
 const BEFORE_CODE = /\*\*(Commands|Example Message|Evidence[^*]*|[^*]*Output[^*]*):\*\* *$/;
-
-export interface Question {
-  code: string;
-  text: string;
-  answer?: string;
-}
 
 type Gap = Question & { marker: string; offset: number };
 
@@ -51,30 +46,22 @@ export function questionsText(questions: Question[]): string {
   return questions.map(({ code, text }) => `**${code}.** ${text}\n> **Answer:** ${UNANSWERED}`).join('\n\n');
 }
 
-export function questionsIn({ sections, lines }: Guide): Question[] {
-  const section = findSection(sections, QUESTIONS);
-  const text = section ? lines.slice(section.start + 1, section.end).join('\n') : '';
-  return text.split(/^(?=\*\*[A-Z]+\d+\.\*\*)/m).flatMap((block) => {
-    const [, code, rest = ''] = /^\*\*([A-Z]+\d+)\.\*\*(.*)/s.exec(block) ?? [];
-    const [asked = '', ...answered] = rest.split(/^>? *\*\*Answer:\*\*/m);
-    const answer = answered
-      .join('')
-      .replace(UNANSWERED, '')
-      .replace(/^> ?|^(#{3,} .*|---+)$/gm, '')
-      .trim();
-    return code ? { code, text: collapseSpace(asked), answer: answer || undefined } : [];
-  });
+/** A fence opens and closes only on a line of its own. */
+function between(before: string, answer: string, after: string): string {
+  const opens = FENCE.test(answer) && before.trim() !== '';
+  const closes = FENCE.test(answer.slice(answer.lastIndexOf('\n') + 1)) && after.trim() !== '';
+  return `${opens ? '\n' : ''}${answer}${closes ? '\n' : ''}`;
 }
 
-function inPlaceOf({ offset }: Gap, text: string, answer: string): string {
+function inPlaceOf({ offset, marker }: Gap, text: string, answer: string): string {
   const before = text.slice(text.lastIndexOf('\n', offset) + 1, offset);
-  const indent = before.startsWith('- ') ? '\n  ' : '\n';
+  const after = text.slice(offset + marker.length).split('\n', 1)[0] ?? '';
   const isCode = BEFORE_CODE.test(before);
-  const block = isCode && !answer.includes('```') ? fenced(answer.replace(/^`([^`]+)`$/gm, '$1')) : answer;
-  return `${isCode ? '\n' : ''}${block}`.replaceAll('\n', indent);
+  const block = isCode && !/```|^~~~/m.test(answer) ? fenced(answer.replace(/^`([^`]+)`$/gm, '$1')) : answer;
+  return between(before, block, after).replaceAll('\n', before.startsWith('- ') ? '\n  ' : '\n');
 }
 
-export function isInGuide(guideText: string, answer: string): boolean {
+function isInGuide(guideText: string, answer: string): boolean {
   const text = guideText.replaceAll('`', '');
   return answer.split('\n').every((line) => text.includes(line.replaceAll('`', '').trim()));
 }
@@ -103,14 +90,25 @@ export function withAnswers(guideText: string, asked: Question[]): { text: strin
 
   const isOurs = (question: Question): boolean => /\(.+\)$/.test(question.text);
   for (const question of left) {
-    if (!question.answer || (isOurs(question) && isInGuide(guideText, question.answer))) continue;
+    const wasAsked = isOurs(question) || isInGuide(guideText, question.text);
+    if (!question.answer || (wasAsked && isInGuide(guideText, question.answer))) continue;
+    const label = `**${question.text}** `;
     const { sections, lines } = readGuide(text);
     const section = findSection(
       sections,
       TOPICS[question.code.replace(/\d+/, '') as keyof typeof TOPICS] ?? SECTIONS.overview,
     );
-    text = withBlockBefore(text, section?.end ?? lines.length, `**${question.text}** ${question.answer}`);
+    text = withBlockBefore(text, section?.end ?? lines.length, label + between(label, question.answer, ''));
   }
   const stillOpen = paired.flatMap(({ gap, question }) => (question?.answer ? [] : (question ?? gap)));
   return { text, open: [...stillOpen, ...[...left].filter((question) => !question.answer && !isOurs(question))] };
+}
+
+/** Notes get a section of their own, where no later round can take them for an answer. */
+export function withNotes(guideText: string, notes: string[]): string {
+  const added = notes.filter((note) => !guideText.includes(note)).join('\n\n');
+  const { sections, lines } = readGuide(guideText);
+  const section = sections.find(({ title }) => title === NOTES);
+  const block = section ? added : `## ${NOTES}\n\n${added}`;
+  return added ? withBlockBefore(guideText, section?.end ?? lines.length, block) : guideText;
 }
