@@ -125,6 +125,20 @@ test.each([
   expect(new HeaderReader(NOW).read(line)).toMatchObject({ time: Date.parse(time), device });
 });
 
+test.each([
+  ['<187>12: xr-a RP/0/RP0/CPU0:Nov  2 09:00:01.123 UTC: ifmgr[1]: x', 'xr-a'],
+  ['xr-a LC/0/0/CPU0:Nov  2 09:00:01.123 : ifmgr[1]: x', 'xr-a'],
+  ['xr-a: RP/0/RSP0/CPU0:2026 Nov  2 09:00:01.123 UTC: ifmgr[1]: x', 'xr-a'],
+  ['RP/0/RP0/CPU0:xr-a:Nov  2 09:00:01.123 AEDT : ifmgr[1]: x', 'xr-a'],
+  ['RP/0/RP0/CPU0:Nov  2 09:00:04.123 CET : ifmgr[1]: x', undefined],
+  ['r-a: 000123: *Nov  2 09:00:01.123: %X-1-Y: x', 'r-a'],
+  ['<189>7: 192.0.2.1: .Nov  2 09:00:01 CET: %X-1-Y: x', '192.0.2.1'],
+  ['Nov  2 09:00:01 nx-1 : 2026 Nov  2 09:00:01 UTC: %X-1-Y: x', 'nx-1'],
+  ['Mon Nov  2 09:00:01 UTC r1 x', 'r1'],
+])('%s is from %s', (line, device) => {
+  expect(new HeaderReader(NOW).read(line).device).toBe(device);
+});
+
 test('December runs into January', () => {
   const headers = new HeaderReader(NOW);
   const [before, after] = ['Dec 31 23:59:59 r1 x', 'Jan  1 00:00:01 r1 x'].map((line) => headers.read(line).time);

@@ -17,10 +17,12 @@ const NUMERIC_DATE = String.raw`(\d{4})[-/](\d\d)[-/](\d\d)[T ]`;
 const NAMED_DATE = String.raw`(?:(\d{4}) )?(${MONTHS.join('|')}) +(\d\d?)(?: (\d{4}))? +`;
 /** RFC 5424 and FRR have a numeric date. RFC 3164 and Cisco name the month, and may leave out the year. */
 const STAMP = new RegExp(String.raw`\b(?:${NUMERIC_DATE}|${NAMED_DATE})${CLOCK}(?:Z|([-+])(\d\d):?(\d\d))?`, 'i');
+/** Cisco's may be any name. IOS XR puts a blank between it and the colon. */
+const ZONE = / (?:(?:UTC|GMT|[CE]ES?T|[ECMP][SD]T)(?= )|[A-Z]{2,5}(?= :))/y;
 /** A relay writes the host after the stamp. A word that ends in a colon is a program or a time zone. */
-const HOST_AFTER = /(?: (?:UTC|GMT)(?= ))? +(\w[\w.:-]*\w|\w)(?: |$)/y;
-/** A Cisco device writes its own name before the stamp, after any sequence number. */
-const HOST_BEFORE = /(?:^|[ >])(?:RP\/[\w/]+:)?([a-z][\w.-]*)(?::| ) *[*.]?$/i;
+const HOST_AFTER = / +(\w[\w.:-]*\w|\w)(?: |$)/y;
+/** A Cisco device writes its own name before the stamp, among sequence numbers and a node such as `RP/0/RP0/CPU0`. */
+const HOST_BEFORE = /^(?!(?:mon|tue|wed|thu|fri|sat|sun)$)(?:[a-z][\w.-]*|\d+(?:\.\d+){3})$/i;
 const WITHOUT_STAMP = /^<\d+>1 - ([^\s-]\S*)/;
 
 /** Reads the headers of one log, in order. */
@@ -38,10 +40,12 @@ export class HeaderReader {
     // A date after the mnemonic is part of the message.
     if (!found || before.includes('%'))
       return { time: undefined, stamp: undefined, device: WITHOUT_STAMP.exec(line)?.[1], end: 0 };
-    const end = found.index + found[0].length;
+    const stampEnd = found.index + found[0].length;
+    ZONE.lastIndex = stampEnd;
+    const end = ZONE.test(line) ? ZONE.lastIndex : stampEnd;
     HOST_AFTER.lastIndex = end;
     const after = HOST_AFTER.exec(line)?.[1];
-    const device = after ?? (before ? HOST_BEFORE.exec(before)?.[1] : undefined);
+    const device = after ?? before.split(/[\s:>]/).findLast((word) => HOST_BEFORE.test(word));
     return { time: this.timeOf(found), stamp: found[0], device, end: after ? HOST_AFTER.lastIndex : end };
   }
 
