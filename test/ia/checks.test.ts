@@ -115,6 +115,32 @@ test.each([
   expect(check(changes).map((finding) => finding.rule)).toContain(rule);
 });
 
+test.each(['AD00101-bgp', 'ad000101-bgp', 'bgp', 'frr/AD000101-bgp'])(
+  'a group in the folder %s is an error',
+  (name) => {
+    const moved = [FS, RAW, RG, TESTS].flatMap((file) => [
+      [file, undefined],
+      [file.replace(BGP, `intelligence-artifacts/${name}`), NETWORK[file]],
+    ]);
+    expect(check(Object.fromEntries(moved))).toContainEqual(
+      expect.objectContaining({
+        severity: 'error',
+        rule: 'misnamed-group',
+        file: `intelligence-artifacts/${name.split('/')[0]}`,
+      }),
+    );
+  },
+);
+
+test.each(['tests/x.test.yml', 'test/x.tests.yml', 'tests/more/x.tests.yml'])(
+  '%s is not run, and is told its name',
+  (file) => {
+    expect(check({ [`${BGP}/${file}`]: NETWORK[TESTS] })).toMatchObject([
+      { severity: 'warning', rule: 'misnamed-tests', message: expect.stringContaining(TESTS.slice(BGP.length + 1)) },
+    ]);
+  },
+);
+
 test('a BOM, CRLF, a bare date and a title comment change nothing', () => {
   const saved = (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
   const signature = `# Title\n\n---\n${replaced(NETWORK[FS], '"2026-11-02"', '2026-11-02')}`;

@@ -3,6 +3,7 @@ import type { Finding } from '../../base/findings.ts';
 import type { Path } from '../../base/yaml.ts';
 import type { Artifact } from '../files/artifact.ts';
 import { type Group, memberOf, numberOf } from '../files/library.ts';
+import type { Reader } from '../files/reader.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 
 const MEMBERS = { FS: 'signature', RAW: 'workflow', RG: 'guide' } as const;
@@ -20,8 +21,16 @@ function idsIn({ file, signature, workflow, guide }: Artifact): { id: string; pl
   return [...(named ? [{ id: named, place: 1 }] : []), ...written, ...inHeader];
 }
 
+/** YAML that looks like tests, and is never run. */
+function unrunTests(reader: Reader, { folder }: Group): string[] {
+  return reader.walk(folder).filter((file) => {
+    const path = file.slice(folder.length + 1);
+    return /^tests?\/.*\.ya?ml$/i.test(path) && !/^tests\/[^/]+\.tests\.ya?ml$/.test(path);
+  });
+}
+
 /** What the files of one group must agree on. */
-export function checkGroup(group: Group): Finding[] {
+export function checkGroup(reader: Reader, group: Group): Finding[] {
   const { folder, isDraft, artifacts, strays } = group;
   const findings: Finding[] = [];
   const about = (file: string, severity: Finding['severity'], rule: string, message: string): void =>
@@ -57,6 +66,9 @@ export function checkGroup(group: Group): Finding[] {
   }
   for (const file of strays)
     about(file, 'warning', 'stray-file', 'only the signature, workflow and guide belong here. Move it to docs/');
+  const bundleName = `tests/${raw ? posix.parse(raw.file).name : `RAW${number}-…`}.tests.yml`;
+  for (const file of unrunTests(reader, group))
+    about(file, 'warning', 'misnamed-tests', `no test in this file is run. A bundle is named ${bundleName}`);
   if (raw && !memberOf(group, 'bundle')) about(raw.file, 'note', 'no-bundle', 'this workflow has no tests');
   return findings;
 }

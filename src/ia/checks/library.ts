@@ -67,7 +67,7 @@ function checkArtifact(
 export function checkGroupFiles(library: Library, group: Group, withFailures: boolean): Finding[] {
   return inOrder([
     ...group.artifacts.flatMap((artifact) => checkArtifact(library, artifact, group, withFailures)),
-    ...checkGroup(group),
+    ...checkGroup(library.reader, group),
   ]);
 }
 

@@ -64,12 +64,19 @@ function indexFindings(library: Library): Finding[] {
   return isCurrent ? [] : about('warning', 'stale-index', 'the index differs from the files');
 }
 
+function misnamedGroup(file: string): Finding {
+  const message =
+    "nothing in this folder is scanned for or tested. Name a group's folder AD, six digits and a slug, as in AD000101-port-flap.";
+  return { severity: 'error', rule: 'misnamed-group', file, line: 1, column: 1, message };
+}
+
 /** What only shows across groups. */
 export function checkRepository(library: Library): Finding[] {
   const all = artifactsOf(library);
   const published = all.filter(({ file }) => file.startsWith(`${PUBLISHED}/`));
   return [
     ...library.config.findings,
+    ...library.misnamed.map(misnamedGroup),
     ...repeatedIds(published),
     ...deadReferences(all),
     ...(published.length > 0 ? indexFindings(library) : []),

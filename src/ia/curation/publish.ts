@@ -120,7 +120,7 @@ function moveOf(library: Library, draft: Group, number: string, request: Publish
   let files = filesOf(reader, draft.folder);
 
   const mixed = [
-    ...checkGroup(draft).filter(({ rule }) => rule === 'id-mismatch'),
+    ...checkGroup(reader, draft).filter(({ rule }) => rule === 'id-mismatch'),
     ...(numberOf(draft) === DRAFT_NUMBER ? [] : leftoverPlaceholders(draft, files)),
   ];
   if (mixed.length > 0) throw new NotPublishable(mixed);

@@ -21,6 +21,8 @@ export interface Library {
   groups: Group[];
   /** Artifacts outside any group, such as health checks. */
   loose: Artifact[];
+  /** Folders with a group's files, but not a group's name. */
+  misnamed: string[];
 }
 
 const isYaml = (name: string): boolean => /\.ya?ml$/.test(name);
@@ -34,6 +36,19 @@ function filesIn(reader: Reader, folder: string): string[] {
 
 export function groupFolders(reader: Reader, shelves = [PUBLISHED, DRAFTS]): string[] {
   return shelves.flatMap((shelf) => reader.list(shelf).folders).filter(isGroup);
+}
+
+/** A workflow alone may stand outside a group, since groups can share it. */
+export function misnamedFolders(reader: Reader, shelves: string[]): string[] {
+  const holdsMember = (folder: string): boolean => {
+    const member = /^AD[-_]?\d/i.test(posix.basename(folder))
+      ? /\.(ya?ml|md)$/
+      : /^(FS|RG)\d.*\.(ya?ml|md)$|\.tests\.ya?ml$/;
+    return reader.walk(folder).some((file) => member.test(posix.basename(file)));
+  };
+  return shelves
+    .flatMap((shelf) => reader.list(shelf).folders)
+    .filter((folder) => !isGroup(folder) && holdsMember(folder));
 }
 
 /** `wanted` spares the parsing of files that the caller has no use for. */
@@ -61,6 +76,7 @@ export function loadLibrary(reader: Reader, shelves = [PUBLISHED, DRAFTS]): Libr
     config: readConfig(reader),
     groups: groupFolders(reader, shelves).map((folder) => loadGroup(reader, folder)),
     loose: others.flatMap((folder) => filesIn(reader, folder).filter(isYaml)).map((file) => reader.artifact(file)),
+    misnamed: misnamedFolders(reader, shelves),
   };
 }
 
