@@ -8,7 +8,7 @@ import { Reader } from '../ia/files/reader.ts';
 import type { Fault } from '../ia/matching/detector.ts';
 import { openLog } from '../ia/matching/log-file.ts';
 import { lookUpFault } from '../ia/matching/lookup.ts';
-import { rulesOf, signatureGroups } from '../ia/matching/rules.ts';
+import { misnamedProblems, rulesOf, signatureGroups } from '../ia/matching/rules.ts';
 import { scanLog } from '../ia/matching/scan.ts';
 import { type Options, pathFrom, repoFrom } from './options.ts';
 import { type ExitCode, print, printJson, say } from './output.ts';
@@ -21,7 +21,7 @@ export async function match(options: Options, ...given: string[]): Promise<ExitC
   if (lines.length === 0 && options.id === undefined) throw new TendError('give a log line in quotes, or --id ID.');
   const { block, problems } = lookUpFault(new Reader(root), options.id, lines);
   for (const problem of problems) say(problem);
-  if (options.json) printJson(block);
+  if (options.json) printJson(problems.length > 0 ? { ...block, problems } : block);
   else print(writeYaml(block).trimEnd().split('\n'));
   return block.alert_def_id === 'unknown' ? 1 : 0;
 }
@@ -45,12 +45,14 @@ export async function scan(options: Options, file = '-'): Promise<ExitCode> {
   const isInput = file === '-';
   if (isInput && process.stdin.isTTY) throw new TendError('name a log file, or pipe one in.');
   const reader = new Reader(root);
-  const groups = signatureGroups(reader, options.drafts ? [PUBLISHED, DRAFTS] : [PUBLISHED]);
+  const shelves = options.drafts ? [PUBLISHED, DRAFTS] : [PUBLISHED];
+  const groups = signatureGroups(reader, shelves);
   const revised = new Set(
     groups.filter(({ isDraft }) => isDraft).map((draft) => publishedAs({ groups, reader }, draft)),
   );
-  const { rules, problems } = rulesOf(groups.filter((group) => !revised.has(group)));
-  for (const problem of problems) say(problem);
+  const { rules, leftOut, problems } = rulesOf(groups.filter((group) => !revised.has(group)));
+  const misnamed = misnamedProblems(reader, shelves);
+  for (const problem of [...misnamed, ...problems]) say(problem);
   if (rules.length === 0) say(`There is no signature in ${PUBLISHED}/ to look for.`);
   // A pipe may never end, so whoever watches it hears of each fault at once.
   const onRaise =
@@ -58,20 +60,32 @@ export async function scan(options: Options, file = '-'): Promise<ExitCode> {
       ? (fault: Fault): void => say(`raised: ${describe(fault)}`)
       : undefined;
   const chunks = isInput ? process.stdin : openLog(pathFrom(options, file), file);
-  const { faults, lines, untimed } = await scanLog(chunks, isInput ? 'stdin' : file, rules, {
+  const {
+    faults,
+    lines,
+    untimed,
+    runsBackwards,
+    problems: stopped,
+  } = await scanLog(chunks, isInput ? 'stdin' : file, rules, {
     now: new Date(),
     device: options.device,
     onRaise,
+    onProblem: say,
   });
-  if (options.json) printJson({ faults });
+  const unused = [...misnamed, ...leftOut, ...stopped];
+  if (options.json) printJson({ faults, problems: unused });
   else print(faults.map((fault) => `${describe(fault)}  (${outcomeOf(fault)})`));
   if (untimed > 0)
     say(
       `${plural(untimed, 'matching line has', 'matching lines have')} no time stamp that tend can read, and took the time of the match before.`,
     );
+  if (runsBackwards)
+    say(
+      'Most time stamps run backwards, so counts and clears are wrong. If the newest line is first: tac LOG | tend ia scan -',
+    );
   const open = faults.filter(({ cleared }) => !cleared).length;
   say(
     `${plural(faults.length, 'fault')} in ${plural(lines, 'line')}${faults.length > 0 ? `, ${open} still open` : ''}.`,
   );
-  return open > 0 ? 1 : 0;
+  return open > 0 || unused.length > 0 ? 1 : 0;
 }

@@ -108,6 +108,26 @@ test('scan reads a file or stdin', () => {
   expect(repo.tend('ia', 'scan', 'none.log')).toMatchObject({ status: 2, stderr: 'tend: none.log: no such file.\n' });
 });
 
+test.each([
+  ['severity: MAJOR', 'severity: HIGH'],
+  ['logic: "E1"', 'logic: "E1 AND"'],
+])('with %s made %s, scan fails and match warns', (from, to) => {
+  const repo = networkRepo();
+  edit(repo, FS, from, to);
+  repo.write({ log: DOWN });
+  const { status, stdout } = repo.tend('ia', 'scan', 'log', '--json');
+  expect([status, JSON.parse(stdout)]).toEqual([1, { faults: [], problems: [expect.stringContaining(FS)] }]);
+  for (const wanted of [DOWN, '--id=101']) expect(repo.tend('ia', 'match', wanted).stderr).toContain('is left out');
+});
+
+test('scan says when the newest line is first', () => {
+  const repo = networkRepo();
+  repo.write({ log: NETWORK['samples/network.log'].split('\n').reverse().join('\n') });
+  expect(
+    ['log', 'samples/network.log'].map((log) => repo.tend('ia', 'scan', log).stderr.includes('backwards')),
+  ).toEqual([true, false]);
+});
+
 test('index drops credentials, keeps what cannot be derived, and leaves a current index alone', () => {
   const repo = networkRepo();
   repo.git('remote', 'add', 'origin', 'https://me:secret@forge.example/net/faults.git');

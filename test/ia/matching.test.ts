@@ -26,8 +26,7 @@ function event(value, more = {}, type = 'regex') {
   };
 }
 
-/** A line is `SECONDS DEVICE TEXT`. */
-async function scan(events, lines, { logic = 'E1', window = 0, chunkBytes = 1e9 } = {}) {
+function rulesFor(events, { logic = 'E1', window = 0 } = {}) {
   const conditions = {
     logic,
     logic_lookback_time: window,
@@ -36,6 +35,12 @@ async function scan(events, lines, { logic = 'E1', window = 0, chunkBytes = 1e9 
   const artifact = readArtifact(FS, () => JSON.stringify({ schema_version: '0.0.1', metadata, conditions }));
   const { rules, problems } = rulesOf([{ artifacts: [artifact] }]);
   expect(problems).toEqual([]);
+  return rules;
+}
+
+/** A line is `SECONDS DEVICE TEXT`. */
+async function scan(events, lines, { chunkBytes = 1e9, ...conditions } = {}) {
+  const rules = rulesFor(events, conditions);
   const log = Buffer.from(
     lines.map((line) => line.replace(/^\d+/, (seconds) => new Date(seconds * 1000).toISOString())).join('\r\n'),
   );
@@ -108,10 +113,32 @@ test.each([1, 7, 50_000, 1e9])(
   },
 );
 
-test('a runaway pattern is named with its line', async () => {
-  await expect(scan([event('(a+)+$')], ['0 r1 b', `1 r1 ${'a'.repeat(60)}!`])).rejects.toThrow(
-    `log:2: the pattern of E1 in ${FS} runs away`,
-  );
+test('a runaway pattern is named with its line, and the other signatures miss and repeat nothing', async () => {
+  const rules = [event('down (\\S+)'), event('(a+)+$'), event('n (\\S+)')].flatMap((each) => rulesFor([each]));
+  const runaway = `${'a'.repeat(60)}!`;
+  const log = Buffer.from(`down 1\ndown 2 ${runaway}\ndown 3 ${runaway}\n`);
+  const { faults, lines, problems } = await scanLog([log], 'log', rules, { now: NOW });
+  expect([lines, faults.map(({ line, repeats }) => `${line} ${repeats}`)]).toEqual([
+    3,
+    ['1 0', '1 0', '2 0', '2 0', '3 0', '3 0'],
+  ]);
+  expect(problems).toEqual([expect.stringContaining(`log:2: the pattern of E1 in ${FS} runs away`)]);
+});
+
+test.each([
+  ['Aug  2 09:00:00', false],
+  ['Jan  1 09:00:00', false],
+  ['Jan  3 08:00:00', true],
+])('with a window of a day, a fault of January 2 and a clear of %s give %s', async (stamp, cleared) => {
+  const events = [event('down', { clear_event: { pattern: 'up', lookback_period: 86_400 } })];
+  expect(await scan(events, ['Jan  2 09:00:00 r1 down', `${stamp} r1 up`])).toEqual([`1 r1 0 ${cleared}`]);
+});
+
+test("one device's wrong clock does not move another's year", () => {
+  const headers = new HeaderReader(NOW);
+  const lines = ['Nov  2 09:00:00 r1 x', 'Mar  1 00:00:00 r2 x', 'Nov  2 09:00:01 r1 x'];
+  const [first, , last] = lines.map((line) => headers.read(line).time);
+  expect(last - first).toBe(1000);
 });
 
 test.each([

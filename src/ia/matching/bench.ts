@@ -43,6 +43,7 @@ export interface BenchResult {
   comparison?: { gained: Sample; lost: Sample };
   /** Of all that this signature matches, or of a single line. */
   claims: Map<string, number>;
+  problems: string[];
 }
 
 /** The longest start of the pattern that matches, with its open groups closed. */
@@ -101,7 +102,7 @@ export async function runBench(
   const labelOf = ({ signature: { metadata } }: Rule): string => `${metadata.alert_def_id} ${metadata.name}`;
   const faults: Fault[] = [];
   let isOwnHit = false;
-  const { lines } = await scanLog(chunks, name, [own, ...earlier, ...others], {
+  const { lines, problems: stopped } = await scanLog(chunks, name, [own, ...earlier, ...others], {
     now,
     onRaise: (fault) => isOwnHit && faults.push(fault),
     onHit(rule, { event }, variables, { line, text }) {
@@ -116,7 +117,14 @@ export async function runBench(
     },
   });
   settle(lines === 1);
-  return { lines, faults, matched, claims, comparison: earlier.length > 0 ? { gained, lost } : undefined };
+  return {
+    lines,
+    faults,
+    matched,
+    claims,
+    problems: stopped,
+    comparison: earlier.length > 0 ? { gained, lost } : undefined,
+  };
 }
 
 const emptySample = (): Sample => ({ count: 0, lines: [] });

@@ -2,6 +2,9 @@ import { evaluate, isTrue } from '../workflow/conditions.ts';
 import { ByText, type Clearing } from './clearing.ts';
 import type { EventRule, Rule, Variables } from './rules.ts';
 
+/** One log can mix stamps with and without a fraction. */
+const STAMP_PRECISION_MS = 1000;
+
 export interface Observation {
   time: number;
   device: string;
@@ -97,6 +100,7 @@ export class Detector {
   clear(clearing: Clearing, { text, time, line }: Observation): void {
     for (const instance of this.clearable.get(clearing)?.foundIn(text) ?? []) {
       const { fault, key, raisedAt } = instance;
+      if (raisedAt - time >= STAMP_PRECISION_MS) continue;
       const isInTime = time - raisedAt <= clearing.windowMs;
       if ((!isInTime && fault.clear_line !== null) || !clearing.clears(fault.alert_vars, text)) continue;
       fault.clear_line = line;

@@ -11,6 +11,7 @@ export interface Header {
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const DAY_MS = 86_400_000;
+const MAX_STEP_BACK_MS = 31 * DAY_MS;
 const HEADER_LENGTH = 160;
 const CLOCK = String.raw`(\d\d?):(\d\d):(\d\d)(?:[.,](\d+))?`;
 const NUMERIC_DATE = String.raw`(\d{4})[-/](\d\d)[-/](\d\d)[T ]`;
@@ -27,11 +28,13 @@ const WITHOUT_STAMP = /^<\d+>1 - ([^\s-]\S*)/;
 
 /** Reads the headers of one log, in order. */
 export class HeaderReader {
-  private year: number;
-  private latest: number | undefined;
+  /** How many more stamps were earlier than their device's last one than were later. */
+  backwardSteps = 0;
+  private latest: { year: number; time?: number };
+  private readonly latestOf = new Map<string | undefined, { year: number; time: number }>();
 
   constructor(now: Date) {
-    this.year = now.getUTCFullYear();
+    this.latest = { year: now.getUTCFullYear() };
   }
 
   read(line: string): Header {
@@ -46,10 +49,10 @@ export class HeaderReader {
     HOST_AFTER.lastIndex = end;
     const after = HOST_AFTER.exec(line)?.[1];
     const device = after ?? before.split(/[\s:>]/).findLast((word) => HOST_BEFORE.test(word));
-    return { time: this.timeOf(found), stamp: found[0], device, end: after ? HOST_AFTER.lastIndex : end };
+    return { time: this.timeOf(found, device), stamp: found[0], device, end: after ? HOST_AFTER.lastIndex : end };
   }
 
-  private timeOf(found: RegExpExecArray): number {
+  private timeOf(found: RegExpExecArray, device: string | undefined): number {
     const [
       ,
       year,
@@ -80,10 +83,15 @@ export class HeaderReader {
         Number(fraction.padEnd(3, '0').slice(0, 3)),
       );
     const written = year ?? yearBefore ?? yearAfter;
-    // Without a year, the stamp is the one nearest to the line before it, so that December runs into January.
-    const drift = this.latest === undefined ? 0 : Math.round((this.latest - inYear(this.year)) / DAY_MS / 365);
-    this.year = written ? Number(written) : this.year + drift;
-    this.latest = inYear(this.year);
-    return this.latest;
+    // Logs run forward, so December runs into January. Each device has its own clock, which may be wrong.
+    const own = this.latestOf.get(device);
+    const { year: lastYear, time: last } = own ?? this.latest;
+    const drift = last === undefined ? 0 : Math.ceil((last - MAX_STEP_BACK_MS - inYear(lastYear)) / DAY_MS / 365);
+    const guessed = written ? Number(written) : lastYear + drift;
+    const latest = { year: guessed, time: inYear(guessed) };
+    if (own) this.backwardSteps += Math.sign(own.time - latest.time);
+    this.latest = latest;
+    this.latestOf.set(device, latest);
+    return latest.time;
   }
 }

@@ -4,7 +4,7 @@ import { digitsOf, type Group, loadGroup, memberOf, numberOf } from '../files/li
 import type { Reader } from '../files/reader.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
-import { signatureGroups } from './rules.ts';
+import { misnamedProblems, rulesOf, signatureGroups } from './rules.ts';
 
 const NEAREST = 3;
 
@@ -63,7 +63,6 @@ function blockFor(
 
 function matchesIn(group: Group, texts: string[], problems: string[]): MatchedEvent[] {
   const fs = memberOf(group, 'FS');
-  if (fs && !fs.signature) problems.push(`${fs.file} is left out: ${fs.findings[0]?.message}`);
   return (fs?.signature?.conditions.events ?? []).flatMap(({ event: { evaluation } }) => {
     const { type, value: pattern = '' } = evaluation;
     const fits = (text: string): boolean =>
@@ -73,7 +72,8 @@ function matchesIn(group: Group, texts: string[], problems: string[]): MatchedEv
     const matched = attempt(() => texts.filter(fits));
     if (!(matched instanceof TendError))
       return matched.map((text) => ({ event_text: text, pattern, alert_def_id: alertOf(group) }));
-    problems.push(`${fs?.file}: a pattern is left out: ${matched.message}.`);
+    // One that does not compile is named with its signature.
+    if (matched.rule === 'runaway-pattern') problems.push(`${fs?.file}: a pattern is left out: ${matched.message}.`);
     return [];
   });
 }
@@ -114,10 +114,10 @@ export function lookUpFault(
 ): { block: ReaderBlock; problems: string[] } {
   const groups = signatureGroups(reader);
   const whole = ({ folder }: Group): Group => loadGroup(reader, folder, (file) => !file.includes('/tests/'));
-  const problems: string[] = [];
   const named = groups.find((group) => numberOf(group) === digitsOf(id ?? ''));
-  if (named) return { block: blockFor('id', whole(named), []), problems };
+  if (named) return { block: blockFor('id', whole(named), []), problems: rulesOf([named]).leftOut };
 
+  const problems = [...misnamedProblems(reader), ...rulesOf(groups).leftOut];
   const texts = [...new Set(lines)];
   const scored = groups
     .map((group) => ({ group, events: matchesIn(group, texts, problems) }))

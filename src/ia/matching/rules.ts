@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { attempt, formatPlace, TendError } from '../../base/errors.ts';
-import { type Artifact, kindOfId } from '../files/artifact.ts';
-import { type Group, groupFolders, loadGroup, memberOf } from '../files/library.ts';
+import { kindOfId } from '../files/artifact.ts';
+import { type Group, groupFolders, loadGroup, memberOf, misnamedFolders } from '../files/library.ts';
 import { PUBLISHED } from '../files/places.ts';
 import type { Reader } from '../files/reader.ts';
 import { parseLogic } from '../patterns/logic.ts';
@@ -66,9 +66,15 @@ function testFor({ evaluation, path }: SignatureEvent): Omit<EventRule, 'event'>
   return type === 'threshold' ? { clues: undefined, test } : { clues: [], test: () => undefined };
 }
 
-function ruleOf({ file, signature, findings: [finding] }: Artifact): Rule {
+function ruleOf(group: Group): Rule {
+  const artifact = memberOf(group, 'FS');
+  if (!artifact) throw new TendError(`${group.folder} is left out: it has no signature.`);
+  const { file, signature, findings } = artifact;
+  const error = findings.find(({ severity }) => severity === 'error');
   if (!signature)
-    throw new TendError(finding ? `${formatPlace(finding)}: ${finding.message}` : `${file}: it is no signature.`);
+    throw new TendError(
+      `${error ? `${formatPlace(error)}: ${error.message}` : `${file}:`} This signature is left out.`,
+    );
   const compiled = attempt(() => ({
     logic: parseLogic(signature.conditions.logic),
     events: signature.conditions.events.map(({ event }) => ({
@@ -77,15 +83,16 @@ function ruleOf({ file, signature, findings: [finding] }: Artifact): Rule {
       clearing: event.clear_event && new Clearing(event.clear_event),
     })),
   }));
-  if (compiled instanceof TendError) throw new TendError(`${file}: ${compiled.message}.`);
+  if (compiled instanceof TendError)
+    throw new TendError(`${file}: ${compiled.message}. This signature is left out of scans.`);
   return { file, signature, ...compiled };
 }
 
-/** The groups' signatures. `problems` names those that were left out, and the events that can never occur. */
-export function rulesOf(groups: Group[]): { rules: Rule[]; problems: string[] } {
+/** The groups' signatures. `leftOut` names those that cannot be used, and `problems` also the events that can never occur. */
+export function rulesOf(groups: Group[]): { rules: Rule[]; leftOut: string[]; problems: string[] } {
   const compiled = groups
-    .flatMap((group) => memberOf(group, 'FS') ?? [])
-    .map((artifact) => attempt(() => ruleOf(artifact)));
+    .filter((group) => !group.isDraft || memberOf(group, 'FS'))
+    .map((group) => attempt(() => ruleOf(group)));
   const rules = compiled.filter((rule): rule is Rule => !(rule instanceof TendError));
   const inert = rules.flatMap(({ file, events }) =>
     events.flatMap(
@@ -100,10 +107,14 @@ export function rulesOf(groups: Group[]): { rules: Rule[]; problems: string[] } 
           : [],
     ),
   );
-  const broken = compiled.flatMap((rule) =>
-    rule instanceof TendError ? `${rule.message} This signature is left out.` : [],
+  const leftOut = compiled.flatMap((rule) => (rule instanceof TendError ? rule.message : []));
+  return { rules, leftOut, problems: [...leftOut, ...inert] };
+}
+
+export function misnamedProblems(reader: Reader, shelves = [PUBLISHED]): string[] {
+  return misnamedFolders(reader, shelves).map(
+    (folder) => `${folder} is left out: a group's name starts with AD and six digits.`,
   );
-  return { rules, problems: [...broken, ...inert] };
 }
 
 /** The groups with only their signatures read. */

@@ -10,6 +10,7 @@ export interface ScanOptions {
   /** For lines that name none. */
   device?: string;
   onRaise?(fault: Fault): void;
+  onProblem?(problem: string): void;
   onHit?(rule: Rule, event: EventRule, variables: Variables, seen: Observation): void;
 }
 
@@ -18,6 +19,10 @@ export interface Scan {
   lines: number;
   /** Hits without a time stamp, which took the time of the hit before them. */
   untimed: number;
+  /** Most time stamps are earlier than the one before, as in an export with the newest line first. */
+  runsBackwards: boolean;
+  /** The signatures that were given up on the way. */
+  problems: string[];
 }
 
 /** Streams a log past the signatures. Memory grows with the faults found, and not with the log. */
@@ -29,6 +34,7 @@ export async function scanLog(
 ): Promise<Scan> {
   const headers = new HeaderReader(options.now);
   const faults: Fault[] = [];
+  const problems: string[] = [];
   let untimed = 0;
   let latest: { seen: Observation; header: Header } | undefined;
 
@@ -46,15 +52,26 @@ export async function scanLog(
 
   const probesOf = (rule: Rule): Probe[] => {
     const detectors = new Map<string, Detector>();
+    // The whole signature goes, since its logic would be wrong without one event.
+    let isStopped = false;
+    const stopping =
+      (pattern: string) =>
+      (line: number): void => {
+        if (isStopped) return;
+        isStopped = true;
+        const problem = `${name}:${line}: ${pattern} in ${rule.file} runs away on this line, so that signature is left out from here on. Remove the repetition inside a repetition.`;
+        problems.push(problem);
+        options.onProblem?.(problem);
+      };
     const clears = rule.events.flatMap(({ event, clearing }): Probe[] => {
       if (!clearing) return [];
       const tryLine = (text: string, line: number): void => {
-        const seen = detectors.size > 0 ? read(text, line).seen : undefined;
-        if (seen) detectors.get(seen.device)?.clear(clearing, seen);
+        const { seen } = read(text, line);
+        if (!isStopped) detectors.get(seen.device)?.clear(clearing, seen);
       };
       return [
         {
-          name: `the clear pattern of ${event.id} in ${rule.file}`,
+          stop: stopping(`the clear pattern of ${event.id}`),
           clues: clearing.clues,
           ignoresCase: clearing.pattern.regex.ignoreCase,
           try: tryLine,
@@ -63,7 +80,7 @@ export async function scanLog(
     });
     const hits = rule.events.map((event): Probe => {
       const tryLine = (text: string, line: number): void => {
-        const variables = event.test(text, () => text.slice(read(text, line).header.end).trim());
+        const variables = !isStopped && event.test(text, () => text.slice(read(text, line).header.end).trim());
         if (!variables) return;
         const { seen } = read(text, line);
         if (seen.stamp === undefined) untimed++;
@@ -73,7 +90,7 @@ export async function scanLog(
         detector.hit(event, variables, seen);
       };
       return {
-        name: `the pattern of ${event.event.id} in ${rule.file}`,
+        stop: stopping(`the pattern of ${event.event.id}`),
         clues: event.clues,
         ignoresCase: event.pattern?.regex.ignoreCase ?? false,
         try: tryLine,
@@ -84,5 +101,5 @@ export async function scanLog(
   };
 
   const lines = await sift(chunks, name, rules.flatMap(probesOf));
-  return { faults, lines, untimed };
+  return { faults, lines, untimed, runsBackwards: headers.backwardSteps > 0, problems };
 }

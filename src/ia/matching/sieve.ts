@@ -11,12 +11,12 @@ const CLUE_LENGTH = 24;
 
 /** Something to try on lines. */
 export interface Probe {
-  /** For a message, if it runs away. */
-  name: string;
   /** Texts of which a line has to hold one. With none, every line is tried. */
   clues: string[] | undefined;
   ignoresCase: boolean;
   try(text: string, line: number): void;
+  /** It ran away on this line, and had to be interrupted. */
+  stop(line: number): void;
 }
 
 /** Finds the lines that hold one of many texts, and the probes that asked for those. */
@@ -44,6 +44,7 @@ class Clues {
   /** Adds the probes to try, under the offset of each line. */
   collect(batch: string, found: Map<number, number[]>): void {
     const { regex, probes } = this;
+    regex.lastIndex = 0;
     for (let match = probes.size > 0 && regex.exec(batch); match; match = regex.exec(batch)) {
       const start = batch.lastIndexOf('\n', match.index) + 1;
       const own = probes.get(regex.ignoreCase ? match[0].toLowerCase() : match[0]) ?? [];
@@ -78,7 +79,8 @@ export async function sift(chunks: AsyncIterable<Buffer>, name: string, probes: 
   const sieves = [new Clues(probes, false), new Clues(probes, true)];
   const always = probes.flatMap(({ clues }, at) => (clues ? [] : at));
   let line = 0;
-  let current: Probe | undefined;
+  // The latest try. An interrupted chunk is gone through again, from after that.
+  let [triedLine, triedProbe] = [0, -1];
 
   const siftBatch = (bytes: Buffer): void => {
     const batch = bytes.toString('latin1');
@@ -94,17 +96,19 @@ export async function sift(chunks: AsyncIterable<Buffer>, name: string, probes: 
       if (asked) next = starts.pop() ?? -1;
       const text = bytes.toString('utf8', start, batch[end - 1] === '\r' ? end - 1 : end);
       for (const at of asked ? [...asked, ...always].sort((a, b) => a - b) : always) {
-        current = probes[at];
-        current?.try(line === 1 ? text.replace(/^\uFEFF/, '') : text, line);
+        if (line < triedLine || (line === triedLine && at <= triedProbe)) continue;
+        triedLine = line;
+        triedProbe = at;
+        probes[at]?.try(line === 1 ? text.replace(/^\uFEFF/, '') : text, line);
       }
     }
   };
   for await (const batches of batchesOf(chunks, name)) {
-    if (withinTime(CHUNK_LIMIT_MS, () => batches.forEach(siftBatch))) continue;
-    throw new TendError(`${current?.name} runs away on this line. Remove the repetition inside a repetition.`, {
-      rule: 'runaway-pattern',
-      place: { file: name, line },
-    });
+    const first = line;
+    while (!withinTime(CHUNK_LIMIT_MS, () => batches.forEach(siftBatch))) {
+      if (triedLine > first) probes[triedProbe]?.stop(triedLine);
+      line = first;
+    }
   }
   return line;
 }

@@ -134,11 +134,8 @@ export async function benchText(
     }
   }
   try {
-    return resultText(
-      await runBench(library, group, chunks(), input.path ? input.typed : 'the line', new Date()),
-      group,
-      input,
-    );
+    const result = await runBench(library, group, chunks(), input.path ? input.typed : 'the line', new Date());
+    return [...result.problems.map((problem) => span(`${problem}\n`, 'bad')), ...resultText(result, group, input)];
   } catch (error) {
     if (!isExpected(error)) throw error;
     return [span(error.message, 'bad')];
