@@ -62,6 +62,19 @@ describe('new', () => {
     expect([tests.failed, coverage]).toEqual([0, { covered: 6, total: 6 }]);
   });
 
+  test('it warns of a published signature that matches the sample, and so does publish', () => {
+    const repo = networkRepo();
+    const line = '%ADJCHANGE: neighbor 192.0.2.1 in vrf red Down Admin. shutdown';
+    expect(repo.tend('ia', 'new', line, '--capture', 'neighbor_ip=peer').stderr).toContain('NEW=OLD');
+    for (const args of [
+      ['new', line],
+      ['publish', '--dry-run'],
+    ])
+      expect(repo.json('ia', ...args).warnings.filter((warning) => warning.includes('matches'))).toEqual([
+        expect.stringMatching(/^AD000101 matches/),
+      ]);
+  });
+
   test('text in a line stays text', () => {
     const repo = new TestRepo();
     const line = `%X-1-ODD: "quoted" it's {{ x }} (a|b) \\d [GAP] \`\`\` # no: ../../up 7`;

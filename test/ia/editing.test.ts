@@ -69,6 +69,17 @@ test.each([
     '%SW-4-MAC_MOVE: Host 0011.2233.4455 moved to Vlan10, route 192.0.2.0/24',
     { host_mac: '0011.2233.4455', interface: 'Vlan10', route_prefix: '192.0.2.0/24' },
   ],
+  [
+    '%X-1-Y: GigabitEthernet1 Gi1 FastEthernet0 Serial0 TenGigabitEthernet4',
+    {
+      interface: 'GigabitEthernet1',
+      interface_2: 'Gi1',
+      interface_3: 'FastEthernet0',
+      interface_4: 'Serial0',
+      interface_5: 'TenGigabitEthernet4',
+    },
+  ],
+  ['Jan  2 03:04:05 h disk: sda is 95%FULL', { percent: '95' }],
 ])('%s offers its values, and its pattern captures them', (line, expected) => {
   const { message, captures } = readSample(line);
   expect(Object.fromEntries(captures.map(({ name, value }) => [name, value]))).toEqual(expected);

@@ -59,7 +59,7 @@ function checkAction(action: Action, path: Path, use: Use, report: Report): void
   };
   usePlaceholders(action, path);
   use(escalate?.data?.vars ?? [], [...path, 'escalate', 'data', 'vars']);
-  if (exec && /^\s*show\b/i.test(exec.command))
+  if (exec && /^\s*(show\b|sho? +\S)/i.test(exec.command))
     report.warning(
       'show-in-exec',
       [...path, 'exec_cli', 'command'],

@@ -3,7 +3,7 @@ import { snakeCase, unusedName } from '../../base/text.ts';
 import { HeaderReader } from '../matching/log-line.ts';
 
 const MAX_SAMPLE_LENGTH = 2000;
-const MNEMONIC = /%([A-Z][A-Z0-9_]*(?:-[A-Z0-9_]+)*)/;
+export const MNEMONIC = /(?<!\w)%([A-Z][A-Z0-9_]*(?:-[A-Z0-9_]+)*)/;
 /** What stands between the host and the message: `sshd[12]: `, FRR's `[PXVXG-TFNNT] `, RFC 5424's fields. */
 const PROGRAM =
   /^(?:\S+ \S+ \S+ (?:-|(?:\[[^\]]*\])+) |:? *(?:[\w./-]+(?:\[\d+\])?: +)?(?:\[\w{5}-\w{5}\](?:\[EC \d+\])? )?)/;
@@ -21,7 +21,7 @@ const KINDS = {
     pattern: '[0-9A-Fa-f.:]*[0-9A-Fa-f]',
   },
   interface: {
-    finds: String.raw`(?:[a-z][a-z-]*\d+(?:/[a-z]*\d+)+|(?:eth|ethernet|ens|eno|swp|bond|lo|loopback|vlan|tunnel|po|port-channel|bundle-ether|bvi|mgmt)\d+)(?:[.:]\d+)?`,
+    finds: String.raw`(?:[a-z][a-z-]*\d+(?:/[a-z]*\d+)+|(?:[a-z]*(?:ethernet|gige)|gi|fa|te|hu|serial|eth|ens|eno|swp|bond|lo|loopback|vlan|tunnel|po|port-channel|bundle-ether|bvi|mgmt)\d+)(?:[.:]\d+)?`,
     pattern: String.raw`[A-Za-z][\w/.:-]*\d`,
   },
   location: { finds: String.raw`\d+(?:/[a-z]*\d+){2,}|\d+/[a-z]+\d+`, pattern: String.raw`\d+(?:/\w+)+` },
@@ -115,14 +115,25 @@ export function patternFor(
   return (pattern + literal(text.slice(copied))).replace(/^(%[\w-]+) ?: /, '$1 ?: ');
 }
 
-/** `wanted` holds `NAME` to keep a capture, or `NEW=NAME` to rename it too. Gives the new names by the offered ones. */
+/** A pattern for texts like this one that hold the variables' values. Where no other text bounds a value, 10.0.0.17 must not pass for 10.0.0.1. */
+export function patternWithValues({ message, captures }: Sample, names: Map<string, string>): string {
+  return patternFor(message, captures, (pattern, { name, start, value }) => {
+    if (!names.has(name)) return pattern;
+    const isLast = /^(?:[.:]?|\([a-z][\w.-]*\))$/i.test(message.slice(start + value.length));
+    return `${start === 0 ? '(?<![\\w./])' : ''}{{ ${names.get(name)} }}${isLast ? '(?![./:]*\\w)' : ''}`;
+  });
+}
+
+/** `wanted` holds `NAME` to keep a capture, or `NEW=OLD` to rename it too. Gives the new names by the offered ones. */
 export function chooseCaptures(offered: string[], wanted: string[] | undefined): Map<string, string> {
   const chosen = (wanted ?? offered)
     .filter((item) => item !== 'none')
     .map((item): [string, string] => {
       const [name = '', source = name] = item.split('=').map((part) => part.trim());
       if (!offered.includes(source))
-        throw new TendError(`there is no capture "${source}". The sample offers ${offered.join(', ') || 'none'}.`);
+        throw new TendError(
+          `there is no capture "${source}". The sample offers ${offered.join(', ') || 'none'}. To rename one, write NEW=OLD.`,
+        );
       if (!/^[A-Za-z_]\w*$/.test(name))
         throw new TendError(`"${name}" cannot name a variable. Use letters, digits and _.`);
       return [source, name];

@@ -2,10 +2,16 @@ import { collapseSpace, dayOf, kebabCase } from '../../base/text.ts';
 import type { Settings } from '../files/config.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { COMPONENTS, SEVERITIES, type Signature, type SignatureEvent } from '../schemas/signature.ts';
-import { patternFor, type Sample } from './captures.ts';
+import { patternFor, patternWithValues, type Sample } from './captures.ts';
+import { logicIn, namesListedIn, repeatsIn, secondsIn } from './guide-fields.ts';
 import type { Seed } from './seed.ts';
 
 const CLEAR_WINDOW_SECONDS = 3600;
+const LOGIC_WINDOW_SECONDS = 300;
+/** The format's own default. */
+const AUTHOR = 'CX Intelligence Team';
+/** As in `0/RP0/CPU0`, which says where the fault is, and not what has it. */
+const LOCATION = /\S*\d\/\S*/g;
 /** By syslog's level, from 0. */
 const SEVERITY_BY_LEVEL = ['CRITICAL', 'CRITICAL', 'CRITICAL', 'MAJOR', 'WARNING'];
 const OTHER_WORDS: Record<string, string> = {
@@ -31,7 +37,9 @@ function eventOf(
   at: number,
   names: Map<string, string>,
   name: string,
+  { logic = '', timeWindow }: Seed,
 ): SignatureEvent {
+  const repeats = repeatsIn(logic, `E${at + 1}`);
   const kept = captures.flatMap((capture) => names.get(capture.name) ?? []);
   const parameters = kept.map((variable, group) => ({
     type: 'extract_to_variable' as const,
@@ -49,20 +57,29 @@ function eventOf(
       value: patternFor(message, captures, (pattern, capture) => (names.has(capture.name) ? `(${pattern})` : pattern)),
       ...(kept.length > 0 && { parameters }),
     },
-    match_count: 1,
-    match_period: 0,
+    match_count: repeats?.count ?? 1,
+    match_period: repeats ? (repeats.seconds ?? secondsIn(timeWindow) ?? LOGIC_WINDOW_SECONDS) : 0,
   };
 }
 
-function clearEventOf({ message, captures }: Sample, names: Map<string, string>): SignatureEvent['clear_event'] {
-  const shared = captures.flatMap(({ name }) => names.get(name) ?? []);
+function clearEventOf(
+  sample: Sample,
+  names: Map<string, string>,
+  { recoveryWindow }: Seed,
+): SignatureEvent['clear_event'] {
+  const shared = sample.captures.flatMap(({ name }) => names.get(name) ?? []);
   return {
-    pattern: patternFor(message, captures, (pattern, { name }) =>
-      names.has(name) ? `{{ ${names.get(name)} }}` : pattern,
-    ),
-    lookback_period: CLEAR_WINDOW_SECONDS,
+    pattern: patternWithValues(sample, names),
+    lookback_period: secondsIn(recoveryWindow) ?? CLEAR_WINDOW_SECONDS,
     ...(shared.length > 0 && { correlation_variables: shared }),
   };
+}
+
+function logicOf({ logic: written = '', timeWindow }: Seed, ids: string[]): Omit<Signature['conditions'], 'events'> {
+  const logic = logicIn(written, ids) ?? ids.join(' OR ');
+  const window =
+    secondsIn(timeWindow) ?? (logic.includes('AND') ? (secondsIn(written) ?? LOGIC_WINDOW_SECONDS) : undefined);
+  return { logic, logic_lookback_time: window };
 }
 
 /** `names`: the chosen captures' variables, by the names that they were offered under. */
@@ -74,9 +91,10 @@ export function draftSignature(
   now: Date,
 ): Signature {
   const [first] = seed.samples;
-  const events = seed.samples.map((sample, at) => eventOf(sample, at, names, name));
-  if (events[0] && seed.recovery) events[0].clear_event = clearEventOf(seed.recovery, names);
-  const component = firstNamed(COMPONENTS, seed.component, first?.mnemonic, name, first?.line) ?? 'UNKNOWN';
+  const events = seed.samples.map((sample, at) => eventOf(sample, at, names, name, seed));
+  if (events[0] && seed.recovery) events[0].clear_event = clearEventOf(seed.recovery, names, seed);
+  const component =
+    firstNamed(COMPONENTS, seed.component, first?.mnemonic, name, first?.message.replace(LOCATION, '')) ?? 'UNKNOWN';
   const level = SEVERITY_BY_LEVEL[Number(/-(\d)-/.exec(first?.mnemonic ?? '')?.[1])];
   const tags = [
     ...(defaults?.tags ?? []),
@@ -98,12 +116,18 @@ export function draftSignature(
       component,
       created_date: dayOf(now),
       modified_date: dayOf(now),
-      author: defaults?.author || 'CX Intelligence Team',
+      author: defaults?.author || AUTHOR,
       tags: [...new Set(tags.filter((tag) => /^[a-z]/.test(tag)))],
-      product_ids: filled(defaults?.platforms),
-      os_versions: filled(defaults?.os_types) ?? ['IOS-XR'],
+      product_ids: filled(namesListedIn(seed.products)) ?? filled(defaults?.platforms),
+      os_versions: filled(namesListedIn(seed.systems)) ?? filled(defaults?.os_types) ?? ['IOS-XR'],
       repair_action_workflow_ref: `${name}_REPAIR`,
     },
-    conditions: { logic: events.map(({ id }) => id).join(' OR '), events: events.map((event) => ({ event })) },
+    conditions: {
+      ...logicOf(
+        seed,
+        events.map(({ id }) => id),
+      ),
+      events: events.map((event) => ({ event })),
+    },
   };
 }

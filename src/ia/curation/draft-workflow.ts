@@ -2,13 +2,12 @@ import { snakeCase } from '../../base/text.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { extractedBy, type Signature } from '../schemas/signature.ts';
 import type { Action, Step, Workflow } from '../schemas/workflow.ts';
-import { capturesIn, patternFor } from './captures.ts';
-import type { Seed, SeedStep } from './seed.ts';
+import { capturesIn, patternFor, patternWithValues } from './captures.ts';
+import { hasChanges, type Seed, type SeedStep } from './seed.ts';
 import { escalation, stepOf } from './skeletons.ts';
 
 const SETTLE_SECONDS = 30;
-
-const hasChanges = ({ config, others }: SeedStep): boolean => config.length + others.length > 0;
+const RESULT: SeedStep = { title: 'check result', reads: [], laterReads: [], config: [], others: [], sign: undefined };
 
 /** What follows a comma is mostly a time or a count, which no other output would repeat. */
 function signPattern(sign: string | undefined): string {
@@ -29,20 +28,22 @@ function changesOf({ config, others }: SeedStep): Action[] {
   ];
 }
 
-/** Each step that reads becomes a step, and the guide's changes become the actions of the step before them. */
+/** Each step that reads becomes a step, and the guide's changes become the actions of the step before them. Reads after a change go to the next step. */
 function stepsOf(seed: Seed, fallback: SeedStep): Step[] {
-  const stages: { check: SeedStep; changes: Action[] }[] = [];
+  const stages: { check: SeedStep; changes: Action[]; laterReads: string[] }[] = [];
+  const stageOf = (check: SeedStep): (typeof stages)[number] => ({ check, changes: [], laterReads: [] });
   for (const step of seed.steps) {
-    if (step.reads.length > 0 && !hasChanges(step)) stages.push({ check: step, changes: [] });
-    else if (hasChanges(step) && stages.length === 0) stages.push({ check: fallback, changes: [] });
+    if (step.reads.length > 0) stages.push(stageOf(step));
+    else if (hasChanges(step) && stages.length === 0) stages.push(stageOf(fallback));
     stages.at(-1)?.changes.push(...changesOf(step));
+    stages.at(-1)?.laterReads.push(...step.laterReads);
   }
   const lastChange = stages.findLastIndex(({ changes }) => changes.length > 0);
   // After the last change, a guide's steps look for health, and its verification says how.
   const verification = lastChange >= 0 && seed.verification?.reads.length ? seed.verification : undefined;
-  const checks =
-    lastChange >= 0 ? stages.slice(0, lastChange + 1) : stages.length > 0 ? stages : [{ check: fallback, changes: [] }];
-  const all = verification ? [...checks, { check: verification, changes: [] }] : checks;
+  const checks = lastChange >= 0 ? stages.slice(0, lastChange + 1) : stages.length > 0 ? stages : [stageOf(fallback)];
+  const closing = verification ?? (checks.at(-1)?.laterReads.length ? RESULT : undefined);
+  const all = closing ? [...checks, stageOf(closing)] : checks;
   return all.map(({ check, changes }, at) => {
     const id = String(at + 1);
     const waited = changes.length > 0 ? [...changes, { wait: { duration: SETTLE_SECONDS } }] : [];
@@ -56,7 +57,7 @@ function stepsOf(seed: Seed, fallback: SeedStep): Step[] {
     return stepOf({
       id,
       name: snakeCase(check.title) || `step_${id}`,
-      commands: check.reads,
+      commands: [...new Set([...(all[at - 1]?.laterReads ?? []), ...check.reads])],
       pattern: check === fallback ? (check.sign ?? '') : signPattern(check.sign),
       variable: isVerification ? 'is_healthy' : at === 0 ? 'is_confirmed' : `is_confirmed_${id}`,
       ifFound: [...waited, at < all.length - 1 ? { goto: { step_id: String(at + 2) } } : ending],
@@ -76,12 +77,8 @@ function stepsOf(seed: Seed, fallback: SeedStep): Step[] {
 export function draftWorkflow(seed: Seed, signature: Signature, names: Map<string, string>): Workflow {
   const { name } = signature.metadata;
   const [sample] = seed.samples;
-  const sign =
-    sample &&
-    patternFor(sample.message, sample.captures, (pattern, capture) =>
-      seed.samples.length === 1 && names.has(capture.name) ? `{{ ${names.get(capture.name)} }}` : pattern,
-    );
-  const fallback = { title: 'confirm fault', reads: ['show logging'], config: [], others: [], sign };
+  const sign = sample && patternWithValues(sample, seed.samples.length === 1 ? names : new Map());
+  const fallback = { title: 'confirm fault', reads: ['show logging'], laterReads: [], config: [], others: [], sign };
   const renamed = JSON.stringify(seed, (key, value: unknown) =>
     typeof value === 'string' && key !== 'text'
       ? value.replace(/\{\{ (\w+) \}\}/g, (written, offered: string) =>

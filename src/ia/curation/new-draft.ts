@@ -7,7 +7,7 @@ import { kebabCase, snakeCase } from '../../base/text.ts';
 import { writeYaml } from '../../base/yaml.ts';
 import { type Library, loadGroup } from '../files/library.ts';
 import { DRAFTS } from '../files/places.ts';
-import { lookUpFault } from '../matching/lookup.ts';
+import { rivalClaims } from '../matching/lookup.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { extractedBy } from '../schemas/signature.ts';
 import { flowChartOf } from '../workflow/outline.ts';
@@ -55,6 +55,8 @@ function nameFrom(typed: string, { config }: Library): string {
 /** A signature, a workflow, a guide and passing tests, linked and valid. */
 export function planNew(library: Library, seed: Seed, request: DraftRequest, now: Date): NewDraft {
   const { reader, config } = library;
+  const broken = config.findings.find(({ severity }) => severity === 'error');
+  if (broken) throw new TendError(`${broken.message} A draft takes its defaults from this file.`, { place: broken });
   const name = nameFrom(request.name ?? suggestedName(seed), library);
   const slug = kebabCase(name);
   const folder = `${DRAFTS}/AD${DRAFT_NUMBER}-${slug}`;
@@ -80,7 +82,7 @@ export function planNew(library: Library, seed: Seed, request: DraftRequest, now
       [
         names.size > 0 && 'Does each captured value identify the fault? A counter makes every line a new fault.',
         seed.samples.length > 1
-          ? 'Does any one event raise the fault, or only several together?'
+          ? 'Are the logic and its window right? Does any one event raise the fault, or only several together?'
           : 'Is one message enough, or only several within a period?',
         !seed.recovery && 'Which message says that the fault has cleared?',
         'Are the severity, the component and os_versions right? They were guessed.',
@@ -120,21 +122,10 @@ export function planNew(library: Library, seed: Seed, request: DraftRequest, now
     ...(tests.added.length > 0 ? writing(reader.root, tests.file, tests.text) : []),
   );
 
-  const { matched_events: claims = [] } = lookUpFault(
-    reader,
-    undefined,
-    seed.samples.map((sample) => sample.line),
-  ).block;
   return {
     set: { title: `draft ${name}`, changes: [...files, ...ignoringDrafts(reader)] },
     summary: `Drafted ${folder}, capturing ${[...names.values()].join(', ') || 'nothing'}.`,
-    warnings: [
-      ...new Set(
-        claims.map(
-          ({ alert_def_id: id }) => `${id} matches this message already. \`tend ia revise ${id}\` changes that group.`,
-        ),
-      ),
-    ],
+    warnings: rivalClaims(reader, signature),
     result: {
       folder,
       files: files.map(({ path }) => path),

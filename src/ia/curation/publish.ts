@@ -21,6 +21,7 @@ import {
   slugOf,
 } from '../files/library.ts';
 import { DRAFTS, EXPLORER, PUBLISHED } from '../files/places.ts';
+import { rivalClaims } from '../matching/lookup.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { placing, remarked } from './drafts.ts';
 import { explorerChanges, indexChanges, isForeignPage } from './indexes.ts';
@@ -255,9 +256,12 @@ export function planPublish(
     ...indexChanges(after, remote, now, changed),
     ...(keepsPage ? [] : explorerChanges(after, remote)),
   ];
-  const published = moves.map(({ number, folder, draft, isUpdate }): Published => {
+  const signatures = moves.map(({ folder }) => {
     const group = after.groups.find((candidate) => candidate.folder === folder);
-    const version = (group && memberOf(group, 'FS')?.signature?.metadata.version) ?? null;
+    return group && memberOf(group, 'FS')?.signature;
+  });
+  const published = moves.map(({ number, folder, draft, isUpdate }, at): Published => {
+    const version = signatures[at]?.metadata.version ?? null;
     return {
       alert_def_id: `AD${number}`,
       folder,
@@ -277,6 +281,7 @@ export function planPublish(
     summary: `Published ${published.map(({ folder, version }) => `${posix.basename(folder)} ${version}`).join(', ')}${commit ? `, and committed it${commit.branch ? ` on ${commit.branch}` : ''}` : ''}.`,
     warnings: [
       ...moves.flatMap(({ warnings }) => warnings),
+      ...signatures.flatMap((signature) => (signature ? rivalClaims(after.reader, signature) : [])),
       ...pointsToReview(findings),
       ...unfinished.map(
         ({ file, text }) =>

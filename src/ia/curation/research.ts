@@ -24,7 +24,7 @@ export function planResearch(reader: Reader, issue: string, lines: string[]): Pl
   const text = [issue, ...lines].join('\n');
   const mnemonics = spot(
     text,
-    /\b[A-Z][A-Z0-9_]*(?:-[A-Z0-9_]+)*-[0-7]-[A-Z][A-Z0-9_]*|(?<=%)[A-Z][A-Z0-9_]+(?![\w-])/g,
+    /\b[A-Z][A-Z0-9_]*(?:-[A-Z0-9_]+)*-[0-7]-[A-Z][A-Z0-9_]*|(?<=\B%)[A-Z][A-Z0-9_]+(?![\w-])/g,
   );
   const defects = spot(text, /\bCSC[a-z]{2}\d{5}\b/gi);
   // In a log line, such a number is a counter.

@@ -12,9 +12,11 @@ import {
   type Section,
 } from '../files/guide.ts';
 import { MAX_ARTIFACT_BYTES } from '../files/reader.ts';
-import { type Capture, readSample, type Sample } from './captures.ts';
+import { type Capture, MNEMONIC, readSample, type Sample } from './captures.ts';
 
 const READS = /^\s*(show|ping|traceroute)\s/;
+/** Written out, since the engine asks before it sends any other word. */
+const SHORT_SHOW = /^\s*sho?\s+(?=\S)/;
 const STARTS_CONFIG = /^\s*conf(ig(ure)?)?( t(erm(inal)?)?| exclusive)?\s*$/;
 const WRAPS_CONFIG = /^\s*(commit|end|exit|root|write( memory)?|copy run.*)\s*$/;
 const PROMPT = /^[\w/:.-]+(\([\w-]+\))?[#>] ?/;
@@ -23,6 +25,8 @@ const PROMPT = /^[\w/:.-]+(\([\w-]+\))?[#>] ?/;
 export interface SeedStep {
   title: string;
   reads: string[];
+  /** Those that follow one of its changes. */
+  laterReads: string[];
   config: string[];
   /** Other commands, such as `clear`. */
   others: string[];
@@ -42,9 +46,16 @@ export interface Seed {
   /** Free text, as guides give them. */
   severity?: string;
   component?: string;
+  products?: string;
+  systems?: string;
+  logic?: string;
+  timeWindow?: string;
+  recoveryWindow?: string;
   /** The guide's own text, and where it is. */
   guide?: { text: string; file: string };
 }
+
+export const hasChanges = ({ config, others }: SeedStep): boolean => config.length + others.length > 0;
 
 export function seedFromLine(line: string): Seed {
   return { title: undefined, samples: [readSample(line)], steps: [], evidence: [] };
@@ -69,20 +80,26 @@ function withPlaceholders(command: string, captures: Capture[]): string {
   });
 }
 
+function commandsIn(items: Labelled[], captures: Capture[]): string[] {
+  return linesOf(items).map((line) =>
+    withPlaceholders(line.replace(PROMPT, '').replace(SHORT_SHOW, 'show '), captures).trimEnd(),
+  );
+}
+
 function stepFrom(guide: Guide, section: Section, captures: Capture[], wanted: RegExp): SeedStep {
   const items = labelledIn(guide, section);
   const step: SeedStep = {
     title: section.title.replace(/^Step \w+\s*[:.—-]\s*/i, ''),
     reads: [],
+    laterReads: [],
     config: [],
     others: [],
     sign: undefined,
   };
   let isConfiguring = false;
-  for (const line of linesOf(labelled(items, /^commands?/i))) {
-    const command = withPlaceholders(line.replace(PROMPT, ''), captures).trimEnd();
+  for (const command of commandsIn(labelled(items, /^commands?/i), captures)) {
     if (STARTS_CONFIG.test(command) || command.trim() === 'end') isConfiguring = command.trim() !== 'end';
-    else if (READS.test(command)) step.reads.push(command.trim());
+    else if (READS.test(command)) (hasChanges(step) ? step.laterReads : step.reads).push(command.trim());
     else if (!WRAPS_CONFIG.test(command) && !/^\s*[!#]/.test(command))
       (isConfiguring ? step.config : step.others).push(command);
   }
@@ -102,7 +119,7 @@ export function seedFromGuide(text: string, file: string): Seed {
     [section(name) ?? []].flat().flatMap((found) => labelledIn(guide, found));
   const examples = messagesIn(labelled(itemsOf('events'), /example|sample/i));
   // A guide that does not follow the template still quotes its message somewhere.
-  const quoted = guide.fences.flatMap((fence) => fence.text.split('\n')).find((line) => /%[A-Z][\w-]+/.test(line));
+  const quoted = guide.fences.flatMap((fence) => fence.text.split('\n')).find((line) => MNEMONIC.test(line));
   const samples = examples.length > 0 || !quoted ? examples : [readSample(quoted)];
   if (samples.length === 0)
     throw new TendError(
@@ -110,19 +127,27 @@ export function seedFromGuide(text: string, file: string): Seed {
       { place: { file } },
     );
   const captures = samples.flatMap((sample) => sample.captures);
+  const field = (name: keyof typeof SECTIONS, label: RegExp): string | undefined =>
+    labelled(itemsOf(name), label)[0]?.text.split(/ (?:#{3,} |---)/)[0];
   const verification = section('verification');
+  const checked = verification && stepFrom(guide, verification, captures, /healthy|expected/i);
   return {
     title: guide.title?.replace(/^Remediation Guide:\s*/i, ''),
     samples,
     recovery: messagesIn(labelled(itemsOf('events'), /recovery event/i))[0],
     steps: (section('steps')?.parts ?? []).map((part) => stepFrom(guide, part, captures, /fault/i)),
-    verification: verification && stepFrom(guide, verification, captures, /healthy|expected/i),
-    evidence: linesOf(labelled(itemsOf('escalation'), /evidence/i))
-      .filter((line) => READS.test(line))
-      .map((line) => withPlaceholders(line.trim(), captures)),
+    verification: checked && { ...checked, reads: [...checked.reads, ...checked.laterReads] },
+    evidence: commandsIn(labelled(itemsOf('escalation'), /evidence/i), captures)
+      .filter((command) => READS.test(command))
+      .map((command) => command.trim()),
     overview: firstParagraph(guide, section('overview')),
-    severity: labelled(itemsOf('applicability'), /severity/i)[0]?.text,
-    component: labelled(itemsOf('applicability'), /component/i)[0]?.text,
+    severity: field('applicability', /severity/i),
+    component: field('applicability', /component/i),
+    products: field('applicability', /product|platform/i),
+    systems: field('applicability', /operating|^os/i),
+    logic: field('events', /^logic/i),
+    timeWindow: field('events', /time window/i),
+    recoveryWindow: field('events', /recovery window/i),
     guide: { text, file },
   };
 }

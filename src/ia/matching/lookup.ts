@@ -4,6 +4,7 @@ import { digitsOf, type Group, loadGroup, memberOf, numberOf } from '../files/li
 import type { Reader } from '../files/reader.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
+import type { Signature } from '../schemas/signature.ts';
 import { misnamedProblems, rulesOf, signatureGroups } from './rules.ts';
 
 const NEAREST = 3;
@@ -141,4 +142,13 @@ export function lookUpFault(
     ),
     problems,
   };
+}
+
+/** A warning for each other published group that matches one of this signature's samples. */
+export function rivalClaims(reader: Reader, { metadata, conditions }: Signature): string[] {
+  const samples = conditions.events.flatMap(({ event }) => event.message_sample ?? []);
+  return signatureGroups(reader)
+    .filter((group) => alertOf(group) !== metadata.alert_def_id && matchesIn(group, samples, []).length > 0)
+    .map(alertOf)
+    .map((id) => `${id} matches a sample of ${metadata.name} already. \`tend ia revise ${id}\` changes that group.`);
 }

@@ -1,0 +1,60 @@
+import { attempt, TendError } from '../../base/errors.ts';
+import { gapMarkers } from '../files/guide.ts';
+import { parseLogic } from '../patterns/logic.ts';
+import { namesIn } from '../workflow/conditions.ts';
+
+// What a program can take from the prose after a guide's labels. Each gives nothing where it cannot tell.
+
+const NUMBERS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
+const NUMBER = String.raw`\b(\d+(?:\.\d+)?|half an?|an?|${NUMBERS.join('|')})`;
+const DURATION = new RegExp(
+  String.raw`${NUMBER}(?:[ -]|(?<=\d))(s|m|h|d|(?:sec|second|min|minute|hr|hour|day)s?)\b`,
+  'i',
+);
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
+const EVENT = /\b(?:event |E)(\d+)\b/gi;
+const OPERATORS: [RegExp, string][] = [
+  [/\b(?:but not|but no|without|unless)\b/gi, 'AND NOT'],
+  [/\b(?:and then|followed by|then|together with)\b/gi, 'AND'],
+];
+
+function numberFrom(word = ''): number {
+  return /^half/i.test(word) ? 0.5 : Number(word) || NUMBERS.indexOf(word.toLowerCase()) + 1 || 1;
+}
+
+export function secondsIn(text = ''): number | undefined {
+  const [, number, unit] = (gapMarkers(text).length === 0 && DURATION.exec(text)) || [];
+  return unit ? Math.round(numberFrom(number) * (UNIT_SECONDS[unit.charAt(0).toLowerCase()] ?? 1)) : undefined;
+}
+
+/** Products or systems, without the remarks between them. A name starts with a capital or a digit. */
+export function namesListedIn(text = ''): string[] {
+  return text
+    .replace(/\([^)]*\)|\[[^\]]*\]|[`*]|\s+series\b|\.$/gi, '')
+    .split(/[,;]| - | (?:and|or) (?=[A-Z\d])/)
+    .flatMap((item) => /(?<!\S)[A-Z\d].*/.exec(item)?.[0].trim() ?? []);
+}
+
+/** From `Event 1 and Event 2` or `both events`. It has to use each of the `ids`, and no other. */
+export function logicIn(text: string, ids: string[]): string | undefined {
+  const plain = OPERATORS.reduce((edited, [words, operator]) => edited.replace(words, operator), text)
+    .replace(EVENT, 'E$1')
+    .replace(/\((?![^()]*\bE\d)[^()]*\)/g, '');
+  if (!/\bE\d/.test(plain))
+    return /\b(and|both|all)\b/i.test(plain) && !/\b(or|either|any)\b/i.test(plain) ? ids.join(' AND ') : undefined;
+  const tokens = plain.toUpperCase().match(/\b(?:E\d+|AND|OR|NOT)\b|[()]/g) ?? [];
+  const logic = tokens.join(' ').replace(/^(?:AND |OR )+|(?: AND| OR| NOT)+$|(?<=\() | (?=\))/g, '');
+  const parsed = attempt(() => parseLogic(logic));
+  const used = new Set(parsed instanceof TendError ? [] : namesIn(parsed));
+  return used.size === ids.length && ids.every((id) => used.has(id)) ? logic : undefined;
+}
+
+/** From `Event 1 three times in two minutes`. */
+export function repeatsIn(text: string, id: string): { count: number; seconds: number | undefined } | undefined {
+  const clause = text
+    .replace(EVENT, 'E$1')
+    .split(/\b(?=E\d)/)
+    .find((part) => /^E\d+/.exec(part)?.[0] === id);
+  const [, count, rest] = new RegExp(`${NUMBER}(?: or more)? times(.*)`, 'i').exec(clause ?? '') ?? [];
+  return count ? { count: Math.ceil(numberFrom(count)), seconds: secondsIn(rest) } : undefined;
+}
