@@ -277,6 +277,15 @@ test('a validation that is no show, ping or traceroute needs approval', () => {
   expect(state.effect).toEqual({ kind: 'approval', about: 'read', commands: ['clear counters'] });
 });
 
+test.each([
+  [[step('1', cli('show version\nreload', 'x'), branch('a', 'default', [RESOLVE]))]],
+  [only({ exec_cli: { command: 'clear\rreload' } })],
+  [only({ escalate: { type: 'rma', message: 'help', data: { commands: ['show version\nreload'] } } })],
+])('a command with a line break is never sent: %#', (steps) => {
+  const { state } = start(workflowOf(steps), { alertVars: {}, incidentId: 'I', context: {} });
+  expect(state.effect).toMatchObject({ kind: 'end', outcome: 'escalation' });
+});
+
 test('a state survives JSON, and advancing it does not change it', () => {
   const workflow = workflowOf([
     step('1', cli('show x', 'x'), branch('a', 'default', [{ exec_cli: { command: 'clear' } }, RESOLVE])),

@@ -1,5 +1,5 @@
 import type { Path } from '../../base/yaml.ts';
-import { placeholdersIn, withDummies } from '../patterns/placeholders.ts';
+import { LINE_BREAK, placeholdersIn, withDummies } from '../patterns/placeholders.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { type Action, checksIn, outputsIn, type Validation, type Workflow } from '../schemas/workflow.ts';
 import { namesIn, parseCondition } from '../workflow/conditions.ts';
@@ -17,6 +17,13 @@ export function namesDefinedBy({ inputs = [], steps }: Workflow): string[] {
   return [...inputs, ...steps.flatMap(({ validation }) => outputsIn(validation))].map(({ name }) => name);
 }
 
+function requireOneLine(commands: string | string[] | undefined, place: Path, report: Report): void {
+  if (Array.isArray(commands))
+    for (const [at, command] of commands.entries()) requireOneLine(command, [...place, at], report);
+  else if (commands && LINE_BREAK.test(commands))
+    report.error('line-break', place, 'a line break would start another command. Write each command on its own');
+}
+
 function checkCheck(
   { eval_cli: cli, eval_logs: logs, eval_var: comparison }: Validation,
   above: Path,
@@ -31,6 +38,7 @@ function checkCheck(
   if (!check) return;
   const path = [...above, cli ? 'eval_cli' : 'eval_logs'];
   for (const [at, command] of cli?.commands.entries() ?? []) use(placeholdersIn(command), [...path, 'commands', at]);
+  requireOneLine(cli?.commands, [...path, 'commands'], report);
   use(placeholdersIn(check.pattern), [...path, 'pattern']);
   const pattern = report.trying([...path, 'pattern'], () => compilePattern(withDummies(check.pattern)));
   for (const [at, { source }] of check.outputs?.entries() ?? []) {
@@ -58,6 +66,9 @@ function checkAction(action: Action, path: Path, use: Use, report: Report): void
     else for (const [key, inner] of Object.entries(value ?? {})) usePlaceholders(inner, [...place, key]);
   };
   usePlaceholders(action, path);
+  requireOneLine(exec?.command, [...path, 'exec_cli', 'command'], report);
+  requireOneLine(config?.commands, [...path, 'config_cli', 'commands'], report);
+  requireOneLine(escalate?.data?.commands, [...path, 'escalate', 'data', 'commands'], report);
   use(escalate?.data?.vars ?? [], [...path, 'escalate', 'data', 'vars']);
   if (exec && /^\s*(show\b|sho? +\S)/i.test(exec.command))
     report.warning(

@@ -5,6 +5,9 @@ const PLACEHOLDER = /\{\{\s*([A-Za-z_][A-Za-z0-9_.]*)\s*\}\}/g;
 /** Any of these would let a captured value add a command, redirect one, or open a device's help. */
 const UNSAFE_IN_COMMAND = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}|;?&<>`]|\{\{|\}\}/u;
 
+/** A device takes what follows one for another command. */
+export const LINE_BREAK = /[\n\v\f\r\x85\u2028\u2029]/;
+
 export interface Scope {
   variables: JsonObject;
   /** The variables declared as floats, which Python prints as `54.0`. */
@@ -49,6 +52,11 @@ export function fillPattern(template: string, scope: Scope): Filled {
 }
 
 export function fillCommand(template: string, scope: Scope): Filled {
+  return LINE_BREAK.test(template) ? { problem: 'a command holds a line break' } : fillTask(template, scope);
+}
+
+/** A task for a person may have several lines. Its values are held to the rules of a command's. */
+export function fillTask(template: string, scope: Scope): Filled {
   for (const name of placeholdersIn(template)) {
     const text = textOf(scope, name);
     const unsafe = UNSAFE_IN_COMMAND.exec(text ?? '')?.[0];

@@ -1,6 +1,6 @@
 import { TendError } from '../../base/errors.ts';
 import { type JsonObject, objectFrom } from '../../base/json.ts';
-import { fillCommand, fillMessage, lookUp } from '../patterns/placeholders.ts';
+import { fillCommand, fillMessage, fillTask, lookUp } from '../patterns/placeholders.ts';
 import { type Action, actionsOf, type Branch, type Step, type Workflow } from '../schemas/workflow.ts';
 import { evaluate, isTrue, parseCondition } from './conditions.ts';
 import type { ChangeKind, Effect, Ending, Phase, RunEvent, RunState, TraceEvent, Transition } from './state.ts';
@@ -165,7 +165,7 @@ class Run implements Transition {
   private askApproval(about: ChangeKind, templates: string[]): Effect | undefined {
     const commands: string[] = [];
     for (const template of templates) {
-      const filled = fillCommand(template, this.state.scope);
+      const filled = (about === 'custom_action' ? fillTask : fillCommand)(template, this.state.scope);
       if ('problem' in filled) return this.escalate(filled.problem);
       commands.push(filled.text);
     }
