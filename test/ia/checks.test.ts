@@ -36,6 +36,7 @@ test.each([
   [FS, 'type: regex', 'type: range', 'warning not-evaluated', 'range'],
   [FS, "value: '%ADJ", "value: '(%ADJ", 'error invalid-pattern', 'value:'],
   [FS, "value: '%ADJ", "value: '%XADJ", 'error sample-mismatch', 'message_sample'],
+  [FS, /value: '(.*)'/, "value: '(?:$1|x)+'", 'error invalid-pattern', 'value:', 'can skip'],
   [FS, 'match.group(2)', 'match.group(3)', 'error invalid-source', 'group(3)'],
   [FS, '{{ vrf_name }} Up', '{{ vrf }} Up', 'error unknown-variable', '{{ vrf }}'],
   [FS, 'id: FS000101', 'id: FS000109', 'error id-mismatch', 'FS000109'],

@@ -245,6 +245,15 @@ describe('a captured value', () => {
     expect(message).toMatch(/variable ip .* at step 1/s);
   });
 
+  test.each([
+    ['integer', { outcome: 'escalation', sent: [], message: expect.stringContaining('variable n is too large') }],
+    ['string', { outcome: 'resolution', sent: ['clear 9007199254740993'] }],
+  ])('past 2^53, of type %s, is sent exactly or not at all', (type, expected) => {
+    const clearing = branch('a', 'n', [{ exec_cli: { command: 'clear {{ n }}' } }, RESOLVE]);
+    const reading = [step('1', cli('show x', '(\\d+)', [output('n', 'groups[0]', type)]), clearing)];
+    expect(run(reading, { responses: [['1', 'show x', '9007199254740993']] })).toMatchObject(expected);
+  });
+
   test('stands for itself in a pattern', () => {
     const matching = [step('1', cli('show x', '^{{ ip }}$', [output('found')]), branch('a', 'default', [RESOLVE]))];
     expect(

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { exampleOf } from '../../src/ia/patterns/example.ts';
 import { compilePattern } from '../../src/ia/patterns/python-regex.ts';
 import { search } from '../../src/ia/patterns/search.ts';
-import { cluesOf } from '../../src/ia/patterns/structure.ts';
+import { cluesOf, requireSameAsPython } from '../../src/ia/patterns/structure.ts';
 import { evaluate, isTrue, parseCondition } from '../../src/ia/workflow/conditions.ts';
 
 /** Python itself is the reference: the terminal tests need it anyway. */
@@ -98,6 +98,12 @@ describe('patterns', () => {
     ['*a', 'nothing to repeat'],
   ])('%s is refused by name', (pattern, cause) => {
     expect(() => compilePattern(pattern)).toThrow(cause);
+  });
+
+  test('a group is refused where a repetition would forget it, and nowhere else', () => {
+    const reading = (source) => () => requireSameAsPython(compilePattern(source), 1);
+    for (const source of ['(?:(?:rx (\\d+)|tx (\\d+)) ?)+', '(?:a(b)?){2}']) expect(reading(source)).toThrow('group 1');
+    for (const source of ['(a|b)+', '(?:(a)b?)*', '(?:(a)|b)?', '(?:(a)+)?|b']) expect(reading(source)).not.toThrow();
   });
 
   test('a runaway pattern is stopped and named', () => {

@@ -3,6 +3,7 @@ import { parseLogic } from '../patterns/logic.ts';
 import { placeholdersIn, withDummies } from '../patterns/placeholders.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
+import { requireSameAsPython } from '../patterns/structure.ts';
 import { extractedBy, type Signature, type SignatureEvent } from '../schemas/signature.ts';
 import { evaluate, isTrue, namesIn } from '../workflow/conditions.ts';
 import type { Report } from './report.ts';
@@ -32,7 +33,7 @@ function checkEvaluation({ evaluation, message_sample: sample }: SignatureEvent,
         place('parameters', at, 'source'),
         `the pattern has no group ${group}: it has ${pattern.groupCount}`,
       );
-    }
+    } else if (pattern) report.trying(place('value'), () => requireSameAsPython(pattern, Number(group)));
   }
 }
 

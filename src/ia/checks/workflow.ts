@@ -1,6 +1,7 @@
 import type { Path } from '../../base/yaml.ts';
 import { LINE_BREAK, placeholdersIn, withDummies } from '../patterns/placeholders.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
+import { requireSameAsPython } from '../patterns/structure.ts';
 import { type Action, checksIn, outputsIn, type Validation, type Workflow } from '../schemas/workflow.ts';
 import { namesIn, parseCondition } from '../workflow/conditions.ts';
 import { outputSource } from '../workflow/validation.ts';
@@ -55,7 +56,8 @@ function checkCheck(
         place,
         `groups[${from - 1}] is group ${from}, and the pattern has ${pattern.groupCount}`,
       );
-    }
+    } else if (pattern && typeof from === 'number')
+      report.trying([...path, 'pattern'], () => requireSameAsPython(pattern, from));
   }
 }
 

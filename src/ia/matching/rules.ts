@@ -6,7 +6,7 @@ import { PUBLISHED } from '../files/places.ts';
 import type { Reader } from '../files/reader.ts';
 import { parseLogic } from '../patterns/logic.ts';
 import { compilePattern, type Pattern } from '../patterns/python-regex.ts';
-import { cluesOf } from '../patterns/structure.ts';
+import { cluesOf, requireSameAsPython } from '../patterns/structure.ts';
 import type { Signature, SignatureEvent } from '../schemas/signature.ts';
 import { compare, type Expression } from '../workflow/conditions.ts';
 import { Clearing } from './clearing.ts';
@@ -44,6 +44,7 @@ function testFor({ evaluation, path }: SignatureEvent): Omit<EventRule, 'event'>
   };
   if (type === 'regex') {
     const pattern = compilePattern(value);
+    for (const [, group] of sources) requireSameAsPython(pattern, group);
     const test = (line: string): Variables | undefined => {
       const groups = pattern.regex.exec(line);
       return groups ? extract(groups) : undefined;

@@ -1,6 +1,6 @@
-import { type AST, visitRegExpAST } from '@eslint-community/regexpp';
+import type { AST } from '@eslint-community/regexpp';
 import type { Pattern } from './python-regex.ts';
-import { treeOf } from './structure.ts';
+import { groupsIn, treeOf } from './structure.ts';
 
 const CHARACTERS = [...'1x X.-_:/\n'];
 const MAX_REPEATS = 50;
@@ -8,8 +8,7 @@ const MAX_REPEATS = 50;
 /** A text that the pattern is likely to match, with these values in its groups, or with any where a group is only listed. Lookaround is not taken into account. */
 export function exampleOf(pattern: Pattern, values = new Map<number, string | undefined>()): string {
   const tree = treeOf(pattern);
-  const groups: AST.CapturingGroup[] = [];
-  visitRegExpAST(tree, { onCapturingGroupEnter: (group) => void groups.push(group) });
+  const groups = groupsIn(tree);
   const given = groups.filter((_, at) => values.has(at + 1));
   const holdsGiven = ({ start, end }: AST.Node): boolean =>
     given.some((group) => group.start >= start && group.end <= end);

@@ -26,8 +26,12 @@ export function lookUp(variables: JsonObject, name: string): MaybeJson {
   return name.split('.').reduce<MaybeJson>(own, variables);
 }
 
+/** Past 2^53 a number may have lost digits. It can still be compared, but no longer be written out. */
+export const isRounded = (value: MaybeJson): boolean =>
+  typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+
 export function asPythonText(value: MaybeJson, isFloat = false): string | undefined {
-  if (value === undefined || value === null) return undefined;
+  if (value === undefined || value === null || isRounded(value)) return undefined;
   if (typeof value === 'boolean') return value ? 'True' : 'False';
   if (typeof value === 'number' && isFloat && Number.isInteger(value)) return value.toFixed(1);
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
@@ -43,7 +47,12 @@ export function fillMessage(template: string, scope: Scope): string {
 
 export function fillText(template: string, scope: Scope, encode = (text: string): string => text): Filled {
   const missing = placeholdersIn(template).find((name) => textOf(scope, name) === undefined);
-  if (missing !== undefined) return { problem: `variable ${missing} has no value` };
+  if (missing !== undefined) {
+    const cause = isRounded(lookUp(scope.variables, missing))
+      ? 'is too large to be exact unless it is a string'
+      : 'has no value';
+    return { problem: `variable ${missing} ${cause}` };
+  }
   return { text: template.replace(PLACEHOLDER, (_written, name: string) => encode(textOf(scope, name) ?? '')) };
 }
 

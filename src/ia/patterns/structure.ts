@@ -1,10 +1,30 @@
-import { type AST, RegExpParser } from '@eslint-community/regexpp';
+import { type AST, RegExpParser, visitRegExpAST } from '@eslint-community/regexpp';
+import { TendError } from '../../base/errors.ts';
 import type { Pattern } from './python-regex.ts';
 
 const parser = new RegExpParser();
 
 export function treeOf({ regex }: Pattern): AST.Pattern {
   return parser.parsePattern(regex.source);
+}
+
+export function groupsIn(tree: AST.Pattern): AST.CapturingGroup[] {
+  const groups: AST.CapturingGroup[] = [];
+  visitRegExpAST(tree, { onCapturingGroupEnter: (group) => void groups.push(group) });
+  return groups;
+}
+
+/** For a group whose value is used. Python keeps it from an earlier round of a repetition, and JavaScript forgets it. */
+export function requireSameAsPython(pattern: Pattern, group: number): void {
+  let isOptional = false;
+  for (let node: AST.Node | null | undefined = groupsIn(treeOf(pattern))[group - 1]?.parent; node; node = node.parent) {
+    if (node.type === 'Quantifier' && node.max > 1 && isOptional)
+      throw new TendError(
+        `reading group ${group}, which a round of the repetition around it can skip, is not supported. Match it outside the repetition`,
+        { rule: 'invalid-pattern' },
+      );
+    isOptional ||= node.type === 'Quantifier' ? node.min === 0 : 'alternatives' in node && node.alternatives.length > 1;
+  }
 }
 
 /** Texts of which a match must hold at least one. */

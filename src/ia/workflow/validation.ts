@@ -3,6 +3,7 @@ import { type Json, objectFrom } from '../../base/json.ts';
 import { fillCommand, fillPattern, lookUp, type Scope } from '../patterns/placeholders.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
+import { requireSameAsPython } from '../patterns/structure.ts';
 import { outputsIn, type Validation } from '../schemas/workflow.ts';
 import { compare } from './conditions.ts';
 import type { Effect, TraceEvent } from './state.ts';
@@ -81,11 +82,13 @@ export class ValidationPass {
       .map(() => this.unread.pop())
       .join('\n')
       .replaceAll('\r\n', '\n');
-    const groups = search(compilePattern(pattern.text), text);
+    const compiled = compilePattern(pattern.text);
+    const groups = search(compiled, text);
     const matched = (groups !== undefined) !== Boolean(cli?.negate);
     const values = outputs.map(({ name, source, type }) => {
       const from = outputSource(source);
       if (from === undefined) throw new TendError(`output ${name} has an unknown source: ${source}`);
+      if (typeof from === 'number') requireSameAsPython(compiled, from);
       const value = convert(typeof from === 'number' ? groups?.[from] : from === 'matched' ? matched : text, type);
       this.scope = assign(this.scope, name, value, type);
       this.written.add(name);

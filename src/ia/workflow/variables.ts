@@ -1,5 +1,5 @@
 import { type Json, type JsonObject, type MaybeJson, own, withKey } from '../../base/json.ts';
-import { asPythonText, fillText, lookUp, placeholdersIn, type Scope } from '../patterns/placeholders.ts';
+import { asPythonText, fillText, isRounded, lookUp, placeholdersIn, type Scope } from '../patterns/placeholders.ts';
 import type { ValueType, Workflow } from '../schemas/workflow.ts';
 
 export interface Alert {
@@ -13,6 +13,7 @@ const NUMBER_FORMS = { integer: /^[-+]?\d+$/, float: /^[-+]?(\d+\.?\d*|\.\d+)(e[
 
 /** The value as its declared type, or null if it is not one. */
 export function convert(value: MaybeJson, type: ValueType): Json {
+  if (isRounded(value) && (type === 'integer' || type === 'float')) return Number(value);
   const text = asPythonText(value);
   if (text === undefined || type === 'string') return text ?? null;
   if (type === 'boolean') return /^(true|false)$/i.test(text.trim()) ? /true/i.test(text) : null;
