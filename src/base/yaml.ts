@@ -1,5 +1,6 @@
 import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Tags, visit } from 'yaml';
 import { TendError } from './errors.ts';
+import { firstConflictLine } from './git/conflict-markers.ts';
 import type { Json } from './json.ts';
 
 export type Path = readonly PropertyKey[];
@@ -17,6 +18,7 @@ export interface YamlFile {
 }
 
 const MAX_ALIAS_USES = 10_000;
+const MAX_ALIASED_MB = 5;
 
 /** The library reads more as numbers and booleans than PyYAML does: `E1` as a float, `n` as false. */
 const PYYAML_FORMS: [sample: string, form: RegExp][] = [
@@ -50,6 +52,27 @@ function offsetOf(document: Document, path: Path, ofKey: boolean): number {
     offset = target.range?.[0] ?? offset;
   }
   return offset;
+}
+
+/** The length of the text that aliases stand for, found without expanding them. */
+function aliasedLength(document: Document): number {
+  const anchors = new Map<string, unknown>();
+  const lengths = new Map<unknown, number>();
+  let total = 0;
+  visit(document, {
+    Value(_key, node) {
+      const [start = 0, end = 0] = node.range ?? [];
+      if (!node.anchor) return;
+      anchors.set(node.anchor, node);
+      lengths.set(node, end - start);
+    },
+    Alias(_key, { source }, path) {
+      const length = lengths.get(anchors.get(source)) ?? 0;
+      total += length;
+      for (const above of path) if (lengths.has(above)) lengths.set(above, (lengths.get(above) ?? 0) + length);
+    },
+  });
+  return total;
 }
 
 export function documentOf(text: string, lineCounter?: LineCounter): Document {
@@ -95,11 +118,18 @@ export function readYaml(text: string, file: string): YamlFile {
     throw new TendError(reason, { rule: 'invalid-yaml', place: { file, ...positionAt(offset) } });
   };
   const [error] = document.errors;
+  const conflictLine = error && firstConflictLine(text);
+  if (conflictLine)
+    fail(
+      "not valid YAML: it holds git's conflict markers. Resolve that conflict.",
+      lineCounter.lineStarts[conflictLine - 1],
+    );
   if (error) fail(`not valid YAML: ${error.message}.`, error.pos[0]);
 
   const duplicateKeys: YamlFile['duplicateKeys'] = [];
   let data: Json = null;
   try {
+    if (aliasedLength(document) > MAX_ALIASED_MB * 2 ** 20) throw new Error(`they stand for over ${MAX_ALIASED_MB} MB`);
     // Through JSON, which also stops an alias that holds itself.
     data = JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: MAX_ALIAS_USES }) ?? null)) as Json;
   } catch (cause) {

@@ -102,6 +102,15 @@ test.each([
   if (onLine) expect([found.file, text.split('\n')[found.line - 1]]).toEqual([file, expect.stringContaining(onLine)]);
 });
 
+test('conflict markers are named, at their line', () => {
+  const text = replaced(
+    NETWORK[FS],
+    '  severity: MAJOR',
+    '<<<<<<< HEAD\n$&\n=======\n  severity: MINOR\n>>>>>>> topic',
+  );
+  expect(check({ [FS]: text })).toMatchObject([{ line: 8, message: expect.stringContaining('conflict markers') }]);
+});
+
 test('a finding has the column of its value', () => {
   expect(check({ [FS]: replaced(NETWORK[FS], 'MAJOR', 'HIGH') })[0]).toMatchObject({ line: 8, column: 13 });
 });
@@ -186,6 +195,7 @@ const bomb = Array.from({ length: 12 }, (_, at) => `a${at}: &a${at} [${Array(9).
 
 test.each([
   ['an alias bomb', bomb, 'invalid-yaml'],
+  ['a large anchor, used often', `a: &a ${'x'.repeat(100_000)}\nb: [${Array(2000).fill('*a')}]`, 'invalid-yaml'],
   ['an alias that holds itself', 'a: &a [*a]', 'invalid-yaml'],
   ['deep nesting', `a: ${'['.repeat(50_000)}${']'.repeat(50_000)}`, 'invalid-yaml'],
   ['a file over 5 MB', `# ${'x'.repeat(5_300_000)}`, 'too-large'],
