@@ -144,6 +144,13 @@ test('index drops credentials, keeps what cannot be derived, and leaves a curren
   expect(repo.json('ia', 'index')).toMatchObject({ applied: false, total: 8 });
 });
 
+test('index refuses to lose the rows of a signature that cannot be read', () => {
+  const repo = networkRepo();
+  edit(repo, FS, 'tags: [', 'tags: ["');
+  expect(repo.tend('ia', 'index')).toMatchObject({ status: 1, stderr: expect.stringContaining(FS) });
+  expect(repo.git('diff', '--name-only')).toBe(FS);
+});
+
 test('schema prints JSON Schema that forbids unknown keys', () => {
   expect(new TestRepo().json('ia', 'schema', 'fs')).toMatchObject({
     required: ['schema_version', 'metadata', 'conditions'],

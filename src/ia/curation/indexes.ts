@@ -1,6 +1,6 @@
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
-import { attempt, refusal, TendError } from '../../base/errors.ts';
+import { attempt, formatPlace, refusal, TendError } from '../../base/errors.ts';
 import type { Remote } from '../../base/git/remote.ts';
 import { equal, isObject, type Json, parseOrUndefined } from '../../base/json.ts';
 import { dayOf, plural } from '../../base/text.ts';
@@ -48,10 +48,21 @@ function jsonChanges(reader: Reader, { artifacts, stats }: Index, remote: Remote
   );
 }
 
+/** A row that goes from `index.md` takes its dates and its pull request with it. */
+function requireReadable({ groups }: Library, { leftOut }: Index): void {
+  const error = groups
+    .flatMap(({ artifacts }) => artifacts)
+    .flatMap(({ file, kind, findings }) => (kind && leftOut.includes(file) ? findings : []))
+    .find(({ severity }) => severity === 'error');
+  if (error)
+    throw refusal(`${formatPlace(error)}: ${error.message} Mend this first, or the index would lose its rows.`);
+}
+
 /** `published`: the names of the folders that this change publishes. */
 export function indexChanges(library: Library, remote: Remote, now: Date, published = new Set<string>()): FileChange[] {
   const { reader } = library;
   const index = indexOf(library);
+  requireReadable(library, index);
   const markdown = indexMarkdown(index.artifacts, textOrEmpty(reader, INDEX_MARKDOWN), published, dayOf(now));
   return [...writing(reader.root, INDEX_MARKDOWN, markdown), ...jsonChanges(reader, index, remote, now)];
 }
