@@ -11,7 +11,8 @@ const MAX_LABEL_WIDTH = 24;
 export interface Form<Result> {
   title: string;
   text?: string;
-  fields: { label: string; value?: string }[];
+  /** A value that `isSuggestion` gives way to what is typed or pasted first. Any other key keeps it. */
+  fields: { label: string; value?: string; isSuggestion?: boolean }[];
   /** Makes something of the trimmed answers. A TendError is shown, and the form stays open. */
   read(answers: string[]): Result;
 }
@@ -25,6 +26,7 @@ export class FormDialog<Result> implements Dialog {
   private readonly form: Form<Result>;
   private readonly fields: TextField[];
   private readonly scroller = new Scroller();
+  private readonly touched = new Set<number>();
   private cursor = 0;
   private problem: string | undefined;
 
@@ -52,7 +54,11 @@ export class FormDialog<Result> implements Dialog {
     this.problem = undefined;
     if (key.name === 'enter') return !key.batched && this.submit();
     if (step) this.cursor = (cursor + step + fields.length) % fields.length;
-    else fields[cursor] = typed(fields[cursor] ?? fieldWith(''), key);
+    else {
+      const givesWay = key.text && this.form.fields[cursor]?.isSuggestion && !this.touched.has(cursor);
+      fields[cursor] = typed((givesWay ? undefined : fields[cursor]) ?? fieldWith(''), key);
+      this.touched.add(cursor);
+    }
     return key.name === 'escape';
   }
 

@@ -313,6 +313,14 @@ describe('publish', () => {
     expect(existsSync(repo.path(FS))).toBe(false);
   });
 
+  test('further TODOs are counted', () => {
+    const repo = withPsuDraft();
+    edit(repo, `${PSU}/FS000000-PSU.yml`, /$/, '# TODO a\n# TODO b\n# TODO c\n');
+    expect(repo.json('ia', 'publish', '--dry-run').warnings).toContainEqual(
+      expect.stringMatching(/FS000000-PSU.yml:\d+: a TODO is left. There are 2 more like it.$/),
+    );
+  });
+
   test('real and placeholder ids in one draft are refused', () => {
     const repo = withPsuDraft();
     edit(repo, `${PSU}/FS000000-PSU.yml`, 'id: FS000000', 'id: FS000103');

@@ -24,6 +24,9 @@ test('a curator takes a sample line to a published, committed group, at 80x24', 
   expect(screen.pane('New fault')).toContain('cannot name a fault');
   await screen.press('clearLine', 'psu', 'tab', 'tab', 'clearLine');
   await screen.act('enter', 'Create the draft');
+  await screen.act('enter', '2 of 3');
+  expect(screen.pane('New fault')).toContain('Name psu');
+  await screen.act('enter', 'Create the draft');
   await screen.act('y', 'Drafted');
   expect(screen.pane('Workflow')).toContain('1a is_confirmed == True │ → escalate');
 
@@ -74,12 +77,16 @@ test('e on a published group revises it, and the bench and the diff compare the 
   await screen.press('b', 'samples/network.log');
   await screen.act('enter', '1 gained, 1 lost');
   expect(screen.pane('Bench')).toMatch(/Lost 18: .*2001:db8::2.*Gained 5: .*neighbor_ip=198.51.100.7/);
-  await screen.press('b', 'clearLine', paste('%ADJCHANGE: neighbor x %L2-OPTICS-4-RX_POWER_LOW : Te0 receives'));
+  await screen.press('b', paste('%ADJCHANGE: neighbor x %L2-OPTICS-4-RX_POWER_LOW : Te0 receives'));
+  expect(screen.pane('Signature bench')).not.toContain('network.log');
   await screen.act('enter', 'It does not match');
   expect(screen.pane('Bench')).toMatch(/Claimed by AD000102 .* neighbor ‹stops›x /);
   await screen.act('p', 'as AD000101, version 1.0.1?');
   await screen.act('y', 'Published AD000101 1.0.1');
   expect(screen.pane('Faults')).not.toContain('revision');
+  await screen.act('r', 'This is the draft');
+  expect(screen.pane('Faults')).toContain('revision');
+  await screen.act('r', 'This is a draft already');
 });
 
 test("a broken file is a finding at its line, the others still show, and a guide's text stays text", async () => {

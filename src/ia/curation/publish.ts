@@ -204,6 +204,14 @@ function findingsAfter(after: Library, moves: Move[]): Finding[] {
   });
 }
 
+function todosIn({ artifacts }: Group): Finding[] {
+  return artifacts.flatMap(({ text, findingAt }) =>
+    text
+      .split('\n')
+      .flatMap((line, at) => (/\bTODO\b/.test(line) ? findingAt('warning', 'todo', at + 1, 'a TODO is left') : [])),
+  );
+}
+
 /** One line for each kind of finding in a file. */
 function pointsToReview(findings: Finding[]): string[] {
   const kinds = new Map<string, Finding[]>();
@@ -270,7 +278,6 @@ export function planPublish(
       version,
     };
   });
-  const unfinished = moves.flatMap(({ draft }) => draft.artifacts).filter(({ text }) => /\bTODO\b/.test(text));
   const commit = (request.commit || request.branch) && shared.length > 0 ? commitOf(moves, shared, request) : undefined;
   return {
     set: {
@@ -282,11 +289,7 @@ export function planPublish(
     warnings: [
       ...moves.flatMap(({ warnings }) => warnings),
       ...signatures.flatMap((signature) => (signature ? rivalClaims(after.reader, signature) : [])),
-      ...pointsToReview(findings),
-      ...unfinished.map(
-        ({ file, text }) =>
-          `${formatPlace({ file, line: text.slice(0, text.search(/\bTODO\b/)).split('\n').length })}: a TODO is left.`,
-      ),
+      ...pointsToReview([...findings, ...moves.flatMap(({ draft }) => todosIn(draft))]),
       ...(keepsPage ? [`${EXPLORER} was not written by tend, so it is left as it is.`] : []),
     ],
     result: { published },

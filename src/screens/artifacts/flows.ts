@@ -4,7 +4,7 @@ import { readRemote } from '../../base/git/remote.ts';
 import { plural } from '../../base/text.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { planExplorer, planIndex } from '../../ia/curation/indexes.ts';
-import { planNew } from '../../ia/curation/new-draft.ts';
+import { type NewDraft, planNew } from '../../ia/curation/new-draft.ts';
 import { NotPublishable, planPublish } from '../../ia/curation/publish.ts';
 import { namesGuide, offeredCaptures, seedFromFile, seedFromLine, suggestedName } from '../../ia/curation/seed.ts';
 import { preview } from '../../inbox/changes.ts';
@@ -24,28 +24,30 @@ export async function newDraft(model: ArtifactsModel): Promise<void> {
   const seed = await workbench.fill({
     title: 'New fault · 1 of 3',
     text: 'Paste a log line that announces the fault, or give the path of a guide in Markdown.',
-    fields: [{ label: 'Line or guide', value: state.bench?.path ? '' : state.bench?.typed }],
+    fields: [{ label: 'Line or guide', value: state.bench?.path ? '' : state.bench?.typed, isSuggestion: true }],
     read: ([typed = '']) => (namesGuide(typed) ? seedFromFile(resolve(root, typed), typed) : seedFromLine(typed)),
   });
   if (!seed) return;
   const library = await freshLibrary(model);
   const offered = offeredCaptures(seed);
-  const plan = await workbench.fill({
-    title: 'New fault · 2 of 3',
-    text: `Name the fault.${offered.length > 0 ? ' Each value below becomes a variable for the workflow. Clear the name of one that does not identify the fault, such as a counter.' : ''}`,
-    fields: [
-      { label: 'Name', value: suggestedName(seed) },
-      ...offered.map(({ name, value }) => ({ label: value, value: name })),
-    ],
-    read: ([name, ...variables]) =>
-      planNew(
-        library,
-        seed,
-        { name, captures: offered.flatMap((capture, at) => (variables[at] ? `${variables[at]}=${capture.name}` : [])) },
-        new Date(),
-      ),
-  });
-  if (!plan || !(await propose(workbench, plan, 'New fault · 3 of 3', 'Create the draft'))) return;
+  const labels = ['Name', ...offered.map(({ value }) => value)];
+  let answers = [suggestedName(seed), ...offered.map(({ name }) => name)];
+  let plan: NewDraft | undefined;
+  // The last step opens on Cancel, so one Enter too many must not cost the answers.
+  do {
+    plan = await workbench.fill({
+      title: 'New fault · 2 of 3',
+      text: `Name the fault.${offered.length > 0 ? ' Each value below becomes a variable for the workflow. Clear the name of one that does not identify the fault, such as a counter.' : ''}`,
+      fields: labels.map((label, at) => ({ label, value: answers[at] })),
+      read(given) {
+        answers = given;
+        const [name, ...variables] = given;
+        const captures = offered.flatMap((capture, at) => (variables[at] ? `${variables[at]}=${capture.name}` : []));
+        return planNew(library, seed, { name, captures }, new Date());
+      },
+    });
+    if (!plan) return;
+  } while (!(await propose(workbench, plan, 'New fault · 3 of 3', 'Create the draft')));
   model.select(plan.result.folder);
   model.show(({ kind }) => kind === 'workflow');
   workbench.notify('Drafted: e edits, t tests and p publishes', 'good');
@@ -56,7 +58,7 @@ export async function bench(model: ArtifactsModel): Promise<void> {
   const input = await workbench.fill({
     title: 'Signature bench',
     text: 'Paste a log line, or name a log file.',
-    fields: [{ label: 'Line or file', value: state.bench?.typed }],
+    fields: [{ label: 'Line or file', value: state.bench?.typed, isSuggestion: true }],
     read: ([typed = '']) => benchInput(workbench.disk.snapshot.repo.root, typed),
   });
   if (!input) return;
