@@ -60,11 +60,9 @@ test('durations and lists are taken out of prose, and a gap gives none', () => {
   expect(
     ['5m', 'half an hour', 'a 2-minute window', 'as soon as it can', '[THRESHOLD NEEDED: 5 minutes?]'].map(secondsIn),
   ).toEqual([300, 1800, 120, undefined, undefined]);
-  expect(namesListedIn('NCS 540 Series (all); also seen on ASR 9000 and 8000, [GAP: Which more?]')).toEqual([
-    'NCS 540',
-    'ASR 9000',
-    '8000',
-  ]);
+  expect(
+    namesListedIn('NCS 540 Series (all); also seen on ASR 9000 and 8000, in the default VRF, [GAP: Which more?]'),
+  ).toEqual(['NCS 540', 'ASR 9000', '8000']);
 });
 
 test('a step that reads and changes keeps its reads, in their order', () => {

@@ -31,8 +31,8 @@ export function secondsIn(text = ''): number | undefined {
 export function namesListedIn(text = ''): string[] {
   return text
     .replace(/\([^)]*\)|\[[^\]]*\]|[`*]|\s+series\b|\.$/gi, '')
-    .split(/[,;]| - | (?:and|or) (?=[A-Z\d])/)
-    .flatMap((item) => /(?<!\S)[A-Z\d].*/.exec(item)?.[0].trim() ?? []);
+    .split(/[,;]|(?:^| )- | (?:and|or) (?=[A-Z\d])/)
+    .flatMap((item) => /^(?:(?:also|and|or) (?:[a-z]+ )*)?([A-Z\d].*)/.exec(item.trim())?.[1] ?? []);
 }
 
 /** From `Event 1 and Event 2` or `both events`. It has to use each of the `ids`, and no other. */
