@@ -53,6 +53,16 @@ test('the page finds faults by line, keyword, id and filter, and shows the gaps'
   await shows(['AD000102']);
 });
 
+test('an id needs no zeros, and a group without products is in the grid', async () => {
+  const repo = networkRepo();
+  edit(repo, FS, / {2}product_ids: .*\n/, '');
+  const { page, shows } = await explore(repo);
+  await page.getByLabel('Search').fill('ad102');
+  await shows(['AD000102']);
+  await page.getByRole('row', { name: '(none named)' }).getByRole('button').click();
+  await shows(['AD000101']);
+});
+
 test('markup in an artifact stays text, and a runaway pattern is skipped by name', async () => {
   const repo = networkRepo();
   edit(repo, FS, /description: .*/, `description: '${HOSTILE}'`);

@@ -8,8 +8,11 @@ const form = byId('filters') as HTMLFormElement;
 const field = (name: string): HTMLInputElement => form.elements.namedItem(name) as HTMLInputElement;
 const cards = JSON.parse(byId('data').textContent ?? '[]') as Card[];
 const faults = cards.filter(({ type }) => type === ALERT_TYPE);
+const NO_PLATFORM = '(none named)';
+const platformsOf = ({ platforms, alert }: Card): string[] =>
+  platforms.length > 0 || !alert ? platforms : [NO_PLATFORM];
 const FACETS: Record<string, (card: Card) => string[]> = {
-  platform: ({ platforms }) => platforms,
+  platform: platformsOf,
   component: ({ component }) => [component],
   severity: ({ severity }) => [severity],
   type: ({ type }) => [type],
@@ -70,7 +73,9 @@ function cardElement(card: Card, open: boolean): HTMLElement {
 function gridElement(): HTMLElement {
   const components = valuesOf('component');
   const cell = (platform: string, component: string): HTMLElement => {
-    const count = faults.filter((fault) => fault.component === component && fault.platforms.includes(platform)).length;
+    const count = faults.filter(
+      (fault) => fault.component === component && platformsOf(fault).includes(platform),
+    ).length;
     const onclick = (): void => showOnly({ platform, component, type: ALERT_TYPE });
     return count > 0
       ? element('td', [element('button', [String(count)], { onclick })])
@@ -87,7 +92,7 @@ function gridElement(): HTMLElement {
         ),
         ...rows,
       ])
-    : element('p', ['No signature names its products.']);
+    : element('p', ['There is no signature.']);
 }
 
 let latest = 0;
@@ -107,8 +112,10 @@ async function update(): Promise<void> {
       if (answer !== false) (answer ? matched : skipped).add(id);
     }
   }
+  const padded = words.replace(/(?<=^[a-z]+)\d+$/, (digits) => digits.padStart(6, '0'));
   const holdsWords = ({ id, name, description, tags, mnemonics, component }: Card): boolean =>
     id.toLowerCase().startsWith(words) ||
+    id.toLowerCase() === padded ||
     [name, description, component, ...tags, ...mnemonics].some((text) => text.toLowerCase().includes(words));
   const fitsFacets = (card: Card): boolean =>
     Object.entries(FACETS).every(([name, of]) => field(name).value === '' || of(card).includes(field(name).value));
