@@ -157,3 +157,14 @@ test('schema prints JSON Schema that forbids unknown keys', () => {
     additionalProperties: false,
   });
 });
+
+test('the schema tells editors what each type needs', () => {
+  const { event } = new TestRepo().json('ia', 'schema', 'fs').properties.conditions.properties.events.items.properties;
+  const needs = ({ allOf }) => allOf.map((rule) => `${rule.if.properties.type.const}: ${rule.then.required}`);
+  expect([...needs(event), ...needs(event.properties.evaluation)]).toEqual([
+    'syslog: message_type,message_sample',
+    'regex: value',
+    'exact-match: value',
+    'threshold: operator,threshold_value',
+  ]);
+});

@@ -24,7 +24,8 @@ const expected = z
   .refine(
     (value) => value.step_path ?? value.action_ids ?? value.must_visit,
     'must have step_path, action_ids or must_visit',
-  );
+  )
+  .meta({ anyOf: ['step_path', 'action_ids', 'must_visit'].map((key) => ({ required: [key] })) });
 
 function bundleWith<StepId extends z.ZodType, Overrides extends z.ZodType>(
   stepId: StepId,

@@ -27,17 +27,29 @@ const NEEDED_BY_TYPE: Record<string, string[]> = {
   threshold: ['operator', 'threshold_value'],
 };
 
-function requiring(keysFor: (type: string) => string[] | undefined) {
-  return (value: { type: string }, context: z.RefinementCtx): void => {
-    for (const key of keysFor(value.type) ?? []) {
-      if (!(key in value))
-        context.addIssue({ code: 'custom', path: [key], message: `is required when type is ${value.type}` });
-    }
-  };
+/** Keys that only some types need: checked here, and told to editors, which see no refinement. */
+function requiring<Schema extends z.ZodType<{ type: string }>>(
+  needed: Record<string, string[]>,
+  schema: Schema,
+): Schema {
+  const allOf = Object.entries(needed).map(([type, required]) => ({
+    if: { properties: { type: { const: type } }, required: ['type'] },
+    // biome-ignore lint/suspicious/noThenProperty: JSON Schema's keyword
+    then: { required },
+  }));
+  return schema
+    .superRefine((value, context) => {
+      for (const key of needed[value.type] ?? []) {
+        if (!(key in value))
+          context.addIssue({ code: 'custom', path: [key], message: `is required when type is ${value.type}` });
+      }
+    })
+    .meta({ allOf });
 }
 
-const evaluation = z
-  .strictObject({
+const evaluation = requiring(
+  NEEDED_BY_TYPE,
+  z.strictObject({
     type: z.enum(['regex', 'exact-match', 'threshold', 'range', 'state-change']),
     value: z.string().optional(),
     operator: z.enum(['gt', 'gte', 'lt', 'lte', 'eq', 'ne']).optional(),
@@ -52,11 +64,12 @@ const evaluation = z
         }),
       )
       .optional(),
-  })
-  .superRefine(requiring((type) => NEEDED_BY_TYPE[type]));
+  }),
+);
 
-const event = z
-  .strictObject({
+const event = requiring(
+  { syslog: ['message_type', 'message_sample'] },
+  z.strictObject({
     id: z.string().regex(/^E\d+$/, 'must be E and a number, such as "E1"'),
     type: z.enum(['syslog', 'alarm', 'telemetry-counter', 'telemetry-gauge', 'telemetry-state', 'snmp-trap', 'yang']),
     path: z.string(),
@@ -69,8 +82,8 @@ const event = z
     clear_event: z
       .strictObject({ pattern: z.string(), lookback_period: seconds, correlation_variables: texts.optional() })
       .optional(),
-  })
-  .superRefine(requiring((type) => (type === 'syslog' ? ['message_type', 'message_sample'] : undefined)));
+  }),
+);
 
 export const signatureSchema = z.strictObject({
   schema_version: semver,

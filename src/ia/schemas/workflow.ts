@@ -44,6 +44,7 @@ const action = oneOf({
     data: z
       .strictObject({ commands: texts.min(1).optional(), vars: texts.min(1).optional() })
       .refine((data) => Object.keys(data).length > 0, 'must have commands or vars')
+      .meta({ minProperties: 1 })
       .optional(),
   }),
   fail: z.strictObject({ reason: optionalText, message: optionalText }),
