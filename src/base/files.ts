@@ -15,7 +15,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { errorCode, TendError } from './errors.ts';
 import { decode } from './text.ts';
 
@@ -95,26 +95,24 @@ export function statOf(path: string, followsLinks = true): Stats | undefined {
   }
 }
 
+const stampFrom = (stats: Stats | undefined): string =>
+  stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : 'none';
+
 /** A string that changes whenever one of the files does. */
 export function stampOf(paths: string[]): string {
-  const stamp = (path: string): string => {
-    const stats = statOf(path);
-    return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : 'none';
-  };
-  return paths.map(stamp).join();
+  return paths.map((path) => stampFrom(statOf(path))).join();
 }
 
-/** The same for whole folders, without following the links inside them. Empty if none of the paths exists. */
+/** The same for whole folders, without the links and hidden folders inside them. Empty if none of the paths exists. */
 export function stampOfTrees(paths: string[], isInside = false): string {
   const stamp = (path: string): string => {
     const stats = statOf(path, !isInside);
-    if (!stats?.isDirectory()) return stats ? path + stampOf([path]) : '';
+    if (!stats?.isDirectory()) return stats ? path + stampFrom(stats.isSymbolicLink() ? statOf(path) : stats) : '';
+    if (isInside && basename(path).startsWith('.')) return '';
     return (
       path +
       stampOfTrees(
-        namesIn(path)
-          .filter((name) => !name.startsWith('.'))
-          .map((name) => join(path, name)),
+        namesIn(path).map((name) => `${path}${sep}${name}`),
         true,
       )
     );

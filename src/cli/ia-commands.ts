@@ -91,7 +91,7 @@ function addCuration(group: Command): void {
     .option('--line <line>', 'the log line, if not given as the argument', repeated)
     .option('--guide <file>', 'start from the messages and commands of this guide')
     .option('--name <name>', "the fault's name; by default from the mnemonic or the title")
-    .option('--capture <list>', 'the values to capture, as NAME or NEW=NAME, or none; by default all', commaList);
+    .option('--capture <list>', 'the values to capture, as NAME or NEW=OLD, or none; by default all', commaList);
   writing(
     'revise <id>',
     'copy a published group to a draft that keeps its number',

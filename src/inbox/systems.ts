@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { statOf } from '../base/files.ts';
 import { CONFIG, DRAFTS, PUBLISHED } from '../ia/files/places.ts';
-import { DEFAULT_VAULT, MANIFEST, RAW } from '../kb/places.ts';
+import { DEFAULT_VAULT, RAW } from '../kb/places.ts';
 import type { ArtifactsReading } from './artifacts.ts';
 import type { InboxItem } from './inbox.ts';
 import type { KbReading } from './kb.ts';
@@ -22,7 +22,7 @@ export const ARTIFACTS: System<ArtifactsReading> = {
 };
 
 export const kbIn = (folder = DEFAULT_VAULT): System<KbReading> => ({
-  paths: (root) => ['.', RAW, MANIFEST].map((path) => join(root, folder, path)),
+  paths: (root) => ['.', RAW].map((path) => join(root, folder, path)),
   read: async (root, previous) => (await import('./kb.ts')).readKb({ root, folder }, previous),
 });
 

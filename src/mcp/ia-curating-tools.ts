@@ -53,7 +53,7 @@ export const IA_CURATING_TOOLS: Tool[] = [
       line: text,
       guide: text.describe('A path from the root.'),
       name: text,
-      captures: texts.describe('NAME or NEW=NAME. All that are offered, by default.'),
+      captures: texts.describe('NAME or NEW=OLD. All that are offered, by default.'),
     },
     ({ library }, { line, guide, ...request }) => {
       if (Boolean(line) === Boolean(guide)) throw new TendError('give either line or guide.');

@@ -6,7 +6,6 @@ import { fileWithQuestions, planOptimize } from '../../ia/curation/optimize.ts';
 import { planDiscard, planRevise } from '../../ia/curation/revise.ts';
 import { planSkeleton, type SkeletonKind } from '../../ia/curation/skeletons.ts';
 import { type Library, memberOf } from '../../ia/files/library.ts';
-import { readArtifacts } from '../../inbox/artifacts.ts';
 import { span } from '../../ui/line.ts';
 import { openInEditor } from '../files.ts';
 import { propose } from '../shell/actions.ts';
@@ -47,9 +46,6 @@ export async function revise(model: ArtifactsModel, { group }: GroupStatus): Pro
   const shown = model.item?.id;
   const { set, result } = planRevise(await freshLibrary(model), group.folder);
   await model.workbench.apply(set);
-  // A draft left over from publishing changes only in its hidden file, which the follower does not watch.
-  model.workbench.disk.artifacts.reading = await readArtifacts(model.reading.library.reader.root, model.reading);
-  model.follow();
   model.select(result.folder);
   model.show(({ id }) => id === shown);
   model.workbench.notify(
