@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
 export const TEND = fileURLToPath(new URL('../dist/main.js', import.meta.url));
@@ -26,4 +27,10 @@ export function ratioRow(task, tendMs, peer, peerMs, limit) {
   const ratio = tendMs / peerMs;
   const result = `${tendMs.toFixed(1)} ms against ${peerMs.toFixed(1)} ms for ${peer}: ${ratio.toFixed(2)}x`;
   return { task, result, target: `at most ${limit}x`, met: ratio <= limit };
+}
+
+export function timed(program, args, options) {
+  const start = performance.now();
+  const { stdout, stderr } = spawnSync(program, args, { ...options, encoding: 'utf8', maxBuffer: 1e9 });
+  return { ms: performance.now() - start, stdout, stderr };
 }

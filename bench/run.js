@@ -1,9 +1,10 @@
-// Usage: npm run bench [-- merge | screen | graph | scan]. LAZYGIT and RIPGREP name the peers if they are not on PATH.
+// Usage: npm run bench [-- merge | screen | graph | scan | kb]. LAZYGIT and RIPGREP name the peers if they are not on PATH.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { benchGraph } from './graph.js';
+import { benchKb } from './kb.js';
 import { benchMerge } from './merge.js';
 import { benchScan } from './scan.js';
 import { benchScreen } from './screen.js';
@@ -27,6 +28,7 @@ try {
     screen: lazygitVersion ? benchScreen : () => skipped,
     graph: benchGraph,
     scan: benchScan,
+    kb: benchKb,
   };
   for (const [name, bench] of Object.entries(benches))
     if (!only || only === name) rows.push(...(await bench(folder, env, lazygit)));

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { interleaved, median, REPORT_MEMORY, ratioRow, TEND } from './measure.js';
+import { interleaved, median, REPORT_MEMORY, ratioRow, TEND, timed } from './measure.js';
 import { write } from './stores.js';
 
 const ROUNDS = 5;
@@ -92,12 +92,6 @@ function lineOf(at) {
 function writeLog(path, lines) {
   for (let start = 0; start < lines; start += BLOCK)
     appendFileSync(path, Array.from({ length: BLOCK }, (_, at) => lineOf(start + at)).join(''));
-}
-
-function timed(program, args, options) {
-  const start = performance.now();
-  const { stdout, stderr } = spawnSync(program, args, { ...options, encoding: 'utf8', maxBuffer: 1e9 });
-  return { ms: performance.now() - start, stdout, stderr };
 }
 
 export async function benchScan(folder, env) {

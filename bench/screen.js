@@ -18,13 +18,13 @@ git: { autoFetch: false, autoRefresh: false }
 gui: { showRandomTip: false, showFileTree: false }
 `;
 
-async function untilQuiet(emulator) {
+export async function untilQuiet(emulator) {
   do await sleep(QUIET_MS);
   while (performance.now() - emulator.lastOutputAt < QUIET_MS);
 }
 
 /** From the key to the last byte of the frame in which the screen first differs. */
-async function keyToFrame(emulator, key) {
+export async function keyToFrame(emulator, key) {
   await untilQuiet(emulator);
   const before = emulator.text();
   const start = performance.now();
@@ -33,7 +33,7 @@ async function keyToFrame(emulator, key) {
   return emulator.lastOutputAt - start;
 }
 
-function peakMegabytes({ child: { pid } }) {
+export function peakMegabytes({ child: { pid } }) {
   if (process.platform === 'linux')
     return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
   return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
