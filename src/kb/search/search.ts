@@ -10,7 +10,7 @@ import { findTerm, fold, marksIn, searchableOf } from './terms.ts';
 /** More hits than this hardly raise a score, so counting stops. */
 const MAX_COUNT = 6;
 const TYPICAL_LENGTH = 3000;
-const REMEMBERED_TERMS = 64;
+const REMEMBERED_TERMS = 16;
 const SNIPPET_LENGTH = 160;
 const SNIPPET_LEAD = 24;
 

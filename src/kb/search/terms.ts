@@ -5,9 +5,11 @@ const WORD_PART = /[\p{L}\p{N}]/u;
 /** These scripts put no spaces between words. */
 const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
-/** Without case and accents. */
+const TYPOGRAPHY: Record<string, string> = { '‘': "'", '’': "'", '“': '"', '”': '"', '–': '-', '—': '-', '…': '...' };
+
+/** Without case and accents, and with the dashes and quotes that a keyboard has. */
 export function fold(text: string): string {
-  const lower = text.toLowerCase();
+  const lower = text.toLowerCase().replace(/[‘’“”–—…]/g, (mark) => TYPOGRAPHY[mark] ?? mark);
   return /[\u00C0-\u1FFF\u3040-\u30FF\uAC00-\uD7AF]/.test(lower)
     ? lower.normalize('NFD').replace(/[\u0300-\u036F]/g, '')
     : lower;
@@ -50,6 +52,10 @@ export interface Searchable {
   text: string;
 }
 
+/** V8 keeps a text at two bytes a character once it has had a wide one. At one byte it is searched much faster. */
+const narrowed = (text: string): string =>
+  /[\u0100-\uFFFF]/.test(text) ? text : Buffer.from(text, 'latin1').toString('latin1');
+
 const searchables = new WeakMap<Page, Searchable>();
 
 export function searchableOf(page: Page): Searchable {
@@ -60,7 +66,7 @@ export function searchableOf(page: Page): Searchable {
     searchable = {
       names: fold(['', name, ...(properties.get('title')?.values ?? []), ...aliases, ''].join('\n')),
       outline: fold([...tags, ...headings.map((heading) => heading.text)].join('\n')),
-      text: fold([name, ...values, text.slice(bodyStart)].join('\n')),
+      text: narrowed(fold([name, ...values, text.slice(bodyStart)].join('\n'))),
     };
     searchables.set(page, searchable);
   }

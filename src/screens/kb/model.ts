@@ -28,19 +28,19 @@ export class KbModel {
   readonly scrollers = { list: new Scroller(), detail: new Scroller(), backlinks: new Scroller() };
   state: KbState = { focus: 'list', cursor: 0, backlinkCursor: 0, filter: '', open: new Set() };
   reading: KbReading;
-  rows: Row[] = [];
-  terms: string[] = [];
   /** The pages that were reached by links from the selected row, the latest last. */
   trail: Visit[] = [];
   /** A text that was written and not saved. The next save starts from it. */
   unsaved: { title: string; type: string; text: string } | undefined;
   private own: Visit | undefined;
+  /** Undefined until a new search is first looked at, so that keys which arrive together cost one search. */
+  private listed: Row[] | undefined;
   private inbound: { vault: Vault; path: string; links: Backlink[] } | undefined;
 
   constructor(workbench: Workbench, reading: KbReading) {
     this.workbench = workbench;
     this.reading = reading;
-    this.rows = treeRows(reading, this.state.open);
+    this.listed = this.list();
     this.selectRow(({ id, kind }) => (reading.vault.hasLayout ? id === HOT : kind === 'folder' || kind === 'page'));
   }
 
@@ -48,12 +48,23 @@ export class KbModel {
     return this.reading.vault;
   }
 
+  get terms(): string[] {
+    return parseQuery(this.state.filter).terms;
+  }
+
+  get rows(): Row[] {
+    if (this.listed) return this.listed;
+    this.listed = this.list();
+    this.showRow(false);
+    return this.listed;
+  }
+
   get row(): Row | undefined {
     return this.rows[this.state.cursor];
   }
 
   get visit(): Visit | undefined {
-    return this.trail.at(-1) ?? this.own;
+    return this.row && (this.trail.at(-1) ?? this.own);
   }
 
   get page(): Page | undefined {
@@ -84,21 +95,20 @@ export class KbModel {
   }
 
   update(changes: Partial<KbState>, isNewReading = false): void {
-    const [before, row] = [this.state, this.row];
-    const state = { ...before, ...changes };
-    const isNewSearch = state.filter !== before.filter;
-    this.state = state;
-    if (isNewReading || isNewSearch || state.open !== before.open) {
-      const query = parseQuery(state.filter);
-      const found = (): Row[] =>
-        search(this.vault, query).map(({ page }) => ({ id: page.path, depth: 0, kind: 'page', page }));
-      const rows = state.filter ? found() : treeRows(this.reading, state.open);
-      state.cursor = isNewSearch ? 0 : cursorAfter(before.cursor, this.rows, rows);
-      this.rows = rows;
-      this.terms = query.terms;
+    if (changes.filter && changes.filter !== this.state.filter) {
+      this.state = { ...this.state, ...changes, cursor: 0, focus: 'list' };
+      this.listed = undefined;
+      return;
     }
-    if (isNewSearch && !state.filter && row?.kind === 'page') this.reveal(row.id);
-    else if (isNewSearch || this.row?.id !== row?.id) this.showRow(isNewReading);
+    const { state: before, rows, row } = this;
+    this.state = { ...before, ...changes };
+    const isSearchOver = this.state.filter !== before.filter;
+    if (isSearchOver && row?.kind === 'page') this.reveal(row.id);
+    else if (isNewReading || isSearchOver || this.state.open !== before.open) {
+      this.listed = this.list();
+      this.state.cursor = isSearchOver ? 0 : cursorAfter(before.cursor, rows, this.listed);
+    }
+    if (this.row?.id !== row?.id) this.showRow(isNewReading);
     if (this.state.focus === 'backlinks' && this.backlinks.length === 0) this.state.focus = 'page';
   }
 
@@ -139,8 +149,7 @@ export class KbModel {
     const steps = folderOf(path).split('/');
     const folders = steps.map((_, at) => `${steps.slice(0, at + 1).join('/')}/`);
     this.state = { ...this.state, filter: '', open: new Set([...this.state.open, ...folders]) };
-    this.rows = treeRows(this.reading, this.state.open);
-    this.terms = [];
+    this.listed = this.list();
     this.selectRow(({ id }) => id === (isFolderIndex(path) ? folders.at(-1) : path));
   }
 
@@ -152,6 +161,12 @@ export class KbModel {
   goBack(): void {
     this.trail.pop();
     this.update({ focus: this.visit ? 'page' : 'list', backlinkCursor: 0 });
+  }
+
+  private list(): Row[] {
+    const { filter, open } = this.state;
+    if (!filter) return treeRows(this.reading, open);
+    return search(this.vault, parseQuery(filter)).map(({ page }) => ({ id: page.path, depth: 0, kind: 'page', page }));
   }
 
   private selectRow(isWanted: (row: Row) => boolean): void {
