@@ -14,6 +14,8 @@ export interface View {
   slots: Record<string, Content>;
 }
 
+const KEPT_LAYOUTS = 100;
+
 function rectOf(node: DOMElement): Rect {
   const rect = {
     x: 0,
@@ -50,7 +52,8 @@ export class Surface {
   private readonly stdout = Object.assign(new PassThrough(), { columns: 0, rows: 0 });
   private ink: Instance | undefined;
   private inkRows: string[] = [];
-  private rendered = '';
+  /** By their props. A person moves among a few layouts, and Ink takes milliseconds over each. */
+  private readonly layouts = new Map<string, { rects: Map<string, Rect>; inkRows: string[] }>();
   private rects = new Map<string, Rect>();
 
   constructor() {
@@ -85,8 +88,8 @@ export class Surface {
 
   private layOut(props: FrameProps): void {
     const wanted = JSON.stringify(props);
-    if (wanted === this.rendered) return;
-    this.rendered = wanted;
+    const known = this.layouts.get(wanted);
+    if (known) return void Object.assign(this, known);
     Object.assign(this.stdout, { columns: props.size.width, rows: props.size.height });
     const frame = <Frame {...props} slots={this.slots} />;
     // With `debug`, Ink hands over each whole frame at once and moves no cursor.
@@ -104,5 +107,7 @@ export class Surface {
         isScreenReaderEnabled: false,
       });
     this.rects = new Map([...this.slots].map(([name, node]) => [name, rectOf(node)]));
+    if (this.layouts.size > KEPT_LAYOUTS) this.layouts.clear();
+    this.layouts.set(wanted, { rects: this.rects, inkRows: this.inkRows });
   }
 }

@@ -1,3 +1,4 @@
+import { collapseSpace } from '../../base/text.ts';
 import type { Range } from './inline.ts';
 import { blocksOf, type Page, withoutComments } from './page.ts';
 import { parser } from './syntax.ts';
@@ -15,6 +16,7 @@ export interface Table {
 
 /** A line of Markdown as it reads. */
 export function wordsOf(markdown: string): string {
+  if (!/[^\p{L}\p{N}\s.,:;()/-]/u.test(markdown)) return collapseSpace(markdown);
   const tokens = parser.parseInline(markdown, {})[0]?.children ?? [];
   return tokens
     .map(({ type, content }) => (type.endsWith('break') || type === 'html_inline' ? ' ' : content))

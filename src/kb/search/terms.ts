@@ -28,9 +28,10 @@ export function findTerm(folded: string, term: string, from = 0, isWhole = false
 
 /** Where the terms are in a text as it is written, in order. */
 export function marksIn(text: string, terms: string[]): Range[] {
-  let folded = '';
-  const offsets: number[] = [];
-  for (const { index, 0: character } of text.matchAll(/./gsu)) {
+  const isAscii = /^[ -~]*$/.test(text);
+  let folded = isAscii ? text.toLowerCase() : '';
+  const offsets: number[] = isAscii ? Array.from(folded, (_, at) => at) : [];
+  for (const { index, 0: character } of isAscii ? [] : text.matchAll(/./gsu)) {
     folded += character < '\x80' ? character.toLowerCase() : fold(character);
     while (offsets.length < folded.length) offsets.push(index);
   }

@@ -84,7 +84,7 @@ export function kbView(model: KbModel, { width, height }: Size): View {
     ? resultsPane(model)
     : listPane(vault.place.folder || 'Vault', rows, rowOf, state.cursor, scrollers.list, state.focus === 'list');
   // In a narrow terminal, the page takes the list's place while it is read.
-  const isWide = state.filter !== '' || row?.kind === 'finding';
+  const isWide = state.filter !== '' || state.filtering !== undefined || row?.kind === 'finding';
   const left: Layout[] =
     width < 100 && state.focus !== 'list'
       ? []
