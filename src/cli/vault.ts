@@ -9,13 +9,24 @@ import { type Options, pathFrom, repoFrom } from './options.ts';
 /** The repository's vault, or the one that `--vault` names, which need not be in git. */
 export async function vaultPlaceFrom(options: Options): Promise<{ target: Target; place: VaultPlace }> {
   if (options.vault === undefined) {
-    const repo = await repoFrom(options);
+    const repo = await orProblem(repoFrom(options));
+    if (repo instanceof TendError)
+      throw statOf(pathFrom(options, '.obsidian'))
+        ? new TendError(`${repo.message} For the vault in this folder, add \`--vault .\`.`)
+        : repo;
     return { target: repo, place: { root: repo.root, folder: DEFAULT_VAULT } };
   }
+  // As an unset variable leaves it. It would mean the current folder.
+  if (options.vault === '') throw new TendError('--vault is empty. Name a folder.');
   const path = followLinks(pathFrom(options, options.vault));
-  if (statOf(path)?.isFile())
-    throw new TendError('is a file, and a vault is a folder.', { place: { file: options.vault } });
-  const repo = await orProblem(openRepo(statOf(path) ? path : dirname(path)));
+  // `init` makes the folders that are missing, in the repository of the nearest one that is there.
+  let existing = path;
+  while (!statOf(existing)) existing = dirname(existing);
+  if (statOf(existing)?.isFile())
+    throw new TendError('is a file, and a vault is a folder.', {
+      place: { file: existing === path ? options.vault : existing },
+    });
+  const repo = await orProblem(openRepo(existing));
   const target = repo instanceof TendError ? { root: path } : repo;
   return { target, place: { root: target.root, folder: relative(target.root, path).split(sep).join('/') } };
 }

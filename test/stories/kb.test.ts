@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { TestRepo } from '../support/repo.ts';
+import { runTend, TestRepo } from '../support/repo.ts';
 import { openTend, stubEditor } from '../support/screen.ts';
-import { changedLines, networkRepo, page, vaultRepo } from '../support/vault.ts';
+import { changedLines, folderWith, networkRepo, page, vaultRepo } from '../support/vault.ts';
 
 const TODAY = new Date().toISOString().slice(0, 10);
 const BACKSPACE = '\x7f';
@@ -142,4 +142,66 @@ test('--vault opens another vault of the repository, and --read-only writes noth
   await screen.press('enter', 'j', 'enter', 'l');
   await screen.act('enter', 'There is no "Gone"');
   await screen.act('r', 'Read-only');
+});
+
+const numbered = (line, gap = '\n') => Array.from({ length: 80 }, (_, at) => line(at)).join(gap);
+
+test('a link to a block and a search both open at their line, however long the block', async () => {
+  const repo = new TestRepo({
+    'kb/Home.md': '[[Prose#^mid]] [[Prose#^end]]',
+    'kb/Prose.md': `${numbered((at) => (at === 40 ? 'The middle. ^mid ' : 'Filler.'), '\n\n')}\n\nLast words. ^end`,
+    'kb/Log.md': `\`\`\`\n${numbered((at) => `event${at} ${'long '.repeat(at < 30 ? 30 : 1)}`)}\n\`\`\`\n`,
+    'kb/Ports.md': `| Port | Use |\n|---|---|\n${numbered((at) => `| port${at} | spare |`)}\n`,
+  });
+  const screen = await openKb(repo, { columns: 80, rows: 24 });
+  await screen.press('enter', 'l');
+  await screen.act('enter', 'The middle.');
+  await screen.press('escape', 'l');
+  await screen.act('enter', 'Last words.');
+  await screen.press('/', 'event55');
+  expect(screen.pane('Log.md')).toContain('event55');
+  await screen.press('clearLine', 'port55');
+  expect(screen.pane('Ports.md')).toContain('port55');
+});
+
+test('a dead link makes the page that it would open, and none for an attachment', async () => {
+  const repo = new TestRepo({
+    'kb/daily/Monday.md': '![[gone.png]] [[plans/Idea]] [next](../plans/Next%20Step.md) [[nowhere/Else]]',
+    'kb/plans/Old.md': 'Old.',
+  });
+  const screen = await openKb(repo);
+  await screen.press('/', 'monday', 'enter', 'enter', 'l');
+  await screen.act('enter', 'There is no "gone.png"');
+  expect(screen.text()).not.toContain('1 of 2');
+  for (const made of ['plans/Idea.md', 'plans/Next Step.md']) {
+    await screen.press('l');
+    await screen.act('enter', '1 of 2');
+    await screen.act('enter', '2 of 2');
+    await screen.act('y', `╭ ${made}`);
+    await screen.press('/', 'monday', 'enter', 'enter', 'l', 'l');
+  }
+  await screen.press('l', 'l');
+  await screen.act('enter', 'has no folder "nowhere"');
+});
+
+test('an answer draws its tables, and e edits the page that it led to', async () => {
+  const repo = networkRepo();
+  const screen = await openKb(repo, { columns: 80, rows: 24, env: { EDITOR: stubEditor('echo Edited. >> "$1"') } });
+  await screen.press('c', 'a', 'what is the response time for SEV-2?');
+  await screen.act('enter', 'Go to Severity Levels');
+  expect(screen.text()).toMatch(/SEV-2 +│ A spare path/);
+  await screen.act('y', '‹ wiki/business-rules/Severity Levels.md');
+  expect(screen.text()).not.toContain('f fix');
+  await screen.press('G');
+  await screen.act('e', 'Edited.');
+  expect(Object.keys(changedLines(repo))).toEqual(['business-rules/Severity Levels.md']);
+});
+
+test('--vault finds the repository of a folder that is yet to be made, and says what is wrong with a name', () => {
+  const repo = new TestRepo({ 'note.md': 'Text.' });
+  repo.tend('kb', 'init', '--vault', 'docs/team/notes');
+  expect(repo.tend('undo').status).toBe(0);
+  expect(repo.tend('kb', 'init', '--vault', 'note.md/notes').stderr).toContain('note.md: is a file');
+  expect(repo.tend('kb', 'init', '--vault', '').stderr).toContain('--vault is empty');
+  expect(runTend(folderWith({ '.obsidian/app.json': '{}' }), ['kb', 'lint']).stderr).toContain('add `--vault .`');
 });

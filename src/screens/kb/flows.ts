@@ -5,21 +5,27 @@ import { planFixes } from '../../kb/curation/fixes.ts';
 import { fromVault, incomingFrom } from '../../kb/curation/incoming.ts';
 import { planIngest } from '../../kb/curation/ingest.ts';
 import { planInit } from '../../kb/curation/init.ts';
+import { folderNamed } from '../../kb/curation/names.ts';
 import { planNewPage, templateTypes } from '../../kb/curation/pages.ts';
 import { planRename } from '../../kb/curation/rename.ts';
 import { planReport } from '../../kb/curation/report.ts';
 import { planSave, planSaveAnswer } from '../../kb/curation/save.ts';
 import { type KbFinding, safelyFixable } from '../../kb/lint/finding.ts';
-import { folderOf, type Page, propertyOf } from '../../kb/pages/page.ts';
+import { folderOf, nameOf, type Page, propertyOf } from '../../kb/pages/page.ts';
+import { parser } from '../../kb/pages/syntax.ts';
 import { INDEX } from '../../kb/places.ts';
 import { query } from '../../kb/search/query.ts';
 import { contentFolders, purposeOf, usualTypeIn, wikiFolderOf } from '../../kb/vault/layout.ts';
 import type { Vault } from '../../kb/vault/vault.ts';
 import { editText } from '../../ui/editor.ts';
-import { span } from '../../ui/line.ts';
+import { type Line, span } from '../../ui/line.ts';
+import { renderTokens } from '../../ui/markdown.ts';
 import { openInEditor } from '../files.ts';
 import { propose } from '../shell/actions.ts';
 import type { KbModel } from './model.ts';
+
+/** What a dialog holds in a terminal of 80 columns, so that a table's rows are not wrapped again. */
+const ANSWER_WIDTH = 74;
 
 /** Every write is planned from a new reading, since agents and Obsidian write too. */
 async function freshVault(model: KbModel): Promise<Vault> {
@@ -37,9 +43,8 @@ async function carryOut(model: KbModel, plan: Plan, title: string, verb: string,
 }
 
 export function edit(model: KbModel): Promise<void> {
-  const { workbench, vault, visit, row } = model;
-  if (row?.kind === 'finding' && model.trail.length < 2)
-    return openInEditor(workbench, row.finding.file, row.finding.line);
+  const { workbench, vault, visit, finding } = model;
+  if (finding) return openInEditor(workbench, finding.file, finding.line);
   return openInEditor(workbench, vault.fileOf(visit?.path ?? ''), visit?.line);
 }
 
@@ -103,14 +108,22 @@ function placeAt({ row, vault }: KbModel): { type: string | undefined; folder: s
     : { type: undefined, folder: folderOf(id) };
 }
 
-export async function newPage(model: KbModel, wanted?: string): Promise<void> {
+/** A link that names a folder opens only a page in it. */
+function placeFor(model: KbModel, link: string): ReturnType<typeof placeAt> {
+  if (!link.includes('/')) return placeAt(model);
+  const folder = folderNamed(model.vault, folderOf(link));
+  return { type: usualTypeIn(wikiFolderOf(`${folder}/`)), folder };
+}
+
+/** `wanted` is the path in a dead link. */
+export async function newPage(model: KbModel, wanted = ''): Promise<void> {
   const vault = await freshVault(model);
-  const { type: here = 'concept', folder } = placeAt(model);
+  const { type: here = 'concept', folder } = placeFor(model, wanted);
   const plan = await model.workbench.fill({
     title: wanted ? `There is no "${wanted}" yet · 1 of 2` : 'New page · 1 of 2',
-    text: `The type chooses the template and the folder: ${templateTypes(vault).join(', ')}.`,
+    text: `The type chooses the template${folder === undefined ? ' and the folder' : ''}: ${templateTypes(vault).join(', ')}.`,
     fields: [
-      { label: 'Title', value: wanted },
+      { label: 'Title', value: nameOf(wanted) },
       { label: 'Type', value: here },
     ],
     read: ([title = '', type = '']) => planNewPage(vault, { title, type, folder }, new Date()),
@@ -165,6 +178,13 @@ export async function save(model: KbModel): Promise<void> {
   else workbench.notify('Not saved: s takes up the text again');
 }
 
+/** Only a table is drawn: any other passage may be a piece of a fence, where every character counts. */
+function passageText(text: string): Line {
+  const tokens = parser.parse(text, {});
+  const rows = tokens[0]?.type === 'table_open' ? renderTokens(tokens, ANSWER_WIDTH).rows : [[span(text)]];
+  return rows.flatMap((row) => [...row, span('\n')]);
+}
+
 export async function ask(model: KbModel): Promise<void> {
   const { workbench } = model;
   const vault = await freshVault(model);
@@ -183,7 +203,8 @@ export async function ask(model: KbModel): Promise<void> {
       ...passages.flatMap(({ page, heading, text }) => [
         span(page, 'title'),
         span(heading ? ` › ${heading}\n` : '\n', 'dim'),
-        span(`${text}\n\n`),
+        ...passageText(text),
+        span('\n'),
       ]),
       ...(gap ? [span(`Gap: ${gap}\n\n`, 'bad')] : []),
       span(`${plural(read.length, 'page')} read`, 'dim'),

@@ -44,11 +44,9 @@ export const kbKeys: Binding<KbModel>[] = [
     label: 'fix this finding',
     hint: 'fix',
     writes: true,
-    whyNot: ({ row }) =>
-      row?.kind === 'finding'
-        ? unless(row.finding.fix, 'This one needs a person: e opens it')
-        : 'Select a finding first: c lists them',
-    run: (model) => model.row?.kind === 'finding' && fixOne(model, model.row.finding),
+    whyNot: ({ finding }) =>
+      finding ? unless(finding.fix, 'This one needs a person: e opens it') : 'Select a finding first: c lists them',
+    run: (model) => model.finding && fixOne(model, model.finding),
   },
   {
     keys: ['F'],
@@ -75,7 +73,7 @@ export const kbKeys: Binding<KbModel>[] = [
     label: 'edit the page at this line',
     hint: 'edit',
     writes: true,
-    whyNot: (model) => (model.row?.kind === 'finding' ? undefined : needsPage(model)),
+    whyNot: (model) => (model.finding ? undefined : needsPage(model)),
     run: edit,
   },
   {

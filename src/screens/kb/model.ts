@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/groups.ts';
 import type { KbReading } from '../../inbox/kb.ts';
+import type { KbFinding } from '../../kb/lint/finding.ts';
 import { folderOf, type Page } from '../../kb/pages/page.ts';
 import { HOT } from '../../kb/places.ts';
 import { parseQuery, search, snippetOf } from '../../kb/search/search.ts';
@@ -69,6 +70,13 @@ export class KbModel {
 
   get page(): Page | undefined {
     return this.vault.page(this.visit?.path);
+  }
+
+  /** The selected finding, unless a link or an answer has led away from it. */
+  get finding(): KbFinding | undefined {
+    const { row, trail } = this;
+    if (row?.kind !== 'finding' || trail.length > 1) return undefined;
+    return trail.every(({ path }) => path === row.finding.path) ? row.finding : undefined;
   }
 
   /** The first link from each page. */

@@ -1,22 +1,32 @@
-import { positionAt } from '../../kb/pages/page.ts';
+import { posix } from 'node:path';
+import { folderOf, type Page, positionAt } from '../../kb/pages/page.ts';
 import { headingNamed } from '../../kb/pages/sections.ts';
 import { targetOf } from '../../kb/pages/syntax.ts';
 import { newPage } from './flows.ts';
 import { type KbModel, PANES } from './model.ts';
+
+/** What Obsidian embeds. Any other ending may be part of a page's name, as in Node.js. */
+const ATTACHMENT = /\.(avif|bmp|gif|jpe?g|png|svg|webp|flac|m4a|mp3|ogg|wav|mkv|mov|mp4|ogv|webm|pdf|canvas|base)$/i;
+
+function startOf(page: Page, subpath: string): number | undefined {
+  if (!subpath.startsWith('^')) return headingNamed(page, subpath)?.start;
+  const ids = [...page.text.matchAll(/\^[A-Za-z\d-]+(?=[ \t]*$)/gm)];
+  return ids.find(([id]) => id.toLowerCase() === subpath.toLowerCase())?.index;
+}
 
 function followLink(model: KbModel, href: string, from: string): unknown {
   const { vault, workbench } = model;
   const target = targetOf(href);
   if (!target) return workbench.notify(`This leads out of the vault: ${href}`);
   const file = vault.resolver.resolve(target.path, from);
-  if (!file) return workbench.readOnly ? workbench.notify(`There is no "${target.path}"`) : newPage(model, target.path);
+  if (!file && (workbench.readOnly || ATTACHMENT.test(target.path)))
+    return workbench.notify(`There is no "${target.path}"`);
+  if (!file)
+    return newPage(model, /^\.\.?\//.test(target.path) ? posix.join(folderOf(from), target.path) : target.path);
   const page = vault.page(file);
   if (!page) return workbench.notify(`${vault.fileOf(file)} is not a page that can be shown`);
-  const { subpath } = target;
-  const start = subpath.startsWith('^')
-    ? page.text.toLowerCase().indexOf(`${subpath.toLowerCase()}\n`)
-    : headingNamed(page, subpath)?.start;
-  return model.goTo(file, start === undefined || start < 0 ? undefined : positionAt(page, start).line);
+  const start = startOf(page, target.subpath);
+  return model.goTo(file, start === undefined ? undefined : positionAt(page, start).line);
 }
 
 /** What Enter does, wherever the focus is. */

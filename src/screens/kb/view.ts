@@ -51,7 +51,7 @@ function resultsPane({ rows, terms, state, scrollers }: KbModel): Pane {
       if (row?.kind !== 'page') return [];
       if (at % 2 === 1) return withMarks([span(`    ${snippetOf(row.page, terms).text}`, 'dim')], terms);
       return listRow(
-        [span(row.page.name, 'strong'), span(` ${row.page.type}`, 'dim')],
+        [span(row.page.name, 'strong'), span(`  ${row.page.type}`, 'dim')],
         width,
         at >> 1 === state.cursor,
         hasFocus,

@@ -9,6 +9,28 @@ import { clamp, Scroller, type Window } from '../../ui/scroller.ts';
 /** Drawing more would hold up a key. */
 const MAX_DRAWN = 100_000;
 
+const lettersIn = (texts: string[]): number => texts.join('').replace(/[^\p{L}\p{N}]/gu, '').length;
+
+/** The top row of a view that shows this line of the file. */
+function topFor({ text }: Page, { rows, lines }: Rendering, line: number, height: number): number {
+  const block = lines.reduce((nearest, each) => (each <= line && each > nearest ? each : nearest), 0);
+  const first = lines.indexOf(block);
+  const own = rows.filter((_, at) => lines[at] === block);
+  if (own.length <= height - 2 || line === block) return first - 2;
+  // Rows know only where their block starts. In a long table or fence, the line is as far through the letters as in the file.
+  const next = lines.find((each) => each > block) ?? Infinity;
+  const source = text
+    .slice(0, MAX_DRAWN)
+    .split('\n')
+    .slice(block - 1, next - 1);
+  const counts = own.map((row) => lettersIn(row.map((part) => part.text)));
+  let ahead =
+    (counts.reduce((sum, count) => sum + count, 0) * lettersIn(source.slice(0, line - block))) / lettersIn(source);
+  let row = 0;
+  while (row < counts.length && ahead > 0) ahead -= counts[row++] ?? 0;
+  return first + Math.max(-2, row - (height >> 1));
+}
+
 /** A page on show, with how far it is scrolled and which link is chosen. */
 export class Visit {
   readonly path: string;
@@ -56,14 +78,12 @@ export class Visit {
   }
 
   window(vault: Vault, page: Page, { width, height }: Size): Window {
-    const { rows, lines } = this.draw(vault, page, width);
+    const drawn = this.draw(vault, page, width);
+    const { rows } = drawn;
     const { seeks, scroller } = this;
     this.seeks = undefined;
     if (seeks === 'link') return scroller.following(rows.length, height, (at) => rows[at] ?? [], this.chosenRow());
-    if (seeks !== undefined) {
-      const block = lines.reduce((nearest, line) => (line <= seeks && line > nearest ? line : nearest), 0);
-      scroller.jumpTo(clamp(lines.indexOf(block) - 2, 0, rows.length));
-    }
+    if (seeks !== undefined) scroller.jumpTo(clamp(topFor(page, drawn, seeks, height), 0, rows.length));
     return scroller.over(rows, height);
   }
 
