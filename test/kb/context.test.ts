@@ -116,6 +116,7 @@ test.each([
   'Sat 22:00 — Sun 04:00 UTC+2',
   'first Saturday 22:00 — 04:00 UTC',
   'Sat 25:00 — Sun 04:00 UTC',
+  'Sat 10:00 — 11:00 pm UTC',
 ])('the window %s is never guessed at', async (text) => {
   const files = { 'wiki/business-rules/Any Name.md': page('business-rule', windows(`Global | ${text}`)) };
   expect((await context(files)).block.kb_change_window_active).toBe('unknown');
@@ -128,6 +129,34 @@ test.each([
   ['Within 1 hr 30 mins', '90m'],
   ['3 business days', '3 business days'],
   ['2 hours by day', '2 hours by day'],
+  ['1h30m', '90m'],
+  ['15 min 30 min', '15 min 30 min'],
+  ['15 min (day), 2 hours (night)', '15 min (day), 2 hours (night)'],
 ])('a response time of %s is %s', (text, short) => {
   expect(shortDuration(text)).toBe(short);
+});
+
+test.each([
+  '| Scope | Window (UTC+2) |\n|-|-|\n| Global | Wed 14:00-18:00 |',
+  '| Scope | Freeze Window |\n|-|-|\n| Global | Wed 14:00-18:00 UTC |',
+  `## Change Freeze\n\n${windows('Global | Wed 14:00-18:00 UTC')}`,
+  windows('All APAC sites | Wed 14:00-18:00 UTC'),
+  windows('Global, except EMEA | Wed 14:00-18:00 UTC'),
+  windows('Global | ~~Wed 14:00-18:00 UTC~~'),
+])('what only looks like the global window opens none (%#)', async (table) => {
+  const { block } = await context({ 'wiki/business-rules/Any Name.md': table });
+  expect(block.kb_change_window_active).toBe('unknown');
+});
+
+test('a time that is struck through no longer counts', async () => {
+  const { block } = await context({ 'wiki/business-rules/Any Name.md': levels('~~1 hour~~ 15 minutes') });
+  expect(block.kb_response_sla).toBe('15m');
+});
+
+test('another device being spared hides no match, and a page that cannot be read may be one', async () => {
+  const { block } = await context({
+    'wiki/known-issues/Named.md': page('known-issue', 'AD000002', 'not_affected: [r1-old]\n'),
+    'wiki/incidents/Latin.md': Buffer.from('AD000002 caf\xe9', 'latin1'),
+  });
+  expect(block).toMatchObject({ kb_known_issue_match: 'Named', kb_incident_match: 'unknown' });
 });

@@ -5,6 +5,7 @@ import { SETTINGS_FILE, type Settings } from '../../base/settings.ts';
 import { type Page, positionAt } from '../pages/page.ts';
 import { HOT } from '../places.ts';
 import type { Mode } from '../search/query.ts';
+import { usualTypeIn, wikiFolderOf } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
 import { type Clues, matchesInCache, matchingPages, relatedPages } from './matches.ts';
 import { levelKey, readPolicy, ruling, type Statement } from './policy.ts';
@@ -101,6 +102,8 @@ function matchOf(vault: Vault, type: string, clues: Clues, mode: Mode): Settled<
   if (found instanceof TendError) return unknown(found.reason);
   const [best] = found;
   if (best) return { ...best, value: best.page.name, ...(isQuick && { page: hot }) };
+  const unread = [...vault.parsed.keys()].find((path) => !vault.page(path) && usualTypeIn(wikiFolderOf(path)) === type);
+  if (unread && !isQuick) return unknown(`${vault.fileOf(unread)} cannot be read`);
   const sought = `names ${clues.alert}${clues.patterns.length > 0 ? ' or has a line that its patterns hit' : ', which has no published signature'}`;
   return isQuick
     ? unknown('a quick query reads only the hot cache')

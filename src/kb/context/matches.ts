@@ -47,8 +47,11 @@ function bounded<Value>(work: () => Value): Value {
 
 /** The best first: by evidence, then by naming the device, then the newest. */
 export function matchingPages(vault: Vault, type: string, clues: Clues): Match[] {
+  // By its whole name: that `edge-1-old` is spared says nothing of `edge-1`.
   const isSpared = (page: Page): boolean =>
-    mentions(fold(page.properties.get('not_affected')?.values.join('\n') ?? ''), clues.device);
+    fold(page.properties.get('not_affected')?.values.join(' ') ?? '')
+      .split(/[\s,;|#/()[\]]+/)
+      .some((name) => name !== '' && name === fold(clues.device));
   const pages = vault.pages.filter((page) => isOfType(page, type) && !isSpared(page));
   const found = bounded(() =>
     pages.flatMap((page) => {

@@ -1,5 +1,5 @@
 import { type Page, propertyOf, withoutComments } from '../pages/page.ts';
-import { columnOf, type Table, tablesOf, wordsOf } from '../pages/tables.ts';
+import { columnOf, standingWords, type Table, tablesOf } from '../pages/tables.ts';
 import { HOT } from '../places.ts';
 import { isContent, isOfType } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
@@ -12,6 +12,11 @@ const UNITS: [RegExp, number][] = [
 ];
 /** These tell what once was, or quote others. */
 const NO_POLICY = ['incident', 'source', 'question'];
+/** "All APAC sites" and "Global, except EMEA" are not everywhere. */
+const EVERYWHERE =
+  /^(?!.*\b(except|excl))(global|everywhere|all( (site|region|device|location|system|network|change)s)?($| \())/i;
+/** A time in which nothing may be changed has the same columns. */
+const FREEZE = /^(?!.*\bmaintenance windows?\b).*\b(freeze|blackout|moratorium)/im;
 
 /** What one place in the vault says. */
 export interface Statement<Value> {
@@ -39,11 +44,17 @@ export function levelKey(level: string): string {
 export function shortDuration(text: string): string {
   const [, lead = '', rest = ''] =
     /^(?:within |[<≤] ?)?((?:\d+(?:\.\d+)? ?[a-z]+ ?)+)(.*)$/.exec(text.toLowerCase()) ?? [];
-  const minutes = [...lead.matchAll(/([\d.]+) ?([a-z]+)/g)].reduce(
-    (sum, [, count, unit = '']) => sum + Number(count) * (UNITS.find(([name]) => name.test(unit))?.[1] ?? Number.NaN),
-    0,
-  );
-  if (!minutes || !/^([+(,;]|$)/.test(rest)) return text;
+  const partsOf = (words: string): { count: number; unit: number }[] =>
+    [...words.matchAll(/(?<![a-z\d.])([\d.]+) ?([a-z]+)/g)].map(([, count, unit = '']) => ({
+      count: Number(count),
+      unit: UNITS.find(([name]) => name.test(unit))?.[1] ?? Number.NaN,
+    }));
+  const parts = partsOf(lead.replace(/[a-z](?=\d)/g, '$& '));
+  const minutes = parts.reduce((sum, { count, unit }) => sum + count * unit, 0);
+  // "1 hr 30 mins" is one time. "15 min 30 min" and "15 min (day), 2 hours (night)" are two.
+  const isOne =
+    parts.every(({ unit }, at) => unit < (parts[at - 1]?.unit ?? Infinity)) && !partsOf(rest).some(({ unit }) => unit);
+  if (!minutes || !isOne || !/^([+(,;]|$)/.test(rest)) return text;
   return minutes % 60 === 0 ? `${minutes / 60}h` : `${minutes}m`;
 }
 
@@ -60,13 +71,18 @@ function readTable(table: Table, policy: Policy): void {
   const unit = /\((\w+)\)$/.exec(head.cells[response] ?? '')?.[1] ?? '';
   if (column(/^approval required/i) >= 0 && column(/\btype\b/i) >= 0)
     policy.approvals.push({ value: true, page, start: head.start });
+  const heading = window < 0 ? undefined : page.headings.findLast(({ start }) => start < head.start);
   for (const { cells, start } of rows) {
     const [key, time = '', path = '', when] = [cells[level], cells[response], cells[escalation], cells[window]];
     const ofLevel = { page, start, level: levelKey(key ?? '') };
     if (key && /\w/.test(time))
       policy.responses.push({ ...ofLevel, value: shortDuration(/^\d+$/.test(time) ? time + unit : time) });
     if (key && /\w/.test(path)) policy.escalations.push({ ...ofLevel, value: path });
-    if (when && /^(global|all\b|everywhere)/i.test(cells[scope] ?? ''))
+    if (
+      when &&
+      EVERYWHERE.test(cells[scope] ?? '') &&
+      !FREEZE.test([heading?.text, head.cells[window], cells[scope]].join('\n'))
+    )
       policy.windows.push({ page, start, value: parseWindow(when, head.cells[window]) });
   }
 }
@@ -91,7 +107,7 @@ export function readPolicy(vault: Vault, pages = vault.pages): Policy {
       policy.windows.push({
         page,
         start: line.index,
-        value: parseWindow(wordsOf(line[1]?.replaceAll('**', '') ?? '')),
+        value: parseWindow(standingWords(line[1]?.replaceAll('**', '') ?? '')),
       });
   }
   return policy;

@@ -2,6 +2,7 @@ const DAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 
 const DAY = 24 * 60;
 const WEEK = 7 * DAY;
 const TIME = String.raw`(\d{1,2})[:.](\d\d)(?: ?([ap]m))?(?: ?\(?(?:utc|gmt|z)\)?)?`;
+const ZONE = /(?<![a-z])(utc|gmt|z)\b/i;
 const WINDOW = new RegExp(
   String.raw`^(?:every )?([a-z]+)\.?,? ${TIME} ?(?:[-‐-―→]+|to|until) ?(?:([a-z]+)\.?,? )?${TIME}\.?$`,
 );
@@ -26,7 +27,9 @@ export function parseWindow(text: string, header = ''): WeeklyWindow | string {
   const period = endDay ? WEEK : DAY;
   const length = (minuteOf(endDay ?? day, endHours, endMinutes, endHalf) - start + period) % period;
   if (!length) return `"${text}" is not a weekly window in UTC, such as "Sat 22:00 — Sun 04:00 UTC"`;
-  return /(?<![a-z])(utc|gmt|z)\b/i.test(`${text} ${header}`)
+  if (endHalf && !half && Number(hours) <= 12) return `"${text}" does not say whether it starts am or pm`;
+  // A header's "UTC+2" is another zone.
+  return ZONE.test(text) || (ZONE.test(header) && !/[-+−–±] ?\d/.test(header))
     ? { start, length }
     : `"${text}" names no time zone. Add UTC`;
 }

@@ -15,15 +15,23 @@ export interface Table {
 }
 
 /** A line of Markdown as it reads. */
-export function wordsOf(markdown: string): string {
+export function wordsOf(markdown: string, withStruck = true): string {
   if (!/[^\p{L}\p{N}\s.,:;()/-]/u.test(markdown)) return collapseSpace(markdown);
   const tokens = parser.parseInline(markdown, {})[0]?.children ?? [];
+  let struck = 0;
   return tokens
+    .filter(({ tag, nesting }) => {
+      if (tag === 's') struck += nesting;
+      return withStruck || struck === 0;
+    })
     .map(({ type, content }) => (type.endsWith('break') || type === 'html_inline' ? ' ' : content))
     .join('')
     .replace(/\s+/g, ' ')
     .trim();
 }
+
+/** What is struck through no longer holds. */
+export const standingWords = (markdown: string): string => wordsOf(markdown, false);
 
 export function tablesOf(page: Page): Table[] {
   const { tokens, rangeOf } = blocksOf({ ...page, text: withoutComments(page) });
@@ -35,7 +43,7 @@ export function tablesOf(page: Page): Table[] {
       tables
         .at(-1)
         ?.at(-1)
-        ?.cells.push(wordsOf(tokens[at + 1]?.content ?? ''));
+        ?.cells.push(standingWords(tokens[at + 1]?.content ?? ''));
   }
   return tables.flatMap(([head, ...rows]) => (head ? { page, head, rows } : []));
 }
