@@ -1,7 +1,8 @@
 import { groupBy } from '../../base/groups.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import type { Range } from '../pages/inline.ts';
-import { type Page, propertyOf, spliced } from '../pages/page.ts';
+import { UNLINKABLE } from '../pages/link-text.ts';
+import { nameOf, type Page, propertyOf, spliced } from '../pages/page.ts';
 import { headingStarting, sectionUnder } from '../pages/sections.ts';
 import { INDEX } from '../places.ts';
 import { catalogueHeading, folderCounts, indexPathOf, isBookkeeping, listedIn, wikiFolderOf } from '../vault/layout.ts';
@@ -86,7 +87,7 @@ export function catalogue(draft: Draft, entries: Entry[], atTop = false): void {
     const addTo = (path: string, add: (index: Page, lacking: (Entry & { link: string })[]) => string): void =>
       draft.edit(path, (index) => {
         const listed = listedIn(index, draft.resolver);
-        const lacking = ofFolder.filter((entry) => !listed.has(entry.path));
+        const lacking = ofFolder.filter((entry) => !listed.has(entry.path) && !UNLINKABLE.test(nameOf(entry.path)));
         return lacking.length === 0
           ? index.text
           : add(

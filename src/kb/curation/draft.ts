@@ -6,7 +6,7 @@ import { pathInside, statOf } from '../../base/files.ts';
 import { dayOf, plainText } from '../../base/text.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import { isPagePath, type Page, parsePage, propertyOf } from '../pages/page.ts';
-import type { Resolver } from '../vault/resolver.ts';
+import { keyOf, type Resolver } from '../vault/resolver.ts';
 import { MAX_PAGE_BYTES, type Vault } from '../vault/vault.ts';
 
 /** A vault with an operation's edits on top. Nothing reaches the disk but through `changes`. */
@@ -83,7 +83,9 @@ export class Draft {
   changes(): FileChange[] {
     const { vault } = this;
     const { root } = vault.place;
-    for (const path of [...this.texts.keys(), ...this.copies.keys()]) pathInside(vault.path, path);
+    for (const path of [...this.texts.keys(), ...this.copies.keys()])
+      if (keyOf(pathInside(vault.path, path)) !== keyOf(join(vault.path, path)))
+        throw refusal(`${vault.fileOf(path)} lies behind a symbolic link, and nothing is written through one.`);
     const written = [...this.texts].flatMap(([path, text]) => {
       const [file, read] = [vault.fileOf(path), vault.page(path)?.text];
       if (read !== undefined && plainText(readWorkFile(root, file) ?? '') !== read)

@@ -54,8 +54,13 @@ function fromFile(vault: Vault, path: string, typed: string, now: Date): Incomin
   const extension = extname(path).replace(/[^.\w]/g, '');
   const name = nameFor(basename(path, extname(path)));
   if (!IMAGE.test(path)) return { path: `${RAW}/${name}${extension}`, isInVault: false, bytes };
-  const stem = `${kebabCase(name) || 'image'}-${dayOf(now)}`;
-  const image = { path: `_attachments/images/${stem}${extension.toLowerCase()}`, bytes };
+  const placeOf = (stem: string): string => `_attachments/images/${stem}${extension.toLowerCase()}`;
+  const isOther = (place: string): boolean => vault.files.includes(place) && !sourceBytes(vault, place).equals(bytes);
+  // Another picture of the same name and day would have the same description, and so pass for unchanged.
+  const wanted = `${kebabCase(name) || 'image'}-${dayOf(now)}`;
+  let stem = wanted;
+  for (let count = 2; isOther(placeOf(stem)); count++) stem = `${wanted}-${count}`;
+  const image = { path: placeOf(stem), bytes };
   const front = frontMatterOf({
     title: name,
     source_type: 'image',

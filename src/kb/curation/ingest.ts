@@ -76,7 +76,7 @@ class Ingestion {
       image: incoming.image?.path,
     };
     const known = this.pageOf(path);
-    const page = known?.path ?? `${WIKI}/sources/${this.freeName(nameFor(titleOf(source)))}.md`;
+    const page = known?.path ?? `${WIKI}/sources/${this.freeName(titleOf(source))}.md`;
     if (incoming.image && !known) draft.create(incoming.image.path, incoming.image.bytes);
     if (known) {
       const refreshed = refreshedPageText(draft, source, known);
@@ -153,8 +153,11 @@ class Ingestion {
     return this.byRawFile.get(path) ?? recorded.find((page) => isOfType(page, 'source'));
   }
 
-  private freeName(wanted: string): string {
+  private freeName(title: string): string {
     const { vault } = this.draft;
+    // A source on the AUX port cannot be asked for another title.
+    const plain = attempt(() => nameFor(title));
+    const wanted = plain instanceof TendError ? nameFor(`${title} (source)`) : plain;
     const isTaken = (name: string): boolean =>
       this.newNames.has(keyOf(name)) ||
       vault.resolver.named(`${name}.md`).length > 0 ||

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { refusal, TendError } from '../../base/errors.ts';
-import { collapseSpace, kebabCase } from '../../base/text.ts';
+import { collapseSpace } from '../../base/text.ts';
 import { WIKI } from '../places.ts';
-import { contentFolders, FOLDER_OF_TYPE } from '../vault/layout.ts';
+import { contentFolders, FOLDER_OF_TYPE, slugOf } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
 
 const MAX_NAME_BYTES = 200;
@@ -46,7 +46,7 @@ export function folderNamed(vault: Vault, typed: string): string {
   const wanted = posix.normalize(typed).replace(/^\.?\/|\/$|^\.$/g, '');
   const names = contentFolders(vault).map(({ name }) => name);
   const known = names.find((name) =>
-    [name, `${WIKI}/${name}`, vault.fileOf(`${WIKI}/${name}`)].some((form) => kebabCase(form) === kebabCase(wanted)),
+    [name, `${WIKI}/${name}`, vault.fileOf(`${WIKI}/${name}`)].some((form) => slugOf(form) === slugOf(wanted)),
   );
   if (known && !wanted.startsWith('..')) return `${WIKI}/${known}`;
   if ((wanted === '' && !vault.hasLayout) || vault.files.some((file) => file.startsWith(`${wanted}/`))) return wanted;

@@ -3,16 +3,19 @@ import type { FileChange, Plan } from '../../base/changes/change-set.ts';
 import { readWorkFile, writingBytes } from '../../base/changes/work-files.ts';
 import { attempt, refusal, TendError } from '../../base/errors.ts';
 import { pathInside, readBytes, statOf } from '../../base/files.ts';
-import { plural, styledLike } from '../../base/text.ts';
+import { parseOrUndefined } from '../../base/json.ts';
+import { plainText, plural, styledLike } from '../../base/text.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import type { Link } from '../pages/inline.ts';
 import { retarget } from '../pages/link-text.ts';
-import { folderOf, isPagePath, nameOf, type Page, propertyOf, type Splice, spliced } from '../pages/page.ts';
+import { folderOf, isPagePath, nameOf, type Page, parsePage, propertyOf, type Splice, spliced } from '../pages/page.ts';
 import { isBookkeeping } from '../vault/layout.ts';
 import type { Resolver } from '../vault/resolver.ts';
 import type { Vault } from '../vault/vault.ts';
 import { Draft } from './draft.ts';
 import { folderNamed, requireName } from './names.ts';
+
+const CANVAS_VALUE = /"(?<=(?<!\\)"(file|text)"\s*:\s*")(?:[^"\\]|\\.)*"/g;
 
 export interface RenameRequest {
   page: string;
@@ -57,17 +60,21 @@ function relinking(page: Page, { from, to, before, after }: Move): Splice[] {
   });
 }
 
-/** A canvas names files by their whole path. */
-function canvasChanges(vault: Vault, { from, to }: Move): FileChange[] {
+/** A canvas names files by their whole path, and its cards hold Markdown. */
+function canvasChanges(vault: Vault, move: Move): FileChange[] {
+  const { from, to } = move;
   return vault.files
     .filter((path) => path.endsWith('.canvas') && path !== from)
     .flatMap((canvas): FileChange[] => {
       const path = vault.fileOf(canvas);
       const before = attempt(() => readWorkFile(vault.place.root, path));
       if (typeof before !== 'string') return [];
-      const after = before.replace(/(?<=(?<!\\)"file"\s*:\s*)"(?:[^"\\]|\\.)*"/g, (value) =>
-        value === JSON.stringify(from) ? JSON.stringify(to) : value,
-      );
+      const after = before.replace(CANVAS_VALUE, (written, key: string) => {
+        const old = parseOrUndefined(written);
+        if (typeof old !== 'string') return written;
+        const value = key === 'text' ? spliced(old, relinking(parsePage(canvas, old), move)) : old === from ? to : old;
+        return value === old ? written : JSON.stringify(value);
+      });
       return after === before ? [] : [{ kind: 'file', path, before, after }];
     });
 }
@@ -117,6 +124,8 @@ export function planRename(
     if (path !== from && ofPage.length > 0) draft.put(path, spliced(text, ofPage));
 
   const bytes = readBytes(pathInside(vault.path, from), vault.fileOf(from)) ?? Buffer.of();
+  if (page && plainText(bytes.toString()) !== page.text)
+    throw refusal(`${vault.fileOf(from)} has changed in the meantime, so nothing was written. Try again.`);
   const relinked = page && spliced(page.text, splices.get(page) ?? []);
   const text =
     request.title && relinked !== undefined

@@ -3,6 +3,7 @@ import type { Plan } from '../../base/changes/change-set.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import type { Json } from '../../base/json.ts';
 import { kebabCase, plainText } from '../../base/text.ts';
+import { propertyLines } from '../pages/front-matter.ts';
 import { nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
 import { asText } from '../pages/syntax.ts';
 import { type Answer, answerText } from '../search/query.ts';
@@ -80,8 +81,14 @@ export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePla
   if (existing?.text.includes(`\n\n${body}\n`)) throw refusal(`${vault.fileOf(path)} holds this text already.`);
   if (existing) draft.put(path, `${existing.text.trimEnd()}\n\n## Added ${draft.today}\n\n${body}\n`);
   else {
+    // The note's own keys keep their lines, and so their types, nested values and comments.
+    const lines = propertyLines(note.text, note);
+    const settled = ['type', 'title', 'tags', 'related', ...Object.keys(request.properties ?? {})];
+    const kept = [...note.properties].filter(([key]) => !settled.includes(key));
     const own = Object.fromEntries(
-      [...note.properties.values()].map(({ key, values, isList }) => [key, isList ? values : (values[0] ?? '')]),
+      kept.map(([key, { key: typed, values, isList }]) =>
+        lines ? [key, undefined] : [typed, isList ? values : (values[0] ?? '')],
+      ),
     );
     const listed = (key: string): string[] => note.properties.get(key)?.values ?? [];
     const tags = [type, ...listed('tags'), ...(request.tags ?? [])].map((tag) =>
@@ -97,9 +104,10 @@ export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePla
       tags: [...new Set(tags)],
       related: [...new Set([...listed('related'), ...relatedTo(vault, note)])],
     };
+    const text = pageText(type, title, draft.today, properties, `# ${ownHeading?.text ?? asText(title)}\n\n${body}`);
     draft.create(
       path,
-      pageText(type, title, draft.today, properties, `# ${ownHeading?.text ?? asText(title)}\n\n${body}`),
+      text.replace('\n---\n', () => `\n${kept.map(([key]) => lines?.get(key) ?? '').join('')}---\n`),
     );
   }
   if (vault.hasLayout) {

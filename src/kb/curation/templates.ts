@@ -99,9 +99,12 @@ export function fillTemplate(template: string, name: string, now: Date): { text:
       /^<%\s*tp\.(?:date\.now|file\.creation_date)\((?:\\?["']([^"'\\]*)\\?["'])?\)\s*%>$|^\{\{(?:date|time):?(.*)\}\}$/.exec(
         command,
       );
-    if (!date) skipped.push(command);
     const format = date && (date[1] || date[2] || (command.startsWith('{{time') ? 'HH:mm' : 'YYYY-MM-DD'));
-    return format?.replace(/YYYY|MM|DD|HH|mm|ss/g, (part) => parts[part] ?? part) ?? '';
+    // A part such as MMMM or dddd would come out as nonsense.
+    const filled = format?.replace(/([a-z])\1*/gi, (part) => parts[part] ?? part);
+    if (filled !== undefined && !/[a-zA-SU-Z]/.test(filled)) return filled;
+    skipped.push(command);
+    return '';
   });
   return { text, skipped };
 }

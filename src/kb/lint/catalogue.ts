@@ -1,28 +1,31 @@
 import { groupBy } from '../../base/groups.ts';
-import { kebabCase, plural } from '../../base/text.ts';
+import { plural } from '../../base/text.ts';
 import type { Link } from '../pages/inline.ts';
-import { lineAround, nameOf, type Page, propertyOf, type Splice } from '../pages/page.ts';
+import { UNLINKABLE } from '../pages/link-text.ts';
+import { lineAround, nameOf, type Page, positionAt, propertyOf, type Splice } from '../pages/page.ts';
 import { HOT, INDEX, OVERVIEW, WIKI } from '../places.ts';
-import { type ContentFolder, contentFolders, folderCounts, listedIn } from '../vault/layout.ts';
+import { type ContentFolder, contentFolders, folderCounts, listedIn, slugOf } from '../vault/layout.ts';
 import { keyOf } from '../vault/resolver.ts';
 import type { Vault } from '../vault/vault.ts';
 import { type Fix, type KbFinding, reporter } from './finding.ts';
 
 /** Takes entries out of their bullets, and a bullet with them if it named nothing else. */
 function removals(text: string, links: Link[], stale: Set<Link>): Splice[] {
-  return [...groupBy(links, ({ start }) => lineAround(text, start).start)].flatMap(([start, onLine]) => {
-    const { end } = lineAround(text, start);
-    const [, marker = '', rest = ''] = /^(\s*[-*+] )(\[\[.*)/.exec(text.slice(start, end)) ?? [];
-    const written = (some: Link[]): string => some.map((link) => text.slice(link.start, link.end)).join(' · ');
-    const kept =
-      rest.trimEnd() === written(onLine)
-        ? onLine.filter((link) => !stale.has(link))
-        : stale.has(onLine[0] as Link)
-          ? []
-          : onLine;
-    if (!marker || kept.length === onLine.length) return [];
-    return kept.length > 0 ? { start, end, text: marker + written(kept) } : { start, end: end + 1, text: '' };
-  });
+  return [...groupBy(links, ({ start }) => start + 1 - positionAt({ text }, start).column)].flatMap(
+    ([start, onLine]) => {
+      const { end } = lineAround(text, start);
+      const [, marker = '', rest = ''] = /^(\s*[-*+] )(\[\[.*)/.exec(text.slice(start, end)) ?? [];
+      const written = (some: Link[]): string => some.map((link) => text.slice(link.start, link.end)).join(' · ');
+      const kept =
+        rest.trimEnd() === written(onLine)
+          ? onLine.filter((link) => !stale.has(link))
+          : stale.has(onLine[0] as Link)
+            ? []
+            : onLine;
+      if (!marker || kept.length === onLine.length) return [];
+      return kept.length > 0 ? { start, end, text: marker + written(kept) } : { start, end: end + 1, text: '' };
+    },
+  );
 }
 
 function checkEntries(vault: Vault, index: Page, findings: KbFinding[]): void {
@@ -54,7 +57,7 @@ function checkFolder(
   const listed = listedIn(index, vault.resolver);
   checkEntries(vault, index, findings);
   if (pages.length === 0) report('note', 'empty-folder', 0, `${name}/ has no pages yet.`);
-  if (name !== kebabCase(name)) report('note', 'naming', 0, 'folder names are in lower case, with hyphens.');
+  if (name !== slugOf(name)) report('note', 'naming', 0, 'folder names are in lower case, with hyphens.');
   if (count !== undefined && Number(count) !== pages.length)
     report(
       'warning',
@@ -63,7 +66,7 @@ function checkFolder(
       `page_count is ${count}, and ${name}/ has ${plural(pages.length, 'page')}.`,
       recount(name),
     );
-  for (const path of pages.filter((each) => vault.page(each))) {
+  for (const path of pages.filter((each) => vault.page(each) && !UNLINKABLE.test(nameOf(each)))) {
     const lacking = [
       ...(listed.has(path) ? [] : [index.name]),
       ...(inMainIndex?.has(path) === false ? ['the index'] : []),

@@ -17,7 +17,7 @@ const PLACEHOLDER = /<%|\{\{/;
 
 function checkSubpath(target: Page, { subpath, start }: Link, report: Report): void {
   if (subpath.startsWith('^')) {
-    if (!target.blockIds.includes(subpath.slice(1).toLowerCase()))
+    if (!target.blockIds.has(subpath.slice(1).toLowerCase()))
       report('warning', 'missing-block', start, `${target.name} has no block ${subpath}.`);
   } else if (/[^#]/.test(subpath) && !subpath.startsWith('[^') && !headingNamed(target, subpath))
     report('warning', 'missing-heading', start, `${target.name} has no heading "${subpath}".`);
@@ -87,7 +87,7 @@ function stubber(vault: Vault): (name: string, links: Backlink[]) => Fix | undef
       !vault.hasLayout ||
       UNLINKABLE.test(name) ||
       /[/\\*?"<>[\]\p{Cc}]|^\.|\.[a-z]{2,6}$/iu.test(name) ||
-      name.length > 120
+      Buffer.byteLength(name) > 200
     )
       return undefined;
     const folder = links.map(listedIn).find(Boolean) ?? 'concepts';
@@ -120,7 +120,10 @@ export function deadLinkFindings(vault: Vault, dead: Backlink[]): KbFinding[] {
   for (const { page, link } of dead) {
     const { remark = '', meant, isAlias = false, stub, pages = 0 } = advice.get(link) ?? {};
     const report = reporter(vault, page, findings);
-    const path = meant && vault.resolver.linkText(meant.path) + (/\.md$/i.exec(link.path)?.[0] ?? '');
+    const path =
+      meant &&
+      !UNLINKABLE.test(meant.name) &&
+      vault.resolver.linkText(meant.path) + (/\.md$/i.exec(link.path)?.[0] ?? '');
     const splices = path && (isAlias ? retargetKeepingWords(page.text, link, path) : [retarget(page.text, link, path)]);
     const fix: Fix | undefined = splices
       ? { kind: 'splice', path: page.path, splices, label: `link to ${meant?.name}`, isSafe: isAlias }

@@ -3,7 +3,6 @@ import { findingFrom, inOrder } from '../../base/findings.ts';
 import { groupBy } from '../../base/groups.ts';
 import { mapInSlices } from '../../base/slices.ts';
 import { readPolicy, ruling } from '../context/policy.ts';
-import { UNLINKABLE } from '../pages/link-text.ts';
 import { MANIFEST } from '../places.ts';
 import { isLintReport, isOfType } from '../vault/layout.ts';
 import { Mentions } from '../vault/mentions.ts';
@@ -74,7 +73,7 @@ function checkSources(vault: Vault, findings: KbFinding[]): Source[] {
 export async function lint(vault: Vault, all = false): Promise<Lint> {
   const findings: KbFinding[] = vault.problems.map((problem) => ({ ...problem, path: vault.pathOf(problem.file) }));
   const pages = vault.pages.filter(({ path }) => !isLintReport(path));
-  const entities = new Mentions(pages.filter((page) => isOfType(page, 'entity') && !UNLINKABLE.test(page.name)));
+  const entities = new Mentions(pages.filter((page) => isOfType(page, 'entity')));
   const linkedToFromOthers = new Set<string | undefined>();
   const dead = await mapInSlices(pages, (page) => {
     const report = reporter(vault, page, findings);

@@ -1,5 +1,6 @@
 import { isMap, isScalar, isSeq, parseDocument, type Scalar, stringify } from 'yaml';
 import type { Json } from '../../base/json.ts';
+import { documentOf } from '../../base/yaml.ts';
 import { withValue } from '../../base/yaml-edits.ts';
 import { InlineScanner, type Link, type Range } from './inline.ts';
 
@@ -46,14 +47,26 @@ function misplacement(text: string): FrontMatter['problem'] {
 function linksIn(text: string, { range, type, value }: Scalar, offset: number): Link[] {
   if (!range || !String(value).includes('[')) return [];
   const within = type === 'QUOTE_SINGLE' ? 'single-quotes' : 'properties';
-  const [written, meant] = [new InlineScanner(text), new InlineScanner(String(value))];
-  written.scan({ start: offset + range[0], end: offset + range[1] }, within, false);
-  meant.scan({ start: 0, end: Infinity }, within, false);
+  const from = offset + range[0];
+  const source = text.slice(from, offset + range[1]);
+  // A YAML writer may wrap a long value in the middle of a link.
+  const written = new InlineScanner(type === 'BLOCK_LITERAL' ? source : source.replaceAll('\n', ' '));
+  const meant = new InlineScanner(String(value));
+  for (const scanner of [written, meant]) scanner.scan({ start: 0, end: Infinity }, within, false);
   // The place comes from the source, and the target from the value, in which YAML's escapes are undone.
   return written.links.map((link, at) => {
-    const { path, subpath } = meant.links[at] ?? link;
-    return { ...link, path, subpath };
+    const { path, subpath } = (meant.links.length === written.links.length && meant.links[at]) || link;
+    // In double quotes, an escaped pipe has two backslashes.
+    const pathEnd = link.pathEnd - Number(source.startsWith('\\\\|', link.pathEnd - 1));
+    const place = { start: from + link.start, end: from + link.end, pathStart: from + link.pathStart };
+    return { ...link, ...place, pathEnd: from + pathEnd, path, subpath };
   });
+}
+
+/** The values at any depth, without the keys. */
+function scalarsUnder(node: unknown): Scalar[] {
+  if (isMap(node)) return node.items.flatMap(({ value }) => scalarsUnder(value));
+  return isSeq(node) ? node.items.flatMap(scalarsUnder) : isScalar(node) ? [node] : [];
 }
 
 export function readFrontMatter(text: string): FrontMatter {
@@ -82,7 +95,7 @@ export function readFrontMatter(text: string): FrontMatter {
       return /^\[\[[^[\]"\n]+\]\]$/.test(text.slice(place.start, place.end)) ? place : [];
     });
     front.unquotedLinks.push(...unquoted.filter((place, at) => place.start !== unquoted[at - 1]?.start));
-    front.links.push(...scalars.flatMap((scalar) => linksIn(text, scalar, range.start)));
+    front.links.push(...scalarsUnder(value).flatMap((scalar) => linksIn(text, scalar, range.start)));
     front.properties.set(String(key.value).toLowerCase(), {
       key: String(key.value),
       start: range.start + key.range[0],
@@ -96,11 +109,20 @@ export function readFrontMatter(text: string): FrontMatter {
   return front;
 }
 
-/** Dates bare, lists as blocks and links in quotes, as Obsidian writes them. */
-const writeProperties = (value: unknown): string => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
+/** Dates bare, lists as blocks and links in quotes, as Obsidian writes them. `no` and `12:30` are quoted for YAML 1.1. */
+const writeProperties = (value: unknown): string =>
+  stringify(value, { lineWidth: 0, aliasDuplicateObjects: false, compat: documentOf('').schema.tags });
 
 export function frontMatterOf(properties: Record<string, Json | undefined>): string {
   return `---\n${writeProperties(properties)}---\n`;
+}
+
+/** The lines of each property as they were typed, by its key in lower case. None if they are not a key to a line, as in JSON. */
+export function propertyLines(text: string, { properties }: FrontMatter): Map<string, string> | undefined {
+  const all = [...properties].sort(([, a], [, b]) => a.start - b.start);
+  if (all.some(([, { start }]) => text[start - 1] !== '\n') || /^---\s*\{/.test(text)) return undefined;
+  const end = yamlRange(text)?.end;
+  return new Map(all.map(([key, { start }], at) => [key, text.slice(start, all[at + 1]?.[1].start ?? end)]));
 }
 
 /** The text with these properties set, and every other byte as it was. */

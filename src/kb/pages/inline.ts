@@ -23,7 +23,8 @@ export interface Prose extends Range {
   isInTable?: boolean;
 }
 
-const SPECIAL = /[`\\<#$]|!?\[|%%|\b[a-z]{2,10}:\/\/\S*/g;
+const SPECIAL = /[`\\<#$]|!?\[|%%|\b[a-z]{2,10}:\/\//g;
+const URL_END = /[\s`]|\[\[|\[[^\]\n]{0,200}\]\(|$/g;
 const TAG = /(?<!\S)#((?:[\p{L}\p{N}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}_/-]|\u200D)+)/uy;
 const INLINE_MATH = /\$(?![\s\d])[^$\n]{1,500}(?<!\s)\$(?!\d)/y;
 /** These may span blocks. */
@@ -33,6 +34,8 @@ const ENCLOSURES = [
   ['$$', '$$'],
   ['<code>', '</code>'],
 ] as const;
+const LINE_LEAD = /(^|\n)[ \t>]*([-*+] |\d+\. )?$/;
+const FENCE = /^[ \t>]*(```|~~~)/gm;
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -51,7 +54,8 @@ export class InlineScanner {
   /** The end of the latest comment or formula. */
   resumeAt = 0;
   private readonly text: string;
-  private readonly neverClosed = new Set<string>();
+  /** The next of each closing mark, so that many openings cost one search. */
+  private readonly closings = new Map<string, { at: number; isInCode: boolean }>();
 
   constructor(text: string) {
     this.text = text;
@@ -81,8 +85,8 @@ export class InlineScanner {
   private construct(state: StateInline, found: RegExpExecArray, offset: number, within: Link['within']): number {
     const { src: source } = state;
     const { index: at, 0: opening } = found;
-    if (this.skipsEnclosure(offset + at, within)) return this.resumeAt - offset;
-    if (opening.includes('://')) return at + opening.search(/\[\[|`|$/);
+    if (this.skipsEnclosure(offset + at, offset + source.length, within)) return this.resumeAt - offset;
+    if (opening.includes('://')) return matchAt(URL_END, source, at)?.index ?? source.length;
     if (opening === '$') return at + (matchAt(INLINE_MATH, source, at)?.[0].length ?? 0);
     if (opening === '#') {
       const [whole = '', tag = ''] = matchAt(TAG, source, at) ?? [];
@@ -106,15 +110,29 @@ export class InlineScanner {
     return end;
   }
 
-  private skipsEnclosure(start: number, within: Link['within']): boolean {
+  /** Nothing if there is none. The search starts outside code. */
+  private closingFrom(mark: string, from: number): { at: number; isInCode: boolean } | undefined {
+    let closing = this.closings.get(mark);
+    if (!closing || (closing.at >= 0 && closing.at < from)) {
+      const at = this.text.indexOf(mark, from);
+      closing = { at, isInCode: (this.text.slice(from, Math.max(from, at)).match(FENCE)?.length ?? 0) % 2 === 1 };
+      this.closings.set(mark, closing);
+    }
+    return closing.at < 0 ? undefined : closing;
+  }
+
+  private skipsEnclosure(start: number, blockEnd: number, within: Link['within']): boolean {
     const [opening, closing] = ENCLOSURES.find(([mark]) => this.text.startsWith(mark, start)) ?? [];
-    if (!opening || !closing || this.neverClosed.has(opening) || (within !== 'text' && within !== 'table'))
-      return false;
-    const closedAt = this.text.indexOf(closing, start + opening.length);
-    if (closedAt < 0) this.neverClosed.add(opening);
-    else this.resumeAt = closedAt + closing.length;
-    if (closedAt >= 0 && (opening === '%%' || opening === '<!--')) this.comments.push({ start, end: this.resumeAt });
-    return closedAt >= 0;
+    if (!opening || !closing || (within !== 'text' && within !== 'table')) return false;
+    const closed = this.closingFrom(closing, start + opening.length);
+    if (!closed) return false;
+    const isComment = opening === '%%' || opening === '<!--';
+    // A mark in a sentence, as in "it costs $$", is not closed by a later block's `echo $$`.
+    const isStray = closed.at >= blockEnd && (!isComment || closed.isInCode);
+    if (isStray && !LINE_LEAD.test(this.text.slice(Math.max(0, start - 40), start))) return false;
+    this.resumeAt = closed.at + closing.length;
+    if (isComment) this.comments.push({ start, end: this.resumeAt });
+    return true;
   }
 
   private markdownLink(state: StateInline, { start, end }: Range, offset: number, within: Link['within']): void {

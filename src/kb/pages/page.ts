@@ -32,7 +32,7 @@ export interface Page extends FrontMatter {
   tags: string[];
   aliases: string[];
   headings: Heading[];
-  blockIds: string[];
+  blockIds: Set<string>;
   callouts: Callout[];
   prose: Prose[];
   comments: Range[];
@@ -78,11 +78,11 @@ export function parsePage(path: string, text: string): Page {
   const scanner = new InlineScanner(text);
   const headings: Heading[] = [];
   const callouts: Callout[] = [];
-  const blockIds: string[] = [];
+  const blockIds = new Set<string>();
   for (const [at, token] of tokens.entries()) {
     const { type, tag, content } = token;
     if (content.includes('^') && type === 'inline')
-      for (const [, id = ''] of content.matchAll(BLOCK_ID)) blockIds.push(id.toLowerCase());
+      for (const [, id = ''] of content.matchAll(BLOCK_ID)) blockIds.add(id.toLowerCase());
     if (!token.map || !/^(heading_open|paragraph_open|tr_open|html_block)$/.test(type)) continue;
     const range = rangeOf(token);
     const words = tokens[at + 1]?.content ?? '';

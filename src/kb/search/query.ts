@@ -190,7 +190,7 @@ export function query(vault: Vault, typed: string, chosen?: Mode): Answer {
     return page ? bestIn(page, terms) : [];
   };
 
-  const found = open(vault.page(HOT)).filter(({ heading }) => !/^(last updated|recent changes)/i.test(heading));
+  let found = open(vault.page(HOT)).filter(({ heading }) => !/^(last updated|recent changes)/i.test(heading));
   const ranked = rankedPages(vault, terms);
   const hasOwnPage = ranked.slice(0, 3).some((page) => terms.every((term) => holds(searchableOf(page).names, term)));
   const hotAnswers =
@@ -203,9 +203,8 @@ export function query(vault: Vault, typed: string, chosen?: Mode): Answer {
       mode === 'deep' || folders.size === 1
         ? [...folders].flatMap((folder) => open(vault.page(indexPathOf(folder))))
         : [];
-    const inPages = pages.flatMap(open);
-    found.unshift(...inPages);
-    if (found.length === 0) found.push(...summaries, ...listed);
+    found = [...pages.flatMap(open), ...found];
+    if (found.length === 0) found = [...summaries, ...listed];
   }
   const passages = cite(vault, found, mode);
   return {

@@ -1,8 +1,7 @@
-import { kebabCase } from '../../base/text.ts';
 import type { Range } from '../pages/inline.ts';
 import { type Page, positionAt, withoutComments } from '../pages/page.ts';
 import { wordsOf } from '../pages/tables.ts';
-import { isContent } from '../vault/layout.ts';
+import { isContent, slugOf } from '../vault/layout.ts';
 import { pageFacts } from '../vault/reports.ts';
 import type { Vault } from '../vault/vault.ts';
 import { findTerm, fold, marksIn, searchableOf } from './terms.ts';
@@ -57,7 +56,7 @@ export function parseQuery(text: string, { type, tag = [], folder }: Filters = {
 
 function passes(page: Page, [filter, typed]: Query['filters'][number]): boolean {
   const value = fold(typed).replace(/^(#|\.?\/)|\/$/g, '');
-  if (filter === 'type') return page.type === value || (page.type !== '' && kebabCase(page.type) === kebabCase(value));
+  if (filter === 'type') return page.type === value || (page.type !== '' && slugOf(page.type) === slugOf(value));
   if (filter === 'tag') return page.tags.some((tag) => `${fold(tag)}/`.startsWith(`${value}/`));
   return `/${fold(page.path)}`.includes(`/${value}/`);
 }

@@ -30,6 +30,16 @@ export interface ContentFolder {
   pages: string[];
 }
 
+/** As `kebabCase`, but names in other scripts stay apart. */
+export function slugOf(name: string): string {
+  const plain = name
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036F]/g, '')
+    .normalize('NFC')
+    .toLowerCase();
+  return plain.match(/[\p{L}\p{N}\p{M}]+/gu)?.join('-') ?? plain;
+}
+
 export const indexPathOf = (folder: string): string => `${WIKI}/${folder}/_index-${folder}.md`;
 
 /** The folder under `wiki/` that a file is in, however deep. */
@@ -77,7 +87,7 @@ export function purposeOf({ index }: ContentFolder): string {
 
 /** The heading of `index.md` under which a folder's pages are listed. */
 export function catalogueHeading(index: Page, folder: string): Heading | undefined {
-  return index.headings.findLast(({ text, level }) => level > 1 && kebabCase(text) === kebabCase(folder));
+  return index.headings.findLast(({ text, level }) => level > 1 && slugOf(text) === slugOf(folder));
 }
 
 /** The files that an index links in its text. */

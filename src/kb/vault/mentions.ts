@@ -1,4 +1,5 @@
 import type { Prose } from '../pages/inline.ts';
+import { UNLINKABLE } from '../pages/link-text.ts';
 import type { Page } from '../pages/page.ts';
 
 /** A hyphen or a dot joins, so that `edge-1` is not found in `edge-1-old` or `edge-1.example`. */
@@ -24,7 +25,8 @@ export class Mentions {
   private readonly beginnings = new Set<string>();
 
   constructor(pages: Page[]) {
-    for (const page of pages) {
+    // A mention is found in order to be linked.
+    for (const page of pages.filter(({ name }) => !UNLINKABLE.test(name))) {
       for (const written of [page.name, ...page.aliases].filter((name) => name.length > 1 && /\p{L}/u.test(name))) {
         const key = written.toLowerCase();
         const known = this.names.get(key);

@@ -18,8 +18,10 @@ export function backlinkFacts(
   path: string,
 ): { page: string; file: string; line: number; column: number; text: string }[] {
   return vault.backlinks(path).map(({ page, link }) => {
-    const { start, end } = lineAround(page.text, link.start);
-    const text = page.text.slice(Math.max(start, link.start - 120), Math.min(end, link.end + 120)).trim();
+    const from = Math.max(0, link.start - 120);
+    const near = page.text.slice(from, link.end + 120);
+    const { start, end } = lineAround(near, link.start - from);
+    const text = near.slice(start, end).trim();
     return { page: page.name, file: vault.fileOf(page.path), ...positionAt(page, link.start), text };
   });
 }

@@ -1,0 +1,83 @@
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { planRename } from '../../src/kb/curation/rename.ts';
+import { TestRepo } from '../support/repo.ts';
+import { folderWith, page, vaultRepo, vaultWith } from '../support/vault.ts';
+
+const TODAY = new Date().toISOString().slice(0, 10);
+
+test('rename finds links that are wrapped, nested, escaped, on a card or after a stray mark', () => {
+  const files = (name, wrapped, url) => ({
+    'Front.md': `---\nsee: "[[${wrapped}]] and [[C]]"\npipe: "[[${name}\\\\|x]]"\nnest:\n  up: "[[${name}]]"\n---\n`,
+    'Marks.md': `It costs $$, logs %%01BGP in <code>: [[${name}]]\n\n[[${name}]]\n\n\`\`\`\n$$ %% </code>\n\`\`\`\n`,
+    'Hidden.md': 'A comment %% [[Old Name]]\n\n[[Old Name]] %%\n\n$$\n[[Old Name]]\n\n$$\n',
+    'Table.md': `|a|b|\n|-|-|\n|https://example.com|[b](${url}.md)|\n`,
+    'Map.canvas': `{"nodes":[{"text":"See\\n[[${name}]]"},{"text":"caf\\u00e9"}]}`,
+  });
+  const repo = new TestRepo({ ...files('Old Name', 'Old\n  Name', 'Old%20Name'), 'Old Name.md': '', 'C.md': '' });
+  repo.tend('kb', 'rename', 'Old Name', 'New', '--vault', '.');
+  for (const [file, text] of Object.entries(files('New', 'New', 'New'))) expect(repo.read(file)).toBe(text);
+});
+
+test('a page that was edited since it was read is not renamed', async () => {
+  const vault = await vaultWith({ 'A.md': '[[A]]' });
+  writeFileSync(join(vault.path, 'A.md'), '[[A]] and more');
+  expect(() => planRename(vault, { page: 'A', name: 'B' }, new Date())).toThrow('changed in the meantime');
+});
+
+test("save keeps a note's own front matter as it was typed", () => {
+  const repo = vaultRepo();
+  const own = 'status: mature\nsla_breached: true\nminutes: 12 # about\nowner:\n  team: noc\n';
+  repo.tend('kb', 'save', 'Note', `--text=---\nTags: [fan]\n${own}---\nText`);
+  expect(repo.read('kb/wiki/questions/Note.md')).toContain(`tags:\n  - synthesis\n  - fan\nrelated: []\n${own}---\n`);
+  repo.tend('kb', 'save', 'Json', '--text=---\n{\n"owner": "noc"\n}\n---\nText');
+  expect(repo.json('kb', 'show', 'Json').properties.owner).toBe('noc');
+});
+
+test('a value that YAML 1.1 would misread is set in quotes', () => {
+  const repo = new TestRepo({ 'A.md': '---\na: x\n---\n' });
+  repo.tend('kb', 'set', 'A', 'a', 'no', '--vault', '.');
+  repo.tend('kb', 'set', 'A', 'b', '12:30', '--vault', '.');
+  expect(repo.read('A.md')).toBe('---\na: "no"\nb: "12:30"\n---\n');
+});
+
+test('no fix writes a link that cannot open, or a file that cannot be made', () => {
+  const long = `[[${'语'.repeat(100)}]]`;
+  const repo = vaultRepo({
+    'concepts/C# Notes.md': page('concept', long, 'aliases: [sharp]\n'),
+    'concepts/User.md': page('concept', `[[sharp]] ${long}`),
+  });
+  repo.tend('kb', 'lint', '--fix', '--yes');
+  repo.tend('kb', 'save', 'Note', '--text', 'It is sharp.');
+  expect(repo.read('kb/wiki/index.md')).toContain('[[User]]');
+  expect(repo.git('diff') + repo.read('kb/wiki/questions/Note.md')).not.toContain('[[C#');
+});
+
+test('a second picture of the same name, and a source with a reserved title, are ingested', () => {
+  const repo = vaultRepo();
+  for (const bytes of ['A\0', 'B\0']) repo.tend('kb', 'ingest', join(folderWith({ 'rack.png': bytes }), 'rack.png'));
+  expect(readFileSync(repo.path(`kb/_attachments/images/rack-${TODAY}-2.png`), 'latin1')).toBe('B\0');
+  repo.write({ 'kb/.raw/port.md': '# AUX\n\nThe port.' });
+  expect(repo.tend('kb', 'ingest').stdout).toBe('kb/wiki/sources/AUX (source).md\n');
+});
+
+test('folders and types in other scripts are told apart', () => {
+  const repo = vaultRepo({ '手册/_index-手册.md': page('手册', 'x'), '故障/_index-故障.md': page('故障', 'x') });
+  expect(repo.tend('kb', 'save', 'Z', '--text', 'z', '--folder', '故障').stdout).toBe('kb/wiki/故障/Z.md\n');
+  expect(repo.json('kb', 'search', '--type', '手册').total).toBe(1);
+});
+
+test('a date format that only Obsidian knows is left out, and named', () => {
+  const repo = vaultRepo();
+  repo.write({ 'kb/_templates/concept.md': '{{date:YYYYMMDD}} {{date:dddd, MMMM D}}\n' });
+  expect(repo.tend('kb', 'new', 'concept', 'D').stderr).toContain('{{date:dddd, MMMM D}} is left out');
+  expect(repo.read('kb/wiki/concepts/D.md')).toBe(`${TODAY.replaceAll('-', '')} \n`);
+});
+
+test('nothing is written through a symbolic link that stays in the vault', () => {
+  const repo = vaultRepo({ 'concepts/A.md': 'Mine.' });
+  symlinkSync('../concepts/A.md', repo.path(`kb/wiki/meta/lint-report-${TODAY}.md`));
+  expect(repo.tend('kb', 'lint', '--report').stderr).toContain('symbolic link');
+  expect(repo.read('kb/wiki/concepts/A.md')).toBe('Mine.');
+});
