@@ -26,7 +26,9 @@ await build({
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
+  // ssh2 asks for __dirname only to find a Windows helper, and works without its native parts.
+  define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"', __dirname: '"."' },
+  external: ['*.node', 'cpu-features', 'bufferutil', 'utf-8-validate'],
   // Bundled CommonJS packages call require() for Node's own modules.
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",

@@ -1,6 +1,5 @@
 import type { ChangeSet } from './base/changes/change-set.ts';
 import { isExpected } from './base/errors.ts';
-import { stampOf } from './base/files.ts';
 import { describeOperation } from './base/git/operation.ts';
 import { apply } from './inbox/changes.ts';
 import type { Destination } from './inbox/inbox.ts';
@@ -14,6 +13,7 @@ import { Follower } from './screens/shell/follower.ts';
 import { Input } from './screens/shell/input.ts';
 import { type ShellControls, shellKeys } from './screens/shell/keys.ts';
 import { LazyScreen } from './screens/shell/lazy-screen.ts';
+import { TAB_KEYS } from './screens/shell/tabs.ts';
 import { bind, type Command } from './ui/bindings.ts';
 import { type Question, QuestionDialog } from './ui/dialog.ts';
 import { type Form, FormDialog } from './ui/form.ts';
@@ -29,12 +29,15 @@ const POLL_MS = 250;
 const CHROME_ROWS = 3;
 const SHORT_NOTICE = 50;
 const INTERRUPTED = 130;
+const BELL = '\x07';
 /** For programs that drive the screen: written once every key so far has had its effect. */
 const IDLE_SIGNAL = process.env.TEND_SIGNAL_IDLE ? '\x1b]7777;idle\x1b\\' : '';
 
 export interface Launch {
   snapshot: Snapshot;
   screen: string | undefined;
+  /** Where on that screen. */
+  destination?: Destination;
   /** The folder of another vault than the repository's own. */
   vault?: string;
   readOnly: boolean;
@@ -52,10 +55,11 @@ class Shell implements ShellControls {
   private readonly painter = new Painter();
   private current: Screen;
   private notice: Span | undefined;
+  private requests: ReadonlyMap<string, string> = new Map();
   private isPaintDue = false;
   private hasNewKeys = false;
 
-  constructor({ snapshot, screen, vault, readOnly }: Launch) {
+  constructor({ snapshot, screen, destination, vault, readOnly }: Launch) {
     this.readOnly = readOnly;
     this.input = new Input({
       dispatch: (key) => this.dispatch(key),
@@ -80,14 +84,20 @@ class Shell implements ShellControls {
       () => this.disk.kb.reading?.needingWork ?? 0,
       async () => (await import('./screens/kb/screen.ts')).openKb(this),
     );
-    this.screens = [inbox, review, new AnnotationsScreen(this), artifacts, kb];
+    const faults = new LazyScreen(
+      'Faults',
+      () => this.disk.faults.reading?.needingPerson ?? 0,
+      async () => (await import('./screens/faults/screen.ts')).openFaults(this),
+      () => Boolean(this.disk.faults.reading?.requests.size),
+    );
+    this.screens = [inbox, review, new AnnotationsScreen(this), artifacts, kb, faults];
     review.follow();
     const stoppedOnStore =
       hasStore(snapshot) &&
       (snapshot.git.unmerged.length > 0 || (snapshot.git.operation ?? snapshot.working?.unwritten) !== undefined);
     this.current = this.screens.find(({ name }) => name === screen) ?? (stoppedOnStore ? review : inbox);
     this.terminal = new Terminal({ onKeys: (keys) => this.press(keys), onDamage: () => this.repaint() });
-    this.input.run(() => this.disk.adopt(snapshot).then(() => this.goTo(this.current.name)));
+    this.input.run(() => this.disk.adopt(snapshot).then(() => this.goTo(this.current.name, destination)));
     this.poll('');
   }
 
@@ -225,7 +235,18 @@ class Shell implements ShellControls {
 
   private follow(): void {
     for (const screen of this.screens) screen.follow();
+    this.announceRequests();
     this.redraw();
+  }
+
+  /** A bell and a line. The focus stays where it is. */
+  private announceRequests(): void {
+    const { requests = new Map<string, string>() } = this.disk.faults.reading ?? {};
+    const device = [...requests].find(([key]) => !this.requests.has(key))?.[1];
+    this.requests = requests;
+    if (device === undefined) return;
+    if (this.terminal.isOurs) this.terminal.write(BELL);
+    if (this.current.name !== 'faults') this.notify(`${device} waits for approval: ${TAB_KEYS.Faults} shows it`, 'bad');
   }
 
   private scanIfDue(): void {
@@ -233,15 +254,15 @@ class Shell implements ShellControls {
     if (code.isDue && (this.current.needsCode || hasSettledStore(snapshot))) this.inBackground(code.scan());
   }
 
-  private poll(watchedBefore: string): void {
+  private poll(pulseBefore: string): void {
     setTimeout(async () => {
       if (!this.input.isBusy && this.disk.isStale) await this.disk.refresh().catch((error) => this.mention(error));
       if (!this.input.isBusy) this.scanIfDue();
       for (const system of this.input.isBusy ? [] : this.disk.systems)
         if (system.isDue) system.refresh().catch((error) => this.mention(error));
-      const watched = stampOf(this.current.watched?.() ?? []);
-      if (watched !== watchedBefore) this.redraw();
-      this.poll(watched);
+      const pulse = this.current.pulse?.() ?? '';
+      if (pulse !== pulseBefore) this.redraw();
+      this.poll(pulse);
     }, POLL_MS);
   }
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { annotationsKeys } from '../src/screens/annotations/keys.ts';
 import { artifactsKeys } from '../src/screens/artifacts/keys.ts';
+import { faultsKeys } from '../src/screens/faults/keys.ts';
 import { inboxKeys } from '../src/screens/inbox/keys.ts';
 import { kbKeys } from '../src/screens/kb/keys.ts';
 import { reviewKeys } from '../src/screens/review/keys.ts';
@@ -32,6 +33,7 @@ test('docs/keys.md matches the key tables', async () => {
     section('Review', reviewKeys) +
     section('Annotations', annotationsKeys) +
     section('Artifacts', artifactsKeys) +
-    section('KB', kbKeys);
+    section('KB', kbKeys) +
+    section('Faults', faultsKeys);
   await expect(page).toMatchFileSnapshot('../docs/keys.md');
 });

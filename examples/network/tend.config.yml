@@ -8,3 +8,8 @@ kb:
       CRITICAL: SEV-1
       MAJOR: SEV-2
       WARNING: SEV-3
+devices:
+  # No real router is reached. `tend fault device add` records a real one.
+  edge-1:
+    via: simulated
+    platform: frr

@@ -28,7 +28,7 @@ function holderOf(path: string): { pid: number; ageMs: number } | undefined {
   }
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     return pid > 0 && process.kill(pid, 0);
   } catch (error) {

@@ -22,3 +22,8 @@ export function visible(text: string): string {
   if (isSimple(text)) return text;
   return text.replace(HIDDEN, (match, hidden?: string) => (hidden ? escapeCharacter(hidden) : match));
 }
+
+/** For a command that someone approves: tabs, unusual spaces and emoji joiners become escapes too. */
+export function exact(command: string): string {
+  return visible(command.replaceAll('\t', '\\t').replace(/[^\S \n\r]|[\u200D\uFE0F\u2800]/gu, escapeCharacter));
+}

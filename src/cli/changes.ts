@@ -23,8 +23,8 @@ export async function carryOut(target: Target, set: ChangeSet, options: Options)
   say('Dry run: nothing was written.');
 }
 
-export async function askLine(question: string): Promise<string> {
-  const prompt = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+export async function askLine(question: string, signal?: AbortSignal): Promise<string> {
+  const prompt = createInterface({ input: process.stdin, output: process.stderr, terminal: false, signal });
   const closed = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
   const answer = await Promise.race([prompt.question(question), closed]);
   prompt.close();

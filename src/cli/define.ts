@@ -40,15 +40,21 @@ export function add(
 }
 
 /** A group of commands that, named alone, opens its screen. */
-export function addScreenGroup(program: Command, name: string, description: string, example: string): Command {
+export function addScreenGroup(
+  program: Command,
+  name: string,
+  description: string,
+  example: string,
+  screen = name,
+): Command {
   const group = program
     .command(name)
     .description(description)
     .usage('[options] [command]')
-    .argument('[command]', 'without one, it opens the screen');
+    .argument('[command...]', 'without one, it opens the screen');
   return handle(group, example, async () => async (options, unknown) => {
     const { openScreen, unknownCommand } = await import('./workbench.ts');
-    if (unknown === undefined) return openScreen(options, name);
+    if (unknown === undefined) return openScreen(options, screen);
     throw unknownCommand(
       unknown,
       group.commands.map((command) => `${name} ${command.name()}`),

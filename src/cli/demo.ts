@@ -1,13 +1,35 @@
+import { type ForkOptions, fork } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { TendError } from '../base/errors.ts';
+import { orProblem, TendError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
+import { parseOrUndefined } from '../base/json.ts';
 import { shellQuote } from '../base/text.ts';
 import { buildDemo } from './demo-repo.ts';
 import { status } from './general.ts';
 import { type Options, pathFrom } from './options.ts';
 import { type ExitCode, hasTerminal, print, printJson, say } from './output.ts';
 import { openScreen } from './workbench.ts';
+
+const ALERT = 'alerts/bgp-shutdown.json';
+
+/** A relay of its own, which ends with this process, and one alert for the simulated router. */
+function startFault(folder: string): void {
+  // A made-up fault must reach no real room or device.
+  const isOwn = ([name]: [string, unknown]): boolean => !/^(WEBEX|RADKIT|REMEDIATION)_/.test(name);
+  const env = Object.fromEntries(Object.entries(process.env).filter(isOwn));
+  const options = {
+    cwd: folder,
+    env,
+    detached: true,
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  } satisfies ForkOptions;
+  fork(process.argv[1] ?? '', ['fault', 'serve', '--port', '0'], options).once('message', async (url) => {
+    const { postAlert } = await import('../fault/relay/client.ts');
+    await orProblem(postAlert(String(url), parseOrUndefined(readText(join(folder, ALERT))) ?? null));
+  });
+}
 
 export async function demo(options: Options, named?: string): Promise<ExitCode> {
   const chosen = named === undefined ? undefined : pathFrom(options, named);
@@ -30,7 +52,11 @@ export async function demo(options: Options, named?: string): Promise<ExitCode> 
   const inDemo = { ...options, C: folder };
   if (options.json) printJson({ demo: { path: folder } });
   else if (!options.open) print([folder]);
-  else await (hasTerminal() ? openScreen(inDemo) : status(inDemo));
+  else if (!hasTerminal()) await status(inDemo);
+  else {
+    if (!options.readOnly) startFault(folder);
+    await openScreen(inDemo);
+  }
   // On exit, so that it is not hidden behind the workbench.
   process.once('exit', () =>
     say(`The demo is a git repository, yours to change or delete. Open it with: tend -C ${shellQuote(folder)}`),

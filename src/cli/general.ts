@@ -25,7 +25,8 @@ async function readAll(options: Options): Promise<[Snapshot, FreshnessReading]> 
 
 export async function status(options: Options): Promise<ExitCode> {
   const [snapshot, freshness] = await readAll(options);
-  const inbox = await gatherInbox(snapshot, freshness, await readSystemItems(snapshot.repo.root));
+  const ofSystems = await readSystemItems(snapshot.repo);
+  const inbox = await gatherInbox(snapshot, freshness, () => ofSystems);
   const items = inbox.map(({ system, title, urgency, command }) => ({ system, title, urgency, command }));
   if (options.json) printJson({ items });
   else if (items.length === 0) print(['Nothing needs you.']);

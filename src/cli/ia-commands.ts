@@ -114,6 +114,12 @@ function addCuration(group: Command): void {
     'optimize',
   );
   writing(
+    'capture <session>',
+    "add a finished live session to its workflow's tests",
+    'tend ia capture edge-1',
+    'capture',
+  ).option(...YES);
+  writing(
     'publish [draft...]',
     'number, check, test, copy and index drafts, by default all of them',
     'tend ia publish port-down --branch',

@@ -1,6 +1,10 @@
 import { TendError } from '../base/errors.ts';
 import { readRemote } from '../base/git/remote.ts';
+import { Book } from '../fault/state/book.ts';
+import { testFrom } from '../fault/state/replay.ts';
+import { Store } from '../fault/state/store.ts';
 import { groupNamed, guideNamed } from '../ia/catalog/scope.ts';
+import { planCapture } from '../ia/curation/capture.ts';
 import { planExplorer, planIndex } from '../ia/curation/indexes.ts';
 import { planNew } from '../ia/curation/new-draft.ts';
 import { planOptimize } from '../ia/curation/optimize.ts';
@@ -102,4 +106,10 @@ export async function explore(options: Options): Promise<ExitCode> {
   const { repo, library } = await libraryFrom(options);
   const file = options.output && pathInRepo(options, repo.root, options.output);
   return runPlan(repo, planExplorer(library, await readRemote(repo), file, options.force), options);
+}
+
+export async function capture(options: Options, typed: string): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  const session = new Book(new Store(repo)).find(typed, Date.now());
+  return runPlan(repo, planCapture(library, session.alertId, testFrom(repo.root, session)), options, true);
 }

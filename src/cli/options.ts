@@ -68,6 +68,22 @@ export interface Options {
   text?: string;
   from?: string;
   title?: boolean;
+  var?: string[];
+  api?: string;
+  digest?: string;
+  reason?: string;
+  follow?: boolean;
+  lines?: number;
+  via?: string;
+  host?: string;
+  port?: number;
+  user?: string;
+  platform?: string;
+  hostKey?: string;
+  passwordEnv?: string;
+  keyFile?: string;
+  logCommand?: string;
+  logFile?: string;
 }
 
 /** A path on the command line, which counts from `-C`. */

@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { visible } from '../base/safe-text.ts';
 import { addAnnotations } from './annotation-commands.ts';
 import { add, DRY_RUN, type Handler, handle, STRICT, YES } from './define.ts';
+import { addFaults } from './fault-commands.ts';
 import { addIa } from './ia-commands.ts';
 import { addKb } from './kb-commands.ts';
 
@@ -34,7 +35,10 @@ function buildProgram(): Command {
     (await import('./workbench.ts')).openScreen(options, screen, namesUnder(program));
   const general = () => import('./general.ts');
 
-  program.argument('[screen]', 'inbox, review, annotations, artifacts or kb; by default, review if git has stopped');
+  program.argument(
+    '[screen]',
+    'inbox, review, annotations, artifacts, kb or faults; by default, review if git has stopped',
+  );
   handle(program, 'tend demo', workbench);
   add(
     program,
@@ -90,6 +94,7 @@ function buildProgram(): Command {
   addAnnotations(program);
   addIa(program);
   addKb(program);
+  addFaults(program);
   return program;
 }
 

@@ -1,8 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 import { TendError } from '../base/errors.ts';
+import { statOf } from '../base/files.ts';
 import { nearest } from '../base/nearest.ts';
+import type { Destination } from '../inbox/inbox.ts';
 import { takeSnapshot } from '../inbox/snapshot.ts';
-import { type Options, repoFrom } from './options.ts';
+import { type Options, pathFrom, repoFrom } from './options.ts';
 import { type ExitCode, hasTerminal } from './output.ts';
 
 /** Without a terminal, a screen prints what it would show. */
@@ -12,6 +14,7 @@ const PRINTED_SCREENS = new Map<string, (options: Options) => Promise<ExitCode>>
   ['annotations', async (options) => (await import('./notes.ts')).coverage(options)],
   ['artifacts', async (options) => (await import('./ia.ts')).list(options)],
   ['kb', async (options) => (await import('./kb.ts')).list(options)],
+  ['faults', async (options) => (await import('./fault.ts')).list(options)],
 ]);
 
 export function unknownCommand(typed: string, known: string[]): TendError {
@@ -21,7 +24,12 @@ export function unknownCommand(typed: string, known: string[]): TendError {
   );
 }
 
-export async function openScreen(options: Options, screen?: string, commands: string[] = []): Promise<ExitCode> {
+export async function openScreen(
+  options: Options,
+  screen?: string,
+  commands: string[] = [],
+  destination?: Destination,
+): Promise<ExitCode> {
   const printed = PRINTED_SCREENS.get(screen ?? 'inbox');
   if (!printed) throw unknownCommand(screen ?? '', [...PRINTED_SCREENS.keys(), ...commands]);
   if (!hasTerminal() || options.json) return printed(options);
@@ -30,6 +38,17 @@ export async function openScreen(options: Options, screen?: string, commands: st
   const named = options.vault === undefined ? undefined : await (await import('./vault.ts')).vaultInGit(options);
   const repo = named ? Promise.resolve(named.repo) : repoFrom(options);
   const [snapshot, { openWorkbench }] = await Promise.all([repo.then(takeSnapshot), import('../app.tsx')]);
-  openWorkbench({ snapshot, screen, vault: named?.folder, readOnly: Boolean(options.readOnly) });
+  openWorkbench({ snapshot, screen, destination, vault: named?.folder, readOnly: Boolean(options.readOnly) });
   return 0;
+}
+
+/** `wanted` is a log file, or else a session. */
+export async function openFaults(options: Options, wanted?: string): Promise<ExitCode> {
+  if (wanted === undefined) return openScreen(options, 'faults');
+  if (!hasTerminal() || options.json)
+    return (await import('./fault-tail.ts')).tail({ ...options, follow: false }, wanted);
+  const path = pathFrom(options, wanted);
+  if (statOf(path)?.isFile()) return openScreen(options, 'faults', [], { to: 'log', path });
+  const { session } = await (await import('./fault.ts')).sessionFrom(options, wanted);
+  return openScreen(options, 'faults', [], { to: 'faults', place: session.id });
 }

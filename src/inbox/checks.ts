@@ -5,6 +5,7 @@ import { checkMcpSettings } from '../engine/agents/mcp-settings.ts';
 import { checkFreshness, checkStore } from '../engine/annotations/check.ts';
 import { checkDriver } from '../engine/annotations/driver/setup.ts';
 import { DEFAULT_STORE } from '../engine/annotations/store/location.ts';
+import { checkLogins } from '../fault/devices/inventory.ts';
 import { checkLibrary } from '../ia/checks/library.ts';
 import { loadLibrary } from '../ia/files/library.ts';
 import { PUBLISHED } from '../ia/files/places.ts';
@@ -38,7 +39,10 @@ export async function checkAll(snapshot: Snapshot, freshness: FreshnessReading):
 export async function diagnose(snapshot: Snapshot): Promise<Finding[]> {
   const hasNoPath =
     snapshot.problem?.rule === 'outside-repository' || snapshot.problem?.place?.file.endsWith('config.json');
+  const { root } = snapshot.repo;
+  const settings = attempt(() => readSettings(root));
   return [
+    ...(settings instanceof TendError ? [findingFrom(settings, SETTINGS_FILE)] : await checkLogins(settings, root)),
     ...unreadable(snapshot),
     ...(hasNoPath ? [] : await checkDriver(snapshot.repo)),
     ...(hasStore(snapshot) ? checkMcpSettings(snapshot.repo) : []),

@@ -16,7 +16,8 @@ export type Urgency = 'high' | 'normal' | 'low';
 export type Destination =
   | { to: 'review' | 'conflicts' | 'queue' | 'orphans' | 'setup' }
   | { to: 'file'; file: string; line?: number }
-  | { to: 'artifacts' | 'kb'; place?: string };
+  | { to: 'artifacts' | 'kb' | 'faults'; place?: string }
+  | { to: 'log'; path: string };
 
 export interface InboxItem {
   system: string;
@@ -150,14 +151,20 @@ async function setupItems({ repo, working }: Snapshot): Promise<InboxItem[]> {
   return errors.map(({ message }) => ({ ...item, details: [message], destination: { to: 'setup' } }));
 }
 
-/** What needs a person, most urgent first. */
+/** The most urgent first, and among equals a live fault. */
+export function inOrder(items: InboxItem[]): InboxItem[] {
+  const rank = ({ urgency, system }: InboxItem): number => 2 * URGENCIES.indexOf(urgency) + Number(system !== 'faults');
+  return items.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** What needs a person. The other systems are asked last, since they may have moved on while git was. */
 export async function gatherInbox(
   snapshot: Snapshot,
   freshness: FreshnessReading,
-  ofOtherSystems: InboxItem[],
+  ofOtherSystems: () => InboxItem[],
 ): Promise<InboxItem[]> {
   const ofNotes = hasStore(snapshot)
     ? [...gitItems(snapshot), ...storeItems(snapshot), ...freshnessItems(freshness), ...(await setupItems(snapshot))]
     : [];
-  return [...ofNotes, ...ofOtherSystems].sort((a, b) => URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency));
+  return inOrder([...ofNotes, ...ofOtherSystems()]);
 }

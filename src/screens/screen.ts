@@ -47,13 +47,15 @@ export interface Screen {
   readonly needsCode?: boolean;
   /** Beside the title in its tab. */
   count(): number;
+  /** Its tab is marked, since something there waits against the clock. */
+  isUrgent?(): boolean;
   /** Loads what it needs, before it is shown. */
   open?(): Promise<void>;
   /** Called after each new reading of the repository. */
   follow(): void;
   arrive?(destination: Destination): void;
-  /** Files on show that the snapshot does not cover. */
-  watched?(): string[];
+  /** Changes when what is on show does, where no reading covers it: a source file, a log, a countdown. */
+  pulse?(): string;
   view(size: Size): View;
   /** `hasNotice`: it has to share its row. */
   status(hasNotice: boolean): Line;
@@ -63,4 +65,4 @@ export interface Screen {
 }
 
 /** All of a screen but its tab. */
-export type ScreenContent = Omit<Screen, 'name' | 'title' | 'count'>;
+export type ScreenContent = Omit<Screen, 'name' | 'title' | 'count' | 'isUrgent'>;

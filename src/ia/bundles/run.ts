@@ -28,7 +28,7 @@ export interface TestResult {
 
 function play(
   workflow: Workflow,
-  bundle: Bundle,
+  bundle: Pick<Bundle, 'default_approvals'>,
   test: Test,
   revalidatesFrom: RunState['revalidatesFrom'],
 ): NonNullable<TestResult['run']> {
@@ -86,7 +86,7 @@ function differences(expected: Test['expected'], state: RunState, { outcome, was
 
 export function runTest(
   workflow: Workflow,
-  bundle: Bundle,
+  bundle: Pick<Bundle, 'default_approvals'>,
   test: Test,
   revalidatesFrom: RunState['revalidatesFrom'] = 'first-step',
 ): TestResult {

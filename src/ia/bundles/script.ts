@@ -8,7 +8,7 @@ export class Script {
   private readonly approvals: Test['approvals'];
   private readonly uses = new Map<string, number>();
 
-  constructor(bundle: Bundle, test: Test) {
+  constructor(bundle: Pick<Bundle, 'default_approvals'>, test: Test) {
     this.test = test;
     this.approvals = test.approvals ?? bundle.default_approvals;
   }

@@ -1,19 +1,16 @@
-import { posix } from 'node:path';
-import { refusal } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { snakeCase, unusedName } from '../../base/text.ts';
 import { withinTime } from '../../base/time-limit.ts';
-import { writeYaml } from '../../base/yaml.ts';
-import { withItems } from '../../base/yaml-edits.ts';
 import { findRun, type Recipe, type Target } from '../bundles/find-test.ts';
 import { suiteOf } from '../bundles/suite.ts';
-import { type Group, type Library, memberOf, numberOf } from '../files/library.ts';
+import { type Group, type Library, numberOf } from '../files/library.ts';
 import { rulesOf } from '../matching/rules.ts';
 import { fillMessage } from '../patterns/placeholders.ts';
 import type { Test } from '../schemas/bundle.ts';
 import { type Branch, checksIn, type Step, type Workflow } from '../schemas/workflow.ts';
 import { describeConditions, isChange, passesOf } from '../workflow/outline.ts';
 import type { RunState } from '../workflow/state.ts';
+import { testsOf } from './group-tests.ts';
 
 const SAMPLE_LIMIT_MS = 1000;
 const STAND_INS = { string: 'example', integer: 1, float: 1.5, boolean: true };
@@ -82,11 +79,7 @@ export interface TestSkeletons {
 
 /** A test for each branch that no passing test takes, and a denial for each change. Tests that are there stay as they are. */
 export function testSkeletons(library: Library, group: Group, addsUnfinished: boolean): TestSkeletons {
-  const [fs, raw, existing] = (['FS', 'RAW', 'bundle'] as const).map((kind) => memberOf(group, kind));
-  const workflow = raw?.workflow;
-  if (!workflow) throw refusal(`${raw?.file ?? group.folder}: tests need a workflow without errors.`);
-  if (existing && !existing.bundle) throw refusal(`${existing.file}: mend the errors in this bundle first.`);
-  const old = existing?.bundle?.tests ?? [];
+  const { workflow, existing, tests: old, bundleWith } = testsOf(group);
   const alertVars = alertVarsFor(group, workflow, old);
   const runs = (existing ? suiteOf(library, existing).results : []).flatMap(({ status, run }): RunState[] =>
     status === 'pass' && run ? [run.state] : [],
@@ -131,18 +124,5 @@ export function testSkeletons(library: Library, group: Group, addsUnfinished: bo
       }
     }
   }
-  const file = existing?.file ?? `${group.folder}/tests/${posix.basename(raw.file).replace(/\.ya?ml$/, '')}.tests.yml`;
-  const beside = (member: string | undefined): string => `../${posix.basename(member ?? `FS${numberOf(group)}.yml`)}`;
-  const text = existing
-    ? tests.length > 0
-      ? withItems(existing.text, file, ['tests'], tests)
-      : existing.text
-    : writeYaml({
-        schema_version: '1.0.0',
-        raw_id: raw.id ?? `RAW${numberOf(group)}`,
-        raw_path: beside(raw.file),
-        fs_path: beside(fs?.file),
-        tests,
-      }).replace(/\n(?= {2}- name: )/g, (end, at: number, all: string) => (all.endsWith('tests:', at) ? end : '\n\n'));
-  return { file, text, added: tests.map(({ name }) => name), unreached };
+  return { ...bundleWith(tests), added: tests.map(({ name }) => name), unreached };
 }

@@ -3,7 +3,17 @@ import { type JsonObject, objectFrom } from '../../base/json.ts';
 import { fillCommand, fillMessage, fillTask, lookUp } from '../patterns/placeholders.ts';
 import { type Action, actionsOf, type Branch, type Step, type Workflow } from '../schemas/workflow.ts';
 import { evaluate, isTrue, parseCondition } from './conditions.ts';
-import type { ChangeKind, Effect, Ending, Phase, RunEvent, RunState, TraceEvent, Transition } from './state.ts';
+import type {
+  ChangeKind,
+  Effect,
+  Ending,
+  Observation,
+  Phase,
+  RunEvent,
+  RunState,
+  TraceEvent,
+  Transition,
+} from './state.ts';
 import { ValidationPass } from './validation.ts';
 import { type Alert, initialScope } from './variables.ts';
 
@@ -17,6 +27,7 @@ type PhaseOf<Kind> = Extract<Phase, { kind: Kind }>;
 class Run implements Transition {
   readonly state: RunState;
   readonly trace: TraceEvent[] = [];
+  readonly observations: Observation[] = [];
   private readonly workflow: Workflow;
 
   constructor(workflow: Workflow, state: RunState) {
@@ -123,6 +134,7 @@ class Run implements Transition {
     if ('needs' in progress) return progress.needs;
     state.scope = pass.scope;
     this.trace.push(...pass.trace);
+    this.observations.push(...pass.observations);
     if ('problem' in progress) return this.escalate(progress.problem);
 
     const holds = ({ conditions }: Branch): boolean =>
@@ -221,12 +233,12 @@ export function start(
   if (problem) run.end({ outcome: 'escalation', message: problem });
   else run.visit(workflow.steps[0]?.step_id);
   run.state.effect = run.proceed();
-  return { state: run.state, trace: run.trace };
+  return { state: run.state, trace: run.trace, observations: run.observations };
 }
 
 /** The same state and event always give the same transition, and the state that was passed in is not changed. */
 export function advance(workflow: Workflow, state: RunState, event: RunEvent): Transition {
   const run = new Run(workflow, state);
   run.state.effect = run.accept(event) ?? run.proceed();
-  return { state: run.state, trace: run.trace };
+  return { state: run.state, trace: run.trace, observations: run.observations };
 }

@@ -52,7 +52,17 @@ export interface RunState {
   revalidatesFrom: 'first-step' | 'same-step';
 }
 
+/** What one check looked for, and where it found it. */
+export interface Observation {
+  /** None for `eval_logs`. */
+  commands: string[];
+  pattern: string;
+  matched: boolean;
+  found: RegExpExecArray | undefined;
+}
+
 export interface Transition {
   state: RunState;
   trace: TraceEvent[];
+  observations: Observation[];
 }

@@ -6,7 +6,7 @@ import { search } from '../patterns/search.ts';
 import { requireSameAsPython } from '../patterns/structure.ts';
 import { outputsIn, type Validation } from '../schemas/workflow.ts';
 import { compare } from './conditions.ts';
-import type { Effect, TraceEvent } from './state.ts';
+import type { Effect, Observation, TraceEvent } from './state.ts';
 import { assign, convert } from './variables.ts';
 
 const OPERATORS = { eq: '==', ne: '!=', lt: '<', le: '<=', gt: '>', ge: '>=' };
@@ -31,6 +31,7 @@ function holds({ var_name, operator, value }: NonNullable<Validation['eval_var']
 export class ValidationPass {
   scope: Scope;
   readonly trace: TraceEvent[] = [];
+  readonly observations: Observation[] = [];
   private readonly stepId: string;
   private readonly unread: string[];
   private readonly written = new Set<string>();
@@ -103,6 +104,7 @@ export class ValidationPass {
       }),
     );
     this.trace.push({ type: cli ? 'eval_cli' : 'eval_logs', step_id: this.stepId, ...details });
+    this.observations.push({ commands, pattern: pattern.text, matched, found: groups });
     return { matched };
   }
 }

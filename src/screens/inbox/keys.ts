@@ -11,6 +11,7 @@ const SCREENS: Record<string, string> = {
   orphans: 'annotations',
   artifacts: 'artifacts',
   kb: 'kb',
+  faults: 'faults',
 };
 const screenOf = ({ selected }: InboxContext): string | undefined => SCREENS[selected?.destination.to ?? ''];
 

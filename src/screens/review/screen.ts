@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { stampOf } from '../../base/files.ts';
 import type { Destination } from '../../inbox/inbox.ts';
 import { bind, type Command } from '../../ui/bindings.ts';
 import type { Line, Size } from '../../ui/line.ts';
@@ -37,9 +38,9 @@ export class ReviewScreen implements Screen {
     });
   }
 
-  watched(): string[] {
+  pulse(): string {
     const file = this.model.sourceFile;
-    return file === undefined ? [] : [join(this.model.snapshot.repo.root, file)];
+    return file === undefined ? '' : stampOf([join(this.model.snapshot.repo.root, file)]);
   }
 
   view(size: Size): View {

@@ -19,10 +19,10 @@ export function tabRow(
   const tabsWith = (letters: number): Line => [
     span(' tend  ', 'strong'),
     ...screens.flatMap((screen): Line => {
-      const count = screen.count();
-      const label = `${TAB_KEYS[screen.title]} ${screen === current ? screen.title : screen.title.slice(0, letters)}${count > 0 ? ` ${count}` : ''}`;
+      const [count, isUrgent] = [screen.count(), screen.isUrgent?.()];
+      const label = `${TAB_KEYS[screen.title]} ${screen === current ? screen.title : screen.title.slice(0, letters)}${count > 0 ? ` ${count}` : ''}${isUrgent ? '!' : ''}`;
       return [
-        screen === current ? span(`[${label}]`, 'title') : span(` ${label} `),
+        screen === current ? span(`[${label}]`, 'title') : span(` ${label} `, isUrgent ? 'bad' : undefined),
         span(letters === Infinity ? ' ' : ''),
       ];
     }),
@@ -61,7 +61,7 @@ export function helpText(sections: Record<string, Command[]>): Line {
   return Object.entries(sections).flatMap(([title, commands]) => [
     span(`${title}\n`, 'strong'),
     ...commands.flatMap(({ keys, label, whyNot }) => [
-      span(`  ${keys.map(keyName).join(' ')}`.padEnd(13), whyNot ? 'dim' : 'title'),
+      span(`  ${keys.map(keyName).join(' ')} `.padEnd(17), whyNot ? 'dim' : 'title'),
       span(`${label}\n`, whyNot ? 'dim' : 'plain'),
     ]),
     span('\n'),

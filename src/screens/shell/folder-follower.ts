@@ -1,26 +1,23 @@
-import { stampOfTrees } from '../../base/files.ts';
+import type { Repo } from '../../base/git/repo.ts';
+import type { System, SystemReading } from '../../inbox/systems.ts';
 
 /** Large folders are looked at less often: the pause is a multiple of the time that the last look took. */
 const PAUSE_FACTOR = 20;
 
 /** The latest reading of a system that lives in a few files and folders. */
-export class FolderFollower<Reading> {
+export class FolderFollower<Reading extends SystemReading> {
   /** Undefined until it has been read. */
   reading: Reading | undefined;
-  private readonly paths: string[];
-  private readonly read: (previous: Reading | undefined) => Promise<Reading>;
+  private readonly system: System<Reading>;
+  private readonly repo: Repo;
   private readonly onChange: () => Promise<void>;
   private stamp = '';
   private nextLookAt = 0;
   private looking: Promise<void> = Promise.resolve();
 
-  constructor(
-    paths: string[],
-    read: (previous: Reading | undefined) => Promise<Reading>,
-    onChange: () => Promise<void>,
-  ) {
-    this.paths = paths;
-    this.read = read;
+  constructor(system: System<Reading>, repo: Repo, onChange: () => Promise<void>) {
+    this.system = system;
+    this.repo = repo;
     this.onChange = onChange;
   }
 
@@ -31,7 +28,7 @@ export class FolderFollower<Reading> {
   /** A reading, even of no files. */
   async current(): Promise<Reading> {
     await this.refresh();
-    this.reading ??= await this.read(undefined);
+    this.reading ??= await this.system.read(this.repo);
     return this.reading;
   }
 
@@ -40,13 +37,14 @@ export class FolderFollower<Reading> {
     this.nextLookAt = Infinity;
     const look = async (): Promise<void> => {
       const start = Date.now();
-      const stamp = stampOfTrees(this.paths);
+      const stamp = this.system.stamp(this.system.paths(this.repo));
       const pause = PAUSE_FACTOR * (Date.now() - start);
       try {
         if (stamp === this.stamp) return;
         this.stamp = stamp;
-        this.reading = await this.read(this.reading);
-        await this.onChange();
+        const before = this.reading;
+        this.reading = await this.system.read(this.repo, before);
+        if (this.reading !== before) await this.onChange();
       } finally {
         this.nextLookAt = Date.now() + pause;
       }

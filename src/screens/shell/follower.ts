@@ -5,10 +5,11 @@ import { isSameQuestion, type Review } from '../../engine/annotations/review/rev
 import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
 import { openSources, type Sources } from '../../engine/graph/sources.ts';
 import type { ArtifactsReading } from '../../inbox/artifacts.ts';
-import { gatherInbox, type InboxItem } from '../../inbox/inbox.ts';
+import type { FaultsReading } from '../../inbox/faults.ts';
+import { gatherInbox, type InboxItem, inOrder } from '../../inbox/inbox.ts';
 import type { KbReading } from '../../inbox/kb.ts';
 import { hasSettledStore, hasStore, type Snapshot, snapshotStamp, takeSnapshot } from '../../inbox/snapshot.ts';
-import { ARTIFACTS, kbIn, type SystemReading } from '../../inbox/systems.ts';
+import { ARTIFACTS, FAULTS, kbIn, type SystemReading } from '../../inbox/systems.ts';
 import { CodeFollower } from './code-follower.ts';
 import { FolderFollower } from './folder-follower.ts';
 
@@ -26,7 +27,8 @@ export class Follower {
   readonly code: CodeFollower;
   readonly artifacts: FolderFollower<ArtifactsReading>;
   readonly kb: FolderFollower<KbReading>;
-  readonly systems: (Pick<FolderFollower<unknown>, 'isDue' | 'refresh'> & { reading: SystemReading | undefined })[];
+  readonly faults: FolderFollower<FaultsReading>;
+  readonly systems: Pick<FolderFollower<SystemReading>, 'isDue' | 'refresh' | 'reading'>[];
   private readonly onChange: () => void;
   private readonly onError: (error: unknown) => void;
   private readonly recovered = new Map<string, Review>();
@@ -48,11 +50,17 @@ export class Follower {
       onChange();
     };
     this.code = new CodeFollower(first.repo, readOnly, { onProgress: onChange, onRead });
-    const { root } = first.repo;
-    this.artifacts = new FolderFollower(ARTIFACTS.paths(root), (previous) => ARTIFACTS.read(root, previous), onRead);
-    const kb = kbIn(vault);
-    this.kb = new FolderFollower(kb.paths(root), (previous) => kb.read(root, previous), onRead);
-    this.systems = [this.artifacts, this.kb];
+    this.artifacts = new FolderFollower(ARTIFACTS, first.repo, onRead);
+    this.kb = new FolderFollower(kbIn(vault), first.repo, onRead);
+    this.faults = new FolderFollower(FAULTS, first.repo, async () => {
+      // This one changes many times a second, so it must not cost a call to git.
+      this.inbox &&= inOrder([
+        ...(this.faults.reading?.items ?? []),
+        ...this.inbox.filter(({ system }) => system !== 'faults'),
+      ]);
+      onChange();
+    });
+    this.systems = [this.faults, this.artifacts, this.kb];
   }
 
   get isStale(): boolean {
@@ -106,7 +114,7 @@ export class Follower {
     return gatherInbox(
       this.snapshot,
       hasSettledStore(this.snapshot) ? (this.code.catalog ?? this.code.problem) : undefined,
-      this.systems.flatMap(({ reading }) => reading?.items ?? []),
+      () => this.systems.flatMap(({ reading }) => reading?.items ?? []),
     );
   }
 

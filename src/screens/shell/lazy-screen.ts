@@ -9,10 +9,12 @@ export class LazyScreen implements Screen {
   readonly name: string;
   readonly title: string;
   readonly count: () => number;
+  readonly isUrgent: (() => boolean) | undefined;
   private readonly load: () => Promise<ScreenContent>;
   private content: ScreenContent | undefined;
 
-  constructor(title: string, count: () => number, load: () => Promise<ScreenContent>) {
+  constructor(title: string, count: () => number, load: () => Promise<ScreenContent>, isUrgent?: () => boolean) {
+    this.isUrgent = isUrgent;
     this.name = title.toLowerCase();
     this.title = title;
     this.count = count;
@@ -30,6 +32,10 @@ export class LazyScreen implements Screen {
 
   arrive(destination: Destination): void {
     this.content?.arrive?.(destination);
+  }
+
+  pulse(): string {
+    return this.content?.pulse?.() ?? '';
   }
 
   view(size: Size): View {

@@ -1,2 +1,9 @@
 /** The key of each screen. A number stays with its screen, whichever others there are. */
-export const TAB_KEYS: Record<string, string> = { Inbox: '1', Review: '2', Annotations: '3', Artifacts: '5', KB: '6' };
+export const TAB_KEYS: Record<string, string> = {
+  Inbox: '1',
+  Review: '2',
+  Annotations: '3',
+  Artifacts: '5',
+  KB: '6',
+  Faults: '7',
+};

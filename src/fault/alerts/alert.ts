@@ -1,0 +1,99 @@
+import { TendError } from '../../base/errors.ts';
+import { isObject, type Json, type JsonObject, type MaybeJson, objectFrom, own } from '../../base/json.ts';
+import { parseStrictJson } from '../../base/strict-json.ts';
+import { plainText } from '../../base/text.ts';
+import { MODES, type Mode } from '../../kb/search/query.ts';
+import { isoTime } from '../times.ts';
+
+export const MAX_ALERT_BYTES = 1024 * 1024;
+
+const REMEDIATION_MODES = ['strict', 'hybrid-reasoning'];
+const ENVELOPE = ['incident_id', 'alert_def_id', 'device_name', 'system', 'mode'];
+const FROM_SPLUNK = ['sid', 'search_name', 'app', 'owner', 'results_link'];
+/** These go into file names, so they are short, and never a path, an option or a hidden file. */
+const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.:@#+-]*$/u;
+const MAX_NAME_BYTES = 100;
+
+/** The keys are the original relay's. */
+export interface Alert {
+  incident_id: string;
+  alert_def_id: string;
+  device_hostname: string;
+  mode: string;
+  alert_vars: JsonObject;
+  raw_message: string | null;
+  kb_query_mode?: Mode;
+}
+
+let lastMinted = 0;
+
+/** Never the same twice in one process, however many alerts share a second. */
+function mintIncidentId(now: number): string {
+  lastMinted = Math.max(Math.floor(now / 1000), lastMinted + 1);
+  return `INC-${isoTime(lastMinted * 1000).replace(/[-:]/g, '')}`;
+}
+
+/** The first value that is not absent, null or blank. */
+function textOf(field: string, ...values: MaybeJson[]): string | undefined {
+  for (const value of values) {
+    const single = Array.isArray(value) && value.length === 1 ? value[0] : value;
+    if (typeof single === 'object' && single !== null) throw new TendError(`Fault alert ${field} must be one text`);
+    const text = String(single ?? '').trim();
+    if (text) return text;
+  }
+  return undefined;
+}
+
+export function checkedName(field: string, name: string): string {
+  if (NAME.test(name) && Buffer.byteLength(name) <= MAX_NAME_BYTES) return name;
+  throw new TendError(
+    `${field} ${JSON.stringify(name.slice(0, 40))} must be at most ${MAX_NAME_BYTES} letters, digits or . _ - : @ # +, and start with a letter or digit`,
+  );
+}
+
+function choiceOf<Choice extends string>(field: string, choices: readonly Choice[], text: string): Choice {
+  const choice = choices.find((each) => each === text.toLowerCase());
+  if (choice) return choice;
+  throw new TendError(`Fault alert ${field} ${JSON.stringify(text.slice(0, 40))} must be ${choices.join(' or ')}`);
+}
+
+function splunkValue(body: JsonObject, key: string): MaybeJson {
+  const value = own(body, key) ?? undefined;
+  const host = process.env.SPLUNK_UI_HOST || 'localhost';
+  return key === 'results_link' && typeof value === 'string'
+    ? value.replace(/(?<=^https?:\/\/)splunk-server1(?=[:/?#]|$)/i, () => host)
+    : value;
+}
+
+export const parseBody = (text: string, name: string): Json => parseStrictJson(plainText(text), name);
+
+/** From the body of Splunk's webhook. The first three messages are the original's. */
+export function alertFrom(body: Json, now: number): Alert {
+  const result = own(body, 'result');
+  if (!isObject(body) || !isObject(result))
+    throw new TendError('Unsupported fault alert format: expected a top-level result object');
+  const alertId = textOf('alert_def_id', result.alert_def_id);
+  if (!alertId) throw new TendError('Fault alert result is missing alert_def_id');
+  const device = textOf('device_name', result.device_name, result.system);
+  if (!device) throw new TendError('Fault alert result is missing device_name (or legacy system) field');
+  const incidentId = textOf('incident_id', result.incident_id, body.incident_id);
+  const mode = textOf('mode', result.mode, body.mode, process.env.REMEDIATION_MODE) ?? 'strict';
+  const queryMode = textOf('kb_query_mode', body.kb_query_mode);
+  return {
+    incident_id: incidentId ? checkedName('incident_id', incidentId) : mintIncidentId(now),
+    alert_def_id: checkedName('alert_def_id', alertId),
+    device_hostname: checkedName('device_name', device),
+    mode: choiceOf('mode', REMEDIATION_MODES, mode),
+    alert_vars: objectFrom([
+      ...Object.entries(result).filter(([key]) => !ENVELOPE.includes(key)),
+      ...FROM_SPLUNK.map((key) => [`splunk_${key}`, splunkValue(body, key)] as const),
+    ]),
+    raw_message: textOf('raw_message', body.raw_message) ?? null,
+    ...(queryMode && { kb_query_mode: choiceOf('kb_query_mode', MODES, queryMode) }),
+  };
+}
+
+/** The log lines that came with it. */
+export function eventTextsOf({ raw_message: message, alert_vars: variables }: Alert): string[] {
+  return [message ?? variables._raw].flat().filter((text) => typeof text === 'string');
+}

@@ -1,0 +1,84 @@
+import { resolve } from 'node:path';
+import { refusal, TendError } from '../../base/errors.ts';
+import { readText, statOf } from '../../base/files.ts';
+import { isObject, type Json, type JsonObject, objectFrom, own } from '../../base/json.ts';
+import { plainText } from '../../base/text.ts';
+import { digitsOf, numberOf } from '../../ia/files/library.ts';
+import type { Reader } from '../../ia/files/reader.ts';
+import { rulesOf, signatureGroups } from '../../ia/matching/rules.ts';
+import { scanLog, UNKNOWN_DEVICE } from '../../ia/matching/scan.ts';
+import { MAX_ALERT_BYTES, parseBody } from './alert.ts';
+
+/** An alert as a person gives it. The other parts override those of the file or the line. */
+export interface AlertRequest {
+  /** JSON, or one log line. */
+  source?: { name: string; text: string };
+  alert?: string;
+  device?: string;
+  /** Each as `name=value`. */
+  variables?: string[];
+}
+
+/** What was typed is a file if there is one, and otherwise a log line. */
+export function sourceFrom(typed: string, folder: string): AlertRequest['source'] {
+  const path = resolve(folder, typed);
+  if (statOf(path)) return { name: typed, text: readText(path, typed, MAX_ALERT_BYTES) ?? '' };
+  if (/[\s{]/.test(typed) && !/\.json$/i.test(typed)) return { name: 'the alert', text: typed };
+  throw new TendError('no such file. Give a file, or a whole log line in quotes.', { place: { file: typed } });
+}
+
+async function resultOfLine(reader: Reader, line: string, wanted: string | undefined): Promise<JsonObject> {
+  const groups = signatureGroups(reader).filter((group) => !wanted || numberOf(group) === digitsOf(wanted));
+  const hits = new Map<string, JsonObject>();
+  async function* chunks(): AsyncGenerator<Buffer> {
+    yield Buffer.from(line);
+  }
+  await scanLog(chunks(), 'the line', rulesOf(groups).rules, {
+    now: new Date(),
+    onHit({ file }, _event, variables, { device }) {
+      const id = /AD\d{6}/.exec(file)?.[0] ?? '';
+      hits.set(id, { ...variables, alert_def_id: id, ...(device !== UNKNOWN_DEVICE && { device_name: device }) });
+    },
+  });
+  const [hit, rival] = hits.values();
+  if (rival) throw refusal(`this line fits ${[...hits.keys()].join(' and ')}. Name one with --alert.`);
+  if (!hit && !wanted) throw refusal('no published signature matches this line. `tend ia match` shows the nearest.');
+  return { ...hit, _raw: line };
+}
+
+async function bodyOfSource(reader: Reader, { source, alert }: AlertRequest): Promise<Json> {
+  if (!source) return { result: {} };
+  const text = plainText(source.text).trim();
+  if (/^(\{|\[\s*[{\]])/.test(text) || /\.json$/i.test(source.name)) {
+    const body = parseBody(source.text, source.name);
+    // An alert that was normalised already, or a fault that `ia scan` printed.
+    const variables = own(body, 'alert_vars');
+    if (!isObject(body) || !isObject(variables)) return body;
+    const device = body.device_hostname ?? body.device ?? null;
+    return { ...body, result: { ...variables, alert_def_id: body.alert_def_id ?? null, device_name: device } };
+  }
+  if (text === '' || text.includes('\n'))
+    throw new TendError('must be a JSON alert or one log line. `tend ia scan` finds the faults in a whole log.', {
+      place: { file: source.name },
+    });
+  return { result: await resultOfLine(reader, text, alert) };
+}
+
+function variableFrom(pair: string): [string, string] {
+  const [, name, value] = /^\s*([A-Za-z_]\w*)\s*=(.*)$/s.exec(pair) ?? [];
+  if (name === undefined || value === undefined) throw new TendError(`"${pair}" is not a variable. Write name=value.`);
+  return [name, value.trim()];
+}
+
+/** The body that Splunk would post. */
+export async function composeBody(reader: Reader, request: AlertRequest): Promise<Json> {
+  const { source, alert, device, variables = [] } = request;
+  if (!source && !alert) throw new TendError('give an alert file, a log line, or an alert id and a device.');
+  const body = await bodyOfSource(reader, request);
+  const given = own(body, 'result');
+  if (!isObject(body) || !isObject(given)) return body;
+  const named = objectFrom([...variables.map(variableFrom), ['alert_def_id', alert], ['device_name', device]]);
+  const result = { ...given, ...named };
+  if (!result.device_name && !result.system) throw new TendError('the alert names no device. Give one with --device.');
+  return { ...body, result };
+}

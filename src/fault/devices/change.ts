@@ -1,0 +1,53 @@
+import { type Batch, DeviceError, type Sent } from './device.ts';
+import { appliedOf, DECLINABLE, DIALECTS, errorIn, OPENING } from './platforms.ts';
+import type { Reply, Shell } from './shell.ts';
+
+/** Sends a batch line by line, and stops at the first that is not plainly accepted. */
+export async function sendLines(shell: Shell, { lines, platform }: Batch): Promise<Sent> {
+  const accepted: string[] = [];
+  let output = '';
+  const say = async (line: string): Promise<Reply> => {
+    output += `${shell.prompt}${line}\n`;
+    const reply = await shell.send(line);
+    output += reply.output;
+    return reply;
+  };
+  const result = (problem?: Sent['problem']): Sent => ({ output, applied: appliedOf(accepted, platform), problem });
+  /** Gives a question that it meets, and leaves it unanswered. Hanging up drops a candidate too. */
+  const leave = async (steps: string[]): Promise<string | undefined> => {
+    for (const step of steps) {
+      const reply = await say(step).catch(() => undefined);
+      if (!reply || reply.question) return reply?.question;
+    }
+    return undefined;
+  };
+  const exit = platform ? [DIALECTS[platform].hasCandidate ? 'abort' : 'end'] : [];
+
+  for (const line of lines) {
+    const reply = await say(line).catch((error: unknown) => {
+      if (error instanceof DeviceError) return error;
+      throw error;
+    });
+    if (reply instanceof DeviceError) {
+      output += reply.output ?? '';
+      return result({ outcome: 'escalation', message: `"${line}" may or may not have run: ${reply.message}` });
+    }
+    if (reply.question) {
+      const another = DECLINABLE.test(reply.question) ? await leave(['no', ...exit]) : undefined;
+      const asked = [reply.question, ...(another ? [another] : [])].map((text) => `"${text}"`).join(', and then ');
+      return result({
+        outcome: 'escalation',
+        message: `at "${line}" the device asked ${asked}. tend never answers yes`,
+      });
+    }
+    const isLockedOut = platform && line === OPENING && !shell.prompt.includes('(config');
+    const error = errorIn(reply.output, platform) ?? (isLockedOut ? reply.output.trim() || shell.prompt : undefined);
+    if (error) {
+      const details = platform && line === 'commit' ? ['show configuration failed'] : [];
+      if (shell.prompt.includes('(config')) await leave([...details, ...exit]);
+      return result({ outcome: 'failure', message: `the device answered "${line}" with "${error}"` });
+    }
+    accepted.push(line);
+  }
+  return result();
+}

@@ -1,0 +1,51 @@
+import { orProblem, TendError } from '../../base/errors.ts';
+import type { Finding } from '../../base/findings.ts';
+import { type DeviceSettings, SETTINGS_FILE, type Settings } from '../../base/settings.ts';
+import { DEFAULT_TIMEOUT_SECONDS, type Device } from './device.ts';
+import type { Radkit } from './radkit.ts';
+import { simulatedDevice } from './simulated.ts';
+
+export const radkitUrl = (): string => process.env.RADKIT_MCP_URL || 'http://localhost:8000/mcp';
+
+const radkitFor = ({ timeout_seconds: seconds = DEFAULT_TIMEOUT_SECONDS }: DeviceSettings): Radkit => ({
+  url: radkitUrl(),
+  timeoutMs: seconds * 1000,
+});
+
+/** With RADKit set up, a device that is not listed is taken to be in RADKit's own inventory. */
+export function settingsOfDevice({ devices = {} }: Settings, name: string): DeviceSettings | undefined {
+  const listed = Object.entries(devices).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
+  return (
+    (Object.hasOwn(devices, name) ? devices[name] : listed) ??
+    (process.env.RADKIT_MCP_URL ? { via: 'radkit' } : undefined)
+  );
+}
+
+/** `applied` gives the lines that this session has changed so far. */
+export async function connect(
+  name: string,
+  device: DeviceSettings,
+  root: string,
+  applied: () => string[],
+): Promise<Device> {
+  if (device.via === 'simulated') return simulatedDevice(applied);
+  if (device.via === 'radkit') return (await import('./radkit.ts')).radkitDevice(radkitFor(device), name);
+  return (await import('./ssh.ts')).sshDevice(device, root);
+}
+
+async function logIn(name: string, device: DeviceSettings, root: string): Promise<unknown> {
+  if (device.via === 'ssh') return (await import('./ssh.ts')).withShell(device, root, async () => {});
+  return device.via === 'radkit' && (await connect(name, device, root, () => [])).read('show version');
+}
+
+/** Logs in to each device, and changes nothing. */
+export async function checkLogins({ devices = {} }: Settings, root: string): Promise<Finding[]> {
+  const tried = Object.entries(devices).map(async ([name, device]): Promise<Finding[]> => {
+    const problem = await orProblem(logIn(name, device, root));
+    const place = { file: SETTINGS_FILE, line: 1, column: 1 };
+    return problem instanceof TendError
+      ? [{ severity: 'error', rule: 'device-login', ...place, message: `${name}: ${problem.message}.` }]
+      : [];
+  });
+  return (await Promise.all(tried)).flat();
+}

@@ -1,0 +1,116 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { CallToolResultSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import manifest from '../../../package.json' with { type: 'json' };
+import { isObject, own, parseOrUndefined } from '../../base/json.ts';
+import { type Batch, type Device, DeviceError, reasonOf, type Sent } from './device.ts';
+import { appliedOf, checkedOutput, errorIn, QUESTION } from './platforms.ts';
+
+const TOOLS = ['exec_cli_commands_in_device', 'exec_command'];
+const CUT = '[OUTPUT TRUNCATED';
+
+export interface Radkit {
+  url: string;
+  timeoutMs: number;
+}
+
+/** Servers name these arguments differently, so the tool's own schema decides. */
+function argumentsFor({ name, inputSchema }: Tool, device: string, commands: string[]): Record<string, unknown> {
+  const among = (...names: string[]): string | undefined => names.find((key) => key in (inputSchema.properties ?? {}));
+  const [target, lines] = [among('target_device', 'device_name'), among('cli_commands', 'commands')];
+  if (!target || !lines) throw new DeviceError(`RADKit's ${name} takes no device name and commands`);
+  return { [target]: device, [lines]: commands, ...(among('max_lines') && { max_lines: 0 }) };
+}
+
+/** `exec_command` answers in JSON. This gives it the other tool's form. */
+function outputOf(texts: string[]): string {
+  const results = texts.flatMap((text) => parseOrUndefined(text) ?? null);
+  if (results.length === 0 || !results.every((result) => isObject(result) && 'output' in result && 'status' in result))
+    return texts.join('\n');
+  const sections = results.map((result) => {
+    const [command, output, status, isCut] = ['command', 'output', 'status', 'truncated'].map((key) =>
+      own(result, key),
+    );
+    const lines = [...(status === 'SUCCESS' ? [] : [`% RADKit reports ${status}`]), output, ...(isCut ? [CUT] : [])];
+    return (results.length > 1 ? [`# Command: ${command}`, ...lines] : lines).join('\n');
+  });
+  return sections.join('\n\n');
+}
+
+export async function withRadkit<Result>(
+  { url, timeoutMs: timeout }: Radkit,
+  work: (client: Client, tool: Tool) => Promise<Result>,
+): Promise<Result> {
+  const client = new Client({ name: 'tend', version: manifest.version });
+  const connect = async (): Promise<Tool[]> => {
+    const address = new URL(url);
+    const Transport = /\/sse\/?$/.test(address.pathname) ? SSEClientTransport : StreamableHTTPClientTransport;
+    await client.connect(new Transport(address), { timeout });
+    return (await client.listTools({}, { timeout })).tools;
+  };
+  try {
+    const tools = await connect().catch((error: unknown) => {
+      throw new DeviceError(`cannot reach RADKit at RADKIT_MCP_URL: ${reasonOf(error)}`, { mayPass: true });
+    });
+    const tool = TOOLS.map((wanted) => tools.find(({ name }) => name.endsWith(wanted))).find(Boolean);
+    if (!tool) throw new DeviceError(`the server at RADKIT_MCP_URL has no ${TOOLS.join(' or ')}`);
+    return await work(client, tool);
+  } finally {
+    await client.close();
+  }
+}
+
+/** RADKit runs every line whatever the one before it did, so each has its own verdict. */
+function verdictOf({ lines, platform }: Batch, output: string): Sent {
+  const [whole = '', ...headed] = output.split(/^# Command: .*\n?/m);
+  const sections = headed.length > 0 ? headed : [whole];
+  const errors = sections.map((section) => errorIn(section, headed.length > 0 ? platform : undefined));
+  const isByLine = sections.length === lines.length;
+  const anywhere = output.split('\n').find((line) => errorIn(line));
+  const question = output.split('\n').find((line) => QUESTION.test(line));
+  const error = errors.find(Boolean) ?? (isByLine ? undefined : anywhere);
+  const doubt = question ? `the device asked "${question.trim()}"` : output.includes(CUT) && 'RADKit cut the output';
+  if (!error && doubt)
+    return { output, applied: [], problem: { outcome: 'escalation', message: `the outcome is unknown: ${doubt}` } };
+  if (!error) return { output, applied: appliedOf(lines, platform) };
+  const message = isByLine
+    ? `the device answered "${lines[errors.indexOf(error)]}" with "${error}"`
+    : `the device answered "${error}", and RADKit does not say to which line, so others may have been applied`;
+  const accepted = isByLine ? lines.filter((_line, at) => !errors[at]) : [];
+  return { output, applied: appliedOf(accepted, platform), problem: { outcome: 'failure', message } };
+}
+
+export function radkitDevice(radkit: Radkit, name: string): Device {
+  const call = async (client: Client, tool: string, args: Record<string, unknown>): Promise<string> => {
+    const answer = await client
+      .callTool({ name: tool, arguments: args }, undefined, { timeout: radkit.timeoutMs })
+      .catch((error: unknown) => {
+        throw new DeviceError(`RADKit gave no answer: ${reasonOf(error)}`, { mayPass: true });
+      });
+    const { content, isError } = CallToolResultSchema.parse(answer);
+    const texts = content.flatMap((item) => (item.type === 'text' ? item.text : []));
+    if (isError) throw new DeviceError(`RADKit answered "${texts.join(' ').slice(0, 300)}"`, { mayPass: true });
+    return outputOf(texts).replaceAll('\r\n', '\n');
+  };
+  return {
+    read: (command) =>
+      withRadkit(radkit, async (client, tool) => {
+        const output = await call(client, tool.name, argumentsFor(tool, name, [command]));
+        if (output.includes(CUT)) throw new DeviceError(`RADKit cut the output of "${command}"`, { output });
+        return checkedOutput(command, output);
+      }),
+    send: (batch, mayBegin) =>
+      withRadkit(radkit, (client, tool) => {
+        const args = argumentsFor(tool, name, batch.lines);
+        mayBegin();
+        return call(client, tool.name, args).then(
+          (output) => verdictOf(batch, output),
+          (error: unknown): Sent => {
+            const message = `the batch may or may not have run: ${reasonOf(error)}`;
+            return { output: '', applied: [], problem: { outcome: 'escalation', message } };
+          },
+        );
+      }),
+  };
+}

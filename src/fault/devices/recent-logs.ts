@@ -1,0 +1,66 @@
+import { createReadStream } from 'node:fs';
+import { resolve } from 'node:path';
+import { text as readAll } from 'node:stream/consumers';
+import { statOf } from '../../base/files.ts';
+import type { DeviceSettings } from '../../base/settings.ts';
+import { HeaderReader } from '../../ia/matching/log-line.ts';
+import { type Device, DeviceError, reasonOf } from './device.ts';
+
+const MAX_BYTES = 32 * 1024 * 1024;
+const HOUR_MS = 3_600_000;
+/** Clocks differ by this much. More than that is another time zone. */
+const SKEW_MS = 600_000;
+
+interface Line {
+  text: string;
+  time: number | undefined;
+  device: string | undefined;
+}
+
+function linesOf(log: string, offsetHours: number, now: number): Line[] {
+  let time: number | undefined;
+  let device: string | undefined;
+  return log.split(/\r?\n/).map((text) => {
+    const read = (at: number): ReturnType<HeaderReader['read']> => new HeaderReader(new Date(at)).read(text);
+    const header = read(now);
+    // A line with no stamp goes on from the one before. December's, read in January, are last year's.
+    if (header.time === undefined) return { text, time, device };
+    const written = header.time > now + 48 * HOUR_MS ? read(now - 365 * 24 * HOUR_MS).time : header.time;
+    const hasZone = /(Z|[-+]\d\d:?\d\d)$/i.test(header.stamp ?? '');
+    time = (written ?? header.time) - (hasZone ? 0 : offsetHours * HOUR_MS);
+    device = header.device;
+    return { text, time, device };
+  });
+}
+
+/** The lines of the last `seconds`. A file that several devices share gives only this one's. */
+export async function recentLogs(
+  { name, settings, device }: { name: string; settings: DeviceSettings; device: Device },
+  root: string,
+  seconds: number,
+): Promise<string> {
+  const { log_command: command, log_file: file, log_utc_offset: offset = 0, host } = settings;
+  if (!command && !file)
+    throw new DeviceError(`${name} has neither log_command nor log_file, so its log cannot be read`);
+  const path = resolve(root, file ?? '');
+  const start = command ? 0 : Math.max(0, (statOf(path)?.size ?? 0) - MAX_BYTES);
+  const log = command
+    ? await device.read(command)
+    : await readAll(createReadStream(path, { start })).catch((error: unknown) => {
+        throw new DeviceError(`cannot read the log of ${name}: ${reasonOf(error)}`);
+      });
+  const now = Date.now();
+  const since = now - seconds * 1000;
+  const all = linesOf(log, offset, now);
+  if (start > 0 && (all.find(({ time }) => time !== undefined)?.time ?? since) >= since)
+    throw new DeviceError(`the last ${seconds} s of ${file} are over the limit of 32 MB`);
+  const names = [name, host].map((each) => each?.toLowerCase());
+  const isOwn = ({ device: writer }: Line): boolean =>
+    writer === undefined || [writer, writer.split('.')[0]].some((each) => names.includes(each?.toLowerCase()));
+  const lines = command ? all : all.filter(isOwn);
+  if (all.some(({ device: writer }) => writer) && !lines.some(({ time }) => time !== undefined))
+    throw new DeviceError(`${file} has no line from ${name}, only from other hosts`);
+  if (lines.some(({ time = now }) => time > now + SKEW_MS))
+    throw new DeviceError(`the log of ${name} has times in the future. Set its log_utc_offset`);
+  return lines.flatMap(({ text, time = now }) => (time >= since ? text : [])).join('\n');
+}

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Device } from './device.ts';
+import { appliedOf, checkedOutput } from './platforms.ts';
+
+const NEIGHBOR = '203.0.113.2';
+const REPAIR = `no neighbor ${NEIGHBOR} shutdown`;
+const KNOWN_LINES = ['configure terminal', 'router bgp 65001', REPAIR, 'end'];
+/** Slow enough to watch. */
+const PACE_MS = 500;
+
+function outputOf(command: string, isShut: boolean): string[] {
+  if (command === `show bgp neighbors ${NEIGHBOR}`)
+    return [
+      `BGP neighbor is ${NEIGHBOR}, remote AS 65002, local AS 65001, external link`,
+      ...(isShut
+        ? [' Administratively shut down', '  BGP state = Idle']
+        : ['  BGP state = Established, up for 00:00:02']),
+    ];
+  if (command === 'show running-config')
+    return [
+      '! A simulated router',
+      'router bgp 65001',
+      ` neighbor ${NEIGHBOR} remote-as 65002`,
+      ` neighbor ${NEIGHBOR} password not-a-real-one`,
+      ...(isShut ? [` neighbor ${NEIGHBOR} shutdown`] : []),
+      'end',
+    ];
+  if (command === 'show bgp summary')
+    return ['Neighbor        V    AS  State/PfxRcd', `${NEIGHBOR}     4 65002  ${isShut ? 'Idle (Admin)' : '1'}`];
+  return [
+    command.startsWith('show bgp neighbors ') ? '% No such neighbor in this view/vrf' : `% Unknown command: ${command}`,
+  ];
+}
+
+/** The demo's FRR router. Each session finds its one neighbour shut down, until that session has `applied` the repair. */
+export function simulatedDevice(applied: () => string[]): Device {
+  return {
+    async read(command) {
+      await sleep(PACE_MS);
+      const isShut = !applied().some((line) => line.trim() === REPAIR);
+      return checkedOutput(command, `${outputOf(command, isShut).join('\n')}\n`);
+    },
+    async send({ lines, platform }, mayBegin) {
+      mayBegin();
+      await sleep(PACE_MS);
+      const at = lines.findIndex((line) => !KNOWN_LINES.includes(line.trim()));
+      if (at < 0) return { output: '', applied: appliedOf(lines, platform) };
+      const output = `% Unknown command: ${lines[at]}`;
+      const problem = { outcome: 'failure', message: `the device answered "${output}"` } as const;
+      return { output, applied: appliedOf(lines.slice(0, at), platform), problem };
+    },
+  };
+}

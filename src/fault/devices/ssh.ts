@@ -1,0 +1,143 @@
+import { createHash } from 'node:crypto';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import pLimit, { type LimitFunction } from 'p-limit';
+import ssh2, { type ConnectConfig } from 'ssh2';
+import { readBytes } from '../../base/files.ts';
+import type { DeviceSettings } from '../../base/settings.ts';
+import { sendLines } from './change.ts';
+import { DEFAULT_TIMEOUT_SECONDS, type Device, DeviceError, reasonOf } from './device.ts';
+import { checkedOutput } from './platforms.ts';
+import { Shell } from './shell.ts';
+
+const DEFAULT_PASSWORD_VARIABLE = 'TEND_DEVICE_PASSWORD';
+/** A router has as few as five lines, and its engineers need some of them. */
+const LOGINS_AT_ONCE = 2;
+const logins = new Map<string, LimitFunction>();
+
+export const addressOf = ({ host, port = 22 }: DeviceSettings): string => `${host}:${port}`;
+const timeoutOf = (device: DeviceSettings): number => (device.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
+
+/** As `ssh-keygen -l` prints it. */
+const fingerprintOf = (key: Buffer): string =>
+  `SHA256:${createHash('sha256').update(key).digest('base64').replace(/=$/, '')}`;
+
+/** The key that the host offers. Nothing is sent to it but the start of a handshake. */
+export function offeredHostKey(device: DeviceSettings): Promise<string> {
+  return new Promise((found, fail) => {
+    const hostVerifier = (key: Buffer): boolean => {
+      found(fingerprintOf(key));
+      return false;
+    };
+    const unreached = (cause: string): void => fail(new DeviceError(`cannot reach ${addressOf(device)}: ${cause}`));
+    new ssh2.Client()
+      .on('error', (error) => unreached(error.message))
+      .on('close', () => unreached('it closed the connection'))
+      .connect({
+        host: device.host,
+        port: device.port,
+        username: device.user,
+        readyTimeout: timeoutOf(device),
+        hostVerifier,
+      });
+  });
+}
+
+function credentialsOf(device: DeviceSettings, root: string): ConnectConfig {
+  const { key_file: keyFile, password_env: variable = DEFAULT_PASSWORD_VARIABLE } = device;
+  const [password, agent] = [process.env[variable] || undefined, process.env.SSH_AUTH_SOCK || undefined];
+  if (keyFile) {
+    const privateKey = readBytes(resolve(root, keyFile.replace(/^~(?=\/)/, homedir())), keyFile);
+    if (!privateKey) throw new DeviceError(`there is no key file ${keyFile}`);
+    return { privateKey, passphrase: password };
+  }
+  if (!password && !agent) throw new DeviceError(`there is no way to log in: set ${variable}, or key_file`);
+  return password ? { password, tryKeyboard: true } : { agent };
+}
+
+function openShell(client: ssh2.Client, device: DeviceSettings, root: string): Promise<Shell> {
+  const address = addressOf(device);
+  const expected = device.host_key?.replace(/=$/, '');
+  if (!expected)
+    throw new DeviceError(`no host key is recorded for ${address}. \`tend fault device add\` confirms one`);
+  const credentials = credentialsOf(device, root);
+  return new Promise((opened, fail) => {
+    const hostVerifier = (key: Buffer): boolean => {
+      const offered = fingerprintOf(key);
+      if (offered !== expected)
+        fail(new DeviceError(`the host key of ${address} is ${offered}, and not the recorded one`));
+      return offered === expected;
+    };
+    const unreached = (cause: string): void =>
+      fail(new DeviceError(`cannot reach ${address}: ${cause}`, { mayPass: true }));
+    client
+      .on('error', (error) =>
+        error.level === 'client-authentication'
+          ? fail(new DeviceError(`${address} refused the login of ${device.user}`))
+          : unreached(error.message),
+      )
+      .on('close', () => unreached('it closed the connection'))
+      .on('keyboard-interactive', (_name, _instructions, _language, prompts, finish) =>
+        finish(prompts.map(({ prompt }) => (/password/i.test(prompt) && credentials.password) || '')),
+      )
+      .on('ready', () => {
+        const timer = setTimeout(unreached, timeoutOf(device), 'it opened no shell').unref();
+        // At 80 columns a router redraws a long line as it echoes it.
+        client.setNoDelay(true).shell({ term: 'dumb', cols: 512, rows: 1000 }, (error, channel) => {
+          clearTimeout(timer);
+          return error ? unreached(error.message) : opened(new Shell(channel, timeoutOf(device)));
+        });
+      });
+    try {
+      const { host, port, user: username } = device;
+      client.connect({ host, port, username, readyTimeout: timeoutOf(device), hostVerifier, ...credentials });
+    } catch (error) {
+      fail(new DeviceError(`cannot use ${device.key_file}: ${reasonOf(error)}`));
+    }
+  });
+}
+
+export function withShell<Result>(
+  device: DeviceSettings,
+  root: string,
+  work: (shell: Shell) => Promise<Result>,
+): Promise<Result> {
+  const limit = logins.get(addressOf(device)) ?? pLimit(LOGINS_AT_ONCE);
+  logins.set(addressOf(device), limit);
+  return limit(async () => {
+    const client = new ssh2.Client();
+    try {
+      const shell = await openShell(client, device, root);
+      await shell.begin();
+      return await work(shell);
+    } finally {
+      client.end().destroy();
+    }
+  });
+}
+
+/** On a command line `?` asks for help and a tab completes, and the rest of the line still runs. */
+function requireTypable(lines: string[]): void {
+  const line = lines.find((each) => /[?\p{Cc}]/u.test(each));
+  if (line !== undefined)
+    throw new DeviceError(`${JSON.stringify(line)} holds a ? or a control character, which a router would act on`);
+}
+
+export function sshDevice(device: DeviceSettings, root: string): Device {
+  return {
+    async read(command) {
+      requireTypable([command]);
+      const { output, question } = await withShell(device, root, (shell) => shell.send(command));
+      if (question)
+        throw new DeviceError(`at "${command}" the device asked "${question}". tend never answers yes`, { output });
+      return checkedOutput(command, output);
+    },
+    async send(batch, mayBegin) {
+      requireTypable(batch.lines);
+      return withShell(device, root, (shell) => {
+        mayBegin();
+        return sendLines(shell, batch);
+      });
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import { plainText } from '../../base/text.ts';
+
+const TIME = /(\d{4}-\d\d-\d\d)[T ](\d\d)[:-](\d\d)[:-](\d\d)(?:\.\d+)?(?:Z| ?UTC|\+00:?00)?/;
+const HEADING = /^ {0,6}## +(.*)/;
+const FIELD = /^ {0,6}[-*] +(?:\*\*)?([\w -]{1,60}?)(?:\*\*)?:(?:\*\*)?(?:\s+|$)(.*)/;
+const FENCE = /^ {0,6}(```|~~~)/;
+
+export interface Block {
+  /** The range of its lines. */
+  start: number;
+  end: number;
+  /** As in `08:15:41`. */
+  clock: string | undefined;
+  /** The heading's words in upper case, joined by `_`. */
+  event: string;
+  fields: Map<string, string>;
+  /** The items under each field that is a list. */
+  lists: Map<string, string[]>;
+  fenced: string[];
+}
+
+export interface ParsedLog {
+  lines: string[];
+  /** The first is all that stands above the first heading. */
+  blocks: Block[];
+}
+
+const unquoted = (value: string): string => value.trim().replace(/^`([^`]*)`$/, '$1');
+
+function blockAt(start: number, heading: string): Block {
+  const [time = '', , ...clock] = TIME.exec(heading) ?? [];
+  const words =
+    heading
+      .replace(time, '')
+      .toUpperCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  return {
+    ...{ start, end: start + 1, clock: time ? clock.join(':') : undefined, event: words.join('_') },
+    ...{ fields: new Map(), lists: new Map(), fenced: [] },
+  };
+}
+
+/** Lenient, since a model wrote the original's logs. The last of `lines` is unfinished, and counts for nothing yet. */
+export function parseLog(text: string): ParsedLog {
+  const lines = plainText(text).split('\n');
+  let block = blockAt(0, '');
+  const blocks = [block];
+  let isFenced = false;
+  let list: string[] | undefined;
+  for (const [at, line] of lines.slice(0, -1).entries()) {
+    const heading = HEADING.exec(line)?.[1];
+    const [, key, value = ''] = FIELD.exec(line) ?? [];
+    const item = /^\s+(?:[-*]|\d+\.) (.*)/.exec(line)?.[1];
+    if (heading !== undefined) {
+      block = blockAt(at, heading);
+      blocks.push(block);
+      [isFenced, list] = [false, undefined];
+    } else if (FENCE.test(line)) isFenced = !isFenced;
+    else if (isFenced) block.fenced.push(line);
+    else if (key) {
+      const name = key.trim().toLowerCase().replace(/[ -]/g, '_');
+      block.fields.set(name, unquoted(value));
+      list = /^[|>]?$/.test(value.trim()) ? [] : undefined;
+      if (list) block.lists.set(name, list);
+    } else if (list && /^\s+\S/.test(line)) list.push(unquoted(item ?? line));
+    block.end = at + 1;
+  }
+  return { lines, blocks };
+}
+
+/** The value of the first of these fields that the block has. */
+export function fieldOf({ fields, lists }: Block, ...keys: string[]): string | undefined {
+  return keys.map((key) => lists.get(key)?.join('; ') ?? fields.get(key)).find(Boolean);
+}
+
+/** A block in a few words: what happened, and to what. */
+export function gistOf(block: Block): { label: string; detail: string } {
+  const { event } = block;
+  const step = fieldOf(block, 'step_id');
+  const pair = (a: string, b: string, between: string): string =>
+    [fieldOf(block, a), fieldOf(block, b)].filter(Boolean).join(between);
+  if (/STEP_.*COMPLETE/.test(event))
+    return { label: `step ${step ?? ''}`.trim(), detail: pair('step_name', 'action_selected', ' → ') };
+  if (event === 'COMMAND_OUTPUT') return { label: 'read', detail: fieldOf(block, 'command') ?? '' };
+  const label = event
+    .toLowerCase()
+    .replaceAll('_', ' ')
+    .replace(/^(kb|ia|webex)\b/, (name) => (name === 'webex' ? 'Webex' : name.toUpperCase()));
+  const keys = ['details', 'reason', 'verification_result', 'commands', 'command', 'fault_name', 'severity'];
+  return { label, detail: fieldOf(block, ...keys, 'outcome', 'error', 'status', 'path', 'decision') ?? '' };
+}

@@ -1,0 +1,38 @@
+import { refusal, TendError } from '../../base/errors.ts';
+import { namesIn } from '../../base/files.ts';
+import { isObject, type Json, type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
+import { restoreNumbers } from '../../base/strict-json.ts';
+import { reasonOf } from '../devices/device.ts';
+import { isRunning, type Process } from '../state/claims.ts';
+import type { Store } from '../state/store.ts';
+
+const TIMEOUT_MS = 30_000;
+
+export const defaultPort = (): string => process.env.INGEST_PORT?.trim() || '8080';
+
+/** The address of a relay that serves this repository now. */
+export function runningRelay(store: Store): string | undefined {
+  const names = namesIn(store.path('relays')).filter((name) => name.endsWith('.json'));
+  return names.map((name) => store.read<Process & { url: string }>(store.path('relays', name))).findLast(isRunning)
+    ?.url;
+}
+
+/** Gives the relay's answer. */
+export async function postAlert(base: string, body: Json): Promise<JsonObject> {
+  if (!/^https?:\/\//.test(base) || !URL.canParse(base))
+    throw new TendError('the relay needs an address such as http://127.0.0.1:8080.');
+  const url = new URL(base);
+  url.pathname = url.pathname.replace(/(\/fault-alert)?\/*$/, '/fault-alert');
+  const secret = process.env.WEBHOOK_SECRET;
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: { 'Content-Type': 'application/json', ...(secret && { Authorization: `Bearer ${secret}` }) },
+    body: restoreNumbers(JSON.stringify(body)),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch((error: unknown) => {
+    throw refusal(`no relay answers at ${url.origin}: ${reasonOf(error)}. \`tend fault serve\` starts one.`);
+  });
+  const answer = parseOrUndefined(await response.text());
+  if (response.ok && isObject(answer)) return answer;
+  throw refusal(`the relay answered ${response.status}: ${own(answer, 'detail') ?? response.statusText}`);
+}

@@ -1,0 +1,111 @@
+import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { attempt, TendError } from '../../base/errors.ts';
+import { parseOrUndefined } from '../../base/json.ts';
+import { decode, plural } from '../../base/text.ts';
+import { alertFrom, MAX_ALERT_BYTES, parseBody } from '../alerts/alert.ts';
+import { reasonOf } from '../devices/device.ts';
+import type { Runner } from '../run/runner.ts';
+import { textAt } from '../webex/api.ts';
+import type { Clicks } from '../webex/clicks.ts';
+import { deepHealth, health, recentSessions } from './status.ts';
+
+const MAX_RUNNING = 500;
+const BURST = 500;
+const ALERTS_A_SECOND = 10;
+
+export interface Relay {
+  runner: Runner;
+  clicks: Clicks | undefined;
+  report(message: string): void;
+}
+
+function isSame(given: string | undefined, expected: string): boolean {
+  const [a, b] = [given ?? '', expected].map((text) => createHash('sha256').update(text).digest()) as [Buffer, Buffer];
+  return timingSafeEqual(a, b);
+}
+
+/** Stock Splunk can set no header, so the secret may be in the address. */
+function isAuthorised({ req: request }: Context): boolean {
+  const secret = process.env.WEBHOOK_SECRET;
+  return (
+    !secret || isSame(request.header('Authorization'), `Bearer ${secret}`) || isSame(request.query('secret'), secret)
+  );
+}
+
+/** A token bucket. */
+function rateLimiter(): () => boolean {
+  let [tokens, last] = [BURST, performance.now()];
+  return () => {
+    const now = performance.now();
+    tokens = Math.min(BURST, tokens + ((now - last) / 1000) * ALERTS_A_SECOND);
+    last = now;
+    if (tokens < 1) return false;
+    tokens--;
+    return true;
+  };
+}
+
+export function routes({ runner, clicks, report }: Relay): Hono {
+  const app = new Hono();
+  const isWithinRate = rateLimiter();
+  const refuse = (context: Context, status: 400 | 401 | 403 | 413 | 429, detail: string): Response => {
+    if (status !== 429) report(`Refused a request: ${detail}`);
+    return context.json({ detail }, status, { ...(status === 429 && { 'Retry-After': '10' }) });
+  };
+  const limited = bodyLimit({
+    maxSize: MAX_ALERT_BYTES,
+    onError: (context) => refuse(context, 413, 'The body is over the limit of 1 MB'),
+  });
+
+  app.post(
+    '/fault-alert',
+    async (context, next) => {
+      if (!isAuthorised(context)) return refuse(context, 401, 'Invalid webhook secret');
+      // Any page in a browser on this machine can post to loopback.
+      return context.req.header('Origin') ? refuse(context, 403, 'Alerts are not taken from web pages') : next();
+    },
+    limited,
+    async (context) => {
+      const bytes = new Uint8Array(await context.req.arrayBuffer());
+      const alert = attempt(() => alertFrom(parseBody(decode(bytes, 'body'), 'body'), Date.now()));
+      if (alert instanceof TendError) return refuse(context, 400, alert.message);
+      if (runner.running.size >= MAX_RUNNING)
+        return refuse(context, 429, `Too many alerts: ${MAX_RUNNING} sessions are under way`);
+      if (!isWithinRate())
+        return refuse(context, 429, `Too many alerts: over ${BURST} at once, or ${ALERTS_A_SECOND} a second`);
+      const { id, incidentId, alertId, repeats } = await runner.admit(alert, 'relay');
+      report(`${id}: ${repeats > 0 ? plural(repeats, 'repeat') : 'started'}`);
+      if (repeats === 0) runner.start(id, report);
+      return context.json(
+        { status: 'accepted', incident_id: incidentId, alert_def_id: alertId, session_id: id, repeats },
+        202,
+      );
+    },
+  );
+  app.get('/sessions', (context) => context.json(recentSessions(runner.book, Date.now())));
+  app.get('/health', (context) => context.json(health()));
+  app.get('/health/deep', async (context) => context.json(await deepHealth(runner)));
+
+  const signingSecret = process.env.WEBEX_WEBHOOK_SECRET;
+  if (clicks && signingSecret)
+    app.post('/webex-callback', limited, async (context) => {
+      const bytes = Buffer.from(await context.req.arrayBuffer());
+      const signature = createHmac('sha1', signingSecret).update(bytes).digest('hex');
+      if (!isSame(context.req.header('X-Spark-Signature')?.toLowerCase(), signature))
+        return refuse(context, 401, 'Invalid signature');
+      const body = parseOrUndefined(bytes.toString());
+      const id = textAt(body, 'resource') === 'attachmentActions' && textAt(body, 'data', 'id');
+      // Webex turns a webhook off after too many failures, so ours are not passed on.
+      if (id) await clicks.take(id).catch((error: unknown) => report(`A Webex click was not read: ${reasonOf(error)}`));
+      return context.json({ status: 'ok' });
+    });
+
+  app.notFound((context) => context.json({ detail: 'Not Found' }, 404));
+  app.onError((error, context) => {
+    report(`A request failed: ${error.message}`);
+    return context.json({ detail: `The session could not be started: ${error.message}` }, 502);
+  });
+  return app;
+}

@@ -1,0 +1,54 @@
+import { lookup } from 'node:dns/promises';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { errorCode, TendError } from '../../base/errors.ts';
+import type { Runner } from '../run/runner.ts';
+import { THIS_PROCESS } from '../state/claims.ts';
+import { type Relay, routes } from './routes.ts';
+
+const SWEEP_MS = 1000;
+const BACKLOG = 1024;
+
+/** Listens, and takes up every session whose runner is gone. Gives its address. */
+export async function startRelay(
+  runner: Runner,
+  host: string,
+  port: number,
+  report: Relay['report'],
+  listenToWebex: () => Relay['clicks'],
+): Promise<string> {
+  const { address } = await lookup(host);
+  if (!/^(127\.|::1$)/.test(address) && !process.env.WEBHOOK_SECRET)
+    throw new TendError(`${host} can be reached from other machines, so it needs WEBHOOK_SECRET to be set.`);
+  const server = createServer();
+  await once(server.listen(port, address, BACKLOG), 'listening').catch((error: unknown) => {
+    throw errorCode(error) === 'EADDRINUSE' ? new TendError(`port ${port} is in use. --port names another.`) : error;
+  });
+  // Only now, since a websocket would keep a process alive that has failed to start.
+  const app = routes({ runner, report, clicks: listenToWebex() });
+  server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const urlOf = (name: string): string =>
+    `http://${isIPv6(name) ? `[${name}]` : name}:${(server.address() as AddressInfo).port}`;
+
+  const { store } = runner.book;
+  const notice = store.path('relays', `${process.pid}.json`);
+  rmSync(notice, { force: true });
+  store.createOnce(notice, {
+    ...THIS_PROCESS,
+    url: urlOf({ '0.0.0.0': '127.0.0.1', '::': '::1' }[address] ?? address),
+  });
+  process.once('exit', () => rmSync(notice, { force: true }));
+
+  const sweep = (): void => {
+    for (const id of runner.abandoned()) {
+      report(`${id}: taken up`);
+      runner.start(id, report);
+    }
+  };
+  setImmediate(sweep);
+  setInterval(sweep, SWEEP_MS);
+  return urlOf(address);
+}

@@ -1,0 +1,70 @@
+import { attempt, TendError } from '../../base/errors.ts';
+import { readSettings } from '../../base/settings.ts';
+import { reasonOf } from '../devices/device.ts';
+import { radkitUrl } from '../devices/inventory.ts';
+import type { Runner } from '../run/runner.ts';
+import type { Book } from '../state/book.ts';
+import { fileTime } from '../times.ts';
+
+const DEFAULT_TTL_SECONDS = 86_400;
+const PROBE_MS = 5000;
+
+const modeOf = (): string => process.env.REMEDIATION_MODE || 'strict';
+const agentUrl = (): string => process.env.OPENCODE_URL || 'http://localhost:4096';
+
+/** The keys are the original's, for the monitors that read them. */
+export function health(): object {
+  return {
+    status: 'ok',
+    opencode_url: agentUrl(),
+    agent: process.env.OPENCODE_AGENT || 'network-troubleshooter',
+    mode: modeOf(),
+  };
+}
+
+async function radkitHealth(root: string): Promise<{ status: string }> {
+  const settings = attempt(() => readSettings(root));
+  const devices = settings instanceof TendError ? [] : Object.values(settings.devices ?? {});
+  const url = radkitUrl().replace(/\/\/[^/]*@|\?.*/g, (part) => (part.startsWith('?') ? '' : '//'));
+  if (!process.env.RADKIT_MCP_URL && !devices.some(({ via }) => via === 'radkit')) return { status: 'not_used' };
+  return fetch(url, { method: 'HEAD', signal: AbortSignal.timeout(PROBE_MS) }).then(
+    ({ status }) => ({ status: 'ok', url, http_status: status }),
+    (error: unknown) => ({ status: 'unreachable', url, error: reasonOf(error) }),
+  );
+}
+
+/** Only what is in use can degrade it. */
+export async function deepHealth({ book, webex }: Runner): Promise<object> {
+  const radkit = await radkitHealth(book.store.root);
+  const [hasToken, hasRoom] = [process.env.WEBEX_BOT_TOKEN, process.env.WEBEX_ROOM_ID].map(Boolean);
+  return {
+    status: radkit.status === 'unreachable' || hasToken !== hasRoom ? 'degraded' : 'ok',
+    mode: modeOf(),
+    components: {
+      opencode: { status: 'not_used', url: agentUrl(), detail: 'tend runs workflows itself' },
+      radkit_mcp: radkit,
+      webex: { status: webex ? 'ok' : 'not_configured', bot_token_present: hasToken, room_id_present: hasRoom },
+    },
+  };
+}
+
+/** By incident. One is forgotten some time after its start or its last decision. */
+export function recentSessions(book: Book, now: number): object {
+  const ttl = Number(process.env.ACTIVE_SESSION_TTL_SECONDS || DEFAULT_TTL_SECONDS);
+  const since = ttl > 0 ? now - ttl * 1000 : 0;
+  // An id starts with its time, so most of the past is never read.
+  const earliest = fileTime(Math.max(0, since - DEFAULT_TTL_SECONDS * 1000));
+  const iso = (at: number): string => new Date(at).toISOString().replace('Z', '+00:00');
+  const entries = book
+    .ids(now)
+    .filter((id) => id >= earliest)
+    .sort()
+    .flatMap((id) => {
+      const { history, incidentId, alertId } = book.session(id) ?? {};
+      const updatedAt = history?.requests.findLast(({ decision }) => decision)?.decision?.at ?? history?.startedAt;
+      if (!history || !updatedAt || updatedAt < since) return [];
+      const facts = { incident_id: incidentId, alert_def_id: alertId, session_id: id };
+      return [[incidentId, { ...facts, created_at: iso(history.startedAt), last_updated_at: iso(updatedAt) }]];
+    });
+  return Object.fromEntries(entries);
+}

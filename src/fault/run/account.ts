@@ -1,0 +1,63 @@
+import { asPythonText } from '../../ia/patterns/placeholders.ts';
+import { describeDecision } from '../state/answers.ts';
+import type { History } from '../state/history.ts';
+import { identifyingVariables } from './intake.ts';
+
+/** A session in words, for the summary, the report and Webex. It says only what the journal shows. */
+export interface Account {
+  title: string;
+  entity: string;
+  /** The original knows three. */
+  outcome: 'resolved' | 'escalated' | 'failed' | undefined;
+  cause: string;
+  remediation: string;
+  approvals: string;
+  verification: string;
+  risk: string;
+  suggestion: string;
+}
+
+function suggestionOf({ opening, end, stepId }: History): string {
+  const { repair, id } = opening;
+  if (!end || end.ending === 'resolved' || end.ending === 'denied') return '';
+  if (!repair) return 'If this fault comes again, `tend ia new` drafts a signature and a workflow from its log line.';
+  if (!end.isByWorkflow) return '';
+  if (stepId === undefined) return `Have the search emit every input of ${repair.workflow.metadata.name}.`;
+  return `If step ${stepId} should handle this case, \`tend ia capture ${id}\` keeps it as a test to work against.`;
+}
+
+export function accountOf(history: History): Account {
+  const { opening, end, evidence, requests, applied } = history;
+  const { alert, repair } = opening;
+  const isResolved = end?.ending === 'resolved';
+  const isUnknown = requests.some(({ isSent, applied: lines, hasFailed }) => isSent && (!lines || hasFailed));
+  const firstChange = requests.find(({ approval }) => approval.about !== 'read')?.approval;
+  const findings = (firstChange?.evidence ?? evidence).flatMap(({ lines }) => lines);
+  const changed = applied.map((line) => line.trim()).join('; ');
+  return {
+    title: `${repair?.faultName ?? alert.alert_def_id} on ${alert.device_hostname}`,
+    entity: Object.entries(identifyingVariables(opening))
+      .slice(0, 8)
+      .map(([name, value]) => `${name} ${asPythonText(value) ?? ''}`.slice(0, 120))
+      .join(', '),
+    outcome: end && (end.ending === 'denied' || end.ending === 'expired' ? 'escalated' : end.ending),
+    cause: findings.length > 0 ? `The workflow found: ${[...new Set(findings)].slice(-5).join(' · ')}` : '',
+    remediation: changed
+      ? `Applied: ${changed}`
+      : isUnknown
+        ? 'A change was begun, and did not finish.'
+        : 'Nothing was changed.',
+    approvals: requests
+      .map(
+        ({ approval, decision }) => `step ${approval.stepId} ${decision ? describeDecision(decision) : 'unanswered'}`,
+      )
+      .join('; '),
+    verification: isResolved ? (evidence.at(-1)?.lines.join(' · ') ?? '') : '',
+    risk: isUnknown
+      ? 'Look at the device: a change may be partly applied.'
+      : isResolved
+        ? changed && 'tend does not save the running configuration.'
+        : 'The fault may still be there.',
+    suggestion: suggestionOf(history),
+  };
+}

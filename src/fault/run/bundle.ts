@@ -1,0 +1,70 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { zipSync } from 'fflate';
+import { namesIn, writeAtomically } from '../../base/files.ts';
+import { bundleFolderOf } from '../places.ts';
+import { kbRule } from '../state/briefing.ts';
+import { fileTime, isoTime } from '../times.ts';
+import type { Recorder } from './recorder.ts';
+import { reportPage } from './report.ts';
+
+const asJson = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+
+export const zipNameOf = ({ history }: Recorder): string =>
+  `${history.opening.alert.incident_id.toLowerCase()}-troubleshooting-bundle.zip`;
+
+/** With as much as is known so far. */
+export function writeMetadata(recorder: Recorder): object {
+  const { opening, startedAt, context, end } = recorder.history;
+  const { alert, repair } = opening;
+  const account = recorder.account();
+  const metadata = {
+    incident_id: alert.incident_id,
+    alert_def_id: repair?.alertId ?? alert.alert_def_id,
+    device: alert.device_hostname,
+    mode: 'strict',
+    started: fileTime(startedAt),
+    kb_context: context && { ...context, workflow_influence_summary: kbRule(context) },
+    incident_title: account.title,
+    fault_name: repair?.faultName ?? 'unknown',
+    affected_entity: account.entity,
+    alert_definition_bundle_path: repair?.folder ?? null,
+    alert_definition_bundle_url: repair?.url ?? null,
+    ...(end && {
+      outcome: account.outcome,
+      finished: isoTime(end.at),
+      rca_summary: account.cause,
+      remediation_summary: account.remediation,
+      verification_result: end.ending === 'resolved' ? end.message : '',
+      residual_risk: account.risk,
+    }),
+  };
+  writeAtomically(join(recorder.bundlePath, 'metadata.json'), asJson(metadata));
+  return metadata;
+}
+
+/** Gives the path of the zip, from the repository's root. */
+export function writeBundle(recorder: Recorder): string {
+  const { bundlePath: folder, history, id } = recorder;
+  const write = (name: string, content: string | Uint8Array): void => writeFileSync(join(folder, name), content);
+  mkdirSync(join(folder, 'cli'), { recursive: true });
+  const metadata = writeMetadata(recorder);
+  const log = readFileSync(recorder.logPath, 'utf8');
+  write('session.md', log);
+  const captures = namesIn(join(folder, 'cli'))
+    .sort()
+    .map((name) => `cli/${name}`);
+  const unreferenced = captures.filter((path) => !history.captures.some((capture) => capture.path === path));
+  const warnings = [
+    ...(captures.length === 0 ? ['No output was captured.'] : []),
+    ...unreferenced.map((path) => `${path} is not referenced by the log.`),
+  ];
+  const contents = (paths: string[]): [string, Buffer][] =>
+    paths.map((path) => [path, readFileSync(join(folder, path))]);
+  const listed = contents([...captures, 'metadata.json', 'session.md']);
+  const files = listed.map(([path, { length: bytes }]) => ({ path, bytes }));
+  write('manifest.json', asJson({ generated_at: isoTime(Date.now()), metadata, warnings, files }));
+  write('report.html', reportPage(history, recorder.account(), log, files, warnings));
+  write(zipNameOf(recorder), zipSync(Object.fromEntries([...listed, ...contents(['manifest.json', 'report.html'])])));
+  return `${bundleFolderOf(id)}/${zipNameOf(recorder)}`;
+}

@@ -1,0 +1,151 @@
+import { createHash } from 'node:crypto';
+import { join, posix } from 'node:path';
+import { attempt, formatPlace, TendError } from '../../base/errors.ts';
+import { statOf } from '../../base/files.ts';
+import type { Remote } from '../../base/git/remote.ts';
+import { fingerprint, objectFrom } from '../../base/json.ts';
+import { withLock } from '../../base/lock.ts';
+import { readSettings, SETTINGS_FILE } from '../../base/settings.ts';
+import type { Reader } from '../../ia/files/reader.ts';
+import { lookUpFault } from '../../ia/matching/lookup.ts';
+import { type Alert, eventTextsOf } from '../alerts/alert.ts';
+import { settingsOfDevice } from '../devices/inventory.ts';
+import { block, bullets } from '../log/blocks.ts';
+import { logFileOf } from '../places.ts';
+import type { Book } from '../state/book.ts';
+import { type Entry, JOURNAL, JOURNAL_VERSION, type Opening, type Repair } from '../state/journal.ts';
+import { isOver, REPEATS_FILE, type Session, stateOf } from '../state/session.ts';
+import { fileTime, isoTime } from '../times.ts';
+
+const DEFAULT_APPROVAL_MINUTES = 30;
+
+export interface Admission {
+  id: string;
+  incidentId: string;
+  alertId: string;
+  /** How often this alert has come again. Above 0, it joined a session that was open. */
+  repeats: number;
+}
+
+export interface Sources {
+  /** Of the repository's own files, even where a dry run keeps its sessions elsewhere. */
+  reader: Reader;
+  remote: Remote;
+}
+
+function findRepair({ reader, remote }: Sources, alert: Alert, at: number): { repair: Repair | string; log: string } {
+  const { block: found, problems } = lookUpFault(reader, alert.alert_def_id, eventTextsOf(alert));
+  const { fs_path: fsPath, raw_path: rawPath } = found.artifacts;
+  const folder = posix.dirname(rawPath === 'none' ? fsPath : rawPath);
+  const path = [remote.defaultBranch, ...folder.split('/')].map(encodeURIComponent).join('/');
+  const url = /^https?:/.test(remote.url) && folder !== '.' ? `${remote.url}/tree/${path}` : undefined;
+  const candidates = found.candidates.map(({ alert_def_id: id, fault_name: name }) => `${id} ${name}`).join(', ');
+  const log = block(at, 'IA_ARTIFACTS_LOADED', {
+    incident_id: alert.incident_id,
+    match_method: found.match_method,
+    alert_def_id: found.alert_def_id,
+    fault_name: found.fault_name,
+    alert_definition_bundle_url: url ?? 'none',
+    fs_path: fsPath,
+    raw_path: rawPath,
+    candidates,
+    problems: problems.join(' '),
+  });
+  if (found.match_method === 'none') return { repair: 'No matching fault signature found', log };
+  if (found.alert_def_id === 'unknown') return { repair: `The alert fits several signatures: ${candidates}`, log };
+  if (rawPath === 'none') return { repair: `${found.alert_def_id} has no repair workflow`, log };
+  const { workflow, findings } = reader.artifact(rawPath);
+  const error = findings.find(({ severity }) => severity === 'error');
+  if (!workflow)
+    return {
+      repair: `The workflow cannot be read: ${error ? `${formatPlace(error)}: ${error.message}` : rawPath}`,
+      log,
+    };
+  const osVersions = (fsPath !== 'none' && reader.artifact(fsPath).signature?.metadata.os_versions) || [];
+  return {
+    repair: { alertId: found.alert_def_id, faultName: found.fault_name, folder, url, osVersions, workflow },
+    log,
+  };
+}
+
+/** The variables that tell one fault from another. A repeat has its own time, line and search id. */
+export function identifyingVariables({ alert, repair }: Pick<Opening, 'alert' | 'repair'>): Alert['alert_vars'] {
+  const used = new Set(JSON.stringify(repair?.workflow ?? '').match(/\w+/g));
+  const identifies = (name: string): boolean => !/^(_|splunk_)/.test(name) && (!repair || used.has(name));
+  return objectFrom(Object.entries(alert.alert_vars).filter(([name]) => identifies(name)));
+}
+
+function keyOf(opening: Pick<Opening, 'alert' | 'repair'>): string {
+  const { alert, repair } = opening;
+  const values = Object.entries(identifyingVariables(opening)).map(
+    ([name, value]) => [name, typeof value === 'object' ? value : String(value)] as const,
+  );
+  const parts = [repair?.alertId ?? alert.alert_def_id, alert.device_hostname.toLowerCase(), objectFrom(values)];
+  return createHash('sha256').update(fingerprint(parts)).digest('hex').slice(0, 20);
+}
+
+function headerOf({ alert, source, repair, device }: Opening, at: number): string {
+  const { incident_id: incident, device_hostname: name, mode } = alert;
+  const alertId = repair?.alertId ?? alert.alert_def_id;
+  const header = {
+    started: fileTime(at),
+    incident_id: incident,
+    incident_id_source: source,
+    mode: 'strict',
+    alert_def_id: alertId,
+  };
+  const remarks = [
+    ...(mode === 'strict'
+      ? []
+      : [`The alert asked for ${mode}. It runs as strict, since tend follows a workflow as written.`]),
+    ...(device?.via === 'simulated' ? [`${name} is a simulated router.`] : []),
+  ];
+  const notes = remarks.map((details) => block(at, 'NOTE', { incident_id: incident, details }));
+  return `# Troubleshooting session: ${incident} / ${alertId} on ${name}\n\n${bullets(header)}${notes.join('')}`;
+}
+
+/** Puts the alert on disk, with all that its session will need of the artifacts and the settings. */
+export function admit(book: Book, sources: Sources, alert: Alert, source: Opening['source']): Promise<Admission> {
+  const { store } = book;
+  store.makeFolder(store.path());
+  return withLock(store.path('intake'), () => {
+    const at = Date.now();
+    const { repair: found, log } = findRepair(sources, alert, at);
+    const repair = typeof found === 'string' ? undefined : found;
+    const key = keyOf({ alert, repair });
+    const isOpen = (session: Session | undefined): boolean =>
+      Boolean(session?.history && !session.stop && !isOver(stateOf(session, at)));
+    const earlier = store
+      .open()
+      .flatMap((open) => (open.key === key ? [book.session(open.id)] : []))
+      .find(isOpen);
+    if (earlier) {
+      store.append(store.ofSession(earlier.id, REPEATS_FILE), `${isoTime(at)} ${alert.incident_id}\n`, true);
+      return { id: earlier.id, incidentId: earlier.incidentId, alertId: earlier.alertId, repeats: earlier.repeats + 1 };
+    }
+
+    const { device_hostname: name, incident_id: incidentId } = alert;
+    const alertId = repair?.alertId ?? alert.alert_def_id;
+    const base = `${fileTime(at)}-${alertId}-${name}`;
+    let id = base;
+    for (let count = 2; statOf(store.path('sessions', id)) || statOf(join(store.root, logFileOf(id))); count++)
+      id = `${base}-${count}`;
+    const read = attempt(() => readSettings(sources.reader.root));
+    const settings = read instanceof TendError ? {} : read;
+    const device = settingsOfDevice(settings, name);
+    const obstacles = [
+      typeof found === 'string' && found,
+      read instanceof TendError && read.message,
+      !device && `${name} is not among the devices of ${SETTINGS_FILE}. \`tend fault device add\` records one`,
+    ];
+    const opening: Opening = {
+      ...{ version: JOURNAL_VERSION, id, alert, source, device, repair },
+      approvalMinutes: settings.faults?.approval_minutes ?? DEFAULT_APPROVAL_MINUTES,
+      obstacle: obstacles.find((obstacle) => typeof obstacle === 'string'),
+    };
+    const entry: Entry = { type: 'opened', at, ...opening, log: headerOf(opening, at) + log };
+    store.markOpen(id, key);
+    store.append(store.ofSession(id, JOURNAL), `${JSON.stringify(entry)}\n`, true);
+    return { id, incidentId, alertId, repeats: 0 };
+  });
+}

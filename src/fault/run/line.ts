@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { DeviceSettings } from '../../base/settings.ts';
+import type { Effect, RunState } from '../../ia/workflow/state.ts';
+import { type Device, DeviceError } from '../devices/device.ts';
+import { recentLogs } from '../devices/recent-logs.ts';
+import type { Capture, Ending } from '../state/journal.ts';
+import { type Mark, STOP_FILE } from '../state/session.ts';
+import { isoTime } from '../times.ts';
+import type { Output, Recorder } from './recorder.ts';
+
+const POLL_MS = 100;
+const RETRY_MS = 5000;
+
+/** Ends a session from outside its workflow. */
+export class Halt extends Error {
+  readonly ending: Ending;
+
+  constructor(ending: Ending, message: string) {
+    super(message);
+    this.ending = ending;
+  }
+}
+
+export type Reading = Extract<Effect, { kind: 'read' | 'logs' }>;
+
+/** A session's way to its device. Nothing passes it once a person has said stop. */
+export class Line {
+  readonly device: Device;
+  readonly settings: DeviceSettings;
+  private readonly recorder: Recorder;
+  private readonly root: string;
+
+  constructor(recorder: Recorder, device: Device, settings: DeviceSettings, root: string) {
+    this.recorder = recorder;
+    this.device = device;
+    this.settings = settings;
+    this.root = root;
+  }
+
+  requireGo(): void {
+    const { store, id } = this.recorder;
+    const stop = store.read<Mark>(store.ofSession(id, STOP_FILE));
+    if (stop) throw new Halt('escalated', `Stopped by ${stop.by} at ${isoTime(stop.at)}`);
+  }
+
+  /** Asks until there is an answer. */
+  async until<Result>(look: () => Result | undefined | false): Promise<Result> {
+    for (;;) {
+      this.requireGo();
+      const result = look();
+      if (result) return result;
+      await sleep(POLL_MS);
+    }
+  }
+
+  async waitUntil(time: number): Promise<void> {
+    await this.until(() => Date.now() >= time);
+  }
+
+  /** A read may be tried twice, unlike a change. A failure still has whatever the device said. */
+  async read(
+    effect: Reading,
+    state: RunState,
+    role: Capture['role'],
+    retries = 1,
+  ): Promise<{ output: Output; problem?: string }> {
+    this.requireGo();
+    const { device, settings, root } = this;
+    const name = this.recorder.history.opening.alert.device_hostname;
+    const isLogs = effect.kind === 'logs';
+    const outputWith = (text: string): Output => ({
+      ...{ stepId: state.stepPath.at(-1) ?? '', role, text, at: Date.now() },
+      ...(isLogs ? { action: 'eval_logs', commands: [] } : { action: 'eval_cli', commands: [effect.command] }),
+    });
+    try {
+      const text = await (isLogs
+        ? recentLogs({ name, settings, device }, root, effect.seconds)
+        : device.read(effect.command));
+      return { output: outputWith(text) };
+    } catch (error) {
+      if (!(error instanceof DeviceError)) throw error;
+      if (!error.mayPass || retries === 0)
+        return { output: { ...outputWith(error.output ?? ''), role: 'error' }, problem: error.message };
+      this.recorder.record(
+        { type: 'noted' },
+        this.recorder.block('READ_RETRIED', { details: `${error.message}. Trying again in 5 s.` }),
+      );
+      await this.waitUntil(Date.now() + RETRY_MS);
+      return this.read(effect, state, role, retries - 1);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import { equal } from '../../base/json.ts';
+import type { Workflow } from '../../ia/schemas/workflow.ts';
+import { advance } from '../../ia/workflow/engine.ts';
+import type { Observation, RunEvent, RunState } from '../../ia/workflow/state.ts';
+import type { Line } from './line.ts';
+import { outputBlocks } from './narration.ts';
+import type { Output, Recorder } from './recorder.ts';
+import type { Asking } from './requests.ts';
+
+function differenceOf(now: RunState, then: RunState, { commands }: Asking): string | undefined {
+  const visit = then.stepPath.length - 1;
+  const [branch, approved] = [now, then].map(({ branches }) => branches[visit]?.actionId);
+  if (branch !== approved)
+    return `the step now takes ${branch ? `branch ${branch}` : 'no branch'}, and not ${approved}`;
+  const isSame =
+    now.stepPath.length === visit + 1 && now.effect.kind === 'approval' && equal(now.effect.commands, commands);
+  return isSame ? undefined : 'the step now gives other commands';
+}
+
+/** Repeats the step's reads, since minutes may have passed. Gives what speaks against sending, if anything does. */
+export async function recheck(
+  recorder: Recorder,
+  line: Line,
+  workflow: Workflow,
+  approved: RunState,
+  asking: Asking,
+): Promise<string | undefined> {
+  const { start, approvedReads } = recorder.history.visit;
+  if (!start) return undefined;
+  const outputs: Output[] = [];
+  const seen: Observation[] = [];
+  let state = start;
+  let problem: string | undefined;
+  const feed = (event: RunEvent): void => {
+    const next = advance(workflow, state, event);
+    state = next.state;
+    seen.push(...next.observations);
+  };
+  while (!problem && state.stepPath.length === start.stepPath.length) {
+    const { effect } = state;
+    // A read that needed approval may have changed something, so its earlier output stands.
+    const earlier =
+      effect.kind === 'approval' && effect.about === 'read' ? approvedReads.get(effect.commands[0] ?? '') : undefined;
+    if (earlier !== undefined) {
+      feed({ kind: 'decision', isApproved: true });
+      feed({ kind: 'output', text: earlier });
+    } else if (effect.kind === 'wait') feed({ kind: 'done' });
+    else if (effect.kind === 'read' || effect.kind === 'logs') {
+      const read = await line.read(effect, state, 'recheck');
+      outputs.push(read.output);
+      problem = read.problem;
+      if (!problem) feed({ kind: 'output', text: read.output.text });
+    } else break;
+  }
+  problem ??= differenceOf(state, approved, asking);
+  const { log, captures } = outputBlocks(recorder, outputs, seen);
+  const details = problem ?? 'the step gives the same branch and the same commands';
+  recorder.record(
+    { type: 'noted' },
+    log + recorder.block('RECHECKED', { step_id: start.stepPath.at(-1), details }),
+    captures,
+  );
+  return problem;
+}

@@ -1,0 +1,123 @@
+import { appendFileSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { TendError } from '../../base/errors.ts';
+import { followLinks, readBytes, statOf } from '../../base/files.ts';
+import { kebabCase } from '../../base/text.ts';
+import { block, bullets, type Fields, oneLine } from '../log/blocks.ts';
+import { Masker } from '../log/mask.ts';
+import { bundleFolderOf, LOGS, logFileOf, RAW_OUTPUT } from '../places.ts';
+import { History } from '../state/history.ts';
+import { type Capture, type Entry, type Event, JOURNAL, readJournal } from '../state/journal.ts';
+import type { Store } from '../state/store.ts';
+import { isoTime } from '../times.ts';
+import { type Account, accountOf } from './account.ts';
+
+const MUST_SURVIVE: Event['type'][] = ['asked', 'sending', 'ended'];
+
+/** What a device gave for one call. */
+export interface Output extends Omit<Capture, 'path'> {
+  action: 'eval_cli' | 'eval_logs' | 'exec_cli' | 'config_cli';
+  text: string;
+  at: number;
+}
+
+/** A cloned repository could aim a link at its own files, or at yours. */
+export function requirePlainLogs(root: string): string {
+  const folder = join(root, LOGS);
+  if (followLinks(folder) === folder) return folder;
+  throw new TendError('is behind a symbolic link. Make it a plain folder.', { place: { file: LOGS } });
+}
+
+/** What devices said stays out of git. */
+function prepareLogs(root: string): void {
+  const folder = requirePlainLogs(root);
+  if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
+}
+
+/** Writes one session down: the journal first, and then the log that follows from it. */
+export class Recorder {
+  readonly store: Store;
+  readonly id: string;
+  readonly history: History;
+  readonly masker = new Masker();
+  private capturesWritten: number;
+
+  /** The caller holds the session's lock. Whatever a kill left half written is mended. */
+  constructor(store: Store, id: string) {
+    const { entries, bytes } = readJournal(store, id);
+    const history = History.of(entries);
+    if (!history) throw new TendError(`${id} has no journal here, so it cannot go on.`);
+    this.store = store;
+    this.id = id;
+    this.history = history;
+    this.capturesWritten = history.captures.length;
+    truncateSync(store.ofSession(id, JOURNAL), bytes);
+    prepareLogs(store.root);
+    const whole = Buffer.from(entries.map(({ log = '' }) => log).join(''));
+    const written = readBytes(this.logPath) ?? Buffer.alloc(0);
+    if (whole.subarray(0, written.length).equals(written)) appendFileSync(this.logPath, whole.subarray(written.length));
+  }
+
+  get logPath(): string {
+    return join(this.store.root, logFileOf(this.id));
+  }
+
+  get bundlePath(): string {
+    return join(this.store.root, bundleFolderOf(this.id));
+  }
+
+  /** With no secret that the session has seen. */
+  account(): Account {
+    const masked = Object.entries(accountOf(this.history)).map(([key, text]) => [
+      key,
+      text && this.masker.quoting(text),
+    ]);
+    return Object.fromEntries(masked) as Account;
+  }
+
+  stepName(stepId: string | undefined): string | undefined {
+    return this.history.opening.repair?.workflow.steps.find(({ step_id: id }) => id === stepId)?.name;
+  }
+
+  /** Masked, and with the incident's id first. */
+  block(event: string, fields: Fields, at = Date.now()): string {
+    const masked = Object.entries(fields).map(([key, value]) => [
+      key,
+      typeof value === 'string' ? this.masker.quoting(value) : value,
+    ]);
+    return block(at, event, { incident_id: this.history.opening.alert.incident_id, ...Object.fromEntries(masked) });
+  }
+
+  record(event: Event, log = '', captures: Capture[] = []): void {
+    const entry: Entry = { ...event, at: Date.now(), ...(log && { log }), ...(captures.length > 0 && { captures }) };
+    this.store.append(
+      this.store.ofSession(this.id, JOURNAL),
+      `${JSON.stringify(entry)}\n`,
+      MUST_SURVIVE.includes(event.type),
+    );
+    this.history.add(entry);
+    if (!log) return;
+    if (!statOf(this.logPath)) prepareLogs(this.store.root);
+    appendFileSync(this.logPath, log);
+  }
+
+  /** Writes a file of the bundle's `cli/`. It counts once an entry names it. */
+  capture({ stepId, role, commands, action, text, at }: Output, matched: boolean | undefined): Capture {
+    const shown = commands.map((command) => this.masker.quoting(command));
+    const slug = (words: string): string => kebabCase(words).slice(0, 60);
+    const number = String(++this.capturesWritten).padStart(3, '0');
+    const path = `cli/${number}-step-${slug(stepId)}-${slug(shown[Math.min(1, shown.length - 1)] ?? 'logs')}.txt`;
+    const { incident_id: incident, device_hostname: device } = this.history.opening.alert;
+    const header = bullets({
+      ...{ timestamp: isoTime(at), incident_id: incident, device, step_id: stepId, step_name: this.stepName(stepId) },
+      ...{ action_type: action, purpose: role, matched: matched ?? 'null' },
+    }).replace(/^- /gm, '');
+    const file = join(this.bundlePath, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(
+      file,
+      `${header}command:\n${shown.map((line) => `${oneLine(line)}\n`).join('')}\n${RAW_OUTPUT}\n${this.masker.output(text)}`,
+    );
+    return { path, stepId, role, commands: shown };
+  }
+}

@@ -1,0 +1,82 @@
+import markdownIt from 'markdown-it';
+import type { Fields } from '../log/blocks.ts';
+import { fieldOf, gistOf, parseLog } from '../log/parse.ts';
+import type { History } from '../state/history.ts';
+import { isoTime } from '../times.ts';
+import type { Account } from './account.ts';
+import { contextFields } from './narration.ts';
+
+const { escapeHtml } = markdownIt().utils;
+
+const STYLE = `:root { color-scheme: light dark; }
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 64rem; margin: 0 auto; padding: 1rem; overflow-wrap: anywhere; }
+table { border-collapse: collapse; width: 100%; } td { border-top: 1px solid #8885; padding: .3rem .6rem; vertical-align: top; }
+td:first-child { white-space: nowrap; opacity: .7; } h2 { font-size: 1.1rem; margin-top: 1.6rem; } small { display: block; opacity: .7; }`;
+
+const section = (heading: string, html: string): string => (html ? `<h2>${heading}</h2>\n${html}\n` : '');
+const paragraph = (text: string): string => text && `<p>${escapeHtml(text)}</p>`;
+const table = (rows: string[][]): string =>
+  `<table>\n${rows.map((cells) => `<tr>${cells.map((cell) => `<td>${cell}</td>`).join('')}</tr>\n`).join('')}</table>`;
+const facts = (fields: Fields): string =>
+  table(
+    Object.entries(fields).flatMap(([key, value]) =>
+      value === undefined || value === '' ? [] : [[key.replaceAll('_', ' '), escapeHtml(String(value))]],
+    ),
+  );
+const link = (path: string, text = path): string =>
+  `<a href="./${escapeHtml(encodeURI(path))}">${escapeHtml(text)}</a>`;
+
+/** One page that needs nothing from the network and runs no script. */
+export function reportPage(
+  { opening, startedAt, end, context }: History,
+  account: Account,
+  log: string,
+  files: { path: string; bytes: number }[],
+  warnings: string[],
+): string {
+  const { alert, repair } = opening;
+  const timeline = parseLog(log)
+    .blocks.filter(({ clock }) => clock)
+    .map((block) => {
+      const { label, detail } = gistOf(block);
+      const [evidence = '', capture] = [fieldOf(block, 'evidence', 'result'), fieldOf(block, 'capture_path')];
+      const text = `${escapeHtml(detail)}<small>${escapeHtml(evidence)}</small>`;
+      return [
+        block.clock ?? '',
+        escapeHtml(label).replaceAll(' ', '&nbsp;'),
+        text,
+        capture ? link(capture, 'output') : '',
+      ];
+    });
+  const incident = {
+    ...{ incident: alert.incident_id, alert: repair?.alertId ?? alert.alert_def_id, device: alert.device_hostname },
+    ...{
+      affected: account.entity,
+      outcome: end?.ending,
+      started: isoTime(startedAt),
+      finished: end && isoTime(end.at),
+    },
+    approvals: account.approvals,
+  };
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${escapeHtml(account.title)}</title>
+<style>${STYLE}</style>
+<h1>${escapeHtml(`${account.title}: ${end?.ending}`)}</h1>
+${paragraph(end?.message ?? '')}
+${[
+  section('Warnings', warnings.map(paragraph).join('')),
+  section('Root cause', paragraph(account.cause)),
+  section('Verification', paragraph(account.verification)),
+  section('Residual risk', paragraph(account.risk)),
+  section('Incident', facts(incident)),
+  section('Knowledge base', context ? facts(contextFields(context)) : ''),
+  section('Remediation', paragraph(account.remediation)),
+  section('Timeline, in UTC', table(timeline)),
+  section('Files', table(files.map(({ path, bytes }) => [`${bytes} bytes`, link(path)]))),
+].join('')}</html>
+`;
+}

@@ -1,0 +1,151 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt, isExpected, orProblem, TendError } from '../../base/errors.ts';
+import { readSettings } from '../../base/settings.ts';
+import { signatureFacts } from '../../ia/catalog/facts.ts';
+import { contextFor } from '../../kb/context/context.ts';
+import { DEFAULT_VAULT } from '../../kb/places.ts';
+import { loadVault, Vault } from '../../kb/vault/vault.ts';
+import type { Alert } from '../alerts/alert.ts';
+import { connect } from '../devices/inventory.ts';
+import { Book } from '../state/book.ts';
+import { claim } from '../state/claims.ts';
+import type { Opening } from '../state/journal.ts';
+import { hasRunner } from '../state/session.ts';
+import type { Store } from '../state/store.ts';
+import type { Webex } from '../webex/api.ts';
+import { Notifier } from '../webex/notifier.ts';
+import { writeMetadata } from './bundle.ts';
+import { close, recordEnd } from './closing.ts';
+import { Gate } from './gate.ts';
+import { type Admission, admit, type Sources } from './intake.ts';
+import { Line } from './line.ts';
+import { contextFields } from './narration.ts';
+import { Recorder } from './recorder.ts';
+import { type End, Steps } from './steps.ts';
+
+/** After a full disk, say. */
+const RETRY_BROKEN_MS = 30_000;
+const VAULT_FRESH_MS = 1000;
+
+/** Runs sessions: the only thing that talks to devices. */
+export class Runner {
+  readonly book: Book;
+  readonly sources: Sources;
+  readonly webex: Webex | undefined;
+  readonly running = new Set<string>();
+  private readonly isDryRun: boolean;
+  private readonly brokenAt = new Map<string, number>();
+  private vault: { reading: Promise<Vault>; at: number } | undefined;
+
+  constructor(store: Store, sources: Sources, { webex, isDryRun = false }: { webex?: Webex; isDryRun?: boolean }) {
+    this.book = new Book(store);
+    this.sources = sources;
+    this.webex = webex;
+    this.isDryRun = isDryRun;
+  }
+
+  admit(alert: Alert, source: Opening['source']): Promise<Admission> {
+    return admit(this.book, this.sources, alert, source);
+  }
+
+  /** Runs a session to its end, unless a live process has it. Gives whether it did. */
+  async run(id: string): Promise<boolean> {
+    const { store } = this.book;
+    const release = claim(store, store.path('sessions', id));
+    if (!release) return false;
+    this.running.add(id);
+    try {
+      await this.conduct(new Recorder(store, id));
+      return true;
+    } finally {
+      this.running.delete(id);
+      release();
+    }
+  }
+
+  /** One session's trouble must not end the others. It is left interrupted, to be tried again. */
+  start(id: string, report: (message: string) => void): void {
+    this.run(id).then(
+      (hasRun) => hasRun && report(`${id}: ${this.book.session(id)?.history?.end?.ending}`),
+      (error: unknown) => {
+        this.brokenAt.set(id, Date.now());
+        report(
+          `${id}: interrupted: ${isExpected(error) ? error.message : error instanceof Error ? error.stack : error}`,
+        );
+      },
+    );
+  }
+
+  /** The unfinished sessions whose runner is gone. */
+  abandoned(): string[] {
+    return this.book.store.open().flatMap(({ id }) => {
+      if (this.running.has(id) || Date.now() - (this.brokenAt.get(id) ?? 0) < RETRY_BROKEN_MS) return [];
+      const session = this.book.session(id);
+      return session?.history && !session.history.reached.has('closed') && !hasRunner(session) ? id : [];
+    });
+  }
+
+  /** Resolves once no change is on its way, so that the process can end without leaving one in doubt. */
+  async settled(): Promise<void> {
+    while (Gate.inFlight > 0) await sleep(50);
+  }
+
+  private async conduct(recorder: Recorder): Promise<void> {
+    const { history } = recorder;
+    const notifier = new Notifier(recorder, this.webex);
+    if (!history.end) {
+      if (history.context)
+        recorder.record({ type: 'noted' }, recorder.block('RESUMED', { details: 'another runner took over' }));
+      else await this.inform(recorder);
+      writeMetadata(recorder);
+      notifier.received();
+      recordEnd(recorder, await this.repair(recorder, notifier));
+    }
+    await close(recorder, notifier);
+  }
+
+  private async repair(recorder: Recorder, notifier: Notifier): Promise<End> {
+    const { history } = recorder;
+    const { alert, repair, device: settings, obstacle = '' } = history.opening;
+    if (obstacle || !repair || !settings) return { ending: 'escalated', message: obstacle, isByWorkflow: false };
+    const { root } = this.sources.reader;
+    const device = await connect(alert.device_hostname, settings, root, () => history.applied);
+    return new Steps(
+      recorder,
+      new Line(recorder, device, settings, root),
+      notifier,
+      repair.workflow,
+      this.isDryRun,
+    ).run();
+  }
+
+  /** A burst of alerts shares one reading. A vault that cannot be read gives `unknown`, and stops no repair. */
+  private readVault(): Promise<Vault> {
+    const { vault } = this;
+    if (vault && Date.now() - vault.at < VAULT_FRESH_MS) return vault.reading;
+    const place = { root: this.sources.reader.root, folder: DEFAULT_VAULT };
+    const latest = {
+      at: Infinity,
+      reading: Promise.resolve(vault?.reading).then(async (previous) => {
+        const read = await orProblem(loadVault(place, previous));
+        latest.at = Date.now();
+        return read instanceof TendError ? new Vault(place, '', [], new Map(), []) : read;
+      }),
+    };
+    this.vault = latest;
+    return latest.reading;
+  }
+
+  private async inform(recorder: Recorder): Promise<void> {
+    const { reader } = this.sources;
+    const { alert, repair } = recorder.history.opening;
+    const alertId = repair?.alertId ?? alert.alert_def_id;
+    const settings = attempt(() => readSettings(reader.root));
+    const { block: context } = contextFor(await this.readVault(), {
+      ...{ alert: alertId, device: alert.device_hostname, at: new Date(), mode: alert.kb_query_mode ?? 'standard' },
+      signature: signatureFacts(reader, alertId),
+      settings: settings instanceof TendError ? undefined : settings.kb,
+    });
+    recorder.record({ type: 'informed', context }, recorder.block('KB_CONTEXT_LOADED', contextFields(context)));
+  }
+}

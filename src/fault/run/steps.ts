@@ -1,0 +1,134 @@
+import { TendError } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json.ts';
+import type { Workflow } from '../../ia/schemas/workflow.ts';
+import { advance, start } from '../../ia/workflow/engine.ts';
+import type { RunEvent, RunState, Transition } from '../../ia/workflow/state.ts';
+import type { History } from '../state/history.ts';
+import type { Notifier } from '../webex/notifier.ts';
+import { Gate } from './gate.ts';
+import { Halt, type Line, type Reading } from './line.ts';
+import { evidenceOf, finishedSteps, outputBlocks } from './narration.ts';
+import type { Output, Recorder } from './recorder.ts';
+import { type Asking, batchOf } from './requests.ts';
+
+const ENDINGS = { resolution: 'resolved', escalation: 'escalated', failure: 'failed' } as const;
+
+export type End = Omit<NonNullable<History['end']>, 'at'>;
+
+/** A dry run has come to its first change. */
+export class WouldAsk extends Error {
+  readonly commands: string[];
+
+  constructor(commands: string[]) {
+    super('a dry run stops at the first change');
+    this.commands = commands;
+  }
+}
+
+export function contextVariables({ context }: History): JsonObject {
+  return Object.fromEntries(Object.entries(context ?? {}).filter(([key]) => key.startsWith('kb_')));
+}
+
+/** Does what the workflow engine asks for, from wherever the journal stands, until the run ends. */
+export class Steps {
+  private readonly recorder: Recorder;
+  private readonly line: Line;
+  private readonly notifier: Notifier;
+  private readonly workflow: Workflow;
+  /** Without one, it is a dry run. */
+  private readonly gate: Gate | undefined;
+  /** Held back until their check is complete, so that a resumed step reads all of them afresh. */
+  private outputs: Output[] = [];
+
+  constructor(recorder: Recorder, line: Line, notifier: Notifier, workflow: Workflow, isDryRun: boolean) {
+    this.recorder = recorder;
+    this.line = line;
+    this.notifier = notifier;
+    this.workflow = workflow;
+    this.gate = isDryRun ? undefined : new Gate(recorder, line, notifier, workflow);
+  }
+
+  async run(): Promise<End> {
+    const { history } = this.recorder;
+    const { alert_vars: alertVars, incident_id: incidentId } = history.opening.alert;
+    try {
+      let state =
+        history.run?.state ??
+        this.keep(start(this.workflow, { alertVars, incidentId, context: contextVariables(history) }));
+      for (;;) {
+        const { effect } = state;
+        if (effect.kind === 'end')
+          return {
+            ending: effect.wasDenied ? 'denied' : ENDINGS[effect.outcome],
+            message: effect.message,
+            isByWorkflow: true,
+          };
+        if (effect.kind === 'approval') state = await this.ask(state, effect);
+        else if (effect.kind === 'read' || effect.kind === 'logs') state = await this.read(state, effect);
+        else if (effect.kind === 'wait') {
+          await this.line.waitUntil((history.run?.at ?? 0) + effect.seconds * 1000);
+          state = this.keep(advance(this.workflow, state, { kind: 'done' }));
+        } else throw new Error('a change is never kept apart from its approval');
+      }
+    } catch (error) {
+      if (!(error instanceof Halt) && !(error instanceof TendError)) throw error;
+      const { log, captures } = outputBlocks(this.recorder, this.outputs, []);
+      if (log) this.recorder.record({ type: 'noted' }, log, captures);
+      return { ending: error instanceof Halt ? error.ending : 'failed', message: error.message, isByWorkflow: false };
+    }
+  }
+
+  private async read(state: RunState, effect: Reading): Promise<RunState> {
+    const role = effect.kind === 'logs' ? 'logs' : effect.isEvidence ? 'evidence' : 'check';
+    const { output, problem } = await this.line.read(effect, state, role);
+    this.outputs.push(output);
+    const message = `At step ${output.stepId} ${problem}`;
+    if (problem && role !== 'evidence') throw new Halt('escalated', message);
+    const event: RunEvent = problem
+      ? { kind: 'failed', outcome: 'escalation', message }
+      : { kind: 'output', text: output.text };
+    const next = advance(this.workflow, state, event);
+    const { phase, effect: wanted } = next.state;
+    const isMidCheck = phase.kind === 'validating' && phase.reads.length > 0 && wanted.kind !== 'approval';
+    return isMidCheck ? next.state : this.keep(next);
+  }
+
+  private async ask(state: RunState, asking: Asking): Promise<RunState> {
+    const { workflow, gate } = this;
+    const batch = batchOf(this.recorder.history.opening, asking);
+    if (typeof batch === 'string') throw new Halt('escalated', `At step ${state.stepPath.at(-1)} ${batch}`);
+    if (!gate) throw new WouldAsk(batch.lines);
+    const request = await gate.answered(state, asking, batch);
+    const isApproved = request.decision?.verdict === 'approve';
+    const decided = advance(workflow, state, { kind: 'decision', isApproved });
+    if (!isApproved) return this.keep(decided);
+    const event = await gate.carryOut(request, state, asking, batch);
+    if (event.kind === 'failed' && state.phase.kind !== 'collecting')
+      throw new Halt(ENDINGS[event.outcome], event.message);
+    return this.keep(
+      advance(workflow, decided.state, event),
+      event.kind === 'output' ? [batch.lines[0] ?? '', event.text] : undefined,
+    );
+  }
+
+  /** Journals a transition, with what was read for it and the steps that it finished. */
+  private keep(transition: Transition, approvedRead?: [string, string]): RunState {
+    const { recorder } = this;
+    const { state, observations } = transition;
+    const visit = (recorder.history.run?.state.stepPath.length ?? 1) - 1;
+    const evidence = observations.map((observation) => ({
+      ...evidenceOf(recorder, observation),
+      visit,
+      at: Date.now(),
+    }));
+    const { log, captures } = outputBlocks(recorder, this.outputs, observations);
+    const steps = finishedSteps(recorder, transition, evidence);
+    const waiting =
+      state.effect.kind === 'wait' ? recorder.block('WAITING', { details: `${state.effect.seconds} s` }) : '';
+    const blocks = steps.map((step) => recorder.block('STEP_COMPLETE', step));
+    recorder.record({ type: 'advanced', state, evidence, approvedRead }, log + blocks.join('') + waiting, captures);
+    this.outputs = [];
+    for (const step of steps) this.notifier.progress(step);
+    return state;
+  }
+}

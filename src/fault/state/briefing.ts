@@ -1,0 +1,75 @@
+import { plural } from '../../base/text.ts';
+import type { ReaderBlock } from '../../kb/context/context.ts';
+import { ago } from '../times.ts';
+import type { Approval } from './journal.ts';
+import { type Session, stateOf } from './session.ts';
+
+/** What a person is shown before they answer, the same on every front. */
+export interface Briefing {
+  heading: string;
+  commands: string[];
+  facts: [label: string, text: string][];
+  /** None if the request is another agent's. */
+  approval: Approval | undefined;
+}
+
+export const repeatsText = ({ repeats }: Session): string => (repeats > 0 ? plural(repeats, 'repeat') : '');
+
+export function riskOf({ about }: Pick<Approval, 'about'>, device: string): string {
+  return {
+    config_cli: `It changes the running configuration of ${device}.`,
+    exec_cli: `It runs a command that changes the state of ${device}.`,
+    read: 'It is no show, ping or traceroute command, so it may change something.',
+    custom_action: 'It is a task for a person. Approving says that it has been done.',
+  }[about];
+}
+
+/** What the knowledge base has to say to someone who approves. */
+export function kbRule(context: ReaderBlock): string {
+  const {
+    kb_change_window_active: isActive,
+    kb_known_issue_match: issue,
+    kb_change_requires_approval: needsApproval,
+  } = context;
+  return [
+    isActive === 'unknown' ? 'no change window is known' : `${isActive ? 'inside' : 'outside'} the change window`,
+    ...(needsApproval === true ? ['changes need approval'] : []),
+    ...(issue === 'none' || issue === 'unknown' ? [] : [`known issue: ${issue}`]),
+  ].join('; ');
+}
+
+export function briefingOf(session: Session, now: number): Briefing | undefined {
+  const { history, logged, device } = session;
+  if (stateOf(session, now) !== 'waiting') return undefined;
+  const approval = history?.pending?.approval;
+  if (!history || !approval) {
+    const facts: Briefing['facts'] = [['Answer', 'on its Webex card, since it is not run from this clone']];
+    const commands = logged?.commands ?? [];
+    return {
+      heading: commands.length > 0 ? `It would send to ${device}:` : 'Its log names no commands.',
+      commands,
+      facts,
+      approval,
+    };
+  }
+  const { context, opening } = history;
+  const { via, host } = opening.device ?? {};
+  const where = via === 'simulated' ? 'simulated' : via === 'radkit' ? 'through RADKit' : host;
+  const evidence = approval.evidence
+    .toReversed()
+    .map(({ lines, at }): [string, string] => ['Why', `${lines.join(' · ')} (${ago(at, now)})`]);
+  const facts: Briefing['facts'] = [
+    ...evidence.slice(0, 1),
+    ['KB', context ? kbRule(context) : ''],
+    ...evidence.slice(1).map(([, text]): [string, string] => ['Before', text]),
+    ['Aim', approval.objective],
+    ['Risk', riskOf(approval, device)],
+    ['Then', approval.afterwards],
+  ];
+  return {
+    heading: approval.about === 'custom_action' ? `A task to do at ${device}:` : `Send to ${device} (${where}):`,
+    commands: approval.commands.flatMap((command) => command.split('\n')),
+    facts: facts.filter(([, text]) => text),
+    approval,
+  };
+}

@@ -1,0 +1,89 @@
+import type { RunState } from '../../ia/workflow/state.ts';
+import type { ReaderBlock } from '../../kb/context/context.ts';
+import type { Approval, Capture, Decision, Ending, Entry, Evidence, Opening } from './journal.ts';
+
+export interface Request {
+  approval: Approval;
+  decision?: Decision;
+  /** Its batch may have reached the device. */
+  isSent?: boolean;
+  /** The lines that are known to have been applied. */
+  applied?: string[];
+  hasFailed?: boolean;
+  cardId?: string;
+}
+
+/** What a journal adds up to. */
+export class History {
+  readonly opening: Opening;
+  readonly startedAt: number;
+  readonly requests: Request[] = [];
+  readonly captures: Capture[] = [];
+  readonly evidence: Evidence[] = [];
+  /** The kinds of entry that there have been. */
+  readonly reached = new Set<Entry['type']>();
+  readonly notified = new Set<string>();
+  lastAt: number;
+  messagesSent = 0;
+  context: ReaderBlock | undefined;
+  run: { state: RunState; at: number } | undefined;
+  /** The request that the run is standing at. */
+  pending: Request | undefined;
+  /** The current visit of a step: its state before the first read, if it has any, and what was approved in it. */
+  visit: { start?: RunState; approvedReads: Map<string, string>; hasChanged?: boolean } = { approvedReads: new Map() };
+  end: { ending: Ending; message: string; isByWorkflow: boolean; at: number } | undefined;
+
+  constructor(first: Opening & { at: number }) {
+    this.opening = first;
+    this.startedAt = first.at;
+    this.lastAt = first.at;
+  }
+
+  static of([first, ...rest]: Entry[]): History | undefined {
+    const history = first?.type === 'opened' ? new History(first) : undefined;
+    for (const entry of rest) history?.add(entry);
+    return history;
+  }
+
+  get stepId(): string | undefined {
+    return this.run?.state.stepPath.at(-1);
+  }
+
+  get applied(): string[] {
+    return this.requests.flatMap(({ applied = [] }) => applied);
+  }
+
+  add(entry: Entry): void {
+    this.lastAt = entry.at;
+    this.reached.add(entry.type);
+    this.captures.push(...(entry.captures ?? []));
+    const { pending } = this;
+    if (entry.type === 'informed') this.context = entry.context;
+    else if (entry.type === 'advanced') this.advance(entry);
+    else if (entry.type === 'ended') this.end = entry;
+    else if (entry.type === 'asked') {
+      this.pending = { approval: entry.approval };
+      this.requests.push(this.pending);
+    } else if (entry.type === 'notified') {
+      const request = this.requests[(entry.approval ?? 0) - 1];
+      this.notified.add(entry.kind);
+      if (entry.messageId) this.messagesSent++;
+      if (request) request.cardId = entry.messageId;
+    } else if (pending && entry.type === 'answered') pending.decision = entry.decision;
+    else if (pending && entry.type === 'sending') pending.isSent = true;
+    else if (pending && entry.type === 'sent')
+      Object.assign(pending, { applied: entry.applied, hasFailed: entry.hasFailed });
+  }
+
+  private advance({ state, at, evidence, approvedRead }: Extract<Entry, { type: 'advanced' }>): void {
+    if (approvedRead) this.visit.approvedReads.set(...approvedRead);
+    else if (this.pending) this.visit.hasChanged = true;
+    if (state.stepPath.length !== this.run?.state.stepPath.length) {
+      const isUnread = state.phase.kind === 'validating' && state.phase.reads.length === 0;
+      this.visit = { start: isUnread ? state : undefined, approvedReads: new Map() };
+    }
+    this.run = { state, at };
+    this.pending = undefined;
+    this.evidence.push(...evidence);
+  }
+}

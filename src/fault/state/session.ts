@@ -1,0 +1,127 @@
+import { join } from 'node:path';
+import { attempt, TendError } from '../../base/errors.ts';
+import { readText, statOf } from '../../base/files.ts';
+import { readLog } from '../log/read.ts';
+import { logFileOf } from '../places.ts';
+import { holderOf, isRunning, type Process } from './claims.ts';
+import { History } from './history.ts';
+import { type Decision, type Ending, readJournal } from './journal.ts';
+import type { Store } from './store.ts';
+
+export type State = 'running' | 'waiting' | 'interrupted' | Ending;
+
+/** Who did something, and when. */
+export interface Mark {
+  by: string;
+  at: number;
+}
+
+/** What the files say of a session. Its state also depends on the clock, and on whether its runner lives. */
+export interface Session {
+  id: string;
+  file: string;
+  incidentId: string;
+  alertId: string;
+  device: string;
+  lastWriteAt: number;
+  repeats: number;
+  isAcknowledged: boolean;
+  /** Of a session that was run here. Without it there is only the log, and nothing to answer or resume. */
+  history?: History;
+  holder?: Process;
+  /** The answer to the pending request, which the runner may not have seen yet. */
+  decision?: Decision;
+  stop?: Mark;
+  logged?: { state: State; message: string; commands: string[] };
+}
+
+export const decisionFile = (number: number): string => `decision-${number}.json`;
+export const STOP_FILE = 'stop.json';
+export const REPEATS_FILE = 'repeats';
+export const acknowledgementOf = (store: Store, id: string): string => store.path('acknowledged', `${id}.json`);
+
+export function repeatsOf(store: Store, id: string): number {
+  const file = store.ofSession(id, REPEATS_FILE);
+  return statOf(file) ? (readText(file) ?? '').split('\n').length - 1 : 0;
+}
+
+export function readSession(store: Store, id: string): Session | undefined {
+  const file = logFileOf(id);
+  const common = { id, file, isAcknowledged: statOf(acknowledgementOf(store, id)) !== undefined };
+  const history = attempt(() => History.of(readJournal(store, id).entries));
+  if (!history || history instanceof TendError) {
+    const lastWriteAt = statOf(join(store.root, file))?.mtimeMs;
+    if (lastWriteAt === undefined) return undefined;
+    const { incidentId, alertId, device, ...logged } = readLog(store.root, id);
+    const isCut = history && (logged.state === 'running' || logged.state === 'waiting');
+    return {
+      ...common,
+      ...{ incidentId, alertId, device, lastWriteAt, repeats: 0 },
+      logged: isCut ? { state: 'interrupted', message: history.message, commands: [] } : logged,
+    };
+  }
+  const { alert, repair } = history.opening;
+  const { pending, end } = history;
+  return {
+    ...common,
+    incidentId: alert.incident_id,
+    alertId: repair?.alertId ?? alert.alert_def_id,
+    device: alert.device_hostname,
+    lastWriteAt: history.lastAt,
+    repeats: repeatsOf(store, id),
+    history,
+    holder: history.reached.has('closed') ? undefined : holderOf(store, store.path('sessions', id)),
+    decision: pending && store.read<Decision>(store.ofSession(id, decisionFile(pending.approval.number))),
+    stop: end ? undefined : store.read<Mark>(store.ofSession(id, STOP_FILE)),
+  };
+}
+
+export const hasRunner = ({ holder }: Session): boolean => isRunning(holder);
+
+/** An ending that is certain counts at once, even if no runner is there to write it down. */
+export function stateOf(session: Session, now: number): State {
+  const { history, logged, decision, stop } = session;
+  if (!history) return logged?.state ?? 'running';
+  const { end, pending } = history;
+  if (end) return end.ending;
+  if (decision?.verdict === 'deny') return 'denied';
+  if (decision?.verdict === 'expire') return 'expired';
+  if (pending && !decision && !stop) return now < pending.approval.expiresAt ? 'waiting' : 'expired';
+  if (hasRunner(session)) return 'running';
+  return stop && !pending?.isSent ? 'escalated' : 'interrupted';
+}
+
+export const isOver = (state: State): boolean => !['running', 'waiting', 'interrupted'].includes(state);
+
+/** It ended badly, and stays in the inbox until someone has seen it. */
+export const wantsAcknowledging = (state: State): boolean => ['escalated', 'failed', 'expired'].includes(state);
+
+/** One sentence on how it ended, if it has. */
+export function outcomeOf(session: Session, now: number): string {
+  const { history, logged, decision, stop } = session;
+  const state = stateOf(session, now);
+  if (history?.end || !history) return history?.end?.message ?? logged?.message ?? '';
+  if (state === 'denied') return `Denied by ${decision?.by}.`;
+  if (state === 'expired') return 'Nobody answered in time, and the change was not sent.';
+  return state === 'escalated' ? `Stopped by ${stop?.by}.` : '';
+}
+
+/** For `fault list`. A request from another agent's log has no id or digest, and cannot be answered here. */
+export function sessionFacts(session: Session, now: number): object {
+  const { id, file, alertId, device, incidentId, repeats, history, logged } = session;
+  const state = stateOf(session, now);
+  const approval = history?.pending?.approval;
+  const waitsFor = {
+    id: approval?.id ?? null,
+    digest: approval?.digest ?? null,
+    commands: approval?.commands ?? logged?.commands ?? [],
+    expires_at: approval ? new Date(approval.expiresAt).toISOString() : null,
+  };
+  return {
+    ...{ id, file, alert_def_id: alertId, device, state },
+    approval: state === 'waiting' ? waitsFor : null,
+    ...{ incident_id: incidentId, repeats, message: outcomeOf(session, now) },
+    acknowledged: session.isAcknowledged,
+    has_runner: hasRunner(session),
+  };
+}

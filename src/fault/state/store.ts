@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, chmodSync, chownSync, linkSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { errorCode, refusal } from '../../base/errors.ts';
+import { namesIn, readText, statOf } from '../../base/files.ts';
+import type { Repo } from '../../base/git/repo.ts';
+import { parseOrUndefined } from '../../base/json.ts';
+import { STATE } from '../places.ts';
+
+/** The files that runners, screens and commands share. They get the group and the rights of git's own folder. */
+export class Store {
+  readonly root: string;
+  private readonly repo: Repo;
+
+  constructor(repo: Repo) {
+    this.repo = repo;
+    this.root = repo.root;
+  }
+
+  path(...parts: string[]): string {
+    return join(this.repo.stateDir, STATE, ...parts);
+  }
+
+  ofSession(id: string, name: string): string {
+    return this.path('sessions', id, name);
+  }
+
+  /** The sessions that are not over, or that nobody has acknowledged, each with the key that its repeats share. */
+  open(): { id: string; key: string; marker: string }[] {
+    return namesIn(this.path('open')).flatMap((name) => {
+      const [, key, id] = /^([0-9a-f]+)\.(.+)(?<!\.tend-tmp)$/.exec(name) ?? [];
+      return key && id ? { id, key, marker: this.path('open', name) } : [];
+    });
+  }
+
+  markOpen(id: string, key: string): void {
+    this.append(this.path('open', `${key}.${id}`), '');
+  }
+
+  unmark(id: string): void {
+    for (const { marker } of this.open().filter((session) => session.id === id)) rmSync(marker, { force: true });
+  }
+
+  read<Value>(path: string): Value | undefined {
+    return statOf(path) && (parseOrUndefined(readText(path)) as Value | undefined);
+  }
+
+  /** Whether this call made the file. It appears whole, and of any number of callers exactly one wins. */
+  createOnce(path: string, value: object): boolean {
+    const temporary = `${path}.${randomUUID()}.tend-tmp`;
+    try {
+      this.makeFolder(dirname(path));
+      writeFileSync(temporary, `${JSON.stringify({ version: 1, ...value })}\n`, { flush: true });
+      this.share(temporary, 0o660);
+      linkSync(temporary, path);
+      return true;
+    } catch (error) {
+      if (errorCode(error) === 'EEXIST') return false;
+      if (errorCode(error) !== 'EACCES') throw error;
+      throw refusal(`you may not write to ${this.path()}. Its owner can share it: chmod -R g+rwX ${this.repo.gitDir}`);
+    } finally {
+      if (statOf(temporary)) rmSync(temporary);
+    }
+  }
+
+  /** With `flush` it survives a power cut. Without, it still survives a kill. */
+  append(path: string, text: string, flush = false): void {
+    const isNew = !statOf(path);
+    if (isNew) this.makeFolder(dirname(path));
+    appendFileSync(path, text, { flush, mode: 0o600 });
+    if (isNew) this.share(path, 0o660);
+  }
+
+  makeFolder(path: string): void {
+    if (statOf(path)) return;
+    this.makeFolder(dirname(path));
+    if (mkdirSync(path, { recursive: true })) this.share(path, 0o2777);
+  }
+
+  private share(path: string, most: number): void {
+    const { mode, gid } = statSync(this.repo.gitDir);
+    const isInGroup = process.getuid?.() === 0 || process.getgroups?.().includes(gid);
+    if (isInGroup && statSync(path).gid !== gid) chownSync(path, -1, gid);
+    chmodSync(path, mode & most);
+  }
+}

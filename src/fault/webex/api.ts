@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TendError } from '../../base/errors.ts';
+import { type Json, own, parseOrUndefined } from '../../base/json.ts';
+import { reasonOf } from '../devices/device.ts';
+
+const PUBLIC_API = 'https://webexapis.com/v1';
+const PUBLIC_CATALOG = 'https://u2c.wbx2.com';
+const TIMEOUT_MS = 10_000;
+/** After Webex could not be reached, calls fail at once for this long, so that no queue of them builds up. */
+const DOWN_MS = 10_000;
+const RETRIES = 3;
+const DEFAULT_RETRY_SECONDS = 15;
+const MAX_RETRY_SECONDS = 120;
+
+export function textAt(value: Json | undefined, ...path: string[]): string | undefined {
+  const found = path.reduce(own, value);
+  return typeof found === 'string' ? found : undefined;
+}
+
+function retrySeconds(header: string | null): number {
+  const seconds = /^\d+$/.test(header ?? '') ? Number(header) : (Date.parse(header ?? '') - Date.now()) / 1000;
+  return Number.isNaN(seconds) ? DEFAULT_RETRY_SECONDS : Math.max(1, seconds);
+}
+
+export class Webex {
+  readonly token: string;
+  readonly roomId: string;
+  readonly base: string;
+  private downUntil = 0;
+  private throttledUntil = 0;
+
+  constructor(token: string, roomId: string, base: string) {
+    this.token = token;
+    this.roomId = roomId;
+    this.base = base;
+  }
+
+  static fromEnvironment(): Webex | undefined {
+    const [token, room, base] = ['BOT_TOKEN', 'ROOM_ID', 'API_BASE'].map((name) =>
+      process.env[`WEBEX_${name}`]?.trim(),
+    );
+    return token && room ? new Webex(token, room, (base || PUBLIC_API).replace(/\/+$/, '')) : undefined;
+  }
+
+  /** With another API, the token goes to no other host. */
+  get catalogUrl(): string {
+    return new URL('/u2c/api/v1/catalog?format=hostmap', this.base === PUBLIC_API ? PUBLIC_CATALOG : this.base).href;
+  }
+
+  /** `path` is under the API's base, or a whole address that Webex gave. Every failure is a TendError. */
+  async call(method: string, path: string, body?: object, retries = RETRIES): Promise<Json | undefined> {
+    const pause = this.throttledUntil - Date.now();
+    if (pause > MAX_RETRY_SECONDS * 1000)
+      throw new TendError(`Webex asked for a pause, of which ${Math.ceil(pause / 1000)} s are left`);
+    if (pause > 0) await sleep(pause);
+    if (Date.now() < this.downUntil) throw new TendError('Webex could not be reached a moment ago');
+    const isJson = body !== undefined && !(body instanceof FormData);
+    const send = async (): Promise<[Response, string]> => {
+      const response = await fetch(path.startsWith('/') ? this.base + path : path, {
+        method,
+        headers: { Authorization: `Bearer ${this.token}`, ...(isJson && { 'Content-Type': 'application/json' }) },
+        body: body instanceof FormData ? body : JSON.stringify(body),
+        signal: AbortSignal.timeout(body instanceof FormData ? 6 * TIMEOUT_MS : TIMEOUT_MS),
+      });
+      return [response, await response.text()];
+    };
+    const [{ ok, status, headers }, text] = await send().catch((error: unknown) => {
+      this.downUntil = Date.now() + DOWN_MS;
+      throw new TendError(`Webex cannot be reached: ${reasonOf(error).replaceAll(this.token, '<token>')}`);
+    });
+    const answer = parseOrUndefined(text);
+    if (ok) return answer;
+    const isThrottled = status === 429 || (status === 423 && headers.has('Retry-After'));
+    if (isThrottled) this.throttledUntil = Date.now() + 1000 * retrySeconds(headers.get('Retry-After'));
+    if (isThrottled && retries > 0) return this.call(method, path, body, retries - 1);
+    throw new TendError(`Webex answered ${status} ${textAt(answer, 'message') ?? ''}`.trim());
+  }
+
+  /** Gives the message's id. */
+  async post(message: object): Promise<string> {
+    const body = message instanceof FormData ? message : { roomId: this.roomId, ...message };
+    return textAt(await this.call('POST', '/messages', body), 'id') ?? 'unknown';
+  }
+}

@@ -1,0 +1,96 @@
+import { exact } from '../../base/safe-text.ts';
+import { oneLine } from '../log/blocks.ts';
+import type { Account } from '../run/account.ts';
+import { riskOf } from '../state/briefing.ts';
+import type { History } from '../state/history.ts';
+import type { Approval } from '../state/journal.ts';
+import { isoTime } from '../times.ts';
+import { literal } from './messages.ts';
+
+export const CALLBACK = 'fault_approval';
+const MAX_BYTES = 22_740;
+
+/** A TextRun is never read as Markdown. */
+const verbatim = (text: string, style: object = {}): object => ({
+  type: 'RichTextBlock',
+  inlines: [{ type: 'TextRun', text: text || ' ', ...style }],
+});
+
+function commandBlock(command: string): object {
+  const text = exact(command);
+  // A TextBlock would turn some characters into markup, and so show another command than the one that is sent.
+  const isPlain = /^ {0,3}[A-Za-z][A-Za-z\d .,:/|"=-]*$/.test(text);
+  const block = isPlain
+    ? { type: 'TextBlock', text, fontType: 'Monospace', wrap: true }
+    : verbatim(text, { fontType: 'Monospace' });
+  return { ...block, spacing: 'None' };
+}
+
+/** Nothing if the whole batch does not fit: a part of it must not be approvable. */
+export function cardMessage({ opening, context }: History, approval: Approval, account: Account): object | undefined {
+  const { alert, repair, id: sessionId } = opening;
+  const facts = {
+    'Incident ID': alert.incident_id,
+    Fault: repair?.faultName,
+    Device: alert.device_hostname,
+    Affected: account.entity,
+    Step: `${approval.stepId} ${approval.stepName}`,
+    Severity: context?.kb_sev_level,
+    'Change window active': context?.kb_change_window_active,
+    'Known issue match': context?.kb_known_issue_match,
+    Expires: isoTime(approval.expiresAt),
+  };
+  const labelled = (label: string, text: string): object[] =>
+    text ? [verbatim(`${label}: ${oneLine(text).slice(0, 600).toWellFormed()}`)] : [];
+  const button = (title: string, decision: string): object => ({
+    type: 'Action.Submit',
+    title,
+    data: {
+      ...{
+        callback_keyword: CALLBACK,
+        incident_id: alert.incident_id,
+        decision,
+        alert_def_id: repair?.alertId,
+        test_run_id: '',
+      },
+      ...{ session_id: sessionId, approval_id: approval.id, digest: approval.digest },
+    },
+  });
+  const content = {
+    type: 'AdaptiveCard',
+    version: '1.3',
+    body: [
+      { type: 'TextBlock', text: 'Approval Required', size: 'Large', weight: 'Bolder' },
+      verbatim(oneLine(account.title)),
+      {
+        type: 'FactSet',
+        facts: Object.entries(facts).map(([title, value]) => ({ title, value: literal(String(value ?? '')) || '-' })),
+      },
+      ...labelled('Objective', approval.objective),
+      ...labelled(
+        'Evidence',
+        approval.evidence
+          .flatMap(({ lines }) => lines)
+          .slice(-4)
+          .join(' · '),
+      ),
+      {
+        type: 'TextBlock',
+        text: approval.about === 'custom_action' ? 'The task' : 'The whole batch, as it will be sent',
+        weight: 'Bolder',
+      },
+      ...approval.commands.map(commandBlock),
+      ...labelled('Risk', riskOf(approval, alert.device_hostname)),
+      ...labelled('Then', approval.afterwards),
+      ...(context?.kb_change_window_active === true
+        ? []
+        : [verbatim('Outside a change window, CAB or ECAB approval may be needed.', { isSubtle: true })]),
+    ],
+    actions: [button('Approve', 'APPROVED'), button('Deny', 'DENIED')],
+  };
+  const message = {
+    text: `Approval required for ${alert.incident_id} on ${alert.device_hostname}. Answer on the card, or in tend.`,
+    attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }],
+  };
+  return Buffer.byteLength(JSON.stringify(message)) <= MAX_BYTES ? message : undefined;
+}

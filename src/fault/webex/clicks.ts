@@ -1,0 +1,64 @@
+import { attempt, orProblem, TendError } from '../../base/errors.ts';
+import { type Json, own } from '../../base/json.ts';
+import { readSettings } from '../../base/settings.ts';
+import { answer } from '../state/answers.ts';
+import type { Book } from '../state/book.ts';
+import { textAt, type Webex } from './api.ts';
+import { CALLBACK } from './card.ts';
+import { literal } from './messages.ts';
+
+const REMEMBERED = 10_000;
+
+/** Turns clicks on cards into answers. What a click says is fetched from Webex, never taken from its announcement. */
+export class Clicks {
+  private readonly webex: Webex;
+  private readonly book: Book;
+  /** With a webhook and a websocket, each comes twice. */
+  private readonly seen = new Set<string>();
+
+  constructor(webex: Webex, book: Book) {
+    this.webex = webex;
+    this.book = book;
+  }
+
+  async take(actionId: string): Promise<void> {
+    const { webex, seen } = this;
+    const action = await webex.call('GET', `/attachment/actions/${encodeURIComponent(actionId)}`);
+    if (seen.has(actionId) || textAt(action, 'inputs', 'callback_keyword') !== CALLBACK) return;
+    if (seen.size > REMEMBERED) seen.clear();
+    seen.add(actionId);
+    const personId = textAt(action, 'personId');
+    const person = personId ? await orProblem(webex.call('GET', `/people/${encodeURIComponent(personId)}`)) : undefined;
+    const known = person instanceof TendError ? undefined : person;
+    const emails = [own(known, 'emails')].flat().filter((email) => typeof email === 'string');
+    const name = textAt(known, 'displayName') || emails[0] || personId || 'unknown user';
+    const refused = attempt(() => this.decide(action, name, emails));
+    if (refused instanceof TendError) {
+      const markdown = `**${literal(name)}**, that click decided nothing: ${literal(refused.reason)}`;
+      await webex.post({ markdown, roomId: textAt(action, 'roomId') ?? webex.roomId });
+    }
+  }
+
+  private decide(action: Json | undefined, name: string, emails: string[]): void {
+    const { book, webex } = this;
+    const [sessionId, incidentId, digest = '', said = ''] = ['session_id', 'incident_id', 'digest', 'decision'].map(
+      (key) => textAt(action, 'inputs', key),
+    );
+    const at = Date.now();
+    const session = sessionId && book.ids(at).includes(sessionId) ? book.session(sessionId) : undefined;
+    if (!session || session.incidentId !== incidentId)
+      throw new TendError(`there is no request for incident ${incidentId ?? '(none)'} here.`);
+    // Only the card that this session posted counts: anyone can post one that shows other commands.
+    const request = session.history?.requests.find(({ approval }) => approval.digest === digest);
+    const isOurCard = request?.cardId
+      ? request.cardId === textAt(action, 'messageId')
+      : textAt(action, 'roomId') === webex.roomId;
+    if (!isOurCard) throw new TendError('it was not on the card that tend posted.');
+    const approvers = readSettings(book.store.root).faults?.approvers?.map((email) => email.toLowerCase());
+    if (approvers && !emails.some((email) => approvers.includes(email.toLowerCase())))
+      throw new TendError('you are not among the approvers.');
+    const verdict = /^approved?$/i.test(said.trim()) ? 'approve' : 'deny';
+    const by = emails[0] && emails[0] !== name ? `${name} (${emails[0]})` : name;
+    answer(book.store, session.id, { verdict, by, via: 'Webex', at, digest });
+  }
+}

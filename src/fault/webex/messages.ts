@@ -1,0 +1,123 @@
+import { type Fields, oneLine } from '../log/blocks.ts';
+import { logFileOf } from '../places.ts';
+import type { Account } from '../run/account.ts';
+import type { StepReport } from '../run/narration.ts';
+import { describeDecision } from '../state/answers.ts';
+import type { History, Request } from '../state/history.ts';
+import { isoTime } from '../times.ts';
+
+/** Webex takes 7,439. An upload's form adds a byte to each line break. */
+const MAX_BYTES = 7400;
+const MAX_VALUE_LENGTH = 600;
+
+/** Text that Webex shows as it is: no markup, link or mention can come of it. */
+export function literal(text: string): string {
+  const line = oneLine(text);
+  return (line.length > MAX_VALUE_LENGTH ? `${line.slice(0, MAX_VALUE_LENGTH).toWellFormed()}…` : line)
+    .replace(/[\\`*[\]~]|(?<![A-Za-z\d])_|_(?![A-Za-z\d])/g, '\\$&')
+    .replace(/[&<>]/g, (mark) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[mark] ?? mark);
+}
+
+/** Cut between characters. */
+export function withinLimit(markdown: string): string {
+  if (Buffer.byteLength(markdown) <= MAX_BYTES) return markdown;
+  const { read } = new TextEncoder().encodeInto(markdown, new Uint8Array(MAX_BYTES - 3));
+  return `${markdown.slice(0, read)}…`;
+}
+
+const present = (fields: Fields): [string, string][] =>
+  Object.entries(fields).flatMap(([label, value]): [string, string][] =>
+    value === undefined || value === '' ? [] : [[label, literal(String(value))]],
+  );
+
+function message(title: string, { opening }: History, facts: Fields, paragraphs: Fields = {}): string {
+  const { alert, repair } = opening;
+  const identity = {
+    Incident: alert.incident_id,
+    Alert: repair?.alertId ?? alert.alert_def_id,
+    Device: alert.device_hostname,
+  };
+  const list = present({ ...identity, ...facts }).map(([label, value]) => `- **${label}:** ${value}`);
+  const rest = present(paragraphs).map(([label, value]) => `**${label}:** ${value}`);
+  return withinLimit([title, list.join('\n'), ...rest].join('\n\n'));
+}
+
+export function receivedMessage(history: History, { title, entity }: Account): string {
+  const { context, opening } = history;
+  const link = opening.alert.alert_vars.splunk_results_link;
+  return message('**🚨 Fault Alert Received — Beginning Remediation** <@all>', history, {
+    ...{ Fault: title, Affected: entity, Severity: context?.kb_sev_level, 'Response SLA': context?.kb_response_sla },
+    ...{ 'Change window active': context?.kb_change_window_active, 'Known issue': context?.kb_known_issue_match },
+    ...{ Workflow: opening.repair?.workflow.metadata.name, Artifacts: opening.repair?.url, Log: logFileOf(opening.id) },
+    Splunk: typeof link === 'string' && /^https?:\/\/\S+$/.test(link) ? link : undefined,
+  });
+}
+
+export function progressMessage(history: History, step: StepReport): string {
+  const title = `**Step ${literal(step.step_id)} complete — ${literal(step.step_name ?? '')}**`;
+  const facts = { Outcome: step.outcome, Check: step.validation_result, Action: step.action_selected, Next: step.next };
+  return message(title, history, facts, { Evidence: step.evidence });
+}
+
+/** What takes a card's place. The wording is the original relay's. */
+export function verdictMessage({ opening }: History, { decision, approval }: Request): string {
+  const { alert, repair } = opening;
+  const start = `**Incident ${literal(alert.incident_id)}** (Alert Definition ${literal(repair?.alertId ?? alert.alert_def_id)}) - change request`;
+  if (!decision || decision.verdict === 'expire')
+    return `${start} of step ${literal(approval.stepId)} **${decision ? 'expired' : 'withdrawn'}**. Nothing was sent.`;
+  const time = isoTime(decision.at).replace('T', ' ').replace('Z', ' UTC');
+  return `${start} **${decision.verdict === 'approve' ? 'approved' : 'denied'}** by **${literal(decision.by)}** at ${time}.`;
+}
+
+export function tooLongMessage(history: History, { approval }: Request): string {
+  const Answer = `The ${approval.commands.length} lines do not fit a card, so they cannot be approved here. Read them in \`tend faults\`.`;
+  return message('**Approval Required**', history, { Step: `${approval.stepId} ${approval.stepName}` }, { Answer });
+}
+
+export function denialMessage(history: History, { approval, decision }: Request, commands: string): string {
+  const facts = { Step: `${approval.stepId} ${approval.stepName}`, Operator: decision && describeDecision(decision) };
+  return message('**🛑 Config Change Denied**', history, facts, { Commands: commands });
+}
+
+export function finalMessage(history: History, account: Account): string {
+  const { end, context, run, stepId, opening } = history;
+  const Log = logFileOf(opening.id);
+  if (account.outcome === 'resolved')
+    return message(
+      '**✅ Fault Resolved**',
+      history,
+      {
+        Fault: account.title,
+        Affected: account.entity,
+        Severity: context?.kb_sev_level,
+        'Steps run': run?.state.stepPath.length,
+        Log,
+      },
+      {
+        Result: end?.message,
+        'Root cause': account.cause,
+        Remediation: account.remediation,
+        Verification: account.verification,
+        Approvals: account.approvals,
+        'Residual risk': account.risk,
+      },
+    );
+  return message(
+    account.outcome === 'failed' ? '**❌ Workflow Failed**' : '**⚠️ Escalation Required**',
+    history,
+    {
+      Fault: account.title,
+      Affected: account.entity,
+      Step: stepId,
+      'Escalate to': context?.kb_escalation_path,
+      'Response SLA': context?.kb_response_sla,
+      Log,
+    },
+    {
+      Reason: end?.message,
+      Evidence: account.cause,
+      Remediation: account.remediation,
+      'Next steps': account.suggestion,
+    },
+  );
+}

@@ -1,0 +1,129 @@
+import { join } from 'node:path';
+import { attempt, orProblem, TendError } from '../../base/errors.ts';
+import { readBytes } from '../../base/files.ts';
+import { zipNameOf } from '../run/bundle.ts';
+import type { StepReport } from '../run/narration.ts';
+import type { Recorder } from '../run/recorder.ts';
+import type { Request } from '../state/history.ts';
+import type { Webex } from './api.ts';
+import { cardMessage } from './card.ts';
+import {
+  denialMessage,
+  finalMessage,
+  progressMessage,
+  receivedMessage,
+  tooLongMessage,
+  verdictMessage,
+} from './messages.ts';
+
+const MAX_FILE_BYTES = 100 * 1024 * 1024;
+const CARD_RETRY_MS = 15_000;
+const FINAL_KINDS = { resolved: 'resolution', escalated: 'escalation', failed: 'failure' };
+
+/** Tells the room of one session, in order. The session never waits for it until it is over. */
+export class Notifier {
+  private readonly recorder: Recorder;
+  private readonly webex: Webex | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+  private cardRetry: NodeJS.Timeout | undefined;
+
+  constructor(recorder: Recorder, webex: Webex | undefined) {
+    this.recorder = recorder;
+    this.webex = webex;
+  }
+
+  received(): void {
+    const { recorder } = this;
+    const { history } = recorder;
+    if (history.notified.has('fault-received')) return;
+    if (this.webex) this.send('fault-received', receivedMessage(history, recorder.account()));
+    else {
+      const fields = { status: 'skipped', message_id: 'none', rendered_body: 'none', details: 'Webex is not set up' };
+      recorder.record({ type: 'notified', kind: 'fault-received' }, recorder.block('WEBEX_FAULT_RECEIVED', fields));
+    }
+  }
+
+  progress(step: StepReport): void {
+    if (this.webex) this.send('step-progress', progressMessage(this.recorder.history, step));
+  }
+
+  /** Tried again for as long as the request waits. */
+  card(request: Request, isRetry = false): void {
+    const { history } = this.recorder;
+    this.enqueue(async (webex) => {
+      if (request.cardId || request.decision || history.end) return;
+      const message = cardMessage(history, request.approval, this.recorder.account()) ?? {
+        markdown: tooLongMessage(history, request),
+      };
+      const result = await orProblem(webex.post(message));
+      const hasFailed = result instanceof TendError;
+      if (!hasFailed || !isRetry) this.note('approval-card', result, JSON.stringify(message), request.approval.number);
+      if (hasFailed) this.cardRetry = setTimeout(() => this.card(request, true), CARD_RETRY_MS).unref();
+    });
+  }
+
+  /** A card cannot be edited, so it is deleted and the outcome is posted. */
+  retire(request: Request): void {
+    clearTimeout(this.cardRetry);
+    this.enqueue(async (webex) => {
+      if (!request.cardId) return;
+      await orProblem(webex.call('DELETE', `/messages/${encodeURIComponent(request.cardId)}`));
+      const markdown = verdictMessage(this.recorder.history, request);
+      this.note('verdict', await orProblem(webex.post({ markdown })), markdown);
+    });
+  }
+
+  /** Resolves when all that came before the summary is out. */
+  async ended(): Promise<void> {
+    const { history, masker } = this.recorder;
+    const request = history.requests.at(-1);
+    if (request && !request.decision && !history.notified.has('verdict')) this.retire(request);
+    if (request && history.end?.ending === 'denied' && !history.notified.has('denial'))
+      this.send('denial', denialMessage(history, request, masker.quoting(request.approval.commands.join('; '))));
+    await this.queue;
+  }
+
+  /** With the zip, or without it if it cannot be sent. */
+  async final(): Promise<void> {
+    const { recorder } = this;
+    const account = recorder.account();
+    const kind = FINAL_KINDS[account.outcome ?? 'failed'];
+    this.enqueue(async (webex) => {
+      if (recorder.history.notified.has(kind)) return;
+      const markdown = finalMessage(recorder.history, account);
+      const name = zipNameOf(recorder);
+      const zip = attempt(() => readBytes(join(recorder.bundlePath, name), name, MAX_FILE_BYTES));
+      const form = new FormData();
+      form.set('roomId', webex.roomId);
+      form.set('markdown', markdown);
+      if (Buffer.isBuffer(zip)) form.set('files', new Blob([zip], { type: 'application/zip' }), name);
+      const withFile = form.has('files') ? await orProblem(webex.post(form)) : undefined;
+      this.note(kind, typeof withFile === 'string' ? withFile : await orProblem(webex.post({ markdown })), markdown);
+    });
+    await this.queue;
+  }
+
+  private send(kind: string, markdown: string): void {
+    this.enqueue(async (webex) => this.note(kind, await orProblem(webex.post({ markdown })), markdown));
+  }
+
+  private enqueue(work: (webex: Webex) => Promise<void>): void {
+    const { webex } = this;
+    if (!webex) return;
+    this.queue = this.queue.then(() => work(webex));
+    // What can still fail here is the journal. `ended` reports that.
+    this.queue.catch(() => {});
+  }
+
+  private note(kind: string, result: string | TendError, body: string, approval?: number): void {
+    const { recorder } = this;
+    const messageId = typeof result === 'string' ? result : undefined;
+    const outcome =
+      typeof result === 'string' ? { status: 'sent', message_id: result } : { status: 'failed', error: result.message };
+    const event = `WEBEX_${kind.toUpperCase().replaceAll('-', '_')}`;
+    recorder.record(
+      { type: 'notified', kind, messageId, approval },
+      recorder.block(event, { ...outcome, rendered_body: body }),
+    );
+  }
+}

@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import WebSocket from 'ws';
+import { TendError } from '../../base/errors.ts';
+import { type Json, own, parseOrUndefined } from '../../base/json.ts';
+import { reasonOf } from '../devices/device.ts';
+import { textAt, type Webex } from './api.ts';
+import type { Clicks } from './clicks.ts';
+
+const NAME = 'tend';
+const FIRST_PAUSE_MS = 5000;
+const LONGEST_PAUSE_MS = 120_000;
+const PING_MS = 30_000;
+
+async function socketUrl(webex: Webex, isStale: boolean): Promise<string> {
+  const registry = textAt(await webex.call('GET', webex.catalogUrl), 'serviceLinks', 'wdm');
+  if (!registry) throw new TendError("Webex's catalog names no device registry");
+  const devices = isStale ? [] : own(await webex.call('GET', `${registry}/devices`).catch(() => undefined), 'devices');
+  const description = {
+    deviceName: NAME,
+    deviceType: 'DESKTOP',
+    localizedModel: NAME,
+    model: NAME,
+    name: NAME,
+    systemName: NAME,
+    systemVersion: '1',
+  };
+  const device =
+    [devices].flat().findLast((each) => textAt(each, 'name') === NAME) ??
+    (await webex.call('POST', `${registry}/devices`, description));
+  const url = textAt(device, 'webSocketUrl');
+  if (!url) throw new TendError('Webex gave no websocket address');
+  return url;
+}
+
+/** The frame has the click's internal id. Its public one has to be asked for. */
+async function clickIn(webex: Webex, frame: Json | undefined): Promise<string | undefined> {
+  const at = (...path: string[]): string | undefined => textAt(frame, 'data', 'activity', ...path);
+  if (textAt(frame, 'data', 'eventType') !== 'conversation.activity' || at('verb') !== 'cardAction') return undefined;
+  const url = at('target', 'url')?.replace(
+    `conversations/${at('target', 'id')}`,
+    () => `attachment/actions/${at('id')}`,
+  );
+  return url && textAt(await webex.call('GET', url), 'id');
+}
+
+/** Resolves when the connection is gone, with why. */
+function session(
+  webex: Webex,
+  url: string,
+  clicks: Clicks,
+  report: (message: string) => void,
+): Promise<{ wasOpen: boolean; reason: string }> {
+  return new Promise((resolve) => {
+    const socket = new WebSocket(url, {
+      handshakeTimeout: PING_MS,
+      headers: { Authorization: `Bearer ${webex.token}` },
+    });
+    const send = (frame: object): void => socket.send(JSON.stringify(frame), () => {});
+    const outcome = { wasOpen: false, reason: 'the connection closed' };
+    let isHeard = true;
+    // A connection that a NAT has forgotten never closes by itself.
+    const pulse = setInterval(() => {
+      if (!isHeard) socket.terminate();
+      else if (outcome.wasOpen) socket.ping();
+      isHeard = false;
+    }, PING_MS);
+    const take = async (text: string): Promise<void> => {
+      const id = await clickIn(webex, parseOrUndefined(text));
+      if (!id) return;
+      await clicks.take(id);
+      send({ type: 'ack', messageId: id });
+    };
+    socket
+      .on('open', () => {
+        outcome.wasOpen = true;
+        send({ id: randomUUID(), type: 'authorization', data: { token: `Bearer ${webex.token}` } });
+      })
+      .on('pong', () => {
+        isHeard = true;
+      })
+      .on('message', (data) =>
+        take(String(data)).catch((error: unknown) => report(`A Webex click was not read: ${reasonOf(error)}`)),
+      )
+      .on('error', (error) => {
+        outcome.reason = error.message;
+      })
+      .on('close', () => {
+        clearInterval(pulse);
+        resolve(outcome);
+      });
+  });
+}
+
+/** Listens for clicks for as long as the process lives. It only calls out, so it works behind NAT. */
+export async function listenForClicks(webex: Webex, clicks: Clicks, report: (message: string) => void): Promise<never> {
+  let [pause, isStale] = [FIRST_PAUSE_MS, false];
+  for (;;) {
+    const { wasOpen, reason }: { wasOpen: boolean; reason: string } = await socketUrl(webex, isStale)
+      .then((url) => session(webex, url, clicks, report))
+      .catch((error: unknown) => ({ wasOpen: false, reason: reasonOf(error) }));
+    isStale = !wasOpen && reason.includes('404');
+    if (wasOpen) pause = FIRST_PAUSE_MS;
+    report(`No Webex websocket: ${reason}. Trying again in ${pause / 1000} s.`);
+    await sleep(pause);
+    pause = Math.min(2 * pause, LONGEST_PAUSE_MS);
+  }
+}

@@ -1,0 +1,97 @@
+import { resolve } from 'node:path';
+import { refusal, TendError } from '../../base/errors.ts';
+import { namesIn, statOf } from '../../base/files.ts';
+import { postAlert, runningRelay } from '../../fault/relay/client.ts';
+import { acknowledge, localUser, stop } from '../../fault/state/answers.ts';
+import { testFrom } from '../../fault/state/replay.ts';
+import type { Session } from '../../fault/state/session.ts';
+import { span } from '../../ui/line.ts';
+import { propose } from '../shell/actions.ts';
+import type { FaultsModel } from './model.ts';
+
+const SAMPLES = 'alerts';
+
+export async function stopSession({ workbench, reading }: FaultsModel, { id, device }: Session): Promise<void> {
+  const text = [
+    span('It ends before its next command, and is escalated. A change that is being sent is finished first.'),
+  ];
+  if (!(await workbench.ask({ title: `Stop the session on ${device}?`, text, choices: ['Let it run', 'Stop it'] })))
+    return;
+  stop(reading.book.store, reading.book.find(id, Date.now()), localUser(), Date.now());
+  await workbench.disk.faults.refresh();
+  workbench.notify('Stopped', 'good');
+}
+
+export async function acknowledgeSession({ workbench, reading }: FaultsModel, session: Session): Promise<void> {
+  acknowledge(reading.book.store, session, localUser(), Date.now());
+  await workbench.disk.faults.refresh();
+  workbench.notify('Acknowledged', 'good');
+}
+
+export async function captureSession({ workbench, reading }: FaultsModel, session: Session): Promise<void> {
+  const [{ planCapture }, { loadLibrary }, { Reader }] = await Promise.all([
+    import('../../ia/curation/capture.ts'),
+    import('../../ia/files/library.ts'),
+    import('../../ia/files/reader.ts'),
+  ]);
+  const { root } = reading.book.store;
+  await propose(
+    workbench,
+    planCapture(loadLibrary(new Reader(root)), session.alertId, testFrom(root, session)),
+    'Keep this session as a test?',
+    'Add the test',
+  );
+}
+
+export async function sendAlert(model: FaultsModel): Promise<void> {
+  const { workbench, reading } = model;
+  const { store } = reading.book;
+  const relay = runningRelay(store);
+  if (!relay)
+    throw refusal(
+      'No relay is running for this repository. Start `tend fault serve` in another terminal, then press s again.',
+    );
+  const sample = namesIn(resolve(store.root, SAMPLES)).find((name) => name.endsWith('.json'));
+  const values = model.lastSent ?? [sample ? `${SAMPLES}/${sample}` : ''];
+  const answers = await workbench.fill({
+    title: 'Send an alert',
+    text: 'Give a file or a log line, or else an alert id, a device and variables such as neighbor_ip=192.0.2.1.',
+    fields: ['File or line', 'Alert id', 'Device', 'Variables'].map((label, at) => ({
+      label,
+      value: values[at],
+      isSuggestion: true,
+    })),
+    read: (given) => given,
+  });
+  if (!answers) return;
+  model.lastSent = answers;
+  const [{ composeBody, sourceFrom }, { Reader }] = await Promise.all([
+    import('../../fault/alerts/compose.ts'),
+    import('../../ia/files/reader.ts'),
+  ]);
+  const [typed, alert, device, variables] = answers.map((text) => text || undefined);
+  const source = typed === undefined ? undefined : sourceFrom(typed, store.root);
+  const body = await composeBody(new Reader(store.root), {
+    source,
+    alert,
+    device,
+    variables: variables?.split(/[\s,]+(?=\w+=)/),
+  });
+  const { session_id: id, repeats } = await postAlert(relay, body);
+  await workbench.disk.faults.refresh();
+  model.select(String(id));
+  workbench.notify(repeats ? 'It joined the session that is open' : 'Sent', 'good');
+}
+
+export async function followFile(model: FaultsModel): Promise<void> {
+  const path = await model.workbench.fill({
+    title: 'Follow a log file',
+    fields: [{ label: 'File' }],
+    read([typed = '']) {
+      const file = resolve(model.reading.book.store.root, typed);
+      if (statOf(file)?.isFile()) return file;
+      throw new TendError('there is no such file.');
+    },
+  });
+  if (path) model.showFile(path);
+}
