@@ -17,16 +17,6 @@ export function plainText(text: string): string {
   return withoutBom.includes('\r') ? withoutBom.replaceAll('\r\n', '\n') : withoutBom;
 }
 
-/** Plain text with the BOM and the line endings of the original. Lines of a mixed file keep their own. */
-export function styledLike(original: string, text: string): string {
-  const bom = original.startsWith('\uFEFF') ? '\uFEFF' : '';
-  if (!original.includes('\r\n')) return bom + text;
-  const endingInLf = new Set(original.slice(bom.length).split('\n').slice(0, -1));
-  return (
-    bom + text.replace(/([^\n]*)\n/g, (line, content: string) => (endingInLf.has(content) ? line : `${content}\r\n`))
-  );
-}
-
 export function kebabCase(text: string): string {
   return (
     text

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { attempt, TendError } from '../errors.ts';
 import { pathInside, readBytes, readText, writeAtomically } from '../files.ts';
-import { decode, styledLike } from '../text.ts';
+import { styledLike } from '../line-endings.ts';
+import { decode } from '../text.ts';
 import type { FileChange } from './change-set.ts';
 
 export function readWorkFile(root: string, path: string, isBinary = false): string | undefined {

@@ -1,6 +1,7 @@
 import { attempt, TendError } from '../../base/errors.ts';
 import { own, parseOrUndefined } from '../../base/json.ts';
-import { dayOf, plainText, styledLike } from '../../base/text.ts';
+import { styledLike } from '../../base/line-endings.ts';
+import { dayOf, plainText } from '../../base/text.ts';
 import { withValue } from '../../base/yaml-edits.ts';
 import { metadataOf } from '../files/artifact.ts';
 import type { Files } from '../files/basis.ts';

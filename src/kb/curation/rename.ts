@@ -4,7 +4,8 @@ import { readWorkFile, writingBytes } from '../../base/changes/work-files.ts';
 import { attempt, refusal, TendError } from '../../base/errors.ts';
 import { pathInside, readBytes, statOf } from '../../base/files.ts';
 import { parseOrUndefined } from '../../base/json.ts';
-import { plainText, plural, styledLike } from '../../base/text.ts';
+import { styledLike } from '../../base/line-endings.ts';
+import { plainText, plural } from '../../base/text.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import type { Link } from '../pages/inline.ts';
 import { retarget } from '../pages/link-text.ts';
@@ -145,6 +146,8 @@ export function planRename(
     ...written.map((change) => (isSame ? { ...change, remark: 'the same bytes' } : change)),
   ];
   const links = [...splices.values()].reduce((sum, { length }) => sum + length, 0);
+  const isMove = nameOf(from) === nameOf(to);
+  const goal = isMove ? `${vault.fileOf(folderOf(to))}/` : nameOf(to);
   const unread = [...vault.parsed].filter(
     ([, each]) =>
       each.page instanceof TendError ||
@@ -152,10 +155,10 @@ export function planRename(
   );
   return {
     set: {
-      title: `rename ${nameOf(from)} to ${nameOf(to)}`,
+      title: `${isMove ? 'move' : 'rename'} ${nameOf(from)} to ${goal}`,
       changes: [...moving, ...draft.changes(), ...canvasChanges(vault, move)],
     },
-    summary: `Renamed it to ${nameOf(to)}, and rewrote ${plural(links, 'link')}.`,
+    summary: `${isMove ? 'Moved' : 'Renamed'} it to ${goal}, and rewrote ${plural(links, 'link')}.`,
     warnings: [
       ...unread.map(([path]) => `${vault.fileOf(path)} cannot be read in full, so a link in it may be left behind.`),
       ...(page && !request.title && nameOf(from) !== nameOf(to) && propertyOf(page, 'title') === page.name
