@@ -160,3 +160,25 @@ test('another device being spared hides no match, and a page that cannot be read
   });
   expect(block).toMatchObject({ kb_known_issue_match: 'Named', kb_incident_match: 'unknown' });
 });
+
+test.each([
+  ['wiki/business-rules/Any Name.md', Buffer.of(0xe9)],
+  ['wiki/business-rules/Any Name.md', 'text\0'],
+  ['wiki/business-rules/Any Name.md', page('business-rule', levels('5 minutes'), 'owner: [\n')],
+  ['wiki/concepts/Rule.md', page('business-rule', levels('5 minutes'), 'owner: [\n')],
+])('no policy is known while the rule %s cannot be read', async (path, content) => {
+  const { block, sources } = await context({ [path]: content });
+  for (const key of ['response_sla', 'escalation_path', 'change_window_active', 'change_requires_approval']) {
+    expect(block[`kb_${key}`]).toBe('unknown');
+    expect(sources[`kb_${key}`].reason).toContain(path);
+  }
+});
+
+test('an unreadable page that is no rule leaves the policy', async () => {
+  const files = { 'wiki/concepts/A.md': '\0', 'wiki/business-rules/_index-business-rules.md': '\0' };
+  expect((await context(files)).block.kb_response_sla).toBe('15m');
+});
+
+test("a header's other zone is named", () => {
+  expect(parseWindow('Wed 14:00-18:00', 'Window (UTC+2)')).toContain('"Window (UTC+2)", which is not UTC');
+});

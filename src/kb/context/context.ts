@@ -8,7 +8,7 @@ import type { Mode } from '../search/query.ts';
 import { usualTypeIn, wikiFolderOf } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
 import { type Clues, matchesInCache, matchingPages, relatedPages } from './matches.ts';
-import { levelKey, readPolicy, ruling, type Statement } from './policy.ts';
+import { levelKey, readPolicy, ruling, type Statement, unreadRule } from './policy.ts';
 import { isWithin } from './windows.ts';
 
 const RELATED = { quick: 0, standard: 5, deep: 20 };
@@ -124,12 +124,15 @@ export function contextFor(vault: Vault, request: ContextRequest): Context {
           statements.filter((row) => row.level === level.value),
           `no table gives ${what} for ${level.value}`,
         );
+  const unread = mode === 'quick' ? undefined : unreadRule(vault);
+  const doubt = unread === undefined ? undefined : unknown(unread);
   const settled: { [Key in keyof Values]: Settled<Values[Key]> } = {
     kb_sev_level: level,
-    kb_response_sla: ofLevel(policy.responses, 'a response time'),
-    kb_change_window_active: windowAt(policy.windows, at),
-    kb_change_requires_approval: agreed(policy.approvals, 'no table has the columns Type and Approval Required'),
-    kb_escalation_path: ofLevel(policy.escalations, 'an escalation path'),
+    kb_response_sla: doubt ?? ofLevel(policy.responses, 'a response time'),
+    kb_change_window_active: doubt ?? windowAt(policy.windows, at),
+    kb_change_requires_approval:
+      doubt ?? agreed(policy.approvals, 'no table has the columns Type and Approval Required'),
+    kb_escalation_path: doubt ?? ofLevel(policy.escalations, 'an escalation path'),
     kb_known_issue_match: matchOf(vault, 'known-issue', clues, mode),
     kb_incident_match: matchOf(vault, 'incident', clues, mode),
   };

@@ -1,7 +1,7 @@
-import { type Page, propertyOf, withoutComments } from '../pages/page.ts';
+import { isPagePath, type Page, propertyOf, withoutComments } from '../pages/page.ts';
 import { columnOf, standingWords, type Table, tablesOf } from '../pages/tables.ts';
 import { HOT } from '../places.ts';
-import { isContent, isOfType } from '../vault/layout.ts';
+import { isBookkeeping, isContent, isOfType, usualTypeIn, wikiFolderOf } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
 import { parseWindow, type WeeklyWindow } from './windows.ts';
 
@@ -111,6 +111,23 @@ export function readPolicy(vault: Vault, pages = vault.pages): Policy {
       });
   }
   return policy;
+}
+
+/** Why the rules are not known, if one cannot be read: it could overrule any other page, or be a draft. */
+export function unreadRule(vault: Vault): string | undefined {
+  const isAmongRules = (path: string): boolean =>
+    usualTypeIn(wikiFolderOf(path)) === 'business-rule' && !isBookkeeping(path);
+  const unread =
+    vault.files.find((path) => isPagePath(path) && !vault.page(path) && isAmongRules(path)) ??
+    vault.problems
+      .flatMap(({ rule, file }) => (rule === 'unreadable' ? vault.pathOf(file) : []))
+      .find((path) => isAmongRules(`${path}/`) && !isPagePath(path));
+  if (unread) return `${vault.fileOf(unread)} cannot be read`;
+  const broken = vault.pages.find(
+    ({ problem, path, text }) =>
+      problem && isContent(vault, path) && (isAmongRules(path) || /^type:[ "']*business.rule/im.test(text)),
+  );
+  return broken && `the front matter of ${vault.fileOf(broken.path)} cannot be read`;
 }
 
 /** Those of the business rules, if they speak. */

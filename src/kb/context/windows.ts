@@ -28,10 +28,12 @@ export function parseWindow(text: string, header = ''): WeeklyWindow | string {
   const length = (minuteOf(endDay ?? day, endHours, endMinutes, endHalf) - start + period) % period;
   if (!length) return `"${text}" is not a weekly window in UTC, such as "Sat 22:00 — Sun 04:00 UTC"`;
   if (endHalf && !half && Number(hours) <= 12) return `"${text}" does not say whether it starts am or pm`;
+  if (ZONE.test(text)) return { start, length };
+  if (!ZONE.test(header)) return `"${text}" names no time zone. Add UTC`;
   // A header's "UTC+2" is another zone.
-  return ZONE.test(text) || (ZONE.test(header) && !/[-+−–±] ?\d/.test(header))
-    ? { start, length }
-    : `"${text}" names no time zone. Add UTC`;
+  return /[-+−–±] ?\d/.test(header)
+    ? `"${text}" is under "${header}", which is not UTC. Give it in UTC`
+    : { start, length };
 }
 
 /** The start counts, and the end does not. */
