@@ -59,9 +59,10 @@ function describeIssue(issue: z.core.$ZodIssue, data: Json, above: Path, older?:
       return [{ path, message: wrongType(name, issue.expected, value) }];
     case 'invalid_value': {
       const current = older?.values.get(String(value));
+      const isQuoted = typeof value === 'string' && issue.values.some((allowed) => String(allowed) === value);
       const rule = current
         ? `"${value}" is an older spelling. Write ${current}`
-        : `${name} must be one of ${issue.values.join(', ')}`;
+        : `${name} must be ${issue.values.length > 1 ? 'one of ' : ''}${issue.values.join(', ')}${isQuoted ? ': write it without quotes' : ''}`;
       return [{ path, message: value === undefined ? `${name} is required` : rule }];
     }
     case 'too_small':

@@ -67,7 +67,7 @@ test("another tool's hashes count: lower case, SHA-256, and other line endings",
   repo.write({ 'kb/.raw/a.md': 'x\r\n', 'kb/.raw/b.md': 'x\n', 'kb/.raw/.manifest.json': `\uFEFF${manifest}` });
   expect(repo.json('kb', 'list').sources.map(({ state }) => state)).toEqual(['ingested', 'ingested']);
   repo.write({ 'kb/.raw/.manifest.json': '{"sources": [' });
-  expect(repo.tend('kb', 'ingest').stderr).toContain('kb/.raw/.manifest.json: not JSON');
+  expect(repo.tend('kb', 'ingest').stderr).toContain('kb/.raw/.manifest.json:1:14: not valid JSON');
   expect(problemsIn(repo).map(({ rule }) => rule)).toEqual(['invalid-manifest']);
 });
 

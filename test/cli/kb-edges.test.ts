@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { planRename } from '../../src/kb/curation/rename.ts';
 import { TestRepo } from '../support/repo.ts';
-import { folderWith, page, vaultRepo, vaultWith } from '../support/vault.ts';
+import { folderWith, networkRepo, page, vaultRepo, vaultWith } from '../support/vault.ts';
 
 const TODAY = new Date().toISOString().slice(0, 10);
 
@@ -80,4 +80,62 @@ test('nothing is written through a symbolic link that stays in the vault', () =>
   symlinkSync('../concepts/A.md', repo.path(`kb/wiki/meta/lint-report-${TODAY}.md`));
   expect(repo.tend('kb', 'lint', '--report').stderr).toContain('symbolic link');
   expect(repo.read('kb/wiki/concepts/A.md')).toBe('Mine.');
+});
+
+test.each(['standard', 'deep'])('a filed answer does not displace what it quotes in a %s query', (mode) => {
+  const repo = networkRepo();
+  const cited = () => repo.json('kb', 'query', 'SEV-2 response', '--mode', mode).passages.map(({ page }) => page);
+  const before = cited();
+  repo.tend('kb', 'query', 'SEV-2 response', '--mode', mode, '--save');
+  expect(repo.read('kb/wiki/questions/SEV-2 response.md')).toContain('(Source: ');
+  expect(cited()[0]).toBe(before[0]);
+  expect(cited()).not.toContain('SEV-2 response');
+});
+
+test('saving to a page adds tags, and names what is left out', () => {
+  const repo = vaultRepo({ 'concepts/C.md': page('concept', 'A language.') });
+  const text = '--text=---\ntags: [old]\nowner: noc\nstatus: mature\n---\nMore.';
+  expect(repo.tend('kb', 'save', 'C', text, '--tag', 'Fast', '--type', 'runbook').stderr).toContain(': owner, type.');
+  expect(repo.json('kb', 'show', 'C').tags).toEqual(['concept', 'old', 'fast']);
+  expect(repo.tend('kb', 'save', 'C#', '--text', 'Sharp.').stderr).toContain('would be added to kb/wiki/concepts/C.md');
+  expect(repo.read('kb/wiki/concepts/C.md')).not.toContain('Sharp.');
+  expect(repo.tend('kb', 'save', 'F#', '--text', 'Sharp.').stderr).toContain('so "F" is used');
+});
+
+test("a changed source's opening is renewed, unless someone edited it", () => {
+  const repo = vaultRepo();
+  const files = ['kb/wiki/sources/Fans.md', 'kb/wiki/sources/_index-sources.md'];
+  const ingest = (opening) => {
+    repo.write({ 'kb/.raw/fans.md': `# Fans\n\n${opening}\n` });
+    repo.tend('kb', 'ingest');
+    return files.map((file) => repo.read(file));
+  };
+  ingest('They are slow.');
+  const [source, index] = ingest('They cost $& more.');
+  expect(source + index).not.toContain('slow');
+  expect(source).toContain('begins\n> They cost');
+  expect(index).toContain('[[Fans]] — They cost');
+  for (const file of files) repo.write({ [file]: repo.read(file).replace('more.', 'more. Mine.') });
+  for (const text of ingest('They are new.')) expect(text).toContain('more. Mine.');
+});
+
+test('set refuses an empty key, and writes a negative number as one', () => {
+  const repo = new TestRepo({ 'A.md': '---\na: x\n---\n' });
+  expect(repo.tend('kb', 'set', 'A', '', 'x', '--vault', '.').stderr).toContain('the key is empty');
+  repo.tend('kb', 'set', 'A', 'a', '-5', '--vault', '.');
+  expect(repo.read('A.md')).toBe('---\na: -5\n---\n');
+});
+
+test('messages say what happened, and where', () => {
+  const repo = vaultRepo({ 'entities/FRR.md': page('entity', 'x') });
+  expect(repo.tend('kb', 'rename', 'FRR', 'FRR', '--folder', 'concepts').stderr).toContain(
+    'Moved it to kb/wiki/concepts/',
+  );
+  expect(repo.tend('kb', 'new', 'odd', 'X').stderr).toContain("or the command line's --folder");
+  repo.write({ 'kb/.raw/.manifest.json': '\n{\n  "sources": {},\n}\n', 'tend.config.yml': 'version: "1"\n' });
+  expect(repo.tend('kb', 'context', '--alert', 'A', '--device', 'd').stderr).toContain(
+    'version must be 1: write it without quotes',
+  );
+  repo.write({ 'tend.config.yml': 'version: 1\n' });
+  expect(repo.tend('kb', 'ingest').stderr).toContain('.manifest.json:4:1: not valid JSON (a comma');
 });

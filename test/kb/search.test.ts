@@ -85,3 +85,24 @@ test.each([
 ])('"%s" is a gap', async (question, gap) => {
   expect(query(await vaultWith(FILES), question)).toMatchObject({ passages: [], gap });
 });
+
+test('a phrase is found across a line break, but not across paragraphs or values', async () => {
+  const vault = await vaultWith({
+    'A.md': 'Intro.\n\nThe hold\ntimer ran out.',
+    'B.md': '> The hold \n> timer.',
+    'C.md': 'On hold\n\nTimer.',
+    'D.md': '---\ntags: [hold, timer]\n---\n',
+  });
+  const { terms } = parseQuery('"hold timer"');
+  expect(
+    search(vault, { terms, filters: [] })
+      .map((hit) => hit.page.name)
+      .sort(),
+  ).toEqual(['A', 'B']);
+  expect(snippetOf(vault.pageNamed('A'), terms)).toEqual({
+    line: 3,
+    text: 'The hold timer ran out.',
+    marks: [{ start: 4, end: 14 }],
+  });
+  expect(search(vault, parseQuery('"(a [b\\"'))).toEqual([]);
+});

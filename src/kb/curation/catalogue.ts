@@ -2,7 +2,7 @@ import { groupBy } from '../../base/groups.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import type { Range } from '../pages/inline.ts';
 import { UNLINKABLE } from '../pages/link-text.ts';
-import { nameOf, type Page, propertyOf, spliced } from '../pages/page.ts';
+import { lineAround, nameOf, type Page, propertyOf, spliced } from '../pages/page.ts';
 import { headingStarting, sectionUnder } from '../pages/sections.ts';
 import { INDEX } from '../places.ts';
 import { catalogueHeading, folderCounts, indexPathOf, isBookkeeping, listedIn, wikiFolderOf } from '../vault/layout.ts';
@@ -15,6 +15,8 @@ export interface Entry {
   path: string;
   /** One line of Markdown. */
   summary?: string;
+  /** An earlier summary, which is replaced where nobody has edited it. */
+  outdated?: string;
 }
 
 export function titleOfFolder(folder: string): string {
@@ -56,6 +58,19 @@ function withIndexEntries(index: Page, folder: string, entries: (Entry & { link:
   return spliced(text, [{ start: end, end, text: joined }]);
 }
 
+function withNewSummaries(draft: Draft, index: Page, entries: Entry[]): string {
+  const changed = new Map(
+    entries.flatMap((entry) => (entry.outdated && entry.outdated !== entry.summary ? [[entry.path, entry]] : [])),
+  );
+  const splices = (changed.size > 0 ? index.links : []).flatMap((link) => {
+    const { outdated, summary } = changed.get(draft.resolver.resolve(link.path, index.path) ?? '') ?? {};
+    const { end } = lineAround(index.text, link.end);
+    const joint = outdated && [' — ', ': '].find((mark) => index.text.slice(link.end, end) === mark + outdated);
+    return joint ? { start: link.end, end, text: summary ? joint + summary : '' } : [];
+  });
+  return spliced(index.text, splices);
+}
+
 /** Brings `page_count` and the index's `Count` in line with a folder's pages. */
 export function recount(draft: Draft, folder: string): void {
   const paths = [...draft.vault.parsed.keys(), ...draft.created];
@@ -84,6 +99,8 @@ export function recount(draft: Draft, folder: string): void {
 export function catalogue(draft: Draft, entries: Entry[], atTop = false): void {
   for (const [folder, ofFolder] of groupBy(entries, ({ path }) => wikiFolderOf(path))) {
     if (!folder) continue;
+    for (const path of ofFolder.some(({ outdated }) => outdated) ? [indexPathOf(folder), INDEX] : [])
+      draft.edit(path, (index) => withNewSummaries(draft, index, ofFolder));
     const addTo = (path: string, add: (index: Page, lacking: (Entry & { link: string })[]) => string): void =>
       draft.edit(path, (index) => {
         const listed = listedIn(index, draft.resolver);

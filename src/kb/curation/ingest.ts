@@ -17,7 +17,7 @@ import { Draft } from './draft.ts';
 import { fromVault, type Incoming, textOf } from './incoming.ts';
 import { nameFor } from './names.ts';
 import { addLogEntry, updateHotCache } from './records.ts';
-import { openingOf, refreshedPageText, type SourceText, sourcePageText, titleOf } from './source-page.ts';
+import { heldSource, openingOf, refreshedPageText, type SourceText, sourcePageText, titleOf } from './source-page.ts';
 
 const NAMED_IN_CACHE = 5;
 
@@ -39,6 +39,7 @@ interface Taken extends SourceText {
   hash: string;
   page: string;
   isNew: boolean;
+  oldOpening: string | undefined;
 }
 
 /** One run over one source or many. */
@@ -86,7 +87,13 @@ class Ingestion {
       );
     } else draft.create(page, sourcePageText(draft, source, nameOf(page)));
     if (!draft.exists(path)) draft.create(path, incoming.bytes);
-    this.taken.push({ ...source, hash: hashOf(incoming.bytes), page, isNew: !known });
+    this.taken.push({
+      ...source,
+      hash: hashOf(incoming.bytes),
+      page,
+      isNew: !known,
+      oldOpening: known && openingOf(heldSource(source, known)),
+    });
   }
 
   /** The indexes, the log, the cache and the manifest, once for the whole run. */
@@ -96,7 +103,7 @@ class Ingestion {
     const pages = taken.map(({ page }) => page);
     catalogue(
       draft,
-      taken.map((source) => ({ path: source.page, summary: openingOf(source) })),
+      taken.map((source) => ({ path: source.page, summary: openingOf(source), outdated: source.oldOpening })),
     );
     const more = pages.length > NAMED_IN_CACHE ? ` and ${pages.length - NAMED_IN_CACHE} more` : '';
     updateHotCache(draft, `Ingested ${links(pages.slice(0, NAMED_IN_CACHE))}${more}.`, insight);

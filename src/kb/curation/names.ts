@@ -27,6 +27,13 @@ export function nameFor(title: string): string {
   return name;
 }
 
+/** A warning, if a title loses more than its closing mark on the way to a name. */
+export function nameWarnings(title: string): string[] {
+  const name = nameFor(title);
+  const typed = collapseSpace(title.normalize('NFC')).replace(/(\.md|[?.])$/i, '');
+  return name === typed ? [] : [`"${title}" cannot be a file's name, so "${name}" is used.`];
+}
+
 /** For a name that was typed as one, and so is not changed silently. */
 export function requireName(typed: string): string {
   const name = nameFor(typed);
@@ -60,6 +67,6 @@ export function folderFor(vault: Vault, type: string, typed?: string): string {
     contentFolders(vault).find(({ name }) => name === type || name === `${type}s`)?.name ?? FOLDER_OF_TYPE.get(type);
   if (folder) return `${WIKI}/${folder}`;
   throw new TendError(
-    `no folder is known for the type "${type}". Name one, or use ${[...FOLDER_OF_TYPE.keys()].join(', ')}.`,
+    `no folder is known for the type "${type}". Use ${[...FOLDER_OF_TYPE.keys()].join(', ')}, or the command line's --folder.`,
   );
 }

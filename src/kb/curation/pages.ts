@@ -8,7 +8,7 @@ import { isLintReport } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
 import { catalogue } from './catalogue.ts';
 import { Draft } from './draft.ts';
-import { folderFor, nameFor, requireFree } from './names.ts';
+import { folderFor, nameFor, nameWarnings, requireFree } from './names.ts';
 import type { PagePlan } from './save.ts';
 import { builtInTemplate, fillTemplate, TEMPLATE_TYPES } from './templates.ts';
 
@@ -41,13 +41,10 @@ export function planNewPage(
   requireFree(vault, name);
   draft.create(path, text);
   if (vault.hasLayout) catalogue(draft, [{ path }]);
-  return pagePlan(
-    draft.dateEdits(),
-    path,
-    'make',
-    'Made',
-    skipped.map((command) => `The template's ${command} is left out: only Obsidian runs it.`),
-  );
+  return pagePlan(draft.dateEdits(), path, 'make', 'Made', [
+    ...nameWarnings(request.title),
+    ...skipped.map((command) => `The template's ${command} is left out: only Obsidian runs it.`),
+  ]);
 }
 
 /** Replaces a page's text, for someone who has read this `version` of it. */
@@ -74,14 +71,15 @@ export function planSetProperty(
   now: Date,
 ): PagePlan {
   const { path, text, name } = vault.pageNamed(request.page);
-  const { key, value } = request;
+  const [key, value] = [request.key.trim(), request.value];
+  if (key === '') throw new TendError('the key is empty. Name one, such as status.');
   const { problem, properties } = readFrontMatter(text);
   if (problem) throw refusal(`${vault.fileOf(path)}: ${problem.message}`);
   if (properties.get(key.toLowerCase())?.isList)
     throw refusal(`${key} is a list in ${name}. Edit the page to change it.`);
   const typed = /^(true|false)$/.test(value)
     ? value === 'true'
-    : /^(0|[1-9]\d{0,14})$/.test(value)
+    : /^(0|-?[1-9]\d{0,14})$/.test(value)
       ? Number(value)
       : value;
   const draft = new Draft(vault, now);

@@ -3,8 +3,8 @@ import type { Plan } from '../../base/changes/change-set.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import type { Json } from '../../base/json.ts';
 import { kebabCase, plainText } from '../../base/text.ts';
-import { propertyLines } from '../pages/front-matter.ts';
-import { nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
+import { propertyLines, withProperties } from '../pages/front-matter.ts';
+import { folderOf, nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
 import { asText } from '../pages/syntax.ts';
 import { type Answer, answerText } from '../search/query.ts';
 import { contentFolders, isContent, usualTypeIn, wikiFolderOf } from '../vault/layout.ts';
@@ -12,7 +12,7 @@ import { Mentions } from '../vault/mentions.ts';
 import type { Vault } from '../vault/vault.ts';
 import { catalogue } from './catalogue.ts';
 import { Draft } from './draft.ts';
-import { folderFor, folderNamed, nameFor, requireFree } from './names.ts';
+import { folderFor, folderNamed, nameFor, nameWarnings, requireFree } from './names.ts';
 import { addLogEntry, updateHotCache } from './records.ts';
 import { summaryOf } from './summary.ts';
 import { pageText } from './templates.ts';
@@ -59,6 +59,46 @@ function relatedTo(vault: Vault, note: Page): string[] {
   );
 }
 
+const tagsFrom = (typed: string[]): string[] => [
+  ...new Set(typed.map((tag) => tag.toLowerCase().replace(/^#/, '').replace(/\s+/g, '-'))),
+];
+
+/** A page's text with the tags that it lacks. Its other properties stay, so the note's are named as left out. */
+function addingTo(
+  vault: Vault,
+  page: Page,
+  note: Page,
+  request: SaveRequest,
+  tags: string[],
+): { text: string; warnings: string[] } {
+  const held = page.properties.get('tags')?.values.flatMap((tag) => tag.match(/[^\s,#]+/g) ?? []) ?? [];
+  const lacking = tags.filter((tag) => !tagsFrom(held).includes(tag));
+  const differing = [...note.properties].filter(
+    ([key, { values }]) =>
+      key !== 'tags' &&
+      !(key === 'title' && values[0] === page.name) &&
+      values.join('\n') !== page.properties.get(key)?.values.join('\n'),
+  );
+  const dropped = [
+    ...differing.map(([, { key }]) => key),
+    ...(page.problem && lacking.length > 0 ? ['tags'] : []),
+    ...(request.type && kebabCase(request.type) !== kebabCase(page.type) ? ['type'] : []),
+    ...(request.folder && folderNamed(vault, request.folder) !== folderOf(page.path) ? ['folder'] : []),
+  ];
+  return {
+    text:
+      lacking.length > 0 && !page.problem
+        ? withProperties(page.text, vault.fileOf(page.path), { tags: [...held, ...lacking] })
+        : page.text,
+    warnings: [
+      `${page.name} has a page already, so the text goes at its end.`,
+      ...(dropped.length > 0
+        ? [`Left out, since that page stays as it is filed: ${[...new Set(dropped)].join(', ')}.`]
+        : []),
+    ],
+  };
+}
+
 /** Files a text as a page. If its subject has one, the text is added to it, and nothing that was there is replaced. */
 export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePlan {
   const note = parsePage('', plainText(request.text));
@@ -76,10 +116,18 @@ export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePla
 
   const draft = new Draft(vault, now);
   const existing = pageOn(vault, nameFor(title));
+  // "C#" is not "C", though a name cannot tell them apart.
+  if (existing && /\S#/.test(title) && ![propertyOf(existing, 'title'), ...existing.aliases].includes(title))
+    throw refusal(
+      `a name cannot hold #, so "${title}" would be added to ${vault.fileOf(existing.path)}. Choose another title.`,
+    );
   const type = existing?.type || typeFor(vault, request, title, note);
   const path = existing?.path ?? posix.join(folderFor(vault, type, request.folder), `${nameFor(title)}.md`);
   if (existing?.text.includes(`\n\n${body}\n`)) throw refusal(`${vault.fileOf(path)} holds this text already.`);
-  if (existing) draft.put(path, `${existing.text.trimEnd()}\n\n## Added ${draft.today}\n\n${body}\n`);
+  const listed = (key: string): string[] => note.properties.get(key)?.values ?? [];
+  const tags = tagsFrom([...listed('tags'), ...(request.tags ?? [])]);
+  const added = existing && addingTo(vault, existing, note, request, tags);
+  if (added) draft.put(path, `${added.text.trimEnd()}\n\n## Added ${draft.today}\n\n${body}\n`);
   else {
     // The note's own keys keep their lines, and so their types, nested values and comments.
     const lines = propertyLines(note.text, note);
@@ -90,10 +138,6 @@ export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePla
         lines ? [key, undefined] : [typed, isList ? values : (values[0] ?? '')],
       ),
     );
-    const listed = (key: string): string[] => note.properties.get(key)?.values ?? [];
-    const tags = [type, ...listed('tags'), ...(request.tags ?? [])].map((tag) =>
-      tag.toLowerCase().replace(/^#/, '').replace(/\s+/g, '-'),
-    );
     const properties = {
       status: type === 'decision' ? 'active' : 'developing',
       decision_date: type === 'decision' ? draft.today : undefined,
@@ -101,7 +145,7 @@ export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePla
       ...request.properties,
       type,
       title,
-      tags: [...new Set(tags)],
+      tags: tagsFrom([type, ...tags]),
       related: [...new Set([...listed('related'), ...relatedTo(vault, note)])],
     };
     const text = pageText(type, title, draft.today, properties, `# ${ownHeading?.text ?? asText(title)}\n\n${body}`);
@@ -123,7 +167,7 @@ export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePla
   return {
     set: { title: `save ${nameOf(path)}`, changes: draft.dateEdits().changes() },
     summary: `${existing ? 'Added it to' : 'Saved'} ${vault.fileOf(path)}.`,
-    warnings: existing ? [`${existing.name} has a page already, so the text goes at its end.`] : [],
+    warnings: [...nameWarnings(title), ...(added?.warnings ?? [])],
     result: { file: vault.fileOf(path), path, ...draft.report() },
   };
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { fenced } from '../../base/markdown.ts';
 import { type Page, parsePage, propertyOf } from '../pages/page.ts';
-import { withSection } from '../pages/sections.ts';
+import { headingStarting, withSection } from '../pages/sections.ts';
 import { asText } from '../pages/syntax.ts';
 import { wordsOf } from '../pages/tables.ts';
 import { isOfType } from '../vault/layout.ts';
@@ -10,6 +10,7 @@ import { summaryOf } from './summary.ts';
 import { pageText } from './templates.ts';
 
 const TEXT_SECTION = 'Source Text';
+const HELD = /^(`{3,})(?:markdown|text)\n([\s\S]*?)\n\1$/m;
 
 export interface SourceText {
   /** Under `.raw/`. */
@@ -39,6 +40,18 @@ export function openingOf({ document, image }: SourceText, maxLength?: number): 
   return image ? undefined : summaryOf(document, maxLength);
 }
 
+function quoteOf(source: SourceText): string | undefined {
+  const opening = openingOf(source, 400);
+  return opening && `> [!quote] How the source begins\n> ${opening}`;
+}
+
+/** The source as its page holds it, which tells what the last ingest wrote from what someone has edited since. */
+export function heldSource(source: SourceText, page: Page): SourceText {
+  const heading = headingStarting(page, TEXT_SECTION);
+  const text = heading && HELD.exec(page.text.slice(heading.end))?.[2];
+  return { ...source, document: text === undefined ? undefined : parsePage(source.path, text) };
+}
+
 /** In a fence, so that its links, tags and tables never count as the vault's own. */
 function heldText({ path, document, image }: SourceText): string {
   if (image) return `![[${image}]]\n\n> [!gap] Nobody has described this image yet.`;
@@ -64,10 +77,10 @@ function mentionSections(draft: Draft, mentioned: Page[]): [string, string[]][] 
 }
 
 export function sourcePageText(draft: Draft, source: SourceText, name: string): string {
-  const opening = openingOf(source, 400);
+  const quote = quoteOf(source);
   const sections = [
     `# ${asText(titleOf(source))}`,
-    ...(opening ? [`## Summary\n\n> [!quote] How the source begins\n> ${opening}`] : []),
+    ...(quote ? [`## Summary\n\n${quote}`] : []),
     ...mentionSections(draft, source.mentioned).map(([title, bullets]) => `## ${title}\n\n${bullets.join('\n')}`),
     `## ${TEXT_SECTION}\n\n${heldText(source)}`,
   ];
@@ -81,18 +94,25 @@ export function sourcePageText(draft: Draft, source: SourceText, name: string): 
   );
 }
 
-/** For a source that is ingested again: the held text and the new mentions. What someone wrote on the page stays. */
+/** For a source that is ingested again: the held text, its opening and the new mentions. What someone wrote on the page stays. */
 export function refreshedPageText(draft: Draft, source: SourceText, page: Page): string {
   const linked = new Set(page.links.map(({ path }) => draft.vault.resolver.resolve(path, page.path)));
   const unlinked = source.mentioned.filter(({ path }) => !linked.has(path));
   const withBullets = (text: string, [title, bullets]: [string, string[]]): string =>
     withSection(parsePage(page.path, text), title, (old) => [old, ...bullets].filter(Boolean).join('\n'));
   const withText = (old: string): string => {
-    const held = /^(`{3,})(?:markdown|text)\n[\s\S]*?\n\1$/m;
     if (!source.document || source.image) return old || heldText(source);
-    return held.test(old)
-      ? old.replace(held, () => heldText(source))
+    return HELD.test(old)
+      ? old.replace(HELD, () => heldText(source))
       : [old, heldText(source)].filter(Boolean).join('\n\n');
   };
-  return mentionSections(draft, unlinked).reduce(withBullets, withSection(page, TEXT_SECTION, withText));
+  const text = withSection(page, TEXT_SECTION, withText);
+  const [old, quote = '> [!gap] The source no longer begins with a paragraph.'] = [
+    quoteOf(heldSource(source, page)),
+    quoteOf(source),
+  ];
+  return mentionSections(draft, unlinked).reduce(
+    withBullets,
+    old ? text.replace(`\n${old}\n`, () => `\n${quote}\n`) : text,
+  );
 }

@@ -81,6 +81,13 @@ function termsOf(vault: Vault, question: string): Term[] {
 
 const holds = (folded: string, { stem, isWhole }: Term): boolean => findTerm(folded, stem, 0, isWhole) >= 0;
 
+/** An answer that was filed. Its name is the question, so it would outrank the pages that it quotes. */
+const isFiled = ({ type, text }: Page): boolean => type === 'question' && text.includes('(Source: [[');
+
+/** What `--save` copied from other pages. */
+const isCopy = ({ page, heading }: Passage): boolean =>
+  heading === 'Answer' && isFiled(page) && page.text.includes('\n\n(Source: [[');
+
 /** A word counts in the passage, in what heads it, or in the page's name, in that order of worth. */
 function bestIn(page: Page, terms: Term[]): Scored[] {
   const { names } = searchableOf(page);
@@ -103,11 +110,12 @@ function rankedPages(vault: Vault, terms: Term[]): Page[] {
     .filter(({ path }) => isContent(vault, path) || path === OVERVIEW)
     .map((page) => ({
       page,
+      filed: Number(isFiled(page)),
       cover: terms.reduce((sum, term) => sum + (term.holders.has(page) ? term.weight : 0), 0),
       score: terms.reduce((sum, term) => sum + (term.holders.get(page) ?? 0) * term.weight, 0),
     }))
     .filter(({ cover }) => cover >= ENOUGH)
-    .sort((a, b) => b.score * b.cover ** 3 - a.score * a.cover ** 3)
+    .sort((a, b) => a.filed - b.filed || b.score * b.cover ** 3 - a.score * a.cover ** 3)
     .map(({ page }) => page);
 }
 
@@ -124,18 +132,16 @@ function pagesToRead(vault: Vault, ranked: Page[], mode: Mode): Page[] {
   const near = linkedFrom(best);
   const reached = new Set([...near, ...linkedFrom(near)]);
   const rest = ranked.slice(best.length);
-  return [
-    ...best,
-    ...[...rest.filter((page) => reached.has(page)), ...rest.filter((page) => !reached.has(page))].slice(
-      0,
-      LIMITS[mode].linked,
-    ),
-  ];
+  const isNear = (page: Page): boolean => reached.has(page) && !isFiled(page);
+  return [...best, ...[...rest.filter(isNear), ...rest.filter((page) => !isNear(page))].slice(0, LIMITS[mode].linked)];
 }
 
 /** Rows of one table are quoted together, under its head. */
 function cite(vault: Vault, found: Scored[], mode: Mode): Citation[] {
-  const ranked = found.toSorted((a, b) => b.score - a.score);
+  const originals = found.filter((passage) => !isCopy(passage));
+  const ranked = (originals.length > 0 ? originals : found).toSorted(
+    (a, b) => Number(isFiled(a.page)) - Number(isFiled(b.page)) || b.score - a.score,
+  );
   const good = ranked.filter(({ score }) => mode === 'deep' || score >= 0.8 * (ranked[0]?.score ?? 0));
   const groups = groupBy(
     good,
@@ -192,7 +198,9 @@ export function query(vault: Vault, typed: string, chosen?: Mode): Answer {
 
   let found = open(vault.page(HOT)).filter(({ heading }) => !/^(last updated|recent changes)/i.test(heading));
   const ranked = rankedPages(vault, terms);
-  const hasOwnPage = ranked.slice(0, 3).some((page) => terms.every((term) => holds(searchableOf(page).names, term)));
+  const hasOwnPage = ranked
+    .slice(0, 3)
+    .some((page) => !isFiled(page) && terms.every((term) => holds(searchableOf(page).names, term)));
   const hotAnswers =
     found.some(({ cover }) => cover > 0.999) && (mode === 'quick' || (terms.length > 1 && !hasOwnPage));
   if (!hotAnswers || mode === 'deep') {

@@ -1,6 +1,8 @@
 import type { Range } from '../pages/inline.ts';
 import type { Page } from '../pages/page.ts';
 
+/** A longer one is sought as it is typed, since a pattern's size is limited. */
+const MAX_PHRASE_LENGTH = 1000;
 const WORD_PART = /[\p{L}\p{N}]/u;
 /** These scripts put no spaces between words. */
 const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
@@ -15,13 +17,30 @@ export function fold(text: string): string {
     : lower;
 }
 
+let latest = { phrase: '', pattern: /$/g };
+
+/** A phrase may be wrapped, also in a quote, but does not run on into the next paragraph. */
+function indexOfPhrase(folded: string, phrase: string, from: number): number {
+  if (latest.phrase !== phrase) {
+    const source = phrase.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replace(/ +/g, '(?:[ \\t]*\\n[ \\t>]*|[ \\t]+)');
+    latest = { phrase, pattern: new RegExp(source, 'g') };
+  }
+  latest.pattern.lastIndex = from;
+  return latest.pattern.exec(folded)?.index ?? -1;
+}
+
+const indexOfWord = (folded: string, word: string, from: number): number => folded.indexOf(word, from);
+
 /** The next place where a word starts with the term. A number has to end where the term does, if the term `isWhole`. */
 export function findTerm(folded: string, term: string, from = 0, isWhole = false): number {
-  for (let at = folded.indexOf(term, from); at >= 0; at = folded.indexOf(term, at + 1)) {
+  const isPhrase = term.includes(' ') && term.length <= MAX_PHRASE_LENGTH;
+  const indexOf = isPhrase ? indexOfPhrase : indexOfWord;
+  for (let at = indexOf(folded, term, from); at >= 0; at = indexOf(folded, term, at + 1)) {
     const before = folded[at - 1] ?? ' ';
     const startsWord =
       before === ' ' || !WORD_PART.test(before) || !WORD_PART.test(term.charAt(0)) || UNSPACED.test(term);
-    if (startsWord && !(isWhole && WORD_PART.test(folded[at + term.length] ?? ' '))) return at;
+    const end = isPhrase ? latest.pattern.lastIndex : at + term.length;
+    if (startsWord && !(isWhole && WORD_PART.test(folded[end] ?? ' '))) return at;
   }
   return -1;
 }
@@ -67,7 +86,8 @@ export function searchableOf(page: Page): Searchable {
     searchable = {
       names: fold(['', name, ...(properties.get('title')?.values ?? []), ...aliases, ''].join('\n')),
       outline: fold([...tags, ...headings.map((heading) => heading.text)].join('\n')),
-      text: narrowed(fold([name, ...values, text.slice(bodyStart)].join('\n'))),
+      // Not joined by line breaks, or a phrase would run from one value into the next.
+      text: narrowed(fold([name, ...values, text.slice(bodyStart)].join('\0'))),
     };
     searchables.set(page, searchable);
   }

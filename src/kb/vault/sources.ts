@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { attempt, TendError } from '../../base/errors.ts';
 import { pathInside, readBytes, readText } from '../../base/files.ts';
 import { isObject, type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
+import { parseStrictJson } from '../../base/strict-json.ts';
 import { plainText } from '../../base/text.ts';
 import { MANIFEST, RAW } from '../places.ts';
 import { listFiles } from './files.ts';
@@ -20,9 +21,13 @@ export interface Source {
 
 export function readManifest(vault: Vault): Manifest {
   const file = vault.fileOf(MANIFEST);
-  const whole = parseOrUndefined(plainText(readText(pathInside(vault.path, MANIFEST), file) ?? '').trim() || '{}');
+  const text = plainText(readText(pathInside(vault.path, MANIFEST), file) ?? '');
+  const whole = parseOrUndefined(text.trim() || '{}');
   const sources = own(whole, 'sources') ?? {};
   if (isObject(whole) && isObject(sources)) return { whole, sources };
+  // The slower parser is asked only where the fault is.
+  const fault = attempt(() => parseStrictJson(text, file));
+  if (fault instanceof TendError) throw new TendError(fault.reason, { rule: 'invalid-manifest', place: fault.place });
   throw new TendError('not JSON of the form {"sources": {…}}. Mend it, or restore it from git.', {
     rule: 'invalid-manifest',
     place: { file },
