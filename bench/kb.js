@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Emulator } from '../test/terminal/emulator.js';
-import { interleaved, median, REPORT_MEMORY, ratioRow, TEND, timed } from './measure.js';
+import { interleaved, median, memoryRow, REPORT_MEMORY, ratioRow, TEND, timed } from './measure.js';
 import { keyToFrame, peakMegabytes, untilQuiet } from './screen.js';
 import { wordOf, writeVault } from './vaults.js';
 
@@ -11,13 +11,6 @@ const SEARCHES = 21;
 const SIZES = [0, 1000, 10_000];
 const PARSE = fileURLToPath(new URL('parse-vault.js', import.meta.url));
 const ripgrep = process.env.RIPGREP ?? 'rg';
-
-const memoryRow = (task, megabytes) => ({
-  task,
-  result: `${megabytes.toFixed(0)} MB`,
-  target: 'under 500 MB',
-  met: megabytes < 500,
-});
 
 function lint(size, options) {
   const { ms, stdout, stderr } = timed(
@@ -58,7 +51,7 @@ async function benchSearch(size, options) {
   await screen.close();
   return [
     ratioRow(`Search in the open screen, ${size} pages`, median(samples.tend), 'rg', median(samples.grep), 1),
-    memoryRow(`Peak memory of the screen, ${size} pages`, megabytes),
+    memoryRow(`Peak memory of the screen, ${size} pages`, megabytes, 500),
   ];
 }
 
@@ -82,6 +75,7 @@ export async function benchKb(folder, env) {
     memoryRow(
       'Peak memory of a lint, 10000 pages',
       Math.max(...samples['lint 10000'].map(({ megabytes }) => megabytes)),
+      500,
     ),
     ...(await benchSearch(1000, optionsFor(1000))),
     ...(await benchSearch(10_000, optionsFor(10_000))),

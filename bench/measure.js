@@ -34,3 +34,7 @@ export function timed(program, args, options) {
   const { stdout, stderr } = spawnSync(program, args, { ...options, encoding: 'utf8', maxBuffer: 1e9 });
   return { ms: performance.now() - start, stdout, stderr };
 }
+
+export function memoryRow(task, megabytes, limit) {
+  return { task, result: `${megabytes.toFixed(0)} MB`, target: `under ${limit} MB`, met: megabytes < limit };
+}

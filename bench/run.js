@@ -1,8 +1,10 @@
-// Usage: npm run bench [-- merge | screen | graph | scan | kb]. LAZYGIT and RIPGREP name the peers if they are not on PATH.
+// Usage: npm run bench [-- merge | screen | graph | scan | kb | faults].
+// LAZYGIT, RIPGREP and LNAV name the peers if they are not on PATH.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { benchFaults } from './faults.js';
 import { benchGraph } from './graph.js';
 import { benchKb } from './kb.js';
 import { benchMerge } from './merge.js';
@@ -29,6 +31,7 @@ try {
     graph: benchGraph,
     scan: benchScan,
     kb: benchKb,
+    faults: benchFaults,
   };
   for (const [name, bench] of Object.entries(benches))
     if (!only || only === name) rows.push(...(await bench(folder, env, lazygit)));

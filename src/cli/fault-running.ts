@@ -9,6 +9,7 @@ import type { Repo } from '../base/git/repo.ts';
 import { own } from '../base/json.ts';
 import { exact } from '../base/safe-text.ts';
 import { readSettings } from '../base/settings.ts';
+import { plural } from '../base/text.ts';
 import { alertFrom } from '../fault/alerts/alert.ts';
 import { gistOf, parseLog } from '../fault/log/parse.ts';
 import { defaultPort } from '../fault/relay/client.ts';
@@ -48,7 +49,13 @@ async function runnerFor(repo: Repo, options: Options): Promise<Runner> {
     isDryRun,
   });
   // A second signal ends it at once.
-  const leave = (code: number): void => void runner.settled().then(() => process.exit(code));
+  const leave = (code: number): void =>
+    void runner.settled().then(() => {
+      const left = isDryRun ? 0 : runner.running.size;
+      if (left > 0)
+        say(`${plural(left, 'session is', 'sessions are')} unfinished. \`tend fault serve\` goes on from here.`);
+      process.exit(code);
+    });
   for (const [signal, code] of Object.entries(SIGNALS)) process.once(signal, () => leave(code));
   // The demo's relay ends with the demo.
   process.once('disconnect', () => leave(0));

@@ -72,7 +72,11 @@ export function readFaults(repo: Repo, previous?: FaultsReading): FaultsReading 
   };
   const waiting = needing.filter(({ state }) => state === 'waiting').map(({ session }) => session);
   return {
-    ...{ book, current, logged, states, needingPerson: needing.length },
+    book,
+    current,
+    logged,
+    states,
+    needingPerson: needing.length,
     requests: new Map(waiting.map(({ id, device, history }) => [history?.pending?.approval.id ?? id, device])),
     items: [
       ...needing.slice(0, OWN_LINES).map(({ session, state }) => itemOf(session, state, now)),

@@ -1,6 +1,10 @@
-// Tests see none of the developer's git settings, editor or colours, even when a git hook starts them.
+// Tests see none of the developer's git settings, editor, colours or credentials, even when a git hook starts them.
 for (const name of Object.keys(process.env)) {
-  if (/^(GIT_|REPOVINE_)|^(VISUAL|EDITOR|NO_COLOR|FORCE_COLOR|NODE_EXTRA_CA_CERTS)$/.test(name))
+  if (
+    /^(GIT|REPOVINE|WEBEX|WEBHOOK|RADKIT|REMEDIATION|INGEST|SSH_AUTH|TEND_DEVICE)_|^(LOG_LEVEL|VISUAL|EDITOR|NO_COLOR|FORCE_COLOR|NODE_EXTRA_CA_CERTS)$/.test(
+      name,
+    )
+  )
     delete process.env[name];
 }
 Object.assign(process.env, { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', TZ: 'UTC', LC_ALL: 'C' });

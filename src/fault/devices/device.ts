@@ -20,7 +20,7 @@ export interface Sent {
 /** Each call is a session of its own on the device. */
 export interface Device {
   /** The whole output, or a DeviceError. */
-  read(command: string): Promise<string>;
+  read(command: string, mayBegin?: () => void): Promise<string>;
   /** `mayBegin` is called just before the first line, and can throw. Any error means that nothing was sent. */
   send(batch: Batch, mayBegin: () => void): Promise<Sent>;
 }

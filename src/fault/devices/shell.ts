@@ -73,7 +73,8 @@ export class Shell {
     const [echo = ''] = reply.output.split('\n', 1);
     // A line wider than the terminal is echoed with its start scrolled away.
     const isEcho = echo.trimEnd().endsWith(line.trim().slice(-40));
-    return isEcho ? { ...reply, output: reply.output.slice(echo.length + 1) } : reply;
+    const output = isEcho ? reply.output.slice(echo.length + 1) : reply.output;
+    return { output, question: reply.question && quoted(output.slice(-TAIL_LENGTH)) };
   }
 
   /** Whether nothing came for this long. */

@@ -125,9 +125,12 @@ function requireTypable(lines: string[]): void {
 
 export function sshDevice(device: DeviceSettings, root: string): Device {
   return {
-    async read(command) {
+    async read(command, mayBegin) {
       requireTypable([command]);
-      const { output, question } = await withShell(device, root, (shell) => shell.send(command));
+      const { output, question } = await withShell(device, root, (shell) => {
+        mayBegin?.();
+        return shell.send(command);
+      });
       if (question)
         throw new DeviceError(`at "${command}" the device asked "${question}". tend never answers yes`, { output });
       return checkedOutput(command, output);

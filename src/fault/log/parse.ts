@@ -35,8 +35,13 @@ function blockAt(start: number, heading: string): Block {
       .toUpperCase()
       .match(/[\p{L}\p{N}]+/gu) ?? [];
   return {
-    ...{ start, end: start + 1, clock: time ? clock.join(':') : undefined, event: words.join('_') },
-    ...{ fields: new Map(), lists: new Map(), fenced: [] },
+    start,
+    end: start + 1,
+    clock: time ? clock.join(':') : undefined,
+    event: words.join('_'),
+    fields: new Map(),
+    lists: new Map(),
+    fenced: [],
   };
 }
 
@@ -81,11 +86,16 @@ export function gistOf(block: Block): { label: string; detail: string } {
     [fieldOf(block, a), fieldOf(block, b)].filter(Boolean).join(between);
   if (/STEP_.*COMPLETE/.test(event))
     return { label: `step ${step ?? ''}`.trim(), detail: pair('step_name', 'action_selected', ' → ') };
-  if (event === 'COMMAND_OUTPUT') return { label: 'read', detail: fieldOf(block, 'command') ?? '' };
+  if (event === 'COMMAND_OUTPUT')
+    return {
+      label: fieldOf(block, 'purpose') === 'recheck' ? 'read again' : 'read',
+      detail: fieldOf(block, 'command') ?? '',
+    };
   const label = event
     .toLowerCase()
     .replaceAll('_', ' ')
     .replace(/^(kb|ia|webex)\b/, (name) => (name === 'webex' ? 'Webex' : name.toUpperCase()));
   const keys = ['details', 'reason', 'verification_result', 'commands', 'command', 'fault_name', 'severity'];
-  return { label, detail: fieldOf(block, ...keys, 'outcome', 'error', 'status', 'path', 'decision') ?? '' };
+  const detail = fieldOf(block, ...keys, 'outcome', 'error', 'status', 'decision') ?? '';
+  return { label, detail: detail.replace(new RegExp(`^${label} `), '').replace(new RegExp(TIME, 'g'), '$2:$3:$4') };
 }

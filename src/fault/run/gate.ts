@@ -94,7 +94,10 @@ export class Gate {
     const approval = approvalFor(recorder.history, this.workflow, state, asking, lines);
     const { stepId, stepName, id, digest, objective, evidence, expiresAt } = approval;
     const needed = recorder.block('APPROVAL_NEEDED', {
-      ...{ step_id: stepId, step_name: stepName, commands: lines.join('; '), objective },
+      step_id: stepId,
+      step_name: stepName,
+      commands: lines.join('; '),
+      objective,
       evidence: evidence.at(-1)?.lines.join(' · '),
     });
     const details = `until ${isoTime(expiresAt)}`;

@@ -139,7 +139,12 @@ export function admit(book: Book, sources: Sources, alert: Alert, source: Openin
       !device && `${name} is not among the devices of ${SETTINGS_FILE}. \`tend fault device add\` records one`,
     ];
     const opening: Opening = {
-      ...{ version: JOURNAL_VERSION, id, alert, source, device, repair },
+      version: JOURNAL_VERSION,
+      id,
+      alert,
+      source,
+      device,
+      repair,
       approvalMinutes: settings.faults?.approval_minutes ?? DEFAULT_APPROVAL_MINUTES,
       obstacle: obstacles.find((obstacle) => typeof obstacle === 'string'),
     };

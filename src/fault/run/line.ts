@@ -69,13 +69,16 @@ export class Line {
     const name = this.recorder.history.opening.alert.device_hostname;
     const isLogs = effect.kind === 'logs';
     const outputWith = (text: string): Output => ({
-      ...{ stepId: state.stepPath.at(-1) ?? '', role, text, at: Date.now() },
+      stepId: state.stepPath.at(-1) ?? '',
+      role,
+      text,
+      at: Date.now(),
       ...(isLogs ? { action: 'eval_logs', commands: [] } : { action: 'eval_cli', commands: [effect.command] }),
     });
     try {
       const text = await (isLogs
         ? recentLogs({ name, settings, device }, root, effect.seconds)
-        : device.read(effect.command));
+        : device.read(effect.command, () => this.requireGo()));
       return { output: outputWith(text) };
     } catch (error) {
       if (!(error instanceof DeviceError)) throw error;

@@ -109,8 +109,14 @@ export class Recorder {
     const path = `cli/${number}-step-${slug(stepId)}-${slug(shown[Math.min(1, shown.length - 1)] ?? 'logs')}.txt`;
     const { incident_id: incident, device_hostname: device } = this.history.opening.alert;
     const header = bullets({
-      ...{ timestamp: isoTime(at), incident_id: incident, device, step_id: stepId, step_name: this.stepName(stepId) },
-      ...{ action_type: action, purpose: role, matched: matched ?? 'null' },
+      timestamp: isoTime(at),
+      incident_id: incident,
+      device,
+      step_id: stepId,
+      step_name: this.stepName(stepId),
+      action_type: action,
+      purpose: role,
+      matched: matched ?? 'null',
     }).replace(/^- /gm, '');
     const file = join(this.bundlePath, path);
     mkdirSync(dirname(file), { recursive: true });

@@ -49,13 +49,13 @@ export function reportPage(
       ];
     });
   const incident = {
-    ...{ incident: alert.incident_id, alert: repair?.alertId ?? alert.alert_def_id, device: alert.device_hostname },
-    ...{
-      affected: account.entity,
-      outcome: end?.ending,
-      started: isoTime(startedAt),
-      finished: end && isoTime(end.at),
-    },
+    incident: alert.incident_id,
+    alert: repair?.alertId ?? alert.alert_def_id,
+    device: alert.device_hostname,
+    affected: account.entity,
+    outcome: end?.ending,
+    started: isoTime(startedAt),
+    finished: end && isoTime(end.at),
     approvals: account.approvals,
   };
   return `<!doctype html>

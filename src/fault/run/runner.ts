@@ -142,7 +142,10 @@ export class Runner {
     const alertId = repair?.alertId ?? alert.alert_def_id;
     const settings = attempt(() => readSettings(reader.root));
     const { block: context } = contextFor(await this.readVault(), {
-      ...{ alert: alertId, device: alert.device_hostname, at: new Date(), mode: alert.kb_query_mode ?? 'standard' },
+      alert: alertId,
+      device: alert.device_hostname,
+      at: new Date(),
+      mode: alert.kb_query_mode ?? 'standard',
       signature: signatureFacts(reader, alertId),
       settings: settings instanceof TendError ? undefined : settings.kb,
     });

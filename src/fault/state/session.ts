@@ -56,7 +56,11 @@ export function readSession(store: Store, id: string): Session | undefined {
     const isCut = history && (logged.state === 'running' || logged.state === 'waiting');
     return {
       ...common,
-      ...{ incidentId, alertId, device, lastWriteAt, repeats: 0 },
+      incidentId,
+      alertId,
+      device,
+      lastWriteAt,
+      repeats: 0,
       logged: isCut ? { state: 'interrupted', message: history.message, commands: [] } : logged,
     };
   }
@@ -118,9 +122,15 @@ export function sessionFacts(session: Session, now: number): object {
     expires_at: approval ? new Date(approval.expiresAt).toISOString() : null,
   };
   return {
-    ...{ id, file, alert_def_id: alertId, device, state },
+    id,
+    file,
+    alert_def_id: alertId,
+    device,
+    state,
     approval: state === 'waiting' ? waitsFor : null,
-    ...{ incident_id: incidentId, repeats, message: outcomeOf(session, now) },
+    incident_id: incidentId,
+    repeats,
+    message: outcomeOf(session, now),
     acknowledged: session.isAcknowledged,
     has_runner: hasRunner(session),
   };

@@ -46,14 +46,14 @@ export function cardMessage({ opening, context }: History, approval: Approval, a
     type: 'Action.Submit',
     title,
     data: {
-      ...{
-        callback_keyword: CALLBACK,
-        incident_id: alert.incident_id,
-        decision,
-        alert_def_id: repair?.alertId,
-        test_run_id: '',
-      },
-      ...{ session_id: sessionId, approval_id: approval.id, digest: approval.digest },
+      callback_keyword: CALLBACK,
+      incident_id: alert.incident_id,
+      decision,
+      alert_def_id: repair?.alertId,
+      test_run_id: '',
+      session_id: sessionId,
+      approval_id: approval.id,
+      digest: approval.digest,
     },
   });
   const content = {

@@ -46,9 +46,15 @@ export function receivedMessage(history: History, { title, entity }: Account): s
   const { context, opening } = history;
   const link = opening.alert.alert_vars.splunk_results_link;
   return message('**🚨 Fault Alert Received — Beginning Remediation** <@all>', history, {
-    ...{ Fault: title, Affected: entity, Severity: context?.kb_sev_level, 'Response SLA': context?.kb_response_sla },
-    ...{ 'Change window active': context?.kb_change_window_active, 'Known issue': context?.kb_known_issue_match },
-    ...{ Workflow: opening.repair?.workflow.metadata.name, Artifacts: opening.repair?.url, Log: logFileOf(opening.id) },
+    Fault: title,
+    Affected: entity,
+    Severity: context?.kb_sev_level,
+    'Response SLA': context?.kb_response_sla,
+    'Change window active': context?.kb_change_window_active,
+    'Known issue': context?.kb_known_issue_match,
+    Workflow: opening.repair?.workflow.metadata.name,
+    Artifacts: opening.repair?.url,
+    Log: logFileOf(opening.id),
     Splunk: typeof link === 'string' && /^https?:\/\/\S+$/.test(link) ? link : undefined,
   });
 }

@@ -63,11 +63,9 @@ function blockLines(lines: string[], block: Block, isFolded: boolean): (Line | u
     const [field, evidence] =
       /^\s*[-*] +(?:\*\*)?(?:evidence(?:\*\*)?:(?:\*\*)? *(.*)|[\w -]+(?:\*\*)?:)/.exec(text) ?? [];
     if (field) return evidence && !/STEP|APPROVAL/.test(block.event) ? indented(evidence, 'plain') : undefined;
-    return text.startsWith('#')
-      ? block.start === 0
-        ? undefined
-        : indented(text.replace(/^#+ /, ''), 'strong')
-      : indented(text, 'plain');
+    const subheading = /^### (.*)/.exec(lines[block.start + at - 1] ?? '')?.[1];
+    if (subheading) return [...indented(`${subheading}: `, 'dim'), span(text)];
+    return /^(#|###) /.test(text) ? undefined : indented(text, 'plain');
   });
 }
 

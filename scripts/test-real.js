@@ -1,0 +1,37 @@
+// Runs the tests that need real programs, and installs those that are missing.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+
+const isOnPath = (program) => spawnSync('sh', ['-c', 'command -v "$1"', 'sh', program]).status === 0;
+const PACKAGES = {
+  chromium: Boolean(process.env.CHROMIUM) || isOnPath('chromium'),
+  frr: existsSync('/usr/lib/frr/bgpd'),
+  iproute2: isOnPath('ip'),
+  'openssh-server': existsSync('/usr/sbin/sshd'),
+};
+const missing = Object.keys(PACKAGES).filter((name) => !PACKAGES[name]);
+
+console.error(`These tests need root on Debian or Ubuntu.
+They install with apt-get, and leave installed: ${missing.join(', ') || 'nothing, since all is here'}.
+They make network namespaces, two FRR routers, an SSH server inside one of them, and temporary user accounts,
+all named tend*, and remove them afterwards. This machine's own network is not touched.\n`);
+if (process.getuid?.() !== 0) {
+  console.error('Not root, so nothing was done.');
+  process.exit(2);
+}
+
+function run(program, ...args) {
+  const { status } = spawnSync(program, args, {
+    stdio: 'inherit',
+    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+if (missing.length > 0) {
+  run('apt-get', 'update', '-qq');
+  run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...missing);
+}
+run(process.execPath, 'scripts/install.js', '.', 'test/terminal');
+run(process.execPath, 'scripts/build.js');
+run(process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--mode', 'real', ...process.argv.slice(2));

@@ -1,0 +1,223 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { z } from 'zod';
+import { BATCH, FaultRepo, REPAIR, withRouter } from '../support/faults.ts';
+import { frr, startRouter } from '../support/router.ts';
+
+const saying = (replies) => frr((line) => replies[line]);
+const seen = [{ name: 'seen', source: 'result.matched', type: 'boolean' }];
+const ABSENT = { eval_cli: { commands: ['show alarms'], pattern: 'FAN', negate: true, outputs: seen } };
+const COMMIT_QUESTION = 'Do you wish to proceed with this commit anyways? [no]: ';
+
+test('a device that will not stop paging is read to its end', async () => {
+  const { repo } = await withRouter(
+    saying({ 'terminal length 0': '% Invalid input\n', 'show alarms': { pages: ['one\n', 'two\n', 'FAN\n'] } }),
+  );
+  repo.useWorkflow([], ABSENT);
+  const { message, log } = await repo.repair();
+  expect(message).toBe('Done: False');
+  expect(log).toContain('        one\n        two\n        FAN\n');
+});
+
+test.each([
+  ['an error', '% Invalid input detected\n', 'answered "show alarms" with "% Invalid input detected"', 1],
+  ['a refusal', 'Command authorization failed.\n', 'Command authorization failed', 1],
+  ['an unknown pager', { ask: 'one\n:' }, 'the device asked "one :"', 1],
+  ['a lost connection', { hangUp: true }, 'closed the connection', 2],
+  ['silence', { ask: 'one\n' }, 'no router prompt came within 1 s', 2],
+])('%s never counts as a pattern that is absent', async (_name, reply, reason, tries) => {
+  const { repo, router } = await withRouter(saying({ 'show alarms': reply }), { timeout_seconds: 1 });
+  repo.useWorkflow([], ABSENT);
+  const { state, message } = await repo.repair();
+  expect([state, router.lines.filter((line) => line === 'show alarms').length]).toEqual(['escalated', tries]);
+  expect(message).toContain(reason);
+});
+
+test('a log message or a banner that starts with % is no error', async () => {
+  const { repo } = await withRouter(
+    saying({ 'show alarms': '%SYS-5-CONFIG_I: Configured\na\nb\nc\n% keep out\nend\n' }),
+  );
+  repo.useWorkflow([], ABSENT);
+  expect((await repo.repair()).message).toBe('Done: True');
+});
+
+test.each([
+  ['frr', { [REPAIR]: 'BGP is already running\n' }, 'failed', 'Applied: router bgp 65001', BATCH],
+  ['IOS XE', { [REPAIR]: "% Invalid input detected at '^' marker.\n" }, 'failed', 'Applied: router bgp 65001', BATCH],
+  ['iosxe', { [REPAIR]: { hangUp: true } }, 'escalated', 'may or may not have run', BATCH.slice(0, 3)],
+  [
+    'iosxr',
+    { [REPAIR]: '% Invalid input\n' },
+    'failed',
+    'No line is known to have been applied',
+    [...BATCH.slice(0, 3), 'abort'],
+  ],
+  [
+    'iosxr',
+    { commit: { ask: 'Really overwrite it? ' } },
+    'escalated',
+    'asked "Really overwrite it?"',
+    [...BATCH.slice(0, 3), 'commit'],
+  ],
+])('on %s, %j ends the change, and says what was applied', async (platform, replies, ending, reason, lines) => {
+  const { repo, sent } = await withRouter(saying(replies), { platform });
+  const { state, message } = await repo.repair();
+  expect([state, sent()]).toEqual([ending, lines]);
+  expect(message).toContain(reason);
+});
+
+test('a commit that fails is logged in detail and aborted', async () => {
+  const replies = {
+    commit: '\n% Failed to commit one or more configuration items.\n',
+    'show configuration failed': '!!% The neighbor is locked\n',
+  };
+  const { repo, sent } = await withRouter(saying(replies), { platform: 'iosxr' });
+  const { state, log } = await repo.repair();
+  expect([state, sent().slice(-2)]).toEqual(['failed', ['commit', 'abort']]);
+  expect(log).toContain('The neighbor is locked');
+});
+
+test('a question about a commit gets a no, and an unknown one gets nothing', async () => {
+  const replies = {
+    commit: { ask: `Other commits have occurred.\n${COMMIT_QUESTION}` },
+    no: { ask: 'Keep the candidate? [confirm]' },
+  };
+  const { repo, sent } = await withRouter(saying(replies), { platform: 'iosxr' });
+  const { state, message } = await repo.repair();
+  expect([state, sent().slice(-2)]).toEqual(['escalated', ['commit', 'no']]);
+  expect(message).toMatch(/proceed with this commit anyways.*and then "Keep the candidate\? \[confirm\]"/);
+});
+
+test("without a platform the signature's versions decide, and with neither it escalates", async () => {
+  const { repo, sent } = await withRouter();
+  const signature = 'intelligence-artifacts/AD000101-bgp-neighbor-shutdown-frr/FS000101-BGP_NEIGHBOR_SHUTDOWN_FRR.yml';
+  repo.write({ [signature]: repo.read(signature).replace('FRR 8', 'Other 1') });
+  expect((await repo.repair()).message).toContain('operating system of edge-1 is unknown');
+  repo.write({ [signature]: repo.read(signature).replace('Other 1', 'Other 1, IOS.XR 7') });
+  await repo.repair();
+  expect(sent()).toEqual([...BATCH.slice(0, 3), 'commit', 'end']);
+});
+
+test('another host key gets no password, and doctor names each login that fails', async () => {
+  const { repo, router } = await withRouter();
+  const logins = async (env = {}) =>
+    JSON.parse((await repo.start(['doctor', '--json'], env).done).stdout).findings.filter(
+      ({ rule }) => rule === 'device-login',
+    );
+  expect(await logins()).toEqual([]);
+  expect(await logins({ TEND_DEVICE_PASSWORD: 'wrong' })).toMatchObject([
+    { message: expect.stringContaining('refused the login of netops') },
+  ]);
+  const before = router.logins;
+  repo.useRouter(router, { host_key: `SHA256:${'A'.repeat(43)}` });
+  expect((await repo.repair()).message).toContain(`is ${router.fingerprint}, and not the recorded one`);
+  expect(router.logins).toBe(before);
+  repo.useRouter(router, { password_env: 'TEND_FORGE_TOKEN' });
+  expect(repo.tend('check').stdout).toContain('must name a variable that starts with TEND_DEVICE_');
+});
+
+test('device add records a host key only once it is confirmed, and keeps comments', async () => {
+  const [repo, router] = [new FaultRepo(), await startRouter(frr())];
+  const before = repo.read('tend.config.yml');
+  const add = (...more) =>
+    repo.run(
+      'fault',
+      'device',
+      'add',
+      'core-2',
+      '--host',
+      '127.0.0.1',
+      '--port',
+      `${router.port}`,
+      '--user',
+      'netops',
+      ...more,
+    );
+  expect(await add()).toMatchObject({ status: 1, stderr: expect.stringContaining(`--host-key ${router.fingerprint}`) });
+  expect([(await add('--host-key', `SHA256:${'A'.repeat(43)}`)).status, repo.read('tend.config.yml')]).toEqual([
+    1,
+    before,
+  ]);
+  expect((await add('--host-key', router.fingerprint, '--platform', 'frr')).status).toBe(0);
+  expect(repo.read('tend.config.yml')).toBe(
+    `${before}  core-2:\n    host: 127.0.0.1\n    port: ${router.port}\n    user: netops\n    platform: frr\n    host_key: ${router.fingerprint}\n`,
+  );
+  expect((await repo.repair('alerts/bgp-shutdown.json', '--device', 'CORE-2')).state).toBe('resolved');
+});
+
+const stamp = (secondsAgo) => new Date(Date.now() - secondsAgo * 1000).toISOString();
+test.each([
+  [
+    { log_file: 'syslog' },
+    () => `${stamp(900)} edge-1 bgpd: FAN\n${stamp(9)} core-2 bgpd: FAN\n${stamp(5)} edge-1 bgpd: up\n`,
+    'Done: False',
+  ],
+  [{ log_file: 'syslog' }, () => `${stamp(9)} edge-1.example.net bgpd: FAN\n`, 'Done: True'],
+  [{ log_file: 'syslog' }, () => `${stamp(9)} core-2 bgpd: FAN\n`, 'no line from edge-1'],
+  [{ log_file: 'missing' }, () => '', 'cannot read the log of edge-1'],
+  [{ log_command: 'show logging' }, () => `${stamp(-7200).slice(0, 19)} FAN\n`, 'Set its log_utc_offset'],
+  [{ log_command: 'show logging', log_utc_offset: 2 }, () => `${stamp(-7190).slice(0, 19)} FAN\n`, 'Done: True'],
+  [{}, () => '', 'neither log_command nor log_file'],
+])('eval_logs with %j', async (device, log, outcome) => {
+  const { repo } = await withRouter(saying({ 'show logging': log() }), device);
+  repo.useWorkflow([], { eval_logs: { lookback_time: 600, pattern: 'FAN', outputs: seen } });
+  repo.write({ syslog: log() });
+  expect((await repo.repair()).message).toContain(outcome);
+});
+
+async function withRadkit(tool, [deviceKey, commandsKey], answer) {
+  const calls = [];
+  const http = createServer(async (request, response) => {
+    const server = new McpServer({ name: 'stand-in', version: '1' });
+    server.registerTool(
+      tool,
+      { inputSchema: { [deviceKey]: z.string(), [commandsKey]: z.array(z.string()) } },
+      async (args) => {
+        const results = [];
+        calls.push([args[deviceKey], args[commandsKey]]);
+        for (const command of args[commandsKey])
+          results.push({ command, output: await answer(command, { isConfiguring: true }), status: 'SUCCESS' });
+        const plain = results.map(({ command, output }) =>
+          results.length > 1 ? `# Command: ${command}\n${output}` : output,
+        );
+        return {
+          content: [{ type: 'text', text: tool === 'exec_command' ? JSON.stringify(results) : plain.join('\n\n') }],
+        };
+      },
+    );
+    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+    await server.connect(transport);
+    await transport.handleRequest(request, response);
+  });
+  await once(http.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void http.close().closeAllConnections());
+  const repo = new FaultRepo();
+  repo.write({ 'tend.config.yml': null });
+  repo.env.RADKIT_MCP_URL = `http://127.0.0.1:${http.address().port}/mcp`;
+  return { repo, calls };
+}
+
+test.each([
+  ['exec_cli_commands_in_device', ['target_device', 'cli_commands']],
+  ['exec_cli_commands_in_device', ['device_name', 'commands']],
+  ['exec_command', ['device_name', 'commands']],
+])("RADKit's %s with %j gets a change as one call", async (tool, keys) => {
+  const { repo, calls } = await withRadkit(tool, keys, frr());
+  expect((await repo.repair()).state).toBe('resolved');
+  expect(calls.filter(([, commands]) => commands.length > 1)).toEqual([['edge-1', BATCH]]);
+});
+
+test.each([
+  [{ 'show running-config': 'router bgp\n[OUTPUT TRUNCATED: 9 lines]' }, 'escalated', 'RADKit cut the output'],
+  [
+    { [REPAIR]: '% Unknown command' },
+    'failed',
+    `answered "${REPAIR}" with "% Unknown command". Applied: router bgp 65001`,
+  ],
+])('through RADKit, %j is %s', async (replies, ending, reason) => {
+  const { repo } = await withRadkit('exec_command', ['device_name', 'commands'], saying(replies));
+  expect(await repo.repair()).toMatchObject({ state: ending, message: expect.stringContaining(reason) });
+});

@@ -1,0 +1,172 @@
+import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { alertFor, BATCH, eventually, FaultRepo, withRouter } from '../support/faults.ts';
+import { runTend, TEND, temporaryFolder } from '../support/repo.ts';
+import { openTend, start } from '../support/screen.ts';
+
+const SMALL = { args: ['faults'], columns: 80, rows: 24 };
+const PAGE_DOWN = '\x1b[6~';
+
+test('in the demo, a newcomer is told of the fault, approves it, and sees it resolved', async () => {
+  const folder = join(temporaryFolder(), 'demo');
+  const screen = start(process.execPath, [TEND, 'demo', folder], temporaryFolder(), { columns: 80, rows: 24 });
+  await screen.sees('edge-1 waits for approval: 7 shows it');
+  expect([screen.text(), screen.output]).toEqual([
+    expect.stringMatching(/\[2 Review 4\].*7 Faults 1!/),
+    expect.stringContaining('\x07'),
+  ]);
+  await screen.act('7', 'Send to edge-1 (simulated)');
+  expect(screen.pane('Approval')).toMatch(
+    /1 configure terminal 2 router bgp 65001 3 no neighbor 203.0.113.2 shutdown 4 end Why BGP state = Idle \(\d+ s ago\) KB \w+side the change window/,
+  );
+  expect(screen.pane('Workflow')).toContain('✓ 2 confirm_in_config ● 3 remove_shutdown');
+  await screen.press('a', 'edge', 'enter');
+  await screen.sees('Type edge-1 exactly');
+  await screen.act('-1\r', 'press Enter again');
+  await screen.act('enter', 'resolved');
+  await screen.act('t', 'Keep this session as a test?');
+  await screen.act('y', 'Added resolved_edge_1');
+  await screen.press('s');
+  await screen.act('enter', 'waiting');
+  await screen.quit();
+  await eventually(() =>
+    expect(runTend(folder, ['fault', 'list', '--json']).stdout).not.toContain('"has_runner": true'),
+  );
+});
+
+test('a request that arrives takes no key, and moves no selection', async () => {
+  const { repo, sent } = await withRouter();
+  const relay = await repo.serve();
+  await relay.post(alertFor({ device_name: 'unlisted' }));
+  const screen = await openTend(repo, SMALL);
+  await screen.sees('escalated');
+  await screen.press('enter', '/', 'y');
+  await relay.post(alertFor());
+  await screen.sees('waiting');
+  await screen.press('es', 'enter');
+  expect(screen.pane('Sessions')).toMatch(/edge-1 \S+ waiting › unlisted/);
+  await screen.press('escape', 'escape', 'a');
+  for (const key of ['a', 'y', 'enter']) await screen.press(...Array(10).fill(key));
+  expect([(await repo.sessions())[0].state, sent()]).toEqual(['waiting', []]);
+
+  await screen.press('escape', 'd', 'planned');
+  await screen.act('enter', 'denied');
+  await screen.press('1');
+  expect(screen.text()).toContain('unlisted: BGP_NEIGHBOR_SHUTDOWN_FRR escalated');
+  await screen.press('enter');
+  await screen.act('A', 'Acknowledged');
+  expect(screen.text()).toContain('[7 Faults]');
+});
+
+test('a long batch cannot be approved until all of it has been on screen', async () => {
+  const { repo, sent } = await withRouter();
+  const commands = [...Array(58).fill(' '), 'description a\u202Eb\u200Bc\u00A0d', `description${' '.repeat(90)}last`];
+  repo.useWorkflow([{ config_cli: { commands } }]);
+  await (await repo.serve()).post(alertFor());
+  const screen = await openTend(repo, SMALL);
+  await screen.sees('Not all is read');
+  await screen.press('a', 'edge-1', 'enter', 'escape', 'tab', 'G');
+  expect(screen.pane('Approval')).toContain('Not all is read');
+  expect((await repo.sessions())[0].state).toBe('waiting');
+  await screen.press('g', 'a');
+  while (screen.pane('Approval').includes('Not all is read')) await screen.press(PAGE_DOWN);
+  expect(screen.pane('Approval')).toMatch(/description a\\u\{202e\}b\\u\{200b\}c\\xa0d 61 description ↪ ↪ last 62 end/);
+  await screen.press('edge-1');
+  await screen.act('enter', 'resolved');
+  expect(sent()).toEqual([BATCH[0], ...commands, 'end']);
+});
+
+test('if another answers first, the rest of the name runs no commands', async () => {
+  const { repo } = await withRouter();
+  const relay = await repo.serve();
+  await relay.post(alertFor());
+  const screen = await openTend(repo, SMALL);
+  await screen.sees('a approves');
+  await relay.kill();
+  await screen.sees('No runner is alive');
+  await screen.press('a', 'e');
+  await repo.run('fault', 'deny', 'edge-1');
+  await screen.sees('no longer open');
+  await screen.press('d', 'g', 'e', '-', '1');
+  await screen.act('enter', 'already denied by');
+});
+
+test("another agent's log is followed, folded and searched, and cannot be answered", async () => {
+  const repo = new FaultRepo();
+  const file = 'logs/troubleshooting/2026-07-01T08-15-03Z-INC-1-AD000002-edge-7.md';
+  repo.write({
+    [file]:
+      '# Troubleshooting session: INC-1 / AD000002 on edge-7\n\n## 2026-07-01T08:15:41Z — STEP_COMPLETE\n- step_id: 1\n- step_name: confirm\n```\nState is *Idle*\n```\n',
+  });
+  const screen = await openTend(repo, { args: ['faults'] });
+  await screen.sees('▸ 1 line of output');
+  await screen.press('enter', '/', 'idle');
+  await screen.act('enter', 'State is *Idle*');
+  appendFileSync(repo.path(file), '\n## 2026-07-01T08:16:10Z — AWAITING_APPROVAL\n- commands: no shutdown\n');
+  await screen.sees('It would send to edge-7');
+  await screen.act('a', 'not run from this clone');
+});
+
+async function following(text) {
+  const repo = new FaultRepo();
+  const path = repo.path('plain.log');
+  writeFileSync(path, text);
+  const screen = await openTend(repo, { ...SMALL, args: ['faults', 'plain.log'] });
+  await screen.sees('following');
+  const shown = () =>
+    screen
+      .text()
+      .split('\n')
+      .slice(2, -3)
+      .map((row) => row.slice(2, -1).trimEnd())
+      .join('\n')
+      .trim();
+  return { screen, path, shown, shows: (wanted) => screen.until(() => shown() === wanted, wanted) };
+}
+
+test('the view equals the file, however it is changed', async () => {
+  const { screen, path, shows } = await following('one\ntw');
+  await shows('one\ntw');
+  appendFileSync(path, Buffer.from('o 漢').subarray(0, -1));
+  await shows('one\ntwo');
+  appendFileSync(path, Buffer.from('漢').subarray(-1));
+  await screen.sees('two 漢');
+  for (const [change, text] of [
+    [(next) => writeFileSync(path, next), 'cut'],
+    [(next) => writeFileSync(path, next, { flag: 'r+' }), 'new'],
+    [(next) => writeFileSync(path, next, { flag: 'r+' }), 'longer'],
+    [(next) => [renameSync(path, `${path}.1`), writeFileSync(path, next)], 'rotated'],
+    [(next) => [writeFileSync(`${path}.2`, next), renameSync(`${path}.2`, path)], 'replaced'],
+  ]) {
+    change(`${text}\n`);
+    await shows(text);
+  }
+  appendFileSync(path, '\x1b[2J\x1b]52;c;x\x07\r\b[GREEN]\n');
+  await shows('replaced\n\\x1b[2J\\x1b]52;c;x\\x07\\r\\x08[GREEN]');
+});
+
+test('a view that was scrolled back stays put, and counts what arrives', async () => {
+  const lines = (from, count) =>
+    Array.from(
+      { length: count },
+      (_, at) => `line ${from + at} ${'.'.repeat(50)} tail ${from + at} ${'.'.repeat(50)}\n`,
+    ).join('');
+  const { screen, path, shown } = await following(lines(0, 100));
+  await screen.press('k', 'k', 'l');
+  const before = shown();
+  appendFileSync(path, lines(100, 50_000));
+  await screen.sees('paused, 50,000 new lines');
+  expect([shown(), before.includes('line')]).toEqual([before, false]);
+  await screen.press('/', 'TAIL 31337 ');
+  await screen.act('enter', 'tail 31337');
+  await screen.act('G', 'tail 50099');
+});
+
+test('the end of a 5 MB line is reached, wrapped or not', async () => {
+  const { screen } = await following(`start${'é'.repeat(2_500_010)}END\n`);
+  await screen.act('w', 'éEND');
+  await screen.act('g', 'starté');
+  await screen.press('w', '/', 'END');
+  await screen.act('enter', 'éEND');
+});

@@ -1,0 +1,152 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished, vi } from 'vitest';
+import { stringify } from 'yaml';
+import { RAW, replaced } from './artifacts.ts';
+import { TEND, TestRepo } from './repo.ts';
+import { frr, PASSWORD, startRouter } from './router.ts';
+
+const NETWORK = fileURLToPath(new URL('../../examples/network', import.meta.url));
+export const ALERT = 'alerts/bgp-shutdown.json';
+export const REPAIR = 'no neighbor 203.0.113.2 shutdown';
+export const BATCH = ['configure terminal', 'router bgp 65001', REPAIR, 'end'];
+
+export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 50 });
+
+export const alertFor = (result = {}, rest = {}) => ({
+  result: {
+    alert_def_id: 'AD000101',
+    device_name: 'edge-1',
+    neighbor_ip: '203.0.113.2',
+    vrf_name: 'default',
+    ...result,
+  },
+  ...rest,
+});
+
+/** The demo's network. Its programs run beside the test, whose own servers have to go on answering. */
+export class FaultRepo extends TestRepo {
+  env = { TEND_DEVICE_PASSWORD: PASSWORD };
+  /** What goes before the program, such as a way into a network namespace. */
+  prefix = [];
+
+  constructor() {
+    super();
+    cpSync(NETWORK, this.root, { recursive: true });
+    this.commit({ [RAW]: replaced(this.read(RAW), 'duration: 3}', 'duration: 0}') });
+  }
+
+  configure(device, faults = undefined, name = 'edge-1') {
+    this.commit({ 'tend.config.yml': stringify({ version: 1, faults, devices: { [name]: device } }) });
+  }
+
+  useRouter({ port, fingerprint }, device = {}, faults = undefined, name = 'edge-1') {
+    this.configure({ host: '127.0.0.1', port, user: 'netops', host_key: fingerprint, ...device }, faults, name);
+  }
+
+  /** One step that checks, acts and resolves. */
+  useWorkflow(actions, validation = { eval_cli: { commands: ['show clock'], pattern: '' } }, inputs = undefined) {
+    const branch = {
+      action_id: '1a',
+      name: 'act',
+      conditions: [{ condition: 'default' }],
+      action_groups: [{ actions: [...actions, { resolve: { message: 'Done: {{ seen }}' } }] }],
+    };
+    const steps = [{ step_id: '1', name: 'only', validation, action_select: [branch] }];
+    this.commit({
+      [RAW]: stringify({
+        workflow: { metadata: { name: 'ONE_STEP_REPAIR', version: '1.0.0', id: 'RAW000101' }, inputs, steps },
+      }),
+    });
+  }
+
+  start(args, env = {}, nodeArgs = []) {
+    const [program, ...rest] = [...this.prefix, process.execPath, ...nodeArgs, TEND, ...args];
+    const child = spawn(program, rest, {
+      cwd: this.root,
+      env: { ...process.env, ...this.env, ...env },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    const output = { stdout: '', stderr: '' };
+    for (const name of ['stdout', 'stderr'])
+      child[name].setEncoding('utf8').on('data', (text) => {
+        output[name] += text;
+      });
+    const done = once(child, 'close').then(([status, signal]) => ({ status, signal, ...output }));
+    const kill = (signal = 'SIGKILL') => {
+      child.kill(signal);
+      return done;
+    };
+    onTestFinished(() => kill().then(() => {}));
+    return { output, done, kill };
+  }
+
+  run(...args) {
+    return this.start(args).done;
+  }
+
+  async serve(env = {}) {
+    const relay = this.start(['fault', 'serve', '--port', '0', '--json'], env);
+    const { url } = await eventually(() => JSON.parse(relay.output.stdout));
+    const post = async (body, { path = '/fault-alert', headers = {} } = {}) => {
+      const response = await fetch(url + path, {
+        method: 'POST',
+        headers,
+        body: typeof body === 'string' ? body : JSON.stringify(body),
+      });
+      return { code: response.status, ...(await response.json()) };
+    };
+    return { ...relay, url, post, get: async (path) => (await fetch(url + path)).json() };
+  }
+
+  async sessions() {
+    return JSON.parse((await this.run('fault', 'list', '--json')).stdout).sessions;
+  }
+
+  /** Gives the sessions once there are this many in that state, and their runners are done with any that are over. */
+  reach(state, count = 1) {
+    return eventually(async () => {
+      const all = await this.sessions();
+      const found = all.filter((session) => session.state === state && (state === 'waiting' || !session.has_runner));
+      if (found.length < count) throw new Error(`Not ${count} ${state}: ${JSON.stringify(all.slice(0, 3))}`);
+      return found;
+    });
+  }
+
+  approve({ id, approval }) {
+    return this.run('fault', 'approve', id, '--digest', approval.digest);
+  }
+
+  /** Runs the demo's alert, approves whatever it asks, and gives how it ended. */
+  async repair(...args) {
+    const running = this.start(['fault', 'run', ...(args.length > 0 ? args : [ALERT]), '--json']);
+    const approved = new Set();
+    let result = null;
+    void running.done.then((done) => {
+      result = done;
+    });
+    await vi.waitFor(
+      async () => {
+        const [, id, digest] =
+          [...running.output.stderr.matchAll(/tend fault approve (\S+) --digest (\w+)/g)].at(-1) ?? [];
+        if (digest && !approved.has(digest))
+          await this.approve({ id, approval: { digest: approved.add(digest) && digest } });
+        if (!result) throw new Error(`Still running: ${running.output.stderr}`);
+      },
+      { timeout: 85_000, interval: 20 },
+    );
+    if (!result.stdout) throw new Error(result.stderr);
+    const session = JSON.parse(result.stdout);
+    return { ...session, status: result.status, log: this.read(session.file) };
+  }
+}
+
+export async function withRouter(answer = frr(), device = {}, faults = undefined) {
+  const repo = new FaultRepo();
+  const router = await startRouter(answer);
+  repo.useRouter(router, device, faults);
+  const sent = () => router.lines.filter((line) => !/^(show|terminal length) /.test(line));
+  return { repo, router, sent };
+}
