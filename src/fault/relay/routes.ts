@@ -1,6 +1,5 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { attempt, TendError } from '../../base/errors.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { decode, plural } from '../../base/text.ts';
@@ -14,6 +13,8 @@ import { deepHealth, health, recentSessions } from './status.ts';
 const MAX_RUNNING = 500;
 const BURST = 500;
 const ALERTS_A_SECOND = 10;
+const MAX_DROPPED_BYTES = 64 * MAX_ALERT_BYTES;
+const TOO_LARGE = 'The body is over the limit of 1 MB';
 
 export interface Relay {
   runner: Runner;
@@ -32,6 +33,18 @@ function isAuthorised({ req: request }: Context): boolean {
   return (
     !secret || isSame(request.header('Authorization'), `Bearer ${secret}`) || isSame(request.query('secret'), secret)
   );
+}
+
+/** Nothing if it is too large. The rest is still read and dropped, since a sender that is cut off never sees the answer. */
+async function bodyOf({ req: request }: Context): Promise<Buffer | undefined> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of request.raw.body ?? []) {
+    size += chunk.length;
+    if (size <= MAX_ALERT_BYTES) chunks.push(chunk);
+    else if (size > MAX_DROPPED_BYTES) break;
+  }
+  return size <= MAX_ALERT_BYTES ? Buffer.concat(chunks) : undefined;
 }
 
 /** A token bucket. */
@@ -54,44 +67,36 @@ export function routes({ runner, clicks, report }: Relay): Hono {
     if (status !== 429) report(`Refused a request: ${detail}`);
     return context.json({ detail }, status, { ...(status === 429 && { 'Retry-After': '10' }) });
   };
-  const limited = bodyLimit({
-    maxSize: MAX_ALERT_BYTES,
-    onError: (context) => refuse(context, 413, 'The body is over the limit of 1 MB'),
-  });
 
-  app.post(
-    '/fault-alert',
-    async (context, next) => {
-      if (!isAuthorised(context)) return refuse(context, 401, 'Invalid webhook secret');
-      // Any page in a browser on this machine can post to loopback.
-      return context.req.header('Origin') ? refuse(context, 403, 'Alerts are not taken from web pages') : next();
-    },
-    limited,
-    async (context) => {
-      const bytes = new Uint8Array(await context.req.arrayBuffer());
-      const alert = attempt(() => alertFrom(parseBody(decode(bytes, 'body'), 'body'), Date.now()));
-      if (alert instanceof TendError) return refuse(context, 400, alert.message);
-      if (runner.running.size >= MAX_RUNNING)
-        return refuse(context, 429, `Too many alerts: ${MAX_RUNNING} sessions are under way`);
-      if (!isWithinRate())
-        return refuse(context, 429, `Too many alerts: over ${BURST} at once, or ${ALERTS_A_SECOND} a second`);
-      const { id, incidentId, alertId, repeats } = await runner.admit(alert, 'relay');
-      report(`${id}: ${repeats > 0 ? plural(repeats, 'repeat') : 'started'}`);
-      if (repeats === 0) runner.start(id, report);
-      return context.json(
-        { status: 'accepted', incident_id: incidentId, alert_def_id: alertId, session_id: id, repeats },
-        202,
-      );
-    },
-  );
+  app.post('/fault-alert', async (context) => {
+    const bytes = await bodyOf(context);
+    if (!isAuthorised(context)) return refuse(context, 401, 'Invalid webhook secret');
+    // Any page in a browser on this machine can post to loopback.
+    if (context.req.header('Origin')) return refuse(context, 403, 'Alerts are not taken from web pages');
+    if (!bytes) return refuse(context, 413, TOO_LARGE);
+    const alert = attempt(() => alertFrom(parseBody(decode(bytes, 'body'), 'body'), Date.now()));
+    if (alert instanceof TendError) return refuse(context, 400, alert.message);
+    if (runner.running.size >= MAX_RUNNING)
+      return refuse(context, 429, `Too many alerts: ${MAX_RUNNING} sessions are under way`);
+    if (!isWithinRate())
+      return refuse(context, 429, `Too many alerts: over ${BURST} at once, or ${ALERTS_A_SECOND} a second`);
+    const { id, incidentId, alertId, repeats } = await runner.admit(alert, 'relay');
+    report(`${id}: ${repeats > 0 ? plural(repeats, 'repeat') : 'started'}`);
+    if (repeats === 0) runner.start(id, report);
+    return context.json(
+      { status: 'accepted', incident_id: incidentId, alert_def_id: alertId, session_id: id, repeats },
+      202,
+    );
+  });
   app.get('/sessions', (context) => context.json(recentSessions(runner.book, Date.now())));
   app.get('/health', (context) => context.json(health()));
   app.get('/health/deep', async (context) => context.json(await deepHealth(runner)));
 
   const signingSecret = process.env.WEBEX_WEBHOOK_SECRET;
   if (clicks && signingSecret)
-    app.post('/webex-callback', limited, async (context) => {
-      const bytes = Buffer.from(await context.req.arrayBuffer());
+    app.post('/webex-callback', async (context) => {
+      const bytes = await bodyOf(context);
+      if (!bytes) return refuse(context, 413, TOO_LARGE);
       const signature = createHmac('sha1', signingSecret).update(bytes).digest('hex');
       if (!isSame(context.req.header('X-Spark-Signature')?.toLowerCase(), signature))
         return refuse(context, 401, 'Invalid signature');
