@@ -13,9 +13,13 @@ const isCallFromGit =
   command === 'driver' &&
   [3, 5].includes(files.length) &&
   !files.some((file) => file.startsWith('-'));
+// Agents ask this before every task.
+const isStatusCheck =
+  group === 'context' && command === 'status' && (files.length === 0 || (files.length === 2 && files[0] === '--root'));
 
 try {
   if (isCallFromGit) process.exitCode = await (await import('./cli/driver.ts')).driver({}, ...files);
+  else if (isStatusCheck) process.exitCode = await (await import('./cli/context-status.ts')).status({ root: files[1] });
   else await (await import('./cli/program.ts')).run(args);
 } catch (error) {
   process.exitCode = reportFailure(error);

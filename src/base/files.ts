@@ -132,3 +132,17 @@ export function namesIn(folder: string): string[] {
 export function isOnPath(program: string): boolean {
   return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)));
 }
+
+/** The first part of the path that is a symbolic link, even one that leads nowhere. */
+export function linkOnPath(root: string, file: string): string | undefined {
+  const steps = file.split('/');
+  return steps
+    .map((_, at) => steps.slice(0, at + 1).join('/'))
+    .find((path) => statOf(join(root, path), false)?.isSymbolicLink());
+}
+
+export function requireNoLink(root: string, file: string): void {
+  const link = linkOnPath(root, file);
+  if (link)
+    throw new TendError('is a symbolic link, and tend writes through none.', { place: { file: link }, exitCode: 1 });
+}

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { applyOutsideGit } from '../base/changes/apply.ts';
-import type { ChangeSet, Plan } from '../base/changes/change-set.ts';
+import { type ChangeSet, isIdle, type Plan } from '../base/changes/change-set.ts';
 import { unifiedDiff } from '../base/changes/preview.ts';
 import { refusal } from '../base/errors.ts';
 import type { Repo } from '../base/git/repo.ts';
@@ -55,7 +55,7 @@ export async function runPlan(
   options: Options,
   asksFirst = false,
 ): Promise<ExitCode> {
-  const writes = set.changes.length > 0;
+  const writes = !isIdle(set);
   if (writes && asksFirst) await requireApproval(set, options, warnings);
   else for (const warning of warnings) say(warning);
   if (writes) await carryOut(target, set, options);

@@ -84,6 +84,20 @@ export interface Options {
   keyFile?: string;
   logCommand?: string;
   logFile?: string;
+  root?: string;
+  project?: string;
+  dir?: string;
+  slug?: string;
+  coreValue?: string;
+  kind?: string;
+  phase?: string;
+  milestone?: string;
+  stage?: string;
+  rationale?: string;
+  confidence?: number;
+  alternative?: string[];
+  solution?: string;
+  resolution?: 'human' | 'auto' | 'timeout';
 }
 
 /** A path on the command line, which counts from `-C`. */

@@ -2,10 +2,12 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { visible } from '../base/safe-text.ts';
 import { addAnnotations } from './annotation-commands.ts';
+import { addContext } from './context-commands.ts';
 import { add, DRY_RUN, type Handler, handle, STRICT, YES } from './define.ts';
 import { addFaults } from './fault-commands.ts';
 import { addIa } from './ia-commands.ts';
 import { addKb } from './kb-commands.ts';
+import { addPlan } from './plan-commands.ts';
 
 function buildProgram(): Command {
   const program = new Command('tend')
@@ -37,7 +39,7 @@ function buildProgram(): Command {
 
   program.argument(
     '[screen]',
-    'inbox, review, annotations, artifacts, kb or faults; by default, review if git has stopped',
+    'inbox, review, annotations, context, artifacts, kb, faults or plan; by default, review if git has stopped',
   );
   handle(program, 'tend demo', workbench);
   add(
@@ -92,9 +94,11 @@ function buildProgram(): Command {
     async () => (await import('./mcp.ts')).mcp,
   ).option('--role <name>', 'annotator (the default), reader, ia-reader, ia-curator, kb-reader or kb-curator');
   addAnnotations(program);
+  addContext(program);
   addIa(program);
   addKb(program);
   addFaults(program);
+  addPlan(program);
   return program;
 }
 

@@ -14,6 +14,8 @@ const PRINTED_SCREENS = new Map<string, (options: Options) => Promise<ExitCode>>
   ['annotations', async (options) => (await import('./notes.ts')).coverage(options)],
   ['artifacts', async (options) => (await import('./ia.ts')).list(options)],
   ['kb', async (options) => (await import('./kb.ts')).list(options)],
+  ['context', async (options) => (await import('./context-status.ts')).status(options)],
+  ['plan', async (options) => (await import('./plan.ts')).printed(options)],
   ['faults', async (options) => (await import('./fault.ts')).list(options)],
 ]);
 

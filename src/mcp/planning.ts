@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { applyPlanned } from '../base/changes/apply.ts';
-import type { Plan } from '../base/changes/change-set.ts';
+import { isIdle, type Plan } from '../base/changes/change-set.ts';
 import { unifiedDiff } from '../base/changes/preview.ts';
 import type { Session } from '../engine/annotations/session.ts';
 import { storeFormat } from '../engine/annotations/store/entry-format.ts';
@@ -11,7 +11,7 @@ type PlanningTool<Reading> = <Shape extends z.ZodRawShape>(
   name: string,
   description: string,
   input: Shape,
-  plan: (reading: Reading, args: z.infer<z.ZodObject<Shape>>) => Plan,
+  plan: (reading: Reading, args: z.infer<z.ZodObject<Shape>>) => Plan | Promise<Plan>,
 ) => Tool;
 
 /** Makes tools that plan from a new reading of one system and carry the plan out, or with `dryRun` return its diff. */
@@ -24,14 +24,14 @@ export function planningTools<Reading>(read: (session: Session) => Promise<Readi
       input: { ...input, dryRun: z.boolean().optional().describe('Return the diff, and write nothing.') },
       async run(session, given) {
         const args = given as Parameters<typeof plan>[1] & { dryRun?: boolean };
-        const { set, summary, warnings = [], result } = plan(await read(session), args);
+        const { set, summary, warnings = [], result } = await plan(await read(session), args);
         if (args.dryRun)
           return {
             summary: 'Dry run: nothing was written.',
             result: { ...result, warnings, applied: false, diff: preview(set).flatMap(unifiedDiff).join('\n') },
           };
         await applyPlanned(session.repo, [], async () => set, storeFormat, false);
-        return { summary, result: { ...result, warnings, applied: set.changes.length > 0 } };
+        return { summary, result: { ...result, warnings, applied: !isIdle(set) } };
       },
     });
 }

@@ -86,8 +86,9 @@ function hunkText(lines: string[]): Line {
 /** Changes as a unified diff. */
 export function patchText(previews: ChangePreview[]): Line {
   let room = MAX_PATCH_LINES;
-  const text = previews.flatMap(({ target, hunks }) => [
+  const text = previews.flatMap(({ target, hunks, body = [] }) => [
     ...(room-- > 0 ? [span(`${target}\n`, 'strong')] : []),
+    ...body.map((line) => span(`  ${line}\n`, 'dim')),
     ...hunks.flatMap(({ lines }) => {
       const shown = lines.slice(0, Math.max(0, room));
       room -= lines.length;

@@ -7,7 +7,7 @@ import { indexEntries, indexEntriesOf, restoreIndex, stagePath } from '../git/in
 import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
 import { withLock } from '../lock.ts';
-import { type ChangeSet, changesOf, type EntryFormat } from './change-set.ts';
+import { type ChangeSet, changesOf, type EntryFormat, isIdle } from './change-set.ts';
 import { digestOf, type FileRecord, Journal, spliceBetween, textBefore, type UndoRecord } from './journal.ts';
 import { readWorkFile, writeWorkFile } from './work-files.ts';
 
@@ -74,6 +74,7 @@ async function recordOf(repo: Repo, set: ChangeSet, writes: Write[]): Promise<Un
     config: changesOf(set, 'config'),
     undoes,
     committed: set.commit?.paths,
+    undoNote: set.commit?.undoNote,
   };
 }
 
@@ -136,7 +137,28 @@ function stagesLatestWrite(set: ChangeSet, record: UndoRecord, latest: UndoRecor
   return onlyStages && latest?.position === record.position && Boolean(wroteIt);
 }
 
-const isEmpty = (set: ChangeSet): boolean => set.changes.length === 0 && set.undoes === undefined;
+const isEmpty = (set: ChangeSet): boolean => isIdle(set) && set.undoes === undefined;
+
+async function applyOne(
+  repo: Repo,
+  journal: Journal,
+  set: ChangeSet,
+  format: EntryFormat,
+  keepsRecord: boolean,
+): Promise<void> {
+  const writes = await prepare(repo, set, format);
+  const record = await recordOf(repo, set, writes);
+  if (stagesLatestWrite(set, record, journal.latest()?.record)) return carryOut(repo, set, writes);
+  journal.begin(record);
+  try {
+    await carryOut(repo, set, writes);
+  } catch (error) {
+    for (const takeBack of await stepsDone(repo, record)) await takeBack?.();
+    journal.abandon();
+    throw error;
+  }
+  return keepsRecord ? journal.finish(record) : journal.abandon();
+}
 
 /** Makes a set while it holds the locks, applies it whole or not at all, and records how to undo it. An agent's set is not kept as a record. */
 export function applyPlanned(
@@ -149,20 +171,8 @@ export function applyPlanned(
   return withJournal(repo, (journal) =>
     withLocks(repo, locks, async () => {
       const set = await plan();
-      if (isEmpty(set)) return;
-      const writes = await prepare(repo, set, format);
-      const record = await recordOf(repo, set, writes);
-      if (stagesLatestWrite(set, record, journal.latest()?.record)) return carryOut(repo, set, writes);
-      journal.begin(record);
-      try {
-        await carryOut(repo, set, writes);
-      } catch (error) {
-        for (const takeBack of await stepsDone(repo, record)) await takeBack?.();
-        journal.abandon();
-        throw error;
-      }
-      if (keepsRecord) journal.finish(record);
-      else journal.abandon();
+      for (const each of isEmpty(set) ? [] : [set.prelude, set])
+        if (each) await applyOne(repo, journal, each, format, keepsRecord);
     }),
   );
 }

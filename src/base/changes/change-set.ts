@@ -51,6 +51,8 @@ export interface ChangeSet {
   undoes?: number;
   /** Made last. If git refuses it, the files are put back. */
   commit?: CommitRequest;
+  /** Applied first, as a change of its own. This set expects the files as that one leaves them. */
+  prelude?: ChangeSet;
 }
 
 /** What change sets need to know about a file made of entries. The system that owns the file supplies it. */
@@ -78,3 +80,5 @@ export interface Plan<Result extends object = object> {
   /** For a program. */
   result: Result;
 }
+
+export const isIdle = ({ changes, commit }: ChangeSet): boolean => changes.length === 0 && commit === undefined;

@@ -41,6 +41,7 @@ export interface UndoRecord {
   undoes?: number;
   /** The paths that the set committed. */
   committed?: string[];
+  undoNote?: string;
 }
 
 export function digestOf(text: string | undefined): string | undefined {

@@ -8,6 +8,8 @@ const MAX_EDITS = 2000;
 export interface ChangePreview {
   target: string;
   hunks: StructuredPatchHunk[];
+  /** Of a commit's message. */
+  body?: string[];
 }
 
 const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
@@ -59,17 +61,24 @@ export function previewChanges(set: ChangeSet, format: EntryFormat): ChangePrevi
     return entries.length > 0 ? entries : [change];
   };
   const { message, branch } = set.commit ?? {};
-  const commit = message
-    ? [{ target: `git commit${branch ? ` on the new branch ${branch}` : ''}: ${message}`, hunks: [] }]
+  const [subject, ...body] = message?.trimEnd().split(/\n+/) ?? [];
+  const commit = subject
+    ? [{ target: `git commit${branch ? ` on the new branch ${branch}` : ''}: ${subject}`, hunks: [], body }]
     : [];
-  return [...set.changes.flatMap(inDetail).map((change) => previewChange(change, format)), ...commit];
+  return [
+    ...(set.prelude ? previewChanges(set.prelude, format) : []),
+    ...set.changes.flatMap(inDetail).map((change) => previewChange(change, format)),
+    ...commit,
+  ];
 }
 
-export function unifiedDiff({ target, hunks }: ChangePreview): string[] {
+export function unifiedDiff({ target, hunks, body: message = [] }: ChangePreview): string[] {
   const range = (start: number, count: number): string => `${count === 0 ? start - 1 : start},${count}`;
   const body = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
     ...lines,
   ]);
-  return hunks.length > 0 ? [`--- ${target}`, `+++ ${target}`, ...body] : [target];
+  return hunks.length > 0
+    ? [`--- ${target}`, `+++ ${target}`, ...body]
+    : [target, ...message.map((line) => `    ${line}`)];
 }

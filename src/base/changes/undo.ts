@@ -60,6 +60,8 @@ async function undoing(
   format: EntryFormat,
   now: Date,
 ): Promise<Pick<ChangeSet, 'changes' | 'commit'>> {
+  if (record.committed?.length === 0)
+    throw refusal('it is a commit that changed no file, which only `git reset` can drop');
   const progress = await progressSince(repo, record);
   const index = await indexEntriesOf(
     repo,
@@ -70,7 +72,10 @@ async function undoing(
     ...record.config.map((change) => ({ ...change, before: change.after, after: change.before })),
   ];
   const paths = progress === 'onward' ? record.committed : undefined;
-  return { changes, commit: paths && { message: `revert: ${record.title}`, paths } };
+  return {
+    changes,
+    commit: paths && { message: [`revert: ${record.title}`, record.undoNote ?? []].flat().join('\n\n'), paths },
+  };
 }
 
 /** The set that takes back the latest one. */

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { indexEntriesOf, restoreIndex } from './index-file.ts';
 import type { Repo } from './repo.ts';
 import { git, gitFailure, runGit } from './run.ts';
@@ -8,20 +10,24 @@ export interface CommitRequest {
   paths: string[];
   /** A new branch to commit on. */
   branch?: string;
+  /** The body of the commit that undoes this one. */
+  undoNote?: string;
 }
 
 /** Commits as the user would, hooks included. If git refuses, the index and the branch are as before. */
 export async function commitPaths(repo: Repo, { message, paths, branch }: CommitRequest): Promise<void> {
   const input = paths.map((path) => `${path}\0`).join('');
   const run = async (...args: string[]): Promise<void> => {
-    const result = await runGit(repo.root, args, { input, env: { GIT_LITERAL_PATHSPECS: '1' } });
+    const result = await runGit(repo.root, args, { input: message, env: { GIT_LITERAL_PATHSPECS: '1' } });
     if (result.status !== 0) throw gitFailure(args[0] ?? '', result);
   };
   const staged = await indexEntriesOf(repo, paths);
   if (branch) await run('switch', '--quiet', '--create', branch);
   try {
     await git(repo.root, ['update-index', '--add', '--remove', '-z', '--stdin'], input);
-    await run('commit', '--quiet', '--only', '--message', message, '--pathspec-from-file=-', '--pathspec-file-nul');
+    // A file that git never knew, and that is gone now, is nothing to commit.
+    const known = paths.filter((path) => staged.get(path)?.length || existsSync(join(repo.root, path)));
+    await run('commit', '--quiet', '--only', '--allow-empty', '--cleanup=whitespace', '--file=-', '--', ...known);
   } catch (error) {
     for (const path of paths) await restoreIndex(repo, path, staged.get(path) ?? []);
     if (branch) {

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import type { SimpleGit } from 'simple-git';
 import { errorCode, TendError } from '../errors.ts';
 
@@ -14,7 +14,7 @@ interface GitOptions {
 }
 
 /** Looking at a repository must start no program that it names, take no lock and fetch nothing. */
-const PASSIVE_CONFIG = ['core.fsmonitor=false', 'log.showSignature=false'];
+const PASSIVE_ARGS = ['-c', 'core.fsmonitor=false', '-c', 'log.showSignature=false'];
 const PASSIVE_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_LITERAL_PATHSPECS: '1' };
 
 /** Runs git as the user would, hooks included. */
@@ -40,7 +40,17 @@ export function runGit(cwd: string, args: string[], { input, env }: GitOptions =
 
 /** Plumbing whose exit status is an answer. */
 export function askGit(cwd: string, args: string[], input?: string): Promise<GitResult> {
-  return runGit(cwd, [...PASSIVE_CONFIG.flatMap((setting) => ['-c', setting]), ...args], { input, env: PASSIVE_ENV });
+  return runGit(cwd, [...PASSIVE_ARGS, ...args], { input, env: PASSIVE_ENV });
+}
+
+/** As `gitAnswer`, for a caller that cannot wait for a promise. */
+export function gitAnswerSync(cwd: string, args: string[]): string | undefined {
+  const { status, stdout } = spawnSync('git', [...PASSIVE_ARGS, ...args], {
+    cwd,
+    env: { ...process.env, ...PASSIVE_ENV },
+    maxBuffer: Infinity,
+  });
+  return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;
 }
 
 export function gitFailure(command: string, { stderr, stdout }: GitResult): TendError {

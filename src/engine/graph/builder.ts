@@ -16,6 +16,8 @@ const TURN_MS = 15;
 export interface BuildOptions {
   /** Leaves the cache on disk as it is. */
   readOnly?: boolean;
+  /** In place of those that git lists. */
+  files?: string[];
   onProgress?(done: number, total: number): void;
 }
 
@@ -50,7 +52,7 @@ export class GraphBuilder {
 
   /** The same object as before, if nothing has changed. */
   async build(): Promise<Graph> {
-    const listing = listFiles(this.repo);
+    const listing = this.options.files ?? listFiles(this.repo);
     this.cache ??= new FileCache(this.repo);
     this.cache.parsed = 0;
     const scan = this.scan(await listing);

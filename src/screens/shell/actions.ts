@@ -1,4 +1,4 @@
-import type { ChangeSet, Plan } from '../../base/changes/change-set.ts';
+import { type ChangeSet, isIdle, type Plan } from '../../base/changes/change-set.ts';
 import { CANNOT_UNDO, recoverJournal, skipUndo } from '../../base/changes/undo.ts';
 import { TendError } from '../../base/errors.ts';
 import { planLatestUndo, planSetup, preview } from '../../inbox/changes.ts';
@@ -30,7 +30,7 @@ export async function propose(
   title: string,
   verb: string,
 ): Promise<boolean> {
-  const writes = set.changes.length > 0;
+  const writes = !isIdle(set);
   if (writes && !(await approve(workbench, set, title, verb, warnings))) return false;
   await workbench.apply(set);
   workbench.notify(summary.replace(/\.$/, ''), writes ? 'good' : 'strong');

@@ -1,0 +1,54 @@
+import type { Command } from 'commander';
+import { add, addScreenGroup, DRY_RUN, STRICT } from './define.ts';
+
+const ROOT = ['--root <dir>', 'the project; by default the top of the work tree, or this folder'] as const;
+
+export function addContext(program: Command): void {
+  const group = addScreenGroup(
+    program,
+    'context',
+    'keep the files in .opencode/ that tell agents what this repository is',
+    'tend context bootstrap',
+  );
+  const command = (usage: string, description: string, example: string): Command =>
+    add(
+      group,
+      usage,
+      description,
+      example,
+      async () => (await import('./context.ts'))[usage.split(' ')[0] as keyof typeof import('./context.ts')],
+    ).option(...ROOT);
+  add(
+    group,
+    'status',
+    'say whether they are fresh, stale or missing, and why',
+    'tend context status',
+    async () => (await import('./context-status.ts')).status,
+  ).option(...ROOT);
+  command(
+    'bootstrap',
+    'write those that are absent, and generated ones that are out of date',
+    'tend context bootstrap --root ~/shop',
+  )
+    .option('--force', 'the same as refresh')
+    .option(...DRY_RUN);
+  command('refresh', 'write every generated one again', 'tend context refresh --dry-run').option(...DRY_RUN);
+  command(
+    'check',
+    'find paths, scripts and targets that they name, and that do not exist',
+    'tend context check',
+  ).option(...STRICT);
+  command(
+    'freeze <file>',
+    "remove a file's marker, so that no tool rewrites it",
+    'tend context freeze conventions',
+  ).option(...DRY_RUN);
+  command(
+    'confirm <file>',
+    'say that a hand-written file still holds after a change',
+    'tend context confirm build-and-test',
+  ).option(...DRY_RUN);
+  command('link', 'add a line to a hand-written AGENTS.md that leads agents to them', 'tend context link').option(
+    ...DRY_RUN,
+  );
+}

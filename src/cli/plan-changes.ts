@@ -1,0 +1,117 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { Plan } from '../base/changes/change-set.ts';
+import { isExpected, refusal, TendError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
+import type { Repo } from '../base/git/repo.ts';
+import { parseStrictJson } from '../base/strict-json.ts';
+import { decode, plainText } from '../base/text.ts';
+import {
+  documentNamed,
+  draftOf,
+  planModel,
+  planPhaseStatus,
+  planRequirementStatus,
+  planText,
+  requireReason,
+} from '../engine/planning/changes.ts';
+import { requireFreeToCommit, withUncommittedNoted } from '../engine/planning/commits.ts';
+import { readHistory } from '../engine/planning/history.ts';
+import { modelFrom } from '../engine/planning/model-input.ts';
+import { DOCUMENTS } from '../engine/planning/models.ts';
+import { planInit, planMigration, planUse } from '../engine/planning/projects.ts';
+import type { Planning } from '../engine/planning/reading.ts';
+import { planRecord, type RecordRequest } from '../engine/planning/records.ts';
+import { MAX_DOCUMENT_BYTES, readRegistry } from '../engine/planning/registry.ts';
+import { editText } from '../ui/editor.ts';
+import { askLine, runPlan } from './changes.ts';
+import { type Options, pathFrom, repoFrom, requireWritable } from './options.ts';
+import { type ExitCode, hasTerminal, say } from './output.ts';
+import { planningFrom } from './plan.ts';
+
+async function commit(repo: Repo | undefined, options: Options, plan: () => Plan | Promise<Plan>): Promise<ExitCode> {
+  requireWritable(options);
+  if (!repo) throw refusal('planning changes are committed at once, and this folder is in no git repository.');
+  if (!options.dryRun) await requireFreeToCommit(repo);
+  return runPlan(repo, await withUncommittedNoted(repo, await plan()), options);
+}
+
+async function change(options: Options, plan: (planning: Planning) => Plan | Promise<Plan>): Promise<ExitCode> {
+  const { repo, planning } = await planningFrom(options);
+  return commit(repo, options, () => plan(planning));
+}
+
+export async function init(options: Options, ...words: string[]): Promise<ExitCode> {
+  const repo = await repoFrom(options);
+  const name = words.join(' ') || basename(repo.root);
+  return commit(repo, options, async () =>
+    planInit(readRegistry(repo.root), await readHistory(repo.root), { ...options, name }),
+  );
+}
+
+export async function use(options: Options, slug: string): Promise<ExitCode> {
+  const repo = await repoFrom(options);
+  return commit(repo, options, async () => planUse(readRegistry(repo.root), await readHistory(repo.root), slug));
+}
+
+export async function migrate(options: Options): Promise<ExitCode> {
+  const project = options.dir === undefined ? readRegistry((await repoFrom(options)).root).projects[0] : undefined;
+  const dir = project?.kind === 'flat' ? join((await repoFrom(options)).root, project.folder) : options.dir;
+  return change({ ...options, dir, project: project?.slug }, (planning) => planMigration(planning, options.slug));
+}
+
+export function set(options: Options, what: string, id: string, ...status: string[]): Promise<ExitCode> {
+  return change(options, (planning) =>
+    (what === 'phase' ? planPhaseStatus : planRequirementStatus)(planning, id, status.join(' '), options),
+  );
+}
+
+export function record(options: Options, kind: string, ...words: string[]): Promise<ExitCode> {
+  const request = {
+    ...options,
+    kind: kind as RecordRequest['kind'],
+    text: words.join(' '),
+    alternatives: options.alternative,
+  };
+  return change(options, (planning) => planRecord(planning, request));
+}
+
+async function givenText(options: Options, file: string): Promise<string> {
+  const text =
+    file === '-'
+      ? decode(await buffer(process.stdin), 'standard input')
+      : readText(pathFrom(options, file), file, MAX_DOCUMENT_BYTES);
+  if (text === undefined) throw new TendError('no such file.', { place: { file } });
+  return plainText(text);
+}
+
+export async function edit(options: Options, typed: string): Promise<ExitCode> {
+  const name = documentNamed(typed);
+  const { file } = options;
+  if (file !== undefined) {
+    const text = await givenText(options, file);
+    const isModel = /\.json$/i.test(file) || (file === '-' && text.trimStart().startsWith('{'));
+    return change(options, (planning) =>
+      isModel
+        ? planModel(planning, name, modelFrom(name, parseStrictJson(text, file)), options)
+        : planText(planning, name, text, options),
+    );
+  }
+  let edited: string | undefined;
+  return change(options, async (planning) => {
+    const reason =
+      options.reason ??
+      (name === 'project' && hasTerminal() ? await askLine('Why does PROJECT.md change? ') : undefined);
+    requireReason(name, reason);
+    edited = plainText(await editText(draftOf(planning, name).replace(/\n$/, ''), DOCUMENTS[name]));
+    return planText(planning, name, edited, { ...options, reason });
+  }).catch((error: unknown) => {
+    if (!edited?.trim() || !isExpected(error)) throw error;
+    const kept = join(mkdtempSync(join(tmpdir(), 'tend-')), DOCUMENTS[name]);
+    writeFileSync(kept, edited);
+    say(`Your text is kept in ${kept}, which --file takes.`);
+    throw error;
+  });
+}

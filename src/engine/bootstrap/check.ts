@@ -1,0 +1,161 @@
+import { join, posix } from 'node:path';
+import { statOf } from '../../base/files.ts';
+import { type Finding, inOrder } from '../../base/findings.ts';
+import { gitAnswer, runGit } from '../../base/git/run.ts';
+import { isObject, own, parseOrUndefined } from '../../base/json.ts';
+import { nearest } from '../../base/nearest.ts';
+import { type Claim, claimsIn } from './claims.ts';
+import { JUSTFILE, justRecipes, MAKEFILE, makeTargets } from './facts/tasks.ts';
+import { LAYER_FILES, META } from './layer.ts';
+import { type ContextStatus, remarksOn } from './status.ts';
+import { type Tree, textAt } from './tree.ts';
+
+const FILE_TYPE =
+  /\.([cm]?[jt]sx?|py|go|rs|java|kt|cs|rb|php|c|h|cpp|sh|sql|tf|md|json|ya?ml|toml|ini|cfg|proto|css|html|vue)$/;
+/** Made by a build or at run time, whether or not git is told to ignore them. */
+const OUTPUT =
+  /(^|\/)(dist|build|out|target|bin|obj|coverage|tmp|logs?|node_modules|\.venv|\.git|AgentsReport)\/|(^|\/)\.env/;
+const NOTES = ['no-pointer', 'leftover-context', 'empty-context'];
+
+type PathClaim = Extract<Claim, { kind: 'path' }> & { file: string };
+type TaskClaim = Exclude<Claim, { kind: 'path' }>;
+
+function packageScripts(text: string): ReturnType<typeof makeTargets> {
+  const data = parseOrUndefined(text);
+  const scripts = own(data, 'scripts');
+  return { names: isObject(scripts) ? Object.keys(scripts) : [], isOpen: !isObject(data) };
+}
+
+const TASK_FILES = {
+  script: { pattern: /(^|\/)package\.json$/, read: packageScripts, noun: 'package.json has that script' },
+  make: { pattern: MAKEFILE, read: makeTargets, noun: 'Makefile has that target' },
+  just: { pattern: JUSTFILE, read: justRecipes, noun: 'justfile has that recipe' },
+};
+
+/** Unless a `cd` says where it runs, any project in the repository may have it. */
+function taskProblem({ root, files }: Tree, { kind, name, command, folder }: TaskClaim): string | undefined {
+  const { pattern, read, noun } = TASK_FILES[kind];
+  const all = files.filter((file) => pattern.test(file));
+  const own = all.filter(
+    (file) => folder !== undefined && posix.dirname(file) === posix.join(folder, '.').replace(/\/$/, ''),
+  );
+  const tasks = (own.length > 0 ? own : all).map((file) => read(textAt(root, file) ?? ''));
+  const isGenerated =
+    kind === 'make' &&
+    files.some((file) => /(^|\/)(CMakeLists\.txt|configure(\.ac)?|Makefile\.(am|in|PL))$/.test(file));
+  if (isGenerated || tasks.some(({ names, isOpen }) => isOpen || names.includes(name))) return undefined;
+  const [guess] = nearest(
+    name,
+    tasks.flatMap(({ names }) => names),
+    1,
+  );
+  return `\`${command}\` cannot run: no ${noun}${own.length > 0 ? ` in ${posix.dirname(own[0] ?? '')}/` : ''}.${guess ? ` Did you mean ${guess}?` : ''}`;
+}
+
+/** A path may count from the root, from its own file or from any folder, and a module's may lack its extension. */
+async function missingPaths({ tree, record }: ContextStatus, claims: PathClaim[]): Promise<PathClaim[]> {
+  const { root, files, isInGit } = tree;
+  const listing = `\n/${files.join('\n/')}\n`;
+  const exists = ({ path, file, folder = '.' }: PathClaim): boolean => {
+    const bare = path.replace(/\/$/, '');
+    return (
+      [posix.join(folder, path), posix.join(posix.dirname(file), path)].some((each) =>
+        statOf(join(root, each), false),
+      ) || ['\n', '/', '.'].some((next) => listing.includes(`/${bare}${next}`))
+    );
+  };
+  const absent = claims.filter(
+    (claim) =>
+      !OUTPUT.test(claim.path) && !LAYER_FILES.some(({ path }) => path.startsWith(claim.path)) && !exists(claim),
+  );
+  const paths = [...new Set(absent.map(({ path }) => path))];
+  if (paths.length === 0) return [];
+  const [ignored, past] = isInGit
+    ? await Promise.all([
+        runGit(root, ['-c', 'core.fsmonitor=false', 'check-ignore', '--no-index', '-z', '--stdin'], {
+          input: paths.flatMap((path) => [`${path}\0`, `${path.replace(/\/?$/, '/')}\0`]).join(''),
+        }),
+        gitAnswer(root, [
+          'log',
+          '-1000',
+          '-z',
+          '--format=',
+          '--name-only',
+          '--relative',
+          '--no-renames',
+          '--',
+          ...paths,
+        ]),
+      ])
+    : [];
+  const ignoredPaths = ignored?.stdout.toString().split('\0') ?? [];
+  const once = [...(past?.split('\0') ?? []), ...Object.keys(record.inputs?.files ?? {})];
+  return absent.filter(({ path, isCertain }) => {
+    const bare = path.replace(/\/$/, '');
+    const [first = ''] = path.split('/');
+    const wasThere = once.some((file) => file === bare || file.startsWith(`${bare}/`));
+    const isPlainlyPath =
+      bare.includes('/') &&
+      (statOf(join(root, first))?.isDirectory() || (FILE_TYPE.test(path) && !/^\w.*\./.test(first)));
+    return (
+      !ignoredPaths.includes(`${bare}/`) &&
+      !ignoredPaths.includes(bare) &&
+      (isCertain || isPlainlyPath || (wasThere && /[./]|file$/.test(path)))
+    );
+  });
+}
+
+/** The claims that are no longer true, and whatever else is amiss with the layer's files. */
+export async function checkContext(status: ContextStatus): Promise<Finding[]> {
+  const { tree, files, verdict, changes } = status;
+  const claims = files.flatMap(({ path: file, text = '', isScaffold }) =>
+    isScaffold ? [] : claimsIn(text).map((claim) => ({ ...claim, file })),
+  );
+  const error = ({ file, line, column }: Claim & { file: string }, rule: string, message: string): Finding => ({
+    severity: 'error',
+    rule,
+    file,
+    line,
+    column,
+    message: files.some(({ path, state }) => path === file && state === 'generated')
+      ? `${message} \`tend context refresh\` rewrites this file.`
+      : message,
+  });
+  const paths = await missingPaths(
+    status,
+    claims.filter((claim) => claim.kind === 'path'),
+  );
+  const tasks = claims.flatMap((claim) => {
+    const problem = claim.kind !== 'path' && taskProblem(tree, claim);
+    return problem ? error(claim, claim.kind === 'script' ? 'missing-script' : 'missing-target', problem) : [];
+  });
+  const remarks = (verdict === 'missing' ? [] : files.flatMap(remarksOn)).map(
+    ({ rule, file, line = 1, text }): Finding => ({
+      severity: NOTES.includes(rule) ? 'note' : 'warning',
+      rule,
+      file,
+      line,
+      column: 1,
+      message: `it ${text}.`,
+    }),
+  );
+  const telling = changes.find(({ isHarmless }) => !isHarmless);
+  const stale: Finding[] = telling
+    ? [
+        {
+          severity: 'warning',
+          rule: 'stale-context',
+          file: META,
+          line: 1,
+          column: 1,
+          message: `${telling.text}. \`tend context bootstrap\` catches up.`,
+        },
+      ]
+    : [];
+  return inOrder([
+    ...paths.map((claim) => error(claim, 'missing-path', `there is no ${claim.path}.`)),
+    ...tasks,
+    ...remarks,
+    ...stale,
+  ]);
+}

@@ -1,0 +1,123 @@
+import { parseBlocks } from '../../base/markdown.ts';
+
+/** Something that a text says exists. */
+export type Claim = { line: number; column: number; folder: string | undefined } & (
+  | { kind: 'path'; path: string; isCertain: boolean }
+  | { kind: 'script' | 'make' | 'just'; name: string; command: string }
+);
+
+/** A sentence with one of these is about what is gone, to come or merely possible. */
+const HEDGED =
+  /\b(no longer|removed|deleted|dropped|renamed|replaced|formerly|used to|there is no|there are no|(is|are|has|have) no|(does|do)(n't| not) (exist|have|run|use)|never (run|use)|instead of|e\.g\.|for example|such as|creates?|created|generate[sd]?|will|would|planned|todo|if (it|there|present)|optional|branch(es)?)\b|\be\.g\./i;
+const SHELLS = /^(|sh|bash|zsh|shell|console|terminal|shell-session)$/i;
+const SPAN_OR_LINK = /(`+)(.+?)\1(?!`)|\]\(<?([^)\s>]+)>?\)/g;
+const PATH =
+  /^(?:\.\/)?((?:[\p{L}\p{N}_.][\p{L}\p{N}_.@+-]*\/)*[\p{L}\p{N}_.][\p{L}\p{N}_.@+-]*\/?)(?::\d+(?:[-:]\d+)?|#.*|::\w+)?$/u;
+const STAND_IN =
+  /(^|\/)(path\/to|foo|bar|baz|my[-_A-Z]\w*|your[-_]\w+|example|name|xxx?)([/.]|$)|\.\.|(^|[/_-])(NAME|FILE|N+|X+|YYYY)\b/;
+const NAME = /^[\w][\w:.@/+-]*$/;
+/** After `pnpm` or `yarn`, any other word may be a program or a command of their own. */
+const USUAL_SCRIPT = /:|^(build|test|lint|dev|start|typecheck|format)$/;
+
+type Found = Pick<Claim, 'folder'> &
+  (
+    | Omit<Extract<Claim, { kind: 'path' }>, 'line' | 'column' | 'folder'>
+    | Omit<Exclude<Claim, { kind: 'path' }>, 'line' | 'column' | 'folder'>
+  );
+
+function pathClaim(word: string | undefined, folder: string | undefined, isCertain: boolean): Found[] {
+  const path = PATH.exec(word ?? '')?.[1];
+  return path && /[^.]/.test(path) && !STAND_IN.test(path) ? [{ kind: 'path', path, isCertain, folder }] : [];
+}
+
+function commandClaims([program = '', ...rest]: string[], folder: string | undefined): Found[] {
+  const named = (kind: 'script' | 'make' | 'just', names: (string | undefined)[], lead: string): Found[] =>
+    names.flatMap((name) =>
+      name && NAME.test(name) && !STAND_IN.test(name) && !/^[A-Z_]+$|^(script|target)$/.test(name)
+        ? { kind, name, command: `${lead} ${name}`, folder }
+        : [],
+    );
+  const [first = '', second] = rest;
+  // An option can name another folder, file or workspace.
+  const ownWords = rest.slice(0, rest.includes('--') ? rest.indexOf('--') : undefined);
+  const hasOptions = ownWords.some((word) => word.startsWith('-') && !/^(-s|--silent|-j\d*)$/.test(word));
+  if (/^(npm|pnpm|yarn|bun)$/.test(program) && !hasOptions) {
+    const isImplied = program === 'npm' ? first === 'test' : program !== 'bun' && USUAL_SCRIPT.test(first);
+    if (/^run(-script)?$/.test(first))
+      return program === 'npm' || USUAL_SCRIPT.test(second ?? '') ? named('script', [second], `${program} run`) : [];
+    return isImplied ? named('script', [first], program) : [];
+  }
+  if (program === 'make' && !hasOptions)
+    return named(
+      'make',
+      rest.filter((word) => !/[=./]|^(-|\d+$)/.test(word)),
+      program,
+    );
+  if (program === 'just' && !hasOptions) return named('just', [first], program);
+  if (/^(sh|bash|node|python3?|tsx|ruby)$/.test(program))
+    return /\.\w+$/.test(first) ? pathClaim(first, folder, true) : [];
+  return /^\.\/.*\.\w+$|^\.?\/?(scripts?|bin|tools)\//.test(program) ? pathClaim(program, folder, true) : [];
+}
+
+/** `cd` holds for the commands after it. Gives the folder that the line ends in. */
+function shellClaims(text: string, start: string | undefined): { found: Found[]; folder: string | undefined } {
+  let folder = start;
+  const found = text
+    .replace(/^\s*\$ |(^|\s)#.*/g, '')
+    .split(/&&|\|\||[;|]/)
+    .flatMap((part) => {
+      const words = part
+        .trim()
+        .replace(/^(\w+=\S*\s+)+|\s*\d?[<>].*/g, '')
+        .split(/\s+/);
+      if (words[0] !== 'cd') return commandClaims(words, folder);
+      folder = `${folder ?? '.'}/${words.slice(1).join(' ').replace(/['"]/g, '')}`;
+      return [];
+    });
+  return { found, folder };
+}
+
+/** Only code spans, links and shell blocks count. Plain words are too easily misread. */
+export function claimsIn(text: string): Claim[] {
+  const lines = text
+    .replace(/<!--[\s\S]*?-->|^---\n[\s\S]*?\n---(?=\n)/g, (hidden) => hidden.replace(/[^\n]/g, ' '))
+    .split('\n');
+  const claims: Claim[] = [];
+  const seen = new Set<number>();
+  for (const { type, map, info } of parseBlocks(lines.join('\n'))) {
+    const [start = 0, end = 0] = map ?? [];
+    const isShell = type === 'fence' && SHELLS.test(info.trim());
+    if (!isShell && type !== 'inline' && type !== 'tr_open') continue;
+    let folder: string | undefined;
+    for (let at = start; at < end; at++) {
+      const line = lines[at] ?? '';
+      const add = (found: Found[], column: number): void =>
+        void claims.push(...found.map((claim) => ({ ...claim, line: at + 1, column })));
+      if (seen.has(at) || line.length > 2000) continue;
+      seen.add(at);
+      if (isShell) {
+        const read = shellClaims(line, folder);
+        folder = read.folder;
+        add(read.found, line.search(/\S/) + 1);
+        continue;
+      }
+      const prose = line.replace(SPAN_OR_LINK, (whole) => 'x'.repeat(whole.length));
+      for (const { 2: span, 3: target, index } of line.matchAll(SPAN_OR_LINK)) {
+        const sentence =
+          (prose
+            .slice(0, index)
+            .split(/(?<!e\.g)[.;!?] /)
+            .at(-1) ?? '') + (prose.slice(index).split(/[.;!?] /)[0] ?? '');
+        if (HEDGED.test(sentence)) continue;
+        const words = span?.trim();
+        add(
+          words?.includes(' ')
+            ? shellClaims(words, undefined).found
+            : pathClaim(words ?? target, undefined, target !== undefined),
+          index + 1,
+        );
+      }
+    }
+  }
+  return claims;
+}

@@ -1,0 +1,124 @@
+import { posix } from 'node:path';
+import { gitAnswer } from '../../../base/git/run.ts';
+import { groupBy } from '../../../base/groups.ts';
+import { kindOf } from '../inputs.ts';
+import { isSource, isTest, landmarks } from './layout.ts';
+import { code, type Fact, type Survey, some } from './survey.ts';
+
+const COMMITS = 100;
+const LEAST_SAMPLES = 5;
+/** The share from which a pattern counts as the rule. */
+const MOST = 0.8;
+export const GIT_LOG = 'git log';
+
+const TOOLS: [RegExp, string][] = [
+  [/^biome/, 'Biome formats and lints'],
+  [/prettier/, 'Prettier formats'],
+  [/eslint/, 'ESLint lints'],
+  [/ruff/, 'Ruff lints'],
+  [/flake8/, 'Flake8 lints'],
+  [/mypy/, 'mypy checks types'],
+  [/rustfmt/, 'rustfmt formats'],
+  [/clippy/, 'Clippy lints'],
+  [/golangci/, 'golangci-lint lints'],
+  [/clang-format/, 'clang-format formats'],
+  [/checkstyle/, 'Checkstyle lints'],
+  [/tflint/, 'TFLint lints'],
+];
+const WORKFLOW_FILES: [RegExp, string][] = [
+  [/^(\.commitlintrc|commitlint\.config)/, 'commitlint checks commit messages'],
+  [/^(\.pre-commit-config\.yaml|lefthook\.yml|\.husky\/pre-commit)$/, 'Hooks run before each commit'],
+  [/^(\.github\/|docs\/)?CONTRIBUTING(\.\w+)?$/i, 'There is a guide for contributors'],
+  [/^(\.github\/|docs\/)?pull_request_template\.md$/i, 'Pull requests follow a template'],
+  [/^\.changeset\/config\.json$/, 'Changes are announced with Changesets'],
+];
+const CASES: [string, RegExp][] = [
+  ['kebab-case', /^[a-z\d]+(-[a-z\d]+)+$/],
+  ['snake_case', /^[a-z\d]+(_[a-z\d]+)+$/],
+  ['camelCase', /^[a-z]+[A-Z][A-Za-z\d]*$/],
+  ['PascalCase', /^[A-Z][a-z][A-Za-z\d]*$/],
+];
+
+export function styleFacts(survey: Survey): Fact[] {
+  const configs = survey.matching(/./).filter((file) => kindOf(file) === 'style');
+  const tools = TOOLS.flatMap(([pattern, text]) =>
+    configs
+      .filter((file) => pattern.test(posix.basename(file)))
+      .slice(0, 1)
+      .map((source) => ({ text, source })),
+  );
+  const inPyproject = survey.matching(/(^|\/)pyproject\.toml$/).flatMap((source) => {
+    const names = new Set(
+      [...survey.text(source).matchAll(/^\[tool\.(ruff|black|isort|mypy|pyright|pylint)\b/gm)].map(
+        ([, name = '']) => name,
+      ),
+    );
+    return names.size > 0 ? { text: `Settings for ${some([...names])}`, source } : [];
+  });
+  const everywhere =
+    /^\[\*\]\n([^[]*)/m.exec(survey.has('.', '.editorconfig') ? survey.text('.editorconfig') : '')?.[1] ?? '';
+  const settings = [...everywhere.matchAll(/^(indent_style|indent_size|end_of_line|max_line_length) *= *(\w+)/gm)].map(
+    ([, key, value]) => `${key} ${value}`,
+  );
+  const strict = survey
+    .matching(/(^|\/)tsconfig(\.base)?\.json$/)
+    .slice(0, 1)
+    .filter((file) => /^(?![ \t]*\/[/*]).*"strict"\s*:\s*true/m.test(survey.text(file)));
+  return [
+    ...tools,
+    ...inPyproject,
+    ...(settings.length > 0 ? [{ text: some(settings), source: '.editorconfig' }] : []),
+    ...strict.map((source) => ({ text: 'TypeScript is strict', source })),
+  ];
+}
+
+export function namingFacts(survey: Survey): Fact[] {
+  const stemOf = (file: string): string => posix.basename(file).split('.')[0] ?? '';
+  const caseOf = (file: string): string | undefined => CASES.find(([, pattern]) => pattern.test(stemOf(file)))?.[0];
+  return [
+    ...groupBy(
+      survey.files.filter((file) => isSource(file) && caseOf(file)),
+      posix.extname,
+    ),
+  ].flatMap(([extension, files]) => {
+    const [name, named = []] =
+      [...groupBy(files, caseOf)].find(([, { length }]) => length >= LEAST_SAMPLES && length >= MOST * files.length) ??
+      [];
+    return name ? { text: `Names of ${extension} files are in ${name}, for example`, source: named[0] ?? '' } : [];
+  });
+}
+
+export function testPlaces(survey: Survey): Fact[] {
+  const placeOf = (file: string): string => /^(.*?(^|\/)(tests?|spec|__tests__))\//.exec(file)?.[1] ?? '';
+  const places = [
+    ...groupBy(
+      survey.files.filter((file) => isSource(file) && isTest(file)),
+      placeOf,
+    ),
+  ].sort(([, a], [, b]) => b.length - a.length);
+  return places.slice(0, 3).map(([place, files]) => ({
+    text: `Tests are ${place ? `in ${code(`${place}/`)}` : 'beside the code'}, for example`,
+    source: files.find((file) => /test|spec/i.test(posix.basename(file))) ?? files[0] ?? '',
+  }));
+}
+
+/** Only patterns are written down, and never a subject or a name. */
+export async function workflowFacts(survey: Survey): Promise<Fact[]> {
+  const { root, isInGit } = survey.tree;
+  const log = isInGit ? await gitAnswer(root, ['log', `-${COMMITS}`, '--no-merges', '--format=%s']) : undefined;
+  const subjects = log?.split('\n') ?? [];
+  const mostly = (pattern: RegExp): boolean =>
+    subjects.length >= LEAST_SAMPLES &&
+    subjects.filter((subject) => pattern.test(subject)).length >= MOST * subjects.length;
+  const habits: [RegExp, string][] = [
+    [
+      /^(feat|fix|docs|chore|refactor|test|build|ci|perf|style|revert|release)(\(.+\))?!?: /,
+      'Commit subjects follow Conventional Commits, as `type(scope): subject`',
+    ],
+    [/^\[?[A-Z]{2,}-\d+/, "Commit subjects start with a ticket's key"],
+    [/^[\w./-]+: /, 'Commit subjects start with an area and a colon'],
+    [/^[A-Z][a-z]+ [^:]*[^.]$/, 'Commit subjects are plain, with a capital letter and no full stop'],
+  ];
+  const habit = habits.find(([pattern]) => mostly(pattern))?.[1];
+  return [...(habit ? [{ text: habit, source: GIT_LOG }] : []), ...landmarks(survey, WORKFLOW_FILES)];
+}

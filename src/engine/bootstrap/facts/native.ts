@@ -1,0 +1,87 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import { parse as parseToml } from 'smol-toml';
+import { at, code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+
+const when = (condition: unknown, ...commands: Project['commands']): Project['commands'] => (condition ? commands : []);
+
+export function goProjects(survey: Survey): Project[] {
+  return survey.matching(/(^|\/)go\.mod$/).flatMap((manifest): Project[] => {
+    const [folder, text] = [folderOf(manifest), survey.text(manifest)];
+    const name = /^module\s+"?([^\s"]+)/m.exec(text)?.[1];
+    const version = /^go\s+(\S+)/m.exec(text)?.[1];
+    const files = survey.below(folder);
+    const mains = files.filter((file) => /(^|\/)main\.go$/.test(file)).map((file) => posix.join(folder, file));
+    const linter = survey.nearest(folder, ['.golangci.yml', '.golangci.yaml', '.golangci.toml']);
+    const project: Project = {
+      manifest,
+      toolchain: 'Go',
+      name,
+      runtime: version && `Go ${version}`,
+      commands: [
+        ['build', 'go build ./...'],
+        ...when(
+          files.some((file) => file.endsWith('_test.go')),
+          ['test', 'go test ./...'],
+        ),
+        ['lint', 'go vet ./...'],
+        ...when(linter, ['lint', 'golangci-lint run']),
+      ],
+      entries: mains.filter((file) => /^package main\b/m.test(survey.text(file))).map(code),
+      dependencies: [...text.matchAll(/^(?:require)?[ \t]+(\S+) v\S+[ \t]*$/gm)].map(([, path = '']) => path),
+      uses: [...text.matchAll(/=>\s*(\.\.?\/\S*)/g)].map(([, path = '']) => posix.join(folder, path)),
+    };
+    return name ? [project] : [];
+  });
+}
+
+export function rustProjects(survey: Survey): Project[] {
+  const manifests = survey.matching(/(^|\/)Cargo\.toml$/);
+  return manifests.flatMap((manifest): Project[] => {
+    const [folder, data] = [folderOf(manifest), survey.parsed(manifest, parseToml)];
+    const name = textOf(at(data, 'package', 'name'));
+    if (!name && !at(data, 'workspace')) return [];
+    const isMember = picomatch(textsOf(at(data, 'workspace', 'members')).filter(Boolean));
+    const all = at(data, 'workspace') ? ' --workspace' : '';
+    const version = textOf(at(data, 'package', 'rust-version') ?? at(data, 'workspace', 'package', 'rust-version'));
+    const dependencies = at(data, 'dependencies');
+    const hasClippy =
+      survey.nearest(folder, ['clippy.toml', '.clippy.toml']) ??
+      at(data, 'lints', 'clippy') ??
+      at(data, 'workspace', 'lints', 'clippy');
+    const roots = survey.below(folder).filter((file) => /^src\/(main|lib|bin\/[^/]+)\.rs$/.test(file));
+    return [
+      {
+        manifest,
+        toolchain: 'Rust with Cargo',
+        name,
+        description: textOf(at(data, 'package', 'description')),
+        runtime: version && `Rust ${version}`,
+        commands: [
+          ['build', `cargo build${all}`],
+          ['test', `cargo test${all}`],
+          ...when(hasClippy, ['lint', `cargo clippy${all}`]),
+          ...when(survey.nearest(folder, ['rustfmt.toml', '.rustfmt.toml']), ['lint', 'cargo fmt --all --check']),
+        ],
+        entries: roots.map((file) => code(posix.join(folder, file))),
+        dependencies: keysOf(dependencies),
+        members: manifests.map(folderOf).filter((other) => other !== folder && isMember(posix.relative(folder, other))),
+        uses: keysOf(dependencies)
+          .flatMap((key) => textsOf(at(dependencies, key, 'path')))
+          .map((path) => posix.join(folder, path)),
+      },
+    ];
+  });
+}
+
+export function cmakeProjects(survey: Survey): Project[] {
+  return survey.matching(/(^|\/)CMakeLists\.txt$/).flatMap((manifest): Project[] => {
+    const text = survey.text(manifest);
+    const name = /^\s*project\s*\(\s*([\w.-]+)/im.exec(text)?.[1];
+    const commands: Project['commands'] = [
+      ['build', 'cmake -S . -B build && cmake --build build'],
+      ...when(/enable_testing|include\s*\(\s*CTest/i.test(text), ['test', 'ctest --test-dir build']),
+    ];
+    return name ? [{ manifest, toolchain: 'CMake', name, commands }] : [];
+  });
+}

@@ -1,0 +1,108 @@
+import { posix } from 'node:path';
+import { parse as parseJsonc } from 'jsonc-parser';
+import picomatch from 'picomatch';
+import { parse as parseYaml } from 'yaml';
+import { isObject, type MaybeJson } from '../../../base/json.ts';
+import { parseStrictJson } from '../../../base/strict-json.ts';
+import { shellQuote } from '../../../base/text.ts';
+import { at, type CommandKind, code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+
+const LOCKS: Record<string, string> = {
+  'pnpm-lock.yaml': 'pnpm',
+  'pnpm-workspace.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'bun.lockb': 'bun',
+  'package-lock.json': 'npm',
+};
+const TOOLS =
+  /^(typescript|vite|vitest|jest|mocha|ava|@playwright\/test|cypress|esbuild|webpack|rollup|next|turbo|nx|eslint|prettier|@biomejs\/biome)$/;
+const TASKS: [CommandKind, RegExp][] = [
+  ['build', /^(build|compile|bundle)([:_-]|$)/],
+  ['test', /^(tests?|e2e)([:_-]|$)/],
+  ['lint', /^(lint|type-?check|check|vet)([:_-]|$)|^(format|fmt)[:_-]check$/],
+  ['run', /^(start|dev|serve|run)$/],
+];
+
+/** By its name. One that watches, or rewrites files, is nothing to check a change with. */
+export const kindOfTask = (name: string): CommandKind | undefined =>
+  /[:_-](watch|fix|update|ui|debug)$/.test(name) ? undefined : TASKS.find(([, pattern]) => pattern.test(name))?.[0];
+
+function tasksOf(scripts: MaybeJson, runner: (name: string) => string): Project['commands'] {
+  return keysOf(scripts).flatMap((name): Project['commands'] => {
+    const [kind, body = ''] = [kindOfTask(name), textOf(at(scripts, name))];
+    return kind && !body.includes('no test specified') ? [[kind, runner(shellQuote(name)), body]] : [];
+  });
+}
+
+function membersOf(survey: Survey, folder: string, data: MaybeJson, folders: string[]): string[] {
+  const file = posix.join(folder, 'pnpm-workspace.yaml');
+  const declared = survey.has('.', file)
+    ? at(survey.parsed(file, parseYaml), 'packages')
+    : (at(data, 'workspaces', 'packages') ?? at(data, 'workspaces'));
+  const patterns = textsOf(declared)
+    .map((pattern) => pattern.replace(/\/$/, ''))
+    .filter((pattern) => /[^!]/.test(pattern));
+  const ignore = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
+  const isMember = picomatch(
+    patterns.filter((pattern) => !pattern.startsWith('!')),
+    { ignore },
+  );
+  return patterns.length === 0
+    ? []
+    : folders.filter((other) => other !== folder && isMember(posix.relative(folder, other)));
+}
+
+export function nodeProjects(survey: Survey): Project[] {
+  const packages = survey.matching(/(^|\/)package\.json$/).flatMap((manifest) => {
+    const data = survey.parsed(manifest, (text) => parseStrictJson(text, manifest));
+    return isObject(data) ? { manifest, folder: folderOf(manifest), data } : [];
+  });
+  const folders = packages.map(({ folder }) => folder);
+  const byName = new Map(packages.map(({ data, folder }) => [data.name, folder]));
+  const projects = packages.map(({ manifest, folder, data }): Project => {
+    const lock = survey.nearest(folder, Object.keys(LOCKS));
+    const declared =
+      textOf(data.packageManager) ??
+      (lock ? undefined : textOf(packages.find((other) => other.folder === '.')?.data.packageManager));
+    const manager = /^(npm|pnpm|yarn|bun)@/.exec(declared ?? '')?.[1] ?? LOCKS[posix.basename(lock ?? '')] ?? 'npm';
+    const needed = [...keysOf(data.dependencies), ...keysOf(data.devDependencies)];
+    const install = manager === 'npm' && survey.has(folder, 'package-lock.json') ? 'npm ci' : `${manager} install`;
+    const programs = isObject(data.bin) ? Object.entries(data.bin) : [[data.name, data.bin]];
+    const entries = [
+      ...programs.map(([name, file]) => [`command ${code(String(name))}`, file]),
+      ['main module', data.main ?? data.exports ?? at(data, 'exports', '.')],
+    ];
+    return {
+      manifest,
+      toolchain: [`Node with ${manager}`, ...needed.filter((name) => TOOLS.test(name))].join(', '),
+      name: textOf(data.name),
+      description: textOf(data.description),
+      runtime: textOf(at(data, 'engines', 'node')) && `Node ${textOf(at(data, 'engines', 'node'))}`,
+      commands: [
+        ...(needed.length > 0 || data.workspaces ? [['install', install] satisfies Project['commands'][number]] : []),
+        ...tasksOf(data.scripts, (name) =>
+          manager === 'npm' && /^(test|start)$/.test(name) ? `npm ${name}` : `${manager} run ${name}`,
+        ),
+      ],
+      entries: entries.flatMap(([label, file]) => {
+        if (typeof file !== 'string') return [];
+        const path = posix.join(folder, file);
+        return survey.has('.', path) ? `${label}: ${code(path)}` : `${label}: ${code(path)}, which is generated`;
+      }),
+      dependencies: keysOf(data.dependencies),
+      members: membersOf(survey, folder, data, folders),
+      uses: needed.flatMap((name) => byName.get(name) ?? []),
+    };
+  });
+  const deno = survey.matching(/(^|\/)deno\.jsonc?$/).map((manifest): Project => {
+    const data = survey.parsed(manifest, parseJsonc);
+    return {
+      manifest,
+      toolchain: 'Deno',
+      name: textOf(at(data, 'name')),
+      commands: tasksOf(at(data, 'tasks'), (name) => `deno task ${name}`),
+    };
+  });
+  return [...projects, ...deno];
+}

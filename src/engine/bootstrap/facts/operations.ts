@@ -1,0 +1,155 @@
+import { posix } from 'node:path';
+import { parse as parseYaml } from 'yaml';
+import { groupBy } from '../../../base/groups.ts';
+import { isObject, type MaybeJson } from '../../../base/json.ts';
+import { shellQuote } from '../../../base/text.ts';
+import { kindOf } from '../inputs.ts';
+import { landmarks } from './layout.ts';
+import {
+  at,
+  code,
+  type Fact,
+  folderOf,
+  keysOf,
+  type Project,
+  quote,
+  type Survey,
+  some,
+  textOf,
+  textsOf,
+} from './survey.ts';
+
+const MAX_CI_COMMANDS = 8;
+const PLATFORMS: [RegExp, string][] = [
+  [/(^|\/)Chart\.yaml$/, 'a Helm chart'],
+  [/(^|\/)kustomization\.ya?ml$/, 'Kubernetes, through Kustomize'],
+  [/(^|\/)fly\.toml$/, 'Fly.io'],
+  [/(^|\/)vercel\.json$/, 'Vercel'],
+  [/(^|\/)netlify\.toml$/, 'Netlify'],
+  [/(^|\/)wrangler\.toml$/, 'Cloudflare Workers'],
+  [/(^|\/)(heroku\.yml|Procfile)$/, 'Heroku, or another host that reads this file'],
+  [/(^|\/)cloudbuild\.yaml$/, 'Google Cloud Build'],
+  [/(^|\/)serverless\.ya?ml$/, 'the Serverless Framework'],
+  [/^systemd\/.*\.service$/, 'a systemd unit'],
+  [/^k8s\/.*\.ya?ml$/, 'Kubernetes'],
+];
+
+export interface Operations {
+  targets: Fact[];
+  packaging: Fact[];
+  runtime: Fact[];
+  monitoring: Fact[];
+  /** Services that it is run with. */
+  services: Fact[];
+  ci: Fact[];
+  releases: Fact[];
+}
+
+const yamlOf = (survey: Survey, file: string): MaybeJson =>
+  survey.parsed(file, (text) => parseYaml(text, { logLevel: 'error', merge: true }));
+
+function readDockerfile(survey: Survey, source: string, found: Operations): void {
+  const lines = survey.text(source).replaceAll('\\\n', ' ').split('\n');
+  const given = (word: string): string[] =>
+    lines.flatMap((line) => new RegExp(`^\\s*${word}\\s+(?:--\\S+\\s+)*(.*)`, 'i').exec(line)?.[1]?.trim() ?? []);
+  const base = given('FROM').at(-1)?.split(/\s+/)[0];
+  if (!base) return;
+  const [ports, start, [health]] = [
+    given('EXPOSE'),
+    given('ENTRYPOINT').at(-1) ?? given('CMD').at(-1),
+    given('HEALTHCHECK'),
+  ];
+  const [folder, name] = [shellQuote(folderOf(source)), posix.basename(source)];
+  found.packaging.push({
+    text: code(name === 'Dockerfile' ? `docker build ${folder}` : `docker build -f ${shellQuote(source)} ${folder}`),
+    source,
+  });
+  const traits = [
+    `An image from ${code(base)}`,
+    ...(ports.length > 0 ? [`port ${some(ports)}`] : []),
+    ...(start ? [`started by ${code(quote(start, 100))}`] : []),
+  ];
+  found.runtime.push({ text: traits.join(', '), source });
+  if (health && health !== 'NONE') found.monitoring.push({ text: `Health check: ${code(quote(health, 120))}`, source });
+}
+
+function readCompose(survey: Survey, source: string, found: Operations): void {
+  const services = at(yamlOf(survey, source), 'services');
+  const images = keysOf(services).flatMap((name) =>
+    textsOf(at(services, name, 'image')).map((image) => `${quote(name)} from ${code(image)}`),
+  );
+  if (keysOf(services).length > 0)
+    found.targets.push({
+      text: `${code(`docker compose -f ${shellQuote(source)} up`)} starts ${some(keysOf(services).map((name) => quote(name)))}`,
+      source,
+    });
+  if (images.length > 0) found.services.push({ text: `Services: ${some(images)}`, source });
+}
+
+function readCi(survey: Survey, source: string, found: Operations): void {
+  const data = /\.ya?ml$/.test(source) ? yamlOf(survey, source) : undefined;
+  const jobs = at(data, 'jobs') ?? data;
+  const steps = (isObject(jobs) ? Object.values(jobs) : []).flatMap((job) => [
+    ...textsOf(at(job, 'script')),
+    ...[at(job, 'steps')].flat().flatMap((step) => textOf(at(step, 'run', 'command') ?? at(step, 'run')) ?? []),
+  ]);
+  // A step of several lines is a script, and one with a secret in it is not for copying.
+  const commands = [...new Set(steps.map((step) => step.trim()))].filter(
+    (step) => step.length < 100 && !/\n|\$\{\{|secret|token|password/i.test(step),
+  );
+  const events = isObject(at(data, 'on')) ? keysOf(at(data, 'on')) : textsOf(at(data, 'on'));
+  const runs = commands.length > 0 ? ` runs ${some(commands.map(code), MAX_CI_COMMANDS)}` : ' is defined here';
+  const text = `CI${
+    events.length > 0
+      ? `, on ${some(
+          events.map((event) => quote(event)),
+          4,
+        )},`
+      : ''
+  }${runs}`;
+  (/deploy|release|publish/i.test(posix.basename(source)) ? found.releases : found.ci).push({ text, source });
+}
+
+export function terraformProjects(survey: Survey): Project[] {
+  return [...groupBy(survey.matching(/\.tf$/), folderOf)].map(([folder, files]) => {
+    const text = files.map((file) => survey.text(file)).join('\n');
+    const named = (pattern: RegExp): string[] => [...new Set([...text.matchAll(pattern)].map(([, name = '']) => name))];
+    const [version] = named(/required_version\s*=\s*"([^"]+)"/g);
+    const [backend] = named(/^\s*backend\s+"(\w+)"/gm);
+    return {
+      manifest: files.find((file) => file.endsWith('main.tf')) ?? files[0] ?? '',
+      toolchain: `Terraform${backend ? `, with its state in ${backend}` : ''}`,
+      runtime: version && `Terraform ${version}`,
+      commands: /(^|\/)modules\//.test(folder) ? [] : [['lint', 'terraform init -backend=false && terraform validate']],
+      dependencies: named(/^\s*(?:provider\s+"|resource\s+")([a-z\d]+)[_"]/gm),
+      uses: named(/^\s*source\s*=\s*"(\.\.?\/[^"]+)"/gm).map((path) => posix.join(folder, path)),
+    };
+  });
+}
+
+export function readOperations(survey: Survey, projects: Project[]): Operations {
+  const found: Operations = {
+    targets: [],
+    packaging: [],
+    runtime: [],
+    monitoring: [],
+    services: [],
+    ci: [],
+    releases: [],
+  };
+  for (const file of survey.matching(/./)) {
+    const kind = kindOf(file);
+    if (kind === 'ci') readCi(survey, file, found);
+    else if (kind === 'deploy' && /(docker|container)file/i.test(posix.basename(file)))
+      readDockerfile(survey, file, found);
+    else if (kind === 'deploy' && /compose[^/]*$/.test(file)) readCompose(survey, file, found);
+  }
+  found.targets.push(...landmarks(survey, PLATFORMS));
+  for (const { toolchain, dependencies = [], manifest, commands } of projects)
+    if (toolchain.startsWith('Terraform') && commands.length > 0)
+      found.targets.push({
+        text: `${toolchain}${dependencies.length > 0 ? `, for ${some(dependencies)}` : ''}`,
+        source: manifest,
+      });
+  return found;
+}

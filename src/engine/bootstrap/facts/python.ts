@@ -1,0 +1,103 @@
+import { posix } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+import { groupBy } from '../../../base/groups.ts';
+import { isObject, type MaybeJson } from '../../../base/json.ts';
+import { shellQuote } from '../../../base/text.ts';
+import { at, code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+
+const MANIFESTS = ['pyproject.toml', 'setup.py', 'Pipfile', 'requirements.txt'];
+const MANAGERS: Record<string, [manager: string, install: string]> = {
+  'uv.lock': ['uv', 'uv sync'],
+  'poetry.lock': ['poetry', 'poetry install'],
+  'pdm.lock': ['pdm', 'pdm install'],
+  Pipfile: ['pipenv', 'pipenv install --dev'],
+};
+const CHECKERS = [
+  { tool: 'ruff', command: 'ruff check .', files: ['ruff.toml', '.ruff.toml'] },
+  { tool: 'flake8', command: 'flake8', files: ['.flake8'] },
+  { tool: 'black', command: 'black --check .', files: [] },
+  { tool: 'mypy', command: 'mypy .', files: ['mypy.ini'] },
+];
+
+const namesIn = (requirements: string[]): string[] =>
+  requirements.flatMap((line) => /^\s*([A-Za-z][\w.-]*)(?![\w.-]*[+:])/.exec(line)?.[1]?.toLowerCase() ?? []);
+const valuesOf = (value: MaybeJson): MaybeJson[] => (isObject(value) ? Object.values(value) : []);
+
+function testCommand(survey: Survey, folder: string, usesPytest: boolean): string | undefined {
+  const tests = survey.below(folder).filter((file) => /(^|\/)(test_[^/]*|[^/]*_test|conftest)\.py$/.test(file));
+  const texts = tests.slice(0, 20).map((file) => survey.text(posix.join(folder, file)));
+  if (usesPytest || texts.some((text) => /^(import|from) pytest\b/m.test(text))) return 'python -m pytest';
+  const suite = tests.find((_file, nth) => /^(import|from) unittest\b/m.test(texts[nth] ?? ''));
+  return suite && `python -m unittest discover${suite.includes('/') ? ` -s ${shellQuote(folderOf(suite))}` : ''}`;
+}
+
+function projectIn(survey: Survey, folder: string, manifest: string): Project {
+  const data = manifest.endsWith('.toml') ? survey.parsed(manifest, parseToml) : undefined;
+  const [project, poetry] = [at(data, 'project'), at(data, 'tool', 'poetry')];
+  const linesOf = (name: string): string[] =>
+    survey.has(folder, name) ? survey.text(posix.join(folder, name)).split('\n') : [];
+  const dependencies = [
+    ...namesIn([...textsOf(at(project, 'dependencies')), ...linesOf('requirements.txt')]),
+    ...keysOf(at(poetry, 'dependencies')).filter((name) => name !== 'python'),
+  ];
+  const extras = [
+    ...valuesOf(at(project, 'optional-dependencies')),
+    ...valuesOf(at(data, 'dependency-groups')),
+  ].flatMap(textsOf);
+  const known = new Set([
+    ...dependencies,
+    ...namesIn([...extras, ...linesOf('requirements-dev.txt')]),
+    ...valuesOf(at(poetry, 'group')).flatMap((group) => keysOf(at(group, 'dependencies'))),
+    ...keysOf(at(data, 'tool')),
+  ]);
+  const lock = posix.basename(survey.nearest(folder, Object.keys(MANAGERS)) ?? (poetry ? 'poetry.lock' : ''));
+  const isPackage = project !== undefined || survey.has(folder, 'setup.py');
+  const extra = keysOf(at(project, 'optional-dependencies')).find((name) => /^(dev|tests?|testing)$/.test(name));
+  const requirements = ['requirements.txt', 'requirements-dev.txt']
+    .filter((name) => survey.has(folder, name))
+    .map((name) => `-r ${name}`);
+  const targets = [...requirements, ...(isPackage ? [extra ? `-e '.[${extra}]'` : '-e .'] : [])];
+  const [manager, install] = MANAGERS[lock] ?? [
+    'pip',
+    targets.length > 0 ? `python -m pip install ${targets.join(' ')}` : '',
+  ];
+  const run = (command: string): string => (manager === 'pip' ? command : `${manager} run ${command}`);
+  const test = testCommand(survey, folder, known.has('pytest') || survey.has(folder, 'pytest.ini'));
+  const checks = CHECKERS.filter(
+    ({ tool, files }) => known.has(tool) || files.some((file) => survey.has(folder, file)),
+  );
+  const scripts = at(project, 'scripts') ?? at(poetry, 'scripts');
+  const version = textOf(at(project, 'requires-python') ?? at(poetry, 'dependencies', 'python'));
+  const commands: Project['commands'] = [
+    ['install', install],
+    ['build', at(data, 'build-system') && /^(uv|poetry|pdm)$/.test(manager) ? `${manager} build` : ''],
+    ['test', test ? run(test) : ''],
+    ['test', survey.has(folder, 'tox.ini') && linesOf('tox.ini').includes('[tox]') ? 'tox' : ''],
+    ...checks.map(({ command }): Project['commands'][number] => ['lint', run(command)]),
+  ];
+  return {
+    manifest,
+    toolchain: `Python with ${manager}`,
+    name: textOf(at(project ?? poetry, 'name')),
+    description: textOf(at(project ?? poetry, 'description')),
+    runtime: version && `Python ${version}`,
+    commands: commands.filter(([, command]) => command),
+    entries: [
+      ...keysOf(scripts).map((name) => `command ${code(name)}: ${code(textOf(at(scripts, name)) ?? '')}`),
+      ...survey
+        .below(folder)
+        .filter((file) => /(^|\/)(__main__|manage)\.py$/.test(file))
+        .map((file) => code(posix.join(folder, file))),
+    ],
+    dependencies: [...new Set(dependencies)],
+  };
+}
+
+export function pythonProjects(survey: Survey): Project[] {
+  const manifests = survey
+    .matching(/(^|\/)(pyproject\.toml|setup\.py|Pipfile|requirements\.txt)$/)
+    .filter((file) => !/(^|\/)docs?\//.test(file));
+  return [...groupBy(manifests, folderOf).keys()].map((folder) =>
+    projectIn(survey, folder, survey.nearest(folder, MANIFESTS) ?? ''),
+  );
+}

@@ -1,0 +1,86 @@
+import { compareText } from '../../base/text.ts';
+import { rootListing, rootManifests, sha256 } from './fingerprints.ts';
+import { type InputKind, LAYER, POINTER } from './layer.ts';
+import { type Tree, textAt } from './tree.ts';
+
+const KINDS: [InputKind, RegExp][] = [
+  [
+    'lock',
+    /(^|\/)(package-lock\.json|pnpm-lock\.yaml|bun\.lockb?|go\.sum|(yarn|deno|Cargo|uv|poetry|pdm|Pipfile|Gemfile|composer|flake)\.lock)$/,
+  ],
+  [
+    'manifest',
+    /(^|\/)(package\.json|pnpm-workspace\.yaml|deno\.jsonc?|pyproject\.toml|setup\.(py|cfg)|requirements[\w.-]*\.txt|Pipfile|(tox|pytest)\.ini|Cargo\.toml|go\.(mod|work)|pom\.xml|(build|settings)\.gradle(\.kts)?|[^/]+\.([cf]sproj|slnx?)|(GNUm|[Mm])akefile|[Jj]ustfile|CMakeLists\.txt|Gemfile|composer\.json|mix\.exs|pubspec\.yaml|meson\.build|flake\.nix)$|^(WORKSPACE|BUILD|dune-project)$/,
+  ],
+  [
+    'ci',
+    /^(\.(github|forgejo|gitea)\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml|\.circleci\/config\.yml|\.woodpecker\.ya?ml|azure-pipelines\.yml|Jenkinsfile)$/,
+  ],
+  [
+    'deploy',
+    /(^|\/)((Docker|Container)file(\.(?!dockerignore)[\w-]+)?|[^/]+\.Dockerfile|(docker-)?compose(\.[\w-]+)?\.ya?ml|[^/]+\.tf(vars)?|Chart\.yaml|kustomization\.ya?ml|cloudbuild\.yaml|heroku\.yml|Procfile|(fly|netlify|wrangler)\.toml|vercel\.json|serverless\.ya?ml)$/,
+  ],
+  [
+    'style',
+    /(^|\/)(\.editorconfig|biome\.jsonc?|\.prettierrc[\w.]*|\.eslintrc[\w.]*|\.commitlintrc[\w.]*|(prettier|eslint|commitlint)\.config\.\w+|\.?(ruff|rustfmt|clippy)\.toml|\.flake8|mypy\.ini|\.golangci\.\w+|\.clang-format|checkstyle\.xml|\.tflint\.hcl|\.pre-commit-config\.yaml|lefthook\.yml)$/,
+  ],
+];
+const BORROWED = /(^|\/)(node_modules|vendor|third_party|\.opencode)\//;
+const ANY_KIND = new RegExp(KINDS.map(([, { source }]) => source).join('|'));
+
+export const kindOf = (file: string): InputKind | undefined =>
+  ANY_KIND.test(file) && !BORROWED.test(file) ? KINDS.find(([, pattern]) => pattern.test(file))?.[0] : undefined;
+
+/** What the texts were written from. Unlike the fingerprints, it says which part changed. */
+export interface Inputs {
+  /** A hash of each file, which ignores its line endings. */
+  files: Record<string, string>;
+  /** The root's entries. */
+  entries: string[];
+  /** Those of them that hold nothing which git would list. */
+  ignored: string[];
+}
+
+export interface InputChange {
+  kind: InputKind;
+  text: string;
+  /** It makes the verdict stale, but no text wrong. */
+  isHarmless: boolean;
+}
+
+export const shortHash = (text: string): string => sha256(text).slice(0, 16);
+
+export function readInputs({ root, files }: Tree): Inputs {
+  const watched = [...new Set([...rootManifests(root), ...files.filter(kindOf)])].sort(compareText);
+  const entries = rootListing(root)
+    .map((name) => Buffer.from(name, 'latin1').toString())
+    .filter((name) => name !== LAYER && name !== POINTER);
+  const listed = new Set(files.map((file) => file.split('/', 1)[0]));
+  return {
+    files: Object.fromEntries(watched.map((file) => [file, shortHash(textAt(root, file) ?? '')])),
+    entries,
+    ignored: entries.filter((name) => !listed.has(name)),
+  };
+}
+
+export function changesBetween(before: Inputs, after: Inputs): InputChange[] {
+  const paths = [...new Set([...Object.keys(before.files), ...Object.keys(after.files)])];
+  const ofFiles = paths.flatMap((path): InputChange[] => {
+    const [old, now] = [before.files[path], after.files[path]];
+    const kind = kindOf(path) ?? 'manifest';
+    const verb = !old ? 'is new' : !now ? 'is gone' : 'changed';
+    return old === now ? [] : [{ kind, text: `${path} ${verb}`, isHarmless: kind === 'lock' && verb === 'changed' }];
+  });
+  const only = (side: Inputs, other: Inputs, verb: string): InputChange[] =>
+    side.entries
+      .filter((name) => !other.entries.includes(name) && !paths.includes(name))
+      .map((name) => {
+        const isIgnored = side.ignored.includes(name);
+        return {
+          kind: 'layout',
+          text: `${name} ${verb}${isIgnored ? ', and git ignores it' : ''}`,
+          isHarmless: isIgnored,
+        };
+      });
+  return [...ofFiles, ...only(after, before, 'is new'), ...only(before, after, 'is gone')];
+}

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { statOf } from '../../base/files.ts';
+import { listingFingerprint, manifestFingerprint, rootListing, signalsOf, signalsText } from './fingerprints.ts';
+import { LAYER, META } from './layer.ts';
+import { textAt } from './tree.ts';
+
+export type Verdict = 'fresh' | 'stale' | 'missing';
+
+const COMPARED = ['schema', 'version', 'manifest_fingerprint', 'top_level_fingerprint', 'signals'] as const;
+export type MetaKey = (typeof COMPARED)[number];
+
+const REMARKS = {
+  fresh: '.opencode up to date',
+  stale: 'signals changed or metadata outdated',
+  missing: 'no .opencode intelligence',
+};
+
+/** `added` are root entries that are about to be made. */
+export function expectedMeta(root: string, added: string[] = []): Record<MetaKey, string> {
+  return {
+    schema: '1',
+    version: '1.0',
+    manifest_fingerprint: manifestFingerprint(root),
+    top_level_fingerprint: listingFingerprint(rootListing(root, added)),
+    signals: signalsText(signalsOf(root)),
+  };
+}
+
+/** The first line with a key wins. */
+export function readMeta(root: string): Map<string, string> | undefined {
+  const lines = textAt(root, META)?.split('\n').reverse();
+  return (
+    lines &&
+    new Map(
+      lines.flatMap((line): [string, string][] =>
+        line.includes('=') ? [[line.slice(0, line.indexOf('=')), line.slice(line.indexOf('=') + 1)]] : [],
+      ),
+    )
+  );
+}
+
+export const differingKeys = (meta: Map<string, string> | undefined, expected: Record<MetaKey, string>): MetaKey[] =>
+  COMPARED.filter((key) => meta?.get(key) !== expected[key]);
+
+export function verdictOf(root: string, differing: MetaKey[]): Verdict {
+  return !statOf(join(root, LAYER))?.isDirectory() ? 'missing' : differing.length > 0 ? 'stale' : 'fresh';
+}
+
+export function metaText(expected: Record<MetaKey, string>, head: string, now: Date): string {
+  const { schema, version, ...fingerprints } = expected;
+  const generatedAt = now.toISOString().replace(/\.\d+/, '');
+  const values = {
+    schema,
+    tool: 'dev_agent_team-repo-bootstrap',
+    version,
+    git_head: head,
+    ...fingerprints,
+    generated_at: generatedAt,
+  };
+  return Object.entries(values)
+    .map(([key, value]) => `${key}=${value}\n`)
+    .join('');
+}
+
+export const statusLine = (verdict: Verdict, root: string): string =>
+  `REPO_BOOTSTRAP_STATUS: ${verdict.padEnd(7)} # ${REMARKS[verdict]} (root: ${root})`;

@@ -1,0 +1,21 @@
+import { type Finding, inOrder } from '../../../base/findings.ts';
+import type { History } from '../history.ts';
+import type { Planning } from '../reading.ts';
+import type { Registry } from '../registry.ts';
+import { checkConsistency } from './consistency.ts';
+import { checkCommits, checkFiles, checkStateInFiles } from './discipline.ts';
+
+/** Another tool's folder is only checked against itself. */
+export async function checkPlanning(registry: Registry, history: History, plannings: Planning[]): Promise<Finding[]> {
+  const ours = plannings.filter(({ project }) => project.kind !== 'foreign');
+  const isForeign = ours.length < plannings.length;
+  const ofDiscipline = isForeign
+    ? []
+    : [
+        ...registry.findings,
+        ...checkFiles(registry),
+        ...ours.flatMap(checkStateInFiles),
+        ...(await checkCommits(registry.root, history, ours)),
+      ];
+  return inOrder([...plannings.flatMap(checkConsistency), ...ofDiscipline]);
+}

@@ -1,0 +1,247 @@
+const HEADING = /^ {0,3}(#{1,6})[ \t]+(.*)/;
+const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+const ITEM = /^(\s*)(?:[-*+]|\d{1,9}[.)])\s+(?:\[([ xX~-])\]\s*|[✓✔✅]\uFE0F?\s*)?/u;
+const RULE = /^ {0,3}([-*_])( ?\1){2,}\s*$/;
+const DIVIDER = /^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?\s*$/;
+
+/** Lines from `start` up to `end`, counted from 0. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+/** The range is what lies under the heading, subsections included. */
+export interface Section extends Range {
+  level: number;
+  title: string;
+}
+
+/** A stretch of one line. */
+export interface Spot {
+  line: number;
+  from: number;
+  to: number;
+  text: string;
+}
+
+export interface Item extends Range {
+  text: string;
+  indent: number;
+  /** The character between a checkbox's brackets. */
+  box: Spot | undefined;
+}
+
+export interface Table extends Range {
+  head: string[];
+  rows: { line: number; cells: Spot[] }[];
+}
+
+export const unstyled = (text: string): string => text.replace(/\*\*|__|`/g, '').trim();
+
+function cellsOf(text: string, line: number): Spot[] {
+  const cells: Spot[] = [];
+  let start = 0;
+  for (const raw of text.split(/(?<!\\)\|/)) {
+    const from = start + (raw.trim() ? raw.search(/\S/) : Math.min(1, raw.length));
+    cells.push({ line, from, to: from + raw.trim().length, text: raw.trim().replaceAll('\\|', '|') });
+    start += raw.length + 1;
+  }
+  return cells.slice(text.trimStart().startsWith('|') ? 1 : 0, /(?<!\\)\|$/.test(text.trimEnd()) ? -1 : undefined);
+}
+
+/**
+ * Markdown as agents write it freehand, read line by line. A strict parser would make code of their indented lists, and
+ * give no column for the cell or the box that an edit has to change.
+ */
+export class Doc {
+  readonly lines: string[];
+  /** With blanks for comments. */
+  readonly shown: string[] = [];
+  /** With blanks for fenced code too: what counts as structure. */
+  readonly bare: string[] = [];
+  readonly sections: Section[] = [];
+
+  constructor(text: string) {
+    this.lines = text.split('\n');
+    this.hide(/^---\n(?=[\w-]+:)[\s\S]*?\n---(?=\n|$)/.exec(text)?.[0].split('\n').length ?? 0);
+    const open: Section[] = [];
+    for (const [at, line] of this.bare.entries()) {
+      const [, marks, title = ''] = HEADING.exec(line) ?? [];
+      if (!marks) continue;
+      while ((open.at(-1)?.level ?? 0) >= marks.length) Object.assign(open.pop() ?? {}, { end: at });
+      const section = {
+        level: marks.length,
+        title: title.trim().replace(/ #+$/, ''),
+        start: at + 1,
+        end: this.lines.length,
+      };
+      open.push(section);
+      this.sections.push(section);
+    }
+  }
+
+  get text(): string {
+    return this.lines.join('\n');
+  }
+
+  get whole(): Range {
+    return { start: 0, end: this.lines.length };
+  }
+
+  get title(): Section | undefined {
+    return this.sections.find(({ level }) => level === 1);
+  }
+
+  within({ start, end }: Range): Section[] {
+    return this.sections.filter((section) => section.start > start && section.start <= end);
+  }
+
+  /** The highest below the title whose words fit, without regard to case, emoji or a number before them. */
+  section(pattern: RegExp, range = this.whole): Section | undefined {
+    const fitting = this.within(range).filter(
+      (section) => section !== this.title && pattern.test(wordsOf(section.title)),
+    );
+    return fitting.find(({ level }) => fitting.every((other) => other.level >= level));
+  }
+
+  /** Up to its first subsection. */
+  own(section: Section): Range {
+    let end = section.start;
+    while (end < section.end && !HEADING.test(this.bare[end] ?? '')) end++;
+    return { start: section.start, end };
+  }
+
+  /** Without the blank lines, the closing tags and the footer at its end. */
+  content({ start, end }: Range): Range {
+    const isFooter = (line: string): boolean => /^\s*([*_][^*_].*[*_])?\s*$/.test(line);
+    const rule = this.bare.slice(start, end).findLastIndex((line) => RULE.test(line));
+    let last = rule >= 0 && this.shown.slice(start + rule + 1, end).every(isFooter) ? start + rule : end;
+    while (last > start && /^\s*(<\/details>)?\s*$/.test(this.lines[last - 1] ?? '')) last--;
+    return { start, end: last };
+  }
+
+  prose(range: Range | undefined): string {
+    const { start, end } = this.content(range ?? { start: 0, end: 0 });
+    const lines = this.shown
+      .slice(start, end)
+      .filter((line, at) => line.trim() !== '' || this.lines[start + at]?.trim() === '');
+    return lines
+      .map((line) => line.trimEnd())
+      .join('\n')
+      .replace(/\n{3,}/g, '\n\n')
+      .replace(/^\n+/, '')
+      .trimEnd();
+  }
+
+  /** At every depth, each with its continuation lines joined to it. */
+  items(range: Range | undefined): Item[] {
+    const items: Item[] = [];
+    for (let at = range?.start ?? 0; at < (range?.end ?? 0); at++) {
+      const line = this.bare[at] ?? '';
+      const [lead, indent = '', mark] = (!RULE.test(line) && ITEM.exec(line)) || [];
+      const last = items.at(-1);
+      const from = line.indexOf('[') + 1;
+      if (lead)
+        items.push({
+          start: at,
+          end: at + 1,
+          indent: indent.length,
+          text: line.slice(lead.length).trim(),
+          box: mark === undefined ? undefined : { line: at, from, to: from + 1, text: mark },
+        });
+      else if (last?.end === at && /^(\s+\S|[\p{L}\p{N}`(])/u.test(line) && !/^[\w ]{1,30}:(\s|$)/.test(line))
+        Object.assign(last, { end: at + 1, text: `${last.text} ${line.trim()}` });
+    }
+    return items.filter(({ text }) => !/^[*_]?\(none yet/i.test(text));
+  }
+
+  /** Only the outermost. Each one's range takes in those under it. */
+  list(range: Range | undefined): Item[] {
+    const outer: Item[] = [];
+    for (const item of this.items(range)) {
+      const last = outer.at(-1);
+      if (last && item.indent > last.indent + 1) last.end = item.end;
+      else outer.push(item);
+    }
+    return outer;
+  }
+
+  tables(range: Range | undefined): Table[] {
+    const tables: Table[] = [];
+    const isRow = (at: number): boolean => at < (range?.end ?? 0) && Boolean(this.bare[at]?.includes('|'));
+    for (let at = range?.start ?? 0; at < (range?.end ?? 0); at++) {
+      if (!isRow(at) || !isRow(at + 1) || !DIVIDER.test((this.bare[at + 1] ?? '').replace(/\s+/g, ' '))) continue;
+      const head = cellsOf(this.bare[at] ?? '', at).map(({ text }) => unstyled(text).toLowerCase());
+      const table: Table = { start: at, end: at + 2, head, rows: [] };
+      for (at += 2; isRow(at); table.end = ++at) table.rows.push({ line: at, cells: cellsOf(this.bare[at] ?? '', at) });
+      tables.push(table);
+    }
+    return tables;
+  }
+
+  /** The value of `**Label**: value`, wherever its colon is. */
+  labelled(range: Range, names: string): Spot | undefined {
+    const pattern = new RegExp(
+      String.raw`^\s{0,3}(?:[-*] )?(?:\*\*(?:${names})(?::\*\*|\*\*(?: \([^)]*\))?:| \([^)]*\)(?::\*\*|\*\*:))|(?:${names}):) ?`,
+      'i',
+    );
+    for (let line = range.start; line < range.end; line++) {
+      const text = this.bare[line] ?? '';
+      const lead = pattern.exec(text)?.[0].length;
+      const value = text.slice(lead).trim();
+      const from = value ? text.indexOf(value, lead) : lead;
+      if (from !== undefined && lead !== undefined) return { line, from, to: from + value.length, text: value };
+    }
+    return undefined;
+  }
+
+  /** The lines after a label that go on with its sentence. */
+  continuation({ line }: Spot): Range {
+    let end = line + 1;
+    while (
+      /^\s*[\p{L}\p{N}`(]/u.test(this.bare[end] ?? '') &&
+      !ITEM.test(this.bare[end] ?? '') &&
+      !/^[\w ]{1,30}:(\s|$)/.test(this.bare[end] ?? '')
+    )
+      end++;
+    return { start: line + 1, end };
+  }
+
+  valueOf(spot: Spot | undefined): string {
+    const { start, end } = spot ? this.continuation(spot) : { start: 0, end: 0 };
+    return [spot?.text ?? '', ...this.bare.slice(start, end).map((line) => line.trim())].join(' ').trim();
+  }
+
+  private hide(frontMatterLines: number): void {
+    let fence: string | undefined;
+    let isInComment = false;
+    const lastClosing = this.lines.findLastIndex((line) => line.includes('-->'));
+    for (const [at, line] of this.lines.entries()) {
+      const marks: string | undefined = isInComment ? undefined : FENCE.exec(line)?.[1];
+      const isCode = fence !== undefined || marks !== undefined;
+      if (marks) fence = !fence ? marks : marks.startsWith(fence) && line.trim() === marks ? undefined : fence;
+      let shown = at < frontMatterLines ? '' : line;
+      if (!isCode && (isInComment || shown.includes('<!--'))) {
+        const opened: string = isInComment ? '<!--' : '';
+        isInComment = false;
+        shown = (opened + shown)
+          .replace(/`[^`]*`|<!--.*?(-->|$)/g, (found, closing?: string) => {
+            if (closing === undefined || (closing === '' && at >= lastClosing)) return found;
+            isInComment = closing === '';
+            return ' '.repeat(found.length);
+          })
+          .slice(opened.length);
+      }
+      this.shown.push(shown);
+      this.bare.push(isCode ? '' : shown);
+    }
+  }
+}
+
+export const wordsOf = (title: string): string =>
+  unstyled(title)
+    .replace(/^[^\p{L}]+/u, '')
+    .replace(/:$/, '')
+    .toLowerCase();
+
+export const columnOf = ({ head }: Table, pattern: RegExp): number => head.findIndex((name) => pattern.test(name));

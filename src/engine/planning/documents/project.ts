@@ -1,0 +1,67 @@
+import { collapseSpace } from '../../../base/text.ts';
+import type { ProjectMd } from '../models.ts';
+import type { Doc, Section } from './doc.ts';
+import { type Columns, replaced, rowsOf, type Step, sectionAt, withList, withProse, withRows } from './edits.ts';
+
+const CORE_VALUE: Step[] = [[/^core value/, 'Core Value']];
+const CONTEXT: Step[] = [[/^context/, 'Context']];
+const CONSTRAINTS: Step[] = [[/^constraints/, 'Constraints']];
+const DECISIONS: Step[] = [[/^key decisions/, 'Key Decisions']];
+const REQUIREMENTS: Step = [/^requirements/, 'Requirements'];
+const LISTS = {
+  validated: [[/^validated/, 'Validated'], '- ✓ '],
+  active: [[/^active/, 'Active'], '- [ ] '],
+  outOfScope: [[/^out[ -]of[ -]scope/, 'Out of Scope'], '- '],
+} satisfies Record<string, [Step, string]>;
+const COLUMNS: Columns = [
+  [/^decision/, 'Decision'],
+  [/^(rationale|why|reason)/, 'Rationale'],
+  [/^outcome/, 'Outcome'],
+];
+
+export const PROJECT_OUTLINE =
+  '\n\n## Core Value\n\n## Requirements\n\n### Validated\n\n### Active\n\n### Out of Scope\n\n## Context\n\n## Constraints\n\n## Key Decisions\n';
+
+/** Some documents have these lists at the top level. */
+const pathTo = (doc: Doc, step: Step): Step[] =>
+  !sectionAt(doc, [REQUIREMENTS, step]) && sectionAt(doc, [step]) ? [step] : [REQUIREMENTS, step];
+
+export const projectSections = (doc: Doc): (Section | undefined)[] =>
+  [CORE_VALUE, CONTEXT, CONSTRAINTS, DECISIONS, [REQUIREMENTS]].map((path) => sectionAt(doc, path));
+
+export function readProject(doc: Doc): ProjectMd {
+  const listAt = (path: Step[]): string[] => doc.list(sectionAt(doc, path)).map(({ text }) => text);
+  const listOf = (name: keyof typeof LISTS): string[] => listAt(pathTo(doc, LISTS[name][0]));
+  return {
+    name: doc.title?.title ?? '',
+    coreValue: doc.prose(sectionAt(doc, CORE_VALUE)),
+    requirements: { validated: listOf('validated'), active: listOf('active'), outOfScope: listOf('outOfScope') },
+    constraints: listAt(CONSTRAINTS),
+    context: doc.prose(sectionAt(doc, CONTEXT)),
+    keyDecisions: rowsOf(doc, sectionAt(doc, DECISIONS), COLUMNS).map(
+      ([decision = '', rationale = '', outcome = '']) => ({ decision, rationale, outcome }),
+    ),
+  };
+}
+
+export function writeProject(before: Doc, project: ProjectMd): Doc {
+  const { title } = before;
+  const heading = `# ${collapseSpace(project.name)}`;
+  let doc =
+    (title?.title ?? '') === project.name
+      ? before
+      : title
+        ? replaced(before, { start: title.start - 1, end: title.start }, [heading])
+        : replaced(before, { start: 0, end: 0 }, [heading, '']);
+  doc = withProse(doc, CORE_VALUE, project.coreValue);
+  for (const [name, [step, lead]] of Object.entries(LISTS))
+    doc = withList(doc, pathTo(doc, step), project.requirements[name as keyof typeof LISTS], () => lead);
+  doc = withProse(doc, CONTEXT, project.context);
+  doc = withList(doc, CONSTRAINTS, project.constraints, () => '- ');
+  return withRows(
+    doc,
+    DECISIONS,
+    COLUMNS,
+    project.keyDecisions.map(({ decision, rationale, outcome }) => [decision, rationale, outcome]),
+  );
+}

@@ -1,0 +1,133 @@
+import { TendError } from '../../../base/errors.ts';
+import { equal, type Json } from '../../../base/json.ts';
+import { nearest } from '../../../base/nearest.ts';
+import { collapseSpace } from '../../../base/text.ts';
+import type { RequirementStatus, RequirementsMd } from '../models.ts';
+import type { Doc, Section } from './doc.ts';
+import { appended, replaced, rowsOf, sectionAt, withList, withRows, withSection, withSpots } from './edits.ts';
+import {
+  EXCLUSION_COLUMNS,
+  OUT_OF_SCOPE,
+  phasesIn,
+  type RequirementReading,
+  readDefinitions,
+  readRequirements,
+  readRequirementsInFull,
+  statementsOf,
+  TRACE_COLUMNS,
+  TRACEABILITY,
+  type Version,
+  versionSections,
+} from './requirements.ts';
+import { FOR_REQUIREMENTS, restated } from './statuses.ts';
+
+export const REQUIREMENTS_OUTLINE =
+  '\n\n## v1 Requirements\n\n## v2 Requirements\n\n## Out of Scope\n\n## Traceability\n';
+
+export function requirementNamed(doc: Doc, typed: string): RequirementReading {
+  const all = readRequirementsInFull(doc);
+  const found =
+    all.find(({ id }) => id === typed.trim()) ?? all.find(({ id }) => id.toLowerCase() === typed.trim().toLowerCase());
+  const [guess] = found
+    ? []
+    : nearest(
+        typed,
+        all.map(({ id }) => id),
+        1,
+      );
+  if (!found) throw new TendError(`there is no requirement ${typed}.${guess ? ` Did you mean ${guess}?` : ''}`);
+  if (found.definitions.length > 1) throw new TendError(`${found.id} is defined more than once. Rename one first.`);
+  return found;
+}
+
+const traceRow = (id: string, phase: string | number | null | undefined, status: RequirementStatus): string[] => [
+  id,
+  phase === null || phase === undefined ? '—' : `Phase ${phase}`,
+  FOR_REQUIREMENTS.words[status][1],
+];
+
+/** Changes every place that states it. If none can say it, a row is added, with the phase that the roadmap gives. */
+export function withRequirementStatus(doc: Doc, typed: string, status: RequirementStatus, phase?: string): Doc {
+  const requirement = requirementNamed(doc, typed);
+  const { id, traces } = requirement;
+  const spots = restated(FOR_REQUIREMENTS, statementsOf(requirement), status);
+  const shared = traces.find(({ ids, line }) => ids.length > 1 && spots.some(([spot]) => spot.line === line));
+  if (shared)
+    throw new TendError(`${id} shares the row "${shared.written}" with others. Give it a row of its own first.`);
+  const changed = withSpots(doc, spots);
+  if (requirementNamed(changed, id).status === status) return changed;
+  const rows = rowsOf(changed, sectionAt(changed, TRACEABILITY), TRACE_COLUMNS);
+  const grown = withRows(changed, TRACEABILITY, TRACE_COLUMNS, [...rows, traceRow(id, phase, status)]);
+  if (requirementNamed(grown, id).status === status) return grown;
+  throw new TendError('the traceability table has no Status column. Add one first.');
+}
+
+function withCategory(doc: Doc, version: Version, category: string): [Doc, Section] {
+  const sections = versionSections(doc).flatMap(([name, section]) => (name === version ? section : []));
+  const [grown, parent] = sections[0]
+    ? [doc, sections[0]]
+    : withSection(doc, [[new RegExp(`^${version} requirements`), `${version} Requirements`]]);
+  const known = sections.flatMap((section) => doc.within(section)).find(({ title }) => title === category);
+  if (known || category === '') return [grown, known ?? parent];
+  return withCategory(appended(grown, parent, [`${'#'.repeat(parent.level + 1)} ${category}`]), version, category);
+}
+
+function withDefinitions(before: Doc, model: RequirementsMd): Doc {
+  const wanted = (['v1', 'v2'] as const).flatMap((version) =>
+    model[version].flatMap(({ category, items }) =>
+      items.map((item) => ({ ...item, version, category: collapseSpace(category) })),
+    ),
+  );
+  let doc = before;
+  const kept = new Set<string>();
+  for (const old of readDefinitions(doc).reverse()) {
+    const now = wanted.find(
+      ({ id, version, category }) => id === old.id && version === old.version && category === old.category,
+    );
+    const lead = (doc.lines[old.start] ?? '').match(/^.*?[A-Z].*?(?::\*\*|:|[—–]| - )/)?.[0];
+    if (now) kept.add(old.id);
+    if (now?.description !== old.description)
+      doc = replaced(doc, old, now ? [`${lead ?? `- **${old.id}**:`} ${collapseSpace(now.description)}`] : []);
+  }
+  for (const [at, { id, description, version, category }] of wanted.entries()) {
+    if (kept.has(id)) continue;
+    const [grown, section] = withCategory(doc, version, category);
+    const siblings = readDefinitions(grown).filter((each) => each.version === version && each.category === category);
+    const place = siblings.find((each) => each.id === wanted[at - 1]?.id)?.end ?? siblings[0]?.start;
+    const line = `- ${version === 'v1' ? '[ ] ' : ''}**${id}**: ${collapseSpace(description)}`;
+    doc =
+      place === undefined
+        ? appended(grown, grown.own(section), [line])
+        : replaced(grown, { start: place, end: place }, [line]);
+  }
+  return doc;
+}
+
+export function writeRequirements(before: Doc, model: RequirementsMd): Doc {
+  const old = readRequirements(before);
+  const isSame = (a: object, b: object): boolean => equal(a as Json, b as Json);
+  let doc = withDefinitions(before, model);
+  if (!isSame(old.outOfScope, model.outOfScope)) {
+    const rows = model.outOfScope.map(({ feature, reason }) => [feature, reason]);
+    const isList = doc.list(sectionAt(doc, OUT_OF_SCOPE)).length > 0;
+    doc = isList
+      ? withList(
+          doc,
+          OUT_OF_SCOPE,
+          rows.map((row) => row.filter(Boolean).join(' — ')),
+          () => '- ',
+        )
+      : withRows(doc, OUT_OF_SCOPE, EXCLUSION_COLUMNS, rows);
+  }
+  const placesOf = ({ traceability }: RequirementsMd): object =>
+    traceability.map(({ requirement, phase }) => [requirement, phase]);
+  if (!isSame(placesOf(old), placesOf(model))) {
+    const rows = model.traceability.map(({ requirement, phase, status }) => traceRow(requirement, phase, status));
+    doc = withRows(doc, TRACEABILITY, TRACE_COLUMNS, rows, ([id, phase = '']) => `${id} ${phasesIn(phase)[0]}`);
+  }
+  const changed = model.traceability.filter(
+    ({ requirement, status }) =>
+      !old.traceability.some((row) => row.requirement === requirement && row.status === status),
+  );
+  return changed.reduce((edited, { requirement, status }) => withRequirementStatus(edited, requirement, status), doc);
+}

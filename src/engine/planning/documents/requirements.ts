@@ -1,0 +1,156 @@
+import { groupBy } from '../../../base/groups.ts';
+import { phaseKey, type RequirementGroup, type RequirementStatus, type RequirementsMd } from '../models.ts';
+import { columnOf, type Doc, type Item, type Section, unstyled, wordsOf } from './doc.ts';
+import { type Columns, rowsOf, type Step, sectionAt } from './edits.ts';
+import { ID, idsIn } from './roadmap.ts';
+import { FOR_REQUIREMENTS, type Standing, type Statement, standingOf } from './statuses.ts';
+
+const DEFINITION = new RegExp(
+  String.raw`^(?:\*\*|\x60)?(${ID})(?:\*\*|\x60)?(?:\s*\([^)]*\))?\s*(?::\*\*|[:—–]|-\s|(?<=\*\*\s*))\s*(.*)`,
+);
+const VERSIONS = { v1: /\bv1\b(?!.*\bv2\b.*require)/, v2: /\bv([2-9]|\d\d)\b|^future/ };
+
+export const OUT_OF_SCOPE: Step[] = [[/^out[ -]of[ -]scope/, 'Out of Scope']];
+export const TRACEABILITY: Step[] = [[/traceability/, 'Traceability']];
+export const EXCLUSION_COLUMNS: Columns = [
+  [/./, 'Feature'],
+  [/^(reason|why|rationale)/, 'Reason'],
+];
+export const TRACE_COLUMNS: Columns = [
+  [/^(req|id$)/, 'Requirement'],
+  [/^phase/, 'Phase'],
+  [/^status/, 'Status'],
+];
+
+export type Version = keyof typeof VERSIONS;
+
+export interface Definition extends Item {
+  id: string;
+  description: string;
+  version: Version;
+  category: string;
+}
+
+export interface Trace {
+  line: number;
+  /** The first cell, as it is written. */
+  written: string;
+  ids: string[];
+  phases: string[];
+  statement: Statement | undefined;
+}
+
+export interface RequirementReading extends Standing<RequirementStatus> {
+  id: string;
+  definitions: Definition[];
+  traces: Trace[];
+}
+
+export function versionSections(doc: Doc): [Version, Section][] {
+  const found = doc.sections.flatMap((section): [Version, Section][] => {
+    const words = section === doc.title ? '' : wordsOf(section.title);
+    const version = (['v1', 'v2'] as const).find(
+      (name) => VERSIONS[name].test(words) && !/traceab|out.of.scope|coverage/.test(words),
+    );
+    return version ? [[version, section]] : [];
+  });
+  return found.filter(
+    ([, section]) => !found.some(([, outer]) => outer.start < section.start && section.start <= outer.end),
+  );
+}
+
+export function readDefinitions(doc: Doc): Definition[] {
+  return versionSections(doc).flatMap(([version, section]) => {
+    const categories = doc.within(section);
+    return doc.items(section).flatMap((item) => {
+      const [, id, description = ''] = DEFINITION.exec(item.text) ?? [];
+      return id
+        ? {
+            ...item,
+            id,
+            description,
+            version,
+            category: categories.findLast(({ start }) => start <= item.start)?.title ?? '',
+          }
+        : [];
+    });
+  });
+}
+
+export const phasesIn = (cell: string): string[] => {
+  const text = unstyled(cell).replace(/\([^)]*\)/g, '');
+  const numbers = /phase/i.test(text)
+    ? [...text.matchAll(/(?:phases?\s+|\d\s*[,+&/]\s*)(\d+(?:\.\d+)*)/gi)].map(([, number = '']) => number)
+    : (/^[\d.,\s]+$/.test(text) ? text : (/^\d+(\.\d+)*/.exec(text)?.[0] ?? '')).match(/\d+(\.\d+)*/g);
+  return (numbers ?? []).map(phaseKey);
+};
+
+export function readTraces(doc: Doc): Trace[] {
+  return doc.tables(doc.whole).flatMap((table) => {
+    const [ids = -1, phases = -1, statuses = -1] = TRACE_COLUMNS.map(([pattern]) => columnOf(table, pattern));
+    return (ids < 0 || phases < 0 ? [] : table.rows).flatMap(({ line, cells }) => {
+      const [written = '', status] = [cells[ids]?.text, cells[statuses]];
+      const named = idsIn(written.replace(/\([^)]*\)/g, ''));
+      return named.length > 0
+        ? {
+            line,
+            written,
+            ids: named,
+            phases: phasesIn(cells[phases]?.text ?? ''),
+            statement: status && { ...status, kind: 'cell' as const },
+          }
+        : [];
+    });
+  });
+}
+
+export function readRequirementsInFull(doc: Doc): RequirementReading[] {
+  const definitions = groupBy(readDefinitions(doc), ({ id }) => id);
+  const traces = groupBy(
+    readTraces(doc).flatMap((trace) => trace.ids.map((id) => ({ id, trace }))),
+    ({ id }) => id,
+  );
+  return [...new Set([...definitions.keys(), ...traces.keys()])].map((id) => {
+    const own = { id, definitions: definitions.get(id) ?? [], traces: traces.get(id)?.map(({ trace }) => trace) ?? [] };
+    return { ...own, ...standingOf(FOR_REQUIREMENTS, statementsOf(own)) };
+  });
+}
+
+export function statementsOf({ definitions, traces }: Pick<RequirementReading, 'definitions' | 'traces'>): Statement[] {
+  return [
+    ...traces.flatMap(({ statement }) => statement ?? []),
+    ...definitions.flatMap(({ box }) => (box ? { ...box, kind: 'box' as const } : [])),
+  ];
+}
+
+export function readRequirements(doc: Doc): RequirementsMd {
+  const definitions = readDefinitions(doc);
+  const groupsOf = (wanted: Version): RequirementGroup[] =>
+    [
+      ...groupBy(
+        definitions.filter(({ version }) => version === wanted),
+        ({ category }) => category,
+      ),
+    ].map(([category, items]) => ({ category, items: items.map(({ id, description }) => ({ id, description })) }));
+  const excluded = sectionAt(doc, OUT_OF_SCOPE);
+  const listed = doc.list(excluded).map(({ text }) => /^(.*?)(?: [—–-] |: )(.*)/.exec(text)?.slice(1) ?? [text]);
+  const boxes = groupBy(definitions, ({ id }) => id);
+  return {
+    v1: groupsOf('v1'),
+    v2: groupsOf('v2'),
+    outOfScope: [...rowsOf(doc, excluded, EXCLUSION_COLUMNS), ...listed].map(([feature = '', reason = '']) => ({
+      feature,
+      reason,
+    })),
+    traceability: readTraces(doc).flatMap((trace) =>
+      trace.ids.map((requirement) => ({
+        requirement,
+        phase: trace.phases[0] === undefined ? null : Number.parseFloat(trace.phases[0]),
+        status: standingOf(
+          FOR_REQUIREMENTS,
+          statementsOf({ traces: [trace], definitions: boxes.get(requirement) ?? [] }),
+        ).status,
+      })),
+    ),
+  };
+}

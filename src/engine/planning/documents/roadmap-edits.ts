@@ -1,0 +1,189 @@
+import { refusal, TendError } from '../../../base/errors.ts';
+import { equal } from '../../../base/json.ts';
+import { tableRow } from '../../../base/markdown.ts';
+import { collapseSpace } from '../../../base/text.ts';
+import { comparePhases, type Phase, type PhaseStatus, phaseKey, type RoadmapMd } from '../models.ts';
+import type { Doc, Range } from './doc.ts';
+import {
+  appended,
+  replaced,
+  type Step,
+  synced,
+  withLabel,
+  without,
+  withProse,
+  withSection,
+  withSpots,
+} from './edits.ts';
+import {
+  criteriaRange,
+  LABELS,
+  type Mention,
+  OVERVIEW,
+  type PhaseReading,
+  readPhases,
+  readRoadmap,
+} from './roadmap.ts';
+import { FOR_PHASES, restated } from './statuses.ts';
+
+const CHECKLIST: Step[] = [[/^phases$/, 'Phases']];
+const DETAILS: Step[] = [[/^phase details/, 'Phase Details']];
+
+export const ROADMAP_OUTLINE = '\n\n## Overview\n\n## Phases\n\n## Phase Details\n';
+
+export const keyOf = ({ label, number }: Phase): string => phaseKey(label ?? number);
+const at = (line: number): Range => ({ start: line, end: line });
+
+export function phaseNamed(doc: Doc, typed: string | number): PhaseReading {
+  const phases = readPhases(doc);
+  const key = phaseKey(String(typed).replace(/^\s*(phase\s*|p)/i, ''));
+  const phase = phases.find((each) => each.key === key);
+  if (!phase)
+    throw new TendError(
+      `there is no phase ${typed}. The roadmap has ${phases.map((each) => each.key).join(', ') || 'none'}.`,
+    );
+  if (phase.isDuplicate) throw new TendError(`the roadmap has more than one phase ${key}. Renumber one first.`);
+  return phase;
+}
+
+/** The nearest mention of this kind that comes before the phase, or else the first after it. */
+function neighbourOf(doc: Doc, key: string, source: string): { mention: Mention; isBefore: boolean } | undefined {
+  const all = readPhases(doc).flatMap(({ mentions }) =>
+    mentions.filter((mention) => mention.source === source && mention.key !== key),
+  );
+  const before = all.findLast((mention) => comparePhases(mention.key, key) < 0);
+  const mention = before ?? all[0];
+  return mention && { mention, isBefore: before !== undefined };
+}
+
+/** The phase with a heading of its own, under which its labels can go. */
+function withHeading(doc: Doc, key: string, name: string): Doc {
+  if (readPhases(doc).some((phase) => phase.key === key && phase.mentions[0]?.section)) return doc;
+  const { mention, isBefore } = neighbourOf(doc, key, 'heading') ?? {};
+  const heading = (level: number): string => `${'#'.repeat(level)} Phase ${key}: ${collapseSpace(name)}`;
+  if (mention?.section)
+    return isBefore
+      ? appended(doc, mention, [heading(mention.section.level)])
+      : replaced(doc, at(mention.start), [heading(mention.section.level), '']);
+  const [grown, details] = withSection(doc, DETAILS);
+  return appended(grown, details, [heading(details.level + 1)]);
+}
+
+function withPhaseLabel(
+  doc: Doc,
+  { key, name }: Pick<PhaseReading, 'key' | 'name'>,
+  names: string,
+  label: string,
+  value: string,
+): Doc {
+  const grown = withHeading(doc, key, name);
+  const section = phaseNamed(grown, key).mentions[0]?.section;
+  return section ? withLabel(grown, section, names, `**${label}**:`, value) : doc;
+}
+
+/** Changes every place that states it. Only if a checkbox is all there is, and cannot say it, is a line added. */
+export function withPhaseStatus(doc: Doc, typed: string | number, status: PhaseStatus): Doc {
+  const phase = phaseNamed(doc, typed);
+  const changed = withSpots(
+    doc,
+    restated(
+      FOR_PHASES,
+      phase.mentions.flatMap(({ statement }) => statement ?? []),
+      status,
+    ),
+  );
+  return phaseNamed(changed, phase.key).status === status
+    ? changed
+    : withPhaseLabel(changed, phase, LABELS.status, 'Status', status);
+}
+
+function withNewPhase(before: Doc, phase: Phase): Doc {
+  const [key, name] = [keyOf(phase), collapseSpace(phase.name)];
+  const sources = new Set(readPhases(before).flatMap(({ mentions }) => mentions.map(({ source }) => source)));
+  const line = `- [ ] **Phase ${key}: ${name}**${phase.description ? ` - ${collapseSpace(phase.description)}` : ''}`;
+  let doc = sources.size === 0 ? appended(...withSection(before, CHECKLIST), [line]) : before;
+  // From the bottom up, since a table is known by the line on which it starts.
+  for (const source of [...sources]
+    .filter((each) => each.startsWith('table'))
+    .reverse()
+    .concat('checklist')) {
+    const { mention, isBefore } = neighbourOf(doc, key, source) ?? {};
+    const head = doc.tables(doc.whole).find(({ start }) => source === `table ${start}`)?.head;
+    const isNumbered = head?.some((column) => /^(nn|#|no\.?|number)$/.test(column));
+    const cellOf = (column: string): string =>
+      /^(nn|#|no\.?|number)$/.test(column)
+        ? key
+        : column === 'phase'
+          ? isNumbered
+            ? name
+            : `${key}. ${name}`
+          : column.startsWith('status')
+            ? 'Not started'
+            : '';
+    if (mention)
+      doc = replaced(doc, at(isBefore ? mention.end : mention.start), [head ? tableRow(head.map(cellOf)) : line]);
+  }
+  const named = { key, name };
+  doc = withPhaseLabel(doc, named, LABELS.goal, 'Goal', phase.description);
+  doc = withPhaseLabel(doc, named, LABELS.dependsOn, 'Depends on', 'Nothing');
+  return withPhaseLabel(doc, named, LABELS.status, 'Status', 'not_started');
+}
+
+function withCriteria(before: Doc, phase: PhaseReading, criteria: string[]): Doc {
+  const doc = withHeading(before, phase.key, phase.name);
+  const { section, criteria: old = [] } = phaseNamed(doc, phase.key).mentions[0] ?? {};
+  if (!section) return before;
+  const wanted = criteria.map(collapseSpace).map((key, nth) => ({ key, lines: [`  ${nth + 1}. ${key}`] }));
+  const range = criteriaRange(doc, section);
+  if (range && old.length > 0)
+    return synced(
+      doc,
+      range,
+      old.map((item) => ({ ...item, key: collapseSpace(item.text) })),
+      wanted,
+    );
+  const lines = wanted.flatMap((item) => item.lines);
+  return range
+    ? replaced(doc, at(range.start), lines)
+    : replaced(doc, at(doc.content(doc.own(section)).end), ['**Success Criteria**:', ...lines]);
+}
+
+function withPhase(before: Doc, wanted: Phase): Doc {
+  const key = keyOf(wanted);
+  let doc = readPhases(before).some((phase) => phase.key === key) ? before : withNewPhase(before, wanted);
+  const old = phaseNamed(doc, key);
+  const name = collapseSpace(wanted.name);
+  for (const { start, name: written } of old.name === name ? [] : old.mentions) {
+    if (!written) throw refusal(`phase ${key} has no name where tend could change it. Edit the roadmap by hand.`);
+    const line = doc.lines[start] ?? '';
+    const from = line.indexOf(written, line.indexOf(key) + key.length);
+    if (from >= 0) doc = withSpots(doc, [[{ line: start, from, to: from + written.length, text: written }, name]]);
+  }
+  const named = { key, name };
+  if (old.description !== collapseSpace(wanted.description))
+    doc = withPhaseLabel(doc, named, LABELS.goal, 'Goal', wanted.description);
+  if (!equal(old.dependsOn.map(Number.parseFloat), wanted.dependsOn))
+    doc = withPhaseLabel(
+      doc,
+      named,
+      LABELS.dependsOn,
+      'Depends on',
+      wanted.dependsOn.map((number) => `Phase ${number}`).join(', ') || 'Nothing',
+    );
+  if (!equal(old.requirements, wanted.requirements))
+    doc = withPhaseLabel(doc, named, LABELS.requirements, 'Requirements', wanted.requirements.join(', ') || 'None');
+  if (!equal(old.successCriteria, wanted.successCriteria))
+    doc = withCriteria(doc, { ...old, name }, wanted.successCriteria);
+  return old.status === wanted.status ? doc : withPhaseStatus(doc, key, wanted.status);
+}
+
+export function writeRoadmap(before: Doc, { overview, phases }: RoadmapMd): Doc {
+  const known = readRoadmap(before);
+  let doc = known.overview === overview ? before : withProse(before, OVERVIEW, overview);
+  const keys = phases.map(keyOf);
+  const gone = readPhases(doc).flatMap(({ key, mentions }) => (keys.includes(key) ? [] : mentions));
+  for (const mention of gone.sort((a, b) => b.start - a.start))
+    doc = mention.section ? without(doc, mention.section) : replaced(doc, mention, []);
+  const unchanged = new Set(known.phases.map((phase) => JSON.stringify(phase)));
+  return phases.filter((phase) => !unchanged.has(JSON.stringify(phase))).reduce(withPhase, doc);
+}

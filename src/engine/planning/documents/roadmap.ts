@@ -1,0 +1,220 @@
+import { groupBy } from '../../../base/groups.ts';
+import { comparePhases, type Phase, type PhaseStatus, phaseKey, type RoadmapMd } from '../models.ts';
+import { columnOf, type Doc, type Item, type Range, type Section, type Spot, unstyled } from './doc.ts';
+import { type Step, sectionAt } from './edits.ts';
+import { FOR_PHASES, type Standing, type Statement, standingOf } from './statuses.ts';
+
+const NUMBER = String.raw`\d{1,6}(?:\.\d{1,6})*`;
+const NAMED = new RegExp(
+  String.raw`^[^\p{L}\p{N}]*Phase\s+(${NUMBER})(?![\d–-]\d|\w)\s*(?:\(inserted\))?\s*(?:[:.—–-]\s*|$)(.*)`,
+  'iu',
+);
+const IN_CELL = new RegExp(String.raw`^(?:Phase\s+)?(${NUMBER})(?![–-]\d|\w)\s*[.:—–-]?\s*(.*)`, 'i');
+const RANGE = new RegExp(
+  String.raw`(?<![\w.-])(${NUMBER})(?:\s*(?:[–—-]|to|through)\s*(?:Phase\s+)?(\d{1,6}))?(?![\w-])`,
+  'gi',
+);
+const MAX_RANGE = 1000;
+
+export const OVERVIEW: Step[] = [[/^overview/, 'Overview']];
+export const LABELS = {
+  goal: 'goal',
+  dependsOn: 'depends on|dependencies',
+  requirements: 'requirements',
+  status: 'status',
+  criteria: 'success criteria',
+};
+
+/** One place that speaks of a phase: its heading, its line in the checklist or a table's row. */
+export interface Mention extends Range {
+  key: string;
+  /** Two mentions with the same source are two phases with one number. */
+  source: string;
+  section?: Section;
+  name: string;
+  goal?: string;
+  dependsOn?: string;
+  requirements?: string;
+  criteria?: Item[];
+  statement?: Statement;
+}
+
+export interface PhaseReading extends Omit<Phase, 'number' | 'label' | 'dependsOn'>, Standing<PhaseStatus> {
+  key: string;
+  dependsOn: string[];
+  mentions: Mention[];
+  isDuplicate: boolean;
+}
+
+const cleanName = (name = ''): string =>
+  unstyled(name).replace(/\s*\(inserted\)|\s*[\p{Extended_Pictographic}✓]\uFE0F?/giu, '');
+const stating = (kind: Statement['kind'], spot: Spot | undefined): Statement | undefined => spot && { ...spot, kind };
+
+/** The list under the label, or else under a heading of that name. */
+export function criteriaRange(doc: Doc, section: Section): Range | undefined {
+  const own = doc.own(section);
+  const label = doc.labelled(own, LABELS.criteria);
+  if (!label) return doc.section(/^success criteria/, section);
+  const next = doc.bare
+    .slice(label.line + 1, own.end)
+    .findIndex((line) => /^(\*\*|[\w ]+:\s*$|- \*\*[\w ]+(\*\*:|:\*\*))/.test(line));
+  return { start: label.line + 1, end: next < 0 ? own.end : label.line + 1 + next };
+}
+
+function headings(doc: Doc): Mention[] {
+  return doc.sections.flatMap((section) => {
+    const [, number, name] = NAMED.exec(unstyled(section.title)) ?? [];
+    if (!number) return [];
+    const own = doc.own(section);
+    const value = (names: string): string | undefined => doc.valueOf(doc.labelled(own, names)) || undefined;
+    return {
+      start: section.start - 1,
+      end: section.end,
+      key: phaseKey(number),
+      source: 'heading',
+      section,
+      name: cleanName(name),
+      goal: value(LABELS.goal),
+      dependsOn: value(LABELS.dependsOn),
+      requirements: value(LABELS.requirements),
+      criteria: doc.list(criteriaRange(doc, section)).filter(({ text, box }) => !(box && /^\d[\d.]*-\d+/.test(text))),
+      statement: stating('line', doc.labelled(own, LABELS.status)),
+    };
+  });
+}
+
+function checklist(doc: Doc): Mention[] {
+  return doc.items(doc.whole).flatMap(({ text, box, start, end }) => {
+    const [, bold, after] = /^\*\*(.*?)\*\*(.*)/.exec(text) ?? [];
+    const [, number, rest = ''] = (box && NAMED.exec(bold ?? text)) || [];
+    if (!number) return [];
+    const isNameBold = bold !== undefined && rest !== '';
+    const words = (bold === undefined ? rest : (after ?? '')).replace(/^\s*[:—–-]|\(completed[^)]*\)\s*$/gi, '').trim();
+    const [, name = words, goal = ''] = isNameBold ? ['', rest, words] : (/^(.*?) [—–-] (.*)/.exec(words) ?? []);
+    return {
+      start,
+      end,
+      key: phaseKey(number),
+      source: 'checklist',
+      name: cleanName(name),
+      goal,
+      statement: stating('box', box),
+    };
+  });
+}
+
+/** Other tables also start their rows with numbers, so a Status column is required. */
+function tableRows(doc: Doc): Mention[] {
+  return doc.tables(doc.whole).flatMap((table) => {
+    const [numbers, phases, statuses, goals, needs, uses] = [
+      /^(nn|#|no\.?|number)$/,
+      /^(phase|name)$/,
+      /^status/,
+      /^goal/,
+      /^requirements/,
+      /^depend/,
+    ].map((pattern) => columnOf(table, pattern)) as [number, number, number, number, number, number];
+    if (statuses < 0 || !table.head.includes('phase') || /^req/.test(table.head[0] ?? '')) return [];
+    return table.rows.flatMap(({ line, cells }) => {
+      const [, number, name] = IN_CELL.exec(unstyled(cells[numbers < 0 ? phases : numbers]?.text ?? '')) ?? [];
+      const text = (column: number): string | undefined => cells[column]?.text || undefined;
+      const named = numbers < 0 ? name || text(columnOf(table, /^name$/)) : text(phases);
+      return number
+        ? {
+            start: line,
+            end: line + 1,
+            key: phaseKey(number),
+            source: `table ${table.start}`,
+            name: cleanName(named),
+            goal: text(goals),
+            requirements: text(needs),
+            dependsOn: text(uses),
+            statement: stating('cell', cells[statuses]),
+          }
+        : [];
+    });
+  });
+}
+
+export function dependenciesIn(text: string): string[] {
+  const sentence =
+    unstyled(text)
+      .replace(/\([^)]*\)/g, '')
+      .split(/[.;](?:\s|$)/)[0] ?? '';
+  if (/^\W*(nothing|none)\b/i.test(sentence) || !/phase|^[\d\s.,–-]+$/i.test(sentence)) return [];
+  const keys = [...sentence.matchAll(RANGE)].flatMap(([, from = '', to]) => {
+    const length = Math.min(Number(to) - Number(from) + 1, MAX_RANGE);
+    return length > 1 && !from.includes('.')
+      ? Array.from({ length }, (_, at) => String(Number(from) + at))
+      : [phaseKey(from)];
+  });
+  return [...new Set(keys)];
+}
+
+export const ID = String.raw`[A-Z][A-Z\d]*(?:-[A-Z][A-Z\d]*)*-\d+(?:\.\d+)*[a-z]?(?!\w)`;
+
+/** `API-01 to API-04` gives all four. */
+export function idsIn(text: string): string[] {
+  const ids = [
+    ...text.matchAll(
+      new RegExp(String.raw`(?<![\w-])(${ID})(?:\s*(?:to|through|\.\.+|[–—…])\s*(?:[A-Z][A-Z\d-]*-)?(\d+)\b)?`, 'g'),
+    ),
+  ];
+  return ids.flatMap(([, id = '', to]) => {
+    const [, prefix, from = ''] = /^(.*-)(\d+)$/.exec(id) ?? [];
+    const length = Math.min(Number(to) - Number(from) + 1, MAX_RANGE);
+    return prefix && length > 1
+      ? Array.from({ length }, (_, at) => prefix + String(Number(from) + at).padStart(from.length, '0'))
+      : [id];
+  });
+}
+
+/** A phase is the union of all that has its number. */
+export function readPhases(doc: Doc): PhaseReading[] {
+  const groups = groupBy([...headings(doc), ...tableRows(doc), ...checklist(doc)], ({ key }) => key);
+  const phases = [...groups].map(([key, mentions]): PhaseReading => {
+    const first = (field: 'name' | 'goal' | 'dependsOn' | 'requirements'): string =>
+      mentions.map((mention) => mention[field]).find(Boolean) ?? '';
+    const inOrder = mentions.toSorted(
+      (a, b) => Number(a.source.startsWith('table')) - Number(b.source.startsWith('table')),
+    );
+    return {
+      key,
+      name: inOrder.map(({ name }) => name).find(Boolean) ?? '',
+      description: first('goal'),
+      dependsOn: dependenciesIn(first('dependsOn')),
+      requirements: [...new Set(idsIn(first('requirements').replace(/\([^)]*\)/g, '')))],
+      successCriteria: mentions[0]?.criteria?.map(({ text }) => text) ?? [],
+      ...standingOf(
+        FOR_PHASES,
+        mentions.flatMap(({ statement }) => statement ?? []),
+      ),
+      mentions,
+      isDuplicate: [...groupBy(mentions, ({ source }) => source).values()].some(
+        (same) =>
+          same.length > 1 && (same[0]?.source !== 'checklist' || new Set(same.map(({ name }) => name)).size > 1),
+      ),
+    };
+  });
+  return phases.sort((a, b) => comparePhases(a.key, b.key));
+}
+
+export function readRoadmap(doc: Doc): RoadmapMd {
+  const phases = readPhases(doc).map(
+    ({ key, name, description, status, dependsOn, requirements, successCriteria }): Phase => {
+      const number = Number.parseFloat(key);
+      return {
+        number,
+        ...(String(number) !== key && { label: key }),
+        name,
+        description,
+        status,
+        dependsOn: dependsOn.map(Number.parseFloat),
+        requirements,
+        successCriteria,
+      };
+    },
+  );
+  const overview = sectionAt(doc, OVERVIEW);
+  return { overview: doc.prose(overview && doc.own(overview)), phases };
+}

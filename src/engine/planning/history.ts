@@ -1,0 +1,139 @@
+import { gitAnswer } from '../../base/git/run.ts';
+import { type FoundBlock, OPENING, parseBlocks } from './blocks.ts';
+import { type CiBlock, type Origin, type PlanningBranch, type PlanningState, phaseKey } from './models.ts';
+
+export interface LoggedCommit {
+  hash: string;
+  date: string;
+  message: string;
+  blocks: FoundBlock[];
+  problems: string[];
+}
+
+export interface History {
+  /** The latest first, by ancestry, since dates can be wrong. */
+  commits: LoggedCommit[];
+  isShallow: boolean;
+}
+
+/** Which blocks are a project's. Those that name none belong to the first that is registered. */
+export interface Scope {
+  slug: string | undefined;
+  isFirst: boolean;
+}
+
+export const LOG_FORMAT = ['log', '--topo-order', '-z', '--encoding=UTF-8', '--format=%H %cI%n%B'];
+export const LOG_ARGS = [...LOG_FORMAT, '--fixed-strings', `--grep=${OPENING}`];
+export const SHALLOW_ARGS = ['rev-parse', '--is-shallow-repository'];
+
+export function commitsIn(log = ''): LoggedCommit[] {
+  return log
+    .split('\0')
+    .filter(Boolean)
+    .map((record) => {
+      const [space, end] = [record.indexOf(' '), record.indexOf('\n')];
+      const message = record.slice(end + 1);
+      return { hash: record.slice(0, space), date: record.slice(space + 1, end), message, ...parseBlocks(message) };
+    });
+}
+
+/** All of it, in one call. With no commits, or no repository, it is empty. */
+export async function readHistory(root: string): Promise<History> {
+  const [log, shallow] = await Promise.all([gitAnswer(root, LOG_ARGS), gitAnswer(root, SHALLOW_ARGS)]);
+  return { commits: commitsIn(log), isShallow: shallow === 'true' };
+}
+
+export const isOf = ({ slug, isFirst }: Scope, { project }: CiBlock): boolean =>
+  slug === undefined || (project === undefined ? isFirst : project === slug);
+
+export interface Entry {
+  commit: LoggedCommit;
+  block: CiBlock;
+}
+
+/** A commit's own block is later than those that it quotes. */
+export function entriesOf({ commits }: History, scope: Scope): Entry[] {
+  return commits.flatMap((commit) => {
+    const blocks =
+      commit.blocks.length > 1
+        ? commit.blocks.toSorted((a, b) => Number(a.isIndented) - Number(b.isIndented))
+        : commit.blocks;
+    return blocks.flatMap(({ block }) => (isOf(scope, block) ? { commit, block } : []));
+  });
+}
+
+const numberOf = (phase: string | undefined): number | null => (phase === undefined ? null : Number.parseFloat(phase));
+
+export function stateOf(history: History, scope: Scope): PlanningState {
+  const entries = entriesOf(history, scope);
+  const decisions = new Map<string, PlanningState['decisions'][number]>();
+  const escalations = new Map<string, PlanningState['escalations'][number]>();
+  const lessons = new Map<string, PlanningState['lessons'][number]>();
+  const compounds = new Map<string, PlanningState['compounds'][number]>();
+  const completed = new Map<string, PlanningState['completedPhases'][number]>();
+  const [covered, partial] = [new Set<string>(), new Set<string>()];
+  // From the oldest on: what is said again keeps the commit that first said it, and an escalation takes its latest state.
+  for (const { commit, block } of entries.toReversed()) {
+    const { phase, milestone = null } = block;
+    const origin: Origin = { commit: commit.hash, date: commit.date, phase: numberOf(phase), milestone };
+    const keep = <Value>(all: Map<string, Value & Origin>, key: string, value: Value): unknown =>
+      all.has(key) || all.set(key, { ...value, ...origin });
+    for (const decision of block.decisions) keep(decisions, `${decision.id}\n${decision.decision}`, decision);
+    for (const lesson of block.lessons) keep(lessons, lesson, { lesson });
+    if (block.compound) keep(compounds, JSON.stringify(block.compound), block.compound);
+    else if (block.status === 'complete') completed.set(`${milestone} ${phase}`, { phase: origin.phase, milestone });
+    for (const escalation of block.escalations) {
+      const key = `${milestone}\n${escalation.id || escalation.description}`;
+      const earlier = escalations.get(key);
+      escalations.delete(key);
+      escalations.set(key, {
+        ...escalation,
+        type: escalation.type || (earlier?.type ?? ''),
+        description: escalation.description || (earlier?.description ?? ''),
+        ...origin,
+      });
+    }
+    for (const id of block.requirements.covered) covered.add(id);
+    for (const id of block.requirements.partial) partial.add(id);
+  }
+  const latest = entries[0]?.block;
+  return {
+    phase: numberOf(latest?.phase),
+    milestone: latest?.milestone ?? null,
+    stage: latest?.status ?? null,
+    decisions: [...decisions.values()].reverse(),
+    escalations: [...escalations.values()].reverse(),
+    lessons: [...lessons.values()].reverse(),
+    compounds: [...compounds.values()].reverse(),
+    coverage: { covered: [...covered].sort(), partial: [...partial].filter((id) => !covered.has(id)).sort() },
+    completedPhases: [...completed.values()].reverse(),
+    shallow: history.isShallow,
+  };
+}
+
+export const BRANCH_ARGS = ['for-each-ref', '--format=%(HEAD)%(refname:lstrip=2)', 'refs/heads'];
+
+/** `git branch --merged` misses a squash, so a block that completes a phase counts too. The branch that is checked out is not merged into itself. */
+export function branchesIn(
+  all: string,
+  merged: string,
+  { slug }: Scope,
+  { completedPhases, milestone }: PlanningState,
+): PlanningBranch[] {
+  return all.split('\n').flatMap((row) => {
+    const name = row.slice(1);
+    const own = slug && name.startsWith(`${slug}/`) ? name.slice(slug.length + 1) : name;
+    const [, kind, written] = /^(phase|milestone|hotfix)\/(v?\d+(?:\.\d+)*)?/.exec(own) ?? [];
+    if (!kind) return [];
+    const id = kind === 'hotfix' || !written ? null : kind === 'phase' ? phaseKey(written) : written;
+    const isLogged =
+      kind === 'phase' && completedPhases.some((done) => String(done.phase) === id && done.milestone === milestone);
+    const isMerged = !row.startsWith('*') && merged.split('\n').includes(row);
+    return {
+      name,
+      kind: kind as PlanningBranch['kind'],
+      id,
+      status: isLogged || isMerged ? ('complete' as const) : ('in_progress' as const),
+    };
+  });
+}

@@ -1,0 +1,140 @@
+export const PHASE_STATUSES = ['not_started', 'in_progress', 'complete', 'deferred'] as const;
+export const REQUIREMENT_STATUSES = ['pending', 'in_progress', 'complete', 'blocked'] as const;
+export type PhaseStatus = (typeof PHASE_STATUSES)[number];
+export type RequirementStatus = (typeof REQUIREMENT_STATUSES)[number];
+
+export const DOCUMENTS = {
+  project: 'PROJECT.md',
+  roadmap: 'ROADMAP.md',
+  requirements: 'REQUIREMENTS.md',
+  architecture: 'ARCHITECTURE.md',
+} as const;
+export type DocumentName = keyof typeof DOCUMENTS;
+
+export interface ProjectMd {
+  name: string;
+  coreValue: string;
+  requirements: { validated: string[]; active: string[]; outOfScope: string[] };
+  constraints: string[];
+  context: string;
+  keyDecisions: { decision: string; rationale: string; outcome: string }[];
+}
+
+export interface Phase {
+  number: number;
+  /** The number as it is written, where a number cannot hold it: `2.10` is not `2.1`. */
+  label?: string;
+  name: string;
+  description: string;
+  status: PhaseStatus;
+  dependsOn: number[];
+  requirements: string[];
+  successCriteria: string[];
+}
+
+export interface RoadmapMd {
+  overview: string;
+  phases: Phase[];
+}
+
+export interface RequirementGroup {
+  category: string;
+  items: { id: string; description: string }[];
+}
+
+export interface RequirementsMd {
+  v1: RequirementGroup[];
+  v2: RequirementGroup[];
+  outOfScope: { feature: string; reason: string }[];
+  /** `phase` is null where the row names none. */
+  traceability: { requirement: string; phase: number | null; status: RequirementStatus }[];
+}
+
+export interface ArchitectureMd {
+  overview: string;
+  components: { name: string; description: string; boundaries: string; dependsOn: string[] }[];
+  dataFlow: string;
+  buildOrder: string[];
+}
+
+export interface Decision {
+  id: string;
+  decision: string;
+  rationale: string;
+  /** From 0 to 1, or null if the block gives none. */
+  confidence: number | null;
+  alternatives: string[];
+}
+
+export interface Escalation {
+  id: string;
+  type: string;
+  description: string;
+  /** `pending`, `human`, `auto` or `timeout`. */
+  resolution: string;
+}
+
+export interface Compound {
+  category: string;
+  problem: string;
+  solution: string;
+}
+
+/** One `---ci---` block. */
+export interface CiBlock {
+  project?: string;
+  /** As it is written, without leading zeros. */
+  phase?: string;
+  milestone?: string;
+  plan?: string;
+  task?: string;
+  status?: string;
+  decisions: Decision[];
+  escalations: Escalation[];
+  requirements: { covered: string[]; partial: string[] };
+  lessons: string[];
+  compound?: Compound;
+  /** The keys that the format does not have. */
+  extra?: Record<string, string>;
+}
+
+/** Where in the log something was recorded. */
+export interface Origin {
+  commit: string;
+  date: string;
+  phase: number | null;
+  milestone: string | null;
+}
+
+export interface PlanningBranch {
+  name: string;
+  kind: 'phase' | 'milestone' | 'hotfix';
+  /** The phase's number, or the milestone's version. */
+  id: string | null;
+  status: 'in_progress' | 'complete';
+}
+
+/** What the whole log says of one project. Lists have the newest first. */
+export interface PlanningState {
+  phase: number | null;
+  milestone: string | null;
+  stage: string | null;
+  decisions: (Decision & Origin)[];
+  escalations: (Escalation & Origin)[];
+  lessons: ({ lesson: string } & Origin)[];
+  compounds: (Compound & Origin)[];
+  coverage: { covered: string[]; partial: string[] };
+  completedPhases: { phase: number | null; milestone: string | null }[];
+  /** The clone lacks older commits, and with them whatever they recorded. */
+  shallow: boolean;
+}
+
+/** `02` is `2`, and `2.10` stays as it is. */
+export const phaseKey = (text: string | number): string =>
+  String(text)
+    .trim()
+    .replace(/(^|\.)0+(?=\d)/g, '$1');
+
+export const comparePhases = (a: string, b: string): number =>
+  a.split('.').reduce((order, part, at) => order || Number(part) - Number(b.split('.')[at] ?? -1), 0) ||
+  a.length - b.length;

@@ -1,0 +1,238 @@
+import { applyEdits, modify } from 'jsonc-parser';
+import type { FileChange, Plan } from '../../base/changes/change-set.ts';
+import { readWorkFile, writing } from '../../base/changes/work-files.ts';
+import { refusal, TendError } from '../../base/errors.ts';
+import { own, parseOrUndefined } from '../../base/json.ts';
+import { styledLike } from '../../base/line-endings.ts';
+import { collapseSpace, plainText } from '../../base/text.ts';
+import { committing, type Overrides, positionOf } from './commits.ts';
+import { FORMATS, textWith } from './documents/documents.ts';
+import type { History } from './history.ts';
+import { DOCUMENTS } from './models.ts';
+import { CONFIG, HOME } from './places.ts';
+import { DOCUMENT_NAMES, docOf, type Planning, planningOf } from './reading.ts';
+import { chooseProject, documentsIn, type Project, type Registry, readDocument, SLUG } from './registry.ts';
+
+type Registering = { slug: string; name: string };
+
+export function slugFor(title: string): string {
+  return (
+    title
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, '-')
+      .replace(/^-/, '')
+      .slice(0, 64)
+      .replace(/-$/, '') || 'default'
+  );
+}
+
+/** `config.json` with the project in it. Its other keys, their order and its indentation stay. */
+function configWith({ text = '{}\n', error }: Registry, { slug, name }: Registering, activates: boolean): string {
+  if (error) throw error;
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0];
+  const isOneLine = !indent && /\w/.test(text);
+  const formattingOptions = isOneLine
+    ? undefined
+    : { insertSpaces: indent?.[0] !== '\t', tabSize: indent?.[0] === ' ' ? indent.length : 2, eol: '\n' };
+  const listed = own(parseOrUndefined(text), 'projects');
+  const set = (json: string, path: (string | number)[], value: unknown): string =>
+    applyEdits(json, modify(json, path, value, { formattingOptions }));
+  const isListed = [listed].flat().some((entry) => (own(entry, 'slug') ?? entry) === slug);
+  const registered = isListed
+    ? text
+    : Array.isArray(listed)
+      ? set(text, ['projects', -1], { slug, name })
+      : set(text, ['projects'], [{ slug, name }]);
+  return activates ? set(registered, ['active_project'], slug) : registered;
+}
+
+const registered = ({ slug, name }: Registering, isFirst: boolean): Project => ({
+  slug,
+  name,
+  isFirst,
+  folder: `${HOME}/${slug}`,
+  kind: 'registered',
+});
+
+/** The planning as a migration will leave it, and that migration if there is anything to move. Another tool's files are copied. */
+export function migrated(
+  planning: Planning,
+  wantedSlug?: string,
+): { planning: Planning; migration?: Plan<{ slug: string }> } {
+  const { registry, project, sources } = planning;
+  const { root } = registry;
+  const name = docOf(sources.project).title?.title ?? '';
+  const slug =
+    project.slug ??
+    wantedSlug ??
+    registry.projects.find(({ kind }) => kind === 'unregistered' && project.kind === 'flat')?.slug ??
+    slugFor(name);
+  const target = registered(
+    { slug: requireSlug(slug), name: project.slug ? project.name : name || slug },
+    project.isFirst,
+  );
+  const isCopy = project.kind === 'foreign';
+  const taken = documentsIn(root, target.folder);
+  if (isCopy && taken.length > 0) throw refusal(`${target.folder}/ has documents already. Name another with --slug.`);
+  const moving = DOCUMENT_NAMES.filter(
+    (each) =>
+      !sources[each].file.startsWith(`${target.folder}/`) &&
+      !taken.includes(DOCUMENTS[each]) &&
+      (sources[each].text !== undefined || sources[each].error),
+  );
+  if (moving.length === 0 && project.slug) return { planning };
+
+  const pathOf = (each: (typeof DOCUMENT_NAMES)[number]): string => `${target.folder}/${DOCUMENTS[each]}`;
+  const moves = moving.flatMap((each): FileChange[] => {
+    const { file, error } = sources[each];
+    const isBinary = error !== undefined;
+    const bytes = readWorkFile(root, file, isBinary);
+    const made: FileChange = {
+      kind: 'file',
+      path: pathOf(each),
+      before: undefined,
+      after: bytes,
+      isBinary,
+      remark: `${isCopy ? 'copied' : 'moved'} from ${file}`,
+    };
+    return isCopy
+      ? [made]
+      : [made, { kind: 'file', path: file, before: bytes, after: undefined, isBinary, remark: 'moved' }];
+  });
+  const text = configWith(registry, { slug, name: target.name }, true);
+  const after: Planning = {
+    ...planning,
+    registry: { ...registry, text },
+    project: target,
+    sources: Object.fromEntries(
+      DOCUMENT_NAMES.map((each) => [
+        each,
+        moving.includes(each)
+          ? { ...sources[each], file: pathOf(each) }
+          : readDocument(root, { ...target, isFirst: false }, each),
+      ]),
+    ) as Planning['sources'],
+  };
+  const title = `${isCopy ? `copy ${project.folder}` : 'move the planning files'} to ${target.folder}`;
+  const set = committing(root, {
+    title,
+    type: 'chore',
+    changes: [...moves, ...writing(root, CONFIG, text)],
+    blocks: [positionOf(after)],
+  });
+  return {
+    planning: after,
+    migration: {
+      set,
+      summary: `${isCopy ? 'Copied' : 'Moved'} the planning files to ${target.folder}/, and committed that.`,
+      result: { slug },
+    },
+  };
+}
+
+export function planMigration(planning: Planning, slug?: string): Plan<{ slug: string }> {
+  const idle = {
+    set: { title: 'migrate', changes: [] },
+    summary: 'There is nothing to migrate.',
+    result: { slug: planning.project.slug ?? '' },
+  };
+  return migrated(planning, slug).migration ?? idle;
+}
+
+/** The first write to flat documents moves them, in a commit of its own. `plan` gets them as they will then be. */
+export function afterMigration<Result extends object>(
+  before: Planning,
+  plan: (planning: Planning) => Plan<Result>,
+): Plan<Result> {
+  const { planning, migration } = before.project.kind === 'foreign' ? { planning: before } : migrated(before);
+  const planned = plan(planning);
+  if (!migration || !planned.set.commit) return planned;
+  const moved = new Map(
+    migration.set.changes.flatMap((change) => (change.kind === 'file' ? [[change.path, change.after]] : [])),
+  );
+  const changes = planned.set.changes.map((change) => {
+    const was = change.kind === 'file' ? moved.get(change.path) : undefined;
+    return change.kind === 'file' && was !== undefined
+      ? { ...change, before: was, after: styledLike(was, plainText(change.after ?? '')) }
+      : change;
+  });
+  return {
+    ...planned,
+    set: { ...planned.set, changes, prelude: migration.set },
+    summary: `${migration.summary} ${planned.summary}`,
+  };
+}
+
+function requireSlug(slug: string): string {
+  if (SLUG.test(slug) && slug !== 'config.json') return slug;
+  throw new TendError(`"${slug}" cannot be a slug: use up to 64 lower-case letters, digits, and . _ -`);
+}
+
+export interface NewProject extends Overrides {
+  name: string;
+  slug?: string;
+  coreValue?: string;
+}
+
+/** Registers a project with its four documents, and makes it the active one. */
+export function planInit(
+  registry: Registry,
+  history: History,
+  request: NewProject,
+): Plan<{ slug: string; folder: string }> {
+  const name = collapseSpace(request.name);
+  if (!name) throw new TendError('a project needs a name.');
+  const slug = requireSlug(request.slug ?? slugFor(name));
+  const build = (current: Registry, others: Project[]): Plan<{ slug: string; folder: string }> => {
+    const project = registered({ slug, name }, others.length === 0);
+    const { root } = current;
+    if (documentsIn(root, project.folder).length > 0)
+      throw refusal(`there is a project ${slug} already. Name another with --slug.`);
+    const texts = DOCUMENT_NAMES.map((each) => FORMATS[each].outline(name));
+    const empty = FORMATS.project.read(docOf({ file: '', text: texts[0] }));
+    texts[0] = textWith('project', texts[0], { ...empty, coreValue: request.coreValue ?? '' }, name);
+    const changes = [
+      ...DOCUMENT_NAMES.flatMap((each, at) => writing(root, `${project.folder}/${DOCUMENTS[each]}`, texts[at] ?? '')),
+      ...writing(root, CONFIG, configWith(current, { slug, name }, true)),
+    ];
+    const set = committing(root, {
+      title: `start planning ${name}`,
+      changes,
+      blocks: [positionOf(planningOf(current, project, history), request)],
+      body: 'The project starts.',
+    });
+    return {
+      set,
+      summary: `Made ${project.folder}/, and committed it. \`tend plan edit roadmap\` adds phases.`,
+      result: { slug, folder: project.folder },
+    };
+  };
+  const [first] = registry.projects;
+  if (first?.kind !== 'flat')
+    return build(
+      registry,
+      registry.projects.filter(({ kind }) => kind !== 'foreign'),
+    );
+  return afterMigration(planningOf(registry, first, history), (moved) => {
+    if (moved.project.slug === slug)
+      throw refusal(`there is a project ${slug} already. \`tend plan migrate\` gives it a folder.`);
+    return build(moved.registry, [moved.project]);
+  });
+}
+
+export function planUse(registry: Registry, history: History, typed: string): Plan<{ slug: string }> {
+  const project = chooseProject(registry, typed);
+  const { slug = '', name } = project;
+  const changes = writing(registry.root, CONFIG, configWith(registry, { slug: requireSlug(slug), name }, true));
+  const title = `work on ${slug}`;
+  const set =
+    changes.length > 0
+      ? committing(registry.root, {
+          title,
+          type: 'chore',
+          changes,
+          blocks: [positionOf(planningOf(registry, project, history))],
+        })
+      : { title, changes };
+  return { set, summary: `${slug} is the active project.`, result: { slug } };
+}

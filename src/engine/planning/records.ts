@@ -1,0 +1,164 @@
+import type { Plan } from '../../base/changes/change-set.ts';
+import { refusal, TendError } from '../../base/errors.ts';
+import type { Note } from './changes.ts';
+import { type Commit, committing, positionOf } from './commits.ts';
+import { requirementNamed } from './documents/requirement-edits.ts';
+import { entriesOf } from './history.ts';
+import type { CiBlock } from './models.ts';
+import { docOf, type Planning } from './reading.ts';
+import { pendingEscalations } from './timeline.ts';
+
+export const RECORD_KINDS = [
+  'decision',
+  'escalation',
+  'resolution',
+  'lesson',
+  'compound',
+  'covered',
+  'partial',
+  'stage',
+] as const;
+export const RESOLUTIONS = ['human', 'auto', 'timeout'] as const;
+
+/** `text` is what is recorded: for a resolution the escalation's id, and for coverage the requirements' ids. */
+export interface RecordRequest extends Note {
+  kind: (typeof RECORD_KINDS)[number];
+  text: string;
+  rationale?: string;
+  confidence?: number;
+  alternatives?: string[];
+  /** Of an escalation, or the category of a compound. */
+  type?: string;
+  solution?: string;
+  resolution?: (typeof RESOLUTIONS)[number];
+}
+
+type Recorded = Plan<{ id?: string }>;
+
+/** Ids repeat in real logs, so a new one is above them all. */
+function nextId({ history, project }: Planning, letter: 'D' | 'E'): string {
+  const ids = entriesOf(history, project).flatMap(({ block }) =>
+    (letter === 'D' ? block.decisions : block.escalations).map(({ id }) => id),
+  );
+  const highest = ids.reduce(
+    (most, id) => Math.max(most, Number(new RegExp(`^${letter}-(\\d+)$`, 'i').exec(id)?.[1] ?? 0)),
+    0,
+  );
+  return `${letter}-${String(highest + 1).padStart(3, '0')}`;
+}
+
+function settling(planning: Planning, request: RecordRequest): Omit<Commit, 'changes'> & { id: string } {
+  const digits = (id: string): string =>
+    id
+      .trim()
+      .toUpperCase()
+      .replace(/^(E-?)?0*(?=\d+$)/, '');
+  const isMeant = ({ id, milestone }: { id: string; milestone: string | null }): boolean =>
+    digits(id) === digits(request.text) && (!request.milestone || milestone === request.milestone);
+  const [escalation, other] = pendingEscalations(planning.state).filter(isMeant);
+  if (!escalation) {
+    const settled = planning.state.escalations.find(isMeant);
+    throw settled
+      ? refusal(`${settled.id} is settled already: ${settled.resolution}.`)
+      : new TendError(`there is no escalation ${request.text}.`);
+  }
+  if (other)
+    throw new TendError(
+      `${escalation.id} waits in ${escalation.milestone} and in ${other.milestone}. Name one with --milestone.`,
+    );
+  const { id, type, description, milestone, phase } = escalation;
+  const position = positionOf(planning, { ...request, milestone: undefined });
+  const escalations = [{ id, type, description, resolution: request.resolution ?? 'human' }];
+  // An escalation is known by its milestone. If that is over, a second block settles it, and the first keeps the current state.
+  const older = {
+    ...position,
+    phase: String(phase ?? position.phase),
+    milestone: milestone ?? undefined,
+    status: 'clarify',
+    escalations,
+  };
+  return {
+    id,
+    title: `settle ${id}`,
+    blocks: milestone === position.milestone ? [{ ...position, escalations }] : [position, older],
+    body: request.reason,
+  };
+}
+
+function recording(
+  planning: Planning,
+  request: RecordRequest,
+): Omit<Commit, 'changes'> & { id?: string; warnings?: string[] } {
+  const { kind, rationale = '', confidence = 1, alternatives = [], reason: body } = request;
+  const text = request.text.trim();
+  const block = (fields: Partial<CiBlock>): Commit['blocks'] => [
+    { ...positionOf(planning, kind === 'stage' ? { ...request, stage: text } : request), ...fields },
+  ];
+  const escalation = (type: string, description: string): CiBlock['escalations'][number] => ({
+    id: nextId(planning, 'E'),
+    type,
+    description,
+    resolution: 'pending',
+  });
+  switch (kind) {
+    case 'decision': {
+      if (!(confidence >= 0 && confidence <= 1)) throw new TendError('the confidence must be from 0 to 1.');
+      const id = nextId(planning, 'D');
+      const escalations =
+        confidence < planning.registry.threshold ? [escalation('low_confidence_decision', `${id}: ${text}`)] : [];
+      const warnings = escalations.map(
+        (each) => `Its confidence is below ${planning.registry.threshold}, so ${each.id} asks a person.`,
+      );
+      return {
+        id,
+        warnings,
+        title: `decide: ${text}`,
+        body,
+        blocks: block({ decisions: [{ id, decision: text, rationale, confidence, alternatives }], escalations }),
+      };
+    }
+    case 'escalation': {
+      const raised = escalation(request.type?.trim() || 'question', text);
+      return { id: raised.id, title: `ask: ${text}`, body, blocks: block({ escalations: [raised] }) };
+    }
+    case 'resolution':
+      return settling(planning, request);
+    case 'lesson':
+      return { title: `note: ${text}`, body, blocks: block({ lessons: [text] }) };
+    case 'compound':
+      if (!request.solution?.trim()) throw new TendError('a compound needs its solution.');
+      return {
+        type: 'compound',
+        title: text,
+        body,
+        blocks: block({
+          compound: { category: request.type?.trim() || 'implementation', problem: text, solution: request.solution },
+        }),
+      };
+    case 'stage':
+      return { title: `begin ${text}`, body, blocks: block({}) };
+    default: {
+      const { requirements: source } = planning.sources;
+      const ids = text
+        .split(/[\s,]+/)
+        .filter(Boolean)
+        .map((id) => (source.text === undefined ? id : requirementNamed(docOf(source), id).id));
+      return {
+        title: `${ids.join(', ')} ${kind === 'covered' ? kind : 'partly covered'}`,
+        body,
+        blocks: block({ requirements: { covered: [], partial: [], [kind]: ids } }),
+      };
+    }
+  }
+}
+
+/** A commit that changes no file: what moves lives in the log. */
+export function planRecord(planning: Planning, request: RecordRequest): Recorded {
+  if (request.text.trim() === '') throw new TendError(`give the ${request.kind} to record.`);
+  const { id, warnings, ...commit } = recording(planning, request);
+  const summary =
+    request.kind === 'resolution'
+      ? `Settled ${id}.`
+      : `Recorded ${id ?? `the ${request.kind === 'covered' || request.kind === 'partial' ? 'coverage' : request.kind}`}.`;
+  return { set: committing(planning.registry.root, { ...commit, changes: [] }), summary, warnings, result: { id } };
+}

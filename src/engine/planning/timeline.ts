@@ -1,0 +1,77 @@
+import type { Origin, PlanningState } from './models.ts';
+import type { Planning } from './reading.ts';
+
+export const EVENT_KINDS = ['decision', 'escalation', 'lesson', 'compound'] as const;
+
+export interface PlanEvent extends Origin {
+  kind: (typeof EVENT_KINDS)[number];
+  id: string;
+  text: string;
+  /** The rest of what was recorded, each with its label. */
+  details: Record<string, string>;
+}
+
+const originOf = ({ commit, date, phase, milestone }: Origin): Origin => ({ commit, date, phase, milestone });
+
+export const pendingEscalations = ({ escalations }: PlanningState): PlanningState['escalations'] =>
+  escalations.filter(({ resolution }) => resolution === 'pending');
+
+/** All that was recorded, the latest first. */
+export function timelineOf({ state, history }: Planning): PlanEvent[] {
+  const event = (
+    kind: PlanEvent['kind'],
+    origin: Origin,
+    id: string,
+    text: string,
+    details: PlanEvent['details'] = {},
+  ): PlanEvent => ({
+    kind,
+    id,
+    text,
+    details: Object.fromEntries(Object.entries(details).filter(([, value]) => value)),
+    ...originOf(origin),
+  });
+  const events = [
+    ...state.decisions.map((each) =>
+      event('decision', each, each.id, each.decision, {
+        rationale: each.rationale,
+        confidence: each.confidence?.toFixed(2) ?? '',
+        alternatives: each.alternatives.join('; '),
+      }),
+    ),
+    ...state.escalations.map((each) =>
+      event('escalation', each, each.id, each.description, { type: each.type, resolution: each.resolution }),
+    ),
+    ...state.lessons.map((each) => event('lesson', each, '', each.lesson)),
+    ...state.compounds.map((each) =>
+      event('compound', each, '', each.problem, { category: each.category, solution: each.solution }),
+    ),
+  ];
+  const order = new Map(history.commits.map(({ hash }, at) => [hash, at]));
+  return events.sort((a, b) => (order.get(a.commit) ?? 0) - (order.get(b.commit) ?? 0));
+}
+
+export function mentions({ kind, id, text, details, milestone }: PlanEvent, words: string): boolean {
+  const all = [kind, id, text, milestone, ...Object.values(details)].join(' ').toLowerCase();
+  return words
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => all.includes(word));
+}
+
+export function filteredTimeline(
+  planning: Planning,
+  { words = '', kind, phase }: { words?: string; kind?: string; phase?: string },
+): PlanEvent[] {
+  return timelineOf(planning).filter(
+    (event) =>
+      mentions(event, words) &&
+      (!kind || event.kind === kind) &&
+      (phase === undefined || event.phase === Number(phase)),
+  );
+}
+
+/** As in `v0.3, phase 2, execute`. */
+export function standingText({ milestone, phase, stage }: PlanningState): string {
+  return [milestone, phase === null ? null : `phase ${phase}`, stage].filter(Boolean).join(', ') || 'no stage yet';
+}
