@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- merge | screen | graph | scan | kb | faults].
+// Usage: npm run bench [-- merge | screen | graph | scan | kb | faults | planning].
 // LAZYGIT, RIPGREP and LNAV name the peers if they are not on PATH.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -8,6 +8,7 @@ import { benchFaults } from './faults.js';
 import { benchGraph } from './graph.js';
 import { benchKb } from './kb.js';
 import { benchMerge } from './merge.js';
+import { benchPlanning } from './planning.js';
 import { benchScan } from './scan.js';
 import { benchScreen } from './screen.js';
 
@@ -32,6 +33,7 @@ try {
     scan: benchScan,
     kb: benchKb,
     faults: benchFaults,
+    planning: benchPlanning,
   };
   for (const [name, bench] of Object.entries(benches))
     if (!only || only === name) rows.push(...(await bench(folder, env, lazygit)));

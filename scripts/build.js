@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -17,7 +18,7 @@ const withoutDevtools = {
 rmSync('dist', { recursive: true, force: true });
 await build({
   absWorkingDir: process.cwd(),
-  entryPoints: ['src/main.ts'],
+  entryPoints: ['src/main.ts', 'src/index.ts'],
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -48,4 +49,7 @@ copyFileSync('node_modules/web-tree-sitter/web-tree-sitter.wasm', 'dist/web-tree
 for (const name of GRAMMARS) {
   copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`, `dist/tree-sitter-${name}.wasm`);
 }
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.library.json'], {
+  stdio: ['ignore', 2, 2],
+});
 chmodSync('dist/main.js', 0o755);

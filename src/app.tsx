@@ -12,7 +12,7 @@ import { footerRow, helpText, hintsOf, tabRow } from './screens/shell/chrome.ts'
 import { Follower } from './screens/shell/follower.ts';
 import { Input } from './screens/shell/input.ts';
 import { type ShellControls, shellKeys } from './screens/shell/keys.ts';
-import { LazyScreen } from './screens/shell/lazy-screen.ts';
+import { lazyScreens } from './screens/shell/systems.ts';
 import { TAB_KEYS } from './screens/shell/tabs.ts';
 import { bind, type Command } from './ui/bindings.ts';
 import { type Question, QuestionDialog } from './ui/dialog.ts';
@@ -74,23 +74,7 @@ class Shell implements ShellControls {
       vault,
     );
     const [inbox, review] = [new InboxScreen(this), new ReviewScreen(this)];
-    const artifacts = new LazyScreen(
-      'Artifacts',
-      () => this.disk.artifacts.reading?.needingWork ?? 0,
-      async () => (await import('./screens/artifacts/screen.ts')).openArtifacts(this),
-    );
-    const kb = new LazyScreen(
-      'KB',
-      () => this.disk.kb.reading?.needingWork ?? 0,
-      async () => (await import('./screens/kb/screen.ts')).openKb(this),
-    );
-    const faults = new LazyScreen(
-      'Faults',
-      () => this.disk.faults.reading?.needingPerson ?? 0,
-      async () => (await import('./screens/faults/screen.ts')).openFaults(this),
-      () => Boolean(this.disk.faults.reading?.requests.size),
-    );
-    this.screens = [inbox, review, new AnnotationsScreen(this), artifacts, kb, faults];
+    this.screens = [inbox, review, new AnnotationsScreen(this), ...lazyScreens(this)];
     review.follow();
     const stoppedOnStore =
       hasStore(snapshot) &&

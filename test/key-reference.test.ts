@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { annotationsKeys } from '../src/screens/annotations/keys.ts';
 import { artifactsKeys } from '../src/screens/artifacts/keys.ts';
+import { contextKeys } from '../src/screens/context/keys.ts';
 import { faultsKeys } from '../src/screens/faults/keys.ts';
 import { inboxKeys } from '../src/screens/inbox/keys.ts';
 import { kbKeys } from '../src/screens/kb/keys.ts';
+import { planKeys } from '../src/screens/plan/keys.ts';
 import { reviewKeys } from '../src/screens/review/keys.ts';
 import { shellKeys } from '../src/screens/shell/keys.ts';
 import { keyName } from '../src/ui/bindings.ts';
@@ -32,8 +34,10 @@ test('docs/keys.md matches the key tables', async () => {
     section('Inbox', inboxKeys) +
     section('Review', reviewKeys) +
     section('Annotations', annotationsKeys) +
+    section('Context', contextKeys) +
     section('Artifacts', artifactsKeys) +
     section('KB', kbKeys) +
-    section('Faults', faultsKeys);
+    section('Faults', faultsKeys) +
+    section('Plan', planKeys);
   await expect(page).toMatchFileSnapshot('../docs/keys.md');
 });

@@ -12,6 +12,10 @@ import { findNode } from '../engine/annotations/freshness/find.ts';
 import { planWrite, wholeNote } from '../engine/annotations/notes/write.ts';
 import { Session } from '../engine/annotations/session.ts';
 import { serializeStore, setEntry } from '../engine/annotations/store/store.ts';
+import { planBootstrap } from '../engine/bootstrap/operations.ts';
+import { readStatus } from '../engine/bootstrap/status.ts';
+import { printBlock } from '../engine/planning/blocks.ts';
+import type { CiBlock } from '../engine/planning/models.ts';
 import { ignoringDrafts } from '../ia/curation/drafts.ts';
 import { indexChanges } from '../ia/curation/indexes.ts';
 import { loadLibrary } from '../ia/files/library.ts';
@@ -33,9 +37,30 @@ interface Step {
   subject: string;
   hoursAgo: number;
   deletes?: string[];
+  /** What its commit records of the plan. */
+  block?: Partial<CiBlock>;
 }
 
-const START: Step = { folder: 'start', author: 'Mapping agent', subject: 'Describe the shop', hoursAgo: 72 };
+const START: Step = {
+  folder: 'start',
+  author: 'Mapping agent',
+  subject: 'Describe the shop',
+  hoursAgo: 72,
+  block: {
+    phase: '1',
+    status: 'complete',
+    decisions: [
+      {
+        id: 'D-001',
+        decision: 'Keep money in whole cents',
+        rationale: 'Sums of floats drift',
+        confidence: 0.95,
+        alternatives: ['a decimal library'],
+      },
+    ],
+    requirements: { covered: ['CAT-01', 'CAT-02'], partial: [] },
+  },
+};
 /** Nobody updates the notes, which leaves some stale and two orphaned. */
 const TIDY: Step = {
   folder: 'tidy',
@@ -43,9 +68,41 @@ const TIDY: Step = {
   subject: 'Round half to even, and tidy the catalog',
   hoursAgo: 50,
   deletes: ['src/catalog/search.ts', 'src/catalog/export.ts'],
+  block: {
+    phase: '2',
+    status: 'plan',
+    decisions: [
+      {
+        id: 'D-002',
+        decision: 'Round half to even',
+        rationale: 'Rounding up favours the shop over many lines',
+        confidence: 0.8,
+        alternatives: ['half up'],
+      },
+    ],
+    lessons: ['Math.round takes -0.5 and 0.5 in the same direction'],
+  },
 };
 const COUPONS: Step = { folder: 'coupons', author: 'Coupon agent', subject: 'Take coupons at checkout', hoursAgo: 3 };
-const TAX: Step = { folder: 'tax', author: 'Tax agent', subject: 'Charge tax by region', hoursAgo: 26 };
+const TAX: Step = {
+  folder: 'tax',
+  author: 'Tax agent',
+  subject: 'Charge tax by region',
+  hoursAgo: 26,
+  block: {
+    phase: '2',
+    status: 'execute',
+    escalations: [
+      {
+        id: 'E-001',
+        type: 'low_confidence_decision',
+        description: 'Is tax charged before or after a coupon?',
+        resolution: 'pending',
+      },
+    ],
+    requirements: { covered: ['PRICE-01'], partial: [] },
+  },
+};
 
 /** The demo must come out the same whatever the user's own git settings are. */
 const SETTINGS = {
@@ -104,8 +161,10 @@ export async function buildDemo(folder: string, now: Date): Promise<void> {
     for (const file of step.deletes ?? []) rmSync(join(repo.root, file));
     cpSync(join(EXAMPLES, step.folder), repo.root, { recursive: true });
     await writeNotes(session, step, time);
+    if (step === START) applyOutsideGit(repo.root, (await planBootstrap(await readStatus(repo.root), false, time)).set);
     await git(repo.root, ['add', '--all']);
-    await client.commit(step.subject, {
+    const block = step.block ? [printBlock({ project: 'shop', milestone: 'v0.1', ...step.block })] : [];
+    await client.commit([step.subject, ...block], {
       '--author': `${step.author} <agent@example.invalid>`,
       '--date': time.toISOString(),
     });

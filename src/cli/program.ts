@@ -92,7 +92,10 @@ function buildProgram(): Command {
     "serve agents' tools over stdio",
     'tend mcp --role reader',
     async () => (await import('./mcp.ts')).mcp,
-  ).option('--role <name>', 'annotator (the default), reader, ia-reader, ia-curator, kb-reader or kb-curator');
+  ).option(
+    '--role <name>',
+    'general (the default), annotator, planner, reader, ia-reader, ia-curator, kb-reader or kb-curator',
+  );
   addAnnotations(program);
   addContext(program);
   addIa(program);

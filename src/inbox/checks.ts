@@ -11,7 +11,9 @@ import { loadLibrary } from '../ia/files/library.ts';
 import { PUBLISHED } from '../ia/files/places.ts';
 import { Reader } from '../ia/files/reader.ts';
 import { DEFAULT_VAULT } from '../kb/places.ts';
+import { readContext } from './context.ts';
 import { checkKb } from './kb.ts';
+import { readPlan } from './plan.ts';
 import { type FreshnessReading, hasStore, type Snapshot } from './snapshot.ts';
 
 function unreadable({ problem }: Snapshot): Finding[] {
@@ -26,11 +28,14 @@ export async function checkAll(snapshot: Snapshot, freshness: FreshnessReading):
   const ofNotes = snapshot.working ? [...checkStore(snapshot.working), ...(ofCode ?? [])] : unreadable(snapshot);
   // Drafts are unfinished by nature, and are not in git, so CI would disagree.
   const ofArtifacts = checkLibrary(loadLibrary(new Reader(root), [PUBLISHED]), true);
+  const plan = await readPlan(root);
   const [settings, ofKb] = [attempt(() => readSettings(root)), await orProblem(checkKb(root))];
   return [
     ...ofNotes,
+    ...(await readContext(root)).findings,
     ...ofArtifacts,
     ...(ofKb instanceof TendError ? [findingFrom(ofKb, DEFAULT_VAULT)] : ofKb),
+    ...(plan.plannings.some(({ project }) => project.kind === 'foreign') ? [] : plan.findings),
     ...(settings instanceof TendError ? [findingFrom(settings, SETTINGS_FILE)] : []),
   ];
 }

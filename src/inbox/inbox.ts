@@ -16,7 +16,8 @@ export type Urgency = 'high' | 'normal' | 'low';
 export type Destination =
   | { to: 'review' | 'conflicts' | 'queue' | 'orphans' | 'setup' }
   | { to: 'file'; file: string; line?: number }
-  | { to: 'artifacts' | 'kb' | 'faults'; place?: string }
+  | { to: 'artifacts' | 'kb' | 'faults' | 'context'; place?: string }
+  | { to: 'plan'; place?: string; view: 'timeline' | 'checks' }
   | { to: 'log'; path: string };
 
 export interface InboxItem {

@@ -1,13 +1,19 @@
 import { join } from 'node:path';
-import { stampOfTrees, statOf } from '../base/files.ts';
+import { namesIn, stampOf, stampOfTrees, statOf } from '../base/files.ts';
 import type { Repo } from '../base/git/repo.ts';
+import { ENTRY, LAYER_FILES, META, RECORD } from '../engine/bootstrap/layer.ts';
+import { HOME } from '../engine/planning/places.ts';
 import { LOGS, STATE } from '../fault/places.ts';
 import { CONFIG, DRAFTS, PUBLISHED } from '../ia/files/places.ts';
 import { DEFAULT_VAULT, RAW } from '../kb/places.ts';
 import type { ArtifactsReading } from './artifacts.ts';
+import type { ContextReading } from './context.ts';
 import type { FaultsReading } from './faults.ts';
 import type { InboxItem } from './inbox.ts';
 import type { KbReading } from './kb.ts';
+import type { PlanReading } from './plan.ts';
+
+const RELOOK_MS = 10_000;
 
 export interface SystemReading {
   items: InboxItem[];
@@ -17,19 +23,19 @@ export interface SystemReading {
 export interface System<Reading extends SystemReading> {
   paths(repo: Repo): string[];
   /** Changes whenever a new reading may differ, and is empty while none of the paths exists. */
-  stamp(paths: string[]): string;
+  stamp(paths: string[], repo: Repo): string;
   read(repo: Repo, previous?: Reading): Promise<Reading>;
 }
 
 export const ARTIFACTS: System<ArtifactsReading> = {
   paths: ({ root }) => [PUBLISHED, DRAFTS, CONFIG].map((path) => join(root, path)),
-  stamp: stampOfTrees,
+  stamp: (paths) => stampOfTrees(paths),
   read: async ({ root }, previous) => (await import('./artifacts.ts')).readArtifacts(root, previous),
 };
 
 export const kbIn = (folder = DEFAULT_VAULT): System<KbReading> => ({
   paths: ({ root }) => ['.', RAW].map((path) => join(root, folder, path)),
-  stamp: stampOfTrees,
+  stamp: (paths) => stampOfTrees(paths),
   read: async ({ root }, previous) => (await import('./kb.ts')).readKb({ root, folder }, previous),
 });
 
@@ -40,8 +46,37 @@ export const FAULTS: System<FaultsReading> = {
   read: async (repo, previous) => (await import('./faults.ts')).readFaults(repo, previous),
 };
 
+export const CONTEXT: System<ContextReading> = {
+  paths: ({ root }) => [META, ENTRY].map((path) => join(root, path)),
+  stamp(paths, { root, gitDir }) {
+    if (!paths.some((path) => statOf(path))) return '';
+    const files = [
+      ...LAYER_FILES.map(({ path }) => path),
+      META,
+      RECORD,
+      ...namesIn(root).filter((name) => name !== '.git'),
+    ];
+    // A claim can be about any file, and looking at them all is too much for every poll.
+    return (
+      stampOf([...files.map((file) => join(root, file)), join(gitDir, 'index')]) + Math.floor(Date.now() / RELOOK_MS)
+    );
+  },
+  read: async ({ root }) => (await import('./context.ts')).readContext(root),
+};
+
+export const PLAN: System<PlanReading> = {
+  paths: ({ root }) => [HOME, '.planning', '.ci/config.json'].map((path) => join(root, path)),
+  stamp(paths, { gitDir }) {
+    const files = stampOfTrees(paths);
+    return files && files + stampOf(['HEAD', 'logs/HEAD', 'COMMIT_EDITMSG'].map((name) => join(gitDir, name)));
+  },
+  read: async ({ root }) => (await import('./plan.ts')).readPlan(root),
+};
+
 /** Of the systems that this repository has. */
 export async function readSystemItems(repo: Repo): Promise<InboxItem[]> {
-  const present = [FAULTS, ARTIFACTS, kbIn()].filter(({ paths }) => paths(repo).some((path) => statOf(path)));
+  const present = [FAULTS, CONTEXT, ARTIFACTS, kbIn(), PLAN].filter(({ paths }) =>
+    paths(repo).some((path) => statOf(path)),
+  );
   return (await Promise.all(present.map(({ read }) => read(repo)))).flatMap(({ items }) => items);
 }

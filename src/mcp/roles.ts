@@ -1,7 +1,9 @@
+import { CONTEXT_TOOLS } from './context-tools.ts';
 import { IA_CURATING_TOOLS } from './ia-curating-tools.ts';
 import { IA_CHECKING_TOOLS, IA_READING_TOOLS } from './ia-tools.ts';
 import { KB_CURATING_TOOLS } from './kb-curating-tools.ts';
 import { KB_READING_TOOLS } from './kb-tools.ts';
+import { PLAN_TOOLS } from './plan-tools.ts';
 import { READING_TOOLS } from './reading-tools.ts';
 import type { Tool } from './tool.ts';
 import { WRITING_TOOLS } from './writing-tools.ts';
@@ -39,11 +41,24 @@ const KB_CURATING = `- After kb_ingest, write the source page's summary, then a 
 - When sources conflict, keep both claims, and give both pages a > [!contradiction] callout that links the other.
 - Call kb_lint when you are done. Show the person kb_fix with dryRun before you apply it.`;
 
-export const DEFAULT_ROLE = 'annotator';
+const PLANNING = `- Before a task, call context_status; unless it is fresh, context_bootstrap. Then read .opencode/AGENTS.md.
+- If there is a plan, plan_show says where the work stands. Record decisions and lessons with plan_record, never in its files, and change those only between phases.`;
+
+const PLANNER_TOOLS = [...CONTEXT_TOOLS, ...PLAN_TOOLS];
+
+export const DEFAULT_ROLE = 'general';
 
 export const ROLES = new Map<string, Role>([
+  [
+    'general',
+    {
+      tools: [...READING_TOOLS, ...WRITING_TOOLS, ...PLANNER_TOOLS],
+      instructions: `${READING}\n${WRITING}\n${PLANNING}`,
+    },
+  ],
   ['annotator', { tools: [...READING_TOOLS, ...WRITING_TOOLS], instructions: `${READING}\n${WRITING}` }],
-  ['reader', { tools: READING_TOOLS, instructions: READING }],
+  ['planner', { tools: PLANNER_TOOLS, instructions: PLANNING }],
+  ['reader', { tools: [...READING_TOOLS, ...PLANNER_TOOLS.filter(({ writes }) => !writes)], instructions: READING }],
   ['ia-reader', { tools: IA_READING_TOOLS, instructions: IA_READING }],
   [
     'ia-curator',

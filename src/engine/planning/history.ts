@@ -22,7 +22,7 @@ export interface Scope {
   isFirst: boolean;
 }
 
-export const LOG_FORMAT = ['log', '--topo-order', '-z', '--encoding=UTF-8', '--format=%H %cI%n%B'];
+export const LOG_FORMAT = ['log', '--topo-order', '-z', '--encoding=UTF-8', '--format=%H %aI%n%B'];
 export const LOG_ARGS = [...LOG_FORMAT, '--fixed-strings', `--grep=${OPENING}`];
 export const SHALLOW_ARGS = ['rev-parse', '--is-shallow-repository'];
 

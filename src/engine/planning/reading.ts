@@ -42,7 +42,7 @@ export async function readPlanning(root: string, { project, folder }: Choice = {
   const chosen =
     folder === undefined
       ? chooseProject(registry, project)
-      : (registry.projects.find((each) => each.folder === folder) ?? foreignProject(folder));
+      : (registry.projects.find((each) => each.folder === folder) ?? foreignProject(root, folder));
   return planningOf(registry, chosen, await history);
 }
 

@@ -1,4 +1,4 @@
-import { join, posix } from 'node:path';
+import { basename, join, posix } from 'node:path';
 import { attempt, TendError } from '../../base/errors.ts';
 import { namesIn, pathInside, readText, statOf } from '../../base/files.ts';
 import { type Finding, findingFrom } from '../../base/findings.ts';
@@ -44,10 +44,10 @@ export function lookAlike(root: string): string | undefined {
   );
 }
 
-export const foreignProject = (folder: string): Project => ({
+export const foreignProject = (root: string, folder: string): Project => ({
   slug: undefined,
   isFirst: true,
-  name: posix.basename(folder),
+  name: basename(join(root, folder)),
   folder,
   kind: 'foreign',
 });
@@ -122,7 +122,7 @@ export function readRegistry(root: string): Registry {
     root,
     text,
     error: config instanceof TendError ? config : undefined,
-    projects: other ? [foreignProject(other)] : projects,
+    projects: other ? [foreignProject(root, other)] : projects,
     active: typeof active === 'string' ? active : undefined,
     threshold: typeof threshold === 'number' ? threshold : DEFAULT_THRESHOLD,
     findings,

@@ -12,6 +12,8 @@ const SCREENS: Record<string, string> = {
   artifacts: 'artifacts',
   kb: 'kb',
   faults: 'faults',
+  context: 'context',
+  plan: 'plan',
 };
 const screenOf = ({ selected }: InboxContext): string | undefined => SCREENS[selected?.destination.to ?? ''];
 

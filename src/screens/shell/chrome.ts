@@ -6,7 +6,21 @@ import { TAB_KEYS } from './tabs.ts';
 
 const MIN_SUBJECT_WIDTH = 8;
 const SUBJECT_START = 16;
-const NAME_LENGTHS = [Infinity, 20, 6, 3];
+const SHORT_NAMES: Record<string, string> = { Annotations: 'Notes', Artifacts: 'IA' };
+
+interface TabStyle {
+  nameOf(title: string): string;
+  isTight: boolean;
+}
+
+const NUMBERS_ONLY: TabStyle = { nameOf: () => '', isTight: true };
+/** From the roomiest down. */
+const TAB_STYLES: TabStyle[] = [
+  { nameOf: (title) => title, isTight: false },
+  { nameOf: (title) => title, isTight: true },
+  { nameOf: (title) => SHORT_NAMES[title] ?? title, isTight: true },
+  { nameOf: (title) => (SHORT_NAMES[title] ?? title).slice(0, 3), isTight: true },
+];
 
 /** `subject` is of the commit that git is replaying. */
 export function tabRow(
@@ -16,21 +30,24 @@ export function tabRow(
   subject: string | undefined,
   width: number,
 ): Line {
-  const tabsWith = (letters: number): Line => [
-    span(' tend  ', 'strong'),
+  const tabsWith = ({ nameOf, isTight }: TabStyle): Line => [
+    span(isTight ? '' : ' tend ', 'strong'),
     ...screens.flatMap((screen): Line => {
-      const [count, isUrgent] = [screen.count(), screen.isUrgent?.()];
-      const label = `${TAB_KEYS[screen.title]} ${screen === current ? screen.title : screen.title.slice(0, letters)}${count > 0 ? ` ${count}` : ''}${isUrgent ? '!' : ''}`;
-      return [
-        screen === current ? span(`[${label}]`, 'title') : span(` ${label} `, isUrgent ? 'bad' : undefined),
-        span(letters === Infinity ? ' ' : ''),
-      ];
+      const [count, isUrgent, isCurrent] = [screen.count(), screen.isUrgent?.(), screen === current];
+      // Short of room, only an urgent count stays, and a screen with nothing to do is dim.
+      const badge = count > 0 && (!isTight || isCurrent || isUrgent) ? `${count}${isUrgent ? '!' : ''}` : '';
+      const label = [TAB_KEYS[screen.title], isCurrent ? screen.title : nameOf(screen.title), badge]
+        .filter(Boolean)
+        .join(' ');
+      const tone = isUrgent ? 'bad' : isTight && count === 0 ? 'dim' : undefined;
+      return [span(' '), isCurrent ? span(`[${label}]`, 'title') : span(isTight ? label : ` ${label} `, tone)];
     }),
   ];
   const right = [span(`${remarks.join(' · ')} `, 'strong')];
   // The other screens' names give way before the remarks and the start of the subject do.
   const kept = subject ? Math.min(subject.length, SUBJECT_START) + 2 : 1;
-  const left = NAME_LENGTHS.map(tabsWith).find((tabs) => lineWidth([...tabs, ...right]) + kept <= width) ?? tabsWith(1);
+  const left =
+    TAB_STYLES.map(tabsWith).find((tabs) => lineWidth([...tabs, ...right]) + kept <= width) ?? tabsWith(NUMBERS_ONLY);
   const room = width - lineWidth([...left, ...right]) - 2;
   return spread(
     left,

@@ -32,12 +32,18 @@ export class FolderFollower<Reading extends SystemReading> {
     return this.reading;
   }
 
+  /** A new reading, for a plan that must not miss what the stamp cannot see. */
+  async fresh(): Promise<Reading> {
+    this.stamp = 'unknown';
+    return this.current();
+  }
+
   /** Reads again if a file has changed. While there are none, the system's code is not even loaded. */
   refresh(): Promise<void> {
     this.nextLookAt = Infinity;
     const look = async (): Promise<void> => {
       const start = Date.now();
-      const stamp = this.system.stamp(this.system.paths(this.repo));
+      const stamp = this.system.stamp(this.system.paths(this.repo), this.repo);
       const pause = PAUSE_FACTOR * (Date.now() - start);
       try {
         if (stamp === this.stamp) return;

@@ -5,11 +5,13 @@ import { isSameQuestion, type Review } from '../../engine/annotations/review/rev
 import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
 import { openSources, type Sources } from '../../engine/graph/sources.ts';
 import type { ArtifactsReading } from '../../inbox/artifacts.ts';
+import type { ContextReading } from '../../inbox/context.ts';
 import type { FaultsReading } from '../../inbox/faults.ts';
 import { gatherInbox, type InboxItem, inOrder } from '../../inbox/inbox.ts';
 import type { KbReading } from '../../inbox/kb.ts';
+import type { PlanReading } from '../../inbox/plan.ts';
 import { hasSettledStore, hasStore, type Snapshot, snapshotStamp, takeSnapshot } from '../../inbox/snapshot.ts';
-import { ARTIFACTS, FAULTS, kbIn, type SystemReading } from '../../inbox/systems.ts';
+import { ARTIFACTS, CONTEXT, FAULTS, kbIn, PLAN, type SystemReading } from '../../inbox/systems.ts';
 import { CodeFollower } from './code-follower.ts';
 import { FolderFollower } from './folder-follower.ts';
 
@@ -27,6 +29,8 @@ export class Follower {
   readonly code: CodeFollower;
   readonly artifacts: FolderFollower<ArtifactsReading>;
   readonly kb: FolderFollower<KbReading>;
+  readonly context: FolderFollower<ContextReading>;
+  readonly plan: FolderFollower<PlanReading>;
   readonly faults: FolderFollower<FaultsReading>;
   readonly systems: Pick<FolderFollower<SystemReading>, 'isDue' | 'refresh' | 'reading'>[];
   private readonly onChange: () => void;
@@ -60,7 +64,9 @@ export class Follower {
       ]);
       onChange();
     });
-    this.systems = [this.faults, this.artifacts, this.kb];
+    this.context = new FolderFollower(CONTEXT, first.repo, onRead);
+    this.plan = new FolderFollower(PLAN, first.repo, onRead);
+    this.systems = [this.faults, this.context, this.artifacts, this.kb, this.plan];
   }
 
   get isStale(): boolean {

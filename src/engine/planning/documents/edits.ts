@@ -140,12 +140,10 @@ export function tableWith(
   range: Range | undefined,
   columns: Columns,
 ): { table: Table; places: number[] } | undefined {
-  const placed = doc
-    .tables(range)
-    .map((table) => ({
-      table,
-      places: columns.map(([pattern]) => table.head.findIndex((name) => pattern.test(name))),
-    }));
+  const placed = doc.tables(range).map((table) => ({
+    table,
+    places: columns.map(([pattern]) => table.head.findIndex((name) => pattern.test(name))),
+  }));
   return placed.find(({ places }) => (places[0] ?? -1) >= 0);
 }
 

@@ -1,0 +1,88 @@
+import { realpathSync } from 'node:fs';
+import { applyOutsideGit } from '../base/changes/apply.ts';
+import type { Finding } from '../base/findings.ts';
+import { openRepo } from '../base/git/repo.ts';
+import type { Counts } from '../engine/bootstrap/operations.ts';
+import { type ContextReport, readStatus, statusReport } from '../engine/bootstrap/status.ts';
+import type { ReaderBlock as FaultMatch } from '../ia/matching/lookup.ts';
+import type { ReaderBlock as KbContext } from '../kb/context/context.ts';
+
+// Each loads its system when it is called, and gives what its command prints with --json.
+
+export type { ContextReport, Counts as BootstrapCounts, FaultMatch, KbContext };
+
+/** As `tend check`: every system that the repository has. */
+export async function checkRepository(folder: string): Promise<Finding[]> {
+  const [{ checkAll }, { hasSettledStore, readFreshness, takeSnapshot }, { GraphBuilder }] = await Promise.all([
+    import('../inbox/checks.ts'),
+    import('../inbox/snapshot.ts'),
+    import('../engine/graph/builder.ts'),
+  ]);
+  const snapshot = await takeSnapshot(await openRepo(folder));
+  return checkAll(
+    snapshot,
+    hasSettledStore(snapshot)
+      ? await readFreshness(snapshot, new GraphBuilder(snapshot.repo, { readOnly: true }))
+      : undefined,
+  );
+}
+
+/** As the merge driver: three texts of an annotation store become one, with this many fields left to review. */
+export async function mergeAnnotations(texts: {
+  base?: string;
+  ours: string;
+  theirs: string;
+}): Promise<{ text: string; reviews: number }> {
+  const [{ parseVersions }, { countClashes, mergeStores }, { serializeStore }] = await Promise.all([
+    import('../engine/annotations/merge/inputs.ts'),
+    import('../engine/annotations/merge/store.ts'),
+    import('../engine/annotations/store/store.ts'),
+  ]);
+  const merge = mergeStores(
+    parseVersions({ base: texts.base, ours: texts.ours, theirs: texts.theirs }, 'the store').versions,
+  );
+  return { text: serializeStore(merge.store), reviews: countClashes(merge) };
+}
+
+/** As `tend context status`. */
+export async function contextStatus(root: string): Promise<ContextReport> {
+  return statusReport(await readStatus(realpathSync.native(root)));
+}
+
+/** As `tend context bootstrap`, or `refresh`. It leaves no undo record. */
+export async function bootstrapContext(root: string, { refresh = false } = {}): Promise<Counts> {
+  const status = await readStatus(realpathSync.native(root));
+  const { set, result } = await (await import('../engine/bootstrap/operations.ts')).planBootstrap(
+    status,
+    refresh,
+    new Date(),
+  );
+  applyOutsideGit(status.tree.root, set);
+  return result;
+}
+
+/** As `tend ia match`: the published fault for an id or, failing that, for log lines. */
+export async function matchFault(
+  root: string,
+  { id, lines = [] }: { id?: string; lines?: string[] },
+): Promise<FaultMatch> {
+  const [{ lookUpFault }, { Reader }] = await Promise.all([
+    import('../ia/matching/lookup.ts'),
+    import('../ia/files/reader.ts'),
+  ]);
+  return lookUpFault(new Reader(realpathSync.native(root)), id, lines).block;
+}
+
+/** As `tend kb context`. `at` is a time such as `2026-05-30T22:00Z`. */
+export async function kbContext(
+  folder: string,
+  question: { alert: string; device: string; at?: string },
+): Promise<KbContext> {
+  const [{ faultContext }, { loadVault, requireVault }, { DEFAULT_VAULT }] = await Promise.all([
+    import('../inbox/fault-context.ts'),
+    import('../kb/vault/vault.ts'),
+    import('../kb/places.ts'),
+  ]);
+  const root = realpathSync.native(folder);
+  return faultContext(requireVault(await loadVault({ root, folder: DEFAULT_VAULT })), root, question).block;
+}

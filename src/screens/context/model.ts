@@ -1,0 +1,85 @@
+import { TendError } from '../../base/errors.ts';
+import type { Finding } from '../../base/findings.ts';
+import type { Drafts } from '../../engine/bootstrap/operations.ts';
+import type { ContextStatus, FileStatus } from '../../engine/bootstrap/status.ts';
+import type { ContextReading } from '../../inbox/context.ts';
+import { cursorAfter } from '../../ui/list.ts';
+import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
+import type { Comparison } from '../../ui/side-by-side.ts';
+import type { Workbench } from '../screen.ts';
+
+export type Row = { id: string } & (
+  | { kind: 'status' }
+  | { kind: 'file'; file: FileStatus }
+  | { kind: 'claim'; file: FileStatus; finding: Finding }
+);
+
+/** A refresh, which a person goes through file by file. Nothing is written until the last is answered. */
+export interface Refresh {
+  status: ContextStatus;
+  drafts: Drafts;
+  files: (Comparison & { path: string; isAccepted?: boolean })[];
+  at: number;
+}
+
+/** The Context screen's state, with what follows from the latest reading. */
+export class ContextModel {
+  readonly workbench: Workbench;
+  readonly scrollers = { list: new Scroller(), detail: new Scroller() };
+  reading: ContextReading;
+  rows: Row[] = [];
+  cursor = 0;
+  focus: 'list' | 'detail' = 'list';
+  refresh: Refresh | undefined;
+
+  constructor(workbench: Workbench, reading: ContextReading) {
+    this.workbench = workbench;
+    this.reading = reading;
+    this.follow();
+  }
+
+  get status(): ContextStatus | undefined {
+    return this.reading.status instanceof TendError ? undefined : this.reading.status;
+  }
+
+  get row(): Row | undefined {
+    return this.rows[this.cursor];
+  }
+
+  get file(): FileStatus | undefined {
+    const { row } = this;
+    return row && 'file' in row && row.file.state !== 'absent' && !this.refresh ? row.file : undefined;
+  }
+
+  follow(): void {
+    this.reading = this.workbench.disk.context.reading ?? this.reading;
+    const files = this.status?.files.filter(({ state, isRelevant }) => isRelevant || state !== 'absent') ?? [];
+    const rowsOf = (file: FileStatus): Row[] => [
+      { id: file.path, kind: 'file', file },
+      ...this.reading.findings
+        .filter((finding) => finding.file === file.path && finding.severity === 'error')
+        .map(
+          (finding): Row => ({ id: `${file.path}:${finding.line}:${finding.message}`, kind: 'claim', file, finding }),
+        ),
+    ];
+    const rows: Row[] = [{ id: '', kind: 'status' }, ...files.flatMap(rowsOf)];
+    this.cursor = cursorAfter(this.cursor, this.rows, rows);
+    this.rows = rows;
+  }
+
+  /** A file, or its first false claim. */
+  select(path = ''): void {
+    const at = this.rows.findIndex(({ id }) => id === path);
+    this.cursor = Math.max(0, at + Number(path !== '' && this.rows[at + 1]?.kind === 'claim'));
+    this.focus = 'list';
+    this.scrollers.detail.reset();
+  }
+
+  move(motion: Motion): void {
+    if (this.focus === 'detail' || this.refresh) this.scrollers.detail.move(motion);
+    else {
+      this.cursor = clamp(this.cursor + stepOf(motion, this.scrollers.list.height), 0, this.rows.length - 1);
+      this.scrollers.detail.reset();
+    }
+  }
+}
