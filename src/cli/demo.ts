@@ -1,9 +1,9 @@
 import { type ForkOptions, fork } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { orProblem, TendError } from '../base/errors.ts';
-import { readText } from '../base/files.ts';
+import { readText, statOf } from '../base/files.ts';
 import { parseOrUndefined } from '../base/json.ts';
 import { shellQuote } from '../base/text.ts';
 import { buildDemo } from './demo-repo.ts';
@@ -33,7 +33,10 @@ function startFault(folder: string): void {
 
 export async function demo(options: Options, named?: string): Promise<ExitCode> {
   const chosen = named === undefined ? undefined : pathFrom(options, named);
-  if (chosen && existsSync(chosen) && readdirSync(chosen).length > 0) {
+  const existing = chosen === undefined ? undefined : statOf(chosen);
+  if (chosen && existing?.isDirectory() === false)
+    throw new TendError('this is a file. Name a new or empty folder.', { place: { file: chosen } });
+  if (chosen && existing && readdirSync(chosen).length > 0) {
     throw new TendError('this folder has files. Name a new or empty one.', { place: { file: chosen } });
   }
   if (options.dryRun) {

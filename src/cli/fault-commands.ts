@@ -64,7 +64,7 @@ function addFollowing(group: Command): void {
     'let the commands that wait be sent',
     'tend fault approve edge-1 --digest 5f2c9be0a1d47c36',
   )
-    .requiredOption('--digest <digest>', 'that of the commands which you have read, from `tend fault show`')
+    .option('--digest <digest>', 'required: that of the commands which you have read, from `tend fault show`')
     .option(...DRY_RUN);
   command('deny <session>', 'refuse the commands that wait', 'tend fault deny edge-1 --reason "planned work"')
     .option('--reason <text>', 'for the log')

@@ -89,11 +89,22 @@ export async function serve(options: Options): Promise<ExitCode> {
   return 0;
 }
 
+/** A line that was entered before the commands were shown is no answer to them. */
+async function dropTypedAhead(): Promise<void> {
+  process.stdin.resume();
+  await sleep(POLL_MS);
+  process.stdin.pause();
+}
+
 /** Asks at the terminal. An answer from elsewhere counts just the same, if it comes first. */
 async function askHere(store: Store, { id, device, history }: Session, signal: AbortSignal): Promise<void> {
   const digest = history?.pending?.approval.digest;
+  await dropTypedAhead();
   while (!signal.aborted && !process.stdin.readableEnded) {
+    const endPrompt = (): void => say('');
+    signal.addEventListener('abort', endPrompt);
     const typed = (await askLine(`Type ${device} to approve, or "no" and a reason to deny: `, signal)).trim();
+    signal.removeEventListener('abort', endPrompt);
     const [, no, reason] = /^(no?|deny)\b\W*(.*)/i.exec(typed) ?? [];
     if (typed !== device && !no) continue;
     const verdict = typed === device ? 'approve' : 'deny';
@@ -109,6 +120,9 @@ async function askHere(store: Store, { id, device, history }: Session, signal: A
     );
     return refused instanceof TendError ? say(refused.message) : undefined;
   }
+  if (signal.aborted) return;
+  say('');
+  say('It waits for an answer from elsewhere. Ctrl-C leaves it waiting.');
 }
 
 /** Gives a function that says what is new in the session's log, and puts each request to the person. */
@@ -124,7 +138,7 @@ function narrator({ book }: Runner, id: string, mayAsk: boolean): () => Session 
     const { blocks } = parseLog((session && readText(join(book.store.root, session.file))) ?? '');
     for (const block of blocks.slice(told).filter(({ clock }) => clock)) {
       const { label, detail } = gistOf(block);
-      say(`${block.clock}  ${label}  ${detail}`);
+      say(`${block.clock}  ${label}  ${detail}`.trimEnd());
     }
     told = Math.max(told, blocks.length);
     if (session && digest && digest !== asked?.digest) {

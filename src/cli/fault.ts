@@ -1,5 +1,5 @@
 import { text as readAll } from 'node:stream/consumers';
-import { TendError } from '../base/errors.ts';
+import { refusal, TendError } from '../base/errors.ts';
 import type { Json } from '../base/json.ts';
 import { exact } from '../base/safe-text.ts';
 import { plural, shellQuote } from '../base/text.ts';
@@ -158,11 +158,20 @@ async function decide(options: Options, typed: string, verdict: Decision['verdic
   return 0;
 }
 
-export const approve = (options: Options, typed: string): Promise<ExitCode> => decide(options, typed, 'approve');
+export async function approve(options: Options, typed: string): Promise<ExitCode> {
+  if (options.digest !== undefined) return decide(options, typed, 'approve');
+  throw new TendError(
+    `read the commands first: \`tend fault show ${shellQuote(typed)}\` prints them, with the --digest to give.`,
+  );
+}
+
 export const deny = (options: Options, typed: string): Promise<ExitCode> => decide(options, typed, 'deny');
 
 export async function stop(options: Options, typed: string): Promise<ExitCode> {
   const { store, session } = await sessionFrom(options, typed);
+  const state = stateOf(session, Date.now());
+  // Here too, so that a dry run promises nothing that would be refused.
+  if (isOver(state)) throw refusal(`${session.id} is over already: ${state}.`);
   return report(options, [session], 'stopped before its next command', () =>
     stopSession(store, session, localUser(), Date.now()),
   );
@@ -175,5 +184,8 @@ export async function ack(options: Options, ...named: string[]): Promise<ExitCod
   const sessions = options.all
     ? book.current(now).filter((session) => wantsAcknowledging(stateOf(session, now)))
     : named.map((typed) => book.find(typed, now));
+  // Before any is acknowledged, and in a dry run too.
+  const open = sessions.find((session) => session.history && !isOver(stateOf(session, now)));
+  if (open) throw refusal(`${open.id} is still ${stateOf(open, now)}. \`tend fault stop\` ends it.`);
   return report(options, sessions, 'acknowledged', (session) => acknowledge(book.store, session, localUser(), now));
 }

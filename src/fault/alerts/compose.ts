@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { refusal, TendError } from '../../base/errors.ts';
 import { readText, statOf } from '../../base/files.ts';
 import { isObject, type Json, type JsonObject, objectFrom, own } from '../../base/json.ts';
@@ -48,7 +49,8 @@ async function resultOfLine(reader: Reader, line: string, wanted: string | undef
 
 async function bodyOfSource(reader: Reader, { source, alert }: AlertRequest): Promise<Json> {
   if (!source) return { result: {} };
-  const text = plainText(source.text).trim();
+  // A line from `grep --color` or `journalctl` brings its colours.
+  const text = stripVTControlCharacters(plainText(source.text)).trim();
   if (/^(\{|\[\s*[{\]])/.test(text) || /\.json$/i.test(source.name)) {
     const body = parseBody(source.text, source.name);
     // An alert that was normalised already, or a fault that `ia scan` printed.
