@@ -1,4 +1,4 @@
-import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { alertFor, BATCH, eventually, FaultRepo, withRouter } from '../support/faults.ts';
@@ -57,6 +57,19 @@ test('a request that arrives takes no key, and moves no selection', async () => 
   await screen.press('enter');
   await screen.act('A', 'Acknowledged');
   expect(screen.text()).toContain('[7 Faults]');
+});
+
+test('from another session, the name that follows `a` runs no commands', async () => {
+  const { repo, sent } = await withRouter();
+  const relay = await repo.serve();
+  await relay.post(alertFor({ device_name: 'unlisted' }));
+  const screen = await openTend(repo, SMALL);
+  await screen.sees('escalated');
+  await relay.post(alertFor());
+  await screen.sees('1 request waits');
+  await screen.press('a', ...'edge-1');
+  await screen.sees('Type edge-1 to approve: edge-1');
+  expect([screen.pane('Approval'), sent()]).toEqual([expect.stringContaining('Risk It changes'), []]);
 });
 
 test('a long batch cannot be approved until all of it has been on screen', async () => {
@@ -144,6 +157,16 @@ test('the view equals the file, however it is changed', async () => {
   }
   appendFileSync(path, '\x1b[2J\x1b]52;c;x\x07\r\b[GREEN]\n');
   await shows('replaced\n\\x1b[2J\\x1b]52;c;x\\x07\\r\\x08[GREEN]');
+});
+
+test('a search ignores the case of any letter, and a file that is removed is not said to be followed', async () => {
+  const { screen, path } = await following(`Échec (a.b)\n${'other\n'.repeat(100)}`);
+  await screen.press('/', 'éCHEC (a.');
+  await screen.act('enter', 'Échec (a.b)');
+  rmSync(path);
+  await screen.sees('no such file now');
+  writeFileSync(path, 'back\n');
+  await screen.sees('following');
 });
 
 test('a view that was scrolled back stays put, and counts what arrives', async () => {

@@ -8,6 +8,15 @@ const PIECE = 4096;
 const CHUNK = 1024 * 1024;
 const SAMPLE = 512;
 const NEWLINE = 10;
+const MAX_CHARACTER_BYTES = 4;
+
+/** Matches the text's UTF-8 in bytes that were read as Latin-1, so that the place of a match is its offset. */
+function bytePattern(text: string): RegExp {
+  const bytesOf = (form: string): string => Buffer.from(form).toString('hex').replace(/../g, '\\x$&');
+  const eitherCase = (character: string): string =>
+    [...new Set([character, character.toLowerCase(), character.toUpperCase()])].map(bytesOf).join('|');
+  return new RegExp([...text].map((character) => `(?:${eitherCase(character)})`).join(''), 'g');
+}
 
 /**
  * A log of any size, addressed by the offsets of its lines. There is no index and no copy: what is shown is read when
@@ -19,6 +28,8 @@ export class LogFile {
   stamp = '';
   /** Goes up whenever the file was replaced, cut or rewritten, after which earlier offsets mean nothing. */
   generation = 0;
+  /** There is no such file now. What it last held is still read. */
+  isGone = false;
   private readonly path: string;
   private descriptor: number | undefined;
   private sample: Buffer = Buffer.alloc(0);
@@ -33,6 +44,7 @@ export class LogFile {
   refresh(): void {
     const stamp = stampOf([this.path]);
     const stats = statOf(this.path);
+    this.isGone = !stats?.isFile();
     if (stamp === this.stamp || !stats?.isFile()) return;
     const isOther = this.descriptor === undefined || fstatSync(this.descriptor).ino !== stats.ino;
     if (isOther) {
@@ -87,10 +99,9 @@ export class LogFile {
     return count;
   }
 
-  /** The nearest line that holds the text: from `offset` on, or before it. Only ASCII letters match in either case. */
+  /** The nearest line that holds the text: from `offset` on, or before it, in either case. */
   async find(text: string, offset: number, step: 1 | -1): Promise<number | undefined> {
-    const folded = (bytes: Buffer): string => bytes.toString('latin1').toLowerCase();
-    const wanted = folded(Buffer.from(text));
+    const wanted = bytePattern(text);
     const { generation } = this;
     for (
       let edge = offset;
@@ -98,8 +109,13 @@ export class LogFile {
       edge += step * CHUNK
     ) {
       const [from, to] = step > 0 ? [edge, edge + CHUNK] : [Math.max(0, edge - CHUNK), edge];
-      const chunk = folded(this.read(from, to + wanted.length - 1));
-      const at = step > 0 ? chunk.indexOf(wanted) : chunk.lastIndexOf(wanted);
+      const chunk = this.read(from, to + MAX_CHARACTER_BYTES * text.length).toString('latin1');
+      let at = -1;
+      for (const { index } of chunk.matchAll(wanted)) {
+        if (from + index >= to) break;
+        at = index;
+        if (step > 0) break;
+      }
       if (at >= 0) return this.startOf(from + at);
       await breathe();
     }

@@ -61,10 +61,11 @@ export function briefingOf(session: Session, now: number): Briefing | undefined 
   const facts: Briefing['facts'] = [
     ...evidence.slice(0, 1),
     ['KB', context ? kbRule(context) : ''],
-    ...evidence.slice(1).map(([, text]): [string, string] => ['Before', text]),
-    ['Aim', approval.objective],
     ['Risk', riskOf(approval, device)],
     ['Then', approval.afterwards],
+    ['Aim', approval.objective],
+    // Last, since it is long, and a small screen shows only the first few.
+    ...evidence.slice(1).map(([, text]): [string, string] => ['Before', text]),
   ];
   return {
     heading: approval.about === 'custom_action' ? `A task to do at ${device}:` : `Send to ${device} (${where}):`,

@@ -31,12 +31,12 @@ async function give(
   workbench.notify(verdict === 'deny' ? 'Denied' : `Approved${advice ? `. ${advice}` : ''}`, advice ? 'bad' : 'good');
 }
 
-/** With no request on show, it only goes to one. */
+/** With no request on show, it goes to one. The name may follow at once, and must not be taken for commands. */
 export function beginApproving(model: FaultsModel): void {
-  const { session, approval, reading } = model;
+  if (!model.approval) model.select(model.reading.current.find((each) => stateOf(each, Date.now()) === 'waiting')?.id);
+  const { session, approval } = model;
   if (session && approval)
     model.update({ focus: 'approval', isZoomed: false, approving: { session, approval, field: fieldWith('') } });
-  else model.select(reading.current.find((each) => stateOf(each, Date.now()) === 'waiting')?.id);
 }
 
 /** It keeps the keyboard even if its request is gone, so that the rest of a name is not taken for commands. */

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { refusal, TendError } from '../../base/errors.ts';
 import { namesIn, statOf } from '../../base/files.ts';
@@ -10,6 +11,8 @@ import { propose } from '../shell/actions.ts';
 import type { FaultsModel } from './model.ts';
 
 const SAMPLES = 'alerts';
+
+const withHome = (typed: string): string => typed.replace(/^~(?=\/)/, homedir());
 
 export async function stopSession({ workbench, reading }: FaultsModel, { id, device }: Session): Promise<void> {
   const text = [
@@ -55,7 +58,7 @@ export async function sendAlert(model: FaultsModel): Promise<void> {
   const values = model.lastSent ?? [sample ? `${SAMPLES}/${sample}` : ''];
   const answers = await workbench.fill({
     title: 'Send an alert',
-    text: 'Give a file or a log line, or else an alert id, a device and variables such as neighbor_ip=192.0.2.1.',
+    text: 'Give a file or a log line, or else an alert id, a device and variables such as neighbor_ip=192.0.2.1. With both, the file supplies what you leave out.',
     fields: ['File or line', 'Alert id', 'Device', 'Variables'].map((label, at) => ({
       label,
       value: values[at],
@@ -70,7 +73,7 @@ export async function sendAlert(model: FaultsModel): Promise<void> {
     import('../../ia/files/reader.ts'),
   ]);
   const [typed, alert, device, variables] = answers.map((text) => text || undefined);
-  const source = typed === undefined ? undefined : sourceFrom(typed, store.root);
+  const source = typed === undefined ? undefined : sourceFrom(withHome(typed), store.root);
   const body = await composeBody(new Reader(store.root), {
     source,
     alert,
@@ -88,7 +91,7 @@ export async function followFile(model: FaultsModel): Promise<void> {
     title: 'Follow a log file',
     fields: [{ label: 'File' }],
     read([typed = '']) {
-      const file = resolve(model.reading.book.store.root, typed);
+      const file = resolve(model.reading.book.store.root, withHome(typed));
       if (statOf(file)?.isFile()) return file;
       throw new TendError('there is no such file.');
     },

@@ -19,7 +19,8 @@ export async function openFaults(workbench: Workbench): Promise<ScreenContent> {
     },
     pulse() {
       const isTimed = model.sessionState === 'waiting' || model.sessionState === 'running';
-      return `${model.logView?.reader.file.stamp} ${isTimed && Math.floor(Date.now() / 1000)}`;
+      const file = model.logView?.reader.file;
+      return `${file?.stamp} ${file?.isGone} ${isTimed && Math.floor(Date.now() / 1000)}`;
     },
     view: (size) => faultsView(model, size),
     status(hasNotice) {

@@ -36,9 +36,11 @@ function sessionRow(session: Session | undefined, width: number, now: number): L
   const room = width - lineWidth(right) - 1;
   const [, day, clock = ''] = /^\d{4}-(\d\d-\d\d)T(\d\d-\d\d)/.exec(session.id) ?? [];
   const when = day === new Date(now).toISOString().slice(5, 10) ? clock.replace('-', ':') : (day ?? '');
-  const extras = [when, session.repeats > 0 ? `+${session.repeats}` : ''].filter(Boolean).join(' ');
-  const name = [span(session.device), span(` ${extras}`, 'dim')];
-  return spread(clip(lineWidth(name) <= room ? name : name.slice(0, 1), room), right, width);
+  const extras = [when, session.repeats > 0 ? `+${session.repeats}` : ''].filter(Boolean);
+  const name = [span(session.device), ...extras.map((text) => span(` ${text}`, 'dim'))];
+  // The time tells one device's sessions apart, so it is the last to go.
+  while (name.length > 1 && lineWidth(name) > room) name.pop();
+  return spread(clip(name, room), right, width);
 }
 
 /** The workflow's steps, or for another agent's session those that its log names. */
@@ -87,11 +89,13 @@ function logPane({ log, state, session, scrollers }: FaultsModel): Pane {
   const hasFocus = state.focus === 'log';
   if (typeof log !== 'object')
     return { ...textPane('Log', [span(log ?? 'No session matches.', 'dim')], scrollers.steps), hasFocus };
-  const pace = log.isFollowing
-    ? 'following'
-    : log.newLines > 0
-      ? `paused, ${plural(log.newLines, 'new line')}`
-      : 'paused';
+  const pace = log.reader.file.isGone
+    ? 'no such file now'
+    : log.isFollowing
+      ? 'following'
+      : log.newLines > 0
+        ? `paused, ${plural(log.newLines, 'new line')}`
+        : 'paused';
   const isDone = log.isFollowing && session && isOver(stateOf(session, Date.now()));
   const title = (width: number): string =>
     state.file ? `${clipStart(state.file, width - pace.length - 3)} · ${pace}` : isDone ? 'Log' : `Log · ${pace}`;
@@ -104,12 +108,13 @@ export function statusOf(model: FaultsModel): Line {
   const now = Date.now();
   const state = stateOf(session, now);
   const others = reading.requests.size - Number(state === 'waiting');
+  const noun = state === 'waiting' ? 'other request' : 'request';
   const silence = !session.history && !isOver(state) ? `last write ${ago(session.lastWriteAt, now)}` : '';
   const outcome = (
     state === 'interrupted' && session.history ? runnerAdvice(session) : outcomeOf(session, now)
   ).replace(/\s+/g, ' ');
   const parts = [
-    ...(others > 0 ? [span(`${plural(others, 'other request waits', 'other requests wait')}`, 'title')] : []),
+    ...(others > 0 ? [span(plural(others, `${noun} waits`, `${noun}s wait`), 'title')] : []),
     ...[repeatsText(session), silence, outcome || session.incidentId]
       .filter(Boolean)
       .map((text) => span(text, text === outcome ? 'plain' : 'dim')),
