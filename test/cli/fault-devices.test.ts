@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { expect, onTestFinished, test } from 'vitest';
@@ -25,6 +26,13 @@ test('a device that will not stop paging is read to its end', async () => {
 test.each([
   ['an error', '% Invalid input detected\n', 'answered "show alarms" with "% Invalid input detected"', 1],
   ['a refusal', 'Command authorization failed.\n', 'Command authorization failed', 1],
+  [
+    'an IOS XR error with no %',
+    "Sat Dec 26 08:16:34.120 UTC\n'sysdb' detected the 'warning' condition 'Not ready'\n",
+    'sysdb',
+    1,
+  ],
+  ['an error that starts like a note', '% Information is not available\n', 'not available', 1],
   ['an unknown pager', { ask: 'one\n:' }, 'the device asked "one :"', 1],
   ['a lost connection', { hangUp: true }, 'closed the connection', 2],
   ['silence', { ask: 'one\n' }, 'no router prompt came within 1 s', 2],
@@ -34,6 +42,24 @@ test.each([
   const { state, message } = await repo.repair();
   expect([state, router.lines.filter((line) => line === 'show alarms').length]).toEqual(['escalated', tries]);
   expect(message).toContain(reason);
+});
+
+test('a prompt that is drawn again before the echo does not end the output', async () => {
+  const beforeEcho = (line, { write }) =>
+    line === 'show alarms' && write('\n%SYS-5-CONFIG_I: Configured\nedge-1#') && sleep(400);
+  const repo = new FaultRepo();
+  repo.useRouter(await startRouter(saying({ 'show alarms': 'FAN\n' }), { beforeEcho }));
+  repo.useWorkflow([], ABSENT);
+  const { message, log } = await repo.repair();
+  expect([message, log.includes('edge-1#')]).toEqual(['Done: False', false]);
+});
+
+test("another router's prompt in the output does not end the output", async () => {
+  const { repo } = await withRouter((line, { write }) =>
+    line === 'show alarms' ? write('edge-10#') && sleep(400, 'show fans\nFAN\n') : '',
+  );
+  repo.useWorkflow([], ABSENT);
+  expect((await repo.repair()).message).toBe('Done: False');
 });
 
 test('a log message or a banner that starts with % is no error', async () => {
@@ -47,6 +73,7 @@ test('a log message or a banner that starts with % is no error', async () => {
 test.each([
   ['frr', { [REPAIR]: 'BGP is already running\n' }, 'failed', 'Applied: router bgp 65001', BATCH],
   ['IOS XE', { [REPAIR]: "% Invalid input detected at '^' marker.\n" }, 'failed', 'Applied: router bgp 65001', BATCH],
+  ['iosxe', { [REPAIR]: 'Bad mask /24 for address 10.0.0.0\n' }, 'failed', 'Bad mask', BATCH],
   ['iosxe', { [REPAIR]: { hangUp: true } }, 'escalated', 'may or may not have run', BATCH.slice(0, 3)],
   [
     'iosxr',
@@ -160,6 +187,17 @@ test.each([
   [{ log_file: 'missing' }, () => '', 'cannot read the log of edge-1'],
   [{ log_command: 'show logging' }, () => `${stamp(-7200).slice(0, 19)} FAN\n`, 'Set its log_utc_offset'],
   [{ log_command: 'show logging', log_utc_offset: 2 }, () => `${stamp(-7190).slice(0, 19)} FAN\n`, 'Done: True'],
+  [{ log_command: 'show logging' }, () => `${stamp(8 * 3600).slice(0, 19)} PST: FAN\n`, 'is in PST'],
+  [
+    { log_command: 'show logging', log_utc_offset: -8 },
+    () => `${stamp(8 * 3600).slice(0, 19)} PST: FAN\n`,
+    'Done: True',
+  ],
+  [
+    { log_command: 'show logging' },
+    () => 'Syslog logging: enabled\n    Buffer logging:  disabled, xml disabled\n',
+    'keeps no log',
+  ],
   [{}, () => '', 'neither log_command nor log_file'],
 ])('eval_logs with %j', async (device, log, outcome) => {
   const { repo } = await withRouter(saying({ 'show logging': log() }), device);
@@ -167,6 +205,9 @@ test.each([
   repo.write({ syslog: log() });
   expect((await repo.repair()).message).toContain(outcome);
 });
+
+/** As an answer, it ends the call before that command. */
+const STOP = Symbol();
 
 async function withRadkit(tool, [deviceKey, commandsKey], answer) {
   const calls = [];
@@ -178,8 +219,11 @@ async function withRadkit(tool, [deviceKey, commandsKey], answer) {
       async (args) => {
         const results = [];
         calls.push([args[deviceKey], args[commandsKey]]);
-        for (const command of args[commandsKey])
-          results.push({ command, output: await answer(command, { isConfiguring: true }), status: 'SUCCESS' });
+        for (const command of args[commandsKey]) {
+          const output = await answer(command, { isConfiguring: true });
+          if (output === STOP) break;
+          results.push({ command, output, status: 'SUCCESS' });
+        }
         const plain = results.map(({ command, output }) =>
           results.length > 1 ? `# Command: ${command}\n${output}` : output,
         );
@@ -220,4 +264,43 @@ test.each([
 ])('through RADKit, %j is %s', async (replies, ending, reason) => {
   const { repo } = await withRadkit('exec_command', ['device_name', 'commands'], saying(replies));
   expect(await repo.repair()).toMatchObject({ state: ending, message: expect.stringContaining(reason) });
+});
+
+test.each([
+  ['a pager', 'one\n --More-- ', 'stops at "--More--"'],
+  ['a question', 'Show all of them? [confirm]', 'stops at "Show all'],
+  ['no output at all', null, 'RADKit reports no output'],
+  ['an error before the prompt', 'edge-1#show alarms\na\nb\nc\nd\n% Timed out\nedge-1#', '% Timed out'],
+])('through RADKit, %s never counts as a pattern that is absent', async (_name, reply, reason) => {
+  const { repo } = await withRadkit('exec_command', ['device_name', 'commands'], () => reply);
+  repo.useWorkflow([], ABSENT);
+  expect(await repo.repair()).toMatchObject({ state: 'escalated', message: expect.stringContaining(reason) });
+});
+
+test("through RADKit, a command's echo is not its output", async () => {
+  const answer = frr();
+  const echoing = async (line, session) => `edge-1#${line}\n${await answer(line, session)}edge-1#`;
+  const { repo } = await withRadkit('exec_command', ['device_name', 'commands'], echoing);
+  expect((await repo.repair()).state).toBe('resolved');
+  repo.useWorkflow([], { eval_cli: { commands: ['show bgp | include Up'], pattern: 'Up', outputs: seen } });
+  expect((await repo.repair()).message).toBe('Done: False');
+});
+
+test('through RADKit, a command with ? is refused too', async () => {
+  const { repo, calls } = await withRadkit('exec_command', ['device_name', 'commands'], frr());
+  repo.useWorkflow([], { eval_cli: { commands: ['show clock ?'], pattern: '' } });
+  expect([(await repo.repair()).state, calls]).toEqual(['escalated', []]);
+});
+
+test('through RADKit, a batch of which only a part is reported has an unknown outcome', async () => {
+  const answer = frr((line) => (line === REPAIR ? STOP : undefined));
+  const { repo } = await withRadkit('exec_command', ['device_name', 'commands'], answer);
+  repo.useWorkflow([{ config_cli: { commands: BATCH.slice(1, 3) } }]);
+  expect(await repo.repair()).toMatchObject({ state: 'escalated', message: expect.stringContaining('2 of 4 lines') });
+});
+
+test("a password in RADKit's address stays out of the log", async () => {
+  const { repo } = await withRadkit('exec_command', ['device_name', 'commands'], frr());
+  repo.env.RADKIT_MCP_URL = repo.env.RADKIT_MCP_URL.replace('//', '//netops:hunter2@');
+  expect((await repo.repair()).log).not.toContain('hunter2');
 });

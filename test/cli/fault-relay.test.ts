@@ -1,6 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { ALERT, alertFor, FaultRepo, withRouter } from '../support/faults.ts';
+import { ALERT, alertFor, eventually, FaultRepo, withRouter } from '../support/faults.ts';
 import { frr } from '../support/router.ts';
 
 test('an alert is on disk before its 202', async () => {
@@ -81,4 +82,22 @@ test('a flood gets 429, and every alert that got a 202 is counted', async () => 
     codes.push(...(await Promise.all(Array.from({ length: 50 }, async () => (await relay.post(alertFor())).code))));
   expect([...new Set(codes)].sort()).toEqual([202, 429]);
   expect(await repo.sessions()).toMatchObject([{ repeats: codes.filter((code) => code === 202).length - 1 }]);
+});
+
+test('a field that is only a word of the workflow does not tell repeats apart', async () => {
+  const relay = await new FaultRepo().serve();
+  await relay.post(alertFor({ message: 'at 08:15', source: 'a.log', id: 1 }));
+  expect((await relay.post(alertFor({ message: 'at 08:16', source: 'b.log', id: 2 }))).repeats).toBe(1);
+});
+
+test('a session whose files cannot be read does not end the relay', async () => {
+  const repo = new FaultRepo();
+  const first = await repo.serve();
+  const { session_id: id } = await first.post(alertFor());
+  await repo.reach('waiting');
+  await first.kill();
+  writeFileSync(repo.path(`.git/tend/faults/sessions/${id}/decision-1.json`), Buffer.from([0xff, 0xff]));
+  const relay = await repo.serve();
+  await eventually(() => expect(relay.output.stderr).toContain('decision-1.json'));
+  expect((await relay.post(alertFor({ neighbor_ip: '203.0.113.3' }))).code).toBe(202);
 });

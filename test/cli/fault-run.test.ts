@@ -257,3 +257,33 @@ test.each(['approve', 'deny'])('a session that one could %s becomes a test that 
   repo.write({ [RAW]: repo.read(RAW).replace('is_configured == True', 'is_configured == False') });
   expect(repo.json('ia', 'test', file)[file].at(-1).status).toBe('fail');
 });
+
+test('a captured secret is still masked after a kill, whatever stands around it', async () => {
+  const { repo } = await withRouter(frr((line) => (line === 'show key' ? 'password hunter2,hunter2\n' : undefined)));
+  const outputs = [{ name: 'word', source: 'result.groups[0]', type: 'string' }];
+  repo.useWorkflow([{ custom_action: { handler: 'look' } }, { fail: { message: 'It is ({{ word }})' } }], {
+    eval_cli: { commands: ['show key'], pattern: 'password (\\S+)', outputs },
+  });
+  const running = repo.start(['fault', 'run', ALERT]);
+  await repo.reach('waiting');
+  await running.kill();
+  const { message, log } = await repo.repair();
+  expect([message, log.includes('hunter2')]).toEqual(['It is (<masked>)', false]);
+});
+
+test('a read that is cut short quotes no secret', async () => {
+  const cut = { ask: 'tacacs server one\n address 192.0.2.9\n timeout 5\n port 49\n key 7 hunter2hunter2\n' };
+  const { repo } = await withRouter(
+    frr((line) => (line === 'show clock' ? cut : undefined)),
+    { timeout_seconds: 1 },
+  );
+  repo.useWorkflow([]);
+  const { log } = await repo.repair();
+  expect([log.includes('READ_RETRIED'), log.includes('hunter2')]).toEqual([true, false]);
+});
+
+test('a session with the longest names can be acknowledged', async () => {
+  const repo = new FaultRepo();
+  const { id } = await repo.repair('--alert', 'a'.repeat(100), '--device', 'd'.repeat(100));
+  expect(await repo.run('fault', 'ack', id)).toMatchObject({ status: 0 });
+});

@@ -163,3 +163,15 @@ test('a batch that does not fit a card cannot be approved there', async () => {
   await eventually(() => expect(webex.messages.at(-1).markdown).toContain('402 lines do not fit a card'));
   expect(webex.titles()).not.toContain('card');
 });
+
+test('a batch that holds a secret is not posted, and has to be approved here', async () => {
+  const [{ repo }, webex] = [await withRouter(), await startWebex()];
+  const outputs = [{ name: 'word', source: 'result.groups[0]', type: 'string' }];
+  repo.useWorkflow([{ config_cli: { commands: ['neighbor 203.0.113.3 password {{ word }}'] } }], {
+    eval_cli: { commands: ['show running-config'], pattern: 'password (\\S+)', outputs },
+  });
+  await (await repo.serve(webex.env)).post(alertFor());
+  await eventually(() => expect(webex.messages).toHaveLength(2));
+  expect(JSON.stringify(webex.messages)).not.toContain('hunter2');
+  expect(webex.messages.at(-1).markdown).toContain('3 lines hold a secret');
+});

@@ -61,6 +61,14 @@ test.each([
   ' standby 1 authentication Zq9xw',
   '{"password": "Zq9xw"}',
   'hash $6$salt$Zq9xw',
+  ' isis password md5 Zq9xw',
+  '  hello-password hmac-md5 encrypted Zq9xw',
+  '  lsp-password text encrypted Zq9xw',
+  '  pre-shared-key address 192.0.2.1 key Zq9xw',
+  ' client 192.0.2.1 server-key 7 Zq9xw',
+  ' path ftp://backup:Zq9xw@192.0.2.1/edge',
+  '    key 1 -- text "Zq9xw"',
+  'Community SecurityName: Zq9xw',
   '-----BEGIN RSA PRIVATE KEY-----\nZq9xw\n-----END RSA PRIVATE KEY-----',
 ])('%j is masked', (line) => {
   expect(new Masker().output(line)).not.toContain('Zq9xw');
@@ -75,6 +83,15 @@ test.each([
   ' set community 65001:1',
 ])('%j is not', (line) => {
   expect(new Masker().output(line)).toBe(line);
+});
+
+test.each([
+  ['unresolved', 'escalated'],
+  ['escalated (not resolved)', 'escalated'],
+  ['failed to resolve', 'failed'],
+  ['resolved, with no escalation', 'resolved'],
+])('the outcome %j is %s', (outcome, state) => {
+  expect(read(`${HEADER}\n## Session Summary\n- outcome: ${outcome}\n`).state).toBe(state);
 });
 
 test('walking a file forwards and backwards gives the same lines, and all of its text', () => {

@@ -17,17 +17,18 @@ function hostKeys() {
 
 /**
  * A router's command line on a real SSH server. `answer(line, session)` gives the output, or `{ ask }` to leave a
- * question open, `{ pages }` to page, or `{ hangUp: true }`.
+ * question open, `{ pages }` to page, or `{ hangUp: true }`. `session.write` prints at once, and `beforeEcho(line, session)`
+ * can print before the router takes a line up.
  */
-export async function startRouter(answer, { name = 'edge-1' } = {}) {
+export async function startRouter(answer, { name = 'edge-1', beforeEcho = (_line, _session) => undefined } = {}) {
   const { key, fingerprint } = hostKeys();
   const router = { fingerprint, port: 0, lines: [], logins: 0, configuring: 0, mostConfiguring: 0 };
   const clients = new Set<ssh2.Connection>();
 
   const serve = (channel, client) => {
-    const session = { isConfiguring: false };
     let [typed, pages, queue] = ['', [], Promise.resolve()];
     const write = (text) => channel.writable && channel.write(text.replaceAll('\n', '\r\n'));
+    const session = { isConfiguring: false, write };
     const prompt = () => write(`${name}${session.isConfiguring ? '(config)' : ''}#`);
     const setMode = (isConfiguring) => {
       router.configuring += Number(isConfiguring) - Number(session.isConfiguring);
@@ -40,6 +41,7 @@ export async function startRouter(answer, { name = 'edge-1' } = {}) {
     };
     const take = async (line) => {
       router.lines.push(line);
+      await beforeEcho(line, session);
       write(`${line}\n`);
       if (line === 'configure terminal') setMode(true);
       if (line === 'end' || line === 'abort') setMode(false);

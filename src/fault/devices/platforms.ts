@@ -31,7 +31,7 @@ const BY_VERSION: [RegExp, Platform][] = [
 ];
 /** `%BGP-5-ADJCHANGE` starts a log message, and no error. */
 const ERROR =
-  /^\s*(%(?!\s*(warning|info|note)|[\w-]+-\d-\w+ ?:)|command authorization failed|command rejected|authorization failed|access denied|error:|exiting: failed to connect|\w+ is not running)|: (command )?not found$|failed to commit/i;
+  /^\s*(%(?!\s*(warning|info|note)\b|[\w-]+-\d-\w+ ?:)|command authorization failed|command rejected|authorization failed|access denied|error:|exiting: failed to connect|\w+ is (not|already) running|bad mask |inconsistent address and mask|syntax error|[^%]*' detected the '\w+' condition)|: (command )?not found$|failed to commit/i;
 /** An error comes first or last. In between, a line that starts with `%` is part of a banner or a description. */
 const ERROR_LINES = 4;
 
@@ -67,4 +67,11 @@ export function appliedOf(accepted: string[], platform: Platform | undefined): s
   const { hasCandidate, closing } = DIALECTS[platform];
   const own = accepted.filter((line) => line !== OPENING && !closing.includes(line));
   return hasCandidate && !accepted.includes('commit') ? [] : own;
+}
+
+/** On a command line `?` asks for help and a tab completes, and the rest of the line still runs. */
+export function requireTypable(lines: string[]): void {
+  const line = lines.find((each) => /[?\p{Cc}]/u.test(each));
+  if (line !== undefined)
+    throw new DeviceError(`${JSON.stringify(line)} holds a ? or a control character, which a router would act on`);
 }

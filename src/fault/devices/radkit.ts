@@ -5,7 +5,7 @@ import { CallToolResultSchema, type Tool } from '@modelcontextprotocol/sdk/types
 import manifest from '../../../package.json' with { type: 'json' };
 import { isObject, own, parseOrUndefined } from '../../base/json.ts';
 import { type Batch, type Device, DeviceError, reasonOf, type Sent } from './device.ts';
-import { appliedOf, checkedOutput, errorIn, QUESTION } from './platforms.ts';
+import { appliedOf, checkedOutput, errorIn, PAGER, PROMPT, QUESTION, requireTypable } from './platforms.ts';
 
 const TOOLS = ['exec_cli_commands_in_device', 'exec_command'];
 const CUT = '[OUTPUT TRUNCATED';
@@ -17,6 +17,7 @@ export interface Radkit {
 
 /** Servers name these arguments differently, so the tool's own schema decides. */
 function argumentsFor({ name, inputSchema }: Tool, device: string, commands: string[]): Record<string, unknown> {
+  requireTypable(commands);
   const among = (...names: string[]): string | undefined => names.find((key) => key in (inputSchema.properties ?? {}));
   const [target, lines] = [among('target_device', 'device_name'), among('cli_commands', 'commands')];
   if (!target || !lines) throw new DeviceError(`RADKit's ${name} takes no device name and commands`);
@@ -32,10 +33,27 @@ function outputOf(texts: string[]): string {
     const [command, output, status, isCut] = ['command', 'output', 'status', 'truncated'].map((key) =>
       own(result, key),
     );
-    const lines = [...(status === 'SUCCESS' ? [] : [`% RADKit reports ${status}`]), output, ...(isCut ? [CUT] : [])];
+    const trouble = status !== 'SUCCESS' ? status : typeof output === 'string' ? undefined : 'no output';
+    const lines = [...(trouble === undefined ? [] : [`% RADKit reports ${trouble}`]), output, ...(isCut ? [CUT] : [])];
     return (results.length > 1 ? [`# Command: ${command}`, ...lines] : lines).join('\n');
   });
   return sections.join('\n\n');
+}
+
+/** A server may pass on the whole exchange. Its echo would match a pattern that the command itself holds. */
+function withoutEcho(output: string, command = ''): string {
+  const [first = '', ...rest] = output.trim().split('\n');
+  const [echo, typed] = [first.trimEnd(), command.trim()];
+  if (!echo.endsWith(typed) || !PROMPT.test(echo.slice(0, -typed.length))) return output;
+  return (PROMPT.test(rest.at(-1) ?? '') ? rest.slice(0, -1) : rest).map((line) => `${line}\n`).join('');
+}
+
+function requireWhole(command: string, output: string): string {
+  const last = output.trimEnd().split('\n').at(-1)?.slice(-300).trim() ?? '';
+  if (output.includes(CUT)) throw new DeviceError(`RADKit cut the output of "${command}"`, { output });
+  if (PAGER.test(last) || QUESTION.test(last))
+    throw new DeviceError(`the output of "${command}" stops at "${last}"`, { output });
+  return output;
 }
 
 export async function withRadkit<Result>(
@@ -63,14 +81,18 @@ export async function withRadkit<Result>(
 
 /** RADKit runs every line whatever the one before it did, so each has its own verdict. */
 function verdictOf({ lines, platform }: Batch, output: string): Sent {
-  const [whole = '', ...headed] = output.split(/^# Command: .*\n?/m);
-  const sections = headed.length > 0 ? headed : [whole];
+  const [only = '', ...headed] = output.split(/^# Command: .*\n?/m);
+  const sections = (headed.length > 0 ? headed : [only]).map((section, at) => withoutEcho(section, lines[at]));
   const errors = sections.map((section) => errorIn(section, headed.length > 0 ? platform : undefined));
   const isByLine = sections.length === lines.length;
   const anywhere = output.split('\n').find((line) => errorIn(line));
   const question = output.split('\n').find((line) => QUESTION.test(line));
   const error = errors.find(Boolean) ?? (isByLine ? undefined : anywhere);
-  const doubt = question ? `the device asked "${question.trim()}"` : output.includes(CUT) && 'RADKit cut the output';
+  const doubt = [
+    question && `the device asked "${question.trim()}"`,
+    output.includes(CUT) && 'RADKit cut the output',
+    headed.length > 0 && headed.length < lines.length && `RADKit reports on ${headed.length} of ${lines.length} lines`,
+  ].find(Boolean);
   if (!error && doubt)
     return { output, applied: [], problem: { outcome: 'escalation', message: `the outcome is unknown: ${doubt}` } };
   if (!error) return { output, applied: appliedOf(lines, platform) };
@@ -94,11 +116,11 @@ export function radkitDevice(radkit: Radkit, name: string): Device {
     return outputOf(texts).replaceAll('\r\n', '\n');
   };
   return {
-    read: (command) =>
+    read: (command, mayBegin) =>
       withRadkit(radkit, async (client, tool) => {
+        mayBegin?.();
         const output = await call(client, tool.name, argumentsFor(tool, name, [command]));
-        if (output.includes(CUT)) throw new DeviceError(`RADKit cut the output of "${command}"`, { output });
-        return checkedOutput(command, output);
+        return checkedOutput(command, requireWhole(command, withoutEcho(output, command)));
       }),
     send: (batch, mayBegin) =>
       withRadkit(radkit, (client, tool) => {

@@ -11,6 +11,9 @@ const HOUR_MS = 3_600_000;
 /** Clocks differ by this much. More than that is another time zone. */
 const SKEW_MS = 600_000;
 
+/** As Cisco writes it after a time. */
+const LOCAL_ZONE = /\d:\d\d:\d\d(?:\.\d+)? (?!GMT|WET)([A-Z]{2,4}T)(?: ?:|$)/;
+
 interface Line {
   text: string;
   time: number | undefined;
@@ -49,6 +52,8 @@ export async function recentLogs(
     : await readAll(createReadStream(path, { start })).catch((error: unknown) => {
         throw new DeviceError(`cannot read the log of ${name}: ${reasonOf(error)}`);
       });
+  if (command && /^ *Buffer logging: +disabled/im.test(log))
+    throw new DeviceError(`${name} keeps no log: its buffer logging is disabled`);
   const now = Date.now();
   const since = now - seconds * 1000;
   const all = linesOf(log, offset, now);
@@ -62,5 +67,9 @@ export async function recentLogs(
     throw new DeviceError(`${file} has no line from ${name}, only from other hosts`);
   if (lines.some(({ time = now }) => time > now + SKEW_MS))
     throw new DeviceError(`the log of ${name} has times in the future. Set its log_utc_offset`);
+  // West of UTC every line would seem too old, and so nothing would be found.
+  const zone = LOCAL_ZONE.exec(lines.findLast(({ text }) => text.trim())?.text.slice(0, 160) ?? '')?.[1];
+  if (zone && settings.log_utc_offset === undefined)
+    throw new DeviceError(`the log of ${name} is in ${zone}. Set its log_utc_offset`);
   return lines.flatMap(({ text, time = now }) => (time >= since ? text : [])).join('\n');
 }

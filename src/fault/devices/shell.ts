@@ -6,10 +6,13 @@ import { NO_PAGING, PAGER, PROMPT, QUESTION } from './platforms.ts';
 
 const MAX_OUTPUT = 16 * 1024 * 1024;
 const TAIL_LENGTH = 600;
+/** An echo is looked for this far into a reply. */
+const HEAD_LENGTH = 8192;
 /** A banner's last line can look like a prompt, but more follows it at once. */
 const SETTLE_MS = 120;
 /** An unfinished line that ends like a question is taken for one after this long. */
 const QUESTION_MS = 2000;
+const NO_ECHO_MS = 2000;
 /** However steadily output comes, a command gets this many timeouts in all. */
 const MOST_TIMEOUTS = 10;
 /** IOS cuts a longer name in its configuration prompts. */
@@ -28,7 +31,23 @@ const cleaned = (text: string): string =>
     .replace(/[\r\0]/g, '');
 
 const lastLineOf = (text: string): string => text.slice(text.lastIndexOf('\n') + 1);
+const nameIn = (prompt: string): string | undefined => PROMPT.exec(prompt)?.[1]?.slice(0, PROMPT_NAME_LENGTH);
 const quoted = (text: string): string => collapseSpace(text.trim().split('\n').slice(-3).join(' '));
+
+/** Where the echo of `line` ends. Log messages may come before it, each with the prompt drawn again. */
+function endOfEcho(text: string, line: string): number | undefined {
+  // A line wider than the terminal is echoed with its start scrolled away.
+  const ending = line.trim().slice(-40);
+  let end = 0;
+  for (const row of text.slice(0, HEAD_LENGTH).split('\n').slice(0, -1)) {
+    const shown = row.trimEnd();
+    const before = shown.slice(0, -line.trim().length).trim();
+    const isEcho = shown.endsWith(ending) && (end === 0 || before === '' || PROMPT.test(before));
+    end += row.length + 1;
+    if (isEcho) return end;
+  }
+  return undefined;
+}
 
 /** A router's command line: one line in, and everything up to the next prompt out. It answers no question by itself. */
 export class Shell {
@@ -36,6 +55,7 @@ export class Shell {
   private readonly channel: Duplex;
   private readonly timeoutMs: number;
   private name: string | undefined;
+  private head = '';
   private earlier: string[] = [];
   private tail = '';
   private size = 0;
@@ -47,6 +67,7 @@ export class Shell {
     this.timeoutMs = timeoutMs;
     channel.setEncoding('utf8').on('data', (text: string) => {
       const all = this.tail + text;
+      if (this.head.length < HEAD_LENGTH) this.head += text;
       this.earlier.push(all.slice(0, -TAIL_LENGTH));
       this.tail = all.slice(-TAIL_LENGTH);
       this.size += text.length;
@@ -63,17 +84,14 @@ export class Shell {
   async begin(): Promise<void> {
     const { question } = await this.reply();
     if (question) throw new DeviceError(`at login the device asked "${question}"`);
-    this.name = PROMPT.exec(this.prompt)?.[1]?.slice(0, PROMPT_NAME_LENGTH);
+    this.name = nameIn(this.prompt);
     await this.send(NO_PAGING);
   }
 
   async send(line: string): Promise<Reply> {
     if (!this.isClosed) this.channel.write(`${line}\n`);
-    const reply = await this.reply();
-    const [echo = ''] = reply.output.split('\n', 1);
-    // A line wider than the terminal is echoed with its start scrolled away.
-    const isEcho = echo.trimEnd().endsWith(line.trim().slice(-40));
-    const output = isEcho ? reply.output.slice(echo.length + 1) : reply.output;
+    const reply = await this.reply(line);
+    const output = reply.output.slice(endOfEcho(reply.output, line));
     return { output, question: reply.question && quoted(output.slice(-TAIL_LENGTH)) };
   }
 
@@ -90,11 +108,11 @@ export class Shell {
 
   private take(): string {
     const text = cleaned(this.earlier.join('') + this.tail);
-    Object.assign(this, { earlier: [], tail: '', size: 0 });
+    Object.assign(this, { head: '', earlier: [], tail: '', size: 0 });
     return text;
   }
 
-  private async reply(): Promise<Reply> {
+  private async reply(line?: string): Promise<Reply> {
     const deadline = Date.now() + MOST_TIMEOUTS * this.timeoutMs;
     const giveUp = (reason: string, mayPass = true): DeviceError => {
       const output = this.take();
@@ -106,15 +124,17 @@ export class Shell {
     for (;;) {
       const recent = cleaned(this.tail);
       const last = lastLineOf(recent);
-      const isPrompt = PROMPT.test(last) && last.startsWith(this.name ?? '');
-      if (isPrompt && this.name === undefined && !(await this.isQuietFor(SETTLE_MS)) && !this.isClosed) continue;
+      const isPrompt = this.name === undefined ? PROMPT.test(last) : nameIn(last) === this.name;
+      if (Date.now() > deadline) throw giveUp('the output did not end');
       if (isPrompt) {
+        // A prompt that comes before the echo is an old one, unless the device has no echo.
+        const doubt = line === undefined ? SETTLE_MS : endOfEcho(cleaned(this.head), line) ? 0 : NO_ECHO_MS;
+        if (doubt && !this.isClosed && !(await this.isQuietFor(doubt))) continue;
         this.prompt = last;
         return { output: this.take().slice(0, -last.length) };
       }
       if (this.size > MAX_OUTPUT) throw giveUp('the output is over the limit of 16 MB', false);
       if (this.isClosed) throw giveUp('the device closed the connection');
-      if (Date.now() > deadline) throw giveUp('the output did not end');
       if (PAGER.test(last)) {
         this.tail = this.tail.slice(0, this.tail.lastIndexOf('\n') + 1);
         this.channel.write(' ');

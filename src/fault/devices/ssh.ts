@@ -7,7 +7,7 @@ import { readBytes } from '../../base/files.ts';
 import type { DeviceSettings } from '../../base/settings.ts';
 import { sendLines } from './change.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type Device, DeviceError, reasonOf } from './device.ts';
-import { checkedOutput } from './platforms.ts';
+import { checkedOutput, requireTypable } from './platforms.ts';
 import { Shell } from './shell.ts';
 
 const DEFAULT_PASSWORD_VARIABLE = 'TEND_DEVICE_PASSWORD';
@@ -114,13 +114,6 @@ export function withShell<Result>(
       client.end().destroy();
     }
   });
-}
-
-/** On a command line `?` asks for help and a tab completes, and the rest of the line still runs. */
-function requireTypable(lines: string[]): void {
-  const line = lines.find((each) => /[?\p{Cc}]/u.test(each));
-  if (line !== undefined)
-    throw new DeviceError(`${JSON.stringify(line)} holds a ? or a control character, which a router would act on`);
 }
 
 export function sshDevice(device: DeviceSettings, root: string): Device {

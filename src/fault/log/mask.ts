@@ -1,40 +1,60 @@
 const MASK = '<masked>';
 /** A shorter one would be masked inside ordinary words and numbers. */
 const MIN_REMEMBERED_LENGTH = 6;
+const MAX_REMEMBERED_LENGTH = 500;
 const MAX_REMEMBERED = 200;
 
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)[\s\S]*?(?=-----END|$)/g;
 /** The words that may stand between a keyword and its secret, such as the kind of encryption. */
-const KIND = String.raw`(?: +(?:\d{1,2}|encrypted|clear(?:text)?|password6?|level|local|remote|ascii|hex)(?= +\S))*`;
+const KIND = String.raw`(?: +(?:\d{1,2}|encrypted|clear(?:text)?|password6?|level|local|remote|ascii|hex|text|(?:hmac-)?md5)(?= +\S))*`;
 const LEADS = [
-  String.raw`\b(?:password|passwd|secret|passphrase|key-string|pre-shared-key|authentication-key|wpa-psk)(?: +\d+ +md5)?${KIND} +(?!for |encryption|is |set$)`,
+  String.raw`\b(?:password|passwd|secret|passphrase|key-string|pre-shared-key|authentication-key|server-key|wpa-psk)(?: +\d+ +md5)?${KIND} +(?!for |address |encryption|is |set$)`,
   String.raw`\b(?:message-digest-key +\d+ +md5|auth +(?:md5|sha\S{0,6})|priv +(?:3?des\S{0,2}|aes(?: +\d{3})?))${KIND} +`,
-  String.raw`\b(?:tacacs|radius|isakmp|server-private)\b.{0,120}?[ -]key${KIND} +`,
-  String.raw`^ {0,20}key +(?!chain |\d+$)(?:\d +|encrypted +|clear +)?`,
+  String.raw`\b(?:tacacs|radius|isakmp|server-private|pre-shared-key)\b.{0,120}?[ -]key${KIND} +`,
+  String.raw`^ {0,20}key +(?!chain |\d+$)(?:\d+ +-- +text +|\d +|encrypted +|clear +)?`,
   String.raw`\b(?:standby|vrrp|glbp|nhrp)\b.{0,12} authentication(?: +text)? +(?!md5)`,
   String.raw`\bsnmp-server +community${KIND} +`,
   String.raw`\bsnmp-server +host +\S{1,100}(?: +(?:vrf +\S{1,100}|traps|informs|version +\S{1,3}|auth|noauth|priv|encrypted|clear))* +`,
-  '(?:password|passwd|secret|token|api[_-]?key|community +(?:name|string))"? {0,3}[:=] {0,3}"?',
+  '(?:password|passwd|secret|token|api[_-]?key|community +(?:name|string|securityname))"? {0,3}[:=] {0,3}"?',
   String.raw`(?=\$\d{1,2}[a-z]?\$)`,
 ];
 const SECRETS = LEADS.map((lead) => new RegExp(`(${lead})(?!${MASK})("[^"\\n]*"|[^\\s"]+)`, 'gim'));
+const IN_ADDRESS = /(:\/\/[^\s/:@]{1,100}:)([^\s/]{1,200})(?=@)/g;
 
 /** Hides the secrets in a router's output, and from then on wherever a workflow repeats one that it captured. */
 export class Masker {
   private readonly seen = new Set<string>();
+  private anySeen: RegExp | undefined;
+
+  remember(secret: string): void {
+    const { seen } = this;
+    const { length } = secret;
+    if (length < MIN_REMEMBERED_LENGTH || length > MAX_REMEMBERED_LENGTH) return;
+    if (seen.has(secret) || seen.size >= MAX_REMEMBERED) return;
+    const choices = [...seen.add(secret)]
+      .sort((a, b) => b.length - a.length)
+      .map((each) => each.replace(/\W/g, '\\$&'));
+    this.anySeen = new RegExp(`(?<![\\w-])(?:${choices.join('|')})(?![\\w-])`, 'g');
+  }
+
+  /** The secrets that are somewhere in this value. */
+  secretsIn(value: object): string[] {
+    const json = JSON.stringify(value);
+    return [...this.seen].filter((secret) => json.includes(JSON.stringify(secret).slice(1, -1)));
+  }
 
   output(text: string): string {
     const hide = (_all: string, lead: string, secret: string): string => {
-      if (secret.length >= MIN_REMEMBERED_LENGTH && this.seen.size < MAX_REMEMBERED) this.seen.add(secret);
+      if (secret !== MASK) this.remember(secret.replace(/^"|"$/g, ''));
       return lead + MASK;
     };
-    return SECRETS.reduce((rest, pattern) => rest.replace(pattern, hide), text.replace(PRIVATE_KEY, `$1\n${MASK}\n`));
+    const withoutKeys = text.replace(PRIVATE_KEY, `$1\n${MASK}\n`);
+    return [IN_ADDRESS, ...SECRETS].reduce((rest, pattern) => rest.replace(pattern, hide), withoutKeys);
   }
 
   /** For a message or a command, which may quote output. */
   quoting(text: string): string {
-    return this.output(text).replace(/[^\s"',;]+/g, (word) =>
-      this.seen.has(word) || this.seen.has(word.replace(/[.:)]+$/, '')) ? MASK : word,
-    );
+    const masked = this.output(text);
+    return this.anySeen ? masked.replace(this.anySeen, MASK) : masked;
   }
 }

@@ -11,10 +11,12 @@ export const MAX_SESSION_LOG_BYTES = 5 * 1024 * 1024;
 const TITLE = /^# .*?session:?\s*(\S+)\s*\/\s*(\S+) on (.+)/i;
 const NAME = /Z-(?:(.+)-)?(AD\d+)-(.+)/i;
 const ENDINGS: [RegExp, Ending][] = [
-  [/RESOL/i, 'resolved'],
-  [/ESCALAT|DENI/i, 'escalated'],
-  [/FAIL/i, 'failed'],
+  [/^RESOL/i, 'resolved'],
+  [/^FAIL/i, 'failed'],
+  [/./, 'escalated'],
 ];
+/** The first of these in a text decides, so "escalated, not resolved" is no resolution. */
+const ENDING_WORD = /(UN|NOT[ _-](YET )?|PARTIALLY[ _-])?RESOL|ESCALAT|DENI|FAIL/i;
 const DECISION = /(^|_)(APPROVED|DENIED|APPROVAL_EXPIRED|AUTO_APPROVE_WARNING)(_|$)/;
 
 /** What a log alone says of its session. */
@@ -43,7 +45,8 @@ function commandsIn(block: Block | undefined): string[] {
 
 function progressOf(blocks: Block[]): Pick<LoggedSession, 'state' | 'message' | 'commands'> {
   const last = (event: RegExp): number => blocks.findLastIndex((block) => event.test(block.event));
-  const endingIn = (text = ''): Ending | undefined => ENDINGS.find(([word]) => word.test(text))?.[1];
+  const endingIn = (text = ''): Ending | undefined =>
+    ENDINGS.find(([word]) => word.test(ENDING_WORD.exec(text)?.[0] ?? ''))?.[1];
   const terminal = blocks.find(({ event }) => /(^|_)(RESOLUTION|ESCALATION|FAILURE)(_|$)/.test(event));
   const ending = endingIn(blocks[last(/SESSION_SUMMARY/)]?.fields.get('outcome')) ?? endingIn(terminal?.event);
   if (ending) {

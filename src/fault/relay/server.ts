@@ -43,7 +43,7 @@ export async function startRelay(
   process.once('exit', () => rmSync(notice, { force: true }));
 
   const sweep = (): void => {
-    for (const id of runner.abandoned()) {
+    for (const id of runner.abandoned(report)) {
       report(`${id}: taken up`);
       runner.start(id, report);
     }

@@ -9,6 +9,7 @@ import { readSettings, SETTINGS_FILE } from '../../base/settings.ts';
 import type { Reader } from '../../ia/files/reader.ts';
 import { lookUpFault } from '../../ia/matching/lookup.ts';
 import { type Alert, eventTextsOf } from '../alerts/alert.ts';
+import { namesReadBy } from '../alerts/variables.ts';
 import { settingsOfDevice } from '../devices/inventory.ts';
 import { block, bullets } from '../log/blocks.ts';
 import { logFileOf } from '../places.ts';
@@ -70,8 +71,8 @@ function findRepair({ reader, remote }: Sources, alert: Alert, at: number): { re
 
 /** The variables that tell one fault from another. A repeat has its own time, line and search id. */
 export function identifyingVariables({ alert, repair }: Pick<Opening, 'alert' | 'repair'>): Alert['alert_vars'] {
-  const used = new Set(JSON.stringify(repair?.workflow ?? '').match(/\w+/g));
-  const identifies = (name: string): boolean => !/^(_|splunk_)/.test(name) && (!repair || used.has(name));
+  const used = repair && namesReadBy(repair.workflow);
+  const identifies = (name: string): boolean => !/^(_|splunk_)/.test(name) && (!used || used.has(name));
   return objectFrom(Object.entries(alert.alert_vars).filter(([name]) => identifies(name)));
 }
 

@@ -84,6 +84,8 @@ export class Line {
       if (!(error instanceof DeviceError)) throw error;
       if (!error.mayPass || retries === 0)
         return { output: { ...outputWith(error.output ?? ''), role: 'error' }, problem: error.message };
+      // The message quotes the output's end, and some secrets are known only by their place in a line.
+      this.recorder.masker.output(error.output ?? '');
       this.recorder.record(
         { type: 'noted' },
         this.recorder.block('READ_RETRIED', { details: `${error.message}. Trying again in 5 s.` }),

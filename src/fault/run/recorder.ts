@@ -51,6 +51,8 @@ export class Recorder {
     this.id = id;
     this.history = history;
     this.capturesWritten = history.captures.length;
+    for (const entry of entries)
+      if (entry.type === 'advanced') for (const secret of entry.secrets ?? []) this.masker.remember(secret);
     truncateSync(store.ofSession(id, JOURNAL), bytes);
     prepareLogs(store.root);
     const whole = Buffer.from(entries.map(({ log = '' }) => log).join(''));

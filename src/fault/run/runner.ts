@@ -35,6 +35,8 @@ export class Runner {
   readonly running = new Set<string>();
   private readonly isDryRun: boolean;
   private readonly brokenAt = new Map<string, number>();
+  /** Those that only wait to be acknowledged can be thousands, and need not be read every second. */
+  private readonly closed = new Set<string>();
   private vault: { reading: Promise<Vault>; at: number } | undefined;
 
   constructor(store: Store, sources: Sources, { webex, isDryRun = false }: { webex?: Webex; isDryRun?: boolean }) {
@@ -65,29 +67,35 @@ export class Runner {
 
   /** One session's trouble must not end the others. It is left interrupted, to be tried again. */
   start(id: string, report: (message: string) => void): void {
-    this.run(id).then(
-      (hasRun) => hasRun && report(`${id}: ${this.book.session(id)?.history?.end?.ending}`),
-      (error: unknown) => {
-        this.brokenAt.set(id, Date.now());
-        report(
-          `${id}: interrupted: ${isExpected(error) ? error.message : error instanceof Error ? error.stack : error}`,
-        );
-      },
-    );
+    this.run(id)
+      .then((hasRun) => hasRun && report(`${id}: ${this.book.session(id)?.history?.end?.ending}`))
+      .catch((error: unknown) => this.setAside(id, error, report));
   }
 
   /** The unfinished sessions whose runner is gone. */
-  abandoned(): string[] {
+  abandoned(report: (message: string) => void): string[] {
     return this.book.store.open().flatMap(({ id }) => {
-      if (this.running.has(id) || Date.now() - (this.brokenAt.get(id) ?? 0) < RETRY_BROKEN_MS) return [];
-      const session = this.book.session(id);
-      return session?.history && !session.history.reached.has('closed') && !hasRunner(session) ? id : [];
+      if (this.running.has(id) || this.closed.has(id)) return [];
+      if (Date.now() - (this.brokenAt.get(id) ?? 0) < RETRY_BROKEN_MS) return [];
+      try {
+        const session = this.book.session(id);
+        if (session?.history?.reached.has('closed')) this.closed.add(id);
+        return session?.history && !this.closed.has(id) && !hasRunner(session) ? id : [];
+      } catch (error) {
+        this.setAside(id, error, report);
+        return [];
+      }
     });
   }
 
   /** Resolves once no change is on its way, so that the process can end without leaving one in doubt. */
   async settled(): Promise<void> {
     while (Gate.inFlight > 0) await sleep(50);
+  }
+
+  private setAside(id: string, error: unknown, report: (message: string) => void): void {
+    this.brokenAt.set(id, Date.now());
+    report(`${id}: interrupted: ${isExpected(error) ? error.message : error instanceof Error ? error.stack : error}`);
   }
 
   private async conduct(recorder: Recorder): Promise<void> {

@@ -126,7 +126,12 @@ export class Steps {
     const waiting =
       state.effect.kind === 'wait' ? recorder.block('WAITING', { details: `${state.effect.seconds} s` }) : '';
     const blocks = steps.map((step) => recorder.block('STEP_COMPLETE', step));
-    recorder.record({ type: 'advanced', state, evidence, approvedRead }, log + blocks.join('') + waiting, captures);
+    const secrets = recorder.masker.secretsIn(state);
+    recorder.record(
+      { type: 'advanced', state, evidence, approvedRead, secrets },
+      log + blocks.join('') + waiting,
+      captures,
+    );
     this.outputs = [];
     for (const step of steps) this.notifier.progress(step);
     return state;

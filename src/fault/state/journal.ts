@@ -80,7 +80,14 @@ export interface Capture {
 export type Event =
   | ({ type: 'opened' } & Opening)
   | { type: 'informed'; context: ReaderBlock }
-  | { type: 'advanced'; state: RunState; evidence: Evidence[]; approvedRead?: [command: string, output: string] }
+  | {
+      type: 'advanced';
+      state: RunState;
+      evidence: Evidence[];
+      approvedRead?: [command: string, output: string];
+      /** Those that the state holds anyway, for the next runner to mask. */
+      secrets?: string[];
+    }
   | { type: 'asked'; approval: Approval }
   | { type: 'answered'; decision: Decision }
   | { type: 'sending' }

@@ -4,6 +4,7 @@ import { readText } from '../../base/files.ts';
 import { type JsonObject, objectFrom } from '../../base/json.ts';
 import { dayOf, snakeCase } from '../../base/text.ts';
 import type { Test } from '../../ia/schemas/bundle.ts';
+import { namesReadBy } from '../alerts/variables.ts';
 import { bundleFolderOf, RAW_OUTPUT } from '../places.ts';
 import type { Capture } from './journal.ts';
 import type { Session } from './session.ts';
@@ -23,7 +24,7 @@ export function testFrom(root: string, { id, history, device }: Session): Test {
     if (output.length === 0) throw refusal(`${file} is gone, so the session cannot be captured.`);
     return output.join(`\n${RAW_OUTPUT}\n`);
   };
-  const words = new Set(JSON.stringify(opening.repair.workflow).match(/\w+/g));
+  const words = namesReadBy(opening.repair.workflow);
   const used = (values: object): JsonObject => objectFrom(Object.entries(values).filter(([name]) => words.has(name)));
   const { stepPath, branches } = run.state;
   const responses = captures

@@ -47,7 +47,8 @@ export class Store {
 
   /** Whether this call made the file. It appears whole, and of any number of callers exactly one wins. */
   createOnce(path: string, value: object): boolean {
-    const temporary = `${path}.${randomUUID()}.tend-tmp`;
+    // The file's own name may be nearly as long as a name can be.
+    const temporary = join(dirname(path), `${randomUUID()}.tend-tmp`);
     try {
       this.makeFolder(dirname(path));
       writeFileSync(temporary, `${JSON.stringify({ version: 1, ...value })}\n`, { flush: true });

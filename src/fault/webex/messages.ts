@@ -75,8 +75,9 @@ export function verdictMessage({ opening }: History, { decision, approval }: Req
   return `${start} **${decision.verdict === 'approve' ? 'approved' : 'denied'}** by **${literal(decision.by)}** at ${time}.`;
 }
 
-export function tooLongMessage(history: History, { approval }: Request): string {
-  const Answer = `The ${approval.commands.length} lines do not fit a card, so they cannot be approved here. Read them in \`tend faults\`.`;
+export function noCardMessage(history: History, { approval }: Request, hasSecret: boolean): string {
+  const why = hasSecret ? 'hold a secret' : 'do not fit a card';
+  const Answer = `The ${approval.commands.length} lines ${why}, so they cannot be approved here. Read them in \`tend faults\`.`;
   return message('**Approval Required**', history, { Step: `${approval.stepId} ${approval.stepName}` }, { Answer });
 }
 

@@ -10,9 +10,9 @@ import { cardMessage } from './card.ts';
 import {
   denialMessage,
   finalMessage,
+  noCardMessage,
   progressMessage,
   receivedMessage,
-  tooLongMessage,
   verdictMessage,
 } from './messages.ts';
 
@@ -49,12 +49,13 @@ export class Notifier {
 
   /** Tried again for as long as the request waits. */
   card(request: Request, isRetry = false): void {
-    const { history } = this.recorder;
+    const { history, masker } = this.recorder;
     this.enqueue(async (webex) => {
       if (request.cardId || request.decision || history.end) return;
-      const message = cardMessage(history, request.approval, this.recorder.account()) ?? {
-        markdown: tooLongMessage(history, request),
-      };
+      // A masked command is not the one that is sent, so such a batch gets no card at all.
+      const hasSecret = request.approval.commands.some((command) => masker.quoting(command) !== command);
+      const card = hasSecret ? undefined : cardMessage(history, request.approval, this.recorder.account());
+      const message = card ?? { markdown: noCardMessage(history, request, hasSecret) };
       const result = await orProblem(webex.post(message));
       const hasFailed = result instanceof TendError;
       if (!hasFailed || !isRetry) this.note('approval-card', result, JSON.stringify(message), request.approval.number);
