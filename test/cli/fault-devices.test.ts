@@ -107,6 +107,12 @@ test('a commit that fails is logged in detail and aborted', async () => {
   expect(log).toContain('The neighbor is locked');
 });
 
+test("lines after a workflow's own commit are not reported as applied", async () => {
+  const { repo } = await withRouter(saying({ three: '% Invalid input\n' }), { platform: 'iosxr' });
+  repo.useWorkflow([{ config_cli: { commands: ['one', 'commit', 'two', 'three'] } }]);
+  expect((await repo.repair()).message).toMatch(/Applied: one$/);
+});
+
 test('a question about a commit gets a no, and an unknown one gets nothing', async () => {
   const replies = {
     commit: { ask: `Other commits have occurred.\n${COMMIT_QUESTION}` },

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { ALERT, alertFor, eventually, FaultRepo, withRouter } from '../support/faults.ts';
+import { ALERT, alertFor, FaultRepo, withRouter } from '../support/faults.ts';
 import { frr } from '../support/router.ts';
 
 test('an alert is on disk before its 202', async () => {
@@ -90,7 +90,7 @@ test('a field that is only a word of the workflow does not tell repeats apart', 
   expect((await relay.post(alertFor({ message: 'at 08:16', source: 'b.log', id: 2 }))).repeats).toBe(1);
 });
 
-test('a session whose files cannot be read does not end the relay', async () => {
+test('a session whose files cannot be read stops neither the relay nor the list', async () => {
   const repo = new FaultRepo();
   const first = await repo.serve();
   const { session_id: id } = await first.post(alertFor());
@@ -98,6 +98,8 @@ test('a session whose files cannot be read does not end the relay', async () => 
   await first.kill();
   writeFileSync(repo.path(`.git/tend/faults/sessions/${id}/decision-1.json`), Buffer.from([0xff, 0xff]));
   const relay = await repo.serve();
-  await eventually(() => expect(relay.output.stderr).toContain('decision-1.json'));
-  expect((await relay.post(alertFor({ neighbor_ip: '203.0.113.3' }))).code).toBe(202);
+  expect(await repo.sessions()).toMatchObject([
+    { state: 'interrupted', message: expect.stringContaining('decision-1') },
+  ]);
+  expect(await relay.post(alertFor())).toMatchObject({ code: 202, repeats: 0 });
 });

@@ -65,8 +65,9 @@ export function checkedOutput(command: string, output: string): string {
 export function appliedOf(accepted: string[], platform: Platform | undefined): string[] {
   if (!platform) return accepted;
   const { hasCandidate, closing } = DIALECTS[platform];
-  const own = accepted.filter((line) => line !== OPENING && !closing.includes(line));
-  return hasCandidate && !accepted.includes('commit') ? [] : own;
+  // A workflow may commit part-way, and what follows its commit is only a candidate.
+  const inEffect = hasCandidate ? accepted.slice(0, accepted.lastIndexOf('commit') + 1) : accepted;
+  return inEffect.filter((line) => line !== OPENING && !closing.includes(line));
 }
 
 /** On a command line `?` asks for help and a tab completes, and the rest of the line still runs. */

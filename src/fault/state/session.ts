@@ -45,25 +45,12 @@ export function repeatsOf(store: Store, id: string): number {
   return statOf(file) ? (readText(file) ?? '').split('\n').length - 1 : 0;
 }
 
-export function readSession(store: Store, id: string): Session | undefined {
-  const file = logFileOf(id);
-  const common = { id, file, isAcknowledged: statOf(acknowledgementOf(store, id)) !== undefined };
-  const history = attempt(() => History.of(readJournal(store, id).entries));
-  if (!history || history instanceof TendError) {
-    const lastWriteAt = statOf(join(store.root, file))?.mtimeMs;
-    if (lastWriteAt === undefined) return undefined;
-    const { incidentId, alertId, device, ...logged } = readLog(store.root, id);
-    const isCut = history && (logged.state === 'running' || logged.state === 'waiting');
-    return {
-      ...common,
-      incidentId,
-      alertId,
-      device,
-      lastWriteAt,
-      repeats: 0,
-      logged: isCut ? { state: 'interrupted', message: history.message, commands: [] } : logged,
-    };
-  }
+type Common = Pick<Session, 'id' | 'file' | 'isAcknowledged'>;
+
+function fromJournal(store: Store, common: Common): Session | undefined {
+  const { id } = common;
+  const history = History.of(readJournal(store, id).entries);
+  if (!history) return undefined;
   const { alert, repair } = history.opening;
   const { pending, end } = history;
   return {
@@ -77,6 +64,27 @@ export function readSession(store: Store, id: string): Session | undefined {
     holder: history.reached.has('closed') ? undefined : holderOf(store, store.path('sessions', id)),
     decision: pending && store.read<Decision>(store.ofSession(id, decisionFile(pending.approval.number))),
     stop: end ? undefined : store.read<Mark>(store.ofSession(id, STOP_FILE)),
+  };
+}
+
+/** If its own files cannot be read it is shown from its log, so that it hides no other session. */
+export function readSession(store: Store, id: string): Session | undefined {
+  const file = logFileOf(id);
+  const common = { id, file, isAcknowledged: statOf(acknowledgementOf(store, id)) !== undefined };
+  const ours = attempt(() => fromJournal(store, common));
+  if (ours && !(ours instanceof TendError)) return ours;
+  const lastWriteAt = statOf(join(store.root, file))?.mtimeMs;
+  if (lastWriteAt === undefined) return undefined;
+  const { incidentId, alertId, device, ...logged } = readLog(store.root, id);
+  const isCut = ours && (logged.state === 'running' || logged.state === 'waiting');
+  return {
+    ...common,
+    incidentId,
+    alertId,
+    device,
+    lastWriteAt,
+    repeats: 0,
+    logged: isCut ? { state: 'interrupted', message: ours.message, commands: [] } : logged,
   };
 }
 
