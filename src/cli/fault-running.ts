@@ -12,7 +12,6 @@ import { readSettings } from '../base/settings.ts';
 import { plural } from '../base/text.ts';
 import { alertFrom } from '../fault/alerts/alert.ts';
 import { gistOf, parseLog } from '../fault/log/parse.ts';
-import { defaultPort } from '../fault/relay/client.ts';
 import { requirePlainLogs } from '../fault/run/recorder.ts';
 import { Runner } from '../fault/run/runner.ts';
 import { WouldAsk } from '../fault/run/steps.ts';
@@ -70,7 +69,7 @@ function listen({ webex, book }: Runner, report: (message: string) => void): Cli
 }
 
 export async function serve(options: Options): Promise<ExitCode> {
-  const port = Number(options.port ?? defaultPort());
+  const port = Number(options.port ?? (process.env.INGEST_PORT?.trim() || 8080));
   if (!Number.isInteger(port) || port < 0 || port > 65_535)
     throw new TendError('the port must be a number up to 65535.');
   const runner = await runnerFor(await repoFrom(options), options);

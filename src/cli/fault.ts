@@ -3,7 +3,7 @@ import { refusal, TendError } from '../base/errors.ts';
 import type { Json } from '../base/json.ts';
 import { exact } from '../base/safe-text.ts';
 import { plural, shellQuote } from '../base/text.ts';
-import { defaultPort, postAlert, runningRelay } from '../fault/relay/client.ts';
+import { postAlert, runningRelay } from '../fault/relay/client.ts';
 import { acknowledge, answer, localUser, runnerAdvice, stop as stopSession } from '../fault/state/answers.ts';
 import { Book } from '../fault/state/book.ts';
 import { briefingOf, repeatsText } from '../fault/state/briefing.ts';
@@ -22,7 +22,7 @@ export async function sessionFrom(options: Options, typed: string): Promise<{ st
 }
 
 export async function bodyFrom(options: Options, root: string, typed: string | undefined): Promise<Json> {
-  const [{ composeBody, sourceFrom }, { Reader }] = await Promise.all([
+  const [{ composeBody, doubtsAbout, sourceFrom }, { Reader }] = await Promise.all([
     import('../fault/alerts/compose.ts'),
     import('../ia/files/reader.ts'),
   ]);
@@ -32,12 +32,14 @@ export async function bodyFrom(options: Options, root: string, typed: string | u
       : typed === undefined
         ? undefined
         : sourceFrom(typed, pathFrom(options));
-  return composeBody(new Reader(root), {
+  const body = await composeBody(new Reader(root), {
     source,
     alert: options.alert,
     device: options.device,
     variables: options.var,
   });
+  for (const doubt of doubtsAbout(body, options.var ?? [])) say(doubt);
+  return body;
 }
 
 export async function send(options: Options, typed?: string): Promise<ExitCode> {
@@ -49,7 +51,11 @@ export async function send(options: Options, typed?: string): Promise<ExitCode> 
     printJson(body);
     return 0;
   }
-  const accepted = await postAlert(options.api ?? runningRelay(store) ?? `http://127.0.0.1:${defaultPort()}`, body);
+  // Whatever listens on the usual port may serve another repository, and its real routers.
+  const port = process.env.INGEST_PORT?.trim();
+  const relay = options.api ?? runningRelay(store) ?? (port && `http://127.0.0.1:${port}`);
+  if (!relay) throw refusal('no relay serves this repository. Start `tend fault serve`, or name one with --api.');
+  const accepted = await postAlert(relay, body);
   if (options.json) printJson(accepted);
   else print([String(accepted.session_id)]);
   say(

@@ -51,6 +51,7 @@ export async function openFaults(options: Options, wanted?: string): Promise<Exi
     return (await import('./fault-tail.ts')).tail({ ...options, follow: false }, wanted);
   const path = pathFrom(options, wanted);
   if (statOf(path)?.isFile()) return openScreen(options, 'faults', [], { to: 'log', path });
+  if (!statOf(path) && /\.(log|txt)$/i.test(wanted)) throw new TendError('no such file.', { place: { file: wanted } });
   const { session } = await (await import('./fault.ts')).sessionFrom(options, wanted);
   return openScreen(options, 'faults', [], { to: 'faults', place: session.id });
 }

@@ -56,3 +56,16 @@ test('a log line is read without its colours', async () => {
 test('the demo is not made in a file', async () => {
   expect((await new FaultRepo().run('demo', ALERT)).stderr).toContain('this is a file');
 });
+
+test('with no relay of its own, an alert goes nowhere', async () => {
+  const { repo } = await withRouter();
+  const { status, stderr } = await repo.run('fault', 'send', ALERT);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('no relay serves this repository')]);
+});
+
+test("a variable that nearly has the name of the alert's is doubted", async () => {
+  const { repo } = await withRouter();
+  const said = async (pair) => (await repo.run('fault', 'send', ALERT, '--dry-run', '--var', pair)).stderr;
+  expect(await said('neighbour_ip=192.0.2.9')).toContain("neighbour_ip does not replace the alert's neighbor_ip");
+  expect(await said('neighbor_ip=192.0.2.9')).toBe('');
+});

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { distance } from 'fastest-levenshtein';
 import { refusal, TendError } from '../../base/errors.ts';
 import { readText, statOf } from '../../base/files.ts';
 import { isObject, type Json, type JsonObject, objectFrom, own } from '../../base/json.ts';
@@ -83,4 +84,16 @@ export async function composeBody(reader: Reader, request: AlertRequest): Promis
   const result = { ...given, ...named };
   if (!result.device_name && !result.system) throw new TendError('the alert names no device. Give one with --device.');
   return { ...body, result };
+}
+
+/** A misspelt name overrides nothing, and the repair would go on with the alert's own value. */
+export function doubtsAbout(body: Json, variables: string[]): string[] {
+  const result = own(body, 'result');
+  const typed = variables.map((pair) => variableFrom(pair)[0]);
+  const others = Object.keys(isObject(result) ? result : {}).filter((name) => !typed.includes(name));
+  return typed.flatMap((name) =>
+    others
+      .filter((other) => distance(name.toLowerCase(), other.toLowerCase()) <= 1)
+      .map((other) => `${name} does not replace the alert's ${other}. Is it misspelt?`),
+  );
 }

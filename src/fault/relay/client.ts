@@ -8,8 +8,6 @@ import type { Store } from '../state/store.ts';
 
 const TIMEOUT_MS = 30_000;
 
-export const defaultPort = (): string => process.env.INGEST_PORT?.trim() || '8080';
-
 /** The address of a relay that serves this repository now. */
 export function runningRelay(store: Store): string | undefined {
   const names = namesIn(store.path('relays')).filter((name) => name.endsWith('.json'));
