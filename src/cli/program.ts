@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { visible } from '../base/safe-text.ts';
+import { addAgents } from './agent-commands.ts';
 import { addAnnotations } from './annotation-commands.ts';
 import { addContext } from './context-commands.ts';
 import { add, DRY_RUN, type Handler, handle, STRICT, YES } from './define.ts';
@@ -102,6 +103,7 @@ function buildProgram(): Command {
   addKb(program);
   addFaults(program);
   addPlan(program);
+  addAgents(program);
   return program;
 }
 

@@ -1,6 +1,7 @@
 import { attempt, orProblem, TendError } from '../base/errors.ts';
 import { type Finding, findingFrom } from '../base/findings.ts';
 import { readSettings, SETTINGS_FILE } from '../base/settings.ts';
+import { auditAgents } from '../engine/agents/audit/audit.ts';
 import { checkMcpSettings } from '../engine/agents/mcp-settings.ts';
 import { checkFreshness, checkStore } from '../engine/annotations/check.ts';
 import { checkDriver } from '../engine/annotations/driver/setup.ts';
@@ -33,6 +34,7 @@ export async function checkAll(snapshot: Snapshot, freshness: FreshnessReading):
   return [
     ...ofNotes,
     ...(await readContext(root)).findings,
+    ...auditAgents(root).findings,
     ...ofArtifacts,
     ...(ofKb instanceof TendError ? [findingFrom(ofKb, DEFAULT_VAULT)] : ofKb),
     ...(plan.plannings.some(({ project }) => project.kind === 'foreign') ? [] : plan.findings),

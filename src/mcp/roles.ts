@@ -1,4 +1,5 @@
 import { CONTEXT_TOOLS } from './context-tools.ts';
+import { FAULT_TOOLS } from './fault-tools.ts';
 import { IA_CURATING_TOOLS } from './ia-curating-tools.ts';
 import { IA_CHECKING_TOOLS, IA_READING_TOOLS } from './ia-tools.ts';
 import { KB_CURATING_TOOLS } from './kb-curating-tools.ts';
@@ -44,6 +45,9 @@ const KB_CURATING = `- After kb_ingest, write the source page's summary, then a 
 const PLANNING = `- Before a task, call context_status; unless it is fresh, context_bootstrap. Then read .opencode/AGENTS.md.
 - If there is a plan, plan_show says where the work stands. Record decisions and lessons with plan_record, never in its files, and change those only between phases.`;
 
+const TROUBLESHOOTING = `fault_start hands an alert to the relay, and fault_show follows its repair.
+- Only a person can approve a change, with \`tend faults\` or on its Webex card. No tool can.`;
+
 const PLANNER_TOOLS = [...CONTEXT_TOOLS, ...PLAN_TOOLS];
 
 export const DEFAULT_ROLE = 'general';
@@ -59,6 +63,7 @@ export const ROLES = new Map<string, Role>([
   ['annotator', { tools: [...READING_TOOLS, ...WRITING_TOOLS], instructions: `${READING}\n${WRITING}` }],
   ['planner', { tools: PLANNER_TOOLS, instructions: PLANNING }],
   ['reader', { tools: [...READING_TOOLS, ...PLANNER_TOOLS.filter(({ writes }) => !writes)], instructions: READING }],
+  ['troubleshooter', { tools: [...FAULT_TOOLS, ...IA_CHECKING_TOOLS], instructions: TROUBLESHOOTING }],
   ['ia-reader', { tools: IA_READING_TOOLS, instructions: IA_READING }],
   [
     'ia-curator',
