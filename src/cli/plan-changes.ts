@@ -22,7 +22,7 @@ import { readHistory } from '../engine/planning/history.ts';
 import { modelFrom } from '../engine/planning/model-input.ts';
 import { DOCUMENTS } from '../engine/planning/models.ts';
 import { planInit, planMigration, planUse } from '../engine/planning/projects.ts';
-import type { Planning } from '../engine/planning/reading.ts';
+import { type Planning, readPlanning } from '../engine/planning/reading.ts';
 import { planRecord, type RecordRequest } from '../engine/planning/records.ts';
 import { MAX_DOCUMENT_BYTES, readRegistry } from '../engine/planning/registry.ts';
 import { editText } from '../ui/editor.ts';
@@ -68,7 +68,22 @@ export function set(options: Options, what: string, id: string, ...status: strin
   );
 }
 
+/** The kinds of record that have a place for each option. In any other, what was typed would be lost. */
+const TAKEN_BY: [keyof Options, RecordRequest['kind'][]][] = [
+  ['rationale', ['decision']],
+  ['confidence', ['decision']],
+  ['alternative', ['decision']],
+  ['type', ['escalation', 'compound']],
+  ['solution', ['compound']],
+  ['resolution', ['resolution']],
+];
+
 export function record(options: Options, kind: string, ...words: string[]): Promise<ExitCode> {
+  for (const [option, kinds] of TAKEN_BY)
+    if (options[option] !== undefined && !kinds.some((each) => each === kind))
+      throw new TendError(
+        `--${option} goes only with ${kinds.join(' or ')}. ${kind === 'resolution' ? 'The answer' : 'Any other text'} goes in --reason.`,
+      );
   const request = {
     ...options,
     kind: kind as RecordRequest['kind'],
@@ -105,8 +120,13 @@ export async function edit(options: Options, typed: string): Promise<ExitCode> {
       options.reason ??
       (name === 'project' && hasTerminal() ? await askLine('Why does PROJECT.md change? ') : undefined);
     requireReason(name, reason);
-    edited = plainText(await editText(draftOf(planning, name).replace(/\n$/, ''), DOCUMENTS[name]));
-    return planText(planning, name, edited, { ...options, reason });
+    const before = draftOf(planning, name);
+    edited = plainText(await editText(before.replace(/\n$/, ''), DOCUMENTS[name]));
+    // Agents write while a person edits: they may have changed this file, or the stage that the block repeats.
+    const latest = await readPlanning(planning.registry.root, { folder: planning.project.folder });
+    if (draftOf(latest, name) !== before)
+      throw refusal(`${planning.sources[name].file} changed while you were editing, so nothing was written.`);
+    return planText(latest, name, edited, { ...options, reason });
   }).catch((error: unknown) => {
     if (!edited?.trim() || !isExpected(error)) throw error;
     const kept = join(mkdtempSync(join(tmpdir(), 'tend-')), DOCUMENTS[name]);

@@ -1,23 +1,31 @@
 import { relative, sep } from 'node:path';
 import { orProblem, TendError } from '../base/errors.ts';
 import { followLinks, statOf } from '../base/files.ts';
-import { formatFinding } from '../base/findings.ts';
+import { type Finding, formatFinding } from '../base/findings.ts';
 import { openRepo, type Repo } from '../base/git/repo.ts';
 import { plural } from '../base/text.ts';
+import { readRequirementsInFull } from '../engine/planning/documents/requirements.ts';
 import { readHistory } from '../engine/planning/history.ts';
 import { DOCUMENTS } from '../engine/planning/models.ts';
-import { type Planning, planningOf, planReport, readPlanning } from '../engine/planning/reading.ts';
-import { documentsIn, readRegistry } from '../engine/planning/registry.ts';
-import { filteredTimeline, pendingEscalations, standingText } from '../engine/planning/timeline.ts';
+import { docOf, type Planning, planningOf, planReport, readPlanning } from '../engine/planning/reading.ts';
+import { documentsIn, type Registry, readRegistry } from '../engine/planning/registry.ts';
+import { filteredTimeline, mentions, pendingEscalations, standingText } from '../engine/planning/timeline.ts';
 import { reportFindings } from './findings.ts';
 import { type Options, pathFrom, repoFrom } from './options.ts';
 import { columns, type ExitCode, print, printJson, say } from './output.ts';
+
+const errorsOf = ({ findings }: Registry): Finding[] => findings.filter(({ severity }) => severity === 'error');
 
 /** A folder that `--dir` names need not be in git, in which case there is no repository. */
 export async function planningFrom(options: Options): Promise<{ repo: Repo | undefined; planning: Planning }> {
   if (options.dir === undefined) {
     const repo = await repoFrom(options);
-    return { repo, planning: await readPlanning(repo.root, { project: options.project }) };
+    const planning = await readPlanning(repo.root, { project: options.project }).catch((error: unknown) => {
+      // A config.json that cannot be read names no active project, and that is the thing to mend.
+      for (const finding of errorsOf(readRegistry(repo.root))) say(formatFinding(finding));
+      throw error;
+    });
+    return { repo, planning };
   }
   const path = followLinks(pathFrom(options, options.dir));
   if (!statOf(path)?.isDirectory()) throw new TendError('no such folder.', { place: { file: options.dir } });
@@ -32,7 +40,7 @@ export async function planningFrom(options: Options): Promise<{ repo: Repo | und
 }
 
 function sayProblems({ registry, sources, history, project }: Planning): void {
-  const errors = project.kind === 'foreign' ? [] : registry.findings.filter(({ severity }) => severity === 'error');
+  const errors = project.kind === 'foreign' ? [] : errorsOf(registry);
   for (const finding of errors) say(formatFinding(finding));
   for (const { error } of Object.values(sources)) if (error) say(error.message);
   const broken = history.commits.filter(({ problems }) => problems.length > 0).length;
@@ -44,12 +52,17 @@ function sayProblems({ registry, sources, history, project }: Planning): void {
 export async function show(options: Options): Promise<ExitCode> {
   const { planning } = await planningFrom(options);
   const report = planReport(planning);
-  const { project, roadmap, requirements, state } = report;
+  const { project, roadmap, state } = report;
   sayProblems(planning);
   if (options.json) printJson(report);
   else {
     const phases = roadmap?.phases ?? [];
-    const traces = requirements?.traceability ?? [];
+    // A checkbox is enough, with no row under Traceability. Those of v2 count once they have a phase.
+    const requirements = readRequirementsInFull(docOf(planning.sources.requirements)).filter(
+      ({ definitions, traces }) => traces.length > 0 || definitions.some(({ version }) => version === 'v1'),
+    );
+    for (const { file, text, error } of [planning.sources.roadmap, planning.sources.requirements])
+      if (text === undefined && !error) say(`There is no ${file}.`);
     const done = (items: { status: string }[]): string =>
       `${items.filter(({ status }) => status === 'complete').length} of ${items.length} complete`;
     print([
@@ -65,7 +78,7 @@ export async function show(options: Options): Promise<ExitCode> {
         ]),
       ),
       ...(phases.length > 0 ? [''] : []),
-      `Phases: ${done(phases)}. Requirements: ${done(traces)}.`,
+      `Phases: ${done(phases)}. Requirements: ${done(requirements)}.`,
       `In the log: ${standingText(state)}; ${plural(state.decisions.length, 'decision')}, ${plural(state.lessons.length, 'lesson')}.`,
       ...pendingEscalations(state).map(({ id, description }) => `${id} waits for a person: ${description}`),
     ]);
@@ -96,14 +109,17 @@ export async function printed(options: Options): Promise<ExitCode> {
 
 export async function log(options: Options, ...words: string[]): Promise<ExitCode> {
   const { planning } = await planningFrom(options);
-  const events = filteredTimeline(planning, { ...options, words: words.join(' ') }).slice(0, options.limit);
+  const { withAnswers } = await import('../inbox/plan.ts');
+  const events = withAnswers(planning, filteredTimeline(planning, options))
+    .filter((event) => mentions(event, words.join(' ')))
+    .slice(0, options.limit);
   sayProblems(planning);
   if (options.json) printJson({ events });
   else
     print(
       events.flatMap(({ date, commit, kind, id, text, details, phase, milestone }) => [
         `${date.slice(0, 10)}  ${commit.slice(0, 7)}  ${milestone ?? '-'} phase ${phase ?? '-'}  ${id || kind}  ${text}`,
-        ...Object.entries(details).map(([label, value]) => `    ${label}: ${value}`),
+        ...Object.entries(details).map(([label, value]) => `    ${label}: ${value.replaceAll('\n', '\n      ')}`),
       ]),
     );
   if (events.length === 0) say('Nothing is recorded that fits.');
