@@ -24,11 +24,12 @@ test('the context is bootstrapped, goes stale, and is refreshed file by file', a
   expect(screen.markedIn('.opencode/AGENTS.md')).toBe('jest vitest');
   await screen.act('n', '2 of 2');
   expect(repo.git('status', '--porcelain')).toBe('');
-  await screen.act('y', '1 file written, 1 left');
+  await screen.act('y', '1 file written, 1 left out of date');
   expect([repo.read('.opencode/AGENTS.md').includes('jest'), repo.read(BUILD).includes('vitest')]).toEqual([
     true,
     true,
   ]);
+  expect(screen.pane('Why')).toContain('select it and press c');
   await screen.press('j', 'j');
   await screen.sees('It predates a change');
   await screen.act('c', 'Confirmed');
@@ -49,7 +50,10 @@ test('a plan is moved along, and an escalation is settled from the inbox', async
   await screen.act('enter', 's settles it');
   await screen.press('s', 'The euro');
   await screen.act('enter', 'resolution: human');
+  await screen.act('escape', 'Your answer');
+  await screen.act('enter', 'resolution: human');
   await screen.act('y', 'Settled E-001');
+  expect(screen.pane('escalation E-001')).toContain('Answer The euro');
   expect(repo.git('log', '-1', '--format=%b')).toMatch(/The euro$/);
 
   await screen.press('r', 'j', 'enter', 'Use cents', 'tab', 'Exact', 'enter');
@@ -89,4 +93,14 @@ test('a first project is started from the empty screen', async () => {
   await screen.press('I', 'Shop', 'enter');
   await screen.act('y', 'The roadmap has no phases yet');
   expect(repo.json('plan', 'list').projects).toMatchObject([{ slug: 'shop', active: true }]);
+});
+
+test('an edit that is taken up again still warns of what others wrote since it began', async () => {
+  const repo = planRepo();
+  const screen = await openTend(repo, { args: ['plan'], env: { EDITOR: stubEditor('echo Mine >> "$1"') } });
+  await screen.sees('Phase 2: Prices');
+  await screen.act('e', 'Save ROADMAP.md?');
+  await screen.act('escape', 'Not saved');
+  repo.commit({ [ROADMAP]: `${repo.read(ROADMAP)}Theirs\n` }, message(''));
+  await screen.act('e', 'Someone changed this file');
 });

@@ -52,7 +52,10 @@ function rowOf(row: Row, width: number, { verdict, changes }: ContextStatus): Li
 }
 
 function statusText(status: ContextStatus): Line {
-  const reasons = reasonsOf(status).map(withKeys);
+  // Unlike r, these keys act on the selected file, and here none is.
+  const reasons = reasonsOf(status).map((reason) =>
+    withKeys(reason).replace(/press ([cfp])\b/g, 'select it and press $1'),
+  );
   const verdicts = {
     fresh: 'Fresh: the manifests and the folders at the root are as they were at the last refresh.',
     stale: 'Stale: the repository has changed since the last refresh.',

@@ -71,18 +71,20 @@ export async function changeStatus(
 
 export async function settle(model: PlanModel, { id, text, milestone }: PlanEvent): Promise<void> {
   if (!(await mayCommit(model))) return;
-  const answer = await model.workbench.fill({
-    title: `Settle ${id}`,
-    text,
-    fields: [{ label: 'Your answer' }],
-    read: ([reason]) => ({ reason }),
-  });
-  if (answer)
-    await commit(
-      model,
-      planRecord(await current(model), { kind: 'resolution', text: id, milestone: milestone ?? undefined, ...answer }),
-      `Settle ${id}?`,
-    );
+  let reason: string | undefined;
+  // As with a record, Cancel on the diff leads back to what was typed.
+  for (;;) {
+    const answers = await model.workbench.fill({
+      title: `Settle ${id}`,
+      text,
+      fields: [{ label: 'Your answer', value: reason }],
+      read: (given) => given,
+    });
+    if (!answers) return;
+    [reason] = answers;
+    const request: RecordRequest = { kind: 'resolution', text: id, milestone: milestone ?? undefined, reason };
+    if (await commit(model, planRecord(await current(model), request), `Settle ${id}?`)) return;
+  }
 }
 
 const RECORDS: { kind: RecordRequest['kind']; choice: string; labels: string[] }[] = [
@@ -135,11 +137,11 @@ export async function edit(model: PlanModel, name: DocumentName): Promise<void> 
   if (!(await mayCommit(model))) return;
   const planning = await current(model);
   const [{ file }, before] = [planning.sources[name], draftOf(planning, name)];
-  const start = unsaved.get(file) ?? before;
+  const { text: start, base } = unsaved.get(file) ?? { text: before, base: before };
   const text = plainText(await workbench.handOff(() => editText(start.replace(/\n$/, ''), DOCUMENTS[name])));
   unsaved.delete(file);
   if (text.trimEnd() === before.trimEnd()) return workbench.notify('Nothing changed');
-  unsaved.set(file, text);
+  unsaved.set(file, { text, base });
   const latest = await current(model);
   const plan =
     name === 'project'
@@ -150,7 +152,7 @@ export async function edit(model: PlanModel, name: DocumentName): Promise<void> 
         })
       : planText(latest, name, text);
   const overtaken =
-    draftOf(latest, name) === before
+    draftOf(latest, name) === base
       ? []
       : ['Someone changed this file while you were editing. This takes their change back.'];
   if (

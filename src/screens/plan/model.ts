@@ -19,8 +19,8 @@ export interface PlanState extends FilterState {
 export class PlanModel {
   readonly workbench: Workbench;
   readonly scrollers = { list: new Scroller(), detail: new Scroller() };
-  /** Texts that were edited and not committed, by their files. The next edit starts from them. */
-  readonly unsaved = new Map<string, string>();
+  /** Texts that were edited and not committed, by their files, each with what it began as. The next edit starts from them. */
+  readonly unsaved = new Map<string, { text: string; base: string }>();
   state: PlanState = { folder: undefined, view: 'roadmap', focus: 'list', cursor: 0, filter: '' };
   reading: PlanReading;
   board: Board | undefined;

@@ -4,6 +4,7 @@ import { type PhaseReading, readPhases } from '../../engine/planning/documents/r
 import { DOCUMENTS, type DocumentName } from '../../engine/planning/models.ts';
 import { DOCUMENT_NAMES, docOf, type Planning } from '../../engine/planning/reading.ts';
 import { type PlanEvent, timelineOf } from '../../engine/planning/timeline.ts';
+import { withAnswers } from '../../inbox/plan.ts';
 
 export const VIEWS = ['roadmap', 'requirements', 'timeline', 'documents', 'checks'] as const;
 export type ViewName = (typeof VIEWS)[number];
@@ -31,7 +32,9 @@ export const isPending = ({ kind, details }: PlanEvent): boolean =>
 export function boardOf(planning: Planning, findings: Finding[]): Board {
   const phases = readPhases(docOf(planning.sources.roadmap));
   const requirements = readRequirementsInFull(docOf(planning.sources.requirements));
-  const events = timelineOf(planning).toSorted((a, b) => Number(isPending(b)) - Number(isPending(a)));
+  const events = withAnswers(planning, timelineOf(planning)).toSorted(
+    (a, b) => Number(isPending(b)) - Number(isPending(a)),
+  );
   return {
     planning,
     phases: new Map(phases.map((phase) => [phase.key, phase])),
@@ -51,7 +54,7 @@ export function boardOf(planning: Planning, findings: Finding[]): Board {
         } = requirement;
         return {
           id,
-          words: `${id} ${status} ${definition?.description} ${definition?.category} ${definition?.version}`,
+          words: [id, status, definition?.description, definition?.category, definition?.version].join(' '),
           kind: 'requirement',
           requirement,
         };

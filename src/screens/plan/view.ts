@@ -126,7 +126,7 @@ export function planView(model: PlanModel, { width }: Size): View {
   const { plannings } = reading;
   const title =
     board.planning.project.name +
-    (plannings.length > 1 ? ` · ${plannings.indexOf(board.planning) + 1} of ${plannings.length}` : '');
+    (plannings.length > 1 ? ` · project ${plannings.indexOf(board.planning) + 1} of ${plannings.length}` : '');
   const size = state.view === 'documents' ? 24 : clamp(Math.floor(width * 0.45), 34, 80);
   return {
     layout: { column: [{ slot: 'views', size: 1 }, { row: [{ slot: 'list', size }, { slot: 'detail' }] }] },
