@@ -12,6 +12,7 @@ import { footerRow, helpText, hintsOf, tabRow } from './screens/shell/chrome.ts'
 import { Follower } from './screens/shell/follower.ts';
 import { Input } from './screens/shell/input.ts';
 import { type ShellControls, shellKeys } from './screens/shell/keys.ts';
+import { ModelHelp, type Offer } from './screens/shell/model-help.ts';
 import { lazyScreens } from './screens/shell/systems.ts';
 import { TAB_KEYS } from './screens/shell/tabs.ts';
 import { bind, type Command } from './ui/bindings.ts';
@@ -46,6 +47,7 @@ export interface Launch {
 /** The workbench: tabs, status row, footer and dialogs around the current screen. */
 class Shell implements ShellControls {
   readonly disk: Follower;
+  readonly modelHelp = new ModelHelp(this, () => this.redraw());
   isUndoing = false;
   readonly readOnly: boolean;
   private readonly screens: Screen[];
@@ -134,6 +136,10 @@ class Shell implements ShellControls {
     );
   }
 
+  offers(): Offer[] {
+    return this.current.offers?.() ?? [];
+  }
+
   showHelp(): Promise<boolean> {
     const sections = {
       [this.current.title]: this.allowed(this.current.commands()),
@@ -160,8 +166,8 @@ class Shell implements ShellControls {
   }
 
   async quit(exitCode = 0): Promise<void> {
-    const text = [span('You have edits that are not saved.')];
-    const hasDrafts = this.screens.some((screen) => screen.hasUnsavedWork?.());
+    const text = [span(this.modelHelp.isBusy ? "A model's work would be lost." : 'You have edits that are not saved.')];
+    const hasDrafts = this.modelHelp.isBusy || this.screens.some((screen) => screen.hasUnsavedWork?.());
     if (!hasDrafts || (await this.ask({ title: 'Quit?', text, choices: ['Stay', 'Quit and drop them'] })))
       process.exit(exitCode);
   }
@@ -266,7 +272,7 @@ class Shell implements ShellControls {
   }
 
   private statusRow(): Line {
-    const notice = this.notice ?? (this.input.isSlow ? span('Working…', 'strong') : undefined);
+    const notice = this.notice ?? (this.input.isSlow ? span('Working…', 'strong') : this.modelHelp.status());
     const status = this.current.status(notice !== undefined);
     return [span(' '), ...status, ...(notice ? [span(status.length > 0 ? ' · ' : '', 'dim'), notice] : [])];
   }

@@ -14,6 +14,10 @@ const optional = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => value ?? undefined, schema.optional());
 const levels = optional(z.record(z.string(), z.union([z.string().min(1), z.int().transform(String)])));
 
+const model = optional(
+  z.string().regex(/^[\w.-]+\/[\w.:/@~-]+$/, 'must be provider/model, as `opencode models` lists them'),
+);
+
 export const PLATFORMS = ['frr', 'iosxr', 'iosxe'] as const;
 
 const platform = z.preprocess(
@@ -49,6 +53,12 @@ const schema = z.strictObject({
     z.strictObject({
       approval_minutes: optional(z.number().positive().max(10_080)),
       approvers: optional(z.array(z.string().regex(/.@./, 'must be an e-mail address')).min(1)),
+    }),
+  ),
+  agents: optional(
+    z.strictObject({
+      models: optional(z.strictObject({ cheap: model, strong: model })),
+      timeout_minutes: optional(z.number().positive().max(600)),
     }),
   ),
   devices: optional(z.record(z.string(), deviceSchema)),

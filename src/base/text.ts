@@ -66,3 +66,14 @@ const TOKEN =
 export function tokensOf(text: string): string[] {
   return text.match(TOKEN) ?? [];
 }
+
+/** Rows whose cells line up. */
+export function columns(rows: string[][]): string[] {
+  const widths = rows[0]?.map((_, at) => rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0)) ?? [];
+  return rows.map((row) =>
+    row
+      .map((cell, at) => cell.padEnd(widths[at] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}

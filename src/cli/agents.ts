@@ -1,3 +1,4 @@
+import { columns } from '../base/text.ts';
 import { auditAgents } from '../engine/agents/audit/audit.ts';
 import { auditTable } from '../engine/agents/audit/table.ts';
 import { planInstall } from '../engine/agents/install/install.ts';
@@ -5,7 +6,7 @@ import { runPlan } from './changes.ts';
 import { rootFrom } from './context-status.ts';
 import { reportFindings } from './findings.ts';
 import { type Options, repoFrom } from './options.ts';
-import { columns, type ExitCode, print } from './output.ts';
+import { type ExitCode, print } from './output.ts';
 
 export async function install(options: Options): Promise<ExitCode> {
   const repo = await repoFrom(options);

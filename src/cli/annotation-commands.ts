@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { add, addScreenGroup, DRY_RUN, STRICT, wholeNumber } from './define.ts';
+import { add, addScreenGroup, DRY_RUN, offeringModel, STRICT, wholeNumber } from './define.ts';
 
 const SCOPE = ['--scope <scope>', 'only this folder, package (pkg:NAME) or id'] as const;
 
@@ -55,7 +55,7 @@ function addNoteCommands(group: Command): void {
   )
     .option('--cleanup-orphans', 'remove the notes whose files are gone')
     .option(...DRY_RUN);
-  paged(
+  const queue = paged(
     add(
       group,
       'queue',
@@ -66,6 +66,7 @@ function addNoteCommands(group: Command): void {
   )
     .option(...SCOPE)
     .addOption(new Option('--stale-kind <kind>', 'only stale notes of this kind').choices(['content', 'propagation']));
+  offeringModel(queue, 'draft the notes that are listed').option(...DRY_RUN);
   add(
     group,
     'coverage',
@@ -119,7 +120,7 @@ export function addAnnotations(program: Command): void {
     'tend annotations reviews --json',
     async () => (await handlers()).reviews,
   );
-  add(
+  const resolve = add(
     group,
     'resolve <node> <field>',
     'settle one review',
@@ -132,6 +133,7 @@ export function addAnnotations(program: Command): void {
     .addOption(new Option('--theirs', 'keep theirs (in a rebase: your commit)').conflicts('value'))
     .option('--value <json>', 'save this value; null removes the field')
     .option(...DRY_RUN);
+  offeringModel(resolve, 'merge the two sides');
   add(
     group,
     'driver <base> <ours> <theirs> [marker-size] [path]',

@@ -13,6 +13,7 @@ import { type Candidate, isCut, proposalFor, type Review } from '../engine/annot
 import { isWithin } from '../engine/annotations/store/field-path.ts';
 import { SIDES } from '../engine/annotations/store/markers.ts';
 import { carryOut, changeReport } from './changes.ts';
+import { withModel } from './model-help.ts';
 import type { Options } from './options.ts';
 import { type ExitCode, print, printJson, say } from './output.ts';
 import { sessionFrom } from './session.ts';
@@ -67,10 +68,11 @@ function answersFrom({ ours, value }: Options, field: string, asked: Review[]): 
 }
 
 export async function resolve(options: Options, name = '', path = ''): Promise<ExitCode> {
-  if (!options.ours && !options.theirs && options.value === undefined)
-    throw new TendError('give --ours, --theirs or --value JSON.');
+  if ([options.ours, options.theirs, options.value !== undefined, options.withModel].filter(Boolean).length !== 1)
+    throw new TendError('give --ours, --theirs or --value JSON, or else --with-model.');
   const field = path.replace(/^annotation\./, '');
-  const working = await (await sessionFrom(options)).store({ toWrite: true });
+  const session = await sessionFrom(options);
+  const working = await session.store({ toWrite: true });
   const open = listReviews(working);
   const nodeId = working.store.entries.has(`mod:${name}`) ? `mod:${name}` : name;
   const ofNode = open.filter((review) => review.nodeId === nodeId);
@@ -83,6 +85,16 @@ export async function resolve(options: Options, name = '', path = ''): Promise<E
     throw new TendError(`${nodeId} has no open review of ${field}. ${hint}`);
   }
   const exact = asked.find((review) => review.field === field);
+  if (options.withModel) {
+    const [review] = await completeReviews(working, exact ? [exact] : []);
+    if (!review) throw new TendError(`name one of ${asked.map((each) => each.field).join(', ')}.`);
+    const { reviewTask } = await import('../engine/agents/help/note-tasks.ts');
+    return withModel(
+      working.repo,
+      reviewTask(review, () => session.store({ toWrite: true })),
+      options,
+    );
+  }
   const set = await planResolve(
     working,
     answersFrom(options, field, await completeReviews(working, exact ? [exact] : asked)),

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { add, addScreenGroup, DRY_RUN, STRICT } from './define.ts';
+import { add, addScreenGroup, DRY_RUN, STRICT, YES } from './define.ts';
 
 const ROOT = ['--root <dir>', 'the project; by default the top of the work tree, or this folder'] as const;
 
@@ -48,6 +48,13 @@ export function addContext(program: Command): void {
     'say that a hand-written file still holds after a change',
     'tend context confirm build-and-test',
   ).option(...DRY_RUN);
+  command(
+    'enrich <skill>',
+    'have a model add to a skill from the code, as a diff to approve',
+    'tend context enrich architecture',
+  )
+    .option(...YES)
+    .option(...DRY_RUN);
   command('link', 'add a line to a hand-written AGENTS.md that leads agents to them', 'tend context link').option(
     ...DRY_RUN,
   );

@@ -9,6 +9,7 @@ import { type ContextStatus, readStatus, remarksOn } from '../engine/bootstrap/s
 import { carryOut, changeReport, runPlan, type Target } from './changes.ts';
 import { rootFrom } from './context-status.ts';
 import { reportFindings } from './findings.ts';
+import { withModel } from './model-help.ts';
 import { type Options, pathInRepo, requireWritable } from './options.ts';
 import { type ExitCode, print, printJson, say } from './output.ts';
 
@@ -70,4 +71,10 @@ export const confirm = (options: Options, typed: string): Promise<ExitCode> => o
 export async function link(options: Options): Promise<ExitCode> {
   const { target, status } = await layerFrom(options);
   return runPlan(target, planPointer(status), options);
+}
+
+export async function enrich(options: Options, typed: string): Promise<ExitCode> {
+  const { target, status } = await layerFrom(options);
+  const { enrichTask } = await import('../engine/agents/help/context-task.ts');
+  return withModel(target, enrichTask(fileNamed(status, pathInRepo(options, target.root, typed), typed)), options);
 }

@@ -8,6 +8,10 @@ export const DRY_RUN = ['--dry-run', 'show the change and write nothing'] as con
 export const YES = ['-y, --yes', 'do not ask'] as const;
 export const STRICT = ['--strict', 'fail on warnings too'] as const;
 
+/** `what` reads after "have a model". */
+export const offeringModel = (command: Command, what: string): Command =>
+  command.option('--with-model', `have a model ${what}, as a diff to approve`).option(...YES);
+
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 export const commaList = (value: string, earlier: string[] = []): string[] => [
   ...earlier,

@@ -2,7 +2,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { refusal, TendError } from '../base/errors.ts';
 import type { Json } from '../base/json.ts';
 import { exact } from '../base/safe-text.ts';
-import { plural, shellQuote } from '../base/text.ts';
+import { columns, plural, shellQuote } from '../base/text.ts';
 import { postAlert, runningRelay } from '../fault/relay/client.ts';
 import { acknowledge, answer, localUser, runnerAdvice, stop as stopSession } from '../fault/state/answers.ts';
 import { Book } from '../fault/state/book.ts';
@@ -12,7 +12,7 @@ import { isOver, outcomeOf, type Session, sessionFacts, stateOf, wantsAcknowledg
 import { Store } from '../fault/state/store.ts';
 import { timeLeft } from '../fault/times.ts';
 import { type Options, pathFrom, repoFrom, requireWritable } from './options.ts';
-import { columns, type ExitCode, print, printJson, say } from './output.ts';
+import { type ExitCode, print, printJson, say } from './output.ts';
 
 export const bookFrom = async (options: Options): Promise<Book> => new Book(new Store(await repoFrom(options)));
 

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import { add, commaList, DRY_RUN, repeated, STRICT, YES } from './define.ts';
+import { add, commaList, DRY_RUN, offeringModel, repeated, STRICT, YES } from './define.ts';
 
 function addReading(group: Command): void {
   const reading = () => import('./ia.ts');
@@ -76,13 +76,14 @@ function addCuration(group: Command): void {
     .option('--author <name>', 'the author of new signatures')
     .option('--platforms <list>', 'their product ids', commaList)
     .option('--os-types <list>', 'their operating systems', commaList);
-  writing(
+  const research = writing(
     'research <issue...>',
     'make a folder for notes on an issue',
     'tend ia research bgp flap asr9000',
     'research',
   ).option('--line <line>', 'a sample line, to see whether a signature covers it; repeatable', repeated);
-  writing(
+  offeringModel(research, 'fill it in');
+  const create = writing(
     'new [line...]',
     'draft a signature, workflow, guide and tests from a log line or a guide',
     "tend ia new '%LINK-3-UPDOWN: Interface Te0/1, changed state to down' --name PORT_DOWN",
@@ -92,6 +93,13 @@ function addCuration(group: Command): void {
     .option('--guide <file>', 'start from the messages and commands of this guide')
     .option('--name <name>', "the fault's name; by default from the mnemonic or the title")
     .option('--capture <list>', 'the values to capture, as NAME or NEW=OLD, or none; by default all', commaList);
+  offeringModel(create, 'draft the guide; or, from a guide, derive the rest');
+  writing(
+    'derive <draft>',
+    "have a model make a draft's signature, workflow and tests follow its guide",
+    'tend ia derive port-down',
+    'derive',
+  ).option(...YES);
   writing(
     'revise <id>',
     'copy a published group to a draft that keeps its number',
@@ -107,12 +115,13 @@ function addCuration(group: Command): void {
     .addArgument(new Argument('<what>').choices(['step', 'branch', 'tests']))
     .argument('<draft>')
     .option('--step <id>', 'the step that gets the branch; by default the last');
-  writing(
+  const optimize = writing(
     'optimize <guide>',
     "turn a guide's gaps into a questionnaire, or put its answers in the guide",
     'tend ia optimize port-down',
     'optimize',
   );
+  offeringModel(optimize, 'answer the questions');
   writing(
     'capture <session>',
     "add a finished live session to its workflow's tests",

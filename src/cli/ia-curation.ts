@@ -17,8 +17,11 @@ import { planStart } from '../ia/curation/start.ts';
 import { askLine, runPlan } from './changes.ts';
 import { reportFindings } from './findings.ts';
 import { libraryFrom } from './ia.ts';
+import { withModel } from './model-help.ts';
 import { type Options, pathFrom, pathInRepo } from './options.ts';
 import { type ExitCode, hasTerminal, print, say } from './output.ts';
+
+const modelTasks = () => import('../engine/agents/help/artifact-tasks.ts');
 
 export async function start(options: Options): Promise<ExitCode> {
   const { repo, library } = await libraryFrom(options);
@@ -36,6 +39,8 @@ export async function start(options: Options): Promise<ExitCode> {
 
 export async function research(options: Options, ...words: string[]): Promise<ExitCode> {
   const { repo, library } = await libraryFrom(options);
+  if (options.withModel)
+    return withModel(repo, (await modelTasks()).researchTask(repo.root, words.join(' '), options.line ?? []), options);
   return runPlan(repo, planResearch(library.reader, words.join(' '), options.line ?? []), options);
 }
 
@@ -48,12 +53,12 @@ function seedFrom(options: Options, words: string[]): Seed {
 
 export async function create(options: Options, ...words: string[]): Promise<ExitCode> {
   const { repo, library } = await libraryFrom(options);
-  const plan = planNew(
-    library,
-    seedFrom(options, words),
-    { name: options.name, captures: options.capture },
-    new Date(),
-  );
+  const seed = seedFrom(options, words);
+  const plan = planNew(library, seed, { name: options.name, captures: options.capture }, new Date());
+  if (options.withModel) {
+    const { deriveTask, guideTask } = await modelTasks();
+    return withModel(repo, (seed.guide ? deriveTask : guideTask)(repo.root, plan.result.folder, plan), options);
+  }
   await runPlan(repo, plan, options);
   const offers = plan.result.captures.map(
     ({ name, value, captured }) => `${name} = ${value}${captured ? '' : ' (not captured)'}`,
@@ -61,6 +66,11 @@ export async function create(options: Options, ...words: string[]): Promise<Exit
   if (offers.length > 0) say(`Captures: ${offers.join(', ')}. --capture chooses and renames them.`);
   if (!options.json && !options.dryRun) print(plan.result.files);
   return 0;
+}
+
+export async function derive(options: Options, draft: string): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  return withModel(repo, (await modelTasks()).deriveTask(repo.root, groupNamed(library, draft).folder), options);
 }
 
 export async function revise(options: Options, id: string): Promise<ExitCode> {
@@ -75,11 +85,9 @@ export async function addSkeleton(options: Options, kind: string, draft: string)
 
 export async function optimize(options: Options, guide: string): Promise<ExitCode> {
   const { repo, library } = await libraryFrom(options);
-  return runPlan(
-    repo,
-    planOptimize(library.reader, guideNamed(library, pathInRepo(options, repo.root, guide), guide), new Date()),
-    options,
-  );
+  const file = guideNamed(library, pathInRepo(options, repo.root, guide), guide);
+  if (options.withModel) return withModel(repo, (await modelTasks()).optimizeTask(repo.root, file), options);
+  return runPlan(repo, planOptimize(library.reader, file, new Date()), options);
 }
 
 export async function publish(options: Options, ...drafts: string[]): Promise<ExitCode> {

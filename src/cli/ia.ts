@@ -1,8 +1,7 @@
-import { z } from 'zod';
 import { TendError } from '../base/errors.ts';
 import { formatFinding, tally } from '../base/findings.ts';
 import type { Repo } from '../base/git/repo.ts';
-import { collapseSpace } from '../base/text.ts';
+import { collapseSpace, columns } from '../base/text.ts';
 import { consoleReport, jsonReport, junitReport, markdownReport } from '../ia/bundles/reports.ts';
 import { hasFailed, runSuites } from '../ia/bundles/suite.ts';
 import { groupNamed, scopeOf } from '../ia/catalog/scope.ts';
@@ -11,19 +10,12 @@ import { checkLibrary } from '../ia/checks/library.ts';
 import { artifactsOf, type Library, loadLibrary, memberOf } from '../ia/files/library.ts';
 import { DRAFTS, PUBLISHED } from '../ia/files/places.ts';
 import { Reader } from '../ia/files/reader.ts';
-import { bundleSchema } from '../ia/schemas/bundle.ts';
-import { signatureSchema } from '../ia/schemas/signature.ts';
-import { workflowSchema } from '../ia/schemas/workflow.ts';
+import { jsonSchemas } from '../ia/schemas/json-schemas.ts';
 import { outlineOf } from '../ia/workflow/outline.ts';
 import { reportFindings } from './findings.ts';
 import { type Options, pathInRepo, repoFrom } from './options.ts';
-import { columns, type ExitCode, print, printJson, say } from './output.ts';
+import { type ExitCode, print, printJson, say } from './output.ts';
 
-const SCHEMAS = new Map<string, z.ZodType>([
-  ['fs', signatureSchema],
-  ['raw', workflowSchema],
-  ['tests', bundleSchema],
-]);
 const TEXT_REPORTS = { console: consoleReport, junit: junitReport, markdown: markdownReport };
 const EMPTY = `There are no artifacts in ${PUBLISHED}/ or ${DRAFTS}/. \`tend ia new\` drafts one.`;
 
@@ -122,10 +114,10 @@ export async function test(options: Options, path?: string): Promise<ExitCode> {
 }
 
 export async function schema(_options: Options, kind?: string): Promise<ExitCode> {
-  const asJson = (of: z.ZodType): object => z.toJSONSchema(of, { target: 'draft-7', io: 'input' });
-  const chosen = SCHEMAS.get(kind?.toLowerCase() ?? '');
+  const schemas = jsonSchemas();
+  const chosen = schemas.get(kind?.toLowerCase() ?? '');
   if (kind !== undefined && !chosen)
-    throw new TendError(`there is no schema "${kind}". There are ${[...SCHEMAS.keys()].join(', ')}.`);
-  printJson(chosen ? asJson(chosen) : Object.fromEntries([...SCHEMAS].map(([name, of]) => [name, asJson(of)])));
+    throw new TendError(`there is no schema "${kind}". There are ${[...schemas.keys()].join(', ')}.`);
+  printJson(chosen ?? Object.fromEntries(schemas));
   return 0;
 }

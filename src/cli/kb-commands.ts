@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { add, addScreenGroup, commaList, DRY_RUN, STRICT, wholeNumber, YES } from './define.ts';
+import { add, addScreenGroup, commaList, DRY_RUN, offeringModel, STRICT, wholeNumber, YES } from './define.ts';
 
 const mode = (): Option =>
   new Option('--mode <mode>', 'how much is read; standard by default').choices(['quick', 'standard', 'deep']);
@@ -20,6 +20,8 @@ function addReading(group: Command): void {
   )
     .addOption(mode())
     .option('--save', 'file the answer as a page')
+    .option('--with-model', 'have a model write the answer, with citations')
+    .option(...YES)
     .option(...DRY_RUN);
   reading(
     'context',
@@ -48,15 +50,15 @@ function addCuration(group: Command): void {
   const writing = (usage: string, description: string, example: string, name: Name): Command =>
     add(group, usage, description, example, async () => (await import('./kb-curation.ts'))[name]).option(...DRY_RUN);
   writing('init', 'make a vault, or add the files that one lacks', 'tend kb init', 'init');
-  writing(
+  const ingest = writing(
     'ingest [source...]',
     'give files or web pages a source page; by default, those that wait in .raw/',
     'tend kb ingest notes/fan-trays.md',
     'ingest',
   )
     .option('--force', 'also if it is unchanged')
-    .option('--insight <text>', 'one sentence for the log and the hot cache')
-    .option(...YES);
+    .option('--insight <text>', 'one sentence for the log and the hot cache');
+  offeringModel(ingest, 'summarize them into pages');
   writing(
     'save [title...]',
     'file a text as a page',

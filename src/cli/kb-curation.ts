@@ -11,8 +11,9 @@ import { type PagePlan, planSave } from '../kb/curation/save.ts';
 import { loadVault, readPlainText, requireLayout } from '../kb/vault/vault.ts';
 import { runPlan, type Target } from './changes.ts';
 import { vaultFrom } from './kb.ts';
+import { withModel } from './model-help.ts';
 import { type Options, pathFrom } from './options.ts';
-import { type ExitCode, hasTerminal, print } from './output.ts';
+import { type ExitCode, hasTerminal, print, say } from './output.ts';
 import { vaultPlaceFrom } from './vault.ts';
 
 export async function init(options: Options): Promise<ExitCode> {
@@ -28,6 +29,20 @@ export async function ingest(options: Options, ...named: string[]): Promise<Exit
   );
   const plan = planIngest(vault, { ...options, sources: named.length > 0 ? sources : undefined }, now);
   const { ingested, failed } = plan.result;
+  if (options.withModel && ingested.length > 0) {
+    const { summaryTask } = await import('../engine/agents/help/kb-tasks.ts');
+    for (const warning of plan.warnings ?? []) say(warning);
+    await withModel(
+      target,
+      summaryTask(
+        vault,
+        ingested.map(({ page }) => page),
+        plan,
+      ),
+      options,
+    );
+    return failed.length > 0 ? 1 : 0;
+  }
   // A batch that nobody named is confirmed, if someone is there to ask.
   await runPlan(target, plan, options, named.length === 0 && ingested.length > 1 && hasTerminal() && !options.json);
   if (!options.json && !options.dryRun) print(ingested.map(({ page }) => page));

@@ -1,6 +1,6 @@
 import { orProblem, TendError } from '../base/errors.ts';
 import { formatFinding } from '../base/findings.ts';
-import { plural } from '../base/text.ts';
+import { columns, plural } from '../base/text.ts';
 import { published, safelyFixable } from '../kb/lint/finding.ts';
 import { lint as lintVault } from '../kb/lint/lint.ts';
 import { query as ask } from '../kb/search/query.ts';
@@ -9,8 +9,9 @@ import { backlinkFacts, pageInFull, vaultFacts } from '../kb/vault/reports.ts';
 import { loadVault, requireVault, type Vault } from '../kb/vault/vault.ts';
 import { carryOut, changeReport, requireApproval, runPlan, type Target } from './changes.ts';
 import { reportFindings } from './findings.ts';
+import { answerByModel, withModel } from './model-help.ts';
 import { type Options, repoFrom } from './options.ts';
-import { columns, type ExitCode, print, printJson, say } from './output.ts';
+import { type ExitCode, print, printJson, say } from './output.ts';
 import { vaultPlaceFrom } from './vault.ts';
 
 const DEFAULT_LIMIT = 20;
@@ -34,6 +35,10 @@ export async function search(options: Options, ...words: string[]): Promise<Exit
 
 export async function query(options: Options, ...words: string[]): Promise<ExitCode> {
   const { target, vault } = await vaultFrom(options);
+  if (options.withModel) {
+    const task = (await import('../engine/agents/help/kb-tasks.ts')).questionTask(vault, words.join(' '));
+    return options.save ? withModel(target, task, options) : answerByModel(target.root, task, options);
+  }
   const answer = ask(vault, words.join(' '), options.mode);
   const { passages, gap, pages_read: read, mode } = answer;
   const quoted = passages.flatMap(({ text, citation, file, line }) => [

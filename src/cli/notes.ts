@@ -19,12 +19,13 @@ import { type WriteRequest, writeNote } from '../engine/annotations/operations/w
 import { bucketOf, countedStandings, coverageReport } from '../engine/annotations/reports/coverage.ts';
 import { inspect, linksOf } from '../engine/annotations/reports/inspect.ts';
 import { orphanReport } from '../engine/annotations/reports/orphans.ts';
-import { queueReport } from '../engine/annotations/reports/queue.ts';
+import { queueInScope, queueReport } from '../engine/annotations/reports/queue.ts';
 import { search as searchNotes } from '../engine/annotations/reports/search.ts';
 import { validation } from '../engine/annotations/reports/validation.ts';
 import { listReviews } from '../engine/annotations/review/list.ts';
 import { DEFAULT_STORE } from '../engine/annotations/store/location.ts';
 import { reportFindings } from './findings.ts';
+import { withModel } from './model-help.ts';
 import { type Options, pathFrom } from './options.ts';
 import { type ExitCode, print, printJson, say } from './output.ts';
 import { sessionFrom } from './session.ts';
@@ -64,7 +65,19 @@ export async function refresh(options: Options): Promise<ExitCode> {
 }
 
 export async function queue(options: Options): Promise<ExitCode> {
-  const result = queueReport(...(await scopedCatalog(options)));
+  const [catalog, query] = await scopedCatalog(options);
+  if (options.withModel) {
+    const { BATCH, notesTask } = await import('../engine/agents/help/note-tasks.ts');
+    const listed = queueReport(catalog, { ...query, limit: query.limit ?? BATCH }).items.map(({ nodeId }) => nodeId);
+    const batch = queueInScope(catalog, []).flatMap(({ standing }) => (listed.includes(standing.id) ? standing : []));
+    const session = await sessionFrom(options);
+    return withModel(
+      session.repo,
+      notesTask(catalog, batch, () => session.store()),
+      options,
+    );
+  }
+  const result = queueReport(catalog, query);
   const lines = result.items.map(
     ({ status, nodeId, reason }) => `${status.padEnd(11)}  ${nodeId}${status === 'stale' ? `  (${reason})` : ''}`,
   );

@@ -84,6 +84,7 @@ export interface Options {
   keyFile?: string;
   logCommand?: string;
   logFile?: string;
+  withModel?: boolean;
   root?: string;
   project?: string;
   dir?: string;

@@ -10,17 +10,6 @@ export function print(lines: string[]): void {
   process.stdout.write(lines.map((line) => `${visible(line)}\n`).join(''));
 }
 
-/** Rows whose cells line up. */
-export function columns(rows: string[][]): string[] {
-  const widths = rows[0]?.map((_, at) => rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0)) ?? [];
-  return rows.map((row) =>
-    row
-      .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-      .join('  ')
-      .trimEnd(),
-  );
-}
-
 /** JSON leaves C1 and direction controls raw, and a terminal would obey them. */
 export function printJson(value: unknown): void {
   const escaped = JSON.stringify(value, null, 2).replace(

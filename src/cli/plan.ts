@@ -3,7 +3,7 @@ import { orProblem, TendError } from '../base/errors.ts';
 import { followLinks, statOf } from '../base/files.ts';
 import { type Finding, formatFinding } from '../base/findings.ts';
 import { openRepo, type Repo } from '../base/git/repo.ts';
-import { plural } from '../base/text.ts';
+import { columns, plural } from '../base/text.ts';
 import { readRequirementsInFull } from '../engine/planning/documents/requirements.ts';
 import { readHistory } from '../engine/planning/history.ts';
 import { DOCUMENTS } from '../engine/planning/models.ts';
@@ -12,7 +12,7 @@ import { documentsIn, type Registry, readRegistry } from '../engine/planning/reg
 import { filteredTimeline, mentions, pendingEscalations, standingText } from '../engine/planning/timeline.ts';
 import { reportFindings } from './findings.ts';
 import { type Options, pathFrom, repoFrom } from './options.ts';
-import { columns, type ExitCode, print, printJson, say } from './output.ts';
+import { type ExitCode, print, printJson, say } from './output.ts';
 
 const errorsOf = ({ findings }: Registry): Finding[] => findings.filter(({ severity }) => severity === 'error');
 

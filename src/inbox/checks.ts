@@ -1,7 +1,6 @@
 import { attempt, orProblem, TendError } from '../base/errors.ts';
 import { type Finding, findingFrom } from '../base/findings.ts';
 import { readSettings, SETTINGS_FILE } from '../base/settings.ts';
-import { auditAgents } from '../engine/agents/audit/audit.ts';
 import { checkMcpSettings } from '../engine/agents/mcp-settings.ts';
 import { checkFreshness, checkStore } from '../engine/annotations/check.ts';
 import { checkDriver } from '../engine/annotations/driver/setup.ts';
@@ -29,12 +28,12 @@ export async function checkAll(snapshot: Snapshot, freshness: FreshnessReading):
   const ofNotes = snapshot.working ? [...checkStore(snapshot.working), ...(ofCode ?? [])] : unreadable(snapshot);
   // Drafts are unfinished by nature, and are not in git, so CI would disagree.
   const ofArtifacts = checkLibrary(loadLibrary(new Reader(root), [PUBLISHED]), true);
-  const plan = await readPlan(root);
+  const [plan, context] = [await readPlan(root), await readContext(root)];
   const [settings, ofKb] = [attempt(() => readSettings(root)), await orProblem(checkKb(root))];
   return [
     ...ofNotes,
-    ...(await readContext(root)).findings,
-    ...auditAgents(root).findings,
+    ...context.findings,
+    ...context.audit.findings,
     ...ofArtifacts,
     ...(ofKb instanceof TendError ? [findingFrom(ofKb, DEFAULT_VAULT)] : ofKb),
     ...(plan.plannings.some(({ project }) => project.kind === 'foreign') ? [] : plan.findings),

@@ -1,14 +1,19 @@
 import { orProblem, TendError } from '../base/errors.ts';
 import { type Finding, findingFrom, formatFinding } from '../base/findings.ts';
 import { plural } from '../base/text.ts';
+import { type Audit, auditAgents } from '../engine/agents/audit/audit.ts';
 import { checkContext } from '../engine/bootstrap/check.ts';
 import { ENTRY, RECORD } from '../engine/bootstrap/layer.ts';
 import { type ContextStatus, readStatus, reasonsOf } from '../engine/bootstrap/status.ts';
 import { type InboxItem, LISTED } from './inbox.ts';
 
+/** The place of the audit on the Context screen. */
+export const AGENTS = 'agents';
+
 export interface ContextReading {
   status: ContextStatus | TendError;
   findings: Finding[];
+  audit: Audit;
   items: InboxItem[];
 }
 
@@ -39,7 +44,20 @@ export async function readContext(root: string): Promise<ContextReading> {
     details: details.slice(0, LISTED),
     destination: { to: 'context', place },
   });
+  const audit = auditAgents(root);
+  const breaches = audit.findings.filter(({ severity }) => severity === 'error');
   const items = [
+    ...(breaches.length > 0
+      ? [
+          item(
+            'normal',
+            `${plural(breaches.length, 'error')} in the agents' limits and skills`,
+            'tend agents audit',
+            breaches.map(formatFinding),
+            AGENTS,
+          ),
+        ]
+      : []),
     ...(errors.length > 0
       ? [
           item(
@@ -65,5 +83,5 @@ export async function readContext(root: string): Promise<ContextReading> {
         ]
       : []),
   ];
-  return { status, findings, items };
+  return { status, findings, audit, items };
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { namesIn, stampOf, stampOfTrees, statOf } from '../base/files.ts';
 import type { Repo } from '../base/git/repo.ts';
+import { AGENT_FOLDERS, CONFIG_FILES, SKILL_FOLDERS } from '../engine/agents/places.ts';
 import { ENTRY, LAYER_FILES, META, RECORD } from '../engine/bootstrap/layer.ts';
 import { HOME } from '../engine/planning/places.ts';
 import { LOGS, STATE } from '../fault/places.ts';
@@ -47,7 +48,8 @@ export const FAULTS: System<FaultsReading> = {
 };
 
 export const CONTEXT: System<ContextReading> = {
-  paths: ({ root }) => [META, ENTRY].map((path) => join(root, path)),
+  paths: ({ root }) =>
+    [META, ENTRY, ...AGENT_FOLDERS, ...SKILL_FOLDERS, ...CONFIG_FILES].map((path) => join(root, path)),
   stamp(paths, { root, gitDir }) {
     if (!paths.some((path) => statOf(path))) return '';
     const files = [
@@ -58,7 +60,9 @@ export const CONTEXT: System<ContextReading> = {
     ];
     // A claim can be about any file, and looking at them all is too much for every poll.
     return (
-      stampOf([...files.map((file) => join(root, file)), join(gitDir, 'index')]) + Math.floor(Date.now() / RELOOK_MS)
+      stampOfTrees(AGENT_FOLDERS.map((folder) => join(root, folder))) +
+      stampOf([...files.map((file) => join(root, file)), join(gitDir, 'index')]) +
+      Math.floor(Date.now() / RELOOK_MS)
     );
   },
   read: async ({ root }) => (await import('./context.ts')).readContext(root),

@@ -7,6 +7,7 @@ import type { Key } from '../ui/keys.ts';
 import type { Line, Size, Tone } from '../ui/line.ts';
 import type { View } from '../ui/surface.tsx';
 import type { Follower } from './shell/follower.ts';
+import type { Offer } from './shell/model-help.ts';
 
 /** What the shell does for a screen. */
 export interface Workbench {
@@ -60,6 +61,8 @@ export interface Screen {
   /** `hasNotice`: it has to share its row. */
   status(hasNotice: boolean): Line;
   commands(): Command[];
+  /** What a model could do with the selection. */
+  offers?(): Offer[];
   typing?(): Typing | undefined;
   hasUnsavedWork?(): boolean;
 }

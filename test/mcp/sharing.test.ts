@@ -176,7 +176,7 @@ test('the source is paged and searched, and a runaway pattern is stopped', async
 
 test('a role limits the tools, and the instructions follow it', async () => {
   const repo = new TestRepo(SHOP);
-  const [full, reader] = [await connect(repo), await connect(repo, '--role', 'reader')];
+  const [full, reader] = [await connect(repo, '--role', 'annotator'), await connect(repo, '--role', 'reader')];
   const namesOf = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name).sort();
   const reading = [
     'get_annotation_merge_status',
@@ -185,7 +185,9 @@ test('a role limits the tools, and the instructions follow it', async () => {
     'search_context',
     'validate_annotations',
   ];
-  expect(await namesOf(reader)).toEqual(reading);
+  expect(await namesOf(reader)).toEqual(
+    [...reading, 'context_check', 'context_status', 'plan_check', 'plan_log', 'plan_show'].sort(),
+  );
   expect(await namesOf(await connect(repo, '--role', 'annotator', '--read-only'))).toEqual(reading);
   expect(await namesOf(full)).toEqual([...reading, 'merge_annotations', 'refresh_context', 'write_annotation'].sort());
   await expect(reader.write('src/a.ts', SUMMARY)).rejects.toThrow('no tool "write_annotation"');

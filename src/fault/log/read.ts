@@ -28,6 +28,8 @@ export interface LoggedSession {
   message: string;
   /** Those that wait for approval, as far as the log names them. */
   commands: string[];
+  /** The line on which it asks. */
+  requestAt?: number;
 }
 
 function commandsIn(block: Block | undefined): string[] {
@@ -43,7 +45,7 @@ function commandsIn(block: Block | undefined): string[] {
   return quoted.length > 0 ? quoted : written.split(/; /).filter(Boolean);
 }
 
-function progressOf(blocks: Block[]): Pick<LoggedSession, 'state' | 'message' | 'commands'> {
+function progressOf(blocks: Block[]): Pick<LoggedSession, 'state' | 'message' | 'commands' | 'requestAt'> {
   const last = (event: RegExp): number => blocks.findLastIndex((block) => event.test(block.event));
   const endingIn = (text = ''): Ending | undefined =>
     ENDINGS.find(([word]) => word.test(ENDING_WORD.exec(text)?.[0] ?? ''))?.[1];
@@ -60,7 +62,12 @@ function progressOf(blocks: Block[]): Pick<LoggedSession, 'state' | 'message' | 
   if (asked <= answered) return { state: 'running', message: '', commands: [] };
   const needed = last(/APPROVAL_NEEDED/);
   const sources = [blocks[asked], needed > last(DECISION) ? blocks[needed] : undefined];
-  return { state: 'waiting', message: '', commands: sources.map(commandsIn).find(({ length }) => length > 0) ?? [] };
+  return {
+    state: 'waiting',
+    message: '',
+    requestAt: blocks[asked]?.start,
+    commands: sources.map(commandsIn).find(({ length }) => length > 0) ?? [],
+  };
 }
 
 /** The header outranks the file's name, in which hyphens are ambiguous. */

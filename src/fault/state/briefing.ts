@@ -4,6 +4,8 @@ import { ago } from '../times.ts';
 import type { Approval } from './journal.ts';
 import { type Session, stateOf } from './session.ts';
 
+const UNBOUND = 'An answer goes to an opencode agent as a message, and is not bound to the commands.';
+
 /** What a person is shown before they answer, the same on every front. */
 export interface Briefing {
   heading: string;
@@ -43,12 +45,11 @@ export function briefingOf(session: Session, now: number): Briefing | undefined 
   if (stateOf(session, now) !== 'waiting') return undefined;
   const approval = history?.pending?.approval;
   if (!history || !approval) {
-    const facts: Briefing['facts'] = [['Answer', 'on its Webex card, since it is not run from this clone']];
     const commands = logged?.commands ?? [];
     return {
-      heading: commands.length > 0 ? `It would send to ${device}:` : 'Its log names no commands.',
+      heading: `${UNBOUND} ${commands.length > 0 ? `It would send to ${device}:` : 'Its log names none.'}`,
       commands,
-      facts,
+      facts: [],
       approval,
     };
   }

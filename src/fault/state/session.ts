@@ -32,7 +32,7 @@ export interface Session {
   /** The answer to the pending request, which the runner may not have seen yet. */
   decision?: Decision;
   stop?: Mark;
-  logged?: { state: State; message: string; commands: string[] };
+  logged?: { state: State; message: string; commands: string[]; requestAt?: number };
 }
 
 export const decisionFile = (number: number): string => `decision-${number}.json`;
@@ -118,7 +118,7 @@ export function outcomeOf(session: Session, now: number): string {
   return state === 'escalated' ? `Stopped by ${stop?.by}.` : '';
 }
 
-/** For `fault list`. A request from another agent's log has no id or digest, and cannot be answered here. */
+/** For `fault list`. A request from another agent's log has no id or digest, and is answered only on the screen. */
 export function sessionFacts(session: Session, now: number): object {
   const { id, file, alertId, device, incidentId, repeats, history, logged } = session;
   const state = stateOf(session, now);

@@ -1,5 +1,6 @@
 import { plural } from '../../base/text.ts';
-import { isCounted } from '../../engine/annotations/freshness/queue.ts';
+import type { Standing } from '../../engine/annotations/freshness/catalog.ts';
+import { isCounted, queueOf } from '../../engine/annotations/freshness/queue.ts';
 import { countedStandings } from '../../engine/annotations/reports/coverage.ts';
 import type { Destination } from '../../inbox/inbox.ts';
 import { bind, type Command } from '../../ui/bindings.ts';
@@ -7,6 +8,7 @@ import { type Line, type Size, span } from '../../ui/line.ts';
 import type { View } from '../../ui/surface.tsx';
 import { filterTyping, withFilter } from '../filter.ts';
 import type { Screen, Typing, Workbench } from '../screen.ts';
+import type { Offer } from '../shell/model-help.ts';
 import { annotationsKeys } from './keys.ts';
 import { coverageLine, MARKS } from './marks.ts';
 import { AnnotationsModel } from './model.ts';
@@ -51,6 +53,26 @@ export class AnnotationsScreen implements Screen {
 
   status(hasNotice: boolean): Line {
     return withFilter(this.model.state, hasNotice ? [] : this.totals.line);
+  }
+
+  offers(): Offer[] {
+    const { catalog, selected, workbench } = this.model;
+    if (!catalog) return [];
+    const offer = (label: string, chosen: (batch: number) => Standing[]): Offer => ({
+      label,
+      async task() {
+        const { BATCH, notesTask } = await import('../../engine/agents/help/note-tasks.ts');
+        return notesTask(catalog, chosen(BATCH), () => workbench.disk.freshStore());
+      },
+    });
+    return [
+      offer('Draft notes for the next batch of the queue', (batch) =>
+        queueOf(catalog)
+          .slice(0, batch)
+          .map(({ standing }) => standing),
+      ),
+      ...(selected?.node ? [offer('Draft the selected note', () => [selected])] : []),
+    ];
   }
 
   commands(): Command[] {

@@ -5,6 +5,7 @@ import { filterTyping, withFilter } from '../filter.ts';
 import type { ScreenContent, Workbench } from '../screen.ts';
 import { artifactsKeys } from './keys.ts';
 import { ArtifactsModel } from './model.ts';
+import { artifactOffers } from './offers.ts';
 import { isProblem } from './outline.ts';
 import { artifactsView } from './view.ts';
 
@@ -24,6 +25,7 @@ export async function openArtifacts(workbench: Workbench): Promise<ScreenContent
     view: (size) => artifactsView(model, size),
     status: (hasNotice) => withFilter(model.state, hasNotice ? [] : totals(model)),
     commands: () => bind(artifactsKeys, model),
+    offers: () => artifactOffers(model),
     typing: () => filterTyping(model),
   };
 }

@@ -10,6 +10,7 @@ import {
   planPointer,
 } from '../../engine/bootstrap/operations.ts';
 import type { ContextStatus, FileStatus } from '../../engine/bootstrap/status.ts';
+import { AGENTS } from '../../inbox/context.ts';
 import { span } from '../../ui/line.ts';
 import { openInEditor } from '../files.ts';
 import { propose } from '../shell/actions.ts';
@@ -78,6 +79,15 @@ export const confirm = (model: ContextModel, file: FileStatus): Promise<void> =>
 
 export async function link(model: ContextModel): Promise<void> {
   await propose(model.workbench, planPointer(await freshStatus(model)), 'Lead agents to the context?', 'Add the line');
+}
+
+export async function install(model: ContextModel): Promise<void> {
+  const { workbench } = model;
+  const { planInstall } = await import('../../engine/agents/install/install.ts');
+  if (!(await propose(workbench, planInstall(workbench.disk.snapshot.repo.root), 'Install the agents?', 'Install')))
+    return;
+  await workbench.disk.context.fresh();
+  model.select(AGENTS);
 }
 
 export async function edit(model: ContextModel, file: FileStatus): Promise<void> {

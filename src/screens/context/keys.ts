@@ -1,6 +1,6 @@
 import { remarksOn } from '../../engine/bootstrap/status.ts';
 import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
-import { answer, beginRefresh, confirm, edit, freeze, link } from './flows.ts';
+import { answer, beginRefresh, confirm, edit, freeze, install, link } from './flows.ts';
 import type { ContextModel } from './model.ts';
 
 const needsFile = ({ file }: ContextModel): string | undefined => unless(file, 'Select a file first');
@@ -87,6 +87,14 @@ export const contextKeys: Binding<ContextModel>[] = [
         'Only an AGENTS.md without one needs that',
       ),
     run: link,
+  },
+  {
+    keys: ['i'],
+    label: "install tend's agents and their skills",
+    hint: ({ row }) => (row?.kind === 'agents' ? 'install' : undefined),
+    writes: true,
+    whyNot: outsideRefresh,
+    run: install,
   },
   {
     keys: ['tab', 'shift+tab', 'enter'],

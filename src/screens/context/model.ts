@@ -1,8 +1,9 @@
 import { TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
+import type { AgentReport } from '../../engine/agents/audit/audit.ts';
 import type { Drafts } from '../../engine/bootstrap/operations.ts';
 import type { ContextStatus, FileStatus } from '../../engine/bootstrap/status.ts';
-import type { ContextReading } from '../../inbox/context.ts';
+import { AGENTS, type ContextReading, hasLayer } from '../../inbox/context.ts';
 import { cursorAfter } from '../../ui/list.ts';
 import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
 import type { Comparison } from '../../ui/side-by-side.ts';
@@ -10,6 +11,8 @@ import type { Workbench } from '../screen.ts';
 
 export type Row = { id: string } & (
   | { kind: 'status' }
+  | { kind: 'agents' }
+  | { kind: 'agent'; agent: AgentReport }
   | { kind: 'file'; file: FileStatus }
   | { kind: 'claim'; file: FileStatus; finding: Finding }
 );
@@ -62,7 +65,14 @@ export class ContextModel {
           (finding): Row => ({ id: `${file.path}:${finding.line}:${finding.message}`, kind: 'claim', file, finding }),
         ),
     ];
-    const rows: Row[] = [{ id: '', kind: 'status' }, ...files.flatMap(rowsOf)];
+    const rows: Row[] = [
+      { id: '', kind: 'status' },
+      ...(this.status && hasLayer(this.status) ? files.flatMap(rowsOf) : []),
+      { id: AGENTS, kind: 'agents' },
+      ...this.reading.audit.agents.flatMap((agent): Row[] =>
+        agent.file ? [{ id: `${AGENTS}/${agent.name}`, kind: 'agent', agent }] : [],
+      ),
+    ];
     this.cursor = cursorAfter(this.cursor, this.rows, rows);
     this.rows = rows;
   }

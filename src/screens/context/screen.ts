@@ -1,3 +1,4 @@
+import { isSkill } from '../../engine/bootstrap/layer.ts';
 import { bind } from '../../ui/bindings.ts';
 import type { ScreenContent, Workbench } from '../screen.ts';
 import { contextKeys } from './keys.ts';
@@ -13,6 +14,11 @@ export async function openContext(workbench: Workbench): Promise<ScreenContent> 
     },
     view: (size) => contextView(model, size),
     status: (hasNotice) => (hasNotice ? [] : statusRow(model)),
+    offers() {
+      const { file } = model;
+      const task = async () => file && (await import('../../engine/agents/help/context-task.ts')).enrichTask(file);
+      return file && isSkill(file) ? [{ label: `Enrich ${file.name} from the code`, task }] : [];
+    },
     commands: () => bind(contextKeys, model),
   };
 }

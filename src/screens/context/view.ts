@@ -1,4 +1,5 @@
 import { plural } from '../../base/text.ts';
+import type { Audit } from '../../engine/agents/audit/audit.ts';
 import { isSkill } from '../../engine/bootstrap/layer.ts';
 import { type ContextStatus, type FileStatus, reasonsOf, remarksOn } from '../../engine/bootstrap/status.ts';
 import { hasLayer } from '../../inbox/context.ts';
@@ -10,8 +11,10 @@ import { comparisonPane } from '../../ui/side-by-side.ts';
 import type { View } from '../../ui/surface.tsx';
 import { findingRow, findingText } from '../findings.ts';
 import { markdownPane } from '../markdown-pane.ts';
+import { agentRow, agentsRow, agentText, auditPane } from './agents.ts';
 import type { ContextModel, Row } from './model.ts';
 
+const WIDE = 110;
 const EMPTY = [
   span(
     'The files in .opencode/ tell agents what this repository is, and how it is built and tested, so that they need not explore it again.\n',
@@ -34,7 +37,9 @@ const withKeys = (text: string): string =>
     KEYS[command] ? `${run ? 'press ' : ''}${KEYS[command]}` : all,
   );
 
-function rowOf(row: Row, width: number, { verdict, changes }: ContextStatus): Line {
+function rowOf(row: Row, width: number, { verdict, changes }: ContextStatus, audit: Audit): Line {
+  if (row.kind === 'agents') return agentsRow(audit, width);
+  if (row.kind === 'agent') return agentRow(row.agent, audit, width);
   if (row.kind === 'claim') return [span('  '), ...findingRow(row.finding)];
   if (row.kind === 'status')
     return spread(
@@ -74,7 +79,9 @@ function aboutFile(file: FileStatus): Line {
   ];
 }
 
-function detailPane({ row, scrollers }: ContextModel, status: ContextStatus): Pane {
+function detailPane({ row, scrollers, reading: { audit } }: ContextModel, status: ContextStatus): Pane {
+  if (row?.kind === 'agent') return textPane(row.agent.file ?? '', agentText(row.agent, audit), scrollers.detail);
+  if (row?.kind === 'agents') return auditPane(audit, scrollers.detail);
   if (row?.kind === 'claim')
     return textPane(
       row.file.path,
@@ -83,7 +90,7 @@ function detailPane({ row, scrollers }: ContextModel, status: ContextStatus): Pa
     );
   if (row?.kind === 'file')
     return markdownPane(row.file.path, row.file.text ?? '', scrollers.detail, aboutFile(row.file));
-  return textPane('Why', statusText(status), scrollers.detail);
+  return textPane('Why', hasLayer(status) ? statusText(status) : EMPTY, scrollers.detail);
 }
 
 export function statusRow({ refresh, status, reading }: ContextModel): Line {
@@ -103,14 +110,19 @@ export function contextView(model: ContextModel, { width }: Size): View {
       comparisonPane(`${offered.path} · ${refresh.at + 1} of ${refresh.files.length}`, offered, scrollers.detail),
     );
   if (!status) return alone(textPane('Context', [span(reading.findings[0]?.message ?? '', 'bad')], scrollers.detail));
-  if (!hasLayer(status)) return alone(textPane('Context', EMPTY, scrollers.detail));
+  const hasAgents = reading.audit.agents.some(({ file }) => file) || reading.audit.findings.length > 0;
+  if (!hasLayer(status) && !hasAgents) return alone(textPane('Context', EMPTY, scrollers.detail));
+  // The table needs the width.
+  const isStacked = model.row?.kind === 'agents' && width < WIDE;
   return {
-    layout: { row: [{ slot: 'list', size: clamp(Math.floor(width * 0.3), 37, 56) }, { slot: 'detail' }] },
+    layout: isStacked
+      ? { column: [{ slot: 'list', size: 5 }, { slot: 'detail' }] }
+      : { row: [{ slot: 'list', size: clamp(Math.floor(width * 0.3), 37, 56) }, { slot: 'detail' }] },
     slots: {
       list: listPane(
         'Context',
         model.rows,
-        (row, room) => rowOf(row, room, status),
+        (row, room) => rowOf(row, room, status, reading.audit),
         model.cursor,
         scrollers.list,
         focus === 'list',

@@ -1,5 +1,6 @@
 import { attempt, TendError } from '../../base/errors.ts';
 import { answer, localUser, runnerAdvice } from '../../fault/state/answers.ts';
+import { forward } from '../../fault/state/forwarding.ts';
 import type { Decision } from '../../fault/state/journal.ts';
 import { stateOf } from '../../fault/state/session.ts';
 import { motionOf } from '../../ui/bindings.ts';
@@ -24,6 +25,10 @@ async function give(
     digest: approval.digest,
     reason,
   };
+  if (!session.history) {
+    await forward(reading.book.store, session, decision);
+    return workbench.notify(`${verdict === 'deny' ? 'Denied' : 'Approved'}, and sent to its agent`, 'good');
+  }
   const refused = attempt(() => answer(reading.book.store, session.id, decision));
   await workbench.disk.faults.refresh();
   if (refused instanceof TendError) throw refused;
@@ -67,6 +72,7 @@ export function approvalTyping(model: FaultsModel): Typing | undefined {
         return workbench.notify(`Type ${session.device} exactly`, 'bad');
       leave();
       if (isOpen) return give(model, approving, 'approve');
+      if (!session.history) return workbench.notify('This request is no longer open', 'bad');
       // A dry run, for the refusal that says who was first.
       const late: Decision = { verdict: 'approve', by: '', via: 'screen', at: Date.now(), digest: approval.digest };
       return answer(model.reading.book.store, session.id, late, true);

@@ -81,10 +81,10 @@ export function approvalPane(
     const advice = approval && runnerAdvice(session);
     const toRead = [...wrap([span(heading)], width), ...commandRows(commands, width)];
     const rows = [...toRead, ...(advice ? wrap([span(advice, 'bad')], width) : []), ...factRows(facts, width)];
-    const footHeight = approval ? (width < 70 ? 2 : 1) : 0;
+    const footHeight = width < 70 ? 2 : 1;
     const window = perusal.scroller.over(rows, Math.max(0, height - footHeight));
     perusal.note(width, window.top, window.rows.length, toRead.length);
-    const foot = approval ? wrap(promptOf(session, perusal, field, readOnly), width).slice(-footHeight) : [];
+    const foot = wrap(promptOf(session, perusal, field, readOnly), width).slice(-footHeight);
     const gap = Array<Line>(Math.max(0, height - window.rows.length - foot.length)).fill([]);
     return { rows: [...window.rows, ...gap, ...foot], top: window.top, total: window.total + footHeight };
   };

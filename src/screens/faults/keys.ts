@@ -40,10 +40,7 @@ export const faultsKeys: Binding<FaultsModel>[] = [
     label: "approve, by typing the device's name; or go to a request that waits",
     hint: ({ approval }) => (approval ? 'approve' : 'go to the request'),
     writes: true,
-    whyNot: (model) =>
-      model.sessionState === 'waiting'
-        ? needsOwn(model)
-        : unless(model.reading.requests.size, 'Nothing waits for approval'),
+    whyNot: (model) => unless(model.approval ?? model.reading.requests.size, 'Nothing waits for approval'),
     run: beginApproving,
   },
   {
@@ -51,7 +48,7 @@ export const faultsKeys: Binding<FaultsModel>[] = [
     label: 'deny, with a reason',
     hint: 'deny',
     writes: true,
-    whyNot: (model) => needsOwn(model) ?? unless(model.approval, 'This session waits for no approval'),
+    whyNot: (model) => needsSession(model) ?? unless(model.approval, 'This session waits for no approval'),
     run: deny,
   },
   {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isExpected } from '../../base/errors.ts';
 import { logFileOf } from '../../fault/places.ts';
+import { requestKey } from '../../fault/state/forwarding.ts';
 import type { Approval } from '../../fault/state/journal.ts';
 import { type Session, type State, stateOf } from '../../fault/state/session.ts';
 import type { FaultsReading } from '../../inbox/faults.ts';
@@ -11,10 +12,13 @@ import type { Workbench } from '../screen.ts';
 import { Perusal } from './approval.ts';
 import { type LogOptions, LogView } from './log-view.ts';
 
+/** Another agent's request has no digest. */
+type Asked = Pick<Approval, 'id'> & Partial<Pick<Approval, 'digest'>>;
+
 /** An answer is for the request that was on show when it was begun, whatever has happened since. */
 export interface Answering {
   session: Session;
-  approval: Approval;
+  approval: Asked;
   field: TextField;
 }
 
@@ -62,9 +66,11 @@ export class FaultsModel {
     return session && stateOf(session, Date.now());
   }
 
-  /** The request of the selected session, if it can be answered here. */
-  get approval(): Approval | undefined {
-    return this.sessionState === 'waiting' ? this.session?.history?.pending?.approval : undefined;
+  /** The request of the selected session. */
+  get approval(): Asked | undefined {
+    const { session } = this;
+    if (!session || this.sessionState !== 'waiting') return undefined;
+    return session.history ? session.history.pending?.approval : { id: requestKey(session) };
   }
 
   /** How much of that request has been on screen. */

@@ -146,7 +146,7 @@ export function faultsView(model: FaultsModel, { width, height }: Size): View {
     body: (size) => scrollers.steps.following(rows.length, size.height, (at) => rows[at] ?? [], current),
   };
   const briefing = session && briefingOf(session, now);
-  const field = state.approving?.approval.id === briefing?.approval?.id ? state.approving?.field : undefined;
+  const field = state.approving?.approval.id === model.approval?.id ? state.approving?.field : undefined;
   if (session && briefing)
     slots.approval = {
       ...approvalPane(session, briefing, model.perusal, field, workbench.readOnly),

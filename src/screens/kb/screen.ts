@@ -7,6 +7,7 @@ import { filterTyping, withFilter } from '../filter.ts';
 import type { ScreenContent, Workbench } from '../screen.ts';
 import { kbKeys } from './keys.ts';
 import { KbModel } from './model.ts';
+import { kbOffers } from './offers.ts';
 import { kbView } from './view.ts';
 
 function totals({ vault }: KbModel): Line {
@@ -28,6 +29,7 @@ export async function openKb(workbench: Workbench): Promise<ScreenContent> {
     view: (size) => kbView(model, size),
     status: (hasNotice) => withFilter(model.state, hasNotice ? [] : totals(model)),
     commands: () => bind(kbKeys, model),
+    offers: () => kbOffers(model),
     typing: () => filterTyping(model),
     hasUnsavedWork: () => model.unsaved !== undefined,
   };

@@ -6,6 +6,7 @@ import type { Line, Size } from '../../ui/line.ts';
 import type { View } from '../../ui/surface.tsx';
 import { filterTyping } from '../filter.ts';
 import type { Screen, Typing, Workbench } from '../screen.ts';
+import type { Offer } from '../shell/model-help.ts';
 import { inlineEditing } from './edit.ts';
 import { statusOf } from './guidance.ts';
 import { reviewKeys } from './keys.ts';
@@ -49,6 +50,14 @@ export class ReviewScreen implements Screen {
 
   status(): Line {
     return statusOf(this.model);
+  }
+
+  offers(): Offer[] {
+    const { review, workbench } = this.model;
+    const task = async () =>
+      review &&
+      (await import('../../engine/agents/help/note-tasks.ts')).reviewTask(review, () => workbench.disk.freshStore());
+    return review ? [{ label: 'Propose one text for both sides', task }] : [];
   }
 
   commands(): Command[] {

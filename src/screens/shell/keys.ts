@@ -1,10 +1,13 @@
 import type { Binding } from '../../ui/bindings.ts';
 import type { Workbench } from '../screen.ts';
 import { undo } from './actions.ts';
+import { HELP_KEY, type ModelHelp, type Offer } from './model-help.ts';
 import { TAB_KEYS } from './tabs.ts';
 
 /** What only the shell's own keys do. */
 export interface ShellControls extends Workbench {
+  readonly modelHelp: ModelHelp;
+  offers(): Offer[];
   showHelp(): Promise<unknown>;
   showPalette(): Promise<unknown>;
   suspend(): Promise<unknown>;
@@ -21,6 +24,14 @@ export const shellKeys: Binding<ShellControls>[] = [
   ),
   { keys: ['u'], label: 'undo the latest change', hint: 'undo', writes: true, run: (shell) => undo(shell, false) },
   { keys: ['U'], label: 'see the diff of an undo first', writes: true, run: (shell) => undo(shell, true) },
+  {
+    keys: [HELP_KEY],
+    label: 'ask a model for help here; then cancel it, or see its diff',
+    writes: true,
+    whyNot: (shell) =>
+      shell.modelHelp.isBusy || shell.offers().length > 0 ? undefined : 'A model has nothing to do here',
+    run: (shell) => shell.modelHelp.press(shell.offers()),
+  },
   { keys: [':'], label: 'find a command by name', moves: true, run: (shell) => shell.showPalette() },
   { keys: ['ctrl+l'], label: 'draw the screen again', run: (shell) => shell.repaint() },
   { keys: ['ctrl+z'], label: 'suspend to the shell', run: (shell) => shell.suspend() },

@@ -3,6 +3,7 @@ import type { Command } from '../../ui/bindings.ts';
 import { type Line, type Size, span } from '../../ui/line.ts';
 import type { View } from '../../ui/surface.tsx';
 import type { Screen, ScreenContent, Typing } from '../screen.ts';
+import type { Offer } from './model-help.ts';
 
 /** A screen whose code is loaded when it is first opened, so that the first frame does not wait for it. */
 export class LazyScreen implements Screen {
@@ -53,6 +54,10 @@ export class LazyScreen implements Screen {
 
   commands(): Command[] {
     return this.content?.commands() ?? [];
+  }
+
+  offers(): Offer[] {
+    return this.content?.offers?.() ?? [];
   }
 
   hasUnsavedWork(): boolean {

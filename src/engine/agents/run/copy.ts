@@ -1,0 +1,86 @@
+import { constants, lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { copyFile, mkdir } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import pLimit from 'p-limit';
+import { applyOutsideGit } from '../../../base/changes/apply.ts';
+import type { FileChange } from '../../../base/changes/change-set.ts';
+import { attempt, refusal } from '../../../base/errors.ts';
+import { pathInside, statOf } from '../../../base/files.ts';
+import { gitFailure, runGit } from '../../../base/git/run.ts';
+import { DRAFTS, RESEARCH } from '../../../ia/files/places.ts';
+import { Reader } from '../../../ia/files/reader.ts';
+import { planBootstrap } from '../../bootstrap/operations.ts';
+import { readStatus } from '../../bootstrap/status.ts';
+import { readTree } from '../../bootstrap/tree.ts';
+import { CONFIG_FILES } from '../places.ts';
+
+const MAX_FILES = 200_000;
+const MAX_FILE_BYTES = 5 * 1024 * 1024;
+const AT_ONCE = 16;
+/** What opencode itself writes. */
+const DIRT =
+  /^(\.git|(\.opencode\/)?opencode\.jsonc?|\.opencode\/(\.gitignore|node_modules|package(-lock)?\.json|bun\.lock))$/;
+
+function stampsUnder(root: string, folder = '', stamps = new Map<string, string>()): Map<string, string> {
+  for (const path of readdirSync(join(root, folder)).map((name) => folder + name)) {
+    const stats = DIRT.test(path) ? undefined : lstatSync(join(root, path), { bigint: true });
+    if (stats?.isDirectory()) stampsUnder(root, `${path}/`, stamps);
+    else if (stats) stamps.set(path, `${stats.size} ${stats.ctimeNs}`);
+  }
+  return stamps;
+}
+
+/** A temporary copy for an agent to work in. It has no links, so that no write can lead out of it. */
+export class ScratchCopy {
+  readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), 'tend-run-')));
+  private stamps = new Map<string, string>();
+
+  constructor() {
+    process.on('exit', this.remove);
+  }
+
+  readonly remove = (): void => {
+    process.off('exit', this.remove);
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+  };
+
+  /** The files that git lists, and the drafts and settings that it may ignore. Large files are left out. */
+  async fill(source: string, signal: AbortSignal): Promise<void> {
+    const unlisted = [DRAFTS, RESEARCH].flatMap((shelf) => new Reader(source).walk(shelf));
+    const files = new Set([...(await readTree(source)).files, ...unlisted, ...CONFIG_FILES]);
+    if (files.size > MAX_FILES) throw refusal(`model help copies the repository, and takes up to ${MAX_FILES} files.`);
+    const take = async (file: string): Promise<void> => {
+      const from = attempt(() => pathInside(source, file));
+      const stats = typeof from === 'string' ? statOf(from) : undefined;
+      if (signal.aborted || typeof from !== 'string' || !stats?.isFile() || stats.size > MAX_FILE_BYTES) return;
+      await mkdir(dirname(join(this.root, file)), { recursive: true });
+      await copyFile(from, join(this.root, file), constants.COPYFILE_FICLONE);
+    };
+    const limit = pLimit(AT_ONCE);
+    await Promise.all([...files].map((file) => limit(take, file)));
+    if (signal.aborted) throw refusal('cancelled. Nothing was changed.');
+    // opencode's edit patterns count from the top of a work tree.
+    const made = await runGit(this.root, ['init', '--quiet'], { env: { GIT_DIR: '.git' } });
+    if (made.status !== 0) throw gitFailure('init', made);
+  }
+
+  apply(changes: FileChange[]): void {
+    applyOutsideGit(this.root, { title: 'prepare a run', changes });
+  }
+
+  /** Brings missing or stale context up to date. From here on, changes are the agent's. */
+  async begin(): Promise<void> {
+    const { set } = await planBootstrap(await readStatus(this.root), false, new Date());
+    applyOutsideGit(this.root, set);
+    this.stamps = stampsUnder(this.root);
+  }
+
+  /** The files that were written or removed since. */
+  touched(): string[] {
+    const now = stampsUnder(this.root);
+    return [...new Set([...this.stamps.keys(), ...now.keys()])]
+      .filter((path) => this.stamps.get(path) !== now.get(path))
+      .sort();
+  }
+}

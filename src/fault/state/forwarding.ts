@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { refusal } from '../../base/errors.ts';
+import { type Json, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
+import { reasonOf } from '../devices/device.ts';
+import type { Decision } from './journal.ts';
+import { readSession, type Session } from './session.ts';
+import type { Store } from './store.ts';
+
+const TIMEOUT_MS = 10_000;
+const SEARCHED_SESSIONS = 100;
+
+const listOf = (value: MaybeJson): Json[] => (Array.isArray(value) ? value : []);
+
+async function call(path: string, body?: object): Promise<MaybeJson> {
+  const { OPENCODE_URL: url, OPENCODE_SERVER_USERNAME: user, OPENCODE_SERVER_PASSWORD: password } = process.env;
+  const base = (url?.trim() || 'http://localhost:4096').replace(/\/+$/, '');
+  const login = password && Buffer.from(`${user || 'opencode'}:${password}`).toString('base64');
+  const failed = (error: unknown): never => {
+    throw refusal(`opencode did not answer: ${reasonOf(error)}. OPENCODE_URL names its server.`);
+  };
+  const response = await fetch(base + path, {
+    method: body ? 'POST' : 'GET',
+    headers: { 'Content-Type': 'application/json', ...(login && { Authorization: `Basic ${login}` }) },
+    body: body && JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+    redirect: 'error',
+  }).catch(failed);
+  if (!response.ok)
+    throw refusal(
+      `opencode answered ${response.status}.${response.status === 401 ? ' Set OPENCODE_SERVER_PASSWORD.' : ''}`,
+    );
+  return parseOrUndefined(await response.text().catch(failed));
+}
+
+/** The one whose alert names the incident, else the one in which the agent minted it. Never merely the latest. */
+async function agentSessionOf(incident: string, agent: string): Promise<string> {
+  const ids = listOf(await call('/session')).flatMap((each) => (own(each, 'parentID') ? [] : String(own(each, 'id'))));
+  const names = (message: MaybeJson): boolean =>
+    JSON.stringify(own(message, 'parts') ?? '')
+      .replace(/\\[nrt"]/g, ' ')
+      .split(incident)
+      .some((rest, at, all) => at > 0 && !/^[\w-]/.test(rest) && !/[\w-]$/.test(all[at - 1] ?? ''));
+  const [alerted, mentioning]: [string[], string[]] = [[], []];
+  for (const id of incident ? ids.slice(0, SEARCHED_SESSIONS) : []) {
+    const messages = listOf(await call(`/session/${encodeURIComponent(id)}/message`));
+    if (own(own(messages[0], 'info'), 'agent') !== agent) continue;
+    if (names(messages[0])) alerted.push(id);
+    else if (!JSON.stringify(messages[0]).includes('incident_id') && messages.some(names)) mentioning.push(id);
+  }
+  const [id, rival] = alerted.length > 0 ? alerted : mentioning;
+  if (!id || rival)
+    throw refusal(
+      `${rival ? 'more than one' : 'no'} opencode session of ${agent} is about ${incident || 'this log'}, so nothing was sent.`,
+    );
+  return id;
+}
+
+/** Changes with each request that the agent logs. */
+export const requestKey = ({ id, logged }: Session): string =>
+  createHash('sha256')
+    .update(JSON.stringify([id, logged?.requestAt, logged?.commands]))
+    .digest('hex')
+    .slice(0, 20);
+
+const markOf = (store: Store, session: Session): string => store.path('forwarded', `${requestKey(session)}.json`);
+
+/** Gives a decision to a session of the original troubleshooting agent, in the words that it waits for, and only once. */
+export async function forward(store: Store, session: Session, decision: Decision): Promise<void> {
+  const agent = process.env.OPENCODE_AGENT?.trim() || 'network-troubleshooter';
+  const id = await agentSessionOf(session.incidentId, agent);
+  const now = readSession(store, session.id);
+  if (now?.logged?.state !== 'waiting' || requestKey(now) !== requestKey(session))
+    throw refusal('this request is no longer open, so nothing was sent.');
+  const mark = markOf(store, session);
+  if (!store.createOnce(mark, decision))
+    throw refusal(`${store.read<Decision>(mark)?.by} has answered this request already, so nothing was sent.`);
+  const word = decision.verdict === 'approve' ? 'approved' : 'denied';
+  const time = new Date(decision.at).toISOString().slice(0, 19).replace('T', ' ');
+  const text = [
+    `Human operator response: **${word.toUpperCase()}**`,
+    `**Incident ${session.incidentId}** (Alert Definition ${session.alertId}) - change request **${word}** by **${decision.by}** at ${time} UTC.`,
+    ...(decision.reason ? [`Reason: ${decision.reason}`] : []),
+  ].join('\n');
+  // Without `agent` the session would go on as `build`, with edit and bash.
+  await call(`/session/${encodeURIComponent(id)}/prompt_async`, { agent, parts: [{ type: 'text', text }] }).catch(
+    (error: unknown) => {
+      // After a timeout it may have arrived, and a second approval could be taken for the next request's.
+      if (error instanceof Error && error.message.startsWith('opencode answered')) rmSync(mark);
+      throw error;
+    },
+  );
+}

@@ -1,0 +1,106 @@
+import { isExpected, orProblem, TendError } from '../../base/errors.ts';
+import type { Help } from '../../engine/agents/help/help.ts';
+import type { Task } from '../../engine/agents/help/task.ts';
+import { type Span, span } from '../../ui/line.ts';
+import type { Workbench } from '../screen.ts';
+import { approve } from './actions.ts';
+
+export const HELP_KEY = 'H';
+
+/** Something that a model could do with what is selected. */
+export interface Offer {
+  label: string;
+  /** None if a form was cancelled. */
+  task(): Promise<Task | undefined>;
+}
+
+interface Job {
+  title: string;
+  progress: string;
+  cancel: AbortController;
+  outcome?: Help | Error;
+}
+
+/** One model run at a time, in the background. Its result waits for the key, and never takes the focus. */
+export class ModelHelp {
+  private readonly workbench: Workbench;
+  private readonly redraw: () => void;
+  private job: Job | undefined;
+
+  constructor(workbench: Workbench, redraw: () => void) {
+    this.workbench = workbench;
+    this.redraw = redraw;
+  }
+
+  get isBusy(): boolean {
+    return this.job !== undefined;
+  }
+
+  status(): Span | undefined {
+    const { job } = this;
+    if (!job) return undefined;
+    if (!job.outcome) return span(`Model (${HELP_KEY} cancels): ${job.progress}`, 'strong');
+    return job.outcome instanceof Error
+      ? span(`The model failed: ${HELP_KEY} says why`, 'bad')
+      : span(`The model is done: ${HELP_KEY} shows its diff`, 'good');
+  }
+
+  async press(offers: Offer[]): Promise<void> {
+    const { job, workbench } = this;
+    if (!job) return this.start(offers);
+    if (job.outcome) return this.show(job.title, job.outcome);
+    const text = [span(`A model is working to ${job.title}.`)];
+    if (!(await workbench.ask({ title: 'Cancel it?', text, choices: ['Let it go on', 'Cancel it'] }))) return;
+    job.cancel.abort();
+    this.job = undefined;
+    workbench.notify('Cancelled. Nothing was changed');
+  }
+
+  private async start(offers: Offer[]): Promise<void> {
+    const { workbench } = this;
+    const [{ hasOpencode, NOT_INSTALLED }, { runHelp }] = await Promise.all([
+      import('../../engine/agents/run/process.ts'),
+      import('../../engine/agents/help/help.ts'),
+    ]);
+    if (!hasOpencode()) throw new TendError(NOT_INSTALLED);
+    const chosen = await workbench.choose({
+      title: 'Ask a model',
+      text: [span('opencode sends what it reads to your model. It works on a copy, and you approve its diff.')],
+      choices: ['Cancel', ...offers.map(({ label }) => label)],
+    });
+    const task = await offers[chosen - 1]?.task();
+    if (!task) return;
+    const job: Job = { title: task.title, progress: '', cancel: new AbortController() };
+    const onProgress = (text: string): void => {
+      job.progress = text;
+      this.redraw();
+    };
+    const ending = runHelp(workbench.disk.snapshot.repo.root, task, { signal: job.cancel.signal, onProgress }).catch(
+      (error: unknown) => {
+        if (isExpected(error)) return error;
+        throw error;
+      },
+    );
+    this.job = job;
+    workbench.inBackground(ending.then((outcome) => Object.assign(job, { outcome })));
+  }
+
+  /** A result that is not taken stays until the person drops it, since it was paid for. */
+  private async show(title: string, outcome: Help | Error): Promise<void> {
+    const { workbench } = this;
+    const plan = outcome instanceof Error ? outcome : await orProblem(outcome.plan());
+    if (outcome instanceof Error || plan instanceof Error) {
+      this.job = undefined;
+      throw plan;
+    }
+    const { set, warnings = [], summary } = plan;
+    const isTaken = await approve(workbench, set, `Model-written: ${title}`, 'Take it', warnings);
+    const failure = isTaken && (await orProblem(workbench.apply(set)));
+    if (isTaken && !failure) workbench.notify(summary.replace(/\.$/, ''), 'good');
+    else {
+      const text = [span(failure ? failure.message : `If you keep it, ${HELP_KEY} shows it again.`)];
+      if (!(await workbench.ask({ title: 'Drop the result?', text, choices: ['Keep it', 'Drop it'] }))) return;
+    }
+    this.job = undefined;
+  }
+}
