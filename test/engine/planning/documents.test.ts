@@ -179,3 +179,79 @@ test.each([
   expect(after.endsWith('\n\n---\n*Last updated: once*\n')).toBe(true);
   expect(textWith(name, after, model, 'Shop')).toBe(after);
 });
+
+/** The text after its model was read, changed and written. */
+function rewritten(name, text, change) {
+  const model = read(name, text);
+  change(model);
+  return textWith(name, text, model, 'Shop');
+}
+
+test("a new overview leaves the overview's subsections alone", () => {
+  const text = '# R\n\n## Overview\n\nOld words.\n\n### Risks\n\nThe bank is slow.\n\n## Phases\n';
+  expect(rewritten('roadmap', text, (model) => Object.assign(model, { overview: 'New words.' }))).toBe(
+    text.replace('Old', 'New'),
+  );
+});
+
+test('the notes under an item go with it when it is reworded or moved', () => {
+  const [card, note] = ['- [x] Pay by card\n', '  - only Visa, says Ann\n'];
+  const text = `# P\n\n## Requirements\n\n### Validated\n\n- ✓ Browse\n\n### Active\n\n${card}${note}- [ ] Refunds\n`;
+  const to = (lists) => rewritten('project', text, (model) => Object.assign(model.requirements, lists));
+  expect(to({ active: ['Pay by debit card', 'Refunds'] })).toBe(text.replace('by card', 'by debit card'));
+  expect(to({ active: ['Refunds', 'Pay by card'] })).toContain(`- [ ] Refunds\n${card}${note}`);
+  expect(to({ validated: ['Browse', 'Pay by card'], active: ['Refunds'] })).toContain(`- ✓ Pay by card\n${note}\n###`);
+  expect(to({ active: ['Refunds'] })).toBe(text.replace(card + note, ''));
+  expect(() => to({ active: ['Take plastic', 'Refunds'] })).toThrow('notes under "Pay by card"');
+});
+
+test('a changed row keeps its padding and the columns that the model lacks', () => {
+  const text =
+    '# P\n\n## Key Decisions\n\n| Decision | Who | Rationale | Outcome |\n|-|-|-|-|\n| SQLite   | Ann | a \\| b | Pending |\n';
+  expect(rewritten('project', text, (model) => Object.assign(model.keyDecisions[0], { outcome: 'Good' }))).toBe(
+    text.replace('Pending', 'Good'),
+  );
+});
+
+test('a requirement keeps its tick and its notes when it moves, or gets a neighbour', () => {
+  const item = '- [x] **A-01**: Pay\n  - only Visa\n';
+  const text = `# R\n\n## v1 Requirements\n\n### Buying\n\n${item}\n## v2 Requirements\n`;
+  expect(rewritten('requirements', text, (model) => Object.assign(model.v1[0], { category: 'Paying' }))).toContain(
+    `### Paying\n\n${item}`,
+  );
+  expect(rewritten('requirements', text, (model) => model.v1[0].items.push({ id: 'A-02', description: 'Go' }))).toBe(
+    text.replace(item, `${item}- [ ] **A-02**: Go\n`),
+  );
+});
+
+test('a change to the traceability table leaves its other rows and cells as they are', () => {
+  const text = `# R\n\n## Traceability\n\n| Requirement | Phase | Status | Proof |\n|-|-|-|-|
+| **A-01** (card) | Phase 2.10 | Done (by Ann) | a.test |\n| B-01 to B-03 | Phase 1 | Pending | b.test |\n`;
+  const added = { requirement: 'C-01', phase: 3, status: 'pending' };
+  expect(rewritten('requirements', text, (model) => model.traceability.push(added))).toBe(
+    `${text}| C-01 | Phase 3 | Pending |  |\n`,
+  );
+  expect(rewritten('requirements', text, (model) => Object.assign(model.traceability[0], { phase: 4 }))).toBe(
+    text.replace('2.10', '4'),
+  );
+});
+
+test('a new phase goes after the notes of the one before, and a dependency on 2.10 stays one', () => {
+  const text = '# R\n\n## Phases\n\n- [ ] **Phase 3: A**\n  - ask Ann\n\n### Phase 3: A\n**Depends on**: Phase 2.10\n';
+  const written = rewritten('roadmap', text, ({ phases }) => {
+    phases.push({ ...phases[0], number: 4, name: 'B', dependsOn: [] });
+    phases[0].dependsOn.push(1);
+  });
+  expect(written).toContain('  - ask Ann\n- [ ] **Phase 4: B**');
+  expect(written).toContain('Phase 2.10, Phase 1');
+});
+
+test.each([
+  ['In progress — waiting for the bank', 'Complete — waiting for the bank'],
+  ['🚧 In progress (Ann gave a 👍)', 'Complete (Ann gave a 👍)'],
+  ['Stuck (see the notes)', 'complete (see the notes)'],
+  ['Stuck — see the notes', 'complete — see the notes'],
+])('a status change keeps the remark in %j', (before, after) => {
+  const text = (status) => `### Phase 1: A\n**Status**: ${status}\n`;
+  expect(withPhaseStatus(new Doc(text(before)), 1, 'complete').text).toBe(text(after));
+});

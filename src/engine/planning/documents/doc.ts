@@ -31,6 +31,10 @@ export interface Item extends Range {
   box: Spot | undefined;
 }
 
+export interface Listed extends Item {
+  notes: string[];
+}
+
 export interface Table extends Range {
   head: string[];
   rows: { line: number; cells: Spot[] }[];
@@ -155,15 +159,25 @@ export class Doc {
     return items.filter(({ text }) => !/^[*_]?\(none yet/i.test(text));
   }
 
-  /** Only the outermost. Each one's range takes in those under it. */
-  list(range: Range | undefined): Item[] {
-    const outer: Item[] = [];
+  /** Only the outermost. Each one's range takes in those under it, which are its `notes`. */
+  list(range: Range | undefined): Listed[] {
+    const outer: Listed[] = [];
     for (const item of this.items(range)) {
       const last = outer.at(-1);
-      if (last && item.indent > last.indent + 1) last.end = item.end;
-      else outer.push(item);
+      if (last && item.indent > last.indent + 1)
+        Object.assign(last, { end: item.end, notes: [...last.notes, ...this.lines.slice(last.end, item.end)] });
+      else outer.push({ ...item, notes: [] });
     }
     return outer;
+  }
+
+  /** The lines after an item that are indented under it. */
+  notesOf({ start, end }: Range): Range {
+    const indentOf = (at: number): number => (this.lines[at] ?? '').search(/\S/);
+    let last = end;
+    for (let at = end; at < this.lines.length && (indentOf(at) < 0 || indentOf(at) > indentOf(start) + 1); at++)
+      if (indentOf(at) >= 0) last = at + 1;
+    return { start: end, end: last };
   }
 
   tables(range: Range | undefined): Table[] {

@@ -1,7 +1,8 @@
 import { diffArrays } from 'diff';
+import { refusal } from '../../../base/errors.ts';
 import { tableRow } from '../../../base/markdown.ts';
 import { collapseSpace } from '../../../base/text.ts';
-import { Doc, type Range, type Section, type Spot, type Table } from './doc.ts';
+import { Doc, type Listed, type Range, type Section, type Spot, type Table } from './doc.ts';
 
 // Each edit gives a new Doc, and touches only the lines whose meaning changes.
 
@@ -90,9 +91,12 @@ export function synced(
   return new Doc(lines.join('\n'));
 }
 
-export function withProse(doc: Doc, path: Step[], text: string): Doc {
-  if (doc.prose(sectionAt(doc, path)) === text.trim()) return doc;
-  const [grown, section] = withSection(doc, path);
+/** With `isOwn`, the text is only what comes before the first subsection. */
+export function withProse(doc: Doc, path: Step[], text: string, isOwn = false): Doc {
+  const found = sectionAt(doc, path);
+  if (doc.prose(found && isOwn ? doc.own(found) : found) === text.trim()) return doc;
+  const [grown, whole] = withSection(doc, path);
+  const section = isOwn ? grown.own(whole) : whole;
   const { start, end } = grown.content(section);
   const all = grown.shown
     .slice(start, end)
@@ -119,17 +123,65 @@ export function withProse(doc: Doc, path: Step[], text: string): Doc {
   );
 }
 
-export function withList(doc: Doc, path: Step[], texts: string[], lead: (at: number) => string): Doc {
+/** For each new text, the place of the old one that it was: the same words, or else most of them. */
+function originsOf(old: string[], wanted: string[]): (number | undefined)[] {
+  const wordsIn = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}-]+/gu));
+  const free = new Map(old.map((text, at) => [at, { text, words: wordsIn(text) }]));
+  const take = (likeness: (other: { text: string; words: Set<string> }) => number): number | undefined => {
+    let [best, most]: [number | undefined, number] = [undefined, 0.5];
+    for (const [at, other] of free) if (likeness(other) > most) [best, most] = [at, likeness(other)];
+    if (best !== undefined) free.delete(best);
+    return best;
+  };
+  const same = wanted.map((text) => take((other) => Number(other.text === text)));
+  return wanted.map((text, at) => {
+    const own = [...wordsIn(text)];
+    return (
+      same[at] ?? take(({ words }) => (2 * own.filter((word) => words.has(word)).length) / (own.length + words.size))
+    );
+  });
+}
+
+/** An item keeps its box and its notes when it is moved or reworded. `arriving` are items that leave other lists. */
+export function withItems(
+  doc: Doc,
+  range: Range,
+  items: Listed[],
+  texts: string[],
+  lead: (at: number) => string,
+  { arriving = [], staying = [] }: Moves = {},
+): Doc {
+  const old = [...items, ...arriving].map((item) => ({ ...item, key: collapseSpace(item.text) }));
+  const keys = texts.map(collapseSpace);
+  const origins = originsOf(
+    old.map(({ key }) => key),
+    keys,
+  );
+  const own = old.slice(0, items.length);
+  const dropped = own.find(({ notes, key }, at) => notes.length > 0 && !origins.includes(at) && !staying.includes(key));
+  if (dropped && origins.includes(undefined))
+    throw refusal(
+      `the notes under "${dropped.key.slice(0, 60)}" would be lost. Remove it in a change of its own, or reword it with \`tend plan edit\`.`,
+    );
+  const wanted = keys.map((key, at) => {
+    const origin = origins[at] ?? -1;
+    const box = own[origin]?.box;
+    const start = box ? `${doc.lines[box.line]?.slice(0, box.to + 1)} ` : lead(at);
+    return { key, lines: [start + key, ...(old[origin]?.notes ?? [])] };
+  });
+  return synced(doc, range, own, wanted);
+}
+
+/** What goes from one list of a document to another. */
+export interface Moves {
+  arriving?: Listed[];
+  /** The texts that some list will have. */
+  staying?: string[];
+}
+
+export function withList(doc: Doc, path: Step[], texts: string[], lead: (at: number) => string, moves?: Moves): Doc {
   const [grown, section] = texts.length > 0 ? withSection(doc, path) : [doc, sectionAt(doc, path)];
-  const old = grown.list(section).map((item) => ({ ...item, key: collapseSpace(item.text) }));
-  return section
-    ? synced(
-        grown,
-        section,
-        old,
-        texts.map(collapseSpace).map((key, at) => ({ key, lines: [lead(at) + key] })),
-      )
-    : doc;
+  return section ? withItems(grown, section, grown.list(section), texts, lead, moves) : doc;
 }
 
 export type Columns = [pattern: RegExp, heading: string][];
@@ -152,14 +204,9 @@ export function rowsOf(doc: Doc, range: Range | undefined, columns: Columns): st
   return table?.rows.map(({ cells }) => places.map((place) => cells[place]?.text ?? '')) ?? [];
 }
 
-/** Two rows are the same if `keyOf` says so. */
-export function withRows(
-  doc: Doc,
-  path: Step[],
-  columns: Columns,
-  rows: string[][],
-  keyOf = (row: string[]): string => row.map(collapseSpace).join('\n'),
-): Doc {
+/** A row that changes keeps its other cells, those of columns that the model lacks too. */
+export function withRows(doc: Doc, path: Step[], columns: Columns, rows: string[][]): Doc {
+  const keyOf = (row: string[]): string => row.map(collapseSpace).join('\n');
   const found = tableWith(doc, sectionAt(doc, path), columns);
   if (!found) {
     if (rows.length === 0) return doc;
@@ -173,10 +220,22 @@ export function withRows(
     end: line + 1,
     key: keyOf(places.map((place) => cells[place]?.text ?? '')),
   }));
-  const wanted = rows.map((row) => ({
-    key: keyOf(row),
-    lines: [tableRow(table.head.map((_, at) => row[places.indexOf(at)] ?? ''))],
-  }));
+  const origins = originsOf(
+    table.rows.map(({ cells }) => collapseSpace(cells[places[0] ?? 0]?.text ?? '')),
+    rows.map(([first = '']) => collapseSpace(first)),
+  );
+  const wanted = rows.map((row, nth) => {
+    const { line = -1, cells = [] } = table.rows[origins[nth] ?? -1] ?? {};
+    const texts = table.head.map((_, at) => row[places.indexOf(at)] ?? cells[at]?.text ?? '');
+    const edited = cells.reduceRight(
+      (text, { from, to, text: was }, at) =>
+        collapseSpace(texts[at] ?? was) === collapseSpace(was)
+          ? text
+          : text.slice(0, from) + tableRow([texts[at] ?? '']).slice(2, -2) + text.slice(to),
+      doc.lines[line] ?? '',
+    );
+    return { key: keyOf(row), lines: [cells.length < texts.length ? tableRow(texts) : edited] };
+  });
   return old.length > 0
     ? synced(doc, table, old, wanted)
     : replaced(

@@ -54,8 +54,16 @@ export function writeProject(before: Doc, project: ProjectMd): Doc {
         ? replaced(before, { start: title.start - 1, end: title.start }, [heading])
         : replaced(before, { start: 0, end: 0 }, [heading, '']);
   doc = withProse(doc, CORE_VALUE, project.coreValue);
-  for (const [name, [step, lead]] of Object.entries(LISTS))
-    doc = withList(doc, pathTo(doc, step), project.requirements[name as keyof typeof LISTS], () => lead);
+  const lists = Object.entries(LISTS).map(([name, [step, lead]]) => {
+    const texts = project.requirements[name as keyof typeof LISTS].map(collapseSpace);
+    const items = before.list(sectionAt(before, pathTo(before, step)));
+    return { step, lead, texts, leaving: items.filter(({ text }) => !texts.includes(collapseSpace(text))) };
+  });
+  const staying = lists.flatMap(({ texts }) => texts);
+  for (const { step, lead, texts } of lists) {
+    const arriving = lists.flatMap((other) => (other.step === step ? [] : other.leaving));
+    doc = withList(doc, pathTo(doc, step), texts, () => lead, { arriving, staying });
+  }
   doc = withProse(doc, CONTEXT, project.context);
   doc = withList(doc, CONSTRAINTS, project.constraints, () => '- ');
   return withRows(

@@ -19,6 +19,7 @@ import {
   type Version,
   versionSections,
 } from './requirements.ts';
+import { idsIn } from './roadmap.ts';
 import { FOR_REQUIREMENTS, restated } from './statuses.ts';
 
 export const REQUIREMENTS_OUTLINE =
@@ -80,27 +81,66 @@ function withDefinitions(before: Doc, model: RequirementsMd): Doc {
   );
   let doc = before;
   const kept = new Set<string>();
+  const moved = new Map<string, string[]>();
   for (const old of readDefinitions(doc).reverse()) {
     const now = wanted.find(
       ({ id, version, category }) => id === old.id && version === old.version && category === old.category,
     );
     const lead = (doc.lines[old.start] ?? '').match(/^.*?[A-Z].*?(?::\*\*|:|[—–]| - )/)?.[0];
+    const reworded = ({ description }: { description: string }): string[] =>
+      description === old.description
+        ? doc.lines.slice(old.start, old.end)
+        : [`${lead ?? `- **${old.id}**:`} ${collapseSpace(description)}`];
+    const elsewhere = now ? undefined : wanted.find(({ id }) => id === old.id);
+    // Requirements that are nested under this one have their own entries, and stay.
+    const notes = doc.notesOf(old);
+    const isParent =
+      Boolean(elsewhere) && readDefinitions(doc).some(({ start }) => start >= notes.start && start < notes.end);
+    const end = elsewhere && !isParent ? notes.end : old.end;
     if (now) kept.add(old.id);
-    if (now?.description !== old.description)
-      doc = replaced(doc, old, now ? [`${lead ?? `- **${old.id}**:`} ${collapseSpace(now.description)}`] : []);
+    if (elsewhere) {
+      const lines = [...reworded(elsewhere), ...doc.lines.slice(old.end, end)];
+      moved.set(
+        old.id,
+        lines.map((line) => line.replace(new RegExp(`^\\s{0,${old.indent}}`), '')),
+      );
+    }
+    if (now?.description !== old.description) doc = replaced(doc, { start: old.start, end }, now ? reworded(now) : []);
   }
   for (const [at, { id, description, version, category }] of wanted.entries()) {
     if (kept.has(id)) continue;
     const [grown, section] = withCategory(doc, version, category);
     const siblings = readDefinitions(grown).filter((each) => each.version === version && each.category === category);
-    const place = siblings.find((each) => each.id === wanted[at - 1]?.id)?.end ?? siblings[0]?.start;
-    const line = `- ${version === 'v1' ? '[ ] ' : ''}**${id}**: ${collapseSpace(description)}`;
+    const previous = siblings.find((each) => each.id === wanted[at - 1]?.id);
+    const place = previous ? grown.notesOf(previous).end : siblings[0]?.start;
+    const [first = `- **${id}**: ${collapseSpace(description)}`, ...rest] = moved.get(id) ?? [];
+    const lines = [version === 'v1' ? first.replace(/^[-*+] (?!\[|\s)/, '$&[ ] ') : first, ...rest];
     doc =
       place === undefined
-        ? appended(grown, grown.own(section), [line])
-        : replaced(grown, { start: place, end: place }, [line]);
+        ? appended(grown, grown.own(section), lines)
+        : replaced(grown, { start: place, end: place }, lines);
   }
   return doc;
+}
+
+/** Cells keep the words that they have, and a range stays one row while all of it is in one phase. Statuses are set afterwards. */
+function traceRows(doc: Doc, wanted: RequirementsMd['traceability']): string[][] {
+  const old = rowsOf(doc, sectionAt(doc, TRACEABILITY), TRACE_COLUMNS).map((row) => {
+    const [key] = phasesIn(row[1] ?? '');
+    return { row, ids: idsIn((row[0] ?? '').replace(/\([^)]*\)/g, '')), phase: key ? Number.parseFloat(key) : null };
+  });
+  const rows = wanted.flatMap(({ requirement, phase, status }) => {
+    const fresh = traceRow(requirement, phase, status);
+    const own = old.filter(({ ids }) => ids.includes(requirement));
+    const was = own.find((each) => each.phase === phase) ?? own[0];
+    if (!was?.ids.every((id) => wanted.some((other) => other.requirement === id && other.phase === phase)))
+      return [fresh];
+    return requirement === was.ids[0] ? [was.phase === phase ? was.row : was.row.with(1, fresh[1] ?? '')] : [];
+  });
+  // A row that names no requirement, such as a total, is not in the model.
+  for (const [at, { row, ids }] of old.entries())
+    if (ids.length === 0) rows.splice(at === old.length - 1 ? rows.length : at, 0, row);
+  return rows;
 }
 
 export function writeRequirements(before: Doc, model: RequirementsMd): Doc {
@@ -121,10 +161,8 @@ export function writeRequirements(before: Doc, model: RequirementsMd): Doc {
   }
   const placesOf = ({ traceability }: RequirementsMd): object =>
     traceability.map(({ requirement, phase }) => [requirement, phase]);
-  if (!isSame(placesOf(old), placesOf(model))) {
-    const rows = model.traceability.map(({ requirement, phase, status }) => traceRow(requirement, phase, status));
-    doc = withRows(doc, TRACEABILITY, TRACE_COLUMNS, rows, ([id, phase = '']) => `${id} ${phasesIn(phase)[0]}`);
-  }
+  if (!isSame(placesOf(old), placesOf(model)))
+    doc = withRows(doc, TRACEABILITY, TRACE_COLUMNS, traceRows(doc, model.traceability));
   const changed = model.traceability.filter(
     ({ requirement, status }) =>
       !old.traceability.some((row) => row.requirement === requirement && row.status === status),

@@ -8,7 +8,7 @@ import {
   appended,
   replaced,
   type Step,
-  synced,
+  withItems,
   withLabel,
   without,
   withProse,
@@ -121,7 +121,9 @@ function withNewPhase(before: Doc, phase: Phase): Doc {
             ? 'Not started'
             : '';
     if (mention)
-      doc = replaced(doc, at(isBefore ? mention.end : mention.start), [head ? tableRow(head.map(cellOf)) : line]);
+      doc = replaced(doc, at(isBefore ? doc.notesOf(mention).end : mention.start), [
+        head ? tableRow(head.map(cellOf)) : line,
+      ]);
   }
   const named = { key, name };
   doc = withPhaseLabel(doc, named, LABELS.goal, 'Goal', phase.description);
@@ -133,16 +135,10 @@ function withCriteria(before: Doc, phase: PhaseReading, criteria: string[]): Doc
   const doc = withHeading(before, phase.key, phase.name);
   const { section, criteria: old = [] } = phaseNamed(doc, phase.key).mentions[0] ?? {};
   if (!section) return before;
-  const wanted = criteria.map(collapseSpace).map((key, nth) => ({ key, lines: [`  ${nth + 1}. ${key}`] }));
+  const lead = (nth: number): string => `  ${nth + 1}. `;
   const range = criteriaRange(doc, section);
-  if (range && old.length > 0)
-    return synced(
-      doc,
-      range,
-      old.map((item) => ({ ...item, key: collapseSpace(item.text) })),
-      wanted,
-    );
-  const lines = wanted.flatMap((item) => item.lines);
+  if (range && old.length > 0) return withItems(doc, range, old, criteria, lead);
+  const lines = criteria.map((text, nth) => lead(nth) + collapseSpace(text));
   return range
     ? replaced(doc, at(range.start), lines)
     : replaced(doc, at(doc.content(doc.own(section)).end), ['**Success Criteria**:', ...lines]);
@@ -168,7 +164,9 @@ function withPhase(before: Doc, wanted: Phase): Doc {
       named,
       LABELS.dependsOn,
       'Depends on',
-      wanted.dependsOn.map((number) => `Phase ${number}`).join(', ') || 'Nothing',
+      wanted.dependsOn
+        .map((number) => `Phase ${old.dependsOn.find((each) => Number.parseFloat(each) === number) ?? number}`)
+        .join(', ') || 'Nothing',
     );
   if (!equal(old.requirements, wanted.requirements))
     doc = withPhaseLabel(doc, named, LABELS.requirements, 'Requirements', wanted.requirements.join(', ') || 'None');
@@ -179,7 +177,7 @@ function withPhase(before: Doc, wanted: Phase): Doc {
 
 export function writeRoadmap(before: Doc, { overview, phases }: RoadmapMd): Doc {
   const known = readRoadmap(before);
-  let doc = known.overview === overview ? before : withProse(before, OVERVIEW, overview);
+  let doc = known.overview === overview ? before : withProse(before, OVERVIEW, overview, true);
   const keys = phases.map(keyOf);
   const gone = readPhases(doc).flatMap(({ key, mentions }) => (keys.includes(key) ? [] : mentions));
   for (const mention of gone.sort((a, b) => b.start - a.start))

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../base/groups.ts';
 import { comparePhases, type Phase, type PhaseStatus, phaseKey, type RoadmapMd } from '../models.ts';
-import { columnOf, type Doc, type Item, type Range, type Section, type Spot, unstyled } from './doc.ts';
+import { columnOf, type Doc, type Listed, type Range, type Section, type Spot, unstyled } from './doc.ts';
 import { type Step, sectionAt } from './edits.ts';
 import { FOR_PHASES, type Standing, type Statement, standingOf } from './statuses.ts';
 
@@ -35,7 +35,7 @@ export interface Mention extends Range {
   goal?: string;
   dependsOn?: string;
   requirements?: string;
-  criteria?: Item[];
+  criteria?: Listed[];
   statement?: Statement;
 }
 

@@ -11,6 +11,9 @@ export const STATUS_WORD = new RegExp(
   'i',
 );
 
+/** What follows the status: words in parentheses, or after a dash. */
+const REMARK = /\s*\(.*|(?<=\p{L}\P{L}*)\s+[—–-]\s.*/u;
+
 export interface Vocabulary<Status extends string> {
   statuses: readonly Status[];
   /** For each status, the words that mean it and the one that a table gets. */
@@ -45,7 +48,7 @@ export function statusIn<Status extends string>(
   text: string,
 ): Status | undefined {
   const word = text
-    .replace(/\(.*/, '')
+    .replace(REMARK, '')
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .trim();
@@ -112,9 +115,12 @@ export function restated<Status extends string>(
       return isTicked(statement) === (status === 'complete') ? [] : [[statement, status === 'complete' ? 'x' : ' ']];
     const meaning = meaningOf(vocabulary, statement);
     if (meaning === status) return [];
+    const remark = REMARK.exec(text)?.[0] ?? '';
+    const stated = text.slice(0, text.length - remark.length);
     const word =
-      kind === 'line' && /^[^A-Z]*$/.test(STATUS_WORD.exec(text)?.[0] ?? '') ? status : vocabulary.words[status][1];
-    const kept = text.replace(/[\p{Extended_Pictographic}✓✔○◆]\uFE0F?\s*/gu, '').trim();
-    return [[statement, meaning ? kept.replace(STATUS_WORD, word).replaceAll('|', '\\|') : word]];
+      kind === 'line' && /^[^A-Z]*$/.test(STATUS_WORD.exec(stated)?.[0] ?? '') ? status : vocabulary.words[status][1];
+    const kept = stated.replace(/[\p{Extended_Pictographic}✓✔○◆]\uFE0F?\s*/gu, '').trim();
+    const written = (meaning ? kept.replace(STATUS_WORD, word) : word) + remark;
+    return [[statement, kind === 'cell' ? written.replaceAll('|', '\\|') : written]];
   });
 }
