@@ -12,7 +12,14 @@ import {
   SHALLOW_ARGS,
   stateOf,
 } from '../engine/planning/history.ts';
-import type { CiBlock, PlanningBranch, PlanningState } from '../engine/planning/models.ts';
+import {
+  type CiBlock,
+  type Origin,
+  type PlanningBranch,
+  type PlanningState,
+  phaseKey,
+  phaseOf,
+} from '../engine/planning/models.ts';
 import { chooseProject, readRegistry } from '../engine/planning/registry.ts';
 
 export interface CiCommit {
@@ -29,8 +36,8 @@ function published({ hash, date, message, blocks }: LoggedCommit): CiCommit {
   return { hash, date, subject: message.split('\n', 1)[0] ?? '', message, ci };
 }
 
-const inPhase = <Item extends { phase: number | null }>(items: Item[], phase: number | undefined): Item[] =>
-  items.filter((item) => phase === undefined || item.phase === phase);
+const inPhase = <Item extends Origin>(items: Item[], phase: number | string | undefined): Item[] =>
+  items.filter((item) => phase === undefined || phaseOf(item) === phaseKey(phase));
 
 /** Where a project's work stands, from the whole git log. Every call is synchronous, and reads it afresh. */
 export class GitContext {
@@ -82,7 +89,7 @@ export class GitContext {
     return stateOf(this.history(), this.scope());
   }
 
-  getDecisions(phase?: number): PlanningState['decisions'] {
+  getDecisions(phase?: number | string): PlanningState['decisions'] {
     return inPhase(this.reconstructState().decisions, phase);
   }
 
@@ -94,7 +101,7 @@ export class GitContext {
     return this.reconstructState().coverage;
   }
 
-  getLessons(phase?: number): string[] {
+  getLessons(phase?: number | string): string[] {
     return inPhase(this.reconstructState().lessons, phase).map(({ lesson }) => lesson);
   }
 

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Plan } from '../base/changes/change-set.ts';
 import { tally } from '../base/findings.ts';
+import type { Repo } from '../base/git/repo.ts';
 import { plural } from '../base/text.ts';
 import { planModel, planPhaseStatus, planRequirementStatus, planText } from '../engine/planning/changes.ts';
-import { requireFreeToCommit } from '../engine/planning/commits.ts';
+import { requireFreeToCommit, withUncommittedNoted } from '../engine/planning/commits.ts';
 import { readHistory } from '../engine/planning/history.ts';
 import { modelFrom } from '../engine/planning/model-input.ts';
 import { PHASE_STATUSES, REQUIREMENT_STATUSES } from '../engine/planning/models.ts';
@@ -24,13 +25,13 @@ const note = { project, reason: text.describe("The commit's body."), milestone: 
 
 const committing = planningTools(async ({ repo }) => {
   await requireFreeToCommit(repo);
-  return repo.root;
+  return repo;
 });
 const onProject = async (
-  root: string,
+  repo: Repo,
   { project: slug }: { project?: string },
   plan: (planning: Planning) => Plan,
-): Promise<Plan> => plan(await readPlanning(root, { project: slug }));
+): Promise<Plan> => withUncommittedNoted(repo, plan(await readPlanning(repo.root, { project: slug })));
 
 export const PLAN_TOOLS: Tool[] = [
   defineTool({
@@ -73,26 +74,26 @@ export const PLAN_TOOLS: Tool[] = [
     'plan_init',
     'Adds a project with its four documents, and commits it.',
     { name: z.string(), slug: text, coreValue: text },
-    async (root, args) => planInit(readRegistry(root), await readHistory(root), args),
+    async ({ root }, args) => planInit(readRegistry(root), await readHistory(root), args),
   ),
   committing(
     'plan_set_phase',
     "Changes a phase's status wherever the roadmap states it, and commits that.",
     { ...note, number: phase, status: z.enum(PHASE_STATUSES) },
-    (root, args) => onProject(root, args, (planning) => planPhaseStatus(planning, args.number, args.status, args)),
+    (repo, args) => onProject(repo, args, (planning) => planPhaseStatus(planning, args.number, args.status, args)),
   ),
   committing(
     'plan_set_requirement',
     "Changes a requirement's status wherever it is stated, and commits that.",
     { ...note, id: z.string(), status: z.enum(REQUIREMENT_STATUSES) },
-    (root, args) => onProject(root, args, (planning) => planRequirementStatus(planning, args.id, args.status, args)),
+    (repo, args) => onProject(repo, args, (planning) => planRequirementStatus(planning, args.id, args.status, args)),
   ),
   committing(
     'plan_write',
     'Changes a document to a model from plan_show, keeping all else in it, or replaces its text; and commits that. PROJECT.md needs a reason.',
     { ...note, document: z.enum(DOCUMENT_NAMES), model: z.looseObject({}).optional(), text },
-    (root, args) =>
-      onProject(root, args, (planning) =>
+    (repo, args) =>
+      onProject(repo, args, (planning) =>
         args.model
           ? planModel(planning, args.document, modelFrom(args.document, args.model), args)
           : planText(planning, args.document, args.text ?? '', args),
@@ -113,6 +114,6 @@ export const PLAN_TOOLS: Tool[] = [
       solution: text,
     },
     // An agent cannot say that a person answered.
-    (root, args) => onProject(root, args, (planning) => planRecord(planning, { ...args, resolution: 'auto' })),
+    (repo, args) => onProject(repo, args, (planning) => planRecord(planning, { ...args, resolution: 'auto' })),
   ),
 ];

@@ -1,6 +1,6 @@
 import { gitAnswer } from '../../base/git/run.ts';
 import { type FoundBlock, OPENING, parseBlocks } from './blocks.ts';
-import { type CiBlock, type Origin, type PlanningBranch, type PlanningState, phaseKey } from './models.ts';
+import { type CiBlock, type Origin, type PlanningBranch, type PlanningState, phaseKey, phaseOf } from './models.ts';
 
 export interface LoggedCommit {
   hash: string;
@@ -62,7 +62,10 @@ export function entriesOf({ commits }: History, scope: Scope): Entry[] {
   });
 }
 
-const numberOf = (phase: string | undefined): number | null => (phase === undefined ? null : Number.parseFloat(phase));
+function numbered(key: string | undefined): Pick<Origin, 'phase' | 'phaseLabel'> {
+  const phase = key === undefined ? null : Number.parseFloat(key);
+  return key === phase?.toString() ? { phase } : { phase, phaseLabel: key };
+}
 
 export function stateOf(history: History, scope: Scope): PlanningState {
   const entries = entriesOf(history, scope);
@@ -75,13 +78,13 @@ export function stateOf(history: History, scope: Scope): PlanningState {
   // From the oldest on: what is said again keeps the commit that first said it, and an escalation takes its latest state.
   for (const { commit, block } of entries.toReversed()) {
     const { phase, milestone = null } = block;
-    const origin: Origin = { commit: commit.hash, date: commit.date, phase: numberOf(phase), milestone };
+    const origin: Origin = { commit: commit.hash, date: commit.date, ...numbered(phase), milestone };
     const keep = <Value>(all: Map<string, Value & Origin>, key: string, value: Value): unknown =>
       all.has(key) || all.set(key, { ...value, ...origin });
     for (const decision of block.decisions) keep(decisions, `${decision.id}\n${decision.decision}`, decision);
     for (const lesson of block.lessons) keep(lessons, lesson, { lesson });
     if (block.compound) keep(compounds, JSON.stringify(block.compound), block.compound);
-    else if (block.status === 'complete') completed.set(`${milestone} ${phase}`, { phase: origin.phase, milestone });
+    else if (block.status === 'complete') completed.set(`${milestone} ${phase}`, { ...numbered(phase), milestone });
     for (const escalation of block.escalations) {
       const key = `${milestone}\n${escalation.id || escalation.description}`;
       const earlier = escalations.get(key);
@@ -98,7 +101,7 @@ export function stateOf(history: History, scope: Scope): PlanningState {
   }
   const latest = entries[0]?.block;
   return {
-    phase: numberOf(latest?.phase),
+    ...numbered(latest?.phase),
     milestone: latest?.milestone ?? null,
     stage: latest?.status ?? null,
     decisions: [...decisions.values()].reverse(),
@@ -117,17 +120,18 @@ export const BRANCH_ARGS = ['for-each-ref', '--format=%(HEAD)%(refname:lstrip=2)
 export function branchesIn(
   all: string,
   merged: string,
-  { slug }: Scope,
+  { slug, isFirst }: Scope,
   { completedPhases, milestone }: PlanningState,
 ): PlanningBranch[] {
   return all.split('\n').flatMap((row) => {
     const name = row.slice(1);
     const own = slug && name.startsWith(`${slug}/`) ? name.slice(slug.length + 1) : name;
     const [, kind, written] = /^(phase|milestone|hotfix)\/(v?\d+(?:\.\d+)*)?/.exec(own) ?? [];
-    if (!kind) return [];
+    // Like a block that names no project, a branch that names none is the first one's.
+    if (!kind || (slug && !isFirst && own === name)) return [];
     const id = kind === 'hotfix' || !written ? null : kind === 'phase' ? phaseKey(written) : written;
     const isLogged =
-      kind === 'phase' && completedPhases.some((done) => String(done.phase) === id && done.milestone === milestone);
+      kind === 'phase' && completedPhases.some((done) => phaseOf(done) === id && done.milestone === milestone);
     const isMerged = !row.startsWith('*') && merged.split('\n').includes(row);
     return {
       name,

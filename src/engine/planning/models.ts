@@ -103,6 +103,8 @@ export interface Origin {
   commit: string;
   date: string;
   phase: number | null;
+  /** As it is written, if the number cannot say it: `2.10`. */
+  phaseLabel?: string;
   milestone: string | null;
 }
 
@@ -117,6 +119,8 @@ export interface PlanningBranch {
 /** What the whole log says of one project. Lists have the newest first. */
 export interface PlanningState {
   phase: number | null;
+  /** As it is written, if the number cannot say it: `2.10`. */
+  phaseLabel?: string;
   milestone: string | null;
   stage: string | null;
   decisions: (Decision & Origin)[];
@@ -124,7 +128,7 @@ export interface PlanningState {
   lessons: ({ lesson: string } & Origin)[];
   compounds: (Compound & Origin)[];
   coverage: { covered: string[]; partial: string[] };
-  completedPhases: { phase: number | null; milestone: string | null }[];
+  completedPhases: Pick<Origin, 'phase' | 'phaseLabel' | 'milestone'>[];
   /** The clone lacks older commits, and with them whatever they recorded. */
   shallow: boolean;
 }
@@ -134,6 +138,10 @@ export const phaseKey = (text: string | number): string =>
   String(text)
     .trim()
     .replace(/(^|\.)0+(?=\d)/g, '$1');
+
+/** The key of the phase in which something was recorded. */
+export const phaseOf = ({ phase, phaseLabel }: Pick<Origin, 'phase' | 'phaseLabel'>): string | undefined =>
+  phaseLabel ?? phase?.toString();
 
 export const comparePhases = (a: string, b: string): number =>
   a.split('.').reduce((order, part, at) => order || Number(part) - Number(b.split('.')[at] ?? -1), 0) ||

@@ -66,7 +66,7 @@ export function migrated(
     project.slug ??
     wantedSlug ??
     registry.projects.find(({ kind }) => kind === 'unregistered' && project.kind === 'flat')?.slug ??
-    slugFor(name || (project.name === HOME || project.kind === 'foreign' ? '' : project.name));
+    (name || project.name === HOME || project.kind === 'foreign' ? slugFor(name) : project.name);
   const target = registered(
     { slug: requireSlug(slug), name: project.slug ? project.name : name || slug },
     project.isFirst,

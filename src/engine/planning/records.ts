@@ -4,7 +4,7 @@ import type { Note } from './changes.ts';
 import { type Commit, committing, positionOf } from './commits.ts';
 import { requirementNamed } from './documents/requirement-edits.ts';
 import { entriesOf } from './history.ts';
-import type { CiBlock } from './models.ts';
+import { type CiBlock, phaseOf } from './models.ts';
 import { docOf, type Planning } from './reading.ts';
 import { pendingEscalations } from './timeline.ts';
 
@@ -66,13 +66,13 @@ function settling(planning: Planning, request: RecordRequest): Omit<Commit, 'cha
     throw new TendError(
       `${escalation.id} waits in ${escalation.milestone} and in ${other.milestone}. Name one with --milestone.`,
     );
-  const { id, type, description, milestone, phase } = escalation;
+  const { id, type, description, milestone } = escalation;
   const position = positionOf(planning, { ...request, milestone: undefined });
   const escalations = [{ id, type, description, resolution: request.resolution ?? 'human' }];
   // An escalation is known by its milestone. If that is over, a second block settles it, and the first keeps the current state.
   const older = {
     ...position,
-    phase: String(phase ?? position.phase),
+    phase: phaseOf(escalation) ?? position.phase,
     milestone: milestone ?? undefined,
     status: 'clarify',
     escalations,

@@ -1,4 +1,4 @@
-import type { Origin, PlanningState } from './models.ts';
+import { type Origin, type PlanningState, phaseKey, phaseOf } from './models.ts';
 import type { Planning } from './reading.ts';
 
 export const EVENT_KINDS = ['decision', 'escalation', 'lesson', 'compound'] as const;
@@ -11,7 +11,13 @@ export interface PlanEvent extends Origin {
   details: Record<string, string>;
 }
 
-const originOf = ({ commit, date, phase, milestone }: Origin): Origin => ({ commit, date, phase, milestone });
+const originOf = ({ commit, date, phase, phaseLabel, milestone }: Origin): Origin => ({
+  commit,
+  date,
+  phase,
+  ...(phaseLabel && { phaseLabel }),
+  milestone,
+});
 
 export const pendingEscalations = ({ escalations }: PlanningState): PlanningState['escalations'] =>
   escalations.filter(({ resolution }) => resolution === 'pending');
@@ -67,11 +73,12 @@ export function filteredTimeline(
     (event) =>
       mentions(event, words) &&
       (!kind || event.kind === kind) &&
-      (phase === undefined || event.phase === Number(phase)),
+      (phase === undefined || phaseOf(event) === phaseKey(phase)),
   );
 }
 
 /** As in `v0.3, phase 2, execute`. */
-export function standingText({ milestone, phase, stage }: PlanningState): string {
-  return [milestone, phase === null ? null : `phase ${phase}`, stage].filter(Boolean).join(', ') || 'no stage yet';
+export function standingText(state: PlanningState): string {
+  const phase = phaseOf(state);
+  return [state.milestone, phase && `phase ${phase}`, state.stage].filter(Boolean).join(', ') || 'no stage yet';
 }
