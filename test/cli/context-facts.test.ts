@@ -171,3 +171,40 @@ test('the commands that it writes down run', () => {
     ].map((command) => [command, 0]),
   );
 });
+
+test('a Java package named example is no sample', () => {
+  const { text } = written({ 'pom.xml': pom('shop'), 'src/main/java/com/example/App.java': 'class App {}' });
+  expect(text).toContain('Java, in 1 file');
+});
+
+test('an entry point is resolved as Node does, and an absent one is not called generated', () => {
+  const { text } = written({
+    'package.json': '{"name":"a","main":"./lib","bin":"src/cli.js"}',
+    'lib/index.js': '',
+    'src/other.js': '',
+  });
+  expect(text).toContain('main module: `lib/index.js` (');
+  expect(text).not.toContain('is generated');
+});
+
+test("an image is described by its last stage, and CI's commands name their folder", () => {
+  const { text } = written({
+    Dockerfile:
+      'FROM node:20 AS base\nEXPOSE 80\nFROM base AS dev\nEXPOSE 9229\nENTRYPOINT ["debug"]\nFROM base\nCMD node server.js\n',
+    'web/package.json': '{"scripts":{"test":"x"}}',
+    Makefile: 'test: test_a.o\ntest_a.o:\n',
+    '.github/workflows/ci.yml':
+      'jobs:\n  a:\n    defaults: {run: {working-directory: web}}\n    steps:\n      - run: npm test\n      - {run: make test, working-directory: .}\n',
+  });
+  expect(text).toContain('An image from `node:20`, port 80, started by `node server.js`');
+  expect(text).toContain('CI runs `cd web && npm test`, `make test`');
+  expect(text).not.toContain('test_a.o');
+});
+
+test('uv installs the extra that holds the test tools', () => {
+  const { text } = written({
+    'pyproject.toml': '[project]\nname = "a"\n[project.optional-dependencies]\ndev = ["pytest"]\n',
+    'uv.lock': '',
+  });
+  expect(text).toContain('`uv sync --extra dev`');
+});

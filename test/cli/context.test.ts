@@ -276,3 +276,44 @@ test('a bootstrap is undone whole', () => {
   repo.tend('undo');
   expect([repo.git('status', '--porcelain'), existsSync(repo.path('.opencode'))]).toEqual(['', false]);
 });
+
+const errorsIn = (repo) =>
+  repo
+    .json('context', 'check')
+    .findings.filter(({ severity }) => severity === 'error')
+    .map(({ line, message }) => `${line}: ${message}`);
+
+test("arguments, descriptions, and other projects' paths and commands raise no alarm", () => {
+  const lines = [
+    'Run `make test ARGS="-k slow and quick ones"` or `echo "done; make coffee now"`.',
+    '```\nmake test     runs the suite\nmake test - the same\nmake sure that it passes\n```',
+    '```sh\ngit clone ../tool && cd tool\nmake install\n./setup.sh\n```',
+    '```sh\ncd ../sibling && npm run serve\n```',
+    '```sh\ndocker run image \\\n  python inside.py\ncat <<EOF\nmake believe\nEOF\n```',
+    '```console\n$ make test\nnode crashed.js\n```',
+    'We use `vercel/next.js`, `sys/types.h` and `lodash/fp.js`. Call `src/db.Open`, and import `./src/b.js`.',
+    'The parser is `deps/parser/main.c`.',
+  ];
+  const repo = new TestRepo({ ...NODE, Makefile: 'test:\n', 'src/db/db.go': '', 'src/b.ts': '' });
+  mkdirSync(repo.path('deps/parser'), { recursive: true });
+  repo.git('update-index', '--add', '--cacheinfo', `160000,${repo.git('rev-parse', 'HEAD')},deps/parser`);
+  repo.write({ 'AGENTS.md': lines.join('\n\n') });
+  expect(errorsIn(repo)).toEqual([]);
+});
+
+test('a deleted script is found in bin/, after a `cd`, and where it is said to generate something', () => {
+  const scripts = ['bin/release.sh', 'scripts/client.sh', 'web/serve.sh', 'src/b.js'];
+  const repo = bootstrapped({
+    ...NODE,
+    ...Object.fromEntries(scripts.map((file) => [file, ''])),
+    'AGENTS.md': [
+      'Ship with `bin/release.sh`, and then start `bin/app`.',
+      'Run `scripts/client.sh` to generate `src/client.ts`.',
+      'Run `cd web && ./serve.sh`.',
+      'Read `src/b.js`.',
+    ].join('\n'),
+  });
+  expect(errorsIn(repo)).toEqual([]);
+  repo.commit({ ...Object.fromEntries(scripts.map((file) => [file, null])), 'src/b.ts': '' });
+  expect(errorsIn(repo).map((error) => error[0])).toEqual(['1', '2', '3', '4']);
+});

@@ -12,7 +12,9 @@ import { type Tree, textAt } from './tree.ts';
 
 const FILE_TYPE =
   /\.([cm]?[jt]sx?|py|go|rs|java|kt|cs|rb|php|c|h|cpp|sh|sql|tf|md|json|ya?ml|toml|ini|cfg|proto|css|html|vue)$/;
-/** Made by a build or at run time, whether or not git is told to ignore them. */
+/** A path that starts with any other unknown folder may be a package's or another repository's. */
+const USUAL_FOLDER = /^(src|lib|app|apps|packages|cmd|internal|scripts?|tools|docs?|tests?|config|\.github)$/;
+/** Made by a build or at run time, whether or not git is told to ignore them, unless git once had them. */
 const OUTPUT =
   /(^|\/)(dist|build|out|target|bin|obj|coverage|tmp|logs?|node_modules|\.venv|\.git|AgentsReport)\/|(^|\/)\.env/;
 const NOTES = ['no-pointer', 'leftover-context', 'empty-context'];
@@ -66,7 +68,9 @@ async function missingPaths({ tree, record }: ContextStatus, claims: PathClaim[]
   };
   const absent = claims.filter(
     (claim) =>
-      !OUTPUT.test(claim.path) && !LAYER_FILES.some(({ path }) => path.startsWith(claim.path)) && !exists(claim),
+      !/(^|\/)\.(git\/|env)/.test(claim.path) &&
+      !LAYER_FILES.some(({ path }) => path.startsWith(claim.path)) &&
+      !exists(claim),
   );
   const paths = [...new Set(absent.map(({ path }) => path))];
   if (paths.length === 0) return [];
@@ -90,17 +94,25 @@ async function missingPaths({ tree, record }: ContextStatus, claims: PathClaim[]
     : [];
   const ignoredPaths = ignored?.stdout.toString().split('\0') ?? [];
   const once = [...(past?.split('\0') ?? []), ...Object.keys(record.inputs?.files ?? {})];
-  return absent.filter(({ path, isCertain }) => {
+  const entries = new Set(files);
+  /** As a member of a package, as the module that an import means, or within a submodule. */
+  const isExplained = (path: string): boolean =>
+    (/\.[A-Z]\w*$|\.[cm]?js$/.test(path) &&
+      ['/', '.'].some((next) => listing.includes(`/${path.replace(/\.\w+$/, '')}${next}`))) ||
+    path.split('/').some((_, at, parts) => entries.has(parts.slice(0, at).join('/')));
+  return absent.filter(({ path, isCertain, needsHistory }) => {
     const bare = path.replace(/\/$/, '');
     const [first = ''] = path.split('/');
     const wasThere = once.some((file) => file === bare || file.startsWith(`${bare}/`));
     const isPlainlyPath =
       bare.includes('/') &&
-      (statOf(join(root, first))?.isDirectory() || (FILE_TYPE.test(path) && !/^\w.*\./.test(first)));
+      (statOf(join(root, first))?.isDirectory() || (FILE_TYPE.test(path) && USUAL_FOLDER.test(first)));
     return (
       !ignoredPaths.includes(`${bare}/`) &&
       !ignoredPaths.includes(bare) &&
-      (isCertain || isPlainlyPath || (wasThere && /[./]|file$/.test(path)))
+      (wasThere
+        ? isCertain || /[./]|file$/.test(path)
+        : (isCertain || isPlainlyPath) && !needsHistory && !OUTPUT.test(path) && !isExplained(path))
     );
   });
 }
@@ -108,8 +120,14 @@ async function missingPaths({ tree, record }: ContextStatus, claims: PathClaim[]
 /** The claims that are no longer true, and whatever else is amiss with the layer's files. */
 export async function checkContext(status: ContextStatus): Promise<Finding[]> {
   const { tree, files, verdict, changes } = status;
-  const claims = files.flatMap(({ path: file, text = '', isScaffold }) =>
-    isScaffold ? [] : claimsIn(text).map((claim) => ({ ...claim, file })),
+  // After a `cd` to a folder that is not ours, the commands are some other project's.
+  const isHere = ({ folder = '.' }: Claim): boolean =>
+    !posix.normalize(folder).startsWith('..') && statOf(join(tree.root, folder)) !== undefined;
+  const claims = files.flatMap(({ path: file, text = '', isScaffold, state }) =>
+    (isScaffold ? [] : claimsIn(text).filter(isHere)).map((claim) =>
+      // A generated file quotes commands that run in an image, or after a build.
+      state === 'generated' ? { ...claim, file, needsHistory: true } : { ...claim, file },
+    ),
   );
   const error = ({ file, line, column }: Claim & { file: string }, rule: string, message: string): Finding => ({
     severity: 'error',

@@ -2,13 +2,17 @@ import { parseBlocks } from '../../base/markdown.ts';
 
 /** Something that a text says exists. */
 export type Claim = { line: number; column: number; folder: string | undefined } & (
-  | { kind: 'path'; path: string; isCertain: boolean }
+  | { kind: 'path'; path: string; isCertain: boolean; needsHistory?: boolean }
   | { kind: 'script' | 'make' | 'just'; name: string; command: string }
 );
 
 /** A sentence with one of these is about what is gone, to come or merely possible. */
 const HEDGED =
   /\b(no longer|removed|deleted|dropped|renamed|replaced|formerly|used to|there is no|there are no|(is|are|has|have) no|(does|do)(n't| not) (exist|have|run|use)|never (run|use)|instead of|e\.g\.|for example|such as|creates?|created|generate[sd]?|will|would|planned|todo|if (it|there|present)|optional|branch(es)?)\b|\be\.g\./i;
+/** "Run this to generate that" says that this exists. */
+const PURPOSE = /\bto (re)?(create|generate)\b.*/i;
+/** Words that show a line to be a sentence, or a command with its description beside it. */
+const DESCRIPTION = /(\S {2,}|\s[—–-]\s|\s\().*/;
 const SHELLS = /^(|sh|bash|zsh|shell|console|terminal|shell-session)$/i;
 const SPAN_OR_LINK = /(`+)(.+?)\1(?!`)|\]\(<?([^)\s>]+)>?\)/g;
 const PATH =
@@ -47,7 +51,7 @@ function commandClaims([program = '', ...rest]: string[], folder: string | undef
       return program === 'npm' || USUAL_SCRIPT.test(second ?? '') ? named('script', [second], `${program} run`) : [];
     return isImplied ? named('script', [first], program) : [];
   }
-  if (program === 'make' && !hasOptions)
+  if (program === 'make' && !hasOptions && !rest.some((word) => /^(sure|the|a|an|it|to|and|or)$/.test(word)))
     return named(
       'make',
       rest.filter((word) => !/[=./]|^(-|\d+$)/.test(word)),
@@ -63,16 +67,21 @@ function commandClaims([program = '', ...rest]: string[], folder: string | undef
 function shellClaims(text: string, start: string | undefined): { found: Found[]; folder: string | undefined } {
   let folder = start;
   const found = text
+    .replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/[\s;|&#]/g, '\0'))
     .replace(/^\s*\$ |(^|\s)#.*/g, '')
     .split(/&&|\|\||[;|]/)
     .flatMap((part) => {
       const words = part
         .trim()
+        .replace(DESCRIPTION, (rest) => rest.charAt(0).trim())
         .replace(/^(\w+=\S*\s+)+|\s*\d?[<>].*/g, '')
         .split(/\s+/);
       if (words[0] !== 'cd') return commandClaims(words, folder);
-      folder = `${folder ?? '.'}/${words.slice(1).join(' ').replace(/['"]/g, '')}`;
-      return [];
+      const target = words.slice(1).join(' ').replace(/['"]/g, '').replaceAll('\0', ' ');
+      // The folder may be a clone's, or made by the line before, so only one that was once here is missed.
+      const entered = pathClaim(target.replace(/\/?$/, '/'), folder, false);
+      folder = `${folder ?? '.'}/${target}`;
+      return entered.map((claim) => ({ ...claim, needsHistory: true }));
     });
   return { found, folder };
 }
@@ -89,6 +98,8 @@ export function claimsIn(text: string): Claim[] {
     const isShell = type === 'fence' && SHELLS.test(info.trim());
     if (!isShell && type !== 'inline' && type !== 'tr_open') continue;
     let folder: string | undefined;
+    let hereDocument: string | undefined;
+    const hasPrompts = isShell && lines.slice(start, end).some((line) => /^\s*\$ /.test(line));
     for (let at = start; at < end; at++) {
       const line = lines[at] ?? '';
       const add = (found: Found[], column: number): void =>
@@ -96,6 +107,11 @@ export function claimsIn(text: string): Claim[] {
       if (seen.has(at) || line.length > 2000) continue;
       seen.add(at);
       if (isShell) {
+        // Output, a command's input and its further arguments are no commands.
+        const isCommand =
+          !hereDocument && !/[^&|;\s]\s*\\$/.test(lines[at - 1] ?? '') && (!hasPrompts || /^\s*\$ /.test(line));
+        hereDocument = line.trim() === hereDocument ? undefined : (hereDocument ?? /<<-?\s*['"]?(\w+)/.exec(line)?.[1]);
+        if (!isCommand) continue;
         const read = shellClaims(line, folder);
         folder = read.folder;
         add(read.found, line.search(/\S/) + 1);
@@ -107,7 +123,7 @@ export function claimsIn(text: string): Claim[] {
           (prose
             .slice(0, index)
             .split(/(?<!e\.g)[.;!?] /)
-            .at(-1) ?? '') + (prose.slice(index).split(/[.;!?] /)[0] ?? '');
+            .at(-1) ?? '') + (prose.slice(index).split(/[.;!?] /)[0] ?? '').replace(PURPOSE, '');
         if (HEDGED.test(sentence)) continue;
         const words = span?.trim();
         add(

@@ -10,8 +10,9 @@ import { readTree, type Tree, textAt } from './tree.ts';
 
 export type FileState = 'absent' | 'generated' | 'edited' | 'frozen';
 
-/** Samples and fixtures have manifests too, which say nothing about the project itself. */
-export const SAMPLES = /(^|\/)(examples?|samples?|templates?|playground|_*fixtures?_*|testdata|test-data)\//i;
+/** Samples and fixtures have manifests too, which say nothing about the project itself. `com/example/` is only a package's name. */
+export const SAMPLES =
+  /(^|\/)(examples?|samples?|templates?|playground|_*fixtures?_*|testdata|test-data)\/(?<!(^|\/)src\/\w+\/(java|kotlin|scala|groovy)\/.*)/i;
 
 export interface FileStatus extends LayerFile {
   state: FileState;

@@ -88,7 +88,8 @@ export function nodeProjects(survey: Survey): Project[] {
       entries: entries.flatMap(([label, file]) => {
         if (typeof file !== 'string') return [];
         const path = posix.join(folder, file);
-        return survey.has('.', path) ? `${label}: ${code(path)}` : `${label}: ${code(path)}, which is generated`;
+        const found = [path, `${path}.js`, posix.join(path, 'index.js')].find((each) => survey.has('.', each));
+        return found ? `${label}: ${code(found)}` : `${label}: ${code(path)}, which the sources do not have`;
       }),
       dependencies: keysOf(data.dependencies),
       members: membersOf(survey, folder, data, folders),

@@ -48,11 +48,24 @@ export interface Operations {
 const yamlOf = (survey: Survey, file: string): MaybeJson =>
   survey.parsed(file, (text) => parseYaml(text, { logLevel: 'error', merge: true }));
 
+/** The lines of the last stage, after those of the stages that it is built on. */
+function imageLines(text: string): string[] {
+  const stages = new Map<string, string[]>();
+  let lines: string[] = [];
+  for (const line of text.replaceAll('\\\n', ' ').split('\n')) {
+    const [, from, name] = /^\s*from\s+(?:--\S+\s+)*(\S+)(?:\s+as\s+(\S+))?/.exec(line.toLowerCase()) ?? [];
+    if (from) lines = [...(stages.get(from) ?? [])];
+    if (name) stages.set(name, lines);
+    lines.push(line);
+  }
+  return lines;
+}
+
 function readDockerfile(survey: Survey, source: string, found: Operations): void {
-  const lines = survey.text(source).replaceAll('\\\n', ' ').split('\n');
+  const lines = imageLines(survey.text(source));
   const given = (word: string): string[] =>
     lines.flatMap((line) => new RegExp(`^\\s*${word}\\s+(?:--\\S+\\s+)*(.*)`, 'i').exec(line)?.[1]?.trim() ?? []);
-  const base = given('FROM').at(-1)?.split(/\s+/)[0];
+  const base = given('FROM')[0]?.split(/\s+/)[0];
   if (!base) return;
   const [ports, start, [health]] = [
     given('EXPOSE'),
@@ -91,7 +104,13 @@ function readCi(survey: Survey, source: string, found: Operations): void {
   const jobs = at(data, 'jobs') ?? data;
   const steps = (isObject(jobs) ? Object.values(jobs) : []).flatMap((job) => [
     ...textsOf(at(job, 'script')),
-    ...[at(job, 'steps')].flat().flatMap((step) => textOf(at(step, 'run', 'command') ?? at(step, 'run')) ?? []),
+    ...[at(job, 'steps')].flat().flatMap((step) => {
+      const command = textOf(at(step, 'run', 'command') ?? at(step, 'run'));
+      const [folder = '.'] = [step, at(job, 'defaults', 'run'), at(data, 'defaults', 'run')].flatMap((each) =>
+        textsOf(at(each, 'working-directory')),
+      );
+      return !command ? [] : /^\.\/?$/.test(folder) ? command : `cd ${shellQuote(folder)} && ${command}`;
+    }),
   ]);
   // A step of several lines is a script, and one with a secret in it is not for copying.
   const commands = [...new Set(steps.map((step) => step.trim()))].filter(

@@ -69,7 +69,7 @@ function projectIn(survey: Survey, folder: string, manifest: string): Project {
   const scripts = at(project, 'scripts') ?? at(poetry, 'scripts');
   const version = textOf(at(project, 'requires-python') ?? at(poetry, 'dependencies', 'python'));
   const commands: Project['commands'] = [
-    ['install', install],
+    ['install', extra && manager === 'uv' ? `${install} --extra ${extra}` : install],
     ['build', at(data, 'build-system') && /^(uv|poetry|pdm)$/.test(manager) ? `${manager} build` : ''],
     ['test', test ? run(test) : ''],
     ['test', survey.has(folder, 'tox.ini') && linesOf('tox.ini').includes('[tox]') ? 'tox' : ''],

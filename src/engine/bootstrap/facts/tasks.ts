@@ -29,7 +29,7 @@ export function taskProjects(survey: Survey): Project[] {
       toolchain: program,
       commands: targetsOf(survey.text(manifest)).names.flatMap((name): Project['commands'] => {
         const kind = name === 'all' ? 'build' : name === 'check' ? 'test' : kindOfTask(name);
-        return kind && !/[$%]/.test(name) ? [[kind, `${program} ${shellQuote(name)}`]] : [];
+        return kind && !/[$%]|\.[a-z]+$/.test(name) ? [[kind, `${program} ${shellQuote(name)}`]] : [];
       }),
     }));
   return [...read(MAKEFILE, 'make', makeTargets), ...read(JUSTFILE, 'just', justRecipes)];
