@@ -7,7 +7,7 @@ import { requirementNamed, withRequirementStatus } from './documents/requirement
 import { readPhases } from './documents/roadmap.ts';
 import { phaseNamed, withPhaseStatus } from './documents/roadmap-edits.ts';
 import { FOR_PHASES, FOR_REQUIREMENTS, statusNamed } from './documents/statuses.ts';
-import { DOCUMENTS, type DocumentName } from './models.ts';
+import { comparePhases, DOCUMENTS, type DocumentName } from './models.ts';
 import { afterMigration } from './projects.ts';
 import { DOCUMENT_NAMES, docOf, type Planning } from './reading.ts';
 import type { Source } from './registry.ts';
@@ -79,9 +79,15 @@ export function planPhaseStatus(
             ? 'plan'
             : undefined;
     const position = positionOf(planning, moves ? { ...note, phase: key, stage: note.stage ?? moves } : note);
+    // The first block is the current state, which completing an earlier phase must not take back.
+    const isBehind =
+      position.status === 'complete' &&
+      current.status !== 'complete' &&
+      position.milestone === current.milestone &&
+      comparePhases(key, current.phase) < 0;
     const commit: Omit<Commit, 'changes'> = {
       title: `mark phase ${key} ${spoken(status)}`,
-      blocks: [position],
+      blocks: isBehind ? [current, position] : [position],
       body: note.reason,
     };
     return rewriting(planning, 'roadmap', withPhaseStatus(doc, key, status).text, commit, [

@@ -28,3 +28,15 @@ test('the first write registers the slug that CiFiles was given', async () => {
   await files.writeRoadmapMd({ overview: 'Soon.', phases: [] });
   expect(files.readRoadmapMd()?.overview).toBe('Soon.');
 });
+
+test('completing an earlier phase leaves the work where it stands', () => {
+  const repo = planRepo();
+  repo.tend('plan', 'set', 'phase', '3', 'in_progress');
+  repo.tend('plan', 'set', 'phase', '2', 'complete');
+  expect(repo.json('plan', 'show').state).toMatchObject({
+    phase: 3,
+    stage: 'execute',
+    completedPhases: [{ phase: 2 }],
+  });
+  expect(repo.json('plan', 'check').findings.map(({ rule }) => rule)).not.toContain('changed-mid-task');
+});
