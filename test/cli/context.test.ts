@@ -292,7 +292,7 @@ test("arguments, descriptions, and other projects' paths and commands raise no a
     '```sh\ndocker run image \\\n  python inside.py\ncat <<EOF\nmake believe\nEOF\n```',
     '```console\n$ make test\nnode crashed.js\n```',
     'We use `vercel/next.js`, `sys/types.h` and `lodash/fp.js`. Call `src/db.Open`, and import `./src/b.js`.',
-    'The parser is `deps/parser/main.c`.',
+    'The parser is `deps/parser/main.c`. The build writes `src/index.html`.',
   ];
   const repo = new TestRepo({ ...NODE, Makefile: 'test:\n', 'src/db/db.go': '', 'src/b.ts': '' });
   mkdirSync(repo.path('deps/parser'), { recursive: true });
@@ -316,4 +316,12 @@ test('a deleted script is found in bin/, after a `cd`, and where it is said to g
   expect(errorsIn(repo)).toEqual([]);
   repo.commit({ ...Object.fromEntries(scripts.map((file) => [file, null])), 'src/b.ts': '' });
   expect(errorsIn(repo).map((error) => error[0])).toEqual(['1', '2', '3', '4']);
+});
+
+test('after a merge conflict in the record, generated files are still known for generated', () => {
+  const repo = bootstrapped();
+  const record = '.opencode/.tend-context.json';
+  repo.write({ [record]: `<<<<<<< ours\n{}\n=======\n${repo.read(record)}>>>>>>> theirs\n` });
+  edit(repo, BUILD, 'jest', 'my own words');
+  expect(counts(repo, 'refresh')).toBe('created=0 updated=6 skipped-fresh=0 manual-preserved=1');
 });

@@ -8,7 +8,7 @@ export type Claim = { line: number; column: number; folder: string | undefined }
 
 /** A sentence with one of these is about what is gone, to come or merely possible. */
 const HEDGED =
-  /\b(no longer|removed|deleted|dropped|renamed|replaced|formerly|used to|there is no|there are no|(is|are|has|have) no|(does|do)(n't| not) (exist|have|run|use)|never (run|use)|instead of|e\.g\.|for example|such as|creates?|created|generate[sd]?|will|would|planned|todo|if (it|there|present)|optional|branch(es)?)\b|\be\.g\./i;
+  /\b(no longer|removed|deleted|dropped|renamed|replaced|formerly|used to|there is no|there are no|(is|are|has|have) no|(does|do)(n't| not) (exist|have|run|use)|never (run|use)|instead of|e\.g\.|for example|such as|creates?|created|writes|written to|generate[sd]?|will|would|planned|todo|if (it|there|present)|optional|branch(es)?)\b|\be\.g\./i;
 /** "Run this to generate that" says that this exists. */
 const PURPOSE = /\bto (re)?(create|generate)\b.*/i;
 /** Words that show a line to be a sentence, or a command with its description beside it. */

@@ -1,7 +1,7 @@
 import { TendError } from '../../base/errors.ts';
 import { isObject, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
-import type { Inputs } from './inputs.ts';
-import { RECORD } from './layer.ts';
+import { type Inputs, shortHash } from './inputs.ts';
+import { LAYER_FILES, RECORD } from './layer.ts';
 import { textAt } from './tree.ts';
 
 const VERSION = 1;
@@ -22,9 +22,16 @@ const isMapOf = (value: MaybeJson, isItem: (item: MaybeJson) => boolean): boolea
   isObject(value) && Object.values(value).every(isItem);
 const isText = (value: MaybeJson): boolean => typeof value === 'string';
 
+/** Two branches that both bootstrap leave a conflict here. A file is still generated if either side has its hash. */
+function salvaged(root: string, text: string | undefined): ContextRecord['generated'] {
+  const hashes = (text ? LAYER_FILES : []).map(({ path }) => [path, shortHash(textAt(root, path) ?? '')]);
+  return Object.fromEntries(hashes.filter(([path, hash]) => text?.includes(`"${path}": "${hash}"`)));
+}
+
 /** A damaged part counts as absent, which at worst makes a generated file count as edited. */
 export function readRecord(root: string): ContextRecord {
-  const data = parseOrUndefined(textAt(root, RECORD));
+  const text = textAt(root, RECORD);
+  const data = parseOrUndefined(text);
   const [version, generated, inputs, outdated, confirmed] = [
     'version',
     'generated',
@@ -37,7 +44,7 @@ export function readRecord(root: string): ContextRecord {
   const hasInputs =
     isMapOf(own(inputs, 'files'), isText) && isTexts(own(inputs, 'entries')) && isTexts(own(inputs, 'ignored'));
   return {
-    generated: isMapOf(generated, isText) ? generated : {},
+    generated: isMapOf(generated, isText) ? generated : salvaged(root, text),
     inputs: hasInputs ? inputs : undefined,
     outdated: isMapOf(outdated, (flag) => isTexts(own(flag, 'changes'))) ? outdated : {},
     confirmed: isMapOf(confirmed, isText) ? confirmed : {},
