@@ -1,18 +1,23 @@
 // Runs the tests that need real programs, and installs those that are missing.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 
 const isOnPath = (program) => spawnSync('sh', ['-c', 'command -v "$1"', 'sh', program]).status === 0;
 const PACKAGES = {
   chromium: Boolean(process.env.CHROMIUM) || isOnPath('chromium'),
   frr: existsSync('/usr/lib/frr/bgpd'),
   iproute2: isOnPath('ip'),
+  // opencode would download it.
+  ripgrep: existsSync('/usr/bin/rg'),
   'openssh-server': existsSync('/usr/sbin/sshd'),
 };
+const OPENCODE = { spec: 'opencode-ai@1.19.5', folder: resolve('node_modules/.cache/opencode') };
 const missing = Object.keys(PACKAGES).filter((name) => !PACKAGES[name]);
 
 console.error(`These tests need root on Debian or Ubuntu.
 They install with apt-get, and leave installed: ${missing.join(', ') || 'nothing, since all is here'}.
+They install ${OPENCODE.spec} with npm, under node_modules/.cache/.
 They make network namespaces, two FRR routers, an SSH server inside one of them, and temporary user accounts,
 all named tend*, and remove them afterwards. This machine's own network is not touched.\n`);
 if (process.getuid?.() !== 0) {
@@ -33,5 +38,8 @@ if (missing.length > 0) {
   run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...missing);
 }
 run(process.execPath, 'scripts/install.js', '.', 'test/terminal');
+process.env.TEND_TEST_OPENCODE ??= `${OPENCODE.folder}/node_modules/.bin/opencode`;
+if (!existsSync(process.env.TEND_TEST_OPENCODE))
+  run('npm', 'install', '--prefix', OPENCODE.folder, '--no-audit', '--no-fund', OPENCODE.spec);
 run(process.execPath, 'scripts/build.js');
 run(process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--mode', 'real', ...process.argv.slice(2));

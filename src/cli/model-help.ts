@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { refusal } from '../base/errors.ts';
+import { refusal, TendError } from '../base/errors.ts';
 import { visible } from '../base/safe-text.ts';
 import type { Help } from '../engine/agents/help/help.ts';
 import type { Task } from '../engine/agents/help/task.ts';
@@ -20,6 +20,13 @@ async function watched(root: string, task: Task): Promise<Help> {
   say(`Asking a model to ${task.title}. Ctrl-C cancels.`);
   try {
     return await runHelp(root, task, { signal: new AbortController().signal, onProgress });
+  } catch (error) {
+    if (!(error instanceof TendError)) throw error;
+    // An error is one line, so the findings go before it.
+    const [reason = '', ...findings] = error.message.split('\n');
+    onProgress('');
+    for (const finding of findings) say(finding);
+    throw findings.length > 0 ? refusal(reason) : error;
   } finally {
     onProgress('');
     for (const signal of SIGNALS) process.off(signal, leave);

@@ -9,7 +9,7 @@ import { readHistory } from '../engine/planning/history.ts';
 import { DOCUMENTS } from '../engine/planning/models.ts';
 import { docOf, type Planning, planningOf, planReport, readPlanning } from '../engine/planning/reading.ts';
 import { documentsIn, type Registry, readRegistry } from '../engine/planning/registry.ts';
-import { filteredTimeline, mentions, pendingEscalations, standingText } from '../engine/planning/timeline.ts';
+import { filteredTimeline, pendingEscalations, standingText } from '../engine/planning/timeline.ts';
 import { reportFindings } from './findings.ts';
 import { type Options, pathFrom, repoFrom } from './options.ts';
 import { type ExitCode, print, printJson, say } from './output.ts';
@@ -109,16 +109,13 @@ export async function printed(options: Options): Promise<ExitCode> {
 
 export async function log(options: Options, ...words: string[]): Promise<ExitCode> {
   const { planning } = await planningFrom(options);
-  const { withAnswers } = await import('../inbox/plan.ts');
-  const events = withAnswers(planning, filteredTimeline(planning, options))
-    .filter((event) => mentions(event, words.join(' ')))
-    .slice(0, options.limit);
+  const events = filteredTimeline(planning, { ...options, words: words.join(' ') }).slice(0, options.limit);
   sayProblems(planning);
   if (options.json) printJson({ events });
   else
     print(
-      events.flatMap(({ date, commit, kind, id, text, details, phase, milestone }) => [
-        `${date.slice(0, 10)}  ${commit.slice(0, 7)}  ${milestone ?? '-'} phase ${phase ?? '-'}  ${id || kind}  ${text}`,
+      events.flatMap(({ date, commit, kind, id, text, details, phase, phaseLabel, milestone }) => [
+        `${date.slice(0, 10)}  ${commit.slice(0, 7)}  ${milestone ?? '-'} phase ${phaseLabel ?? phase ?? '-'}  ${id || kind}  ${text}`,
         ...Object.entries(details).map(([label, value]) => `    ${label}: ${value.replaceAll('\n', '\n      ')}`),
       ]),
     );

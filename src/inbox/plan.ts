@@ -4,7 +4,7 @@ import { checkPlanning } from '../engine/planning/checks/check.ts';
 import { readHistory } from '../engine/planning/history.ts';
 import { type Planning, planningOf } from '../engine/planning/reading.ts';
 import { type Registry, readRegistry } from '../engine/planning/registry.ts';
-import { type PlanEvent, pendingEscalations } from '../engine/planning/timeline.ts';
+import { pendingEscalations } from '../engine/planning/timeline.ts';
 import { type InboxItem, LISTED } from './inbox.ts';
 
 export interface PlanReading {
@@ -13,23 +13,6 @@ export interface PlanReading {
   findings: Finding[];
   pending: number;
   items: InboxItem[];
-}
-
-/** A block says only who settled an escalation. What they answered is the body of the commit, below its blocks. */
-export function withAnswers({ history }: Planning, events: PlanEvent[]): PlanEvent[] {
-  const messages = new Map(history.commits.map(({ hash, message }) => [hash, message]));
-  return events.map((event) => {
-    const message = event.kind === 'escalation' ? (messages.get(event.commit) ?? '') : '';
-    const settles = message.split('\n', 1)[0]?.endsWith(`: settle ${event.id}`);
-    const answer =
-      settles &&
-      message
-        .split(/^---\/ci---$/m)
-        .slice(1)
-        .at(-1)
-        ?.trim();
-    return answer ? { ...event, details: { answer, ...event.details } } : event;
-  });
 }
 
 function escalationItems({ project, state }: Planning, isOneOfSeveral: boolean): InboxItem[] {

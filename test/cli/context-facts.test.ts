@@ -69,7 +69,9 @@ test.each([
     files: {
       'backend/go.mod':
         'module example.invalid/api\n\ngo 1.22\n\nrequire (\n\ta.invalid/b v1.0.0\n\tc.invalid/d v1.0.0 // indirect\n)\n',
-      'backend/cmd/api/main.go': 'package main\n\nimport (\n\t"example.invalid/api/store"\n)\n',
+      'backend/cmd/api/main.go': 'package main\n\nimport (\n\t"example.invalid/api/store"\n)\n\nfunc main() {}\n',
+      'backend/cmd/cron/run.go': 'package main\n\nfunc main() {}\n',
+      'go.work': 'go 1.22\n\nuse (\n\t./backend // the API\n)\n',
       'backend/store/store.go': 'package store\n',
       'backend/store/store_test.go': '',
       'backend/Containerfile': 'FROM golang AS build\nFROM alpine:3\nEXPOSE 80\nCMD ["api"]\n',
@@ -79,6 +81,8 @@ test.each([
       '`cd backend && go test ./...`',
       'Go 1.22',
       '`backend/cmd/api/main.go`',
+      '`backend/cmd/cron/run.go`',
+      'A workspace of backend',
       'depends on `backend/store/`',
       'An image from `alpine:3`, port 80',
       '`docker build -f backend/Containerfile backend`',

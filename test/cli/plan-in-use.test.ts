@@ -56,3 +56,21 @@ test('a broken config.json is named when no project can be chosen', () => {
   const repo = planRepo({ '.ciagent/config.json': '{"active_project":"shop",}', '.ciagent/web/PROJECT.md': '# Web\n' });
   expect(repo.tend('plan', 'show').stderr).toMatch(/config\.json:1:\d+: error: not valid JSON/);
 });
+
+test('documents named in lower case, a double-spaced table and a capital in active_project read as the clean ones', () => {
+  const [clean, saved] = [planRepo(), planRepo()];
+  const lower = (file) => file.replace(/\w+\.md$/, (name) => name.toLowerCase());
+  const config = JSON.parse(saved.read('.ciagent/config.json'));
+  saved.commit({
+    [ROADMAP]: null,
+    [lower(ROADMAP)]: saved.read(ROADMAP),
+    [REQUIREMENTS]: saved.read(REQUIREMENTS).replaceAll('|\n', '|\n\n'),
+    '.ciagent/config.json': JSON.stringify({ ...config, active_project: config.projects[0].slug.toUpperCase() }),
+  });
+  const [expected, read] = [clean, saved].map((repo) => repo.json('plan', 'show'));
+  expect(expected.requirements.traceability.length).toBeGreaterThan(0);
+  expect([read.roadmap, read.requirements]).toEqual([expected.roadmap, expected.requirements]);
+  expect(saved.json('plan', 'check').findings.map(({ rule }) => rule)).not.toContain('project-folder');
+  saved.tend('plan', 'set', 'phase', '1', 'deferred');
+  expect(saved.git('show', '--name-only', '--format=')).toBe(lower(ROADMAP));
+});

@@ -34,7 +34,7 @@ test('the context is bootstrapped, goes stale, and is refreshed file by file', a
   await screen.sees('It predates a change');
   await screen.act('c', 'Confirmed');
 
-  await screen.press('G');
+  await screen.press('G', 'k');
   await screen.act('e', 'Freeze it?');
   await screen.act('y', 'Froze');
   expect(screen.pane('Context')).toMatch(/build-and-test frozen ✗ `npm run gone`/);

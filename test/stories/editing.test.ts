@@ -99,7 +99,7 @@ test('the editor gets every typed byte while the store changes, and the screen c
   }
   await screen.sees('Saved');
   expect(repo.note().summary).toBe(typed);
-  expect(screen.text()).toMatch(/^ tend .*\n╭ Nothing left to review/);
+  expect(screen.text()).toMatch(/^.*\[2 Review.*\n╭ Nothing left to review/);
 });
 
 test.each([

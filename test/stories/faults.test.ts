@@ -117,8 +117,8 @@ test("another agent's log is followed, folded and searched, and cannot be answer
   await screen.press('enter', '/', 'idle');
   await screen.act('enter', 'State is *Idle*');
   appendFileSync(repo.path(file), '\n## 2026-07-01T08:16:10Z — AWAITING_APPROVAL\n- commands: no shutdown\n');
-  await screen.sees('It would send to edge-7');
-  await screen.act('a', 'not run from this clone');
+  await screen.sees('a approves');
+  await screen.act('x', 'not run from this clone');
 });
 
 async function following(text) {

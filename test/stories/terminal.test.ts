@@ -51,7 +51,7 @@ test.each([
   for (const key of keys) {
     await screen.press(key);
     const lines = screen.text().split('\n');
-    expect(lines[0], key).toMatch(/^ tend /);
+    expect(lines[0], key).toMatch(/\[\d \w+/);
     expect(lines.at(-1), key).toMatch(/Esc|\? help/);
     for (const line of lines.slice(1, -2))
       expect(line, `${key}\n${screen.text()}`).toMatch(new RegExp(`^[╭│╰].{${columns - 2}}[╮│┃╯]$`));
@@ -117,7 +117,7 @@ test('keys in one read each count, and a paste runs nothing', async () => {
 });
 
 test('Ctrl-L repairs a screen that something else wrote on', async () => {
-  const screen = await openTend(stopped(summaries()));
+  const screen = await openTend(stopped(summaries()), { columns: 140 });
   await screen.sees('1 Inbox 1');
   const whole = screen.text();
   await new Promise((done) => screen.terminal.write('\x1b[5;5Hgraffiti', done));

@@ -34,8 +34,14 @@ export interface Registry {
   findings: Finding[];
 }
 
+/** The path of the file that has this name, in whatever letter case. */
+function pathIn(root: string, folder: string, name: string): string {
+  const names = namesIn(join(root, folder)).filter((each) => each.toLowerCase() === name.toLowerCase());
+  return posix.join(folder, names.length === 1 ? (names[0] ?? name) : name);
+}
+
 export const documentsIn = (root: string, folder: string): string[] =>
-  Object.values(DOCUMENTS).filter((name) => statOf(join(root, folder, name))?.isFile());
+  Object.values(DOCUMENTS).filter((name) => statOf(join(root, pathIn(root, folder, name)))?.isFile());
 
 /** Other tools use these names too, so they count only if they hold the right files. */
 export function lookAlike(root: string): string | undefined {
@@ -112,8 +118,9 @@ export function readRegistry(root: string): Registry {
       report('warning', 'project-folder', `${folder}/ is not registered. \`tend plan use ${slug}\` registers it.`);
   }
   const other = projects.length === 0 && lookAlike(root);
+  const named = own(data, 'active_project');
   const [active, threshold] = [
-    own(data, 'active_project'),
+    projects.find(({ slug }) => slug?.toLowerCase() === String(named).toLowerCase())?.slug ?? named,
     own(own(data, 'autonomy'), 'decision_confidence_threshold'),
   ];
   if (typeof active === 'string' && active && !projects.some(({ slug }) => slug === active))
@@ -156,7 +163,7 @@ export interface Source {
 
 /** After an interrupted migration, some of the first project's documents are still flat. */
 export function readDocument(root: string, { folder, isFirst, kind }: Project, name: DocumentName): Source {
-  const [own, flat] = [posix.join(folder, DOCUMENTS[name]), `${HOME}/${DOCUMENTS[name]}`];
+  const [own, flat] = [pathIn(root, folder, DOCUMENTS[name]), pathIn(root, HOME, DOCUMENTS[name])];
   const file = isFirst && kind !== 'foreign' && !statOf(join(root, own)) && statOf(join(root, flat)) ? flat : own;
   const text = attempt(() => readText(pathInside(root, file), file, MAX_DOCUMENT_BYTES));
   return text instanceof TendError ? { file, text: undefined, error: text } : { file, text: text && plainText(text) };

@@ -22,6 +22,12 @@ const originOf = ({ commit, date, phase, phaseLabel, milestone }: Origin): Origi
 export const pendingEscalations = ({ escalations }: PlanningState): PlanningState['escalations'] =>
   escalations.filter(({ resolution }) => resolution === 'pending');
 
+/** A block says only who settled an escalation. What they answered is the body of the commit, below its blocks. */
+function answerIn(message: string, id: string): string {
+  const [subject = '', ...rest] = message.split(/^---\/ci---$/m);
+  return subject.split('\n', 1)[0]?.endsWith(`: settle ${id}`) ? (rest.at(-1)?.trim() ?? '') : '';
+}
+
 /** All that was recorded, the latest first. */
 export function timelineOf({ state, history }: Planning): PlanEvent[] {
   const event = (
@@ -37,6 +43,8 @@ export function timelineOf({ state, history }: Planning): PlanEvent[] {
     details: Object.fromEntries(Object.entries(details).filter(([, value]) => value)),
     ...originOf(origin),
   });
+  const order = new Map(history.commits.map(({ hash }, at) => [hash, at]));
+  const messageOf = ({ commit }: Origin): string => history.commits[order.get(commit) ?? -1]?.message ?? '';
   const events = [
     ...state.decisions.map((each) =>
       event('decision', each, each.id, each.decision, {
@@ -46,14 +54,17 @@ export function timelineOf({ state, history }: Planning): PlanEvent[] {
       }),
     ),
     ...state.escalations.map((each) =>
-      event('escalation', each, each.id, each.description, { type: each.type, resolution: each.resolution }),
+      event('escalation', each, each.id, each.description, {
+        answer: answerIn(messageOf(each), each.id),
+        type: each.type,
+        resolution: each.resolution,
+      }),
     ),
     ...state.lessons.map((each) => event('lesson', each, '', each.lesson)),
     ...state.compounds.map((each) =>
       event('compound', each, '', each.problem, { category: each.category, solution: each.solution }),
     ),
   ];
-  const order = new Map(history.commits.map(({ hash }, at) => [hash, at]));
   return events.sort((a, b) => (order.get(a.commit) ?? 0) - (order.get(b.commit) ?? 0));
 }
 

@@ -1,7 +1,7 @@
 import { shortId } from '../../base/git/objects.ts';
 import type { RequirementReading } from '../../engine/planning/documents/requirements.ts';
 import type { PhaseReading } from '../../engine/planning/documents/roadmap.ts';
-import { DOCUMENTS, type PhaseStatus, type RequirementStatus } from '../../engine/planning/models.ts';
+import { DOCUMENTS, type PhaseStatus, phaseOf, type RequirementStatus } from '../../engine/planning/models.ts';
 import type { PlanEvent } from '../../engine/planning/timeline.ts';
 import { type Line, type Span, span } from '../../ui/line.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
@@ -79,7 +79,7 @@ function phaseText(board: Board, phase: PhaseReading): Line {
     ...part(
       'Decisions',
       decisions
-        .filter((each) => String(each.phase) === key && each.milestone === milestone)
+        .filter((each) => phaseOf(each) === key && each.milestone === milestone)
         .slice(0, 20)
         .map(({ id, decision }) => [span(`- ${id} ${decision}`)]),
     ),

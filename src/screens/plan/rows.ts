@@ -4,7 +4,6 @@ import { type PhaseReading, readPhases } from '../../engine/planning/documents/r
 import { DOCUMENTS, type DocumentName } from '../../engine/planning/models.ts';
 import { DOCUMENT_NAMES, docOf, type Planning } from '../../engine/planning/reading.ts';
 import { type PlanEvent, timelineOf } from '../../engine/planning/timeline.ts';
-import { withAnswers } from '../../inbox/plan.ts';
 
 export const VIEWS = ['roadmap', 'requirements', 'timeline', 'documents', 'checks'] as const;
 export type ViewName = (typeof VIEWS)[number];
@@ -32,9 +31,7 @@ export const isPending = ({ kind, details }: PlanEvent): boolean =>
 export function boardOf(planning: Planning, findings: Finding[]): Board {
   const phases = readPhases(docOf(planning.sources.roadmap));
   const requirements = readRequirementsInFull(docOf(planning.sources.requirements));
-  const events = withAnswers(planning, timelineOf(planning)).toSorted(
-    (a, b) => Number(isPending(b)) - Number(isPending(a)),
-  );
+  const events = timelineOf(planning).toSorted((a, b) => Number(isPending(b)) - Number(isPending(a)));
   return {
     planning,
     phases: new Map(phases.map((phase) => [phase.key, phase])),

@@ -125,7 +125,7 @@ export async function runHelp(root: string, task: Task, { signal, onProgress }: 
         });
       if (attempts === 2)
         throw refusal(
-          `the model's result was refused twice (${usageText(usage)}), and nothing was changed:\n${work.message}`,
+          `the model's result was refused twice (${usageText(usage)}), and nothing was changed.\n${work.message}`,
         );
       [prompt, activity] = [`Your result was refused. Mend this:\n\n${work.message}`, 'mending its result'];
     }
@@ -144,7 +144,7 @@ function helpFrom(task: Task, work: Work, credit: string, result: Awaited<Return
       return {
         set: { ...set, title },
         summary: `Done: ${title}.`,
-        warnings: [`${credit}. Check it before you take it.`],
+        warnings: [`${credit}. Check it before you take it.`, ...(task.gist?.(work).split('\n') ?? [])],
         result,
       };
     },

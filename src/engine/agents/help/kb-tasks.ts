@@ -61,9 +61,9 @@ Name what the pages do not say on a line that starts with "Gap:", and never fill
       for (const [, name = ''] of answer.matchAll(/\[\[([^\]|#]+)/g)) vault.pageNamed(name.replace(/\\$/, ''));
       return [];
     },
+    gist: ({ answer }) => `\n${answer.trim()}`,
     async plan({ answer, mark }) {
       const now = await loadVault(vault.place, vault);
-      if (!now.hasLayout) return { title: '', changes: [] };
       const properties = { question, answer_quality: 'draft' };
       const title = question.charAt(0).toUpperCase() + question.slice(1);
       const text = `<!-- ${mark} -->\n\n## Answer\n\n${answer}`;

@@ -1,4 +1,4 @@
-import { refusal } from '../../../base/errors.ts';
+import { attempt, refusal, TendError } from '../../../base/errors.ts';
 import { equal, isObject, own } from '../../../base/json.ts';
 import { fenced } from '../../../base/markdown.ts';
 import { plural } from '../../../base/text.ts';
@@ -6,6 +6,7 @@ import { Catalog, type Standing } from '../../annotations/freshness/catalog.ts';
 import { recommendedFields } from '../../annotations/notes/quality.ts';
 import { planWrite, wholeNote } from '../../annotations/notes/write.ts';
 import { listReviews } from '../../annotations/review/list.ts';
+import { describeValue } from '../../annotations/review/prose.ts';
 import { answering, planResolve } from '../../annotations/review/resolve.ts';
 import { isSameQuestion, type Review } from '../../annotations/review/review.ts';
 import { NOTE_FIELDS } from '../../annotations/store/schema.ts';
@@ -44,9 +45,10 @@ ${[...NOTE_FIELDS].flatMap(([name, { expected }]) => (name === 'propagationSlice
         const [fields, standing] = [own(notes, shown.id), current.judge(shown.id, shown.node)];
         if (!isObject(fields)) throw refusal(`there is no note for ${shown.id}.`);
         // A note that someone wrote during the run stays.
-        return equal(wholeNote(standing), wholeNote(shown))
-          ? planWrite(current, standing, { kind: 'whole', fields }, new Date()).set
-          : [];
+        if (!equal(wholeNote(standing), wholeNote(shown))) return [];
+        const written = attempt(() => planWrite(current, standing, { kind: 'whole', fields }, new Date()));
+        if (written instanceof TendError) throw refusal(`${shown.id}: ${written.message}`);
+        return written.set;
       });
       return { title: '', changes: sets.flatMap(({ changes }) => changes), locks: [current.working.path] };
     },
@@ -63,6 +65,7 @@ export function reviewTask(review: Review, freshStore: () => Promise<WorkingStor
     prompt: `Two branches changed the ${field} of the note on ${nodeId}. A missing side has no value.\n\n${asJson(sides)}\n
 Read that module. Merge the sides into one value of the same shape, which keeps all of either that is true of the code.
 Write it to ${ANSWER}, as JSON: {"value": ...}`,
+    gist: (work) => `\n${describeValue(own(answerAsJson(work), 'value') ?? '')}`,
     async plan(work) {
       const value = own(answerAsJson(work), 'value');
       if (value === undefined || value === null) throw refusal(`${ANSWER} must be {"value": ...}.`);

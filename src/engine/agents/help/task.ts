@@ -40,6 +40,8 @@ export interface Task {
   references?: Record<string, string>;
   /** Throws what the agent should mend. Gives the mechanical changes that follow from its work, if any. */
   check?(work: Work): Promise<FileChange[]>;
+  /** Shown above a diff that would hide it. */
+  gist?(work: Work): string;
   /** For a result that is no file. It throws likewise, and is asked again when the diff is shown. */
   plan?(work: Work): Promise<ChangeSet>;
 }

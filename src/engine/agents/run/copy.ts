@@ -1,4 +1,13 @@
-import { constants, lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import {
+  constants,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { copyFile, mkdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -6,10 +15,11 @@ import pLimit from 'p-limit';
 import { applyOutsideGit } from '../../../base/changes/apply.ts';
 import type { FileChange } from '../../../base/changes/change-set.ts';
 import { attempt, refusal } from '../../../base/errors.ts';
-import { pathInside, statOf } from '../../../base/files.ts';
+import { namesIn, pathInside, statOf } from '../../../base/files.ts';
 import { gitFailure, runGit } from '../../../base/git/run.ts';
 import { DRAFTS, RESEARCH } from '../../../ia/files/places.ts';
 import { Reader } from '../../../ia/files/reader.ts';
+import { LAYER } from '../../bootstrap/layer.ts';
 import { planBootstrap } from '../../bootstrap/operations.ts';
 import { readStatus } from '../../bootstrap/status.ts';
 import { readTree } from '../../bootstrap/tree.ts';
@@ -60,9 +70,18 @@ export class ScratchCopy {
     const limit = pLimit(AT_ONCE);
     await Promise.all([...files].map((file) => limit(take, file)));
     if (signal.aborted) throw refusal('cancelled. Nothing was changed.');
+    this.spareDownload();
     // opencode's edit patterns count from the top of a work tree.
     const made = await runGit(this.root, ['init', '--quiet'], { env: { GIT_DIR: '.git' } });
     if (made.status !== 0) throw gitFailure('init', made);
+  }
+
+  /** opencode installs its plugin package in each new `.opencode/`, although only a project's own code there needs it. */
+  private spareDownload(): void {
+    const folder = join(this.root, LAYER);
+    if (namesIn(folder).some((name) => /^(plugins?|tools?|package\.json)$/.test(name))) return;
+    mkdirSync(join(folder, 'node_modules'), { recursive: true });
+    writeFileSync(join(folder, 'package-lock.json'), '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}');
   }
 
   apply(changes: FileChange[]): void {

@@ -6,7 +6,7 @@ import { readComponents } from './components.ts';
 import { namingFacts, styleFacts, testPlaces, workflowFacts } from './habits.ts';
 import { folderFacts, generatedFacts, landmarks, languageFacts, purposeFacts } from './layout.ts';
 import { dotnetProjects, gradleProjects, mavenProjects } from './managed.ts';
-import { cmakeProjects, goProjects, rustProjects } from './native.ts';
+import { cmakeProjects, goProjects, goWorkspaces, rustProjects } from './native.ts';
 import { nodeProjects } from './node.ts';
 import { type Operations, readOperations, terraformProjects } from './operations.ts';
 import { pythonProjects } from './python.ts';
@@ -16,6 +16,7 @@ import { otherProjects, taskProjects } from './tasks.ts';
 const READERS = [
   nodeProjects,
   pythonProjects,
+  goWorkspaces,
   goProjects,
   rustProjects,
   mavenProjects,

@@ -5,13 +5,26 @@ import { at, code, folderOf, keysOf, type Project, type Survey, textOf, textsOf 
 
 const when = (condition: unknown, ...commands: Project['commands']): Project['commands'] => (condition ? commands : []);
 
+export function goWorkspaces(survey: Survey): Project[] {
+  return survey.matching(/(^|\/)go\.work$/).map((manifest) => ({
+    manifest,
+    toolchain: 'Go',
+    commands: [],
+    members: [...survey.text(manifest).matchAll(/^(?:use)?[ \t]+"?(\.[^\s"]*)"?[ \t]*(?:\/\/.*)?$/gm)].map(
+      ([, path = '']) => posix.join(folderOf(manifest), path),
+    ),
+  }));
+}
+
 export function goProjects(survey: Survey): Project[] {
   return survey.matching(/(^|\/)go\.mod$/).flatMap((manifest): Project[] => {
     const [folder, text] = [folderOf(manifest), survey.text(manifest)];
     const name = /^module\s+"?([^\s"]+)/m.exec(text)?.[1];
     const version = /^go\s+(\S+)/m.exec(text)?.[1];
     const files = survey.below(folder);
-    const mains = files.filter((file) => /(^|\/)main\.go$/.test(file)).map((file) => posix.join(folder, file));
+    const mains = files
+      .filter((file) => /(^|\/)(main|cmd\/.*)\.go$|^[^/]+\.go$/.test(file))
+      .map((file) => posix.join(folder, file));
     const linter = survey.nearest(folder, ['.golangci.yml', '.golangci.yaml', '.golangci.toml']);
     const project: Project = {
       manifest,
@@ -27,7 +40,7 @@ export function goProjects(survey: Survey): Project[] {
         ['lint', 'go vet ./...'],
         ...when(linter, ['lint', 'golangci-lint run']),
       ],
-      entries: mains.filter((file) => /^package main\b/m.test(survey.text(file))).map(code),
+      entries: mains.filter((file) => /^package main\b[\s\S]*^func main\(/m.test(survey.text(file))).map(code),
       dependencies: [...text.matchAll(/^(?:require)?[ \t]+(\S+) v\S+[ \t]*$/gm)].map(([, path = '']) => path),
       uses: [...text.matchAll(/=>\s*(\.\.?\/\S*)/g)].map(([, path = '']) => posix.join(folder, path)),
     };

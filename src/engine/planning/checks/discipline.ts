@@ -37,7 +37,7 @@ export function checkFiles({ root, projects }: Registry): Finding[] {
   );
   return entries.flatMap(({ name, path }) => {
     if (
-      documents.includes(name) ||
+      documents.some((each) => each.toLowerCase() === name.toLowerCase()) ||
       path === CONFIG ||
       folders.includes(path) ||
       NOT_OURS.includes(name) ||

@@ -183,11 +183,24 @@ export class Doc {
   tables(range: Range | undefined): Table[] {
     const tables: Table[] = [];
     const isRow = (at: number): boolean => at < (range?.end ?? 0) && Boolean(this.bare[at]?.includes('|'));
+    // A file that was saved double-spaced has a blank line after each row.
+    const next = (at: number): number | undefined => {
+      const isSpaced = !this.lines[at + 1]?.trim() && this.bare[at + 2]?.trimStart().startsWith('|');
+      return isRow(at + 1) ? at + 1 : isSpaced && isRow(at + 2) ? at + 2 : undefined;
+    };
+    const isDivider = (at: number | undefined): at is number =>
+      at !== undefined && DIVIDER.test((this.bare[at] ?? '').replace(/\s+/g, ' '));
     for (let at = range?.start ?? 0; at < (range?.end ?? 0); at++) {
-      if (!isRow(at) || !isRow(at + 1) || !DIVIDER.test((this.bare[at + 1] ?? '').replace(/\s+/g, ' '))) continue;
+      const divider = isRow(at) ? next(at) : undefined;
+      if (!isDivider(divider)) continue;
       const head = cellsOf(this.bare[at] ?? '', at).map(({ text }) => unstyled(text).toLowerCase());
-      const table: Table = { start: at, end: at + 2, head, rows: [] };
-      for (at += 2; isRow(at); table.end = ++at) table.rows.push({ line: at, cells: cellsOf(this.bare[at] ?? '', at) });
+      const table: Table = { start: at, end: divider + 1, head, rows: [] };
+      // A row above a divider is the head of the next table.
+      for (let line = next(divider); line !== undefined && !isDivider(next(line)); line = next(line)) {
+        table.rows.push({ line, cells: cellsOf(this.bare[line] ?? '', line) });
+        table.end = line + 1;
+      }
+      at = table.end - 1;
       tables.push(table);
     }
     return tables;

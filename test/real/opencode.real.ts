@@ -1,0 +1,263 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { readProject } from '../../src/engine/agents/audit/project.ts';
+import { actionFor } from '../../src/engine/agents/rules.ts';
+import { eventually, FaultRepo } from '../support/faults.ts';
+import { scriptedModel } from '../support/model.ts';
+import { ANSWER, CARELESS } from '../support/opencode.ts';
+import { TEND, temporaryFolder } from '../support/repo.ts';
+import { openTend } from '../support/screen.ts';
+
+const LONG = 300_000;
+const OFF = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS'].map((name) => [
+  `OPENCODE_DISABLE_${name}`,
+  '1',
+]);
+
+/** Or else opencode would download its plugin package into this folder. */
+function markInstalled(folder) {
+  mkdirSync(join(folder, 'node_modules'), { recursive: true });
+  writeFileSync(join(folder, 'package-lock.json'), '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}');
+}
+
+/** The demo's network, and the real opencode with no way out but to a scripted model. */
+async function withOpencode(script = {}, files = {}) {
+  const { requests, settings } = await scriptedModel(script);
+  const [repo, home] = [new FaultRepo(), temporaryFolder()];
+  const bin = join(home, 'bin');
+  for (const folder of [join(home, '.config/opencode'), repo.path('.opencode')]) markInstalled(folder);
+  repo.commit({ ...files, '.opencode/.gitignore': 'node_modules\npackage-lock.json\n' });
+  writeFileSync(join(home, '.config/opencode/opencode.json'), JSON.stringify(settings));
+  mkdirSync(bin);
+  symlinkSync(process.env.TEND_TEST_OPENCODE, join(bin, 'opencode'));
+  writeFileSync(join(bin, 'tend'), `#!/bin/sh\nexec '${process.execPath}' '${TEND}' "$@"\n`, { mode: 0o755 });
+  const env = {
+    PATH: `${bin}:${dirname(process.execPath)}:/usr/bin:/bin`,
+    HOME: home,
+    OPENCODE_PURE: '1',
+    ...Object.fromEntries(OFF),
+  };
+  const start = (program, args, input = '') => {
+    const child = spawn(program, args, { cwd: repo.root, env: { ...env, PWD: repo.root } });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    child.stdin.end(input);
+    return child;
+  };
+  const run = async (program, args, input) => {
+    const child = start(program, args, input);
+    const [stdout, stderr, [status]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, 'close'),
+    ]);
+    expect(status, stderr).toBe(0);
+    return stdout;
+  };
+  const debug = async (...args) => JSON.parse(await run('opencode', ['debug', ...args]));
+  const tools = async (agent, prompt) =>
+    (await run('opencode', ['run', '--format', 'json', '--agent', agent, '--title', 't'], prompt))
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+      .flatMap(({ type, part }) => (type === 'tool_use' ? { tool: part.tool, ...part.state } : []));
+  return { repo, requests, start, run, debug, tools };
+}
+
+const write = (filePath, content = 'x') => ['write', { filePath, content }];
+const task = (agent, prompt) => ['task', { description: 'd', prompt, subagent_type: agent }];
+const statuses = (calls) => calls.map(({ status }) => status);
+
+test(
+  'it loads our skills and agents, and a troubleshooter uses its tools and readers, but cannot write or call a curator',
+  async () => {
+    const { repo, requests, debug, tools } = await withOpencode({
+      'Repair it': [
+        ['skill', { name: 'fault-remediation' }],
+        ['tend-troubleshooter_ia_test', {}],
+        task('ia-reader', 'Find the fault'),
+        write('kb/wiki/x.md'),
+        ['bash', { command: 'touch x' }],
+        task('kb-curator', 'Write a page'),
+        task('general', 'Write a page'),
+        ['tend-kb-curator_kb_init', {}],
+      ],
+      'Find the fault': [
+        ['tend-ia-reader_ia_match', { alert_def_id: 'AD000101' }],
+        write('x'),
+        task('general', 'Write a page'),
+      ],
+      'Write a page': [write('kb/wiki/x.md')],
+    });
+    repo.tend('agents', 'install', '--yes');
+    const loaded = (await debug('skill')).map(({ name }) => name);
+    expect(loaded.filter((name) => name !== 'customize-opencode').sort()).toEqual(
+      repo.json('agents', 'audit').skills.sort(),
+    );
+    repo.commit({});
+
+    const calls = await tools('network-troubleshooter', 'Repair it');
+    expect(statuses(calls)).toEqual([...Array(3).fill('completed'), ...Array(5).fill('error')]);
+    expect(calls[1].output).toContain('0 failed');
+    expect(JSON.stringify(requests.map(({ messages }) => messages))).toContain('BGP_NEIGHBOR_SHUTDOWN_FRR');
+    const ours = ['fault_list', 'fault_show', 'fault_start', 'ia_test', 'ia_validate'].map(
+      (name) => `tend-troubleshooter_${name}`,
+    );
+    expect(requests[0].tools.map((tool) => tool.function.name).sort()).toEqual([
+      'glob',
+      'grep',
+      'read',
+      'skill',
+      'task',
+      ...ours,
+    ]);
+    expect(repo.git('status', '--short')).toBe('');
+  },
+  LONG,
+);
+
+test(
+  'a curator writes in its own folders and nowhere else',
+  async () => {
+    const paths = ['research/a/notes.md', 'kb/wiki/x.md', 'research/../x.md', 'intelligence-artifacts/x.md'];
+    const { repo, tools } = await withOpencode({ 'Write them': paths.map((path) => write(path)) });
+    repo.tend('agents', 'install', '--yes');
+    expect(statuses(await tools('ia-curator', 'Write them'))).toEqual(['completed', 'error', 'error', 'error']);
+    expect(paths.map((path) => existsSync(repo.path(path)))).toEqual([true, false, false, false]);
+  },
+  LONG,
+);
+
+test(
+  'the audit agrees with opencode on every agent and skill',
+  async () => {
+    const { repo, debug } = await withOpencode({}, CARELESS);
+    repo.tend('agents', 'install', '--yes');
+    const { agents, skills } = repo.json('agents', 'audit');
+    const project = readProject(repo.root);
+    const subjects = [
+      'x',
+      'ls',
+      'echo x',
+      'git status',
+      'kb/wiki/a.md',
+      'ia-drafts/a',
+      '.env',
+      'general',
+      'ia-reader',
+      'wiki',
+    ];
+    const permissions = [
+      'read',
+      'edit',
+      'bash',
+      'webfetch',
+      'task',
+      'skill',
+      'tend_x',
+      'tend-kb-curator_x',
+      'radkit_x',
+    ];
+    const table = (rules) =>
+      permissions.map((name) => [name, ...subjects.map((subject) => actionFor(rules, name, subject))].join(' '));
+    expect(agents).toHaveLength(16);
+    for (const { name, mode, can } of agents) {
+      const real = await debug('agent', name);
+      const offered = ['read', 'edit', 'bash', 'webfetch', 'task'].map((tool) => real.tools[tool]);
+      expect([name, mode, Object.values(can).map((ability) => ability !== 'deny')]).toEqual([name, real.mode, offered]);
+      expect(table(project.agents.find((agent) => agent.name === name).rules), name).toEqual(table(real.permission));
+    }
+    expect((await debug('skill')).map(({ name }) => name).sort()).toEqual([...skills, 'customize-opencode'].sort());
+  },
+  LONG,
+);
+
+test(
+  'model help runs end to end: notes after a retry, and an enriched skill',
+  async () => {
+    const skill = '.opencode/skills/architecture/SKILL.md';
+    const note = (summary) => write(ANSWER, JSON.stringify({ 'mod:p/a': { summary } }));
+    const { repo, requests, run } = await withOpencode(
+      {
+        'was refused': [note('Holds the constant a.')],
+        'write a note': [['read', { filePath: 'a.js' }], write('a.js'), ['bash', { command: 'touch x' }], note('a')],
+        'Improve .opencode': [
+          ['read', { filePath: skill }],
+          write(skill, '---\nname: architecture\ndescription: The parts\n---\n# Parts\n\nAll is in `a.js`.\n'),
+        ],
+      },
+      { 'package.json': '{"name": "p"}', 'a.js': 'export const a = 1;\n' },
+    );
+    const help = async (...args) => JSON.parse(await run('tend', [...args, '--yes', '--json']));
+    expect(await help('annotations', 'queue', '--with-model')).toMatchObject({
+      attempts: 2,
+      usage: { steps: 7, tokens: 7700, cost: expect.closeTo(0.0315) },
+    });
+    expect([repo.note('mod:p/a'), repo.git('status', '--short')]).toEqual([
+      { summary: 'Holds the constant a.' },
+      '?? repovine.annots.json',
+    ]);
+    for (const { tools } of requests)
+      expect(tools.map((tool) => tool.function.name).sort()).toEqual([
+        'edit',
+        'glob',
+        'grep',
+        'read',
+        'skill',
+        'write',
+      ]);
+
+    repo.tend('context', 'bootstrap');
+    expect(await help('context', 'enrich', 'architecture')).toMatchObject({ attempts: 1, applied: true });
+    expect(repo.read(skill)).toMatch(/# Parts\n<!-- Model-written .*\n\nAll is in `a.js`/);
+  },
+  LONG,
+);
+
+test(
+  "an answer from the approval pane reaches the agent's own session",
+  async () => {
+    const log =
+      '# Troubleshooting session: INC-1 / AD000002 on edge-7\n\n## 2026-07-01T08:15:41Z — AWAITING_APPROVAL\n- commands: no shutdown\n';
+    const { repo, requests, start } = await withOpencode(
+      {},
+      {
+        '.opencode/agents/network-troubleshooter.md': '---\nmode: primary\npermission: deny\n---\nYou troubleshoot.\n',
+        'logs/troubleshooting/20260701T081500Z-AD000002-edge-7.md': log,
+      },
+    );
+    let said = '';
+    start('opencode', ['serve', '--hostname', '127.0.0.1', '--port', '0']).stdout.on('data', (chunk) => {
+      said += chunk;
+    });
+    const [url] = await eventually(() => [.../http:\/\/127[\d.:]+/.exec(said)]);
+    const post = async (path, body) =>
+      (
+        await fetch(url + path, {
+          method: 'POST',
+          headers: { 'Content-Type': 'application/json' },
+          body: JSON.stringify(body),
+        })
+      ).json();
+    for (const incident of ['INC-1', 'INC-2']) {
+      const { id } = await post('/session', { title: 't' });
+      await post(`/session/${id}/message`, {
+        agent: 'network-troubleshooter',
+        parts: [{ type: 'text', text: `{"incident_id": "${incident}"}` }],
+      });
+    }
+    const screen = await openTend(repo, { args: ['faults'], env: { OPENCODE_URL: url } });
+    await screen.sees('a approves');
+    await screen.press('a', ...'edge-7');
+    await screen.act('enter', 'sent to its agent');
+    await eventually(() =>
+      expect(JSON.stringify(requests.at(-1).messages)).toMatch(
+        /You troubleshoot.*incident_id\\": \\"INC-1.*\*\*APPROVED\*\*/,
+      ),
+    );
+  },
+  LONG,
+);

@@ -1,0 +1,129 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { eventually } from '../support/faults.ts';
+import { ANSWER, CARELESS, isAlive, scripted, withoutOpencode } from '../support/opencode.ts';
+import { stopped, TestRepo, temporaryFolder } from '../support/repo.ts';
+import { openTend } from '../support/screen.ts';
+import { summaries } from '../support/stores.ts';
+
+test("an audit's error leads from the inbox to the table, where i installs the agents", async () => {
+  const screen = await openTend(new TestRepo(CARELESS), { columns: 80, rows: 24 });
+  await screen.sees("errors in the agents' limits");
+  await screen.act('enter', 'What each agent can do');
+  expect(screen.text()).toMatch(/notes-reader +yes +- +- +yes +some +1 +yes/);
+  await screen.act('i', 'Install the agents?');
+  await screen.act('y', 'Wrote 22 files');
+  expect(screen.text()).toMatch(/kb-reader +yes +- +- +- +- +1 +no/);
+});
+
+test('a model works while the keys go on, and its result waits to be approved', async () => {
+  const repo = stopped(summaries());
+  const until = join(temporaryFolder(), 'go');
+  const { env } = scripted({ write: { [ANSWER]: '{"value": "Both at once."}' }, until });
+  const screen = await openTend(repo, { env });
+  await screen.act('H', 'Propose one text');
+  await screen.act('y', 'write .tend-task/answer');
+  await screen.act('1', '[1 Inbox');
+  writeFileSync(until, '');
+  await screen.sees('The model is done: H shows its diff');
+  await screen.act('H', 'Model-written: merge summary');
+  await screen.act('escape', 'Drop the result?');
+  await screen.press('escape');
+  expect(repo.reviews()).toHaveLength(1);
+  await screen.act('H', 'Both at once.');
+  await screen.act('y', '(model-written)');
+  expect([repo.reviews(), repo.note().summary]).toEqual([[], 'Both at once.']);
+});
+
+test('a run is cancelled by its key, and by quitting', async () => {
+  const { env, calls } = scripted({ until: 'never' }, { until: 'never' });
+  const screen = await openTend(stopped(summaries()), { env });
+  for (const [at, key, question] of [
+    [0, 'H', 'Cancel it?'],
+    [1, 'q', "A model's work would be lost"],
+  ]) {
+    await screen.press('H', 'y');
+    const { pid } = await eventually(() => calls()[at] ?? Promise.reject(new Error('not started')));
+    await screen.act(key, question);
+    await screen.press('y');
+    await eventually(() => expect(isAlive(pid)).toBe(false));
+  }
+});
+
+test('without opencode the key says what to install', async () => {
+  const screen = await openTend(stopped(summaries()), { env: withoutOpencode() });
+  await screen.act('H', 'opencode-ai');
+  await screen.press('escape');
+  await screen.act('o', 'Kept');
+});
+
+const LOG = 'logs/troubleshooting/20260701T081500Z-AD000002-edge-7.md';
+const asking = (incident) =>
+  `# Troubleshooting session: ${incident} / AD000002 on edge-7\n\n## 2026-07-01T08:15:41Z — AWAITING_APPROVAL\n- commands: no shutdown\n`;
+
+/** An opencode server whose latest session is about another incident. */
+async function agentServer() {
+  const posts = [];
+  const opening = (text) => [{ info: { agent: 'network-troubleshooter' }, parts: [{ type: 'text', text }] }];
+  const answers = {
+    '/session': [{ id: 'ses_new' }, { id: 'ses_old' }],
+    '/session/ses_new/message': opening('{"incident_id": "INC-12"}'),
+    '/session/ses_old/message': opening('{"incident_id": "INC-1"}'),
+  };
+  const server = createServer(async (request, response) => {
+    if (request.method === 'POST')
+      posts.push({ url: request.url, login: request.headers.authorization, ...(await json(request)) });
+    response.end(JSON.stringify(answers[request.url]));
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  return { posts, env: { OPENCODE_URL: `http://127.0.0.1:${server.address().port}`, OPENCODE_SERVER_PASSWORD: 'pw' } };
+}
+
+async function approve(screen, outcome) {
+  await screen.act('a', 'Type edge-7');
+  await screen.press(...'edge-7');
+  await screen.act('enter', outcome);
+}
+
+test("the original agent's request is answered once, in its own session", async () => {
+  const { posts, env } = await agentServer();
+  const repo = new TestRepo({ [LOG]: asking('INC-1') });
+  const screen = await openTend(repo, { args: ['faults'], env });
+  await screen.sees('no shutdown');
+  expect(screen.pane('Approval')).toContain('is not bound to the commands');
+  await approve(screen, 'sent to its agent');
+  await approve(screen, 'already');
+  const text = expect.stringMatching(
+    /^Human operator response: \*\*APPROVED\*\*\n\*\*Incident INC-1\*\* \(Alert Definition AD000002\) - change request \*\*approved\*\* by \*\*.+\*\* at [\d-]+ [\d:]+ UTC\.$/,
+  );
+  expect(posts).toEqual([
+    {
+      url: '/session/ses_old/prompt_async',
+      login: `Basic ${btoa('opencode:pw')}`,
+      agent: 'network-troubleshooter',
+      parts: [{ type: 'text', text }],
+    },
+  ]);
+
+  await screen.press('escape');
+  repo.write({
+    [LOG]: `${asking('INC-1')}\n## 2026-07-01T08:16:00Z — APPROVED\n\n## 2026-07-01T08:17:00Z — AWAITING_APPROVAL\n- commands: clear bgp\n`,
+  });
+  await eventually(() => expect(screen.pane('Approval')).toContain('clear bgp'));
+  await screen.act('d', 'Reason');
+  await screen.act('enter', 'Denied, and sent');
+  expect(posts[1].parts[0].text).toContain('**DENIED**');
+});
+
+test('an answer for an incident that no session has goes nowhere', async () => {
+  const { posts, env } = await agentServer();
+  const screen = await openTend(new TestRepo({ [LOG]: asking('INC-9') }), { args: ['faults'], env });
+  await screen.sees('no shutdown');
+  await approve(screen, 'no opencode session');
+  expect(posts).toEqual([]);
+});
