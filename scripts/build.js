@@ -15,18 +15,30 @@ const withoutDevtools = {
   },
 };
 
-rmSync('dist', { recursive: true, force: true });
-await build({
+const withoutStatusCheck = {
+  name: 'without-status-check',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/status-check\.ts$/ }, () => ({ path: './status-check.js', external: true }));
+  },
+};
+
+const FOR_NODE = {
   absWorkingDir: process.cwd(),
-  entryPoints: ['src/main.ts', 'src/index.ts'],
   outdir: 'dist',
   bundle: true,
-  splitting: true,
   minify: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
+  logLevel: 'warning',
+};
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  ...FOR_NODE,
+  entryPoints: ['src/main.ts', 'src/index.ts'],
+  splitting: true,
   // ssh2 asks for __dirname only to find a Windows helper, and works without its native parts.
   define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"', __dirname: '"."' },
   external: ['*.node', 'cpu-features', 'bufferutil', 'utf-8-validate'],
@@ -34,8 +46,13 @@ await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [withoutDevtools],
-  logLevel: 'warning',
+  plugins: [withoutDevtools, withoutStatusCheck],
+});
+await build({
+  ...FOR_NODE,
+  entryPoints: ['src/cli/status-check.ts'],
+  // It makes no commit.
+  external: ['simple-git'],
 });
 await build({
   absWorkingDir: process.cwd(),

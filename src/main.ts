@@ -1,9 +1,7 @@
 #!/usr/bin/env node
-import { errorCode } from './base/errors.ts';
-import { reportFailure } from './cli/output.ts';
 
 // `tend … | head` closes the pipe early, which is no fault.
-process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? process.exitCode : 2));
+process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => process.exit(code === 'EPIPE' ? process.exitCode : 2));
 
 const args = process.argv.slice(2);
 const [group, command, ...files] = args;
@@ -19,8 +17,8 @@ const isStatusCheck =
 
 try {
   if (isCallFromGit) process.exitCode = await (await import('./cli/driver.ts')).driver({}, ...files);
-  else if (isStatusCheck) process.exitCode = await (await import('./cli/context-status.ts')).status({ root: files[1] });
+  else if (isStatusCheck) process.exitCode = await (await import('./cli/status-check.ts')).statusCheck(files[1]);
   else await (await import('./cli/program.ts')).run(args);
 } catch (error) {
-  process.exitCode = reportFailure(error);
+  process.exitCode = (await import('./cli/output.ts')).reportFailure(error);
 }

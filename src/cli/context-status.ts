@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { TendError } from '../base/errors.ts';
 import { statOf } from '../base/files.ts';
 import { gitAnswer } from '../base/git/run.ts';
@@ -15,7 +16,7 @@ export async function rootFrom(options: Options): Promise<string> {
   if (options.root === '' || !statOf(folder)?.isDirectory())
     throw new TendError('no such folder.', { place: { file: options.root === '' ? '--root' : folder } });
   const top =
-    options.root === undefined
+    options.root === undefined && !statOf(join(folder, '.git'))
       ? await gitAnswer(folder, ['rev-parse', '--show-toplevel']).catch(() => undefined)
       : undefined;
   return realpathSync.native(top || folder);

@@ -1,4 +1,5 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { RECORD_KINDS, RESOLUTIONS } from '../engine/planning/models.ts';
 import { add, addScreenGroup, DRY_RUN, repeated, STRICT, wholeNumber } from './define.ts';
 
 const choosing = (command: Command): Command =>
@@ -106,25 +107,14 @@ function addWriting(group: Command): void {
       ),
     ),
   )
-    .addArgument(
-      new Argument('<kind>').choices([
-        'decision',
-        'escalation',
-        'resolution',
-        'lesson',
-        'compound',
-        'covered',
-        'partial',
-        'stage',
-      ]),
-    )
+    .addArgument(new Argument('<kind>').choices(RECORD_KINDS))
     .argument('<text...>', "what is recorded; for a resolution the escalation's id, and for coverage the requirements'")
     .option('--rationale <text>', 'of a decision')
     .option('--confidence <share>', 'of a decision, from 0 to 1; a low one is also escalated', fraction)
     .option('--alternative <text>', 'one that was considered; repeatable', repeated)
     .option('--type <type>', 'of an escalation, or the category of a compound')
     .option('--solution <text>', 'of a compound')
-    .addOption(new Option('--resolution <by>', 'human by default').choices(['human', 'auto', 'timeout']))
+    .addOption(new Option('--resolution <by>', 'human by default').choices(RESOLUTIONS))
     .option(...reason);
 }
 

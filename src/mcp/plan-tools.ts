@@ -7,10 +7,10 @@ import { planModel, planPhaseStatus, planRequirementStatus, planText } from '../
 import { requireFreeToCommit, withUncommittedNoted } from '../engine/planning/commits.ts';
 import { readHistory } from '../engine/planning/history.ts';
 import { modelFrom } from '../engine/planning/model-input.ts';
-import { PHASE_STATUSES, REQUIREMENT_STATUSES } from '../engine/planning/models.ts';
+import { PHASE_STATUSES, RECORD_KINDS, REQUIREMENT_STATUSES } from '../engine/planning/models.ts';
 import { planInit } from '../engine/planning/projects.ts';
 import { DOCUMENT_NAMES, type Planning, planReport, readPlanning } from '../engine/planning/reading.ts';
-import { planRecord, RECORD_KINDS } from '../engine/planning/records.ts';
+import { planRecord } from '../engine/planning/records.ts';
 import { readRegistry } from '../engine/planning/registry.ts';
 import { EVENT_KINDS, filteredTimeline, standingText } from '../engine/planning/timeline.ts';
 import { readPlan } from '../inbox/plan.ts';

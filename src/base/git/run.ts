@@ -11,19 +11,35 @@ export interface GitResult {
 interface GitOptions {
   input?: string;
   env?: Record<string, string>;
+  /** Takes stdout as it comes, which is then not kept. */
+  onText?(text: string): void;
 }
 
 /** Looking at a repository must start no program that it names, take no lock and fetch nothing. */
 const PASSIVE_ARGS = ['-c', 'core.fsmonitor=false', '-c', 'log.showSignature=false'];
 const PASSIVE_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_LITERAL_PATHSPECS: '1' };
 
+/** As `askGit`, for NUL-ended records, which are handled while git is still at work. */
+export async function eachGitRecord(cwd: string, args: string[], take: (record: string) => void): Promise<void> {
+  let rest = '';
+  const onText = (text: string): void => {
+    const [first = '', ...others] = text.split('\0');
+    const records = [rest + first, ...others];
+    rest = records.pop() ?? '';
+    for (const record of records) take(record);
+  };
+  // Git would otherwise write to the pipe once for each commit.
+  await runGit(cwd, [...PASSIVE_ARGS, ...args], { env: { ...PASSIVE_ENV, GIT_FLUSH: '0' }, onText });
+}
+
 /** Runs git as the user would, hooks included. */
-export function runGit(cwd: string, args: string[], { input, env }: GitOptions = {}): Promise<GitResult> {
+export function runGit(cwd: string, args: string[], { input, env, onText }: GitOptions = {}): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     const child = spawn('git', args, { cwd, env: { ...process.env, ...env } });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
-    child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
+    if (onText) child.stdout.setEncoding('utf8').on('data', onText);
+    else child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
     // Git may exit without reading its input; its status says why.
     child.stdin.on('error', () => {}).end(input);

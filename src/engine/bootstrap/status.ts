@@ -106,9 +106,10 @@ export async function readStatus(root: string): Promise<ContextStatus> {
       ? []
       : [...recorded, ...(isExplained ? [] : metaChanges(meta, differing, expected, record.inputs !== undefined))];
 
+  const blank = shortHash('');
   const kinds = new Set(
     Object.keys(inputs.files)
-      .filter((file) => !SAMPLES.test(file) && inputs.files[file] !== shortHash(''))
+      .filter((file) => !SAMPLES.test(file) && inputs.files[file] !== blank)
       .map(kindOf),
   );
   const hasProjects = kinds.has('manifest');

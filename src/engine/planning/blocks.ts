@@ -16,6 +16,10 @@ const SECTIONS: Record<string, string[]> = {
   lessons: [],
 };
 const PAIR = /^([\w-]+):(?:\s+|$|(?!\/\/))(.*)/;
+const PLAIN_SCALAR = new RegExp(`^(${SCALARS.join('|')}): ([\\w.-]+)$`);
+const STARTS_KEY = /^\w+:( |$)/;
+
+type Scalar = (typeof SCALARS)[number];
 
 export interface FoundBlock {
   block: CiBlock;
@@ -33,7 +37,9 @@ function unquoted(text: string): string {
   return /^("[^"]*"|'[^']*')$/.test(text) ? text.slice(1, -1) : text;
 }
 
-function listIn([first = '', ...items]: string[]): string[] {
+function listIn(values: string[] | undefined): string[] {
+  if (!values) return [];
+  const [first = '', ...items] = values;
   const inBrackets = first.replace(/^\[(.*)\]$/, '$1').match(/\s*("(?:[^"\\]|\\.)*"|'[^']*')\s*(?=,|$)|[^,]+/g) ?? [];
   return [...inBrackets, ...items].map((item) => unquoted(item.trim())).filter(Boolean);
 }
@@ -74,7 +80,15 @@ function sectionsIn(lines: string[]): Map<string, Fields[]> {
 }
 
 function blockFrom(lines: string[], problems: string[]): CiBlock {
-  const sections = sectionsIn(lines);
+  // Most of a long log is such lines, for which the general reader would make several objects each.
+  const plain: Partial<Record<Scalar, string>> = {};
+  let start = 0;
+  for (; start < lines.length; start++) {
+    const found = PLAIN_SCALAR.exec(lines[start] ?? '');
+    if (!found || !STARTS_KEY.test(lines[start + 1] ?? 'end:')) break;
+    plain[found[1] as Scalar] ??= found[2];
+  }
+  const sections = sectionsIn(lines.slice(start));
   const text = (fields: Fields | undefined, key = ''): string =>
     unquoted(fields?.get(key)?.[0]?.replace(/^[|>]-?(\s+|$)/, '') ?? '');
   const itemsOf = (name: string): Fields[] => sections.get(name) ?? [];
@@ -89,7 +103,7 @@ function blockFrom(lines: string[], problems: string[]): CiBlock {
         decision: text(item, 'decision') || text(item),
         rationale: text(item, 'rationale'),
         confidence,
-        alternatives: listIn(item.get('alternatives') ?? []),
+        alternatives: listIn(item.get('alternatives')),
       };
     }),
     escalations: itemsOf('escalations').map((item) => ({
@@ -98,9 +112,10 @@ function blockFrom(lines: string[], problems: string[]): CiBlock {
       description: text(item, 'description') || text(item),
       resolution: text(item, 'resolution').toLowerCase() || 'pending',
     })),
-    requirements: { covered: listIn(coverage?.get('covered') ?? []), partial: listIn(coverage?.get('partial') ?? []) },
+    requirements: { covered: listIn(coverage?.get('covered')), partial: listIn(coverage?.get('partial')) },
     lessons: itemsOf('lessons').map((item) => text(item)),
   };
+  Object.assign(block, plain);
   if (compound)
     block.compound = {
       category: text(compound, 'category'),
@@ -109,7 +124,7 @@ function blockFrom(lines: string[], problems: string[]): CiBlock {
     };
   for (const [name, items] of sections) {
     const value = text(items[0]);
-    if (SCALARS.some((scalar) => scalar === name)) block[name as (typeof SCALARS)[number]] = value || undefined;
+    if (SCALARS.some((scalar) => scalar === name)) block[name as Scalar] ??= value || undefined;
     else if (!Object.hasOwn(SECTIONS, name))
       block.extra = { ...block.extra, [name]: items.map((item) => text(item)).join('\n') };
   }

@@ -1,4 +1,4 @@
-import { gitAnswer } from '../../base/git/run.ts';
+import { eachGitRecord, gitAnswer } from '../../base/git/run.ts';
 import { type FoundBlock, OPENING, parseBlocks } from './blocks.ts';
 import { type CiBlock, type Origin, type PlanningBranch, type PlanningState, phaseKey, phaseOf } from './models.ts';
 
@@ -26,21 +26,21 @@ export const LOG_FORMAT = ['log', '--topo-order', '-z', '--encoding=UTF-8', '--f
 export const LOG_ARGS = [...LOG_FORMAT, '--fixed-strings', `--grep=${OPENING}`];
 export const SHALLOW_ARGS = ['rev-parse', '--is-shallow-repository'];
 
-export function commitsIn(log = ''): LoggedCommit[] {
-  return log
-    .split('\0')
-    .filter(Boolean)
-    .map((record) => {
-      const [space, end] = [record.indexOf(' '), record.indexOf('\n')];
-      const message = record.slice(end + 1);
-      return { hash: record.slice(0, space), date: record.slice(space + 1, end), message, ...parseBlocks(message) };
-    });
+function commitFrom(record: string): LoggedCommit {
+  const [space, end] = [record.indexOf(' '), record.indexOf('\n')];
+  const message = record.slice(end + 1);
+  const { blocks, problems } = parseBlocks(message);
+  return { hash: record.slice(0, space), date: record.slice(space + 1, end), message, blocks, problems };
 }
+
+export const commitsIn = (log = ''): LoggedCommit[] => log.split('\0').filter(Boolean).map(commitFrom);
 
 /** All of it, in one call. With no commits, or no repository, it is empty. */
 export async function readHistory(root: string): Promise<History> {
-  const [log, shallow] = await Promise.all([gitAnswer(root, LOG_ARGS), gitAnswer(root, SHALLOW_ARGS)]);
-  return { commits: commitsIn(log), isShallow: shallow === 'true' };
+  const commits: LoggedCommit[] = [];
+  const reading = eachGitRecord(root, LOG_ARGS, (record) => commits.push(commitFrom(record)));
+  const [, shallow] = await Promise.all([reading, gitAnswer(root, SHALLOW_ARGS)]);
+  return { commits, isShallow: shallow === 'true' };
 }
 
 export const isOf = ({ slug, isFirst }: Scope, { project }: CiBlock): boolean =>

@@ -1,5 +1,16 @@
 export const PHASE_STATUSES = ['not_started', 'in_progress', 'complete', 'deferred'] as const;
 export const REQUIREMENT_STATUSES = ['pending', 'in_progress', 'complete', 'blocked'] as const;
+export const RECORD_KINDS = [
+  'decision',
+  'escalation',
+  'resolution',
+  'lesson',
+  'compound',
+  'covered',
+  'partial',
+  'stage',
+] as const;
+export const RESOLUTIONS = ['human', 'auto', 'timeout'] as const;
 export type PhaseStatus = (typeof PHASE_STATUSES)[number];
 export type RequirementStatus = (typeof REQUIREMENT_STATUSES)[number];
 

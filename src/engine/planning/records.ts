@@ -4,21 +4,10 @@ import type { Note } from './changes.ts';
 import { type Commit, committing, positionOf } from './commits.ts';
 import { requirementNamed } from './documents/requirement-edits.ts';
 import { entriesOf } from './history.ts';
+import type { RECORD_KINDS, RESOLUTIONS } from './models.ts';
 import { type CiBlock, phaseOf } from './models.ts';
 import { docOf, type Planning } from './reading.ts';
 import { pendingEscalations } from './timeline.ts';
-
-export const RECORD_KINDS = [
-  'decision',
-  'escalation',
-  'resolution',
-  'lesson',
-  'compound',
-  'covered',
-  'partial',
-  'stage',
-] as const;
-export const RESOLUTIONS = ['human', 'auto', 'timeout'] as const;
 
 /** `text` is what is recorded: for a resolution the escalation's id, and for coverage the requirements' ids. */
 export interface RecordRequest extends Note {
