@@ -94,7 +94,7 @@ test('the audit finds each path to a write, and each skill that would be dropped
     'error: echo is read-only, but it can redirect the output of echo * into a file.',
     'error: live is live, but it can run a shell.',
     `error: live is live, but it can call notes-reader, which can ${tools}.`,
-    `error: live is live, but it can call notes-reader, which can call general, which can edit files; run a shell; ${tools}.`,
+    expect.stringMatching(/^warning: live .* call general, which can edit files \(if subagent_depth is raised\)/),
     `error: notes-reader is read-only, but it can ${tools}.`,
     `error: notes-reader is read-only, but it can call general, which can edit files; run a shell; ${tools}.`,
   ]);
@@ -107,6 +107,37 @@ test('the audit finds each path to a write, and each skill that would be dropped
   expect([said('ignored-limits').length, said('unknown-skill').length, skills]).toEqual([1, 1, ['Good_One', 'mute']]);
   expect([repo.tend('agents', 'audit').status, repo.tend('check').status]).toEqual([1, 1]);
   expect(repo.json('status').items).toEqual([expect.objectContaining({ command: 'tend agents audit' })]);
+});
+
+test('ordinary agents raise no alarm', () => {
+  const repo = new TestRepo({
+    '.opencode/agents/review.md': '---\nmode: subagent\npermission:\n  edit: deny\n  bash: deny\n---\n',
+    '.opencode/agents/proofreader.md': '---\ndescription: Mends typos\n---\n',
+    '.opencode/agents/build-troubleshooter.md': '---\ndescription: Mends the build\n---\n',
+    '.opencode/agents/dba.md': '---\ndescription: Sets up a read-only replica\n---\n',
+  });
+  expect(repo.json('agents', 'audit').findings).toEqual([]);
+});
+
+test("a whole command, a project's own tool and an older mode file are not taken for safe", () => {
+  const closed = '---\npermission:\n  "*": deny\n';
+  const repo = new TestRepo({
+    '.opencode/tools/db.ts': '',
+    '.opencode/agents/command-reader.md': `${closed}  bash:\n    git status: allow\n    git reset --hard: allow\n---\n`,
+    '.opencode/agents/tool-reader.md': `${closed}  db_drop: allow\n---\n`,
+    '.opencode/agents/closed-reader.md': `${closed}---\n`,
+    '.opencode/modes/old-reader.md': `${closed}  edit: allow\n---\n`,
+  });
+  expect(
+    repo
+      .json('agents', 'audit')
+      .findings.map(({ message }) => message)
+      .sort(),
+  ).toEqual([
+    'command-reader is read-only, but it can run git reset --hard, which may write.',
+    'old-reader is read-only, but it can edit files.',
+    "tool-reader is read-only, but it can call the project's tool db, which may write.",
+  ]);
 });
 
 test.each([

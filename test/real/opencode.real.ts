@@ -261,3 +261,31 @@ test(
   },
   LONG,
 );
+
+test.each([1, 2])(
+  'the audit agrees with opencode on which sub-agents can delegate further, at a depth of %i',
+  async (depth) => {
+    const { repo, tools } = await withOpencode(
+      {
+        'Ask them': [task('plain-reader', 'Pass on one'), task('keen-reader', 'Pass on two')],
+        'Pass on one': [task('general', 'Write one')],
+        'Pass on two': [task('general', 'Write two')],
+        'Write one': [write('plain-reader')],
+        'Write two': [write('keen-reader')],
+      },
+      {
+        'opencode.json': JSON.stringify(depth > 1 ? { subagent_depth: depth } : {}),
+        '.opencode/agents/plain-reader.md': '---\nmode: subagent\npermission:\n  edit: deny\n  bash: deny\n---\n',
+        '.opencode/agents/keen-reader.md':
+          '---\nmode: subagent\npermission:\n  edit: deny\n  bash: deny\n  task: allow\n---\n',
+      },
+    );
+    expect(statuses(await tools('build', 'Ask them'))).toEqual(['completed', 'completed']);
+    expect(existsSync(repo.path('keen-reader'))).toBe(depth > 1);
+    const readers = repo.json('agents', 'audit').agents.filter(({ name }) => name.endsWith('reader'));
+    expect(readers.map(({ name, writes }) => [name, writes.some(({ certain }) => certain)])).toEqual(
+      readers.map(({ name }) => [name, existsSync(repo.path(name))]),
+    );
+  },
+  LONG,
+);

@@ -8,4 +8,7 @@ export const CONFIG_FILES = ['', '.opencode/'].flatMap((folder) => [
   `${folder}opencode.jsonc`,
 ]);
 export const AGENT_FOLDERS = ['.opencode/agent', '.opencode/agents'];
+/** The older form of a primary agent. */
+export const MODE_FOLDERS = ['.opencode/mode', '.opencode/modes'];
+export const TOOL_FOLDERS = ['.opencode/tool', '.opencode/tools'];
 export const SKILL_FOLDERS = ['.opencode/skills', '.opencode/skill', '.claude/skills', '.agents/skills'];

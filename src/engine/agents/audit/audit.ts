@@ -30,6 +30,9 @@ export interface Audit {
 export const CAPABILITIES = { read: 'read', edit: 'edit', shell: 'bash', web: 'webfetch', task: 'task' };
 const BUILT_IN_SKILL = 'customize-opencode';
 const DEVICE_SERVER = /^radkit/i;
+const READER_NAME = /(^|[^a-z])reader$|read-?only/i;
+/** Said of the agent itself, and not of "a read-only replica" that it sets up. */
+const READER_DESCRIPTION = /(^|[.:] )(an? )?read[- ]only\b|\bread[- ]only (\w+ )?(sub-?)?(agent|assistant|reviewer)\b/i;
 
 function abilityOf({ rules }: Agent, permission: string): Ability {
   const grants = grantsOf(rules, permission);
@@ -45,8 +48,8 @@ function intentOf(agent: Agent, { servers }: Project): { intent: AgentReport['in
     ({ permission, action }) =>
       action !== 'deny' && (DEVICE_SERVER.test(permission) || live.some((prefix) => permission.startsWith(prefix))),
   );
-  if (reachesDevices || /troubleshooter$/i.test(name)) return { intent: 'live', isDeclared: true };
-  const saysSo = /reader$|read-?only/i.test(name) || /(^|[.:] |\ban? )read[- ]only\b/i.test(description);
+  if (reachesDevices || /network.troubleshooter$/i.test(name)) return { intent: 'live', isDeclared: true };
+  const saysSo = READER_NAME.test(name) || READER_DESCRIPTION.test(description);
   const deniesEdit = actionFor(ownRules, 'edit') === 'deny' && grantsOf(rules, 'edit').length === 0;
   // One that was given a tool which writes, by name, is no reader.
   const isGivenTools = servers.some(({ prefix }) =>
@@ -62,12 +65,12 @@ function reportOn(agent: Agent, project: Project): AgentReport {
   const reach = reachOf(agent, project);
   const { intent } = intentOf(agent, project);
   const describe =
-    (via: string[], through: Action) =>
+    (via: string[], through: Action, isTooDeep = false) =>
     ({ how, action, isUncertain }: Write) => ({
       via,
-      how,
+      how: isTooDeep ? `${how} (if subagent_depth is raised)` : how,
       asks: action === 'ask' || through === 'ask',
-      certain: !isUncertain,
+      certain: !isUncertain && !isTooDeep,
     });
   // Reaching devices is what a live agent is for.
   const relevant = {
@@ -86,7 +89,7 @@ function reportOn(agent: Agent, project: Project): AgentReport {
     delegates: reach.map((each) => each.agent.name),
     writes: [
       ...writesOf(agent, relevant).map(describe([], 'allow')),
-      ...reach.flatMap((each) => writesOf(each.agent, relevant).map(describe(each.route, each.action))),
+      ...reach.flatMap((each) => writesOf(each.agent, relevant).map(describe(each.route, each.action, each.isTooDeep))),
     ],
   };
 }

@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { attempt, TendError } from '../../../base/errors.ts';
+import { namesIn } from '../../../base/files.ts';
 import { type Finding, findingFrom } from '../../../base/findings.ts';
 import { isObject, type JsonObject, keysOfAll, type MaybeJson, objectFrom, own } from '../../../base/json.ts';
 import { textAt } from '../../bootstrap/tree.ts';
 import { readJsonSettings } from '../json-settings.ts';
-import { AGENT_FOLDERS, CONFIG_FILES } from '../places.ts';
+import { AGENT_FOLDERS, CONFIG_FILES, MODE_FOLDERS, TOOL_FOLDERS } from '../places.ts';
 import { isAction, type Rule, rulesFrom } from '../rules.ts';
 import { roleOf } from '../servers.ts';
 import { headerOf, markdownUnder } from './documents.ts';
@@ -30,6 +32,10 @@ export interface Server {
 export interface Project {
   agents: Agent[];
   servers: Server[];
+  /** The names of its own tools' files. */
+  tools: string[];
+  /** How many sub-agents may run inside one another. */
+  depth: number;
   findings: Finding[];
 }
 
@@ -127,12 +133,16 @@ export function readProject(root: string): Project {
     config = merged(config, { ...read, permission: asMap(read.permission) });
     for (const name of keysOfAll(read.agent)) define(name, file, own(read.agent, name));
   }
-  for (const file of markdownUnder(root, AGENT_FOLDERS).filter((path) => path.endsWith('.md'))) {
+  const modes = markdownUnder(root, MODE_FOLDERS).filter((path) => path.split('/').length === 3);
+  for (const file of [...markdownUnder(root, AGENT_FOLDERS), ...modes].filter((path) => path.endsWith('.md'))) {
     const text = textAt(root, file) ?? '';
     const header = headerOf(text);
     if (typeof header === 'string' && /^(permission|tools):/m.test(text))
       report(file, 'ignored-limits', `opencode loads this agent without its limits, and says nothing: ${header}.`);
-    const given = typeof header === 'string' ? {} : header;
+    const given: JsonObject = {
+      ...(typeof header !== 'string' && header),
+      ...(modes.includes(file) && { mode: 'primary' }),
+    };
     define(typeof given.name === 'string' ? given.name : file.split('/').slice(2).join('/').slice(0, -3), file, given);
   }
 
@@ -163,5 +173,9 @@ export function readProject(root: string): Project {
       prefix: name.replace(/[^\w-]/g, '_'),
       role: roleOf([own(own(mcp, name), 'command') ?? []].flat().map(String)),
     }));
-  return { agents, servers, findings };
+  const tools = TOOL_FOLDERS.flatMap((folder) => namesIn(join(root, folder))).flatMap(
+    (name) => /^(.+)\.[jt]s$/.exec(name)?.[1] ?? [],
+  );
+  const depth = own(config, 'subagent_depth');
+  return { agents, servers, tools, depth: typeof depth === 'number' ? depth : 1, findings };
 }
