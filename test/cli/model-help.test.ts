@@ -67,6 +67,7 @@ test.each([
   ['writes outside its scope', { write: { ...adding('Fine.').write, 'src/b.js': '1' } }, 'src/b.js is outside', 2],
   ['removes its file', { write: { [SKILL]: null } }, 'was removed', 2],
   ['drops the front matter', { write: { [SKILL]: '# Text\n' } }, 'needs its front matter', 2],
+  ['writes the same text again', { write: { [SKILL]: ['# ', '# '] } }, 'is as it was', 2],
   ['writes nothing', {}, 'nothing was written', 2],
 ])('nothing is applied if the run %s', (_what, run, reason, count) => {
   const repo = project();
@@ -211,7 +212,7 @@ test('a guide is drafted and optimized, and a derived workflow has to pass its t
   const derived = run(
     ['derive', 'AD000101'],
     { write: { [revised]: ['resolve:', 'escalate:'] } },
-    { write: { [revised]: repo.read(revised) } },
+    { write: { [revised]: `${repo.read(revised)}# Follows the guide.\n` } },
   );
   expect([derived.status, derived.calls[1].prompt]).toEqual([0, expect.stringContaining('.tests.yml')]);
   expect(repo.read(revised)).toMatch(/^# Model-written/);
@@ -254,4 +255,33 @@ test('an answer has to cite pages that exist, and is filed only on request', () 
   ]);
   play(repo, [...args, '--save', '--yes'], cited);
   expect(repo.tend('kb', 'show', 'What is edge-1').stdout).toMatch(/Model-written[\s\S]*A router/);
+});
+
+test("a skill that git ignores reaches the model, so that a person's text is not replaced unseen", () => {
+  const repo = new TestRepo({ 'package.json': '{"scripts": {"test": "true"}}', '.gitignore': '.opencode/\n' });
+  repo.write({ [SKILL]: '---\nname: build-and-test\ndescription: Ours\n--- \n# Model-written code\n\n## Mine\n' });
+  expect(play(repo, ENRICH, adding('Fine.')).status).toBe(0);
+  expect(repo.read(SKILL)).toMatch(/^---\n[\s\S]*\n# Model-written code\n<!-- Model-written by .*\n\nFine.\n\n## Mine/);
+});
+
+test('a vault that git ignores is summarized, and its log and its sources stay as they were', () => {
+  const repo = new FaultRepo();
+  repo.tend('kb', 'init');
+  const [{ page }] = repo.json('kb', 'ingest', '--yes').ingested;
+  repo.git('rm', '-r', '--cached', '--ignore-unmatch', 'kb');
+  repo.commit({ '.gitignore': 'kb/\n' });
+  const args = ['kb', 'ingest', '--force', '--with-model', '--yes'];
+  const summary = { [page]: ['\n## ', '\nOn fans.\n\n## '] };
+  const logged = play(repo, args, { write: { ...summary, 'kb/wiki/log.md': ['# ', '# Lost '] } }, {});
+  expect([logged.status, logged.stderr]).toEqual([1, expect.stringContaining('log.md is kept by tend')]);
+  const cut = play(repo, args, { write: { [page]: ['```markdown\n', '```markdown\nInvented.\n'] } }, {});
+  expect([cut.status, cut.stderr]).toEqual([1, expect.stringContaining('under Source Text')]);
+  const mended = play(
+    repo,
+    args,
+    { write: { ...summary, 'kb/wiki/log.md': ['# ', '# Lost '] } },
+    { write: { 'kb/wiki/log.md': ['# Lost ', '# '] } },
+  );
+  expect([mended.status, repo.read('kb/wiki/log.md')]).toEqual([0, expect.not.stringContaining('Model-written')]);
+  expect(repo.read(page)).toContain('On fans.');
 });

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import type { ChangeSet, Plan } from '../../../base/changes/change-set.ts';
 import { readWorkFile } from '../../../base/changes/work-files.ts';
-import { orProblem, refusal, TendError } from '../../../base/errors.ts';
+import { attempt, orProblem, refusal, TendError } from '../../../base/errors.ts';
 import { readText, writeAtomically } from '../../../base/files.ts';
 import { readSettings } from '../../../base/settings.ts';
 import { dayOf, plainText } from '../../../base/text.ts';
-import { readTree } from '../../bootstrap/tree.ts';
 import { only, READING } from '../install/roster.ts';
 import { fits, grantsOf, type Rule } from '../rules.ts';
 import { ScratchCopy } from '../run/copy.ts';
@@ -43,14 +42,19 @@ function requireLimits({ scope }: Task, rules: Rule[]): void {
     throw refusal(`opencode's settings give the agent ${AGENT} more ${extra} than its task needs. Remove them.`);
 }
 
-/** The texts in scope as they are now, so that an edit made during the run is never overwritten. */
-async function textsInScope(root: string, copy: ScratchCopy, task: Task): Promise<Map<string, string | undefined>> {
-  const paths = [...(await readTree(copy.root)).files, ...task.scope.filter((pattern) => !pattern.includes('*'))];
-  const texts = paths.filter((path) => isInScope(task, path) && /\.(md|ya?ml)$/.test(path));
-  return new Map(texts.map((path) => [path, readWorkFile(root, path)]));
+/** The texts in scope as they were copied, so that nothing which the agent has not seen is overwritten. */
+function textsInScope(copy: ScratchCopy, task: Task): Map<string, string> {
+  const texts = copy.files().filter((path) => isInScope(task, path) && /\.(md|ya?ml)$/.test(path));
+  // One unreadable page should not stop work on the others.
+  return new Map(
+    texts.flatMap((path): [string, string][] => {
+      const text = attempt(() => readWorkFile(copy.root, path));
+      return typeof text === 'string' ? [[path, text]] : [];
+    }),
+  );
 }
 
-function workIn(copy: ScratchCopy, task: Task, originals: Map<string, string | undefined>, mark: string): Work {
+function workIn(copy: ScratchCopy, task: Task, originals: Map<string, string>, mark: string): Work {
   const written = new Map<string, string>();
   for (const path of copy.touched()) {
     if (!isInScope(task, path))
@@ -63,15 +67,26 @@ function workIn(copy: ScratchCopy, task: Task, originals: Map<string, string | u
   if (written.size === 0) throw refusal(`nothing was written. The task is to write ${task.scope.join(', ')}.`);
   const answer = written.get(ANSWER) ?? '';
   written.delete(ANSWER);
-  const own = [...written].map(([path, after]) =>
+  // A file that a retry has put back is not the model's work.
+  const altered = [...written].filter(([path, text]) => text !== plainText(originals.get(path) ?? ''));
+  const own = altered.map(([path, after]) =>
     markedChange({ kind: 'file', path, before: originals.get(path), after }, mark),
   );
-  return { copy: copy.root, written, answer, mark, changes: chained([...(task.given ?? []), ...own]) };
+  return {
+    copy: copy.root,
+    written,
+    found: originals,
+    answer,
+    mark,
+    changes: chained([...(task.given ?? []), ...own]),
+  };
 }
 
 async function accepted(task: Task, read: () => Work): Promise<Work> {
   const work = read();
   const changes = chained([...work.changes, ...((await task.check?.(work)) ?? [])]);
+  if (!work.answer && [...work.written].every(([path, text]) => text === plainText(work.found.get(path) ?? '')))
+    throw refusal('every file is as it was, so the task is not done.');
   await task.plan?.(work);
   return { ...work, changes };
 }
@@ -93,11 +108,11 @@ export async function runHelp(root: string, task: Task, { signal, onProgress }: 
   const copy = new ScratchCopy();
   try {
     onProgress('copying the repository');
-    await copy.fill(root, signal);
+    await copy.fill(root, signal, [...(task.folders ?? []), ...(task.given ?? []).map(({ path }) => path)]);
     copy.apply(task.given ?? []);
     for (const [name, text] of Object.entries(task.references ?? {}))
       writeAtomically(join(copy.root, DESK, name), text);
-    const originals = await textsInScope(root, copy, task);
+    const originals = textsInScope(copy, task);
     await copy.begin();
 
     let [usage, activity] = [NO_USAGE, 'starting opencode'];

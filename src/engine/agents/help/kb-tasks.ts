@@ -1,18 +1,20 @@
 import { changesOf, type Plan } from '../../../base/changes/change-set.ts';
 import { refusal } from '../../../base/errors.ts';
 import { fenced } from '../../../base/markdown.ts';
+import { plainText } from '../../../base/text.ts';
 import { planFixes } from '../../../kb/curation/fixes.ts';
 import { planSave } from '../../../kb/curation/save.ts';
 import type { KbFinding } from '../../../kb/lint/finding.ts';
 import { lint } from '../../../kb/lint/lint.ts';
 import { nameOf } from '../../../kb/pages/page.ts';
-import { WIKI } from '../../../kb/places.ts';
+import { HOT, INDEX, LOG, WIKI } from '../../../kb/places.ts';
 import { loadVault, requireLayout, type Vault } from '../../../kb/vault/vault.ts';
 import { ANSWER, requireNone, type Task } from './task.ts';
 
 const MECHANICAL = ['unlisted-page', 'wrong-count'];
 const UNFINISHED = ['front-matter-gap', 'empty-section', 'missing-heading', 'unquoted-link'];
 const CITATION = /\(Source:[^)]*\[\[/;
+const SOURCE_TEXT = /^## Source Text\s+((`{3,})\w+\n[\s\S]*?\n\2$)/m;
 const GAP = /^\W*(\[!gap\]|gap\b)/im;
 
 const keyOf = ({ rule, file, message }: KbFinding): string => `${rule} ${file} ${message}`;
@@ -25,13 +27,20 @@ export function summaryTask(vault: Vault, pages: string[], start?: Plan): Task {
     modelClass: 'cheap',
     given: start && changesOf(start.set, 'file'),
     scope: [`${wiki}/*.md`],
+    folders: [wiki],
     prompt: `These pages each hold the text of a source: ${pages.join(', ')}. Write each one's summary, and leave the source's own text as it is.
 Then, for each entity and concept in it, add to its page in ${wiki}/ or make one like its neighbours. Search first, so that no subject gets two.
 A page needs type, status, created, updated and tags in its front matter, and links its source as [[Page]]. Link only to pages that exist.
 Where the source contradicts a page, keep both claims under a > [!contradiction] callout. Leave the indexes, the log and hot.md alone.`,
-    async check({ copy, written }) {
-      const unwritten = pages.find((page) => !written.has(page));
+    async check({ copy, written, found }) {
+      const startOf = (file: string): string => plainText(found.get(file) ?? '');
+      const isAltered = (file: string): boolean => written.has(file) && written.get(file) !== startOf(file);
+      const unwritten = pages.find((page) => !isAltered(page));
       if (unwritten) throw refusal(`${unwritten} has no summary yet.`);
+      const derivedPage = [INDEX, LOG, HOT].map((path) => vault.fileOf(path)).find(isAltered);
+      if (derivedPage) throw refusal(`${derivedPage} is kept by tend, and has to stay as it was.`);
+      const cut = [...written].find(([file, text]) => !text.includes(SOURCE_TEXT.exec(startOf(file))?.[1] ?? ''));
+      if (cut) throw refusal(`the fenced text under Source Text in ${cut[0]} has to stay as it was.`);
       const known = new Set((await lint(vault)).findings.map(keyOf));
       const after = await loadVault({ ...vault.place, root: copy });
       const fresh = (await lint(after)).findings.filter((finding) => !known.has(keyOf(finding)));
@@ -52,6 +61,7 @@ export function questionTask(vault: Vault, question: string): Task {
     title: 'answer a question',
     modelClass: 'strong',
     scope: [ANSWER],
+    folders: [vault.fileOf(WIKI)],
     prompt: `Answer this from the pages in ${vault.fileOf('.')} alone:\n\n${fenced(question)}\n
 Write the answer to ${ANSWER}, as Markdown without a title. End each claim with its page, as (Source: [[Page]]).
 Name what the pages do not say on a line that starts with "Gap:", and never fill it from what you know.`,

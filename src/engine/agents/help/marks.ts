@@ -2,15 +2,15 @@ import type { FileChange } from '../../../base/changes/change-set.ts';
 import { styledLike } from '../../../base/line-endings.ts';
 import { plainText } from '../../../base/text.ts';
 
-const OLD_MARK = /^(# |<!-- )Model-written\b.*\n/m;
+const OLD_MARK = /^(# |<!-- )Model-written by .*, \d{4}-\d\d-\d\d\.( -->)?\n/m;
 
 /** In a comment: at the top of YAML, and in Markdown under the title, where no later edit takes it for content. */
 function marked(path: string, text: string, mark: string): string {
   const bare = text.replace(OLD_MARK, '');
   if (/\.ya?ml$/.test(path)) return `# ${mark}\n${bare}`;
   if (!path.endsWith('.md')) return text;
-  const [head = ''] = /^(---\n[\s\S]*?\n---\n)?(\s*# .*\n)?/.exec(bare) ?? [];
-  return `${head}<!-- ${mark} -->\n${bare.slice(head.length)}`;
+  const [head = ''] = /^(---[ \t]*\n[\s\S]*?\n---[ \t]*(?:\n|$))?(\s*# .*\n)?/.exec(bare) ?? [];
+  return `${head.replace(/[^\n]$/, '$&\n')}<!-- ${mark} -->\n${bare.slice(head.length)}`;
 }
 
 export function markedChange(change: FileChange, mark: string): FileChange {

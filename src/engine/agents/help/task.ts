@@ -17,7 +17,9 @@ export interface Work {
   copy: string;
   /** The files that it wrote, by their paths. */
   written: Map<string, string>;
-  /** Those and the task's own, as changes to the repository. */
+  /** The files in its scope, as it found them. */
+  found: Map<string, string>;
+  /** What it wrote and the task's own, as changes to the repository. */
   changes: FileChange[];
   answer: string;
   /** Says that a model wrote it. */
@@ -32,6 +34,8 @@ export interface Task {
   prompt: string;
   /** The paths that it may write, as opencode's patterns. */
   scope: string[];
+  /** Folders that it needs, even if git ignores them. */
+  folders?: string[];
   skills?: SkillName[];
   grants?: JsonObject;
   /** Mechanical changes that it starts from, and that are part of the result. */

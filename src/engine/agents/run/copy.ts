@@ -19,7 +19,7 @@ import { namesIn, pathInside, statOf } from '../../../base/files.ts';
 import { gitFailure, runGit } from '../../../base/git/run.ts';
 import { DRAFTS, RESEARCH } from '../../../ia/files/places.ts';
 import { Reader } from '../../../ia/files/reader.ts';
-import { LAYER } from '../../bootstrap/layer.ts';
+import { ENTRY, LAYER, META } from '../../bootstrap/layer.ts';
 import { planBootstrap } from '../../bootstrap/operations.ts';
 import { readStatus } from '../../bootstrap/status.ts';
 import { readTree } from '../../bootstrap/tree.ts';
@@ -55,9 +55,10 @@ export class ScratchCopy {
     rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
   };
 
-  /** The files that git lists, and the drafts and settings that it may ignore. Large files are left out. */
-  async fill(source: string, signal: AbortSignal): Promise<void> {
-    const unlisted = [DRAFTS, RESEARCH].flatMap((shelf) => new Reader(source).walk(shelf));
+  /** The files that git lists, and the drafts, settings, context and `needed` paths that it may ignore. Large files are left out. */
+  async fill(source: string, signal: AbortSignal, needed: string[] = []): Promise<void> {
+    const shelves = [DRAFTS, RESEARCH, `${LAYER}/skills`, ...needed];
+    const unlisted = [ENTRY, META, ...needed, ...shelves.flatMap((shelf) => new Reader(source).walk(shelf))];
     const files = new Set([...(await readTree(source)).files, ...unlisted, ...CONFIG_FILES]);
     if (files.size > MAX_FILES) throw refusal(`model help copies the repository, and takes up to ${MAX_FILES} files.`);
     const take = async (file: string): Promise<void> => {
@@ -82,6 +83,11 @@ export class ScratchCopy {
     if (namesIn(folder).some((name) => /^(plugins?|tools?|package\.json)$/.test(name))) return;
     mkdirSync(join(folder, 'node_modules'), { recursive: true });
     writeFileSync(join(folder, 'package-lock.json'), '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}');
+  }
+
+  /** Whether git would ignore them or not. */
+  files(): string[] {
+    return [...stampsUnder(this.root).keys()];
   }
 
   apply(changes: FileChange[]): void {
