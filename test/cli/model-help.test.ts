@@ -285,3 +285,20 @@ test('a vault that git ignores is summarized, and its log and its sources stay a
   expect([mended.status, repo.read('kb/wiki/log.md')]).toEqual([0, expect.not.stringContaining('Model-written')]);
   expect(repo.read(page)).toContain('On fans.');
 });
+
+test("a summary cannot drop a person's lines, and a derived workflow's changes to tests are named", () => {
+  const repo = new FaultRepo();
+  repo.tend('kb', 'init');
+  const [{ page }] = repo.json('kb', 'ingest', '--dry-run').ingested;
+  const { file } = repo.json('kb', 'show', 'edge-1');
+  const cut = { write: { [page]: ['\n## ', '\nOn fans.\n\n## '], [file]: repo.read(file).replace(/\n.+\n$/, '\n') } };
+  expect(play(repo, ['kb', 'ingest', '--with-model', '--yes'], cut, {}).stderr).toContain('has lost the line');
+
+  const { folder } = repo.json('ia', 'revise', 'AD000101');
+  const tests = `${folder}/tests/${readdirSync(repo.path(`${folder}/tests`))[0]}`;
+  const [, name] = /- name: (.+)/.exec(repo.read(tests));
+  const { stderr } = play(repo, ['ia', 'derive', 'AD000101', '--dry-run'], {
+    write: { [tests]: [`name: ${name}`, 'name: other'] },
+  });
+  expect(stderr).toContain(`It changed or removed the tests ${name}.`);
+});

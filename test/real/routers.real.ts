@@ -48,7 +48,7 @@ test('a real neighbour that was shut down stays so when denied, and is Establish
   await repo.run('fault', 'send', line, '--device', 'edge-1');
   await screen.sees('Faults 1!');
   await screen.act('a', 'no neighbor 203.0.113.2 shutdown');
-  await screen.press('a', 'edge-1');
+  await screen.press('edge-1');
   await screen.act('enter', 'resolved');
   expect([lab.vtysh('show running-config'), lab.state()]).toEqual([
     before.replace(' neighbor 203.0.113.2 shutdown\n', ''),

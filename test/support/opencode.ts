@@ -60,6 +60,7 @@ export const CARELESS = {
     '\uFEFF---\r\npermission:\r\n  "*": deny\r\n  bash:\r\n    git status: allow\r\n---\r\n',
   '.opencode/agents/late.md': '\n---\npermission:\n  edit: deny\n---\n',
   '.opencode/skills/good/SKILL.md': '---\nname: Good_One\ndescription: Use when: it helps\n---\nText\n',
+  '.opencode/skills/good/references/skill.md': 'Notes\n',
   '.opencode/skills/bare/SKILL.md': '# No front matter\n',
   '.opencode/skills/broken/SKILL.md': '---\nname: broken\ndescription: x\ntags: [\n---\nText\n',
   '.opencode/skills/lower/skill.md': '---\nname: lower\ndescription: x\n---\nText\n',

@@ -86,7 +86,7 @@ export async function forward(store: Store, session: Session, decision: Decision
   await call(`/session/${encodeURIComponent(id)}/prompt_async`, { agent, parts: [{ type: 'text', text }] }).catch(
     (error: unknown) => {
       // After a timeout it may have arrived, and a second approval could be taken for the next request's.
-      if (error instanceof Error && error.message.startsWith('opencode answered')) rmSync(mark);
+      if (error instanceof Error && /^opencode answered|ECONNREFUSED/.test(error.message)) rmSync(mark);
       throw error;
     },
   );

@@ -13,7 +13,12 @@ export interface Skills {
 export function readSkills(root: string): Skills {
   const loaded = new Map<string, string>();
   const findings: Finding[] = [];
-  for (const file of markdownUnder(root, SKILL_FOLDERS).filter((path) => /\/skill\.md$/i.test(path))) {
+  const files = markdownUnder(root, SKILL_FOLDERS).filter((path) => /\/skill\.md$/i.test(path));
+  const folders = files.filter((path) => path.endsWith('/SKILL.md')).map((path) => `${posix.dirname(path)}/`);
+  // In another letter case and inside a skill, it is just one of that skill's files.
+  for (const file of files.filter(
+    (path) => path.endsWith('/SKILL.md') || !folders.some((folder) => path.startsWith(folder)),
+  )) {
     const report = (severity: Finding['severity'], rule: string, message: string): unknown =>
       findings.push({ severity, rule, file, line: 1, column: 1, message });
     const header =

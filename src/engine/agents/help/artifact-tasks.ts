@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { changesOf, type FileChange, type Plan } from '../../../base/changes/change-set.ts';
 import { refusal } from '../../../base/errors.ts';
 import { fenced } from '../../../base/markdown.ts';
@@ -96,6 +97,16 @@ export function deriveTask(root: string, folder: string, start?: Plan): Task {
 Their schemas are in ${DESK}/, and ${PUBLISHED}/ may hold examples. Patterns are Python's. One signature has all the related messages as its events.
 Check in the same step that makes a change, and verify afterwards. Give every branch a test, with made-up output marked "source: synthetic".
 Note your assumptions in docs/.`,
+    // A changed guide may call for it, so this is no refusal. But it is also how a wrong workflow would pass.
+    gist({ changes }) {
+      const [before, after] = [given, changes].map(
+        (made) => memberOf(draftAfter(root, folder, made).group, 'bundle')?.bundle?.tests ?? [],
+      );
+      const altered = (before ?? []).filter((test) => !after?.some((other) => isDeepStrictEqual(test, other)));
+      return altered.length > 0 && !start
+        ? `It changed or removed the tests ${altered.map(({ name }) => name).join(', ')}.`
+        : '';
+    },
     async check({ changes }) {
       const { findings, results, coverage } = draftAfter(root, folder, changes);
       requireNone(findings.filter(({ severity, file }) => severity === 'error' && file !== guide));

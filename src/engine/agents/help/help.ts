@@ -155,11 +155,12 @@ function helpFrom(task: Task, work: Work, credit: string, result: Awaited<Return
     answer: work.answer,
     async plan() {
       const set: ChangeSet = (await task.plan?.(work)) ?? { title: '', changes: work.changes };
+      const gist = task.gist?.(work);
       const title = `${task.title} (model-written)`;
       return {
         set: { ...set, title },
         summary: `Done: ${title}.`,
-        warnings: [`${credit}. Check it before you take it.`, ...(task.gist?.(work).split('\n') ?? [])],
+        warnings: [`${credit}. Check it before you take it.`, ...(gist ? gist.split('\n') : [])],
         result,
       };
     },

@@ -6,6 +6,7 @@ import { planFixes } from '../../../kb/curation/fixes.ts';
 import { planSave } from '../../../kb/curation/save.ts';
 import type { KbFinding } from '../../../kb/lint/finding.ts';
 import { lint } from '../../../kb/lint/lint.ts';
+import { readFrontMatter } from '../../../kb/pages/front-matter.ts';
 import { nameOf } from '../../../kb/pages/page.ts';
 import { HOT, INDEX, LOG, WIKI } from '../../../kb/places.ts';
 import { loadVault, requireLayout, type Vault } from '../../../kb/vault/vault.ts';
@@ -16,6 +17,14 @@ const UNFINISHED = ['front-matter-gap', 'empty-section', 'missing-heading', 'unq
 const CITATION = /\(Source:[^)]*\[\[/;
 const SOURCE_TEXT = /^## Source Text\s+((`{3,})\w+\n[\s\S]*?\n\2$)/m;
 const GAP = /^\W*(\[!gap\]|gap\b)/im;
+
+/** The front matter may change, and a line may gain links. */
+function lostLine(before: string, after: string): string | undefined {
+  const unlinked = (text: string): string => text.replace(/\[\[([^\]|]*\|)?|\]\]/g, '');
+  const kept = unlinked(after);
+  const lines = before.slice(readFrontMatter(before).bodyStart).split('\n');
+  return lines.find((line) => !line.startsWith('<!--') && !kept.includes(unlinked(line).trim()));
+}
 
 const keyOf = ({ rule, file, message }: KbFinding): string => `${rule} ${file} ${message}`;
 
@@ -41,6 +50,10 @@ Where the source contradicts a page, keep both claims under a > [!contradiction]
       if (derivedPage) throw refusal(`${derivedPage} is kept by tend, and has to stay as it was.`);
       const cut = [...written].find(([file, text]) => !text.includes(SOURCE_TEXT.exec(startOf(file))?.[1] ?? ''));
       if (cut) throw refusal(`the fenced text under Source Text in ${cut[0]} has to stay as it was.`);
+      for (const [file, text] of written) {
+        const lost = pages.includes(file) ? undefined : lostLine(startOf(file), text);
+        if (lost) throw refusal(`${file} may only be added to, and has lost the line: ${lost}`);
+      }
       const known = new Set((await lint(vault)).findings.map(keyOf));
       const after = await loadVault({ ...vault.place, root: copy });
       const fresh = (await lint(after)).findings.filter((finding) => !known.has(keyOf(finding)));
