@@ -166,9 +166,12 @@ class Shell implements ShellControls {
   }
 
   async quit(exitCode = 0): Promise<void> {
-    const text = [span(this.modelHelp.isBusy ? "A model's work would be lost." : 'You have edits that are not saved.')];
-    const hasDrafts = this.modelHelp.isBusy || this.screens.some((screen) => screen.hasUnsavedWork?.());
-    if (!hasDrafts || (await this.ask({ title: 'Quit?', text, choices: ['Stay', 'Quit and drop them'] })))
+    const losses = [
+      ...(this.screens.some((screen) => screen.hasUnsavedWork?.()) ? ['You have edits that are not saved.'] : []),
+      ...(this.modelHelp.isBusy ? ["A model's work would be lost."] : []),
+    ];
+    const text = [span(losses.join('\n'))];
+    if (losses.length === 0 || (await this.ask({ title: 'Quit?', text, choices: ['Stay', 'Quit and drop them'] })))
       process.exit(exitCode);
   }
 

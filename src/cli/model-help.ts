@@ -1,8 +1,10 @@
 import { constants } from 'node:os';
+import { isIdle } from '../base/changes/change-set.ts';
 import { refusal, TendError } from '../base/errors.ts';
 import { visible } from '../base/safe-text.ts';
 import type { Help } from '../engine/agents/help/help.ts';
 import type { Task } from '../engine/agents/help/task.ts';
+import { NOTHING_TO_TAKE } from '../inbox/changes.ts';
 import { runPlan, type Target } from './changes.ts';
 import { type Options, requireWritable } from './options.ts';
 import { type ExitCode, print, printJson, say } from './output.ts';
@@ -39,7 +41,8 @@ export async function withModel(repo: Target, task: Task, options: Options): Pro
   // Or else the run would be paid for, and its result thrown away.
   if (!options.yes && !options.dryRun && (!process.stdin.isTTY || options.json))
     throw refusal('nobody is there to approve the result. Add --dry-run to see it, or --yes to take it.');
-  return runPlan(repo, await (await watched(repo.root, task)).plan(), options, true);
+  const plan = await (await watched(repo.root, task)).plan();
+  return runPlan(repo, isIdle(plan.set) ? { ...plan, summary: NOTHING_TO_TAKE } : plan, options, true);
 }
 
 /** Prints the task's answer, and changes nothing. */

@@ -10,6 +10,8 @@ import { storeFormat } from '../engine/annotations/store/entry-format.ts';
 
 // Change sets as the fronts use them: knowing the one file whose entries change singly.
 
+export const NOTHING_TO_TAKE = "The model's result changes nothing. What was written meanwhile is kept.";
+
 export function apply(repo: Repo, set: ChangeSet): Promise<void> {
   return applyChanges(repo, set, storeFormat);
 }

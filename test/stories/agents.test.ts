@@ -6,9 +6,9 @@ import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { eventually } from '../support/faults.ts';
 import { ANSWER, CARELESS, isAlive, scripted, withoutOpencode } from '../support/opencode.ts';
-import { stopped, TestRepo, temporaryFolder } from '../support/repo.ts';
+import { runTend, stopped, TestRepo, temporaryFolder } from '../support/repo.ts';
 import { openTend } from '../support/screen.ts';
-import { summaries } from '../support/stores.ts';
+import { entry, STORE, storeText, summaries } from '../support/stores.ts';
 
 test("an audit's error leads from the inbox to the table, where i installs the agents", async () => {
   const screen = await openTend(new TestRepo(CARELESS), { columns: 80, rows: 24 });
@@ -37,6 +37,76 @@ test('a model works while the keys go on, and its result waits to be approved', 
   await screen.act('H', 'Both at once.');
   await screen.act('y', '(model-written)');
   expect([repo.reviews(), repo.note().summary]).toEqual([[], 'Both at once.']);
+});
+
+const MERGED = { write: { [ANSWER]: '{"value": "Both at once."}' } };
+
+test("the diff of a first answer shows the model's change, and not the store's conflict markers", async () => {
+  const screen = await openTend(stopped(summaries()), { env: scripted(MERGED).env });
+  await screen.act('H', 'Propose one text');
+  await screen.act('y', 'The model is done');
+  await screen.act('H', 'the merge is written too');
+  expect(screen.text()).not.toContain('<<<<<<<');
+  expect(screen.text()).toMatch(/\+ +"summary": "Both at once."/);
+});
+
+test('a result that cannot be taken just now is kept', async () => {
+  const repo = stopped(summaries());
+  const screen = await openTend(repo, { env: scripted(MERGED).env });
+  await screen.act('H', 'Propose one text');
+  await screen.act('y', 'The model is done');
+  await screen.act('o', 'Kept');
+  await screen.act('H', 'has been settled');
+  await screen.press('escape');
+  await screen.act('u', 'Undid');
+  await screen.act('H', 'Model-written: merge summary');
+  await screen.act('y', '(model-written)');
+  expect(repo.note().summary).toBe('Both at once.');
+});
+
+test('no model is paid for notes that an unwritten merge would refuse', async () => {
+  const { env, calls } = scripted({}, {});
+  const repo = stopped(summaries());
+  repo.write({ 'src/new.ts': 'export const one = 1;\n' });
+  const { stderr } = runTend(repo.path('.'), ['annotations', 'queue', '--with-model', '--yes'], env);
+  expect(stderr).toContain('`tend annotations merge` first');
+  const screen = await openTend(repo, { env });
+  await screen.act('3', 'unannotated');
+  await screen.act('H', 'next batch');
+  await screen.act('y', 'The merge is not written yet');
+  expect(calls()).toEqual([]);
+});
+
+test('a result that a note written meanwhile has overtaken is not called done', async () => {
+  const repo = new TestRepo({ [STORE]: storeText({}), 'src/new.ts': 'export const one = 1;\n' });
+  const [{ nodeId }] = repo.json('annotations', 'queue').queue.items;
+  const until = join(temporaryFolder(), 'go');
+  const answer = JSON.stringify({ [nodeId]: { summary: 'What the model thinks.' } });
+  const screen = await openTend(repo, { env: scripted({ write: { [ANSWER]: answer }, until }).env });
+  await screen.act('3', 'unannotated');
+  await screen.act('H', 'next batch');
+  await screen.act('y', 'write .tend-task/answer');
+  repo.write({ [STORE]: storeText({ [nodeId]: entry({ summary: 'What a person wrote.' }) }) });
+  writeFileSync(until, '');
+  await screen.sees('The model is done');
+  await screen.act('H', 'changes nothing');
+});
+
+test('quitting names unsaved edits beside the work of a model', async () => {
+  const screen = await openTend(stopped(summaries()), { env: scripted({ until: 'never' }).env });
+  await screen.act('H', 'Propose one text');
+  await screen.act('y', 'H cancels');
+  await screen.press('e', 'x');
+  await screen.act('\x03', "A model's work would be lost");
+  expect(screen.text()).toContain('edits that are not saved');
+  await screen.press('y');
+});
+
+test('where there is nothing to select, the screen says where help and the agents are', async () => {
+  const screen = await openTend(new TestRepo({ 'a.txt': 'a' }), { columns: 80, rows: 24 });
+  await screen.act('4', 'opencode agents');
+  await screen.act('H', 'a skill, a fault or the KB');
+  await screen.act('i', 'Install the agents?');
 });
 
 test('a run is cancelled by its key, and by quitting', async () => {

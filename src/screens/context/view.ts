@@ -21,13 +21,15 @@ const EMPTY = [
   ),
   span('There are none yet. Press '),
   span('r', 'title'),
-  span(' to see what would be written.'),
+  span(' to see what would be written, or '),
+  span('i', 'title'),
+  span(" for tend's opencode agents."),
 ];
 const MEANINGS = {
   absent: 'There is no such file yet.',
   generated: 'A refresh rewrites it.',
   edited: 'It has hand-written text, so tend keeps it.',
-  frozen: 'It is hand-written, and no tool rewrites it.',
+  frozen: 'It is frozen, so no refresh rewrites it.',
 };
 /** The screen has a key for each of these commands. */
 const KEYS: Record<string, string> = { bootstrap: 'r', refresh: 'r', freeze: 'f', confirm: 'c', link: 'p' };

@@ -29,7 +29,9 @@ export const shellKeys: Binding<ShellControls>[] = [
     label: 'ask a model for help here; then cancel it, or see its diff',
     writes: true,
     whyNot: (shell) =>
-      shell.modelHelp.isBusy || shell.offers().length > 0 ? undefined : 'A model has nothing to do here',
+      shell.modelHelp.isBusy || shell.offers().length > 0
+        ? undefined
+        : 'A model helps with a review, a note, a skill, a fault or the KB',
     run: (shell) => shell.modelHelp.press(shell.offers()),
   },
   { keys: [':'], label: 'find a command by name', moves: true, run: (shell) => shell.showPalette() },

@@ -1,6 +1,8 @@
+import { type ChangeSet, changesOf, isIdle } from '../../base/changes/change-set.ts';
 import { isExpected, orProblem, TendError } from '../../base/errors.ts';
 import type { Help } from '../../engine/agents/help/help.ts';
 import type { Task } from '../../engine/agents/help/task.ts';
+import { NOTHING_TO_TAKE } from '../../inbox/changes.ts';
 import { type Span, span } from '../../ui/line.ts';
 import type { Workbench } from '../screen.ts';
 import { approve } from './actions.ts';
@@ -19,6 +21,17 @@ interface Job {
   progress: string;
   cancel: AbortController;
   outcome?: Help | Error;
+}
+
+/** The first answer in a merge also writes the merged store, whose raw lines would bury what the model wrote. */
+function withMergeInBrief(set: ChangeSet): ChangeSet {
+  const stores = changesOf(set, 'entry').map(({ path }) => path);
+  const changes = set.changes.map((change) =>
+    change.kind === 'file' && stores.includes(change.path)
+      ? { ...change, before: undefined, after: undefined, remark: 'the merge is written too, as with any first answer' }
+      : change,
+  );
+  return { ...set, changes };
 }
 
 /** One model run at a time, in the background. Its result waits for the key, and never takes the focus. */
@@ -88,19 +101,25 @@ export class ModelHelp {
   /** A result that is not taken stays until the person drops it, since it was paid for. */
   private async show(title: string, outcome: Help | Error): Promise<void> {
     const { workbench } = this;
-    const plan = outcome instanceof Error ? outcome : await orProblem(outcome.plan());
-    if (outcome instanceof Error || plan instanceof Error) {
+    if (outcome instanceof Error) {
       this.job = undefined;
-      throw plan;
+      throw outcome;
     }
+    const plan = await orProblem(outcome.plan());
+    if (plan instanceof Error) return this.offerToDrop(plan.message);
     const { set, warnings = [], summary } = plan;
-    const isTaken = await approve(workbench, set, `Model-written: ${title}`, 'Take it', warnings);
-    const failure = isTaken && (await orProblem(workbench.apply(set)));
-    if (isTaken && !failure) workbench.notify(summary.replace(/\.$/, ''), 'good');
-    else {
-      const text = [span(failure ? failure.message : `If you keep it, ${HELP_KEY} shows it again.`)];
-      if (!(await workbench.ask({ title: 'Drop the result?', text, choices: ['Keep it', 'Drop it'] }))) return;
-    }
+    if (isIdle(set)) return this.offerToDrop(NOTHING_TO_TAKE);
+    if (!(await approve(workbench, withMergeInBrief(set), `Model-written: ${title}`, 'Take it', warnings)))
+      return this.offerToDrop();
+    const failure = await orProblem(workbench.apply(set));
+    if (failure) return this.offerToDrop(failure.message);
     this.job = undefined;
+    workbench.notify(summary.replace(/\.$/, ''), 'good');
+  }
+
+  private async offerToDrop(problem?: string): Promise<void> {
+    const text = [span(`${problem ? `${problem}\n\n` : ''}If you keep it, ${HELP_KEY} shows it again.`)];
+    if (await this.workbench.ask({ title: 'Drop the result?', text, choices: ['Keep it', 'Drop it'] }))
+      this.job = undefined;
   }
 }
