@@ -76,5 +76,9 @@ export async function link(options: Options): Promise<ExitCode> {
 export async function enrich(options: Options, typed: string): Promise<ExitCode> {
   const { target, status } = await layerFrom(options);
   const { enrichTask } = await import('../engine/agents/help/context-task.ts');
-  return withModel(target, enrichTask(fileNamed(status, pathInRepo(options, target.root, typed), typed)), options);
+  return withModel(
+    target,
+    enrichTask(target.root, fileNamed(status, pathInRepo(options, target.root, typed), typed)),
+    options,
+  );
 }

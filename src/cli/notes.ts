@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { unifiedDiff } from '../base/changes/preview.ts';
-import { refusal, TendError } from '../base/errors.ts';
+import { TendError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import { findingFrom } from '../base/findings.ts';
 import { isObject, type JsonObject } from '../base/json.ts';
@@ -67,9 +67,6 @@ export async function refresh(options: Options): Promise<ExitCode> {
 export async function queue(options: Options): Promise<ExitCode> {
   const [catalog, query] = await scopedCatalog(options);
   if (options.withModel) {
-    // Or else two tries would be paid for, and both refused.
-    if (catalog.working.unwritten)
-      throw refusal(`${catalog.working.path} has a merge conflict. Run \`tend annotations merge\` first.`);
     const { BATCH, notesTask } = await import('../engine/agents/help/note-tasks.ts');
     const listed = queueReport(catalog, { ...query, limit: query.limit ?? BATCH }).items.map(({ nodeId }) => nodeId);
     const batch = queueInScope(catalog, []).flatMap(({ standing }) => (listed.includes(standing.id) ? standing : []));

@@ -302,3 +302,12 @@ test("a summary cannot drop a person's lines, and a derived workflow's changes t
   });
   expect(stderr).toContain(`It changed or removed the tests ${name}.`);
 });
+
+test('a skill that is enriched in a stale layer predates nothing', () => {
+  const repo = project();
+  repo.commit({ 'package.json': '{"scripts": {"test": "true", "lint": "true"}}' });
+  expect(play(repo, ENRICH, adding('Fine.')).status).toBe(0);
+  expect(repo.json('context', 'status').files).toContainEqual(
+    expect.objectContaining({ path: SKILL, state: 'frozen', predates: [] }),
+  );
+});

@@ -1,4 +1,3 @@
-import { refusal } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
 import type { Standing } from '../../engine/annotations/freshness/catalog.ts';
 import { isCounted, queueOf } from '../../engine/annotations/freshness/queue.ts';
@@ -62,9 +61,6 @@ export class AnnotationsScreen implements Screen {
     const offer = (label: string, chosen: (batch: number) => Standing[]): Offer => ({
       label,
       async task() {
-        // Or else two tries would be paid for, and both refused.
-        if ((await workbench.disk.freshStore()).unwritten)
-          throw refusal('The merge is not written yet. See the Review screen first');
         const { BATCH, notesTask } = await import('../../engine/agents/help/note-tasks.ts');
         return notesTask(catalog, chosen(BATCH), () => workbench.disk.freshStore());
       },

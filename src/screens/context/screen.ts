@@ -16,7 +16,9 @@ export async function openContext(workbench: Workbench): Promise<ScreenContent> 
     status: (hasNotice) => (hasNotice ? [] : statusRow(model)),
     offers() {
       const { file } = model;
-      const task = async () => file && (await import('../../engine/agents/help/context-task.ts')).enrichTask(file);
+      const task = async () =>
+        file &&
+        (await import('../../engine/agents/help/context-task.ts')).enrichTask(workbench.disk.snapshot.repo.root, file);
       return file && isSkill(file) ? [{ label: `Enrich ${file.name} from the code`, task }] : [];
     },
     commands: () => bind(contextKeys, model),

@@ -26,6 +26,7 @@ export const shellKeys: Binding<ShellControls>[] = [
   { keys: ['U'], label: 'see the diff of an undo first', writes: true, run: (shell) => undo(shell, true) },
   {
     keys: [HELP_KEY],
+    hint: ({ modelHelp }) => (modelHelp.isInstalled ? 'model' : undefined),
     label: 'ask a model for help here; then cancel it, or see its diff',
     writes: true,
     whyNot: (shell) =>

@@ -1,5 +1,6 @@
-import { type ChangeSet, changesOf, isIdle } from '../../base/changes/change-set.ts';
+import { isIdle } from '../../base/changes/change-set.ts';
 import { isExpected, orProblem, TendError } from '../../base/errors.ts';
+import { isOnPath } from '../../base/files.ts';
 import type { Help } from '../../engine/agents/help/help.ts';
 import type { Task } from '../../engine/agents/help/task.ts';
 import { NOTHING_TO_TAKE } from '../../inbox/changes.ts';
@@ -23,21 +24,12 @@ interface Job {
   outcome?: Help | Error;
 }
 
-/** The first answer in a merge also writes the merged store, whose raw lines would bury what the model wrote. */
-function withMergeInBrief(set: ChangeSet): ChangeSet {
-  const stores = changesOf(set, 'entry').map(({ path }) => path);
-  const changes = set.changes.map((change) =>
-    change.kind === 'file' && stores.includes(change.path)
-      ? { ...change, before: undefined, after: undefined, remark: 'the merge is written too, as with any first answer' }
-      : change,
-  );
-  return { ...set, changes };
-}
-
 /** One model run at a time, in the background. Its result waits for the key, and never takes the focus. */
 export class ModelHelp {
   private readonly workbench: Workbench;
   private readonly redraw: () => void;
+  /** The footer offers its key only to those who can use it. */
+  readonly isInstalled = isOnPath('opencode');
   private job: Job | undefined;
 
   constructor(workbench: Workbench, redraw: () => void) {
@@ -109,8 +101,7 @@ export class ModelHelp {
     if (plan instanceof Error) return this.offerToDrop(plan.message);
     const { set, warnings = [], summary } = plan;
     if (isIdle(set)) return this.offerToDrop(NOTHING_TO_TAKE);
-    if (!(await approve(workbench, withMergeInBrief(set), `Model-written: ${title}`, 'Take it', warnings)))
-      return this.offerToDrop();
+    if (!(await approve(workbench, set, `Model-written: ${title}`, 'Take it', warnings))) return this.offerToDrop();
     const failure = await orProblem(workbench.apply(set));
     if (failure) return this.offerToDrop(failure.message);
     this.job = undefined;

@@ -4,6 +4,7 @@ import { plainText } from '../../../base/text.ts';
 import { checkContext } from '../../bootstrap/check.ts';
 import { isSkill, type SkillName } from '../../bootstrap/layer.ts';
 import { withoutMarker } from '../../bootstrap/markers.ts';
+import { planConfirm } from '../../bootstrap/operations.ts';
 import { type FileStatus, readStatus } from '../../bootstrap/status.ts';
 import { headerOf } from '../audit/documents.ts';
 import { requireNone, type Task } from './task.ts';
@@ -11,7 +12,7 @@ import { requireNone, type Task } from './task.ts';
 const MAX_LINES = 200;
 
 /** The result is frozen, so that no later run takes it for generated text. */
-export function enrichTask(file: FileStatus): Task {
+export function enrichTask(root: string, file: FileStatus): Task {
   const { name, path, holds, link, text: before = '' } = file;
   if (!isSkill(file) || link)
     throw refusal(link ? `${link} is a symbolic link, so it is never written.` : `${path} is no skill.`);
@@ -35,6 +36,12 @@ Add only lasting facts, each with its file in a code span. Keep what is still tr
         ...change,
         after: styledLike(change.before ?? '', withoutMarker(plainText(change.after ?? ''))),
       }));
+    },
+    // It was written from today's code, so it predates none of the changes since the last bootstrap.
+    async plan({ changes }) {
+      const status = await readStatus(root);
+      const predates = status.record.inputs ? status.changes.map(({ text }) => text) : [];
+      return { title: '', changes: [...changes, ...planConfirm(status, { ...file, predates }).set.changes] };
     },
   };
 }

@@ -18,7 +18,16 @@ export const BATCH = 10;
 const asJson = (value: unknown): string => fenced(JSON.stringify(value, null, 1), 'json');
 
 /** Notes are stamped with the code as it was when the run began, so a file that changes meanwhile is stale again. */
-export function notesTask({ graph }: Catalog, batch: Standing[], freshStore: () => Promise<WorkingStore>): Task {
+export function notesTask(
+  { graph, working }: Catalog,
+  batch: Standing[],
+  freshStore: () => Promise<WorkingStore>,
+): Task {
+  // Or else two tries would be paid for, and both refused.
+  if (working.unwritten)
+    throw refusal(
+      `${working.path} has a conflict. The merge is not written yet: answer a review, or run \`tend annotations merge\` first.`,
+    );
   if (batch.length === 0) throw refusal('nothing in the queue needs a note.');
   const wanted = batch.map((standing) => ({
     id: standing.id,
@@ -72,7 +81,13 @@ Write it to ${ANSWER}, as JSON: {"value": ...}`,
       const working = await freshStore();
       if (!listReviews(working).some((open) => open.nodeId === nodeId && isSameQuestion(open, review)))
         throw refusal(`the review of ${field} of ${nodeId} has been settled or changed meanwhile.`);
-      return planResolve(working, [answering(review, value)], new Date());
+      const set = await planResolve(working, [answering(review, value)], new Date());
+      // The merged store's raw lines would bury what the model wrote.
+      const remark = 'the merge is written too, as with any first answer';
+      return {
+        ...set,
+        changes: set.changes.map((change) => (change.kind === 'file' ? { ...change, remark } : change)),
+      };
     },
   };
 }
