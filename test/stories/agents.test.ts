@@ -73,7 +73,7 @@ test('no model is paid for notes that an unwritten merge would refuse', async ()
   const screen = await openTend(repo, { env });
   await screen.act('3', 'unannotated');
   await screen.act('H', 'next batch');
-  await screen.act('y', 'The merge is not written yet');
+  await screen.act('y', 'The merge is not written');
   expect(calls()).toEqual([]);
 });
 
