@@ -14,6 +14,8 @@ export function own(object: MaybeJson, key: string): MaybeJson {
   return isObject(object) && Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
+export const ownAt = (value: MaybeJson, ...path: string[]): MaybeJson => path.reduce(own, value);
+
 export function objectFrom(pairs: Iterable<readonly [string, MaybeJson]>): JsonObject {
   return Object.fromEntries([...pairs].filter((pair): pair is [string, Json] => pair[1] !== undefined));
 }

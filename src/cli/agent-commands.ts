@@ -1,26 +1,16 @@
 import type { Command } from 'commander';
-import { add, DRY_RUN, STRICT, YES } from './define.ts';
+import { commandsFrom, DRY_RUN, STRICT, YES } from './define.ts';
 
 export function addAgents(program: Command): void {
   const group = program
     .command('agents')
     .description("install opencode agents with enforced limits, and audit any repository's")
     .addHelpText('after', '\nExample:\n  tend agents audit');
-  const load = () => import('./agents.ts');
-  add(
-    group,
-    'install',
-    'write five agents, their skills and their allow-lists, after a diff',
-    'tend agents install',
-    async () => (await load()).install,
-  )
+  const command = commandsFrom(group, () => import('./agents.ts'));
+  command('install', 'write five agents, their skills and their allow-lists, after a diff', 'tend agents install')
     .option(...YES)
     .option(...DRY_RUN);
-  add(
-    group,
-    'audit',
-    'say what each agent can really do, without running opencode',
-    'tend agents audit --strict',
-    async () => (await load()).audit,
-  ).option(...STRICT);
+  command('audit', 'say what each agent can really do, without running opencode', 'tend agents audit --strict').option(
+    ...STRICT,
+  );
 }

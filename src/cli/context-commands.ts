@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { add, addScreenGroup, DRY_RUN, STRICT, YES } from './define.ts';
+import { add, addScreenGroup, commandsFrom, DRY_RUN, STRICT, YES } from './define.ts';
 
 const ROOT = ['--root <dir>', 'the project; by default the top of the work tree, or this folder'] as const;
 
@@ -10,14 +10,8 @@ export function addContext(program: Command): void {
     'keep the files in .opencode/ that tell agents what this repository is',
     'tend context bootstrap',
   );
-  const command = (usage: string, description: string, example: string): Command =>
-    add(
-      group,
-      usage,
-      description,
-      example,
-      async () => (await import('./context.ts'))[usage.split(' ')[0] as keyof typeof import('./context.ts')],
-    ).option(...ROOT);
+  const plain = commandsFrom(group, () => import('./context.ts'));
+  const command: typeof plain = (...described) => plain(...described).option(...ROOT);
   add(
     group,
     'status',

@@ -43,6 +43,15 @@ export function add(
   return handle(parent.command(usage).description(description), example, load);
 }
 
+/** Adds commands whose handlers are one module's exports of the same names. */
+export function commandsFrom<Name extends string>(
+  parent: Command,
+  load: () => Promise<Record<Name, Handler>>,
+): (usage: NoInfer<Name> | `${NoInfer<Name>} ${string}`, description: string, example: string) => Command {
+  return (usage, description, example) =>
+    add(parent, usage, description, example, async () => (await load())[usage.split(' ')[0] as Name]);
+}
+
 /** A group of commands that, named alone, opens its screen. */
 export function addScreenGroup(
   program: Command,

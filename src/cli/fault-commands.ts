@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { add, addScreenGroup, DRY_RUN, repeated, wholeNumber } from './define.ts';
+import { add, addScreenGroup, commandsFrom, DRY_RUN, repeated, wholeNumber } from './define.ts';
 
 const withAlertOptions = (command: Command): Command =>
   command
@@ -41,9 +41,10 @@ function addRunning(group: Command): void {
 }
 
 function addFollowing(group: Command): void {
-  type Name = 'list' | 'show' | 'approve' | 'deny' | 'stop' | 'ack';
-  const command = (usage: string, description: string, example: string): Command =>
-    add(group, usage, description, example, async () => (await import('./fault.ts'))[usage.split(' ')[0] as Name]);
+  const command = commandsFrom<'list' | 'show' | 'approve' | 'deny' | 'stop' | 'ack'>(
+    group,
+    () => import('./fault.ts'),
+  );
   command('list', 'list the sessions, first those that need a person', 'tend fault list --json');
   command('show <session>', 'print a session, and the commands that wait for approval', 'tend fault show edge-1');
   add(

@@ -1,13 +1,24 @@
 import { type Command, Option } from 'commander';
-import { add, addScreenGroup, commaList, DRY_RUN, offeringModel, STRICT, wholeNumber, YES } from './define.ts';
+import {
+  add,
+  addScreenGroup,
+  commaList,
+  commandsFrom,
+  DRY_RUN,
+  offeringModel,
+  STRICT,
+  wholeNumber,
+  YES,
+} from './define.ts';
 
 const mode = (): Option =>
   new Option('--mode <mode>', 'how much is read; standard by default').choices(['quick', 'standard', 'deep']);
 
 function addReading(group: Command): void {
-  type Name = 'search' | 'query' | 'context' | 'show' | 'backlinks' | 'list' | 'lint';
-  const reading = (usage: string, description: string, example: string): Command =>
-    add(group, usage, description, example, async () => (await import('./kb.ts'))[usage.split(' ')[0] as Name]);
+  const reading = commandsFrom<'search' | 'query' | 'context' | 'show' | 'backlinks' | 'list' | 'lint'>(
+    group,
+    () => import('./kb.ts'),
+  );
   reading('search [text...]', 'find pages, the best first', 'tend kb search bgp shutdown --type runbook')
     .option('--type <type>', 'only pages of this type')
     .option('--tag <tag>', 'only pages with this tag, or one under it', commaList)

@@ -1,6 +1,6 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { RECORD_KINDS, RESOLUTIONS } from '../engine/planning/models.ts';
-import { add, addScreenGroup, DRY_RUN, repeated, STRICT, wholeNumber } from './define.ts';
+import { addScreenGroup, commandsFrom, DRY_RUN, repeated, STRICT, wholeNumber } from './define.ts';
 
 const choosing = (command: Command): Command =>
   command
@@ -20,14 +20,7 @@ function fraction(text: string): number {
 }
 
 function addReading(group: Command): void {
-  const command = (usage: string, description: string, example: string): Command =>
-    add(
-      group,
-      usage,
-      description,
-      example,
-      async () => (await import('./plan.ts'))[usage.split(' ')[0] as 'show' | 'list' | 'log' | 'check'],
-    );
+  const command = commandsFrom<'show' | 'list' | 'log' | 'check'>(group, () => import('./plan.ts'));
   choosing(command('show', 'print the plan, and where the work stands', 'tend plan show --dir .planning --json'));
   command('list', 'list the projects', 'tend plan list');
   choosing(
@@ -46,14 +39,8 @@ function addReading(group: Command): void {
 }
 
 function addWriting(group: Command): void {
-  const command = (usage: string, description: string, example: string): Command =>
-    add(
-      group,
-      usage,
-      description,
-      example,
-      async () => (await import('./plan-changes.ts'))[usage.split(' ')[0] as keyof typeof import('./plan-changes.ts')],
-    ).option(...DRY_RUN);
+  const plain = commandsFrom(group, () => import('./plan-changes.ts'));
+  const command: typeof plain = (...described) => plain(...described).option(...DRY_RUN);
   const reason = ['--reason <text>', "the commit's body"] as const;
   positioning(
     command(

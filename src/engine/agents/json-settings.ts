@@ -1,7 +1,7 @@
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { readWorkFile } from '../../base/changes/work-files.ts';
 import { TendError } from '../../base/errors.ts';
-import { isObject, type Json, type JsonObject, type MaybeJson, own } from '../../base/json.ts';
+import { isObject, type Json, type JsonObject, own, ownAt } from '../../base/json.ts';
 
 /** A client's settings, which are JSON with comments. */
 export interface JsonSettings {
@@ -9,8 +9,6 @@ export interface JsonSettings {
   text: string | undefined;
   data: JsonObject;
 }
-
-export const valueAt = (data: MaybeJson, keys: string[]): MaybeJson => keys.reduce(own, data);
 
 /** The first of `files` that exists, else the last. Each of `sections` has to be an object, if it is there. */
 export function readJsonSettings(root: string, files: string[], sections: string[]): JsonSettings {
@@ -52,7 +50,7 @@ export function withEntry(text: string | undefined, blank: JsonObject, keys: str
     return bom + applyEdits(source, modify(source, [...keys], entry, { formattingOptions }));
   }
   const data = parse(source) as Json;
-  const depth = keys.findIndex((_key, at) => valueAt(data, keys.slice(0, at + 1)) === undefined);
+  const depth = keys.findIndex((_key, at) => ownAt(data, ...keys.slice(0, at + 1)) === undefined);
   const margin = formattingOptions.eol + indent.repeat(depth + 1);
   const value = keys.slice(depth + 1).reduceRight((inner, key): Json => ({ [key]: inner }), entry);
   const property = `${margin}"${keys[depth]}": ${JSON.stringify(value, null, indent).replaceAll('\n', margin)}`;

@@ -3,8 +3,8 @@ import { attempt, TendError } from '../../base/errors.ts';
 import { isOnPath } from '../../base/files.ts';
 import { type Finding, findingFrom } from '../../base/findings.ts';
 import type { Repo } from '../../base/git/repo.ts';
-import { type JsonObject, type MaybeJson, own } from '../../base/json.ts';
-import { type JsonSettings, readJsonSettings, valueAt, withEntry } from './json-settings.ts';
+import { type JsonObject, type MaybeJson, own, ownAt } from '../../base/json.ts';
+import { type JsonSettings, readJsonSettings, withEntry } from './json-settings.ts';
 import { BLANK_SETTINGS, SETTINGS_FILES } from './places.ts';
 
 const SERVER = 'tend';
@@ -38,7 +38,7 @@ const CLIENTS: Client[] = [
 
 function readSettings({ root }: Repo, { files, section }: Client): JsonSettings & { entry: MaybeJson } {
   const settings = readJsonSettings(root, files, [section]);
-  return { ...settings, entry: valueAt(settings.data, [section, SERVER]) };
+  return { ...settings, entry: ownAt(settings.data, section, SERVER) };
 }
 
 /** Adds the server to each client's project settings. An entry that is there already is the user's, and stays. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TendError } from '../../base/errors.ts';
-import { type Json, own, parseOrUndefined } from '../../base/json.ts';
+import { type Json, ownAt, parseOrUndefined } from '../../base/json.ts';
 import { reasonOf } from '../devices/device.ts';
 
 const PUBLIC_API = 'https://webexapis.com/v1';
@@ -13,7 +13,7 @@ const DEFAULT_RETRY_SECONDS = 15;
 const MAX_RETRY_SECONDS = 120;
 
 export function textAt(value: Json | undefined, ...path: string[]): string | undefined {
-  const found = path.reduce(own, value);
+  const found = ownAt(value, ...path);
   return typeof found === 'string' ? found : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Json, type JsonObject, type MaybeJson, objectFrom, own } from '../../base/json.ts';
+import { type Json, type JsonObject, type MaybeJson, objectFrom, own, ownAt } from '../../base/json.ts';
 import { compareText } from '../../base/text.ts';
 import { type Artifact, countDesignQuestions, metadataOf, TYPES } from '../files/artifact.ts';
 import { findSection, firstParagraph, SECTIONS } from '../files/guide.ts';
@@ -61,7 +61,7 @@ function particulars({ kind, name = '', data, guide }: Artifact): Partial<Entry>
   if (kind !== 'FS') return { linked_artifacts: {} };
   const events = asList(own(own(data, 'conditions'), 'events')).map((item) => own(item, 'event'));
   const fromEvents = (...path: string[]): string[] =>
-    events.map((event) => asText(path.reduce(own, event))).filter(Boolean);
+    events.map((event) => asText(ownAt(event, ...path))).filter(Boolean);
   const workflow = asText(own(own(data, 'metadata'), 'repair_action_workflow_ref'));
   return {
     syslog_mnemonics: fromEvents('message_type'),

@@ -122,8 +122,16 @@ export async function runHelp(root: string, task: Task, { signal, onProgress }: 
       onProgress(activity);
       const earlier = usage;
       ({ session } = await runAgent({
-        ...{ cwd: copy.root, agent: AGENT, config, model, title: task.title, skills: task.skills ?? [] },
-        ...{ prompt, session, timeoutMinutes, signal },
+        cwd: copy.root,
+        agent: AGENT,
+        config,
+        model,
+        title: task.title,
+        skills: task.skills ?? [],
+        prompt,
+        session,
+        timeoutMinutes,
+        signal,
         checkRules: (rules) => requireLimits(task, rules),
         onProgress(used, latest) {
           [usage, activity] = [sumOf(earlier, used), latest?.replace(`${copy.root}/`, '') ?? activity];

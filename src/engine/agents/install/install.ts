@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import type { FileChange, Plan } from '../../../base/changes/change-set.ts';
 import { writing } from '../../../base/changes/work-files.ts';
 import { linkOnPath, statOf } from '../../../base/files.ts';
-import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
+import { isObject, type Json, type JsonObject, ownAt } from '../../../base/json.ts';
 import { plural } from '../../../base/text.ts';
 import { writeYaml } from '../../../base/yaml.ts';
 import { shortHash } from '../../bootstrap/inputs.ts';
 import { ENTRY } from '../../bootstrap/layer.ts';
 import { textAt } from '../../bootstrap/tree.ts';
-import { readJsonSettings, valueAt, withEntry } from '../json-settings.ts';
+import { readJsonSettings, withEntry } from '../json-settings.ts';
 import { BLANK_SETTINGS, SETTINGS_FILES } from '../places.ts';
 import { type Member, permissionOf, ROSTER, SERVER_PREFIX } from './roster.ts';
 import { SKILLS } from './skills.ts';
@@ -57,12 +57,12 @@ function settingsChanges(root: string, members: Member[]): FileChange[] {
     // No other agent gets these servers' tools.
     [['permission', others], 'deny'],
     ...members
-      .filter(({ name }) => isObject(valueAt(data, ['agent', name]) ?? {}))
+      .filter(({ name }) => isObject(ownAt(data, 'agent', name) ?? {}))
       .map((member): [string[], Json] => [['agent', member.name, 'permission'], permissionOf(member)]),
   ];
   const start = blanket ? withEntry(text, BLANK_SETTINGS, ['permission'], blanket) : text;
   const after = entries
-    .filter(([keys]) => valueAt(data, keys) === undefined)
+    .filter(([keys]) => ownAt(data, ...keys) === undefined)
     .reduce((so: string | undefined, [keys, value]) => withEntry(so, BLANK_SETTINGS, keys, value), start);
   return after === text ? [] : [{ kind: 'file', path, before: text, after }];
 }

@@ -1,5 +1,4 @@
-import { type MaybeJson, own, parseOrUndefined } from '../../../base/json.ts';
-import { valueAt } from '../json-settings.ts';
+import { type MaybeJson, own, ownAt, parseOrUndefined } from '../../../base/json.ts';
 
 /** A sub-agent's share is not in opencode's stream, and so not here. */
 export interface Usage {
@@ -34,7 +33,7 @@ export class Transcript {
   /** Gives what the agent did, if the line tells. */
   take(line: string): string | undefined {
     const event = parseOrUndefined(line);
-    const at = (path: string): MaybeJson => valueAt(event, path.split('.'));
+    const at = (path: string): MaybeJson => ownAt(event, ...path.split('.'));
     if (typeof at('sessionID') === 'string') this.session ??= String(at('sessionID'));
     switch (own(event, 'type')) {
       case 'step_start':

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
 import type { MaybeJson } from '../../../base/json.ts';
+import { ownAt } from '../../../base/json.ts';
 import { shellQuote } from '../../../base/text.ts';
-import { at, folderOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+import { folderOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
 
 const xml = new XMLParser({
   ignoreAttributes: false,
@@ -13,24 +14,24 @@ const xml = new XMLParser({
 const parseXml = (text: string): unknown => xml.parse(text, true);
 /** An element may occur once or many times, at every level. */
 const all = (value: MaybeJson, ...path: string[]): MaybeJson[] =>
-  path.reduce<MaybeJson[]>((found, key) => found.flatMap((each) => at(each, key) ?? []), [value]);
+  path.reduce<MaybeJson[]>((found, key) => found.flatMap((each) => ownAt(each, key) ?? []), [value]);
 
 export function mavenProjects(survey: Survey): Project[] {
   const poms = survey.matching(/(^|\/)pom\.xml$/).flatMap((manifest) => {
-    const pom = at(survey.parsed(manifest, parseXml), 'project');
-    return pom ? { manifest, folder: folderOf(manifest), pom, name: textOf(at(pom, 'artifactId')) } : [];
+    const pom = ownAt(survey.parsed(manifest, parseXml), 'project');
+    return pom ? { manifest, folder: folderOf(manifest), pom, name: textOf(ownAt(pom, 'artifactId')) } : [];
   });
   return poms.map(({ manifest, folder, pom, name }) => {
     const maven = survey.has(folder, 'mvnw') ? './mvnw' : 'mvn';
     const version = ['maven.compiler.release', 'java.version', 'maven.compiler.source']
-      .map((key) => textOf(at(pom, 'properties', key)))
+      .map((key) => textOf(ownAt(pom, 'properties', key)))
       .find((text) => /^\d/.test(text ?? ''));
     const dependencies = all(pom, 'dependencies', 'dependency', 'artifactId').flatMap(textsOf);
     return {
       manifest,
       toolchain: 'JVM with Maven',
       name,
-      description: textOf(at(pom, 'description')),
+      description: textOf(ownAt(pom, 'description')),
       runtime: version && `Java ${version}`,
       commands: [
         ['build', `${maven} package -DskipTests`],
@@ -92,7 +93,7 @@ export function dotnetProjects(survey: Survey): Project[] {
     ];
   };
   const projects = survey.matching(/\.[cf]sproj$/).flatMap((manifest): Project[] => {
-    const data = at(survey.parsed(manifest, parseXml), 'Project');
+    const data = ownAt(survey.parsed(manifest, parseXml), 'Project');
     if (!data) return [];
     const values = (...path: string[]): string[] => all(data, ...path).flatMap(textsOf);
     const dependencies = values('ItemGroup', 'PackageReference', 'Include');

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { parse as parseToml } from 'smol-toml';
-import { at, code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+import { ownAt } from '../../../base/json.ts';
+import { code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
 
 const when = (condition: unknown, ...commands: Project['commands']): Project['commands'] => (condition ? commands : []);
 
@@ -52,23 +53,25 @@ export function rustProjects(survey: Survey): Project[] {
   const manifests = survey.matching(/(^|\/)Cargo\.toml$/);
   return manifests.flatMap((manifest): Project[] => {
     const [folder, data] = [folderOf(manifest), survey.parsed(manifest, parseToml)];
-    const name = textOf(at(data, 'package', 'name'));
-    if (!name && !at(data, 'workspace')) return [];
-    const isMember = picomatch(textsOf(at(data, 'workspace', 'members')).filter(Boolean));
-    const all = at(data, 'workspace') ? ' --workspace' : '';
-    const version = textOf(at(data, 'package', 'rust-version') ?? at(data, 'workspace', 'package', 'rust-version'));
-    const dependencies = at(data, 'dependencies');
+    const name = textOf(ownAt(data, 'package', 'name'));
+    if (!name && !ownAt(data, 'workspace')) return [];
+    const isMember = picomatch(textsOf(ownAt(data, 'workspace', 'members')).filter(Boolean));
+    const all = ownAt(data, 'workspace') ? ' --workspace' : '';
+    const version = textOf(
+      ownAt(data, 'package', 'rust-version') ?? ownAt(data, 'workspace', 'package', 'rust-version'),
+    );
+    const dependencies = ownAt(data, 'dependencies');
     const hasClippy =
       survey.nearest(folder, ['clippy.toml', '.clippy.toml']) ??
-      at(data, 'lints', 'clippy') ??
-      at(data, 'workspace', 'lints', 'clippy');
+      ownAt(data, 'lints', 'clippy') ??
+      ownAt(data, 'workspace', 'lints', 'clippy');
     const roots = survey.below(folder).filter((file) => /^src\/(main|lib|bin\/[^/]+)\.rs$/.test(file));
     return [
       {
         manifest,
         toolchain: 'Rust with Cargo',
         name,
-        description: textOf(at(data, 'package', 'description')),
+        description: textOf(ownAt(data, 'package', 'description')),
         runtime: version && `Rust ${version}`,
         commands: [
           ['build', `cargo build${all}`],
@@ -80,7 +83,7 @@ export function rustProjects(survey: Survey): Project[] {
         dependencies: keysOf(dependencies),
         members: manifests.map(folderOf).filter((other) => other !== folder && isMember(posix.relative(folder, other))),
         uses: keysOf(dependencies)
-          .flatMap((key) => textsOf(at(dependencies, key, 'path')))
+          .flatMap((key) => textsOf(ownAt(dependencies, key, 'path')))
           .map((path) => posix.join(folder, path)),
       },
     ];

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import { parse as parseYaml } from 'yaml';
-import { isObject, type MaybeJson } from '../../../base/json.ts';
+import { isObject, type MaybeJson, ownAt } from '../../../base/json.ts';
 import { parseStrictJson } from '../../../base/strict-json.ts';
 import { shellQuote } from '../../../base/text.ts';
-import { at, type CommandKind, code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+import { type CommandKind, code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
 
 const LOCKS: Record<string, string> = {
   'pnpm-lock.yaml': 'pnpm',
@@ -30,7 +30,7 @@ export const kindOfTask = (name: string): CommandKind | undefined =>
 
 function tasksOf(scripts: MaybeJson, runner: (name: string) => string): Project['commands'] {
   return keysOf(scripts).flatMap((name): Project['commands'] => {
-    const [kind, body = ''] = [kindOfTask(name), textOf(at(scripts, name))];
+    const [kind, body = ''] = [kindOfTask(name), textOf(ownAt(scripts, name))];
     return kind && !body.includes('no test specified') ? [[kind, runner(shellQuote(name)), body]] : [];
   });
 }
@@ -38,8 +38,8 @@ function tasksOf(scripts: MaybeJson, runner: (name: string) => string): Project[
 function membersOf(survey: Survey, folder: string, data: MaybeJson, folders: string[]): string[] {
   const file = posix.join(folder, 'pnpm-workspace.yaml');
   const declared = survey.has('.', file)
-    ? at(survey.parsed(file, parseYaml), 'packages')
-    : (at(data, 'workspaces', 'packages') ?? at(data, 'workspaces'));
+    ? ownAt(survey.parsed(file, parseYaml), 'packages')
+    : (ownAt(data, 'workspaces', 'packages') ?? ownAt(data, 'workspaces'));
   const patterns = textsOf(declared)
     .map((pattern) => pattern.replace(/\/$/, ''))
     .filter((pattern) => /[^!]/.test(pattern));
@@ -71,14 +71,14 @@ export function nodeProjects(survey: Survey): Project[] {
     const programs = isObject(data.bin) ? Object.entries(data.bin) : [[data.name, data.bin]];
     const entries = [
       ...programs.map(([name, file]) => [`command ${code(String(name))}`, file]),
-      ['main module', data.main ?? data.exports ?? at(data, 'exports', '.')],
+      ['main module', data.main ?? data.exports ?? ownAt(data, 'exports', '.')],
     ];
     return {
       manifest,
       toolchain: [`Node with ${manager}`, ...needed.filter((name) => TOOLS.test(name))].join(', '),
       name: textOf(data.name),
       description: textOf(data.description),
-      runtime: textOf(at(data, 'engines', 'node')) && `Node ${textOf(at(data, 'engines', 'node'))}`,
+      runtime: textOf(ownAt(data, 'engines', 'node')) && `Node ${textOf(ownAt(data, 'engines', 'node'))}`,
       commands: [
         ...(needed.length > 0 || data.workspaces ? [['install', install] satisfies Project['commands'][number]] : []),
         ...tasksOf(data.scripts, (name) =>
@@ -101,8 +101,8 @@ export function nodeProjects(survey: Survey): Project[] {
     return {
       manifest,
       toolchain: 'Deno',
-      name: textOf(at(data, 'name')),
-      commands: tasksOf(at(data, 'tasks'), (name) => `deno task ${name}`),
+      name: textOf(ownAt(data, 'name')),
+      commands: tasksOf(ownAt(data, 'tasks'), (name) => `deno task ${name}`),
     };
   });
   return [...projects, ...deno];

@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
 import { parse as parseYaml } from 'yaml';
 import { groupBy } from '../../../base/groups.ts';
-import { isObject, type MaybeJson } from '../../../base/json.ts';
+import { isObject, type MaybeJson, ownAt } from '../../../base/json.ts';
 import { shellQuote } from '../../../base/text.ts';
 import { kindOf } from '../inputs.ts';
 import { landmarks } from './layout.ts';
 import {
-  at,
   code,
   type Fact,
   folderOf,
@@ -87,9 +86,9 @@ function readDockerfile(survey: Survey, source: string, found: Operations): void
 }
 
 function readCompose(survey: Survey, source: string, found: Operations): void {
-  const services = at(yamlOf(survey, source), 'services');
+  const services = ownAt(yamlOf(survey, source), 'services');
   const images = keysOf(services).flatMap((name) =>
-    textsOf(at(services, name, 'image')).map((image) => `${quote(name)} from ${code(image)}`),
+    textsOf(ownAt(services, name, 'image')).map((image) => `${quote(name)} from ${code(image)}`),
   );
   if (keysOf(services).length > 0)
     found.targets.push({
@@ -101,13 +100,13 @@ function readCompose(survey: Survey, source: string, found: Operations): void {
 
 function readCi(survey: Survey, source: string, found: Operations): void {
   const data = /\.ya?ml$/.test(source) ? yamlOf(survey, source) : undefined;
-  const jobs = at(data, 'jobs') ?? data;
+  const jobs = ownAt(data, 'jobs') ?? data;
   const steps = (isObject(jobs) ? Object.values(jobs) : []).flatMap((job) => [
-    ...textsOf(at(job, 'script')),
-    ...[at(job, 'steps')].flat().flatMap((step) => {
-      const command = textOf(at(step, 'run', 'command') ?? at(step, 'run'));
-      const [folder = '.'] = [step, at(job, 'defaults', 'run'), at(data, 'defaults', 'run')].flatMap((each) =>
-        textsOf(at(each, 'working-directory')),
+    ...textsOf(ownAt(job, 'script')),
+    ...[ownAt(job, 'steps')].flat().flatMap((step) => {
+      const command = textOf(ownAt(step, 'run', 'command') ?? ownAt(step, 'run'));
+      const [folder = '.'] = [step, ownAt(job, 'defaults', 'run'), ownAt(data, 'defaults', 'run')].flatMap((each) =>
+        textsOf(ownAt(each, 'working-directory')),
       );
       return !command ? [] : /^\.\/?$/.test(folder) ? command : `cd ${shellQuote(folder)} && ${command}`;
     }),
@@ -116,7 +115,7 @@ function readCi(survey: Survey, source: string, found: Operations): void {
   const commands = [...new Set(steps.map((step) => step.trim()))].filter(
     (step) => step.length < 100 && !/\n|\$\{\{|secret|token|password/i.test(step),
   );
-  const events = isObject(at(data, 'on')) ? keysOf(at(data, 'on')) : textsOf(at(data, 'on'));
+  const events = isObject(ownAt(data, 'on')) ? keysOf(ownAt(data, 'on')) : textsOf(ownAt(data, 'on'));
   const runs = commands.length > 0 ? ` runs ${some(commands.map(code), MAX_CI_COMMANDS)}` : ' is defined here';
   const text = `CI${
     events.length > 0

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { groupBy } from '../../../base/groups.ts';
-import { isObject, type MaybeJson } from '../../../base/json.ts';
+import { isObject, type MaybeJson, ownAt } from '../../../base/json.ts';
 import { shellQuote } from '../../../base/text.ts';
-import { at, code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+import { code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
 
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'Pipfile', 'requirements.txt'];
 const MANAGERS: Record<string, [manager: string, install: string]> = {
@@ -33,26 +33,26 @@ function testCommand(survey: Survey, folder: string, usesPytest: boolean): strin
 
 function projectIn(survey: Survey, folder: string, manifest: string): Project {
   const data = manifest.endsWith('.toml') ? survey.parsed(manifest, parseToml) : undefined;
-  const [project, poetry] = [at(data, 'project'), at(data, 'tool', 'poetry')];
+  const [project, poetry] = [ownAt(data, 'project'), ownAt(data, 'tool', 'poetry')];
   const linesOf = (name: string): string[] =>
     survey.has(folder, name) ? survey.text(posix.join(folder, name)).split('\n') : [];
   const dependencies = [
-    ...namesIn([...textsOf(at(project, 'dependencies')), ...linesOf('requirements.txt')]),
-    ...keysOf(at(poetry, 'dependencies')).filter((name) => name !== 'python'),
+    ...namesIn([...textsOf(ownAt(project, 'dependencies')), ...linesOf('requirements.txt')]),
+    ...keysOf(ownAt(poetry, 'dependencies')).filter((name) => name !== 'python'),
   ];
   const extras = [
-    ...valuesOf(at(project, 'optional-dependencies')),
-    ...valuesOf(at(data, 'dependency-groups')),
+    ...valuesOf(ownAt(project, 'optional-dependencies')),
+    ...valuesOf(ownAt(data, 'dependency-groups')),
   ].flatMap(textsOf);
   const known = new Set([
     ...dependencies,
     ...namesIn([...extras, ...linesOf('requirements-dev.txt')]),
-    ...valuesOf(at(poetry, 'group')).flatMap((group) => keysOf(at(group, 'dependencies'))),
-    ...keysOf(at(data, 'tool')),
+    ...valuesOf(ownAt(poetry, 'group')).flatMap((group) => keysOf(ownAt(group, 'dependencies'))),
+    ...keysOf(ownAt(data, 'tool')),
   ]);
   const lock = posix.basename(survey.nearest(folder, Object.keys(MANAGERS)) ?? (poetry ? 'poetry.lock' : ''));
   const isPackage = project !== undefined || survey.has(folder, 'setup.py');
-  const extra = keysOf(at(project, 'optional-dependencies')).find((name) => /^(dev|tests?|testing)$/.test(name));
+  const extra = keysOf(ownAt(project, 'optional-dependencies')).find((name) => /^(dev|tests?|testing)$/.test(name));
   const requirements = ['requirements.txt', 'requirements-dev.txt']
     .filter((name) => survey.has(folder, name))
     .map((name) => `-r ${name}`);
@@ -66,11 +66,11 @@ function projectIn(survey: Survey, folder: string, manifest: string): Project {
   const checks = CHECKERS.filter(
     ({ tool, files }) => known.has(tool) || files.some((file) => survey.has(folder, file)),
   );
-  const scripts = at(project, 'scripts') ?? at(poetry, 'scripts');
-  const version = textOf(at(project, 'requires-python') ?? at(poetry, 'dependencies', 'python'));
+  const scripts = ownAt(project, 'scripts') ?? ownAt(poetry, 'scripts');
+  const version = textOf(ownAt(project, 'requires-python') ?? ownAt(poetry, 'dependencies', 'python'));
   const commands: Project['commands'] = [
     ['install', extra && manager === 'uv' ? `${install} --extra ${extra}` : install],
-    ['build', at(data, 'build-system') && /^(uv|poetry|pdm)$/.test(manager) ? `${manager} build` : ''],
+    ['build', ownAt(data, 'build-system') && /^(uv|poetry|pdm)$/.test(manager) ? `${manager} build` : ''],
     ['test', test ? run(test) : ''],
     ['test', survey.has(folder, 'tox.ini') && linesOf('tox.ini').includes('[tox]') ? 'tox' : ''],
     ...checks.map(({ command }): Project['commands'][number] => ['lint', run(command)]),
@@ -78,12 +78,12 @@ function projectIn(survey: Survey, folder: string, manifest: string): Project {
   return {
     manifest,
     toolchain: `Python with ${manager}`,
-    name: textOf(at(project ?? poetry, 'name')),
-    description: textOf(at(project ?? poetry, 'description')),
+    name: textOf(ownAt(project ?? poetry, 'name')),
+    description: textOf(ownAt(project ?? poetry, 'description')),
     runtime: version && `Python ${version}`,
     commands: commands.filter(([, command]) => command),
     entries: [
-      ...keysOf(scripts).map((name) => `command ${code(name)}: ${code(textOf(at(scripts, name)) ?? '')}`),
+      ...keysOf(scripts).map((name) => `command ${code(name)}: ${code(textOf(ownAt(scripts, name)) ?? '')}`),
       ...survey
         .below(folder)
         .filter((file) => /(^|\/)(__main__|manage)\.py$/.test(file))
