@@ -15,10 +15,14 @@ const withoutDevtools = {
   },
 };
 
-const withoutStatusCheck = {
-  name: 'without-status-check',
+/** Programs call these all the time, so each is one file and loads no shared chunks. */
+const ALONE = ['status-check', 'driver-call'];
+
+const withoutAlone = {
+  name: 'without-alone',
   setup(bundler) {
-    bundler.onResolve({ filter: /\/status-check\.ts$/ }, () => ({ path: './status-check.js', external: true }));
+    for (const name of ALONE)
+      bundler.onResolve({ filter: new RegExp(`/${name}\\.ts$`) }, () => ({ path: `./${name}.js`, external: true }));
   },
 };
 
@@ -46,12 +50,12 @@ await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [withoutDevtools, withoutStatusCheck],
+  plugins: [withoutDevtools, withoutAlone],
 });
 await build({
   ...FOR_NODE,
-  entryPoints: ['src/cli/status-check.ts'],
-  // It makes no commit.
+  entryPoints: ALONE.map((name) => `src/cli/${name}.ts`),
+  // They make no commit.
   external: ['simple-git'],
 });
 await build({
