@@ -62,3 +62,8 @@ export function orProblem<T>(work: Promise<T>): Promise<T | TendError> {
     throw error;
   });
 }
+
+export const reasonOf = (error: unknown): string =>
+  error instanceof Error
+    ? error.message + (error.cause instanceof Error ? ` (${error.cause.message})` : '')
+    : String(error);

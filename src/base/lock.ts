@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } 
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, TendError } from './errors.ts';
+import { isAlive } from './processes.ts';
 
 // repovine's protocol and timings, so that both programs can write one store.
 const RETRY_MS = 50;
@@ -25,14 +26,6 @@ function holderOf(path: string): { pid: number; ageMs: number } | undefined {
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return undefined;
     throw error;
-  }
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
   }
 }
 

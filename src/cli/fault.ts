@@ -3,6 +3,7 @@ import { refusal, TendError } from '../base/errors.ts';
 import type { Json } from '../base/json.ts';
 import { exact } from '../base/safe-text.ts';
 import { columns, plural, shellQuote } from '../base/text.ts';
+import { timeLeft } from '../base/times.ts';
 import { postAlert, runningRelay } from '../fault/relay/client.ts';
 import { acknowledge, answer, localUser, runnerAdvice, stop as stopSession } from '../fault/state/answers.ts';
 import { Book } from '../fault/state/book.ts';
@@ -10,7 +11,6 @@ import { briefingOf, repeatsText } from '../fault/state/briefing.ts';
 import type { Decision } from '../fault/state/journal.ts';
 import { isOver, outcomeOf, type Session, sessionFacts, stateOf, wantsAcknowledging } from '../fault/state/session.ts';
 import { Store } from '../fault/state/store.ts';
-import { timeLeft } from '../fault/times.ts';
 import { type Options, pathFrom, repoFrom, requireWritable } from './options.ts';
 import { type ExitCode, print, printJson, say } from './output.ts';
 

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { TendError } from '../errors.ts';
 import { readText, writeAtomically } from '../files.ts';
 import type { IndexEntry } from '../git/index-file.ts';
 import type { Repo } from '../git/repo.ts';
+import { sha256 } from '../hash.ts';
 import { own, parseOrUndefined } from '../json.ts';
 import type { ConfigChange, EntryChange } from './change-set.ts';
 
@@ -45,7 +45,7 @@ export interface UndoRecord {
 }
 
 export function digestOf(text: string | undefined): string | undefined {
-  return text === undefined ? undefined : createHash('sha256').update(text).digest('hex');
+  return text === undefined ? undefined : sha256(text);
 }
 
 export function spliceBetween(before: string, after = ''): Splice {

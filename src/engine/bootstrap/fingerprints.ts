@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, TendError } from '../../base/errors.ts';
 import { namesIn, readBytes, statOf } from '../../base/files.ts';
+import { sha256 } from '../../base/hash.ts';
 
 // Byte for byte what repo-bootstrap.sh 1.0 computes, so that each tool finds the other's output fresh. Never widen them.
 
@@ -20,8 +20,6 @@ export interface Signals {
   deploy: boolean;
   code: boolean;
 }
-
-export const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
 
 const isFile = (root: string, name: string): boolean => Boolean(statOf(join(root, name))?.isFile());
 

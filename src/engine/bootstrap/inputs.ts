@@ -1,5 +1,6 @@
+import { sha256 } from '../../base/hash.ts';
 import { compareText } from '../../base/text.ts';
-import { rootListing, rootManifests, sha256 } from './fingerprints.ts';
+import { rootListing, rootManifests } from './fingerprints.ts';
 import { type InputKind, LAYER, POINTER } from './layer.ts';
 import { type Tree, textAt } from './tree.ts';
 

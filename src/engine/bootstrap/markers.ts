@@ -1,4 +1,4 @@
-import { sha256 } from './fingerprints.ts';
+import { sha256 } from '../../base/hash.ts';
 import type { LayerFile } from './layer.ts';
 
 export const MARKER_LINE =

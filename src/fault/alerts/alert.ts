@@ -2,8 +2,8 @@ import { TendError } from '../../base/errors.ts';
 import { isObject, type Json, type JsonObject, type MaybeJson, objectFrom, own } from '../../base/json.ts';
 import { parseStrictJson } from '../../base/strict-json.ts';
 import { plainText } from '../../base/text.ts';
+import { isoTime } from '../../base/times.ts';
 import { MODES, type Mode } from '../../kb/search/query.ts';
-import { isoTime } from '../times.ts';
 
 export const MAX_ALERT_BYTES = 1024 * 1024;
 

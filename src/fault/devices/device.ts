@@ -36,8 +36,3 @@ export class DeviceError extends TendError {
     this.output = output;
   }
 }
-
-export const reasonOf = (error: unknown): string =>
-  error instanceof Error
-    ? error.message + (error.cause instanceof Error ? ` (${error.cause.message})` : '')
-    : String(error);

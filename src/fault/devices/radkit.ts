@@ -3,8 +3,9 @@ import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { CallToolResultSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../../package.json' with { type: 'json' };
+import { reasonOf } from '../../base/errors.ts';
 import { isObject, own, parseOrUndefined } from '../../base/json.ts';
-import { type Batch, type Device, DeviceError, reasonOf, type Sent } from './device.ts';
+import { type Batch, type Device, DeviceError, type Sent } from './device.ts';
 import { appliedOf, checkedOutput, errorIn, PAGER, PROMPT, QUESTION, requireTypable } from './platforms.ts';
 
 const TOOLS = ['exec_cli_commands_in_device', 'exec_command'];

@@ -1,10 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
+import { reasonOf } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
 import type { DeviceSettings } from '../../base/settings.ts';
 import { HeaderReader } from '../../ia/matching/log-line.ts';
-import { type Device, DeviceError, reasonOf } from './device.ts';
+import { type Device, DeviceError } from './device.ts';
 
 const MAX_BYTES = 32 * 1024 * 1024;
 const HOUR_MS = 3_600_000;

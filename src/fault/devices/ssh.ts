@@ -3,10 +3,11 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import ssh2, { type ConnectConfig } from 'ssh2';
+import { reasonOf } from '../../base/errors.ts';
 import { readBytes } from '../../base/files.ts';
 import type { DeviceSettings } from '../../base/settings.ts';
 import { sendLines } from './change.ts';
-import { DEFAULT_TIMEOUT_SECONDS, type Device, DeviceError, reasonOf } from './device.ts';
+import { DEFAULT_TIMEOUT_SECONDS, type Device, DeviceError } from './device.ts';
 import { checkedOutput, requireTypable } from './platforms.ts';
 import { Shell } from './shell.ts';
 

@@ -1,5 +1,5 @@
 import { visible } from '../../base/safe-text.ts';
-import { isoTime } from '../times.ts';
+import { isoTime } from '../../base/times.ts';
 
 const MAX_VALUE_LENGTH = 2000;
 const MAX_FENCED_LINES = 60;

@@ -1,9 +1,8 @@
-import { refusal, TendError } from '../../base/errors.ts';
+import { reasonOf, refusal, TendError } from '../../base/errors.ts';
 import { namesIn } from '../../base/files.ts';
 import { isObject, type Json, type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
+import { isRunning, type Process } from '../../base/processes.ts';
 import { restoreNumbers } from '../../base/strict-json.ts';
-import { reasonOf } from '../devices/device.ts';
-import { isRunning, type Process } from '../state/claims.ts';
 import type { Store } from '../state/store.ts';
 
 const TIMEOUT_MS = 30_000;

@@ -1,10 +1,9 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import { type Context, Hono } from 'hono';
-import { attempt, TendError } from '../../base/errors.ts';
+import { attempt, reasonOf, TendError } from '../../base/errors.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { decode, plural } from '../../base/text.ts';
 import { alertFrom, MAX_ALERT_BYTES, parseBody } from '../alerts/alert.ts';
-import { reasonOf } from '../devices/device.ts';
 import type { Runner } from '../run/runner.ts';
 import { textAt } from '../webex/api.ts';
 import type { Clicks } from '../webex/clicks.ts';

@@ -5,8 +5,8 @@ import { createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { errorCode, TendError } from '../../base/errors.ts';
+import { THIS_PROCESS } from '../../base/processes.ts';
 import type { Runner } from '../run/runner.ts';
-import { THIS_PROCESS } from '../state/claims.ts';
 import { type Relay, routes } from './routes.ts';
 
 const SWEEP_MS = 1000;

@@ -1,10 +1,9 @@
-import { attempt, TendError } from '../../base/errors.ts';
+import { attempt, reasonOf, TendError } from '../../base/errors.ts';
 import { readSettings } from '../../base/settings.ts';
-import { reasonOf } from '../devices/device.ts';
+import { fileTime } from '../../base/times.ts';
 import { radkitUrl } from '../devices/inventory.ts';
 import type { Runner } from '../run/runner.ts';
 import type { Book } from '../state/book.ts';
-import { fileTime } from '../times.ts';
 
 const DEFAULT_TTL_SECONDS = 86_400;
 const PROBE_MS = 5000;

@@ -2,9 +2,9 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { namesIn, writeAtomically } from '../../base/files.ts';
+import { fileTime, isoTime } from '../../base/times.ts';
 import { bundleFolderOf } from '../places.ts';
 import { kbRule } from '../state/briefing.ts';
-import { fileTime, isoTime } from '../times.ts';
 import type { Recorder } from './recorder.ts';
 import { reportPage } from './report.ts';
 

@@ -1,9 +1,9 @@
 import { isExpected } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
 import { plural } from '../../base/text.ts';
+import { isoTime } from '../../base/times.ts';
 import { bullets, prose } from '../log/blocks.ts';
 import { acknowledgementOf, repeatsOf, wantsAcknowledging } from '../state/session.ts';
-import { isoTime } from '../times.ts';
 import type { Notifier } from '../webex/notifier.ts';
 import { writeBundle } from './bundle.ts';
 import type { Recorder } from './recorder.ts';

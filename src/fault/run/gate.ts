@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../base/hash.ts';
+import { isoTime } from '../../base/times.ts';
 import type { Workflow } from '../../ia/schemas/workflow.ts';
 import type { RunEvent, RunState } from '../../ia/workflow/state.ts';
 import { type Batch, DeviceError, type Sent } from '../devices/device.ts';
@@ -8,7 +9,6 @@ import { claim } from '../state/claims.ts';
 import type { Request } from '../state/history.ts';
 import type { Approval, Decision } from '../state/journal.ts';
 import { decisionFile } from '../state/session.ts';
-import { isoTime } from '../times.ts';
 import type { Notifier } from '../webex/notifier.ts';
 import { Halt, type Line } from './line.ts';
 import { outputBlocks } from './narration.ts';
@@ -76,7 +76,7 @@ export class Gate {
 
     const { host, port } = line.settings;
     const target = (host ? `${host}:${port ?? 22}` : history.opening.alert.device_hostname).toLowerCase();
-    const lock = store.path('devices', createHash('sha256').update(target).digest('hex').slice(0, 20));
+    const lock = store.path('devices', sha256(target).slice(0, 20));
     const release = await line.until(() => this.requireInTime(approval) && claim(store, lock));
     try {
       const isFirstChange = asking.about !== 'read' && !history.visit.hasChanged;

@@ -1,11 +1,12 @@
-import { createHash } from 'node:crypto';
 import { join, posix } from 'node:path';
 import { attempt, formatPlace, TendError } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
 import type { Remote } from '../../base/git/remote.ts';
+import { sha256 } from '../../base/hash.ts';
 import { fingerprint, objectFrom } from '../../base/json.ts';
 import { withLock } from '../../base/lock.ts';
 import { readSettings, SETTINGS_FILE } from '../../base/settings.ts';
+import { fileTime, isoTime } from '../../base/times.ts';
 import type { Reader } from '../../ia/files/reader.ts';
 import { lookUpFault } from '../../ia/matching/lookup.ts';
 import { type Alert, eventTextsOf } from '../alerts/alert.ts';
@@ -16,7 +17,6 @@ import { logFileOf } from '../places.ts';
 import type { Book } from '../state/book.ts';
 import { type Entry, JOURNAL, JOURNAL_VERSION, type Opening, type Repair } from '../state/journal.ts';
 import { isOver, REPEATS_FILE, type Session, stateOf } from '../state/session.ts';
-import { fileTime, isoTime } from '../times.ts';
 
 const DEFAULT_APPROVAL_MINUTES = 30;
 
@@ -82,7 +82,7 @@ function keyOf(opening: Pick<Opening, 'alert' | 'repair'>): string {
     ([name, value]) => [name, typeof value === 'object' ? value : String(value)] as const,
   );
   const parts = [repair?.alertId ?? alert.alert_def_id, alert.device_hostname.toLowerCase(), objectFrom(values)];
-  return createHash('sha256').update(fingerprint(parts)).digest('hex').slice(0, 20);
+  return sha256(fingerprint(parts)).slice(0, 20);
 }
 
 function headerOf({ alert, source, repair, device }: Opening, at: number): string {

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DeviceSettings } from '../../base/settings.ts';
+import { isoTime } from '../../base/times.ts';
 import type { Effect, RunState } from '../../ia/workflow/state.ts';
 import { type Device, DeviceError } from '../devices/device.ts';
 import { recentLogs } from '../devices/recent-logs.ts';
 import type { Capture, Ending } from '../state/journal.ts';
 import { type Mark, STOP_FILE } from '../state/session.ts';
-import { isoTime } from '../times.ts';
 import type { Output, Recorder } from './recorder.ts';
 
 const POLL_MS = 100;

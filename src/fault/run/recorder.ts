@@ -3,13 +3,13 @@ import { dirname, join } from 'node:path';
 import { TendError } from '../../base/errors.ts';
 import { followLinks, readBytes, statOf } from '../../base/files.ts';
 import { kebabCase } from '../../base/text.ts';
+import { isoTime } from '../../base/times.ts';
 import { block, bullets, type Fields, oneLine } from '../log/blocks.ts';
 import { Masker } from '../log/mask.ts';
 import { bundleFolderOf, LOGS, logFileOf, RAW_OUTPUT } from '../places.ts';
 import { History } from '../state/history.ts';
 import { type Capture, type Entry, type Event, JOURNAL, readJournal } from '../state/journal.ts';
 import type { Store } from '../state/store.ts';
-import { isoTime } from '../times.ts';
 import { type Account, accountOf } from './account.ts';
 
 const MUST_SURVIVE: Event['type'][] = ['asked', 'sending', 'ended'];

@@ -1,8 +1,8 @@
 import markdownIt from 'markdown-it';
+import { isoTime } from '../../base/times.ts';
 import type { Fields } from '../log/blocks.ts';
 import { fieldOf, gistOf, parseLog } from '../log/parse.ts';
 import type { History } from '../state/history.ts';
-import { isoTime } from '../times.ts';
 import type { Account } from './account.ts';
 import { contextFields } from './narration.ts';
 

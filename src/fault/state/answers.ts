@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { userInfo } from 'node:os';
 import { refusal } from '../../base/errors.ts';
-import { isoTime } from '../times.ts';
+import { sha256 } from '../../base/hash.ts';
+import { isoTime } from '../../base/times.ts';
 import type { Approval, Decision, Opening } from './journal.ts';
 import {
   acknowledgementOf,
@@ -21,7 +21,7 @@ export const HOW_TO_RUN = '`tend fault serve` takes it up.';
 /** The request's own id is part of it, so a digest is no good for a later request with the same commands. */
 export function digestOf({ alert, device }: Opening, approvalId: string, commands: string[]): string {
   const bound = [approvalId, alert.device_hostname, device?.via, device?.host, device?.port, commands];
-  return createHash('sha256').update(JSON.stringify(bound)).digest('hex').slice(0, 16);
+  return sha256(JSON.stringify(bound)).slice(0, 16);
 }
 
 /** The account, which unlike a name in git's settings is not the person's to choose. */

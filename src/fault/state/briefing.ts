@@ -1,6 +1,6 @@
 import { plural } from '../../base/text.ts';
+import { ago } from '../../base/times.ts';
 import type { ReaderBlock } from '../../kb/context/context.ts';
-import { ago } from '../times.ts';
 import type { Approval } from './journal.ts';
 import { type Session, stateOf } from './session.ts';
 

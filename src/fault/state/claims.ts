@@ -1,30 +1,8 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, statOf } from '../../base/files.ts';
-import { isAlive } from '../../base/lock.ts';
+import { isRunning, type Process, THIS_PROCESS } from '../../base/processes.ts';
 import type { Store } from './store.ts';
-
-export interface Process {
-  pid: number;
-  /** Tells it from a later process with the same id, where the system says when it began. */
-  began?: string;
-}
-
-function beginningOf(pid: number): string | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return fields[0] === 'Z' ? 'ended' : fields[19];
-  } catch {
-    return undefined;
-  }
-}
-
-export const THIS_PROCESS: Process = { pid: process.pid, began: beginningOf(process.pid) };
-
-export function isRunning(other: Process | undefined): boolean {
-  return other !== undefined && isAlive(other.pid) && (beginningOf(other.pid) ?? other.began) === other.began;
-}
 
 const claimName = (turn: number): string => `claim-${turn}.json`;
 

@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { refusal } from '../../base/errors.ts';
+import { reasonOf, refusal } from '../../base/errors.ts';
+import { sha256 } from '../../base/hash.ts';
 import { type Json, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
-import { reasonOf } from '../devices/device.ts';
 import type { Decision } from './journal.ts';
 import { readSession, type Session } from './session.ts';
 import type { Store } from './store.ts';
@@ -58,10 +57,7 @@ async function agentSessionOf(incident: string, agent: string): Promise<string> 
 
 /** Changes with each request that the agent logs. */
 export const requestKey = ({ id, logged }: Session): string =>
-  createHash('sha256')
-    .update(JSON.stringify([id, logged?.requestAt, logged?.commands]))
-    .digest('hex')
-    .slice(0, 20);
+  sha256(JSON.stringify([id, logged?.requestAt, logged?.commands])).slice(0, 20);
 
 const markOf = (store: Store, session: Session): string => store.path('forwarded', `${requestKey(session)}.json`);
 

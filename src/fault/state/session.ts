@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { attempt, TendError } from '../../base/errors.ts';
 import { readText, statOf } from '../../base/files.ts';
+import { isRunning, type Process } from '../../base/processes.ts';
 import { readLog } from '../log/read.ts';
 import { logFileOf } from '../places.ts';
-import { holderOf, isRunning, type Process } from './claims.ts';
+import { holderOf } from './claims.ts';
 import { History } from './history.ts';
 import { type Decision, type Ending, readJournal } from './journal.ts';
 import type { Store } from './store.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { TendError } from '../../base/errors.ts';
+import { reasonOf, TendError } from '../../base/errors.ts';
 import { type Json, ownAt, parseOrUndefined } from '../../base/json.ts';
-import { reasonOf } from '../devices/device.ts';
+import { retrySeconds } from '../../base/times.ts';
 
 const PUBLIC_API = 'https://webexapis.com/v1';
 const PUBLIC_CATALOG = 'https://u2c.wbx2.com';
@@ -15,11 +15,6 @@ const MAX_RETRY_SECONDS = 120;
 export function textAt(value: Json | undefined, ...path: string[]): string | undefined {
   const found = ownAt(value, ...path);
   return typeof found === 'string' ? found : undefined;
-}
-
-function retrySeconds(header: string | null): number {
-  const seconds = /^\d+$/.test(header ?? '') ? Number(header) : (Date.parse(header ?? '') - Date.now()) / 1000;
-  return Number.isNaN(seconds) ? DEFAULT_RETRY_SECONDS : Math.max(1, seconds);
 }
 
 export class Webex {
@@ -71,7 +66,8 @@ export class Webex {
     const answer = parseOrUndefined(text);
     if (ok) return answer;
     const isThrottled = status === 429 || (status === 423 && headers.has('Retry-After'));
-    if (isThrottled) this.throttledUntil = Date.now() + 1000 * retrySeconds(headers.get('Retry-After'));
+    if (isThrottled)
+      this.throttledUntil = Date.now() + 1000 * (retrySeconds(headers.get('Retry-After')) ?? DEFAULT_RETRY_SECONDS);
     if (isThrottled && retries > 0) return this.call(method, path, body, retries - 1);
     throw new TendError(`Webex answered ${status} ${textAt(answer, 'message') ?? ''}`.trim());
   }

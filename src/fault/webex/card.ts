@@ -1,10 +1,10 @@
 import { exact } from '../../base/safe-text.ts';
+import { isoTime } from '../../base/times.ts';
 import { oneLine } from '../log/blocks.ts';
 import type { Account } from '../run/account.ts';
 import { riskOf } from '../state/briefing.ts';
 import type { History } from '../state/history.ts';
 import type { Approval } from '../state/journal.ts';
-import { isoTime } from '../times.ts';
 import { literal } from './messages.ts';
 
 export const CALLBACK = 'fault_approval';

@@ -1,10 +1,10 @@
+import { isoTime } from '../../base/times.ts';
 import { type Fields, oneLine } from '../log/blocks.ts';
 import { logFileOf } from '../places.ts';
 import type { Account } from '../run/account.ts';
 import type { StepReport } from '../run/narration.ts';
 import { describeDecision } from '../state/answers.ts';
 import type { History, Request } from '../state/history.ts';
-import { isoTime } from '../times.ts';
 
 /** Webex takes 7,439. An upload's form adds a byte to each line break. */
 const MAX_BYTES = 7400;

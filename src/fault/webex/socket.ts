@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import WebSocket from 'ws';
-import { TendError } from '../../base/errors.ts';
+import { reasonOf, TendError } from '../../base/errors.ts';
 import { type Json, own, parseOrUndefined } from '../../base/json.ts';
-import { reasonOf } from '../devices/device.ts';
 import { textAt, type Webex } from './api.ts';
 import type { Clicks } from './clicks.ts';
 

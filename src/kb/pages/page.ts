@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
+import { sha256 } from '../../base/hash.ts';
 import type { Token } from '../../base/markdown.ts';
 import { type FrontMatter, readFrontMatter } from './front-matter.ts';
 import { InlineScanner, type Prose, type Range } from './inline.ts';
@@ -52,7 +52,7 @@ export function propertyOf({ properties }: FrontMatter, key: string): string | u
 }
 
 /** Tells one text of a page from another. */
-export const versionOf = ({ text }: Page): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
+export const versionOf = ({ text }: Page): string => sha256(text).slice(0, 12);
 
 function lineStarts(text: string, from = 0): number[] {
   const starts = [from];

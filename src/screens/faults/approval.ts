@@ -1,9 +1,9 @@
 import { exact } from '../../base/safe-text.ts';
 import { plural } from '../../base/text.ts';
+import { timeLeft } from '../../base/times.ts';
 import { runnerAdvice } from '../../fault/state/answers.ts';
 import type { Briefing } from '../../fault/state/briefing.ts';
 import type { Session } from '../../fault/state/session.ts';
-import { timeLeft } from '../../fault/times.ts';
 import { graphemesOf, headOf, type Line, span } from '../../ui/line.ts';
 import type { Pane } from '../../ui/pane.ts';
 import { Scroller } from '../../ui/scroller.ts';

@@ -1,9 +1,9 @@
 import { plural } from '../../base/text.ts';
+import { ago } from '../../base/times.ts';
 import { fieldOf } from '../../fault/log/parse.ts';
 import { runnerAdvice } from '../../fault/state/answers.ts';
 import { briefingOf, repeatsText } from '../../fault/state/briefing.ts';
 import { isOver, outcomeOf, type Session, type State, stateOf, wantsAcknowledging } from '../../fault/state/session.ts';
-import { ago } from '../../fault/times.ts';
 import type { Layout } from '../../ui/frame.tsx';
 import { clip, clipStart, type Line, lineWidth, type Size, span, spread, type Tone } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
