@@ -9,7 +9,7 @@ import { InboxScreen } from './screens/inbox/screen.ts';
 import { ReviewScreen } from './screens/review/screen.ts';
 import type { Screen } from './screens/screen.ts';
 import { footerRow, helpText, hintsOf, tabRow } from './screens/shell/chrome.ts';
-import { Follower } from './screens/shell/follower.ts';
+import { Follower, type Named } from './screens/shell/follower.ts';
 import { Input } from './screens/shell/input.ts';
 import { type ShellControls, shellKeys } from './screens/shell/keys.ts';
 import { ModelHelp, type Offer } from './screens/shell/model-help.ts';
@@ -39,8 +39,7 @@ export interface Launch {
   screen: string | undefined;
   /** Where on that screen. */
   destination?: Destination;
-  /** The folder of another vault than the repository's own. */
-  vault?: string;
+  named: Named;
   readOnly: boolean;
 }
 
@@ -61,7 +60,7 @@ class Shell implements ShellControls {
   private isPaintDue = false;
   private hasNewKeys = false;
 
-  constructor({ snapshot, screen, destination, vault, readOnly }: Launch) {
+  constructor({ snapshot, screen, destination, named, readOnly }: Launch) {
     this.readOnly = readOnly;
     this.input = new Input({
       dispatch: (key) => this.dispatch(key),
@@ -73,7 +72,7 @@ class Shell implements ShellControls {
       () => this.follow(),
       (error) => this.mention(error),
       readOnly,
-      vault,
+      named,
     );
     const [inbox, review] = [new InboxScreen(this), new ReviewScreen(this)];
     this.screens = [inbox, review, new AnnotationsScreen(this), ...lazyScreens(this)];

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { annotationsKeys } from '../src/screens/annotations/keys.ts';
 import { artifactsKeys } from '../src/screens/artifacts/keys.ts';
 import { contextKeys } from '../src/screens/context/keys.ts';
+import { factoryKeys } from '../src/screens/factory/keys.ts';
 import { faultsKeys } from '../src/screens/faults/keys.ts';
 import { inboxKeys } from '../src/screens/inbox/keys.ts';
 import { kbKeys } from '../src/screens/kb/keys.ts';
@@ -38,6 +39,7 @@ test('docs/keys.md matches the key tables', async () => {
     section('Artifacts', artifactsKeys) +
     section('KB', kbKeys) +
     section('Faults', faultsKeys) +
-    section('Plan', planKeys);
+    section('Plan', planKeys) +
+    section('Factory', factoryKeys);
   await expect(page).toMatchFileSnapshot('../docs/keys.md');
 });

@@ -46,6 +46,33 @@ export const deviceSchema = z
 export type DeviceSettings = z.infer<typeof deviceSchema>;
 export type Platform = (typeof PLATFORMS)[number];
 
+const account = z
+  .string()
+  .trim()
+  .min(1)
+  .transform((name) => name.replace(/^@/, ''));
+const accounts = optional(z.array(z.union([account, z.int()])));
+const label = optional(z.string().trim().min(1));
+const amount = optional(z.number().positive());
+
+const factory = z.strictObject({
+  repository: optional(z.string().trim()),
+  bot: optional(account),
+  command: optional(z.string().regex(/^\S+$/, 'must be one word, such as "@agent"')),
+  labels: optional(z.strictObject({ plan: label, build: label })),
+  trusted: accounts,
+  ignored: accounts,
+  protected_paths: optional(z.array(z.string().trim().min(1))),
+  limits: optional(
+    z.strictObject({
+      run_minutes: optional(z.number().positive().max(600)),
+      run_cost: amount,
+      issue_cost: amount,
+      runs_per_hour: optional(z.int().positive()),
+    }),
+  ),
+});
+
 const schema = z.strictObject({
   version: z.literal(1).optional(),
   kb: optional(z.strictObject({ severity: optional(z.strictObject({ alerts: levels, signatures: levels })) })),
@@ -61,23 +88,28 @@ const schema = z.strictObject({
       timeout_minutes: optional(z.number().positive().max(600)),
     }),
   ),
+  factory: optional(factory),
   devices: optional(z.record(z.string(), deviceSchema)),
 });
 
 export type Settings = z.infer<typeof schema>;
 
-/** `tend.config.yml`, which is optional. Throws the first thing that is wrong with it. */
-export function readSettings(root: string): Settings {
-  const text = readText(pathInside(root, SETTINGS_FILE), SETTINGS_FILE, MAX_BYTES);
-  const yaml = readYaml(plainText(text ?? ''), SETTINGS_FILE);
+/** Throws the first thing that is wrong with the text. */
+export function parseSettings(text: string, file: string): Settings {
+  const yaml = readYaml(plainText(text), file);
   const { data = {}, error } = schema.safeParse(yaml.data ?? {});
-  const [wrong] = error ? schemaFindings(error, yaml, SETTINGS_FILE) : [];
+  const [wrong] = error ? schemaFindings(error, yaml, file) : [];
   const [twice] = yaml.duplicateKeys;
   if (wrong) throw new TendError(wrong.message, { rule: 'invalid-settings', place: wrong });
-  if (twice)
-    throw new TendError(`${twice.key} is set twice.`, {
-      rule: 'invalid-settings',
-      place: { file: SETTINGS_FILE, ...twice },
-    });
+  if (twice) throw new TendError(`${twice.key} is set twice.`, { rule: 'invalid-settings', place: { file, ...twice } });
   return data;
 }
+
+/** `tend.config.yml`, which is optional. */
+export function readSettings(root: string): Settings {
+  return parseSettings(readText(pathInside(root, SETTINGS_FILE), SETTINGS_FILE, MAX_BYTES) ?? '', SETTINGS_FILE);
+}
+
+/** The file's text to edit, or what a new one starts with. */
+export const settingsText = (root: string): string =>
+  plainText(readText(pathInside(root, SETTINGS_FILE), SETTINGS_FILE, MAX_BYTES) ?? 'version: 1\n');

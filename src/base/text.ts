@@ -77,3 +77,5 @@ export function columns(rows: string[][]): string[] {
       .trimEnd(),
   );
 }
+
+export const sameWord = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();

@@ -25,6 +25,7 @@ import { planInit } from '../kb/curation/init.ts';
 import { lint } from '../kb/lint/lint.ts';
 import { DEFAULT_VAULT } from '../kb/places.ts';
 import { loadVault } from '../kb/vault/vault.ts';
+import { addSampleThreads } from './demo-factory.ts';
 
 /** From the bundle in `dist/`. */
 const EXAMPLES = fileURLToPath(new URL('../examples/shop', import.meta.url));
@@ -172,6 +173,7 @@ export async function buildDemo(folder: string, now: Date): Promise<void> {
 
   addNetwork(repo.root, now);
   await addVault(repo.root, now);
+  addSampleThreads(repo, join(EXAMPLES, '../factory'), now);
   await commit(START);
   await commit(TIDY);
   await client.checkoutLocalBranch('coupons');

@@ -1,9 +1,7 @@
 import { writing } from '../base/changes/work-files.ts';
 import { refusal, TendError } from '../base/errors.ts';
-import { pathInside, readText } from '../base/files.ts';
 import { type JsonObject, objectFrom, own } from '../base/json.ts';
-import { type DeviceSettings, deviceSchema, readSettings, SETTINGS_FILE } from '../base/settings.ts';
-import { plainText } from '../base/text.ts';
+import { type DeviceSettings, deviceSchema, readSettings, SETTINGS_FILE, settingsText } from '../base/settings.ts';
 import { readYaml } from '../base/yaml.ts';
 import { withValue } from '../base/yaml-edits.ts';
 import { checkedName } from '../fault/alerts/alert.ts';
@@ -39,7 +37,7 @@ export async function addDevice(options: Options, typed: string): Promise<ExitCo
   const { devices = {} } = readSettings(repo.root);
   const name =
     Object.keys(devices).find((key) => key.toLowerCase() === typed.toLowerCase()) ?? checkedName('the name', typed);
-  const before = plainText(readText(pathInside(repo.root, SETTINGS_FILE), SETTINGS_FILE) ?? 'version: 1\n');
+  const before = settingsText(repo.root);
   const earlier = own(own(readYaml(before, SETTINGS_FILE).data, 'devices'), name) as JsonObject | undefined;
   const { via, host, port, user, platform, passwordEnv, keyFile, logCommand, logFile, hostKey } = options;
   const given = objectFrom(

@@ -44,7 +44,7 @@ export async function check(options: Options): Promise<ExitCode> {
 
 export async function doctor(options: Options): Promise<ExitCode> {
   const { diagnose } = await import('../inbox/checks.ts');
-  return reportFindings(await diagnose(await takeSnapshot(await repoFrom(options))), options);
+  return reportFindings(await diagnose(await takeSnapshot(await repoFrom(options)), options.repo), options);
 }
 
 export async function setup(options: Options): Promise<ExitCode> {

@@ -98,6 +98,17 @@ export interface Options {
   confidence?: number;
   alternative?: string[];
   solution?: string;
+  repo?: string;
+  forge?: 'forgejo' | 'gitea';
+  image?: string;
+  providerKey?: string;
+  reusable?: boolean;
+  allowHost?: boolean;
+  takeOver?: boolean;
+  spec?: string;
+  interval?: number;
+  jobs?: number;
+  once?: boolean;
   resolution?: 'human' | 'auto' | 'timeout';
 }
 

@@ -5,6 +5,7 @@ import { addAgents } from './agent-commands.ts';
 import { addAnnotations } from './annotation-commands.ts';
 import { addContext } from './context-commands.ts';
 import { add, DRY_RUN, type Handler, handle, STRICT, YES } from './define.ts';
+import { addFactory, REPO } from './factory-commands.ts';
 import { addFaults } from './fault-commands.ts';
 import { addIa } from './ia-commands.ts';
 import { addKb } from './kb-commands.ts';
@@ -40,7 +41,7 @@ function buildProgram(): Command {
 
   program.argument(
     '[screen]',
-    'inbox, review, annotations, context, artifacts, kb, faults or plan; by default, review if git has stopped',
+    'inbox, review, annotations, context, artifacts, kb, faults, plan or factory; by default, review if git has stopped',
   );
   handle(program, 'tend demo', workbench);
   add(
@@ -76,7 +77,9 @@ function buildProgram(): Command {
     "say what is wrong with this clone's set-up, and the fix",
     'tend doctor',
     async () => (await general()).doctor,
-  ).option(...STRICT);
+  )
+    .option(...REPO)
+    .option(...STRICT);
   add(
     program,
     'undo',
@@ -103,6 +106,7 @@ function buildProgram(): Command {
   addKb(program);
   addFaults(program);
   addPlan(program);
+  addFactory(program);
   addAgents(program);
   return program;
 }

@@ -16,6 +16,7 @@ const PRINTED_SCREENS = new Map<string, (options: Options) => Promise<ExitCode>>
   ['kb', async (options) => (await import('./kb.ts')).list(options)],
   ['context', async (options) => (await import('./context-status.ts')).status(options)],
   ['plan', async (options) => (await import('./plan.ts')).printed(options)],
+  ['factory', async (options) => (await import('./factory.ts')).list(options)],
   ['faults', async (options) => (await import('./fault.ts')).list(options)],
 ]);
 
@@ -40,7 +41,13 @@ export async function openScreen(
   const named = options.vault === undefined ? undefined : await (await import('./vault.ts')).vaultInGit(options);
   const repo = named ? Promise.resolve(named.repo) : repoFrom(options);
   const [snapshot, { openWorkbench }] = await Promise.all([repo.then(takeSnapshot), import('../app.tsx')]);
-  openWorkbench({ snapshot, screen, destination, vault: named?.folder, readOnly: Boolean(options.readOnly) });
+  openWorkbench({
+    snapshot,
+    screen,
+    destination,
+    named: { vault: named?.folder, repository: options.repo },
+    readOnly: Boolean(options.readOnly),
+  });
   return 0;
 }
 
@@ -54,4 +61,11 @@ export async function openFaults(options: Options, wanted?: string): Promise<Exi
   if (!statOf(path) && /\.(log|txt)$/i.test(wanted)) throw new TendError('no such file.', { place: { file: wanted } });
   const { session } = await (await import('./fault.ts')).sessionFrom(options, wanted);
   return openScreen(options, 'faults', [], { to: 'faults', place: session.id });
+}
+
+export async function openIssue(options: Options, typed: string): Promise<ExitCode> {
+  const { issueNumber, printIssues } = await import('./factory.ts');
+  const issue = issueNumber(typed);
+  if (!hasTerminal() || options.json) return printIssues(options, issue);
+  return openScreen(options, 'factory', [], { to: 'factory', issue });
 }

@@ -5,6 +5,7 @@ import { checkMcpSettings } from '../engine/agents/mcp-settings.ts';
 import { checkFreshness, checkStore } from '../engine/annotations/check.ts';
 import { checkDriver } from '../engine/annotations/driver/setup.ts';
 import { DEFAULT_STORE } from '../engine/annotations/store/location.ts';
+import { diagnoseFactory } from '../engine/factory/setup/doctor.ts';
 import { checkLogins } from '../fault/devices/inventory.ts';
 import { checkLibrary } from '../ia/checks/library.ts';
 import { loadLibrary } from '../ia/files/library.ts';
@@ -41,8 +42,8 @@ export async function checkAll(snapshot: Snapshot, freshness: FreshnessReading):
   ];
 }
 
-/** What is wrong with this clone's set-up. */
-export async function diagnose(snapshot: Snapshot): Promise<Finding[]> {
+/** What is wrong with this clone's set-up. `named` is its repository on the forge. */
+export async function diagnose(snapshot: Snapshot, named?: string): Promise<Finding[]> {
   const hasNoPath =
     snapshot.problem?.rule === 'outside-repository' || snapshot.problem?.place?.file.endsWith('config.json');
   const { root } = snapshot.repo;
@@ -52,5 +53,8 @@ export async function diagnose(snapshot: Snapshot): Promise<Finding[]> {
     ...unreadable(snapshot),
     ...(hasNoPath ? [] : await checkDriver(snapshot.repo)),
     ...(hasStore(snapshot) ? checkMcpSettings(snapshot.repo) : []),
+    ...(settings instanceof TendError
+      ? []
+      : await diagnoseFactory({ repo: snapshot.repo, named }, Boolean(named ?? settings.factory))),
   ];
 }

@@ -18,6 +18,7 @@ export type Destination =
   | { to: 'file'; file: string; line?: number }
   | { to: 'artifacts' | 'kb' | 'faults' | 'context'; place?: string }
   | { to: 'plan'; place?: string; view: 'timeline' | 'checks' }
+  | { to: 'factory'; issue?: number }
   | { to: 'log'; path: string };
 
 export interface InboxItem {

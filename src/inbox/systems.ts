@@ -3,18 +3,21 @@ import { namesIn, stampOf, stampOfTrees, statOf } from '../base/files.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { AGENT_FOLDERS, CONFIG_FILES, SKILL_FOLDERS } from '../engine/agents/places.ts';
 import { ENTRY, LAYER_FILES, META, RECORD } from '../engine/bootstrap/layer.ts';
+import { SAMPLE, URL_VARIABLE } from '../engine/factory/places.ts';
 import { HOME } from '../engine/planning/places.ts';
 import { LOGS, STATE } from '../fault/places.ts';
 import { CONFIG, DRAFTS, PUBLISHED } from '../ia/files/places.ts';
 import { DEFAULT_VAULT, RAW } from '../kb/places.ts';
 import type { ArtifactsReading } from './artifacts.ts';
 import type { ContextReading } from './context.ts';
+import type { FactoryReading } from './factory.ts';
 import type { FaultsReading } from './faults.ts';
 import type { InboxItem } from './inbox.ts';
 import type { KbReading } from './kb.ts';
 import type { PlanReading } from './plan.ts';
 
 const RELOOK_MS = 10_000;
+const FORGE_MS = 15_000;
 
 export interface SystemReading {
   items: InboxItem[];
@@ -77,10 +80,19 @@ export const PLAN: System<PlanReading> = {
   read: async ({ root }) => (await import('./plan.ts')).readPlan(root),
 };
 
+/** It lives on the forge. `named` is the repository there, if the origin does not tell. */
+export const factoryOf = (named?: string): System<FactoryReading> => ({
+  paths: ({ stateDir }) => [join(stateDir, SAMPLE)],
+  stamp: (paths) => (process.env[URL_VARIABLE] ? String(Math.floor(Date.now() / FORGE_MS)) : stampOfTrees(paths)),
+  read: async (repo, previous) => (await import('./factory.ts')).readFactory({ repo, named }, previous),
+});
+
 /** Of the systems that this repository has. */
 export async function readSystemItems(repo: Repo): Promise<InboxItem[]> {
   const present = [FAULTS, CONTEXT, ARTIFACTS, kbIn(), PLAN].filter(({ paths }) =>
     paths(repo).some((path) => statOf(path)),
   );
-  return (await Promise.all(present.map(({ read }) => read(repo)))).flatMap(({ items }) => items);
+  const factory = factoryOf();
+  const systems = factory.stamp(factory.paths(repo), repo) ? [...present, factory] : present;
+  return (await Promise.all(systems.map(({ read }) => read(repo)))).flatMap(({ items }) => items);
 }

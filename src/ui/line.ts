@@ -105,3 +105,9 @@ export function spread(left: Line, right: Line, width: number): Line {
   const room = width - lineWidth(right);
   return lineWidth(left) < room ? [...fit(left, room), ...right] : left;
 }
+
+/** The remark keeps its place at the right, and the line gives way. */
+export function withRemark(line: Line, remark: string, width: number): Line {
+  const right = [span(remark, 'dim')];
+  return spread(clip(line, width - lineWidth(right) - 1), right, width);
+}

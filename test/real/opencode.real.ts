@@ -1,46 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { readProject } from '../../src/engine/agents/audit/project.ts';
 import { actionFor } from '../../src/engine/agents/rules.ts';
 import { eventually, FaultRepo } from '../support/faults.ts';
-import { scriptedModel } from '../support/model.ts';
+import { markInstalled, offlineOpencode } from '../support/model.ts';
 import { ANSWER, CARELESS } from '../support/opencode.ts';
-import { TEND, temporaryFolder } from '../support/repo.ts';
 import { openTend } from '../support/screen.ts';
 
 const LONG = 300_000;
-const OFF = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS'].map((name) => [
-  `OPENCODE_DISABLE_${name}`,
-  '1',
-]);
-
-/** Or else opencode would download its plugin package into this folder. */
-function markInstalled(folder) {
-  mkdirSync(join(folder, 'node_modules'), { recursive: true });
-  writeFileSync(join(folder, 'package-lock.json'), '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}');
-}
-
 /** The demo's network, and the real opencode with no way out but to a scripted model. */
 async function withOpencode(script = {}, files = {}) {
-  const { requests, settings } = await scriptedModel(script);
-  const [repo, home] = [new FaultRepo(), temporaryFolder()];
-  const bin = join(home, 'bin');
-  for (const folder of [join(home, '.config/opencode'), repo.path('.opencode')]) markInstalled(folder);
+  const [{ requests, env }, repo] = [await offlineOpencode(script), new FaultRepo()];
+  markInstalled(repo.path('.opencode'));
   repo.commit({ ...files, '.opencode/.gitignore': 'node_modules\npackage-lock.json\n' });
-  writeFileSync(join(home, '.config/opencode/opencode.json'), JSON.stringify(settings));
-  mkdirSync(bin);
-  symlinkSync(process.env.TEND_TEST_OPENCODE, join(bin, 'opencode'));
-  writeFileSync(join(bin, 'tend'), `#!/bin/sh\nexec '${process.execPath}' '${TEND}' "$@"\n`, { mode: 0o755 });
-  const env = {
-    PATH: `${bin}:${dirname(process.execPath)}:/usr/bin:/bin`,
-    HOME: home,
-    OPENCODE_PURE: '1',
-    ...Object.fromEntries(OFF),
-  };
   const start = (program, args, input = '') => {
     const child = spawn(program, args, { cwd: repo.root, env: { ...env, PWD: repo.root } });
     onTestFinished(() => void child.kill('SIGKILL'));
@@ -194,7 +169,7 @@ test(
     const help = async (...args) => JSON.parse(await run('tend', [...args, '--yes', '--json']));
     expect(await help('annotations', 'queue', '--with-model')).toMatchObject({
       attempts: 2,
-      usage: { steps: 7, tokens: 7700, cost: expect.closeTo(0.0315) },
+      usage: { steps: 7, tokens: 7700, output: 700, cost: expect.closeTo(0.0315) },
     });
     expect([repo.note('mod:p/a'), repo.git('status', '--short')]).toEqual([
       { summary: 'Holds the constant a.' },

@@ -1,7 +1,10 @@
 import { once } from 'node:events';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { dirname, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { TEND, temporaryFolder } from './repo.ts';
 
 /**
  * A model on loopback. `script` maps words of a prompt to its steps: each a text, or a tool's name and arguments.
@@ -41,4 +44,34 @@ export async function scriptedModel(script) {
     provider: { mock: { npm: '@ai-sdk/openai-compatible', options, models: { m: model } } },
   };
   return { requests, settings };
+}
+
+const OFF = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS'].map((name) => [
+  `OPENCODE_DISABLE_${name}`,
+  '1',
+]);
+
+/** Or else opencode would download its plugin package into this folder. */
+export function markInstalled(folder) {
+  mkdirSync(join(folder, 'node_modules'), { recursive: true });
+  writeFileSync(join(folder, 'package-lock.json'), '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}');
+}
+
+/** The variables under which the real opencode has no way out but to a scripted model. */
+export async function offlineOpencode(script) {
+  const { requests, settings } = await scriptedModel(script);
+  const home = temporaryFolder();
+  const bin = join(home, 'bin');
+  markInstalled(join(home, '.config/opencode'));
+  writeFileSync(join(home, '.config/opencode/opencode.json'), JSON.stringify(settings));
+  mkdirSync(bin);
+  symlinkSync(process.env.TEND_TEST_OPENCODE, join(bin, 'opencode'));
+  writeFileSync(join(bin, 'tend'), `#!/bin/sh\nexec '${process.execPath}' '${TEND}' "$@"\n`, { mode: 0o755 });
+  const env = {
+    PATH: `${bin}:${dirname(process.execPath)}:/usr/bin:/bin`,
+    HOME: home,
+    OPENCODE_PURE: '1',
+    ...Object.fromEntries(OFF),
+  };
+  return { requests, env };
 }

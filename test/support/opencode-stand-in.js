@@ -1,4 +1,5 @@
 // Stands in for opencode. SCRIPT names a JSON list of runs; each may write files, print events and end as it says.
+import { execSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
@@ -6,7 +7,9 @@ const { SCRIPT, OPENCODE_CONFIG_CONTENT } = process.env;
 const args = process.argv.slice(2);
 const runs = JSON.parse(readFileSync(SCRIPT, 'utf8'));
 const log = `${SCRIPT}.log`;
-const run = runs[existsSync(log) ? readFileSync(log, 'utf8').split('\n').length - 1 : 0];
+const run =
+  runs[0]?.byAgent?.[args.find((word) => word.startsWith('tend-'))] ??
+  runs[existsSync(log) ? readFileSync(log, 'utf8').split('\n').length - 1 : 0];
 const print = (type, rest) => console.log(JSON.stringify({ type, sessionID: 'ses_1', ...rest }));
 
 if (args[0] === 'debug') {
@@ -33,6 +36,8 @@ if (args[0] === 'debug') {
     else writeFileSync(file, Array.isArray(given) ? readFileSync(file, 'utf8').replace(...given) : given);
     print('tool_use', { part: { tool: 'write', state: { input: { filePath: `${process.cwd()}/${file}` } } } });
   }
+  if (run.shell) execSync(run.shell);
+  if (run.text) print('text', { part: { text: run.text } });
   if (run.stderr) console.error(run.stderr);
   while (run.until && !existsSync(run.until)) await new Promise((done) => setTimeout(done, 20));
   if (run.error) print('error', { error: { name: 'APIError', data: { message: run.error } } });

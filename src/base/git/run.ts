@@ -10,7 +10,8 @@ export interface GitResult {
 
 interface GitOptions {
   input?: string;
-  env?: Record<string, string>;
+  /** No value removes a variable. */
+  env?: NodeJS.ProcessEnv;
   /** Takes stdout as it comes, which is then not kept. */
   onText?(text: string): void;
 }

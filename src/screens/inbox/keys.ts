@@ -14,6 +14,7 @@ const SCREENS: Record<string, string> = {
   faults: 'faults',
   context: 'context',
   plan: 'plan',
+  factory: 'factory',
 };
 const screenOf = ({ selected }: InboxContext): string | undefined => SCREENS[selected?.destination.to ?? ''];
 

@@ -1,5 +1,5 @@
-import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
-import { fieldWith } from '../../ui/text-field.ts';
+import { type Binding, unless } from '../../ui/bindings.ts';
+import { browsingKeys, viewKeys } from '../views.ts';
 import { activate, changeStatus, edit, migrate, record, settle, start, switchProject } from './flows.ts';
 import type { PlanModel } from './model.ts';
 import { isPending, VIEWS } from './rows.ts';
@@ -12,21 +12,7 @@ function turn(model: PlanModel, step: 1 | -1): void {
 }
 
 export const planKeys: Binding<PlanModel>[] = [
-  {
-    keys: ['l', 'right'],
-    label: 'go to the next view',
-    hint: 'next view',
-    moves: true,
-    whyNot: needsProject,
-    run: (model) => turn(model, 1),
-  },
-  {
-    keys: ['h', 'left'],
-    label: 'go to the view before',
-    moves: true,
-    whyNot: needsProject,
-    run: (model) => turn(model, -1),
-  },
+  ...viewKeys(needsProject, turn),
   {
     keys: ['s'],
     label: 'change the status, or settle the escalation',
@@ -93,24 +79,5 @@ export const planKeys: Binding<PlanModel>[] = [
     writes: true,
     run: start,
   },
-  {
-    keys: ['/'],
-    label: 'filter the list',
-    hint: 'filter',
-    whyNot: needsProject,
-    run: (model) => model.update({ focus: 'list', filtering: fieldWith(model.state.filter) }),
-  },
-  {
-    keys: ['escape'],
-    label: 'go back to the list, or clear the filter',
-    moves: true,
-    run: (model) => model.update(model.state.focus === 'list' ? { filter: '' } : { focus: 'list' }),
-  },
-  {
-    keys: ['tab', 'shift+tab', 'enter'],
-    label: 'go to the other pane',
-    moves: true,
-    run: (model) => model.update({ focus: model.state.focus === 'list' ? 'detail' : 'list' }),
-  },
-  ...motionKeys<PlanModel>((model, motion) => model.move(motion)),
+  ...browsingKeys(needsProject),
 ];

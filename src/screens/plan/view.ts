@@ -1,11 +1,12 @@
 import { DOCUMENTS } from '../../engine/planning/models.ts';
 import { standingText } from '../../engine/planning/timeline.ts';
-import { clip, type Line, lineWidth, type Size, span, spread } from '../../ui/line.ts';
+import { type Line, type Size, span, withRemark } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
 import { textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
 import type { View } from '../../ui/surface.tsx';
 import { findingRow, findingsCell } from '../findings.ts';
+import { viewTab } from '../views.ts';
 import { detailPane, MARKS } from './detail.ts';
 import type { PlanModel } from './model.ts';
 import { type Board, isPending, type Row, requirementsOf, VIEWS } from './rows.ts';
@@ -19,11 +20,6 @@ const EMPTY = [
 ];
 
 const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
-
-function withRemark(line: Line, remark: string, width: number): Line {
-  const right = [span(remark, 'dim')];
-  return spread(clip(line, width - lineWidth(right) - 1), right, width);
-}
 
 function rowOf(board: Board, row: Row, width: number): Line {
   switch (row.kind) {
@@ -73,7 +69,7 @@ function viewsRow({ state, reading }: PlanModel, board: Board): Line {
   const hasProblems = reading.findings.some(({ severity }) => severity !== 'note');
   return VIEWS.flatMap(
     (view): Line => [
-      view === state.view ? span(` [${capital(view)}]`, 'title') : span(`  ${capital(view)} `, 'dim'),
+      viewTab(capital(view), view === state.view),
       ...(view === 'timeline' && pending > 0
         ? [span(`${pending}!`, 'bad')]
         : view === 'checks' && hasProblems

@@ -6,17 +6,28 @@ import { loadStore, type WorkingStore } from '../../engine/annotations/working-s
 import { openSources, type Sources } from '../../engine/graph/sources.ts';
 import type { ArtifactsReading } from '../../inbox/artifacts.ts';
 import type { ContextReading } from '../../inbox/context.ts';
+import type { FactoryReading } from '../../inbox/factory.ts';
 import type { FaultsReading } from '../../inbox/faults.ts';
 import { gatherInbox, type InboxItem, inOrder } from '../../inbox/inbox.ts';
 import type { KbReading } from '../../inbox/kb.ts';
 import type { PlanReading } from '../../inbox/plan.ts';
 import { hasSettledStore, hasStore, type Snapshot, snapshotStamp, takeSnapshot } from '../../inbox/snapshot.ts';
-import { ARTIFACTS, CONTEXT, FAULTS, kbIn, PLAN, type SystemReading } from '../../inbox/systems.ts';
+import { ARTIFACTS, CONTEXT, FAULTS, factoryOf, kbIn, PLAN, type SystemReading } from '../../inbox/systems.ts';
 import { CodeFollower } from './code-follower.ts';
 import { FolderFollower } from './folder-follower.ts';
 
 /** Long enough for the frame to be painted first. */
 const FILL_IN_DELAY_MS = 1;
+
+type Followed = Pick<FolderFollower<SystemReading>, 'isDue' | 'refresh' | 'reading'>;
+
+/** What was named at the command line in place of the repository's own. */
+export interface Named {
+  /** Its folder. */
+  vault?: string;
+  /** On the forge. */
+  repository?: string;
+}
 
 /** The latest reading of the repository. What a first frame does not need is filled in after it. */
 export class Follower {
@@ -32,7 +43,10 @@ export class Follower {
   readonly context: FolderFollower<ContextReading>;
   readonly plan: FolderFollower<PlanReading>;
   readonly faults: FolderFollower<FaultsReading>;
-  readonly systems: Pick<FolderFollower<SystemReading>, 'isDue' | 'refresh' | 'reading'>[];
+  readonly factory: FolderFollower<FactoryReading>;
+  readonly systems: Followed[];
+  /** All but the factory, since nothing may wait for a network. */
+  private readonly onDisk: Followed[];
   private readonly onChange: () => void;
   private readonly onError: (error: unknown) => void;
   private readonly recovered = new Map<string, Review>();
@@ -44,7 +58,7 @@ export class Follower {
     onChange: () => void,
     onError: (error: unknown) => void,
     readOnly: boolean,
-    vault?: string,
+    { vault, repository }: Named,
   ) {
     this.snapshot = first;
     this.onChange = onChange;
@@ -66,7 +80,9 @@ export class Follower {
     });
     this.context = new FolderFollower(CONTEXT, first.repo, onRead);
     this.plan = new FolderFollower(PLAN, first.repo, onRead);
-    this.systems = [this.faults, this.context, this.artifacts, this.kb, this.plan];
+    this.factory = new FolderFollower(factoryOf(repository), first.repo, onRead);
+    this.onDisk = [this.faults, this.context, this.artifacts, this.kb, this.plan];
+    this.systems = [...this.onDisk, this.factory];
   }
 
   get isStale(): boolean {
@@ -83,7 +99,7 @@ export class Follower {
   refresh(): Promise<void> {
     const read = async (): Promise<void> => {
       await this.adopt(await takeSnapshot(this.snapshot.repo, this.snapshot));
-      for (const system of this.systems) if (system.reading) await system.refresh();
+      for (const system of this.onDisk) if (system.reading) await system.refresh();
     };
     this.reading = this.reading.then(read, read);
     return this.reading;
@@ -110,7 +126,7 @@ export class Follower {
     if (snapshot.stamp !== this.snapshot.stamp) return;
     Object.assign(this, { inbox, sources, sourcesFor: place });
     this.onChange();
-    for (const system of this.systems) await system.refresh();
+    for (const system of this.onDisk) await system.refresh();
     if (!this.isSearchingHistory) return;
     await this.searchHistory(snapshot);
     this.publish(this.snapshot);

@@ -3,7 +3,7 @@ import { LazyScreen } from './lazy-screen.ts';
 
 /** The screens after the first three, in the order of their tabs. */
 export function lazyScreens(workbench: Workbench): LazyScreen[] {
-  const { context, artifacts, kb, faults, plan } = workbench.disk;
+  const { context, artifacts, kb, faults, plan, factory } = workbench.disk;
   return [
     new LazyScreen(
       'Context',
@@ -30,6 +30,11 @@ export function lazyScreens(workbench: Workbench): LazyScreen[] {
       'Plan',
       () => plan.reading?.pending ?? 0,
       async () => (await import('../plan/screen.ts')).openPlan(workbench),
+    ),
+    new LazyScreen(
+      'Factory',
+      () => factory.reading?.waiting ?? 0,
+      async () => (await import('../factory/screen.ts')).openFactory(workbench),
     ),
   ];
 }

@@ -8,4 +8,5 @@ export const TAB_KEYS: Record<string, string> = {
   KB: '6',
   Faults: '7',
   Plan: '8',
+  Factory: '9',
 };

@@ -10,7 +10,7 @@ import { fits, grantsOf, type Rule } from '../rules.ts';
 import { ScratchCopy } from '../run/copy.ts';
 import { NO_USAGE, sumOf, type Usage, usageText } from '../run/events.ts';
 import { hasOpencode, NOT_INSTALLED } from '../run/process.ts';
-import { runAgent } from '../run/runner.ts';
+import { configFor, runAgent } from '../run/runner.ts';
 import { markedChange } from './marks.ts';
 import { ANSWER, chained, DESK, type Task, type Work } from './task.ts';
 
@@ -98,13 +98,6 @@ export async function runHelp(root: string, task: Task, { signal, onProgress }: 
   const model = models?.[task.modelClass];
   const author = model ?? "opencode's default model";
   const permission = { ...READING, skill: only(task.skills ?? []), ...task.grants, edit: only(task.scope) };
-  const config = {
-    snapshot: false,
-    share: 'disabled',
-    formatter: false,
-    lsp: false,
-    agent: { [AGENT]: { mode: 'primary', permission } },
-  };
   const copy = new ScratchCopy();
   try {
     onProgress('copying the repository');
@@ -124,7 +117,7 @@ export async function runHelp(root: string, task: Task, { signal, onProgress }: 
       ({ session } = await runAgent({
         cwd: copy.root,
         agent: AGENT,
-        config,
+        config: configFor(AGENT, permission),
         model,
         title: task.title,
         skills: task.skills ?? [],

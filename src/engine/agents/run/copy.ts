@@ -71,7 +71,6 @@ export class ScratchCopy {
     const limit = pLimit(AT_ONCE);
     await Promise.all([...files].map((file) => limit(take, file)));
     if (signal.aborted) throw refusal('cancelled. Nothing was changed.');
-    this.spareDownload();
     // opencode's edit patterns count from the top of a work tree.
     const made = await runGit(this.root, ['init', '--quiet'], { env: { GIT_DIR: '.git' } });
     if (made.status !== 0) throw gitFailure('init', made);
@@ -98,6 +97,7 @@ export class ScratchCopy {
   async begin(): Promise<void> {
     const { set } = await planBootstrap(await readStatus(this.root), false, new Date());
     applyOutsideGit(this.root, set);
+    this.spareDownload();
     this.stamps = stampsUnder(this.root);
   }
 

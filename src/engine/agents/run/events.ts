@@ -4,19 +4,24 @@ import { type MaybeJson, own, ownAt, parseOrUndefined } from '../../../base/json
 export interface Usage {
   steps: number;
   tokens: number;
+  /** Those of the tokens that the model wrote. */
+  output: number;
   cost: number;
 }
 
-export const NO_USAGE: Usage = { steps: 0, tokens: 0, cost: 0 };
+export const NO_USAGE: Usage = { steps: 0, tokens: 0, output: 0, cost: 0 };
 
 export const sumOf = (a: Usage, b: Usage): Usage => ({
   steps: a.steps + b.steps,
   tokens: a.tokens + b.tokens,
+  output: a.output + b.output,
   cost: a.cost + b.cost,
 });
 
+export const dollars = (cost: number): string => `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}`;
+
 export const usageText = ({ tokens, cost }: Usage): string =>
-  `${tokens.toLocaleString('en')} tokens${cost > 0 ? `, $${cost.toFixed(cost < 0.1 ? 4 : 2)}` : ''}`;
+  `${tokens.toLocaleString('en')} tokens${cost > 0 ? `, ${dollars(cost)}` : ''}`;
 
 const numberOf = (value: MaybeJson): number => (typeof value === 'number' ? value : 0);
 
@@ -43,9 +48,11 @@ export class Transcript {
         this.text += at('part.text') ?? '';
         return undefined;
       case 'step_finish': {
-        const kinds = ['input', 'output', 'reasoning', 'cache.read', 'cache.write'];
-        const tokens = kinds.reduce((sum, kind) => sum + numberOf(at(`part.tokens.${kind}`)), 0);
-        this.usage = sumOf(this.usage, { steps: 1, tokens, cost: numberOf(at('part.cost')) });
+        const count = (...kinds: string[]): number =>
+          kinds.reduce((sum, kind) => sum + numberOf(at(`part.tokens.${kind}`)), 0);
+        const output = count('output', 'reasoning');
+        const tokens = output + count('input', 'cache.read', 'cache.write');
+        this.usage = sumOf(this.usage, { steps: 1, tokens, output, cost: numberOf(at('part.cost')) });
         this.reason = String(at('part.reason'));
         return undefined;
       }
@@ -53,7 +60,7 @@ export class Transcript {
         this.error = String(at('error.data.message') ?? at('error.name'));
         return undefined;
       case 'tool_use': {
-        const subject = ['filePath', 'pattern', 'url', 'name']
+        const subject = ['filePath', 'pattern', 'url', 'name', 'command']
           .map((key) => at(`part.state.input.${key}`))
           .find(Boolean);
         return `${at('part.tool')} ${subject ?? ''}`.trim();

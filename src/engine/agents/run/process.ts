@@ -5,8 +5,8 @@ import { refusal } from '../../../base/errors.ts';
 import { isOnPath } from '../../../base/files.ts';
 
 const KEPT_STDERR = 4000;
-/** Ours, or those that would lead git out of the run's copy. A provider's key has to stay. */
-const WITHHELD = /^(TEND_|GIT_|WEBEX_|RADKIT_|WEBHOOK_SECRET$|REPOVINE_ROOT$)/;
+/** Ours, a forge runner's, or those that would lead git out of the run's copy. A provider's key has to stay. */
+const WITHHELD = /^(TEND_|GIT_|WEBEX_|RADKIT_|ACTIONS_|(GITEA|FORGEJO)_TOKEN$|WEBHOOK_SECRET$|REPOVINE_ROOT$)/;
 
 export const NOT_INSTALLED =
   'model help needs opencode: `npm install --global opencode-ai`, then `opencode auth login`. All of it can be done by hand too.';
@@ -23,6 +23,15 @@ export interface Invocation {
   fatal?: RegExp;
 }
 
+/** Also without any other variable that holds a forge's token, as a runner's `GITHUB_TOKEN` does. */
+function inherited(): NodeJS.ProcessEnv {
+  const all = Object.entries(process.env);
+  const tokens = all.flatMap(([name, value]) => (/^(TEND_\w+|GITEA|FORGEJO)_TOKEN$/.test(name) && value?.trim()) || []);
+  return Object.fromEntries(
+    all.filter(([name, value]) => !WITHHELD.test(name) && !tokens.some((token) => value?.includes(token))),
+  );
+}
+
 /** Runs in a group of its own, which ends with it, so that no tool or server of the run is left behind. */
 export function invoke(
   args: string[],
@@ -30,9 +39,8 @@ export function invoke(
 ): Promise<{ status: number | null; stderr: string }> {
   if (!hasOpencode()) throw refusal(NOT_INSTALLED);
   signal.throwIfAborted();
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)));
   // opencode believes PWD over its working directory, and waits for as long as its stdin is open.
-  const child = spawn('opencode', args, { cwd, env: { ...inherited, ...env, PWD: cwd }, detached: true });
+  const child = spawn('opencode', args, { cwd, env: { ...inherited(), ...env, PWD: cwd }, detached: true });
   const end = (): void => {
     try {
       if (child.pid) process.kill(-child.pid, 'SIGKILL');

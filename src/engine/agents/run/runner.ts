@@ -25,7 +25,8 @@ export interface Run {
   skills: SkillName[];
   /** To go on with. */
   session?: string;
-  timeoutMinutes: number;
+  /** Without it, only the signal stops the run. */
+  timeoutMinutes?: number;
   signal: AbortSignal;
   /** Throws if the agent, as opencode has merged it, can do too much. */
   checkRules?(rules: Rule[]): void;
@@ -37,6 +38,15 @@ export interface Outcome {
   session: string | undefined;
   usage: Usage;
 }
+
+/** Settings that add an agent with those permissions, and turn off what a run in a copy has no use for. */
+export const configFor = (agent: string, permission: JsonObject): JsonObject => ({
+  snapshot: false,
+  share: 'disabled',
+  formatter: false,
+  lsp: false,
+  agent: { [agent]: { mode: 'primary', permission } },
+});
 
 const failure = (reason: string): TendError =>
   refusal(`${collapseSpace(reason).replace(/\.$/, '')}. Nothing was changed.`);
@@ -66,10 +76,12 @@ export async function runAgent(run: Run): Promise<Outcome> {
   const { cwd, agent, config, model, title, session, timeoutMinutes, onProgress } = run;
   const ending = new AbortController();
   const cancel = (): void => ending.abort(failure('cancelled'));
-  const timer = setTimeout(
-    () => ending.abort(failure(`the model took longer than agents.timeout_minutes, which is ${timeoutMinutes}`)),
-    timeoutMinutes * 60_000,
-  );
+  const timer =
+    timeoutMinutes &&
+    setTimeout(
+      () => ending.abort(failure(`the model took longer than agents.timeout_minutes, which is ${timeoutMinutes}`)),
+      timeoutMinutes * 60_000,
+    );
   run.signal.addEventListener('abort', cancel);
   if (run.signal.aborted) cancel();
   const how = {

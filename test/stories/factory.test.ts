@@ -1,0 +1,93 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { eventually } from '../support/faults.ts';
+import { runTend, TestRepo, temporaryFolder } from '../support/repo.ts';
+import { openTend, stubEditor } from '../support/screen.ts';
+import { BUILDING, block, SPEC, standInSite } from '../support/site.ts';
+
+const open = (site, env = {}, args = ['factory']) =>
+  openTend(site.repo, { args, columns: 80, rows: 24, env: { ...site.env, ...env } });
+
+test('from the inbox, an owner compares the spec, edits it, approves it, follows the build and reads its diff', async () => {
+  const until = join(temporaryFolder(), 'go');
+  const site = await standInSite([{ ...BUILDING, until }]);
+  const issue = await site.issue();
+  await site.say(issue, block(SPEC.replace('hello', 'bye')), 'bot');
+  await site.say(issue, `Better \x1b[2J now.\r\n${block(`${SPEC}\n<!-- unseen -->`)}`, 'bot');
+  const screen = await open(site, { EDITOR: stubEditor('sed -i s/Write/Create/ "$1"') }, []);
+  await screen.sees('Spec to settle: #1 Greet people');
+  await screen.act('enter', '<!-- unseen -->');
+  await screen.press('l');
+  expect(screen.markedIn('#1')).toMatch(/^bye hello/);
+  await screen.act('l', 'Better \\x1b[2J now.');
+
+  await screen.act('e', 'Save the spec of #1?');
+  await screen.press('j');
+  await screen.act('enter', 'Saved the spec');
+  expect((await site.lastReply(issue)).body).toMatch(/^Better .* now\.\r\n<!--.*\n# Spec.*\n\nCreate hello/);
+  await screen.press('h', 'h');
+  await screen.sees('Create hello');
+  await screen.act('a', 'Build #1 from this spec?');
+  await screen.act('y', 'tend factory watch');
+  const { sha256 } = await site.json('factory', 'spec', issue);
+  expect(site.forge.events.at(-1)).toMatchObject({ user: { login: 'owner' }, body: `@agent build --spec ${sha256}` });
+
+  const watching = site.watchOnce();
+  await screen.sees('write hello.txt');
+  writeFileSync(until, '');
+  await watching;
+  await screen.sees('+ hello');
+  await screen.sees('in all: $0.0045');
+});
+
+test('a spec that changes under an edit or an approval is neither overwritten nor built, and the draft is kept', async () => {
+  const site = await standInSite();
+  const issue = await site.issue();
+  const { id } = await site.say(issue, block(SPEC), 'bot');
+  const change = (text) => site.api('PATCH', `issues/comments/${id}`, { body: block(text) });
+  const screen = await open(site, { EDITOR: stubEditor('echo Mine >> "$1"') });
+  await screen.sees('Write hello.txt');
+  await screen.act('e', 'Save the spec');
+  await change('Theirs');
+  await screen.act('y', 'The comment has changed meanwhile');
+  await screen.act('escape', 'Theirs');
+  await screen.act('e', 'began from an older spec');
+  expect(screen.pane('Save the spec')).toContain('+ Mine + Mine');
+  await screen.press('escape');
+
+  await screen.act('a', 'Your draft is not saved');
+  await change('Changed again');
+  await screen.act('y', 'changed since it was shown');
+  expect(site.forge.events.map(({ body }) => body)).toEqual([block('Changed again')]);
+});
+
+test('a forge that hangs holds up no key, and one that fails is named', async () => {
+  const site = await standInSite();
+  await site.issue();
+  let fail = (_answer) => {};
+  const failure = new Promise((resolve) => {
+    fail = resolve;
+  });
+  site.forge.before = () => failure;
+  const screen = await open(site);
+  await screen.sees('Asking the forge');
+  await screen.act('1', 'Nothing needs you');
+  fail([401]);
+  await screen.sees('does not accept TEND_FORGE_TOKEN');
+  site.forge.before = () => undefined;
+  await screen.press('9');
+  await screen.act('r', 'not started');
+  await screen.act('p', 'Plan #1?');
+  await screen.press('y');
+  await eventually(() => expect(site.forge.events.at(-1)?.body).toBe('@agent plan'));
+});
+
+test('with no forge the screen says how to set one, and the demo shows samples that cannot be acted on', async () => {
+  await (await openTend(new TestRepo(), { args: ['factory'] })).sees('TEND_FORGE_URL');
+  const root = runTend(temporaryFolder(), ['demo', 'demo', '--no-open']).stdout.trim();
+  const screen = await openTend({ root }, { args: ['factory'] });
+  await screen.sees('Sample issues');
+  await screen.sees('src/billing/receipt.ts');
+  await screen.act('a', 'This is a sample');
+});
