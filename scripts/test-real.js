@@ -6,6 +6,8 @@ import { resolve } from 'node:path';
 const isOnPath = (program) => spawnSync('sh', ['-c', 'command -v "$1"', 'sh', program]).status === 0;
 const PACKAGES = {
   chromium: Boolean(process.env.CHROMIUM) || isOnPath('chromium'),
+  fish: isOnPath('fish'),
+  zsh: isOnPath('zsh'),
   frr: existsSync('/usr/lib/frr/bgpd'),
   iproute2: isOnPath('ip'),
   // opencode would download it.

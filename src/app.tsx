@@ -1,32 +1,31 @@
 import type { ChangeSet } from './base/changes/change-set.ts';
 import { isExpected } from './base/errors.ts';
-import { describeOperation } from './base/git/operation.ts';
 import { apply } from './inbox/changes.ts';
 import type { Destination } from './inbox/inbox.ts';
-import { hasSettledStore, hasStore, type Snapshot } from './inbox/snapshot.ts';
+import { hasStore, type Snapshot } from './inbox/snapshot.ts';
 import { AnnotationsScreen } from './screens/annotations/screen.ts';
 import { InboxScreen } from './screens/inbox/screen.ts';
 import { ReviewScreen } from './screens/review/screen.ts';
 import type { Screen } from './screens/screen.ts';
-import { footerRow, helpText, hintsOf, tabRow } from './screens/shell/chrome.ts';
+import { footerRow, helpText, hintsOf, remarksOn, statusRow, tabRow } from './screens/shell/chrome.ts';
 import { Follower, type Named } from './screens/shell/follower.ts';
+import { FormMemory } from './screens/shell/form-memory.ts';
 import { Input } from './screens/shell/input.ts';
 import { type ShellControls, shellKeys } from './screens/shell/keys.ts';
 import { ModelHelp, type Offer } from './screens/shell/model-help.ts';
+import { type Polled, poll, scanIfDue } from './screens/shell/poller.ts';
 import { lazyScreens } from './screens/shell/systems.ts';
 import { TAB_KEYS } from './screens/shell/tabs.ts';
 import { bind, type Command } from './ui/bindings.ts';
 import { type Question, QuestionDialog } from './ui/dialog.ts';
 import { type Form, FormDialog } from './ui/form.ts';
 import type { Key } from './ui/keys.ts';
-import { type Line, type Span, span, type Tone } from './ui/line.ts';
+import { type Span, span, type Tone } from './ui/line.ts';
 import { Painter } from './ui/painter.ts';
 import { Palette } from './ui/palette.ts';
 import { Surface, type View } from './ui/surface.tsx';
 import { Terminal } from './ui/terminal.ts';
 
-/** Polling a few stats also works where file events do not: network disks, containers and replaced files. */
-const POLL_MS = 250;
 const CHROME_ROWS = 3;
 const SHORT_NOTICE = 50;
 const INTERRUPTED = 130;
@@ -44,7 +43,7 @@ export interface Launch {
 }
 
 /** The workbench: tabs, status row, footer and dialogs around the current screen. */
-class Shell implements ShellControls {
+class Shell implements ShellControls, Polled {
   readonly disk: Follower;
   readonly modelHelp = new ModelHelp(this, () => this.redraw());
   isUndoing = false;
@@ -53,8 +52,9 @@ class Shell implements ShellControls {
   private readonly terminal: Terminal;
   private readonly input: Input;
   private readonly surface = new Surface();
+  private readonly forms = new FormMemory();
   private readonly painter = new Painter();
-  private current: Screen;
+  current: Screen;
   private notice: Span | undefined;
   private requests: ReadonlyMap<string, string> = new Map();
   private isPaintDue = false;
@@ -83,7 +83,11 @@ class Shell implements ShellControls {
     this.current = this.screens.find(({ name }) => name === screen) ?? (stoppedOnStore ? review : inbox);
     this.terminal = new Terminal({ onKeys: (keys) => this.press(keys), onDamage: () => this.repaint() });
     this.input.run(() => this.disk.adopt(snapshot).then(() => this.goTo(this.current.name, destination)));
-    this.poll('');
+    poll(this);
+  }
+
+  get isBusy(): boolean {
+    return this.input.isBusy;
   }
 
   notify(text: string, tone: Tone = 'strong'): void {
@@ -98,11 +102,13 @@ class Shell implements ShellControls {
   async choose(question: Question): Promise<number> {
     const dialog = new QuestionDialog(question);
     await this.input.open(dialog);
+    if (this.forms.close(dialog.chosen === 0)) this.notify('Cancelled. The same key brings back what you typed');
     return dialog.chosen;
   }
 
   async fill<Result>(form: Form<Result>): Promise<Result | undefined> {
-    const dialog = new FormDialog(form);
+    const dialog = new FormDialog(this.forms.recall(form));
+    this.notice = undefined;
     await this.input.open(dialog);
     return dialog.result;
   }
@@ -124,7 +130,7 @@ class Shell implements ShellControls {
     const screen = this.screens.find((candidate) => candidate.name === name) ?? this.current;
     const arrive = (): void => destination && screen.arrive?.(destination);
     this.current = screen;
-    this.scanIfDue();
+    scanIfDue(this);
     return screen.open ? screen.open().then(arrive) : arrive();
   }
 
@@ -170,7 +176,7 @@ class Shell implements ShellControls {
       ...(this.modelHelp.isBusy ? ["A model's work would be lost."] : []),
     ];
     const text = [span(losses.join('\n'))];
-    if (losses.length === 0 || (await this.ask({ title: 'Quit?', text, choices: ['Stay', 'Quit and drop them'] })))
+    if (losses.length === 0 || (await this.ask({ title: 'Quit?', text, choices: ['Cancel', 'Quit and drop them'] })))
       process.exit(exitCode);
   }
 
@@ -198,6 +204,7 @@ class Shell implements ShellControls {
 
   private dispatch(key: Key): unknown {
     this.notice = undefined;
+    this.forms.close(false);
     const typing = this.current.typing?.();
     if (typing) return typing.press(key);
     if (key.name === 'paste') return this.notify('Pasted text runs no commands');
@@ -220,7 +227,7 @@ class Shell implements ShellControls {
   }
 
   /** For what happens in the background, which must not take the focus. */
-  private mention(error: unknown): void {
+  mention(error: unknown): void {
     if (!isExpected(error)) throw error;
     this.notify(error.message, 'bad');
   }
@@ -241,25 +248,8 @@ class Shell implements ShellControls {
     if (this.current.name !== 'faults') this.notify(`${device} waits for approval: ${TAB_KEYS.Faults} shows it`, 'bad');
   }
 
-  private scanIfDue(): void {
-    const { code, snapshot } = this.disk;
-    if (code.isDue && (this.current.needsCode || hasSettledStore(snapshot))) this.inBackground(code.scan());
-  }
-
-  private poll(pulseBefore: string): void {
-    setTimeout(async () => {
-      if (!this.input.isBusy && this.disk.isStale) await this.disk.refresh().catch((error) => this.mention(error));
-      if (!this.input.isBusy) this.scanIfDue();
-      for (const system of this.input.isBusy ? [] : this.disk.systems)
-        if (system.isDue) system.refresh().catch((error) => this.mention(error));
-      const pulse = this.current.pulse?.() ?? '';
-      if (pulse !== pulseBefore) this.redraw();
-      this.poll(pulse);
-    }, POLL_MS);
-  }
-
   /** However many keys and readings arrive together, they make one frame. */
-  private redraw(): void {
+  redraw(): void {
     if (this.isPaintDue) return;
     this.isPaintDue = true;
     setImmediate(() => {
@@ -273,25 +263,18 @@ class Shell implements ShellControls {
     });
   }
 
-  private statusRow(): Line {
-    const notice = this.notice ?? (this.input.isSlow ? span('Working…', 'strong') : this.modelHelp.status());
-    const status = this.current.status(notice !== undefined);
-    return [span(' '), ...status, ...(notice ? [span(status.length > 0 ? ' · ' : '', 'dim'), notice] : [])];
-  }
-
   private view(): View {
     const { width, height } = this.terminal.size;
     const { layout, slots } = this.current.view({ width, height: height - CHROME_ROWS });
-    const { operation } = this.disk.snapshot.git;
-    const remarks = [...(this.readOnly ? ['read-only'] : []), ...(operation ? [describeOperation(operation)] : [])];
-    const replayed = operation?.kind === 'merge' ? undefined : operation?.theirs.commit?.subject;
+    const notice = this.notice ?? (this.input.isSlow ? span('Working…', 'strong') : this.modelHelp.status());
+    const remarks = remarksOn(this.disk.snapshot.git.operation, this.readOnly);
     const hints = this.input.dialog?.hints ?? this.current.typing?.()?.hints ?? hintsOf(this.commands());
     return {
       layout: { column: [{ slot: 'tabs', size: 1 }, layout, { slot: 'status', size: 1 }, { slot: 'footer', size: 1 }] },
       slots: {
         ...slots,
-        tabs: () => [tabRow(this.screens, this.current, remarks, replayed, width)],
-        status: () => [this.statusRow()],
+        tabs: () => [tabRow(this.screens, this.current, width)],
+        status: () => [statusRow(this.current.status(notice !== undefined), notice, remarks, width)],
         footer: () => [footerRow(hints, width)],
       },
     };

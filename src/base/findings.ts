@@ -37,3 +37,8 @@ export function tally(findings: Finding[], severities: Finding['severity'][] = [
     .flatMap((severity) => (countOf(findings, severity) > 0 ? plural(countOf(findings, severity), severity) : []))
     .join(', ');
 }
+
+/** One that is about a file as a whole. */
+export function fileFinding(severity: Finding['severity'], rule: string, file: string, message: string): Finding {
+  return { severity, rule, file, line: 1, column: 1, message };
+}

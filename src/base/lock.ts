@@ -16,6 +16,8 @@ function createExclusively(path: string, content: string): boolean {
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
+    // On a full disk the file is made, and stays empty.
+    if (error instanceof Error && 'syscall' in error && error.syscall === 'write') rmSync(path, { force: true });
     throw error;
   }
 }

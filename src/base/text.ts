@@ -79,3 +79,9 @@ export function columns(rows: string[][]): string[] {
 }
 
 export const sameWord = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+
+/** A regular expression of much more than this cannot be compiled, so a pasted search is cut to it. */
+export const MAX_SOUGHT = 1000;
+
+/** The source of a regular expression that finds the text, or its start if it is longer than that. */
+export const literalSource = (text: string): string => text.slice(0, MAX_SOUGHT).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

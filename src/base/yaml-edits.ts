@@ -34,11 +34,12 @@ type Writer = (value: unknown) => string;
 
 function inline(value: Json, like: Node, write: Writer): string {
   const type = isScalar(like) ? like.type : undefined;
+  if (Array.isArray(value)) return `[${value.map((item) => JSON.stringify(item)).join(', ')}]`;
   if (typeof value !== 'string' || type === 'QUOTE_DOUBLE' || value.includes('\n')) return JSON.stringify(value);
   return type === 'QUOTE_SINGLE' ? `'${value.replaceAll("'", "''")}'` : write(value).trimEnd();
 }
 
-function setIn(text: string, path: string[], value: Json, write: Writer): string | undefined {
+function setIn(text: string, path: (string | number)[], value: Json, write: Writer): string | undefined {
   const document = documentOf(text);
   const depth =
     [...path.keys(), path.length].findLast((length) => isNode(document.getIn(path.slice(0, length), true))) ?? 0;
@@ -57,9 +58,20 @@ function setIn(text: string, path: string[], value: Json, write: Writer): string
 }
 
 /** The text with this value at the path, in the quotes that the old value had. */
-export function withValue(text: string, file: string, path: string[], value: Json, write: Writer = writeYaml): string {
-  const set = (data: Json | undefined, [key, ...rest]: string[]): Json =>
-    key === undefined ? value : { ...(data as object), [key]: set((data as Record<string, Json> | null)?.[key], rest) };
+export function withValue(
+  text: string,
+  file: string,
+  path: (string | number)[],
+  value: Json,
+  write: Writer = writeYaml,
+): string {
+  const set = (data: Json | undefined, [key, ...rest]: typeof path): Json => {
+    if (key === undefined) return value;
+    const inner = set((data as Record<string, Json> | null)?.[key], rest);
+    return Array.isArray(data) && typeof key === 'number'
+      ? data.with(key, inner)
+      : { ...(data as object), [key]: inner };
+  };
   return checked(setIn(text, path, value, write), file, set(readYaml(text, file).data, path));
 }
 
@@ -84,8 +96,10 @@ export function withItems(text: string, file: string, path: Path, items: object[
     return checked(splice(text, offset, offset, previous ? `, ${json}` : `${json}, `), file, data);
   }
   const blocks = plain.map((item) => writeYaml([item]));
+  // Items stand as far apart as those that are there; a lone one may be of either kind.
+  const gap = list.items.length > 1 && !text.slice(start, rangeOf(text, list).end).includes('\n\n') ? '' : '\n';
   const edited = isNode(previous)
-    ? below(text, previous, column, blocks.map((block) => `\n${block}`).join(''))
+    ? below(text, previous, column, blocks.map((block) => gap + block).join(''))
     : splice(text, start - column, start - column, indented(blocks.join(''), column));
   return checked(edited, file, data);
 }

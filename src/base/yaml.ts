@@ -1,7 +1,20 @@
-import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Tags, visit } from 'yaml';
+import {
+  Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  Parser,
+  parseDocument,
+  type Tags,
+  visit,
+} from 'yaml';
 import { TendError } from './errors.ts';
 import { firstConflictLine } from './git/conflict-markers.ts';
 import type { Json } from './json.ts';
+import { plural } from './text.ts';
 
 export type Path = readonly PropertyKey[];
 
@@ -19,6 +32,11 @@ export interface YamlFile {
 
 const MAX_ALIAS_USES = 10_000;
 const MAX_ALIASED_MB = 5;
+const MAX_DEPTH = 100;
+/** Words, signs and spaces. The library takes hundreds of bytes for each. */
+const MAX_TOKENS = 300_000;
+/** A shorter text cannot use much memory, whatever it holds. */
+const SHORT = 20_000;
 
 /** The library reads more as numbers and booleans than PyYAML does: `E1` as a float, `n` as false. */
 const PYYAML_FORMS: [sample: string, form: RegExp][] = [
@@ -75,6 +93,18 @@ function aliasedLength(document: Document): number {
   return total;
 }
 
+/** Why the text is too much to parse, found while that is still cheap. */
+function excessOf(text: string): string | undefined {
+  const parser = new Parser();
+  let tokens = 0;
+  for (const token of text.length > SHORT ? new Lexer().lex(text) : []) {
+    if (++tokens > MAX_TOKENS) return `it has over ${plural(MAX_TOKENS, 'part')}. Split it.`;
+    if (parser.stack.length > MAX_DEPTH) return `it is nested over ${MAX_DEPTH} levels deep.`;
+    Array.from(parser.next(token));
+  }
+  return undefined;
+}
+
 export function documentOf(text: string, lineCounter?: LineCounter): Document {
   return parseDocument(text, {
     version: '1.1',
@@ -108,6 +138,8 @@ export function writeYaml(value: unknown): string {
 
 /** Reads YAML 1.1 as the format's own tools do. Of repeated keys the last wins. */
 export function readYaml(text: string, file: string): YamlFile {
+  const excess = excessOf(text);
+  if (excess) throw new TendError(`too large: ${excess}`, { rule: 'too-large', place: { file } });
   const lineCounter = new LineCounter();
   const document = documentOf(text, lineCounter);
   const positionAt = (offset: number): Position => {

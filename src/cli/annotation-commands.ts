@@ -100,7 +100,7 @@ export function addAnnotations(program: Command): void {
     'annotations',
     'read, write, merge and validate the notes on modules',
     'tend annotations queue --limit 10',
-  );
+  ).alias('notes');
   const handlers = () => import('./annotations.ts');
   addNoteCommands(group);
 

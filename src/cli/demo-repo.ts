@@ -1,4 +1,4 @@
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { applyOutsideGit } from '../base/changes/apply.ts';
@@ -16,6 +16,7 @@ import { planBootstrap } from '../engine/bootstrap/operations.ts';
 import { readStatus } from '../engine/bootstrap/status.ts';
 import { printBlock } from '../engine/planning/blocks.ts';
 import type { CiBlock } from '../engine/planning/models.ts';
+import { LOGS } from '../fault/places.ts';
 import { ignoringDrafts } from '../ia/curation/drafts.ts';
 import { indexChanges } from '../ia/curation/indexes.ts';
 import { loadLibrary } from '../ia/files/library.ts';
@@ -137,6 +138,8 @@ function addNetwork(root: string, now: Date): void {
   const reader = new Reader(root);
   const ignoring = ignoringDrafts(reader);
   cpSync(NETWORK, root, { recursive: true });
+  // Or else the first session would make the context stale.
+  mkdirSync(join(root, LOGS), { recursive: true });
   const index = indexChanges(loadLibrary(reader), { url: '', defaultBranch: 'main' }, now);
   for (const change of [...ignoring, ...index]) writeWorkFile(root, change, change.after);
 }

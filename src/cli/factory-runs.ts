@@ -8,8 +8,8 @@ import { Board } from '../engine/factory/board.ts';
 import { type BotFactory, connectAsBot } from '../engine/factory/connection.ts';
 import { IN_CONTAINER } from '../engine/factory/places.ts';
 import { withoutSecrets } from '../engine/factory/runs/secrets.ts';
-import { issueOf, parseEvent } from '../engine/factory/starts/event.ts';
-import { ON_HOST, type Settled, type Start, settle } from '../engine/factory/starts/settle.ts';
+import { answerEvent, issueOf, parseEvent } from '../engine/factory/starts/event.ts';
+import { ON_HOST, type Start, settle } from '../engine/factory/starts/settle.ts';
 import { watch as keepWatch } from '../engine/factory/starts/watch.ts';
 import type { Phase, Recorded } from '../engine/factory/thread/records.ts';
 import { findSpec } from '../engine/factory/thread/spec.ts';
@@ -40,9 +40,8 @@ async function startFrom(options: Options, stamp = (): string => ''): Promise<St
   return { factory, mayBuild: mayBuild(options), signal: stopper.signal, log, logOnce };
 }
 
-function report(options: Options, runs: Recorded[], more: object = {}): ExitCode {
-  if (options.json)
-    printJson({ runs: runs.map(({ comment, ...record }) => ({ ...record, url: comment.html_url })), ...more });
+function report(options: Options, runs: Recorded[]): ExitCode {
+  if (options.json) printJson({ runs: runs.map(({ comment, ...record }) => ({ ...record, url: comment.html_url })) });
   return runs.every(({ outcome }) => outcome === 'ok') ? 0 : 1;
 }
 
@@ -92,10 +91,9 @@ export async function event(options: Options, file: string): Promise<ExitCode> {
     return report(options, []);
   }
   if (options.dryRun) return reportPending(options, start.factory, [await readThread(start.factory, number)]);
-  const { runs, isBusy }: Settled = await settle(start, number);
-  if (isBusy) say(`Another run is at work on #${number}, and takes this request when it ends.`);
-  else if (runs.length === 0) say(`No run is asked for on #${number}.`);
-  return report(options, runs, { busy: isBusy });
+  const runs = await answerEvent(start, number);
+  if (runs.length === 0) say(`Nothing is left to do on #${number}.`);
+  return report(options, runs);
 }
 
 async function byHand(kind: Phase, options: Options, typed: string): Promise<ExitCode> {

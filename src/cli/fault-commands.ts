@@ -1,5 +1,8 @@
 import { type Command, Option } from 'commander';
+import { TendError } from '../base/errors.ts';
+import { statOf } from '../base/files.ts';
 import { add, addScreenGroup, commandsFrom, DRY_RUN, repeated, wholeNumber } from './define.ts';
+import { pathFrom } from './options.ts';
 
 const withAlertOptions = (command: Command): Command =>
   command
@@ -109,7 +112,11 @@ export function addFaults(program: Command): void {
     'faults [file]',
     'open the Faults screen, or follow any log file in it',
     'tend faults /var/log/syslog',
-    async () => async (options, file) => (await import('./workbench.ts')).openFaults(options, file),
+    async () => async (options, file) => {
+      if (group.commands.some((command) => command.name() === file) && !statOf(pathFrom(options, file)))
+        throw new TendError(`did you mean \`tend fault ${file}\`?`);
+      return (await import('./workbench.ts')).openFaults(options, file);
+    },
   );
   const group = addScreenGroup(
     program,

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import { add, commaList, DRY_RUN, offeringModel, repeated, STRICT, YES } from './define.ts';
+import { add, addScreenGroup, commaList, DRY_RUN, offeringModel, repeated, STRICT, YES } from './define.ts';
 
 function addReading(group: Command): void {
   const reading = () => import('./ia.ts');
@@ -129,6 +129,12 @@ function addCuration(group: Command): void {
     'capture',
   ).option(...YES);
   writing(
+    'accept <draft> <test>',
+    'make a test expect the path that the mended workflow now takes',
+    'tend ia accept port-down step_1_port_is_down',
+    'accept',
+  ).option(...YES);
+  writing(
     'publish [draft...]',
     'number, check, test, copy and index drafts, by default all of them',
     'tend ia publish port-down --branch',
@@ -164,10 +170,13 @@ function addCuration(group: Command): void {
 }
 
 export function addIa(program: Command): void {
-  const group = program
-    .command('ia')
-    .description('check, test, match, draft and publish fault signatures, repair workflows and guides')
-    .addHelpText('after', '\nExample:\n  tend ia list');
+  const group = addScreenGroup(
+    program,
+    'ia',
+    'check, test, match, draft and publish fault signatures, repair workflows and guides',
+    'tend ia list',
+    'artifacts',
+  ).alias('artifacts');
   addReading(group);
   addCuration(group);
 }

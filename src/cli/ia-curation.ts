@@ -4,6 +4,7 @@ import { Book } from '../fault/state/book.ts';
 import { testFrom } from '../fault/state/replay.ts';
 import { Store } from '../fault/state/store.ts';
 import { groupNamed, guideNamed } from '../ia/catalog/scope.ts';
+import { planAccept } from '../ia/curation/accept.ts';
 import { planCapture } from '../ia/curation/capture.ts';
 import { planExplorer, planIndex } from '../ia/curation/indexes.ts';
 import { planNew } from '../ia/curation/new-draft.ts';
@@ -120,4 +121,11 @@ export async function capture(options: Options, typed: string): Promise<ExitCode
   const { repo, library } = await libraryFrom(options);
   const session = new Book(new Store(repo)).find(typed, Date.now());
   return runPlan(repo, planCapture(library, session.alertId, testFrom(repo.root, session)), options, true);
+}
+
+export async function accept(options: Options, draft: string, test: string): Promise<ExitCode> {
+  const { repo, library } = await libraryFrom(options);
+  const plan = planAccept(library, groupNamed(library, draft), test);
+  await runPlan(repo, plan, options, true);
+  return plan.result.complete ? 0 : 1;
 }

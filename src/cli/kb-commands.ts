@@ -83,6 +83,12 @@ function addCuration(group: Command): void {
     .option('--tag <tag>', 'add a tag', commaList)
     .option('--from <text>', 'what it came out of, for the log');
   writing(
+    'incident <session>',
+    'file a finished live session as an incident page',
+    'tend kb incident edge-1',
+    'incident',
+  );
+  writing(
     'new <type> <title...>',
     'make a page from a template',
     'tend kb new runbook "Replace a Fan Tray"',

@@ -2,6 +2,8 @@ import { buffer } from 'node:stream/consumers';
 import { TendError } from '../base/errors.ts';
 import { statOf } from '../base/files.ts';
 import { decode } from '../base/text.ts';
+import { incidentOf } from '../fault/run/incident.ts';
+import { planIncident } from '../kb/curation/incident.ts';
 import { incomingFrom } from '../kb/curation/incoming.ts';
 import { planIngest } from '../kb/curation/ingest.ts';
 import { planInit } from '../kb/curation/init.ts';
@@ -10,6 +12,7 @@ import { planRename } from '../kb/curation/rename.ts';
 import { type PagePlan, planSave } from '../kb/curation/save.ts';
 import { loadVault, readPlainText, requireLayout } from '../kb/vault/vault.ts';
 import { runPlan, type Target } from './changes.ts';
+import { sessionFrom } from './fault.ts';
 import { vaultFrom } from './kb.ts';
 import { withModel } from './model-help.ts';
 import { type Options, pathFrom } from './options.ts';
@@ -87,4 +90,9 @@ export async function set(options: Options, page: string, key: string, value: st
 export async function rename(options: Options, page: string, name: string): Promise<ExitCode> {
   const { target, vault } = await vaultFrom(options);
   return runPlan(target, planRename(vault, { ...options, page, name }, new Date()), options);
+}
+
+export async function incident(options: Options, typed: string): Promise<ExitCode> {
+  const [{ target, vault }, { store, session }] = [await vaultFrom(options), await sessionFrom(options, typed)];
+  return runPagePlan(target, planIncident(vault, incidentOf(store.root, session), new Date()), options);
 }

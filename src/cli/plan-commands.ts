@@ -89,7 +89,7 @@ function addWriting(group: Command): void {
     choosing(
       command(
         'record',
-        'commit a decision, a question or a lesson, or settle an escalation',
+        'commit a decision, an escalation (a question for a person) or a lesson, or settle an escalation',
         'tend plan record resolution E-001 --reason "The euro"',
       ),
     ),

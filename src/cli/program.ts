@@ -1,4 +1,4 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Argument, Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { visible } from '../base/safe-text.ts';
 import { addAgents } from './agent-commands.ts';
@@ -10,6 +10,33 @@ import { addFaults } from './fault-commands.ts';
 import { addIa } from './ia-commands.ts';
 import { addKb } from './kb-commands.ts';
 import { addPlan } from './plan-commands.ts';
+
+const SCREENS = ['inbox', 'review', 'annotations', 'context', 'artifacts', 'kb', 'faults', 'plan', 'factory'];
+
+function addCompletion(program: Command): void {
+  const load = () => import('./completion.ts');
+  add(
+    program,
+    'completion',
+    'print the script that completes commands and flags in your shell',
+    'source <(tend completion bash)',
+    async () =>
+      async (_options, shell = '') => {
+        process.stdout.write((await load()).SCRIPTS[shell] ?? '');
+        return 0;
+      },
+  ).addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']));
+  handle(
+    program.command('complete [words...]', { hidden: true }),
+    'tend complete -- fault a',
+    async () =>
+      async (_options, ...words) => {
+        for (const candidate of (await load()).candidates(program, SCREENS, words))
+          process.stdout.write(`${candidate.join('\t')}\n`);
+        return 0;
+      },
+  );
+}
 
 function buildProgram(): Command {
   const program = new Command('tend')
@@ -39,10 +66,7 @@ function buildProgram(): Command {
     (await import('./workbench.ts')).openScreen(options, screen, namesUnder(program));
   const general = () => import('./general.ts');
 
-  program.argument(
-    '[screen]',
-    'inbox, review, annotations, context, artifacts, kb, faults, plan or factory; by default, review if git has stopped',
-  );
+  program.argument('[screen]', `${SCREENS.join(', ')}; by default, review if git has stopped`);
   handle(program, 'tend demo', workbench);
   add(
     program,
@@ -108,6 +132,7 @@ function buildProgram(): Command {
   addPlan(program);
   addFactory(program);
   addAgents(program);
+  addCompletion(program);
   return program;
 }
 

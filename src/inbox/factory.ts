@@ -63,10 +63,10 @@ function itemsOf(waiting: Standing[], isSample: boolean): InboxItem[] {
 }
 
 /** Gives `previous` itself if nothing has changed. */
-export async function readFactory(place: Place, previous?: FactoryReading): Promise<FactoryReading> {
+export async function readFactory(place: Place, previous?: FactoryReading, covers?: 'open'): Promise<FactoryReading> {
   let board = previous?.board;
   const read = async (): Promise<Standing[]> => {
-    board ??= new Board(withKnownBot(await connectToRead(place)));
+    board ??= new Board(withKnownBot(await connectToRead(place)), covers);
     return board.update();
   };
   const found = await orProblem(read());

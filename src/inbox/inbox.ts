@@ -7,6 +7,7 @@ import { checkDriver } from '../engine/annotations/driver/setup.ts';
 import type { Standing } from '../engine/annotations/freshness/catalog.ts';
 import { explainStanding, isCounted } from '../engine/annotations/freshness/queue.ts';
 import { missingChangesWarning } from '../engine/annotations/merge/outcomes.ts';
+import { WHOLE_ENTRY } from '../engine/annotations/store/field-path.ts';
 import { type FreshnessReading, hasStore, otherConflicts, type Snapshot } from './snapshot.ts';
 
 /** `high`: work has stopped until someone acts. `normal`: it waits for a person. `low`: worth knowing. */
@@ -75,7 +76,9 @@ function storeItems({ working, problem, reviews }: Snapshot): InboxItem[] {
       item('high', missing, 'tend annotations merge --from-index', ['Stage it only if you meant to take one side.']),
     );
   if (reviews.length > 0) {
-    const details = reviews.slice(0, LISTED).map(({ nodeId, field }) => `${nodeId}  ${field}`);
+    const details = reviews
+      .slice(0, LISTED)
+      .map(({ nodeId, field }) => `${nodeId}  ${field === WHOLE_ENTRY ? 'whole note' : field}`);
     items.push(
       item(
         isUnmerged ? 'high' : 'normal',

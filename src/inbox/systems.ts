@@ -81,10 +81,10 @@ export const PLAN: System<PlanReading> = {
 };
 
 /** It lives on the forge. `named` is the repository there, if the origin does not tell. */
-export const factoryOf = (named?: string): System<FactoryReading> => ({
+export const factoryOf = (named?: string, covers?: 'open'): System<FactoryReading> => ({
   paths: ({ stateDir }) => [join(stateDir, SAMPLE)],
   stamp: (paths) => (process.env[URL_VARIABLE] ? String(Math.floor(Date.now() / FORGE_MS)) : stampOfTrees(paths)),
-  read: async (repo, previous) => (await import('./factory.ts')).readFactory({ repo, named }, previous),
+  read: async (repo, previous) => (await import('./factory.ts')).readFactory({ repo, named }, previous, covers),
 });
 
 /** Of the systems that this repository has. */
@@ -92,7 +92,7 @@ export async function readSystemItems(repo: Repo): Promise<InboxItem[]> {
   const present = [FAULTS, CONTEXT, ARTIFACTS, kbIn(), PLAN].filter(({ paths }) =>
     paths(repo).some((path) => statOf(path)),
   );
-  const factory = factoryOf();
+  const factory = factoryOf(undefined, 'open');
   const systems = factory.stamp(factory.paths(repo), repo) ? [...present, factory] : present;
   return (await Promise.all(systems.map(({ read }) => read(repo)))).flatMap(({ items }) => items);
 }

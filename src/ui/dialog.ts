@@ -51,9 +51,9 @@ export class QuestionDialog implements Dialog {
       ? [
           ['j/k', 'select'],
           ['Enter', 'choose'],
-          ['y', 'yes'],
+          ...(choices.length === 2 ? [['y', 'yes'] as [string, string]] : []),
           ['PgUp/PgDn', 'scroll'],
-          ['Esc', 'no'],
+          ['Esc', choices.length === 2 ? 'no' : 'cancel'],
         ]
       : [
           ['j/k', 'scroll'],
@@ -74,10 +74,12 @@ export class QuestionDialog implements Dialog {
     if (this.menu && (motion === 'up' || motion === 'down'))
       this.menu.selected = clamp(this.menu.selected + stepOf(motion, 1), 0, this.menu.choices.length - 1);
     else if (motion) this.scroller.move(motion);
-    if (['escape', 'q', 'n', '?'].includes(name)) return true;
-    if (!this.menu) return name === 'enter';
-    if (batched || (name !== 'enter' && name !== 'y')) return false;
-    this.chosen = name === 'y' ? Math.max(1, this.menu.selected) : this.menu.selected;
+    if (['escape', 'q', 'n'].includes(name)) return true;
+    if (!this.menu) return name === 'enter' || name === '?';
+    // Among several choices that act, yes would name none.
+    const isYes = name === 'y' && this.menu.choices.length === 2;
+    if (batched || (name !== 'enter' && !isYes)) return false;
+    this.chosen = isYes ? 1 : this.menu.selected;
     return true;
   }
 

@@ -21,6 +21,8 @@ export type Tone =
 export interface Span {
   text: string;
   tone?: Tone;
+  /** If it is wrapped, its later rows start under its first. */
+  hangs?: boolean;
 }
 
 export type Line = Span[];

@@ -1,10 +1,13 @@
 import { visible } from '../base/safe-text.ts';
 import { graphemesOf, headOf, type Line, type Span, span, widthOf } from './line.ts';
 
+const HANG: Span[] = [];
+
 /** The pieces between break points: a word may change tone in its middle, and a newline is a word. */
 function* wordsOf(text: Line): Generator<Span[]> {
   let word: Span[] = [];
-  for (const { text: whole, tone } of text) {
+  for (const { text: whole, tone, hangs } of text) {
+    if (hangs) yield HANG;
     for (const piece of whole.split(/( |\n)/)) {
       if (piece === ' ' || piece === '\n') {
         if (word.length > 0) yield word;
@@ -41,6 +44,7 @@ export function wrap(text: Line, fullWidth: number): Line[] {
 
   for (const word of wordsOf(text)) {
     const start = word[0]?.text;
+    if (word === HANG && used < width / 2) indent = used;
     if (start === '\n') {
       breakRow(false);
       continue;

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { eventually } from '../support/faults.ts';
 import { ForgeStandIn } from '../support/forge-stand-in.ts';
 import { isAlive } from '../support/opencode.ts';
-import { recordIn, standInSite } from '../support/site.ts';
+import { PLANNING, recordIn, standInSite } from '../support/site.ts';
 
 const isReply = ({ method, path, user }) => method === 'POST' && path.endsWith('/comments') && user.login === 'bot';
 
@@ -117,3 +117,14 @@ test.each([
     expect(killAt).toBeGreaterThan(isBuild ? 6 : 4);
   },
 );
+
+test('a kill while the agent works ends the agent too, and the next start answers once', async () => {
+  const site = await standInSite([{ until: '/never' }, PLANNING]);
+  const issue = await site.issue('Fix it', { labels: [1] });
+  const watcher = site.start(['factory', 'watch']);
+  await eventually(() => expect(site.calls()).toHaveLength(1));
+  watcher.child.kill('SIGKILL');
+  await eventually(() => expect(isAlive(site.calls()[0].pid)).toBe(false));
+  await site.watchOnce();
+  expect((await site.replies(issue)).map(recordIn)).toMatchObject([{ outcome: 'ok' }]);
+});

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -136,6 +136,9 @@ test("an issue opened with both labels only plans, and the original's replies co
   expect((await site.replies(both)).map((reply) => recordIn(reply).phase)).toEqual(['plan']);
   expect(await site.labelsOn(both)).toEqual(['agent']);
   expect(await site.replies(old)).toHaveLength(1);
+  await site.api('DELETE', `issues/${both}/labels/1`);
+  await site.watchOnce();
+  expect(await site.replies(both)).toHaveLength(1);
 });
 
 test('a build is refused if its spec came or changed after the request, or is broken', async () => {
@@ -264,7 +267,7 @@ test.each([
   ['a workflow that is moved away', { shell: 'git mv .gitea/workflows/ci.yml ci.yml' }, '.gitea/workflows/ci.yml'],
   ['a link in place of their folder', { shell: 'ln -s docs .forgejo' }, 'protected'],
   ['a path from the settings', { write: { 'deploy/key.txt': 'x' } }, 'deploy/key.txt'],
-  ["the provider's key", { shell: 'echo "$SOME_API_KEY" > notes.txt' }, 'notes.txt holds a secret'],
+  ["the provider's key", { shell: 'echo "$AWS_BEARER_TOKEN_BEDROCK" > notes.txt' }, 'notes.txt holds a secret'],
   ['no change', {}, 'changed no file'],
   [
     'a failure of the model',
@@ -276,7 +279,7 @@ test.each([
     '.gitea/workflows/ci.yml': 'on: push\n',
     ...settings('{protected_paths: [deploy/]}'),
   });
-  site.env.SOME_API_KEY = 'provider-key-123456';
+  site.env.AWS_BEARER_TOKEN_BEDROCK = 'provider-key-123456';
   const issue = await site.issue('Fix it', { labels: [2] });
   const { status, stderr } = await site.watchOnce();
   await site.watchOnce();
@@ -396,4 +399,59 @@ test('init writes the workflow, the image and the labels once, and doctor names 
   expect(await rules()).toEqual([]);
   site.env.TEND_FORGE_TOKEN = site.tokens.bot;
   expect(await rules()).toEqual(['same-account']);
+});
+
+test('a label from long before the factory starts nothing', async () => {
+  const site = await standInSite();
+  site.forge.ahead = -8 * 86_400;
+  const issue = await site.issue('Fix it', { labels: [2] });
+  expect((await site.watchOnce()).stderr).toContain('over 7 days old');
+  expect([await site.replies(issue), await site.labelsOn(issue)]).toEqual([[], ['build']]);
+});
+
+test('a build is refused if an edit since the request may have changed which spec it takes', async () => {
+  const site = await standInSite();
+  const [body, removed] = [await site.issue(), await site.issue()];
+  await site.say(removed, block('older'));
+  const { id } = await site.say(removed, block('approved'));
+  for (const issue of [body, removed]) await site.label(issue, 'build');
+  site.forge.ahead = 5;
+  await site.api('PATCH', `issues/comments/${id}`, { body: 'Never mind' });
+  await site.api('PATCH', `issues/${body}`, { body: 'Do more' });
+  await site.say(body, 'This hides the edit');
+  await site.watchOnce();
+  for (const issue of [body, removed]) expect(recordIn(await site.lastReply(issue)).outcome).toBe('refused');
+});
+
+test("what is committed depends neither on the agent's stash nor on the user's ignore file", async () => {
+  const site = await standInSite([
+    { shell: 'git -c user.name=a -c user.email=a@b stash -uq && git stash pop -q && touch a.log' },
+  ]);
+  const home = temporaryFolder();
+  mkdirSync(join(home, 'git'));
+  writeFileSync(join(home, 'git/ignore'), '*.log\n');
+  await site.start(['factory', 'build', await site.issue(), '--allow-host'], { XDG_CONFIG_HOME: home }).ended;
+  expect(site.forge.git('diff', '--name-only', 'main', 'agent/issue-1').stdout).toBe('a.log\n');
+});
+
+test("an event waits out the mark of another machine's run, which may have died", async () => {
+  const site = await standInSite();
+  const issue = await site.issue('Fix it', { labels: [1] });
+  await site.api('POST', `issues/${issue}/reactions`, { content: 'eyes' }, 'bot');
+  const file = join(temporaryFolder(), 'event.json');
+  writeFileSync(
+    file,
+    JSON.stringify({
+      action: 'opened',
+      issue: { number: issue },
+      repository: { full_name: 'owner/demo' },
+      sender: { id: 1, login: 'owner' },
+    }),
+  );
+  const job = site.start(['factory', 'event', file]);
+  await eventually(() => expect(job.stderr).toContain('Another run is at work'));
+  expect([site.calls(), site.forge.reactions.size]).toEqual([[], 1]);
+  site.forge.reactions.get(issue).created_at = '2020-01-01T00:00:00Z';
+  await job.ended;
+  expect(await site.replies(issue)).toHaveLength(1);
 });

@@ -194,3 +194,31 @@ test('doctor finds a missing scope, and a bot that can push or merge', async () 
     ]);
   expect(await findings({ TEND_BOT_TOKEN: 'wrong' })).toMatchObject([{ rule: 'wrong-token' }]);
 });
+
+test('in an organisation, writers are trusted until a team only reads: then only those who are listed are', async () => {
+  const site = await newSite();
+  await site.api('POST', '/orgs', { username: 'acme' });
+  await site.api('POST', '/orgs/acme/repos', { name: 'demo', private: true, auto_init: true });
+  site.name = 'acme/demo';
+  await site.api('PUT', 'collaborators/bot', { permission: 'write' });
+  const addTeam = (name, permission) =>
+    site.api('POST', '/orgs/acme/teams', {
+      name,
+      permission,
+      includes_all_repositories: true,
+      units: ['repo.code', 'repo.issues', 'repo.pulls'],
+    });
+  const pending = async () =>
+    (await site.json('factory', 'watch', '--dry-run', '--repo', 'acme/demo')).pending.map(({ issue }) => issue);
+  await addTeam('writers', 'write');
+  const own = await site.issue();
+  await site.say(own, '@agent plan');
+  expect(await pending()).toEqual([own]);
+
+  await site.api('PUT', `/teams/${(await addTeam('readers', 'read')).id}/members/reader`);
+  await site.say(await site.issue('Fix it', {}, 'reader'), '@agent build', 'reader');
+  expect(await pending()).toEqual([]);
+  expect((await site.tend('doctor', '--repo', 'acme/demo')).stdout).toContain('[nobody-trusted]');
+  site.repo.write({ 'tend.config.yml': 'factory: {trusted: [owner]}\n' });
+  expect(await pending()).toEqual([own]);
+});

@@ -49,7 +49,7 @@ test('a repository starts keeping notes, and a refused note is there to edit aga
 Short'; from='## summary'; fi; sed "s/^$from$/$to/" "$1" > "$1.new" && mv "$1.new" "$1"`);
   const screen = await openTend(repo, { ...WIDE, env: { EDITOR: editor } });
   await screen.sees('Press i to start');
-  await screen.act('i', 'No note yet');
+  await screen.act('I', 'No note yet');
   await screen.act('e', 'at least 12 characters');
   await screen.act('escape', '(draft)');
   await screen.act('e', 'Saved the note of src/a.ts');

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { stopped, TEND, TestRepo, temporaryFolder } from '../support/repo.ts';
 import { openTend, start } from '../support/screen.ts';
+import { expectCompletion } from '../support/shells.ts';
 import { entry, STORE, storeText, summaries } from '../support/stores.ts';
 
 test('in a clean checkout the Inbox opens first, and leads to the review', async () => {
@@ -62,3 +63,5 @@ test('setup on the command line asks, and takes no for an answer', async () => {
     expect(repo.git('status', '--short')).toBe(status);
   }
 });
+
+test('bash completes', () => expectCompletion('bash', ['--norc'], 'source <(tend completion bash)'));

@@ -153,7 +153,8 @@ async function applyOne(
   try {
     await carryOut(repo, set, writes);
   } catch (error) {
-    for (const takeBack of await stepsDone(repo, record)) await takeBack?.();
+    // Last first, so that on a full disk each step gets back the room that it took.
+    for (const takeBack of (await stepsDone(repo, record)).reverse()) await takeBack?.();
     journal.abandon();
     throw error;
   }

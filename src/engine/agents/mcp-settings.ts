@@ -1,7 +1,7 @@
 import type { FileChange } from '../../base/changes/change-set.ts';
 import { attempt, TendError } from '../../base/errors.ts';
 import { isOnPath } from '../../base/files.ts';
-import { type Finding, findingFrom } from '../../base/findings.ts';
+import { type Finding, fileFinding, findingFrom } from '../../base/findings.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { type JsonObject, type MaybeJson, own, ownAt } from '../../base/json.ts';
 import { type JsonSettings, readJsonSettings, withEntry } from './json-settings.ts';
@@ -61,19 +61,18 @@ export function checkMcpSettings(repo: Repo): Finding[] {
     const settings = attempt(() => readSettings(repo, client));
     if (settings instanceof TendError) return [findingFrom(settings, '')];
     const { path: file, text, entry } = settings;
-    const place = { file, line: 1, column: 1 };
     if (entry === undefined) {
       const message = `${client.name} is not given tend's tools. Run \`tend setup\`.`;
-      return text === undefined ? [] : [{ severity: 'note', rule: 'mcp-not-set-up', ...place, message }];
+      return text === undefined ? [] : [fileFinding('note', 'mcp-not-set-up', file, message)];
     }
     if ([own(entry, 'command')].flat()[0] !== 'tend' || isOnPath('tend')) return [];
     return [
-      {
-        severity: 'warning',
-        rule: 'mcp-command-missing',
-        ...place,
-        message: `${client.name} starts \`tend\`, which is not on PATH. Install it globally.`,
-      },
+      fileFinding(
+        'warning',
+        'mcp-command-missing',
+        file,
+        `${client.name} starts \`tend\`, which is not on PATH. Install it globally.`,
+      ),
     ];
   });
 }

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { statOf } from '../../base/files.ts';
-import { type Finding, inOrder } from '../../base/findings.ts';
+import { type Finding, fileFinding, inOrder } from '../../base/findings.ts';
 import { gitAnswer, runGit } from '../../base/git/run.ts';
 import { isObject, own, parseOrUndefined } from '../../base/json.ts';
 import { nearest } from '../../base/nearest.ts';
@@ -159,16 +159,7 @@ export async function checkContext(status: ContextStatus): Promise<Finding[]> {
   );
   const telling = changes.find(({ isHarmless }) => !isHarmless);
   const stale: Finding[] = telling
-    ? [
-        {
-          severity: 'warning',
-          rule: 'stale-context',
-          file: META,
-          line: 1,
-          column: 1,
-          message: `${telling.text}. \`tend context bootstrap\` catches up.`,
-        },
-      ]
+    ? [fileFinding('warning', 'stale-context', META, `${telling.text}. \`tend context bootstrap\` catches up.`)]
     : [];
   return inOrder([
     ...paths.map((claim) => error(claim, 'missing-path', `there is no ${claim.path}.`)),

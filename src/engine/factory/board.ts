@@ -19,9 +19,9 @@ export class Board {
   private readonly known = new Map<number, Standing>();
   private readonly stale = new Map<number, Issue>();
 
-  constructor(factory: BotFactory) {
+  constructor(factory: BotFactory, covers: 'open' | 'all' = 'all') {
     this.factory = factory;
-    this.survey = new Survey(factory, 'all');
+    this.survey = new Survey(factory, covers);
   }
 
   /** The next update reads everything, and so also notices what was deleted. */

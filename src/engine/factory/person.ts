@@ -5,7 +5,7 @@ import { BOT_TOKEN, PERSON_TOKEN } from './places.ts';
 import { blockOf, marksIn, withoutBlankEnds } from './thread/blocks.ts';
 import { normalized } from './thread/lines.ts';
 import { findSpec, type Spec } from './thread/spec.ts';
-import { readPeople, readThread, requireOpenIssue } from './thread/thread.ts';
+import { readPeople, readThread, requireOpenIssue, whyNotTrusted } from './thread/thread.ts';
 
 export const SAME_ACCOUNT = `${PERSON_TOKEN} is the bot's, and the bot's word starts nothing. Use a token of your own account.`;
 
@@ -16,7 +16,7 @@ export async function say(factory: BotFactory, issue: number, text: string): Pro
   const { user } = await factory.forge.comment(issue, text);
   if (people.isBot(user)) throw refusal(SAME_ACCOUNT);
   if (!people.isTrusted(user))
-    throw refusal(`the comment is posted, but starts nothing: ${user.login} cannot write to ${factory.forge.name}.`);
+    throw refusal(`the comment is posted, but starts nothing: ${whyNotTrusted(people, user)}.`);
 }
 
 async function currentSpec(factory: BotFactory, issue: number): Promise<Spec | undefined> {

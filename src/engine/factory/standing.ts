@@ -1,4 +1,5 @@
 import type { Issue } from './forge/shapes.ts';
+import { withoutHeld } from './runs/limits.ts';
 import type { FactorySettings } from './settings.ts';
 import { type Recorded, recordsOf, type Totals, totalsOf, withoutRecord } from './thread/records.ts';
 import { findSpec, type SpecReading } from './thread/spec.ts';
@@ -42,8 +43,8 @@ function stageOf(
 ): [Stage, string] {
   if (thread.issue.state !== 'open')
     return ['closed', pull?.pull_request?.merged ? `Pull request #${pull.number} was merged.` : 'The issue is closed.'];
-  const phase =
-    activity?.phase ?? nextTrigger(triggersOf(thread, settings).pending.filter(({ kind }) => kind !== 'help'))?.kind;
+  const asked = withoutHeld(triggersOf(thread, settings).pending, thread, settings, Date.now());
+  const phase = activity?.phase ?? nextTrigger(asked.filter(({ kind }) => kind !== 'help'))?.kind;
   if (phase || activity)
     return [
       phase === 'build' ? 'building' : 'planning',

@@ -15,8 +15,8 @@ class Cursor {
   private firstSeenAt = 0;
 
   /** Stamps are whole seconds, so the latest is asked for again until a second has surely passed there. */
-  advance(items: { updated_at: number }[], askedAt: number): void {
-    const latest = items.reduce((most, { updated_at }) => Math.max(most, updated_at), this.latest);
+  advance(items: { updated_at: number }[], askedAt: number, floor = 0): void {
+    const latest = items.reduce((most, { updated_at }) => Math.max(most, updated_at), Math.max(this.latest, floor));
     if (latest > this.latest) [this.latest, this.firstSeenAt] = [latest, performance.now()];
     this.since = askedAt - this.firstSeenAt >= SECOND ? latest + SECOND : latest;
   }
@@ -58,9 +58,14 @@ export class Survey {
     const { factory, cursors, first } = this;
     const askedAt = performance.now();
     const issues = await factory.forge.issues(cursors.issues.since ? 'all' : first, cursors.issues.since);
-    const comments = await factory.forge.allComments(cursors.comments.since);
+    // No comment is older than its issue, so those of long-closed issues need not be read.
+    const floor =
+      cursors.comments.since === undefined && first === 'open' && issues[0]
+        ? issues.reduce((least, { created_at }) => Math.min(least, created_at), Infinity)
+        : undefined;
+    const comments = await factory.forge.allComments(cursors.comments.since ?? floor);
     cursors.issues.advance(issues, askedAt);
-    cursors.comments.advance(comments, askedAt);
+    cursors.comments.advance(comments, askedAt, floor);
     for (const issue of issues) this.issues.set(issue.number, issue);
     const grouped = groupBy(comments, numberOf);
     for (const [number, fresh] of grouped)

@@ -1,7 +1,7 @@
 import { basename, join, posix } from 'node:path';
 import { attempt, TendError } from '../../base/errors.ts';
 import { namesIn, pathInside, readText, statOf } from '../../base/files.ts';
-import { type Finding, findingFrom } from '../../base/findings.ts';
+import { type Finding, fileFinding, findingFrom } from '../../base/findings.ts';
 import { isObject, type MaybeJson, own } from '../../base/json.ts';
 import { parseStrictJson } from '../../base/strict-json.ts';
 import { plainText } from '../../base/text.ts';
@@ -74,7 +74,7 @@ export function readRegistry(root: string): Registry {
   const { text, data } = config instanceof TendError ? { text: undefined, data: {} } : config;
   const findings = config instanceof TendError ? [findingFrom(config, CONFIG)] : [];
   const report = (severity: Finding['severity'], rule: string, message: string, file = CONFIG): unknown =>
-    findings.push({ severity, rule, file, line: 1, column: 1, message });
+    findings.push(fileFinding(severity, rule, file, message));
   const projects: Project[] = [];
   for (const entry of [own(data, 'projects') ?? []].flat()) {
     const [slug, name] = [typeof entry === 'string' ? entry : own(entry, 'slug'), own(entry, 'name')];

@@ -1,5 +1,6 @@
 import { orProblem, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
+import { fileFinding } from '../../base/findings.ts';
 import { type DeviceSettings, SETTINGS_FILE, type Settings } from '../../base/settings.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type Device } from './device.ts';
 import type { Radkit } from './radkit.ts';
@@ -42,9 +43,8 @@ async function logIn(name: string, device: DeviceSettings, root: string): Promis
 export async function checkLogins({ devices = {} }: Settings, root: string): Promise<Finding[]> {
   const tried = Object.entries(devices).map(async ([name, device]): Promise<Finding[]> => {
     const problem = await orProblem(logIn(name, device, root));
-    const place = { file: SETTINGS_FILE, line: 1, column: 1 };
     return problem instanceof TendError
-      ? [{ severity: 'error', rule: 'device-login', ...place, message: `${name}: ${problem.message}.` }]
+      ? [fileFinding('error', 'device-login', SETTINGS_FILE, `${name}: ${problem.message}.`)]
       : [];
   });
   return (await Promise.all(tried)).flat();

@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { TendError } from '../../base/errors.ts';
 import { stampOf, statOf } from '../../base/files.ts';
+import { MAX_SOUGHT } from '../../base/text.ts';
 
 /** A longer line comes in pieces, cut at multiples of this, so that no call depends on the length of a line. */
 const PIECE = 4096;
@@ -15,7 +16,7 @@ function bytePattern(text: string): RegExp {
   const bytesOf = (form: string): string => Buffer.from(form).toString('hex').replace(/../g, '\\x$&');
   const eitherCase = (character: string): string =>
     [...new Set([character, character.toLowerCase(), character.toUpperCase()])].map(bytesOf).join('|');
-  return new RegExp([...text].map((character) => `(?:${eitherCase(character)})`).join(''), 'g');
+  return new RegExp([...text.slice(0, MAX_SOUGHT)].map((character) => `(?:${eitherCase(character)})`).join(''), 'g');
 }
 
 /**

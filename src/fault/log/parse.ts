@@ -97,5 +97,6 @@ export function gistOf(block: Block): { label: string; detail: string } {
     .replace(/^(kb|ia|webex)\b/, (name) => (name === 'webex' ? 'Webex' : name.toUpperCase()));
   const keys = ['details', 'reason', 'verification_result', 'commands', 'command', 'fault_name', 'severity'];
   const detail = fieldOf(block, ...keys, 'outcome', 'error', 'status', 'decision') ?? '';
-  return { label, detail: detail.replace(new RegExp(`^${label} `), '').replace(new RegExp(TIME, 'g'), '$2:$3:$4') };
+  const rest = detail.startsWith(`${label} `) ? detail.slice(label.length + 1) : detail;
+  return { label, detail: rest.replace(new RegExp(TIME, 'g'), '$2:$3:$4') };
 }

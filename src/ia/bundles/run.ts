@@ -23,7 +23,7 @@ export interface TestResult {
   /** Why the engine could not run. */
   error?: string;
   ranAway?: boolean;
-  run?: { state: RunState; ending: Ending; events: TraceEvent[]; reads: Read[] };
+  run?: { state: RunState; ending: Ending; events: TraceEvent[]; reads: Read[]; missing: Script['missing'] };
 }
 
 function play(
@@ -44,7 +44,7 @@ function play(
   for (;;) {
     script.trace.push(...trace);
     const { effect, stepPath } = state;
-    if (effect.kind === 'end') return { state, ending: effect, events: script.trace, reads };
+    if (effect.kind === 'end') return { state, ending: effect, events: script.trace, reads, missing: script.missing };
     const answer = script.answer(effect, stepPath.at(-1) ?? '');
     if (answer.kind === 'output')
       reads.push({

@@ -4,6 +4,8 @@ import type { Effect, RunEvent, TraceEvent } from '../workflow/state.ts';
 /** Stands in for the device and the operator, from what a test says. */
 export class Script {
   readonly trace: TraceEvent[] = [];
+  /** The read that the test has no response for, which ends its run. */
+  missing: { step_id: string; command: string } | undefined;
   private readonly test: Test;
   private readonly approvals: Test['approvals'];
   private readonly uses = new Map<string, number>();
@@ -33,6 +35,7 @@ export class Script {
     }
     if (effect.kind !== 'read') return { kind: 'done' };
     const text = this.responseTo(stepId, effect.command);
+    if (text === undefined) this.missing = { step_id: stepId, command: effect.command };
     const message = `missing canned response: step ${stepId}, command ${JSON.stringify(effect.command)}`;
     return text === undefined ? { kind: 'failed', outcome: 'failure', message } : { kind: 'output', text };
   }

@@ -86,5 +86,6 @@ export const hasFailed = ({ status }: TestResult): boolean => status === 'fail' 
 /** Why a test failed, with the run's last words, which often name the cause. */
 export function explanationOf({ diffs, error, run }: TestResult): string[] {
   const lastWords = diffs.length > 0 && run?.ending.message.split('\n')[0];
+  if (lastWords && run?.missing) return [lastWords, ...diffs];
   return [...(error ? [error] : diffs), ...(lastWords ? [`the run ended with: ${lastWords}`] : [])];
 }

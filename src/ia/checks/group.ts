@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Finding } from '../../base/findings.ts';
+import { fileFinding } from '../../base/findings.ts';
 import type { Path } from '../../base/yaml.ts';
 import type { Artifact } from '../files/artifact.ts';
 import { type Group, memberOf, numberOf } from '../files/library.ts';
@@ -34,7 +35,7 @@ export function checkGroup(reader: Reader, group: Group): Finding[] {
   const { folder, isDraft, artifacts, strays } = group;
   const findings: Finding[] = [];
   const about = (file: string, severity: Finding['severity'], rule: string, message: string): void =>
-    void findings.push({ severity, rule, file, line: 1, column: 1, message: `${message}.` });
+    void findings.push(fileFinding(severity, rule, file, `${message}.`));
   const number = numberOf(group);
 
   if (!isDraft && number === DRAFT_NUMBER)

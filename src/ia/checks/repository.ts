@@ -1,5 +1,6 @@
 import { attempt, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
+import { fileFinding } from '../../base/findings.ts';
 import { equal, type Json, own, parseOrUndefined } from '../../base/json.ts';
 import type { Path } from '../../base/yaml.ts';
 import { indexOf } from '../catalog/entries.ts';
@@ -50,7 +51,7 @@ function repeatedIds(published: Artifact[]): Finding[] {
 
 function indexFindings(library: Library): Finding[] {
   const about = (severity: Finding['severity'], rule: string, cause: string): Finding[] => [
-    { severity, rule, file: INDEX_JSON, line: 1, column: 1, message: `${cause}. \`tend ia index\` writes it.` },
+    fileFinding(severity, rule, INDEX_JSON, `${cause}. \`tend ia index\` writes it.`),
   ];
   if (!library.reader.isFile(INDEX_JSON)) return about('note', 'no-index', 'there is no index');
   const text = attempt(() => library.reader.text(INDEX_JSON));
@@ -67,7 +68,7 @@ function indexFindings(library: Library): Finding[] {
 function misnamedGroup(file: string): Finding {
   const message =
     "nothing in this folder is scanned for or tested. Name a group's folder AD, six digits and a slug, as in AD000101-port-flap.";
-  return { severity: 'error', rule: 'misnamed-group', file, line: 1, column: 1, message };
+  return fileFinding('error', 'misnamed-group', file, message);
 }
 
 /** What only shows across groups. */

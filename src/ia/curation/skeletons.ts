@@ -47,7 +47,7 @@ export function stepOf({ id, name, commands, pattern, variable, ifFound, otherwi
   };
 }
 
-function requireDraft(group: Group): void {
+export function requireDraft(group: Group): void {
   if (!group.isDraft)
     throw refusal(`${group.folder} is published. \`tend ia revise AD${numberOf(group)}\` makes a draft of it.`);
 }

@@ -1,5 +1,8 @@
 import { TendError } from '../../base/errors.ts';
 
+/** Not far above this, V8 can run out of stack as it compiles. */
+const MAX_LENGTH = 4000;
+
 export interface Pattern {
   source: string;
   regex: RegExp;
@@ -78,7 +81,8 @@ class Translation {
     const { flags, widths, width } = this.group;
     if (character === '|') {
       this.output += character;
-      Object.assign(this.group, { widths: [...widths, width], width: 0, lastWidth: undefined });
+      widths.push(width);
+      Object.assign(this.group, { width: 0, lastWidth: undefined });
     } else if (character === '.') this.emit(flags.has('s') ? '[\\s\\S]' : '[^\\n]', 1);
     else if (character === '^') this.emit(flags.has('m') ? '(?<=^|\\n)' : '^', 0);
     else if (character === '$') this.emit(flags.has('m') ? '(?=\\n|$)' : '(?=\\n?$)', 0);
@@ -174,6 +178,7 @@ class Translation {
 
 /** A Python `re` pattern as a RegExp that matches the same. Throws for what Python refuses, and for what has no translation. */
 export function compilePattern(source: string, ignoreCase = false): Pattern {
+  if (source.length > MAX_LENGTH) throw invalid(`it is longer than ${MAX_LENGTH} characters`);
   const leading = /^(?:\(\?[aimsux]+\))*/.exec(source)?.[0] ?? '';
   const flags = new Set(leading);
   const { output, groupCount } = new Translation(source, leading.length, flags);

@@ -1,3 +1,4 @@
+import { literalSource } from '../../base/text.ts';
 import type { Range } from '../pages/inline.ts';
 import type { Page } from '../pages/page.ts';
 
@@ -22,7 +23,7 @@ let latest = { phrase: '', pattern: /$/g };
 /** A phrase may be wrapped, also in a quote, but does not run on into the next paragraph. */
 function indexOfPhrase(folded: string, phrase: string, from: number): number {
   if (latest.phrase !== phrase) {
-    const source = phrase.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replace(/ +/g, '(?:[ \\t]*\\n[ \\t>]*|[ \\t]+)');
+    const source = literalSource(phrase).replace(/ +/g, '(?:[ \\t]*\\n[ \\t>]*|[ \\t]+)');
     latest = { phrase, pattern: new RegExp(source, 'g') };
   }
   latest.pattern.lastIndex = from;

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { attempt, TendError } from '../../base/errors.ts';
 import { pathInside, readText, stampOf, statOf } from '../../base/files.ts';
-import { type Finding, findingFrom } from '../../base/findings.ts';
+import { type Finding, fileFinding, findingFrom } from '../../base/findings.ts';
 import { groupBy } from '../../base/groups.ts';
 import { nearest } from '../../base/nearest.ts';
 import { mapInSlices } from '../../base/slices.ts';
@@ -149,14 +149,8 @@ export async function loadVault(place: VaultPlace, previous?: Vault): Promise<Va
     ] as const;
   });
   const findings = problems.map(
-    ({ path: at, rule, message }): Finding => ({
-      severity: rule === 'symlink' ? 'note' : rule === 'unreadable' ? 'error' : 'warning',
-      rule,
-      file: fileOf(at),
-      line: 1,
-      column: 1,
-      message,
-    }),
+    ({ path: at, rule, message }): Finding =>
+      fileFinding(rule === 'symlink' ? 'note' : rule === 'unreadable' ? 'error' : 'warning', rule, fileOf(at), message),
   );
   return new Vault(place, path, [...files, ...linked], new Map(parsed), findings);
 }

@@ -157,7 +157,7 @@ export const annotationsKeys: AnnotationsKey[] = [
     run: open,
   },
   {
-    keys: ['i'],
+    keys: ['I'],
     label: 'start keeping notes in this repository',
     hint: 'start',
     writes: true,

@@ -20,7 +20,7 @@ function waitingText({ workbench: { disk } }: AnnotationsModel): Line {
   return [
     span('Agents keep a note on each module, and this screen shows which notes can still be trusted.\n'),
     span('This repository has none yet. Press '),
-    span('i', 'title'),
+    span('I', 'title'),
     span(' to start.'),
   ];
 }

@@ -2,6 +2,7 @@ import { tally } from '../../base/findings.ts';
 import { plural } from '../../base/text.ts';
 import { hasFailed } from '../../ia/bundles/suite.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
+import { planAccept } from '../../ia/curation/accept.ts';
 import { fileWithQuestions, planOptimize } from '../../ia/curation/optimize.ts';
 import { planDiscard, planRevise } from '../../ia/curation/revise.ts';
 import { planSkeleton, type SkeletonKind } from '../../ia/curation/skeletons.ts';
@@ -139,4 +140,11 @@ export async function discard(model: ArtifactsModel, { group, name }: GroupStatu
     `Discard the draft of ${name}?`,
     'Discard it',
   );
+}
+
+export async function accept(model: ArtifactsModel, test: string): Promise<void> {
+  const library = (await draftToEdit(model)) && (await freshLibrary(model));
+  if (!library || !model.selected) return;
+  const plan = planAccept(library, model.selected.group, test);
+  await propose(model.workbench, plan, `Accept what ${test} does now?`, 'Accept it');
 }

@@ -2,7 +2,7 @@ import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { memberOf } from '../../ia/files/library.ts';
 import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
 import { fieldWith } from '../../ui/text-field.ts';
-import { addSkeleton, discard, edit, optimize, revise } from './editing.ts';
+import { accept, addSkeleton, discard, edit, optimize, revise } from './editing.ts';
 import { bench, generate, newDraft, publish, test } from './flows.ts';
 import { type ArtifactsModel, PANES } from './model.ts';
 
@@ -77,6 +77,12 @@ export const artifactsKeys: ArtifactsKey[] = [
   ),
   onGroup({ keys: ['T'], label: 'add a test for each uncovered branch', writes: true }, needsWorkflow, (model) =>
     addSkeleton(model, 'tests'),
+  ),
+  onGroup(
+    { keys: ['A'], label: 'accept the path that a failing test now takes', hint: 'accept', writes: true },
+    (_status, { item }) =>
+      unless(item?.kind === 'test' && item.result.status === 'fail', 'Select a failing test first'),
+    (model) => model.item?.kind === 'test' && accept(model, model.item.result.name),
   ),
   onGroup({ keys: ['p'], label: 'publish the draft', hint: 'publish', writes: true }, needsDraft, publish),
   { keys: ['n'], label: 'draft a new fault from a log line or a guide', hint: 'new', writes: true, run: newDraft },

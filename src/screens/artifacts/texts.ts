@@ -19,7 +19,7 @@ import { testMark } from './outline.ts';
 const SHOWN_OUTPUT_LINES = 30;
 
 const labelled = (label: string, value: string | undefined, tone?: Tone): Line =>
-  value ? [span(`  ${label.padEnd(9)}`, 'dim'), span(`${value}\n`, tone)] : [];
+  value ? [span(`  ${label.padEnd(9)}`, 'dim'), { ...span(`${value}\n`, tone), hangs: true }] : [];
 
 export function signatureText({ metadata, conditions }: Signature): Line {
   const { logic, logic_lookback_time: window, events } = conditions;
@@ -145,6 +145,14 @@ export function testText(result: TestResult, workflow: Workflow | undefined): Li
   const decisive = visits[turn];
   const outcome = run.ending.wasDenied && expected.outcome === 'denial' ? 'denial' : run.ending.outcome;
   return [
+    ...(run.missing && hasFailed(result)
+      ? [
+          span(
+            `Step ${run.missing.step_id} runs "${run.missing.command}", and this test has no output for it. A adds one.\n\n`,
+            'bad',
+          ),
+        ]
+      : []),
     ...path('expected', wanted, expected.outcome, [...taken, outcome]),
     ...path('taken', taken, outcome, [...wanted, expected.outcome]),
     ...result.diffs

@@ -73,7 +73,7 @@ function cataloguePane({ rows, state, scrollers, reading }: ArtifactsModel): Pan
       rows: [heads, ...(rows.length > 0 ? window.rows : [[span('  No group matches the filter.', 'dim')]])],
     };
   };
-  return { title: 'Faults', hasFocus, body };
+  return { title: 'Artifacts', hasFocus, body };
 }
 
 export function artifactsView(model: ArtifactsModel, { width, height }: Size): View {

@@ -11,9 +11,18 @@ const outsideRefresh = ({ refresh }: ContextModel): string | undefined =>
 
 export const contextKeys: Binding<ContextModel>[] = [
   {
+    keys: ['I'],
+    label: 'bootstrap the context, approving file by file',
+    hint: 'bootstrap',
+    writes: true,
+    whyNot: (model) =>
+      outsideRefresh(model) ?? unless(model.status?.verdict === 'missing', 'It is there already: r refreshes it'),
+    run: beginRefresh,
+  },
+  {
     keys: ['r'],
     label: 'refresh from the repository, approving file by file',
-    hint: ({ status }) => (status?.verdict === 'missing' ? 'bootstrap' : 'refresh'),
+    hint: ({ status }) => (status?.verdict === 'missing' ? undefined : 'refresh'),
     writes: true,
     whyNot: outsideRefresh,
     run: beginRefresh,

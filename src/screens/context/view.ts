@@ -20,7 +20,7 @@ const EMPTY = [
     'The files in .opencode/ tell agents what this repository is, and how it is built and tested, so that they need not explore it again.\n',
   ),
   span('There are none yet. Press '),
-  span('r', 'title'),
+  span('I', 'title'),
   span(' to see what would be written, or '),
   span('i', 'title'),
   span(" for tend's opencode agents."),

@@ -6,7 +6,7 @@ import type { Standing } from '../../engine/factory/standing.ts';
 import type { Spec } from '../../engine/factory/thread/spec.ts';
 import { patchText } from '../../ui/diff.ts';
 import { editText } from '../../ui/editor.ts';
-import { span } from '../../ui/line.ts';
+import { type Line, span } from '../../ui/line.ts';
 import { shortHash } from './detail.ts';
 import type { FactoryModel } from './model.ts';
 import { sourceText } from './texts.ts';
@@ -33,28 +33,14 @@ async function draft({ model }: Target, key: string, base: string): Promise<stri
   if (isChanged) model.unsaved.set(key, { text, base: model.unsaved.get(key)?.base ?? base });
   else {
     model.unsaved.delete(key);
-    model.workbench.notify('Nothing was changed');
+    model.workbench.notify('Nothing changed');
   }
   return isChanged ? text : undefined;
 }
 
-/** Gives whether to send the draft. */
-async function confirm(
-  { model }: Target,
-  key: string,
-  title: string,
-  text: ReturnType<typeof sourceText>,
-  verb: string,
-): Promise<boolean> {
-  const chosen = await model.workbench.choose({
-    title,
-    text,
-    choices: ['Not now: keep the draft', verb, 'Drop the draft'],
-    isWide: true,
-  });
-  if (chosen === 2) model.unsaved.delete(key);
-  return chosen === 1;
-}
+/** Gives whether to send the draft, which is otherwise kept. */
+const confirm = ({ model }: Target, title: string, text: Line, verb: string): Promise<boolean> =>
+  model.workbench.ask({ title, text, choices: ['Keep it as a draft, which an empty file drops', verb], isWide: true });
 
 export async function editSpec(target: Target, spec: Spec): Promise<void> {
   const { model, factory, number } = target;
@@ -70,7 +56,7 @@ export async function editSpec(target: Target, spec: Spec): Promise<void> {
     ),
     ...patchText([{ target: spec.text.html_url, hunks: hunksBetween(`${spec.content}\n`, `${edited}\n`) }]),
   ];
-  if (!(await confirm(target, key, `Save the spec of #${number}?`, text, 'Save it to the forge'))) return;
+  if (!(await confirm(target, `Save the spec of #${number}?`, text, 'Save it to the forge'))) return;
   await send(target, saveSpec(factory, number, spec, edited), 'Saved the spec');
   model.unsaved.delete(key);
 }
@@ -79,8 +65,7 @@ export async function comment(target: Target): Promise<void> {
   const { model, factory, number } = target;
   const key = `comment-${number}`;
   const text = await draft(target, key, '');
-  if (text === undefined || !(await confirm(target, key, `Comment on #${number}?`, sourceText(text), 'Post it')))
-    return;
+  if (text === undefined || !(await confirm(target, `Comment on #${number}?`, sourceText(text), 'Post it'))) return;
   await send(target, say(factory, number, text), 'Posted');
   model.unsaved.delete(key);
 }

@@ -8,6 +8,7 @@ import { testFrom } from '../../fault/state/replay.ts';
 import type { Session } from '../../fault/state/session.ts';
 import { span } from '../../ui/line.ts';
 import { propose } from '../shell/actions.ts';
+import { TAB_KEYS } from '../shell/tabs.ts';
 import type { FaultsModel } from './model.ts';
 
 const SAMPLES = 'alerts';
@@ -38,12 +39,29 @@ export async function captureSession({ workbench, reading }: FaultsModel, sessio
     import('../../ia/files/reader.ts'),
   ]);
   const { root } = reading.book.store;
-  await propose(
+  const isKept = await propose(
     workbench,
     planCapture(loadLibrary(new Reader(root)), session.alertId, testFrom(root, session)),
-    'Keep this session as a test?',
+    'Capture this session as a test?',
     'Add the test',
   );
+  if (isKept)
+    workbench.notify(
+      `It is a test of ${session.alertId} now. To mend the workflow: ${TAB_KEYS.Artifacts}, then e`,
+      'good',
+    );
+}
+
+export async function fileIncident({ workbench, reading }: FaultsModel, session: Session): Promise<void> {
+  const [{ planIncident }, { incidentOf }, { vault }] = await Promise.all([
+    import('../../kb/curation/incident.ts'),
+    import('../../fault/run/incident.ts'),
+    workbench.disk.kb.current(),
+  ]);
+  if (vault instanceof TendError) throw vault;
+  const plan = planIncident(vault, incidentOf(reading.book.store.root, session), new Date());
+  if (await propose(workbench, plan, 'File this incident in the KB?', 'File it'))
+    workbench.notify(`Filed. ${TAB_KEYS.KB} shows it, under incidents`, 'good');
 }
 
 export async function sendAlert(model: FaultsModel): Promise<void> {

@@ -3,7 +3,7 @@ import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
 import { fieldWith } from '../../ui/text-field.ts';
 import { openInEditor } from '../files.ts';
 import { beginApproving, deny } from './answering.ts';
-import { acknowledgeSession, captureSession, followFile, sendAlert, stopSession } from './flows.ts';
+import { acknowledgeSession, captureSession, fileIncident, followFile, sendAlert, stopSession } from './flows.ts';
 import type { FaultsModel, FaultsState } from './model.ts';
 import { findNext } from './searching.ts';
 
@@ -114,11 +114,19 @@ export const faultsKeys: Binding<FaultsModel>[] = [
   },
   {
     keys: ['t'],
-    label: 'keep the session as a test of its workflow',
-    hint: 'keep as test',
+    label: 'capture the session as a test of its workflow',
+    hint: 'capture',
     writes: true,
     whyNot: (model) => needsOwn(model) ?? unless(model.session?.history?.end, 'This session is not over'),
     run: (model) => model.session && captureSession(model, model.session),
+  },
+  {
+    keys: ['K'],
+    label: 'file the session in the KB, as an incident',
+    hint: 'to KB',
+    writes: true,
+    whyNot: (model) => needsOwn(model) ?? unless(model.session?.history?.end, 'This session is not over'),
+    run: (model) => model.session && fileIncident(model, model.session),
   },
   {
     keys: ['s'],

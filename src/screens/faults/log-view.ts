@@ -1,4 +1,5 @@
 import { visible } from '../../base/safe-text.ts';
+import { literalSource } from '../../base/text.ts';
 import { headOf, type Line, lineWidth, type Size, span, widthOf } from '../../ui/line.ts';
 import { type Motion, stepOf, type Window } from '../../ui/scroller.ts';
 import { wrap } from '../../ui/wrap.ts';
@@ -22,7 +23,7 @@ export interface LogOptions {
 
 function marked(line: Line, search: string): Line {
   if (!search) return line;
-  const pattern = new RegExp(`(${search.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`, 'i');
+  const pattern = new RegExp(`(${literalSource(search)})`, 'i');
   return line.flatMap(({ text, tone }) =>
     text.split(pattern).map((piece, at) => span(piece, at % 2 === 1 ? 'selected' : tone)),
   );

@@ -2,7 +2,7 @@ import { plural } from '../../base/text.ts';
 import type { InboxItem } from '../../inbox/inbox.ts';
 import { hasStore } from '../../inbox/snapshot.ts';
 import { bind, type Command } from '../../ui/bindings.ts';
-import { type Line, span } from '../../ui/line.ts';
+import { type Line, type Size, span } from '../../ui/line.ts';
 import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
 import type { View } from '../../ui/surface.tsx';
 import type { Screen, Workbench } from '../screen.ts';
@@ -17,6 +17,8 @@ export class InboxScreen implements Screen, InboxContext {
   private readonly state: InboxState = { cursor: 0, focus: 'items' };
   private readonly scrollers = { items: new Scroller(), details: new Scroller() };
   private items: InboxItem[] = [];
+  private wasShown = false;
+  private hasMoved = false;
 
   constructor(workbench: Workbench) {
     this.workbench = workbench;
@@ -32,11 +34,14 @@ export class InboxScreen implements Screen, InboxContext {
 
   follow(): void {
     const items = this.workbench.disk.inbox ?? [];
-    this.state.cursor = cursorAfter(this.state.cursor, this.items, items);
+    // While the systems report in, the cursor keeps to the top. A live fault never moves it under someone's eyes.
+    const keepsTop = !this.hasMoved && !(this.wasShown && items[0]?.system === 'faults');
+    this.state.cursor = keepsTop ? 0 : cursorAfter(this.state.cursor, this.items, items);
     this.items = items;
   }
 
   move(motion: Motion): void {
+    this.hasMoved = true;
     if (this.state.focus === 'details') this.scrollers.details.move(motion);
     else {
       this.state.cursor = clamp(
@@ -52,9 +57,10 @@ export class InboxScreen implements Screen, InboxContext {
     this.state.focus = this.state.focus === 'items' ? 'details' : 'items';
   }
 
-  view(): View {
+  view({ height }: Size): View {
+    this.wasShown = true;
     const { inbox, snapshot } = this.workbench.disk;
-    return inboxView(inbox, hasStore(snapshot), this.state, this.scrollers);
+    return inboxView(inbox, hasStore(snapshot), this.state, this.scrollers, height);
   }
 
   status(): Line {

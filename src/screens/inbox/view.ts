@@ -2,11 +2,12 @@ import type { InboxItem } from '../../inbox/inbox.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
 import { textPane } from '../../ui/pane.ts';
-import type { Scroller } from '../../ui/scroller.ts';
+import { clamp, type Scroller } from '../../ui/scroller.ts';
 import type { View } from '../../ui/surface.tsx';
 import type { InboxState } from './state.ts';
 
-const MAX_LIST_ROWS = 5;
+/** The list may take all but this. */
+const MIN_DETAIL_ROWS = 7;
 
 function rowOf({ urgency, system, title }: InboxItem): Line {
   return [span(urgency === 'high' ? '! ' : '  ', 'bad'), span(system.padEnd(13), 'dim'), span(title)];
@@ -24,6 +25,7 @@ export function inboxView(
   hasStore: boolean,
   { cursor, focus }: InboxState,
   scrollers: Record<InboxState['focus'], Scroller>,
+  height: number,
 ): View {
   const selected = items?.[cursor];
   if (!items || !selected) {
@@ -35,7 +37,9 @@ export function inboxView(
   }
   const details = [span(`${selected.title}\n\n`, 'strong'), span(selected.details.join('\n'))];
   return {
-    layout: { column: [{ slot: 'items', size: Math.min(items.length, MAX_LIST_ROWS) + 2 }, { slot: 'details' }] },
+    layout: {
+      column: [{ slot: 'items', size: clamp(height - MIN_DETAIL_ROWS, 3, items.length + 2) }, { slot: 'details' }],
+    },
     slots: {
       items: listPane('Inbox', items, rowOf, cursor, scrollers.items, focus === 'items'),
       details: {

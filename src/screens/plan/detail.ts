@@ -119,7 +119,9 @@ function eventText(event: PlanEvent): Line {
       `\n${date.slice(0, 10)} · ${milestone ?? 'no milestone'} · phase ${phase ?? '?'} · ${shortId(commit)}\n`,
       'dim',
     ),
-    ...(isPending(event) ? [span('\ns', 'title'), span(' settles it.')] : []),
+    ...(isPending(event)
+      ? [span('\ns', 'title'), span(' settles it with a commit, once no merge or rebase is under way.')]
+      : []),
   ];
 }
 

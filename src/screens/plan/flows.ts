@@ -30,7 +30,7 @@ async function mayCommit({ workbench }: PlanModel): Promise<boolean> {
   const text = [
     span('A planning change is committed at once, and git has stopped in the middle of something. Finish that first.'),
   ];
-  if (await workbench.ask({ title: 'Not now', text, choices: ['Stay here', 'Go to the Review screen'] }))
+  if (await workbench.ask({ title: 'Not now', text, choices: ['Cancel', 'Go to the Review screen'] }))
     await workbench.goTo('review');
   return false;
 }
@@ -52,7 +52,7 @@ export async function changeStatus(
   const isPhase = row.kind === 'phase';
   const [name, { status }] = isPhase ? [`Phase ${row.id}`, row.phase] : [row.id, row.requirement];
   const statuses = isPhase ? PHASE_STATUSES : REQUIREMENT_STATUSES;
-  const choices = ['Leave it', ...statuses.map((each) => spoken(each) + (each === status ? ' (as now)' : ''))];
+  const choices = ['Cancel', ...statuses.map((each) => spoken(each) + (each === status ? ' (as now)' : ''))];
   const chosen =
     statuses[
       (await model.workbench.choose({
@@ -89,14 +89,14 @@ export async function settle(model: PlanModel, { id, text, milestone }: PlanEven
 
 const RECORDS: { kind: RecordRequest['kind']; choice: string; labels: string[] }[] = [
   { kind: 'decision', choice: 'A decision', labels: ['Decision', 'Why', 'Alternatives, with ;'] },
-  { kind: 'escalation', choice: 'A question for a person', labels: ['Question'] },
+  { kind: 'escalation', choice: 'An escalation: a question for a person', labels: ['Question'] },
   { kind: 'lesson', choice: 'A lesson', labels: ['Lesson'] },
 ];
 
 export async function record(model: PlanModel): Promise<void> {
   const { workbench } = model;
   if (!(await mayCommit(model))) return;
-  const choices = ['Nothing', ...RECORDS.map(({ choice }) => choice)];
+  const choices = ['Cancel', ...RECORDS.map(({ choice }) => choice)];
   const chosen =
     RECORDS[
       (await workbench.choose({
@@ -192,7 +192,7 @@ export async function switchProject(model: PlanModel): Promise<void> {
       (await model.workbench.choose({
         title: 'Projects',
         text: [span('Look at:')],
-        choices: ['This one', ...choices],
+        choices: ['Cancel', ...choices],
       })) - 1
     ];
   if (chosen) model.update({ folder: chosen.project.folder, filter: '' });

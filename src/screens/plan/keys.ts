@@ -40,7 +40,7 @@ export const planKeys: Binding<PlanModel>[] = [
   },
   {
     keys: ['r'],
-    label: 'record a decision, a question or a lesson',
+    label: 'record a decision, an escalation or a lesson',
     hint: 'record',
     writes: true,
     whyNot: needsProject,

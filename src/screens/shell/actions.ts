@@ -1,10 +1,20 @@
 import { type ChangeSet, isIdle, type Plan } from '../../base/changes/change-set.ts';
+import type { ChangePreview } from '../../base/changes/preview.ts';
 import { CANNOT_UNDO, recoverJournal, skipUndo } from '../../base/changes/undo.ts';
 import { TendError } from '../../base/errors.ts';
 import { planLatestUndo, planSetup, preview } from '../../inbox/changes.ts';
 import { patchText } from '../../ui/diff.ts';
 import { span } from '../../ui/line.ts';
 import type { Workbench } from '../screen.ts';
+
+/** Past this many, a diff opens with what it touches. */
+const MANY = 5;
+const NAMED = 40;
+
+function targetsText(previews: ChangePreview[]): string {
+  const named = previews.slice(0, NAMED).map(({ target }) => target.split(': ')[0]);
+  return `${previews.length} changes: ${[...new Set(named)].join(', ')}${previews.length > NAMED ? ', …' : ''}`;
+}
 
 /** The diff dialog: shows a change set, and gives whether to apply it. */
 export function approve(
@@ -14,10 +24,12 @@ export function approve(
   verb: string,
   overview: string[] = [],
 ): Promise<boolean> {
-  const heading = overview.length > 0 ? [span(`${overview.join('\n')}\n\n`)] : [];
+  const previews = preview(set);
+  const files = overview.length === 0 && previews.length > MANY ? [targetsText(previews)] : [];
+  const heading = [...overview, ...files].length > 0 ? [span(`${[...overview, ...files].join('\n')}\n\n`)] : [];
   return workbench.ask({
     title,
-    text: [...heading, ...patchText(preview(set))],
+    text: [...heading, ...patchText(previews)],
     choices: ['Cancel', verb],
     isWide: true,
   });

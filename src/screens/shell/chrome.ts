@@ -1,59 +1,64 @@
+import { describeOperation, type Operation } from '../../base/git/operation.ts';
 import { type Command, keyName } from '../../ui/bindings.ts';
 import type { Dialog } from '../../ui/dialog.ts';
-import { clip, type Line, lineWidth, span, spread } from '../../ui/line.ts';
+import { clip, type Line, lineWidth, type Span, span, spread } from '../../ui/line.ts';
 import type { Screen } from '../screen.ts';
 import { TAB_KEYS } from './tabs.ts';
 
 const MIN_SUBJECT_WIDTH = 8;
-const SUBJECT_START = 16;
 const SHORT_NAMES: Record<string, string> = { Annotations: 'Notes', Artifacts: 'IA' };
 
 interface TabStyle {
-  nameOf(title: string): string;
-  isTight: boolean;
+  nameOf(title: string, isCurrent: boolean): string;
+  /** Otherwise only an urgent count stays, and a screen with nothing to do is dim. */
+  hasCounts: boolean;
+  brand?: string;
 }
 
-const NUMBERS_ONLY: TabStyle = { nameOf: () => '', isTight: true };
+const short = (title: string): string => SHORT_NAMES[title] ?? title;
+const NUMBERS_ONLY: TabStyle = { nameOf: (title, isCurrent) => (isCurrent ? title : ''), hasCounts: false };
 /** From the roomiest down. */
 const TAB_STYLES: TabStyle[] = [
-  { nameOf: (title) => title, isTight: false },
-  { nameOf: (title) => title, isTight: true },
-  { nameOf: (title) => SHORT_NAMES[title] ?? title, isTight: true },
-  { nameOf: (title) => (SHORT_NAMES[title] ?? title).slice(0, 3), isTight: true },
+  { nameOf: (title) => title, hasCounts: true, brand: ' tend ' },
+  { nameOf: (title) => title, hasCounts: true },
+  { nameOf: (title) => title, hasCounts: false },
+  { nameOf: (title, isCurrent) => (isCurrent ? title : short(title)), hasCounts: false },
+  { nameOf: short, hasCounts: false },
 ];
 
-/** `subject` is of the commit that git is replaying. */
-export function tabRow(
-  screens: Screen[],
-  current: Screen,
-  remarks: string[],
-  subject: string | undefined,
-  width: number,
-): Line {
-  const tabsWith = ({ nameOf, isTight }: TabStyle): Line => [
-    span(isTight ? '' : ' tend ', 'strong'),
-    ...screens.flatMap((screen): Line => {
+export function tabRow(screens: Screen[], current: Screen, width: number): Line {
+  const tabsWith = ({ nameOf, hasCounts, brand = '' }: TabStyle): Line => [
+    span(brand, 'strong'),
+    ...screens.flatMap((screen, at): Line => {
       const [count, isUrgent, isCurrent] = [screen.count(), screen.isUrgent?.(), screen === current];
-      // Short of room, only an urgent count stays, and a screen with nothing to do is dim.
-      const badge = count > 0 && (!isTight || isCurrent || isUrgent) ? `${count}${isUrgent ? '!' : ''}` : '';
-      const label = [TAB_KEYS[screen.title], isCurrent ? screen.title : nameOf(screen.title), badge]
-        .filter(Boolean)
-        .join(' ');
-      const tone = isUrgent ? 'bad' : isTight && count === 0 ? 'dim' : undefined;
-      return [span(' '), isCurrent ? span(`[${label}]`, 'title') : span(isTight ? label : ` ${label} `, tone)];
+      const badge = count > 0 && (hasCounts || isCurrent || isUrgent) ? `${count}${isUrgent ? '!' : ''}` : '';
+      const label = [TAB_KEYS[screen.title], nameOf(screen.title, isCurrent), badge].filter(Boolean).join(' ');
+      const tone = isUrgent ? 'bad' : !hasCounts && count === 0 ? 'dim' : undefined;
+      const gap = span(at === 0 && isCurrent && !hasCounts ? '' : ' ');
+      return [gap, isCurrent ? span(`[${label}]`, 'title') : span(hasCounts ? ` ${label} ` : label, tone)];
     }),
   ];
-  const right = [span(`${remarks.join(' · ')} `, 'strong')];
-  // The other screens' names give way before the remarks and the start of the subject do.
-  const kept = subject ? Math.min(subject.length, SUBJECT_START) + 2 : 1;
-  const left =
-    TAB_STYLES.map(tabsWith).find((tabs) => lineWidth([...tabs, ...right]) + kept <= width) ?? tabsWith(NUMBERS_ONLY);
+  return TAB_STYLES.map(tabsWith).find((tabs) => lineWidth(tabs) <= width) ?? tabsWith(NUMBERS_ONLY);
+}
+
+interface Remarks {
+  text: string;
+  /** Of the commit that git is replaying. */
+  subject: string | undefined;
+}
+
+export const remarksOn = (operation: Operation | undefined, readOnly: boolean): Remarks => ({
+  text: [...(readOnly ? ['read-only'] : []), ...(operation ? [describeOperation(operation)] : [])].join(' · '),
+  subject: operation?.kind === 'merge' ? undefined : operation?.theirs.commit?.subject,
+});
+
+/** The remarks keep their place at the right, except that a notice may push them out. */
+export function statusRow(status: Line, notice: Span | undefined, { text, subject }: Remarks, width: number): Line {
+  const left = [span(' '), ...status, ...(notice ? [span(status.length > 0 ? ' · ' : '', 'dim'), notice] : [])];
+  const right = text ? [span(` ${text} `, 'strong')] : [];
   const room = width - lineWidth([...left, ...right]) - 2;
-  return spread(
-    left,
-    subject && room >= MIN_SUBJECT_WIDTH ? [...clip([span(subject, 'dim')], room), span(' '), ...right] : right,
-    width,
-  );
+  const named = subject && room >= MIN_SUBJECT_WIDTH ? clip([span(subject, 'dim')], room) : [];
+  return spread(notice ? left : clip(left, width - lineWidth(right) - 1), [...named, ...right], width);
 }
 
 /** As many hints as fit. The last, which is the way to help or out, always stays. */
@@ -78,8 +83,8 @@ export function helpText(sections: Record<string, Command[]>): Line {
   return Object.entries(sections).flatMap(([title, commands]) => [
     span(`${title}\n`, 'strong'),
     ...commands.flatMap(({ keys, label, whyNot }) => [
-      span(`  ${keys.map(keyName).join(' ')} `.padEnd(17), whyNot ? 'dim' : 'title'),
-      span(`${label}\n`, whyNot ? 'dim' : 'plain'),
+      span(`  ${keys.map(keyName).join(' ')} `.padEnd(22), whyNot ? 'dim' : 'title'),
+      { ...span(`${label}\n`, whyNot ? 'dim' : 'plain'), hangs: true },
     ]),
     span('\n'),
   ]);

@@ -1,4 +1,4 @@
-import { type Finding, inOrder } from '../../../base/findings.ts';
+import { type Finding, fileFinding, inOrder } from '../../../base/findings.ts';
 import { type Action, actionFor, grantsOf, strongest } from '../rules.ts';
 import { reachOf, serverAction, type Write, writesOf } from './powers.ts';
 import { type Agent, type Project, readProject } from './project.ts';
@@ -98,14 +98,8 @@ function reportOn(agent: Agent, project: Project): AgentReport {
 function findingsOn(agent: Agent, { intent, writes }: AgentReport, project: Project, skills: Skills): Finding[] {
   const { name, file, ownRules } = agent;
   if (!file) return [];
-  const finding = (severity: Finding['severity'], rule: string, message: string): Finding => ({
-    severity,
-    rule,
-    file,
-    line: 1,
-    column: 1,
-    message,
-  });
+  const finding = (severity: Finding['severity'], rule: string, message: string): Finding =>
+    fileFinding(severity, rule, file, message);
   const { isDeclared } = intentOf(agent, project);
   const routes = [...new Set(intent ? writes.map(({ via }) => via) : [])].map((via) => {
     const ways = writes.filter((write) => write.via === via);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { attempt, TendError } from '../../../base/errors.ts';
 import { namesIn } from '../../../base/files.ts';
-import { type Finding, findingFrom } from '../../../base/findings.ts';
+import { type Finding, fileFinding, findingFrom } from '../../../base/findings.ts';
 import { isObject, type JsonObject, keysOfAll, type MaybeJson, objectFrom, own } from '../../../base/json.ts';
 import { textAt } from '../../bootstrap/tree.ts';
 import { readJsonSettings } from '../json-settings.ts';
@@ -109,7 +109,7 @@ function problemOf(definition: MaybeJson): string | undefined {
 export function readProject(root: string): Project {
   const findings: Finding[] = [];
   const report = (file: string, rule: string, message: string): unknown =>
-    findings.push({ severity: 'error', rule, file, line: 1, column: 1, message });
+    findings.push(fileFinding('error', rule, file, message));
   const check = (file: string, definition: MaybeJson): void => {
     const problem = problemOf(definition);
     if (problem) report(file, 'invalid-agent', `opencode will not start: ${problem}.`);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Finding } from '../../../base/findings.ts';
+import { fileFinding } from '../../../base/findings.ts';
 import { textAt } from '../../bootstrap/tree.ts';
 import { SKILL_FOLDERS } from '../places.ts';
 import { headerOf, markdownUnder } from './documents.ts';
@@ -20,7 +21,7 @@ export function readSkills(root: string): Skills {
     (path) => path.endsWith('/SKILL.md') || !folders.some((folder) => path.startsWith(folder)),
   )) {
     const report = (severity: Finding['severity'], rule: string, message: string): unknown =>
-      findings.push({ severity, rule, file, line: 1, column: 1, message });
+      findings.push(fileFinding(severity, rule, file, message));
     const header =
       posix.basename(file) === 'SKILL.md' ? headerOf(textAt(root, file) ?? '') : 'it is not named SKILL.md';
     if (typeof header === 'string' || typeof header.name !== 'string') {

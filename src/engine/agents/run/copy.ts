@@ -14,8 +14,10 @@ import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import { applyOutsideGit } from '../../../base/changes/apply.ts';
 import type { FileChange } from '../../../base/changes/change-set.ts';
+import { changesOf } from '../../../base/changes/change-set.ts';
+import { readWorkFile } from '../../../base/changes/work-files.ts';
 import { attempt, refusal } from '../../../base/errors.ts';
-import { namesIn, pathInside, statOf } from '../../../base/files.ts';
+import { linkOnPath, namesIn, pathInside, statOf } from '../../../base/files.ts';
 import { gitFailure, runGit } from '../../../base/git/run.ts';
 import { DRAFTS, RESEARCH } from '../../../ia/files/places.ts';
 import { Reader } from '../../../ia/files/reader.ts';
@@ -34,7 +36,7 @@ const DIRT =
 
 function stampsUnder(root: string, folder = '', stamps = new Map<string, string>()): Map<string, string> {
   for (const path of readdirSync(join(root, folder)).map((name) => folder + name)) {
-    const stats = DIRT.test(path) ? undefined : lstatSync(join(root, path), { bigint: true });
+    const stats = DIRT.test(path) ? undefined : lstatSync(join(root, path), { bigint: true, throwIfNoEntry: false });
     if (stats?.isDirectory()) stampsUnder(root, `${path}/`, stamps);
     else if (stats) stamps.set(path, `${stats.size} ${stats.ctimeNs}`);
   }
@@ -45,6 +47,7 @@ function stampsUnder(root: string, folder = '', stamps = new Map<string, string>
 export class ScratchCopy {
   readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), 'tend-run-')));
   private stamps = new Map<string, string>();
+  private context: FileChange[] = [];
 
   constructor() {
     process.on('exit', this.remove);
@@ -52,7 +55,11 @@ export class ScratchCopy {
 
   readonly remove = (): void => {
     process.off('exit', this.remove);
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+    try {
+      rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+    } catch {
+      // A build can leave read-only folders, as Go does. That must not cost the run its result.
+    }
   };
 
   /** The files that git lists, and the drafts, settings, context and `needed` paths that it may ignore. Large files are left out. */
@@ -95,10 +102,20 @@ export class ScratchCopy {
 
   /** Brings missing or stale context up to date. From here on, changes are the agent's. */
   async begin(): Promise<void> {
-    const { set } = await planBootstrap(await readStatus(this.root), false, new Date());
-    applyOutsideGit(this.root, set);
-    this.spareDownload();
+    // A clone can have a link there, through which nothing is written.
+    if (!linkOnPath(this.root, LAYER)) {
+      const { set } = await planBootstrap(await readStatus(this.root), false, new Date());
+      applyOutsideGit(this.root, set);
+      this.context = changesOf(set, 'file');
+      this.spareDownload();
+    }
     this.stamps = stampsUnder(this.root);
+  }
+
+  /** Whether the file holds just the context that was made for the run, however often it was written since. */
+  isGivenContext(file: string): boolean {
+    const given = this.context.find(({ path }) => path === file);
+    return given !== undefined && given.after === attempt(() => readWorkFile(this.root, file));
   }
 
   /** The files that were written or removed since. */

@@ -41,7 +41,13 @@ export function invoke(
   signal.throwIfAborted();
   // opencode believes PWD over its working directory, and waits for as long as its stdin is open.
   const child = spawn('opencode', args, { cwd, env: { ...inherited(), ...env, PWD: cwd }, detached: true });
+  // If tend is killed outright, this sees its pipe close and ends the group.
+  const guard = spawn('sh', ['-c', 'read -r _; kill -s KILL -- "-$0"', String(child.pid)], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
   const end = (): void => {
+    guard.kill('SIGKILL');
     try {
       if (child.pid) process.kill(-child.pid, 'SIGKILL');
     } catch {
@@ -59,11 +65,14 @@ export function invoke(
   });
   child.on('exit', end);
   return new Promise((resolve, reject) => {
-    child.on('error', reject).on('close', (status) => {
-      signal.removeEventListener('abort', end);
-      process.off('exit', end);
-      if (signal.aborted) reject(signal.reason);
-      else resolve({ status, stderr: stripVTControlCharacters(stderr).trim() });
-    });
+    child
+      .on('error', end)
+      .on('error', reject)
+      .on('close', (status) => {
+        signal.removeEventListener('abort', end);
+        process.off('exit', end);
+        if (signal.aborted) reject(signal.reason);
+        else resolve({ status, stderr: stripVTControlCharacters(stderr).trim() });
+      });
   });
 }

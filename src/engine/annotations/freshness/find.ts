@@ -61,7 +61,7 @@ export function findNode(catalog: Catalog, text: string): Standing {
   const hint =
     near.size > 0
       ? `Nearest ids: ${[...near].slice(0, SUGGESTIONS).join(', ')}.`
-      : 'Tests, and ignored or excluded files, are not nodes.';
+      : 'Tests, and ignored, excluded or very large files, are not nodes.';
   throw fail(`Unknown node "${text}". ${hint}`);
 }
 

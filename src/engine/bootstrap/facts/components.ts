@@ -73,7 +73,7 @@ export async function readComponents(survey: Survey, projects: Project[]): Promi
       .flatMap((other) => (other && other !== folder ? other.replace(/\/$/, '') : []))
       .sort();
     const nameOf = (path: string): string => (path === '.' ? 'the root' : code(`${path}/`));
-    const text = `${plural(inside.length, 'source file')}${used.length > 0 ? `; depends on ${some(used.map(nameOf), 10)}` : ''}`;
+    const text = `${plural(inside.length, 'source file')}${folder === '.' ? ' in the root' : ''}${used.length > 0 ? `; depends on ${some(used.map(nameOf), 10)}` : ''}`;
     return { size: inside.length, text, source: folder === '.' ? (inside[0] ?? '') : `${folder}/` };
   });
   const hubs = files

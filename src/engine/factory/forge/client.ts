@@ -60,6 +60,14 @@ export class Forge {
     );
   }
 
+  /** If a team only reads, its members are among the writers, and a plain collaborator cannot tell who they are. */
+  async hasReadingTeam(): Promise<boolean> {
+    // 405: no organisation owns it.
+    const asked = unless([404, 405], this.call(listOf(shapes.team), 'GET', '/teams')).then((teams) => teams ?? []);
+    const levels = (await unless([403], asked))?.map((team) => team.units_map?.['repo.code'] ?? team.permission);
+    return !levels?.every((level) => ['write', 'admin', 'owner'].includes(level));
+  }
+
   /** The owner and those who can write. No other list tells a plain collaborator that. */
   writers(): Promise<User[]> {
     return this.call(listOf(shapes.user), 'GET', '/assignees');

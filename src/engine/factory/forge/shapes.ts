@@ -43,6 +43,7 @@ export const shapes = {
   }),
   branch: z.object({ protected: z.boolean(), user_can_push: z.boolean(), user_can_merge: z.boolean() }),
   pull: z.object({ number: z.number(), html_url: text, head: z.object({ ref: z.string(), repo_id: z.number() }) }),
+  team: z.object({ permission: z.string(), units_map: z.record(z.string(), z.string()).nullish() }),
   version: z.object({ version: z.string() }),
 };
 

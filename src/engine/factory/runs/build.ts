@@ -2,9 +2,9 @@ import { fenced } from '../../../base/markdown.ts';
 import { collapseSpace, plural } from '../../../base/text.ts';
 import type { Pull } from '../forge/shapes.ts';
 import { branchOf } from '../places.ts';
+import { whyNotApproved } from '../thread/approval.ts';
 import { recordsOf } from '../thread/records.ts';
 import { findSpec, type Spec, titleOf } from '../thread/spec.ts';
-import type { Trigger } from '../thread/triggers.ts';
 import { type Built, commitWork, readBuilt } from './commit.ts';
 import { buildPrompt } from './prompts.ts';
 import { defused, safeText } from './replies.ts';
@@ -12,17 +12,6 @@ import type { Ending, Run, Workspace } from './run.ts';
 
 const MAX_TITLE = 200;
 const LISTED_COMMITS = 20;
-export const MIN_HASH = 7;
-
-/** Approval covers what the person saw. A hash says exactly what that was. */
-export function whyNotApproved({ sha256, text }: Spec, { spec: approved, position, at }: Trigger): string | undefined {
-  if (approved !== undefined)
-    return approved.length >= MIN_HASH && sha256.startsWith(approved)
-      ? undefined
-      : `The spec is now \`${sha256.slice(0, 12)}\`, and not the one that was approved.`;
-  if ((text.id ?? 0) > position) return 'A newer spec was posted after this build was asked for.';
-  return text.updated_at > at ? 'The spec was edited after this build was asked for.' : undefined;
-}
 
 /** One line for each commit of the branch that no build made. */
 async function foreignCommits(run: Run, { clone, base }: Workspace, tip: string): Promise<string[]> {
@@ -89,7 +78,7 @@ export async function build(run: Run): Promise<Ending> {
   const { spec, problem, warnings } = findSpec(run.thread);
   const refused = (why: string): Ending => ({ outcome: 'refused', paragraphs: [`Not built. ${why}`, ...warnings] });
   if (!spec) return refused(problem);
-  const objection = whyNotApproved(spec, run.trigger);
+  const objection = whyNotApproved(run.thread, spec, run.trigger);
   if (objection) return refused(`${objection} Read [it](${spec.text.html_url}), and ask again.`);
   run.facts.spec = spec.sha256;
 

@@ -32,12 +32,18 @@ const pathOf = ({ stateDir }: Factory, issue: number): string => join(stateDir, 
 export const readClaim = (factory: Factory, issue: number): Claim | undefined =>
   parseOrUndefined(readText(pathOf(factory, issue))) as Claim | undefined;
 
+async function reactedAt({ forge, bot }: Factory, issue: number): Promise<number | undefined> {
+  return (await forge.reactions(issue)).find(({ user, content }) => user.id === bot?.id && content === AT_WORK)
+    ?.created_at;
+}
+
+const isRecent = ({ settings }: Factory, since: number | undefined): boolean =>
+  since !== undefined && Date.now() - since < (settings.runMinutes + GRACE_MINUTES) * 60_000;
+
 /** When the bot started work on the issue, on any machine. Nothing if that is too long ago for it to be still at it. */
-export async function atWorkSince({ forge, bot, settings }: Factory, issue: number): Promise<number | undefined> {
-  const since = (await forge.reactions(issue)).find(
-    ({ user, content }) => user.id === bot?.id && content === AT_WORK,
-  )?.created_at;
-  return since !== undefined && Date.now() - since < (settings.runMinutes + GRACE_MINUTES) * 60_000 ? since : undefined;
+export async function atWorkSince(factory: Factory, issue: number): Promise<number | undefined> {
+  const since = await reactedAt(factory, issue);
+  return isRecent(factory, since) ? since : undefined;
 }
 
 /** The right to run on one issue. */
@@ -81,7 +87,8 @@ export class Holding {
       if (this.claim.hasReacted) await unless([403, 404], this.factory.forge.unreact(this.issue, AT_WORK));
       this.claim.hasReacted = false;
     } finally {
-      if (this.claim.hasReacted || this.claim.unposted) this.note({ holder: undefined });
+      if (this.claim.hasReacted || this.claim.unposted)
+        this.note({ holder: undefined, trigger: this.claim.unposted && this.claim.trigger });
       else rmSync(pathOf(this.factory, this.issue), { force: true });
     }
   }
@@ -90,13 +97,10 @@ export class Holding {
     const { factory, issue } = this;
     // An instance can turn reactions off, and then only this machine's lock holds.
     const react = async (): Promise<boolean> => (await unless([403, 404], factory.forge.react(issue, AT_WORK))) ?? true;
-    const wasOurs = this.claim.hasReacted;
+    const since = await unless([403, 404], reactedAt(factory, issue));
+    if (!this.claim.hasReacted && !takesOver && isRecent(factory, since)) return false;
     this.note({ hasReacted: true });
-    if (await react()) return true;
-    this.note({ hasReacted: wasOurs });
-    if (!wasOurs && !takesOver && (await atWorkSince(factory, issue))) return false;
-    this.note({ hasReacted: true });
-    await factory.forge.unreact(issue, AT_WORK);
+    if (since !== undefined) await factory.forge.unreact(issue, AT_WORK);
     this.note({ hasReacted: await react() });
     return Boolean(this.claim.hasReacted);
   }

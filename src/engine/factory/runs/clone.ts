@@ -23,7 +23,7 @@ export class Clone {
 
   async git(args: string[], { input, env }: { input?: string; env?: Record<string, string> } = {}): Promise<string> {
     const result = await this.run(args, env, input);
-    if (result.status !== 0) throw gitFailure(args.find((word) => !word.startsWith('-')) ?? '', result);
+    if (result.status !== 0) throw gitFailure(args.find((word) => /^[a-z][a-z-]*$/.test(word)) ?? '', result);
     return result.stdout.toString().replace(/\n$/, '');
   }
 

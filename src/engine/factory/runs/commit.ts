@@ -44,9 +44,20 @@ async function isEditedSettings(clone: Clone, { copy, base }: Workspace, path: s
 /** Stages what the agent changed, and neither what opencode left nor the context that was made for the run. */
 async function stage(clone: Clone, workspace: Workspace): Promise<string[]> {
   const { copy, base } = workspace;
-  const [touched, workTree] = [new Set(copy.touched()), `--work-tree=${copy.root}`];
+  const [touched, workTree] = [
+    new Set(copy.touched().filter((path) => !copy.isGivenContext(path))),
+    `--work-tree=${copy.root}`,
+  ];
   await clone.git(['read-tree', base.commit]);
-  await clone.git([workTree, 'add', '--all']);
+  await clone.git([
+    workTree,
+    '-c',
+    'core.excludesFile=/dev/null',
+    '-c',
+    'core.attributesFile=/dev/null',
+    'add',
+    '--all',
+  ]);
   const changed = pathsIn(
     await clone.git(['diff-index', '--cached', '--name-only', '--no-renames', '-z', base.commit]),
   );

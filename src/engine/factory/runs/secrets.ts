@@ -5,7 +5,7 @@ import { readText } from '../../../base/files.ts';
 import { isObject, own, parseOrUndefined } from '../../../base/json.ts';
 import { BOT_TOKEN, PERSON_TOKEN } from '../places.ts';
 
-const SECRET_NAME = /(TOKEN|SECRET|PASSWORD|(API|ACCESS|SECRET|PRIVATE)_?KEY)$/i;
+const SECRET_NAME = /^(?!GIT_CONFIG_|.*_(FILE|PATH|DIR|URL)$).*(TOKEN|SECRET|PASSWORD|KEY)S?(_|$)/i;
 /** A shorter value, such as a test database's password, is likely to be an ordinary word too. */
 const MIN_LENGTH = 12;
 

@@ -1,5 +1,6 @@
 import { orProblem, TendError } from '../../../base/errors.ts';
 import type { Finding } from '../../../base/findings.ts';
+import { fileFinding } from '../../../base/findings.ts';
 import { SETTINGS_FILE } from '../../../base/settings.ts';
 import { sameWord } from '../../../base/text.ts';
 import { hasOpencode } from '../../agents/run/process.ts';
@@ -7,6 +8,7 @@ import { type BotFactory, connectAsBot, credentialIn, forgeFor, NO_FORGE, type P
 import type { Forge } from '../forge/client.ts';
 import { SAME_ACCOUNT } from '../person.ts';
 import { BOT_TOKEN, PERSON_TOKEN } from '../places.ts';
+import { READING_TEAM } from '../thread/thread.ts';
 import { missingLabels } from './labels.ts';
 
 type Problem = [severity: Finding['severity'], rule: string, message: string];
@@ -73,6 +75,12 @@ async function checkBot(place: Place): Promise<Problem[]> {
       `factory.bot names ${settings.bot}, but ${BOT_TOKEN} is that of ${bot.login}.`,
     ),
     ...scopes,
+    ...when(
+      settings.trusted.length === 0 && (await forge.hasReadingTeam()),
+      'error',
+      'nobody-trusted',
+      `${READING_TEAM}. List there who may start runs.`,
+    ),
     ...labels.map(
       ({ name }): Problem => [
         'error',
@@ -105,12 +113,5 @@ export async function diagnoseFactory(place: Place, isExpected: boolean): Promis
       : when(true, 'note', 'bot-not-checked', `${BOT_TOKEN} is not set, so the bot and its rights were not checked.`);
     return [...ofPerson, ...ofBot.filter(([, , message]) => message !== ofPerson[0]?.[2])];
   });
-  return problems.map(([severity, rule, message]) => ({
-    severity,
-    rule,
-    message,
-    file: SETTINGS_FILE,
-    line: 1,
-    column: 1,
-  }));
+  return problems.map(([severity, rule, message]) => fileFinding(severity, rule, SETTINGS_FILE, message));
 }

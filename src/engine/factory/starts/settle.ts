@@ -4,12 +4,13 @@ import { isRunning } from '../../../base/processes.ts';
 import type { BotFactory } from '../connection.ts';
 import { build } from '../runs/build.ts';
 import { Holding, readClaim } from '../runs/claim.ts';
-import { overLimit, wasToldOf } from '../runs/limits.ts';
+import { overLimit, withoutHeld } from '../runs/limits.ts';
 import { plan, specState } from '../runs/plan.ts';
 import { helpReply, replyOf } from '../runs/replies.ts';
 import { type Ending, Run } from '../runs/run.ts';
 import { withoutSecrets } from '../runs/secrets.ts';
 import { type Phase, type Recorded, recordIn, recordsOf, recordText, withoutRecord } from '../thread/records.ts';
+import { findSpec } from '../thread/spec.ts';
 import { labelOn, latestIn, readThread, requireOpenIssue, type Thread } from '../thread/thread.ts';
 import { nextTrigger, type Trigger, triggersOf } from '../thread/triggers.ts';
 
@@ -36,6 +37,8 @@ export interface Settled {
   runs: Recorded[];
   /** Another run has the issue, and takes what is pending when it ends. */
   isBusy: boolean;
+  /** A request is left, such as one that a limit holds back for now. */
+  hasMore?: boolean;
 }
 
 async function post({ factory, log }: Start, number: number, holding: Holding): Promise<Recorded[]> {
@@ -89,15 +92,22 @@ function dueIn(
   isByHand: boolean,
 ): Trigger | undefined {
   const { pending, ignored } = triggersOf(thread, settings);
-  const over = overLimit(thread, settings, Date.now());
-  const isMuted = over !== undefined && wasToldOf(over, thread);
   for (const why of ignored) logOnce(`#${thread.issue.number} ${why}`);
-  return nextTrigger(pending.filter(({ kind }) => (kind === 'build' ? mayBuild || !isByHand : !isMuted)));
+  return nextTrigger(
+    withoutHeld(pending, thread, settings, Date.now()).filter(({ kind }) => kind !== 'build' || mayBuild || !isByHand),
+  );
 }
 
 /** A request by hand that was killed keeps its id, by which each step finds its own result. */
 function triggerFor({ kind, force, spec }: ByHand, thread: Thread, left: Trigger | undefined): Trigger {
-  const id = left?.kind === kind && left.id.startsWith('manual:') ? left.id : `manual:${randomUUID()}`;
+  const isOutdated = recordsOf(thread).some(
+    (record) =>
+      record.trigger === left?.id &&
+      (record.outcome !== 'ok' ||
+        record.comment !== thread.comments.at(-1) ||
+        record.spec !== findSpec(thread).spec?.sha256),
+  );
+  const id = left?.kind === kind && left.id.startsWith('manual:') && !isOutdated ? left.id : `manual:${randomUUID()}`;
   return { id, kind, force, spec, position: latestIn(thread), at: Infinity };
 }
 
@@ -130,7 +140,8 @@ export async function settle(start: Start, number: number, byHand?: ByHand): Pro
   while (!signal.aborted) {
     const [thread, left] = [await readThread(factory, number), readClaim(factory, number)];
     if (isAsking()) requireOpenIssue(thread);
-    else if (!dueIn(start, thread, Boolean(byHand)) && (!left || isRunning(left.holder))) break;
+    else if (!dueIn(start, thread, Boolean(byHand)) && (!left || isRunning(left.holder)))
+      return { runs, isBusy: false, hasMore: triggersOf(thread, factory.settings).pending.length > 0 };
     const holding = await Holding.take(factory, number, Boolean(isAsking() && byHand?.takesOver));
     if (!holding) return { runs, isBusy: true };
     const pick = (now: Thread): Trigger | undefined => {

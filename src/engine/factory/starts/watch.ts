@@ -10,6 +10,9 @@ import { type Start, settle } from './settle.ts';
 /** Waiting does not mend these. */
 const FATAL = ['wrong-token', 'missing-scope'];
 
+/** For a request that a limit holds back. */
+const RELOOK_MS = 5 * 60_000;
+
 export interface Watching {
   intervalSeconds: number;
   /** Issues at a time. */
@@ -27,6 +30,7 @@ export async function watch(given: Start, { intervalSeconds, jobs, once, onRun }
   given.signal.addEventListener('abort', () => ending.abort());
   const [survey, limit] = [new Survey(factory, 'open'), pLimit(jobs)];
   const [changed, due, active] = [new Set<number>(), new Set<number>(), new Map<number, Promise<void>>()];
+  const later = new Map<number, number>();
   let [trouble, fatal, pauseSeconds]: [string | undefined, unknown, number] = [undefined, undefined, 0];
 
   const complain = (error: unknown): void => {
@@ -42,8 +46,9 @@ export async function watch(given: Start, { intervalSeconds, jobs, once, onRun }
   const work = async (number: number): Promise<void> => {
     due.delete(number);
     try {
-      const { runs, isBusy } = await settle(start, number);
+      const { runs, isBusy, hasMore } = await settle(start, number);
       for (const run of runs) onRun(run);
+      if (hasMore && !later.has(number)) later.set(number, Date.now() + RELOOK_MS);
       if (isBusy) due.add(number);
       if (isBusy) start.logOnce(`#${number} waits: another run is at work there`);
     } catch (error) {
@@ -58,6 +63,7 @@ export async function watch(given: Start, { intervalSeconds, jobs, once, onRun }
     for (const issue of [...changed].flatMap((number) => survey.issues.get(number) ?? []))
       if (people && survey.mayHaveWork(issue, people)) due.add(issue.number);
     changed.clear();
+    for (const [number, at] of later) if (at <= Date.now() && later.delete(number)) due.add(number);
     if (trouble && due.size === 0 && active.size === 0) {
       log('The forge answers again.');
       trouble = undefined;
@@ -66,10 +72,11 @@ export async function watch(given: Start, { intervalSeconds, jobs, once, onRun }
   };
 
   while (!ending.signal.aborted) {
-    pauseSeconds = 0;
     await poll().catch(complain);
     if (once) break;
-    await sleep(1000 * Math.max(intervalSeconds, pauseSeconds), undefined, { signal: ending.signal }).catch(() => {});
+    const seconds = Math.max(intervalSeconds, pauseSeconds);
+    pauseSeconds = 0;
+    await sleep(1000 * seconds, undefined, { signal: ending.signal }).catch(() => {});
   }
   await Promise.all(active.values());
   if (fatal) throw fatal;

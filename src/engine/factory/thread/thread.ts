@@ -9,6 +9,8 @@ export interface People {
   isBot(user: User): boolean;
   /** A person whose word counts. Never the bot. */
   isTrusted(user: User): boolean;
+  /** Why write access is not enough here. */
+  doubt?: string;
 }
 
 /** All that the factory remembers of an issue. */
@@ -31,8 +33,16 @@ export function peopleOf(writers: User[], bot: User | undefined, { trusted, igno
   };
 }
 
-export const readPeople = async ({ forge, bot, settings }: Factory): Promise<People> =>
-  peopleOf(await forge.writers(), bot, settings);
+export const READING_TEAM =
+  'a team has only read access to this repository, and the forge does not say who is in it, so only factory.trusted counts';
+
+export async function readPeople({ forge, bot, settings }: Factory): Promise<People> {
+  if (await forge.hasReadingTeam()) return { ...peopleOf([], bot, settings), doubt: READING_TEAM };
+  return peopleOf(await forge.writers(), bot, settings);
+}
+
+export const whyNotTrusted = ({ doubt }: People, { login }: User): string =>
+  `${login} is not trusted${doubt ? `: ${doubt}` : ''}`;
 
 export async function readThread(factory: Factory, number: number, people?: People): Promise<Thread> {
   const { forge } = factory;

@@ -3,10 +3,12 @@ import type { Comment, IssueEvent, User } from '../forge/shapes.ts';
 import type { FactorySettings } from '../settings.ts';
 import { readLines } from './lines.ts';
 import { type Phase, recordIn, recordsOf } from './records.ts';
-import { labelOn, type Thread } from './thread.ts';
+import { labelOn, type Thread, whyNotTrusted } from './thread.ts';
 
 /** The labels that an issue is opened with are stamped within this of it. */
 const OPENING_MS = 1000;
+/** An older request may be from before the factory, when its label meant something else. */
+const MAX_AGE_DAYS = 7;
 
 export interface Trigger {
   /** As a run record has it. */
@@ -30,6 +32,8 @@ export interface Triggers {
 }
 
 export const helpMark = (trigger: string): string => `<!-- tend:help ${trigger} -->`;
+
+export const helpedIn = (body: string): string | undefined => /^<!-- tend:help (\S+) -->/m.exec(body)?.[1];
 
 /** The first command of a comment. */
 export function commandIn(
@@ -64,6 +68,7 @@ class Replay {
   readonly ignored: { position: number; why: string }[] = [];
   private readonly thread: Thread;
   private readonly settings: FactorySettings;
+  private readonly labelings: IssueEvent[];
   private isOpen = true;
   private isDiscussed = false;
 
@@ -75,15 +80,22 @@ class Replay {
     const unlogged = issue.labels
       .filter(({ name }) => !events.some(({ label }) => label?.name === name))
       .map((label): IssueEvent => ({ ...issue, id: 0, type: 'label', body: '1', label }));
+    this.labelings = [...unlogged, ...events].filter(({ type, body }) => type === 'label' && body === '1');
     for (const step of [...unlogged, ...events, ...comments].sort((a, b) => a.id - b.id))
       if ('type' in step) this.takeEvent(step);
       else this.takeComment(step);
-    const opening = this.asked.filter(
-      ({ id, at }) => !id.startsWith('comment:') && at - issue.created_at <= OPENING_MS,
+  }
+
+  /** An issue that is opened with both labels only plans. */
+  private cameWithBoth(buildEvent: number): boolean {
+    const { issue, comments } = this.thread;
+    const opening = this.labelings.filter(
+      ({ id, created_at: at }) => at - issue.created_at <= OPENING_MS && id < (comments[0]?.id ?? Infinity),
     );
-    const isBeforeTalk = ({ position }: Trigger): boolean => position < (comments[0]?.id ?? Infinity);
-    if (opening.some(({ kind }) => kind === 'plan'))
-      this.drop((trigger) => trigger.kind === 'build' && opening.includes(trigger) && isBeforeTalk(trigger));
+    return (
+      opening.some(({ id }) => id === buildEvent) &&
+      opening.some(({ label }) => sameWord(label?.name ?? '', this.settings.labels.plan))
+    );
   }
 
   private drop(isGone: (trigger: Trigger) => boolean): void {
@@ -93,7 +105,7 @@ class Replay {
   private ask(user: User, trigger: Trigger, objection?: string): void {
     const { isBot, isTrusted } = this.thread.people;
     if (isBot(user) || !this.isOpen) return;
-    const why = isTrusted(user) ? objection : `${user.login} is not trusted`;
+    const why = isTrusted(user) ? objection : whyNotTrusted(this.thread.people, user);
     if (why) this.ignored.push({ position: trigger.position, why: `${trigger.id} starts nothing: ${why}` });
     else this.asked.push(trigger);
   }
@@ -103,9 +115,10 @@ class Replay {
     const kind = (['plan', 'build'] as const).find((each) => label && sameWord(label.name, this.settings.labels[each]));
     if (type !== 'label' || !kind) return;
     if (kind === 'plan') this.isDiscussed = body === '1';
-    if (body === '1') this.ask(user, { id: id ? `label:${id}` : 'opened', kind, position: id, at });
+    if (body === '1' && !(kind === 'build' && this.cameWithBoth(id)))
+      this.ask(user, { id: id ? `label:${id}` : 'opened', kind, position: id, at });
     // The bot takes the label off as a build starts. Anyone else takes the request back.
-    else if (!this.thread.people.isBot(user))
+    else if (body !== '1' && !this.thread.people.isBot(user))
       this.drop((trigger) => trigger.kind === kind && (kind === 'plan' || !trigger.id.startsWith('comment:')));
   }
 
@@ -120,13 +133,13 @@ class Replay {
 }
 
 /** Every start finds its work this way, from the thread alone, so that a redelivered event or a restart adds none. */
-export function triggersOf(thread: Thread, settings: FactorySettings): Triggers {
+export function triggersOf(thread: Thread, settings: FactorySettings, now = Date.now()): Triggers {
   const { issue, comments, people } = thread;
   if (issue.state !== 'open' || issue.pull_request) return { pending: [], ignored: [] };
   const { asked, ignored } = new Replay(thread, settings);
   const records = recordsOf(thread);
   const replies = comments.filter(({ user }) => people.isBot(user));
-  const helped = new Set(replies.flatMap(({ body }) => /^<!-- tend:help (\S+) -->/m.exec(body)?.[1] ?? []));
+  const helped = new Set(replies.flatMap(({ body }) => helpedIn(body) ?? []));
   // The original's replies have no record, and answer all that came before them.
   const unrecorded = replies.findLast(({ body }) => !body.includes('<!-- tend:'))?.id ?? -1;
   const seenBy = (kind: Phase): number =>
@@ -139,9 +152,14 @@ export function triggersOf(thread: Thread, settings: FactorySettings): Triggers 
       );
   const seen = { plan: seenBy('plan'), build: seenBy('build'), help: unrecorded };
   const answered = new Set([...helped, ...records.map(({ trigger }) => trigger)]);
+  const open = asked.filter(({ id, kind, position }) => position > seen[kind] && !answered.has(id));
+  const isOld = ({ at }: Trigger): boolean => now - at > MAX_AGE_DAYS * 86_400_000;
   return {
-    pending: asked.filter(({ id, kind, position }) => position > seen[kind] && !answered.has(id)),
-    ignored: ignored.filter(({ position }) => position > (replies.at(-1)?.id ?? -1)).map(({ why }) => why),
+    pending: open.filter((trigger) => !isOld(trigger)),
+    ignored: [
+      ...ignored.filter(({ position }) => position > (replies.at(-1)?.id ?? -1)).map(({ why }) => why),
+      ...open.filter(isOld).map(({ id }) => `${id} starts nothing: it is over ${MAX_AGE_DAYS} days old`),
+    ],
   };
 }
 

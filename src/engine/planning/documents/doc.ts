@@ -102,10 +102,9 @@ export class Doc {
 
   /** The highest below the title whose words fit, without regard to case, emoji or a number before them. */
   section(pattern: RegExp, range = this.whole): Section | undefined {
-    const fitting = this.within(range).filter(
-      (section) => section !== this.title && pattern.test(wordsOf(section.title)),
-    );
-    return fitting.find(({ level }) => fitting.every((other) => other.level >= level));
+    const { title } = this;
+    const fitting = this.within(range).filter((section) => section !== title && pattern.test(wordsOf(section.title)));
+    return fitting.toSorted((a, b) => a.level - b.level)[0];
   }
 
   /** Up to its first subsection. */

@@ -1,0 +1,30 @@
+import type { Spec } from './spec.ts';
+import type { Thread } from './thread.ts';
+import type { Trigger } from './triggers.ts';
+
+const MIN_HASH = 7;
+
+/** Approval covers what the person saw. A hash says exactly what that was; without one, any doubt refuses. */
+export function whyNotApproved(
+  { comments, events, people }: Thread,
+  { sha256, text }: Spec,
+  { spec: approved, position, at }: Trigger,
+): string | undefined {
+  if (approved !== undefined)
+    return approved.length >= MIN_HASH && sha256.startsWith(approved)
+      ? undefined
+      : `The spec is now \`${sha256.slice(0, 12)}\`, and not the one that was approved.`;
+  if ((text.id ?? 0) > position) return 'A newer spec was posted after this build was asked for.';
+  if (text.updated_at > at) return 'The spec was edited after this build was asked for.';
+  const between = comments.filter(
+    ({ id, user }) => id > (text.id ?? 0) && id < position && (people.isBot(user) || people.isTrusted(user)),
+  );
+  if (between.some(({ updated_at }) => updated_at > at))
+    return 'A later comment, which may have held the spec, was edited after this build was asked for.';
+  const hidesEdit =
+    text.id === undefined &&
+    [...comments, ...events].some(({ user, created_at }) => created_at > at && !people.isBot(user));
+  return hidesEdit
+    ? 'The issue has moved on since this build was asked for, and the forge does not say whether its text was edited.'
+    : undefined;
+}

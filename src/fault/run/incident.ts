@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { refusal } from '../../base/errors.ts';
+import { readText } from '../../base/files.ts';
+import type { Incident } from '../../kb/context/incident.ts';
+import { Masker } from '../log/mask.ts';
+import { gistOf, parseLog } from '../log/parse.ts';
+import type { Session } from '../state/session.ts';
+import { accountOf } from './account.ts';
+
+/** The log's bookkeeping says nothing about the fault. */
+const TELLING = /^(step|approv|denied|expired|config|escalat|resol|fail|fault)/i;
+
+/** A finished session, as the knowledge base wants to hear of it. */
+export function incidentOf(root: string, { id, file, history, incidentId, alertId, device }: Session): Incident {
+  if (!history) throw refusal(`${id} was not run from this clone, so what happened is not known.`);
+  const { opening, startedAt, end, context } = history;
+  if (!end) throw refusal(`${id} is not over yet.`);
+  const { cause, remediation, approvals, verification, risk, entity } = accountOf(history);
+  const timeline = parseLog(readText(join(root, file), file) ?? '')
+    .blocks.map((block) => ({ clock: block.clock ?? '', ...gistOf(block) }))
+    .filter(({ clock, label }) => clock && TELLING.test(label));
+  return {
+    id: incidentId,
+    session: id,
+    alertId,
+    fault: opening.repair?.faultName ?? alertId,
+    device,
+    entity,
+    severity: context?.kb_sev_level === 'unknown' ? undefined : context?.kb_sev_level,
+    logLine: new Masker().output(opening.alert.raw_message ?? ''),
+    startedAt,
+    endedAt: end.at,
+    ending: end.ending,
+    message: end.message,
+    cause,
+    resolution: [remediation, approvals && `Approval: ${approvals}.`, verification && `Verified: ${verification}`],
+    risk,
+    timeline,
+  };
+}

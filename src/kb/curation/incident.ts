@@ -1,0 +1,53 @@
+import { refusal } from '../../base/errors.ts';
+import { objectFrom } from '../../base/json.ts';
+import { fenced, tableRow } from '../../base/markdown.ts';
+import { dayOf } from '../../base/text.ts';
+import type { Incident } from '../context/incident.ts';
+import { propertyOf } from '../pages/page.ts';
+import { asText } from '../pages/syntax.ts';
+import { requireLayout, type Vault } from '../vault/vault.ts';
+import { type PagePlan, planSave } from './save.ts';
+
+const MAX_ROWS = 40;
+const MAX_CELL = 200;
+
+function textOf(incident: Incident, device: string): string {
+  const { fault, alertId, entity, ending, message, logLine, cause, resolution, risk, timeline } = incident;
+  const rows = timeline
+    .slice(-MAX_ROWS)
+    .map(({ clock, label, detail }) => [clock, label, asText(detail.slice(0, MAX_CELL))]);
+  const sections = {
+    Symptoms: logLine && fenced(logLine),
+    Timeline:
+      rows.length > 0 ? [['UTC', 'Event', 'Detail'], ['---', '---', '---'], ...rows].map(tableRow).join('\n') : '',
+    'Root Cause': asText(cause),
+    Resolution: resolution.filter(Boolean).map(asText).join('\n\n'),
+    'Follow-up Actions': risk && `- [ ] ${asText(risk)}`,
+  };
+  return [
+    `${asText(`${fault} (${alertId})`)} on ${device}${entity && `, with ${asText(entity)}`}: ${ending}. ${asText(message)}`,
+    ...Object.entries(sections).flatMap(([heading, text]) => (text ? `## ${heading}\n\n${text}` : [])),
+  ].join('\n\n');
+}
+
+/** Files an incident page, from which the next session of this fault gets its history. Sections that are not known are left out. */
+export function planIncident(vault: Vault, incident: Incident, now: Date): PagePlan {
+  const { id, session, alertId, fault, device, severity, startedAt, endedAt, ending } = incident;
+  const earlier = requireLayout(vault).pages.find((page) => propertyOf(page, 'session') === session);
+  if (earlier) throw refusal(`it is filed already, as ${vault.fileOf(earlier.path)}.`);
+  const [path] = vault.resolver.named(`${device}.md`);
+  const properties = objectFrom(
+    Object.entries({
+      status: ending === 'resolved' ? 'resolved' : 'open',
+      incident_date: dayOf(new Date(startedAt)),
+      severity,
+      affected_systems: [device],
+      duration_minutes: Math.ceil((endedAt - startedAt) / 60_000),
+      alert_def_id: alertId,
+      session,
+    }),
+  );
+  const text = textOf(incident, path ? `[[${vault.resolver.linkText(path)}]]` : asText(device));
+  const title = `${id} — ${fault.replaceAll('_', ' ')} ${device}`;
+  return planSave(vault, { title, text, type: 'incident', properties, from: `the session ${session}` }, now);
+}
