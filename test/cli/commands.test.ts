@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { runTend, stopped, TestRepo, temporaryFolder } from '../support/repo.ts';
@@ -31,6 +32,28 @@ test('without a terminal every command gives plain text, whatever the store hold
     const { status, stdout, stderr } = runTend(repo.root, args, { TERM: 'dumb' });
     expect(status, `${args}`).toBeLessThan(2);
     expect((stdout + stderr).replaceAll('\n', ''), `${args}`).toMatch(/^[^\p{Cc}\p{Cf}]+$/u);
+  }
+});
+
+test.each([
+  ['annotations', `confirm src/billing/invoice.ts, write src/money.ts, resolve ${ID} summary --ours`],
+  ['context', 'status, check, bootstrap, refresh, confirm conventions, freeze architecture, link'],
+  ['ia', 'list, show AD000101, validate, test, match, scan, schema fs, index, explore, capture none'],
+  ['ia', 'start, research fans, new, add step fan-slow, optimize fan-slow, revise AD000101, publish'],
+  ['kb', 'search bgp, query bgp, context --alert AD000101 --device edge-1, list, show BGP, backlinks BGP, lint'],
+  ['kb', 'init, ingest, save Note, new concept Fans, set Fans status mature, rename Fans Trays'],
+  ['fault', 'run --alert AD000101 --device x, list, show x, approve x, deny x, stop x, ack --all, send --dry-run'],
+  ['plan', 'show, list, log, check, set phase 2 complete, record lesson Rest, migrate, init, use shop'],
+  ['agents', 'install, audit'],
+  ['factory', 'list, show 1, spec 1, cost, plan 1, build 1, watch'],
+])('between pipes, tend %s gives plain text and no stack for %s', (system, commands) => {
+  const folder = temporaryFolder();
+  runTend(folder, ['demo', '.', '--no-open']);
+  execFileSync('git', ['merge', '--abort'], { cwd: folder });
+  for (const command of commands.split(', ')) {
+    const { stdout, stderr } = runTend(folder, [system, ...wordsOf(command)], { TERM: 'xterm-256color' });
+    expect((stdout + stderr).replaceAll('\n', ''), command).toMatch(/^[^\p{Cc}\p{Cf}]+$/u);
+    expect(stderr, command).not.toMatch(/^\s+at |unknown (command|option)|required (option|argument)/m);
   }
 });
 

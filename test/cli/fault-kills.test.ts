@@ -75,6 +75,14 @@ test('approve racing deny, 100 times, gives one decision each time', { timeout: 
   expect(sent().sort()).toEqual(approved.sort());
 });
 
+test('an answer that comes before the runner has begun to wait is carried out once', async () => {
+  const { repo, sent } = await withRouter();
+  const running = repo.start(['fault', 'run', ALERT], {}, preload('answer-at-once.js'));
+  const [session] = await repo.reach('resolved');
+  expect([(await running.done).status, sent()]).toEqual([0, BATCH]);
+  expect(repo.read(session.file).match(/— APPROVED/g)).toHaveLength(1);
+});
+
 test('of two runners, one takes a session up', async () => {
   const { repo, sent } = await withRouter();
   const first = await repo.serve();

@@ -1,5 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { stopped, TestRepo } from '../support/repo.ts';
+import { stopped, TEND, TestRepo } from '../support/repo.ts';
 import { entry, ID, markedByRepovine, oneNote, STORE, storeText, summaries } from '../support/stores.ts';
 
 const LONG = 'Adds up every line of the cart and hands the sum on. '.repeat(4);
@@ -21,6 +22,34 @@ test('an answer clears its markers, raises the pass, and leaves the hash of a no
     annotation: { summary: 'Both.', risks: ['R'], mood: 1 },
   });
   expect(updatedAt).not.toBe('2026-03-03T09:00:00.000Z');
+});
+
+test('unknown keys of both sides, at every depth, outlast a merge, an answer and a write', () => {
+  const side = (name, day) => {
+    const own = { [name]: { kept: [day] } };
+    const note = { summary: `${name}.`, risks: [{ text: name, ...own }], ...own };
+    return { [STORE]: JSON.stringify({ version: 1, annotations: { [ID]: entry(note, day, own) }, ...own }) };
+  };
+  const base = { ...summaries().base, 'package.json': '{"name":"shop"}', 'src/total.ts': 'export const a = 1;\n' };
+  const repo = stopped({ base, ours: side('left', 2), theirs: side('right', 3) });
+  const [left, right] = [{ kept: [2] }, { kept: [3] }];
+  const risks = [
+    { text: 'left', left },
+    { text: 'right', right },
+  ];
+  const expectKept = (note) =>
+    expect(JSON.parse(repo.read())).toMatchObject({
+      left,
+      right,
+      annotations: { [ID]: { left, right, annotation: { left, right, risks, ...note } } },
+    });
+  repo.tend('annotations', 'merge');
+  expectKept({ summary: 'right.' });
+  resolve(repo, 'summary', '--ours');
+  expectKept({ summary: 'left.' });
+  const input = '{"summary": "Written later."}';
+  spawnSync(process.execPath, [TEND, 'annotations', 'write', ID], { cwd: repo.root, input });
+  expectKept({ summary: 'Written later.' });
 });
 
 test('an answer that is the whole note takes the hash of the source', () => {

@@ -114,6 +114,17 @@ test('walking a file forwards and backwards gives the same lines, and all of its
   fc.assert(property, { seed: 7, numRuns: 300 });
 });
 
+test('tail forgets half a character when the file is cut, and neither hides text nor sets the clipboard', async () => {
+  const repo = new FaultRepo();
+  const path = repo.path('plain.log');
+  writeFileSync(path, Buffer.from(`${'long '.repeat(20)}漢`).subarray(0, -1));
+  const { output } = repo.start(['fault', 'tail', 'plain.log']);
+  await eventually(() => expect(output.stdout).toContain('long'));
+  writeFileSync(path, 'é \x1b[8mhidden \x1b]52;c;eA==\x07 _a_ __b__\n');
+  await eventually(() => expect(output.stdout).toContain('__b__\n'));
+  expect(output.stdout.replace(/^(long )+\n?/, '')).toBe('é \\x1b[8mhidden \\x1b]52;c;eA==\\x07 _a_ __b__\n');
+});
+
 test('tail shows text split at every byte, escapes controls, and starts over when the file does', async () => {
   const repo = new FaultRepo();
   const path = repo.path('plain.log');

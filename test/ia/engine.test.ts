@@ -254,6 +254,13 @@ describe('a captured value', () => {
     expect(run(reading, { responses: [['1', 'show x', '9007199254740993']] })).toMatchObject(expected);
   });
 
+  test('is expanded once, so that braces in it stay text', () => {
+    const quoting = only({ resolve: { message: 'Saw {{ ip }} and {{ other }}' } });
+    expect(run(quoting, { vars: { ip: '{{ other }} $&', other: '{{ ip }}' } }).message).toBe(
+      'Saw {{ other }} $& and {{ ip }}',
+    );
+  });
+
   test('stands for itself in a pattern', () => {
     const matching = [step('1', cli('show x', '^{{ ip }}$', [output('found')]), branch('a', 'default', [RESOLVE]))];
     expect(

@@ -89,6 +89,16 @@ test('e on a published group revises it, and the bench and the diff compare the 
   await screen.act('r', 'This is a draft already');
 });
 
+test('a runaway pattern on the bench is stopped and named, and the keys go on working', async () => {
+  const repo = networkRepo();
+  edit(repo, FS, /value: '.*'/, () => "value: '(z+)+$'");
+  const screen = await open(repo);
+  await screen.press('b', paste(`line ${'z'.repeat(60)}!`));
+  await screen.act('enter', 'It does not match');
+  expect(screen.pane('Bench')).toMatch(/the pattern of E1 .* runs away on this line/);
+  await screen.act('1', '[1 Inbox');
+});
+
 test("a broken file is a finding at its line, the others still show, and a guide's text stays text", async () => {
   const repo = networkRepo();
   edit(repo, FS, 'MAJOR', 'HIGH');

@@ -1,9 +1,10 @@
-import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { alertFor, BATCH, eventually, FaultRepo, withRouter } from '../support/faults.ts';
 import { runTend, TEND, temporaryFolder } from '../support/repo.ts';
-import { openTend, start } from '../support/screen.ts';
+import { frr } from '../support/router.ts';
+import { openTend, start, stubEditor } from '../support/screen.ts';
 
 const SMALL = { args: ['faults'], columns: 80, rows: 24 };
 const PAGE_DOWN = '\x1b[6~';
@@ -57,6 +58,40 @@ test('a request that arrives takes no key, and moves no selection', async () => 
   await screen.press('enter');
   await screen.act('A', 'Acknowledged');
   expect(screen.text()).toContain('[7 Faults]');
+});
+
+test('a request counts down, and no key that is held approves it', async () => {
+  const { repo, sent } = await withRouter(frr(), {}, { approval_minutes: 5 });
+  await (await repo.serve()).post(alertFor());
+  const screen = await openTend(repo, SMALL);
+  await screen.sees('a approves');
+  const left = () => /Approval · (.+?) left/.exec(screen.text())[1];
+  const first = left();
+  await screen.until(() => left() !== first);
+  expect(left()).toMatch(/^4\D/);
+
+  const printable = Array.from({ length: 95 }, (_, at) => String.fromCharCode(32 + at));
+  await screen.act('a', 'Type edge-1 to approve');
+  for (const key of printable) await screen.press(key, key.repeat(30), 'enter', 'clearLine');
+  await screen.press(...Array(30).fill('enter'));
+  expect(screen.text()).toContain('Type edge-1 exactly');
+  expect([(await repo.sessions())[0].state, sent()]).toEqual(['waiting', []]);
+});
+
+test("a device's output is shown as it came, with nothing taken for markup or obeyed", async () => {
+  const marks = '[GREEN] [/b] *a* **b** _c_ __d__';
+  const { repo } = await withRouter(
+    frr((line) => (line === 'show clock' ? `${marks}\n\x1b]0;owned\x07\n` : undefined)),
+  );
+  repo.useWorkflow([]);
+  const { id } = await repo.repair();
+  const screen = await openTend(repo, { args: ['faults'], columns: 140 });
+  await screen.sees('of output');
+  await screen.press('enter', '/', 'green');
+  await screen.act('enter', marks);
+  const { output } = repo.start(['fault', 'tail', id]);
+  await eventually(() => expect(output.stdout).toContain(marks));
+  for (const text of [screen.output, output.stdout]) expect(text).not.toContain('\x1b]0;owned');
 });
 
 test('from another session, the name that follows `a` runs no commands', async () => {
@@ -121,6 +156,28 @@ test("another agent's log is followed, folded and searched, and cannot be answer
   await screen.act('x', 'not run from this clone');
 });
 
+test('the editor gets every typed byte while the log grows, and the screen comes back with the new lines', async () => {
+  const repo = new FaultRepo();
+  const file = 'logs/troubleshooting/2026-07-01T08-15-03Z-INC-1-AD000002-edge-7.md';
+  const note = (text) => `\n## 2026-07-01T08:15:41Z — NOTE\n${text}\n`;
+  repo.write({ [file]: `# Troubleshooting session: INC-1 / AD000002 on edge-7\n${note('at the start')}` });
+  const heard = join(temporaryFolder(), 'heard');
+  const editor = stubEditor(`stty raw -echo; echo ready; dd bs=1 count=200 of='${heard}' 2>/dev/null; stty sane`);
+  const screen = await openTend(repo, { args: ['faults'], env: { EDITOR: editor } });
+  await screen.sees('at the start');
+  screen.send('e');
+  await screen.sees('ready');
+  const typed = 'quote text'.repeat(20);
+  for (const [at, character] of [...typed].entries()) {
+    appendFileSync(repo.path(file), note(`entry ${at}`));
+    screen.send(character);
+    await new Promise(setImmediate);
+  }
+  await screen.sees('entry 199');
+  expect(readFileSync(heard, 'utf8')).toBe(typed);
+  expect(screen.text()).toMatch(/^.*\[7 Faults.*\n╭[\s\S]*\? help$/);
+});
+
 async function following(text) {
   const repo = new FaultRepo();
   const path = repo.path('plain.log');
@@ -157,6 +214,30 @@ test('the view equals the file, however it is changed', async () => {
   }
   appendFileSync(path, '\x1b[2J\x1b]52;c;x\x07\r\b[GREEN]\n');
   await shows('replaced\n\\x1b[2J\\x1b]52;c;x\\x07\\r\\x08[GREEN]');
+});
+
+test('half a character is forgotten when the file is cut', async () => {
+  const { path, shows } = await following(Buffer.from('a longer line 漢').subarray(0, -1));
+  await shows('a longer line');
+  writeFileSync(path, 'écrit\n');
+  await shows('écrit');
+});
+
+test("a log's control bytes are spelled out, and change nothing around its pane", async () => {
+  const { screen, path, shows } = await following('first\n');
+  await shows('first');
+  const around = () => {
+    const rows = screen.text().split('\n');
+    return [rows[0], rows.slice(1, -2).map((row) => [row[0], row.length, row.at(-1)]), rows.at(-1)];
+  };
+  const before = around();
+  const obeyed = [];
+  for (const code of [0, 2, 52]) screen.terminal.parser.registerOscHandler(code, (data) => obeyed.push(data) > 0);
+  appendFileSync(path, '\x1b[H\x1b[2J\x1b]0;title\x07\x1b]52;c;eA==\x07\n\x1b[8mhidden\x9b2J\b\b\r*a* _b_\n');
+  await shows(
+    'first\n\\x1b[H\\x1b[2J\\x1b]0;title\\x07\\x1b]52;c;eA==\\x07\n\\x1b[8mhidden\\x9b2J\\x08\\x08\\r*a* _b_',
+  );
+  expect([around(), obeyed]).toEqual([before, []]);
 });
 
 test('a search ignores the case of any letter, and a file that is removed is not said to be followed', async () => {

@@ -1,5 +1,8 @@
-import { expect, test } from 'vitest';
-import { stopped, TEND } from '../support/repo.ts';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { RG } from '../support/artifacts.ts';
+import { runTend, stopped, TEND, TestRepo, temporaryFolder } from '../support/repo.ts';
 import { openTend, start } from '../support/screen.ts';
 import { clashes, ID, STORE, summaries } from '../support/stores.ts';
 
@@ -60,6 +63,101 @@ test.each([
   screen.send('q');
   await screen.sees('restored');
   expect(screen.text()).toMatch(/^earlier output\nstatus 0\nrestored/);
+});
+
+/** The demo, with a session to show, and with texts that are too long and too wide for any terminal. */
+function overfullDemo() {
+  const root = temporaryFolder();
+  runTend(root, ['demo', '.', '--no-open']);
+  const filler = `${'wide '.repeat(60)}${'x'.repeat(300)}\n\n`.repeat(70);
+  const phases = Array.from({ length: 70 }, (_, at) => `### Phase ${at + 4}: ${'Wide '.repeat(60)}\n\n`).join('');
+  runTend(root, ['fault', 'run', '--alert', 'AD000101', '--device', 'unlisted', '--var', `note=${'x'.repeat(300)}`]);
+  const [{ file: log }] = JSON.parse(runTend(root, ['fault', 'list', '--json']).stdout).sessions;
+  for (const file of ['AGENTS.md', RG, 'kb/wiki/hot.md', log]) appendFileSync(join(root, file), `\n${filler}`);
+  appendFileSync(join(root, 'src/cart/total.ts'), `/*\n${filler}*/\n`);
+  appendFileSync(join(root, '.ciagent/shop/ROADMAP.md'), `\n${phases}`);
+  return { root };
+}
+
+test.each([
+  [40, 10],
+  [80, 24],
+  [200, 60],
+])('at %ix%i all nine screens fit with oversized data, and draw no emoji', async (columns, rows) => {
+  const screen = inShell(overfullDemo(), undefined, { columns, rows });
+  await screen.sees('? help');
+  for (const [tab, loaded, ...keys] of [
+    ['1 Inbox', 'items', 'G'],
+    ['2 Review', 'To review', 'G'],
+    ['3 Annotations', 'invoice.ts', 'tab', 'G'],
+    ['4 Context', 'AGENTS.md', 'j', 'tab', 'G'],
+    ['5 Artifacts', 'AD000101', 'tab', 'G', 'tab', 'G'],
+    ['6 KB', 'Recent', 'tab', 'G'],
+    ['7 Faults', 'escalated', 'enter', 'w', 'g'],
+    ['8 Plan', 'Prices', 'G', 'l', 'l', 'l', 'l'],
+    ['9 Factory', 'Sample issues', 'l', 'l', 'l', 'l'],
+  ]) {
+    await screen.act(tab[0], loaded);
+    for (const key of [undefined, ...keys, '?', 'escape']) {
+      if (key) await screen.press(key);
+      const text = screen.text();
+      const lines = text.split('\n');
+      expect(lines[0], text).toContain(`[${tab}`);
+      expect(lines.at(-1), text).toMatch(/Esc|\? help/);
+      const unclosed = lines.filter((line) => /^[╭│╰]/.test(line) && !/[╮│┃╯]$|╮ .*\[.+\]/.test(line));
+      expect(unclosed, text).toEqual([]);
+      // A dialog may cover the corners of what is beneath it.
+      if (key !== '?') expect(new Set([...'╭╮╰╯'].map((corner) => text.split(corner).length)).size, text).toBe(1);
+    }
+  }
+  expect(screen.output).not.toMatch(CLEARS);
+  expect(screen.output).not.toMatch(/\p{Extended_Pictographic}|\p{Emoji_Presentation}/u);
+  screen.send('q');
+  await screen.sees('restored');
+  expect(screen.text()).toMatch(/^earlier output\n/);
+});
+
+test('200 updates of a growing log clear nothing', async () => {
+  const repo = new TestRepo({ 'live.log': '' });
+  const screen = inShell(repo, '"$0" "$1" faults live.log', { columns: 80, rows: 24 });
+  await screen.sees('following');
+  for (let at = 0; at < 200; at++) {
+    appendFileSync(repo.path('live.log'), `${'a long line\n'.repeat(30)}update ${at}.\n`);
+    // The key spares the wait for the next look at the file.
+    await screen.act('G', `update ${at}.`);
+  }
+  expect(screen.output).not.toMatch(CLEARS);
+  screen.send('q');
+  await screen.sees('restored');
+  expect(screen.text()).toMatch(/^earlier output\nstatus 0\nrestored/);
+});
+
+test('a screen that is resized while a log streams in ends up as a fresh one', async () => {
+  const repo = new TestRepo({ 'live.log': '' });
+  const open = async (rows) => {
+    const screen = await openTend(repo, { args: ['faults', 'live.log'], columns: 160, rows });
+    await screen.sees('following');
+    await screen.press('/', 'half typed');
+    return screen;
+  };
+  const resized = await open(40);
+  let count = 0;
+  const stream = setInterval(() => appendFileSync(repo.path('live.log'), `line ${count++}. ${'~'.repeat(120)}\n`), 5);
+  onTestFinished(() => clearInterval(stream));
+  for (const [columns, rows] of [
+    [60, 20],
+    [160, 45],
+    [160, 33],
+  ]) {
+    resized.resize(columns, rows);
+    const from = count;
+    await resized.until(() => [...resized.text().matchAll(/line (\d+)\./g)].some(([, at]) => Number(at) > from + 40));
+  }
+  clearInterval(stream);
+  const fresh = await open(33);
+  await fresh.sees(`line ${count - 1}.`);
+  await resized.until(() => resized.text() === fresh.text());
+  expect(resized.text()).toContain('half typed');
 });
 
 test('after resizing, the screen equals a fresh one, with the same selection and draft', async () => {
@@ -139,6 +237,17 @@ test.each(['echo | "$0" "$1"', '"$0" "$1" | cat', 'TERM=dumb "$0" "$1"'])(
     await screen.sees('restored');
     expect(screen.output).toContain(`1 field to review in ${STORE}`);
     expect(screen.output).not.toContain('\x1b');
+  },
+);
+
+test.each(['echo | "$0" "$1" $name', '"$0" "$1" $name | cat', 'TERM=dumb "$0" "$1" $name'])(
+  '`%s` gives plain text in place of every screen',
+  async (command) => {
+    const names = 'inbox review annotations context artifacts kb faults plan factory';
+    const screen = inShell(stopped(summaries()), `for name in ${names}; do echo "<$name>"; ${command}; done`);
+    await screen.until(() => /restored/.test(screen.output) || screen.output.includes('\x1b'));
+    expect(screen.output).not.toContain('\x1b');
+    expect(screen.output).not.toMatch(/^\s+at |raw mode|>\s+(<|status)/im);
   },
 );
 
