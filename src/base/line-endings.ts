@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { endsLinesWithCr } from './text.ts';
 
 /** Past this many edits a diff would take seconds, so lines are paired by their place. */
 const MAX_EDITS = 1000;
@@ -51,6 +52,7 @@ function withMixedEndings(original: string, text: string): string {
 /** Plain text with the BOM and the line endings of the original. Lines of a mixed file keep their own. */
 export function styledLike(original: string, text: string): string {
   const bom = original.startsWith('\uFEFF') ? '\uFEFF' : '';
+  if (endsLinesWithCr(original)) return bom + text.replaceAll('\n', '\r');
   if (!original.includes('\r\n')) return bom + text;
   if (!/(?<!\r)\n/.test(original)) return bom + text.replaceAll('\n', '\r\n');
   return bom + withMixedEndings(original.slice(bom.length), text);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { TendError } from './errors.ts';
 import { pathInside, readText } from './files.ts';
 import { schemaFindings } from './schema-messages.ts';
-import { plainText } from './text.ts';
+import { plainText, sameWord } from './text.ts';
 import { readYaml } from './yaml.ts';
 
 export const SETTINGS_FILE = 'tend.config.yml';
@@ -20,15 +20,13 @@ const model = optional(
 
 export const PLATFORMS = ['frr', 'iosxr', 'iosxe'] as const;
 
-const platform = z.preprocess(
-  (value) => (typeof value === 'string' ? value.toLowerCase().replace(/[ _-]/g, '') : value),
-  z.enum(PLATFORMS),
-);
+const plainWord = (value: unknown): unknown =>
+  typeof value === 'string' ? value.toLowerCase().replace(/[ _-]/g, '') : value;
 
 export const deviceSchema = z
   .strictObject({
-    via: z.enum(['ssh', 'radkit', 'simulated']).default('ssh'),
-    platform: optional(platform),
+    via: z.preprocess(plainWord, z.enum(['ssh', 'radkit', 'simulated']).default('ssh')),
+    platform: optional(z.preprocess(plainWord, z.enum(PLATFORMS))),
     host: optional(z.string().regex(/^[\w:][\w.:%-]*$/, 'must be a host name or an address')),
     port: optional(z.int().min(1).max(65_535)),
     user: optional(z.string().min(1)),
@@ -59,7 +57,11 @@ const factory = z.strictObject({
   repository: optional(z.string().trim()),
   bot: optional(account),
   command: optional(z.string().regex(/^\S+$/, 'must be one word, such as "@agent"')),
-  labels: optional(z.strictObject({ plan: label, build: label })),
+  labels: optional(
+    z
+      .strictObject({ plan: label, build: label })
+      .refine(({ plan = 'agent', build = 'build' }) => !sameWord(plan, build), 'must be two different labels'),
+  ),
   trusted: accounts,
   ignored: accounts,
   protected_paths: optional(z.array(z.string().trim().min(1))),

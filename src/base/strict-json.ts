@@ -1,6 +1,7 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { TendError } from './errors.ts';
 import type { Json } from './json.ts';
+import { pastingFault } from './text.ts';
 
 export const MAX_DEPTH = 100;
 const CAUSES: Record<string, string> = { InvalidCommentToken: 'a comment', InvalidSymbol: 'text outside quotes' };
@@ -57,7 +58,7 @@ export function parseStrictJson(text: string, file: string): Json {
         const followsComma = text.slice(0, offset).trimEnd().endsWith(',') && /[\]}]/.test(text.charAt(offset));
         const cause = followsComma
           ? 'a comma after the last item'
-          : (CAUSES[name] ?? name.replace(/\B[A-Z]/g, ' $&').toLowerCase());
+          : (pastingFault(text, line + 1) ?? CAUSES[name] ?? name.replace(/\B[A-Z]/g, ' $&').toLowerCase());
         fail('invalid-json', `not valid JSON (${cause}). Correct it there.`, line, column);
       },
     },

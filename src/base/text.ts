@@ -11,10 +11,13 @@ export function decode(bytes: Uint8Array, file: string): string {
   }
 }
 
+/** Beside LF, a lone CR is no line ending, but something that a device printed. */
+export const endsLinesWithCr = (text: string): boolean => text.includes('\r') && !text.includes('\n');
+
 /** Without a BOM and with LF line endings. */
 export function plainText(text: string): string {
   const withoutBom = text.startsWith('\uFEFF') ? text.slice(1) : text;
-  return withoutBom.includes('\r') ? withoutBom.replaceAll('\r\n', '\n') : withoutBom;
+  return withoutBom.includes('\r') ? withoutBom.replaceAll(endsLinesWithCr(text) ? '\r' : '\r\n', '\n') : withoutBom;
 }
 
 export function kebabCase(text: string): string {
@@ -67,17 +70,6 @@ export function tokensOf(text: string): string[] {
   return text.match(TOKEN) ?? [];
 }
 
-/** Rows whose cells line up. */
-export function columns(rows: string[][]): string[] {
-  const widths = rows[0]?.map((_, at) => rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0)) ?? [];
-  return rows.map((row) =>
-    row
-      .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-      .join('  ')
-      .trimEnd(),
-  );
-}
-
 export const sameWord = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
 /** A regular expression of much more than this cannot be compiled, so a pasted search is cut to it. */
@@ -85,3 +77,12 @@ export const MAX_SOUGHT = 1000;
 
 /** The source of a regular expression that finds the text, or its start if it is longer than that. */
 export const literalSource = (text: string): string => text.slice(0, MAX_SOUGHT).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** What copying from a chat or a web page leaves on that line, and a parser's own message would not name. */
+export function pastingFault(text: string, line: number): string | undefined {
+  const lines = text.split('\n', line + 1);
+  if (/^\s*```/.test(text)) return 'a Markdown code fence around it';
+  return lines.slice(Math.max(0, line - 2)).some((each) => /(^ *|:)\u00A0/.test(each))
+    ? 'a no-break space in place of a space'
+    : undefined;
+}

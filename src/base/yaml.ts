@@ -14,7 +14,7 @@ import {
 import { TendError } from './errors.ts';
 import { firstConflictLine } from './git/conflict-markers.ts';
 import type { Json } from './json.ts';
-import { plural } from './text.ts';
+import { pastingFault, plural } from './text.ts';
 
 export type Path = readonly PropertyKey[];
 
@@ -156,7 +156,8 @@ export function readYaml(text: string, file: string): YamlFile {
       "not valid YAML: it holds git's conflict markers. Resolve that conflict.",
       lineCounter.lineStarts[conflictLine - 1],
     );
-  if (error) fail(`not valid YAML: ${error.message}.`, error.pos[0]);
+  if (error)
+    fail(`not valid YAML: ${pastingFault(text, positionAt(error.pos[0]).line) ?? error.message}.`, error.pos[0]);
 
   const duplicateKeys: YamlFile['duplicateKeys'] = [];
   let data: Json = null;

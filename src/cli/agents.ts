@@ -1,4 +1,4 @@
-import { columns } from '../base/text.ts';
+import { columns } from '../base/columns.ts';
 import { auditAgents } from '../engine/agents/audit/audit.ts';
 import { auditTable } from '../engine/agents/audit/table.ts';
 import { planInstall } from '../engine/agents/install/install.ts';

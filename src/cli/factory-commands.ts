@@ -17,7 +17,7 @@ export function addFactory(program: Command): void {
     program,
     'factory',
     'settle a spec in a forge issue, and get a pull request',
-    'tend factory watch',
+    'tend factory watch --allow-host',
   ).option(...REPO);
   const reading = commandsFrom<'spec' | 'list' | 'cost' | 'init'>(group, () => import('./factory.ts'));
   const running = commandsFrom(group, () => import('./factory-runs.ts'));
@@ -26,7 +26,12 @@ export function addFactory(program: Command): void {
     'write the workflow and the Dockerfile, and create the labels',
     'tend factory init --provider-key OPENAI_API_KEY',
   )
-    .addOption(new Option('--forge <kind>', 'by default, the forge is asked').choices(['forgejo', 'gitea']))
+    .addOption(
+      new Option('--forge <kind>', 'by default, the forge is asked; with this, no forge need be set').choices([
+        'forgejo',
+        'gitea',
+      ]),
+    )
     .option('--image <name>', "the workflow's container image")
     .option(
       '--provider-key <variable>',

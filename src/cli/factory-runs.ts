@@ -8,9 +8,11 @@ import { Board } from '../engine/factory/board.ts';
 import { type BotFactory, connectAsBot } from '../engine/factory/connection.ts';
 import { IN_CONTAINER } from '../engine/factory/places.ts';
 import { withoutSecrets } from '../engine/factory/runs/secrets.ts';
+import { missingLabels } from '../engine/factory/setup/labels.ts';
 import { answerEvent, issueOf, parseEvent } from '../engine/factory/starts/event.ts';
 import { ON_HOST, type Start, settle } from '../engine/factory/starts/settle.ts';
 import { watch as keepWatch } from '../engine/factory/starts/watch.ts';
+import { isHashOf } from '../engine/factory/thread/approval.ts';
 import type { Phase, Recorded } from '../engine/factory/thread/records.ts';
 import { findSpec } from '../engine/factory/thread/spec.ts';
 import { readThread, requireOpenIssue, type Thread } from '../engine/factory/thread/thread.ts';
@@ -70,7 +72,9 @@ export async function watch(options: Options): Promise<ExitCode> {
       (await new Board(factory).update()).map(({ thread }) => thread),
     );
   if (!once) start.log(`Watching ${factory.forge.name} as ${factory.bot.login}, every ${interval} s. Ctrl-C ends it.`);
-  if (!start.mayBuild) start.log(`Builds will be refused. ${ON_HOST}`);
+  if (!start.mayBuild) start.log(`Builds are left to others. ${ON_HOST}`);
+  for (const { name } of await missingLabels(factory))
+    start.log(`There is no label ${name}: \`tend factory init\` makes it.`);
   const runs: Recorded[] = [];
   await keepWatch(start, { intervalSeconds: interval, jobs: Math.max(1, jobs), once, onRun: (run) => runs.push(run) });
   const exitCode = report(options, runs);
@@ -92,7 +96,7 @@ export async function event(options: Options, file: string): Promise<ExitCode> {
   }
   if (options.dryRun) return reportPending(options, start.factory, [await readThread(start.factory, number)]);
   const runs = await answerEvent(start, number);
-  if (runs.length === 0) say(`Nothing is left to do on #${number}.`);
+  if (runs.length === 0) say(`Nothing was run on #${number}.`);
   return report(options, runs);
 }
 
@@ -100,10 +104,12 @@ async function byHand(kind: Phase, options: Options, typed: string): Promise<Exi
   const number = issueNumber(typed);
   if (kind === 'build' && !options.dryRun && !mayBuild(options)) throw refusal(ON_HOST);
   const start = await startFrom(options);
+  const thread = await readThread(start.factory, number);
+  requireOpenIssue(thread);
+  const [{ spec, problem }, wanted] = [findSpec(thread), options.spec?.toLowerCase()];
+  // A typing error should not become a comment.
+  if (wanted && spec && !isHashOf(spec, wanted)) throw refusal(`the spec is ${spec.sha256}, and not that one.`);
   if (options.dryRun) {
-    const thread = await readThread(start.factory, number);
-    requireOpenIssue(thread);
-    const { spec, problem } = findSpec(thread);
     if (kind === 'build' && !spec) throw refusal(problem);
     if (options.json) printJson({ pending: [{ issue: number, phase: kind, trigger: 'manual' }] });
     say(`Dry run: would ${kind} #${number}${kind === 'build' ? ` from the spec ${spec?.sha256}` : ''}.`);
@@ -113,7 +119,7 @@ async function byHand(kind: Phase, options: Options, typed: string): Promise<Exi
   const { runs, isBusy } = await settle(start, number, {
     kind,
     force,
-    spec: options.spec?.toLowerCase(),
+    spec: wanted,
     takesOver: takeOver,
   });
   if (isBusy && runs.length === 0)

@@ -1,9 +1,11 @@
+import { columns } from '../base/columns.ts';
 import { orProblem, refusal, TendError } from '../base/errors.ts';
 import { statOf } from '../base/files.ts';
 import { groupBy } from '../base/groups.ts';
-import { columns, plural } from '../base/text.ts';
+import { plural } from '../base/text.ts';
 import { connectToRead, NO_FORGE, type Place, withKnownBot } from '../engine/factory/connection.ts';
 import { planInit } from '../engine/factory/setup/init.ts';
+import { STAGE_NAMES } from '../engine/factory/standing.ts';
 import { Survey } from '../engine/factory/survey.ts';
 import { costText, recordsOf, type Totals, totalsOf } from '../engine/factory/thread/records.ts';
 import { findSpec, sourceOf } from '../engine/factory/thread/spec.ts';
@@ -65,7 +67,7 @@ export async function printIssues(options: Options, only?: number): Promise<Exit
       columns(
         issues.map(({ number, stage, title, summary }) => [
           `#${number}`,
-          stage,
+          STAGE_NAMES[stage],
           title,
           only === undefined ? '' : summary,
         ]),
@@ -111,7 +113,7 @@ export async function init(options: Options): Promise<ExitCode> {
   requireWritable(options);
   const repo = await repoFrom(options);
   const found = await orProblem(connectToRead({ repo, named: options.repo }));
-  if (found instanceof TendError && found.rule !== NO_FORGE) throw found;
+  if (found instanceof TendError && !(found.rule === NO_FORGE && options.forge)) throw found;
   const factory = found instanceof TendError ? undefined : found;
   const plan = await planInit(repo.root, factory, { ...options, kind: options.forge, named: options.repo });
   for (const label of plan.result.labels) {

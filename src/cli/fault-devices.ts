@@ -58,7 +58,9 @@ export async function addDevice(options: Options, typed: string): Promise<ExitCo
   const [issue] = error?.issues ?? [];
   if (!device)
     throw new TendError(
-      issue?.path[0] ? `--${String(issue.path[0]).replace('_', '-')}: ${issue.message}.` : 'give --host and --user.',
+      issue?.path[0]
+        ? `--${String(issue.path[0]).replace('_', '-')}: ${issue.code === 'invalid_value' ? `must be one of ${issue.values.join(', ')}` : issue.message}.`
+        : 'give --host and --user.',
     );
   if (device.via === 'ssh') given.host_key = await confirmedHostKey(device, devices[name]?.host_key, options);
   const after = Object.entries(given).reduce(

@@ -1,8 +1,9 @@
 import { text as readAll } from 'node:stream/consumers';
+import { columns } from '../base/columns.ts';
 import { refusal, TendError } from '../base/errors.ts';
 import type { Json } from '../base/json.ts';
 import { exact } from '../base/safe-text.ts';
-import { columns, plural, shellQuote } from '../base/text.ts';
+import { plural, shellQuote } from '../base/text.ts';
 import { timeLeft } from '../base/times.ts';
 import { postAlert, runningRelay } from '../fault/relay/client.ts';
 import { acknowledge, answer, localUser, runnerAdvice, stop as stopSession } from '../fault/state/answers.ts';

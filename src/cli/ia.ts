@@ -1,7 +1,8 @@
+import { columns } from '../base/columns.ts';
 import { TendError } from '../base/errors.ts';
 import { formatFinding, tally } from '../base/findings.ts';
 import type { Repo } from '../base/git/repo.ts';
-import { collapseSpace, columns } from '../base/text.ts';
+import { collapseSpace } from '../base/text.ts';
 import { consoleReport, jsonReport, junitReport, markdownReport } from '../ia/bundles/reports.ts';
 import { hasFailed, runSuites } from '../ia/bundles/suite.ts';
 import { groupNamed, scopeOf } from '../ia/catalog/scope.ts';

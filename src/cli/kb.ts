@@ -1,6 +1,7 @@
+import { columns } from '../base/columns.ts';
 import { orProblem, TendError } from '../base/errors.ts';
 import { formatFinding } from '../base/findings.ts';
-import { columns, plural } from '../base/text.ts';
+import { plural } from '../base/text.ts';
 import { published, safelyFixable } from '../kb/lint/finding.ts';
 import { lint as lintVault } from '../kb/lint/lint.ts';
 import { query as ask } from '../kb/search/query.ts';

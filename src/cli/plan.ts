@@ -1,9 +1,10 @@
 import { relative, sep } from 'node:path';
+import { columns } from '../base/columns.ts';
 import { orProblem, TendError } from '../base/errors.ts';
 import { followLinks, statOf } from '../base/files.ts';
 import { type Finding, formatFinding } from '../base/findings.ts';
 import { openRepo, type Repo } from '../base/git/repo.ts';
-import { columns, plural } from '../base/text.ts';
+import { plural } from '../base/text.ts';
 import { readRequirementsInFull } from '../engine/planning/documents/requirements.ts';
 import { readHistory } from '../engine/planning/history.ts';
 import { DOCUMENTS } from '../engine/planning/models.ts';

@@ -38,7 +38,7 @@ function addCompletion(program: Command): void {
   );
 }
 
-function buildProgram(): Command {
+export function buildProgram(): Command {
   const program = new Command('tend')
     .description(`${manifest.description}.`)
     .usage('[options] [screen | command]')

@@ -46,6 +46,8 @@ export interface Screen {
   readonly title: string;
   /** It shows the code graph, which is then read even in the middle of a conflict. */
   readonly needsCode?: boolean;
+  /** Its keys act on a device or a forge, where undo does not reach. */
+  readonly actsElsewhere?: boolean;
   /** Beside the title in its tab. */
   count(): number;
   /** Its tab is marked, since something there waits against the clock. */

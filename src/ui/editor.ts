@@ -25,6 +25,8 @@ function argumentsFor(editor: string, path: string, line: number | undefined): s
 
 export async function editFile(path: string, line?: number): Promise<void> {
   const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
+  if (editor === 'vi' && !process.stdin.isTTY)
+    throw refusal('vi needs a terminal. Set VISUAL or EDITOR, or give a file.');
   // As in git: the setting is a shell command, and the path is only ever an argument.
   const status = await runInTerminal('sh', ['-c', `${editor} "$@"`, editor, ...argumentsFor(editor, path, line)]);
   if (NOT_FOUND.includes(status)) throw refusal(`The editor "${editor}" could not be started. Set VISUAL or EDITOR.`);

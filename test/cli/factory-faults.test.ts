@@ -55,7 +55,7 @@ test('a watcher outlasts a 429 and a forge that is down, and pays for no second 
   const watcher = site.start(['factory', 'watch', '--interval', '0.2']);
   await eventually(async () => expect(await site.replies(issue)).toHaveLength(1));
   await site.label(issue, 'build');
-  await eventually(async () => expect((await site.lastReply(issue)).body).toContain('this runner may only plan'));
+  await eventually(() => expect(watcher.stderr).toContain('#1 waits to be built'));
   expect(watcher.stderr.match(/failed with 500/g)).toHaveLength(1);
   expect(site.calls()).toHaveLength(1);
   site.forge.before = () => [401];

@@ -137,6 +137,7 @@ test("an issue opened with both labels only plans, and the original's replies co
   expect(await site.labelsOn(both)).toEqual(['agent']);
   expect(await site.replies(old)).toHaveLength(1);
   await site.api('DELETE', `issues/${both}/labels/1`);
+  site.forge.labels[0].name = 'renamed';
   await site.watchOnce();
   expect(await site.replies(both)).toHaveLength(1);
 });
@@ -454,4 +455,16 @@ test("an event waits out the mark of another machine's run, which may have died"
   site.forge.reactions.get(issue).created_at = '2020-01-01T00:00:00Z';
   await job.ended;
   expect(await site.replies(issue)).toHaveLength(1);
+});
+
+test('a build whose issue is closed meanwhile pushes nothing', async () => {
+  const slow = held(BUILDING);
+  const site = await standInSite([slow.run]);
+  const issue = await site.issue('Fix it', { labels: [2] });
+  const watching = site.watchOnce();
+  await eventually(() => expect(site.calls()).toHaveLength(1));
+  await site.api('PATCH', `issues/${issue}`, { state: 'closed' });
+  slow.go();
+  await watching;
+  expect([recordIn(await site.lastReply(issue)).outcome, await site.tipOf(issue)]).toEqual(['cancelled', '']);
 });

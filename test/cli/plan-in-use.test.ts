@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { message, planRepo, REQUIREMENTS, ROADMAP } from '../support/plans.ts';
-import { runTend } from '../support/repo.ts';
+import { runTend, TestRepo } from '../support/repo.ts';
 import { stubEditor } from '../support/screen.ts';
 
 function asking() {
@@ -73,4 +73,13 @@ test('documents named in lower case, a double-spaced table and a capital in acti
   expect(saved.json('plan', 'check').findings.map(({ rule }) => rule)).not.toContain('project-folder');
   saved.tend('plan', 'set', 'phase', '1', 'deferred');
   expect(saved.git('show', '--name-only', '--format=')).toBe(lower(ROADMAP));
+});
+
+test('without a terminal or an editor, an edit gives a hint and waits for nothing', () => {
+  const repo = new TestRepo();
+  repo.tend('plan', 'init', 'Shop');
+  expect(repo.tend('plan', 'edit', 'roadmap')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('needs a terminal'),
+  });
 });

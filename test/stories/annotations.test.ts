@@ -24,7 +24,7 @@ test('a stale note leads from the Inbox to what changed, and one key confirms it
   await screen.act('c', 'Every module has a fresh note');
   expect(repo.tend('annotations', 'validate').status).toBe(0);
   await screen.press('u', 'u');
-  await screen.sees('[3 Annotations 2]');
+  await screen.sees('[3 Notes 2]');
   expect(repo.read()).toBe(before);
 });
 
@@ -48,7 +48,7 @@ test('a repository starts keeping notes, and a refused note is there to edit aga
   const editor = stubEditor(`if grep -q Short "$1"; then to='Holds a constant.'; from=Short; else to='## summary\\
 Short'; from='## summary'; fi; sed "s/^$from$/$to/" "$1" > "$1.new" && mv "$1.new" "$1"`);
   const screen = await openTend(repo, { ...WIDE, env: { EDITOR: editor } });
-  await screen.sees('Press i to start');
+  await screen.sees('Press I to start');
   await screen.act('I', 'No note yet');
   await screen.act('e', 'at least 12 characters');
   await screen.act('escape', '(draft)');
@@ -101,7 +101,7 @@ test('notes cannot be written in a conflict, or read-only', async () => {
   await screen.act('e', 'Settle the merge first');
   const readOnly = await openTend(repo, { ...WIDE, args: ['annotations', '--read-only'] });
   await readOnly.sees('2 unannotated');
-  for (const key of 'cemxMXiS') {
+  for (const key of 'cemxMXIS') {
     await readOnly.press('g');
     await readOnly.act(key, 'Read-only');
   }

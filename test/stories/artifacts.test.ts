@@ -82,10 +82,11 @@ test('e on a published group revises it, and the bench and the diff compare the 
   await screen.act('enter', 'It does not match');
   expect(screen.pane('Bench')).toMatch(/Claimed by AD000102 .* neighbor ‹stops›x /);
   await screen.act('p', 'as AD000101, version 1.0.1?');
-  await screen.act('y', 'Published AD000101 1.0.1');
-  expect(screen.pane('Faults')).not.toContain('revision');
+  await screen.press('j');
+  await screen.act('enter', 'Published AD000101 1.0.1');
+  expect(screen.pane('Artifacts')).not.toContain('revision');
   await screen.act('r', 'This is the draft');
-  expect(screen.pane('Faults')).toContain('revision');
+  expect(screen.pane('Artifacts')).toContain('revision');
   await screen.act('r', 'This is a draft already');
 });
 

@@ -26,7 +26,9 @@ test('from the inbox, an owner compares the spec, edits it, approves it, follows
   await screen.press('j');
   await screen.act('enter', 'Saved the spec');
   expect((await site.lastReply(issue)).body).toMatch(/^Better .* now\.\r\n<!--.*\n# Spec.*\n\nCreate hello/);
-  await screen.press('h', 'h');
+  await screen.act('h', '+ Create hello');
+  await screen.act('u', 'Nothing to undo');
+  await screen.press('h');
   await screen.sees('Create hello');
   await screen.act('a', 'Build #1 from this spec?');
   await screen.act('y', 'tend factory watch');

@@ -26,8 +26,8 @@ test('in the demo, a newcomer is told of the fault, approves it, and sees it res
   await screen.sees('Type edge-1 exactly');
   await screen.act('-1\r', 'press Enter again');
   await screen.act('enter', 'resolved');
-  await screen.act('t', 'Keep this session as a test?');
-  await screen.act('y', 'Added resolved_edge_1');
+  await screen.act('t', 'Capture this session as a test?');
+  await screen.act('y', 'It is a test of AD000101 now');
   await screen.press('s');
   await screen.act('enter', 'waiting');
   await screen.quit();

@@ -163,7 +163,7 @@ test('read-only disables every key that writes, and says so', async () => {
     await screen.press('k');
     await screen.act(key, 'Read-only');
   }
-  expect(screen.text()).toMatch(/^.*read-only/);
+  expect(screen.text()).toMatch(/read-only · merge *\n.*\? help/);
   expect([repo.read(), repo.index()]).toEqual(before);
   expect(repo.reviews()[0].nodeId).toBe(ID);
 });

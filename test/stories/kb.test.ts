@@ -190,7 +190,8 @@ test('an answer draws its tables, and e edits the page that it led to', async ()
   await screen.press('c', 'a', 'what is the response time for SEV-2?');
   await screen.act('enter', 'Go to Severity Levels');
   expect(screen.text()).toMatch(/SEV-2 +│ A spare path/);
-  await screen.act('y', '‹ wiki/business-rules/Severity Levels.md');
+  await screen.press('j');
+  await screen.act('enter', '‹ wiki/business-rules/Severity Levels.md');
   expect(screen.text()).not.toContain('f fix');
   await screen.press('G');
   await screen.act('e', 'Edited.');

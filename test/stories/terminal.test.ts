@@ -102,7 +102,7 @@ test.each([
       if (key) await screen.press(key);
       const text = screen.text();
       const lines = text.split('\n');
-      expect(lines[0], text).toContain(`[${tab}`);
+      expect(lines[0], text).toContain(`[${tab[0]} `);
       expect(lines.at(-1), text).toMatch(/Esc|\? help/);
       const unclosed = lines.filter((line) => /^[╭│╰]/.test(line) && !/[╮│┃╯]$|╮ .*\[.+\]/.test(line));
       expect(unclosed, text).toEqual([]);

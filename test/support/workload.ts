@@ -31,7 +31,7 @@ export const WRITES = [
   ['kb', 'rename', 'Operations Desk', 'Night Desk'],
   ['plan', 'set', 'phase', '2', 'complete'],
   ['agents', 'install', '--yes'],
-  ['factory', 'init'],
+  ['factory', 'init', '--forge', 'forgejo'],
   ['setup', '--yes'],
 ];
 

@@ -13,6 +13,10 @@ export const SAME_ACCOUNT = `${PERSON_TOKEN} is the bot's, and the bot's word st
 export async function say(factory: BotFactory, issue: number, text: string): Promise<void> {
   if (factory.forge.http.credential.token === credentialIn(BOT_TOKEN)?.token) throw refusal(SAME_ACCOUNT);
   const people = await readPeople(factory);
+  const me = await factory.forge.whoAmI();
+  if (me && !people.isTrusted(me))
+    throw refusal(people.isBot(me) ? SAME_ACCOUNT : `Nothing was posted: ${whyNotTrusted(people, me)}.`);
+  // A token without the scope read:user may not have told whose it is.
   const { user } = await factory.forge.comment(issue, text);
   if (people.isBot(user)) throw refusal(SAME_ACCOUNT);
   if (!people.isTrusted(user))

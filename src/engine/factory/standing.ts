@@ -10,6 +10,16 @@ import { isInvolved, nextTrigger, triggersOf } from './thread/triggers.ts';
 export const STAGES = ['review', 'spec', 'stopped', 'building', 'planning', 'new', 'closed'] as const;
 export type Stage = (typeof STAGES)[number];
 
+export const STAGE_NAMES: Record<Stage, string> = {
+  review: 'to review',
+  spec: 'to settle',
+  stopped: 'stopped',
+  building: 'building',
+  planning: 'planning',
+  new: 'not started',
+  closed: 'closed',
+};
+
 export const waitsForPerson = ({ stage }: Standing): boolean => STAGES.indexOf(stage) <= STAGES.indexOf('stopped');
 
 /** A run that is under way. Only its own machine knows its step. */

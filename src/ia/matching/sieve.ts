@@ -117,6 +117,9 @@ export async function sift(chunks: AsyncIterable<Buffer>, name: string, probes: 
 function requireText(start: string, name: string): void {
   const problem = start.startsWith('\x1f\x8b')
     ? 'it is compressed. Pipe it in: zcat FILE | tend ia scan -'
-    : /^(\xff\xfe|\xfe\xff)/.test(start) && 'it is UTF-16. Save it as UTF-8.';
+    : /^(\xff\xfe|\xfe\xff)/.test(start)
+      ? 'it is UTF-16. Save it as UTF-8.'
+      : /^[^\r\n]+\r[^\r\n]+\r[^\n]*\n$/.test(start) &&
+        "its lines end in CR alone. Pipe it in: tr '\\r' '\\n' < FILE | tend ia scan -";
   if (problem) throw new TendError(problem, { place: { file: name } });
 }

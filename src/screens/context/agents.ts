@@ -1,5 +1,5 @@
+import { columns } from '../../base/columns.ts';
 import { countOf, type Finding, tally } from '../../base/findings.ts';
-import { columns } from '../../base/text.ts';
 import type { AgentReport, Audit } from '../../engine/agents/audit/audit.ts';
 import { auditTable } from '../../engine/agents/audit/table.ts';
 import { type Line, span, spread } from '../../ui/line.ts';

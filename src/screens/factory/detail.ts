@@ -17,8 +17,8 @@ const drawings = new WeakMap<Standing, Drawn>();
 
 export const shortHash = ({ sha256 }: Spec): string => sha256.slice(0, 12);
 
-function comparisonOf({ reading: { spec, versions } }: Standing): Comparison | undefined {
-  const previous = versions.findLast(({ sha256 }) => sha256 !== spec?.sha256);
+function comparisonOf({ reading: { spec, versions } }: Standing, replaced: Spec | undefined): Comparison | undefined {
+  const previous = replaced ?? versions.findLast(({ sha256 }) => sha256 !== spec?.sha256);
   if (!spec || !previous) return undefined;
   return {
     before: `${previous.content}\n`,
@@ -46,7 +46,7 @@ export function detailPane(model: FactoryModel, standing: Standing): Pane {
       drawn.spec ??= specText(standing);
       return { ...textPane(title, drawn.spec, scroller), note: specNote(standing) };
     case 'Changes':
-      drawn.comparison ??= comparisonOf(standing);
+      drawn.comparison ??= comparisonOf(standing, model.replaced.get(issue.number));
       return drawn.comparison
         ? comparisonPane(title, drawn.comparison, scroller)
         : plain('There is no earlier spec to compare.');

@@ -75,7 +75,7 @@ export const factoryKeys: Binding<FactoryModel>[] = [
     hint: ({ reading }) => (reading?.problem && reading.board ? 'try again' : undefined),
     run(model) {
       model.reading?.board?.forget();
-      model.look();
+      model.look('Up to date');
       model.workbench.notify('Asking the forge…', 'dim');
     },
   },

@@ -1,4 +1,6 @@
 import type { Standing } from '../../engine/factory/standing.ts';
+import { STAGE_NAMES } from '../../engine/factory/standing.ts';
+import type { Spec } from '../../engine/factory/thread/spec.ts';
 import type { FactoryReading } from '../../inbox/factory.ts';
 import { cursorAfter } from '../../ui/list.ts';
 import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
@@ -6,7 +8,6 @@ import { matches } from '../../ui/text-field.ts';
 import type { FilterState } from '../filter.ts';
 import type { Workbench } from '../screen.ts';
 import { PullDiffs } from './pull-diffs.ts';
-import { STAGE_NAMES } from './texts.ts';
 
 export const VIEWS = ['Spec', 'Changes', 'Thread', 'Pull request', 'Runs'] as const;
 export type ViewName = (typeof VIEWS)[number];
@@ -29,6 +30,8 @@ export class FactoryModel {
   readonly diffs = new PullDiffs(this);
   /** What was written and not sent, by issue and kind. The next edit starts from it. */
   readonly unsaved = new Map<string, { text: string; base: string }>();
+  /** By issue, the spec that was seen before the current one. The forge keeps no text that was edited. */
+  readonly replaced = new Map<number, Spec>();
   state: FactoryState = { view: undefined, focus: 'list', cursor: 0, filter: '' };
   /** None until the forge has answered. */
   reading: FactoryReading | undefined;
@@ -53,11 +56,21 @@ export class FactoryModel {
   }
 
   follow(): void {
+    const earlier = this.reading;
     this.reading = this.workbench.disk.factory.reading;
+    if (earlier !== this.reading) this.noteEdits(earlier?.standings ?? []);
     this.update({});
     const cursor = this.rows.findIndex(({ thread }) => thread.issue.number === this.wanted);
     if (cursor >= 0) this.update({ cursor });
     if (this.reading) this.wanted = undefined;
+  }
+
+  private noteEdits(before: Standing[]): void {
+    const specs = new Map(before.map(({ thread, reading }) => [thread.issue.number, reading.spec]));
+    for (const { thread, reading } of this.reading?.standings ?? []) {
+      const old = specs.get(thread.issue.number);
+      if (old && reading.spec && old.sha256 !== reading.spec.sha256) this.replaced.set(thread.issue.number, old);
+    }
   }
 
   select(issue: number | undefined): void {
@@ -84,12 +97,13 @@ export class FactoryModel {
   }
 
   /** Asks the forge now. No key waits for it. */
-  look(): void {
+  look(done?: string): void {
     this.lookedAt = Infinity;
     this.workbench.inBackground(
       this.workbench.disk.factory.fresh().finally(() => {
         this.lookedAt = Date.now();
         this.follow();
+        if (done) this.workbench.notify(this.reading?.problem?.message ?? done, this.reading?.problem ? 'bad' : 'dim');
       }),
     );
   }

@@ -9,6 +9,7 @@ export function openFactory(workbench: Workbench): ScreenContent {
   const model = new FactoryModel(workbench);
   model.look();
   return {
+    actsElsewhere: true,
     follow: () => model.follow(),
     arrive: (destination) => destination.to === 'factory' && model.select(destination.issue),
     pulse: () => model.pulse(),

@@ -1,24 +1,15 @@
-import { plural } from '../../base/text.ts';
+import { collapseSpace, plural } from '../../base/text.ts';
 import { ago } from '../../base/times.ts';
-import type { Stage, Standing } from '../../engine/factory/standing.ts';
+import type { Standing } from '../../engine/factory/standing.ts';
 import { withoutBlocks } from '../../engine/factory/thread/blocks.ts';
 import { normalized } from '../../engine/factory/thread/lines.ts';
-import { costText, recordText, withoutRecord } from '../../engine/factory/thread/records.ts';
+import { costText, recordText, totalsOf, withoutRecord } from '../../engine/factory/thread/records.ts';
 import { textsOf } from '../../engine/factory/thread/spec.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { renderMarkdown } from '../../ui/markdown.ts';
 
 const MAX_DRAWN = 20_000;
-
-export const STAGE_NAMES: Record<Stage, string> = {
-  review: 'to review',
-  spec: 'to settle',
-  stopped: 'stopped',
-  building: 'building',
-  planning: 'planning',
-  new: 'not started',
-  closed: 'closed',
-};
+const MAX_SAID = 300;
 
 export const HOW_TO_CONNECT = [
   span('The factory turns an issue into a pull request: you settle a spec with an agent, and approve its build.\n\n'),
@@ -38,6 +29,12 @@ export const sourceText = (content: string): Line =>
 
 export function specText({ reading: { spec, problem, warnings } }: Standing): Line {
   const remarks = warnings.map((warning) => span(`${warning}\n\n`, 'bad'));
+  // The agent's questions stand in the same comment, and should be seen before an approval.
+  const said = spec?.block ? withoutRecord(withoutBlocks(spec.text.body)).slice(0, MAX_SAID) : '';
+  if (said)
+    remarks.push(
+      span(`${spec?.text.user.login}: ${collapseSpace(said)}${said.length === MAX_SAID ? '…' : ''}\n\n`, 'dim'),
+    );
   return [...remarks, ...(spec ? sourceText(spec.content) : [span(problem, 'bad')])];
 }
 
@@ -52,10 +49,10 @@ export function threadRows(
   const parts = textsOf(thread).map(({ id, user, body, created_at, updated_at }): Line[] => {
     const record = byComment.get(id ?? 0);
     const remarks = [
-      isBot(user) ? 'bot' : !isTrusted(user) && 'not trusted',
+      !isBot(user) && !isTrusted(user) && 'not trusted',
       ago(created_at, now),
-      updated_at > created_at && 'edited',
-      record && recordText(record),
+      id && updated_at > created_at && 'edited',
+      record && `${record.phase} · ${record.outcome.replace('_', ' ')} · ${costText(totalsOf([record]))}`,
     ];
     const text = withoutBlocks(isBot(user) ? withoutRecord(normalized(body)) : body, ['', '*(a spec)*', '']);
     const { rows } = renderMarkdown(text.length > MAX_DRAWN ? `${text.slice(0, MAX_DRAWN)}…` : text, width - 2);
@@ -77,7 +74,7 @@ export function runsText({ stage, summary, activity, records, totals }: Standing
         span(activity.detail ? `  ${activity.detail}\n\n` : '\n'),
       ]
     : stage === 'planning' || stage === 'building'
-      ? [span(`${summary}\n`), span('To take it here, run: tend factory watch\n\n', 'dim')]
+      ? [span(`${summary}\n`), span('To take it here, run: tend factory watch --allow-host\n\n', 'dim')]
       : [];
   const past = records
     .toReversed()

@@ -1,5 +1,6 @@
+import { plural } from '../../base/text.ts';
 import { NO_FORGE } from '../../engine/factory/connection.ts';
-import { type Standing, waitsForPerson } from '../../engine/factory/standing.ts';
+import { STAGE_NAMES, type Standing, waitsForPerson } from '../../engine/factory/standing.ts';
 import { costText, totalsOf } from '../../engine/factory/thread/records.ts';
 import { type Line, type Size, span, withRemark } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
@@ -9,7 +10,7 @@ import type { View } from '../../ui/surface.tsx';
 import { viewTab } from '../views.ts';
 import { detailPane } from './detail.ts';
 import { type FactoryModel, VIEWS } from './model.ts';
-import { HOW_TO_CONNECT, STAGE_NAMES } from './texts.ts';
+import { HOW_TO_CONNECT } from './texts.ts';
 
 /** Below this the list goes on top, so that two specs fit side by side. */
 const WIDE = 130;
@@ -18,7 +19,8 @@ const STAGE_WIDTH = 12;
 function rowOf(standing: Standing, width: number): Line {
   const { stage, thread, totals, activity } = standing;
   const tone = stage === 'stopped' ? 'bad' : waitsForPerson(standing) ? 'accent' : 'dim';
-  const name = `${STAGE_NAMES[stage]}${activity ? ' ●' : ''}`.padEnd(STAGE_WIDTH);
+  const isQueued = (stage === 'planning' || stage === 'building') && !activity;
+  const name = (isQueued ? 'queued' : STAGE_NAMES[stage]).padEnd(STAGE_WIDTH);
   const title = span(`#${thread.issue.number} ${thread.issue.title}`, stage === 'closed' ? 'dim' : undefined);
   return withRemark([span(name, tone), title], totals.tokens > 0 ? costText(totals) : '', width);
 }
@@ -51,7 +53,7 @@ export function factoryView(model: FactoryModel, { width, height }: Size): View 
       slots: { empty: { ...textPane('Factory', emptyText(model), scrollers.detail), hasFocus: true } },
     };
   const title = reading.isSample ? 'Sample issues' : (reading.board?.factory.forge.name ?? '');
-  const note = `in all: ${costText(totalsOf(reading.standings.flatMap(({ records }) => records)))}`;
+  const note = `${plural(rows.length, 'issue')} · in all: ${costText(totalsOf(reading.standings.flatMap(({ records }) => records)))}`;
   const main = [{ slot: 'views', size: 1 }, { slot: 'detail' }];
   const listed = clamp(reading.standings.length, 1, Math.floor(height / 4)) + 2;
   return {

@@ -12,6 +12,7 @@ import { faultsView, statusOf } from './view.ts';
 export async function openFaults(workbench: Workbench): Promise<ScreenContent> {
   const model = new FaultsModel(workbench, await workbench.disk.faults.current());
   return {
+    actsElsewhere: true,
     follow: () => model.follow(),
     arrive(destination) {
       if (destination.to === 'faults') model.select(destination.place);

@@ -1,3 +1,4 @@
+import { Journal } from '../../base/changes/journal.ts';
 import { readGitState } from '../../base/git/state.ts';
 import { differsFromIndex } from '../../engine/annotations/merge/write.ts';
 import { completeReviews, hasCutSide, needsHistory } from '../../engine/annotations/review/recover.ts';
@@ -33,6 +34,7 @@ export interface Named {
 export class Follower {
   snapshot: Snapshot;
   canStage = false;
+  canUndo = false;
   /** Undefined until it has been gathered. */
   inbox: InboxItem[] | undefined;
   sources: Sources | undefined;
@@ -109,6 +111,7 @@ export class Follower {
     // A cut text is not worth showing while git may still have the rest.
     if (fresh.reviews.some(hasCutSide)) await this.searchHistory(fresh);
     this.canStage = fresh.working !== undefined && (await differsFromIndex(fresh.working));
+    this.canUndo = new Journal(fresh.repo).numbers().length > 0;
     this.code.follow(hasStore(fresh) ? fresh.working : undefined);
     this.publish(fresh);
     setTimeout(() => this.fillIn().catch(this.onError), FILL_IN_DELAY_MS);

@@ -1,11 +1,12 @@
 import type { Binding } from '../../ui/bindings.ts';
-import type { Workbench } from '../screen.ts';
+import type { Screen, Workbench } from '../screen.ts';
 import { undo } from './actions.ts';
 import { HELP_KEY, type ModelHelp, type Offer } from './model-help.ts';
 import { TAB_KEYS } from './tabs.ts';
 
 /** What only the shell's own keys do. */
 export interface ShellControls extends Workbench {
+  readonly current: Screen;
   readonly modelHelp: ModelHelp;
   offers(): Offer[];
   showHelp(): Promise<unknown>;
@@ -22,7 +23,14 @@ export const shellKeys: Binding<ShellControls>[] = [
       run: (shell) => shell.goTo(title.toLowerCase()),
     }),
   ),
-  { keys: ['u'], label: 'undo the latest change', hint: 'undo', writes: true, run: (shell) => undo(shell, false) },
+  {
+    keys: ['u'],
+    label: 'undo the latest change',
+    hint: ({ current, disk }) => (disk.canUndo && !current.actsElsewhere ? 'undo' : undefined),
+    writes: true,
+    // There it would not take back what was just done, so it shows what it would.
+    run: (shell) => undo(shell, Boolean(shell.current.actsElsewhere)),
+  },
   { keys: ['U'], label: 'see the diff of an undo first', writes: true, run: (shell) => undo(shell, true) },
   {
     keys: [HELP_KEY],

@@ -22,6 +22,10 @@ export class LazyScreen implements Screen {
     this.load = load;
   }
 
+  get actsElsewhere(): boolean {
+    return this.content?.actsElsewhere ?? false;
+  }
+
   async open(): Promise<void> {
     this.content ??= await this.load();
     this.follow();

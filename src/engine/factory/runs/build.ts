@@ -69,6 +69,7 @@ async function implement(run: Run, workspace: Workspace, spec: Spec): Promise<Bu
   const { clone } = run.scratch();
   const built = await commitWork(run, workspace, clone, titleFor(run, spec), defused(safeText(text)));
   if (!built) return { outcome: 'no_changes', paragraphs: ['The agent changed no file, so nothing was pushed.', text] };
+  await run.stopIfClosed();
   run.at('pushing');
   await clone.push(built.commit, branch, tip);
   return built;
@@ -79,7 +80,7 @@ export async function build(run: Run): Promise<Ending> {
   const refused = (why: string): Ending => ({ outcome: 'refused', paragraphs: [`Not built. ${why}`, ...warnings] });
   if (!spec) return refused(problem);
   const objection = whyNotApproved(run.thread, spec, run.trigger);
-  if (objection) return refused(`${objection} Read [it](${spec.text.html_url}), and ask again.`);
+  if (objection) return refused(`${objection} Read it, and ask again: ${spec.text.html_url}`);
   run.facts.spec = spec.sha256;
 
   const branch = branchOf(run.thread.issue.number);

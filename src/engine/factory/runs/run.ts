@@ -12,6 +12,8 @@ import { latestIn, type Thread } from '../thread/thread.ts';
 import type { Trigger } from '../thread/triggers.ts';
 import { Clone } from './clone.ts';
 
+const LOOK_MS = 10_000;
+
 const PERMISSIONS: Record<Phase, JsonObject> = {
   plan: { ...READING, skill: 'allow' },
   // No sub-agents, whose cost opencode does not report.
@@ -138,6 +140,12 @@ export class Run {
     });
   }
 
+  /** Closing the issue, as a merge does too, is how anyone cancels a run. */
+  async stopIfClosed(): Promise<void> {
+    const { state } = await this.factory.forge.issue(this.thread.issue.number);
+    if (state !== 'open') this.halt({ outcome: 'cancelled', reason: 'the issue was closed.' });
+  }
+
   /** Whatever goes wrong becomes an ending that names the step. */
   async carryOut(work: (run: Run) => Promise<Ending>, signal: AbortSignal): Promise<Ending> {
     const { runMinutes } = this.factory.settings;
@@ -146,6 +154,7 @@ export class Run {
       () => this.halt({ outcome: 'timeout', reason: `it took over ${runMinutes} min.`, limit: 'run_minutes' }),
       runMinutes * 60_000,
     );
+    const watcher = setInterval(() => this.stopIfClosed().catch(() => {}), LOOK_MS);
     signal.addEventListener('abort', cancel);
     if (signal.aborted) cancel();
     try {
@@ -158,6 +167,7 @@ export class Run {
       return { outcome, paragraphs: [where, after], facts: { limit } };
     } finally {
       clearTimeout(timer);
+      clearInterval(watcher);
       signal.removeEventListener('abort', cancel);
       for (const copy of this.copies) copy.remove();
     }

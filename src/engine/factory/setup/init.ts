@@ -47,7 +47,7 @@ export async function planInit(
     throw new TendError("--provider-key takes a variable's name, such as OPENAI_API_KEY, and never the key.");
   if (!/^[\w[][\w.:@/[\]-]*$/.test(image))
     throw new TendError('--image must be like forge.example/owner/tend-agent:1.');
-  const kind = request.kind ?? (!factory || (await factory.forge.isForgejo()) ? 'forgejo' : 'gitea');
+  const kind = request.kind ?? ((await factory?.forge.isForgejo()) ? 'forgejo' : 'gitea');
   const bot = factory?.bot?.login ?? settings.bot;
   const files = templatesFor({
     home: `.${kind}`,

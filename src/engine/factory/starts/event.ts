@@ -26,7 +26,8 @@ export function parseEvent(text: string, file: string): ForgeEvent {
   const json = parseOrUndefined(plainText(text));
   const { data } = schema.safeParse(json);
   if (data) return data;
-  const reason = json === undefined ? 'not JSON' : "not a forge's event, which has repository.full_name and sender";
+  const reason =
+    json === undefined ? 'not JSON' : "not a forge's event, which has repository.full_name, sender.id and sender.login";
   throw new TendError(`${reason}. In a workflow, give "$GITHUB_EVENT_PATH".`, { place: { file } });
 }
 

@@ -7,12 +7,14 @@ import { Holding, readClaim } from '../runs/claim.ts';
 import { overLimit, withoutHeld } from '../runs/limits.ts';
 import { plan, specState } from '../runs/plan.ts';
 import { helpReply, replyOf } from '../runs/replies.ts';
-import { type Ending, Run } from '../runs/run.ts';
+import { Run } from '../runs/run.ts';
 import { withoutSecrets } from '../runs/secrets.ts';
 import { type Phase, type Recorded, recordIn, recordsOf, recordText, withoutRecord } from '../thread/records.ts';
 import { findSpec } from '../thread/spec.ts';
 import { labelOn, latestIn, readThread, requireOpenIssue, type Thread } from '../thread/thread.ts';
 import { nextTrigger, type Trigger, triggersOf } from '../thread/triggers.ts';
+
+const LOGGED_LINES = 30;
 
 export const ON_HOST =
   "A build runs a model's commands, and outside a container they have all your rights. Use the image, or add --allow-host.";
@@ -54,12 +56,13 @@ async function post({ factory, log }: Start, number: number, holding: Holding): 
   const record = recordIn(comment.body);
   if (!record) return [];
   log(`#${number} ${recordText(record)} · ${comment.html_url}`);
-  if (record.outcome !== 'ok') log(`#${number} ${withoutRecord(comment.body).split('\n')[0]}`);
+  const reasons = record.outcome === 'ok' ? [] : withoutRecord(comment.body).split('\n', LOGGED_LINES);
+  for (const line of reasons) if (/\w/.test(line)) log(`#${number} ${line}`);
   return [{ ...record, comment }];
 }
 
 async function answer(start: Start, thread: Thread, trigger: Trigger, holding: Holding): Promise<Recorded[]> {
-  const { factory, mayBuild, signal, log } = start;
+  const { factory, signal, log } = start;
   const { forge, settings } = factory;
   const { issue } = thread;
   holding.note({ trigger, unposted: undefined });
@@ -75,26 +78,19 @@ async function answer(start: Start, thread: Thread, trigger: Trigger, holding: H
     if (progress.step !== holding.claim.progress?.step) log(`#${issue.number} ${trigger.kind}: ${progress.step}`);
     holding.note({ progress: { ...progress, activity: progress.activity && withoutSecrets(progress.activity) } });
   });
-  const unable: Ending | undefined =
-    isBuild && !mayBuild
-      ? { outcome: 'refused', paragraphs: [`Not built: this runner may only plan. ${ON_HOST}`] }
-      : undefined;
-  const ending =
-    unable ?? overLimit(thread, settings, Date.now()) ?? (await run.carryOut(isBuild ? build : plan, signal));
+  const ending = overLimit(thread, settings, Date.now()) ?? (await run.carryOut(isBuild ? build : plan, signal));
   const body = replyOf(ending.paragraphs, run.record(ending), ending.block);
   holding.note({ unposted: { body, specState: ending.block && specState(run.thread) } });
   return post(start, issue.number, holding);
 }
 
-function dueIn(
-  { factory: { settings }, mayBuild, logOnce }: Start,
-  thread: Thread,
-  isByHand: boolean,
-): Trigger | undefined {
+function dueIn({ factory: { settings }, mayBuild, logOnce }: Start, thread: Thread): Trigger | undefined {
   const { pending, ignored } = triggersOf(thread, settings);
   for (const why of ignored) logOnce(`#${thread.issue.number} ${why}`);
+  if (!mayBuild && pending.some(({ kind }) => kind === 'build'))
+    logOnce(`#${thread.issue.number} waits to be built. ${ON_HOST}`);
   return nextTrigger(
-    withoutHeld(pending, thread, settings, Date.now()).filter(({ kind }) => kind !== 'build' || mayBuild || !isByHand),
+    withoutHeld(pending, thread, settings, Date.now()).filter(({ kind }) => kind !== 'build' || mayBuild),
   );
 }
 
@@ -140,13 +136,12 @@ export async function settle(start: Start, number: number, byHand?: ByHand): Pro
   while (!signal.aborted) {
     const [thread, left] = [await readThread(factory, number), readClaim(factory, number)];
     if (isAsking()) requireOpenIssue(thread);
-    else if (!dueIn(start, thread, Boolean(byHand)) && (!left || isRunning(left.holder)))
+    else if (!dueIn(start, thread) && (!left || isRunning(left.holder)))
       return { runs, isBusy: false, hasMore: triggersOf(thread, factory.settings).pending.length > 0 };
     const holding = await Holding.take(factory, number, Boolean(isAsking() && byHand?.takesOver));
     if (!holding) return { runs, isBusy: true };
     const pick = (now: Thread): Trigger | undefined => {
-      const trigger =
-        byHand && isAsking() ? triggerFor(byHand, now, holding.claim.trigger) : dueIn(start, now, Boolean(byHand));
+      const trigger = byHand && isAsking() ? triggerFor(byHand, now, holding.claim.trigger) : dueIn(start, now);
       if (trigger && answered.has(trigger.id))
         throw refusal(`the forge does not show the answer to ${trigger.id} on #${number}, so tend stops there.`);
       if (trigger) answered.add(trigger.id);

@@ -4,14 +4,18 @@ import type { Trigger } from './triggers.ts';
 
 const MIN_HASH = 7;
 
+export const isHashOf = ({ sha256 }: Spec, typed: string): boolean =>
+  typed.length >= MIN_HASH && sha256.startsWith(typed);
+
 /** Approval covers what the person saw. A hash says exactly what that was; without one, any doubt refuses. */
 export function whyNotApproved(
   { comments, events, people }: Thread,
-  { sha256, text }: Spec,
+  spec: Spec,
   { spec: approved, position, at }: Trigger,
 ): string | undefined {
+  const { sha256, text } = spec;
   if (approved !== undefined)
-    return approved.length >= MIN_HASH && sha256.startsWith(approved)
+    return isHashOf(spec, approved)
       ? undefined
       : `The spec is now \`${sha256.slice(0, 12)}\`, and not the one that was approved.`;
   if ((text.id ?? 0) > position) return 'A newer spec was posted after this build was asked for.';

@@ -87,7 +87,11 @@ export function recordText(record: RunRecord): string {
     plural(totals.tokens, 'token'),
     costText(totals),
   ];
-  return [phase, outcome.replace('_', ' '), ...(used ? usage : ['no model used'])].join(' · ');
+  return [
+    phase,
+    outcome.replace('_', ' '),
+    ...(used ? usage : [outcome === 'refused' ? 'no model used' : 'no usage reported']),
+  ].join(' · ');
 }
 
 export const recordLines = (record: RunRecord): string =>

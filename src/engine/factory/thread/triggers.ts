@@ -69,6 +69,7 @@ class Replay {
   private readonly thread: Thread;
   private readonly settings: FactorySettings;
   private readonly labelings: IssueEvent[];
+  private readonly takenOff = new Set<number>();
   private isOpen = true;
   private isDiscussed = false;
 
@@ -117,12 +118,18 @@ class Replay {
     if (kind === 'plan') this.isDiscussed = body === '1';
     if (body === '1' && !(kind === 'build' && this.cameWithBoth(id)))
       this.ask(user, { id: id ? `label:${id}` : 'opened', kind, position: id, at });
+    if (body === '1') return;
+    const isOfLabel = (trigger: Trigger): boolean =>
+      trigger.kind === kind && (kind === 'plan' || !trigger.id.startsWith('comment:'));
     // The bot takes the label off as a build starts. Anyone else takes the request back.
-    else if (body !== '1' && !this.thread.people.isBot(user))
-      this.drop((trigger) => trigger.kind === kind && (kind === 'plan' || !trigger.id.startsWith('comment:')));
+    if (!this.thread.people.isBot(user)) this.drop(isOfLabel);
+    else for (const { position } of this.asked.filter(isOfLabel)) this.takenOff.add(position);
   }
 
   private takeComment({ id, user, body, created_at: at, updated_at }: Comment): void {
+    // A plan takes off a build label that asked for nothing.
+    if (this.thread.people.isBot(user) && recordIn(body)?.phase === 'plan')
+      this.drop(({ position }) => this.takenOff.has(position));
     const command = commandIn(body, this.settings.command);
     if (!command && !this.isDiscussed) return;
     // Anyone who can write may edit anyone's comment, and the forge does not say who did.
