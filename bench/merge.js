@@ -45,7 +45,7 @@ export async function benchMerge(folder, env) {
       median(samples.tend),
       'git merge-file',
       median(samples.git),
-      5,
+      4,
     ),
     {
       task: 'False conflicts',

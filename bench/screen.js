@@ -66,7 +66,7 @@ async function benchStart(name, { tend, lazygit }) {
   const [ours, peers] = [of('tend', 'megabytes'), of('lazygit', 'megabytes')];
   const result = `${ours.toFixed(0)} MB against ${peers.toFixed(0)} MB for lazygit`;
   return [
-    ratioRow(`First frame, ${name}`, of('tend', 'ms'), 'lazygit', of('lazygit', 'ms'), 3),
+    ratioRow(`First frame, ${name}`, of('tend', 'ms'), 'lazygit', of('lazygit', 'ms'), 2.5),
     { task: `Peak memory, ${name}`, result, target: 'under 120 MB', met: ours < 120 },
   ];
 }
@@ -76,7 +76,7 @@ async function benchKeys({ tend, lazygit }) {
   const [ours, peer] = [await opened(tend), await opened(lazygit)];
   const samples = await interleaved(KEYS, { tend: () => keyToFrame(ours, 'j'), lazygit: () => keyToFrame(peer, 'J') });
   await Promise.all([ours.close(), peer.close()]);
-  return ratioRow('Key to frame, 1,000 reviews', median(samples.tend), 'lazygit', median(samples.lazygit), 1);
+  return ratioRow('Key to frame, 1,000 reviews', median(samples.tend), 'lazygit', median(samples.lazygit), 0.5);
 }
 
 export async function benchScreen(folder, env, lazygit) {

@@ -35,6 +35,8 @@ const FOR_NODE = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
+  // Its build for Node looks at the environment for every token, and prints them if LOG_STREAM or LOG_TOKENS is set.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
   logLevel: 'warning',
 };
 

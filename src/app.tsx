@@ -26,6 +26,8 @@ import { Palette } from './ui/palette.ts';
 import { Surface, type View } from './ui/surface.tsx';
 import { Terminal } from './ui/terminal.ts';
 
+/** After the terminal has drawn the frame, and before a held key repeats. */
+const PREPARE_MS = 15;
 const CHROME_ROWS = 3;
 const SHORT_NOTICE = 50;
 const INTERRUPTED = 130;
@@ -59,6 +61,7 @@ class Shell implements ShellControls, Polled {
   private requests: ReadonlyMap<string, string> = new Map();
   private isPaintDue = false;
   private hasNewKeys = false;
+  private preparing: NodeJS.Timeout | undefined;
 
   constructor({ snapshot, screen, destination, named, readOnly }: Launch) {
     this.readOnly = readOnly;
@@ -260,6 +263,8 @@ class Shell implements ShellControls, Polled {
       const isIdle = this.hasNewKeys && (!this.input.isBusy || this.input.isSlow);
       if (isIdle) this.hasNewKeys = false;
       this.terminal.write(isIdle ? frame + IDLE_SIGNAL : frame);
+      clearTimeout(this.preparing);
+      this.preparing = setTimeout(() => this.current.prepare?.(), PREPARE_MS);
     });
   }
 

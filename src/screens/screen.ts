@@ -59,6 +59,8 @@ export interface Screen {
   arrive?(destination: Destination): void;
   /** Changes when what is on show does, where no reading covers it: a source file, a log, a countdown. */
   pulse?(): string;
+  /** Called when a frame is out and no key waits, for work that the next key is likely to need. */
+  prepare?(): void;
   view(size: Size): View;
   /** `hasNotice`: it has to share its row. */
   status(hasNotice: boolean): Line;

@@ -25,7 +25,12 @@ export interface Command extends Pick<Binding<never>, 'keys' | 'label' | 'writes
 
 export function bind<Context>(table: Binding<Context>[], context: Context): Command[] {
   return table.map((binding) => ({
-    ...binding,
+    // Named one by one, since spreading objects of many shapes was a tenth of a frame's time.
+    keys: binding.keys,
+    label: binding.label,
+    writes: binding.writes,
+    confirms: binding.confirms,
+    moves: binding.moves,
     hint: typeof binding.hint === 'function' ? binding.hint(context) : binding.hint,
     whyNot: binding.whyNot?.(context),
     run: () => binding.run(context),

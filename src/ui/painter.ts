@@ -15,21 +15,38 @@ export interface Block extends Rect {
 interface Segment {
   x: number;
   width: number;
+  row: Line | string;
   styled: string;
   /** Terminals disagree about the width of some characters, so nothing may rely on where these end. */
   isUncertain: boolean;
 }
 
+const BLANK: Line = [];
+
 const moveTo = (x: number, y: number): string => `\x1b[${y + 1};${x + 1}H`;
 
-function segmentOf(row: Line | string, x: number, width: number): Segment {
-  if (typeof row === 'string') return { x, width, styled: row, isUncertain: true };
+const styledText = (line: Line): string => line.reduce((all, { text, tone = 'plain' }) => all + TONES[tone](text), '');
+
+const isSameRow = (a: Line | string, b: Line | string): boolean =>
+  a === b ||
+  (typeof a !== 'string' &&
+    typeof b !== 'string' &&
+    a.length === b.length &&
+    a.every(({ text, tone }, at) => text === b[at]?.text && tone === b[at].tone));
+
+/** `old` is what stood in its place. Most rows of a frame are as they were. */
+function segmentOf(row: Line | string, x: number, width: number, old: Segment | undefined): Segment {
+  if (old?.x === x && old.width === width && isSameRow(old.row, row)) return old;
+  if (typeof row === 'string') return { x, width, row, styled: row, isUncertain: true };
+  const length = row.reduce((sum, { text }) => sum + text.length, 0);
+  if (length <= width && row.every(({ text }) => isSimple(text)))
+    return { x, width, row, styled: styledText(row) + ' '.repeat(width - length), isUncertain: false };
   const line = fit(row, width);
-  const styled = line.map(({ text, tone = 'plain' }) => TONES[tone](text)).join('');
-  return { x, width, styled, isUncertain: !line.every(({ text }) => isSimple(text)) };
+  return { x, width, row, styled: styledText(line), isUncertain: !line.every(({ text }) => isSimple(text)) };
 }
 
 function repaint(y: number, segments: Segment[], old: Segment[] | undefined): string {
+  if (old?.length === segments.length && segments.every((segment, at) => segment === old[at])) return '';
   const sameShape =
     old?.length === segments.length &&
     segments.every(({ x, width }, at) => old[at]?.x === x && old[at].width === width);
@@ -62,8 +79,10 @@ export class Painter {
     const next = Array.from({ length: screen.height }, (): Segment[] => []);
     for (const { x, y, width, height, rows } of blocks) {
       const shownWidth = Math.min(width, screen.width - x);
-      for (let at = 0; at < height && shownWidth > 0 && x >= 0; at++)
-        next[y + at]?.push(segmentOf(rows[at] ?? [], x, shownWidth));
+      for (let at = 0; at < height && shownWidth > 0 && x >= 0; at++) {
+        const segments = next[y + at];
+        segments?.push(segmentOf(rows[at] ?? BLANK, x, shownWidth, this.shown[y + at]?.[segments.length]));
+      }
     }
     const output = next.map((segments, y) => repaint(y, segments, this.shown[y])).join('');
     this.shown = next;

@@ -27,10 +27,10 @@ function border(corners: string, label: Line, width: number, tone: Tone, alignRi
 function scrollBar({ top, total }: Window, height: number, tone: Tone): Line[] {
   const length = Math.max(1, Math.floor((height * height) / total));
   const start = Math.round((top / (total - height)) * (height - length));
-  return Array.from({ length: height }, (_, at) => {
-    const isThumb = total > height && at >= start && at < start + length;
-    return [isThumb ? span('┃', tone === 'dim' ? 'plain' : tone) : span('│', tone)];
-  });
+  const rows = Array<Line>(height).fill([span(' '), span('│', tone)]);
+  return total > height
+    ? rows.fill([span(' '), span('┃', tone === 'dim' ? 'plain' : tone)], start, start + length)
+    : rows;
 }
 
 export function paneBlocks({ title, note, hasFocus, body }: Pane, { x, y, width, height }: Rect): Block[] {
@@ -61,7 +61,7 @@ export function paneBlocks({ title, note, hasFocus, body }: Pane, { x, y, width,
       ...middle,
       x: x + width - 2,
       width: 2,
-      rows: scrollBar(window, inner.height, tone).map((bar) => [span(' '), ...bar]),
+      rows: scrollBar(window, inner.height, tone),
     },
     {
       x,

@@ -73,7 +73,8 @@ test('no model is paid for notes that an unwritten merge would refuse', async ()
   const screen = await openTend(repo, { env });
   await screen.act('3', 'unannotated');
   await screen.act('H', 'next batch');
-  await screen.act('y', 'The merge is not written');
+  await screen.press('j');
+  await screen.act('enter', 'The merge is not written');
   expect(calls()).toEqual([]);
 });
 
@@ -85,7 +86,8 @@ test('a result that a note written meanwhile has overtaken is not called done', 
   const screen = await openTend(repo, { env: scripted({ write: { [ANSWER]: answer }, until }).env });
   await screen.act('3', 'unannotated');
   await screen.act('H', 'next batch');
-  await screen.act('y', 'write .tend-task/answer');
+  await screen.press('j');
+  await screen.act('enter', 'write .tend-task/answer');
   repo.write({ [STORE]: storeText({ [nodeId]: entry({ summary: 'What a person wrote.' }) }) });
   writeFileSync(until, '');
   await screen.sees('The model is done');

@@ -82,6 +82,14 @@ function comparisonOf(model: ReviewModel, item: Item): Comparison {
   return comparison;
 }
 
+/** Works out the marks of the reviews on either side, so that moving to one does not have to. */
+export function prepareNeighbours(model: ReviewModel): void {
+  for (const item of [1, -1].flatMap((step) => model.items[model.state.cursor + step] ?? [])) {
+    comparisonOf(model, item);
+    if (item.review) resultText(resultOf(model.state, item.review), item.review);
+  }
+}
+
 function localTime(time: number): string {
   return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }

@@ -35,10 +35,12 @@ export function listPane(model: ReviewModel, isColumn: boolean): Pane {
   const body: Pane['body'] = ({ width, height }) => {
     if (items.length === 0) return [[span(`Nothing matches "${state.filter}".`, 'dim')]];
     const rows = isColumn ? grouped(items) : undefined;
-    const nameWidth = Math.min(
-      Math.floor(width * 0.6),
-      items.reduce((widest, { nodeId }) => Math.max(widest, nodeId.length), 0),
-    );
+    const nameWidth = rows
+      ? 0
+      : Math.min(
+          Math.floor(width * 0.6),
+          items.reduce((widest, { nodeId }) => Math.max(widest, nodeId.length), 0),
+        );
     const rowAt = (at: number): Line => {
       const { item, index } = rows?.[at] ?? { item: items[at], index: at };
       if (!item) return [];

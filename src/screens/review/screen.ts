@@ -7,6 +7,7 @@ import type { View } from '../../ui/surface.tsx';
 import { filterTyping } from '../filter.ts';
 import type { Screen, Typing, Workbench } from '../screen.ts';
 import type { Offer } from '../shell/model-help.ts';
+import { prepareNeighbours } from './comparison.ts';
 import { inlineEditing } from './edit.ts';
 import { statusOf } from './guidance.ts';
 import { reviewKeys } from './keys.ts';
@@ -46,6 +47,10 @@ export class ReviewScreen implements Screen {
 
   view(size: Size): View {
     return reviewView(this.model, size);
+  }
+
+  prepare(): void {
+    prepareNeighbours(this.model);
   }
 
   status(): Line {

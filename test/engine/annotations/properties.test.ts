@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { mergeInStep } from '../../../src/engine/annotations/driver/in-step.ts';
 import { parseVersions } from '../../../src/engine/annotations/merge/inputs.ts';
-import { mergeStores } from '../../../src/engine/annotations/merge/store.ts';
+import { countClashes, mergeStores } from '../../../src/engine/annotations/merge/store.ts';
+import { mapTrio } from '../../../src/engine/annotations/merge/three-way.ts';
 import { combinationFor, combinedValue } from '../../../src/engine/annotations/review/combine.ts';
 import { asProse, fromProse, notationToEdit } from '../../../src/engine/annotations/review/prose.ts';
 import { reviewsIn } from '../../../src/engine/annotations/review/review.ts';
@@ -217,4 +219,40 @@ test('a list or a map that is opened for editing comes back unchanged', () => {
     }),
     RUNS,
   );
+});
+
+test("the driver's walk in step gives the bytes of the full merge, or leaves the texts to it", () => {
+  const damages = [
+    (line) => line,
+    (line) => `${line}\n${line}`,
+    (line) => line.replace(/,$/, ''),
+    (line) => line.replace('mod:', 'mod:z'),
+    (line) => line.replace('{"', '{ "'),
+    (line) => line.replace('"summary"', '"n":12345678901234567890,$&'),
+    (line) => `${line}\r`,
+  ];
+  const damaged = fc.record({
+    damage: fc.constantFrom(...damages),
+    at: fc.integer({ min: 3, max: 5 }),
+    of: fc.subarray(['base', 'ours', 'theirs']),
+  });
+  let walked = 0;
+  fc.assert(
+    fc.property(histories, damaged, (given, { damage, at, of }) => {
+      const spoil = (text) =>
+        text
+          .split('\n')
+          .map((line, nth) => (nth === at ? damage(line) : line))
+          .join('\n');
+      const texts = mapTrio(given, (text) => serializeStore(parseStore(text, 'store')));
+      for (const side of of) texts[side] = spoil(texts[side]);
+      const result = mergeInStep(texts);
+      if (!result) return;
+      const full = mergeStores(parseVersions(texts, 'store').versions);
+      expect(result).toEqual({ text: serializeStore(full.store), reviews: countClashes(full) });
+      walked++;
+    }),
+    { ...RUNS, numRuns: 4000 },
+  );
+  expect(walked).toBeGreaterThan(1000);
 });

@@ -5,6 +5,7 @@ import { parseVersions } from '../merge/inputs.ts';
 import { countClashes, mergeStores } from '../merge/store.ts';
 import { mapTrio, type Trio } from '../merge/three-way.ts';
 import { serializeStore } from '../store/store.ts';
+import { mergeInStep } from './in-step.ts';
 
 export interface DriverOptions {
   /** The store's path in the repository, for messages. */
@@ -36,6 +37,18 @@ async function textConflict(files: Trio<string>, texts: Trio<string>, markerSize
   return `${open} ours\n${ended(texts.ours)}${middle}\n${ended(texts.theirs)}${close} theirs\n`;
 }
 
+async function mergeAnyLayout(
+  files: Trio<string>,
+  texts: Trio<string>,
+  name: string,
+  markerSize: number,
+): Promise<DriverResult> {
+  const versions = attempt(() => parseVersions(texts, name).versions);
+  if (versions instanceof TendError) return { text: await textConflict(files, texts, markerSize), problem: versions };
+  const merge = mergeStores(versions);
+  return { text: serializeStore(merge.store), reviews: countClashes(merge) };
+}
+
 /** Uses only the three files, since git holds the index and is still changing the work tree. */
 export async function runDriver(
   files: Trio<string>,
@@ -46,13 +59,7 @@ export async function runDriver(
     if (text === undefined) throw new TendError('no such file.', { place: { file } });
     return text;
   });
-  const versions = attempt(() => parseVersions(texts, name).versions);
-  let result: DriverResult;
-  if (versions instanceof TendError) result = { text: await textConflict(files, texts, markerSize), problem: versions };
-  else {
-    const merge = mergeStores(versions);
-    result = { text: serializeStore(merge.store), reviews: countClashes(merge) };
-  }
+  const result = mergeInStep(texts) ?? (await mergeAnyLayout(files, texts, name, markerSize));
   if (!dryRun) writeAtomically(files.ours, result.text);
   return result;
 }

@@ -6,8 +6,8 @@ import { plainText } from '../../../base/text.ts';
 import { isCanonical } from './canonical-line.ts';
 import { emptyStore, entryText, type Store } from './store.ts';
 
-const OPENING = '{\n  "version": 1,\n  "annotations": {\n';
-const CLOSING = '\n  }\n}\n';
+export const OPENING = '{\n  "version": 1,\n  "annotations": {\n';
+export const CLOSING = '\n  }\n}\n';
 const ENTRY_START = / {4}"[^"\\\p{Cc}]*": (?=\{)/uy;
 const ID_OFFSET = '    "'.length;
 const AFTER_ID = '": '.length;
