@@ -29,7 +29,7 @@ export interface FactoryReading {
 function itemsOf(waiting: Standing[], isSample: boolean): InboxItem[] {
   const item = (title: string, command: string, details: string[], [first]: Standing[]): InboxItem => ({
     system: 'factory',
-    title: isSample ? `${title} (sample)` : title,
+    title: isSample ? `Sample · ${title}` : title,
     urgency: isSample ? 'low' : 'normal',
     command,
     details,

@@ -79,9 +79,7 @@ test('at 80 columns each screen has its name in the tab row, and the inbox shows
         .text()
         .split('\n')[0]
         .match(/[A-Z]\w+/g)
-        .join(' ')
-        .replace('Annotations', 'Notes')
-        .replace('Artifacts', 'IA'),
+        .join(' '),
     ).toBe('Inbox Review Notes Context IA KB Faults Plan Factory');
   }
 });

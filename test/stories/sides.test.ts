@@ -104,6 +104,6 @@ test('a long branch name gives way to its role, and the result shows where long 
   repo.git('branch', '--move', 'topic', 'feature/a-rather-long-branch-name');
   repo.git('rebase', 'main', 'feature/a-rather-long-branch-name');
   const screen = await openTend(repo, { columns: 80, rows: 24 });
-  expect(screen.text()).toMatch(/theirs · feature\S*… \(your commit\)[\s\S]*Their change rebase 1 of 1/);
+  expect(screen.text()).toMatch(/theirs · feature\S*… \(your commit\)[\s\S]*Their change · rebase 1 of 1/);
   expect(screen.markedIn('result')).toBe('down');
 });

@@ -22,20 +22,18 @@ const TAB_STYLES: TabStyle[] = [
   { nameOf: (title) => title, hasCounts: true, brand: ' tend ' },
   { nameOf: (title) => title, hasCounts: true },
   { nameOf: (title) => title, hasCounts: false },
-  { nameOf: (title, isCurrent) => (isCurrent ? title : short(title)), hasCounts: false },
   { nameOf: short, hasCounts: false },
 ];
 
 export function tabRow(screens: Screen[], current: Screen, width: number): Line {
   const tabsWith = ({ nameOf, hasCounts, brand = '' }: TabStyle): Line => [
     span(brand, 'strong'),
-    ...screens.flatMap((screen, at): Line => {
+    ...screens.flatMap((screen): Line => {
       const [count, isUrgent, isCurrent] = [screen.count(), screen.isUrgent?.(), screen === current];
       const badge = count > 0 && (hasCounts || isCurrent || isUrgent) ? `${count}${isUrgent ? '!' : ''}` : '';
       const label = [TAB_KEYS[screen.title], nameOf(screen.title, isCurrent), badge].filter(Boolean).join(' ');
       const tone = isUrgent ? 'bad' : !hasCounts && count === 0 ? 'dim' : undefined;
-      const gap = span(at === 0 && isCurrent && !hasCounts ? '' : ' ');
-      return [gap, isCurrent ? span(`[${label}]`, 'title') : span(hasCounts ? ` ${label} ` : label, tone)];
+      return [span(' '), isCurrent ? span(`[${label}]`, 'title') : span(hasCounts ? ` ${label} ` : label, tone)];
     }),
   ];
   return TAB_STYLES.map(tabsWith).find((tabs) => lineWidth(tabs) <= width) ?? tabsWith(NUMBERS_ONLY);
@@ -56,8 +54,9 @@ export const remarksOn = (operation: Operation | undefined, readOnly: boolean): 
 export function statusRow(status: Line, notice: Span | undefined, { text, subject }: Remarks, width: number): Line {
   const left = [span(' '), ...status, ...(notice ? [span(status.length > 0 ? ' · ' : '', 'dim'), notice] : [])];
   const right = text ? [span(` ${text} `, 'strong')] : [];
-  const room = width - lineWidth([...left, ...right]) - 2;
-  const named = subject && room >= MIN_SUBJECT_WIDTH ? clip([span(subject, 'dim')], room) : [];
+  const room = width - lineWidth([...left, ...right]) - 4;
+  const named =
+    subject && !notice && room >= MIN_SUBJECT_WIDTH ? [...clip([span(subject, 'dim')], room), span(' ·', 'dim')] : [];
   return spread(notice ? left : clip(left, width - lineWidth(right) - 1), [...named, ...right], width);
 }
 
