@@ -15,6 +15,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { errorCode, TendError } from './errors.ts';
 import { decode } from './text.ts';
@@ -146,3 +147,6 @@ export function requireNoLink(root: string, file: string): void {
   if (link)
     throw new TendError('is a symbolic link, and tend writes through none.', { place: { file: link }, exitCode: 1 });
 }
+
+/** A path that no shell has expanded: one typed into a form, or written in settings. */
+export const withHome = (path: string): string => path.replace(/^~(?=\/)/, homedir());

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { add, addScreenGroup, DRY_RUN, offeringModel, STRICT, wholeNumber } from './define.ts';
+import { add, addScreenGroup, commandsFrom, DRY_RUN, offeringModel, STRICT, wholeNumber } from './define.ts';
 
 const SCOPE = ['--scope <scope>', 'only this folder, package (pkg:NAME) or id'] as const;
 
@@ -10,85 +10,53 @@ function paged(command: Command): Command {
 }
 
 function addNoteCommands(group: Command): void {
-  const handlers = () => import('./notes.ts');
-  add(
-    group,
+  const command = commandsFrom(group, () => import('./notes.ts'));
+  command(
     'show <node>',
     'show a note, its neighbours, and what changed in the code since',
     'tend annotations show src/cart/total.ts',
-    async () => (await handlers()).show,
   );
   paged(
-    add(
-      group,
-      'search <words...>',
-      'find nodes by id, export or note',
-      'tend annotations search retry timeout',
-      async () => (await handlers()).search,
-    ),
+    command('search <words...>', 'find nodes by id, export or note', 'tend annotations search retry timeout'),
   ).option(...SCOPE);
-  add(
-    group,
+  command(
     'write <node>',
     'save fields of a note, given as JSON or as "## field" sections',
     `tend annotations write src/money.ts --value '{"summary": "Money as whole cents."}'`,
-    async () => (await handlers()).write,
   )
     .addOption(new Option('--value <json>', 'the fields; by default they are read from stdin').conflicts('file'))
     .option('--file <path>', 'read the fields from this file')
     .option('--summary <text>', 'the summary')
     .option('--refresh-import-baseline', 'the note still holds although its imports changed')
     .option(...DRY_RUN);
-  add(
-    group,
-    'confirm <node>',
-    'say that a stale note still holds',
-    'tend annotations confirm src/money.ts',
-    async () => (await handlers()).confirm,
-  ).option(...DRY_RUN);
-  add(
-    group,
+  command('confirm <node>', 'say that a stale note still holds', 'tend annotations confirm src/money.ts').option(
+    ...DRY_RUN,
+  );
+  command(
     'refresh',
     'read the code again, and move the notes of renamed files',
     'tend annotations refresh --cleanup-orphans --dry-run',
-    async () => (await handlers()).refresh,
   )
     .option('--cleanup-orphans', 'remove the notes whose files are gone')
     .option(...DRY_RUN);
   const queue = paged(
-    add(
-      group,
+    command(
       'queue',
       'list stale and unannotated nodes, in the order to write them',
       'tend annotations queue --limit 10',
-      async () => (await handlers()).queue,
     ),
   )
     .option(...SCOPE)
     .addOption(new Option('--stale-kind <kind>', 'only stale notes of this kind').choices(['content', 'propagation']));
   offeringModel(queue, 'draft the notes that are listed').option(...DRY_RUN);
-  add(
-    group,
-    'coverage',
-    'count fresh, stale and unannotated nodes',
-    'tend annotations coverage --scope src/cart',
-    async () => (await handlers()).coverage,
-  ).option(...SCOPE);
-  paged(
-    add(
-      group,
-      'orphans',
-      'list the notes whose files are gone',
-      'tend annotations orphans',
-      async () => (await handlers()).orphans,
-    ),
+  command('coverage', 'count fresh, stale and unannotated nodes', 'tend annotations coverage --scope src/cart').option(
+    ...SCOPE,
   );
-  add(
-    group,
+  paged(command('orphans', 'list the notes whose files are gone', 'tend annotations orphans'));
+  command(
     'validate',
     'check that no note is in conflict, under review, stale or orphaned',
     'tend annotations validate --json',
-    async () => (await handlers()).validate,
   )
     .option(...SCOPE)
     .option(...STRICT);
@@ -101,31 +69,21 @@ export function addAnnotations(program: Command): void {
     'read, write, merge and validate the notes on modules',
     'tend annotations queue --limit 10',
   ).alias('notes');
-  const handlers = () => import('./annotations.ts');
+  const command = commandsFrom(group, () => import('./annotations.ts'));
   addNoteCommands(group);
 
-  add(
-    group,
+  command(
     'merge',
     'merge a conflicted store, or rewrite a clean one in canonical form',
     'tend annotations merge --dry-run',
-    async () => (await handlers()).merge,
   )
     .option('--from-index', "merge git's index stages again, dropping edits and answers in the file")
     .option(...DRY_RUN);
-  add(
-    group,
-    'reviews',
-    'list the open reviews, with the whole text of each side',
-    'tend annotations reviews --json',
-    async () => (await handlers()).reviews,
-  );
-  const resolve = add(
-    group,
+  command('reviews', 'list the open reviews, with the whole text of each side', 'tend annotations reviews --json');
+  const resolve = command(
     'resolve <node> <field>',
     'settle one review',
     'tend annotations resolve mod:shop/src/cart/total summary --theirs',
-    async () => (await handlers()).resolve,
   )
     .addOption(
       new Option('--ours', 'keep ours (in a rebase: the branch that you rebase onto)').conflicts(['theirs', 'value']),

@@ -1,5 +1,5 @@
-import { isExpected, orProblem, refusal, TendError } from '../base/errors.ts';
-import { openRepo } from '../base/git/repo.ts';
+import { isExpected, refusal } from '../base/errors.ts';
+import { repoAround } from '../base/git/repo.ts';
 import { checkContext } from '../engine/bootstrap/check.ts';
 import { manifestProblems } from '../engine/bootstrap/facts/facts.ts';
 import { signalsText } from '../engine/bootstrap/fingerprints.ts';
@@ -16,8 +16,8 @@ import { type ExitCode, print, printJson, say } from './output.ts';
 /** There is an undo only where the root is the top of a repository. */
 async function layerFrom(options: Options): Promise<{ target: Target; status: ContextStatus }> {
   const root = await rootFrom(options);
-  const [repo, status] = await Promise.all([orProblem(openRepo(root)), readStatus(root)]);
-  return { target: repo instanceof TendError || repo.root !== root ? { root } : repo, status };
+  const [repo, status] = await Promise.all([repoAround(root), readStatus(root)]);
+  return { target: repo?.root === root ? repo : { root }, status };
 }
 
 async function write(options: Options, forces: boolean): Promise<ExitCode> {

@@ -43,13 +43,30 @@ export function add(
   return handle(parent.command(usage).description(description), example, load);
 }
 
+type HandlerIn<Module> = { [Name in keyof Module & string]: Module[Name] extends Handler ? Name : never }[keyof Module &
+  string];
+
 /** Adds commands whose handlers are one module's exports of the same names. */
-export function commandsFrom<Name extends string>(
+export function commandsFrom<Module>(
   parent: Command,
-  load: () => Promise<Record<Name, Handler>>,
-): (usage: NoInfer<Name> | `${NoInfer<Name>} ${string}`, description: string, example: string) => Command {
+  load: () => Promise<Module>,
+): (usage: HandlerIn<Module> | `${HandlerIn<Module>} ${string}`, description: string, example: string) => Command {
   return (usage, description, example) =>
-    add(parent, usage, description, example, async () => (await load())[usage.split(' ')[0] as Name]);
+    add(
+      parent,
+      usage,
+      description,
+      example,
+      async () => (await load())[usage.split(' ')[0] as keyof Module] as Handler,
+    );
+}
+
+/** The same for commands that write, each of which takes `--dry-run`. */
+export function writingCommandsFrom<Module>(
+  parent: Command,
+  load: () => Promise<Module>,
+): ReturnType<typeof commandsFrom<Module>> {
+  return (...described) => commandsFrom(parent, load)(...described).option(...DRY_RUN);
 }
 
 /** A group of commands that, named alone, opens its screen. */

@@ -19,7 +19,7 @@ export function addFactory(program: Command): void {
     'settle a spec in a forge issue, and get a pull request',
     'tend factory watch --allow-host',
   ).option(...REPO);
-  const reading = commandsFrom<'spec' | 'list' | 'cost' | 'init'>(group, () => import('./factory.ts'));
+  const reading = commandsFrom(group, () => import('./factory.ts'));
   const running = commandsFrom(group, () => import('./factory-runs.ts'));
   reading(
     'init',

@@ -1,6 +1,7 @@
 import { columns } from '../base/columns.ts';
 import { orProblem, refusal, TendError } from '../base/errors.ts';
 import { statOf } from '../base/files.ts';
+import { repoAround } from '../base/git/repo.ts';
 import { groupBy } from '../base/groups.ts';
 import { plural } from '../base/text.ts';
 import { connectToRead, NO_FORGE, type Place, withKnownBot } from '../engine/factory/connection.ts';
@@ -17,9 +18,8 @@ import { type ExitCode, print, printJson, say } from './output.ts';
 
 /** A workflow's job has no checkout. */
 export async function placeFrom(options: Options): Promise<Place> {
-  const repo = await orProblem(repoFrom(options));
-  if (repo instanceof TendError && !statOf(pathFrom(options))) throw repo;
-  return { repo: repo instanceof TendError ? undefined : repo, named: options.repo };
+  if (!statOf(pathFrom(options))) throw new TendError('no such folder.', { place: { file: pathFrom(options) } });
+  return { repo: await repoAround(pathFrom(options)), named: options.repo };
 }
 
 /** Also as `#12`, or as the issue's address. */

@@ -11,23 +11,15 @@ const withAlertOptions = (command: Command): Command =>
     .option('--var <name=value>', 'a variable of the alert', repeated);
 
 function addRunning(group: Command): void {
-  const load = () => import('./fault-running.ts');
-  add(
-    group,
-    'serve',
-    'take alerts over HTTP, and run their repairs',
-    'tend fault serve --port 8080',
-    async () => (await load()).serve,
-  )
+  const command = commandsFrom(group, () => import('./fault-running.ts'));
+  command('serve', 'take alerts over HTTP, and run their repairs', 'tend fault serve --port 8080')
     .option('--port <port>', 'by default INGEST_PORT, or 8080; 0 takes a free one', wholeNumber)
     .option('--host <address>', '127.0.0.1 by default; any but loopback needs WEBHOOK_SECRET');
   withAlertOptions(
-    add(
-      group,
+    command(
       'run [alert]',
       'run the repair for one alert: a file, a log line, or - for stdin',
       'tend fault run alerts/bgp-shutdown.json',
-      async () => (await load()).run,
     ),
   ).option('--dry-run', 'only read from the device, stop at the first change, and keep nothing');
   withAlertOptions(
@@ -44,10 +36,7 @@ function addRunning(group: Command): void {
 }
 
 function addFollowing(group: Command): void {
-  const command = commandsFrom<'list' | 'show' | 'approve' | 'deny' | 'stop' | 'ack'>(
-    group,
-    () => import('./fault.ts'),
-  );
+  const command = commandsFrom(group, () => import('./fault.ts'));
   command('list', 'list the sessions, first those that need a person', 'tend fault list --json');
   command('show <session>', 'print a session, and the commands that wait for approval', 'tend fault show edge-1');
   add(

@@ -1,74 +1,52 @@
 import { Argument, type Command, Option } from 'commander';
-import { add, addScreenGroup, commaList, DRY_RUN, offeringModel, repeated, STRICT, YES } from './define.ts';
+import {
+  addScreenGroup,
+  commaList,
+  commandsFrom,
+  offeringModel,
+  repeated,
+  STRICT,
+  writingCommandsFrom,
+  YES,
+} from './define.ts';
 
 function addReading(group: Command): void {
-  const reading = () => import('./ia.ts');
-  const matching = () => import('./ia-matching.ts');
-  add(
-    group,
-    'list',
-    'list the published groups and the drafts',
-    'tend ia list --json',
-    async () => (await reading()).list,
+  const reading = commandsFrom(group, () => import('./ia.ts'));
+  const matching = commandsFrom(group, () => import('./ia-matching.ts'));
+  reading('list', 'list the published groups and the drafts', 'tend ia list --json');
+  reading('show <id>', "print a group's signature, workflow, tests and findings", 'tend ia show AD000101').option(
+    '--drafts',
+    'its revision, if it has one',
   );
-  add(
-    group,
-    'show <id>',
-    "print a group's signature, workflow, tests and findings",
-    'tend ia show AD000101',
-    async () => (await reading()).show,
-  ).option('--drafts', 'its revision, if it has one');
-  add(
-    group,
-    'validate [path]',
-    'check artifacts, and the links between them',
-    'tend ia validate ia-drafts',
-    async () => (await reading()).validate,
-  ).option(...STRICT);
-  add(
-    group,
+  reading('validate [path]', 'check artifacts, and the links between them', 'tend ia validate ia-drafts').option(
+    ...STRICT,
+  );
+  reading(
     'test [path]',
     'run test bundles, by default the published ones, with no device',
     'tend ia test --format junit > report.xml',
-    async () => (await reading()).test,
   )
     .option('--test <name>', 'run only the test of this name')
     .addOption(new Option('--format <format>', 'the report').choices(['console', 'junit', 'markdown']))
     .addOption(new Option('--revalidate <from>', 'where revalidate starts again').choices(['first-step', 'same-step']));
-  add(
-    group,
+  matching(
     'match [line...]',
     'find the published group for log lines, or for an id',
     "tend ia match '%LINK-3-UPDOWN: Interface Te0/1, changed state to down'",
-    async () => (await matching()).match,
   ).option('--id <id>', "any of a group's ids, with or without its zeros");
-  add(
-    group,
-    'scan [logfile]',
-    'find the faults in a log, or in stdin',
-    'tend ia scan /var/log/network.log',
-    async () => (await matching()).scan,
-  )
+  matching('scan [logfile]', 'find the faults in a log, or in stdin', 'tend ia scan /var/log/network.log')
     .option('--device <name>', 'the device of lines that name none')
     .option('--drafts', "use the drafts' signatures too");
-  add(
-    group,
+  reading(
     'schema [kind]',
     'print the JSON Schema of fs, raw or tests, for an editor',
     'tend ia schema raw > raw.schema.json',
-    async () => (await reading()).schema,
   );
 }
 
 function addCuration(group: Command): void {
-  const writing = (
-    usage: string,
-    description: string,
-    example: string,
-    name: keyof typeof import('./ia-curation.ts'),
-  ): Command =>
-    add(group, usage, description, example, async () => (await import('./ia-curation.ts'))[name]).option(...DRY_RUN);
-  writing('start', 'write ia-config.yml, and suggest the next stage', "tend ia start --customer 'Example Net'", 'start')
+  const writing = writingCommandsFrom(group, () => import('./ia-curation.ts'));
+  writing('start', 'write ia-config.yml, and suggest the next stage', "tend ia start --customer 'Example Net'")
     .option('--customer <name>', 'whose network it is; needed the first time')
     .option('--engagement <name>', 'the project')
     .option('--repository <name>', 'where the artifacts are published')
@@ -80,14 +58,12 @@ function addCuration(group: Command): void {
     'research <issue...>',
     'make a folder for notes on an issue',
     'tend ia research bgp flap asr9000',
-    'research',
   ).option('--line <line>', 'a sample line, to see whether a signature covers it; repeatable', repeated);
   offeringModel(research, 'fill it in');
   const create = writing(
     'new [line...]',
     'draft a signature, workflow, guide and tests from a log line or a guide',
     "tend ia new '%LINK-3-UPDOWN: Interface Te0/1, changed state to down' --name PORT_DOWN",
-    'create',
   )
     .option('--line <line>', 'the log line, if not given as the argument', repeated)
     .option('--guide <file>', 'start from the messages and commands of this guide')
@@ -98,19 +74,12 @@ function addCuration(group: Command): void {
     'derive <draft>',
     "have a model make a draft's signature, workflow and tests follow its guide",
     'tend ia derive port-down',
-    'derive',
   ).option(...YES);
-  writing(
-    'revise <id>',
-    'copy a published group to a draft that keeps its number',
-    'tend ia revise AD000101',
-    'revise',
-  );
+  writing('revise <id>', 'copy a published group to a draft that keeps its number', 'tend ia revise AD000101');
   writing(
     'add',
     'add a skeleton to a draft: a step, a branch, or a test for each uncovered branch',
     'tend ia add tests port-down',
-    'addSkeleton',
   )
     .addArgument(new Argument('<what>').choices(['step', 'branch', 'tests']))
     .argument('<draft>')
@@ -119,26 +88,20 @@ function addCuration(group: Command): void {
     'optimize <guide>',
     "turn a guide's gaps into a questionnaire, or put its answers in the guide",
     'tend ia optimize port-down',
-    'optimize',
   );
   offeringModel(optimize, 'answer the questions');
-  writing(
-    'capture <session>',
-    "add a finished live session to its workflow's tests",
-    'tend ia capture edge-1',
-    'capture',
-  ).option(...YES);
+  writing('capture <session>', "add a finished live session to its workflow's tests", 'tend ia capture edge-1').option(
+    ...YES,
+  );
   writing(
     'accept <draft> <test>',
     'make a test expect the path that the mended workflow now takes',
     'tend ia accept port-down step_1_port_is_down',
-    'accept',
   ).option(...YES);
   writing(
     'publish [draft...]',
     'number, check, test, copy and index drafts, by default all of them',
     'tend ia publish port-down --branch',
-    'publish',
   )
     .option(...YES)
     .addOption(
@@ -158,13 +121,8 @@ function addCuration(group: Command): void {
     .option('--commit', 'commit the published files')
     .option('--branch [name]', 'commit them on a new branch')
     .option('--force', 'replace a group that has changed since its draft was made');
-  writing('index', 'write index.json and index.md from the published files', 'tend ia index', 'index');
-  writing(
-    'explore',
-    'write a page for browsing the published artifacts',
-    'tend ia explore --output faults.html',
-    'explore',
-  )
+  writing('index', 'write index.json and index.md from the published files', 'tend ia index');
+  writing('explore', 'write a page for browsing the published artifacts', 'tend ia explore --output faults.html')
     .option('--output <file>', 'by default docs/index.html')
     .option('--force', 'replace a page that tend did not write');
 }

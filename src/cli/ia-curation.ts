@@ -52,7 +52,7 @@ function seedFrom(options: Options, words: string[]): Seed {
   return guide === undefined ? seedFromLine(line) : seedFromFile(pathFrom(options, guide), guide);
 }
 
-export async function create(options: Options, ...words: string[]): Promise<ExitCode> {
+async function create(options: Options, ...words: string[]): Promise<ExitCode> {
   const { repo, library } = await libraryFrom(options);
   const seed = seedFrom(options, words);
   const plan = planNew(library, seed, { name: options.name, captures: options.capture }, new Date());
@@ -79,7 +79,7 @@ export async function revise(options: Options, id: string): Promise<ExitCode> {
   return runPlan(repo, planRevise(library, id), options);
 }
 
-export async function addSkeleton(options: Options, kind: string, draft: string): Promise<ExitCode> {
+export async function add(options: Options, kind: string, draft: string): Promise<ExitCode> {
   const { repo, library } = await libraryFrom(options);
   return runPlan(repo, planSkeleton(library, groupNamed(library, draft), kind as SkeletonKind, options.step), options);
 }
@@ -129,3 +129,5 @@ export async function accept(options: Options, draft: string, test: string): Pro
   await runPlan(repo, plan, options, true);
   return plan.result.complete ? 0 : 1;
 }
+
+export { create as new };

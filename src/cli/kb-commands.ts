@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
 import {
-  add,
   addScreenGroup,
   commaList,
   commandsFrom,
@@ -8,6 +7,7 @@ import {
   offeringModel,
   STRICT,
   wholeNumber,
+  writingCommandsFrom,
   YES,
 } from './define.ts';
 
@@ -15,10 +15,7 @@ const mode = (): Option =>
   new Option('--mode <mode>', 'how much is read; standard by default').choices(['quick', 'standard', 'deep']);
 
 function addReading(group: Command): void {
-  const reading = commandsFrom<'search' | 'query' | 'context' | 'show' | 'backlinks' | 'list' | 'lint'>(
-    group,
-    () => import('./kb.ts'),
-  );
+  const reading = commandsFrom(group, () => import('./kb.ts'));
   reading('search [text...]', 'find pages, the best first', 'tend kb search bgp shutdown --type runbook')
     .option('--type <type>', 'only pages of this type')
     .option('--tag <tag>', 'only pages with this tag, or one under it', commaList)
@@ -57,15 +54,12 @@ function addReading(group: Command): void {
 }
 
 function addCuration(group: Command): void {
-  type Name = keyof typeof import('./kb-curation.ts');
-  const writing = (usage: string, description: string, example: string, name: Name): Command =>
-    add(group, usage, description, example, async () => (await import('./kb-curation.ts'))[name]).option(...DRY_RUN);
-  writing('init', 'make a vault, or add the files that one lacks', 'tend kb init', 'init');
+  const writing = writingCommandsFrom(group, () => import('./kb-curation.ts'));
+  writing('init', 'make a vault, or add the files that one lacks', 'tend kb init');
   const ingest = writing(
     'ingest [source...]',
     'give files or web pages a source page; by default, those that wait in .raw/',
     'tend kb ingest notes/fan-trays.md',
-    'ingest',
   )
     .option('--force', 'also if it is unchanged')
     .option('--insight <text>', 'one sentence for the log and the hot cache');
@@ -74,7 +68,6 @@ function addCuration(group: Command): void {
     'save [title...]',
     'file a text as a page',
     'tend kb save "Why we keep two uplinks" --type decision < note.md',
-    'save',
   )
     .addOption(new Option('--text <text>', 'the text; by default, standard input').conflicts('file'))
     .option('--file <file>', 'a file with the text')
@@ -82,29 +75,16 @@ function addCuration(group: Command): void {
     .option('--folder <folder>', "by default, the type's")
     .option('--tag <tag>', 'add a tag', commaList)
     .option('--from <text>', 'what it came out of, for the log');
-  writing(
-    'incident <session>',
-    'file a finished live session as an incident page',
-    'tend kb incident edge-1',
-    'incident',
+  writing('incident <session>', 'file a finished live session as an incident page', 'tend kb incident edge-1');
+  writing('new <type> <title...>', 'make a page from a template', 'tend kb new runbook "Replace a Fan Tray"').option(
+    '--folder <folder>',
+    "by default, the type's",
   );
-  writing(
-    'new <type> <title...>',
-    'make a page from a template',
-    'tend kb new runbook "Replace a Fan Tray"',
-    'create',
-  ).option('--folder <folder>', "by default, the type's");
-  writing(
-    'set <page> <key> <value>',
-    "set one key of a page's front matter",
-    'tend kb set edge-1 status mature',
-    'set',
-  );
+  writing('set <page> <key> <value>', "set one key of a page's front matter", 'tend kb set edge-1 status mature');
   writing(
     'rename <page> <name>',
     'rename a page or an attachment, and rewrite the links to it',
     'tend kb rename "Night Desk" "Operations Desk"',
-    'rename',
   )
     .option('--folder <folder>', 'also move it there')
     .option('--title', 'also set title in its front matter');

@@ -73,7 +73,7 @@ export async function save(options: Options, ...words: string[]): Promise<ExitCo
   return runPagePlan(target, planSave(vault, request, new Date()), options);
 }
 
-export async function create(options: Options, type: string, ...words: string[]): Promise<ExitCode> {
+async function create(options: Options, type: string, ...words: string[]): Promise<ExitCode> {
   const { target, vault } = await vaultFrom(options);
   return runPagePlan(
     target,
@@ -96,3 +96,5 @@ export async function incident(options: Options, typed: string): Promise<ExitCod
   const [{ target, vault }, { store, session }] = [await vaultFrom(options), await sessionFrom(options, typed)];
   return runPagePlan(target, planIncident(vault, incidentOf(store.root, session), new Date()), options);
 }
+
+export { create as new };

@@ -1,6 +1,7 @@
 import { columns } from '../base/columns.ts';
-import { orProblem, TendError } from '../base/errors.ts';
+import { TendError } from '../base/errors.ts';
 import { formatFinding } from '../base/findings.ts';
+import { repoAround } from '../base/git/repo.ts';
 import { plural } from '../base/text.ts';
 import { published, safelyFixable } from '../kb/lint/finding.ts';
 import { lint as lintVault } from '../kb/lint/lint.ts';
@@ -11,7 +12,7 @@ import { loadVault, requireVault, type Vault } from '../kb/vault/vault.ts';
 import { carryOut, changeReport, requireApproval, runPlan, type Target } from './changes.ts';
 import { reportFindings } from './findings.ts';
 import { answerByModel, withModel } from './model-help.ts';
-import { type Options, repoFrom } from './options.ts';
+import { type Options, pathFrom } from './options.ts';
 import { type ExitCode, print, printJson, say } from './output.ts';
 import { vaultPlaceFrom } from './vault.ts';
 
@@ -65,8 +66,7 @@ export async function context(options: Options): Promise<ExitCode> {
   ]);
   const { vault } = await vaultFrom(options);
   // A vault that is kept elsewhere still answers for this repository's signatures.
-  const repo = await orProblem(repoFrom(options));
-  const root = repo instanceof TendError ? vault.place.root : repo.root;
+  const { root } = (await repoAround(pathFrom(options))) ?? vault.place;
   const found = faultContext(vault, root, { ...options, alert: options.alert ?? '', device: options.device ?? '' });
   if (options.json) printJson({ ...found.block, sources: found.sources, related: found.related });
   else print(contextYaml(found).trimEnd().split('\n'));

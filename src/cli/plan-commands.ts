@@ -1,6 +1,6 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { RECORD_KINDS, RESOLUTIONS } from '../engine/planning/models.ts';
-import { addScreenGroup, commandsFrom, DRY_RUN, repeated, STRICT, wholeNumber } from './define.ts';
+import { addScreenGroup, commandsFrom, repeated, STRICT, wholeNumber, writingCommandsFrom } from './define.ts';
 
 const choosing = (command: Command): Command =>
   command
@@ -20,7 +20,7 @@ function fraction(text: string): number {
 }
 
 function addReading(group: Command): void {
-  const command = commandsFrom<'show' | 'list' | 'log' | 'check'>(group, () => import('./plan.ts'));
+  const command = commandsFrom(group, () => import('./plan.ts'));
   choosing(command('show', 'print the plan, and where the work stands', 'tend plan show --dir .planning --json'));
   command('list', 'list the projects', 'tend plan list');
   choosing(
@@ -39,8 +39,7 @@ function addReading(group: Command): void {
 }
 
 function addWriting(group: Command): void {
-  const plain = commandsFrom(group, () => import('./plan-changes.ts'));
-  const command: typeof plain = (...described) => plain(...described).option(...DRY_RUN);
+  const command = writingCommandsFrom(group, () => import('./plan-changes.ts'));
   const reason = ['--reason <text>', "the commit's body"] as const;
   positioning(
     command(

@@ -1,9 +1,9 @@
 import { relative, sep } from 'node:path';
 import { columns } from '../base/columns.ts';
-import { orProblem, TendError } from '../base/errors.ts';
+import { TendError } from '../base/errors.ts';
 import { followLinks, statOf } from '../base/files.ts';
 import { type Finding, formatFinding } from '../base/findings.ts';
-import { openRepo, type Repo } from '../base/git/repo.ts';
+import { type Repo, repoAround } from '../base/git/repo.ts';
 import { plural } from '../base/text.ts';
 import { readRequirementsInFull } from '../engine/planning/documents/requirements.ts';
 import { readHistory } from '../engine/planning/history.ts';
@@ -30,8 +30,7 @@ export async function planningFrom(options: Options): Promise<{ repo: Repo | und
   }
   const path = followLinks(pathFrom(options, options.dir));
   if (!statOf(path)?.isDirectory()) throw new TendError('no such folder.', { place: { file: options.dir } });
-  const opened = await orProblem(openRepo(path));
-  const repo = opened instanceof TendError ? undefined : opened;
+  const repo = await repoAround(path);
   const root = repo?.root ?? path;
   const folder = relative(root, path).split(sep).join('/') || '.';
   const hasDocuments = documentsIn(root, folder).length > 0;

@@ -1,7 +1,7 @@
 import { dirname, relative, sep } from 'node:path';
 import { orProblem, TendError } from '../base/errors.ts';
 import { followLinks, statOf } from '../base/files.ts';
-import { openRepo, type Repo } from '../base/git/repo.ts';
+import { type Repo, repoAround } from '../base/git/repo.ts';
 import { DEFAULT_VAULT, type VaultPlace } from '../kb/places.ts';
 import type { Target } from './changes.ts';
 import { type Options, pathFrom, repoFrom } from './options.ts';
@@ -26,8 +26,7 @@ export async function vaultPlaceFrom(options: Options): Promise<{ target: Target
     throw new TendError('is a file, and a vault is a folder.', {
       place: { file: existing === path ? options.vault : existing },
     });
-  const repo = await orProblem(openRepo(existing));
-  const target = repo instanceof TendError ? { root: path } : repo;
+  const target = (await repoAround(existing)) ?? { root: path };
   return { target, place: { root: target.root, folder: relative(target.root, path).split(sep).join('/') } };
 }
 

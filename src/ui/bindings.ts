@@ -79,3 +79,17 @@ export function keyName(key: string): string {
 export function unless(condition: unknown, reason: string): string | undefined {
   return condition ? undefined : reason;
 }
+
+/** The item after or before `current`, going round at the ends. */
+export const cycled = <Item>(items: readonly Item[], current: Item, step: number): Item =>
+  items.at((items.indexOf(current) + step) % items.length) ?? current;
+
+export function paneKeys<Context>(
+  turn: (context: Context, step: 1 | -1) => unknown,
+  { hint, whyNot }: Pick<Binding<Context>, 'hint' | 'whyNot'> = {},
+): Binding<Context>[] {
+  return [
+    { keys: ['tab'], label: 'go to the next pane', hint, moves: true, whyNot, run: (context) => turn(context, 1) },
+    { keys: ['shift+tab'], label: 'go to the pane before', moves: true, whyNot, run: (context) => turn(context, -1) },
+  ];
+}

@@ -37,3 +37,7 @@ export function cursorAfter(cursor: number, before: { id: string }[], after: { i
   const survivor = before.slice(cursor).find(({ id }) => positions.has(id));
   return (survivor && positions.get(survivor.id)) ?? clamp(cursor, 0, after.length - 1);
 }
+
+/** The position of the first such item, or else the top. */
+export const cursorOn = <Item>(items: Item[], isWanted: (item: Item) => unknown): number =>
+  Math.max(0, items.findIndex(isWanted));

@@ -41,6 +41,11 @@ export class Scroller {
     this.top = clamp(this.top + stepOf(motion, this.height), 0, this.lastTop);
   }
 
+  /** Where a cursor among `count` rows of this pane goes. */
+  moved(cursor: number, motion: Motion, count: number): number {
+    return clamp(cursor + stepOf(motion, this.height), 0, count - 1);
+  }
+
   /** Until it is scrolled by hand, the pane starts where `interesting` is in view. */
   over(rows: Line[], height: number, interesting = 0): Window {
     return this.showing(rows.length, height, (at) => rows[at] ?? [], interesting);

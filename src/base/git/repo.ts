@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { TendError } from '../errors.ts';
+import { orProblem, TendError } from '../errors.ts';
 import { askGit, gitFailure } from './run.ts';
 
 export interface Repo {
@@ -23,4 +23,10 @@ export async function openRepo(folder: string): Promise<Repo> {
   throw new TendError('not a git repository. Go to one, name one with -C DIR, or try `tend demo`.', {
     place: { file: folder },
   });
+}
+
+/** For what also works outside git. */
+export async function repoAround(folder: string): Promise<Repo | undefined> {
+  const repo = await orProblem(openRepo(folder));
+  return repo instanceof TendError ? undefined : repo;
 }

@@ -7,7 +7,7 @@ import type { Thread } from './thread/thread.ts';
 import { isInvolved, nextTrigger, triggersOf } from './thread/triggers.ts';
 
 /** In the order of the screen: first those that wait for a person. */
-export const STAGES = ['review', 'spec', 'stopped', 'building', 'planning', 'new', 'closed'] as const;
+const STAGES = ['review', 'spec', 'stopped', 'building', 'planning', 'new', 'closed'] as const;
 export type Stage = (typeof STAGES)[number];
 
 export const STAGE_NAMES: Record<Stage, string> = {

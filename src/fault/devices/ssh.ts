@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import ssh2, { type ConnectConfig } from 'ssh2';
 import { reasonOf } from '../../base/errors.ts';
-import { readBytes } from '../../base/files.ts';
+import { readBytes, withHome } from '../../base/files.ts';
 import type { DeviceSettings } from '../../base/settings.ts';
 import { sendLines } from './change.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type Device, DeviceError } from './device.ts';
@@ -48,7 +47,7 @@ function credentialsOf(device: DeviceSettings, root: string): ConnectConfig {
   const { key_file: keyFile, password_env: variable = DEFAULT_PASSWORD_VARIABLE } = device;
   const [password, agent] = [process.env[variable] || undefined, process.env.SSH_AUTH_SOCK || undefined];
   if (keyFile) {
-    const privateKey = readBytes(resolve(root, keyFile.replace(/^~(?=\/)/, homedir())), keyFile);
+    const privateKey = readBytes(resolve(root, withHome(keyFile)), keyFile);
     if (!privateKey) throw new DeviceError(`there is no key file ${keyFile}`);
     return { privateKey, passphrase: password };
   }

@@ -1,6 +1,6 @@
 import type { Catalog, Standing } from '../../engine/annotations/freshness/catalog.ts';
 import { hasStore } from '../../inbox/snapshot.ts';
-import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
+import { type Binding, cycled, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
 import { fieldWith } from '../../ui/text-field.ts';
 import { openInEditor } from '../files.ts';
 import { setUp } from '../shell/actions.ts';
@@ -56,11 +56,10 @@ function open(model: AnnotationsModel): void {
 }
 
 function focusNext(model: AnnotationsModel, step: number): void {
-  model.update({ focus: PANES.at((PANES.indexOf(model.state.focus) + step) % PANES.length) });
+  model.update({ focus: cycled(PANES, model.state.focus, step) });
 }
 
-const nextList = ({ state }: AnnotationsModel): (typeof LISTS)[number] =>
-  LISTS[(LISTS.indexOf(state.list) + 1) % LISTS.length] ?? 'tree';
+const nextList = ({ state }: AnnotationsModel): (typeof LISTS)[number] => cycled(LISTS, state.list, 1);
 
 export const annotationsKeys: AnnotationsKey[] = [
   onNote(
@@ -189,13 +188,6 @@ export const annotationsKeys: AnnotationsKey[] = [
     moves: true,
     run: (model) => model.update(model.state.focus === 'list' ? { filter: '' } : { focus: 'list' }),
   },
-  {
-    keys: ['tab'],
-    label: 'go to the next pane',
-    hint: ({ selected }) => selected && 'pane',
-    moves: true,
-    run: (model) => focusNext(model, 1),
-  },
-  { keys: ['shift+tab'], label: 'go to the previous pane', moves: true, run: (model) => focusNext(model, -1) },
+  ...paneKeys(focusNext, { hint: ({ selected }) => selected && 'pane' }),
   ...motionKeys<AnnotationsModel>((model, motion) => model.move(motion)),
 ];

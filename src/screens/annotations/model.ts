@@ -3,8 +3,8 @@ import type { Catalog, Standing } from '../../engine/annotations/freshness/catal
 import { type CodeChange, codeChangesOf } from '../../engine/annotations/freshness/code-changes.ts';
 import { isCounted } from '../../engine/annotations/freshness/queue.ts';
 import { linksOf } from '../../engine/annotations/reports/inspect.ts';
-import { cursorAfter } from '../../ui/list.ts';
-import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
+import { cursorAfter, cursorOn } from '../../ui/list.ts';
+import { type Motion, Scroller } from '../../ui/scroller.ts';
 import type { FilterState } from '../filter.ts';
 import type { Workbench } from '../screen.ts';
 import { type ListName, type Row, rowsOf } from './rows.ts';
@@ -104,10 +104,7 @@ export class AnnotationsModel {
     this.update({}, true);
     if (isFirst)
       this.update({
-        cursor: Math.max(
-          0,
-          this.rows.findIndex(({ standing }) => standing),
-        ),
+        cursor: cursorOn(this.rows, ({ standing }) => standing),
       });
   }
 
@@ -123,10 +120,7 @@ export class AnnotationsModel {
       const rows = this.catalog ? rowsOf(this.catalog, state.list, state.filter, state.collapsed) : [];
       const startsOver = state.list !== before.list || (state.filter !== before.filter && state.filter !== '');
       state.cursor = startsOver
-        ? Math.max(
-            0,
-            rows.findIndex(({ standing }) => standing),
-          )
+        ? cursorOn(rows, ({ standing }) => standing)
         : cursorAfter(before.cursor, this.rows, rows);
       this.rows = rows;
     }
@@ -139,9 +133,9 @@ export class AnnotationsModel {
 
   move(motion: Motion): void {
     const { focus, cursor, linkCursor } = this.state;
-    const step = stepOf(motion, this.scrollers[focus].height);
-    if (focus === 'list') this.update({ cursor: clamp(cursor + step, 0, this.rows.length - 1) });
-    else if (focus === 'links') this.update({ linkCursor: clamp(linkCursor + step, 0, this.links.length - 1) });
+    if (focus === 'list') this.update({ cursor: this.scrollers[focus].moved(cursor, motion, this.rows.length) });
+    else if (focus === 'links')
+      this.update({ linkCursor: this.scrollers[focus].moved(linkCursor, motion, this.links.length) });
     else this.scrollers[focus].move(motion);
   }
 
@@ -150,10 +144,7 @@ export class AnnotationsModel {
     const collapsed = new Set([...this.state.collapsed].filter((folder) => !file?.startsWith(folder)));
     this.update({ list: 'tree', filter: '', collapsed, focus: 'list' });
     this.update({
-      cursor: Math.max(
-        0,
-        this.rows.findIndex((row) => row.id === id),
-      ),
+      cursor: cursorOn(this.rows, (row) => row.id === id),
     });
   }
 

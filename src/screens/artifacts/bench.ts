@@ -1,7 +1,6 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { isExpected, TendError } from '../../base/errors.ts';
-import { statOf } from '../../base/files.ts';
+import { statOf, withHome } from '../../base/files.ts';
 import { plural } from '../../base/text.ts';
 import type { Group, Library } from '../../ia/files/library.ts';
 import {
@@ -21,7 +20,7 @@ export type BenchInput = { typed: string; path?: string };
 
 /** One word is a file's name. Anything else is a file only if there is one. */
 export function benchInput(root: string, typed: string): BenchInput {
-  const path = resolve(root, typed.replace(/^~(?=\/)/, homedir()));
+  const path = resolve(root, withHome(typed));
   if (typed !== '' && statOf(path)?.isFile()) return { typed, path };
   if (!/\s/.test(typed))
     throw new TendError(

@@ -34,7 +34,7 @@ export function verdictOf({ findings, results }: GroupStatus): { text: string; i
   return { text: `${errors || 'No errors'}, ${tests}`, isGood: !errors && failed === 0 };
 }
 
-export async function editAt(model: ArtifactsModel, file: string, line: number): Promise<void> {
+async function editAt(model: ArtifactsModel, file: string, line: number): Promise<void> {
   await openInEditor(model.workbench, file, line);
   if (!model.selected) return;
   const { text, isGood } = verdictOf(model.selected);
@@ -55,7 +55,7 @@ export async function revise(model: ArtifactsModel, { group }: GroupStatus): Pro
 }
 
 /** Published files change only by publishing, so a key that edits offers a revision first. */
-export async function draftToEdit(model: ArtifactsModel): Promise<GroupStatus | undefined> {
+async function draftToEdit(model: ArtifactsModel): Promise<GroupStatus | undefined> {
   const { selected, workbench, reading } = model;
   if (!selected || selected.group.isDraft) return selected;
   const hasDraft = reading.statuses.some(({ published }) => published === selected.group);

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { attempt, TendError } from '../../base/errors.ts';
+import { withHome } from '../../base/files.ts';
 import { readRemote } from '../../base/git/remote.ts';
 import { plural } from '../../base/text.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
@@ -25,7 +26,8 @@ export async function newDraft(model: ArtifactsModel): Promise<void> {
     title: 'New fault · 1 of 3',
     text: 'Paste a log line that announces the fault, or give the path of a guide in Markdown.',
     fields: [{ label: 'Line or guide', value: state.bench?.path ? '' : state.bench?.typed, isSuggestion: true }],
-    read: ([typed = '']) => (namesGuide(typed) ? seedFromFile(resolve(root, typed), typed) : seedFromLine(typed)),
+    read: ([typed = '']) =>
+      namesGuide(typed) ? seedFromFile(resolve(root, withHome(typed)), typed) : seedFromLine(typed),
   });
   if (!seed) return;
   const library = await freshLibrary(model);

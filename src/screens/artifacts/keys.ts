@@ -1,6 +1,6 @@
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { memberOf } from '../../ia/files/library.ts';
-import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
+import { type Binding, cycled, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
 import { fieldWith } from '../../ui/text-field.ts';
 import { accept, addSkeleton, discard, edit, optimize, revise } from './editing.ts';
 import { bench, generate, newDraft, publish, test } from './flows.ts';
@@ -36,7 +36,7 @@ const inWorkflow =
 const needsRow = ({ item }: ArtifactsModel): string | undefined => unless(item, 'No group is selected');
 
 function turn(model: ArtifactsModel, step: number): void {
-  model.update({ focus: PANES.at((PANES.indexOf(model.state.focus) + step) % PANES.length) });
+  model.update({ focus: cycled(PANES, model.state.focus, step) });
 }
 
 export const artifactsKeys: ArtifactsKey[] = [
@@ -135,13 +135,6 @@ export const artifactsKeys: ArtifactsKey[] = [
     moves: true,
     run: (model) => (model.state.focus === 'catalogue' ? model.update({ filter: '' }) : turn(model, -1)),
   },
-  { keys: ['tab'], label: 'go to the next pane', moves: true, whyNot: needsRow, run: (model) => turn(model, 1) },
-  {
-    keys: ['shift+tab'],
-    label: 'go to the pane before',
-    moves: true,
-    whyNot: needsRow,
-    run: (model) => turn(model, -1),
-  },
+  ...paneKeys(turn, { whyNot: needsRow }),
   ...motionKeys<ArtifactsModel>((model, motion) => model.move(motion)),
 ];

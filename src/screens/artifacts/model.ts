@@ -2,8 +2,8 @@ import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { memberOf } from '../../ia/files/library.ts';
 import type { ArtifactsReading } from '../../inbox/artifacts.ts';
 import type { Line } from '../../ui/line.ts';
-import { cursorAfter } from '../../ui/list.ts';
-import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
+import { cursorAfter, cursorOn } from '../../ui/list.ts';
+import { type Motion, Scroller } from '../../ui/scroller.ts';
 import { matches } from '../../ui/text-field.ts';
 import type { FilterState } from '../filter.ts';
 import type { Workbench } from '../screen.ts';
@@ -101,7 +101,7 @@ export class ArtifactsModel {
       const kept = items.findIndex(
         ({ id }) => id === item?.id && (isSameGroup || ['bench', 'workflow', 'guide', 'tests'].includes(id)),
       );
-      state.itemCursor = kept >= 0 ? kept : Math.max(0, items.findIndex(isProblem));
+      state.itemCursor = kept >= 0 ? kept : cursorOn(items, isProblem);
       this.items = items;
     }
     if (current?.id !== row?.id || this.item?.id !== item?.id) this.scrollers.detail.reset();
@@ -109,9 +109,9 @@ export class ArtifactsModel {
 
   move(motion: Motion): void {
     const { focus, cursor, itemCursor } = this.state;
-    const step = stepOf(motion, this.scrollers[focus].height);
-    if (focus === 'catalogue') this.update({ cursor: clamp(cursor + step, 0, this.rows.length - 1) });
-    else if (focus === 'outline') this.update({ itemCursor: clamp(itemCursor + step, 0, this.items.length - 1) });
+    if (focus === 'catalogue') this.update({ cursor: this.scrollers[focus].moved(cursor, motion, this.rows.length) });
+    else if (focus === 'outline')
+      this.update({ itemCursor: this.scrollers[focus].moved(itemCursor, motion, this.items.length) });
     else this.scrollers.detail.move(motion);
   }
 

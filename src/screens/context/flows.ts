@@ -98,5 +98,6 @@ export async function edit(model: ContextModel, file: FileStatus): Promise<void>
   const text = [
     span('tend keeps your edit. But the file still has its marker, so repo-bootstrap.sh would overwrite it.'),
   ];
-  if (await workbench.ask({ title: 'Freeze it?', text, choices: ['Cancel', 'Freeze it'] })) await freeze(model, edited);
+  if (await workbench.ask({ title: 'Freeze it?', text, choices: ['Not now', 'Freeze it'] }))
+    await freeze(model, edited);
 }

@@ -5,7 +5,7 @@ import type { Drafts } from '../../engine/bootstrap/operations.ts';
 import type { ContextStatus, FileStatus } from '../../engine/bootstrap/status.ts';
 import { AGENTS, type ContextReading, hasLayer } from '../../inbox/context.ts';
 import { cursorAfter } from '../../ui/list.ts';
-import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
+import { type Motion, Scroller } from '../../ui/scroller.ts';
 import type { Comparison } from '../../ui/side-by-side.ts';
 import type { Workbench } from '../screen.ts';
 
@@ -88,7 +88,7 @@ export class ContextModel {
   move(motion: Motion): void {
     if (this.focus === 'detail' || this.refresh) this.scrollers.detail.move(motion);
     else {
-      this.cursor = clamp(this.cursor + stepOf(motion, this.scrollers.list.height), 0, this.rows.length - 1);
+      this.cursor = this.scrollers.list.moved(this.cursor, motion, this.rows.length);
       this.scrollers.detail.reset();
     }
   }

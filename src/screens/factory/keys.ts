@@ -1,5 +1,5 @@
 import { PERSON_TOKEN } from '../../engine/factory/places.ts';
-import { type Binding, unless } from '../../ui/bindings.ts';
+import { type Binding, cycled, unless } from '../../ui/bindings.ts';
 import { browsingKeys, viewKeys } from '../views.ts';
 import { approve, askForPlan, comment, editSpec, type Target } from './flows.ts';
 import { type FactoryModel, VIEWS } from './model.ts';
@@ -34,9 +34,7 @@ const acting =
   };
 
 export const factoryKeys: Binding<FactoryModel>[] = [
-  ...viewKeys<FactoryModel>(needsIssue, (model, step) =>
-    model.update({ view: VIEWS.at((VIEWS.indexOf(model.view) + step) % VIEWS.length) }),
-  ),
+  ...viewKeys<FactoryModel>(needsIssue, (model, step) => model.update({ view: cycled(VIEWS, model.view, step) })),
   {
     keys: ['a'],
     label: 'approve a build of the spec shown',

@@ -3,7 +3,7 @@ import { STAGE_NAMES } from '../../engine/factory/standing.ts';
 import type { Spec } from '../../engine/factory/thread/spec.ts';
 import type { FactoryReading } from '../../inbox/factory.ts';
 import { cursorAfter } from '../../ui/list.ts';
-import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
+import { type Motion, Scroller } from '../../ui/scroller.ts';
 import { matches } from '../../ui/text-field.ts';
 import type { FilterState } from '../filter.ts';
 import type { Workbench } from '../screen.ts';
@@ -93,7 +93,7 @@ export class FactoryModel {
   move(motion: Motion): void {
     const { focus, cursor } = this.state;
     if (focus === 'detail') this.scrollers.detail.move(motion);
-    else this.update({ cursor: clamp(cursor + stepOf(motion, this.scrollers.list.height), 0, this.rows.length - 1) });
+    else this.update({ cursor: this.scrollers.list.moved(cursor, motion, this.rows.length) });
   }
 
   /** Asks the forge now. No key waits for it. */

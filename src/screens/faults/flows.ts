@@ -1,7 +1,6 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { refusal, TendError } from '../../base/errors.ts';
-import { namesIn, statOf } from '../../base/files.ts';
+import { namesIn, statOf, withHome } from '../../base/files.ts';
 import { postAlert, runningRelay } from '../../fault/relay/client.ts';
 import { acknowledge, localUser, stop } from '../../fault/state/answers.ts';
 import { testFrom } from '../../fault/state/replay.ts';
@@ -12,8 +11,6 @@ import { TAB_KEYS } from '../shell/tabs.ts';
 import type { FaultsModel } from './model.ts';
 
 const SAMPLES = 'alerts';
-
-const withHome = (typed: string): string => typed.replace(/^~(?=\/)/, homedir());
 
 export async function stopSession({ workbench, reading }: FaultsModel, { id, device }: Session): Promise<void> {
   const text = [

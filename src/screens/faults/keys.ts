@@ -1,5 +1,5 @@
 import { isOver, wantsAcknowledging } from '../../fault/state/session.ts';
-import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
+import { type Binding, cycled, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
 import { fieldWith } from '../../ui/text-field.ts';
 import { openInEditor } from '../files.ts';
 import { beginApproving, deny } from './answering.ts';
@@ -22,8 +22,7 @@ const isAlone = ({ file, isZoomed }: FaultsState): boolean => file !== undefined
 function turn(model: FaultsModel, step: 1 | -1): void {
   const panes: FaultsState['focus'][] =
     model.sessionState === 'waiting' ? ['list', 'approval', 'log'] : ['list', 'log'];
-  if (!isAlone(model.state))
-    model.update({ focus: panes.at((panes.indexOf(model.state.focus) + step) % panes.length) });
+  if (!isAlone(model.state)) model.update({ focus: cycled(panes, model.state.focus, step) });
 }
 
 function back(model: FaultsModel): void {
@@ -178,8 +177,7 @@ export const faultsKeys: Binding<FaultsModel>[] = [
     moves: true,
     run: ({ logView }) => logView?.moveSideways(-1),
   },
-  { keys: ['tab'], label: 'go to the next pane', moves: true, run: (model) => turn(model, 1) },
-  { keys: ['shift+tab'], label: 'go to the pane before', moves: true, run: (model) => turn(model, -1) },
+  ...paneKeys(turn),
   ...motionKeys<FaultsModel>((model, motion) => model.move(motion)).map((binding) =>
     binding.keys.includes('G')
       ? {

@@ -1,6 +1,7 @@
 import { visible } from '../../base/safe-text.ts';
 import { literalSource } from '../../base/text.ts';
 import { headOf, type Line, lineWidth, type Size, span, widthOf } from '../../ui/line.ts';
+import { cursorOn } from '../../ui/list.ts';
 import { type Motion, stepOf, type Window } from '../../ui/scroller.ts';
 import { wrap } from '../../ui/wrap.ts';
 import { LogReader, type LogSource } from './log-source.ts';
@@ -128,10 +129,7 @@ export class LogView {
     const lead = lineWidth(
       line.slice(
         0,
-        Math.max(
-          0,
-          line.findIndex(({ tone }) => tone === 'selected'),
-        ),
+        cursorOn(line, ({ tone }) => tone === 'selected'),
       ),
     );
     this.column = lead + search.length < this.size.width ? 0 : lead - Math.floor(this.size.width / 3);

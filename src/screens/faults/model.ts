@@ -5,7 +5,7 @@ import { requestKey } from '../../fault/state/forwarding.ts';
 import type { Approval } from '../../fault/state/journal.ts';
 import { type Session, type State, stateOf } from '../../fault/state/session.ts';
 import type { FaultsReading } from '../../inbox/faults.ts';
-import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
+import { type Motion, Scroller } from '../../ui/scroller.ts';
 import { matches, type TextField } from '../../ui/text-field.ts';
 import type { FilterState } from '../filter.ts';
 import type { Workbench } from '../screen.ts';
@@ -137,7 +137,7 @@ export class FaultsModel {
     else if (focus === 'approval') this.perusal.scroller.move(motion);
     else
       this.update({
-        selected: this.ids[clamp(this.cursor + stepOf(motion, this.scrollers.list.height), 0, this.ids.length - 1)],
+        selected: this.ids[this.scrollers.list.moved(this.cursor, motion, this.ids.length)],
       });
   }
 

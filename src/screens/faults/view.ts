@@ -6,7 +6,7 @@ import { briefingOf, repeatsText } from '../../fault/state/briefing.ts';
 import { isOver, outcomeOf, type Session, type State, stateOf, wantsAcknowledging } from '../../fault/state/session.ts';
 import type { Layout } from '../../ui/frame.tsx';
 import { clip, clipStart, type Line, lineWidth, type Size, span, spread, type Tone } from '../../ui/line.ts';
-import { listPane } from '../../ui/list.ts';
+import { cursorOn, listPane } from '../../ui/list.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
 import type { View } from '../../ui/surface.tsx';
@@ -68,10 +68,7 @@ function stepRows(model: FaultsModel, session: Session, state: State): { rows: L
   });
   return {
     rows,
-    current: Math.max(
-      0,
-      steps.findIndex(({ step_id: id }) => id === path.at(-1)),
-    ),
+    current: cursorOn(steps, ({ step_id: id }) => id === path.at(-1)),
   };
 }
 

@@ -3,7 +3,7 @@ import type { InboxItem } from '../../inbox/inbox.ts';
 import { hasStore } from '../../inbox/snapshot.ts';
 import { bind, type Command } from '../../ui/bindings.ts';
 import { type Line, type Size, span } from '../../ui/line.ts';
-import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
+import { type Motion, Scroller } from '../../ui/scroller.ts';
 import type { View } from '../../ui/surface.tsx';
 import type { Screen, Workbench } from '../screen.ts';
 import { inboxKeys } from './keys.ts';
@@ -44,11 +44,7 @@ export class InboxScreen implements Screen, InboxContext {
     this.hasMoved = true;
     if (this.state.focus === 'details') this.scrollers.details.move(motion);
     else {
-      this.state.cursor = clamp(
-        this.state.cursor + stepOf(motion, this.scrollers.items.height),
-        0,
-        this.items.length - 1,
-      );
+      this.state.cursor = this.scrollers.items.moved(this.state.cursor, motion, this.items.length);
       this.scrollers.details.reset();
     }
   }

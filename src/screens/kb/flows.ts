@@ -1,5 +1,5 @@
-import { homedir } from 'node:os';
 import type { Plan } from '../../base/changes/change-set.ts';
+import { withHome } from '../../base/files.ts';
 import { plural } from '../../base/text.ts';
 import { planFixes } from '../../kb/curation/fixes.ts';
 import { fromVault, incomingFrom } from '../../kb/curation/incoming.ts';
@@ -81,7 +81,7 @@ export async function ingest(model: KbModel): Promise<void> {
           title: 'Ingest',
           text: `Name a file or a web page.${waiting > 0 ? ` Leave it empty for the ${plural(waiting, 'source that waits', 'sources that wait')}.` : ''}`,
           fields: [{ label: 'Path or URL' }],
-          read: ([answer = '']) => answer.replace(/^~(?=\/)/, homedir()),
+          read: ([answer = '']) => withHome(answer),
         });
   if (typed === undefined) return;
   const [vault, now] = [await freshVault(model), new Date()];

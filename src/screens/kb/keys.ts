@@ -1,4 +1,4 @@
-import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
+import { type Binding, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
 import { fieldWith } from '../../ui/text-field.ts';
 import { ask, edit, fixAll, fixOne, ingest, init, newPage, rename, report, save } from './flows.ts';
 import type { KbModel } from './model.ts';
@@ -123,20 +123,9 @@ export const kbKeys: Binding<KbModel>[] = [
     whyNot: needsVault,
     run: (model) => model.update({ focus: 'list', filtering: fieldWith(model.state.filter) }),
   },
-  {
-    keys: ['tab'],
-    label: 'go to the next pane',
+  ...paneKeys(turn, {
     hint: ({ state, backlinks }) => (state.focus === 'page' && backlinks.length > 0 ? 'backlinks' : undefined),
-    moves: true,
     whyNot: needsVault,
-    run: (model) => turn(model, 1),
-  },
-  {
-    keys: ['shift+tab'],
-    label: 'go to the pane before',
-    moves: true,
-    whyNot: needsVault,
-    run: (model) => turn(model, -1),
-  },
+  }),
   ...motionKeys<KbModel>((model, motion) => model.move(motion)),
 ];

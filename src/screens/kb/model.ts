@@ -6,7 +6,7 @@ import { HOT } from '../../kb/places.ts';
 import { parseQuery, search, snippetOf } from '../../kb/search/search.ts';
 import { isContent, isFolderIndex } from '../../kb/vault/layout.ts';
 import type { Backlink, Vault } from '../../kb/vault/vault.ts';
-import { cursorAfter } from '../../ui/list.ts';
+import { cursorAfter, cursorOn } from '../../ui/list.ts';
 import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
 import type { FilterState } from '../filter.ts';
 import type { Workbench } from '../screen.ts';
@@ -129,11 +129,7 @@ export class KbModel {
       });
     else
       this.update({
-        backlinkCursor: clamp(
-          backlinkCursor + stepOf(motion, this.scrollers.backlinks.height),
-          0,
-          this.backlinks.length - 1,
-        ),
+        backlinkCursor: this.scrollers.backlinks.moved(backlinkCursor, motion, this.backlinks.length),
       });
   }
 
@@ -178,7 +174,7 @@ export class KbModel {
   }
 
   private selectRow(isWanted: (row: Row) => boolean): void {
-    this.state.cursor = Math.max(0, this.rows.findIndex(isWanted));
+    this.state.cursor = cursorOn(this.rows, isWanted);
     this.showRow(false);
   }
 

@@ -1,7 +1,7 @@
 import type { DocumentName } from '../../engine/planning/models.ts';
 import type { PlanReading } from '../../inbox/plan.ts';
-import { cursorAfter } from '../../ui/list.ts';
-import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
+import { cursorAfter, cursorOn } from '../../ui/list.ts';
+import { type Motion, Scroller } from '../../ui/scroller.ts';
 import { matches } from '../../ui/text-field.ts';
 import type { FilterState } from '../filter.ts';
 import type { Workbench } from '../screen.ts';
@@ -30,10 +30,7 @@ export class PlanModel {
     this.workbench = workbench;
     this.reading = reading;
     this.update({});
-    this.state.cursor = Math.max(
-      0,
-      this.rows.findIndex((row) => row.kind === 'phase' && row.phase.status === 'in_progress'),
-    );
+    this.state.cursor = cursorOn(this.rows, (row) => row.kind === 'phase' && row.phase.status === 'in_progress');
   }
 
   get row(): Row | undefined {
@@ -78,7 +75,7 @@ export class PlanModel {
     if (this.state.focus === 'detail') this.scrollers.detail.move(motion);
     else
       this.update({
-        cursor: clamp(this.state.cursor + stepOf(motion, this.scrollers.list.height), 0, this.rows.length - 1),
+        cursor: this.scrollers.list.moved(this.state.cursor, motion, this.rows.length),
       });
   }
 }

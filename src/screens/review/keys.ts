@@ -2,7 +2,8 @@ import { combinationFor, toggled } from '../../engine/annotations/review/combine
 import { whyNotKeep } from '../../engine/annotations/review/resolve.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
 import { SIDES, type Side } from '../../engine/annotations/store/markers.ts';
-import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
+import { type Binding, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
+import { cursorOn } from '../../ui/list.ts';
 import { fieldWith } from '../../ui/text-field.ts';
 import { openInEditor } from '../files.ts';
 import { interestingLine, readSource } from '../source.ts';
@@ -58,10 +59,7 @@ function startCombining(model: ReviewModel, review: Review): unknown {
   const combination = combinationFor(review);
   if (!combination) return model.workbench.notify('These sides have no parts to combine: e edits the result');
   const taken = combination.parts.flatMap(({ from }, at) => (from === 'both' ? at : []));
-  const cursor = Math.max(
-    0,
-    combination.parts.findIndex(({ from }) => from !== 'both'),
-  );
+  const cursor = cursorOn(combination.parts, ({ from }) => from !== 'both');
   return model.update({ combining: { review, combination, taken, cursor }, focus: 'sides' });
 }
 
@@ -236,7 +234,6 @@ export const reviewKeys: ReviewKey[] = [
     whyNot: notCombining,
     run: (model) => model.update({ filtering: fieldWith(model.state.filter), isZoomed: false, focus: 'list' }),
   },
-  { keys: ['tab'], label: 'go to the next pane', moves: true, run: (model) => model.focusNext(1) },
-  { keys: ['shift+tab'], label: 'go to the previous pane', moves: true, run: (model) => model.focusNext(-1) },
+  ...paneKeys<ReviewModel>((model, step) => model.focusNext(step)),
   ...motionKeys<ReviewModel>((model, motion) => model.move(motion)),
 ];

@@ -1,8 +1,9 @@
 import type { Review } from '../../engine/annotations/review/review.ts';
 import { splitPath } from '../../engine/annotations/store/field-path.ts';
 import { otherConflicts, type Snapshot } from '../../inbox/snapshot.ts';
+import { cycled } from '../../ui/bindings.ts';
 import { cursorAfter } from '../../ui/list.ts';
-import { clamp, type Motion, Scroller, stepOf } from '../../ui/scroller.ts';
+import { clamp, type Motion, Scroller } from '../../ui/scroller.ts';
 import type { Workbench } from '../screen.ts';
 import { type Item, idOf, mergedItems, reviewItem } from './items.ts';
 import { filtered, INITIAL_STATE, type PaneName, type ReviewState } from './state.ts';
@@ -112,8 +113,7 @@ export class ReviewModel {
 
   move(motion: Motion): void {
     const { focus, cursor, fileCursor, combining } = this.state;
-    const moved = (from: number, count: number, scroller: Scroller): number =>
-      clamp(from + stepOf(motion, scroller.height), 0, count - 1);
+    const moved = (from: number, count: number, scroller: Scroller): number => scroller.moved(from, motion, count);
     const { scrollers } = this;
     if (combining && focus === 'sides') {
       this.update({
@@ -131,7 +131,7 @@ export class ReviewModel {
 
   focusNext(step: number): void {
     const { panes } = this;
-    this.update({ focus: panes.at((panes.indexOf(this.state.focus) + step) % panes.length) ?? 'list' });
+    this.update({ focus: cycled(panes, this.state.focus, step) ?? 'list' });
   }
 
   hasUnsavedWork(): boolean {

@@ -18,8 +18,8 @@ export interface Claim {
   version: 1;
   /** None once the process has let go. */
   holder?: Process;
-  /** Whether the reaction is, or may be, of this claim's making. */
-  hasReacted?: boolean;
+  /** When this claim made the reaction, or may have. */
+  reactedAt?: number;
   startedAt: number;
   trigger?: Trigger;
   progress?: Progress;
@@ -32,7 +32,7 @@ const pathOf = ({ stateDir }: Factory, issue: number): string => join(stateDir, 
 export const readClaim = (factory: Factory, issue: number): Claim | undefined =>
   parseOrUndefined(readText(pathOf(factory, issue))) as Claim | undefined;
 
-async function reactedAt({ forge, bot }: Factory, issue: number): Promise<number | undefined> {
+async function reactionTime({ forge, bot }: Factory, issue: number): Promise<number | undefined> {
   return (await forge.reactions(issue)).find(({ user, content }) => user.id === bot?.id && content === AT_WORK)
     ?.created_at;
 }
@@ -42,7 +42,7 @@ const isRecent = ({ settings }: Factory, since: number | undefined): boolean =>
 
 /** When the bot started work on the issue, on any machine. Nothing if that is too long ago for it to be still at it. */
 export async function atWorkSince(factory: Factory, issue: number): Promise<number | undefined> {
-  const since = await reactedAt(factory, issue);
+  const since = await reactionTime(factory, issue);
   return isRecent(factory, since) ? since : undefined;
 }
 
@@ -84,10 +84,10 @@ export class Holding {
   /** What could not be undone or posted stays noted. */
   async release(): Promise<void> {
     try {
-      if (this.claim.hasReacted) await unless([403, 404], this.factory.forge.unreact(this.issue, AT_WORK));
-      this.claim.hasReacted = false;
+      if (this.claim.reactedAt) await unless([403, 404], this.factory.forge.unreact(this.issue, AT_WORK));
+      this.claim.reactedAt = undefined;
     } finally {
-      if (this.claim.hasReacted || this.claim.unposted)
+      if (this.claim.reactedAt || this.claim.unposted)
         this.note({ holder: undefined, trigger: this.claim.unposted && this.claim.trigger });
       else rmSync(pathOf(this.factory, this.issue), { force: true });
     }
@@ -97,11 +97,15 @@ export class Holding {
     const { factory, issue } = this;
     // An instance can turn reactions off, and then only this machine's lock holds.
     const react = async (): Promise<boolean> => (await unless([403, 404], factory.forge.react(issue, AT_WORK))) ?? true;
-    const since = await unless([403, 404], reactedAt(factory, issue));
-    if (!this.claim.hasReacted && !takesOver && isRecent(factory, since)) return false;
-    this.note({ hasReacted: true });
+    const since = await unless([403, 404], reactionTime(factory, issue));
+    // A much later one is of a machine that has taken over since this claim's process died.
+    const isOwn = since !== undefined && since < (this.claim.reactedAt ?? 0) + GRACE_MINUTES * 60_000;
+    const isFree = isOwn || takesOver || !isRecent(factory, since);
+    this.note({ reactedAt: isFree ? Date.now() : undefined });
+    if (!isFree) return false;
     if (since !== undefined) await factory.forge.unreact(issue, AT_WORK);
-    this.note({ hasReacted: await react() });
-    return Boolean(this.claim.hasReacted);
+    if (await react()) return true;
+    this.note({ reactedAt: undefined });
+    return false;
   }
 }

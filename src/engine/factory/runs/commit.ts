@@ -19,7 +19,7 @@ export interface Built {
 }
 
 /** A file in place of a folder above a protected one counts too, since it may be a link. */
-export function isProtected(file: string, protectedPaths: string[]): boolean {
+function isProtected(file: string, protectedPaths: string[]): boolean {
   const path = file.toLowerCase();
   return protectedPaths
     .map((each) =>
