@@ -1,6 +1,6 @@
 import { isObject, type MaybeJson } from '../../base/json.ts';
 
-export const ACTIONS = ['deny', 'ask', 'allow'] as const;
+const ACTIONS = ['deny', 'ask', 'allow'] as const;
 export type Action = (typeof ACTIONS)[number];
 
 /** One line of opencode's ordered list, in which the last match wins. */

@@ -40,8 +40,13 @@ function abilityOf({ rules }: Agent, permission: string): Ability {
   return action === 'allow' && actionFor(rules, permission, '\0') !== 'allow' ? 'some' : action;
 }
 
-/** `isDeclared`: it says so, or has clearly tried to be so. An agent without `edit` may well be meant to run commands. */
-function intentOf(agent: Agent, { servers }: Project): { intent: AgentReport['intent']; isDeclared: boolean } {
+interface Intent {
+  intent: AgentReport['intent'];
+  /** It says so, or has clearly tried to be so. An agent without `edit` may well be meant to run commands. */
+  isDeclared: boolean;
+}
+
+function intentOf(agent: Agent, { servers }: Project): Intent {
   const { name, description, ownRules, rules } = agent;
   const live = servers.filter(({ role }) => role === 'troubleshooter').map(({ prefix }) => prefix);
   const reachesDevices = ownRules.some(
@@ -61,9 +66,8 @@ function intentOf(agent: Agent, { servers }: Project): { intent: AgentReport['in
   };
 }
 
-function reportOn(agent: Agent, project: Project): AgentReport {
+function reportOn(agent: Agent, { intent }: Intent, project: Project): AgentReport {
   const reach = reachOf(agent, project);
-  const { intent } = intentOf(agent, project);
   const describe =
     (via: string[], through: Action, isTooDeep = false) =>
     ({ how, action, isUncertain }: Write) => ({
@@ -95,12 +99,17 @@ function reportOn(agent: Agent, project: Project): AgentReport {
 }
 
 /** One finding for each route. */
-function findingsOn(agent: Agent, { intent, writes }: AgentReport, project: Project, skills: Skills): Finding[] {
+function findingsOn(
+  agent: Agent,
+  { intent, isDeclared }: Intent,
+  { writes }: AgentReport,
+  project: Project,
+  skills: Skills,
+): Finding[] {
   const { name, file, ownRules } = agent;
   if (!file) return [];
   const finding = (severity: Finding['severity'], rule: string, message: string): Finding =>
     fileFinding(severity, rule, file, message);
-  const { isDeclared } = intentOf(agent, project);
   const routes = [...new Set(intent ? writes.map(({ via }) => via) : [])].map((via) => {
     const ways = writes.filter((write) => write.via === via);
     const isError = isDeclared && ways.some(({ asks, certain }) => certain && !asks);
@@ -127,13 +136,16 @@ function findingsOn(agent: Agent, { intent, writes }: AgentReport, project: Proj
 /** What each agent can really do, from the repository's files alone. */
 export function auditAgents(root: string): Audit {
   const [project, skills] = [readProject(root), readSkills(root)];
-  const reports = project.agents.map((agent) => ({ agent, report: reportOn(agent, project) }));
+  const reports = project.agents.map((agent) => {
+    const intent = intentOf(agent, project);
+    return { agent, intent, report: reportOn(agent, intent, project) };
+  });
   return {
     agents: reports.map(({ report }) => report),
     skills: [...skills.loaded.keys()],
     findings: inOrder([
       ...project.findings,
-      ...reports.flatMap(({ agent, report }) => findingsOn(agent, report, project, skills)),
+      ...reports.flatMap(({ agent, intent, report }) => findingsOn(agent, intent, report, project, skills)),
       ...skills.findings,
     ]),
   };

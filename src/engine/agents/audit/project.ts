@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { attempt, TendError } from '../../../base/errors.ts';
 import { namesIn } from '../../../base/files.ts';
 import { type Finding, fileFinding, findingFrom } from '../../../base/findings.ts';
-import { isObject, type JsonObject, keysOfAll, type MaybeJson, objectFrom, own } from '../../../base/json.ts';
+import { isObject, type JsonObject, keysOfAll, type MaybeJson, objectFrom, own, ownAt } from '../../../base/json.ts';
 import { textAt } from '../../bootstrap/tree.ts';
 import { readJsonSettings } from '../json-settings.ts';
 import { AGENT_FOLDERS, CONFIG_FILES, MODE_FOLDERS, TOOL_FOLDERS } from '../places.ts';
@@ -168,10 +168,10 @@ export function readProject(root: string): Project {
   });
   const mcp = own(config, 'mcp');
   const servers = keysOfAll(mcp)
-    .filter((name) => own(own(mcp, name), 'enabled') !== false)
+    .filter((name) => ownAt(mcp, name, 'enabled') !== false)
     .map((name) => ({
       prefix: name.replace(/[^\w-]/g, '_'),
-      role: roleOf([own(own(mcp, name), 'command') ?? []].flat().map(String)),
+      role: roleOf([ownAt(mcp, name, 'command') ?? []].flat().map(String)),
     }));
   const tools = TOOL_FOLDERS.flatMap((folder) => namesIn(join(root, folder))).flatMap(
     (name) => /^(.+)\.[jt]s$/.exec(name)?.[1] ?? [],

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import type { Finding } from '../../../base/findings.ts';
-import { fileFinding } from '../../../base/findings.ts';
+import { type Finding, fileFinding } from '../../../base/findings.ts';
 import { textAt } from '../../bootstrap/tree.ts';
 import { SKILL_FOLDERS } from '../places.ts';
 import { headerOf, markdownUnder } from './documents.ts';

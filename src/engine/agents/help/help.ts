@@ -67,14 +67,14 @@ function workIn(copy: ScratchCopy, task: Task, originals: Map<string, string>, m
   if (written.size === 0) throw refusal(`nothing was written. The task is to write ${task.scope.join(', ')}.`);
   const answer = written.get(ANSWER) ?? '';
   written.delete(ANSWER);
-  // A file that a retry has put back is not the model's work.
-  const altered = [...written].filter(([path, text]) => text !== plainText(originals.get(path) ?? ''));
-  const own = altered.map(([path, after]) =>
+  const altered = new Map([...written].filter(([path, text]) => text !== plainText(originals.get(path) ?? '')));
+  const own = [...altered].map(([path, after]) =>
     markedChange({ kind: 'file', path, before: originals.get(path), after }, mark),
   );
   return {
     copy: copy.root,
     written,
+    altered,
     found: originals,
     answer,
     mark,
@@ -85,8 +85,7 @@ function workIn(copy: ScratchCopy, task: Task, originals: Map<string, string>, m
 async function accepted(task: Task, read: () => Work): Promise<Work> {
   const work = read();
   const changes = chained([...work.changes, ...((await task.check?.(work)) ?? [])]);
-  if (!work.answer && [...work.written].every(([path, text]) => text === plainText(work.found.get(path) ?? '')))
-    throw refusal('every file is as it was, so the task is not done.');
+  if (!work.answer && work.altered.size === 0) throw refusal('every file is as it was, so the task is not done.');
   await task.plan?.(work);
   return { ...work, changes };
 }

@@ -41,12 +41,11 @@ export function summaryTask(vault: Vault, pages: string[], start?: Plan): Task {
 Then, for each entity and concept in it, add to its page in ${wiki}/ or make one like its neighbours. Search first, so that no subject gets two.
 A page needs type, status, created, updated and tags in its front matter, and links its source as [[Page]]. Link only to pages that exist.
 Where the source contradicts a page, keep both claims under a > [!contradiction] callout. Leave the indexes, the log and hot.md alone.`,
-    async check({ copy, written, found }) {
+    async check({ copy, written, altered, found }) {
       const startOf = (file: string): string => plainText(found.get(file) ?? '');
-      const isAltered = (file: string): boolean => written.has(file) && written.get(file) !== startOf(file);
-      const unwritten = pages.find((page) => !isAltered(page));
+      const unwritten = pages.find((page) => !altered.has(page));
       if (unwritten) throw refusal(`${unwritten} has no summary yet.`);
-      const derivedPage = [INDEX, LOG, HOT].map((path) => vault.fileOf(path)).find(isAltered);
+      const derivedPage = [INDEX, LOG, HOT].map((path) => vault.fileOf(path)).find((file) => altered.has(file));
       if (derivedPage) throw refusal(`${derivedPage} is kept by tend, and has to stay as it was.`);
       const cut = [...written].find(([file, text]) => !text.includes(SOURCE_TEXT.exec(startOf(file))?.[1] ?? ''));
       if (cut) throw refusal(`the fenced text under Source Text in ${cut[0]} has to stay as it was.`);

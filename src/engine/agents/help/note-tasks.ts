@@ -1,5 +1,5 @@
 import { attempt, refusal, TendError } from '../../../base/errors.ts';
-import { equal, isObject, own } from '../../../base/json.ts';
+import { equal, isObject, keysOfAll, own } from '../../../base/json.ts';
 import { fenced } from '../../../base/markdown.ts';
 import { plural } from '../../../base/text.ts';
 import { Catalog, type Standing } from '../../annotations/freshness/catalog.ts';
@@ -45,9 +45,7 @@ Write one JSON object to ${ANSWER}, from each id to its whole note. A note needs
 ${[...NOTE_FIELDS].flatMap(([name, { expected }]) => (name === 'propagationSlice' ? [] : `- ${name}: ${expected}`)).join('\n')}`,
     async plan(work) {
       const notes = answerAsJson(work);
-      const extra = Object.keys(isObject(notes) ? notes : {}).find(
-        (id) => !batch.some((standing) => standing.id === id),
-      );
+      const extra = keysOfAll(notes).find((id) => !batch.some((standing) => standing.id === id));
       if (extra) throw refusal(`${extra} is not in this batch.`);
       const current = new Catalog(await freshStore(), graph);
       const sets = batch.flatMap((shown) => {

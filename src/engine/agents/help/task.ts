@@ -17,6 +17,8 @@ export interface Work {
   copy: string;
   /** The files that it wrote, by their paths. */
   written: Map<string, string>;
+  /** Those of them that differ from what it found. A file that a retry has put back is not the model's work. */
+  altered: Map<string, string>;
   /** The files in its scope, as it found them. */
   found: Map<string, string>;
   /** What it wrote and the task's own, as changes to the repository. */

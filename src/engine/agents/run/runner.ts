@@ -4,7 +4,7 @@ import { collapseSpace } from '../../../base/text.ts';
 import { ENTRY, type SkillName } from '../../bootstrap/layer.ts';
 import type { Rule } from '../rules.ts';
 import { Transcript, type Usage } from './events.ts';
-import { invoke } from './process.ts';
+import { type Invocation, invoke } from './process.ts';
 
 const FALLBACK = /Falling back to default agent/i;
 const CUT_SHORT: Record<string, string> = {
@@ -52,7 +52,7 @@ const failure = (reason: string): TendError =>
   refusal(`${collapseSpace(reason).replace(/\.$/, '')}. Nothing was changed.`);
 
 /** An unknown agent, or a sub-agent, would silently run as `build`, with edit and bash. */
-async function verify({ agent, checkRules }: Run, how: Omit<Parameters<typeof invoke>[1], 'onLine'>): Promise<void> {
+async function verify({ agent, checkRules }: Run, how: Omit<Invocation, 'onLine'>): Promise<void> {
   const lines: string[] = [];
   const { status, stderr } = await invoke(['debug', 'agent', agent], {
     ...how,
