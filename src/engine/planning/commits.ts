@@ -12,7 +12,7 @@ import { entriesOf } from './history.ts';
 import { type CiBlock, phaseKey } from './models.ts';
 import { docOf, type Planning } from './reading.ts';
 
-export const MID_MERGE = 'mid-merge';
+const MID_MERGE = 'mid-merge';
 const MAX_SUBJECT_LENGTH = 72;
 
 /** The part of a block that says where the work stands. */

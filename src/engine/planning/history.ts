@@ -43,7 +43,7 @@ export async function readHistory(root: string): Promise<History> {
   return { commits, isShallow: shallow === 'true' };
 }
 
-export const isOf = ({ slug, isFirst }: Scope, { project }: CiBlock): boolean =>
+const isOf = ({ slug, isFirst }: Scope, { project }: CiBlock): boolean =>
   slug === undefined || (project === undefined ? isFirst : project === slug);
 
 export interface Entry {

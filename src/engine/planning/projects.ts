@@ -15,7 +15,7 @@ import { chooseProject, documentsIn, type Project, type Registry, readDocument, 
 
 type Registering = { slug: string; name: string };
 
-export function slugFor(title: string): string {
+function slugFor(title: string): string {
   return (
     title
       .toLowerCase()
@@ -55,10 +55,7 @@ const registered = ({ slug, name }: Registering, isFirst: boolean): Project => (
 });
 
 /** The planning as a migration will leave it, and that migration if there is anything to move. Another tool's files are copied. */
-export function migrated(
-  planning: Planning,
-  wantedSlug?: string,
-): { planning: Planning; migration?: Plan<{ slug: string }> } {
+function migrated(planning: Planning, wantedSlug?: string): { planning: Planning; migration?: Plan<{ slug: string }> } {
   const { registry, project, sources } = planning;
   const { root } = registry;
   const name = docOf(sources.project).title?.title ?? '';

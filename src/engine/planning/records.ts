@@ -4,8 +4,7 @@ import type { Note } from './changes.ts';
 import { type Commit, committing, positionOf } from './commits.ts';
 import { requirementNamed } from './documents/requirement-edits.ts';
 import { entriesOf } from './history.ts';
-import type { RECORD_KINDS, RESOLUTIONS } from './models.ts';
-import { type CiBlock, phaseOf } from './models.ts';
+import { type CiBlock, phaseOf, type RECORD_KINDS, type RESOLUTIONS } from './models.ts';
 import { docOf, type Planning } from './reading.ts';
 import { pendingEscalations } from './timeline.ts';
 

@@ -44,7 +44,7 @@ export const documentsIn = (root: string, folder: string): string[] =>
   Object.values(DOCUMENTS).filter((name) => statOf(join(root, pathIn(root, folder, name)))?.isFile());
 
 /** Other tools use these names too, so they count only if they hold the right files. */
-export function lookAlike(root: string): string | undefined {
+function lookAlike(root: string): string | undefined {
   return LOOK_ALIKES.find(
     (folder) => documentsIn(root, folder).length > 0 && (folder !== '.ci' || statOf(join(root, folder, 'config.json'))),
   );

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { namesIn, statOf } from '../../../base/files.ts';
-import type { Finding } from '../../../base/findings.ts';
+import { type Finding, fileFinding } from '../../../base/findings.ts';
 import { shortId } from '../../../base/git/objects.ts';
 import { gitAnswer } from '../../../base/git/run.ts';
 import { groupBy } from '../../../base/groups.ts';
@@ -17,15 +17,6 @@ const SHOWN_PROBLEMS = 20;
 /** Another tool of the same name keeps these. */
 const NOT_OURS = ['staged', 'mcp'];
 const LOGGED_IN_FILE = /^(decision log|decisions log|escalations|lessons( learned)?|session (state|log|notes))$/i;
-
-const finding = (severity: Finding['severity'], rule: string, file: string, message: string, line = 1): Finding => ({
-  severity,
-  rule,
-  file,
-  line,
-  column: 1,
-  message,
-});
 
 export function checkFiles({ root, projects }: Registry): Finding[] {
   const documents: string[] = Object.values(DOCUMENTS);
@@ -47,14 +38,14 @@ export function checkFiles({ root, projects }: Registry): Finding[] {
     const audits = name === 'audit' ? namesIn(join(root, path)).filter((file) => file.endsWith('.json')) : [];
     if (audits.length > 0)
       return audits.map((file) =>
-        finding(
+        fileFinding(
           'warning',
           'state-in-files',
           `${path}/${file}`,
           'decisions, escalations and lessons belong in commit blocks. `tend plan record` adds them.',
         ),
       );
-    return finding(
+    return fileFinding(
       'note',
       'unknown-file',
       path,
@@ -67,15 +58,15 @@ export function checkStateInFiles({ sources }: Planning): Finding[] {
   return Object.values(sources).flatMap((source) =>
     docOf(source)
       .sections.filter(({ title }) => LOGGED_IN_FILE.test(title))
-      .map(({ title, start }) =>
-        finding(
+      .map(({ title, start }) => ({
+        ...fileFinding(
           'warning',
           'state-in-files',
           source.file,
           `"${title}" changes as work goes on, so it belongs in commit blocks.`,
-          start,
         ),
-      ),
+        line: start,
+      })),
   );
 }
 
@@ -130,7 +121,7 @@ export async function checkCommits(root: string, history: History, plannings: Pl
     if (!block)
       return history.isShallow && !logged.has(hash) && hash === [...patches.keys()].at(-1)
         ? []
-        : finding(
+        : fileFinding(
             'warning',
             'missing-block',
             HOME,
@@ -138,7 +129,7 @@ export async function checkCommits(root: string, history: History, plannings: Pl
           );
     const documents = patch.split(/^diff --git /m).filter((part) => /^.*\.md"?\n/.test(part));
     return block.status === 'execute' && documents.some(changesContent)
-      ? finding(
+      ? fileFinding(
           'warning',
           'changed-mid-task',
           HOME,
@@ -149,18 +140,23 @@ export async function checkCommits(root: string, history: History, plannings: Pl
   const broken = history.commits.filter(({ problems }) => problems.length > 0);
   for (const { hash, problems } of broken.slice(0, SHOWN_PROBLEMS))
     findings.push(
-      finding('warning', 'broken-block', HOME, `commit ${shortId(hash)}: ${[...new Set(problems)].join('; ')}.`),
+      fileFinding('warning', 'broken-block', HOME, `commit ${shortId(hash)}: ${[...new Set(problems)].join('; ')}.`),
     );
   if (broken.length > SHOWN_PROBLEMS)
     findings.push(
-      finding('note', 'broken-block', HOME, `${broken.length - SHOWN_PROBLEMS} older commits have such blocks too.`),
+      fileFinding(
+        'note',
+        'broken-block',
+        HOME,
+        `${broken.length - SHOWN_PROBLEMS} older commits have such blocks too.`,
+      ),
     );
   for (const { project } of patches.size < RECENT_COMMITS ? plannings : []) {
     const research = entriesOf(history, project).filter(({ block }) => block.status === 'research');
     for (const [name, entries] of groupBy(research, ({ block }) => `phase ${block.phase} of ${block.milestone}`))
       if (!entries.some(({ commit }) => patches.has(commit.hash)))
         findings.push(
-          finding(
+          fileFinding(
             'note',
             'research-not-filed',
             project.folder,
@@ -170,7 +166,7 @@ export async function checkCommits(root: string, history: History, plannings: Pl
   }
   if (history.isShallow)
     findings.push(
-      finding(
+      fileFinding(
         'note',
         'shallow-clone',
         HOME,

@@ -42,6 +42,9 @@ export interface Table extends Range {
 
 export const unstyled = (text: string): string => text.replace(/\*\*|__|`/g, '').trim();
 
+/** What stands in parentheses may name other phases and ids. */
+export const withoutAsides = (text: string): string => text.replace(/\([^)]*\)/g, '');
+
 function cellsOf(text: string, line: number): Spot[] {
   const cells: Spot[] = [];
   let start = 0;

@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { refusal } from '../../../base/errors.ts';
 import { tableRow } from '../../../base/markdown.ts';
 import { collapseSpace } from '../../../base/text.ts';
-import { Doc, type Listed, type Range, type Section, type Spot, type Table } from './doc.ts';
+import { columnOf, Doc, type Listed, type Range, type Section, type Spot, type Table } from './doc.ts';
 
 // Each edit gives a new Doc, and touches only the lines whose meaning changes.
 
@@ -56,7 +56,7 @@ export function withSection(doc: Doc, path: Step[]): [Doc, Section] {
 }
 
 /** Keeps the lines of each item that stays, drops those that go, and writes new ones after their neighbours. */
-export function synced(
+function synced(
   doc: Doc,
   range: Range,
   old: (Range & { key: string })[],
@@ -187,14 +187,14 @@ export function withList(doc: Doc, path: Step[], texts: string[], lead: (at: num
 export type Columns = [pattern: RegExp, heading: string][];
 
 /** The first table that has these columns, and where each is. */
-export function tableWith(
+function tableWith(
   doc: Doc,
   range: Range | undefined,
   columns: Columns,
 ): { table: Table; places: number[] } | undefined {
   const placed = doc.tables(range).map((table) => ({
     table,
-    places: columns.map(([pattern]) => table.head.findIndex((name) => pattern.test(name))),
+    places: columns.map(([pattern]) => columnOf(table, pattern)),
   }));
   return placed.find(({ places }) => (places[0] ?? -1) >= 0);
 }

@@ -3,7 +3,7 @@ import { equal, type Json } from '../../../base/json.ts';
 import { nearest } from '../../../base/nearest.ts';
 import { collapseSpace } from '../../../base/text.ts';
 import type { RequirementStatus, RequirementsMd } from '../models.ts';
-import type { Doc, Section } from './doc.ts';
+import { type Doc, type Section, withoutAsides } from './doc.ts';
 import { appended, replaced, rowsOf, sectionAt, withList, withRows, withSection, withSpots } from './edits.ts';
 import {
   EXCLUSION_COLUMNS,
@@ -127,7 +127,7 @@ function withDefinitions(before: Doc, model: RequirementsMd): Doc {
 function traceRows(doc: Doc, wanted: RequirementsMd['traceability']): string[][] {
   const old = rowsOf(doc, sectionAt(doc, TRACEABILITY), TRACE_COLUMNS).map((row) => {
     const [key] = phasesIn(row[1] ?? '');
-    return { row, ids: idsIn((row[0] ?? '').replace(/\([^)]*\)/g, '')), phase: key ? Number.parseFloat(key) : null };
+    return { row, ids: idsIn(withoutAsides(row[0] ?? '')), phase: key ? Number.parseFloat(key) : null };
   });
   const rows = wanted.flatMap(({ requirement, phase, status }) => {
     const fresh = traceRow(requirement, phase, status);

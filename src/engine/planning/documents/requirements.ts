@@ -1,6 +1,6 @@
 import { groupBy } from '../../../base/groups.ts';
 import { phaseKey, type RequirementGroup, type RequirementStatus, type RequirementsMd } from '../models.ts';
-import { columnOf, type Doc, type Item, type Section, unstyled, wordsOf } from './doc.ts';
+import { columnOf, type Doc, type Item, type Section, unstyled, withoutAsides, wordsOf } from './doc.ts';
 import { type Columns, rowsOf, type Step, sectionAt } from './edits.ts';
 import { ID, idsIn } from './roadmap.ts';
 import { FOR_REQUIREMENTS, type Standing, type Statement, standingOf } from './statuses.ts';
@@ -78,7 +78,7 @@ export function readDefinitions(doc: Doc): Definition[] {
 }
 
 export const phasesIn = (cell: string): string[] => {
-  const text = unstyled(cell).replace(/\([^)]*\)/g, '');
+  const text = withoutAsides(unstyled(cell));
   const numbers = /phase/i.test(text)
     ? [...text.matchAll(/(?:phases?\s+|\d\s*[,+&/]\s*)(\d+(?:\.\d+)*)/gi)].map(([, number = '']) => number)
     : (/^[\d.,\s]+$/.test(text) ? text : (/^\d+(\.\d+)*/.exec(text)?.[0] ?? '')).match(/\d+(\.\d+)*/g);
@@ -90,7 +90,7 @@ export function readTraces(doc: Doc): Trace[] {
     const [ids = -1, phases = -1, statuses = -1] = TRACE_COLUMNS.map(([pattern]) => columnOf(table, pattern));
     return (ids < 0 || phases < 0 ? [] : table.rows).flatMap(({ line, cells }) => {
       const [written = '', status] = [cells[ids]?.text, cells[statuses]];
-      const named = idsIn(written.replace(/\([^)]*\)/g, ''));
+      const named = idsIn(withoutAsides(written));
       return named.length > 0
         ? {
             line,

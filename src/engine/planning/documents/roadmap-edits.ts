@@ -19,6 +19,7 @@ import {
   criteriaRange,
   LABELS,
   type Mention,
+  NUMBER_COLUMN,
   OVERVIEW,
   type PhaseReading,
   readPhases,
@@ -109,9 +110,9 @@ function withNewPhase(before: Doc, phase: Phase): Doc {
     .concat('checklist')) {
     const { mention, isBefore } = neighbourOf(doc, key, source) ?? {};
     const head = doc.tables(doc.whole).find(({ start }) => source === `table ${start}`)?.head;
-    const isNumbered = head?.some((column) => /^(nn|#|no\.?|number)$/.test(column));
+    const isNumbered = head?.some((column) => NUMBER_COLUMN.test(column));
     const cellOf = (column: string): string =>
-      /^(nn|#|no\.?|number)$/.test(column)
+      NUMBER_COLUMN.test(column)
         ? key
         : column === 'phase'
           ? isNumbered

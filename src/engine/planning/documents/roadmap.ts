@@ -1,6 +1,15 @@
 import { groupBy } from '../../../base/groups.ts';
 import { comparePhases, type Phase, type PhaseStatus, phaseKey, type RoadmapMd } from '../models.ts';
-import { columnOf, type Doc, type Listed, type Range, type Section, type Spot, unstyled } from './doc.ts';
+import {
+  columnOf,
+  type Doc,
+  type Listed,
+  type Range,
+  type Section,
+  type Spot,
+  unstyled,
+  withoutAsides,
+} from './doc.ts';
 import { type Step, sectionAt } from './edits.ts';
 import { FOR_PHASES, type Standing, type Statement, standingOf } from './statuses.ts';
 
@@ -16,6 +25,7 @@ const RANGE = new RegExp(
 );
 const MAX_RANGE = 1000;
 
+export const NUMBER_COLUMN = /^(nn|#|no\.?|number)$/;
 export const OVERVIEW: Step[] = [[/^overview/, 'Overview']];
 export const LABELS = {
   goal: 'goal',
@@ -107,7 +117,7 @@ function checklist(doc: Doc): Mention[] {
 function tableRows(doc: Doc): Mention[] {
   return doc.tables(doc.whole).flatMap((table) => {
     const [numbers, phases, statuses, goals, needs, uses] = [
-      /^(nn|#|no\.?|number)$/,
+      NUMBER_COLUMN,
       /^(phase|name)$/,
       /^status/,
       /^goal/,
@@ -137,10 +147,7 @@ function tableRows(doc: Doc): Mention[] {
 }
 
 export function dependenciesIn(text: string): string[] {
-  const sentence =
-    unstyled(text)
-      .replace(/\([^)]*\)/g, '')
-      .split(/[.;](?:\s|$)/)[0] ?? '';
+  const sentence = withoutAsides(unstyled(text)).split(/[.;](?:\s|$)/)[0] ?? '';
   if (/^\W*(nothing|none)\b/i.test(sentence) || !/phase|^[\d\s.,–-]+$/i.test(sentence)) return [];
   const keys = [...sentence.matchAll(RANGE)].flatMap(([, from = '', to]) => {
     const length = Math.min(Number(to) - Number(from) + 1, MAX_RANGE);
@@ -183,7 +190,7 @@ export function readPhases(doc: Doc): PhaseReading[] {
       name: inOrder.map(({ name }) => name).find(Boolean) ?? '',
       description: first('goal'),
       dependsOn: dependenciesIn(first('dependsOn')),
-      requirements: [...new Set(idsIn(first('requirements').replace(/\([^)]*\)/g, '')))],
+      requirements: [...new Set(idsIn(withoutAsides(first('requirements'))))],
       successCriteria: mentions[0]?.criteria?.map(({ text }) => text) ?? [],
       ...standingOf(
         FOR_PHASES,

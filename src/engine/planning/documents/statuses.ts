@@ -43,10 +43,7 @@ export const FOR_REQUIREMENTS: Vocabulary<RequirementStatus> = {
   unticked: 'pending',
 };
 
-export function statusIn<Status extends string>(
-  { statuses, words }: Vocabulary<Status>,
-  text: string,
-): Status | undefined {
+function statusIn<Status extends string>({ statuses, words }: Vocabulary<Status>, text: string): Status | undefined {
   const word = text
     .replace(REMARK, '')
     .toLowerCase()
