@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import { statOf } from '../../base/files.ts';
 import { type Finding, fileFinding, inOrder } from '../../base/findings.ts';
 import { gitAnswer, runGit } from '../../base/git/run.ts';
-import { isObject, own, parseOrUndefined } from '../../base/json.ts';
+import { isObject, keysOfAll, own, parseOrUndefined } from '../../base/json.ts';
 import { nearest } from '../../base/nearest.ts';
 import { type Claim, claimsIn } from './claims.ts';
 import { JUSTFILE, justRecipes, MAKEFILE, makeTargets } from './facts/tasks.ts';
@@ -24,8 +24,7 @@ type TaskClaim = Exclude<Claim, { kind: 'path' }>;
 
 function packageScripts(text: string): ReturnType<typeof makeTargets> {
   const data = parseOrUndefined(text);
-  const scripts = own(data, 'scripts');
-  return { names: isObject(scripts) ? Object.keys(scripts) : [], isOpen: !isObject(data) };
+  return { names: keysOfAll(own(data, 'scripts')), isOpen: !isObject(data) };
 }
 
 const TASK_FILES = {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { statOf } from '../../base/files.ts';
+import { isoTime } from '../../base/times.ts';
 import { listingFingerprint, manifestFingerprint, rootListing, signalsOf, signalsText } from './fingerprints.ts';
 import { LAYER, META } from './layer.ts';
 import { textAt } from './tree.ts';
@@ -48,14 +49,13 @@ export function verdictOf(root: string, differing: MetaKey[]): Verdict {
 
 export function metaText(expected: Record<MetaKey, string>, head: string, now: Date): string {
   const { schema, version, ...fingerprints } = expected;
-  const generatedAt = now.toISOString().replace(/\.\d+/, '');
   const values = {
     schema,
     tool: 'dev_agent_team-repo-bootstrap',
     version,
     git_head: head,
     ...fingerprints,
-    generated_at: generatedAt,
+    generated_at: isoTime(now.getTime()),
   };
   return Object.entries(values)
     .map(([key, value]) => `${key}=${value}\n`)

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { TendError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import type { Repo } from '../../base/git/repo.ts';
-import { type MaybeJson, own } from '../../base/json.ts';
+import { type MaybeJson, ownAt } from '../../base/json.ts';
 import { parseStrictJson } from '../../base/strict-json.ts';
 import { plainText } from '../../base/text.ts';
 
@@ -14,7 +14,7 @@ export function readSetting(repo: Repo, path: string): MaybeJson {
   const text = plainText(readText(join(repo.root, SETTINGS_FILE), SETTINGS_FILE) ?? '');
   // A fault elsewhere in the file, such as a conflict of its own, is no reason to stop.
   if (!text.includes(`"${keys.at(-1)}"`)) return undefined;
-  return keys.reduce<MaybeJson>(own, parseStrictJson(text, SETTINGS_FILE));
+  return ownAt(parseStrictJson(text, SETTINGS_FILE), ...keys);
 }
 
 export function invalidSetting(path: string, expected: string): TendError {

@@ -1,4 +1,4 @@
-import { isObject, own } from '../../../base/json.ts';
+import { keysOfAll, own } from '../../../base/json.ts';
 import { sourceText } from '../../graph/sources.ts';
 import type { Catalog, Standing } from '../freshness/catalog.ts';
 
@@ -37,7 +37,7 @@ export function hardInconsistencies(catalog: Catalog, standing: Standing): Incon
 /** Also those that may be right: a variable can be read on a module's behalf. It reads the file. */
 export function allInconsistencies(catalog: Catalog, standing: Standing): Inconsistency[] {
   const { node, entry } = standing;
-  const variables = isObject(entry?.annotation.envDependencies) ? Object.keys(entry.annotation.envDependencies) : [];
+  const variables = keysOfAll(entry?.annotation.envDependencies);
   const text = node && variables.length > 0 ? sourceText(catalog.working.repo, node.file) : undefined;
   const unseen = variables.filter((name) => text?.includes(name) === false);
   return [

@@ -1,5 +1,5 @@
 import MiniSearch from 'minisearch';
-import { isObject, type MaybeJson } from '../../../base/json.ts';
+import { isObject, keysOfAll, type MaybeJson } from '../../../base/json.ts';
 import { shortName, typeOfId } from '../../graph/ids.ts';
 import type { Catalog } from '../freshness/catalog.ts';
 import { isInScope } from '../freshness/find.ts';
@@ -27,7 +27,7 @@ function indexOf(catalog: Catalog): MiniSearch {
   const index = new MiniSearch({ fields: ['name', 'exports', 'summary', 'note'], tokenize });
   for (const standing of catalog.standings.values()) {
     const { summary, ...rest } = wholeNote(standing);
-    const variables = isObject(rest.envDependencies) ? Object.keys(rest.envDependencies) : [];
+    const variables = keysOfAll(rest.envDependencies);
     const exports = standing.node?.outline.exports.map(({ name, localName }) => localName ?? name).join(' ');
     index.add({
       id: standing.id,

@@ -71,7 +71,7 @@ export function fromProse(field: string, source: string, notation: Notation): Ma
 }
 
 /** The notation that suits a value's shape. */
-export function notationOf(value: MaybeJson): Notation {
+function notationOf(value: MaybeJson): Notation {
   if (Array.isArray(value)) return 'list';
   if (isObject(value)) return Object.values(value).every((inner) => typeof inner === 'string') ? 'map' : 'json';
   return value === undefined || typeof value === 'string' ? 'text' : 'json';

@@ -1,5 +1,6 @@
 import type { ChangeSet, EntryChange } from '../../../base/changes/change-set.ts';
 import { refusal, TendError } from '../../../base/errors.ts';
+import { groupBy } from '../../../base/groups.ts';
 import { equal, isObject, type MaybeJson, own } from '../../../base/json.ts';
 import { plural } from '../../../base/text.ts';
 import { openSources, type Sources } from '../../graph/sources.ts';
@@ -107,8 +108,7 @@ function titleOf(answers: Answer[]): string {
 /** Saves the answers, and with them the merge, if that is still only in memory. */
 export async function planResolve(working: WorkingStore, answers: Answer[], now: Date): Promise<ChangeSet> {
   const { repo, path, store } = working;
-  const byEntry = new Map<string, Answer[]>();
-  for (const answer of answers) byEntry.set(answer.nodeId, [...(byEntry.get(answer.nodeId) ?? []), answer]);
+  const byEntry = groupBy(answers, ({ nodeId }) => nodeId);
   const changes: EntryChange[] = [];
   const change = (id: string, after: MaybeJson): void =>
     void changes.push({ kind: 'entry', path, id, before: entryOf(store, id), after });

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
-import type { MaybeJson } from '../../../base/json.ts';
-import { ownAt } from '../../../base/json.ts';
+import { type MaybeJson, ownAt } from '../../../base/json.ts';
 import { shellQuote } from '../../../base/text.ts';
 import { folderOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { parse as parseToml } from 'smol-toml';
-import { ownAt } from '../../../base/json.ts';
-import { code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+import { keysOfAll, ownAt } from '../../../base/json.ts';
+import { code, folderOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
 
 const when = (condition: unknown, ...commands: Project['commands']): Project['commands'] => (condition ? commands : []);
 
@@ -80,9 +80,9 @@ export function rustProjects(survey: Survey): Project[] {
           ...when(survey.nearest(folder, ['rustfmt.toml', '.rustfmt.toml']), ['lint', 'cargo fmt --all --check']),
         ],
         entries: roots.map((file) => code(posix.join(folder, file))),
-        dependencies: keysOf(dependencies),
+        dependencies: keysOfAll(dependencies),
         members: manifests.map(folderOf).filter((other) => other !== folder && isMember(posix.relative(folder, other))),
-        uses: keysOf(dependencies)
+        uses: keysOfAll(dependencies)
           .flatMap((key) => textsOf(ownAt(dependencies, key, 'path')))
           .map((path) => posix.join(folder, path)),
       },

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import { parse as parseYaml } from 'yaml';
-import { isObject, type MaybeJson, ownAt } from '../../../base/json.ts';
+import { isObject, keysOfAll, type MaybeJson, ownAt } from '../../../base/json.ts';
 import { parseStrictJson } from '../../../base/strict-json.ts';
 import { shellQuote } from '../../../base/text.ts';
-import { type CommandKind, code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+import { type CommandKind, code, folderOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
 
 const LOCKS: Record<string, string> = {
   'pnpm-lock.yaml': 'pnpm',
@@ -29,7 +29,7 @@ export const kindOfTask = (name: string): CommandKind | undefined =>
   /[:_-](watch|fix|update|ui|debug)$/.test(name) ? undefined : TASKS.find(([, pattern]) => pattern.test(name))?.[0];
 
 function tasksOf(scripts: MaybeJson, runner: (name: string) => string): Project['commands'] {
-  return keysOf(scripts).flatMap((name): Project['commands'] => {
+  return keysOfAll(scripts).flatMap((name): Project['commands'] => {
     const [kind, body = ''] = [kindOfTask(name), textOf(ownAt(scripts, name))];
     return kind && !body.includes('no test specified') ? [[kind, runner(shellQuote(name)), body]] : [];
   });
@@ -66,7 +66,7 @@ export function nodeProjects(survey: Survey): Project[] {
       textOf(data.packageManager) ??
       (lock ? undefined : textOf(packages.find((other) => other.folder === '.')?.data.packageManager));
     const manager = /^(npm|pnpm|yarn|bun)@/.exec(declared ?? '')?.[1] ?? LOCKS[posix.basename(lock ?? '')] ?? 'npm';
-    const needed = [...keysOf(data.dependencies), ...keysOf(data.devDependencies)];
+    const needed = [...keysOfAll(data.dependencies), ...keysOfAll(data.devDependencies)];
     const install = manager === 'npm' && survey.has(folder, 'package-lock.json') ? 'npm ci' : `${manager} install`;
     const programs = isObject(data.bin) ? Object.entries(data.bin) : [[data.name, data.bin]];
     const entries = [
@@ -91,7 +91,7 @@ export function nodeProjects(survey: Survey): Project[] {
         const found = [path, `${path}.js`, posix.join(path, 'index.js')].find((each) => survey.has('.', each));
         return found ? `${label}: ${code(found)}` : `${label}: ${code(path)}, which the sources do not have`;
       }),
-      dependencies: keysOf(data.dependencies),
+      dependencies: keysOfAll(data.dependencies),
       members: membersOf(survey, folder, data, folders),
       uses: needed.flatMap((name) => byName.get(name) ?? []),
     };

@@ -1,22 +1,11 @@
 import { posix } from 'node:path';
 import { parse as parseYaml } from 'yaml';
 import { groupBy } from '../../../base/groups.ts';
-import { isObject, type MaybeJson, ownAt } from '../../../base/json.ts';
+import { isObject, keysOfAll, type MaybeJson, ownAt } from '../../../base/json.ts';
 import { shellQuote } from '../../../base/text.ts';
 import { kindOf } from '../inputs.ts';
 import { landmarks } from './layout.ts';
-import {
-  code,
-  type Fact,
-  folderOf,
-  keysOf,
-  type Project,
-  quote,
-  type Survey,
-  some,
-  textOf,
-  textsOf,
-} from './survey.ts';
+import { code, type Fact, folderOf, type Project, quote, type Survey, some, textOf, textsOf } from './survey.ts';
 
 const MAX_CI_COMMANDS = 8;
 const PLATFORMS: [RegExp, string][] = [
@@ -87,12 +76,12 @@ function readDockerfile(survey: Survey, source: string, found: Operations): void
 
 function readCompose(survey: Survey, source: string, found: Operations): void {
   const services = ownAt(yamlOf(survey, source), 'services');
-  const images = keysOf(services).flatMap((name) =>
+  const images = keysOfAll(services).flatMap((name) =>
     textsOf(ownAt(services, name, 'image')).map((image) => `${quote(name)} from ${code(image)}`),
   );
-  if (keysOf(services).length > 0)
+  if (keysOfAll(services).length > 0)
     found.targets.push({
-      text: `${code(`docker compose -f ${shellQuote(source)} up`)} starts ${some(keysOf(services).map((name) => quote(name)))}`,
+      text: `${code(`docker compose -f ${shellQuote(source)} up`)} starts ${some(keysOfAll(services).map((name) => quote(name)))}`,
       source,
     });
   if (images.length > 0) found.services.push({ text: `Services: ${some(images)}`, source });
@@ -115,7 +104,7 @@ function readCi(survey: Survey, source: string, found: Operations): void {
   const commands = [...new Set(steps.map((step) => step.trim()))].filter(
     (step) => step.length < 100 && !/\n|\$\{\{|secret|token|password/i.test(step),
   );
-  const events = isObject(ownAt(data, 'on')) ? keysOf(ownAt(data, 'on')) : textsOf(ownAt(data, 'on'));
+  const events = isObject(ownAt(data, 'on')) ? keysOfAll(ownAt(data, 'on')) : textsOf(ownAt(data, 'on'));
   const runs = commands.length > 0 ? ` runs ${some(commands.map(code), MAX_CI_COMMANDS)}` : ' is defined here';
   const text = `CI${
     events.length > 0

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { groupBy } from '../../../base/groups.ts';
-import { isObject, type MaybeJson, ownAt } from '../../../base/json.ts';
+import { isObject, keysOfAll, type MaybeJson, ownAt } from '../../../base/json.ts';
 import { shellQuote } from '../../../base/text.ts';
-import { code, folderOf, keysOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+import { code, folderOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
 
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'Pipfile', 'requirements.txt'];
 const MANAGERS: Record<string, [manager: string, install: string]> = {
@@ -38,7 +37,7 @@ function projectIn(survey: Survey, folder: string, manifest: string): Project {
     survey.has(folder, name) ? survey.text(posix.join(folder, name)).split('\n') : [];
   const dependencies = [
     ...namesIn([...textsOf(ownAt(project, 'dependencies')), ...linesOf('requirements.txt')]),
-    ...keysOf(ownAt(poetry, 'dependencies')).filter((name) => name !== 'python'),
+    ...keysOfAll(ownAt(poetry, 'dependencies')).filter((name) => name !== 'python'),
   ];
   const extras = [
     ...valuesOf(ownAt(project, 'optional-dependencies')),
@@ -47,12 +46,12 @@ function projectIn(survey: Survey, folder: string, manifest: string): Project {
   const known = new Set([
     ...dependencies,
     ...namesIn([...extras, ...linesOf('requirements-dev.txt')]),
-    ...valuesOf(ownAt(poetry, 'group')).flatMap((group) => keysOf(ownAt(group, 'dependencies'))),
-    ...keysOf(ownAt(data, 'tool')),
+    ...valuesOf(ownAt(poetry, 'group')).flatMap((group) => keysOfAll(ownAt(group, 'dependencies'))),
+    ...keysOfAll(ownAt(data, 'tool')),
   ]);
   const lock = posix.basename(survey.nearest(folder, Object.keys(MANAGERS)) ?? (poetry ? 'poetry.lock' : ''));
   const isPackage = project !== undefined || survey.has(folder, 'setup.py');
-  const extra = keysOf(ownAt(project, 'optional-dependencies')).find((name) => /^(dev|tests?|testing)$/.test(name));
+  const extra = keysOfAll(ownAt(project, 'optional-dependencies')).find((name) => /^(dev|tests?|testing)$/.test(name));
   const requirements = ['requirements.txt', 'requirements-dev.txt']
     .filter((name) => survey.has(folder, name))
     .map((name) => `-r ${name}`);
@@ -83,7 +82,7 @@ function projectIn(survey: Survey, folder: string, manifest: string): Project {
     runtime: version && `Python ${version}`,
     commands: commands.filter(([, command]) => command),
     entries: [
-      ...keysOf(scripts).map((name) => `command ${code(name)}: ${code(textOf(ownAt(scripts, name)) ?? '')}`),
+      ...keysOfAll(scripts).map((name) => `command ${code(name)}: ${code(textOf(ownAt(scripts, name)) ?? '')}`),
       ...survey
         .below(folder)
         .filter((file) => /(^|\/)(__main__|manage)\.py$/.test(file))
@@ -97,7 +96,7 @@ export function pythonProjects(survey: Survey): Project[] {
   const manifests = survey
     .matching(/(^|\/)(pyproject\.toml|setup\.py|Pipfile|requirements\.txt)$/)
     .filter((file) => !/(^|\/)docs?\//.test(file));
-  return [...groupBy(manifests, folderOf).keys()].map((folder) =>
+  return [...new Set(manifests.map(folderOf))].map((folder) =>
     projectIn(survey, folder, survey.nearest(folder, MANIFESTS) ?? ''),
   );
 }

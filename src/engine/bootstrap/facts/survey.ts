@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { attempt, TendError } from '../../../base/errors.ts';
 import { linkOnPath, pathInside } from '../../../base/files.ts';
 import type { Finding } from '../../../base/findings.ts';
-import { isObject, type Json, type MaybeJson } from '../../../base/json.ts';
+import type { Json, MaybeJson } from '../../../base/json.ts';
 import { collapseSpace } from '../../../base/text.ts';
 import { LAYER, POINTER } from '../layer.ts';
 import { SAMPLES } from '../status.ts';
@@ -36,7 +36,6 @@ export interface Project {
 }
 
 export const folderOf = (file: string): string => posix.dirname(file);
-export const keysOf = (value: MaybeJson): string[] => (isObject(value) ? Object.keys(value) : []);
 export const textsOf = (value: MaybeJson): string[] => [value].flat().filter((item) => typeof item === 'string');
 export const textOf = (value: MaybeJson): string | undefined => textsOf(value)[0];
 
