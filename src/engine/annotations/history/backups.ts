@@ -1,7 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, TendError } from '../../../base/errors.ts';
-import { pathInside, readText } from '../../../base/files.ts';
+import { namesIn, pathInside, readText } from '../../../base/files.ts';
 import { splitConflicts } from '../../../base/git/conflict-markers.ts';
 import type { Repo } from '../../../base/git/repo.ts';
 import { plainText } from '../../../base/text.ts';
@@ -12,7 +11,7 @@ const FOLDER = '.repovine/annotation-backups';
 /** The sides of each conflicted file that repovine set aside before merging it, newest first. */
 export function* backedUpSides(repo: Repo): Generator<Trio<string | undefined>> {
   const folder = join(repo.root, FOLDER);
-  const names = existsSync(folder) ? readdirSync(folder).sort().reverse() : [];
+  const names = namesIn(folder).sort().reverse();
   for (const name of names) {
     const sides = attempt(() =>
       splitConflicts(plainText(readText(pathInside(repo.root, join(FOLDER, name))) ?? ''), name),
