@@ -7,7 +7,7 @@ import { isExpected, TendError } from '../base/errors.ts';
 import { restoreNumbers } from '../base/strict-json.ts';
 import { NoteError } from '../engine/annotations/notes/write.ts';
 import type { Session } from '../engine/annotations/session.ts';
-import { NotPublishable } from '../ia/curation/publish.ts';
+import { NotPublishable } from '../ia/curation/move.ts';
 import type { Role } from './roles.ts';
 import type { Tool, ToolAnswer } from './tool.ts';
 
