@@ -2,7 +2,7 @@ import { UNLINKABLE, wikilink } from '../pages/link-text.ts';
 import { type Page, positionAt, withoutComments } from '../pages/page.ts';
 import { HOT, OVERVIEW, TOP_PAGES, WIKI } from '../places.ts';
 import { isContent, isOfType, wikiFolderOf } from '../vault/layout.ts';
-import type { Mentions } from '../vault/mentions.ts';
+import type { Mention, Mentions } from '../vault/mentions.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { Fix, Report } from './finding.ts';
 
@@ -56,15 +56,8 @@ function checkNaming(page: Page, report: Report): void {
     report('note', 'long-page', 0, `it has ${lines} lines. Split a page of over ${MAX_LINES}.`);
 }
 
-function checkMentions(
-  vault: Vault,
-  page: Page,
-  entities: Mentions,
-  linked: Set<string | undefined>,
-  report: Report,
-): void {
-  for (const { page: entity, start, end, isInTable } of entities.within(page.text, page.prose)) {
-    if (entity === page || linked.has(entity.path)) continue;
+function reportUnlinked(vault: Vault, page: Page, mentions: Mention[], report: Report): void {
+  for (const { page: entity, start, end, isInTable } of mentions) {
     const link = wikilink(
       vault.resolver.linkText(entity.path),
       page.text.slice(start, end),
@@ -109,7 +102,10 @@ export function checkConventions(
   if (isContent(vault, page.path) || page.path === OVERVIEW) checkSections(page, report);
   if (!isContent(vault, page.path)) return;
   checkNaming(page, report);
-  checkMentions(vault, page, entities, linked, report);
+  const unlinked = entities
+    .within(page.text, page.prose)
+    .filter(({ page: entity }) => entity !== page && !linked.has(entity.path));
+  reportUnlinked(vault, page, unlinked, report);
 }
 
 export function canBeOrphan({ hasLayout }: Vault, { path }: Page): boolean {
