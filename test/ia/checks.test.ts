@@ -197,7 +197,7 @@ test.each([
   ['an alias bomb', bomb, 'invalid-yaml'],
   ['a large anchor, used often', `a: &a ${'x'.repeat(100_000)}\nb: [${Array(2000).fill('*a')}]`, 'invalid-yaml'],
   ['an alias that holds itself', 'a: &a [*a]', 'invalid-yaml'],
-  ['deep nesting', `a: ${'['.repeat(50_000)}${']'.repeat(50_000)}`, 'invalid-yaml'],
+  ['deep nesting', `a: ${'['.repeat(50_000)}${']'.repeat(50_000)}`, 'too-large'],
   ['a file over 5 MB', `# ${'x'.repeat(5_300_000)}`, 'too-large'],
   [
     'a runaway pattern',

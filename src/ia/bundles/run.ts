@@ -6,7 +6,7 @@ import type { Workflow } from '../schemas/workflow.ts';
 import { compare } from '../workflow/conditions.ts';
 import { advance, start } from '../workflow/engine.ts';
 import type { Ending, RunState, TraceEvent } from '../workflow/state.ts';
-import { Script } from './script.ts';
+import { type MissingResponse, Script } from './script.ts';
 
 /** What the device or the logs gave, in which visit of the step path. */
 export interface Read {
@@ -23,7 +23,7 @@ export interface TestResult {
   /** Why the engine could not run. */
   error?: string;
   ranAway?: boolean;
-  run?: { state: RunState; ending: Ending; events: TraceEvent[]; reads: Read[]; missing: Script['missing'] };
+  run?: { state: RunState; ending: Ending; events: TraceEvent[]; reads: Read[]; missing?: MissingResponse };
 }
 
 function play(
@@ -44,7 +44,8 @@ function play(
   for (;;) {
     script.trace.push(...trace);
     const { effect, stepPath } = state;
-    if (effect.kind === 'end') return { state, ending: effect, events: script.trace, reads, missing: script.missing };
+    if (effect.kind === 'end')
+      return { state, ending: effect, events: script.trace, reads, missing: script.missingAt(effect) };
     const answer = script.answer(effect, stepPath.at(-1) ?? '');
     if (answer.kind === 'output')
       reads.push({

@@ -1,11 +1,15 @@
 import type { Bundle, Test } from '../schemas/bundle.ts';
-import type { Effect, RunEvent, TraceEvent } from '../workflow/state.ts';
+import type { Effect, Ending, RunEvent, TraceEvent } from '../workflow/state.ts';
+
+export interface MissingResponse {
+  step_id: string;
+  command: string;
+}
 
 /** Stands in for the device and the operator, from what a test says. */
 export class Script {
   readonly trace: TraceEvent[] = [];
-  /** The read that the test has no response for, which ends its run. */
-  missing: { step_id: string; command: string } | undefined;
+  private readonly unanswered = new Map<string, MissingResponse>();
   private readonly test: Test;
   private readonly approvals: Test['approvals'];
   private readonly uses = new Map<string, number>();
@@ -35,9 +39,14 @@ export class Script {
     }
     if (effect.kind !== 'read') return { kind: 'done' };
     const text = this.responseTo(stepId, effect.command);
-    if (text === undefined) this.missing = { step_id: stepId, command: effect.command };
     const message = `missing canned response: step ${stepId}, command ${JSON.stringify(effect.command)}`;
+    if (text === undefined) this.unanswered.set(message, { step_id: stepId, command: effect.command });
     return text === undefined ? { kind: 'failed', outcome: 'failure', message } : { kind: 'output', text };
+  }
+
+  /** The read without a response that ended the run, if one did. Evidence needs none. */
+  missingAt({ message }: Ending): MissingResponse | undefined {
+    return [...this.unanswered].find(([said]) => message.includes(said))?.[1];
   }
 
   /** Repeated entries are used in order, and the last one repeats. */
