@@ -47,12 +47,23 @@ export function readText(path: string, name = path, limit = MAX_FILE_BYTES): str
   return bytes && decode(bytes, name);
 }
 
+/** Level by level, since Node's recursive form reports a read-only disk as a missing folder. */
+export function makeFolder(path: string): void {
+  if (existsSync(path)) return;
+  makeFolder(dirname(path));
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST') throw error;
+  }
+}
+
 /**
  * Replaces the file in one step, so that a kill leaves the old content or the new.
  * Not write-file-atomic: it ignores a short write, and so installs a cut file on a full disk.
  */
 export function writeAtomically(path: string, text: string | Buffer): void {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   const mode = statSync(path, { throwIfNoEntry: false })?.mode;
   // Writers hold a lock, so one name will do, and each write clears what a kill left behind.
   const temporary = `${path}.tend-tmp`;

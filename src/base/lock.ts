@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, TendError } from './errors.ts';
+import { makeFolder } from './files.ts';
 import { isAlive } from './processes.ts';
 
 // repovine's protocol and timings, so that both programs can write one store.
@@ -57,7 +58,7 @@ function takeOver(path: string): boolean {
 export async function withLock<T>(file: string, work: () => T | Promise<T>, giveUpMs = GIVE_UP_MS): Promise<T> {
   const path = `${file}.lock`;
   const deadline = Date.now() + giveUpMs;
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   while (!createExclusively(path, String(process.pid)) && !takeOver(path)) {
     if (Date.now() > deadline) {
       const holder = holderOf(path)?.pid || 'unknown';

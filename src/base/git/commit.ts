@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { statOf, writeAtomically } from '../files.ts';
 import { indexEntriesOf, restoreIndex } from './index-file.ts';
 import type { Repo } from './repo.ts';
 import { git, gitFailure, runGit } from './run.ts';
@@ -14,8 +15,15 @@ export interface CommitRequest {
   undoNote?: string;
 }
 
-/** Commits as the user would, hooks included. If git refuses, the index and the branch are as before. */
-export async function commitPaths(repo: Repo, { message, paths, branch }: CommitRequest): Promise<void> {
+/**
+ * Commits as the user would, hooks included. If git refuses, the index and the branch are as before. On a full disk its
+ * objects stay behind, so room is kept for that, and `spareBytes` more for the caller to put files back.
+ */
+export async function commitPaths(
+  repo: Repo,
+  { message, paths, branch }: CommitRequest,
+  spareBytes: number,
+): Promise<void> {
   const input = paths.map((path) => `${path}\0`).join('');
   const run = async (...args: string[]): Promise<void> => {
     const result = await runGit(repo.root, args, { input: message, env: { GIT_LITERAL_PATHSPECS: '1' } });
@@ -23,12 +31,15 @@ export async function commitPaths(repo: Repo, { message, paths, branch }: Commit
   };
   const staged = await indexEntriesOf(repo, paths);
   if (branch) await run('switch', '--quiet', '--create', branch);
+  const reserve = join(repo.stateDir, 'reserve');
   try {
+    writeAtomically(reserve, Buffer.alloc(spareBytes + (statOf(join(repo.gitDir, 'index'))?.size ?? 0)));
     await git(repo.root, ['update-index', '--add', '--remove', '-z', '--stdin'], input);
     // A file that git never knew, and that is gone now, is nothing to commit.
     const known = paths.filter((path) => staged.get(path)?.length || existsSync(join(repo.root, path)));
     await run('commit', '--quiet', '--only', '--allow-empty', '--cleanup=whitespace', '--file=-', '--', ...known);
   } catch (error) {
+    rmSync(reserve, { force: true });
     for (const path of paths) await restoreIndex(repo, path, staged.get(path) ?? []);
     if (branch) {
       await runGit(repo.root, ['checkout', '--quiet', '-']);
@@ -36,4 +47,5 @@ export async function commitPaths(repo: Repo, { message, paths, branch }: Commit
     }
     throw error;
   }
+  rmSync(reserve, { force: true });
 }
