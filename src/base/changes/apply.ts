@@ -125,8 +125,9 @@ async function carryOut(repo: Repo, set: ChangeSet, writes: Write[]): Promise<vo
   for (const { path, restore } of changesOf(set, 'index')) {
     await (restore ? restoreIndex(repo, path, restore) : stagePath(repo, path));
   }
+  if (!set.commit) return;
   const oldBytes = writes.reduce((sum, { before = '' }) => sum + Buffer.byteLength(before), 0);
-  if (set.commit) await commitPaths(repo, set.commit, oldBytes);
+  await commitPaths(repo, set.commit, oldBytes);
 }
 
 /** Staging what was just written belongs to that write, so that one undo takes back both. */

@@ -11,6 +11,8 @@ const needsLog = ({ logView }: FaultsModel): string | undefined => unless(logVie
 const needsSession = ({ session }: FaultsModel): string | undefined => unless(session, 'No session is selected');
 const needsOwn = (model: FaultsModel): string | undefined =>
   needsSession(model) ?? unless(model.session?.history, 'This session is not run from this clone');
+const needsFinished = (model: FaultsModel): string | undefined =>
+  needsOwn(model) ?? unless(model.session?.history?.end, 'This session is not over');
 const needsSearch = (model: FaultsModel): string | undefined =>
   needsLog(model) ?? unless(model.options.search, 'In the log, / searches');
 const inLog =
@@ -116,7 +118,7 @@ export const faultsKeys: Binding<FaultsModel>[] = [
     label: 'capture the session as a test of its workflow',
     hint: 'capture',
     writes: true,
-    whyNot: (model) => needsOwn(model) ?? unless(model.session?.history?.end, 'This session is not over'),
+    whyNot: needsFinished,
     run: (model) => model.session && captureSession(model, model.session),
   },
   {
@@ -124,7 +126,7 @@ export const faultsKeys: Binding<FaultsModel>[] = [
     label: 'file the session in the KB, as an incident',
     hint: 'to KB',
     writes: true,
-    whyNot: (model) => needsOwn(model) ?? unless(model.session?.history?.end, 'This session is not over'),
+    whyNot: needsFinished,
     run: (model) => model.session && fileIncident(model, model.session),
   },
   {

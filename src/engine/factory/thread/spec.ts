@@ -2,7 +2,7 @@ import { sha256 } from '../../../base/hash.ts';
 import type { User } from '../forge/shapes.ts';
 import { type Block, marksIn, withoutBlankEnds } from './blocks.ts';
 import { normalized } from './lines.ts';
-import type { Thread } from './thread.ts';
+import { isHeard, type Thread } from './thread.ts';
 
 /** The forge stamps an issue a moment after the event that changed it. */
 const STAMP_SLACK_MS = 1000;
@@ -56,8 +56,7 @@ export const sourceOf = ({ text }: Spec): string => (text.id === undefined ? 'bo
 
 /** The last block decides, or the last breakage: an older spec is never built in its place. */
 export function findSpec(thread: Thread): SpecReading {
-  const { isBot, isTrusted } = thread.people;
-  const counts = ({ user }: Text): boolean => isBot(user) || isTrusted(user);
+  const counts = ({ user }: Text): boolean => isHeard(thread.people, user);
   const texts = textsOf(thread);
   const all = texts.flatMap((text) => marksIn(text.body).map((mark) => ({ mark, text })));
   const marks = all.filter(({ text }) => counts(text));

@@ -41,6 +41,9 @@ export async function readPeople({ forge, bot, settings }: Factory): Promise<Peo
   return peopleOf(await forge.writers(), bot, settings);
 }
 
+/** Whose comments the factory reads. */
+export const isHeard = (people: People, user: User): boolean => people.isBot(user) || people.isTrusted(user);
+
 export const whyNotTrusted = ({ doubt }: People, { login }: User): string =>
   `${login} is not trusted${doubt ? `: ${doubt}` : ''}`;
 
