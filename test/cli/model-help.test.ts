@@ -63,6 +63,7 @@ test.each([
   ['is refused by its provider', { error: 'Invalid key' }, 'Invalid key', 1],
   ['falls back to another agent', { stderr: 'Falling back to default agent', until: 'never' }, 'would not run as', 1],
   ['is a sub-agent', { mode: 'subagent' }, 'sub-agent', 0],
+  ['never gets at its database', { ...adding('Fine.'), busyStarts: 5 }, 'Failed query', 0],
   ['has been given a shell', { rules: [{ permission: 'bash', pattern: 'ls *', action: 'allow' }] }, 'more bash', 0],
   ['writes outside its scope', { write: { ...adding('Fine.').write, 'src/b.js': '1' } }, 'src/b.js is outside', 2],
   ['removes its file', { write: { [SKILL]: null } }, 'was removed', 2],
@@ -78,6 +79,12 @@ test.each([
     count,
     '',
   ]);
+});
+
+test('a start that finds another opencode setting up their database is made again', () => {
+  const repo = project();
+  const { status, calls } = play(repo, ENRICH, { ...adding('Fine.'), busyStarts: 4 });
+  expect([status, calls.length, repo.read(SKILL)]).toEqual([0, 1, expect.stringContaining('Fine.')]);
 });
 
 test('nothing runs without opencode, or with nobody to approve', () => {

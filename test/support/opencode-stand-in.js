@@ -12,7 +12,11 @@ const run =
   runs[existsSync(log) ? readFileSync(log, 'utf8').split('\n').length - 1 : 0];
 const print = (type, rest) => console.log(JSON.stringify({ type, sessionID: 'ses_1', ...rest }));
 
-if (args[0] === 'debug') {
+if (args[0] === 'debug') appendFileSync(`${SCRIPT}.starts`, '.');
+if (args[0] === 'debug' && readFileSync(`${SCRIPT}.starts`).length <= run.busyStarts) {
+  console.error('Error: Unexpected error Failed query: CREATE TABLE `workspace`');
+  process.exitCode = 1;
+} else if (args[0] === 'debug') {
   const { mode, permission } = JSON.parse(OPENCODE_CONFIG_CONTENT).agent[args[2]];
   const rules = Object.entries(permission).flatMap(([name, value]) =>
     Object.entries(typeof value === 'string' ? { '*': value } : value).map(([pattern, action]) => ({

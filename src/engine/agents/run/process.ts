@@ -23,6 +23,11 @@ export interface Invocation {
   fatal?: RegExp;
 }
 
+export interface Ended {
+  status: number | null;
+  stderr: string;
+}
+
 /** Also without any other variable that holds a forge's token, as a runner's `GITHUB_TOKEN` does. */
 function inherited(): NodeJS.ProcessEnv {
   const all = Object.entries(process.env);
@@ -33,10 +38,7 @@ function inherited(): NodeJS.ProcessEnv {
 }
 
 /** Runs in a group of its own, which ends with it, so that no tool or server of the run is left behind. */
-export function invoke(
-  args: string[],
-  { cwd, env, input, signal, onLine, fatal }: Invocation,
-): Promise<{ status: number | null; stderr: string }> {
+export function invoke(args: string[], { cwd, env, input, signal, onLine, fatal }: Invocation): Promise<Ended> {
   if (!hasOpencode()) throw refusal(NOT_INSTALLED);
   signal.throwIfAborted();
   // opencode believes PWD over its working directory, and waits for as long as its stdin is open.

@@ -1,12 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { refusal, type TendError } from '../../../base/errors.ts';
 import { type JsonObject, own, parseOrUndefined } from '../../../base/json.ts';
 import { collapseSpace } from '../../../base/text.ts';
 import { ENTRY, type SkillName } from '../../bootstrap/layer.ts';
 import type { Rule } from '../rules.ts';
 import { Transcript, type Usage } from './events.ts';
-import { type Invocation, invoke } from './process.ts';
+import { type Ended, type Invocation, invoke } from './process.ts';
 
 const FALLBACK = /Falling back to default agent/i;
+const DATABASE_BUSY = /Failed query|database is locked|SQLITE_BUSY/i;
+const MAX_STARTS = 5;
+const MAX_PAUSE_MS = 500;
 const CUT_SHORT: Record<string, string> = {
   length: "the model's answer was cut short at its output limit",
   'tool-calls': 'the agent stopped at a tool that needs permission',
@@ -51,14 +55,25 @@ export const configFor = (agent: string, permission: JsonObject): JsonObject => 
 const failure = (reason: string): TendError =>
   refusal(`${collapseSpace(reason).replace(/\.$/, '')}. Nothing was changed.`);
 
+/**
+ * The first start after an install or upgrade sets up opencode's database, and another start at that moment fails.
+ * The other may be the user's own, so a lock of ours would not do.
+ */
+async function describe(agent: string, how: Omit<Invocation, 'onLine'>): Promise<Ended & { stdout: string }> {
+  for (let start = 1; ; start++) {
+    const lines: string[] = [];
+    const ended = await invoke(['debug', 'agent', agent], { ...how, onLine: (line) => void lines.push(line) });
+    if (ended.status === 0 || start === MAX_STARTS || !DATABASE_BUSY.test(ended.stderr))
+      return { ...ended, stdout: lines.join('\n') };
+    // At random, so that two which both failed do not meet again.
+    await sleep(Math.random() * MAX_PAUSE_MS);
+  }
+}
+
 /** An unknown agent, or a sub-agent, would silently run as `build`, with edit and bash. */
 async function verify({ agent, checkRules }: Run, how: Omit<Invocation, 'onLine'>): Promise<void> {
-  const lines: string[] = [];
-  const { status, stderr } = await invoke(['debug', 'agent', agent], {
-    ...how,
-    onLine: (line) => void lines.push(line),
-  });
-  const found = parseOrUndefined(lines.join('\n'));
+  const { status, stdout, stderr } = await describe(agent, how);
+  const found = parseOrUndefined(stdout);
   const rules = own(found, 'permission');
   if (status !== 0 || !Array.isArray(rules))
     throw failure(`opencode cannot load the agent ${agent}: ${stderr || 'it gave no reason'}`);
