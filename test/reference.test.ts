@@ -92,7 +92,10 @@ ${table(
   await expect(page).toMatchFileSnapshot('../docs/commands.md');
 });
 
-const PAGES = ['README.md', ...readdirSync('docs', { recursive: true }).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+const PAGES = [
+  'README.md',
+  ...readdirSync('docs', { recursive: true }).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
 const read = (file) => readFileSync(file, 'utf8');
 
 test.each(PAGES)('%s links only to what exists, and shows only commands and flags that do', (page) => {

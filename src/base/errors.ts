@@ -55,6 +55,12 @@ export function attempt<T>(work: () => T): T | TendError {
   }
 }
 
+/** As `attempt`, where the reason is of no use. */
+export function orNothing<T>(work: () => T): T | undefined {
+  const result = attempt(work);
+  return result instanceof TendError ? undefined : result;
+}
+
 /** As `attempt`, for work that is under way. */
 export function orProblem<T>(work: Promise<T>): Promise<T | TendError> {
   return work.catch((error: unknown) => {

@@ -15,6 +15,12 @@ export function findingFrom(error: TendError, fallbackFile: string): Finding {
   return { severity: 'error', rule: error.rule ?? 'unreadable', file, line, column, message: error.reason };
 }
 
+export const firstError = (findings: Finding[]): Finding | undefined =>
+  findings.find(({ severity }) => severity === 'error');
+
+/** Its place and its message, for another message to quote. */
+export const quoteFinding = (finding: Finding): string => `${formatPlace(finding)}: ${finding.message}`;
+
 export function formatFinding(finding: Finding): string {
   return `${formatPlace(finding)}: ${finding.severity}: ${finding.message} [${finding.rule}]`;
 }

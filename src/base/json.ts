@@ -16,6 +16,13 @@ export function own(object: MaybeJson, key: string): MaybeJson {
 
 export const ownAt = (value: MaybeJson, ...path: string[]): MaybeJson => path.reduce(own, value);
 
+export function textAt(value: MaybeJson, ...path: string[]): string | undefined {
+  const found = ownAt(value, ...path);
+  return typeof found === 'string' ? found : undefined;
+}
+
+export const listOf = (value: MaybeJson): Json[] => (Array.isArray(value) ? value : []);
+
 export function objectFrom(pairs: Iterable<readonly [string, MaybeJson]>): JsonObject {
   return Object.fromEntries([...pairs].filter((pair): pair is [string, Json] => pair[1] !== undefined));
 }

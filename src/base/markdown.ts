@@ -22,6 +22,13 @@ export function fenced(text: string, language = ''): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
+/** A bullet for each item that has a text, under its label in bold. */
+export function labelledList(items: Record<string, string | undefined>): string {
+  return Object.entries(items)
+    .flatMap(([label, text]) => (text ? `- **${label}:** ${text}` : []))
+    .join('\n');
+}
+
 export function tableRow(cells: string[]): string {
   return `| ${cells.map((cell) => cell.replace(/(?<!\\)\|/g, '\\|').replace(/\s*\n\s*/g, ' ')).join(' | ')} |`;
 }

@@ -32,10 +32,10 @@ export function kebabCase(text: string): string {
 
 export const snakeCase = (text: string): string => kebabCase(text).replaceAll('-', '_');
 
-/** The name, with `_2` or a higher number if it is taken. */
-export function unusedName(name: string, isTaken: (name: string) => boolean): string {
+/** The name, with 2 or a higher number after `joint` if it is taken. */
+export function unusedName(name: string, isTaken: (name: string) => boolean, joint = '_'): string {
   let free = name;
-  for (let count = 2; isTaken(free); count++) free = `${name}_${count}`;
+  for (let count = 2; isTaken(free); count++) free = name + joint + count;
   return free;
 }
 

@@ -25,7 +25,7 @@ import { planFixes } from '../kb/curation/fixes.ts';
 import { planInit } from '../kb/curation/init.ts';
 import { lint } from '../kb/lint/lint.ts';
 import { DEFAULT_VAULT } from '../kb/places.ts';
-import { loadVault } from '../kb/vault/vault.ts';
+import { loadVault } from '../kb/vault/load.ts';
 import { addSampleThreads } from './demo-factory.ts';
 
 /** From the bundle in `dist/`. */

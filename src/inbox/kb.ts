@@ -3,7 +3,8 @@ import { plural } from '../base/text.ts';
 import { published } from '../kb/lint/finding.ts';
 import { type Lint, lint } from '../kb/lint/lint.ts';
 import { DEFAULT_VAULT, type VaultPlace } from '../kb/places.ts';
-import { loadVault, type Vault } from '../kb/vault/vault.ts';
+import { loadVault } from '../kb/vault/load.ts';
+import type { Vault } from '../kb/vault/vault.ts';
 import { type InboxItem, LISTED } from './inbox.ts';
 
 export interface KbReading extends Lint {

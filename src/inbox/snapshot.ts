@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { attempt, orProblem, TendError } from '../base/errors.ts';
+import { orNothing, orProblem, TendError } from '../base/errors.ts';
 import { stampOf } from '../base/files.ts';
 import { gitStatePaths } from '../base/git/operation.ts';
 import type { Repo } from '../base/git/repo.ts';
@@ -36,8 +36,7 @@ export async function takeSnapshot(repo: Repo, previous?: Snapshot): Promise<Sna
 }
 
 function knownStorePath(repo: Repo): string | undefined {
-  const path = attempt(() => storePath(repo));
-  return path instanceof TendError ? undefined : path;
+  return orNothing(() => storePath(repo));
 }
 
 /** The files in conflict, apart from the store. */

@@ -78,8 +78,9 @@ export async function kbContext(
   folder: string,
   question: { alert: string; device: string; at?: string },
 ): Promise<KbContext> {
-  const [{ faultContext }, { loadVault, requireVault }, { DEFAULT_VAULT }] = await Promise.all([
+  const [{ faultContext }, { loadVault }, { requireVault }, { DEFAULT_VAULT }] = await Promise.all([
     import('../inbox/fault-context.ts'),
+    import('../kb/vault/load.ts'),
     import('../kb/vault/vault.ts'),
     import('../kb/places.ts'),
   ]);

@@ -9,8 +9,9 @@ import { lint } from '../kb/lint/lint.ts';
 import { DEFAULT_VAULT } from '../kb/places.ts';
 import { MODES, query } from '../kb/search/query.ts';
 import { parseQuery, searchReport } from '../kb/search/search.ts';
+import { loadVault } from '../kb/vault/load.ts';
 import { pageInFull, vaultFacts } from '../kb/vault/reports.ts';
-import { loadVault, requireVault, type Vault } from '../kb/vault/vault.ts';
+import { requireVault, type Vault } from '../kb/vault/vault.ts';
 import { defineTool, limit, offset, type Tool } from './tool.ts';
 
 const readings = new WeakMap<Session, Vault>();

@@ -128,6 +128,14 @@ test('scan says when the newest line is first', () => {
   ).toEqual([true, false]);
 });
 
+test('a default branch with a slash in its name is linked whole', () => {
+  const repo = networkRepo();
+  repo.git('remote', 'add', 'origin', 'git@forge.example:net/faults.git');
+  repo.git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/release/2');
+  repo.tend('ia', 'explorer');
+  expect(repo.read('docs/index.html')).toContain(`"url":"https://forge.example/net/faults/blob/release/2/${FS}"`);
+});
+
 test('index drops credentials, keeps what cannot be derived, and leaves a current index alone', () => {
   const repo = networkRepo();
   repo.git('remote', 'add', 'origin', 'https://me:secret@forge.example/net/faults.git');

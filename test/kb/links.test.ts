@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lint } from '../../src/kb/lint/lint.ts';
 import { parsePage } from '../../src/kb/pages/page.ts';
+import { loadVault } from '../../src/kb/vault/load.ts';
 import { Resolver } from '../../src/kb/vault/resolver.ts';
-import { loadVault } from '../../src/kb/vault/vault.ts';
 import { findingsIn, folderWith, placed, vaultWith } from '../support/vault.ts';
 
 const HOME = `---

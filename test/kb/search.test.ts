@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { query } from '../../src/kb/search/query.ts';
-import { parseQuery, search, snippetOf } from '../../src/kb/search/search.ts';
+import { parseQuery, search } from '../../src/kb/search/search.ts';
+import { snippetOf } from '../../src/kb/search/snippets.ts';
 import { page, vaultWith } from '../support/vault.ts';
 
 const FILES = {

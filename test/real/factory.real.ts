@@ -105,7 +105,8 @@ test("refused: a reader's trigger, the bot's own, a change to a workflow, and a 
   expect([site.requests, (await site.replies(idle)).length]).toEqual([[], 1]);
 
   for (const issue of [workflow, shared]) await site.label(issue, 'build');
-  await site.watchOnce();
+  // These two are opencode's first starts in this home, and they come at once.
+  expect((await site.watchOnce()).stderr).not.toContain('opencode cannot load');
   expect((await site.lastReply(workflow)).body).toContain('.gitea/workflows/ci.yml, which is protected');
   expect(await site.tipOf(workflow)).toBe('');
   const mine = await site.commitOn(shared, 'Polish by hand');

@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { lint } from '../../src/kb/lint/lint.ts';
-import { loadVault } from '../../src/kb/vault/vault.ts';
+import { loadVault } from '../../src/kb/vault/load.ts';
 import { TestRepo, temporaryFolder } from './repo.ts';
 
 const NETWORK = fileURLToPath(new URL('../../examples/network', import.meta.url));

@@ -19,5 +19,11 @@ export async function readRemote(repo: Repo): Promise<Remote> {
     .replace(/^ssh:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?/, 'https://$1')
     .replace(/^(\w+:\/\/)[^/]*@/, '$1')
     .replace(/(\.git)?\/?([?#].*)?$/, '');
-  return { url, defaultBranch: head?.split('/').at(-1) ?? 'main' };
+  return { url, defaultBranch: head?.replace('refs/remotes/origin/', '') ?? 'main' };
+}
+
+/** Of a file or a folder on the default branch. Nothing if the repository is not on the web. */
+export function webAddress({ url, defaultBranch }: Remote, kind: 'blob' | 'tree', path: string): string | undefined {
+  const encoded = `${defaultBranch}/${path}`.split('/').map(encodeURIComponent).join('/');
+  return /^https?:\/\//.test(url) ? `${url}/${kind}/${encoded}` : undefined;
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { attempt, isExpected, TendError } from '../../base/errors.ts';
+import { isExpected, orNothing } from '../../base/errors.ts';
 import { readText, writeAtomically } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import type { Repo } from '../../base/git/repo.ts';
@@ -53,8 +53,8 @@ export class FileCache {
   constructor(repo: Repo) {
     this.repo = repo;
     this.path = join(repo.stateDir, 'cache', 'graph.json');
-    const text = attempt(() => readText(this.path));
-    const stored = text instanceof TendError ? undefined : parseOrUndefined(text);
+    const text = orNothing(() => readText(this.path));
+    const stored = parseOrUndefined(text);
     const files = own(stored, 'version') === FORMAT_VERSION ? own(stored, 'files') : undefined;
     this.facts = new Map(Array.isArray(files) ? (files.filter(isWellFormed) as unknown as [string, FileFacts][]) : []);
     this.wasWarm = this.facts.size > 0;

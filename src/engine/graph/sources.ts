@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { attempt, TendError } from '../../base/errors.ts';
+import { orNothing } from '../../base/errors.ts';
 import { pathInside, readBytes } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { listFiles } from '../../base/git/index-file.ts';
@@ -17,8 +17,7 @@ const SUFFIX = /(\.d(?=\.ts$))?\.\w+$/i;
 const OTHER_SOURCE = /\.(go|rs|java|kt|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|ex|dart|lua)$/;
 
 export function sourceBytes(repo: Repo, file: string): Buffer | undefined {
-  const bytes = attempt(() => readBytes(pathInside(repo.root, file), file, MAX_SOURCE_BYTES));
-  return bytes instanceof TendError ? undefined : bytes;
+  return orNothing(() => readBytes(pathInside(repo.root, file), file, MAX_SOURCE_BYTES));
 }
 
 /** The text of a source file, if it can be read. */

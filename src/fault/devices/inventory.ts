@@ -2,6 +2,7 @@ import { orProblem, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { fileFinding } from '../../base/findings.ts';
 import { type DeviceSettings, SETTINGS_FILE, type Settings } from '../../base/settings.ts';
+import { sameWord } from '../../base/text.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type Device } from './device.ts';
 import type { Radkit } from './radkit.ts';
 import { simulatedDevice } from './simulated.ts';
@@ -15,7 +16,7 @@ const radkitFor = ({ timeout_seconds: seconds = DEFAULT_TIMEOUT_SECONDS }: Devic
 
 /** With RADKit set up, a device that is not listed is taken to be in RADKit's own inventory. */
 export function settingsOfDevice({ devices = {} }: Settings, name: string): DeviceSettings | undefined {
-  const listed = Object.entries(devices).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
+  const listed = Object.entries(devices).find(([key]) => sameWord(key, name))?.[1];
   return (
     (Object.hasOwn(devices, name) ? devices[name] : listed) ??
     (process.env.RADKIT_MCP_URL ? { via: 'radkit' } : undefined)

@@ -1,11 +1,10 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import { type Context, Hono } from 'hono';
 import { attempt, reasonOf, TendError } from '../../base/errors.ts';
-import { parseOrUndefined } from '../../base/json.ts';
+import { parseOrUndefined, textAt } from '../../base/json.ts';
 import { decode, plural } from '../../base/text.ts';
 import { alertFrom, MAX_ALERT_BYTES, parseBody } from '../alerts/alert.ts';
 import type { Runner } from '../run/runner.ts';
-import { textAt } from '../webex/api.ts';
 import type { Clicks } from '../webex/clicks.ts';
 import { deepHealth, health, recentSessions } from './status.ts';
 

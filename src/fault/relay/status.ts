@@ -1,29 +1,28 @@
-import { attempt, reasonOf, TendError } from '../../base/errors.ts';
+import { orNothing, reasonOf } from '../../base/errors.ts';
 import { readSettings } from '../../base/settings.ts';
 import { fileTime } from '../../base/times.ts';
 import { radkitUrl } from '../devices/inventory.ts';
 import type { Runner } from '../run/runner.ts';
 import type { Book } from '../state/book.ts';
+import { agentName, agentUrl } from '../state/forwarding.ts';
 
 const DEFAULT_TTL_SECONDS = 86_400;
 const PROBE_MS = 5000;
 
 const modeOf = (): string => process.env.REMEDIATION_MODE || 'strict';
-const agentUrl = (): string => process.env.OPENCODE_URL || 'http://localhost:4096';
 
 /** The keys are the original's, for the monitors that read them. */
 export function health(): object {
   return {
     status: 'ok',
     opencode_url: agentUrl(),
-    agent: process.env.OPENCODE_AGENT || 'network-troubleshooter',
+    agent: agentName(),
     mode: modeOf(),
   };
 }
 
 async function radkitHealth(root: string): Promise<{ status: string }> {
-  const settings = attempt(() => readSettings(root));
-  const devices = settings instanceof TendError ? [] : Object.values(settings.devices ?? {});
+  const devices = Object.values(orNothing(() => readSettings(root))?.devices ?? {});
   const url = radkitUrl().replace(/\/\/[^/]*@|\?.*/g, (part) => (part.startsWith('?') ? '' : '//'));
   if (!process.env.RADKIT_MCP_URL && !devices.some(({ via }) => via === 'radkit')) return { status: 'not_used' };
   return fetch(url, { method: 'HEAD', signal: AbortSignal.timeout(PROBE_MS) }).then(

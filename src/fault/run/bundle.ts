@@ -5,6 +5,7 @@ import { namesIn, writeAtomically } from '../../base/files.ts';
 import { fileTime, isoTime } from '../../base/times.ts';
 import { bundleFolderOf } from '../places.ts';
 import { kbRule } from '../state/briefing.ts';
+import { alertIdOf } from '../state/journal.ts';
 import type { Recorder } from './recorder.ts';
 import { reportPage } from './report.ts';
 
@@ -20,7 +21,7 @@ export function writeMetadata(recorder: Recorder): object {
   const account = recorder.account();
   const metadata = {
     incident_id: alert.incident_id,
-    alert_def_id: repair?.alertId ?? alert.alert_def_id,
+    alert_def_id: alertIdOf(opening),
     device: alert.device_hostname,
     mode: 'strict',
     started: fileTime(startedAt),

@@ -1,11 +1,14 @@
 import { join, posix } from 'node:path';
-import { attempt, formatPlace, TendError } from '../../base/errors.ts';
+import { attempt, TendError } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
+import { firstError, quoteFinding } from '../../base/findings.ts';
 import type { Remote } from '../../base/git/remote.ts';
+import { webAddress } from '../../base/git/remote.ts';
 import { sha256 } from '../../base/hash.ts';
 import { fingerprint, objectFrom } from '../../base/json.ts';
 import { withLock } from '../../base/lock.ts';
 import { readSettings, SETTINGS_FILE } from '../../base/settings.ts';
+import { unusedName } from '../../base/text.ts';
 import { fileTime, isoTime } from '../../base/times.ts';
 import type { Reader } from '../../ia/files/reader.ts';
 import { lookUpFault } from '../../ia/matching/lookup.ts';
@@ -15,7 +18,7 @@ import { settingsOfDevice } from '../devices/inventory.ts';
 import { block, bullets } from '../log/blocks.ts';
 import { logFileOf } from '../places.ts';
 import type { Book } from '../state/book.ts';
-import { type Entry, JOURNAL, JOURNAL_VERSION, type Opening, type Repair } from '../state/journal.ts';
+import { alertIdOf, type Entry, JOURNAL, JOURNAL_VERSION, type Opening, type Repair } from '../state/journal.ts';
 import { isOver, REPEATS_FILE, type Session, stateOf } from '../state/session.ts';
 
 const DEFAULT_APPROVAL_MINUTES = 30;
@@ -38,8 +41,7 @@ function findRepair({ reader, remote }: Sources, alert: Alert, at: number): { re
   const { block: found, problems } = lookUpFault(reader, alert.alert_def_id, eventTextsOf(alert));
   const { fs_path: fsPath, raw_path: rawPath } = found.artifacts;
   const folder = posix.dirname(rawPath === 'none' ? fsPath : rawPath);
-  const path = [remote.defaultBranch, ...folder.split('/')].map(encodeURIComponent).join('/');
-  const url = /^https?:/.test(remote.url) && folder !== '.' ? `${remote.url}/tree/${path}` : undefined;
+  const url = folder === '.' ? undefined : webAddress(remote, 'tree', folder);
   const candidates = found.candidates.map(({ alert_def_id: id, fault_name: name }) => `${id} ${name}`).join(', ');
   const log = block(at, 'IA_ARTIFACTS_LOADED', {
     incident_id: alert.incident_id,
@@ -56,10 +58,10 @@ function findRepair({ reader, remote }: Sources, alert: Alert, at: number): { re
   if (found.alert_def_id === 'unknown') return { repair: `The alert fits several signatures: ${candidates}`, log };
   if (rawPath === 'none') return { repair: `${found.alert_def_id} has no repair workflow`, log };
   const { workflow, findings } = reader.artifact(rawPath);
-  const error = findings.find(({ severity }) => severity === 'error');
+  const error = firstError(findings);
   if (!workflow)
     return {
-      repair: `The workflow cannot be read: ${error ? `${formatPlace(error)}: ${error.message}` : rawPath}`,
+      repair: `The workflow cannot be read: ${error ? quoteFinding(error) : rawPath}`,
       log,
     };
   const osVersions = (fsPath !== 'none' && reader.artifact(fsPath).signature?.metadata.os_versions) || [];
@@ -77,17 +79,16 @@ export function identifyingVariables({ alert, repair }: Pick<Opening, 'alert' | 
 }
 
 function keyOf(opening: Pick<Opening, 'alert' | 'repair'>): string {
-  const { alert, repair } = opening;
   const values = Object.entries(identifyingVariables(opening)).map(
     ([name, value]) => [name, typeof value === 'object' ? value : String(value)] as const,
   );
-  const parts = [repair?.alertId ?? alert.alert_def_id, alert.device_hostname.toLowerCase(), objectFrom(values)];
+  const parts = [alertIdOf(opening), opening.alert.device_hostname.toLowerCase(), objectFrom(values)];
   return sha256(fingerprint(parts)).slice(0, 20);
 }
 
 function headerOf({ alert, source, repair, device }: Opening, at: number): string {
   const { incident_id: incident, device_hostname: name, mode } = alert;
-  const alertId = repair?.alertId ?? alert.alert_def_id;
+  const alertId = alertIdOf({ alert, repair });
   const header = {
     started: fileTime(at),
     incident_id: incident,
@@ -126,11 +127,10 @@ export function admit(book: Book, sources: Sources, alert: Alert, source: Openin
     }
 
     const { device_hostname: name, incident_id: incidentId } = alert;
-    const alertId = repair?.alertId ?? alert.alert_def_id;
-    const base = `${fileTime(at)}-${alertId}-${name}`;
-    let id = base;
-    for (let count = 2; statOf(store.path('sessions', id)) || statOf(join(store.root, logFileOf(id))); count++)
-      id = `${base}-${count}`;
+    const alertId = alertIdOf({ alert, repair });
+    const isTaken = (id: string): boolean =>
+      Boolean(statOf(store.path('sessions', id)) ?? statOf(join(store.root, logFileOf(id))));
+    const id = unusedName(`${fileTime(at)}-${alertId}-${name}`, isTaken, '-');
     const read = attempt(() => readSettings(sources.reader.root));
     const settings = read instanceof TendError ? {} : read;
     const device = settingsOfDevice(settings, name);

@@ -3,6 +3,7 @@ import { isoTime } from '../../base/times.ts';
 import type { Fields } from '../log/blocks.ts';
 import { fieldOf, gistOf, parseLog } from '../log/parse.ts';
 import type { History } from '../state/history.ts';
+import { alertIdOf } from '../state/journal.ts';
 import type { Account } from './account.ts';
 import { contextFields } from './narration.ts';
 
@@ -34,7 +35,7 @@ export function reportPage(
   files: { path: string; bytes: number }[],
   warnings: string[],
 ): string {
-  const { alert, repair } = opening;
+  const { alert } = opening;
   const timeline = parseLog(log)
     .blocks.filter(({ clock }) => clock)
     .map((block) => {
@@ -50,7 +51,7 @@ export function reportPage(
     });
   const incident = {
     incident: alert.incident_id,
-    alert: repair?.alertId ?? alert.alert_def_id,
+    alert: alertIdOf(opening),
     device: alert.device_hostname,
     affected: account.entity,
     outcome: end?.ending,

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { SETTINGS_FILE } from '../../base/settings.ts';
 import { collapseSpace } from '../../base/text.ts';
-import { type Action, actionsOf, type Workflow } from '../../ia/schemas/workflow.ts';
+import { type Action, actionsOf, stepWithId, type Workflow } from '../../ia/schemas/workflow.ts';
 import type { Effect, RunState } from '../../ia/workflow/state.ts';
 import type { Batch } from '../devices/device.ts';
 import { platformOf, wrapped } from '../devices/platforms.ts';
@@ -37,7 +37,7 @@ export function approvalFor(
   commands: string[],
 ): Approval {
   const { phase, stepPath, branches } = state;
-  const step = workflow.steps.find(({ step_id: id }) => id === stepPath.at(-1));
+  const step = stepWithId(workflow, stepPath.at(-1));
   const branch = step?.action_select.find(({ action_id: id }) => id === branches[stepPath.length - 1]?.actionId);
   const rest =
     phase.kind === 'acting' ? actionsOf(workflow, branch?.action_groups[phase.group])?.slice(phase.next) : [];

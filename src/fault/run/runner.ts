@@ -1,15 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt, isExpected, orProblem, TendError } from '../../base/errors.ts';
+import { isExpected, orNothing, orProblem, TendError } from '../../base/errors.ts';
 import { readSettings } from '../../base/settings.ts';
 import { signatureFacts } from '../../ia/catalog/facts.ts';
 import { contextFor } from '../../kb/context/context.ts';
 import { DEFAULT_VAULT } from '../../kb/places.ts';
-import { loadVault, Vault } from '../../kb/vault/vault.ts';
+import { loadVault } from '../../kb/vault/load.ts';
+import { Vault } from '../../kb/vault/vault.ts';
 import type { Alert } from '../alerts/alert.ts';
 import { connect } from '../devices/inventory.ts';
 import { Book } from '../state/book.ts';
 import { claim } from '../state/claims.ts';
 import type { Opening } from '../state/journal.ts';
+import { alertIdOf } from '../state/journal.ts';
 import { hasRunner } from '../state/session.ts';
 import type { Store } from '../state/store.ts';
 import type { Webex } from '../webex/api.ts';
@@ -146,16 +148,15 @@ export class Runner {
 
   private async inform(recorder: Recorder): Promise<void> {
     const { reader } = this.sources;
-    const { alert, repair } = recorder.history.opening;
-    const alertId = repair?.alertId ?? alert.alert_def_id;
-    const settings = attempt(() => readSettings(reader.root));
+    const { alert } = recorder.history.opening;
+    const alertId = alertIdOf(recorder.history.opening);
     const { block: context } = contextFor(await this.readVault(), {
       alert: alertId,
       device: alert.device_hostname,
       at: new Date(),
       mode: alert.kb_query_mode ?? 'standard',
       signature: signatureFacts(reader, alertId),
-      settings: settings instanceof TendError ? undefined : settings.kb,
+      settings: orNothing(() => readSettings(reader.root))?.kb,
     });
     recorder.record({ type: 'informed', context }, recorder.block('KB_CONTEXT_LOADED', contextFields(context)));
   }

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { TendError } from '../../base/errors.ts';
 import { namesIn, stampOf } from '../../base/files.ts';
+import { sameWord } from '../../base/text.ts';
 import { LOGS, logFileOf } from '../places.ts';
 import { JOURNAL } from './journal.ts';
 import {
@@ -69,7 +70,7 @@ export class Book {
   /** By its id, log or incident; by its device, if that has one current session; or by a part of its id. */
   find(typed: string, now: number): Session {
     const name = basename(typed.trim()).replace(/\.md$/, '');
-    const is = (text: string): boolean => text.toLowerCase() === name.toLowerCase();
+    const is = (text: string): boolean => sameWord(text, name);
     const ids = this.ids(now);
     const read = (some: string[]): Session[] => some.flatMap((id) => this.session(id) ?? []);
     const current = this.current(now).filter(({ incidentId, device }) => is(incidentId) || is(device));

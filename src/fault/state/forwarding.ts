@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { reasonOf, refusal } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
-import { type Json, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
+import { listOf, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
 import type { Decision } from './journal.ts';
 import { readSession, type Session } from './session.ts';
 import type { Store } from './store.ts';
@@ -9,11 +9,12 @@ import type { Store } from './store.ts';
 const TIMEOUT_MS = 10_000;
 const SEARCHED_SESSIONS = 100;
 
-const listOf = (value: MaybeJson): Json[] => (Array.isArray(value) ? value : []);
+export const agentUrl = (): string => process.env.OPENCODE_URL?.trim() || 'http://localhost:4096';
+export const agentName = (): string => process.env.OPENCODE_AGENT?.trim() || 'network-troubleshooter';
 
 async function call(path: string, body?: object): Promise<MaybeJson> {
-  const { OPENCODE_URL: url, OPENCODE_SERVER_USERNAME: user, OPENCODE_SERVER_PASSWORD: password } = process.env;
-  const base = (url?.trim() || 'http://localhost:4096').replace(/\/+$/, '');
+  const { OPENCODE_SERVER_USERNAME: user, OPENCODE_SERVER_PASSWORD: password } = process.env;
+  const base = agentUrl().replace(/\/+$/, '');
   const login = password && Buffer.from(`${user || 'opencode'}:${password}`).toString('base64');
   const failed = (error: unknown): never => {
     throw refusal(`opencode did not answer: ${reasonOf(error)}. OPENCODE_URL names its server.`);
@@ -63,7 +64,7 @@ const markOf = (store: Store, session: Session): string => store.path('forwarded
 
 /** Gives a decision to a session of the original troubleshooting agent, in the words that it waits for, and only once. */
 export async function forward(store: Store, session: Session, decision: Decision): Promise<void> {
-  const agent = process.env.OPENCODE_AGENT?.trim() || 'network-troubleshooter';
+  const agent = agentName();
   const id = await agentSessionOf(session.incidentId, agent);
   const now = readSession(store, session.id);
   if (now?.logged?.state !== 'waiting' || requestKey(now) !== requestKey(session))

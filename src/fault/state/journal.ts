@@ -35,6 +35,10 @@ export interface Opening {
   obstacle: string | undefined;
 }
 
+/** A line that came with an alert may have found another group than the one that it names. */
+export const alertIdOf = ({ alert, repair }: Pick<Opening, 'alert' | 'repair'>): string =>
+  repair?.alertId ?? alert.alert_def_id;
+
 export interface Evidence {
   command: string;
   lines: string[];

@@ -4,6 +4,7 @@ import { readText } from '../../base/files.ts';
 import { type JsonObject, objectFrom } from '../../base/json.ts';
 import { dayOf, snakeCase } from '../../base/text.ts';
 import type { Test } from '../../ia/schemas/bundle.ts';
+import { atLeastOne } from '../../ia/schemas/bundle.ts';
 import { namesReadBy } from '../alerts/variables.ts';
 import { bundleFolderOf, RAW_OUTPUT } from '../places.ts';
 import type { Capture } from './journal.ts';
@@ -48,8 +49,7 @@ export function testFrom(root: string, { id, history, device }: Session): Test {
       alert_vars: used(opening.alert.alert_vars),
     },
     kb_context_override: Object.keys(fromKb).length > 0 ? fromKb : undefined,
-    // The format wants a response even where no command is run.
-    responses: responses.length > 0 ? responses : [{ step_id: stepPath[0], command: 'show clock', output: '' }],
+    responses: atLeastOne(responses, stepPath[0]),
     log_entries: logs.length > 0 ? [...new Set(logs)] : undefined,
     // A test's approvals replace its bundle's, which might deny.
     approvals:

@@ -6,7 +6,7 @@ import { readLog } from '../log/read.ts';
 import { logFileOf } from '../places.ts';
 import { holderOf } from './claims.ts';
 import { History } from './history.ts';
-import { type Decision, type Ending, readJournal } from './journal.ts';
+import { alertIdOf, type Decision, type Ending, readJournal } from './journal.ts';
 import type { Store } from './store.ts';
 
 export type State = 'running' | 'waiting' | 'interrupted' | Ending;
@@ -52,12 +52,12 @@ function fromJournal(store: Store, common: Common): Session | undefined {
   const { id } = common;
   const history = History.of(readJournal(store, id).entries);
   if (!history) return undefined;
-  const { alert, repair } = history.opening;
+  const { alert } = history.opening;
   const { pending, end } = history;
   return {
     ...common,
     incidentId: alert.incident_id,
-    alertId: repair?.alertId ?? alert.alert_def_id,
+    alertId: alertIdOf(history.opening),
     device: alert.device_hostname,
     lastWriteAt: history.lastAt,
     repeats: repeatsOf(store, id),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reasonOf, TendError } from '../../base/errors.ts';
-import { type Json, ownAt, parseOrUndefined } from '../../base/json.ts';
+import { type Json, parseOrUndefined, textAt } from '../../base/json.ts';
 import { retrySeconds } from '../../base/times.ts';
 
 const PUBLIC_API = 'https://webexapis.com/v1';
@@ -11,11 +11,6 @@ const DOWN_MS = 10_000;
 const RETRIES = 3;
 const DEFAULT_RETRY_SECONDS = 15;
 const MAX_RETRY_SECONDS = 120;
-
-export function textAt(value: Json | undefined, ...path: string[]): string | undefined {
-  const found = ownAt(value, ...path);
-  return typeof found === 'string' ? found : undefined;
-}
 
 export class Webex {
   readonly token: string;

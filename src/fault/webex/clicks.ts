@@ -1,9 +1,9 @@
 import { attempt, orProblem, TendError } from '../../base/errors.ts';
-import { type Json, own } from '../../base/json.ts';
+import { type Json, own, textAt } from '../../base/json.ts';
 import { readSettings } from '../../base/settings.ts';
 import { answer } from '../state/answers.ts';
 import type { Book } from '../state/book.ts';
-import { textAt, type Webex } from './api.ts';
+import type { Webex } from './api.ts';
 import { CALLBACK } from './card.ts';
 import { literal } from './messages.ts';
 

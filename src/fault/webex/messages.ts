@@ -5,6 +5,7 @@ import type { Account } from '../run/account.ts';
 import type { StepReport } from '../run/narration.ts';
 import { describeDecision } from '../state/answers.ts';
 import type { History, Request } from '../state/history.ts';
+import { alertIdOf } from '../state/journal.ts';
 
 /** Webex takes 7,439. An upload's form adds a byte to each line break. */
 const MAX_BYTES = 7400;
@@ -31,10 +32,10 @@ const present = (fields: Fields): [string, string][] =>
   );
 
 function message(title: string, { opening }: History, facts: Fields, paragraphs: Fields = {}): string {
-  const { alert, repair } = opening;
+  const { alert } = opening;
   const identity = {
     Incident: alert.incident_id,
-    Alert: repair?.alertId ?? alert.alert_def_id,
+    Alert: alertIdOf(opening),
     Device: alert.device_hostname,
   };
   const list = present({ ...identity, ...facts }).map(([label, value]) => `- **${label}:** ${value}`);
@@ -67,8 +68,8 @@ export function progressMessage(history: History, step: StepReport): string {
 
 /** What takes a card's place. The wording is the original relay's. */
 export function verdictMessage({ opening }: History, { decision, approval }: Request): string {
-  const { alert, repair } = opening;
-  const start = `**Incident ${literal(alert.incident_id)}** (Alert Definition ${literal(repair?.alertId ?? alert.alert_def_id)}) - change request`;
+  const { alert } = opening;
+  const start = `**Incident ${literal(alert.incident_id)}** (Alert Definition ${literal(alertIdOf(opening))}) - change request`;
   if (!decision || decision.verdict === 'expire')
     return `${start} of step ${literal(approval.stepId)} **${decision ? 'expired' : 'withdrawn'}**. Nothing was sent.`;
   const time = isoTime(decision.at).replace('T', ' ').replace('Z', ' UTC');

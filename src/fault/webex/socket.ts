@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import WebSocket from 'ws';
 import { reasonOf, TendError } from '../../base/errors.ts';
-import { type Json, own, parseOrUndefined } from '../../base/json.ts';
-import { textAt, type Webex } from './api.ts';
+import { type Json, own, parseOrUndefined, textAt } from '../../base/json.ts';
+import type { Webex } from './api.ts';
 import type { Clicks } from './clicks.ts';
 
 const NAME = 'tend';

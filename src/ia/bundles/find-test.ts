@@ -1,7 +1,7 @@
-import { attempt, TendError } from '../../base/errors.ts';
+import { orNothing } from '../../base/errors.ts';
 import { type Json, type JsonObject, objectFrom } from '../../base/json.ts';
 import type { Test } from '../schemas/bundle.ts';
-import { outputsIn, type Workflow } from '../schemas/workflow.ts';
+import { outputsIn, stepWithId, type Workflow } from '../schemas/workflow.ts';
 import { advance, start } from '../workflow/engine.ts';
 import type { RunEvent, RunState } from '../workflow/state.ts';
 import { combinations, outputsToTry, tellingValues } from './probes.ts';
@@ -53,7 +53,7 @@ export function findRun(
     responses,
     logs,
   }: Recipe): [RunEvent, Partial<Recipe>][] => {
-    const step = workflow.steps.find(({ step_id }) => step_id === stepPath.at(-1));
+    const step = stepWithId(workflow, stepPath.at(-1));
     if (effect.kind === 'approval') {
       const denies = target.denies && effect.about !== 'read' && isTarget(branches.at(-1));
       return [[{ kind: 'decision', isApproved: !denies }, denies ? { denied: effect.commands[0] } : {}]];
@@ -86,7 +86,7 @@ export function findRun(
     }
     return undefined;
   };
-  const found = attempt(() => {
+  return orNothing(() => {
     const arrival = search(beginnings(workflow, alertVars, telling), hasArrived);
     const endsIn =
       (outcome: string | undefined) =>
@@ -95,5 +95,4 @@ export function findRun(
     // A run that goes on to a repair covers more branches than one that gives up.
     return arrival && (search([arrival], endsIn('resolution')) ?? search([arrival], endsIn(undefined)));
   });
-  return found instanceof TendError ? undefined : found;
 }

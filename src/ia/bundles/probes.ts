@@ -1,7 +1,7 @@
-import { attempt, TendError } from '../../base/errors.ts';
+import { orNothing } from '../../base/errors.ts';
 import type { Json } from '../../base/json.ts';
 import { exampleOf } from '../patterns/example.ts';
-import { asPythonText, fillMessage, fillPattern, type Scope, withDummies } from '../patterns/placeholders.ts';
+import { asPythonText, bareName, fillMessage, fillPattern, type Scope, withDummies } from '../patterns/placeholders.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { checksIn, type Output, type Step, type Workflow } from '../schemas/workflow.ts';
 import { type Expression, parseCondition } from '../workflow/conditions.ts';
@@ -44,9 +44,9 @@ export function tellingValues({ steps }: Workflow): Map<string, Json[]> {
   for (const { condition } of steps.flatMap(({ action_select }) =>
     action_select.flatMap(({ conditions }) => conditions),
   )) {
-    const expression = attempt(() => parseCondition(condition));
-    for (const [used, value] of expression instanceof TendError ? [] : comparedIn(expression)) {
-      const name = used.replace(/^alert_vars\./, '');
+    const expression = orNothing(() => parseCondition(condition));
+    for (const [used, value] of expression ? comparedIn(expression) : []) {
+      const name = bareName(used);
       found.set(name, [...new Set([...(found.get(name) ?? []), value])]);
     }
   }
@@ -65,12 +65,12 @@ export function combinations<Key, Value>(choices: [Key, Value[]][]): Map<Key, Va
 
 function examplesOf(template: string, outputs: Output[], scope: Scope, telling: Map<string, Json[]>): string[] {
   const filled = fillPattern(template, scope);
-  const pattern = attempt(() => compilePattern('text' in filled ? filled.text : withDummies(template)));
+  const pattern = orNothing(() => compilePattern('text' in filled ? filled.text : withDummies(template)));
   const choices = outputs.flatMap(({ name, source }): [number, (string | undefined)[]][] => {
     const group = outputSource(source);
     return typeof group === 'number' ? [[group, (telling.get(name) ?? []).map((value) => asPythonText(value))]] : [];
   });
-  return pattern instanceof TendError ? [] : combinations(choices).map((values) => exampleOf(pattern, values));
+  return pattern ? combinations(choices).map((values) => exampleOf(pattern, values)) : [];
 }
 
 /** Outputs to try for a step's command or, with none, for its logs. Of a check's commands, the first carries the match. */

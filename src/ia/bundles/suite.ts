@@ -1,4 +1,5 @@
-import { formatPlace, TendError } from '../../base/errors.ts';
+import { TendError } from '../../base/errors.ts';
+import { firstError, quoteFinding } from '../../base/findings.ts';
 import type { Artifact } from '../files/artifact.ts';
 import { artifactsOf, type Library, referencedBy } from '../files/library.ts';
 import { PUBLISHED } from '../files/places.ts';
@@ -18,9 +19,9 @@ export interface SuiteOptions {
   revalidatesFrom?: RunState['revalidatesFrom'];
 }
 
-function firstError({ findings, file }: Artifact): string {
-  const error = findings.find(({ severity }) => severity === 'error');
-  return error ? `${formatPlace(error)}: ${error.message}` : `${file} is not a workflow.`;
+function whyUnusable({ findings, file }: Artifact): string {
+  const error = firstError(findings);
+  return error ? quoteFinding(error) : `${file} is not a workflow.`;
 }
 
 function runSuite(library: Library, artifact: Artifact, { only, revalidatesFrom }: SuiteOptions = {}): Suite {
@@ -32,7 +33,7 @@ function runSuite(library: Library, artifact: Artifact, { only, revalidatesFrom 
     diffs: [],
     error,
   });
-  if (!bundle) return { file, results: [broken('(bundle)', firstError(artifact))] };
+  if (!bundle) return { file, results: [broken('(bundle)', whyUnusable(artifact))] };
   const tests = bundle.tests.filter(({ name }) => only === undefined || name === only);
   const raw = referencedBy(library, artifact, bundle.raw_path);
   const workflow = raw?.workflow;
@@ -40,7 +41,7 @@ function runSuite(library: Library, artifact: Artifact, { only, revalidatesFrom 
     return {
       file,
       results: tests.map(({ name }) =>
-        broken(name, raw ? firstError(raw) : `raw_path ${bundle.raw_path} is not found.`),
+        broken(name, raw ? whyUnusable(raw) : `raw_path ${bundle.raw_path} is not found.`),
       ),
     };
   let runaway: TestResult | undefined;

@@ -1,4 +1,4 @@
-import { attempt, TendError } from '../../base/errors.ts';
+import { orNothing } from '../../base/errors.ts';
 import { isObject, type Json, objectFrom } from '../../base/json.ts';
 import { lookUp } from '../patterns/placeholders.ts';
 import { type Branch, outputsIn, type Step, type Workflow } from '../schemas/workflow.ts';
@@ -14,8 +14,8 @@ export interface Visit {
 }
 
 function namesOf({ conditions }: Branch): string[] {
-  const parsed = conditions.map(({ condition }) => attempt(() => parseCondition(condition)));
-  return [...new Set(parsed.flatMap((expression) => (expression instanceof TendError ? [] : namesIn(expression))))];
+  const parsed = conditions.flatMap(({ condition }) => orNothing(() => parseCondition(condition)) ?? []);
+  return [...new Set(parsed.flatMap(namesIn))];
 }
 
 export function visitsOf({ steps }: Workflow, { state, events, reads }: NonNullable<TestResult['run']>): Visit[] {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { type Json, type JsonObject, type MaybeJson, objectFrom, own, ownAt } from '../../base/json.ts';
+import { groupBy } from '../../base/groups.ts';
+import { type JsonObject, listOf, type MaybeJson, objectFrom, own, ownAt } from '../../base/json.ts';
 import { compareText } from '../../base/text.ts';
 import { type Artifact, countDesignQuestions, metadataOf, TYPES } from '../files/artifact.ts';
 import { findSection, firstParagraph, SECTIONS } from '../files/guide.ts';
@@ -38,7 +39,6 @@ export type Entry = {
 };
 
 const asText = (value: MaybeJson): string => (value === null || typeof value === 'object' ? '' : String(value ?? ''));
-const asList = (value: MaybeJson): Json[] => (Array.isArray(value) ? value : []);
 
 function cut(text: string, most: number): string {
   const points = [...text.trim()];
@@ -59,7 +59,7 @@ function particulars({ kind, name = '', data, guide }: Artifact): Partial<Entry>
   const base = name.replace(/_REPAIR$/, '');
   if (kind === 'RAW') return { linked_artifacts: { fault_signature: base, remediation_guide: `${base}_GUIDE` } };
   if (kind !== 'FS') return { linked_artifacts: {} };
-  const events = asList(own(own(data, 'conditions'), 'events')).map((item) => own(item, 'event'));
+  const events = listOf(own(own(data, 'conditions'), 'events')).map((item) => own(item, 'event'));
   const fromEvents = (...path: string[]): string[] =>
     events.map((event) => asText(ownAt(event, ...path))).filter(Boolean);
   const workflow = asText(own(own(data, 'metadata'), 'repair_action_workflow_ref'));
@@ -76,7 +76,7 @@ function entryOf(artifact: Artifact): Entry[] {
   if (!kind || kind === 'bundle' || !name || id.endsWith(DRAFT_NUMBER)) return [];
   const metadata = kind === 'FS' || kind === 'RAW' ? metadataOf(artifact).metadata : undefined;
   const field = (key: string): string => asText(own(metadata, key));
-  const list = (key: string): string[] => asList(own(metadata, key)).map(asText);
+  const list = (key: string): string[] => listOf(own(metadata, key)).map(asText);
   const group = posix.basename(posix.dirname(file));
   const description = guide
     ? firstParagraph(guide, findSection(guide.sections, SECTIONS.overview))
@@ -155,13 +155,11 @@ export function indexOf(library: Library): Index {
     .filter(({ file, kind }) => file.startsWith(`${PUBLISHED}/`) && kind !== 'bundle')
     .sort((a, b) => Number(Boolean(a.guide)) - Number(Boolean(b.guide)) || compareText(a.file, b.file));
   const entries = files.flatMap(entryOf);
-  const ids = [...new Set(entries.map(({ alert_def_id }) => alert_def_id))].filter(Boolean).sort();
-  const alerts = ids.flatMap((id) =>
-    alertEntry(
-      id,
-      entries.filter(({ alert_def_id }) => alert_def_id === id),
-    ),
-  );
+  const byAlert = groupBy(entries, ({ alert_def_id }) => alert_def_id);
+  const alerts = [...byAlert.keys()]
+    .filter(Boolean)
+    .sort()
+    .flatMap((id) => alertEntry(id, byAlert.get(id) ?? []));
   const artifacts = [...alerts, ...entries];
   const listed = new Set(entries.map(({ file }) => file));
   return {

@@ -1,4 +1,4 @@
-import { attempt, TendError } from '../../base/errors.ts';
+import { orNothing, TendError } from '../../base/errors.ts';
 import { artifactsOf, findGroup, type Group, type Library, loadGroup, memberOf } from '../files/library.ts';
 import { listedGroups } from './status.ts';
 
@@ -22,13 +22,13 @@ export function scopeOf(library: Library, path: string, typed = path): (file: st
 /** Where a name fits both a published group and its revision, `prefers` decides. */
 export function groupNamed(library: Library, name: string, prefers: 'draft' | 'published' = 'draft'): Group {
   const groups = listedGroups(library);
-  const found = attempt(() =>
+  const found = orNothing(() =>
     findGroup(
       groups.filter(({ isDraft }) => isDraft === (prefers === 'draft')),
       name,
     ),
   );
-  return found instanceof TendError ? findGroup(groups, name) : found;
+  return found ?? findGroup(groups, name);
 }
 
 /** The file at a path, or the guide of the group that is named. */

@@ -4,7 +4,7 @@ import type { Coverage, TestResult } from '../bundles/run.ts';
 import { hasFailed, suiteOf } from '../bundles/suite.ts';
 import { checkGroupFiles } from '../checks/library.ts';
 import { isLeftOver } from '../files/basis.ts';
-import { type Group, type Library, memberOf, numberOf, publishedAs, slugOf } from '../files/library.ts';
+import { alertOf, type Group, type Library, memberOf, numberOf, publishedAs, slugOf } from '../files/library.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 
 /** One row of the catalogue: a group, checked and tested. */
@@ -35,7 +35,7 @@ export function statusOf(library: Library, group: Group): GroupStatus {
   const suites = group.artifacts.filter(({ kind }) => kind === 'bundle').map((bundle) => suiteOf(library, bundle));
   return {
     group,
-    id: `AD${numberOf(group)}`,
+    id: alertOf(group),
     name: memberOf(group, 'FS')?.name ?? slugOf(group),
     state: published ? 'revision' : group.isDraft ? 'draft' : 'published',
     published,

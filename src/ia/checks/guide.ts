@@ -1,6 +1,6 @@
 import { collapseSpace } from '../../base/text.ts';
 import { type Guide, gapMarkers, HEADER_LABELS, hasSection, type Prefix, SECTIONS } from '../files/guide.ts';
-import { placeholdersIn } from '../patterns/placeholders.ts';
+import { bareName, placeholdersIn } from '../patterns/placeholders.ts';
 import type { Report } from './report.ts';
 
 /** `known`: the variables of the group's signature and workflow, if it has them. */
@@ -25,9 +25,9 @@ export function checkGuide(
   const seen = new Set(known);
   for (const [at, line] of lines.entries()) {
     for (const name of known ? placeholdersIn(line) : []) {
-      if (!seen.has(name.replace(/^alert_vars\./, '')))
+      if (!seen.has(bareName(name)))
         report.note('unknown-placeholder', at + 1, `neither the signature nor the workflow defines ${name}`);
-      seen.add(name.replace(/^alert_vars\./, ''));
+      seen.add(bareName(name));
     }
   }
 }

@@ -1,4 +1,4 @@
-import { attempt, TendError } from '../../base/errors.ts';
+import { orNothing } from '../../base/errors.ts';
 import { own } from '../../base/json.ts';
 import { type Artifact, metadataOf, TYPES } from '../files/artifact.ts';
 import type { Settings } from '../files/config.ts';
@@ -17,8 +17,7 @@ const FIELDS = {
 
 /** A product id may be a pattern, such as `ASR 9000.*`. */
 function namesProduct(value: string, product: string): boolean {
-  const found = attempt(() => search(compilePattern(value, true), product));
-  return found !== undefined && !(found instanceof TendError);
+  return orNothing(() => search(compilePattern(value, true), product)) !== undefined;
 }
 
 /** The rules that a workspace sets itself in its settings. */

@@ -1,7 +1,6 @@
-import { attempt, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { fileFinding } from '../../base/findings.ts';
-import { equal, type Json, own, parseOrUndefined } from '../../base/json.ts';
+import { equal, type Json, own } from '../../base/json.ts';
 import type { Path } from '../../base/yaml.ts';
 import { indexOf } from '../catalog/entries.ts';
 import type { Artifact, Kind } from '../files/artifact.ts';
@@ -54,8 +53,7 @@ function indexFindings(library: Library): Finding[] {
     fileFinding(severity, rule, INDEX_JSON, `${cause}. \`tend ia index\` writes it.`),
   ];
   if (!library.reader.isFile(INDEX_JSON)) return about('note', 'no-index', 'there is no index');
-  const text = attempt(() => library.reader.text(INDEX_JSON));
-  const stored = text instanceof TendError ? undefined : parseOrUndefined(text);
+  const stored = library.reader.json(INDEX_JSON);
   const entries = own(stored, 'artifacts');
   if (!Array.isArray(entries)) return about('warning', 'stale-index', 'the index cannot be read');
   // The format's own indexer also lists questionnaires, with no id, and counts them.

@@ -1,6 +1,6 @@
 import type { Path } from '../../base/yaml.ts';
 import { parseLogic } from '../patterns/logic.ts';
-import { placeholdersIn, withDummies } from '../patterns/placeholders.ts';
+import { bareName, placeholdersIn, withDummies } from '../patterns/placeholders.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
 import { requireSameAsPython } from '../patterns/structure.ts';
@@ -42,7 +42,7 @@ function checkClearing({ clear_event: clear }: SignatureEvent, path: Path, extra
   report.trying([...path, 'clear_event', 'pattern'], () => compilePattern(withDummies(clear.pattern)));
   const uses = { pattern: placeholdersIn(clear.pattern), correlation_variables: clear.correlation_variables ?? [] };
   for (const [key, names] of Object.entries(uses)) {
-    for (const name of names.filter((used) => !extracted.includes(used.replace(/^alert_vars\./, '')))) {
+    for (const name of names.filter((used) => !extracted.includes(bareName(used)))) {
       report.error('unknown-variable', [...path, 'clear_event', key], `no event extracts ${name}`);
     }
   }

@@ -1,6 +1,6 @@
 import type { Path } from '../../base/yaml.ts';
 import { type Action, actionsOf, type Branch, type Workflow } from '../schemas/workflow.ts';
-import { isDefault } from '../workflow/conditions.ts';
+import { isDefaultBranch } from '../workflow/outline.ts';
 import type { Report } from './report.ts';
 
 export const stepPath = (at: number): Path => ['workflow', 'steps', at];
@@ -8,7 +8,6 @@ export const branchPath = (step: number, at: number): Path => [...stepPath(step)
 
 const isExit = ({ resolve, escalate, fail, goto, revalidate }: Action): boolean =>
   Boolean(resolve ?? escalate ?? fail ?? goto ?? revalidate);
-const isDefaultBranch = ({ conditions }: Branch): boolean => conditions.every(({ condition }) => isDefault(condition));
 
 /** Every list of actions, once, where it is written. */
 export function actionLists({ steps, action_groups: named = [] }: Workflow): { actions: Action[]; path: Path }[] {

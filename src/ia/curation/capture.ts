@@ -3,23 +3,14 @@ import { writing } from '../../base/changes/work-files.ts';
 import { unusedName } from '../../base/text.ts';
 import { runTest } from '../bundles/run.ts';
 import { explanationOf, hasFailed } from '../bundles/suite.ts';
-import { isLeftOver } from '../files/basis.ts';
-import { findGroup, type Library, publishedAs } from '../files/library.ts';
+import { findPublished, type Library, revisionOf } from '../files/library.ts';
 import type { Test } from '../schemas/bundle.ts';
 import { testsOf } from './group-tests.ts';
 
 /** Adds a test of something that really happened: to the group's revision if one is under way, else to the group. */
 export function planCapture(library: Library, alertId: string, captured: Test): Plan<{ file: string; test: string }> {
-  const { groups, reader } = library;
-  const published = findGroup(
-    groups.filter(({ isDraft }) => !isDraft),
-    alertId,
-    'published group',
-  );
-  const revision = groups.find(
-    (group) => group.isDraft && publishedAs(library, group) === published && !isLeftOver(reader, group.folder),
-  );
-  const { workflow, tests, bundleWith } = testsOf(revision ?? published);
+  const published = findPublished(library, alertId);
+  const { workflow, tests, bundleWith } = testsOf(revisionOf(library, published) ?? published);
   const earlier = tests.find(({ description }) => description === captured.description);
   const test = earlier ?? {
     ...captured,
@@ -29,7 +20,7 @@ export function planCapture(library: Library, alertId: string, captured: Test): 
   const replay = runTest(workflow, {}, test);
   const why = explanationOf(replay).join('; ');
   return {
-    set: { title: `capture ${test.name}`, changes: writing(reader.root, file, text) },
+    set: { title: `capture ${test.name}`, changes: writing(library.reader.root, file, text) },
     summary: earlier ? `It is ${test.name} in ${file} already.` : `Added ${test.name} to ${file}.`,
     warnings: hasFailed(replay)
       ? [`It fails now, since the workflow has changed or it reads a masked secret: ${why}`]

@@ -1,6 +1,7 @@
-import { fenced } from '../../base/markdown.ts';
-import { findSection, HEADER_LABELS, labelledIn, readGuide, SECTIONS } from '../files/guide.ts';
+import { fenced, labelledList } from '../../base/markdown.ts';
+import { findSection, HEADER_LABELS, LABELS, labelledIn, readGuide, SECTIONS } from '../files/guide.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
+import { QUESTIONS } from './answers.ts';
 
 type SectionKey = keyof typeof SECTIONS;
 type Wanted = [label: string, found: RegExp, gap: string, isBullet?: boolean];
@@ -17,21 +18,21 @@ const OF_A_STEP: Wanted[] = [
 const WANTED: Record<SectionKey, string | Wanted[]> = {
   overview: 'What is the fault, and what does it do to the service?',
   applicability: [
-    ['Products', /product|platform/i, 'Which products have this fault?', true],
-    ['Operating Systems', /operating|^os/i, 'Which operating systems and versions?', true],
-    ['Component', /component/i, 'Which component is at fault?', true],
-    ['Severity', /severity/i, 'How severe is it?', true],
+    ['Products', LABELS.products, 'Which products have this fault?', true],
+    ['Operating Systems', LABELS.systems, 'Which operating systems and versions?', true],
+    ['Component', LABELS.component, 'Which component is at fault?', true],
+    ['Severity', LABELS.severity, 'How severe is it?', true],
   ],
-  events: [['Example Message', /example|sample/i, 'Which log message announces the fault? Quote one.', true]],
+  events: [['Example Message', LABELS.example, 'Which log message announces the fault? Quote one.', true]],
   symptoms: 'What do operators and users notice?',
   steps: OF_A_STEP,
   escalation: [
     ['When to Escalate', /when/i, 'When should a person take over?'],
-    ['Evidence to Collect Before Escalating', /evidence/i, 'Which commands collect the evidence?'],
+    ['Evidence to Collect Before Escalating', LABELS.evidence, 'Which commands collect the evidence?'],
   ],
   verification: [
-    ['Commands', /^commands?/i, 'Which commands show that the repair worked?'],
-    ['Expected Healthy Output', /healthy|expected/i, 'What do they print when all is well?'],
+    ['Commands', LABELS.commands, 'Which commands show that the repair worked?'],
+    ['Expected Healthy Output', LABELS.healthy, 'What do they print when all is well?'],
   ],
 };
 
@@ -48,7 +49,7 @@ function withSection(text: string, key: SectionKey): string {
   const { sections, lines } = readGuide(text);
   if (findSection(sections, SECTIONS[key])) return text;
   const names = Object.values(SECTIONS);
-  const next = [...names.slice(names.indexOf(SECTIONS[key]) + 1), 'References', 'Clarifying Questions']
+  const next = [...names.slice(names.indexOf(SECTIONS[key]) + 1), 'References', QUESTIONS]
     .map((name) => findSection(sections, name))
     .find(Boolean);
   return withBlockBefore(
@@ -112,13 +113,9 @@ interface Facts {
 
 /** All that a sample line tells, and gaps for the rest. */
 export function guideFor({ title, products, systems, component, severity, mnemonic, line, variables }: Facts): string {
-  const bullets = (items: Record<string, string | undefined>): string =>
-    Object.entries(items)
-      .flatMap(([label, text]) => (text ? `- **${label}:** ${text}` : []))
-      .join('\n');
   const known = [
     `## ${SECTIONS.applicability}`,
-    bullets({
+    labelledList({
       Products: products?.join(', '),
       'Operating Systems': systems?.join(', '),
       Component: component === 'UNKNOWN' ? undefined : component,
@@ -127,10 +124,10 @@ export function guideFor({ title, products, systems, component, severity, mnemon
     `## ${SECTIONS.events}`,
     `### Event 1: ${title}`,
     [
-      bullets({ Type: 'Syslog', 'Message ID': mnemonic }),
+      labelledList({ Type: 'Syslog', 'Message ID': mnemonic }),
       '- **Example Message:**',
       fenced(line).replace(/^/gm, '  '),
-      bullets({ 'Key Values to Extract': variables.join(', ') || 'none' }),
+      labelledList({ 'Key Values to Extract': variables.join(', ') || 'none' }),
     ].join('\n'),
   ];
   return withGaps(withDraftHeader(`${known.join('\n\n')}\n`, title));

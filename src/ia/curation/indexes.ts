@@ -1,9 +1,11 @@
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
-import { attempt, formatPlace, refusal, TendError } from '../../base/errors.ts';
+import { orNothing, refusal } from '../../base/errors.ts';
+import { quoteFinding } from '../../base/findings.ts';
 import type { Remote } from '../../base/git/remote.ts';
 import { equal, isObject, type Json, parseOrUndefined } from '../../base/json.ts';
 import { dayOf, plural } from '../../base/text.ts';
+import { isoTime } from '../../base/times.ts';
 import { type Index, indexOf } from '../catalog/entries.ts';
 import { explorerPage, isOurPage } from '../explorer/page.ts';
 import type { Library } from '../files/library.ts';
@@ -22,15 +24,12 @@ function oneLine(value: Json): string {
     : JSON.stringify(value);
 }
 
-function textOrEmpty(reader: Reader, file: string): string {
-  const text = attempt(() => reader.text(file));
-  return text instanceof TendError ? '' : text;
-}
+const textOrEmpty = (reader: Reader, file: string): string => orNothing(() => reader.text(file)) ?? '';
 
 function jsonChanges(reader: Reader, { artifacts, stats }: Index, remote: Remote, now: Date): FileChange[] {
   const old = textOrEmpty(reader, INDEX_JSON);
   const stored = parseOrUndefined(old);
-  const generated = now.toISOString().replace(/\.\d+/, '');
+  const generated = isoTime(now.getTime());
   const index = {
     version: '1.0.0',
     generated,
@@ -54,8 +53,7 @@ function requireReadable({ groups }: Library, { leftOut }: Index): void {
     .flatMap(({ artifacts }) => artifacts)
     .flatMap(({ file, kind, findings }) => (kind && leftOut.includes(file) ? findings : []))
     .find(({ severity }) => severity === 'error');
-  if (error)
-    throw refusal(`${formatPlace(error)}: ${error.message} Mend this first, or the index would lose its rows.`);
+  if (error) throw refusal(`${quoteFinding(error)} Mend this first, or the index would lose its rows.`);
 }
 
 /** `published`: the names of the folders that this change publishes. */

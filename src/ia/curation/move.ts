@@ -6,7 +6,7 @@ import { type Finding, inOrder } from '../../base/findings.ts';
 import { plural } from '../../base/text.ts';
 import { checkGroup } from '../checks/group.ts';
 import { basisFile, basisText, digestOfFiles, type Files, filesOf, isBasedOn, readBasis } from '../files/basis.ts';
-import { type Group, type Library, memberOf, numberOf, publishedAs } from '../files/library.ts';
+import { alertOf, type Group, type Library, memberOf, numberOf, publishedAs } from '../files/library.ts';
 import { DRAFTS, PUBLISHED } from '../files/places.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { placing, remarked } from './drafts.ts';
@@ -59,7 +59,7 @@ export interface Move {
 function requireCurrentBasis({ reader }: Library, draft: Group, published: Group): void {
   if (readBasis(reader, draft.folder) && !isBasedOn(reader, draft.folder, published.folder))
     throw refusal(
-      `AD${numberOf(draft)} has changed since ${draft.folder} was made from it, and publishing would undo that. Bring those changes into the draft, then publish with --force. If the draft holds nothing new, delete it.`,
+      `${alertOf(draft)} has changed since ${draft.folder} was made from it, and publishing would undo that. Bring those changes into the draft, then publish with --force. If the draft holds nothing new, delete it.`,
     );
 }
 

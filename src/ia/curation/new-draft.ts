@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
+import { firstError } from '../../base/findings.ts';
 import { fenced } from '../../base/markdown.ts';
 import { kebabCase, snakeCase } from '../../base/text.ts';
 import { writeYaml } from '../../base/yaml.ts';
@@ -55,7 +56,7 @@ function nameFrom(typed: string, { config }: Library): string {
 /** A signature, a workflow, a guide and passing tests, linked and valid. */
 export function planNew(library: Library, seed: Seed, request: DraftRequest, now: Date): NewDraft {
   const { reader, config } = library;
-  const broken = config.findings.find(({ severity }) => severity === 'error');
+  const broken = firstError(config.findings);
   if (broken) throw new TendError(`${broken.message} A draft takes its defaults from this file.`, { place: broken });
   const name = nameFrom(request.name ?? suggestedName(seed), library);
   const slug = kebabCase(name);

@@ -1,5 +1,4 @@
-import { attempt, TendError } from '../../base/errors.ts';
-import { own, parseOrUndefined } from '../../base/json.ts';
+import { listOf, own } from '../../base/json.ts';
 import { styledLike } from '../../base/line-endings.ts';
 import { dayOf, plainText } from '../../base/text.ts';
 import { withValue } from '../../base/yaml-edits.ts';
@@ -16,9 +15,7 @@ export type Bump = 'patch' | 'minor' | 'major';
 
 /** Folders count too, since the index may be stale. */
 export function highestNumber({ groups, reader }: Library): number {
-  const text = attempt(() => reader.text(INDEX_JSON));
-  const entries = text instanceof TendError ? [] : own(parseOrUndefined(text), 'artifacts');
-  const indexed = (Array.isArray(entries) ? entries : []).map(
+  const indexed = listOf(own(reader.json(INDEX_JSON), 'artifacts')).map(
     (entry) => /^(?:AD|FS|RAW|RG)(\d{6})$/.exec(String(own(entry, 'id')))?.[1],
   );
   return [...indexed, ...groups.map(numberOf)].reduce((most, digits) => Math.max(most, Number(digits ?? 0)), 0);

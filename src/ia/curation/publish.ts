@@ -4,6 +4,7 @@ import { formatPlace, refusal } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import type { CommitRequest } from '../../base/git/commit.ts';
 import type { Remote } from '../../base/git/remote.ts';
+import { groupBy } from '../../base/groups.ts';
 import { listedGroups } from '../catalog/status.ts';
 import { checkGroupFiles, checkRest } from '../checks/library.ts';
 import { findGroup, type Group, type Library, loadLibrary, memberOf, numberOf, slugOf } from '../files/library.ts';
@@ -63,13 +64,8 @@ function todosIn({ artifacts }: Group): Finding[] {
 
 /** One line for each kind of finding in a file. */
 function pointsToReview(findings: Finding[]): string[] {
-  const kinds = new Map<string, Finding[]>();
-  for (const finding of findings.filter(
-    ({ severity, rule }) => severity === 'warning' || REVIEWED_NOTES.includes(rule),
-  )) {
-    const key = `${finding.file} ${finding.rule}`;
-    kinds.set(key, [...(kinds.get(key) ?? []), finding]);
-  }
+  const worthALook = findings.filter(({ severity, rule }) => severity === 'warning' || REVIEWED_NOTES.includes(rule));
+  const kinds = groupBy(worthALook, ({ file, rule }) => `${file} ${rule}`);
   return [...kinds.values()].flatMap(([first, ...more]) =>
     first
       ? `${formatPlace({ file: first.file, line: first.line })}: ${first.message}${more.length > 0 ? ` There ${more.length > 1 ? 'are' : 'is'} ${more.length} more like it.` : ''}`

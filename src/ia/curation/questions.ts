@@ -20,6 +20,8 @@ const BEFORE_CODE = /\*\*(Commands|Example Message|Evidence[^*]*|[^*]*Output[^*]
 
 type Gap = Question & { marker: string; offset: number };
 
+const askedBy = (marker: string): string => collapseSpace(marker.slice(marker.indexOf(':') + 1, -1));
+
 /** One question for each gap marker. */
 export function questionsFor(text: string): Gap[] {
   const { sections } = readGuide(text);
@@ -32,10 +34,9 @@ export function questionsFor(text: string): Gap[] {
       ? 'T'
       : (byTopic ?? (section && findSection([section], SECTIONS.verification) ? 'D' : 'S'));
     counts.set(letters, (counts.get(letters) ?? 0) + 1);
-    const asked = collapseSpace(marker.slice(marker.indexOf(':') + 1, -1));
     return {
       code: `${letters}${counts.get(letters)}`,
-      text: `${asked}${section ? ` (${(part ?? section).title})` : ''}`,
+      text: `${askedBy(marker)}${section ? ` (${(part ?? section).title})` : ''}`,
       marker,
       offset,
     };
@@ -70,7 +71,7 @@ function isInGuide(guideText: string, answer: string): boolean {
 export function withAnswers(guideText: string, asked: Question[]): { text: string; open: Question[] } {
   const left = new Set(asked);
   const paired = questionsFor(guideText).map((gap) => {
-    const inner = collapseSpace(gap.marker.slice(gap.marker.indexOf(':') + 1, -1));
+    const inner = askedBy(gap.marker);
     const tests = [
       ({ text }: Question) => text === gap.text,
       ({ code, text }: Question) => inner.split(/\W+/).includes(code) || text === inner,

@@ -1,7 +1,7 @@
 import type { Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
 import { TendError } from '../../base/errors.ts';
-import { fenced } from '../../base/markdown.ts';
+import { fenced, labelledList } from '../../base/markdown.ts';
 import { kebabCase } from '../../base/text.ts';
 import { RESEARCH } from '../files/places.ts';
 import type { Reader } from '../files/reader.ts';
@@ -35,33 +35,28 @@ export function planResearch(reader: Reader, issue: string, lines: string[]): Pl
     .replace(/-$/, '');
   if (!slug) throw new TendError('name the issue in a few words, such as "bgp flap asr9000".');
   const folder = `${RESEARCH}/${slug}`;
-  const { matched_events: matches = [] } = lookUpFault(reader, undefined, isLogLine ? [issue, ...lines] : lines).block;
-  const samples = (isLogLine ? [issue, ...lines] : lines).map((line) => ({
+  const logLines = isLogLine ? [issue, ...lines] : lines;
+  const { matched_events: matches = [] } = lookUpFault(reader, undefined, logLines).block;
+  const samples = logLines.map((line) => ({
     line,
     covered_by: [
       ...new Set(matches.filter(({ event_text }) => event_text === line).map(({ alert_def_id }) => alert_def_id)),
     ],
   }));
 
-  const bullets = (items: Record<string, string[]>): string =>
-    Object.entries(items)
-      .map(([label, found]) => `- **${label}:** ${found.join(', ') || 'none yet'}`)
-      .join('\n');
+  const listed = (found: string[]): string => found.join(', ') || 'none yet';
+  const [Messages, Cases, Defects] = [mnemonics, cases, defects].map(listed);
   const coverage = samples.map(
     ({ line, covered_by: ids }) =>
       `${ids.length > 0 ? `Covered by ${ids.join(', ')}:` : 'No signature covers:'}\n\n${fenced(line)}`,
   );
   const notes = {
-    'cisco-support-findings.md': [
-      `# Support findings: ${slug}`,
-      bullets({ Cases: cases, Defects: defects }),
-      '## Findings',
-    ],
-    'cisco-docs-findings.md': [`# Documentation findings: ${slug}`, bullets({ Messages: mnemonics }), '## Findings'],
+    'cisco-support-findings.md': [`# Support findings: ${slug}`, labelledList({ Cases, Defects }), '## Findings'],
+    'cisco-docs-findings.md': [`# Documentation findings: ${slug}`, labelledList({ Messages }), '## Findings'],
     'research-summary.md': [
       `# Research summary: ${slug}`,
       '## Findings Overview',
-      bullets({ Messages: mnemonics, Cases: cases, Defects: defects }),
+      labelledList({ Messages, Cases, Defects }),
       '## Artifact Recommendations',
       '## Coverage Gap Summary',
       ...coverage,

@@ -1,27 +1,18 @@
 import { posix } from 'node:path';
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
-import { basisFile, basisText, digestOfFiles, filesOf, isLeftOver } from '../files/basis.ts';
-import { findGroup, type Group, type Library, numberOf, publishedAs } from '../files/library.ts';
+import { basisFile, basisText, digestOfFiles, filesOf } from '../files/basis.ts';
+import { alertOf, findPublished, type Group, type Library, revisionOf } from '../files/library.ts';
 import { DRAFTS } from '../files/places.ts';
 import { ignoringDrafts, placing, remarked } from './drafts.ts';
 
 /** Copies a published group to a draft with the same number. A draft of it that holds work is left as it is. */
-export function planRevise({ groups, reader }: Library, wanted: string): Plan<{ folder: string }> {
-  const published = findGroup(
-    groups.filter(({ isDraft }) => !isDraft),
-    wanted,
-    'published group',
-  );
-  const id = `AD${numberOf(published)}`;
+export function planRevise(library: Library, wanted: string): Plan<{ folder: string }> {
+  const { reader } = library;
+  const published = findPublished(library, wanted);
+  const id = alertOf(published);
   const title = `revise ${id}`;
-  const earlier = groups.find(
-    (group) =>
-      group.isDraft &&
-      group.artifacts.length > 0 &&
-      publishedAs({ groups, reader }, group) === published &&
-      !isLeftOver(reader, group.folder),
-  );
+  const earlier = revisionOf(library, published);
   if (earlier)
     return {
       set: { title, changes: [] },

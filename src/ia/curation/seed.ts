@@ -5,6 +5,7 @@ import {
   findSection,
   firstParagraph,
   type Guide,
+  LABELS,
   type Labelled,
   labelledIn,
   readGuide,
@@ -97,7 +98,7 @@ function stepFrom(guide: Guide, section: Section, captures: Capture[], wanted: R
     sign: undefined,
   };
   let isConfiguring = false;
-  for (const command of commandsIn(labelled(items, /^commands?/i), captures)) {
+  for (const command of commandsIn(labelled(items, LABELS.commands), captures)) {
     if (STARTS_CONFIG.test(command) || command.trim() === 'end') isConfiguring = command.trim() !== 'end';
     else if (READS.test(command)) (hasChanges(step) ? step.laterReads : step.reads).push(command.trim());
     else if (!WRAPS_CONFIG.test(command) && !/^\s*[!#]/.test(command))
@@ -117,7 +118,7 @@ export function seedFromGuide(text: string, file: string): Seed {
   const section = (name: keyof typeof SECTIONS): Section | undefined => findSection(guide.sections, SECTIONS[name]);
   const itemsOf = (name: keyof typeof SECTIONS): Labelled[] =>
     [section(name) ?? []].flat().flatMap((found) => labelledIn(guide, found));
-  const examples = messagesIn(labelled(itemsOf('events'), /example|sample/i));
+  const examples = messagesIn(labelled(itemsOf('events'), LABELS.example));
   // A guide that does not follow the template still quotes its message somewhere.
   const quoted = guide.fences.flatMap((fence) => fence.text.split('\n')).find((line) => MNEMONIC.test(line));
   const samples = examples.length > 0 || !quoted ? examples : [readSample(quoted)];
@@ -130,21 +131,21 @@ export function seedFromGuide(text: string, file: string): Seed {
   const field = (name: keyof typeof SECTIONS, label: RegExp): string | undefined =>
     labelled(itemsOf(name), label)[0]?.text.split(/ (?:#{3,} |---)/)[0];
   const verification = section('verification');
-  const checked = verification && stepFrom(guide, verification, captures, /healthy|expected/i);
+  const checked = verification && stepFrom(guide, verification, captures, LABELS.healthy);
   return {
     title: guide.title?.replace(/^Remediation Guide:\s*/i, ''),
     samples,
     recovery: messagesIn(labelled(itemsOf('events'), /recovery event/i))[0],
     steps: (section('steps')?.parts ?? []).map((part) => stepFrom(guide, part, captures, /fault/i)),
     verification: checked && { ...checked, reads: [...checked.reads, ...checked.laterReads] },
-    evidence: commandsIn(labelled(itemsOf('escalation'), /evidence/i), captures)
+    evidence: commandsIn(labelled(itemsOf('escalation'), LABELS.evidence), captures)
       .filter((command) => READS.test(command))
       .map((command) => command.trim()),
     overview: firstParagraph(guide, section('overview')),
-    severity: field('applicability', /severity/i),
-    component: field('applicability', /component/i),
-    products: field('applicability', /product|platform/i),
-    systems: field('applicability', /operating|^os/i),
+    severity: field('applicability', LABELS.severity),
+    component: field('applicability', LABELS.component),
+    products: field('applicability', LABELS.products),
+    systems: field('applicability', LABELS.systems),
     logic: field('events', /^logic/i),
     timeWindow: field('events', /time window/i),
     recoveryWindow: field('events', /recovery window/i),

@@ -6,9 +6,9 @@ import { type Path, readYaml } from '../../base/yaml.ts';
 import { withItems } from '../../base/yaml-edits.ts';
 import { namesDefinedBy } from '../checks/workflow.ts';
 import { branchPath, stepPath } from '../checks/workflow-flow.ts';
-import { type Group, type Library, memberOf, numberOf } from '../files/library.ts';
+import { alertOf, type Group, type Library, memberOf } from '../files/library.ts';
 import { type Action, type Branch, outputsIn, type Step, type Workflow } from '../schemas/workflow.ts';
-import { isDefault } from '../workflow/conditions.ts';
+import { isDefaultBranch } from '../workflow/outline.ts';
 import { testSkeletons } from './test-skeletons.ts';
 
 /** Where the new part is, for an editor. */
@@ -17,6 +17,8 @@ export type Skeleton = Plan<{ file: string; line: number; added: string[] }>;
 export const escalation = (message: string, commands: string[] = []): Action => ({
   escalate: { type: 'open_support_case', message, ...(commands.length > 0 && { data: { commands } }) },
 });
+
+const UNDECIDED = escalation('TODO: act on this, or say why a person has to.');
 
 export function branchOf(id: string, name: string, condition: string, actions: Action[]): Branch {
   return { action_id: id, name, conditions: [{ condition }], action_groups: [{ actions }] };
@@ -49,7 +51,7 @@ export function stepOf({ id, name, commands, pattern, variable, ifFound, otherwi
 
 export function requireDraft(group: Group): void {
   if (!group.isDraft)
-    throw refusal(`${group.folder} is published. \`tend ia revise AD${numberOf(group)}\` makes a draft of it.`);
+    throw refusal(`${group.folder} is published. \`tend ia revise ${alertOf(group)}\` makes a draft of it.`);
 }
 
 function planOf({ reader }: Library, file: string, text: string, place: Path, added: string[], what: string): Skeleton {
@@ -83,7 +85,7 @@ function planStep(library: Library, group: Group): Skeleton {
   const { file, text, workflow, at } = locate(group, undefined);
   const id = String(Math.max(0, ...workflow.steps.map(({ step_id }) => Number.parseInt(step_id, 10) || 0)) + 1);
   const variable = unusedName('is_found', (name) => namesDefinedBy(workflow).includes(name));
-  const todo = [escalation('TODO: act on this, or say why a person has to.')];
+  const todo = [UNDECIDED];
   const step = stepOf({
     id,
     name: 'todo',
@@ -112,9 +114,9 @@ function planBranch(library: Library, group: Group, stepId?: string): Skeleton {
     [...'abcdefghijklmnopqrstuvwxyz'].map((letter) => step.step_id + letter).find((each) => !isTaken(each)) ??
     unusedName(step.step_id, isTaken);
   const condition = `${outputsIn(step.validation)[0]?.name ?? 'incident_id'} == "TODO"`;
-  const fallback = branches.findIndex(({ conditions }) => conditions.every((each) => isDefault(each.condition)));
+  const fallback = branches.findIndex(isDefaultBranch);
   const position = fallback < 0 ? branches.length : fallback;
-  const branch = branchOf(id, 'todo', condition, [escalation('TODO: act on this, or say why a person has to.')]);
+  const branch = branchOf(id, 'todo', condition, [UNDECIDED]);
   return planOf(
     library,
     file,

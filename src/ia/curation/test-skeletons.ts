@@ -3,10 +3,11 @@ import { snakeCase, unusedName } from '../../base/text.ts';
 import { withinTime } from '../../base/time-limit.ts';
 import { findRun, type Recipe, type Target } from '../bundles/find-test.ts';
 import { suiteOf } from '../bundles/suite.ts';
-import { type Group, type Library, numberOf } from '../files/library.ts';
+import { alertOf, type Group, type Library } from '../files/library.ts';
 import { rulesOf } from '../matching/rules.ts';
 import { fillMessage } from '../patterns/placeholders.ts';
 import type { Test } from '../schemas/bundle.ts';
+import { atLeastOne } from '../schemas/bundle.ts';
 import { type Branch, checksIn, type Step, type Workflow } from '../schemas/workflow.ts';
 import { describeConditions, isChange, passesOf } from '../workflow/outline.ts';
 import type { RunState } from '../workflow/state.ts';
@@ -38,8 +39,7 @@ function bodyOf(
   return {
     description: 'Generated from the workflow. Put real device output in place of what it made up.',
     kb_context_override: Object.keys(context).length > 0 ? context : undefined,
-    // The format wants a response even where no command is run.
-    responses: responses.length > 0 ? responses : [{ step_id: stepId, command: 'show clock', output: '' }],
+    responses: atLeastOne(responses, stepId),
     log_entries: logs?.split('\n'),
     approvals:
       denied === undefined
@@ -111,7 +111,7 @@ export function testSkeletons(library: Library, group: Group, addsUnfinished: bo
         const { description, ...body } = recipe ? bodyOf(recipe, target) : unfinishedBody(step, branch, alertVars);
         const payload = {
           mode: 'strict' as const,
-          alert_def_id: `AD${numberOf(group)}`,
+          alert_def_id: alertOf(group),
           alert_vars: recipe?.alertVars ?? alertVars,
         };
         tests.push({

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { attempt, TendError } from '../../base/errors.ts';
+import { orNothing } from '../../base/errors.ts';
 import type { Remote } from '../../base/git/remote.ts';
+import { webAddress } from '../../base/git/remote.ts';
 import type { Entry } from '../catalog/entries.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import type { Card } from './data.ts';
@@ -33,7 +34,7 @@ ${['Platform', 'Component', 'Severity', 'Type'].map((name) => `<label>${name}<se
 <h2>Coverage, by platform and component</h2>
 <div id="grid"></div>`;
 
-function cardOf(entry: Entry, signature: Entry | undefined, { url, defaultBranch }: Remote): Card {
+function cardOf(entry: Entry, signature: Entry | undefined, remote: Remote): Card {
   const {
     severity,
     component,
@@ -43,7 +44,6 @@ function cardOf(entry: Entry, signature: Entry | undefined, { url, defaultBranch
     message_samples: samples = [],
     regex_patterns: patterns = [],
   } = signature ?? entry;
-  const path = [defaultBranch, ...entry.file.split('/')].map(encodeURIComponent).join('/');
   return {
     id: entry.id,
     name: entry.name,
@@ -53,13 +53,10 @@ function cardOf(entry: Entry, signature: Entry | undefined, { url, defaultBranch
     version: entry.version,
     description: entry.description,
     file: entry.file,
-    url: /^https?:\/\//.test(url) ? `${url}/${entry.members ? 'tree' : 'blob'}/${path}` : '',
+    url: webAddress(remote, entry.members ? 'tree' : 'blob', entry.file) ?? '',
     questions: entry.design_questions,
     ...{ severity, component, platforms, tags, mnemonics, samples },
-    patterns: patterns.map((written) => {
-      const pattern = attempt(() => compilePattern(written));
-      return { written, source: pattern instanceof TendError ? undefined : pattern.regex.source };
-    }),
+    patterns: patterns.map((written) => ({ written, source: orNothing(() => compilePattern(written))?.regex.source })),
   };
 }
 

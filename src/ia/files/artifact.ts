@@ -55,6 +55,8 @@ const KINDS_BY_KEYS: [string[], Kind][] = [
   [['requires', 'actions'], 'HCR'],
 ];
 
+export const isBundlePath = (file: string): boolean => /\.tests\.ya?ml$/.test(file);
+
 export function kindOfId(text: string): Kind | undefined {
   return /^(FS|RAW|RG|CL|PARSE|HCR)\d{6}(?!\d)/.exec(text)?.[1] as Kind | undefined;
 }
@@ -68,7 +70,7 @@ function identify(data: Json, file: string): Pick<Artifact, 'kind' | 'id' | 'nam
   const byKeys = own(own(data, 'conditions'), 'events')
     ? 'FS'
     : KINDS_BY_KEYS.find(([keys]) => keys.every((key) => own(data, key)))?.[1];
-  return { id, name, kind: /\.tests\.ya?ml$/.test(file) ? 'bundle' : (kindOfId(id ?? '') ?? byName ?? byKeys) };
+  return { id, name, kind: isBundlePath(file) ? 'bundle' : (kindOfId(id ?? '') ?? byName ?? byKeys) };
 }
 
 function withContent(artifact: Artifact, yaml: YamlFile): Artifact {
@@ -118,7 +120,7 @@ export function readArtifact(file: string, read: () => string): Artifact {
       typeof place === 'number' ? { line: place, column: 1 } : (yaml?.positionOf(place) ?? { line: 1, column: 1 });
     return { severity, rule, file, ...position, message: `${message}.` };
   };
-  const kind = /\.tests\.ya?ml$/.test(file) ? 'bundle' : kindOfId(file.slice(file.lastIndexOf('/') + 1));
+  const kind = isBundlePath(file) ? 'bundle' : kindOfId(file.slice(file.lastIndexOf('/') + 1));
   const artifact: Artifact = { file, kind, id: undefined, name: undefined, text: '', findings: [], findingAt };
   const loaded = attempt((): Artifact => {
     artifact.text = read();

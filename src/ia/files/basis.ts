@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
-import { attempt, TendError } from '../../base/errors.ts';
-import { own, parseOrUndefined } from '../../base/json.ts';
+import { attempt, type TendError } from '../../base/errors.ts';
+import { own } from '../../base/json.ts';
 import { PUBLISHED } from './places.ts';
 import type { Reader } from './reader.ts';
 
@@ -20,8 +20,7 @@ export const basisFile = (draft: string): string => `${draft}/.based-on.json`;
 export const basisText = (basis: Basis): string => `${JSON.stringify({ version: FORMAT_VERSION, ...basis })}\n`;
 
 export function readBasis(reader: Reader, draft: string): Basis | undefined {
-  const text = attempt(() => reader.text(basisFile(draft)));
-  const stored = text instanceof TendError ? undefined : parseOrUndefined(text);
+  const stored = reader.json(basisFile(draft));
   const [digest, replaced] = [own(stored, 'digest'), own(stored, 'replaced')];
   return typeof digest === 'string'
     ? {

@@ -15,6 +15,17 @@ export const SECTIONS = {
   escalation: 'Escalation',
   verification: 'Post-Repair Verification',
 };
+/** The labels that a draft reads, as guides word them. */
+export const LABELS = {
+  products: /product|platform/i,
+  systems: /operating|^os/i,
+  component: /component/i,
+  severity: /severity/i,
+  example: /example|sample/i,
+  commands: /^commands?/i,
+  evidence: /evidence/i,
+  healthy: /healthy|expected/i,
+};
 const GAP_MARKER = /\[(?:GAP|THRESHOLD NEEDED):(?:[^[\]]|\[[^[\]]*\]){0,2000}\]/g;
 
 export type Prefix = keyof typeof HEADER_LABELS;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { TendError } from '../../base/errors.ts';
-import { type Artifact, type Kind, kindOfId } from './artifact.ts';
-import { isBasedOn } from './basis.ts';
+import { type Artifact, isBundlePath, type Kind, kindOfId } from './artifact.ts';
+import { isBasedOn, isLeftOver } from './basis.ts';
 import { type Config, readConfig } from './config.ts';
 import { DRAFTS, PUBLISHED } from './places.ts';
 import type { Reader } from './reader.ts';
@@ -57,7 +57,7 @@ export function loadGroup(reader: Reader, folder: string, wanted = (_file: strin
   const readable = files.filter(
     (file) => isYaml(file) || (file.endsWith('.md') && kindOfId(posix.basename(file)) === 'RG'),
   );
-  const bundles = filesIn(reader, posix.join(folder, 'tests')).filter((file) => /\.tests\.ya?ml$/.test(file));
+  const bundles = filesIn(reader, posix.join(folder, 'tests')).filter((file) => isBundlePath(file));
   return {
     folder,
     isDraft: !folder.startsWith(`${PUBLISHED}/`),
@@ -88,6 +88,8 @@ export function numberOf({ folder }: Pick<Group, 'folder'>): string | undefined 
   return /^AD(\d{6})/.exec(posix.basename(folder))?.[1];
 }
 
+export const alertOf = (group: Group): string => `AD${numberOf(group)}`;
+
 export function slugOf({ folder }: Pick<Group, 'folder'>): string {
   return posix.basename(folder).replace(/^AD\d{6}-?/, '');
 }
@@ -104,6 +106,17 @@ export function publishedAs({ groups, reader }: Pick<Library, 'groups' | 'reader
     (name !== undefined && name === memberOf(other, 'FS')?.name) ||
     isBasedOn(reader, group.folder, other.folder);
   return groups.find((other) => !other.isDraft && numberOf(other) === numberOf(group) && isSameFault(other));
+}
+
+/** The draft that holds unpublished work on this group. */
+export function revisionOf(library: Library, published: Group): Group | undefined {
+  return library.groups.find(
+    (group) =>
+      group.isDraft &&
+      group.artifacts.length > 0 &&
+      publishedAs(library, group) === published &&
+      !isLeftOver(library.reader, group.folder),
+  );
 }
 
 /** The six digits of any of a group's ids, in any case and with or without padding. */
@@ -131,6 +144,11 @@ export function findGroup(groups: Group[], wanted: string, noun = 'group'): Grou
       `"${wanted}" could be ${[found, ...others].map(({ folder }) => folder).join(' or ')}. Name one.`,
     );
   return found;
+}
+
+export function findPublished({ groups }: Library, wanted: string): Group {
+  const published = groups.filter(({ isDraft }) => !isDraft);
+  return findGroup(published, wanted, 'published group');
 }
 
 /** The file that a bundle names: from the bundle's folder, else from the root. A draft's tests mean the draft's own files. */

@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { TendError } from '../../base/errors.ts';
+import { orNothing, TendError } from '../../base/errors.ts';
 import { pathInside, readBytes, readText, stampOf, statOf, tooLarge } from '../../base/files.ts';
+import { type MaybeJson, parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
 import { type Artifact, readArtifact } from './artifact.ts';
 
@@ -72,6 +73,11 @@ export class Reader {
     if (text !== undefined && text.length > MAX_ARTIFACT_BYTES) throw tooLarge(file, text.length, MAX_ARTIFACT_BYTES);
     if (text === undefined) throw new TendError('no such file.', { place: { file } });
     return plainText(text);
+  }
+
+  /** Nothing if it is missing or unreadable. */
+  json(file: string): MaybeJson {
+    return parseOrUndefined(orNothing(() => this.text(file)));
   }
 
   artifact(file: string): Artifact {

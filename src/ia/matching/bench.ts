@@ -1,4 +1,4 @@
-import { attempt, TendError } from '../../base/errors.ts';
+import { orNothing, TendError } from '../../base/errors.ts';
 import { type Group, type Library, memberOf, publishedAs } from '../files/library.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
@@ -30,7 +30,7 @@ export interface BenchLine {
 }
 
 /** The first few, and the count of all. */
-export interface Sample {
+export interface Excerpt {
   count: number;
   lines: BenchLine[];
 }
@@ -38,9 +38,9 @@ export interface Sample {
 export interface BenchResult {
   lines: number;
   faults: Fault[];
-  matched: Sample;
+  matched: Excerpt;
   /** Against the published version, for a draft that revises one. */
-  comparison?: { gained: Sample; lost: Sample };
+  comparison?: { gained: Excerpt; lost: Excerpt };
   /** Of all that this signature matches, or of a single line. */
   claims: Map<string, number>;
   problems: string[];
@@ -53,9 +53,9 @@ export function missOf(event: string, pattern: string, line: string): Miss {
     // Cut just after a bar or a bracket, a pattern would seem to get further than it does.
     if (/(?<!\\)[|(]$|\(\?:$/.test(head)) continue;
     const compiled = ['', ')', '))', ')))']
-      .map((closing) => attempt(() => compilePattern(head + closing)))
-      .find((each) => !(each instanceof TendError));
-    const found = compiled && !(compiled instanceof TendError) ? search(compiled, line) : undefined;
+      .map((closing) => orNothing(() => compilePattern(head + closing)))
+      .find(Boolean);
+    const found = compiled && search(compiled, line);
     if (found?.[0]) return { event, pattern, patternEnd, start: found.index, end: found.index + found[0].length };
   }
   return { event, pattern, patternEnd: 0, start: 0, end: 0 };
@@ -88,7 +88,7 @@ export async function runBench(
     library.groups.filter((other) => other !== group && other !== published && !isRevision(other)),
   ).rules;
 
-  const [matched, gained, lost] = [emptySample(), emptySample(), emptySample()];
+  const [matched, gained, lost] = [emptyExcerpt(), emptyExcerpt(), emptyExcerpt()];
   const claims = new Map<string, number>();
   let current: (BenchLine & { wasMatched: boolean }) | undefined;
   const settle = (countsClaims = false): void => {
@@ -127,8 +127,8 @@ export async function runBench(
   };
 }
 
-const emptySample = (): Sample => ({ count: 0, lines: [] });
+const emptyExcerpt = (): Excerpt => ({ count: 0, lines: [] });
 
-function keep(sample: Sample, line: BenchLine): void {
-  if (sample.count++ < KEPT_LINES) sample.lines.push(line);
+function keep(excerpt: Excerpt, line: BenchLine): void {
+  if (excerpt.count++ < KEPT_LINES) excerpt.lines.push(line);
 }

@@ -1,10 +1,9 @@
-import { fillPattern, fillText, placeholdersIn } from '../patterns/placeholders.ts';
+import { bareName, fillPattern, fillText, placeholdersIn } from '../patterns/placeholders.ts';
 import { compilePattern, type Pattern } from '../patterns/python-regex.ts';
 import { alwaysHolds, cluesOf } from '../patterns/structure.ts';
 import type { SignatureEvent } from '../schemas/signature.ts';
 
 const STAND_IN = 'tendStandIn';
-const bareName = (name: string): string => name.replace(/^alert_vars\./, '');
 
 /** An event's clear pattern, which each fault fills with its own values. */
 export class Clearing {

@@ -1,6 +1,6 @@
 import { attempt, TendError } from '../../base/errors.ts';
 import { compareText, plural } from '../../base/text.ts';
-import { digitsOf, type Group, loadGroup, memberOf, numberOf } from '../files/library.ts';
+import { alertOf, digitsOf, type Group, loadGroup, memberOf, numberOf } from '../files/library.ts';
 import type { Reader } from '../files/reader.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
@@ -34,8 +34,6 @@ export interface ReaderBlock {
   matched_events?: MatchedEvent[];
   candidates: Candidate[];
 }
-
-const alertOf = (group: Group): string => `AD${numberOf(group)}`;
 
 function candidate(group: Group, score: number, reason: string): Candidate {
   return { alert_def_id: alertOf(group), fault_name: memberOf(group, 'FS')?.name ?? 'unknown', score, reason };

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { attempt, formatPlace, TendError } from '../../base/errors.ts';
-import { kindOfId } from '../files/artifact.ts';
+import { attempt, TendError } from '../../base/errors.ts';
+import { firstError, quoteFinding } from '../../base/findings.ts';
+import { isBundlePath, kindOfId } from '../files/artifact.ts';
 import { type Group, groupFolders, loadGroup, memberOf, misnamedFolders } from '../files/library.ts';
 import { PUBLISHED } from '../files/places.ts';
 import type { Reader } from '../files/reader.ts';
@@ -71,11 +72,8 @@ function ruleOf(group: Group): Rule {
   const artifact = memberOf(group, 'FS');
   if (!artifact) throw new TendError(`${group.folder} is left out: it has no signature.`);
   const { file, signature, findings } = artifact;
-  const error = findings.find(({ severity }) => severity === 'error');
-  if (!signature)
-    throw new TendError(
-      `${error ? `${formatPlace(error)}: ${error.message}` : `${file}:`} This signature is left out.`,
-    );
+  const error = firstError(findings);
+  if (!signature) throw new TendError(`${error ? quoteFinding(error) : `${file}:`} This signature is left out.`);
   const compiled = attempt(() => ({
     logic: parseLogic(signature.conditions.logic),
     events: signature.conditions.events.map(({ event }) => ({
@@ -121,6 +119,6 @@ export function misnamedProblems(reader: Reader, shelves = [PUBLISHED]): string[
 /** The groups with only their signatures read. */
 export function signatureGroups(reader: Reader, shelves = [PUBLISHED]): Group[] {
   const maybeSignature = (file: string): boolean =>
-    (kindOfId(posix.basename(file)) ?? 'FS') === 'FS' && !/\.tests\.ya?ml$/.test(file);
+    (kindOfId(posix.basename(file)) ?? 'FS') === 'FS' && !isBundlePath(file);
   return groupFolders(reader, shelves).map((folder) => loadGroup(reader, folder, maybeSignature));
 }

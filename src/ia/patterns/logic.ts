@@ -1,4 +1,4 @@
-import { attempt, TendError } from '../../base/errors.ts';
+import { orNothing, TendError } from '../../base/errors.ts';
 import { type Expression, parseCondition } from '../workflow/conditions.ts';
 
 /** A signature's logic is a condition over event ids, with its operators in capitals. */
@@ -6,9 +6,9 @@ export function parseLogic(logic: string): Expression {
   const stray = logic.match(/[^\s()]+/g)?.find((word) => !/^(E\d+|AND|OR|NOT)$/.test(word));
   const expression =
     stray === undefined
-      ? attempt(() => parseCondition(logic.replace(/AND|OR|NOT/g, (word) => word.toLowerCase())))
+      ? orNothing(() => parseCondition(logic.replace(/AND|OR|NOT/g, (word) => word.toLowerCase())))
       : undefined;
-  if (expression && !(expression instanceof TendError)) return expression;
+  if (expression) return expression;
   const current =
     stray && (/^\d+$/.test(stray) ? `E${stray}` : /^(and|or|not|e\d+)$/i.test(stray) && stray.toUpperCase());
   const advice = current

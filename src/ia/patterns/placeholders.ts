@@ -21,6 +21,9 @@ export function placeholdersIn(template: string): string[] {
   return [...template.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
 }
 
+/** An alert's variable can be named with its prefix or without. */
+export const bareName = (name: string): string => name.replace(/^alert_vars\./, '');
+
 /** Dots descend into mappings. */
 export function lookUp(variables: JsonObject, name: string): MaybeJson {
   return name.split('.').reduce<MaybeJson>(own, variables);

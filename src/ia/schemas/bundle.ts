@@ -73,3 +73,7 @@ export const runnableBundleSchema = bundleWith(filled.optional(), z.union([overr
 
 export type Bundle = z.infer<typeof runnableBundleSchema>;
 export type Test = Bundle['tests'][number];
+
+/** The format wants a response even where no command is run. */
+export const atLeastOne = (responses: Test['responses'], stepId: string | undefined): Test['responses'] =>
+  responses.length > 0 ? responses : [{ step_id: stepId, command: 'show clock', output: '' }];

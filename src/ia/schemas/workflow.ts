@@ -92,6 +92,9 @@ export type Action = z.infer<typeof action>;
 export type Output = NonNullable<z.infer<typeof outputs>>[number];
 export type ValueType = z.infer<typeof valueType>;
 
+export const stepWithId = ({ steps }: Pick<Workflow, 'steps'>, id: string | undefined): Step | undefined =>
+  steps.find(({ step_id }) => step_id === id);
+
 /** The actions of one of a branch's groups. Nothing if it names a group that the workflow lacks. */
 export function actionsOf(
   workflow: Workflow,

@@ -1,7 +1,7 @@
 import { TendError } from '../../base/errors.ts';
 import { type JsonObject, objectFrom } from '../../base/json.ts';
 import { fillCommand, fillMessage, fillTask, lookUp } from '../patterns/placeholders.ts';
-import { type Action, actionsOf, type Branch, type Step, type Workflow } from '../schemas/workflow.ts';
+import { type Action, actionsOf, type Branch, type Step, stepWithId, type Workflow } from '../schemas/workflow.ts';
 import { evaluate, isTrue, parseCondition } from './conditions.ts';
 import type {
   ChangeKind,
@@ -40,7 +40,7 @@ class Run implements Transition {
   }
 
   private get step(): Step | undefined {
-    return this.workflow.steps.find(({ step_id }) => step_id === this.stepId);
+    return stepWithId(this.workflow, this.stepId);
   }
 
   end(ending: Ending): void {
@@ -48,7 +48,7 @@ class Run implements Transition {
   }
 
   visit(target: string | undefined): void {
-    const step = this.workflow.steps.find(({ step_id }) => step_id === target);
+    const step = stepWithId(this.workflow, target);
     if (this.state.stepPath.length > 0) this.record('step-complete');
     if (!step)
       this.end({

@@ -1,4 +1,5 @@
 import { type Action, actionsOf, type Branch, type Validation, type Workflow } from '../schemas/workflow.ts';
+import { isDefault } from './conditions.ts';
 
 // A workflow in few words, for the screen, `ia show` and flow charts.
 
@@ -22,6 +23,9 @@ export function describeAction({
 
 export const isChange = ({ exec_cli, config_cli, custom_action }: Action): boolean =>
   Boolean(exec_cli ?? config_cli ?? custom_action);
+
+export const isDefaultBranch = ({ conditions }: Branch): boolean =>
+  conditions.every(({ condition }) => isDefault(condition));
 
 export function describeConditions({ conditions }: Branch): string {
   return conditions

@@ -109,7 +109,7 @@ export function catalogue(draft: Draft, entries: Entry[], atTop = false): void {
           ? index.text
           : add(
               index,
-              lacking.map((entry) => ({ ...entry, link: `[[${draft.resolver.linkText(entry.path)}]]` })),
+              lacking.map((entry) => ({ ...entry, link: draft.resolver.linkTo(entry.path) })),
             );
       });
     addTo(indexPathOf(folder), (index, lacking) => {

@@ -6,8 +6,9 @@ import { pathInside, statOf } from '../../base/files.ts';
 import { dayOf, plainText } from '../../base/text.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import { isPagePath, type Page, parsePage, propertyOf } from '../pages/page.ts';
+import { MAX_PAGE_BYTES } from '../vault/load.ts';
 import { keyOf, type Resolver } from '../vault/resolver.ts';
-import { MAX_PAGE_BYTES, type Vault } from '../vault/vault.ts';
+import type { Vault } from '../vault/vault.ts';
 
 /** A vault with an operation's edits on top. Nothing reaches the disk but through `changes`. */
 export class Draft {

@@ -47,7 +47,7 @@ export function planIncident(vault: Vault, incident: Incident, now: Date): PageP
       session,
     }),
   );
-  const text = textOf(incident, path ? `[[${vault.resolver.linkText(path)}]]` : asText(device));
+  const text = textOf(incident, path ? vault.resolver.linkTo(path) : asText(device));
   const title = `${id} — ${fault.replaceAll('_', ' ')} ${device}`;
   return planSave(vault, { title, text, type: 'incident', properties, from: `the session ${session}` }, now);
 }

@@ -3,7 +3,7 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import { NodeHtmlMarkdown } from 'node-html-markdown';
 import { TendError } from '../../base/errors.ts';
 import { followLinks, readBytes, statOf, tooLarge } from '../../base/files.ts';
-import { dayOf, decode, kebabCase, plainText } from '../../base/text.ts';
+import { dayOf, decode, kebabCase, plainText, unusedName } from '../../base/text.ts';
 import { frontMatterOf } from '../pages/front-matter.ts';
 import { RAW } from '../places.ts';
 import { sourceBytes } from '../vault/sources.ts';
@@ -57,9 +57,7 @@ function fromFile(vault: Vault, path: string, typed: string, now: Date): Incomin
   const placeOf = (stem: string): string => `_attachments/images/${stem}${extension.toLowerCase()}`;
   const isOther = (place: string): boolean => vault.files.includes(place) && !sourceBytes(vault, place).equals(bytes);
   // Another picture of the same name and day would have the same description, and so pass for unchanged.
-  const wanted = `${kebabCase(name) || 'image'}-${dayOf(now)}`;
-  let stem = wanted;
-  for (let count = 2; isOther(placeOf(stem)); count++) stem = `${wanted}-${count}`;
+  const stem = unusedName(`${kebabCase(name) || 'image'}-${dayOf(now)}`, (each) => isOther(placeOf(each)), '-');
   const image = { path: placeOf(stem), bytes };
   const front = frontMatterOf({
     title: name,

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Plan } from '../../base/changes/change-set.ts';
-import { attempt, TendError } from '../../base/errors.ts';
-import { isObject, type JsonObject, own } from '../../base/json.ts';
-import { plural } from '../../base/text.ts';
+import { attempt, orNothing, TendError } from '../../base/errors.ts';
+import { isObject, type JsonObject, listOf, own } from '../../base/json.ts';
+import { collapseSpace, plural, unusedName } from '../../base/text.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import { nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
 import { asText } from '../pages/syntax.ts';
@@ -99,7 +99,7 @@ class Ingestion {
   /** The indexes, the log, the cache and the manifest, once for the whole run. */
   record(insight: string | undefined): void {
     const { draft, taken, manifest } = this;
-    const links = (paths: string[]): string => paths.map((path) => `[[${draft.resolver.linkText(path)}]]`).join(', ');
+    const links = (paths: string[]): string => paths.map((path) => draft.resolver.linkTo(path)).join(', ');
     const pages = taken.map(({ page }) => page);
     catalogue(
       draft,
@@ -147,24 +147,19 @@ class Ingestion {
     const { dir, name, ext } = posix.parse(path);
     const isOther = (place: string): boolean =>
       draft.created.has(place) || (draft.exists(place) && !sourceBytes(draft.vault, place).equals(bytes));
-    let place = path;
-    for (let count = 2; isOther(place); count++) place = `${dir}/${name}-${count}${ext}`;
-    return place;
+    return unusedName(`${dir}/${name}`, (stem) => isOther(stem + ext), '-') + ext;
   }
 
   private pageOf(path: string): Page | undefined {
     const created = own(own(this.manifest.sources, path), 'pages_created');
-    const recorded = (Array.isArray(created) ? created : []).flatMap(
-      (page) => this.draft.vault.page(String(page)) ?? [],
-    );
+    const recorded = listOf(created).flatMap((page) => this.draft.vault.page(String(page)) ?? []);
     return this.byRawFile.get(path) ?? recorded.find((page) => isOfType(page, 'source'));
   }
 
   private freeName(title: string): string {
     const { vault } = this.draft;
     // A source on the AUX port cannot be asked for another title.
-    const plain = attempt(() => nameFor(title));
-    const wanted = plain instanceof TendError ? nameFor(`${title} (source)`) : plain;
+    const wanted = orNothing(() => nameFor(title)) ?? nameFor(`${title} (source)`);
     const isTaken = (name: string): boolean =>
       this.newNames.has(keyOf(name)) ||
       vault.resolver.named(`${name}.md`).length > 0 ||
@@ -191,7 +186,7 @@ export function planIngest(
     .filter((outcome) => outcome instanceof TendError);
   const { draft, taken, unchanged } = run;
   if (failures[0] && waiting.length === 1) throw failures[0];
-  if (taken.length > 0) run.record(insight?.trim() ? insight.trim().replace(/\s+/g, ' ') : undefined);
+  if (taken.length > 0) run.record(collapseSpace(insight ?? '') || undefined);
   const what = taken.length === 1 ? nameOf(taken[0]?.page ?? '') : plural(taken.length, 'source');
   const idle =
     unchanged.length > 0

@@ -1,5 +1,5 @@
 import { parsePage, spliced } from '../pages/page.ts';
-import { headingStarting, sectionUnder, withSection } from '../pages/sections.ts';
+import { headingStarting, textUnder, withSection } from '../pages/sections.ts';
 import { HOT, LOG } from '../places.ts';
 import type { Draft } from './draft.ts';
 
@@ -29,15 +29,10 @@ const wordsIn = (items: string[]): number => items.join(' ').split(/\s+/).length
 /** Writes the cache's own sections. Its quick-reference tables, and the open threads, are left as they are. */
 export function updateHotCache(draft: Draft, change: string, fact?: string): void {
   draft.edit(HOT, (page) => {
-    const itemsUnder = (title: string): string[] => {
-      const heading = headingStarting(page, title);
-      const { start = 0, end = 0 } = heading ? sectionUnder(page, heading) : {};
-      return page.text
-        .slice(start, end)
-        .trim()
+    const itemsUnder = (title: string): string[] =>
+      textUnder(page, title)
         .split(/\n(?=[-*] )/)
         .filter((item) => !/^(- None\.)?$/.test(item));
-    };
     const withFirst = (item: string | undefined, items: string[]): string[] => [
       ...new Set([...(item ? [`- ${item}`] : []), ...items]),
     ];

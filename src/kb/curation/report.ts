@@ -36,7 +36,7 @@ const LISTS = Object.entries({
 function reportBody({ vault, today }: Draft, { findings, counts }: Lint, fixed: Set<KbFinding>): string {
   const bullet = (finding: KbFinding): string => {
     const { path, line, message, fix } = finding;
-    const place = vault.page(path) ? `[[${vault.resolver.linkText(path)}]], line ${line}` : asText(path);
+    const place = vault.page(path) ? `${vault.resolver.linkTo(path)}, line ${line}` : asText(path);
     return `- ${place}: ${asText(message)}${fix ? ` ${fixed.has(finding) ? 'Fixed' : 'Suggestion'}: ${asText(fix.label)}.` : ''}`;
   };
   const bySection = groupBy(findings, ({ rule }) => SECTIONS.find(([, rules]) => rules.includes(rule))?.[0] ?? OTHER);

@@ -4,7 +4,7 @@ import { refusal, TendError } from '../../base/errors.ts';
 import type { Json } from '../../base/json.ts';
 import { kebabCase, plainText } from '../../base/text.ts';
 import { propertyLines, withProperties } from '../pages/front-matter.ts';
-import { folderOf, nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
+import { declaredTags, folderOf, nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
 import { asText } from '../pages/syntax.ts';
 import { type Answer, answerText } from '../search/query.ts';
 import { contentFolders, isContent, usualTypeIn, wikiFolderOf } from '../vault/layout.ts';
@@ -54,10 +54,10 @@ function pageOn(vault: Vault, name: string): Page | undefined {
 function relatedTo(vault: Vault, note: Page): string[] {
   const named = new Mentions(vault.pages.filter(({ path }) => isContent(vault, path))).within(note.text, note.prose);
   const linked = note.links.flatMap(({ path }) => (path && vault.page(vault.resolver.resolve(path, ''))) || []);
-  return [...new Set([...linked, ...named.map(({ page }) => page)])].map(
-    ({ path }) => `[[${vault.resolver.linkText(path)}]]`,
-  );
+  return [...new Set([...linked, ...named.map(({ page }) => page)])].map(({ path }) => vault.resolver.linkTo(path));
 }
+
+const listed = ({ properties }: Page, key: string): string[] => properties.get(key)?.values ?? [];
 
 const tagsFrom = (typed: string[]): string[] => [
   ...new Set(typed.map((tag) => tag.toLowerCase().replace(/^#/, '').replace(/\s+/g, '-'))),
@@ -71,7 +71,7 @@ function addingTo(
   request: SaveRequest,
   tags: string[],
 ): { text: string; warnings: string[] } {
-  const held = page.properties.get('tags')?.values.flatMap((tag) => tag.match(/[^\s,#]+/g) ?? []) ?? [];
+  const held = declaredTags(page);
   const lacking = tags.filter((tag) => !tagsFrom(held).includes(tag));
   const differing = [...note.properties].filter(
     ([key, { values }]) =>
@@ -99,6 +99,36 @@ function addingTo(
   };
 }
 
+function newPageText(
+  draft: Draft,
+  note: Page,
+  request: SaveRequest & { type: string; title: string; tags: string[] },
+  body: string,
+): string {
+  const { type, title, tags } = request;
+  // The note's own keys keep their lines, and so their types, nested values and comments.
+  const lines = propertyLines(note.text, note);
+  const settled = ['type', 'title', 'tags', 'related', ...Object.keys(request.properties ?? {})];
+  const kept = [...note.properties].filter(([key]) => !settled.includes(key));
+  const own = Object.fromEntries(
+    kept.map(([key, { key: typed, values, isList }]) =>
+      lines ? [key, undefined] : [typed, isList ? values : (values[0] ?? '')],
+    ),
+  );
+  const properties = {
+    status: type === 'decision' ? 'active' : 'developing',
+    decision_date: type === 'decision' ? draft.today : undefined,
+    ...own,
+    ...request.properties,
+    type,
+    title,
+    tags: tagsFrom([type, ...tags]),
+    related: [...new Set([...listed(note, 'related'), ...relatedTo(draft.vault, note)])],
+  };
+  const keptLines = kept.map(([key]) => lines?.get(key) ?? '').join('');
+  return pageText(type, title, draft.today, properties, body).replace('\n---\n', () => `\n${keptLines}---\n`);
+}
+
 /** Files a text as a page. If its subject has one, the text is added to it, and nothing that was there is replaced. */
 export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePlan {
   const note = parsePage('', plainText(request.text));
@@ -124,38 +154,16 @@ export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePla
   const type = existing?.type || typeFor(vault, request, title, note);
   const path = existing?.path ?? posix.join(folderFor(vault, type, request.folder), `${nameFor(title)}.md`);
   if (existing?.text.includes(`\n\n${body}\n`)) throw refusal(`${vault.fileOf(path)} holds this text already.`);
-  const listed = (key: string): string[] => note.properties.get(key)?.values ?? [];
-  const tags = tagsFrom([...listed('tags'), ...(request.tags ?? [])]);
+  const tags = tagsFrom([...listed(note, 'tags'), ...(request.tags ?? [])]);
   const added = existing && addingTo(vault, existing, note, request, tags);
   if (added) draft.put(path, `${added.text.trimEnd()}\n\n## Added ${draft.today}\n\n${body}\n`);
-  else {
-    // The note's own keys keep their lines, and so their types, nested values and comments.
-    const lines = propertyLines(note.text, note);
-    const settled = ['type', 'title', 'tags', 'related', ...Object.keys(request.properties ?? {})];
-    const kept = [...note.properties].filter(([key]) => !settled.includes(key));
-    const own = Object.fromEntries(
-      kept.map(([key, { key: typed, values, isList }]) =>
-        lines ? [key, undefined] : [typed, isList ? values : (values[0] ?? '')],
-      ),
-    );
-    const properties = {
-      status: type === 'decision' ? 'active' : 'developing',
-      decision_date: type === 'decision' ? draft.today : undefined,
-      ...own,
-      ...request.properties,
-      type,
-      title,
-      tags: tagsFrom([type, ...tags]),
-      related: [...new Set([...listed('related'), ...relatedTo(vault, note)])],
-    };
-    const text = pageText(type, title, draft.today, properties, `# ${ownHeading?.text ?? asText(title)}\n\n${body}`);
+  else
     draft.create(
       path,
-      text.replace('\n---\n', () => `\n${kept.map(([key]) => lines?.get(key) ?? '').join('')}---\n`),
+      newPageText(draft, note, { ...request, type, title, tags }, `# ${ownHeading?.text ?? asText(title)}\n\n${body}`),
     );
-  }
   if (vault.hasLayout) {
-    const link = `[[${draft.resolver.linkText(path)}]]`;
+    const link = draft.resolver.linkTo(path);
     catalogue(draft, [{ path, summary: summaryOf(existing ?? note) }], true);
     addLogEntry(draft, 'save', asText(title), {
       Type: type,

@@ -69,9 +69,7 @@ function mentionSections(draft: Draft, mentioned: Page[]): [string, string[]][] 
   return ['Entities Mentioned', 'Concepts Introduced', 'Related Pages']
     .map((title): [string, string[]] => [
       title,
-      mentioned
-        .filter((page) => sectionOf(page) === title)
-        .map(({ path }) => `- [[${draft.vault.resolver.linkText(path)}]]`),
+      mentioned.filter((page) => sectionOf(page) === title).map(({ path }) => `- ${draft.vault.resolver.linkTo(path)}`),
     ])
     .filter(([, bullets]) => bullets.length > 0);
 }

@@ -51,6 +51,9 @@ export function propertyOf({ properties }: FrontMatter, key: string): string | u
   return properties.get(key)?.values[0];
 }
 
+export const declaredTags = ({ properties }: FrontMatter): string[] =>
+  properties.get('tags')?.values.flatMap((tag) => tag.match(/[^\s,#]+/g) ?? []) ?? [];
+
 /** Tells one text of a page from another. */
 export const versionOf = ({ text }: Page): string => sha256(text).slice(0, 12);
 
@@ -94,14 +97,13 @@ export function parsePage(path: string, text: string): Page {
     if (!VERBATIM_HTML.test(content))
       scanner.scan(range, type === 'tr_open' ? 'table' : 'text', type === 'paragraph_open' || type === 'tr_open');
   }
-  const declaredTags = front.properties.get('tags')?.values.flatMap((tag) => tag.match(/[^\s,#]+/g) ?? []) ?? [];
   return {
     ...front,
     path,
     name: nameOf(path),
     text,
     type: propertyOf(front, 'type')?.toLowerCase() ?? '',
-    tags: [...new Set([...declaredTags, ...scanner.tags].map((tag) => tag.toLowerCase()))],
+    tags: [...new Set([...declaredTags(front), ...scanner.tags].map((tag) => tag.toLowerCase()))],
     aliases: front.properties.get('aliases')?.values ?? [],
     links: [...front.links, ...scanner.links],
     headings,

@@ -32,6 +32,13 @@ export function headingStarting({ headings }: Page, words: string): Heading | un
   return headings.find(({ text, level }) => level > 1 && comparable(text).startsWith(words.toLowerCase()));
 }
 
+/** Trimmed, and empty if no heading starts with these words. */
+export function textUnder(page: Page, words: string): string {
+  const heading = headingStarting(page, words);
+  const { start = 0, end = 0 } = heading ? sectionUnder(page, heading) : {};
+  return page.text.slice(start, end).trim();
+}
+
 /** The text with another body under the heading that starts with these words. A heading that is missing is added at the end. */
 export function withSection(page: Page, title: string, change: (old: string) => string): string {
   const { text } = page;

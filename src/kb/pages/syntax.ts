@@ -1,5 +1,6 @@
 import { escape as escapeUrl, unescape as unescapeUrl } from 'node:querystring';
 import markdownIt, { type StateInline } from 'markdown-it';
+import { collapseSpace } from '../../base/text.ts';
 
 const WIKILINK = /!?\[\[((?:(?!\[\[|\]\])[^\n]){1,1000})\]\]/y;
 
@@ -59,8 +60,5 @@ parser.inline.ruler.before('link', 'wikilink', wikilinkRule);
 
 /** One line of someone's text, which can then be no link, tag, comment or markup. */
 export function asText(text: string): string {
-  return text
-    .trim()
-    .replace(/\s+/g, ' ')
-    .replace(/[\\`*[\]<$]|(?<!\S)[#_]|%(?=%)|^[->+]/g, '\\$&');
+  return collapseSpace(text).replace(/[\\`*[\]<$]|(?<!\S)[#_]|%(?=%)|^[->+]/g, '\\$&');
 }

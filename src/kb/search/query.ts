@@ -158,7 +158,7 @@ function cite(vault: Vault, found: Scored[], mode: Mode): Citation[] {
     if (!first || text.length > room) return [];
     room -= text.length;
     const { page, heading, start } = first;
-    const citation = `(Source: [[${vault.resolver.linkText(page.path)}]])`;
+    const citation = `(Source: ${vault.resolver.linkTo(page.path)})`;
     return {
       page: page.name,
       file: vault.fileOf(page.path),

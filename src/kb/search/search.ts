@@ -1,19 +1,15 @@
 import { collapseSpace } from '../../base/text.ts';
-import type { Range } from '../pages/inline.ts';
-import { type Page, positionAt, withoutComments } from '../pages/page.ts';
-import { wordsOf } from '../pages/tables.ts';
+import type { Page } from '../pages/page.ts';
 import { isContent, slugOf } from '../vault/layout.ts';
 import { pageFacts } from '../vault/reports.ts';
 import type { Vault } from '../vault/vault.ts';
-import { findTerm, fold, marksIn, searchableOf } from './terms.ts';
+import { snippetOf } from './snippets.ts';
+import { findTerm, fold, searchableOf } from './terms.ts';
 
 /** More hits than this hardly raise a score, so counting stops. */
 const MAX_COUNT = 6;
 const TYPICAL_LENGTH = 3000;
 const REMEMBERED_TERMS = 16;
-const SNIPPET_LENGTH = 160;
-const SNIPPET_LEAD = 24;
-
 export interface Filters {
   type?: string;
   tag?: string[];
@@ -28,12 +24,6 @@ export interface Query {
 export interface Hit {
   page: Page;
   score: number;
-}
-
-export interface Snippet {
-  line: number;
-  text: string;
-  marks: Range[];
 }
 
 /** Words, "phrases", and `type:`, `tag:`, `#tag` or `folder:` filters. */
@@ -113,40 +103,6 @@ export function search(vault: Vault, { terms, filters }: Query): Hit[] {
     hits.push({ page, score: score * weight });
   }
   return hits.sort((a, b) => b.score - a.score);
-}
-
-/** The line that holds the most terms, cut to begin near the first. */
-export function snippetOf(page: Page, terms: string[]): Snippet {
-  const lines = withoutComments(page).split('\n');
-  const firstLine = positionAt(page, page.bodyStart).line - 1;
-  const phrases = terms.filter((term) => term.includes(' '));
-  /** With the next one, if a phrase runs on into it. */
-  const lineAt = (at: number): string => {
-    const [line = '', next = ''] = [lines[at], lines[at + 1]];
-    const holds = (text: string, phrase: string): boolean => findTerm(fold(text), phrase) >= 0;
-    const runsOn = phrases.some(
-      (phrase) => holds(`${line}\n${next}`, phrase) && !holds(line, phrase) && !holds(next, phrase),
-    );
-    return runsOn ? `${line.trimEnd()} ${next.replace(/^[\s>]+/, '')}` : line;
-  };
-  let best = { at: firstLine, score: -1 };
-  for (const [at, line] of lines.entries()) {
-    // The name is shown anyway.
-    const repeatsName = line === `# ${page.name}` || (at < firstLine && line.startsWith('title:'));
-    if (repeatsName || !/[\p{L}\p{N}]/u.test(line) || (at < firstLine && terms.length === 0)) continue;
-    const folded = fold(lineAt(at));
-    const isProse = at >= firstLine && !line.startsWith('#');
-    const score =
-      4 * terms.filter((term) => findTerm(folded, term) >= 0).length + Number(at >= firstLine) + Number(isProse);
-    if (score > best.score) best = { at, score };
-    if (score === 4 * terms.length + 2) break;
-  }
-  const line = lineAt(best.at).replace(/^[\s>|]*(#+ |[-*+] )?|\|\s*$/g, '');
-  const from = Math.max(0, findTerm(fold(line), terms[0] ?? '') - 1000);
-  const words = wordsOf(line.slice(from, from + 2000));
-  const start = Math.max(0, words.lastIndexOf(' ', (marksIn(words, terms)[0]?.start ?? 0) - SNIPPET_LEAD) + 1);
-  const text = `${start > 0 ? '…' : ''}${words.slice(start, start + SNIPPET_LENGTH)}${words.length > start + SNIPPET_LENGTH ? '…' : ''}`;
-  return { line: best.at + 1, text, marks: marksIn(text, terms) };
 }
 
 type Result = ReturnType<typeof pageFacts> & { score: number; line: number; snippet: string };

@@ -1,6 +1,6 @@
 import { kebabCase } from '../../base/text.ts';
 import { folderOf, type Heading, type Page } from '../pages/page.ts';
-import { headingStarting, sectionUnder } from '../pages/sections.ts';
+import { textUnder } from '../pages/sections.ts';
 import { columnOf, type Row, tablesOf, wordsOf } from '../pages/tables.ts';
 import { DASHBOARD, TOP_PAGES, WIKI } from '../places.ts';
 import type { Resolver } from './resolver.ts';
@@ -80,9 +80,7 @@ export function contentFolders(vault: Vault): ContentFolder[] {
 
 /** The first paragraph of "What Belongs Here". */
 export function purposeOf({ index }: ContentFolder): string {
-  const heading = headingStarting(index, 'What Belongs Here');
-  const { start = 0, end = 0 } = heading ? sectionUnder(index, heading) : {};
-  return wordsOf(index.text.slice(start, end).trim().split('\n\n')[0] ?? '').replace(/^Purpose: /, '');
+  return wordsOf(textUnder(index, 'What Belongs Here').split('\n\n')[0] ?? '').replace(/^Purpose: /, '');
 }
 
 /** The heading of `index.md` under which a folder's pages are listed. */

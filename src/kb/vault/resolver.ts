@@ -45,6 +45,10 @@ export class Resolver {
     return isUnique ? nameOf(file) : posix.join(folderOf(file), nameOf(file));
   }
 
+  linkTo(file: string): string {
+    return `[[${this.linkText(file)}]]`;
+  }
+
   private matching(path: string, from: string): string[] {
     const named = this.named(lastPart(path));
     if (named.length < 2 && !path.includes('/')) return named;

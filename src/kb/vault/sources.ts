@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { attempt, TendError } from '../../base/errors.ts';
+import { attempt, orNothing, TendError } from '../../base/errors.ts';
 import { pathInside, readBytes, readText } from '../../base/files.ts';
 import { isObject, type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
 import { parseStrictJson } from '../../base/strict-json.ts';
@@ -60,8 +60,8 @@ export function sourceBytes(vault: Vault, path: string): Buffer {
 export function listSources(vault: Vault, manifest = readManifest(vault)): Source[] {
   return listFiles(vault.path, RAW)
     .files.filter((path) => !/\/readme\.md$/i.test(path))
-    .map((path) => {
-      const state = attempt(() => stateOf(manifest, path, () => sourceBytes(vault, path)));
-      return { path, state: state instanceof TendError ? 'changed' : state };
-    });
+    .map((path) => ({
+      path,
+      state: orNothing(() => stateOf(manifest, path, () => sourceBytes(vault, path))) ?? 'changed',
+    }));
 }

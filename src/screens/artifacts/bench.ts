@@ -6,10 +6,10 @@ import type { Group, Library } from '../../ia/files/library.ts';
 import {
   type BenchLine,
   type BenchResult,
+  type Excerpt,
   type Miss,
   missesOf,
   runBench,
-  type Sample,
 } from '../../ia/matching/bench.ts';
 import { openLog } from '../../ia/matching/log-file.ts';
 import { type Line, span } from '../../ui/line.ts';
@@ -43,7 +43,7 @@ function lineText({ line, text, captures }: BenchLine, isNumbered: boolean): Lin
   return [span(isNumbered ? `${line}: ` : '', 'dim'), span(`${text}\n`), ...hits];
 }
 
-function sampleText(title: string, { count, lines }: Sample): Line {
+function sampleText(title: string, { count, lines }: Excerpt): Line {
   const more = count > lines.length ? [span(`… and ${count - lines.length} more\n`, 'dim')] : [];
   return count > 0 ? [span(`\n${title}\n`, 'strong'), ...lines.flatMap((line) => lineText(line, true)), ...more] : [];
 }

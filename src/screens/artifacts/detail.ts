@@ -1,4 +1,4 @@
-import { attempt, TendError } from '../../base/errors.ts';
+import { attempt, orNothing, TendError } from '../../base/errors.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { revisionChanges } from '../../ia/curation/revise.ts';
 import { memberOf } from '../../ia/files/library.ts';
@@ -46,8 +46,8 @@ function changesText({ reading }: ArtifactsModel, { group, published }: GroupSta
 function textOf(model: ArtifactsModel, item: Item): Line {
   const status = model.selected;
   if (item.kind === 'finding') {
-    const text = attempt(() => model.reading.library.reader.text(item.finding.file));
-    return findingText(item.finding, text instanceof TendError ? undefined : text);
+    const text = orNothing(() => model.reading.library.reader.text(item.finding.file));
+    return findingText(item.finding, text);
   }
   if (!status) return [];
   const signature = memberOf(status.group, 'FS')?.signature;

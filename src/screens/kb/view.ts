@@ -2,7 +2,7 @@ import { plural } from '../../base/text.ts';
 import { lineAround, nameOf } from '../../kb/pages/page.ts';
 import { wordsOf } from '../../kb/pages/tables.ts';
 import { RAW } from '../../kb/places.ts';
-import { snippetOf } from '../../kb/search/search.ts';
+import { snippetOf } from '../../kb/search/snippets.ts';
 import type { Backlink } from '../../kb/vault/vault.ts';
 import type { Layout } from '../../ui/frame.tsx';
 import { type Line, type Size, span } from '../../ui/line.ts';

@@ -9,7 +9,8 @@ import { lint } from '../../../kb/lint/lint.ts';
 import { readFrontMatter } from '../../../kb/pages/front-matter.ts';
 import { nameOf } from '../../../kb/pages/page.ts';
 import { HOT, INDEX, LOG, WIKI } from '../../../kb/places.ts';
-import { loadVault, requireLayout, type Vault } from '../../../kb/vault/vault.ts';
+import { loadVault } from '../../../kb/vault/load.ts';
+import { requireLayout, type Vault } from '../../../kb/vault/vault.ts';
 import { ANSWER, requireNone, type Task } from './task.ts';
 
 const MECHANICAL = ['unlisted-page', 'wrong-count'];

@@ -1,4 +1,13 @@
-import { equal, isObject, type Json, type JsonObject, type MaybeJson, objectFrom, own } from '../../../base/json.ts';
+import {
+  equal,
+  isObject,
+  type Json,
+  type JsonObject,
+  listOf,
+  type MaybeJson,
+  objectFrom,
+  own,
+} from '../../../base/json.ts';
 import { isWithin } from '../store/field-path.ts';
 import type { Side } from '../store/markers.ts';
 import { mergeList } from './list.ts';
@@ -41,7 +50,7 @@ function mergeMap(field: string, maps: Trio, merge: NoteMerge): MaybeJson {
 }
 
 function mergeListField(field: string, values: Trio, merge: NoteMerge): MaybeJson {
-  const lists = mapTrio(values, (value) => (Array.isArray(value) ? value : []));
+  const lists = mapTrio(values, listOf);
   const { ours, theirs, draft } = mergeList(field, lists, merge.newer);
   const orNone = (list: Json[]): MaybeJson => (list.length > 0 ? list : undefined);
   if (equal(ours, theirs)) merge.settledAny = true;

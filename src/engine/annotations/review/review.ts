@@ -1,5 +1,5 @@
 import type { Origin } from '../../../base/git/operation.ts';
-import { equal, isObject, type Json, type MaybeJson } from '../../../base/json.ts';
+import { equal, isObject, type Json, listOf, type MaybeJson } from '../../../base/json.ts';
 import { proposeText } from '../merge/proposal.ts';
 import { splitPath, valueAt, WHOLE_ENTRY } from '../store/field-path.ts';
 import {
@@ -65,7 +65,6 @@ function withLiveText(review: Review): Review {
 
 /** Items that a later merge added to the list, or took from it, count for both sides. */
 function followingLiveList(review: Review): Review {
-  const listOf = (value: MaybeJson): Json[] => (Array.isArray(value) ? value : []);
   const [live, ours, theirs] = [listOf(review.live), listOf(review.ours?.value), listOf(review.theirs?.value)];
   const setOf = (list: Json[]): Set<string> => new Set(list.map((item) => JSON.stringify(item)));
   const [inLive, inOurs, inTheirs] = [setOf(live), setOf(ours), setOf(theirs)];

@@ -1,0 +1,41 @@
+import { join, posix } from 'node:path';
+import { attempt, TendError } from '../../base/errors.ts';
+import { pathInside, readText, stampOf } from '../../base/files.ts';
+import { type Finding, fileFinding } from '../../base/findings.ts';
+import { mapInSlices } from '../../base/slices.ts';
+import { plainText } from '../../base/text.ts';
+import { isPagePath, parsePage } from '../pages/page.ts';
+import type { VaultPlace } from '../places.ts';
+import { listFiles } from './files.ts';
+import { Vault } from './vault.ts';
+
+export const MAX_PAGE_BYTES = 5 * 1024 * 1024;
+
+/** UTF-8 without NUL, as LF text. */
+export function readPlainText(path: string, file: string, limit = MAX_PAGE_BYTES): string {
+  const text = readText(path, file, limit) ?? '';
+  if (text.includes('\0'))
+    throw new TendError('holds binary data, not text.', { rule: 'binary-file', place: { file } });
+  return plainText(text);
+}
+
+/** Only the pages that changed since `previous` are parsed again. A vault that does not exist is an empty one. */
+export async function loadVault(place: VaultPlace, previous?: Vault): Promise<Vault> {
+  const path = pathInside(place.root, place.folder);
+  const { files, linked, problems } = listFiles(path);
+  const fileOf = (inVault: string): string => posix.join(place.folder, inVault);
+  const parsed = await mapInSlices(files.filter(isPagePath), (file) => {
+    const stamp = stampOf([join(path, file)]);
+    const known = previous?.parsed.get(file);
+    if (known?.stamp === stamp) return [file, known] as const;
+    return [
+      file,
+      { stamp, page: attempt(() => parsePage(file, readPlainText(join(path, file), fileOf(file)))) },
+    ] as const;
+  });
+  const findings = problems.map(
+    ({ path: at, rule, message }): Finding =>
+      fileFinding(rule === 'symlink' ? 'note' : rule === 'unreadable' ? 'error' : 'warning', rule, fileOf(at), message),
+  );
+  return new Vault(place, path, [...files, ...linked], new Map(parsed), findings);
+}
