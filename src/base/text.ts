@@ -30,6 +30,8 @@ export function kebabCase(text: string): string {
   ).join('-');
 }
 
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const snakeCase = (text: string): string => kebabCase(text).replaceAll('-', '_');
 
 /** The name, with 2 or a higher number after `joint` if it is taken. */

@@ -6,7 +6,7 @@ import { plural } from '../base/text.ts';
 import { published, safelyFixable } from '../kb/lint/finding.ts';
 import { lint as lintVault } from '../kb/lint/lint.ts';
 import { query as ask } from '../kb/search/query.ts';
-import { parseQuery, searchReport } from '../kb/search/search.ts';
+import { NO_HIT, parseQuery, searchReport } from '../kb/search/search.ts';
 import { loadVault } from '../kb/vault/load.ts';
 import { backlinkFacts, pageInFull, vaultFacts } from '../kb/vault/reports.ts';
 import { requireVault, type Vault } from '../kb/vault/vault.ts';
@@ -31,7 +31,7 @@ export async function search(options: Options, ...words: string[]): Promise<Exit
   const { total, results } = report;
   if (options.json) printJson(report);
   else print(results.map(({ file, line, snippet }) => `${file}:${line}: ${snippet}`));
-  if (total === 0) say('No page matches.');
+  if (total === 0) say(NO_HIT);
   else if (total > results.length) say(`${results.length} of ${plural(total, 'page')}. --limit shows more.`);
   return 0;
 }

@@ -1,4 +1,5 @@
 import { attempt, TendError } from '../base/errors.ts';
+import { capitalized } from '../base/text.ts';
 import type { Dialog } from './dialog.ts';
 import type { Key } from './keys.ts';
 import { fit, type Line, lineWidth, type Size, span } from './line.ts';
@@ -64,8 +65,7 @@ export class FormDialog<Result> implements Dialog {
 
   private submit(): boolean {
     const result = attempt(() => this.form.read(this.fields.map((field) => textOf(field).trim())));
-    if (result instanceof TendError)
-      this.problem = result.message.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+    if (result instanceof TendError) this.problem = result.message.replace(/^[a-z]+ /, capitalized);
     else this.result = result;
     return this.problem === undefined;
   }

@@ -14,6 +14,11 @@ export interface View {
   slots: Record<string, Content>;
 }
 
+export const onlyPane = (pane: Pane): View => ({
+  layout: { slot: 'only' },
+  slots: { only: { ...pane, hasFocus: true } },
+});
+
 const KEPT_LAYOUTS = 100;
 
 function rectOf(node: DOMElement): Rect {

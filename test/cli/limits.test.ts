@@ -1,6 +1,9 @@
-import { truncateSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { withRouter } from '../support/faults.ts';
+import { scripted } from '../support/opencode.ts';
 import { runTend } from '../support/repo.ts';
+import { frr } from '../support/router.ts';
 import { demoRepo } from '../support/workload.ts';
 
 const HUGE = 3 * 1024 ** 3;
@@ -47,4 +50,37 @@ test('input past a limit is refused by name, in little memory', () => {
     repo.write({ [file]: null });
     repo.git('checkout', '--', '.');
   }
+});
+
+test('too many files for a vault, or for a copy that a model works in, are refused in little memory', () => {
+  const repo = demoRepo();
+  for (let folder = 0; folder <= 200; folder++) {
+    mkdirSync(repo.path(`kb/wiki/${folder}`));
+    for (let file = 0; file < 1000; file++) writeFileSync(repo.path(`kb/wiki/${folder}/${file}.md`), '');
+  }
+  const { env, calls } = scripted({});
+  for (const command of ['kb lint', 'ia research fans --with-model --yes'])
+    expect(runTend(repo.root, command.split(' '), { ...env, ...CAPPED }).stderr, command).toContain('200,000 files');
+  expect(calls()).toEqual([]);
+});
+
+const logOf = (megabytes) => {
+  const line = `${new Date().toISOString()} edge-1 bgpd[640]: %ADJCHANGE: neighbor 203.0.113.2 in vrf default Up\n`;
+  return line.repeat((megabytes * 1024 * 1024) / line.length);
+};
+
+test.each([
+  ['output', { log_command: 'show logging' }, 17, 'over the limit of 16 MB'],
+  ['log file', { log_file: 'syslog' }, 33, 'over the limit of 32 MB'],
+])("a device's %s past the limit escalates, in little memory", async (_name, device, megabytes, message) => {
+  const log = logOf(megabytes);
+  const { repo } = await withRouter(
+    frr((line) => (line === 'show logging' ? log : undefined)),
+    device,
+  );
+  repo.useWorkflow([], { eval_logs: { lookback_time: 600, pattern: 'FAN' } });
+  repo.write({ syslog: log });
+  vi.stubEnv('NODE_OPTIONS', CAPPED.NODE_OPTIONS);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await repo.repair()).toMatchObject({ state: 'escalated', message: expect.stringContaining(message) });
 });

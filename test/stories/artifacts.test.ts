@@ -24,6 +24,8 @@ test('a curator takes a sample line to a published, committed group, at 80x24', 
   expect(screen.pane('New fault')).toContain('cannot name a fault');
   await screen.press('clearLine', 'psu', 'tab', 'tab', 'clearLine');
   await screen.act('enter', 'Create the draft');
+  await screen.act('enter', 'The same key brings back');
+  await screen.act('n', '1 of 3');
   await screen.act('enter', '2 of 3');
   expect(screen.pane('New fault')).toContain('Name psu');
   await screen.act('enter', 'Create the draft');

@@ -50,7 +50,8 @@ test('a plan is moved along, and an escalation is settled from the inbox', async
   await screen.act('enter', 's settles it');
   await screen.press('s', 'The euro');
   await screen.act('enter', 'resolution: human');
-  await screen.act('escape', 'Your answer');
+  await screen.act('escape', 'The same key brings back');
+  await screen.act('s', 'The euro');
   await screen.act('enter', 'resolution: human');
   await screen.act('y', 'Settled E-001');
   expect(screen.pane('escalation E-001')).toContain('Answer The euro');

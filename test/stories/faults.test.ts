@@ -21,7 +21,7 @@ test('in the demo, a newcomer is told of the fault, approves it, and sees it res
   expect(screen.pane('Approval')).toMatch(
     /1 configure terminal 2 router bgp 65001 3 no neighbor 203.0.113.2 shutdown 4 end Why BGP state = Idle \(\d+ s ago\) KB \w+side the change window/,
   );
-  expect(screen.pane('Workflow')).toContain('✓ 2 confirm_in_config ● 3 remove_shutdown');
+  expect(screen.pane('BGP_NEIGHBOR_SHUTDOWN')).toContain('✓ 2 confirm_in_config ● 3 remove_shutdown');
   await screen.press('a', 'edge', 'enter');
   await screen.sees('Type edge-1 exactly');
   await screen.act('-1\r', 'press Enter again');

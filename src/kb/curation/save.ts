@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Plan } from '../../base/changes/change-set.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import type { Json } from '../../base/json.ts';
-import { kebabCase, plainText } from '../../base/text.ts';
+import { capitalized, kebabCase, plainText } from '../../base/text.ts';
 import { propertyLines, withProperties } from '../pages/front-matter.ts';
 import { declaredTags, folderOf, nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
 import { asText } from '../pages/syntax.ts';
@@ -185,7 +185,7 @@ export function planSaveAnswer(vault: Vault, answer: Answer, now: Date): PagePla
   const { question, passages, gap, mode } = answer;
   if (passages.length === 0) throw refusal('There is no answer to save.');
   const properties = { question, answer_quality: gap ? 'draft' : 'solid' };
-  const title = question.charAt(0).toUpperCase() + question.slice(1);
+  const title = capitalized(question);
   return planSave(
     vault,
     { title, text: `## Answer\n\n${answerText(answer)}`, type: 'question', from: `a ${mode} query`, properties },

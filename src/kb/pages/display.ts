@@ -1,4 +1,5 @@
 import type { Token } from '../../base/markdown.ts';
+import { capitalized } from '../../base/text.ts';
 import { type Page, spliced } from './page.ts';
 import { asText, CALLOUT, parser } from './syntax.ts';
 
@@ -17,7 +18,7 @@ parser.core.ruler.before('inline', 'callout', (state) => {
     if (!line || !words) return token;
     words.content = words.content.slice(line.length + 1);
     const kind = type.toLowerCase().replaceAll('-', ' ');
-    const content = [kind.charAt(0).toUpperCase() + kind.slice(1), title].filter(Boolean).join(': ');
+    const content = [capitalized(kind), title].filter(Boolean).join(': ');
     return [
       Object.assign(new Token('callout_open', '', 1), { info: ALARMING.has(kind) ? 'alarm' : '', map: token.map }),
       Object.assign(new Token('inline', '', 0), { content, children: [] }),

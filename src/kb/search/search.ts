@@ -26,6 +26,8 @@ export interface Hit {
   score: number;
 }
 
+export const NO_HIT = 'No page holds all these words. type:, tag: and folder: filter, and quotes make a phrase.';
+
 /** Words, "phrases", and `type:`, `tag:`, `#tag` or `folder:` filters. */
 export function parseQuery(text: string, { type, tag = [], folder }: Filters = {}): Query {
   const given: [keyof Filters, string | undefined][] = [

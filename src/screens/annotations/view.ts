@@ -3,7 +3,7 @@ import type { Layout } from '../../ui/frame.tsx';
 import { type Line, type Size, span } from '../../ui/line.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
-import type { View } from '../../ui/surface.tsx';
+import { onlyPane, type View } from '../../ui/surface.tsx';
 import { coverageText } from './marks.ts';
 import type { AnnotationsModel, PaneName } from './model.ts';
 import { codePane, linksPane, listPane, notePane } from './panes.ts';
@@ -41,11 +41,7 @@ function layoutOf({ state, selected, rows }: AnnotationsModel, { width, height }
 
 export function annotationsView(model: AnnotationsModel, size: Size): View {
   const { catalog, selected, row, state, scrollers } = model;
-  if (!catalog)
-    return {
-      layout: { slot: 'list' },
-      slots: { list: { ...textPane('Annotations', waitingText(model), scrollers.note), hasFocus: true } },
-    };
+  if (!catalog) return onlyPane(textPane('Annotations', waitingText(model), scrollers.note));
   const focused = (name: PaneName, pane: Pane): Pane => ({ ...pane, hasFocus: state.focus === name });
   const slots: View['slots'] = {
     list: focused('list', listPane(model)),

@@ -6,7 +6,7 @@ import { plural } from '../../base/text.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { planExplorer, planIndex } from '../../ia/curation/indexes.ts';
 import { NotPublishable } from '../../ia/curation/move.ts';
-import { type NewDraft, planNew } from '../../ia/curation/new-draft.ts';
+import { planNew } from '../../ia/curation/new-draft.ts';
 import { planPublish } from '../../ia/curation/publish.ts';
 import { namesGuide, offeredCaptures, seedFromFile, seedFromLine, suggestedName } from '../../ia/curation/seed.ts';
 import { preview } from '../../inbox/changes.ts';
@@ -33,24 +33,19 @@ export async function newDraft(model: ArtifactsModel): Promise<void> {
   if (!seed) return;
   const library = await freshLibrary(model);
   const offered = offeredCaptures(seed);
-  const labels = ['Name', ...offered.map(({ value }) => value)];
-  let answers = [suggestedName(seed), ...offered.map(({ name }) => name)];
-  let plan: NewDraft | undefined;
-  // The last step opens on Cancel, so one Enter too many must not cost the answers.
-  do {
-    plan = await workbench.fill({
-      title: 'New fault · 2 of 3',
-      text: `Name the fault.${offered.length > 0 ? ' Each value below becomes a variable for the workflow. Clear the name of one that does not identify the fault, such as a counter.' : ''}`,
-      fields: labels.map((label, at) => ({ label, value: answers[at] })),
-      read(given) {
-        answers = given;
-        const [name, ...variables] = given;
-        const captures = offered.flatMap((capture, at) => (variables[at] ? `${variables[at]}=${capture.name}` : []));
-        return planNew(library, seed, { name, captures }, new Date());
-      },
-    });
-    if (!plan) return;
-  } while (!(await propose(workbench, plan, 'New fault · 3 of 3', 'Create the draft')));
+  const plan = await workbench.fill({
+    title: 'New fault · 2 of 3',
+    text: `Name the fault.${offered.length > 0 ? ' Each value below becomes a variable for the workflow. Clear the name of one that does not identify the fault, such as a counter.' : ''}`,
+    fields: [
+      { label: 'Name', value: suggestedName(seed) },
+      ...offered.map(({ name, value }) => ({ label: value, value: name })),
+    ],
+    read([name, ...variables]) {
+      const captures = offered.flatMap((capture, at) => (variables[at] ? `${variables[at]}=${capture.name}` : []));
+      return planNew(library, seed, { name, captures }, new Date());
+    },
+  });
+  if (!plan || !(await propose(workbench, plan, 'New fault · 3 of 3', 'Create the draft'))) return;
   model.select(plan.result.folder);
   model.show(({ kind }) => kind === 'workflow');
   workbench.notify('Drafted: e edits, t tests and p publishes', 'good');

@@ -5,7 +5,7 @@ import { fit, type Line, type Size, span } from '../../ui/line.ts';
 import { listPane, listRow } from '../../ui/list.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
-import type { View } from '../../ui/surface.tsx';
+import { onlyPane, type View } from '../../ui/surface.tsx';
 import { findingsCell } from '../findings.ts';
 import { detailPane } from './detail.ts';
 import type { ArtifactsModel } from './model.ts';
@@ -13,6 +13,8 @@ import type { ArtifactsModel } from './model.ts';
 /** The name's column, with 0, takes what is left. */
 const COLUMNS = { ID: 8, Name: 0, Version: 8, FS: 2, RAW: 3, RG: 2, Tests: 5, Branches: 8, Findings: 8 };
 const MAX_NAME_WIDTH = 48;
+/** With fewer rows, the catalogue and what is below it take turns. */
+const MIN_STACKED_HEIGHT = 10;
 
 const EMPTY = [
   span('A signature spots a known fault in the logs, a workflow repairs it, and a guide explains both.\n'),
@@ -78,21 +80,17 @@ function cataloguePane({ rows, state, scrollers, reading }: ArtifactsModel): Pan
 
 export function artifactsView(model: ArtifactsModel, { width, height }: Size): View {
   const { rows, items, item, state, scrollers, selected } = model;
-  if (rows.length === 0 && state.filter === '')
-    return {
-      layout: { slot: 'empty' },
-      slots: { empty: { ...textPane('Artifacts', EMPTY, scrollers.detail), hasFocus: true } },
-    };
+  if (rows.length === 0 && state.filter === '') return onlyPane(textPane('Artifacts', EMPTY, scrollers.detail));
   const catalogue = cataloguePane(model);
-  if (!item) return { layout: { slot: 'catalogue' }, slots: { catalogue } };
+  const isLow = height < MIN_STACKED_HEIGHT;
+  if (!item || (isLow && state.focus === 'catalogue')) return onlyPane(catalogue);
   // The catalogue gives up rows while the focus is below it, and a narrow detail pane takes the outline's place.
   const listed = Math.min(rows.length, Math.floor(height / (state.focus === 'catalogue' ? 3 : 7)));
   const outline: Layout[] =
     width < 100 && state.focus === 'detail' ? [] : [{ slot: 'outline', size: clamp(Math.floor(width / 3.2), 26, 48) }];
+  const below: Layout = { row: [...outline, { slot: 'detail' }] };
   return {
-    layout: {
-      column: [{ slot: 'catalogue', size: Math.max(1, listed) + 3 }, { row: [...outline, { slot: 'detail' }] }],
-    },
+    layout: isLow ? below : { column: [{ slot: 'catalogue', size: Math.max(1, listed) + 3 }, below] },
     slots: {
       catalogue,
       outline: listPane(

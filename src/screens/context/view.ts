@@ -8,7 +8,7 @@ import { listPane } from '../../ui/list.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
 import { comparisonPane } from '../../ui/side-by-side.ts';
-import type { View } from '../../ui/surface.tsx';
+import { onlyPane, type View } from '../../ui/surface.tsx';
 import { findingRow, findingText } from '../findings.ts';
 import { markdownPane } from '../markdown-pane.ts';
 import { agentRow, agentsRow, agentText, auditPane } from './agents.ts';
@@ -105,15 +105,15 @@ export function statusRow({ refresh, status, reading }: ContextModel): Line {
 
 export function contextView(model: ContextModel, { width }: Size): View {
   const { refresh, status, reading, scrollers, focus } = model;
-  const alone = (pane: Pane): View => ({ layout: { slot: 'alone' }, slots: { alone: { ...pane, hasFocus: true } } });
   const offered = refresh?.files[refresh.at];
   if (refresh && offered)
-    return alone(
+    return onlyPane(
       comparisonPane(`${offered.path} · ${refresh.at + 1} of ${refresh.files.length}`, offered, scrollers.detail),
     );
-  if (!status) return alone(textPane('Context', [span(reading.findings[0]?.message ?? '', 'bad')], scrollers.detail));
+  if (!status)
+    return onlyPane(textPane('Context', [span(reading.findings[0]?.message ?? '', 'bad')], scrollers.detail));
   const hasAgents = reading.audit.agents.some(({ file }) => file) || reading.audit.findings.length > 0;
-  if (!hasLayer(status) && !hasAgents) return alone(textPane('Context', EMPTY, scrollers.detail));
+  if (!hasLayer(status) && !hasAgents) return onlyPane(textPane('Context', EMPTY, scrollers.detail));
   // The table needs the width.
   const isStacked = model.row?.kind === 'agents' && width < WIDE;
   return {

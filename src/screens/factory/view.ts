@@ -6,7 +6,7 @@ import { type Line, type Size, span, withRemark } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
 import { textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
-import type { View } from '../../ui/surface.tsx';
+import { onlyPane, type View } from '../../ui/surface.tsx';
 import { viewTab } from '../views.ts';
 import { detailPane } from './detail.ts';
 import { type FactoryModel, VIEWS } from './model.ts';
@@ -48,10 +48,7 @@ function emptyText({ reading }: FactoryModel): Line {
 export function factoryView(model: FactoryModel, { width, height }: Size): View {
   const { reading, rows, state, scrollers, standing } = model;
   if (!reading || reading.standings.length === 0)
-    return {
-      layout: { slot: 'empty' },
-      slots: { empty: { ...textPane('Factory', emptyText(model), scrollers.detail), hasFocus: true } },
-    };
+    return onlyPane(textPane('Factory', emptyText(model), scrollers.detail));
   const title = reading.isSample ? 'Sample issues' : (reading.board?.factory.forge.name ?? '');
   const note = `${plural(rows.length, 'issue')} · in all: ${costText(totalsOf(reading.standings.flatMap(({ records }) => records)))}`;
   const main = [{ slot: 'views', size: 1 }, { slot: 'detail' }];

@@ -9,11 +9,13 @@ import { clip, clipStart, type Line, lineWidth, type Size, span, spread, type To
 import { cursorOn, listPane } from '../../ui/list.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
-import type { View } from '../../ui/surface.tsx';
+import { onlyPane, type View } from '../../ui/surface.tsx';
 import { approvalPane } from './approval.ts';
 import type { FaultsModel } from './model.ts';
 
 const WIDE = 130;
+/** Less of a fault's name than this says nothing. */
+const MIN_FAULT_WIDTH = 8;
 const EMPTY = [
   span('Here you follow live repairs, and approve their commands before they reach a device.\n'),
   span('There have been none yet. `tend fault serve` takes alerts, '),
@@ -29,6 +31,8 @@ function toneOf({ isAcknowledged }: Session, state: State): Tone {
   return state === 'running' ? 'plain' : 'dim';
 }
 
+const faultOf = ({ history, alertId }: Session): string => history?.opening.repair?.faultName ?? alertId;
+
 function sessionRow(session: Session | undefined, width: number, now: number): Line {
   if (!session) return [span('gone', 'dim')];
   const state = stateOf(session, now);
@@ -40,7 +44,8 @@ function sessionRow(session: Session | undefined, width: number, now: number): L
   const name = [span(session.device), ...extras.map((text) => span(` ${text}`, 'dim'))];
   // The time tells one device's sessions apart, so it is the last to go.
   while (name.length > 1 && lineWidth(name) > room) name.pop();
-  return spread(clip(name, room), right, width);
+  const fault = room - lineWidth(name) > MIN_FAULT_WIDTH ? [span(` ${faultOf(session)}`, 'dim')] : [];
+  return spread(clip([...name, ...fault], room), right, width);
 }
 
 /** The workflow's steps, or for another agent's session those that its log names. */
@@ -121,11 +126,7 @@ export function statusOf(model: FaultsModel): Line {
 
 export function faultsView(model: FaultsModel, { width, height }: Size): View {
   const { state, ids, session, scrollers, workbench } = model;
-  if (ids.length === 0 && !state.filter && !state.file)
-    return {
-      layout: { slot: 'empty' },
-      slots: { empty: { ...textPane('Faults', EMPTY, scrollers.steps), hasFocus: true } },
-    };
+  if (ids.length === 0 && !state.filter && !state.file) return onlyPane(textPane('Faults', EMPTY, scrollers.steps));
   const log = logPane(model);
   if (state.file || state.isZoomed) return { layout: { slot: 'log' }, slots: { log } };
 
@@ -139,7 +140,7 @@ export function faultsView(model: FaultsModel, { width, height }: Size): View {
   const steps: Layout[] =
     rows.length > 0 ? [{ slot: 'steps', size: Math.min(rows.length, Math.floor(height / 2.5)) + 2 }] : [];
   slots.steps = {
-    title: 'Workflow',
+    title: (session && faultOf(session)) || 'Workflow',
     body: (size) => scrollers.steps.following(rows.length, size.height, (at) => rows[at] ?? [], current),
   };
   const briefing = session && briefingOf(session, now);
@@ -150,7 +151,7 @@ export function faultsView(model: FaultsModel, { width, height }: Size): View {
       hasFocus: state.focus === 'approval',
     };
 
-  const left: Layout = { column: [{ slot: 'list' }, ...steps], size: clamp(Math.floor(width * 0.22), 28, 40) };
+  const left: Layout = { column: [{ slot: 'list' }, ...steps], size: clamp(Math.floor(width * 0.27), 28, 52) };
   const rest: Layout[] = !briefing
     ? [{ slot: 'log' }]
     : width >= WIDE

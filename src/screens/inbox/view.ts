@@ -3,7 +3,7 @@ import { type Line, span } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
 import { textPane } from '../../ui/pane.ts';
 import { clamp, type Scroller } from '../../ui/scroller.ts';
-import type { View } from '../../ui/surface.tsx';
+import { onlyPane, type View } from '../../ui/surface.tsx';
 import type { InboxState } from './state.ts';
 
 /** The list may take all but this. */
@@ -30,10 +30,7 @@ export function inboxView(
   const selected = items?.[cursor];
   if (!items || !selected) {
     const text = items ? emptyText(hasStore) : [span('Reading the repository…', 'dim')];
-    return {
-      layout: { slot: 'items' },
-      slots: { items: { ...textPane('Inbox', text, scrollers.details), hasFocus: true } },
-    };
+    return onlyPane(textPane('Inbox', text, scrollers.details));
   }
   const details = [span(`${selected.title}\n\n`, 'strong'), span(selected.details.join('\n'))];
   return {

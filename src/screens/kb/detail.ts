@@ -8,6 +8,7 @@ import { planFixes } from '../../kb/curation/fixes.ts';
 import { fromVault, textOf } from '../../kb/curation/incoming.ts';
 import { type KbFinding, safelyFixable } from '../../kb/lint/finding.ts';
 import { type Page, propertyOf } from '../../kb/pages/page.ts';
+import { NO_HIT } from '../../kb/search/search.ts';
 import { marksIn } from '../../kb/search/terms.ts';
 import type { Source } from '../../kb/vault/sources.ts';
 import type { Vault } from '../../kb/vault/vault.ts';
@@ -115,12 +116,7 @@ const texts = new WeakMap<Row, ReturnType<typeof rowText>>();
 export function detailPane(model: KbModel): Pane {
   const { visit, page, row, scrollers } = model;
   if (visit && page) return pagePane(model, visit, page);
-  if (!row)
-    return textPane(
-      'Page',
-      [span('No page holds all these words. type:, tag: and folder: filter, and quotes make a phrase.', 'dim')],
-      scrollers.detail,
-    );
+  if (!row) return textPane('Page', [span(NO_HIT, 'dim')], scrollers.detail);
   const [title, text] = texts.get(row) ?? rowText(model, row);
   texts.set(row, [title, text]);
   return textPane(title, text, scrollers.detail);

@@ -9,7 +9,7 @@ import { type Line, type Size, span } from '../../ui/line.ts';
 import { listPane, listRow } from '../../ui/list.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
-import type { View } from '../../ui/surface.tsx';
+import { onlyPane, type View } from '../../ui/surface.tsx';
 import { findingRow, findingsCell } from '../findings.ts';
 import { detailPane, withMarks } from './detail.ts';
 import type { KbModel } from './model.ts';
@@ -71,11 +71,7 @@ function backlinkRow({ page, link }: Backlink): Line {
 
 export function kbView(model: KbModel, { width, height }: Size): View {
   const { vault, rows, row, state, scrollers, page, backlinks } = model;
-  if (vault.files.length === 0)
-    return {
-      layout: { slot: 'empty' },
-      slots: { empty: { ...textPane('KB', EMPTY, scrollers.detail), hasFocus: true } },
-    };
+  if (vault.files.length === 0) return onlyPane(textPane('KB', EMPTY, scrollers.detail));
   const rowOf = (each: Row): Line => [
     span(each.kind === 'finding' ? ' ' : '  '.repeat(each.depth)),
     ...labelOf(model, each),

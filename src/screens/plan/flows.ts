@@ -71,20 +71,20 @@ export async function changeStatus(
 
 export async function settle(model: PlanModel, { id, text, milestone }: PlanEvent): Promise<void> {
   if (!(await mayCommit(model))) return;
-  let reason: string | undefined;
-  // As with a record, Cancel on the diff leads back to what was typed.
-  for (;;) {
-    const answers = await model.workbench.fill({
-      title: `Settle ${id}`,
-      text,
-      fields: [{ label: 'Your answer', value: reason }],
-      read: (given) => given,
-    });
-    if (!answers) return;
-    [reason] = answers;
-    const request: RecordRequest = { kind: 'resolution', text: id, milestone: milestone ?? undefined, reason };
-    if (await commit(model, planRecord(await current(model), request), `Settle ${id}?`)) return;
-  }
+  const answers = await model.workbench.fill({
+    title: `Settle ${id}`,
+    text,
+    fields: [{ label: 'Your answer' }],
+    read: (given) => given,
+  });
+  if (!answers) return;
+  const request: RecordRequest = {
+    kind: 'resolution',
+    text: id,
+    milestone: milestone ?? undefined,
+    reason: answers[0],
+  };
+  await commit(model, planRecord(await current(model), request), `Settle ${id}?`);
 }
 
 const RECORDS: { kind: RecordRequest['kind']; choice: string; labels: string[] }[] = [
@@ -107,29 +107,15 @@ export async function record(model: PlanModel): Promise<void> {
     ];
   if (!chosen) return;
   const planning = await current(model);
-  let answers: string[] = [];
-  let plan: Plan | undefined;
-  // The diff opens on Cancel, so one Enter too many must not cost what was typed.
-  do {
-    plan = await workbench.fill({
-      title: chosen.choice,
-      fields: chosen.labels.map((label, at) => ({ label, value: answers[at] })),
-      read(given) {
-        answers = given;
-        const [text = '', rationale, others = ''] = given;
-        return planRecord(planning, {
-          kind: chosen.kind,
-          text,
-          rationale,
-          alternatives: others
-            .split(';')
-            .map((each) => each.trim())
-            .filter(Boolean),
-        });
-      },
-    });
-  } while (plan && !(await commit(model, plan, 'Record this?')));
-  if (plan) model.update({ view: 'timeline', filter: '' });
+  const plan = await workbench.fill({
+    title: chosen.choice,
+    fields: chosen.labels.map((label) => ({ label })),
+    read([text = '', rationale, others = '']) {
+      const alternatives = others.split(';').flatMap((each) => each.trim() || []);
+      return planRecord(planning, { kind: chosen.kind, text, rationale, alternatives });
+    },
+  });
+  if (plan && (await commit(model, plan, 'Record this?'))) model.update({ view: 'timeline', filter: '' });
 }
 
 export async function edit(model: PlanModel, name: DocumentName): Promise<void> {

@@ -4,7 +4,7 @@ import { type Line, type Size, span, withRemark } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
 import { textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
-import type { View } from '../../ui/surface.tsx';
+import { onlyPane, type View } from '../../ui/surface.tsx';
 import { findingRow, findingsCell } from '../findings.ts';
 import { viewTab } from '../views.ts';
 import { detailPane, MARKS } from './detail.ts';
@@ -109,15 +109,9 @@ export function planView(model: PlanModel, { width }: Size): View {
   const { board, rows, state, scrollers, reading } = model;
   if (!board) {
     const [problem] = reading.findings;
-    return {
-      layout: { slot: 'empty' },
-      slots: {
-        empty: {
-          ...textPane('Plan', problem ? [span(`${problem.file}: ${problem.message}`, 'bad')] : EMPTY, scrollers.detail),
-          hasFocus: true,
-        },
-      },
-    };
+    return onlyPane(
+      textPane('Plan', problem ? [span(`${problem.file}: ${problem.message}`, 'bad')] : EMPTY, scrollers.detail),
+    );
   }
   const { plannings } = reading;
   const title =

@@ -1,7 +1,7 @@
 import { changesOf, type Plan } from '../../../base/changes/change-set.ts';
 import { refusal } from '../../../base/errors.ts';
 import { fenced } from '../../../base/markdown.ts';
-import { plainText } from '../../../base/text.ts';
+import { capitalized, plainText } from '../../../base/text.ts';
 import { planFixes } from '../../../kb/curation/fixes.ts';
 import { planSave } from '../../../kb/curation/save.ts';
 import type { KbFinding } from '../../../kb/lint/finding.ts';
@@ -88,7 +88,7 @@ Name what the pages do not say on a line that starts with "Gap:", and never fill
     async plan({ answer, mark }) {
       const now = await loadVault(vault.place, vault);
       const properties = { question, answer_quality: 'draft' };
-      const title = question.charAt(0).toUpperCase() + question.slice(1);
+      const title = capitalized(question);
       const text = `<!-- ${mark} -->\n\n## Answer\n\n${answer}`;
       return planSave(now, { title, text, type: 'question', from: "a model's answer", properties }, new Date()).set;
     },

@@ -18,6 +18,7 @@ import { readWorkFile } from '../../../base/changes/work-files.ts';
 import { attempt, refusal } from '../../../base/errors.ts';
 import { linkOnPath, namesIn, pathInside, statOf } from '../../../base/files.ts';
 import { gitFailure, runGit } from '../../../base/git/run.ts';
+import { plural } from '../../../base/text.ts';
 import { DRAFTS, RESEARCH } from '../../../ia/files/places.ts';
 import { Reader } from '../../../ia/files/reader.ts';
 import { ENTRY, LAYER, META } from '../../bootstrap/layer.ts';
@@ -66,7 +67,8 @@ export class ScratchCopy {
     const shelves = [DRAFTS, RESEARCH, `${LAYER}/skills`, ...needed];
     const unlisted = [ENTRY, META, ...needed, ...shelves.flatMap((shelf) => new Reader(source).walk(shelf))];
     const files = new Set([...(await readTree(source)).files, ...unlisted, ...CONFIG_FILES]);
-    if (files.size > MAX_FILES) throw refusal(`model help copies the repository, and takes up to ${MAX_FILES} files.`);
+    if (files.size > MAX_FILES)
+      throw refusal(`model help copies the repository, and takes up to ${plural(MAX_FILES, 'file')}.`);
     const take = async (file: string): Promise<void> => {
       const from = attempt(() => pathInside(source, file));
       const stats = typeof from === 'string' ? statOf(from) : undefined;
