@@ -48,6 +48,10 @@ test('a store over 200 MB is refused unread', () => {
 
 test('outside a repository, the message says what to do', () => {
   expectOneLine(runTend(temporaryFolder(), []), /not a git repository.*tend demo/);
+  expectOneLine(
+    runTend(new TestRepo().root, ['status'], { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' }),
+    /another user.*run: git config --global --add safe\.directory '\//,
+  );
 });
 
 test('a store that is a link out of the work tree is not followed', () => {

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { orProblem, TendError } from '../errors.ts';
-import { askGit, gitFailure } from './run.ts';
+import { askGit } from './run.ts';
 
 export interface Repo {
   root: string;
@@ -19,7 +19,8 @@ export async function openRepo(folder: string): Promise<Repo> {
   if (result.status === 0 && root && gitDir) {
     return { root: realpathSync.native(root), gitDir, stateDir: join(gitDir, 'tend') };
   }
-  if (result.stderr.includes('safe.directory')) throw gitFailure('rev-parse', result);
+  const remedy = /git config --global --add safe\.directory .*/.exec(result.stderr)?.[0];
+  if (remedy) throw new TendError(`this repository belongs to another user. If you trust it, run: ${remedy}`);
   throw new TendError('not a git repository. Go to one, name one with -C DIR, or try `tend demo`.', {
     place: { file: folder },
   });
