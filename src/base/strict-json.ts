@@ -1,3 +1,4 @@
+import type { ParseErrorCode } from 'jsonc-parser';
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { TendError } from './errors.ts';
 import type { Json } from './json.ts';
@@ -5,6 +6,15 @@ import { pastingFault } from './text.ts';
 
 export const MAX_DEPTH = 100;
 const CAUSES: Record<string, string> = { InvalidCommentToken: 'a comment', InvalidSymbol: 'text outside quotes' };
+
+export function syntaxMessage(text: string, code: ParseErrorCode, offset: number): string {
+  const [name, before] = [printParseErrorCode(code), text.slice(0, offset)];
+  const followsComma = before.trimEnd().endsWith(',') && /[\]}]/.test(text.charAt(offset));
+  const cause = followsComma
+    ? 'a comma after the last item'
+    : (pastingFault(text, before.split('\n').length) ?? CAUSES[name] ?? name.replace(/\B[A-Z]/g, ' $&').toLowerCase());
+  return `not valid JSON (${cause}). Correct it there.`;
+}
 
 // A number that a double cannot hold travels as a tagged string, and is a number again when written.
 const NUMBER_TAG = '\\u0000number:';
@@ -54,12 +64,7 @@ export function parseStrictJson(text: string, file: string): Json {
         copiedTo = offset + length;
       },
       onError(code, offset, _length, line, column) {
-        const name = printParseErrorCode(code);
-        const followsComma = text.slice(0, offset).trimEnd().endsWith(',') && /[\]}]/.test(text.charAt(offset));
-        const cause = followsComma
-          ? 'a comma after the last item'
-          : (pastingFault(text, line + 1) ?? CAUSES[name] ?? name.replace(/\B[A-Z]/g, ' $&').toLowerCase());
-        fail('invalid-json', `not valid JSON (${cause}). Correct it there.`, line, column);
+        fail('invalid-json', syntaxMessage(text, code, offset), line, column);
       },
     },
     { disallowComments: true },

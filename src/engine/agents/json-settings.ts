@@ -1,7 +1,8 @@
-import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
 import { readWorkFile } from '../../base/changes/work-files.ts';
 import { TendError } from '../../base/errors.ts';
 import { isObject, type Json, type JsonObject, own, ownAt } from '../../base/json.ts';
+import { syntaxMessage } from '../../base/strict-json.ts';
 
 /** A client's settings, which are JSON with comments. */
 export interface JsonSettings {
@@ -20,7 +21,7 @@ export function readJsonSettings(root: string, files: string[], sections: string
   const [error] = errors;
   const place = { file: path, line: source.slice(0, error?.offset ?? 0).split('\n').length };
   if (error)
-    throw new TendError(`not valid JSON (${printParseErrorCode(error.error)}). Correct it there.`, {
+    throw new TendError(syntaxMessage(source, error.error, error.offset), {
       rule: 'invalid-json',
       place,
     });
