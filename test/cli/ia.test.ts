@@ -132,7 +132,7 @@ test('a default branch with a slash in its name is linked whole', () => {
   const repo = networkRepo();
   repo.git('remote', 'add', 'origin', 'git@forge.example:net/faults.git');
   repo.git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/release/2');
-  repo.tend('ia', 'explorer');
+  repo.tend('ia', 'explore');
   expect(repo.read('docs/index.html')).toContain(`"url":"https://forge.example/net/faults/blob/release/2/${FS}"`);
 });
 
