@@ -260,7 +260,7 @@ class Shell implements ShellControls, Polled {
       const { size, isOurs } = this.terminal;
       if (!isOurs) return;
       const frame = this.painter.paint(this.surface.blocks(this.view(), this.input.dialog, size), size);
-      const isIdle = this.hasNewKeys && (!this.input.isBusy || this.input.isSlow);
+      const isIdle = this.hasNewKeys && !this.input.isBusy;
       if (isIdle) this.hasNewKeys = false;
       this.terminal.write(isIdle ? frame + IDLE_SIGNAL : frame);
       clearTimeout(this.preparing);

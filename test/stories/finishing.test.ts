@@ -136,9 +136,14 @@ test('while a write waits for the lock, the screen says so and still moves', asy
   const repo = stopped(clashes(['mod:a', 'mod:b']));
   repo.write({ [`${STORE}.lock`]: String(process.pid) });
   const screen = await openTend(repo);
-  await screen.act('o', 'Working…');
-  await screen.act('j', 'Their mod:b');
-  await screen.act('t', 'Still working');
+  for (const [key, outcome] of [
+    ['o', 'Working…'],
+    ['j', 'Their mod:b'],
+    ['t', 'Still working'],
+  ]) {
+    screen.send(key);
+    await screen.sees(outcome);
+  }
   rmSync(repo.path(`${STORE}.lock`));
   await screen.sees('Kept main for summary of a');
   expect(repo.reviews()).toMatchObject([{ nodeId: 'mod:b' }]);
