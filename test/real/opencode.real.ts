@@ -107,6 +107,18 @@ test(
 );
 
 test(
+  'the curator cannot publish while nobody is there to allow it',
+  async () => {
+    const calls = ['list', 'publish'].map((name) => [`tend-ia-curator_ia_${name}`, {}]);
+    const { repo, tools } = await withOpencode({ 'Publish them': calls });
+    repo.tend('agents', 'install', '--yes');
+    const [listed, published] = await tools('ia-curator', 'Publish them');
+    expect([listed.status, published.error]).toEqual(['completed', expect.stringMatching(/rejected permission/)]);
+  },
+  LONG,
+);
+
+test(
   'the audit agrees with opencode on every agent and skill',
   async () => {
     const { repo, debug } = await withOpencode({}, CARELESS);

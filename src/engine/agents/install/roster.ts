@@ -16,6 +16,8 @@ export interface Member {
   goldenRules?: string[];
 }
 
+export const SERVER_PREFIX = 'tend-';
+
 export const only = (patterns: string[]): JsonObject =>
   objectFrom([['*', 'deny'], ...patterns.map((pattern) => [pattern, 'allow'] as const)]);
 
@@ -72,7 +74,13 @@ For anything else, follow the wiki-query skill.`,
       'Researches, drafts, tests and publishes fault signatures, repair workflows and guides, with a person.',
     mode: 'primary',
     skills: ['ia-start', 'ia-research', 'ia-create', 'ia-optimize', 'raw-test-author', 'ia-publish', 'ia-explorer'],
-    grants: { edit: only([`${DRAFTS}/*`, `${RESEARCH}/*`]), question: 'allow', ...RESEARCHING },
+    grants: {
+      edit: only([`${DRAFTS}/*`, `${RESEARCH}/*`]),
+      question: 'allow',
+      ...RESEARCHING,
+      // It reads the web, and a published workflow runs on devices.
+      [`${SERVER_PREFIX}ia-curator_ia_publish`]: 'ask',
+    },
     instructions: `You take a fault from a log line to a published repair. Each stage has a skill; begin with ia-start.
 Leave numbering, checking, testing and indexing to your tools. You write in ${DRAFTS}/ and ${RESEARCH}/, and publish only when asked.`,
   },
@@ -87,8 +95,6 @@ Leave numbering, checking, testing and indexing to your tools. You write in ${DR
 Leave indexes, counts, the log and the manifest to your tools. Write only what a source or the person has said.`,
   },
 ];
-
-export const SERVER_PREFIX = 'tend-';
 
 export function permissionOf({ role, skills, grants }: Member): JsonObject {
   return { ...READING, skill: only(['golden-rules', ...skills]), [`${SERVER_PREFIX}${role}_*`]: 'allow', ...grants };
