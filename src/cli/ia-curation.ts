@@ -120,7 +120,7 @@ export async function explore(options: Options): Promise<ExitCode> {
 
 export async function capture(options: Options, typed: string): Promise<ExitCode> {
   const { repo, library } = await libraryFrom(options);
-  const session = new Book(new Store(repo)).find(typed, Date.now());
+  const session = new Book(new Store(repo)).find(typed, Date.now(), 'over');
   return runPlan(repo, planCapture(library, session.alertId, testFrom(repo.root, session)), options, true);
 }
 

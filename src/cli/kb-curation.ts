@@ -13,7 +13,7 @@ import { type PagePlan, planSave } from '../kb/curation/save.ts';
 import { loadVault, readPlainText } from '../kb/vault/load.ts';
 import { requireLayout } from '../kb/vault/vault.ts';
 import { runPlan, type Target } from './changes.ts';
-import { sessionFrom } from './fault.ts';
+import { bookFrom } from './fault.ts';
 import { vaultFrom } from './kb.ts';
 import { withModel } from './model-help.ts';
 import { type Options, pathFrom } from './options.ts';
@@ -94,8 +94,9 @@ export async function rename(options: Options, page: string, name: string): Prom
 }
 
 export async function incident(options: Options, typed: string): Promise<ExitCode> {
-  const [{ target, vault }, { store, session }] = [await vaultFrom(options), await sessionFrom(options, typed)];
-  return runPagePlan(target, planIncident(vault, incidentOf(store.root, session), new Date()), options);
+  const [{ target, vault }, book] = [await vaultFrom(options), await bookFrom(options)];
+  const session = book.find(typed, Date.now(), 'over');
+  return runPagePlan(target, planIncident(vault, incidentOf(book.store.root, session), new Date()), options);
 }
 
 export { create as new };

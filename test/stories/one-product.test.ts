@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { FaultRepo } from '../support/faults.ts';
 import { runTend } from '../support/repo.ts';
 import { openTend, stubEditor } from '../support/screen.ts';
 import { demoRepo } from '../support/workload.ts';
@@ -35,6 +36,18 @@ test('an escalated fault becomes a test, a mended workflow, a new version and an
   const { pages_read: pages } = repo.json('kb', 'context', '--alert', 'AD000101', '--device', 'edge-1');
   expect(pages.join()).toContain('BGP NEIGHBOR SHUTDOWN FRR edge-1');
   expect(repo.tend('kb', 'lint').stdout).not.toContain('BGP NEIGHBOR SHUTDOWN');
+});
+
+test('with another session waiting on the device, capture and incident take the one that escalated', async () => {
+  const repo = new FaultRepo();
+  repo.tend('kb', 'init');
+  repo.start(['fault', 'run', 'alerts/bgp-shutdown.json']);
+  const [waiting] = await repo.reach('waiting');
+  await repo.run('fault', 'run', 'alerts/bgp-shutdown.json', '--var', 'vrf_name=blue');
+  await repo.reach('escalated');
+  expect((await repo.run('ia', 'capture', 'edge-1', '--yes')).stdout).toContain('vrf_name: blue');
+  expect((await repo.run('kb', 'incident', 'edge-1')).status).toBe(0);
+  expect((await repo.run('fault', 'show', 'edge-1')).stdout).toContain(waiting.approval.digest);
 });
 
 test('an output that no test has is left as a TODO, and the expectation as it was', () => {

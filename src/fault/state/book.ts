@@ -67,8 +67,8 @@ export class Book {
     return [...new Set([...this.current(now).map(({ id }) => id), ...this.logged()])];
   }
 
-  /** By its id, log or incident; by its device, if that has one current session; or by a part of its id. */
-  find(typed: string, now: number): Session {
+  /** By its id, log or incident; by its device, if one of its current sessions is as `preferred`; or by a part of its id. */
+  find(typed: string, now: number, preferred: 'open' | 'over' = 'open'): Session {
     const name = basename(typed.trim()).replace(/\.md$/, '');
     const is = (text: string): boolean => sameWord(text, name);
     const ids = this.ids(now);
@@ -76,7 +76,7 @@ export class Book {
     const current = this.current(now).filter(({ incidentId, device }) => is(incidentId) || is(device));
     const ways = [
       () => read(ids.filter(is)),
-      () => current.filter((session) => !isOver(stateOf(session, now))),
+      () => current.filter((session) => isOver(stateOf(session, now)) === (preferred === 'over')),
       () => current,
       () => (name ? read(ids.filter((id) => id.toLowerCase().includes(name.toLowerCase())).slice(0, 4)) : []),
       () => read(ids).filter(({ incidentId }) => is(incidentId)),
