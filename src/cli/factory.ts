@@ -6,7 +6,7 @@ import { groupBy } from '../base/groups.ts';
 import { plural } from '../base/text.ts';
 import { connectToRead, NO_FORGE, type Place, withKnownBot } from '../engine/factory/connection.ts';
 import { planInit } from '../engine/factory/setup/init.ts';
-import { STAGE_NAMES } from '../engine/factory/standing.ts';
+import { stageName } from '../engine/factory/standing.ts';
 import { Survey } from '../engine/factory/survey.ts';
 import { costText, recordsOf, type Totals, totalsOf } from '../engine/factory/thread/records.ts';
 import { findSpec, sourceOf } from '../engine/factory/thread/spec.ts';
@@ -65,11 +65,11 @@ export async function printIssues(options: Options, only?: number): Promise<Exit
   else
     print(
       columns(
-        issues.map(({ number, stage, title, summary }) => [
-          `#${number}`,
-          STAGE_NAMES[stage],
-          title,
-          only === undefined ? '' : summary,
+        standings.map((each) => [
+          `#${each.thread.issue.number}`,
+          stageName(each),
+          each.thread.issue.title,
+          only === undefined ? '' : each.summary,
         ]),
       ),
     );

@@ -21,6 +21,7 @@ test('a label gets a spec, an edit of it is built, and a second label rebuilds t
   const site = await standInSite();
   const issue = await site.issue();
   await site.label(issue, 'agent');
+  expect((await site.tend('factory', 'list')).stdout).toMatch(/^#1 +queued/);
   expect((await site.watchOnce()).status).toBe(0);
   const planned = await site.lastReply(issue);
   expect(planned.body).toMatch(
@@ -175,6 +176,17 @@ test('a build is refused if its spec came or changed after the request, or is br
     expect(await site.labelsOn(issue)).not.toContain('build');
   }
   expect(site.calls()).toHaveLength(1);
+});
+
+test('a thread past the limit loses its oldest comments, and the agent is told so', async () => {
+  const site = await standInSite();
+  const issue = await site.issue();
+  for (const word of ['first', 'other', 'third', 'final']) await site.say(issue, `${word} `.repeat(10_000));
+  await site.say(issue, '@agent plan');
+  await site.watchOnce();
+  const [{ prompt }] = site.calls();
+  expect(prompt).toContain('Left out: 1 comment from the start');
+  expect([prompt.includes('first first'), prompt.includes('other other')]).toEqual([false, true]);
 });
 
 test('a plan sees the thread as data, and ends in exactly one block whatever the agent says', async () => {

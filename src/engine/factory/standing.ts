@@ -10,7 +10,7 @@ import { isInvolved, nextTrigger, triggersOf } from './thread/triggers.ts';
 const STAGES = ['review', 'spec', 'stopped', 'building', 'planning', 'new', 'closed'] as const;
 export type Stage = (typeof STAGES)[number];
 
-export const STAGE_NAMES: Record<Stage, string> = {
+const STAGE_NAMES: Record<Stage, string> = {
   review: 'to review',
   spec: 'to settle',
   stopped: 'stopped',
@@ -19,6 +19,9 @@ export const STAGE_NAMES: Record<Stage, string> = {
   new: 'not started',
   closed: 'closed',
 };
+
+export const stageName = ({ stage, activity }: Standing): string =>
+  (stage === 'planning' || stage === 'building') && !activity ? 'queued' : STAGE_NAMES[stage];
 
 export const waitsForPerson = ({ stage }: Standing): boolean => STAGES.indexOf(stage) <= STAGES.indexOf('stopped');
 

@@ -1,5 +1,5 @@
 import type { Standing } from '../../engine/factory/standing.ts';
-import { STAGE_NAMES } from '../../engine/factory/standing.ts';
+import { stageName } from '../../engine/factory/standing.ts';
 import type { Spec } from '../../engine/factory/thread/spec.ts';
 import type { FactoryReading } from '../../inbox/factory.ts';
 import { cursorAfter } from '../../ui/list.ts';
@@ -82,8 +82,8 @@ export class FactoryModel {
   update(changes: Partial<FactoryState>): void {
     const shown = (): string => `${this.standing?.thread.issue.number} ${this.view}`;
     const [before, state] = [shown(), { ...this.state, ...changes }];
-    const rows = (this.reading?.standings ?? []).filter(({ stage, thread: { issue } }) =>
-      matches(`#${issue.number} ${STAGE_NAMES[stage]} ${issue.title}`, state.filter),
+    const rows = (this.reading?.standings ?? []).filter((each) =>
+      matches(`#${each.thread.issue.number} ${stageName(each)} ${each.thread.issue.title}`, state.filter),
     );
     state.cursor = changes.cursor ?? cursorAfter(this.state.cursor, withIds(this.rows), withIds(rows));
     Object.assign(this, { state, rows });

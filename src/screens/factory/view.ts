@@ -1,6 +1,6 @@
 import { plural } from '../../base/text.ts';
 import { NO_FORGE } from '../../engine/factory/connection.ts';
-import { STAGE_NAMES, type Standing, waitsForPerson } from '../../engine/factory/standing.ts';
+import { type Standing, stageName, waitsForPerson } from '../../engine/factory/standing.ts';
 import { costText, totalsOf } from '../../engine/factory/thread/records.ts';
 import { type Line, type Size, span, withRemark } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
@@ -17,10 +17,9 @@ const WIDE = 130;
 const STAGE_WIDTH = 12;
 
 function rowOf(standing: Standing, width: number): Line {
-  const { stage, thread, totals, activity } = standing;
+  const { stage, thread, totals } = standing;
   const tone = stage === 'stopped' ? 'bad' : waitsForPerson(standing) ? 'accent' : 'dim';
-  const isQueued = (stage === 'planning' || stage === 'building') && !activity;
-  const name = (isQueued ? 'queued' : STAGE_NAMES[stage]).padEnd(STAGE_WIDTH);
+  const name = stageName(standing).padEnd(STAGE_WIDTH);
   const title = span(`#${thread.issue.number} ${thread.issue.title}`, stage === 'closed' ? 'dim' : undefined);
   return withRemark([span(name, tone), title], totals.tokens > 0 ? costText(totals) : '', width);
 }
