@@ -7,12 +7,10 @@ import { pastingFault } from './text.ts';
 export const MAX_DEPTH = 100;
 const CAUSES: Record<string, string> = { InvalidCommentToken: 'a comment', InvalidSymbol: 'text outside quotes' };
 
-export function syntaxMessage(text: string, code: ParseErrorCode, offset: number): string {
-  const [name, before] = [printParseErrorCode(code), text.slice(0, offset)];
-  const followsComma = before.trimEnd().endsWith(',') && /[\]}]/.test(text.charAt(offset));
-  const cause = followsComma
-    ? 'a comma after the last item'
-    : (pastingFault(text, before.split('\n').length) ?? CAUSES[name] ?? name.replace(/\B[A-Z]/g, ' $&').toLowerCase());
+export function syntaxMessage(text: string, code: ParseErrorCode, offset: number, known?: string): string {
+  const name = printParseErrorCode(code);
+  const line = text.slice(0, offset).split('\n').length;
+  const cause = known ?? pastingFault(text, line) ?? CAUSES[name] ?? name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
   return `not valid JSON (${cause}). Correct it there.`;
 }
 
@@ -64,7 +62,9 @@ export function parseStrictJson(text: string, file: string): Json {
         copiedTo = offset + length;
       },
       onError(code, offset, _length, line, column) {
-        fail('invalid-json', syntaxMessage(text, code, offset), line, column);
+        const followsComma = text.slice(0, offset).trimEnd().endsWith(',') && /[\]}]/.test(text.charAt(offset));
+        const known = followsComma ? 'a comma after the last item' : undefined;
+        fail('invalid-json', syntaxMessage(text, code, offset, known), line, column);
       },
     },
     { disallowComments: true },

@@ -100,11 +100,15 @@ test.each([
   });
 });
 
-test('setup names a settings file that it cannot read, and changes nothing', () => {
-  const repo = new TestRepo({ 'opencode.json': '{\n"mcp": }' });
+test.each([
+  ['{\n"mcp": }', '2: not valid JSON (value expected)'],
+  ['{"mcp": {"a": [1,}}', '1: not valid JSON (value expected)'],
+  ['```json\n{}\n```', '1: not valid JSON (a Markdown code fence around it)'],
+])('setup says why it cannot read the settings %j, and changes nothing', (text, message) => {
+  const repo = new TestRepo({ 'opencode.json': text });
   expect(runTend(repo.root, ['setup', '--yes'])).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('opencode.json:2: not valid JSON'),
+    stderr: expect.stringContaining(`opencode.json:${message}`),
   });
   expect(repo.git('status', '--short')).toBe('');
 });
