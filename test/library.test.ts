@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import * as tend from '../dist/index.js';
 import { networkRepo } from './support/artifacts.ts';
-import { message, planRepo } from './support/plans.ts';
+import { message, planRepo, under } from './support/plans.ts';
 import { TestRepo } from './support/repo.ts';
 
 const PACKAGE = fileURLToPath(new URL('..', import.meta.url));
@@ -93,6 +93,48 @@ test('GitContext knows a phase for complete when its branch was squashed', () =>
     git.getLatestCiCommit().ci.status,
     git.getRecentCommits(3)[2].ci,
   ]).toEqual(['main', ['Learnt'], [], 'complete', null]);
+});
+
+test('GitContext gives what the blocks record, and the branches of milestones', () => {
+  const repo = planRepo();
+  const records = `decisions:
+  - id: D-001
+    decision: Keep cents
+    rationale: Exact
+    confidence: 0.9
+escalations:
+  - id: E-001
+    type: question
+    description: Which currency?
+    resolution: pending
+requirements:
+  covered: [BILL-01]
+  partial: [BILL-02]
+compound:
+  category: build
+  problem: Slow
+  solution: A cache`;
+  repo.commit({ file: 'x' }, message(records));
+  repo.git('branch', 'shop/milestone/v0.1-first');
+  const git = new tend.GitContext(repo.root);
+  expect(git.getDecisions(2)).toMatchObject([{ id: 'D-001', decision: 'Keep cents', confidence: 0.9 }]);
+  expect(git.getDecisions(1)).toEqual([]);
+  expect(git.getEscalations()).toMatchObject([{ id: 'E-001', resolution: 'pending' }]);
+  expect(git.getRequirementsCoverage()).toEqual({ covered: ['BILL-01'], partial: ['BILL-02'] });
+  expect(git.getCompounds()).toMatchObject([{ problem: 'Slow', solution: 'A cache' }]);
+  expect(git.getMilestoneBranches()).toMatchObject([{ name: 'shop/milestone/v0.1-first' }]);
+});
+
+test('CiFiles gives a flat project its folder, and makes another project the active one', async () => {
+  const repo = new TestRepo({ '.ciagent/config.json': '{}\n', ...under('.ciagent') });
+  const files = new tend.CiFiles(repo.root);
+  const roadmap = files.readRoadmapMd();
+  await files.migrateFlatToProject('shop');
+  await files.addProject('other');
+  await files.setActiveProject('other');
+  expect(JSON.parse(repo.read('.ciagent/config.json')).active_project).toBe('other');
+  expect(new tend.CiFiles(repo.root, 'shop').readRoadmapMd()).toEqual(roadmap);
+  expect([repo.git('status', '--porcelain'), repo.git('ls-files', '.ciagent/ROADMAP.md')]).toEqual(['', '']);
 });
 
 test('the other systems answer as their commands do', async () => {

@@ -2,9 +2,10 @@ import { relative, resolve } from 'node:path';
 import { TendError } from '../base/errors.ts';
 import { followLinks } from '../base/files.ts';
 import { openRepo, type Repo } from '../base/git/repo.ts';
+import type { Answers } from '../ia/curation/start.ts';
 
 /** Every flag of every command, as commander parsed them. */
-export interface Options {
+export interface Options extends Answers {
   C?: string;
   json?: boolean;
   readOnly?: boolean;
@@ -45,13 +46,6 @@ export interface Options {
   missingTests?: 'write' | 'warn' | 'abort';
   commit?: boolean;
   branch?: string | boolean;
-  customer?: string;
-  engagement?: string;
-  repository?: string;
-  description?: string;
-  author?: string;
-  platforms?: string[];
-  osTypes?: string[];
   vault?: string;
   type?: string;
   tag?: string[];

@@ -1,6 +1,6 @@
 import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { withRouter } from '../support/faults.ts';
+import { FaultRepo, withRouter } from '../support/faults.ts';
 import { scripted } from '../support/opencode.ts';
 import { runTend } from '../support/repo.ts';
 import { frr } from '../support/router.ts';
@@ -15,6 +15,7 @@ const ALIASES = [
   ...Array.from({ length: 60 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`),
 ].join('\n');
 const GROUP = 'ia-drafts/AD000000-big';
+const SIGNATURE = 'ia-drafts/AD000000-fan-slow/FS000000-FAN_SLOW.yml';
 
 const LIMITS = [
   ['repovine.annots.json', HUGE, 'annotations validate', /too large/],
@@ -34,19 +35,21 @@ const LIMITS = [
   ['kb/wiki/Big.md', HUGE, 'kb lint', /Big\.md.*(too large|5 MB)/],
   ['kb/wiki/Big.md', `---\n${'a: b\n'.repeat(30_000)}---\n`, 'kb lint', /Big\.md.*100,?000/],
   ['source.txt', HUGE, 'kb ingest source.txt', /too large|MB/],
-  ['.ciagent/shop/ROADMAP.md', HUGE, 'plan show', /too large/],
+  ['source.pdf', HUGE, 'kb ingest source.pdf', /50 MB/],
+  [SIGNATURE, (text) => text.replace(/(?<=value: ')/, 'a'.repeat(4001)), 'ia validate', /4000 characters/],
+  ['.ciagent/shop/ROADMAP.md', HUGE, 'plan check', /too large/],
   ['src/big.ts', HUGE, 'annotations show src/big.ts', /very large files/],
 ];
 
 test('input past a limit is refused by name, in little memory', () => {
   const repo = demoRepo();
   for (const [file, content, command, message] of LIMITS) {
-    repo.write({ [file]: content === HUGE ? '' : content });
+    repo.write({ [file]: content === HUGE ? '' : (content.call?.(null, repo.read(file)) ?? content) });
     if (content === HUGE) truncateSync(repo.path(file), HUGE);
     const { status, stdout, stderr } = runTend(repo.root, command.split(' '), CAPPED);
     expect.soft(stdout + stderr, `${command}, with ${file}`).toMatch(message);
     expect.soft(stderr, command).not.toMatch(/unexpected error|out of memory/);
-    expect.soft([0, 1, 2], command).toContain(status);
+    expect.soft([1, 2], command).toContain(status);
     repo.write({ [file]: null });
     repo.git('checkout', '--', '.');
   }
@@ -83,4 +86,11 @@ test.each([
   vi.stubEnv('NODE_OPTIONS', CAPPED.NODE_OPTIONS);
   onTestFinished(() => void vi.unstubAllEnvs());
   expect(await repo.repair()).toMatchObject({ state: 'escalated', message: expect.stringContaining(message) });
+});
+
+test('the relay refuses a body past its limit, in little memory', async () => {
+  const relay = await new FaultRepo().serve(CAPPED);
+  const answer = await relay.post(' '.repeat(120 * 1024 * 1024)).catch(() => ({ code: 'hung up' }));
+  expect([413, 'hung up']).toContain(answer.code);
+  expect(await relay.get('/sessions')).toEqual({});
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseStore } from '../../src/engine/annotations/store/parse.ts';
 import { serializeStore } from '../../src/engine/annotations/store/store.ts';
-import { hashDomain, hashText } from '../../src/engine/graph/hash.ts';
+import { hashText } from '../../src/engine/graph/hash.ts';
 import { stopped, TestRepo } from '../support/repo.ts';
 import { openTend } from '../support/screen.ts';
 import { STORE, storeText } from '../support/stores.ts';
@@ -27,14 +27,6 @@ test('real stores give no finding, except that their source files are not here',
     const { findings } = new TestRepo({ [STORE]: text }).json('check');
     expect(new Set(findings.map(({ rule }) => rule))).toEqual(new Set(['orphan-note']));
   }
-});
-
-test.each(['ts-utils', 'type-syntax'])('the stored hash of domain:%s follows from its member', (name) => {
-  const source = 'mod:@repovine/plugin-source-typescript/src';
-  const member = `${source}/${name}`;
-  expect(hashDomain(new Map([[member, entries[`${source}/exports`].importBaseline[member]]]))).toBe(
-    entries[`domain:${name}`].contentHash,
-  );
 });
 
 test('a real store, edited on two branches, is settled in the screen with every other entry intact', async () => {

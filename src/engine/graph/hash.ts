@@ -1,5 +1,4 @@
 import { sha256 } from '../../base/hash.ts';
-import { compareText } from '../../base/text.ts';
 
 export function hashText(text: string): string {
   return sha256(text).slice(0, 16);
@@ -8,12 +7,6 @@ export function hashText(text: string): string {
 /** Hashes the decoded text, as repovine does: a BOM counts, and bad bytes count as U+FFFD. */
 export function hashSource(bytes: Buffer): string {
   return hashText(bytes.toString('utf8'));
-}
-
-export function hashDomain(memberHashes: Map<string, string>): string {
-  if (memberHashes.size === 0) return 'empty';
-  const members = [...memberHashes].sort(([a], [b]) => compareText(a, b));
-  return hashText(members.map(([id, hash]) => `${id}:${hash}`).join('\n'));
 }
 
 /** The file's hash, then those that a checkout with other line endings would give it. */

@@ -25,7 +25,7 @@ export class WouldAsk extends Error {
   }
 }
 
-export function contextVariables({ context }: History): JsonObject {
+function contextVariables({ context }: History): JsonObject {
   return Object.fromEntries(Object.entries(context ?? {}).filter(([key]) => key.startsWith('kb_')));
 }
 

@@ -16,7 +16,7 @@ import {
 import type { Store } from './store.ts';
 
 const MAX_REASON_LENGTH = 1000;
-export const HOW_TO_RUN = '`tend fault serve` takes it up.';
+const HOW_TO_RUN = '`tend fault serve` takes it up.';
 
 /** The request's own id is part of it, so a digest is no good for a later request with the same commands. */
 export function digestOf({ alert, device }: Opening, approvalId: string, commands: string[]): string {

@@ -20,7 +20,7 @@ export function literal(text: string): string {
 }
 
 /** Cut between characters. */
-export function withinLimit(markdown: string): string {
+function withinLimit(markdown: string): string {
   if (Buffer.byteLength(markdown) <= MAX_BYTES) return markdown;
   const { read } = new TextEncoder().encodeInto(markdown, new Uint8Array(MAX_BYTES - 3));
   return `${markdown.slice(0, read)}…`;

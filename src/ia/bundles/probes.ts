@@ -10,7 +10,7 @@ import { outputSource } from '../workflow/validation.ts';
 // Values and device outputs that are likely to send a run down different branches.
 
 const MAX_COMBINATIONS = 24;
-export const FILLER = '(other output)';
+const FILLER = '(other output)';
 
 function comparedIn(expression: Expression): [name: string, value: Json][] {
   if (expression.kind === 'name')

@@ -1,4 +1,5 @@
 import { shortId } from '../../base/git/objects.ts';
+import { capitalized } from '../../base/text.ts';
 import type { RequirementReading } from '../../engine/planning/documents/requirements.ts';
 import type { PhaseReading } from '../../engine/planning/documents/roadmap.ts';
 import { DOCUMENTS, type PhaseStatus, phaseOf, type RequirementStatus } from '../../engine/planning/models.ts';
@@ -112,9 +113,7 @@ function eventText(event: PlanEvent): Line {
   const { text, details, commit, date, milestone, phase } = event;
   return [
     span(`${text}\n`),
-    ...Object.entries(details).flatMap(([label, value]) =>
-      part(label.charAt(0).toUpperCase() + label.slice(1), [[span(value)]]),
-    ),
+    ...Object.entries(details).flatMap(([label, value]) => part(capitalized(label), [[span(value)]])),
     span(
       `\n${date.slice(0, 10)} · ${milestone ?? 'no milestone'} · phase ${phase ?? '?'} · ${shortId(commit)}\n`,
       'dim',

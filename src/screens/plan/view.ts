@@ -1,3 +1,4 @@
+import { capitalized } from '../../base/text.ts';
 import { DOCUMENTS } from '../../engine/planning/models.ts';
 import { standingText } from '../../engine/planning/timeline.ts';
 import { type Line, type Size, span, withRemark } from '../../ui/line.ts';
@@ -18,8 +19,6 @@ const EMPTY = [
   span('I', 'title'),
   span(' to start a project.'),
 ];
-
-const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
 function rowOf(board: Board, row: Row, width: number): Line {
   switch (row.kind) {
@@ -69,7 +68,7 @@ function viewsRow({ state, reading }: PlanModel, board: Board): Line {
   const hasProblems = reading.findings.some(({ severity }) => severity !== 'note');
   return VIEWS.flatMap(
     (view): Line => [
-      viewTab(capital(view), view === state.view),
+      viewTab(capitalized(view), view === state.view),
       ...(view === 'timeline' && pending > 0
         ? [span(`${pending}!`, 'bad')]
         : view === 'checks' && hasProblems

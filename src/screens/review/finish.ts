@@ -4,7 +4,7 @@ import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { type Continuation, continuationOf, continueUnattended } from '../../base/git/continue.ts';
 import { describeOperation, positionOf } from '../../base/git/operation.ts';
 import { readGitState } from '../../base/git/state.ts';
-import { plural } from '../../base/text.ts';
+import { capitalized, plural } from '../../base/text.ts';
 import { missingChangesWarning } from '../../engine/annotations/merge/outcomes.ts';
 import { planMerge, planStage } from '../../engine/annotations/merge/write.ts';
 import { listReviews } from '../../engine/annotations/review/list.ts';
@@ -14,8 +14,6 @@ import { span } from '../../ui/line.ts';
 import { approve } from '../shell/actions.ts';
 import { readSource } from '../source.ts';
 import type { ReviewModel } from './model.ts';
-
-const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Git's next step, once nothing is unmerged. */
 export function nextStepOf({ snapshot: { repo, git } }: ReviewModel): Continuation | undefined {

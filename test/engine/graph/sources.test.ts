@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { openRepo } from '../../../src/base/git/repo.ts';
-import { hashDomain, hashSource } from '../../../src/engine/graph/hash.ts';
+import { hashSource } from '../../../src/engine/graph/hash.ts';
 import { openSources } from '../../../src/engine/graph/sources.ts';
 import { TestRepo } from '../../support/repo.ts';
 
@@ -15,18 +15,6 @@ test.each([
   [[0x23, 0x20, 0xe9, 0x0a], '682ca30ceadfb7fd'],
 ])('%j hashes as in repovine', (content, hash) => {
   expect(hashSource(Buffer.from(content))).toBe(hash);
-});
-
-test('a domain hashes its members in the order of their ids', () => {
-  expect(
-    hashDomain(
-      new Map([
-        ['mod:shop/src/b', '5e3bcdcc20926c1b'],
-        ['mod:shop/src/a', '037ecd1db38c230c'],
-      ]),
-    ),
-  ).toBe('0b757b1f39abe77f');
-  expect(hashDomain(new Map())).toBe('empty');
 });
 
 test('each kind of id leads to its file', async () => {

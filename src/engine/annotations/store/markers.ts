@@ -1,4 +1,4 @@
-import { isObject, type Json, type MaybeJson, own, parseOrUndefined, withKey } from '../../../base/json.ts';
+import { isObject, type Json, listOf, type MaybeJson, own, parseOrUndefined, withKey } from '../../../base/json.ts';
 import { splitPath } from './field-path.ts';
 import { type Entry, holdsOnlyText } from './schema.ts';
 
@@ -20,10 +20,7 @@ export interface MarkerItem {
 /** An entry's open reviews, by path. */
 export type Markers = Map<string, MarkerItem[]>;
 
-function listIn(entry: MaybeJson, field: string): Json[] {
-  const list = own(own(entry, 'annotation'), field);
-  return Array.isArray(list) ? list : [];
-}
+const listIn = (entry: MaybeJson, field: string): Json[] => listOf(own(own(entry, 'annotation'), field));
 
 function parseItem(item: Json, pathsWithTags: string[]): [string, MarkerItem] | undefined {
   if (typeof item !== 'string' || !item.startsWith(ITEM_PREFIX)) return undefined;
