@@ -83,3 +83,14 @@ test('without a terminal or an editor, an edit gives a hint and waits for nothin
     stderr: expect.stringContaining('needs a terminal'),
   });
 });
+
+test('a change warns of what it leaves inconsistent, and of nothing that was so before', () => {
+  const repo = planRepo();
+  const run = (...args) => runTend(repo.root, ['plan', ...args]).stderr;
+  expect(run('set', 'phase', '3', 'complete')).toMatch(/Afterwards, phase 3 is complete, but not /);
+  repo.write({ new: repo.read(REQUIREMENTS).replace(/^- \[.\] \*\*/m, '- [ ] Prints receipts\n$&') });
+  expect(run('edit', 'requirements', '--file', 'new').match(/Afterwards.{20}/g)).toEqual([
+    'Afterwards, an item with no id',
+  ]);
+  expect(repo.json('plan', 'check').findings.map(({ rule }) => rule)).toContain('missing-id');
+});

@@ -1,6 +1,7 @@
 import type { Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
+import { checkConsistency } from './checks/consistency.ts';
 import { type Commit, committing, type Overrides, positionOf } from './commits.ts';
 import { FORMATS, type Models, textWith } from './documents/documents.ts';
 import { requirementNamed, withRequirementStatus } from './documents/requirement-edits.ts';
@@ -11,6 +12,8 @@ import { comparePhases, DOCUMENTS, type DocumentName } from './models.ts';
 import { afterMigration } from './projects.ts';
 import { DOCUMENT_NAMES, docOf, type Planning } from './reading.ts';
 import type { Source } from './registry.ts';
+
+const MAX_WARNINGS = 5;
 
 export interface Note extends Overrides {
   /** The commit's body. PROJECT.md is not written without one. */
@@ -38,6 +41,15 @@ export function readable({ sources }: Planning, name: DocumentName, mustExist = 
   return source;
 }
 
+/** What the checks would find with this text, and do not find now. */
+function newProblems(planning: Planning, name: DocumentName, text: string): string[] {
+  const known = new Set(checkConsistency(planning).map(({ message }) => message));
+  const sources = { ...planning.sources, [name]: { ...planning.sources[name], text } };
+  return checkConsistency({ ...planning, sources }).flatMap(({ message }) =>
+    known.has(message) ? [] : `Afterwards, ${message}`,
+  );
+}
+
 /** Nothing is committed if the text is as it was. */
 function rewriting(
   planning: Planning,
@@ -52,6 +64,7 @@ function rewriting(
   return {
     set: committing(root, { ...commit, changes: writing(root, file, text), before: positionOf(planning) }),
     summary: `${done}, and committed it.`,
+    warnings: newProblems(planning, name, text).slice(0, MAX_WARNINGS),
     result: { file },
   };
 }
@@ -147,12 +160,10 @@ export function planText(before: Planning, name: DocumentName, text: string, not
       [`Saved ${DOCUMENTS[name]}`, `${DOCUMENTS[name]} is unchanged.`],
     );
     const isMidTask = plan.set.commit && position.status === 'execute';
-    return {
-      ...plan,
-      warnings: isMidTask
-        ? [`Phase ${position.phase} is being executed. These files are meant to change between phases.`]
-        : [],
-    };
+    const early = isMidTask
+      ? [`Phase ${position.phase} is being executed. These files are meant to change between phases.`]
+      : [];
+    return { ...plan, warnings: [...early, ...(plan.warnings ?? [])] };
   });
 }
 

@@ -1,5 +1,5 @@
 import { type Finding, findingFrom } from '../../../base/findings.ts';
-import { readRequirementsInFull } from '../documents/requirements.ts';
+import { linesWithoutId, readRequirementsInFull } from '../documents/requirements.ts';
 import { type PhaseReading, readPhases } from '../documents/roadmap.ts';
 import type { Standing } from '../documents/statuses.ts';
 import { docOf, type Planning } from '../reading.ts';
@@ -74,6 +74,14 @@ export function checkConsistency({ sources, state }: Planning): Finding[] {
       'dependency-cycle',
       cycle[0].mentions[0]?.start,
       `these phases wait for each other: ${cycle.map(({ key }) => key).join(', ')}.`,
+    );
+
+  for (const line of linesWithoutId(docOf(sources.requirements)))
+    inRequirements(
+      'warning',
+      'missing-id',
+      line,
+      'an item with no id, as in `**AUTH-01**: …`, is not counted as a requirement.',
     );
 
   const covered = new Set(state.coverage.covered);

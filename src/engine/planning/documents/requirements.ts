@@ -77,6 +77,12 @@ export function readDefinitions(doc: Doc): Definition[] {
   });
 }
 
+/** The lines of what looks like a requirement, but cannot be followed. */
+export const linesWithoutId = (doc: Doc): number[] =>
+  versionSections(doc).flatMap(([, section]) =>
+    doc.list(section).flatMap(({ box, text, start }) => (box && !DEFINITION.test(text) ? start : [])),
+  );
+
 export const phasesIn = (cell: string): string[] => {
   const text = withoutAsides(unstyled(cell));
   const numbers = /phase/i.test(text)
