@@ -1,4 +1,5 @@
 import type { Command, Option } from 'commander';
+import { SUGGESTED } from './define.ts';
 
 /** Each script asks the installed program, so none goes out of date. With no answer, the shell offers files. */
 export const SCRIPTS: Record<string, string> = {
@@ -48,6 +49,7 @@ export function candidates(program: Command, screens: string[], words: string[])
   for (const word of words.slice(0, -1)) {
     // bash makes a word of the sign in `--role=`.
     if (waiting && word === '=') continue;
+    if (command === program && word === 'help') continue;
     const named = optionsOf(command).find(({ long, short }) => word === long || word === short);
     const child = given === 0 && command.commands.find((each) => [each.name(), ...each.aliases()].includes(word));
     if (!waiting && child) command = child;
@@ -55,6 +57,7 @@ export function candidates(program: Command, screens: string[], words: string[])
     waiting = !waiting && named?.required ? named : undefined;
   }
   const plain = (choices: readonly string[] = []): Candidate[] => choices.map((choice) => [choice, '']);
+  const argument = command.registeredArguments[given];
   const children = given > 0 ? [] : command.createHelp().visibleCommands(command);
   const flags = optionsOf(command).filter(({ hidden }) => !hidden);
   const all: Candidate[] = waiting
@@ -67,7 +70,7 @@ export function candidates(program: Command, screens: string[], words: string[])
       : [
           ...(command === program && given === 0 ? screens.map((name): Candidate => [name, 'open that screen']) : []),
           ...children.map((child): Candidate => [child.name(), child.description()]),
-          ...plain(command.registeredArguments[given]?.argChoices),
+          ...plain(argument && (argument.argChoices ?? SUGGESTED.get(argument))),
         ];
   return [...new Map(all)].filter(([word]) => word.startsWith(typed));
 }

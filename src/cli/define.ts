@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { Argument, type Command, InvalidArgumentError } from 'commander';
 import type { Options } from './options.ts';
 import type { ExitCode } from './output.ts';
 
@@ -11,6 +11,15 @@ export const STRICT = ['--strict', 'fail on warnings too'] as const;
 /** `what` reads after "have a model". */
 export const offeringModel = (command: Command, what: string): Command =>
   command.option('--with-model', `have a model ${what}, as a diff to approve`).option(...YES);
+
+/** Words that completion offers for an argument which also takes other spellings. */
+export const SUGGESTED = new WeakMap<Argument, readonly string[]>();
+
+export function suggesting(words: readonly string[], name: string, description?: string): Argument {
+  const argument = new Argument(name, description);
+  SUGGESTED.set(argument, words);
+  return argument;
+}
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 export const commaList = (value: string, earlier: string[] = []): string[] => [

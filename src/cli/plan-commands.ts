@@ -1,6 +1,20 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import { RECORD_KINDS, RESOLUTIONS } from '../engine/planning/models.ts';
-import { addScreenGroup, commandsFrom, repeated, STRICT, wholeNumber, writingCommandsFrom } from './define.ts';
+import {
+  DOCUMENTS,
+  PHASE_STATUSES,
+  RECORD_KINDS,
+  REQUIREMENT_STATUSES,
+  RESOLUTIONS,
+} from '../engine/planning/models.ts';
+import {
+  addScreenGroup,
+  commandsFrom,
+  repeated,
+  STRICT,
+  suggesting,
+  wholeNumber,
+  writingCommandsFrom,
+} from './define.ts';
 
 const choosing = (command: Command): Command =>
   command
@@ -65,20 +79,24 @@ function addWriting(group: Command): void {
   )
     .addArgument(new Argument('<what>').choices(['phase', 'requirement']))
     .argument('<id>')
-    .argument(
-      '<status...>',
-      'not_started, in_progress, complete or deferred; for a requirement pending, in_progress, complete or blocked',
+    .addArgument(
+      suggesting(
+        [...PHASE_STATUSES, ...REQUIREMENT_STATUSES],
+        '<status...>',
+        'not_started, in_progress, complete or deferred; for a requirement pending, in_progress, complete or blocked',
+      ),
     )
     .option(...reason);
   positioning(
     choosing(
       command(
-        'edit <document>',
+        'edit',
         'change project, roadmap, requirements or architecture',
         'tend plan edit project --reason "Gift cards are in scope"',
       ),
     ),
   )
+    .addArgument(suggesting(Object.keys(DOCUMENTS), '<document>'))
     .option(
       '--file <file>',
       'the new text, or as .json the model that `show` prints; - is standard input. By default, the editor opens',

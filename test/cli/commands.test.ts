@@ -149,3 +149,14 @@ test('the demo is a real merge with each kind of review, whatever git settings t
   ]);
   expect(runTend(folder, ['demo', 'shop'])).toMatchObject({ status: 2, stderr: expect.stringContaining('has files') });
 });
+
+test.each([
+  [
+    ['plan', 'edit', 'r'],
+    ['roadmap', 'requirements'],
+  ],
+  [['plan', 'set', 'phase', '1', 'de'], ['deferred']],
+  [['help', 'doc'], ['doctor']],
+])('%j completes to %j', (words, expected) => {
+  expect(runTend(temporaryFolder(), ['complete', '--', ...words]).stdout.match(/^\w+/gm)).toEqual(expected);
+});
