@@ -131,9 +131,14 @@ test.each([
     name: 'Terraform and just',
     files: {
       'infra/main.tf': 'terraform {\n  backend "s3" {}\n}\nresource "aws_vpc" "a" {}\n',
-      justfile: 'lint:\n  true\nx := "1"\n',
+      justfile: 'lint:\n  true\neslint:\n  true\nprettier-check:\n  true\nx := "1"\n',
     },
-    has: ['Terraform, with its state in s3, for aws (`infra/main.tf`)', '`just lint`'],
+    has: [
+      'Terraform, with its state in s3, for aws (`infra/main.tf`)',
+      '`just lint`',
+      '`just eslint`',
+      '`just prettier-check`',
+    ],
     lacks: ['just x'],
   },
 ])('what $name shows is written down, and nothing else', ({ files, has, lacks }) => {

@@ -20,7 +20,7 @@ const TOOLS =
 const TASKS: [CommandKind, RegExp][] = [
   ['build', /^(build|compile|bundle)([:_-]|$)/],
   ['test', /^(tests?|e2e)([:_-]|$)/],
-  ['lint', /^(lint|type-?check|check|vet)([:_-]|$)|^(format|fmt)[:_-]check$/],
+  ['lint', /^((es|style)?lint|type-?check|check|vet)([:_-]|$)|^(format|fmt|prettier)[:_-]check$/],
   ['run', /^(start|dev|serve|run)$/],
 ];
 
