@@ -32,7 +32,7 @@ const CHROME_ROWS = 3;
 const SHORT_NOTICE = 50;
 const INTERRUPTED = 130;
 const BELL = '\x07';
-/** For programs that drive the screen: written once every key so far has had its effect. */
+/** For programs that drive the screen: written once the start, and every key so far, has had its effect. */
 const IDLE_SIGNAL = process.env.TEND_SIGNAL_IDLE ? '\x1b]7777;idle\x1b\\' : '';
 
 export interface Launch {
@@ -54,13 +54,14 @@ class Shell implements ShellControls, Polled {
   private readonly terminal: Terminal;
   private readonly input: Input;
   private readonly surface = new Surface();
+  private readonly pointers = new Map<string, Destination>();
   private readonly forms = new FormMemory();
   private readonly painter = new Painter();
   current: Screen;
   private notice: Span | undefined;
   private requests: ReadonlyMap<string, string> = new Map();
   private isPaintDue = false;
-  private hasNewKeys = false;
+  private owesIdleSignal = true;
   private preparing: NodeJS.Timeout | undefined;
 
   constructor({ snapshot, screen, destination, named, readOnly }: Launch) {
@@ -129,7 +130,12 @@ class Shell implements ShellControls, Polled {
     return this.terminal.handOff(work);
   }
 
-  goTo(name: string, destination?: Destination): unknown {
+  pointAt(name: string, destination: Destination): void {
+    this.pointers.set(name, destination);
+  }
+
+  goTo(name: string, destination = this.pointers.get(name)): unknown {
+    this.pointers.delete(name);
     const screen = this.screens.find((candidate) => candidate.name === name) ?? this.current;
     const arrive = (): void => destination && screen.arrive?.(destination);
     this.current = screen;
@@ -186,7 +192,7 @@ class Shell implements ShellControls, Polled {
   private allowed(commands: Command[]): Command[] {
     const reason = this.readOnly
       ? 'Read-only: this key would write'
-      : this.input.isSlow && 'Still working on the last change';
+      : this.input.isSlow && 'Still working: press it again in a moment';
     return commands.map((command) => (command.writes && reason ? { ...command, whyNot: reason } : command));
   }
 
@@ -196,7 +202,7 @@ class Shell implements ShellControls, Polled {
 
   private press(keys: Key[]): void {
     if (keys.length === 0) return;
-    this.hasNewKeys = true;
+    this.owesIdleSignal = true;
     const interrupt = keys.findIndex(({ name }) => name === 'ctrl+c');
     this.input.press(interrupt < 0 ? keys : keys.slice(0, interrupt));
     if (interrupt < 0) return;
@@ -260,8 +266,8 @@ class Shell implements ShellControls, Polled {
       const { size, isOurs } = this.terminal;
       if (!isOurs) return;
       const frame = this.painter.paint(this.surface.blocks(this.view(), this.input.dialog, size), size);
-      const isIdle = this.hasNewKeys && !this.input.isBusy;
-      if (isIdle) this.hasNewKeys = false;
+      const isIdle = this.owesIdleSignal && !this.input.isBusy;
+      if (isIdle) this.owesIdleSignal = false;
       this.terminal.write(isIdle ? frame + IDLE_SIGNAL : frame);
       clearTimeout(this.preparing);
       this.preparing = setTimeout(() => this.current.prepare?.(), PREPARE_MS);

@@ -17,7 +17,9 @@ export type Urgency = 'high' | 'normal' | 'low';
 export type Destination =
   | { to: 'review' | 'conflicts' | 'queue' | 'orphans' | 'setup' }
   | { to: 'file'; file: string; line?: number }
-  | { to: 'artifacts' | 'kb' | 'faults' | 'context'; place?: string }
+  | { to: 'faults' | 'context'; place?: string }
+  | { to: 'artifacts'; place?: string; step?: string }
+  | { to: 'kb'; place?: string; page?: string }
   | { to: 'plan'; place?: string; view: 'timeline' | 'checks' }
   | { to: 'factory'; issue?: number }
   | { to: 'log'; path: string };

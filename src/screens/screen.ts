@@ -33,6 +33,8 @@ export interface Workbench {
   repaint(): void;
   /** Shows a screen, at the place that an inbox item names. */
   goTo(screen: string, destination?: Destination): unknown;
+  /** Where a screen is to open, the next time that it is shown. */
+  pointAt(screen: string, destination: Destination): void;
 }
 
 /** A text field that has the keyboard. */

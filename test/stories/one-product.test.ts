@@ -21,12 +21,14 @@ test('an escalated fault becomes a test, a mended workflow, a new version and an
   await screen.act('K', 'File this incident');
   await screen.act('y', 'Filed.');
   await screen.act('K', 'it is filed already');
-  await screen.press('escape', '5', '/', 'AD000101', 'enter', 'r');
-  await screen.press('j');
-  await screen.act('j', 's step');
-  await screen.act('e', '1 of 11 tests failed');
+  await screen.press('escape', '6');
+  expect(screen.text()).toMatch(/› .*INC-/);
+  await screen.press('5');
+  expect(screen.text()).toMatch(/› +1 confirm_shutdown/);
+  await screen.act('e', 'Revise AD000101?');
+  await screen.act('y', '1 of 11 tests failed');
   await screen.sees('runs "show running-config"');
-  await screen.act('A', 'is borrowed from');
+  await screen.act('A', 'is borrowed');
   await screen.act('y', 'now expects resolution');
   await screen.act('p', 'version 1.0.1?');
   await screen.press('j');
@@ -47,7 +49,9 @@ test('with another session waiting on the device, capture and incident take the 
   await repo.reach('escalated');
   expect((await repo.run('ia', 'capture', 'edge-1', '--yes')).stdout).toContain('vrf_name: blue');
   expect((await repo.run('kb', 'incident', 'edge-1')).status).toBe(0);
-  expect((await repo.run('fault', 'show', 'edge-1')).stdout).toContain(waiting.approval.digest);
+  const { stdout } = await repo.run('fault', 'show', 'edge-1');
+  expect(stdout).toContain(waiting.approval.digest);
+  expect(stdout).toMatch(/Alert +neighbor_ip 203.0.113.2, vrf_name default/);
 });
 
 test('an output that no test has is left as a TODO, and the expectation as it was', () => {

@@ -84,6 +84,7 @@ export function start(command, args, cwd, { columns = 100, rows = 30, env = {} }
 export async function openTend(repo, { args = [], ...options } = {}) {
   const screen = start(process.execPath, [TEND, ...args], repo.root, options);
   await screen.sees('? help');
+  await screen.until(() => screen.output.includes(IDLE), 'the end of the start');
   return screen;
 }
 

@@ -158,7 +158,7 @@ export async function checkContext(status: ContextStatus): Promise<Finding[]> {
   );
   const telling = changes.find(({ isHarmless }) => !isHarmless);
   const stale: Finding[] = telling
-    ? [fileFinding('warning', 'stale-context', META, `${telling.text}. \`tend context bootstrap\` catches up.`)]
+    ? [fileFinding('warning', 'stale-context', META, `${telling.text}. \`tend context refresh\` catches up.`)]
     : [];
   return inOrder([
     ...paths.map((claim) => error(claim, 'missing-path', `there is no ${claim.path}.`)),

@@ -1,5 +1,8 @@
-import { placeholdersIn } from '../../ia/patterns/placeholders.ts';
+import { objectFrom } from '../../base/json.ts';
+import { asPythonText, placeholdersIn } from '../../ia/patterns/placeholders.ts';
 import type { Workflow } from '../../ia/schemas/workflow.ts';
+import type { Opening } from '../state/journal.ts';
+import type { Alert } from './alert.ts';
 
 /** These hold names with no braces around them. */
 const NAMING_KEYS = ['condition', 'var_name', 'vars'];
@@ -15,3 +18,17 @@ export function namesReadBy(workflow: Workflow): Set<string> {
   visit(workflow, '');
   return new Set(texts.flatMap((text) => [text, ...(text.match(/\w+/g) ?? [])]));
 }
+
+/** The variables that tell one fault from another. A repeat has its own time, line and search id. */
+export function identifyingVariables({ alert, repair }: Pick<Opening, 'alert' | 'repair'>): Alert['alert_vars'] {
+  const used = repair && namesReadBy(repair.workflow);
+  const identifies = (name: string): boolean => !/^(_|splunk_)/.test(name) && (!used || used.has(name));
+  return objectFrom(Object.entries(alert.alert_vars).filter(([name]) => identifies(name)));
+}
+
+/** Those in a few words, as in `neighbor_ip 192.0.2.1, vrf_name blue`. */
+export const entityOf = (opening: Pick<Opening, 'alert' | 'repair'>): string =>
+  Object.entries(identifyingVariables(opening))
+    .slice(0, 8)
+    .map(([name, value]) => `${name} ${asPythonText(value) ?? ''}`.slice(0, 120))
+    .join(', ');

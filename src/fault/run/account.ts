@@ -1,7 +1,6 @@
-import { asPythonText } from '../../ia/patterns/placeholders.ts';
+import { entityOf } from '../alerts/variables.ts';
 import { describeDecision } from '../state/answers.ts';
 import type { History } from '../state/history.ts';
-import { identifyingVariables } from './intake.ts';
 
 /** A session in words, for the summary, the report and Webex. It says only what the journal shows. */
 export interface Account {
@@ -36,10 +35,7 @@ export function accountOf(history: History): Account {
   const changed = applied.map((line) => line.trim()).join('; ');
   return {
     title: `${repair?.faultName ?? alert.alert_def_id} on ${alert.device_hostname}`,
-    entity: Object.entries(identifyingVariables(opening))
-      .slice(0, 8)
-      .map(([name, value]) => `${name} ${asPythonText(value) ?? ''}`.slice(0, 120))
-      .join(', '),
+    entity: entityOf(opening),
     outcome: end && (end.ending === 'denied' || end.ending === 'expired' ? 'escalated' : end.ending),
     cause: findings.length > 0 ? `The workflow found: ${[...new Set(findings)].slice(-5).join(' · ')}` : '',
     remediation: changed

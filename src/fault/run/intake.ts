@@ -13,7 +13,7 @@ import { fileTime, isoTime } from '../../base/times.ts';
 import type { Reader } from '../../ia/files/reader.ts';
 import { lookUpFault } from '../../ia/matching/lookup.ts';
 import { type Alert, eventTextsOf } from '../alerts/alert.ts';
-import { namesReadBy } from '../alerts/variables.ts';
+import { identifyingVariables } from '../alerts/variables.ts';
 import { settingsOfDevice } from '../devices/inventory.ts';
 import { block, bullets } from '../log/blocks.ts';
 import { logFileOf } from '../places.ts';
@@ -69,13 +69,6 @@ function findRepair({ reader, remote }: Sources, alert: Alert, at: number): { re
     repair: { alertId: found.alert_def_id, faultName: found.fault_name, folder, url, osVersions, workflow },
     log,
   };
-}
-
-/** The variables that tell one fault from another. A repeat has its own time, line and search id. */
-export function identifyingVariables({ alert, repair }: Pick<Opening, 'alert' | 'repair'>): Alert['alert_vars'] {
-  const used = repair && namesReadBy(repair.workflow);
-  const identifies = (name: string): boolean => !/^(_|splunk_)/.test(name) && (!used || used.has(name));
-  return objectFrom(Object.entries(alert.alert_vars).filter(([name]) => identifies(name)));
 }
 
 function keyOf(opening: Pick<Opening, 'alert' | 'repair'>): string {

@@ -1,6 +1,7 @@
 import { plural } from '../../base/text.ts';
 import { ago } from '../../base/times.ts';
 import type { ReaderBlock } from '../../kb/context/context.ts';
+import { entityOf } from '../alerts/variables.ts';
 import type { Approval } from './journal.ts';
 import { type Session, stateOf } from './session.ts';
 
@@ -31,12 +32,16 @@ export function kbRule(context: ReaderBlock): string {
   const {
     kb_change_window_active: isActive,
     kb_known_issue_match: issue,
+    kb_incident_match: incident,
     kb_change_requires_approval: needsApproval,
   } = context;
+  const naming = (what: string, page: string): string[] =>
+    page === 'none' || page === 'unknown' ? [] : [`${what}: ${page}`];
   return [
     isActive === 'unknown' ? 'no change window is known' : `${isActive ? 'inside' : 'outside'} the change window`,
     ...(needsApproval === true ? ['changes need approval'] : []),
-    ...(issue === 'none' || issue === 'unknown' ? [] : [`known issue: ${issue}`]),
+    ...naming('known issue', issue),
+    ...naming('earlier incident', incident),
   ].join('; ');
 }
 
@@ -64,6 +69,7 @@ export function briefingOf(session: Session, now: number): Briefing | undefined 
     ['KB', context ? kbRule(context) : ''],
     ['Risk', riskOf(approval, device)],
     ['Then', approval.afterwards],
+    ['Alert', entityOf(opening)],
     ['Aim', approval.objective],
     // Last, since it is long, and a small screen shows only the first few.
     ...evidence.slice(1).map(([, text]): [string, string] => ['Before', text]),

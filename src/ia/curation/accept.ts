@@ -64,7 +64,10 @@ export function planAccept(
       (changes.length > 0 ? `${name} now expects ${actual.outcome}.` : `${name} takes the path that it expects.`),
     warnings: added
       .filter((each) => each !== unknown)
-      .map(({ command }) => `The output of "${command}" is borrowed from elsewhere in the bundle. Check that it fits.`),
+      .map(
+        ({ step_id: step, command }) =>
+          `Step ${step}'s output of "${command}" is borrowed from the other responses. Check that it fits.`,
+      ),
     result: { file, test: name, complete: !unknown },
   };
 }

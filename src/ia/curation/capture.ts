@@ -8,9 +8,14 @@ import type { Test } from '../schemas/bundle.ts';
 import { testsOf } from './group-tests.ts';
 
 /** Adds a test of something that really happened: to the group's revision if one is under way, else to the group. */
-export function planCapture(library: Library, alertId: string, captured: Test): Plan<{ file: string; test: string }> {
+export function planCapture(
+  library: Library,
+  alertId: string,
+  captured: Test,
+): Plan<{ folder: string; file: string; test: string }> {
   const published = findPublished(library, alertId);
-  const { workflow, tests, bundleWith } = testsOf(revisionOf(library, published) ?? published);
+  const group = revisionOf(library, published) ?? published;
+  const { workflow, tests, bundleWith } = testsOf(group);
   const earlier = tests.find(({ description }) => description === captured.description);
   const test = earlier ?? {
     ...captured,
@@ -25,6 +30,6 @@ export function planCapture(library: Library, alertId: string, captured: Test): 
     warnings: hasFailed(replay)
       ? [`It fails now, since the workflow has changed or it reads a masked secret: ${why}`]
       : [],
-    result: { file, test: test.name },
+    result: { folder: group.folder, file, test: test.name },
   };
 }

@@ -31,7 +31,10 @@ export function verdictOf({ findings, results }: GroupStatus): { text: string; i
       : results.length > 0
         ? `${plural(results.length, 'test')} passed`
         : 'no tests';
-  return { text: `${errors || 'No errors'}, ${tests}`, isGood: !errors && failed === 0 };
+  return {
+    text: failed > 0 && !errors ? tests : `${errors || 'No errors'}, ${tests}`,
+    isGood: !errors && failed === 0,
+  };
 }
 
 async function editAt(model: ArtifactsModel, file: string, line: number): Promise<void> {

@@ -19,8 +19,9 @@ export async function openArtifacts(workbench: Workbench): Promise<ScreenContent
   return {
     follow: () => model.follow(),
     arrive(destination) {
-      if (destination.to === 'artifacts') model.select(destination.place);
-      model.show(isProblem);
+      if (destination.to !== 'artifacts') return;
+      model.select(destination.place);
+      if (!model.show(({ id }) => id === `step ${destination.step}`)) model.show(isProblem);
     },
     view: (size) => artifactsView(model, size),
     status: (hasNotice) => withFilter(model.state, hasNotice ? [] : totals(model)),

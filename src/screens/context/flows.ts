@@ -37,8 +37,7 @@ async function finish(model: ContextModel, { status, drafts, files }: Refresh): 
   if (moved) throw new TendError(`${moved.path} has changed in the meantime, so nothing was written. Press r again.`);
   const plan = await planLayer(status, { ...drafts, texts }, new Date());
   const written = `${plural(files.length - declined.length, 'file')} written`;
-  const summary =
-    declined.length > 0 ? `${written}, ${declined.length} left out of date` : `The context is fresh: ${written}`;
+  const summary = declined.length > 0 ? `${written}, ${declined.length} left out of date` : `Refreshed: ${written}`;
   await carryOut(model, { ...plan, summary });
   if (drafts.warnings.length > 0)
     await model.workbench.ask({ title: 'Not everything could be read', text: [span(drafts.warnings.join('\n'))] });

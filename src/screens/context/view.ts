@@ -61,7 +61,9 @@ function rowOf(row: Row, width: number, { verdict, changes }: ContextStatus, aud
 function statusText(status: ContextStatus): Line {
   // Unlike r, these keys act on the selected file, and here none is.
   const reasons = reasonsOf(status).map((reason) =>
-    withKeys(reason).replace(/press ([cfp])\b/g, 'select it and press $1'),
+    withKeys(reason)
+      .replace(/press ([cfp])\b/g, 'select it and press $1')
+      .replace(/\. ([cfp]) /g, '. Select it, and $1 '),
   );
   const verdicts = {
     fresh: 'Fresh: the manifests and the folders at the root are as they were at the last refresh.',

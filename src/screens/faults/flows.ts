@@ -36,17 +36,14 @@ export async function captureSession({ workbench, reading }: FaultsModel, sessio
     import('../../ia/files/reader.ts'),
   ]);
   const { root } = reading.book.store;
-  const isKept = await propose(
-    workbench,
-    planCapture(loadLibrary(new Reader(root)), session.alertId, testFrom(root, session)),
-    'Capture this session as a test?',
-    'Add the test',
+  const plan = planCapture(loadLibrary(new Reader(root)), session.alertId, testFrom(root, session));
+  if (!(await propose(workbench, plan, 'Capture this session as a test?', 'Add the test'))) return;
+  const step = session.history?.run?.state.stepPath.at(-1);
+  workbench.pointAt('artifacts', { to: 'artifacts', place: plan.result.folder, step });
+  workbench.notify(
+    `It is a test of ${session.alertId} now. To mend the workflow: ${TAB_KEYS.Artifacts}, then e`,
+    'good',
   );
-  if (isKept)
-    workbench.notify(
-      `It is a test of ${session.alertId} now. To mend the workflow: ${TAB_KEYS.Artifacts}, then e`,
-      'good',
-    );
 }
 
 export async function fileIncident({ workbench, reading }: FaultsModel, session: Session): Promise<void> {
@@ -57,8 +54,9 @@ export async function fileIncident({ workbench, reading }: FaultsModel, session:
   ]);
   if (vault instanceof TendError) throw vault;
   const plan = planIncident(vault, incidentOf(reading.book.store.root, session), new Date());
-  if (await propose(workbench, plan, 'File this incident in the KB?', 'File it'))
-    workbench.notify(`Filed. ${TAB_KEYS.KB} shows it, under incidents`, 'good');
+  if (!(await propose(workbench, plan, 'File this incident in the KB?', 'File it'))) return;
+  workbench.pointAt('kb', { to: 'kb', page: plan.result.path });
+  workbench.notify(`Filed. ${TAB_KEYS.KB} shows it`, 'good');
 }
 
 export async function sendAlert(model: FaultsModel): Promise<void> {

@@ -24,7 +24,9 @@ export async function openKb(workbench: Workbench): Promise<ScreenContent> {
   return {
     follow: () => model.follow(),
     arrive(destination) {
-      if (destination.to === 'kb' && destination.place) model.showGroup(destination.place);
+      if (destination.to !== 'kb') return;
+      if (destination.place) model.showGroup(destination.place);
+      if (destination.page) model.reveal(destination.page);
     },
     view: (size) => kbView(model, size),
     status: (hasNotice) => withFilter(model.state, hasNotice ? [] : totals(model)),

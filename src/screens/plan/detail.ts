@@ -113,14 +113,14 @@ function eventText(event: PlanEvent): Line {
   const { text, details, commit, date, milestone, phase } = event;
   return [
     span(`${text}\n`),
-    ...Object.entries(details).flatMap(([label, value]) => part(capitalized(label), [[span(value)]])),
+    ...Object.entries(details).flatMap(([label, value]) =>
+      part(capitalized(label), [[span(label === 'type' ? value.replaceAll('_', ' ') : value)]]),
+    ),
     span(
       `\n${date.slice(0, 10)} · ${milestone ?? 'no milestone'} · phase ${phase ?? '?'} · ${shortId(commit)}\n`,
       'dim',
     ),
-    ...(isPending(event)
-      ? [span('\ns', 'title'), span(' settles it with a commit, once no merge or rebase is under way.')]
-      : []),
+    ...(isPending(event) ? [span('\ns', 'title'), span(' settles it with a commit.')] : []),
   ];
 }
 

@@ -88,7 +88,7 @@ export async function settle(model: PlanModel, { id, text, milestone }: PlanEven
 }
 
 const RECORDS: { kind: RecordRequest['kind']; choice: string; labels: string[] }[] = [
-  { kind: 'decision', choice: 'A decision', labels: ['Decision', 'Why', 'Alternatives, with ;'] },
+  { kind: 'decision', choice: 'A decision', labels: ['Decision', 'Why', 'Alternatives (a; b)'] },
   { kind: 'escalation', choice: 'An escalation: a question for a person', labels: ['Question'] },
   { kind: 'lesson', choice: 'A lesson', labels: ['Lesson'] },
 ];
@@ -161,7 +161,8 @@ export async function start(model: PlanModel): Promise<void> {
     ],
     read: ([name = '', coreValue]) => planInit(readRegistry(root), history, { name, coreValue }),
   });
-  if (plan && (await commit(model, plan, 'Start it?'))) model.update({ folder: plan.result.folder, view: 'roadmap' });
+  if (plan && (await commit(model, { ...plan, summary: `Made ${plan.result.folder}/, and committed it` }, 'Start it?')))
+    model.update({ folder: plan.result.folder, view: 'roadmap' });
 }
 
 export async function migrate(model: PlanModel): Promise<void> {
