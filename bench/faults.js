@@ -1,90 +1,14 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Emulator } from '../test/terminal/emulator.js';
+import { timeTo } from './logs.js';
 import { interleaved, median, memoryRow, ratioRow, TEND } from './measure.js';
-import { peakMegabytes, untilQuiet } from './screen.js';
+import { peakMegabytes } from './screen.js';
 
-const LOG_BYTES = 500 * 1024 * 1024;
 const ALERTS = 200;
 const FINISHED = 5000;
-const LINES_A_SECOND = 50_000;
-const KEYS = 100;
-const SIZE = { columns: 160, rows: 48 };
-const lnav = process.env.LNAV ?? 'lnav';
-
-const lineOf = (at) =>
-  `Nov  2 08:15:40 edge-${at % 9} bgpd[640]: %ADJCHANGE: neighbor 203.0.113.${at % 250} in vrf default Down, event ${at}\n`;
-const linesOf = (count) => Array.from({ length: count }, (_, at) => lineOf(at)).join('');
-
-/** From the start of a program to the first frame with this text. */
-async function timeTo(text, program, args, options) {
-  const screen = new Emulator(program, args, { ...options, ...SIZE });
-  await screen.until(() => screen.text().includes(text), text, 300_000);
-  const result = { ms: screen.lastOutputAt - screen.startedAt, megabytes: peakMegabytes(screen) };
-  await screen.close();
-  return result;
-}
-
-async function benchLargeLog(options) {
-  const [log, block] = [join(options.cwd, '../large.log'), linesOf(100_000)];
-  for (let written = 0; written < LOG_BYTES; written += block.length) appendFileSync(log, block);
-  appendFileSync(log, 'Nov  2 08:15:41 edge-1 bgpd[640]: the last line\n');
-  const samples = await interleaved(3, {
-    tend: () => timeTo('the last line', process.execPath, [TEND, 'faults', log], options),
-    lnav: () => timeTo('the last line', lnav, [log], options),
-  });
-  const [ours, peers] = [samples.tend, samples.lnav].map((runs) => median(runs.map(({ ms }) => ms)));
-  return [
-    ratioRow('The end of a 500 MB log', ours, spawnSync(lnav, ['-V']).stdout.toString().trim(), peers, 0.1),
-    memoryRow('Peak memory there', Math.max(...samples.tend.map(({ megabytes }) => megabytes)), 150),
-  ];
-}
-
-/** Each key scrolls one line back. Its frame is the first in which the top row differs. */
-async function benchKeys(options) {
-  const log = join(options.cwd, '../growing.log');
-  writeFileSync(log, linesOf(10_000));
-  const screen = new Emulator(process.execPath, [TEND, 'faults', log], { ...options, ...SIZE });
-  await screen.until(() => screen.text().includes('following'));
-  screen.send('k');
-  await untilQuiet(screen);
-  const topRow = () => screen.lines()[2].translateToString().slice(0, 120);
-  const keyTimes = async () => {
-    const times = [];
-    for (let key = 0; key < KEYS; key++) {
-      await sleep(37);
-      const [before, start] = [topRow(), performance.now()];
-      screen.send('k');
-      await screen.until(() => topRow() !== before);
-      times.push(screen.lastOutputAt - start);
-    }
-    return median(times);
-  };
-  const writer = `const fs = require('fs'), text = process.argv[2].repeat(${LINES_A_SECOND / 100}), start = Date.now();
-    let written = 0;
-    setInterval(() => { for (; written < (Date.now() - start) / 10; written++) fs.appendFileSync(process.argv[1], text); }, 10);`;
-  const samples = await interleaved(3, {
-    idle: keyTimes,
-    async flooded() {
-      const flood = spawn(process.execPath, ['-e', writer, log, lineOf(1)]);
-      await sleep(500);
-      return keyTimes().finally(() => flood.kill());
-    },
-  });
-  if (!/paused, \d{3},\d{3} new|paused, \d+,\d{3},\d{3} new/.test(screen.text()))
-    throw new Error('The screen did not count the flood');
-  await screen.close();
-  return ratioRow(
-    'A key while 50,000 lines a second arrive',
-    median(samples.flooded),
-    'an idle log',
-    median(samples.idle),
-    2,
-  );
-}
 
 /** Each alert is for a device of its own, and is followed to its approval request. One is then approved. */
 async function benchBurst(options) {
@@ -153,11 +77,5 @@ export async function benchFaults(folder, env) {
   execFileSync(process.execPath, [TEND, 'demo', busy.cwd, '--no-open'], { env, stdio: 'ignore' });
   for (const { cwd } of [empty, full]) execFileSync('git', ['init', cwd], { env, stdio: 'ignore' });
   const { rows, resolved } = await benchBurst(busy);
-  const skipped = { task: 'A large log', result: 'not measured', target: 'install lnav, or set LNAV', met: false };
-  return [
-    ...rows,
-    await benchPast(busy.cwd, resolved, empty, full),
-    await benchKeys(empty),
-    ...(spawnSync(lnav, ['-V']).error ? [skipped] : await benchLargeLog(empty)),
-  ];
+  return [...rows, await benchPast(busy.cwd, resolved, empty, full)];
 }

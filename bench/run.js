@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- merge | screen | graph | scan | kb | faults | planning].
+// Usage: npm run bench [-- merge | screen | graph | scan | kb | faults | logs | planning].
 // LAZYGIT, RIPGREP and LNAV name the peers if they are not on PATH.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { benchFaults } from './faults.js';
 import { benchGraph } from './graph.js';
 import { benchKb } from './kb.js';
+import { benchLogs } from './logs.js';
 import { benchMerge } from './merge.js';
 import { benchPlanning } from './planning.js';
 import { benchScan } from './scan.js';
@@ -33,6 +34,7 @@ try {
     scan: benchScan,
     kb: benchKb,
     faults: benchFaults,
+    logs: benchLogs,
     planning: benchPlanning,
   };
   for (const [name, bench] of Object.entries(benches))
