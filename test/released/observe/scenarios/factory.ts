@@ -1,0 +1,47 @@
+import { scripted } from '../../../support/opencode.ts';
+import { standInSite } from '../../../support/site.ts';
+
+export async function factory(record) {
+  const site = await standInSite();
+  const runWith =
+    (env) =>
+    async (command, situation, ...args) =>
+      record.result(command, situation, await site.start([...command.split(' '), ...args, '--json'], env).ended);
+  const run = runWith({});
+  const runFailing = (...args) => runWith(scripted({ error: 'Invalid key' }).env)(...args);
+  /** Opens an issue that asks for a plan, and writes the event that the forge would send. */
+  const requestPlan = async () => {
+    const number = await site.issue('Fix it', { labels: [1] });
+    const event = {
+      action: 'opened',
+      repository: { full_name: site.name },
+      sender: { id: 1, login: 'owner' },
+      issue: { number },
+    };
+    site.repo.write({ 'event.json': JSON.stringify(event) });
+  };
+
+  await run('factory init', 'a forge', '--forge', 'gitea');
+  const issue = await site.issue();
+  await run('factory spec', 'no spec', await site.issue(''));
+  await runFailing('factory plan', 'the run fails', issue);
+  await run('factory plan', 'ok', issue);
+  await run('factory spec', 'a spec', issue);
+  await runFailing('factory build', 'the run fails', issue, '--allow-host');
+  await run('factory build', 'ok', issue, '--allow-host');
+  await run('factory show', 'a pull request', issue);
+  await run('factory show', 'not a number', 'twelve');
+
+  await requestPlan();
+  await run('factory watch', 'a dry run', '--once', '--dry-run');
+  await run('factory watch', 'ok', '--once');
+  await requestPlan();
+  await runFailing('factory watch', 'the run fails', '--once');
+  await requestPlan();
+  await run('factory event', 'ok', 'event.json');
+  await requestPlan();
+  await runFailing('factory event', 'the run fails', 'event.json');
+  await run('factory event', 'not an event', 'README.md');
+  await run('factory list', 'several stages');
+  await run('factory cost', 'several runs');
+}
