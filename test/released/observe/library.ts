@@ -82,7 +82,8 @@ async function callFacts() {
   await files('addProject', 'depot', 'Depot');
   await files('setActiveProject', 'shop');
   const failure = await files('setActiveProject', 'nowhere').catch((error) => error);
-  if (failure instanceof tend.TendError) facts.push('CiFiles.setActiveProject rejects with TendError');
+  if (tend.TendError && failure instanceof tend.TendError)
+    facts.push('CiFiles.setActiveProject rejects with TendError');
 
   const roadmap = repo.read('.ciagent/shop/ROADMAP.md');
   repo.git('rm', '-r', '--force', '.ciagent');
