@@ -1,5 +1,6 @@
 import type { ChangeSet } from './base/changes/change-set.ts';
 import { isExpected } from './base/errors.ts';
+import { exitAfterWrites, isWriting } from './base/signals.ts';
 import { apply } from './inbox/changes.ts';
 import type { Destination } from './inbox/inbox.ts';
 import { hasStore, type Snapshot } from './inbox/snapshot.ts';
@@ -14,6 +15,7 @@ import { Input } from './screens/shell/input.ts';
 import { type ShellControls, shellKeys } from './screens/shell/keys.ts';
 import { ModelHelp, type Offer } from './screens/shell/model-help.ts';
 import { type Polled, poll, scanIfDue } from './screens/shell/poller.ts';
+import { afterRecovery } from './screens/shell/recovery.ts';
 import { lazyScreens } from './screens/shell/systems.ts';
 import { TAB_KEYS } from './screens/shell/tabs.ts';
 import { bind, type Command } from './ui/bindings.ts';
@@ -186,7 +188,7 @@ class Shell implements ShellControls, Polled {
     ];
     const text = [span(losses.join('\n'))];
     if (losses.length === 0 || (await this.ask({ title: 'Quit?', text, choices: ['Cancel', 'Quit and drop them'] })))
-      process.exit(exitCode);
+      exitAfterWrites(exitCode);
   }
 
   private allowed(commands: Command[]): Command[] {
@@ -206,9 +208,11 @@ class Shell implements ShellControls, Polled {
     const interrupt = keys.findIndex(({ name }) => name === 'ctrl+c');
     this.input.press(interrupt < 0 ? keys : keys.slice(0, interrupt));
     if (interrupt < 0) return;
+    // The terminal is in raw mode, so it sent no signal. A commit hook that is running has to get one.
+    if (isWriting()) process.kill(0, 'SIGINT');
     // It asks once about unsaved text. Pressed again, or while work is stuck, it always ends the program.
-    if (this.input.dialog || this.input.isBusy) process.exit(INTERRUPTED);
-    this.input.run(() => this.quit(INTERRUPTED));
+    if (this.input.dialog || this.input.isBusy) exitAfterWrites(INTERRUPTED);
+    else this.input.run(() => this.quit(INTERRUPTED));
   }
 
   private dispatch(key: Key): unknown {
@@ -224,8 +228,9 @@ class Shell implements ShellControls, Polled {
     return command && this.execute(command);
   }
 
-  private execute({ whyNot, run }: Command): unknown {
-    return whyNot ? this.notify(whyNot) : run();
+  private execute({ whyNot, writes, recovers, run }: Command): unknown {
+    if (whyNot) return this.notify(whyNot);
+    return writes && !recovers && !this.current.actsElsewhere ? afterRecovery(this, run) : run();
   }
 
   /** For what a key caused. Anything unexpected ends the program, with the terminal restored. */

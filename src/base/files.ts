@@ -58,6 +58,9 @@ export function makeFolder(path: string): void {
   }
 }
 
+/** Writers hold a lock, so one name will do, and each write clears what a kill left behind. */
+export const temporaryOf = (path: string): string => `${path}.tend-tmp`;
+
 /**
  * Replaces the file in one step, so that a kill leaves the old content or the new.
  * Not write-file-atomic: it ignores a short write, and so installs a cut file on a full disk.
@@ -65,8 +68,7 @@ export function makeFolder(path: string): void {
 export function writeAtomically(path: string, text: string | Buffer): void {
   makeFolder(dirname(path));
   const mode = statSync(path, { throwIfNoEntry: false })?.mode;
-  // Writers hold a lock, so one name will do, and each write clears what a kill left behind.
-  const temporary = `${path}.tend-tmp`;
+  const temporary = temporaryOf(path);
   rmSync(temporary, { force: true });
   const descriptor = openSync(temporary, 'wx');
   try {
@@ -85,6 +87,11 @@ export function writeAtomically(path: string, text: string | Buffer): void {
 export function followLinks(path: string): string {
   if (existsSync(path)) return realpathSync.native(path);
   return join(followLinks(dirname(path)), relative(dirname(path), path));
+}
+
+/** Returns the path itself, or else the nearest folder above it that exists. */
+export function nearestFolder(path: string): string {
+  return statOf(path)?.isDirectory() ? path : nearestFolder(dirname(path));
 }
 
 /** The real path of a file in the work tree. Refuses one that `..` or a link leads out of it. */

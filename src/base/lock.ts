@@ -4,12 +4,27 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, TendError } from './errors.ts';
 import { makeFolder } from './files.ts';
-import { isAlive } from './processes.ts';
+import { isRunning, processNamespace, runningTimeMs, THIS_PROCESS } from './processes.ts';
 
-// repovine's protocol and timings, so that both programs can write one store.
+// These are repovine's protocol and timings, so that both programs can write one store.
 const RETRY_MS = 50;
 const GIVE_UP_MS = 15_000;
 const ABANDONED_MS = 10_000;
+/** A file's time and a process's start come from different clocks, which agree to within this. */
+const CLOCK_SLACK_MS = 5000;
+
+export interface LockHolder {
+  pid: number;
+  ageMs: number;
+  /** The process that took the lock has ended, even if another one now has its id. */
+  isDead: boolean;
+}
+
+interface LockOptions {
+  giveUpMs?: number;
+  /** Other programs read this lock, so it holds the process id and nothing else. */
+  isShared?: boolean;
+}
 
 function createExclusively(path: string, content: string): boolean {
   try {
@@ -23,21 +38,30 @@ function createExclusively(path: string, content: string): boolean {
   }
 }
 
-function holderOf(path: string): { pid: number; ageMs: number } | undefined {
+function readLock(path: string): { content: string; ageMs: number } | undefined {
   try {
-    return { pid: Number.parseInt(readFileSync(path, 'utf8'), 10), ageMs: Date.now() - statSync(path).mtimeMs };
+    return { content: readFileSync(path, 'utf8'), ageMs: Date.now() - statSync(path).mtimeMs };
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return undefined;
     throw error;
   }
 }
 
-function isAbandoned(path: string): boolean {
-  const holder = holderOf(path);
-  return holder !== undefined && holder.ageMs > ABANDONED_MS && !isAlive(holder.pid);
+/** Returns the holder of the lock file at this path, or nothing if the lock is free. */
+export function lockHolder(path: string): LockHolder | undefined {
+  const lock = readLock(path);
+  if (!lock) return undefined;
+  const { content, ageMs } = lock;
+  const pid = Number.parseInt(content, 10);
+  const [, began, namespace] = content.split(' ');
+  if (began && namespace === processNamespace()) return { pid, ageMs, isDead: !isRunning({ pid, began }) };
+  // A process that is younger than the lock cannot have taken it.
+  return { pid, ageMs, isDead: ageMs > ABANDONED_MS && runningTimeMs(pid) < ageMs - CLOCK_SLACK_MS };
 }
 
-function takeOver(path: string): boolean {
+const isAbandoned = (path: string): boolean => lockHolder(path)?.isDead === true;
+
+function takeOver(path: string, content: string): boolean {
   if (!isAbandoned(path)) return false;
   const claim = `${path}.takeover`;
   if (isAbandoned(claim)) rmSync(claim, { force: true });
@@ -46,7 +70,7 @@ function takeOver(path: string): boolean {
     // Another taker may have finished between our first look and our claim.
     if (!isAbandoned(path)) return false;
     const replacement = `${path}.${randomUUID()}`;
-    writeFileSync(replacement, String(process.pid), { flag: 'wx' });
+    writeFileSync(replacement, content, { flag: 'wx' });
     renameSync(replacement, path);
     return true;
   } finally {
@@ -54,21 +78,32 @@ function takeOver(path: string): boolean {
   }
 }
 
-/** Runs `work` while holding `<file>.lock`. */
-export async function withLock<T>(file: string, work: () => T | Promise<T>, giveUpMs = GIVE_UP_MS): Promise<T> {
-  const path = `${file}.lock`;
-  const deadline = Date.now() + giveUpMs;
-  makeFolder(dirname(path));
-  while (!createExclusively(path, String(process.pid)) && !takeOver(path)) {
-    if (Date.now() > deadline) {
-      const holder = holderOf(path)?.pid || 'unknown';
-      const reason = `the lock is held by process ${holder}, so nothing was written. Try again when that process is done.`;
-      throw new TendError(reason, { rule: 'locked', place: { file: path } });
-    }
+/** Returns whether the condition came true in time. It counts its tries, so that a pause of this process uses up no patience. */
+export async function waitFor(condition: () => boolean, giveUpMs = GIVE_UP_MS): Promise<boolean> {
+  for (let waited = 0; !condition(); waited += RETRY_MS) {
+    if (waited >= giveUpMs) return false;
     await sleep(RETRY_MS);
   }
+  return true;
+}
+
+/** Runs `work` while holding `<file>.lock`. */
+export async function withLock<T>(
+  file: string,
+  work: () => T | Promise<T>,
+  { giveUpMs, isShared }: LockOptions = {},
+): Promise<T> {
+  const path = `${file}.lock`;
+  const { pid, began } = THIS_PROCESS;
+  const content = isShared || !began ? String(pid) : `${pid} ${began} ${processNamespace()}`;
+  makeFolder(dirname(path));
+  if (!(await waitFor(() => createExclusively(path, content) || takeOver(path, content), giveUpMs))) {
+    const holder = lockHolder(path)?.pid || 'unknown';
+    const reason = `the lock is held by process ${holder}, so nothing was written. Try again when that process is done.`;
+    throw new TendError(reason, { rule: 'locked', place: { file: path } });
+  }
   const release = (): void => {
-    if (holderOf(path)?.pid === process.pid) rmSync(path, { force: true });
+    if (readLock(path)?.content === content) rmSync(path, { force: true });
   };
   process.once('exit', release);
   try {

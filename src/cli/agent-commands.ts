@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { commandsFrom, DRY_RUN, STRICT, YES } from './define.ts';
+import { changingFiles, commandsFrom, STRICT, YES } from './define.ts';
 
 export function addAgents(program: Command): void {
   const group = program
@@ -7,9 +7,12 @@ export function addAgents(program: Command): void {
     .description("install opencode agents with enforced limits, and audit any repository's")
     .addHelpText('after', '\nExample:\n  tend agents audit');
   const command = commandsFrom(group, () => import('./agents.ts'));
-  command('install', 'write five agents, their skills and their allow-lists, after a diff', 'tend agents install')
-    .option(...YES)
-    .option(...DRY_RUN);
+  const install = command(
+    'install',
+    'write five agents, their skills and their allow-lists, after a diff',
+    'tend agents install',
+  ).option(...YES);
+  changingFiles(install);
   command('audit', 'say what each agent can really do, without running opencode', 'tend agents audit --strict').option(
     ...STRICT,
   );

@@ -1,5 +1,14 @@
 import { type Command, Option } from 'commander';
-import { add, addScreenGroup, commandsFrom, DRY_RUN, offeringModel, STRICT, wholeNumber } from './define.ts';
+import {
+  add,
+  addScreenGroup,
+  changingFiles,
+  commandsFrom,
+  DRY_RUN,
+  offeringModel,
+  STRICT,
+  wholeNumber,
+} from './define.ts';
 
 const SCOPE = ['--scope <scope>', 'only this folder, package (pkg:NAME) or id'] as const;
 
@@ -19,7 +28,7 @@ function addNoteCommands(group: Command): void {
   paged(
     command('search <words...>', 'find nodes by id, export or note', 'tend annotations search retry timeout'),
   ).option(...SCOPE);
-  command(
+  const write = command(
     'write <node>',
     'save fields of a note, given as JSON or as "## field" sections',
     `tend annotations write src/money.ts --value '{"summary": "Money as whole cents."}'`,
@@ -27,18 +36,17 @@ function addNoteCommands(group: Command): void {
     .addOption(new Option('--value <json>', 'the fields; by default they are read from stdin').conflicts('file'))
     .option('--file <path>', 'read the fields from this file')
     .option('--summary <text>', 'the summary')
-    .option('--refresh-import-baseline', 'the note still holds although its imports changed')
-    .option(...DRY_RUN);
-  command('confirm <node>', 'say that a stale note still holds', 'tend annotations confirm src/money.ts').option(
-    ...DRY_RUN,
+    .option('--refresh-import-baseline', 'the note still holds although its imports changed');
+  changingFiles(write);
+  changingFiles(
+    command('confirm <node>', 'say that a stale note still holds', 'tend annotations confirm src/money.ts'),
   );
-  command(
+  const refresh = command(
     'refresh',
     'read the code again, and move the notes of renamed files',
     'tend annotations refresh --cleanup-orphans --dry-run',
-  )
-    .option('--cleanup-orphans', 'remove the notes whose files are gone')
-    .option(...DRY_RUN);
+  ).option('--cleanup-orphans', 'remove the notes whose files are gone');
+  changingFiles(refresh);
   const queue = paged(
     command(
       'queue',
@@ -48,7 +56,7 @@ function addNoteCommands(group: Command): void {
   )
     .option(...SCOPE)
     .addOption(new Option('--stale-kind <kind>', 'only stale notes of this kind').choices(['content', 'propagation']));
-  offeringModel(queue, 'draft the notes that are listed').option(...DRY_RUN);
+  changingFiles(offeringModel(queue, 'draft the notes that are listed'), ({ withModel }) => withModel);
   command('coverage', 'count fresh, stale and unannotated nodes', 'tend annotations coverage --scope src/cart').option(
     ...SCOPE,
   );
@@ -72,13 +80,12 @@ export function addAnnotations(program: Command): void {
   const command = commandsFrom(group, () => import('./annotations.ts'));
   addNoteCommands(group);
 
-  command(
+  const merge = command(
     'merge',
     'merge a conflicted store, or rewrite a clean one in canonical form',
     'tend annotations merge --dry-run',
-  )
-    .option('--from-index', "merge git's index stages again, dropping edits and answers in the file")
-    .option(...DRY_RUN);
+  ).option('--from-index', "merge git's index stages again, dropping edits and answers in the file");
+  changingFiles(merge);
   command('reviews', 'list the open reviews, with the whole text of each side', 'tend annotations reviews --json');
   const resolve = command(
     'resolve <node> <field>',
@@ -89,9 +96,8 @@ export function addAnnotations(program: Command): void {
       new Option('--ours', 'keep ours (in a rebase: the branch that you rebase onto)').conflicts(['theirs', 'value']),
     )
     .addOption(new Option('--theirs', 'keep theirs (in a rebase: your commit)').conflicts('value'))
-    .option('--value <json>', 'save this value; null removes the field')
-    .option(...DRY_RUN);
-  offeringModel(resolve, 'merge the two sides');
+    .option('--value <json>', 'save this value; null removes the field');
+  offeringModel(changingFiles(resolve), 'merge the two sides');
   add(
     group,
     'driver <base> <ours> <theirs> [marker-size] [path]',

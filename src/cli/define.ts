@@ -35,10 +35,20 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+const CHANGES_FILES = new WeakMap<Command, (options: Options) => unknown>();
+
+/** Marks a command that plans a change set, always or only with some flags. It takes `--dry-run`, and it recovers first. */
+export function changingFiles(command: Command, when: (options: Options) => unknown = () => true): Command {
+  CHANGES_FILES.set(command, when);
+  return command.option(...DRY_RUN);
+}
+
 /** Handlers are imported when they run, so that each command loads only what it needs. */
 export function handle(command: Command, example: string, load: () => Promise<Handler>): Command {
   return command.addHelpText('after', `\nExample:\n  ${example}`).action(async () => {
-    process.exitCode = await (await load())(command.optsWithGlobals<Options>(), ...command.args);
+    const options = command.optsWithGlobals<Options>();
+    if (CHANGES_FILES.get(command)?.(options)) await (await import('./recover-first.ts')).recoverBeforeCommand(options);
+    process.exitCode = await (await load())(options, ...command.args);
   });
 }
 
@@ -75,7 +85,7 @@ export function writingCommandsFrom<Module>(
   parent: Command,
   load: () => Promise<Module>,
 ): ReturnType<typeof commandsFrom<Module>> {
-  return (...described) => commandsFrom(parent, load)(...described).option(...DRY_RUN);
+  return (...described) => changingFiles(commandsFrom(parent, load)(...described));
 }
 
 /** A group of commands that, named alone, opens its screen. */

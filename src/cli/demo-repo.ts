@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { applyOutsideGit } from '../base/changes/apply.ts';
+import { writeFiles } from '../base/changes/apply.ts';
 import { writeWorkFile } from '../base/changes/work-files.ts';
 import { readText } from '../base/files.ts';
 import { writeLocalConfig } from '../base/git/config.ts';
@@ -147,10 +147,10 @@ function addNetwork(root: string, now: Date): void {
 /** The vault's own pages, inside the files that every vault starts with, and listed in its indexes. */
 async function addVault(root: string, now: Date): Promise<void> {
   const place = { root, folder: DEFAULT_VAULT };
-  applyOutsideGit(root, planInit(await loadVault(place), now).set);
+  writeFiles(root, planInit(await loadVault(place), now).set);
   const vault = await loadVault(place);
   const unlisted = (await lint(vault)).findings.filter(({ rule }) => rule === 'unlisted-page');
-  applyOutsideGit(root, planFixes(vault, unlisted, now).set);
+  writeFiles(root, planFixes(vault, unlisted, now).set);
 }
 
 /** A real repository, stopped in a real merge of two branches that agents annotated. */
@@ -165,7 +165,7 @@ export async function buildDemo(folder: string, now: Date): Promise<void> {
     for (const file of step.deletes ?? []) rmSync(join(repo.root, file));
     cpSync(join(EXAMPLES, step.folder), repo.root, { recursive: true });
     await writeNotes(session, step, time);
-    if (step === START) applyOutsideGit(repo.root, (await planBootstrap(await readStatus(repo.root), false, time)).set);
+    if (step === START) writeFiles(repo.root, (await planBootstrap(await readStatus(repo.root), false, time)).set);
     await git(repo.root, ['add', '--all']);
     const block = step.block ? [printBlock({ project: 'shop', milestone: 'v0.1', ...step.block })] : [];
     await client.commit([step.subject, ...block], {

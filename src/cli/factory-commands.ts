@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { add, addScreenGroup, commandsFrom, DRY_RUN, wholeNumber } from './define.ts';
+import { add, addScreenGroup, changingFiles, commandsFrom, DRY_RUN, wholeNumber } from './define.ts';
 
 export const REPO = ['--repo <owner/name>', "the forge's repository; by default, that of the origin"] as const;
 const ALLOW_HOST = ['--allow-host', "let builds run a model's commands outside a container, with your rights"] as const;
@@ -21,7 +21,7 @@ export function addFactory(program: Command): void {
   ).option(...REPO);
   const reading = commandsFrom(group, () => import('./factory.ts'));
   const running = commandsFrom(group, () => import('./factory-runs.ts'));
-  reading(
+  const init = reading(
     'init',
     'write the workflow and the Dockerfile, and create the labels',
     'tend factory init --provider-key OPENAI_API_KEY',
@@ -38,8 +38,8 @@ export function addFactory(program: Command): void {
       "the secret that holds your model provider's key; by default, ANTHROPIC_API_KEY",
     )
     .option('--reusable', 'write a reusable workflow and a thin caller')
-    .option('--force', 'replace files that differ')
-    .option(...DRY_RUN);
+    .option('--force', 'replace files that differ');
+  changingFiles(init);
   reading('list', 'list the issues by stage', 'tend factory list --json');
   add(
     group,

@@ -1,6 +1,6 @@
-import { constants } from 'node:os';
 import { refusal, TendError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
+import { exitCodeFor } from '../base/signals.ts';
 import { sameWord } from '../base/text.ts';
 import { isoTime } from '../base/times.ts';
 import { hasOpencode } from '../engine/agents/run/process.ts';
@@ -34,7 +34,7 @@ async function startFrom(options: Options, stamp = (): string => ''): Promise<St
   const log = (line: string): void => say(stamp() + withoutSecrets(line));
   // The first signal lets a run say in its issue that it was cancelled.
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
-    process.on(name, () => (stopper.signal.aborted ? process.exit(128 + constants.signals[name]) : stopper.abort()));
+    process.on(name, () => (stopper.signal.aborted ? process.exit(exitCodeFor(name)) : stopper.abort()));
   const logOnce = (line: string): void => {
     if (!said.has(line)) log(line);
     said.add(line);

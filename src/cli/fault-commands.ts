@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { TendError } from '../base/errors.ts';
 import { statOf } from '../base/files.ts';
-import { add, addScreenGroup, commandsFrom, DRY_RUN, repeated, wholeNumber } from './define.ts';
+import { add, addScreenGroup, changingFiles, commandsFrom, DRY_RUN, repeated, wholeNumber } from './define.ts';
 import { pathFrom } from './options.ts';
 
 const withAlertOptions = (command: Command): Command =>
@@ -75,7 +75,7 @@ function addDevices(group: Command): void {
     'after',
     '\nExample:\n  tend fault device add edge-1 --host 192.0.2.1 --user netops --platform frr',
   );
-  add(
+  const addDevice = add(
     devices,
     'add <name>',
     'record a device, and confirm its host key',
@@ -91,8 +91,8 @@ function addDevices(group: Command): void {
     .option('--password-env <name>', 'the variable with its password; TEND_DEVICE_PASSWORD by default')
     .option('--key-file <file>', 'a private key, in place of a password')
     .option('--log-command <command>', 'the show command that prints its log')
-    .option('--log-file <file>', 'a syslog file with its lines')
-    .option(...DRY_RUN);
+    .option('--log-file <file>', 'a syslog file with its lines');
+  changingFiles(addDevice);
 }
 
 export function addFaults(program: Command): void {

@@ -1,5 +1,5 @@
 import { changesOf } from '../base/changes/change-set.ts';
-import { CANNOT_UNDO, listUndoable, recoverJournal, skipUndo } from '../base/changes/undo.ts';
+import { CANNOT_UNDO, listUndoable, skipUndo } from '../base/changes/undo.ts';
 import { refusal, TendError } from '../base/errors.ts';
 import { planLatestUndo, planSetup } from '../inbox/changes.ts';
 import { gatherInbox } from '../inbox/inbox.ts';
@@ -15,6 +15,7 @@ import { carryOut, changeReport, requireApproval } from './changes.ts';
 import { reportFindings } from './findings.ts';
 import { type Options, repoFrom, requireWritable } from './options.ts';
 import { type ExitCode, print, printJson, say } from './output.ts';
+import { recoverIn } from './recover-first.ts';
 import { sessionFrom } from './session.ts';
 
 async function readAll(options: Options): Promise<[Snapshot, FreshnessReading]> {
@@ -72,7 +73,12 @@ export async function undo(options: Options): Promise<ExitCode> {
     return 0;
   }
   requireWritable(options);
-  if (!options.dryRun) await recoverJournal(repo);
+  // Rolling back an interrupted change takes back the latest thing that tend did, so it is the undo that was asked for.
+  const rollback = (await recoverIn(repo, options)).findLast(({ isUndoable }) => isUndoable);
+  if (rollback && !options.skip) {
+    if (options.json) printJson(changeReport(rollback.set, options));
+    return 0;
+  }
   if (options.skip) {
     const skipped = options.dryRun ? listUndoable(repo)[0]?.title : await skipUndo(repo);
     if (skipped === undefined) throw refusal('Nothing to undo.');

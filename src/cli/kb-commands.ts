@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import {
   addScreenGroup,
+  changingFiles,
   commaList,
   commandsFrom,
-  DRY_RUN,
   offeringModel,
   STRICT,
   wholeNumber,
@@ -21,7 +21,7 @@ function addReading(group: Command): void {
     .option('--tag <tag>', 'only pages with this tag, or one under it', commaList)
     .option('--folder <folder>', 'only pages in this folder')
     .option('--limit <count>', 'how many; 20 by default', wholeNumber);
-  reading(
+  const query = reading(
     'query <text...>',
     'quote the passages that answer a question',
     'tend kb query "what is the response time for SEV-2?"',
@@ -29,8 +29,8 @@ function addReading(group: Command): void {
     .addOption(mode())
     .option('--save', 'file the answer as a page')
     .option('--with-model', 'have a model write the answer, with citations')
-    .option(...YES)
-    .option(...DRY_RUN);
+    .option(...YES);
+  changingFiles(query, ({ save }) => save);
   reading(
     'context',
     'print the business rules and the history for a fault',
@@ -44,13 +44,13 @@ function addReading(group: Command): void {
   reading('list', 'list the folders, and the sources that wait', 'tend kb list --json');
   reading('show <page...>', 'print a page; with --json, also its links and backlinks', 'tend kb show edge-1');
   reading('backlinks <page...>', 'list the links to a page', 'tend kb backlinks edge-1');
-  reading('lint', 'check links, front matter and indexes', 'tend kb lint --fix')
+  const lint = reading('lint', 'check links, front matter and indexes', 'tend kb lint --fix')
     .option('--fix', 'make the safe fixes, as one diff to approve')
     .option('--report', "write the day's report in wiki/meta/")
     .option('--all', 'in a vault with another layout, also find orphans and empty sections')
     .option(...STRICT)
-    .option(...YES)
-    .option(...DRY_RUN);
+    .option(...YES);
+  changingFiles(lint, ({ fix, report }) => fix || report);
 }
 
 function addCuration(group: Command): void {

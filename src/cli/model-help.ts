@@ -1,7 +1,7 @@
-import { constants } from 'node:os';
 import { isIdle } from '../base/changes/change-set.ts';
 import { refusal, TendError } from '../base/errors.ts';
 import { visible } from '../base/safe-text.ts';
+import { exitCodeFor } from '../base/signals.ts';
 import type { Help } from '../engine/agents/help/help.ts';
 import type { Task } from '../engine/agents/help/task.ts';
 import { NOTHING_TO_TAKE } from '../inbox/changes.ts';
@@ -17,7 +17,7 @@ async function watched(root: string, task: Task): Promise<Help> {
   const onProgress = (text: string): unknown =>
     isShown && process.stderr.write(`\r${visible(text).slice(0, Math.max(0, process.stderr.columns - 1))}\x1b[K`);
   // Exiting, unlike the default for a signal, ends opencode and removes the copy.
-  const leave = (signal: NodeJS.Signals): never => process.exit(128 + constants.signals[signal]);
+  const leave = (signal: NodeJS.Signals): never => process.exit(exitCodeFor(signal));
   for (const signal of SIGNALS) process.on(signal, leave);
   say(`Asking a model to ${task.title}. Ctrl-C cancels.`);
   try {

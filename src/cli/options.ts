@@ -15,6 +15,9 @@ export interface Options extends Answers {
   open?: boolean;
   list?: boolean;
   skip?: boolean;
+  finish?: boolean;
+  rollBack?: boolean;
+  keep?: boolean;
   fromIndex?: boolean;
   ours?: boolean;
   theirs?: boolean;

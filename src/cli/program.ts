@@ -5,7 +5,7 @@ import { addAgents } from './agent-commands.ts';
 import { addAnnotations } from './annotation-commands.ts';
 import { addCompletion } from './completion-commands.ts';
 import { addContext } from './context-commands.ts';
-import { add, commandsFrom, DRY_RUN, type Handler, handle, STRICT, YES } from './define.ts';
+import { add, changingFiles, commandsFrom, DRY_RUN, type Handler, handle, STRICT, YES } from './define.ts';
 import { addFactory, REPO } from './factory-commands.ts';
 import { addFaults } from './fault-commands.ts';
 import { addIa } from './ia-commands.ts';
@@ -55,20 +55,31 @@ export function buildProgram(): Command {
     .option(...DRY_RUN);
   general('status', 'list what needs a person', 'tend status --json');
   general('check', "run every system's checks, for CI", 'tend check --strict').option(...STRICT);
-  general(
+  const setup = general(
     'setup',
     'register the merge driver with git, and the MCP server with opencode and Claude Code',
     'tend setup --yes',
   )
     .addOption(new Option('--only <part>', 'set up just this').choices(['driver', 'mcp']))
-    .option(...YES)
-    .option(...DRY_RUN);
+    .option(...YES);
+  changingFiles(setup);
   general('doctor', "say what is wrong with this clone's set-up, and the fix", 'tend doctor')
     .option(...REPO)
     .option(...STRICT);
   general('undo', 'take back the latest change that tend made', 'tend undo --dry-run')
     .addOption(new Option('--list', 'list what can be undone, newest first').conflicts('skip'))
     .option('--skip', 'keep the latest change, and make the one before it the next to undo')
+    .option(...DRY_RUN);
+  add(
+    program,
+    'recover',
+    'finish, roll back or keep a change that was interrupted',
+    'tend recover --roll-back --dry-run',
+    async () => (await import('./recover.ts')).recover,
+  )
+    .addOption(new Option('--finish', 'make the rest of the change').conflicts(['rollBack', 'keep']))
+    .addOption(new Option('--roll-back', 'give its files their old texts').conflicts('keep'))
+    .option('--keep', 'leave the files as they are, and stop reporting it')
     .option(...DRY_RUN);
   add(
     program,

@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
-import { applyChanges } from '../base/changes/apply.ts';
-import type { ChangeSet } from '../base/changes/change-set.ts';
+import { applyChanges, recover } from '../base/changes/apply.ts';
+import type { Change, ChangeSet } from '../base/changes/change-set.ts';
 import { type ChangePreview, previewChanges } from '../base/changes/preview.ts';
+import type { Rollback } from '../base/changes/recover.ts';
 import { planUndo } from '../base/changes/undo.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { mcpSettingsChanges } from '../engine/agents/mcp-settings.ts';
@@ -14,6 +15,17 @@ export const NOTHING_TO_TAKE = "The model's result changes nothing. What was wri
 
 export function apply(repo: Repo, set: ChangeSet): Promise<void> {
   return applyChanges(repo, set, storeFormat);
+}
+
+export function recoverFirst(repo: Repo): Promise<Rollback[]> {
+  return recover(repo, storeFormat);
+}
+
+/** Leaves out the step that every way out of an interruption has. */
+export function previewRecovery(set: ChangeSet): ChangePreview[] {
+  const isImplied = ({ kind }: Change): boolean =>
+    kind === 'interruption' || (kind === 'index' && set.commit !== undefined);
+  return preview({ ...set, changes: set.changes.filter((change) => !isImplied(change)) });
 }
 
 export function preview(set: ChangeSet): ChangePreview[] {

@@ -15,6 +15,7 @@ import { DEFAULT_VAULT } from '../kb/places.ts';
 import { readContext } from './context.ts';
 import { checkKb } from './kb.ts';
 import { readPlan } from './plan.ts';
+import { interruptionFindings, lockFindings } from './recovery.ts';
 import { type FreshnessReading, hasStore, type Snapshot } from './snapshot.ts';
 
 function unreadable({ problem }: Snapshot): Finding[] {
@@ -32,6 +33,7 @@ export async function checkAll(snapshot: Snapshot, freshness: FreshnessReading):
   const [plan, context] = [await readPlan(root), await readContext(root)];
   const [settings, ofKb] = [attempt(() => readSettings(root)), await orProblem(checkKb(root))];
   return [
+    ...(await interruptionFindings(snapshot.repo)),
     ...ofNotes,
     ...context.findings,
     ...context.audit.findings,
@@ -49,6 +51,8 @@ export async function diagnose(snapshot: Snapshot, named?: string): Promise<Find
   const { root } = snapshot.repo;
   const settings = attempt(() => readSettings(root));
   return [
+    ...(await interruptionFindings(snapshot.repo)),
+    ...lockFindings(snapshot.repo),
     ...(settings instanceof TendError ? [findingFrom(settings, SETTINGS_FILE)] : await checkLogins(settings, root)),
     ...unreadable(snapshot),
     ...(hasNoPath ? [] : await checkDriver(snapshot.repo)),

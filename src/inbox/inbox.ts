@@ -8,6 +8,7 @@ import type { Standing } from '../engine/annotations/freshness/catalog.ts';
 import { explainStanding, isCounted } from '../engine/annotations/freshness/queue.ts';
 import { missingChangesWarning } from '../engine/annotations/merge/outcomes.ts';
 import { WHOLE_ENTRY } from '../engine/annotations/store/field-path.ts';
+import { interruptionItems } from './recovery.ts';
 import { type FreshnessReading, hasStore, otherConflicts, type Snapshot } from './snapshot.ts';
 
 /** `high`: work has stopped until someone acts. `normal`: it waits for a person. `low`: worth knowing. */
@@ -15,7 +16,7 @@ export type Urgency = 'high' | 'normal' | 'low';
 
 /** Where the workbench takes someone who opens an item. */
 export type Destination =
-  | { to: 'review' | 'conflicts' | 'queue' | 'orphans' | 'setup' }
+  | { to: 'review' | 'conflicts' | 'queue' | 'orphans' | 'setup' | 'recovery' }
   | { to: 'file'; file: string; line?: number }
   | { to: 'faults' | 'context'; place?: string }
   | { to: 'artifacts'; place?: string; step?: string }
@@ -173,5 +174,5 @@ export async function gatherInbox(
   const ofNotes = hasStore(snapshot)
     ? [...gitItems(snapshot), ...storeItems(snapshot), ...freshnessItems(freshness), ...(await setupItems(snapshot))]
     : [];
-  return inOrder([...ofNotes, ...ofOtherSystems()]);
+  return inOrder([...(await interruptionItems(snapshot.repo)), ...ofNotes, ...ofOtherSystems()]);
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { Journal } from '../base/changes/journal.ts';
 import { orNothing, orProblem, TendError } from '../base/errors.ts';
 import { stampOf } from '../base/files.ts';
 import { gitStatePaths } from '../base/git/operation.ts';
@@ -53,7 +54,9 @@ export function hasStore({ working }: Snapshot): boolean {
 /** Changes whenever a new snapshot could differ from the last. */
 export function snapshotStamp(repo: Repo): string {
   const files = [knownStorePath(repo) ?? [], '.gitattributes'].flat().map((path) => join(repo.root, path));
-  return stampOf([...files, join(repo.gitDir, 'config'), ...gitStatePaths(repo)]);
+  return (
+    stampOf([...files, join(repo.gitDir, 'config'), ...gitStatePaths(repo)]) + new Journal(repo).interruptionStamp()
+  );
 }
 
 /** The notes beside the code, or why the code cannot be read. None where it was not read. */

@@ -22,7 +22,7 @@ import { CONFIG, HOME } from '../engine/planning/places.ts';
 import { planInit, planMigration, planUse } from '../engine/planning/projects.ts';
 import { modelOf, type Planning, planningOf } from '../engine/planning/reading.ts';
 import { chooseProject, type Project, type Registry, readDocument, readRegistry } from '../engine/planning/registry.ts';
-import { apply } from '../inbox/changes.ts';
+import { apply, recoverFirst } from '../inbox/changes.ts';
 
 /** The planning files of a repository. Reading is synchronous. Each write is committed at once, with its block. */
 export class CiFiles {
@@ -130,6 +130,7 @@ export class CiFiles {
     const repo = await openRepo(this.root);
     if (repo.root !== this.root)
       throw new TendError(`planning files belong at the top of the work tree, ${repo.root}.`);
+    await recoverFirst(repo);
     await requireFreeToCommit(repo);
     await apply(repo, plan(readRegistry(this.root), await readHistory(this.root)).set);
   }

@@ -1,7 +1,6 @@
 import { realpathSync } from 'node:fs';
-import { applyOutsideGit } from '../base/changes/apply.ts';
 import type { Finding } from '../base/findings.ts';
-import { openRepo } from '../base/git/repo.ts';
+import { openRepo, repoAround } from '../base/git/repo.ts';
 import type { Counts } from '../engine/bootstrap/operations.ts';
 import { type ContextReport, readStatus, statusReport } from '../engine/bootstrap/status.ts';
 import type { ReaderBlock as FaultMatch } from '../ia/matching/lookup.ts';
@@ -51,13 +50,16 @@ export async function contextStatus(root: string): Promise<ContextReport> {
 
 /** As `tend context bootstrap`, or `refresh`. It leaves no undo record. */
 export async function bootstrapContext(root: string, { refresh = false } = {}): Promise<Counts> {
-  const status = await readStatus(realpathSync.native(root));
-  const { set, result } = await (await import('../engine/bootstrap/operations.ts')).planBootstrap(
-    status,
-    refresh,
-    new Date(),
-  );
-  applyOutsideGit(status.tree.root, set);
+  const [{ applyChanges, applyOutsideGit, recover }, { storeFormat }, { planBootstrap }] = await Promise.all([
+    import('../base/changes/apply.ts'),
+    import('../engine/annotations/store/entry-format.ts'),
+    import('../engine/bootstrap/operations.ts'),
+  ]);
+  const folder = realpathSync.native(root);
+  const repo = await repoAround(folder);
+  if (repo) await recover(repo, storeFormat);
+  const { set, result } = await planBootstrap(await readStatus(folder), refresh, new Date());
+  await (repo?.root === folder ? applyChanges(repo, set, storeFormat, false) : applyOutsideGit(folder, set));
   return result;
 }
 

@@ -23,6 +23,7 @@ export const FAULT_TOOLS: Tool[] = [
     description:
       "Hands an alert to this repository's relay, which runs its published repair. Every change waits for a person.",
     writes: true,
+    actsElsewhere: true,
     input: {
       line: z.string().optional().describe('One raw log line, or an alert as JSON.'),
       alert_def_id: z.string().optional(),

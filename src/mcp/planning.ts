@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { applyPlanned } from '../base/changes/apply.ts';
+import { applyChanges } from '../base/changes/apply.ts';
 import { isIdle, type Plan } from '../base/changes/change-set.ts';
 import { unifiedDiff } from '../base/changes/preview.ts';
 import type { Session } from '../engine/annotations/session.ts';
@@ -30,7 +30,7 @@ export function planningTools<Reading>(read: (session: Session) => Promise<Readi
             summary: 'Dry run: nothing was written.',
             result: { ...result, warnings, applied: false, diff: preview(set).flatMap(unifiedDiff).join('\n') },
           };
-        await applyPlanned(session.repo, [], async () => set, storeFormat, false);
+        await applyChanges(session.repo, set, storeFormat, false);
         return { summary, result: { ...result, warnings, applied: !isIdle(set) } };
       },
     });

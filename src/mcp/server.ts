@@ -3,11 +3,16 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { ZodError, z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
+import { Journal } from '../base/changes/journal.ts';
+import type { Rollback } from '../base/changes/recover.ts';
 import { isExpected, TendError } from '../base/errors.ts';
+import type { Repo } from '../base/git/repo.ts';
+import { type Json, own } from '../base/json.ts';
 import { restoreNumbers } from '../base/strict-json.ts';
 import { NoteError } from '../engine/annotations/notes/write.ts';
 import type { Session } from '../engine/annotations/session.ts';
 import { NotPublishable } from '../ia/curation/move.ts';
+import { recoverFirst } from '../inbox/changes.ts';
 import type { Role } from './roles.ts';
 import type { Tool, ToolAnswer } from './tool.ts';
 
@@ -47,6 +52,12 @@ function failure(error: unknown): CallToolResult {
   );
 }
 
+/** An agent does not wait for a change that a person is making right now, since that may be in a slow commit hook. */
+async function recoverForAgent(repo: Repo): Promise<Rollback[]> {
+  const journal = new Journal(repo);
+  return journal.hasPending() && !journal.hasAbandonedPending() ? [] : recoverFirst(repo);
+}
+
 function describe({ name, description, input, writes }: Tool): object {
   return {
     name,
@@ -69,7 +80,10 @@ export async function serve(openSession: () => Promise<Session>, { tools, instru
         `There is no tool "${name}" here. There are: ${tools.map((known) => known.name).join(', ')}.`,
       );
     session ??= await openSession();
-    return envelope(await tool.call(session, args));
+    const changesFiles = tool.writes && !tool.actsElsewhere && own(args as Json, 'dryRun') !== true;
+    const rollbacks = changesFiles ? await recoverForAgent(session.repo) : [];
+    const answer = await tool.call(session, args);
+    return envelope({ ...answer, summary: [...rollbacks, answer].map(({ summary }) => summary).join(' ') });
   };
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describe) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }) => {

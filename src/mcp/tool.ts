@@ -15,12 +15,14 @@ export interface Tool {
   name: string;
   description: string;
   writes: boolean;
+  /** It writes to a device's session and never to the work tree, so it leaves interrupted changes alone. */
+  actsElsewhere?: boolean;
   input: z.ZodType;
   /** Checks the arguments, and throws a ZodError if they are wrong. */
   call(session: Session, args: unknown): Promise<ToolAnswer>;
 }
 
-interface Definition<Shape extends z.ZodRawShape> extends Pick<Tool, 'name' | 'description'> {
+interface Definition<Shape extends z.ZodRawShape> extends Pick<Tool, 'name' | 'description' | 'actsElsewhere'> {
   writes?: boolean;
   input: Shape;
   run(session: Session, args: z.infer<z.ZodObject<Shape>>): Promise<ToolAnswer>;

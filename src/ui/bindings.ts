@@ -8,6 +8,8 @@ export interface Binding<Context> {
   hint?: string | ((context: Context) => string | undefined);
   /** It changes files or git, so `--read-only` disables it. */
   writes?: boolean;
+  /** It deals with an interrupted change itself, so none is rolled back before it runs. */
+  recovers?: boolean;
   /** It acts on what is shown, so a key that came in a batch does not count. */
   confirms?: boolean;
   /** It only moves, so the palette leaves it out. */
@@ -17,7 +19,7 @@ export interface Binding<Context> {
 }
 
 /** A binding tied to its context. */
-export interface Command extends Pick<Binding<never>, 'keys' | 'label' | 'writes' | 'confirms' | 'moves'> {
+export interface Command extends Pick<Binding<never>, 'keys' | 'label' | 'writes' | 'recovers' | 'confirms' | 'moves'> {
   hint: string | undefined;
   whyNot: string | undefined;
   run(): unknown;
@@ -29,6 +31,7 @@ export function bind<Context>(table: Binding<Context>[], context: Context): Comm
     keys: binding.keys,
     label: binding.label,
     writes: binding.writes,
+    recovers: binding.recovers,
     confirms: binding.confirms,
     moves: binding.moves,
     hint: typeof binding.hint === 'function' ? binding.hint(context) : binding.hint,

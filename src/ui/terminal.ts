@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import { constants } from 'node:os';
+import { exitAfterWrites, exitCodeFor } from '../base/signals.ts';
 import { type Key, KeyDecoder } from './keys.ts';
 import type { Size } from './line.ts';
 
@@ -29,7 +29,7 @@ export class Terminal {
       listeners.onKeys(decoder.feed(chunk));
       if (decoder.isWaiting) timer = setTimeout(() => listeners.onKeys(decoder.flush()), ESCAPE_WAIT_MS);
     });
-    process.stdin.on('end', () => process.exit(1)).on('error', () => process.exit(1));
+    process.stdin.on('end', () => exitAfterWrites(1)).on('error', () => exitAfterWrites(1));
     process.stdout.on('resize', listeners.onDamage);
     process.on('exit', () => this.leave());
     // Before Node prints the error, so that it lands on the screen that stays.
@@ -37,7 +37,7 @@ export class Terminal {
     for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const) {
       const isFromKeyboard = signal === 'SIGINT' || signal === 'SIGQUIT';
       process.on(signal, () => {
-        if (this.isOurs || !isFromKeyboard) process.exit(128 + constants.signals[signal]);
+        if (this.isOurs || !isFromKeyboard) exitAfterWrites(exitCodeFor(signal));
       });
     }
     this.enter();

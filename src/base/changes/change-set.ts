@@ -1,6 +1,7 @@
 import type { CommitRequest } from '../git/commit.ts';
 import type { IndexEntry } from '../git/index-file.ts';
 import type { MaybeJson } from '../json.ts';
+import type { InterruptedRecord } from './record.ts';
 
 /** A whole file. No text means no file. */
 export interface FileChange {
@@ -38,7 +39,16 @@ export interface ConfigChange {
   after: string | undefined;
 }
 
-export type Change = FileChange | EntryChange | IndexChange | ConfigChange;
+/** Closes an interrupted change, as recovery does, or opens it again, as the undo of a recovery does. */
+export interface InterruptionChange {
+  kind: 'interruption';
+  record: InterruptedRecord;
+  opens: boolean;
+  /** The set takes that change back, so the branch that it made goes too. */
+  rollsBack?: boolean;
+}
+
+export type Change = FileChange | EntryChange | IndexChange | ConfigChange | InterruptionChange;
 
 /** Everything that one operation changes. It applies whole or not at all. */
 export interface ChangeSet {
@@ -57,6 +67,8 @@ export interface ChangeSet {
 
 /** What change sets need to know about a file made of entries. The system that owns the file supplies it. */
 export interface EntryFormat {
+  /** Returns a way to look up each entry of the text. Throws if the text cannot be read. */
+  read(path: string, text: string | undefined): (id: string) => MaybeJson;
   /** The text with the changes made. Throws if an entry is not as expected. */
   apply(path: string, text: string | undefined, changes: EntryChange[]): string;
   /** Changes that take back only the fields that `changes` set. Throws if one of those has changed since. */

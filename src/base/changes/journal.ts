@@ -1,86 +1,39 @@
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { TendError } from '../errors.ts';
-import { readText, writeAtomically } from '../files.ts';
-import type { IndexEntry } from '../git/index-file.ts';
+import { attempt, TendError } from '../errors.ts';
+import { makeFolder, namesIn, readText, stampOf, statOf, writeAtomically } from '../files.ts';
 import type { Repo } from '../git/repo.ts';
-import { sha256 } from '../hash.ts';
 import { own, parseOrUndefined } from '../json.ts';
-import type { ConfigChange, EntryChange } from './change-set.ts';
+import { lockHolder } from '../lock.ts';
+import { unusedName } from '../text.ts';
+import { digestOf, holdsOnlyCopy, type Intent, type InterruptedRecord, type UndoRecord } from './record.ts';
 
 const FORMAT_VERSION = 1;
-const KEPT_RECORDS = 100;
+const UNDOABLE_RECORDS = 100;
 
-/** Turns a new text back into the old one, so that a one-line edit of a large file makes a small record. */
-interface Splice {
-  head: number;
-  tail: number;
-  middle: string;
-}
-
-export interface FileRecord {
-  path: string;
-  /** SHA-256 of the text that was left; missing if no file was. */
-  digest?: string;
-  /** Missing if there was no file before. */
-  restore?: Splice;
-  index: IndexEntry[];
-  entries: EntryChange[];
-  changesIndex: boolean;
-  isBinary?: boolean;
-}
-
-export interface UndoRecord {
-  title: string;
-  time: string;
-  /** HEAD and the stopped operation at the time. */
-  position: string;
-  locks: string[];
-  files: FileRecord[];
-  config: ConfigChange[];
-  undoes?: number;
-  /** The paths that the set committed. */
-  committed?: string[];
-  undoNote?: string;
-}
-
-export function digestOf(text: string | undefined): string | undefined {
-  return text === undefined ? undefined : sha256(text);
-}
-
-export function spliceBetween(before: string, after = ''): Splice {
-  const most = Math.min(before.length, after.length);
-  let head = 0;
-  while (head < most && before.charCodeAt(head) === after.charCodeAt(head)) head++;
-  let tail = 0;
-  while (
-    tail < most - head &&
-    before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)
-  )
-    tail++;
-  return { head, tail, middle: before.slice(head, before.length - tail) };
-}
-
-/** The old text, given the text that the record's set left. */
-export function textBefore({ restore }: FileRecord, after = ''): string | undefined {
-  return restore && after.slice(0, restore.head) + restore.middle + after.slice(after.length - restore.tail);
-}
-
-/** The undo records of one work tree: `undo/<number>.json`, and `undo/pending.json` while a set is applied. */
+/**
+ * The undo records of one work tree, in `undo/`:
+ * - `<number>.json` is a change that can be undone.
+ * - `pending.json` and `intent.json` describe the change that is being applied.
+ * - `interrupted/<time>.json` is a change that was begun and waits for recovery.
+ * - `kept/<time>.json` can no longer be undone, but may hold the only copy of a text.
+ */
 export class Journal {
   readonly folder: string;
   private readonly pendingPath: string;
+  private readonly intentPath: string;
+  private readonly interruptedFolder: string;
 
   constructor(repo: Repo) {
     this.folder = join(repo.stateDir, 'undo');
     this.pendingPath = join(this.folder, 'pending.json');
+    this.intentPath = join(this.folder, 'intent.json');
+    this.interruptedFolder = join(this.folder, 'interrupted');
   }
 
-  /** Oldest first. */
+  /** Returns the numbers of the changes that can be undone, oldest first. */
   numbers(): number[] {
-    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
-    return names
-      .filter((name) => /^\d+\.json$/.test(name))
+    return recordNames(this.folder)
       .map((name) => Number.parseInt(name, 10))
       .sort((a, b) => a - b);
   }
@@ -102,7 +55,7 @@ export class Journal {
     }
   }
 
-  /** Whether a set that git has not moved on from left this very text. */
+  /** Returns whether a set that git has not moved on from left this very text. */
   wrote(path: string, text: string | undefined, position: string): boolean {
     for (const record of this.newestFirst()) {
       if (record.position !== position) return false;
@@ -111,32 +64,108 @@ export class Journal {
     return false;
   }
 
-  pending(): UndoRecord | undefined {
-    return readRecord(this.pendingPath);
+  hasPending(): boolean {
+    return existsSync(this.pendingPath);
   }
 
-  begin(record: UndoRecord): void {
-    writeAtomically(this.pendingPath, JSON.stringify({ version: FORMAT_VERSION, ...record }));
+  /** Returns whether there is a pending change that no running process is applying. */
+  hasAbandonedPending(): boolean {
+    return this.hasPending() && lockHolder(`${this.folder}.lock`)?.isDead !== false;
   }
 
-  /** The pending set is done: it can be undone, or, being an undo, it uses up its record. */
-  finish(record: UndoRecord): void {
-    if (record.undoes !== undefined) {
-      this.drop(record.undoes);
+  pending(): InterruptedRecord | undefined {
+    const record = readRecord(this.pendingPath);
+    if (!record) return undefined;
+    const stored = parseOrUndefined(readText(this.intentPath, this.intentPath, Infinity) ?? '');
+    // Version 0.1.0 may have written the pending record, and an intent beside it is then of another change.
+    const isOwn = own(stored, 'version') === FORMAT_VERSION && own(stored, 'time') === record.time;
+    return isOwn ? { ...record, intent: own(stored, 'intent') as unknown as Intent } : record;
+  }
+
+  /** Returns the changes that wait for recovery, newest first. */
+  interrupted(): InterruptedRecord[] {
+    const names = recordNames(this.interruptedFolder).sort().reverse();
+    return names.flatMap((name) => readRecord(join(this.interruptedFolder, name)) ?? []);
+  }
+
+  /** Returns a string that changes whenever the set of interrupted changes does. */
+  interruptionStamp(): string {
+    return `${stampOf([this.interruptedFolder])} ${this.hasAbandonedPending()}`;
+  }
+
+  begin(record: UndoRecord, intent: Intent): void {
+    try {
+      writeRecord(this.intentPath, { time: record.time, intent });
+      writeRecord(this.pendingPath, record);
+    } catch (error) {
       this.abandon();
-      return;
+      throw error;
     }
-    const numbers = this.numbers();
-    renameSync(this.pendingPath, this.pathOf((numbers.at(-1) ?? 0) + 1));
-    for (const number of numbers.slice(0, 1 - KEPT_RECORDS)) this.drop(number);
+  }
+
+  /** Returns when the pending change began, by the file system's clock. */
+  beganAt(): number {
+    return statOf(this.pendingPath)?.ctimeMs ?? Infinity;
+  }
+
+  /** Marks the pending change as complete. It needs no room on the disk, since it may follow a commit. */
+  finish(record: UndoRecord, isUndoable: boolean): void {
+    if (record.undoes !== undefined) this.retire(record.undoes);
+    if (isUndoable && record.undoes === undefined) {
+      const numbers = this.numbers();
+      renameSync(this.pendingPath, this.pathOf((numbers.at(-1) ?? 0) + 1));
+      for (const number of numbers.slice(0, 1 - UNDOABLE_RECORDS)) this.retire(number);
+    } else if (record.undoes !== undefined || record.interruption) this.discard(this.pendingPath);
+    this.abandon();
   }
 
   abandon(): void {
     rmSync(this.pendingPath, { force: true });
+    rmSync(this.intentPath, { force: true });
   }
 
-  drop(number: number): void {
-    rmSync(this.pathOf(number), { force: true });
+  /** Takes a record out of the list of what can be undone. */
+  retire(number: number): void {
+    this.discard(this.pathOf(number));
+  }
+
+  /** Stores a record only for the texts in it, and returns its path. */
+  keep(record: UndoRecord): string {
+    const path = this.keptPath(record.time);
+    writeRecord(path, record);
+    return path;
+  }
+
+  openInterruption(record: InterruptedRecord): void {
+    writeRecord(this.interruptedPath(record), record);
+  }
+
+  closeInterruption(record: InterruptedRecord): void {
+    rmSync(this.interruptedPath(record), { force: true });
+  }
+
+  isOpen(record: InterruptedRecord): boolean {
+    return existsSync(this.interruptedPath(record));
+  }
+
+  /** Deletes a record, unless it may hold the only copy of a text. One that cannot be read may. */
+  private discard(path: string): void {
+    const record = attempt(() => readRecord(path));
+    if (!record) return;
+    const isDamaged = record instanceof TendError;
+    if (isDamaged || holdsOnlyCopy(record)) renameSync(path, this.keptPath(isDamaged ? '0' : record.time));
+    else rmSync(path);
+  }
+
+  private keptPath(time: string): string {
+    const folder = join(this.folder, 'kept');
+    makeFolder(folder);
+    const name = unusedName(digitsOf(time), (stem) => existsSync(join(folder, `${stem}.json`)), '-');
+    return join(folder, `${name}.json`);
+  }
+
+  private interruptedPath({ time }: UndoRecord): string {
+    return join(this.interruptedFolder, `${digitsOf(time)}.json`);
   }
 
   private pathOf(number: number): string {
@@ -144,15 +173,23 @@ export class Journal {
   }
 }
 
-function readRecord(path: string): UndoRecord | undefined {
-  const text = readText(path);
+const digitsOf = (time: string): string => time.replace(/\D/g, '');
+
+const recordNames = (folder: string): string[] => namesIn(folder).filter((name) => /^\d+\.json$/.test(name));
+
+function writeRecord(path: string, record: object): void {
+  writeAtomically(path, JSON.stringify({ version: FORMAT_VERSION, ...record }));
+}
+
+function readRecord(path: string): InterruptedRecord | undefined {
+  const text = readText(path, path, Infinity);
   if (text === undefined) return undefined;
   const record = parseOrUndefined(text);
   const version = own(record, 'version');
-  if (version === FORMAT_VERSION && Array.isArray(own(record, 'files'))) return record as unknown as UndoRecord;
+  if (version === FORMAT_VERSION && Array.isArray(own(record, 'files'))) return record as unknown as InterruptedRecord;
   const isNewer = typeof version === 'number' && version > FORMAT_VERSION;
   const reason = isNewer
     ? 'a newer tend wrote this undo record. Upgrade tend.'
-    : 'this undo record is damaged. Delete it.';
+    : 'this undo record is damaged. Move it out of that folder.';
   throw new TendError(reason, { place: { file: path } });
 }

@@ -47,6 +47,11 @@ function previewChange(change: Change, format: EntryFormat): ChangePreview {
         hunks: hunksBetween(setting(change.before), setting(change.after)),
       };
     }
+    case 'interruption':
+      return {
+        target: `interrupted change: "${change.record.title}" ${change.opens ? 'waits for recovery again' : 'is no longer reported'}`,
+        hunks: [],
+      };
     case 'index': {
       const restored = change.restore && (isUnmerged(change.restore) ? 'unmerged again' : 'unstaged');
       return { target: `git index: ${change.path} is ${restored ?? 'staged'}`, hunks: [] };

@@ -6,8 +6,11 @@ import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
 import { gitAnswer } from '../git/run.ts';
 import { withJournal } from './apply.ts';
-import type { Change, ChangeSet, EntryFormat } from './change-set.ts';
-import { digestOf, type FileRecord, Journal, textBefore, type UndoRecord } from './journal.ts';
+import type { Change, ChangeSet, EntryFormat, InterruptionChange } from './change-set.ts';
+import { inspect } from './interruptions.ts';
+import { Journal } from './journal.ts';
+import { digestOf, type FileRecord, headIn, textBefore, type UndoRecord } from './record.ts';
+import { planRecovery } from './recovery-plans.ts';
 import { readWorkFile } from './work-files.ts';
 
 export const CANNOT_UNDO = 'cannot-undo';
@@ -18,7 +21,8 @@ type Progress = 'same' | 'onward' | 'elsewhere';
 async function progressSince(repo: Repo, { position }: UndoRecord): Promise<Progress> {
   const current = await positionOf(repo);
   if (current === position) return 'same';
-  const [then = '', head = ''] = [position, current].map((text) => text.split(',')[0]);
+  const then = headIn(position);
+  const head = headIn(current);
   const isOnward =
     then !== head && (await gitAnswer(repo.root, ['merge-base', '--is-ancestor', then, head])) !== undefined;
   return isOnward ? 'onward' : 'elsewhere';
@@ -54,6 +58,24 @@ function onlyStages(file: FileRecord): boolean {
   return file.changesIndex && file.restore?.middle === '' && file.restore.tail === 0;
 }
 
+/** Undoing a recovery brings back the half-changed files, so the interruption is reported again, and left to a person. */
+function reopening({ interruption }: UndoRecord): Change[] {
+  return interruption
+    ? [{ kind: 'interruption', record: { ...interruption.record, needsPerson: true }, opens: true }]
+    : [];
+}
+
+/** A recovery that finished a change committed all of it, so its undo must not commit the half that came before. */
+async function takingBackWhole(
+  repo: Repo,
+  { record }: InterruptionChange,
+  format: EntryFormat,
+  now: Date,
+): Promise<Change[]> {
+  const { set } = await planRecovery(repo, await inspect(repo, record), 'roll-back', format, now);
+  return set.changes.filter(({ kind }) => kind !== 'interruption');
+}
+
 async function undoing(
   repo: Repo,
   record: UndoRecord,
@@ -70,10 +92,11 @@ async function undoing(
   const changes = [
     ...record.files.flatMap((file) => undoFile(repo, file, progress, index.get(file.path), format, now)),
     ...record.config.map((change) => ({ ...change, before: change.after, after: change.before })),
+    ...reopening(record),
   ];
   const paths = progress === 'onward' ? record.committed : undefined;
   return {
-    changes,
+    changes: paths && record.interruption ? await takingBackWhole(repo, record.interruption, format, now) : changes,
     commit: paths && { message: [`revert: ${record.title}`, record.undoNote ?? []].flat().join('\n\n'), paths },
   };
 }
@@ -92,18 +115,13 @@ export async function planUndo(repo: Repo, format: EntryFormat, now: Date): Prom
   }
 }
 
-/** Makes the journal whole after a crash, so that an undo is planned from the true latest record. */
-export async function recoverJournal(repo: Repo): Promise<void> {
-  if (new Journal(repo).pending()) await withJournal(repo, async () => {});
-}
-
 /** Forgets the latest record without undoing it, even a damaged one, and gives its title. */
 export function skipUndo(repo: Repo): Promise<string | undefined> {
   return withJournal(repo, async (journal) => {
     const number = journal.numbers().at(-1);
     if (number === undefined) return undefined;
     const record = attempt(() => journal.read(number));
-    journal.drop(number);
+    journal.retire(number);
     return record instanceof TendError ? 'a record that cannot be read' : record?.title;
   });
 }

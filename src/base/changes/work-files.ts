@@ -1,14 +1,39 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { attempt, TendError } from '../errors.ts';
-import { pathInside, readBytes, readText, writeAtomically } from '../files.ts';
+import { pathInside, readBytes, readText, statOf, temporaryOf, writeAtomically } from '../files.ts';
 import { styledLike } from '../line-endings.ts';
-import { decode } from '../text.ts';
 import type { FileChange } from './change-set.ts';
 
 export function readWorkFile(root: string, path: string, isBinary = false): string | undefined {
   const target = pathInside(root, path);
   return isBinary ? readBytes(target, path)?.toString('latin1') : readText(target, path);
+}
+
+/** Reads a file that someone else may have saved in any encoding. What is not UTF-8 comes as one byte in each character. */
+export function readVersion(
+  root: string,
+  path: string,
+  isBinary?: boolean,
+): { text: string | undefined; isBinary: boolean | undefined } {
+  const bytes = readBytes(pathInside(root, path), path);
+  if (bytes && !isUtf8(bytes)) return { text: bytes.toString('latin1'), isBinary: true };
+  return { text: bytes?.toString(isBinary ? 'latin1' : 'utf8'), isBinary };
+}
+
+function removeEmptyFolders(root: string, target: string): void {
+  for (let folder = dirname(target); folder !== root; folder = dirname(folder)) {
+    if (!existsSync(folder)) continue;
+    if (!statOf(folder)?.isDirectory() || readdirSync(folder).length > 0) return;
+    rmdirSync(folder);
+  }
+}
+
+/** Removes what an unfinished write of this file left behind: its temporary file, and folders with nothing in them. */
+export function removeLeftovers(root: string, path: string): void {
+  const target = pathInside(root, path);
+  if (statOf(temporaryOf(target), false)) rmSync(temporaryOf(target));
+  removeEmptyFolders(root, target);
 }
 
 /** No text removes the file and, as in git, the folders that this leaves empty. */
@@ -21,8 +46,7 @@ export function writeWorkFile(
   if (text !== undefined) writeAtomically(target, isBinary ? Buffer.from(text, 'latin1') : text);
   if (text !== undefined || !existsSync(target)) return;
   rmSync(target);
-  for (let folder = dirname(target); folder !== root && readdirSync(folder).length === 0; folder = dirname(folder))
-    rmdirSync(folder);
+  removeEmptyFolders(root, target);
 }
 
 /** The change to this LF text, keeping the BOM and the line endings that the file has. None if it is so already. */
@@ -33,7 +57,7 @@ export function writing(root: string, path: string, text: string): FileChange[] 
 }
 
 function isText(bytes: Buffer | undefined): boolean {
-  return !bytes || (!bytes.includes(0) && !(attempt(() => decode(bytes, '')) instanceof TendError));
+  return !bytes || (!bytes.includes(0) && isUtf8(bytes));
 }
 
 /** The change to exactly these bytes, which need not be text. With none, the file is removed. */

@@ -1,9 +1,12 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { statOf, writeAtomically } from '../files.ts';
-import { indexEntriesOf, restoreIndex } from './index-file.ts';
+import { refusal } from '../errors.ts';
+import { namesIn, statOf, writeAtomically } from '../files.ts';
+import { waitFor } from '../lock.ts';
+import { runningTimeMs } from '../processes.ts';
+import { indexEntriesOf } from './index-file.ts';
 import type { Repo } from './repo.ts';
-import { git, gitFailure, runGit } from './run.ts';
+import { git, gitAnswer, gitFailure, runGit } from './run.ts';
 
 export interface CommitRequest {
   message: string;
@@ -15,9 +18,38 @@ export interface CommitRequest {
   undoNote?: string;
 }
 
+/** A branch that a commit is about to create. `from` is the ref that HEAD named before, if it named one. */
+export interface NewBranch {
+  name: string;
+  from?: string;
+}
+
+export const tipOf = (repo: Repo, branch: string): Promise<string | undefined> =>
+  gitAnswer(repo.root, ['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
+
+const currentRef = (repo: Repo): Promise<string | undefined> =>
+  gitAnswer(repo.root, ['symbolic-ref', '--quiet', 'HEAD']);
+
+/** Returns nothing if the commit needs no branch, or if the name is taken, in which case git refuses the commit. */
+export async function newBranchFor(repo: Repo, { branch }: CommitRequest): Promise<NewBranch | undefined> {
+  return branch && !(await tipOf(repo, branch)) ? { name: branch, from: await currentRef(repo) } : undefined;
+}
+
+/** Goes back to the earlier branch and deletes the new one, unless something was committed on it after `start`. */
+export async function removeNewBranch(repo: Repo, { name, from }: NewBranch, start: string): Promise<void> {
+  const ref = `refs/heads/${name}`;
+  if (((await tipOf(repo, name)) ?? '') !== start) return;
+  if ((await currentRef(repo)) === ref) {
+    const isUnmoved =
+      from && ((await gitAnswer(repo.root, ['rev-parse', '--verify', '--quiet', from])) ?? '') === start;
+    await git(repo.root, isUnmoved ? ['symbolic-ref', 'HEAD', from] : ['update-ref', '--no-deref', 'HEAD', start]);
+  }
+  await git(repo.root, ['update-ref', '-d', ref]);
+}
+
 /**
- * Commits as the user would, hooks included. If git refuses, the index and the branch are as before. On a full disk its
- * objects stay behind, so room is kept for that, and `spareBytes` more for the caller to put files back.
+ * Commits as the user would, hooks included. If git refuses, the caller restores the index and the branch. On a full disk
+ * git's objects stay behind, so room is kept for that, and `spareBytes` more for the caller to put files back.
  */
 export async function commitPaths(
   repo: Repo,
@@ -35,17 +67,50 @@ export async function commitPaths(
   try {
     writeAtomically(reserve, Buffer.alloc(spareBytes + (statOf(join(repo.gitDir, 'index'))?.size ?? 0)));
     await git(repo.root, ['update-index', '--add', '--remove', '-z', '--stdin'], input);
+    const gone = paths.filter((path) => !staged.get(path)?.length && !existsSync(join(repo.root, path)));
+    const inHead =
+      gone.length > 0 && (await gitAnswer(repo.root, ['ls-tree', '-z', '--name-only', 'HEAD', '--', ...gone]));
     // A file that git never knew, and that is gone now, is nothing to commit.
-    const known = paths.filter((path) => staged.get(path)?.length || existsSync(join(repo.root, path)));
+    const unknown = new Set(gone);
+    for (const path of inHead ? inHead.split('\0') : []) unknown.delete(path);
+    const known = paths.filter((path) => !unknown.has(path));
     await run('commit', '--quiet', '--only', '--allow-empty', '--cleanup=whitespace', '--file=-', '--', ...known);
-  } catch (error) {
+  } finally {
     rmSync(reserve, { force: true });
-    for (const path of paths) await restoreIndex(repo, path, staged.get(path) ?? []);
-    if (branch) {
-      await runGit(repo.root, ['checkout', '--quiet', '-']);
-      await runGit(repo.root, ['branch', '--delete', branch]);
-    }
-    throw error;
   }
-  rmSync(reserve, { force: true });
+}
+
+/** Returns whether the commit that follows `start` is this one. A hook may have added to its message. */
+export async function wasCommitted(repo: Repo, { message }: CommitRequest, start: string): Promise<boolean> {
+  const range = start ? `${start}..HEAD` : 'HEAD';
+  const rows = await gitAnswer(repo.root, ['log', '--first-parent', '--format=%P%x00%s', range, '--']);
+  const [parents, subject] = rows?.split('\n').at(-1)?.split('\0') ?? [];
+  return parents === start && subject?.includes(message.split('\n')[0]?.trim() ?? '') === true;
+}
+
+/**
+ * `git commit --only` takes `index.lock` and then makes `next-index-PID.lock`. So if that process is gone, an `index.lock`
+ * that is no newer was its own.
+ */
+function removeLocksOfKilledCommit({ gitDir }: Repo): void {
+  for (const name of namesIn(gitDir)) {
+    const pid = /^next-index-(\d+)\.lock$/.exec(name)?.[1];
+    if (!pid || runningTimeMs(Number(pid)) > 0) continue;
+    const [indexLock, ownLock] = [join(gitDir, 'index.lock'), join(gitDir, name)];
+    if ((statOf(indexLock)?.mtimeMs ?? Infinity) <= (statOf(ownLock)?.mtimeMs ?? 0)) rmSync(indexLock, { force: true });
+    rmSync(ownLock, { force: true });
+  }
+}
+
+/** Git goes on with a commit after the program that started it was killed, so its outcome has to be waited for. */
+export async function waitForCommitToEnd(repo: Repo): Promise<void> {
+  const lock = join(repo.gitDir, 'index.lock');
+  const hasEnded = (): boolean => {
+    removeLocksOfKilledCommit(repo);
+    return !existsSync(lock);
+  };
+  if (await waitFor(hasEnded)) return;
+  throw refusal(
+    `An interrupted commit may still be running. Try again when it ends, or remove ${lock} if no git is running.`,
+  );
 }

@@ -70,3 +70,9 @@ export async function listFiles(repo: Repo): Promise<string[]> {
   for (const row of own) if (row.startsWith('R')) files.delete(row.slice(2));
   return [...files];
 }
+
+/** Returns the files that differ from HEAD, staged or not, and the untracked ones. It runs the repository's filters. */
+export async function listUncommitted(repo: Repo): Promise<string[]> {
+  const rows = await git(repo.root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
+  return rows.split('\0').flatMap((row) => row.slice(3) || []);
+}

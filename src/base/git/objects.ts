@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { MAX_FILE_BYTES, tooLarge } from '../files.ts';
 import type { Repo } from './repo.ts';
 import { askGit, git, gitFailure } from './run.ts';
@@ -26,6 +27,12 @@ export async function readBlobs(repo: Repo, ids: string[]): Promise<Map<string, 
     offset = start + size + 1;
   }
   return blobs;
+}
+
+/** Returns whether the blob with this id holds these bytes. Asking git would run the repository's filters. */
+export function isBlobOf(id: string, bytes: Buffer): boolean {
+  const hash = createHash(id.length === 40 ? 'sha1' : 'sha256');
+  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
 }
 
 export interface Commit {

@@ -82,7 +82,7 @@ export class FileCache {
       await withLock(
         this.path,
         () => writeAtomically(this.path, JSON.stringify({ version: FORMAT_VERSION, files: kept })),
-        0,
+        { giveUpMs: 0 },
       );
     } catch (error) {
       if (!isExpected(error)) throw error;

@@ -1,8 +1,8 @@
 import { type ChangeSet, isIdle, type Plan } from '../../base/changes/change-set.ts';
 import type { ChangePreview } from '../../base/changes/preview.ts';
-import { CANNOT_UNDO, recoverJournal, skipUndo } from '../../base/changes/undo.ts';
+import { CANNOT_UNDO, skipUndo } from '../../base/changes/undo.ts';
 import { TendError } from '../../base/errors.ts';
-import { planLatestUndo, planSetup, preview } from '../../inbox/changes.ts';
+import { planLatestUndo, planSetup, preview, recoverFirst } from '../../inbox/changes.ts';
 import { patchText } from '../../ui/diff.ts';
 import { span } from '../../ui/line.ts';
 import type { Workbench } from '../screen.ts';
@@ -51,7 +51,11 @@ export async function propose(
 
 export async function undo(workbench: Workbench, showFirst: boolean): Promise<void> {
   const { repo } = workbench.disk.snapshot;
-  await recoverJournal(repo);
+  const rollback = (await recoverFirst(repo)).findLast(({ isUndoable }) => isUndoable);
+  if (rollback) {
+    await workbench.disk.refresh();
+    return workbench.notify(rollback.summary.replace(/\.$/, ''), 'good');
+  }
   const set = await planLatestUndo(repo).catch((error: unknown) => {
     if (error instanceof TendError && error.rule === CANNOT_UNDO) return error;
     throw error;

@@ -28,10 +28,17 @@ export const shellKeys: Binding<ShellControls>[] = [
     label: 'undo the latest change',
     hint: ({ current, disk }) => (disk.canUndo && !current.actsElsewhere ? 'undo' : undefined),
     writes: true,
+    recovers: true,
     // There it would not take back what was just done, so it shows what it would.
     run: (shell) => undo(shell, Boolean(shell.current.actsElsewhere)),
   },
-  { keys: ['U'], label: 'see the diff of an undo first', writes: true, run: (shell) => undo(shell, true) },
+  {
+    keys: ['U'],
+    label: 'see the diff of an undo first',
+    writes: true,
+    recovers: true,
+    run: (shell) => undo(shell, true),
+  },
   {
     keys: [HELP_KEY],
     hint: ({ modelHelp }) => (modelHelp.isInstalled ? 'model' : undefined),

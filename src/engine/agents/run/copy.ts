@@ -12,7 +12,7 @@ import { copyFile, mkdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
-import { applyOutsideGit } from '../../../base/changes/apply.ts';
+import { writeFiles } from '../../../base/changes/apply.ts';
 import { changesOf, type FileChange } from '../../../base/changes/change-set.ts';
 import { readWorkFile } from '../../../base/changes/work-files.ts';
 import { attempt, refusal } from '../../../base/errors.ts';
@@ -98,7 +98,7 @@ export class ScratchCopy {
   }
 
   apply(changes: FileChange[]): void {
-    applyOutsideGit(this.root, { title: 'prepare a run', changes });
+    writeFiles(this.root, { title: 'prepare a run', changes });
   }
 
   /** Brings missing or stale context up to date. From here on, changes are the agent's. */
@@ -106,7 +106,7 @@ export class ScratchCopy {
     // A clone can have a link there, through which nothing is written.
     if (!linkOnPath(this.root, LAYER)) {
       const { set } = await planBootstrap(await readStatus(this.root), false, new Date());
-      applyOutsideGit(this.root, set);
+      writeFiles(this.root, set);
       this.context = changesOf(set, 'file');
       this.spareDownload();
     }

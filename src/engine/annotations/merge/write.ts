@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { Change, ChangeSet } from '../../../base/changes/change-set.ts';
 import { indexEntries } from '../../../base/git/index-file.ts';
+import { isBlobOf } from '../../../base/git/objects.ts';
 import { plainText } from '../../../base/text.ts';
 import { serializeStore } from '../store/store.ts';
 import type { WorkingStore } from '../working-store.ts';
@@ -27,15 +27,9 @@ export function planStage(working: WorkingStore): ChangeSet {
   return { title: `stage ${path}`, changes: [...mergeChanges(working), { kind: 'index', path }], locks: [path] };
 }
 
-/** Compares object ids itself, since asking git would run the repository's filters. */
 export async function differsFromIndex({ repo, path, text, isUnmerged }: WorkingStore): Promise<boolean> {
   if (isUnmerged) return true;
   const [staged] = await indexEntries(repo, path);
   if (!staged || text === undefined) return Boolean(staged) !== (text !== undefined);
-  const idOf = (content: string): string =>
-    createHash(staged.id.length === 40 ? 'sha1' : 'sha256')
-      .update(`blob ${Buffer.byteLength(content)}\0`)
-      .update(content)
-      .digest('hex');
-  return idOf(text) !== staged.id && idOf(plainText(text)) !== staged.id;
+  return ![text, plainText(text)].some((content) => isBlobOf(staged.id, Buffer.from(content)));
 }

@@ -47,6 +47,11 @@ function inverted({ id, before, after }: EntryChange, current: MaybeJson): Maybe
 
 /** How change sets read and write single entries of the store. */
 export const storeFormat: EntryFormat = {
+  read(path, text) {
+    const store = parseStore(text, path);
+    return (id) => entryOf(store, id);
+  },
+
   apply(path, text, changes) {
     const store = parseStore(text, path);
     for (const { id, before, after } of changes) {

@@ -1,0 +1,119 @@
+import { refusal, TendError } from '../errors.ts';
+import { newBranchFor } from '../git/commit.ts';
+import { readLocalConfig } from '../git/config.ts';
+import { type IndexEntry, indexEntriesOf } from '../git/index-file.ts';
+import { isBlobOf } from '../git/objects.ts';
+import { positionOf } from '../git/operation.ts';
+import type { Repo } from '../git/repo.ts';
+import { type ChangeSet, changesOf, type EntryFormat } from './change-set.ts';
+import { Journal } from './journal.ts';
+import { digestOf, type FileRecord, type Intent, spliceBetween, type UndoRecord } from './record.ts';
+import { readWorkFile } from './work-files.ts';
+
+// Everything that happens before a change set touches the disk: its checks, its new texts and its record.
+
+export const INTERRUPTED_CHANGE = 'interrupted-change';
+
+/** One file's texts. No text means no file. */
+export interface Write {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+  isBinary: boolean | undefined;
+}
+
+export function movedOn(target: string): Error {
+  return refusal(`${target} has changed in the meantime, so nothing was written. Look again, then retry.`);
+}
+
+/** New files are written before old ones are removed, so that a moved text is always in one of the two. */
+export function inSafeOrder<Item extends Pick<Write, 'after'>>(writes: Item[]): Item[] {
+  return writes.toSorted((a, b) => Number(a.after === undefined) - Number(b.after === undefined));
+}
+
+function requireNoInterruption(repo: Repo, set: ChangeSet, paths: Set<string>): void {
+  const journal = new Journal(repo);
+  const own = changesOf(set, 'interruption').at(-1);
+  if (own && journal.isOpen(own.record) === own.opens) throw movedOn(`The interrupted change "${own.record.title}"`);
+  if (own && !own.opens) return;
+  for (const { title, files } of journal.interrupted()) {
+    const shared = files.find(({ path }) => paths.has(path));
+    if (!shared) continue;
+    const reason = `${shared.path} is part of the interrupted change "${title}", so nothing was written. Run \`tend recover\` first.`;
+    throw new TendError(reason, { rule: INTERRUPTED_CHANGE, exitCode: 1 });
+  }
+}
+
+/** Checks every change against a fresh read, and works out each file's new text. */
+export async function prepareWrites(repo: Repo, set: ChangeSet, format: EntryFormat): Promise<Write[]> {
+  for (const { key, before } of changesOf(set, 'config')) {
+    if ((await readLocalConfig(repo, key)) !== before) throw movedOn(`git's ${key}`);
+  }
+  const paths = new Set(set.changes.flatMap((change) => ('path' in change ? change.path : [])));
+  requireNoInterruption(repo, set, paths);
+  const wholeFiles = new Map(changesOf(set, 'file').map((change) => [change.path, change]));
+  const entryChanges = changesOf(set, 'entry');
+  const writes = [...paths].map((path): Write => {
+    const whole = wholeFiles.get(path);
+    const before = readWorkFile(repo.root, path, whole?.isBinary);
+    if (whole && whole.before !== before) throw movedOn(path);
+    const text = whole ? whole.after : before;
+    const entries = entryChanges.filter((change) => change.path === path);
+    const after = entries.length > 0 ? format.apply(path, text, entries) : text;
+    return { path, before, after, isBinary: whole?.isBinary };
+  });
+  return inSafeOrder(writes);
+}
+
+export function fileRecordOf({ path, before, after, isBinary }: Write, index: IndexEntry[] = []): FileRecord {
+  const bytes =
+    before === undefined || index.length === 0 ? undefined : Buffer.from(before, isBinary ? 'latin1' : 'utf8');
+  return {
+    path,
+    isBinary,
+    digest: digestOf(after),
+    restore: before === undefined ? undefined : spliceBetween(before, after),
+    oldDigest: digestOf(before),
+    isInGit: bytes && index.some(({ id }) => isBlobOf(id, bytes)),
+    index,
+    entries: [],
+    changesIndex: false,
+  };
+}
+
+export async function recordOf(repo: Repo, set: ChangeSet, writes: Write[]): Promise<UndoRecord> {
+  const paths = writes.map(({ path }) => path);
+  const [position, index] = await Promise.all([positionOf(repo), indexEntriesOf(repo, paths)]);
+  const entryChanges = changesOf(set, 'entry');
+  const staged = new Set(changesOf(set, 'index').map(({ path }) => path));
+  const files = writes.map((write) => ({
+    ...fileRecordOf(write, index.get(write.path)),
+    entries: entryChanges.filter(({ path }) => path === write.path),
+    changesIndex: staged.has(write.path),
+  }));
+  return {
+    title: set.title,
+    time: new Date().toISOString(),
+    position,
+    locks: set.locks ?? [],
+    files,
+    config: changesOf(set, 'config'),
+    undoes: set.undoes,
+    committed: set.commit?.paths,
+    undoNote: set.commit?.undoNote,
+    interruption: changesOf(set, 'interruption').at(-1),
+  };
+}
+
+export async function intentOf(repo: Repo, set: ChangeSet, writes: Write[]): Promise<Intent> {
+  // A file of entries can be very large, and the record's entries say all that the set does to it.
+  const wholeFiles = new Set(changesOf(set, 'file').map(({ path }) => path));
+  return {
+    texts: writes
+      .filter(({ path }) => wholeFiles.has(path))
+      .map(({ path, before, after }) => ({ path, before, after })),
+    index: changesOf(set, 'index'),
+    commit: set.commit,
+    newBranch: set.commit && (await newBranchFor(repo, set.commit)),
+  };
+}

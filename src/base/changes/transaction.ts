@@ -1,0 +1,133 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { isExpected, TendError } from '../errors.ts';
+import { statOf } from '../files.ts';
+import { commitPaths, removeNewBranch, wasCommitted } from '../git/commit.ts';
+import { readLocalConfig, writeLocalConfig } from '../git/config.ts';
+import { indexEntriesOf, listUncommitted, restoreIndex, stagePath } from '../git/index-file.ts';
+import type { Repo } from '../git/repo.ts';
+import { withoutInterruption } from '../signals.ts';
+import { listed } from '../text.ts';
+import { type ChangeSet, changesOf, type EntryFormat, type InterruptionChange } from './change-set.ts';
+import { Journal } from './journal.ts';
+import { fileRecordOf, intentOf, prepareWrites, recordOf, type Write } from './prepare.ts';
+import { headIn, type Intent, type UndoRecord } from './record.ts';
+import { readVersion, removeLeftovers, writeWorkFile } from './work-files.ts';
+
+// Applies one change set whole or not at all. The caller holds the journal's lock and the set's own.
+
+async function changeInterruption(repo: Repo, { record, opens, rollsBack }: InterruptionChange): Promise<void> {
+  const journal = new Journal(repo);
+  if (opens) return journal.openInterruption(record);
+  for (const { path } of record.files) removeLeftovers(repo.root, path);
+  const branch = record.intent?.newBranch;
+  if (rollsBack && branch) await removeNewBranch(repo, branch, headIn(record.position));
+  journal.closeInterruption(record);
+}
+
+/** Adds each write to `written` once it is made. */
+export async function carryOut(repo: Repo, set: ChangeSet, writes: Write[], written: Write[] = []): Promise<void> {
+  for (const write of writes.filter(({ before, after }) => before !== after)) {
+    writeWorkFile(repo.root, write, write.after);
+    written.push(write);
+  }
+  for (const { key, after } of changesOf(set, 'config')) await writeLocalConfig(repo, key, after);
+  for (const { path, restore } of changesOf(set, 'index')) {
+    await (restore ? restoreIndex(repo, path, restore) : stagePath(repo, path));
+  }
+  for (const change of changesOf(set, 'interruption')) await changeInterruption(repo, change);
+  if (!set.commit) return;
+  const oldBytes = writes.reduce((sum, { before = '' }) => sum + Buffer.byteLength(before), 0);
+  await commitPaths(repo, set.commit, oldBytes);
+}
+
+/** Saves what a hook, or a person, did to our files during the write. Returns a sentence about it, if there was any. */
+function keepEdits(repo: Repo, record: UndoRecord, written: Write[]): string[] {
+  const files = written.flatMap(({ path, before, after, isBinary: wasBinary }) => {
+    const { text, isBinary } = readVersion(repo.root, path, wasBinary);
+    return text === after || text === before ? [] : fileRecordOf({ path, before: text, after: undefined, isBinary });
+  });
+  if (files.length === 0) return [];
+  const { title, time, position } = record;
+  const copy = new Journal(repo).keep({
+    title: `edits made during: ${title}`,
+    time,
+    position,
+    locks: [],
+    files,
+    config: [],
+  });
+  const who = record.committed ? 'The commit hook' : 'Another program';
+  return [`${who} changed ${listed(files.map(({ path }) => path))}; that was taken back too, and is kept in ${copy}.`];
+}
+
+/** Returns a sentence about files outside the set that changed during the failed commit, if there are any. */
+async function otherEdits(repo: Repo, record: UndoRecord): Promise<string[]> {
+  const own = new Set(record.files.map(({ path }) => path));
+  const start = new Journal(repo).beganAt();
+  const changed = (await listUncommitted(repo)).filter(
+    (path) => !own.has(path) && (statOf(join(repo.root, path), false)?.ctimeMs ?? 0) > start,
+  );
+  return changed.length > 0 ? [`The hook's changes to ${listed(changed)} were left as they are.`] : [];
+}
+
+/** Takes back a set that failed, and returns what there is to say about edits that others made meanwhile. */
+async function takeBack(repo: Repo, record: UndoRecord, { newBranch }: Intent, written: Write[]): Promise<string[]> {
+  const remarks = keepEdits(repo, record, written);
+  // The last write goes first, so that on a full disk each one gets back the room that it took.
+  for (const write of written.toReversed()) writeWorkFile(repo.root, write, write.before);
+  for (const { path } of record.files) removeLeftovers(repo.root, path);
+  for (const { key, before, after } of record.config) {
+    if ((await readLocalConfig(repo, key)) === after) await writeLocalConfig(repo, key, before);
+  }
+  const staged = record.files.filter(({ changesIndex }) => changesIndex || record.committed);
+  const index = await indexEntriesOf(
+    repo,
+    staged.map(({ path }) => path),
+  );
+  for (const file of staged) {
+    if (!isDeepStrictEqual(index.get(file.path), file.index)) await restoreIndex(repo, file.path, file.index);
+  }
+  if (newBranch) await removeNewBranch(repo, newBranch, headIn(record.position));
+  const { interruption } = record;
+  if (interruption?.opens) new Journal(repo).closeInterruption(interruption.record);
+  else if (interruption) new Journal(repo).openInterruption(interruption.record);
+  return record.committed ? [...remarks, ...(await otherEdits(repo, record))] : remarks;
+}
+
+/** Staging what was just written belongs to that write, so that one undo takes back both. */
+function stagesLatestWrite(set: ChangeSet, record: UndoRecord, journal: Journal): boolean {
+  const [file, ...others] = record.files;
+  if (set.undoes !== undefined || others.length > 0 || set.changes.some(({ kind }) => kind !== 'index')) return false;
+  const latest = journal.latest()?.record;
+  const wroteIt = latest?.files.some(({ path, digest }) => path === file?.path && digest === file.digest);
+  return latest?.position === record.position && Boolean(wroteIt);
+}
+
+function withRemarks(error: unknown, remarks: string[]): unknown {
+  if (remarks.length === 0 || !isExpected(error)) return error;
+  const message = [`${error.message.replace(/[.: ]+$/, '')}.`, 'All of the change was taken back.', ...remarks];
+  return new TendError(message.join(' '), { exitCode: error instanceof TendError ? error.exitCode : 2 });
+}
+
+export function applySet(repo: Repo, set: ChangeSet, format: EntryFormat, isUndoable: boolean): Promise<void> {
+  return withoutInterruption(set.title, async () => {
+    const journal = new Journal(repo);
+    const writes = await prepareWrites(repo, set, format);
+    const [record, intent] = await Promise.all([recordOf(repo, set, writes), intentOf(repo, set, writes)]);
+    if (stagesLatestWrite(set, record, journal)) return carryOut(repo, set, writes);
+    journal.begin(record, intent);
+    const written: Write[] = [];
+    try {
+      await carryOut(repo, set, writes, written);
+    } catch (error) {
+      // Ctrl-C can end git after it has made the commit, in a post-commit hook.
+      if (!set.commit || !(await wasCommitted(repo, set.commit, headIn(record.position)))) {
+        const remarks = await takeBack(repo, record, intent, written);
+        journal.abandon();
+        throw withRemarks(error, remarks);
+      }
+    }
+    journal.finish(record, isUndoable);
+  });
+}

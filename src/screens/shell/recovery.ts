@@ -1,0 +1,62 @@
+import { mayNeedRecovery, withJournal } from '../../base/changes/apply.ts';
+import { describeInterruption, listInterruptions } from '../../base/changes/interruptions.ts';
+import type { Recovery } from '../../base/changes/recovery-plans.ts';
+import { TendError } from '../../base/errors.ts';
+import { previewRecovery, recoverFirst } from '../../inbox/changes.ts';
+import { fileRows, type RecoveryChoice, recoveryChoices } from '../../inbox/recovery.ts';
+import { patchText } from '../../ui/diff.ts';
+import { type Line, span } from '../../ui/line.ts';
+import type { Workbench } from '../screen.ts';
+
+const LABELS: Record<Recovery, string> = {
+  finish: 'Finish it',
+  'roll-back': 'Roll it back',
+  keep: 'Keep things as they are',
+};
+
+function choiceText({ recovery, plan }: RecoveryChoice): Line {
+  const heading = span(`${LABELS[recovery]}\n`, 'title');
+  if (plan instanceof TendError) return [heading, span(`Not possible. ${plan.message}\n\n`, 'bad')];
+  const previews = previewRecovery(plan.set);
+  return [
+    heading,
+    ...plan.warnings.map((warning) => span(`${warning}\n`, 'bad')),
+    ...(previews.length > 0 ? patchText(previews) : [span('No file changes.\n\n', 'dim')]),
+  ];
+}
+
+/** Shows the latest interrupted change with the diff of each way out, and carries out the one that is chosen. */
+export async function offerRecovery(workbench: Workbench): Promise<void> {
+  const { repo } = workbench.disk.snapshot;
+  if (!workbench.readOnly) await withJournal(repo, async () => {});
+  const [interruption] = await listInterruptions(repo);
+  if (!interruption) return workbench.notify('No change was interrupted');
+  const choices = await recoveryChoices(repo, interruption);
+  const possible = choices.flatMap(({ recovery, plan }) => (plan instanceof TendError ? [] : { recovery, plan }));
+  const position = await workbench.choose({
+    title: workbench.readOnly ? 'Interrupted change (read-only)' : 'Recover from an interrupted change?',
+    text: [
+      span(`${describeInterruption(interruption)}\n\n`),
+      span(`${fileRows(interruption).join('\n')}\n\n`, 'dim'),
+      ...choices.flatMap(choiceText),
+    ],
+    choices: workbench.readOnly ? undefined : ['Decide later', ...possible.map(({ recovery }) => LABELS[recovery])],
+    isWide: true,
+  });
+  const chosen = possible[position - 1];
+  if (!chosen) return;
+  await workbench.apply(chosen.plan.set);
+  workbench.notify(chosen.plan.summary.replace(/\.$/, ''), 'good');
+}
+
+/** Runs a key that writes. After a rollback it does not, because the key was pressed on a view of half-changed files. */
+export function afterRecovery(workbench: Workbench, run: () => unknown): unknown {
+  const { repo } = workbench.disk.snapshot;
+  if (!mayNeedRecovery(repo)) return run();
+  return recoverFirst(repo).then(async (rollbacks) => {
+    if (rollbacks.length === 0) return run();
+    await workbench.disk.refresh();
+    const lines = [...rollbacks.map(({ summary }) => summary), 'Look again, then press the key once more.'];
+    return workbench.ask({ title: 'Rolled back first', text: [span(lines.join('\n\n'))] });
+  });
+}
