@@ -1,4 +1,5 @@
 import type { ChangeSet } from './base/changes/change-set.ts';
+import { Drafts } from './base/drafts.ts';
 import { isExpected } from './base/errors.ts';
 import { exitAfterWrites, isWriting } from './base/signals.ts';
 import { apply } from './inbox/changes.ts';
@@ -18,6 +19,7 @@ import { type Polled, poll, scanIfDue } from './screens/shell/poller.ts';
 import { afterRecovery } from './screens/shell/recovery.ts';
 import { lazyScreens } from './screens/shell/systems.ts';
 import { TAB_KEYS } from './screens/shell/tabs.ts';
+import { keepTypedTexts } from './screens/shell/typed-texts.ts';
 import { bind, type Command } from './ui/bindings.ts';
 import { type Question, QuestionDialog } from './ui/dialog.ts';
 import { type Form, FormDialog } from './ui/form.ts';
@@ -52,6 +54,7 @@ class Shell implements ShellControls, Polled {
   readonly modelHelp = new ModelHelp(this, () => this.redraw());
   isUndoing = false;
   readonly readOnly: boolean;
+  readonly drafts: Drafts;
   private readonly screens: Screen[];
   private readonly terminal: Terminal;
   private readonly input: Input;
@@ -68,6 +71,7 @@ class Shell implements ShellControls, Polled {
 
   constructor({ snapshot, screen, destination, named, readOnly }: Launch) {
     this.readOnly = readOnly;
+    this.drafts = new Drafts(snapshot.repo);
     this.input = new Input({
       dispatch: (key) => this.dispatch(key),
       onError: (error) => this.explain(error),
@@ -89,6 +93,7 @@ class Shell implements ShellControls, Polled {
     this.current = this.screens.find(({ name }) => name === screen) ?? (stoppedOnStore ? review : inbox);
     this.terminal = new Terminal({ onKeys: (keys) => this.press(keys), onDamage: () => this.repaint() });
     this.input.run(() => this.disk.adopt(snapshot).then(() => this.goTo(this.current.name, destination)));
+    process.once('exit', () => keepTypedTexts(this.drafts, this.typedTexts()));
     poll(this);
   }
 
@@ -108,7 +113,8 @@ class Shell implements ShellControls, Polled {
   async choose(question: Question): Promise<number> {
     const dialog = new QuestionDialog(question);
     await this.input.open(dialog);
-    if (this.forms.close(dialog.chosen === 0)) this.notify('Cancelled. The same key brings back what you typed');
+    if (dialog.chosen === 0 && this.forms.close(true))
+      this.notify('Cancelled. The same key brings back what you typed');
     return dialog.chosen;
   }
 
@@ -183,12 +189,23 @@ class Shell implements ShellControls, Polled {
 
   async quit(exitCode = 0): Promise<void> {
     const losses = [
-      ...(this.screens.some((screen) => screen.hasUnsavedWork?.()) ? ['You have edits that are not saved.'] : []),
+      ...(this.screens.some((screen) => screen.hasUnsavedWork?.())
+        ? ['You have edits that are not saved. What you typed is kept in a file.']
+        : []),
       ...(this.modelHelp.isBusy ? ["A model's work would be lost."] : []),
     ];
     const text = [span(losses.join('\n'))];
-    if (losses.length === 0 || (await this.ask({ title: 'Quit?', text, choices: ['Cancel', 'Quit and drop them'] })))
+    if (losses.length === 0 || (await this.ask({ title: 'Quit?', text, choices: ['Cancel', 'Quit'] })))
       exitAfterWrites(exitCode);
+  }
+
+  private typedTexts(): string[] {
+    const { dialog, isBusy } = this.input;
+    return [
+      ...this.screens.flatMap((screen) => screen.typedTexts?.() ?? []),
+      ...(dialog || isBusy ? this.forms.pendingAnswers() : []),
+      ...(dialog instanceof FormDialog ? [dialog.typedText()] : []),
+    ];
   }
 
   private allowed(commands: Command[]): Command[] {
@@ -236,8 +253,9 @@ class Shell implements ShellControls, Polled {
   /** For what a key caused. Anything unexpected ends the program, with the terminal restored. */
   private async explain(error: unknown): Promise<void> {
     if (!isExpected(error)) throw error;
-    if (error.message.length <= SHORT_NOTICE) this.notify(error.message, 'bad');
-    else await this.ask({ title: 'Not done', text: [span(error.message)] });
+    const message = error.message + (this.forms.close(true) ? '\n\nThe same key brings back what you typed.' : '');
+    if (message.length <= SHORT_NOTICE) this.notify(message, 'bad');
+    else await this.ask({ title: 'Not done', text: [span(message)] });
   }
 
   /** For what happens in the background, which must not take the focus. */

@@ -1,9 +1,8 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Plan } from '../base/changes/change-set.ts';
-import { isExpected, refusal, TendError } from '../base/errors.ts';
+import { Drafts } from '../base/drafts.ts';
+import { refusal, TendError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { parseStrictJson } from '../base/strict-json.ts';
@@ -31,9 +30,14 @@ import { type Options, pathFrom, repoFrom, requireWritable } from './options.ts'
 import { type ExitCode, hasTerminal, say } from './output.ts';
 import { planningFrom } from './plan.ts';
 
-async function commit(repo: Repo | undefined, options: Options, plan: () => Plan | Promise<Plan>): Promise<ExitCode> {
+function requireRepo(repo: Repo | undefined): Repo {
+  if (repo) return repo;
+  throw refusal('planning changes are committed at once, and this folder is in no git repository.');
+}
+
+async function commit(found: Repo | undefined, options: Options, plan: () => Plan | Promise<Plan>): Promise<ExitCode> {
   requireWritable(options);
-  if (!repo) throw refusal('planning changes are committed at once, and this folder is in no git repository.');
+  const repo = requireRepo(found);
   if (!options.dryRun) await requireFreeToCommit(repo);
   return runPlan(repo, await withUncommittedNoted(repo, await plan()), options);
 }
@@ -114,24 +118,27 @@ export async function edit(options: Options, typed: string): Promise<ExitCode> {
         : planText(planning, name, text, options),
     );
   }
-  let edited: string | undefined;
-  return change(options, async (planning) => {
+  const { repo, planning } = await planningFrom(options);
+  const drafts = new Drafts(requireRepo(repo));
+  const planEdit = async (): Promise<Plan> => {
     const reason =
       options.reason ??
       (name === 'project' && hasTerminal() ? await askLine('Why does PROJECT.md change? ') : undefined);
     requireReason(name, reason);
     const before = draftOf(planning, name);
-    edited = plainText(await editText(before.replace(/\n$/, ''), DOCUMENTS[name]));
+    const edited = plainText(await editText(drafts, name, DOCUMENTS[name], before.replace(/\n$/, '')));
+    if (edited.trim() === '') drafts.drop(name);
     // Agents write while a person edits: they may have changed this file, or the stage that the block repeats.
     const latest = await readPlanning(planning.registry.root, { folder: planning.project.folder });
     if (draftOf(latest, name) !== before)
       throw refusal(`${planning.sources[name].file} changed while you were editing, so nothing was written.`);
     return planText(latest, name, edited, { ...options, reason });
-  }).catch((error: unknown) => {
-    if (!edited?.trim() || !isExpected(error)) throw error;
-    const kept = join(mkdtempSync(join(tmpdir(), 'tend-')), DOCUMENTS[name]);
-    writeFileSync(kept, edited);
-    say(`Your text is kept in ${kept}, which --file takes.`);
-    throw error;
+  };
+  // On exit, so that it is also said after an error or Ctrl-C.
+  process.once('exit', () => {
+    if (drafts.pathOf(name)) say(`Your text is kept in ${drafts.pathOf(name)}, which --file takes.`);
   });
+  const exitCode = await commit(repo, options, planEdit);
+  if (!options.dryRun) drafts.drop(name);
+  return exitCode;
 }

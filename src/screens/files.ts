@@ -1,5 +1,5 @@
 import { pathInside } from '../base/files.ts';
-import { editFile } from '../ui/editor.ts';
+import { editFile, editText } from '../ui/editor.ts';
 import type { Workbench } from './screen.ts';
 
 /** Opens a file of the work tree in the person's editor, and reads what they changed. */
@@ -7,4 +7,9 @@ export async function openInEditor(workbench: Workbench, file: string, line?: nu
   const path = pathInside(workbench.disk.snapshot.repo.root, file);
   await workbench.handOff(() => editFile(path, line));
   await workbench.disk.refresh();
+}
+
+/** Opens a text in the person's editor. If they change it, it stays on disk as the draft of `key` until that is dropped. */
+export function editDraft(workbench: Workbench, key: string, name: string, text: string): Promise<string> {
+  return workbench.handOff(() => editText(workbench.drafts, key, name, text));
 }

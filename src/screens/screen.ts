@@ -1,4 +1,5 @@
 import type { ChangeSet } from '../base/changes/change-set.ts';
+import type { Drafts } from '../base/drafts.ts';
 import type { Destination } from '../inbox/inbox.ts';
 import type { Command } from '../ui/bindings.ts';
 import type { Dialog, Question } from '../ui/dialog.ts';
@@ -13,6 +14,7 @@ import type { Offer } from './shell/model-help.ts';
 export interface Workbench {
   readonly disk: Follower;
   readonly readOnly: boolean;
+  readonly drafts: Drafts;
   /** True while the screens follow an undo. */
   readonly isUndoing: boolean;
   /** A line in the status row, until the next key. */
@@ -71,6 +73,8 @@ export interface Screen {
   offers?(): Offer[];
   typing?(): Typing | undefined;
   hasUnsavedWork?(): boolean;
+  /** Returns what was typed on the screen itself and is not saved. The shell writes it to a file when the program ends. */
+  typedTexts?(): string[];
 }
 
 /** All of a screen but its tab. */

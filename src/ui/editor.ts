@@ -1,9 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { refusal } from '../base/errors.ts';
+import type { Drafts } from '../base/drafts.ts';
+import { orNothing, orProblem, refusal, TendError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 
 const NOT_FOUND = [126, 127];
@@ -33,15 +31,20 @@ export async function editFile(path: string, line?: number): Promise<void> {
   if (status !== 0) throw refusal(`The editor exited with status ${status}, so tend saved nothing.`);
 }
 
-/** The text as the editor left it. `name` gives the editor a hint of the syntax. */
-export async function editText(text: string, name: string): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), 'tend-'));
-  const path = join(folder, name.replace(/[^\w.-]+/g, '-').slice(-80));
-  try {
-    writeFileSync(path, `${text}\n`);
-    await editFile(path);
-    return readText(path, 'your edit') ?? '';
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+/**
+ * Returns the text as the editor left it. A changed text stays on disk as the draft of `key`, until the caller drops that.
+ * `name` gives the editor a hint of the syntax.
+ */
+export async function editText(drafts: Drafts, key: string, name: string, text: string): Promise<string> {
+  const start = `${text}\n`;
+  const path = drafts.create(name, start);
+  const edited = await orProblem(editFile(path).then(() => readText(path, 'your edit') ?? ''));
+  const isChanged = edited instanceof TendError ? !orNothing(() => readText(path) === start) : edited !== start;
+  // A text that could not be read is continued by no later edit, so it has a key of its own.
+  if (isChanged) drafts.adopt(edited instanceof TendError ? path : key, path);
+  else drafts.remove(path);
+  if (!(edited instanceof TendError)) return edited;
+  throw isChanged
+    ? new TendError(`${edited.message} Your text is kept in ${path}`, { exitCode: edited.exitCode })
+    : edited;
 }

@@ -39,6 +39,16 @@ export class FormDialog<Result> implements Dialog {
     this.hints = [['Enter', 'go on'], ...moving, ['Ctrl-U', 'clear'], ['Esc', 'cancel']];
   }
 
+  /** Returns each field that the person has changed, after its label. */
+  typedText(): string {
+    return this.form.fields
+      .flatMap(({ label, value = '' }, at) => {
+        const text = textOf(this.fields[at] ?? fieldWith(value));
+        return text === value || text === '' ? [] : `${label}: ${text}`;
+      })
+      .join('\n');
+  }
+
   heightAt(width: number): number {
     return this.rowsAt(width).length;
   }

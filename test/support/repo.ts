@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -59,6 +59,25 @@ export class TestRepo {
     this.write(files);
     this.git('add', '--all');
     this.git('commit', '--allow-empty', '--message', subject);
+  }
+
+  /** Installs a git hook with these lines of shell. With none, it removes the hook. */
+  hook(name, ...lines) {
+    const path = this.path(`.git/hooks/${name}`);
+    if (lines.length === 0) return rmSync(path);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, `#!/bin/sh\n${lines.join('\n')}\n`, { mode: 0o755 });
+  }
+
+  /** Returns a copy in a folder of its own, which is much quicker than building the repository again. */
+  copy() {
+    const copy = Object.assign(Object.create(Object.getPrototypeOf(this)), this, { root: temporaryFolder() });
+    cpSync(this.root, copy.root, { recursive: true });
+    return copy;
+  }
+
+  status() {
+    return this.git('status', '--porcelain', '--untracked-files=all');
   }
 
   entries() {

@@ -10,7 +10,7 @@ import { planWrite, wholeNote } from '../../engine/annotations/notes/write.ts';
 import { describeValue } from '../../engine/annotations/review/prose.ts';
 import { emptyStore, serializeStore } from '../../engine/annotations/store/store.ts';
 import { shortName } from '../../engine/graph/ids.ts';
-import { editText } from '../../ui/editor.ts';
+import { editDraft } from '../files.ts';
 import { approve } from '../shell/actions.ts';
 import type { AnnotationsModel, Draft } from './model.ts';
 
@@ -63,10 +63,14 @@ export async function editNote(model: AnnotationsModel, catalog: Catalog, standi
   const earlier = drafts.get(standing.id);
   const base = earlier?.base ?? wholeNote(standing);
   const document = noteAsDocument(base, recommendedFields(standing));
-  const edited = await workbench.handOff(() => editText(earlier?.text ?? document, `${nameOf(standing)}.note.md`));
+  const edited = await editDraft(workbench, standing.id, `${nameOf(standing)}.note.md`, earlier?.text ?? document);
+  const dropDraft = (): void => {
+    drafts.delete(standing.id);
+    workbench.drafts.drop(standing.id);
+  };
   const draft = { base, text: plainText(edited).trimEnd() };
   if (draft.text === document || draft.text === '') {
-    drafts.delete(standing.id);
+    dropDraft();
     return workbench.notify(
       standing.state === 'stale' ? 'Not changed, so not saved: c confirms it' : 'Not changed, so not saved',
     );
@@ -76,7 +80,7 @@ export async function editNote(model: AnnotationsModel, catalog: Catalog, standi
     saveWhole(model, catalog, standing, (stored) => withEdits(stored, draft), `Saved the note of ${nameOf(standing)}`),
   );
   if (failure) throw refusal(`${failure.message}\n\nYour text is kept: e opens it again, and emptying it drops it.`);
-  drafts.delete(standing.id);
+  dropDraft();
 }
 
 /** Moves those of the orphans whose files were renamed, or removes them, once the diff is approved. */

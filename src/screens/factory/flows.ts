@@ -5,8 +5,8 @@ import { approveBuild, saveSpec, say, withSpec } from '../../engine/factory/pers
 import type { Standing } from '../../engine/factory/standing.ts';
 import type { Spec } from '../../engine/factory/thread/spec.ts';
 import { patchText } from '../../ui/diff.ts';
-import { editText } from '../../ui/editor.ts';
 import { type Line, span } from '../../ui/line.ts';
+import { editDraft } from '../files.ts';
 import { shortHash } from './detail.ts';
 import type { FactoryModel } from './model.ts';
 import { sourceText } from './texts.ts';
@@ -25,14 +25,19 @@ async function send({ model }: Target, work: Promise<void>, done: string): Promi
   model.workbench.notify(done, 'good');
 }
 
+function dropDraft({ unsaved, workbench }: FactoryModel, key: string): void {
+  unsaved.delete(key);
+  workbench.drafts.drop(key);
+}
+
 /** Keeps the text until it is sent. Nothing if it is as `base`. */
 async function draft({ model }: Target, key: string, base: string): Promise<string | undefined> {
   const start = model.unsaved.get(key)?.text ?? base;
-  const text = plainText(await model.workbench.handOff(() => editText(start, `${key}.md`))).trimEnd();
+  const text = plainText(await editDraft(model.workbench, key, `${key}.md`, start)).trimEnd();
   const isChanged = text.trim() !== '' && text !== base.trimEnd();
   if (isChanged) model.unsaved.set(key, { text, base: model.unsaved.get(key)?.base ?? base });
   else {
-    model.unsaved.delete(key);
+    dropDraft(model, key);
     model.workbench.notify('Nothing changed');
   }
   return isChanged ? text : undefined;
@@ -58,7 +63,7 @@ export async function editSpec(target: Target, spec: Spec): Promise<void> {
   ];
   if (!(await confirm(target, `Save the spec of #${number}?`, text, 'Save it to the forge'))) return;
   await send(target, saveSpec(factory, number, spec, edited), 'Saved the spec');
-  model.unsaved.delete(key);
+  dropDraft(model, key);
 }
 
 export async function comment(target: Target): Promise<void> {
@@ -67,7 +72,7 @@ export async function comment(target: Target): Promise<void> {
   const text = await draft(target, key, '');
   if (text === undefined || !(await confirm(target, `Comment on #${number}?`, sourceText(text), 'Post it'))) return;
   await send(target, say(factory, number, text), 'Posted');
-  model.unsaved.delete(key);
+  dropDraft(model, key);
 }
 
 export async function askForPlan(target: Target): Promise<void> {

@@ -17,14 +17,14 @@ import { INDEX } from '../../kb/places.ts';
 import { query } from '../../kb/search/query.ts';
 import { contentFolders, purposeOf, usualTypeIn, wikiFolderOf } from '../../kb/vault/layout.ts';
 import type { Vault } from '../../kb/vault/vault.ts';
-import { editText } from '../../ui/editor.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { renderTokens } from '../../ui/markdown.ts';
-import { openInEditor } from '../files.ts';
+import { editDraft, openInEditor } from '../files.ts';
 import { propose } from '../shell/actions.ts';
 import type { KbModel } from './model.ts';
 
 /** What a dialog holds in a terminal of 80 columns, so that a table's rows are not wrapped again. */
+const NEW_NOTE = 'a new page';
 const ANSWER_WIDTH = 74;
 
 /** Every write is planned from a new reading, since agents and Obsidian write too. */
@@ -170,12 +170,17 @@ export async function save(model: KbModel): Promise<void> {
     },
   });
   if (!named) return;
-  const text = await workbench.handOff(() => editText(unsaved?.text.trimEnd() ?? '', `${named.title}.md`));
+  const text = await editDraft(workbench, NEW_NOTE, `${named.title}.md`, unsaved?.text.trimEnd() ?? '');
   model.unsaved = text.trim() ? { ...named, text } : undefined;
-  if (!model.unsaved) return workbench.notify('The text is empty, so nothing was saved');
+  if (!model.unsaved) {
+    workbench.drafts.drop(NEW_NOTE);
+    return workbench.notify('The text is empty, so nothing was saved');
+  }
   const plan = planSave(await freshVault(model), { ...model.unsaved, folder: here.folder }, new Date());
-  if (await carryOut(model, plan, 'Save a note · 3 of 3', 'Save it', plan.result.path)) model.unsaved = undefined;
-  else workbench.notify('Not saved: s takes up the text again');
+  if (!(await carryOut(model, plan, 'Save a note · 3 of 3', 'Save it', plan.result.path)))
+    return workbench.notify('Not saved: s takes up the text again');
+  model.unsaved = undefined;
+  workbench.drafts.drop(NEW_NOTE);
 }
 
 /** Only a table is drawn: any other passage may be a piece of a fence, where every character counts. */

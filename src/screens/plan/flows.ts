@@ -11,8 +11,8 @@ import { type Planning, readPlanning } from '../../engine/planning/reading.ts';
 import { planRecord, type RecordRequest } from '../../engine/planning/records.ts';
 import { readRegistry } from '../../engine/planning/registry.ts';
 import type { PlanEvent } from '../../engine/planning/timeline.ts';
-import { editText } from '../../ui/editor.ts';
 import { span } from '../../ui/line.ts';
+import { editDraft } from '../files.ts';
 import { propose } from '../shell/actions.ts';
 import { spoken } from './detail.ts';
 import type { PlanModel } from './model.ts';
@@ -124,9 +124,15 @@ export async function edit(model: PlanModel, name: DocumentName): Promise<void> 
   const planning = await current(model);
   const [{ file }, before] = [planning.sources[name], draftOf(planning, name)];
   const { text: start, base } = unsaved.get(file) ?? { text: before, base: before };
-  const text = plainText(await workbench.handOff(() => editText(start.replace(/\n$/, ''), DOCUMENTS[name])));
-  unsaved.delete(file);
-  if (text.trimEnd() === before.trimEnd()) return workbench.notify('Nothing changed');
+  const text = plainText(await editDraft(workbench, file, DOCUMENTS[name], start.replace(/\n$/, '')));
+  const dropDraft = (): void => {
+    unsaved.delete(file);
+    workbench.drafts.drop(file);
+  };
+  if (text.trimEnd() === before.trimEnd()) {
+    dropDraft();
+    return workbench.notify('Nothing changed');
+  }
   unsaved.set(file, { text, base });
   const latest = await current(model);
   const plan =
@@ -145,7 +151,7 @@ export async function edit(model: PlanModel, name: DocumentName): Promise<void> 
     plan &&
     (await commit(model, { ...plan, warnings: [...overtaken, ...(plan.warnings ?? [])] }, `Save ${DOCUMENTS[name]}?`))
   )
-    unsaved.delete(file);
+    dropDraft();
   else workbench.notify('Not saved: e goes on from your text');
 }
 

@@ -1,11 +1,15 @@
-import { join } from 'node:path';
 import { attempt, isExpected, refusal, TendError } from '../../base/errors.ts';
-import { writeAtomically } from '../../base/files.ts';
 import { plainText } from '../../base/text.ts';
-import { asProse, fromProse, type Notation, notationToEdit } from '../../engine/annotations/review/prose.ts';
+import {
+  asProse,
+  describeValue,
+  fromProse,
+  type Notation,
+  notationToEdit,
+} from '../../engine/annotations/review/prose.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
-import { editText } from '../../ui/editor.ts';
 import { fieldWith, textOf, typed } from '../../ui/text-field.ts';
+import { editDraft } from '../files.ts';
 import type { Typing } from '../screen.ts';
 import { saveValue } from './answer.ts';
 import { fieldLabel, idOf } from './items.ts';
@@ -42,8 +46,7 @@ async function saveEdit(model: ReviewModel, review: Review, text: string, notati
     else if (!isExpected(error) || model.snapshot.reviews.some((open) => idOf(open) === idOf(review))) throw error;
     else {
       // The review is gone, and its result pane with it.
-      const path = join(model.snapshot.repo.stateDir, 'drafts', `${Date.now()}.txt`);
-      writeAtomically(path, text);
+      const path = model.workbench.drafts.create(`${fieldLabel(review)}.${SUFFIXES[notation]}`, text);
       throw refusal(`Someone else settled this review meanwhile, so nothing was written. Your text is in ${path}`);
     }
   }
@@ -51,9 +54,15 @@ async function saveEdit(model: ReviewModel, review: Review, text: string, notati
 
 export async function editInEditor(model: ReviewModel, review: Review): Promise<void> {
   const { text, notation } = textToEdit(model, review);
-  const edited = await model.workbench.handOff(() => editText(text, `${fieldLabel(review)}.${SUFFIXES[notation]}`));
-  if (plainText(edited).trim() === plainText(text).trim()) return model.workbench.notify('Not changed, so not saved');
-  await saveEdit(model, review, edited, notation);
+  const { workbench } = model;
+  const edited = await editDraft(workbench, idOf(review), `${fieldLabel(review)}.${SUFFIXES[notation]}`, text);
+  try {
+    if (plainText(edited).trim() === plainText(text).trim()) workbench.notify('Not changed, so not saved');
+    else await saveEdit(model, review, edited, notation);
+  } finally {
+    // The text is now saved, or it is the review's draft, which `typedTexts` keeps.
+    workbench.drafts.drop(idOf(review));
+  }
 }
 
 /** In the result pane for one line, and in the editor for anything longer. */
@@ -61,6 +70,16 @@ export function edit(model: ReviewModel, review: Review): unknown {
   const { text, notation } = textToEdit(model, review);
   if (notation !== 'text' || text.includes('\n') || text.length > MAX_INLINE_LENGTH) return editInEditor(model, review);
   return model.update({ editing: { review, field: fieldWith(text) } });
+}
+
+/** Returns the texts of the drafts, and that of the field which is being edited. */
+export function typedTexts(model: ReviewModel): string[] {
+  const { drafts, editing } = model.state;
+  const texts = [...drafts.values()]
+    .filter(({ kind }) => kind === 'draft')
+    .map(({ value, refused }) => refused?.text ?? (value === undefined ? '' : describeValue(value)));
+  const isEdited = editing && textOf(editing.field) !== textToEdit(model, editing.review).text;
+  return [...texts, ...(isEdited ? [textOf(editing.field)] : [])].filter(Boolean);
 }
 
 export function inlineEditing(model: ReviewModel): Typing | undefined {

@@ -8,7 +8,7 @@ import { filterTyping } from '../filter.ts';
 import type { Screen, Typing, Workbench } from '../screen.ts';
 import type { Offer } from '../shell/model-help.ts';
 import { prepareNeighbours } from './comparison.ts';
-import { inlineEditing } from './edit.ts';
+import { inlineEditing, typedTexts } from './edit.ts';
 import { statusOf } from './guidance.ts';
 import { reviewKeys } from './keys.ts';
 import { ReviewModel } from './model.ts';
@@ -71,6 +71,10 @@ export class ReviewScreen implements Screen {
 
   typing(): Typing | undefined {
     return inlineEditing(this.model) ?? filterTyping(this.model);
+  }
+
+  typedTexts(): string[] {
+    return typedTexts(this.model);
   }
 
   hasUnsavedWork(): boolean {

@@ -23,6 +23,11 @@ export class FormMemory {
     };
   }
 
+  /** Returns the answers that a step which is still under way has taken, and has not saved yet. */
+  pendingAnswers(): string[] {
+    return [...this.latest.values()].map((answers) => answers.filter(Boolean).join('\n'));
+  }
+
   /** Ends what the forms since the last question began. Gives whether their answers are kept. */
   close(wasCancelled: boolean): boolean {
     const kept = wasCancelled ? [...this.latest] : [];

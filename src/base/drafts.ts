@@ -1,0 +1,52 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { makeFolder } from './files.ts';
+import type { Repo } from './git/repo.ts';
+
+/**
+ * Texts that a person typed and that are not saved yet, as files in `drafts/` of our state. A file is deleted only when its
+ * text has been saved or given up, so it outlives an error, a crash and a closed terminal.
+ */
+export class Drafts {
+  private readonly folder: string;
+  private readonly pathsByKey = new Map<string, string>();
+
+  constructor({ stateDir }: Repo) {
+    this.folder = join(stateDir, 'drafts');
+  }
+
+  /** Returns the files that hold this process's unsaved texts. */
+  get paths(): string[] {
+    return [...this.pathsByKey.values()];
+  }
+
+  /** Writes a new file, and returns its path. `name` gives an editor a hint of the syntax. */
+  create(name: string, text: string): string {
+    makeFolder(this.folder);
+    const folder = mkdtempSync(join(this.folder, `${new Date().toISOString().slice(0, 10)}-`));
+    const path = join(folder, name.replace(/[^\w.-]+/g, '-').slice(-80));
+    writeFileSync(path, text);
+    return path;
+  }
+
+  /** Makes this file the draft of whatever `key` names, in place of an earlier one that it continues. */
+  adopt(key: string, path: string): void {
+    this.drop(key);
+    this.pathsByKey.set(key, path);
+  }
+
+  pathOf(key: string): string | undefined {
+    return this.pathsByKey.get(key);
+  }
+
+  /** Deletes a draft, once its text is saved or the person has given it up. */
+  drop(key: string): void {
+    const path = this.pathsByKey.get(key);
+    if (path) this.remove(path);
+    this.pathsByKey.delete(key);
+  }
+
+  remove(path: string): void {
+    rmSync(dirname(path), { recursive: true, force: true });
+  }
+}
