@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readConfig } from './config.ts';
 import { type Operation, readGitFile } from './operation.ts';
 import type { Repo } from './repo.ts';
-import { type GitResult, runGit } from './run.ts';
+import { askGit, type GitResult, gitAnswer, runGit } from './run.ts';
 
 export interface Continuation {
   label: string;
@@ -9,19 +12,87 @@ export interface Continuation {
   interactive: boolean;
 }
 
+const stoppedAt = (repo: Repo): string => readGitFile(repo, 'rebase-merge/done')?.split('\n').at(-1) ?? '';
+const asksForMessage = (steps: string): boolean => /^(reword|r|squash|s|fixup -c|merge -c) /m.test(steps);
+
 /** How to go on once nothing is unmerged. A stash pop or a squash has no next step of git's own. */
 export function continuationOf(repo: Repo, { kind }: Operation): Continuation | undefined {
   if (kind === 'stash' || kind === 'squash') return undefined;
-  const stoppedAt = readGitFile(repo, 'rebase-merge/done')?.split('\n').at(-1) ?? '';
-  const ahead = `${stoppedAt}\n${readGitFile(repo, 'rebase-merge/git-rebase-todo') ?? ''}`;
   return {
     label: kind === 'merge' ? 'commit the merge' : `continue the ${kind}`,
     args: [kind, '--continue'],
-    interactive: /^(reword|r|squash|s|fixup -c|merge -c) /m.test(ahead),
+    interactive: asksForMessage(`${stoppedAt(repo)}\n${readGitFile(repo, 'rebase-merge/git-rebase-todo') ?? ''}`),
   };
 }
 
-/** Keeps the commit messages that git prepared. */
-export function continueUnattended(repo: Repo, { args }: Continuation): Promise<GitResult> {
+interface StoppedCommit {
+  /** The message that git has prepared, with its own comments. */
+  prepared: string;
+  /** The message of the commit that is being replayed, if there is one. */
+  original: string;
+  args: string[];
+  env?: NodeJS.ProcessEnv;
+}
+
+const messageOf = async (repo: Repo, revision: string): Promise<string> =>
+  (await gitAnswer(repo.root, ['log', '-1', '--format=%B', revision, '--'])) ?? '';
+
+async function authorOf(repo: Repo, revision: string): Promise<NodeJS.ProcessEnv> {
+  const author = await gitAnswer(repo.root, ['log', '-1', '--format=%an%n%ae%n%aI', revision, '--']);
+  const [GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE] = author?.split('\n') ?? [];
+  return author ? { GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE } : {};
+}
+
+/** Returns the commit that `--continue` would make first, or nothing if it makes none or asks the person for its message. */
+async function stoppedCommit(repo: Repo, kind: string): Promise<StoppedCommit | undefined> {
+  const isMerge = readGitFile(repo, 'MERGE_HEAD') !== undefined;
+  if (!isMerge && (await askGit(repo.root, ['diff-index', '--cached', '--quiet', 'HEAD', '--'])).status === 0)
+    return undefined;
+  const prepared = readGitFile(repo, 'MERGE_MSG') ?? '';
+  if (kind !== 'rebase') return { prepared, original: await messageOf(repo, 'CHERRY_PICK_HEAD'), args: [] };
+  const step = stoppedAt(repo);
+  if (!step || asksForMessage(step)) return undefined;
+  // A rebase runs no commit hooks, and signs if it was asked to.
+  const args = ['--no-verify', ...[readGitFile(repo, 'rebase-merge/gpg_sign_opt') ?? []].flat()];
+  const original = await messageOf(repo, 'REBASE_HEAD');
+  if (readGitFile(repo, 'rebase-merge/amend') === undefined)
+    return {
+      prepared: readGitFile(repo, 'rebase-merge/message') ?? prepared,
+      original,
+      args,
+      env: await authorOf(repo, 'REBASE_HEAD'),
+    };
+  const amended = step.startsWith('fixup -C') ? original.replace(/^amend! .*\n+/, '') : await messageOf(repo, 'HEAD');
+  return { prepared: amended, original: amended, args: [...args, '--amend'] };
+}
+
+/**
+ * `--continue` passes the message through an editor, and then strips every line that starts with the comment character, such
+ * as the subject "#412 Fix the total". So a commit with such a line is made here. Returns nothing for any other.
+ */
+async function commitKeepingMessage(repo: Repo, kind: string): Promise<GitResult | undefined> {
+  const stopped = kind === 'am' ? undefined : await stoppedCommit(repo, kind);
+  if (!stopped) return undefined;
+  const configured = await readConfig(repo, 'core.commentChar');
+  const mark = configured && configured !== 'auto' ? configured : '#';
+  const original = new Set(stopped.original.split('\n'));
+  const isGitComment = (line: string): boolean =>
+    line.startsWith(mark) && /^(\s|$)/.test(line.slice(mark.length)) && !original.has(line);
+  const lines = stopped.prepared.split('\n').filter((line) => !isGitComment(line));
+  if (!lines.some((line) => line.startsWith(mark))) return undefined;
+  const args = ['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...stopped.args];
+  return runGit(repo.root, args, { input: lines.join('\n'), env: stopped.env });
+}
+
+/** Goes on with the commit messages that git prepared. `runInteractively` gives git the terminal. */
+export async function continueOperation(
+  repo: Repo,
+  { args, interactive }: Continuation,
+  runInteractively: (args: string[]) => Promise<number>,
+): Promise<GitResult> {
+  const committed = await commitKeepingMessage(repo, args[0] ?? '');
+  const hasMore = ['rebase-merge', 'sequencer'].some((name) => existsSync(join(repo.gitDir, name)));
+  if (committed && (committed.status !== 0 || !hasMore)) return committed;
+  if (interactive) return { status: await runInteractively(args), stdout: Buffer.alloc(0), stderr: '' };
   return runGit(repo.root, args, { env: { GIT_EDITOR: 'true' } });
 }

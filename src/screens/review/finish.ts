@@ -1,7 +1,7 @@
 import type { ChangeSet } from '../../base/changes/change-set.ts';
 import { refusal } from '../../base/errors.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
-import { type Continuation, continuationOf, continueUnattended } from '../../base/git/continue.ts';
+import { type Continuation, continuationOf, continueOperation } from '../../base/git/continue.ts';
 import { describeOperation, positionOf } from '../../base/git/operation.ts';
 import { readGitState } from '../../base/git/state.ts';
 import { capitalized, plural } from '../../base/text.ts';
@@ -30,9 +30,9 @@ async function runNextStep(
   { workbench, snapshot: { repo } }: ReviewModel,
   step: Continuation,
 ): Promise<{ status: number; output: string }> {
-  if (step.interactive)
-    return { status: await workbench.handOff(() => runInTerminal('git', step.args, repo.root)), output: '' };
-  const { status, stdout, stderr } = await continueUnattended(repo, step);
+  const { status, stdout, stderr } = await continueOperation(repo, step, (args) =>
+    workbench.handOff(() => runInTerminal('git', args, repo.root)),
+  );
   // A hook or a passphrase prompt may have drawn on the terminal.
   workbench.repaint();
   return { status, output: `${stdout}${stderr}`.replaceAll('\r', '\n').trim() };
@@ -80,9 +80,10 @@ export async function offerNextStep(model: ReviewModel): Promise<void> {
 async function stage(model: ReviewModel, set: ChangeSet, path: string): Promise<void> {
   const { operation } = model.snapshot.git;
   await model.workbench.apply(set);
-  const leftToDo = { stash: 'git kept the stash: git stash drop', squash: 'finish with git commit' }[
-    String(operation?.kind)
-  ];
+  const leftToDo = {
+    stash: 'git kept the stash, for you to drop once all is checked',
+    squash: 'finish with git commit',
+  }[String(operation?.kind)];
   model.workbench.notify(
     leftToDo && model.snapshot.git.unmerged.length === 0 ? `Staged; ${leftToDo}` : `Staged ${path}`,
     'good',
