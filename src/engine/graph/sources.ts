@@ -16,6 +16,8 @@ const SUFFIX = /(\.d(?=\.ts$))?\.\w+$/i;
 /** repovine's plugins name modules of these languages in the same way. */
 const OTHER_SOURCE = /\.(go|rs|java|kt|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|ex|dart|lua)$/;
 
+const NAMING_MANIFEST = /(^|\/)(package\.json|pyproject\.toml)$/;
+
 export function sourceBytes(repo: Repo, file: string): Buffer | undefined {
   return orNothing(() => readBytes(pathInside(repo.root, file), file, MAX_SOURCE_BYTES));
 }
@@ -36,6 +38,7 @@ export class Sources {
   /** An id ignores the case of the suffix. */
   private readonly byLowerSuffix = new Map<string, string>();
   private otherSources: string[] | undefined;
+  private absent: { submodules: string[]; hasManifest: boolean } | undefined;
 
   constructor(repo: Repo, files: string[]) {
     const listed = new Set(files);
@@ -99,11 +102,35 @@ export class Sources {
     );
   }
 
+  /** Returns whether an id that has no file here may have one that this checkout lacks, so that it is unknown and not gone. */
+  mayBeOutOfSight(id: string): boolean {
+    this.absent ??= this.findAbsent();
+    const { submodules, hasManifest } = this.absent;
+    const paths = this.pathsOf(id);
+    // No path means that no manifest here names the id's package.
+    if (paths.length === 0) return submodules.length > 0 || hasManifest;
+    return paths.some((path) => submodules.some((folder) => `${path}/`.startsWith(`${folder}/`)));
+  }
+
   /** The node's hash in the work tree. A file in conflict has none: it is about to change. */
   hashOf(id: string): string | undefined {
     const file = moduleOfExport(id) ? undefined : this.fileOf(id);
     const bytes = file === undefined ? undefined : sourceBytes(this.repo, file);
     return bytes && firstConflictLine(bytes.toString()) === undefined ? hashSource(bytes) : undefined;
+  }
+
+  /** Finds the submodules that are not checked out, and whether a manifest is outside a sparse checkout or cannot be read. */
+  private findAbsent(): NonNullable<Sources['absent']> {
+    const { root, files, read } = this.tree;
+    const submodules = files
+      .filter((file) => posix.basename(file) === '.gitmodules')
+      .flatMap((file) =>
+        [...(read(file) ?? '').matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm)].map(([, path = '']) =>
+          posix.join(posix.dirname(file), path),
+        ),
+      )
+      .filter((folder) => !existsSync(join(root, folder, '.git')));
+    return { submodules, hasManifest: files.some((file) => NAMING_MANIFEST.test(file) && !read(file)?.trim()) };
   }
 
   private fileInOtherLanguage(id: string, paths: string[]): string | undefined {

@@ -51,14 +51,13 @@ function reachedFromEntrypoints(graph: Graph, hops: number): Set<GraphNode> {
   return new Set(depths.keys());
 }
 
-function ownVerdict({
-  id,
-  file,
-  hashes,
-  entry,
-}: Omit<Standing, 'state' | 'triggers'>): Pick<Standing, 'state' | 'reason'> {
+function ownVerdict(
+  { id, file, hashes, entry }: Omit<Standing, 'state' | 'triggers'>,
+  { sources }: Graph,
+): Pick<Standing, 'state' | 'reason'> {
   if (!entry) return { state: 'unannotated' };
-  if (!hashes) return { state: file === undefined && namesFile(id) ? 'orphan' : 'not-comparable' };
+  if (!hashes)
+    return { state: file === undefined && namesFile(id) && !sources.mayBeOutOfSight(id) ? 'orphan' : 'not-comparable' };
   if (entry.contentHash === 'unknown') return { state: 'stale', reason: 'no-baseline' };
   if (!hashes.includes(entry.contentHash)) return { state: 'stale', reason: 'content' };
   return counterOf(entry, 'schemaVersion') < 1 ? { state: 'stale', reason: 'schema' } : { state: 'fresh' };
@@ -127,7 +126,7 @@ export class Catalog {
         ? undefined
         : sourceBytes(this.working.repo, file)?.toString('utf8');
     const facts = { id, node, file, entry, hashes: node?.hashes ?? (text === undefined ? undefined : hashesOf(text)) };
-    return { ...facts, ...ownVerdict(facts), triggers: [] };
+    return { ...facts, ...ownVerdict(facts, this.graph), triggers: [] };
   }
 
   /** The names in `keyExports`, with a default export under the one name that the graph has for it. */
