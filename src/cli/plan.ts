@@ -6,6 +6,7 @@ import { type Finding, formatFinding } from '../base/findings.ts';
 import { type Repo, repoAround } from '../base/git/repo.ts';
 import { plural } from '../base/text.ts';
 import { readRequirementsInFull } from '../engine/planning/documents/requirements.ts';
+import { escalationNames } from '../engine/planning/escalations.ts';
 import { readHistory } from '../engine/planning/history.ts';
 import { DOCUMENTS } from '../engine/planning/models.ts';
 import { docOf, type Planning, planningOf, planReport, readPlanning } from '../engine/planning/reading.ts';
@@ -57,6 +58,7 @@ export async function show(options: Options): Promise<ExitCode> {
   if (options.json) printJson(report);
   else {
     const phases = roadmap?.phases ?? [];
+    const nameOf = escalationNames(state.escalations);
     // A checkbox is enough, with no row under Traceability. Those of v2 count once they have a phase.
     const requirements = readRequirementsInFull(docOf(planning.sources.requirements)).filter(
       ({ definitions, traces }) => traces.length > 0 || definitions.some(({ version }) => version === 'v1'),
@@ -80,7 +82,7 @@ export async function show(options: Options): Promise<ExitCode> {
       ...(phases.length > 0 ? [''] : []),
       `Phases: ${done(phases)}. Requirements: ${done(requirements)}.`,
       `In the log: ${standingText(state)}; ${plural(state.decisions.length, 'decision')}, ${plural(state.lessons.length, 'lesson')}.`,
-      ...pendingEscalations(state).map(({ id, description }) => `${id} waits for a person: ${description}`),
+      ...pendingEscalations(state).map((each) => `${nameOf(each)} waits for a person: ${each.description}`),
     ]);
   }
   return 0;
@@ -114,8 +116,8 @@ export async function log(options: Options, ...words: string[]): Promise<ExitCod
   if (options.json) printJson({ events });
   else
     print(
-      events.flatMap(({ date, commit, kind, id, text, details, phase, phaseLabel, milestone }) => [
-        `${date.slice(0, 10)}  ${commit.slice(0, 7)}  ${milestone ?? '-'} phase ${phaseLabel ?? phase ?? '-'}  ${id || kind}  ${text}`,
+      events.flatMap(({ date, commit, kind, ref, text, details, phase, phaseLabel, milestone }) => [
+        `${date.slice(0, 10)}  ${commit.slice(0, 7)}  ${milestone ?? '-'} phase ${phaseLabel ?? phase ?? '-'}  ${ref || kind}  ${text}`,
         ...Object.entries(details).map(([label, value]) => `    ${label}: ${value.replaceAll('\n', '\n      ')}`),
       ]),
     );

@@ -1,6 +1,7 @@
 import { type Finding, formatFinding, tally } from '../base/findings.ts';
 import { shellQuote } from '../base/text.ts';
 import { checkPlanning } from '../engine/planning/checks/check.ts';
+import { escalationNames } from '../engine/planning/escalations.ts';
 import { readHistory } from '../engine/planning/history.ts';
 import { type Planning, planningOf } from '../engine/planning/reading.ts';
 import { type Registry, readRegistry } from '../engine/planning/registry.ts';
@@ -19,6 +20,7 @@ function escalationItems({ project, state }: Planning, isOneOfSeveral: boolean):
   const pending = pendingEscalations(state);
   const [first] = pending;
   if (!first) return [];
+  const nameOf = escalationNames(state.escalations);
   const which = isOneOfSeveral ? `${project.name}: ` : '';
   return [
     {
@@ -26,12 +28,12 @@ function escalationItems({ project, state }: Planning, isOneOfSeveral: boolean):
       title:
         pending.length > 1
           ? `${which}${pending.length} escalations wait for an answer`
-          : `${which}${first.id} asks: ${first.description}`,
+          : `${which}${nameOf(first)} asks: ${first.description}`,
       urgency: 'normal',
       command: `tend plan log --kind escalation${isOneOfSeveral ? ` --project ${shellQuote(project.slug ?? '')}` : ''}`,
       details: pending
         .slice(0, LISTED)
-        .map(({ id, description, milestone, phase }) => `${id} (${milestone}, phase ${phase}): ${description}`),
+        .map((each) => `${nameOf(each)} (${each.milestone}, phase ${each.phase}): ${each.description}`),
       destination: { to: 'plan', place: project.folder, view: 'timeline' },
     },
   ];
@@ -40,7 +42,7 @@ function escalationItems({ project, state }: Planning, isOneOfSeveral: boolean):
 /** Another tool's folder can be looked at, but asks for nothing. */
 export async function readPlan(root: string): Promise<PlanReading> {
   const registry = readRegistry(root);
-  const history = registry.projects.length > 0 ? await readHistory(root) : { commits: [], isShallow: false };
+  const history = registry.projects.length > 0 ? await readHistory(root) : { root, commits: [], isShallow: false };
   const plannings = registry.projects.map((project) => planningOf(registry, project, history));
   const findings = plannings.length > 0 ? await checkPlanning(registry, history, plannings) : registry.findings;
   const ours = plannings.filter(({ project }) => project.kind !== 'foreign');

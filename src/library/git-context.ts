@@ -114,7 +114,11 @@ export class GitContext {
   }
 
   private history(): History {
-    return { commits: commitsIn(this.git(...LOG_ARGS)), isShallow: this.git(...SHALLOW_ARGS) === 'true' };
+    return {
+      root: this.root,
+      commits: commitsIn(this.git(...LOG_ARGS)),
+      isShallow: this.git(...SHALLOW_ARGS) === 'true',
+    };
   }
 
   private scope(): Scope {

@@ -1,5 +1,6 @@
-import { eachGitRecord, gitAnswer } from '../../base/git/run.ts';
+import { eachGitRecord, gitAnswer, gitAnswerSync } from '../../base/git/run.ts';
 import { type FoundBlock, OPENING, parseBlocks } from './blocks.ts';
+import { latestEscalations } from './escalations.ts';
 import { type CiBlock, type Origin, type PlanningBranch, type PlanningState, phaseKey, phaseOf } from './models.ts';
 
 export interface LoggedCommit {
@@ -11,6 +12,7 @@ export interface LoggedCommit {
 }
 
 export interface History {
+  root: string;
   /** The latest first, by ancestry, since dates can be wrong. */
   commits: LoggedCommit[];
   isShallow: boolean;
@@ -40,7 +42,7 @@ export async function readHistory(root: string): Promise<History> {
   const commits: LoggedCommit[] = [];
   const reading = eachGitRecord(root, LOG_ARGS, (record) => commits.push(commitFrom(record)));
   const [, shallow] = await Promise.all([reading, gitAnswer(root, SHALLOW_ARGS)]);
-  return { commits, isShallow: shallow === 'true' };
+  return { root, commits, isShallow: shallow === 'true' };
 }
 
 const isOf = ({ slug, isFirst }: Scope, { project }: CiBlock): boolean =>
@@ -70,12 +72,12 @@ function numbered(key: string | undefined): Pick<Origin, 'phase' | 'phaseLabel'>
 export function stateOf(history: History, scope: Scope): PlanningState {
   const entries = entriesOf(history, scope);
   const decisions = new Map<string, PlanningState['decisions'][number]>();
-  const escalations = new Map<string, PlanningState['escalations'][number]>();
+  const escalations: PlanningState['escalations'] = [];
   const lessons = new Map<string, PlanningState['lessons'][number]>();
   const compounds = new Map<string, PlanningState['compounds'][number]>();
   const completed = new Map<string, PlanningState['completedPhases'][number]>();
   const [covered, partial] = [new Set<string>(), new Set<string>()];
-  // From the oldest on: what is said again keeps the commit that first said it, and an escalation takes its latest state.
+  // From the oldest on: what is said again keeps the commit that first said it.
   for (const { commit, block } of entries.toReversed()) {
     const { phase, milestone = null } = block;
     const origin: Origin = { commit: commit.hash, date: commit.date, ...numbered(phase), milestone };
@@ -85,27 +87,19 @@ export function stateOf(history: History, scope: Scope): PlanningState {
     for (const lesson of block.lessons) keep(lessons, lesson, { lesson });
     if (block.compound) keep(compounds, JSON.stringify(block.compound), block.compound);
     else if (block.status === 'complete') completed.set(`${milestone} ${phase}`, { ...numbered(phase), milestone });
-    for (const escalation of block.escalations) {
-      const key = `${milestone}\n${escalation.id || escalation.description}`;
-      const earlier = escalations.get(key);
-      escalations.delete(key);
-      escalations.set(key, {
-        ...escalation,
-        type: escalation.type || (earlier?.type ?? ''),
-        description: escalation.description || (earlier?.description ?? ''),
-        ...origin,
-      });
-    }
+    for (const escalation of block.escalations) escalations.push({ ...escalation, ...origin });
     for (const id of block.requirements.covered) covered.add(id);
     for (const id of block.requirements.partial) partial.add(id);
   }
+  const isAncestor = (older: string, newer: string): boolean =>
+    gitAnswerSync(history.root, ['merge-base', '--is-ancestor', older, newer]) !== undefined;
   const latest = entries[0]?.block;
   return {
     ...numbered(latest?.phase),
     milestone: latest?.milestone ?? null,
     stage: latest?.status ?? null,
     decisions: [...decisions.values()].reverse(),
-    escalations: [...escalations.values()].reverse(),
+    escalations: latestEscalations(escalations, isAncestor),
     lessons: [...lessons.values()].reverse(),
     compounds: [...compounds.values()].reverse(),
     coverage: { covered: [...covered].sort(), partial: [...partial].filter((id) => !covered.has(id)).sort() },

@@ -1,10 +1,12 @@
 import type { Plan } from '../../base/changes/change-set.ts';
 import { refusal, TendError } from '../../base/errors.ts';
+import { logOfOtherBranches } from '../../base/git/other-branches.ts';
 import type { Note } from './changes.ts';
 import { type Commit, committing, positionOf } from './commits.ts';
 import { requirementNamed } from './documents/requirement-edits.ts';
-import { entriesOf } from './history.ts';
-import { type CiBlock, phaseOf, type RECORD_KINDS, type RESOLUTIONS } from './models.ts';
+import { escalationNames, qualifiedId } from './escalations.ts';
+import { commitsIn, entriesOf, LOG_ARGS } from './history.ts';
+import { type CiBlock, type PlanningState, phaseOf, type RECORD_KINDS, type RESOLUTIONS } from './models.ts';
 import { docOf, type Planning } from './reading.ts';
 import { pendingEscalations } from './timeline.ts';
 
@@ -23,9 +25,10 @@ export interface RecordRequest extends Note {
 
 type Recorded = Plan<{ id?: string }>;
 
-/** Ids repeat in real logs, so a new one is above them all. */
+/** Ids repeat in real logs, so a new one is above them all, and above those of branches that may be merged later. */
 function nextId({ history, project }: Planning, letter: 'D' | 'E'): string {
-  const ids = entriesOf(history, project).flatMap(({ block }) =>
+  const commits = [...history.commits, ...commitsIn(logOfOtherBranches(history.root, LOG_ARGS))];
+  const ids = entriesOf({ ...history, commits }, project).flatMap(({ block }) =>
     (letter === 'D' ? block.decisions : block.escalations).map(({ id }) => id),
   );
   const highest = ids.reduce(
@@ -41,14 +44,20 @@ function settling(planning: Planning, request: RecordRequest): Omit<Commit, 'cha
       .trim()
       .toUpperCase()
       .replace(/^(E-?)?0*(?=\d+$)/, '');
-  const isMeant = ({ id, milestone }: { id: string; milestone: string | null }): boolean =>
-    digits(id) === digits(request.text) && (!request.milestone || milestone === request.milestone);
+  const isMeant = ({ id, description, milestone }: PlanningState['escalations'][number]): boolean =>
+    [id, qualifiedId(id, description)].some((name) => digits(name) === digits(request.text)) &&
+    (!request.milestone || milestone === request.milestone);
+  const nameOf = escalationNames(planning.state.escalations);
   const [escalation, other] = pendingEscalations(planning.state).filter(isMeant);
   if (!escalation) {
     const settled = planning.state.escalations.find(isMeant);
     throw settled
       ? refusal(`${settled.id} is settled already: ${settled.resolution}.`)
       : new TendError(`there is no escalation ${request.text}.`);
+  }
+  if (other?.milestone === escalation.milestone) {
+    const both = [escalation, other].map((each) => `${nameOf(each)} ("${each.description}")`).join(' and ');
+    throw new TendError(`${escalation.id} is the id of ${both}. Name one of them.`);
   }
   if (other)
     throw new TendError(
@@ -66,7 +75,7 @@ function settling(planning: Planning, request: RecordRequest): Omit<Commit, 'cha
     escalations,
   };
   return {
-    id,
+    id: nameOf(escalation),
     title: `settle ${id}`,
     blocks: milestone === position.milestone ? [{ ...position, escalations }] : [position, older],
     body: request.reason,

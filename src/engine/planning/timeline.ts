@@ -1,3 +1,5 @@
+import { groupBy } from '../../base/groups.ts';
+import { escalationNames, qualifiedId } from './escalations.ts';
 import { type Origin, type PlanningState, phaseKey, phaseOf } from './models.ts';
 import type { Planning } from './reading.ts';
 
@@ -6,6 +8,8 @@ export const EVENT_KINDS = ['decision', 'escalation', 'lesson', 'compound'] as c
 export interface PlanEvent extends Origin {
   kind: (typeof EVENT_KINDS)[number];
   id: string;
+  /** It names this record alone, even where two branches gave the same id to different ones. */
+  ref: string;
   text: string;
   /** The rest of what was recorded, each with its label. */
   details: Record<string, string>;
@@ -39,22 +43,26 @@ export function timelineOf({ state, history }: Planning): PlanEvent[] {
   ): PlanEvent => ({
     kind,
     id,
+    ref: id,
     text,
     details: Object.fromEntries(Object.entries(details).filter(([, value]) => value)),
     ...originOf(origin),
   });
   const order = new Map(history.commits.map(({ hash }, at) => [hash, at]));
   const messageOf = ({ commit }: Origin): string => history.commits[order.get(commit) ?? -1]?.message ?? '';
+  const nameOf = escalationNames(state.escalations);
+  const decisionsById = groupBy(state.decisions, ({ id }) => id);
   const events = [
-    ...state.decisions.map((each) =>
-      event('decision', each, each.id, each.decision, {
+    ...state.decisions.map((each) => ({
+      ...event('decision', each, each.id, each.decision, {
         rationale: each.rationale,
         confidence: each.confidence?.toFixed(2) ?? '',
         alternatives: each.alternatives.join('; '),
       }),
-    ),
+      ref: each.id && decisionsById.get(each.id)?.length !== 1 ? qualifiedId(each.id, each.decision) : each.id,
+    })),
     ...state.escalations.map((each) =>
-      event('escalation', each, each.id, each.description, {
+      event('escalation', each, nameOf(each), each.description, {
         answer: answerIn(messageOf(each), each.id),
         type: each.type,
         resolution: each.resolution,
@@ -68,8 +76,8 @@ export function timelineOf({ state, history }: Planning): PlanEvent[] {
   return events.sort((a, b) => (order.get(a.commit) ?? 0) - (order.get(b.commit) ?? 0));
 }
 
-export function mentions({ kind, id, text, details, milestone }: PlanEvent, words: string): boolean {
-  const all = [kind, id, text, milestone, ...Object.values(details)].join(' ').toLowerCase();
+export function mentions({ kind, ref, text, details, milestone }: PlanEvent, words: string): boolean {
+  const all = [kind, ref, text, milestone, ...Object.values(details)].join(' ').toLowerCase();
   return words
     .toLowerCase()
     .split(/\s+/)

@@ -5,7 +5,7 @@ import type { Path } from '../../base/yaml.ts';
 import { indexOf } from '../catalog/entries.ts';
 import type { Artifact, Kind } from '../files/artifact.ts';
 import { artifactsOf, type Library } from '../files/library.ts';
-import { INDEX_JSON, PUBLISHED } from '../files/places.ts';
+import { DRAFTS, INDEX_JSON, PUBLISHED } from '../files/places.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 
 /** Where health artifacts name others. `*` is each item of a list. */
@@ -44,7 +44,14 @@ function repeatedIds(published: Artifact[]): Finding[] {
     const { id, file } = artifact;
     const owner = id && !id.endsWith(DRAFT_NUMBER) ? owners.get(id) : undefined;
     if (id && !owner) owners.set(id, file);
-    return owner ? artifact.findingAt('error', 'duplicate-id', 1, `${id} is also the id of ${owner}`) : [];
+    return owner
+      ? artifact.findingAt(
+          'error',
+          'duplicate-id',
+          1,
+          `${id} is also the id of ${owner}. If two branches took one number, move one group to ${DRAFTS}/ and publish it again`,
+        )
+      : [];
   });
 }
 

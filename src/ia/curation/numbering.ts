@@ -1,3 +1,4 @@
+import { logOfOtherBranches } from '../../base/git/other-branches.ts';
 import { listOf, own } from '../../base/json.ts';
 import { styledLike } from '../../base/line-endings.ts';
 import { dayOf, plainText } from '../../base/text.ts';
@@ -5,7 +6,7 @@ import { withValue } from '../../base/yaml-edits.ts';
 import { metadataOf } from '../files/artifact.ts';
 import type { Files } from '../files/basis.ts';
 import { type Group, type Library, memberOf, numberOf, publishedAs } from '../files/library.ts';
-import { INDEX_JSON } from '../files/places.ts';
+import { INDEX_JSON, PUBLISHED } from '../files/places.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 
 /** Only after a known prefix and before no digit, so that a counter in a device's output survives. */
@@ -13,12 +14,21 @@ export const idsWith = (number: string): RegExp => new RegExp(`(?<![A-Za-z0-9])(
 
 export type Bump = 'patch' | 'minor' | 'major';
 
-/** Folders count too, since the index may be stale. */
+/** Folders count too, since the index may be stale, and so do the groups of branches that may be merged later. */
 export function highestNumber({ groups, reader }: Library): number {
   const indexed = listOf(own(reader.json(INDEX_JSON), 'artifacts')).map(
     (entry) => /^(?:AD|FS|RAW|RG)(\d{6})$/.exec(String(own(entry, 'id')))?.[1],
   );
-  return [...indexed, ...groups.map(numberOf)].reduce((most, digits) => Math.max(most, Number(digits ?? 0)), 0);
+  const added = logOfOtherBranches(
+    reader.root,
+    ['log', '--format=', '--name-only', '--no-renames', '--diff-filter=A'],
+    [PUBLISHED],
+  );
+  const elsewhere = [...added.matchAll(/^"?[^/\n]+\/AD(\d{6})-/gm)].map(([, digits]) => digits);
+  return [...indexed, ...elsewhere, ...groups.map(numberOf)].reduce(
+    (most, digits) => Math.max(most, Number(digits ?? 0)),
+    0,
+  );
 }
 
 /** The files with their text edited. Ids and paths are ASCII, so a byte at a time is safe in any encoding. */

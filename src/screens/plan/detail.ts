@@ -127,7 +127,7 @@ function eventText(event: PlanEvent): Line {
 function textOf(board: Board, row: Exclude<Row, { kind: 'document' }>): [string, Line] {
   if (row.kind === 'phase') return [`Phase ${row.phase.key}: ${row.phase.name}`, phaseText(board, row.phase)];
   if (row.kind === 'requirement') return [row.id, requirementText(board, row.requirement)];
-  if (row.kind === 'event') return [`${row.event.kind} ${row.event.id}`.trim(), eventText(row.event)];
+  if (row.kind === 'event') return [`${row.event.kind} ${row.event.ref}`.trim(), eventText(row.event)];
   const source = Object.values(board.planning.sources).find(({ file }) => file === row.finding.file);
   return [row.finding.file, findingText(row.finding, source?.text)];
 }

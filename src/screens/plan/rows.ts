@@ -57,10 +57,10 @@ export function boardOf(planning: Planning, findings: Finding[]): Board {
         };
       }),
       timeline: events.map((event) => {
-        const { kind, id, text, milestone, details } = event;
+        const { kind, ref, text, milestone, details } = event;
         return {
-          id: `${kind} ${milestone} ${id} ${text}`,
-          words: [kind, id, text, milestone, ...Object.values(details)].join(' '),
+          id: `${kind} ${milestone} ${ref} ${text}`,
+          words: [kind, ref, text, milestone, ...Object.values(details)].join(' '),
           kind: 'event',
           event,
         };

@@ -49,9 +49,9 @@ function rowOf(board: Board, row: Row, width: number): Line {
       );
     }
     case 'event': {
-      const { id, kind, text, date } = row.event;
+      const { ref, kind, text, date } = row.event;
       return withRemark(
-        [isPending(row.event) ? span(`! ${id} `, 'bad') : span(`${id || kind} `, 'dim'), span(text)],
+        [isPending(row.event) ? span(`! ${ref} `, 'bad') : span(`${ref || kind} `, 'dim'), span(text)],
         date.slice(5, 10),
         width,
       );
