@@ -42,6 +42,21 @@ async function withOpencode(script = {}, files = {}) {
   return { repo, requests, start, run, debug, tools };
 }
 
+test(
+  'after a bootstrap it still gets the hand-written CLAUDE.md, beside the new AGENTS.md',
+  async () => {
+    const { repo, requests, tools } = await withOpencode(
+      { Hello: ['Hi.'] },
+      { 'CLAUDE.md': 'Never touch the billing tables.\n' },
+    );
+    repo.tend('context', 'bootstrap');
+    await tools('build', 'Hello');
+    expect(JSON.stringify(requests)).toContain('Never touch the billing tables.');
+    expect(JSON.stringify(requests)).toContain('Read `.opencode/AGENTS.md` before any task');
+  },
+  LONG,
+);
+
 const write = (filePath, content = 'x') => ['write', { filePath, content }];
 const task = (agent, prompt) => ['task', { description: 'd', prompt, subagent_type: agent }];
 const statuses = (calls) => calls.map(({ status }) => status);

@@ -1,4 +1,5 @@
 import { join, posix } from 'node:path';
+import { orNothing } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
 import { type Finding, fileFinding, inOrder } from '../../base/findings.ts';
 import { gitAnswer, runGit } from '../../base/git/run.ts';
@@ -6,7 +7,8 @@ import { isObject, keysOfAll, own, parseOrUndefined } from '../../base/json.ts';
 import { nearest } from '../../base/nearest.ts';
 import { type Claim, claimsIn } from './claims.ts';
 import { JUSTFILE, justRecipes, MAKEFILE, makeTargets } from './facts/tasks.ts';
-import { LAYER_FILES, META } from './layer.ts';
+import { hiddenInstructions } from './hidden-files.ts';
+import { LAYER_FILES, META, POINTER } from './layer.ts';
 import { type ContextStatus, remarksOn } from './status.ts';
 import { type Tree, textAt } from './tree.ts';
 
@@ -116,6 +118,13 @@ async function missingPaths({ tree, record }: ContextStatus, claims: PathClaim[]
   });
 }
 
+function hiddenByPointer({ tree, files }: ContextStatus): Finding[] {
+  const isPointerOurs = files.some(({ path, state }) => path === POINTER && state === 'generated');
+  const hidden = isPointerOurs ? orNothing(() => hiddenInstructions(tree)) : undefined;
+  const message = `it hides ${hidden} from opencode. \`tend context bootstrap\` lists that file in opencode's settings.`;
+  return hidden ? [fileFinding('warning', 'hidden-instructions', POINTER, message)] : [];
+}
+
 /** The claims that are no longer true, and whatever else is amiss with the layer's files. */
 export async function checkContext(status: ContextStatus): Promise<Finding[]> {
   const { tree, files, verdict, changes } = status;
@@ -165,5 +174,6 @@ export async function checkContext(status: ContextStatus): Promise<Finding[]> {
     ...tasks,
     ...remarks,
     ...stale,
+    ...hiddenByPointer(status),
   ]);
 }

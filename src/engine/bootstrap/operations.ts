@@ -5,7 +5,9 @@ import { refusal, TendError } from '../../base/errors.ts';
 import { requireNoLink, statOf } from '../../base/files.ts';
 import { formatFinding } from '../../base/findings.ts';
 import { gitAnswer } from '../../base/git/run.ts';
+import { namesakeOf } from '../agents/namesakes.ts';
 import { gatherFacts } from './facts/facts.ts';
+import { fallbackInstructions, hiddenInstructions, listingInstructions } from './hidden-files.ts';
 import { shortHash } from './inputs.ts';
 import { ENTRY, LAYER, META, POINTER, RECORD } from './layer.ts';
 import { withoutMarker } from './markers.ts';
@@ -43,14 +45,18 @@ export async function draftLayer({ tree, files, verdict, changes }: ContextStatu
     state === 'absent' ? isRelevant : state === 'generated' && isDue,
   );
   if (wanted.length === 0) return { texts: new Map(), warnings: [] };
+  const skipped = files.flatMap(({ path }) => {
+    const namesake = namesakeOf(tree.root, path);
+    return namesake ? `${path} is not written, because it would hide ${namesake}.` : [];
+  });
   const { facts, problems } = await gatherFacts(tree);
   // Each clone's folder may have another name, and the title should not change with it.
   const entry = files.find(({ path }) => path === ENTRY);
   const name =
     /^# AGENTS\.md — Repository Intelligence for `([^`]+)`$/m.exec(entry?.text ?? '')?.[1] ?? basename(tree.root);
   return {
-    texts: new Map(wanted.map((file) => [file.path, textOf(file, facts, name, present)])),
-    warnings: problems.map(formatFinding),
+    texts: new Map(wanted.map((file) => [file.path, textOf(file, facts, name, present, fallbackInstructions(tree))])),
+    warnings: [...skipped, ...problems.map(formatFinding)],
   };
 }
 
@@ -86,10 +92,15 @@ export async function planLayer(status: ContextStatus, { texts, warnings }: Draf
   const count = (isCounted: (file: FileStatus) => boolean): number =>
     files.filter((file) => file.isRelevant && isCounted(file)).length;
   const written = [...texts].flatMap(([path, text]) => writing(root, path, text));
+  const isPointerOurs =
+    texts.has(POINTER) || files.some(({ path, state }) => path === POINTER && state === 'generated');
+  const hidden = isPointerOurs ? hiddenInstructions(tree) : undefined;
+  const listing = hidden ? [listingInstructions(root, hidden)] : [];
+  const remarks = listing.map(({ path }) => `${POINTER} would hide ${hidden} from opencode, so ${path} now lists it.`);
   return {
-    set: { title: 'bootstrap the context', changes: [...written, ...recordChanges(root, next), ...meta] },
+    set: { title: 'bootstrap the context', changes: [...listing, ...written, ...recordChanges(root, next), ...meta] },
     summary: `The context is fresh. ${written.length} of its files changed.`,
-    warnings,
+    warnings: [...remarks, ...warnings],
     result: {
       created: count(({ state, path }) => state === 'absent' && texts.has(path)),
       updated: count(({ state, path }) => state === 'generated' && texts.has(path)),

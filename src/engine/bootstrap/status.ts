@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { linkOnPath, statOf } from '../../base/files.ts';
+import { namesakeOf } from '../agents/namesakes.ts';
 import { type Signals, signalsOf } from './fingerprints.ts';
 import { changesBetween, type InputChange, type Inputs, kindOf, readInputs, shortHash } from './inputs.ts';
 import { LAYER, LAYER_FILES, type LayerFile, META } from './layer.ts';
@@ -127,7 +128,7 @@ export async function readStatus(root: string): Promise<ContextStatus> {
       state,
       text,
       link,
-      isRelevant: relevance[file.name] ?? true,
+      isRelevant: (relevance[file.name] ?? true) && !namesakeOf(root, file.path),
       isScaffold: state === 'generated' && isOriginalOutput(file, text ?? ''),
       predates: text === undefined ? [] : unseenChanges(known, file, text),
     };

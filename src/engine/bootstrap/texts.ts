@@ -143,10 +143,19 @@ function entryText(facts: Facts, name: string, present: LayerFile[]): string {
 
 export const POINTER_LINE = `Read ${code(ENTRY)} before any task: it says what this repository is and how to work in it.`;
 
-/** `present` are the files that the layer will have. */
-export function textOf(file: LayerFile, facts: Facts, name: string, present: LayerFile[]): string {
+/** `present` are the files that the layer will have. `handWritten` names an instruction file that the pointer may hide. */
+export function textOf(
+  file: LayerFile,
+  facts: Facts,
+  name: string,
+  present: LayerFile[],
+  handWritten?: string,
+): string {
   if (file.name === 'entry') return entryText(facts, name, present);
   if (isSkill(file)) return skillText(file, facts);
   const skills = present.filter(isSkill).map((skill) => skill.name);
-  return `${MARKER_LINE}\n# Repository Intelligence\n\n${POINTER_LINE}\nThe skills in ${code(`${LAYER}/skills/`)} have more: ${skills.join(', ')}. Verify what they say against the code.\n`;
+  const rules = handWritten
+    ? `Also follow any ${handWritten} in or above the folder that you work in: people wrote those rules.\n`
+    : '';
+  return `${MARKER_LINE}\n# Repository Intelligence\n\n${POINTER_LINE}\n${rules}The skills in ${code(`${LAYER}/skills/`)} have more: ${skills.join(', ')}. Verify what they say against the code.\n`;
 }

@@ -1,6 +1,7 @@
 import type { Settings } from '../../base/settings.ts';
 
-const WORKFLOW_FOLDERS = ['.forgejo/workflows', '.gitea/workflows', '.github/workflows'];
+/** In the order in which Forgejo looks for them. */
+export const WORKFLOW_FOLDERS = ['.forgejo/workflows', '.gitea/workflows', '.github/workflows'];
 
 /** The `factory` section of the settings, with its defaults. */
 export interface FactorySettings {

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
 import { orNothing, refusal } from '../../base/errors.ts';
@@ -86,8 +87,12 @@ export function planIndex(library: Library, remote: Remote, now: Date): Plan<{ t
   };
 }
 
-export const isForeignPage = (reader: Reader, file = EXPLORER): boolean =>
-  reader.isFile(file) && !isOurPage(textOrEmpty(reader, file));
+/** Returns someone else's page that writing this one would replace, or would hide as the front page of a web site. */
+export function foreignPage(reader: Reader, file = EXPLORER): string | undefined {
+  if (reader.isFile(file)) return isOurPage(textOrEmpty(reader, file)) ? undefined : file;
+  const frontPages = posix.basename(file) === 'index.html' ? ['index.md', 'README.md'] : [];
+  return frontPages.map((name) => posix.join(posix.dirname(file), name)).find((page) => reader.isFile(page));
+}
 
 export function explorerChanges(library: Library, remote: Remote, file = EXPLORER): FileChange[] {
   return remarked(
@@ -98,12 +103,14 @@ export function explorerChanges(library: Library, remote: Remote, file = EXPLORE
 
 export function planExplorer(library: Library, remote: Remote, file = EXPLORER, force = false): Plan<{ file: string }> {
   const index = requirePublished(library);
-  if (!force && isForeignPage(library.reader, file))
+  if (!force && library.reader.isFile(file) && foreignPage(library.reader, file))
     throw refusal(`${file} was not written by tend. Name another file with --output, or replace it with --force.`);
+  const hidden = library.reader.isFile(file) ? undefined : foreignPage(library.reader, file);
+  const remarks = hidden ? [`A web site made from this folder now opens on ${file}, and no longer on ${hidden}.`] : [];
   return {
     set: { title: 'write the explorer page', changes: explorerChanges(library, remote, file) },
     summary: `Open ${file} in a browser.`,
-    warnings: leftOutWarnings(index),
+    warnings: [...remarks, ...leftOutWarnings(index)],
     result: { file },
   };
 }

@@ -8,9 +8,9 @@ import { groupBy } from '../../base/groups.ts';
 import { listedGroups } from '../catalog/status.ts';
 import { checkGroupFiles, checkRest } from '../checks/library.ts';
 import { findGroup, type Group, type Library, loadLibrary, memberOf, numberOf, slugOf } from '../files/library.ts';
-import { EXPLORER, PUBLISHED } from '../files/places.ts';
+import { PUBLISHED } from '../files/places.ts';
 import { rivalClaims } from '../matching/lookup.ts';
-import { explorerChanges, indexChanges, isForeignPage } from './indexes.ts';
+import { explorerChanges, foreignPage, indexChanges } from './indexes.ts';
 import { type Move, moveOf, NotPublishable, type PublishRequest } from './move.ts';
 import { highestNumber, needsNumber } from './numbering.ts';
 
@@ -103,11 +103,11 @@ export function planPublish(
   if (errors.length > 0) throw new NotPublishable(errors);
 
   const changed = new Set(moves.flatMap(({ folder, changes }) => (changes.length > 0 ? posix.basename(folder) : [])));
-  const keepsPage = isForeignPage(library.reader);
+  const keptPage = foreignPage(library.reader);
   const shared = [
     ...copies,
     ...indexChanges(after, remote, now, changed),
-    ...(keepsPage ? [] : explorerChanges(after, remote)),
+    ...(keptPage ? [] : explorerChanges(after, remote)),
   ];
   const signatures = moves.map(({ folder }) => {
     const group = after.groups.find((candidate) => candidate.folder === folder);
@@ -135,7 +135,9 @@ export function planPublish(
       ...moves.flatMap(({ warnings }) => warnings),
       ...signatures.flatMap((signature) => (signature ? rivalClaims(after.reader, signature) : [])),
       ...pointsToReview([...findings, ...moves.flatMap(({ draft }) => todosIn(draft))]),
-      ...(keepsPage ? [`${EXPLORER} was not written by tend, so it is left as it is.`] : []),
+      ...(keptPage
+        ? [`${keptPage} was not written by tend, so it is left as it is, and no explorer page is written.`]
+        : []),
     ],
     result: { published },
   };

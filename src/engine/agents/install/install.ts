@@ -9,6 +9,7 @@ import { shortHash } from '../../bootstrap/inputs.ts';
 import { ENTRY } from '../../bootstrap/layer.ts';
 import { textAt } from '../../bootstrap/tree.ts';
 import { readJsonSettings, withEntry } from '../json-settings.ts';
+import { namesakeOf } from '../namesakes.ts';
 import { BLANK_SETTINGS, SETTINGS_FILES } from '../places.ts';
 import { type Member, permissionOf, ROSTER, SERVER_PREFIX } from './roster.ts';
 import { SKILLS } from './skills.ts';
@@ -34,7 +35,7 @@ function agentText(member: Member): string {
 }
 
 function ownerOf(root: string, path: string): 'tend' | 'edited' | 'other' {
-  if (linkOnPath(root, path)) return 'other';
+  if (linkOnPath(root, path) || namesakeOf(root, path)) return 'other';
   const text = textAt(root, path);
   if (text === undefined) return statOf(join(root, path)) ? 'other' : 'tend';
   const [, hash] = STAMP.exec(text) ?? [];
@@ -90,7 +91,7 @@ export function planInstall(root: string): Plan<{ kept: string[] }> {
     warnings: [
       ...kept.map(
         ({ path, owner }) =>
-          `${path} ${owner === 'edited' ? 'was edited' : "is not tend's"}, and is kept. Delete it to get tend's.`,
+          `${namesakeOf(root, path) ?? path} ${owner === 'edited' ? 'was edited' : "is not tend's"}, and is kept. Move it out of that folder to get tend's.`,
       ),
       ...(statOf(join(root, ENTRY)) ? [] : [`The agents read ${ENTRY} first. \`tend context bootstrap\` writes it.`]),
     ],

@@ -10,6 +10,7 @@ import { SAME_ACCOUNT } from '../person.ts';
 import { BOT_TOKEN, PERSON_TOKEN } from '../places.ts';
 import { READING_TEAM } from '../thread/thread.ts';
 import { missingLabels } from './labels.ts';
+import { hiddenWorkflows, workflowFolder } from './workflow-folders.ts';
 
 type Problem = [severity: Finding['severity'], rule: string, message: string];
 
@@ -98,6 +99,16 @@ async function checkBot(place: Place): Promise<Problem[]> {
   ];
 }
 
+/** The forge says which kind it is. Without one, the folders that exist do. */
+async function checkWorkflowFolders(place: Place): Promise<Finding[]> {
+  const root = place.repo?.root;
+  const asOnForgejo = root ? hiddenWorkflows(root, 'forgejo') : [];
+  if (!root || asOnForgejo.length === 0) return [];
+  const isForgejo = await orProblem(forgeFor(place, PERSON_TOKEN, BOT_TOKEN).then((forge) => forge.isForgejo()));
+  const isGitea = isForgejo instanceof TendError ? workflowFolder(root, 'forgejo').startsWith('.gitea') : !isForgejo;
+  return isGitea ? hiddenWorkflows(root, 'gitea') : asOnForgejo;
+}
+
 /** Nothing where the repository has no forge and its settings expect none. */
 export async function diagnoseFactory(place: Place, isExpected: boolean): Promise<Finding[]> {
   const problems = await orItsProblem(async () => {
@@ -113,5 +124,6 @@ export async function diagnoseFactory(place: Place, isExpected: boolean): Promis
       : when(true, 'note', 'bot-not-checked', `${BOT_TOKEN} is not set, so the bot and its rights were not checked.`);
     return [...ofPerson, ...ofBot.filter(([, , message]) => message !== ofPerson[0]?.[2])];
   });
-  return problems.map(([severity, rule, message]) => fileFinding(severity, rule, SETTINGS_FILE, message));
+  const findings = problems.map(([severity, rule, message]) => fileFinding(severity, rule, SETTINGS_FILE, message));
+  return [...findings, ...(await checkWorkflowFolders(place))];
 }

@@ -8,10 +8,11 @@ import { BOT_TOKEN, URL_VARIABLE } from '../places.ts';
 import { factorySettings } from '../settings.ts';
 import { missingLabels, type NewLabel } from './labels.ts';
 import { templatesFor } from './templates.ts';
+import { type ForgeKind, hiddenWorkflows, workflowFolder } from './workflow-folders.ts';
 
 export interface InitRequest {
   /** By default the forge is asked. */
-  kind?: 'forgejo' | 'gitea';
+  kind?: ForgeKind;
   image?: string;
   providerKey?: string;
   reusable?: boolean;
@@ -51,6 +52,7 @@ export async function planInit(
   const bot = factory?.bot?.login ?? settings.bot;
   const files = templatesFor({
     home: `.${kind}`,
+    folder: workflowFolder(root, kind),
     image,
     bot,
     providerKey,
@@ -71,6 +73,7 @@ export async function planInit(
         ? `Wrote ${written.map(({ path }) => path).join(', ')}. \`tend doctor\` checks the bot. For the workflow, build the image and add the secrets ${BOT_TOKEN} and ${providerKey}.`
         : 'No file needs writing.',
     warnings: [
+      ...hiddenWorkflows(root, kind).map(({ file, message }) => `${file}: ${message}`),
       ...kept.map(({ path }) => `${path} differs, and is kept. --force replaces it.`),
       ...(factory
         ? []

@@ -9,6 +9,8 @@ const RUNS_PER_JOB = 3;
 export interface Workflow {
   /** `.forgejo` or `.gitea`. */
   home: string;
+  /** The folder of workflows that the forge reads. */
+  folder: string;
   image: string;
   bot: string | undefined;
   providerKey: string;
@@ -69,14 +71,14 @@ WORKDIR /home/node
 
 /** By path. */
 export function templatesFor(workflow: Workflow): Record<string, string> {
-  const { home, providerKey, isReusable } = workflow;
+  const { home, folder, providerKey, isReusable } = workflow;
   const secrets = [BOT_TOKEN, providerKey];
-  const reusable = `${home}/workflows/agent-run.yml`;
+  const reusable = `${folder}/agent-run.yml`;
   const opening = `name: agent\n${EVENTS}jobs:\n  agent:\n${unlessBot(workflow)}`;
   const call = `    uses: ./${reusable}\n    secrets:\n${secrets.map((name) => `      ${name}: ${expression(`secrets.${name}`)}\n`).join('')}`;
   const called = `name: agent run\non:\n  workflow_call:\n    secrets:\n${secrets.map((name) => `      ${name}:\n        required: true\n`).join('')}`;
   return {
-    [`${home}/workflows/agent.yml`]: opening + (isReusable ? call : job(workflow)),
+    [`${folder}/agent.yml`]: opening + (isReusable ? call : job(workflow)),
     ...(isReusable && { [reusable]: `${called}jobs:\n  agent:\n${job(workflow)}` }),
     [`${home}/agent/Dockerfile`]: dockerfile(workflow),
   };
