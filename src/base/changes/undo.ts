@@ -83,7 +83,7 @@ async function undoing(
   now: Date,
 ): Promise<Pick<ChangeSet, 'changes' | 'commit'>> {
   if (record.committed?.length === 0)
-    throw refusal('it is a commit that changed no file, which only `git reset` can drop');
+    throw refusal('it is a commit that changed no file, and tend never rewrites history. Record a correction instead');
   const progress = await progressSince(repo, record);
   const index = await indexEntriesOf(
     repo,

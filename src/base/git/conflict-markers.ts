@@ -1,4 +1,5 @@
 import { TendError } from '../errors.ts';
+import { readJjConflict, startsJjTerm } from './jj-markers.ts';
 
 const MARKER = /^(<{7,}|\|{7,}|={7,}|>{7,})(?:[ \r]|$)/;
 
@@ -31,33 +32,63 @@ const NEXT_SECTION: Record<Section, Record<string, Section>> = {
   theirs: { '>': 'common' },
 };
 
-/** Each side of an LF text with conflict markers: the lines in common, and that side's own. */
+/** Each side of an LF text with git's or Jujutsu's conflict markers: the lines in common, and that side's own. */
 export function splitConflicts(text: string, file: string): ConflictSides {
-  const fail = (line: number, cause: string): never => {
-    const reason = `${cause}. Correct the markers there, or start again with \`git checkout --merge -- ${file}\`.`;
+  const fail = (line: number, reason: string): never => {
     throw new TendError(reason, { rule: 'broken-conflict-markers', place: { file, line, column: 1 } });
   };
+  const broken = (line: number, cause: string): never => fail(line, `${cause}. Correct the markers there.`);
   const lines = text.split('\n');
   const numbers = { ours: [] as number[], base: [] as number[], theirs: [] as number[] };
   let section = 'common' as Section;
   let opened = { line: 0, size: 0 };
   let everyHasBase = true;
 
-  for (const [at, line] of lines.entries()) {
-    const marker = MARKER.exec(line)?.[1];
+  /** Takes the conflict that opens at this index, and returns the index of its last line. */
+  const takeJjConflict = (start: number): number => {
+    let end = start + 1;
+    while (end < lines.length && !lines[end]?.startsWith('>>>>>>>')) end++;
+    if (end === lines.length) broken(start + 1, "this conflict marker of jj's is never closed");
+    const inside = lines.slice(start + 1, end).map((line, at) => ({ text: line, number: start + at + 2 }));
+    const { sides, bases } = readJjConflict(inside);
+    if (sides.length !== 2 || bases.length !== 1) {
+      const cause = `this conflict of jj's has ${sides.length} sides, and tend merges two`;
+      fail(start + 1, `${cause}. Merge the commits two at a time with \`jj new\`, or edit the conflict by hand.`);
+    }
+    const terms = [
+      [numbers.ours, sides[0]],
+      [numbers.theirs, sides[1]],
+      [numbers.base, bases[0]],
+    ] as const;
+    for (const [side, term = []] of terms) {
+      for (const { text: content, number } of term) {
+        // A line of a diff loses its sign.
+        lines[number - 1] = content;
+        side.push(number);
+      }
+    }
+    return end;
+  };
+
+  for (let at = 0; at < lines.length; at++) {
+    const marker = MARKER.exec(lines[at] ?? '')?.[1];
     // With several merge bases, git writes their own conflict into the base section, in longer markers.
     if (!marker || (section === 'base' && marker.length > opened.size)) {
       for (const side of section === 'common' ? Object.values(numbers) : [numbers[section]]) side.push(at + 1);
       continue;
     }
     const sign = marker.charAt(0);
+    if (section === 'common' && sign === '<' && startsJjTerm(lines[at + 1])) {
+      at = takeJjConflict(at);
+      continue;
+    }
     const next = NEXT_SECTION[section][sign];
-    if (!next && sign === '<') fail(at + 1, `nested conflict markers, inside the conflict of line ${opened.line}`);
+    if (!next && sign === '<') broken(at + 1, `nested conflict markers, inside the conflict of line ${opened.line}`);
     if (sign === '<') opened = { line: at + 1, size: marker.length };
     if (section === 'ours' && next === 'theirs') everyHasBase = false;
-    section = next ?? fail(at + 1, 'a conflict marker is out of place');
+    section = next ?? broken(at + 1, 'a conflict marker is out of place');
   }
-  if (section !== 'common') fail(opened.line, 'this conflict marker is never closed');
+  if (section !== 'common') broken(opened.line, 'this conflict marker is never closed');
 
   const side = (lineNumbers: number[]): ConflictSide => ({
     text: lineNumbers.map((number) => lines[number - 1]).join('\n'),

@@ -69,7 +69,7 @@ function planQuestionnaire(reader: Reader, source: string, text: string, guide: 
     };
   if (fileWithQuestions(reader, source))
     throw refusal(
-      `${file} holds answers or notes. \`tend ia optimize\` on that file puts them in the guide; or delete it to start again.`,
+      `${file} holds answers or notes. \`tend ia optimize\` on that file puts them in the guide; or move it away to start again.`,
     );
   const missing = Object.values(SECTIONS).filter((name) => !hasSection(guide, name));
   const blocks = [
