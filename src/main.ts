@@ -1,7 +1,11 @@
 #!/usr/bin/env node
 
 // `tend … | head` closes the pipe early, which is no fault.
-process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => process.exit(code === 'EPIPE' ? process.exitCode : 2));
+process.stdout.on('error', async ({ code }: NodeJS.ErrnoException) => {
+  const { exitAfterWrites, exitCodeFor } = await import('./base/signals.ts');
+  if (code === 'EPIPE') exitAfterWrites(Number(process.exitCode ?? 0));
+  else exitAfterWrites(code === 'EIO' ? exitCodeFor('SIGHUP') : 2);
+});
 
 const args = process.argv.slice(2);
 const [group, command, ...files] = args;

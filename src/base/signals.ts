@@ -1,6 +1,7 @@
-import { writeSync } from 'node:fs';
+import { closeSync, writeSync } from 'node:fs';
 import { constants } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isatty } from 'node:tty';
 import { reasonOf } from './errors.ts';
 import { visible } from './safe-text.ts';
 
@@ -18,6 +19,14 @@ export const exitCodeFor = (signal: NodeJS.Signals): number => 128 + constants.s
 export function exitAfterWrites(exitCode: number): void {
   if (!isWriting()) process.exit(exitCode);
   ending ??= { exitCode };
+}
+
+/** Node restores the terminal's modes as it exits, and crashes if the terminal was closed. It skips a descriptor that is closed too. */
+export function exitCleanlyAfterHangUp(): void {
+  const terminals = [0, 1, 2].filter((descriptor) => isatty(descriptor));
+  process.once('exit', () => {
+    for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);
+  });
 }
 
 function holdBack(signal: NodeJS.Signals): void {

@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { visible } from '../base/safe-text.ts';
+import { exitCleanlyAfterHangUp } from '../base/signals.ts';
 import { addAgents } from './agent-commands.ts';
 import { addAnnotations } from './annotation-commands.ts';
 import { addCompletion } from './completion-commands.ts';
@@ -104,6 +105,7 @@ export function buildProgram(): Command {
 }
 
 export async function run(args: string[]): Promise<void> {
+  exitCleanlyAfterHangUp();
   try {
     await buildProgram().parseAsync(args, { from: 'user' });
   } catch (error) {

@@ -29,7 +29,8 @@ export class Terminal {
       listeners.onKeys(decoder.feed(chunk));
       if (decoder.isWaiting) timer = setTimeout(() => listeners.onKeys(decoder.flush()), ESCAPE_WAIT_MS);
     });
-    process.stdin.on('end', () => exitAfterWrites(1)).on('error', () => exitAfterWrites(1));
+    const hangUp = (): void => exitAfterWrites(exitCodeFor('SIGHUP'));
+    process.stdin.on('end', hangUp).on('error', hangUp);
     process.stdout.on('resize', listeners.onDamage);
     process.on('exit', () => this.leave());
     // Before Node prints the error, so that it lands on the screen that stays.
@@ -40,6 +41,13 @@ export class Terminal {
         if (this.isOurs || !isFromKeyboard) exitAfterWrites(exitCodeFor(signal));
       });
     }
+    // Something other than our own key stopped the process, and the shell has reset the terminal meanwhile.
+    process.on('SIGCONT', () => {
+      if (!this.isOurs) return;
+      process.stdin.setRawMode(false);
+      this.enter();
+      this.refresh();
+    });
     this.enter();
   }
 
@@ -58,7 +66,7 @@ export class Terminal {
       return await work();
     } finally {
       this.enter();
-      this.listeners.onDamage();
+      this.refresh();
     }
   }
 
@@ -75,6 +83,12 @@ export class Terminal {
     } catch {
       // After a hang-up there is no terminal to restore.
     }
+  }
+
+  /** Only the foreground job is told of a resize, so Node has to be made to ask for the size again. */
+  private refresh(): void {
+    process.kill(process.pid, 'SIGWINCH');
+    this.listeners.onDamage();
   }
 
   private enter(): void {

@@ -1,7 +1,8 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { RG } from '../support/artifacts.ts';
+import { eventually } from '../support/faults.ts';
 import { runTend, stopped, TEND, TestRepo, temporaryFolder } from '../support/repo.ts';
 import { openTend, start } from '../support/screen.ts';
 import { clashes, ID, STORE, summaries } from '../support/stores.ts';
@@ -267,4 +268,26 @@ test.each([
   expect(screen.text().includes('Error: boom')).toBe(cause === 'a crash');
   expect(screen.terminal.buffer.active.type).toBe('normal');
   expect(screen.terminal.modes).toMatchObject({ bracketedPasteMode: false, wraparoundMode: true });
+});
+
+test('closing the terminal ends the program without a crash', async () => {
+  const folder = temporaryFolder();
+  const script = `trap '' HUP; "$0" "$1"; echo $? > "$2"`;
+  const screen = start('sh', ['-c', script, process.execPath, TEND, join(folder, 'status')], stopped(summaries()).root);
+  await screen.sees('? help');
+  screen.child.destroy();
+  await eventually(() => expect(readFileSync(join(folder, 'status'), 'utf8')).toBe('129\n'));
+});
+
+test('after Ctrl-Z, a resize and fg, the screen has the new size', async () => {
+  const repo = stopped(summaries());
+  const screen = start('bash', ['--norc', '-i'], repo.root, { columns: 120, rows: 40, env: { PS1: 'shell> ' } });
+  screen.send(`'${process.execPath}' '${TEND}'\r`);
+  await screen.sees('? help');
+  screen.send('\x1a');
+  await screen.sees('Stopped');
+  screen.resize(80, 24);
+  screen.send('fg\r');
+  const fresh = await openTend(repo, { columns: 80, rows: 24 });
+  await screen.until(() => screen.text() === fresh.text(), 'the same screen as a new start');
 });
