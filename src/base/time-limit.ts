@@ -1,15 +1,26 @@
 import { createContext, Script } from 'node:vm';
+import { processorTimeMs } from './timers.ts';
+
+/** Work that was stopped after this share of its limit, in processor time, really is too slow. */
+const USED_SHARE = 0.9;
 
 const context = createContext({});
 const script = new Script('work()');
 
-/** Runs work that a user's regular expression could make endless. Nothing if it had to be stopped. */
+/**
+ * Runs work that a user's regular expression could make endless, and returns nothing if it had to be stopped. Node can stop
+ * it only by the clock, which also runs while the process is paused or starved. Such work is run again, so it must be safe to
+ * repeat from any point.
+ */
 export function withinTime<Value>(limitMs: number, work: () => Value): { value: Value } | undefined {
-  context.work = work;
-  try {
-    return { value: script.runInContext(context, { timeout: limitMs }) as Value };
-  } catch (error) {
-    if ((error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
-    throw error;
+  for (let timeout = limitMs; ; timeout *= 2) {
+    const start = processorTimeMs();
+    context.work = work;
+    try {
+      return { value: script.runInContext(context, { timeout }) as Value };
+    } catch (error) {
+      if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+      if (processorTimeMs() - start >= USED_SHARE * limitMs) return undefined;
+    }
   }
 }

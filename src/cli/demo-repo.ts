@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { assetUrl } from '../base/assets.ts';
 import { writeFiles } from '../base/changes/apply.ts';
 import { writeWorkFile } from '../base/changes/work-files.ts';
 import { readText } from '../base/files.ts';
@@ -29,7 +30,7 @@ import { loadVault } from '../kb/vault/load.ts';
 import { addSampleThreads } from './demo-factory.ts';
 
 /** From the bundle in `dist/`. */
-const EXAMPLES = fileURLToPath(new URL('../examples/shop', import.meta.url));
+const EXAMPLES = fileURLToPath(assetUrl('../examples/shop'));
 const NETWORK = join(EXAMPLES, '../network');
 const HOUR_MS = 3_600_000;
 

@@ -14,6 +14,9 @@ import { readWorkFile } from './work-files.ts';
 
 export const INTERRUPTED_CHANGE = 'interrupted-change';
 
+/** Past this many characters a change's texts are not copied, and if it is interrupted it can only be rolled back. */
+const MAX_INTENT_LENGTH = 32 * 1024 * 1024;
+
 /** One file's texts. No text means no file. */
 export interface Write {
   path: string;
@@ -108,9 +111,15 @@ export async function recordOf(repo: Repo, set: ChangeSet, writes: Write[]): Pro
 export async function intentOf(repo: Repo, set: ChangeSet, writes: Write[]): Promise<Intent> {
   // A file of entries can be very large, and the record's entries say all that the set does to it.
   const wholeFiles = new Set(changesOf(set, 'file').map(({ path }) => path));
+  let room = MAX_INTENT_LENGTH;
+  const fits = ({ before = '', after = '' }: Write): boolean => {
+    if (before.length + after.length > room) return false;
+    room -= before.length + after.length;
+    return true;
+  };
   return {
     texts: writes
-      .filter(({ path }) => wholeFiles.has(path))
+      .filter((write) => wholeFiles.has(write.path) && fits(write))
       .map(({ path, before, after }) => ({ path, before, after })),
     index: changesOf(set, 'index'),
     commit: set.commit,

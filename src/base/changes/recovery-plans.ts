@@ -104,9 +104,9 @@ async function stepsFor(file: InterruptedFile, context: Context): Promise<Steps>
   if (state === 'new') return { changes: [] };
   const versions = versionsOf(context.record, file);
   if (versions || record.digest === undefined) return { changes: replacing(file, versions?.after) };
-  if (record.entries.length > 0 && context.record.intent) return { changes: record.entries };
+  if (record.entries.length > 0) return { changes: record.entries };
   throw refusal(
-    'An earlier version of tend recorded too little to finish this change. Roll it back, and make it again.',
+    `The new text of ${record.path} was not recorded, since it is very large or an earlier version of tend made the change. Roll it back, and make it again.`,
   );
 }
 

@@ -20,6 +20,7 @@ import { parseVersions } from './merge/inputs.ts';
 import { mergeStores, type StoreMerge } from './merge/store.ts';
 import { mapTrio, type Trio } from './merge/three-way.ts';
 import { movesInMerge, withMovedIds, withStrandedEditsMoved } from './notes/moves.ts';
+import { requireHeapFor } from './store/limits.ts';
 import { storePath } from './store/location.ts';
 import { parseStore } from './store/parse.ts';
 import type { Store } from './store/store.ts';
@@ -109,6 +110,8 @@ export async function loadStore(
   const path = storePath(repo);
   const text = readWorkFile(repo.root, path);
   const isUnmerged = git.unmerged.includes(path);
+  const isMerging = isUnmerged || git.operation !== undefined || firstConflictLine(text ?? '') !== undefined;
+  requireHeapFor(isMerging ? 'merge' : 'read', text, path);
   const fromGit = await gitVersions(repo, git, path, isUnmerged);
   const seen = previous ? [previous.store, ...Object.values(previous.versions ?? {})] : [];
   const onDisk = { repo, git, path, text, isUnmerged };

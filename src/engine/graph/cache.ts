@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { isExpected, orNothing } from '../../base/errors.ts';
+import { isExpected, orNothing, TendError } from '../../base/errors.ts';
 import { readText, writeAtomically } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import type { Repo } from '../../base/git/repo.ts';
@@ -13,7 +13,7 @@ import { emptyOutline, type Language, type Outline } from './languages/language.
 import { sourceBytes } from './sources.ts';
 
 /** Raise it when an outline would come out differently. Any other version is rebuilt. */
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 /** Larger files are generated, and parsing them would take seconds. */
 const MAX_PARSED_LENGTH = 1024 * 1024;
 /** A file this young could change again without its time stamp moving. */
@@ -28,6 +28,8 @@ export interface FileFacts {
   inConflict?: boolean;
   /** None for a file of a language that turned out to hold no code. */
   outline?: Outline;
+  /** The parser gave up, so the outline is empty. That is no result, and is not saved for the next process. */
+  isUnparsed?: boolean;
 }
 
 function isWellFormed(pair: Json): boolean {
@@ -36,6 +38,14 @@ function isWellFormed(pair: Json): boolean {
   return (
     Array.isArray(own(facts, 'hashes')) &&
     (!outline || OUTLINE_LISTS.every((list) => Array.isArray(own(outline, list))))
+  );
+}
+
+/** WebAssembly reserves about 10 GB of addresses, which `ulimit -v` forbids although it uses little memory. */
+function explainLackOfMemory(error: unknown): never {
+  if (!(error instanceof RangeError)) throw error;
+  throw new TendError(
+    'the code parser could not reserve its memory. Lift `ulimit -v`, or set NODE_OPTIONS=--disable-wasm-trap-handler.',
   );
 }
 
@@ -77,7 +87,10 @@ export class FileCache {
   async save(files: Iterable<string>): Promise<void> {
     if (!this.isChanged) return;
     this.isChanged = false;
-    const kept = [...files].flatMap((file) => (this.facts.has(file) ? [[file, this.facts.get(file)]] : []));
+    const kept = [...files].flatMap((file) => {
+      const facts = this.facts.get(file);
+      return facts && !facts.isUnparsed ? [[file, facts]] : [];
+    });
     try {
       await withLock(
         this.path,
@@ -92,7 +105,7 @@ export class FileCache {
   private loadParser(): Promise<typeof import('./parser.ts')> {
     // Optimising the parser pays back only over many files, and the process cannot exit until that is done.
     if (!this.parser && this.wasWarm) setFlagsFromString('--liftoff-only');
-    this.parser ??= import('./parser.ts');
+    this.parser ??= import('./parser.ts').catch(explainLackOfMemory);
     return this.parser;
   }
 
@@ -109,7 +122,9 @@ export class FileCache {
     if (!language || plain.length > MAX_PARSED_LENGTH) facts.outline = emptyOutline();
     else {
       const code = language.codeOf ? language.codeOf(file, plain) : plain;
-      if (code !== undefined) facts.outline = (await this.loadParser()).outlineOf(language, file, code);
+      const outline = code === undefined ? undefined : (await this.loadParser()).outlineOf(language, file, code);
+      if (code !== undefined) facts.outline = outline ?? emptyOutline();
+      if (code !== undefined && !outline) facts.isUnparsed = true;
       this.parsed++;
     }
     this.facts.set(file, facts);

@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { collapseSpace } from '../../base/text.ts';
+import { afterRunningFor } from '../../base/timers.ts';
 import { DeviceError } from './device.ts';
 import { NO_PAGING, PAGER, PROMPT, QUESTION } from './platforms.ts';
 
@@ -98,9 +99,9 @@ export class Shell {
   /** Whether nothing came for this long. */
   private isQuietFor(ms: number): Promise<boolean> {
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, ms, true);
+      const cancel = afterRunningFor(ms, () => resolve(true));
       this.wake = () => {
-        clearTimeout(timer);
+        cancel();
         resolve(false);
       };
     });
@@ -112,8 +113,13 @@ export class Shell {
     return text;
   }
 
-  private async reply(line?: string): Promise<Reply> {
-    const deadline = Date.now() + MOST_TIMEOUTS * this.timeoutMs;
+  private reply(line?: string): Promise<Reply> {
+    const deadline = new AbortController();
+    const cancel = afterRunningFor(MOST_TIMEOUTS * this.timeoutMs, () => deadline.abort());
+    return this.readReply(line, deadline.signal).finally(cancel);
+  }
+
+  private async readReply(line: string | undefined, deadline: AbortSignal): Promise<Reply> {
     const giveUp = (reason: string, mayPass = true): DeviceError => {
       const output = this.take();
       return new DeviceError(`${reason}${output.trim() ? `, after "${quoted(output.slice(-300))}"` : ''}`, {
@@ -125,7 +131,7 @@ export class Shell {
       const recent = cleaned(this.tail);
       const last = lastLineOf(recent);
       const isPrompt = this.name === undefined ? PROMPT.test(last) : nameIn(last) === this.name;
-      if (Date.now() > deadline) throw giveUp('the output did not end');
+      if (deadline.aborted) throw giveUp('the output did not end');
       if (isPrompt) {
         // A prompt that comes before the echo is an old one, unless the device has no echo.
         const doubt = line === undefined ? SETTLE_MS : endOfEcho(cleaned(this.head), line) ? 0 : NO_ECHO_MS;

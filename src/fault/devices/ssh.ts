@@ -5,6 +5,7 @@ import ssh2, { type ConnectConfig } from 'ssh2';
 import { reasonOf } from '../../base/errors.ts';
 import { readBytes, withHome } from '../../base/files.ts';
 import type { DeviceSettings } from '../../base/settings.ts';
+import { afterRunningFor } from '../../base/timers.ts';
 import { sendLines } from './change.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type Device, DeviceError } from './device.ts';
 import { checkedOutput, requireTypable } from './platforms.ts';
@@ -81,10 +82,10 @@ function openShell(client: ssh2.Client, device: DeviceSettings, root: string): P
         finish(prompts.map(({ prompt }) => (/password/i.test(prompt) && credentials.password) || '')),
       )
       .on('ready', () => {
-        const timer = setTimeout(unreached, timeoutOf(device), 'it opened no shell').unref();
+        const cancel = afterRunningFor(timeoutOf(device), () => unreached('it opened no shell'), false);
         // At 80 columns a router redraws a long line as it echoes it.
         client.setNoDelay(true).shell({ term: 'dumb', cols: 512, rows: 1000 }, (error, channel) => {
-          clearTimeout(timer);
+          cancel();
           return error ? unreached(error.message) : opened(new Shell(channel, timeoutOf(device)));
         });
       });

@@ -3,6 +3,7 @@ import { namesIn } from '../../base/files.ts';
 import { isObject, type Json, type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
 import { isRunning, type Process } from '../../base/processes.ts';
 import { restoreNumbers } from '../../base/strict-json.ts';
+import { timeoutSignal } from '../../base/timers.ts';
 import type { Store } from '../state/store.ts';
 
 const TIMEOUT_MS = 30_000;
@@ -25,7 +26,7 @@ export async function postAlert(base: string, body: Json): Promise<JsonObject> {
     method: 'POST',
     headers: { 'Content-Type': 'application/json', ...(secret && { Authorization: `Bearer ${secret}` }) },
     body: restoreNumbers(JSON.stringify(body)),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: timeoutSignal(TIMEOUT_MS),
   }).catch((error: unknown) => {
     throw refusal(`no relay answers at ${url.origin}: ${reasonOf(error)}. \`tend fault serve\` starts one.`);
   });

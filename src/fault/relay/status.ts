@@ -1,5 +1,6 @@
 import { orNothing, reasonOf } from '../../base/errors.ts';
 import { readSettings } from '../../base/settings.ts';
+import { timeoutSignal } from '../../base/timers.ts';
 import { fileTime } from '../../base/times.ts';
 import { radkitUrl } from '../devices/inventory.ts';
 import type { Runner } from '../run/runner.ts';
@@ -25,7 +26,7 @@ async function radkitHealth(root: string): Promise<{ status: string }> {
   const devices = Object.values(orNothing(() => readSettings(root))?.devices ?? {});
   const url = radkitUrl().replace(/\/\/[^/]*@|\?.*/g, (part) => (part.startsWith('?') ? '' : '//'));
   if (!process.env.RADKIT_MCP_URL && !devices.some(({ via }) => via === 'radkit')) return { status: 'not_used' };
-  return fetch(url, { method: 'HEAD', signal: AbortSignal.timeout(PROBE_MS) }).then(
+  return fetch(url, { method: 'HEAD', signal: timeoutSignal(PROBE_MS) }).then(
     ({ status }) => ({ status: 'ok', url, http_status: status }),
     (error: unknown) => ({ status: 'unreachable', url, error: reasonOf(error) }),
   );

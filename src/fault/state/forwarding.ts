@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { reasonOf, refusal } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
 import { listOf, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
+import { timeoutSignal } from '../../base/timers.ts';
 import type { Decision } from './journal.ts';
 import { readSession, type Session } from './session.ts';
 import type { Store } from './store.ts';
@@ -23,7 +24,7 @@ async function call(path: string, body?: object): Promise<MaybeJson> {
     method: body ? 'POST' : 'GET',
     headers: { 'Content-Type': 'application/json', ...(login && { Authorization: `Basic ${login}` }) },
     body: body && JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: timeoutSignal(TIMEOUT_MS),
     redirect: 'error',
   }).catch(failed);
   if (!response.ok)

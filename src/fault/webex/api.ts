@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reasonOf, TendError } from '../../base/errors.ts';
 import { type Json, parseOrUndefined, textAt } from '../../base/json.ts';
+import { timeoutSignal } from '../../base/timers.ts';
 import { retrySeconds } from '../../base/times.ts';
 
 const PUBLIC_API = 'https://webexapis.com/v1';
@@ -50,7 +51,7 @@ export class Webex {
         method,
         headers: { Authorization: `Bearer ${this.token}`, ...(isJson && { 'Content-Type': 'application/json' }) },
         body: body instanceof FormData ? body : JSON.stringify(body),
-        signal: AbortSignal.timeout(body instanceof FormData ? 6 * TIMEOUT_MS : TIMEOUT_MS),
+        signal: timeoutSignal(body instanceof FormData ? 6 * TIMEOUT_MS : TIMEOUT_MS),
       });
       return [response, await response.text()];
     };

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { assetUrl } from '../../base/assets.ts';
 import { orNothing } from '../../base/errors.ts';
 import type { Remote } from '../../base/git/remote.ts';
 import { webAddress } from '../../base/git/remote.ts';
@@ -71,7 +72,7 @@ export function explorerPage(entries: Entry[], remote: Remote): string {
     JSON.stringify(cardOf(entry, signatures.get(entry.alert_def_id), remote)).replaceAll('<', '\\u003c'),
   );
   // The build puts it beside the bundle.
-  const script = readFileSync(new URL('./explorer.js', import.meta.url), 'utf8');
+  const script = readFileSync(assetUrl('explorer.js'), 'utf8');
   const hash = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
   return `<!doctype html>
 <html lang="en">

@@ -1,9 +1,11 @@
+import { withinTime } from '../../base/time-limit.ts';
 import { evaluate, isTrue } from '../workflow/conditions.ts';
 import { ByText, type Clearing } from './clearing.ts';
 import type { EventRule, Rule, Variables } from './rules.ts';
 
 /** One log can mix stamps with and without a fraction. */
 const STAMP_PRECISION_MS = 1000;
+const CLEAR_LIMIT_MS = 2000;
 
 export interface Observation {
   time: number;
@@ -97,18 +99,26 @@ export class Detector {
     if (isTrue(evaluate(logic, truths))) this.raise(merged, seen);
   }
 
-  clear(clearing: Clearing, { text, time, line }: Observation): void {
-    for (const instance of this.clearable.get(clearing)?.foundIn(text) ?? []) {
-      const { fault, key, raisedAt } = instance;
-      if (raisedAt - time >= STAMP_PRECISION_MS) continue;
-      const isInTime = time - raisedAt <= clearing.windowMs;
-      if ((!isInTime && fault.clear_line !== null) || !clearing.clears(fault.alert_vars, text)) continue;
+  clear(clearing: Clearing, { text, time, line }: Observation): 'runaway' | undefined {
+    const isInTime = ({ raisedAt }: Instance): boolean => time - raisedAt <= clearing.windowMs;
+    const candidates = (this.clearable.get(clearing)?.foundIn(text) ?? []).filter(
+      (instance) =>
+        instance.raisedAt - time < STAMP_PRECISION_MS && (isInTime(instance) || instance.fault.clear_line === null),
+    );
+    if (candidates.length === 0) return undefined;
+    const cleared = withinTime(CLEAR_LIMIT_MS, () =>
+      candidates.filter(({ fault }) => clearing.clears(fault.alert_vars, text)),
+    );
+    if (!cleared) return 'runaway';
+    for (const instance of cleared.value) {
+      const { fault, key } = instance;
       fault.clear_line = line;
-      if (!isInTime) continue;
+      if (!isInTime(instance)) continue;
       fault.cleared = true;
       this.open.delete(key);
       for (const [each, instances] of this.clearable) instances.delete(valueFor(each, instance), instance);
     }
+    return undefined;
   }
 
   private completesCount(rule: EventRule, variables: Variables, now: number): boolean {

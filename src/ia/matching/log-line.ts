@@ -26,6 +26,23 @@ const HOST_AFTER = / +(\w[\w.:-]*\w|\w)(?: |$)/y;
 const HOST_BEFORE = /^(?!(?:mon|tue|wed|thu|fri|sat|sun)$)(?:[a-z][\w.-]*|\d+(?:\.\d+){3})$/i;
 const WITHOUT_STAMP = /^<\d+>1 - ([^\s-]\S*)/;
 
+function splitHeader(line: string): { found?: RegExpExecArray; device: string | undefined; end: number } {
+  const found = STAMP.exec(line.slice(0, HEADER_LENGTH));
+  const before = found ? line.slice(0, found.index) : '';
+  // A date after the mnemonic is part of the message.
+  if (!found || before.includes('%')) return { device: WITHOUT_STAMP.exec(line)?.[1], end: 0 };
+  const stampEnd = found.index + found[0].length;
+  ZONE.lastIndex = stampEnd;
+  const end = ZONE.test(line) ? ZONE.lastIndex : stampEnd;
+  HOST_AFTER.lastIndex = end;
+  const after = HOST_AFTER.exec(line)?.[1];
+  const device = after ?? before.split(/[\s:>]/).findLast((word) => HOST_BEFORE.test(word));
+  return { found, device, end: after ? HOST_AFTER.lastIndex : end };
+}
+
+/** Returns the line without its time stamp and its host. */
+export const messageOf = (line: string): string => line.slice(splitHeader(line).end).trim();
+
 /** Reads the headers of one log, in order. */
 export class HeaderReader {
   /** How many more stamps were earlier than their device's last one than were later. */
@@ -38,18 +55,8 @@ export class HeaderReader {
   }
 
   read(line: string): Header {
-    const found = STAMP.exec(line.slice(0, HEADER_LENGTH));
-    const before = found ? line.slice(0, found.index) : '';
-    // A date after the mnemonic is part of the message.
-    if (!found || before.includes('%'))
-      return { time: undefined, stamp: undefined, device: WITHOUT_STAMP.exec(line)?.[1], end: 0 };
-    const stampEnd = found.index + found[0].length;
-    ZONE.lastIndex = stampEnd;
-    const end = ZONE.test(line) ? ZONE.lastIndex : stampEnd;
-    HOST_AFTER.lastIndex = end;
-    const after = HOST_AFTER.exec(line)?.[1];
-    const device = after ?? before.split(/[\s:>]/).findLast((word) => HOST_BEFORE.test(word));
-    return { time: this.timeOf(found, device), stamp: found[0], device, end: after ? HOST_AFTER.lastIndex : end };
+    const { found, device, end } = splitHeader(line);
+    return { time: found && this.timeOf(found, device), stamp: found?.[0], device, end };
   }
 
   private timeOf(found: RegExpExecArray, device: string | undefined): number {

@@ -1,5 +1,5 @@
 import { Detector, type Fault, type Observation } from './detector.ts';
-import { type Header, HeaderReader } from './log-line.ts';
+import { HeaderReader, messageOf } from './log-line.ts';
 import type { EventRule, Rule, Variables } from './rules.ts';
 import { type Probe, sift } from './sieve.ts';
 
@@ -36,13 +36,12 @@ export async function scanLog(
   const faults: Fault[] = [];
   const problems: string[] = [];
   let untimed = 0;
-  let latest: { seen: Observation; header: Header } | undefined;
+  let latest: Observation | undefined;
 
-  const read = (text: string, line: number): NonNullable<typeof latest> => {
-    if (latest?.seen.line === line) return latest;
-    const header = headers.read(text);
-    const { time = latest?.seen.time ?? 0, device = options.device ?? UNKNOWN_DEVICE, stamp } = header;
-    latest = { seen: { time, device, text, line, stamp }, header };
+  const read = (text: string, line: number): Observation => {
+    if (latest?.line === line) return latest;
+    const { time = latest?.time ?? 0, device = options.device ?? UNKNOWN_DEVICE, stamp } = headers.read(text);
+    latest = { time, device, text, line, stamp };
     return latest;
   };
   const onRaise = (fault: Fault): void => {
@@ -53,36 +52,32 @@ export async function scanLog(
   const probesOf = (rule: Rule): Probe[] => {
     const detectors = new Map<string, Detector>();
     // The whole signature goes, since its logic would be wrong without one event.
-    let isStopped = false;
+    let stoppedAt = Infinity;
     const stopping =
       (pattern: string) =>
       (line: number): void => {
-        if (isStopped) return;
-        isStopped = true;
+        const wasStopped = stoppedAt < Infinity;
+        stoppedAt = Math.min(stoppedAt, line);
+        if (wasStopped) return;
         const problem = `${name}:${line}: ${pattern} in ${rule.file} runs away on this line, so that signature is left out from here on. Remove the repetition inside a repetition.`;
         problems.push(problem);
         options.onProblem?.(problem);
       };
     const clears = rule.events.flatMap(({ event, clearing }): Probe[] => {
       if (!clearing) return [];
-      const tryLine = (text: string, line: number): void => {
-        const { seen } = read(text, line);
-        if (!isStopped) detectors.get(seen.device)?.clear(clearing, seen);
+      const stop = stopping(`the clear pattern of ${event.id}`);
+      const clear = (text: string, line: number): void => {
+        const seen = read(text, line);
+        if (line < stoppedAt && detectors.get(seen.device)?.clear(clearing, seen) === 'runaway') stop(line);
       };
-      return [
-        {
-          stop: stopping(`the clear pattern of ${event.id}`),
-          clues: clearing.clues,
-          ignoresCase: clearing.pattern.regex.ignoreCase,
-          try: tryLine,
-        },
-      ];
+      // The pattern is filled with each open fault's values, so it can only be tried once the earlier lines have had their effect.
+      const tryLine: Probe['try'] = (text, line) => () => clear(text, line);
+      return [{ stop, clues: clearing.clues, ignoresCase: clearing.pattern.regex.ignoreCase, try: tryLine }];
     });
     const hits = rule.events.map((event): Probe => {
-      const tryLine = (text: string, line: number): void => {
-        const variables = !isStopped && event.test(text, () => text.slice(read(text, line).header.end).trim());
-        if (!variables) return;
-        const { seen } = read(text, line);
+      const hit = (text: string, line: number, variables: Variables): void => {
+        if (line >= stoppedAt) return;
+        const seen = read(text, line);
         if (seen.stamp === undefined) untimed++;
         const detector = detectors.get(seen.device) ?? new Detector(rule, onRaise);
         detectors.set(seen.device, detector);
@@ -93,7 +88,10 @@ export async function scanLog(
         stop: stopping(`the pattern of ${event.event.id}`),
         clues: event.clues,
         ignoresCase: event.pattern?.regex.ignoreCase ?? false,
-        try: tryLine,
+        try(text, line) {
+          const variables = line < stoppedAt && event.test(text, () => messageOf(text));
+          return variables ? () => hit(text, line, variables) : undefined;
+        },
       };
     });
     // Clears come first: only a later line can clear a fault.

@@ -14,7 +14,8 @@ export interface Probe {
   /** Texts of which a line has to hold one. With none, every line is tried. */
   clues: string[] | undefined;
   ignoresCase: boolean;
-  try(text: string, line: number): void;
+  /** Returns what to do about the line, if anything. It may be interrupted and called again, so it changes nothing itself. */
+  try(text: string, line: number): (() => void) | undefined;
   /** It ran away on this line, and had to be interrupted. */
   stop(line: number): void;
 }
@@ -79,10 +80,8 @@ export async function sift(chunks: AsyncIterable<Buffer>, name: string, probes: 
   const sieves = [new Clues(probes, false), new Clues(probes, true)];
   const always = probes.flatMap(({ clues }, at) => (clues ? [] : at));
   let line = 0;
-  // The latest try. An interrupted chunk is gone through again, from after that.
-  let [triedLine, triedProbe] = [0, -1];
 
-  const siftBatch = (bytes: Buffer): void => {
+  const collectTries = (bytes: Buffer, tries: Try[]): void => {
     const batch = bytes.toString('latin1');
     if (line === 0) requireText(batch, name);
     const found = new Map<number, number[]>();
@@ -95,22 +94,46 @@ export async function sift(chunks: AsyncIterable<Buffer>, name: string, probes: 
       const asked = found.get(start);
       if (asked) next = starts.pop() ?? -1;
       const text = bytes.toString('utf8', start, batch[end - 1] === '\r' ? end - 1 : end);
-      for (const at of asked ? [...asked, ...always].sort((a, b) => a - b) : always) {
-        if (line < triedLine || (line === triedLine && at <= triedProbe)) continue;
-        triedLine = line;
-        triedProbe = at;
-        probes[at]?.try(line === 1 ? text.replace(/^\uFEFF/, '') : text, line);
-      }
+      const interested = asked ? [...asked, ...always].sort((a, b) => a - b) : always;
+      tries.push({ text: line === 1 ? text.replace(/^\uFEFF/, '') : text, line, interested, actions: [] });
     }
   };
   for await (const batches of batchesOf(chunks, name)) {
-    const first = line;
-    while (!withinTime(CHUNK_LIMIT_MS, () => batches.forEach(siftBatch))) {
-      if (triedLine > first) probes[triedProbe]?.stop(triedLine);
-      line = first;
-    }
+    const tries: Try[] = [];
+    for (const batch of batches) collectTries(batch, tries);
+    runTries(tries, probes);
+    for (const { actions } of tries) for (const action of actions) action();
   }
   return line;
+}
+
+/** One line, and the positions of the probes that it could interest. */
+interface Try {
+  text: string;
+  line: number;
+  interested: number[];
+  actions: (() => void)[];
+}
+
+/** Only matching runs under the time limit, since a pause of the process can interrupt that at any point. */
+function runTries(tries: Try[], probes: Probe[]): void {
+  let done = 0;
+  let running: Probe | undefined;
+  const tryTheRest = (): void => {
+    for (let current = tries[done]; current; current = tries[++done]) {
+      const actions: Try['actions'] = [];
+      for (const at of current.interested) {
+        running = probes[at];
+        const action = running?.try(current.text, current.line);
+        if (action) actions.push(action);
+      }
+      current.actions = actions;
+    }
+  };
+  while (done < tries.length && !withinTime(CHUNK_LIMIT_MS, tryTheRest)) {
+    const stuck = tries[done];
+    if (stuck) running?.stop(stuck.line);
+  }
 }
 
 /** These would otherwise read as a log in which nothing happened. */

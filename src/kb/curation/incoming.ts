@@ -4,6 +4,7 @@ import { NodeHtmlMarkdown } from 'node-html-markdown';
 import { TendError } from '../../base/errors.ts';
 import { followLinks, readBytes, statOf, tooLarge } from '../../base/files.ts';
 import { dayOf, decode, kebabCase, plainText, unusedName } from '../../base/text.ts';
+import { timeoutSignal } from '../../base/timers.ts';
 import { frontMatterOf } from '../pages/front-matter.ts';
 import { RAW } from '../places.ts';
 import { sourceBytes } from '../vault/sources.ts';
@@ -74,7 +75,7 @@ function fromFile(vault: Vault, path: string, typed: string, now: Date): Incomin
 }
 
 async function download(url: string): Promise<{ type: string; bytes: Buffer }> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(FETCH_LIMIT_MS) });
+  const response = await fetch(url, { signal: timeoutSignal(FETCH_LIMIT_MS) });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const chunks: Uint8Array[] = [];
   let size = 0;

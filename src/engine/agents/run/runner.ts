@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { refusal, type TendError } from '../../../base/errors.ts';
 import { type JsonObject, own, parseOrUndefined } from '../../../base/json.ts';
 import { collapseSpace } from '../../../base/text.ts';
+import { afterRunningFor } from '../../../base/timers.ts';
 import { ENTRY, type SkillName } from '../../bootstrap/layer.ts';
 import type { Rule } from '../rules.ts';
 import { Transcript, type Usage } from './events.ts';
@@ -91,12 +92,9 @@ export async function runAgent(run: Run): Promise<Outcome> {
   const { cwd, agent, config, model, title, session, timeoutMinutes, onProgress } = run;
   const ending = new AbortController();
   const cancel = (): void => ending.abort(failure('cancelled'));
-  const timer =
-    timeoutMinutes &&
-    setTimeout(
-      () => ending.abort(failure(`the model took longer than agents.timeout_minutes, which is ${timeoutMinutes}`)),
-      timeoutMinutes * 60_000,
-    );
+  const timeOut = (): void =>
+    ending.abort(failure(`the model took longer than agents.timeout_minutes, which is ${timeoutMinutes}`));
+  const cancelTimer = timeoutMinutes ? afterRunningFor(timeoutMinutes * 60_000, timeOut) : undefined;
   run.signal.addEventListener('abort', cancel);
   if (run.signal.aborted) cancel();
   const how = {
@@ -125,7 +123,7 @@ export async function runAgent(run: Run): Promise<Outcome> {
     if (reason !== 'stop') throw failure(CUT_SHORT[reason ?? ''] ?? `the run ended with ${reason ?? 'no answer'}`);
     return { text, usage, session: transcript.session };
   } finally {
-    clearTimeout(timer);
+    cancelTimer?.();
     run.signal.removeEventListener('abort', cancel);
   }
 }

@@ -4,6 +4,7 @@ import { runGit } from '../../../base/git/run.ts';
 import { parseVersions } from '../merge/inputs.ts';
 import { countClashes, mergeStores } from '../merge/store.ts';
 import { mapTrio, type Trio } from '../merge/three-way.ts';
+import { requireHeapFor } from '../store/limits.ts';
 import { serializeStore } from '../store/store.ts';
 import { mergeInStep } from './in-step.ts';
 
@@ -57,6 +58,7 @@ export async function runDriver(
   const texts = mapTrio(files, (file) => {
     const text = readText(file);
     if (text === undefined) throw new TendError('no such file.', { place: { file } });
+    requireHeapFor('merge', text, name);
     return text;
   });
   const result = mergeInStep(texts) ?? (await mergeAnyLayout(files, texts, name, markerSize));

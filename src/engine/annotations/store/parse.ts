@@ -4,6 +4,7 @@ import { isObject, own, parseOrUndefined, withKey } from '../../../base/json.ts'
 import { parseStrictJson } from '../../../base/strict-json.ts';
 import { plainText } from '../../../base/text.ts';
 import { isCanonical } from './canonical-line.ts';
+import { requireHeapFor } from './limits.ts';
 import { emptyStore, entryText, type Store } from './store.ts';
 
 export const OPENING = '{\n  "version": 1,\n  "annotations": {\n';
@@ -83,6 +84,7 @@ function parseAnyLayout(text: string, file: string): Store {
 
 /** Reads a store in any JSON layout. A missing or blank file has no entries. */
 export function parseStore(source: string | undefined, file: string, options: ParseOptions = {}): Store {
+  requireHeapFor('read', source, file);
   const text = plainText(source ?? '');
   if (text.trim() === '') return emptyStore();
   const lines = entryLines(text, options);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { reasonOf, TendError } from '../../../base/errors.ts';
 import { own, parseOrUndefined } from '../../../base/json.ts';
 import { collapseSpace } from '../../../base/text.ts';
+import { timeoutSignal } from '../../../base/timers.ts';
 import { retrySeconds } from '../../../base/times.ts';
 import { URL_VARIABLE } from '../places.ts';
 
@@ -86,7 +87,7 @@ export class Http {
         headers: { Authorization: `token ${this.credential.token}`, 'Content-Type': 'application/json' },
         body: body && JSON.stringify(body),
         redirect: 'manual',
-        signal: AbortSignal.timeout(TIMEOUT_MS),
+        signal: timeoutSignal(TIMEOUT_MS),
       });
       return { status: response.status, headers: response.headers, text: await response.text() };
     } catch (error) {

@@ -150,6 +150,7 @@ export class Run {
   async carryOut(work: (run: Run) => Promise<Ending>, signal: AbortSignal): Promise<Ending> {
     const { runMinutes } = this.factory.settings;
     const cancel = (): void => this.halt({ outcome: 'cancelled', reason: 'it was cancelled.' });
+    // This limit goes by the clock, because other hosts take the issue's lock for expired once it has passed.
     const timer = setTimeout(
       () => this.halt({ outcome: 'timeout', reason: `it took over ${runMinutes} min.`, limit: 'run_minutes' }),
       runMinutes * 60_000,

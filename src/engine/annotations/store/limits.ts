@@ -1,0 +1,21 @@
+import { createRequire } from 'node:module';
+import { TendError } from '../../../base/errors.ts';
+
+const MB = 1024 * 1024;
+/** A store of this size fits in any heap that Node can start with, so the heap is not even asked about. */
+const SMALL_BYTES = 2 * MB;
+/** The young generation, which holds nothing large, and the program itself take this much of the heap. */
+const RESERVED_BYTES = 80 * MB;
+/** The most heap that one byte of a store was measured to need, with very short notes and text outside Latin-1. */
+const HEAP_PER_BYTE = { read: 14, merge: 26 };
+
+/** Refuses a store that would end the process for lack of memory, and says how much would do. */
+export function requireHeapFor(work: keyof typeof HEAP_PER_BYTE, text: string | undefined, file: string): void {
+  const size = text?.length ?? 0;
+  if (size <= SMALL_BYTES) return;
+  const v8 = createRequire(import.meta.url)('node:v8') as typeof import('node:v8');
+  const needed = RESERVED_BYTES + size * HEAP_PER_BYTE[work];
+  if (needed <= v8.getHeapStatistics().heap_size_limit) return;
+  const reason = `too large to ${work} in the memory that Node has: ${Math.ceil(size / MB)} MB. Set NODE_OPTIONS=--max-old-space-size=${Math.ceil(needed / MB)}.`;
+  throw new TendError(reason, { rule: 'too-large', place: { file } });
+}
