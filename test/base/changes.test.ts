@@ -29,11 +29,12 @@ test('a set whose last step fails is rolled back', async () => {
   expect([folder.read('a'), listUndoable(repo)]).toEqual(['old', []]);
 });
 
-test('the next write rolls back a set that a crash left half applied', async () => {
+test('a set that was planned before another process crashed is refused, and the crashed one is rolled back', async () => {
   const { folder, run } = await twoFiles();
   await run(file('a', 'old', 'new'), file('b', 'old', 'new'));
   renameSync(folder.path('.git/tend/undo/1.json'), folder.path('.git/tend/undo/pending.json'));
   folder.write({ b: 'old' });
+  await expect(run(file('c', undefined, 'new'))).rejects.toThrow('Rolled back the interrupted change');
   await run(file('c', undefined, 'new'));
   expect(folder.git('status', '--short')).toBe('?? c');
 });

@@ -61,11 +61,12 @@ test('a store that is a link out of the work tree is not followed', () => {
   expect(outside.git('status', '--short')).toBe('');
 });
 
-test('a lock held by a live process is honoured, however old', () => {
+test('a lock held by a live process is honoured', () => {
   const repo = stopped(summaries());
   const before = repo.read();
   repo.write({ [`${STORE}.lock`]: String(process.pid) });
-  utimesSync(repo.path(`${STORE}.lock`), 0, 0);
+  const takenAt = new Date(Date.now() - 1000 * process.uptime());
+  utimesSync(repo.path(`${STORE}.lock`), takenAt, takenAt);
   expectOneLine(
     repo.tend('annotations', 'resolve', ID, 'summary', '--ours'),
     new RegExp(`held by process ${process.pid}`),

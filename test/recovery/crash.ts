@@ -1,0 +1,79 @@
+import childProcess from 'node:child_process';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { vi } from 'vitest';
+import { reportFailure } from '../../src/cli/output.ts';
+import { run } from '../../src/cli/program.ts';
+
+const FILE_WRITES = ['renameSync', 'rmSync', 'rmdirSync', 'mkdirSync', 'writeFileSync', 'fsyncSync'];
+const GIT_WRITES = /\b(update-index|update-ref|switch|commit|--replace-all|--unset-all|symbolic-ref HEAD)\b(?! ?\^)/;
+
+class Crash extends Error {}
+
+/** Replaces a function of one of Node's modules until the returned function is called. */
+function wrap(module, name, before) {
+  const original = module[name];
+  module[name] = (...args) => {
+    before(...args);
+    return original(...args);
+  };
+  return () => Object.assign(module, { [name]: original });
+}
+
+/** A killed process leaves its locks behind. This one lives on, so they are given an id that no process has. */
+function orphanLocks(repo) {
+  for (const lock of ['.git/tend/undo.lock', '.git/tend/cache/graph.json.lock', 'repovine.annots.json.lock']) {
+    if (!fs.existsSync(repo.path(lock))) continue;
+    repo.write({ [lock]: '99999999' });
+    fs.utimesSync(repo.path(lock), 0, 0);
+  }
+}
+
+/**
+ * Runs a command in this process, and returns its output and how many writes it made. After `writesAllowed` of them every
+ * further write throws, those of its clean-up too, which leaves the disk as a kill would.
+ */
+export async function runUntilCrash(repo, args, writesAllowed = Infinity) {
+  const result = { status: 0, stdout: '', stderr: '', writes: 0, hasCrashed: false };
+  const count = () => {
+    result.hasCrashed ||= result.writes >= writesAllowed;
+    if (result.hasCrashed) throw new Crash();
+    result.writes++;
+  };
+  const restorers = [
+    ...FILE_WRITES.map((name) => wrap(fs, name, count)),
+    wrap(
+      childProcess,
+      'spawn',
+      (_program, words) => (result.hasCrashed || GIT_WRITES.test(words.join(' '))) && count(),
+    ),
+  ];
+  const spies = ['stdout', 'stderr'].map((name) =>
+    vi
+      .spyOn(process[name], 'write')
+      .mockImplementation((text) => Boolean(Object.assign(result, { [name]: result[name] + text }))),
+  );
+  syncBuiltinESMExports();
+  try {
+    await run(['-C', repo.root, ...args]);
+    result.status = Number(process.exitCode ?? 0);
+  } catch (error) {
+    if (!result.hasCrashed) result.status = reportFailure(error);
+  } finally {
+    process.exitCode = undefined;
+    for (const restore of restorers) restore();
+    for (const spy of spies) spy.mockRestore();
+    syncBuiltinESMExports();
+  }
+  if (result.hasCrashed) orphanLocks(repo);
+  return result;
+}
+
+/** Returns a copy of the repository in which the command was killed at the first write after which `isFarEnough` holds. */
+export async function crashedCopy(repo, args, isFarEnough) {
+  for (let writes = 1; ; writes++) {
+    const copy = repo.copy();
+    if (!(await runUntilCrash(copy, args, writes)).hasCrashed) throw new Error(`${args.join(' ')} never got that far`);
+    if (isFarEnough(copy)) return copy;
+  }
+}
