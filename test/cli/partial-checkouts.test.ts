@@ -13,7 +13,7 @@ function idsAfterCleanup(repo) {
 
 test('the annotations of a submodule that is not checked out are kept, until it is and shows that they are orphans', () => {
   const inside = ['infra:dockerfile:src/kit/Dockerfile', 'mod:kit/scale', 'mod:shop/src/kit/old'];
-  const kit = new TestRepo({ 'package.json': '{"name":"kit"}', 'scale.ts': A });
+  const kit = new TestRepo({ 'package.json': '{"name":"kit"}', 'tsconfig.json': '{}', 'scale.ts': A });
   const repo = new TestRepo({ ...SHOP, ...storeOf([...inside, GONE]) });
   const local = ['-c', 'protocol.file.allow=always', 'submodule'];
   repo.git(...local, 'add', kit.root, 'src/kit');

@@ -16,7 +16,7 @@ test('an edit does not overwrite what was written while the editor was open', ()
   const { status, stderr } = runTend(repo.root, ['plan', 'edit', 'roadmap'], { EDITOR });
   expect([status, repo.read(ROADMAP).endsWith('Theirs\n')]).toEqual([1, true]);
   expect(stderr).toContain('changed while you were editing');
-  expect(readFileSync(/kept in (\S+),/.exec(stderr)?.[1] ?? '', 'utf8')).toContain('Mine');
+  expect(readFileSync(/kept in (.+), which/.exec(stderr)?.[1] ?? '', 'utf8')).toContain('Mine');
 });
 
 test('an edit repeats the stage that began while the editor was open', () => {

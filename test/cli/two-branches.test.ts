@@ -84,7 +84,7 @@ test('two decisions with one id both stay, and each is found by its ref', () => 
 
 function publish(repo, name) {
   repo.tend('ia', 'new', PSU_LINE.replace('PSU_FAILED', name), '--name', name);
-  return repo.json('ia', 'publish', '--yes', '--branch').published[0];
+  return repo.json('ia', 'publish', name, '--yes', '--branch').published[0];
 }
 
 test('a group takes no number that was published on another branch', () => {

@@ -13,11 +13,16 @@ class Crash extends Error {}
 /** Replaces a function of one of Node's modules until the returned function is called. */
 function wrap(module, name, before) {
   const original = module[name];
+  let isActive = true;
   module[name] = (...args) => {
-    before(...args);
+    if (isActive) before(...args);
     return original(...args);
   };
-  return () => Object.assign(module, { [name]: original });
+  return () => {
+    // Node's own modules may have kept the wrapper.
+    isActive = false;
+    module[name] = original;
+  };
 }
 
 /** A killed process leaves its locks behind. This one lives on, so they are given an id that no process has. */

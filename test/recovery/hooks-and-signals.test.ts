@@ -108,7 +108,7 @@ test('after git was killed too, and left its locks, the command succeeds when it
 test('a commit that git completes after tend was killed is no interruption', async () => {
   const repo = planRepo();
   const { pid } = await inHook(repo, SET_PHASE);
-  expect(repo.json('check').findings).toEqual([]);
+  expect(repo.json('status').items).toEqual([]);
   process.kill(pid, 'SIGKILL');
   repo.write({ '.git/in-hook': null });
   expect(repo.json('recover')).toEqual({ interrupted: [] });

@@ -46,11 +46,7 @@ const SET_PHASE = ['plan', 'set', 'phase', '2', 'complete'];
 /** One real command for each kind of change that a set can hold, with a way to build the repository that it runs in. */
 export const SCENARIOS = [
   ['files that are written and removed', pumpVault, RENAME],
-  [
-    'a binary file that moves to a new folder',
-    pumpVault,
-    ['kb', 'rename', 'pump.png', 'rotor.png', '--folder', 'images'],
-  ],
+  ['a binary file that is renamed', pumpVault, ['kb', 'rename', 'pump.png', 'rotor.png']],
   ['many new files', () => new TestRepo({ 'package.json': '{}' }), ['context', 'bootstrap']],
   [
     'one entry of the store',

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { filesUnder } from '../support/artifacts.ts';
 import { stopped, temporaryFolder } from '../support/repo.ts';
 import { openTend, stubEditor } from '../support/screen.ts';
 import { ID, oneNote, summaries } from '../support/stores.ts';
@@ -121,8 +122,7 @@ test('text for a review that someone settled meanwhile is kept in a file', async
   await screen.press('e', '!');
   repo.tend('annotations', 'resolve', ID, 'summary', '--ours');
   await screen.act('enter', 'Someone else settled');
-  const [draft] = readdirSync(repo.path('.git/tend/drafts'));
-  expect(repo.read(`.git/tend/drafts/${draft}`)).toBe('Retries with backoff.!');
+  expect(Object.values(filesUnder(repo.path('.git/tend/drafts')))).toEqual(['Retries with backoff.!']);
 });
 
 test('Ctrl-C asks once about typed text', async () => {

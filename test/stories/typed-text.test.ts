@@ -10,6 +10,12 @@ import { summaries } from '../support/stores.ts';
 const LATIN_1 = String.raw`printf 'An hour on the caf\351.\n' >> "$1"`;
 const APPEND = 'echo "An hour of writing." >> "$1"';
 
+function staleNote() {
+  const repo = annotated({}, { 'src/a.ts': { summary: 'Holds the first constant.' } });
+  repo.commit({ 'src/a.ts': 'export const a = 2;\n' });
+  return repo;
+}
+
 function draftsIn(repo) {
   const folder = repo.path('.git/tend/drafts');
   return existsSync(folder) ? filesUnder(folder) : {};
@@ -37,14 +43,15 @@ test('an edit that is saved, or that changes nothing, leaves no draft', () => {
 });
 
 test.each([
-  ['review', () => stopped(summaries('Two\nlines.')), 'Two'],
-  ['annotations', () => annotated({}, {}), 'src/a'],
+  ['review', () => stopped(summaries('Two\nlines.', 'Two\nrows.')), 'Two'],
+  ['annotations', staleNote, 'a.ts'],
   ['plan', planRepo, 'Phase 2: Prices'],
 ])('on the %s screen, an edit in Latin-1 is kept, and named again on the way out', async (name, build, loaded) => {
   const repo = build();
   const screen = await openTend(repo, { args: [name], columns: 160, env: { EDITOR: stubEditor(LATIN_1) } });
   await screen.sees(loaded);
-  await screen.act('e', 'Your text is kept in');
+  if (name === 'annotations') await screen.press('G');
+  await screen.act('e', 'not UTF-8 text');
   await screen.press('escape');
   await screen.quit();
   expect(textsIn(repo)).toEqual([expect.stringContaining('caf\xe9')]);
@@ -94,7 +101,7 @@ test("a form's answers come back after its commit failed, and nothing is left on
 });
 
 test('an answer that is saved leaves no draft', async () => {
-  const repo = stopped(summaries('Two\nlines.'));
+  const repo = stopped(summaries('Two\nlines.', 'Two\nrows.'));
   const screen = await openTend(repo, { env: { EDITOR: stubEditor(APPEND) } });
   await screen.act('e', 'Saved');
   await screen.quit();
