@@ -127,11 +127,13 @@ class Shell implements ShellControls, Polled {
 
   async apply(set: ChangeSet): Promise<void> {
     if (this.readOnly) throw new Error('a key that writes is not marked as one');
-    await apply(this.disk.snapshot.repo, set);
+    const remarks = await apply(this.disk.snapshot.repo, set);
     this.isUndoing = set.undoes !== undefined;
     await this.disk.refresh().finally(() => {
       this.isUndoing = false;
     });
+    if (remarks.length > 0)
+      await this.input.open(new QuestionDialog({ title: 'Done', text: [span(remarks.join(' '))] }));
   }
 
   handOff<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -203,6 +205,7 @@ class Shell implements ShellControls, Polled {
     const { dialog, isBusy } = this.input;
     return [
       ...this.screens.flatMap((screen) => screen.typedTexts?.() ?? []),
+      ...this.forms.refusedAnswers(),
       ...(dialog || isBusy ? this.forms.pendingAnswers() : []),
       ...(dialog instanceof FormDialog ? [dialog.typedText()] : []),
     ];
@@ -253,7 +256,7 @@ class Shell implements ShellControls, Polled {
   /** For what a key caused. Anything unexpected ends the program, with the terminal restored. */
   private async explain(error: unknown): Promise<void> {
     if (!isExpected(error)) throw error;
-    const message = error.message + (this.forms.close(true) ? '\n\nThe same key brings back what you typed.' : '');
+    const message = error.message + (this.forms.fail() ? '\n\nThe same key brings back what you typed.' : '');
     if (message.length <= SHORT_NOTICE) this.notify(message, 'bad');
     else await this.ask({ title: 'Not done', text: [span(message)] });
   }

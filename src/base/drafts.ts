@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { makeFolder } from './files.ts';
+import { makeFolder, namesIn } from './files.ts';
 import type { Repo } from './git/repo.ts';
 
 /**
@@ -20,8 +20,14 @@ export class Drafts {
     return [...this.pathsByKey.values()];
   }
 
+  /** Returns the files that any process has left. */
+  all(): string[] {
+    const inside = (folder: string): string[] => namesIn(folder).map((name) => join(folder, name));
+    return inside(this.folder).flatMap(inside);
+  }
+
   /** Writes a new file, and returns its path. `name` gives an editor a hint of the syntax. */
-  create(name: string, text: string): string {
+  create(name: string, text: string | Buffer): string {
     makeFolder(this.folder);
     const folder = mkdtempSync(join(this.folder, `${new Date().toISOString().slice(0, 10)}-`));
     const path = join(folder, name.replace(/[^\w.-]+/g, '-').slice(-80));

@@ -4,6 +4,9 @@
 const MAX_STEP_MS = 1000;
 const MIN_STEPS = 4;
 
+/** This switches off a library's own time limit, which counts a pause. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 export function processorTimeMs(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;

@@ -18,9 +18,11 @@ export type Target = Repo | { root: string };
 /** Applies the set, or with `--dry-run` prints it. */
 export async function carryOut(target: Target, set: ChangeSet, options: Options): Promise<void> {
   requireWritable(options);
-  if (!options.dryRun) return 'gitDir' in target ? apply(target, set) : applyOutsideGit(target.root, set);
-  if (!options.json) printDiff(set);
-  say('Dry run: nothing was written.');
+  if (options.dryRun) {
+    if (!options.json) printDiff(set);
+    say('Dry run: nothing was written.');
+  } else if ('gitDir' in target) for (const remark of await apply(target, set)) say(remark);
+  else await applyOutsideGit(target.root, set);
 }
 
 export async function askLine(question: string, signal?: AbortSignal): Promise<string> {

@@ -3,6 +3,7 @@ import { CANNOT_UNDO, listUndoable, skipUndo } from '../base/changes/undo.ts';
 import { refusal, TendError } from '../base/errors.ts';
 import { planLatestUndo, planSetup } from '../inbox/changes.ts';
 import { gatherInbox } from '../inbox/inbox.ts';
+import { rollbackForUndo } from '../inbox/recovery.ts';
 import {
   type FreshnessReading,
   hasSettledStore,
@@ -74,8 +75,10 @@ export async function undo(options: Options): Promise<ExitCode> {
   }
   requireWritable(options);
   // Rolling back an interrupted change takes back the latest thing that tend did, so it is the undo that was asked for.
-  const rollback = (await recoverIn(repo, options)).findLast(({ isUndoable }) => isUndoable);
+  const made = (await recoverIn(repo, options)).findLast(({ isStep }) => isStep);
+  const rollback = options.dryRun ? await rollbackForUndo(repo) : made;
   if (rollback && !options.skip) {
+    if (options.dryRun) await carryOut(repo, rollback.set, options);
     if (options.json) printJson(changeReport(rollback.set, options));
     return 0;
   }

@@ -98,10 +98,7 @@ export function record(options: Options, kind: string, ...words: string[]): Prom
 }
 
 async function givenText(options: Options, file: string): Promise<string> {
-  const text =
-    file === '-'
-      ? decode(await buffer(process.stdin), 'standard input')
-      : readText(pathFrom(options, file), file, MAX_DOCUMENT_BYTES);
+  const text = readText(pathFrom(options, file), file, MAX_DOCUMENT_BYTES);
   if (text === undefined) throw new TendError('no such file.', { place: { file } });
   return plainText(text);
 }
@@ -109,17 +106,20 @@ async function givenText(options: Options, file: string): Promise<string> {
 export async function edit(options: Options, typed: string): Promise<ExitCode> {
   const name = documentNamed(typed);
   const { file } = options;
-  if (file !== undefined) {
-    const text = await givenText(options, file);
-    const isModel = /\.json$/i.test(file) || (file === '-' && text.trimStart().startsWith('{'));
-    return change(options, (planning) =>
-      isModel
-        ? planModel(planning, name, modelFrom(name, parseStrictJson(text, file)), options)
-        : planText(planning, name, text, options),
-    );
-  }
+  const planFrom =
+    (text: string) =>
+    (planning: Planning): Plan | Promise<Plan> =>
+      /\.json$/i.test(file ?? '') || (file === '-' && text.trimStart().startsWith('{'))
+        ? planModel(planning, name, modelFrom(name, parseStrictJson(text, file ?? '')), options)
+        : planText(planning, name, text, options);
+  if (file !== undefined && file !== '-') return change(options, planFrom(await givenText(options, file)));
   const { repo, planning } = await planningFrom(options);
   const drafts = new Drafts(requireRepo(repo));
+  const saveInput = async (): Promise<ExitCode> => {
+    const bytes = await buffer(process.stdin);
+    if (!options.dryRun && !options.readOnly) drafts.adopt(name, drafts.create(DOCUMENTS[name], bytes));
+    return change(options, planFrom(plainText(decode(bytes, 'standard input'))));
+  };
   const planEdit = async (): Promise<Plan> => {
     const reason =
       options.reason ??
@@ -138,7 +138,7 @@ export async function edit(options: Options, typed: string): Promise<ExitCode> {
   process.once('exit', () => {
     if (drafts.pathOf(name)) say(`Your text is kept in ${drafts.pathOf(name)}, which --file takes.`);
   });
-  const exitCode = await commit(repo, options, planEdit);
+  const exitCode = await (file ? saveInput() : commit(repo, options, planEdit));
   if (!options.dryRun) drafts.drop(name);
   return exitCode;
 }

@@ -7,6 +7,7 @@ import {
 } from '../base/changes/interruptions.ts';
 import { Journal } from '../base/changes/journal.ts';
 import { unifiedDiff } from '../base/changes/preview.ts';
+import { titleOf } from '../base/changes/record.ts';
 import type { Recovery } from '../base/changes/recovery-plans.ts';
 import { refusal, TendError } from '../base/errors.ts';
 import type { Repo } from '../base/git/repo.ts';
@@ -49,7 +50,7 @@ async function asJson(repo: Repo, interruption: Interruption): Promise<object> {
       : { recovery, warnings: plan.warnings, ...changeReport(plan.set, { dryRun: true }) },
   );
   return {
-    title: record.title,
+    title: titleOf(record),
     time: record.time,
     head_moved: hasGitMoved,
     files: files.map((file) => ({ path: file.record.path, state: file.state, description: describeFile(file) })),

@@ -13,7 +13,7 @@ import { storeFormat } from '../engine/annotations/store/entry-format.ts';
 
 export const NOTHING_TO_TAKE = "The model's result changes nothing. What was written meanwhile is kept.";
 
-export function apply(repo: Repo, set: ChangeSet): Promise<void> {
+export function apply(repo: Repo, set: ChangeSet): Promise<string[]> {
   return applyChanges(repo, set, storeFormat);
 }
 

@@ -15,7 +15,7 @@ import { DEFAULT_VAULT } from '../kb/places.ts';
 import { readContext } from './context.ts';
 import { checkKb } from './kb.ts';
 import { readPlan } from './plan.ts';
-import { interruptionFindings, lockFindings } from './recovery.ts';
+import { draftFindings, interruptionFindings, lockFindings } from './recovery.ts';
 import { type FreshnessReading, hasStore, type Snapshot } from './snapshot.ts';
 
 function unreadable({ problem }: Snapshot): Finding[] {
@@ -53,6 +53,7 @@ export async function diagnose(snapshot: Snapshot, named?: string): Promise<Find
   return [
     ...(await interruptionFindings(snapshot.repo)),
     ...lockFindings(snapshot.repo),
+    ...draftFindings(snapshot.repo),
     ...(settings instanceof TendError ? [findingFrom(settings, SETTINGS_FILE)] : await checkLogins(settings, root)),
     ...unreadable(snapshot),
     ...(hasNoPath ? [] : await checkDriver(snapshot.repo)),

@@ -5,11 +5,15 @@ import {
   describeInterruption,
   type Interruption,
   listInterruptions,
+  rollsBackByItself,
 } from '../base/changes/interruptions.ts';
 import { Journal } from '../base/changes/journal.ts';
 import { INTERRUPTED_CHANGE } from '../base/changes/prepare.ts';
+import { titleOf } from '../base/changes/record.ts';
+import { isOwnStep } from '../base/changes/recover.ts';
 import { planRecovery, type Recovery, type RecoveryPlan } from '../base/changes/recovery-plans.ts';
 import { columns } from '../base/columns.ts';
+import { Drafts } from '../base/drafts.ts';
 import { orNothing, orProblem, TendError } from '../base/errors.ts';
 import { type Finding, fileFinding, findingFrom } from '../base/findings.ts';
 import type { Repo } from '../base/git/repo.ts';
@@ -31,6 +35,12 @@ export interface RecoveryChoice {
 
 export function planWayOut(repo: Repo, interruption: Interruption, recovery: Recovery): Promise<RecoveryPlan> {
   return planRecovery(repo, interruption, recovery, storeFormat, new Date());
+}
+
+/** Returns the rollback that an undo would make as its one step, if there is one. */
+export async function rollbackForUndo(repo: Repo): Promise<RecoveryPlan | undefined> {
+  const [latest] = await listInterruptions(repo);
+  return latest && rollsBackByItself(latest) && isOwnStep(latest) ? planWayOut(repo, latest, 'roll-back') : undefined;
 }
 
 export async function recoveryChoices(repo: Repo, interruption: Interruption): Promise<RecoveryChoice[]> {
@@ -71,9 +81,14 @@ export async function interruptionItems(repo: Repo): Promise<InboxItem[]> {
   if (interruptions instanceof TendError) return [{ ...item, title: interruptions.message, details: [] }];
   return interruptions.map((interruption) => ({
     ...item,
-    title: `Interrupted: ${interruption.record.title}`,
+    title: `Interrupted: ${titleOf(interruption.record)}`,
     details: [describeInterruption(interruption), adviceOn(interruption), '', ...fileRows(interruption)],
   }));
+}
+
+export function draftFindings(repo: Repo): Finding[] {
+  const message = 'This text was typed and never saved. Use it or delete it.';
+  return new Drafts(repo).all().map((path) => fileFinding('note', 'unsaved-draft', relative(repo.root, path), message));
 }
 
 /** Reports the locks that would make a write wait. */

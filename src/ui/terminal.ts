@@ -32,7 +32,11 @@ export class Terminal {
     const hangUp = (): void => exitAfterWrites(exitCodeFor('SIGHUP'));
     process.stdin.on('end', hangUp).on('error', hangUp);
     process.stdout.on('resize', listeners.onDamage);
-    process.on('exit', () => this.leave());
+    process.on('exit', () => {
+      // Restoring a closed terminal is an error on its stream. Exiting again would skip the listeners that save typed text.
+      process.stdin.off('error', hangUp);
+      this.leave();
+    });
     // Before Node prints the error, so that it lands on the screen that stays.
     process.on('uncaughtExceptionMonitor', () => this.leave());
     for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const) {

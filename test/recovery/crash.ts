@@ -35,14 +35,16 @@ function orphanLocks(repo) {
 }
 
 /**
- * Runs a command in this process, and returns its output and how many writes it made. After `writesAllowed` of them every
+ * Runs a command in this process, and returns its output and how many writes it made, with the one that is halfway through its change. After `writesAllowed` of them every
  * further write throws, those of its clean-up too, which leaves the disk as a kill would.
  */
 export async function runUntilCrash(repo, args, writesAllowed = Infinity) {
-  const result = { status: 0, stdout: '', stderr: '', writes: 0, hasCrashed: false };
+  const result = { status: 0, stdout: '', stderr: '', writes: 0, halfway: 0, hasCrashed: false };
+  const whilePending = [];
   const count = () => {
     result.hasCrashed ||= result.writes >= writesAllowed;
     if (result.hasCrashed) throw new Crash();
+    if (fs.existsSync(repo.path('.git/tend/undo/pending.json'))) whilePending.push(result.writes);
     result.writes++;
   };
   const restorers = [
@@ -70,6 +72,7 @@ export async function runUntilCrash(repo, args, writesAllowed = Infinity) {
     for (const spy of spies) spy.mockRestore();
     syncBuiltinESMExports();
   }
+  result.halfway = whilePending[Math.floor((whilePending.length - 1) / 2)] ?? 0;
   if (result.hasCrashed) orphanLocks(repo);
   return result;
 }

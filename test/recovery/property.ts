@@ -7,6 +7,7 @@ import { runUntilCrash } from './crash.ts';
 
 const EDIT = 'A line that a person added after the interruption.';
 const NEW_FILE = 'A file that a person made after the interruption.';
+const SEED = 20_261_229;
 const OTHER_WRITE = ['fault', 'device', 'add', 'spare-1', '--via', 'simulated'];
 const SCRATCH = /\.(tend-tmp|lock|takeover)$|\.lock\.[\w-]+$/;
 
@@ -81,10 +82,10 @@ async function isReported(repo) {
 }
 
 /** Interrupts the command at a random write, lets a person act, and runs more commands, which may be interrupted too. */
-export async function checkInterruptions(template, args, runs) {
+export async function checkInterruptions(template, args, { runs, seed }) {
   const old = stateOf(template);
   const finished = template.copy();
-  const { status, stderr, writes } = await runUntilCrash(finished, args);
+  const { status, stderr, writes, halfway } = await runUntilCrash(finished, args);
   expect(status, stderr).toBe(0);
   const wanted = stateOf(finished);
   const touched = Object.keys({ ...old, ...wanted }).filter((key) => old[key] !== wanted[key]);
@@ -101,6 +102,17 @@ export async function checkInterruptions(template, args, runs) {
     pick: fc.nat(20),
     steps: fc.noBias(fc.array(step, { minLength: 1, maxLength: 3 })),
   });
+
+  // These come first in every run, so that even a short one shows that the change can be completed.
+  const fixed = (aftermath, command) => [
+    { crashAt: halfway, aftermath, pick: 0, steps: [{ command, crashAt: Infinity }] },
+  ];
+  const examples = [
+    fixed('nothing', args),
+    fixed('nothing', ['recover', '--finish']),
+    fixed('edit', ['recover', '--roll-back']),
+  ];
+  let completions = 0;
 
   const property = fc.asyncProperty(story, async ({ crashAt, aftermath, pick, steps }) => {
     const repo = template.copy();
@@ -140,6 +152,7 @@ export async function checkInterruptions(template, args, runs) {
       const unchanged = await verify(`after ${command.join(' ')}`);
       const mustComplete = at === 0 && wasInterrupted && aftermath === 'nothing' && !result.hasCrashed;
       if (mustComplete && (command === args || command.includes('--finish'))) {
+        completions++;
         expect([result.status, unchanged, await isReported(repo)], result.stderr).toEqual([0, [], false]);
         expect(Object.keys(filesUnder(repo.root)).filter((path) => path.endsWith('.tend-tmp'))).toEqual([]);
       }
@@ -147,5 +160,6 @@ export async function checkInterruptions(template, args, runs) {
         expect([result.status, await isReported(repo)], result.stderr).toEqual([0, false]);
     }
   });
-  await fc.assert(property, { seed: 20_261_229, numRuns: runs, endOnFailure: true });
+  await fc.assert(property, { seed: SEED + seed, examples, numRuns: examples.length + runs, endOnFailure: true });
+  expect(completions).toBeGreaterThanOrEqual(2);
 }

@@ -1,8 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesUnder } from '../support/artifacts.ts';
+import { eventually } from '../support/faults.ts';
 import { planRepo, ROADMAP } from '../support/plans.ts';
-import { runTend, stopped } from '../support/repo.ts';
+import { runTend, stopped, TEND } from '../support/repo.ts';
 import { openTend, stubEditor } from '../support/screen.ts';
 import { annotated } from '../support/shop.ts';
 import { summaries } from '../support/stores.ts';
@@ -80,9 +82,8 @@ test.each([
     const screen = await openTend(repo, { args: [name] });
     await screen.sees(loaded);
     await screen.press(...keys, 'Half a thought');
-    screen.child.kill('SIGHUP');
-    await screen.until(() => screen.exit, 'the exit');
-    expect(textsIn(repo)).toEqual([expect.stringContaining('Half a thought')]);
+    screen.child.destroy();
+    await eventually(() => expect(textsIn(repo)).toEqual([expect.stringContaining('Half a thought')]));
   },
 );
 
@@ -98,6 +99,29 @@ test("a form's answers come back after its commit failed, and nothing is left on
   await screen.act('y', 'Recorded D-001');
   await screen.quit();
   expect([repo.git('log', '-1', '--format=%s'), textsIn(repo)]).toEqual(['docs(P02): decide: Use cents', []]);
+});
+
+test("a form's answers that a hook refused are in a file after quitting, and doctor names it", async () => {
+  const repo = planRepo();
+  repo.hook('pre-commit', 'exit 1');
+  const screen = await openTend(repo, { args: ['plan'] });
+  await screen.sees('Phase 2: Prices');
+  await screen.press('r', 'j', 'enter', 'Use cents', 'enter');
+  await screen.act('y', 'brings back what you typed');
+  await screen.press('escape');
+  await screen.quit();
+  expect(textsIn(repo)).toEqual(['Use cents\n']);
+  expect(repo.json('doctor').findings.map(({ rule }) => rule)).toContain('unsaved-draft');
+});
+
+test('a text on standard input that is not UTF-8 is kept', () => {
+  const repo = planRepo();
+  const input = Buffer.from('An hour on the caf\xe9.\n', 'latin1');
+  const { status } = spawnSync(process.execPath, [TEND, 'plan', 'edit', 'roadmap', '--file', '-'], {
+    cwd: repo.root,
+    input,
+  });
+  expect([status, textsIn(repo)]).toEqual([2, ['An hour on the caf\xe9.\n']]);
 });
 
 test('an answer that is saved leaves no draft', async () => {

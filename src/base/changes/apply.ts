@@ -1,4 +1,4 @@
-import { orNothing, refusal } from '../errors.ts';
+import { isExpected, orNothing, refusal, TendError } from '../errors.ts';
 import type { Repo } from '../git/repo.ts';
 import { withLock } from '../lock.ts';
 import { withoutInterruption } from '../signals.ts';
@@ -38,11 +38,26 @@ function retireRollbackOf(journal: Journal, { title }: ChangeSet): void {
   if (closed?.rollsBack && closed.record.title === title) journal.retire(number);
 }
 
-async function applyWithPrelude(repo: Repo, set: ChangeSet, format: EntryFormat, isUndoable: boolean): Promise<void> {
-  for (const each of set.prelude ? [set.prelude, set] : [set]) {
-    await applySet(repo, each, format, isUndoable);
+async function applyWithPrelude(
+  repo: Repo,
+  set: ChangeSet,
+  format: EntryFormat,
+  isUndoable: boolean,
+): Promise<string[]> {
+  const applyOne = async (each: ChangeSet): Promise<string[]> => {
+    const remarks = await applySet(repo, each, format, isUndoable);
     if (isUndoable && each.undoes === undefined) retireRollbackOf(new Journal(repo), each);
-  }
+    return remarks;
+  };
+  const { prelude } = set;
+  if (!prelude) return applyOne(set);
+  const first = await applyOne(prelude);
+  const second = await applyOne(set).catch((error: unknown) => {
+    if (!isExpected(error)) throw error;
+    const message = `${error.message.replace(/\.?$/, '.')} The step before it, "${prelude.title}", was made and stays.`;
+    throw new TendError(message, { exitCode: error instanceof TendError ? error.exitCode : 2 });
+  });
+  return [...first, ...second];
 }
 
 /** Makes a set while it holds the locks, applies it whole or not at all, and records how to undo it. */
@@ -61,15 +76,20 @@ export function applyPlanned(
   });
 }
 
-/** Applies a set that was planned earlier, whole or not at all. An agent's set is not undoable. */
-export async function applyChanges(repo: Repo, set: ChangeSet, format: EntryFormat, isUndoable = true): Promise<void> {
-  if (isEmpty(set)) return;
-  await withJournal(repo, async (journal) => {
+/** Applies a set that was planned earlier, whole or not at all. An agent's set is not undoable. Returns remarks for the person. */
+export async function applyChanges(
+  repo: Repo,
+  set: ChangeSet,
+  format: EntryFormat,
+  isUndoable = true,
+): Promise<string[]> {
+  if (isEmpty(set)) return [];
+  return withJournal(repo, async (journal) => {
     const isRecovery = changesOf(set, 'interruption').length > 0;
     const [rollback] = isRecovery ? [] : await rollBackUntouched(repo, journal, format);
     // Another process was killed after this set was planned, so the plan may have seen half of its change.
     if (rollback) throw refusal(`${rollback.summary} Nothing else was written. Look again, then retry.`);
-    await withFileLocks(repo, set.locks ?? [], () => applyWithPrelude(repo, set, format, isUndoable));
+    return withFileLocks(repo, set.locks ?? [], () => applyWithPrelude(repo, set, format, isUndoable));
   });
 }
 

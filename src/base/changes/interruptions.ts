@@ -1,10 +1,14 @@
-import { wasCommitted } from '../git/commit.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { attempt, TendError } from '../errors.ts';
+import { readRefs, tipOf, wasCommitted } from '../git/commit.ts';
 import { readLocalConfig } from '../git/config.ts';
+import { type IndexEntry, indexEntriesOf } from '../git/index-file.ts';
+import { isBlobOf } from '../git/objects.ts';
 import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
 import { listed } from '../text.ts';
 import { Journal } from './journal.ts';
-import { digestOf, type FileRecord, headIn, type InterruptedRecord, isOldText } from './record.ts';
+import { digestOf, type FileRecord, headIn, type InterruptedRecord, isOldText, titleOf } from './record.ts';
 import { readVersion } from './work-files.ts';
 
 // Compares an interrupted change with the repository as it is now. Nothing here writes.
@@ -19,6 +23,8 @@ export interface InterruptedFile {
   text: string | undefined;
   /** The file holds bytes that are not UTF-8, whatever the change expected. */
   isBinary: boolean | undefined;
+  /** Something that cannot be read is at this path now, such as a folder. */
+  isUnreadable?: boolean;
 }
 
 export interface Interruption {
@@ -28,14 +34,59 @@ export interface Interruption {
   hasGitMoved: boolean;
   /** The files and git settings that someone changed afterwards. */
   edited: string[];
+  /** The files for which someone staged another text afterwards. */
+  staged: string[];
+  /** The branch on which the change belongs, if another one is checked out now. */
+  leftBranch: string | undefined;
+  /** Something was stashed or taken from the stash, which may have been a part of the change. */
+  hasStashMoved: boolean;
 }
 
 function inspectFile(repo: Repo, record: FileRecord): InterruptedFile {
-  const { text, isBinary } = readVersion(repo.root, record.path, record.isBinary);
+  const version = attempt(() => readVersion(repo.root, record.path, record.isBinary));
+  if (version instanceof TendError)
+    return { record, state: 'edited', text: undefined, isBinary: undefined, isUnreadable: true };
+  const { text, isBinary } = version;
   const file = { record, text, isBinary };
   if (Boolean(isBinary) !== Boolean(record.isBinary)) return { ...file, state: 'edited' };
   if (digestOf(text) === record.digest) return { ...file, state: 'new' };
   return { ...file, state: isOldText(record, text) ? 'old' : 'edited' };
+}
+
+/** Returns whether the index holds what it held before the change, or what the change itself staged. */
+function isOwnIndex({ intent, committed }: InterruptedRecord, file: InterruptedFile, rows: IndexEntry[]): boolean {
+  const { path, index, changesIndex, isBinary } = file.record;
+  // Version 0.1.0 did not record what it would stage.
+  if (!intent || isDeepStrictEqual(rows, index)) return true;
+  if (!changesIndex && !committed?.includes(path)) return false;
+  if (intent.index.some((change) => change.path === path && isDeepStrictEqual(change.restore, rows))) return true;
+  const { text } = file;
+  if (text === undefined) return rows.length === 0;
+  const forms = isBinary
+    ? [Buffer.from(text, 'latin1')]
+    : [Buffer.from(text), Buffer.from(text.replaceAll('\r\n', '\n'))];
+  return rows.some(({ id }) => forms.some((bytes) => isBlobOf(id, bytes)));
+}
+
+async function stagedSince(repo: Repo, record: InterruptedRecord, files: InterruptedFile[]): Promise<string[]> {
+  const index = await indexEntriesOf(
+    repo,
+    record.files.map(({ path }) => path),
+  );
+  return files
+    .filter((file) => !isOwnIndex(record, file, index.get(file.record.path) ?? []))
+    .map((file) => file.record.path);
+}
+
+async function refsSince(
+  repo: Repo,
+  { intent }: InterruptedRecord,
+): Promise<Pick<Interruption, 'leftBranch' | 'hasStashMoved'>> {
+  if (!intent?.refs) return { leftBranch: undefined, hasStashMoved: false };
+  const { branch, stash } = await readRefs(repo);
+  const created = intent.newBranch?.name;
+  const own = created && (branch === created || (await tipOf(repo, created))) ? created : intent.refs.branch;
+  return { leftBranch: own === branch ? undefined : own, hasStashMoved: stash !== intent.refs.stash };
 }
 
 export async function inspect(repo: Repo, record: InterruptedRecord): Promise<Interruption> {
@@ -44,19 +95,36 @@ export async function inspect(repo: Repo, record: InterruptedRecord): Promise<In
   for (const { key, before, after } of record.config) {
     if (![before, after].includes(await readLocalConfig(repo, key))) edited.push(`git's ${key}`);
   }
-  return { record, files, edited, hasGitMoved: record.position !== (await positionOf(repo)) };
+  const hasGitMoved = record.position !== (await positionOf(repo));
+  const staged = hasGitMoved ? [] : await stagedSince(repo, record, files);
+  return { record, files, edited, staged, hasGitMoved, ...(await refsSince(repo, record)) };
 }
 
 /** Returns whether the change got past its last step, so that only its record is out of date. */
-export async function isComplete(repo: Repo, { record, files, hasGitMoved }: Interruption): Promise<boolean> {
+export async function isComplete(
+  repo: Repo,
+  { record, files, hasGitMoved, leftBranch }: Interruption,
+): Promise<boolean> {
   if (record.undoes !== undefined && !new Journal(repo).numbers().includes(record.undoes)) return true;
   const commit = record.intent?.commit;
+  if (commit && leftBranch) return wasCommitted(repo, commit, headIn(record.position), `refs/heads/${leftBranch}`);
   if (!commit || !hasGitMoved || files.some(({ state }) => state === 'old')) return false;
   return wasCommitted(repo, commit, headIn(record.position));
 }
 
-export function rollsBackByItself({ record, hasGitMoved, edited }: Interruption): boolean {
-  return !record.needsPerson && !hasGitMoved && edited.length === 0;
+/** Returns a clause for each thing that has happened since the interruption. */
+function eventsSince({ hasGitMoved, edited, staged, leftBranch, hasStashMoved }: Interruption): string[] {
+  return [
+    edited.length > 0 && `${listed(edited)} changed`,
+    staged.length > 0 && `someone staged ${listed(staged)}`,
+    leftBranch !== undefined && `the branch ${leftBranch} was left`,
+    hasGitMoved && 'HEAD moved',
+    hasStashMoved && "git's stash changed",
+  ].filter((clause) => clause !== false);
+}
+
+export function rollsBackByItself(interruption: Interruption): boolean {
+  return !interruption.record.needsPerson && eventsSince(interruption).length === 0;
 }
 
 /** Returns the interrupted changes, newest first. One that another process is applying right now is not among them. */
@@ -70,9 +138,9 @@ export async function listInterruptions(repo: Repo): Promise<Interruption[]> {
 }
 
 /** Returns a sentence that says what was interrupted, and what has happened since. */
-export function describeInterruption({ record, hasGitMoved, edited }: Interruption): string {
-  const since = [...(edited.length > 0 ? [`${listed(edited)} changed`] : []), ...(hasGitMoved ? ['HEAD moved'] : [])];
-  return `The change "${record.title}" was interrupted${since.length > 0 ? `, and then ${since.join(' and ')}` : ''}.`;
+export function describeInterruption(interruption: Interruption): string {
+  const since = eventsSince(interruption).join(' and ');
+  return `The change "${titleOf(interruption.record)}" was interrupted${since && `, and then ${since}`}.`;
 }
 
 export function adviceOn(interruption: Interruption): string {
@@ -82,7 +150,8 @@ export function adviceOn(interruption: Interruption): string {
 }
 
 /** Returns the words for what has become of one file. */
-export function describeFile({ record, state, text }: InterruptedFile): string {
+export function describeFile({ record, state, text, isUnreadable }: InterruptedFile): string {
+  if (isUnreadable) return 'cannot be read';
   if (state === 'edited') return text === undefined ? 'deleted since' : 'edited since';
   if (record.oldDigest && record.oldDigest === record.digest) return 'only staged';
   if (record.digest === undefined) return state === 'new' ? 'removed' : 'not yet removed';

@@ -103,6 +103,11 @@ export class Journal {
     }
   }
 
+  /** Replaces the pending record with a later one of the same change. */
+  amend(record: UndoRecord): void {
+    writeRecord(this.pendingPath, record);
+  }
+
   /** Returns when the pending change began, by the file system's clock. */
   beganAt(): number {
     return statOf(this.pendingPath)?.ctimeMs ?? Infinity;

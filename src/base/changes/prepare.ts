@@ -1,5 +1,5 @@
 import { refusal, TendError } from '../errors.ts';
-import { newBranchFor } from '../git/commit.ts';
+import { newBranchFor, readRefs } from '../git/commit.ts';
 import { readLocalConfig } from '../git/config.ts';
 import { type IndexEntry, indexEntriesOf } from '../git/index-file.ts';
 import { isBlobOf } from '../git/objects.ts';
@@ -7,7 +7,7 @@ import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
 import { type ChangeSet, changesOf, type EntryFormat } from './change-set.ts';
 import { Journal } from './journal.ts';
-import { digestOf, type FileRecord, type Intent, spliceBetween, type UndoRecord } from './record.ts';
+import { digestOf, type FileRecord, type Intent, spliceBetween, titleOf, type UndoRecord } from './record.ts';
 import { readWorkFile } from './work-files.ts';
 
 // Everything that happens before a change set touches the disk: its checks, its new texts and its record.
@@ -37,12 +37,12 @@ export function inSafeOrder<Item extends Pick<Write, 'after'>>(writes: Item[]): 
 function requireNoInterruption(repo: Repo, set: ChangeSet, paths: Set<string>): void {
   const journal = new Journal(repo);
   const own = changesOf(set, 'interruption').at(-1);
-  if (own && journal.isOpen(own.record) === own.opens) throw movedOn(`The interrupted change "${own.record.title}"`);
+  if (own && journal.isOpen(own.record) === own.opens) throw movedOn(`The interrupted change "${titleOf(own.record)}"`);
   if (own && !own.opens) return;
-  for (const { title, files } of journal.interrupted()) {
-    const shared = files.find(({ path }) => paths.has(path));
+  for (const record of journal.interrupted()) {
+    const shared = record.files.find(({ path }) => paths.has(path));
     if (!shared) continue;
-    const reason = `${shared.path} is part of the interrupted change "${title}", so nothing was written. Run \`tend recover\` first.`;
+    const reason = `${shared.path} is part of the interrupted change "${titleOf(record)}", so nothing was written. Run \`tend recover\` first.`;
     throw new TendError(reason, { rule: INTERRUPTED_CHANGE, exitCode: 1 });
   }
 }
@@ -124,5 +124,6 @@ export async function intentOf(repo: Repo, set: ChangeSet, writes: Write[]): Pro
     index: changesOf(set, 'index'),
     commit: set.commit,
     newBranch: set.commit && (await newBranchFor(repo, set.commit)),
+    refs: await readRefs(repo),
   };
 }

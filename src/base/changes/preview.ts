@@ -1,6 +1,7 @@
 import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import { isUnmerged } from '../git/index-file.ts';
 import type { Change, ChangeSet, EntryFormat } from './change-set.ts';
+import { titleOf } from './record.ts';
 
 const MAX_EDITS = 2000;
 
@@ -49,7 +50,7 @@ function previewChange(change: Change, format: EntryFormat): ChangePreview {
     }
     case 'interruption':
       return {
-        target: `interrupted change: "${change.record.title}" ${change.opens ? 'waits for recovery again' : 'is no longer reported'}`,
+        target: `interrupted change: "${titleOf(change.record)}" ${change.opens ? 'waits for recovery again' : 'is no longer reported'}`,
         hunks: [],
       };
     case 'index': {

@@ -1,4 +1,4 @@
-import type { CommitRequest, NewBranch } from '../git/commit.ts';
+import type { CommitRequest, NewBranch, Refs } from '../git/commit.ts';
 import type { IndexEntry } from '../git/index-file.ts';
 import { sha256 } from '../hash.ts';
 import type { ConfigChange, EntryChange, IndexChange, InterruptionChange } from './change-set.ts';
@@ -49,6 +49,7 @@ export interface Intent {
   index: IndexChange[];
   commit?: CommitRequest;
   newBranch?: NewBranch;
+  refs?: Refs;
 }
 
 /** The record of a change that was begun and not completed. */
@@ -61,6 +62,10 @@ export interface InterruptedRecord extends UndoRecord {
 
 /** Returns the id of the commit that was HEAD, which is empty before the first commit. */
 export const headIn = (position: string): string => position.split(',')[0] ?? '';
+
+/** An undo has the title of the change that it takes back, which alone would say the opposite of what it does. */
+export const titleOf = ({ title, undoes }: { title: string; undoes?: number }): string =>
+  undoes === undefined ? title : `undo: ${title}`;
 
 export function digestOf(text: string | undefined): string | undefined {
   return text === undefined ? undefined : sha256(text);

@@ -2,7 +2,7 @@ import { pathInside } from '../files.ts';
 import { waitForCommitToEnd } from '../git/commit.ts';
 import type { Repo } from '../git/repo.ts';
 import { withLock } from '../lock.ts';
-import type { ChangeSet, EntryFormat } from './change-set.ts';
+import type { EntryFormat } from './change-set.ts';
 import { type Interruption, inspect, isComplete, rollsBackByItself } from './interruptions.ts';
 import type { Journal } from './journal.ts';
 import { planRecovery, type RecoveryPlan } from './recovery-plans.ts';
@@ -26,10 +26,8 @@ export async function setPendingAside(repo: Repo, journal: Journal): Promise<voi
   journal.abandon();
 }
 
-/** A rollback that changes nothing, or that only takes back an undo or a recovery, is no step for a person to undo. */
-function isWorthUndoing({ record }: Interruption, { changes }: ChangeSet): boolean {
-  return record.undoes === undefined && !record.interruption && changes.some(({ kind }) => kind !== 'interruption');
-}
+/** Returns whether a person who asks for an undo means this change. An undo or a recovery is rolled back only to be run again. */
+export const isOwnStep = ({ record }: Interruption): boolean => record.undoes === undefined && !record.interruption;
 
 /** Rolls back each interrupted change after which nothing has changed, and returns those rollbacks. */
 export async function rollBackUntouched(repo: Repo, journal: Journal, format: EntryFormat): Promise<Rollback[]> {
@@ -42,14 +40,14 @@ export async function rollBackUntouched(repo: Repo, journal: Journal, format: En
       const interruption = await inspect(repo, record);
       if (!rollsBackByItself(interruption)) return journal.openInterruption({ ...record, needsPerson: true });
       const plan = await planRecovery(repo, interruption, 'roll-back', format, new Date());
-      const isUndoable = isWorthUndoing(interruption, plan.set);
-      await applySet(repo, plan.set, format, isUndoable);
-      rollbacks.push({ ...plan, isUndoable });
+      const isStep = isOwnStep(interruption);
+      await applySet(repo, plan.set, format, isStep && plan.set.changes.some(({ kind }) => kind !== 'interruption'));
+      rollbacks.push({ ...plan, isStep });
     });
   }
 }
 
 export interface Rollback extends RecoveryPlan {
-  /** It is now the latest change in the undo list. */
-  isUndoable: boolean;
+  /** It counts as one step of undo. */
+  isStep: boolean;
 }

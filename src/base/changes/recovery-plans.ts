@@ -7,9 +7,10 @@ import { mergeTexts } from '../git/merge-file.ts';
 import type { Repo } from '../git/repo.ts';
 import { readGitState } from '../git/state.ts';
 import { equal } from '../json.ts';
+import { listed } from '../text.ts';
 import type { Change, ChangeSet, EntryChange, EntryFormat } from './change-set.ts';
 import type { InterruptedFile, Interruption } from './interruptions.ts';
-import { type InterruptedRecord, textBefore } from './record.ts';
+import { type InterruptedRecord, textBefore, titleOf } from './record.ts';
 
 // The three ways out of an interrupted change, each as an ordinary change set that can be previewed and undone.
 
@@ -89,7 +90,10 @@ async function stepsForEdited(file: InterruptedFile, context: Context): Promise<
     : mergedWithEdit(file, after, before));
   if (merged !== undefined) return { changes: replacing(file, merged) };
   if (context.isFinishing)
-    return { changes: [], warnings: [`${path} was edited since in a way that does not merge, so it stays as it is.`] };
+    return {
+      changes: [],
+      warnings: [`${path} was edited since, and the change does not merge with that edit, so it stays as it is.`],
+    };
   const fate = before === undefined ? 'is removed' : 'gets its old text';
   return {
     changes: replacing(file, before),
@@ -99,6 +103,7 @@ async function stepsForEdited(file: InterruptedFile, context: Context): Promise<
 
 async function stepsFor(file: InterruptedFile, context: Context): Promise<Steps> {
   const { record, state, text } = file;
+  if (file.isUnreadable) return { changes: [], warnings: [`${record.path} cannot be read, so it stays as it is.`] };
   if (state === 'edited') return stepsForEdited(file, context);
   if (!context.isFinishing) return { changes: state === 'new' ? replacing(file, textBefore(record, text)) : [] };
   if (state === 'new') return { changes: [] };
@@ -122,24 +127,25 @@ async function configChanges(repo: Repo, { record, isFinishing }: Context): Prom
 /** The index belongs to the commit that was HEAD, so it is left alone once git has moved on. */
 async function indexChanges(
   repo: Repo,
-  { record, hasGitMoved }: Interruption,
+  { record, files, hasGitMoved }: Interruption,
   isFinishing: boolean,
 ): Promise<Change[]> {
   if (hasGitMoved) return [];
-  if (isFinishing) return record.intent?.index ?? [];
+  const readable = new Set(files.flatMap((file) => (file.isUnreadable ? [] : file.record.path)));
+  if (isFinishing) return record.intent?.index.filter(({ path }) => readable.has(path)) ?? [];
   const current = await indexEntriesOf(
     repo,
     record.files.map(({ path }) => path),
   );
   return record.files
-    .filter(({ path, index }) => !isDeepStrictEqual(current.get(path), index))
+    .filter(({ path, index }) => readable.has(path) && !isDeepStrictEqual(current.get(path), index))
     .map(({ path, index }) => ({ kind: 'index', path, restore: index }));
 }
 
 /** Returns the commit that the change did not get to, unless a person has committed its files since. */
 async function missingCommit(
   repo: Repo,
-  { record }: Interruption,
+  { record, leftBranch }: Interruption,
   changes: Change[],
 ): Promise<CommitRequest | undefined> {
   const commit = record.intent?.commit;
@@ -152,6 +158,10 @@ async function missingCommit(
     throw refusal(
       'Finishing this change makes a commit, and git has stopped in the middle of something. End that first.',
     );
+  if (leftBranch)
+    throw refusal(
+      `Finishing this change makes a commit on the branch ${leftBranch}. Run \`git switch ${leftBranch}\` first.`,
+    );
   const hasBranch = commit.branch && (await tipOf(repo, commit.branch));
   return hasBranch ? { ...commit, branch: undefined } : commit;
 }
@@ -162,6 +172,21 @@ function reopening({ interruption }: InterruptedRecord, isFinishing: boolean): C
   return [
     isFinishing ? interruption : { kind: 'interruption', record: interruption.record, opens: !interruption.opens },
   ];
+}
+
+/** Returns what a person should know before a recovery that touches git's index or makes a commit. */
+function gitWarnings(
+  { edited, staged, hasStashMoved }: Interruption,
+  isFinishing: boolean,
+  commit?: CommitRequest,
+): string[] {
+  const committedEdits = edited.filter((path) => commit?.paths.includes(path));
+  return [
+    committedEdits.length > 0 && `The commit includes the later edits to ${listed(committedEdits)}.`,
+    !isFinishing && staged.length > 0 && `What was staged for ${listed(staged)} is unstaged. Undo stages it again.`,
+    hasStashMoved &&
+      "Git's stash has changed since. If it holds a part of this change, run `git stash pop` before you recover.",
+  ].filter((warning) => warning !== false);
 }
 
 const WORDS: Record<Recovery, { verb: string; done: string }> = {
@@ -179,8 +204,8 @@ export async function planRecovery(
 ): Promise<RecoveryPlan> {
   const { record, files, hasGitMoved } = interruption;
   const { verb, done } = WORDS[recovery];
-  const title = `${verb} the interrupted change "${record.title}"`;
-  const summary = `${done} the interrupted change "${record.title}".`;
+  const title = `${verb} the interrupted change "${titleOf(record)}"`;
+  const summary = `${done} the interrupted change "${titleOf(record)}".`;
   const closing: Change = { kind: 'interruption', record, opens: false, rollsBack: recovery === 'roll-back' };
   if (recovery === 'keep') return { set: { title, changes: [closing] }, summary, warnings: [] };
 
@@ -199,7 +224,7 @@ export async function planRecovery(
   const commit = isFinishing ? await missingCommit(repo, interruption, fileChanges) : undefined;
   // A commit stages its files, and a failed one has to know what the index held for each.
   const staging = (commit?.paths ?? []).map((path): Change => ({ kind: 'index', path }));
-  const warnings = steps.flatMap((step) => step.warnings ?? []);
+  const warnings = [...steps.flatMap((step) => step.warnings ?? []), ...gitWarnings(interruption, isFinishing, commit)];
   if (hasGitMoved && !commit && fileChanges.length > 0)
     warnings.push('HEAD has moved since. Only the work tree changes, and no commit is made or taken back.');
   return { set: { title, changes: [...changes, ...staging], locks: record.locks, commit }, summary, warnings };

@@ -1,17 +1,18 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isExpected, TendError } from '../errors.ts';
+import { isExpected, orNothing, TendError } from '../errors.ts';
 import { statOf } from '../files.ts';
-import { commitPaths, removeNewBranch, wasCommitted } from '../git/commit.ts';
+import { type CommitRequest, commitPaths, matchIndexToHead, removeNewBranch, wasCommitted } from '../git/commit.ts';
 import { readLocalConfig, writeLocalConfig } from '../git/config.ts';
 import { indexEntriesOf, listUncommitted, restoreIndex, stagePath } from '../git/index-file.ts';
+import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
 import { withoutInterruption } from '../signals.ts';
 import { listed } from '../text.ts';
 import { type ChangeSet, changesOf, type EntryFormat, type InterruptionChange } from './change-set.ts';
 import { Journal } from './journal.ts';
 import { fileRecordOf, intentOf, prepareWrites, recordOf, type Write } from './prepare.ts';
-import { headIn, type Intent, type UndoRecord } from './record.ts';
+import { headIn, type Intent, titleOf, type UndoRecord } from './record.ts';
 import { readVersion, removeLeftovers, writeWorkFile } from './work-files.ts';
 
 // Applies one change set whole or not at all. The caller holds the journal's lock and the set's own.
@@ -19,7 +20,8 @@ import { readVersion, removeLeftovers, writeWorkFile } from './work-files.ts';
 async function changeInterruption(repo: Repo, { record, opens, rollsBack }: InterruptionChange): Promise<void> {
   const journal = new Journal(repo);
   if (opens) return journal.openInterruption(record);
-  for (const { path } of record.files) removeLeftovers(repo.root, path);
+  // A path that can no longer be reached must not keep the interruption open.
+  for (const { path } of record.files) orNothing(() => removeLeftovers(repo.root, path));
   const branch = record.intent?.newBranch;
   if (rollsBack && branch) await removeNewBranch(repo, branch, headIn(record.position));
   journal.closeInterruption(record);
@@ -110,24 +112,53 @@ function withRemarks(error: unknown, remarks: string[]): unknown {
   return new TendError(message.join(' '), { exitCode: error instanceof TendError ? error.exitCode : 2 });
 }
 
-export function applySet(repo: Repo, set: ChangeSet, format: EntryFormat, isUndoable: boolean): Promise<void> {
-  return withoutInterruption(set.title, async () => {
+/** Ctrl-C can end git after it has made the commit, and a hook can have replaced the message by then. */
+async function isCommitted(repo: Repo, commit: CommitRequest, { position }: UndoRecord): Promise<boolean> {
+  if (await wasCommitted(repo, commit, headIn(position))) return true;
+  if (commit.paths.length === 0 || (await positionOf(repo)) === position) return false;
+  return !(await listUncommitted(repo)).some((path) => commit.paths.includes(path));
+}
+
+/** Makes what a passing hook did to our files a part of the change, so that it can be undone. Returns a sentence about it. */
+async function adoptHookEdits(repo: Repo, record: UndoRecord, writes: Write[]): Promise<string[]> {
+  const edited = writes.flatMap((write) => {
+    const version = orNothing(() => readVersion(repo.root, write.path, write.isBinary));
+    const isEdited = version && version.isBinary === write.isBinary && version.text !== write.after;
+    return isEdited && record.committed?.includes(write.path) ? { ...write, after: version.text } : [];
+  });
+  if (edited.length === 0) return [];
+  const paths = edited.map(({ path }) => path);
+  await matchIndexToHead(repo, paths);
+  const files = record.files.map((file) => {
+    const write = edited.find(({ path }) => path === file.path);
+    return write
+      ? { ...fileRecordOf(write, file.index), entries: file.entries, changesIndex: file.changesIndex }
+      : file;
+  });
+  new Journal(repo).amend({ ...record, files });
+  return [`The commit hook changed ${listed(paths)}.`];
+}
+
+/** Returns what a person should be told besides that it was applied. */
+export function applySet(repo: Repo, set: ChangeSet, format: EntryFormat, isUndoable: boolean): Promise<string[]> {
+  return withoutInterruption(titleOf(set), async () => {
     const journal = new Journal(repo);
     const writes = await prepareWrites(repo, set, format);
     const [record, intent] = await Promise.all([recordOf(repo, set, writes), intentOf(repo, set, writes)]);
-    if (stagesLatestWrite(set, record, journal)) return carryOut(repo, set, writes);
+    if (stagesLatestWrite(set, record, journal)) return carryOut(repo, set, writes).then(() => []);
     journal.begin(record, intent);
     const written: Write[] = [];
     try {
       await carryOut(repo, set, writes, written);
     } catch (error) {
-      // Ctrl-C can end git after it has made the commit, in a post-commit hook.
-      if (!set.commit || !(await wasCommitted(repo, set.commit, headIn(record.position)))) {
+      if (!set.commit || !(await isCommitted(repo, set.commit, record))) {
         const remarks = await takeBack(repo, record, intent, written);
         journal.abandon();
         throw withRemarks(error, remarks);
       }
     }
+    const remarks = set.commit ? await adoptHookEdits(repo, record, writes) : [];
     journal.finish(record, isUndoable);
+    return remarks;
   });
 }

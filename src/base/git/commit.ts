@@ -30,6 +30,20 @@ export const tipOf = (repo: Repo, branch: string): Promise<string | undefined> =
 const currentRef = (repo: Repo): Promise<string | undefined> =>
   gitAnswer(repo.root, ['symbolic-ref', '--quiet', 'HEAD']);
 
+/** The branch that is checked out, and the latest stash. Both can change while HEAD stays at the same commit. */
+export interface Refs {
+  branch?: string;
+  stash?: string;
+}
+
+export async function readRefs(repo: Repo): Promise<Refs> {
+  const [ref, stash] = await Promise.all([
+    currentRef(repo),
+    gitAnswer(repo.root, ['rev-parse', '--verify', '--quiet', 'refs/stash']),
+  ]);
+  return { branch: ref?.replace('refs/heads/', ''), stash };
+}
+
 /** Returns nothing if the commit needs no branch, or if the name is taken, in which case git refuses the commit. */
 export async function newBranchFor(repo: Repo, { branch }: CommitRequest): Promise<NewBranch | undefined> {
   return branch && !(await tipOf(repo, branch)) ? { name: branch, from: await currentRef(repo) } : undefined;
@@ -80,9 +94,19 @@ export async function commitPaths(
   }
 }
 
+/** What a hook stages goes into the commit and not into the real index, so the next commit would take it back. */
+export async function matchIndexToHead(repo: Repo, paths: string[]): Promise<void> {
+  await git(repo.root, ['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'], paths.join('\0'));
+}
+
 /** Returns whether the commit that follows `start` is this one. A hook may have added to its message. */
-export async function wasCommitted(repo: Repo, { message }: CommitRequest, start: string): Promise<boolean> {
-  const range = start ? `${start}..HEAD` : 'HEAD';
+export async function wasCommitted(
+  repo: Repo,
+  { message }: CommitRequest,
+  start: string,
+  tip = 'HEAD',
+): Promise<boolean> {
+  const range = start ? `${start}..${tip}` : tip;
   const rows = await gitAnswer(repo.root, ['log', '--first-parent', '--format=%P%x00%s', range, '--']);
   const [parents, subject] = rows?.split('\n').at(-1)?.split('\0') ?? [];
   return parents === start && subject?.includes(message.split('\n')[0]?.trim() ?? '') === true;

@@ -99,7 +99,8 @@ async function rebasing(repo: Repo, folder: string): Promise<Operation> {
   // With --rebase-merges, a stop can be a merge of two lines that were both replayed already.
   const merged = readGitFile(repo, 'MERGE_HEAD');
   if (merged) return { ...(await merging(repo, 'merge', merged)), kind: 'rebase', step };
-  const replayed = readGitFile(repo, 'REBASE_HEAD');
+  // A rebase that was killed as it stopped has written only the second file.
+  const replayed = readGitFile(repo, 'REBASE_HEAD') ?? readGitFile(repo, 'CHERRY_PICK_HEAD');
   const [ours, theirs] = await Promise.all([
     label(repo, branchHolding(repo, state('onto') ?? 'HEAD', branch), 'rebasing onto', 'HEAD'),
     label(repo, branch, 'your commit', replayed),

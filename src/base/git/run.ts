@@ -73,7 +73,7 @@ export function gitAnswerSync(cwd: string, args: string[]): string | undefined {
 export function gitFailure(command: string, { stderr, stdout }: GitResult): TendError {
   const lines = (stderr.trim() || stdout.toString().trim()).split('\n');
   const cause = lines.find((line) => /^(fatal|error):/.test(line)) ?? lines[0];
-  return new TendError(`git ${command} failed: ${cause}`);
+  return new TendError(`git ${command} failed: ${cause || 'it was stopped, or a hook refused without a message.'}`);
 }
 
 /** Plumbing that has to succeed. */

@@ -5,6 +5,7 @@ import { CallToolResultSchema, type Tool } from '@modelcontextprotocol/sdk/types
 import manifest from '../../../package.json' with { type: 'json' };
 import { reasonOf } from '../../base/errors.ts';
 import { isObject, own, parseOrUndefined } from '../../base/json.ts';
+import { LONGEST_TIMER_MS, timeoutSignal } from '../../base/timers.ts';
 import { type Batch, type Device, DeviceError, type Sent } from './device.ts';
 import { appliedOf, checkedOutput, errorIn, PAGER, PROMPT, QUESTION, requireTypable } from './platforms.ts';
 
@@ -107,7 +108,10 @@ function verdictOf({ lines, platform }: Batch, output: string): Sent {
 export function radkitDevice(radkit: Radkit, name: string): Device {
   const call = async (client: Client, tool: string, args: Record<string, unknown>): Promise<string> => {
     const answer = await client
-      .callTool({ name: tool, arguments: args }, undefined, { timeout: radkit.timeoutMs })
+      .callTool({ name: tool, arguments: args }, undefined, {
+        signal: timeoutSignal(radkit.timeoutMs),
+        timeout: LONGEST_TIMER_MS,
+      })
       .catch((error: unknown) => {
         throw new DeviceError(`RADKit gave no answer: ${reasonOf(error)}`, { mayPass: true });
       });

@@ -23,8 +23,8 @@ import { editDraft, openInEditor } from '../files.ts';
 import { propose } from '../shell/actions.ts';
 import type { KbModel } from './model.ts';
 
-/** What a dialog holds in a terminal of 80 columns, so that a table's rows are not wrapped again. */
 const NEW_NOTE = 'a new page';
+/** What a dialog holds in a terminal of 80 columns, so that a table's rows are not wrapped again. */
 const ANSWER_WIDTH = 74;
 
 /** Every write is planned from a new reading, since agents and Obsidian write too. */

@@ -51,7 +51,7 @@ export async function propose(
 
 export async function undo(workbench: Workbench, showFirst: boolean): Promise<void> {
   const { repo } = workbench.disk.snapshot;
-  const rollback = (await recoverFirst(repo)).findLast(({ isUndoable }) => isUndoable);
+  const rollback = (await recoverFirst(repo)).findLast(({ isStep }) => isStep);
   if (rollback) {
     await workbench.disk.refresh();
     return workbench.notify(rollback.summary.replace(/\.$/, ''), 'good');

@@ -2,9 +2,13 @@ import type { Form } from '../../ui/form.ts';
 
 const keyOf = ({ title, text, fields }: Form<unknown>): string => JSON.stringify([title, text, fields]);
 
+const textsOf = (forms: Map<string, string[]>): string[] =>
+  [...forms.values()].map((answers) => answers.filter(Boolean).join('\n'));
+
 /** A form's next step opens on Cancel, so one Enter too many must not cost what was typed. */
 export class FormMemory {
   private readonly cancelled = new Map<string, string[]>();
+  private readonly refused = new Map<string, string[]>();
   private readonly latest = new Map<string, string[]>();
 
   /** The form with the answers that were cancelled last time, and with a way to note its new ones. */
@@ -17,6 +21,7 @@ export class FormMemory {
       fields: kept ? form.fields.map(({ label }, at) => ({ label, value: kept[at] })) : form.fields,
       read: (answers) => {
         const result = form.read(answers);
+        this.refused.delete(key);
         this.latest.set(key, answers);
         return result;
       },
@@ -25,7 +30,18 @@ export class FormMemory {
 
   /** Returns the answers that a step which is still under way has taken, and has not saved yet. */
   pendingAnswers(): string[] {
-    return [...this.latest.values()].map((answers) => answers.filter(Boolean).join('\n'));
+    return textsOf(this.latest);
+  }
+
+  /** Returns the answers that a person wanted saved, and that an error kept from being saved. */
+  refusedAnswers(): string[] {
+    return textsOf(this.refused);
+  }
+
+  /** Ends a step that failed. Returns whether it had answers, which are kept. */
+  fail(): boolean {
+    for (const [key, answers] of this.latest) this.refused.set(key, answers);
+    return this.close(true);
   }
 
   /** Ends what the forms since the last question began. Gives whether their answers are kept. */

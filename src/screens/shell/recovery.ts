@@ -14,13 +14,17 @@ const LABELS: Record<Recovery, string> = {
   keep: 'Keep things as they are',
 };
 
+/** Warnings come before the diffs, which can be many pages long. */
+function warningsOf({ recovery, plan }: RecoveryChoice): Line {
+  const warnings = plan instanceof TendError ? [`Not possible. ${plan.message}`] : plan.warnings;
+  return warnings.map((warning) => span(`${LABELS[recovery]}: ${warning}\n\n`, 'bad'));
+}
+
 function choiceText({ recovery, plan }: RecoveryChoice): Line {
-  const heading = span(`${LABELS[recovery]}\n`, 'title');
-  if (plan instanceof TendError) return [heading, span(`Not possible. ${plan.message}\n\n`, 'bad')];
+  if (plan instanceof TendError) return [];
   const previews = previewRecovery(plan.set);
   return [
-    heading,
-    ...plan.warnings.map((warning) => span(`${warning}\n`, 'bad')),
+    span(`If you ${LABELS[recovery].toLowerCase()}:\n`, 'strong'),
     ...(previews.length > 0 ? patchText(previews) : [span('No file changes.\n\n', 'dim')]),
   ];
 }
@@ -37,6 +41,7 @@ export async function offerRecovery(workbench: Workbench): Promise<void> {
     title: workbench.readOnly ? 'Interrupted change (read-only)' : 'Recover from an interrupted change?',
     text: [
       span(`${describeInterruption(interruption)}\n\n`),
+      ...choices.flatMap(warningsOf),
       span(`${fileRows(interruption).join('\n')}\n\n`, 'dim'),
       ...choices.flatMap(choiceText),
     ],
