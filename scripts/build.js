@@ -43,7 +43,8 @@ const FOR_NODE = {
 rmSync('dist', { recursive: true, force: true });
 await build({
   ...FOR_NODE,
-  entryPoints: ['src/main.ts', 'src/index.ts'],
+  // The tests run commands through `program.js`, without starting a process for each.
+  entryPoints: { main: 'src/main.ts', index: 'src/index.ts', program: 'src/cli/program.ts' },
   splitting: true,
   // ssh2 asks for __dirname only to find a Windows helper, and works without its native parts.
   define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"', __dirname: '"."' },
@@ -56,7 +57,7 @@ await build({
 });
 await build({
   ...FOR_NODE,
-  entryPoints: ALONE.map((name) => `src/cli/${name}.ts`),
+  entryPoints: ALONE.map((name) => `src/cli/shortcuts/${name}.ts`),
   // They make no commit.
   external: ['simple-git'],
 });

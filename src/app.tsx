@@ -1,10 +1,8 @@
 import type { ChangeSet } from './base/changes/change-set.ts';
 import { Drafts } from './base/drafts.ts';
 import { isExpected } from './base/errors.ts';
+import type { Destination } from './base/inbox-item.ts';
 import { exitAfterWrites, isWriting } from './base/signals.ts';
-import { apply } from './inbox/changes.ts';
-import type { Destination } from './inbox/inbox.ts';
-import { hasStore, type Snapshot } from './inbox/snapshot.ts';
 import { AnnotationsScreen } from './screens/annotations/screen.ts';
 import { InboxScreen } from './screens/inbox/screen.ts';
 import { ReviewScreen } from './screens/review/screen.ts';
@@ -29,6 +27,8 @@ import { Painter } from './ui/painter.ts';
 import { Palette } from './ui/palette.ts';
 import { Surface, type View } from './ui/surface.tsx';
 import { Terminal } from './ui/terminal.ts';
+import { apply } from './workspace/changes.ts';
+import { hasStore, type Snapshot } from './workspace/snapshot.ts';
 
 /** After the terminal has drawn the frame, and before a held key repeats. */
 const PREPARE_MS = 15;

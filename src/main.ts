@@ -20,9 +20,10 @@ const isStatusCheck =
   group === 'context' && command === 'status' && (files.length === 0 || (files.length === 2 && files[0] === '--root'));
 
 try {
-  if (isCallFromGit) process.exitCode = await (await import('./cli/driver-call.ts')).driverCall(files);
-  else if (isStatusCheck) process.exitCode = await (await import('./cli/status-check.ts')).statusCheck(files[1]);
-  else await (await import('./cli/program.ts')).run(args);
+  if (isCallFromGit) process.exitCode = await (await import('./cli/shortcuts/driver-call.ts')).driverCall(files);
+  else if (isStatusCheck)
+    process.exitCode = await (await import('./cli/shortcuts/status-check.ts')).statusCheck(files[1]);
+  else process.exitCode = await (await import('./cli/process.ts')).runAsProcess(args);
 } catch (error) {
   process.exitCode = (await import('./cli/output.ts')).reportFailure(error);
 }

@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { attempt } from '../src/base/errors.ts';
 import { literalSource } from '../src/base/text.ts';
 import { withinTime } from '../src/base/time-limit.ts';
-import { safeText } from '../src/engine/factory/runs/replies.ts';
-import { blockOf, marksIn } from '../src/engine/factory/thread/blocks.ts';
-import { recordIn } from '../src/engine/factory/thread/records.ts';
+import { safeText } from '../src/factory/runs/replies.ts';
+import { blockOf, marksIn } from '../src/factory/thread/blocks.ts';
+import { recordIn } from '../src/factory/thread/records.ts';
 import { gistOf, parseLog } from '../src/fault/log/parse.ts';
 import { ODD, PARSERS } from './support/parsers.ts';
 

@@ -47,6 +47,7 @@ test('docs/keys.md matches the key tables', async () => {
   await expect(page).toMatchFileSnapshot('../docs/keys.md');
 });
 
+const program = await buildProgram();
 const cell = (text) => text.replaceAll('|', '\\|').replace(/\s+/g, ' ');
 const under = (command) =>
   command
@@ -71,7 +72,6 @@ function commandRow(command) {
 }
 
 test('docs/commands.md matches the commands', async () => {
-  const program = buildProgram();
   const table = (title, commands) =>
     `\n## ${title}\n\n| Command | Does | Flags |\n|---|---|---|\n${commands.map(commandRow).join('\n')}\n`;
   const top = under(program).filter(({ parent }) => parent === program);
@@ -112,7 +112,6 @@ test.each(PAGES)('%s links only to what exists, and shows only commands and flag
     const file = path ? join(dirname(page), path) : page;
     expect(existsSync(file) && (!anchor || anchorsIn(file).includes(anchor)), link).toBe(true);
   }
-  const program = buildProgram();
   for (const [line] of read(page).matchAll(/^tend(?: -C \S+)? [a-z][^#|\n]*/gm)) {
     const words = line
       .replace(/ -C \S+|"[^"]*"|'[^']*'/g, '')

@@ -9,6 +9,8 @@ interface Details {
   rule?: string;
   place?: Place;
   exitCode?: 1 | 2;
+  /** What a program needs to correct its request. A tool adds it to the `result` of its failure. */
+  facts?: object;
 }
 
 export function formatPlace({ file, line, column }: Place): string {
@@ -21,19 +23,28 @@ export class TendError extends Error {
   readonly rule: string | undefined;
   readonly place: Place | undefined;
   readonly exitCode: 1 | 2;
+  readonly facts: object | undefined;
 
-  constructor(reason: string, { rule, place, exitCode = 2 }: Details = {}) {
+  constructor(reason: string, { rule, place, exitCode = 2, facts }: Details = {}) {
     super(place ? `${formatPlace(place)}: ${reason}` : reason);
     this.reason = reason;
     this.rule = rule;
     this.place = place;
     this.exitCode = exitCode;
+    this.facts = facts;
   }
 }
 
 /** A sound request that the state of the repository does not allow. */
 export function refusal(reason: string): TendError {
   return new TendError(reason, { exitCode: 1 });
+}
+
+/** The target of a change is not as it was when the change was planned. */
+export class OvertakenError extends TendError {
+  constructor(target: string) {
+    super(`${target} has changed in the meantime, so nothing was written. Look again, then retry.`, { exitCode: 1 });
+  }
 }
 
 export function errorCode(error: unknown): string | undefined {

@@ -18,6 +18,7 @@ import {
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { errorCode, TendError } from './errors.ts';
+import { host } from './host.ts';
 import { decode } from './text.ts';
 
 export const MAX_FILE_BYTES = 200 * 1024 * 1024;
@@ -149,7 +150,7 @@ export function namesIn(folder: string): string[] {
 }
 
 export function isOnPath(program: string): boolean {
-  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)));
+  return (host().env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)));
 }
 
 /** The first part of the path that is a symbolic link, even one that leads nowhere. */

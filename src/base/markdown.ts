@@ -28,18 +28,3 @@ export function labelledList(items: Record<string, string | undefined>): string 
     .flatMap(([label, text]) => (text ? `- **${label}:** ${text}` : []))
     .join('\n');
 }
-
-export function tableRow(cells: string[]): string {
-  return `| ${cells.map((cell) => cell.replace(/(?<!\\)\|/g, '\\|').replace(/\s*\n\s*/g, ' ')).join(' | ')} |`;
-}
-
-/** The cells of a table's row, as written. None if the line is no row. */
-export function cellsOf(line: string): string[] {
-  const row = line.trim();
-  return row.startsWith('|')
-    ? row
-        .replace(/^\||(?<!\\)\|$/g, '')
-        .split(/(?<!\\)\|/)
-        .map((cell) => cell.trim())
-    : [];
-}

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Finding } from './findings.ts';
 import { isObject, type Json, type MaybeJson, own } from './json.ts';
 import type { Path, YamlFile } from './yaml.ts';

@@ -1,4 +1,6 @@
+import { inspect } from 'node:util';
 import { isExpected, TendError } from '../base/errors.ts';
+import { host } from '../base/host.ts';
 import { visible } from '../base/safe-text.ts';
 import { restoreNumbers } from '../base/strict-json.ts';
 
@@ -7,7 +9,7 @@ export type ExitCode = 0 | 1 | 2;
 
 /** Data, on stdout. */
 export function print(lines: string[]): void {
-  process.stdout.write(lines.map((line) => `${visible(line)}\n`).join(''));
+  host().stdout.write(lines.map((line) => `${visible(line)}\n`).join(''));
 }
 
 /** JSON leaves C1 and direction controls raw, and a terminal would obey them. */
@@ -16,20 +18,20 @@ export function printJson(value: unknown): void {
     /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  process.stdout.write(`${restoreNumbers(escaped)}\n`);
+  host().stdout.write(`${restoreNumbers(escaped)}\n`);
 }
 
 /** A message for a person, on stderr. */
 export function say(message: string): void {
-  process.stderr.write(`${visible(message)}\n`);
+  host().stderr.write(`${visible(message)}\n`);
 }
 
 export function reportFailure(error: unknown): ExitCode {
   if (isExpected(error)) say(`tend: ${error.message}`);
-  else console.error('tend: unexpected error. This is a fault in tend.\n', error);
+  else host().stderr.write(`tend: unexpected error. This is a fault in tend.\n${inspect(error)}\n`);
   return error instanceof TendError ? error.exitCode : 2;
 }
 
 export function hasTerminal(): boolean {
-  return Boolean(process.stdin.isTTY && process.stdout.isTTY) && process.env.TERM !== 'dumb';
+  return Boolean(host().stdin.isTTY && host().stdout.isTTY) && host().env.TERM !== 'dumb';
 }

@@ -1,21 +1,73 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { type Host, host, withHost } from '../base/host.ts';
+import type { Operation } from '../base/operations/operation.ts';
 import { visible } from '../base/safe-text.ts';
-import { exitCleanlyAfterHangUp } from '../base/signals.ts';
-import { addAgents } from './agent-commands.ts';
-import { addAnnotations } from './annotation-commands.ts';
-import { addCompletion } from './completion-commands.ts';
-import { addContext } from './context-commands.ts';
-import { add, changingFiles, commandsFrom, DRY_RUN, type Handler, handle, STRICT, YES } from './define.ts';
-import { addFactory, REPO } from './factory-commands.ts';
-import { addFaults } from './fault-commands.ts';
-import { addIa } from './ia-commands.ts';
-import { addKb } from './kb-commands.ts';
-import { addPlan } from './plan-commands.ts';
+import type { CommandGroup } from '../base/system.ts';
+import { allOperations, systemsFor } from '../workspace/catalog.ts';
+import { SYSTEMS } from '../workspace/systems.ts';
+import { addOwnCommands, OWN_COMMANDS, SCREENS } from './commands/index.ts';
+import { withExample } from './help.ts';
+import { type ExitCode, reportFailure } from './output.ts';
 
-const SCREENS = ['inbox', 'review', 'annotations', 'context', 'artifacts', 'kb', 'faults', 'plan', 'factory'];
+/** Takes the exit code of the command that ran. */
+export type Finish = (exitCode: ExitCode) => void;
 
-export function buildProgram(): Command {
+const GROUPS = SYSTEMS.flatMap(({ group }) => group ?? []);
+const FLAGS_WITH_VALUES = ['-C', ...GROUPS.flatMap(({ flag }) => flag?.usage.split(' ')[0] ?? [])];
+
+const screens = (): Promise<typeof import('./commands/screens.ts')> => import('./commands/screens.ts');
+
+const namesUnder = (command: Command): string[] =>
+  command.commands.flatMap((child) => [child.name(), ...namesUnder(child).map((name) => `${child.name()} ${name}`)]);
+
+function addGroup(
+  program: Command,
+  { name, alias, summary, example, screen, flag, subgroups = [] }: CommandGroup,
+  finish: Finish,
+): void {
+  const group = withExample(program.command(name).description(summary), example);
+  if (alias) group.alias(alias);
+  if (flag) group.option(flag.usage, flag.description);
+  for (const subgroup of subgroups)
+    withExample(group.command(subgroup.name).description(subgroup.summary), subgroup.example);
+  if (!screen) return;
+  group.usage('[options] [command]').argument('[command...]', 'without one, it opens the screen');
+  group.action(async ([unknown]: string[]) => {
+    const { openScreen, unknownCommand } = await screens();
+    if (unknown !== undefined)
+      throw unknownCommand(
+        unknown,
+        group.commands.map((command) => `${name} ${command.name()}`),
+      );
+    finish(await openScreen(group.optsWithGlobals(), screen));
+  });
+}
+
+async function addOperations(program: Command, operations: Operation[], finish: Finish): Promise<void> {
+  if (operations.length === 0) return;
+  const { addOperation, typedInput } = await import('./adapter/command.ts');
+  for (const operation of operations.filter(({ command }) => command)) {
+    const groupNames = operation.command?.split(' ').slice(0, -1) ?? [];
+    const group = groupNames.reduce(
+      (parent, name) => parent.commands.find((child) => child.name() === name) ?? parent,
+      program,
+    );
+    const command = addOperation(group, operation);
+    command.action(async () =>
+      finish(
+        await (await import('./adapter/run.ts')).runOperation(
+          operation,
+          typedInput(command, operation),
+          command.optsWithGlobals(),
+        ),
+      ),
+    );
+  }
+}
+
+/** Builds the commands of these operations, by default all of them, beside the groups and the program's own commands. */
+export async function buildProgram(operations?: Operation[], finish: Finish = () => {}): Promise<Command> {
   const program = new Command('tend')
     .description(`${manifest.description}.`)
     .usage('[options] [screen | command]')
@@ -23,8 +75,10 @@ export function buildProgram(): Command {
     .option('-C <dir>', 'work in this folder')
     .option('--json', 'print JSON')
     .option('--read-only', 'disable every key and command that writes')
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, sortSubcommands: true })
     .configureOutput({
+      writeOut: (text) => host().stdout.write(text),
+      writeErr: (text) => host().stderr.write(text),
       outputError: (text, write) =>
         write(
           `${visible(
@@ -37,79 +91,55 @@ export function buildProgram(): Command {
     })
     .helpCommand(true)
     .exitOverride();
-  const namesUnder = (command: Command): string[] =>
-    command.commands.flatMap((child) => [child.name(), ...namesUnder(child).map((name) => `${child.name()} ${name}`)]);
-  const workbench = async (): Promise<Handler> => async (options, screen) =>
-    (await import('./workbench.ts')).openScreen(options, screen, namesUnder(program));
-  const general = commandsFrom(program, () => import('./general.ts'));
-
   program.argument('[screen]', `${SCREENS.join(', ')}; by default, review if git has stopped`);
-  handle(program, 'tend demo', workbench);
-  add(
-    program,
-    'demo [dir]',
-    'make a sample repository, stopped in a merge, and open it',
-    'tend demo ~/tend-demo --no-open',
-    async () => (await import('./demo.ts')).demo,
-  )
-    .option('--no-open', 'only make it, and print its path')
-    .option(...DRY_RUN);
-  general('status', 'list what needs a person', 'tend status --json');
-  general('check', "run every system's checks, for CI", 'tend check --strict').option(...STRICT);
-  const setup = general(
-    'setup',
-    'register the merge driver with git, and the MCP server with opencode and Claude Code',
-    'tend setup --yes',
-  )
-    .addOption(new Option('--only <part>', 'set up just this').choices(['driver', 'mcp']))
-    .option(...YES);
-  changingFiles(setup);
-  general('doctor', "say what is wrong with this clone's set-up, and the fix", 'tend doctor')
-    .option(...REPO)
-    .option(...STRICT);
-  general('undo', 'take back the latest change that tend made', 'tend undo --dry-run')
-    .addOption(new Option('--list', 'list what can be undone, newest first').conflicts('skip'))
-    .option('--skip', 'keep the latest change, and make the one before it the next to undo')
-    .option(...DRY_RUN);
-  add(
-    program,
-    'recover',
-    'finish, roll back or keep a change that was interrupted',
-    'tend recover --roll-back --dry-run',
-    async () => (await import('./recover.ts')).recover,
-  )
-    .addOption(new Option('--finish', 'make the rest of the change').conflicts(['rollBack', 'keep']))
-    .addOption(new Option('--roll-back', 'give its files their old texts').conflicts('keep'))
-    .option('--keep', 'leave the files as they are, and stop reporting it')
-    .option(...DRY_RUN);
-  add(
-    program,
-    'mcp',
-    "serve agents' tools over stdio",
-    'tend mcp --role reader',
-    async () => (await import('./mcp.ts')).mcp,
-  ).option(
-    '--role <name>',
-    'general (the default), annotator, planner, reader, ia-reader, ia-curator, kb-reader or kb-curator',
-  );
-  addAnnotations(program);
-  addContext(program);
-  addIa(program);
-  addKb(program);
-  addFaults(program);
-  addPlan(program);
-  addFactory(program);
-  addAgents(program);
-  addCompletion(program, SCREENS);
+  withExample(program, 'tend demo').action(async (screen?: string) => {
+    const { openScreen, unknownCommand } = await screens();
+    if (screen !== undefined && !SCREENS.includes(screen))
+      throw unknownCommand(screen, [...SCREENS, ...namesUnder(program)]);
+    finish(await openScreen(program.opts(), screen));
+  });
+  for (const group of GROUPS) addGroup(program, group, finish);
+  addOwnCommands(program, finish, async (word) => buildProgram(await operationsUnder(word)));
+  await addOperations(program, operations ?? (await allOperations()), finish);
   return program;
 }
 
-export async function run(args: string[]): Promise<void> {
-  exitCleanlyAfterHangUp();
-  try {
-    await buildProgram().parseAsync(args, { from: 'user' });
-  } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
+async function operationsUnder(word: string): Promise<Operation[]> {
+  return (await Promise.all(systemsFor(word).map((system) => system.operations()))).flat();
+}
+
+/** Returns the operations that commander needs for these arguments: none for a screen, one for a command, and all for anything unclear. */
+async function operationsFor(args: string[]): Promise<Operation[]> {
+  const [first, ...rest] = args.filter(
+    (word, at) => !word.startsWith('-') && !FLAGS_WITH_VALUES.includes(args[at - 1] ?? ''),
+  );
+  const group = GROUPS.find(({ name, alias }) => first === name || first === alias);
+  const words = `${[group?.name ?? first, ...rest].join(' ')} `;
+  const opensScreen = first === undefined || (rest.length === 0 && (SCREENS.includes(first) || group?.screen));
+  if (opensScreen) return args.includes('--help') || args.includes('-h') ? allOperations() : [];
+  if (OWN_COMMANDS.some((name) => words.startsWith(`${name} `))) return [];
+  for (const system of systemsFor(first)) {
+    const found = (await system.operations()).find(({ command }) => command && words.startsWith(`${command} `));
+    if (found) return [found];
   }
+  return allOperations();
+}
+
+/** Runs one command, and returns its exit code. With a host of its own, it uses nothing of this process but its disk. */
+export function runCommand(args: string[], on: Host = host()): Promise<ExitCode> {
+  const run = async (): Promise<ExitCode> => {
+    let exitCode: ExitCode = 0;
+    const finish: Finish = (code) => {
+      exitCode = code;
+    };
+    try {
+      await (await buildProgram(await operationsFor(args), finish)).parseAsync(args, { from: 'user' });
+      return exitCode;
+    } catch (error) {
+      if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+      return reportFailure(error);
+    }
+  };
+  // Following a host through asynchronous calls slows every promise, so the usual one is spared that.
+  return on === host() ? run() : withHost(on, run);
 }

@@ -22,7 +22,7 @@ import { CONFIG, HOME } from '../engine/planning/places.ts';
 import { planInit, planMigration, planUse } from '../engine/planning/projects.ts';
 import { modelOf, type Planning, planningOf } from '../engine/planning/reading.ts';
 import { chooseProject, type Project, type Registry, readDocument, readRegistry } from '../engine/planning/registry.ts';
-import { apply, recoverFirst } from '../inbox/changes.ts';
+import { apply, recoverFirst } from '../workspace/changes.ts';
 
 /** The planning files of a repository. Reading is synchronous. Each write is committed at once, with its block. */
 export class CiFiles {

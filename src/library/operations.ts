@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import type { Finding } from '../base/findings.ts';
-import { openRepo, repoAround } from '../base/git/repo.ts';
-import type { Counts } from '../engine/bootstrap/operations.ts';
+import { createContext } from '../base/operations/context.ts';
+import type { Counts } from '../engine/bootstrap/changes.ts';
 import { type ContextReport, readStatus, statusReport } from '../engine/bootstrap/status.ts';
 import type { ReaderBlock as FaultMatch } from '../ia/matching/lookup.ts';
 import type { ReaderBlock as KbContext } from '../kb/context/context.ts';
@@ -12,18 +12,8 @@ export type { ContextReport, Counts as BootstrapCounts, FaultMatch, KbContext };
 
 /** As `tend check`: every system that the repository has. */
 export async function checkRepository(folder: string): Promise<Finding[]> {
-  const [{ checkAll }, { hasSettledStore, readFreshness, takeSnapshot }, { GraphBuilder }] = await Promise.all([
-    import('../inbox/checks.ts'),
-    import('../inbox/snapshot.ts'),
-    import('../engine/graph/builder.ts'),
-  ]);
-  const snapshot = await takeSnapshot(await openRepo(folder));
-  return checkAll(
-    snapshot,
-    hasSettledStore(snapshot)
-      ? await readFreshness(snapshot, new GraphBuilder(snapshot.repo, { readOnly: true }))
-      : undefined,
-  );
+  const { checkAll } = await import('../workspace/checks.ts');
+  return checkAll(createContext(folder, { isReadOnly: true }));
 }
 
 /** As the merge driver: three texts of an annotation store become one, with this many fields left to review. */
@@ -50,17 +40,13 @@ export async function contextStatus(root: string): Promise<ContextReport> {
 
 /** As `tend context bootstrap`, or `refresh`. It leaves no undo record. */
 export async function bootstrapContext(root: string, { refresh = false } = {}): Promise<Counts> {
-  const [{ applyChanges, applyOutsideGit, recover }, { storeFormat }, { planBootstrap }] = await Promise.all([
-    import('../base/changes/apply.ts'),
-    import('../engine/annotations/store/entry-format.ts'),
+  const [{ bootstrapContext: operation }, { perform }] = await Promise.all([
     import('../engine/bootstrap/operations.ts'),
+    import('../workspace/perform.ts'),
   ]);
-  const folder = realpathSync.native(root);
-  const repo = await repoAround(folder);
-  if (repo) await recover(repo, storeFormat);
-  const { set, result } = await planBootstrap(await readStatus(folder), refresh, new Date());
-  await (repo?.root === folder ? applyChanges(repo, set, storeFormat, false) : applyOutsideGit(folder, set));
-  return result;
+  const { result } = await perform(operation, createContext(root, { caller: 'agent' }), { root: '.', refresh });
+  const { before: _verdict, ...counts } = result;
+  return counts;
 }
 
 /** As `tend ia match`: the published fault for an id or, failing that, for log lines. */
@@ -81,7 +67,7 @@ export async function kbContext(
   question: { alert: string; device: string; at?: string },
 ): Promise<KbContext> {
   const [{ faultContext }, { loadVault }, { requireVault }, { DEFAULT_VAULT }] = await Promise.all([
-    import('../inbox/fault-context.ts'),
+    import('../fault/kb-context.ts'),
     import('../kb/vault/load.ts'),
     import('../kb/vault/vault.ts'),
     import('../kb/places.ts'),

@@ -1,16 +1,15 @@
-import { CONTEXT_TOOLS } from './context-tools.ts';
-import { FAULT_TOOLS } from './fault-tools.ts';
-import { IA_CURATING_TOOLS } from './ia-curating-tools.ts';
-import { IA_CHECKING_TOOLS, IA_READING_TOOLS } from './ia-tools.ts';
-import { KB_CURATING_TOOLS } from './kb-curating-tools.ts';
-import { KB_READING_TOOLS } from './kb-tools.ts';
-import { PLAN_TOOLS } from './plan-tools.ts';
-import { READING_TOOLS } from './reading-tools.ts';
-import type { Tool } from './tool.ts';
-import { WRITING_TOOLS } from './writing-tools.ts';
+import type { System } from '../base/system.ts';
+import { annotationsSystem } from '../engine/annotations/system.ts';
+import { contextSystem } from '../engine/bootstrap/system.ts';
+import { planSystem } from '../engine/planning/system.ts';
+import { faultSystem } from '../fault/system.ts';
+import { artifactsSystem } from '../ia/system.ts';
+import { kbSystem } from '../kb/system.ts';
+import { systemsFor } from '../workspace/catalog.ts';
+import { type Tool, toolsOf } from './tools.ts';
 
 export interface Role {
-  tools: Tool[];
+  tools(): Promise<Tool[]>;
   instructions: string;
 }
 
@@ -48,7 +47,26 @@ const PLANNING = `- Before a task, call context_status; unless it is fresh, cont
 const TROUBLESHOOTING = `fault_start hands an alert to the relay, and fault_show follows its repair.
 - Only a person can approve a change, with \`tend faults\` or on its Webex card. No tool can.`;
 
-const PLANNER_TOOLS = [...CONTEXT_TOOLS, ...PLAN_TOOLS];
+/** Returns the tools of these systems, with those that other systems add to their groups of commands. */
+async function toolsIn(...systems: System[]): Promise<Tool[]> {
+  const tools: Tool[] = [];
+  for (const { name, group } of systems) {
+    for (const contributor of systemsFor(group?.name ?? name)) {
+      const operations = await contributor.operations();
+      const own =
+        contributor.name === name
+          ? operations
+          : operations.filter(({ command }) => command?.startsWith(`${group?.name} `));
+      tools.push(...own.flatMap(toolsOf));
+    }
+  }
+  return tools;
+}
+
+const reading = (tools: Tool[]): Tool[] => tools.filter(({ writes }) => !writes);
+
+/** The original's reader only looks faults up, and its troubleshooter also checks and tests them. */
+const IA_CHECKS = ['ia_validate', 'ia_test'];
 
 export const DEFAULT_ROLE = 'general';
 
@@ -56,22 +74,34 @@ export const ROLES = new Map<string, Role>([
   [
     'general',
     {
-      tools: [...READING_TOOLS, ...WRITING_TOOLS, ...PLANNER_TOOLS],
+      tools: () => toolsIn(annotationsSystem, contextSystem, planSystem),
       instructions: `${READING}\n${WRITING}\n${PLANNING}`,
     },
   ],
-  ['annotator', { tools: [...READING_TOOLS, ...WRITING_TOOLS], instructions: `${READING}\n${WRITING}` }],
-  ['planner', { tools: PLANNER_TOOLS, instructions: PLANNING }],
-  ['reader', { tools: [...READING_TOOLS, ...PLANNER_TOOLS.filter(({ writes }) => !writes)], instructions: READING }],
-  ['troubleshooter', { tools: [...FAULT_TOOLS, ...IA_CHECKING_TOOLS], instructions: TROUBLESHOOTING }],
-  ['ia-reader', { tools: IA_READING_TOOLS, instructions: IA_READING }],
+  ['annotator', { tools: () => toolsIn(annotationsSystem), instructions: `${READING}\n${WRITING}` }],
+  ['planner', { tools: () => toolsIn(contextSystem, planSystem), instructions: PLANNING }],
   [
-    'ia-curator',
+    'reader',
+    { tools: async () => reading(await toolsIn(annotationsSystem, contextSystem, planSystem)), instructions: READING },
+  ],
+  [
+    'troubleshooter',
     {
-      tools: [...IA_READING_TOOLS, ...IA_CHECKING_TOOLS, ...IA_CURATING_TOOLS],
-      instructions: `${IA_READING}\n${IA_CURATING}`,
+      tools: async () => [
+        ...(await toolsIn(faultSystem)),
+        ...(await toolsIn(artifactsSystem)).filter(({ name }) => IA_CHECKS.includes(name)),
+      ],
+      instructions: TROUBLESHOOTING,
     },
   ],
-  ['kb-reader', { tools: KB_READING_TOOLS, instructions: KB_READING }],
-  ['kb-curator', { tools: [...KB_READING_TOOLS, ...KB_CURATING_TOOLS], instructions: `${KB_READING}\n${KB_CURATING}` }],
+  [
+    'ia-reader',
+    {
+      tools: async () => reading(await toolsIn(artifactsSystem)).filter(({ name }) => !IA_CHECKS.includes(name)),
+      instructions: IA_READING,
+    },
+  ],
+  ['ia-curator', { tools: () => toolsIn(artifactsSystem), instructions: `${IA_READING}\n${IA_CURATING}` }],
+  ['kb-reader', { tools: async () => reading(await toolsIn(kbSystem)), instructions: KB_READING }],
+  ['kb-curator', { tools: () => toolsIn(kbSystem), instructions: `${KB_READING}\n${KB_CURATING}` }],
 ]);

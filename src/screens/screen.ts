@@ -1,6 +1,6 @@
 import type { ChangeSet } from '../base/changes/change-set.ts';
 import type { Drafts } from '../base/drafts.ts';
-import type { Destination } from '../inbox/inbox.ts';
+import type { Destination } from '../base/inbox-item.ts';
 import type { Command } from '../ui/bindings.ts';
 import type { Dialog, Question } from '../ui/dialog.ts';
 import type { Form } from '../ui/form.ts';

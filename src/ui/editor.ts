@@ -3,12 +3,15 @@ import { once } from 'node:events';
 import type { Drafts } from '../base/drafts.ts';
 import { orNothing, orProblem, refusal, TendError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
+import { host } from '../base/host.ts';
 
 const NOT_FOUND = [126, 127];
 
 /** Runs a program on the terminal, which the caller has handed off. */
 export async function runInTerminal(command: string, args: string[], cwd?: string): Promise<number> {
-  const [status] = (await once(spawn(command, args, { cwd, stdio: 'inherit' }), 'close')) as [number | null];
+  const [status] = (await once(spawn(command, args, { cwd, env: host().env, stdio: 'inherit' }), 'close')) as [
+    number | null,
+  ];
   return status ?? 128;
 }
 
@@ -22,8 +25,8 @@ function argumentsFor(editor: string, path: string, line: number | undefined): s
 }
 
 export async function editFile(path: string, line?: number): Promise<void> {
-  const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
-  if (editor === 'vi' && !process.stdin.isTTY)
+  const editor = host().env.VISUAL || host().env.EDITOR || 'vi';
+  if (editor === 'vi' && !host().stdin.isTTY)
     throw refusal('vi needs a terminal. Set VISUAL or EDITOR, or give a file.');
   // As in git: the setting is a shell command, and the path is only ever an argument.
   const status = await runInTerminal('sh', ['-c', `${editor} "$@"`, editor, ...argumentsFor(editor, path, line)]);

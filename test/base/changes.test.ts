@@ -2,7 +2,7 @@ import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { listUndoable } from '../../src/base/changes/undo.ts';
 import { openRepo } from '../../src/base/git/repo.ts';
-import { apply } from '../../src/inbox/changes.ts';
+import { apply } from '../../src/workspace/changes.ts';
 import { TestRepo } from '../support/repo.ts';
 import { entry, STORE, storeText } from '../support/stores.ts';
 

@@ -1,8 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { fits } from '../../src/engine/agents/rules.ts';
-import { CHANGING_TOOLS } from '../../src/engine/agents/servers.ts';
+import { fits } from '../../src/agents/rules.ts';
+import { CHANGING_TOOLS } from '../../src/agents/servers.ts';
 import { ROLES } from '../../src/mcp/roles.ts';
 import { connect } from '../support/agent.ts';
 import { BATCH, withRouter } from '../support/faults.ts';
@@ -161,11 +161,13 @@ test("patterns are opencode's", () => {
   expect(cases.map(([pattern, text]) => fits(pattern, text))).toEqual([true, true, true, false, false, false]);
 });
 
-test('the audit knows which tools of each role write', () => {
-  const served = [...ROLES].map(([role, { tools }]) => [
-    role,
-    tools.flatMap(({ name, writes }) => (writes && name !== 'fault_start' ? name : [])).sort(),
-  ]);
+test('the audit knows which tools of each role write', async () => {
+  const served = await Promise.all(
+    [...ROLES].map(async ([role, { tools }]) => [
+      role,
+      (await tools()).flatMap(({ name, writes }) => (writes && name !== 'fault_start' ? name : [])).sort(),
+    ]),
+  );
   expect(Object.fromEntries([...CHANGING_TOOLS].map(([role, names]) => [role, names.toSorted()]))).toEqual(
     Object.fromEntries(served),
   );
@@ -180,7 +182,13 @@ test('a troubleshooter starts and follows a repair, and has no tool that answers
     alert_vars: { neighbor_ip: '203.0.113.2', vrf_name: 'default' },
   };
   const { tools } = await agent.client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual(['fault_start', 'fault_list', 'fault_show', 'ia_validate', 'ia_test']);
+  expect(tools.map(({ name }) => name).sort()).toEqual([
+    'fault_list',
+    'fault_show',
+    'fault_start',
+    'ia_test',
+    'ia_validate',
+  ]);
   await expect(agent.call('fault_start', alert)).rejects.toThrow('no relay');
   await repo.serve();
   const { session_id: session } = await agent.call('fault_start', alert);

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, symlinkSync, truncateSync, utimesSync, watch } from 'node:fs';
 import { expect, test } from 'vitest';
-import { runTend, stopped, TEND, TestRepo, temporaryFolder } from '../support/repo.ts';
+import { runTend, spawnTend, stopped, TEND, TestRepo, temporaryFolder } from '../support/repo.ts';
 import { clashes, entry, ID, STORE, storeText, summaries } from '../support/stores.ts';
 
 const clean = storeText({ 'mod:a': entry({}), 'mod:b': entry({}) });
@@ -41,7 +41,7 @@ test('a store over 200 MB is refused unread', () => {
   const repo = new TestRepo({ [STORE]: clean });
   truncateSync(repo.path(STORE), 201 * 1024 * 1024);
   expectOneLine(
-    runTend(repo.root, ['annotations', 'merge'], { NODE_OPTIONS: '--max-old-space-size=32' }),
+    spawnTend(repo.root, ['annotations', 'merge'], { NODE_OPTIONS: '--max-old-space-size=32' }),
     /201 MB, over the limit of 200 MB/,
   );
 });

@@ -2,7 +2,7 @@ import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { FaultRepo, withRouter } from '../support/faults.ts';
 import { scripted } from '../support/opencode.ts';
-import { runTend } from '../support/repo.ts';
+import { spawnTend } from '../support/repo.ts';
 import { frr } from '../support/router.ts';
 import { demoRepo } from '../support/workload.ts';
 
@@ -46,7 +46,7 @@ test('input past a limit is refused by name, in little memory', () => {
   for (const [file, content, command, message] of LIMITS) {
     repo.write({ [file]: content === HUGE ? '' : (content.call?.(null, repo.read(file)) ?? content) });
     if (content === HUGE) truncateSync(repo.path(file), HUGE);
-    const { status, stdout, stderr } = runTend(repo.root, command.split(' '), CAPPED);
+    const { status, stdout, stderr } = spawnTend(repo.root, command.split(' '), CAPPED);
     expect.soft(stdout + stderr, `${command}, with ${file}`).toMatch(message);
     expect.soft(stderr, command).not.toMatch(/unexpected error|out of memory/);
     expect.soft([1, 2], command).toContain(status);
@@ -63,7 +63,7 @@ test('too many files for a vault, or for a copy that a model works in, are refus
   }
   const { env, calls } = scripted({});
   for (const command of ['kb lint', 'ia research fans --with-model --yes'])
-    expect(runTend(repo.root, command.split(' '), { ...env, ...CAPPED }).stderr, command).toContain('200,000 files');
+    expect(spawnTend(repo.root, command.split(' '), { ...env, ...CAPPED }).stderr, command).toContain('200,000 files');
   expect(calls()).toEqual([]);
 });
 

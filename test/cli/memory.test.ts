@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { runTend, stopped, TEND, TestRepo } from '../support/repo.ts';
+import { spawnTend, stopped, TEND, TestRepo } from '../support/repo.ts';
 import { SHOP } from '../support/shop.ts';
 import { entry, STORE, storeText } from '../support/stores.ts';
 
@@ -24,14 +24,14 @@ test.each([
   'a store too large for the heap is refused in one line, and is %s in the heap that the line names',
   (_work, build, args) => {
     const repo = build();
-    const refused = runTend(repo.root, ['annotations', 'reviews'], heapOf(64));
+    const refused = spawnTend(repo.root, ['annotations', 'reviews'], heapOf(64));
     expect(refused).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/^tend: repovine.annots.json: too large.*\n$/),
     });
     // Node adds its young generation to this, so 48 MB less is the smallest heap that is not refused.
     const smallest = Number(/max-old-space-size=(\d+)/.exec(refused.stderr)[1]) - 48;
-    expect(runTend(repo.root, args, heapOf(smallest)).status).toBe(0);
+    expect(spawnTend(repo.root, args, heapOf(smallest)).status).toBe(0);
   },
 );
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runTend } from '../support/repo.ts';
+import { spawnTend } from '../support/repo.ts';
 import { demoRepo } from '../support/workload.ts';
 
 const SIGNATURE = 'intelligence-artifacts/AD000102-port-flap-low-light/FS000102-PORT_FLAP_LOW_LIGHT.yml';
@@ -38,6 +38,6 @@ test('what pasting leaves in a file is named', () => {
 });
 
 test('variables that mean something to a library of ours do not reach the output', () => {
-  const { stdout } = runTend(demoRepo().root, ['ia', 'list', '--json'], { LOG_STREAM: 'app', LOG_TOKENS: '1' });
+  const { stdout } = spawnTend(demoRepo().root, ['ia', 'list', '--json'], { LOG_STREAM: 'app', LOG_TOKENS: '1' });
   expect(JSON.parse(stdout).groups).toHaveLength(3);
 });

@@ -8,7 +8,7 @@ const namesOf = async ({ client }) => (await client.listTools()).tools.map(({ na
 test('a reader can only read, and a bare server has no artifact tools', async () => {
   const repo = networkRepo();
   const reader = await connect(repo, '--role', 'ia-reader');
-  expect(await namesOf(reader)).toEqual(['ia_match', 'ia_list', 'ia_show']);
+  expect((await namesOf(reader)).sort()).toEqual(['ia_list', 'ia_match', 'ia_show']);
   expect(await reader.call('ia_match', { alert_def_id: 'ad101' })).toEqual(repo.json('ia', 'match', '--id', 'ad101'));
   expect((await reader.call('ia_show', { id: '101' })).texts[FS]).toBe(NETWORK[FS]);
   expect((await reader.answer('ia_revise', { id: '101' })).isError).toBe(true);

@@ -6,13 +6,13 @@ test('the reader answers for a fault and a question, and has no tool that writes
   const repo = networkRepo();
   const agent = await connect(repo, '--role', 'kb-reader');
   const { tools } = await agent.client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual([
+  expect(tools.map(({ name }) => name).sort()).toEqual([
     'kb_context',
-    'kb_query',
-    'kb_search',
-    'kb_read',
-    'kb_list',
     'kb_lint',
+    'kb_list',
+    'kb_query',
+    'kb_read',
+    'kb_search',
   ]);
   expect((await agent.answer('kb_save', { title: 'X', text: 'x' })).isError).toBe(true);
   expect(await agent.call('kb_context', { alert_def_id: 'AD000102', device_hostname: 'core-2' })).toMatchObject({

@@ -1,9 +1,8 @@
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
-import { vi } from 'vitest';
-import { reportFailure } from '../../src/cli/output.ts';
-import { run } from '../../src/cli/program.ts';
+import { runCommand } from '../../src/cli/program.ts';
+import { testHost } from '../support/host.js';
 
 const FILE_WRITES = ['renameSync', 'rmSync', 'rmdirSync', 'mkdirSync', 'writeFileSync', 'fsyncSync'];
 const GIT_WRITES = /\b(update-index|update-ref|switch|commit|--replace-all|--unset-all|symbolic-ref HEAD)\b(?! ?\^)/;
@@ -55,21 +54,13 @@ export async function runUntilCrash(repo, args, writesAllowed = Infinity) {
       (_program, words) => (result.hasCrashed || GIT_WRITES.test(words.join(' '))) && count(),
     ),
   ];
-  const spies = ['stdout', 'stderr'].map((name) =>
-    vi
-      .spyOn(process[name], 'write')
-      .mockImplementation((text) => Boolean(Object.assign(result, { [name]: result[name] + text }))),
-  );
+  const { host, output } = testHost({ cwd: repo.root, env: process.env });
   syncBuiltinESMExports();
   try {
-    await run(['-C', repo.root, ...args]);
-    result.status = Number(process.exitCode ?? 0);
-  } catch (error) {
-    if (!result.hasCrashed) result.status = reportFailure(error);
+    const status = await runCommand(args, host);
+    if (!result.hasCrashed) Object.assign(result, { status, ...output() });
   } finally {
-    process.exitCode = undefined;
     for (const restore of restorers) restore();
-    for (const spy of spies) spy.mockRestore();
     syncBuiltinESMExports();
   }
   result.halfway = whilePending[Math.floor((whilePending.length - 1) / 2)] ?? 0;

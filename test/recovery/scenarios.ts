@@ -16,7 +16,7 @@ export function pumpVault() {
   const repo = new TestRepo({ ...Object.fromEntries(linking), [`${PAGES}/Pump.md`]: '# Pump\n' });
   repo.write({
     [`${PAGES}/Pump.md`]: '# Pump\n\nThree hours of notes on impellers.\n',
-    [`${PAGES}/pump.png`]: Buffer.from([0x89, 0x50, 0, 0xff, 0xfe]),
+    [`${PAGES}/pump.png`]: Buffer.from([0x89, 0x50, 0, 0xff, 0xfe, 0x0a]),
   });
   return repo;
 }

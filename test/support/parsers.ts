@@ -1,12 +1,12 @@
 import { splitConflicts } from '../../src/base/git/conflict-markers.ts';
 import { parseStrictJson } from '../../src/base/strict-json.ts';
-import { defused, safeText } from '../../src/engine/factory/runs/replies.ts';
-import { marksIn, withoutBlocks } from '../../src/engine/factory/thread/blocks.ts';
-import { recordIn, withoutRecord } from '../../src/engine/factory/thread/records.ts';
-import { commandIn } from '../../src/engine/factory/thread/triggers.ts';
 import { parseBlocks } from '../../src/engine/planning/blocks.ts';
 import { Doc } from '../../src/engine/planning/documents/doc.ts';
 import { FORMATS } from '../../src/engine/planning/documents/documents.ts';
+import { defused, safeText } from '../../src/factory/runs/replies.ts';
+import { marksIn, withoutBlocks } from '../../src/factory/thread/blocks.ts';
+import { recordIn, withoutRecord } from '../../src/factory/thread/records.ts';
+import { commandIn } from '../../src/factory/thread/triggers.ts';
 import { Masker } from '../../src/fault/log/mask.ts';
 import { gistOf, parseLog } from '../../src/fault/log/parse.ts';
 import { firstParagraph, gapMarkers, labelledIn, readGuide } from '../../src/ia/files/guide.ts';

@@ -1,12 +1,21 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import { runTend } from './commands.ts';
 import { ID, STORE } from './stores.ts';
 
-export const TEND = fileURLToPath(new URL('../../dist/main.js', import.meta.url));
+export { runTend, spawnTend, TEND } from './commands.ts';
 
 export function temporaryFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tend test é-')));
@@ -14,20 +23,15 @@ export function temporaryFolder() {
   return folder;
 }
 
-export function runTend(cwd, args, env = {}) {
-  const options = { cwd, encoding: 'utf8', env: { ...process.env, ...env }, maxBuffer: 1e9 } as const;
-  const { status, stdout, stderr } = spawnSync(process.execPath, [TEND, ...args], options);
-  return { status, stdout, stderr };
-}
-
 /** A real git repository, and the built program to run in it. */
 export class TestRepo {
   root = temporaryFolder();
 
   constructor(files = {}, config = {}) {
-    this.git('init', '--initial-branch=main');
-    const settings = { 'user.name': 'Test agent', 'user.email': 'agent@example.invalid', ...config };
-    for (const [key, value] of Object.entries(settings)) this.git('config', key, value);
+    this.git('init', '--initial-branch=main', '--template=');
+    for (const folder of ['hooks', 'info']) mkdirSync(this.path(`.git/${folder}`));
+    appendFileSync(this.path('.git/config'), '[user]\nname = Test agent\nemail = agent@example.invalid\n');
+    for (const [key, value] of Object.entries(config)) this.git('config', key, value);
     this.commit(files, 'Start');
   }
 

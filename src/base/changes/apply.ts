@@ -1,10 +1,10 @@
-import { isExpected, orNothing, refusal, TendError } from '../errors.ts';
+import { isExpected, OvertakenError, orNothing, refusal, TendError } from '../errors.ts';
 import type { Repo } from '../git/repo.ts';
 import { withLock } from '../lock.ts';
 import { withoutInterruption } from '../signals.ts';
 import { type ChangeSet, changesOf, type EntryFormat, isIdle } from './change-set.ts';
 import { Journal } from './journal.ts';
-import { inSafeOrder, movedOn, prepareWrites } from './prepare.ts';
+import { inSafeOrder, prepareWrites } from './prepare.ts';
 import { type Rollback, rollBackUntouched, setPendingAside, withFileLocks } from './recover.ts';
 import { applySet, carryOut } from './transaction.ts';
 import { readWorkFile, writeWorkFile } from './work-files.ts';
@@ -28,8 +28,6 @@ export function mayNeedRecovery(repo: Repo): boolean {
 export async function recover(repo: Repo, format: EntryFormat): Promise<Rollback[]> {
   return mayNeedRecovery(repo) ? withJournal(repo, (journal) => rollBackUntouched(repo, journal, format)) : [];
 }
-
-const isEmpty = (set: ChangeSet): boolean => isIdle(set) && set.undoes === undefined;
 
 /** Once a change has been made again, undoing the rollback of its first attempt would only bring back half of it. */
 function retireRollbackOf(journal: Journal, { title }: ChangeSet): void {
@@ -60,30 +58,32 @@ async function applyWithPrelude(
   return [...first, ...second];
 }
 
-/** Makes a set while it holds the locks, applies it whole or not at all, and records how to undo it. */
-export function applyPlanned(
-  repo: Repo,
-  locks: string[],
-  plan: () => Promise<ChangeSet>,
-  format: EntryFormat,
-): Promise<void> {
-  return withJournal(repo, async (journal) => {
-    await rollBackUntouched(repo, journal, format);
-    await withFileLocks(repo, locks, async () => {
-      const set = await plan();
-      if (!isEmpty(set)) await applyWithPrelude(repo, set, format, true);
-    });
-  });
+/**
+ * An agent's change to one file is a single atomic write, and needs no record. It leaves the journal alone, so that it never
+ * waits for a person's commit hook.
+ */
+function isSingleWrite({ changes, commit, prelude }: ChangeSet): boolean {
+  const targets = new Set(
+    changes.map((change) => (change.kind === 'file' || change.kind === 'entry' ? change.path : undefined)),
+  );
+  return !commit && !prelude && targets.size === 1 && !targets.has(undefined);
 }
 
-/** Applies a set that was planned earlier, whole or not at all. An agent's set is not undoable. Returns remarks for the person. */
+/**
+ * Applies a set whole or not at all, and returns remarks for the person. An agent's set is not undoable, since its many writes
+ * would push a person's out of the list.
+ */
 export async function applyChanges(
   repo: Repo,
   set: ChangeSet,
   format: EntryFormat,
   isUndoable = true,
 ): Promise<string[]> {
-  if (isEmpty(set)) return [];
+  if (isIdle(set)) return [];
+  if (!isUndoable && isSingleWrite(set)) {
+    await withFileLocks(repo, set.locks ?? [], async () => carryOut(repo, set, await prepareWrites(repo, set, format)));
+    return [];
+  }
   return withJournal(repo, async (journal) => {
     const isRecovery = changesOf(set, 'interruption').length > 0;
     const [rollback] = isRecovery ? [] : await rollBackUntouched(repo, journal, format);
@@ -102,7 +102,7 @@ export function applyOutsideGit(root: string, set: ChangeSet): Promise<void> {
 export function writeFiles(root: string, set: ChangeSet): void {
   const changes = inSafeOrder(changesOf(set, 'file'));
   for (const { path, before, isBinary } of changes)
-    if (readWorkFile(root, path, isBinary) !== before) throw movedOn(path);
+    if (readWorkFile(root, path, isBinary) !== before) throw new OvertakenError(path);
   for (const [done, change] of changes.entries()) {
     try {
       writeWorkFile(root, change, change.after);
@@ -111,20 +111,4 @@ export function writeFiles(root: string, set: ChangeSet): void {
       throw error;
     }
   }
-}
-
-/**
- * For an agent's change to one file, which is a single atomic write. Its many writes would push a person's own out of the
- * undo records, and must not wait for a person's commit hook, so it leaves the journal alone.
- */
-export async function applyWithoutUndo(
-  repo: Repo,
-  locks: string[],
-  plan: () => Promise<ChangeSet>,
-  format: EntryFormat,
-): Promise<void> {
-  await withFileLocks(repo, locks, async () => {
-    const set = await plan();
-    await carryOut(repo, set, await prepareWrites(repo, set, format));
-  });
 }

@@ -93,4 +93,5 @@ export interface Plan<Result extends object = object> {
   result: Result;
 }
 
-export const isIdle = ({ changes, commit }: ChangeSet): boolean => changes.length === 0 && commit === undefined;
+export const isIdle = ({ changes, commit, undoes }: ChangeSet): boolean =>
+  changes.length === 0 && commit === undefined && undoes === undefined;

@@ -1,4 +1,4 @@
-import { refusal, TendError } from '../errors.ts';
+import { OvertakenError, TendError } from '../errors.ts';
 import { newBranchFor, readRefs } from '../git/commit.ts';
 import { readLocalConfig } from '../git/config.ts';
 import { type IndexEntry, indexEntriesOf } from '../git/index-file.ts';
@@ -25,10 +25,6 @@ export interface Write {
   isBinary: boolean | undefined;
 }
 
-export function movedOn(target: string): Error {
-  return refusal(`${target} has changed in the meantime, so nothing was written. Look again, then retry.`);
-}
-
 /** New files are written before old ones are removed, so that a moved text is always in one of the two. */
 export function inSafeOrder<Item extends Pick<Write, 'after'>>(writes: Item[]): Item[] {
   return writes.toSorted((a, b) => Number(a.after === undefined) - Number(b.after === undefined));
@@ -37,7 +33,8 @@ export function inSafeOrder<Item extends Pick<Write, 'after'>>(writes: Item[]): 
 function requireNoInterruption(repo: Repo, set: ChangeSet, paths: Set<string>): void {
   const journal = new Journal(repo);
   const own = changesOf(set, 'interruption').at(-1);
-  if (own && journal.isOpen(own.record) === own.opens) throw movedOn(`The interrupted change "${titleOf(own.record)}"`);
+  if (own && journal.isOpen(own.record) === own.opens)
+    throw new OvertakenError(`The interrupted change "${titleOf(own.record)}"`);
   if (own && !own.opens) return;
   for (const record of journal.interrupted()) {
     const shared = record.files.find(({ path }) => paths.has(path));
@@ -50,7 +47,7 @@ function requireNoInterruption(repo: Repo, set: ChangeSet, paths: Set<string>): 
 /** Checks every change against a fresh read, and works out each file's new text. */
 export async function prepareWrites(repo: Repo, set: ChangeSet, format: EntryFormat): Promise<Write[]> {
   for (const { key, before } of changesOf(set, 'config')) {
-    if ((await readLocalConfig(repo, key)) !== before) throw movedOn(`git's ${key}`);
+    if ((await readLocalConfig(repo, key)) !== before) throw new OvertakenError(`git's ${key}`);
   }
   const paths = new Set(set.changes.flatMap((change) => ('path' in change ? change.path : [])));
   requireNoInterruption(repo, set, paths);
@@ -59,7 +56,7 @@ export async function prepareWrites(repo: Repo, set: ChangeSet, format: EntryFor
   const writes = [...paths].map((path): Write => {
     const whole = wholeFiles.get(path);
     const before = readWorkFile(repo.root, path, whole?.isBinary);
-    if (whole && whole.before !== before) throw movedOn(path);
+    if (whole && whole.before !== before) throw new OvertakenError(path);
     const text = whole ? whole.after : before;
     const entries = entryChanges.filter((change) => change.path === path);
     const after = entries.length > 0 ? format.apply(path, text, entries) : text;

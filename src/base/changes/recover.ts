@@ -1,6 +1,7 @@
 import { pathInside } from '../files.ts';
 import { waitForCommitToEnd } from '../git/commit.ts';
 import type { Repo } from '../git/repo.ts';
+import { currentDate } from '../host.ts';
 import { withLock } from '../lock.ts';
 import type { EntryFormat } from './change-set.ts';
 import { type Interruption, inspect, isComplete, rollsBackByItself } from './interruptions.ts';
@@ -39,7 +40,7 @@ export async function rollBackUntouched(repo: Repo, journal: Journal, format: En
     await withFileLocks(repo, record.locks, async () => {
       const interruption = await inspect(repo, record);
       if (!rollsBackByItself(interruption)) return journal.openInterruption({ ...record, needsPerson: true });
-      const plan = await planRecovery(repo, interruption, 'roll-back', format, new Date());
+      const plan = await planRecovery(repo, interruption, 'roll-back', format, currentDate());
       const isStep = isOwnStep(interruption);
       await applySet(repo, plan.set, format, isStep && plan.set.changes.some(({ kind }) => kind !== 'interruption'));
       rollbacks.push({ ...plan, isStep });

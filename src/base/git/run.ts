@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import type { SimpleGit } from 'simple-git';
 import { errorCode, TendError } from '../errors.ts';
+import { host } from '../host.ts';
 
 export interface GitResult {
   status: number;
@@ -36,7 +37,7 @@ export async function eachGitRecord(cwd: string, args: string[], take: (record: 
 /** Runs git as the user would, hooks included. */
 export function runGit(cwd: string, args: string[], { input, env, onText }: GitOptions = {}): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const child = spawn('git', args, { cwd, env: { ...process.env, ...env } });
+    const child = spawn('git', args, { cwd, env: { ...host().env, ...env } });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     if (onText) child.stdout.setEncoding('utf8').on('data', onText);
@@ -64,7 +65,7 @@ export function askGit(cwd: string, args: string[], input?: string): Promise<Git
 export function gitAnswerSync(cwd: string, args: string[]): string | undefined {
   const { status, stdout } = spawnSync('git', [...PASSIVE_ARGS, ...args], {
     cwd,
-    env: { ...process.env, ...PASSIVE_ENV },
+    env: { ...host().env, ...PASSIVE_ENV },
     maxBuffer: Infinity,
   });
   return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;

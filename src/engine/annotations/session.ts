@@ -1,26 +1,13 @@
-import type { ChangeSet } from '../../base/changes/change-set.ts';
 import { orProblem, type TendError } from '../../base/errors.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { readGitState } from '../../base/git/state.ts';
+import { type Context, remembered } from '../../base/operations/context.ts';
 import { GraphBuilder } from '../graph/builder.ts';
 import type { Graph } from '../graph/graph.ts';
 import { Catalog } from './freshness/catalog.ts';
-import { storePath } from './store/location.ts';
 import { type LoadOptions, loadStore, type WorkingStore } from './working-store.ts';
 
-/** Makes a plan while it holds these files' locks, and carries it out. Each front has its own way. */
-export type Writer = (locks: string[], plan: () => Promise<ChangeSet>) => Promise<void>;
-
-/** What an operation gives a command or a tool: repovine's `result`, and a sentence. */
-export interface Done<Result> {
-  result: Result;
-  summary: string;
-}
-
 export interface SessionOptions {
-  writer: Writer;
-  /** The writer changes nothing. */
-  isDryRun?: boolean;
   /** Whether what was parsed is saved for the next process. */
   keepsCache: boolean;
   onProgress?(done: number, total: number): void;
@@ -29,27 +16,15 @@ export interface SessionOptions {
 /** A command's or a server's access to the notes. The disk is the truth: it keeps no note between two calls. */
 export class Session {
   readonly repo: Repo;
-  readonly isDryRun: boolean;
   readonly builder: GraphBuilder;
   /** The latest that was read, which only spares work when nothing has changed. */
   latest: Catalog | undefined;
   /** The code that an agent was last shown for each node, until it refreshes. */
   readonly inspectedHashes = new Map<string, string>();
-  private readonly writer: Writer;
 
-  constructor(repo: Repo, { writer, isDryRun = false, keepsCache, onProgress }: SessionOptions) {
+  constructor(repo: Repo, { keepsCache, onProgress }: SessionOptions) {
     this.repo = repo;
-    this.writer = writer;
-    this.isDryRun = isDryRun;
     this.builder = new GraphBuilder(repo, { readOnly: !keepsCache, onProgress });
-  }
-
-  forDryRun(): Session {
-    return new Session(this.repo, {
-      writer: async (_locks, plan) => void (await plan()),
-      isDryRun: true,
-      keepsCache: false,
-    });
   }
 
   async store(options: LoadOptions = {}): Promise<WorkingStore> {
@@ -71,15 +46,19 @@ export class Session {
   catalogOrProblem(): Promise<Catalog | TendError> {
     return orProblem(this.catalog());
   }
+}
 
-  /** Plans under the store's lock, so that no other writer comes between reading and writing. */
-  async write<Plan extends { set: ChangeSet }>(plan: () => Promise<Plan>): Promise<Plan> {
-    let planned: Plan | undefined;
-    await this.writer([storePath(this.repo)], async () => {
-      planned = await plan();
-      return planned.set;
-    });
-    if (!planned) throw new Error('the writer made no plan');
-    return planned;
-  }
+const latestSession = remembered((): { session?: Session } => ({}));
+
+export async function sessionOf(context: Context): Promise<Session> {
+  const { commandLine, isReadOnly, isDryRun } = context;
+  const repo = await context.repo();
+  const latest = latestSession(context);
+  latest.session ??= new Session(repo, {
+    // A server's session outlives a dry run, so only a command's is affected by one.
+    keepsCache: !isReadOnly && !(isDryRun && commandLine),
+    onProgress: (done, total) =>
+      commandLine?.showProgress(done < total ? `Reading the code: ${done} of ${total} files` : ''),
+  });
+  return latest.session;
 }

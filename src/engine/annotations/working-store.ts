@@ -5,6 +5,7 @@ import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { type Origin, positionOf } from '../../base/git/operation.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import type { GitState } from '../../base/git/state.ts';
+import { currentDate } from '../../base/host.ts';
 import { plainText } from '../../base/text.ts';
 import { openSources } from '../graph/sources.ts';
 import { INDEX_STAGES, versionsAt } from './history/versions.ts';
@@ -127,7 +128,7 @@ export async function loadStore(
     const parsed = fromGit && attempt(() => parseVersions(fromGit.texts, path, known));
     const merged = parsed instanceof TendError ? undefined : parsed?.versions;
     const moves = merged ? await movesInMerge(repo, git.operation, Object.values(merged)) : new Map<string, string>();
-    const moved = isUnmerged ? withStrandedEditsMoved(found, moves, new Date()) : undefined;
+    const moved = isUnmerged ? withStrandedEditsMoved(found, moves, currentDate()) : undefined;
     for (const from of moves.keys()) if ((moved ?? found).entries.has(from)) moves.delete(from);
     const versions = merged && mapTrio(merged, (version) => withMovedIds(version, moves));
     const unwritten =

@@ -1,3 +1,4 @@
+import { splitFrontMatter } from '../../base/front-matter.ts';
 import { parseBlocks } from '../../base/markdown.ts';
 
 /** Something that a text says exists. */
@@ -88,9 +89,9 @@ function shellClaims(text: string, start: string | undefined): { found: Found[];
 
 /** Only code spans, links and shell blocks count. Plain words are too easily misread. */
 export function claimsIn(text: string): Claim[] {
-  const lines = text
-    .replace(/<!--[\s\S]*?-->|^---\n[\s\S]*?\n---(?=\n)/g, (hidden) => hidden.replace(/[^\n]/g, ' '))
-    .split('\n');
+  const blanked = (hidden: string): string => hidden.replace(/[^\n]/g, ' ');
+  const { frontMatter, body } = splitFrontMatter(text);
+  const lines = (blanked(frontMatter) + body.replace(/<!--[\s\S]*?-->/g, blanked)).split('\n');
   const claims: Claim[] = [];
   const seen = new Set<number>();
   for (const { type, map, info } of parseBlocks(lines.join('\n'))) {

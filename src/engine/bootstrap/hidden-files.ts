@@ -2,8 +2,8 @@ import { dirname, join, posix } from 'node:path';
 import type { FileChange } from '../../base/changes/change-set.ts';
 import { statOf } from '../../base/files.ts';
 import { listOf, own } from '../../base/json.ts';
-import { readJsonSettings, withEntry } from '../agents/json-settings.ts';
-import { BLANK_SETTINGS, CONFIG_FILES } from '../agents/places.ts';
+import { readJsonSettings, withEntry } from '../clients/json-settings.ts';
+import { BLANK_SETTINGS, CONFIG_FILES } from '../clients/places.ts';
 import { LAYER, POINTER } from './layer.ts';
 import { type Tree, textAt } from './tree.ts';
 

@@ -1,3 +1,4 @@
+import { splitFrontMatter } from '../../base/front-matter.ts';
 import { sha256 } from '../../base/hash.ts';
 import type { LayerFile } from './layer.ts';
 
@@ -6,7 +7,6 @@ export const MARKER_LINE =
 export const MARKER_KEYS = 'metadata:\n  generated-by: dev_agent_team-repo-bootstrap\n  bootstrap-version: "1.0"';
 
 const ON_LINE_ONE = /^<!-- GENERATED-SCAFFOLD dev_agent_team.*(\n|$)/;
-const FRONT_MATTER = /^---[ \t]*\n[\s\S]*?\n---[ \t]*(?=\n|$)/;
 const IN_FRONT_MATTER = /^[ \t]*generated-by: dev_agent_team-repo-bootstrap[ \t]*$/m;
 const ANYWHERE = /GENERATED-SCAFFOLD dev_agent_team|generated-by: dev_agent_team-repo-bootstrap/;
 
@@ -29,7 +29,7 @@ const ORIGINALS: Record<LayerFile['name'], string[]> = {
 };
 
 export const isMarked = (text: string): boolean =>
-  ON_LINE_ONE.test(text) || IN_FRONT_MATTER.test(FRONT_MATTER.exec(text)?.[0] ?? '');
+  ON_LINE_ONE.test(text) || IN_FRONT_MATTER.test(splitFrontMatter(text).frontMatter);
 
 /** The line on which the original would find a marker, and so overwrite the file. */
 export function markerMention(text: string): number | undefined {
@@ -49,11 +49,9 @@ export function isOriginalOutput({ name }: LayerFile, text: string): boolean {
 }
 
 export function withoutMarker(text: string): string {
-  return text
-    .replace(ON_LINE_ONE, '')
-    .replace(FRONT_MATTER, (front) =>
-      front
-        .replace(/^[ \t]*(generated-by: dev_agent_team-repo-bootstrap|bootstrap-version:.*)[ \t]*\n/gm, '')
-        .replace(/^metadata:[ \t]*\n(?![ \t]+\S)/m, ''),
-    );
+  const { frontMatter, body } = splitFrontMatter(text.replace(ON_LINE_ONE, ''));
+  const unmarked = frontMatter
+    .replace(/^[ \t]*(generated-by: dev_agent_team-repo-bootstrap|bootstrap-version:.*)[ \t]*\n/gm, '')
+    .replace(/^metadata:[ \t]*\n(?![ \t]+\S)/m, '');
+  return unmarked + body;
 }

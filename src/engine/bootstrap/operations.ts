@@ -1,183 +1,137 @@
-import { basename, join } from 'node:path';
-import type { FileChange, Plan } from '../../base/changes/change-set.ts';
-import { writing, writingBytes } from '../../base/changes/work-files.ts';
-import { refusal, TendError } from '../../base/errors.ts';
-import { requireNoLink, statOf } from '../../base/files.ts';
-import { formatFinding } from '../../base/findings.ts';
-import { gitAnswer } from '../../base/git/run.ts';
-import { namesakeOf } from '../agents/namesakes.ts';
-import { gatherFacts } from './facts/facts.ts';
-import { fallbackInstructions, hiddenInstructions, listingInstructions } from './hidden-files.ts';
-import { shortHash } from './inputs.ts';
-import { ENTRY, LAYER, META, POINTER, RECORD } from './layer.ts';
-import { withoutMarker } from './markers.ts';
-import { differingKeys, expectedMeta, metaText, readMeta } from './meta.ts';
-import { type ContextRecord, recordText } from './record.ts';
-import { type ContextStatus, type FileStatus, inputsHash, unseenChanges } from './status.ts';
-import { POINTER_LINE, textOf } from './texts.ts';
-import { textAt } from './tree.ts';
+import * as z from 'zod';
+import { isExpected, refusal } from '../../base/errors.ts';
+import { type Context, requireWritable } from '../../base/operations/context.ts';
+import { field, optionalSwitch } from '../../base/operations/fields.ts';
+import { defineOperation, foundProblems, type Outcome } from '../../base/operations/operation.ts';
+import { type Counts, planBootstrap, planConfirm, planFreeze, planPointer } from './changes.ts';
+import { checkContext } from './check.ts';
+import { manifestProblems } from './facts/facts.ts';
+import { layerFileNamed, openLayer, rootField } from './layer-input.ts';
+import type { Verdict } from './meta.ts';
+import { projectRoot } from './root.ts';
+import { type ContextStatus, readStatus, remarksOn, statusReport } from './status.ts';
 
-export interface Counts {
-  created: number;
-  updated: number;
-  skipped_fresh: number;
-  manual_preserved: number;
-}
+const fileInput = z.object({ file: z.string().describe('its path, or the name of a skill'), root: rootField });
 
-/** The new text of each file that may be written, by its path. */
-export interface Drafts {
-  texts: Map<string, string>;
-  warnings: string[];
-}
+export const showContextStatus = defineOperation({
+  command: 'context status',
+  tool: {
+    name: 'context_status',
+    description: 'Says whether the files in .opencode/ are fresh, stale or missing, why, and who owns each.',
+  },
+  summary: 'Say whether they are fresh, stale or missing, and why',
+  example: 'tend context status',
+  input: z.object({ root: rootField }),
+  async run(context, { root }) {
+    const status = await readStatus(await projectRoot(context.folder, root));
+    return {
+      result: statusReport(status),
+      summary: `The context is ${status.verdict}.`,
+      needsPerson: status.verdict !== 'fresh',
+      status,
+    };
+  },
+});
 
-function recordChanges(root: string, record: ContextRecord): FileChange[] {
-  requireNoLink(root, RECORD);
-  const text = recordText(record);
-  const changes = textAt(root, RECORD) === text ? [] : writingBytes(root, RECORD, Buffer.from(text));
-  return changes.map((change) => ({ ...change, remark: 'notes what was written, and from what' }));
-}
+export type Bootstrapped = Outcome<Counts & { before: Verdict }> & { status: ContextStatus; remarks: string[] };
 
-/** Generated files are written again if `forces`, or if anything that they were written from has changed. */
-export async function draftLayer({ tree, files, verdict, changes }: ContextStatus, forces: boolean): Promise<Drafts> {
-  const isDue = forces || verdict !== 'fresh' || changes.length > 0;
-  const present = files.filter(({ isRelevant }) => isRelevant);
-  const wanted = files.filter(({ state, isRelevant }) =>
-    state === 'absent' ? isRelevant : state === 'generated' && isDue,
-  );
-  if (wanted.length === 0) return { texts: new Map(), warnings: [] };
-  const skipped = files.flatMap(({ path }) => {
-    const namesake = namesakeOf(tree.root, path);
-    return namesake ? `${path} is not written, because it would hide ${namesake}.` : [];
+async function planLayerFiles(context: Context, input: { root?: string }, rewritesAll: boolean): Promise<Bootstrapped> {
+  requireWritable(context);
+  const { target, status } = await openLayer(context, input);
+  const plan = await planBootstrap(status, rewritesAll, context.now()).catch((error: unknown) => {
+    throw isExpected(error) ? refusal(error.message) : error;
   });
-  const { facts, problems } = await gatherFacts(tree);
-  // Each clone's folder may have another name, and the title should not change with it.
-  const entry = files.find(({ path }) => path === ENTRY);
-  const name =
-    /^# AGENTS\.md — Repository Intelligence for `([^`]+)`$/m.exec(entry?.text ?? '')?.[1] ?? basename(tree.root);
+  const remarksAfterwards = async (): Promise<Partial<Bootstrapped>> => {
+    const { files } = await readStatus(target.root);
+    return { remarks: files.flatMap(remarksOn).map(({ file, text }) => `${file} ${text}.`) };
+  };
   return {
-    texts: new Map(wanted.map((file) => [file.path, textOf(file, facts, name, present, fallbackInstructions(tree))])),
-    warnings: [...skipped, ...problems.map(formatFinding)],
+    ...plan,
+    target,
+    status,
+    result: { before: status.verdict, ...plan.result },
+    remarks: [],
+    afterwards: remarksAfterwards,
   };
 }
 
-/** Writes those texts, and makes the layer fresh. A file that is left as it was keeps note of what it has missed. */
-export async function planLayer(status: ContextStatus, { texts, warnings }: Drafts, now: Date): Promise<Plan<Counts>> {
-  const { tree, files, record, inputs } = status;
-  const { root } = tree;
-  requireNoLink(root, META);
-  if (statOf(join(root, LAYER))?.isDirectory() === false)
-    throw new TendError('is a file, where the folder has to go.', { place: { file: LAYER }, exitCode: 1 });
-  const expected = expectedMeta(root, [LAYER, ...(texts.has(POINTER) ? [POINTER] : [])]);
-  const head = (tree.isInGit && (await gitAnswer(root, ['rev-parse', '--short', 'HEAD']))) || '';
-  const meta =
-    differingKeys(readMeta(root), expected).length > 0
-      ? writingBytes(root, META, Buffer.from(metaText(expected, head, now)))
-      : [];
+export const bootstrapContext = defineOperation({
+  command: 'context bootstrap',
+  tool: {
+    name: 'context_bootstrap',
+    description:
+      'Writes the files in .opencode/ that are absent or out of date, from what the repository shows. It keeps every hand-written file.',
+  },
+  summary: 'Write those that are absent, and generated ones that are out of date',
+  example: 'tend context bootstrap --root ~/shop',
+  input: z.object({
+    root: rootField,
+    refresh: field(optionalSwitch, 'write every generated file again, as refresh does', { flag: 'force' }),
+  }),
+  failsWithOne: true,
+  plan: (context, input) => planLayerFiles(context, input, Boolean(input.refresh)),
+});
 
-  const generated = files.flatMap(({ path, state }) => {
-    const text = texts.get(path);
-    const hash = text === undefined ? record.generated[path] : shortHash(text);
-    return hash && state !== 'frozen' ? [[path, hash]] : [];
-  });
-  const outdated = files.flatMap((file) => {
-    const changes = file.text === undefined || texts.has(file.path) ? [] : unseenChanges(status, file, file.text);
-    return changes.length > 0 ? [[file.path, { hash: shortHash(file.text ?? ''), changes }]] : [];
-  });
-  const next = {
-    generated: Object.fromEntries(generated),
-    inputs,
-    outdated: Object.fromEntries(outdated),
-    confirmed: {},
-  };
-  const count = (isCounted: (file: FileStatus) => boolean): number =>
-    files.filter((file) => file.isRelevant && isCounted(file)).length;
-  const written = [...texts].flatMap(([path, text]) => writing(root, path, text));
-  const isPointerOurs =
-    texts.has(POINTER) || files.some(({ path, state }) => path === POINTER && state === 'generated');
-  const hidden = isPointerOurs ? hiddenInstructions(tree) : undefined;
-  const listing = hidden ? [listingInstructions(root, hidden)] : [];
-  const remarks = listing.map(({ path }) => `${POINTER} would hide ${hidden} from opencode, so ${path} now lists it.`);
-  return {
-    set: { title: 'bootstrap the context', changes: [...listing, ...written, ...recordChanges(root, next), ...meta] },
-    summary: `The context is fresh. ${written.length} of its files changed.`,
-    warnings: [...remarks, ...warnings],
-    result: {
-      created: count(({ state, path }) => state === 'absent' && texts.has(path)),
-      updated: count(({ state, path }) => state === 'generated' && texts.has(path)),
-      skipped_fresh: count(({ state, path }) => state === 'generated' && !texts.has(path)),
-      manual_preserved: count(({ state }) => state === 'edited' || state === 'frozen'),
-    },
-  };
-}
+export const refreshContext = defineOperation({
+  command: 'context refresh',
+  summary: 'Write every generated one again',
+  example: 'tend context refresh --dry-run',
+  input: z.object({ root: rootField }),
+  failsWithOne: true,
+  plan: (context, input) => planLayerFiles(context, input, true),
+});
 
-export async function planBootstrap(status: ContextStatus, forces: boolean, now: Date): Promise<Plan<Counts>> {
-  return planLayer(status, await draftLayer(status, forces), now);
-}
+export const checkClaims = defineOperation({
+  command: 'context check',
+  tool: {
+    name: 'context_check',
+    description: 'Finds the paths, scripts and make targets that the files in .opencode/ name, and that do not exist.',
+  },
+  summary: 'Find paths, scripts and targets that they name, and that do not exist',
+  example: 'tend context check',
+  input: z.object({ root: rootField }),
+  hasFindings: true,
+  async run(context, { root }) {
+    const status = await readStatus(await projectRoot(context.folder, root));
+    return foundProblems([...(await checkContext(status)), ...manifestProblems(status.tree)]);
+  },
+});
 
-/** By its path, or a skill by its name. */
-export function fileNamed({ files }: ContextStatus, ...typed: string[]): FileStatus {
-  const names = typed.map((name) => name.replace(/^\.\/|\/$/g, '').toLowerCase());
-  const file = names
-    .map((name) =>
-      files.find(({ path, name: own }) =>
-        [own, path, path.replace('/SKILL.md', '')].some((each) => each.toLowerCase() === name),
-      ),
-    )
-    .find(Boolean);
-  if (!file)
-    throw new TendError(
-      `"${typed.at(-1)}" is none of ${files.map(({ path, name }) => (path.includes('skills') ? name : path)).join(', ')}.`,
-    );
-  if (file.state === 'absent')
-    throw refusal(`there is no ${file.path}. \`tend context bootstrap\` writes what is relevant.`);
-  return file;
-}
+export const freezeFile = defineOperation({
+  command: 'context freeze',
+  tool: {
+    name: 'context_freeze',
+    description: 'Removes the marker from a file that you have added to, so that no later run rewrites it.',
+  },
+  summary: "Remove a file's marker, so that no tool rewrites it",
+  example: 'tend context freeze conventions',
+  input: fileInput,
+  positional: ['file'],
+  async plan(context, input) {
+    const { target, status } = await openLayer(context, input);
+    return { target, ...planFreeze(status, layerFileNamed(context, status, input.file)) };
+  },
+});
 
-export function planFreeze({ tree: { root }, record }: ContextStatus, { path, text = '', state }: FileStatus): Plan {
-  const title = `freeze ${path}`;
-  if (state === 'frozen')
-    return { set: { title, changes: [] }, summary: `${path} is frozen already.`, result: { file: path } };
-  const frozen = withoutMarker(text);
-  // Freezing is no review, so what the file has missed stays noted.
-  const flag = record.outdated[path];
-  const noted =
-    flag?.hash === shortHash(text)
-      ? recordChanges(root, {
-          ...record,
-          outdated: { ...record.outdated, [path]: { ...flag, hash: shortHash(frozen) } },
-        })
-      : [];
-  return {
-    set: { title, changes: [...writing(root, path, frozen), ...noted] },
-    summary: `Froze ${path}: no tool rewrites it now.`,
-    result: { file: path },
-  };
-}
+export const confirmFile = defineOperation({
+  command: 'context confirm',
+  summary: 'Say that a hand-written file still holds after a change',
+  example: 'tend context confirm build-and-test',
+  input: fileInput,
+  positional: ['file'],
+  async plan(context, input) {
+    const { target, status } = await openLayer(context, input);
+    return { target, ...planConfirm(status, layerFileNamed(context, status, input.file)) };
+  },
+});
 
-export function planConfirm({ tree: { root }, record, inputs }: ContextStatus, { path, predates }: FileStatus): Plan {
-  const { [path]: _flag, ...outdated } = record.outdated;
-  const changes =
-    predates.length > 0
-      ? recordChanges(root, { ...record, outdated, confirmed: { ...record.confirmed, [path]: inputsHash(inputs) } })
-      : [];
-  return {
-    set: { title: `confirm ${path}`, changes },
-    summary: changes.length > 0 ? `Confirmed ${path}.` : `${path} predates no change.`,
-    result: { file: path },
-  };
-}
-
-/** One line at the end of a hand-written AGENTS.md. */
-export function planPointer(status: ContextStatus): Plan {
-  const { text = '' } = fileNamed(status, POINTER);
-  const { root } = status.tree;
-  requireNoLink(root, POINTER);
-  const changes = text.includes(LAYER)
-    ? []
-    : writing(root, POINTER, `${text}${text === '' ? '' : text.endsWith('\n') ? '\n' : '\n\n'}${POINTER_LINE}\n`);
-  return {
-    set: { title: `point ${POINTER} to the context`, changes },
-    summary: `${POINTER} leads to ${ENTRY}.`,
-    result: { file: POINTER },
-  };
-}
+export const linkContext = defineOperation({
+  command: 'context link',
+  summary: 'Add a line to a hand-written AGENTS.md that leads agents to them',
+  example: 'tend context link',
+  input: z.object({ root: rootField }),
+  async plan(context, input) {
+    const { target, status } = await openLayer(context, input);
+    return { target, ...planPointer(status) };
+  },
+});

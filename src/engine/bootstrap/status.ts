@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { linkOnPath, statOf } from '../../base/files.ts';
-import { namesakeOf } from '../agents/namesakes.ts';
+import { namesakeOf } from '../clients/namesakes.ts';
 import { type Signals, signalsOf } from './fingerprints.ts';
 import { changesBetween, type InputChange, type Inputs, kindOf, readInputs, shortHash } from './inputs.ts';
 import { LAYER, LAYER_FILES, type LayerFile, META } from './layer.ts';

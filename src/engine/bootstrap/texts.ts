@@ -1,4 +1,4 @@
-import { tableRow } from '../../base/markdown.ts';
+import { tableRow } from '../../base/markdown-tables.ts';
 import type { Facts } from './facts/facts.ts';
 import { GIT_LOG } from './facts/habits.ts';
 import { code, type Fact } from './facts/survey.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { TendError } from '../../base/errors.ts';
 import type { Models } from './documents/documents.ts';
 import { type DocumentName, PHASE_STATUSES, REQUIREMENT_STATUSES } from './models.ts';

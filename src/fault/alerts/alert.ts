@@ -1,4 +1,5 @@
 import { TendError } from '../../base/errors.ts';
+import { host } from '../../base/host.ts';
 import { isObject, type Json, type JsonObject, type MaybeJson, objectFrom, own } from '../../base/json.ts';
 import { parseStrictJson } from '../../base/strict-json.ts';
 import { plainText } from '../../base/text.ts';
@@ -59,9 +60,9 @@ function choiceOf<Choice extends string>(field: string, choices: readonly Choice
 
 function splunkValue(body: JsonObject, key: string): MaybeJson {
   const value = own(body, key) ?? undefined;
-  const host = process.env.SPLUNK_UI_HOST || 'localhost';
+  const uiHost = host().env.SPLUNK_UI_HOST || 'localhost';
   return key === 'results_link' && typeof value === 'string'
-    ? value.replace(/(?<=^https?:\/\/)splunk-server1(?=[:/?#]|$)/i, () => host)
+    ? value.replace(/(?<=^https?:\/\/)splunk-server1(?=[:/?#]|$)/i, () => uiHost)
     : value;
 }
 
@@ -77,7 +78,7 @@ export function alertFrom(body: Json, now: number): Alert {
   const device = textOf('device_name', result.device_name, result.system);
   if (!device) throw new TendError('Fault alert result is missing device_name (or legacy system) field');
   const incidentId = textOf('incident_id', result.incident_id, body.incident_id);
-  const mode = textOf('mode', result.mode, body.mode, process.env.REMEDIATION_MODE) ?? 'strict';
+  const mode = textOf('mode', result.mode, body.mode, host().env.REMEDIATION_MODE) ?? 'strict';
   const queryMode = textOf('kb_query_mode', body.kb_query_mode);
   return {
     incident_id: incidentId ? checkedName('incident_id', incidentId) : mintIncidentId(now),

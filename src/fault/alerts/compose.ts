@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { distance } from 'fastest-levenshtein';
 import { refusal, TendError } from '../../base/errors.ts';
 import { readText, statOf } from '../../base/files.ts';
+import { currentDate } from '../../base/host.ts';
 import { isObject, type Json, type JsonObject, objectFrom, own } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
 import { digitsOf, numberOf } from '../../ia/files/library.ts';
@@ -22,7 +23,7 @@ export interface AlertRequest {
 }
 
 /** What was typed is a file if there is one, and otherwise a log line. */
-export function sourceFrom(typed: string, folder: string): AlertRequest['source'] {
+export function sourceFrom(typed: string, folder: string): NonNullable<AlertRequest['source']> {
   const path = resolve(folder, typed);
   if (statOf(path)) return { name: typed, text: readText(path, typed, MAX_ALERT_BYTES) ?? '' };
   if (/[\s{]/.test(typed) && !/\.json$/i.test(typed)) return { name: 'the alert', text: typed };
@@ -36,7 +37,7 @@ async function resultOfLine(reader: Reader, line: string, wanted: string | undef
     yield Buffer.from(line);
   }
   await scanLog(chunks(), 'the line', rulesOf(groups).rules, {
-    now: new Date(),
+    now: currentDate(),
     onHit({ file }, _event, variables, { device }) {
       const id = /AD\d{6}/.exec(file)?.[0] ?? '';
       hits.set(id, { ...variables, alert_def_id: id, ...(device !== UNKNOWN_DEVICE && { device_name: device }) });

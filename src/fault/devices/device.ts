@@ -1,5 +1,5 @@
 import { TendError } from '../../base/errors.ts';
-import type { Platform } from '../../base/settings.ts';
+import type { Platform } from '../settings.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 

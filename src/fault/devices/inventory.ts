@@ -1,13 +1,15 @@
-import { orProblem, TendError } from '../../base/errors.ts';
+import { orNothing, orProblem, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { fileFinding } from '../../base/findings.ts';
-import { type DeviceSettings, SETTINGS_FILE, type Settings } from '../../base/settings.ts';
+import { host } from '../../base/host.ts';
+import { SETTINGS_FILE } from '../../base/settings.ts';
 import { sameWord } from '../../base/text.ts';
+import { type DeviceSettings, type FaultSettings, readFaultSettings } from '../settings.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type Device } from './device.ts';
 import type { Radkit } from './radkit.ts';
 import { simulatedDevice } from './simulated.ts';
 
-export const radkitUrl = (): string => process.env.RADKIT_MCP_URL || 'http://localhost:8000/mcp';
+export const radkitUrl = (): string => host().env.RADKIT_MCP_URL || 'http://localhost:8000/mcp';
 
 const radkitFor = ({ timeout_seconds: seconds = DEFAULT_TIMEOUT_SECONDS }: DeviceSettings): Radkit => ({
   url: radkitUrl(),
@@ -15,11 +17,11 @@ const radkitFor = ({ timeout_seconds: seconds = DEFAULT_TIMEOUT_SECONDS }: Devic
 });
 
 /** With RADKit set up, a device that is not listed is taken to be in RADKit's own inventory. */
-export function settingsOfDevice({ devices = {} }: Settings, name: string): DeviceSettings | undefined {
+export function settingsOfDevice({ devices = {} }: FaultSettings, name: string): DeviceSettings | undefined {
   const listed = Object.entries(devices).find(([key]) => sameWord(key, name))?.[1];
   return (
     (Object.hasOwn(devices, name) ? devices[name] : listed) ??
-    (process.env.RADKIT_MCP_URL ? { via: 'radkit' } : undefined)
+    (host().env.RADKIT_MCP_URL ? { via: 'radkit' } : undefined)
   );
 }
 
@@ -41,7 +43,8 @@ async function logIn(name: string, device: DeviceSettings, root: string): Promis
 }
 
 /** Logs in to each device, and changes nothing. */
-export async function checkLogins({ devices = {} }: Settings, root: string): Promise<Finding[]> {
+export async function checkLogins(root: string): Promise<Finding[]> {
+  const { devices = {} } = orNothing(() => readFaultSettings(root)) ?? {};
   const tried = Object.entries(devices).map(async ([name, device]): Promise<Finding[]> => {
     const problem = await orProblem(logIn(name, device, root));
     return problem instanceof TendError

@@ -1,4 +1,4 @@
-import type { DeviceSettings, Platform } from '../../base/settings.ts';
+import type { DeviceSettings, Platform } from '../settings.ts';
 import { DeviceError } from './device.ts';
 
 interface Dialect {

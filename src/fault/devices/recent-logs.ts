@@ -3,8 +3,9 @@ import { resolve } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { reasonOf } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
-import type { DeviceSettings } from '../../base/settings.ts';
+import { host } from '../../base/host.ts';
 import { HeaderReader } from '../../ia/matching/log-line.ts';
+import type { DeviceSettings } from '../settings.ts';
 import { type Device, DeviceError } from './device.ts';
 
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -43,7 +44,7 @@ export async function recentLogs(
   root: string,
   seconds: number,
 ): Promise<string> {
-  const { log_command: command, log_file: file, log_utc_offset: offset = 0, host } = settings;
+  const { log_command: command, log_file: file, log_utc_offset: offset = 0, host: hostName } = settings;
   if (!command && !file)
     throw new DeviceError(`${name} has neither log_command nor log_file, so its log cannot be read`);
   const path = resolve(root, file ?? '');
@@ -55,12 +56,12 @@ export async function recentLogs(
       });
   if (command && /^ *Buffer logging: +disabled/im.test(log))
     throw new DeviceError(`${name} keeps no log: its buffer logging is disabled`);
-  const now = Date.now();
+  const now = host().now();
   const since = now - seconds * 1000;
   const all = linesOf(log, offset, now);
   if (start > 0 && (all.find(({ time }) => time !== undefined)?.time ?? since) >= since)
     throw new DeviceError(`the last ${seconds} s of ${file} are over the limit of 32 MB`);
-  const names = [name, host].map((each) => each?.toLowerCase());
+  const names = [name, hostName].map((each) => each?.toLowerCase());
   const isOwn = ({ device: writer }: Line): boolean =>
     writer === undefined || [writer, writer.split('.')[0]].some((each) => names.includes(each?.toLowerCase()));
   const lines = command ? all : all.filter(isOwn);

@@ -4,8 +4,9 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import ssh2, { type ConnectConfig } from 'ssh2';
 import { reasonOf } from '../../base/errors.ts';
 import { readBytes, withHome } from '../../base/files.ts';
-import type { DeviceSettings } from '../../base/settings.ts';
+import { host } from '../../base/host.ts';
 import { afterRunningFor } from '../../base/timers.ts';
+import type { DeviceSettings } from '../settings.ts';
 import { sendLines } from './change.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type Device, DeviceError } from './device.ts';
 import { checkedOutput, requireTypable } from './platforms.ts';
@@ -46,7 +47,7 @@ export function offeredHostKey(device: DeviceSettings): Promise<string> {
 
 function credentialsOf(device: DeviceSettings, root: string): ConnectConfig {
   const { key_file: keyFile, password_env: variable = DEFAULT_PASSWORD_VARIABLE } = device;
-  const [password, agent] = [process.env[variable] || undefined, process.env.SSH_AUTH_SOCK || undefined];
+  const [password, agent] = [host().env[variable] || undefined, host().env.SSH_AUTH_SOCK || undefined];
   if (keyFile) {
     const privateKey = readBytes(resolve(root, withHome(keyFile)), keyFile);
     if (!privateKey) throw new DeviceError(`there is no key file ${keyFile}`);

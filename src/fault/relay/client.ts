@@ -1,5 +1,6 @@
 import { reasonOf, refusal, TendError } from '../../base/errors.ts';
 import { namesIn } from '../../base/files.ts';
+import { host } from '../../base/host.ts';
 import { isObject, type Json, type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
 import { isRunning, type Process } from '../../base/processes.ts';
 import { restoreNumbers } from '../../base/strict-json.ts';
@@ -21,7 +22,7 @@ export async function postAlert(base: string, body: Json): Promise<JsonObject> {
     throw new TendError('the relay needs an address such as http://127.0.0.1:8080.');
   const url = new URL(base);
   url.pathname = url.pathname.replace(/(\/fault-alert)?\/*$/, '/fault-alert');
-  const secret = process.env.WEBHOOK_SECRET;
+  const secret = host().env.WEBHOOK_SECRET;
   const response = await fetch(url, {
     method: 'POST',
     headers: { 'Content-Type': 'application/json', ...(secret && { Authorization: `Bearer ${secret}` }) },

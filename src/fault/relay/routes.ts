@@ -1,6 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import { type Context, Hono } from 'hono';
 import { attempt, reasonOf, TendError } from '../../base/errors.ts';
+import { host } from '../../base/host.ts';
 import { parseOrUndefined, textAt } from '../../base/json.ts';
 import { decode, plural } from '../../base/text.ts';
 import { alertFrom, MAX_ALERT_BYTES, parseBody } from '../alerts/alert.ts';
@@ -27,7 +28,7 @@ function isSame(given: string | undefined, expected: string): boolean {
 
 /** Stock Splunk can set no header, so the secret may be in the address. */
 function isAuthorised({ req: request }: Context): boolean {
-  const secret = process.env.WEBHOOK_SECRET;
+  const secret = host().env.WEBHOOK_SECRET;
   return (
     !secret || isSame(request.header('Authorization'), `Bearer ${secret}`) || isSame(request.query('secret'), secret)
   );
@@ -72,7 +73,7 @@ export function routes({ runner, clicks, report }: Relay): Hono {
     // Any page in a browser on this machine can post to loopback.
     if (context.req.header('Origin')) return refuse(context, 403, 'Alerts are not taken from web pages');
     if (!bytes) return refuse(context, 413, TOO_LARGE);
-    const alert = attempt(() => alertFrom(parseBody(decode(bytes, 'body'), 'body'), Date.now()));
+    const alert = attempt(() => alertFrom(parseBody(decode(bytes, 'body'), 'body'), host().now()));
     if (alert instanceof TendError) return refuse(context, 400, alert.message);
     if (runner.running.size >= MAX_RUNNING)
       return refuse(context, 429, `Too many alerts: ${MAX_RUNNING} sessions are under way`);
@@ -86,11 +87,11 @@ export function routes({ runner, clicks, report }: Relay): Hono {
       202,
     );
   });
-  app.get('/sessions', (context) => context.json(recentSessions(runner.book, Date.now())));
+  app.get('/sessions', (context) => context.json(recentSessions(runner.book, host().now())));
   app.get('/health', (context) => context.json(health()));
   app.get('/health/deep', async (context) => context.json(await deepHealth(runner)));
 
-  const signingSecret = process.env.WEBEX_WEBHOOK_SECRET;
+  const signingSecret = host().env.WEBEX_WEBHOOK_SECRET;
   if (clicks && signingSecret)
     app.post('/webex-callback', async (context) => {
       const bytes = await bodyOf(context);

@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { errorCode, TendError } from '../../base/errors.ts';
+import { host } from '../../base/host.ts';
 import { THIS_PROCESS } from '../../base/processes.ts';
 import type { Runner } from '../run/runner.ts';
 import { type Relay, routes } from './routes.ts';
@@ -15,14 +16,14 @@ const BACKLOG = 1024;
 /** Listens, and takes up every session whose runner is gone. Gives its address. */
 export async function startRelay(
   runner: Runner,
-  host: string,
+  hostName: string,
   port: number,
   report: Relay['report'],
   listenToWebex: () => Relay['clicks'],
 ): Promise<string> {
-  const { address } = await lookup(host);
-  if (!/^(127\.|::1$)/.test(address) && !process.env.WEBHOOK_SECRET)
-    throw new TendError(`${host} can be reached from other machines, so it needs WEBHOOK_SECRET to be set.`);
+  const { address } = await lookup(hostName);
+  if (!/^(127\.|::1$)/.test(address) && !host().env.WEBHOOK_SECRET)
+    throw new TendError(`${hostName} can be reached from other machines, so it needs WEBHOOK_SECRET to be set.`);
   const server = createServer();
   await once(server.listen(port, address, BACKLOG), 'listening').catch((error: unknown) => {
     throw errorCode(error) === 'EADDRINUSE' ? new TendError(`port ${port} is in use. --port names another.`) : error;

@@ -1,16 +1,17 @@
 import { orNothing, reasonOf } from '../../base/errors.ts';
-import { readSettings } from '../../base/settings.ts';
+import { host } from '../../base/host.ts';
 import { timeoutSignal } from '../../base/timers.ts';
 import { fileTime } from '../../base/times.ts';
 import { radkitUrl } from '../devices/inventory.ts';
 import type { Runner } from '../run/runner.ts';
+import { readFaultSettings } from '../settings.ts';
 import type { Book } from '../state/book.ts';
 import { agentName, agentUrl } from '../state/forwarding.ts';
 
 const DEFAULT_TTL_SECONDS = 86_400;
 const PROBE_MS = 5000;
 
-const modeOf = (): string => process.env.REMEDIATION_MODE || 'strict';
+const modeOf = (): string => host().env.REMEDIATION_MODE || 'strict';
 
 /** The keys are the original's, for the monitors that read them. */
 export function health(): object {
@@ -23,9 +24,9 @@ export function health(): object {
 }
 
 async function radkitHealth(root: string): Promise<{ status: string }> {
-  const devices = Object.values(orNothing(() => readSettings(root))?.devices ?? {});
+  const devices = Object.values(orNothing(() => readFaultSettings(root))?.devices ?? {});
   const url = radkitUrl().replace(/\/\/[^/]*@|\?.*/g, (part) => (part.startsWith('?') ? '' : '//'));
-  if (!process.env.RADKIT_MCP_URL && !devices.some(({ via }) => via === 'radkit')) return { status: 'not_used' };
+  if (!host().env.RADKIT_MCP_URL && !devices.some(({ via }) => via === 'radkit')) return { status: 'not_used' };
   return fetch(url, { method: 'HEAD', signal: timeoutSignal(PROBE_MS) }).then(
     ({ status }) => ({ status: 'ok', url, http_status: status }),
     (error: unknown) => ({ status: 'unreachable', url, error: reasonOf(error) }),
@@ -35,7 +36,7 @@ async function radkitHealth(root: string): Promise<{ status: string }> {
 /** Only what is in use can degrade it. */
 export async function deepHealth({ book, webex }: Runner): Promise<object> {
   const radkit = await radkitHealth(book.store.root);
-  const [hasToken, hasRoom] = [process.env.WEBEX_BOT_TOKEN, process.env.WEBEX_ROOM_ID].map(Boolean);
+  const [hasToken, hasRoom] = [host().env.WEBEX_BOT_TOKEN, host().env.WEBEX_ROOM_ID].map(Boolean);
   return {
     status: radkit.status === 'unreachable' || hasToken !== hasRoom ? 'degraded' : 'ok',
     mode: modeOf(),
@@ -49,7 +50,7 @@ export async function deepHealth({ book, webex }: Runner): Promise<object> {
 
 /** By incident. One is forgotten some time after its start or its last decision. */
 export function recentSessions(book: Book, now: number): object {
-  const ttl = Number(process.env.ACTIVE_SESSION_TTL_SECONDS || DEFAULT_TTL_SECONDS);
+  const ttl = Number(host().env.ACTIVE_SESSION_TTL_SECONDS || DEFAULT_TTL_SECONDS);
   const since = ttl > 0 ? now - ttl * 1000 : 0;
   // An id starts with its time, so most of the past is never read.
   const earliest = fileTime(Math.max(0, since - DEFAULT_TTL_SECONDS * 1000));

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { namesIn, writeAtomically } from '../../base/files.ts';
+import { host } from '../../base/host.ts';
 import { fileTime, isoTime } from '../../base/times.ts';
 import { bundleFolderOf } from '../places.ts';
 import { kbRule } from '../state/briefing.ts';
@@ -64,7 +65,7 @@ export function writeBundle(recorder: Recorder): string {
     paths.map((path) => [path, readFileSync(join(folder, path))]);
   const listed = contents([...captures, 'metadata.json', 'session.md']);
   const files = listed.map(([path, { length: bytes }]) => ({ path, bytes }));
-  write('manifest.json', asJson({ generated_at: isoTime(Date.now()), metadata, warnings, files }));
+  write('manifest.json', asJson({ generated_at: isoTime(host().now()), metadata, warnings, files }));
   write('report.html', reportPage(history, recorder.account(), log, files, warnings));
   write(zipNameOf(recorder), zipSync(Object.fromEntries([...listed, ...contents(['manifest.json', 'report.html'])])));
   return `${bundleFolderOf(id)}/${zipNameOf(recorder)}`;

@@ -1,5 +1,6 @@
 import { isExpected } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
+import { host } from '../../base/host.ts';
 import { plural } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
 import { bullets, prose } from '../log/blocks.ts';
@@ -31,7 +32,7 @@ function summaryOf(recorder: Recorder): string {
     steps_run: run?.state.stepPath.length ?? 0,
     approvals_requested: requests.length,
     webex_messages_sent: messagesSent,
-    finished: isoTime(end?.at ?? Date.now()),
+    finished: isoTime(end?.at ?? host().now()),
   });
   const sections = { RCA: cause, Remediation: remediation, 'Residual Risk': risk, Suggestion: suggestion };
   return `\n## Session Summary\n${fields}${Object.entries(sections)

@@ -1,4 +1,5 @@
 import { sha256 } from '../../base/hash.ts';
+import { host } from '../../base/host.ts';
 import { isoTime } from '../../base/times.ts';
 import type { Workflow } from '../../ia/schemas/workflow.ts';
 import type { RunEvent, RunState } from '../../ia/workflow/state.ts';
@@ -110,13 +111,13 @@ export class Gate {
   /** Expiry competes for the same file as people do, so a request is never both answered and expired. */
   private decisionOn(approval: Approval): Decision | undefined {
     const { store, id } = this.recorder;
-    const at = Date.now();
+    const at = host().now();
     if (at >= approval.expiresAt) return settle(store, id, approval, { verdict: 'expire', by: '', via: 'clock', at });
     return store.read<Decision>(store.ofSession(id, decisionFile(approval.number)));
   }
 
   private requireInTime({ expiresAt, stepId }: Approval): true {
-    if (Date.now() < expiresAt) return true;
+    if (host().now() < expiresAt) return true;
     throw new Halt(
       'expired',
       `The approval at step ${stepId} ran out at ${isoTime(expiresAt)}, before it could be sent`,
@@ -153,7 +154,7 @@ export class Gate {
     const isRead = about === 'read';
     const action = isRead ? 'eval_cli' : about === 'config_cli' ? about : 'exec_cli';
     const role = problem ? 'error' : isRead ? 'check' : 'change';
-    const output: Output = { stepId: approval.stepId, role, commands: batch.lines, action, text, at: Date.now() };
+    const output: Output = { stepId: approval.stepId, role, commands: batch.lines, action, text, at: host().now() };
     const lines =
       applied.length > 0
         ? `Applied: ${applied.map((each) => each.trim()).join('; ')}`

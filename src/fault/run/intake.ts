@@ -5,9 +5,10 @@ import { firstError, quoteFinding } from '../../base/findings.ts';
 import type { Remote } from '../../base/git/remote.ts';
 import { webAddress } from '../../base/git/remote.ts';
 import { sha256 } from '../../base/hash.ts';
+import { host } from '../../base/host.ts';
 import { fingerprint, objectFrom } from '../../base/json.ts';
 import { withLock } from '../../base/lock.ts';
-import { readSettings, SETTINGS_FILE } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/settings.ts';
 import { unusedName } from '../../base/text.ts';
 import { fileTime, isoTime } from '../../base/times.ts';
 import type { Reader } from '../../ia/files/reader.ts';
@@ -17,6 +18,7 @@ import { identifyingVariables } from '../alerts/variables.ts';
 import { settingsOfDevice } from '../devices/inventory.ts';
 import { block, bullets } from '../log/blocks.ts';
 import { logFileOf } from '../places.ts';
+import { readFaultSettings } from '../settings.ts';
 import type { Book } from '../state/book.ts';
 import { alertIdOf, type Entry, JOURNAL, JOURNAL_VERSION, type Opening, type Repair } from '../state/journal.ts';
 import { isOver, REPEATS_FILE, type Session, stateOf } from '../state/session.ts';
@@ -104,7 +106,7 @@ export function admit(book: Book, sources: Sources, alert: Alert, source: Openin
   const { store } = book;
   store.makeFolder(store.path());
   return withLock(store.path('intake'), () => {
-    const at = Date.now();
+    const at = host().now();
     const { repair: found, log } = findRepair(sources, alert, at);
     const repair = typeof found === 'string' ? undefined : found;
     const key = keyOf({ alert, repair });
@@ -124,7 +126,7 @@ export function admit(book: Book, sources: Sources, alert: Alert, source: Openin
     const isTaken = (id: string): boolean =>
       Boolean(statOf(store.path('sessions', id)) ?? statOf(join(store.root, logFileOf(id))));
     const id = unusedName(`${fileTime(at)}-${alertId}-${name}`, isTaken, '-');
-    const read = attempt(() => readSettings(sources.reader.root));
+    const read = attempt(() => readFaultSettings(sources.reader.root));
     const settings = read instanceof TendError ? {} : read;
     const device = settingsOfDevice(settings, name);
     const obstacles = [

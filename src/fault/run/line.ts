@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { DeviceSettings } from '../../base/settings.ts';
+import { host } from '../../base/host.ts';
 import { isoTime } from '../../base/times.ts';
 import type { Effect, RunState } from '../../ia/workflow/state.ts';
 import { type Device, DeviceError } from '../devices/device.ts';
 import { recentLogs } from '../devices/recent-logs.ts';
+import type { DeviceSettings } from '../settings.ts';
 import type { Capture, Ending } from '../state/journal.ts';
 import { type Mark, STOP_FILE } from '../state/session.ts';
 import type { Output, Recorder } from './recorder.ts';
@@ -54,7 +55,7 @@ export class Line {
   }
 
   async waitUntil(time: number): Promise<void> {
-    await this.until(() => Date.now() >= time);
+    await this.until(() => host().now() >= time);
   }
 
   /** A read may be tried twice, unlike a change. A failure still has whatever the device said. */
@@ -72,7 +73,7 @@ export class Line {
       stepId: state.stepPath.at(-1) ?? '',
       role,
       text,
-      at: Date.now(),
+      at: host().now(),
       ...(isLogs ? { action: 'eval_logs', commands: [] } : { action: 'eval_cli', commands: [effect.command] }),
     });
     try {
@@ -90,7 +91,7 @@ export class Line {
         { type: 'noted' },
         this.recorder.block('READ_RETRIED', { details: `${error.message}. Trying again in 5 s.` }),
       );
-      await this.waitUntil(Date.now() + RETRY_MS);
+      await this.waitUntil(host().now() + RETRY_MS);
       return this.read(effect, state, role, retries - 1);
     }
   }

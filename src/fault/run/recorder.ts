@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path';
 import { TendError } from '../../base/errors.ts';
 import { followLinks, readBytes, statOf } from '../../base/files.ts';
+import { host } from '../../base/host.ts';
 import { kebabCase } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
 import { block, bullets, type Fields, oneLine } from '../log/blocks.ts';
@@ -82,7 +83,7 @@ export class Recorder {
   }
 
   /** Masked, and with the incident's id first. */
-  block(event: string, fields: Fields, at = Date.now()): string {
+  block(event: string, fields: Fields, at = host().now()): string {
     const masked = Object.entries(fields).map(([key, value]) => [
       key,
       typeof value === 'string' ? this.masker.quoting(value) : value,
@@ -91,7 +92,7 @@ export class Recorder {
   }
 
   record(event: Event, log = '', captures: Capture[] = []): void {
-    const entry: Entry = { ...event, at: Date.now(), ...(log && { log }), ...(captures.length > 0 && { captures }) };
+    const entry: Entry = { ...event, at: host().now(), ...(log && { log }), ...(captures.length > 0 && { captures }) };
     this.store.append(
       this.store.ofSession(this.id, JOURNAL),
       `${JSON.stringify(entry)}\n`,

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { host } from '../../base/host.ts';
 import { SETTINGS_FILE } from '../../base/settings.ts';
 import { collapseSpace } from '../../base/text.ts';
 import { type Action, actionsOf, stepWithId, type Workflow } from '../../ia/schemas/workflow.ts';
@@ -50,7 +51,7 @@ export function approvalFor(
     stepId: step?.step_id ?? '',
     stepName: step?.name ?? '',
     commands,
-    expiresAt: Date.now() + history.opening.approvalMinutes * 60_000,
+    expiresAt: host().now() + history.opening.approvalMinutes * 60_000,
     objective: collapseSpace(branch?.description ?? workflow.metadata.description ?? step?.description ?? ''),
     afterwards: rest?.map((action) => describeAction(workflow, action)).join(', then ') || 'the workflow goes on',
     evidence: history.evidence.slice(-EVIDENCE_ITEMS),

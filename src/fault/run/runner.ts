@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isExpected, orNothing, orProblem, TendError } from '../../base/errors.ts';
-import { readSettings } from '../../base/settings.ts';
+import { currentDate, host } from '../../base/host.ts';
 import { signatureFacts } from '../../ia/catalog/facts.ts';
 import { contextFor } from '../../kb/context/context.ts';
 import { DEFAULT_VAULT } from '../../kb/places.ts';
+import { readKbSettings } from '../../kb/settings.ts';
 import { loadVault } from '../../kb/vault/load.ts';
 import { Vault } from '../../kb/vault/vault.ts';
 import type { Alert } from '../alerts/alert.ts';
@@ -78,7 +79,7 @@ export class Runner {
   abandoned(report: (message: string) => void): string[] {
     return this.book.store.open().flatMap(({ id }) => {
       if (this.running.has(id) || this.closed.has(id)) return [];
-      if (Date.now() - (this.brokenAt.get(id) ?? 0) < RETRY_BROKEN_MS) return [];
+      if (host().now() - (this.brokenAt.get(id) ?? 0) < RETRY_BROKEN_MS) return [];
       try {
         const session = this.book.session(id);
         if (session?.history?.reached.has('closed')) this.closed.add(id);
@@ -96,7 +97,7 @@ export class Runner {
   }
 
   private setAside(id: string, error: unknown, report: (message: string) => void): void {
-    this.brokenAt.set(id, Date.now());
+    this.brokenAt.set(id, host().now());
     report(`${id}: interrupted: ${isExpected(error) ? error.message : error instanceof Error ? error.stack : error}`);
   }
 
@@ -132,13 +133,13 @@ export class Runner {
   /** A burst of alerts shares one reading. A vault that cannot be read gives `unknown`, and stops no repair. */
   private readVault(): Promise<Vault> {
     const { vault } = this;
-    if (vault && Date.now() - vault.at < VAULT_FRESH_MS) return vault.reading;
+    if (vault && host().now() - vault.at < VAULT_FRESH_MS) return vault.reading;
     const place = { root: this.sources.reader.root, folder: DEFAULT_VAULT };
     const latest = {
       at: Infinity,
       reading: Promise.resolve(vault?.reading).then(async (previous) => {
         const read = await orProblem(loadVault(place, previous));
-        latest.at = Date.now();
+        latest.at = host().now();
         return read instanceof TendError ? new Vault(place, '', [], new Map(), []) : read;
       }),
     };
@@ -153,10 +154,10 @@ export class Runner {
     const { block: context } = contextFor(await this.readVault(), {
       alert: alertId,
       device: alert.device_hostname,
-      at: new Date(),
+      at: currentDate(),
       mode: alert.kb_query_mode ?? 'standard',
       signature: signatureFacts(reader, alertId),
-      settings: orNothing(() => readSettings(reader.root))?.kb,
+      settings: orNothing(() => readKbSettings(reader.root)),
     });
     recorder.record({ type: 'informed', context }, recorder.block('KB_CONTEXT_LOADED', contextFields(context)));
   }

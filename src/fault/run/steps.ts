@@ -1,4 +1,5 @@
 import { TendError } from '../../base/errors.ts';
+import { host } from '../../base/host.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { Workflow } from '../../ia/schemas/workflow.ts';
 import { advance, start } from '../../ia/workflow/engine.ts';
@@ -119,7 +120,7 @@ export class Steps {
     const evidence = observations.map((observation) => ({
       ...evidenceOf(recorder, observation),
       visit,
-      at: Date.now(),
+      at: host().now(),
     }));
     const { log, captures } = outputBlocks(recorder, this.outputs, observations);
     const steps = finishedSteps(recorder, transition, evidence);

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { reasonOf, refusal } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
+import { host } from '../../base/host.ts';
 import { listOf, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
 import { timeoutSignal } from '../../base/timers.ts';
 import type { Decision } from './journal.ts';
@@ -10,11 +11,11 @@ import type { Store } from './store.ts';
 const TIMEOUT_MS = 10_000;
 const SEARCHED_SESSIONS = 100;
 
-export const agentUrl = (): string => process.env.OPENCODE_URL?.trim() || 'http://localhost:4096';
-export const agentName = (): string => process.env.OPENCODE_AGENT?.trim() || 'network-troubleshooter';
+export const agentUrl = (): string => host().env.OPENCODE_URL?.trim() || 'http://localhost:4096';
+export const agentName = (): string => host().env.OPENCODE_AGENT?.trim() || 'network-troubleshooter';
 
 async function call(path: string, body?: object): Promise<MaybeJson> {
-  const { OPENCODE_SERVER_USERNAME: user, OPENCODE_SERVER_PASSWORD: password } = process.env;
+  const { OPENCODE_SERVER_USERNAME: user, OPENCODE_SERVER_PASSWORD: password } = host().env;
   const base = agentUrl().replace(/\/+$/, '');
   const login = password && Buffer.from(`${user || 'opencode'}:${password}`).toString('base64');
   const failed = (error: unknown): never => {

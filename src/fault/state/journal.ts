@@ -1,11 +1,11 @@
 import { TendError } from '../../base/errors.ts';
 import { readBytes } from '../../base/files.ts';
 import { isObject, parseOrUndefined } from '../../base/json.ts';
-import type { DeviceSettings } from '../../base/settings.ts';
 import type { Workflow } from '../../ia/schemas/workflow.ts';
 import type { ChangeKind, RunState } from '../../ia/workflow/state.ts';
 import type { ReaderBlock } from '../../kb/context/context.ts';
 import type { Alert } from '../alerts/alert.ts';
+import type { DeviceSettings } from '../settings.ts';
 import type { Store } from './store.ts';
 
 export const JOURNAL = 'journal.jsonl';

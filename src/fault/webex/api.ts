@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reasonOf, TendError } from '../../base/errors.ts';
+import { host } from '../../base/host.ts';
 import { type Json, parseOrUndefined, textAt } from '../../base/json.ts';
 import { timeoutSignal } from '../../base/timers.ts';
 import { retrySeconds } from '../../base/times.ts';
@@ -27,9 +28,7 @@ export class Webex {
   }
 
   static fromEnvironment(): Webex | undefined {
-    const [token, room, base] = ['BOT_TOKEN', 'ROOM_ID', 'API_BASE'].map((name) =>
-      process.env[`WEBEX_${name}`]?.trim(),
-    );
+    const [token, room, base] = ['BOT_TOKEN', 'ROOM_ID', 'API_BASE'].map((name) => host().env[`WEBEX_${name}`]?.trim());
     return token && room ? new Webex(token, room, (base || PUBLIC_API).replace(/\/+$/, '')) : undefined;
   }
 
@@ -40,11 +39,11 @@ export class Webex {
 
   /** `path` is under the API's base, or a whole address that Webex gave. Every failure is a TendError. */
   async call(method: string, path: string, body?: object, retries = RETRIES): Promise<Json | undefined> {
-    const pause = this.throttledUntil - Date.now();
+    const pause = this.throttledUntil - host().now();
     if (pause > MAX_RETRY_SECONDS * 1000)
       throw new TendError(`Webex asked for a pause, of which ${Math.ceil(pause / 1000)} s are left`);
     if (pause > 0) await sleep(pause);
-    if (Date.now() < this.downUntil) throw new TendError('Webex could not be reached a moment ago');
+    if (host().now() < this.downUntil) throw new TendError('Webex could not be reached a moment ago');
     const isJson = body !== undefined && !(body instanceof FormData);
     const send = async (): Promise<[Response, string]> => {
       const response = await fetch(path.startsWith('/') ? this.base + path : path, {
@@ -56,14 +55,14 @@ export class Webex {
       return [response, await response.text()];
     };
     const [{ ok, status, headers }, text] = await send().catch((error: unknown) => {
-      this.downUntil = Date.now() + DOWN_MS;
+      this.downUntil = host().now() + DOWN_MS;
       throw new TendError(`Webex cannot be reached: ${reasonOf(error).replaceAll(this.token, '<token>')}`);
     });
     const answer = parseOrUndefined(text);
     if (ok) return answer;
     const isThrottled = status === 429 || (status === 423 && headers.has('Retry-After'));
     if (isThrottled)
-      this.throttledUntil = Date.now() + 1000 * (retrySeconds(headers.get('Retry-After')) ?? DEFAULT_RETRY_SECONDS);
+      this.throttledUntil = host().now() + 1000 * (retrySeconds(headers.get('Retry-After')) ?? DEFAULT_RETRY_SECONDS);
     if (isThrottled && retries > 0) return this.call(method, path, body, retries - 1);
     throw new TendError(`Webex answered ${status} ${textAt(answer, 'message') ?? ''}`.trim());
   }

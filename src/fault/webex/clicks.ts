@@ -1,6 +1,7 @@
 import { attempt, orProblem, TendError } from '../../base/errors.ts';
+import { host } from '../../base/host.ts';
 import { type Json, own, textAt } from '../../base/json.ts';
-import { readSettings } from '../../base/settings.ts';
+import { readFaultSettings } from '../settings.ts';
 import { answer } from '../state/answers.ts';
 import type { Book } from '../state/book.ts';
 import type { Webex } from './api.ts';
@@ -44,7 +45,7 @@ export class Clicks {
     const [sessionId, incidentId, digest = '', said = ''] = ['session_id', 'incident_id', 'digest', 'decision'].map(
       (key) => textAt(action, 'inputs', key),
     );
-    const at = Date.now();
+    const at = host().now();
     const session = sessionId && book.ids(at).includes(sessionId) ? book.session(sessionId) : undefined;
     if (!session || session.incidentId !== incidentId)
       throw new TendError(`there is no request for incident ${incidentId ?? '(none)'} here.`);
@@ -54,7 +55,7 @@ export class Clicks {
       ? request.cardId === textAt(action, 'messageId')
       : textAt(action, 'roomId') === webex.roomId;
     if (!isOurCard) throw new TendError('it was not on the card that tend posted.');
-    const approvers = readSettings(book.store.root).faults?.approvers?.map((email) => email.toLowerCase());
+    const approvers = readFaultSettings(book.store.root).faults?.approvers?.map((email) => email.toLowerCase());
     if (approvers && !emails.some((email) => approvers.includes(email.toLowerCase())))
       throw new TendError('you are not among the approvers.');
     const verdict = /^approved?$/i.test(said.trim()) ? 'approve' : 'deny';

@@ -1,4 +1,4 @@
-import { cellsOf, tableRow } from '../../base/markdown.ts';
+import { cellsOf, tableRow } from '../../base/markdown-tables.ts';
 import type { Entry } from '../catalog/entries.ts';
 import { TYPES } from '../files/artifact.ts';
 import { PUBLISHED } from '../files/places.ts';
@@ -16,7 +16,9 @@ const withoutDates = (text: string): string => text.replace(/(last.updated: )[\d
 
 /** `index.md`. Actions, dates and pull requests cannot be derived, so they come from the old text, except for the groups just `published`. */
 export function indexMarkdown(entries: Entry[], old: string, published: Set<string>, today: string): string {
-  const rows = old.split('\n').map(cellsOf);
+  const rows = old
+    .split('\n')
+    .map((line) => (line.trimStart().startsWith('|') ? cellsOf(line).map(({ text }) => text) : []));
   const members = entries.filter((entry) => kindOf(entry) >= 0).sort((a, b) => kindOf(a) - kindOf(b));
   const groups = [...new Set(members.map(({ group }) => group))]
     .sort()

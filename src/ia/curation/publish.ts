@@ -17,7 +17,7 @@ import { highestNumber, needsNumber } from './numbering.ts';
 const MAX_SUBJECT = 72;
 const REVIEWED_NOTES = ['open-questions', 'branch-not-covered'];
 
-interface Published {
+export interface Published {
   alert_def_id: string;
   folder: string;
   draft: string;

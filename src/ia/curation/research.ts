@@ -9,7 +9,7 @@ import { lookUpFault } from '../matching/lookup.ts';
 
 const MAX_SLUG_LENGTH = 80;
 
-interface Research {
+export interface Research {
   folder: string;
   mnemonics: string[];
   cases: string[];

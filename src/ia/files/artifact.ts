@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { attempt, TendError } from '../../base/errors.ts';
 import { type Finding, findingFrom } from '../../base/findings.ts';
 import { isObject, type Json, type MaybeJson, own } from '../../base/json.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { attempt, TendError } from '../../base/errors.ts';
 import { type Finding, findingFrom } from '../../base/findings.ts';
 import { schemaFindings } from '../../base/schema-messages.ts';

@@ -31,6 +31,11 @@ export interface Fault {
   clear_line: number | null;
 }
 
+export function describeFault({ line, time, device, alert_def_id, fault_name, alert_vars }: Fault): string {
+  const values = Object.entries(alert_vars).map(([name, value]) => `${name}=${value}`);
+  return [`line ${line}`, time, device, alert_def_id, fault_name, values.join(' ')].filter(Boolean).join('  ');
+}
+
 interface Instance {
   fault: Fault;
   key: string;

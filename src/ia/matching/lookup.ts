@@ -9,13 +9,13 @@ import { misnamedProblems, rulesOf, signatureGroups } from './rules.ts';
 
 const NEAREST = 3;
 
-interface MatchedEvent {
+export interface MatchedEvent {
   event_text: string;
   pattern: string;
   alert_def_id: string;
 }
 
-interface Candidate {
+export interface Candidate {
   alert_def_id: string;
   fault_name: string;
   score: number;

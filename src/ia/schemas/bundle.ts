@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { idOf, texts } from './common.ts';
 
 const decision = z.enum(['APPROVED', 'DENIED']);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { bundleSchema } from './bundle.ts';
 import { signatureSchema } from './signature.ts';
 import { workflowSchema } from './workflow.ts';

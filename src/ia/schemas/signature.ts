@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { date, description, idOf, seconds, semver, texts } from './common.ts';
 
 export const SEVERITIES = ['CRITICAL', 'MAJOR', 'WARNING', 'MINOR', 'UNKNOWN'] as const;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { description, idOf, oneOf, seconds, semver, texts } from './common.ts';
 
 const valueType = z.enum(['string', 'integer', 'float', 'boolean']);

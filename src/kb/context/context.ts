@@ -1,10 +1,11 @@
 import { Document, isNode } from 'yaml';
 import { attempt, formatPlace, TendError } from '../../base/errors.ts';
 import { visible } from '../../base/safe-text.ts';
-import { SETTINGS_FILE, type Settings } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/settings.ts';
 import { type Page, positionAt } from '../pages/page.ts';
 import { HOT } from '../places.ts';
 import type { Mode } from '../search/query.ts';
+import type { KbSettings } from '../settings.ts';
 import { usualTypeIn, wikiFolderOf } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
 import { type Clues, matchesInCache, matchingPages, relatedPages } from './matches.ts';
@@ -21,7 +22,7 @@ export interface ContextRequest {
   /** A level such as `SEV-2`, or a signature's severity. It overrides what the alert implies. */
   severity?: string;
   signature?: { severity: string; patterns: RegExp[]; words: string[] };
-  settings: Settings['kb'];
+  settings: KbSettings;
 }
 
 interface Values {

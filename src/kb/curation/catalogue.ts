@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/groups.ts';
+import { cellsOf } from '../../base/markdown-tables.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import type { Range } from '../pages/inline.ts';
 import { UNLINKABLE } from '../pages/link-text.ts';
@@ -85,11 +86,13 @@ export function recount(draft: Draft, folder: string): void {
   draft.edit(INDEX, (index) => {
     const splices = folderCounts(index)
       .filter((row) => row.folder === folder)
-      .map(({ row, column }) => {
-        const cells = index.text.slice(row.start, row.end).split(/(?<!\\)\|/);
-        const at = column + Number(cells[0]?.trim() === '');
-        const cell = cells[at]?.replace(/\d+|(?<=^ ?)[^\d\n]*?(?= ?$)/, String(count));
-        return { ...row, text: cells.map((old, nth) => (nth === at ? cell : old)).join('|') };
+      .flatMap(({ row, column }) => {
+        const cell = cellsOf(index.text.slice(row.start, row.end))[column];
+        if (!cell) return [];
+        const start = row.start + cell.from;
+        const end = row.start + cell.to;
+        // Words around the number stay, and a cell without one is replaced.
+        return { start, end, text: index.text.slice(start, end).replace(/\d+|^\D*$/, String(count)) };
       });
     return spliced(index.text, splices);
   });

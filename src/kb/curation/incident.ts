@@ -1,6 +1,7 @@
 import { refusal } from '../../base/errors.ts';
 import { objectFrom } from '../../base/json.ts';
-import { fenced, tableRow } from '../../base/markdown.ts';
+import { fenced } from '../../base/markdown.ts';
+import { tableRow } from '../../base/markdown-tables.ts';
 import { dayOf } from '../../base/text.ts';
 import type { Incident } from '../context/incident.ts';
 import { propertyOf } from '../pages/page.ts';

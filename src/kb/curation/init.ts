@@ -1,5 +1,5 @@
 import type { Plan } from '../../base/changes/change-set.ts';
-import { tableRow } from '../../base/markdown.ts';
+import { tableRow } from '../../base/markdown-tables.ts';
 import { plural } from '../../base/text.ts';
 import { frontMatterOf } from '../pages/front-matter.ts';
 import { HOT, INDEX, LOG, MANIFEST, OVERVIEW, RAW, TEMPLATES } from '../places.ts';

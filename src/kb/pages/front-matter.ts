@@ -1,11 +1,11 @@
 import { isMap, isScalar, isSeq, parseDocument, type Scalar, stringify } from 'yaml';
+import { findFrontMatter } from '../../base/front-matter.ts';
 import type { Json } from '../../base/json.ts';
 import { documentOf } from '../../base/yaml.ts';
 import { withValue } from '../../base/yaml-edits.ts';
 import { InlineScanner, type Link, type Range } from './inline.ts';
 
 const MAX_LENGTH = 100_000;
-const OPENING = /^---[ \t]*\n/;
 const KEY = /^["']?[\w-]+["']?:(\s|$)/;
 
 /** Values stay as they were typed: a date is text, and so are `no` and `1.10`. */
@@ -25,13 +25,6 @@ export interface FrontMatter {
   /** `[[X]]` without quotes, which YAML reads as a list in a list. */
   unquotedLinks: Range[];
   problem?: { start: number; message: string };
-}
-
-function yamlRange(text: string): (Range & { bodyStart: number }) | undefined {
-  const start = OPENING.exec(text)?.[0].length;
-  const closing = start === undefined ? null : /^---[ \t]*(\n|$)/m.exec(text.slice(start));
-  if (!start || !closing) return undefined;
-  return { start, end: start + closing.index, bodyStart: start + closing.index + closing[0].length };
 }
 
 /** For what was meant as front matter, and is none to Obsidian. */
@@ -70,7 +63,7 @@ function scalarsUnder(node: unknown): Scalar[] {
 }
 
 export function readFrontMatter(text: string): FrontMatter {
-  const range = yamlRange(text);
+  const range = findFrontMatter(text);
   const front: FrontMatter = { bodyStart: range?.bodyStart ?? 0, properties: new Map(), links: [], unquotedLinks: [] };
   if (!range) return { ...front, problem: misplacement(text) };
   const broken = (reason: string, at = 0): FrontMatter => ({
@@ -121,13 +114,13 @@ export function frontMatterOf(properties: Record<string, Json | undefined>): str
 export function propertyLines(text: string, { properties }: FrontMatter): Map<string, string> | undefined {
   const all = [...properties].sort(([, a], [, b]) => a.start - b.start);
   if (all.some(([, { start }]) => text[start - 1] !== '\n') || /^---\s*\{/.test(text)) return undefined;
-  const end = yamlRange(text)?.end;
+  const end = findFrontMatter(text)?.end;
   return new Map(all.map(([key, { start }], at) => [key, text.slice(start, all[at + 1]?.[1].start ?? end)]));
 }
 
 /** The text with these properties set, and every other byte as it was. */
 export function withProperties(text: string, file: string, values: Record<string, Json>): string {
-  const range = yamlRange(text);
+  const range = findFrontMatter(text);
   if (!range) return `${frontMatterOf(values)}\n${text}`;
   const { properties } = readFrontMatter(text);
   const yaml = Object.entries(values).reduce(

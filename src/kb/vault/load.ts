@@ -11,13 +11,13 @@ import { Vault } from './vault.ts';
 
 export const MAX_PAGE_BYTES = 5 * 1024 * 1024;
 
-/** UTF-8 without NUL, as LF text. */
-export function readPlainText(path: string, file: string, limit = MAX_PAGE_BYTES): string {
-  const text = readText(path, file, limit) ?? '';
-  if (text.includes('\0'))
-    throw new TendError('holds binary data, not text.', { rule: 'binary-file', place: { file } });
-  return plainText(text);
+export function requireNoBinary(text: string, file: string): string {
+  if (!text.includes('\0')) return text;
+  throw new TendError('holds binary data, not text.', { rule: 'binary-file', place: { file } });
 }
+
+const readPage = (path: string, file: string): string =>
+  plainText(requireNoBinary(readText(path, file, MAX_PAGE_BYTES) ?? '', file));
 
 /** Only the pages that changed since `previous` are parsed again. A vault that does not exist is an empty one. */
 export async function loadVault(place: VaultPlace, previous?: Vault): Promise<Vault> {
@@ -28,10 +28,7 @@ export async function loadVault(place: VaultPlace, previous?: Vault): Promise<Va
     const stamp = stampOf([join(path, file)]);
     const known = previous?.parsed.get(file);
     if (known?.stamp === stamp) return [file, known] as const;
-    return [
-      file,
-      { stamp, page: attempt(() => parsePage(file, readPlainText(join(path, file), fileOf(file)))) },
-    ] as const;
+    return [file, { stamp, page: attempt(() => parsePage(file, readPage(join(path, file), fileOf(file)))) }] as const;
   });
   const findings = problems.map(
     ({ path: at, rule, message }): Finding =>

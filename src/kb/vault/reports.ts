@@ -48,7 +48,7 @@ export function pageInFull(vault: Vault, page: Page): object {
   };
 }
 
-interface VaultFacts {
+export interface VaultFacts {
   pages: number;
   folders: { folder: string; pages: number; purpose: string }[];
   sources: { file: string; state: Source['state'] }[];

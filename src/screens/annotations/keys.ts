@@ -1,7 +1,7 @@
 import type { Catalog, Standing } from '../../engine/annotations/freshness/catalog.ts';
-import { hasStore } from '../../inbox/snapshot.ts';
 import { type Binding, cycled, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
 import { fieldWith } from '../../ui/text-field.ts';
+import { hasStore } from '../../workspace/snapshot.ts';
 import { openInEditor } from '../files.ts';
 import { setUp } from '../shell/actions.ts';
 import { interestingLine, readSource } from '../source.ts';

@@ -1,8 +1,8 @@
+import type { Destination } from '../../base/inbox-item.ts';
 import { plural } from '../../base/text.ts';
 import type { Standing } from '../../engine/annotations/freshness/catalog.ts';
 import { isCounted, queueOf } from '../../engine/annotations/freshness/queue.ts';
 import { countedStandings } from '../../engine/annotations/reports/coverage.ts';
-import type { Destination } from '../../inbox/inbox.ts';
 import { bind, type Command } from '../../ui/bindings.ts';
 import { type Line, type Size, span } from '../../ui/line.ts';
 import type { View } from '../../ui/surface.tsx';
@@ -61,7 +61,7 @@ export class AnnotationsScreen implements Screen {
     const offer = (label: string, chosen: (batch: number) => Standing[]): Offer => ({
       label,
       async task() {
-        const { BATCH, notesTask } = await import('../../engine/agents/help/note-tasks.ts');
+        const { BATCH, notesTask } = await import('../../agents/help/note-tasks.ts');
         return notesTask(catalog, chosen(BATCH), () => workbench.disk.freshStore());
       },
     });

@@ -1,9 +1,9 @@
-import { hasStore } from '../../inbox/snapshot.ts';
 import type { Layout } from '../../ui/frame.tsx';
 import { type Line, type Size, span } from '../../ui/line.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
 import { onlyPane, type View } from '../../ui/surface.tsx';
+import { hasStore } from '../../workspace/snapshot.ts';
 import { coverageText } from './marks.ts';
 import type { AnnotationsModel, PaneName } from './model.ts';
 import { codePane, linksPane, listPane, notePane } from './panes.ts';

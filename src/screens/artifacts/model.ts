@@ -1,6 +1,6 @@
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { memberOf } from '../../ia/files/library.ts';
-import type { ArtifactsReading } from '../../inbox/artifacts.ts';
+import type { ArtifactsReading } from '../../ia/inbox.ts';
 import type { Line } from '../../ui/line.ts';
 import { cursorAfter, cursorOn } from '../../ui/list.ts';
 import { type Motion, Scroller } from '../../ui/scroller.ts';

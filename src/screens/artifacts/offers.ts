@@ -2,7 +2,7 @@ import { memberOf } from '../../ia/files/library.ts';
 import type { Offer } from '../shell/model-help.ts';
 import type { ArtifactsModel } from './model.ts';
 
-const tasks = () => import('../../engine/agents/help/artifact-tasks.ts');
+const tasks = () => import('../../agents/help/artifact-tasks.ts');
 
 export function artifactOffers({ workbench, selected }: ArtifactsModel): Offer[] {
   const { root } = workbench.disk.snapshot.repo;

@@ -1,7 +1,7 @@
+import type { AgentReport, Audit } from '../../agents/audit/audit.ts';
+import { auditTable } from '../../agents/audit/table.ts';
 import { columns } from '../../base/columns.ts';
 import { countOf, type Finding, tally } from '../../base/findings.ts';
-import type { AgentReport, Audit } from '../../engine/agents/audit/audit.ts';
-import { auditTable } from '../../engine/agents/audit/table.ts';
 import { type Line, span, spread } from '../../ui/line.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import type { Scroller } from '../../ui/scroller.ts';

@@ -1,3 +1,4 @@
+import { AGENTS } from '../../agents/inbox.ts';
 import type { Plan } from '../../base/changes/change-set.ts';
 import { TendError } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
@@ -8,9 +9,8 @@ import {
   planFreeze,
   planLayer,
   planPointer,
-} from '../../engine/bootstrap/operations.ts';
+} from '../../engine/bootstrap/changes.ts';
 import type { ContextStatus, FileStatus } from '../../engine/bootstrap/status.ts';
-import { AGENTS } from '../../inbox/context.ts';
 import { span } from '../../ui/line.ts';
 import { openInEditor } from '../files.ts';
 import { propose } from '../shell/actions.ts';
@@ -82,7 +82,7 @@ export async function link(model: ContextModel): Promise<void> {
 
 export async function install(model: ContextModel): Promise<void> {
   const { workbench } = model;
-  const { planInstall } = await import('../../engine/agents/install/install.ts');
+  const { planInstall } = await import('../../agents/install/install.ts');
   if (!(await propose(workbench, planInstall(workbench.disk.snapshot.repo.root), 'Install the agents?', 'Install')))
     return;
   await workbench.disk.context.fresh();

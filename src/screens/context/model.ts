@@ -1,9 +1,9 @@
+import type { AgentReport } from '../../agents/audit/audit.ts';
+import { AGENTS, type ContextReading, hasLayer } from '../../agents/inbox.ts';
 import { TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
-import type { AgentReport } from '../../engine/agents/audit/audit.ts';
-import type { Drafts } from '../../engine/bootstrap/operations.ts';
+import type { Drafts } from '../../engine/bootstrap/changes.ts';
 import type { ContextStatus, FileStatus } from '../../engine/bootstrap/status.ts';
-import { AGENTS, type ContextReading, hasLayer } from '../../inbox/context.ts';
 import { cursorAfter } from '../../ui/list.ts';
 import { type Motion, Scroller } from '../../ui/scroller.ts';
 import type { Comparison } from '../../ui/side-by-side.ts';

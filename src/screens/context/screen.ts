@@ -17,8 +17,7 @@ export async function openContext(workbench: Workbench): Promise<ScreenContent> 
     offers() {
       const { file } = model;
       const task = async () =>
-        file &&
-        (await import('../../engine/agents/help/context-task.ts')).enrichTask(workbench.disk.snapshot.repo.root, file);
+        file && (await import('../../agents/help/context-task.ts')).enrichTask(workbench.disk.snapshot.repo.root, file);
       return file && isSkill(file) ? [{ label: `Enrich ${file.name} from the code`, task }] : [];
     },
     commands: () => bind(contextKeys, model),

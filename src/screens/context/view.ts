@@ -1,8 +1,8 @@
+import type { Audit } from '../../agents/audit/audit.ts';
+import { hasLayer } from '../../agents/inbox.ts';
 import { plural } from '../../base/text.ts';
-import type { Audit } from '../../engine/agents/audit/audit.ts';
 import { isSkill } from '../../engine/bootstrap/layer.ts';
 import { type ContextStatus, type FileStatus, reasonsOf, remarksOn } from '../../engine/bootstrap/status.ts';
-import { hasLayer } from '../../inbox/context.ts';
 import { type Line, type Size, span, spread } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';

@@ -1,5 +1,5 @@
-import type { Standing } from '../../engine/factory/standing.ts';
-import type { Spec } from '../../engine/factory/thread/spec.ts';
+import type { Standing } from '../../factory/standing.ts';
+import type { Spec } from '../../factory/thread/spec.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import { type Comparison, comparisonPane } from '../../ui/side-by-side.ts';

@@ -1,9 +1,9 @@
 import { hunksBetween } from '../../base/changes/preview.ts';
 import { plainText } from '../../base/text.ts';
-import type { BotFactory } from '../../engine/factory/connection.ts';
-import { approveBuild, saveSpec, say, withSpec } from '../../engine/factory/person.ts';
-import type { Standing } from '../../engine/factory/standing.ts';
-import type { Spec } from '../../engine/factory/thread/spec.ts';
+import type { BotFactory } from '../../factory/connection.ts';
+import { approveBuild, saveSpec, say, withSpec } from '../../factory/person.ts';
+import type { Standing } from '../../factory/standing.ts';
+import type { Spec } from '../../factory/thread/spec.ts';
 import { patchText } from '../../ui/diff.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { editDraft } from '../files.ts';

@@ -1,4 +1,4 @@
-import { PERSON_TOKEN } from '../../engine/factory/places.ts';
+import { PERSON_TOKEN } from '../../factory/places.ts';
 import { type Binding, cycled, unless } from '../../ui/bindings.ts';
 import { browsingKeys, viewKeys } from '../views.ts';
 import { approve, askForPlan, comment, editSpec, type Target } from './flows.ts';

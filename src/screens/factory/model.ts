@@ -1,7 +1,7 @@
-import type { Standing } from '../../engine/factory/standing.ts';
-import { stageName } from '../../engine/factory/standing.ts';
-import type { Spec } from '../../engine/factory/thread/spec.ts';
-import type { FactoryReading } from '../../inbox/factory.ts';
+import type { FactoryReading } from '../../factory/inbox.ts';
+import type { Standing } from '../../factory/standing.ts';
+import { stageName } from '../../factory/standing.ts';
+import type { Spec } from '../../factory/thread/spec.ts';
 import { cursorAfter } from '../../ui/list.ts';
 import { type Motion, Scroller } from '../../ui/scroller.ts';
 import { matches } from '../../ui/text-field.ts';

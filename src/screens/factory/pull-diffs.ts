@@ -1,8 +1,8 @@
 import type { ChangePreview } from '../../base/changes/preview.ts';
 import { orProblem, TendError } from '../../base/errors.ts';
-import type { Standing } from '../../engine/factory/standing.ts';
-import type { Thread } from '../../engine/factory/thread/thread.ts';
-import type { FactoryReading } from '../../inbox/factory.ts';
+import type { FactoryReading } from '../../factory/inbox.ts';
+import type { Standing } from '../../factory/standing.ts';
+import type { Thread } from '../../factory/thread/thread.ts';
 import { patchText } from '../../ui/diff.ts';
 import { type Line, span } from '../../ui/line.ts';
 import type { Workbench } from '../screen.ts';

@@ -1,10 +1,10 @@
 import { collapseSpace, plural } from '../../base/text.ts';
 import { ago } from '../../base/times.ts';
-import type { Standing } from '../../engine/factory/standing.ts';
-import { withoutBlocks } from '../../engine/factory/thread/blocks.ts';
-import { normalized } from '../../engine/factory/thread/lines.ts';
-import { costText, recordText, totalsOf, withoutRecord } from '../../engine/factory/thread/records.ts';
-import { textsOf } from '../../engine/factory/thread/spec.ts';
+import type { Standing } from '../../factory/standing.ts';
+import { withoutBlocks } from '../../factory/thread/blocks.ts';
+import { normalized } from '../../factory/thread/lines.ts';
+import { costText, recordText, totalsOf, withoutRecord } from '../../factory/thread/records.ts';
+import { textsOf } from '../../factory/thread/spec.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { renderMarkdown } from '../../ui/markdown.ts';
 

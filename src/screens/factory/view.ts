@@ -1,7 +1,7 @@
 import { plural } from '../../base/text.ts';
-import { NO_FORGE } from '../../engine/factory/connection.ts';
-import { type Standing, stageName, waitsForPerson } from '../../engine/factory/standing.ts';
-import { costText, totalsOf } from '../../engine/factory/thread/records.ts';
+import { NO_FORGE } from '../../factory/connection.ts';
+import { type Standing, stageName, waitsForPerson } from '../../factory/standing.ts';
+import { costText, totalsOf } from '../../factory/thread/records.ts';
 import { type Line, type Size, span, withRemark } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
 import { textPane } from '../../ui/pane.ts';

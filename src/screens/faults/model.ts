@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { isExpected } from '../../base/errors.ts';
+import type { FaultsReading } from '../../fault/inbox.ts';
 import { logFileOf } from '../../fault/places.ts';
 import { requestKey } from '../../fault/state/forwarding.ts';
 import type { Approval } from '../../fault/state/journal.ts';
 import { type Session, type State, stateOf } from '../../fault/state/session.ts';
-import type { FaultsReading } from '../../inbox/faults.ts';
 import { type Motion, Scroller } from '../../ui/scroller.ts';
 import { matches, type TextField } from '../../ui/text-field.ts';
 import type { FilterState } from '../filter.ts';

@@ -1,10 +1,10 @@
+import type { InboxItem } from '../../base/inbox-item.ts';
 import { plural } from '../../base/text.ts';
-import type { InboxItem } from '../../inbox/inbox.ts';
-import { hasStore } from '../../inbox/snapshot.ts';
 import { bind, type Command } from '../../ui/bindings.ts';
 import { type Line, type Size, span } from '../../ui/line.ts';
 import { type Motion, Scroller } from '../../ui/scroller.ts';
 import type { View } from '../../ui/surface.tsx';
+import { hasStore } from '../../workspace/snapshot.ts';
 import type { Screen, Workbench } from '../screen.ts';
 import { inboxKeys } from './keys.ts';
 import { cursorAfter, type InboxContext, type InboxState } from './state.ts';

@@ -1,4 +1,4 @@
-import type { InboxItem } from '../../inbox/inbox.ts';
+import type { InboxItem } from '../../base/inbox-item.ts';
 import type { Motion } from '../../ui/scroller.ts';
 import type { Workbench } from '../screen.ts';
 

@@ -1,4 +1,4 @@
-import type { InboxItem } from '../../inbox/inbox.ts';
+import type { InboxItem } from '../../base/inbox-item.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
 import { textPane } from '../../ui/pane.ts';

@@ -4,7 +4,7 @@ import { propertyOf } from '../../kb/pages/page.ts';
 import type { Offer } from '../shell/model-help.ts';
 import type { KbModel } from './model.ts';
 
-const tasks = () => import('../../engine/agents/help/kb-tasks.ts');
+const tasks = () => import('../../agents/help/kb-tasks.ts');
 
 export function kbOffers({ workbench, vault, row, page }: KbModel): Offer[] {
   const question: Offer = {

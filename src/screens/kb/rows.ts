@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/groups.ts';
-import type { KbReading } from '../../inbox/kb.ts';
+import type { KbReading } from '../../kb/inbox.ts';
 import type { KbFinding } from '../../kb/lint/finding.ts';
 import type { Page } from '../../kb/pages/page.ts';
 import { WIKI } from '../../kb/places.ts';

@@ -1,5 +1,5 @@
+import type { PlanReading } from '../../engine/planning/inbox.ts';
 import type { DocumentName } from '../../engine/planning/models.ts';
-import type { PlanReading } from '../../inbox/plan.ts';
 import { cursorAfter, cursorOn } from '../../ui/list.ts';
 import { type Motion, Scroller } from '../../ui/scroller.ts';
 import { matches } from '../../ui/text-field.ts';

@@ -1,9 +1,9 @@
 import type { Review } from '../../engine/annotations/review/review.ts';
 import { splitPath } from '../../engine/annotations/store/field-path.ts';
-import { otherConflicts, type Snapshot } from '../../inbox/snapshot.ts';
 import { cycled } from '../../ui/bindings.ts';
 import { cursorAfter } from '../../ui/list.ts';
 import { clamp, type Motion, Scroller } from '../../ui/scroller.ts';
+import { otherConflicts, type Snapshot } from '../../workspace/snapshot.ts';
 import type { Workbench } from '../screen.ts';
 import { type Item, idOf, mergedItems, reviewItem } from './items.ts';
 import { filtered, INITIAL_STATE, type PaneName, type ReviewState } from './state.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { stampOf } from '../../base/files.ts';
-import type { Destination } from '../../inbox/inbox.ts';
+import type { Destination } from '../../base/inbox-item.ts';
 import { bind, type Command } from '../../ui/bindings.ts';
 import type { Line, Size } from '../../ui/line.ts';
 import type { View } from '../../ui/surface.tsx';
@@ -60,8 +60,7 @@ export class ReviewScreen implements Screen {
   offers(): Offer[] {
     const { review, workbench } = this.model;
     const task = async () =>
-      review &&
-      (await import('../../engine/agents/help/note-tasks.ts')).reviewTask(review, () => workbench.disk.freshStore());
+      review && (await import('../../agents/help/note-tasks.ts')).reviewTask(review, () => workbench.disk.freshStore());
     return review ? [{ label: 'Propose one text for both sides', task }] : [];
   }
 

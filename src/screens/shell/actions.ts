@@ -2,9 +2,9 @@ import { type ChangeSet, isIdle, type Plan } from '../../base/changes/change-set
 import type { ChangePreview } from '../../base/changes/preview.ts';
 import { CANNOT_UNDO, skipUndo } from '../../base/changes/undo.ts';
 import { TendError } from '../../base/errors.ts';
-import { planLatestUndo, planSetup, preview, recoverFirst } from '../../inbox/changes.ts';
 import { patchText } from '../../ui/diff.ts';
 import { span } from '../../ui/line.ts';
+import { planLatestUndo, planSetup, preview, recoverFirst } from '../../workspace/changes.ts';
 import type { Workbench } from '../screen.ts';
 
 /** Past this many, a diff opens with what it touches. */

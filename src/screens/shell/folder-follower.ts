@@ -1,5 +1,5 @@
 import type { Repo } from '../../base/git/repo.ts';
-import type { System, SystemReading } from '../../inbox/systems.ts';
+import type { SystemReading, Watch } from '../../base/system.ts';
 
 /** Large folders are looked at less often: the pause is a multiple of the time that the last look took. */
 const PAUSE_FACTOR = 20;
@@ -8,15 +8,15 @@ const PAUSE_FACTOR = 20;
 export class FolderFollower<Reading extends SystemReading> {
   /** Undefined until it has been read. */
   reading: Reading | undefined;
-  private readonly system: System<Reading>;
+  private readonly watch: Watch<Reading>;
   private readonly repo: Repo;
   private readonly onChange: () => Promise<void>;
   private stamp = '';
   private nextLookAt = 0;
   private looking: Promise<void> = Promise.resolve();
 
-  constructor(system: System<Reading>, repo: Repo, onChange: () => Promise<void>) {
-    this.system = system;
+  constructor(watch: Watch<Reading>, repo: Repo, onChange: () => Promise<void>) {
+    this.watch = watch;
     this.repo = repo;
     this.onChange = onChange;
   }
@@ -28,7 +28,7 @@ export class FolderFollower<Reading extends SystemReading> {
   /** A reading, even of no files. */
   async current(): Promise<Reading> {
     await this.refresh();
-    this.reading ??= await this.system.read(this.repo);
+    this.reading ??= await this.watch.read(this.repo);
     return this.reading;
   }
 
@@ -43,13 +43,13 @@ export class FolderFollower<Reading extends SystemReading> {
     this.nextLookAt = Infinity;
     const look = async (): Promise<void> => {
       const start = Date.now();
-      const stamp = this.system.stamp(this.system.paths(this.repo), this.repo);
+      const stamp = this.watch.stamp(this.watch.paths(this.repo), this.repo);
       const pause = PAUSE_FACTOR * (Date.now() - start);
       try {
         if (stamp === this.stamp) return;
         this.stamp = stamp;
         const before = this.reading;
-        this.reading = await this.system.read(this.repo, before);
+        this.reading = await this.watch.read(this.repo, before);
         if (this.reading !== before) await this.onChange();
       } finally {
         this.nextLookAt = Date.now() + pause;

@@ -1,19 +1,26 @@
+import type { ContextReading } from '../../agents/inbox.ts';
+import { contextWatch } from '../../agents/system.ts';
 import { Journal } from '../../base/changes/journal.ts';
 import { readGitState } from '../../base/git/state.ts';
+import type { InboxItem } from '../../base/inbox-item.ts';
+import type { SystemReading } from '../../base/system.ts';
 import { differsFromIndex } from '../../engine/annotations/merge/write.ts';
 import { completeReviews, hasCutSide, needsHistory } from '../../engine/annotations/review/recover.ts';
 import { isSameQuestion, type Review } from '../../engine/annotations/review/review.ts';
 import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
 import { openSources, type Sources } from '../../engine/graph/sources.ts';
-import type { ArtifactsReading } from '../../inbox/artifacts.ts';
-import type { ContextReading } from '../../inbox/context.ts';
-import type { FactoryReading } from '../../inbox/factory.ts';
-import type { FaultsReading } from '../../inbox/faults.ts';
-import { gatherInbox, type InboxItem, inOrder } from '../../inbox/inbox.ts';
-import type { KbReading } from '../../inbox/kb.ts';
-import type { PlanReading } from '../../inbox/plan.ts';
-import { hasSettledStore, hasStore, type Snapshot, snapshotStamp, takeSnapshot } from '../../inbox/snapshot.ts';
-import { ARTIFACTS, CONTEXT, FAULTS, factoryOf, kbIn, PLAN, type SystemReading } from '../../inbox/systems.ts';
+import type { PlanReading } from '../../engine/planning/inbox.ts';
+import { planWatch } from '../../engine/planning/system.ts';
+import type { FactoryReading } from '../../factory/inbox.ts';
+import { factoryWatch } from '../../factory/system.ts';
+import type { FaultsReading } from '../../fault/inbox.ts';
+import { faultsWatch } from '../../fault/system.ts';
+import type { ArtifactsReading } from '../../ia/inbox.ts';
+import { artifactsWatch } from '../../ia/system.ts';
+import type { KbReading } from '../../kb/inbox.ts';
+import { kbWatch } from '../../kb/system.ts';
+import { gatherInbox, inOrder } from '../../workspace/inbox.ts';
+import { hasSettledStore, hasStore, type Snapshot, snapshotStamp, takeSnapshot } from '../../workspace/snapshot.ts';
 import { CodeFollower } from './code-follower.ts';
 import { FolderFollower } from './folder-follower.ts';
 
@@ -70,9 +77,9 @@ export class Follower {
       onChange();
     };
     this.code = new CodeFollower(first.repo, readOnly, { onProgress: onChange, onRead });
-    this.artifacts = new FolderFollower(ARTIFACTS, first.repo, onRead);
-    this.kb = new FolderFollower(kbIn(vault), first.repo, onRead);
-    this.faults = new FolderFollower(FAULTS, first.repo, async () => {
+    this.artifacts = new FolderFollower(artifactsWatch, first.repo, onRead);
+    this.kb = new FolderFollower(kbWatch(vault), first.repo, onRead);
+    this.faults = new FolderFollower(faultsWatch, first.repo, async () => {
       // This one changes many times a second, so it must not cost a call to git.
       this.inbox &&= inOrder([
         ...(this.faults.reading?.items ?? []),
@@ -80,9 +87,9 @@ export class Follower {
       ]);
       onChange();
     });
-    this.context = new FolderFollower(CONTEXT, first.repo, onRead);
-    this.plan = new FolderFollower(PLAN, first.repo, onRead);
-    this.factory = new FolderFollower(factoryOf(repository), first.repo, onRead);
+    this.context = new FolderFollower(contextWatch, first.repo, onRead);
+    this.plan = new FolderFollower(planWatch, first.repo, onRead);
+    this.factory = new FolderFollower(factoryWatch(repository), first.repo, onRead);
     this.onDisk = [this.faults, this.context, this.artifacts, this.kb, this.plan];
     this.systems = [...this.onDisk, this.factory];
   }

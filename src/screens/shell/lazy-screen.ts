@@ -1,4 +1,4 @@
-import type { Destination } from '../../inbox/inbox.ts';
+import type { Destination } from '../../base/inbox-item.ts';
 import type { Command } from '../../ui/bindings.ts';
 import { type Line, type Size, span } from '../../ui/line.ts';
 import type { View } from '../../ui/surface.tsx';

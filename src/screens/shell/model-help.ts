@@ -1,9 +1,8 @@
+import type { Help } from '../../agents/help/help.ts';
+import { NOTHING_TO_TAKE, type Task } from '../../agents/help/task.ts';
 import { isIdle } from '../../base/changes/change-set.ts';
 import { isExpected, orProblem, TendError } from '../../base/errors.ts';
 import { isOnPath } from '../../base/files.ts';
-import type { Help } from '../../engine/agents/help/help.ts';
-import type { Task } from '../../engine/agents/help/task.ts';
-import { NOTHING_TO_TAKE } from '../../inbox/changes.ts';
 import { type Span, span } from '../../ui/line.ts';
 import type { Workbench } from '../screen.ts';
 import { approve } from './actions.ts';
@@ -64,8 +63,8 @@ export class ModelHelp {
   private async start(offers: Offer[]): Promise<void> {
     const { workbench } = this;
     const [{ hasOpencode, NOT_INSTALLED }, { runHelp }] = await Promise.all([
-      import('../../engine/agents/run/process.ts'),
-      import('../../engine/agents/help/help.ts'),
+      import('../../agents/run/process.ts'),
+      import('../../agents/help/help.ts'),
     ]);
     if (!hasOpencode()) throw new TendError(NOT_INSTALLED);
     const chosen = await workbench.choose({

@@ -1,4 +1,4 @@
-import { hasSettledStore } from '../../inbox/snapshot.ts';
+import { hasSettledStore } from '../../workspace/snapshot.ts';
 import type { Screen } from '../screen.ts';
 import type { Follower } from './follower.ts';
 

@@ -2,10 +2,10 @@ import { mayNeedRecovery, withJournal } from '../../base/changes/apply.ts';
 import { describeInterruption, listInterruptions } from '../../base/changes/interruptions.ts';
 import type { Recovery } from '../../base/changes/recovery-plans.ts';
 import { TendError } from '../../base/errors.ts';
-import { previewRecovery, recoverFirst } from '../../inbox/changes.ts';
-import { fileRows, type RecoveryChoice, recoveryChoices } from '../../inbox/recovery.ts';
 import { patchText } from '../../ui/diff.ts';
 import { type Line, span } from '../../ui/line.ts';
+import { previewRecovery, recoverFirst } from '../../workspace/changes.ts';
+import { fileRows, type RecoveryChoice, recoveryChoices } from '../../workspace/recovery.ts';
 import type { Workbench } from '../screen.ts';
 
 const LABELS: Record<Recovery, string> = {

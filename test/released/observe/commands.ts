@@ -1,5 +1,7 @@
 import { buildProgram } from '../../../src/cli/program.ts';
 
+const program = await buildProgram();
+
 const withDescendants = (command) => [command, ...command.commands.flatMap(withDescendants)];
 
 /** Returns the command and the groups above it, without the program itself. */
@@ -35,7 +37,7 @@ function argumentFacts(subject, argument) {
 export function observeCommands() {
   const facts = [];
   const requirements = new Map();
-  for (const command of withDescendants(buildProgram())) {
+  for (const command of withDescendants(program)) {
     const name = nameOf(command);
     const isGroup = command.commands.length > 0;
     const owner = `${name} ${isGroup ? 'is a group' : 'is a command'}`;

@@ -5,7 +5,7 @@ import type { BaseSource } from './from-conflict.ts';
 import { FILE_ID, type Outcome } from './store.ts';
 import { type Clash, otherSide } from './three-way.ts';
 
-interface ConflictRecord {
+export interface ConflictRecord {
   nodeId: string;
   field: string;
   chosen: Side;

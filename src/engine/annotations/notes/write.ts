@@ -27,11 +27,8 @@ export interface NoteWrite {
 
 /** A refused note, with the facts that repovine's answer holds. */
 export class NoteError extends TendError {
-  readonly facts: object;
-
   constructor(reason: string, facts: object = {}) {
-    super(`Not saved: ${reason}.`, { rule: 'invalid-value' });
-    this.facts = facts;
+    super(`Not saved: ${reason}.`, { rule: 'invalid-value', facts });
   }
 }
 

@@ -1,46 +1,51 @@
-import type { JsonObject } from '../../../base/json.ts';
+import * as z from 'zod';
+import { isObject, type JsonObject } from '../../../base/json.ts';
+import type { Context } from '../../../base/operations/context.ts';
+import { field, optionalSwitch, optionalText } from '../../../base/operations/fields.ts';
+import { defineOperation, type Outcome } from '../../../base/operations/operation.ts';
+import { hasPipedInput, nameOfFile, readNamedText, STANDARD_INPUT } from '../../../base/operations/texts.ts';
+import { parseStrictJson } from '../../../base/strict-json.ts';
+import { plainText } from '../../../base/text.ts';
+import type { Standing } from '../freshness/catalog.ts';
 import { findNode } from '../freshness/find.ts';
+import { noteFromDocument } from '../notes/document.ts';
 import { moduleKindOf } from '../notes/quality.ts';
 import { NoteError, planWrite, wholeNote } from '../notes/write.ts';
 import { qualityOf } from '../reports/note.ts';
-import type { Done, Session } from '../session.ts';
+import { sessionOf } from '../session.ts';
+import { annotationDescription } from '../store/description.ts';
 import { counterOf } from '../store/schema.ts';
+import { located } from './shared.ts';
 
 const UNSEEN_CHANGE =
   'The file changed after you inspected it, so the note is stale. Check it against the new code, call refresh_context, and write it again.';
 
-export interface WriteRequest {
-  nodeId: string;
-  annotation?: JsonObject;
-  refreshImportBaseline?: boolean;
-  /** Vouches for the whole note as it stands. */
-  confirm?: boolean;
-}
+const nodeId = field(z.string(), 'an id, or a file path', { value: 'node' });
 
-export async function writeNote(
-  session: Session,
-  { nodeId, annotation = {}, refreshImportBaseline, confirm }: WriteRequest,
-): Promise<Done<object>> {
-  if (Object.keys(annotation).length === 0 && !refreshImportBaseline && !confirm) {
-    throw new NoteError('no field was submitted. Give at least one, or refresh the import baseline');
-  }
-  const graph = await session.builder.build();
-  const { catalog, standing, entry, warnings } = await session.write(async () => {
-    const current = await session.catalog(graph);
-    const found = findNode(current, nodeId);
-    if (confirm && !found.entry) throw new NoteError(`${found.id} has no note to confirm`);
-    const write = confirm
-      ? ({ kind: 'whole', fields: wholeNote(found) } as const)
-      : ({ kind: refreshImportBaseline ? 'baseline' : 'fields', fields: annotation } as const);
-    const seen = session.inspectedHashes.get(found.id);
-    const unseenChange = seen !== undefined && found.hashes?.includes(seen) === false;
-    const planned = planWrite(current, unseenChange ? { ...found, hashes: [seen] } : found, write, new Date());
-    if (unseenChange) planned.warnings.push(UNSEEN_CHANGE);
-    return { catalog: current, standing: found, ...planned };
-  });
-  const chars = JSON.stringify(annotation).length;
+type Write = Parameters<typeof planWrite>[2];
+
+async function planSaving(
+  context: Context,
+  node: string,
+  submitted: JsonObject,
+  writeFor: (standing: Standing) => Write,
+): Promise<Outcome<object>> {
+  const session = await sessionOf(context);
+  const catalog = await session.catalog();
+  const standing = findNode(catalog, located(context, node));
+  const write = writeFor(standing);
+  const seen = session.inspectedHashes.get(standing.id);
+  const hasUnseenChange = seen !== undefined && standing.hashes?.includes(seen) === false;
+  const { set, entry, warnings } = planWrite(
+    catalog,
+    hasUnseenChange ? { ...standing, hashes: [seen] } : standing,
+    write,
+    context.now(),
+  );
+  if (hasUnseenChange) warnings.push(UNSEEN_CHANGE);
+  const chars = JSON.stringify(submitted).length;
   const result = {
-    status: session.isDryRun ? 'dry-run' : 'saved',
+    status: context.isDryRun ? 'dry-run' : 'saved',
     nodeId: standing.id,
     pass: counterOf(entry, 'pass'),
     contentHash: entry.contentHash,
@@ -48,11 +53,86 @@ export async function writeNote(
     merged: standing.entry !== undefined,
     moduleKind: moduleKindOf(standing),
     importBaseline: entry.importBaseline,
-    importBaselineRefreshed: refreshImportBaseline || undefined,
+    importBaselineRefreshed: write.kind === 'baseline' || undefined,
     quality: qualityOf(catalog, { ...standing, entry }),
     submittedAnnotation: { chars, estimatedTokens: Math.ceil(chars / 4), estimateMethod: 'chars/4' },
     warnings: warnings.length > 0 ? warnings : undefined,
-    persistence: { durable: !session.isDryRun, persisted: !session.isDryRun },
+    persistence: { durable: !context.isDryRun, persisted: !context.isDryRun },
   };
-  return { result, summary: [`${session.isDryRun ? 'Would save' : 'Saved'} ${standing.id}.`, ...warnings].join(' ') };
+  return {
+    set,
+    result,
+    summary: [`${context.isDryRun ? 'Would save' : 'Saved'} ${standing.id}.`, ...warnings].join(' '),
+  };
 }
+
+const writeInput = z.object({
+  nodeId,
+  annotation: field(z.looseObject({}).optional(), 'the fields', { only: 'tool', forTools: annotationDescription }),
+  value: field(optionalText, 'the fields; by default they are read from stdin', {
+    only: 'command',
+    value: 'json',
+    conflictsWith: ['file'],
+  }),
+  file: field(optionalText, 'read the fields from this file', { only: 'command', value: 'path' }),
+  summary: field(optionalText, 'the summary', { only: 'command', value: 'text' }),
+  refreshImportBaseline: optionalSwitch.describe('the annotation still holds although its imports changed'),
+  propagationSlice: field(z.looseObject({}).optional(), '{anchor, entrypointId?, path, reviewedAt?}', { only: 'tool' }),
+});
+
+/** A command gives the fields as JSON, or as the sections that the editor gets. */
+async function typedFields(
+  context: Context,
+  { value, file, summary, refreshImportBaseline }: z.output<typeof writeInput>,
+): Promise<JsonObject> {
+  const isPiped = value === undefined && summary === undefined && !refreshImportBaseline && hasPipedInput(context);
+  const source = file || (isPiped ? STANDARD_INPUT : undefined);
+  const name = source ? nameOfFile(source) : '--value';
+  const text = source ? await readNamedText(context, source) : plainText(value ?? '');
+  const fields = /^\s*(#|<!--|$)/.test(text) ? noteFromDocument(text) : parseStrictJson(text, name);
+  if (!isObject(fields)) throw new NoteError(`${name} must hold an object, such as {"summary": "…"}`);
+  return summary === undefined ? fields : { ...fields, summary };
+}
+
+export const writeAnnotation = defineOperation({
+  command: 'annotations write',
+  tool: {
+    name: 'write_annotation',
+    description:
+      "Saves a module's annotation at once. Each field replaces the old one whole, and resolves its merge review. If the code has changed, submit every field that the annotation has, or it stays stale.",
+  },
+  summary: 'Save fields of an annotation, given as JSON or as "## field" sections',
+  example: `tend annotations write src/money.ts --value '{"summary": "Money as whole cents."}'`,
+  input: writeInput,
+  positional: ['nodeId'],
+  hasFixedResult: true,
+  plansAgain: true,
+  async plan(context, input) {
+    const { annotation, propagationSlice, refreshImportBaseline } = input;
+    const slice = propagationSlice && {
+      propagationSlice: { reviewedAt: context.now().toISOString(), ...propagationSlice },
+    };
+    const fields = { ...(await typedFields(context, input)), ...annotation, ...slice } as JsonObject;
+    if (Object.keys(fields).length === 0 && !refreshImportBaseline)
+      throw new NoteError('no field was submitted. Give at least one, or refresh the import baseline');
+    return planSaving(context, input.nodeId, fields, () => ({
+      kind: refreshImportBaseline ? 'baseline' : 'fields',
+      fields,
+    }));
+  },
+});
+
+export const confirmAnnotation = defineOperation({
+  command: 'annotations confirm',
+  summary: 'Say that a stale annotation still holds',
+  example: 'tend annotations confirm src/money.ts',
+  input: z.object({ nodeId }),
+  positional: ['nodeId'],
+  hasFixedResult: true,
+  plansAgain: true,
+  plan: (context, input) =>
+    planSaving(context, input.nodeId, {}, (standing) => {
+      if (!standing.entry) throw new NoteError(`${standing.id} has no note to confirm`);
+      return { kind: 'whole', fields: wholeNote(standing) };
+    }),
+});

@@ -1,5 +1,5 @@
 import type { EntryChange, EntryFormat } from '../../../base/changes/change-set.ts';
-import { attempt, refusal, TendError } from '../../../base/errors.ts';
+import { attempt, OvertakenError, refusal, TendError } from '../../../base/errors.ts';
 import { equal, isObject, keysOfAll, type MaybeJson, own } from '../../../base/json.ts';
 import { restoreNumbers } from '../../../base/strict-json.ts';
 import { valueAt, WHOLE_ENTRY, withValueAt } from './field-path.ts';
@@ -56,7 +56,7 @@ export const storeFormat: EntryFormat = {
     const store = parseStore(text, path);
     for (const { id, before, after } of changes) {
       if (!equal(entryOf(store, id), before)) {
-        throw refusal(`${id} has changed in the meantime, so nothing was written. Look again, then retry.`);
+        throw new OvertakenError(id);
       }
       setEntry(store, id, after);
     }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { pathInside } from '../../../base/files.ts';
 import type { Repo } from '../../../base/git/repo.ts';
+import { host } from '../../../base/host.ts';
 import { invalidSetting, readSetting } from '../../graph/settings.ts';
 
 export const DEFAULT_STORE = 'repovine.annots.json';
@@ -14,7 +15,7 @@ function configuredPath(repo: Repo): string | undefined {
 
 /** Where repovine keeps its notes, from the root. */
 export function storePath(repo: Repo): string {
-  const configured = process.env.REPOVINE_ANNOTATIONS_FILE || configuredPath(repo) || DEFAULT_STORE;
+  const configured = host().env.REPOVINE_ANNOTATIONS_FILE || configuredPath(repo) || DEFAULT_STORE;
   const path = posix.normalize(configured.replaceAll('\\', '/'));
   pathInside(repo.root, path);
   return path;

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { splitFrontMatter } from '../../../base/front-matter.ts';
 import { groupBy } from '../../../base/groups.ts';
 import { parseMarkdown } from '../../../base/markdown.ts';
 import { plural } from '../../../base/text.ts';
@@ -50,12 +51,7 @@ export function purposeFacts(survey: Survey): Fact[] {
     .matching(/^readme(\.(md|markdown|rst|txt))?$/i)
     .slice(0, 1)
     .flatMap((source) => {
-      const tokens = parseMarkdown(
-        survey
-          .text(source)
-          .slice(0, 20_000)
-          .replace(/^---\n[\s\S]*?\n---\n/, ''),
-      );
+      const tokens = parseMarkdown(splitFrontMatter(survey.text(source).slice(0, 20_000)).body);
       const paragraphs = tokens.flatMap(({ children }, nth) => {
         const isProse = tokens[nth - 1]?.type === 'paragraph_open' && tokens[nth - 2]?.type !== 'list_item_open';
         const words = children?.map(({ type, content }) =>

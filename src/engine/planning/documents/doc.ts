@@ -1,3 +1,6 @@
+import { findFrontMatter } from '../../../base/front-matter.ts';
+import { cellsOf } from '../../../base/markdown-tables.ts';
+
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(.*)/;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 const ITEM = /^(\s*)(?:[-*+]|\d{1,9}[.)])\s+(?:\[([ xX~-])\]\s*|[✓✔✅]\uFE0F?\s*)?/u;
@@ -45,15 +48,13 @@ export const unstyled = (text: string): string => text.replace(/\*\*|__|`/g, '')
 /** What stands in parentheses may name other phases and ids. */
 export const withoutAsides = (text: string): string => text.replace(/\([^)]*\)/g, '');
 
-function cellsOf(text: string, line: number): Spot[] {
-  const cells: Spot[] = [];
-  let start = 0;
-  for (const raw of text.split(/(?<!\\)\|/)) {
-    const from = start + (raw.trim() ? raw.search(/\S/) : Math.min(1, raw.length));
-    cells.push({ line, from, to: from + raw.trim().length, text: raw.trim().replaceAll('\\|', '|') });
-    start += raw.length + 1;
-  }
-  return cells.slice(text.trimStart().startsWith('|') ? 1 : 0, /(?<!\\)\|$/.test(text.trimEnd()) ? -1 : undefined);
+const spotsOf = (text: string, line: number): Spot[] => cellsOf(text).map((cell) => ({ line, ...cell }));
+
+/** Counts the lines of the front matter. Dashes with no key under them are a rule, which these documents often start with. */
+function frontMatterLines(text: string): number {
+  const range = findFrontMatter(text);
+  const startsWithKey = range && /^[\w-]+:/.test(text.slice(range.start, range.end));
+  return startsWithKey ? text.slice(0, range.end).split('\n').length : 0;
 }
 
 /**
@@ -70,7 +71,7 @@ export class Doc {
 
   constructor(text: string) {
     this.lines = text.split('\n');
-    this.hide(/^---\n(?=[\w-]+:)[\s\S]*?\n---(?=\n|$)/.exec(text)?.[0].split('\n').length ?? 0);
+    this.hide(frontMatterLines(text));
     const open: Section[] = [];
     for (const [at, line] of this.bare.entries()) {
       const [, marks, title = ''] = HEADING.exec(line) ?? [];
@@ -195,11 +196,11 @@ export class Doc {
     for (let at = range?.start ?? 0; at < (range?.end ?? 0); at++) {
       const divider = isRow(at) ? next(at) : undefined;
       if (!isDivider(divider)) continue;
-      const head = cellsOf(this.bare[at] ?? '', at).map(({ text }) => unstyled(text).toLowerCase());
+      const head = cellsOf(this.bare[at] ?? '').map(({ text }) => unstyled(text).toLowerCase());
       const table: Table = { start: at, end: divider + 1, head, rows: [] };
       // A row above a divider is the head of the next table.
       for (let line = next(divider); line !== undefined && !isDivider(next(line)); line = next(line)) {
-        table.rows.push({ line, cells: cellsOf(this.bare[line] ?? '', line) });
+        table.rows.push({ line, cells: spotsOf(this.bare[line] ?? '', line) });
         table.end = line + 1;
       }
       at = table.end - 1;

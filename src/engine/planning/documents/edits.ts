@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { refusal } from '../../../base/errors.ts';
-import { tableRow } from '../../../base/markdown.ts';
+import { tableRow } from '../../../base/markdown-tables.ts';
 import { collapseSpace } from '../../../base/text.ts';
 import { columnOf, Doc, type Listed, type Range, type Section, type Spot, type Table } from './doc.ts';
 

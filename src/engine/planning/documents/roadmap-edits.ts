@@ -1,6 +1,6 @@
 import { refusal, TendError } from '../../../base/errors.ts';
 import { equal } from '../../../base/json.ts';
-import { tableRow } from '../../../base/markdown.ts';
+import { tableRow } from '../../../base/markdown-tables.ts';
 import { collapseSpace } from '../../../base/text.ts';
 import { comparePhases, type Phase, type PhaseStatus, phaseKey, type RoadmapMd } from '../models.ts';
 import type { Doc, Range } from './doc.ts';

@@ -1,0 +1,152 @@
+import { type Finding, fileFinding, inOrder } from '../../base/findings.ts';
+import { type Action, actionFor, grantsOf, strongest } from '../rules.ts';
+import { reachOf, serverAction, type Write, writesOf } from './powers.ts';
+import { type Agent, type Project, readProject } from './project.ts';
+import { readSkills, type Skills } from './skills.ts';
+
+/** `some`: only for the patterns that its rules name. */
+export type Ability = Action | 'some';
+
+export interface AgentReport {
+  name: string;
+  mode: string;
+  file: string | null;
+  /** What it is meant to be, if that is less than a writer. */
+  intent: 'read-only' | 'live' | null;
+  can: Record<keyof typeof CAPABILITIES, Ability>;
+  servers: string[];
+  /** The agents that it can reach through `task`, directly or not. */
+  delegates: string[];
+  /** `via` is empty for what it does itself. */
+  writes: { via: string[]; how: string; asks: boolean; certain: boolean }[];
+}
+
+export interface Audit {
+  agents: AgentReport[];
+  skills: string[];
+  findings: Finding[];
+}
+
+export const CAPABILITIES = { read: 'read', edit: 'edit', shell: 'bash', web: 'webfetch', task: 'task' };
+const BUILT_IN_SKILL = 'customize-opencode';
+const DEVICE_SERVER = /^radkit/i;
+const READER_NAME = /(^|[^a-z])reader$|read-?only/i;
+/** Said of the agent itself, and not of "a read-only replica" that it sets up. */
+const READER_DESCRIPTION = /(^|[.:] )(an? )?read[- ]only\b|\bread[- ]only (\w+ )?(sub-?)?(agent|assistant|reviewer)\b/i;
+
+function abilityOf({ rules }: Agent, permission: string): Ability {
+  const grants = grantsOf(rules, permission);
+  const action = strongest(grants.map((grant) => grant.action));
+  return action === 'allow' && actionFor(rules, permission, '\0') !== 'allow' ? 'some' : action;
+}
+
+interface Intent {
+  intent: AgentReport['intent'];
+  /** It says so, or has clearly tried to be so. An agent without `edit` may well be meant to run commands. */
+  isDeclared: boolean;
+}
+
+function intentOf(agent: Agent, { servers }: Project): Intent {
+  const { name, description, ownRules, rules } = agent;
+  const live = servers.filter(({ role }) => role === 'troubleshooter').map(({ prefix }) => prefix);
+  const reachesDevices = ownRules.some(
+    ({ permission, action }) =>
+      action !== 'deny' && (DEVICE_SERVER.test(permission) || live.some((prefix) => permission.startsWith(prefix))),
+  );
+  if (reachesDevices || /network.troubleshooter$/i.test(name)) return { intent: 'live', isDeclared: true };
+  const saysSo = READER_NAME.test(name) || READER_DESCRIPTION.test(description);
+  const deniesEdit = actionFor(ownRules, 'edit') === 'deny' && grantsOf(rules, 'edit').length === 0;
+  // One that was given a tool which writes, by name, is no reader.
+  const isGivenTools = servers.some(({ prefix }) =>
+    ownRules.some(({ permission, action }) => action !== 'deny' && permission.startsWith(`${prefix}_`)),
+  );
+  return {
+    intent: saysSo || deniesEdit ? 'read-only' : null,
+    isDeclared: saysSo || (deniesEdit && !isGivenTools && actionFor(ownRules, 'bash') === 'deny'),
+  };
+}
+
+function reportOn(agent: Agent, { intent }: Intent, project: Project): AgentReport {
+  const reach = reachOf(agent, project);
+  const describe =
+    (via: string[], through: Action, isTooDeep = false) =>
+    ({ how, action, isUncertain }: Write) => ({
+      via,
+      how: isTooDeep ? `${how} (if subagent_depth is raised)` : how,
+      asks: action === 'ask' || through === 'ask',
+      certain: !isUncertain && !isTooDeep,
+    });
+  // Reaching devices is what a live agent is for.
+  const relevant = {
+    ...project,
+    servers: project.servers.filter(({ prefix }) => intent !== 'live' || !DEVICE_SERVER.test(prefix)),
+  };
+  return {
+    name: agent.name,
+    mode: agent.mode,
+    file: agent.file ?? null,
+    intent,
+    can: Object.fromEntries(
+      Object.entries(CAPABILITIES).map(([name, permission]) => [name, abilityOf(agent, permission)]),
+    ) as AgentReport['can'],
+    servers: project.servers.filter((server) => serverAction(agent, server) !== 'deny').map(({ prefix }) => prefix),
+    delegates: reach.map((each) => each.agent.name),
+    writes: [
+      ...writesOf(agent, relevant).map(describe([], 'allow')),
+      ...reach.flatMap((each) => writesOf(each.agent, relevant).map(describe(each.route, each.action, each.isTooDeep))),
+    ],
+  };
+}
+
+/** One finding for each route. */
+function findingsOn(
+  agent: Agent,
+  { intent, isDeclared }: Intent,
+  { writes }: AgentReport,
+  project: Project,
+  skills: Skills,
+): Finding[] {
+  const { name, file, ownRules } = agent;
+  if (!file) return [];
+  const finding = (severity: Finding['severity'], rule: string, message: string): Finding =>
+    fileFinding(severity, rule, file, message);
+  const routes = [...new Set(intent ? writes.map(({ via }) => via) : [])].map((via) => {
+    const ways = writes.filter((write) => write.via === via);
+    const isError = isDeclared && ways.some(({ asks, certain }) => certain && !asks);
+    const hows = ways.map(({ how, asks }) => `${how}${asks ? ' (after asking)' : ''}`).join('; ');
+    const lead = via.length > 0 ? `it can call ${via.join(', which can call ')}, which can` : 'it can';
+    return finding(isError ? 'error' : 'warning', 'path-to-write', `${name} is ${intent}, but ${lead} ${hows}.`);
+  });
+  const absent = (permission: string, known: (name: string) => boolean): string[] =>
+    ownRules
+      .filter((rule) => rule.permission === permission && rule.action !== 'deny' && !/[*?]/.test(rule.pattern))
+      .map(({ pattern }) => pattern)
+      .filter((pattern) => !known(pattern));
+  return [
+    ...routes,
+    ...absent('skill', (skill) => skills.loaded.has(skill) || skill === BUILT_IN_SKILL).map((skill) =>
+      finding('warning', 'unknown-skill', `${name} may use the skill ${skill}, which this repository does not load.`),
+    ),
+    ...absent('task', (other) => project.agents.some((each) => each.name === other)).map((other) =>
+      finding('warning', 'unknown-agent', `${name} may call ${other}, which this repository does not define.`),
+    ),
+  ];
+}
+
+/** What each agent can really do, from the repository's files alone. */
+export function auditAgents(root: string): Audit {
+  const [project, skills] = [readProject(root), readSkills(root)];
+  const reports = project.agents.map((agent) => {
+    const intent = intentOf(agent, project);
+    return { agent, intent, report: reportOn(agent, intent, project) };
+  });
+  return {
+    agents: reports.map(({ report }) => report),
+    skills: [...skills.loaded.keys()],
+    findings: inOrder([
+      ...project.findings,
+      ...reports.flatMap(({ agent, intent, report }) => findingsOn(agent, intent, report, project, skills)),
+      ...skills.findings,
+    ]),
+  };
+}

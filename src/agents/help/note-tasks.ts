@@ -1,0 +1,92 @@
+import { attempt, refusal, TendError } from '../../base/errors.ts';
+import { currentDate } from '../../base/host.ts';
+import { equal, isObject, keysOfAll, own } from '../../base/json.ts';
+import { fenced } from '../../base/markdown.ts';
+import { plural } from '../../base/text.ts';
+import { Catalog, type Standing } from '../../engine/annotations/freshness/catalog.ts';
+import { recommendedFields } from '../../engine/annotations/notes/quality.ts';
+import { planWrite, wholeNote } from '../../engine/annotations/notes/write.ts';
+import { listReviews } from '../../engine/annotations/review/list.ts';
+import { describeValue } from '../../engine/annotations/review/prose.ts';
+import { answering, planResolve } from '../../engine/annotations/review/resolve.ts';
+import { isSameQuestion, type Review } from '../../engine/annotations/review/review.ts';
+import { NOTE_FIELDS } from '../../engine/annotations/store/schema.ts';
+import type { WorkingStore } from '../../engine/annotations/working-store.ts';
+import { ANSWER, answerAsJson, type Task } from './task.ts';
+
+export const BATCH = 10;
+
+const asJson = (value: unknown): string => fenced(JSON.stringify(value, null, 1), 'json');
+
+/** Notes are stamped with the code as it was when the run began, so a file that changes meanwhile is stale again. */
+export function notesTask(
+  { graph, working }: Catalog,
+  batch: Standing[],
+  freshStore: () => Promise<WorkingStore>,
+): Task {
+  // Or else two tries would be paid for, and both refused.
+  if (working.unwritten)
+    throw refusal(
+      `${working.path} has a conflict. The merge is not written yet: answer a review, or run \`tend annotations merge\` first.`,
+    );
+  if (batch.length === 0) throw refusal('nothing in the queue needs a note.');
+  const wanted = batch.map((standing) => ({
+    id: standing.id,
+    file: standing.file,
+    fields: recommendedFields(standing),
+    outdatedNote: standing.entry && wholeNote(standing),
+  }));
+  return {
+    title: `draft ${plural(batch.length, 'note')}`,
+    modelClass: 'cheap',
+    scope: [ANSWER],
+    skills: ['repo-context', 'architecture'],
+    prompt: `Read each of these files, and write a note that saves the next agent from reading it:\n\n${asJson(wanted)}\n
+Write one JSON object to ${ANSWER}, from each id to its whole note. A note needs a summary. Leave out a field that has nothing to say.
+${[...NOTE_FIELDS].flatMap(([name, { expected }]) => (name === 'propagationSlice' ? [] : `- ${name}: ${expected}`)).join('\n')}`,
+    async plan(work) {
+      const notes = answerAsJson(work);
+      const extra = keysOfAll(notes).find((id) => !batch.some((standing) => standing.id === id));
+      if (extra) throw refusal(`${extra} is not in this batch.`);
+      const current = new Catalog(await freshStore(), graph);
+      const sets = batch.flatMap((shown) => {
+        const [fields, standing] = [own(notes, shown.id), current.judge(shown.id, shown.node)];
+        if (!isObject(fields)) throw refusal(`there is no note for ${shown.id}.`);
+        // A note that someone wrote during the run stays.
+        if (!equal(wholeNote(standing), wholeNote(shown))) return [];
+        const written = attempt(() => planWrite(current, standing, { kind: 'whole', fields }, currentDate()));
+        if (written instanceof TendError) throw refusal(`${shown.id}: ${written.message}`);
+        return written.set;
+      });
+      return { title: '', changes: sets.flatMap(({ changes }) => changes), locks: [current.working.path] };
+    },
+  };
+}
+
+export function reviewTask(review: Review, freshStore: () => Promise<WorkingStore>): Task {
+  const { nodeId, field, base, ours, theirs } = review;
+  const sides = { base: base?.value, ours: ours?.value, theirs: theirs?.value };
+  return {
+    title: `merge ${field} of ${nodeId}`,
+    modelClass: 'strong',
+    scope: [ANSWER],
+    prompt: `Two branches changed the ${field} of the note on ${nodeId}. A missing side has no value.\n\n${asJson(sides)}\n
+Read that module. Merge the sides into one value of the same shape, which keeps all of either that is true of the code.
+Write it to ${ANSWER}, as JSON: {"value": ...}`,
+    gist: (work) => `\n${describeValue(own(answerAsJson(work), 'value') ?? '')}`,
+    async plan(work) {
+      const value = own(answerAsJson(work), 'value');
+      if (value === undefined || value === null) throw refusal(`${ANSWER} must be {"value": ...}.`);
+      const working = await freshStore();
+      if (!listReviews(working).some((open) => open.nodeId === nodeId && isSameQuestion(open, review)))
+        throw refusal(`the review of ${field} of ${nodeId} has been settled or changed meanwhile.`);
+      const set = await planResolve(working, [answering(review, value)], currentDate());
+      // The merged store's raw lines would bury what the model wrote.
+      const remark = 'the merge is written too, as with any first answer';
+      return {
+        ...set,
+        changes: set.changes.map((change) => (change.kind === 'file' ? { ...change, remark } : change)),
+      };
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import { orProblem, TendError } from '../base/errors.ts';
+import { type Finding, findingFrom, formatFinding } from '../base/findings.ts';
+import { type InboxItem, LISTED } from '../base/inbox-item.ts';
+import { plural } from '../base/text.ts';
+import { checkContext } from '../engine/bootstrap/check.ts';
+import { ENTRY, RECORD } from '../engine/bootstrap/layer.ts';
+import { type ContextStatus, readStatus, reasonsOf } from '../engine/bootstrap/status.ts';
+import { type Audit, auditAgents } from './audit/audit.ts';
+
+/** The place of the audit on the Context screen. */
+export const AGENTS = 'agents';
+
+export interface ContextReading {
+  status: ContextStatus | TendError;
+  findings: Finding[];
+  audit: Audit;
+  items: InboxItem[];
+}
+
+/** A repository can have an `.opencode/` folder, or an AGENTS.md, without having this layer. */
+export const hasLayer = ({ files, record }: ContextStatus): boolean =>
+  record.inputs !== undefined || files.some(({ path, state }) => path === ENTRY && state !== 'absent');
+
+export async function readContext(root: string): Promise<ContextReading> {
+  const status = await orProblem(readStatus(root));
+  const isRead = !(status instanceof TendError);
+  const findings = isRead ? (hasLayer(status) ? await checkContext(status) : []) : [findingFrom(status, RECORD)];
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const files = new Set(
+    findings.flatMap(({ severity, rule, file }) => (severity === 'warning' && rule !== 'stale-context' ? file : [])),
+  );
+  const isStale = findings.some(({ rule }) => rule === 'stale-context');
+  const item = (
+    urgency: InboxItem['urgency'],
+    title: string,
+    command: string,
+    details: string[],
+    place?: string,
+  ): InboxItem => ({
+    system: 'context',
+    title,
+    urgency,
+    command,
+    details: details.slice(0, LISTED),
+    destination: { to: 'context', place },
+  });
+  const audit = auditAgents(root);
+  const breaches = audit.findings.filter(({ severity }) => severity === 'error');
+  const items = [
+    ...(breaches.length > 0
+      ? [
+          item(
+            'normal',
+            `${plural(breaches.length, 'error')} in the agents' limits and skills`,
+            'tend agents audit',
+            breaches.map(formatFinding),
+            AGENTS,
+          ),
+        ]
+      : []),
+    ...(errors.length > 0
+      ? [
+          item(
+            'normal',
+            isRead ? `${plural(errors.length, 'claim')} in the agents' context no longer true` : status.message,
+            'tend context check',
+            errors.map(formatFinding),
+            errors[0]?.file,
+          ),
+        ]
+      : []),
+    ...(isRead && (isStale || files.size > 0)
+      ? [
+          item(
+            'low',
+            isStale
+              ? "The agents' context is out of date"
+              : `${plural(files.size, 'context file needs', 'context files need')} a look`,
+            'tend context status',
+            reasonsOf(status),
+            isStale ? undefined : [...files][0],
+          ),
+        ]
+      : []),
+  ];
+  return { status, findings, audit, items };
+}

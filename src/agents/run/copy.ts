@@ -1,0 +1,130 @@
+import {
+  constants,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { copyFile, mkdir } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import pLimit from 'p-limit';
+import { writeFiles } from '../../base/changes/apply.ts';
+import { changesOf, type FileChange } from '../../base/changes/change-set.ts';
+import { readWorkFile } from '../../base/changes/work-files.ts';
+import { attempt, refusal } from '../../base/errors.ts';
+import { linkOnPath, namesIn, pathInside, statOf } from '../../base/files.ts';
+import { gitFailure, runGit } from '../../base/git/run.ts';
+import { currentDate } from '../../base/host.ts';
+import { plural } from '../../base/text.ts';
+import { planBootstrap } from '../../engine/bootstrap/changes.ts';
+import { ENTRY, LAYER, META } from '../../engine/bootstrap/layer.ts';
+import { readStatus } from '../../engine/bootstrap/status.ts';
+import { readTree } from '../../engine/bootstrap/tree.ts';
+import { CONFIG_FILES } from '../../engine/clients/places.ts';
+import { DRAFTS, RESEARCH } from '../../ia/files/places.ts';
+import { Reader } from '../../ia/files/reader.ts';
+
+const MAX_FILES = 200_000;
+const MAX_FILE_BYTES = 5 * 1024 * 1024;
+const AT_ONCE = 16;
+/** What opencode itself writes. */
+const DIRT =
+  /^(\.git|(\.opencode\/)?opencode\.jsonc?|\.opencode\/(\.gitignore|node_modules|package(-lock)?\.json|bun\.lock))$/;
+
+function stampsUnder(root: string, folder = '', stamps = new Map<string, string>()): Map<string, string> {
+  for (const path of readdirSync(join(root, folder)).map((name) => folder + name)) {
+    const stats = DIRT.test(path) ? undefined : lstatSync(join(root, path), { bigint: true, throwIfNoEntry: false });
+    if (stats?.isDirectory()) stampsUnder(root, `${path}/`, stamps);
+    else if (stats) stamps.set(path, `${stats.size} ${stats.ctimeNs}`);
+  }
+  return stamps;
+}
+
+/** A temporary copy for an agent to work in. It has no links, so that no write can lead out of it. */
+export class ScratchCopy {
+  readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), 'tend-run-')));
+  private stamps = new Map<string, string>();
+  private context: FileChange[] = [];
+
+  constructor() {
+    process.on('exit', this.remove);
+  }
+
+  readonly remove = (): void => {
+    process.off('exit', this.remove);
+    try {
+      rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+    } catch {
+      // A build can leave read-only folders, as Go does. That must not cost the run its result.
+    }
+  };
+
+  /** The files that git lists, and the drafts, settings, context and `needed` paths that it may ignore. Large files are left out. */
+  async fill(source: string, signal: AbortSignal, needed: string[] = []): Promise<void> {
+    const shelves = [DRAFTS, RESEARCH, `${LAYER}/skills`, ...needed];
+    const unlisted = [ENTRY, META, ...needed, ...shelves.flatMap((shelf) => new Reader(source).walk(shelf))];
+    const files = new Set([...(await readTree(source)).files, ...unlisted, ...CONFIG_FILES]);
+    if (files.size > MAX_FILES)
+      throw refusal(`model help copies the repository, and takes up to ${plural(MAX_FILES, 'file')}.`);
+    const take = async (file: string): Promise<void> => {
+      const from = attempt(() => pathInside(source, file));
+      const stats = typeof from === 'string' ? statOf(from) : undefined;
+      if (signal.aborted || typeof from !== 'string' || !stats?.isFile() || stats.size > MAX_FILE_BYTES) return;
+      await mkdir(dirname(join(this.root, file)), { recursive: true });
+      await copyFile(from, join(this.root, file), constants.COPYFILE_FICLONE);
+    };
+    const limit = pLimit(AT_ONCE);
+    await Promise.all([...files].map((file) => limit(take, file)));
+    if (signal.aborted) throw refusal('cancelled. Nothing was changed.');
+    // opencode's edit patterns count from the top of a work tree.
+    const made = await runGit(this.root, ['init', '--quiet'], { env: { GIT_DIR: '.git' } });
+    if (made.status !== 0) throw gitFailure('init', made);
+  }
+
+  /** opencode installs its plugin package in each new `.opencode/`, although only a project's own code there needs it. */
+  private spareDownload(): void {
+    const folder = join(this.root, LAYER);
+    if (namesIn(folder).some((name) => /^(plugins?|tools?|package\.json)$/.test(name))) return;
+    mkdirSync(join(folder, 'node_modules'), { recursive: true });
+    writeFileSync(join(folder, 'package-lock.json'), '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}');
+  }
+
+  /** Whether git would ignore them or not. */
+  files(): string[] {
+    return [...stampsUnder(this.root).keys()];
+  }
+
+  apply(changes: FileChange[]): void {
+    writeFiles(this.root, { title: 'prepare a run', changes });
+  }
+
+  /** Brings missing or stale context up to date. From here on, changes are the agent's. */
+  async begin(): Promise<void> {
+    // A clone can have a link there, through which nothing is written.
+    if (!linkOnPath(this.root, LAYER)) {
+      const { set } = await planBootstrap(await readStatus(this.root), false, currentDate());
+      writeFiles(this.root, set);
+      this.context = changesOf(set, 'file');
+      this.spareDownload();
+    }
+    this.stamps = stampsUnder(this.root);
+  }
+
+  /** Whether the file holds just the context that was made for the run, however often it was written since. */
+  isGivenContext(file: string): boolean {
+    const given = this.context.find(({ path }) => path === file);
+    return given !== undefined && given.after === attempt(() => readWorkFile(this.root, file));
+  }
+
+  /** The files that were written or removed since. */
+  touched(): string[] {
+    const now = stampsUnder(this.root);
+    return [...new Set([...this.stamps.keys(), ...now.keys()])]
+      .filter((path) => this.stamps.get(path) !== now.get(path))
+      .sort();
+  }
+}

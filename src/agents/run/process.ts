@@ -1,0 +1,81 @@
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { stripVTControlCharacters } from 'node:util';
+import { refusal } from '../../base/errors.ts';
+import { isOnPath } from '../../base/files.ts';
+import { host } from '../../base/host.ts';
+
+const KEPT_STDERR = 4000;
+/** Ours, a forge runner's, or those that would lead git out of the run's copy. A provider's key has to stay. */
+const WITHHELD = /^(TEND_|GIT_|WEBEX_|RADKIT_|ACTIONS_|(GITEA|FORGEJO)_TOKEN$|WEBHOOK_SECRET$|REPOVINE_ROOT$)/;
+
+export const NOT_INSTALLED =
+  'model help needs opencode: `npm install --global opencode-ai`, then `opencode auth login`. All of it can be done by hand too.';
+
+export const hasOpencode = (): boolean => isOnPath('opencode');
+
+export interface Invocation {
+  cwd: string;
+  env: Record<string, string>;
+  input?: string;
+  signal: AbortSignal;
+  onLine(line: string): void;
+  /** Ends the process at once if its stderr matches. */
+  fatal?: RegExp;
+}
+
+export interface Ended {
+  status: number | null;
+  stderr: string;
+}
+
+/** Also without any other variable that holds a forge's token, as a runner's `GITHUB_TOKEN` does. */
+function inherited(): NodeJS.ProcessEnv {
+  const all = Object.entries(host().env);
+  const tokens = all.flatMap(([name, value]) => (/^(TEND_\w+|GITEA|FORGEJO)_TOKEN$/.test(name) && value?.trim()) || []);
+  return Object.fromEntries(
+    all.filter(([name, value]) => !WITHHELD.test(name) && !tokens.some((token) => value?.includes(token))),
+  );
+}
+
+/** Runs in a group of its own, which ends with it, so that no tool or server of the run is left behind. */
+export function invoke(args: string[], { cwd, env, input, signal, onLine, fatal }: Invocation): Promise<Ended> {
+  if (!hasOpencode()) throw refusal(NOT_INSTALLED);
+  signal.throwIfAborted();
+  // opencode believes PWD over its working directory, and waits for as long as its stdin is open.
+  const child = spawn('opencode', args, { cwd, env: { ...inherited(), ...env, PWD: cwd }, detached: true });
+  // If tend is killed outright, this sees its pipe close and ends the group.
+  const guard = spawn('sh', ['-c', 'read -r _; kill -s KILL -- "-$0"', String(child.pid)], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  const end = (): void => {
+    guard.kill('SIGKILL');
+    try {
+      if (child.pid) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // It has ended already.
+    }
+  };
+  let stderr = '';
+  signal.addEventListener('abort', end);
+  process.prependListener('exit', end);
+  child.stdin.on('error', () => {}).end(input);
+  createInterface({ input: child.stdout }).on('line', onLine);
+  child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+    stderr = (stderr + chunk).slice(-KEPT_STDERR);
+    if (fatal?.test(stderr)) end();
+  });
+  child.on('exit', end);
+  return new Promise((resolve, reject) => {
+    child
+      .on('error', end)
+      .on('error', reject)
+      .on('close', (status) => {
+        signal.removeEventListener('abort', end);
+        process.off('exit', end);
+        if (signal.aborted) reject(signal.reason);
+        else resolve({ status, stderr: stripVTControlCharacters(stderr).trim() });
+      });
+  });
+}

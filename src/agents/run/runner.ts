@@ -1,0 +1,129 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { refusal, type TendError } from '../../base/errors.ts';
+import { type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
+import { collapseSpace } from '../../base/text.ts';
+import { afterRunningFor } from '../../base/timers.ts';
+import { ENTRY, type SkillName } from '../../engine/bootstrap/layer.ts';
+import type { Rule } from '../rules.ts';
+import { Transcript, type Usage } from './events.ts';
+import { type Ended, type Invocation, invoke } from './process.ts';
+
+const FALLBACK = /Falling back to default agent/i;
+const DATABASE_BUSY = /Failed query|database is locked|SQLITE_BUSY/i;
+const MAX_STARTS = 5;
+const MAX_PAUSE_MS = 500;
+const CUT_SHORT: Record<string, string> = {
+  length: "the model's answer was cut short at its output limit",
+  'tool-calls': 'the agent stopped at a tool that needs permission',
+};
+
+export interface Run {
+  /** A copy, which opencode dirties. */
+  cwd: string;
+  agent: string;
+  /** Laid over the project's settings. */
+  config?: JsonObject;
+  model?: string;
+  title: string;
+  prompt: string;
+  /** Of the context layer. The brief names them. */
+  skills: SkillName[];
+  /** To go on with. */
+  session?: string;
+  /** Without it, only the signal stops the run. */
+  timeoutMinutes?: number;
+  signal: AbortSignal;
+  /** Throws if the agent, as opencode has merged it, can do too much. */
+  checkRules?(rules: Rule[]): void;
+  onProgress(usage: Usage, activity: string | undefined): void;
+}
+
+export interface Outcome {
+  text: string;
+  session: string | undefined;
+  usage: Usage;
+}
+
+/** Settings that add an agent with those permissions, and turn off what a run in a copy has no use for. */
+export const configFor = (agent: string, permission: JsonObject): JsonObject => ({
+  snapshot: false,
+  share: 'disabled',
+  formatter: false,
+  lsp: false,
+  agent: { [agent]: { mode: 'primary', permission } },
+});
+
+const failure = (reason: string): TendError =>
+  refusal(`${collapseSpace(reason).replace(/\.$/, '')}. Nothing was changed.`);
+
+/**
+ * The first start after an install or upgrade sets up opencode's database, and another start at that moment fails.
+ * The other may be the user's own, so a lock of ours would not do.
+ */
+async function describe(agent: string, how: Omit<Invocation, 'onLine'>): Promise<Ended & { stdout: string }> {
+  for (let start = 1; ; start++) {
+    const lines: string[] = [];
+    const ended = await invoke(['debug', 'agent', agent], { ...how, onLine: (line) => void lines.push(line) });
+    if (ended.status === 0 || start === MAX_STARTS || !DATABASE_BUSY.test(ended.stderr))
+      return { ...ended, stdout: lines.join('\n') };
+    // At random, so that two which both failed do not meet again.
+    await sleep(Math.random() * MAX_PAUSE_MS);
+  }
+}
+
+/** An unknown agent, or a sub-agent, would silently run as `build`, with edit and bash. */
+async function verify({ agent, checkRules }: Run, how: Omit<Invocation, 'onLine'>): Promise<void> {
+  const { status, stdout, stderr } = await describe(agent, how);
+  const found = parseOrUndefined(stdout);
+  const rules = own(found, 'permission');
+  if (status !== 0 || !Array.isArray(rules))
+    throw failure(`opencode cannot load the agent ${agent}: ${stderr || 'it gave no reason'}`);
+  if (own(found, 'mode') === 'subagent') throw failure(`${agent} is a sub-agent, which opencode cannot run by itself`);
+  checkRules?.(rules as unknown as Rule[]);
+}
+
+function briefOf({ prompt, skills, session }: Run): string {
+  const named = skills.length > 0 ? ` These skills bear on the task: ${skills.join(', ')}.` : '';
+  return session ? prompt : `Read ${ENTRY} first.${named}\n\n${prompt}`;
+}
+
+/** The only way in which `tend` runs opencode. It exits 0 in most failures, so success is a last reason of `stop`. */
+export async function runAgent(run: Run): Promise<Outcome> {
+  const { cwd, agent, config, model, title, session, timeoutMinutes, onProgress } = run;
+  const ending = new AbortController();
+  const cancel = (): void => ending.abort(failure('cancelled'));
+  const timeOut = (): void =>
+    ending.abort(failure(`the model took longer than agents.timeout_minutes, which is ${timeoutMinutes}`));
+  const cancelTimer = timeoutMinutes ? afterRunningFor(timeoutMinutes * 60_000, timeOut) : undefined;
+  run.signal.addEventListener('abort', cancel);
+  if (run.signal.aborted) cancel();
+  const how = {
+    cwd,
+    signal: ending.signal,
+    env: { ...(config && { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) }) },
+  };
+  const transcript = new Transcript();
+  try {
+    await verify(run, how);
+    // A resumed session does not keep its agent, so that is always named.
+    const args = ['run', '--format', 'json', '--agent', agent, session ? `--session=${session}` : `--title=${title}`];
+    const { status, stderr } = await invoke([...args, ...(model ? [`--model=${model}`] : [])], {
+      ...how,
+      input: briefOf(run),
+      fatal: FALLBACK,
+      onLine(line) {
+        const activity = transcript.take(line);
+        onProgress(transcript.usage, activity);
+      },
+    });
+    const { error, reason, text, usage } = transcript;
+    if (FALLBACK.test(stderr)) throw failure(`opencode would not run as ${agent}`);
+    if (status !== 0 || error)
+      throw failure(`opencode failed with ${model ?? 'its default model'}: ${error ?? (stderr || `exit ${status}`)}`);
+    if (reason !== 'stop') throw failure(CUT_SHORT[reason ?? ''] ?? `the run ended with ${reason ?? 'no answer'}`);
+    return { text, usage, session: transcript.session };
+  } finally {
+    cancelTimer?.();
+    run.signal.removeEventListener('abort', cancel);
+  }
+}

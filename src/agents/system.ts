@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { namesIn, stampOf, stampOfTrees, statOf } from '../base/files.ts';
+import type { System, Watch } from '../base/system.ts';
+import { ENTRY, LAYER_FILES, META, RECORD } from '../engine/bootstrap/layer.ts';
+import { AGENT_FOLDERS, CONFIG_FILES, SKILL_FOLDERS } from '../engine/clients/places.ts';
+import type { ContextReading } from './inbox.ts';
+
+const REREAD_MS = 10_000;
+
+export const contextWatch: Watch<ContextReading> = {
+  paths: ({ root }) =>
+    [META, ENTRY, ...AGENT_FOLDERS, ...SKILL_FOLDERS, ...CONFIG_FILES].map((path) => join(root, path)),
+  stamp(paths, { root, gitDir }) {
+    if (!paths.some((path) => statOf(path))) return '';
+    const files = [
+      ...LAYER_FILES.map(({ path }) => path),
+      META,
+      RECORD,
+      ...namesIn(root).filter((name) => name !== '.git'),
+    ];
+    // A claim can be about any file, and looking at them all is too much for every poll.
+    return (
+      stampOfTrees(AGENT_FOLDERS.map((folder) => join(root, folder))) +
+      stampOf([...files.map((file) => join(root, file)), join(gitDir, 'index')]) +
+      Math.floor(Date.now() / REREAD_MS)
+    );
+  },
+  read: async ({ root }) => (await import('./inbox.ts')).readContext(root),
+};
+
+export const agentsSystem: System = {
+  name: 'agents',
+  group: {
+    name: 'agents',
+    summary: "Install opencode agents with enforced limits, and audit any repository's",
+    example: 'tend agents audit',
+  },
+  addsTo: ['context', 'ia'],
+  operations: async () => Object.values(await import('./operations.ts')),
+  settings: async () => (await import('./settings.ts')).AGENT_SETTINGS,
+  watch: contextWatch,
+  async check(context) {
+    const { findings, audit } = await contextWatch.read(await context.repo());
+    return [...findings, ...audit.findings];
+  },
+};

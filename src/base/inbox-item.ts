@@ -1,0 +1,25 @@
+/** `high`: work has stopped until someone acts. `normal`: it waits for a person. `low`: worth knowing. */
+export type Urgency = 'high' | 'normal' | 'low';
+
+/** Where the workbench takes someone who opens an item. */
+export type Destination =
+  | { to: 'review' | 'conflicts' | 'queue' | 'orphans' | 'setup' | 'recovery' }
+  | { to: 'file'; file: string; line?: number }
+  | { to: 'faults' | 'context'; place?: string }
+  | { to: 'artifacts'; place?: string; step?: string }
+  | { to: 'kb'; place?: string; page?: string }
+  | { to: 'plan'; place?: string; view: 'timeline' | 'checks' }
+  | { to: 'factory'; issue?: number }
+  | { to: 'log'; path: string };
+
+export interface InboxItem {
+  system: string;
+  title: string;
+  urgency: Urgency;
+  command: string;
+  details: string[];
+  destination: Destination;
+}
+
+/** An item's details name at most this many things. */
+export const LISTED = 200;

@@ -1,0 +1,47 @@
+import type * as z from 'zod';
+import type { Finding } from './findings.ts';
+import type { Repo } from './git/repo.ts';
+import type { InboxItem } from './inbox-item.ts';
+import type { Context } from './operations/context.ts';
+import type { Operation } from './operations/operation.ts';
+
+export interface SystemReading {
+  items: InboxItem[];
+}
+
+/** How the inbox and the screens follow a system's files. */
+export interface Watch<Reading extends SystemReading = SystemReading> {
+  paths(repo: Repo): string[];
+  /** Returns a string that changes whenever a new reading may differ. It is empty while the repository lacks the system. */
+  stamp(paths: string[], repo: Repo): string;
+  read(repo: Repo, previous?: Reading): Promise<Reading>;
+}
+
+/** The first word of a system's commands, as in `tend kb`. */
+export interface CommandGroup {
+  name: string;
+  alias?: string;
+  summary: string;
+  example: string;
+  /** The screen that the group's name alone opens. */
+  screen?: string;
+  /** A flag that the screen and all of the group's commands take. */
+  flag?: { usage: string; description: string };
+  subgroups?: Pick<CommandGroup, 'name' | 'summary' | 'example'>[];
+}
+
+/** All that the rest of the program knows of a system. It is loaded on every start, so its code is imported on first use. */
+export interface System {
+  name: string;
+  group?: CommandGroup;
+  /** The groups of other systems to which it adds commands. */
+  addsTo?: string[];
+  operations(): Promise<Operation[]>;
+  /** Returns the schema of its sections of `tend.config.yml`. */
+  settings?(): Promise<z.ZodObject>;
+  watch?: Watch;
+  /** Says what is wrong with its files, for `tend check`. */
+  check?(context: Context): Promise<Finding[]>;
+  /** Says what is wrong with this clone's set-up, for `tend doctor`. `forgeRepository` is given as `owner/name`. */
+  diagnose?(repo: Repo, forgeRepository?: string): Promise<Finding[]>;
+}

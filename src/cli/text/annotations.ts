@@ -1,0 +1,114 @@
+import { unifiedDiff } from '../../base/changes/preview.ts';
+import { describeSide } from '../../base/git/operation.ts';
+import { plural } from '../../base/text.ts';
+import { codeChangesOf } from '../../engine/annotations/freshness/code-changes.ts';
+import { findNode } from '../../engine/annotations/freshness/find.ts';
+import { noteAsDocument } from '../../engine/annotations/notes/document.ts';
+import { wholeNote } from '../../engine/annotations/notes/write.ts';
+import {
+  confirmAnnotation,
+  countCoverage,
+  listOpenReviews,
+  listOrphans,
+  listQueue,
+  mergeStore,
+  refreshAnnotations,
+  searchNodes,
+  showNode,
+  validateAnnotations,
+  writeAnnotation,
+} from '../../engine/annotations/operations/index.ts';
+import { linksOf } from '../../engine/annotations/reports/inspect.ts';
+import { listReviews } from '../../engine/annotations/review/list.ts';
+import { describeValue } from '../../engine/annotations/review/prose.ts';
+import { type Candidate, isCut, proposalFor, type Review } from '../../engine/annotations/review/review.ts';
+import { SIDES } from '../../engine/annotations/store/markers.ts';
+import { print, say } from '../output.ts';
+import { printFindings, textFor } from './shared.ts';
+
+function reviewAsText(review: Review): string[] {
+  const section = (label: string, candidate: Candidate | undefined): string[] => {
+    if (!candidate) return [];
+    const text = candidate.value === undefined ? '(none)' : describeValue(candidate.value);
+    return [`  ${label}${isCut(candidate) ? ', cut' : ''}`, ...text.split('\n').map((line) => `    ${line}`)];
+  };
+  const proposal = proposalFor(review);
+  return [
+    `${review.nodeId}  ${review.field}`,
+    ...section('base', review.base),
+    ...SIDES.flatMap((side) => section(`${side}: ${describeSide(review.origin?.[side])}`, review[side])),
+    ...review.others.flatMap((other) => section('further candidate', other)),
+    ...section('proposal', proposal === undefined ? undefined : { value: proposal }),
+    '',
+  ];
+}
+
+export const TEXT = [
+  textFor(showNode, async ({ result, catalog }) => {
+    const standing = findNode(catalog, result.id);
+    const changes = standing.state === 'stale' ? await codeChangesOf(catalog.working.repo, standing) : [];
+    const sections = [
+      [standing.id, result.description],
+      standing.entry ? noteAsDocument(wholeNote(standing), []).split('\n') : [],
+      listReviews(catalog.working, [standing.id]).map(({ field }) => `${field} waits for review: run \`tend review\`.`),
+      linksOf(standing.node).map(({ relation, target }) => `${relation.padEnd(11)}  ${target.id}`),
+      ...changes.map((change) =>
+        change.isKnown
+          ? unifiedDiff(change)
+          : [`git does not have ${change.target} as it was when the note was written.`],
+      ),
+    ];
+    print(sections.filter((lines) => lines.length > 0).flatMap((lines, at) => (at > 0 ? ['', ...lines] : lines)));
+  }),
+
+  textFor(searchNodes, ({ result, summary }) => {
+    print(
+      result.matches.map((match) => `${match.nodeId}  (${match.state})${match.summary ? `  ${match.summary}` : ''}`),
+    );
+    say(summary);
+  }),
+
+  textFor(writeAnnotation, ({ summary }) => say(summary)),
+  textFor(confirmAnnotation, ({ summary }) => say(summary)),
+
+  textFor(refreshAnnotations, ({ result, summary }) =>
+    print([
+      ...result.refresh.renamed.map(({ from, to }) => `${from} -> ${to}`),
+      ...(result.cleanup?.removedNodeIds ?? []).map((id) => `removed ${id}`),
+      summary,
+    ]),
+  ),
+
+  textFor(listQueue, ({ result, summary }) => {
+    print(
+      result.queue.items.map(
+        ({ status, nodeId, reason }) => `${status.padEnd(11)}  ${nodeId}${status === 'stale' ? `  (${reason})` : ''}`,
+      ),
+    );
+    say(summary);
+  }),
+
+  textFor(countCoverage, ({ summary }) => print([summary])),
+
+  textFor(listOrphans, ({ result, summary }) => {
+    print(
+      result.orphans.orphaned.map(
+        ({ nodeId, renamedTo, summaryPreview }) => `${nodeId}  ${renamedTo ? `-> ${renamedTo}` : summaryPreview}`,
+      ),
+    );
+    say(summary);
+  }),
+
+  textFor(validateAnnotations, ({ result }, { input: { scope } }) => {
+    printFindings(result.findings);
+    if (scope !== undefined)
+      say(`${plural(Number(result.validation.needsWorkInScope ?? 0), 'node needs', 'nodes need')} work in ${scope}.`);
+  }),
+
+  textFor(mergeStore, ({ summary }) => print([summary])),
+
+  textFor(listOpenReviews, ({ open, summary }) => {
+    print(open.flatMap(reviewAsText));
+    say(summary);
+  }),
+];

@@ -1,0 +1,32 @@
+import { signalsText } from '../../engine/bootstrap/fingerprints.ts';
+import { ENTRY } from '../../engine/bootstrap/layer.ts';
+import {
+  type Bootstrapped,
+  bootstrapContext,
+  refreshContext,
+  showContextStatus,
+} from '../../engine/bootstrap/operations.ts';
+import { print, say } from '../output.ts';
+import { printContextStatus } from './context-status.ts';
+import { textFor } from './shared.ts';
+
+/** The lines are those of the original's script, which agents may look for. */
+function printBootstrap({ result, status, remarks }: Bootstrapped, { isDryRun }: { isDryRun: boolean }): void {
+  if (isDryRun) return;
+  const { created, updated, skipped_fresh: skipped, manual_preserved: manual } = result;
+  print([
+    `==> Repository Intelligence bootstrap (root: ${status.tree.root})`,
+    `==> Signals: ${signalsText(status.signals)}`,
+    `==> State before: ${status.verdict}`,
+    `==> created=${created} updated=${updated} skipped-fresh=${skipped} manual-preserved=${manual}`,
+    ...(manual > 0 ? [`==> NOTE: ${manual} file(s) hold hand-written text, and were kept.`] : []),
+    `==> Next: read ${ENTRY}, fill in what was not detected, and commit.`,
+  ]);
+  for (const remark of remarks) say(remark);
+}
+
+export const TEXT = [
+  textFor(showContextStatus, ({ status }) => printContextStatus(status)),
+  textFor(bootstrapContext, printBootstrap),
+  textFor(refreshContext, printBootstrap),
+];

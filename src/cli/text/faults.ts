@@ -1,0 +1,55 @@
+import { columns } from '../../base/columns.ts';
+import { exact } from '../../base/safe-text.ts';
+import { timeLeft } from '../../base/times.ts';
+import { listSessions, runRepair, sendAlert, showSession } from '../../fault/operations/index.ts';
+import { repeatsText } from '../../fault/state/briefing.ts';
+import { requestLines } from '../../fault/state/request-text.ts';
+import { outcomeOf, type Session, stateOf } from '../../fault/state/session.ts';
+import { print, printJson, say } from '../output.ts';
+import { textFor } from './shared.ts';
+
+const MAX_REMARK_LENGTH = 100;
+
+const outcomeLine = (session: Session, now: number): string => outcomeOf(session, now).replace(/\s+/g, ' ');
+
+function rowOf(session: Session, now: number): string[] {
+  const state = stateOf(session, now);
+  const approval = state === 'waiting' ? session.history?.pending?.approval : undefined;
+  const remark = approval
+    ? `${timeLeft(approval.expiresAt, now)} left`
+    : outcomeLine(session, now).slice(0, MAX_REMARK_LENGTH);
+  return [state, session.id, [repeatsText(session), remark].filter(Boolean).join(' · ')];
+}
+
+export const TEXT = [
+  textFor(listSessions, ({ sessions, now }) => {
+    print(columns(sessions.map((session) => rowOf(session, now))));
+    const waiting = sessions.find((session) => stateOf(session, now) === 'waiting');
+    if (sessions.length === 0) say('There are no sessions. `tend fault run` starts one.');
+    else if (waiting) say(`\`tend fault show ${waiting.id}\` prints what waits for approval.`);
+  }),
+
+  textFor(showSession, ({ session, now }) => {
+    const facts = {
+      Session: session.id,
+      Incident: session.incidentId,
+      State: stateOf(session, now),
+      Repeats: repeatsText(session),
+      Outcome: outcomeLine(session, now),
+      Log: session.file,
+    };
+    const request = requestLines(session, now);
+    print([
+      ...columns(Object.entries(facts).filter(([, value]) => value)),
+      ...(request.length > 0 ? ['', ...request] : []),
+    ]);
+  }),
+
+  textFor(runRepair, ({ commands, summary }) => print(commands?.map(exact) ?? [summary])),
+
+  textFor(sendAlert, ({ result, sessionId, summary }) => {
+    if (sessionId === undefined) return printJson(result);
+    print([sessionId]);
+    say(summary);
+  }),
+];

@@ -1,0 +1,60 @@
+import { columns } from '../../base/columns.ts';
+import { plural } from '../../base/text.ts';
+import { readRequirementsInFull } from '../../engine/planning/documents/requirements.ts';
+import { escalationNames } from '../../engine/planning/escalations.ts';
+import { listProjects, searchLog, showPlan } from '../../engine/planning/operations/index.ts';
+import { docOf } from '../../engine/planning/reading.ts';
+import { pendingEscalations, standingText } from '../../engine/planning/timeline.ts';
+import { print, say } from '../output.ts';
+import { textFor } from './shared.ts';
+
+export const TEXT = [
+  textFor(showPlan, ({ result: report, planning }) => {
+    const { project, roadmap, state } = report;
+    const phases = roadmap?.phases ?? [];
+    const nameOf = escalationNames(state.escalations);
+    // A checkbox is enough, with no row under Traceability. Those of v2 count once they have a phase.
+    const requirements = readRequirementsInFull(docOf(planning.sources.requirements)).filter(
+      ({ definitions, traces }) => traces.length > 0 || definitions.some(({ version }) => version === 'v1'),
+    );
+    for (const { file, text, error } of [planning.sources.roadmap, planning.sources.requirements])
+      if (text === undefined && !error) say(`There is no ${file}.`);
+    const done = (items: { status: string }[]): string =>
+      `${items.filter(({ status }) => status === 'complete').length} of ${items.length} complete`;
+    print([
+      `${project?.name || planning.project.name} (${report.folder}/)`,
+      ...(project?.coreValue ? project.coreValue.split('\n') : []),
+      '',
+      ...columns(
+        phases.map(({ number, label, name, status, dependsOn }) => [
+          label ?? String(number),
+          name,
+          status,
+          dependsOn.length > 0 ? `after ${dependsOn.join(', ')}` : '',
+        ]),
+      ),
+      ...(phases.length > 0 ? [''] : []),
+      `Phases: ${done(phases)}. Requirements: ${done(requirements)}.`,
+      `In the log: ${standingText(state)}; ${plural(state.decisions.length, 'decision')}, ${plural(state.lessons.length, 'lesson')}.`,
+      ...pendingEscalations(state).map((each) => `${nameOf(each)} waits for a person: ${each.description}`),
+    ]);
+  }),
+
+  textFor(listProjects, ({ result }) =>
+    print(
+      columns(
+        result.projects.map(({ active, slug, name, folder }) => [active ? '*' : ' ', slug ?? '-', name, `${folder}/`]),
+      ),
+    ),
+  ),
+
+  textFor(searchLog, ({ result: { events } }) => {
+    print(
+      events.flatMap(({ date, commit, kind, ref, text, details, phase, phaseLabel, milestone }) => [
+        `${date.slice(0, 10)}  ${commit.slice(0, 7)}  ${milestone ?? '-'} phase ${phaseLabel ?? phase ?? '-'}  ${ref || kind}  ${text}`,
+        ...Object.entries(details).map(([label, value]) => `    ${label}: ${value.replaceAll('\n', '\n      ')}`),
+      ]),
+    );
+    if (events.length === 0) say('Nothing is recorded that fits.');
+  }),
+];

@@ -1,0 +1,31 @@
+import { orProblem, TendError } from '../../base/errors.ts';
+import { type Finding, findingFrom } from '../../base/findings.ts';
+import type { Repo } from '../../base/git/repo.ts';
+import { readGitState } from '../../base/git/state.ts';
+import type { Context } from '../../base/operations/context.ts';
+import { checkFreshness, checkStore } from './check.ts';
+import { checkDriver } from './driver/setup.ts';
+import { Catalog } from './freshness/catalog.ts';
+import { sessionOf } from './session.ts';
+import { DEFAULT_STORE } from './store/location.ts';
+import { loadStore } from './working-store.ts';
+
+export async function checkAnnotations(context: Context): Promise<Finding[]> {
+  const session = await sessionOf(context);
+  const working = await orProblem(session.store());
+  if (working instanceof TendError) return [findingFrom(working, DEFAULT_STORE)];
+  // In the middle of a conflict the code is about to change, so freshness would say nothing.
+  if (working.text === undefined || working.unwritten || working.git.unmerged.length > 0) return checkStore(working);
+  const catalog = await orProblem(session.builder.build().then((graph) => new Catalog(working, graph)));
+  return [
+    ...checkStore(working),
+    ...(catalog instanceof TendError ? [findingFrom(catalog, DEFAULT_STORE)] : checkFreshness(catalog)),
+  ];
+}
+
+export async function diagnoseAnnotations(repo: Repo): Promise<Finding[]> {
+  const working = await orProblem(loadStore(repo, await readGitState(repo)));
+  if (!(working instanceof TendError)) return checkDriver(repo);
+  const hasNoPath = working.rule === 'outside-repository' || working.place?.file.endsWith('config.json');
+  return [findingFrom(working, DEFAULT_STORE), ...(hasNoPath ? [] : await checkDriver(repo))];
+}

@@ -1,0 +1,5 @@
+export * from './merge.ts';
+export * from './reading.ts';
+export * from './refresh.ts';
+export * from './status.ts';
+export * from './write.ts';

@@ -1,0 +1,183 @@
+import { basename, join } from 'node:path';
+import type { FileChange, Plan } from '../../base/changes/change-set.ts';
+import { writing, writingBytes } from '../../base/changes/work-files.ts';
+import { refusal, TendError } from '../../base/errors.ts';
+import { requireNoLink, statOf } from '../../base/files.ts';
+import { formatFinding } from '../../base/findings.ts';
+import { gitAnswer } from '../../base/git/run.ts';
+import { namesakeOf } from '../clients/namesakes.ts';
+import { gatherFacts } from './facts/facts.ts';
+import { fallbackInstructions, hiddenInstructions, listingInstructions } from './hidden-files.ts';
+import { shortHash } from './inputs.ts';
+import { ENTRY, LAYER, META, POINTER, RECORD } from './layer.ts';
+import { withoutMarker } from './markers.ts';
+import { differingKeys, expectedMeta, metaText, readMeta } from './meta.ts';
+import { type ContextRecord, recordText } from './record.ts';
+import { type ContextStatus, type FileStatus, inputsHash, unseenChanges } from './status.ts';
+import { POINTER_LINE, textOf } from './texts.ts';
+import { textAt } from './tree.ts';
+
+export interface Counts {
+  created: number;
+  updated: number;
+  skipped_fresh: number;
+  manual_preserved: number;
+}
+
+/** The new text of each file that may be written, by its path. */
+export interface Drafts {
+  texts: Map<string, string>;
+  warnings: string[];
+}
+
+function recordChanges(root: string, record: ContextRecord): FileChange[] {
+  requireNoLink(root, RECORD);
+  const text = recordText(record);
+  const changes = textAt(root, RECORD) === text ? [] : writingBytes(root, RECORD, Buffer.from(text));
+  return changes.map((change) => ({ ...change, remark: 'notes what was written, and from what' }));
+}
+
+/** Generated files are written again if `forces`, or if anything that they were written from has changed. */
+export async function draftLayer({ tree, files, verdict, changes }: ContextStatus, forces: boolean): Promise<Drafts> {
+  const isDue = forces || verdict !== 'fresh' || changes.length > 0;
+  const present = files.filter(({ isRelevant }) => isRelevant);
+  const wanted = files.filter(({ state, isRelevant }) =>
+    state === 'absent' ? isRelevant : state === 'generated' && isDue,
+  );
+  if (wanted.length === 0) return { texts: new Map(), warnings: [] };
+  const skipped = files.flatMap(({ path }) => {
+    const namesake = namesakeOf(tree.root, path);
+    return namesake ? `${path} is not written, because it would hide ${namesake}.` : [];
+  });
+  const { facts, problems } = await gatherFacts(tree);
+  // Each clone's folder may have another name, and the title should not change with it.
+  const entry = files.find(({ path }) => path === ENTRY);
+  const name =
+    /^# AGENTS\.md — Repository Intelligence for `([^`]+)`$/m.exec(entry?.text ?? '')?.[1] ?? basename(tree.root);
+  return {
+    texts: new Map(wanted.map((file) => [file.path, textOf(file, facts, name, present, fallbackInstructions(tree))])),
+    warnings: [...skipped, ...problems.map(formatFinding)],
+  };
+}
+
+/** Writes those texts, and makes the layer fresh. A file that is left as it was keeps note of what it has missed. */
+export async function planLayer(status: ContextStatus, { texts, warnings }: Drafts, now: Date): Promise<Plan<Counts>> {
+  const { tree, files, record, inputs } = status;
+  const { root } = tree;
+  requireNoLink(root, META);
+  if (statOf(join(root, LAYER))?.isDirectory() === false)
+    throw new TendError('is a file, where the folder has to go.', { place: { file: LAYER }, exitCode: 1 });
+  const expected = expectedMeta(root, [LAYER, ...(texts.has(POINTER) ? [POINTER] : [])]);
+  const head = (tree.isInGit && (await gitAnswer(root, ['rev-parse', '--short', 'HEAD']))) || '';
+  const meta =
+    differingKeys(readMeta(root), expected).length > 0
+      ? writingBytes(root, META, Buffer.from(metaText(expected, head, now)))
+      : [];
+
+  const generated = files.flatMap(({ path, state }) => {
+    const text = texts.get(path);
+    const hash = text === undefined ? record.generated[path] : shortHash(text);
+    return hash && state !== 'frozen' ? [[path, hash]] : [];
+  });
+  const outdated = files.flatMap((file) => {
+    const changes = file.text === undefined || texts.has(file.path) ? [] : unseenChanges(status, file, file.text);
+    return changes.length > 0 ? [[file.path, { hash: shortHash(file.text ?? ''), changes }]] : [];
+  });
+  const next = {
+    generated: Object.fromEntries(generated),
+    inputs,
+    outdated: Object.fromEntries(outdated),
+    confirmed: {},
+  };
+  const count = (isCounted: (file: FileStatus) => boolean): number =>
+    files.filter((file) => file.isRelevant && isCounted(file)).length;
+  const written = [...texts].flatMap(([path, text]) => writing(root, path, text));
+  const isPointerOurs =
+    texts.has(POINTER) || files.some(({ path, state }) => path === POINTER && state === 'generated');
+  const hidden = isPointerOurs ? hiddenInstructions(tree) : undefined;
+  const listing = hidden ? [listingInstructions(root, hidden)] : [];
+  const remarks = listing.map(({ path }) => `${POINTER} would hide ${hidden} from opencode, so ${path} now lists it.`);
+  return {
+    set: { title: 'bootstrap the context', changes: [...listing, ...written, ...recordChanges(root, next), ...meta] },
+    summary: `The context is fresh. ${written.length} of its files changed.`,
+    warnings: [...remarks, ...warnings],
+    result: {
+      created: count(({ state, path }) => state === 'absent' && texts.has(path)),
+      updated: count(({ state, path }) => state === 'generated' && texts.has(path)),
+      skipped_fresh: count(({ state, path }) => state === 'generated' && !texts.has(path)),
+      manual_preserved: count(({ state }) => state === 'edited' || state === 'frozen'),
+    },
+  };
+}
+
+export async function planBootstrap(status: ContextStatus, forces: boolean, now: Date): Promise<Plan<Counts>> {
+  return planLayer(status, await draftLayer(status, forces), now);
+}
+
+/** By its path, or a skill by its name. */
+export function fileNamed({ files }: ContextStatus, ...typed: string[]): FileStatus {
+  const names = typed.map((name) => name.replace(/^\.\/|\/$/g, '').toLowerCase());
+  const file = names
+    .map((name) =>
+      files.find(({ path, name: own }) =>
+        [own, path, path.replace('/SKILL.md', '')].some((each) => each.toLowerCase() === name),
+      ),
+    )
+    .find(Boolean);
+  if (!file)
+    throw new TendError(
+      `"${typed.at(-1)}" is none of ${files.map(({ path, name }) => (path.includes('skills') ? name : path)).join(', ')}.`,
+    );
+  if (file.state === 'absent')
+    throw refusal(`there is no ${file.path}. \`tend context bootstrap\` writes what is relevant.`);
+  return file;
+}
+
+export function planFreeze({ tree: { root }, record }: ContextStatus, { path, text = '', state }: FileStatus): Plan {
+  const title = `freeze ${path}`;
+  if (state === 'frozen')
+    return { set: { title, changes: [] }, summary: `${path} is frozen already.`, result: { file: path } };
+  const frozen = withoutMarker(text);
+  // Freezing is no review, so what the file has missed stays noted.
+  const flag = record.outdated[path];
+  const noted =
+    flag?.hash === shortHash(text)
+      ? recordChanges(root, {
+          ...record,
+          outdated: { ...record.outdated, [path]: { ...flag, hash: shortHash(frozen) } },
+        })
+      : [];
+  return {
+    set: { title, changes: [...writing(root, path, frozen), ...noted] },
+    summary: `Froze ${path}: no tool rewrites it now.`,
+    result: { file: path },
+  };
+}
+
+export function planConfirm({ tree: { root }, record, inputs }: ContextStatus, { path, predates }: FileStatus): Plan {
+  const { [path]: _flag, ...outdated } = record.outdated;
+  const changes =
+    predates.length > 0
+      ? recordChanges(root, { ...record, outdated, confirmed: { ...record.confirmed, [path]: inputsHash(inputs) } })
+      : [];
+  return {
+    set: { title: `confirm ${path}`, changes },
+    summary: changes.length > 0 ? `Confirmed ${path}.` : `${path} predates no change.`,
+    result: { file: path },
+  };
+}
+
+/** One line at the end of a hand-written AGENTS.md. */
+export function planPointer(status: ContextStatus): Plan {
+  const { text = '' } = fileNamed(status, POINTER);
+  const { root } = status.tree;
+  requireNoLink(root, POINTER);
+  const changes = text.includes(LAYER)
+    ? []
+    : writing(root, POINTER, `${text}${text === '' ? '' : text.endsWith('\n') ? '\n' : '\n\n'}${POINTER_LINE}\n`);
+  return {
+    set: { title: `point ${POINTER} to the context`, changes },
+    summary: `${POINTER} leads to ${ENTRY}.`,
+    result: { file: POINTER },
+  };
+}

@@ -1,0 +1,68 @@
+import { type Finding, formatFinding, tally } from '../../base/findings.ts';
+import { type InboxItem, LISTED } from '../../base/inbox-item.ts';
+import { shellQuote } from '../../base/text.ts';
+import { checkPlanning } from './checks/check.ts';
+import { escalationNames } from './escalations.ts';
+import { readHistory } from './history.ts';
+import { type Planning, planningOf } from './reading.ts';
+import { type Registry, readRegistry } from './registry.ts';
+import { pendingEscalations } from './timeline.ts';
+
+export interface PlanReading {
+  registry: Registry;
+  plannings: Planning[];
+  findings: Finding[];
+  pending: number;
+  items: InboxItem[];
+}
+
+function escalationItems({ project, state }: Planning, isOneOfSeveral: boolean): InboxItem[] {
+  const pending = pendingEscalations(state);
+  const [first] = pending;
+  if (!first) return [];
+  const nameOf = escalationNames(state.escalations);
+  const which = isOneOfSeveral ? `${project.name}: ` : '';
+  return [
+    {
+      system: 'plan',
+      title:
+        pending.length > 1
+          ? `${which}${pending.length} escalations wait for an answer`
+          : `${which}${nameOf(first)} asks: ${first.description}`,
+      urgency: 'normal',
+      command: `tend plan log --kind escalation${isOneOfSeveral ? ` --project ${shellQuote(project.slug ?? '')}` : ''}`,
+      details: pending
+        .slice(0, LISTED)
+        .map((each) => `${nameOf(each)} (${each.milestone}, phase ${each.phase}): ${each.description}`),
+      destination: { to: 'plan', place: project.folder, view: 'timeline' },
+    },
+  ];
+}
+
+/** Another tool's folder can be looked at, but asks for nothing. */
+export async function readPlan(root: string): Promise<PlanReading> {
+  const registry = readRegistry(root);
+  const history = registry.projects.length > 0 ? await readHistory(root) : { root, commits: [], isShallow: false };
+  const plannings = registry.projects.map((project) => planningOf(registry, project, history));
+  const findings = plannings.length > 0 ? await checkPlanning(registry, history, plannings) : registry.findings;
+  const ours = plannings.filter(({ project }) => project.kind !== 'foreign');
+  const errors = ours.length === plannings.length ? findings.filter(({ severity }) => severity === 'error') : [];
+  const broken: InboxItem = {
+    system: 'plan',
+    title: `${tally(errors)} in the planning files`,
+    urgency: 'normal',
+    command: 'tend plan check',
+    details: errors.slice(0, LISTED).map(formatFinding),
+    destination: { to: 'plan', view: 'checks' },
+  };
+  return {
+    registry,
+    plannings,
+    findings,
+    pending: ours.reduce((count, { state }) => count + pendingEscalations(state).length, 0),
+    items: [
+      ...ours.flatMap((planning) => escalationItems(planning, ours.length > 1)),
+      ...(errors.length > 0 ? [broken] : []),
+    ],
+  };
+}

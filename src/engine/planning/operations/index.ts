@@ -1,0 +1,2 @@
+export * from './changing.ts';
+export * from './reading.ts';

@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { stampOf, stampOfTrees } from '../../base/files.ts';
+import type { System, Watch } from '../../base/system.ts';
+import type { PlanReading } from './inbox.ts';
+import { HOME } from './places.ts';
+
+export const planWatch: Watch<PlanReading> = {
+  paths: ({ root }) => [HOME, '.planning', '.ci/config.json'].map((path) => join(root, path)),
+  stamp(paths, { gitDir }) {
+    const files = stampOfTrees(paths);
+    return files && files + stampOf(['HEAD', 'logs/HEAD', 'COMMIT_EDITMSG'].map((name) => join(gitDir, name)));
+  },
+  read: async ({ root }) => (await import('./inbox.ts')).readPlan(root),
+};
+
+export const planSystem: System = {
+  name: 'plan',
+  group: {
+    name: 'plan',
+    summary: 'Read and change the planning files in .ciagent/. Each change is committed at once',
+    example: 'tend plan show',
+    screen: 'plan',
+  },
+  operations: async () => Object.values(await import('./operations/index.ts')),
+  watch: planWatch,
+  async check(context) {
+    const { plannings, findings } = await planWatch.read(await context.repo());
+    // Another tool's folder can be looked at, but its faults are not ours to report.
+    return plannings.some(({ project }) => project.kind === 'foreign') ? [] : findings;
+  },
+};

@@ -1,0 +1,79 @@
+import pLimit from 'p-limit';
+import { usageText } from '../agents/run/events.ts';
+import { isRunning } from '../base/processes.ts';
+import type { BotFactory } from './connection.ts';
+import { unless } from './forge/http.ts';
+import type { Issue } from './forge/shapes.ts';
+import { atWorkSince, readClaim } from './runs/claim.ts';
+import { type Activity, inStageOrder, type Standing, standingOf } from './standing.ts';
+import { Survey } from './survey.ts';
+import { type People, readPeople, readThread } from './thread/thread.ts';
+import { isInvolved } from './thread/triggers.ts';
+
+const AT_ONCE = 6;
+
+/** Every issue's standing, for a person to look at. */
+export class Board {
+  readonly factory: BotFactory;
+  private survey: Survey;
+  private readonly known = new Map<number, Standing>();
+  private readonly stale = new Map<number, Issue>();
+
+  constructor(factory: BotFactory, covers: 'open' | 'all' = 'all') {
+    this.factory = factory;
+    this.survey = new Survey(factory, covers);
+  }
+
+  /** The next update reads everything, and so also notices what was deleted. */
+  forget(): void {
+    this.survey = new Survey(this.factory, 'all');
+    for (const [number, { thread }] of this.known) this.stale.set(number, thread.issue);
+  }
+
+  /** A standing stays the same object for as long as nothing about it changes. */
+  async update(): Promise<Standing[]> {
+    const { survey, known, stale, factory } = this;
+    for (const issue of await survey.update()) {
+      const about = issue.pull_request
+        ? [...known.values()].find(({ pull }) => pull === issue.number)?.thread.issue
+        : issue;
+      if (about) stale.set(about.number, about);
+    }
+    const limit = pLimit(AT_ONCE);
+    const people = stale.size > 0 && (await readPeople(factory));
+    if (people) await Promise.all([...stale.values()].map((issue) => limit(() => this.read(issue, people))));
+    await Promise.all(
+      [...known.values()].filter(({ stage }) => stage !== 'closed').map((each) => limit(() => this.follow(each))),
+    );
+    return inStageOrder([...known.values()]);
+  }
+
+  private async read(issue: Issue, people: People): Promise<void> {
+    const { factory, survey } = this;
+    const listed = { issue, people, comments: survey.commentsOf(issue.number), events: [] };
+    const [isOpen, isOurs] = [issue.state === 'open', isInvolved(listed, factory.settings)];
+    const thread = survey.mayHaveWork(issue, people)
+      ? await unless([404], readThread(factory, issue.number, people))
+      : listed;
+    if (thread && (isOpen || isOurs)) this.known.set(issue.number, standingOf(thread, survey.issues, factory.settings));
+    else this.known.delete(issue.number);
+    this.stale.delete(issue.number);
+  }
+
+  private async follow({ thread, stage, activity: before }: Standing): Promise<void> {
+    const activity = await this.activityOn(thread.issue.number, stage === 'planning' || stage === 'building');
+    if (JSON.stringify(activity) !== JSON.stringify(before))
+      this.known.set(thread.issue.number, standingOf(thread, this.survey.issues, this.factory.settings, activity));
+  }
+
+  private async activityOn(number: number, isAsked: boolean): Promise<Activity | undefined> {
+    const claim = readClaim(this.factory, number);
+    if (claim && isRunning(claim.holder)) {
+      const { step, activity, usage } = claim.progress ?? {};
+      const detail = [usage?.tokens && usageText(usage), activity].filter(Boolean).join(' · ');
+      return { phase: claim.trigger?.kind, since: claim.startedAt, step, detail };
+    }
+    const since = isAsked && !claim ? await unless([403, 404], atWorkSince(this.factory, number)) : undefined;
+    return since === undefined ? undefined : { phase: undefined, since };
+  }
+}

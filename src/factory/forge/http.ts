@@ -1,0 +1,122 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { reasonOf, TendError } from '../../base/errors.ts';
+import { own, parseOrUndefined } from '../../base/json.ts';
+import { collapseSpace } from '../../base/text.ts';
+import { timeoutSignal } from '../../base/timers.ts';
+import { retrySeconds } from '../../base/times.ts';
+import { URL_VARIABLE } from '../places.ts';
+
+const TIMEOUT_MS = 30_000;
+const RETRIES = 2;
+const MAX_PAUSE_SECONDS = 20;
+const MAX_REDIRECTS = 3;
+
+export interface Credential {
+  /** Messages name this, and never the token. */
+  variable: string;
+  token: string;
+}
+
+export type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
+
+export interface Answer {
+  status: number;
+  text: string;
+  headers: Headers;
+}
+
+export class ForgeError extends TendError {
+  /** None if the forge was not reached. */
+  readonly status: number | undefined;
+  readonly pauseSeconds: number | undefined;
+
+  constructor(reason: string, rule: string, status?: number, pauseSeconds?: number) {
+    super(reason, { rule });
+    this.status = status;
+    this.pauseSeconds = pauseSeconds;
+  }
+}
+
+/** The result, or nothing if the forge answered with one of those statuses. */
+export function unless<Result>(statuses: number[], work: Promise<Result>): Promise<Result | undefined> {
+  return work.catch((error: unknown) => {
+    if (error instanceof ForgeError && statuses.includes(error.status ?? 0)) return undefined;
+    throw error;
+  });
+}
+
+/** Requests to one forge's API. The token goes to its origin and to no other. */
+export class Http {
+  readonly base: string;
+  readonly credential: Credential;
+
+  constructor(base: string, credential: Credential) {
+    this.base = base;
+    this.credential = credential;
+  }
+
+  /** After a 5xx a write may have happened, so only a read is tried again. After a 429 nothing has. */
+  async send(method: Method, path: string, body?: object): Promise<Answer> {
+    for (let tries = 0; ; tries++) {
+      const answer = await this.follow(method, new URL(`${this.base}/api/v1${path}`), body);
+      if (answer.status < 300) return answer;
+      const pause = retrySeconds(answer.headers.get('Retry-After'));
+      const mayRetry = answer.status === 429 || (answer.status >= 500 && method === 'GET');
+      if (!mayRetry || tries === RETRIES || (pause ?? 0) > MAX_PAUSE_SECONDS)
+        throw this.failure(answer, `${method} ${path.replace(/\?.*/, '')}`, pause);
+      await sleep(1000 * (pause ?? 0.5 * 2 ** tries));
+    }
+  }
+
+  private async follow(method: Method, url: URL, body?: object, redirects = 0): Promise<Answer> {
+    const answer = await this.fetch(method, url, body);
+    const location = answer.status >= 300 && answer.status < 400 ? answer.headers.get('Location') : null;
+    if (location === null) return answer;
+    const next = URL.canParse(location, url.href) ? new URL(location, url) : undefined;
+    if (next?.origin === url.origin && redirects < MAX_REDIRECTS) return this.follow(method, next, body, redirects + 1);
+    throw new ForgeError(
+      `the forge redirects to ${next?.origin ?? 'no valid address'}, which tend does not follow with a token. Check ${URL_VARIABLE}.`,
+      'forge-redirects',
+    );
+  }
+
+  private async fetch(method: Method, url: URL, body?: object): Promise<Answer> {
+    try {
+      const response = await fetch(url, {
+        method,
+        headers: { Authorization: `token ${this.credential.token}`, 'Content-Type': 'application/json' },
+        body: body && JSON.stringify(body),
+        redirect: 'manual',
+        signal: timeoutSignal(TIMEOUT_MS),
+      });
+      return { status: response.status, headers: response.headers, text: await response.text() };
+    } catch (error) {
+      throw new ForgeError(
+        `the forge at ${url.origin} cannot be reached: ${this.masked(reasonOf(error))}. Check ${URL_VARIABLE}.`,
+        'forge-unreachable',
+      );
+    }
+  }
+
+  private masked(text: string): string {
+    return collapseSpace(text.replaceAll(this.credential.token, '[secret]')).slice(0, 300);
+  }
+
+  private failure({ status, text }: Answer, request: string, pause: number | undefined): ForgeError {
+    const { variable } = this.credential;
+    const said = this.masked(String(own(parseOrUndefined(text), 'message') ?? '')).replace(/\.$/, '');
+    const scope = /scope.*?\b((?:read|write):\w+)/.exec(said)?.[1];
+    const error = (rule: string, reason: string): ForgeError => new ForgeError(reason, rule, status, pause);
+    if (status === 401)
+      return error('wrong-token', `the forge does not accept ${variable}. Make a token under Settings > Applications.`);
+    if (status === 403 && scope)
+      return error('missing-scope', `${variable} lacks the scope ${scope}. Make a token that has it.`);
+    if (status === 429)
+      return error(
+        'forge-busy',
+        `the forge has had too many requests (429). Try again ${pause ? `in ${Math.ceil(pause)} s` : 'later'}.`,
+      );
+    if (status >= 500) return error('forge-fault', `the forge failed with ${status} at ${request}. Try again later.`);
+    return error('forge-refuses', `the forge refused ${request} with ${status}${said && `: ${said}`}.`);
+  }
+}

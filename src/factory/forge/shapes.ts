@@ -1,0 +1,59 @@
+import * as z from 'zod';
+
+/** A deleted account is `null` in some answers. */
+const user = z
+  .object({ id: z.number(), login: z.string() })
+  .nullish()
+  .transform((given) => given ?? { id: -1, login: 'Ghost' });
+const time = z.string().transform(Date.parse);
+const text = z
+  .string()
+  .nullish()
+  .transform((given) => given ?? '');
+/** Go writes an empty list as `null`. */
+export const listOf = <Item extends z.ZodType>(item: Item) =>
+  z
+    .array(item)
+    .nullish()
+    .transform((given) => given ?? []);
+
+const label = z.object({ id: z.number(), name: z.string() });
+const written = { user, body: text, html_url: text, created_at: time, updated_at: time };
+
+export const shapes = {
+  user,
+  label,
+  comment: z.object({ ...written, id: z.number(), issue_url: text }),
+  issue: z.object({
+    ...written,
+    number: z.number(),
+    title: z.string(),
+    state: z.string(),
+    labels: listOf(label),
+    comments: z.number().default(0),
+    pull_request: z.object({ merged: z.boolean().default(false) }).nullish(),
+  }),
+  /** Of the timeline. Its ids and those of comments are one sequence. */
+  event: z.object({ id: z.number(), type: z.string(), user, body: text, created_at: time, label: label.nullish() }),
+  reaction: z.object({ user, content: z.string(), created_at: time }),
+  repository: z.object({
+    id: z.number(),
+    default_branch: z.string(),
+    permissions: z.object({ admin: z.boolean(), push: z.boolean() }),
+  }),
+  branch: z.object({ protected: z.boolean(), user_can_push: z.boolean(), user_can_merge: z.boolean() }),
+  pull: z.object({ number: z.number(), html_url: text, head: z.object({ ref: z.string(), repo_id: z.number() }) }),
+  team: z.object({ permission: z.string(), units_map: z.record(z.string(), z.string()).nullish() }),
+  version: z.object({ version: z.string() }),
+};
+
+type Shape<Name extends keyof typeof shapes> = z.infer<(typeof shapes)[Name]>;
+export type User = Shape<'user'>;
+export type Label = Shape<'label'>;
+export type Comment = Shape<'comment'>;
+export type Issue = Shape<'issue'>;
+export type IssueEvent = Shape<'event'>;
+export type Reaction = Shape<'reaction'>;
+export type Repository = Shape<'repository'>;
+export type Branch = Shape<'branch'>;
+export type Pull = Shape<'pull'>;

@@ -1,0 +1,3 @@
+export * from './reading.ts';
+export * from './running.ts';
+export * from './setup.ts';

@@ -1,0 +1,107 @@
+import * as z from 'zod';
+import { refusal } from '../../base/errors.ts';
+import { groupBy } from '../../base/groups.ts';
+import type { Context } from '../../base/operations/context.ts';
+import { defineOperation, type Outcome } from '../../base/operations/operation.ts';
+import { plural } from '../../base/text.ts';
+import { connectToRead, withKnownBot } from '../connection.ts';
+import { readFactory } from '../inbox.ts';
+import type { Standing } from '../standing.ts';
+import { Survey } from '../survey.ts';
+import { recordsOf, totalsOf } from '../thread/records.ts';
+import { findSpec, sourceOf } from '../thread/spec.ts';
+import { readPeople, readThread, requireIssue } from '../thread/thread.ts';
+import { issueField, issueNumber, placeOf, repoField } from './shared.ts';
+
+async function reportIssues(
+  context: Context,
+  input: { repo?: string },
+  only?: number,
+): Promise<Outcome & { standings: Standing[] }> {
+  const { standings: all, problem, isSample } = await readFactory(await placeOf(context, input));
+  if (problem && !isSample) throw problem;
+  const standings = all.filter(({ thread }) => only === undefined || thread.issue.number === only);
+  if (only !== undefined && standings.length === 0)
+    throw refusal(`#${only} is no open issue, and no agent has worked on it.`);
+  const issues = standings.map(({ thread: { issue }, stage, summary, reading, pull, totals }) => ({
+    number: issue.number,
+    title: issue.title,
+    stage,
+    summary,
+    url: issue.html_url,
+    sha256: reading.spec?.sha256 ?? null,
+    pull: pull ?? null,
+    cost: totals.cost,
+  }));
+  const warnings = isSample ? ['These are samples: no forge is set.'] : [];
+  if (!isSample && issues.length === 0) warnings.push('There is no open issue.');
+  return { result: { issues, sample: isSample }, summary: plural(issues.length, 'issue'), warnings, standings };
+}
+
+export const listIssues = defineOperation({
+  command: 'factory list',
+  summary: 'List the issues by stage',
+  example: 'tend factory list --json',
+  input: z.object({ repo: repoField }),
+  run: (context, input) => reportIssues(context, input),
+});
+
+export const showIssue = defineOperation({
+  command: 'factory show',
+  summary: 'Open an issue on the screen, or print where it stands',
+  example: 'tend factory show 12',
+  input: z.object({ issue: issueField, repo: repoField }),
+  positional: ['issue'],
+  run: (context, input) => reportIssues(context, input, issueNumber(input.issue)),
+});
+
+export const showSpec = defineOperation({
+  command: 'factory spec',
+  summary: 'Print the spec that a build would take',
+  example: 'tend factory spec 12',
+  input: z.object({ issue: issueField, repo: repoField }),
+  positional: ['issue'],
+  async run(context, input) {
+    const number = issueNumber(input.issue);
+    const thread = await readThread(await connectToRead(await placeOf(context, input)), number);
+    requireIssue(thread);
+    const { spec, problem, warnings } = findSpec(thread);
+    if (!spec) throw refusal([...warnings, problem].join(' '));
+    const { content, sha256, text } = spec;
+    return {
+      result: { spec: content, sha256, source: sourceOf(spec), url: text.html_url, warnings },
+      summary: `SHA-256 ${sha256}, from ${text.html_url}`,
+      warnings,
+    };
+  },
+});
+
+export const addUpCosts = defineOperation({
+  command: 'factory cost',
+  summary: 'Add up the runs, for each issue and in all',
+  example: 'tend factory cost --json',
+  input: z.object({ issue: issueField.optional(), repo: repoField }),
+  positional: ['issue'],
+  async run(context, input) {
+    const only = input.issue === undefined ? undefined : issueNumber(input.issue);
+    const factory = withKnownBot(await connectToRead(await placeOf(context, input)));
+    const survey = new Survey(factory, 'all');
+    const people = await readPeople(factory);
+    const threads =
+      only === undefined
+        ? (await survey.update()).map((issue) => ({ issue, people, comments: survey.commentsOf(issue.number) }))
+        : [await readThread(factory, only, people)];
+    const records = threads.flatMap((thread) =>
+      recordsOf(thread).map((record) => ({ ...record, issue: thread.issue })),
+    );
+    const issues = [...groupBy(records, ({ issue }) => issue)].map(([{ number, title }, own]) => ({
+      number,
+      title,
+      ...totalsOf(own),
+    }));
+    const total = totalsOf(records);
+    const warnings =
+      total.unpriced > 0 ? [`${plural(total.unpriced, 'run')} used a model whose price opencode does not know.`] : [];
+    return { result: { issues, total }, summary: plural(total.runs, 'run'), warnings };
+  },
+});

@@ -1,0 +1,63 @@
+import { refusal } from '../base/errors.ts';
+import { styledLike } from '../base/line-endings.ts';
+import { type BotFactory, credentialIn } from './connection.ts';
+import { BOT_TOKEN, PERSON_TOKEN } from './places.ts';
+import { blockOf, marksIn, withoutBlankEnds } from './thread/blocks.ts';
+import { normalized } from './thread/lines.ts';
+import { findSpec, type Spec } from './thread/spec.ts';
+import { readPeople, readThread, requireOpenIssue, whyNotTrusted } from './thread/thread.ts';
+
+export const SAME_ACCOUNT = `${PERSON_TOKEN} is the bot's, and the bot's word starts nothing. Use a token of your own account.`;
+
+/** Posts a comment as the person. The factory would pass over one that does not count, so that is said here. */
+export async function say(factory: BotFactory, issue: number, text: string): Promise<void> {
+  if (factory.forge.http.credential.token === credentialIn(BOT_TOKEN)?.token) throw refusal(SAME_ACCOUNT);
+  const people = await readPeople(factory);
+  const me = await factory.forge.whoAmI();
+  if (me && !people.isTrusted(me))
+    throw refusal(people.isBot(me) ? SAME_ACCOUNT : `Nothing was posted: ${whyNotTrusted(people, me)}.`);
+  // A token without the scope read:user may not have told whose it is.
+  const { user } = await factory.forge.comment(issue, text);
+  if (people.isBot(user)) throw refusal(SAME_ACCOUNT);
+  if (!people.isTrusted(user))
+    throw refusal(`the comment is posted, but starts nothing: ${whyNotTrusted(people, user)}.`);
+}
+
+async function currentSpec(factory: BotFactory, issue: number): Promise<Spec | undefined> {
+  const thread = await readThread(factory, issue);
+  requireOpenIssue(thread);
+  return findSpec(thread).spec;
+}
+
+/** The request names the hash, so the run too builds this spec or none. */
+export async function approveBuild(factory: BotFactory, issue: number, shown: Spec): Promise<void> {
+  if ((await currentSpec(factory, issue))?.sha256 !== shown.sha256)
+    throw refusal('The spec has changed since it was shown, so nothing was approved. Read it again.');
+  await say(factory, issue, `${factory.settings.command} build --spec ${shown.sha256}`);
+}
+
+/** The whole comment with `edited` for its spec, or why that would not read back as the spec. */
+export function withSpec({ text, block }: Spec, edited: string): string {
+  const content = withoutBlankEnds(normalized(edited).split('\n'));
+  if (!content) throw refusal('The spec is empty, so nothing was saved.');
+  const marks = marksIn(block ? blockOf(content) : content);
+  const [only] = marks;
+  if (block ? marks.length !== 1 || only?.kind !== 'block' || only.content !== content : marks.length > 0)
+    throw refusal('The spec has a spec marker of its own, or a code fence that is left open. Nothing was saved.');
+  const lines = normalized(text.body).split('\n');
+  return styledLike(
+    text.body,
+    block ? [...lines.slice(0, block.start + 1), content, ...lines.slice(block.end)].join('\n') : content,
+  );
+}
+
+/** The forge has no conditional write, so the comment is compared just before. */
+export async function saveSpec(factory: BotFactory, issue: number, shown: Spec, edited: string): Promise<void> {
+  const body = withSpec(shown, edited);
+  const now = await currentSpec(factory, issue);
+  if (now?.text.id !== shown.text.id || now?.text.body !== shown.text.body)
+    throw refusal(
+      `${now?.text.id === shown.text.id ? 'The comment has changed' : 'A newer spec was posted'} meanwhile, so nothing was saved.`,
+    );
+  await factory.forge.rewrite(issue, shown.text.id, body);
+}

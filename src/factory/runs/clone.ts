@@ -1,0 +1,97 @@
+import { refusal } from '../../base/errors.ts';
+import { type GitResult, gitFailure, runGit } from '../../base/git/run.ts';
+import { host } from '../../base/host.ts';
+import type { Forge } from '../forge/client.ts';
+
+/** Enough history for an agent to learn from. */
+const DEPTH = 50;
+const STALLED_SECONDS = 60;
+/** An agent with a shell could have written to the user's or the system's git settings, so neither is read. */
+const CLEAN = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+const WITHHELD = /^(TEND_|GIT_(?!SSL_|EXEC_PATH)|SSH_ASKPASS$)/;
+
+/** A repository of our own, with no remote and no hooks. The token is in the environment of its transfers only. */
+export class Clone {
+  private readonly folder: string;
+  private readonly forge: Forge;
+  private readonly signal: AbortSignal;
+
+  constructor(folder: string, forge: Forge, signal: AbortSignal) {
+    this.folder = folder;
+    this.forge = forge;
+    this.signal = signal;
+  }
+
+  async git(args: string[], { input, env }: { input?: string; env?: Record<string, string> } = {}): Promise<string> {
+    const result = await this.run(args, env, input);
+    if (result.status !== 0) throw gitFailure(args.find((word) => /^[a-z][a-z-]*$/.test(word)) ?? '', result);
+    return result.stdout.toString().replace(/\n$/, '');
+  }
+
+  /** Gives the commit. */
+  async fetch(wanted: string, depth = DEPTH): Promise<string> {
+    const args = [
+      'fetch',
+      '--quiet',
+      '--no-tags',
+      `--depth=${Math.min(depth, 2 ** 31 - 1)}`,
+      this.forge.gitUrl,
+      wanted,
+    ];
+    await this.git(args, { env: this.access() });
+    return this.git(['rev-parse', 'FETCH_HEAD']);
+  }
+
+  /** `like` is any commit of the forge's repository, whose length tells its kind of hash. */
+  async init(like: string): Promise<void> {
+    await this.git(['init', '--quiet', '--template=', `--object-format=${like.length === 64 ? 'sha256' : 'sha1'}`]);
+  }
+
+  /** On the forge. Nothing if there is no such branch. */
+  async tipOf(branch: string): Promise<string | undefined> {
+    const ref = `refs/heads/${branch}`;
+    const listed = await this.git(['ls-remote', this.forge.gitUrl, ref], { env: this.access() });
+    return listed
+      .split('\n')
+      .find((line) => line.endsWith(`\t${ref}`))
+      ?.split('\t')[0];
+  }
+
+  /** Only if the branch is still at `expected`. */
+  async push(commit: string, branch: string, expected: string | undefined): Promise<void> {
+    const ref = `refs/heads/${branch}`;
+    const args = [
+      'push',
+      '--quiet',
+      `--force-with-lease=${ref}:${expected ?? ''}`,
+      this.forge.gitUrl,
+      `${commit}:${ref}`,
+    ];
+    const result = await this.run(args, this.access());
+    if (result.status === 0) return;
+    if (!result.stderr.includes('stale info')) throw gitFailure('push', result);
+    throw refusal(`someone pushed to ${branch} during the build. Their work is kept, and this build's is not.`);
+  }
+
+  private access(): Record<string, string> {
+    const settings = [
+      [`http.${this.forge.gitUrl}.extraHeader`, `Authorization: token ${this.forge.http.credential.token}`],
+      ['http.followRedirects', 'false'],
+      ['http.lowSpeedLimit', '1'],
+      ['http.lowSpeedTime', String(STALLED_SECONDS)],
+    ];
+    return Object.fromEntries([
+      ['GIT_CONFIG_COUNT', String(settings.length)],
+      ...settings.flatMap(([key, value], at) => [
+        [`GIT_CONFIG_KEY_${at}`, key],
+        [`GIT_CONFIG_VALUE_${at}`, value],
+      ]),
+    ]);
+  }
+
+  private run(args: string[], env?: Record<string, string>, input?: string): Promise<GitResult> {
+    this.signal.throwIfAborted();
+    const withheld = Object.keys(host().env).flatMap((name) => (WITHHELD.test(name) ? [[name, undefined]] : []));
+    return runGit(this.folder, args, { input, env: { ...Object.fromEntries(withheld), ...CLEAN, ...env } });
+  }
+}

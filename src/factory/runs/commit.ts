@@ -1,0 +1,138 @@
+import { join } from 'node:path';
+import { fits } from '../../agents/rules.ts';
+import { refusal } from '../../base/errors.ts';
+import { readText } from '../../base/files.ts';
+import { CONFIG_FILES } from '../../engine/clients/places.ts';
+import { parseRecord, type RunRecord } from '../thread/records.ts';
+import type { Clone } from './clone.ts';
+import type { Run, Workspace } from './run.ts';
+import { knownSecrets } from './secrets.ts';
+
+const RUN_TRAILER = 'Tend-Run: ';
+const TREE_TRAILER = 'Tend-Tree: ';
+
+/** A commit that a build made, with what the rest of that build needs. */
+export interface Built {
+  commit: string;
+  summary: string;
+  record: RunRecord;
+}
+
+/** A file in place of a folder above a protected one counts too, since it may be a link. */
+function isProtected(file: string, protectedPaths: string[]): boolean {
+  const path = file.toLowerCase();
+  return protectedPaths
+    .map((each) =>
+      each
+        .toLowerCase()
+        .replaceAll('\\', '/')
+        .replace(/^\.?\/|\/$/g, ''),
+    )
+    .some((each) => fits(each, path) || fits(`${each}/*`, path) || each.startsWith(`${path}/`));
+}
+
+const pathsIn = (listing: string): string[] => listing.split('\0').filter(Boolean);
+
+/** opencode adds `$schema` to its settings, which is no work of the agent's. */
+async function isEditedSettings(clone: Clone, { copy, base }: Workspace, path: string): Promise<boolean> {
+  if (!CONFIG_FILES.includes(path)) return false;
+  const essence = (text = ''): string => text.replace(/"\$schema":\s*"[^"]*",?/, '').replace(/\s/g, '');
+  const before = await clone.git(['show', `${base.commit}:${path}`]).catch(() => '');
+  return essence(before) !== essence(readText(join(copy.root, path), path));
+}
+
+/** Stages what the agent changed, and neither what opencode left nor the context that was made for the run. */
+async function stage(clone: Clone, workspace: Workspace): Promise<string[]> {
+  const { copy, base } = workspace;
+  const [touched, workTree] = [
+    new Set(copy.touched().filter((path) => !copy.isGivenContext(path))),
+    `--work-tree=${copy.root}`,
+  ];
+  await clone.git(['read-tree', base.commit]);
+  await clone.git([
+    workTree,
+    '-c',
+    'core.excludesFile=/dev/null',
+    '-c',
+    'core.attributesFile=/dev/null',
+    'add',
+    '--all',
+  ]);
+  const changed = pathsIn(
+    await clone.git(['diff-index', '--cached', '--name-only', '--no-renames', '-z', base.commit]),
+  );
+  const [own, other]: [string[], string[]] = [[], []];
+  for (const path of changed)
+    (touched.has(path) || (await isEditedSettings(clone, workspace, path)) ? own : other).push(path);
+  if (other.length > 0)
+    await clone.git(
+      [
+        workTree,
+        '--literal-pathspecs',
+        'reset',
+        '--quiet',
+        '--pathspec-from-file=-',
+        '--pathspec-file-nul',
+        base.commit,
+      ],
+      {
+        input: other.join('\0'),
+      },
+    );
+  return own;
+}
+
+async function requireNoSecret(clone: Clone, base: string): Promise<void> {
+  const diff = await clone.git(['diff-index', '--cached', '--patch', '--text', '--no-renames', '--unified=0', base]);
+  const secrets = knownSecrets();
+  for (const part of diff.split(/^diff --git /m)) {
+    const [header = '', ...lines] = part.split('\n');
+    const added = [header, ...lines.flatMap((line) => (line.startsWith('+') ? line.slice(1) : []))].join('\n');
+    if (secrets.some((secret) => added.includes(secret)))
+      throw refusal(`the change to ${header.split(' b/').at(-1)} holds a secret of this machine. Nothing was pushed.`);
+  }
+}
+
+/**
+ * Commits the agent's files in `clone`, a repository made after the agent ended, so that none of its commits, hooks or
+ * settings take part. Nothing if it changed no file.
+ */
+export async function commitWork(
+  run: Run,
+  workspace: Workspace,
+  clone: Clone,
+  subject: string,
+  summary: string,
+): Promise<Built | undefined> {
+  const { bot, settings, forge } = run.factory;
+  const base = workspace.base.commit;
+  await clone.init(base);
+  await clone.fetch(base, 1);
+  const changed = await stage(clone, workspace);
+  if (changed.length === 0) return undefined;
+  const forbidden = changed.filter((path) => isProtected(path, settings.protectedPaths));
+  if (forbidden.length > 0)
+    throw refusal(`the agent changed ${forbidden.slice(0, 10).join(', ')}, which is protected. Nothing was pushed.`);
+  await requireNoSecret(clone, base);
+  const [tree, record] = [await clone.git(['write-tree']), run.record({ outcome: 'ok' })];
+  const trailers = `${RUN_TRAILER}${JSON.stringify(record)}\n${TREE_TRAILER}${tree}\n`;
+  const email = `${bot.login}@noreply.${new URL(forge.gitUrl).hostname}`;
+  const commit = await clone.git(['commit-tree', tree, '-p', base], {
+    input: [subject, summary, trailers].filter(Boolean).join('\n\n').replaceAll('\0', ''),
+    env: {
+      GIT_AUTHOR_NAME: bot.login,
+      GIT_AUTHOR_EMAIL: email,
+      GIT_COMMITTER_NAME: bot.login,
+      GIT_COMMITTER_EMAIL: email,
+    },
+  });
+  return { commit, summary, record };
+}
+
+/** Nothing unless a build made the commit. Amending keeps the trailers, but not the tree that they name. */
+export async function readBuilt(clone: Clone, commit: string): Promise<Built | undefined> {
+  const [tree, ...lines] = (await clone.git(['show', '--no-patch', '--format=%T%n%b', commit])).trimEnd().split('\n');
+  const [runLine = '', treeLine] = lines.splice(-2);
+  const record = treeLine === TREE_TRAILER + tree ? parseRecord(runLine.slice(RUN_TRAILER.length)) : undefined;
+  return record && { commit, record, summary: lines.join('\n').trim() };
+}

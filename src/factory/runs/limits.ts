@@ -1,0 +1,43 @@
+import { dollars } from '../../agents/run/events.ts';
+import { plural } from '../../base/text.ts';
+import type { FactorySettings } from '../settings.ts';
+import { recordsOf, totalsOf } from '../thread/records.ts';
+import type { Thread } from '../thread/thread.ts';
+import { helpedIn, type Trigger } from '../thread/triggers.ts';
+import type { Ending } from './run.ts';
+
+const HOUR_MS = 3_600_000;
+const HELPS_PER_HOUR = 3;
+
+/** A refusal, if the issue has had its share. */
+export function overLimit(
+  thread: Thread,
+  { issueCost, runsPerHour }: FactorySettings,
+  now: number,
+): Ending | undefined {
+  const records = recordsOf(thread).filter(({ outcome }) => outcome !== 'refused');
+  const refused = (limit: string, why: string): Ending => ({
+    outcome: 'refused',
+    paragraphs: [`Not run: ${why}, which is the limit \`factory.limits.${limit}\`.`],
+    facts: { limit },
+  });
+  if (issueCost !== undefined && totalsOf(records).cost >= issueCost)
+    return refused('issue_cost', `this issue has used up its ${dollars(issueCost)}`);
+  const recent = records.filter(({ comment }) => now - comment.created_at < HOUR_MS);
+  return recent.length >= runsPerHour
+    ? refused('runs_per_hour', `this issue has had ${plural(runsPerHour, 'run')} within an hour`)
+    : undefined;
+}
+
+/** A limit is mentioned once, and help a few times, so that another bot cannot keep up a conversation of refusals. */
+export function withoutHeld(pending: Trigger[], thread: Thread, settings: FactorySettings, now: number): Trigger[] {
+  const [over, latest] = [overLimit(thread, settings, now), recordsOf(thread).at(-1)];
+  const wasTold = over !== undefined && latest?.outcome === 'refused' && latest.limit === over.facts?.limit;
+  const helps = thread.comments.filter(
+    ({ user, body, created_at }) => thread.people.isBot(user) && helpedIn(body) && now - created_at < HOUR_MS,
+  );
+  // A label has to come off, or it could not be added again.
+  return pending.filter(({ id, kind }) =>
+    kind === 'help' ? helps.length < HELPS_PER_HOUR : !wasTold || (kind === 'build' && !id.startsWith('comment:')),
+  );
+}

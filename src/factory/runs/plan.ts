@@ -1,0 +1,65 @@
+import { refusal } from '../../base/errors.ts';
+import { sha256 } from '../../base/hash.ts';
+import { type Block, marksIn, withoutBlocks } from '../thread/blocks.ts';
+import { findSpec } from '../thread/spec.ts';
+import { labelOn, readThread, type Thread } from '../thread/thread.ts';
+import { triggersOf } from '../thread/triggers.ts';
+import { ASK_AGAIN, planPrompt } from './prompts.ts';
+import { safeSpec } from './replies.ts';
+import type { Ending, Run, Workspace } from './run.ts';
+
+const MAX_ROUNDS = 3;
+
+/** Differs whenever a person has changed what a build would take. */
+export function specState(thread: Thread): string {
+  const { spec, problem } = findSpec(thread);
+  return spec?.sha256 ?? problem ?? '';
+}
+
+function lastBlock(text: string): Block | undefined {
+  const mark = marksIn(text).at(-1);
+  return mark?.kind === 'block' ? mark : undefined;
+}
+
+/** The command adds the label. An issue opened with both labels only plans, so the other comes off, to be added anew. */
+async function putLabelsRight({ factory: { forge, settings }, thread }: Run): Promise<void> {
+  const { issue } = thread;
+  const idle = labelOn(issue, settings.labels.build);
+  if (!labelOn(issue, settings.labels.plan)) await forge.addLabel(issue.number, settings.labels.plan);
+  if (idle && !triggersOf(thread, settings).pending.some(({ kind }) => kind === 'build'))
+    await forge.removeLabel(issue.number, idle);
+}
+
+async function discuss(run: Run, workspace: Workspace): Promise<Ending> {
+  const first = await run.ask(workspace, planPrompt(run.thread, run.trigger));
+  const second = lastBlock(first.text) ? first : await run.ask(workspace, ASK_AGAIN, first.session);
+  const [touched] = workspace.copy.touched();
+  if (touched) throw refusal(`the read-only agent changed ${touched}. That was discarded.`);
+  const given = lastBlock(second.text);
+  const { spec } = findSpec(run.thread);
+  const previous = spec?.block && spec.content;
+  const block = given ? safeSpec(given.content) : previous;
+  const remark = previous ? 'The agent gave no spec, so this one is unchanged.' : 'The agent gave no spec yet.';
+  // A second answer is often the bare block, and the first then has the reply.
+  const reply = (given && withoutBlocks(second.text)) || withoutBlocks(first.text);
+  return {
+    outcome: 'ok',
+    paragraphs: given ? [reply] : [reply, remark],
+    block,
+    facts: { spec: block && sha256(block) },
+  };
+}
+
+export async function plan(run: Run): Promise<Ending> {
+  await putLabelsRight(run);
+  const workspace = await run.checkOut();
+  for (let round = 1; round <= MAX_ROUNDS; round++) {
+    const ending = await discuss(run, workspace);
+    run.at('reading the thread again');
+    const now = await readThread(run.factory, run.thread.issue.number);
+    // A newer block would bury what a person has changed meanwhile.
+    if (specState(now) === specState(run.thread)) return ending;
+    run.thread = now;
+  }
+  throw refusal(`the spec was changed during each of ${MAX_ROUNDS} tries. It stands as you left it.`);
+}

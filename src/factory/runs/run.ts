@@ -1,0 +1,196 @@
+import { READING } from '../../agents/install/roster.ts';
+import { grantsOf, type Rule } from '../../agents/rules.ts';
+import { ScratchCopy } from '../../agents/run/copy.ts';
+import { dollars, NO_USAGE, sumOf, type Usage } from '../../agents/run/events.ts';
+import { type Outcome as Answer, configFor, runAgent } from '../../agents/run/runner.ts';
+import { isExpected, refusal } from '../../base/errors.ts';
+import { host } from '../../base/host.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { collapseSpace } from '../../base/text.ts';
+import type { BotFactory } from '../connection.ts';
+import { type Outcome, type Phase, type RunRecord, recordsOf, totalsOf } from '../thread/records.ts';
+import { latestIn, type Thread } from '../thread/thread.ts';
+import type { Trigger } from '../thread/triggers.ts';
+import { Clone } from './clone.ts';
+
+const LOOK_MS = 10_000;
+
+const PERMISSIONS: Record<Phase, JsonObject> = {
+  plan: { ...READING, skill: 'allow' },
+  // No sub-agents, whose cost opencode does not report.
+  build: { ...READING, skill: 'allow', edit: 'allow', bash: 'allow', todowrite: 'allow' },
+};
+
+export interface Progress {
+  step: string;
+  activity?: string;
+  usage: Usage;
+}
+
+/** How a run ended, and what it has to say. */
+export interface Ending {
+  outcome: Outcome;
+  paragraphs: string[];
+  /** The content of the block that ends a plan's reply. */
+  block?: string;
+  /** Laid over the record. */
+  facts?: Partial<RunRecord>;
+}
+
+/** The default branch, checked out for an agent. */
+export interface Workspace {
+  copy: ScratchCopy;
+  clone: Clone;
+  base: { branch: string; commit: string; repository: number };
+}
+
+function requireReadOnly(rules: Rule[]): void {
+  const extra = ['bash', 'edit', 'task'].find((permission) => grantsOf(rules, permission).length > 0);
+  if (extra) throw refusal(`opencode's settings give the read-only agent ${extra}. Remove them.`);
+}
+
+/** One run on an issue: where it is, what it has used, and the limits that stop it. */
+export class Run {
+  readonly factory: BotFactory;
+  readonly trigger: Trigger;
+  readonly phase: Phase;
+  /** As the run last read it. */
+  thread: Thread;
+  /** What is known so far, and stays in the record if the run fails. */
+  readonly facts: Partial<RunRecord> = {};
+  private readonly startedAt = host().now();
+  private readonly stopper = new AbortController();
+  private readonly copies: ScratchCopy[] = [];
+  private readonly onProgress: (progress: Progress) => void;
+  private progress: Progress = { step: 'starting', usage: NO_USAGE };
+  private stop: { outcome: Outcome; reason: string; limit?: string } | undefined;
+
+  constructor(factory: BotFactory, thread: Thread, trigger: Trigger, onProgress: (progress: Progress) => void) {
+    this.factory = factory;
+    this.thread = thread;
+    this.trigger = trigger;
+    this.phase = trigger.kind === 'build' ? 'build' : 'plan';
+    this.onProgress = onProgress;
+  }
+
+  at(step: string): void {
+    this.stopper.signal.throwIfAborted();
+    this.report({ step, activity: undefined });
+  }
+
+  record({ outcome, facts }: Pick<Ending, 'outcome' | 'facts'>): RunRecord {
+    const { tokens, output, cost } = this.progress.usage;
+    return {
+      v: 1,
+      trigger: this.trigger.id,
+      phase: this.phase,
+      outcome,
+      model: this.factory.settings.model ?? null,
+      ms: host().now() - this.startedAt,
+      tokens: { input: tokens - output, output },
+      // opencode says 0 where it knows no price.
+      cost: cost > 0 ? Number(cost.toFixed(8)) : null,
+      seen: latestIn(this.thread),
+      ...this.facts,
+      ...facts,
+    };
+  }
+
+  /** A new folder, which goes when the run ends. */
+  scratch(): Omit<Workspace, 'base'> {
+    const copy = new ScratchCopy();
+    this.copies.push(copy);
+    return { copy, clone: new Clone(copy.root, this.factory.forge, this.stopper.signal) };
+  }
+
+  async checkOut(localBranch?: string): Promise<Workspace> {
+    this.at('cloning');
+    const { id, default_branch: branch } = await this.factory.forge.repository();
+    const { copy, clone } = this.scratch();
+    const tip = await clone.tipOf(branch);
+    if (!tip) throw refusal(`the default branch, ${branch}, has no commit yet.`);
+    await clone.init(tip);
+    const commit = await clone.fetch(`refs/heads/${branch}`);
+    await clone.git(['checkout', '--quiet', '-B', localBranch ?? branch, commit]);
+    await copy.begin();
+    return { copy, clone, base: { branch, commit, repository: id } };
+  }
+
+  ask({ copy }: Workspace, prompt: string, session?: string): Promise<Answer> {
+    const { phase, factory, thread } = this;
+    const [agent, earlier] = [`tend-${phase}`, this.progress.usage];
+    this.at('running the agent');
+    return runAgent({
+      cwd: copy.root,
+      agent,
+      config: configFor(agent, PERMISSIONS[phase]),
+      model: factory.settings.model,
+      title: `${factory.forge.name}#${thread.issue.number} ${phase}`,
+      prompt,
+      skills: [],
+      session,
+      signal: this.stopper.signal,
+      checkRules: phase === 'plan' ? requireReadOnly : undefined,
+      onProgress: (used, latest) => {
+        this.report({
+          usage: sumOf(earlier, used),
+          activity: latest?.replace(`${copy.root}/`, '') ?? this.progress.activity,
+        });
+        this.watchCost();
+      },
+    });
+  }
+
+  /** Closing the issue, as a merge does too, is how anyone cancels a run. */
+  async stopIfClosed(): Promise<void> {
+    const { state } = await this.factory.forge.issue(this.thread.issue.number);
+    if (state !== 'open') this.halt({ outcome: 'cancelled', reason: 'the issue was closed.' });
+  }
+
+  /** Whatever goes wrong becomes an ending that names the step. */
+  async carryOut(work: (run: Run) => Promise<Ending>, signal: AbortSignal): Promise<Ending> {
+    const { runMinutes } = this.factory.settings;
+    const cancel = (): void => this.halt({ outcome: 'cancelled', reason: 'it was cancelled.' });
+    // This limit goes by the clock, because other hosts take the issue's lock for expired once it has passed.
+    const timer = setTimeout(
+      () => this.halt({ outcome: 'timeout', reason: `it took over ${runMinutes} min.`, limit: 'run_minutes' }),
+      runMinutes * 60_000,
+    );
+    const watcher = setInterval(() => this.stopIfClosed().catch(() => {}), LOOK_MS);
+    signal.addEventListener('abort', cancel);
+    if (signal.aborted) cancel();
+    try {
+      return await work(this);
+    } catch (error) {
+      const cause = isExpected(error) ? error.message : `a fault in tend: ${String(error)}`;
+      const { outcome, reason, limit } = this.stop ?? { outcome: 'failed', reason: collapseSpace(cause) };
+      const where = `The ${this.phase} stopped while ${this.progress.step}: ${reason}`;
+      const after = `${limit ? `That limit is \`factory.limits.${limit}\`. ` : ''}It is not tried again until you ask.`;
+      return { outcome, paragraphs: [where, after], facts: { limit } };
+    } finally {
+      clearTimeout(timer);
+      clearInterval(watcher);
+      signal.removeEventListener('abort', cancel);
+      for (const copy of this.copies) copy.remove();
+    }
+  }
+
+  private halt(stop: NonNullable<Run['stop']>): void {
+    this.stop ??= stop;
+    this.stopper.abort(refusal(stop.reason));
+  }
+
+  private watchCost(): void {
+    const { runCost = Infinity, issueCost = Infinity } = this.factory.settings;
+    const { cost } = this.progress.usage;
+    if (cost > runCost)
+      this.halt({ outcome: 'failed', reason: `it cost over ${dollars(runCost)}.`, limit: 'run_cost' });
+    else if (issueCost < Infinity && cost + totalsOf(recordsOf(this.thread)).cost > issueCost)
+      this.halt({ outcome: 'failed', reason: `this issue has cost over ${dollars(issueCost)}.`, limit: 'issue_cost' });
+  }
+
+  private report(changes: Partial<Progress>): void {
+    this.progress = { ...this.progress, ...changes };
+    this.onProgress(this.progress);
+  }
+}

@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { readText } from '../base/files.ts';
+import type { Repo } from '../base/git/repo.ts';
+import { parseOrUndefined } from '../base/json.ts';
+import { shapes } from './forge/shapes.ts';
+import { SAMPLE } from './places.ts';
+import { factorySettings } from './settings.ts';
+import { inStageOrder, type Standing, standingOf } from './standing.ts';
+import { peopleOf } from './thread/thread.ts';
+
+/** Made-up threads in the forge's own shapes, which the demo shows while it has no forge. */
+const schema = z.object({
+  bot: shapes.user,
+  writers: z.array(shapes.user),
+  threads: z.array(z.object({ issue: shapes.issue, comments: z.array(shapes.comment), diff: z.string().optional() })),
+});
+
+export type SampleFile = z.input<typeof schema>;
+
+export interface Sample {
+  standings: Standing[];
+  /** By pull request. */
+  diffs: Map<number, string>;
+}
+
+export function readSample({ stateDir }: Repo): Sample | undefined {
+  const { data } = schema.safeParse(parseOrUndefined(readText(join(stateDir, SAMPLE))));
+  if (!data) return undefined;
+  const settings = factorySettings({});
+  const people = peopleOf(data.writers, data.bot, settings);
+  const issues = new Map(data.threads.map(({ issue }) => [issue.number, issue]));
+  const threads = data.threads.filter(({ issue }) => !issue.pull_request);
+  return {
+    standings: inStageOrder(threads.map((thread) => standingOf({ ...thread, people, events: [] }, issues, settings))),
+    diffs: new Map(data.threads.map(({ issue, diff = '' }) => [issue.number, diff])),
+  };
+}

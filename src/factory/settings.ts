@@ -1,0 +1,37 @@
+import type { WrittenSettings } from './settings-schema.ts';
+
+/** In the order in which Forgejo looks for them. */
+export const WORKFLOW_FOLDERS = ['.forgejo/workflows', '.gitea/workflows', '.github/workflows'];
+
+/** The `factory` section of the settings, with its defaults. */
+export interface FactorySettings {
+  bot: string | undefined;
+  command: string;
+  labels: { plan: string; build: string };
+  /** Names or ids. */
+  trusted: (string | number)[];
+  ignored: (string | number)[];
+  protectedPaths: string[];
+  model: string | undefined;
+  runMinutes: number;
+  runsPerHour: number;
+  runCost: number | undefined;
+  issueCost: number | undefined;
+}
+
+export function factorySettings({ factory = {}, agents }: WrittenSettings): FactorySettings {
+  const { bot, command = '@agent', labels, trusted = [], ignored = [], protected_paths = [], limits = {} } = factory;
+  return {
+    bot,
+    command,
+    labels: { plan: labels?.plan ?? 'agent', build: labels?.build ?? 'build' },
+    trusted,
+    ignored,
+    protectedPaths: [...WORKFLOW_FOLDERS, ...protected_paths],
+    model: agents?.models?.strong,
+    runMinutes: limits.run_minutes ?? 30,
+    runsPerHour: limits.runs_per_hour ?? 12,
+    runCost: limits.run_cost,
+    issueCost: limits.issue_cost,
+  };
+}

@@ -1,0 +1,77 @@
+import { groupBy } from '../base/groups.ts';
+import { host } from '../base/host.ts';
+import type { Factory } from './connection.ts';
+import type { Comment, Issue } from './forge/shapes.ts';
+import { readClaim } from './runs/claim.ts';
+import type { People } from './thread/thread.ts';
+import { isInvolved } from './thread/triggers.ts';
+
+const SECOND = 1000;
+const RECENT_MS = 12 * 3_600_000;
+
+/** How far a list that is sorted out by `updated_at` has been read. The forge's clock is never compared with ours. */
+class Cursor {
+  since: number | undefined;
+  private latest = 0;
+  private firstSeenAt = 0;
+
+  /** Stamps are whole seconds, so the latest is asked for again until a second has surely passed there. */
+  advance(items: { updated_at: number }[], askedAt: number, floor = 0): void {
+    const latest = items.reduce((most, { updated_at }) => Math.max(most, updated_at), Math.max(this.latest, floor));
+    if (latest > this.latest) [this.latest, this.firstSeenAt] = [latest, performance.now()];
+    this.since = askedAt - this.firstSeenAt >= SECOND ? latest + SECOND : latest;
+  }
+}
+
+const numberOf = ({ issue_url }: Comment): number => Number(issue_url.split('/').at(-1));
+
+/** A repository's issues and comments, kept up to date with two requests while nothing happens. */
+export class Survey {
+  /** Pull requests too. */
+  readonly issues = new Map<number, Issue>();
+  private readonly comments = new Map<number, Map<number, Comment>>();
+  private readonly cursors = { issues: new Cursor(), comments: new Cursor() };
+  private readonly factory: Factory;
+  private readonly first: 'open' | 'all';
+
+  /** `first` is the issues to start from. Later ones are followed whatever their state. */
+  constructor(factory: Factory, first: 'open' | 'all') {
+    this.factory = factory;
+    this.first = first;
+  }
+
+  commentsOf(issue: number): Comment[] {
+    return [...(this.comments.get(issue)?.values() ?? [])];
+  }
+
+  /** Whether its timeline is worth a request. A build takes its label off, and then shows nowhere else until it replies. */
+  mayHaveWork(issue: Issue, people: People): boolean {
+    if (issue.state !== 'open' || issue.pull_request) return false;
+    return (
+      host().now() - issue.updated_at < RECENT_MS ||
+      readClaim(this.factory, issue.number) !== undefined ||
+      isInvolved({ issue, people, comments: this.commentsOf(issue.number) }, this.factory.settings)
+    );
+  }
+
+  /** Gives the issues that may have changed. An edit of a comment does not show in its issue, hence the second list. */
+  async update(): Promise<Issue[]> {
+    const { factory, cursors, first } = this;
+    const askedAt = performance.now();
+    const issues = await factory.forge.issues(cursors.issues.since ? 'all' : first, cursors.issues.since);
+    // No comment is older than its issue, so those of long-closed issues need not be read.
+    const floor =
+      cursors.comments.since === undefined && first === 'open' && issues[0]
+        ? issues.reduce((least, { created_at }) => Math.min(least, created_at), Infinity)
+        : undefined;
+    const comments = await factory.forge.allComments(cursors.comments.since ?? floor);
+    cursors.issues.advance(issues, askedAt);
+    cursors.comments.advance(comments, askedAt, floor);
+    for (const issue of issues) this.issues.set(issue.number, issue);
+    const grouped = groupBy(comments, numberOf);
+    for (const [number, fresh] of grouped)
+      this.comments.set(number, new Map([...this.commentsOf(number), ...fresh].map((each) => [each.id, each])));
+    const changed = new Set([...issues.map(({ number }) => number), ...grouped.keys()]);
+    return [...changed].flatMap((number) => this.issues.get(number) ?? []);
+  }
+}

@@ -1,0 +1,102 @@
+import * as z from 'zod';
+import { dollars } from '../../agents/run/events.ts';
+import { parseOrUndefined } from '../../base/json.ts';
+import { plural } from '../../base/text.ts';
+import type { Comment } from '../forge/shapes.ts';
+import type { Thread } from './thread.ts';
+
+const count = z.number().nonnegative();
+
+/** Later versions only add keys, so each is read. */
+const schema = z.object({
+  v: z.number(),
+  trigger: z.string(),
+  phase: z.string(),
+  outcome: z.string(),
+  model: z.string().nullish(),
+  ms: count.default(0),
+  tokens: z.object({ input: count, output: count }).default({ input: 0, output: 0 }),
+  /** In US dollars. Unknown is null. */
+  cost: count.nullable().default(null),
+  spec: z.string().nullish(),
+  commit: z.string().nullish(),
+  pull: z.number().optional(),
+  /** The latest comment or event that the run knew of. It answers every trigger of its phase up to there. */
+  seen: z.number().optional(),
+  /** The setting that refused or stopped it. */
+  limit: z.string().optional(),
+});
+
+export type RunRecord = z.infer<typeof schema>;
+export type Outcome = 'ok' | 'no_changes' | 'refused' | 'failed' | 'timeout' | 'cancelled';
+export type Phase = 'plan' | 'build';
+
+export interface Recorded extends RunRecord {
+  comment: Comment;
+}
+
+export const parseRecord = (json: string | undefined): RunRecord | undefined =>
+  schema.safeParse(parseOrUndefined(json)).data;
+
+export const recordIn = (body: string): RunRecord | undefined =>
+  parseRecord(/^<!-- tend:run (.*) -->\s*$/m.exec(body)?.[1]);
+
+/** Only those in the bot's comments count. */
+export function recordsOf({ comments, people }: Pick<Thread, 'comments' | 'people'>): Recorded[] {
+  return comments.flatMap((comment) => {
+    const record = people.isBot(comment.user) ? recordIn(comment.body) : undefined;
+    return record ? { ...record, comment } : [];
+  });
+}
+
+export interface Totals {
+  runs: number;
+  ms: number;
+  tokens: number;
+  cost: number;
+  /** Runs that used a model which has no known price. They are not in `cost`. */
+  unpriced: number;
+}
+
+const tokensOf = ({ tokens }: RunRecord): number => tokens.input + tokens.output;
+
+export function totalsOf(records: RunRecord[]): Totals {
+  const sum = (of: (record: RunRecord) => number): number => records.reduce((total, each) => total + of(each), 0);
+  return {
+    runs: records.length,
+    ms: sum(({ ms }) => ms),
+    tokens: sum(tokensOf),
+    cost: Number(sum(({ cost }) => cost ?? 0).toFixed(8)),
+    unpriced: sum((record) => Number(record.cost === null && tokensOf(record) > 0)),
+  };
+}
+
+export function costText({ cost, unpriced }: Totals): string {
+  if (unpriced === 0) return dollars(cost);
+  return cost > 0 ? `${dollars(cost)} or more` : 'cost unknown';
+}
+
+/** As in `build · ok · acme/m1 · 48 s · 9,940 tokens · $0.031`. */
+export function recordText(record: RunRecord): string {
+  const { phase, outcome, model, ms } = record;
+  const totals = totalsOf([record]);
+  const used = totals.tokens > 0 || totals.cost > 0;
+  const usage = [
+    model ?? 'default model',
+    `${Math.round(ms / 1000)} s`,
+    plural(totals.tokens, 'token'),
+    costText(totals),
+  ];
+  return [
+    phase,
+    outcome.replace('_', ' '),
+    ...(used ? usage : [outcome === 'refused' ? 'no model used' : 'no usage reported']),
+  ].join(' · ');
+}
+
+export const recordLines = (record: RunRecord): string =>
+  `<sub>${recordText(record)}</sub>\n\n<!-- tend:run ${JSON.stringify(record).replaceAll('>', '\\u003e')} -->`;
+
+/** A comment of the bot's as a person reads it. */
+export const withoutRecord = (body: string): string =>
+  body.replace(/^(<sub>.*<\/sub>|<!-- tend:.*-->)[ \t]*\r?$/gm, '').trim();

@@ -1,0 +1,91 @@
+import { sha256 } from '../../base/hash.ts';
+import type { User } from '../forge/shapes.ts';
+import { type Block, marksIn, withoutBlankEnds } from './blocks.ts';
+import { normalized } from './lines.ts';
+import { isHeard, type Thread } from './thread.ts';
+
+/** The forge stamps an issue a moment after the event that changed it. */
+const STAMP_SLACK_MS = 1000;
+
+/** The issue's body, or a comment. */
+export interface Text {
+  /** None for the body. */
+  id: number | undefined;
+  user: User;
+  body: string;
+  html_url: string;
+  created_at: number;
+  updated_at: number;
+}
+
+export interface Spec {
+  content: string;
+  sha256: string;
+  text: Text;
+  /** None where the spec is the whole body. */
+  block: Block | undefined;
+}
+
+export type SpecReading = {
+  /** Every block that counts, oldest first. */
+  versions: Spec[];
+  warnings: string[];
+} & (
+  | { spec: Spec; problem?: undefined; isBroken?: undefined }
+  | { spec?: undefined; problem: string; isBroken: boolean }
+);
+
+/** The API does not say when a body was edited, but an edit is what changes an issue and leaves no event. */
+function bodyOf({ issue, comments, events }: Thread): Text {
+  const latest = Math.max(issue.created_at, comments.at(-1)?.created_at ?? 0, events.at(-1)?.created_at ?? 0);
+  const isEdited = issue.updated_at > latest + STAMP_SLACK_MS;
+  return { ...issue, id: undefined, updated_at: isEdited ? issue.updated_at : issue.created_at };
+}
+
+export const textsOf = (thread: Thread): Text[] => [bodyOf(thread), ...thread.comments];
+
+const specOf = (content: string, text: Text, block?: Block): Spec => ({
+  content,
+  sha256: sha256(content),
+  text,
+  block,
+});
+
+/** As in `comment:412`, or `body`. */
+export const sourceOf = ({ text }: Spec): string => (text.id === undefined ? 'body' : `comment:${text.id}`);
+
+/** The last block decides, or the last breakage: an older spec is never built in its place. */
+export function findSpec(thread: Thread): SpecReading {
+  const counts = ({ user }: Text): boolean => isHeard(thread.people, user);
+  const texts = textsOf(thread);
+  const all = texts.flatMap((text) => marksIn(text.body).map((mark) => ({ mark, text })));
+  const marks = all.filter(({ text }) => counts(text));
+  const versions = marks.flatMap(({ mark, text }) => (mark.kind === 'block' ? specOf(mark.content, text, mark) : []));
+  const last = marks.at(-1);
+  const about = (found: { text: Text }[], warning: (text: Text) => string): string[] =>
+    [...new Set(found.map(({ text }) => text))].slice(-3).map(warning);
+  const warnings = [
+    ...about(
+      all.filter(({ mark, text }) => mark.kind === 'block' && !counts(text)),
+      ({ user, html_url }) => `A spec block by ${user.login}, who is not trusted, was ignored: ${html_url}`,
+    ),
+    ...about(
+      versions.filter(({ text }) => last && text !== last.text && text.updated_at > last.text.created_at),
+      ({ html_url }) => `An older spec was edited after the current one was posted, which changes nothing: ${html_url}`,
+    ),
+  ];
+  const refused = (problem: string, isBroken = false): SpecReading => ({ versions, warnings, problem, isBroken });
+  if (last?.mark.kind === 'broken')
+    return refused(`The spec is broken: ${last.mark.why}. Mend it in ${last.text.html_url}`, true);
+  const [body] = texts as [Text];
+  const whole = withoutBlankEnds(normalized(body.body).split('\n'));
+  const spec = versions.at(-1) ?? (counts(body) && whole ? specOf(whole, body) : undefined);
+  if (spec) return { versions, warnings, spec };
+  return refused(
+    `There is no spec: the issue ${whole ? 'is by someone who is not trusted' : 'has no text'}. Plan first.`,
+  );
+}
+
+/** The heading's text, if the spec has one. */
+export const titleOf = ({ content }: Spec): string | undefined =>
+  /^ {0,3}#[ \t]*spec:(.*)$/im.exec(content)?.[1]?.trim() || undefined;

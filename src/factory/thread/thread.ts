@@ -1,0 +1,72 @@
+import { refusal, TendError } from '../../base/errors.ts';
+import { sameWord } from '../../base/text.ts';
+import type { Factory } from '../connection.ts';
+import type { Comment, Issue, IssueEvent, Label, User } from '../forge/shapes.ts';
+import type { FactorySettings } from '../settings.ts';
+
+/** Who counts, and how. */
+export interface People {
+  isBot(user: User): boolean;
+  /** A person whose word counts. Never the bot. */
+  isTrusted(user: User): boolean;
+  /** Why write access is not enough here. */
+  doubt?: string;
+}
+
+/** All that the factory remembers of an issue. */
+export interface Thread {
+  issue: Issue;
+  /** Oldest first. */
+  comments: Comment[];
+  events: IssueEvent[];
+  people: People;
+}
+
+export function peopleOf(writers: User[], bot: User | undefined, { trusted, ignored }: FactorySettings): People {
+  const isOn = (list: (string | number)[], { id, login }: User): boolean =>
+    list.some((entry) => (typeof entry === 'number' ? entry === id : sameWord(entry, login)));
+  const ids = new Set(writers.map(({ id }) => id));
+  const isBot = ({ id }: User): boolean => id === bot?.id;
+  return {
+    isBot,
+    isTrusted: (user) => !isBot(user) && !isOn(ignored, user) && (ids.has(user.id) || isOn(trusted, user)),
+  };
+}
+
+export const READING_TEAM =
+  'a team has only read access to this repository, and the forge does not say who is in it, so only factory.trusted counts';
+
+export async function readPeople({ forge, bot, settings }: Factory): Promise<People> {
+  if (await forge.hasReadingTeam()) return { ...peopleOf([], bot, settings), doubt: READING_TEAM };
+  return peopleOf(await forge.writers(), bot, settings);
+}
+
+/** Whose comments the factory reads. */
+export const isHeard = (people: People, user: User): boolean => people.isBot(user) || people.isTrusted(user);
+
+export const whyNotTrusted = ({ doubt }: People, { login }: User): string =>
+  `${login} is not trusted${doubt ? `: ${doubt}` : ''}`;
+
+export async function readThread(factory: Factory, number: number, people?: People): Promise<Thread> {
+  const { forge } = factory;
+  const issue = await forge.issue(number);
+  // In this order, no comment is missing that is older than the latest event.
+  const events = (await forge.timeline(number)).filter(({ type }) => type !== 'comment');
+  return { issue, events, comments: await forge.comments(number), people: people ?? (await readPeople(factory)) };
+}
+
+export const labelOn = ({ labels }: Issue, name: string): Label | undefined =>
+  labels.find((label) => sameWord(label.name, name));
+
+/** The id of the latest thing that happened. */
+export const latestIn = ({ comments, events }: Thread): number =>
+  Math.max(comments.at(-1)?.id ?? 0, events.at(-1)?.id ?? 0);
+
+export function requireIssue({ issue }: Thread): void {
+  if (issue.pull_request) throw new TendError(`#${issue.number} is a pull request. Name its issue.`);
+}
+
+export function requireOpenIssue(thread: Thread): void {
+  requireIssue(thread);
+  if (thread.issue.state !== 'open') throw refusal(`#${thread.issue.number} is closed. Reopen it first.`);
+}

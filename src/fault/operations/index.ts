@@ -1,0 +1,4 @@
+export * from './answering.ts';
+export * from './reading.ts';
+export * from './running.ts';
+export * from './tail.ts';

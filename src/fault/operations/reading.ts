@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
+import { readText } from '../../base/files.ts';
+import { host } from '../../base/host.ts';
+import { field, limitField } from '../../base/operations/fields.ts';
+import { defineOperation } from '../../base/operations/operation.ts';
+import { plural } from '../../base/text.ts';
+import { MAX_SESSION_LOG_BYTES } from '../log/read.ts';
+import { runnerAdvice } from '../state/answers.ts';
+import { isOver, sessionFacts, stateOf } from '../state/session.ts';
+import { bookOf, findSession, sessionName } from './shared.ts';
+
+const POLL_MS = 250;
+const SHOWN_CHARACTERS = 20_000;
+
+export const listSessions = defineOperation({
+  command: 'fault list',
+  tool: { name: 'fault_list', description: 'Lists repair sessions, the most pressing first.' },
+  summary: 'List the sessions, first those that need a person',
+  example: 'tend fault list --json',
+  input: z.object({ limit: limitField('list at most this many') }),
+  async run(context, { limit }) {
+    const book = await bookOf(context);
+    const now = host().now();
+    const ids = book.ids(now);
+    const sessions = ids.slice(0, limit).flatMap((id) => book.session(id) ?? []);
+    return {
+      result: { sessions: sessions.map((session) => sessionFacts(session, now)) },
+      summary: plural(ids.length, 'session'),
+      sessions,
+      now,
+    };
+  },
+});
+
+export const showSession = defineOperation({
+  command: 'fault show',
+  summary: 'Print a session, and the commands that wait for approval',
+  example: 'tend fault show edge-1',
+  input: z.object({
+    session: sessionName,
+    waitSeconds: field(z.number().min(0).max(45).default(0), 'first wait this long for its state to change', {
+      only: 'tool',
+    }),
+  }),
+  positional: ['session'],
+  async run(context, input) {
+    let { store, session } = await findSession(context, input.session);
+    const first = stateOf(session, host().now());
+    const mayChange = first === 'running' || first === 'waiting';
+    for (
+      let waited = 0;
+      mayChange && waited < 1000 * input.waitSeconds && stateOf(session, host().now()) === first;
+      waited += POLL_MS
+    ) {
+      await sleep(POLL_MS);
+      ({ store, session } = await findSession(context, input.session));
+    }
+    const now = host().now();
+    const state = stateOf(session, now);
+    const advice = session.history && !isOver(state) ? runnerAdvice(session) : '';
+    return {
+      result: sessionFacts(session, now),
+      summary: `${session.id} is ${state}.`,
+      warnings: advice ? [advice] : [],
+      session,
+      now,
+      root: store.root,
+    };
+  },
+  tool: {
+    name: 'fault_show',
+    description: "Gives a session's state, the commands that wait for a person, and the end of its log.",
+    result({ result, session: { file }, root }) {
+      const log = readText(join(root, file), file, MAX_SESSION_LOG_BYTES) ?? '';
+      return { ...result, log: log.slice(-SHOWN_CHARACTERS) };
+    },
+  },
+});

@@ -1,0 +1,104 @@
+import * as z from 'zod';
+import { refusal, TendError } from '../../base/errors.ts';
+import { host } from '../../base/host.ts';
+import { field, optionalCount, optionalText } from '../../base/operations/fields.ts';
+import { defineOperation } from '../../base/operations/operation.ts';
+import { STANDARD_INPUT } from '../../base/operations/texts.ts';
+import { postAlert, runningRelay } from '../relay/client.ts';
+import { alertBody, alertFields, bookOf } from './shared.ts';
+
+// The runner brings the workflow engine and the devices with it, so it is loaded only by the commands that start one.
+
+export const serveRelay = defineOperation({
+  command: 'fault serve',
+  summary: 'Take alerts over HTTP, and run their repairs',
+  example: 'tend fault serve --port 8080',
+  input: z.object({
+    port: optionalCount.describe('by default INGEST_PORT, or 8080; 0 takes a free one'),
+    host: field(z.string().default('127.0.0.1'), '127.0.0.1 by default; any but loopback needs WEBHOOK_SECRET', {
+      value: 'address',
+    }),
+  }),
+  actsElsewhere: {},
+  async run(context, input) {
+    const port = Number(input.port ?? (host().env.INGEST_PORT?.trim() || 8080));
+    if (!Number.isInteger(port) || port < 0 || port > 65_535)
+      throw new TendError('the port must be a number up to 65535.');
+    const { url, hasWebex } = await (await import('../run/foreground.ts')).serve(context, input.host, port);
+    return {
+      result: { url },
+      summary: `Listening on ${url}. Webex is ${hasWebex ? 'set up' : 'not set up'}; \`tend faults\` follows and approves.`,
+    };
+  },
+});
+
+export const runRepair = defineOperation({
+  command: 'fault run',
+  summary: 'Run the repair for one alert: a file, a log line, or - for stdin',
+  example: 'tend fault run alerts/bgp-shutdown.json',
+  input: z.object(alertFields),
+  positional: ['source'],
+  actsElsewhere: { dryRun: 'only read from the device, stop at the first change, and keep nothing' },
+  async run(context, input) {
+    const { runInForeground } = await import('../run/foreground.ts');
+    const { state, facts, file, message, commands } = await runInForeground(
+      context,
+      () => alertBody(context, input),
+      input.source !== STANDARD_INPUT,
+    );
+    return {
+      result: context.isDryRun
+        ? { dry_run: true, state: commands ? 'waiting' : state, message, commands: commands ?? [] }
+        : facts,
+      summary: context.isDryRun ? `${state}` : `${state}  ${file}`,
+      warnings: commands ? ['Dry run: the first change would be this. Nothing was sent, and nothing is kept.'] : [],
+      needsPerson: !commands && state !== 'resolved',
+      // Webex's websocket would keep the process alive.
+      endsProcess: true,
+      commands,
+    };
+  },
+});
+
+export const sendAlert = defineOperation({
+  command: 'fault send',
+  tool: {
+    name: 'fault_start',
+    description:
+      "Hands an alert to this repository's relay, which runs its published repair. Every change waits for a person.",
+  },
+  summary: 'Post an alert to the relay',
+  example: 'tend fault send --alert AD000101 --device edge-1 --var neighbor_ip=203.0.113.2 --var vrf_name=default',
+  input: z.object({
+    ...alertFields,
+    api: field(optionalText, "the relay; by default, this repository's", { only: 'command', value: 'url' }),
+  }),
+  positional: ['source'],
+  actsElsewhere: { dryRun: 'print the body, and post nothing' },
+  async run(context, { api, ...alert }) {
+    const { store } = await bookOf(context);
+    const { body, doubts } = await alertBody(context, alert);
+    (await import('../alerts/alert.ts')).alertFrom(body, host().now());
+    if (context.isDryRun)
+      return {
+        result: body as object,
+        summary: 'Dry run: nothing was posted.',
+        warnings: doubts,
+        sessionId: undefined,
+      };
+    // Whatever listens on the usual port may serve another repository and its real routers, so only a person's own setting leads there.
+    const port = context.caller === 'person' && host().env.INGEST_PORT?.trim();
+    const relay = api ?? runningRelay(store) ?? (port && `http://127.0.0.1:${port}`);
+    if (!relay) throw refusal('no relay serves this repository. Start `tend fault serve`, or name one with --api.');
+    const accepted = await postAlert(relay, body);
+    const follower = context.caller === 'agent' ? 'fault_show' : '`tend faults`';
+    return {
+      result: accepted,
+      summary: accepted.repeats
+        ? `It joined an open session, as repeat ${accepted.repeats}.`
+        : `Accepted. ${follower} follows it.`,
+      warnings: doubts,
+      sessionId: String(accepted.session_id),
+    };
+  },
+});

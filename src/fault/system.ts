@@ -1,0 +1,33 @@
+import { join } from 'node:path';
+import { statOf } from '../base/files.ts';
+import type { System, Watch } from '../base/system.ts';
+import type { FaultsReading } from './inbox.ts';
+import { LOGS, STATE } from './places.ts';
+
+export const faultsWatch: Watch<FaultsReading> = {
+  paths: ({ root, stateDir }) => [join(root, LOGS), join(stateDir, STATE)],
+  // A request expires, and a runner dies, with no file changing.
+  stamp: (paths) => (paths.some((path) => statOf(path)) ? String(performance.now()) : ''),
+  read: async (repo, previous) => (await import('./inbox.ts')).readFaults(repo, previous),
+};
+
+export const faultSystem: System = {
+  name: 'faults',
+  group: {
+    name: 'fault',
+    summary: 'Run live repairs, follow them, and approve their commands',
+    example: 'tend fault list',
+    screen: 'faults',
+    subgroups: [
+      {
+        name: 'device',
+        summary: 'Keep the inventory in tend.config.yml',
+        example: 'tend fault device add edge-1 --host 192.0.2.1 --user netops --platform frr',
+      },
+    ],
+  },
+  operations: async () => Object.values(await import('./operations/index.ts')),
+  settings: async () => (await import('./settings.ts')).FAULT_SETTINGS,
+  watch: faultsWatch,
+  diagnose: async ({ root }) => (await import('./devices/inventory.ts')).checkLogins(root),
+};

@@ -1,0 +1,80 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { type Finding, failsCheck, formatFinding } from '../base/findings.ts';
+import { type InboxItem, LISTED } from '../base/inbox-item.ts';
+import { plural } from '../base/text.ts';
+import { type GroupStatus, listedGroups, statusOf } from './catalog/status.ts';
+import { checkLibrary, checkRest } from './checks/library.ts';
+import { nextFor } from './curation/start.ts';
+import { groupFolders, type Library, loadGroup, loadLibrary } from './files/library.ts';
+import { PUBLISHED } from './files/places.ts';
+import { Reader } from './files/reader.ts';
+
+export interface ArtifactsReading {
+  library: Library;
+  statuses: GroupStatus[];
+  /** The findings that belong to no group. */
+  rest: Finding[];
+  /** The drafts, and the published groups with errors. */
+  needingWork: number;
+  items: InboxItem[];
+}
+
+function itemsOf(broken: GroupStatus[], drafts: GroupStatus[], rest: Finding[]): InboxItem[] {
+  const item = (
+    urgency: InboxItem['urgency'],
+    title: string,
+    command: string,
+    details: string[],
+    first?: GroupStatus,
+  ): InboxItem[] =>
+    details.length > 0
+      ? [
+          {
+            system: 'artifacts',
+            title,
+            urgency,
+            command,
+            details: details.slice(0, LISTED),
+            destination: { to: 'artifacts', place: first?.group.folder },
+          },
+        ]
+      : [];
+  const errors = [...broken.flatMap(({ findings }) => findings), ...rest].filter(
+    ({ severity }) => severity === 'error',
+  );
+  const next = drafts.map(nextFor).map(({ why, command }) => `${why}: ${command}`);
+  return [
+    ...item(
+      'normal',
+      `${plural(errors.length, 'error')} in published artifacts`,
+      'tend check',
+      errors.map(formatFinding),
+      broken[0],
+    ),
+    ...item('low', `${plural(drafts.length, 'draft')} to finish and publish`, 'tend ia list', next, drafts[0]),
+    ...item(
+      'low',
+      'The index of the artifacts is out of date',
+      'tend ia index',
+      rest.filter(({ rule }) => rule === 'stale-index').map(formatFinding),
+    ),
+  ];
+}
+
+/** Checks and tests every group. Only changed files are parsed again, and keys are answered between groups. */
+export async function readArtifacts(root: string, previous?: ArtifactsReading): Promise<ArtifactsReading> {
+  const reader = previous?.library.reader ?? new Reader(root);
+  for (const folder of groupFolders(reader)) await breathe(loadGroup(reader, folder));
+  const library = loadLibrary(reader);
+  const statuses: GroupStatus[] = [];
+  for (const group of listedGroups(library)) statuses.push(await breathe(statusOf(library, group)));
+  const rest = checkRest(library, true);
+  const drafts = statuses.filter(({ group }) => group.isDraft);
+  const broken = statuses.filter(({ group, findings }) => !group.isDraft && failsCheck(findings));
+  return { library, statuses, rest, needingWork: drafts.length + broken.length, items: itemsOf(broken, drafts, rest) };
+}
+
+/** Drafts are left out, because they are unfinished by nature and are not in git, so CI would disagree. */
+export function checkPublished(root: string): Finding[] {
+  return checkLibrary(loadLibrary(new Reader(root), [PUBLISHED]), true);
+}

@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import { stampOfTrees } from '../base/files.ts';
+import type { System, Watch } from '../base/system.ts';
+import { CONFIG, DRAFTS, PUBLISHED } from './files/places.ts';
+import type { ArtifactsReading } from './inbox.ts';
+
+export const artifactsWatch: Watch<ArtifactsReading> = {
+  paths: ({ root }) => [PUBLISHED, DRAFTS, CONFIG].map((path) => join(root, path)),
+  stamp: (paths) => stampOfTrees(paths),
+  read: async ({ root }, previous) => (await import('./inbox.ts')).readArtifacts(root, previous),
+};
+
+export const artifactsSystem: System = {
+  name: 'artifacts',
+  group: {
+    name: 'ia',
+    alias: 'artifacts',
+    summary: 'Check, test, match, draft and publish fault signatures, repair workflows and guides',
+    example: 'tend ia list',
+    screen: 'artifacts',
+  },
+  operations: async () => Object.values(await import('./operations/index.ts')),
+  watch: artifactsWatch,
+  check: async (context) => (await import('./inbox.ts')).checkPublished((await context.repo()).root),
+};

@@ -1,0 +1,57 @@
+import { orProblem, TendError } from '../base/errors.ts';
+import { type Finding, findingFrom, formatFinding, tally } from '../base/findings.ts';
+import { type InboxItem, LISTED } from '../base/inbox-item.ts';
+import { plural } from '../base/text.ts';
+import { published } from './lint/finding.ts';
+import { type Lint, lint } from './lint/lint.ts';
+import { DEFAULT_VAULT, type VaultPlace } from './places.ts';
+import { loadVault } from './vault/load.ts';
+import type { Vault } from './vault/vault.ts';
+
+export interface KbReading extends Lint {
+  vault: Vault;
+  /** The errors, and the sources that wait. */
+  needingWork: number;
+  items: InboxItem[];
+}
+
+export async function readKb(place: VaultPlace, previous?: KbReading): Promise<KbReading> {
+  const vault = await loadVault(place, previous?.vault);
+  const result = await lint(vault);
+  // A folder that only happens to be called kb is not ours to report on.
+  const isOurs = vault.hasLayout || place.folder !== DEFAULT_VAULT;
+  const problems = isOurs ? result.findings.filter(({ severity }) => severity !== 'note') : [];
+  const errors = problems.filter(({ severity }) => severity === 'error').length;
+  const { waiting } = result;
+  const items: InboxItem[] = [
+    {
+      system: 'kb',
+      title: `${tally(problems)} in the knowledge base`,
+      urgency: errors > 0 ? 'normal' : 'low',
+      command: 'tend kb lint',
+      details: problems.slice(0, LISTED).map(formatFinding),
+      destination: { to: 'kb', place: 'lint' },
+    },
+    {
+      system: 'kb',
+      title: `${plural(waiting.length, 'source')} to ingest`,
+      urgency: 'low',
+      command: 'tend kb ingest',
+      details: waiting.slice(0, LISTED).map(({ path, state }) => `${vault.fileOf(path)} (${state})`),
+      destination: { to: 'kb', place: 'sources' },
+    },
+  ];
+  return {
+    ...result,
+    vault,
+    needingWork: errors + waiting.length,
+    items: items.filter(({ details }) => details.length > 0),
+  };
+}
+
+export async function checkKb(root: string): Promise<Finding[]> {
+  const linted = await orProblem(
+    loadVault({ root, folder: DEFAULT_VAULT }).then((vault) => (vault.hasLayout ? lint(vault) : undefined)),
+  );
+  return linted instanceof TendError ? [findingFrom(linted, DEFAULT_VAULT)] : (linted?.findings.map(published) ?? []);
+}

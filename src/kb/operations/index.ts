@@ -1,0 +1,3 @@
+export * from './curation.ts';
+export * from './lint.ts';
+export * from './reading.ts';

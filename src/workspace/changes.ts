@@ -1,0 +1,53 @@
+import { fileURLToPath } from 'node:url';
+import { mcpSettingsChanges } from '../agents/mcp-settings.ts';
+import { assetUrl } from '../base/assets.ts';
+import { applyChanges, recover } from '../base/changes/apply.ts';
+import type { Change, ChangeSet } from '../base/changes/change-set.ts';
+import { type ChangePreview, previewChanges, unifiedDiff } from '../base/changes/preview.ts';
+import type { Rollback } from '../base/changes/recover.ts';
+import { planUndo } from '../base/changes/undo.ts';
+import type { Repo } from '../base/git/repo.ts';
+import { currentDate } from '../base/host.ts';
+import { driverChanges } from '../engine/annotations/driver/setup.ts';
+import { storeFormat } from '../engine/annotations/store/entry-format.ts';
+
+// Change sets as the fronts use them: knowing the one file whose entries change singly.
+
+export function apply(repo: Repo, set: ChangeSet, isUndoable = true): Promise<string[]> {
+  return applyChanges(repo, set, storeFormat, isUndoable);
+}
+
+export function recoverFirst(repo: Repo): Promise<Rollback[]> {
+  return recover(repo, storeFormat);
+}
+
+/** Leaves out the step that every way out of an interruption has. */
+export function previewRecovery(set: ChangeSet): ChangePreview[] {
+  const isImplied = ({ kind }: Change): boolean =>
+    kind === 'interruption' || (kind === 'index' && set.commit !== undefined);
+  return preview({ ...set, changes: set.changes.filter((change) => !isImplied(change)) });
+}
+
+export function preview(set: ChangeSet): ChangePreview[] {
+  return previewChanges(set, storeFormat);
+}
+
+export const diffOf = (set: ChangeSet): string[] => preview(set).flatMap(unifiedDiff);
+
+/** Returns what a command's JSON says about its change. */
+export function changeReport(set: ChangeSet, isApplied: boolean): object {
+  const changes = preview(set).map((change) => ({ target: change.target, diff: unifiedDiff(change).join('\n') }));
+  return { title: set.title, applied: isApplied && changes.length > 0, changes };
+}
+
+export function planLatestUndo(repo: Repo): Promise<ChangeSet> {
+  return planUndo(repo, storeFormat, currentDate());
+}
+
+export async function planSetup(repo: Repo, only?: 'driver' | 'mcp'): Promise<ChangeSet> {
+  const driver =
+    only === 'mcp'
+      ? []
+      : await driverChanges(repo, { node: process.execPath, script: fileURLToPath(assetUrl('main.js')) });
+  return { title: 'set up tend', changes: [...driver, ...(only === 'driver' ? [] : mcpSettingsChanges(repo))] };
+}

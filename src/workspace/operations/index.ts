@@ -1,0 +1,5 @@
+export * from './devices.ts';
+export * from './general.ts';
+export * from './recover.ts';
+export * from './sessions.ts';
+export * from './undo.ts';

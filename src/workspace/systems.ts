@@ -1,0 +1,21 @@
+import { agentsSystem } from '../agents/system.ts';
+import type { System } from '../base/system.ts';
+import { annotationsSystem } from '../engine/annotations/system.ts';
+import { contextSystem } from '../engine/bootstrap/system.ts';
+import { planSystem } from '../engine/planning/system.ts';
+import { factorySystem } from '../factory/system.ts';
+import { faultSystem } from '../fault/system.ts';
+import { artifactsSystem } from '../ia/system.ts';
+import { kbSystem } from '../kb/system.ts';
+
+/** The one list of systems, in the order in which the help, the inbox and the checks give them. */
+export const SYSTEMS: System[] = [
+  annotationsSystem,
+  contextSystem,
+  agentsSystem,
+  artifactsSystem,
+  kbSystem,
+  faultSystem,
+  planSystem,
+  factorySystem,
+];
