@@ -1,6 +1,18 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Readable, Writable } from 'node:stream';
 
+/** These are waits that a caller can shorten, in milliseconds. */
+export interface Timeouts {
+  /** How long a write waits for a lock. */
+  lock?: number;
+  /** The pause before a device's failed read is tried again. */
+  readRetry?: number;
+  /** How long a device must be silent before an unfinished line counts as a question. */
+  deviceQuestion?: number;
+  /** How often a session looks for an answer or a stop. */
+  sessionPoll?: number;
+}
+
 /** What a command takes from the process that runs it. A caller can give its own, to run commands without starting a process. */
 export interface Host {
   cwd: string;
@@ -10,6 +22,7 @@ export interface Host {
   stderr: Writable & { isTTY?: boolean; columns?: number };
   /** Returns the time in milliseconds since 1970. */
   now(): number;
+  timeouts?: Timeouts;
   /** Ends the command at once, although a connection may still be open. */
   exit(code: number): void;
 }

@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, TendError } from './errors.ts';
 import { makeFolder } from './files.ts';
+import { host } from './host.ts';
 import { isRunning, processNamespace, runningTimeMs, THIS_PROCESS } from './processes.ts';
 
 // These are repovine's protocol and timings, so that both programs can write one store.
@@ -79,7 +80,10 @@ function takeOver(path: string, content: string): boolean {
 }
 
 /** Returns whether the condition came true in time. It counts its tries, so that a pause of this process uses up no patience. */
-export async function waitFor(condition: () => boolean, giveUpMs = GIVE_UP_MS): Promise<boolean> {
+export async function waitFor(
+  condition: () => boolean,
+  giveUpMs = host().timeouts?.lock ?? GIVE_UP_MS,
+): Promise<boolean> {
   for (let waited = 0; !condition(); waited += RETRY_MS) {
     if (waited >= giveUpMs) return false;
     await sleep(RETRY_MS);

@@ -68,7 +68,7 @@ test('a lock held by a live process is honoured', () => {
   const takenAt = new Date(Date.now() - 1000 * process.uptime());
   utimesSync(repo.path(`${STORE}.lock`), takenAt, takenAt);
   expectOneLine(
-    repo.tend('annotations', 'resolve', ID, 'summary', '--ours'),
+    runTend(repo.root, ['annotations', 'resolve', ID, 'summary', '--ours'], {}, { timeouts: { lock: 200 } }),
     new RegExp(`held by process ${process.pid}`),
   );
   expect([repo.read(), repo.read(`${STORE}.lock`)]).toEqual([before, String(process.pid)]);

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { runTend, stopped, TestRepo, temporaryFolder } from '../support/repo.ts';
 import { entry, ID, STORE, storeText, summaries } from '../support/stores.ts';
+import { copyDemo } from '../support/workload.ts';
 
 const COMMANDS = [
   '',
@@ -47,8 +48,7 @@ test.each([
   ['agents', 'install, audit'],
   ['factory', 'list, show 1, spec 1, cost, plan 1, build 1, watch'],
 ])('between pipes, tend %s gives plain text and no stack for %s', (system, commands) => {
-  const folder = temporaryFolder();
-  runTend(folder, ['demo', '.', '--no-open']);
+  const folder = copyDemo();
   execFileSync('git', ['merge', '--abort'], { cwd: folder });
   for (const command of commands.split(', ')) {
     const { stdout, stderr } = runTend(folder, [system, ...wordsOf(command)], { TERM: 'xterm-256color' });

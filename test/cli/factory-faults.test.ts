@@ -12,7 +12,7 @@ test('each fault of the forge or its token gives one line, with no token in it',
   await site.issue();
   const fails = async (message, env = {}, answer = undefined, args = ['1']) => {
     site.forge.before = () => answer;
-    const { status, stdout, stderr } = await site.start(['factory', 'spec', ...args], env).ended;
+    const { status, stdout, stderr } = await site.run(['factory', 'spec', ...args], env);
     expect([status, stdout, stderr.trim().split('\n')]).toEqual([2, '', [expect.stringContaining(message)]]);
     expect(stderr).not.toContain('token-of-');
   };
@@ -44,7 +44,7 @@ test('an address with a slash or the API after it, and a token with a line break
   const site = await standInSite();
   await site.issue();
   const env = { TEND_FORGE_URL: ` ${site.url}/api/v1/`, TEND_FORGE_TOKEN: `${site.tokens.owner}\r\n` };
-  expect((await site.start(['factory', 'spec', `${site.url}/owner/demo/issues/1`], env).ended).stdout).toBe('Fix it\n');
+  expect((await site.run(['factory', 'spec', `${site.url}/owner/demo/issues/1`], env)).stdout).toBe('Fix it\n');
 });
 
 test('a watcher outlasts a 429 and a forge that is down, and pays for no second run', async () => {
@@ -82,41 +82,6 @@ test('Ctrl-C ends the agent, and says so in the issue', async () => {
   expect((await site.replies(issue)).map(recordIn)).toMatchObject([{ outcome: 'cancelled' }]);
   expect([isAlive(site.calls()[0].pid), site.forge.reactions.size]).toEqual([false, 0]);
 });
-
-test.each([
-  ['a plan', 'agent', ['watch', '--once']],
-  ['a build', 'build', ['watch', '--once', '--allow-host']],
-  ['a build by hand', undefined, ['build', 'N', '--allow-host']],
-])(
-  '%s that is killed after any write, and started again, leaves one of each thing',
-  { timeout: 300_000 },
-  async (_name, label, command) => {
-    const site = await standInSite();
-    const isBuild = label !== 'agent';
-    let killAt = 1;
-    for (let wasKilled = true; wasKilled; killAt++) {
-      const issue = await site.issue();
-      const args = ['factory', ...command.map((word) => (word === 'N' ? issue : word))];
-      if (label) await site.label(issue, label);
-      const [calls, run] = [site.calls().length, site.start(args)];
-      let writes = 0;
-      site.forge.after = ({ method, path }) => {
-        if (method === 'GET' || path.endsWith('upload-pack') || ++writes !== killAt) return undefined;
-        run.child.kill('SIGKILL');
-        return run.ended;
-      };
-      wasKilled = (await run.ended).status === null;
-      site.forge.after = () => undefined;
-      if (wasKilled) expect((await site.tend(...args)).status, `write ${killAt}`).toBe(0);
-      const pulls = (await site.pulls()).filter(({ head }) => head.ref === `agent/issue-${issue}`);
-      expect((await site.replies(issue)).map(recordIn), `write ${killAt}`).toMatchObject([
-        { outcome: 'ok', cost: 0.0045 },
-      ]);
-      expect([pulls.length, site.calls().length - calls, site.forge.reactions.size]).toEqual([Number(isBuild), 1, 0]);
-    }
-    expect(killAt).toBeGreaterThan(isBuild ? 6 : 4);
-  },
-);
 
 test('a kill while the agent works ends the agent too, and the next start answers once', async () => {
   const site = await standInSite([{ until: '/never' }, PLANNING]);

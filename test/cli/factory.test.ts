@@ -235,11 +235,11 @@ test('comments during a plan collapse into one more run, and a changed spec is p
   const watching = site.watchOnce();
   await eventually(() => expect(site.calls()).toHaveLength(1));
   for (const text of ['One', 'Two', 'Three']) await site.say(issue, text);
-  const elsewhere = await site.start(
+  const elsewhere = await site.run(
     ['factory', 'plan', issue, '--repo', 'owner/demo'],
     { XDG_STATE_HOME: temporaryFolder() },
     temporaryFolder(),
-  ).ended;
+  );
   expect([elsewhere.status, elsewhere.stderr]).toEqual([1, expect.stringContaining('another run is at work')]);
   first.go();
   await eventually(() => expect(site.calls()).toHaveLength(2));
@@ -370,8 +370,7 @@ test("a workflow's event needs no checkout, takes the default branch's settings,
       ...rest,
     };
     writeFileSync(join(folder, 'event.json'), `\uFEFF${JSON.stringify(event)}\r\n`);
-    return site.start(['factory', 'event', 'event.json'], { XDG_STATE_HOME: folder, TEND_IN_CONTAINER: '1' }, folder)
-      .ended;
+    return site.run(['factory', 'event', 'event.json'], { XDG_STATE_HOME: folder, TEND_IN_CONTAINER: '1' }, folder);
   };
   const idle = [
     { sender: { id: 2, login: 'bot' } },
@@ -443,7 +442,7 @@ test("what is committed depends neither on the agent's stash nor on the user's i
   const home = temporaryFolder();
   mkdirSync(join(home, 'git'));
   writeFileSync(join(home, 'git/ignore'), '*.log\n');
-  await site.start(['factory', 'build', await site.issue(), '--allow-host'], { XDG_CONFIG_HOME: home }).ended;
+  await site.run(['factory', 'build', await site.issue(), '--allow-host'], { XDG_CONFIG_HOME: home });
   expect(site.forge.git('diff', '--name-only', 'main', 'agent/issue-1').stdout).toBe('a.log\n');
 });
 

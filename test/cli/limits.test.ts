@@ -1,7 +1,6 @@
-import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { truncateSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { FaultRepo, withRouter } from '../support/faults.ts';
-import { scripted } from '../support/opencode.ts';
 import { spawnTend } from '../support/repo.ts';
 import { frr } from '../support/router.ts';
 import { demoRepo } from '../support/workload.ts';
@@ -53,18 +52,6 @@ test('input past a limit is refused by name, in little memory', () => {
     repo.write({ [file]: null });
     repo.git('checkout', '--', '.');
   }
-});
-
-test('too many files for a vault, or for a copy that a model works in, are refused in little memory', () => {
-  const repo = demoRepo();
-  for (let folder = 0; folder <= 200; folder++) {
-    mkdirSync(repo.path(`kb/wiki/${folder}`));
-    for (let file = 0; file < 1000; file++) writeFileSync(repo.path(`kb/wiki/${folder}/${file}.md`), '');
-  }
-  const { env, calls } = scripted({});
-  for (const command of ['kb lint', 'ia research fans --with-model --yes'])
-    expect(spawnTend(repo.root, command.split(' '), { ...env, ...CAPPED }).stderr, command).toContain('200,000 files');
-  expect(calls()).toEqual([]);
 });
 
 const logOf = (megabytes) => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { connect } from '../support/agent.ts';
+import { connect, connectToProcess } from '../support/agent.ts';
 import { TestRepo, temporaryFolder } from '../support/repo.ts';
 import { A, annotated, SHOP, writeNote } from '../support/shop.ts';
 import { markedByRepovine, STORE, storeText } from '../support/stores.ts';
@@ -64,7 +64,7 @@ test('eight servers and a command line write at once, and nothing is lost', asyn
     ...Object.fromEntries(Array.from({ length: 400 }, (_, at) => [`src/m${at}.ts`, A])),
   });
   writeNote(repo, 'src/a.ts', SUMMARY);
-  const agents = await Promise.all(Array.from({ length: 8 }, () => connect(repo)));
+  const agents = await Promise.all(Array.from({ length: 8 }, () => connectToProcess(repo)));
   const writing = agents.map(async (agent, nth) => {
     await agent.write('src/a.ts', { risks: [`From ${nth}`] });
     for (let at = 0; at < 50; at++) await agent.write(`src/m${nth * 50 + at}.ts`, SUMMARY);

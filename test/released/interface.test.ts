@@ -2,10 +2,10 @@
 // on a line, and these tests fail when one no longer holds. New facts are allowed.
 //
 // At a release, `TEND_PIN=1 npx vitest run released/interface` adds today's facts to the files. It never removes one.
-import { beforeAll, expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { documentedRules, readBundle, variablesInSource } from './observe/bundle.ts';
 import { observeCommands } from './observe/commands.ts';
-import { buildDemo, cleanDemo } from './observe/demo.ts';
+import { cleanDemo } from './observe/demo.ts';
 import { observeDialogKeys } from './observe/dialog-keys.ts';
 import { observeKeyTables } from './observe/key-tables.ts';
 import { observeLibrary } from './observe/library.ts';
@@ -35,10 +35,6 @@ const scenarioOf = (fact) => (Object.hasOwn(SCENARIOS, firstWord(fact)) ? firstW
 /** Returns the names that come before this ending in a file's facts. */
 const subjectsIn = (kind, ending) =>
   pinned(kind).flatMap((fact) => (fact.endsWith(ending) ? fact.slice(0, -ending.length) : []));
-
-// A scenario starts dozens of programs, while the other test files compete for the same cores.
-vi.setConfig({ testTimeout: 240_000 });
-beforeAll(buildDemo, 90_000);
 
 test('commands keep their flags and arguments, and require no new one', () => {
   const { facts, requirements } = observeCommands();

@@ -2,9 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventually } from '../support/faults.ts';
-import { runTend, TestRepo, temporaryFolder } from '../support/repo.ts';
+import { TestRepo, temporaryFolder } from '../support/repo.ts';
 import { openTend, stubEditor } from '../support/screen.ts';
 import { BUILDING, block, SPEC, standInSite } from '../support/site.ts';
+import { copyDemo } from '../support/workload.ts';
 
 const open = (site, env = {}, args = ['factory']) =>
   openTend(site.repo, { args, columns: 80, rows: 24, env: { ...site.env, ...env } });
@@ -87,7 +88,7 @@ test('a forge that hangs holds up no key, and one that fails is named', async ()
 
 test('with no forge the screen says how to set one, and the demo shows samples that cannot be acted on', async () => {
   await (await openTend(new TestRepo(), { args: ['factory'] })).sees('TEND_FORGE_URL');
-  const root = runTend(temporaryFolder(), ['demo', 'demo', '--no-open']).stdout.trim();
+  const root = copyDemo();
   const screen = await openTend({ root }, { args: ['factory'] });
   await screen.sees('Sample issues');
   await screen.sees('src/billing/receipt.ts');

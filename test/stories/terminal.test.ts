@@ -6,6 +6,7 @@ import { eventually } from '../support/faults.ts';
 import { runTend, stopped, TEND, TestRepo, temporaryFolder } from '../support/repo.ts';
 import { openTend, start } from '../support/screen.ts';
 import { clashes, ID, STORE, summaries } from '../support/stores.ts';
+import { copyDemo } from '../support/workload.ts';
 
 const many = () =>
   clashes(Array.from({ length: 300 }, (_, at) => `mod:shop/${'deep/'.repeat(at % 60)}f${String(at).padStart(3, '0')}`));
@@ -68,8 +69,7 @@ test.each([
 
 /** The demo, with a session to show, and with texts that are too long and too wide for any terminal. */
 function overfullDemo() {
-  const root = temporaryFolder();
-  runTend(root, ['demo', '.', '--no-open']);
+  const root = copyDemo();
   const filler = `${'wide '.repeat(60)}${'x'.repeat(300)}\n\n`.repeat(70);
   const phases = Array.from({ length: 70 }, (_, at) => `### Phase ${at + 4}: ${'Wide '.repeat(60)}\n\n`).join('');
   runTend(root, ['fault', 'run', '--alert', 'AD000101', '--device', 'unlisted', '--var', `note=${'x'.repeat(300)}`]);

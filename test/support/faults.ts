@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { RAW, replaced } from './artifacts.ts';
-import { TEND, TestRepo } from './repo.ts';
+import { startTend, TEND, TestRepo } from './repo.ts';
 import { frr, PASSWORD, startRouter } from './router.ts';
 
 const NETWORK = fileURLToPath(new URL('../../examples/network', import.meta.url));
@@ -13,7 +13,9 @@ export const ALERT = 'alerts/bgp-shutdown.json';
 export const REPAIR = 'no neighbor 203.0.113.2 shutdown';
 export const BATCH = ['configure terminal', 'router bgp 65001', REPAIR, 'end'];
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 50 });
+const SHORT_TIMEOUTS = { readRetry: 20, deviceQuestion: 300, sessionPoll: 10 };
+
+export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 20 });
 
 export const alertFor = (result = {}, rest = {}) => ({
   result: {
@@ -62,6 +64,7 @@ export class FaultRepo extends TestRepo {
     });
   }
 
+  /** Starts a command as a process, which can be killed. */
   start(args, env = {}, nodeArgs = []) {
     const [program, ...rest] = [...this.prefix, process.execPath, ...nodeArgs, TEND, ...args];
     const child = spawn(program, rest, {
@@ -83,8 +86,19 @@ export class FaultRepo extends TestRepo {
     return { output, done, kill };
   }
 
+  /** Starts a command in this process, unless it needs a namespace or Node's own settings. */
+  launch(args, env = {}) {
+    if (this.prefix.length > 0 || process.env.NODE_OPTIONS) return this.start(args, env);
+    return startTend(
+      this.root,
+      args,
+      { ...this.env, ...env },
+      { timeouts: SHORT_TIMEOUTS, clockShiftMs: this.clockShiftMs },
+    );
+  }
+
   run(...args) {
-    return this.start(args).done;
+    return this.launch(args).done;
   }
 
   async serve(env = {}) {
@@ -121,7 +135,7 @@ export class FaultRepo extends TestRepo {
 
   /** Runs the demo's alert, approves whatever it asks, and gives how it ended. */
   async repair(...args) {
-    const running = this.start(['fault', 'run', ...(args.length > 0 ? args : [ALERT]), '--json']);
+    const running = this.launch(['fault', 'run', ...(args.length > 0 ? args : [ALERT]), '--json']);
     const approved = new Set();
     let result = null;
     void running.done.then((done) => {
@@ -150,3 +164,6 @@ export async function withRouter(answer = frr(), device = {}, faults = undefined
   const sent = () => router.lines.filter((line) => !/^(show|terminal length) /.test(line));
   return { repo, router, sent };
 }
+
+/** Returns Node's arguments that load one of the scripts in this folder before the program. */
+export const preload = (name) => ['--import', new URL(name, import.meta.url).href];

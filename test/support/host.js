@@ -1,7 +1,7 @@
 import { Readable, Writable } from 'node:stream';
 
 /** Returns a host for one command, and the texts that the command has written to it so far. */
-export function testHost({ cwd, env, input = '', now }) {
+export function testHost({ cwd, env, input = '', clockShiftMs = 0, timeouts }) {
   const chunks = { stdout: [], stderr: [] };
   const collecting = (name) =>
     new Writable({
@@ -16,7 +16,8 @@ export function testHost({ cwd, env, input = '', now }) {
     stdin: Readable.from([Buffer.from(input)], { objectMode: false }),
     stdout: collecting('stdout'),
     stderr: collecting('stderr'),
-    now: () => now ?? Date.now(),
+    now: () => Date.now() + clockShiftMs,
+    timeouts,
     exit: () => {},
   };
   const output = () => ({

@@ -15,7 +15,10 @@ import { onTestFinished } from 'vitest';
 import { runTend } from './commands.ts';
 import { ID, STORE } from './stores.ts';
 
-export { runTend, spawnTend, TEND } from './commands.ts';
+export { runTend, spawnTend, startTend, TEND } from './commands.ts';
+
+/** Git would otherwise start its maintenance after every commit. */
+const CONFIG = '[user]\nname = Test agent\nemail = agent@example.invalid\n[maintenance]\nauto = false\n';
 
 export function temporaryFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tend test é-')));
@@ -30,7 +33,7 @@ export class TestRepo {
   constructor(files = {}, config = {}) {
     this.git('init', '--initial-branch=main', '--template=');
     for (const folder of ['hooks', 'info']) mkdirSync(this.path(`.git/${folder}`));
-    appendFileSync(this.path('.git/config'), '[user]\nname = Test agent\nemail = agent@example.invalid\n');
+    appendFileSync(this.path('.git/config'), CONFIG);
     for (const [key, value] of Object.entries(config)) this.git('config', key, value);
     this.commit(files, 'Start');
   }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
 import { ForgeStandIn, TOKENS } from './forge-stand-in.ts';
 import { scripted } from './opencode.ts';
-import { TEND, TestRepo } from './repo.ts';
+import { startTend, TEND, TestRepo } from './repo.ts';
 
 export const [START, END] = ['start', 'end'].map((side) => `<!-- opencode:spec:${side} -->`);
 export const block = (content) => `${START}\n${content}\n${END}`;
@@ -69,12 +69,17 @@ export class Site {
     return Object.assign(run, { ended: once(child, 'close').then(([status]) => ({ ...run, status })) });
   }
 
+  /** Starts a command as a process, which can be killed. */
   start(args, env = {}, cwd = undefined) {
     return this.spawn(process.execPath, [TEND, ...args.map(String)], env, cwd);
   }
 
+  run(args, env = {}, cwd = this.repo.root) {
+    return startTend(cwd, args, { ...this.env, ...env }).done;
+  }
+
   tend(...args) {
-    return this.start(args).ended;
+    return this.run(args);
   }
 
   async json(...args) {

@@ -1,10 +1,21 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { runTend, TestRepo, temporaryFolder } from './repo.ts';
+import { inject } from 'vitest';
+import { TestRepo, temporaryFolder } from './repo.ts';
+
+/** Copies the demo, which has stopped in a merge, and returns the copy's folder. */
+export function copyDemo(root = temporaryFolder()) {
+  cpSync(inject('demo'), root, { recursive: true });
+  // The index knows each file by its inode, and would take every copy for an edit.
+  spawnSync('git', ['update-index', '-q', '--unmerged', '--refresh'], { cwd: root });
+  return root;
+}
 
 /** The demo, with its merge given up and its drafts in git, so that a clone has them too. */
 export function demoRepo() {
   const repo = Object.assign(Object.create(TestRepo.prototype), { root: join(temporaryFolder(), 'the démo') });
-  runTend('/', ['demo', repo.root, '--no-open']);
+  copyDemo(repo.root);
   repo.git('merge', '--abort');
   repo.git('add', '--force', 'ia-drafts');
   repo.commit({});

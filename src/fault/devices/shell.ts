@@ -1,5 +1,6 @@
 import type { Duplex } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
+import { host } from '../../base/host.ts';
 import { collapseSpace } from '../../base/text.ts';
 import { afterRunningFor } from '../../base/timers.ts';
 import { DeviceError } from './device.ts';
@@ -55,6 +56,7 @@ export class Shell {
   prompt = '';
   private readonly channel: Duplex;
   private readonly timeoutMs: number;
+  private readonly questionMs = host().timeouts?.deviceQuestion ?? QUESTION_MS;
   private name: string | undefined;
   private head = '';
   private earlier: string[] = [];
@@ -145,7 +147,7 @@ export class Shell {
         this.tail = this.tail.slice(0, this.tail.lastIndexOf('\n') + 1);
         this.channel.write(' ');
       }
-      const patience = QUESTION.test(last) ? SETTLE_MS : /[?:\]]\s*$/.test(last) ? QUESTION_MS : undefined;
+      const patience = QUESTION.test(last) ? SETTLE_MS : /[?:\]]\s*$/.test(last) ? this.questionMs : undefined;
       if (!(await this.isQuietFor(Math.min(patience ?? Infinity, this.timeoutMs)))) continue;
       if (patience) return { output: this.take(), question: quoted(recent) };
       throw giveUp(`no router prompt came within ${this.timeoutMs / 1000} s`);

@@ -119,7 +119,7 @@ export async function runInForeground(
   if (!context.isDryRun) say(repeats > 0 ? `This alert joins ${id}.` : `Session ${id}`);
   listen(runner, say);
   const narrate = narrator(commandLine, runner.book, id, mayAsk && commandLine.canAsk);
-  const timer = setInterval(narrate, POLL_MS);
+  const timer = setInterval(narrate, host().timeouts?.sessionPoll ?? POLL_MS);
   let commands: string[] | undefined;
   try {
     // Another runner may have it, for as long as that one lives.

@@ -50,7 +50,7 @@ export class Line {
       this.requireGo();
       const result = look();
       if (result) return result;
-      await sleep(POLL_MS);
+      await sleep(host().timeouts?.sessionPoll ?? POLL_MS);
     }
   }
 
@@ -91,7 +91,7 @@ export class Line {
         { type: 'noted' },
         this.recorder.block('READ_RETRIED', { details: `${error.message}. Trying again in 5 s.` }),
       );
-      await this.waitUntil(host().now() + RETRY_MS);
+      await this.waitUntil(host().now() + (host().timeouts?.readRetry ?? RETRY_MS));
       return this.read(effect, state, role, retries - 1);
     }
   }

@@ -72,14 +72,14 @@ export class Fixture extends TestRepo {
   }
 
   tend(...args) {
-    return runTend(this.root, args, this.env);
+    return runTend(this.root, args, this.env, { clockShiftMs: this.clockShiftMs });
   }
 }
 
 /** Gives a repository the methods that run tend beside the test, without the example files that FaultRepo copies. */
 export function withRunners(repo) {
-  const { start, run, serve, sessions, reach, approve } = FaultRepo.prototype;
-  return Object.assign(repo, { prefix: [], start, run, serve, sessions, reach, approve });
+  const { start, launch, run, serve, sessions, reach, approve } = FaultRepo.prototype;
+  return Object.assign(repo, { prefix: [], start, launch, run, serve, sessions, reach, approve });
 }
 
 /** Returns a stored claim's holder as if the release that wrote it were still running, as the test's own process. */

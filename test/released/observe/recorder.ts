@@ -36,7 +36,7 @@ export class Recorder {
   /** Returns a function that runs a command with `--json` in this repository, and records it. */
   in(repo, env = {}) {
     return async (command, situation, ...args) => {
-      const { done } = repo.start([...command.split(' '), ...args, '--json'], env);
+      const { done } = repo.launch([...command.split(' '), ...args, '--json'], env);
       return this.result(command, situation, await done);
     };
   }

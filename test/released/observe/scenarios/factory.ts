@@ -6,7 +6,7 @@ export async function factory(record) {
   const runWith =
     (env) =>
     async (command, situation, ...args) =>
-      record.result(command, situation, await site.start([...command.split(' '), ...args, '--json'], env).ended);
+      record.result(command, situation, await site.run([...command.split(' '), ...args, '--json'], env));
   const run = runWith({});
   const runFailing = (...args) => runWith(scripted({ error: 'Invalid key' }).env)(...args);
   /** Opens an issue that asks for a plan, and writes the event that the forge would send. */
