@@ -9,22 +9,27 @@ import { briefingOf, repeatsText } from './state/briefing.ts';
 import { hasRunner, outcomeOf, type Session, type State, stateOf } from './state/session.ts';
 import { Store } from './state/store.ts';
 
-/** In a storm, the rest share one line. */
-const OWN_LINES = 20;
+/** At most this many sessions get an inbox item each. In an alert storm, the rest share one item. */
+const MAX_ITEMS = 20;
 
 export interface FaultsReading {
   book: Book;
-  /** Those under way or waiting to be acknowledged, the most pressing first. */
+  /** These sessions are under way or waiting to be acknowledged. The most urgent comes first. */
   current: Session[];
-  /** The ids of all that have a log, the newest first. */
+  /** These are the ids of all sessions that have a log, newest first. */
   logged: string[];
-  /** The device of each request that waits, by a key of the request's own. */
+  /** Maps a key that is unique to each waiting request to that request's device. */
   requests: Map<string, string>;
   needingPerson: number;
   items: InboxItem[];
-  /** What the clock and the runners' lives decided. */
+  /** Encodes each session's state and whether its runner is alive. Both can change while no file does. */
   states: string;
 }
+
+const STATE_PHRASES: Partial<Record<State, string>> = {
+  waiting: 'waits for approval',
+  interrupted: 'was interrupted',
+};
 
 function itemOf(session: Session, state: State, now: number): InboxItem {
   const { id, device, alertId, history } = session;
@@ -39,7 +44,7 @@ function itemOf(session: Session, state: State, now: number): InboxItem {
   ];
   return {
     system: 'faults',
-    title: `${device}: ${history?.opening.repair?.faultName ?? alertId} ${state === 'waiting' ? 'waits for approval' : state === 'interrupted' ? 'was interrupted' : state}`,
+    title: `${device}: ${history?.opening.repair?.faultName ?? alertId} ${STATE_PHRASES[state] ?? state}`,
     urgency: isOpen ? 'high' : 'normal',
     command: `tend fault show ${shellQuote(id)}`,
     details: details.filter(Boolean),
@@ -47,13 +52,14 @@ function itemOf(session: Session, state: State, now: number): InboxItem {
   };
 }
 
-/** Gives `previous` itself if nothing has changed. */
+/** Returns a snapshot of the sessions, or `previous` itself if nothing has changed. */
 export function readFaults(repo: Repo, previous?: FaultsReading): FaultsReading {
-  const book = previous?.book ?? new Book(new Store(repo));
+  const index = previous?.book ?? new Book(new Store(repo));
   const now = host().now();
-  const [current, logged] = [book.current(now), book.logged()];
-  const stated = current.map((session) => ({ session, state: stateOf(session, now) }));
-  const states = stated.map(({ session, state }) => `${state} ${hasRunner(session)}`).join();
+  const current = index.current(now);
+  const logged = index.logged();
+  const withStates = current.map((session) => ({ session, state: stateOf(session, now) }));
+  const states = withStates.map(({ session, state }) => `${state} ${hasRunner(session)}`).join();
   if (
     previous?.states === states &&
     previous.logged === logged &&
@@ -61,8 +67,8 @@ export function readFaults(repo: Repo, previous?: FaultsReading): FaultsReading 
   )
     return previous;
 
-  const needing = stated.filter(({ state }) => state !== 'running');
-  const rest = needing.slice(OWN_LINES);
+  const needing = withStates.filter(({ state }) => state !== 'running');
+  const rest = needing.slice(MAX_ITEMS);
   const more: InboxItem = {
     system: 'faults',
     title: `${plural(rest.length, 'more session needs', 'more sessions need')} a person`,
@@ -73,14 +79,14 @@ export function readFaults(repo: Repo, previous?: FaultsReading): FaultsReading 
   };
   const waiting = needing.filter(({ state }) => state === 'waiting').map(({ session }) => session);
   return {
-    book,
+    book: index,
     current,
     logged,
     states,
     needingPerson: needing.length,
     requests: new Map(waiting.map(({ id, device, history }) => [history?.pending?.approval.id ?? id, device])),
     items: [
-      ...needing.slice(0, OWN_LINES).map(({ session, state }) => itemOf(session, state, now)),
+      ...needing.slice(0, MAX_ITEMS).map(({ session, state }) => itemOf(session, state, now)),
       ...(rest.length > 0 ? [more] : []),
     ],
   };

@@ -15,7 +15,7 @@ export interface FaultQuestion {
   severity?: string;
 }
 
-/** Joins the vault to the signatures and the settings of the repository at `root`. */
+/** Returns the knowledge base's context for a fault, using the signatures and settings of the repository at `root`. */
 export function faultContext(
   vault: Vault,
   root: string,

@@ -1,8 +1,8 @@
-/** From the repository's root. */
+/** The folder of session logs, relative to the repository's root. */
 export const LOGS = 'logs/troubleshooting';
-/** Under our state folder. */
+/** The folder of session state, relative to tend's state folder. */
 export const STATE = 'faults';
-/** In a capture, the line after which the output starts. */
+/** In a capture file, the device's output starts after this line. */
 export const RAW_OUTPUT = '--- raw output ---';
 
 export const logFileOf = (id: string): string => `${LOGS}/${id}.md`;

@@ -6,7 +6,7 @@ import { LOGS, STATE } from './places.ts';
 
 export const faultsWatch: Watch<FaultsReading> = {
   paths: ({ root, stateDir }) => [join(root, LOGS), join(stateDir, STATE)],
-  // A request expires, and a runner dies, with no file changing.
+  // The stamp always differs, because a request can expire and a runner can die without any file changing.
   stamp: (paths) => (paths.some((path) => statOf(path)) ? String(performance.now()) : ''),
   read: async (repo, previous) => (await import('./inbox.ts')).readFaults(repo, previous),
 };
@@ -21,7 +21,7 @@ export const faultSystem: System = {
     subgroups: [
       {
         name: 'device',
-        summary: 'Keep the inventory in tend.config.yml',
+        summary: 'Manage the device inventory in tend.config.yml',
         example: 'tend fault device add edge-1 --host 192.0.2.1 --user netops --platform frr',
       },
     ],

@@ -1,19 +1,20 @@
 import type { Motion } from './scroller.ts';
 
-/** One row of a key table, from which dispatch, footer, help, palette and the manual all come. */
+/** One row of a key table. Key dispatch, the footer, the help, the palette and the manual are all built from these. */
 export interface Binding<Context> {
   keys: string[];
   label: string;
-  /** The word beside the key in the footer. With none, or while the key is unavailable, it is not shown there. */
+  /** The word beside the key in the footer. The footer omits a key that has no hint or is unavailable. */
   hint?: string | ((context: Context) => string | undefined);
-  /** It changes files or git, so `--read-only` disables it. */
+  /** The action changes files or git, so `--read-only` disables it. */
   writes?: boolean;
-  /** It deals with an interrupted change itself, so none is rolled back before it runs. */
+  /** The action handles an interrupted change itself, so no such change is rolled back before it runs. */
   recovers?: boolean;
-  /** It acts on what is shown, so a key that came in a batch does not count. */
+  /** The action confirms what is on screen, so its key is ignored if it arrives in a batch with other keys. */
   confirms?: boolean;
-  /** It only moves, so the palette leaves it out. */
+  /** The action only navigates, so the palette leaves it out. */
   moves?: boolean;
+  /** Returns the reason why the key is unavailable, or undefined if it is available. */
   whyNot?(context: Context): string | undefined;
   run(context: Context): unknown;
 }
@@ -27,7 +28,7 @@ export interface Command extends Pick<Binding<never>, 'keys' | 'label' | 'writes
 
 export function bind<Context>(table: Binding<Context>[], context: Context): Command[] {
   return table.map((binding) => ({
-    // Named one by one, since spreading objects of many shapes was a tenth of a frame's time.
+    // The fields are copied one by one, because spreading objects of many shapes took a tenth of a frame's time.
     keys: binding.keys,
     label: binding.label,
     writes: binding.writes,
@@ -72,18 +73,18 @@ const KEY_NAMES: Record<string, string> = {
   right: '→',
 };
 
-/** As it is printed on a keyboard. */
+/** Returns the key's name as it is printed on a keyboard. */
 export function keyName(key: string): string {
   if (key.length === 1) return key;
   return KEY_NAMES[key] ?? key.replace(/\b[a-z]/g, (letter) => letter.toUpperCase()).replace('+', '-');
 }
 
-/** For `whyNot`: the reason, unless the condition holds. */
+/** Returns the reason unless the condition holds. It is a helper for `whyNot`. */
 export function unless(condition: unknown, reason: string): string | undefined {
   return condition ? undefined : reason;
 }
 
-/** The item after or before `current`, going round at the ends. */
+/** Returns the item `step` places from `current`, wrapping around at the ends. */
 export const cycled = <Item>(items: readonly Item[], current: Item, step: number): Item =>
   items.at((items.indexOf(current) + step) % items.length) ?? current;
 

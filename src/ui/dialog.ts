@@ -9,34 +9,36 @@ export interface Menu {
   selected: number;
 }
 
-/** Something that takes every key until it is closed. */
+/** A modal box, which receives every key until it is closed. */
 export interface Dialog {
   title: string;
   width: number;
   menu?: Menu;
   hints: [key: string, label: string][];
-  /** The rows that its body would like. */
+  /** Returns how many rows the body needs at this width. */
   heightAt(width: number): number;
   body(size: Size): Window | Line[];
-  /** Whether the key closed it. */
+  /** Handles a key, and returns whether it closed the dialog. */
   press(key: Key): boolean;
 }
 
 export interface Question {
   title: string;
   text: Line;
-  /** The harmless choice, on which the menu opens, then those that act. With none, the dialog only tells. */
+  /**
+   * The first choice must be harmless, because the menu opens on it. Without choices, the dialog only shows its text.
+   */
   choices?: string[];
   isWide?: boolean;
 }
 
-/** A scrollable text, with a choice beneath it or without. */
+/** Shows a scrollable text, optionally with a menu of choices beneath it. */
 export class QuestionDialog implements Dialog {
   readonly title: string;
   readonly width: number;
   readonly menu: Menu | undefined;
   readonly hints: Dialog['hints'];
-  /** The position of the choice that was taken. */
+  /** The index of the choice that the person made. */
   chosen = 0;
   private readonly text: Line;
   private readonly scroller = new Scroller();
@@ -76,7 +78,7 @@ export class QuestionDialog implements Dialog {
     else if (motion) this.scroller.move(motion);
     if (['escape', 'q', 'n'].includes(name)) return true;
     if (!this.menu) return name === 'enter' || name === '?';
-    // Among several choices that act, yes would name none.
+    // With more than two choices, `y` would be ambiguous.
     const isYes = name === 'y' && this.menu.choices.length === 2;
     if (batched || (name !== 'enter' && !isYes)) return false;
     this.chosen = isYes ? 1 : this.menu.selected;

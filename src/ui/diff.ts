@@ -4,12 +4,12 @@ import { plural, tokensOf } from '../base/text.ts';
 import { type Line, span, type Tone } from './line.ts';
 import { hasColor } from './theme.ts';
 
-/** Past this many edits two texts are unrelated, and finding out how would take seconds. */
+/** Texts that differ by more edits than this are treated as unrelated, because an exact diff would take seconds. */
 const MAX_EDITS = 600;
 const MAX_PATCH_LINES = 5000;
 const MAX_COMPARED_LENGTH = 2000;
 
-/** For each item, whether `other` lacks it. */
+/** Returns, for each item, whether it is missing from `other`. */
 function changedItems(items: string[], other: string[]): boolean[] {
   const runs = diffArrays(items, other, { maxEditLength: MAX_EDITS }) ?? [
     { value: items, added: false, removed: true },
@@ -19,10 +19,14 @@ function changedItems(items: string[], other: string[]): boolean[] {
 
 const isSpace = (token: string): boolean => token.trim() === '';
 
-/** Lines first, then the words of the lines that differ. */
+/**
+ * Returns, for each token, whether it changed. It compares lines first, and then the words of the lines that differ.
+ */
 function changedTokens(lines: string[][], other: string): boolean[] {
-  const [ownLines, otherLines] = [lines.map((tokens) => tokens.join('')), other.split('\n')];
-  const [ownChanged, otherChanged] = [changedItems(ownLines, otherLines), changedItems(otherLines, ownLines)];
+  const ownLines = lines.map((tokens) => tokens.join(''));
+  const otherLines = other.split('\n');
+  const ownChanged = changedItems(ownLines, otherLines);
+  const otherChanged = changedItems(otherLines, ownLines);
   const wordsIn = (tokens: string[]): string[] => tokens.filter((token) => !isSpace(token));
   const words = changedItems(
     wordsIn(lines.filter((_, at) => ownChanged[at]).flat()),
@@ -34,7 +38,7 @@ function changedTokens(lines: string[][], other: string): boolean[] {
   ]);
 }
 
-/** The text, with the words marked that one of the others lacks. Without colour they also get brackets. */
+/** Marks the words of `text` that are missing from any of the other texts. Without colour, they also get brackets. */
 export function markChanges(text: string, ...others: string[]): Line {
   const lines = text.split('\n').map(tokensOf);
   const tokens = lines.flatMap((line) => [...line, '\n']).slice(0, -1);
@@ -51,11 +55,12 @@ export function markChanges(text: string, ...others: string[]): Line {
   return hasColor ? marked : marked.map((piece) => (piece.tone ? span(`[${piece.text}]`, piece.tone) : piece));
 }
 
-/** A run of removed lines and the added ones that follow it, with the words that differ marked if both are short. */
+/** Renders consecutive removed and added lines. If they are short enough, the words that differ are marked. */
 function runText(run: string[]): Line {
   const textWith = (sign: string): string =>
     run.flatMap((line) => (line.startsWith(sign) ? line.slice(1) : [])).join('\n');
-  const [removed, added] = [textWith('-'), textWith('+')];
+  const removed = textWith('-');
+  const added = textWith('+');
   const isComparable =
     hasColor && removed !== '' && added !== '' && removed.length + added.length < MAX_COMPARED_LENGTH;
   const side = (sign: string, text: string, other: string, tone: Tone, markedTone: Tone): Line => {
@@ -83,7 +88,7 @@ function hunkText(lines: string[]): Line {
   return text;
 }
 
-/** Changes as a unified diff. */
+/** Renders the changes as a unified diff. */
 export function patchText(previews: ChangePreview[]): Line {
   let room = MAX_PATCH_LINES;
   const text = previews.flatMap(({ target, hunks, body = [] }) => [

@@ -7,7 +7,7 @@ import { host } from '../base/host.ts';
 
 const NOT_FOUND = [126, 127];
 
-/** Runs a program on the terminal, which the caller has handed off. */
+/** Runs a program on the terminal and returns its exit status. The caller must have handed the terminal off. */
 export async function runInTerminal(command: string, args: string[], cwd?: string): Promise<number> {
   const [status] = (await once(spawn(command, args, { cwd, env: host().env, stdio: 'inherit' }), 'close')) as [
     number | null,
@@ -15,7 +15,7 @@ export async function runInTerminal(command: string, args: string[], cwd?: strin
   return status ?? 128;
 }
 
-/** Only editors that are known to take a line get one: any other would open it as a file. */
+/** Returns the editor's arguments. Only known editors get the line number, since others would open it as a file. */
 function argumentsFor(editor: string, path: string, line: number | undefined): string[] {
   const isOneOf = (names: string): boolean =>
     line !== undefined && new RegExp(`(^|[/ "'])(${names})([ "']|$)`).test(editor);
@@ -28,7 +28,7 @@ export async function editFile(path: string, line?: number): Promise<void> {
   const editor = host().env.VISUAL || host().env.EDITOR || 'vi';
   if (editor === 'vi' && !host().stdin.isTTY)
     throw refusal('vi needs a terminal. Set VISUAL or EDITOR, or give a file.');
-  // As in git: the setting is a shell command, and the path is only ever an argument.
+  // As in git, the editor setting is a shell command. The path is passed as an argument, so the shell never parses it.
   const status = await runInTerminal('sh', ['-c', `${editor} "$@"`, editor, ...argumentsFor(editor, path, line)]);
   if (NOT_FOUND.includes(status)) throw refusal(`The editor "${editor}" could not be started. Set VISUAL or EDITOR.`);
   if (status !== 0) throw refusal(`The editor exited with status ${status}, so tend saved nothing.`);
@@ -43,7 +43,7 @@ export async function editText(drafts: Drafts, key: string, name: string, text: 
   const path = drafts.create(name, start);
   const edited = await orProblem(editFile(path).then(() => readText(path, 'your edit') ?? ''));
   const isChanged = edited instanceof TendError ? !orNothing(() => readText(path) === start) : edited !== start;
-  // A text that could not be read is continued by no later edit, so it has a key of its own.
+  // An unreadable text gets a key of its own, so that no later edit resumes from it.
   if (isChanged) drafts.adopt(edited instanceof TendError ? path : key, path);
   else drafts.remove(path);
   if (!(edited instanceof TendError)) return edited;

@@ -12,13 +12,13 @@ const MAX_LABEL_WIDTH = 24;
 export interface Form<Result> {
   title: string;
   text?: string;
-  /** A value that `isSuggestion` gives way to what is typed or pasted first. Any other key keeps it. */
+  /** If `isSuggestion` is set, typing or pasting first replaces the value. Any other key keeps it for editing. */
   fields: { label: string; value?: string; isSuggestion?: boolean }[];
-  /** Makes something of the trimmed answers. A TendError is shown, and the form stays open. */
+  /** Converts the trimmed answers into the result. If it throws a TendError, the form shows that and stays open. */
   read(answers: string[]): Result;
 }
 
-/** A few lines to fill in. */
+/** A dialog with one or more single-line text fields. */
 export class FormDialog<Result> implements Dialog {
   readonly title: string;
   readonly width = 96;
@@ -36,7 +36,7 @@ export class FormDialog<Result> implements Dialog {
     this.title = form.title;
     this.fields = form.fields.map(({ value = '' }) => fieldWith(value));
     const moving: Dialog['hints'] = form.fields.length > 1 ? [['Tab', 'next field']] : [];
-    this.hints = [['Enter', 'go on'], ...moving, ['Ctrl-U', 'clear'], ['Esc', 'cancel']];
+    this.hints = [['Enter', 'continue'], ...moving, ['Ctrl-U', 'clear'], ['Esc', 'cancel']];
   }
 
   /** Returns each field that the person has changed, after its label. */
@@ -66,8 +66,8 @@ export class FormDialog<Result> implements Dialog {
     if (key.name === 'enter') return !key.batched && this.submit();
     if (step) this.cursor = (cursor + step + fields.length) % fields.length;
     else {
-      const givesWay = key.text && this.form.fields[cursor]?.isSuggestion && !this.touched.has(cursor);
-      fields[cursor] = typed((givesWay ? undefined : fields[cursor]) ?? fieldWith(''), key);
+      const replacesValue = key.text && this.form.fields[cursor]?.isSuggestion && !this.touched.has(cursor);
+      fields[cursor] = typed((replacesValue ? undefined : fields[cursor]) ?? fieldWith(''), key);
       this.touched.add(cursor);
     }
     return key.name === 'escape';

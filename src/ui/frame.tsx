@@ -5,9 +5,11 @@ import type { Menu } from './dialog.ts';
 import type { Size } from './line.ts';
 import { TONES } from './theme.ts';
 
-/** A slot, which is an empty box that the painter fills, or a row or column of further parts. */
+/** A layout is either a slot, which is an empty box that the painter fills, or a row or column of layouts. */
 export type Layout = ({ slot: string } | { row: Layout[] } | { column: Layout[] }) & {
-  /** In cells, along the parent's direction. Parts without one share the rest by `grow`. */
+  /**
+   * The size is in cells, along the parent's direction. Parts without a size share the rest in proportion to `grow`.
+   */
   size?: number;
   grow?: number;
 };
@@ -48,7 +50,7 @@ function Choice({ isSelected, label }: { isSelected?: boolean; label: string }):
   return <Text wrap="truncate">{isSelected ? TONES.title(label) : label}</Text>;
 }
 
-/** Keys come from our own decoder, so the menu is only told where its cursor is. */
+/** Draws the menu. It never has Ink's focus, because tend decodes keys itself and only passes in the selection. */
 function Choices({ choices, selected }: Menu): ReactElement {
   const items = choices.map((label) => ({ label, value: label }));
   return (
@@ -63,7 +65,7 @@ function Choices({ choices, selected }: Menu): ReactElement {
   );
 }
 
-/** All that Ink lays out: the slots, and above them a dialog with its menu. */
+/** Holds everything that Ink lays out: the slots and, on top of them, a dialog with its menu. */
 export function Frame({ size, layout, dialog, slots }: FrameProps & { slots: Slots }): ReactElement {
   return (
     <Box {...size} flexDirection="column">

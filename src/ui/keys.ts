@@ -1,9 +1,9 @@
 export interface Key {
   /** The character itself, or a name such as `down`, `enter`, `ctrl+l` or `paste`. */
   name: string;
-  /** What it types into a text field. */
+  /** The text that the key inserts into a text field. */
   text?: string;
-  /** It came with other keys, so nobody saw the screen that it acts on. */
+  /** The key arrived together with others, so the person has not seen the screen that it acts on. */
   batched?: boolean;
 }
 
@@ -41,8 +41,16 @@ const SEQUENCES: Record<string, string> = {
   '1;3D': 'alt+b',
 };
 
-// What can follow an escape: a control sequence, a terminal's reply that ends in BEL or ST, or the key of an Alt chord.
-const AFTER_ESCAPE = /^(?:\[M.{3}|\[([0-?]*[ -/]*[@-~])|O([A-Z])|[\]P][^\p{Cc}]+\p{Cc}\\?|([^\p{Cc}]))/su;
+const MOUSE_REPORT = String.raw`\[M.{3}`;
+const CONTROL_SEQUENCE = String.raw`\[([0-?]*[ -/]*[@-~])`;
+const CURSOR_KEY = 'O([A-Z])';
+/** A terminal's reply to a query ends in BEL or ST. */
+const TERMINAL_REPLY = String.raw`[\]P][^\p{Cc}]+\p{Cc}\\?`;
+const ALT_KEY = String.raw`([^\p{Cc}])`;
+const AFTER_ESCAPE = new RegExp(
+  `^(?:${[MOUSE_REPORT, CONTROL_SEQUENCE, CURSOR_KEY, TERMINAL_REPLY, ALT_KEY].join('|')})`,
+  'su',
+);
 const UNFINISHED = /^(?:\[[0-?]*[ -/]*|O)?$/;
 
 function plainKey(character: string): Key {
@@ -52,12 +60,12 @@ function plainKey(character: string): Key {
   return { name: character === ' ' ? 'space' : character, text: character };
 }
 
-/** Turns what a terminal sends into one event per key, however the reads divide it. */
+/** Turns a terminal's input into one event per key, however the input is split between reads. */
 export class KeyDecoder {
   private pending = '';
   private paste: string[] | undefined;
 
-  /** An escape alone may be the Esc key or the start of a sequence: only time can tell. */
+  /** The input so far is incomplete. Only a timeout can tell the Esc key from the start of an escape sequence. */
   get isWaiting(): boolean {
     return this.pending !== '' && !this.paste;
   }
@@ -71,7 +79,7 @@ export class KeyDecoder {
     );
   }
 
-  /** Nothing more came. */
+  /** Ends the wait for more input. A lone escape becomes the Esc key, and an incomplete sequence is dropped. */
   flush(): Key[] {
     const keys = this.isWaiting && this.pending === ESC ? [plainKey(ESC)] : [];
     if (this.isWaiting) this.pending = '';

@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { isSimple, visible } from '../base/safe-text.ts';
 
-/** What a piece of text means. The painter decides how that looks. */
+/** A tone says what a piece of text means. The painter decides how it looks. */
 export type Tone =
   | 'plain'
   | 'dim'
@@ -21,7 +21,7 @@ export type Tone =
 export interface Span {
   text: string;
   tone?: Tone;
-  /** If it is wrapped, its later rows start under its first. */
+  /** If the span wraps, its later rows are indented to the column at which it starts. */
   hangs?: boolean;
 }
 
@@ -33,7 +33,7 @@ export interface Size {
 }
 
 const segmenter = new Intl.Segmenter();
-/** More code units than any cell's grapheme needs in practice. */
+/** In practice, no grapheme needs more UTF-16 code units per cell than this. */
 const UNITS_PER_CELL = 16;
 const widths = new Map<string, number>();
 
@@ -41,7 +41,7 @@ export function span(text: string, tone?: Tone): Span {
   return { text, tone };
 }
 
-/** Of text that `visible` has been over. */
+/** Returns the width in cells. The text must already be escaped by `visible`. */
 export function widthOf(text: string): number {
   if (isSimple(text)) return text.length;
   if (widths.size > 20_000) widths.clear();
@@ -54,7 +54,7 @@ export function lineWidth(line: Line): number {
   return line.reduce((sum, { text }) => sum + widthOf(visible(text)), 0);
 }
 
-/** The longest start of the text that fits, never ending inside a grapheme. */
+/** Returns the longest prefix of the text that fits the width. It never splits a grapheme. */
 export function headOf(text: string, width: number): string {
   if (isSimple(text.slice(0, width + 1))) return text.slice(0, width);
   let head = '';
@@ -71,7 +71,7 @@ export function graphemesOf(text: string): string[] {
   return isSimple(text) ? [...text] : Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
 
-/** Made safe to show, and cut to the width with an ellipsis. */
+/** Escapes the line for display, and truncates it to the width with an ellipsis. */
 export function clip(line: Line, width: number): Line {
   const safe = line.map(({ text, tone }) => span(visible(text.slice(0, (width + 1) * UNITS_PER_CELL)), tone));
   if (lineWidth(safe) <= width) return safe;
@@ -86,13 +86,13 @@ export function clip(line: Line, width: number): Line {
   return clipped;
 }
 
-/** Exactly this wide. */
+/** Clips or pads the line to exactly this width. */
 export function fit(line: Line, width: number, filler: Span = span(' ')): Line {
   const clipped = clip(line, width);
   return [...clipped, span(filler.text.repeat(Math.max(0, width - lineWidth(clipped))), filler.tone)];
 }
 
-/** Keeps the end, which is what tells paths apart. */
+/** Truncates the text at its start, because paths usually differ at the end. */
 export function clipStart(text: string, width: number): string {
   const safe = visible(text);
   if (widthOf(safe) <= width) return safe;
@@ -102,14 +102,14 @@ export function clipStart(text: string, width: number): string {
   return `…${tail}`;
 }
 
-/** One line at each end of a row. The left one has the right of way. */
+/** Puts one line at each end of a row. If both do not fit, the right one is dropped. */
 export function spread(left: Line, right: Line, width: number): Line {
   const room = width - lineWidth(right);
   return lineWidth(left) < room ? [...fit(left, room), ...right] : left;
 }
 
-/** The remark keeps its place at the right, and the line gives way. */
-export function withRemark(line: Line, remark: string, width: number): Line {
-  const right = [span(remark, 'dim')];
+/** Puts a dim label at the right end of the row, and clips the line to make room for it. */
+export function withRemark(line: Line, label: string, width: number): Line {
+  const right = [span(label, 'dim')];
   return spread(clip(line, width - lineWidth(right) - 1), right, width);
 }

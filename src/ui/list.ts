@@ -2,7 +2,7 @@ import { fit, type Line, span } from './line.ts';
 import type { Pane } from './pane.ts';
 import { clamp, type Scroller } from './scroller.ts';
 
-/** A row of a list. The cursor is an arrow as well as a highlight, and stays visible without the focus. */
+/** Renders a row of a list. The cursor is an arrow as well as a highlight, and stays visible without the focus. */
 export function listRow(content: Line, width: number, isSelected: boolean, hasFocus = true): Line {
   if (!isSelected) return [span('  '), ...content];
   const tone = hasFocus ? 'selected' : 'strong';
@@ -31,13 +31,13 @@ export function listPane<Item>(
   return { title, hasFocus, body };
 }
 
-/** The cursor stays on its item. If that is gone, it goes to the next that is still there. */
+/** Returns the cursor's index after a list has changed. It stays on its item, or moves to the next one that remains. */
 export function cursorAfter(cursor: number, before: { id: string }[], after: { id: string }[]): number {
   const positions = new Map(after.map(({ id }, at) => [id, at]));
   const survivor = before.slice(cursor).find(({ id }) => positions.has(id));
   return (survivor && positions.get(survivor.id)) ?? clamp(cursor, 0, after.length - 1);
 }
 
-/** The position of the first such item, or else the top. */
+/** Returns the index of the first wanted item, or 0 if there is none. */
 export const cursorOn = <Item>(items: Item[], isWanted: (item: Item) => unknown): number =>
   Math.max(0, items.findIndex(isWanted));

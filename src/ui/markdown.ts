@@ -7,13 +7,13 @@ const INLINE_TONES: Record<string, Tone> = { strong: 'strong', em: 'strong', s: 
 
 export interface Rendering {
   rows: Line[];
-  /** For each row, the line of the text that its block starts on, from 1. */
+  /** For each row, this holds the source line on which its block starts, counted from 1. */
   lines: number[];
-  /** In order, each with the row that its block starts on. */
+  /** The links are in document order, each with the row on which its block starts. */
   links: { href: string; row: number }[];
 }
 
-/** How the nth link looks, and what follows it. */
+/** Returns the tone of the nth link, and optionally a mark to put after it. */
 export type LinkStyle = (href: string, nth: number) => { tone: Tone; mark?: string };
 
 function inlineText(
@@ -33,22 +33,17 @@ function inlineText(
       link = undefined;
       return ending;
     }
-    // Lines that each start with a bold label are meant as lines.
+    // A line break before a bold label is kept, because such lines are meant to stay separate.
     const endsLine =
       type === 'hardbreak' || (tokens[at + 1]?.type === 'strong_open' && tokens[at + 2]?.content.endsWith(':'));
     if (type.endsWith('break')) return [span(endsLine ? '\n' : ' ', tones.at(-1))];
-    return content
-      ? [
-          span(
-            type === 'image' ? `[image: ${content}]` : content,
-            type === 'code_inline' && !link ? 'accent' : tones.at(-1),
-          ),
-        ]
-      : [];
+    if (!content) return [];
+    const text = type === 'image' ? `[image: ${content}]` : content;
+    return [span(text, type === 'code_inline' && !link ? 'accent' : tones.at(-1))];
   });
 }
 
-/** The widest columns give way first, and their cells wrap. */
+/** Renders a table. If it is too wide, the widest columns shrink first and their cells wrap. */
 function tableRows(cells: Line[][], width: number): Line[] {
   const wanted =
     cells[0]?.map((_, column) => cells.reduce((most, row) => Math.max(most, lineWidth(row[column] ?? [])), 1)) ?? [];
@@ -74,7 +69,7 @@ class Renderer implements Rendering {
   readonly links: Rendering['links'] = [];
   private readonly width: number;
   private readonly linkStyle: LinkStyle;
-  /** What each open quote or list item puts before its first row, and before its others. */
+  /** Each open quote or list item has one prefix for its first row, and another for the remaining rows. */
   private readonly margins: { first: string; rest: string }[] = [];
   private line = 1;
   private tone: Tone | undefined;
@@ -140,7 +135,7 @@ class Renderer implements Rendering {
   }
 }
 
-/** Also draws `callout_open` and `callout_close` around a title. */
+/** Renders Markdown tokens as rows. It also accepts `callout_open` and `callout_close` tokens around a title. */
 export function renderTokens(
   tokens: Token[],
   width: number,

@@ -7,7 +7,7 @@ export interface Rect extends Size {
   y: number;
 }
 
-/** Rows for one rectangle. A string is a row that Ink has styled already. Later blocks cover earlier ones. */
+/** The rows of one rectangle. A string is a row that Ink has already styled. Later blocks cover earlier ones. */
 export interface Block extends Rect {
   rows: (Line | string)[];
 }
@@ -17,7 +17,7 @@ interface Segment {
   width: number;
   row: Line | string;
   styled: string;
-  /** Terminals disagree about the width of some characters, so nothing may rely on where these end. */
+  /** Terminals disagree about the width of some characters, so the column at which this segment ends is not known. */
   isUncertain: boolean;
 }
 
@@ -34,7 +34,7 @@ const isSameRow = (a: Line | string, b: Line | string): boolean =>
     a.length === b.length &&
     a.every(({ text, tone }, at) => text === b[at]?.text && tone === b[at].tone));
 
-/** `old` is what stood in its place. Most rows of a frame are as they were. */
+/** Styles one row of a block. It reuses `old`, the previous frame's segment, if the row is unchanged, as most are. */
 function segmentOf(row: Line | string, x: number, width: number, old: Segment | undefined): Segment {
   if (old?.x === x && old.width === width && isSameRow(old.row, row)) return old;
   if (typeof row === 'string') return { x, width, row, styled: row, isUncertain: true };
@@ -70,7 +70,7 @@ function repaint(y: number, segments: Segment[], old: Segment[] | undefined): st
 export class Painter {
   private shown: Segment[][] = [];
 
-  /** After the terminal was resized or used by another program. */
+  /** Makes the next frame repaint everything. Call it after the terminal was resized or used by another program. */
   forget(): void {
     this.shown = [];
   }

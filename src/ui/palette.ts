@@ -8,7 +8,7 @@ import { fieldLine, fieldWith, matches, textOf, typed } from './text-field.ts';
 
 const PALETTE_ROWS = 12;
 
-/** Finds a command by its words. */
+/** The command palette, which finds a command by the words of its label. */
 export class Palette implements Dialog {
   readonly title = 'Commands';
   readonly width = 68;
@@ -51,7 +51,7 @@ export class Palette implements Dialog {
     if (key.name === 'escape') return true;
     if (key.name === 'enter') {
       const command = this.found()[this.cursor];
-      // A search and its Enter may come together, but that must not write what nobody saw chosen.
+      // A query and its Enter may arrive in one batch. That must not run a write that the person never saw selected.
       if (!(key.batched && command?.writes)) this.chosen = command;
       return this.chosen !== undefined;
     }

@@ -5,15 +5,15 @@ import { wrap } from './wrap.ts';
 
 /** A titled frame around rows. */
 export interface Pane {
-  /** A function gets the width that there is. */
+  /** If the title is a function, it is given the available width. */
   title: string | ((width: number) => string);
-  /** In the bottom border. */
+  /** The note is shown in the bottom border. */
   note?: string;
   hasFocus?: boolean;
   body(size: Size): Window | Line[];
 }
 
-/** Columns that the borders and their padding take. */
+/** The borders and their padding take this many columns. */
 export const PANE_MARGIN = 4;
 
 function border(corners: string, label: Line, width: number, tone: Tone, alignRight = false): Line {
@@ -23,7 +23,7 @@ function border(corners: string, label: Line, width: number, tone: Tone, alignRi
   return [span(corners.charAt(0), tone), ...fit(middle, width - 2), span(corners.charAt(1), tone)];
 }
 
-/** The right border, which thickens into a scroll bar when there is more than fits. */
+/** Renders the right border, which thickens into a scroll bar if the content does not fit. */
 function scrollBar({ top, total }: Window, height: number, tone: Tone): Line[] {
   const length = Math.max(1, Math.floor((height * height) / total));
   const start = Math.round((top / (total - height)) * (height - length));
@@ -75,8 +75,8 @@ export function paneBlocks({ title, note, hasFocus, body }: Pane, { x, y, width,
 
 interface Wrapped {
   rows: Line[];
-  /** The first row with a change or the cursor, if there is one. */
-  interesting: number | undefined;
+  /** The index of the first row that has a change or the cursor, if there is one. */
+  initialRow: number | undefined;
 }
 
 const wrappings = new WeakMap<Line, Map<number, Wrapped>>();
@@ -87,18 +87,20 @@ function wrapped(text: Line, width: number): Wrapped {
   if (known) return known;
   const rows = wrap(text, width);
   const found = rows.findIndex((row) => row.some(({ tone }) => tone === 'changed' || tone === 'cursor'));
-  const result = { rows, interesting: found < 0 ? undefined : found };
-  // Two panes side by side differ by a column at most, so more widths than that are left over from resizing.
+  const result = { rows, initialRow: found < 0 ? undefined : found };
+  // Panes side by side differ by at most one column, so any widths beyond two are left over from resizing.
   if (byWidth.size > 1) byWidth.clear();
   wrappings.set(text, byWidth.set(width, result));
   return result;
 }
 
-/** Wrapped text that starts with its first change in view, or that of the text `beside` it if that comes sooner. */
+/**
+ * Returns a pane of wrapped text that opens at its first change, or at the first change of `beside` if that is earlier.
+ */
 export function textPane(title: Pane['title'], text: Line, scroller: Scroller, beside?: Line): Pane {
   const body = ({ width, height }: Size): Window => {
-    const { rows, interesting } = wrapped(text, width);
-    const starts = [interesting, beside && wrapped(beside, width).interesting].filter((row) => row !== undefined);
+    const { rows, initialRow } = wrapped(text, width);
+    const starts = [initialRow, beside && wrapped(beside, width).initialRow].filter((row) => row !== undefined);
     return scroller.over(rows, height, starts.length > 0 ? Math.min(...starts) : 0);
   };
   return { title, body };

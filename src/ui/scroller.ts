@@ -19,10 +19,10 @@ export function clamp(value: number, lowest: number, highest: number): number {
   return Math.max(lowest, Math.min(highest, value));
 }
 
-/** How far one pane is scrolled. Only visible rows are ever built. */
+/** Tracks how far one pane is scrolled. Only the visible rows are ever built. */
 export class Scroller {
   height = 1;
-  /** The first row in view. */
+  /** The index of the first visible row. */
   top = 0;
   private isMoved = false;
   private lastTop = 0;
@@ -41,18 +41,19 @@ export class Scroller {
     this.top = clamp(this.top + stepOf(motion, this.height), 0, this.lastTop);
   }
 
-  /** Where a cursor among `count` rows of this pane goes. */
+  /** Returns where a motion takes the cursor in a list of `count` rows. */
   moved(cursor: number, motion: Motion, count: number): number {
     return clamp(cursor + stepOf(motion, this.height), 0, count - 1);
   }
 
-  /** Until it is scrolled by hand, the pane starts where `interesting` is in view. */
-  over(rows: Line[], height: number, interesting = 0): Window {
-    return this.showing(rows.length, height, (at) => rows[at] ?? [], interesting);
+  /** Returns the visible rows. Until the person scrolls, the pane is positioned so that `initialRow` is in view. */
+  over(rows: Line[], height: number, initialRow = 0): Window {
+    return this.showing(rows.length, height, (at) => rows[at] ?? [], initialRow);
   }
 
-  showing(total: number, height: number, rowAt: (index: number) => Line, interesting = 0): Window {
-    if (!this.isMoved) this.top = interesting < height - 1 ? 0 : interesting - Math.floor(height / 3);
+  /** Returns the visible rows as `viewOf` does, but builds each of them on demand with `rowAt`. */
+  showing(total: number, height: number, rowAt: (index: number) => Line, initialRow = 0): Window {
+    if (!this.isMoved) this.top = initialRow < height - 1 ? 0 : initialRow - Math.floor(height / 3);
     this.height = height;
     this.lastTop = Math.max(0, total - height);
     const top = clamp(this.top, 0, this.lastTop);
@@ -60,7 +61,7 @@ export class Scroller {
     return { rows: Array.from({ length: Math.min(height, total - top) }, (_, at) => rowAt(top + at)), top, total };
   }
 
-  /** Scrolls just enough to keep a cursor, and the row on each side of it, in view. */
+  /** Returns the visible rows, after scrolling just enough to show the cursor and one row on each side of it. */
   following(total: number, height: number, rowAt: (index: number) => Line, cursor: number): Window {
     const margin = height > 2 ? 1 : 0;
     this.isMoved = true;

@@ -31,12 +31,14 @@ function rowsOf({ before, after }: Comparison, half: number): Line[] {
   };
   for (const { lines } of hunksBetween(before, after)) {
     if (rows.length > 0) put([[span('…', 'dim')]], [[span('…', 'dim')]]);
-    let [removed, added]: [string[], string[]] = [[], []];
+    let removed: string[] = [];
+    let added: string[] = [];
     for (const line of [...lines, '']) {
       if (/^[-+]/.test(line)) (line.startsWith('-') ? removed : added).push(line.slice(1));
       else if (!line.startsWith('\\')) {
         put(changed('-', 'bad', removed, added), changed('+', 'good', added, removed));
-        [removed, added] = [[], []];
+        removed = [];
+        added = [];
         const same = line ? side(' ', 'dim', [span(line.slice(1), 'dim')]) : [];
         put(same, same);
       }
@@ -47,7 +49,7 @@ function rowsOf({ before, after }: Comparison, half: number): Line[] {
 
 const drawn = new WeakMap<Comparison, { half: number; rows: Line[] }>();
 
-/** The lines that differ, old beside new, with the changed words marked. */
+/** Returns a pane that shows the differing lines side by side, old on the left, with the changed words marked. */
 export function comparisonPane(title: Pane['title'], comparison: Comparison, scroller: Scroller): Pane {
   const body: Pane['body'] = ({ width, height }) => {
     const half = Math.max(6, (width - DIVIDER.text.length) >> 1);

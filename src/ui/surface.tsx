@@ -6,7 +6,7 @@ import { type Line, type Size, span } from './line.ts';
 import type { Block, Rect } from './painter.ts';
 import { PANE_MARGIN, type Pane, paneBlocks } from './pane.ts';
 
-/** What fills a slot: a framed pane, or bare rows. */
+/** The content of a slot is either a framed pane or a function that returns bare rows. */
 export type Content = Pane | ((size: Size) => Line[]);
 
 export interface View {
@@ -19,7 +19,7 @@ export const onlyPane = (pane: Pane): View => ({
   slots: { only: { ...pane, hasFocus: true } },
 });
 
-const KEPT_LAYOUTS = 100;
+const MAX_CACHED_LAYOUTS = 100;
 
 function rectOf(node: DOMElement): Rect {
   const rect = {
@@ -40,7 +40,7 @@ function dimmed(block: Block): Block {
   return { ...block, rows };
 }
 
-/** The menu, and a blank row above it. */
+/** Returns the height of the dialog's menu, including a blank row above it. */
 const menuHeight = ({ menu }: Dialog): number => (menu ? menu.choices.length + 1 : 0);
 
 function dialogSize(dialog: Dialog, screen: Size): Size {
@@ -49,15 +49,15 @@ function dialogSize(dialog: Dialog, screen: Size): Size {
 }
 
 /**
- * Ink lays the screen out and draws menus, and runs only when one of those changes.
- * Text goes straight into its slots, since Ink parses every styled cell again on each frame.
+ * Turns a view into blocks for the painter. Ink computes the layout and draws menus, and runs only when one of those
+ * changes. Text bypasses Ink, because Ink would parse every styled cell again on each frame.
  */
 export class Surface {
   private readonly slots: Slots = new Map();
   private readonly stdout = Object.assign(new PassThrough(), { columns: 0, rows: 0 });
   private ink: Instance | undefined;
   private inkRows: string[] = [];
-  /** By their props. A person moves among a few layouts, and Ink takes milliseconds over each. */
+  /** Layouts are cached by their props. A person switches among only a few, and Ink takes milliseconds for each. */
   private readonly layouts = new Map<string, { rects: Map<string, Rect>; inkRows: string[] }>();
   private rects = new Map<string, Rect>();
 
@@ -80,7 +80,8 @@ export class Surface {
   }
 
   private dialogBlocks(dialog: Dialog): Block[] {
-    const [box, menu] = [this.rects.get(DIALOG_SLOT), this.rects.get(MENU_SLOT)];
+    const box = this.rects.get(DIALOG_SLOT);
+    const menu = this.rects.get(MENU_SLOT);
     const body: Pane['body'] = ({ width, height }) =>
       dialog.body({ width, height: Math.max(0, height - menuHeight(dialog)) });
     const blocks = box ? paneBlocks({ title: dialog.title, hasFocus: true, body }, box) : [];
@@ -97,7 +98,7 @@ export class Surface {
     if (known) return void Object.assign(this, known);
     Object.assign(this.stdout, { columns: props.size.width, rows: props.size.height });
     const frame = <Frame {...props} slots={this.slots} />;
-    // With `debug`, Ink hands over each whole frame at once and moves no cursor.
+    // With `debug`, Ink writes each frame whole and never moves the cursor.
     const streams = {
       stdout: this.stdout as unknown as NodeJS.WriteStream,
       stdin: new PassThrough() as unknown as NodeJS.ReadStream,
@@ -112,7 +113,7 @@ export class Surface {
         isScreenReaderEnabled: false,
       });
     this.rects = new Map([...this.slots].map(([name, node]) => [name, rectOf(node)]));
-    if (this.layouts.size > KEPT_LAYOUTS) this.layouts.clear();
+    if (this.layouts.size > MAX_CACHED_LAYOUTS) this.layouts.clear();
     this.layouts.set(wanted, { rects: this.rects, inkRows: this.inkRows });
   }
 }

@@ -3,21 +3,21 @@ import { exitAfterWrites, exitCodeFor } from '../base/signals.ts';
 import { type Key, KeyDecoder } from './keys.ts';
 import type { Size } from './line.ts';
 
-// The alternate screen, no cursor, no wrapping at the right edge, and bracketed paste.
+/** Switches to the alternate screen, hides the cursor, turns line wrapping off and turns bracketed paste on. */
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
 const LEAVE = '\x1b[?2026l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[0m\x1b[?1049l';
 const ESCAPE_WAIT_MS = 25;
 
 interface Listeners {
   onKeys(keys: Key[]): void;
-  /** What is on the screen can no longer be relied on. */
+  /** This is called when the screen's content may have been lost, so that everything must be repainted. */
   onDamage(): void;
 }
 
-/** Owns the real terminal, and gives it back as it was on exit, signal and crash. */
+/** Owns the real terminal, and restores it on exit, on a signal and on a crash. */
 export class Terminal {
   private readonly listeners: Listeners;
-  /** False while another program has the terminal. */
+  /** This is false while another program is using the terminal. */
   isOurs = false;
 
   constructor(listeners: Listeners) {
@@ -37,7 +37,7 @@ export class Terminal {
       process.stdin.off('error', hangUp);
       this.leave();
     });
-    // Before Node prints the error, so that it lands on the screen that stays.
+    // The alternate screen must be left before Node prints the error, or the error would disappear with it.
     process.on('uncaughtExceptionMonitor', () => this.leave());
     for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const) {
       const isFromKeyboard = signal === 'SIGINT' || signal === 'SIGQUIT';
@@ -45,7 +45,7 @@ export class Terminal {
         if (this.isOurs || !isFromKeyboard) exitAfterWrites(exitCodeFor(signal));
       });
     }
-    // Something other than our own key stopped the process, and the shell has reset the terminal meanwhile.
+    // If a signal from outside stopped the process, the shell has reset the terminal in the meantime.
     process.on('SIGCONT', () => {
       if (!this.isOurs) return;
       process.stdin.setRawMode(false);
@@ -63,7 +63,7 @@ export class Terminal {
     if (output) process.stdout.write(output);
   }
 
-  /** Lets another program, which `work` runs and waits for, have the terminal. */
+  /** Hands the terminal to another program for as long as `work` runs, and then takes it back. */
   async handOff<Result>(work: () => Promise<Result>): Promise<Result> {
     this.leave();
     try {
@@ -89,7 +89,7 @@ export class Terminal {
     }
   }
 
-  /** Only the foreground job is told of a resize, so Node has to be made to ask for the size again. */
+  /** Makes Node read the terminal's size again, because only the foreground job is notified of a resize. */
   private refresh(): void {
     process.kill(process.pid, 'SIGWINCH');
     this.listeners.onDamage();

@@ -1,7 +1,7 @@
 import type { Key } from './keys.ts';
 import { graphemesOf, type Line, span } from './line.ts';
 
-/** One line being typed, split at the cursor. */
+/** A line of text that is being edited, split at the cursor. */
 export interface TextField {
   before: string;
   after: string;
@@ -18,7 +18,7 @@ export function textOf({ before, after }: TextField): string {
 const firstOf = (text: string): string => graphemesOf(text.slice(0, 64))[0] ?? '';
 const lastOf = (text: string): string => graphemesOf(text.slice(-64)).at(-1) ?? '';
 
-/** The field after a key, with the usual readline bindings. A paste's line breaks become spaces. */
+/** Returns the field after a key press, with the usual readline bindings. Pasted line breaks become spaces. */
 export function typed(field: TextField, key: Key): TextField {
   const { before, after } = field;
   const whole = before + after;
@@ -65,7 +65,7 @@ export function fieldLine({ before, after }: TextField): Line {
   return [span(before), span(under || ' ', 'cursor'), span(after.slice(under.length))];
 }
 
-/** Whether the text holds every word of the query, in any letter case. */
+/** Returns whether the text contains every word of the query, ignoring case. */
 export function matches(text: string, query: string): boolean {
   const haystack = text.toLowerCase();
   return query

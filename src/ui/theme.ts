@@ -3,10 +3,13 @@ import type { Tone } from './line.ts';
 
 export const hasColor = !process.env.NO_COLOR;
 
-// Sixteen colours only, so that the terminal's own palette applies, light or dark. Ink draws with the shared instance.
+// Only the sixteen basic colours are used, so that the terminal's own light or dark palette applies. The shared chalk
+// instance is set too, because Ink draws with it.
 chalk.level = 1;
 const style = new Chalk({ level: 1 });
-const [accent, good, bad] = hasColor ? [style.cyan, style.green, style.red] : [style, style, style.bold];
+const accent = hasColor ? style.cyan : style;
+const good = hasColor ? style.green : style;
+const bad = hasColor ? style.red : style.bold;
 
 export const TONES: Record<Tone, (text: string) => string> = {
   plain: (text) => text,

@@ -3,7 +3,7 @@ import { graphemesOf, headOf, type Line, type Span, span, widthOf } from './line
 
 const HANG: Span[] = [];
 
-/** The pieces between break points: a word may change tone in its middle, and a newline is a word. */
+/** Yields the pieces between possible line breaks. A word may have several tones, and a newline counts as a word. */
 function* wordsOf(text: Line): Generator<Span[]> {
   let word: Span[] = [];
   for (const { text: whole, tone, hangs } of text) {
@@ -19,7 +19,7 @@ function* wordsOf(text: Line): Generator<Span[]> {
   if (word.length > 0) yield word;
 }
 
-/** Breaks text into rows, at spaces where it can. The rows of a `- item` or of a diff's line hang under its text. */
+/** Breaks text into rows, at spaces if possible. A `- item` or a diff line gets a hanging indent. */
 export function wrap(text: Line, fullWidth: number): Line[] {
   const width = Math.max(fullWidth, 4);
   const rows: Line[] = [];

@@ -37,7 +37,7 @@ test('a dry run refuses what the command would, and approving without a digest s
   await repo.reach('waiting');
   await repo.reach('escalated');
   for (const [args, status, words] of [
-    [['stop', 'unlisted', '--dry-run'], 1, 'is over already'],
+    [['stop', 'unlisted', '--dry-run'], 1, 'has already ended'],
     [['ack', 'edge-1', '--dry-run'], 1, 'is still waiting'],
     [['ack', 'unlisted', 'edge-1'], 1, 'is still waiting'],
     [['approve', 'edge-1'], 2, '`tend fault show edge-1`'],

@@ -240,7 +240,7 @@ test.each(['approve', 'deny'])('a session that one could %s becomes a test that 
   const { repo } = await withRouter();
   const running = repo.start(['fault', 'run', ALERT]);
   const [{ id, approval }] = await repo.reach('waiting');
-  expect(repo.tend('ia', 'capture', id, '--yes').stderr).toContain('not over yet');
+  expect(repo.tend('ia', 'capture', id, '--yes').stderr).toContain('has not ended yet');
   await repo.run('fault', verdict, id, '--digest', approval.digest);
   await running.done;
   expect(repo.tend('ia', 'capture', id)).toMatchObject({

@@ -115,7 +115,7 @@ test('clicks that must not count are refused in the room, and a denial is told',
   for (const [id, reason] of [
     [webex.click(card, 'Approve', 'visitor'), 'not among the approvers'],
     [webex.click(card, 'Approve', 'on-call', { incident_id: 'INC-OLD' }), 'no request for incident INC-OLD'],
-    [webex.click(card, 'Approve', 'on-call', { digest: 'other' }), 'not of the commands that wait'],
+    [webex.click(card, 'Approve', 'on-call', { digest: 'other' }), 'does not match the waiting commands'],
     [webex.click({ ...card, id: 'a copy' }, 'Approve', 'on-call'), 'not on the card that tend posted'],
   ]) {
     await announce(relay, id);

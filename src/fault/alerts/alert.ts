@@ -11,11 +11,11 @@ export const MAX_ALERT_BYTES = 1024 * 1024;
 const REMEDIATION_MODES = ['strict', 'hybrid-reasoning'];
 const ENVELOPE = ['incident_id', 'alert_def_id', 'device_name', 'system', 'mode'];
 const FROM_SPLUNK = ['sid', 'search_name', 'app', 'owner', 'results_link'];
-/** These go into file names, so they are short, and never a path, an option or a hidden file. */
+/** Ids and device names become part of file names, so they must be short and never a path, option or hidden file. */
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.:@#+-]*$/u;
 const MAX_NAME_BYTES = 100;
 
-/** The keys are the original relay's. */
+/** An alert after normalisation. Its keys are those of the original relay. */
 export interface Alert {
   incident_id: string;
   alert_def_id: string;
@@ -26,16 +26,16 @@ export interface Alert {
   kb_query_mode?: Mode;
 }
 
-let lastMinted = 0;
+let lastIdSeconds = 0;
 
-/** Never the same twice in one process, however many alerts share a second. */
-function mintIncidentId(now: number): string {
-  lastMinted = Math.max(Math.floor(now / 1000), lastMinted + 1);
-  return `INC-${isoTime(lastMinted * 1000).replace(/[-:]/g, '')}`;
+/** Returns an id that is unique within this process, even if several alerts arrive in the same second. */
+function newIncidentId(now: number): string {
+  lastIdSeconds = Math.max(Math.floor(now / 1000), lastIdSeconds + 1);
+  return `INC-${isoTime(lastIdSeconds * 1000).replace(/[-:]/g, '')}`;
 }
 
-/** The first value that is not absent, null or blank. */
-function textOf(field: string, ...values: MaybeJson[]): string | undefined {
+/** Returns the first value that is not absent, null or blank, as trimmed text. */
+function firstText(field: string, ...values: MaybeJson[]): string | undefined {
   for (const value of values) {
     const single = Array.isArray(value) && value.length === 1 ? value[0] : value;
     if (typeof single === 'object' && single !== null) throw new TendError(`Fault alert ${field} must be one text`);
@@ -68,20 +68,20 @@ function splunkValue(body: JsonObject, key: string): MaybeJson {
 
 export const parseBody = (text: string, name: string): Json => parseStrictJson(plainText(text), name);
 
-/** From the body of Splunk's webhook. The first three messages are the original's. */
+/** Builds an alert from the body of Splunk's webhook. The first three error messages copy the original relay's. */
 export function alertFrom(body: Json, now: number): Alert {
   const result = own(body, 'result');
   if (!isObject(body) || !isObject(result))
     throw new TendError('Unsupported fault alert format: expected a top-level result object');
-  const alertId = textOf('alert_def_id', result.alert_def_id);
+  const alertId = firstText('alert_def_id', result.alert_def_id);
   if (!alertId) throw new TendError('Fault alert result is missing alert_def_id');
-  const device = textOf('device_name', result.device_name, result.system);
+  const device = firstText('device_name', result.device_name, result.system);
   if (!device) throw new TendError('Fault alert result is missing device_name (or legacy system) field');
-  const incidentId = textOf('incident_id', result.incident_id, body.incident_id);
-  const mode = textOf('mode', result.mode, body.mode, host().env.REMEDIATION_MODE) ?? 'strict';
-  const queryMode = textOf('kb_query_mode', body.kb_query_mode);
+  const incidentId = firstText('incident_id', result.incident_id, body.incident_id);
+  const mode = firstText('mode', result.mode, body.mode, host().env.REMEDIATION_MODE) ?? 'strict';
+  const queryMode = firstText('kb_query_mode', body.kb_query_mode);
   return {
-    incident_id: incidentId ? checkedName('incident_id', incidentId) : mintIncidentId(now),
+    incident_id: incidentId ? checkedName('incident_id', incidentId) : newIncidentId(now),
     alert_def_id: checkedName('alert_def_id', alertId),
     device_hostname: checkedName('device_name', device),
     mode: choiceOf('mode', REMEDIATION_MODES, mode),
@@ -89,12 +89,12 @@ export function alertFrom(body: Json, now: number): Alert {
       ...Object.entries(result).filter(([key]) => !ENVELOPE.includes(key)),
       ...FROM_SPLUNK.map((key) => [`splunk_${key}`, splunkValue(body, key)] as const),
     ]),
-    raw_message: textOf('raw_message', body.raw_message) ?? null,
+    raw_message: firstText('raw_message', body.raw_message) ?? null,
     ...(queryMode && { kb_query_mode: choiceOf('kb_query_mode', MODES, queryMode) }),
   };
 }
 
-/** The log lines that came with it. */
+/** Returns the log lines that came with the alert. */
 export function eventTextsOf({ raw_message: message, alert_vars: variables }: Alert): string[] {
   return [message ?? variables._raw].flat().filter((text) => typeof text === 'string');
 }

@@ -12,17 +12,17 @@ import { rulesOf, signatureGroups } from '../../ia/matching/rules.ts';
 import { scanLog, UNKNOWN_DEVICE } from '../../ia/matching/scan.ts';
 import { MAX_ALERT_BYTES, parseBody } from './alert.ts';
 
-/** An alert as a person gives it. The other parts override those of the file or the line. */
+/** An alert as a person gives it. `alert`, `device` and `variables` override the values in `source`. */
 export interface AlertRequest {
-  /** JSON, or one log line. */
+  /** The source holds a JSON alert or one log line. */
   source?: { name: string; text: string };
   alert?: string;
   device?: string;
-  /** Each as `name=value`. */
+  /** Each variable is written as `name=value`. */
   variables?: string[];
 }
 
-/** What was typed is a file if there is one, and otherwise a log line. */
+/** Reads the argument as a file if that file exists, and otherwise treats it as a log line. */
 export function sourceFrom(typed: string, folder: string): NonNullable<AlertRequest['source']> {
   const path = resolve(folder, typed);
   if (statOf(path)) return { name: typed, text: readText(path, typed, MAX_ALERT_BYTES) ?? '' };
@@ -43,19 +43,19 @@ async function resultOfLine(reader: Reader, line: string, wanted: string | undef
       hits.set(id, { ...variables, alert_def_id: id, ...(device !== UNKNOWN_DEVICE && { device_name: device }) });
     },
   });
-  const [hit, rival] = hits.values();
-  if (rival) throw refusal(`this line fits ${[...hits.keys()].join(' and ')}. Name one with --alert.`);
+  const [hit, secondHit] = hits.values();
+  if (secondHit) throw refusal(`this line matches ${[...hits.keys()].join(' and ')}. Choose one with --alert.`);
   if (!hit && !wanted) throw refusal('no published signature matches this line. `tend ia match` shows the nearest.');
   return { ...hit, _raw: line };
 }
 
 async function bodyOfSource(reader: Reader, { source, alert }: AlertRequest): Promise<Json> {
   if (!source) return { result: {} };
-  // A line from `grep --color` or `journalctl` brings its colours.
+  // A line copied from `grep --color` or `journalctl` may contain colour codes.
   const text = stripVTControlCharacters(plainText(source.text)).trim();
   if (/^(\{|\[\s*[{\]])/.test(text) || /\.json$/i.test(source.name)) {
     const body = parseBody(source.text, source.name);
-    // An alert that was normalised already, or a fault that `ia scan` printed.
+    // An alert that is already normalised, or a fault that `ia scan` printed, keeps its variables in `alert_vars`.
     const variables = own(body, 'alert_vars');
     if (!isObject(body) || !isObject(variables)) return body;
     const device = body.device_hostname ?? body.device ?? null;
@@ -74,7 +74,7 @@ function variableFrom(pair: string): [string, string] {
   return [name, value.trim()];
 }
 
-/** The body that Splunk would post. */
+/** Returns the body that Splunk would post for this alert. */
 export async function composeBody(reader: Reader, request: AlertRequest): Promise<Json> {
   const { source, alert, device, variables = [] } = request;
   if (!source && !alert) throw new TendError('give an alert file, a log line, or an alert id and a device.');
@@ -87,7 +87,10 @@ export async function composeBody(reader: Reader, request: AlertRequest): Promis
   return { ...body, result };
 }
 
-/** A misspelt name overrides nothing, and the repair would go on with the alert's own value. */
+/**
+ * Warns about each given variable whose name nearly matches one in the alert. A misspelt name overrides nothing, so the
+ * repair would continue with the alert's own value.
+ */
 export function doubtsAbout(body: Json, variables: string[]): string[] {
   const result = own(body, 'result');
   const typed = variables.map((pair) => variableFrom(pair)[0]);

@@ -4,10 +4,10 @@ import type { Workflow } from '../../ia/schemas/workflow.ts';
 import type { Opening } from '../state/journal.ts';
 import type { Alert } from './alert.ts';
 
-/** These hold names with no braces around them. */
+/** The values of these workflow keys contain variable names without braces. */
 const NAMING_KEYS = ['condition', 'var_name', 'vars'];
 
-/** The names that a workflow can read. Its keys and its prose are not among them. */
+/** Returns the variable names that a workflow can read. Words in its keys and descriptions do not count. */
 export function namesReadBy(workflow: Workflow): Set<string> {
   const texts = (workflow.inputs ?? []).flatMap(({ name, source }) => (source === undefined ? name : []));
   const visit = (value: unknown, key: string): void => {
@@ -19,14 +19,17 @@ export function namesReadBy(workflow: Workflow): Set<string> {
   return new Set(texts.flatMap((text) => [text, ...(text.match(/\w+/g) ?? [])]));
 }
 
-/** The variables that tell one fault from another. A repeat has its own time, line and search id. */
+/**
+ * Returns the variables that distinguish one fault from another. The time, log line and search id are left out, because
+ * they differ each time the alert repeats.
+ */
 export function identifyingVariables({ alert, repair }: Pick<Opening, 'alert' | 'repair'>): Alert['alert_vars'] {
   const used = repair && namesReadBy(repair.workflow);
   const identifies = (name: string): boolean => !/^(_|splunk_)/.test(name) && (!used || used.has(name));
   return objectFrom(Object.entries(alert.alert_vars).filter(([name]) => identifies(name)));
 }
 
-/** Those in a few words, as in `neighbor_ip 192.0.2.1, vrf_name blue`. */
+/** Describes the identifying variables briefly, as in `neighbor_ip 192.0.2.1, vrf_name blue`. */
 export const entityOf = (opening: Pick<Opening, 'alert' | 'repair'>): string =>
   Object.entries(identifyingVariables(opening))
     .slice(0, 8)

@@ -2,29 +2,38 @@ import { type Batch, DeviceError, type Sent } from './device.ts';
 import { appliedOf, DECLINABLE, DIALECTS, errorIn, OPENING } from './platforms.ts';
 import type { Reply, Shell } from './shell.ts';
 
-/** Sends a batch line by line, and stops at the first that is not plainly accepted. */
+/** Returns the lines that leave configuration mode without committing. */
+function exitLines(platform: Batch['platform']): string[] {
+  if (!platform) return [];
+  return [DIALECTS[platform].hasCandidate ? 'abort' : 'end'];
+}
+
+/** Sends a batch line by line, and stops at the first line that the device does not clearly accept. */
 export async function sendLines(shell: Shell, { lines, platform }: Batch): Promise<Sent> {
   const accepted: string[] = [];
   let output = '';
-  const say = async (line: string): Promise<Reply> => {
+  const sendLine = async (line: string): Promise<Reply> => {
     output += `${shell.prompt}${line}\n`;
     const reply = await shell.send(line);
     output += reply.output;
     return reply;
   };
   const result = (problem?: Sent['problem']): Sent => ({ output, applied: appliedOf(accepted, platform), problem });
-  /** Gives a question that it meets, and leaves it unanswered. Hanging up drops a candidate too. */
-  const leave = async (steps: string[]): Promise<string | undefined> => {
+  /**
+   * Sends the lines that leave configuration mode. If the device asks a question, returns it without answering.
+   * Stopping early is safe, because disconnecting also discards a candidate configuration.
+   */
+  const leaveConfigMode = async (steps: string[]): Promise<string | undefined> => {
     for (const step of steps) {
-      const reply = await say(step).catch(() => undefined);
+      const reply = await sendLine(step).catch(() => undefined);
       if (!reply || reply.question) return reply?.question;
     }
     return undefined;
   };
-  const exit = platform ? [DIALECTS[platform].hasCandidate ? 'abort' : 'end'] : [];
+  const exit = exitLines(platform);
 
   for (const line of lines) {
-    const reply = await say(line).catch((error: unknown) => {
+    const reply = await sendLine(line).catch((error: unknown) => {
       if (error instanceof DeviceError) return error;
       throw error;
     });
@@ -33,7 +42,7 @@ export async function sendLines(shell: Shell, { lines, platform }: Batch): Promi
       return result({ outcome: 'escalation', message: `"${line}" may or may not have run: ${reply.message}` });
     }
     if (reply.question) {
-      const another = DECLINABLE.test(reply.question) ? await leave(['no', ...exit]) : undefined;
+      const another = DECLINABLE.test(reply.question) ? await leaveConfigMode(['no', ...exit]) : undefined;
       const asked = [reply.question, ...(another ? [another] : [])].map((text) => `"${text}"`).join(', and then ');
       return result({
         outcome: 'escalation',
@@ -44,7 +53,7 @@ export async function sendLines(shell: Shell, { lines, platform }: Batch): Promi
     const error = errorIn(reply.output, platform) ?? (isLockedOut ? reply.output.trim() || shell.prompt : undefined);
     if (error) {
       const details = platform && line === 'commit' ? ['show configuration failed'] : [];
-      if (shell.prompt.includes('(config')) await leave([...details, ...exit]);
+      if (shell.prompt.includes('(config')) await leaveConfigMode([...details, ...exit]);
       return result({ outcome: 'failure', message: `the device answered "${line}" with "${error}"` });
     }
     accepted.push(line);

@@ -3,7 +3,7 @@ import type { Platform } from '../settings.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 
-/** The lines of one change. With a platform they are a configuration batch, wrapped for it. */
+/** The lines of one change. If `platform` is set, they are configuration lines, already wrapped for that platform. */
 export interface Batch {
   lines: string[];
   platform?: Platform;
@@ -13,26 +13,34 @@ export interface Sent {
   output: string;
   /** The lines that are known to be in effect. */
   applied: string[];
-  /** `failure`: the device refused. `escalation`: a person has to look at it. */
+  /** The outcome is `failure` if the device refused a line, and `escalation` if a person has to check the device. */
   problem?: { outcome: 'failure' | 'escalation'; message: string };
 }
 
-/** Each call is a session of its own on the device. */
+/** A router that commands can be sent to. Each call logs in separately. */
 export interface Device {
-  /** The whole output, or a DeviceError. */
-  read(command: string, mayBegin?: () => void): Promise<string>;
-  /** `mayBegin` is called just before the first line, and can throw. Any error means that nothing was sent. */
-  send(batch: Batch, mayBegin: () => void): Promise<Sent>;
+  /** Returns the command's whole output, or throws a DeviceError. */
+  read(command: string, beforeSend?: () => void): Promise<string>;
+  /**
+   * Sends a batch. `beforeSend` is called just before the first line, and may throw to cancel. If this method throws,
+   * nothing was sent.
+   */
+  send(batch: Batch, beforeSend: () => void): Promise<Sent>;
+}
+
+interface DeviceErrorOptions {
+  mayPass?: boolean;
+  output?: string;
 }
 
 export class DeviceError extends TendError {
-  /** It may be gone in a few seconds, as a lost connection may be and a wrong password will not. */
+  /** A retry may succeed. That is true of a lost connection, for example, but not of a wrong password. */
   readonly mayPass: boolean;
   readonly output: string | undefined;
 
-  constructor(reason: string, { mayPass = false, output }: { mayPass?: boolean; output?: string } = {}) {
+  constructor(reason: string, options: DeviceErrorOptions = {}) {
     super(reason, { rule: 'device-login' });
-    this.mayPass = mayPass;
-    this.output = output;
+    this.mayPass = options.mayPass ?? false;
+    this.output = options.output;
   }
 }

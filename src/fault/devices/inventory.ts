@@ -16,7 +16,7 @@ const radkitFor = ({ timeout_seconds: seconds = DEFAULT_TIMEOUT_SECONDS }: Devic
   timeoutMs: seconds * 1000,
 });
 
-/** With RADKit set up, a device that is not listed is taken to be in RADKit's own inventory. */
+/** Returns a device's settings. If RADKit is set up, an unlisted device is assumed to be in RADKit's inventory. */
 export function settingsOfDevice({ devices = {} }: FaultSettings, name: string): DeviceSettings | undefined {
   const listed = Object.entries(devices).find(([key]) => sameWord(key, name))?.[1];
   return (
@@ -25,7 +25,7 @@ export function settingsOfDevice({ devices = {} }: FaultSettings, name: string):
   );
 }
 
-/** `applied` gives the lines that this session has changed so far. */
+/** Returns the driver for a device. `applied` returns the lines that this session has applied so far. */
 export async function connect(
   name: string,
   device: DeviceSettings,
@@ -42,7 +42,7 @@ async function logIn(name: string, device: DeviceSettings, root: string): Promis
   return device.via === 'radkit' && (await connect(name, device, root, () => [])).read('show version');
 }
 
-/** Logs in to each device, and changes nothing. */
+/** Tries to log in to each device, and returns a finding for each failure. It changes nothing. */
 export async function checkLogins(root: string): Promise<Finding[]> {
   const { devices = {} } = orNothing(() => readFaultSettings(root)) ?? {};
   const tried = Object.entries(devices).map(async ([name, device]): Promise<Finding[]> => {

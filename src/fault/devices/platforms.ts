@@ -2,11 +2,11 @@ import type { DeviceSettings, Platform } from '../settings.ts';
 import { DeviceError } from './device.ts';
 
 interface Dialect {
-  /** What follows a workflow's lines. */
+  /** These lines are sent after a workflow's configuration lines. */
   closing: string[];
   /** Lines take effect only at `commit`. */
   hasCandidate: boolean;
-  /** A configuration line that it accepts prints nothing, and some of its errors have no `%`. */
+  /** The platform prints nothing for an accepted line. Some of its errors have no `%`, so any output is an error. */
   isSilent: boolean;
 }
 
@@ -21,7 +21,7 @@ export const NO_PAGING = 'terminal length 0';
 export const PROMPT = /^([A-Za-z\d][\w.:/@-]*)(?:\([\w .:/-]*\))?[#>] ?$/;
 export const PAGER = / ?<?-+ ?\(?more\b[^\n-]{0,12}-+>? ?$/i;
 export const QUESTION = /(\[(confirm|yes|no|cancel|y\/n|yes\/no)\]|\((yes\/no|y\/n)[^)]*\))\s*[:?]?\s*$/i;
-/** IOS XR asks these about a commit, and `no` leaves everything as it was. */
+/** IOS XR asks this question about a commit. Answering `no` leaves everything as it was. */
 export const DECLINABLE = /proceed with this commit anyways?\?/i;
 
 const BY_VERSION: [RegExp, Platform][] = [
@@ -29,10 +29,27 @@ const BY_VERSION: [RegExp, Platform][] = [
   [/IOS/i, 'iosxe'],
   [/\bFRR/i, 'frr'],
 ];
-/** `%BGP-5-ADJCHANGE` starts a log message, and no error. */
-const ERROR =
-  /^\s*(%(?!\s*(warning|info|note)\b|[\w-]+-\d-\w+ ?:)|command authorization failed|command rejected|authorization failed|access denied|error:|exiting: failed to connect|\w+ is (not|already) running|bad mask |inconsistent address and mask|syntax error|[^%]*' detected the '\w+' condition)|: (command )?not found$|failed to commit/i;
-/** An error comes first or last. In between, a line that starts with `%` is part of a banner or a description. */
+/** Matches a leading `%`, unless it starts a notice or a log message such as `%BGP-5-ADJCHANGE:`. */
+const PERCENT_ERROR = String.raw`%(?!\s*(warning|info|note)\b|[\w-]+-\d-\w+ ?:)`;
+const ERROR_STARTS = [
+  PERCENT_ERROR,
+  'command authorization failed',
+  'command rejected',
+  'authorization failed',
+  'access denied',
+  'error:',
+  'exiting: failed to connect',
+  String.raw`\w+ is (not|already) running`,
+  'bad mask ',
+  'inconsistent address and mask',
+  'syntax error',
+  String.raw`[^%]*' detected the '\w+' condition`,
+];
+const ERROR = new RegExp(String.raw`^\s*(${ERROR_STARTS.join('|')})|: (command )?not found$|failed to commit`, 'i');
+/**
+ * Errors are looked for in this many leading lines, and in the last line. In between, a line that starts with `%` is
+ * part of a banner or a description.
+ */
 const ERROR_LINES = 4;
 
 export function platformOf(device: DeviceSettings | undefined, osVersions: string[]): Platform | undefined {
@@ -46,7 +63,7 @@ export const wrapped = (commands: string[], platform: Platform): string[] => [
   ...DIALECTS[platform].closing,
 ];
 
-/** What the device objects, if it does. */
+/** Returns the line of the output that reports an error, if there is one. */
 export function errorIn(output: string, platform?: Platform): string | undefined {
   const lines = output.split('\n').filter((line) => line.trim() !== '');
   const edges = [...lines.slice(0, ERROR_LINES), ...lines.slice(-1)];
@@ -54,23 +71,29 @@ export function errorIn(output: string, platform?: Platform): string | undefined
   return (error ?? (platform && DIALECTS[platform].isSilent ? lines[0] : undefined))?.trim();
 }
 
-/** An error must never be searched as if it were output, where it would mean "not found". */
+/**
+ * Returns the output, or throws if it reports an error. A workflow that searched the error text would wrongly conclude
+ * that its pattern was not found.
+ */
 export function checkedOutput(command: string, output: string): string {
   const error = errorIn(output);
   if (error) throw new DeviceError(`the device answered "${command}" with "${error}"`, { output });
   return output;
 }
 
-/** Of the lines that the device accepted, those that are in effect. */
+/** Returns the accepted lines that have taken effect on the device. */
 export function appliedOf(accepted: string[], platform: Platform | undefined): string[] {
   if (!platform) return accepted;
   const { hasCandidate, closing } = DIALECTS[platform];
-  // A workflow may commit part-way, and what follows its commit is only a candidate.
+  // A workflow may commit part-way through, and the lines after its last commit have not taken effect.
   const inEffect = hasCandidate ? accepted.slice(0, accepted.lastIndexOf('commit') + 1) : accepted;
   return inEffect.filter((line) => line !== OPENING && !closing.includes(line));
 }
 
-/** On a command line `?` asks for help and a tab completes, and the rest of the line still runs. */
+/**
+ * Throws if a line contains `?` or a control character. A router shows help for `?` and completes on a tab, and then
+ * still runs the rest of the line.
+ */
 export function requireTypable(lines: string[]): void {
   const line = lines.find((each) => /[?\p{Cc}]/u.test(each));
   if (line !== undefined)

@@ -10,25 +10,25 @@ import { type Device, DeviceError } from './device.ts';
 
 const MAX_BYTES = 32 * 1024 * 1024;
 const HOUR_MS = 3_600_000;
-/** Clocks differ by this much. More than that is another time zone. */
+/** A device's clock may be this far ahead. A larger difference means that it uses another time zone. */
 const SKEW_MS = 600_000;
 
-/** As Cisco writes it after a time. */
+/** Matches the name of a time zone other than UTC, as Cisco writes it after a time. */
 const LOCAL_ZONE = /\d:\d\d:\d\d(?:\.\d+)? (?!GMT|WET)([A-Z]{2,4}T)(?: ?:|$)/;
 
-interface Line {
+interface LogLine {
   text: string;
   time: number | undefined;
   device: string | undefined;
 }
 
-function linesOf(log: string, offsetHours: number, now: number): Line[] {
+function linesOf(log: string, offsetHours: number, now: number): LogLine[] {
   let time: number | undefined;
   let device: string | undefined;
   return log.split(/\r?\n/).map((text) => {
     const read = (at: number): ReturnType<HeaderReader['read']> => new HeaderReader(new Date(at)).read(text);
     const header = read(now);
-    // A line with no stamp goes on from the one before. December's, read in January, are last year's.
+    // A line without a timestamp continues the previous one. A December line read in January is from last year.
     if (header.time === undefined) return { text, time, device };
     const written = header.time > now + 48 * HOUR_MS ? read(now - 365 * 24 * HOUR_MS).time : header.time;
     const hasZone = /(Z|[-+]\d\d:?\d\d)$/i.test(header.stamp ?? '');
@@ -38,7 +38,7 @@ function linesOf(log: string, offsetHours: number, now: number): Line[] {
   });
 }
 
-/** The lines of the last `seconds`. A file that several devices share gives only this one's. */
+/** Returns the log lines of the last `seconds`. If several devices share a file, only this device's lines are kept. */
 export async function recentLogs(
   { name, settings, device }: { name: string; settings: DeviceSettings; device: Device },
   root: string,
@@ -62,14 +62,14 @@ export async function recentLogs(
   if (start > 0 && (all.find(({ time }) => time !== undefined)?.time ?? since) >= since)
     throw new DeviceError(`the last ${seconds} s of ${file} are over the limit of 32 MB`);
   const names = [name, hostName].map((each) => each?.toLowerCase());
-  const isOwn = ({ device: writer }: Line): boolean =>
+  const isOwn = ({ device: writer }: LogLine): boolean =>
     writer === undefined || [writer, writer.split('.')[0]].some((each) => names.includes(each?.toLowerCase()));
   const lines = command ? all : all.filter(isOwn);
   if (all.some(({ device: writer }) => writer) && !lines.some(({ time }) => time !== undefined))
     throw new DeviceError(`${file} has no line from ${name}, only from other hosts`);
   if (lines.some(({ time = now }) => time > now + SKEW_MS))
     throw new DeviceError(`the log of ${name} has times in the future. Set its log_utc_offset`);
-  // West of UTC every line would seem too old, and so nothing would be found.
+  // In a zone west of UTC every line would seem too old, so the search would silently find nothing.
   const zone = LOCAL_ZONE.exec(lines.findLast(({ text }) => text.trim())?.text.slice(0, 160) ?? '')?.[1];
   if (zone && settings.log_utc_offset === undefined)
     throw new DeviceError(`the log of ${name} is in ${zone}. Set its log_utc_offset`);

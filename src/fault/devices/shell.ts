@@ -7,26 +7,26 @@ import { NO_PAGING, PAGER, PROMPT, QUESTION } from './platforms.ts';
 
 const MAX_OUTPUT = 16 * 1024 * 1024;
 const TAIL_LENGTH = 600;
-/** An echo is looked for this far into a reply. */
+/** The echo of a command is looked for in this many characters at the start of a reply. */
 const HEAD_LENGTH = 8192;
-/** A banner's last line can look like a prompt, but more follows it at once. */
-const SETTLE_MS = 120;
-/** An unfinished line that ends like a question is taken for one after this long. */
+/** A prompt or question counts after this much silence, because a line of a banner can look like one. */
+const QUIET_MS = 120;
+/** An unfinished line that only ends like a question is treated as one after this much silence. */
 const QUESTION_MS = 2000;
 const NO_ECHO_MS = 2000;
-/** However steadily output comes, a command gets this many timeouts in all. */
-const MOST_TIMEOUTS = 10;
-/** IOS cuts a longer name in its configuration prompts. */
+/** A command may last at most this many times the timeout, even if output keeps arriving. */
+const MAX_TIMEOUTS = 10;
+/** IOS truncates the host name to this length in its configuration prompts. */
 const PROMPT_NAME_LENGTH = 20;
 
 export interface Reply {
   output: string;
-  /** The device waits for the answer to this. */
+  /** The device is waiting for an answer to this question. */
   question?: string;
 }
 
-/** Without colours, and without what a pager writes to erase itself. */
-const cleaned = (text: string): string =>
+/** Removes colour codes, and the characters that a pager writes to erase its prompt. */
+const stripControls = (text: string): string =>
   stripVTControlCharacters(text)
     .replace(/[\b]{1,200}( {1,200}[\b]{1,200})?|\r {1,200}\r/g, '')
     .replace(/[\r\0]/g, '');
@@ -35,7 +35,16 @@ const lastLineOf = (text: string): string => text.slice(text.lastIndexOf('\n') +
 const nameIn = (prompt: string): string | undefined => PROMPT.exec(prompt)?.[1]?.slice(0, PROMPT_NAME_LENGTH);
 const quoted = (text: string): string => collapseSpace(text.trim().split('\n').slice(-3).join(' '));
 
-/** Where the echo of `line` ends. Log messages may come before it, each with the prompt drawn again. */
+/** Returns how long to wait for more output before treating the line as a question, if it looks like one. */
+function questionDelayMs(line: string): number | undefined {
+  if (QUESTION.test(line)) return QUIET_MS;
+  return /[?:\]]\s*$/.test(line) ? QUESTION_MS : undefined;
+}
+
+/**
+ * Returns the offset at which the echo of `line` ends. Log messages may come before the echo, and the device redraws
+ * its prompt after each of them.
+ */
 function endOfEcho(text: string, line: string): number | undefined {
   // A line wider than the terminal is echoed with its start scrolled away.
   const ending = line.trim().slice(-40);
@@ -50,7 +59,7 @@ function endOfEcho(text: string, line: string): number | undefined {
   return undefined;
 }
 
-/** A router's command line: one line in, and everything up to the next prompt out. It answers no question by itself. */
+/** Drives a router's command line: sends one line, and reads up to the next prompt. It never answers a question. */
 export class Shell {
   prompt = '';
   private readonly channel: Duplex;
@@ -81,7 +90,7 @@ export class Shell {
       });
   }
 
-  /** If paging cannot be turned off, `reply` turns the pages. */
+  /** Waits for the first prompt and turns paging off. If the device still pages, `readReply` advances the pager. */
   async begin(): Promise<void> {
     const { question } = await this.reply();
     if (question) throw new DeviceError(`at login the device asked "${question}"`);
@@ -96,7 +105,7 @@ export class Shell {
     return { output, question: reply.question && quoted(output.slice(-TAIL_LENGTH)) };
   }
 
-  /** Whether nothing came for this long. */
+  /** Resolves to true if nothing arrives within `ms`, and to false as soon as something does. */
   private isQuietFor(ms: number): Promise<boolean> {
     return new Promise((resolve) => {
       const cancel = afterRunningFor(ms, () => resolve(true));
@@ -107,37 +116,43 @@ export class Shell {
     });
   }
 
-  private take(): string {
-    const text = cleaned(this.earlier.join('') + this.tail);
+  private takeOutput(): string {
+    const text = stripControls(this.earlier.join('') + this.tail);
     Object.assign(this, { head: '', earlier: [], tail: '', size: 0 });
     return text;
   }
 
   private reply(line?: string): Promise<Reply> {
     const deadline = new AbortController();
-    const cancel = afterRunningFor(MOST_TIMEOUTS * this.timeoutMs, () => deadline.abort());
+    const cancel = afterRunningFor(MAX_TIMEOUTS * this.timeoutMs, () => deadline.abort());
     return this.readReply(line, deadline.signal).finally(cancel);
   }
 
+  /** Returns how long the device must stay silent before a prompt counts as the end of the reply to `line`. */
+  private promptDelayMs(line: string | undefined): number {
+    if (line === undefined) return QUIET_MS;
+    // A prompt that comes before the echo is an old one, unless the device has no echo.
+    return endOfEcho(stripControls(this.head), line) ? 0 : NO_ECHO_MS;
+  }
+
   private async readReply(line: string | undefined, deadline: AbortSignal): Promise<Reply> {
-    const giveUp = (reason: string, mayPass = true): DeviceError => {
-      const output = this.take();
+    const giveUp = (reason: string, canRetry = true): DeviceError => {
+      const output = this.takeOutput();
       return new DeviceError(`${reason}${output.trim() ? `, after "${quoted(output.slice(-300))}"` : ''}`, {
-        mayPass,
+        mayPass: canRetry,
         output,
       });
     };
     for (;;) {
-      const recent = cleaned(this.tail);
+      const recent = stripControls(this.tail);
       const last = lastLineOf(recent);
       const isPrompt = this.name === undefined ? PROMPT.test(last) : nameIn(last) === this.name;
       if (deadline.aborted) throw giveUp('the output did not end');
       if (isPrompt) {
-        // A prompt that comes before the echo is an old one, unless the device has no echo.
-        const doubt = line === undefined ? SETTLE_MS : endOfEcho(cleaned(this.head), line) ? 0 : NO_ECHO_MS;
-        if (doubt && !this.isClosed && !(await this.isQuietFor(doubt))) continue;
+        const delay = this.promptDelayMs(line);
+        if (delay && !this.isClosed && !(await this.isQuietFor(delay))) continue;
         this.prompt = last;
-        return { output: this.take().slice(0, -last.length) };
+        return { output: this.takeOutput().slice(0, -last.length) };
       }
       if (this.size > MAX_OUTPUT) throw giveUp('the output is over the limit of 16 MB', false);
       if (this.isClosed) throw giveUp('the device closed the connection');
@@ -145,9 +160,9 @@ export class Shell {
         this.tail = this.tail.slice(0, this.tail.lastIndexOf('\n') + 1);
         this.channel.write(' ');
       }
-      const patience = QUESTION.test(last) ? SETTLE_MS : /[?:\]]\s*$/.test(last) ? QUESTION_MS : undefined;
-      if (!(await this.isQuietFor(Math.min(patience ?? Infinity, this.timeoutMs)))) continue;
-      if (patience) return { output: this.take(), question: quoted(recent) };
+      const questionDelay = questionDelayMs(last);
+      if (!(await this.isQuietFor(Math.min(questionDelay ?? Infinity, this.timeoutMs)))) continue;
+      if (questionDelay) return { output: this.takeOutput(), question: quoted(recent) };
       throw giveUp(`no router prompt came within ${this.timeoutMs / 1000} s`);
     }
   }

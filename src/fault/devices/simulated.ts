@@ -5,7 +5,7 @@ import { appliedOf, checkedOutput } from './platforms.ts';
 const NEIGHBOR = '203.0.113.2';
 const REPAIR = `no neighbor ${NEIGHBOR} shutdown`;
 const KNOWN_LINES = ['configure terminal', 'router bgp 65001', REPAIR, 'end'];
-/** Slow enough to watch. */
+/** Each call takes this long, so that a person can follow the demo. */
 const PACE_MS = 500;
 
 function outputOf(command: string, isShut: boolean): string[] {
@@ -32,7 +32,9 @@ function outputOf(command: string, isShut: boolean): string[] {
   ];
 }
 
-/** The demo's FRR router. Each session finds its one neighbour shut down, until that session has `applied` the repair. */
+/**
+ * Returns the demo's FRR router. In each session its one neighbour is shut down until `applied` includes the repair.
+ */
 export function simulatedDevice(applied: () => string[]): Device {
   return {
     async read(command) {
@@ -40,8 +42,8 @@ export function simulatedDevice(applied: () => string[]): Device {
       const isShut = !applied().some((line) => line.trim() === REPAIR);
       return checkedOutput(command, `${outputOf(command, isShut).join('\n')}\n`);
     },
-    async send({ lines, platform }, mayBegin) {
-      mayBegin();
+    async send({ lines, platform }, beforeSend) {
+      beforeSend();
       await sleep(PACE_MS);
       const at = lines.findIndex((line) => !KNOWN_LINES.includes(line.trim()));
       if (at < 0) return { output: '', applied: appliedOf(lines, platform) };

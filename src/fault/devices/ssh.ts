@@ -13,28 +13,28 @@ import { checkedOutput, requireTypable } from './platforms.ts';
 import { Shell } from './shell.ts';
 
 const DEFAULT_PASSWORD_VARIABLE = 'TEND_DEVICE_PASSWORD';
-/** A router has as few as five lines, and its engineers need some of them. */
+/** A router may allow only five logins at once, and its engineers need some of them. */
 const LOGINS_AT_ONCE = 2;
 const logins = new Map<string, LimitFunction>();
 
 export const addressOf = ({ host, port = 22 }: DeviceSettings): string => `${host}:${port}`;
 const timeoutOf = (device: DeviceSettings): number => (device.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
 
-/** As `ssh-keygen -l` prints it. */
+/** Returns the key's fingerprint in the format of `ssh-keygen -l`. */
 const fingerprintOf = (key: Buffer): string =>
   `SHA256:${createHash('sha256').update(key).digest('base64').replace(/=$/, '')}`;
 
-/** The key that the host offers. Nothing is sent to it but the start of a handshake. */
+/** Returns the fingerprint of the key that the host offers. Only the start of a handshake is sent. */
 export function offeredHostKey(device: DeviceSettings): Promise<string> {
   return new Promise((found, fail) => {
     const hostVerifier = (key: Buffer): boolean => {
       found(fingerprintOf(key));
       return false;
     };
-    const unreached = (cause: string): void => fail(new DeviceError(`cannot reach ${addressOf(device)}: ${cause}`));
+    const failToReach = (cause: string): void => fail(new DeviceError(`cannot reach ${addressOf(device)}: ${cause}`));
     new ssh2.Client()
-      .on('error', (error) => unreached(error.message))
-      .on('close', () => unreached('it closed the connection'))
+      .on('error', (error) => failToReach(error.message))
+      .on('close', () => failToReach('it closed the connection'))
       .connect({
         host: device.host,
         port: device.port,
@@ -47,7 +47,8 @@ export function offeredHostKey(device: DeviceSettings): Promise<string> {
 
 function credentialsOf(device: DeviceSettings, root: string): ConnectConfig {
   const { key_file: keyFile, password_env: variable = DEFAULT_PASSWORD_VARIABLE } = device;
-  const [password, agent] = [host().env[variable] || undefined, host().env.SSH_AUTH_SOCK || undefined];
+  const password = host().env[variable] || undefined;
+  const agent = host().env.SSH_AUTH_SOCK || undefined;
   if (keyFile) {
     const privateKey = readBytes(resolve(root, withHome(keyFile)), keyFile);
     if (!privateKey) throw new DeviceError(`there is no key file ${keyFile}`);
@@ -70,24 +71,24 @@ function openShell(client: ssh2.Client, device: DeviceSettings, root: string): P
         fail(new DeviceError(`the host key of ${address} is ${offered}, and not the recorded one`));
       return offered === expected;
     };
-    const unreached = (cause: string): void =>
+    const failToReach = (cause: string): void =>
       fail(new DeviceError(`cannot reach ${address}: ${cause}`, { mayPass: true }));
     client
       .on('error', (error) =>
         error.level === 'client-authentication'
           ? fail(new DeviceError(`${address} refused the login of ${device.user}`))
-          : unreached(error.message),
+          : failToReach(error.message),
       )
-      .on('close', () => unreached('it closed the connection'))
+      .on('close', () => failToReach('it closed the connection'))
       .on('keyboard-interactive', (_name, _instructions, _language, prompts, finish) =>
         finish(prompts.map(({ prompt }) => (/password/i.test(prompt) && credentials.password) || '')),
       )
       .on('ready', () => {
-        const cancel = afterRunningFor(timeoutOf(device), () => unreached('it opened no shell'), false);
+        const cancel = afterRunningFor(timeoutOf(device), () => failToReach('it opened no shell'), false);
         // At 80 columns a router redraws a long line as it echoes it.
         client.setNoDelay(true).shell({ term: 'dumb', cols: 512, rows: 1000 }, (error, channel) => {
           cancel();
-          return error ? unreached(error.message) : opened(new Shell(channel, timeoutOf(device)));
+          return error ? failToReach(error.message) : opened(new Shell(channel, timeoutOf(device)));
         });
       });
     try {
@@ -120,20 +121,20 @@ export function withShell<Result>(
 
 export function sshDevice(device: DeviceSettings, root: string): Device {
   return {
-    async read(command, mayBegin) {
+    async read(command, beforeSend) {
       requireTypable([command]);
       const { output, question } = await withShell(device, root, (shell) => {
-        mayBegin?.();
+        beforeSend?.();
         return shell.send(command);
       });
       if (question)
         throw new DeviceError(`at "${command}" the device asked "${question}". tend never answers yes`, { output });
       return checkedOutput(command, output);
     },
-    async send(batch, mayBegin) {
+    async send(batch, beforeSend) {
       requireTypable(batch.lines);
       return withShell(device, root, (shell) => {
-        mayBegin();
+        beforeSend();
         return sendLines(shell, batch);
       });
     },

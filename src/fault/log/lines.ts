@@ -1,17 +1,17 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { TendError } from '../../base/errors.ts';
 import { stampOf, statOf } from '../../base/files.ts';
 import { MAX_SOUGHT } from '../../base/text.ts';
 
-/** A longer line comes in pieces, cut at multiples of this, so that no call depends on the length of a line. */
+/** A longer line is split at multiples of this many bytes, so that no call's cost depends on the length of a line. */
 const PIECE = 4096;
 const CHUNK = 1024 * 1024;
 const SAMPLE = 512;
 const NEWLINE = 10;
 const MAX_CHARACTER_BYTES = 4;
 
-/** Matches the text's UTF-8 in bytes that were read as Latin-1, so that the place of a match is its offset. */
+/** Returns a pattern for the text's UTF-8 bytes decoded as Latin-1, so that the index of a match is a byte offset. */
 function bytePattern(text: string): RegExp {
   const bytesOf = (form: string): string => Buffer.from(form).toString('hex').replace(/../g, '\\x$&');
   const eitherCase = (character: string): string =>
@@ -20,16 +20,16 @@ function bytePattern(text: string): RegExp {
 }
 
 /**
- * A log of any size, addressed by the offsets of its lines. There is no index and no copy: what is shown is read when
- * it is shown, so the end of a large file is as near as its start.
+ * Reads a log of any size by the byte offsets of its lines. It keeps no index or copy, and reads only what is shown, so
+ * the end of a large file is as quick to reach as its start.
  */
 export class LogFile {
   size = 0;
-  /** Changes whenever the file does. */
+  /** The stamp changes whenever the file does. */
   stamp = '';
-  /** Goes up whenever the file was replaced, cut or rewritten, after which earlier offsets mean nothing. */
+  /** The generation increases when the file is replaced, truncated or rewritten. Earlier offsets are then invalid. */
   generation = 0;
-  /** There is no such file now. What it last held is still read. */
+  /** The file no longer exists. Its last content can still be read. */
   isGone = false;
   private readonly path: string;
   private descriptor: number | undefined;
@@ -41,7 +41,7 @@ export class LogFile {
     if (statOf(path)?.isFile() === false) throw new TendError('not a regular file.', { place: { file: name } });
   }
 
-  /** Looks at the file again. While it is missing, as in a rotation, the last one stays. */
+  /** Checks the file for changes. While it is missing, as during log rotation, the previous file stays open. */
   refresh(): void {
     const stamp = stampOf([this.path]);
     const stats = statOf(this.path);
@@ -53,10 +53,10 @@ export class LogFile {
       this.close();
       this.descriptor = descriptor;
     }
-    const isRewritten = stats.size < this.size || !this.sampled().equals(this.sample);
+    const isRewritten = stats.size < this.size || !this.readSample().equals(this.sample);
     if (this.stamp && (isOther || isRewritten)) this.generation++;
     Object.assign(this, { stamp, size: stats.size, cache: undefined });
-    this.sample = this.sampled();
+    this.sample = this.readSample();
   }
 
   close(): void {
@@ -72,20 +72,24 @@ export class LogFile {
     );
   }
 
-  /** The line that starts here, and where the next does. A character that is still being written is held back. */
+  /** Returns the line at `start` and the offset of the next one. A partly written character is left out. */
   lineAt(start: number): { text: string; next: number } {
     const limit = Math.ceil(start / PIECE + 1) * PIECE;
-    const newline = this.near(start, limit).indexOf(NEWLINE);
-    const next = newline >= 0 ? start + newline + 1 : limit < this.size ? this.characterAt(limit) : this.size;
-    const text = new TextDecoder('utf-8', { ignoreBOM: start > 0 }).decode(this.near(start, next), { stream: true });
+    const newline = this.readCached(start, limit).indexOf(NEWLINE);
+    let next = this.size;
+    if (newline >= 0) next = start + newline + 1;
+    else if (limit < this.size) next = this.characterAt(limit);
+    const text = new TextDecoder('utf-8', { ignoreBOM: start > 0 }).decode(this.readCached(start, next), {
+      stream: true,
+    });
     return { text: text.replace(/\r?\n?$/, ''), next };
   }
 
-  /** The start of the line that holds this byte. */
+  /** Returns the offset of the line that contains this byte. */
   startOf(offset: number): number {
     const aligned = Math.max(0, Math.floor(offset / PIECE) - 1) * PIECE;
     const from = Math.max(0, aligned - PIECE);
-    const newline = this.near(from, offset).lastIndexOf(NEWLINE);
+    const newline = this.readCached(from, offset).lastIndexOf(NEWLINE);
     let start = newline >= 0 || aligned === 0 ? from + newline + 1 : this.characterAt(aligned);
     for (let { next } = this.lineAt(start); next <= offset && next > start; { next } = this.lineAt(start)) start = next;
     return start;
@@ -100,7 +104,10 @@ export class LogFile {
     return count;
   }
 
-  /** The nearest line that holds the text: from `offset` on, or before it, in either case. */
+  /**
+   * Returns the offset of the nearest line that contains the text, ignoring case. It searches forwards from `offset` if
+   * `step` is 1, and backwards if it is -1.
+   */
   async find(text: string, offset: number, step: 1 | -1): Promise<number | undefined> {
     const wanted = bytePattern(text);
     const { generation } = this;
@@ -109,7 +116,8 @@ export class LogFile {
       (step > 0 ? edge < this.size : edge > 0) && generation === this.generation;
       edge += step * CHUNK
     ) {
-      const [from, to] = step > 0 ? [edge, edge + CHUNK] : [Math.max(0, edge - CHUNK), edge];
+      const from = step > 0 ? edge : Math.max(0, edge - CHUNK);
+      const to = step > 0 ? edge + CHUNK : edge;
       const chunk = this.read(from, to + MAX_CHARACTER_BYTES * text.length).toString('latin1');
       let at = -1;
       for (const { index } of chunk.matchAll(wanted)) {
@@ -118,24 +126,24 @@ export class LogFile {
         if (step > 0) break;
       }
       if (at >= 0) return this.startOf(from + at);
-      await breathe();
+      await yieldToEventLoop();
     }
     return undefined;
   }
 
-  /** The first and the last bytes that were there, by which a rewrite is told from an append. */
-  private sampled(): Buffer {
+  /** Returns the first and last bytes of the known content. They change in a rewrite, but not in an append. */
+  private readSample(): Buffer {
     return Buffer.concat([this.read(0, SAMPLE), this.read(Math.max(0, this.size - SAMPLE), this.size)]);
   }
 
-  /** The start of the character that holds this byte. */
+  /** Returns the offset of the character that contains this byte. */
   private characterAt(offset: number): number {
-    const bytes = this.near(offset - 3, offset + 1);
+    const bytes = this.readCached(offset - 3, offset + 1);
     const first = bytes.findLastIndex((byte) => byte >> 6 !== 2);
     return first < 0 ? offset : offset - 3 + first;
   }
 
-  private near(start: number, end: number): Buffer {
+  private readCached(start: number, end: number): Buffer {
     let { cache } = this;
     if (!cache || start < cache.start || Math.min(end, this.size) > cache.start + cache.bytes.length) {
       const from = Math.max(0, start - 4 * PIECE);

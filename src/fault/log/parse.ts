@@ -6,22 +6,22 @@ const FIELD = /^ {0,6}[-*] +(?:\*\*)?([\w -]{1,60}?)(?:\*\*)?:(?:\*\*)?(?:\s+|$)
 const FENCE = /^ {0,6}(```|~~~)/;
 
 export interface Block {
-  /** The range of its lines. */
+  /** `start` and `end` are the range of the block's lines. */
   start: number;
   end: number;
-  /** As in `08:15:41`. */
+  /** The time of day in the heading, such as `08:15:41`. */
   clock: string | undefined;
   /** The heading's words in upper case, joined by `_`. */
   event: string;
   fields: Map<string, string>;
-  /** The items under each field that is a list. */
+  /** Maps each field that is a list to its items. */
   lists: Map<string, string[]>;
   fenced: string[];
 }
 
 export interface ParsedLog {
   lines: string[];
-  /** The first is all that stands above the first heading. */
+  /** The first block holds everything above the first heading. */
   blocks: Block[];
 }
 
@@ -45,7 +45,10 @@ function blockAt(start: number, heading: string): Block {
   };
 }
 
-/** Lenient, since a model wrote the original's logs. The last of `lines` is unfinished, and counts for nothing yet. */
+/**
+ * Parses a session log leniently, because a model wrote the original tool's logs. The last of `lines` may be
+ * incomplete, so it belongs to no block.
+ */
 export function parseLog(text: string): ParsedLog {
   const lines = plainText(text).split('\n');
   let block = blockAt(0, '');
@@ -59,7 +62,8 @@ export function parseLog(text: string): ParsedLog {
     if (heading !== undefined) {
       block = blockAt(at, heading);
       blocks.push(block);
-      [isFenced, list] = [false, undefined];
+      isFenced = false;
+      list = undefined;
     } else if (FENCE.test(line)) isFenced = !isFenced;
     else if (isFenced) block.fenced.push(line);
     else if (key) {
@@ -73,12 +77,12 @@ export function parseLog(text: string): ParsedLog {
   return { lines, blocks };
 }
 
-/** The value of the first of these fields that the block has. */
+/** Returns the value of the first of these fields that the block has. */
 export function fieldOf({ fields, lists }: Block, ...keys: string[]): string | undefined {
   return keys.map((key) => lists.get(key)?.join('; ') ?? fields.get(key)).find(Boolean);
 }
 
-/** A block in a few words: what happened, and to what. */
+/** Summarizes a block in a few words. The label says what happened, and the detail says to what. */
 export function gistOf(block: Block): { label: string; detail: string } {
   const { event } = block;
   const step = fieldOf(block, 'step_id');

@@ -15,20 +15,20 @@ const ENDINGS: [RegExp, Ending][] = [
   [/^FAIL/i, 'failed'],
   [/./, 'escalated'],
 ];
-/** The first of these in a text decides, so "escalated, not resolved" is no resolution. */
+/** The first match in a text decides, so "escalated, not resolved" does not count as resolved. */
 const ENDING_WORD = /(UN|NOT[ _-](YET )?|PARTIALLY[ _-])?RESOL|ESCALAT|DENI|FAIL/i;
 const DECISION = /(^|_)(APPROVED|DENIED|APPROVAL_EXPIRED|AUTO_APPROVE_WARNING)(_|$)/;
 
-/** What a log alone says of its session. */
+/** What can be learned about a session from its log alone. */
 export interface LoggedSession {
   incidentId: string;
   alertId: string;
   device: string;
   state: Ending | 'running' | 'waiting';
   message: string;
-  /** Those that wait for approval, as far as the log names them. */
+  /** These commands are waiting for approval, as far as the log names them. */
   commands: string[];
-  /** The line on which it asks. */
+  /** The index of the log line at which approval is requested. */
   requestAt?: number;
 }
 
@@ -45,6 +45,12 @@ function commandsIn(block: Block | undefined): string[] {
   return quoted.length > 0 ? quoted : written.split(/; /).filter(Boolean);
 }
 
+/** Returns a more exact ending for an escalated session, given the event of its last decision. */
+function escalationCause(decision: string): Ending {
+  if (/DENIED/.test(decision)) return 'denied';
+  return /EXPIRED/.test(decision) ? 'expired' : 'escalated';
+}
+
 function progressOf(blocks: Block[]): Pick<LoggedSession, 'state' | 'message' | 'commands' | 'requestAt'> {
   const last = (event: RegExp): number => blocks.findLastIndex((block) => event.test(block.event));
   const endingIn = (text = ''): Ending | undefined =>
@@ -53,9 +59,8 @@ function progressOf(blocks: Block[]): Pick<LoggedSession, 'state' | 'message' | 
   const ending = endingIn(blocks[last(/SESSION_SUMMARY/)]?.fields.get('outcome')) ?? endingIn(terminal?.event);
   if (ending) {
     const decision = blocks[last(DECISION)]?.event ?? '';
-    const cause = /DENIED/.test(decision) ? 'denied' : /EXPIRED/.test(decision) ? 'expired' : ending;
     const message = (terminal && fieldOf(terminal, 'reason', 'verification_result', 'final_message', 'details')) ?? '';
-    return { state: ending === 'escalated' ? cause : ending, message, commands: [] };
+    return { state: ending === 'escalated' ? escalationCause(decision) : ending, message, commands: [] };
   }
   const asked = last(/AWAITING_APPROVAL/);
   const answered = Math.max(last(DECISION), last(/CLI_COMPLETE|STEP_.*COMPLETE/));
@@ -70,7 +75,7 @@ function progressOf(blocks: Block[]): Pick<LoggedSession, 'state' | 'message' | 
   };
 }
 
-/** The header outranks the file's name, in which hyphens are ambiguous. */
+/** Describes a session from its log. The header is preferred to the file's name, in which hyphens are ambiguous. */
 export function loggedSession({ lines, blocks }: ParsedLog, id: string): LoggedSession {
   const [header] = blocks;
   const title = lines.slice(0, header?.end).find((line) => line.startsWith('# ')) ?? '';

@@ -10,9 +10,9 @@ import type { Decision } from '../state/journal.ts';
 import { isOver, type Session, stateOf, wantsAcknowledging } from '../state/session.ts';
 import { bookOf, findSession, sessionName } from './shared.ts';
 
-// None of these is a tool: only a person answers a request.
+// None of these operations is an MCP tool, because only a person may answer a request.
 
-const ON_A_SESSION = { dryRun: 'say what would happen, and change nothing' };
+const SESSION_ACTION = { dryRun: 'say what would happen, and change nothing' };
 
 function outcomeFor({ isDryRun }: Context, sessions: Session[], done: string, facts: object = {}): Outcome {
   const ids = sessions.map(({ id }) => id);
@@ -48,14 +48,14 @@ async function decide(
 
 export const approveRequest = defineOperation({
   command: 'fault approve',
-  summary: 'Let the commands that wait be sent',
+  summary: 'Approve the commands that a session is waiting to send',
   example: 'tend fault approve edge-1 --digest 5f2c9be0a1d47c36',
   input: z.object({
     session: sessionName,
-    digest: optionalText.describe('required: that of the commands which you have read, from `tend fault show`'),
+    digest: optionalText.describe('required: the digest that `tend fault show` prints with the commands'),
   }),
   positional: ['session'],
-  actsElsewhere: ON_A_SESSION,
+  actsElsewhere: SESSION_ACTION,
   check({ session, digest }) {
     if (digest === undefined)
       throw new TendError(
@@ -67,15 +67,15 @@ export const approveRequest = defineOperation({
 
 export const denyRequest = defineOperation({
   command: 'fault deny',
-  summary: 'Refuse the commands that wait',
+  summary: 'Deny the commands that a session is waiting to send',
   example: 'tend fault deny edge-1 --reason "planned work"',
   input: z.object({
     session: sessionName,
-    reason: field(optionalText, 'for the log', { value: 'text' }),
-    digest: optionalText.describe('only if this is the request that waits'),
+    reason: field(optionalText, 'the reason, which is written to the log', { value: 'text' }),
+    digest: optionalText.describe('deny only if the waiting request has this digest'),
   }),
   positional: ['session'],
-  actsElsewhere: ON_A_SESSION,
+  actsElsewhere: SESSION_ACTION,
   run: (context, input) => decide(context, 'deny', input),
 });
 
@@ -85,12 +85,12 @@ export const stopSession = defineOperation({
   example: 'tend fault stop edge-1',
   input: z.object({ session: sessionName }),
   positional: ['session'],
-  actsElsewhere: ON_A_SESSION,
+  actsElsewhere: SESSION_ACTION,
   async run(context, input) {
     const { store, session } = await findSession(context, input.session);
     const state = stateOf(session, host().now());
-    // It is checked here too, so that a dry run promises nothing that would be refused.
-    if (isOver(state)) throw refusal(`${session.id} is over already: ${state}.`);
+    // `stop` checks this too, but a dry run does not call it and must still report the refusal.
+    if (isOver(state)) throw refusal(`${session.id} has already ended: ${state}.`);
     if (!context.isDryRun) stop(store, session, localUser(), host().now());
     return outcomeFor(context, [session], 'stopped before its next command');
   },
@@ -98,27 +98,27 @@ export const stopSession = defineOperation({
 
 export const acknowledgeSessions = defineOperation({
   command: 'fault ack',
-  summary: 'Take sessions that ended badly out of the inbox',
+  summary: 'Acknowledge escalated, failed or expired sessions, which removes them from the inbox',
   example: 'tend fault ack edge-1',
   input: z.object({
-    sessions: field(textList, 'their ids or devices', { value: 'session' }),
-    all: optionalSwitch.describe('all of them'),
+    sessions: field(textList, 'session ids or device names', { value: 'session' }),
+    all: optionalSwitch.describe('acknowledge every escalated, failed or expired session'),
   }),
   positional: ['sessions...'],
-  actsElsewhere: ON_A_SESSION,
+  actsElsewhere: SESSION_ACTION,
   check({ sessions, all }) {
     if (sessions.length === 0 && !all) throw new TendError('name a session, or give --all.');
   },
   async run(context, input) {
-    const book = await bookOf(context);
+    const index = await bookOf(context);
     const now = host().now();
     const sessions = input.all
-      ? book.current(now).filter((session) => wantsAcknowledging(stateOf(session, now)))
-      : input.sessions.map((typed) => book.find(typed, now));
-    // It is checked before any is acknowledged, and in a dry run too.
+      ? index.current(now).filter((session) => wantsAcknowledging(stateOf(session, now)))
+      : input.sessions.map((typed) => index.find(typed, now));
+    // Checking first means that a refusal acknowledges nothing, and that a dry run reports it too.
     const open = sessions.find((session) => session.history && !isOver(stateOf(session, now)));
     if (open) throw refusal(`${open.id} is still ${stateOf(open, now)}. \`tend fault stop\` ends it.`);
-    if (!context.isDryRun) for (const session of sessions) acknowledge(book.store, session, localUser(), now);
+    if (!context.isDryRun) for (const session of sessions) acknowledge(index.store, session, localUser(), now);
     return outcomeFor(context, sessions, 'acknowledged');
   },
 });

@@ -17,14 +17,14 @@ const SHOWN_CHARACTERS = 20_000;
 export const listSessions = defineOperation({
   command: 'fault list',
   tool: { name: 'fault_list', description: 'Lists repair sessions, the most pressing first.' },
-  summary: 'List the sessions, first those that need a person',
+  summary: 'List the sessions, starting with those that need a person',
   example: 'tend fault list --json',
   input: z.object({ limit: limitField('list at most this many') }),
   async run(context, { limit }) {
-    const book = await bookOf(context);
+    const index = await bookOf(context);
     const now = host().now();
-    const ids = book.ids(now);
-    const sessions = ids.slice(0, limit).flatMap((id) => book.session(id) ?? []);
+    const ids = index.ids(now);
+    const sessions = ids.slice(0, limit).flatMap((id) => index.session(id) ?? []);
     return {
       result: { sessions: sessions.map((session) => sessionFacts(session, now)) },
       summary: plural(ids.length, 'session'),

@@ -7,15 +7,15 @@ import { STANDARD_INPUT } from '../../base/operations/texts.ts';
 import { postAlert, runningRelay } from '../relay/client.ts';
 import { alertBody, alertFields, bookOf } from './shared.ts';
 
-// The runner brings the workflow engine and the devices with it, so it is loaded only by the commands that start one.
+// The runner imports the workflow engine and the device drivers, so only the commands that start one load it.
 
 export const serveRelay = defineOperation({
   command: 'fault serve',
-  summary: 'Take alerts over HTTP, and run their repairs',
+  summary: 'Receive alerts over HTTP, and run their repairs',
   example: 'tend fault serve --port 8080',
   input: z.object({
-    port: optionalCount.describe('by default INGEST_PORT, or 8080; 0 takes a free one'),
-    host: field(z.string().default('127.0.0.1'), '127.0.0.1 by default; any but loopback needs WEBHOOK_SECRET', {
+    port: optionalCount.describe('by default INGEST_PORT, or 8080; 0 picks a free port'),
+    host: field(z.string().default('127.0.0.1'), '127.0.0.1 by default; a non-loopback address needs WEBHOOK_SECRET', {
       value: 'address',
     }),
   }),
@@ -27,7 +27,7 @@ export const serveRelay = defineOperation({
     const { url, hasWebex } = await (await import('../run/foreground.ts')).serve(context, input.host, port);
     return {
       result: { url },
-      summary: `Listening on ${url}. Webex is ${hasWebex ? 'set up' : 'not set up'}; \`tend faults\` follows and approves.`,
+      summary: `Listening on ${url}. Webex is ${hasWebex ? 'set up' : 'not set up'}. Run \`tend faults\` to follow sessions and approve changes.`,
     };
   },
 });
@@ -38,7 +38,7 @@ export const runRepair = defineOperation({
   example: 'tend fault run alerts/bgp-shutdown.json',
   input: z.object(alertFields),
   positional: ['source'],
-  actsElsewhere: { dryRun: 'only read from the device, stop at the first change, and keep nothing' },
+  actsElsewhere: { dryRun: 'only read from the device, stop at the first change, and save nothing' },
   async run(context, input) {
     const { runInForeground } = await import('../run/foreground.ts');
     const { state, facts, file, message, commands } = await runInForeground(
@@ -51,7 +51,7 @@ export const runRepair = defineOperation({
         ? { dry_run: true, state: commands ? 'waiting' : state, message, commands: commands ?? [] }
         : facts,
       summary: context.isDryRun ? `${state}` : `${state}  ${file}`,
-      warnings: commands ? ['Dry run: the first change would be this. Nothing was sent, and nothing is kept.'] : [],
+      warnings: commands ? ['Dry run: these commands would be the first change. Nothing was sent or saved.'] : [],
       needsPerson: !commands && state !== 'resolved',
       // Webex's websocket would keep the process alive.
       endsProcess: true,
@@ -71,33 +71,37 @@ export const sendAlert = defineOperation({
   example: 'tend fault send --alert AD000101 --device edge-1 --var neighbor_ip=203.0.113.2 --var vrf_name=default',
   input: z.object({
     ...alertFields,
-    api: field(optionalText, "the relay; by default, this repository's", { only: 'command', value: 'url' }),
+    api: field(optionalText, "the relay's URL; by default, that of this repository's relay", {
+      only: 'command',
+      value: 'url',
+    }),
   }),
   positional: ['source'],
   actsElsewhere: { dryRun: 'print the body, and post nothing' },
   async run(context, { api, ...alert }) {
     const { store } = await bookOf(context);
-    const { body, doubts } = await alertBody(context, alert);
+    const { body, warnings } = await alertBody(context, alert);
     (await import('../alerts/alert.ts')).alertFrom(body, host().now());
     if (context.isDryRun)
       return {
         result: body as object,
         summary: 'Dry run: nothing was posted.',
-        warnings: doubts,
+        warnings,
         sessionId: undefined,
       };
-    // Whatever listens on the usual port may serve another repository and its real routers, so only a person's own setting leads there.
+    // A relay on the default port may serve another repository and its real routers, so a port is used only if a person
+    // set it.
     const port = context.caller === 'person' && host().env.INGEST_PORT?.trim();
     const relay = api ?? runningRelay(store) ?? (port && `http://127.0.0.1:${port}`);
     if (!relay) throw refusal('no relay serves this repository. Start `tend fault serve`, or name one with --api.');
     const accepted = await postAlert(relay, body);
-    const follower = context.caller === 'agent' ? 'fault_show' : '`tend faults`';
+    const followWith = context.caller === 'agent' ? 'fault_show' : '`tend faults`';
     return {
       result: accepted,
       summary: accepted.repeats
-        ? `It joined an open session, as repeat ${accepted.repeats}.`
-        : `Accepted. ${follower} follows it.`,
-      warnings: doubts,
+        ? `The alert joined an open session as repeat ${accepted.repeats}.`
+        : `The relay accepted the alert. Follow its session with ${followWith}.`,
+      warnings,
       sessionId: String(accepted.session_id),
     };
   },

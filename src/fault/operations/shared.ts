@@ -18,8 +18,8 @@ export async function findSession(
   typed: string,
   wanted?: 'over',
 ): Promise<{ store: Store; session: Session }> {
-  const book = await bookOf(context);
-  return { store: book.store, session: book.find(typed, host().now(), wanted) };
+  const index = await bookOf(context);
+  return { store: index.store, session: index.find(typed, host().now(), wanted) };
 }
 
 export const alertFields = {
@@ -43,17 +43,17 @@ export const alertFields = {
 
 type AlertInput = z.output<z.ZodObject<typeof alertFields>>;
 
-/** Returns the body that a monitoring system would post for this alert, and doubts about what was given. */
+/** Returns the body that a monitoring system would post for this alert, and warnings about misspelt variables. */
 export async function alertBody(
   context: Context,
   { source: typed, ...parts }: AlertInput,
-): Promise<{ body: Json; doubts: string[] }> {
+): Promise<{ body: Json; warnings: string[] }> {
   const [{ composeBody, doubtsAbout, sourceFrom }, { Reader }] = await Promise.all([
     import('../alerts/compose.ts'),
     import('../../ia/files/reader.ts'),
   ]);
   const readSource = async (text: string): Promise<{ name: string; text: string }> => {
-    // An agent names no file.
+    // An agent's text is never treated as a path, so that it cannot read files this way.
     if (context.caller === 'agent') return { name: 'the alert', text };
     return text === STANDARD_INPUT
       ? { name: 'standard input', text: await readAll(commandLineOf(context).input) }
@@ -61,5 +61,5 @@ export async function alertBody(
   };
   const source = typed === undefined ? undefined : await readSource(typed);
   const body = await composeBody(new Reader((await context.repo()).root), { ...parts, source });
-  return { body, doubts: doubtsAbout(body, parts.variables) };
+  return { body, warnings: doubtsAbout(body, parts.variables) };
 }

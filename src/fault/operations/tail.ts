@@ -16,30 +16,31 @@ const POLL_MS = 100;
 const DEFAULT_LINES = 1000;
 const CHUNK = 256 * 1024;
 
-interface Followed {
+interface TailTarget {
   path: string;
+  /** How many lines from the end to start at. If it is undefined, the whole log is printed. */
   lines: number | undefined;
   isComplete(): boolean;
 }
 
-async function followedFrom(
+async function findTarget(
   context: Context,
   wanted: string | undefined,
   lines: number | undefined,
-): Promise<Followed> {
+): Promise<TailTarget> {
   const named = pathFrom(context, wanted);
   if (wanted !== undefined && statOf(named) && !statOf(named)?.isDirectory())
     return { path: named, lines: lines ?? DEFAULT_LINES, isComplete: () => false };
   if (wanted?.includes('/')) throw new TendError('no such file.', { place: { file: wanted } });
-  const book = await bookOf(context);
-  const id = wanted === undefined ? book.ids(host().now())[0] : book.find(wanted, host().now()).id;
-  const file = id && book.session(id)?.file;
+  const index = await bookOf(context);
+  const id = wanted === undefined ? index.ids(host().now())[0] : index.find(wanted, host().now()).id;
+  const file = id && index.session(id)?.file;
   if (!id || !file) throw refusal('there are no sessions. Name a log file, or start one with `tend fault run`.');
   const isComplete = (): boolean => {
-    const session = book.session(id);
+    const session = index.session(id);
     return !session || (isOver(stateOf(session, host().now())) && !hasRunner(session));
   };
-  return { path: join(book.store.root, file), lines, isComplete };
+  return { path: join(index.store.root, file), lines, isComplete };
 }
 
 function startOfLast(log: LogFile, lines: number | undefined): number {
@@ -51,14 +52,23 @@ function startOfLast(log: LogFile, lines: number | undefined): number {
   return start;
 }
 
-/** Gives safe text for the bytes so far. A character or a CRLF that is split between two reads comes out whole. */
+/** Returns the end of an incomplete line that cannot be printed until more of the file has been read. */
+function heldBackPart(line: string, isJson: boolean): string {
+  if (isJson) return line;
+  return line.endsWith('\r') ? '\r' : '';
+}
+
+/**
+ * Returns a function that turns chunks of bytes into escaped text. A character or a CRLF that is split between two
+ * chunks comes out whole. Calling the function without bytes flushes what it has held back.
+ */
 function printer(isJson: boolean): (bytes?: Buffer) => string {
   const decoder = new TextDecoder();
   let held = '';
   return (bytes) => {
     const lines = (held + decoder.decode(bytes, { stream: bytes !== undefined })).split(/\r?\n/);
     const last = lines.pop() ?? '';
-    held = !bytes ? '' : isJson ? last : last.endsWith('\r') ? '\r' : '';
+    held = bytes ? heldBackPart(last, isJson) : '';
     const rest = last.slice(0, last.length - held.length);
     if (!isJson) return [...lines, rest].map(visible).join('\n');
     return [...lines, ...(rest ? [rest] : [])].map((line) => `${JSON.stringify({ line: visible(line) })}\n`).join('');
@@ -70,8 +80,8 @@ export const tailLog = defineOperation({
   summary: "Follow a session's log, or any log file",
   example: 'tend fault tail edge-1',
   input: z.object({
-    session: optionalText.describe('a session or a log file; by default, the most pressing session'),
-    follow: field(z.boolean().default(true), 'print what is there, and end', { flag: 'no-follow' }),
+    session: optionalText.describe('a session or a log file; by default, the most urgent session'),
+    follow: field(z.boolean().default(true), 'print the current content and exit', { flag: 'no-follow' }),
     lines: field(
       optionalCount,
       `start this many lines from the end; ${DEFAULT_LINES} by default, or the whole of a session`,
@@ -82,7 +92,7 @@ export const tailLog = defineOperation({
   async run(context, input) {
     const commandLine = commandLineOf(context);
     const { say, isJson } = commandLine;
-    const { path, lines, isComplete } = await followedFrom(context, input.session, input.lines);
+    const { path, lines, isComplete } = await findTarget(context, input.session, input.lines);
     const log = new LogFile(path, input.session);
     let isMidLine = false;
     const write = async (text: string): Promise<void> => {
@@ -94,15 +104,19 @@ export const tailLog = defineOperation({
       if (isMidLine) await write('\n');
     };
     log.refresh();
-    let [offset, generation, textOf] = [startOfLast(log, lines), log.generation, printer(isJson)];
-    if (offset > 0 && input.lines === undefined) say(`The last ${lines} lines. --lines shows more.`);
+    let offset = startOfLast(log, lines);
+    let generation = log.generation;
+    let textOf = printer(isJson);
+    if (offset > 0 && input.lines === undefined) say(`Showing the last ${lines} lines. Use --lines to see more.`);
     for (;;) {
       const isLast = !input.follow || isComplete();
       log.refresh();
       if (generation !== log.generation) {
         if (isMidLine) await write('\n');
-        say('The file was replaced or rewritten. From its start:');
-        [offset, generation, textOf] = [0, log.generation, printer(isJson)];
+        say('The file was replaced or rewritten. Showing it from the start:');
+        offset = 0;
+        generation = log.generation;
+        textOf = printer(isJson);
       }
       for (let bytes = log.read(offset, offset + CHUNK); bytes.length > 0; bytes = log.read(offset, offset + CHUNK)) {
         offset += bytes.length;

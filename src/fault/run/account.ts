@@ -2,11 +2,11 @@ import { entityOf } from '../alerts/variables.ts';
 import { describeDecision } from '../state/answers.ts';
 import type { History } from '../state/history.ts';
 
-/** A session in words, for the summary, the report and Webex. It says only what the journal shows. */
+/** Describes a session for the log's summary, the report and Webex. It states only what the journal shows. */
 export interface Account {
   title: string;
   entity: string;
-  /** The original knows three. */
+  /** The original tool has only these three outcomes, so a denial or an expiry counts as `escalated`. */
   outcome: 'resolved' | 'escalated' | 'failed' | undefined;
   cause: string;
   remediation: string;
@@ -25,6 +25,18 @@ function suggestionOf({ opening, end, stepId }: History): string {
   return `If step ${stepId} should handle this case, \`tend ia capture ${id}\` keeps it as a test to work against.`;
 }
 
+/** `isUnknown` means that a change was sent, but failed or has no recorded result. */
+function describeRemediation(changed: string, isUnknown: boolean): string {
+  if (changed) return `Applied: ${changed}`;
+  return isUnknown ? 'A change was begun, and did not finish.' : 'Nothing was changed.';
+}
+
+function describeRisk(changed: string, isUnknown: boolean, isResolved: boolean): string {
+  if (isUnknown) return 'Look at the device: a change may be partly applied.';
+  if (!isResolved) return 'The fault may still be there.';
+  return changed && 'tend does not save the running configuration.';
+}
+
 export function accountOf(history: History): Account {
   const { opening, end, evidence, requests, applied } = history;
   const { alert, repair } = opening;
@@ -38,22 +50,14 @@ export function accountOf(history: History): Account {
     entity: entityOf(opening),
     outcome: end && (end.ending === 'denied' || end.ending === 'expired' ? 'escalated' : end.ending),
     cause: findings.length > 0 ? `The workflow found: ${[...new Set(findings)].slice(-5).join(' · ')}` : '',
-    remediation: changed
-      ? `Applied: ${changed}`
-      : isUnknown
-        ? 'A change was begun, and did not finish.'
-        : 'Nothing was changed.',
+    remediation: describeRemediation(changed, isUnknown),
     approvals: requests
       .map(
         ({ approval, decision }) => `step ${approval.stepId} ${decision ? describeDecision(decision) : 'unanswered'}`,
       )
       .join('; '),
     verification: isResolved ? (evidence.at(-1)?.lines.join(' · ') ?? '') : '',
-    risk: isUnknown
-      ? 'Look at the device: a change may be partly applied.'
-      : isResolved
-        ? changed && 'tend does not save the running configuration.'
-        : 'The fault may still be there.',
+    risk: describeRisk(changed, isUnknown, isResolved),
     suggestion: suggestionOf(history),
   };
 }

@@ -15,11 +15,11 @@ const asJson = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 export const zipNameOf = ({ history }: Recorder): string =>
   `${history.opening.alert.incident_id.toLowerCase()}-troubleshooting-bundle.zip`;
 
-/** With as much as is known so far. */
+/** Writes the bundle's `metadata.json` with what is known so far, and returns its content. */
 export function writeMetadata(recorder: Recorder): object {
   const { opening, startedAt, context, end } = recorder.history;
   const { alert, repair } = opening;
-  const account = recorder.account();
+  const summary = recorder.account();
   const metadata = {
     incident_id: alert.incident_id,
     alert_def_id: alertIdOf(opening),
@@ -27,25 +27,25 @@ export function writeMetadata(recorder: Recorder): object {
     mode: 'strict',
     started: fileTime(startedAt),
     kb_context: context && { ...context, workflow_influence_summary: kbRule(context) },
-    incident_title: account.title,
+    incident_title: summary.title,
     fault_name: repair?.faultName ?? 'unknown',
-    affected_entity: account.entity,
+    affected_entity: summary.entity,
     alert_definition_bundle_path: repair?.folder ?? null,
     alert_definition_bundle_url: repair?.url ?? null,
     ...(end && {
-      outcome: account.outcome,
+      outcome: summary.outcome,
       finished: isoTime(end.at),
-      rca_summary: account.cause,
-      remediation_summary: account.remediation,
+      rca_summary: summary.cause,
+      remediation_summary: summary.remediation,
       verification_result: end.ending === 'resolved' ? end.message : '',
-      residual_risk: account.risk,
+      residual_risk: summary.risk,
     }),
   };
   writeAtomically(join(recorder.bundlePath, 'metadata.json'), asJson(metadata));
   return metadata;
 }
 
-/** Gives the path of the zip, from the repository's root. */
+/** Writes the session's bundle, and returns the path of its zip file relative to the repository's root. */
 export function writeBundle(recorder: Recorder): string {
   const { bundlePath: folder, history, id } = recorder;
   const write = (name: string, content: string | Uint8Array): void => writeFileSync(join(folder, name), content);

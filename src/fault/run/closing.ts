@@ -10,10 +10,18 @@ import { writeBundle } from './bundle.ts';
 import type { Recorder } from './recorder.ts';
 import type { End } from './steps.ts';
 
+const END_EVENTS: Record<End['ending'], string> = {
+  resolved: 'RESOLUTION',
+  failed: 'FAILURE',
+  escalated: 'ESCALATION',
+  denied: 'ESCALATION',
+  expired: 'ESCALATION',
+};
+
 export function recordEnd(recorder: Recorder, end: End): void {
   const { ending } = end;
   const message = recorder.masker.quoting(end.message.trim()) || `The workflow ended: ${ending}`;
-  const event = ending === 'resolved' ? 'RESOLUTION' : ending === 'failed' ? 'FAILURE' : 'ESCALATION';
+  const event = END_EVENTS[ending];
   const fields = {
     step_id: recorder.history.stepId,
     [ending === 'resolved' ? 'verification_result' : 'reason']: message,
@@ -40,7 +48,7 @@ function summaryOf(recorder: Recorder): string {
     .join('')}`;
 }
 
-/** The summary, the bundle and the last notification, each unless it was done before a kill. */
+/** Writes the summary and the bundle, and sends the last notification. It skips what an earlier runner already did. */
 export async function close(recorder: Recorder, notifier: Notifier): Promise<void> {
   const { history, store, id } = recorder;
   const { reached, end } = history;

@@ -22,11 +22,11 @@ import { requirePlainLogs } from './recorder.ts';
 import { Runner } from './runner.ts';
 import { WouldAsk } from './steps.ts';
 
-// A runner that has this process to itself, as the relay or for one alert.
+// Starts a runner in this process, either as the relay or for a single alert.
 
 const POLL_MS = 100;
 
-/** A dry run keeps its session in a folder that is gone afterwards. */
+/** Returns a temporary folder for a dry run's session. It is deleted when the process exits. */
 function scratchRepo(): Repo {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tend-dry-run-')));
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
@@ -45,19 +45,20 @@ async function runnerFor(context: Context): Promise<Runner> {
   });
 }
 
-/** Ends the process once no change is on its way to a device. */
-async function leave(context: Context, runner: Runner, exitCode: number): Promise<void> {
+/** Exits the process as soon as no change is being sent to a device. */
+async function exitWhenSafe(context: Context, runner: Runner, exitCode: number): Promise<void> {
   await runner.settled();
   const left = context.isDryRun ? 0 : runner.running.size;
   if (left > 0)
     commandLineOf(context).say(
-      `${plural(left, 'session is', 'sessions are')} unfinished. \`tend fault serve\` goes on from here.`,
+      `${plural(left, 'session is', 'sessions are')} unfinished. Run \`tend fault serve\` to resume.`,
     );
   process.exit(exitCode);
 }
 
-function listen({ webex, book }: Runner, report: (message: string) => void): Clicks | undefined {
-  const clicks = webex && new Clicks(webex, book);
+function startWebexListener(runner: Runner, report: (message: string) => void): Clicks | undefined {
+  const { webex } = runner;
+  const clicks = webex && new Clicks(webex, runner.book);
   if (webex && clicks && host().env.WEBEX_WEBSOCKET !== 'off')
     void import('../webex/socket.ts').then(({ listenForClicks }) => listenForClicks(webex, clicks, report));
   return clicks;
@@ -70,11 +71,11 @@ export async function serve(
 ): Promise<{ url: string; hasWebex: boolean }> {
   const { say } = commandLineOf(context);
   const runner = await runnerFor(context);
-  // The relay outlives its command, so these listen to the process itself. A second signal ends it at once.
+  // The relay outlives its command, so the handlers go on the process itself. A second signal ends it at once.
   for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM'] as const)
-    process.once(signal, () => leave(context, runner, exitCodeFor(signal)));
-  // The demo's relay ends with the demo.
-  process.once('disconnect', () => leave(context, runner, 0));
+    process.once(signal, () => exitWhenSafe(context, runner, exitCodeFor(signal)));
+  // The demo's relay must exit when the demo does.
+  process.once('disconnect', () => exitWhenSafe(context, runner, 0));
   const isQuiet = /^(warn|error|critical)/i.test(host().env.LOG_LEVEL ?? '');
   const report = (message: string): void => {
     if (!isQuiet || !/: (started|taken up|resolved|[\d,]+ repeats?)$/.test(message))
@@ -83,46 +84,46 @@ export async function serve(
   // A closed terminal must not end the sessions.
   process.stderr.on('error', () => {});
   const { startRelay } = await import('../relay/server.ts');
-  const url = await startRelay(runner, address, port, report, () => listen(runner, report));
-  // The demo starts its relay as a child, and waits for this.
+  const url = await startRelay(runner, address, port, report, () => startWebexListener(runner, report));
+  // The demo starts its relay as a child process, and waits for this message.
   process.send?.(url);
   return { url, hasWebex: runner.webex !== undefined };
 }
 
-interface Ending {
+interface RunResult {
   state: State | undefined;
   facts: object | undefined;
   file: string | undefined;
   message: string;
-  /** A dry run stopped at a change with these commands. */
+  /** If a dry run stopped at a change, these are the change's commands. */
   commands: string[] | undefined;
 }
 
-/** Runs one alert's repair to its end, and tells the person about each step. They are asked here only if `mayAsk`. */
+/** Runs one alert's repair to its end, and prints each step. It prompts for approval only if `mayAsk` is true. */
 export async function runInForeground(
   context: Context,
-  readAlert: () => Promise<{ body: Json; doubts: string[] }>,
+  readAlert: () => Promise<{ body: Json; warnings: string[] }>,
   mayAsk: boolean,
-): Promise<Ending> {
+): Promise<RunResult> {
   const commandLine = commandLineOf(context);
   const { say } = commandLine;
   const runner = await runnerFor(context);
-  // A second signal ends it at once.
+  // The handler removes itself, so that a second signal ends the process at once.
   const stopListening = commandLine.onSignal((signal) => {
     stopListening();
-    void leave(context, runner, exitCodeFor(signal));
+    void exitWhenSafe(context, runner, exitCodeFor(signal));
   });
-  const { body, doubts } = await readAlert();
-  for (const doubt of doubts) say(doubt);
+  const { body, warnings } = await readAlert();
+  for (const warning of warnings) say(warning);
   const isNamed = (own(own(body, 'result'), 'incident_id') ?? own(body, 'incident_id')) !== undefined;
   const { id, repeats } = await runner.admit(alertFrom(body, host().now()), isNamed ? 'relay' : 'local-fallback');
   if (!context.isDryRun) say(repeats > 0 ? `This alert joins ${id}.` : `Session ${id}`);
-  listen(runner, say);
-  const narrate = narrator(commandLine, runner.book, id, mayAsk && commandLine.canAsk);
-  const timer = setInterval(narrate, POLL_MS);
+  startWebexListener(runner, say);
+  const printProgress = narrator(commandLine, runner.book, id, mayAsk && commandLine.canAsk);
+  const timer = setInterval(printProgress, POLL_MS);
   let commands: string[] | undefined;
   try {
-    // Another runner may have it, for as long as that one lives.
+    // Another runner may hold the session. This one takes over only if that runner dies.
     while (!runner.book.session(id)?.history?.reached.has('closed') && !(await runner.run(id))) await sleep(POLL_MS);
   } catch (error) {
     if (!(error instanceof WouldAsk)) throw error;
@@ -130,7 +131,7 @@ export async function runInForeground(
   } finally {
     clearInterval(timer);
   }
-  const session = narrate();
+  const session = printProgress();
   return {
     state: session && stateOf(session, host().now()),
     facts: session && sessionFacts(session, host().now()),

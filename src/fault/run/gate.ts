@@ -18,31 +18,40 @@ import type { Output, Recorder } from './recorder.ts';
 import { type Asking, approvalFor } from './requests.ts';
 
 const DECISION_EVENTS = { approve: 'APPROVED', deny: 'DENIED', expire: 'APPROVAL_EXPIRED' };
+const ACTION_TYPES: Record<Asking['about'], Output['action']> = {
+  read: 'eval_cli',
+  config_cli: 'config_cli',
+  exec_cli: 'exec_cli',
+  custom_action: 'exec_cli',
+};
 
-/** The only way from a workflow to a change: ask, wait, check again, and send at most once. */
+/**
+ * Every change that a workflow makes goes through this gate. It asks for approval, waits for the decision, checks the
+ * device again, and sends the change at most once.
+ */
 export class Gate {
-  /** Changes that are on their way to a device, in this process. */
+  /** The number of changes that this process is sending to devices right now. */
   static inFlight = 0;
   private readonly recorder: Recorder;
-  private readonly line: Line;
+  private readonly connection: Line;
   private readonly notifier: Notifier;
   private readonly workflow: Workflow;
 
-  constructor(recorder: Recorder, line: Line, notifier: Notifier, workflow: Workflow) {
+  constructor(recorder: Recorder, connection: Line, notifier: Notifier, workflow: Workflow) {
     this.recorder = recorder;
-    this.line = line;
+    this.connection = connection;
     this.notifier = notifier;
     this.workflow = workflow;
   }
 
-  /** Gives the request once a person has answered it. After a kill it goes on with the one that was pending. */
-  async answered(state: RunState, asking: Asking, { lines }: Batch): Promise<Request> {
+  /** Returns the request once a person has answered it. A resumed session continues with its pending request. */
+  async answered(state: RunState, effect: Asking, { lines }: Batch): Promise<Request> {
     const { recorder, notifier } = this;
-    const request = recorder.history.pending ?? this.ask(state, asking, lines);
+    const request = recorder.history.pending ?? this.ask(state, effect, lines);
     const { approval } = request;
     if (!request.decision) {
       notifier.card(request);
-      const decision = await this.line.until(() => this.decisionOn(approval));
+      const decision = await this.connection.until(() => this.decisionOn(approval));
       const { verdict, by, via, at, reason } = decision;
       const who =
         verdict === 'expire'
@@ -65,34 +74,34 @@ export class Gate {
     return request;
   }
 
-  /** Carries out an approved request, and gives the workflow's next event. */
-  async carryOut(request: Request, state: RunState, asking: Asking, batch: Batch): Promise<RunEvent> {
-    const { recorder, line, workflow } = this;
+  /** Carries out an approved request, and returns the workflow's next event. */
+  async carryOut(request: Request, state: RunState, effect: Asking, batch: Batch): Promise<RunEvent> {
+    const { recorder, connection, workflow } = this;
     const { store, history } = recorder;
     const { approval, decision } = request;
     if (request.isSent) throw this.unknownOutcome(request);
     if (decision?.digest !== digestOf(history.opening, approval.id, batch.lines))
       throw new Halt('escalated', `The approval at step ${approval.stepId} is for other commands, so nothing was sent`);
-    if (asking.about === 'custom_action') return { kind: 'done' };
+    if (effect.about === 'custom_action') return { kind: 'done' };
 
-    const { host, port } = line.settings;
+    const { host, port } = connection.settings;
     const target = (host ? `${host}:${port ?? 22}` : history.opening.alert.device_hostname).toLowerCase();
     const lock = store.path('devices', sha256(target).slice(0, 20));
-    const release = await line.until(() => this.requireInTime(approval) && claim(store, lock));
+    const release = await connection.until(() => this.requireInTime(approval) && claim(store, lock));
     try {
-      const isFirstChange = asking.about !== 'read' && !history.visit.hasChanged;
-      const objection = isFirstChange && (await recheck(recorder, line, workflow, state, asking));
+      const isFirstChange = effect.about !== 'read' && !history.visit.hasChanged;
+      const objection = isFirstChange && (await recheck(recorder, connection, workflow, state, effect));
       if (objection)
         throw new Halt('escalated', `The approved change of step ${approval.stepId} was not sent: ${objection}`);
-      return await this.send(request, asking, batch);
+      return await this.send(request, effect, batch);
     } finally {
       release();
     }
   }
 
-  private ask(state: RunState, asking: Asking, lines: string[]): Request {
+  private ask(state: RunState, effect: Asking, lines: string[]): Request {
     const { recorder } = this;
-    const approval = approvalFor(recorder.history, this.workflow, state, asking, lines);
+    const approval = approvalFor(recorder.history, this.workflow, state, effect, lines);
     const { stepId, stepName, id, digest, objective, evidence, expiresAt } = approval;
     const needed = recorder.block('APPROVAL_NEEDED', {
       step_id: stepId,
@@ -108,7 +117,10 @@ export class Gate {
     return recorder.history.pending as Request;
   }
 
-  /** Expiry competes for the same file as people do, so a request is never both answered and expired. */
+  /**
+   * Returns the decision, if there is one. An expiry is written to the same file as a person's answer, so a request is
+   * never both answered and expired.
+   */
   private decisionOn(approval: Approval): Decision | undefined {
     const { store, id } = this.recorder;
     const at = host().now();
@@ -131,20 +143,20 @@ export class Gate {
   }
 
   private async send(request: Request, { about }: Asking, batch: Batch): Promise<RunEvent> {
-    const { recorder, line } = this;
+    const { recorder, connection } = this;
     const { store, id } = recorder;
     const { approval } = request;
-    const mayBegin = (): void => {
-      line.requireGo();
+    const beforeSend = (): void => {
+      connection.requireGo();
       this.requireInTime(approval);
       recorder.record({ type: 'sending' });
-      // Even two runners that each believed they held the session could not both get past this.
+      // Only one process can create this file, so the batch is sent once even if two runners think they hold the lock.
       if (!store.createOnce(store.ofSession(id, `sent-${approval.number}.json`), {}))
         throw this.unknownOutcome(request);
     };
     Gate.inFlight++;
-    const sent = await line.device
-      .send(batch, mayBegin)
+    const sent = await connection.device
+      .send(batch, beforeSend)
       .catch((error: unknown): Sent => {
         if (!(error instanceof DeviceError)) throw error;
         return { output: error.output ?? '', applied: [], problem: { outcome: 'escalation', message: error.message } };
@@ -152,8 +164,9 @@ export class Gate {
       .finally(() => Gate.inFlight--);
     const { output: text, applied, problem } = sent;
     const isRead = about === 'read';
-    const action = isRead ? 'eval_cli' : about === 'config_cli' ? about : 'exec_cli';
-    const role = problem ? 'error' : isRead ? 'check' : 'change';
+    const action = ACTION_TYPES[about];
+    const successRole = isRead ? 'check' : 'change';
+    const role = problem ? 'error' : successRole;
     const output: Output = { stepId: approval.stepId, role, commands: batch.lines, action, text, at: host().now() };
     const lines =
       applied.length > 0

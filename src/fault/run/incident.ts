@@ -7,18 +7,18 @@ import { gistOf, parseLog } from '../log/parse.ts';
 import type { Session } from '../state/session.ts';
 import { accountOf } from './account.ts';
 
-/** The log's bookkeeping says nothing about the fault. */
-const TELLING = /^(step|approv|denied|expired|config|escalat|resol|fail|fault)/i;
+/** Matches the log blocks that belong in an incident's timeline. The others are bookkeeping. */
+const TIMELINE_LABEL = /^(step|approv|denied|expired|config|escalat|resol|fail|fault)/i;
 
-/** A finished session, as the knowledge base wants to hear of it. */
+/** Converts a finished session into an incident for the knowledge base. */
 export function incidentOf(root: string, { id, file, history, incidentId, alertId, device }: Session): Incident {
   if (!history) throw refusal(`${id} was not run from this clone, so what happened is not known.`);
   const { opening, startedAt, end, context } = history;
-  if (!end) throw refusal(`${id} is not over yet.`);
+  if (!end) throw refusal(`${id} has not ended yet.`);
   const { cause, remediation, approvals, verification, risk, entity } = accountOf(history);
   const timeline = parseLog(readText(join(root, file), file) ?? '')
     .blocks.map((block) => ({ clock: block.clock ?? '', ...gistOf(block) }))
-    .filter(({ clock, label }) => clock && TELLING.test(label));
+    .filter(({ clock, label }) => clock && TIMELINE_LABEL.test(label));
   return {
     id: incidentId,
     session: id,

@@ -29,16 +29,17 @@ export interface Admission {
   id: string;
   incidentId: string;
   alertId: string;
-  /** How often this alert has come again. Above 0, it joined a session that was open. */
+  /** How often this alert has been repeated. If it is above 0, the alert joined an open session. */
   repeats: number;
 }
 
 export interface Sources {
-  /** Of the repository's own files, even where a dry run keeps its sessions elsewhere. */
+  /** The reader reads the real repository, even when a dry run keeps its session in a temporary folder. */
   reader: Reader;
   remote: Remote;
 }
 
+/** Looks up the alert's repair. If there is none, `repair` is a text that says why. */
 function findRepair({ reader, remote }: Sources, alert: Alert, at: number): { repair: Repair | string; log: string } {
   const { block: found, problems } = lookUpFault(reader, alert.alert_def_id, eventTextsOf(alert));
   const { fs_path: fsPath, raw_path: rawPath } = found.artifacts;
@@ -73,7 +74,8 @@ function findRepair({ reader, remote }: Sources, alert: Alert, at: number): { re
   };
 }
 
-function keyOf(opening: Pick<Opening, 'alert' | 'repair'>): string {
+/** Returns a key that is the same for all repeats of an alert. */
+function repeatKeyOf(opening: Pick<Opening, 'alert' | 'repair'>): string {
   const values = Object.entries(identifyingVariables(opening)).map(
     ([name, value]) => [name, typeof value === 'object' ? value : String(value)] as const,
   );
@@ -101,20 +103,23 @@ function headerOf({ alert, source, repair, device }: Opening, at: number): strin
   return `# Troubleshooting session: ${incident} / ${alertId} on ${name}\n\n${bullets(header)}${notes.join('')}`;
 }
 
-/** Puts the alert on disk, with all that its session will need of the artifacts and the settings. */
-export function admit(book: Book, sources: Sources, alert: Alert, source: Opening['source']): Promise<Admission> {
-  const { store } = book;
+/**
+ * Stores the alert as a new session, with a copy of the artifacts and settings that the session will need. If the alert
+ * repeats an open session, it is counted there instead.
+ */
+export function admit(index: Book, sources: Sources, alert: Alert, source: Opening['source']): Promise<Admission> {
+  const { store } = index;
   store.makeFolder(store.path());
   return withLock(store.path('intake'), () => {
     const at = host().now();
     const { repair: found, log } = findRepair(sources, alert, at);
     const repair = typeof found === 'string' ? undefined : found;
-    const key = keyOf({ alert, repair });
+    const key = repeatKeyOf({ alert, repair });
     const isOpen = (session: Session | undefined): boolean =>
       Boolean(session?.history && !session.stop && !isOver(stateOf(session, at)));
     const earlier = store
       .open()
-      .flatMap((open) => (open.key === key ? [book.session(open.id)] : []))
+      .flatMap((open) => (open.key === key ? [index.session(open.id)] : []))
       .find(isOpen);
     if (earlier) {
       store.append(store.ofSession(earlier.id, REPEATS_FILE), `${isoTime(at)} ${alert.incident_id}\n`, true);

@@ -12,7 +12,7 @@ import type { Output, Recorder } from './recorder.ts';
 const POLL_MS = 100;
 const RETRY_MS = 5000;
 
-/** Ends a session from outside its workflow. */
+/** This error is thrown to end a session for a reason outside its workflow. */
 export class Halt extends Error {
   readonly ending: Ending;
 
@@ -24,7 +24,7 @@ export class Halt extends Error {
 
 export type Reading = Extract<Effect, { kind: 'read' | 'logs' }>;
 
-/** A session's way to its device. Nothing passes it once a person has said stop. */
+/** A session's connection to its device. It refuses to read or wait once a person has stopped the session. */
 export class Line {
   readonly device: Device;
   readonly settings: DeviceSettings;
@@ -44,11 +44,11 @@ export class Line {
     if (stop) throw new Halt('escalated', `Stopped by ${stop.by} at ${isoTime(stop.at)}`);
   }
 
-  /** Asks until there is an answer. */
-  async until<Result>(look: () => Result | undefined | false): Promise<Result> {
+  /** Calls `check` repeatedly until it returns a result. Throws if the session is stopped in the meantime. */
+  async until<Result>(check: () => Result | undefined | false): Promise<Result> {
     for (;;) {
       this.requireGo();
-      const result = look();
+      const result = check();
       if (result) return result;
       await sleep(POLL_MS);
     }
@@ -58,7 +58,7 @@ export class Line {
     await this.until(() => host().now() >= time);
   }
 
-  /** A read may be tried twice, unlike a change. A failure still has whatever the device said. */
+  /** Reads from the device. Unlike a change, a read may be retried. A failed read still returns any output it got. */
   async read(
     effect: Reading,
     state: RunState,
@@ -85,7 +85,8 @@ export class Line {
       if (!(error instanceof DeviceError)) throw error;
       if (!error.mayPass || retries === 0)
         return { output: { ...outputWith(error.output ?? ''), role: 'error' }, problem: error.message };
-      // The message quotes the output's end, and some secrets are known only by their place in a line.
+      // The message quotes only the end of the output. Masking all of it first finds the secrets that need their
+      // context.
       this.recorder.masker.output(error.output ?? '');
       this.recorder.record(
         { type: 'noted' },

@@ -8,15 +8,15 @@ import type { Output, Recorder } from './recorder.ts';
 const MAX_EVIDENCE_LINES = 3;
 const MAX_EVIDENCE_WIDTH = 200;
 
-/** The lines of a match. Of a long one, those that hold what it captured. */
+/** Returns the lines that the pattern matched. If there are many, it keeps those that contain a captured group. */
 function evidenceLines({ found, pattern }: Observation): string[] {
   if (!found) return [`nothing matches /${pattern}/`];
   const { input, index, 0: whole } = found;
   const end = input.indexOf('\n', index + whole.trimEnd().length);
   const lines = input.slice(input.lastIndexOf('\n', index) + 1, end < 0 ? undefined : end).split('\n');
   const captured = found.slice(1).flatMap((group) => lines.findLast((line) => group && line.includes(group)) ?? []);
-  const telling = lines.length > MAX_EVIDENCE_LINES && captured.length > 0 ? [...new Set(captured)] : lines;
-  return telling
+  const relevant = lines.length > MAX_EVIDENCE_LINES && captured.length > 0 ? [...new Set(captured)] : lines;
+  return relevant
     .map((line) => line.trim())
     .filter(Boolean)
     .slice(-MAX_EVIDENCE_LINES);
@@ -26,7 +26,7 @@ export function evidenceOf(
   { masker }: Recorder,
   observation: Observation,
 ): Pick<Evidence, 'command' | 'lines' | 'matched'> {
-  // Masked in its place, since a private key is known only by the lines around it.
+  // The whole output is masked, because a line of a private key can be recognised only from the lines around it.
   const masked = new Set(
     masker
       .output(observation.found?.input ?? '')
@@ -42,7 +42,7 @@ export function evidenceOf(
   };
 }
 
-/** Captures each output, and gives its block of the log. */
+/** Writes a capture file for each output, and returns the captures with their log blocks. */
 export function outputBlocks(
   recorder: Recorder,
   outputs: Output[],
@@ -83,7 +83,12 @@ export interface StepReport extends Fields {
   next: string | undefined;
 }
 
-/** The steps that this transition finished, the one that ends the run included. */
+function validationResult(evidence: Evidence[]): string | undefined {
+  if (evidence.length === 0) return undefined;
+  return evidence.at(-1)?.matched ? 'matched' : 'not-matched';
+}
+
+/** Returns a report for each step that this transition finished, including the step that ends the run. */
 export function finishedSteps(recorder: Recorder, { state, trace }: Transition, fresh: Evidence[]): StepReport[] {
   const { stepPath, branches, effect } = state;
   const { repair } = recorder.history.opening;
@@ -103,7 +108,7 @@ export function finishedSteps(recorder: Recorder, { state, trace }: Transition, 
       step_id: stepId,
       step_name: step?.name,
       outcome: next === undefined && effect.kind === 'end' ? effect.outcome : 'complete',
-      validation_result: evidence.length > 0 ? (evidence.at(-1)?.matched ? 'matched' : 'not-matched') : undefined,
+      validation_result: validationResult(evidence),
       action_selected: branch && `${branch.action_id} ${branch.name}`,
       evidence: evidence
         .flatMap(({ lines }) => lines)

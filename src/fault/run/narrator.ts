@@ -13,15 +13,15 @@ import type { Store } from '../state/store.ts';
 
 const TYPED_AHEAD_MS = 100;
 
-/** A line that was entered before the commands were shown is no answer to them. */
+/** Discards pending input, because a line that was entered before the commands were shown must not approve them. */
 async function dropTypedAhead({ input }: CommandLine): Promise<void> {
   input.resume();
   await sleep(TYPED_AHEAD_MS);
   input.pause();
 }
 
-/** Asks at the terminal. An answer from elsewhere counts just the same, if it comes first. */
-async function askHere(
+/** Asks for approval at the terminal. If an answer from elsewhere comes first, that answer counts. */
+async function askAtTerminal(
   commandLine: CommandLine,
   store: Store,
   { id, device, history }: Session,
@@ -52,30 +52,35 @@ async function askHere(
   }
   if (signal.aborted) return;
   say('');
-  say('It waits for an answer from elsewhere. Ctrl-C leaves it waiting.');
+  say('The session is waiting for an answer from elsewhere. If you press `Ctrl-C`, it keeps waiting.');
 }
 
-/** Gives a function that says what is new in the session's log, and puts each request to the person. */
-export function narrator(commandLine: CommandLine, book: Book, id: string, mayAsk: boolean): () => Session | undefined {
+/** Returns a function that prints the new blocks of the session's log, and shows each new request to the person. */
+export function narrator(
+  commandLine: CommandLine,
+  index: Book,
+  id: string,
+  mayAsk: boolean,
+): () => Session | undefined {
   const { say } = commandLine;
-  let told = 1;
+  let printedBlocks = 1;
   let asked: { digest: string | undefined; question: AbortController } | undefined;
   return () => {
-    const session = book.session(id);
+    const session = index.session(id);
     const now = host().now();
     const digest =
       session && stateOf(session, now) === 'waiting' ? session.history?.pending?.approval.digest : undefined;
     if (asked?.digest !== digest) asked?.question.abort();
-    const { blocks } = parseLog((session && readText(join(book.store.root, session.file))) ?? '');
-    for (const block of blocks.slice(told).filter(({ clock }) => clock)) {
+    const { blocks } = parseLog((session && readText(join(index.store.root, session.file))) ?? '');
+    for (const block of blocks.slice(printedBlocks).filter(({ clock }) => clock)) {
       const { label, detail } = gistOf(block);
       say(`${block.clock}  ${label}  ${detail}`.trimEnd());
     }
-    told = Math.max(told, blocks.length);
+    printedBlocks = Math.max(printedBlocks, blocks.length);
     if (session && digest && digest !== asked?.digest) {
       asked = { digest, question: new AbortController() };
       for (const line of ['', ...requestLines(session, now), '']) say(line);
-      if (mayAsk) void askHere(commandLine, book.store, session, asked.question.signal);
+      if (mayAsk) void askAtTerminal(commandLine, index.store, session, asked.question.signal);
     }
     return session;
   };

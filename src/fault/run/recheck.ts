@@ -9,7 +9,8 @@ import type { Asking } from './requests.ts';
 
 function differenceOf(now: RunState, then: RunState, { commands }: Asking): string | undefined {
   const visit = then.stepPath.length - 1;
-  const [branch, approved] = [now, then].map(({ branches }) => branches[visit]?.actionId);
+  const branch = now.branches[visit]?.actionId;
+  const approved = then.branches[visit]?.actionId;
   if (branch !== approved)
     return `the step now takes ${branch ? `branch ${branch}` : 'no branch'}, and not ${approved}`;
   const isSame =
@@ -17,13 +18,16 @@ function differenceOf(now: RunState, then: RunState, { commands }: Asking): stri
   return isSame ? undefined : 'the step now gives other commands';
 }
 
-/** Repeats the step's reads, since minutes may have passed. Gives what speaks against sending, if anything does. */
+/**
+ * Repeats the step's reads, because minutes may have passed since the request. Returns the reason not to send the
+ * change, if there is one.
+ */
 export async function recheck(
   recorder: Recorder,
-  line: Line,
+  connection: Line,
   workflow: Workflow,
   approved: RunState,
-  asking: Asking,
+  approvalEffect: Asking,
 ): Promise<string | undefined> {
   const { start, approvedReads } = recorder.history.visit;
   if (!start) return undefined;
@@ -38,7 +42,7 @@ export async function recheck(
   };
   while (!problem && state.stepPath.length === start.stepPath.length) {
     const { effect } = state;
-    // A read that needed approval may have changed something, so its earlier output stands.
+    // A read that needed approval may have side effects, so its earlier output is reused.
     const earlier =
       effect.kind === 'approval' && effect.about === 'read' ? approvedReads.get(effect.commands[0] ?? '') : undefined;
     if (earlier !== undefined) {
@@ -46,13 +50,13 @@ export async function recheck(
       feed({ kind: 'output', text: earlier });
     } else if (effect.kind === 'wait') feed({ kind: 'done' });
     else if (effect.kind === 'read' || effect.kind === 'logs') {
-      const read = await line.read(effect, state, 'recheck');
+      const read = await connection.read(effect, state, 'recheck');
       outputs.push(read.output);
       problem = read.problem;
       if (!problem) feed({ kind: 'output', text: read.output.text });
     } else break;
   }
-  problem ??= differenceOf(state, approved, asking);
+  problem ??= differenceOf(state, approved, approvalEffect);
   const { log, captures } = outputBlocks(recorder, outputs, seen);
   const details = problem ?? 'the step gives the same branch and the same commands';
   recorder.record(

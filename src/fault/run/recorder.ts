@@ -13,29 +13,33 @@ import { type Capture, type Entry, type Event, JOURNAL, readJournal } from '../s
 import type { Store } from '../state/store.ts';
 import { type Account, accountOf } from './account.ts';
 
-const MUST_SURVIVE: Event['type'][] = ['asked', 'sending', 'ended'];
+/** These entries are flushed to disk, so that they survive a power cut. */
+const FLUSHED_TYPES: Event['type'][] = ['asked', 'sending', 'ended'];
 
-/** What a device gave for one call. */
+/** The output of one call to a device. */
 export interface Output extends Omit<Capture, 'path'> {
   action: 'eval_cli' | 'eval_logs' | 'exec_cli' | 'config_cli';
   text: string;
   at: number;
 }
 
-/** A cloned repository could aim a link at its own files, or at yours. */
+/**
+ * Returns the log folder, or throws if its path contains a symbolic link. A cloned repository could point such a link
+ * at its own files or at the user's.
+ */
 export function requirePlainLogs(root: string): string {
   const folder = join(root, LOGS);
   if (followLinks(folder) === folder) return folder;
-  throw new TendError('is behind a symbolic link. Make it a plain folder.', { place: { file: LOGS } });
+  throw new TendError('is behind a symbolic link. Replace the link with a real folder.', { place: { file: LOGS } });
 }
 
-/** What devices said stays out of git. */
+/** Creates the log folder with a `.gitignore`, so that device output stays out of git. */
 function prepareLogs(root: string): void {
   const folder = requirePlainLogs(root);
   if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
 }
 
-/** Writes one session down: the journal first, and then the log that follows from it. */
+/** Records one session. Each event is written to the journal first, and then to the log. */
 export class Recorder {
   readonly store: Store;
   readonly id: string;
@@ -43,11 +47,11 @@ export class Recorder {
   readonly masker = new Masker();
   private capturesWritten: number;
 
-  /** The caller holds the session's lock. Whatever a kill left half written is mended. */
+  /** Opens a session, and fixes whatever a killed runner left half written. The caller must hold the session's lock. */
   constructor(store: Store, id: string) {
     const { entries, bytes } = readJournal(store, id);
     const history = History.of(entries);
-    if (!history) throw new TendError(`${id} has no journal here, so it cannot go on.`);
+    if (!history) throw new TendError(`${id} has no journal in this clone, so it cannot be resumed.`);
     this.store = store;
     this.id = id;
     this.history = history;
@@ -69,7 +73,7 @@ export class Recorder {
     return join(this.store.root, bundleFolderOf(this.id));
   }
 
-  /** With no secret that the session has seen. */
+  /** Returns the session's summary, with every secret that the session has seen masked. */
   account(): Account {
     const masked = Object.entries(accountOf(this.history)).map(([key, text]) => [
       key,
@@ -82,7 +86,7 @@ export class Recorder {
     return this.history.opening.repair?.workflow.steps.find(({ step_id: id }) => id === stepId)?.name;
   }
 
-  /** Masked, and with the incident's id first. */
+  /** Returns a log block whose fields are masked, and whose first field is the incident's id. */
   block(event: string, fields: Fields, at = host().now()): string {
     const masked = Object.entries(fields).map(([key, value]) => [
       key,
@@ -96,7 +100,7 @@ export class Recorder {
     this.store.append(
       this.store.ofSession(this.id, JOURNAL),
       `${JSON.stringify(entry)}\n`,
-      MUST_SURVIVE.includes(event.type),
+      FLUSHED_TYPES.includes(event.type),
     );
     this.history.add(entry);
     if (!log) return;
@@ -104,7 +108,9 @@ export class Recorder {
     appendFileSync(this.logPath, log);
   }
 
-  /** Writes a file of the bundle's `cli/`. It counts once an entry names it. */
+  /**
+   * Writes a file in the bundle's `cli/` folder. The file is part of the session only once a journal entry names it.
+   */
   capture({ stepId, role, commands, action, text, at }: Output, matched: boolean | undefined): Capture {
     const shown = commands.map((command) => this.masker.quoting(command));
     const slug = (words: string): string => kebabCase(words).slice(0, 60);

@@ -27,10 +27,10 @@ const facts = (fields: Fields): string =>
 const link = (path: string, text = path): string =>
   `<a href="./${escapeHtml(encodeURI(path))}">${escapeHtml(text)}</a>`;
 
-/** One page that needs nothing from the network and runs no script. */
+/** Returns the report as one HTML page, which loads nothing from the network and runs no script. */
 export function reportPage(
   { opening, startedAt, end, context }: History,
-  account: Account,
+  summary: Account,
   log: string,
   files: { path: string; bytes: number }[],
   warnings: string[],
@@ -40,7 +40,8 @@ export function reportPage(
     .blocks.filter(({ clock }) => clock)
     .map((block) => {
       const { label, detail } = gistOf(block);
-      const [evidence = '', capture] = [fieldOf(block, 'evidence', 'result'), fieldOf(block, 'capture_path')];
+      const evidence = fieldOf(block, 'evidence', 'result') ?? '';
+      const capture = fieldOf(block, 'capture_path');
       const text = `${escapeHtml(detail)}<small>${escapeHtml(evidence)}</small>`;
       return [
         block.clock ?? '',
@@ -53,29 +54,29 @@ export function reportPage(
     incident: alert.incident_id,
     alert: alertIdOf(opening),
     device: alert.device_hostname,
-    affected: account.entity,
+    affected: summary.entity,
     outcome: end?.ending,
     started: isoTime(startedAt),
     finished: end && isoTime(end.at),
-    approvals: account.approvals,
+    approvals: summary.approvals,
   };
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${escapeHtml(account.title)}</title>
+<title>${escapeHtml(summary.title)}</title>
 <style>${STYLE}</style>
-<h1>${escapeHtml(`${account.title}: ${end?.ending}`)}</h1>
+<h1>${escapeHtml(`${summary.title}: ${end?.ending}`)}</h1>
 ${paragraph(end?.message ?? '')}
 ${[
   section('Warnings', warnings.map(paragraph).join('')),
-  section('Root cause', paragraph(account.cause)),
-  section('Verification', paragraph(account.verification)),
-  section('Residual risk', paragraph(account.risk)),
+  section('Root cause', paragraph(summary.cause)),
+  section('Verification', paragraph(summary.verification)),
+  section('Residual risk', paragraph(summary.risk)),
   section('Incident', facts(incident)),
   section('Knowledge base', context ? facts(contextFields(context)) : ''),
-  section('Remediation', paragraph(account.remediation)),
+  section('Remediation', paragraph(summary.remediation)),
   section('Timeline, in UTC', table(timeline)),
   section('Files', table(files.map(({ path, bytes }) => [`${bytes} bytes`, link(path)]))),
 ].join('')}</html>

@@ -14,7 +14,7 @@ const EVIDENCE_ITEMS = 4;
 
 export type Asking = Extract<Effect, { kind: 'approval' }>;
 
-/** What will be sent, or why nothing can be. */
+/** Returns the batch to send, or a text that says why it cannot be built. */
 export function batchOf({ device, repair, alert }: Opening, { about, commands }: Asking): Batch | string {
   if (about !== 'config_cli') return { lines: commands };
   const platform = platformOf(device, repair?.osVersions ?? []);

@@ -26,11 +26,11 @@ import { contextFields } from './narration.ts';
 import { Recorder } from './recorder.ts';
 import { type End, Steps } from './steps.ts';
 
-/** After a full disk, say. */
+/** A session that broke with an error, such as a full disk, is tried again after this long. */
 const RETRY_BROKEN_MS = 30_000;
 const VAULT_FRESH_MS = 1000;
 
-/** Runs sessions: the only thing that talks to devices. */
+/** Runs sessions. Only the runner sends a workflow's commands to devices. */
 export class Runner {
   readonly book: Book;
   readonly sources: Sources;
@@ -38,9 +38,9 @@ export class Runner {
   readonly running = new Set<string>();
   private readonly isDryRun: boolean;
   private readonly brokenAt = new Map<string, number>();
-  /** Those that only wait to be acknowledged can be thousands, and need not be read every second. */
+  /** Closed sessions are remembered so that they are not read every second. Thousands may await acknowledgement. */
   private readonly closed = new Set<string>();
-  private vault: { reading: Promise<Vault>; at: number } | undefined;
+  private vault: { snapshot: Promise<Vault>; at: number } | undefined;
 
   constructor(store: Store, sources: Sources, { webex, isDryRun = false }: { webex?: Webex; isDryRun?: boolean }) {
     this.book = new Book(store);
@@ -53,14 +53,14 @@ export class Runner {
     return admit(this.book, this.sources, alert, source);
   }
 
-  /** Runs a session to its end, unless a live process has it. Gives whether it did. */
+  /** Runs a session to its end and returns true. Returns false if a live process already holds the session. */
   async run(id: string): Promise<boolean> {
     const { store } = this.book;
     const release = claim(store, store.path('sessions', id));
     if (!release) return false;
     this.running.add(id);
     try {
-      await this.conduct(new Recorder(store, id));
+      await this.runSession(new Recorder(store, id));
       return true;
     } finally {
       this.running.delete(id);
@@ -68,14 +68,16 @@ export class Runner {
     }
   }
 
-  /** One session's trouble must not end the others. It is left interrupted, to be tried again. */
+  /**
+   * Runs a session in the background. If it throws, it is left interrupted for a retry, and other sessions continue.
+   */
   start(id: string, report: (message: string) => void): void {
     this.run(id)
       .then((hasRun) => hasRun && report(`${id}: ${this.book.session(id)?.history?.end?.ending}`))
-      .catch((error: unknown) => this.setAside(id, error, report));
+      .catch((error: unknown) => this.markBroken(id, error, report));
   }
 
-  /** The unfinished sessions whose runner is gone. */
+  /** Returns the ids of the unfinished sessions whose runner has died. */
   abandoned(report: (message: string) => void): string[] {
     return this.book.store.open().flatMap(({ id }) => {
       if (this.running.has(id) || this.closed.has(id)) return [];
@@ -85,29 +87,30 @@ export class Runner {
         if (session?.history?.reached.has('closed')) this.closed.add(id);
         return session?.history && !this.closed.has(id) && !hasRunner(session) ? id : [];
       } catch (error) {
-        this.setAside(id, error, report);
+        this.markBroken(id, error, report);
         return [];
       }
     });
   }
 
-  /** Resolves once no change is on its way, so that the process can end without leaving one in doubt. */
+  /** Resolves once no change is being sent, so that the process can exit without leaving an outcome unknown. */
   async settled(): Promise<void> {
     while (Gate.inFlight > 0) await sleep(50);
   }
 
-  private setAside(id: string, error: unknown, report: (message: string) => void): void {
+  private markBroken(id: string, error: unknown, report: (message: string) => void): void {
     this.brokenAt.set(id, host().now());
-    report(`${id}: interrupted: ${isExpected(error) ? error.message : error instanceof Error ? error.stack : error}`);
+    const details = error instanceof Error ? error.stack : error;
+    report(`${id}: interrupted: ${isExpected(error) ? error.message : details}`);
   }
 
-  private async conduct(recorder: Recorder): Promise<void> {
+  private async runSession(recorder: Recorder): Promise<void> {
     const { history } = recorder;
     const notifier = new Notifier(recorder, this.webex);
     if (!history.end) {
       if (history.context)
         recorder.record({ type: 'noted' }, recorder.block('RESUMED', { details: 'another runner took over' }));
-      else await this.inform(recorder);
+      else await this.loadKbContext(recorder);
       writeMetadata(recorder);
       notifier.received();
       recordEnd(recorder, await this.repair(recorder, notifier));
@@ -130,24 +133,27 @@ export class Runner {
     ).run();
   }
 
-  /** A burst of alerts shares one reading. A vault that cannot be read gives `unknown`, and stops no repair. */
+  /**
+   * Loads the vault once for a burst of alerts. An unreadable vault is treated as empty, so its facts are `unknown` and
+   * the repair continues.
+   */
   private readVault(): Promise<Vault> {
     const { vault } = this;
-    if (vault && host().now() - vault.at < VAULT_FRESH_MS) return vault.reading;
+    if (vault && host().now() - vault.at < VAULT_FRESH_MS) return vault.snapshot;
     const place = { root: this.sources.reader.root, folder: DEFAULT_VAULT };
     const latest = {
       at: Infinity,
-      reading: Promise.resolve(vault?.reading).then(async (previous) => {
+      snapshot: Promise.resolve(vault?.snapshot).then(async (previous) => {
         const read = await orProblem(loadVault(place, previous));
         latest.at = host().now();
         return read instanceof TendError ? new Vault(place, '', [], new Map(), []) : read;
       }),
     };
     this.vault = latest;
-    return latest.reading;
+    return latest.snapshot;
   }
 
-  private async inform(recorder: Recorder): Promise<void> {
+  private async loadKbContext(recorder: Recorder): Promise<void> {
     const { reader } = this.sources;
     const { alert } = recorder.history.opening;
     const alertId = alertIdOf(recorder.history.opening);

@@ -16,7 +16,7 @@ const ENDINGS = { resolution: 'resolved', escalation: 'escalated', failure: 'fai
 
 export type End = Omit<NonNullable<History['end']>, 'at'>;
 
-/** A dry run has come to its first change. */
+/** This error is thrown when a dry run reaches its first change. */
 export class WouldAsk extends Error {
   readonly commands: string[];
 
@@ -30,23 +30,28 @@ function contextVariables({ context }: History): JsonObject {
   return Object.fromEntries(Object.entries(context ?? {}).filter(([key]) => key.startsWith('kb_')));
 }
 
-/** Does what the workflow engine asks for, from wherever the journal stands, until the run ends. */
+function captureRoleOf(effect: Reading): Output['role'] {
+  if (effect.kind === 'logs') return 'logs';
+  return effect.isEvidence ? 'evidence' : 'check';
+}
+
+/** Carries out the workflow engine's effects until the run ends, starting from the last state in the journal. */
 export class Steps {
   private readonly recorder: Recorder;
-  private readonly line: Line;
+  private readonly connection: Line;
   private readonly notifier: Notifier;
   private readonly workflow: Workflow;
-  /** Without one, it is a dry run. */
+  /** A dry run has no gate. */
   private readonly gate: Gate | undefined;
-  /** Held back until their check is complete, so that a resumed step reads all of them afresh. */
+  /** Outputs are not journaled until their check is complete, so that a resumed step reads all of them again. */
   private outputs: Output[] = [];
 
-  constructor(recorder: Recorder, line: Line, notifier: Notifier, workflow: Workflow, isDryRun: boolean) {
+  constructor(recorder: Recorder, connection: Line, notifier: Notifier, workflow: Workflow, isDryRun: boolean) {
     this.recorder = recorder;
-    this.line = line;
+    this.connection = connection;
     this.notifier = notifier;
     this.workflow = workflow;
-    this.gate = isDryRun ? undefined : new Gate(recorder, line, notifier, workflow);
+    this.gate = isDryRun ? undefined : new Gate(recorder, connection, notifier, workflow);
   }
 
   async run(): Promise<End> {
@@ -55,7 +60,7 @@ export class Steps {
     try {
       let state =
         history.run?.state ??
-        this.keep(start(this.workflow, { alertVars, incidentId, context: contextVariables(history) }));
+        this.recordTransition(start(this.workflow, { alertVars, incidentId, context: contextVariables(history) }));
       for (;;) {
         const { effect } = state;
         if (effect.kind === 'end')
@@ -67,8 +72,8 @@ export class Steps {
         if (effect.kind === 'approval') state = await this.ask(state, effect);
         else if (effect.kind === 'read' || effect.kind === 'logs') state = await this.read(state, effect);
         else if (effect.kind === 'wait') {
-          await this.line.waitUntil((history.run?.at ?? 0) + effect.seconds * 1000);
-          state = this.keep(advance(this.workflow, state, { kind: 'done' }));
+          await this.connection.waitUntil((history.run?.at ?? 0) + effect.seconds * 1000);
+          state = this.recordTransition(advance(this.workflow, state, { kind: 'done' }));
         } else throw new Error('a change is never kept apart from its approval');
       }
     } catch (error) {
@@ -80,8 +85,8 @@ export class Steps {
   }
 
   private async read(state: RunState, effect: Reading): Promise<RunState> {
-    const role = effect.kind === 'logs' ? 'logs' : effect.isEvidence ? 'evidence' : 'check';
-    const { output, problem } = await this.line.read(effect, state, role);
+    const role = captureRoleOf(effect);
+    const { output, problem } = await this.connection.read(effect, state, role);
     this.outputs.push(output);
     const message = `At step ${output.stepId} ${problem}`;
     if (problem && role !== 'evidence') throw new Halt('escalated', message);
@@ -91,29 +96,29 @@ export class Steps {
     const next = advance(this.workflow, state, event);
     const { phase, effect: wanted } = next.state;
     const isMidCheck = phase.kind === 'validating' && phase.reads.length > 0 && wanted.kind !== 'approval';
-    return isMidCheck ? next.state : this.keep(next);
+    return isMidCheck ? next.state : this.recordTransition(next);
   }
 
-  private async ask(state: RunState, asking: Asking): Promise<RunState> {
+  private async ask(state: RunState, effect: Asking): Promise<RunState> {
     const { workflow, gate } = this;
-    const batch = batchOf(this.recorder.history.opening, asking);
+    const batch = batchOf(this.recorder.history.opening, effect);
     if (typeof batch === 'string') throw new Halt('escalated', `At step ${state.stepPath.at(-1)} ${batch}`);
     if (!gate) throw new WouldAsk(batch.lines);
-    const request = await gate.answered(state, asking, batch);
+    const request = await gate.answered(state, effect, batch);
     const isApproved = request.decision?.verdict === 'approve';
     const decided = advance(workflow, state, { kind: 'decision', isApproved });
-    if (!isApproved) return this.keep(decided);
-    const event = await gate.carryOut(request, state, asking, batch);
+    if (!isApproved) return this.recordTransition(decided);
+    const event = await gate.carryOut(request, state, effect, batch);
     if (event.kind === 'failed' && state.phase.kind !== 'collecting')
       throw new Halt(ENDINGS[event.outcome], event.message);
-    return this.keep(
+    return this.recordTransition(
       advance(workflow, decided.state, event),
       event.kind === 'output' ? [batch.lines[0] ?? '', event.text] : undefined,
     );
   }
 
-  /** Journals a transition, with what was read for it and the steps that it finished. */
-  private keep(transition: Transition, approvedRead?: [string, string]): RunState {
+  /** Writes a transition to the journal, with the outputs that were read for it and the steps that it finished. */
+  private recordTransition(transition: Transition, approvedRead?: [string, string]): RunState {
     const { recorder } = this;
     const { state, observations } = transition;
     const visit = (recorder.history.run?.state.stepPath.length ?? 1) - 1;

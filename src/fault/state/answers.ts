@@ -16,15 +16,17 @@ import {
 import type { Store } from './store.ts';
 
 const MAX_REASON_LENGTH = 1000;
-const HOW_TO_RUN = '`tend fault serve` takes it up.';
 
-/** The request's own id is part of it, so a digest is no good for a later request with the same commands. */
+/**
+ * Returns the digest that binds an approval to its device and commands. It includes the request's id, so it cannot
+ * approve a later request with the same commands.
+ */
 export function digestOf({ alert, device }: Opening, approvalId: string, commands: string[]): string {
   const bound = [approvalId, alert.device_hostname, device?.via, device?.host, device?.port, commands];
   return sha256(JSON.stringify(bound)).slice(0, 16);
 }
 
-/** The account, which unlike a name in git's settings is not the person's to choose. */
+/** Returns the name of the operating system account. Unlike git's `user.name`, a person cannot choose it freely. */
 export function localUser(): string {
   try {
     return userInfo().username;
@@ -38,13 +40,13 @@ export function describeDecision({ verdict, by, via, at, reason }: Decision): st
   return `${verdict === 'approve' ? 'approved' : 'denied'} by ${by} (${via}) at ${isoTime(at)}${reason ? `: ${reason}` : ''}`;
 }
 
-/** Gives the decision that stands, which is this one only if it came first. */
+/** Records the decision unless the request already has one. Returns whichever decision came first. */
 export function settle(store: Store, id: string, { number }: Approval, decision: Decision): Decision | undefined {
   const file = store.ofSession(id, decisionFile(number));
   return store.createOnce(file, decision) ? decision : store.read<Decision>(file);
 }
 
-function requireOurs({ id, history, logged }: Session): void {
+function requireLocalSession({ id, history, logged }: Session): void {
   if (!history)
     throw refusal(
       logged?.state === 'interrupted'
@@ -54,19 +56,19 @@ function requireOurs({ id, history, logged }: Session): void {
 }
 
 /**
- * Records a person's answer, and gives the request. A yes needs the digest of what they saw. A no is always safe, and
- * with a digest it is only meant for that request.
+ * Records a person's answer, and returns the request. An approval needs the digest of the commands that the person saw.
+ * A denial is always safe, so it needs none, but a denial with a digest applies only to that request.
  */
 export function answer(store: Store, id: string, decision: Decision, isDryRun = false): Approval {
   const session = readSession(store, id);
   if (!session) throw refusal(`there is no session ${id}.`);
-  requireOurs(session);
+  requireLocalSession(session);
   const { requests = [], pending } = session.history ?? {};
   const needsDigest = decision.verdict === 'approve' || decision.digest !== undefined;
   const request = needsDigest ? requests.find(({ approval }) => approval.digest === decision.digest) : requests.at(-1);
   const state = stateOf(session, decision.at);
   if (!request && state === 'waiting')
-    throw refusal('that digest is not of the commands that wait, so nothing was decided. Look at them again.');
+    throw refusal('that digest does not match the waiting commands, so nothing was decided. Read them again.');
   if (!request) throw refusal(`${id} is ${state}, and has no such request. Nothing was decided.`);
 
   const { approval } = request;
@@ -80,19 +82,19 @@ export function answer(store: Store, id: string, decision: Decision, isDryRun = 
   if (state !== 'waiting') throw refusal(`too late: ${id} has been ended. Your answer changes nothing.`);
   if (isDryRun) return approval;
   const ours = { ...decision, reason: decision.reason?.slice(0, MAX_REASON_LENGTH) || undefined };
-  const standing = settle(store, id, approval, ours);
-  if (standing !== ours) throw late(standing);
+  const recorded = settle(store, id, approval, ours);
+  if (recorded !== ours) throw late(recorded);
   return approval;
 }
 
 export function stop(store: Store, session: Session, by: string, now: number): void {
-  requireOurs(session);
+  requireLocalSession(session);
   const state = stateOf(session, now);
-  if (isOver(state)) throw refusal(`${session.id} is over already: ${state}.`);
+  if (isOver(state)) throw refusal(`${session.id} has already ended: ${state}.`);
   store.createOnce(store.ofSession(session.id, STOP_FILE), { by, at: now });
 }
 
-/** Takes it out of the inbox. That is also the only way to be rid of a log whose writer is gone. */
+/** Removes the session from the inbox. This is also the only way to dismiss a log whose writer has died. */
 export function acknowledge(store: Store, session: Session, by: string, now: number): void {
   const { id, history } = session;
   const state = stateOf(session, now);
@@ -102,4 +104,4 @@ export function acknowledge(store: Store, session: Session, by: string, now: num
 }
 
 export const runnerAdvice = (session: Session): string =>
-  hasRunner(session) ? '' : `No runner is alive: ${HOW_TO_RUN}`;
+  hasRunner(session) ? '' : 'No runner is alive. Run `tend fault serve` to resume the session.';

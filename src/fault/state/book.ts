@@ -16,50 +16,54 @@ import {
 } from './session.ts';
 import type { Store } from './store.ts';
 
-/** Another agent's logs have to be read to learn their state, so only its latest can ask for attention. */
+/** Another agent's logs must be parsed to learn their state, so only this many of the latest can reach the inbox. */
 const FOREIGN_LOGS = 100;
 const FOREIGN_AGE_MS = 7 * 86_400_000;
-const BY_NEED: State[] = ['waiting', 'interrupted', 'failed', 'escalated', 'expired', 'running'];
-const KEPT = 2000;
+const BY_URGENCY: State[] = ['waiting', 'interrupted', 'failed', 'escalated', 'expired', 'running'];
+const MAX_CACHED = 2000;
 
-/** All sessions. Only those that may need a person are read unasked, so that a long past costs nothing. */
+/**
+ * Lists and finds sessions. A session that cannot need a person is read only on request, so a long history is cheap.
+ */
 export class Book {
   readonly store: Store;
-  private readonly known = new Map<string, { stamp: string; session: Session | undefined }>();
+  private readonly cached = new Map<string, { stamp: string; session: Session | undefined }>();
   private listing = { stamp: '', logged: [] as string[], foreign: [] as string[] };
 
   constructor(store: Store) {
     this.store = store;
   }
 
-  /** Read again only if one of its files has changed. */
+  /** Returns a session. It is cached, and read again only if one of its files has changed. */
   session(id: string): Session | undefined {
     const { store } = this;
     const own = ['.', JOURNAL, REPEATS_FILE].map((name) => store.ofSession(id, name));
     const files = [...own, join(store.root, logFileOf(id)), acknowledgementOf(store, id)];
-    // A folder's time is too coarse to tell two quick changes apart.
+    // The file names are included, because a folder's modification time is too coarse to show two quick changes.
     const stamp = stampOf(files) + namesIn(store.path('sessions', id)).join();
-    const known = this.known.get(id);
-    if (known?.stamp === stamp) return known.session;
+    const cached = this.cached.get(id);
+    if (cached?.stamp === stamp) return cached.session;
     const session = readSession(store, id);
-    if (this.known.size > KEPT) this.known.clear();
-    this.known.set(id, { stamp, session });
+    if (this.cached.size > MAX_CACHED) this.cached.clear();
+    this.cached.set(id, { stamp, session });
     return session;
   }
 
-  /** The ids of those that have a log, the newest first. */
+  /** Returns the ids of the sessions that have a log, newest first. */
   logged(): string[] {
     return this.list().logged;
   }
 
-  /** Those under way or waiting to be acknowledged: the most pressing first, and among equals the newest. */
+  /** Returns the sessions that are under way or waiting to be acknowledged, sorted by urgency and then newest first. */
   current(now: number): Session[] {
     const foreign = this.list().foreign.flatMap((id) => this.session(id) ?? []);
     const ours = this.store.open().flatMap(({ id }) => this.session(id) ?? []);
     return [...ours, ...foreign.filter(({ lastWriteAt }) => now - lastWriteAt < FOREIGN_AGE_MS)]
       .map((session) => ({ session, state: stateOf(session, now) }))
       .filter(({ session, state }) => !session.isAcknowledged && (!isOver(state) || wantsAcknowledging(state)))
-      .sort((a, b) => BY_NEED.indexOf(a.state) - BY_NEED.indexOf(b.state) || (a.session.id < b.session.id ? 1 : -1))
+      .sort(
+        (a, b) => BY_URGENCY.indexOf(a.state) - BY_URGENCY.indexOf(b.state) || (a.session.id < b.session.id ? 1 : -1),
+      )
       .map(({ session }) => session);
   }
 
@@ -67,31 +71,35 @@ export class Book {
     return [...new Set([...this.current(now).map(({ id }) => id), ...this.logged()])];
   }
 
-  /** By its id, log or incident; by its device, if one of its current sessions is as `preferred`; or by a part of its id. */
+  /**
+   * Finds a session by its id, log file, incident id or device, or by a part of its id. A device matches only current
+   * sessions, and `preferred` says whether an open or an ended one is chosen first.
+   */
   find(typed: string, now: number, preferred: 'open' | 'over' = 'open'): Session {
     const name = basename(typed.trim()).replace(/\.md$/, '');
     const is = (text: string): boolean => sameWord(text, name);
     const ids = this.ids(now);
     const read = (some: string[]): Session[] => some.flatMap((id) => this.session(id) ?? []);
     const current = this.current(now).filter(({ incidentId, device }) => is(incidentId) || is(device));
-    const ways = [
+    const strategies = [
       () => read(ids.filter(is)),
       () => current.filter((session) => isOver(stateOf(session, now)) === (preferred === 'over')),
       () => current,
       () => (name ? read(ids.filter((id) => id.toLowerCase().includes(name.toLowerCase())).slice(0, 4)) : []),
       () => read(ids).filter(({ incidentId }) => is(incidentId)),
     ];
-    for (const way of ways) {
-      const found = way();
+    for (const strategy of strategies) {
+      const found = strategy();
       const some = found.slice(0, 3).map(({ id }) => id);
       if (found.length > 1) throw new TendError(`"${typed}" could be ${some.join(' or ')}. Give the whole id.`);
       if (found[0]) return found[0];
     }
-    throw new TendError(`there is no session "${typed}". \`tend fault list\` shows what there is.`);
+    throw new TendError(`there is no session "${typed}". Run \`tend fault list\` to see the sessions.`);
   }
 
   private list(): Book['listing'] {
-    const [logs, journals] = [join(this.store.root, LOGS), this.store.path('sessions')];
+    const logs = join(this.store.root, LOGS);
+    const journals = this.store.path('sessions');
     const stamp = stampOf([logs, journals]);
     if (stamp === this.listing.stamp) return this.listing;
     const logged = namesIn(logs)

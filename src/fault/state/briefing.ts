@@ -2,17 +2,18 @@ import { plural } from '../../base/text.ts';
 import { ago } from '../../base/times.ts';
 import type { ReaderBlock } from '../../kb/context/context.ts';
 import { entityOf } from '../alerts/variables.ts';
+import type { DeviceSettings } from '../settings.ts';
 import type { Approval } from './journal.ts';
 import { type Session, stateOf } from './session.ts';
 
-const UNBOUND = 'An answer goes to an opencode agent as a message, and is not bound to the commands.';
+const FOREIGN_REQUEST_WARNING = 'An answer goes to an opencode agent as a message, and is not bound to the commands.';
 
-/** What a person is shown before they answer, the same on every front. */
+/** What a person is shown before they answer a request. It is the same on every front. */
 export interface Briefing {
   heading: string;
   commands: string[];
   facts: [label: string, text: string][];
-  /** None if the request is another agent's. */
+  /** The approval is undefined if the request comes from another agent's log. */
   approval: Approval | undefined;
 }
 
@@ -22,12 +23,12 @@ export function riskOf({ about }: Pick<Approval, 'about'>, device: string): stri
   return {
     config_cli: `It changes the running configuration of ${device}.`,
     exec_cli: `It runs a command that changes the state of ${device}.`,
-    read: 'It is no show, ping or traceroute command, so it may change something.',
+    read: 'It is not a show, ping or traceroute command, so it may change something.',
     custom_action: 'It is a task for a person. Approving says that it has been done.',
   }[about];
 }
 
-/** What the knowledge base has to say to someone who approves. */
+/** Returns the facts from the knowledge base that matter to someone who approves a change. */
 export function kbRule(context: ReaderBlock): string {
   const {
     kb_change_window_active: isActive,
@@ -45,6 +46,11 @@ export function kbRule(context: ReaderBlock): string {
   ].join('; ');
 }
 
+function describeRoute(device: DeviceSettings | undefined): string | undefined {
+  if (device?.via === 'simulated') return 'simulated';
+  return device?.via === 'radkit' ? 'through RADKit' : device?.host;
+}
+
 export function briefingOf(session: Session, now: number): Briefing | undefined {
   const { history, logged, device } = session;
   if (stateOf(session, now) !== 'waiting') return undefined;
@@ -52,15 +58,14 @@ export function briefingOf(session: Session, now: number): Briefing | undefined 
   if (!history || !approval) {
     const commands = logged?.commands ?? [];
     return {
-      heading: `${UNBOUND} ${commands.length > 0 ? `It would send to ${device}:` : 'Its log names none.'}`,
+      heading: `${FOREIGN_REQUEST_WARNING} ${commands.length > 0 ? `It would send to ${device}:` : 'Its log names no commands.'}`,
       commands,
       facts: [],
       approval,
     };
   }
   const { context, opening } = history;
-  const { via, host } = opening.device ?? {};
-  const where = via === 'simulated' ? 'simulated' : via === 'radkit' ? 'through RADKit' : host;
+  const where = describeRoute(opening.device);
   const evidence = approval.evidence
     .toReversed()
     .map(({ lines, at }): [string, string] => ['Why', `${lines.join(' · ')} (${ago(at, now)})`]);
@@ -71,7 +76,7 @@ export function briefingOf(session: Session, now: number): Briefing | undefined 
     ['Then', approval.afterwards],
     ['Alert', entityOf(opening)],
     ['Aim', approval.objective],
-    // Last, since it is long, and a small screen shows only the first few.
+    // Older evidence comes last, because it is long and a small screen shows only the first few facts.
     ...evidence.slice(1).map(([, text]): [string, string] => ['Before', text]),
   ];
   return {

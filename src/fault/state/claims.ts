@@ -4,27 +4,27 @@ import { namesIn, statOf } from '../../base/files.ts';
 import { isRunning, type Process, THIS_PROCESS } from '../../base/processes.ts';
 import type { Store } from './store.ts';
 
-const claimName = (turn: number): string => `claim-${turn}.json`;
+const lockFileName = (number: number): string => `claim-${number}.json`;
 
-function latestTurn(folder: string): number {
+function latestLockNumber(folder: string): number {
   return namesIn(folder).reduce((most, name) => Math.max(most, Number(/^claim-(\d+)\.json$/.exec(name)?.[1] ?? 0)), 0);
 }
 
-export function holderOf(store: Store, folder: string, turn = latestTurn(folder)): Process | undefined {
-  const path = join(folder, claimName(turn));
+export function holderOf(store: Store, folder: string, number = latestLockNumber(folder)): Process | undefined {
+  const path = join(folder, lockFileName(number));
   return statOf(`${path}.released`) ? undefined : store.read<Process>(path);
 }
 
 /**
- * Takes the folder's lock unless a live process has it, and gives the way to release it. Each holder creates the next
- * numbered file, so a dead one's lock is taken over at once and by one process only.
+ * Takes the folder's lock and returns a function that releases it, or returns undefined if a live process holds it.
+ * Each holder creates the next numbered file, so exactly one process takes over a dead holder's lock, without waiting.
  */
 export function claim(store: Store, folder: string): (() => void) | undefined {
-  const previous = latestTurn(folder);
-  const path = join(folder, claimName(previous + 1));
+  const previous = latestLockNumber(folder);
+  const path = join(folder, lockFileName(previous + 1));
   if (isRunning(holderOf(store, folder, previous)) || !store.createOnce(path, THIS_PROCESS)) return undefined;
-  // While this process was slow, others may have come, gone and tidied its number away.
-  if (latestTurn(folder) !== previous + 1) return undefined;
-  for (const suffix of ['', '.released']) rmSync(join(folder, claimName(previous) + suffix), { force: true });
+  // If this process was slow, others may have taken and released the lock, and deleted the file with this number.
+  if (latestLockNumber(folder) !== previous + 1) return undefined;
+  for (const suffix of ['', '.released']) rmSync(join(folder, lockFileName(previous) + suffix), { force: true });
   return () => store.append(`${path}.released`, '');
 }

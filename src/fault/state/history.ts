@@ -5,7 +5,7 @@ import type { Approval, Capture, Decision, Ending, Entry, Evidence, Opening } fr
 export interface Request {
   approval: Approval;
   decision?: Decision;
-  /** Its batch may have reached the device. */
+  /** The request's batch may have reached the device. */
   isSent?: boolean;
   /** The lines that are known to have been applied. */
   applied?: string[];
@@ -13,23 +13,23 @@ export interface Request {
   cardId?: string;
 }
 
-/** What a journal adds up to. */
+/** The state of a session, built by replaying its journal. */
 export class History {
   readonly opening: Opening;
   readonly startedAt: number;
   readonly requests: Request[] = [];
   readonly captures: Capture[] = [];
   readonly evidence: Evidence[] = [];
-  /** The kinds of entry that there have been. */
+  /** The types of entry that the journal contains. */
   readonly reached = new Set<Entry['type']>();
   readonly notified = new Set<string>();
   lastAt: number;
   messagesSent = 0;
   context: ReaderBlock | undefined;
   run: { state: RunState; at: number } | undefined;
-  /** The request that the run is standing at. */
+  /** The request at which the run has stopped. */
   pending: Request | undefined;
-  /** The current visit of a step: its state before the first read, if it has any, and what was approved in it. */
+  /** The current visit to a step: the state before its first read, if it reads, and what was approved during it. */
   visit: { start?: RunState; approvedReads: Map<string, string>; hasChanged?: boolean } = { approvedReads: new Map() };
   end: { ending: Ending; message: string; isByWorkflow: boolean; at: number } | undefined;
 

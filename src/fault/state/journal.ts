@@ -23,6 +23,7 @@ export interface Repair {
   workflow: Workflow;
 }
 
+/** The first entry of a journal. It holds the alert, and the settings and artifacts that the session began with. */
 export interface Opening {
   version: number;
   id: string;
@@ -31,11 +32,11 @@ export interface Opening {
   approvalMinutes: number;
   device: DeviceSettings | undefined;
   repair: Repair | undefined;
-  /** Why the session can only escalate. */
+  /** If the session cannot run its repair and must escalate, this says why. */
   obstacle: string | undefined;
 }
 
-/** A line that came with an alert may have found another group than the one that it names. */
+/** Returns the id of the matched group. The alert's log line may have matched another group than the alert names. */
 export const alertIdOf = ({ alert, repair }: Pick<Opening, 'alert' | 'repair'>): string =>
   repair?.alertId ?? alert.alert_def_id;
 
@@ -43,13 +44,13 @@ export interface Evidence {
   command: string;
   lines: string[];
   matched: boolean;
-  /** Its place in the step path. */
+  /** The index in the step path of the visit that produced this evidence. */
   visit: number;
   at: number;
 }
 
 export interface Approval {
-  /** From 1, within its session. */
+  /** Requests are numbered from 1 within their session. */
   number: number;
   id: string;
   digest: string;
@@ -89,7 +90,7 @@ export type Event =
       state: RunState;
       evidence: Evidence[];
       approvedRead?: [command: string, output: string];
-      /** Those that the state holds anyway, for the next runner to mask. */
+      /** The secrets that `state` already contains are listed, so that the next runner can mask them. */
       secrets?: string[];
     }
   | { type: 'asked'; approval: Approval }
@@ -100,10 +101,10 @@ export type Event =
   | { type: 'ended'; ending: Ending; message: string; isByWorkflow: boolean }
   | { type: 'noted' | 'summarized' | 'bundled' | 'closed' };
 
-/** The Markdown log is the `log` of each entry, one after another. */
+/** One line of the journal. The Markdown log is the `log` texts of all entries, joined in order. */
 export type Entry = Event & { at: number; log?: string; captures?: Capture[] };
 
-/** `bytes` leaves out a last line that a kill cut short. */
+/** Reads a session's journal. `bytes` is the length of its complete lines, since a kill may truncate the last one. */
 export function readJournal(store: Store, id: string): { entries: Entry[]; bytes: number } {
   const file = store.ofSession(id, JOURNAL);
   const content = readBytes(file) ?? Buffer.alloc(0);
@@ -111,11 +112,11 @@ export function readJournal(store: Store, id: string): { entries: Entry[]; bytes
   const entries = content.toString('utf8', 0, bytes).split('\n').slice(0, -1).map(parseOrUndefined);
   const damaged = entries.findIndex((entry, at) => !isObject(entry) || (entry.type === 'opened') !== (at === 0));
   if (damaged >= 0)
-    throw new TendError('the journal is damaged, so this session cannot go on.', {
+    throw new TendError('the journal is damaged, so this session cannot be resumed.', {
       place: { file, line: damaged + 1 },
     });
   const [first] = entries;
   if (isObject(first) && first.version !== JOURNAL_VERSION)
-    throw new TendError('a newer tend wrote this journal. Upgrade to follow it.', { place: { file } });
+    throw new TendError('a newer tend wrote this journal. Upgrade tend to read it.', { place: { file } });
   return { entries: entries as unknown as Entry[], bytes };
 }

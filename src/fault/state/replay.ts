@@ -10,19 +10,19 @@ import { bundleFolderOf, RAW_OUTPUT } from '../places.ts';
 import type { Capture } from './journal.ts';
 import type { Session } from './session.ts';
 
-/** A finished session as a test of its workflow, from the masked output in its bundle. */
+/** Converts a finished session into a test of its workflow, using the masked output in its bundle. */
 export function testFrom(root: string, { id, history, device }: Session): Test {
   if (!history) throw refusal(`${id} was not run from this clone, so its alert and its steps are not known.`);
   const { opening, end, run, captures, requests, context, startedAt } = history;
   const effect = run?.state.effect;
-  if (!end) throw refusal(`${id} is not over yet.`);
+  if (!end) throw refusal(`${id} has not ended yet.`);
   if (!opening.repair || !run || effect?.kind !== 'end' || run.state.stepPath.length === 0)
-    throw refusal(`its workflow did not run to an end, so a test cannot repeat it. ${end.message}`);
+    throw refusal(`the session's workflow did not finish, so a test cannot repeat it. ${end.message}`);
 
   const outputOf = ({ path }: Capture): string => {
     const file = `${bundleFolderOf(id)}/${path}`;
     const [, ...output] = readText(join(root, file), file)?.split(`\n${RAW_OUTPUT}\n`) ?? [];
-    if (output.length === 0) throw refusal(`${file} is gone, so the session cannot be captured.`);
+    if (output.length === 0) throw refusal(`${file} is missing, so the session cannot be captured.`);
     return output.join(`\n${RAW_OUTPUT}\n`);
   };
   const words = namesReadBy(opening.repair.workflow);
@@ -51,7 +51,7 @@ export function testFrom(root: string, { id, history, device }: Session): Test {
     kb_context_override: Object.keys(fromKb).length > 0 ? fromKb : undefined,
     responses: atLeastOne(responses, stepPath[0]),
     log_entries: logs.length > 0 ? [...new Set(logs)] : undefined,
-    // A test's approvals replace its bundle's, which might deny.
+    // The default is explicit, because the test would otherwise inherit its bundle's approvals, which might deny.
     approvals:
       requests.length > 0 ? { default: 'APPROVED', overrides: denied.length > 0 ? denied : undefined } : undefined,
     expected: { outcome: effect.outcome, step_path: stepPath, action_ids: branches.map(({ actionId }) => actionId) },

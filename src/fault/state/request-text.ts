@@ -5,7 +5,7 @@ import { timeLeft } from '../../base/times.ts';
 import { briefingOf } from './briefing.ts';
 import type { Session } from './session.ts';
 
-/** Returns all that a person should read before answering, and how to answer. */
+/** Returns the lines that a person should read before answering, and the commands that answer. */
 export function requestLines(session: Session, now: number): string[] {
   const briefing = briefingOf(session, now);
   if (!briefing) return [];

@@ -17,7 +17,7 @@ export interface Mark {
   at: number;
 }
 
-/** What the files say of a session. Its state also depends on the clock, and on whether its runner lives. */
+/** What a session's files say about it. Its state also depends on the time, and on whether its runner is alive. */
 export interface Session {
   id: string;
   file: string;
@@ -27,7 +27,7 @@ export interface Session {
   lastWriteAt: number;
   repeats: number;
   isAcknowledged: boolean;
-  /** Of a session that was run here. Without it there is only the log, and nothing to answer or resume. */
+  /** Only a session that was run in this clone has a history. Any other has just a log, and cannot be resumed. */
   history?: History;
   holder?: Process;
   /** The answer to the pending request, which the runner may not have seen yet. */
@@ -68,7 +68,9 @@ function fromJournal(store: Store, common: Common): Session | undefined {
   };
 }
 
-/** If its own files cannot be read it is shown from its log, so that it hides no other session. */
+/**
+ * Reads a session. If its state files are unreadable, it falls back to the log, so that listing sessions still works.
+ */
 export function readSession(store: Store, id: string): Session | undefined {
   const file = logFileOf(id);
   const common = { id, file, isAcknowledged: statOf(acknowledgementOf(store, id)) !== undefined };
@@ -77,7 +79,7 @@ export function readSession(store: Store, id: string): Session | undefined {
   const lastWriteAt = statOf(join(store.root, file))?.mtimeMs;
   if (lastWriteAt === undefined) return undefined;
   const { incidentId, alertId, device, ...logged } = readLog(store.root, id);
-  const isCut = ours && (logged.state === 'running' || logged.state === 'waiting');
+  const isInterrupted = ours && (logged.state === 'running' || logged.state === 'waiting');
   return {
     ...common,
     incidentId,
@@ -85,13 +87,13 @@ export function readSession(store: Store, id: string): Session | undefined {
     device,
     lastWriteAt,
     repeats: 0,
-    logged: isCut ? { state: 'interrupted', message: ours.message, commands: [] } : logged,
+    logged: isInterrupted ? { state: 'interrupted', message: ours.message, commands: [] } : logged,
   };
 }
 
 export const hasRunner = ({ holder }: Session): boolean => isRunning(holder);
 
-/** An ending that is certain counts at once, even if no runner is there to write it down. */
+/** Returns the session's state. An ending that is certain counts at once, even if no runner has recorded it yet. */
 export function stateOf(session: Session, now: number): State {
   const { history, logged, decision, stop } = session;
   if (!history) return logged?.state ?? 'running';
@@ -106,10 +108,10 @@ export function stateOf(session: Session, now: number): State {
 
 export const isOver = (state: State): boolean => !['running', 'waiting', 'interrupted'].includes(state);
 
-/** It ended badly, and stays in the inbox until someone has seen it. */
+/** Returns whether a session in this state ended badly, and so stays in the inbox until someone acknowledges it. */
 export const wantsAcknowledging = (state: State): boolean => ['escalated', 'failed', 'expired'].includes(state);
 
-/** One sentence on how it ended, if it has. */
+/** Returns one sentence about how the session ended, or an empty text if it has not. */
 export function outcomeOf(session: Session, now: number): string {
   const { history, logged, decision, stop } = session;
   const state = stateOf(session, now);
@@ -119,7 +121,10 @@ export function outcomeOf(session: Session, now: number): string {
   return state === 'escalated' ? `Stopped by ${stop?.by}.` : '';
 }
 
-/** For `fault list`. A request from another agent's log has no id or digest, and is answered only on the screen. */
+/**
+ * Returns the session as JSON for `fault list`. A request from another agent's log has no id or digest, and can be
+ * answered only on the screen.
+ */
 export function sessionFacts(session: Session, now: number): object {
   const { id, file, alertId, device, incidentId, repeats, history, logged } = session;
   const state = stateOf(session, now);

@@ -7,7 +7,7 @@ import type { Repo } from '../../base/git/repo.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { STATE } from '../places.ts';
 
-/** The files that runners, screens and commands share. They get the group and the rights of git's own folder. */
+/** Holds the session files that runners, screens and commands share. They get the group and permissions of `.git`. */
 export class Store {
   readonly root: string;
   private readonly repo: Repo;
@@ -25,7 +25,7 @@ export class Store {
     return this.path('sessions', id, name);
   }
 
-  /** The sessions that are not over, or that nobody has acknowledged, each with the key that its repeats share. */
+  /** Returns the sessions that have not ended or are not acknowledged, each with the key that its repeats share. */
   open(): { id: string; key: string; marker: string }[] {
     return namesIn(this.path('open')).flatMap((name) => {
       const [, key, id] = /^([0-9a-f]+)\.(.+)(?<!\.tend-tmp)$/.exec(name) ?? [];
@@ -45,9 +45,9 @@ export class Store {
     return statOf(path) && (parseOrUndefined(readText(path)) as Value | undefined);
   }
 
-  /** Whether this call made the file. It appears whole, and of any number of callers exactly one wins. */
+  /** Creates the file atomically unless it exists, and returns whether this call did. Exactly one caller succeeds. */
   createOnce(path: string, value: object): boolean {
-    // The file's own name may be nearly as long as a name can be.
+    // A suffix could make the file's name too long, so the temporary name is unrelated to it.
     const temporary = join(dirname(path), `${randomUUID()}.tend-tmp`);
     try {
       this.makeFolder(dirname(path));
@@ -64,7 +64,7 @@ export class Store {
     }
   }
 
-  /** With `flush` it survives a power cut. Without, it still survives a kill. */
+  /** Appends to a file. The text always survives a kill, and with `flush` it also survives a power cut. */
   append(path: string, text: string, flush = false): void {
     const isNew = !statOf(path);
     if (isNew) this.makeFolder(dirname(path));
@@ -78,10 +78,10 @@ export class Store {
     if (mkdirSync(path, { recursive: true })) this.share(path, 0o2777);
   }
 
-  private share(path: string, most: number): void {
+  private share(path: string, modeMask: number): void {
     const { mode, gid } = statSync(this.repo.gitDir);
     const isInGroup = process.getuid?.() === 0 || process.getgroups?.().includes(gid);
     if (isInGroup && statSync(path).gid !== gid) chownSync(path, -1, gid);
-    chmodSync(path, mode & most);
+    chmodSync(path, mode & modeMask);
   }
 }
