@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type Finding, failsCheck, formatFinding } from '../base/findings.ts';
 import { type InboxItem, LISTED } from '../base/inbox-item.ts';
 import { plural } from '../base/text.ts';
@@ -12,9 +12,9 @@ import { Reader } from './files/reader.ts';
 export interface ArtifactsReading {
   library: Library;
   statuses: GroupStatus[];
-  /** The findings that belong to no group. */
+  /** These findings belong to no group. */
   rest: Finding[];
-  /** The drafts, and the published groups with errors. */
+  /** This counts the drafts and the published groups with errors. */
   needingWork: number;
   items: InboxItem[];
 }
@@ -61,20 +61,26 @@ function itemsOf(broken: GroupStatus[], drafts: GroupStatus[], rest: Finding[]):
   ];
 }
 
-/** Checks and tests every group. Only changed files are parsed again, and keys are answered between groups. */
+/**
+ * Checks and tests every group. It parses only changed files again, and yields between groups so that key presses are
+ * handled.
+ */
 export async function readArtifacts(root: string, previous?: ArtifactsReading): Promise<ArtifactsReading> {
   const reader = previous?.library.reader ?? new Reader(root);
-  for (const folder of groupFolders(reader)) await breathe(loadGroup(reader, folder));
+  for (const folder of groupFolders(reader)) await yieldToEventLoop(loadGroup(reader, folder));
   const library = loadLibrary(reader);
   const statuses: GroupStatus[] = [];
-  for (const group of listedGroups(library)) statuses.push(await breathe(statusOf(library, group)));
+  for (const group of listedGroups(library)) statuses.push(await yieldToEventLoop(statusOf(library, group)));
   const rest = checkRest(library, true);
   const drafts = statuses.filter(({ group }) => group.isDraft);
   const broken = statuses.filter(({ group, findings }) => !group.isDraft && failsCheck(findings));
   return { library, statuses, rest, needingWork: drafts.length + broken.length, items: itemsOf(broken, drafts, rest) };
 }
 
-/** Drafts are left out, because they are unfinished by nature and are not in git, so CI would disagree. */
+/**
+ * Checks the published groups. Drafts are skipped because they are unfinished and not in git, so CI would get another
+ * result.
+ */
 export function checkPublished(root: string): Finding[] {
   return checkLibrary(loadLibrary(new Reader(root), [PUBLISHED]), true);
 }

@@ -39,7 +39,7 @@ describe('new', () => {
     expect(repo.json('ia', 'start').next).toMatchObject({ stage: 'optimize', command: 'tend ia optimize psu' });
     expect(repo.tend('ia', 'new', PSU_LINE, '--name', 'psu')).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('is there already'),
+      stderr: expect.stringContaining('already exists'),
     });
   });
 

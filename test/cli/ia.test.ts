@@ -117,7 +117,7 @@ test.each([
   repo.write({ log: DOWN });
   const { status, stdout } = repo.tend('ia', 'scan', 'log', '--json');
   expect([status, JSON.parse(stdout)]).toEqual([1, { faults: [], problems: [expect.stringContaining(FS)] }]);
-  for (const wanted of [DOWN, '--id=101']) expect(repo.tend('ia', 'match', wanted).stderr).toContain('is left out');
+  for (const wanted of [DOWN, '--id=101']) expect(repo.tend('ia', 'match', wanted).stderr).toContain('is skipped');
 });
 
 test('scan says when the newest line is first', () => {

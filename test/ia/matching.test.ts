@@ -122,7 +122,7 @@ test('a runaway pattern is named with its line, and the other signatures miss an
     3,
     ['1 0', '1 0', '2 0', '2 0', '3 0', '3 0'],
   ]);
-  expect(problems).toEqual([expect.stringContaining(`log:2: the pattern of E1 in ${FS} runs away`)]);
+  expect(problems).toEqual([expect.stringContaining(`log:2: the pattern of E1 in ${FS} timed out`)]);
 });
 
 test.each([

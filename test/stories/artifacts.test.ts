@@ -98,7 +98,7 @@ test('a runaway pattern on the bench is stopped and named, and the keys go on wo
   const screen = await open(repo);
   await screen.press('b', paste(`line ${'z'.repeat(60)}!`));
   await screen.act('enter', 'It does not match');
-  expect(screen.pane('Bench')).toMatch(/the pattern of E1 .* runs away on this line/);
+  expect(screen.pane('Bench')).toMatch(/the pattern of E1 .* timed out on this line/);
   await screen.act('1', '[1 Inbox');
 });
 

@@ -28,7 +28,7 @@ test('an escalated fault becomes a test, a mended workflow, a new version and an
   await screen.act('e', 'Revise AD000101?');
   await screen.act('y', '1 of 11 tests failed');
   await screen.sees('runs "show running-config"');
-  await screen.act('A', 'is borrowed');
+  await screen.act('A', 'was copied');
   await screen.act('y', 'now expects resolution');
   await screen.act('p', 'version 1.0.1?');
   await screen.press('j');

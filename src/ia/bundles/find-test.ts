@@ -11,11 +11,11 @@ const MAX_STATES = 1500;
 export interface Target {
   stepId: string;
   actionId: string;
-  /** The branch's change is to be denied. */
+  /** The test must deny the change that the branch makes. */
   denies: boolean;
 }
 
-/** What a test has to say to make a run go as it went. */
+/** A run of the engine, with the inputs that a test needs in order to repeat it. */
 export interface Recipe {
   state: RunState;
   alertVars: JsonObject;
@@ -25,9 +25,9 @@ export interface Recipe {
   denied?: string;
 }
 
-function beginnings(workflow: Workflow, alertVars: JsonObject, telling: Map<string, Json[]>): Recipe[] {
+function startingRuns(workflow: Workflow, alertVars: JsonObject, boundaries: Map<string, Json[]>): Recipe[] {
   const outputs = new Set(workflow.steps.flatMap(({ validation }) => outputsIn(validation)).map(({ name }) => name));
-  return combinations([...telling].filter(([name]) => !outputs.has(name))).map((chosen) => {
+  return combinations([...boundaries].filter(([name]) => !outputs.has(name))).map((chosen) => {
     const part = (isContext: boolean): JsonObject =>
       objectFrom([...chosen].filter(([name]) => name.startsWith('kb_') === isContext));
     const alert = { alertVars: { ...alertVars, ...part(false) }, context: part(true) };
@@ -35,17 +35,17 @@ function beginnings(workflow: Workflow, alertVars: JsonObject, telling: Map<stri
   });
 }
 
-/** The shortest run of the real engine that takes the target branch. It tries the `known` outputs first. */
+/** Searches for the shortest run of the engine that takes the target branch. The `known` outputs are tried first. */
 export function findRun(
   workflow: Workflow,
   target: Target,
   alertVars: JsonObject,
   known: Test['responses'],
 ): Recipe | undefined {
-  const telling = tellingValues(workflow);
+  const boundaries = tellingValues(workflow);
   const isTarget = (branch?: RunState['branches'][number]): boolean =>
     branch?.stepId === target.stepId && branch.actionId === target.actionId;
-  const hasArrived = ({ state, denied }: Recipe): boolean =>
+  const hasReachedTarget = ({ state, denied }: Recipe): boolean =>
     target.denies ? denied !== undefined : state.branches.some(isTarget);
 
   const answersTo = ({
@@ -60,39 +60,39 @@ export function findRun(
     }
     if (!step || (effect.kind !== 'read' && effect.kind !== 'logs')) return [[{ kind: 'done' }, {}]];
     if (effect.kind === 'logs')
-      return (logs === undefined ? outputsToTry(step, undefined, scope, telling) : [logs]).map((text) => [
+      return (logs === undefined ? outputsToTry(step, undefined, scope, boundaries) : [logs]).map((text) => [
         { kind: 'output', text },
         { logs: text },
       ]);
     if (effect.isEvidence) return [[{ kind: 'output', text: '' }, {}]];
     const { command } = effect;
     const real = known.filter((response) => response.command === command).map(({ output }) => output);
-    return [...new Set([...real, ...outputsToTry(step, command, scope, telling)])].map((text) => [
+    return [...new Set([...real, ...outputsToTry(step, command, scope, boundaries)])].map((text) => [
       { kind: 'output', text },
       { responses: [...responses, { step_id: step.step_id, command, output: text }] },
     ]);
   };
 
-  const search = (from: Recipe[], isGoal: (recipe: Recipe) => boolean): Recipe | undefined => {
+  const search = (from: Recipe[], isGoal: (run: Recipe) => boolean): Recipe | undefined => {
     const seen = new Set<string>();
     const queue = [...from];
-    for (const recipe of queue) {
-      if (isGoal(recipe)) return recipe;
-      const { scope, phase, effect, stepPath, revalidations } = recipe.state;
-      const key = JSON.stringify([scope, phase, effect, stepPath.at(-1), revalidations, recipe.logs]);
+    for (const run of queue) {
+      if (isGoal(run)) return run;
+      const { scope, phase, effect, stepPath, revalidations } = run.state;
+      const key = JSON.stringify([scope, phase, effect, stepPath.at(-1), revalidations, run.logs]);
       if (effect.kind === 'end' || seen.has(key) || seen.add(key).size > MAX_STATES) continue;
-      for (const [event, said] of answersTo(recipe))
-        queue.push({ ...recipe, ...said, state: advance(workflow, recipe.state, event).state });
+      for (const [event, inputs] of answersTo(run))
+        queue.push({ ...run, ...inputs, state: advance(workflow, run.state, event).state });
     }
     return undefined;
   };
   return orNothing(() => {
-    const arrival = search(beginnings(workflow, alertVars, telling), hasArrived);
+    const atTarget = search(startingRuns(workflow, alertVars, boundaries), hasReachedTarget);
     const endsIn =
       (outcome: string | undefined) =>
       ({ state: { effect } }: Recipe) =>
         effect.kind === 'end' && effect.outcome === (outcome ?? effect.outcome);
     // A run that goes on to a repair covers more branches than one that gives up.
-    return arrival && (search([arrival], endsIn('resolution')) ?? search([arrival], endsIn(undefined)));
+    return atTarget && (search([atTarget], endsIn('resolution')) ?? search([atTarget], endsIn(undefined)));
   });
 }

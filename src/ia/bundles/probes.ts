@@ -7,10 +7,16 @@ import { checksIn, type Output, type Step, type Workflow } from '../schemas/work
 import { type Expression, parseCondition } from '../workflow/conditions.ts';
 import { outputSource } from '../workflow/validation.ts';
 
-// Values and device outputs that are likely to send a run down different branches.
+// Generates variable values and device outputs that are likely to send a run down different branches.
 
 const MAX_COMBINATIONS = 24;
 const FILLER = '(other output)';
+
+function valuesNear(value: Json): Json[] {
+  if (typeof value === 'number') return [value, value + 1, value - 1];
+  if (typeof value === 'boolean') return [true, false];
+  return value === null ? [null] : [value, 'other'];
+}
 
 function comparedIn(expression: Expression): [name: string, value: Json][] {
   if (expression.kind === 'name')
@@ -22,15 +28,7 @@ function comparedIn(expression: Expression): [name: string, value: Json][] {
   if (expression.kind === 'value') return [];
   const { operands } = expression;
   if (expression.kind !== 'compare') return operands.flatMap(comparedIn);
-  const near = (value: Json): Json[] =>
-    typeof value === 'number'
-      ? [value, value + 1, value - 1]
-      : typeof value === 'boolean'
-        ? [true, false]
-        : value === null
-          ? [null]
-          : [value, 'other'];
-  const values = operands.flatMap((operand) => (operand.kind === 'value' ? near(operand.value) : []));
+  const values = operands.flatMap((operand) => (operand.kind === 'value' ? valuesNear(operand.value) : []));
   return operands.flatMap((operand) =>
     operand.kind === 'name'
       ? (values.length > 0 ? values : [1, 2]).map((value): [string, Json] => [operand.name, value])
@@ -38,7 +36,7 @@ function comparedIn(expression: Expression): [name: string, value: Json][] {
   );
 }
 
-/** For each variable, the values that conditions compare it with, and their neighbours. */
+/** Returns, for each variable, the values that conditions compare it with and the values next to those. */
 export function tellingValues({ steps }: Workflow): Map<string, Json[]> {
   const found = new Map<string, Json[]>();
   for (const { condition } of steps.flatMap(({ action_select }) =>
@@ -53,7 +51,7 @@ export function tellingValues({ steps }: Workflow): Map<string, Json[]> {
   return found;
 }
 
-/** Ways to give each key one of its values, or none. The first gives none. */
+/** Returns ways to give each key one of its values or to leave it unset. The first way leaves every key unset. */
 export function combinations<Key, Value>(choices: [Key, Value[]][]): Map<Key, Value>[] {
   const all = [new Map<Key, Value>()];
   for (const [key, values] of choices) {
@@ -63,26 +61,29 @@ export function combinations<Key, Value>(choices: [Key, Value[]][]): Map<Key, Va
   return all;
 }
 
-function examplesOf(template: string, outputs: Output[], scope: Scope, telling: Map<string, Json[]>): string[] {
+function examplesOf(template: string, outputs: Output[], scope: Scope, boundaries: Map<string, Json[]>): string[] {
   const filled = fillPattern(template, scope);
   const pattern = orNothing(() => compilePattern('text' in filled ? filled.text : withDummies(template)));
   const choices = outputs.flatMap(({ name, source }): [number, (string | undefined)[]][] => {
     const group = outputSource(source);
-    return typeof group === 'number' ? [[group, (telling.get(name) ?? []).map((value) => asPythonText(value))]] : [];
+    return typeof group === 'number' ? [[group, (boundaries.get(name) ?? []).map((value) => asPythonText(value))]] : [];
   });
   return pattern ? combinations(choices).map((values) => exampleOf(pattern, values)) : [];
 }
 
-/** Outputs to try for a step's command or, with none, for its logs. Of a check's commands, the first carries the match. */
+/**
+ * Returns the outputs to try for a step's command, or for its logs if `command` is undefined. If a check has several
+ * commands, only the first gets output that matches.
+ */
 export function outputsToTry(
   step: Step,
   command: string | undefined,
   scope: Scope,
-  telling: Map<string, Json[]>,
+  boundaries: Map<string, Json[]>,
 ): string[] {
   const examples = checksIn(step.validation).flatMap(({ check: { eval_cli: cli, eval_logs: logs } }) => {
     const check = command === undefined ? logs : cli && fillMessage(cli.commands[0] ?? '', scope) === command && cli;
-    return check ? examplesOf(check.pattern, check.outputs ?? [], scope, telling) : [];
+    return check ? examplesOf(check.pattern, check.outputs ?? [], scope, boundaries) : [];
   });
   return [...examples, FILLER];
 }

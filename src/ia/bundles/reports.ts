@@ -59,11 +59,9 @@ export function junitReport(suites: Suite[]): string[] {
     const name = quoted(posix.basename(file).replace(/\.ya?ml$/, ''));
     const cases = results.map((result) => {
       const message = quoted((result.error ?? result.diffs.join('; ')).slice(0, MAX_JUNIT_MESSAGE));
-      const child = hasFailed(result)
-        ? `<failure message=${message}/>`
-        : isSkipped(result)
-          ? '<skipped message="needs a model"/>'
-          : '';
+      let child = '';
+      if (hasFailed(result)) child = `<failure message=${message}/>`;
+      else if (isSkipped(result)) child = '<skipped message="needs a model"/>';
       return `    <testcase classname=${name} name=${quoted(result.name)}>${child}</testcase>`;
     });
     const counts = `tests="${results.length}" failures="${results.filter(hasFailed).length}" skipped="${results.filter(isSkipped).length}"`;

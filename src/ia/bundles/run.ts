@@ -8,7 +8,7 @@ import { advance, start } from '../workflow/engine.ts';
 import type { Ending, RunState, TraceEvent } from '../workflow/state.ts';
 import { type MissingResponse, Script } from './script.ts';
 
-/** What the device or the logs gave, in which visit of the step path. */
+/** A text that a run read from the device or the logs. `visit` is an index into the step path. */
 export interface Read {
   visit: number;
   command: string | undefined;
@@ -20,13 +20,13 @@ export interface TestResult {
   status: 'pass' | 'fail' | 'skipped' | 'error';
   expected: Test['expected'] | undefined;
   diffs: string[];
-  /** Why the engine could not run. */
+  /** This message says why the engine could not run the test. */
   error?: string;
   ranAway?: boolean;
   run?: { state: RunState; ending: Ending; events: TraceEvent[]; reads: Read[]; missing?: MissingResponse };
 }
 
-function play(
+function runToEnd(
   workflow: Workflow,
   bundle: Pick<Bundle, 'default_approvals'>,
   test: Test,
@@ -57,7 +57,7 @@ function play(
   }
 }
 
-/** As Python prints it, which is how the format's own runner words a difference. */
+/** Formats a value as Python prints it, because the format's own test runner reports differences that way. */
 export function shown(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(shown).join(', ')}]`;
   return typeof value === 'string' ? `'${value}'` : (asPythonText(value) ?? 'None');
@@ -94,7 +94,7 @@ export function runTest(
   const { name, expected } = test;
   if (test.agent_only || [test.mode, test.alert_payload.mode].includes('hybrid-reasoning'))
     return { name, expected, status: 'skipped', diffs: [] };
-  const run = attempt(() => play(workflow, bundle, test, revalidatesFrom));
+  const run = attempt(() => runToEnd(workflow, bundle, test, revalidatesFrom));
   if (run instanceof TendError)
     return { name, expected, status: 'error', diffs: [], error: run.message, ranAway: run.rule === 'runaway-pattern' };
   const diffs = differences(expected, run.state, run.ending);
@@ -103,7 +103,7 @@ export function runTest(
 
 export interface Coverage {
   total: number;
-  /** The branches that no passing test takes, by their place in the workflow. */
+  /** These are the branches that no passing test takes. `step` and `branch` are indexes into the workflow. */
   uncovered: { step: number; branch: number; label: string }[];
 }
 

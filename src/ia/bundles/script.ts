@@ -6,7 +6,7 @@ export interface MissingResponse {
   command: string;
 }
 
-/** Stands in for the device and the operator, from what a test says. */
+/** Plays the device and the operator, with the responses and decisions of one test. */
 export class Script {
   readonly trace: TraceEvent[] = [];
   private readonly unanswered = new Map<string, MissingResponse>();
@@ -44,12 +44,14 @@ export class Script {
     return text === undefined ? { kind: 'failed', outcome: 'failure', message } : { kind: 'output', text };
   }
 
-  /** The read without a response that ended the run, if one did. Evidence needs none. */
+  /**
+   * Returns the read that ended the run because the test had no response for it. Evidence commands need no response.
+   */
   missingAt({ message }: Ending): MissingResponse | undefined {
-    return [...this.unanswered].find(([said]) => message.includes(said))?.[1];
+    return [...this.unanswered].find(([text]) => message.includes(text))?.[1];
   }
 
-  /** Repeated entries are used in order, and the last one repeats. */
+  /** Returns the test's next output for a command. Several responses are used in order, and the last one repeats. */
   private responseTo(stepId: string, command: string): string | undefined {
     const forStep = (id: string | undefined): Test['responses'] =>
       this.test.responses.filter((response) => response.step_id === id && response.command === command);
@@ -72,7 +74,10 @@ export class Script {
     return list.find((override) => override.step_id === stepId && override.command === command)?.decision ?? fallback;
   }
 
-  /** The window counts back from the newest time stamp. An entry without one is always in it. */
+  /**
+   * Returns the log entries within `seconds` of the newest time stamp. An entry without a time stamp is always
+   * included.
+   */
   private logs(seconds: number): string {
     const entries = (this.test.log_entries ?? []).map((entry) =>
       typeof entry === 'string'

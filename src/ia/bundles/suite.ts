@@ -6,11 +6,11 @@ import { PUBLISHED } from '../files/places.ts';
 import type { RunState } from '../workflow/state.ts';
 import { type Coverage, coverageOf, runTest, type TestResult } from './run.ts';
 
-/** The results of one bundle. */
+/** A suite holds the results of one test bundle. */
 export interface Suite {
   file: string;
   results: TestResult[];
-  /** None if only some of its tests ran. */
+  /** The coverage is undefined if only some of the tests ran. */
   coverage?: Coverage;
 }
 
@@ -47,7 +47,7 @@ function runSuite(library: Library, artifact: Artifact, { only, revalidatesFrom 
   let runaway: TestResult | undefined;
   const results = tests.map((test) => {
     // Each further test would wait out the time limit again.
-    if (runaway) return broken(test.name, `not run, since a pattern ran away in ${runaway.name}`);
+    if (runaway) return broken(test.name, `not run, because a pattern timed out in ${runaway.name}`);
     const result = runTest(workflow, bundle, test, revalidatesFrom);
     if (result.ranAway) runaway = result;
     return result;
@@ -55,7 +55,7 @@ function runSuite(library: Library, artifact: Artifact, { only, revalidatesFrom 
   return { file, results, coverage: only === undefined ? coverageOf(workflow, results) : undefined };
 }
 
-/** The bundles that a scope covers, and without one the published ones. */
+/** Runs the test bundles that `scope` covers, or the published ones if there is no scope. */
 export function runSuites(
   library: Library,
   scope: ((file: string) => boolean) | undefined,
@@ -72,7 +72,7 @@ export function runSuites(
 
 const suites = new WeakMap<Artifact, { raw: Artifact | undefined; suite: Suite }>();
 
-/** All of a bundle's tests, run again only once it or its workflow has changed. */
+/** Returns the results of all tests in a bundle. They are cached until the bundle or its workflow changes. */
 export function suiteOf(library: Library, artifact: Artifact): Suite {
   const raw = artifact.bundle && referencedBy(library, artifact, artifact.bundle.raw_path);
   const known = suites.get(artifact);
@@ -84,9 +84,9 @@ export function suiteOf(library: Library, artifact: Artifact): Suite {
 
 export const hasFailed = ({ status }: TestResult): boolean => status === 'fail' || status === 'error';
 
-/** Why a test failed, with the run's last words, which often name the cause. */
+/** Returns the lines that explain a failed test. They include the run's final message, which often names the cause. */
 export function explanationOf({ diffs, error, run }: TestResult): string[] {
-  const lastWords = diffs.length > 0 && run?.ending.message.split('\n')[0];
-  if (lastWords && run?.missing) return [lastWords, ...diffs];
-  return [...(error ? [error] : diffs), ...(lastWords ? [`the run ended with: ${lastWords}`] : [])];
+  const finalMessage = diffs.length > 0 && run?.ending.message.split('\n')[0];
+  if (finalMessage && run?.missing) return [finalMessage, ...diffs];
+  return [...(error ? [error] : diffs), ...(finalMessage ? [`the run ended with: ${finalMessage}`] : [])];
 }

@@ -5,11 +5,11 @@ import { type Branch, outputsIn, type Step, type Workflow } from '../schemas/wor
 import { namesIn, parseCondition } from '../workflow/conditions.ts';
 import type { Read, TestResult } from './run.ts';
 
-/** One visit of a step in a test's run, with what decided it. */
+/** One visit to a step during a test run, with the reads and values that chose its branch. */
 export interface Visit {
   step: Step;
   reads: Read[];
-  /** The branches that were tried, in order, with the values that their conditions saw. */
+  /** These branches were tried, in order. Each comes with the values that its conditions used. */
   tried: { branch: Branch; isTaken: boolean; values: [name: string, value: Json][] }[];
 }
 
@@ -39,7 +39,7 @@ export function visitsOf({ steps }: Workflow, { state, events, reads }: NonNulla
   });
 }
 
-/** The visit at which the run left the expected path, or else its last. */
+/** Returns the index of the visit at which the run left the expected path, or of the last visit if it never did. */
 export function turningPoint({ expected, run }: TestResult): number {
   const { stepPath = [], branches = [] } = run?.state ?? {};
   const { action_ids: actions, step_path: path } = expected ?? {};

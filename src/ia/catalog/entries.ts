@@ -11,7 +11,7 @@ import { DRAFT_NUMBER } from '../schemas/common.ts';
 const MAX_DESCRIPTION = 300;
 const MAX_SAMPLE = 500;
 
-/** One item of `index.json`, with its keys in the format's order. */
+/** An entry is one item of `index.json`. Its keys are in the order that the format uses. */
 export type Entry = {
   id: string;
   name: string;
@@ -40,12 +40,12 @@ export type Entry = {
 
 const asText = (value: MaybeJson): string => (value === null || typeof value === 'object' ? '' : String(value ?? ''));
 
-function cut(text: string, most: number): string {
+function truncate(text: string, maxLength: number): string {
   const points = [...text.trim()];
-  return points.length > most ? `${points.slice(0, most).join('').trimEnd()}...` : points.join('');
+  return points.length > maxLength ? `${points.slice(0, maxLength).join('').trimEnd()}...` : points.join('');
 }
 
-function particulars({ kind, name = '', data, guide }: Artifact): Partial<Entry> {
+function fieldsForKind({ kind, name = '', data, guide }: Artifact): Partial<Entry> {
   if (guide) {
     const { FS, RAW } = guide.header;
     return {
@@ -66,7 +66,7 @@ function particulars({ kind, name = '', data, guide }: Artifact): Partial<Entry>
   return {
     syslog_mnemonics: fromEvents('message_type'),
     regex_patterns: fromEvents('evaluation', 'value'),
-    message_samples: fromEvents('message_sample').map((sample) => cut(sample, MAX_SAMPLE)),
+    message_samples: fromEvents('message_sample').map((sample) => truncate(sample, MAX_SAMPLE)),
     linked_artifacts: { ...(workflow && { repair_action_workflow: workflow }), remediation_guide: `${name}_GUIDE` },
   };
 }
@@ -90,7 +90,7 @@ function entryOf(artifact: Artifact): Entry[] {
     group,
     alert_def_id: guide?.header.AD?.id ?? (field('alert_def_id') || (/^AD\d{6}/.exec(group)?.[0] ?? '')),
     file,
-    description: cut(description, MAX_DESCRIPTION),
+    description: truncate(description, MAX_DESCRIPTION),
     severity: field('severity'),
     component: field('component'),
     product_ids: list('product_ids'),
@@ -100,7 +100,7 @@ function entryOf(artifact: Artifact): Entry[] {
     modified_date: field('modified_date'),
     design_questions: guide ? 0 : countDesignQuestions(text),
   };
-  return [{ ...entry, ...particulars(artifact) }];
+  return [{ ...entry, ...fieldsForKind(artifact) }];
 }
 
 function alertEntry(id: string, members: Entry[]): Entry[] {
@@ -145,11 +145,11 @@ function statsOf(entries: Entry[]): JsonObject {
 export interface Index {
   artifacts: Entry[];
   stats: JsonObject;
-  /** Files that are unreadable, nameless or without a number. */
+  /** These files are not indexed, because they cannot be read or have no name or number. */
   leftOut: string[];
 }
 
-/** All of `index.json` that follows from the published files. */
+/** Returns the parts of `index.json` that are derived from the published files. */
 export function indexOf(library: Library): Index {
   const files = artifactsOf(library)
     .filter(({ file, kind }) => file.startsWith(`${PUBLISHED}/`) && kind !== 'bundle')

@@ -9,7 +9,7 @@ export interface SignatureFacts {
   words: string[];
 }
 
-/** What the knowledge base needs to know of a published signature, as plain data. */
+/** Returns what the knowledge base needs to know about a published signature, as plain data. */
 export function signatureFacts(reader: Reader, alert: string): SignatureFacts | undefined {
   const group = signatureGroups(reader).find((each) => numberOf(each) === digitsOf(alert));
   const { metadata, conditions } = (group && memberOf(group, 'FS')?.signature) ?? {};

@@ -2,7 +2,10 @@ import { orNothing, TendError } from '../../base/errors.ts';
 import { artifactsOf, findGroup, type Group, type Library, loadGroup, memberOf } from '../files/library.ts';
 import { listedGroups } from './status.ts';
 
-/** Tells which files a path from the root, or a group's id or name, covers. A file or folder outside the library is added to it. */
+/**
+ * Returns a function that tests whether a file is covered by `path`, which is a path from the root or a group's id or
+ * name. If the path is a file or folder outside the library, it is added to the library.
+ */
 export function scopeOf(library: Library, path: string, typed = path): (file: string) => boolean {
   const { reader } = library;
   const under =
@@ -19,7 +22,9 @@ export function scopeOf(library: Library, path: string, typed = path): (file: st
   return under(path);
 }
 
-/** Where a name fits both a published group and its revision, `prefers` decides. */
+/**
+ * Finds a group by name. If the name matches both a published group and its revision, `prefers` chooses between them.
+ */
 export function groupNamed(library: Library, name: string, prefers: 'draft' | 'published' = 'draft'): Group {
   const groups = listedGroups(library);
   const found = orNothing(() =>
@@ -31,7 +36,7 @@ export function groupNamed(library: Library, name: string, prefers: 'draft' | 'p
   return found ?? findGroup(groups, name);
 }
 
-/** The file at a path, or the guide of the group that is named. */
+/** Returns `path` if it names a file, and otherwise the path of the guide in the group with that name. */
 export function guideNamed(library: Library, path: string, typed = path): string {
   if (library.reader.isFile(path) || /\.\w+$/.test(typed)) return path;
   const group = groupNamed(library, typed);

@@ -7,27 +7,35 @@ import { isLeftOver } from '../files/basis.ts';
 import { alertOf, type Group, type Library, memberOf, numberOf, publishedAs, slugOf } from '../files/library.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 
-/** One row of the catalogue: a group, checked and tested. */
+/** One row of the catalogue, which holds a group with the results of its checks and tests. */
 export interface GroupStatus {
   group: Group;
   id: string;
   name: string;
   state: 'published' | 'draft' | 'revision';
-  /** What a revision would replace. */
+  /** This is the published group that a revision would replace. */
   published: Group | undefined;
-  /** Failed tests among them. */
+  /** The findings include the failed tests. */
   findings: Finding[];
   results: TestResult[];
   coverage: Coverage | undefined;
 }
 
-/** Each revision after its published group, and new drafts last. A draft that is only left over from publishing is not listed. */
+/**
+ * Returns the groups in display order: each revision follows its published group, and new drafts come last. A draft
+ * that is only left over from publishing is skipped.
+ */
 export function listedGroups({ groups, reader }: Library): Group[] {
   const rank = (group: Group): string =>
     `${numberOf(group) === DRAFT_NUMBER ? 'new' : numberOf(group)} ${Number(group.isDraft)} ${group.folder}`;
   return groups
     .filter(({ isDraft, folder }) => !isDraft || !isLeftOver(reader, folder))
     .sort((a, b) => compareText(rank(a), rank(b)));
+}
+
+function stateOf({ isDraft }: Group, published: Group | undefined): GroupStatus['state'] {
+  if (published) return 'revision';
+  return isDraft ? 'draft' : 'published';
 }
 
 export function statusOf(library: Library, group: Group): GroupStatus {
@@ -37,7 +45,7 @@ export function statusOf(library: Library, group: Group): GroupStatus {
     group,
     id: alertOf(group),
     name: memberOf(group, 'FS')?.name ?? slugOf(group),
-    state: published ? 'revision' : group.isDraft ? 'draft' : 'published',
+    state: stateOf(group, published),
     published,
     findings: checkGroupFiles(library, group, true),
     results: suites.flatMap(({ results }) => results),
@@ -60,7 +68,7 @@ export interface GroupSummary {
   warnings: number;
 }
 
-/** As commands and tools print it. */
+/** Returns a group's status in the form that commands and tools print. */
 export function summaryOf({ group, id, name, state, findings, results, coverage }: GroupStatus): GroupSummary {
   const [fs = null, raw = null, rg = null, tests = null] = (['FS', 'RAW', 'RG', 'bundle'] as const).map(
     (kind) => memberOf(group, kind)?.file,

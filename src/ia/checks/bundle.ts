@@ -32,12 +32,12 @@ function checkReferences(bundle: Bundle, { steps }: Workflow, report: Report): v
       for (const [at, id] of expected[key]?.entries() ?? [])
         expect(key === 'action_ids' ? 'branch' : 'step', id, [...path, 'expected', key, at]);
     }
-    const reader = logs ? undefined : expected.step_path?.find((id) => logSteps.includes(id));
-    if (reader)
+    const logStep = logs ? undefined : expected.step_path?.find((id) => logSteps.includes(id));
+    if (logStep)
       report.warning(
         'no-log-entries',
         [...path, 'name'],
-        `step ${reader} reads logs, but this test has no log_entries`,
+        `step ${logStep} reads logs, but this test has no log_entries`,
       );
   }
 }
@@ -52,7 +52,11 @@ export function checkBundle(library: Library, artifact: Artifact, bundle: Bundle
   const [raw] = (['raw_path', 'fs_path'] as const).map((key) => {
     const target = referencedBy(library, artifact, bundle[key]);
     if (!target)
-      report.warning('file-not-found', [key], `${bundle[key]} is neither beside this bundle nor under the root`);
+      report.warning(
+        'file-not-found',
+        [key],
+        `${bundle[key]} was not found, either from this bundle's folder or from the repository's root`,
+      );
     return target;
   });
   if (bundle.raw_id === `RAW${DRAFT_NUMBER}`) report.warning('draft-id', ['raw_id'], 'raw_id has no number yet');

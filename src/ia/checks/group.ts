@@ -9,11 +9,10 @@ import { DRAFT_NUMBER } from '../schemas/common.ts';
 
 const MEMBERS = { FS: 'signature', RAW: 'workflow', RG: 'guide' } as const;
 
-/** Each id that a file holds or is named by, and where. */
+/** Returns each id in a file's name or content, with its place. */
 function idsIn({ file, signature, workflow, guide }: Artifact): { id: string; place: Path | number }[] {
-  const [metadata, path] = signature
-    ? [signature.metadata, ['metadata']]
-    : [workflow?.metadata, ['workflow', 'metadata']];
+  const metadata = signature ? signature.metadata : workflow?.metadata;
+  const path = signature ? ['metadata'] : ['workflow', 'metadata'];
   const written = (['id', 'alert_def_id'] as const).flatMap((key) =>
     metadata?.[key] ? { id: metadata[key], place: [...path, key] } : [],
   );
@@ -22,38 +21,50 @@ function idsIn({ file, signature, workflow, guide }: Artifact): { id: string; pl
   return [...(named ? [{ id: named, place: 1 }] : []), ...written, ...inHeader];
 }
 
-/** YAML that looks like tests, and is never run. */
-function unrunTests(reader: Reader, { folder }: Group): string[] {
+/** Returns the YAML files that look like tests but are never run, because of their path. */
+function misnamedTests(reader: Reader, { folder }: Group): string[] {
   return reader.walk(folder).filter((file) => {
     const path = file.slice(folder.length + 1);
     return /^tests?\/.*\.ya?ml$/i.test(path) && !/^tests\/[^/]+\.tests\.ya?ml$/.test(path);
   });
 }
 
-/** What the files of one group must agree on. */
+/** Checks that the files of one group are complete and agree with each other. */
 export function checkGroup(reader: Reader, group: Group): Finding[] {
   const { folder, isDraft, artifacts, strays } = group;
   const findings: Finding[] = [];
-  const about = (file: string, severity: Finding['severity'], rule: string, message: string): void =>
+  const report = (file: string, severity: Finding['severity'], rule: string, message: string): void =>
     void findings.push(fileFinding(severity, rule, file, `${message}.`));
   const number = numberOf(group);
 
   if (!isDraft && number === DRAFT_NUMBER)
-    about(folder, 'error', 'draft-id', `${DRAFT_NUMBER} is for drafts, and a published group needs a number`);
+    report(folder, 'error', 'draft-id', `${DRAFT_NUMBER} is for drafts, and a published group needs a number`);
   for (const artifact of artifacts) {
     for (const { id, place } of idsIn(artifact).filter((found) => number && !found.id.endsWith(number))) {
       findings.push(
-        artifact.findingAt('error', 'id-mismatch', place, `${id} does not share the digits of its folder, AD${number}`),
+        artifact.findingAt(
+          'error',
+          'id-mismatch',
+          place,
+          `${id} does not have the same number as its folder, AD${number}`,
+        ),
       );
     }
   }
   for (const [kind, noun] of Object.entries(MEMBERS)) {
     const [first, ...more] = artifacts.filter((artifact) => artifact.kind === kind);
-    if (!first && !isDraft) about(folder, 'error', 'incomplete-group', `the group has no ${noun} (${kind}${number}-…)`);
+    if (!first && !isDraft)
+      report(folder, 'error', 'incomplete-group', `the group has no ${noun} (${kind}${number}-…)`);
     for (const { file } of more)
-      about(file, 'error', 'duplicate-member', `the group has a ${noun} already: ${posix.basename(first?.file ?? '')}`);
+      report(
+        file,
+        'error',
+        'duplicate-member',
+        `the group has a ${noun} already: ${posix.basename(first?.file ?? '')}`,
+      );
   }
-  const [fs, raw] = [memberOf(group, 'FS'), memberOf(group, 'RAW')];
+  const fs = memberOf(group, 'FS');
+  const raw = memberOf(group, 'RAW');
   const reference = fs?.signature?.metadata.repair_action_workflow_ref;
   if (fs && reference !== undefined && raw?.name && reference !== raw.name) {
     findings.push(
@@ -66,10 +77,10 @@ export function checkGroup(reader: Reader, group: Group): Finding[] {
     );
   }
   for (const file of strays)
-    about(file, 'warning', 'stray-file', 'only the signature, workflow and guide belong here. Move it to docs/');
+    report(file, 'warning', 'stray-file', 'only the signature, workflow and guide belong here. Move it to docs/');
   const bundleName = `tests/${raw ? posix.parse(raw.file).name : `RAW${number}-…`}.tests.yml`;
-  for (const file of unrunTests(reader, group))
-    about(file, 'warning', 'misnamed-tests', `no test in this file is run. A bundle is named ${bundleName}`);
-  if (raw && !memberOf(group, 'bundle')) about(raw.file, 'note', 'no-bundle', 'this workflow has no tests');
+  for (const file of misnamedTests(reader, group))
+    report(file, 'warning', 'misnamed-tests', `no test in this file is run. A bundle is named ${bundleName}`);
+  if (raw && !memberOf(group, 'bundle')) report(raw.file, 'note', 'no-bundle', 'this workflow has no tests');
   return findings;
 }

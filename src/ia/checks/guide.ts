@@ -3,7 +3,7 @@ import { type Guide, gapMarkers, HEADER_LABELS, hasSection, type Prefix, SECTION
 import { bareName, placeholdersIn } from '../patterns/placeholders.ts';
 import type { Report } from './report.ts';
 
-/** `known`: the variables of the group's signature and workflow, if it has them. */
+/** Checks a guide. `known` lists the variables of the group's signature and workflow, if the group has both. */
 export function checkGuide(
   guide: Guide,
   text: string,
@@ -15,7 +15,7 @@ export function checkGuide(
   if (!title) report.error('no-title', 1, 'the guide needs a title, on a line that starts with "# "');
   for (const [prefix, label] of Object.entries(HEADER_LABELS)) {
     if (!header[prefix as Prefix])
-      report.warning('missing-header', 1, `the header lacks "> **${label}:** ${prefix}" with its six digits`);
+      report.warning('missing-header', 1, `the header lacks "> **${label}:** ${prefix}" followed by six digits`);
   }
   for (const name of Object.values(SECTIONS)) {
     if (!hasSection(guide, name)) report.warning('missing-section', 1, `there is no section "## ${name}"`);

@@ -14,11 +14,11 @@ import { checkSignature } from './signature.ts';
 import { checkWorkflow, namesDefinedBy } from './workflow.ts';
 import { branchPath } from './workflow-flow.ts';
 
-/** Branches that no test takes, and with `withFailures` the tests that fail. */
+/** Reports the branches that no passing test takes. With `withFailures`, it also reports the tests that fail. */
 function testFindings(library: Library, artifact: Artifact, withFailures: boolean): Finding[] {
   const raw = artifact.bundle && referencedBy(library, artifact, artifact.bundle.raw_path);
   const { results, coverage } = suiteOf(library, artifact);
-  // Without a workflow all tests fail alike, so one finding stands for them.
+  // Without a workflow every test fails for the same reason, so one finding is enough.
   if (!raw || !coverage) {
     const message = `no test can run: ${results[0]?.error?.replace(/\.$/, '')}`;
     return withFailures ? [artifact.findingAt('error', 'test-failed', ['raw_path'], message)] : [];
@@ -44,7 +44,8 @@ function checkArtifact(
 ): Finding[] {
   const { signature, workflow, guide, bundle, text } = artifact;
   const report = new Report(artifact);
-  const [ownSignature, ownWorkflow] = group ? [memberOf(group, 'FS')?.signature, memberOf(group, 'RAW')?.workflow] : [];
+  const ownSignature = group && memberOf(group, 'FS')?.signature;
+  const ownWorkflow = group && memberOf(group, 'RAW')?.workflow;
   const extracted = ownSignature && extractedBy(ownSignature);
   const questions = guide ? 0 : countDesignQuestions(text);
   if (questions > 0)
@@ -71,7 +72,7 @@ export function checkGroupFiles(library: Library, group: Group, withFailures: bo
   ]);
 }
 
-/** All that belongs to no one group. */
+/** Checks the artifacts that are outside any group, and the repository as a whole. */
 export function checkRest(library: Library, withFailures: boolean): Finding[] {
   return [
     ...library.loose.flatMap((artifact) => checkArtifact(library, artifact, undefined, withFailures)),

@@ -17,7 +17,9 @@ export class Report {
     this.artifact = artifact;
   }
 
-  /** The result of `work`. If it fails, that is an error at this place. */
+  /**
+   * Returns the result of `work`. If it throws a `TendError`, this reports an error at `place` and returns undefined.
+   */
   trying<Value>(place: Path, work: () => Value): Value | undefined {
     const result = attempt(work);
     if (!(result instanceof TendError)) return result;

@@ -8,7 +8,7 @@ import { artifactsOf, type Library } from '../files/library.ts';
 import { DRAFTS, INDEX_JSON, PUBLISHED } from '../files/places.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 
-/** Where health artifacts name others. `*` is each item of a list. */
+/** These are the fields in which health artifacts refer to other artifacts. A `*` stands for each item of a list. */
 const REFERENCES: [path: string[], target: Kind][] = [
   [['collections', '*', 'cli', 'parser_ref'], 'PARSE'],
   [['requires', 'collection_lists', '*'], 'CL'],
@@ -24,7 +24,7 @@ function valuesAt(value: Json | undefined, [step, ...rest]: string[], path: Path
   return Array.isArray(value) ? value.flatMap((item, at) => valuesAt(item, rest, [...path, at])) : [];
 }
 
-function deadReferences(artifacts: Artifact[]): Finding[] {
+function unknownReferences(artifacts: Artifact[]): Finding[] {
   const names = new Set(artifacts.map(({ kind, name }) => `${kind} ${name}`));
   return artifacts.flatMap(({ data, findingAt }) =>
     REFERENCES.flatMap(([steps, kind]) =>
@@ -38,7 +38,7 @@ function deadReferences(artifacts: Artifact[]): Finding[] {
 }
 
 /** A draft may share its number with the group that it revises, so only published ids have to be unique. */
-function repeatedIds(published: Artifact[]): Finding[] {
+function duplicateIds(published: Artifact[]): Finding[] {
   const owners = new Map<string, string>();
   return published.flatMap((artifact) => {
     const { id, file } = artifact;
@@ -56,35 +56,35 @@ function repeatedIds(published: Artifact[]): Finding[] {
 }
 
 function indexFindings(library: Library): Finding[] {
-  const about = (severity: Finding['severity'], rule: string, cause: string): Finding[] => [
-    fileFinding(severity, rule, INDEX_JSON, `${cause}. \`tend ia index\` writes it.`),
+  const findingsWith = (severity: Finding['severity'], rule: string, cause: string): Finding[] => [
+    fileFinding(severity, rule, INDEX_JSON, `${cause}. Run \`tend ia index\` to write it.`),
   ];
-  if (!library.reader.isFile(INDEX_JSON)) return about('note', 'no-index', 'there is no index');
+  if (!library.reader.isFile(INDEX_JSON)) return findingsWith('note', 'no-index', 'there is no index');
   const stored = library.reader.json(INDEX_JSON);
   const entries = own(stored, 'artifacts');
-  if (!Array.isArray(entries)) return about('warning', 'stale-index', 'the index cannot be read');
+  if (!Array.isArray(entries)) return findingsWith('warning', 'stale-index', 'the index cannot be read');
   // The format's own indexer also lists questionnaires, with no id, and counts them.
   const listed = entries.filter((entry) => own(entry, 'id') !== '' || own(entry, 'group') !== 'docs');
   const { artifacts, stats } = indexOf(library);
   const isCurrent = equal(listed, artifacts) && (listed.length < entries.length || equal(own(stored, 'stats'), stats));
-  return isCurrent ? [] : about('warning', 'stale-index', 'the index differs from the files');
+  return isCurrent ? [] : findingsWith('warning', 'stale-index', 'the index differs from the files');
 }
 
 function misnamedGroup(file: string): Finding {
   const message =
-    "nothing in this folder is scanned for or tested. Name a group's folder AD, six digits and a slug, as in AD000101-port-flap.";
+    'this folder is skipped by scans and tests. Rename it to AD, six digits and a slug, as in AD000101-port-flap.';
   return fileFinding('error', 'misnamed-group', file, message);
 }
 
-/** What only shows across groups. */
+/** Checks for problems that no single group shows, such as duplicate ids and a stale index. */
 export function checkRepository(library: Library): Finding[] {
   const all = artifactsOf(library);
   const published = all.filter(({ file }) => file.startsWith(`${PUBLISHED}/`));
   return [
     ...library.config.findings,
     ...library.misnamed.map(misnamedGroup),
-    ...repeatedIds(published),
-    ...deadReferences(all),
+    ...duplicateIds(published),
+    ...unknownReferences(all),
     ...(published.length > 0 ? indexFindings(library) : []),
   ];
 }

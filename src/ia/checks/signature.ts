@@ -65,7 +65,7 @@ export function checkSignature(signature: Signature, report: Report): void {
     report.warning(
       'and-without-window',
       logicPath,
-      'with a logic_lookback_time of 0, AND needs its events at the very same time',
+      'with a logic_lookback_time of 0, AND is true only if its events have exactly the same time stamp',
     );
   }
   for (const [at, event] of events.entries()) {
@@ -76,7 +76,7 @@ export function checkSignature(signature: Signature, report: Report): void {
       report.warning(
         'count-without-period',
         [...path, 'match_period'],
-        `${event.match_count} hits would need the very same time stamp`,
+        `with a match_period of 0, all ${event.match_count} hits must have exactly the same time stamp`,
       );
     }
     checkEvaluation(event, path, report);

@@ -9,7 +9,7 @@ export const branchPath = (step: number, at: number): Path => [...stepPath(step)
 const isExit = ({ resolve, escalate, fail, goto, revalidate }: Action): boolean =>
   Boolean(resolve ?? escalate ?? fail ?? goto ?? revalidate);
 
-/** Every list of actions, once, where it is written. */
+/** Returns each list of actions once, with the path at which it is defined. */
 export function actionLists({ steps, action_groups: named = [] }: Workflow): { actions: Action[]; path: Path }[] {
   const inline = steps.flatMap(({ action_select }, step) =>
     action_select.flatMap(({ action_groups }, branch) =>
@@ -52,7 +52,7 @@ function checkBranches(workflow: Workflow, branches: Branch[], step: number, rep
     report.note(
       'no-default',
       [...stepPath(step), 'action_select'],
-      'this step has no default branch, so it escalates if none holds',
+      'this step has no default branch, so it escalates if no condition is true',
     );
   for (const [at, { action_id: id, action_groups: groups }] of branches.entries()) {
     const path = branchPath(step, at);
@@ -75,7 +75,7 @@ function checkBranches(workflow: Workflow, branches: Branch[], step: number, rep
   }
 }
 
-/** Where control can go. */
+/** Checks the control flow of a workflow: its steps, branches, jumps and exits. */
 export function checkFlow(workflow: Workflow, report: Report): void {
   const { steps, action_groups: named = [] } = workflow;
   const ids = steps.map(({ step_id }) => step_id);
@@ -105,6 +105,6 @@ export function checkFlow(workflow: Workflow, report: Report): void {
   const uses = steps.flatMap(({ action_select }) => action_select.flatMap(({ action_groups }) => action_groups));
   for (const [at, { name }] of named.entries()) {
     if (uses.filter((group) => group === name).length === 1)
-      report.note('group-used-once', namedPath(at), `${name} is used once, so it could be written in place`);
+      report.note('group-used-once', namedPath(at), `${name} is used once, so it could be written inline`);
   }
 }

@@ -12,7 +12,7 @@ const WRAPPER_COMMAND = /^(configure terminal|config|commit|end|exit|write memor
 const ALWAYS_DEFINED = /^(kb_|incident_id$|alert_vars(\.|$))/;
 
 /** Reports the names that nothing defines. */
-type Use = (names: string[], place: Path) => void;
+type CheckNames = (names: string[], place: Path) => void;
 
 export function namesDefinedBy({ inputs = [], steps }: Workflow): string[] {
   return [...inputs, ...steps.flatMap(({ validation }) => outputsIn(validation))].map(({ name }) => name);
@@ -25,25 +25,31 @@ function requireOneLine(commands: string | string[] | undefined, place: Path, re
     report.error('line-break', place, 'a line break would start another command. Write each command on its own');
 }
 
-function checkCheck(
+function checkValidation(
   { eval_cli: cli, eval_logs: logs, eval_var: comparison }: Validation,
-  above: Path,
-  use: Use,
+  parentPath: Path,
+  checkNames: CheckNames,
   report: Report,
 ): void {
   if (comparison) {
-    use([comparison.var_name], [...above, 'eval_var', 'var_name']);
-    report.note('unused-result', [...above, 'eval_var'], 'eval_var sets nothing, and only variables choose a branch');
+    checkNames([comparison.var_name], [...parentPath, 'eval_var', 'var_name']);
+    report.note(
+      'unused-result',
+      [...parentPath, 'eval_var'],
+      'the result of eval_var is not used: it sets no variable, and only variables choose a branch',
+    );
   }
   const check = cli ?? logs;
   if (!check) return;
-  const path = [...above, cli ? 'eval_cli' : 'eval_logs'];
-  for (const [at, command] of cli?.commands.entries() ?? []) use(placeholdersIn(command), [...path, 'commands', at]);
+  const path = [...parentPath, cli ? 'eval_cli' : 'eval_logs'];
+  for (const [at, command] of cli?.commands.entries() ?? [])
+    checkNames(placeholdersIn(command), [...path, 'commands', at]);
   requireOneLine(cli?.commands, [...path, 'commands'], report);
-  use(placeholdersIn(check.pattern), [...path, 'pattern']);
+  checkNames(placeholdersIn(check.pattern), [...path, 'pattern']);
   const pattern = report.trying([...path, 'pattern'], () => compilePattern(withDummies(check.pattern)));
   for (const [at, { source }] of check.outputs?.entries() ?? []) {
-    const [from, place] = [outputSource(source), [...path, 'outputs', at, 'source']];
+    const from = outputSource(source);
+    const place = [...path, 'outputs', at, 'source'];
     if (from === undefined)
       report.error(
         'invalid-source',
@@ -61,17 +67,17 @@ function checkCheck(
   }
 }
 
-function checkAction(action: Action, path: Path, use: Use, report: Report): void {
+function checkAction(action: Action, path: Path, checkNames: CheckNames, report: Report): void {
   const { exec_cli: exec, config_cli: config, custom_action: custom, escalate } = action;
-  const usePlaceholders = (value: unknown, place: Path): void => {
-    if (typeof value === 'string') use(placeholdersIn(value), place);
-    else for (const [key, inner] of Object.entries(value ?? {})) usePlaceholders(inner, [...place, key]);
+  const checkPlaceholders = (value: unknown, place: Path): void => {
+    if (typeof value === 'string') checkNames(placeholdersIn(value), place);
+    else for (const [key, inner] of Object.entries(value ?? {})) checkPlaceholders(inner, [...place, key]);
   };
-  usePlaceholders(action, path);
+  checkPlaceholders(action, path);
   requireOneLine(exec?.command, [...path, 'exec_cli', 'command'], report);
   requireOneLine(config?.commands, [...path, 'config_cli', 'commands'], report);
   requireOneLine(escalate?.data?.commands, [...path, 'escalate', 'data', 'commands'], report);
-  use(escalate?.data?.vars ?? [], [...path, 'escalate', 'data', 'vars']);
+  checkNames(escalate?.data?.vars ?? [], [...path, 'escalate', 'data', 'vars']);
   if (exec && /^\s*(show\b|sho? +\S)/i.test(exec.command))
     report.warning(
       'show-in-exec',
@@ -94,14 +100,14 @@ function checkAction(action: Action, path: Path, use: Use, report: Report): void
     );
 }
 
-/** `extracted`: the variables of the group's signature, if it has one that can be read. */
+/** Checks a workflow. `extracted` lists the variables of the group's signature, if it has one that can be read. */
 export function checkWorkflow(workflow: Workflow, extracted: string[] | undefined, report: Report): void {
   const lists = actionLists(workflow);
   const fromTasks = lists
     .flatMap(({ actions }) => actions.flatMap(({ custom_action }) => custom_action?.outputs ?? []))
     .map(({ name }) => name);
   const defined = new Set([...namesDefinedBy(workflow), ...fromTasks, ...(extracted ?? [])]);
-  const use: Use = (names, place) => {
+  const checkNames: CheckNames = (names, place) => {
     for (const name of new Set(names)) {
       if (!defined.has(name.split('.')[0] ?? '') && !ALWAYS_DEFINED.test(name))
         report.warning('unknown-variable', place, `no input, output or signature parameter defines ${name}`);
@@ -124,14 +130,14 @@ export function checkWorkflow(workflow: Workflow, extracted: string[] | undefine
   }
   for (const [step, { validation, action_select: branches }] of workflow.steps.entries()) {
     for (const { check, path } of checksIn(validation))
-      checkCheck(check, [...stepPath(step), 'validation', ...path], use, report);
+      checkValidation(check, [...stepPath(step), 'validation', ...path], checkNames, report);
     for (const [branch, { conditions }] of branches.entries()) {
       for (const [at, { condition }] of conditions.entries()) {
         const place = [...branchPath(step, branch), 'conditions', at, 'condition'];
-        use(report.trying(place, () => namesIn(parseCondition(condition))) ?? [], place);
+        checkNames(report.trying(place, () => namesIn(parseCondition(condition))) ?? [], place);
       }
     }
   }
   for (const { actions, path } of lists)
-    for (const [at, action] of actions.entries()) checkAction(action, [...path, at], use, report);
+    for (const [at, action] of actions.entries()) checkAction(action, [...path, at], checkNames, report);
 }

@@ -11,7 +11,10 @@ import { requireDraft } from './skeletons.ts';
 
 const UNKNOWN_OUTPUT = 'TODO';
 
-/** Runs the test, and gives it what the workflow now asks for: another test's output for that command, if there is one. */
+/**
+ * Runs the test, and adds a response for each command that lacks one. The output is copied from another response to
+ * that command if there is one, and is a TODO otherwise.
+ */
 function withResponses(
   test: Test,
   others: Test[],
@@ -29,7 +32,7 @@ function withResponses(
   }
 }
 
-/** After a workflow was mended, makes a test expect the path that it now takes. */
+/** Makes a test expect the path that it takes now that the workflow has been fixed. */
 export function planAccept(
   { reader }: Library,
   group: Group,
@@ -66,7 +69,7 @@ export function planAccept(
       .filter((each) => each !== unknown)
       .map(
         ({ step_id: step, command }) =>
-          `Step ${step}'s output of "${command}" is borrowed from the other responses. Check that it fits.`,
+          `Step ${step}'s output of "${command}" was copied from another response. Check that it fits.`,
       ),
     result: { file, test: name, complete: !unknown },
   };

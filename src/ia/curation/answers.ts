@@ -7,7 +7,7 @@ const QUESTION = /^\*\*([A-Z]+\d+)\.\*\*/;
 const ANSWER = /^>? *\*\*Answer:\*\*/;
 const HEADING = /^#{3,} /;
 const RULE = /^---+\s*$/;
-/** Markdown sees no fence that opens after the label, and would take its closing line for an opening one. */
+/** Markdown ignores a code fence that opens on the label's line, and would read its closing line as an opening one. */
 const FENCE_AFTER_LABEL = /^(>? *\*\*Answer:\*\*) *(?=(`{3,})[^`\n]*\n.*?^(> ?)?\2)/gms;
 
 export interface Question {
@@ -16,12 +16,12 @@ export interface Question {
   answer?: string;
 }
 
-/** A text, taken apart at its section of questions. */
+/** A text that has been split into its section of questions and the rest. */
 export interface Answers {
-  /** All but that section. */
+  /** The body is the text without the section of questions. */
   body: string;
   questions: Question[];
-  /** Whatever else stands in that section. */
+  /** Notes are any other text in the section of questions. */
   notes: string[];
 }
 
@@ -31,7 +31,10 @@ const joined = (lines: string[]): string =>
     .replace(/^\s*\n/, '')
     .trimEnd();
 
-/** A `>` is quoting only if every line has one. Otherwise it is the device's, as before a best route. */
+/**
+ * Returns the text of an answer. A leading `>` counts as a Markdown quote only if every line has one. Otherwise it is
+ * device output, such as the mark of a best route.
+ */
 function answerFrom([first = '', ...more]: string[]): string {
   const isQuoted = first.startsWith('>') && more.every((line) => line.startsWith('>') || line.trim() === '');
   const rest = isQuoted ? more.map((line) => line.replace(/^> ?/, '')) : more;
@@ -50,9 +53,10 @@ export function readAnswers(text: string): Answers {
   const { start = 0, end = 0 } = findSection(sections, QUESTIONS) ?? {};
   const blocks: string[][] = [[]];
   for (let at = start + 1; at < end; at++) {
-    const [line = '', previous = ''] = [lines[at], lines[at - 1]];
+    const line = lines[at] ?? '';
+    const previous = lines[at - 1] ?? '';
     const isProse = !fences.some((fence) => fence.start <= at && at < fence.end);
-    // Right under other text, dashes underline a table's head.
+    // Dashes directly below other text underline a table's header, so they are not a horizontal rule.
     const isRule = isProse && RULE.test(line) && (previous.trim() === '' || previous.includes(UNANSWERED));
     const endsUnanswered = line.trim() === '' && previous.trimEnd().endsWith(UNANSWERED);
     if (isRule || (isProse && (QUESTION.test(line) || HEADING.test(line) || endsUnanswered))) blocks.push([]);

@@ -7,7 +7,10 @@ import { findPublished, type Library, revisionOf } from '../files/library.ts';
 import type { Test } from '../schemas/bundle.ts';
 import { testsOf } from './group-tests.ts';
 
-/** Adds a test of something that really happened: to the group's revision if one is under way, else to the group. */
+/**
+ * Adds a test that was recorded from a real session. It goes into the group's revision if there is one, and otherwise
+ * into the published group.
+ */
 export function planCapture(
   library: Library,
   alertId: string,
@@ -26,9 +29,9 @@ export function planCapture(
   const why = explanationOf(replay).join('; ');
   return {
     set: { title: `capture ${test.name}`, changes: writing(library.reader.root, file, text) },
-    summary: earlier ? `It is ${test.name} in ${file} already.` : `Added ${test.name} to ${file}.`,
+    summary: earlier ? `This session is already the test ${test.name} in ${file}.` : `Added ${test.name} to ${file}.`,
     warnings: hasFailed(replay)
-      ? [`It fails now, since the workflow has changed or it reads a masked secret: ${why}`]
+      ? [`The test fails, either because the workflow has changed or because it reads a masked secret: ${why}`]
       : [],
     result: { folder: group.folder, file, test: test.name },
   };

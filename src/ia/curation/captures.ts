@@ -4,11 +4,18 @@ import { HeaderReader } from '../matching/log-line.ts';
 
 const MAX_SAMPLE_LENGTH = 2000;
 export const MNEMONIC = /(?<!\w)%([A-Z][A-Z0-9_]*(?:-[A-Z0-9_]+)*)/;
-/** What stands between the host and the message: `sshd[12]: `, FRR's `[PXVXG-TFNNT] `, RFC 5424's fields. */
-const PROGRAM =
-  /^(?:\S+ \S+ \S+ (?:-|(?:\[[^\]]*\])+) |:? *(?:[\w./-]+(?:\[\d+\])?: +)?(?:\[\w{5}-\w{5}\](?:\[EC \d+\])? )?)/;
+const RFC_5424_FIELDS = /\S+ \S+ \S+ (?:-|(?:\[[^\]]*\])+) /.source;
+const PROGRAM_TAG = /[\w./-]+(?:\[\d+\])?: +/.source;
+const FRR_MESSAGE_ID = /\[\w{5}-\w{5}\](?:\[EC \d+\])? /.source;
+/** Matches the text between the host and the message, such as `sshd[12]: ` or FRR's `[PXVXG-TFNNT] `. */
+const PROGRAM = new RegExp(`^(?:${RFC_5424_FIELDS}|:? *(?:${PROGRAM_TAG})?(?:${FRR_MESSAGE_ID})?)`);
+const INTERFACE_WITH_SLOTS = String.raw`[a-z][a-z-]*\d+(?:/[a-z]*\d+)+`;
+const INTERFACE_TYPES =
+  '[a-z]*(?:ethernet|gige)|gi|fa|te|hu|serial|eth|ens|eno|swp|bond|lo|loopback|vlan|tunnel|po|port-channel|bundle-ether|bvi|mgmt';
 
-/** The parts of a line that differ from one occurrence to the next. Of two that start at one place, the first wins. */
+/**
+ * These parts of a line differ from one occurrence to the next. If two start at the same place, the first listed wins.
+ */
 const KINDS = {
   mac: { finds: String.raw`(?:[\da-f]{4}\.){2}[\da-f]{4}|(?:[\da-f]{2}:){5}[\da-f]{2}`, pattern: '[0-9A-Fa-f.:]+' },
   clock: { finds: String.raw`\d\d:\d\d:\d\d(?![:\da-f])`, pattern: String.raw`[\d:]+` },
@@ -21,7 +28,7 @@ const KINDS = {
     pattern: '[0-9A-Fa-f.:]*[0-9A-Fa-f]',
   },
   interface: {
-    finds: String.raw`(?:[a-z][a-z-]*\d+(?:/[a-z]*\d+)+|(?:[a-z]*(?:ethernet|gige)|gi|fa|te|hu|serial|eth|ens|eno|swp|bond|lo|loopback|vlan|tunnel|po|port-channel|bundle-ether|bvi|mgmt)\d+)(?:[.:]\d+)?`,
+    finds: String.raw`(?:${INTERFACE_WITH_SLOTS}|(?:${INTERFACE_TYPES})\d+)(?:[.:]\d+)?`,
     pattern: String.raw`[A-Za-z][\w/.:-]*\d`,
   },
   location: { finds: String.raw`\d+(?:/[a-z]*\d+){2,}|\d+/[a-z]+\d+`, pattern: String.raw`\d+(?:/\w+)+` },
@@ -44,13 +51,15 @@ export interface Capture {
   name: string;
   value: string;
   kind: Kind;
-  /** In the message. */
+  /** This is the offset of the value in the message. */
   start: number;
 }
 
 export interface Sample {
   line: string;
-  /** From the mnemonic on, or else without the time, the host and the program. */
+  /**
+   * The message starts at the mnemonic. If there is none, it is the line without the time, the host and the program.
+   */
   message: string;
   mnemonic: string | undefined;
   captures: Capture[];
@@ -83,7 +92,9 @@ export function readSample(typed: string): Sample {
     throw new TendError(`the sample is over ${MAX_SAMPLE_LENGTH} characters long. Give one log line.`);
   const found = MNEMONIC.exec(line);
   const { end } = new HeaderReader(new Date(0)).read(line);
-  const message = found ? line.slice(found.index) : end > 0 ? line.slice(end).replace(PROGRAM, '') : line;
+  let message = line;
+  if (found) message = line.slice(found.index);
+  else if (end > 0) message = line.slice(end).replace(PROGRAM, '');
   if (!/\p{L}/u.test(message)) throw new TendError('the sample has no words that a signature could look for.');
   return {
     line,
@@ -95,13 +106,17 @@ export function readSample(typed: string): Sample {
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s{2,}|[^\S ]/g, '\\s+');
 
-/** A pattern for all texts like this one. `inPlaceOf` gets the pattern of each varying part, and may make it a group. */
+/**
+ * Returns a pattern that matches all texts like this one. `inPlaceOf` receives the pattern of each varying part, and
+ * may wrap it in a group.
+ */
 export function patternFor(
   text: string,
   captures: Capture[],
   inPlaceOf = (pattern: string, _capture: Capture): string => pattern,
 ): string {
-  let [pattern, copied] = ['', 0];
+  let pattern = '';
+  let copied = 0;
   for (const capture of captures) {
     pattern += literal(text.slice(copied, capture.start)) + inPlaceOf(KINDS[capture.kind].pattern, capture);
     copied = capture.start + capture.value.length;
@@ -115,7 +130,10 @@ export function patternFor(
   return (pattern + literal(text.slice(copied))).replace(/^(%[\w-]+) ?: /, '$1 ?: ');
 }
 
-/** A pattern for texts like this one that hold the variables' values. Where no other text bounds a value, 10.0.0.17 must not pass for 10.0.0.1. */
+/**
+ * Returns a pattern for texts like this one that contain the variables' values. A value at either end of the text gets
+ * a boundary, so that 10.0.0.1 does not match 10.0.0.17.
+ */
 export function patternWithValues({ message, captures }: Sample, names: Map<string, string>): string {
   return patternFor(message, captures, (pattern, { name, start, value }) => {
     if (!names.has(name)) return pattern;
@@ -124,7 +142,10 @@ export function patternWithValues({ message, captures }: Sample, names: Map<stri
   });
 }
 
-/** `wanted` holds `NAME` to keep a capture, or `NEW=OLD` to rename it too. Gives the new names by the offered ones. */
+/**
+ * Returns a map from each chosen capture's offered name to its new name. An item of `wanted` is `NAME` to keep a
+ * capture, or `NEW=OLD` to keep and rename it.
+ */
 export function chooseCaptures(offered: string[], wanted: string[] | undefined): Map<string, string> {
   const chosen = (wanted ?? offered)
     .filter((item) => item !== 'none')

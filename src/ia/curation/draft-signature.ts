@@ -8,13 +8,13 @@ import type { Seed } from './seed.ts';
 
 const CLEAR_WINDOW_SECONDS = 3600;
 const LOGIC_WINDOW_SECONDS = 300;
-/** The format's own default. */
+/** This is the default author in the format's own tools. */
 const AUTHOR = 'CX Intelligence Team';
-/** As in `0/RP0/CPU0`, which says where the fault is, and not what has it. */
+/** Matches a location such as `0/RP0/CPU0`, which says where the fault is but not which component has it. */
 const LOCATION = /\S*\d\/\S*/g;
-/** By syslog's level, from 0. */
+/** The index is the syslog level, which counts from 0. */
 const SEVERITY_BY_LEVEL = ['CRITICAL', 'CRITICAL', 'CRITICAL', 'MAJOR', 'WARNING'];
-const OTHER_WORDS: Record<string, string> = {
+const COMPONENT_SYNONYMS: Record<string, string> = {
   LINK: 'INTERFACE',
   LINEPROTO: 'INTERFACE',
   POWER: 'PSU',
@@ -28,7 +28,7 @@ function firstNamed<Name extends string>(
 ): Name | undefined {
   const words = texts
     .flatMap((text) => text?.toUpperCase().match(/ROUTE.PROCESSOR|[A-Z]+/g) ?? [])
-    .map((word) => OTHER_WORDS[word] ?? word.replace(' ', '_'));
+    .map((word) => COMPONENT_SYNONYMS[word] ?? word.replace(' ', '_'));
   return words.find((word): word is Name => names.includes(word as Name));
 }
 
@@ -82,19 +82,20 @@ function logicOf({ logic: written = '', timeWindow }: Seed, ids: string[]): Omit
   return { logic, logic_lookback_time: window };
 }
 
-/** `names`: the chosen captures' variables, by the names that they were offered under. */
+/** Drafts a signature. `names` maps the offered name of each chosen capture to its variable. */
 export function draftSignature(
-  seed: Seed,
+  draftSource: Seed,
   name: string,
   names: Map<string, string>,
   { defaults, workspace }: Settings,
   now: Date,
 ): Signature {
-  const [first] = seed.samples;
-  const events = seed.samples.map((sample, at) => eventOf(sample, at, names, name, seed));
-  if (events[0] && seed.recovery) events[0].clear_event = clearEventOf(seed.recovery, names, seed);
+  const [first] = draftSource.samples;
+  const events = draftSource.samples.map((sample, at) => eventOf(sample, at, names, name, draftSource));
+  if (events[0] && draftSource.recovery) events[0].clear_event = clearEventOf(draftSource.recovery, names, draftSource);
   const component =
-    firstNamed(COMPONENTS, seed.component, first?.mnemonic, name, first?.message.replace(LOCATION, '')) ?? 'UNKNOWN';
+    firstNamed(COMPONENTS, draftSource.component, first?.mnemonic, name, first?.message.replace(LOCATION, '')) ??
+    'UNKNOWN';
   const level = SEVERITY_BY_LEVEL[Number(/-(\d)-/.exec(first?.mnemonic ?? '')?.[1])];
   const tags = [
     ...(defaults?.tags ?? []),
@@ -102,8 +103,8 @@ export function draftSignature(
     component === 'UNKNOWN' ? '' : component,
     'syslog',
   ].map(kebabCase);
-  const overview = collapseSpace(seed.overview ?? '');
-  const filled = (list: string[] | undefined | null): string[] | undefined => (list?.length ? list : undefined);
+  const overview = collapseSpace(draftSource.overview ?? '');
+  const nonEmpty = (list: string[] | undefined | null): string[] | undefined => (list?.length ? list : undefined);
   return {
     schema_version: '0.0.1',
     metadata: {
@@ -112,19 +113,19 @@ export function draftSignature(
       alert_def_id: `AD${DRAFT_NUMBER}`,
       version: '1.0.0',
       description: overview.length >= 10 ? overview : `Detects the message ${first?.mnemonic ?? name}.`,
-      severity: firstNamed(SEVERITIES, seed.severity, defaults?.severity, level) ?? 'WARNING',
+      severity: firstNamed(SEVERITIES, draftSource.severity, defaults?.severity, level) ?? 'WARNING',
       component,
       created_date: dayOf(now),
       modified_date: dayOf(now),
       author: defaults?.author || AUTHOR,
       tags: [...new Set(tags.filter((tag) => /^[a-z]/.test(tag)))],
-      product_ids: filled(namesListedIn(seed.products)) ?? filled(defaults?.platforms),
-      os_versions: filled(namesListedIn(seed.systems)) ?? filled(defaults?.os_types) ?? ['IOS-XR'],
+      product_ids: nonEmpty(namesListedIn(draftSource.products)) ?? nonEmpty(defaults?.platforms),
+      os_versions: nonEmpty(namesListedIn(draftSource.systems)) ?? nonEmpty(defaults?.os_types) ?? ['IOS-XR'],
       repair_action_workflow_ref: `${name}_REPAIR`,
     },
     conditions: {
       ...logicOf(
-        seed,
+        draftSource,
         events.map(({ id }) => id),
       ),
       events: events.map((event) => ({ event })),

@@ -4,13 +4,13 @@ import type { Files } from '../files/basis.ts';
 import { DRAFTS } from '../files/places.ts';
 import type { Reader } from '../files/reader.ts';
 
-/** Drafts stay out of git, without a change to the repository's own ignore rules. */
+/** Returns the change that keeps drafts out of git, without editing the repository's own ignore rules. */
 export function ignoringDrafts(reader: Reader): FileChange[] {
   const isNew = reader.list(DRAFTS).folders.length === 0 && !reader.isFile(`${DRAFTS}/.gitignore`);
   return isNew ? writing(reader.root, `${DRAFTS}/.gitignore`, '*\n') : [];
 }
 
-/** The changes that put these files in the folder, and remove the `others` that they do not replace. */
+/** Returns the changes that write `files` into the folder and remove those of `others` that are not overwritten. */
 export function placing(reader: Reader, folder: string, files: Files, others: string[]): FileChange[] {
   const paths = new Set([...files.keys()].map((name) => `${folder}/${name}`));
   return [

@@ -11,16 +11,16 @@ export interface GroupTests {
   workflow: Workflow;
   existing: Artifact | undefined;
   tests: Test[];
-  /** The whole bundle with these added, or a new one. */
+  /** Returns the whole test bundle with these tests added. It creates a bundle if the group has none. */
   bundleWith(added: Test[]): { file: string; text: string };
 }
 
-/** Refuses a group that tests cannot be added to. */
+/** Returns the tests of a group. Throws if tests cannot be added to it. */
 export function testsOf(group: Group): GroupTests {
   const [fs, raw, existing] = (['FS', 'RAW', 'bundle'] as const).map((kind) => memberOf(group, kind));
   const workflow = raw?.workflow;
   if (!workflow) throw refusal(`${raw?.file ?? group.folder}: tests need a workflow without errors.`);
-  if (existing && !existing.bundle) throw refusal(`${existing.file}: mend the errors in this bundle first.`);
+  if (existing && !existing.bundle) throw refusal(`${existing.file}: fix the errors in this bundle first.`);
   const file = existing?.file ?? `${group.folder}/tests/${posix.basename(raw.file).replace(/\.ya?ml$/, '')}.tests.yml`;
   const beside = (member: string | undefined): string => `../${posix.basename(member ?? `FS${numberOf(group)}.yml`)}`;
   const textWith = (tests: Test[]): string => {

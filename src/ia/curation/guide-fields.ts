@@ -3,7 +3,7 @@ import { gapMarkers } from '../files/guide.ts';
 import { parseLogic } from '../patterns/logic.ts';
 import { namesIn } from '../workflow/conditions.ts';
 
-// What a program can take from the prose after a guide's labels. Each gives nothing where it cannot tell.
+// Parses the prose that follows a guide's labels. Each function returns no value if the prose is unclear.
 
 const NUMBERS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const NUMBER = String.raw`\b(\d+(?:\.\d+)?|half an?|an?|${NUMBERS.join('|')})`;
@@ -27,7 +27,7 @@ export function secondsIn(text = ''): number | undefined {
   return unit ? Math.round(numberFrom(number) * (UNIT_SECONDS[unit.charAt(0).toLowerCase()] ?? 1)) : undefined;
 }
 
-/** Products or systems, without the remarks between them. A name starts with a capital or a digit. */
+/** Returns the products or systems in a list, without remarks. A name must start with a capital or a digit. */
 export function namesListedIn(text = ''): string[] {
   return text
     .replace(/\([^)]*\)|\[[^\]]*\]|[`*]|\s+series\b|\.$/gi, '')
@@ -35,7 +35,7 @@ export function namesListedIn(text = ''): string[] {
     .flatMap((item) => /^(?:(?:also|and|or) (?:[a-z]+ )*)?([A-Z\d].*)/.exec(item.trim())?.[1] ?? []);
 }
 
-/** From `Event 1 and Event 2` or `both events`. It has to use each of the `ids`, and no other. */
+/** Parses logic such as `Event 1 and Event 2` or `both events`. Returns undefined unless it uses exactly the `ids`. */
 export function logicIn(text: string, ids: string[]): string | undefined {
   const plain = OPERATORS.reduce((edited, [words, operator]) => edited.replace(words, operator), text)
     .replace(EVENT, 'E$1')
@@ -48,7 +48,7 @@ export function logicIn(text: string, ids: string[]): string | undefined {
   return used.size === ids.length && ids.every((id) => used.has(id)) ? logic : undefined;
 }
 
-/** From `Event 1 three times in two minutes`. */
+/** Parses an event's count and period from text such as `Event 1 three times in two minutes`. */
 export function repeatsIn(text: string, id: string): { count: number; seconds: number | undefined } | undefined {
   const clause = text
     .replace(EVENT, 'E$1')

@@ -4,18 +4,18 @@ import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { QUESTIONS } from './answers.ts';
 
 type SectionKey = keyof typeof SECTIONS;
-type Wanted = [label: string, found: RegExp, gap: string, isBullet?: boolean];
+type RequiredLabel = [label: string, found: RegExp, gap: string, isBullet?: boolean];
 
 const gap = (question: string): string => `[GAP: ${question}]`;
 
-const OF_A_STEP: Wanted[] = [
+const STEP_LABELS: RequiredLabel[] = [
   ['Commands', /^(commands?|actions?)/i, 'Which commands does this step run?'],
   ['What to Look For', /look for|^actions?/i, 'What in the output shows the fault?'],
   ['Decision Point', /decision/i, 'What comes next, for each result?'],
 ];
 
-/** What each section has to say: as free text, or under labels. */
-const WANTED: Record<SectionKey, string | Wanted[]> = {
+/** This is what each section must contain: either free text, or text under labels. */
+const REQUIRED_CONTENT: Record<SectionKey, string | RequiredLabel[]> = {
   overview: 'What is the fault, and what does it do to the service?',
   applicability: [
     ['Products', LABELS.products, 'Which products have this fault?', true],
@@ -25,7 +25,7 @@ const WANTED: Record<SectionKey, string | Wanted[]> = {
   ],
   events: [['Example Message', LABELS.example, 'Which log message announces the fault? Quote one.', true]],
   symptoms: 'What do operators and users notice?',
-  steps: OF_A_STEP,
+  steps: STEP_LABELS,
   escalation: [
     ['When to Escalate', /when/i, 'When should a person take over?'],
     ['Evidence to Collect Before Escalating', LABELS.evidence, 'Which commands collect the evidence?'],
@@ -36,7 +36,7 @@ const WANTED: Record<SectionKey, string | Wanted[]> = {
   ],
 };
 
-/** The text with a block after the last line with text before line `end`, counted from 0. */
+/** Inserts a block after the last line of content that comes before line `end`. Lines count from 0. */
 export function withBlockBefore(text: string, end: number, block: string): string {
   const lines = text.split('\n');
   const last = lines.slice(0, end).findLastIndex((line) => !/^(\s*|---+)$/.test(line));
@@ -62,7 +62,7 @@ function withSection(text: string, key: SectionKey): string {
 function withContent(text: string, key: SectionKey): string {
   const guide = readGuide(text);
   const section = findSection(guide.sections, SECTIONS[key]);
-  const wanted = WANTED[key];
+  const wanted = REQUIRED_CONTENT[key];
   const parts = key === 'steps' && section?.parts.length ? section.parts : [section ?? []].flat();
   return parts.reduceRight((edited, part) => {
     const isEmpty = guide.lines.slice(part.start + 1, part.end).every((line) => /^(\s*|---+)$/.test(line));
@@ -76,7 +76,9 @@ function withContent(text: string, key: SectionKey): string {
   }, text);
 }
 
-/** The guide with every section and label of the template. What it does not say becomes a gap marker. */
+/**
+ * Adds the template's missing sections and labels to a guide, with a gap marker for each thing that it does not say.
+ */
 export function withGaps(text: string): string {
   return (Object.keys(SECTIONS) as SectionKey[]).reduce(
     (edited, key) => withContent(withSection(edited, key), key),
@@ -84,7 +86,7 @@ export function withGaps(text: string): string {
   );
 }
 
-/** The guide with a title, and with a draft's ids in its header. */
+/** Gives a guide a title if it has none, and puts a draft's ids in its header. */
 export function withDraftHeader(text: string, title: string): string {
   const titled = readGuide(text).title ? text : `# Remediation Guide: ${title}\n\n${text}`;
   const { header, lines } = readGuide(titled);
@@ -111,7 +113,7 @@ interface Facts {
   variables: string[];
 }
 
-/** All that a sample line tells, and gaps for the rest. */
+/** Returns a guide that holds what is known from a sample line, with gap markers for the rest. */
 export function guideFor({ title, products, systems, component, severity, mnemonic, line, variables }: Facts): string {
   const known = [
     `## ${SECTIONS.applicability}`,

@@ -14,7 +14,10 @@ const table = (heads: string[], rows: string[][]): string =>
 const kindOf = (entry: Entry): number => KINDS.findIndex((kind) => TYPES[kind].key === entry.type);
 const withoutDates = (text: string): string => text.replace(/(last.updated: )[\d-]+/gi, '$1');
 
-/** `index.md`. Actions, dates and pull requests cannot be derived, so they come from the old text, except for the groups just `published`. */
+/**
+ * Returns the text of `index.md`. Actions, dates and pull requests cannot be derived from the files, so they are copied
+ * from the old text. The groups in `published` get a new action and date.
+ */
 export function indexMarkdown(entries: Entry[], old: string, published: Set<string>, today: string): string {
   const rows = old
     .split('\n')

@@ -15,7 +15,7 @@ import type { Reader } from '../files/reader.ts';
 import { remarked } from './drafts.ts';
 import { indexMarkdown } from './index-markdown.ts';
 
-/** As Python writes it. */
+/** Formats JSON on one line, with the spacing that Python uses. */
 function oneLine(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(oneLine).join(', ')}]`;
   return isObject(value)
@@ -48,16 +48,20 @@ function jsonChanges(reader: Reader, { artifacts, stats }: Index, remote: Remote
   );
 }
 
-/** A row that goes from `index.md` takes its dates and its pull request with it. */
+/**
+ * Throws if a published file cannot be read, because dropping its row from `index.md` would lose its dates and pull
+ * request.
+ */
 function requireReadable({ groups }: Library, { leftOut }: Index): void {
   const error = groups
     .flatMap(({ artifacts }) => artifacts)
     .flatMap(({ file, kind, findings }) => (kind && leftOut.includes(file) ? findings : []))
     .find(({ severity }) => severity === 'error');
-  if (error) throw refusal(`${quoteFinding(error)} Mend this first, or the index would lose its rows.`);
+  if (error)
+    throw refusal(`${quoteFinding(error)} Fix this first, because the index would otherwise lose this file's rows.`);
 }
 
-/** `published`: the names of the folders that this change publishes. */
+/** Returns the changes to both indexes. `published` holds the names of the folders that this change set publishes. */
 export function indexChanges(library: Library, remote: Remote, now: Date, published = new Set<string>()): FileChange[] {
   const { reader } = library;
   const index = indexOf(library);
@@ -69,11 +73,11 @@ export function indexChanges(library: Library, remote: Remote, now: Date, publis
 function requirePublished(library: Library): Index {
   const index = indexOf(library);
   if (index.artifacts.length + index.leftOut.length > 0 || library.reader.isFile(INDEX_JSON)) return index;
-  throw refusal(`${PUBLISHED}/ holds no artifacts yet. \`tend ia new\` drafts one.`);
+  throw refusal(`${PUBLISHED}/ holds no artifacts yet. Run \`tend ia new\` to draft one.`);
 }
 
 const leftOutWarnings = ({ leftOut }: Index): string[] =>
-  leftOut.map((file) => `${file} is left out: it is unreadable, nameless or without a number.`);
+  leftOut.map((file) => `${file} is skipped: it cannot be read, or it has no name or number.`);
 
 export function planIndex(library: Library, remote: Remote, now: Date): Plan<{ total: number; left_out: string[] }> {
   const index = requirePublished(library);

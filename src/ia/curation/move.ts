@@ -23,28 +23,28 @@ import {
 import { testSkeletons } from './test-skeletons.ts';
 
 export interface PublishRequest {
-  /** Ids, slugs or folders. None means every draft. */
+  /** Each draft is named by its id, slug or folder. An empty list means every draft. */
   drafts: string[];
   bump?: Bump;
   missingTests?: 'write' | 'warn' | 'abort';
   /** Replaces a published group that has changed since the draft was made. */
   force?: boolean;
   commit?: boolean;
-  /** `true` names it after the first group. */
+  /** This is the branch to commit on. With `true`, it is named after the first group. */
   branch?: string | boolean;
 }
 
-/** The findings are at their places in the drafts. */
+/** This error stops a publication. Its findings point at the files of the drafts. */
 export class NotPublishable extends TendError {
   readonly findings: Finding[];
 
   constructor(findings: Finding[]) {
-    super(`Nothing was published: ${plural(findings.length, 'error')} to mend first.`, { exitCode: 1 });
+    super(`Nothing was published: ${plural(findings.length, 'error')} to fix first.`, { exitCode: 1 });
     this.findings = inOrder(findings);
   }
 }
 
-/** One draft on its way. */
+/** A move is the plan for publishing one draft. */
 export interface Move {
   draft: Group;
   number: string;
@@ -85,10 +85,11 @@ export function moveOf(library: Library, draft: Group, number: string, request: 
   const published = number === numberOf(draft) ? publishedAs(library, draft) : undefined;
   const renumber = renumbering(numberOf(draft) ?? DRAFT_NUMBER, number);
   const name = renumber(posix.basename(draft.folder));
-  const [folder, keptAs] = [`${PUBLISHED}/${name}`, `${DRAFTS}/${name}`];
-  const rival = rivalOf(library, draft);
-  const warnings = rival
-    ? [`${rival.folder} is another fault with this number, so ${draft.folder} gets AD${number}.`]
+  const folder = `${PUBLISHED}/${name}`;
+  const keptAs = `${DRAFTS}/${name}`;
+  const clash = rivalOf(library, draft);
+  const warnings = clash
+    ? [`${clash.folder} is another fault with this number, so ${draft.folder} gets AD${number}.`]
     : [];
   let files = filesOf(reader, draft.folder);
 

@@ -25,7 +25,7 @@ const RULE = `# ${'─'.repeat(78)}`;
 
 export interface DraftRequest {
   name?: string;
-  /** As `chooseCaptures` takes them. All by default. */
+  /** The captures are in the form that `chooseCaptures` accepts. All are used by default. */
   captures?: string[];
 }
 
@@ -53,28 +53,28 @@ function nameFrom(typed: string, { config }: Library): string {
   );
 }
 
-/** A signature, a workflow, a guide and passing tests, linked and valid. */
-export function planNew(library: Library, seed: Seed, request: DraftRequest, now: Date): NewDraft {
+/** Plans a new draft with a valid signature, workflow and guide that refer to each other, and tests that pass. */
+export function planNew(library: Library, draftSource: Seed, request: DraftRequest, now: Date): NewDraft {
   const { reader, config } = library;
   const broken = firstError(config.findings);
   if (broken) throw new TendError(`${broken.message} A draft takes its defaults from this file.`, { place: broken });
-  const name = nameFrom(request.name ?? suggestedName(seed), library);
+  const name = nameFrom(request.name ?? suggestedName(draftSource), library);
   const slug = kebabCase(name);
   const folder = `${DRAFTS}/AD${DRAFT_NUMBER}-${slug}`;
-  if (reader.walk(folder).length > 0) throw refusal(`${folder} is there already. Give this draft another name.`);
-  const offered = offeredCaptures(seed);
+  if (reader.walk(folder).length > 0) throw refusal(`${folder} already exists. Give this draft another name.`);
+  const offered = offeredCaptures(draftSource);
   const names = chooseCaptures(
     offered.map((capture) => capture.name),
     request.captures,
   );
-  const signature = draftSignature(seed, name, names, config.settings, now);
-  const workflow = draftWorkflow(seed, signature, names);
+  const signature = draftSignature(draftSource, name, names, config.settings, now);
+  const workflow = draftWorkflow(draftSource, signature, names);
   const { product_ids: products, os_versions: systems, component, severity } = signature.metadata;
   const [{ message_type: mnemonic = '', message_sample: line = '' } = {}] = signature.conditions.events.map(
     ({ event }) => event,
   );
   const title = slug.replaceAll('-', ' ').replace(/^./, (letter) => letter.toUpperCase());
-  const source = seed.guide ? `the guide ${posix.basename(seed.guide.file)}` : 'one sample line';
+  const source = draftSource.guide ? `the guide ${posix.basename(draftSource.guide.file)}` : 'one sample line';
   const analysis = (id: string, ...blocks: string[]): string =>
     `${[`# Analysis of ${id}`, `Drafted by tend from ${source}, with no model.`, ...blocks].join('\n\n')}\n`;
 
@@ -82,16 +82,16 @@ export function planNew(library: Library, seed: Seed, request: DraftRequest, now
     [`FS${DRAFT_NUMBER}-${name}.yml`]: withQuestions(
       [
         names.size > 0 && 'Does each captured value identify the fault? A counter makes every line a new fault.',
-        seed.samples.length > 1
+        draftSource.samples.length > 1
           ? 'Are the logic and its window right? Does any one event raise the fault, or only several together?'
           : 'Is one message enough, or only several within a period?',
-        !seed.recovery && 'Which message says that the fault has cleared?',
+        !draftSource.recovery && 'Which message says that the fault has cleared?',
         'Are the severity, the component and os_versions right? They were guessed.',
       ],
       signature,
     ),
     [`RAW${DRAFT_NUMBER}-${name}_REPAIR.yml`]: withQuestions(
-      seed.steps.length > 0
+      draftSource.steps.length > 0
         ? [
             "Does each pattern tell the fault from health? They come from the guide's sample outputs.",
             "Do the branches follow the guide's decision points? Its prose was not read.",
@@ -99,13 +99,13 @@ export function planNew(library: Library, seed: Seed, request: DraftRequest, now
         : ['Which command confirms the fault?', 'What repairs it, and what shows that the repair worked?'],
       { workflow },
     ),
-    [`RG${DRAFT_NUMBER}-${slug}.md`]: seed.guide
-      ? withGaps(withDraftHeader(seed.guide.text, title))
+    [`RG${DRAFT_NUMBER}-${slug}.md`]: draftSource.guide
+      ? withGaps(withDraftHeader(draftSource.guide.text, title))
       : guideFor({ title, products, systems, component, severity, mnemonic, line, variables: extractedBy(signature) }),
     [`docs/FS${DRAFT_NUMBER}.analysis.md`]: analysis(
       `FS${DRAFT_NUMBER}`,
       '## Messages',
-      fenced(seed.samples.map((sample) => sample.line).join('\n')),
+      fenced(draftSource.samples.map((sample) => sample.line).join('\n')),
       'The open design questions at the top of the signature are the points to review.',
     ),
     [`docs/RAW${DRAFT_NUMBER}.analysis.md`]: analysis(

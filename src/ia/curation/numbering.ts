@@ -9,12 +9,18 @@ import { type Group, type Library, memberOf, numberOf, publishedAs } from '../fi
 import { INDEX_JSON, PUBLISHED } from '../files/places.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 
-/** Only after a known prefix and before no digit, so that a counter in a device's output survives. */
+/**
+ * Matches the ids with this number. It requires a known prefix and no further digit, so that a counter in device output
+ * is left alone.
+ */
 export const idsWith = (number: string): RegExp => new RegExp(`(?<![A-Za-z0-9])(AD|FS|RAW|RG)${number}(?!\\d)`, 'g');
 
 export type Bump = 'patch' | 'minor' | 'major';
 
-/** Folders count too, since the index may be stale, and so do the groups of branches that may be merged later. */
+/**
+ * Returns the highest number in use. It looks at the folders as well as the index, which may be stale, and at other
+ * branches, which may be merged later.
+ */
 export function highestNumber({ groups, reader }: Library): number {
   const indexed = listOf(own(reader.json(INDEX_JSON), 'artifacts')).map(
     (entry) => /^(?:AD|FS|RAW|RG)(\d{6})$/.exec(String(own(entry, 'id')))?.[1],
@@ -31,7 +37,7 @@ export function highestNumber({ groups, reader }: Library): number {
   );
 }
 
-/** The files with their text edited. Ids and paths are ASCII, so a byte at a time is safe in any encoding. */
+/** Applies `edit` to each text file. Ids and paths are ASCII, so editing the bytes is safe in any encoding. */
 export function editingText(files: Files, edit: (text: string, name: string) => string): Files {
   return new Map(
     [...files].map(([name, bytes]) => [
@@ -41,7 +47,7 @@ export function editingText(files: Files, edit: (text: string, name: string) => 
   );
 }
 
-/** Gives a draft's ids, in any text or name, the number that it is published under. */
+/** Rewrites a draft's ids in a text or a file name to the number that the draft is published under. */
 export type Renumber = (text: string) => string;
 
 export function renumbering(from: string, to: string): Renumber {
@@ -52,10 +58,10 @@ export function withNumber(files: Files, renumber: Renumber): Files {
   return new Map([...editingText(files, renumber)].map(([name, bytes]) => [renumber(name), bytes]));
 }
 
-/** The published group of another fault that has this draft's number. */
+/** Returns the published group that has this draft's number but describes another fault. */
 export function rivalOf(library: Library, draft: Group): Group | undefined {
-  const holder = library.groups.find((other) => !other.isDraft && numberOf(other) === numberOf(draft));
-  return holder && !publishedAs(library, draft) ? holder : undefined;
+  const published = library.groups.find((other) => !other.isDraft && numberOf(other) === numberOf(draft));
+  return published && !publishedAs(library, draft) ? published : undefined;
 }
 
 export const needsNumber = (library: Library, draft: Group): boolean =>
@@ -64,18 +70,23 @@ export const needsNumber = (library: Library, draft: Group): boolean =>
 const partsOf = (version: string): number[] => version.split('.').map(Number);
 
 function raised(version: string, published: string, bump: Bump): string {
-  const [own, [major = 0, minor = 0, patch = 0]] = [partsOf(version), partsOf(published)];
+  const own = partsOf(version);
+  const [major = 0, minor = 0, patch = 0] = partsOf(published);
   const isAhead = ([major, minor, patch].map((part, at) => (own[at] ?? 0) - part).find(Boolean) ?? 0) > 0;
   return isAhead
     ? version
     : { major: `${major + 1}.0.0`, minor: `${major}.${minor + 1}.0`, patch: `${major}.${minor}.${patch + 1}` }[bump];
 }
 
-/** The signature and the workflow get higher versions than the published ones, unless the curator has given them those. */
+/**
+ * Raises the versions of the signature and the workflow above the published ones, unless the curator has done so
+ * already.
+ */
 export function withRaisedVersions(files: Files, draft: Group, published: Group, bump: Bump, now: Date): Files {
   const result = new Map(files);
   for (const kind of ['FS', 'RAW'] as const) {
-    const [artifact, earlier] = [memberOf(draft, kind), memberOf(published, kind)];
+    const artifact = memberOf(draft, kind);
+    const earlier = memberOf(published, kind);
     if (!artifact || !(artifact.signature ?? artifact.workflow)) continue;
     const { metadata, path } = metadataOf(artifact);
     const before = String(earlier && own(metadataOf(earlier).metadata, 'version'));

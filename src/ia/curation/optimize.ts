@@ -20,7 +20,8 @@ export type Optimized = Plan<{
   questions: Pick<Question, 'code' | 'text'>[];
 }>;
 
-const isOurs = (file: string): boolean => [DRAFTS, RESEARCH].some((shelf) => file.startsWith(`${shelf}/`));
+const isInDraftsOrResearch = (file: string): boolean =>
+  [DRAFTS, RESEARCH].some((parent) => file.startsWith(`${parent}/`));
 
 function planOf(
   reader: Reader,
@@ -40,17 +41,18 @@ function planOf(
 
 function questionnaireFor(source: string): string {
   const stem = posix.parse(source).name;
-  const folder = source.startsWith(`${DRAFTS}/`)
-    ? `${source.split('/', 2).join('/')}/docs`
-    : isOurs(source)
-      ? posix.dirname(source)
-      : `${RESEARCH}/${kebabCase(stem) || 'guide'}`;
-  return `${folder}/${stem}-questionnaire.md`;
+  const name = `${stem}-questionnaire.md`;
+  if (source.startsWith(`${DRAFTS}/`)) return `${source.split('/', 2).join('/')}/docs/${name}`;
+  if (isInDraftsOrResearch(source)) return `${posix.dirname(source)}/${name}`;
+  return `${RESEARCH}/${kebabCase(stem) || 'guide'}/${name}`;
 }
 
-/** The guide, if it ends in questions, or else its questionnaire, if that would still change the guide. */
+/**
+ * Returns the guide if it has a section of questions, or else its questionnaire if that would still change the guide.
+ */
 export function fileWithQuestions(reader: Reader, source: string): string | undefined {
-  const [text, file] = [reader.text(source), questionnaireFor(source)];
+  const text = reader.text(source);
+  const file = questionnaireFor(source);
   if (hasSection(readGuide(text), QUESTIONS)) return source;
   if (!reader.isFile(file)) return undefined;
   const { questions, notes } = readAnswers(reader.text(file));
@@ -69,7 +71,7 @@ function planQuestionnaire(reader: Reader, source: string, text: string, guide: 
     };
   if (fileWithQuestions(reader, source))
     throw refusal(
-      `${file} holds answers or notes. \`tend ia optimize\` on that file puts them in the guide; or move it away to start again.`,
+      `${file} holds answers or notes. Run \`tend ia optimize\` on that file to put them in the guide, or move it away to start again.`,
     );
   const missing = Object.values(SECTIONS).filter((name) => !hasSection(guide, name));
   const blocks = [
@@ -99,7 +101,7 @@ function withStatus(text: string, gaps: number, source: string, now: Date): stri
   return withBlockBefore(text, title + 1, `> **Source:** ${source}\n> **Generated:** ${dayOf(now)}\n> ${status}`);
 }
 
-/** Puts the answers in the guide. What is still open stays under its own heading, at the end. */
+/** Puts the answers into the guide. Open questions stay in their own section at the end. */
 function planAnswers(
   reader: Reader,
   mode: 'first-draft' | 'refinement',
@@ -129,24 +131,24 @@ function planAnswers(
   );
 }
 
-/** What the file holds decides: a guide becomes a questionnaire, and answers go into the guide. */
+/** Writes a questionnaire if the file is a guide. If the file holds answers, this puts them into the guide. */
 export function planOptimize(reader: Reader, file: string, now: Date): Optimized {
   if (file.startsWith(`${PUBLISHED}/`))
-    throw refusal(`${file} is published. \`tend ia revise\` makes a draft of its group.`);
+    throw refusal(`${file} is published. Run \`tend ia revise\` to make a draft of its group.`);
   const text = reader.text(file);
   const asked = readAnswers(text);
   const guide = readGuide(asked.body);
   if (!hasSection(readGuide(text), QUESTIONS)) return planQuestionnaire(reader, file, text, guide);
   if (!asked.questions.some(({ answer }) => answer))
-    throw refusal(`${file}: no question is answered yet. Write in place of <your answer here>.`);
+    throw refusal(`${file}: no question is answered yet. Replace <your answer here> with an answer.`);
   const reference = hasSection(guide, SECTIONS.steps) ? undefined : findSection(guide.sections, SOURCE);
   if (!reference) return planAnswers(reader, 'refinement', file, asked, file, now);
 
   const quoted = guide.lines.slice(reference.start + 1, reference.end).join('\n');
   const source = posix.normalize(/^\*\*Source:\*\* (.+)$/m.exec(quoted)?.[1] ?? file);
-  const isLive = source !== file && isOurs(source) && reader.isFile(source);
-  const target = isLive ? source : `${file.replace(/(-questionnaire)?\.md$/, '')}-guide.md`;
-  // A guide that is there may hold earlier answers and edits, so it is what gets the new ones.
+  const isEditable = source !== file && isInDraftsOrResearch(source) && reader.isFile(source);
+  const target = isEditable ? source : `${file.replace(/(-questionnaire)?\.md$/, '')}-guide.md`;
+  // An existing guide may hold earlier answers and edits, so the new answers go into it.
   const original = reader.isFile(target)
     ? reader.text(target)
     : `${guide.fences.find(({ start }) => start > reference.start)?.text ?? quoted.trim()}\n`;

@@ -29,7 +29,8 @@ function chosenDrafts(library: Library, wanted: string[]): Group[] {
   const all = listedGroups(library).filter(({ isDraft, artifacts }) => isDraft && artifacts.length > 0);
   const drafts =
     wanted.length > 0 ? [...new Set(wanted.map((name) => findGroup(all, name, 'unpublished draft')))] : all;
-  if (drafts.length === 0) throw refusal('There is no draft to publish. `tend ia new` and `tend ia revise` make one.');
+  if (drafts.length === 0)
+    throw refusal('There is no draft to publish. Run `tend ia new` or `tend ia revise` to make one.');
   const numbers = drafts.filter((draft) => !needsNumber(library, draft)).map(numberOf);
   const twice = numbers.find((number, at) => numbers.indexOf(number) < at);
   if (twice) throw refusal(`Two drafts have the number ${twice}. Name the one to publish.`);
@@ -62,15 +63,16 @@ function todosIn({ artifacts }: Group): Finding[] {
   );
 }
 
-/** One line for each kind of finding in a file. */
-function pointsToReview(findings: Finding[]): string[] {
-  const worthALook = findings.filter(({ severity, rule }) => severity === 'warning' || REVIEWED_NOTES.includes(rule));
-  const kinds = groupBy(worthALook, ({ file, rule }) => `${file} ${rule}`);
-  return [...kinds.values()].flatMap(([first, ...more]) =>
-    first
-      ? `${formatPlace({ file: first.file, line: first.line })}: ${first.message}${more.length > 0 ? ` There ${more.length > 1 ? 'are' : 'is'} ${more.length} more like it.` : ''}`
-      : [],
-  );
+/** Returns one warning for each rule in each file. */
+function reviewWarnings(findings: Finding[]): string[] {
+  const notable = findings.filter(({ severity, rule }) => severity === 'warning' || REVIEWED_NOTES.includes(rule));
+  const kinds = groupBy(notable, ({ file, rule }) => `${file} ${rule}`);
+  return [...kinds.values()].flatMap(([first, ...more]) => {
+    if (!first) return [];
+    const warning = `${formatPlace({ file: first.file, line: first.line })}: ${first.message}`;
+    if (more.length === 0) return warning;
+    return `${warning} There ${more.length > 1 ? 'are' : 'is'} ${more.length} more like it.`;
+  });
 }
 
 function commitOf(moves: Move[], changes: FileChange[], { branch }: PublishRequest): CommitRequest {
@@ -84,7 +86,7 @@ function commitOf(moves: Move[], changes: FileChange[], { branch }: PublishReque
   };
 }
 
-/** Numbers, validates, tests, copies and indexes, as one change set. Throws unless every check passes. */
+/** Numbers, validates, tests, copies and indexes the drafts, as one change set. Throws unless every check passes. */
 export function planPublish(
   library: Library,
   request: PublishRequest,
@@ -124,17 +126,19 @@ export function planPublish(
     };
   });
   const commit = (request.commit || request.branch) && shared.length > 0 ? commitOf(moves, shared, request) : undefined;
+  const onBranch = commit?.branch ? ` on ${commit.branch}` : '';
+  const committed = commit ? `, and committed it${onBranch}` : '';
   return {
     set: {
       title: `publish ${published.map(({ alert_def_id }) => alert_def_id).join(', ')}`,
       changes: [...shared, ...moves.flatMap(({ draftChanges }) => draftChanges)],
       commit,
     },
-    summary: `Published ${published.map(({ folder, version }) => `${posix.basename(folder)} ${version}`).join(', ')}${commit ? `, and committed it${commit.branch ? ` on ${commit.branch}` : ''}` : ''}.`,
+    summary: `Published ${published.map(({ folder, version }) => `${posix.basename(folder)} ${version}`).join(', ')}${committed}.`,
     warnings: [
       ...moves.flatMap(({ warnings }) => warnings),
       ...signatures.flatMap((signature) => (signature ? rivalClaims(after.reader, signature) : [])),
-      ...pointsToReview([...findings, ...moves.flatMap(({ draft }) => todosIn(draft))]),
+      ...reviewWarnings([...findings, ...moves.flatMap(({ draft }) => todosIn(draft))]),
       ...(keptPage
         ? [`${keptPage} was not written by tend, so it is left as it is, and no explorer page is written.`]
         : []),

@@ -1,12 +1,12 @@
 import { fenced } from '../../base/markdown.ts';
 import { collapseSpace } from '../../base/text.ts';
-import { findSection, gapMarkers, readGuide, SECTIONS } from '../files/guide.ts';
+import { findSection, gapMarkers, readGuide, SECTIONS, type Section } from '../files/guide.ts';
 import { type Question, UNANSWERED } from './answers.ts';
 import { withBlockBefore } from './guide-text.ts';
 
 const NOTES = 'Notes';
 const FENCE = /^\s*(```|~~~)/;
-/** The section that each code asks about. */
+/** Maps the letters of a question's code to the section that it asks about. */
 const TOPICS = {
   A: SECTIONS.applicability,
   TE: SECTIONS.events,
@@ -15,24 +15,28 @@ const TOPICS = {
   S: SECTIONS.symptoms,
   T: SECTIONS.steps,
 };
-/** What follows these labels is code. */
+/** Matches the labels that are followed by code. */
 const BEFORE_CODE = /\*\*(Commands|Example Message|Evidence[^*]*|[^*]*Output[^*]*):\*\* *$/;
 
 type Gap = Question & { marker: string; offset: number };
 
 const askedBy = (marker: string): string => collapseSpace(marker.slice(marker.indexOf(':') + 1, -1));
 
-/** One question for each gap marker. */
+function codeLettersFor(marker: string, section: Section | undefined): string {
+  if (marker.startsWith('[THRESHOLD')) return 'T';
+  const isIn = (name: string): boolean => section !== undefined && findSection([section], name) !== undefined;
+  const topic = Object.entries(TOPICS).find(([, name]) => isIn(name))?.[0];
+  return topic ?? (isIn(SECTIONS.verification) ? 'D' : 'S');
+}
+
+/** Returns one question for each gap marker. */
 export function questionsFor(text: string): Gap[] {
   const { sections } = readGuide(text);
   const counts = new Map<string, number>();
   return gapMarkers(text).map(({ marker, offset, line }) => {
     const section = sections.findLast(({ start }) => start < line);
     const part = section?.parts.findLast(({ start }) => start < line);
-    const byTopic = Object.entries(TOPICS).find(([, name]) => section && findSection([section], name))?.[0];
-    const letters = marker.startsWith('[THRESHOLD')
-      ? 'T'
-      : (byTopic ?? (section && findSection([section], SECTIONS.verification) ? 'D' : 'S'));
+    const letters = codeLettersFor(marker, section);
     counts.set(letters, (counts.get(letters) ?? 0) + 1);
     return {
       code: `${letters}${counts.get(letters)}`,
@@ -47,8 +51,8 @@ export function questionsText(questions: Question[]): string {
   return questions.map(({ code, text }) => `**${code}.** ${text}\n> **Answer:** ${UNANSWERED}`).join('\n\n');
 }
 
-/** A fence opens and closes only on a line of its own. */
-function between(before: string, answer: string, after: string): string {
+/** Returns the answer with any line breaks that its code fences need, since a fence must be on a line of its own. */
+function withFenceBreaks(before: string, answer: string, after: string): string {
   const opens = FENCE.test(answer) && before.trim() !== '';
   const closes = FENCE.test(answer.slice(answer.lastIndexOf('\n') + 1)) && after.trim() !== '';
   return `${opens ? '\n' : ''}${answer}${closes ? '\n' : ''}`;
@@ -59,7 +63,7 @@ function inPlaceOf({ offset, marker }: Gap, text: string, answer: string): strin
   const after = text.slice(offset + marker.length).split('\n', 1)[0] ?? '';
   const isCode = BEFORE_CODE.test(before);
   const block = isCode && !/```|^~~~/m.test(answer) ? fenced(answer.replace(/^`([^`]+)`$/gm, '$1')) : answer;
-  return between(before, block, after).replaceAll('\n', before.startsWith('- ') ? '\n  ' : '\n');
+  return withFenceBreaks(before, block, after).replaceAll('\n', before.startsWith('- ') ? '\n  ' : '\n');
 }
 
 function isInGuide(guideText: string, answer: string): boolean {
@@ -67,7 +71,10 @@ function isInGuide(guideText: string, answer: string): boolean {
   return answer.split('\n').every((line) => text.includes(line.replaceAll('`', '').trim()));
 }
 
-/** Each answer takes the place of its gap marker. One whose marker is gone goes to the end of its section, so that none is lost. */
+/**
+ * Replaces each gap marker with its answer. An answer whose marker is gone is added to the end of its section, so that
+ * it is not lost.
+ */
 export function withAnswers(guideText: string, asked: Question[]): { text: string; open: Question[] } {
   const left = new Set(asked);
   const paired = questionsFor(guideText).map((gap) => {
@@ -89,9 +96,9 @@ export function withAnswers(guideText: string, asked: Question[]): { text: strin
     );
   }, guideText);
 
-  const isOurs = (question: Question): boolean => /\(.+\)$/.test(question.text);
+  const isGenerated = (question: Question): boolean => /\(.+\)$/.test(question.text);
   for (const question of left) {
-    const wasAsked = isOurs(question) || isInGuide(guideText, question.text);
+    const wasAsked = isGenerated(question) || isInGuide(guideText, question.text);
     if (!question.answer || (wasAsked && isInGuide(guideText, question.answer))) continue;
     const label = `**${question.text}** `;
     const { sections, lines } = readGuide(text);
@@ -99,13 +106,13 @@ export function withAnswers(guideText: string, asked: Question[]): { text: strin
       sections,
       TOPICS[question.code.replace(/\d+/, '') as keyof typeof TOPICS] ?? SECTIONS.overview,
     );
-    text = withBlockBefore(text, section?.end ?? lines.length, label + between(label, question.answer, ''));
+    text = withBlockBefore(text, section?.end ?? lines.length, label + withFenceBreaks(label, question.answer, ''));
   }
   const stillOpen = paired.flatMap(({ gap, question }) => (question?.answer ? [] : (question ?? gap)));
-  return { text, open: [...stillOpen, ...[...left].filter((question) => !question.answer && !isOurs(question))] };
+  return { text, open: [...stillOpen, ...[...left].filter((question) => !question.answer && !isGenerated(question))] };
 }
 
-/** Notes get a section of their own, where no later round can take them for an answer. */
+/** Adds the notes in a section of their own, so that a later run cannot mistake them for an answer. */
 export function withNotes(guideText: string, notes: string[]): string {
   const added = notes.filter((note) => !guideText.includes(note)).join('\n\n');
   const { sections, lines } = readGuide(guideText);

@@ -17,19 +17,22 @@ export interface Research {
   samples: { line: string; covered_by: string[] }[];
 }
 
-const spot = (text: string, pattern: RegExp): string[] => [...new Set(text.match(pattern))];
+const findDistinct = (text: string, pattern: RegExp): string[] => [...new Set(text.match(pattern))];
 
-/** The folder for an issue's notes, with what its words and sample lines tell. A note that is there stays as it is. */
+/**
+ * Creates the folder for research notes on an issue, filled with what its description and sample lines show. Existing
+ * notes are not changed.
+ */
 export function planResearch(reader: Reader, issue: string, lines: string[]): Plan<Research> {
   const text = [issue, ...lines].join('\n');
-  const mnemonics = spot(
+  const mnemonics = findDistinct(
     text,
     /\b[A-Z][A-Z0-9_]*(?:-[A-Z0-9_]+)*-[0-7]-[A-Z][A-Z0-9_]*|(?<=\B%)[A-Z][A-Z0-9_]+(?![\w-])/g,
   );
-  const defects = spot(text, /\bCSC[a-z]{2}\d{5}\b/gi);
-  // In a log line, such a number is a counter.
+  const defects = findDistinct(text, /\bCSC[a-z]{2}\d{5}\b/gi);
+  // In a log line, a number that looks like a case number is a counter.
   const isLogLine = /%[A-Z]/.test(issue);
-  const cases = isLogLine ? [] : spot(issue, /\b\d{7,9}\b/g);
+  const cases = isLogLine ? [] : findDistinct(issue, /\b\d{7,9}\b/g);
   const slug = kebabCase(isLogLine ? [mnemonics[0], ...defects].join(' ') : issue)
     .slice(0, MAX_SLUG_LENGTH)
     .replace(/-$/, '');
@@ -70,7 +73,7 @@ export function planResearch(reader: Reader, issue: string, lines: string[]): Pl
   return {
     set: { title: `start research on ${slug}`, changes },
     summary:
-      changes.length > 0 ? `Made ${folder}/ for your notes.` : `${folder}/ is there already, and is left as it is.`,
+      changes.length > 0 ? `Created ${folder}/ for your notes.` : `${folder}/ already exists, and was not changed.`,
     warnings: samples.flatMap(({ line, covered_by: ids }) =>
       ids.length > 0 ? `${ids.join(', ')} covers this line already: ${line}` : [],
     ),

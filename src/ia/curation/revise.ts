@@ -6,7 +6,7 @@ import { alertOf, findPublished, type Group, type Library, revisionOf } from '..
 import { DRAFTS } from '../files/places.ts';
 import { ignoringDrafts, placing, remarked } from './drafts.ts';
 
-/** Copies a published group to a draft with the same number. A draft of it that holds work is left as it is. */
+/** Copies a published group to a draft with the same number. An existing draft with unpublished work is not changed. */
 export function planRevise(library: Library, wanted: string): Plan<{ folder: string }> {
   const { reader } = library;
   const published = findPublished(library, wanted);
@@ -24,7 +24,7 @@ export function planRevise(library: Library, wanted: string): Plan<{ folder: str
   const changes = [
     ...remarked('a copy of the published file', placing(reader, folder, files, reader.walk(folder))),
     ...remarked(
-      'notes what the draft is based on',
+      'records what the draft is based on',
       writing(reader.root, basisFile(folder), basisText({ digest: digestOfFiles(files), state: 'revising' })),
     ),
     ...ignoringDrafts(reader),
@@ -45,7 +45,7 @@ export function planDiscard({ reader }: Library, { folder }: Group): Plan {
   };
 }
 
-/** How a revision differs from its published group, file by file. */
+/** Returns the differences between a revision and its published group, file by file. */
 export function revisionChanges({ reader }: Library, draft: Group, published: Group): FileChange[] {
   return placing(reader, published.folder, filesOf(reader, draft.folder), reader.walk(published.folder));
 }

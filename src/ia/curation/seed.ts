@@ -16,26 +16,26 @@ import { MAX_ARTIFACT_BYTES } from '../files/reader.ts';
 import { type Capture, MNEMONIC, readSample, type Sample } from './captures.ts';
 
 const READS = /^\s*(show|ping|traceroute)\s/;
-/** Written out, since the engine asks before it sends any other word. */
+/** An abbreviated `show` is expanded, because the engine asks for approval of a command that it does not recognise. */
 const SHORT_SHOW = /^\s*sho?\s+(?=\S)/;
 const STARTS_CONFIG = /^\s*conf(ig(ure)?)?( t(erm(inal)?)?| exclusive)?\s*$/;
 const WRAPS_CONFIG = /^\s*(commit|end|exit|root|write( memory)?|copy run.*)\s*$/;
 const PROMPT = /^[\w/:.-]+(\([\w-]+\))?[#>] ?/;
 
-/** One step of a guide, as far as a program can read it. */
+/** One step of a guide, reduced to what can be parsed from it. */
 export interface SeedStep {
   title: string;
   reads: string[];
-  /** Those that follow one of its changes. */
+  /** These reads come after one of the step's changes. */
   laterReads: string[];
   config: string[];
-  /** Other commands, such as `clear`. */
+  /** These commands neither read nor configure. An example is `clear`. */
   others: string[];
-  /** A line of output that the step looks for. */
+  /** The step looks for this line of output. */
   sign: string | undefined;
 }
 
-/** What a new draft is made from. */
+/** The facts that a new draft is made from. They come from a log line or a guide. */
 export interface Seed {
   title: string | undefined;
   samples: Sample[];
@@ -44,7 +44,7 @@ export interface Seed {
   verification?: SeedStep;
   evidence: string[];
   overview?: string;
-  /** Free text, as guides give them. */
+  /** This field and the six below it are free text, as the guide gives them. */
   severity?: string;
   component?: string;
   products?: string;
@@ -52,7 +52,7 @@ export interface Seed {
   logic?: string;
   timeWindow?: string;
   recoveryWindow?: string;
-  /** The guide's own text, and where it is. */
+  /** This is the text and path of the guide, if the draft is made from one. */
   guide?: { text: string; file: string };
 }
 
@@ -70,7 +70,10 @@ function messagesIn(items: Labelled[]): Sample[] {
   return items.flatMap((item) => linesOf([item])[0] ?? /`([^`]*%[^`]+)`/.exec(item.text)?.[1] ?? []).map(readSample);
 }
 
-/** Guides write a value as `<neighbor-ip>`, or as the one in their example. */
+/**
+ * Puts placeholders into a command. A guide writes a value as `<neighbor-ip>`, or uses the one from its example
+ * message.
+ */
 function withPlaceholders(command: string, captures: Capture[]): string {
   const named = command.replace(/<([A-Za-z][\w -]*)>/g, (_, words: string) => `{{ ${snakeCase(words)} }}`);
   return named.replace(/\S+/g, (word) => {
@@ -155,14 +158,14 @@ export function seedFromGuide(text: string, file: string): Seed {
 
 export const namesGuide = (typed: string): boolean => /^[^%]*\.(md|markdown)$/i.test(typed);
 
-/** Messages call the file `name`. */
+/** Reads the guide at `path`. Error messages refer to the file as `name`. */
 export function seedFromFile(path: string, name: string): Seed {
   const text = readText(path, name, MAX_ARTIFACT_BYTES);
   if (text === undefined) throw new TendError('no such file.', { place: { file: name } });
   return seedFromGuide(plainText(text), name);
 }
 
-/** By name, each once. */
+/** Returns the captures of all samples, with each name listed once. */
 export function offeredCaptures({ samples }: Seed): Capture[] {
   return samples
     .flatMap(({ captures }) => captures)

@@ -11,7 +11,7 @@ import { type Action, type Branch, outputsIn, type Step, type Workflow } from '.
 import { isDefaultBranch } from '../workflow/outline.ts';
 import { testSkeletons } from './test-skeletons.ts';
 
-/** Where the new part is, for an editor. */
+/** The result gives the position of the new part, so that an editor can open there. */
 export type Skeleton = Plan<{ file: string; line: number; added: string[] }>;
 
 export const escalation = (message: string, commands: string[] = []): Action => ({
@@ -34,7 +34,7 @@ interface StepParts {
   otherwise: Action[];
 }
 
-/** A step that looks for one pattern. */
+/** Returns a step that looks for one pattern. */
 export function stepOf({ id, name, commands, pattern, variable, ifFound, otherwise }: StepParts): Step {
   return {
     step_id: id,
@@ -51,7 +51,7 @@ export function stepOf({ id, name, commands, pattern, variable, ifFound, otherwi
 
 export function requireDraft(group: Group): void {
   if (!group.isDraft)
-    throw refusal(`${group.folder} is published. \`tend ia revise ${alertOf(group)}\` makes a draft of it.`);
+    throw refusal(`${group.folder} is published. Run \`tend ia revise ${alertOf(group)}\` to make a draft of it.`);
 }
 
 function planOf({ reader }: Library, file: string, text: string, place: Path, added: string[], what: string): Skeleton {
@@ -63,7 +63,7 @@ function planOf({ reader }: Library, file: string, text: string, place: Path, ad
   };
 }
 
-/** The position of the step with this id, or of the last. */
+/** Finds the step with this id in a draft's workflow, or the last step if no id is given. */
 function locate(
   group: Group,
   stepId: string | undefined,
@@ -80,7 +80,7 @@ function locate(
   return { file, text, workflow, at, step };
 }
 
-/** At the end, so that no branch that falls through is led into it. */
+/** Adds a step at the end of the workflow, so that no branch between existing steps falls through into it. */
 function planStep(library: Library, group: Group): Skeleton {
   const { file, text, workflow, at } = locate(group, undefined);
   const id = String(Math.max(0, ...workflow.steps.map(({ step_id }) => Number.parseInt(step_id, 10) || 0)) + 1);
@@ -105,7 +105,7 @@ function planStep(library: Library, group: Group): Skeleton {
   );
 }
 
-/** Before the default branch, and with a condition that does not hold yet, so that the workflow runs as it did. */
+/** Adds a branch before the default one. Its condition is false at first, so the workflow runs as it did before. */
 function planBranch(library: Library, group: Group, stepId?: string): Skeleton {
   const { file, text, at, step } = locate(group, stepId);
   const branches = step.action_select;
@@ -141,7 +141,7 @@ function planTests(library: Library, group: Group): Skeleton {
 const PLANS = { step: planStep, branch: planBranch, tests: planTests };
 export type SkeletonKind = keyof typeof PLANS;
 
-/** A branch goes into the step with `stepId`, or else into the last. */
+/** Adds a step, a branch or tests to a draft. A branch goes into the step with `stepId`, or else into the last step. */
 export function planSkeleton(library: Library, group: Group, kind: SkeletonKind, stepId?: string): Skeleton {
   return PLANS[kind](library, group, stepId);
 }

@@ -32,14 +32,15 @@ export interface Workspace {
   config: string;
   drafts: { folder: string; files: string[] }[];
   research: { folder: string; files: string[] }[];
-  /** Whether an agent client's settings name each. They are not contacted. */
+  /** Says for each research server whether an agent client's settings name it. The servers are not contacted. */
   servers: Record<string, boolean>;
   next: Stage;
 }
 
-/** What a draft needs most. */
+/** Returns the stage that a draft needs next. */
 export function nextFor({ group, findings, coverage }: GroupStatus): Stage {
-  const [errors, slug] = [countOf(findings, 'error'), shellQuote(slugOf(group))];
+  const errors = countOf(findings, 'error');
+  const slug = shellQuote(slugOf(group));
   const gaps = findings.filter(({ rule }) => rule === 'gap-in-guide').length;
   const isPartial = !['FS', 'RAW', 'RG'].every((kind) => group.artifacts.some((artifact) => artifact.kind === kind));
   if (errors > 0)
@@ -63,7 +64,7 @@ export function nextFor({ group, findings, coverage }: GroupStatus): Stage {
 
 function workspaceOf(library: Library): Workspace {
   const { reader, groups } = library;
-  const holding = (folder: string): Workspace['drafts'][number] => ({
+  const listingOf = (folder: string): Workspace['drafts'][number] => ({
     folder,
     files: reader.walk(folder).map((file) => file.slice(folder.length + 1)),
   });
@@ -88,8 +89,8 @@ function workspaceOf(library: Library): Workspace {
       };
   return {
     config: CONFIG,
-    drafts: drafts.map(({ folder }) => holding(folder)),
-    research: research.map(holding),
+    drafts: drafts.map(({ folder }) => listingOf(folder)),
+    research: research.map(listingOf),
     servers: Object.fromEntries(
       RESEARCH_SERVERS.map((name) => [name, settings.some((text) => text.includes(`"${name}"`))]),
     ),
@@ -97,11 +98,12 @@ function workspaceOf(library: Library): Workspace {
   };
 }
 
-/** Writes the settings, or changes only the answered ones in those that are there. */
+/** Writes the settings file. If it exists already, only the settings that were given are changed. */
 export function planStart(library: Library, answers: Answers): Plan<Workspace> {
   const { reader, config } = library;
   const { customer, engagement, repository, description, author, platforms, osTypes } = answers;
-  if (!config.exists && !customer?.trim()) throw new TendError('say whose network this is: --customer NAME.');
+  if (!config.exists && !customer?.trim())
+    throw new TendError('the first run needs the name of the customer. Add --customer NAME.');
   const given = {
     workspace: { customer, engagement, repository, description },
     defaults: { author, platforms, os_types: osTypes },

@@ -14,11 +14,14 @@ import type { RunState } from '../workflow/state.ts';
 import { testsOf } from './group-tests.ts';
 
 const SAMPLE_LIMIT_MS = 1000;
-const STAND_INS = { string: 'example', integer: 1, float: 1.5, boolean: true };
+const EXAMPLE_VALUES = { string: 'example', integer: 1, float: 1.5, boolean: true };
 
 type Body = Pick<Test, 'responses' | 'expected'> & Partial<Test>;
 
-/** Those of the first test, else those that the signature takes from its samples. */
+/**
+ * Returns alert variables for new tests. It prefers the values of the first test, then those that the signature
+ * extracts from its samples.
+ */
 function alertVarsFor(group: Group, { inputs = [] }: Workflow, tests: Test[]): JsonObject {
   const fromSamples = rulesOf([group]).rules.flatMap(({ events }) =>
     events.map(
@@ -26,10 +29,10 @@ function alertVarsFor(group: Group, { inputs = [] }: Workflow, tests: Test[]): J
         withinTime(SAMPLE_LIMIT_MS, () => test(sample, () => sample))?.value,
     ),
   );
-  const standIns = inputs.map(({ name, source, type }) => ({
-    [/alert_vars\.(\w+)/.exec(source ?? '')?.[1] ?? name]: STAND_INS[type],
+  const examples = inputs.map(({ name, source, type }) => ({
+    [/alert_vars\.(\w+)/.exec(source ?? '')?.[1] ?? name]: EXAMPLE_VALUES[type],
   }));
-  return Object.assign({}, ...standIns, ...fromSamples.reverse(), tests[0]?.alert_payload.alert_vars);
+  return Object.assign({}, ...examples, ...fromSamples.reverse(), tests[0]?.alert_payload.alert_vars);
 }
 
 function bodyOf(
@@ -53,7 +56,7 @@ function bodyOf(
   };
 }
 
-/** A test that fails until someone finishes it. */
+/** Returns a test that fails until someone finishes it. */
 function unfinishedBody({ step_id, validation }: Step, branch: Branch, variables: JsonObject): Body {
   const commands = checksIn(validation).flatMap(({ check }) => check.eval_cli?.commands ?? []);
   const responses = (commands.length > 0 ? commands : ['show clock']).map((command) => ({
@@ -70,14 +73,17 @@ function unfinishedBody({ step_id, validation }: Step, branch: Branch, variables
 
 export interface TestSkeletons {
   file: string;
-  /** The whole bundle. */
+  /** This is the text of the whole test bundle. */
   text: string;
   added: string[];
-  /** The branches to which no output that was tried leads. */
+  /** None of the outputs that were tried leads to these branches. */
   unreached: string[];
 }
 
-/** A test for each branch that no passing test takes, and a denial for each change. Tests that are there stay as they are. */
+/**
+ * Generates a test for each branch that no passing test takes, and a test that denies each change. Existing tests are
+ * not changed.
+ */
 export function testSkeletons(library: Library, group: Group, addsUnfinished: boolean): TestSkeletons {
   const { workflow, existing, tests: old, bundleWith } = testsOf(group);
   const alertVars = alertVarsFor(group, workflow, old);
@@ -86,7 +92,8 @@ export function testSkeletons(library: Library, group: Group, addsUnfinished: bo
   );
   const isCovered = ({ stepId, actionId, denies }: Target): boolean =>
     runs.some(({ branches, effect }) => {
-      const counted = denies ? (effect.kind === 'end' && effect.wasDenied ? branches.slice(-1) : []) : branches;
+      if (denies && !(effect.kind === 'end' && effect.wasDenied)) return false;
+      const counted = denies ? branches.slice(-1) : branches;
       return counted.some((taken) => taken.stepId === stepId && taken.actionId === actionId);
     });
 
@@ -97,7 +104,7 @@ export function testSkeletons(library: Library, group: Group, addsUnfinished: bo
       for (const denies of passesOf(workflow, branch).flat().some(isChange) ? [false, true] : [false]) {
         const target = { stepId: step.step_id, actionId: branch.action_id, denies };
         if (isCovered(target)) continue;
-        const recipe = findRun(
+        const found = findRun(
           workflow,
           target,
           alertVars,
@@ -105,14 +112,14 @@ export function testSkeletons(library: Library, group: Group, addsUnfinished: bo
         );
         const base = snakeCase(`${denies ? 'deny' : 'step'} ${step.step_id} ${branch.name}`);
         const isTaken = (name: string): boolean => [...old, ...tests].some((test) => test.name === name);
-        if (recipe) runs.push(recipe.state);
+        if (found) runs.push(found.state);
         else if (!denies) unreached.push(`step ${step.step_id}, branch ${branch.action_id}`);
-        if (!recipe && (denies || !addsUnfinished || isTaken(base))) continue;
-        const { description, ...body } = recipe ? bodyOf(recipe, target) : unfinishedBody(step, branch, alertVars);
+        if (!found && (denies || !addsUnfinished || isTaken(base))) continue;
+        const { description, ...body } = found ? bodyOf(found, target) : unfinishedBody(step, branch, alertVars);
         const payload = {
           mode: 'strict' as const,
           alert_def_id: alertOf(group),
-          alert_vars: recipe?.alertVars ?? alertVars,
+          alert_vars: found?.alertVars ?? alertVars,
         };
         tests.push({
           name: unusedName(base, isTaken),

@@ -11,12 +11,17 @@ import { DRAFTS, RESEARCH } from '../files/places.ts';
 import { MAX_ARTIFACT_BYTES, type Reader } from '../files/reader.ts';
 import { ignoringDrafts } from './drafts.ts';
 
-/** Where the path really leads decides, so that no link reaches the published files. */
+/**
+ * Returns the real path, and throws unless it is in a draft or research folder. Symbolic links are resolved first, so
+ * that none can reach the published files.
+ */
 export function requireDraftPath({ root }: Reader, path: string): string {
   const real = relative(root, pathInside(root, path));
-  const [shelf = '', ...rest] = real.split(posix.sep);
-  if ([DRAFTS, RESEARCH].includes(shelf) && rest.length > 1 && !rest.some((name) => name.startsWith('.'))) return real;
-  throw refusal(`${path} is not in a folder under ${DRAFTS}/ or ${RESEARCH}/, where a curator writes.`);
+  const [parent = '', ...rest] = real.split(posix.sep);
+  if ([DRAFTS, RESEARCH].includes(parent) && rest.length > 1 && !rest.some((name) => name.startsWith('.'))) return real;
+  throw refusal(
+    `${path} is not in a folder under ${DRAFTS}/ or ${RESEARCH}/. Only files in those folders can be written.`,
+  );
 }
 
 export function planWriteFile(

@@ -1,4 +1,4 @@
-/** What the page knows of one artifact. */
+/** A card holds what the explorer page shows about one artifact. */
 export interface Card {
   id: string;
   name: string;
@@ -8,17 +8,17 @@ export interface Card {
   version: string;
   description: string;
   file: string;
-  /** Empty if the repository has no web address. */
+  /** The URL is empty if the repository has no web address. */
   url: string;
   questions: number;
-  /** These are the group's, so that a filter also finds its workflow and its guide. */
+  /** The fields from here on describe the whole group, so that a filter also finds its workflow and its guide. */
   severity: string;
   component: string;
   platforms: string[];
   tags: string[];
   mnemonics: string[];
   samples: string[];
-  /** As written, and as JavaScript reads them. No `source` if it has no translation. */
+  /** Each pattern is given as written and as JavaScript `source`, which is missing if it cannot be translated. */
   patterns: { written: string; source?: string }[];
 }
 

@@ -63,7 +63,10 @@ function cardOf(entry: Entry, signature: Entry | undefined, remote: Remote): Car
 
 export const isOurPage = (text: string): boolean => text.includes(GENERATOR);
 
-/** One file that loads nothing. Artifacts' text is only ever data, and the policy lets no other script run. */
+/**
+ * Returns a self-contained HTML page. Text from artifacts is embedded only as data, and the content security policy
+ * blocks every script but the page's own.
+ */
 export function explorerPage(entries: Entry[], remote: Remote): string {
   const signatures = new Map(
     entries.filter(({ regex_patterns }) => regex_patterns).map((entry) => [entry.alert_def_id, entry]),
@@ -71,7 +74,7 @@ export function explorerPage(entries: Entry[], remote: Remote): string {
   const cards = entries.map((entry) =>
     JSON.stringify(cardOf(entry, signatures.get(entry.alert_def_id), remote)).replaceAll('<', '\\u003c'),
   );
-  // The build puts it beside the bundle.
+  // The build puts this script beside the main bundle.
   const script = readFileSync(assetUrl('explorer.js'), 'utf8');
   const hash = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
   return `<!doctype html>

@@ -21,7 +21,10 @@ export const TYPES = {
 
 export type Kind = keyof typeof TYPES | 'bundle';
 
-/** One file. Its content is there only if it fits its schema; `findings` then says why not. */
+/**
+ * An artifact is one parsed file. Its typed content is set only if it fits its schema, and otherwise `findings` says
+ * why.
+ */
 export interface Artifact {
   file: string;
   kind: Kind | undefined;
@@ -29,9 +32,9 @@ export interface Artifact {
   name: string | undefined;
   text: string;
   findings: Finding[];
-  /** A finding at a place in this file. */
+  /** Creates a finding at a YAML path or a line number in this file. */
   findingAt(severity: Finding['severity'], rule: string, place: Path | number, message: string): Finding;
-  /** The YAML, whether or not it fits. */
+  /** This is the parsed YAML, whether or not it fits the schema. */
   data?: Json;
   signature?: Signature;
   workflow?: Workflow;
@@ -63,7 +66,8 @@ export function kindOfId(text: string): Kind | undefined {
 
 function identify(data: Json, file: string): Pick<Artifact, 'kind' | 'id' | 'name'> {
   const firstText = (...values: MaybeJson[]): string | undefined => values.find((value) => typeof value === 'string');
-  const [inWorkflow, metadata] = [own(own(data, 'workflow'), 'metadata'), own(data, 'metadata')];
+  const inWorkflow = own(own(data, 'workflow'), 'metadata');
+  const metadata = own(data, 'metadata');
   const id = firstText(own(data, 'id'), own(inWorkflow, 'id'), own(metadata, 'id'));
   const name = firstText(own(inWorkflow, 'name'), own(metadata, 'name'), own(data, 'name'));
   const byName = KINDS_BY_NAME.find(([pattern]) => pattern.test(name ?? ''))?.[1];
@@ -86,7 +90,7 @@ function withContent(artifact: Artifact, yaml: YamlFile): Artifact {
       rule: 'duplicate-key',
       file,
       ...position,
-      message: `"${key}" is there twice, and only this one counts.`,
+      message: `"${key}" appears twice, and only this one is used.`,
     });
   }
   const identity = identify(yaml.data, file);
@@ -99,7 +103,7 @@ function withContent(artifact: Artifact, yaml: YamlFile): Artifact {
         'error',
         'unknown-kind',
         1,
-        'it is no signature, workflow or other artifact: it has no id such as FS000001',
+        'this file is not a signature, a workflow or another artifact: it has no id such as FS000001',
       ),
     );
   else if (kind === 'RG')
@@ -112,7 +116,7 @@ function withContent(artifact: Artifact, yaml: YamlFile): Artifact {
   return known;
 }
 
-/** Never throws for what a file holds: one broken file is a finding, and the others still load. */
+/** Parses one file. Bad content becomes a finding and never throws, so that the other files still load. */
 export function readArtifact(file: string, read: () => string): Artifact {
   let yaml: YamlFile | undefined;
   const findingAt: Artifact['findingAt'] = (severity, rule, place, message) => {
@@ -134,13 +138,15 @@ export function readArtifact(file: string, read: () => string): Artifact {
   return loaded instanceof TendError ? { ...artifact, findings: [findingFrom(loaded, file)] } : loaded;
 }
 
-/** Health artifacts have their fields at the root. */
+/** Returns an artifact's metadata and its YAML path. Health artifacts keep these fields at the root. */
 export function metadataOf({ kind, data }: Artifact): { metadata: MaybeJson; path: string[] } {
-  const path = kind === 'FS' ? ['metadata'] : kind === 'RAW' ? ['workflow', 'metadata'] : [];
+  let path: string[] = [];
+  if (kind === 'FS') path = ['metadata'];
+  else if (kind === 'RAW') path = ['workflow', 'metadata'];
   return { metadata: path.reduce<MaybeJson>(own, data), path };
 }
 
-/** The numbered items of the comment block that a generated file opens with. */
+/** Counts the numbered questions in the comment block at the top of a generated file. */
 export function countDesignQuestions(text: string): number {
   const lines = text.split('\n');
   const title = lines.findIndex((line) => line.includes('OPEN DESIGN QUESTIONS'));

@@ -7,12 +7,12 @@ import type { Reader } from './reader.ts';
 
 const FORMAT_VERSION = 1;
 
-/** What a numbered draft knows of its published group, so that publishing cannot undo someone else's change. */
+/** Records which published files a numbered draft is based on, so that publishing cannot undo someone else's change. */
 export interface Basis {
-  /** Of the published files, when the draft was copied from them or to them. */
+  /** This is the digest of the published files at the time when the draft was copied from them or to them. */
   digest: string;
   state: 'revising' | 'published';
-  /** Of the files that publishing replaced, which are back if that publication never lands. */
+  /** This is the digest of the files that publishing replaced. They come back if the publication is never merged. */
   replaced?: string;
 }
 
@@ -21,7 +21,8 @@ export const basisText = (basis: Basis): string => `${JSON.stringify({ version: 
 
 export function readBasis(reader: Reader, draft: string): Basis | undefined {
   const stored = reader.json(basisFile(draft));
-  const [digest, replaced] = [own(stored, 'digest'), own(stored, 'replaced')];
+  const digest = own(stored, 'digest');
+  const replaced = own(stored, 'replaced');
   return typeof digest === 'string'
     ? {
         digest,
@@ -31,14 +32,14 @@ export function readBasis(reader: Reader, draft: string): Basis | undefined {
     : undefined;
 }
 
-/** Files by their paths within a group. */
+/** Maps each path within a group to the content of the file. */
 export type Files = Map<string, Buffer>;
 
 export function filesOf(reader: Reader, folder: string): Files {
   return new Map(reader.walk(folder).map((file) => [file.slice(folder.length + 1), reader.bytes(file)]));
 }
 
-/** Line endings do not count, since git may change them at a checkout. */
+/** Hashes the names and contents of files. Line endings are ignored, because git may change them at a checkout. */
 export function digestOfFiles(files: Files): string {
   const hash = createHash('sha256');
   for (const name of [...files.keys()].sort())
@@ -49,14 +50,17 @@ export function digestOfFiles(files: Files): string {
 const digestOf = (reader: Reader, folder: string): string | TendError =>
   attempt(() => digestOfFiles(filesOf(reader, folder)));
 
-/** Whether the published folder holds just what the draft last knew of it. */
+/** Returns whether the published folder still holds exactly the files that the draft is based on. */
 export function isBasedOn(reader: Reader, draft: string, published: string): boolean {
   const basis = readBasis(reader, draft);
   const digest = basis && digestOf(reader, published);
   return basis !== undefined && (digest === basis.digest || digest === basis.replaced);
 }
 
-/** A draft that holds nothing but what is published. After a reset or on another branch, it may be the only copy. */
+/**
+ * Returns whether a draft is identical to what it published. The published folder is compared too, because after a
+ * reset or on another branch the draft may be the only copy.
+ */
 export function isLeftOver(reader: Reader, draft: string): boolean {
   const basis = readBasis(reader, draft);
   const copies = [draft, `${PUBLISHED}/${posix.basename(draft)}`];

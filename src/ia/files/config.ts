@@ -29,7 +29,7 @@ const settingsSchema = z.object({
 
 export type Settings = z.infer<typeof settingsSchema>;
 
-/** `ia-config.yml`. One that cannot be read is a finding, and sets nothing. */
+/** The content of `ia-config.yml`. A file that cannot be read gives findings and no settings. */
 export interface Config {
   exists: boolean;
   settings: Settings;

@@ -15,7 +15,7 @@ export const SECTIONS = {
   escalation: 'Escalation',
   verification: 'Post-Repair Verification',
 };
-/** The labels that a draft reads, as guides word them. */
+/** These patterns match the labels that drafting reads, in the various wordings that guides use. */
 export const LABELS = {
   products: /product|platform/i,
   systems: /operating|^os/i,
@@ -30,7 +30,7 @@ const GAP_MARKER = /\[(?:GAP|THRESHOLD NEEDED):(?:[^[\]]|\[[^[\]]*\]){0,2000}\]/
 
 export type Prefix = keyof typeof HEADER_LABELS;
 
-/** A `##` or `###` heading, and what stands under it. Lines count from 0, and `end` is past the last. */
+/** A section is a `##` or `###` heading with the text under it. Lines count from 0, and `end` is exclusive. */
 export interface Section {
   title: string;
   start: number;
@@ -65,7 +65,7 @@ export function readGuide(text: string): Guide {
     const title = tokens[at + 1]?.content ?? '';
     if (markup === '#') guide.title ??= title;
     const section = guide.sections.at(-1);
-    const siblings = markup === '##' ? guide.sections : markup === '###' ? section?.parts : undefined;
+    const siblings = { '##': guide.sections, '###': section?.parts }[markup];
     for (const ended of siblings ? [siblings.at(-1), section?.parts.at(-1)] : []) if (ended) ended.end = start;
     siblings?.push({ title, start, end: lines.length, parts: [] });
   }
@@ -74,18 +74,18 @@ export function readGuide(text: string): Guide {
 
 const simplified = (heading: string): string => heading.toLowerCase().replace(/(?<![a-z])and(?![a-z])|[^a-z]/g, '');
 
-/** In any letter case, with `and` for `&`, and whatever follows the name. */
+/** Finds the section whose title starts with `name`. Case is ignored, and `and` is the same as `&`. */
 export function findSection(sections: Section[], name: string): Section | undefined {
   return sections.find(({ title }) => simplified(title).startsWith(simplified(name)));
 }
 
 export const hasSection = ({ sections }: Guide, name: string): boolean => findSection(sections, name) !== undefined;
 
-/** What follows one bold label, as in `**Commands:**`, up to the next. */
+/** The text from one bold label, such as `**Commands:**`, up to the next label. */
 export interface Labelled {
   label: string;
   text: string;
-  /** The content of its code fences. */
+  /** Each item is the content of one code fence. */
   code: string[];
 }
 
@@ -109,9 +109,10 @@ export function firstParagraph({ lines }: Guide, section: Section | undefined): 
   return text.trim().split(/\n\s*\n/)[0] ?? '';
 }
 
-/** The unfinished spots. Lines count from 1. */
+/** Returns the markers of the unfinished parts of a guide. Lines count from 1. */
 export function gapMarkers(text: string): { marker: string; offset: number; line: number }[] {
-  let [line, counted] = [1, 0];
+  let line = 1;
+  let counted = 0;
   return [...text.matchAll(GAP_MARKER)].map(({ 0: marker, index: offset }) => {
     line += text.slice(counted, offset).split('\n').length - 1;
     counted = offset;

@@ -6,12 +6,12 @@ import { type Config, readConfig } from './config.ts';
 import { DRAFTS, PUBLISHED } from './places.ts';
 import type { Reader } from './reader.ts';
 
-/** One fault's folder: its signature, workflow, guide and tests. */
+/** A group is the folder of one fault, with its signature, workflow, guide and tests. */
 export interface Group {
   folder: string;
   isDraft: boolean;
   artifacts: Artifact[];
-  /** Files in its root that are named like no artifact. */
+  /** These files are directly in the folder, but are not named like an artifact. */
   strays: string[];
 }
 
@@ -19,39 +19,42 @@ export interface Library {
   reader: Reader;
   config: Config;
   groups: Group[];
-  /** Artifacts outside any group, such as health checks. */
+  /** These artifacts are outside any group. Health checks are an example. */
   loose: Artifact[];
-  /** Folders with a group's files, but not a group's name. */
+  /** These folders hold a group's files, but are not named like a group. */
   misnamed: string[];
 }
 
 const isYaml = (name: string): boolean => /\.ya?ml$/.test(name);
 const isGroup = (folder: string): boolean => /^AD\d{6}/.test(posix.basename(folder));
 
-/** `.yml` wins over `.yaml`. */
+/** Lists the files of a folder. A `.yaml` file is skipped if a `.yml` file has the same name. */
 function filesIn(reader: Reader, folder: string): string[] {
   const { files } = reader.list(folder);
   return files.filter((file) => !(file.endsWith('.yaml') && files.includes(file.replace(/aml$/, 'ml'))));
 }
 
-export function groupFolders(reader: Reader, shelves = [PUBLISHED, DRAFTS]): string[] {
-  return shelves.flatMap((shelf) => reader.list(shelf).folders).filter(isGroup);
+export function groupFolders(reader: Reader, parents = [PUBLISHED, DRAFTS]): string[] {
+  return parents.flatMap((parent) => reader.list(parent).folders).filter(isGroup);
 }
 
-/** A workflow alone may stand outside a group, since groups can share it. */
-export function misnamedFolders(reader: Reader, shelves: string[]): string[] {
+/**
+ * Returns the folders that hold a group's files but are not named like a group. A workflow alone does not count,
+ * because groups can share one.
+ */
+export function misnamedFolders(reader: Reader, parents: string[]): string[] {
   const holdsMember = (folder: string): boolean => {
     const member = /^AD[-_]?\d/i.test(posix.basename(folder))
       ? /\.(ya?ml|md)$/
       : /^(FS|RG)\d.*\.(ya?ml|md)$|\.tests\.ya?ml$/;
     return reader.walk(folder).some((file) => member.test(posix.basename(file)));
   };
-  return shelves
-    .flatMap((shelf) => reader.list(shelf).folders)
+  return parents
+    .flatMap((parent) => reader.list(parent).folders)
     .filter((folder) => !isGroup(folder) && holdsMember(folder));
 }
 
-/** `wanted` spares the parsing of files that the caller has no use for. */
+/** Loads the group in a folder. Only the files that `wanted` accepts are parsed. */
 export function loadGroup(reader: Reader, folder: string, wanted = (_file: string): boolean => true): Group {
   const files = filesIn(reader, folder);
   const readable = files.filter(
@@ -66,17 +69,17 @@ export function loadGroup(reader: Reader, folder: string, wanted = (_file: strin
   };
 }
 
-export function loadLibrary(reader: Reader, shelves = [PUBLISHED, DRAFTS]): Library {
-  const others = shelves.flatMap((shelf) => [
-    shelf,
-    ...reader.list(shelf).folders.filter((folder) => !isGroup(folder)),
+export function loadLibrary(reader: Reader, parents = [PUBLISHED, DRAFTS]): Library {
+  const others = parents.flatMap((parent) => [
+    parent,
+    ...reader.list(parent).folders.filter((folder) => !isGroup(folder)),
   ]);
   return {
     reader,
     config: readConfig(reader),
-    groups: groupFolders(reader, shelves).map((folder) => loadGroup(reader, folder)),
+    groups: groupFolders(reader, parents).map((folder) => loadGroup(reader, folder)),
     loose: others.flatMap((folder) => filesIn(reader, folder).filter(isYaml)).map((file) => reader.artifact(file)),
-    misnamed: misnamedFolders(reader, shelves),
+    misnamed: misnamedFolders(reader, parents),
   };
 }
 
@@ -98,7 +101,10 @@ export function artifactsOf({ groups, loose }: Library): Artifact[] {
   return [...groups.flatMap(({ artifacts }) => artifacts), ...loose];
 }
 
-/** The published group that this one revises. Its number alone does not tell, since two branches can each give out the same one. */
+/**
+ * Returns the published group that this draft revises. The number alone is not enough, because two branches can assign
+ * the same one.
+ */
 export function publishedAs({ groups, reader }: Pick<Library, 'groups' | 'reader'>, group: Group): Group | undefined {
   const name = memberOf(group, 'FS')?.name;
   const isSameFault = (other: Group): boolean =>
@@ -108,7 +114,7 @@ export function publishedAs({ groups, reader }: Pick<Library, 'groups' | 'reader
   return groups.find((other) => !other.isDraft && numberOf(other) === numberOf(group) && isSameFault(other));
 }
 
-/** The draft that holds unpublished work on this group. */
+/** Returns the draft that holds unpublished work on this group. */
 export function revisionOf(library: Library, published: Group): Group | undefined {
   return library.groups.find(
     (group) =>
@@ -119,12 +125,12 @@ export function revisionOf(library: Library, published: Group): Group | undefine
   );
 }
 
-/** The six digits of any of a group's ids, in any case and with or without padding. */
+/** Returns the six digits of any of a group's ids. The id may be in either case, with or without leading zeros. */
 export function digitsOf(id: string): string | undefined {
   return /^(?:AD|FS|RAW|RG)?0*(\d{1,6})$/i.exec(id.trim())?.[1]?.padStart(6, '0');
 }
 
-/** The one group that an id, a slug, a signature's name or a path means. */
+/** Finds a group by its id, slug, signature name or path. Throws unless exactly one matches. */
 export function findGroup(groups: Group[], wanted: string, noun = 'group'): Group {
   const name = wanted.replace(/\/+$/, '').toLowerCase();
   const namesOf = (group: Group): (string | undefined)[] => [
@@ -138,7 +144,9 @@ export function findGroup(groups: Group[], wanted: string, noun = 'group'): Grou
       (digitsOf(name) ?? '') === numberOf(group) || namesOf(group).some((known) => known?.toLowerCase() === name),
   );
   if (!found)
-    throw new TendError(`there is no ${noun} "${wanted}". \`tend ia list\` shows what there is.`, { rule: 'no-group' });
+    throw new TendError(`there is no ${noun} "${wanted}". Run \`tend ia list\` to see the groups.`, {
+      rule: 'no-group',
+    });
   if (others.length > 0)
     throw new TendError(
       `"${wanted}" could be ${[found, ...others].map(({ folder }) => folder).join(' or ')}. Name one.`,
@@ -151,7 +159,10 @@ export function findPublished({ groups }: Library, wanted: string): Group {
   return findGroup(published, wanted, 'published group');
 }
 
-/** The file that a bundle names: from the bundle's folder, else from the root. A draft's tests mean the draft's own files. */
+/**
+ * Returns the artifact that a test bundle refers to. The path is resolved from the bundle's folder first, then from the
+ * root. If a draft's tests refer to its published group, the draft's own copy is used.
+ */
 export function referencedBy({ reader }: Library, bundle: Artifact, path: string): Artifact | undefined {
   const folder = posix.dirname(bundle.file);
   const number = numberOf({ folder: posix.dirname(folder) });

@@ -8,10 +8,13 @@ import { type Artifact, readArtifact } from './artifact.ts';
 
 export const MAX_ARTIFACT_BYTES = 5 * 1024 * 1024;
 
-/** The files of a repository, as they are or as a plan would leave them. A file is parsed again only once it changes. */
+/**
+ * Reads the files of a repository, as they are or as a plan would leave them. Parsed files are cached until they
+ * change.
+ */
 export class Reader {
   readonly root: string;
-  /** No text means no file. */
+  /** Holds the planned text of each file. An undefined text means that the file is removed. */
   private readonly planned: Map<string, string | undefined>;
   private readonly parsed: Map<string, { stamp: string; artifact: Artifact }>;
 
@@ -32,7 +35,7 @@ export class Reader {
       : Boolean(statOf(join(this.root, path))?.isFile());
   }
 
-  /** Drafts are ignored by git, so folders are read directly. Hidden files are left out. */
+  /** Lists a folder without its hidden files. It reads the disk and not git's index, because git ignores drafts. */
   list(folder: string): { files: string[]; folders: string[] } {
     const isFolder = (path: string): boolean => Boolean(statOf(join(this.root, path))?.isDirectory());
     const names = isFolder(folder) ? readdirSync(join(this.root, folder)) : [];
@@ -51,21 +54,21 @@ export class Reader {
     return { files: paths(false), folders: paths(true) };
   }
 
-  /** Every file below the folder. A link to a folder is not followed. */
+  /** Returns every file below the folder. Symbolic links to folders are not followed. */
   walk(folder: string): string[] {
     const { files, folders } = this.list(folder);
     const real = folders.filter((path) => !statOf(join(this.root, path), false)?.isSymbolicLink());
     return [...files, ...real.flatMap((path) => this.walk(path))];
   }
 
-  /** As it is on disk, whatever is planned. */
+  /** Returns the bytes that are on disk, and ignores planned changes. */
   bytes(file: string): Buffer {
     const bytes = readBytes(pathInside(this.root, file), file);
     if (!bytes) throw new TendError('no such file.', { place: { file } });
     return bytes;
   }
 
-  /** Without a BOM, and with LF line endings. */
+  /** Returns the text without a BOM and with LF line endings. */
   text(file: string): string {
     const text = this.planned.has(file)
       ? this.planned.get(file)
@@ -75,7 +78,7 @@ export class Reader {
     return plainText(text);
   }
 
-  /** Nothing if it is missing or unreadable. */
+  /** Returns the parsed JSON, or undefined if the file is missing or cannot be read. */
   json(file: string): MaybeJson {
     return parseOrUndefined(orNothing(() => this.text(file)));
   }

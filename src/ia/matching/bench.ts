@@ -9,13 +9,13 @@ import { scanLog } from './scan.ts';
 const KEPT_LINES = 50;
 const MAX_MISS_PATTERN = 1000;
 
-/** How far a pattern gets in a line that it does not match. */
+/** Describes how far a pattern gets in a line that it does not match. */
 export interface Miss {
   event: string;
   pattern: string;
-  /** The start of the pattern that still matches. */
+  /** This is the length of the longest prefix of the pattern that still matches. */
   patternEnd: number;
-  /** What that start matches in the line. */
+  /** That prefix matches the line from `start` to `end`. */
   start: number;
   end: number;
 }
@@ -23,13 +23,13 @@ export interface Miss {
 export interface BenchLine {
   line: number;
   text: string;
-  /** Under the id of each event that it hits. */
+  /** Each event that the line hits is listed with the values that it captures. */
   captures: [event: string, Variables][];
-  /** The other signatures that it hits. */
+  /** The line also hits these other signatures. */
   others: string[];
 }
 
-/** The first few, and the count of all. */
+/** An excerpt keeps the first few lines and counts all of them. */
 export interface Excerpt {
   count: number;
   lines: BenchLine[];
@@ -39,18 +39,21 @@ export interface BenchResult {
   lines: number;
   faults: Fault[];
   matched: Excerpt;
-  /** Against the published version, for a draft that revises one. */
+  /** Compares the matches with those of the published version, if the draft is a revision. */
   comparison?: { gained: Excerpt; lost: Excerpt };
-  /** Of all that this signature matches, or of a single line. */
+  /**
+   * Counts, for each other signature, the lines that both signatures match. A log of one line is counted even if this
+   * signature misses it.
+   */
   claims: Map<string, number>;
   problems: string[];
 }
 
-/** The longest start of the pattern that matches, with its open groups closed. */
+/** Finds the longest prefix of the pattern that matches the line once its open groups are closed. */
 export function missOf(event: string, pattern: string, line: string): Miss {
   for (let patternEnd = Math.min(pattern.length - 1, MAX_MISS_PATTERN); patternEnd > 0; patternEnd--) {
     const head = pattern.slice(0, patternEnd);
-    // Cut just after a bar or a bracket, a pattern would seem to get further than it does.
+    // A prefix that ends in `|` or `(` would seem to get further than the pattern does.
     if (/(?<!\\)[|(]$|\(\?:$/.test(head)) continue;
     const compiled = ['', ')', '))', ')))']
       .map((closing) => orNothing(() => compilePattern(head + closing)))
@@ -68,7 +71,7 @@ export function missesOf(group: Group, line: string): Miss[] {
   );
 }
 
-/** Runs one group's signature on a log, beside its published version and every other signature. */
+/** Runs one group's signature on a log, together with its published version and every other signature. */
 export async function runBench(
   library: Library,
   group: Group,
@@ -88,15 +91,17 @@ export async function runBench(
     library.groups.filter((other) => other !== group && other !== published && !isRevision(other)),
   ).rules;
 
-  const [matched, gained, lost] = [emptyExcerpt(), emptyExcerpt(), emptyExcerpt()];
+  const matched = emptyExcerpt();
+  const gained = emptyExcerpt();
+  const lost = emptyExcerpt();
   const claims = new Map<string, number>();
   let current: (BenchLine & { wasMatched: boolean }) | undefined;
-  const settle = (countsClaims = false): void => {
+  const finishLine = (alwaysCountsOverlaps = false): void => {
     if (!current) return;
     const isMatched = current.captures.length > 0;
     if (isMatched) keep(matched, current);
     if (isMatched !== current.wasMatched) keep(isMatched ? gained : lost, current);
-    for (const other of isMatched || countsClaims ? current.others : [])
+    for (const other of isMatched || alwaysCountsOverlaps ? current.others : [])
       claims.set(other, (claims.get(other) ?? 0) + 1);
   };
   const labelOf = ({ signature: { metadata } }: Rule): string => `${metadata.alert_def_id} ${metadata.name}`;
@@ -107,7 +112,7 @@ export async function runBench(
     onRaise: (fault) => isOwnHit && faults.push(fault),
     onHit(rule, { event }, variables, { line, text }) {
       if (current?.line !== line) {
-        settle();
+        finishLine();
         current = { line, text, captures: [], others: [], wasMatched: false };
       }
       isOwnHit = rule === own;
@@ -116,7 +121,7 @@ export async function runBench(
       else if (!current.others.includes(labelOf(rule))) current.others.push(labelOf(rule));
     },
   });
-  settle(lines === 1);
+  finishLine(lines === 1);
   return {
     lines,
     faults,

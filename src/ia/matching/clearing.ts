@@ -3,15 +3,15 @@ import { compilePattern, type Pattern } from '../patterns/python-regex.ts';
 import { alwaysHolds, cluesOf } from '../patterns/structure.ts';
 import type { SignatureEvent } from '../schemas/signature.ts';
 
-const STAND_IN = 'tendStandIn';
+const DUMMY_VALUE = 'tendStandIn';
 
-/** An event's clear pattern, which each fault fills with its own values. */
+/** The clear pattern of an event. Each fault fills its placeholders with its own values. */
 export class Clearing {
   readonly windowMs: number;
-  /** With no value in it yet. */
+  /** This is the pattern before any fault's values are filled in. */
   readonly pattern: Pattern;
   readonly clues: string[] | undefined;
-  /** A variable whose value stands in every clearing line, so that other faults need not be tried. */
+  /** Every clearing line contains the value of this variable, so faults with another value need not be tried. */
   readonly keyVariable: string | undefined;
   private readonly template: string;
 
@@ -28,8 +28,8 @@ export class Clearing {
     this.clues = cluesOf(this.pattern);
     this.keyVariable = names.find((key) =>
       alwaysHolds(
-        withValues((name) => (name === key ? STAND_IN : '\\S')),
-        STAND_IN,
+        withValues((name) => (name === key ? DUMMY_VALUE : '\\S')),
+        DUMMY_VALUE,
       ),
     );
   }
@@ -40,7 +40,9 @@ export class Clearing {
   }
 }
 
-/** Items under texts, found by the lines that hold those texts, in a time that does not grow with their number. */
+/**
+ * Stores items under keys, and finds those whose key occurs in a line. A lookup does not slow down as keys are added.
+ */
 export class ByText<Item> {
   private readonly items = new Map<string, Set<Item>>();
   private readonly lengths = new Set<number>();

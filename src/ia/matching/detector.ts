@@ -3,7 +3,7 @@ import { evaluate, isTrue } from '../workflow/conditions.ts';
 import { ByText, type Clearing } from './clearing.ts';
 import type { EventRule, Rule, Variables } from './rules.ts';
 
-/** One log can mix stamps with and without a fraction. */
+/** One log can mix time stamps with and without fractions of a second. */
 const STAMP_PRECISION_MS = 1000;
 const CLEAR_LIMIT_MS = 2000;
 
@@ -11,12 +11,12 @@ export interface Observation {
   time: number;
   device: string;
   text: string;
-  /** Its place in the log, from 1. */
+  /** Line numbers count from 1. */
   line: number;
   stamp: string | undefined;
 }
 
-/** One instance of a signature on one device. The keys are those of `ia scan --json`. */
+/** A fault is one instance of a signature on one device. Its keys are those of `ia scan --json`. */
 export interface Fault {
   alert_def_id: string;
   device: string;
@@ -27,7 +27,7 @@ export interface Fault {
   severity: string;
   line: number;
   time: string | null;
-  /** Of the clear, also of one that came too late to count. */
+  /** This is the number of the clearing line. It is set even if that line came too late to clear the fault. */
   clear_line: number | null;
 }
 
@@ -51,8 +51,8 @@ const agree = (a: Variables, b: Variables): boolean => Object.keys(a).every((nam
 const valueFor = ({ keyVariable }: Clearing, { fault }: Instance): string =>
   (keyVariable && fault.alert_vars[keyVariable]) ?? '';
 
-/** Sets an entry as the newest, and drops the oldest ones while they are too old to matter. */
-function renew<Value>(
+/** Stores an entry as the newest one, and removes the expired entries from the old end. */
+function setNewest<Value>(
   entries: Map<string, Value>,
   key: string,
   value: Value,
@@ -66,11 +66,11 @@ function renew<Value>(
   }
 }
 
-/** What one signature has seen on one device. Windows include both of their ends. */
+/** Tracks the events and faults of one signature on one device. Time windows include both of their ends. */
 export class Detector {
   private readonly rule: Rule;
   private readonly onRaise: (fault: Fault) => void;
-  /** The times of the latest hits, by their values. */
+  /** Holds the times of each event's latest hits, keyed by their captured values. */
   private readonly hits = new Map<EventRule, Map<string, number[]>>();
   private readonly occurrences = new Map<EventRule, Map<string, Occurrence>>();
   private readonly open = new Map<string, Instance>();
@@ -82,11 +82,11 @@ export class Detector {
     for (const { clearing } of rule.events) if (clearing) this.clearable.set(clearing, new ByText());
   }
 
-  hit(event: EventRule, variables: Variables, seen: Observation): void {
-    if (!this.completesCount(event, variables, seen.time)) return;
+  hit(event: EventRule, variables: Variables, entry: Observation): void {
+    if (!this.completesCount(event, variables, entry.time)) return;
     const { logic, events, signature } = this.rule;
     const windowMs = (signature.conditions.logic_lookback_time ?? 0) * 1000;
-    const isRecent = ({ time }: Occurrence): boolean => Math.abs(seen.time - time) <= windowMs;
+    const isRecent = ({ time }: Occurrence): boolean => Math.abs(entry.time - time) <= windowMs;
     const truths = { [event.event.id]: true };
     let merged = variables;
     for (const other of events.filter((candidate) => candidate !== event)) {
@@ -99,9 +99,9 @@ export class Detector {
     if (events.length > 1) {
       const own = this.occurrences.get(event) ?? new Map<string, Occurrence>();
       this.occurrences.set(event, own);
-      renew(own, JSON.stringify(variables), { time: seen.time, variables }, (old) => !isRecent(old));
+      setNewest(own, JSON.stringify(variables), { time: entry.time, variables }, (old) => !isRecent(old));
     }
-    if (isTrue(evaluate(logic, truths))) this.raise(merged, seen);
+    if (isTrue(evaluate(logic, truths))) this.raise(merged, entry);
   }
 
   clear(clearing: Clearing, { text, time, line }: Observation): 'runaway' | undefined {
@@ -135,7 +135,7 @@ export class Detector {
     times.push(now);
     while (times.length > count || !isRecent(times[0] ?? now)) times.shift();
     this.hits.set(rule, byValues);
-    renew(byValues, key, times, (old) => !isRecent(old.at(-1) ?? now));
+    setNewest(byValues, key, times, (old) => !isRecent(old.at(-1) ?? now));
     return times.length === count;
   }
 

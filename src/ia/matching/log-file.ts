@@ -4,16 +4,21 @@ import { statOf } from '../../base/files.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
 
-/** A chunk is good until the next is asked for: two buffers take turns, and one fills while the other is used. Messages call the file `name`. */
+/**
+ * Reads a log in chunks. A chunk is valid only until the next one is requested, because two buffers alternate: one is
+ * filled while the other is in use. Error messages refer to the file as `name`.
+ */
 export async function* openLog(path: string, name: string): AsyncGenerator<Buffer> {
   const stats = statOf(path);
   if (!stats || stats.isDirectory())
     throw new TendError(stats ? 'it is a folder. Name a log file.' : 'no such file.', { place: { file: name } });
   const file = await open(path);
   try {
-    let [spare, reading] = [Buffer.alloc(CHUNK_BYTES), file.read(Buffer.alloc(CHUNK_BYTES))];
-    for (let read = await reading; read.bytesRead > 0; read = await reading) {
-      [spare, reading] = [read.buffer, file.read(spare)];
+    let spare = Buffer.alloc(CHUNK_BYTES);
+    let pendingRead = file.read(Buffer.alloc(CHUNK_BYTES));
+    for (let read = await pendingRead; read.bytesRead > 0; read = await pendingRead) {
+      pendingRead = file.read(spare);
+      spare = read.buffer;
       yield read.buffer.subarray(0, read.bytesRead);
     }
   } finally {

@@ -1,11 +1,11 @@
-/** What a log line says about itself. */
+/** A header holds the time stamp and the device of a log line. */
 export interface Header {
-  /** In milliseconds. A stamp without a zone counts as UTC, since only differences matter. */
+  /** The time is in milliseconds. A time stamp without a zone counts as UTC, since only differences matter. */
   time: number | undefined;
-  /** As it was written. */
+  /** This is the time stamp as it appears in the line. */
   stamp: string | undefined;
   device: string | undefined;
-  /** Where the message starts. */
+  /** The message starts at this offset. */
   end: number;
 }
 
@@ -18,7 +18,7 @@ const NUMERIC_DATE = String.raw`(\d{4})[-/](\d\d)[-/](\d\d)[T ]`;
 const NAMED_DATE = String.raw`(?:(\d{4}) )?(${MONTHS.join('|')}) +(\d\d?)(?: (\d{4}))? +`;
 /** RFC 5424 and FRR have a numeric date. RFC 3164 and Cisco name the month, and may leave out the year. */
 const STAMP = new RegExp(String.raw`\b(?:${NUMERIC_DATE}|${NAMED_DATE})${CLOCK}(?:Z|([-+])(\d\d):?(\d\d))?`, 'i');
-/** Cisco's may be any name. IOS XR puts a blank between it and the colon. */
+/** Matches a time zone. Cisco allows any name for one, and IOS XR puts a space between it and the colon. */
 const ZONE = / (?:(?:UTC|GMT|[CE]ES?T|[ECMP][SD]T)(?= )|[A-Z]{2,5}(?= :))/y;
 /** A relay writes the host after the stamp. A word that ends in a colon is a program or a time zone. */
 const HOST_AFTER = / +(\w[\w.:-]*\w|\w)(?: |$)/y;
@@ -45,7 +45,7 @@ export const messageOf = (line: string): string => line.slice(splitHeader(line).
 
 /** Reads the headers of one log, in order. */
 export class HeaderReader {
-  /** How many more stamps were earlier than their device's last one than were later. */
+  /** Counts the time stamps that were earlier than their device's previous one, minus those that were later. */
   backwardSteps = 0;
   private latest: { year: number; time?: number };
   private readonly latestOf = new Map<string | undefined, { year: number; time: number }>();

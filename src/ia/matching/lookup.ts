@@ -22,7 +22,7 @@ export interface Candidate {
   reason: string;
 }
 
-/** The block that the `ia-reader` agent returns. */
+/** This is the block that the `ia-reader` agent returns. */
 export interface ReaderBlock {
   match_method: 'id' | 'regex' | 'none';
   alert_def_id: string;
@@ -71,8 +71,8 @@ function matchesIn(group: Group, texts: string[], problems: string[]): MatchedEv
     const matched = attempt(() => texts.filter(fits));
     if (!(matched instanceof TendError))
       return matched.map((text) => ({ event_text: text, pattern, alert_def_id: alertOf(group) }));
-    // One that does not compile is named with its signature.
-    if (matched.rule === 'runaway-pattern') problems.push(`${fs?.file}: a pattern is left out: ${matched.message}.`);
+    // A pattern that does not compile is already reported with its signature.
+    if (matched.rule === 'runaway-pattern') problems.push(`${fs?.file}: a pattern is skipped: ${matched.message}.`);
     return [];
   });
 }
@@ -105,7 +105,7 @@ function nearest(groups: Group[], texts: string[]): Candidate[] {
     });
 }
 
-/** The published group for an id or, failing that, for log lines. Logic, counts and windows play no part. */
+/** Finds the published group by id, or else by matching log lines. Logic, counts and time windows are ignored. */
 export function lookUpFault(
   reader: Reader,
   id: string | undefined,
@@ -114,9 +114,9 @@ export function lookUpFault(
   const groups = signatureGroups(reader);
   const whole = ({ folder }: Group): Group => loadGroup(reader, folder, (file) => !file.includes('/tests/'));
   const named = groups.find((group) => numberOf(group) === digitsOf(id ?? ''));
-  if (named) return { block: blockFor('id', whole(named), []), problems: rulesOf([named]).leftOut };
+  if (named) return { block: blockFor('id', whole(named), []), problems: rulesOf([named]).skipped };
 
-  const problems = [...misnamedProblems(reader), ...rulesOf(groups).leftOut];
+  const problems = [...misnamedProblems(reader), ...rulesOf(groups).skipped];
   const texts = [...new Set(lines)];
   const scored = groups
     .map((group) => ({ group, events: matchesIn(group, texts, problems) }))
@@ -142,11 +142,13 @@ export function lookUpFault(
   };
 }
 
-/** A warning for each other published group that matches one of this signature's samples. */
+/** Returns a warning for each other published group that matches one of this signature's samples. */
 export function rivalClaims(reader: Reader, { metadata, conditions }: Signature): string[] {
   const samples = conditions.events.flatMap(({ event }) => event.message_sample ?? []);
   return signatureGroups(reader)
     .filter((group) => alertOf(group) !== metadata.alert_def_id && matchesIn(group, samples, []).length > 0)
     .map(alertOf)
-    .map((id) => `${id} matches a sample of ${metadata.name} already. \`tend ia revise ${id}\` changes that group.`);
+    .map(
+      (id) => `${id} matches a sample of ${metadata.name} already. Run \`tend ia revise ${id}\` to change that group.`,
+    );
 }

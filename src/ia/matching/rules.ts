@@ -14,13 +14,15 @@ import { Clearing } from './clearing.ts';
 
 export type Variables = Record<string, string>;
 
-/** One event of a signature, ready to be tried on lines. */
+/** One event of a signature, compiled so that it can be tested against lines. */
 export interface EventRule {
   event: SignatureEvent;
   pattern?: Pattern;
-  /** Texts of which a hit holds one. Without them, every line has to be tried. */
+  /** A matching line contains at least one of these texts. If this is undefined, every line must be tested. */
   clues: string[] | undefined;
-  /** The variables, if the line is a hit. `message` gives the line without its time stamp and device. */
+  /**
+   * Returns the captured variables if the line is a hit. `message` returns the line without its time stamp and device.
+   */
   test(line: string, message: () => string): Variables | undefined;
   clearing?: Clearing;
 }
@@ -33,7 +35,7 @@ export interface Rule {
 }
 
 const OPERATORS = { gt: '>', gte: '>=', lt: '<', lte: '<=', eq: '==', ne: '!=' };
-const READING = /^(?:(\S+?)\s*[\s=:]\s*)?(-?\d+(?:\.\d+)?)$/;
+const MEASUREMENT = /^(?:(\S+?)\s*[\s=:]\s*)?(-?\d+(?:\.\d+)?)$/;
 
 function testFor({ evaluation, path }: SignatureEvent): Omit<EventRule, 'event'> {
   const { type, value = '', operator = 'eq', threshold_value: threshold, parameters = [] } = evaluation;
@@ -60,9 +62,9 @@ function testFor({ evaluation, path }: SignatureEvent): Omit<EventRule, 'event'>
     };
   }
   const test: EventRule['test'] = (line, message) => {
-    const [, source = path, reading] = (/\d\s*$/.test(line.slice(-8)) && READING.exec(message())) || [];
-    return source === path && reading && compare(Number(reading), OPERATORS[operator], Number(threshold))
-      ? extract([reading])
+    const [, source = path, measurement] = (/\d\s*$/.test(line.slice(-8)) && MEASUREMENT.exec(message())) || [];
+    return source === path && measurement && compare(Number(measurement), OPERATORS[operator], Number(threshold))
+      ? extract([measurement])
       : undefined;
   };
   return type === 'threshold' ? { clues: undefined, test } : { clues: [], test: () => undefined };
@@ -70,10 +72,10 @@ function testFor({ evaluation, path }: SignatureEvent): Omit<EventRule, 'event'>
 
 function ruleOf(group: Group): Rule {
   const artifact = memberOf(group, 'FS');
-  if (!artifact) throw new TendError(`${group.folder} is left out: it has no signature.`);
+  if (!artifact) throw new TendError(`${group.folder} is skipped: it has no signature.`);
   const { file, signature, findings } = artifact;
   const error = firstError(findings);
-  if (!signature) throw new TendError(`${error ? quoteFinding(error) : `${file}:`} This signature is left out.`);
+  if (!signature) throw new TendError(`${error ? quoteFinding(error) : `${file}:`} This signature is skipped.`);
   const compiled = attempt(() => ({
     logic: parseLogic(signature.conditions.logic),
     events: signature.conditions.events.map(({ event }) => ({
@@ -83,42 +85,39 @@ function ruleOf(group: Group): Rule {
     })),
   }));
   if (compiled instanceof TendError)
-    throw new TendError(`${file}: ${compiled.message}. This signature is left out of scans.`);
+    throw new TendError(`${file}: ${compiled.message}. This signature is skipped in scans.`);
   return { file, signature, ...compiled };
 }
 
-/** The groups' signatures. `leftOut` names those that cannot be used, and `problems` also the events that can never occur. */
-export function rulesOf(groups: Group[]): { rules: Rule[]; leftOut: string[]; problems: string[] } {
+/**
+ * Compiles the groups' signatures. `skipped` has a message for each one that cannot be used, and `problems` adds the
+ * events that can never occur.
+ */
+export function rulesOf(groups: Group[]): { rules: Rule[]; skipped: string[]; problems: string[] } {
   const compiled = groups
     .filter((group) => !group.isDraft || memberOf(group, 'FS'))
     .map((group) => attempt(() => ruleOf(group)));
   const rules = compiled.filter((rule): rule is Rule => !(rule instanceof TendError));
-  const inert = rules.flatMap(({ file, events }) =>
-    events.flatMap(
-      ({
-        event: {
-          id,
-          evaluation: { type },
-        },
-      }) =>
-        type === 'range' || type === 'state-change'
-          ? `${file}: ${id} is not evaluated, since the format gives ${type} no fields.`
-          : [],
+  const unevaluated = rules.flatMap(({ file, events }) =>
+    events.flatMap(({ event: { id, evaluation } }) =>
+      evaluation.type === 'range' || evaluation.type === 'state-change'
+        ? `${file}: ${id} is not evaluated, since the format gives ${evaluation.type} no fields.`
+        : [],
     ),
   );
-  const leftOut = compiled.flatMap((rule) => (rule instanceof TendError ? rule.message : []));
-  return { rules, leftOut, problems: [...leftOut, ...inert] };
+  const skipped = compiled.flatMap((rule) => (rule instanceof TendError ? rule.message : []));
+  return { rules, skipped, problems: [...skipped, ...unevaluated] };
 }
 
-export function misnamedProblems(reader: Reader, shelves = [PUBLISHED]): string[] {
-  return misnamedFolders(reader, shelves).map(
-    (folder) => `${folder} is left out: a group's name starts with AD and six digits.`,
+export function misnamedProblems(reader: Reader, parents = [PUBLISHED]): string[] {
+  return misnamedFolders(reader, parents).map(
+    (folder) => `${folder} is skipped: a group's name must start with AD and six digits.`,
   );
 }
 
-/** The groups with only their signatures read. */
-export function signatureGroups(reader: Reader, shelves = [PUBLISHED]): Group[] {
+/** Loads the groups, but parses only their signatures. */
+export function signatureGroups(reader: Reader, parents = [PUBLISHED]): Group[] {
   const maybeSignature = (file: string): boolean =>
     (kindOfId(posix.basename(file)) ?? 'FS') === 'FS' && !isBundlePath(file);
-  return groupFolders(reader, shelves).map((folder) => loadGroup(reader, folder, maybeSignature));
+  return groupFolders(reader, parents).map((folder) => loadGroup(reader, folder, maybeSignature));
 }

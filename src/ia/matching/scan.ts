@@ -7,25 +7,25 @@ export const UNKNOWN_DEVICE = 'unknown';
 
 export interface ScanOptions {
   now: Date;
-  /** For lines that name none. */
+  /** This device is assumed for lines that name none. */
   device?: string;
   onRaise?(fault: Fault): void;
   onProblem?(problem: string): void;
-  onHit?(rule: Rule, event: EventRule, variables: Variables, seen: Observation): void;
+  onHit?(rule: Rule, event: EventRule, variables: Variables, entry: Observation): void;
 }
 
 export interface Scan {
   faults: Fault[];
   lines: number;
-  /** Hits without a time stamp, which took the time of the hit before them. */
+  /** Counts the hits that had no time stamp and took the time of the previous hit. */
   untimed: number;
   /** Most time stamps are earlier than the one before, as in an export with the newest line first. */
   runsBackwards: boolean;
-  /** The signatures that were given up on the way. */
+  /** There is one message for each signature that was stopped during the scan. */
   problems: string[];
 }
 
-/** Streams a log past the signatures. Memory grows with the faults found, and not with the log. */
+/** Matches a log against the signatures as a stream. Memory grows with the faults found, and not with the log. */
 export async function scanLog(
   chunks: AsyncIterable<Buffer>,
   name: string,
@@ -49,9 +49,9 @@ export async function scanLog(
     options.onRaise?.(fault);
   };
 
-  const probesOf = (rule: Rule): Probe[] => {
+  const matchersOf = (rule: Rule): Probe[] => {
     const detectors = new Map<string, Detector>();
-    // The whole signature goes, since its logic would be wrong without one event.
+    // A timeout stops the whole signature, because its logic would be wrong without one of its events.
     let stoppedAt = Infinity;
     const stopping =
       (pattern: string) =>
@@ -59,7 +59,7 @@ export async function scanLog(
         const wasStopped = stoppedAt < Infinity;
         stoppedAt = Math.min(stoppedAt, line);
         if (wasStopped) return;
-        const problem = `${name}:${line}: ${pattern} in ${rule.file} runs away on this line, so that signature is left out from here on. Remove the repetition inside a repetition.`;
+        const problem = `${name}:${line}: ${pattern} in ${rule.file} timed out on this line, so that signature is skipped from here on. Remove the nested repetition from the pattern.`;
         problems.push(problem);
         options.onProblem?.(problem);
       };
@@ -67,22 +67,22 @@ export async function scanLog(
       if (!clearing) return [];
       const stop = stopping(`the clear pattern of ${event.id}`);
       const clear = (text: string, line: number): void => {
-        const seen = read(text, line);
-        if (line < stoppedAt && detectors.get(seen.device)?.clear(clearing, seen) === 'runaway') stop(line);
+        const entry = read(text, line);
+        if (line < stoppedAt && detectors.get(entry.device)?.clear(clearing, entry) === 'runaway') stop(line);
       };
-      // The pattern is filled with each open fault's values, so it can only be tried once the earlier lines have had their effect.
+      // The pattern is filled with each open fault's values, so it must wait until the earlier lines are processed.
       const tryLine: Probe['try'] = (text, line) => () => clear(text, line);
       return [{ stop, clues: clearing.clues, ignoresCase: clearing.pattern.regex.ignoreCase, try: tryLine }];
     });
     const hits = rule.events.map((event): Probe => {
       const hit = (text: string, line: number, variables: Variables): void => {
         if (line >= stoppedAt) return;
-        const seen = read(text, line);
-        if (seen.stamp === undefined) untimed++;
-        const detector = detectors.get(seen.device) ?? new Detector(rule, onRaise);
-        detectors.set(seen.device, detector);
-        options.onHit?.(rule, event, variables, seen);
-        detector.hit(event, variables, seen);
+        const entry = read(text, line);
+        if (entry.stamp === undefined) untimed++;
+        const detector = detectors.get(entry.device) ?? new Detector(rule, onRaise);
+        detectors.set(entry.device, detector);
+        options.onHit?.(rule, event, variables, entry);
+        detector.hit(event, variables, entry);
       };
       return {
         stop: stopping(`the pattern of ${event.event.id}`),
@@ -98,6 +98,6 @@ export async function scanLog(
     return [...clears, ...hits];
   };
 
-  const lines = await sift(chunks, name, rules.flatMap(probesOf));
+  const lines = await sift(chunks, name, rules.flatMap(matchersOf));
   return { faults, lines, untimed, runsBackwards: headers.backwardSteps > 0, problems };
 }

@@ -34,8 +34,8 @@ export const startProject = defineOperation({
     repository: field(optionalText, 'where the artifacts are published', { value: 'name' }),
     description: field(optionalText, 'what the work is for', { value: 'text' }),
     author: field(optionalText, 'the author of new signatures', { value: 'name' }),
-    platforms: commaList('their product ids'),
-    osTypes: commaList('their operating systems'),
+    platforms: commaList('the product ids for new signatures'),
+    osTypes: commaList('the operating systems for new signatures'),
   }),
   async plan(context, input) {
     const library = await libraryOf(context);
@@ -63,8 +63,8 @@ export const startResearch = defineOperation({
   plan: async (context, { issue, lines }) => planResearch((await libraryOf(context)).reader, issue, lines),
 });
 
-/** An agent may read only a guide that is in the repository. */
-function seedFrom(context: Context, { reader }: Library, line: string, named: string | undefined): Seed {
+/** Reads the log line or guide to draft from. An agent may read only a guide that is in the repository. */
+function readSource(context: Context, { reader }: Library, line: string, named: string | undefined): Seed {
   if (context.caller === 'agent') return named ? seedFromGuide(reader.text(named), named) : seedFromLine(line);
   const guide = named ?? (namesGuide(line) ? line : undefined);
   return guide === undefined ? seedFromLine(line) : seedFromFile(pathFrom(context, guide), guide);
@@ -90,8 +90,8 @@ export const draftFault = defineOperation({
   },
   async plan(context, { line, lines, guide, name, captures }) {
     const library = await libraryOf(context);
-    const seed = seedFrom(context, library, [line ?? [], ...lines].flat().join(' '), guide);
-    return { ...planNew(library, seed, { name, captures }, context.now()), isFromGuide: Boolean(seed.guide) };
+    const source = readSource(context, library, [line ?? [], ...lines].flat().join(' '), guide);
+    return { ...planNew(library, source, { name, captures }, context.now()), isFromGuide: Boolean(source.guide) };
   },
 });
 

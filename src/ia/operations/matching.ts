@@ -52,7 +52,7 @@ export const matchFault = defineOperation({
     const isUnknown = block.alert_def_id === 'unknown';
     return {
       result: problems.length > 0 ? { ...block, problems } : block,
-      summary: isUnknown ? 'No one group matches.' : `${block.alert_def_id} ${block.fault_name}`,
+      summary: isUnknown ? 'No single group matches.' : `${block.alert_def_id} ${block.fault_name}`,
       warnings: problems,
       needsPerson: isUnknown,
       block,
@@ -79,7 +79,7 @@ export const scanForFaults = defineOperation({
   example: 'tend ia scan /var/log/network.log',
   input: z.object({
     logfile: z.string().default(STANDARD_INPUT),
-    device: field(optionalText, 'the device of lines that name none', { value: 'name' }),
+    device: field(optionalText, 'the device to assume for lines that name none', { value: 'name' }),
     drafts: optionalSwitch.describe("use the drafts' signatures too"),
   }),
   positional: ['logfile'],
@@ -93,7 +93,7 @@ export const scanForFaults = defineOperation({
     const revised = new Set(
       groups.filter(({ isDraft }) => isDraft).map((draft) => publishedAs({ groups, reader }, draft)),
     );
-    const { rules, leftOut, problems } = rulesOf(groups.filter((group) => !revised.has(group)));
+    const { rules, skipped, problems } = rulesOf(groups.filter((group) => !revised.has(group)));
     const misnamed = misnamedProblems(reader, folders);
     // A pipe may never end, so whoever watches it hears of each problem and each fault at once.
     for (const problem of [...misnamed, ...problems]) say(problem);
@@ -108,7 +108,7 @@ export const scanForFaults = defineOperation({
       onProblem: say,
     });
     const { faults, lines } = scan;
-    const unused = [...misnamed, ...leftOut, ...scan.problems];
+    const unused = [...misnamed, ...skipped, ...scan.problems];
     const open = faults.filter(({ cleared }) => !cleared).length;
     return {
       result: { faults, problems: unused },

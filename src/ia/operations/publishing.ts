@@ -18,7 +18,10 @@ export const publishDrafts = defineOperation({
   summary: 'Number, check, test, copy and index drafts, by default all of them',
   example: 'tend ia publish port-down --branch',
   input: z.object({
-    drafts: field(textList, 'their names, ids or folders', { value: 'draft', forTools: z.array(z.string()).min(1) }),
+    drafts: field(textList, 'the names, ids or folders of the drafts', {
+      value: 'draft',
+      forTools: z.array(z.string()).min(1),
+    }),
     bump: field(
       z.enum(['patch', 'minor', 'major']).optional(),
       "the part of a revision's version to raise; patch by default",
@@ -26,7 +29,7 @@ export const publishDrafts = defineOperation({
     ),
     missingTests: field(
       z.enum(['write', 'warn', 'abort']).optional(),
-      'for a workflow without tests; write by default',
+      'what to do if a workflow has no tests; write by default',
       { value: 'action' },
     ),
     commit: field(optionalSwitch, 'commit the published files', { only: 'command' }),
@@ -58,7 +61,7 @@ export const writeExplorer = defineOperation({
   summary: 'Write a page for browsing the published artifacts',
   example: 'tend ia explore --output faults.html',
   input: z.object({
-    output: field(optionalText, 'by default docs/index.html', { only: 'command', value: 'file' }),
+    output: field(optionalText, 'the file to write; docs/index.html by default', { only: 'command', value: 'file' }),
     force: field(optionalSwitch, 'replace a page that tend did not write', { only: 'command' }),
   }),
   async plan(context, { output, force }) {

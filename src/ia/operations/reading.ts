@@ -17,7 +17,7 @@ const scopeField = field(optionalText, "a group's id or name, or a path", { argu
 
 const emptyWarnings = (library: Library): string[] =>
   artifactsOf(library).length === 0
-    ? [`There are no artifacts in ${PUBLISHED}/ or ${DRAFTS}/. \`tend ia new\` drafts one.`]
+    ? [`There are no artifacts in ${PUBLISHED}/ or ${DRAFTS}/. Run \`tend ia new\` to draft one.`]
     : [];
 
 const scopeIn = (context: Context, library: Library, path: string): ReturnType<typeof scopeOf> =>
@@ -48,7 +48,7 @@ export const showGroup = defineOperation({
   example: 'tend ia show AD000101',
   input: z.object({
     id: z.string().describe('an id, a name or a folder'),
-    draft: field(optionalSwitch, 'its revision, if it has one', { flag: 'drafts' }),
+    draft: field(optionalSwitch, 'show its revision, if it has one', { flag: 'drafts' }),
   }),
   positional: ['id'],
   async run(context, { id, draft }) {
@@ -100,8 +100,8 @@ export const runTests = defineOperation({
   input: z.object({
     path: scopeField,
     test: field(optionalText, 'run only the test of this name', { value: 'name' }),
-    format: field(z.enum(['console', 'junit', 'markdown']).optional(), 'the report', { only: 'command' }),
-    revalidate: field(z.enum(['first-step', 'same-step']).optional(), 'where revalidate starts again', {
+    format: field(z.enum(['console', 'junit', 'markdown']).optional(), 'the format of the report', { only: 'command' }),
+    revalidate: field(z.enum(['first-step', 'same-step']).optional(), 'the step at which revalidate starts again', {
       value: 'from',
     }),
   }),

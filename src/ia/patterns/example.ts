@@ -5,7 +5,10 @@ import { groupsIn, treeOf } from './structure.ts';
 const CHARACTERS = [...'1x X.-_:/\n'];
 const MAX_REPEATS = 50;
 
-/** A text that the pattern is likely to match, with these values in its groups, or with any where a group is only listed. Lookaround is not taken into account. */
+/**
+ * Returns a text that the pattern is likely to match, with the given values in its groups. A group that maps to
+ * undefined is included with any value. Lookaround is ignored.
+ */
 export function exampleOf(pattern: Pattern, values = new Map<number, string | undefined>()): string {
   const tree = treeOf(pattern);
   const groups = groupsIn(tree);

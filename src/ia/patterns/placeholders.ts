@@ -5,31 +5,31 @@ const PLACEHOLDER = /\{\{\s*([A-Za-z_][A-Za-z0-9_.]*)\s*\}\}/g;
 /** Any of these would let a captured value add a command, redirect one, or open a device's help. */
 const UNSAFE_IN_COMMAND = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}|;?&<>`]|\{\{|\}\}/u;
 
-/** A device takes what follows one for another command. */
+/** A device treats the text after any of these characters as another command. */
 export const LINE_BREAK = /[\n\v\f\r\x85\u2028\u2029]/;
 
 export interface Scope {
   variables: JsonObject;
-  /** The variables declared as floats, which Python prints as `54.0`. */
+  /** These variables are declared as floats, which Python prints as `54.0`. */
   floats: string[];
 }
 
-/** The text with its values, or why it cannot have them. */
+/** The result of filling a template is either the text or the reason why it could not be filled. */
 export type Filled = { text: string } | { problem: string };
 
 export function placeholdersIn(template: string): string[] {
   return [...template.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
 }
 
-/** An alert's variable can be named with its prefix or without. */
+/** Removes the prefix `alert_vars.`, which is optional in the name of an alert's variable. */
 export const bareName = (name: string): string => name.replace(/^alert_vars\./, '');
 
-/** Dots descend into mappings. */
+/** Returns the value of a variable. Each dot in the name selects a key of a nested mapping. */
 export function lookUp(variables: JsonObject, name: string): MaybeJson {
   return name.split('.').reduce<MaybeJson>(own, variables);
 }
 
-/** Past 2^53 a number may have lost digits. It can still be compared, but no longer be written out. */
+/** Returns whether a number is above 2^53 and may have lost digits. It can still be compared, but not written out. */
 export const isRounded = (value: MaybeJson): boolean =>
   typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 
@@ -43,7 +43,7 @@ export function asPythonText(value: MaybeJson, isFloat = false): string | undefi
 const textOf = ({ variables, floats }: Scope, name: string): string | undefined =>
   asPythonText(lookUp(variables, name), floats.includes(name));
 
-/** A placeholder with no value stays as it is. */
+/** Fills the placeholders of a message. A placeholder without a value stays as it is. */
 export function fillMessage(template: string, scope: Scope): string {
   return template.replace(PLACEHOLDER, (written, name: string) => textOf(scope, name) ?? written);
 }
@@ -67,7 +67,7 @@ export function fillCommand(template: string, scope: Scope): Filled {
   return LINE_BREAK.test(template) ? { problem: 'a command holds a line break' } : fillTask(template, scope);
 }
 
-/** A task for a person may have several lines. Its values are held to the rules of a command's. */
+/** Fills the text of a task for a person. It may have several lines, but its values must be safe in a command. */
 export function fillTask(template: string, scope: Scope): Filled {
   for (const name of placeholdersIn(template)) {
     const text = textOf(scope, name);
@@ -79,7 +79,7 @@ export function fillTask(template: string, scope: Scope): Filled {
   return fillText(template, scope);
 }
 
-/** For checking that a pattern compiles, before any value is known. */
+/** Fills each placeholder with a dummy value, so that a pattern can be compiled before the real values are known. */
 export function withDummies(template: string): string {
   return template.replace(PLACEHOLDER, '1');
 }

@@ -1,6 +1,6 @@
 import { TendError } from '../../base/errors.ts';
 
-/** Not far above this, V8 can run out of stack as it compiles. */
+/** V8 can run out of stack when it compiles a pattern that is not much longer than this. */
 const MAX_LENGTH = 4000;
 
 export interface Pattern {
@@ -9,12 +9,15 @@ export interface Pattern {
   groupCount: number;
 }
 
-/** An open group, with the lengths that it can match: Python's lookbehind needs exactly one. */
+/** An open group tracks the lengths that it can match, because Python requires a lookbehind to have a fixed length. */
 interface Group {
   flags: Set<string>;
   isLookaround: boolean;
   isLookbehind: boolean;
-  /** Of the finished alternatives, the current one, and its last item. NaN where the length varies. */
+  /**
+   * These are the lengths of the finished alternatives, of the current one and of its last item. NaN means that it
+   * varies.
+   */
   widths: number[];
   width: number;
   lastWidth: number | undefined;
@@ -101,7 +104,7 @@ class Translation {
     });
   }
 
-  /** An escape that stands for one character or a class of them, as JavaScript writes it. */
+  /** Translates an escape that stands for one character, or for a class of characters, into JavaScript. */
   private characterEscape(text: string, letters: string): string {
     const letter = text.charAt(1);
     if (letter === 'a') return '\\x07';
@@ -152,7 +155,8 @@ class Translation {
       throw invalid('(?i:...) for part of a pattern is not supported. Start the pattern with (?i)');
     if (name) this.names.add(name);
     if (name || text === '(') this.groupCount++;
-    this.output += name ? `(?<${name}>` : text.endsWith(':') ? '(?:' : text;
+    if (name) this.output += `(?<${name}>`;
+    else this.output += text.endsWith(':') ? '(?:' : text;
     this.enclosing.push(this.group);
     this.group = {
       flags,
@@ -172,11 +176,15 @@ class Translation {
     if (isLookbehind && !isFixed) throw invalid("Python's lookbehind must have one fixed length");
     this.at++;
     this.group = outer;
-    this.emit(')', isLookaround ? 0 : isFixed ? width : Number.NaN);
+    if (isLookaround) this.emit(')', 0);
+    else this.emit(')', isFixed ? width : Number.NaN);
   }
 }
 
-/** A Python `re` pattern as a RegExp that matches the same. Throws for what Python refuses, and for what has no translation. */
+/**
+ * Compiles a Python `re` pattern to an equivalent RegExp. Throws if Python would reject it or if it cannot be
+ * translated.
+ */
 export function compilePattern(source: string, ignoreCase = false): Pattern {
   if (source.length > MAX_LENGTH) throw invalid(`it is longer than ${MAX_LENGTH} characters`);
   const leading = /^(?:\(\?[aimsux]+\))*/.exec(source)?.[0] ?? '';
@@ -189,7 +197,7 @@ export function compilePattern(source: string, ignoreCase = false): Pattern {
   }
 }
 
-/** Text that stands for itself in a pattern, even a verbose one. */
+/** Escapes a text so that it matches literally, even in a verbose pattern. */
 export function escapeForPattern(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|#\-\s]/g, '\\$&');
 }

@@ -14,7 +14,10 @@ export function groupsIn(tree: AST.Pattern): AST.CapturingGroup[] {
   return groups;
 }
 
-/** For a group whose value is used. Python keeps it from an earlier round of a repetition, and JavaScript forgets it. */
+/**
+ * Throws if the value of this group could differ from Python's. When a repetition skips a group, Python keeps the value
+ * from the earlier iteration and JavaScript resets it.
+ */
 export function requireSameAsPython(pattern: Pattern, group: number): void {
   let isOptional = false;
   for (let node: AST.Node | null | undefined = groupsIn(treeOf(pattern))[group - 1]?.parent; node; node = node.parent) {
@@ -27,7 +30,7 @@ export function requireSameAsPython(pattern: Pattern, group: number): void {
   }
 }
 
-/** Texts of which a match must hold at least one. */
+/** A match must contain at least one of the texts in a choice. */
 type Choice = string[];
 
 const shortest = (choice: Choice): number => Math.min(...choice.map(({ length }) => length));
@@ -39,7 +42,7 @@ function longest(choices: Choice[]): Choice | undefined {
   );
 }
 
-/** A group of one alternative only brackets its elements. */
+/** Replaces each group that has only one alternative with its elements. */
 function flattened(elements: AST.Element[]): AST.Element[] {
   return elements.flatMap((element) => {
     const [only, second] = element.type === 'Group' || element.type === 'CapturingGroup' ? element.alternatives : [];
@@ -70,7 +73,10 @@ function choicesIn(alternatives: AST.Alternative[]): Choice[] {
   return best.every((choice) => choice !== undefined) ? [best.flat()] : [];
 }
 
-/** Every match holds one of these texts, so a line without any need not be tried. Nothing if there is no such text. */
+/**
+ * Returns literals of which every match contains at least one, so that other lines can be skipped. Returns undefined if
+ * the pattern has no such literals.
+ */
 export function cluesOf(pattern: Pattern): string[] | undefined {
   return longest(choicesIn(treeOf(pattern).alternatives));
 }

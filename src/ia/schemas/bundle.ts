@@ -4,7 +4,7 @@ import { idOf, texts } from './common.ts';
 const decision = z.enum(['APPROVED', 'DENIED']);
 const mode = z.enum(['strict', 'hybrid-reasoning']);
 const mapping = z.record(z.string(), z.json());
-const filled = z.string().min(1);
+const nonEmptyText = z.string().min(1);
 const overrides = z.array(z.strictObject({ step_id: z.string(), command: z.string(), decision }));
 const olderOverrides = z.record(
   z.string(),
@@ -30,7 +30,7 @@ const expected = z
 function bundleWith<StepId extends z.ZodType, Overrides extends z.ZodType>(
   stepId: StepId,
   overrideList: Overrides,
-  leastResponses: number,
+  minResponses: number,
 ) {
   const approvals = z.strictObject({ default: decision, overrides: overrideList.optional() }).optional();
   const test = z.strictObject({
@@ -47,7 +47,9 @@ function bundleWith<StepId extends z.ZodType, Overrides extends z.ZodType>(
       device_hostname: z.string().optional(),
       incident_id: z.json().optional(),
     }),
-    responses: z.array(z.strictObject({ step_id: stepId, command: filled, output: z.string() })).min(leastResponses),
+    responses: z
+      .array(z.strictObject({ step_id: stepId, command: nonEmptyText, output: z.string() }))
+      .min(minResponses),
     approvals,
     log_entries: z
       .array(z.union([z.string(), z.strictObject({ message: z.string(), timestamp: z.string().optional() })]))
@@ -66,14 +68,14 @@ function bundleWith<StepId extends z.ZodType, Overrides extends z.ZodType>(
   });
 }
 
-export const bundleSchema = bundleWith(filled, overrides, 1);
+export const bundleSchema = bundleWith(nonEmptyText, overrides, 1);
 
-/** Also takes the older forms that fail validation but have always run. */
-export const runnableBundleSchema = bundleWith(filled.optional(), z.union([overrides, olderOverrides]), 0);
+/** This schema also accepts the older forms, which fail validation but have always run. */
+export const runnableBundleSchema = bundleWith(nonEmptyText.optional(), z.union([overrides, olderOverrides]), 0);
 
 export type Bundle = z.infer<typeof runnableBundleSchema>;
 export type Test = Bundle['tests'][number];
 
-/** The format wants a response even where no command is run. */
+/** Adds a dummy response to an empty list, because the format requires one even if no command is run. */
 export const atLeastOne = (responses: Test['responses'], stepId: string | undefined): Test['responses'] =>
   responses.length > 0 ? responses : [{ step_id: stepId, command: 'show clock', output: '' }];

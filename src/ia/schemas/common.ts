@@ -10,7 +10,7 @@ export const description = z.string().min(10);
 export const seconds = z.int().min(0);
 export const texts = z.array(z.string());
 
-/** A mapping with exactly one of these keys. */
+/** Returns a schema for a mapping that has exactly one of these keys. */
 export function oneOf<Shape extends z.ZodRawShape>(shape: Shape) {
   return z
     .strictObject(shape)

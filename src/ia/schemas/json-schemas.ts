@@ -8,6 +8,6 @@ const SCHEMAS = new Map<string, z.ZodType>([
   ['raw', workflowSchema],
   ['tests', bundleSchema],
 ]);
-/** By kind, for an editor or a model. */
+/** Returns the JSON Schema of each kind of file, for use by an editor or a model. */
 export const jsonSchemas = (): Map<string, object> =>
   new Map([...SCHEMAS].map(([kind, schema]) => [kind, z.toJSONSchema(schema, { target: 'draft-7', io: 'input' })]));

@@ -1,6 +1,6 @@
 import type { OlderSpellings } from '../../base/schema-messages.ts';
 
-/** Spellings from the format's early documents, with what replaced them. */
+/** Maps the spellings in the format's early documents to what replaced them. */
 export const OLDER_SPELLINGS: OlderSpellings = {
   keys: new Map([
     [

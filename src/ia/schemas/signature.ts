@@ -27,7 +27,10 @@ const NEEDED_BY_TYPE: Record<string, string[]> = {
   threshold: ['operator', 'threshold_value'],
 };
 
-/** Keys that only some types need: checked here, and told to editors, which see no refinement. */
+/**
+ * Makes keys required for certain values of `type`. The rule is repeated in the JSON Schema, because editors cannot see
+ * a Zod refinement.
+ */
 function requiring<Schema extends z.ZodType<{ type: string }>>(
   needed: Record<string, string[]>,
   schema: Schema,

@@ -95,7 +95,7 @@ export type ValueType = z.infer<typeof valueType>;
 export const stepWithId = ({ steps }: Pick<Workflow, 'steps'>, id: string | undefined): Step | undefined =>
   steps.find(({ step_id }) => step_id === id);
 
-/** The actions of one of a branch's groups. Nothing if it names a group that the workflow lacks. */
+/** Returns the actions of one of a branch's action groups, or undefined if it names one that the workflow lacks. */
 export function actionsOf(
   workflow: Workflow,
   group: Branch['action_groups'][number] | undefined,
@@ -105,7 +105,7 @@ export function actionsOf(
     : group?.actions;
 }
 
-/** The checks of a validation, without its `and` and `or`, each with its path from the validation. */
+/** Returns the checks of a validation with `and` and `or` flattened. Each has its path within the validation. */
 export function checksIn(
   root: Validation,
   path: (string | number)[] = [],

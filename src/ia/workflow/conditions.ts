@@ -10,8 +10,11 @@ export type Expression =
   | { kind: 'compare'; operands: Expression[]; operators: string[] };
 
 const MAX_LENGTH = 2000;
-const TOKEN =
-  /\s*(?:\{\{\s*([A-Za-z_][\w.]*)\s*\}\}|(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[A-Za-z_][\w.]*|[=!<>]=|\S))/gs;
+const NAME = /[A-Za-z_][\w.]*/.source;
+const NUMBER = /-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/.source;
+const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/.source;
+/** The first group captures the name in a `{{ placeholder }}`, and the second captures any other token. */
+const TOKEN = new RegExp(String.raw`\s*(?:\{\{\s*(${NAME})\s*\}\}|(${NUMBER}|${STRING}|${NAME}|[=!<>]=|\S))`, 'gs');
 const CONSTANTS = new Map<string, Json>([
   ['True', true],
   ['true', true],
@@ -35,7 +38,7 @@ function unquote(literal: string): string {
 
 export const isDefault = (condition: string): boolean => condition.trim() === 'default';
 
-/** A subset of Python's expressions: comparisons, `and`, `or`, `not` and parentheses. */
+/** Parses a subset of Python's expressions: comparisons, `and`, `or`, `not` and parentheses. */
 export function parseCondition(text: string): Expression {
   if (isDefault(text)) return { kind: 'value', value: true };
   const fail = (reason: string): never => {
@@ -58,12 +61,13 @@ export function parseCondition(text: string): Expression {
     if (/^["']./s.test(token)) return { kind: 'value', value: unquote(token) };
     if (/^-?\.?\d/.test(token)) return { kind: 'value', value: Number(token) };
     if (/^[A-Za-z_]/.test(token) && !KEYWORDS.includes(token)) return { kind: 'name', name: token };
-    const inner = token === '(' ? either() : unexpected(token);
+    const inner = token === '(' ? disjunction() : unexpected(token);
     return skip(')') ? inner : unexpected(tokens.at(-1));
   };
   const negation = (): Expression => {
     if (skip('not')) return { kind: 'not', operand: negation() };
-    const [first, operators] = [atom(), [] as string[]];
+    const first = atom();
+    const operators: string[] = [];
     const operands = [first];
     while (COMPARISONS.includes(tokens.at(-1) ?? '')) {
       operators.push(tokens.pop() ?? '');
@@ -77,23 +81,25 @@ export function parseCondition(text: string): Expression {
     while (skip(kind)) operands.push(operand());
     return operands.length > 1 ? { kind, operands } : first;
   };
-  const either = (): Expression => chain('or', () => chain('and', negation));
+  const disjunction = (): Expression => chain('or', () => chain('and', negation));
 
-  const expression = either();
+  const expression = disjunction();
   return tokens.length > 0 ? unexpected(tokens.at(-1)) : expression;
 }
 
 const asNumber = (value: Json): Json => (typeof value === 'boolean' ? Number(value) : value);
 
-/** As Python compares, except that values with no order compare as false and raise nothing. */
+/** Compares two values as Python does, except that ordering incomparable values gives false instead of an error. */
 export function compare(left: Json, operator: string, right: Json): boolean {
-  const [a, b] = [asNumber(left), asNumber(right)];
+  const a = asNumber(left);
+  const b = asNumber(right);
   if (operator === '==' || operator === '!=') return equal(a, b) === (operator === '==');
   let order = Number.NaN;
   if (typeof a === 'number' && typeof b === 'number') order = a - b;
   // UTF-8 sorts by code point, as Python does.
   if (typeof a === 'string' && typeof b === 'string') order = Buffer.compare(Buffer.from(a), Buffer.from(b));
-  return order === 0 ? operator.endsWith('=') : operator.startsWith('<') ? order < 0 : order > 0;
+  if (order === 0) return operator.endsWith('=');
+  return operator.startsWith('<') ? order < 0 : order > 0;
 }
 
 export function isTrue(value: Json): boolean {

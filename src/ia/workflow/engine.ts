@@ -19,11 +19,11 @@ import { type Alert, initialScope } from './variables.ts';
 
 const MAX_VISITS = 64;
 const MAX_REVALIDATIONS = 6;
-const READS_ONLY = /^\s*(show|ping|traceroute)(\s|$)/;
+const READ_ONLY_COMMAND = /^\s*(show|ping|traceroute)(\s|$)/;
 
 type PhaseOf<Kind> = Extract<Phase, { kind: Kind }>;
 
-/** Works on its own copy of a state, up to the next thing that the host has to do. */
+/** Advances a copy of the state until the host has to do something. */
 class Run implements Transition {
   readonly state: RunState;
   readonly trace: TraceEvent[] = [];
@@ -65,7 +65,9 @@ class Run implements Transition {
     }
   }
 
-  /** Takes the host's answer. An approval leads straight to what was approved, so nothing else can take its place. */
+  /**
+   * Handles the host's answer. An approval returns the approved effect directly, so nothing else can run in its place.
+   */
   accept(event: RunEvent): Effect | undefined {
     const { effect, phase } = this.state;
     if (effect.kind === 'approval' && event.kind === 'decision' && event.isApproved) {
@@ -86,7 +88,7 @@ class Run implements Transition {
       throw new Error(`${event.kind} does not answer ${effect.kind}`);
 
     if (phase.kind === 'collecting') {
-      // Evidence that cannot be had never changes the outcome.
+      // A failure to collect evidence never changes the outcome.
       const command = phase.commands.shift() ?? '';
       if (event.kind === 'output') phase.ending.evidence = { ...phase.ending.evidence, [command]: event.text };
     } else if (event.kind === 'failed') this.end({ outcome: event.outcome, message: event.message });
@@ -106,16 +108,16 @@ class Run implements Transition {
     for (;;) {
       const { phase } = this.state;
       if (phase.kind === 'ended') return { kind: 'end', ...phase.ending };
-      const effect =
-        phase.kind === 'validating'
-          ? this.validate(phase)
-          : phase.kind === 'acting'
-            ? this.act(phase)
-            : this.collect(phase);
-      if (effect?.kind === 'read' && !READS_ONLY.test(effect.command))
+      const effect = this.runPhase(phase);
+      if (effect?.kind === 'read' && !READ_ONLY_COMMAND.test(effect.command))
         return { kind: 'approval', about: 'read', commands: [effect.command] };
       if (effect) return effect;
     }
+  }
+
+  private runPhase(phase: PhaseOf<'validating' | 'acting' | 'collecting'>): Effect | undefined {
+    if (phase.kind === 'validating') return this.validate(phase);
+    return phase.kind === 'acting' ? this.act(phase) : this.collect(phase);
   }
 
   private record(type: string, details: JsonObject = {}): void {
@@ -148,7 +150,7 @@ class Run implements Transition {
       action_name: branch.name,
       validation_matched: progress.matched,
     });
-    // Several groups are stronger repairs, one for each pass. A sole group repeats.
+    // Several action groups are increasingly strong repairs, one for each pass. A single group repeats.
     const passes = state.revalidations.filter((done) => done.stepId === stepId && done.actionId === actionId).length;
     if (groups.length > 1 && passes >= groups.length)
       return this.escalate(`every action group of branch ${actionId} was tried`);
@@ -169,7 +171,7 @@ class Run implements Transition {
       this.record('wait', action.wait);
       return { kind: 'wait', seconds: action.wait.duration };
     }
-    if (action) this.leave(action, phase.actionId);
+    if (action) this.runExit(action, phase.actionId);
     else this.visit(step && workflow.steps[workflow.steps.indexOf(step) + 1]?.step_id);
     return undefined;
   }
@@ -184,8 +186,8 @@ class Run implements Transition {
     return { kind: 'approval', about, commands };
   }
 
-  /** An action that transfers control, or ends the run. */
-  private leave({ goto, revalidate, resolve, escalate, fail }: Action, actionId: string): void {
+  /** Runs an action that jumps to a step or ends the run. */
+  private runExit({ goto, revalidate, resolve, escalate, fail }: Action, actionId: string): void {
     const { state, stepId } = this;
     const message = fillMessage((resolve ?? escalate ?? fail)?.message ?? fail?.reason ?? '', state.scope);
     if (goto) {
@@ -217,7 +219,7 @@ class Run implements Transition {
   }
 }
 
-/** The first transition. `state.effect` says what the host has to do. A fault in the workflow itself is a TendError. */
+/** Starts a run. `state.effect` says what the host has to do. An error in the workflow itself throws a `TendError`. */
 export function start(
   workflow: Workflow,
   alert: Alert,
@@ -236,7 +238,7 @@ export function start(
   return { state: run.state, trace: run.trace, observations: run.observations };
 }
 
-/** The same state and event always give the same transition, and the state that was passed in is not changed. */
+/** Returns the next transition. The same state and event always give the same result, and `state` is not modified. */
 export function advance(workflow: Workflow, state: RunState, event: RunEvent): Transition {
   const run = new Run(workflow, state);
   run.state.effect = run.accept(event) ?? run.proceed();

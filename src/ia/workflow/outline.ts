@@ -1,7 +1,7 @@
 import { type Action, actionsOf, type Branch, type Validation, type Workflow } from '../schemas/workflow.ts';
 import { isDefault } from './conditions.ts';
 
-// A workflow in few words, for the screen, `ia show` and flow charts.
+// Summarises a workflow for the screen, for `ia show` and for flow charts.
 
 export function describeAction({
   exec_cli,
@@ -18,7 +18,9 @@ export function describeAction({
   if (wait) return `wait ${wait.duration} s`;
   if (goto) return `step ${goto.step_id}`;
   if (custom_action) return `task ${custom_action.handler}`;
-  return revalidate ? 'revalidate' : resolve ? 'resolve' : escalate ? 'escalate' : 'fail';
+  if (revalidate) return 'revalidate';
+  if (resolve) return 'resolve';
+  return escalate ? 'escalate' : 'fail';
 }
 
 export const isChange = ({ exec_cli, config_cli, custom_action }: Action): boolean =>
@@ -37,12 +39,13 @@ export function describeValidation({ and, or, eval_cli, eval_logs, eval_var }: V
   if (eval_cli) return eval_cli.commands;
   if (eval_logs) return [`the logs of the last ${eval_logs.lookback_time} s`];
   if (eval_var) return [`${eval_var.var_name} ${eval_var.operator} ${JSON.stringify(eval_var.value)}`];
+  const operator = and ? 'and' : 'or';
   return (and ?? or ?? []).flatMap((child, at) =>
-    describeValidation(child).map((text, line) => (at > 0 && line === 0 ? `${and ? 'and' : 'or'} ${text}` : text)),
+    describeValidation(child).map((text, line) => (at > 0 && line === 0 ? `${operator} ${text}` : text)),
   );
 }
 
-/** One list for each pass through the branch. */
+/** Returns one list of actions for each pass through the branch. */
 export function passesOf(workflow: Workflow, { action_groups: groups }: Branch): Action[][] {
   return groups.map((group) => actionsOf(workflow, group) ?? []);
 }
@@ -60,7 +63,7 @@ export function outlineOf(workflow: Workflow): string[] {
 
 const CLASSES = { resolve: '#2d6a4f', escalate: '#e6a817', fail: '#d00000' };
 
-/** In Mermaid, with the format's colours for the three endings. */
+/** Returns a Mermaid flow chart, with the format's colours for the three endings. */
 export function flowChartOf(workflow: Workflow): string {
   const label = (text: string): string =>
     `"${text.replace(/[^\w .,=!-]/g, (character) => `#${character.charCodeAt(0)};`)}"`;

@@ -8,11 +8,11 @@ export interface Ending {
   outcome: Outcome;
   message: string;
   wasDenied?: boolean;
-  /** Of an `escalate`: the variables and the command outputs that it asked for. */
+  /** Holds the variables and command outputs that an `escalate` action asked for. */
   evidence?: JsonObject;
 }
 
-/** What the host has to do next. The engine itself touches no device, clock or file. */
+/** An effect is what the host has to do next. The engine itself touches no device, clock or file. */
 export type Effect =
   | { kind: 'read'; command: string; isEvidence: boolean }
   | { kind: 'logs'; seconds: number }
@@ -21,14 +21,14 @@ export type Effect =
   | { kind: 'wait'; seconds: number }
   | ({ kind: 'end' } & Ending);
 
-/** The host's answer to the effect. */
+/** A run event is the host's answer to an effect. */
 export type RunEvent =
   | { kind: 'output'; text: string }
   | { kind: 'decision'; isApproved: boolean }
   | { kind: 'done' }
   | { kind: 'failed'; outcome: Exclude<Outcome, 'resolution'>; message: string };
 
-/** One line of a run's history, in the form of the JSON test report. */
+/** A trace event is one entry in a run's history, in the form that the JSON test report uses. */
 export type TraceEvent = JsonObject & { type: string; step_id: string };
 
 export type Phase =
@@ -37,24 +37,24 @@ export type Phase =
   | { kind: 'collecting'; commands: string[]; ending: Ending }
   | { kind: 'ended'; ending: Ending };
 
-/** Plain JSON, so that a host can store it and go on later. */
+/** The state is plain JSON, so that a host can store it and resume later. */
 export interface RunState {
   scope: Scope;
   phase: Phase;
-  /** The effect that waits for an answer. */
+  /** This effect is waiting for the host's answer. */
   effect: Effect;
-  /** Every visit, so the last is the current step. */
+  /** Lists the step of every visit, so the last one is the current step. */
   stepPath: string[];
   branches: { stepId: string; actionId: string }[];
-  /** The branches that have asked to revalidate, once for each time. */
+  /** A branch is listed here once for each time that it asked to revalidate. */
   revalidations: { stepId: string; actionId: string }[];
-  /** Where `revalidate` goes. Older bundles expect the current step. */
+  /** Says which step `revalidate` goes to. Older test bundles expect the current step. */
   revalidatesFrom: 'first-step' | 'same-step';
 }
 
-/** What one check looked for, and where it found it. */
+/** Records what one check looked for, and where it found it. */
 export interface Observation {
-  /** None for `eval_logs`. */
+  /** The list is empty for `eval_logs`. */
   commands: string[];
   pattern: string;
   matched: boolean;

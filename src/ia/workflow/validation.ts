@@ -13,7 +13,7 @@ const OPERATORS = { eq: '==', ne: '!=', lt: '<', le: '<=', gt: '>', ge: '>=' };
 
 export type Progress = { needs: Effect } | { problem: string } | { matched: boolean };
 
-/** What an output takes: the result, the text, or a capture group, counted from 1. */
+/** Parses the source of an output: whether the pattern matched, the whole text, or a capture group counted from 1. */
 export function outputSource(source: string): 'matched' | 'output' | number | undefined {
   const [, word, group] = /result\.(?:(matched|output)\b|groups\[(\d+)\])/.exec(source) ?? [];
   return group === undefined ? (word as 'matched' | 'output' | undefined) : Number(group) + 1;
@@ -27,7 +27,10 @@ function holds({ var_name, operator, value }: NonNullable<Validation['eval_var']
   return compare(left, OPERATORS[operator], right);
 }
 
-/** One pass over a step's validation with the outputs read so far. It starts over after each read, so the state holds only those. */
+/**
+ * Evaluates a step's validation with the outputs read so far. It starts over after each read, so the run's state needs
+ * to store only those outputs.
+ */
 export class ValidationPass {
   scope: Scope;
   readonly trace: TraceEvent[] = [];
@@ -44,7 +47,7 @@ export class ValidationPass {
 
   run(validation: Validation): Progress {
     const progress = this.evaluate(validation);
-    // What only a skipped check would set must not keep its value from an earlier visit.
+    // A variable that only a skipped check would set must not keep its value from an earlier visit.
     for (const { name } of 'matched' in progress ? outputsIn(validation) : []) {
       if (!this.written.has(name)) this.scope = assign(this.scope, name, null);
     }
@@ -90,7 +93,7 @@ export class ValidationPass {
       const from = outputSource(source);
       if (from === undefined) throw new TendError(`output ${name} has an unknown source: ${source}`);
       if (typeof from === 'number') requireSameAsPython(compiled, from);
-      const value = convert(typeof from === 'number' ? groups?.[from] : from === 'matched' ? matched : text, type);
+      const value = convert(typeof from === 'number' ? groups?.[from] : { matched, output: text }[from], type);
       this.scope = assign(this.scope, name, value, type);
       this.written.add(name);
       return [name, value] as const;

@@ -5,13 +5,13 @@ import type { ValueType, Workflow } from '../schemas/workflow.ts';
 export interface Alert {
   alertVars: JsonObject;
   incidentId: Json;
-  /** From the knowledge base. It wins on a clash. */
+  /** These variables come from the knowledge base, and override others of the same name. */
   context: JsonObject;
 }
 
 const NUMBER_FORMS = { integer: /^[-+]?\d+$/, float: /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i };
 
-/** The value as its declared type, or null if it is not one. */
+/** Converts a value to its declared type. Returns null if it cannot be converted. */
 export function convert(value: MaybeJson, type: ValueType): Json {
   if (isRounded(value) && (type === 'integer' || type === 'float')) return Number(value);
   const text = asPythonText(value);
@@ -34,7 +34,10 @@ function sourceValue(source: string, scope: Scope): MaybeJson {
   return 'text' in filled ? filled.text : undefined;
 }
 
-/** Every input is required. `problem` names the first that is missing or not of its type. */
+/**
+ * Returns the variables that a run starts with. Every input is required, and `problem` names the first one that is
+ * missing or has the wrong type.
+ */
 export function initialScope(
   { inputs = [] }: Workflow,
   { alertVars, incidentId, context }: Alert,

@@ -20,7 +20,7 @@ const FACETS: Record<string, (card: Card) => string[]> = {
 const valuesOf = (facet: string): string[] =>
   [...new Set(cards.flatMap((card) => FACETS[facet]?.(card) ?? []))].filter(Boolean).sort();
 
-/** A string becomes a text node, and never markup. */
+/** Creates an element. A string among its children becomes a text node, and is never parsed as markup. */
 function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   children: Child[],
@@ -124,7 +124,7 @@ async function update(): Promise<void> {
   );
   const warning =
     skipped.size > 0
-      ? ` A pattern of ${[...skipped].join(', ')} was skipped: it does not compile, or it runs away.`
+      ? ` A pattern of ${[...skipped].join(', ')} was skipped: it does not compile, or it timed out.`
       : '';
   byId('count').textContent = `${shown.length} of ${cards.length} artifacts.${warning}`;
   byId('cards').replaceChildren(

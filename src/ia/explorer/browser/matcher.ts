@@ -6,7 +6,10 @@ const script = URL.createObjectURL(new Blob([WORKER], { type: 'text/javascript' 
 let worker: Worker | undefined;
 let turn: Promise<unknown> = Promise.resolve();
 
-/** Whether the pattern matches one of the lines. Nothing if it runs away: a worker can be stopped, and the page cannot. */
+/**
+ * Returns whether the pattern matches one of the lines, or undefined if it times out. It runs in a worker, because a
+ * worker can be stopped and the page cannot.
+ */
 export function matchesAny(source: string, lines: string[]): Promise<boolean | undefined> {
   const ask = (): Promise<boolean | undefined> =>
     new Promise((resolve) => {
