@@ -7,7 +7,7 @@ import { ENTRY, RECORD } from '../engine/bootstrap/layer.ts';
 import { type ContextStatus, readStatus, reasonsOf } from '../engine/bootstrap/status.ts';
 import { type Audit, auditAgents } from './audit/audit.ts';
 
-/** The place of the audit on the Context screen. */
+/** Identifies the audit's row on the Context screen. */
 export const AGENTS = 'agents';
 
 export interface ContextReading {
@@ -17,14 +17,21 @@ export interface ContextReading {
   items: InboxItem[];
 }
 
-/** A repository can have an `.opencode/` folder, or an AGENTS.md, without having this layer. */
+/**
+ * Returns whether the context has been bootstrapped. An `.opencode/` folder or an AGENTS.md alone does not show that.
+ */
 export const hasLayer = ({ files, record }: ContextStatus): boolean =>
   record.inputs !== undefined || files.some(({ path, state }) => path === ENTRY && state !== 'absent');
+
+async function findingsOf(status: ContextStatus | TendError): Promise<Finding[]> {
+  if (status instanceof TendError) return [findingFrom(status, RECORD)];
+  return hasLayer(status) ? checkContext(status) : [];
+}
 
 export async function readContext(root: string): Promise<ContextReading> {
   const status = await orProblem(readStatus(root));
   const isRead = !(status instanceof TendError);
-  const findings = isRead ? (hasLayer(status) ? await checkContext(status) : []) : [findingFrom(status, RECORD)];
+  const findings = await findingsOf(status);
   const errors = findings.filter(({ severity }) => severity === 'error');
   const files = new Set(
     findings.flatMap(({ severity, rule, file }) => (severity === 'warning' && rule !== 'stale-context' ? file : [])),
@@ -45,15 +52,15 @@ export async function readContext(root: string): Promise<ContextReading> {
     destination: { to: 'context', place },
   });
   const audit = auditAgents(root);
-  const breaches = audit.findings.filter(({ severity }) => severity === 'error');
+  const auditErrors = audit.findings.filter(({ severity }) => severity === 'error');
   const items = [
-    ...(breaches.length > 0
+    ...(auditErrors.length > 0
       ? [
           item(
             'normal',
-            `${plural(breaches.length, 'error')} in the agents' limits and skills`,
+            `${plural(auditErrors.length, 'error')} in the agents' limits and skills`,
             'tend agents audit',
-            breaches.map(formatFinding),
+            auditErrors.map(formatFinding),
             AGENTS,
           ),
         ]

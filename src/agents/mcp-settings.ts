@@ -11,10 +11,10 @@ const SERVER = 'tend';
 
 interface Client {
   name: string;
-  /** The first that exists is used, else the last is made. */
+  /** The first of these files that exists is used. If none exists, the last is created. */
   files: string[];
   section: string;
-  /** The files are shared through git, so they name the command and not this machine's path to it. */
+  /** The settings are shared through git, so the entry names the command and not its path on one machine. */
   entry: JsonObject;
   blank: JsonObject;
 }
@@ -41,7 +41,7 @@ function readSettings({ root }: Repo, { files, section }: Client): JsonSettings 
   return { ...settings, entry: ownAt(settings.data, section, SERVER) };
 }
 
-/** Adds the server to each client's project settings. An entry that is there already is the user's, and stays. */
+/** Adds the server to each client's project settings. An existing entry belongs to the user, and is kept. */
 export function mcpSettingsChanges(repo: Repo): FileChange[] {
   return CLIENTS.flatMap((client) => {
     const { path, text, entry } = readSettings(repo, client);

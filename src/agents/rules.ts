@@ -3,7 +3,7 @@ import { isObject, type MaybeJson } from '../base/json.ts';
 const ACTIONS = ['deny', 'ask', 'allow'] as const;
 export type Action = (typeof ACTIONS)[number];
 
-/** One line of opencode's ordered list, in which the last match wins. */
+/** A rule is one entry in opencode's ordered list of permissions, in which the last match wins. */
 export interface Rule {
   permission: string;
   pattern: string;
@@ -12,20 +12,31 @@ export interface Rule {
 
 export const isAction = (value: unknown): value is Action => ACTIONS.includes(value as Action);
 
-/** `*` crosses slashes, and `git *` also fits a bare `git`. No regular expression, which many stars would make slow. */
+/**
+ * Returns whether a text matches an opencode pattern. `*` also matches slashes, and `git *` also matches a bare `git`.
+ * It uses no regular expression, because many stars would make one slow.
+ */
 export function fits(pattern: string, text: string): boolean {
   if (pattern.endsWith(' *') && fits(pattern.slice(0, -2), text)) return true;
-  let [at, star, resume] = [0, -1, 0];
+  let at = 0;
+  let star = -1;
+  let resume = 0;
   for (let read = 0; read < text.length; ) {
-    if (pattern[at] === '*') [star, resume] = [at++, read];
-    else if (pattern[at] === '?' || pattern[at] === text[read]) [at, read] = [at + 1, read + 1];
-    else if (star >= 0) [at, read] = [star + 1, ++resume];
-    else return false;
+    if (pattern[at] === '*') {
+      star = at++;
+      resume = read;
+    } else if (pattern[at] === '?' || pattern[at] === text[read]) {
+      at++;
+      read++;
+    } else if (star >= 0) {
+      at = star + 1;
+      read = ++resume;
+    } else return false;
   }
   return /^\**$/.test(pattern.slice(at));
 }
 
-/** From a `permission` map. What is no action is left out. */
+/** Converts a `permission` map to rules. Values that are not valid actions are skipped. */
 export function rulesFrom(permissions: MaybeJson): Rule[] {
   return Object.entries(isObject(permissions) ? permissions : { '*': permissions }).flatMap(([permission, value]) =>
     Object.entries(isObject(value) ? value : { '*': value }).flatMap(([pattern, action]) =>
@@ -38,7 +49,7 @@ export function actionFor(rules: Rule[], permission: string, subject = '*'): Act
   return rules.findLast((rule) => fits(rule.permission, permission) && fits(rule.pattern, subject))?.action ?? 'ask';
 }
 
-/** The rules that still let something through. A later rule cancels one whose whole pattern it covers. */
+/** Returns the rules that still permit something. A rule is cancelled by a later rule that covers its whole pattern. */
 export function grantsOf(rules: Rule[], permission: string): Rule[] {
   const own = rules.filter((rule) => fits(rule.permission, permission));
   return own.filter(

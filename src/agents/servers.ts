@@ -1,13 +1,16 @@
-const NOTES = ['refresh_context', 'write_annotation', 'merge_annotations'];
-const PLANNING = ['context_bootstrap', 'context_freeze'].concat(
+const ANNOTATION_TOOLS = ['refresh_context', 'write_annotation', 'merge_annotations'];
+const PLANNING_TOOLS = ['context_bootstrap', 'context_freeze'].concat(
   ['init', 'set_phase', 'set_requirement', 'write', 'record'].map((name) => `plan_${name}`),
 );
 
-/** The tools of each role of `tend mcp` that change the repository's content. A test holds this to the server. */
+/**
+ * Lists, for each role of `tend mcp`, the tools that change the repository's content. A test checks this against the
+ * server.
+ */
 export const CHANGING_TOOLS = new Map<string, string[]>([
-  ['general', [...NOTES, ...PLANNING]],
-  ['annotator', NOTES],
-  ['planner', PLANNING],
+  ['general', [...ANNOTATION_TOOLS, ...PLANNING_TOOLS]],
+  ['annotator', ANNOTATION_TOOLS],
+  ['planner', PLANNING_TOOLS],
   ['reader', []],
   ['troubleshooter', []],
   ['ia-reader', []],
@@ -19,7 +22,7 @@ export const CHANGING_TOOLS = new Map<string, string[]>([
   ['kb-curator', 'init ingest save new write set rename fix report'.split(' ').map((name) => `kb_${name}`)],
 ]);
 
-/** The role that this command serves, if it is `tend mcp`. */
+/** Returns the role that a command serves, or undefined if the command is not `tend mcp`. */
 export function roleOf(command: string[]): string | undefined {
   const line = command.join(' ');
   if (!/(^|[ /])tend(-workbench)?(@\S+)? (.* )?mcp( |$)/.test(line)) return undefined;

@@ -10,7 +10,7 @@ import type { Vault } from './vault/vault.ts';
 
 export interface KbReading extends Lint {
   vault: Vault;
-  /** The errors, and the sources that wait. */
+  /** This is the number of errors plus the number of sources to ingest. */
   needingWork: number;
   items: InboxItem[];
 }
@@ -18,7 +18,7 @@ export interface KbReading extends Lint {
 export async function readKb(place: VaultPlace, previous?: KbReading): Promise<KbReading> {
   const vault = await loadVault(place, previous?.vault);
   const result = await lint(vault);
-  // A folder that only happens to be called kb is not ours to report on.
+  // A folder may be called kb by chance, and then its findings do not belong in the inbox.
   const isOurs = vault.hasLayout || place.folder !== DEFAULT_VAULT;
   const problems = isOurs ? result.findings.filter(({ severity }) => severity !== 'note') : [];
   const errors = problems.filter(({ severity }) => severity === 'error').length;

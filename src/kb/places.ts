@@ -1,4 +1,4 @@
-/** From the repository's root. The other paths count from the vault's. */
+/** This path is relative to the repository's root. The other paths here are relative to the vault's root. */
 export const DEFAULT_VAULT = 'kb';
 
 export const WIKI = 'wiki';
@@ -13,8 +13,8 @@ export const RAW = '.raw';
 export const MANIFEST = '.raw/.manifest.json';
 
 export interface VaultPlace {
-  /** The repository's root or, outside git, the vault's. Findings and changes count from it. */
+  /** This is the repository's root, or the vault's outside git. Paths in findings and changes are relative to it. */
   root: string;
-  /** The vault, from the root. Empty if they are the same. */
+  /** This is the vault's path relative to `root`. It is empty if they are the same. */
   folder: string;
 }

@@ -137,7 +137,7 @@ test("missing context is bootstrapped in the copy alone, and the copy's links le
     { write: { [ANSWER]: JSON.stringify({ ...notes, 'mod:p/b': { sumary: 'x' } }) } },
     { write: { [ANSWER]: JSON.stringify(notes) } },
   );
-  expect(stderr).toContain('draft 2 notes (model-written)');
+  expect(stderr).toContain('draft 2 annotations (model-written)');
   expect([calls[0].hasContext, calls[1].prompt, readdirSync(outside)]).toEqual([
     true,
     expect.stringMatching(/mod:p\/b: .*sumary/),

@@ -78,11 +78,11 @@ test('reading stops when the hot cache answers, unless the query is deep', async
 test.each([
   [
     'quick: pull minutes',
-    'The hot cache and the index say nothing on "pull", "minutes". A standard query reads the pages too.',
+    'The hot cache and the index say nothing about "pull", "minutes". A standard query reads the pages too.',
   ],
   ['the wifi password', 'No page mentions "wifi", "password".'],
   ['optic count of edge-7', 'No page mentions "edge-7".'],
-  ['hidden remark', 'No passage speaks of "hidden", "remark" together.'],
+  ['hidden remark', 'No passage mentions "hidden", "remark" together.'],
 ])('"%s" is a gap', async (question, gap) => {
   expect(query(await vaultWith(FILES), question)).toMatchObject({ passages: [], gap });
 });

@@ -56,7 +56,7 @@ test('a result that cannot be taken just now is kept', async () => {
   await screen.act('H', 'Propose one text');
   await screen.act('y', 'The model is done');
   await screen.act('o', 'Kept');
-  await screen.act('H', 'has been settled');
+  await screen.act('H', 'has been resolved');
   await screen.press('escape');
   await screen.act('u', 'Undid');
   await screen.act('H', 'Model-written: merge summary');

@@ -20,7 +20,7 @@ test('an escalated fault becomes a test, a mended workflow, a new version and an
   await screen.act('y', 'To mend the workflow: 5, then e');
   await screen.act('K', 'File this incident');
   await screen.act('y', 'Filed.');
-  await screen.act('K', 'it is filed already');
+  await screen.act('K', 'is filed already');
   await screen.press('escape', '6');
   expect(screen.text()).toMatch(/› .*INC-/);
   await screen.press('5');

@@ -4,20 +4,20 @@ import { reachOf, serverAction, type Write, writesOf } from './powers.ts';
 import { type Agent, type Project, readProject } from './project.ts';
 import { readSkills, type Skills } from './skills.ts';
 
-/** `some`: only for the patterns that its rules name. */
+/** `some` means that the agent is allowed only the patterns that its rules name. */
 export type Ability = Action | 'some';
 
 export interface AgentReport {
   name: string;
   mode: string;
   file: string | null;
-  /** What it is meant to be, if that is less than a writer. */
+  /** Says how the agent is meant to be restricted. It is null if the agent is meant to write. */
   intent: 'read-only' | 'live' | null;
   can: Record<keyof typeof CAPABILITIES, Ability>;
   servers: string[];
-  /** The agents that it can reach through `task`, directly or not. */
+  /** These are the agents that it can call through `task`, directly or indirectly. */
   delegates: string[];
-  /** `via` is empty for what it does itself. */
+  /** Lists the ways in which the agent can write. `via` is empty if it needs no other agent for that. */
   writes: { via: string[]; how: string; asks: boolean; certain: boolean }[];
 }
 
@@ -31,7 +31,7 @@ export const CAPABILITIES = { read: 'read', edit: 'edit', shell: 'bash', web: 'w
 const BUILT_IN_SKILL = 'customize-opencode';
 const DEVICE_SERVER = /^radkit/i;
 const READER_NAME = /(^|[^a-z])reader$|read-?only/i;
-/** Said of the agent itself, and not of "a read-only replica" that it sets up. */
+/** Matches a description that calls the agent itself read-only, but not one that mentions "a read-only replica". */
 const READER_DESCRIPTION = /(^|[.:] )(an? )?read[- ]only\b|\bread[- ]only (\w+ )?(sub-?)?(agent|assistant|reviewer)\b/i;
 
 function abilityOf({ rules }: Agent, permission: string): Ability {
@@ -42,7 +42,10 @@ function abilityOf({ rules }: Agent, permission: string): Ability {
 
 interface Intent {
   intent: AgentReport['intent'];
-  /** It says so, or has clearly tried to be so. An agent without `edit` may well be meant to run commands. */
+  /**
+   * The agent states this intent, or its rules clearly aim at it. Denying `edit` is not enough, because such an agent
+   * may well be meant to run commands.
+   */
   isDeclared: boolean;
 }
 
@@ -54,20 +57,20 @@ function intentOf(agent: Agent, { servers }: Project): Intent {
       action !== 'deny' && (DEVICE_SERVER.test(permission) || live.some((prefix) => permission.startsWith(prefix))),
   );
   if (reachesDevices || /network.troubleshooter$/i.test(name)) return { intent: 'live', isDeclared: true };
-  const saysSo = READER_NAME.test(name) || READER_DESCRIPTION.test(description);
+  const claimsReadOnly = READER_NAME.test(name) || READER_DESCRIPTION.test(description);
   const deniesEdit = actionFor(ownRules, 'edit') === 'deny' && grantsOf(rules, 'edit').length === 0;
-  // One that was given a tool which writes, by name, is no reader.
+  // An agent that was given a writing tool by name is not meant to be read-only.
   const isGivenTools = servers.some(({ prefix }) =>
     ownRules.some(({ permission, action }) => action !== 'deny' && permission.startsWith(`${prefix}_`)),
   );
   return {
-    intent: saysSo || deniesEdit ? 'read-only' : null,
-    isDeclared: saysSo || (deniesEdit && !isGivenTools && actionFor(ownRules, 'bash') === 'deny'),
+    intent: claimsReadOnly || deniesEdit ? 'read-only' : null,
+    isDeclared: claimsReadOnly || (deniesEdit && !isGivenTools && actionFor(ownRules, 'bash') === 'deny'),
   };
 }
 
 function reportOn(agent: Agent, { intent }: Intent, project: Project): AgentReport {
-  const reach = reachOf(agent, project);
+  const delegates = reachOf(agent, project);
   const describe =
     (via: string[], through: Action, isTooDeep = false) =>
     ({ how, action, isUncertain }: Write) => ({
@@ -90,15 +93,17 @@ function reportOn(agent: Agent, { intent }: Intent, project: Project): AgentRepo
       Object.entries(CAPABILITIES).map(([name, permission]) => [name, abilityOf(agent, permission)]),
     ) as AgentReport['can'],
     servers: project.servers.filter((server) => serverAction(agent, server) !== 'deny').map(({ prefix }) => prefix),
-    delegates: reach.map((each) => each.agent.name),
+    delegates: delegates.map((each) => each.agent.name),
     writes: [
       ...writesOf(agent, relevant).map(describe([], 'allow')),
-      ...reach.flatMap((each) => writesOf(each.agent, relevant).map(describe(each.route, each.action, each.isTooDeep))),
+      ...delegates.flatMap((each) =>
+        writesOf(each.agent, relevant).map(describe(each.route, each.action, each.isTooDeep)),
+      ),
     ],
   };
 }
 
-/** One finding for each route. */
+/** Returns an agent's findings: one for each route to a write, and one for each unknown skill or agent. */
 function findingsOn(
   agent: Agent,
   { intent, isDeclared }: Intent,
@@ -133,9 +138,10 @@ function findingsOn(
   ];
 }
 
-/** What each agent can really do, from the repository's files alone. */
+/** Works out what each agent can really do, from the repository's files alone. */
 export function auditAgents(root: string): Audit {
-  const [project, skills] = [readProject(root), readSkills(root)];
+  const project = readProject(root);
+  const skills = readSkills(root);
   const reports = project.agents.map((agent) => {
     const intent = intentOf(agent, project);
     return { agent, intent, report: reportOn(agent, intent, project) };

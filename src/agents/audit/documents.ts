@@ -8,10 +8,10 @@ import { compareText } from '../../base/text.ts';
 import { readYaml } from '../../base/yaml.ts';
 
 const MAX_DEPTH = 8;
-/** opencode takes a plain value that holds a colon, which YAML does not. */
+/** opencode accepts an unquoted value that contains a colon, although YAML does not. */
 const PLAIN_WITH_COLON = /^(\w+):[ \t]+([^\s"'|>[{].*:.*)$/gm;
 
-/** The Markdown files under these folders, through links too. */
+/** Lists the Markdown files under these folders, following symbolic links. */
 export function markdownUnder(root: string, folders: string[], depth = 0): string[] {
   return folders
     .filter((folder) => depth < MAX_DEPTH && statOf(join(root, folder))?.isDirectory())
@@ -24,7 +24,7 @@ export function markdownUnder(root: string, folders: string[], depth = 0): strin
     });
 }
 
-/** The front matter as opencode reads it. A text says why it reads none. */
+/** Parses front matter as opencode does. If opencode would read none, it returns a string that says why. */
 export function headerOf(text: string): JsonObject | string {
   const range = findFrontMatter(text);
   if (!range) {

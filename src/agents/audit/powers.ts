@@ -2,33 +2,36 @@ import { type Action, actionFor, grantsOf, type Rule, strongest } from '../rules
 import { CHANGING_TOOLS } from '../servers.ts';
 import type { Agent, Project, Server } from './project.ts';
 
-/** One way in which an agent itself can change files. */
+/** Describes one way in which an agent can change files by itself. */
 export interface Write {
-  /** Reads after "can". */
+  /** This phrase completes the sentence "The agent can ...". */
   how: string;
   action: Action;
-  /** It goes through a server, a tool or a command that we do not know. */
+  /** The write depends on a server, a tool or a command whose effects are unknown. */
   isUncertain?: boolean;
 }
 
-/** An agent that another can reach through `task`. */
+/** A delegate is an agent that another agent can call through `task`. */
 export interface Reach {
   agent: Agent;
-  /** The names from the first sub-agent to this one. */
+  /** The route lists the agents' names, from the first sub-agent to this one. */
   route: string[];
   action: Action;
-  /** Beyond the project's `subagent_depth`, which a person's own settings may raise. */
+  /** The route is longer than the project's `subagent_depth`, which a person's own settings may raise. */
   isTooDeep: boolean;
 }
 
-/** Whole command lines that are known to change nothing. */
+/** Matches complete command lines that are known to change nothing. */
 const HARMLESS =
   /^(?!.*--output)(ls|pwd|cat|head|tail|wc|grep|echo|date|whoami|git (status|diff|log|show|blame|ls-files|rev-parse))( [^<>|;&`$]*)?$/;
 
 const listed = (rules: Rule[]): string => rules.map(({ pattern }) => pattern).join(', ');
 const actionOf = (rules: Rule[]): Action => strongest(rules.map(({ action }) => action));
 
-/** For a server whose tools are not known: whatever its rules name, and any other tool. */
+/**
+ * Returns the agent's strongest permission for a server whose tools are unknown. It considers the tools that the rules
+ * name, and any other tool.
+ */
 export function serverAction({ rules }: Agent, { prefix }: Server): Action {
   const named = rules.map(({ permission }) => permission).filter((name) => name.startsWith(`${prefix}_`));
   const sampled = rules.flatMap(({ permission }) =>
@@ -54,7 +57,10 @@ function throughServer(agent: Agent, server: Server): Write {
   };
 }
 
-/** A file gives a tool of its own name, and one with a suffix for each named export. */
+/**
+ * Describes a write through a project's tool file, which defines one tool with the file's name and one with a suffix
+ * for each named export.
+ */
 function throughTool(agent: Agent, name: string): Write {
   return {
     how: `call the project's tool ${name}, which may write`,
@@ -65,7 +71,7 @@ function throughTool(agent: Agent, name: string): Write {
 
 export function writesOf(agent: Agent, { servers, tools }: Project): Write[] {
   const edits = grantsOf(agent.rules, 'edit');
-  // `echo *` also allows `echo x > file`. Only a whole command line cannot be added to.
+  // `echo *` also allows `echo x > file`. Only a pattern without `*` rules out a redirection.
   const shells = grantsOf(agent.rules, 'bash').filter(({ pattern }) => pattern.includes('*'));
   const commands = grantsOf(agent.rules, 'bash').filter(
     ({ pattern }) => !pattern.includes('*') && !HARMLESS.test(pattern),
@@ -83,14 +89,17 @@ export function writesOf(agent: Agent, { servers, tools }: Project): Write[] {
   ].filter(({ action }) => action !== 'deny');
 }
 
-/** Each by its shortest route, and first those for which nobody is asked. `task` runs a primary agent too, if it is named. */
+/**
+ * Returns the agents that `start` can call, each with its shortest route. Routes that need no approval come first.
+ * `task` can also run a primary agent if it is named.
+ */
 export function reachOf(start: Agent, { agents, depth }: Project): Reach[] {
   const found = new Map<Agent, Reach>();
   for (const action of ['allow', 'ask'] as const) {
     const queue = [{ agent: start, route: [] as string[] }, ...found.values()];
     for (const { agent: caller, route } of queue) {
       const level = route.length + (start.mode === 'subagent' ? 1 : 0);
-      // As a sub-agent it loses `task`, unless a rule names that very tool.
+      // A sub-agent loses `task`, unless one of its rules names that tool explicitly.
       if (level > 0 && !caller.rules.some(({ permission }) => permission === 'task')) continue;
       for (const agent of agents) {
         if (agent === start || found.has(agent) || actionFor(caller.rules, 'task', agent.name) === 'deny') continue;

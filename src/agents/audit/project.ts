@@ -14,34 +14,34 @@ export interface Agent {
   name: string;
   mode: string;
   description: string;
-  /** Where it is last defined. A built-in one may have no file. */
+  /** This is the last file that defines the agent. A built-in agent may have none. */
   file: string | undefined;
   isBuiltIn: boolean;
-  /** opencode's defaults, the project's rules, and then its own. */
+  /** The rules are in order: opencode's defaults, the project's rules, and then the agent's own. */
   rules: Rule[];
   ownRules: Rule[];
 }
 
 export interface Server {
-  /** Its tools' names start with this and an underscore. */
+  /** The names of the server's tools start with this prefix and an underscore. */
   prefix: string;
-  /** Of `tend mcp`. What another server's tools do cannot be known. */
+  /** This is the role of a `tend mcp` server. Other servers have none, and what their tools do is unknown. */
   role: string | undefined;
 }
 
 export interface Project {
   agents: Agent[];
   servers: Server[];
-  /** The names of its own tools' files. */
+  /** These are the names of the project's own tool files. */
   tools: string[];
-  /** How many sub-agents may run inside one another. */
+  /** Says how deeply sub-agents may be nested. */
   depth: number;
   findings: Finding[];
 }
 
 const allowing = (names: string): JsonObject => objectFrom(names.split(' ').map((name) => [name, 'allow']));
 
-/** As opencode 1.19.5 has them. */
+/** These are the default permissions of opencode 1.19.5. */
 const DEFAULTS = {
   '*': 'allow',
   external_directory: 'ask',
@@ -67,11 +67,11 @@ const BUILT_IN = new Map<string, { mode: string; permission: JsonObject }>([
     { mode: 'subagent', permission: { '*': 'deny', ...allowing('grep glob list bash webfetch websearch read') } },
   ],
 ]);
-/** Its own helpers, which have no tools. */
+/** These are opencode's internal agents, which have no tools. */
 const HIDDEN = ['compaction', 'summary', 'title'];
 const EDITING_TOOLS = ['write', 'edit', 'patch'];
 
-/** A key keeps the place where it first stood, which matters since the last match wins. */
+/** Merges settings deeply. A key keeps its first position, which matters because the last matching rule wins. */
 function merged(earlier: MaybeJson, later: MaybeJson): MaybeJson {
   if (!isObject(earlier) || !isObject(later)) return later ?? earlier;
   return objectFrom(keysOfAll(earlier, later).map((key) => [key, merged(own(earlier, key), own(later, key))]));
@@ -92,20 +92,21 @@ function fromTools(tools: MaybeJson): JsonObject {
 function problemOf(definition: MaybeJson): string | undefined {
   const values = Object.values(asMap(own(definition, 'permission')));
   const actions = values.flatMap((value) => (isObject(value) ? Object.values(value) : [value]));
-  const [wrong, tools, mode] = [
-    actions.findIndex((action) => !isAction(action)),
-    own(definition, 'tools'),
-    own(definition, 'mode'),
-  ];
-  if (wrong >= 0) return `the permission ${JSON.stringify(actions[wrong])} is none of allow, ask and deny`;
+  const wrong = actions.findIndex((action) => !isAction(action));
+  const tools = own(definition, 'tools');
+  const mode = own(definition, 'mode');
+  if (wrong >= 0) return `the permission ${JSON.stringify(actions[wrong])} is not allow, ask or deny`;
   if (tools !== undefined && !(isObject(tools) && Object.values(tools).every((isOn) => typeof isOn === 'boolean')))
     return 'tools must map names to true or false';
   return typeof mode === 'string' && !/^(primary|subagent|all)$/.test(mode)
-    ? `the mode "${mode}" is none of primary, subagent and all`
+    ? `the mode "${mode}" is not primary, subagent or all`
     : undefined;
 }
 
-/** The repository's settings and agent files, merged as opencode merges them. A person's own settings are not read. */
+/**
+ * Reads the repository's settings and agent files, and merges them as opencode does. A person's own settings are not
+ * read.
+ */
 export function readProject(root: string): Project {
   const findings: Finding[] = [];
   const report = (file: string, rule: string, message: string): unknown =>
@@ -138,7 +139,7 @@ export function readProject(root: string): Project {
     const text = textAt(root, file) ?? '';
     const header = headerOf(text);
     if (typeof header === 'string' && /^(permission|tools):/m.test(text))
-      report(file, 'ignored-limits', `opencode loads this agent without its limits, and says nothing: ${header}.`);
+      report(file, 'ignored-limits', `opencode silently loads this agent without its limits: ${header}.`);
     const given: JsonObject = {
       ...(typeof header !== 'string' && header),
       ...(modes.includes(file) && { mode: 'primary' }),
@@ -148,10 +149,8 @@ export function readProject(root: string): Project {
 
   const shared = rulesFrom(merged(fromTools(own(config, 'tools')), own(config, 'permission')));
   const agents = [...new Set([...definitions.keys(), ...BUILT_IN.keys()])].flatMap((name): Agent[] => {
-    const [{ file, settings } = { file: undefined, settings: undefined }, builtIn] = [
-      definitions.get(name),
-      BUILT_IN.get(name),
-    ];
+    const { file, settings } = definitions.get(name) ?? {};
+    const builtIn = BUILT_IN.get(name);
     const ownRules = rulesFrom(own(settings, 'permission'));
     if (own(settings, 'disable') === true || HIDDEN.includes(name)) return [];
     return [

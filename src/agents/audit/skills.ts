@@ -5,7 +5,7 @@ import { SKILL_FOLDERS } from '../../engine/clients/places.ts';
 import { headerOf, markdownUnder } from './documents.ts';
 
 export interface Skills {
-  /** Each one's file, by its name. */
+  /** Maps each skill's name to its file. */
   loaded: Map<string, string>;
   findings: Finding[];
 }
@@ -15,7 +15,7 @@ export function readSkills(root: string): Skills {
   const findings: Finding[] = [];
   const files = markdownUnder(root, SKILL_FOLDERS).filter((path) => /\/skill\.md$/i.test(path));
   const folders = files.filter((path) => path.endsWith('/SKILL.md')).map((path) => `${posix.dirname(path)}/`);
-  // In another letter case and inside a skill, it is just one of that skill's files.
+  // Inside a skill's folder, a `skill.md` in another letter case is just one of that skill's files.
   for (const file of files.filter(
     (path) => path.endsWith('/SKILL.md') || !folders.some((folder) => path.startsWith(folder)),
   )) {
@@ -25,7 +25,7 @@ export function readSkills(root: string): Skills {
       posix.basename(file) === 'SKILL.md' ? headerOf(textAt(root, file) ?? '') : 'it is not named SKILL.md';
     if (typeof header === 'string' || typeof header.name !== 'string') {
       const cause = typeof header === 'string' ? header : 'its front matter has no name';
-      report('error', 'dropped-skill', `opencode drops this skill without a word: ${cause}.`);
+      report('error', 'dropped-skill', `opencode silently ignores this skill: ${cause}.`);
       continue;
     }
     if (!header.description)

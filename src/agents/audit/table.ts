@@ -8,7 +8,7 @@ function writingOf({ writes }: AgentReport): string {
   return certain.some(({ via }) => via.length === 0) ? 'yes' : 'by task';
 }
 
-/** Agents by capability, with a heading. */
+/** Returns a table with a header row, one row for each agent and one column for each capability. */
 export function auditTable({ agents }: Audit): string[][] {
   return [
     ['agent', ...Object.keys(CAPABILITIES), 'mcp', 'writes'],

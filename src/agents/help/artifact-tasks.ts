@@ -48,17 +48,19 @@ Fill in the files in ${folder}/ from ${SOURCES}, and from the vendor's documenta
 Keep the headings of ${summary}, and write under each. Say what you could not find, and invent no case or defect number.`,
     async check({ written }) {
       const { sections, lines: rows } = readGuide(written.get(summary) ?? '');
-      const lacking = RESEARCH_SECTIONS.filter((name) => {
+      const missing = RESEARCH_SECTIONS.filter((name) => {
         const section = findSection(sections, name);
         return !section || !rows.slice(section.start + 1, section.end).some((row) => row.trim());
       });
-      if (lacking.length > 0) throw refusal(`${summary} needs text under ${lacking.join(', ')}.`);
+      if (missing.length > 0) throw refusal(`${summary} needs text under ${missing.join(', ')}.`);
       return [];
     },
   };
 }
 
-/** `start` makes the draft, if it is not there yet. */
+/**
+ * Returns the task of completing a draft's guide. `start` is the plan that creates the draft, if it does not exist yet.
+ */
 export function guideTask(root: string, folder: string, start?: Plan): Task {
   const given = filesOf(start);
   const guide = guideOf(draftAfter(root, folder, given));
@@ -71,8 +73,8 @@ export function guideTask(root: string, folder: string, start?: Plan): Task {
 Keep its header and its sections. Each step gives its commands, sample output for the fault and for health, and its decision.
 Use documentation addresses. Where you have no source, leave the gap marker in place.`,
     async check({ written, changes }) {
-      const lacking = Object.values(SECTIONS).filter((name) => !hasSection(readGuide(written.get(guide) ?? ''), name));
-      if (lacking.length > 0) throw refusal(`${guide} lacks the sections ${lacking.join(', ')}.`);
+      const missing = Object.values(SECTIONS).filter((name) => !hasSection(readGuide(written.get(guide) ?? ''), name));
+      if (missing.length > 0) throw refusal(`${guide} lacks the sections ${missing.join(', ')}.`);
       requireNone(
         draftAfter(root, folder, changes).findings.filter(
           ({ file, severity }) => file === guide && severity === 'error',
@@ -98,7 +100,8 @@ export function deriveTask(root: string, folder: string, start?: Plan): Task {
 Their schemas are in ${DESK}/, and ${PUBLISHED}/ may hold examples. Patterns are Python's. One signature has all the related messages as its events.
 Check in the same step that makes a change, and verify afterwards. Give every branch a test, with made-up output marked "source: synthetic".
 Note your assumptions in docs/.`,
-    // A changed guide may call for it, so this is no refusal. But it is also how a wrong workflow would pass.
+    // Changed tests are reported but not refused. A changed guide may require them, but they could also let a wrong
+    // workflow pass.
     gist({ changes }) {
       const [before, after] = [given, changes].map(
         (made) => memberOf(draftAfter(root, folder, made).group, 'bundle')?.bundle?.tests ?? [],
@@ -119,7 +122,9 @@ Note your assumptions in docs/.`,
   };
 }
 
-/** The model answers the questionnaire, and the answers reach the guide as a person's would. */
+/**
+ * Returns the task of answering a guide's questionnaire. The answers are merged into the guide as a person's would be.
+ */
 export function optimizeTask(root: string, guide: string): Task {
   const reader = new Reader(root);
   const open = fileWithQuestions(reader, guide);

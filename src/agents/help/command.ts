@@ -10,14 +10,14 @@ import { NOTHING_TO_TAKE, type Task } from './task.ts';
 export async function askModel(context: Context, root: string, task: Task): Promise<Help> {
   const { runHelp } = await import('./help.ts');
   const { say, showProgress, onSignal } = commandLineOf(context);
-  // Exiting, unlike the default for a signal, ends opencode and removes the copy.
+  // A signal's default action would skip the exit handlers, which end opencode and remove the copy.
   const stopListening = onSignal((signal) => process.exit(exitCodeFor(signal)));
   say(`Asking a model to ${task.title}. Ctrl-C cancels.`);
   try {
     return await runHelp(root, task, { signal: new AbortController().signal, onProgress: showProgress });
   } catch (error) {
     if (!(error instanceof TendError)) throw error;
-    // An error is one line, so the findings go before it.
+    // An error is printed as one line, so the findings are printed before it.
     const [reason = '', ...findings] = error.message.split('\n');
     showProgress('');
     for (const finding of findings) say(finding);
@@ -33,7 +33,7 @@ export async function planWithModel(context: Context, target: Target, task: Task
   requireWritable(context);
   // Otherwise the run would be paid for, and its result thrown away.
   if (!context.isDryRun && !commandLineOf(context).canApprove)
-    throw refusal('nobody is there to approve the result. Add --dry-run to see it, or --yes to take it.');
+    throw refusal('nobody is there to approve the result. Add --dry-run to see it, or --yes to apply it.');
   const plan = await (await askModel(context, target.root, task)).plan();
   return { ...plan, target, asksFirst: true, summary: isIdle(plan.set) ? NOTHING_TO_TAKE : plan.summary };
 }

@@ -11,11 +11,13 @@ import { requireNone, type Task } from './task.ts';
 
 const MAX_LINES = 200;
 
-/** The result is frozen, so that no later run takes it for generated text. */
+/**
+ * Returns the task of improving a skill. The result is frozen, so that no later refresh mistakes it for generated text.
+ */
 export function enrichTask(root: string, file: FileStatus): Task {
   const { name, path, holds, link, text: before = '' } = file;
   if (!isSkill(file) || link)
-    throw refusal(link ? `${link} is a symbolic link, so it is never written.` : `${path} is no skill.`);
+    throw refusal(link ? `${link} is a symbolic link, so it is never written.` : `${path} is not a skill.`);
   const limit = Math.max(MAX_LINES, before.split('\n').length);
   return {
     title: `enrich the skill ${name}`,
@@ -37,7 +39,7 @@ Add only lasting facts, each with its file in a code span. Keep what is still tr
         after: styledLike(change.before ?? '', withoutMarker(plainText(change.after ?? ''))),
       }));
     },
-    // It was written from today's code, so it predates none of the changes since the last bootstrap.
+    // The skill was written from the current code, so it is up to date with every change since the last bootstrap.
     async plan({ changes }) {
       const status = await readStatus(root);
       const predates = status.record.inputs ? status.changes.map(({ text }) => text) : [];

@@ -14,13 +14,16 @@ import { loadVault } from '../../kb/vault/load.ts';
 import { requireLayout, type Vault } from '../../kb/vault/vault.ts';
 import { ANSWER, requireNone, type Task } from './task.ts';
 
-const MECHANICAL = ['unlisted-page', 'wrong-count'];
-const UNFINISHED = ['front-matter-gap', 'empty-section', 'missing-heading', 'unquoted-link'];
+const AUTO_FIXED_RULES = ['unlisted-page', 'wrong-count'];
+const UNFINISHED_PAGE_RULES = ['front-matter-gap', 'empty-section', 'missing-heading', 'unquoted-link'];
 const CITATION = /\(Source:[^)]*\[\[/;
 const SOURCE_TEXT = /^## Source Text\s+((`{3,})\w+\n[\s\S]*?\n\2$)/m;
 const GAP = /^\W*(\[!gap\]|gap\b)/im;
 
-/** The front matter may change, and a line may gain links. */
+/**
+ * Returns the first line of the old body that the new text lacks. The front matter may change, and a line may gain
+ * links.
+ */
 function lostLine(before: string, after: string): string | undefined {
   const unlinked = (text: string): string => text.replace(/\[\[([^\]|]*\|)?|\]\]/g, '');
   const kept = unlinked(after);
@@ -30,7 +33,10 @@ function lostLine(before: string, after: string): string | undefined {
 
 const keyOf = ({ rule, file, message }: KbFinding): string => `${rule} ${file} ${message}`;
 
-/** `pages` are source pages, from the repository's root. `start` ingests them, if they are not there yet. */
+/**
+ * Returns the task of summarizing source pages, whose paths are relative to the repository's root. `start` is the plan
+ * that ingests them, if they do not exist yet.
+ */
 export function summaryTask(vault: Vault, pages: string[], start?: Plan): Task {
   const wiki = requireLayout(vault).fileOf(WIKI);
   return {
@@ -60,10 +66,11 @@ Where the source contradicts a page, keep both claims under a > [!contradiction]
       const fresh = (await lint(after)).findings.filter((finding) => !known.has(keyOf(finding)));
       requireNone(
         fresh.filter(
-          ({ severity, rule, file }) => written.has(file) && (severity === 'error' || UNFINISHED.includes(rule)),
+          ({ severity, rule, file }) =>
+            written.has(file) && (severity === 'error' || UNFINISHED_PAGE_RULES.includes(rule)),
         ),
       );
-      const derived = fresh.filter(({ rule, fix }) => fix && MECHANICAL.includes(rule));
+      const derived = fresh.filter(({ rule, fix }) => fix && AUTO_FIXED_RULES.includes(rule));
       return changesOf(planFixes(after, derived, currentDate()).set, 'file');
     },
   };

@@ -5,7 +5,10 @@ import { plainText } from '../../base/text.ts';
 
 const OLD_MARK = /^(# |<!-- )Model-written by .*, \d{4}-\d\d-\d\d\.( -->)?\n/m;
 
-/** In a comment: at the top of YAML, and in Markdown under the title, where no later edit takes it for content. */
+/**
+ * Adds the mark as a comment: at the top of YAML, and under the title in Markdown, where no later edit mistakes it for
+ * content.
+ */
 function marked(path: string, text: string, mark: string): string {
   const bare = text.replace(OLD_MARK, '');
   if (/\.ya?ml$/.test(path)) return `# ${mark}\n${bare}`;

@@ -18,18 +18,21 @@ export const BATCH = 10;
 
 const asJson = (value: unknown): string => fenced(JSON.stringify(value, null, 1), 'json');
 
-/** Notes are stamped with the code as it was when the run began, so a file that changes meanwhile is stale again. */
+/**
+ * Returns the task of writing a batch of annotations. They get the hashes of the code at the start of the run, so the
+ * annotation of a file that changes meanwhile is stale again.
+ */
 export function notesTask(
   { graph, working }: Catalog,
   batch: Standing[],
   freshStore: () => Promise<WorkingStore>,
 ): Task {
-  // Or else two tries would be paid for, and both refused.
+  // Otherwise two tries would be paid for, and both would be refused.
   if (working.unwritten)
     throw refusal(
-      `${working.path} has a conflict. The merge is not written yet: answer a review, or run \`tend annotations merge\` first.`,
+      `${working.path} has a conflict. The merge is not written yet: resolve a review, or run \`tend annotations merge\` first.`,
     );
-  if (batch.length === 0) throw refusal('nothing in the queue needs a note.');
+  if (batch.length === 0) throw refusal('nothing in the queue needs an annotation.');
   const wanted = batch.map((standing) => ({
     id: standing.id,
     file: standing.file,
@@ -37,7 +40,7 @@ export function notesTask(
     outdatedNote: standing.entry && wholeNote(standing),
   }));
   return {
-    title: `draft ${plural(batch.length, 'note')}`,
+    title: `draft ${plural(batch.length, 'annotation')}`,
     modelClass: 'cheap',
     scope: [ANSWER],
     skills: ['repo-context', 'architecture'],
@@ -50,9 +53,10 @@ ${[...NOTE_FIELDS].flatMap(([name, { expected }]) => (name === 'propagationSlice
       if (extra) throw refusal(`${extra} is not in this batch.`);
       const current = new Catalog(await freshStore(), graph);
       const sets = batch.flatMap((shown) => {
-        const [fields, standing] = [own(notes, shown.id), current.judge(shown.id, shown.node)];
-        if (!isObject(fields)) throw refusal(`there is no note for ${shown.id}.`);
-        // A note that someone wrote during the run stays.
+        const fields = own(notes, shown.id);
+        const standing = current.judge(shown.id, shown.node);
+        if (!isObject(fields)) throw refusal(`there is no annotation for ${shown.id}.`);
+        // An annotation that someone wrote during the run must not be overwritten.
         if (!equal(wholeNote(standing), wholeNote(shown))) return [];
         const written = attempt(() => planWrite(current, standing, { kind: 'whole', fields }, currentDate()));
         if (written instanceof TendError) throw refusal(`${shown.id}: ${written.message}`);
@@ -79,10 +83,10 @@ Write it to ${ANSWER}, as JSON: {"value": ...}`,
       if (value === undefined || value === null) throw refusal(`${ANSWER} must be {"value": ...}.`);
       const working = await freshStore();
       if (!listReviews(working).some((open) => open.nodeId === nodeId && isSameQuestion(open, review)))
-        throw refusal(`the review of ${field} of ${nodeId} has been settled or changed meanwhile.`);
+        throw refusal(`the review of ${field} of ${nodeId} has been resolved or changed meanwhile.`);
       const set = await planResolve(working, [answering(review, value)], currentDate());
       // The merged store's raw lines would bury what the model wrote.
-      const remark = 'the merge is written too, as with any first answer';
+      const remark = 'the merge is written too, because this is the first review to be resolved';
       return {
         ...set,
         changes: set.changes.map((change) => (change.kind === 'file' ? { ...change, remark } : change)),

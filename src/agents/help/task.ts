@@ -7,48 +7,56 @@ import type { SkillName } from '../../engine/bootstrap/layer.ts';
 
 const SHOWN_FINDINGS = 20;
 
-/** Holds what the agent is given to read, and an answer that is no file of the repository. */
+/** This folder of the copy holds the agent's reference files, and any answer that is not a file of the repository. */
 export const DESK = '.tend-task';
 export const ANSWER = `${DESK}/answer`;
 
-/** What the agent has made so far. */
+/** Holds what the agent has produced so far. */
 export interface Work {
-  /** The copy, which is gone once the run is over. */
+  /** This is the path of the temporary copy, which is removed after the run. */
   copy: string;
-  /** The files that it wrote, by their paths. */
+  /** Maps the path of each file that the agent wrote to its text. */
   written: Map<string, string>;
-  /** Those of them that differ from what it found. A file that a retry has put back is not the model's work. */
+  /**
+   * These are the written files that differ from their originals. A file that a retry restored is not the model's work.
+   */
   altered: Map<string, string>;
-  /** The files in its scope, as it found them. */
+  /** Holds the files in the task's scope as they were before the agent started. */
   found: Map<string, string>;
-  /** What it wrote and the task's own, as changes to the repository. */
+  /** Holds the task's initial changes and the agent's edits, as changes to the repository. */
   changes: FileChange[];
   answer: string;
-  /** Says that a model wrote it. */
+  /** The mark is a sentence which says that a model wrote the text. */
   mark: string;
 }
 
-/** One kind of model help. */
+/** A task describes one kind of model help. */
 export interface Task {
-  /** Reads after "Undid: ". */
+  /** The title is a verb phrase that can follow "Undid: ". */
   title: string;
   modelClass: 'cheap' | 'strong';
   prompt: string;
-  /** The paths that it may write, as opencode's patterns. */
+  /** These are the paths that the agent may write, as opencode patterns. */
   scope: string[];
-  /** Folders that it needs, even if git ignores them. */
+  /** These folders are copied for the agent even if git ignores them. */
   folders?: string[];
   skills?: SkillName[];
   grants?: JsonObject;
-  /** Mechanical changes that it starts from, and that are part of the result. */
+  /** These changes are applied before the agent starts, and are part of the result. */
   given?: FileChange[];
-  /** Texts on its desk, by name. */
+  /** Maps file names to reference texts, which are written to `TASK_FOLDER` for the agent to read. */
   references?: Record<string, string>;
-  /** Throws what the agent should mend. Gives the mechanical changes that follow from its work, if any. */
+  /**
+   * Throws an error that says what the agent should fix. Otherwise it returns any changes that follow automatically
+   * from the work.
+   */
   check?(work: Work): Promise<FileChange[]>;
-  /** Shown above a diff that would hide it. */
+  /** Returns a text to show above the diff, for something that would be hard to see in it. */
   gist?(work: Work): string;
-  /** For a result that is no file. It throws likewise, and is asked again when the diff is shown. */
+  /**
+   * Plans a result that is not simply the written files. It throws like `check`, and is called again when the diff is
+   * shown.
+   */
   plan?(work: Work): Promise<ChangeSet>;
 }
 
@@ -58,7 +66,7 @@ export function requireNone(findings: Finding[]): void {
 
 export const answerAsJson = ({ answer }: Work): Json => parseStrictJson(answer, ANSWER);
 
-/** One change for each file: from its first text to its last. */
+/** Combines the changes into one for each file, from its first text to its last. */
 export function chained(changes: FileChange[]): FileChange[] {
   const byPath = new Map<string, FileChange>();
   for (const change of changes) {

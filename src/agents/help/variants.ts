@@ -18,7 +18,7 @@ import { askModel, planWithModel } from './command.ts';
 import { questionTask, summaryTask } from './kb-tasks.ts';
 import { BATCH, notesTask, reviewTask } from './note-tasks.ts';
 
-// What `--with-model` makes of each operation that takes it. The systems themselves know nothing of models.
+// This file defines what each operation does with `--with-model`. The systems themselves know nothing about models.
 
 /** `answer` is a model's text that changes nothing, and is printed as it is. */
 export type ModelOutcome = Outcome & { answer?: string };

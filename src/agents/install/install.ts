@@ -16,7 +16,10 @@ import { SKILLS } from './skills.ts';
 
 const STAMP = /\n<!-- Written by tend agents install \(format 1, (\w+)\)\..*-->\s*$/m;
 
-/** The hash tells a later release its own text, which it may replace, from a person's. */
+/**
+ * Returns a file's text with a hash at its end. A later release uses the hash to tell its own text, which it may
+ * replace, from a person's edits.
+ */
 function stamped(header: JsonObject, body: string): string {
   const text = `---\n${writeYaml(header)}---\n\n${body}\n`;
   return `${text}\n<!-- Written by tend agents install (format 1, ${shortHash(text)}). Once you edit it, it is kept. -->\n`;
@@ -45,7 +48,10 @@ function ownerOf(root: string, path: string): 'tend' | 'edited' | 'other' {
 
 const agentFile = ({ name }: Member): string => `.opencode/agents/${name}.md`;
 
-/** Adds only what is absent. An allow-list is not laid under someone else's agent, which it would cripple. */
+/**
+ * Adds the settings that are missing. `members` must not include someone else's agent, because an allow-list would
+ * break it.
+ */
 function settingsChanges(root: string, members: Member[]): FileChange[] {
   const { path, text, data } = readJsonSettings(root, SETTINGS_FILES, ['mcp', 'agent']);
   const blanket = typeof data.permission === 'string' ? { '*': data.permission } : undefined;
@@ -64,7 +70,7 @@ function settingsChanges(root: string, members: Member[]): FileChange[] {
   const start = blanket ? withEntry(text, BLANK_SETTINGS, ['permission'], blanket) : text;
   const after = entries
     .filter(([keys]) => ownAt(data, ...keys) === undefined)
-    .reduce((so: string | undefined, [keys, value]) => withEntry(so, BLANK_SETTINGS, keys, value), start);
+    .reduce((edited: string | undefined, [keys, value]) => withEntry(edited, BLANK_SETTINGS, keys, value), start);
   return after === text ? [] : [{ kind: 'file', path, before: text, after }];
 }
 

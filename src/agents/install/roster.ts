@@ -5,7 +5,7 @@ import type { SkillName } from './skills.ts';
 
 export interface Member {
   name: string;
-  /** Of its own `tend mcp`. */
+  /** This is the role of the agent's own `tend mcp` server. */
   role: string;
   description: string;
   /** Curators are `primary`, so that opencode does not suggest them as sub-agents. */
@@ -21,7 +21,9 @@ export const SERVER_PREFIX = 'tend-';
 export const only = (patterns: string[]): JsonObject =>
   objectFrom([['*', 'deny'], ...patterns.map((pattern) => [pattern, 'allow'] as const)]);
 
-/** Denying the shell and edits would not do: `task` and every MCP server would stay open. */
+/**
+ * These permissions allow only reading. Denying just the shell and edits would leave `task` and every MCP server open.
+ */
 export const READING: JsonObject = {
   '*': 'deny',
   read: { '*': 'allow', '*.env': 'deny', '*.env.*': 'deny', '*.env.example': 'allow' },
@@ -78,7 +80,7 @@ For anything else, follow the wiki-query skill.`,
       edit: only([`${DRAFTS}/*`, `${RESEARCH}/*`]),
       question: 'allow',
       ...RESEARCHING,
-      // It reads the web, and a published workflow runs on devices.
+      // Publishing needs approval, because this agent reads the web and a published workflow runs on devices.
       [`${SERVER_PREFIX}ia-curator_ia_publish`]: 'ask',
     },
     instructions: `You take a fault from a log line to a published repair. Each stage has a skill; begin with ia-start.

@@ -1,4 +1,7 @@
-/** Each skill's description, and its steps. The names are the original's, which people's own prompts may use. */
+/**
+ * Holds each skill's description and steps. The names are those of the original tool, which people's own prompts may
+ * use.
+ */
 export const SKILLS = {
   'golden-rules': [
     "Use when a person asks for an agent's golden rules, or wants one changed.",

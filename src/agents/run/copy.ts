@@ -30,21 +30,26 @@ import { Reader } from '../../ia/files/reader.ts';
 
 const MAX_FILES = 200_000;
 const MAX_FILE_BYTES = 5 * 1024 * 1024;
-const AT_ONCE = 16;
-/** What opencode itself writes. */
-const DIRT =
+const CONCURRENT_COPIES = 16;
+/** Matches the files that opencode itself writes. */
+const OPENCODE_FILES =
   /^(\.git|(\.opencode\/)?opencode\.jsonc?|\.opencode\/(\.gitignore|node_modules|package(-lock)?\.json|bun\.lock))$/;
 
 function stampsUnder(root: string, folder = '', stamps = new Map<string, string>()): Map<string, string> {
   for (const path of readdirSync(join(root, folder)).map((name) => folder + name)) {
-    const stats = DIRT.test(path) ? undefined : lstatSync(join(root, path), { bigint: true, throwIfNoEntry: false });
+    const stats = OPENCODE_FILES.test(path)
+      ? undefined
+      : lstatSync(join(root, path), { bigint: true, throwIfNoEntry: false });
     if (stats?.isDirectory()) stampsUnder(root, `${path}/`, stamps);
     else if (stats) stamps.set(path, `${stats.size} ${stats.ctimeNs}`);
   }
   return stamps;
 }
 
-/** A temporary copy for an agent to work in. It has no links, so that no write can lead out of it. */
+/**
+ * Holds a temporary copy of the repository for an agent to work in. It has no symbolic links, so no write can end up
+ * outside it.
+ */
 export class ScratchCopy {
   readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), 'tend-run-')));
   private stamps = new Map<string, string>();
@@ -63,37 +68,43 @@ export class ScratchCopy {
     }
   };
 
-  /** The files that git lists, and the drafts, settings, context and `needed` paths that it may ignore. Large files are left out. */
+  /**
+   * Copies the files that git lists, and also the drafts, settings, context and `needed` paths, which git may ignore.
+   * Large files are skipped.
+   */
   async fill(source: string, signal: AbortSignal, needed: string[] = []): Promise<void> {
-    const shelves = [DRAFTS, RESEARCH, `${LAYER}/skills`, ...needed];
-    const unlisted = [ENTRY, META, ...needed, ...shelves.flatMap((shelf) => new Reader(source).walk(shelf))];
+    const folders = [DRAFTS, RESEARCH, `${LAYER}/skills`, ...needed];
+    const unlisted = [ENTRY, META, ...needed, ...folders.flatMap((folder) => new Reader(source).walk(folder))];
     const files = new Set([...(await readTree(source)).files, ...unlisted, ...CONFIG_FILES]);
     if (files.size > MAX_FILES)
-      throw refusal(`model help copies the repository, and takes up to ${plural(MAX_FILES, 'file')}.`);
-    const take = async (file: string): Promise<void> => {
+      throw refusal(`model help copies the repository, which may have at most ${plural(MAX_FILES, 'file')}.`);
+    const copyOne = async (file: string): Promise<void> => {
       const from = attempt(() => pathInside(source, file));
       const stats = typeof from === 'string' ? statOf(from) : undefined;
       if (signal.aborted || typeof from !== 'string' || !stats?.isFile() || stats.size > MAX_FILE_BYTES) return;
       await mkdir(dirname(join(this.root, file)), { recursive: true });
       await copyFile(from, join(this.root, file), constants.COPYFILE_FICLONE);
     };
-    const limit = pLimit(AT_ONCE);
-    await Promise.all([...files].map((file) => limit(take, file)));
+    const limit = pLimit(CONCURRENT_COPIES);
+    await Promise.all([...files].map((file) => limit(copyOne, file)));
     if (signal.aborted) throw refusal('cancelled. Nothing was changed.');
-    // opencode's edit patterns count from the top of a work tree.
+    // opencode's edit patterns are relative to the root of a work tree.
     const made = await runGit(this.root, ['init', '--quiet'], { env: { GIT_DIR: '.git' } });
     if (made.status !== 0) throw gitFailure('init', made);
   }
 
-  /** opencode installs its plugin package in each new `.opencode/`, although only a project's own code there needs it. */
-  private spareDownload(): void {
+  /**
+   * Stops opencode from downloading its plugin package, which it does for each new `.opencode/`. Only a project that
+   * has its own code there needs the package.
+   */
+  private preventPluginDownload(): void {
     const folder = join(this.root, LAYER);
     if (namesIn(folder).some((name) => /^(plugins?|tools?|package\.json)$/.test(name))) return;
     mkdirSync(join(folder, 'node_modules'), { recursive: true });
     writeFileSync(join(folder, 'package-lock.json'), '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}');
   }
 
-  /** Whether git would ignore them or not. */
+  /** Lists all files in the copy, including those that git would ignore. */
   files(): string[] {
     return [...stampsUnder(this.root).keys()];
   }
@@ -102,25 +113,25 @@ export class ScratchCopy {
     writeFiles(this.root, { title: 'prepare a run', changes });
   }
 
-  /** Brings missing or stale context up to date. From here on, changes are the agent's. */
+  /** Bootstraps or refreshes the context in the copy. Any change after this call counts as the agent's. */
   async begin(): Promise<void> {
-    // A clone can have a link there, through which nothing is written.
+    // In a clone, the context folder can be a symbolic link, and nothing is written through one.
     if (!linkOnPath(this.root, LAYER)) {
       const { set } = await planBootstrap(await readStatus(this.root), false, currentDate());
       writeFiles(this.root, set);
       this.context = changesOf(set, 'file');
-      this.spareDownload();
+      this.preventPluginDownload();
     }
     this.stamps = stampsUnder(this.root);
   }
 
-  /** Whether the file holds just the context that was made for the run, however often it was written since. */
+  /** Returns whether a file has exactly the context that was generated for the run, even if it was rewritten since. */
   isGivenContext(file: string): boolean {
     const given = this.context.find(({ path }) => path === file);
     return given !== undefined && given.after === attempt(() => readWorkFile(this.root, file));
   }
 
-  /** The files that were written or removed since. */
+  /** Lists the files that were written or removed since `begin`. */
   touched(): string[] {
     const now = stampsUnder(this.root);
     return [...new Set([...this.stamps.keys(), ...now.keys()])]

@@ -1,10 +1,10 @@
 import { type MaybeJson, own, ownAt, parseOrUndefined } from '../../base/json.ts';
 
-/** A sub-agent's share is not in opencode's stream, and so not here. */
+/** Usage leaves out sub-agents, because opencode's event stream does not report theirs. */
 export interface Usage {
   steps: number;
   tokens: number;
-  /** Those of the tokens that the model wrote. */
+  /** This is how many of the tokens the model wrote. */
   output: number;
   cost: number;
 }
@@ -25,24 +25,25 @@ export const usageText = ({ tokens, cost }: Usage): string =>
 
 const numberOf = (value: MaybeJson): number => (typeof value === 'number' ? value : 0);
 
-/** What `opencode run --format json` has said so far. */
+/** Collects what `opencode run --format json` has printed so far. */
 export class Transcript {
   usage = NO_USAGE;
   session: string | undefined;
-  /** Why the latest step ended. */
+  /** Says why the latest step ended. */
   reason: string | undefined;
-  /** Of the latest step, since text before a tool call is no answer. */
+  /** Holds only the latest step's text, because text before a tool call is not an answer. */
   text = '';
   error: string | undefined;
 
-  /** Gives what the agent did, if the line tells. */
+  /** Reads one line of output. If the line reports a tool call, it returns a description of that call. */
   take(line: string): string | undefined {
     const event = parseOrUndefined(line);
     const at = (path: string): MaybeJson => ownAt(event, ...path.split('.'));
     if (typeof at('sessionID') === 'string') this.session ??= String(at('sessionID'));
     switch (own(event, 'type')) {
       case 'step_start':
-        [this.text, this.reason] = ['', undefined];
+        this.text = '';
+        this.reason = undefined;
         return undefined;
       case 'text':
         this.text += at('part.text') ?? '';

@@ -6,7 +6,10 @@ import { isOnPath } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
 
 const KEPT_STDERR = 4000;
-/** Ours, a forge runner's, or those that would lead git out of the run's copy. A provider's key has to stay. */
+/**
+ * Matches the variables that opencode does not get: tend's own, a forge runner's, and those that would point git
+ * outside the run's copy. A model provider's key must be passed on.
+ */
 const WITHHELD = /^(TEND_|GIT_|WEBEX_|RADKIT_|ACTIONS_|(GITEA|FORGEJO)_TOKEN$|WEBHOOK_SECRET$|REPOVINE_ROOT$)/;
 
 export const NOT_INSTALLED =
@@ -20,7 +23,7 @@ export interface Invocation {
   input?: string;
   signal: AbortSignal;
   onLine(line: string): void;
-  /** Ends the process at once if its stderr matches. */
+  /** The process is ended at once if its stderr matches this pattern. */
   fatal?: RegExp;
 }
 
@@ -29,8 +32,11 @@ export interface Ended {
   stderr: string;
 }
 
-/** Also without any other variable that holds a forge's token, as a runner's `GITHUB_TOKEN` does. */
-function inherited(): NodeJS.ProcessEnv {
+/**
+ * Returns the environment without the withheld variables, and without any other that contains a forge's token, as a
+ * runner's `GITHUB_TOKEN` does.
+ */
+function inheritedEnvironment(): NodeJS.ProcessEnv {
   const all = Object.entries(host().env);
   const tokens = all.flatMap(([name, value]) => (/^(TEND_\w+|GITEA|FORGEJO)_TOKEN$/.test(name) && value?.trim()) || []);
   return Object.fromEntries(
@@ -38,13 +44,15 @@ function inherited(): NodeJS.ProcessEnv {
   );
 }
 
-/** Runs in a group of its own, which ends with it, so that no tool or server of the run is left behind. */
+/**
+ * Runs opencode in its own process group. The group ends with it, so that none of its tools or servers is left running.
+ */
 export function invoke(args: string[], { cwd, env, input, signal, onLine, fatal }: Invocation): Promise<Ended> {
   if (!hasOpencode()) throw refusal(NOT_INSTALLED);
   signal.throwIfAborted();
-  // opencode believes PWD over its working directory, and waits for as long as its stdin is open.
-  const child = spawn('opencode', args, { cwd, env: { ...inherited(), ...env, PWD: cwd }, detached: true });
-  // If tend is killed outright, this sees its pipe close and ends the group.
+  // opencode trusts PWD more than its working directory, and waits for as long as its stdin is open.
+  const child = spawn('opencode', args, { cwd, env: { ...inheritedEnvironment(), ...env, PWD: cwd }, detached: true });
+  // If tend is killed outright, this guard sees its pipe close and ends the group.
   const guard = spawn('sh', ['-c', 'read -r _; kill -s KILL -- "-$0"', String(child.pid)], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],

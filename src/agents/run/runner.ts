@@ -18,22 +18,22 @@ const CUT_SHORT: Record<string, string> = {
 };
 
 export interface Run {
-  /** A copy, which opencode dirties. */
+  /** The folder must be a copy, because opencode writes its own files there. */
   cwd: string;
   agent: string;
-  /** Laid over the project's settings. */
+  /** These settings override the project's. */
   config?: JsonObject;
   model?: string;
   title: string;
   prompt: string;
-  /** Of the context layer. The brief names them. */
+  /** The prompt tells the agent about these context skills. */
   skills: SkillName[];
-  /** To go on with. */
+  /** This is the id of an opencode session to resume. */
   session?: string;
-  /** Without it, only the signal stops the run. */
+  /** If there is no timeout, only the signal stops the run. */
   timeoutMinutes?: number;
   signal: AbortSignal;
-  /** Throws if the agent, as opencode has merged it, can do too much. */
+  /** Throws if the agent's rules, as opencode has merged them, allow too much. */
   checkRules?(rules: Rule[]): void;
   onProgress(usage: Usage, activity: string | undefined): void;
 }
@@ -44,7 +44,10 @@ export interface Outcome {
   usage: Usage;
 }
 
-/** Settings that add an agent with those permissions, and turn off what a run in a copy has no use for. */
+/**
+ * Returns settings that add an agent with these permissions, and turn off the features that a run in a copy does not
+ * need.
+ */
 export const configFor = (agent: string, permission: JsonObject): JsonObject => ({
   snapshot: false,
   share: 'disabled',
@@ -57,23 +60,26 @@ const failure = (reason: string): TendError =>
   refusal(`${collapseSpace(reason).replace(/\.$/, '')}. Nothing was changed.`);
 
 /**
- * The first start after an install or upgrade sets up opencode's database, and another start at that moment fails.
- * The other may be the user's own, so a lock of ours would not do.
+ * Asks opencode to describe an agent, and retries if its database is busy. The first start after an install or upgrade
+ * sets up that database, and another start at that moment fails. That may be the user's own, so a lock would not help.
  */
-async function describe(agent: string, how: Omit<Invocation, 'onLine'>): Promise<Ended & { stdout: string }> {
+async function describe(agent: string, invocation: Omit<Invocation, 'onLine'>): Promise<Ended & { stdout: string }> {
   for (let start = 1; ; start++) {
     const lines: string[] = [];
-    const ended = await invoke(['debug', 'agent', agent], { ...how, onLine: (line) => void lines.push(line) });
+    const ended = await invoke(['debug', 'agent', agent], { ...invocation, onLine: (line) => void lines.push(line) });
     if (ended.status === 0 || start === MAX_STARTS || !DATABASE_BUSY.test(ended.stderr))
       return { ...ended, stdout: lines.join('\n') };
-    // At random, so that two which both failed do not meet again.
+    // The pause is random, so that two starts that both failed do not collide again.
     await sleep(Math.random() * MAX_PAUSE_MS);
   }
 }
 
-/** An unknown agent, or a sub-agent, would silently run as `build`, with edit and bash. */
-async function verify({ agent, checkRules }: Run, how: Omit<Invocation, 'onLine'>): Promise<void> {
-  const { status, stdout, stderr } = await describe(agent, how);
+/**
+ * Checks that opencode can run the agent. An unknown agent or a sub-agent would silently run as `build`, which has edit
+ * and bash.
+ */
+async function verify({ agent, checkRules }: Run, invocation: Omit<Invocation, 'onLine'>): Promise<void> {
+  const { status, stdout, stderr } = await describe(agent, invocation);
   const found = parseOrUndefined(stdout);
   const rules = own(found, 'permission');
   if (status !== 0 || !Array.isArray(rules))
@@ -82,34 +88,37 @@ async function verify({ agent, checkRules }: Run, how: Omit<Invocation, 'onLine'
   checkRules?.(rules as unknown as Rule[]);
 }
 
-function briefOf({ prompt, skills, session }: Run): string {
+function promptOf({ prompt, skills, session }: Run): string {
   const named = skills.length > 0 ? ` These skills bear on the task: ${skills.join(', ')}.` : '';
   return session ? prompt : `Read ${ENTRY} first.${named}\n\n${prompt}`;
 }
 
-/** The only way in which `tend` runs opencode. It exits 0 in most failures, so success is a last reason of `stop`. */
+/**
+ * Runs an agent, and is the only way in which `tend` runs opencode. opencode exits with 0 after most failures, so a run
+ * succeeds only if its last step ends with `stop`.
+ */
 export async function runAgent(run: Run): Promise<Outcome> {
   const { cwd, agent, config, model, title, session, timeoutMinutes, onProgress } = run;
-  const ending = new AbortController();
-  const cancel = (): void => ending.abort(failure('cancelled'));
+  const controller = new AbortController();
+  const cancel = (): void => controller.abort(failure('cancelled'));
   const timeOut = (): void =>
-    ending.abort(failure(`the model took longer than agents.timeout_minutes, which is ${timeoutMinutes}`));
+    controller.abort(failure(`the model took longer than agents.timeout_minutes, which is ${timeoutMinutes}`));
   const cancelTimer = timeoutMinutes ? afterRunningFor(timeoutMinutes * 60_000, timeOut) : undefined;
   run.signal.addEventListener('abort', cancel);
   if (run.signal.aborted) cancel();
-  const how = {
+  const invocation = {
     cwd,
-    signal: ending.signal,
+    signal: controller.signal,
     env: { ...(config && { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) }) },
   };
   const transcript = new Transcript();
   try {
-    await verify(run, how);
+    await verify(run, invocation);
     // A resumed session does not keep its agent, so that is always named.
     const args = ['run', '--format', 'json', '--agent', agent, session ? `--session=${session}` : `--title=${title}`];
     const { status, stderr } = await invoke([...args, ...(model ? [`--model=${model}`] : [])], {
-      ...how,
-      input: briefOf(run),
+      ...invocation,
+      input: promptOf(run),
       fatal: FALLBACK,
       onLine(line) {
         const activity = transcript.take(line);

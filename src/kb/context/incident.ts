@@ -1,17 +1,17 @@
-/** What happened in one fault, as plain data from whoever handled it. An empty text is one that is not known. */
+/** Describes what happened in one fault, as plain data from whoever handled it. An empty string means unknown. */
 export interface Incident {
   id: string;
   session: string;
   alertId: string;
   fault: string;
   device: string;
-  /** What on the device, such as a neighbour. */
+  /** This is the affected part of the device, such as a neighbour. */
   entity: string;
   severity: string | undefined;
   logLine: string;
   startedAt: number;
   endedAt: number;
-  /** Such as `resolved` or `escalated`. */
+  /** Says how the session ended, such as `resolved` or `escalated`. */
   ending: string;
   message: string;
   cause: string;

@@ -8,12 +8,12 @@ import type { Vault } from '../vault/vault.ts';
 
 const PATTERN_LIMIT_MS = 2000;
 
-/** What is known of a fault, for finding the pages on it. */
+/** Holds what is known about a fault, which is used to find the pages about it. */
 export interface Clues {
   alert: string;
   device: string;
   patterns: RegExp[];
-  /** Its signature's component, tags and mnemonics. */
+  /** These are the component, tags and mnemonics of the fault's signature. */
   words: string[];
 }
 
@@ -25,7 +25,10 @@ export interface Match {
 
 const mentions = (folded: string, word: string): boolean => word !== '' && findTerm(folded, fold(word), 0, true) >= 0;
 
-/** Where a text names the alert, or holds a line that a pattern hits. Sharing a device or a mnemonic is not enough. */
+/**
+ * Finds where a text names the alert, or has a line that a pattern matches. Sharing a device or a mnemonic is not
+ * enough.
+ */
 function evidenceIn(
   text: string,
   { alert, patterns }: Clues,
@@ -39,21 +42,24 @@ function evidenceIn(
     : { start: hits[0], reason: "the signature's pattern hits a line of it", strength: hits.length };
 }
 
-function bounded<Value>(work: () => Value): Value {
+function withPatternTimeLimit<Value>(work: () => Value): Value {
   const result = withinTime(PATTERN_LIMIT_MS, work);
   if (result) return result.value;
   throw new TendError(`the signature's patterns ran for more than ${PATTERN_LIMIT_MS} ms`, { rule: 'runaway-pattern' });
 }
 
-/** The best first: by evidence, then by naming the device, then the newest. */
+/**
+ * Returns the pages of a type that match the fault. They are ranked by strength of evidence, then by whether they name
+ * the device, then newest first.
+ */
 export function matchingPages(vault: Vault, type: string, clues: Clues): Match[] {
-  // By its whole name: that `edge-1-old` is spared says nothing of `edge-1`.
-  const isSpared = (page: Page): boolean =>
+  // Whole names are compared, because `edge-1-old` being unaffected says nothing about `edge-1`.
+  const isUnaffected = (page: Page): boolean =>
     fold(page.properties.get('not_affected')?.values.join(' ') ?? '')
       .split(/[\s,;|#/()[\]]+/)
       .some((name) => name !== '' && name === fold(clues.device));
-  const pages = vault.pages.filter((page) => isOfType(page, type) && !isSpared(page));
-  const found = bounded(() =>
+  const pages = vault.pages.filter((page) => isOfType(page, type) && !isUnaffected(page));
+  const found = withPatternTimeLimit(() =>
     pages.flatMap((page) => {
       const evidence = evidenceIn(withoutComments(page), clues);
       return evidence ? { page, ...evidence, hasDevice: Number(mentions(searchableOf(page).text, clues.device)) } : [];
@@ -65,9 +71,9 @@ export function matchingPages(vault: Vault, type: string, clues: Clues): Match[]
   );
 }
 
-/** The same from the hot cache alone: a line with evidence that links a page of the type. */
+/** Finds matches in the hot cache alone. A match is a line that has evidence and links to a page of the type. */
 export function matchesInCache(vault: Vault, hot: Page, type: string, clues: Clues): Match[] {
-  return bounded(() =>
+  return withPatternTimeLimit(() =>
     hot.links.flatMap((link) => {
       const page = vault.page(vault.resolver.resolve(link.path, hot.path));
       const { start, end } = lineAround(hot.text, link.start);
@@ -77,7 +83,10 @@ export function matchesInCache(vault: Vault, hot: Page, type: string, clues: Clu
   );
 }
 
-/** Pages that share the device or the signature's words, in the order in which a fault is looked up. */
+/**
+ * Returns the pages that mention the alert, the device or the signature's words. The page types alternate, in the order
+ * in which a fault is looked up.
+ */
 export function relatedPages(vault: Vault, { alert, device, words }: Clues): Match[] {
   return ['known-issue', 'incident', 'runbook', 'entity', 'concept']
     .flatMap((type) =>

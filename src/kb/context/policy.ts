@@ -10,15 +10,16 @@ const UNITS: [RegExp, number][] = [
   [/^h((ou)?rs?)?$/, 60],
   [/^d(ays?)?$/, 1440],
 ];
-/** These tell what once was, or quote others. */
-const NO_POLICY = ['incident', 'source', 'question'];
-/** "All APAC sites" and "Global, except EMEA" are not everywhere. */
-const EVERYWHERE =
+/** Pages of these types describe the past or quote other pages, so they never state policy. */
+const NON_POLICY_TYPES = ['incident', 'source', 'question'];
+/** Matches a global scope. "All APAC sites" and "Global, except EMEA" are not global. */
+const GLOBAL_SCOPE =
   /^(?!.*\b(except|excl))(global|everywhere|all( (site|region|device|location|system|network|change)s)?($| \())/i;
-/** A time in which nothing may be changed has the same columns. */
+/** Recognizes a change freeze, whose table has the same columns as a table of change windows. */
 const FREEZE = /^(?!.*\bmaintenance windows?\b).*\b(freeze|blackout|moratorium)/im;
+const POLICY_KEYWORDS = /^[^\n|]*\|.*(response|window|approval required|bridge call|escalation)|maintenance window/im;
 
-/** What one place in the vault says. */
+/** A statement is a value that one place in the vault gives. */
 export interface Statement<Value> {
   value: Value;
   page: Page;
@@ -26,21 +27,21 @@ export interface Statement<Value> {
 }
 
 export interface Policy {
-  /** By `levelKey`. */
+  /** Each `level` is normalized by `levelKey`. */
   responses: (Statement<string> & { level: string })[];
   escalations: (Statement<string> & { level: string })[];
-  /** The global ones. A text says why one cannot be read. */
+  /** These are the global change windows. If one cannot be parsed, its value is a string that says why. */
   windows: Statement<WeeklyWindow | string>[];
   approvals: Statement<true>[];
 }
 
-/** `SEV-2`, `Sev 2` and `SEV2 (High)` are one level. */
+/** Normalizes a severity level, so that `SEV-2`, `Sev 2` and `SEV2 (High)` compare equal. */
 export function levelKey(level: string): string {
   const [, letters, number] = /^([a-z]*)\W*(\d+)/i.exec(level) ?? [];
   return number ? `${letters || 'sev'}-${number}`.toUpperCase() : level.toUpperCase();
 }
 
-/** `15m` or `2h`. What is no plain duration, such as "next business day", stays as it is written. */
+/** Shortens a duration to a form like `15m` or `2h`. Other text, such as "next business day", is returned as it is. */
 export function shortDuration(text: string): string {
   const [, lead = '', rest = ''] =
     /^(?:within |[<≤] ?)?((?:\d+(?:\.\d+)? ?[a-z]+ ?)+)(.*)$/.exec(text.toLowerCase()) ?? [];
@@ -51,36 +52,37 @@ export function shortDuration(text: string): string {
     }));
   const parts = partsOf(lead.replace(/[a-z](?=\d)/g, '$& '));
   const minutes = parts.reduce((sum, { count, unit }) => sum + count * unit, 0);
-  // "1 hr 30 mins" is one time. "15 min 30 min" and "15 min (day), 2 hours (night)" are two.
-  const isOne =
+  // "1 hr 30 mins" is one duration, but "15 min 30 min" and "15 min (day), 2 hours (night)" are two.
+  const isSingleDuration =
     parts.every(({ unit }, at) => unit < (parts[at - 1]?.unit ?? Infinity)) && !partsOf(rest).some(({ unit }) => unit);
-  if (!minutes || !isOne || !/^([+(,;]|$)/.test(rest)) return text;
+  if (!minutes || !isSingleDuration || !/^([+(,;]|$)/.test(rest)) return text;
   return minutes % 60 === 0 ? `${minutes / 60}h` : `${minutes}m`;
 }
 
 function readTable(table: Table, policy: Policy): void {
   const { page, head, rows } = table;
   const column = (header: RegExp): number => columnOf(table, header);
-  const [level, response, scope, window] = [
-    /^sev(erity)?( level)?$/i,
-    /\bresponse( time| sla)?( \(.*\))?$/i,
-    /^(scope|region)$/i,
-    /\bwindow\b/i,
-  ].map(column) as [number, number, number, number];
+  const level = column(/^sev(erity)?( level)?$/i);
+  const response = column(/\bresponse( time| sla)?( \(.*\))?$/i);
+  const scope = column(/^(scope|region)$/i);
+  const window = column(/\bwindow\b/i);
   const escalation = column(page.path === HOT ? /bridge call|escalation|^notes$/i : /bridge call|escalation/i);
   const unit = /\((\w+)\)$/.exec(head.cells[response] ?? '')?.[1] ?? '';
   if (column(/^approval required/i) >= 0 && column(/\btype\b/i) >= 0)
     policy.approvals.push({ value: true, page, start: head.start });
   const heading = window < 0 ? undefined : page.headings.findLast(({ start }) => start < head.start);
   for (const { cells, start } of rows) {
-    const [key, time = '', path = '', when] = [cells[level], cells[response], cells[escalation], cells[window]];
+    const key = cells[level];
+    const time = cells[response] ?? '';
+    const path = cells[escalation] ?? '';
+    const when = cells[window];
     const ofLevel = { page, start, level: levelKey(key ?? '') };
     if (key && /\w/.test(time))
       policy.responses.push({ ...ofLevel, value: shortDuration(/^\d+$/.test(time) ? time + unit : time) });
     if (key && /\w/.test(path)) policy.escalations.push({ ...ofLevel, value: path });
     if (
       when &&
-      EVERYWHERE.test(cells[scope] ?? '') &&
+      GLOBAL_SCOPE.test(cells[scope] ?? '') &&
       !FREEZE.test([heading?.text, head.cells[window], cells[scope]].join('\n'))
     )
       policy.windows.push({ page, start, value: parseWindow(when, head.cells[window]) });
@@ -90,13 +92,13 @@ function readTable(table: Table, policy: Policy): void {
 function statesPolicy(vault: Vault, page: Page): boolean {
   return (
     (page.path === HOT || isContent(vault, page.path)) &&
-    /^[^\n|]*\|.*(response|window|approval required|bridge call|escalation)|maintenance window/im.test(page.text) &&
-    !NO_POLICY.some((type) => isOfType(page, type)) &&
+    POLICY_KEYWORDS.test(page.text) &&
+    !NON_POLICY_TYPES.some((type) => isOfType(page, type)) &&
     !/^(draft|deprecated|superseded|archived|retired)$/i.test(propertyOf(page, 'status') ?? '')
   );
 }
 
-/** Tables are found by their headers, whatever their pages are called. */
+/** Collects the policy that the pages state. Tables are found by their headers, whatever their pages are called. */
 export function readPolicy(vault: Vault, pages = vault.pages): Policy {
   const policy: Policy = { responses: [], escalations: [], windows: [], approvals: [] };
   for (const page of pages.filter((each) => statesPolicy(vault, each))) {
@@ -113,7 +115,10 @@ export function readPolicy(vault: Vault, pages = vault.pages): Policy {
   return policy;
 }
 
-/** Why the rules are not known, if one cannot be read: it could overrule any other page, or be a draft. */
+/**
+ * Returns a reason if a business-rule page cannot be read. The policy is then unknown, because that page could overrule
+ * any other, or be a draft.
+ */
 export function unreadRule(vault: Vault): string | undefined {
   const isAmongRules = (path: string): boolean =>
     usualTypeIn(wikiFolderOf(path)) === 'business-rule' && !isBookkeeping(path);
@@ -130,8 +135,8 @@ export function unreadRule(vault: Vault): string | undefined {
   return broken && `the front matter of ${vault.fileOf(broken.path)} cannot be read`;
 }
 
-/** Those of the business rules, if they speak. */
-export function ruling<Said extends Statement<unknown>>(statements: Said[]): Said[] {
+/** Keeps the statements from business-rule pages, or all statements if those pages have none. */
+export function ruling<Item extends Statement<unknown>>(statements: Item[]): Item[] {
   const rules = statements.filter(({ page }) => isOfType(page, 'business-rule'));
   return rules.length > 0 ? rules : statements;
 }

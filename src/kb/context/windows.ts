@@ -7,7 +7,7 @@ const WINDOW = new RegExp(
   String.raw`^(?:every )?([a-z]+)\.?,? ${TIME} ?(?:[-‐-―→]+|to|until) ?(?:([a-z]+)\.?,? )?${TIME}\.?$`,
 );
 
-/** Minutes from the start of Sunday, in UTC. */
+/** Both values are in minutes. The start counts from Sunday 00:00 UTC. */
 export interface WeeklyWindow {
   start: number;
   length: number;
@@ -20,7 +20,10 @@ function minuteOf(dayName = '', hours = '', minutes = '', half?: string): number
   return day < 0 || time > DAY || Number(minutes) > 59 ? Number.NaN : day * DAY + time;
 }
 
-/** From `Saturday 22:00 UTC — Sunday 04:00 UTC` or `Wed 14:00-18:00 UTC`. A text, for anything else, says what is wrong. */
+/**
+ * Parses a window such as `Saturday 22:00 UTC — Sunday 04:00 UTC` or `Wed 14:00-18:00 UTC`. For any other text, it
+ * returns a string that says what is wrong.
+ */
 export function parseWindow(text: string, header = ''): WeeklyWindow | string {
   const [, day, hours, minutes, half, endDay, endHours, endMinutes, endHalf] = WINDOW.exec(text.toLowerCase()) ?? [];
   const start = minuteOf(day, hours, minutes, half);
@@ -30,13 +33,13 @@ export function parseWindow(text: string, header = ''): WeeklyWindow | string {
   if (endHalf && !half && Number(hours) <= 12) return `"${text}" does not say whether it starts am or pm`;
   if (ZONE.test(text)) return { start, length };
   if (!ZONE.test(header)) return `"${text}" names no time zone. Add UTC`;
-  // A header's "UTC+2" is another zone.
+  // "UTC+2" in a header contains "UTC", but is another zone.
   return /[-+−–±] ?\d/.test(header)
     ? `"${text}" is under "${header}", which is not UTC. Give it in UTC`
     : { start, length };
 }
 
-/** The start counts, and the end does not. */
+/** Returns whether the time is in the window. The start is included and the end is not. */
 export function isWithin({ start, length }: WeeklyWindow, time: Date): boolean {
   const minute = time.getUTCDay() * DAY + time.getUTCHours() * 60 + time.getUTCMinutes();
   return (minute - start + WEEK) % WEEK < length;

@@ -14,9 +14,9 @@ const DESCRIBED = /^[-*] \[\[[^\]\n]*\]\]: /m;
 
 export interface Entry {
   path: string;
-  /** One line of Markdown. */
+  /** The summary is one line of Markdown. */
   summary?: string;
-  /** An earlier summary, which is replaced where nobody has edited it. */
+  /** This is the previous summary. It is replaced wherever nobody has edited it. */
   outdated?: string;
 }
 
@@ -24,11 +24,12 @@ export function titleOfFolder(folder: string): string {
   return folder.replaceAll('-', ' ').replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
 }
 
-/** Adds bullets before the first of a section, or after its last, or as its first. */
+/** Adds bullets at the top or the bottom of a section's list, or starts a list if the section has none. */
 function withBullets(text: string, section: Range, bullets: string[], atTop: boolean): string {
   const body = text.slice(section.start, section.end);
   const existing = [...body.matchAll(/^[-*+] .*(?:\n[ \t]+\S.*)*/gm)];
-  const [first, last] = [existing[0], existing.at(-1)];
+  const first = existing[0];
+  const last = existing.at(-1);
   const insert = (at: number, inserted: string): string => text.slice(0, at) + inserted + text.slice(at);
   const lines = bullets.map((bullet) => `${first?.[0].charAt(0) ?? '-'} ${bullet}`).join('\n');
   if (first && atTop) return insert(section.start + first.index, `${lines}\n`);
@@ -36,7 +37,10 @@ function withBullets(text: string, section: Range, bullets: string[], atTop: boo
   return insert(text.slice(0, section.end).trimEnd().length, `\n\n${lines}`);
 }
 
-/** In the form that the index uses: several links to a bullet, or one with its description. */
+/**
+ * Adds entries to the main index in the style that it already uses: several links in a bullet, or one link with its
+ * description.
+ */
 function withIndexEntries(index: Page, folder: string, entries: (Entry & { link: string })[], atTop: boolean): string {
   const { text, headings } = index;
   const heading = catalogueHeading(index, folder);
@@ -66,13 +70,13 @@ function withNewSummaries(draft: Draft, index: Page, entries: Entry[]): string {
   const splices = (changed.size > 0 ? index.links : []).flatMap((link) => {
     const { outdated, summary } = changed.get(draft.resolver.resolve(link.path, index.path) ?? '') ?? {};
     const { end } = lineAround(index.text, link.end);
-    const joint = outdated && [' — ', ': '].find((mark) => index.text.slice(link.end, end) === mark + outdated);
-    return joint ? { start: link.end, end, text: summary ? joint + summary : '' } : [];
+    const separator = outdated && [' — ', ': '].find((mark) => index.text.slice(link.end, end) === mark + outdated);
+    return separator ? { start: link.end, end, text: summary ? separator + summary : '' } : [];
   });
   return spliced(index.text, splices);
 }
 
-/** Brings `page_count` and the index's `Count` in line with a folder's pages. */
+/** Sets the folder's `page_count`, and its `Count` in the main index, to the number of its pages. */
 export function recount(draft: Draft, folder: string): void {
   const paths = [...draft.vault.parsed.keys(), ...draft.created];
   const count = paths.filter(
@@ -98,27 +102,27 @@ export function recount(draft: Draft, folder: string): void {
   });
 }
 
-/** Lists pages in their folder's index and in the main one, where they are not yet, and counts again. */
+/** Adds pages to their folder's index and to the main index if they are missing there, and updates the counts. */
 export function catalogue(draft: Draft, entries: Entry[], atTop = false): void {
   for (const [folder, ofFolder] of groupBy(entries, ({ path }) => wikiFolderOf(path))) {
     if (!folder) continue;
     for (const path of ofFolder.some(({ outdated }) => outdated) ? [indexPathOf(folder), INDEX] : [])
       draft.edit(path, (index) => withNewSummaries(draft, index, ofFolder));
-    const addTo = (path: string, add: (index: Page, lacking: (Entry & { link: string })[]) => string): void =>
+    const addTo = (path: string, add: (index: Page, missing: (Entry & { link: string })[]) => string): void =>
       draft.edit(path, (index) => {
         const listed = listedIn(index, draft.resolver);
-        const lacking = ofFolder.filter((entry) => !listed.has(entry.path) && !UNLINKABLE.test(nameOf(entry.path)));
-        return lacking.length === 0
+        const missing = ofFolder.filter((entry) => !listed.has(entry.path) && !UNLINKABLE.test(nameOf(entry.path)));
+        return missing.length === 0
           ? index.text
           : add(
               index,
-              lacking.map((entry) => ({ ...entry, link: draft.resolver.linkTo(entry.path) })),
+              missing.map((entry) => ({ ...entry, link: draft.resolver.linkTo(entry.path) })),
             );
       });
-    addTo(indexPathOf(folder), (index, lacking) => {
+    addTo(indexPathOf(folder), (index, missing) => {
       const heading = headingStarting(index, 'Pages');
       const text = heading ? index.text : `${index.text.trimEnd()}\n\n## Pages\n`;
-      const bullets = lacking.map(({ link, summary }) => (summary ? `${link} — ${summary}` : link));
+      const bullets = missing.map(({ link, summary }) => (summary ? `${link} — ${summary}` : link));
       return withBullets(
         text,
         heading ? sectionUnder(index, heading) : { start: text.length, end: text.length },
@@ -126,7 +130,7 @@ export function catalogue(draft: Draft, entries: Entry[], atTop = false): void {
         atTop,
       );
     });
-    addTo(INDEX, (index, lacking) => withIndexEntries(index, folder, lacking, atTop));
+    addTo(INDEX, (index, missing) => withIndexEntries(index, folder, missing, atTop));
     recount(draft, folder);
   }
 }

@@ -10,7 +10,7 @@ import { MAX_PAGE_BYTES } from '../vault/load.ts';
 import { keyOf, type Resolver } from '../vault/resolver.ts';
 import type { Vault } from '../vault/vault.ts';
 
-/** A vault with an operation's edits on top. Nothing reaches the disk but through `changes`. */
+/** Holds an operation's unsaved edits on top of a vault. They reach the disk only through `changes`. */
 export class Draft {
   readonly vault: Vault;
   readonly now: Date;
@@ -27,13 +27,13 @@ export class Draft {
     this.latestResolver = vault.resolver;
   }
 
-  /** It knows the files that the draft creates. */
+  /** This resolver also finds the files that the draft creates. */
   get resolver(): Resolver {
     this.latestResolver ??= this.vault.resolverFor([...this.vault.files, ...this.created]);
     return this.latestResolver;
   }
 
-  /** The pages that were there, and have changed. */
+  /** Returns the paths of the existing pages that the draft changes. */
   get edited(): string[] {
     return [...this.texts.keys()].filter((path) => !this.created.has(path) && isPagePath(path));
   }
@@ -47,16 +47,16 @@ export class Draft {
     return this.created.has(path) || statOf(join(this.vault.path, path), false) !== undefined;
   }
 
-  /** Never over another file. Bytes are copied as they are. */
+  /** Creates a file, and throws if it exists already. A buffer is copied byte for byte. */
   create(path: string, content: string | Buffer): void {
-    if (this.exists(path)) throw refusal(`${this.vault.fileOf(path)} exists already, and nothing is written over it.`);
+    if (this.exists(path)) throw refusal(`${this.vault.fileOf(path)} exists already, and will not be overwritten.`);
     this.created.add(path);
     this.latestResolver = undefined;
     if (typeof content === 'string') this.put(path, content);
     else this.copies.set(path, content);
   }
 
-  /** A page that is missing or unreadable is left alone. */
+  /** Changes a page's text. It does nothing if the page is missing or unreadable. */
   edit(path: string, change: (page: Page) => string): void {
     const page = this.page(path);
     const text = page && change(page);
@@ -69,7 +69,7 @@ export class Draft {
     this.texts.set(path, text);
   }
 
-  /** Sets `updated` in each page that was edited and has it, in the form that it has. */
+  /** Sets `updated` in each edited page that has this property, keeping its format (with or without a time). */
   dateEdits(): this {
     for (const path of this.vault.hasLayout ? this.edited : []) {
       this.edit(path, (page) => {
@@ -86,9 +86,12 @@ export class Draft {
     const { root } = vault.place;
     for (const path of [...this.texts.keys(), ...this.copies.keys()])
       if (keyOf(pathInside(vault.path, path)) !== keyOf(join(vault.path, path)))
-        throw refusal(`${vault.fileOf(path)} lies behind a symbolic link, and nothing is written through one.`);
+        throw refusal(
+          `${vault.fileOf(path)} is behind a symbolic link, and tend does not write through symbolic links.`,
+        );
     const written = [...this.texts].flatMap(([path, text]) => {
-      const [file, read] = [vault.fileOf(path), vault.page(path)?.text];
+      const file = vault.fileOf(path);
+      const read = vault.page(path)?.text;
       if (read !== undefined && plainText(readWorkFile(root, file) ?? '') !== read)
         throw refusal(`${file} has changed in the meantime, so nothing was written. Try again.`);
       return writing(root, file, text);
@@ -97,7 +100,7 @@ export class Draft {
     return [...written, ...copied.map((change) => ({ ...change, remark: 'a copy of the source' }))];
   }
 
-  /** For a plan's result. */
+  /** Returns the created and updated files, for a plan's result. */
   report(): { created: string[]; updated: string[] } {
     const files = (paths: Iterable<string>): string[] => [...paths].map((path) => this.vault.fileOf(path));
     return { created: files(this.created), updated: files(this.edited) };

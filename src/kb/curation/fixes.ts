@@ -30,11 +30,11 @@ function placeholders(page: Page, keys: string[], today: string): Record<string,
   return Object.fromEntries(keys.map((key) => [key, values[key] ?? '']));
 }
 
-/** Gives the reasons for those that could not be made. */
+/** Applies fixes to the draft, and returns a reason for each fix that could not be applied. */
 export function applyFixes(draft: Draft, fixes: Fix[]): string[] {
   const ofKind = <Kind extends Fix['kind']>(kind: Kind): Extract<Fix, { kind: Kind }>[] =>
     [...new Set(fixes)].filter((fix): fix is Extract<Fix, { kind: Kind }> => fix.kind === kind);
-  // Splices go first, since their offsets count in the text that was linted.
+  // Splices go first, because their offsets refer to the text that was linted.
   for (const [path, ofPage] of groupBy(ofKind('splice'), (fix) => fix.path))
     draft.edit(path, ({ text }) =>
       spliced(

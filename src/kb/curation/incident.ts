@@ -31,11 +31,14 @@ function textOf(incident: Incident, device: string): string {
   ].join('\n\n');
 }
 
-/** Files an incident page, from which the next session of this fault gets its history. Sections that are not known are left out. */
+/**
+ * Plans an incident page, from which the next session of this fault gets its history. Sections whose content is unknown
+ * are left out.
+ */
 export function planIncident(vault: Vault, incident: Incident, now: Date): PagePlan {
   const { id, session, alertId, fault, device, severity, startedAt, endedAt, ending } = incident;
   const earlier = requireLayout(vault).pages.find((page) => propertyOf(page, 'session') === session);
-  if (earlier) throw refusal(`it is filed already, as ${vault.fileOf(earlier.path)}.`);
+  if (earlier) throw refusal(`this session is filed already, as ${vault.fileOf(earlier.path)}.`);
   const [path] = vault.resolver.named(`${device}.md`);
   const properties = objectFrom(
     Object.entries({

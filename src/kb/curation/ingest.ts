@@ -22,10 +22,10 @@ import { heldSource, openingOf, refreshedPageText, type SourceText, sourcePageTe
 const NAMED_IN_CACHE = 5;
 
 export interface IngestRequest {
-  /** With none, those that wait in `.raw/`. */
+  /** The default is the new and changed sources in `.raw/`. */
   sources?: Incoming[];
   force?: boolean;
-  /** One sentence, for the log and the hot cache. */
+  /** The insight is one sentence for the log and the hot cache. */
   insight?: string;
 }
 
@@ -35,17 +35,17 @@ export interface IngestResult {
   failed: string[];
 }
 
-interface Taken extends SourceText {
+interface IngestedSource extends SourceText {
   hash: string;
   page: string;
   isNew: boolean;
   oldOpening: string | undefined;
 }
 
-/** One run over one source or many. */
+/** Collects the edits for ingesting one or more sources. */
 class Ingestion {
   readonly draft: Draft;
-  readonly taken: Taken[] = [];
+  readonly added: IngestedSource[] = [];
   readonly unchanged: string[] = [];
   private readonly manifest: Manifest;
   private readonly mentions: Mentions;
@@ -63,10 +63,10 @@ class Ingestion {
     );
   }
 
-  take(incoming: Incoming, force: boolean): void {
+  add(incoming: Incoming, force: boolean): void {
     const { draft } = this;
-    const path = incoming.isInVault ? incoming.path : this.placeFor(incoming);
-    if (this.taken.some((source) => source.path === path)) return;
+    const path = incoming.isInVault ? incoming.path : this.rawPathFor(incoming);
+    if (this.added.some((source) => source.path === path)) return;
     if (!force && stateOf(this.manifest, path, () => incoming.bytes) === 'ingested')
       return void this.unchanged.push(path);
     const text = textOf(incoming, incoming.isInVault ? draft.vault.fileOf(path) : posix.basename(incoming.path));
@@ -87,7 +87,7 @@ class Ingestion {
       );
     } else draft.create(page, sourcePageText(draft, source, nameOf(page)));
     if (!draft.exists(path)) draft.create(path, incoming.bytes);
-    this.taken.push({
+    this.added.push({
       ...source,
       hash: hashOf(incoming.bytes),
       page,
@@ -96,32 +96,32 @@ class Ingestion {
     });
   }
 
-  /** The indexes, the log, the cache and the manifest, once for the whole run. */
+  /** Updates the indexes, the log, the hot cache and the manifest, once for all sources. */
   record(insight: string | undefined): void {
-    const { draft, taken, manifest } = this;
+    const { draft, added, manifest } = this;
     const links = (paths: string[]): string => paths.map((path) => draft.resolver.linkTo(path)).join(', ');
-    const pages = taken.map(({ page }) => page);
+    const pages = added.map(({ page }) => page);
     catalogue(
       draft,
-      taken.map((source) => ({ path: source.page, summary: openingOf(source), outdated: source.oldOpening })),
+      added.map((source) => ({ path: source.page, summary: openingOf(source), outdated: source.oldOpening })),
     );
     const more = pages.length > NAMED_IN_CACHE ? ` and ${pages.length - NAMED_IN_CACHE} more` : '';
     updateHotCache(draft, `Ingested ${links(pages.slice(0, NAMED_IN_CACHE))}${more}.`, insight);
-    const [only] = taken.length === 1 ? taken : [];
+    const [only] = added.length === 1 ? added : [];
     addLogEntry(
       draft,
       only ? 'ingest' : 'batch ingest',
-      only ? asText(titleOf(only)) : plural(taken.length, 'source'),
+      only ? asText(titleOf(only)) : plural(added.length, 'source'),
       {
-        [only ? 'Source' : 'Sources']: taken.map(({ path }) => `\`${path.replace(/[`\n]/g, ' ')}\``).join(', '),
+        [only ? 'Source' : 'Sources']: added.map(({ path }) => `\`${path.replace(/[`\n]/g, ' ')}\``).join(', '),
         Summary: links(pages),
-        'Pages created': links(taken.flatMap(({ page, isNew }) => (isNew ? page : []))) || 'none',
+        'Pages created': links(added.flatMap(({ page, isNew }) => (isNew ? page : []))) || 'none',
         'Pages updated': links(draft.edited) || 'none',
         'Key insight': insight ?? 'not recorded',
       },
     );
     const shared = draft.edited.filter((path) => !pages.includes(path));
-    const entries = taken.map(({ path, hash, page, isNew }): [string, JsonObject] => {
+    const entries = added.map(({ path, hash, page, isNew }): [string, JsonObject] => {
       const old = own(manifest.sources, path);
       const created = isNew ? [page] : (own(old, 'pages_created') ?? []);
       return [
@@ -141,8 +141,11 @@ class Ingestion {
     );
   }
 
-  /** A raw file is never replaced: another one of the same name gets a number. */
-  private placeFor({ path, bytes }: Incoming): string {
+  /**
+   * Returns the path for a new source. A raw file is never replaced, so a different file of the same name gets a
+   * number.
+   */
+  private rawPathFor({ path, bytes }: Incoming): string {
     const { draft } = this;
     const { dir, name, ext } = posix.parse(path);
     const isOther = (place: string): boolean =>
@@ -158,7 +161,7 @@ class Ingestion {
 
   private freeName(title: string): string {
     const { vault } = this.draft;
-    // A source on the AUX port cannot be asked for another title.
+    // A title can be a reserved file name, such as "AUX", and there is nobody to ask for another.
     const wanted = orNothing(() => nameFor(title)) ?? nameFor(`${title} (source)`);
     const isTaken = (name: string): boolean =>
       this.newNames.has(keyOf(name)) ||
@@ -171,7 +174,7 @@ class Ingestion {
   }
 }
 
-/** One source that cannot be read does not stop the others. */
+/** Plans the ingest of sources. A source that cannot be read does not stop the others. */
 export function planIngest(
   vault: Vault,
   { sources, force = false, insight }: IngestRequest,
@@ -182,26 +185,26 @@ export function planIngest(
   const waiting =
     sources ?? listSources(vault, manifest).flatMap(({ path, state }) => (force || state !== 'ingested' ? path : []));
   const failures = waiting
-    .map((source) => attempt(() => run.take(typeof source === 'string' ? fromVault(vault, source) : source, force)))
+    .map((source) => attempt(() => run.add(typeof source === 'string' ? fromVault(vault, source) : source, force)))
     .filter((outcome) => outcome instanceof TendError);
-  const { draft, taken, unchanged } = run;
+  const { draft, added, unchanged } = run;
   if (failures[0] && waiting.length === 1) throw failures[0];
-  if (taken.length > 0) run.record(collapseSpace(insight ?? '') || undefined);
-  const what = taken.length === 1 ? nameOf(taken[0]?.page ?? '') : plural(taken.length, 'source');
-  const idle =
+  if (added.length > 0) run.record(collapseSpace(insight ?? '') || undefined);
+  const what = added.length === 1 ? nameOf(added[0]?.page ?? '') : plural(added.length, 'source');
+  const idleSummary =
     unchanged.length > 0
-      ? `${plural(unchanged.length, 'source is', 'sources are')} unchanged. --force ingests again.`
+      ? `${plural(unchanged.length, 'source is', 'sources are')} unchanged. Use --force to ingest again.`
       : 'Nothing was ingested: no readable source is waiting.';
-  const unreadable = [LOG, HOT].filter((path) => taken.length > 0 && !vault.page(path));
+  const unreadable = [LOG, HOT].filter((path) => added.length > 0 && !vault.page(path));
   return {
     set: { title: `ingest ${what}`, changes: draft.dateEdits().changes() },
-    summary: taken.length > 0 ? `Ingested ${what}.` : idle,
+    summary: added.length > 0 ? `Ingested ${what}.` : idleSummary,
     warnings: [
       ...failures.map(({ message }) => `Left out: ${message}`),
       ...unreadable.map((path) => `${vault.fileOf(path)} cannot be read, so it is not updated.`),
     ],
     result: {
-      ingested: taken.map(({ path, page, mentioned }) => ({
+      ingested: added.map(({ path, page, mentioned }) => ({
         source: vault.fileOf(path),
         page: vault.fileOf(page),
         mentions: mentioned.map(({ name }) => name),

@@ -9,7 +9,7 @@ import { recount, titleOfFolder } from './catalogue.ts';
 import { Draft } from './draft.ts';
 import { builtInTemplate, pageText, TEMPLATE_TYPES } from './templates.ts';
 
-/** Each folder's purpose and its boundary. */
+/** Gives each folder's purpose, and says what belongs elsewhere. */
 const FOLDERS = Object.entries({
   entities: ['Things with a name: devices, vendors, teams and tools', 'What happened to one is an incident'],
   concepts: ['Protocols and terms', 'The steps of a task are a runbook'],
@@ -86,7 +86,7 @@ function startingFiles({ today, now }: Draft): Record<string, string> {
   };
 }
 
-/** Adds the files that a vault lacks. One that has its own folders keeps to them. */
+/** Plans the files that a vault lacks. A vault that has its own folders does not get the default ones. */
 export function planInit(vault: Vault, now: Date): Plan<{ created: string[] }> {
   const draft = new Draft(vault, now);
   const hasOwnFolders = draft.exists(INDEX) && vault.hasLayout;

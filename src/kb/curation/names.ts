@@ -6,10 +6,10 @@ import { contentFolders, FOLDER_OF_TYPE, slugOf } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
 
 const MAX_NAME_BYTES = 200;
-/** What a link cannot hold, or some file system. */
+/** Matches the characters that are not allowed in a link or on some file system. */
 const FORBIDDEN = /[/\\:#|^[\]*?"<>\p{Cc}\p{Bidi_Control}]|%%/gu;
 
-/** The file name for a title: what a name cannot hold is left out, so it is never a path. */
+/** Returns the file name for a title. Forbidden characters are dropped, so the result is never a path. */
 export function nameFor(title: string): string {
   const words = collapseSpace(
     title
@@ -27,19 +27,19 @@ export function nameFor(title: string): string {
   return name;
 }
 
-/** A warning, if a title loses more than its closing mark on the way to a name. */
+/** Returns a warning if the file name differs from the title by more than its final punctuation. */
 export function nameWarnings(title: string): string[] {
   const name = nameFor(title);
   const typed = collapseSpace(title.normalize('NFC')).replace(/(\.md|[?.])$/i, '');
   return name === typed ? [] : [`"${title}" cannot be a file's name, so "${name}" is used.`];
 }
 
-/** For a name that was typed as one, and so is not changed silently. */
+/** Validates a file name that someone typed. Unlike a title, it is refused instead of being changed silently. */
 export function requireName(typed: string): string {
   const name = nameFor(typed);
   if (name === collapseSpace(typed.normalize('NFC')).replace(/\.md$/i, '')) return name;
   throw new TendError(
-    `a name cannot hold / \\ : # | ^ [ ] * ? " < > or %%, start or end with a dot, or pass 200 bytes. "${name}" would do.`,
+    `a name cannot contain / \\ : # | ^ [ ] * ? " < > or %%, start or end with a dot, or be longer than 200 bytes. Try "${name}".`,
   );
 }
 
@@ -48,7 +48,7 @@ export function requireFree(vault: Vault, name: string): void {
   if (taken) throw refusal(`${vault.fileOf(taken)} has that name already. Choose another.`);
 }
 
-/** A folder that the vault has, as a path from its root. */
+/** Returns the path of an existing folder from the vault's root, and throws if there is no such folder. */
 export function folderNamed(vault: Vault, typed: string): string {
   const wanted = posix.normalize(typed).replace(/^\.?\/|\/$|^\.$/g, '');
   const names = contentFolders(vault).map(({ name }) => name);
@@ -60,7 +60,7 @@ export function folderNamed(vault: Vault, typed: string): string {
   throw new TendError(`the vault has no folder "${typed}".${names.length > 0 ? ` It has ${names.join(', ')}.` : ''}`);
 }
 
-/** Where a page of this type goes. */
+/** Returns the folder for a page of this type, unless `typed` names another. */
 export function folderFor(vault: Vault, type: string, typed?: string): string {
   if (typed || !vault.hasLayout) return folderNamed(vault, typed ?? '');
   const folder =

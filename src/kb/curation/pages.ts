@@ -21,19 +21,20 @@ function pagePlan(draft: Draft, path: string, verb: string, done: string, warnin
   const changes = draft.changes();
   return {
     set: { title: `${verb} ${nameOf(path)}`, changes },
-    summary: changes.length > 0 ? `${done} ${file}.` : `${file} is so already.`,
+    summary: changes.length > 0 ? `${done} ${file}.` : `${file} is already up to date.`,
     warnings,
     result: { file, path },
   };
 }
 
-/** From the vault's template for the type, or else from ours. */
+/** Plans a new page from the vault's template for its type, or else from the built-in template. */
 export function planNewPage(
   vault: Vault,
   request: { type: string; title: string; folder?: string },
   now: Date,
 ): PagePlan {
-  const [type, name] = [kebabCase(request.type), nameFor(request.title)];
+  const type = kebabCase(request.type);
+  const name = nameFor(request.title);
   const path = posix.join(folderFor(vault, type, request.folder), `${name}.md`);
   const template = vault.templates.find((each) => kebabCase(each.name) === type)?.text ?? builtInTemplate(type);
   const { text, skipped } = fillTemplate(template, name, now);
@@ -47,7 +48,7 @@ export function planNewPage(
   ]);
 }
 
-/** Replaces a page's text, for someone who has read this `version` of it. */
+/** Plans to replace a page's text. It throws if the page has changed since the caller read `version`. */
 export function planWritePage(
   vault: Vault,
   request: { page: string; text: string; version: string },
@@ -57,32 +58,35 @@ export function planWritePage(
   const text = plainText(request.text).replace(/[^\n]$/, '$&\n');
   const { problem } = parsePage(page.path, text);
   if (versionOf(page) !== request.version) throw refusal(`${page.name} has changed since that version. Read it again.`);
-  if (page.path === LOG || isLintReport(page.path)) throw refusal(`${page.name} is a record, and is not rewritten.`);
+  if (page.path === LOG || isLintReport(page.path))
+    throw refusal(`${page.name} is a record of past work, so it cannot be rewritten.`);
   if (problem || text.includes('\0')) throw new TendError(problem?.message ?? 'the text holds binary data.');
   const draft = new Draft(vault, now);
   draft.edit(page.path, () => text);
   return pagePlan(draft.dateEdits(), page.path, 'write', 'Wrote');
 }
 
-/** Sets one key of the front matter. */
+/** Converts `true`, `false` and whole numbers to their types. Any other value stays a string. */
+function parseScalar(value: string): boolean | number | string {
+  if (/^(true|false)$/.test(value)) return value === 'true';
+  return /^(0|-?[1-9]\d{0,14})$/.test(value) ? Number(value) : value;
+}
+
+/** Plans to set one property of a page. */
 export function planSetProperty(
   vault: Vault,
   request: { page: string; key: string; value: string },
   now: Date,
 ): PagePlan {
   const { path, text, name } = vault.pageNamed(request.page);
-  const [key, value] = [request.key.trim(), request.value];
-  if (key === '') throw new TendError('the key is empty. Name one, such as status.');
+  const key = request.key.trim();
+  const value = request.value;
+  if (key === '') throw new TendError('the key is empty. Name a property, such as status.');
   const { problem, properties } = readFrontMatter(text);
   if (problem) throw refusal(`${vault.fileOf(path)}: ${problem.message}`);
   if (properties.get(key.toLowerCase())?.isList)
     throw refusal(`${key} is a list in ${name}. Edit the page to change it.`);
-  const typed = /^(true|false)$/.test(value)
-    ? value === 'true'
-    : /^(0|-?[1-9]\d{0,14})$/.test(value)
-      ? Number(value)
-      : value;
   const draft = new Draft(vault, now);
-  draft.edit(path, () => withProperties(text, vault.fileOf(path), { [key]: typed }));
+  draft.edit(path, () => withProperties(text, vault.fileOf(path), { [key]: parseScalar(value) }));
   return pagePlan(key.toLowerCase() === 'updated' ? draft : draft.dateEdits(), path, `set ${key} of`, `Set ${key} in`);
 }

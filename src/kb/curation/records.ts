@@ -6,7 +6,7 @@ import type { Draft } from './draft.ts';
 const MAX_CACHE_WORDS = 500;
 const ENTRY = /^(\[)?\d{4}-\d\d-\d\d/;
 
-/** A new first entry, in the form of the newest one. Older entries keep their bytes. */
+/** Adds an entry at the top of the log, in the format of the newest entry. Older entries are not changed. */
 export function addLogEntry(
   draft: Draft,
   operation: string,
@@ -26,7 +26,7 @@ export function addLogEntry(
 
 const wordsIn = (items: string[]): number => items.join(' ').split(/\s+/).length;
 
-/** Writes the cache's own sections. Its quick-reference tables, and the open threads, are left as they are. */
+/** Updates the generated sections of the hot cache. Its quick-reference tables and Active Threads are not changed. */
 export function updateHotCache(draft: Draft, change: string, fact?: string): void {
   draft.edit(HOT, (page) => {
     const itemsUnder = (title: string): string[] =>
@@ -39,7 +39,7 @@ export function updateHotCache(draft: Draft, change: string, fact?: string): voi
     const facts = withFirst(fact, itemsUnder('Key Recent Facts'));
     const changes = withFirst(change, itemsUnder('Recent Changes'));
     const room = MAX_CACHE_WORDS - wordsIn([change, ...itemsUnder('Active Threads')]);
-    // The oldest go first, and only bullets: the log still has them.
+    // The oldest items are dropped first, and only bullets, because the log still has those.
     for (const list of [changes, facts])
       while (wordsIn([...facts, ...changes]) > room && list.length > 1 && !list.at(-1)?.includes('\n\n')) list.pop();
     const sections = {
@@ -48,12 +48,12 @@ export function updateHotCache(draft: Draft, change: string, fact?: string): voi
       'Recent Changes': changes.join('\n'),
     };
     const dated = headingStarting(page, 'Recent Changes');
-    const redated = dated
+    const dateSplices = dated
       ? [{ ...dated, text: page.text.slice(dated.start, dated.end).replace(/\d{4}-\d\d-\d\d/, draft.today) }]
       : [];
     return Object.entries(sections).reduce(
       (text, [title, body]) => withSection(parsePage(HOT, text), title, () => body),
-      spliced(page.text, redated),
+      spliced(page.text, dateSplices),
     );
   });
 }

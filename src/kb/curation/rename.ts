@@ -22,7 +22,7 @@ export interface RenameRequest {
   page: string;
   name: string;
   folder?: string;
-  /** Also set `title` in its front matter. */
+  /** If this is true, the page's `title` property is set to the new name too. */
   title?: boolean;
 }
 
@@ -33,35 +33,41 @@ interface Move {
   after: Resolver;
 }
 
-/** A path to the target in the style that the link has: a bare name, from the root, relative, or an ending. */
+/**
+ * Returns a path to the target in the link's own style: a bare name, a path from the root, a relative path or a path
+ * suffix.
+ */
 function pathLike({ path }: Link, source: string, target: string, after: Resolver): string {
   const whole = isPagePath(target) && !isPagePath(path) ? target.slice(0, -3) : target;
   const relative = posix.relative(`/${folderOf(source)}`, `/${whole}`);
-  const styled = /^\.\.?\//.test(path)
-    ? relative.replace(/^(?!\.\.\/)/, './')
-    : path.startsWith('/')
-      ? `/${whole}`
-      : whole.split('/').slice(-path.split('/').length).join('/');
+  const inSameStyle = (): string => {
+    if (/^\.\.?\//.test(path)) return relative.replace(/^(?!\.\.\/)/, './');
+    if (path.startsWith('/')) return `/${whole}`;
+    return whole.split('/').slice(-path.split('/').length).join('/');
+  };
   const opens = (text: string): boolean => {
     const [first, other] = after.candidates(text, source);
     return first === target && other === undefined;
   };
-  return [styled, whole].find(opens) ?? `/${target}`;
+  return [inSameStyle(), whole].find(opens) ?? `/${target}`;
 }
 
-/** Links to the file, and any other link that the move would turn towards another file. */
-function relinking(page: Page, { from, to, before, after }: Move): Splice[] {
+/**
+ * Returns the edits for links to the moved file, and for other links that would open a different file after the move.
+ */
+function linkEdits(page: Page, { from, to, before, after }: Move): Splice[] {
   const moved = (path: string): string => (path === from ? to : path);
   return page.links.flatMap((link) => {
     const old = link.path ? before.resolve(link.path, page.path) : undefined;
-    const [source, target] = [moved(page.path), old && moved(old)];
+    const source = moved(page.path);
+    const target = old && moved(old);
     const isRenamed = old === from && nameOf(from) !== nameOf(to);
     if (!target || (!isRenamed && after.resolve(link.path, source) === target)) return [];
     return retarget(page.text, link, pathLike(link, source, target, after));
   });
 }
 
-/** A canvas names files by their whole path, and its cards hold Markdown. */
+/** Returns the changes to canvases, which refer to files by their full path and have Markdown in their cards. */
 function canvasChanges(vault: Vault, move: Move): FileChange[] {
   const { from, to } = move;
   return vault.files
@@ -73,7 +79,8 @@ function canvasChanges(vault: Vault, move: Move): FileChange[] {
       const after = before.replace(CANVAS_VALUE, (written, key: string) => {
         const old = parseOrUndefined(written);
         if (typeof old !== 'string') return written;
-        const value = key === 'text' ? spliced(old, relinking(parsePage(canvas, old), move)) : old === from ? to : old;
+        const movedPath = old === from ? to : old;
+        const value = key === 'text' ? spliced(old, linkEdits(parsePage(canvas, old), move)) : movedPath;
         return value === old ? written : JSON.stringify(value);
       });
       return after === before ? [] : [{ kind: 'file', path, before, after }];
@@ -95,16 +102,16 @@ function destinationOf(vault: Vault, from: string, request: RenameRequest): stri
     .named(posix.basename(to))
     .find((path) => path !== from && (vault.hasLayout || folderOf(path) === folderOf(to)));
   if (vault.hasLayout && isBookkeeping(from))
-    throw refusal(`${vault.fileOf(from)} is found by its name, so it keeps it.`);
+    throw refusal(`${vault.fileOf(from)} cannot be renamed, because it is looked up by its name.`);
   if (statOf(posix.join(vault.path, from), false)?.isSymbolicLink())
     throw refusal(`${vault.fileOf(from)} is a symbolic link. Rename the file that it leads to.`);
-  if (to === from) throw new TendError(`it is called "${name}" already.`);
+  if (to === from) throw new TendError(`the file is called "${name}" already.`);
   if (taken || statOf(pathInside(vault.path, to), false))
     throw refusal(`${vault.fileOf(taken ?? to)} has that name already. Choose another.`);
   return to;
 }
 
-/** Moves a file and rewrites every link to it, and nothing else: no date, label or log entry. */
+/** Plans to move a file and rewrite every link to it. No date or label is changed, and no log entry is added. */
 export function planRename(
   vault: Vault,
   request: RenameRequest,
@@ -120,7 +127,7 @@ export function planRename(
   };
   const draft = new Draft(vault, now);
   const page = vault.page(from);
-  const splices = new Map([...vault.pages, ...vault.templates].map((each) => [each, relinking(each, move)]));
+  const splices = new Map([...vault.pages, ...vault.templates].map((each) => [each, linkEdits(each, move)]));
   for (const [{ path, text }, ofPage] of splices)
     if (path !== from && ofPage.length > 0) draft.put(path, spliced(text, ofPage));
 
@@ -160,12 +167,16 @@ export function planRename(
     },
     summary: `${isMove ? 'Moved' : 'Renamed'} it to ${goal}, and rewrote ${plural(links, 'link')}.`,
     warnings: [
-      ...unread.map(([path]) => `${vault.fileOf(path)} cannot be read in full, so a link in it may be left behind.`),
+      ...unread.map(
+        ([path]) => `${vault.fileOf(path)} cannot be read in full, so a link in it may still use the old name.`,
+      ),
       ...(page && !request.title && nameOf(from) !== nameOf(to) && propertyOf(page, 'title') === page.name
         ? [`Its title stays "${page.name}", since only links change.`]
         : []),
       ...(vault.hasLayout && folderOf(from) !== folderOf(to)
-        ? ['The indexes still file it under its old folder: lint can list and count it again.']
+        ? [
+            'The indexes still list the file under its old folder. Run `tend kb lint --fix` to list and count it in the new one.',
+          ]
         : []),
     ],
     result: { from: vault.fileOf(from), to: vault.fileOf(to), links, updated: draft.report().updated },

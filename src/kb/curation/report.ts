@@ -49,8 +49,8 @@ function reportBody({ vault, today }: Draft, { findings, counts }: Lint, fixed: 
   return [`# Lint Report: ${today}`, `## Summary\n\n${summary}`, ...sections].join('\n\n');
 }
 
-/** A node for each folder's index that has none. What a person has arranged stays where it is. */
-function keepCanvas(draft: Draft): void {
+/** Adds a canvas node for each folder index that has none. Existing nodes stay where a person has put them. */
+function updateCanvas(draft: Draft): void {
   const { vault } = draft;
   const text = readWorkFile(vault.place.root, vault.fileOf(CANVAS));
   const canvas = parseOrUndefined(plainText(text ?? '{"nodes": [], "edges": []}'));
@@ -72,7 +72,9 @@ function keepCanvas(draft: Draft): void {
     draft.put(CANVAS, `${JSON.stringify({ ...canvas, nodes: [...nodes, ...added] }, null, '\t')}\n`);
 }
 
-/** The day's report, the dashboard and the canvas, together with the fixes that the report counts as made. */
+/**
+ * Plans today's lint report, the dashboard and the canvas, together with the fixes that the report lists as applied.
+ */
 export function planReport(
   vault: Vault,
   lint: Lint,
@@ -97,7 +99,7 @@ export function planReport(
       DASHBOARD,
       pageText('meta', 'Dashboard', draft.today, { status: 'evergreen' }, ['# Dashboard', ...lists].join('\n\n')),
     );
-  keepCanvas(draft);
+  updateCanvas(draft);
   const fixed = toFix.length - warnings.length;
   return {
     set: { title: 'write the lint report', changes: draft.changes() },

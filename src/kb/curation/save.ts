@@ -18,32 +18,35 @@ import { summaryOf } from './summary.ts';
 import { pageText } from './templates.ts';
 
 export interface SaveRequest {
-  /** By default the text's own. */
+  /** The default is the title that the text itself has. */
   title?: string;
   text: string;
   type?: string;
   folder?: string;
   tags?: string[];
-  /** What it came out of, for the log. */
+  /** Says where the text came from, for the log. */
   from?: string;
   properties?: Record<string, Json>;
 }
 
 export type PagePlan = Plan<{ file: string; path: string }>;
 
-/** The type that a folder is for, or the one that the title starts or ends with, as in "BGP Runbook". */
+/**
+ * Chooses the page's type. If none is given, it is the folder's usual type, or one that starts or ends the title, as in
+ * "BGP Runbook".
+ */
 function typeFor(vault: Vault, { type, folder }: SaveRequest, title: string, note: Page): string {
   const words = kebabCase(title);
   const named = ['runbook', 'incident', 'known-issue', 'comparison'].find(
     (each) => words.startsWith(`${each}-`) || words.endsWith(`-${each}`),
   );
-  const isKept = contentFolders(vault).some(({ name }) => usualTypeIn(name) === named);
+  const hasFolder = contentFolders(vault).some(({ name }) => usualTypeIn(name) === named);
   const ofFolder = folder && usualTypeIn(wikiFolderOf(`${folderNamed(vault, folder)}/`));
-  return kebabCase(type || note.type || ofFolder || (isKept && named) || 'synthesis');
+  return kebabCase(type || note.type || ofFolder || (hasFolder && named) || 'synthesis');
 }
 
-/** The page that the subject has already. */
-function pageOn(vault: Vault, name: string): Page | undefined {
+/** Returns the existing content page with this name or alias. It throws if another kind of file has the name. */
+function existingPage(vault: Vault, name: string): Page | undefined {
   const [path] = vault.resolver.named(`${name}.md`);
   const [page, another] = path ? [vault.page(path)] : vault.withAlias(name);
   if (page && !another && isContent(vault, page.path) && vault.pages.includes(page)) return page;
@@ -63,16 +66,19 @@ const tagsFrom = (typed: string[]): string[] => [
   ...new Set(typed.map((tag) => tag.toLowerCase().replace(/^#/, '').replace(/\s+/g, '-'))),
 ];
 
-/** A page's text with the tags that it lacks. Its other properties stay, so the note's are named as left out. */
-function addingTo(
+/**
+ * Returns an existing page's text with the missing tags added. Its other properties are kept, so a warning names the
+ * note's properties that are left out.
+ */
+function mergeInto(
   vault: Vault,
   page: Page,
   note: Page,
   request: SaveRequest,
   tags: string[],
 ): { text: string; warnings: string[] } {
-  const held = declaredTags(page);
-  const lacking = tags.filter((tag) => !tagsFrom(held).includes(tag));
+  const existingTags = declaredTags(page);
+  const missingTags = tags.filter((tag) => !tagsFrom(existingTags).includes(tag));
   const differing = [...note.properties].filter(
     ([key, { values }]) =>
       key !== 'tags' &&
@@ -81,19 +87,21 @@ function addingTo(
   );
   const dropped = [
     ...differing.map(([, { key }]) => key),
-    ...(page.problem && lacking.length > 0 ? ['tags'] : []),
+    ...(page.problem && missingTags.length > 0 ? ['tags'] : []),
     ...(request.type && kebabCase(request.type) !== kebabCase(page.type) ? ['type'] : []),
     ...(request.folder && folderNamed(vault, request.folder) !== folderOf(page.path) ? ['folder'] : []),
   ];
   return {
     text:
-      lacking.length > 0 && !page.problem
-        ? withProperties(page.text, vault.fileOf(page.path), { tags: [...held, ...lacking] })
+      missingTags.length > 0 && !page.problem
+        ? withProperties(page.text, vault.fileOf(page.path), { tags: [...existingTags, ...missingTags] })
         : page.text,
     warnings: [
       `${page.name} has a page already, so the text goes at its end.`,
       ...(dropped.length > 0
-        ? [`Left out, since that page stays as it is filed: ${[...new Set(dropped)].join(', ')}.`]
+        ? [
+            `That page keeps its own properties and folder, so these were left out: ${[...new Set(dropped)].join(', ')}.`,
+          ]
         : []),
     ],
   };
@@ -106,14 +114,15 @@ function newPageText(
   body: string,
 ): string {
   const { type, title, tags } = request;
-  // The note's own keys keep their lines, and so their types, nested values and comments.
+  // The note's own properties are copied line by line, which keeps their types, nested values and comments.
   const lines = propertyLines(note.text, note);
-  const settled = ['type', 'title', 'tags', 'related', ...Object.keys(request.properties ?? {})];
-  const kept = [...note.properties].filter(([key]) => !settled.includes(key));
+  const overridden = ['type', 'title', 'tags', 'related', ...Object.keys(request.properties ?? {})];
+  const kept = [...note.properties].filter(([key]) => !overridden.includes(key));
   const own = Object.fromEntries(
-    kept.map(([key, { key: typed, values, isList }]) =>
-      lines ? [key, undefined] : [typed, isList ? values : (values[0] ?? '')],
-    ),
+    kept.map(([key, { key: typed, values, isList }]) => {
+      if (lines) return [key, undefined];
+      return [typed, isList ? values : (values[0] ?? '')];
+    }),
   );
   const properties = {
     status: type === 'decision' ? 'active' : 'developing',
@@ -129,7 +138,7 @@ function newPageText(
   return pageText(type, title, draft.today, properties, body).replace('\n---\n', () => `\n${keptLines}---\n`);
 }
 
-/** Files a text as a page. If its subject has one, the text is added to it, and nothing that was there is replaced. */
+/** Plans to save a text as a page. If its subject already has a page, the text is appended and nothing is replaced. */
 export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePlan {
   const note = parsePage('', plainText(request.text));
   const [first] = note.headings;
@@ -145,17 +154,17 @@ export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePla
   if (!title) throw new TendError('give the page a title.');
 
   const draft = new Draft(vault, now);
-  const existing = pageOn(vault, nameFor(title));
-  // "C#" is not "C", though a name cannot tell them apart.
+  const existing = existingPage(vault, nameFor(title));
+  // "C#" and "C" are different subjects, but get the same file name.
   if (existing && /\S#/.test(title) && ![propertyOf(existing, 'title'), ...existing.aliases].includes(title))
     throw refusal(
-      `a name cannot hold #, so "${title}" would be added to ${vault.fileOf(existing.path)}. Choose another title.`,
+      `a name cannot contain #, so "${title}" would be added to ${vault.fileOf(existing.path)}. Choose another title.`,
     );
   const type = existing?.type || typeFor(vault, request, title, note);
   const path = existing?.path ?? posix.join(folderFor(vault, type, request.folder), `${nameFor(title)}.md`);
-  if (existing?.text.includes(`\n\n${body}\n`)) throw refusal(`${vault.fileOf(path)} holds this text already.`);
+  if (existing?.text.includes(`\n\n${body}\n`)) throw refusal(`${vault.fileOf(path)} contains this text already.`);
   const tags = tagsFrom([...listed(note, 'tags'), ...(request.tags ?? [])]);
-  const added = existing && addingTo(vault, existing, note, request, tags);
+  const added = existing && mergeInto(vault, existing, note, request, tags);
   if (added) draft.put(path, `${added.text.trimEnd()}\n\n## Added ${draft.today}\n\n${body}\n`);
   else
     draft.create(
@@ -180,7 +189,7 @@ export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePla
   };
 }
 
-/** Files what a query quoted as a question page. */
+/** Plans to save the passages that a query quoted as a question page. */
 export function planSaveAnswer(vault: Vault, answer: Answer, now: Date): PagePlan {
   const { question, passages, gap, mode } = answer;
   if (passages.length === 0) throw refusal('There is no answer to save.');

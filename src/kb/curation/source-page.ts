@@ -10,12 +10,12 @@ import { summaryOf } from './summary.ts';
 import { pageText } from './templates.ts';
 
 const TEXT_SECTION = 'Source Text';
-const HELD = /^(`{3,})(?:markdown|text)\n([\s\S]*?)\n\1$/m;
+const STORED_TEXT = /^(`{3,})(?:markdown|text)\n([\s\S]*?)\n\1$/m;
 
 export interface SourceText {
-  /** Under `.raw/`. */
+  /** The path is under `.raw/`. */
   path: string;
-  /** Read as Markdown, if it is text. */
+  /** This is the source parsed as Markdown, or undefined if it is not text. */
   document: Page | undefined;
   mentioned: Page[];
   image?: string;
@@ -23,7 +23,7 @@ export interface SourceText {
 
 const isProse = (path: string): boolean => /\.(md|markdown|html?)$/i.test(path);
 
-/** Its own title, or else its file's name in Title Case. */
+/** Returns the source's own title, or else its file name in Title Case. */
 export function titleOf({ path, document }: SourceText): string {
   const own =
     document &&
@@ -45,27 +45,28 @@ function quoteOf(source: SourceText): string | undefined {
   return opening && `> [!quote] How the source begins\n> ${opening}`;
 }
 
-/** The source as its page holds it, which tells what the last ingest wrote from what someone has edited since. */
+/**
+ * Returns the source as it is stored in its page. This shows what the last ingest wrote, so that later edits can be
+ * told apart from it.
+ */
 export function heldSource(source: SourceText, page: Page): SourceText {
   const heading = headingStarting(page, TEXT_SECTION);
-  const text = heading && HELD.exec(page.text.slice(heading.end))?.[2];
+  const text = heading && STORED_TEXT.exec(page.text.slice(heading.end))?.[2];
   return { ...source, document: text === undefined ? undefined : parsePage(source.path, text) };
 }
 
-/** In a fence, so that its links, tags and tables never count as the vault's own. */
-function heldText({ path, document, image }: SourceText): string {
+/** Returns the source's text in a code fence, so that its links, tags and tables never count as the vault's own. */
+function storedText({ path, document, image }: SourceText): string {
   if (image) return `![[${image}]]\n\n> [!gap] Nobody has described this image yet.`;
   if (!document) return `> [!gap] This source is not plain text, and nobody has summarized it yet.`;
   return fenced(document.text.replace(/\n+$/, ''), isProse(path) ? 'markdown' : 'text');
 }
 
 function mentionSections(draft: Draft, mentioned: Page[]): [string, string[]][] {
-  const sectionOf = (page: Page): string =>
-    isOfType(page, 'entity')
-      ? 'Entities Mentioned'
-      : isOfType(page, 'concept')
-        ? 'Concepts Introduced'
-        : 'Related Pages';
+  const sectionOf = (page: Page): string => {
+    if (isOfType(page, 'entity')) return 'Entities Mentioned';
+    return isOfType(page, 'concept') ? 'Concepts Introduced' : 'Related Pages';
+  };
   return ['Entities Mentioned', 'Concepts Introduced', 'Related Pages']
     .map((title): [string, string[]] => [
       title,
@@ -80,7 +81,7 @@ export function sourcePageText(draft: Draft, source: SourceText, name: string): 
     `# ${asText(titleOf(source))}`,
     ...(quote ? [`## Summary\n\n${quote}`] : []),
     ...mentionSections(draft, source.mentioned).map(([title, bullets]) => `## ${title}\n\n${bullets.join('\n')}`),
-    `## ${TEXT_SECTION}\n\n${heldText(source)}`,
+    `## ${TEXT_SECTION}\n\n${storedText(source)}`,
   ];
   const url = source.document && propertyOf(source.document, 'source_url');
   return pageText(
@@ -92,23 +93,24 @@ export function sourcePageText(draft: Draft, source: SourceText, name: string): 
   );
 }
 
-/** For a source that is ingested again: the held text, its opening and the new mentions. What someone wrote on the page stays. */
+/**
+ * Updates the page of a source that is ingested again: the stored text, the opening quote and any new mentions. What
+ * someone wrote on the page is kept.
+ */
 export function refreshedPageText(draft: Draft, source: SourceText, page: Page): string {
   const linked = new Set(page.links.map(({ path }) => draft.vault.resolver.resolve(path, page.path)));
   const unlinked = source.mentioned.filter(({ path }) => !linked.has(path));
   const withBullets = (text: string, [title, bullets]: [string, string[]]): string =>
     withSection(parsePage(page.path, text), title, (old) => [old, ...bullets].filter(Boolean).join('\n'));
   const withText = (old: string): string => {
-    if (!source.document || source.image) return old || heldText(source);
-    return HELD.test(old)
-      ? old.replace(HELD, () => heldText(source))
-      : [old, heldText(source)].filter(Boolean).join('\n\n');
+    if (!source.document || source.image) return old || storedText(source);
+    return STORED_TEXT.test(old)
+      ? old.replace(STORED_TEXT, () => storedText(source))
+      : [old, storedText(source)].filter(Boolean).join('\n\n');
   };
   const text = withSection(page, TEXT_SECTION, withText);
-  const [old, quote = '> [!gap] The source no longer begins with a paragraph.'] = [
-    quoteOf(heldSource(source, page)),
-    quoteOf(source),
-  ];
+  const old = quoteOf(heldSource(source, page));
+  const quote = quoteOf(source) ?? '> [!gap] The source no longer begins with a paragraph.';
   return mentionSections(draft, unlinked).reduce(
     withBullets,
     old ? text.replace(`\n${old}\n`, () => `\n${quote}\n`) : text,

@@ -2,7 +2,7 @@ import { blocksOf, type Page, withoutComments } from '../pages/page.ts';
 import { asText } from '../pages/syntax.ts';
 import { wordsOf } from '../pages/tables.ts';
 
-/** The start of a page's first paragraph, as plain words that end at a sentence if they can. */
+/** Returns the start of a page's first paragraph as plain text, cut at the end of a sentence if possible. */
 export function summaryOf(page: Page | undefined, maxLength = 140): string | undefined {
   const { tokens = [] } = page
     ? blocksOf({ ...page, text: withoutComments(page).slice(0, page.bodyStart + 20_000) })

@@ -8,6 +8,10 @@ interface Template {
 
 const TITLE = '<% tp.file.title %>';
 const TODAY = '<% tp.date.now("YYYY-MM-DD") %>';
+const TEMPLATER_DATE = /^<%\s*tp\.(?:date\.now|file\.creation_date)\((?:\\?["']([^"'\\]*)\\?["'])?\)\s*%>$/;
+const OBSIDIAN_DATE = /^\{\{(?:date|time):?(.*)\}\}$/;
+/** Matches a date command in either syntax, and captures its format. */
+const DATE_COMMAND = new RegExp(`${TEMPLATER_DATE.source}|${OBSIDIAN_DATE.source}`);
 
 const TEMPLATES = new Map(
   Object.entries<Template>({
@@ -69,7 +73,7 @@ const TEMPLATES = new Map(
 
 export const TEMPLATE_TYPES = [...TEMPLATES.keys()];
 
-/** Front matter with the keys that every page needs, a title, and the text. */
+/** Returns a page's text: front matter with the title and the required properties, followed by the body. */
 export function pageText(
   type: string,
   title: string,
@@ -80,14 +84,17 @@ export function pageText(
   return `${frontMatterOf({ type, title, created: day, updated: day, status: 'seed', tags: [type], ...properties })}\n${body.trim()}\n`;
 }
 
-/** In the form that Obsidian's Templater fills in. */
+/** Returns the built-in template for a type, in the syntax of Obsidian's Templater plug-in. */
 export function builtInTemplate(type: string): string {
   const { properties = {}, sections = 'Summary' } = TEMPLATES.get(type) ?? {};
   const body = [`# ${TITLE}`, ...sections.split(', ').map((section) => `## ${section}`)].join('\n\n');
   return pageText(type, TITLE, TODAY, { ...properties, related: [], sources: [] }, body).replace(TITLE, `"${TITLE}"`);
 }
 
-/** Fills in the title and the date. Other commands are a plug-in's code, which is never run: they are left out, and named. */
+/**
+ * Fills in a template's title and dates. Other commands are plug-in code, which is never run: they are removed, and
+ * listed in `skipped`.
+ */
 export function fillTemplate(template: string, name: string, now: Date): { text: string; skipped: string[] } {
   const [YYYY = '', MM = '', DD = '', HH = '', mm = '', ss = ''] = now.toISOString().split(/\D/);
   const parts: Record<string, string> = { YYYY, MM, DD, HH, mm, ss };
@@ -95,12 +102,9 @@ export function fillTemplate(template: string, name: string, now: Date): { text:
   const text = template.replace(/<%[\s\S]*?%>|\{\{(?:title|date|time)(?::[^}\n]*)?\}\}/g, (command, at: number) => {
     if (/^<%[-_\s]*tp\.file\.title[-_\s]*%>$|^\{\{title/.test(command))
       return template[at - 1] === "'" ? name.replaceAll("'", "''") : name;
-    const date =
-      /^<%\s*tp\.(?:date\.now|file\.creation_date)\((?:\\?["']([^"'\\]*)\\?["'])?\)\s*%>$|^\{\{(?:date|time):?(.*)\}\}$/.exec(
-        command,
-      );
+    const date = DATE_COMMAND.exec(command);
     const format = date && (date[1] || date[2] || (command.startsWith('{{time') ? 'HH:mm' : 'YYYY-MM-DD'));
-    // A part such as MMMM or dddd would come out as nonsense.
+    // An unsupported part of the format, such as MMMM or dddd, would come out as nonsense.
     const filled = format?.replace(/([a-z])\1*/gi, (part) => parts[part] ?? part);
     if (filled !== undefined && !/[a-zA-SU-Z]/.test(filled)) return filled;
     skipped.push(command);

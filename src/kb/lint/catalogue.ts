@@ -9,19 +9,16 @@ import { keyOf } from '../vault/resolver.ts';
 import type { Vault } from '../vault/vault.ts';
 import { type Fix, type KbFinding, reporter } from './finding.ts';
 
-/** Takes entries out of their bullets, and a bullet with them if it named nothing else. */
+/** Returns the edits that remove stale entries from an index. A bullet is removed too if it lists nothing else. */
 function removals(text: string, links: Link[], stale: Set<Link>): Splice[] {
   return [...groupBy(links, ({ start }) => start + 1 - positionAt({ text }, start).column)].flatMap(
     ([start, onLine]) => {
       const { end } = lineAround(text, start);
       const [, marker = '', rest = ''] = /^(\s*[-*+] )(\[\[.*)/.exec(text.slice(start, end)) ?? [];
       const written = (some: Link[]): string => some.map((link) => text.slice(link.start, link.end)).join(' · ');
-      const kept =
-        rest.trimEnd() === written(onLine)
-          ? onLine.filter((link) => !stale.has(link))
-          : stale.has(onLine[0] as Link)
-            ? []
-            : onLine;
+      const isOnlyLinks = rest.trimEnd() === written(onLine);
+      // A bullet with a description belongs to its first link, and is kept or removed as a whole.
+      const kept = onLine.filter((link) => !stale.has(isOnlyLinks ? link : (onLine[0] as Link)));
       if (!marker || kept.length === onLine.length) return [];
       return kept.length > 0 ? { start, end, text: marker + written(kept) } : { start, end: end + 1, text: '' };
     },
@@ -41,7 +38,7 @@ function checkEntries(vault: Vault, index: Page, findings: KbFinding[]): void {
       'warning',
       'stale-index',
       stale[0].start,
-      `it lists ${plural(stale.length, 'page that does', 'pages that do')} not exist.`,
+      `this index lists ${plural(stale.length, 'page that does', 'pages that do')} not exist.`,
       fix,
     );
 }
@@ -57,27 +54,27 @@ function checkFolder(
   const listed = listedIn(index, vault.resolver);
   checkEntries(vault, index, findings);
   if (pages.length === 0) report('note', 'empty-folder', 0, `${name}/ has no pages yet.`);
-  if (name !== slugOf(name)) report('note', 'naming', 0, 'folder names are in lower case, with hyphens.');
+  if (name !== slugOf(name)) report('note', 'naming', 0, 'folder names should be in lower case, with hyphens.');
   if (count !== undefined && Number(count) !== pages.length)
     report(
       'warning',
       'wrong-count',
       index.properties.get('page_count')?.start ?? 0,
-      `page_count is ${count}, and ${name}/ has ${plural(pages.length, 'page')}.`,
+      `page_count is ${count}, but ${name}/ has ${plural(pages.length, 'page')}.`,
       recount(name),
     );
   for (const path of pages.filter((each) => vault.page(each) && !UNLINKABLE.test(nameOf(each)))) {
-    const lacking = [
+    const missingFrom = [
       ...(listed.has(path) ? [] : [index.name]),
       ...(inMainIndex?.has(path) === false ? ['the index'] : []),
     ];
     const fix: Fix = { kind: 'list', path, label: 'list it', isSafe: true };
-    if (lacking.length > 0)
+    if (missingFrom.length > 0)
       reporter(vault, { path, text: '' }, findings)(
         'warning',
         'unlisted-page',
         0,
-        `${nameOf(path)} is not listed in ${lacking.join(' or ')}.`,
+        `${nameOf(path)} is not listed in ${missingFrom.join(' or ')}.`,
         fix,
       );
   }
@@ -85,7 +82,7 @@ function checkFolder(
 
 const recount = (folder: string): Fix => ({ kind: 'recount', folder, label: 'count again', isSafe: true });
 
-/** The indexes against the folders. */
+/** Checks that the indexes agree with the folders. */
 export function checkCatalogue(vault: Vault): KbFinding[] {
   const findings: KbFinding[] = [];
   const on = (path: string): ReturnType<typeof reporter> => reporter(vault, { path, text: '' }, findings);
@@ -101,7 +98,7 @@ export function checkCatalogue(vault: Vault): KbFinding[] {
         'warning',
         'wrong-count',
         row.start,
-        `Count is ${count || 'empty'}, and ${folder}/ has ${plural(real, 'page')}.`,
+        `Count is ${count || 'empty'}, but ${folder}/ has ${plural(real, 'page')}.`,
         recount(folder),
       );
   }
@@ -110,7 +107,7 @@ export function checkCatalogue(vault: Vault): KbFinding[] {
       'warning',
       'missing-file',
       0,
-      'agents take a vault without this page for no vault. `tend kb init` adds it.',
+      'agents do not recognize a vault without this page. Run `tend kb init` to add it.',
     );
   const inWiki = [...vault.parsed.keys()].filter((path) => path.startsWith(`${WIKI}/`));
   for (const [first, ...others] of groupBy(inWiki, (path) => keyOf(nameOf(path))).values())

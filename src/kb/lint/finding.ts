@@ -9,18 +9,18 @@ export type Remedy =
   | { kind: 'list'; path: string }
   | { kind: 'recount'; folder: string };
 
-/** A safe fix only adds, or corrects what is derived. The others are offered one at a time. */
+/** A safe fix only adds text or corrects derived values. The other fixes are offered one at a time. */
 export type Fix = Remedy & { label: string; isSafe: boolean };
 
 export interface KbFinding extends Finding {
-  /** From the vault's root. */
+  /** The path is relative to the vault's root. */
   path: string;
   fix?: Fix;
 }
 
 export type Report = (severity: Finding['severity'], rule: string, start: number, message: string, fix?: Fix) => void;
 
-/** Adds findings on one page to a list. */
+/** Returns a function that adds findings about one page to a list. */
 export function reporter(vault: Vault, page: Pick<Page, 'path' | 'text'>, findings: KbFinding[]): Report {
   return (severity, rule, start, message, fix) => {
     findings.push({
@@ -35,7 +35,7 @@ export function reporter(vault: Vault, page: Pick<Page, 'path' | 'text'>, findin
   };
 }
 
-/** In the shape that every check has, with what `--fix` or the screen would do. */
+/** Converts a finding to the shape that all checks share, with a description of what `--fix` or the screen would do. */
 export function published({
   path: _path,
   fix,

@@ -11,7 +11,7 @@ import { keyOf } from '../vault/resolver.ts';
 import type { Backlink, Vault } from '../vault/vault.ts';
 import { type Fix, type KbFinding, type Report, reporter } from './finding.ts';
 
-/** Each guess compares a name with every page's. */
+/** Guesses are limited, because each one compares a name with the name of every page. */
 const MAX_GUESSES = 50;
 const PLACEHOLDER = /<%|\{\{/;
 
@@ -23,7 +23,7 @@ function checkSubpath(target: Page, { subpath, start }: Link, report: Report): v
     report('warning', 'missing-heading', start, `${target.name} has no heading "${subpath}".`);
 }
 
-/** Reports what is wrong with the links that open, and gives those that do not. */
+/** Reports the problems of the links that resolve, and returns the dead links. */
 export function checkLinks(vault: Vault, page: Page, report: Report): Backlink[] {
   const dead: Backlink[] = [];
   for (const link of page.links) {
@@ -43,8 +43,10 @@ export function checkLinks(vault: Vault, page: Page, report: Report): Backlink[]
         `"${link.path}" opens ${file}, but could mean ${other}. Write its path.`,
       );
     }
-    const [written, name] =
-      vault.hasLayout && link.path && !file.endsWith(`/${link.path}.md`) ? [nameOf(link.path), nameOf(file)] : ['', ''];
+    const mayDifferInCase = vault.hasLayout && link.path && !file.endsWith(`/${link.path}.md`);
+    if (!mayDifferInCase) continue;
+    const written = nameOf(link.path);
+    const name = nameOf(file);
     if (written.normalize('NFC') !== name.normalize('NFC')) {
       const splices = [
         retarget(
@@ -60,9 +62,10 @@ export function checkLinks(vault: Vault, page: Page, report: Report): Backlink[]
   return dead;
 }
 
-/** The page whose name is a slip of the finger away. Another number is another thing. */
-function likelyMeant(vault: Vault, name: string): Page | undefined {
-  const [key, digits] = [keyOf(name), name.replace(/\D/g, '')];
+/** Returns a page whose name differs only by a typo. A name with different digits is never a match. */
+function closestPage(vault: Vault, name: string): Page | undefined {
+  const key = keyOf(name);
+  const digits = name.replace(/\D/g, '');
   const allowed = Math.min(2, Math.floor(key.length / 5));
   return vault.pages.find(
     (page) =>
@@ -72,8 +75,11 @@ function likelyMeant(vault: Vault, name: string): Page | undefined {
   );
 }
 
-/** A stub goes where an index lists it, and otherwise among the concepts. */
-function stubber(vault: Vault): (name: string, links: Backlink[]) => Fix | undefined {
+/**
+ * Returns a function that makes the stub fix for a dead link. The stub goes in the folder under which an index lists
+ * it, or else in `concepts/`.
+ */
+function stubFixer(vault: Vault): (name: string, links: Backlink[]) => Fix | undefined {
   const index = vault.page(INDEX);
   const folders = contentFolders(vault).map(({ name }) => name);
   const headed = new Map(folders.map((folder) => [index && catalogueHeading(index, folder), folder]));
@@ -91,34 +97,35 @@ function stubber(vault: Vault): (name: string, links: Backlink[]) => Fix | undef
     )
       return undefined;
     const folder = links.map(listedIn).find(Boolean) ?? 'concepts';
-    // An index and the log go on naming a page that was deleted on purpose.
+    // Only content pages count, because an index and the log still name a page that was deleted on purpose.
     const isSafe = new Set(links.map(({ page }) => page).filter(({ path }) => isContent(vault, path))).size > 1;
     return { kind: 'stub', name, folder, label: `make a stub in ${folder}/`, isSafe };
   };
 }
 
+function hintFor(aliased: Page | undefined, meant: Page | undefined): string {
+  if (aliased) return ` It is an alias of ${aliased.name}, and a link cannot point to an alias.`;
+  return meant ? ` Did you mean "${meant.name}"?` : '';
+}
+
 export function deadLinkFindings(vault: Vault, dead: Backlink[]): KbFinding[] {
   const findings: KbFinding[] = [];
-  const stubFor = stubber(vault);
+  const stubFor = stubFixer(vault);
   const groups = [...groupBy(dead, ({ link }) => keyOf(link.path).replace(/\.md$/, '')).values()];
-  const advice = new Map<Link, { remark: string; meant?: Page; isAlias: boolean; stub?: Fix; pages: number }>();
+  const advice = new Map<Link, { hint: string; meant?: Page; isAlias: boolean; stub?: Fix; pages: number }>();
   for (const [nth, links] of groups.entries()) {
     const name = links[0]?.link.path.replace(/\.md$/i, '') ?? '';
     const [aliased, another] = vault.withAlias(name);
     const elsewhere = name.includes('/') ? vault.page(vault.resolver.resolve(nameOf(name), '')) : undefined;
-    const meant = aliased ?? elsewhere ?? (nth < MAX_GUESSES ? likelyMeant(vault, name) : undefined);
-    const remark = aliased
-      ? ` It is an alias of ${aliased.name}, and an alias opens nothing.`
-      : meant
-        ? ` Did you mean "${meant.name}"?`
-        : '';
+    const meant = aliased ?? elsewhere ?? (nth < MAX_GUESSES ? closestPage(vault, name) : undefined);
+    const hint = hintFor(aliased, meant);
     const stub = meant ? undefined : stubFor(name, links);
     const pages = meant || !vault.hasLayout ? 0 : new Set(links.map(({ page }) => page)).size;
     for (const [at, { link }] of links.entries())
-      advice.set(link, { remark, meant, isAlias: Boolean(aliased && !another), stub, pages: at === 0 ? pages : 0 });
+      advice.set(link, { hint, meant, isAlias: Boolean(aliased && !another), stub, pages: at === 0 ? pages : 0 });
   }
   for (const { page, link } of dead) {
-    const { remark = '', meant, isAlias = false, stub, pages = 0 } = advice.get(link) ?? {};
+    const { hint = '', meant, isAlias = false, stub, pages = 0 } = advice.get(link) ?? {};
     const report = reporter(vault, page, findings);
     const path =
       meant &&
@@ -128,7 +135,7 @@ export function deadLinkFindings(vault: Vault, dead: Backlink[]): KbFinding[] {
     const fix: Fix | undefined = splices
       ? { kind: 'splice', path: page.path, splices, label: `link to ${meant?.name}`, isSafe: isAlias }
       : stub;
-    report('error', 'dead-link', link.start, `there is no "${link.path}".${remark}`, fix);
+    report('error', 'dead-link', link.start, `there is no "${link.path}".${hint}`, fix);
     if (pages > 1)
       report(
         'note',

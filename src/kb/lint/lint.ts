@@ -15,7 +15,7 @@ import { canBeOrphan, checkConventions, checkFrontMatter, checkSections } from '
 
 export interface Lint {
   findings: KbFinding[];
-  /** The sources that are new or have changed. */
+  /** These are the sources that are new or have changed. */
   waiting: Source[];
   counts: {
     pages: number;
@@ -26,12 +26,12 @@ export interface Lint {
   };
 }
 
-/** A live repair reads these values, so they have to be readable and to agree. */
+/** Checks that the policy values can be parsed and agree with each other, because a live repair reads them. */
 function checkPolicy(vault: Vault, findings: KbFinding[]): void {
   const { responses, windows } = readPolicy(vault);
-  for (const [level, said] of groupBy(responses, (response) => response.level)) {
-    const [rule] = ruling(said);
-    for (const { page, start, value } of said.filter((each) => each.value !== rule?.value))
+  for (const [level, statements] of groupBy(responses, (response) => response.level)) {
+    const [rule] = ruling(statements);
+    for (const { page, start, value } of statements.filter((each) => each.value !== rule?.value))
       reporter(vault, page, findings)(
         'warning',
         'policy-conflict',
@@ -64,12 +64,15 @@ function checkSources(vault: Vault, findings: KbFinding[]): Source[] {
       'warning',
       'changed-source',
       0,
-      'it has changed since it was ingested, so its pages may be stale.',
+      'this source has changed since it was ingested, so its pages may be stale.',
     );
   return sources.filter(({ state }) => state !== 'ingested');
 }
 
-/** In a vault without our layout, only what is broken in Obsidian counts, and with `all` orphans and empty sections too. */
+/**
+ * Checks a vault. Without the standard layout, it reports only what is broken in Obsidian, and `all` adds orphans and
+ * empty sections.
+ */
 export async function lint(vault: Vault, all = false): Promise<Lint> {
   const findings: KbFinding[] = vault.problems.map((problem) => ({ ...problem, path: vault.pathOf(problem.file) }));
   const pages = vault.pages.filter(({ path }) => !isLintReport(path));

@@ -9,7 +9,7 @@ import type { Fix, Report } from './finding.ts';
 const REQUIRED = ['type', 'status', 'created', 'updated', 'tags'];
 const MAX_LINES = 300;
 
-/** What is wrong to Obsidian itself. */
+/** Reports the front matter that Obsidian itself cannot read as intended. */
 export function checkFrontMatter({ problem, unquotedLinks, text, path }: Page, report: Report): void {
   if (problem) report('error', 'invalid-front-matter', problem.start, problem.message);
   for (const range of unquotedLinks) {
@@ -45,15 +45,16 @@ export function checkSections(page: Page, report: Report): void {
 function checkNaming(page: Page, report: Report): void {
   const { name, properties, text } = page;
   const tags = properties.get('tags');
-  const loud = tags?.values.find((tag) => tag !== tag.toLowerCase());
+  const upperCaseTag = tags?.values.find((tag) => tag !== tag.toLowerCase());
   const { line: lines } = positionAt(page, text.trimEnd().length);
   if (UNLINKABLE.test(name))
     report('warning', 'naming', 0, 'a name with # | ^ : %% [[ or ]] cannot be linked. Rename the page.');
   else if (/^\p{Ll}+([ _-]\p{Ll}+)+$/u.test(name) && !isOfType(page, 'entity'))
-    report('note', 'naming', 0, 'page names are in Title Case, with spaces.');
-  if (loud) report('note', 'naming', tags?.start ?? 0, `tags are in lower case, and "${loud}" is not.`);
+    report('note', 'naming', 0, 'page names should be in Title Case, with spaces.');
+  if (upperCaseTag)
+    report('note', 'naming', tags?.start ?? 0, `tags should be in lower case, and "${upperCaseTag}" is not.`);
   if (lines > MAX_LINES && !isOfType(page, 'source'))
-    report('note', 'long-page', 0, `it has ${lines} lines. Split a page of over ${MAX_LINES}.`);
+    report('note', 'long-page', 0, `this page has ${lines} lines. Split pages that have more than ${MAX_LINES}.`);
 }
 
 function reportUnlinked(vault: Vault, page: Page, mentions: Mention[], report: Report): void {
@@ -63,8 +64,8 @@ function reportUnlinked(vault: Vault, page: Page, mentions: Mention[], report: R
       page.text.slice(start, end),
       isInTable ? 'table' : 'text',
     );
-    // Next to these, brackets would make an embed, another link or a broken path.
-    const standsFree = !/[![^/@]/.test(page.text.charAt(start - 1)) && !/[\]/@]/.test(page.text.charAt(end));
+    // Next to these characters, brackets would make an embed, another link or a broken path.
+    const canLink = !/[![^/@]/.test(page.text.charAt(start - 1)) && !/[\]/@]/.test(page.text.charAt(end));
     const fix: Fix = {
       kind: 'splice',
       path: page.path,
@@ -76,13 +77,13 @@ function reportUnlinked(vault: Vault, page: Page, mentions: Mention[], report: R
       'note',
       'unlinked-mention',
       start,
-      `${entity.name} is named here, and never linked.`,
-      standsFree ? fix : undefined,
+      `${entity.name} is mentioned here, but this page never links to it.`,
+      canLink ? fix : undefined,
     );
   }
 }
 
-/** The conventions of a vault that has our layout. `linked` holds the files that the page links. */
+/** Checks a page against the conventions of the standard layout. `linked` holds the files that the page links to. */
 export function checkConventions(
   vault: Vault,
   page: Page,

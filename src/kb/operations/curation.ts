@@ -20,7 +20,7 @@ const folderOfType = optionalText.describe("by default, the type's folder");
 export const initVault = defineOperation({
   command: 'kb init',
   tool: 'kb_init',
-  summary: 'Make a vault, or add the files that one lacks',
+  summary: 'Create a vault, or add its missing files',
   example: 'tend kb init',
   input: z.object({ vault: vaultField }),
   async plan(context, input) {
@@ -29,7 +29,7 @@ export const initVault = defineOperation({
   },
 });
 
-/** An agent may name only what is in `.raw/` already: no other file on the machine, and no address. */
+/** Finds a source by name. An agent may name only a file that is already in `.raw/`, and no other file or URL. */
 async function sourceNamed(context: Context, vault: Vault, name: string): Promise<Incoming> {
   const { fromVault, incomingFrom } = await import('../curation/incoming.ts');
   if (context.caller === 'person') return incomingFrom(requireLayout(vault), context.folder, name, context.now());
@@ -48,20 +48,20 @@ export const ingestSources = defineOperation({
     description:
       'Gives sources a page that holds their text, and updates the indexes, the log, the hot cache and the manifest. By default, those that wait in .raw/.',
   },
-  summary: 'Give files or web pages a source page; by default, those that wait in .raw/',
+  summary: 'Ingest files or web pages; by default, the new and changed files in .raw/',
   example: 'tend kb ingest notes/fan-trays.md',
   input: z.object({
-    sources: field(textList, 'files or addresses', { value: 'source', forTools: textList.describe('files in .raw/') }),
+    sources: field(textList, 'files or URLs', { value: 'source', forTools: textList.describe('files in .raw/') }),
     name: field(optionalText, 'with text: the name of a new source', { only: 'tool' }),
     text: field(optionalText, 'the text of a new source', { only: 'tool' }),
-    force: optionalSwitch.describe('also if it is unchanged'),
+    force: optionalSwitch.describe('also ingest unchanged sources'),
     insight: field(optionalText, 'one sentence for the log and the hot cache', { value: 'text' }),
     vault: vaultField,
   }),
   positional: ['sources...'],
   modelHelp: 'summarize them into pages',
   async plan(context, input) {
-    // These bring a converter for web pages, which no other command needs.
+    // These modules load a converter for web pages, which no other command needs.
     const [{ fromText }, { planIngest }] = await Promise.all([
       import('../curation/incoming.ts'),
       import('../curation/ingest.ts'),
@@ -70,7 +70,7 @@ export const ingestSources = defineOperation({
     const sources = await Promise.all(input.sources.map((name) => sourceNamed(context, vault, name)));
     if (input.text !== undefined) sources.push(fromText(input.name ?? '', input.text));
     const plan = planIngest(vault, { ...input, sources: sources.length > 0 ? sources : undefined }, context.now());
-    // A batch that nobody named is confirmed, if someone is there to ask.
+    // Nobody named these sources, so a batch of them is confirmed first if someone can be asked.
     const asksFirst = sources.length === 0 && plan.result.ingested.length > 1 && Boolean(context.commandLine?.canAsk);
     return { ...plan, target, vault, asksFirst, needsPerson: plan.result.failed.length > 0 };
   },
@@ -94,7 +94,7 @@ export const saveText = defineOperation({
       'Files a text as a page, and lists and logs it. If its subject has a page, the text is added at the end of it.',
     required: ['title', 'text'],
   },
-  summary: 'File a text as a page',
+  summary: 'Save a text as a page',
   example: 'tend kb save "Why we keep two uplinks" --type decision < note.md',
   input: z.object({
     title: optionalText.describe("the page's title"),
@@ -103,10 +103,10 @@ export const saveText = defineOperation({
       forTools: z.string(),
     }),
     file: field(optionalText, 'a file with the text', { only: 'command' }),
-    type: optionalText.describe('synthesis by default'),
+    type: optionalText.describe("the page's type; synthesis by default"),
     folder: folderOfType,
     tags: field(z.array(z.string()).optional(), 'tags to add', { flag: 'tag', isCommaList: true }),
-    from: field(optionalText, 'what it came out of, for the log', { value: 'text' }),
+    from: field(optionalText, 'where the text came from, for the log', { value: 'text' }),
     vault: vaultField,
   }),
   positional: ['title...'],
@@ -119,7 +119,7 @@ export const saveText = defineOperation({
 export const createPage = defineOperation({
   command: 'kb new',
   tool: 'kb_new',
-  summary: 'Make a page from the template for its type',
+  summary: 'Create a page from the template for its type',
   example: 'tend kb new runbook "Replace a Fan Tray"',
   input: z.object({ type: z.string(), title: z.string(), folder: folderOfType, vault: vaultField }),
   positional: ['type', 'title...'],
@@ -135,14 +135,18 @@ export const replacePage = defineOperation({
     description: "Replaces a page's whole text. It is refused if the page has changed since it was read.",
   },
   summary: "Replace a page's whole text",
-  input: z.object({ page: pageName, text: z.string(), version: z.string().describe('from kb_read') }),
+  input: z.object({
+    page: pageName,
+    text: z.string(),
+    version: z.string().describe('the version that kb_read returned'),
+  }),
   plan: async (context, input) => planWritePage((await openVault(context, {})).vault, input, context.now()),
 });
 
 export const setProperty = defineOperation({
   command: 'kb set',
   tool: 'kb_set',
-  summary: "Set one key of a page's front matter",
+  summary: "Set one property in a page's front matter",
   example: 'tend kb set edge-1 status mature',
   input: z.object({ page: pageName, key: z.string(), value: z.string(), vault: vaultField }),
   positional: ['page', 'key', 'value'],

@@ -17,7 +17,7 @@ export const searchPages = defineOperation({
     description:
       'Finds the pages that hold every word, the best first, each with a snippet. Without words, it lists the pages that pass the filters.',
   },
-  summary: 'Find pages, the best first',
+  summary: 'Find pages, best match first',
   example: 'tend kb search bgp shutdown --type runbook',
   input: z.object({
     text: z.string().default('').describe('the words to look for'),
@@ -30,7 +30,7 @@ export const searchPages = defineOperation({
         .optional(),
     }),
     folder: optionalText.describe('only pages in this folder'),
-    limit: limitField(`how many; ${DEFAULT_LIMIT} by default`),
+    limit: limitField(`the most pages to list; ${DEFAULT_LIMIT} by default`),
     vault: vaultField,
   }),
   positional: ['text...'],
@@ -53,7 +53,7 @@ export const askVault = defineOperation({
   input: z.object({
     question: z.string(),
     mode: modeField,
-    save: field(optionalSwitch, 'file the answer as a page', { only: 'command' }),
+    save: field(optionalSwitch, 'save the answer as a page', { only: 'command' }),
     vault: vaultField,
   }),
   positional: ['question...'],
@@ -82,7 +82,7 @@ export const listFolders = defineOperation({
     name: 'kb_list',
     description: 'Lists the folders with what belongs in each, and the sources with whether they are ingested.',
   },
-  summary: 'List the folders, and the sources that wait',
+  summary: 'List the folders, and the sources to ingest',
   example: 'tend kb list --json',
   input: z.object({ vault: vaultField }),
   async run(context, input) {

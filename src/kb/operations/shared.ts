@@ -44,23 +44,23 @@ export async function locateVault(
   return { target, place: { root: target.root, folder: relative(target.root, path).split(sep).join('/') } };
 }
 
-const latestReading = remembered((): { vault?: Vault } => ({}));
+const vaultCache = remembered((): { vault?: Vault } => ({}));
 
 /** Reads the vault's folder as it is now, even if it is empty. Only the pages that changed since the last call are parsed. */
 export async function readVault(context: Context, input: InVault): Promise<{ target: Target; vault: Vault }> {
   const { target, place } = await locateVault(context, input);
-  const latest = latestReading(context);
+  const latest = vaultCache(context);
   latest.vault = await loadVault(place, latest.vault);
   return { target, vault: latest.vault };
 }
 
-/** Does the same, and throws if there is no vault. */
+/** Reads the vault like `readVault`, but throws if its folder does not exist. */
 export async function openVault(context: Context, input: InVault): Promise<{ target: Target; vault: Vault }> {
   const { target, vault } = await readVault(context, input);
   return { target, vault: requireVault(vault) };
 }
 
-/** Lets a front that has read the vault already spare the next operation that work. */
+/** Caches a vault that a front has already read, so that the next operation need not parse it again. */
 export function shareVault(context: Context, vault: Vault): void {
-  latestReading(context).vault = vault;
+  vaultCache(context).vault = vault;
 }

@@ -3,7 +3,7 @@ import { capitalized } from '../../base/text.ts';
 import { type Page, spliced } from './page.ts';
 import { asText, CALLOUT, parser } from './syntax.ts';
 
-const ALARMING = new Set(
+const WARNING_CALLOUTS = new Set(
   'warning caution attention failure fail missing danger error bug contradiction stale'.split(' '),
 );
 
@@ -20,7 +20,10 @@ parser.core.ruler.before('inline', 'callout', (state) => {
     const kind = type.toLowerCase().replaceAll('-', ' ');
     const content = [capitalized(kind), title].filter(Boolean).join(': ');
     return [
-      Object.assign(new Token('callout_open', '', 1), { info: ALARMING.has(kind) ? 'alarm' : '', map: token.map }),
+      Object.assign(new Token('callout_open', '', 1), {
+        info: WARNING_CALLOUTS.has(kind) ? 'alarm' : '',
+        map: token.map,
+      }),
       Object.assign(new Token('inline', '', 0), { content, children: [] }),
       new Token('callout_close', '', -1),
       token,
@@ -28,7 +31,7 @@ parser.core.ruler.before('inline', 'callout', (state) => {
   });
 });
 
-/** The properties that a heading line has no room for, with their links. */
+/** Returns tokens for the properties that do not fit in the heading line. Their links are kept. */
 function propertyTokens({ properties }: Page): Token[] {
   const lines = [...properties]
     .filter(([key, { values }]) => values.length > 0 && !/^(type|status|updated|title)$/.test(key))
@@ -40,13 +43,16 @@ function propertyTokens({ properties }: Page): Token[] {
   return tokens.map((token) => Object.assign(token, { map: [0, 1] }));
 }
 
-/** The page as Obsidian's reading view has it, up to an offset, and then its properties. Tokens keep the lines of the file. */
+/**
+ * Returns tokens that show the page like Obsidian's reading view, up to the offset `end`, followed by its properties.
+ * The tokens keep the file's line numbers.
+ */
 export function displayTokens(page: Page, end: number): Token[] {
   const { text, bodyStart, comments } = page;
   const hidden = [{ start: 0, end: bodyStart }, ...comments.filter(({ start }) => start < end)];
   const blanks = hidden.map((range) => ({ ...range, text: text.slice(range.start, range.end).replace(/[^\n]+/g, '') }));
   const rest =
-    end < text.length ? parser.parse('*The page goes on, and is too long to draw. Open it in your editor.*', {}) : [];
+    end < text.length ? parser.parse('*The rest of the page is too long to show. Open it in your editor.*', {}) : [];
   return [
     ...parser.parse(spliced(text.slice(0, end), blanks), {}),
     ...rest.map((token) => Object.assign(token, { map: null })),

@@ -8,7 +8,7 @@ import { InlineScanner, type Link, type Range } from './inline.ts';
 const MAX_LENGTH = 100_000;
 const KEY = /^["']?[\w-]+["']?:(\s|$)/;
 
-/** Values stay as they were typed: a date is text, and so are `no` and `1.10`. */
+/** A property's values stay as they were typed: a date is a string, and so are `no` and `1.10`. */
 export interface Property {
   key: string;
   start: number;
@@ -17,23 +17,23 @@ export interface Property {
 }
 
 export interface FrontMatter {
-  /** Where the text under it begins: 0 if there is none. */
+  /** This is the offset at which the body starts. It is 0 if there is no front matter. */
   bodyStart: number;
-  /** By key, in lower case. */
+  /** The map's keys are in lower case. */
   properties: Map<string, Property>;
   links: Link[];
-  /** `[[X]]` without quotes, which YAML reads as a list in a list. */
+  /** These are the places where `[[X]]` has no quotes, so that YAML reads it as a nested list. */
   unquotedLinks: Range[];
   problem?: { start: number; message: string };
 }
 
-/** For what was meant as front matter, and is none to Obsidian. */
-function misplacement(text: string): FrontMatter['problem'] {
+/** Reports text that was meant as front matter, but that Obsidian does not recognize as such. */
+function misplacedFrontMatter(text: string): FrontMatter['problem'] {
   const [whole, above = ''] = /^(\s*(?:# .*\n\s*)?)---[ \t]*\n/.exec(text.slice(0, 1000)) ?? [];
   const below = text.slice(whole?.length, 2000);
   if (!whole || !KEY.test(below)) return undefined;
   if (above === '') return { start: 0, message: 'the front matter is never closed. End it with a line of ---.' };
-  const message = 'front matter counts only from the first line. Move what is above it below it.';
+  const message = 'front matter must start on the first line. Move it to the top of the page.';
   return /^(type|title|tags|aliases):/m.test(below) ? { start: above.length, message } : undefined;
 }
 
@@ -56,16 +56,17 @@ function linksIn(text: string, { range, type, value }: Scalar, offset: number): 
   });
 }
 
-/** The values at any depth, without the keys. */
+/** Returns the scalar values at any depth, without the keys. */
 function scalarsUnder(node: unknown): Scalar[] {
   if (isMap(node)) return node.items.flatMap(({ value }) => scalarsUnder(value));
-  return isSeq(node) ? node.items.flatMap(scalarsUnder) : isScalar(node) ? [node] : [];
+  if (isSeq(node)) return node.items.flatMap(scalarsUnder);
+  return isScalar(node) ? [node] : [];
 }
 
 export function readFrontMatter(text: string): FrontMatter {
   const range = findFrontMatter(text);
   const front: FrontMatter = { bodyStart: range?.bodyStart ?? 0, properties: new Map(), links: [], unquotedLinks: [] };
-  if (!range) return { ...front, problem: misplacement(text) };
+  if (!range) return { ...front, problem: misplacedFrontMatter(text) };
   const broken = (reason: string, at = 0): FrontMatter => ({
     ...front,
     problem: { start: range.start + at, message: `the front matter ${reason}.` },
@@ -102,7 +103,10 @@ export function readFrontMatter(text: string): FrontMatter {
   return front;
 }
 
-/** Dates bare, lists as blocks and links in quotes, as Obsidian writes them. `no` and `12:30` are quoted for YAML 1.1. */
+/**
+ * Writes YAML as Obsidian does, with unquoted dates, block lists and quoted links. `no` and `12:30` are quoted for YAML
+ * 1.1.
+ */
 const writeProperties = (value: unknown): string =>
   stringify(value, { lineWidth: 0, aliasDuplicateObjects: false, compat: documentOf('').schema.tags });
 
@@ -110,7 +114,10 @@ export function frontMatterOf(properties: Record<string, Json | undefined>): str
   return `---\n${writeProperties(properties)}---\n`;
 }
 
-/** The lines of each property as they were typed, by its key in lower case. None if they are not a key to a line, as in JSON. */
+/**
+ * Returns each property's lines as they were typed, by lower-case key. The result is undefined unless each key starts a
+ * line, which rules out JSON.
+ */
 export function propertyLines(text: string, { properties }: FrontMatter): Map<string, string> | undefined {
   const all = [...properties].sort(([, a], [, b]) => a.start - b.start);
   if (all.some(([, { start }]) => text[start - 1] !== '\n') || /^---\s*\{/.test(text)) return undefined;
@@ -118,7 +125,7 @@ export function propertyLines(text: string, { properties }: FrontMatter): Map<st
   return new Map(all.map(([key, { start }], at) => [key, text.slice(start, all[at + 1]?.[1].start ?? end)]));
 }
 
-/** The text with these properties set, and every other byte as it was. */
+/** Returns the text with these properties set. Every other byte stays as it was. */
 export function withProperties(text: string, file: string, values: Record<string, Json>): string {
   const range = findFrontMatter(text);
   if (!range) return `${frontMatterOf(values)}\n${text}`;

@@ -1,7 +1,7 @@
 import type { StateInline } from 'markdown-it';
 import { parser, targetOf, wikilinkAt } from './syntax.ts';
 
-/** Offsets into a page's text. */
+/** A range is a pair of offsets into a page's text. */
 export interface Range {
   start: number;
   end: number;
@@ -9,7 +9,7 @@ export interface Range {
 
 export interface Link extends Range {
   form: 'wiki' | 'markdown';
-  /** What the path is written in, which decides how another has to be escaped. */
+  /** Says what surrounds the link, which decides how a new path must be escaped. */
   within: 'text' | 'table' | 'properties' | 'single-quotes';
   pathStart: number;
   pathEnd: number;
@@ -18,7 +18,7 @@ export interface Link extends Range {
   label: string | undefined;
 }
 
-/** Ordinary words: no code, link, tag or comment. */
+/** Prose is a range of ordinary words, without code, links, tags or comments. */
 export interface Prose extends Range {
   isInTable?: boolean;
 }
@@ -27,8 +27,8 @@ const SPECIAL = /[`\\<#$]|!?\[|%%|\b[a-z]{2,10}:\/\//g;
 const URL_END = /[\s`]|\[\[|\[[^\]\n]{0,200}\]\(|$/g;
 const TAG = /(?<!\S)#((?:[\p{L}\p{N}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}_/-]|\u200D)+)/uy;
 const INLINE_MATH = /\$(?![\s\d])[^$\n]{1,500}(?<!\s)\$(?!\d)/y;
-/** These may span blocks. */
-const ENCLOSURES = [
+/** These pairs of delimiters may span several blocks. */
+const DELIMITERS = [
   ['%%', '%%'],
   ['<!--', '-->'],
   ['$$', '$$'],
@@ -51,10 +51,10 @@ export class InlineScanner {
   readonly tags: string[] = [];
   readonly prose: Prose[] = [];
   readonly comments: Range[] = [];
-  /** The end of the latest comment or formula. */
+  /** This is the offset at which the latest comment or formula ends. */
   resumeAt = 0;
   private readonly text: string;
-  /** The next of each closing mark, so that many openings cost one search. */
+  /** Caches the next position of each closing delimiter, so that many opening delimiters cost only one search. */
   private readonly closings = new Map<string, { at: number; isInCode: boolean }>();
 
   constructor(text: string) {
@@ -81,11 +81,11 @@ export class InlineScanner {
     endProse(source.length);
   }
 
-  /** Records what starts at the match, and gives where it ends. */
+  /** Records the construct that starts at the match, and returns the offset at which it ends. */
   private construct(state: StateInline, found: RegExpExecArray, offset: number, within: Link['within']): number {
     const { src: source } = state;
     const { index: at, 0: opening } = found;
-    if (this.skipsEnclosure(offset + at, offset + source.length, within)) return this.resumeAt - offset;
+    if (this.skipsDelimited(offset + at, offset + source.length, within)) return this.resumeAt - offset;
     if (opening.includes('://')) return matchAt(URL_END, source, at)?.index ?? source.length;
     if (opening === '$') return at + (matchAt(INLINE_MATH, source, at)?.[0].length ?? 0);
     if (opening === '#') {
@@ -110,7 +110,7 @@ export class InlineScanner {
     return end;
   }
 
-  /** Nothing if there is none. The search starts outside code. */
+  /** Finds the next closing delimiter, or returns undefined if there is none. `from` must be outside code. */
   private closingFrom(mark: string, from: number): { at: number; isInCode: boolean } | undefined {
     let closing = this.closings.get(mark);
     if (!closing || (closing.at >= 0 && closing.at < from)) {
@@ -121,13 +121,13 @@ export class InlineScanner {
     return closing.at < 0 ? undefined : closing;
   }
 
-  private skipsEnclosure(start: number, blockEnd: number, within: Link['within']): boolean {
-    const [opening, closing] = ENCLOSURES.find(([mark]) => this.text.startsWith(mark, start)) ?? [];
+  private skipsDelimited(start: number, blockEnd: number, within: Link['within']): boolean {
+    const [opening, closing] = DELIMITERS.find(([mark]) => this.text.startsWith(mark, start)) ?? [];
     if (!opening || !closing || (within !== 'text' && within !== 'table')) return false;
     const closed = this.closingFrom(closing, start + opening.length);
     if (!closed) return false;
     const isComment = opening === '%%' || opening === '<!--';
-    // A mark in a sentence, as in "it costs $$", is not closed by a later block's `echo $$`.
+    // A delimiter in a sentence, as in "it costs $$", is not closed by a later block's `echo $$`.
     const isStray = closed.at >= blockEnd && (!isComment || closed.isInCode);
     if (isStray && !LINE_LEAD.test(this.text.slice(Math.max(0, start - 40), start))) return false;
     this.resumeAt = closed.at + closing.length;

@@ -1,13 +1,13 @@
 import type { Link } from './inline.ts';
 import type { Splice } from './page.ts';
 
-/** Obsidian cannot link a name that holds one of these. */
+/** Obsidian cannot link to a name that contains one of these. */
 export const UNLINKABLE = /[#|^:]|%%|\[\[|\]\]/;
 
 const escaped = (text: string, within: Link['within']): string =>
   within === 'single-quotes' ? text.replaceAll("'", "''") : text;
 
-/** The pipe is escaped in a table, and only there. */
+/** Returns a label with its leading pipe, which is escaped only in a table. */
 const labelled = (label: string, within: Link['within']): string =>
   `${within === 'table' ? '\\|' : '|'}${escaped(label, within)}`;
 
@@ -25,7 +25,7 @@ export function retarget(text: string, link: Link, path: string): Splice {
   return { start, end, text: escaped(form === 'wiki' ? path : encoded, within) };
 }
 
-/** The same, but the link goes on showing the words that it had. */
+/** Points a link at another path like `retarget`, and adds a label if that is needed to keep its displayed text. */
 export function retargetKeepingWords(text: string, link: Link, path: string): Splice[] {
   const { form, label, end, within } = link;
   const words =

@@ -8,27 +8,27 @@ import { CALLOUT, parser } from './syntax.ts';
 const BLOCK_ID = /(?<![^\s\]])\^([A-Za-z\d-]+)[ \t]*$/gm;
 const VERBATIM_HTML = /^\s*<(pre|script|style|textarea)/i;
 
-/** The range is that of the heading's own lines. */
+/** A heading's range covers only its own lines, not its section. */
 export interface Heading extends Range {
   text: string;
   level: number;
 }
 
 export interface Callout {
-  /** In lower case. */
+  /** The type is in lower case. */
   type: string;
   title: string;
   start: number;
 }
 
 export interface Page extends FrontMatter {
-  /** From the vault's root. */
+  /** The path is relative to the vault's root. */
   path: string;
   name: string;
-  /** Without a BOM, and with LF line endings. Every offset counts in it. */
+  /** The text has no BOM, and has LF line endings. All offsets refer to it. */
   text: string;
   type: string;
-  /** In lower case, from the front matter and the text. */
+  /** The tags are in lower case, and come from both the front matter and the body. */
   tags: string[];
   aliases: string[];
   headings: Heading[];
@@ -40,7 +40,7 @@ export interface Page extends FrontMatter {
 
 export const isPagePath = (path: string): boolean => /\.md$/i.test(path);
 
-/** As a link names the file. */
+/** Returns the name by which a link refers to the file. */
 export const nameOf = (path: string): string => posix.basename(path).replace(/\.md$/i, '');
 
 export function folderOf(path: string): string {
@@ -54,7 +54,7 @@ export function propertyOf({ properties }: FrontMatter, key: string): string | u
 export const declaredTags = ({ properties }: FrontMatter): string[] =>
   properties.get('tags')?.values.flatMap((tag) => tag.match(/[^\s,#]+/g) ?? []) ?? [];
 
-/** Tells one text of a page from another. */
+/** Returns a short hash that identifies this version of the page's text. */
 export const versionOf = ({ text }: Page): string => sha256(text).slice(0, 12);
 
 function lineStarts(text: string, from = 0): number[] {
@@ -63,7 +63,7 @@ function lineStarts(text: string, from = 0): number[] {
   return starts;
 }
 
-/** The blocks under the front matter, and a way from a token to its lines' place in the text. */
+/** Parses the body into block tokens. `rangeOf` returns the offsets of a token's lines in the text. */
 export function blocksOf({ text, bodyStart }: Pick<Page, 'text' | 'bodyStart'>): {
   tokens: Token[];
   rangeOf(token: Token): Range;
@@ -116,10 +116,11 @@ export function parsePage(path: string, text: string): Page {
 
 let latest = { text: '', starts: [0] };
 
-/** Both from 1. */
+/** Returns the line and column of an offset. Both count from 1. */
 export function positionAt({ text }: Pick<Page, 'text'>, offset: number): { line: number; column: number } {
   if (latest.text !== text) latest = { text, starts: lineStarts(text) };
-  let [low, high] = [0, latest.starts.length - 1];
+  let low = 0;
+  let high = latest.starts.length - 1;
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
     if ((latest.starts[middle] ?? 0) <= offset) low = middle;
@@ -128,7 +129,7 @@ export function positionAt({ text }: Pick<Page, 'text'>, offset: number): { line
   return { line: low + 1, column: offset - (latest.starts[low] ?? 0) + 1 };
 }
 
-/** The line that holds the offset, without its line break. */
+/** Returns the range of the line that contains the offset, without its line break. */
 export function lineAround(text: string, offset: number): Range {
   const end = text.indexOf('\n', offset);
   return { start: offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1, end: end < 0 ? text.length : end };
@@ -138,7 +139,7 @@ export interface Splice extends Range {
   text: string;
 }
 
-/** Of splices that overlap, the first is made. */
+/** Returns the text with the splices applied. If splices overlap, only the first is applied. */
 export function spliced(text: string, splices: Splice[]): string {
   let result = '';
   let copied = 0;
@@ -150,7 +151,7 @@ export function spliced(text: string, splices: Splice[]): string {
   return result + text.slice(copied);
 }
 
-/** The text with blanks for its comments, so that offsets and lines stay the same. */
+/** Returns the text with its comments replaced by spaces, so that offsets and lines stay the same. */
 export function withoutComments({ text, comments }: Page): string {
   return spliced(
     text,

@@ -3,13 +3,13 @@ import { collapseSpace } from '../../base/text.ts';
 import type { Range } from './inline.ts';
 import type { Heading, Page } from './page.ts';
 
-/** Obsidian compares headings without their case and most punctuation. */
+/** Obsidian ignores case and most punctuation when it compares headings. */
 const comparable = (heading: string): string =>
   collapseSpace(heading.normalize('NFC').replace(/[!-&(-,./:-@[-^`{-~]/g, ' ')).toLowerCase();
 
 const headingsByText = new WeakMap<Page, Map<string, Heading[]>>();
 
-/** The heading that `A` or `A#B` names. */
+/** Returns the heading that a subpath such as `A` or `A#B` refers to. */
 export function headingNamed(page: Page, subpath: string): Heading | undefined {
   const byText = headingsByText.get(page) ?? groupBy(page.headings, ({ text }) => comparable(text));
   headingsByText.set(page, byText);
@@ -22,7 +22,7 @@ export function headingNamed(page: Page, subpath: string): Heading | undefined {
   return found;
 }
 
-/** What lies under a heading, its subsections included. */
+/** Returns the range under a heading, including its subsections. */
 export function sectionUnder({ headings, text }: Page, heading: Heading): Range {
   const next = headings.find(({ start, level }) => start > heading.start && level <= heading.level);
   return { start: heading.end, end: next?.start ?? text.length };
@@ -32,14 +32,17 @@ export function headingStarting({ headings }: Page, words: string): Heading | un
   return headings.find(({ text, level }) => level > 1 && comparable(text).startsWith(words.toLowerCase()));
 }
 
-/** Trimmed, and empty if no heading starts with these words. */
+/** Returns the trimmed text under the heading that starts with these words. It is empty if there is no such heading. */
 export function textUnder(page: Page, words: string): string {
   const heading = headingStarting(page, words);
   const { start = 0, end = 0 } = heading ? sectionUnder(page, heading) : {};
   return page.text.slice(start, end).trim();
 }
 
-/** The text with another body under the heading that starts with these words. A heading that is missing is added at the end. */
+/**
+ * Returns the page's text with a new body under the heading that starts with `title`. A missing heading is added at the
+ * end.
+ */
 export function withSection(page: Page, title: string, change: (old: string) => string): string {
   const { text } = page;
   const heading = headingStarting(page, title);

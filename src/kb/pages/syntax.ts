@@ -8,10 +8,10 @@ export const CALLOUT = /^\[!([^\]|\n]+)(?:\|[^\]\n]*)?\][+-]?[ \t]*(.*)/;
 
 export interface Wikilink {
   length: number;
-  /** Where the path lies, from the start of the link. */
+  /** This is the offset of the path from the start of the link. */
   pathStart: number;
   path: string;
-  /** What follows the first `#`. */
+  /** The subpath is the part after the first `#`. */
   subpath: string;
   label: string | undefined;
 }
@@ -32,7 +32,7 @@ export function wikilinkAt(text: string, at: number): Wikilink | undefined {
   };
 }
 
-/** The path and subpath of a Markdown link's destination. Nothing if it leads out of the vault. */
+/** Returns the path and subpath of a Markdown link's destination, or undefined if it points outside the vault. */
 export function targetOf(destination: string): Pick<Wikilink, 'path' | 'subpath'> | undefined {
   if (/^([a-z][a-z\d+.-]*:|\/\/|#?$)/i.test(destination)) return undefined;
   const [path = '', ...subpath] = destination.split('#').map((part) => unescapeUrl(part));
@@ -54,11 +54,13 @@ function wikilinkRule(state: StateInline, silent: boolean): boolean {
   return true;
 }
 
-/** Obsidian's Markdown. Without reference definitions, which would swallow the links in footnotes. */
+/**
+ * Parses Obsidian's Markdown. Reference definitions are turned off, because they would swallow the links in footnotes.
+ */
 export const parser = markdownIt({ html: true }).disable('reference');
 parser.inline.ruler.before('link', 'wikilink', wikilinkRule);
 
-/** One line of someone's text, which can then be no link, tag, comment or markup. */
+/** Collapses a text to one line and escapes it, so that no part is read as a link, tag, comment or markup. */
 export function asText(text: string): string {
   return collapseSpace(text).replace(/[\\`*[\]<$]|(?<!\S)[#_]|%(?=%)|^[->+]/g, '\\$&');
 }

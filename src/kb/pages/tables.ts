@@ -4,7 +4,7 @@ import { blocksOf, type Page, withoutComments } from './page.ts';
 import { parser } from './syntax.ts';
 
 export interface Row extends Range {
-  /** Without emphasis and link marks. */
+  /** The cells are plain text, without emphasis or link syntax. */
   cells: string[];
 }
 
@@ -14,7 +14,7 @@ export interface Table {
   rows: Row[];
 }
 
-/** A line of Markdown as it reads. */
+/** Returns a line of Markdown as plain text. */
 export function wordsOf(markdown: string, withStruck = true): string {
   if (!/[^\p{L}\p{N}\s.,:;()/-]/u.test(markdown)) return collapseSpace(markdown);
   const tokens = parser.parseInline(markdown, {})[0]?.children ?? [];
@@ -30,7 +30,7 @@ export function wordsOf(markdown: string, withStruck = true): string {
     .trim();
 }
 
-/** What is struck through no longer holds. */
+/** Returns a line of Markdown as plain text without its struck-through parts, which no longer apply. */
 export const standingWords = (markdown: string): string => wordsOf(markdown, false);
 
 export function tablesOf(page: Page): Table[] {
@@ -48,7 +48,7 @@ export function tablesOf(page: Page): Table[] {
   return tables.flatMap(([head, ...rows]) => (head ? { page, head, rows } : []));
 }
 
-/** -1 if no header fits. */
+/** Returns the index of the first column whose header matches, or -1. */
 export function columnOf({ head }: Table, header: RegExp): number {
   return head.cells.findIndex((cell) => header.test(cell));
 }

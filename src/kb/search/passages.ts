@@ -4,18 +4,18 @@ import { blocksOf, type Page, withoutComments } from '../pages/page.ts';
 
 const MAX_LENGTH = 1200;
 
-/** A piece of a page that can be quoted alone. */
+/** A passage is a piece of a page that can be quoted on its own. */
 export interface Passage {
   page: Page;
   start: number;
-  /** The nearest heading above it. */
+  /** This is the nearest heading above the passage. */
   heading: string;
-  /** For a table's row, the lines that head the table. */
+  /** If the passage is a table row, these are the table's header lines. */
   tableHead: string;
   text: string;
 }
 
-/** A long block falls apart at its blank lines and list items, and failing that at any line. */
+/** Splits a long block at its blank lines and list items, or at any line if a piece is still too long. */
 function piecesOf(text: string, { start, end }: Range): Range[] {
   if (end - start <= MAX_LENGTH) return [{ start, end }];
   const pieces: Range[] = [];
@@ -29,7 +29,7 @@ function piecesOf(text: string, { start, end }: Range): Range[] {
   return pieces;
 }
 
-/** Paragraphs, lists, callouts, code and table rows. */
+/** Returns a page's paragraphs, lists, callouts, code blocks and table rows as passages. */
 export function passagesOf(page: Page): Passage[] {
   const text = withoutComments(page);
   const { tokens, rangeOf } = blocksOf({ ...page, text });

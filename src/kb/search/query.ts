@@ -11,15 +11,17 @@ import { findTerm, fold, searchableOf } from './terms.ts';
 export const MODES = ['quick', 'standard', 'deep'] as const;
 export type Mode = (typeof MODES)[number];
 
-/** `characters` are of quoted text, at about four to a token. */
+/** `characters` limits the quoted text. A token is about four characters. */
 const LIMITS = {
   quick: { pages: 0, linked: 0, passages: 3, characters: 6000 },
   standard: { pages: 3, linked: 2, passages: 6, characters: 12_000 },
   deep: { pages: 30, linked: 10, passages: 24, characters: 32_000 },
 };
-/** The share of a question's weight that a passage has to cover. */
-const ENOUGH = 0.55;
+/** A passage must cover this share of the total weight of a question's terms. */
+const MIN_COVERAGE = 0.55;
 const MAX_TERMS = 32;
+/** Matches the ending that is removed to get a word's stem. */
+const SUFFIX = /(?<=[a-z]{4})(ations?|ating|ated?s?|ions?|ing|ies|als?|ed|es|[esy])$|(?<=^[a-z]{3})s$/;
 
 const STOP_WORDS = new Set(
   `a about after all an and any are as at be been before by can could did do does explain for from get give has have how i if in is
@@ -35,7 +37,7 @@ export interface Citation {
   line: number;
   heading: string;
   text: string;
-  /** As in `(Source: [[Page]])`. */
+  /** The citation has the form `(Source: [[Page]])`. */
   citation: string;
 }
 
@@ -44,7 +46,7 @@ export interface Answer {
   mode: Mode;
   passages: Citation[];
   pages_read: string[];
-  /** What the vault does not say. */
+  /** Describes the part of the question that the vault does not answer. */
   gap: string | null;
 }
 
@@ -52,12 +54,12 @@ interface Term {
   word: string;
   stem: string;
   isWhole: boolean;
-  holders: Map<Page, number>;
+  pageScores: Map<Page, number>;
   weight: number;
 }
 
 interface Scored extends Passage {
-  cover: number;
+  coverage: number;
   score: number;
 }
 
@@ -67,59 +69,65 @@ function termsOf(vault: Vault, question: string): Term[] {
     .filter((word) => !STOP_WORDS.has(word))
     .slice(0, MAX_TERMS)
     .map((word) => {
-      // `edge-1` is not `edge-12`, but "approves" is "approval".
-      const stem = /\d/.test(word)
-        ? word
-        : word.replace(/(?<=[a-z]{4})(ations?|ating|ated?s?|ions?|ing|ies|als?|ed|es|[esy])$|(?<=^[a-z]{3})s$/, '');
+      // Words with digits are not stemmed: `edge-1` must not match `edge-12`, but "approves" should match "approval".
+      const stem = /\d/.test(word) ? word : word.replace(SUFFIX, '');
       const isWhole = /\d$/.test(word) || /^[a-z]{1,2}$/.test(word);
-      const holders = pagesWith(vault, stem, isWhole);
-      return { word, stem, isWhole, holders, weight: 1 + rarityOf(vault, Math.max(1, holders.size)) };
+      const pageScores = pagesWith(vault, stem, isWhole);
+      return { word, stem, isWhole, pageScores, weight: 1 + rarityOf(vault, Math.max(1, pageScores.size)) };
     });
   const total = terms.reduce((sum, { weight }) => sum + weight, 0);
   return terms.map((term) => ({ ...term, weight: term.weight / total }));
 }
 
-const holds = (folded: string, { stem, isWhole }: Term): boolean => findTerm(folded, stem, 0, isWhole) >= 0;
+const containsTerm = (folded: string, { stem, isWhole }: Term): boolean => findTerm(folded, stem, 0, isWhole) >= 0;
 
-/** An answer that was filed. Its name is the question, so it would outrank the pages that it quotes. */
-const isFiled = ({ type, text }: Page): boolean => type === 'question' && text.includes('(Source: [[');
+/**
+ * Returns whether a page is a saved answer. Its name is the question, so it would otherwise outrank the pages that it
+ * quotes.
+ */
+const isSavedAnswer = ({ type, text }: Page): boolean => type === 'question' && text.includes('(Source: [[');
 
-/** What `--save` copied from other pages. */
+/** Returns whether `--save` copied the passage from another page. */
 const isCopy = ({ page, heading }: Passage): boolean =>
-  heading === 'Answer' && isFiled(page) && page.text.includes('\n\n(Source: [[');
+  heading === 'Answer' && isSavedAnswer(page) && page.text.includes('\n\n(Source: [[');
 
-/** A word counts in the passage, in what heads it, or in the page's name, in that order of worth. */
-function bestIn(page: Page, terms: Term[]): Scored[] {
+/**
+ * Scores a page's passages, and returns those that cover enough of the question. A word counts most in the passage,
+ * less in its heading or table header, and least in the page's name.
+ */
+function scorePassages(page: Page, terms: Term[]): Scored[] {
   const { names } = searchableOf(page);
   return passagesOf(page).flatMap((passage) => {
     const places = [fold(passage.text), fold(`${passage.heading}\n${passage.tableHead}`), names];
     const found = terms
-      .map((term) => ({ term, place: places.findIndex((text) => holds(text, term)) }))
+      .map((term) => ({ term, place: places.findIndex((text) => containsTerm(text, term)) }))
       .filter(({ place }) => place >= 0);
-    const cover = found.reduce((sum, { term }) => sum + term.weight, 0);
+    const coverage = found.reduce((sum, { term }) => sum + term.weight, 0);
     const score = found.reduce((sum, { term, place }) => sum + term.weight * ([1, 0.9, 0.7][place] ?? 0), 0);
     // A passage about another device or number answers another question.
-    const missesName = terms.some((term) => /\d/.test(term.word) && !term.holders.has(page));
-    return cover >= ENOUGH && !missesName ? { ...passage, cover, score } : [];
+    const missesName = terms.some((term) => /\d/.test(term.word) && !term.pageScores.has(page));
+    return coverage >= MIN_COVERAGE && !missesName ? { ...passage, coverage, score } : [];
   });
 }
 
 function rankedPages(vault: Vault, terms: Term[]): Page[] {
-  const holders = new Set(terms.flatMap((term) => [...term.holders.keys()]));
-  return [...holders]
+  const candidates = new Set(terms.flatMap((term) => [...term.pageScores.keys()]));
+  return [...candidates]
     .filter(({ path }) => isContent(vault, path) || path === OVERVIEW)
     .map((page) => ({
       page,
-      filed: Number(isFiled(page)),
-      cover: terms.reduce((sum, term) => sum + (term.holders.has(page) ? term.weight : 0), 0),
-      score: terms.reduce((sum, term) => sum + (term.holders.get(page) ?? 0) * term.weight, 0),
+      savedAnswer: Number(isSavedAnswer(page)),
+      coverage: terms.reduce((sum, term) => sum + (term.pageScores.has(page) ? term.weight : 0), 0),
+      score: terms.reduce((sum, term) => sum + (term.pageScores.get(page) ?? 0) * term.weight, 0),
     }))
-    .filter(({ cover }) => cover >= ENOUGH)
-    .sort((a, b) => a.filed - b.filed || b.score * b.cover ** 3 - a.score * a.cover ** 3)
+    .filter(({ coverage }) => coverage >= MIN_COVERAGE)
+    .sort((a, b) => a.savedAnswer - b.savedAnswer || b.score * b.coverage ** 3 - a.score * a.coverage ** 3)
     .map(({ page }) => page);
 }
 
-/** The best pages, then the relevant ones that lie one or two links from them. */
+/**
+ * Returns the best pages, followed by other relevant pages. Among those, pages within two links of the best come first.
+ */
 function pagesToRead(vault: Vault, ranked: Page[], mode: Mode): Page[] {
   const best = ranked.slice(0, LIMITS[mode].pages);
   const linkedFrom = (pages: Page[]): Page[] => [
@@ -132,15 +140,15 @@ function pagesToRead(vault: Vault, ranked: Page[], mode: Mode): Page[] {
   const near = linkedFrom(best);
   const reached = new Set([...near, ...linkedFrom(near)]);
   const rest = ranked.slice(best.length);
-  const isNear = (page: Page): boolean => reached.has(page) && !isFiled(page);
+  const isNear = (page: Page): boolean => reached.has(page) && !isSavedAnswer(page);
   return [...best, ...[...rest.filter(isNear), ...rest.filter((page) => !isNear(page))].slice(0, LIMITS[mode].linked)];
 }
 
-/** Rows of one table are quoted together, under its head. */
+/** Turns the best passages into citations. Rows of one table are quoted together, under its header. */
 function cite(vault: Vault, found: Scored[], mode: Mode): Citation[] {
   const originals = found.filter((passage) => !isCopy(passage));
   const ranked = (originals.length > 0 ? originals : found).toSorted(
-    (a, b) => Number(isFiled(a.page)) - Number(isFiled(b.page)) || b.score - a.score,
+    (a, b) => Number(isSavedAnswer(a.page)) - Number(isSavedAnswer(b.page)) || b.score - a.score,
   );
   const good = ranked.filter(({ score }) => mode === 'deep' || score >= 0.8 * (ranked[0]?.score ?? 0));
   const groups = groupBy(
@@ -150,7 +158,7 @@ function cite(vault: Vault, found: Scored[], mode: Mode): Citation[] {
   let room = LIMITS[mode].characters;
   return [...groups.values()].slice(0, LIMITS[mode].passages).flatMap((group) => {
     const rows = group
-      .filter(({ cover }) => cover >= (group[0]?.cover ?? 0))
+      .filter(({ coverage }) => coverage >= (group[0]?.coverage ?? 0))
       .slice(0, 12)
       .sort((a, b) => a.start - b.start);
     const [first] = rows;
@@ -172,15 +180,18 @@ function cite(vault: Vault, found: Scored[], mode: Mode): Citation[] {
 
 function gapOf(terms: Term[], passages: Citation[], mode: Mode): string | null {
   const quoted = (some: Term[]): string => some.map(({ word }) => `"${word}"`).join(', ');
-  const unknown = terms.filter(({ holders }) => holders.size === 0);
+  const unknown = terms.filter(({ pageScores }) => pageScores.size === 0);
   if (unknown.length > 0) return `No page mentions ${quoted(unknown)}.`;
   if (passages.length > 0) return null;
   return mode === 'quick'
-    ? `The hot cache and the index say nothing on ${quoted(terms)}. A standard query reads the pages too.`
-    : `No passage speaks of ${quoted(terms)} together.`;
+    ? `The hot cache and the index say nothing about ${quoted(terms)}. A standard query reads the pages too.`
+    : `No passage mentions ${quoted(terms)} together.`;
 }
 
-/** Quotes the vault, and never adds to it. The question may choose the mode, as in `quick: …`. */
+/**
+ * Answers a question with quotations from the vault, and adds no text of its own. A prefix such as `quick:` chooses the
+ * mode.
+ */
 export function query(vault: Vault, typed: string, chosen?: Mode): Answer {
   const [prefix = '', named] = /^\s*(?:query\s+)?(quick|standard|deep):/i.exec(typed) ?? [];
   const question = typed.slice(prefix.length).trim();
@@ -193,16 +204,16 @@ export function query(vault: Vault, typed: string, chosen?: Mode): Answer {
   const read: Page[] = [];
   const open = (page: Page | undefined): Scored[] => {
     if (page) read.push(page);
-    return page ? bestIn(page, terms) : [];
+    return page ? scorePassages(page, terms) : [];
   };
 
   let found = open(vault.page(HOT)).filter(({ heading }) => !/^(last updated|recent changes)/i.test(heading));
   const ranked = rankedPages(vault, terms);
   const hasOwnPage = ranked
     .slice(0, 3)
-    .some((page) => !isFiled(page) && terms.every((term) => holds(searchableOf(page).names, term)));
+    .some((page) => !isSavedAnswer(page) && terms.every((term) => containsTerm(searchableOf(page).names, term)));
   const hotAnswers =
-    found.some(({ cover }) => cover > 0.999) && (mode === 'quick' || (terms.length > 1 && !hasOwnPage));
+    found.some(({ coverage }) => coverage > 0.999) && (mode === 'quick' || (terms.length > 1 && !hasOwnPage));
   if (!hotAnswers || mode === 'deep') {
     const listed = open(vault.page(INDEX));
     const pages = pagesToRead(vault, ranked, mode);

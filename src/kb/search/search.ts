@@ -9,7 +9,7 @@ import { findTerm, fold, searchableOf } from './terms.ts';
 /** More hits than this hardly raise a score, so counting stops. */
 const MAX_COUNT = 6;
 const TYPICAL_LENGTH = 3000;
-const REMEMBERED_TERMS = 16;
+const MAX_CACHED_TERMS = 16;
 export interface Filters {
   type?: string;
   tag?: string[];
@@ -26,9 +26,9 @@ export interface Hit {
   score: number;
 }
 
-export const NO_HIT = 'No page holds all these words. type:, tag: and folder: filter, and quotes make a phrase.';
+export const NO_HIT = 'No page contains all these words. Filter with type:, tag: or folder:, and quote a phrase.';
 
-/** Words, "phrases", and `type:`, `tag:`, `#tag` or `folder:` filters. */
+/** Parses words, "phrases", and the filters `type:`, `tag:`, `#tag` and `folder:`. */
 export function parseQuery(text: string, { type, tag = [], folder }: Filters = {}): Query {
   const given: [keyof Filters, string | undefined][] = [
     ['type', type],
@@ -54,62 +54,71 @@ function passes(page: Page, [filter, typed]: Query['filters'][number]): boolean 
   return `/${fold(page.path)}`.includes(`/${value}/`);
 }
 
-/** BM25's saturating count, and more for a hit in the name or the outline. */
-function strengthOf(page: Page, term: string, isWhole: boolean): number {
+function nameBonus(names: string, term: string, isWhole: boolean): number {
+  if (findTerm(names, term, 0, true) >= 0) return 4;
+  return findTerm(names, term, 0, isWhole) >= 0 ? 2.5 : 0;
+}
+
+/** Scores a term in a page with BM25's saturating count, plus a bonus for a hit in the name or the outline. */
+function termScore(page: Page, term: string, isWhole: boolean): number {
   const { names, outline, text } = searchableOf(page);
   let count = 0;
   for (let at = findTerm(text, term, 0, isWhole); at >= 0 && ++count < MAX_COUNT; )
     at = findTerm(text, term, at + term.length, isWhole);
   if (count === 0) return 0;
   const inText = (2.2 * count) / (count + 0.3 + (0.9 * text.length) / TYPICAL_LENGTH);
-  const inName = findTerm(names, term, 0, true) >= 0 ? 4 : findTerm(names, term, 0, isWhole) >= 0 ? 2.5 : 0;
-  return inText + inName + Number(findTerm(outline, term, 0, isWhole) >= 0);
+  return inText + nameBonus(names, term, isWhole) + Number(findTerm(outline, term, 0, isWhole) >= 0);
 }
 
-const remembered = new WeakMap<Vault, Map<string, Map<Page, number>>>();
+const termCache = new WeakMap<Vault, Map<string, Map<Page, number>>>();
 
 /**
- * The pages that hold a term, each with its strength. There is no index to build or to go stale: the text is scanned,
- * and while a word is being typed, only the pages that held its beginning.
+ * Returns the pages that contain a term, each with its score. The text is scanned, so there is no index to build or
+ * to go stale. While a word is being typed, only the pages that matched its previous prefix are scanned.
  */
 export function pagesWith(vault: Vault, term: string, isWhole = false): Map<Page, number> {
-  const known = remembered.get(vault) ?? new Map<string, Map<Page, number>>();
-  remembered.set(vault, known.size > REMEMBERED_TERMS ? new Map() : known);
+  const known = termCache.get(vault) ?? new Map<string, Map<Page, number>>();
+  termCache.set(vault, known.size > MAX_CACHED_TERMS ? new Map() : known);
   const key = isWhole ? `${term}\n` : term;
   const same = known.get(key);
   if (same) return same;
   const found = new Map<Page, number>();
   for (const page of known.get(key.slice(0, -1))?.keys() ?? vault.pages) {
-    const strength = strengthOf(page, term, isWhole);
-    if (strength > 0) found.set(page, strength);
+    const score = termScore(page, term, isWhole);
+    if (score > 0) found.set(page, score);
   }
   known.set(key, found);
   return found;
 }
 
-/** How much a word that this many pages hold says about a page. */
-export function rarityOf(vault: Vault, holders: number): number {
-  return Math.log(1 + (vault.pages.length - holders + 0.5) / (holders + 0.5));
+/** Returns the inverse document frequency of a word that occurs in this many pages. */
+export function rarityOf(vault: Vault, pageCount: number): number {
+  return Math.log(1 + (vault.pages.length - pageCount + 0.5) / (pageCount + 0.5));
 }
 
-/** The pages that hold every term, the best first. */
+/** Favours a page whose name is the whole query, and demotes pages that are not content, such as indexes. */
+function pageWeight(vault: Vault, page: Page, wholeName: string): number {
+  if (searchableOf(page).names.includes(wholeName)) return 3;
+  return isContent(vault, page.path) ? 1 : 0.3;
+}
+
+/** Returns the pages that contain every term, best first. */
 export function search(vault: Vault, { terms, filters }: Query): Hit[] {
-  const holders = terms.map((term) => pagesWith(vault, term)).sort((a, b) => a.size - b.size);
-  const rarities = holders.map(({ size }) => rarityOf(vault, size));
+  const matches = terms.map((term) => pagesWith(vault, term)).sort((a, b) => a.size - b.size);
+  const rarities = matches.map(({ size }) => rarityOf(vault, size));
   const wholeName = `\n${terms.join(' ')}\n`;
   const hits: Hit[] = [];
-  for (const page of holders[0]?.keys() ?? vault.pages) {
-    if (!holders.every((pages) => pages.has(page)) || !filters.every((filter) => passes(page, filter))) continue;
-    const score = holders.reduce((sum, pages, at) => sum + (pages.get(page) ?? 0) * (rarities[at] ?? 0), 0);
-    const weight = searchableOf(page).names.includes(wholeName) ? 3 : isContent(vault, page.path) ? 1 : 0.3;
-    hits.push({ page, score: score * weight });
+  for (const page of matches[0]?.keys() ?? vault.pages) {
+    if (!matches.every((pages) => pages.has(page)) || !filters.every((filter) => passes(page, filter))) continue;
+    const score = matches.reduce((sum, pages, at) => sum + (pages.get(page) ?? 0) * (rarities[at] ?? 0), 0);
+    hits.push({ page, score: score * pageWeight(vault, page, wholeName) });
   }
   return hits.sort((a, b) => b.score - a.score);
 }
 
 type Result = ReturnType<typeof pageFacts> & { score: number; line: number; snippet: string };
 
-/** For the command and the MCP tool. */
+/** Returns search results in the shape that the command and the MCP tool share. */
 export function searchReport(vault: Vault, query: Query, limit: number): { total: number; results: Result[] } {
   const hits = search(vault, query);
   const results = hits.slice(0, limit).map(({ page, score }) => {

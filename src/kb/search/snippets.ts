@@ -12,19 +12,20 @@ export interface Snippet {
   marks: Range[];
 }
 
-/** The line that holds the most terms, cut to begin near the first. */
+/** Returns the line that contains the most terms, cut so that it starts near the first of them. */
 export function snippetOf(page: Page, terms: string[]): Snippet {
   const lines = withoutComments(page).split('\n');
   const firstLine = positionAt(page, page.bodyStart).line - 1;
   const phrases = terms.filter((term) => term.includes(' '));
-  /** With the next one, if a phrase runs on into it. */
+  /** Returns a line, joined with the next one if a phrase continues there. */
   const lineAt = (at: number): string => {
-    const [line = '', next = ''] = [lines[at], lines[at + 1]];
-    const holds = (text: string, phrase: string): boolean => findTerm(fold(text), phrase) >= 0;
-    const runsOn = phrases.some(
-      (phrase) => holds(`${line}\n${next}`, phrase) && !holds(line, phrase) && !holds(next, phrase),
+    const line = lines[at] ?? '';
+    const next = lines[at + 1] ?? '';
+    const contains = (text: string, phrase: string): boolean => findTerm(fold(text), phrase) >= 0;
+    const continues = phrases.some(
+      (phrase) => contains(`${line}\n${next}`, phrase) && !contains(line, phrase) && !contains(next, phrase),
     );
-    return runsOn ? `${line.trimEnd()} ${next.replace(/^[\s>]+/, '')}` : line;
+    return continues ? `${line.trimEnd()} ${next.replace(/^[\s>]+/, '')}` : line;
   };
   let best = { at: firstLine, score: -1 };
   for (const [at, line] of lines.entries()) {

@@ -2,7 +2,7 @@ import { literalSource } from '../../base/text.ts';
 import type { Range } from '../pages/inline.ts';
 import type { Page } from '../pages/page.ts';
 
-/** A longer one is sought as it is typed, since a pattern's size is limited. */
+/** A longer phrase is searched for literally, because the size of a regular expression is limited. */
 const MAX_PHRASE_LENGTH = 1000;
 const WORD_PART = /[\p{L}\p{N}]/u;
 /** These scripts put no spaces between words. */
@@ -10,7 +10,7 @@ const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 const TYPOGRAPHY: Record<string, string> = { '‘': "'", '’': "'", '“': '"', '”': '"', '–': '-', '—': '-', '…': '...' };
 
-/** Without case and accents, and with the dashes and quotes that a keyboard has. */
+/** Normalizes a text for search. It removes case and accents, and turns typographic dashes and quotes into ASCII. */
 export function fold(text: string): string {
   const lower = text.toLowerCase().replace(/[‘’“”–—…]/g, (mark) => TYPOGRAPHY[mark] ?? mark);
   return /[\u00C0-\u1FFF\u3040-\u30FF\uAC00-\uD7AF]/.test(lower)
@@ -20,7 +20,7 @@ export function fold(text: string): string {
 
 let latest = { phrase: '', pattern: /$/g };
 
-/** A phrase may be wrapped, also in a quote, but does not run on into the next paragraph. */
+/** Finds a phrase. It may wrap over lines, also in a block quote, but may not continue into the next paragraph. */
 function indexOfPhrase(folded: string, phrase: string, from: number): number {
   if (latest.phrase !== phrase) {
     const source = literalSource(phrase).replace(/ +/g, '(?:[ \\t]*\\n[ \\t>]*|[ \\t]+)');
@@ -32,7 +32,10 @@ function indexOfPhrase(folded: string, phrase: string, from: number): number {
 
 const indexOfWord = (folded: string, word: string, from: number): number => folded.indexOf(word, from);
 
-/** The next place where a word starts with the term. A number has to end where the term does, if the term `isWhole`. */
+/**
+ * Returns the next offset at which a word starts with the term, or -1. With `isWhole`, the word or number must also end
+ * where the term ends.
+ */
 export function findTerm(folded: string, term: string, from = 0, isWhole = false): number {
   const isPhrase = term.includes(' ') && term.length <= MAX_PHRASE_LENGTH;
   const indexOf = isPhrase ? indexOfPhrase : indexOfWord;
@@ -46,7 +49,7 @@ export function findTerm(folded: string, term: string, from = 0, isWhole = false
   return -1;
 }
 
-/** Where the terms are in a text as it is written, in order. */
+/** Returns the ranges of the terms in a text that has not been folded, in order. */
 export function marksIn(text: string, terms: string[]): Range[] {
   const isAscii = /^[ -~]*$/.test(text);
   let folded = isAscii ? text.toLowerCase() : '';
@@ -64,17 +67,20 @@ export function marksIn(text: string, terms: string[]): Range[] {
   return marks.sort((a, b) => a.start - b.start).filter((mark, at) => mark.start >= (marks[at - 1]?.end ?? 0));
 }
 
-/** A page's text in the form that is searched. */
+/** Holds a page's text in the form that is searched. */
 export interface Searchable {
-  /** Each on a line of its own: the name, the title and the aliases. */
+  /** Holds the name, the title and the aliases, each on its own line. */
   names: string;
-  /** The tags and the headings. */
+  /** Holds the tags and the headings. */
   outline: string;
   text: string;
 }
 
-/** V8 keeps a text at two bytes a character once it has had a wide one. At one byte it is searched much faster. */
-const narrowed = (text: string): string =>
+/**
+ * Copies a string into V8's one-byte form if possible, which is much faster to search. V8 otherwise keeps two bytes per
+ * character once a string has had a wide character.
+ */
+const toOneByte = (text: string): string =>
   /[\u0100-\uFFFF]/.test(text) ? text : Buffer.from(text, 'latin1').toString('latin1');
 
 const searchables = new WeakMap<Page, Searchable>();
@@ -87,8 +93,8 @@ export function searchableOf(page: Page): Searchable {
     searchable = {
       names: fold(['', name, ...(properties.get('title')?.values ?? []), ...aliases, ''].join('\n')),
       outline: fold([...tags, ...headings.map((heading) => heading.text)].join('\n')),
-      // Not joined by line breaks, or a phrase would run from one value into the next.
-      text: narrowed(fold([name, ...values, text.slice(bodyStart)].join('\0'))),
+      // The separator is not a line break, or a phrase could continue from one value into the next.
+      text: toOneByte(fold([name, ...values, text.slice(bodyStart)].join('\0'))),
     };
     searchables.set(page, searchable);
   }

@@ -14,14 +14,17 @@ export interface FileProblem {
 
 export interface Listing {
   files: string[];
-  /** Reached through a symbolic link. Links may name them, but they are neither read nor written. */
+  /** These files are reached through a symbolic link. Pages may link to them, but they are never read or written. */
   linked: string[];
   problems: FileProblem[];
 }
 
-const holds = (folder: string, path: string): boolean => `${path}${sep}`.startsWith(join(folder, sep));
+const contains = (folder: string, path: string): boolean => `${path}${sep}`.startsWith(join(folder, sep));
 
-/** The files that Obsidian sees under `start`: all but the hidden ones. Paths count from the vault's real path. */
+/**
+ * Lists the files that Obsidian sees under `start`, which is all but the hidden ones. Paths are relative to the vault's
+ * real path.
+ */
 export function listFiles(vault: string, start = ''): Listing {
   const listing: Listing = { files: [], linked: [], problems: [] };
   const report = (path: string, rule: FileProblem['rule'], message: string): void =>
@@ -40,7 +43,7 @@ export function listFiles(vault: string, start = ''): Listing {
       return;
     }
     const isFolder = statOf(real)?.isDirectory();
-    if (isFolder && (holds(vault, real) || holds(real, vault) || entered.has(real))) {
+    if (isFolder && (contains(vault, real) || contains(real, vault) || entered.has(real))) {
       report(path, 'symlink-loop', 'this symbolic link leads to a folder that is read already, so it is left out.');
       return;
     }

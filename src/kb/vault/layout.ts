@@ -6,7 +6,7 @@ import { DASHBOARD, TOP_PAGES, WIKI } from '../places.ts';
 import type { Resolver } from './resolver.ts';
 import type { Vault } from './vault.ts';
 
-/** The folder for each type of page. The first type of a folder is its usual one. */
+/** Maps each page type to its folder. The first type that is listed for a folder is its usual type. */
 export const FOLDER_OF_TYPE = new Map([
   ['entity', 'entities'],
   ['concept', 'concepts'],
@@ -26,11 +26,11 @@ export const FOLDER_OF_TYPE = new Map([
 export interface ContentFolder {
   name: string;
   index: Page;
-  /** The paths of its pages, without the index and what lint writes. */
+  /** These are the paths of the folder's pages, without its index and the files that lint writes. */
   pages: string[];
 }
 
-/** As `kebabCase`, but names in other scripts stay apart. */
+/** Works like `kebabCase`, but keeps the letters of non-Latin scripts, so that such names stay distinct. */
 export function slugOf(name: string): string {
   const plain = name
     .normalize('NFKD')
@@ -42,14 +42,14 @@ export function slugOf(name: string): string {
 
 export const indexPathOf = (folder: string): string => `${WIKI}/${folder}/_index-${folder}.md`;
 
-/** The folder under `wiki/` that a file is in, however deep. */
+/** Returns the folder directly under `wiki/` that contains the file at any depth. */
 export const wikiFolderOf = (path: string): string | undefined => /^wiki\/([^/]+)\//.exec(path)?.[1];
 
 export const isLintReport = (path: string): boolean => /^wiki\/meta\/lint-report-[^/]*\.md$/.test(path);
 
 export const isFolderIndex = (path: string): boolean => path === indexPathOf(wikiFolderOf(path) ?? '');
 
-/** It lists or records other pages, and holds no knowledge of its own. */
+/** Returns whether a page only lists or records other pages, and has no knowledge of its own. */
 export function isBookkeeping(path: string): boolean {
   return TOP_PAGES.includes(path) || path === DASHBOARD || isFolderIndex(path) || isLintReport(path);
 }
@@ -62,7 +62,7 @@ export function usualTypeIn(folder: string | undefined): string | undefined {
   return [...FOLDER_OF_TYPE].find(([, home]) => home === folder)?.[0];
 }
 
-/** By its front matter, or by where it lies. */
+/** Returns whether a page has this type, according to either its front matter or its folder. */
 export function isOfType(page: Page, type: string): boolean {
   return !isBookkeeping(page.path) && (kebabCase(page.type) === type || usualTypeIn(wikiFolderOf(page.path)) === type);
 }
@@ -78,17 +78,17 @@ export function contentFolders(vault: Vault): ContentFolder[] {
     }));
 }
 
-/** The first paragraph of "What Belongs Here". */
+/** Returns the first paragraph under "What Belongs Here" in a folder's index. */
 export function purposeOf({ index }: ContentFolder): string {
   return wordsOf(textUnder(index, 'What Belongs Here').split('\n\n')[0] ?? '').replace(/^Purpose: /, '');
 }
 
-/** The heading of `index.md` under which a folder's pages are listed. */
+/** Returns the heading in `index.md` under which a folder's pages are listed. */
 export function catalogueHeading(index: Page, folder: string): Heading | undefined {
   return index.headings.findLast(({ text, level }) => level > 1 && slugOf(text) === slugOf(folder));
 }
 
-/** The files that an index links in its text. */
+/** Returns the files that the body of an index links to. */
 export function listedIn({ links, bodyStart, path }: Page, resolver: Resolver): Set<string> {
   return new Set(links.flatMap((link) => (link.start >= bodyStart && resolver.resolve(link.path, path)) || []));
 }
@@ -100,10 +100,11 @@ export interface FolderCount {
   column: number;
 }
 
-/** The rows of the table of folders in `index.md`. */
+/** Returns the rows of the table of folders in `index.md`. */
 export function folderCounts(index: Page): FolderCount[] {
   return tablesOf(index).flatMap((table) => {
-    const [names, column] = [columnOf(table, /^folder$/i), columnOf(table, /^count$/i)];
+    const names = columnOf(table, /^folder$/i);
+    const column = columnOf(table, /^count$/i);
     if (names < 0 || column < 0) return [];
     return table.rows.map((row) => ({
       folder: row.cells[names]?.replace(/^wiki\/|\/$/g, '') ?? '',

@@ -6,10 +6,17 @@ import { mapInSlices } from '../../base/slices.ts';
 import { plainText } from '../../base/text.ts';
 import { isPagePath, parsePage } from '../pages/page.ts';
 import type { VaultPlace } from '../places.ts';
-import { listFiles } from './files.ts';
+import { type FileProblem, listFiles } from './files.ts';
 import { Vault } from './vault.ts';
 
 export const MAX_PAGE_BYTES = 5 * 1024 * 1024;
+
+const SEVERITIES: Record<FileProblem['rule'], Finding['severity']> = {
+  unreadable: 'error',
+  'symlink-loop': 'warning',
+  'broken-symlink': 'warning',
+  symlink: 'note',
+};
 
 export function requireNoBinary(text: string, file: string): string {
   if (!text.includes('\0')) return text;
@@ -19,7 +26,7 @@ export function requireNoBinary(text: string, file: string): string {
 const readPage = (path: string, file: string): string =>
   plainText(requireNoBinary(readText(path, file, MAX_PAGE_BYTES) ?? '', file));
 
-/** Only the pages that changed since `previous` are parsed again. A vault that does not exist is an empty one. */
+/** Reads a vault. Only the pages that changed since `previous` are parsed again. A missing vault is read as empty. */
 export async function loadVault(place: VaultPlace, previous?: Vault): Promise<Vault> {
   const path = pathInside(place.root, place.folder);
   const { files, linked, problems } = listFiles(path);
@@ -31,8 +38,7 @@ export async function loadVault(place: VaultPlace, previous?: Vault): Promise<Va
     return [file, { stamp, page: attempt(() => parsePage(file, readPage(join(path, file), fileOf(file)))) }] as const;
   });
   const findings = problems.map(
-    ({ path: at, rule, message }): Finding =>
-      fileFinding(rule === 'symlink' ? 'note' : rule === 'unreadable' ? 'error' : 'warning', rule, fileOf(at), message),
+    ({ path: at, rule, message }): Finding => fileFinding(SEVERITIES[rule], rule, fileOf(at), message),
   );
   return new Vault(place, path, [...files, ...linked], new Map(parsed), findings);
 }

@@ -4,7 +4,7 @@ import { contentFolders, purposeOf } from './layout.ts';
 import { listSources, type Source } from './sources.ts';
 import type { Vault } from './vault.ts';
 
-// What the commands and the MCP tools say of pages, in one shape for both.
+// These functions describe pages in the shape that the commands and the MCP tools share.
 
 export function pageFacts(
   vault: Vault,

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/groups.ts';
 import { compareText } from '../../base/text.ts';
 import { folderOf, nameOf } from '../pages/page.ts';
 
-/** Names are the same whatever their case and Unicode form. */
+/** Returns the key by which names are compared, ignoring case and Unicode normalization form. */
 export const keyOf = (name: string): string => name.normalize('NFC').toLowerCase();
 
 const lastPart = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
@@ -13,9 +13,9 @@ export class Resolver {
   private readonly byName: Map<string, string[]>;
   private readonly byPath: Map<string, string[]>;
   private readonly hasHidden: (path: string) => boolean;
-  private readonly choices = new Map<string, string[]>();
+  private readonly cache = new Map<string, string[]>();
 
-  /** `hasHidden` answers for files in dot folders, which are in no listing. */
+  /** `hasHidden` says whether a file in a dot folder exists, because those files are not in `files`. */
   constructor(files: string[], hasHidden: (path: string) => boolean) {
     const ranked = files.toSorted((a, b) => a.length - b.length || compareText(a, b));
     this.byName = groupBy(ranked, (path) => keyOf(lastPart(path)));
@@ -23,12 +23,14 @@ export class Resolver {
     this.hasHidden = hasHidden;
   }
 
-  /** The files of this name, in any folder. */
+  /** Returns the files of this name in any folder. */
   named(fileName: string): string[] {
     return this.byName.get(keyOf(fileName)) ?? [];
   }
 
-  /** The file that the link opens, then the others that it could mean. None if it is dead. */
+  /**
+   * Returns the file that a link opens, followed by the others that it could mean. The list is empty for a dead link.
+   */
   candidates(path: string, from: string): string[] {
     if (path === '') return [from];
     const asWritten = lastPart(path).includes('.') ? this.matching(path, from) : [];
@@ -39,7 +41,7 @@ export class Resolver {
     return this.candidates(path, from)[0];
   }
 
-  /** The shortest text that can only mean this file. */
+  /** Returns the shortest link text that can only mean this file. */
   linkText(file: string): string {
     const isUnique = this.named(lastPart(file)).every((other) => other === file);
     return isUnique ? nameOf(file) : posix.join(folderOf(file), nameOf(file));
@@ -58,15 +60,15 @@ export class Resolver {
     const exact = this.byPath.get(keyOf(whole));
     if (exact) return exact.includes(whole) ? [whole] : exact;
     if (path.startsWith('/')) return [];
-    const question = `${folder}\n${whole}`;
+    const cacheKey = `${folder}\n${whole}`;
     const nearness = (file: string): number => (folderOf(file) === folder ? 2 : Number(file.startsWith(`${folder}/`)));
     const found =
-      this.choices.get(question) ??
+      this.cache.get(cacheKey) ??
       named
         .filter((file) => keyOf(file).endsWith(keyOf(whole)))
         .sort((a, b) => nearness(b) - nearness(a))
         .slice(0, 10);
-    this.choices.set(question, found);
+    this.cache.set(cacheKey, found);
     return found;
   }
 }

@@ -10,7 +10,7 @@ import type { Vault } from './vault.ts';
 
 export interface Manifest {
   whole: JsonObject;
-  /** By the source's path in the vault. */
+  /** The keys are the sources' paths in the vault. */
   sources: JsonObject;
 }
 
@@ -25,10 +25,11 @@ export function readManifest(vault: Vault): Manifest {
   const whole = parseOrUndefined(text.trim() || '{}');
   const sources = own(whole, 'sources') ?? {};
   if (isObject(whole) && isObject(sources)) return { whole, sources };
-  // The slower parser is asked only where the fault is.
-  const fault = attempt(() => parseStrictJson(text, file));
-  if (fault instanceof TendError) throw new TendError(fault.reason, { rule: 'invalid-manifest', place: fault.place });
-  throw new TendError('not JSON of the form {"sources": {…}}. Mend it, or restore it from git.', {
+  // The slower parser runs only now, to find the position of the syntax error.
+  const syntaxError = attempt(() => parseStrictJson(text, file));
+  if (syntaxError instanceof TendError)
+    throw new TendError(syntaxError.reason, { rule: 'invalid-manifest', place: syntaxError.place });
+  throw new TendError('not JSON of the form {"sources": {…}}. Fix it, or restore it from git.', {
     rule: 'invalid-manifest',
     place: { file },
   });
@@ -56,7 +57,7 @@ export function sourceBytes(vault: Vault, path: string): Buffer {
   throw new TendError('no such file.', { place: { file: vault.fileOf(path) } });
 }
 
-/** The files under `.raw/`. */
+/** Lists the files under `.raw/`, and says whether each has been ingested. */
 export function listSources(vault: Vault, manifest = readManifest(vault)): Source[] {
   return listFiles(vault.path, RAW)
     .files.filter((path) => !/\/readme\.md$/i.test(path))

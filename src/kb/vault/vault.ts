@@ -16,18 +16,18 @@ export interface Backlink {
 
 type Parsed = Map<string, { stamp: string; page: Page | TendError }>;
 
-/** One reading of a vault. */
+/** Holds a snapshot of a vault's files and parsed pages. */
 export class Vault {
   readonly place: VaultPlace;
-  /** Its real path on disk. */
+  /** This is the vault's real path on disk. */
   readonly path: string;
   readonly files: string[];
-  /** Those that could be read, without the templates. */
+  /** These are the pages that could be read, without the templates. */
   readonly pages: Page[];
   readonly templates: Page[];
   readonly problems: Finding[];
   readonly resolver: Resolver;
-  /** It is laid out as `kb init` does it, so the rules for folders and front matter apply. */
+  /** The vault has the standard layout that `kb init` creates, so the rules for folders and front matter apply. */
   readonly hasLayout: boolean;
   readonly parsed: Parsed;
   private inbound: Map<string, Backlink[]> | undefined;
@@ -62,17 +62,17 @@ export class Vault {
     return page instanceof TendError ? undefined : page;
   }
 
-  /** A path of the vault, from the root. */
+  /** Converts a path in the vault to a path relative to `place.root`. */
   fileOf(path: string): string {
     return posix.join(this.place.folder, path);
   }
 
-  /** The other way round. */
+  /** Converts a path relative to `place.root` to a path in the vault. */
   pathOf(file: string): string {
     return posix.relative(`/${this.place.folder}`, `/${file}`);
   }
 
-  /** The links to a file from other pages. */
+  /** Returns the links to a file from other pages. */
   backlinks(path: string): Backlink[] {
     this.inbound ??= groupBy(
       this.pages.flatMap((page) => page.links.map((link) => ({ page, link }))),
@@ -89,7 +89,7 @@ export class Vault {
     return (this.byAlias.get(keyOf(alias)) ?? []).map(({ page }) => page);
   }
 
-  /** The one file that a person means by a name, a link, an alias or a path. */
+  /** Returns the file that a person means by a name, link, alias or path. It throws unless exactly one file matches. */
   fileNamed(typed: string): string {
     const name = typed.trim().replace(/^\[\[(.*)\]\]$/, '$1');
     const inVault =
@@ -121,7 +121,7 @@ export class Vault {
   }
 }
 
-/** For what only reads: an empty answer from a folder that is not there would mislead. */
+/** Throws if the vault's folder does not exist, because an empty answer from a read would be misleading. */
 export function requireVault(vault: Vault): Vault {
   if (statOf(vault.path)?.isDirectory()) return vault;
   throw new TendError(
