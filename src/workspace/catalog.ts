@@ -4,7 +4,7 @@ import { SYSTEMS } from './systems.ts';
 
 // Finds operations while loading as few systems as it can.
 
-/** The commands that belong to no group, and those that join two systems. */
+/** This system holds the commands that belong to no group, and those that join two systems. */
 const WORKSPACE: System = {
   name: 'workspace',
   addsTo: ['ia', 'kb', 'fault'],

@@ -11,7 +11,8 @@ import { currentDate } from '../base/host.ts';
 import { driverChanges } from '../engine/annotations/driver/setup.ts';
 import { storeFormat } from '../engine/annotations/store/entry-format.ts';
 
-// Change sets as the fronts use them: knowing the one file whose entries change singly.
+// The fronts use these wrappers, which supply the format of the annotation store. It is the only file that a change set
+// edits entry by entry.
 
 export function apply(repo: Repo, set: ChangeSet, isUndoable = true): Promise<string[]> {
   return applyChanges(repo, set, storeFormat, isUndoable);
@@ -21,7 +22,7 @@ export function recoverFirst(repo: Repo): Promise<Rollback[]> {
   return recover(repo, storeFormat);
 }
 
-/** Leaves out the step that every way out of an interruption has. */
+/** Previews a recovery, without the bookkeeping steps that every kind of recovery includes. */
 export function previewRecovery(set: ChangeSet): ChangePreview[] {
   const isImplied = ({ kind }: Change): boolean =>
     kind === 'interruption' || (kind === 'index' && set.commit !== undefined);

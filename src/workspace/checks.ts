@@ -16,7 +16,7 @@ async function checkSettings({ root }: Repo): Promise<Finding[]> {
   return settings instanceof TendError ? [findingFrom(settings, SETTINGS_FILE)] : [];
 }
 
-/** Says what is wrong with the files of every system. */
+/** Returns the findings for the files of every system. */
 export async function checkAll(context: Context): Promise<Finding[]> {
   const repo = await context.repo();
   const findings = [await interruptionFindings(repo)];
@@ -24,7 +24,7 @@ export async function checkAll(context: Context): Promise<Finding[]> {
   return [...findings.flat(), ...(await checkSettings(repo))];
 }
 
-/** Says what is wrong with this clone's set-up. `forgeRepository` is given as `owner/name`. */
+/** Returns the findings for this clone's set-up. `forgeRepository` is given as `owner/name`. */
 export async function diagnose(repo: Repo, forgeRepository?: string): Promise<Finding[]> {
   const findings = [
     await interruptionFindings(repo),

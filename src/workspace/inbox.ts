@@ -25,25 +25,28 @@ function gitItems(snapshot: Snapshot): InboxItem[] {
   return [{ ...item, title, command: `git ${next.args.join(' ')}`, details, destination: { to: 'review' } }];
 }
 
-/** The most urgent first, and among equals a live fault. */
+/** Sorts the items by urgency. A live fault comes before other items of the same urgency. */
 export function inOrder(items: InboxItem[]): InboxItem[] {
   const rank = ({ urgency, system }: InboxItem): number => 2 * URGENCIES.indexOf(urgency) + Number(system !== 'faults');
   return items.toSorted((a, b) => rank(a) - rank(b));
 }
 
-/** What needs a person. The other systems are asked last, since they may have moved on while git was. */
+/**
+ * Returns everything that needs a person. The other systems' items are fetched last, because they may change while git
+ * runs.
+ */
 export async function gatherInbox(
   snapshot: Snapshot,
   freshness: FreshnessReading,
-  ofOtherSystems: () => InboxItem[],
+  otherSystemItems: () => InboxItem[],
 ): Promise<InboxItem[]> {
-  const ofNotes = hasStore(snapshot)
+  const annotationItems = hasStore(snapshot)
     ? [...gitItems(snapshot), ...storeItems(snapshot), ...freshnessItems(freshness), ...(await setupItems(snapshot))]
     : [];
-  return inOrder([...(await interruptionItems(snapshot.repo)), ...ofNotes, ...ofOtherSystems()]);
+  return inOrder([...(await interruptionItems(snapshot.repo)), ...annotationItems, ...otherSystemItems()]);
 }
 
-/** Reads the systems that this repository has. */
+/** Returns the inbox items of the systems that this repository uses. */
 export async function readSystemItems(repo: Repo): Promise<InboxItem[]> {
   const present = SYSTEMS.flatMap(({ watch }) => (watch?.stamp(watch.paths(repo), repo) ? watch : []));
   return (await Promise.all(present.map((watch) => watch.read(repo)))).flatMap(({ items }) => items);

@@ -11,20 +11,23 @@ import { fieldsOf } from '../base/operations/fields.ts';
 import type { Operation, Outcome } from '../base/operations/operation.ts';
 import { apply, recoverFirst } from './changes.ts';
 
-// The one path from an operation's input to a changed work tree, for every front.
+// Every front runs operations through this module, which leads from an operation's input to a changed work tree.
 
-/** Each further try means that another writer got through, so this many are enough for any number of agents that people run. */
-const MOST_PLANS = 50;
+/**
+ * An operation is planned again only if another writer succeeded, so this many attempts suffice for any realistic
+ * number of agents.
+ */
+const MAX_PLAN_ATTEMPTS = 50;
 
-/** What a front does along the way. */
+/** A front passes these callbacks to follow an operation as it runs. */
 export interface Steps<Done extends Outcome> {
-  /** It is told of a rollback, of what a commit hook changed, and of an interrupted change that waits for a person. */
+  /** Receives a message about a rollback, a commit hook's changes, or an interrupted change that waits for a person. */
   notify?(message: string): void;
-  /** It sees the planned change before it is applied, also in a dry run, and throws to stop it. */
+  /** Receives the planned change before it is applied, even in a dry run, and can throw to stop it. */
   review?(outcome: Done & { set: ChangeSet }): Promise<void>;
 }
 
-/** Rolls back what an interruption left, if that is safe, and says what it did and what still waits for a person. */
+/** Rolls back an interrupted change if that is safe, and reports what it did and what still waits for a person. */
 export async function recoverIn(repo: Repo, context: Context, notify: Steps<Outcome>['notify']): Promise<Rollback[]> {
   const journal = new Journal(repo);
   // An agent does not wait for a change that a person is making right now, since that may be in a slow commit hook.
@@ -82,7 +85,7 @@ export async function perform<Input extends object, Done extends Outcome>(
       if (!isIdle(set)) for (const remark of await applyOutcome(context, set, outcome)) notify?.(remark);
       return { ...outcome, ...(await outcome.afterwards?.()) };
     } catch (error) {
-      if (error instanceof OvertakenError && operation.plansAgain && plans < MOST_PLANS) continue;
+      if (error instanceof OvertakenError && operation.plansAgain && plans < MAX_PLAN_ATTEMPTS) continue;
       throw operation.failsWithOne && isExpected(error) ? refusal(error.message) : error;
     }
   }

@@ -23,14 +23,14 @@ import { lockHolder } from '../base/lock.ts';
 import { storeFormat } from '../engine/annotations/store/entry-format.ts';
 import { storePath } from '../engine/annotations/store/location.ts';
 
-// How interrupted changes and the locks that they leave are shown to a person, on every front.
+// This module presents interrupted changes, and the locks that they leave behind, for every front.
 
 /** No write takes this long unless it is stuck. */
 const LONG_HELD_MS = 60_000;
 
 export interface RecoveryChoice {
   recovery: Recovery;
-  /** It is an error if this way out is not possible now. */
+  /** The plan is an error if this recovery is not possible now. */
   plan: RecoveryPlan | TendError;
 }
 

@@ -12,14 +12,17 @@ import { storePath } from '../engine/annotations/store/location.ts';
 import { loadStore, type WorkingStore } from '../engine/annotations/working-store.ts';
 import type { GraphBuilder } from '../engine/graph/builder.ts';
 
-/** One reading of a repository. A system that cannot be read is a problem to show, not a failure. */
+/**
+ * A snapshot is the state of a repository at one moment. A store that cannot be read is recorded in `problem`, not
+ * thrown.
+ */
 export interface Snapshot {
   repo: Repo;
-  /** From before the reading, so that a write during it is noticed. */
+  /** The stamp is taken before anything is read, so that a write during the snapshot is noticed. */
   stamp: string;
   git: GitState;
   working: WorkingStore | undefined;
-  /** Why there is no working store. */
+  /** This is the reason why the store could not be loaded. */
   problem: TendError | undefined;
   reviews: Review[];
 }
@@ -40,18 +43,18 @@ function knownStorePath(repo: Repo): string | undefined {
   return orNothing(() => storePath(repo));
 }
 
-/** The files in conflict, apart from the store. */
+/** Returns the files that are in conflict, apart from the store. */
 export function otherConflicts({ repo, git, working }: Snapshot): string[] {
   const store = working?.path ?? knownStorePath(repo);
   return git.unmerged.filter((path) => path !== store);
 }
 
-/** Whether the repository keeps annotations at all. */
+/** Returns whether the repository has an annotation store. */
 export function hasStore({ working }: Snapshot): boolean {
   return !working || working.text !== undefined || working.isUnmerged;
 }
 
-/** Changes whenever a new snapshot could differ from the last. */
+/** Returns a string that changes whenever a new snapshot could differ from the last one. */
 export function snapshotStamp(repo: Repo): string {
   const files = [knownStorePath(repo) ?? [], '.gitattributes'].flat().map((path) => join(repo.root, path));
   return (
@@ -59,10 +62,13 @@ export function snapshotStamp(repo: Repo): string {
   );
 }
 
-/** The notes beside the code, or why the code cannot be read. None where it was not read. */
+/** This is the catalog, or the reason why the code could not be read. It is undefined if the code has not been read. */
 export type FreshnessReading = Catalog | TendError | undefined;
 
-/** In the middle of a conflict the code is about to change, and the merge is what needs a person. */
+/**
+ * Returns whether there is a store and nothing is in conflict. During a conflict the code is about to change, so
+ * freshness is not worth reading.
+ */
 export function hasSettledStore(snapshot: Snapshot): boolean {
   return hasStore(snapshot) && snapshot.working?.unwritten === undefined && snapshot.git.unmerged.length === 0;
 }

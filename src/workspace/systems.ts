@@ -8,7 +8,7 @@ import { faultSystem } from '../fault/system.ts';
 import { artifactsSystem } from '../ia/system.ts';
 import { kbSystem } from '../kb/system.ts';
 
-/** The one list of systems, in the order in which the help, the inbox and the checks give them. */
+/** Lists every system, in the order in which the help, the inbox and the checks show them. */
 export const SYSTEMS: System[] = [
   annotationsSystem,
   contextSystem,

@@ -91,7 +91,7 @@ test('status follows a merge from its stop to its commit', () => {
   });
   expect(repo.tend().status).toBe(1);
   repo.tend('annotations', 'resolve', ID, 'summary', '--ours');
-  expect(titles()).toEqual([`${STORE} is settled: stage it`]);
+  expect(titles()).toEqual([`${STORE} is resolved: stage it`]);
   expect([repo.tend('check').status, repo.tend('check', '--strict').status]).toEqual([0, 1]);
   repo.git('add', STORE);
   expect(titles()).toEqual(['Nothing is unmerged: commit the merge']);

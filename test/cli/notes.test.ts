@@ -49,8 +49,8 @@ test('stale notes and orphans are one inbox line each, and warnings for CI', () 
   );
   repo.write({ 'src/a.ts': '', 'src/b.ts': '', 'src/c.ts': null, 'src/d.ts': null });
   expect(repo.json('status').items.map(({ title }) => title)).toEqual([
-    '2 stale notes',
-    '2 orphaned notes, with no file',
+    '2 stale annotations',
+    '2 orphaned annotations, with no file',
   ]);
   expect(
     [repo.tend('check'), repo.tend('check', '--strict'), repo.tend('annotations', 'validate')].map(

@@ -159,11 +159,11 @@ test('bad writes are named, and write nothing', async () => {
   const agent = await connect(repo);
   const cases = [
     [{ nodeId: 'mod:shop/scr/b', annotation: SUMMARY }, /Nearest ids: mod:shop\/src\/b/],
-    [{ nodeId: 'a.ts', annotation: SUMMARY }, /fits several nodes/],
+    [{ nodeId: 'a.ts', annotation: SUMMARY }, /matches several nodes/],
     [{ nodeId: 'pkg:shop', annotation: SUMMARY }, /Unknown node/],
     [{ annotation: SUMMARY }, /^nodeId: /],
     [{ nodeId: 'src/a.ts' }, /no field was submitted/],
-    [{ nodeId: 'src/a.ts', refreshImportBaseline: true }, /has no note/],
+    [{ nodeId: 'src/a.ts', refreshImportBaseline: true }, /has no annotation/],
     [{ nodeId: 'src/a.ts', annotation: { risks: ['R'] } }, /summary is missing/],
     [{ nodeId: 'src/a.ts', annotation: { summary: ' Too short ' } }, /at least 12/],
     [{ nodeId: 'src/a.ts', annotation: { ...SUMMARY, risk: [] } }, /no field "risk". Use "risks"/],

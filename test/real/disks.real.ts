@@ -45,7 +45,7 @@ test.each([
   }
   expect(stateOf(repo)).toEqual(before);
   const screen = await openTend(repo);
-  await screen.sees('stale note');
+  await screen.sees('stale annotation');
   await screen.act('S', 'Set up');
   await screen.press('y');
   await screen.until(() => cause.test(screen.text()), 'the cause');

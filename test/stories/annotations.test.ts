@@ -15,7 +15,7 @@ test('a stale note leads from the Inbox to what changed, and one key confirms it
   repo.commit({ 'src/a.ts': 'export const a = 2;\n' });
   const before = repo.read();
   const screen = await openTend(repo, { columns: 80, rows: 24 });
-  await screen.sees('2 stale notes');
+  await screen.sees('2 stale annotations');
   await screen.act('enter', '+ export const a = 2;');
   expect(screen.markedIn('changed since the note')).toBe('1 2');
   await screen.act('c', 'Confirmed src/a.ts');
@@ -80,7 +80,7 @@ test('orphans are previewed, then moved or removed', async () => {
   repo.git('mv', 'src/old.ts', 'src/new.ts');
   repo.commit({ 'src/b.ts': null });
   const screen = await openTend(repo, { columns: 80, rows: 24 });
-  await screen.sees('2 orphaned notes');
+  await screen.sees('2 orphaned annotations');
   await screen.act('enter', '(renamed)');
   await screen.act('X', 'Remove 1 note?');
   expect(screen.text()).toContain('"summary": "Holds a constant."');

@@ -178,7 +178,7 @@ test('after git checkout --theirs, the screen says what is missing and can merge
   repo.git('checkout', '--theirs', STORE);
   expect(repo.json('check').findings.map(({ rule }) => rule)).toContain('missing-changes');
   const screen = await openTend(repo);
-  expect(screen.text()).toMatch(/lacks one side's changes to 1 note[\s\S]*NOT IN THE FILE/);
+  expect(screen.text()).toMatch(/lacks one side's changes to 1 annotation[\s\S]*NOT IN THE FILE/);
   await screen.act('s', 'Stage it anyway');
   await screen.press('escape', 'R');
   await screen.act('y', 'Press s');

@@ -38,7 +38,7 @@ test('help lists the keys, and the palette runs one by name', async () => {
   await screen.press(':keep theirs\r');
   expect(repo.read()).toContain('<<<<<<<');
   await screen.act('enter', 'Kept topic');
-  await screen.act('U', 'Undo "settle summary');
+  await screen.act('U', 'Undo "resolve summary');
 });
 
 test('the demo opens on its first review, and says where it is afterwards', async () => {

@@ -45,17 +45,17 @@ function reviewAsText(review: Review): string[] {
 
 export const TEXT = [
   textFor(showNode, async ({ result, catalog }) => {
-    const standing = findNode(catalog, result.id);
-    const changes = standing.state === 'stale' ? await codeChangesOf(catalog.working.repo, standing) : [];
+    const status = findNode(catalog, result.id);
+    const changes = status.state === 'stale' ? await codeChangesOf(catalog.working.repo, status) : [];
     const sections = [
-      [standing.id, result.description],
-      standing.entry ? noteAsDocument(wholeNote(standing), []).split('\n') : [],
-      listReviews(catalog.working, [standing.id]).map(({ field }) => `${field} waits for review: run \`tend review\`.`),
-      linksOf(standing.node).map(({ relation, target }) => `${relation.padEnd(11)}  ${target.id}`),
+      [status.id, result.description],
+      status.entry ? noteAsDocument(wholeNote(status), []).split('\n') : [],
+      listReviews(catalog.working, [status.id]).map(({ field }) => `${field} waits for review: run \`tend review\`.`),
+      linksOf(status.node).map(({ relation, target }) => `${relation.padEnd(11)}  ${target.id}`),
       ...changes.map((change) =>
         change.isKnown
           ? unifiedDiff(change)
-          : [`git does not have ${change.target} as it was when the note was written.`],
+          : [`git does not have ${change.target} as it was when the annotation was written.`],
       ),
     ];
     print(sections.filter((lines) => lines.length > 0).flatMap((lines, at) => (at > 0 ? ['', ...lines] : lines)));

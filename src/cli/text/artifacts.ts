@@ -42,13 +42,13 @@ function rowOf({
   return [alert_def_id, name, state, version ?? '-', severity ?? '-', ...counts.map(String)];
 }
 
-function clearingOf({ cleared, clear_line: line }: Fault): string {
+function clearStatusOf({ cleared, clear_line: line }: Fault): string {
   if (cleared) return `cleared at line ${line}`;
   return line ? `open: the clear at line ${line} came too late` : 'open';
 }
 
 const faultRow = (fault: Fault): string =>
-  `${describeFault(fault)}  (${clearingOf(fault)}${fault.repeats > 0 ? `, ${plural(fault.repeats, 'repeat')}` : ''})`;
+  `${describeFault(fault)}  (${clearStatusOf(fault)}${fault.repeats > 0 ? `, ${plural(fault.repeats, 'repeat')}` : ''})`;
 
 export const TEXT = [
   textFor(listGroups, ({ result: { groups, others } }) => {
@@ -105,10 +105,10 @@ export const TEXT = [
   textFor(draftFault, (outcome, { isDryRun }) => {
     const { captures, files } = outcome.result;
     sayDone(outcome, isDryRun);
-    const offers = captures.map(
+    const descriptions = captures.map(
       ({ name, value, captured }) => `${name} = ${value}${captured ? '' : ' (not captured)'}`,
     );
-    if (offers.length > 0) say(`Captures: ${offers.join(', ')}. --capture chooses and renames them.`);
+    if (descriptions.length > 0) say(`Captures: ${descriptions.join(', ')}. --capture chooses and renames them.`);
     if (!isDryRun) print(files);
   }),
 ];

@@ -4,7 +4,7 @@ import { print, say } from '../output.ts';
 
 const SHOWN_REASONS = 20;
 
-/** The original's one line goes to stdout, and the reasons to stderr. */
+/** Prints the original script's status line to stdout, and the reasons for it to stderr. */
 export function printContextStatus(status: ContextStatus): void {
   const reasons = reasonsOf(status);
   print([statusLine(status.verdict, status.tree.root)]);

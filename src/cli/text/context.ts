@@ -10,7 +10,7 @@ import { print, say } from '../output.ts';
 import { printContextStatus } from './context-status.ts';
 import { textFor } from './shared.ts';
 
-/** The lines are those of the original's script, which agents may look for. */
+/** Prints the same lines as the original script, because agents may look for them. */
 function printBootstrap({ result, status, remarks }: Bootstrapped, { isDryRun }: { isDryRun: boolean }): void {
   if (isDryRun) return;
   const { created, updated, skipped_fresh: skipped, manual_preserved: manual } = result;

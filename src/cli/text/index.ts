@@ -2,7 +2,7 @@ import type { Operation } from '../../base/operations/operation.ts';
 import { systemsFor } from '../../workspace/catalog.ts';
 import type { TextEntry, TextOutput } from './shared.ts';
 
-/** The text output of each system, by its name. */
+/** Maps each system's name to the module that prints its text output. */
 const MODULES: Record<string, () => Promise<{ TEXT: TextEntry[] }>> = {
   annotations: () => import('./annotations.ts'),
   context: () => import('./context.ts'),

@@ -37,7 +37,7 @@ export const TEXT = [
     ]);
     print([...quoted, ...(gap ? [`Gap: ${gap}`, ''] : []), `Pages read (${mode}): ${read.join(', ') || 'none'}`]);
     if (outcome.set) sayDone(outcome, isDryRun);
-    else if (outcome.isWorthSaving) say('--save files this answer as a page.');
+    else if (outcome.isWorthSaving) say('Add --save to keep this answer as a page.');
   }),
 
   textFor(listFolders, ({ result: { folders, sources }, summary }) => {

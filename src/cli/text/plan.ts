@@ -13,7 +13,8 @@ export const TEXT = [
     const { project, roadmap, state } = report;
     const phases = roadmap?.phases ?? [];
     const nameOf = escalationNames(state.escalations);
-    // A checkbox is enough, with no row under Traceability. Those of v2 count once they have a phase.
+    // A requirement with a checkbox counts even without a row under Traceability. A v2 requirement counts only once it
+    // has a phase.
     const requirements = readRequirementsInFull(docOf(planning.sources.requirements)).filter(
       ({ definitions, traces }) => traces.length > 0 || definitions.some(({ version }) => version === 'v1'),
     );
@@ -55,6 +56,6 @@ export const TEXT = [
         ...Object.entries(details).map(([label, value]) => `    ${label}: ${value.replaceAll('\n', '\n      ')}`),
       ]),
     );
-    if (events.length === 0) say('Nothing is recorded that fits.');
+    if (events.length === 0) say('Nothing in the log matches.');
   }),
 ];

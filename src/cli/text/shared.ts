@@ -9,10 +9,13 @@ interface Run<Input> {
   isDryRun: boolean;
 }
 
-/** How a command prints its outcome without `--json`. One that has none prints its findings, or else says its summary. */
+/**
+ * Defines how a command prints its outcome without `--json`. A command that has no `TextOutput` prints its findings, or
+ * else its summary.
+ */
 export interface TextOutput<Input = Record<string, unknown>, Done = Outcome> {
   show(outcome: Done, run: Run<Input>): void | Promise<void>;
-  /** At a terminal, the command opens this screen in place of running. */
+  /** Returns the screen that the command opens, instead of running, when it is used at a terminal. */
   screen?(input: Input): [screen: string, destination: Destination];
 }
 
@@ -26,7 +29,7 @@ export function textFor<Input, Done extends Outcome>(
   return [operation, { show, screen } as TextOutput];
 }
 
-/** Says the summary, unless it tells of a change that a dry run did not make. */
+/** Prints the summary, unless it describes a change that a dry run did not make. */
 export function sayDone({ set, summary }: Outcome, isDryRun: boolean): void {
   if (summary && !(isDryRun && set && !isIdle(set))) say(summary);
 }

@@ -14,7 +14,7 @@ export async function checkAnnotations(context: Context): Promise<Finding[]> {
   const session = await sessionOf(context);
   const working = await orProblem(session.store());
   if (working instanceof TendError) return [findingFrom(working, DEFAULT_STORE)];
-  // In the middle of a conflict the code is about to change, so freshness would say nothing.
+  // During a merge conflict the code is about to change, so a freshness check would be meaningless.
   if (working.text === undefined || working.unwritten || working.git.unmerged.length > 0) return checkStore(working);
   const catalog = await orProblem(session.builder.build().then((graph) => new Catalog(working, graph)));
   return [

@@ -21,7 +21,7 @@ export function invalidEntries({ store, text }: WorkingStore): { id: string; pro
   });
 }
 
-/** What is wrong with a store that could be read. */
+/** Returns the findings for a store that could be read: conflicts, invalid entries and open reviews. */
 export function checkStore(working: WorkingStore): Finding[] {
   const { path: file, unwritten, isUnmerged } = working;
   const text = plainText(working.text ?? '');
@@ -55,12 +55,15 @@ export function checkStore(working: WorkingStore): Finding[] {
   return findings.sort((a, b) => a.line - b.line);
 }
 
-/** Notes that their code has left behind. They are warnings, since code moves on between two rounds of annotation. */
+/**
+ * Returns findings for annotations that are stale, orphaned or inconsistent, or that hold a secret. They are only
+ * warnings, because code normally changes between two rounds of annotation.
+ */
 export function checkFreshness(catalog: Catalog): Finding[] {
   const { path: file, text } = catalog.working;
   const lines = entryLineNumbers(text ?? '');
-  return [...catalog.standings.values()].flatMap((standing) => {
-    const { id, state, entry } = standing;
+  return [...catalog.standings.values()].flatMap((status) => {
+    const { id, state, entry } = status;
     const warn = (rule: string, message: string): Finding => ({
       severity: 'warning',
       rule,
@@ -70,11 +73,11 @@ export function checkFreshness(catalog: Catalog): Finding[] {
       message: `${id}: ${message}.`,
     });
     return [
-      ...(state === 'stale' && isCounted(standing) ? [warn('stale-note', explainStanding(standing))] : []),
+      ...(state === 'stale' && isCounted(status) ? [warn('stale-note', explainStanding(status))] : []),
       ...(state === 'orphan'
-        ? [warn('orphan-note', `${explainStanding(standing)}. Run \`tend annotations orphans\``)]
+        ? [warn('orphan-note', `${explainStanding(status)}. Run \`tend annotations orphans\``)]
         : []),
-      ...hardInconsistencies(catalog, standing).map(({ field, detail }) =>
+      ...hardInconsistencies(catalog, status).map(({ field, detail }) =>
         warn('inconsistent-note', `${field}: ${detail}`),
       ),
       ...secretPaths(entry?.annotation, 'annotation').map((path) => warn('secret-in-note', `${path} ${SECRET_ADVICE}`)),

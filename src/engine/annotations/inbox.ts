@@ -10,13 +10,13 @@ import type { Review } from './review/review.ts';
 import { WHOLE_ENTRY } from './store/field-path.ts';
 import type { WorkingStore } from './working-store.ts';
 
-interface StoreReading {
+interface StoreSnapshot {
   working: WorkingStore | undefined;
   problem: TendError | undefined;
   reviews: Review[];
 }
 
-export function storeItems({ working, problem, reviews }: StoreReading): InboxItem[] {
+export function storeItems({ working, problem, reviews }: StoreSnapshot): InboxItem[] {
   const item = (
     urgency: Urgency,
     title: string,
@@ -45,7 +45,7 @@ export function storeItems({ working, problem, reviews }: StoreReading): InboxIt
   if (reviews.length > 0) {
     const details = reviews
       .slice(0, LISTED)
-      .map(({ nodeId, field }) => `${nodeId}  ${field === WHOLE_ENTRY ? 'whole note' : field}`);
+      .map(({ nodeId, field }) => `${nodeId}  ${field === WHOLE_ENTRY ? 'whole annotation' : field}`);
     items.push(
       item(
         isUnmerged ? 'high' : 'normal',
@@ -62,7 +62,7 @@ export function storeItems({ working, problem, reviews }: StoreReading): InboxIt
     );
   } else if (isUnmerged && !missing) {
     items.push(
-      item('high', `${path} is settled: stage it`, 'tend review', ['Git lists it as unmerged until it is staged.']),
+      item('high', `${path} is resolved: stage it`, 'tend review', ['Git lists it as unmerged until it is staged.']),
     );
   }
   const invalid = invalidEntries(working);
@@ -74,7 +74,7 @@ export function storeItems({ working, problem, reviews }: StoreReading): InboxIt
   return items;
 }
 
-/** One line for all stale notes, and one for all orphans. */
+/** Returns one inbox item for all stale annotations, and one for all orphans. */
 export function freshnessItems(freshness: Catalog | TendError | undefined): InboxItem[] {
   if (!freshness) return [];
   if (freshness instanceof TendError) {
@@ -90,9 +90,9 @@ export function freshnessItems(freshness: Catalog | TendError | undefined): Inbo
       },
     ];
   }
-  const line = (standings: Standing[], title: string, to: 'queue' | 'orphans'): InboxItem[] => {
-    const details = standings.slice(0, LISTED).map((standing) => `${standing.id}: ${explainStanding(standing)}`);
-    return standings.length > 0
+  const itemFor = (statuses: Standing[], title: string, to: 'queue' | 'orphans'): InboxItem[] => {
+    const details = statuses.slice(0, LISTED).map((status) => `${status.id}: ${explainStanding(status)}`);
+    return statuses.length > 0
       ? [
           {
             system: 'annotations',
@@ -105,14 +105,15 @@ export function freshnessItems(freshness: Catalog | TendError | undefined): Inbo
         ]
       : [];
   };
-  const [stale, orphans] = [freshness.where('stale').filter(isCounted), freshness.where('orphan')];
+  const stale = freshness.where('stale').filter(isCounted);
+  const orphans = freshness.where('orphan');
   return [
-    ...line(stale, plural(stale.length, 'stale note'), 'queue'),
-    ...line(orphans, `${plural(orphans.length, 'orphaned note')}, with no file`, 'orphans'),
+    ...itemFor(stale, plural(stale.length, 'stale annotation'), 'queue'),
+    ...itemFor(orphans, `${plural(orphans.length, 'orphaned annotation')}, with no file`, 'orphans'),
   ];
 }
 
-export async function setupItems({ working }: StoreReading): Promise<InboxItem[]> {
+export async function setupItems({ working }: StoreSnapshot): Promise<InboxItem[]> {
   const errors = working ? (await checkDriver(working.repo)).filter(({ severity }) => severity === 'error') : [];
   const item = {
     system: 'setup',

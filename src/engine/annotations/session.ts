@@ -8,18 +8,18 @@ import { Catalog } from './freshness/catalog.ts';
 import { type LoadOptions, loadStore, type WorkingStore } from './working-store.ts';
 
 export interface SessionOptions {
-  /** Whether what was parsed is saved for the next process. */
+  /** If this is set, parse results are saved for the next process. */
   keepsCache: boolean;
   onProgress?(done: number, total: number): void;
 }
 
-/** A command's or a server's access to the notes. The disk is the truth: it keeps no note between two calls. */
+/** Gives a command or a server access to the annotations. Every call reads the store from disk again. */
 export class Session {
   readonly repo: Repo;
   readonly builder: GraphBuilder;
-  /** The latest that was read, which only spares work when nothing has changed. */
+  /** This is the last catalog that was built. It is reused only if nothing has changed. */
   latest: Catalog | undefined;
-  /** The code that an agent was last shown for each node, until it refreshes. */
+  /** Maps each node to the hash of the code that an agent last inspected. A refresh clears it. */
   readonly inspectedHashes = new Map<string, string>();
 
   constructor(repo: Repo, { keepsCache, onProgress }: SessionOptions) {
@@ -55,7 +55,7 @@ export async function sessionOf(context: Context): Promise<Session> {
   const repo = await context.repo();
   const latest = latestSession(context);
   latest.session ??= new Session(repo, {
-    // A server's session outlives a dry run, so only a command's is affected by one.
+    // A server's session outlives a dry run, so only a command's dry run turns off the cache.
     keepsCache: !isReadOnly && !(isDryRun && commandLine),
     onProgress: (done, total) =>
       commandLine?.showProgress(done < total ? `Reading the code: ${done} of ${total} files` : ''),

@@ -26,28 +26,28 @@ import { storePath } from './store/location.ts';
 import { parseStore } from './store/parse.ts';
 import type { Store } from './store/store.ts';
 
-/** The store as it stands in a work tree, merged in memory if git left it in conflict. */
+/** Holds the store of a work tree. If git left the store in conflict, it is merged in memory. */
 export interface WorkingStore {
   repo: Repo;
   git: GitState;
   path: string;
-  /** What is on disk. */
+  /** This is the file's text on disk. */
   text: string | undefined;
   store: Store;
   isUnmerged: boolean;
-  /** The versions that are being merged, if any are. */
+  /** These are the versions being merged, if a merge is in progress. */
   versions: Trio<Store> | undefined;
   origin: Origin | undefined;
-  /** Set while `store` is a merge that has not been written. */
+  /** This is set while `store` is a merge result that has not been written to disk. */
   unwritten: { merge: StoreMerge; baseSource: BaseSource } | undefined;
 }
 
 export interface LoadOptions {
-  /** Merge the index stages again, whatever the file holds. */
+  /** Merges the index stages again, whatever the file holds. */
   fromIndex?: boolean;
-  /** Settles clashing hashes against the source files, which only what is written needs. */
+  /** Decides clashing hashes by reading the source files. This is needed only if the merge will be written. */
   toWrite?: boolean;
-  /** An earlier reading, whose entries need no second check. */
+  /** The entries of this earlier snapshot are not checked again. */
   previous?: WorkingStore;
 }
 
@@ -61,7 +61,10 @@ async function gitVersions(
   return revisions && { texts: await versionsAt(repo, path, revisions), inIndex };
 }
 
-/** A driver that failed, or a deleted file, leaves one side alone on disk, with nothing to show that the other is missing. */
+/**
+ * Returns whether the file holds only one side of the merge. A failed driver or a deleted file leaves it that way, with
+ * no sign that the other side is missing.
+ */
 async function holdsOneSide(
   repo: Repo,
   path: string,
@@ -91,7 +94,10 @@ async function inputsToMerge(
   return firstConflictLine(plain) === undefined ? undefined : inputsFromMarkers(repo, path, plain, fromGit);
 }
 
-/** A text merge can be broken JSON although both sides are sound. The stages then do, unless a person has edited it. */
+/**
+ * Falls back to the index stages when git's text merge turned two valid sides into broken JSON. It throws if a person
+ * has edited the file.
+ */
 function inputsAfterFailure(error: unknown, path: string, text: string, fromGit: GitVersions | undefined): MergeInputs {
   const stages =
     error instanceof TendError && fromGit?.inIndex ? attempt(() => inputsFromStages(fromGit.texts, path)) : undefined;
@@ -136,7 +142,7 @@ export async function loadStore(
     return { ...onDisk, store: moved ?? found, versions, origin: git.operation, unwritten };
   }
   const { baseSource, origin = git.operation } = found;
-  // The notes of renamed files get their new ids first, so that one side's edit meets the other's move.
+  // Annotations of renamed files get their new ids first, so that one side's edit is merged with the other side's move.
   const moves = await movesInMerge(repo, git.operation, Object.values(found.versions));
   const versions = mapTrio(found.versions, (version) => withMovedIds(version, moves));
   const sources = toWrite ? await openSources(repo) : undefined;

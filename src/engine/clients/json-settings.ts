@@ -4,14 +4,17 @@ import { TendError } from '../../base/errors.ts';
 import { isObject, type Json, type JsonObject, own, ownAt } from '../../base/json.ts';
 import { syntaxMessage } from '../../base/strict-json.ts';
 
-/** A client's settings, which are JSON with comments. */
+/** Holds an agent client's settings file, which is JSON with comments. */
 export interface JsonSettings {
   path: string;
   text: string | undefined;
   data: JsonObject;
 }
 
-/** The first of `files` that exists, else the last. Each of `sections` has to be an object, if it is there. */
+/**
+ * Reads the first of `files` that exists, or else treats the last as empty. Each of `sections` must be an object if it
+ * is present.
+ */
 export function readJsonSettings(root: string, files: string[], sections: string[]): JsonSettings {
   const path = files.find((file) => readWorkFile(root, file) !== undefined) ?? files.at(-1) ?? '';
   const text = readWorkFile(root, path);
@@ -44,7 +47,7 @@ export function withEntry(text: string | undefined, blank: JsonObject, keys: str
     tabSize: indent.length,
     eol: source.includes('\r\n') ? '\r\n' : '\n',
   };
-  // Laid out here, since the library's formatter also rewrites the neighbouring lines.
+  // The new key is formatted by hand, because the library's formatter also rewrites the neighbouring lines.
   const plain = modify(source, [...keys], entry, {});
   const [edit] = plain;
   if (!edit || plain.length > 1 || !/^,/.test(edit.content) || !source.trim().includes('\n')) {

@@ -10,25 +10,25 @@ import { SETTINGS_FILE } from './settings.ts';
 import { Sources } from './sources.ts';
 
 const MANIFEST = /(^|\/)(package\.json|[tj]sconfig[^/]*\.json|pyproject\.toml)$/;
-/** The longest that a build keeps a screen or a server from answering. */
+/** A build yields to the event loop after this long, so that a screen or a server stays responsive. */
 const TURN_MS = 15;
 
 export interface BuildOptions {
-  /** Leaves the cache on disk as it is. */
+  /** If this is set, the cache on disk is not updated. */
   readOnly?: boolean;
-  /** In place of those that git lists. */
+  /** These files are scanned instead of the ones that git lists. */
   files?: string[];
   onProgress?(done: number, total: number): void;
 }
 
 interface Scan {
-  /** Changes when the list of files does, or a file that decides their ids. */
+  /** The stamp changes when the list of files changes, or when a file that determines their ids does. */
   stamp: string;
   sources: Sources;
   files: Map<string, string>;
 }
 
-/** Builds a repository's graph, again and again. Each build reads only the files that changed. */
+/** Builds and rebuilds a repository's graph. Each build reads only the files that have changed. */
 export class GraphBuilder {
   private readonly repo: Repo;
   private readonly options: BuildOptions;
@@ -40,7 +40,7 @@ export class GraphBuilder {
     this.options = options;
   }
 
-  /** How many files the latest build parsed. */
+  /** Returns how many files the latest build parsed. */
   get parsed(): number {
     return this.cache?.parsed ?? 0;
   }
@@ -50,7 +50,7 @@ export class GraphBuilder {
     this.last = undefined;
   }
 
-  /** The same object as before, if nothing has changed. */
+  /** Builds the graph. If nothing has changed, it returns the same object as last time. */
   async build(): Promise<Graph> {
     const listing = this.options.files ?? listFiles(this.repo);
     this.cache ??= new FileCache(this.repo);
@@ -75,8 +75,8 @@ export class GraphBuilder {
   }
 
   private scan(listed: string[]): Scan {
-    const deciding = [SETTINGS_FILE, ...listed.filter((file) => MANIFEST.test(file))];
-    const stamp = listed.join('\0') + stampOf(deciding.map((file) => join(this.repo.root, file)));
+    const manifests = [SETTINGS_FILE, ...listed.filter((file) => MANIFEST.test(file))];
+    const stamp = listed.join('\0') + stampOf(manifests.map((file) => join(this.repo.root, file)));
     if (this.last?.scan.stamp === stamp) return this.last.scan;
     const sources = new Sources(this.repo, listed);
     return { stamp, sources, files: scanFiles(this.repo, sources) };

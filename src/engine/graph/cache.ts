@@ -12,23 +12,23 @@ import { hashesOf } from './hash.ts';
 import { emptyOutline, type Language, type Outline } from './languages/language.ts';
 import { sourceBytes } from './sources.ts';
 
-/** Raise it when an outline would come out differently. Any other version is rebuilt. */
+/** Increase this whenever the same source would give a different outline. A cache of any other version is rebuilt. */
 const FORMAT_VERSION = 2;
 /** Larger files are generated, and parsing them would take seconds. */
 const MAX_PARSED_LENGTH = 1024 * 1024;
-/** A file this young could change again without its time stamp moving. */
-const SETTLED_MS = 100;
+/** A file that changed this recently could change again without getting a new timestamp. */
+const RECENT_CHANGE_MS = 100;
 const OUTLINE_LISTS = Object.keys(emptyOutline());
 
 export interface FileFacts {
-  /** Empty if the file has to be read again to be sure. */
+  /** The stamp is empty if the file changed too recently to trust its timestamp, so that it is read again. */
   stamp: string;
   hashes: [string, ...string[]];
   lines: number;
   inConflict?: boolean;
-  /** None for a file of a language that turned out to hold no code. */
+  /** The outline is undefined if the file turned out to hold no code, such as a component without a script. */
   outline?: Outline;
-  /** The parser gave up, so the outline is empty. That is no result, and is not saved for the next process. */
+  /** The parser timed out, so the outline is empty. Such a result is not saved for the next process. */
   isUnparsed?: boolean;
 }
 
@@ -41,7 +41,10 @@ function isWellFormed(pair: Json): boolean {
   );
 }
 
-/** WebAssembly reserves about 10 GB of addresses, which `ulimit -v` forbids although it uses little memory. */
+/**
+ * Explains a failure to load the parser. WebAssembly reserves about 10 GB of address space, which `ulimit -v` forbids
+ * even though little memory is used.
+ */
 function explainLackOfMemory(error: unknown): never {
   if (!(error instanceof RangeError)) throw error;
   throw new TendError(
@@ -49,9 +52,9 @@ function explainLackOfMemory(error: unknown): never {
   );
 }
 
-/** What each file held when it was last read, kept in `.git/tend/cache/`. It is safe to delete. */
+/** Caches the hashes and outline of each file in `.git/tend/cache/`. The cache is safe to delete. */
 export class FileCache {
-  /** How many files were parsed, and not taken from the cache. */
+  /** Counts the files that were parsed instead of being taken from the cache. */
   parsed = 0;
   private readonly repo: Repo;
   private readonly path: string;
@@ -70,12 +73,15 @@ export class FileCache {
     this.wasWarm = this.facts.size > 0;
   }
 
-  /** The same object for as long as the content is the same. A promise only if the file has to be read. */
+  /**
+   * Returns a file's facts, as the same object while its content is unchanged. The result is a promise only if the file
+   * has to be read.
+   */
   factsOf(file: string, language: Language | undefined): FileFacts | undefined | Promise<FileFacts | undefined> {
     let stamp: string;
     try {
       const { ino, size, ctimeMs } = statSync(`${this.repo.root}/${file}`);
-      stamp = Date.now() - ctimeMs < SETTLED_MS ? '' : `${ino}:${size}:${ctimeMs}`;
+      stamp = Date.now() - ctimeMs < RECENT_CHANGE_MS ? '' : `${ino}:${size}:${ctimeMs}`;
     } catch {
       return undefined;
     }
@@ -83,7 +89,7 @@ export class FileCache {
     return stamp && known?.stamp === stamp ? known : this.read(file, language, stamp);
   }
 
-  /** Failing to save costs only time, so a read-only disk or a busy lock is no error. */
+  /** Saves the cache. A failure costs only time, so a read-only disk or a busy lock is not an error. */
   async save(files: Iterable<string>): Promise<void> {
     if (!this.isChanged) return;
     this.isChanged = false;
@@ -103,7 +109,7 @@ export class FileCache {
   }
 
   private loadParser(): Promise<typeof import('./parser.ts')> {
-    // Optimising the parser pays back only over many files, and the process cannot exit until that is done.
+    // Optimising the parser's WebAssembly pays off only over many files, and the process cannot exit until it is done.
     if (!this.parser && this.wasWarm) setFlagsFromString('--liftoff-only');
     this.parser ??= import('./parser.ts').catch(explainLackOfMemory);
     return this.parser;

@@ -2,21 +2,24 @@ import type { FileFacts } from './cache.ts';
 import type { ExportedSymbol, Outline } from './languages/language.ts';
 import type { Sources } from './sources.ts';
 
-/** A file that can have a note: a module, a template or an infrastructure file. */
+/** A node is a file that can have an annotation: a module, a template or an infrastructure file. */
 export interface GraphNode extends Omit<FileFacts, 'stamp'> {
   id: string;
   file: string;
   outline: Outline;
   isEntrypoint: boolean;
-  /** What its baseline records: each imported module, and the one that declares each imported name. */
+  /**
+   * These are the modules that the baseline records: each imported module, and the one that declares each imported
+   * name.
+   */
   imports: GraphNode[];
   importers: GraphNode[];
-  /** Modules that it re-exports or loads at run time, and those that do so with it. */
+  /** `uses` lists the modules that this one re-exports or loads at run time, and `users` is the reverse. */
   uses: GraphNode[];
   users: GraphNode[];
 }
 
-/** The module that declares a name, or that passes it on `from` another. */
+/** Identifies the module that declares a name, or that re-exports it `from` another module. */
 interface Origin {
   node: GraphNode;
   from?: string;
@@ -48,7 +51,7 @@ export class Graph {
     return file === undefined ? undefined : this.byFile.get(file);
   }
 
-  /** Its own exports, then those that `export *` brings. */
+  /** Returns the node's own exports, followed by those that come from `export *`. */
   exportsOf(node: GraphNode): ExportedSymbol[] {
     const known = this.exportLists.get(node);
     if (known) return known;
@@ -66,7 +69,7 @@ export class Graph {
     return this.exportsOf(node);
   }
 
-  /** Whether `export *` brings names from outside the repository, which we cannot list. */
+  /** Returns whether `export *` adds names from outside the repository, which cannot be listed. */
   hasUnknownExports(node: GraphNode): boolean {
     return [...this.starSources(node)].some((source) =>
       source.outline.reexports.some(({ name, from }) => name === '*' && !this.resolve(from, source)),
@@ -77,7 +80,7 @@ export class Graph {
     return this.nodeAt(this.sources.projectOf(from.file)?.resolve(specifier, from.file));
   }
 
-  /** The node, then every module that it passes on whole, nearest first. */
+  /** Yields the node, and then every module that it re-exports with `export *`, nearest first. */
   private *starSources(node: GraphNode): Generator<GraphNode, undefined> {
     const found = new Set([node]);
     for (const source of found) {
@@ -90,7 +93,9 @@ export class Graph {
     return undefined;
   }
 
-  /** Looks through a barrel only as far as it has to, and never twice. */
+  /**
+   * Finds where an exported name comes from. A barrel is searched only as far as needed, and the results are cached.
+   */
   private originOf(wanted: string, node: GraphNode): Origin | undefined {
     const search = this.searches.get(node) ?? { origins: new Map<string, Origin>(), rest: this.starSources(node) };
     this.searches.set(node, search);

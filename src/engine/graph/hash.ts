@@ -9,7 +9,7 @@ export function hashSource(bytes: Buffer): string {
   return hashText(bytes.toString('utf8'));
 }
 
-/** The file's hash, then those that a checkout with other line endings would give it. */
+/** Returns the text's hash, followed by the hashes that it would have in a checkout with other line endings. */
 export function hashesOf(text: string): [string, ...string[]] {
   const withLf = text.replaceAll('\r\n', '\n');
   return [hashText(text), ...[withLf, withLf.replaceAll('\n', '\r\n')].filter((other) => other !== text).map(hashText)];

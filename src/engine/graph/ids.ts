@@ -13,7 +13,7 @@ export function typeOfId(id: string): NodeType | undefined {
   return TYPE_BY_PREFIX.get(id.slice(0, id.indexOf(':')));
 }
 
-/** The file that an `infra:` or `template:` id spells out. */
+/** Returns the file path in an `infra:` or `template:` id. */
 export function pathInId(id: string): string | undefined {
   return /^(?:template|infra:[^:]*):(.+)$/s.exec(id)?.[1];
 }
@@ -26,12 +26,15 @@ export function exportId(moduleId: string, name: string): string {
   return `export:${moduleId.slice('mod:'.length)}/${name}`;
 }
 
-/** Whether the id stands for a file, so that it can be an orphan. */
+/** Returns whether the id refers to a file. Only such an id can be an orphan. */
 export function namesFile(id: string): boolean {
   return /^(mod|export):/.test(id) || pathInId(id) !== undefined;
 }
 
-/** Earlier builds of repovine called a package's own index `mod:name/index`. */
+/**
+ * Returns `mod:name/index` for `mod:name/`, which is how earlier builds of repovine spelled the id of a package's
+ * index.
+ */
 export function olderSpelling(id: string): string | undefined {
   return id.endsWith('/') ? `${id}index` : undefined;
 }
@@ -40,7 +43,7 @@ export function shortName(id: string): string {
   return id.replace(/^mod:/, '');
 }
 
-/** A package's name spans two steps if it starts with `@`. */
+/** Splits a module id into its package name and path. A name that starts with `@` has two segments. */
 export function splitModuleId(id: string): [name: string, path: string] | undefined {
   const [, name, path] = /^mod:((?:@[^/]+\/)?[^/]+)\/(.*)$/s.exec(id) ?? [];
   return name === undefined || path === undefined ? undefined : [name, path];

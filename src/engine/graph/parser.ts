@@ -14,7 +14,10 @@ await Parser.init({ wasmBinary: wasm('web-tree-sitter') });
 const parser = new Parser();
 const grammars = new Map<string, Grammar>();
 
-/** Tree-sitter reads past syntax errors, so a broken file still gives what can be made out. Returns nothing if it takes too long. */
+/**
+ * Parses a file and returns its outline, or `undefined` if parsing takes too long. Tree-sitter recovers from syntax
+ * errors, so a broken file still gets a partial outline.
+ */
 export function outlineOf(language: Language, file: string, code: string): Outline | undefined {
   const name = language.grammarOf(file);
   const grammar = grammars.get(name) ?? Grammar.loadSync(new WebAssembly.Module(wasm(`tree-sitter-${name}`)));
@@ -23,7 +26,7 @@ export function outlineOf(language: Language, file: string, code: string): Outli
   const deadline = processorTimeMs() + MAX_PARSE_MS;
   const tree = parser.parse(code, null, { progressCallback: () => processorTimeMs() > deadline });
   try {
-    // Through JSON, so that no short string keeps the whole source in memory.
+    // The outline is copied through JSON, so that no substring keeps the whole source in memory.
     return tree ? (JSON.parse(JSON.stringify(language.outline(tree.rootNode, code))) as Outline) : undefined;
   } finally {
     tree?.delete();

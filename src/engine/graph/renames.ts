@@ -7,14 +7,17 @@ import type { Sources } from './sources.ts';
 
 const MAX_COMMITS = 1000;
 const MAX_COMPARISONS = 40_000;
-/** Above git's half, since we compare whole lines and small modules share their imports. */
+/** This threshold is above git's 50%, because whole lines are compared and small modules often share their imports. */
 const SIMILAR = 0.6;
 const CHANGED_PATHS = ['-M', '-z', '--name-status', '--diff-filter=AR'];
 
-/** From an old path to its new one. */
+/** Maps an old path to its new one. */
 export type Renames = Map<string, string>;
 
-/** A path, and where it went. Without that, a new file took the path, and an earlier rename no longer speaks for it. */
+/**
+ * Records that a path was renamed. If `to` is missing, a new file was added at the path, which cancels any earlier
+ * rename of it.
+ */
 type PathEvent = [from: string, to?: string];
 
 async function listEvents(repo: Repo, args: string[], input?: string): Promise<PathEvent[]> {
@@ -51,7 +54,10 @@ const linesOf = (text: string): Set<string> =>
       .filter(Boolean),
   );
 
-/** Git pairs a file that was moved only once it is staged, so these are paired by the lines that they share. */
+/**
+ * Pairs missing files with untracked ones by the lines that they share, because git detects a rename only once it is
+ * staged.
+ */
 async function unstagedRenames(repo: Repo, sources: Sources, gone: string[]): Promise<[string, string][]> {
   const ids = await findBlobs(
     repo,
@@ -64,10 +70,10 @@ async function unstagedRenames(repo: Repo, sources: Sources, gone: string[]): Pr
     .split('\0');
   const added = untracked.filter((file) => sources.languageOf(file));
   if (added.length * blobs.size > MAX_COMPARISONS) return [];
-  const news = added.map((file) => ({ file, lines: linesOf(sources.tree.read(file) ?? '') }));
+  const addedFiles = added.map((file) => ({ file, lines: linesOf(sources.tree.read(file) ?? '') }));
   return gone.flatMap((path, at): [string, string][] => {
     const old = [...linesOf(plainText(blobs.get(ids[at] ?? '')?.toString() ?? ''))];
-    const scored = news.map(({ file, lines }) => ({
+    const scored = addedFiles.map(({ file, lines }) => ({
       file,
       score: sizeOf(old.filter((line) => lines.has(line))) / Math.max(sizeOf(old), sizeOf(lines), 1),
     }));
@@ -76,7 +82,7 @@ async function unstagedRenames(repo: Repo, sources: Sources, gone: string[]): Pr
   });
 }
 
-/** The renames of recent commits, the index and the work tree. The latest of each path counts. */
+/** Returns the renames in recent commits, the index and the work tree. The latest rename of each path wins. */
 export async function recentRenames(repo: Repo, sources: Sources, gone: string[]): Promise<Renames> {
   const commits = (
     await askGit(repo.root, ['rev-list', `--max-count=${MAX_COMMITS}`, '--topo-order', '--reverse', 'HEAD', '--'])
@@ -89,7 +95,7 @@ export async function recentRenames(repo: Repo, sources: Sources, gone: string[]
   return renamesAfter(found.flat());
 }
 
-/** The id that a node has now, if its file is gone because it was renamed, perhaps several times. */
+/** Returns a node's new id, if its file was renamed one or more times. */
 export function renamedId(id: string, renames: Renames, sources: Sources): string | undefined {
   let path = sources.pathsOf(id).find((candidate) => renames.has(candidate));
   if (path === undefined || sources.fileOf(id) !== undefined) return undefined;

@@ -4,7 +4,7 @@ import { own } from '../../base/json.ts';
 import { invalidSetting, readSetting } from './settings.ts';
 import type { Sources } from './sources.ts';
 
-/** repovine's list, which holds at any depth and whatever the settings include. */
+/** repovine skips these folders at any depth, even if the settings include them. */
 const SKIPPED_FOLDERS = new Set(
   `.git .repovine .cache .env build out target coverage vendor test tests e2e __e2e__ node_modules bower_components .yarn
   .pnpm-store dist dist-bundled .next .nuxt .svelte-kit .turbo .nx __tests__ __mocks__ __snapshots__ cypress playwright .venv
@@ -21,7 +21,9 @@ const PLAIN_FILES: [pattern: RegExp, prefix: string][] = [
 
 type Scope = 'source' | 'infra';
 
-/** A pattern that names a folder covers what is in it. */
+/**
+ * Reads a setting's globs and returns a matcher for each scope. A glob that names a folder matches everything in it.
+ */
 function readPatterns(repo: Repo, setting: string): Record<Scope, (file: string) => boolean> {
   const items = readSetting(repo, setting) ?? [];
   const matcherFor = (scope: Scope): ((file: string) => boolean) => {
@@ -36,9 +38,12 @@ function readPatterns(repo: Repo, setting: string): Record<Scope, (file: string)
   return { source: matcherFor('source'), infra: matcherFor('infra') };
 }
 
-/** The file of each node. Of two files with one id, the loser gets no node. */
+/**
+ * Returns the file for each node id. If two files have the same id, only the one that takes precedence becomes a node.
+ */
 export function scanFiles(repo: Repo, sources: Sources): Map<string, string> {
-  const [included, excluded] = [readPatterns(repo, 'build.scan.include'), readPatterns(repo, 'build.scan.exclude')];
+  const included = readPatterns(repo, 'build.scan.include');
+  const excluded = readPatterns(repo, 'build.scan.exclude');
   const found = new Map<string, { file: string; rank: number }>();
   for (const file of sources.tree.files) {
     if (

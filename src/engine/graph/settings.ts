@@ -8,11 +8,11 @@ import { plainText } from '../../base/text.ts';
 
 export const SETTINGS_FILE = 'repovine.config.json';
 
-/** One of repovine's settings, by its dotted path. */
+/** Reads one of repovine's settings by its dotted path. */
 export function readSetting(repo: Repo, path: string): MaybeJson {
   const keys = path.split('.');
   const text = plainText(readText(join(repo.root, SETTINGS_FILE), SETTINGS_FILE) ?? '');
-  // A fault elsewhere in the file, such as a conflict of its own, is no reason to stop.
+  // If the file does not mention the setting, an error in it, such as a merge conflict, is no reason to stop.
   if (!text.includes(`"${keys.at(-1)}"`)) return undefined;
   return ownAt(parseStrictJson(text, SETTINGS_FILE), ...keys);
 }

@@ -22,7 +22,7 @@ export function sourceBytes(repo: Repo, file: string): Buffer | undefined {
   return orNothing(() => readBytes(pathInside(repo.root, file), file, MAX_SOURCE_BYTES));
 }
 
-/** The text of a source file, if it can be read. */
+/** Returns the text of a source file, if it can be read. */
 export function sourceText(repo: Repo, file: string): string | undefined {
   const bytes = sourceBytes(repo, file);
   return bytes && plainText(bytes.toString());
@@ -30,12 +30,12 @@ export function sourceText(repo: Repo, file: string): string | undefined {
 
 const suffixOf = (file: string): string => SUFFIX.exec(file)?.[0].toLowerCase() ?? '';
 
-/** Leads from a file to its node id, and back. It parses no source. */
+/** Maps files to node ids and back, without parsing any source. */
 export class Sources {
   readonly tree: FileTree;
   private readonly repo: Repo;
   private readonly projects: Map<Language, Project>;
-  /** An id ignores the case of the suffix. */
+  /** Finds a file by its path with a lower-case suffix, because an id ignores the case of the suffix. */
   private readonly byLowerSuffix = new Map<string, string>();
   private otherSources: string[] | undefined;
   private absent: { submodules: string[]; hasManifest: boolean } | undefined;
@@ -59,7 +59,7 @@ export class Sources {
     return language && this.projects.get(language);
   }
 
-  /** A module's id, and the rank of this file's claim to it: the lowest wins. */
+  /** Returns a module's id and the file's rank. If several files have the same id, the lowest rank wins. */
   nameOf(file: string, isIncluded = false): { id: string; rank: number } | undefined {
     const language = this.languageOf(file);
     const owner = this.projectOf(file)?.ownerOf(file, isIncluded);
@@ -74,7 +74,7 @@ export class Sources {
     return { id: `mod:${owner.name}/${path}`, rank: rank + (isIndex ? language.suffixes.length : 0) };
   }
 
-  /** Every path that the id could stand for, the likeliest first. */
+  /** Returns every path that the id could refer to, the most likely first. */
   pathsOf(id: string): string[] {
     const named = pathInId(id);
     if (named !== undefined) return [named];
@@ -93,7 +93,7 @@ export class Sources {
     );
   }
 
-  /** The id's file, even one that git ignores or that the scan leaves out. */
+  /** Returns the id's file, even if git ignores it or the scan excludes it. */
   fileOf(id: string): string | undefined {
     const paths = this.pathsOf(id).filter((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path));
     const listed = paths.map((path) => (this.tree.has(path) ? path : this.byLowerSuffix.get(path))).find(Boolean);
@@ -102,7 +102,9 @@ export class Sources {
     );
   }
 
-  /** Returns whether an id that has no file here may have one that this checkout lacks, so that it is unknown and not gone. */
+  /**
+   * Returns whether the id's file may just be absent from this checkout. Such a file is unknown rather than deleted.
+   */
   mayBeOutOfSight(id: string): boolean {
     this.absent ??= this.findAbsent();
     const { submodules, hasManifest } = this.absent;
@@ -112,7 +114,9 @@ export class Sources {
     return paths.some((path) => submodules.some((folder) => `${path}/`.startsWith(`${folder}/`)));
   }
 
-  /** The node's hash in the work tree. A file in conflict has none: it is about to change. */
+  /**
+   * Returns the node's hash in the work tree. A file with conflict markers has no hash, because it is about to change.
+   */
   hashOf(id: string): string | undefined {
     const file = moduleOfExport(id) ? undefined : this.fileOf(id);
     const bytes = file === undefined ? undefined : sourceBytes(this.repo, file);
@@ -139,7 +143,7 @@ export class Sources {
     this.otherSources ??= this.tree.files.filter((file) => OTHER_SOURCE.test(file));
     const stems = new Set(paths.map((path) => path.replace(SUFFIX, '')));
     if (stems.size > 0) return this.otherSources.find((file) => stems.has(file.slice(0, file.lastIndexOf('.'))));
-    // We do not know this package's folder, so one path has to end in the other.
+    // The package's folder is unknown, so a file matches if either path ends in the other.
     const afterName = module.slice(module.indexOf('/'));
     return this.otherSources.find((file) => {
       const stem = `/${file.replace(/(\/(mod|lib|main))?\.\w+$/, '')}`;

@@ -14,7 +14,10 @@ import { type DeviceSettings, deviceSchema, readFaultSettings } from '../../faul
 
 // The inventory is a file in the repository, which the fault system itself is not allowed to write.
 
-/** There is no `--yes`: a key that nobody has compared protects nothing. */
+/**
+ * Fetches the device's host key and has a person confirm it. There is no `--yes`, because an unverified key protects
+ * nothing.
+ */
 async function confirmedHostKey(
   context: Context,
   device: DeviceSettings,
@@ -86,7 +89,7 @@ export const addDevice = defineOperation({
     );
     return {
       set: { title: `record the device ${name}`, changes: writing(root, SETTINGS_FILE, after) },
-      summary: `Recorded ${name} in ${SETTINGS_FILE}. \`tend doctor\` tries its login.`,
+      summary: `Recorded ${name} in ${SETTINGS_FILE}. Run \`tend doctor\` to test the login.`,
       result: { device: name, ...given },
     };
   },

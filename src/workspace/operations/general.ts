@@ -19,8 +19,8 @@ export const showStatus = defineOperation({
     const { repo, builder } = await sessionOf(context);
     const snapshot = await takeSnapshot(repo);
     const freshness = hasSettledStore(snapshot) ? await readFreshness(snapshot, builder) : undefined;
-    const ofSystems = await readSystemItems(repo);
-    const inbox = await gatherInbox(snapshot, freshness, () => ofSystems);
+    const systemItems = await readSystemItems(repo);
+    const inbox = await gatherInbox(snapshot, freshness, () => systemItems);
     const items = inbox.map(({ system, title, urgency, command }) => ({ system, title, urgency, command }));
     return {
       result: { items },

@@ -64,8 +64,8 @@ async function asJson(repo: Repo, interruption: Interruption): Promise<object> {
   };
 }
 
-/** Shows each way out with its diff, and returns the one that a person at a terminal chooses. */
-async function offer(context: Context, interruption: Interruption): Promise<Recovery> {
+/** Shows each recovery option with its diff, and returns the one that a person at a terminal chooses. */
+async function askForRecovery(context: Context, interruption: Interruption): Promise<Recovery> {
   const { write, ask, canAsk } = commandLineOf(context);
   const choices = await recoveryChoices(await context.repo(), interruption);
   const rows = fileRows(interruption).map((row) => `  ${row}`);
@@ -102,7 +102,7 @@ export const recoverChange = defineOperation({
       const interrupted = await Promise.all([latest, ...earlier].map((each) => asJson(repo, each)));
       return { result: { interrupted }, summary: '', needsPerson: true };
     }
-    const recovery = given ?? (await offer(context, latest));
+    const recovery = given ?? (await askForRecovery(context, latest));
     const plan = await planWayOut(repo, latest, recovery);
     const more =
       earlier.length > 0

@@ -56,7 +56,7 @@ export const contextOfFault = defineOperation({
   }),
   async run(context, input) {
     const { vault } = await openVault(context, input);
-    // A vault that is kept elsewhere still answers for this repository's signatures.
+    // Signatures come from this repository, even if the vault is kept elsewhere.
     const { root } = (await repoAround(context.folder)) ?? vault.place;
     const found = faultContext(vault, root, input);
     const { block, sources, related } = found;

@@ -11,8 +11,9 @@ const idOf = (line: string | undefined): string | undefined => LINE_START.exec(l
 const entryIn = (line: string, id: string): string => line.slice(`    "": `.length + id.length);
 
 /**
- * The same merge as `mergeStores`, for three stores in the canonical bytes, which is what git nearly always has. It walks
- * their lines in step, so that one which all three hold is looked at once. Nothing for any other texts.
+ * Gives the same result as `mergeStores`, but faster, for three stores in canonical form, which is what git nearly
+ * always has. It walks the three files together, so a line that they all share is checked only once. Returns
+ * `undefined` if any text is not canonical.
  */
 export function mergeInStep(texts: Trio<string>): { text: string; reviews: number } | undefined {
   if (!Object.values(texts).every((text) => text.startsWith(OPENING) && text.endsWith(CLOSING))) return undefined;
@@ -29,7 +30,7 @@ export function mergeInStep(texts: Trio<string>): { text: string; reviews: numbe
     const line = ours.lines[ours.at];
     const isShared = line !== undefined && line === base.lines[base.at] && line === theirs.lines[theirs.at];
     const id = isShared ? idOf(line) : all.map(({ lines, at }) => idOf(lines[at])).sort()[0];
-    // Ids that only ever rise are sorted, and none is there twice.
+    // Strictly increasing ids prove that the file is sorted and has no duplicate id.
     if (id === undefined || id <= previous || (isShared && !isCanonical(id, entryIn(line, id)))) return undefined;
     previous = id;
     if (!isShared) places.set(id, output.length);

@@ -9,16 +9,18 @@ import { serializeStore } from '../store/store.ts';
 import { mergeInStep } from './in-step.ts';
 
 export interface DriverOptions {
-  /** The store's path in the repository, for messages. */
+  /** Messages refer to the store by this name, which is its path in the repository. */
   name: string;
   markerSize: number;
   dryRun: boolean;
 }
 
-/** The text for the OURS file, and either the reviews that this merge made or why a side could not be read. */
+/**
+ * Holds the text for the OURS file, and either the number of new reviews or the reason why a side could not be read.
+ */
 export type DriverResult = { text: string } & ({ reviews: number } | { problem: TendError });
 
-/** A conflict that git and people recognise, so that the side which could not be read is not lost. */
+/** Returns the text with git's usual conflict markers, so that a side that could not be parsed is not lost. */
 async function textConflict(files: Trio<string>, texts: Trio<string>, markerSize: number): Promise<string> {
   const labels = ['ours', 'base', 'theirs'].flatMap((label) => ['-L', label]);
   const args = [
@@ -50,7 +52,10 @@ async function mergeAnyLayout(
   return { text: serializeStore(merge.store), reviews: countClashes(merge) };
 }
 
-/** Uses only the three files, since git holds the index and is still changing the work tree. */
+/**
+ * Runs the merge driver. It reads only the three files, because git has locked the index and is still changing the work
+ * tree.
+ */
 export async function runDriver(
   files: Trio<string>,
   { name, markerSize, dryRun }: DriverOptions,

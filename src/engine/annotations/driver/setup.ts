@@ -14,13 +14,16 @@ const COMMAND_KEY = `merge.${DRIVER}.driver`;
 const ATTRIBUTES = '.gitattributes';
 const ARGUMENTS = 'annotations driver %O %A %B';
 
-/** The running copy of tend. */
+/** Holds the paths of the running copy of tend. */
 export interface Program {
   node: string;
   script: string;
 }
 
-/** If tend is later moved or removed, git gets its usual conflict markers and not a file with one side missing. */
+/**
+ * Returns the shell command that git runs as the driver. If tend is later moved or removed, the command falls back to
+ * git's usual conflict markers, so that neither side is lost.
+ */
 function driverCommand(program: Program): string {
   const [node, script] = [program.node, program.script].map((path) => shellQuote(path).replaceAll('%', '%%'));
   const fallback = 'git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B';
@@ -34,7 +37,7 @@ function withAttribute(text: string, path: string): string {
   return `${text}${gap}${/[\s"]/.test(pattern) ? JSON.stringify(pattern) : pattern} merge=${DRIVER}${newline}`;
 }
 
-/** Declares the driver for everyone in `.gitattributes`, and registers it for this clone. */
+/** Returns the changes that declare the driver for everyone in `.gitattributes`, and register it for this clone. */
 export async function driverChanges(repo: Repo, program: Program): Promise<Change[]> {
   const path = storePath(repo);
   const changes: Change[] = [];
@@ -56,7 +59,7 @@ export async function driverChanges(repo: Repo, program: Program): Promise<Chang
   return changes;
 }
 
-/** The programs that a command needs and that are gone. It is read, never run. */
+/** Returns the programs that the driver command needs and that no longer exist. The command is parsed, never run. */
 function missingPrograms(repo: Repo, command: string): string[] {
   const start = command.slice(0, command.indexOf(ARGUMENTS)).replace(/^.*; then /, '');
   const words = (start.match(/(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\])+/g) ?? []).map((word) =>
@@ -83,7 +86,7 @@ export async function checkDriver(repo: Repo): Promise<Finding[]> {
     if (!existsSync(join(repo.root, path))) return [];
     const how = declared
       ? `merges ${path} with merge=${declared}`
-      : `merges ${path} as text, so it stops on edits to neighbouring notes`;
+      : `merges ${path} as text, so it stops on edits to neighbouring annotations`;
     return finding('note', 'driver-not-set-up', `git ${how}. The merge driver is optional.`);
   }
   if (command === undefined) {

@@ -14,20 +14,20 @@ import type { WorkingStore } from '../working-store.ts';
 export type Freshness = 'fresh' | 'stale' | 'unannotated' | 'not-comparable' | 'orphan';
 export type StaleReason = 'content' | 'no-baseline' | 'schema' | 'propagation';
 
-/** A node, a note, or both, and how far the note can be trusted. */
+/** Describes one id: its node, its annotation or both, and how far the annotation can be trusted. */
 export interface Standing {
-  /** As the store spells it. */
+  /** The id is spelled as it is in the store. */
   id: string;
-  /** None for an id that the scan does not give, even if it has a file. */
+  /** The node is undefined if the scan does not produce this id, even if the id has a file. */
   node: GraphNode | undefined;
   file: string | undefined;
-  /** The file's hash first, then those it would have with other line endings. */
+  /** The file's hash comes first, followed by the hashes that it would have with other line endings. */
   hashes: string[] | undefined;
-  /** None for an invalid entry too. */
+  /** The entry is undefined if it is missing or invalid. */
   entry: Entry | undefined;
   state: Freshness;
   reason?: StaleReason;
-  /** The imports whose change makes the note stale. */
+  /** These imports have changed, which makes the annotation stale. */
   triggers: GraphNode[];
 }
 
@@ -41,7 +41,9 @@ function readPropagationSettings(repo: Repo): { reach: number; denied: MaybeJson
   return { reach, denied };
 }
 
-/** Entrypoints and what lies within `hops` below them. A barrel's re-exports lead on, as its imports do. */
+/**
+ * Returns the entrypoints and the nodes at most `hops` edges below them. Re-exports are followed as well as imports.
+ */
 function reachedFromEntrypoints(graph: Graph, hops: number): Set<GraphNode> {
   const depths = new Map([...graph.nodes.values()].filter(({ isEntrypoint }) => isEntrypoint).map((node) => [node, 0]));
   for (const [node, depth] of depths) {
@@ -51,7 +53,7 @@ function reachedFromEntrypoints(graph: Graph, hops: number): Set<GraphNode> {
   return new Set(depths.keys());
 }
 
-function ownVerdict(
+function ownFreshness(
   { id, file, hashes, entry }: Omit<Standing, 'state' | 'triggers'>,
   { sources }: Graph,
 ): Pick<Standing, 'state' | 'reason'> {
@@ -63,17 +65,17 @@ function ownVerdict(
   return counterOf(entry, 'schemaVersion') < 1 ? { state: 'stale', reason: 'schema' } : { state: 'fresh' };
 }
 
-/** The hash of an import at the time when the note was written. */
+/** Returns the hash that an imported module had when the annotation was written. */
 export function baselineOf(entry: Entry | undefined, { id }: GraphNode): string | undefined {
   const hash = own(entry?.importBaseline, id) ?? own(entry?.importBaseline, olderSpelling(id) ?? id);
   return typeof hash === 'string' ? hash : undefined;
 }
 
-/** The store and the graph together. */
+/** Joins the store with the code graph, and works out the freshness of every annotation. */
 export class Catalog {
   readonly working: WorkingStore;
   readonly graph: Graph;
-  /** By id. */
+  /** Maps each id to its status. */
   readonly standings = new Map<string, Standing>();
   readonly reached: Set<GraphNode>;
   private readonly outsideFiles: string[];
@@ -86,13 +88,13 @@ export class Catalog {
     const { entries } = working.store;
     for (const node of graph.nodes.values()) {
       const older = olderSpelling(node.id);
-      const standing = this.judge(older && entries.has(older) && !entries.has(node.id) ? older : node.id, node);
-      this.standings.set(standing.id, standing);
-      this.byNode.set(node, standing);
+      const status = this.judge(older && entries.has(older) && !entries.has(node.id) ? older : node.id, node);
+      this.standings.set(status.id, status);
+      this.byNode.set(node, status);
     }
     for (const id of entries.keys()) {
-      const standing = this.standings.get(id) ?? this.judge(id, undefined);
-      if (standing.entry) this.standings.set(id, standing);
+      const status = this.standings.get(id) ?? this.judge(id, undefined);
+      if (status.entry) this.standings.set(id, status);
     }
     this.outsideFiles = [...this.standings.values()].flatMap(({ node, file }) =>
       node || !file ? [] : join(working.repo.root, file),
@@ -103,7 +105,7 @@ export class Catalog {
     this.propagate(denied);
   }
 
-  /** Whether a file that has a note but is no node has changed. The graph does not watch those. */
+  /** Returns whether an annotated file that is not a node has changed. The graph does not watch such files. */
   get isOutdated(): boolean {
     return stampOf(this.outsideFiles) !== this.outsideStamp;
   }
@@ -113,10 +115,10 @@ export class Catalog {
   }
 
   where(state: Freshness): Standing[] {
-    return [...this.standings.values()].filter((standing) => standing.state === state);
+    return [...this.standings.values()].filter((status) => status.state === state);
   }
 
-  /** The standing that an id has, or would have. */
+  /** Computes the status of an id, whether or not the catalog lists it. */
   judge(id: string, node: GraphNode | undefined): Standing {
     const stored = entryOf(this.working.store, id);
     const entry = entryProblem(id, stored) === undefined ? (stored as Entry) : undefined;
@@ -126,10 +128,10 @@ export class Catalog {
         ? undefined
         : sourceBytes(this.working.repo, file)?.toString('utf8');
     const facts = { id, node, file, entry, hashes: node?.hashes ?? (text === undefined ? undefined : hashesOf(text)) };
-    return { ...facts, ...ownVerdict(facts, this.graph), triggers: [] };
+    return { ...facts, ...ownFreshness(facts, this.graph), triggers: [] };
   }
 
-  /** The names in `keyExports`, with a default export under the one name that the graph has for it. */
+  /** Returns the names in `keyExports`. The local name of a default export becomes `default`, as it is in the graph. */
   describedExports({ entry, node }: Standing): string[] {
     const localName = node?.outline.exports.find(({ name }) => name === 'default')?.localName;
     const isAlsoNamed = node?.outline.exports.some(({ name }) => name === localName);
@@ -137,26 +139,27 @@ export class Catalog {
     return names.map((name) => (name === localName && !isAlsoNamed ? 'default' : name));
   }
 
-  private hasChangedSurface(node: GraphNode): boolean {
-    const standing = this.standingOf(node);
-    if (standing.reason !== 'content' && standing.reason !== 'no-baseline') return false;
-    const [described, current] = [new Set(this.describedExports(standing)), this.graph.exportsOf(node)];
+  private hasChangedExports(node: GraphNode): boolean {
+    const status = this.standingOf(node);
+    if (status.reason !== 'content' && status.reason !== 'no-baseline') return false;
+    const described = new Set(this.describedExports(status));
+    const current = this.graph.exportsOf(node);
     return (
       described.size > 0 && (described.size !== current.length || current.some(({ name }) => !described.has(name)))
     );
   }
 
-  /** Staleness travels one hop, from an import that is not what the note's baseline says. */
+  /** Marks an annotation as stale if an import no longer matches its baseline. Staleness spreads only one hop. */
   private propagate(denied: MaybeJson[]): void {
-    for (const [node, standing] of this.byNode) {
-      if (standing.state !== 'fresh') continue;
-      const drifted = node.imports.filter(
-        (imported) => !imported.hashes.includes(baselineOf(standing.entry, imported) ?? ''),
+    for (const [node, status] of this.byNode) {
+      if (status.state !== 'fresh') continue;
+      const changed = node.imports.filter(
+        (imported) => !imported.hashes.includes(baselineOf(status.entry, imported) ?? ''),
       );
-      standing.triggers = this.reached.has(node)
-        ? drifted
-        : drifted.filter((imported) => !denied.includes(imported.id) && this.hasChangedSurface(imported));
-      if (standing.triggers.length > 0) Object.assign(standing, { state: 'stale', reason: 'propagation' });
+      status.triggers = this.reached.has(node)
+        ? changed
+        : changed.filter((imported) => !denied.includes(imported.id) && this.hasChangedExports(imported));
+      if (status.triggers.length > 0) Object.assign(status, { state: 'stale', reason: 'propagation' });
     }
   }
 }

@@ -11,7 +11,7 @@ const MAX_VERSIONS = 300;
 const BATCH = 20;
 const MAX_IMPORTS = 10;
 
-/** The text that a file had when its hash was this, if the index or any commit holds it, under any earlier name. */
+/** Returns the version of a file that has this hash, if the index or a commit holds it. Renames are followed. */
 export async function textWithHash(repo: Repo, file: string, hash: string): Promise<string | undefined> {
   const log = async (...args: string[]): Promise<string[]> => {
     const options = ['--raw', '--no-abbrev', '--format=', `--max-count=${MAX_VERSIONS}`, ...args];
@@ -40,19 +40,19 @@ export async function textWithHash(repo: Repo, file: string, hash: string): Prom
   return undefined;
 }
 
-/** A file's diff since a note was written. `isKnown` is false if git does not have the old text. */
+/** Holds a file's diff since an annotation was written. `isKnown` is false if git does not have the old text. */
 export interface CodeChange extends ChangePreview {
   isKnown: boolean;
 }
 
-/** What makes a note stale: the changes to its own file, or to those that it imports. */
+/** Returns the changes that made an annotation stale, which are either in its own file or in files that it imports. */
 export async function codeChangesOf(repo: Repo, { file, entry, reason, triggers }: Standing): Promise<CodeChange[]> {
-  const suspects =
+  const files =
     reason === 'propagation'
       ? triggers.slice(0, MAX_IMPORTS).map((imported) => ({ target: imported.file, hash: baselineOf(entry, imported) }))
       : [{ target: file ?? '', hash: entry?.contentHash }];
   const changes: CodeChange[] = [];
-  for (const { target, hash } of suspects) {
+  for (const { target, hash } of files) {
     const old = hash && hash !== 'unknown' ? await textWithHash(repo, target, hash) : undefined;
     changes.push({
       target,

@@ -13,32 +13,32 @@ function asPath({ working }: Catalog, text: string): string {
   );
 }
 
-/** An id with no note yet that the scan does not give, but that can have one. */
-function underived(catalog: Catalog, id: string): Standing | undefined {
-  const standing = catalog.judge(id, undefined);
-  const module = moduleOfExport(id) ? catalog.graph.nodeAt(standing.file) : undefined;
+/** Returns the status of an id that is in neither the graph nor the store, if that id can have an annotation. */
+function unlistedStatus(catalog: Catalog, id: string): Standing | undefined {
+  const status = catalog.judge(id, undefined);
+  const module = moduleOfExport(id) ? catalog.graph.nodeAt(status.file) : undefined;
   const isExported = module && catalog.graph.exportsOf(module).some(({ name }) => id.endsWith(`/${name}`));
-  return /^(domain|resource):\S/.test(id) || (pathInId(id) && standing.hashes) || isExported ? standing : undefined;
+  return /^(domain|resource):\S/.test(id) || (pathInId(id) && status.hashes) || isExported ? status : undefined;
 }
 
-/** The nodes that an id, a path or the end of one can mean. */
+/** Returns the nodes that the text can refer to. The text is an id, a path or the end of either. */
 export function candidatesFor(catalog: Catalog, text: string): Standing[] {
-  const { standings, graph } = catalog;
+  const { graph } = catalog;
   const path = asPath(catalog, text);
   const node =
     graph.nodes.get(path) ??
     graph.nodeAt(path) ??
     [...graph.nodes.values()].find(({ id }) => olderSpelling(id) === path);
   const exact =
-    standings.get(path) ??
+    catalog.standings.get(path) ??
     (node && catalog.standingOf(node)) ??
-    standings.get(`mod:${path}`) ??
-    underived(catalog, path);
+    catalog.standings.get(`mod:${path}`) ??
+    unlistedStatus(catalog, path);
   if (exact) return [exact];
   const endsWithPath = (name: string | undefined): boolean => `/${name}`.endsWith(`/${path}`);
   const named = ({ id, file }: Standing): boolean =>
     !moduleOfExport(id) && [shortName(id), file, file?.replace(/\.\w+$/, '')].some(endsWithPath);
-  return path ? [...standings.values()].filter(named) : [];
+  return path ? [...catalog.standings.values()].filter(named) : [];
 }
 
 export function findNode(catalog: Catalog, text: string): Standing {
@@ -47,10 +47,10 @@ export function findNode(catalog: Catalog, text: string): Standing {
   const fail = (reason: string): TendError => new TendError(reason, { rule: 'unknown-node' });
   if (only)
     throw fail(
-      `"${text}" fits several nodes: ${[only, ...others]
+      `"${text}" matches several nodes: ${[only, ...others]
         .slice(0, SUGGESTIONS)
         .map(({ id }) => id)
-        .join(', ')}. Give a whole id.`,
+        .join(', ')}. Give a full id.`,
     );
   const wanted = shortName(asPath(catalog, text)).replace(/\.\w+$/, '');
   const tail = (steps: number) => (name: string) => shortName(name).split('/').slice(-steps).join('/');
@@ -65,24 +65,22 @@ export function findNode(catalog: Catalog, text: string): Standing {
   throw fail(`Unknown node "${text}". ${hint}`);
 }
 
-/** Whether a scope covers a node: by kind, package, folder or id, as repovine matches its hints. */
+/** Returns whether a scope covers a node. Like repovine's scope hints, it matches by kind, package, folder or id. */
 export function isInScope(catalog: Catalog, { id, file }: Standing, scope: string): boolean {
   const hint = asPath(catalog, scope).replace(/(?<=.)\/$/, '');
   if (['', '.', 'root', 'repo', id.slice(0, id.indexOf(':'))].includes(hint)) return true;
   const rest = id.slice(id.indexOf(':') + 1);
   if (hint.startsWith('pkg:')) return rest.startsWith(`${hint.slice('pkg:'.length)}/`);
-  // We do not infer domains, and a folder of that name is the nearest thing.
+  // tend does not infer domains, so a folder of that name is the closest match.
   if (hint.startsWith('domain:')) return `/${file}`.includes(`/${hint.slice('domain:'.length)}/`);
-  const continues = (name: string | undefined): boolean => name === hint || Boolean(name?.startsWith(`${hint}/`));
+  const isPrefixOf = (name: string | undefined): boolean => name === hint || Boolean(name?.startsWith(`${hint}/`));
   return (
-    [id, rest, file].some(continues) || rest.startsWith(`${hint}-`) || hint.startsWith(`${rest.replace(/\/$/, '')}/`)
+    [id, rest, file].some(isPrefixOf) || rest.startsWith(`${hint}-`) || hint.startsWith(`${rest.replace(/\/$/, '')}/`)
   );
 }
 
-/** A scope that covers nothing is most likely a typing mistake, and must not pass for a clean one. */
+/** Returns the scopes that cover no node. Such a scope is probably a typo, and must not be reported as clean. */
 export function emptyScopes(catalog: Catalog, scopes: string[]): string[] {
-  const standings = [...catalog.standings.values()];
-  return scopes.filter(
-    (scope) => standings.length > 0 && !standings.some((standing) => isInScope(catalog, standing, scope)),
-  );
+  const statuses = [...catalog.standings.values()];
+  return scopes.filter((scope) => statuses.length > 0 && !statuses.some((status) => isInScope(catalog, status, scope)));
 }

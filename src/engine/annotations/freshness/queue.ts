@@ -14,26 +14,33 @@ export interface QueueItem {
   staleKind: StaleKind | undefined;
   phase: Phase;
   depth: number;
-  /** As repovine reports it. It is not the order. */
+  /** This is the priority as repovine reports it. The queue is not sorted by it. */
   priority: number;
 }
 
 export function phaseOf(id: string): Phase {
-  return id.startsWith('infra:') ? 'infra' : id.startsWith('template:') ? 'template' : 'module';
+  if (id.startsWith('infra:')) return 'infra';
+  return id.startsWith('template:') ? 'template' : 'module';
 }
 
-/** A module that the scan leaves out keeps its note, but nobody is asked to work on it. */
+/**
+ * Returns whether a node counts towards coverage and the queue. A module that the scan excludes keeps its annotation,
+ * but does not count.
+ */
 export function isCounted({ id, node, hashes }: Standing): boolean {
   return node !== undefined || (hashes !== undefined && phaseOf(id) !== 'module');
 }
 
-/** 0 without imports, else one more than the deepest. Without recursion, since chains can be thousands long. */
+/**
+ * Returns each node's depth: 0 if it has no imports, and otherwise one more than its deepest import. It avoids
+ * recursion, because import chains can be thousands of modules long.
+ */
 function dependencyDepths(nodes: GraphNode[]): Map<GraphNode, number> {
   const depths = new Map<GraphNode, number>();
   for (const start of nodes) {
     const path = depths.has(start) ? [] : [{ node: start, next: 0 }];
     for (let top = path.at(-1); top; top = path.at(-1)) {
-      // A module that is met again in a cycle counts 0.
+      // A module that is reached again through an import cycle has depth 0.
       if (top.next === 0) depths.set(top.node, 0);
       const imported = top.node.imports[top.next++];
       if (imported && !depths.has(imported)) path.push({ node: imported, next: 0 });
@@ -54,30 +61,39 @@ function urgencyOf({ node, entry }: Standing): number {
   return 2 * node.importers.length + node.outline.exports.length + lastLine / 200 - 3 * scoreOf(entry);
 }
 
+interface RankedItem extends QueueItem {
+  rank: number;
+  urgency: number;
+}
+
 const queues = new WeakMap<Catalog, QueueItem[]>();
 
-/** What needs work: stale before unannotated, and each module after those that it imports. */
+/**
+ * Returns the nodes that need work. Stale ones come before unannotated ones, and each module comes after its imports.
+ */
 export function queueOf(catalog: Catalog): QueueItem[] {
   const known = queues.get(catalog);
   if (known) return known;
   const depths = dependencyDepths([...catalog.graph.nodes.values()].sort((a, b) => compareText(a.id, b.id)));
-  const ranked = [...catalog.where('stale'), ...catalog.where('unannotated')].filter(isCounted).map((standing) => {
-    const staleKind: StaleKind | undefined =
-      standing.reason && (standing.reason === 'propagation' ? 'propagation' : 'content');
-    const phase = phaseOf(standing.id);
-    const depth = (standing.node && depths.get(standing.node)) ?? 0;
-    const rank = STATUS_RANKS[staleKind ?? 'unannotated'] * 1_000_000 + PHASE_RANKS[phase] * 100_000;
-    const urgency = phase === 'module' ? urgencyOf(standing) : 0;
-    return {
-      standing,
-      staleKind,
-      phase,
-      depth,
-      rank,
-      urgency,
-      priority: Math.round(rank - Math.min(depth, 100) * 1000 + urgency),
-    };
-  });
+  const ranked = [...catalog.where('stale'), ...catalog.where('unannotated')]
+    .filter(isCounted)
+    .map((status): RankedItem => {
+      const staleKind: StaleKind | undefined =
+        status.reason && (status.reason === 'propagation' ? 'propagation' : 'content');
+      const phase = phaseOf(status.id);
+      const depth = (status.node && depths.get(status.node)) ?? 0;
+      const rank = STATUS_RANKS[staleKind ?? 'unannotated'] * 1_000_000 + PHASE_RANKS[phase] * 100_000;
+      const urgency = phase === 'module' ? urgencyOf(status) : 0;
+      return {
+        standing: status,
+        staleKind,
+        phase,
+        depth,
+        rank,
+        urgency,
+        priority: Math.round(rank - Math.min(depth, 100) * 1000 + urgency),
+      };
+    });
   ranked.sort(
     (a, b) =>
       b.rank - a.rank || a.depth - b.depth || b.urgency - a.urgency || compareText(a.standing.id, b.standing.id),
@@ -88,22 +104,22 @@ export function queueOf(catalog: Catalog): QueueItem[] {
 
 export function explainStanding({ state, reason, triggers, entry }: Standing): string {
   const reasons = {
-    content: 'its code changed since the note was written',
-    'no-baseline': 'the note does not record which code it was written for',
-    schema: 'the note has an older schema',
+    content: 'its code changed since the annotation was written',
+    'no-baseline': 'the annotation does not record which code it was written for',
+    schema: 'the annotation has an older schema',
     propagation: entry?.importBaseline
       ? `it imports ${triggers
           .slice(0, 3)
           .map(({ file }) => file)
           .join(', ')}${triggers.length > 3 ? ' and more' : ''}, which changed`
-      : 'the note does not record the state of its imports',
+      : 'the annotation does not record the state of its imports',
   };
   if (reason) return reasons[reason];
   const states = {
-    fresh: 'the note matches its code',
-    unannotated: 'it has no note',
+    fresh: 'the annotation matches its code',
+    unannotated: 'it has no annotation',
     orphan: 'its file is gone',
-    'not-comparable': 'it has no file to compare the note with',
+    'not-comparable': 'it has no file to compare the annotation with',
     stale: '',
   };
   return states[state];

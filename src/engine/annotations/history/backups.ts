@@ -8,7 +8,7 @@ import type { Trio } from '../merge/three-way.ts';
 
 const FOLDER = '.repovine/annotation-backups';
 
-/** The sides of each conflicted file that repovine set aside before merging it, newest first. */
+/** Yields the sides of each conflicted store that repovine backed up before merging it, newest first. */
 export function* backedUpSides(repo: Repo): Generator<Trio<string | undefined>> {
   const folder = join(repo.root, FOLDER);
   const names = namesIn(folder).sort().reverse();

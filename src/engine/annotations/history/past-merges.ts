@@ -5,10 +5,10 @@ import { gitAnswer } from '../../../base/git/run.ts';
 import { plainText } from '../../../base/text.ts';
 import type { Revisions } from './versions.ts';
 
-/** How many of the store's latest commits a search looks at. */
+/** A search looks at no more than this many of the store's latest commits. */
 const MAX_COMMITS = 500;
 
-/** A merge that history shows, or suggests. */
+/** Describes a merge that is recorded in git's history, or that can be inferred from it. */
 export interface PastMerge {
   revisions: Revisions;
   origin: Origin;
@@ -25,7 +25,10 @@ export class FileHistory {
     this.path = path;
   }
 
-  /** For each wanted trait, the latest commit whose file has it while no parent's has. */
+  /**
+   * Finds the commit that introduced each wanted trait: the latest one in which the file has the trait and no parent's
+   * version does.
+   */
   async introducing(
     tips: string[],
     wanted: Set<string>,
@@ -51,7 +54,10 @@ export class FileHistory {
     return found;
   }
 
-  /** The merge that made a commit. A rebase or a cherry-pick leaves only its original, with the same author and time. */
+  /**
+   * Returns the merges that may have produced a commit. A rebase or cherry-pick records no merge, so its original
+   * commit is found by author, time and subject.
+   */
   async mergesBehind(commit: Commit): Promise<PastMerge[]> {
     const [first, second] = commit.parents;
     if (!first) return [];
@@ -75,7 +81,7 @@ export class FileHistory {
     }));
   }
 
-  /** Every text that the file has on a branch, in a stash or in a reflog, one at a time. */
+  /** Yields every version of the file that is on a branch, in a stash or in a reflog. */
   async *everyText(): AsyncGenerator<string> {
     const blobs = await this.blobsOf((await this.reachable()).map(({ id }) => id));
     for (const blob of new Set(blobs.values())) if (blob) yield await this.textOf(blob);

@@ -3,12 +3,12 @@ import type { Repo } from '../../../base/git/repo.ts';
 import { decode, plainText } from '../../../base/text.ts';
 import type { Trio } from '../merge/three-way.ts';
 
-/** A commit for each version, or `:1` to `:3` for the index. None stands for an empty file. */
+/** Names a commit for each version, or `:1` to `:3` for the index stages. An undefined revision means an empty file. */
 export type Revisions = Trio<string | undefined>;
 
 export const INDEX_STAGES: Revisions = { base: ':1', ours: ':2', theirs: ':3' };
 
-/** The file's text at each revision, or `undefined` where it does not exist. */
+/** Returns the file's text at each revision, or `undefined` where the file does not exist. */
 export async function textsAt(
   repo: Repo,
   path: string,

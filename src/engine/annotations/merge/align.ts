@@ -3,21 +3,21 @@ import { collapseSpace } from '../../../base/text.ts';
 import { SIDES, type Side } from '../store/markers.ts';
 import type { Trio } from './three-way.ts';
 
-/** Comparing every changed item with every other stops here; past it, only exact and named matches count. */
+/** Above this many pairs of changed items, rewordings are not searched for, and only exact and keyed matches count. */
 const MAX_COMPARISONS = 40_000;
 const SIMILAR = 0.5;
-/** Unrelated sentences share these. */
+/** These words are ignored when texts are compared, because unrelated sentences share them. */
 const FILLER_WORDS = new Set(
   'a an the is are be was it its this that of to in on at by for from with and or as if when no not never always only can may must'.split(
     ' ',
   ),
 );
 
-/** One list item, followed through the three versions. */
+/** Tracks one list item through the three versions. */
 export interface Slot extends Partial<Trio<Json>> {
-  /** Sides whose item shares nothing with the base's but its place. */
+  /** On these sides the item was matched with the base's item by position alone. */
   guessed: Side[];
-  /** An effect whose description one side replaced: the other side's edit may not apply to it. */
+  /** One side replaced this side effect's description, so the other side's edit may no longer apply to it. */
   isRedescribed?: boolean;
 }
 
@@ -28,7 +28,7 @@ interface Item {
 
 type KeyOf = (value: Json) => string | undefined;
 
-/** A risk is the same risk whatever its scope. */
+/** Returns an item's text. A risk's scope is left out, because a change of scope does not make it a different risk. */
 const textOf: KeyOf = (value) => {
   const text = isObject(value) ? own(value, 'text') : value;
   return typeof text === 'string' ? collapseSpace(text) : undefined;
@@ -94,19 +94,22 @@ function matchCommonAdditions(ours: Item[], theirs: Item[], keyOf: KeyOf): void 
 }
 
 function matchRewordings(items: Item[], base: Slot[], side: Side): void {
-  const [changed, free] = [unplaced(items), freeSlots(base, side)];
+  const changed = unplaced(items);
+  const free = freeSlots(base, side);
   if (changed.length * free.length > MAX_COMPARISONS) return;
-  const olds = free.map(([value, slot]) => ({ slot, words: wordsOf(value) }));
+  const baseItems = free.map(([value, slot]) => ({ slot, words: wordsOf(value) }));
   const pairs = changed.flatMap((item) => {
     const words = wordsOf(item.value);
-    return olds.map((old) => ({ item, slot: old.slot, ...overlap(words, old.words) }));
+    return baseItems.map((old) => ({ item, slot: old.slot, ...overlap(words, old.words) }));
   });
   const best = pairs.filter(({ ofShorter }) => ofShorter > SIMILAR).sort((a, b) => b.ofLonger - a.ofLonger);
   for (const { item, slot } of best) if (!item.slot && slot[side] === undefined) place(item, slot, side);
 }
 
-/** A new item that stands where an old one vanished may be that one, rewritten in full. */
-function matchByPlace(items: Item[], base: Slot[], side: Side): void {
+/**
+ * Matches a new item with the removed item whose position it took, because it may be a complete rewrite of that item.
+ */
+function matchByPosition(items: Item[], base: Slot[], side: Side): void {
   const positions = new Map(base.map((slot, at) => [slot, at]));
   let next = 0;
   for (const item of items) {
@@ -117,12 +120,12 @@ function matchByPlace(items: Item[], base: Slot[], side: Side): void {
     }
     const position = item.slot && positions.get(item.slot);
     if (position !== undefined) next = position + 1;
-    // What both sides put in an old item's place has replaced it, so it is no one else's predecessor.
+    // An item that both sides added here has replaced the old item, so no later item can match the old one.
     else if (item.slot && slot && slot[side] === undefined) next++;
   }
 }
 
-/** Each list as a sequence of slots, where one slot stands for one item in all of them. */
+/** Turns each list into a sequence of slots. The same item has the same slot in all three lists. */
 export function alignLists(lists: Trio<Json[]>): Trio<Slot[]> {
   const base = lists.base.map((value): Slot => ({ base: value, guessed: [] }));
   const items: Record<Side, Item[]> = {
@@ -141,7 +144,7 @@ export function alignLists(lists: Trio<Json[]>): Trio<Slot[]> {
       place(item, slot, side);
       if (own(slot.base, 'description') && own(item.value, 'description')) slot.isRedescribed = true;
     }
-    matchByPlace(items[side], base, side);
+    matchByPosition(items[side], base, side);
   });
 
   const slotsOf = (side: Side): Slot[] => items[side].map(({ value, slot }) => slot ?? { [side]: value, guessed: [] });

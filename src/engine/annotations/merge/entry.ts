@@ -16,7 +16,7 @@ import { answeredByBoth, markClashes, mergeMarkers } from './markers.ts';
 import { mergeNote, mergeValue, type NoteMerge } from './note.ts';
 import { type Clash, keysOfTrio, mapTrio, otherSide, standingSide, type Trio } from './three-way.ts';
 
-/** A node's hash in the work tree, where that is known. */
+/** Returns a node's hash in the work tree, if it is known. */
 export type CurrentHash = (id: string) => string | undefined;
 
 export interface MergedEntry {
@@ -28,36 +28,41 @@ export interface MergedEntry {
 
 const isBookkeeping = (key: string): boolean => ENTRY_KEYS.has(key) && key !== 'annotation' && key !== 'nodeType';
 
-/** A time without a zone counts as UTC, so that the merge is the same on every machine. */
+/** Returns when an entry was updated. A time without a zone is read as UTC, so that every machine merges alike. */
 function timeOf(entry: Json): number {
   return Date.parse(String(own(entry, 'updatedAt')).replace(/[T ]\d\d:[\d:.]+$/, '$&Z')) || 0;
 }
 
-/** By time, and on a tie by value: never by which side is called ours. */
+/**
+ * Returns the side that was updated later. A tie is broken by value, so that swapping the sides gives the same result.
+ */
 export function newerSide({ ours = null, theirs = null }: Trio): Side {
   return (timeOf(ours) - timeOf(theirs) || compareText(fingerprint(ours), fingerprint(theirs))) < 0 ? 'theirs' : 'ours';
 }
 
-/** What an entry says, without the record of when and against what it was written. */
-function substanceOf(entry: MaybeJson): MaybeJson {
+/** Returns an entry without its bookkeeping keys, such as hashes and dates. */
+function withoutBookkeeping(entry: MaybeJson): MaybeJson {
   return isEntry(entry) ? objectFrom(Object.entries(entry).filter(([key]) => !isBookkeeping(key))) : entry;
 }
 
-/** Puts a clash between whole entries on the side that can carry markers, or else on a stand-in. */
+/** Creates a review of the whole entry. The markers go on a side that is a valid entry, or else on a placeholder. */
 export function askAboutWhole(entries: Trio, newer: Side): MergedEntry {
-  const standIn = {
+  const placeholder = {
     contentHash: 'unknown',
     updatedAt: new Date(0).toISOString(),
     annotation: { summary: 'Two versions of this entry wait for review.' },
   };
-  const { content, markers } = splitMarkers([entries[newer], entries[otherSide(newer)]].find(isEntry) ?? standIn);
+  const { content, markers } = splitMarkers([entries[newer], entries[otherSide(newer)]].find(isEntry) ?? placeholder);
   const clashes = [
     { path: WHOLE_ENTRY, ...mapTrio(entries, (entry) => (isEntry(entry) ? splitMarkers(entry).content : entry)) },
   ];
   return { entry: withMarkers(content, markClashes(markers, clashes)), clashes, newer, settledAny: false };
 }
 
-/** On a clash, the hash that matches the work tree; else the older, so that the note reads as stale. */
+/**
+ * Merges a hash. If the sides clash, the hash that matches the work tree wins. Otherwise the older one does, so that
+ * the annotation shows as stale.
+ */
 function mergeHash(id: string, hashes: Trio, newer: Side, currentHash: CurrentHash): MaybeJson {
   const side = standingSide(hashes, newer);
   if (side) return hashes[side];
@@ -68,14 +73,14 @@ function mergeHash(id: string, hashes: Trio, newer: Side, currentHash: CurrentHa
 function mergeContentHash(
   id: string,
   contents: Trio,
-  note: JsonObject,
+  annotation: JsonObject,
   newer: Side,
   currentHash: CurrentHash,
 ): MaybeJson {
   const hashes = mapTrio(contents, (entry) => own(entry, 'contentHash'));
   const moved = standingSide(hashes, newer);
   // Text written against the old code has not been checked against the new.
-  const hasUncheckedText = moved && !equal(note, own(contents[moved], 'annotation'));
+  const hasUncheckedText = moved && !equal(annotation, own(contents[moved], 'annotation'));
   return hasUncheckedText ? hashes[otherSide(moved)] : mergeHash(id, hashes, newer, currentHash);
 }
 
@@ -121,12 +126,12 @@ function mergeFields(id: string, entries: Trio, newer: Side, currentHash: Curren
     ['schemaVersion', highest('schemaVersion')],
     ...otherKeys.map((key) => [key, mergeValue(`${WHOLE_ENTRY}.${key}`, valuesOf(key), merge)] as const),
   ]) as Entry;
-  const { clashes, settledAny } = merge;
+  const { clashes } = merge;
   return {
     entry: withMarkers(content, markClashes(mergeMarkers(markers, newer), clashes)),
     clashes,
     newer,
-    settledAny,
+    settledAny: merge.settledAny,
   };
 }
 
@@ -136,8 +141,8 @@ export function mergeEntry(id: string, entries: Trio, currentHash: CurrentHash):
   const { base, ours, theirs } = entries;
   if (isEntry(ours) && isEntry(theirs)) return mergeFields(id, entries, newer, currentHash);
   const isDeleted = ours === undefined || theirs === undefined;
-  // A refreshed hash or baseline is no reason to bring a deleted note back.
-  if (isDeleted && equal(substanceOf(base), substanceOf(ours ?? theirs))) {
+  // A refreshed hash or baseline is no reason to bring a deleted annotation back.
+  if (isDeleted && equal(withoutBookkeeping(base), withoutBookkeeping(ours ?? theirs))) {
     return { entry: undefined, clashes: [], newer, settledAny: true };
   }
   return askAboutWhole(entries, newer);

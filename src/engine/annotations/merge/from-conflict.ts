@@ -13,11 +13,11 @@ export type BaseSource = 'git-index' | 'git-history' | 'conflict-markers-diff3' 
 export interface MergeInputs {
   versions: Trio<Store>;
   baseSource: BaseSource;
-  /** Of conflict markers that were committed. */
+  /** If the conflict markers were committed, this describes the merge that produced them. */
   origin?: Origin;
 }
 
-/** The versions that git merged, as its index or its commits hold them. */
+/** Holds the versions that git merged, read from the index or from commits. */
 export interface GitVersions {
   texts: Trio<string | undefined>;
   inIndex: boolean;
@@ -28,10 +28,11 @@ export function inputsFromStages(texts: Trio<string | undefined>, path: string):
   return { versions, baseSource: hasBase ? 'git-index' : 'none' };
 }
 
-/** Whether the text holds every line that the merge should keep, and none of a person's own. */
+/** Returns whether the text has every line that the merge should keep, and no line that a person added. */
 export function holdsOnlyTheStages(text: string, stages: Trio<string | undefined>): boolean {
   const linesOf = (source = ''): Set<string> => new Set(source.split('\n').map((line) => line.replace(/,$/, '')));
-  const [lines, { base, ours, theirs }] = [linesOf(text), mapTrio(stages, (stage) => linesOf(stage))];
+  const lines = linesOf(text);
+  const { base, ours, theirs } = mapTrio(stages, (stage) => linesOf(stage));
   const isKept = (line: string): boolean => !base.has(line) || (ours.has(line) && theirs.has(line));
   const isKnown = (line: string): boolean =>
     [base, ours, theirs].some((stage) => stage.has(line)) || /^[<|=>]{7}/.test(line);
@@ -49,7 +50,10 @@ async function mergeOfCommittedConflict(repo: Repo, path: string): Promise<PastM
   return commit && (await history.mergesBehind(commit))[0];
 }
 
-/** What to merge for a file with conflict markers. The file's own sides are used once a person has edited it. */
+/**
+ * Returns the versions to merge for a file with conflict markers. If a person has edited the file, the sides come from
+ * the file and not from git.
+ */
 export async function inputsFromMarkers(
   repo: Repo,
   path: string,

@@ -5,7 +5,7 @@ import { emptyStore, type Store } from '../store/store.ts';
 import { mergeStores } from './store.ts';
 import type { Trio } from './three-way.ts';
 
-/** A side cut out of a conflicted file. An error names the line of that file. */
+/** Parses one side of a conflicted file. Line numbers in an error refer to the conflicted file. */
 function parseSide({ text, lineNumbers }: ConflictSide, file: string, seen: Store[]): Store {
   const store = attempt(() => parseStore(text, file, { seen, anyCommas: true }));
   if (!(store instanceof TendError)) return store;
@@ -14,7 +14,7 @@ function parseSide({ text, lineNumbers }: ConflictSide, file: string, seen: Stor
   return parseStore(inPlace.join('\n'), file);
 }
 
-/** The stores inside a text with conflict markers. Only diff3 markers hold a base. */
+/** Parses the stores in a text with conflict markers. Only diff3 markers include a base. */
 export function parseConflicted(text: string, file: string): { ours: Store; theirs: Store; base: Store | undefined } {
   const sides = splitConflicts(text, file);
   const ours = parseSide(sides.ours, file, []);
@@ -22,19 +22,22 @@ export function parseConflicted(text: string, file: string): { ours: Store; thei
   return { ours, theirs, base: parseBase(sides.base?.text, file, [ours, theirs]) };
 }
 
-/** A base that cannot be read is no reason to stop: the merge then asks more. */
+/**
+ * Parses the base, or returns `undefined` if it cannot be read. A merge without a base still works, but creates more
+ * reviews.
+ */
 export function parseBase(text: string | undefined, file: string, seen: Store[]): Store | undefined {
   if (text === undefined) return undefined;
   const base = attempt(() => {
     if (firstConflictLine(text) === undefined) return parseStore(text, file, { seen, anyCommas: true });
-    // With several merge bases, git hands over their own conflict.
+    // When there are several merge bases, git merges them first, and the result can have conflict markers of its own.
     const halves = parseConflicted(text, file);
     return mergeStores({ ...halves, base: halves.base ?? emptyStore() }).store;
   });
   return base instanceof TendError ? undefined : base;
 }
 
-/** Three whole versions of the store. `hasBase` is false if the base is missing or unreadable. */
+/** Parses three complete versions of the store. `hasBase` is false if the base is missing or unreadable. */
 export function parseVersions(
   texts: Trio<string | undefined>,
   file: string,

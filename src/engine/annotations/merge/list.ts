@@ -4,12 +4,15 @@ import type { Side } from '../store/markers.ts';
 import { alignLists, type Slot } from './align.ts';
 import { draftOf, mapTrio, mergeCleanly, otherSide, standingSide, type Trio } from './three-way.ts';
 
-/** The merged list as it reads if each side wins every clash, and while they wait. All three are equal if none does. */
+/**
+ * Holds the merged list in three forms: with ours winning every clash, with theirs winning, and as the draft that is
+ * stored during the review. All three are equal if nothing clashes.
+ */
 export type MergedList = Record<Side | 'draft', Json[]>;
 
 const isShared = (slot: Slot): boolean => slot.ours !== undefined && slot.theirs !== undefined;
 
-/** The items that both sides have, in the order of the side that moved them, if one did. */
+/** Returns the items that both sides have. If one side reordered them, its order is used. */
 function sharedOrder(slots: Trio<Slot[]>, newer: Side): Slot[] {
   const old = slots.base.filter(isShared);
   const newerKeptOrder = slots[newer]
@@ -18,7 +21,7 @@ function sharedOrder(slots: Trio<Slot[]>, newer: Side): Slot[] {
   return slots[newerKeptOrder ? otherSide(newer) : newer].filter(isShared);
 }
 
-/** A side's own items, grouped by the shared item that they follow. */
+/** Returns the items that only this side has, grouped by the shared item that they follow. */
 function runsOf(slots: Slot[]): Map<Slot | undefined, Slot[]> {
   let run: Slot[] = [];
   const runs = new Map<Slot | undefined, Slot[]>([[undefined, run]]);
@@ -31,10 +34,10 @@ function runsOf(slots: Slot[]): Map<Slot | undefined, Slot[]> {
   return runs;
 }
 
-function weave(slots: Trio<Slot[]>, newer: Side): Slot[] {
+function interleave(slots: Trio<Slot[]>, newer: Side): Slot[] {
   const runs = [runsOf(slots.ours), runsOf(slots.theirs)];
   const textOf = (run: Slot[]): string => JSON.stringify(run.map((slot) => slot.ours ?? slot.theirs));
-  // Two runs in one gap go by value, never by side, so that a merge and a rebase agree.
+  // Two runs at the same position are ordered by value, never by side, so that a merge and a rebase agree.
   const after = (anchor?: Slot): Slot[] =>
     runs
       .map((side) => side.get(anchor) ?? [])
@@ -64,7 +67,7 @@ const isPure = (effect: Json): boolean => own(effect, 'kind') === 'pure';
 const contradicts = (effects: Json[]): boolean => effects.some(isPure) && !effects.every(isPure);
 
 export function mergeList(field: string, lists: Trio<Json[]>, newer: Side): MergedList {
-  const slots = weave(alignLists(lists), newer).map((slot) => ({ slot, merged: mergeItem(slot, newer) }));
+  const slots = interleave(alignLists(lists), newer).map((slot) => ({ slot, merged: mergeItem(slot, newer) }));
   const listWith = (pick: (values: Trio) => MaybeJson): Json[] =>
     slots
       .map(({ slot: { base, ours, theirs }, merged }) => (merged ? merged.value : pick({ base, ours, theirs })))

@@ -10,7 +10,7 @@ function distinct(items: MarkerItem[]): MarkerItem[] {
   );
 }
 
-/** The reviews that are still open: one that a side answered stays answered. */
+/** Returns the markers of the reviews that are still open. A review that either side resolved stays resolved. */
 export function mergeMarkers(markers: Trio<Markers>, newer: Side): Markers {
   const merged: Markers = new Map();
   for (const path of new Set([...markers.ours.keys(), ...markers.theirs.keys()])) {
@@ -26,7 +26,7 @@ export function mergeMarkers(markers: Trio<Markers>, newer: Side): Markers {
   return merged;
 }
 
-/** Adds a review for each clash. The texts of an older review of that path stay, as further candidates. */
+/** Adds a review for each clash. The texts of an older review of the same path are kept as extra candidates. */
 export function markClashes(open: Markers, clashes: Clash[]): Markers {
   const markers = new Map(open);
   for (const clash of clashes) {
@@ -42,7 +42,10 @@ export function markClashes(open: Markers, clashes: Clash[]): Markers {
   return markers;
 }
 
-/** The paths that both sides answered, perhaps differently. Of a list, only the items that were in question count. */
+/**
+ * Returns the paths whose review both sides resolved, perhaps differently. In a list, only the disputed items are
+ * compared.
+ */
 export function answeredByBoth(markers: Trio<Markers>, entries: Trio): string[] {
   const itemsOf = (list: MaybeJson): Set<string> => new Set(Array.isArray(list) ? list.map(fingerprint) : []);
   const agreeOnList = (path: string, items: MarkerItem[]): boolean => {
@@ -50,7 +53,8 @@ export function answeredByBoth(markers: Trio<Markers>, entries: Trio): string[] 
     if (!Array.isArray(ours) || !Array.isArray(theirs)) return false;
     const asked = items.filter(({ side }) => side !== 'base').map(({ text }) => itemsOf(decodeValue(path, text)));
     const contested = asked.flatMap((list) => [...list]).filter((item) => asked.some((list) => !list.has(item)));
-    const [ourItems, theirItems] = [itemsOf(ours), itemsOf(theirs)];
+    const ourItems = itemsOf(ours);
+    const theirItems = itemsOf(theirs);
     return contested.every((item) => ourItems.has(item) === theirItems.has(item));
   };
   return [...markers.base].flatMap(([path, items]) =>

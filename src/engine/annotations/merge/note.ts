@@ -13,26 +13,29 @@ import type { Side } from '../store/markers.ts';
 import { mergeList } from './list.ts';
 import { type Clash, draftOf, keysOfTrio, mapTrio, mergeCleanly, standingSide, type Trio } from './three-way.ts';
 
-/** The state of one entry's merge. */
+/** Holds the state of one entry's merge. */
 export interface NoteMerge {
   newer: Side;
-  /** Paths whose review both sides answered. Keeping the draft is an answer too, so the base does not decide there. */
+  /**
+   * Both sides resolved the reviews of these paths. Keeping the draft is also an answer, so the base cannot decide
+   * them.
+   */
   answeredByBoth: string[];
   clashes: Clash[];
-  /** Whether any difference between the sides was settled without asking. */
+  /** At least one difference between the sides was merged without a review. */
   settledAny: boolean;
 }
 
-function ask(path: string, values: Trio, merge: NoteMerge): MaybeJson {
+function recordClash(path: string, values: Trio, merge: NoteMerge): MaybeJson {
   merge.clashes.push({ path, ...values });
   return draftOf(values, merge.newer);
 }
 
-/** A value that is merged whole, or not at all. */
+/** Merges a value as one unit: it either merges cleanly or becomes a single review. */
 export function mergeValue(path: string, values: Trio, merge: NoteMerge): MaybeJson {
   if (equal(values.ours, values.theirs)) return values[merge.newer];
   const merged = merge.answeredByBoth.includes(path) ? undefined : mergeCleanly(values, merge.newer);
-  if (!merged) return ask(path, values, merge);
+  if (!merged) return recordClash(path, values, merge);
   merge.settledAny = true;
   return merged.value;
 }
@@ -64,23 +67,23 @@ function mergeField(field: string, values: Trio, merge: NoteMerge): MaybeJson {
   if (merge.answeredByBoth.includes(field) || (!answeredBelow && standingSide(values, merge.newer))) {
     return mergeValue(field, values, merge);
   }
-  // Removing a list or a map is removing its items, unless the base held something else there.
+  // A removed list or map is treated as an empty one, unless the base held another type there.
   const allAre = (fits: (value: MaybeJson) => boolean): boolean =>
     (fits(ours) && fits(theirs)) || [base, ours, theirs].every((value) => value === undefined || fits(value));
   if (allAre(Array.isArray)) return mergeListField(field, values, merge);
-  // Part of a slice is not a slice, and a dot in a field's name would make its keys' paths ambiguous.
+  // A partial `propagationSlice` is invalid, and a dot in a field's name would make its keys' paths ambiguous.
   const splitsIntoKeys = field === 'propagationSlice' ? isObject(ours) && isObject(theirs) : !field.includes('.');
   return splitsIntoKeys && allAre(isObject) ? mergeMap(field, values, merge) : mergeValue(field, values, merge);
 }
 
-/** Merges three notes that hold no markers, field by field. */
-export function mergeNote(notes: Trio, merge: NoteMerge): JsonObject {
+/** Merges three annotations field by field. Their markers must already have been removed. */
+export function mergeNote(annotations: Trio, merge: NoteMerge): JsonObject {
   return objectFrom(
-    keysOfTrio(notes, merge.newer).map((field) => [
+    keysOfTrio(annotations, merge.newer).map((field) => [
       field,
       mergeField(
         field,
-        mapTrio(notes, (note) => own(note, field)),
+        mapTrio(annotations, (annotation) => own(annotation, field)),
         merge,
       ),
     ]),

@@ -3,15 +3,17 @@ import { SIDES } from '../store/markers.ts';
 import type { WorkingStore } from '../working-store.ts';
 import { mergeStores, type Outcome } from './store.ts';
 
-/** What the merge does with an entry, and whether the file shows it. */
+/** Describes what the merge does with an entry, and whether the file reflects that. */
 export interface CheckedOutcome extends Outcome {
-  /** The file holds one side's entry as it was, as after `git checkout --theirs`, so the other's change is not in it. */
+  /**
+   * The file holds one side's entry unchanged, as after `git checkout --theirs`, so the other side's change is missing.
+   */
   isMissing: boolean;
 }
 
 const known = new WeakMap<WorkingStore, CheckedOutcome[]>();
 
-/** Of the merge in progress, whoever wrote the file. */
+/** Returns the outcomes of the merge in progress, no matter which program wrote the file. */
 export function outcomesOf(working: WorkingStore): CheckedOutcome[] {
   const { versions, unwritten, store } = working;
   if (!versions) return [];
@@ -33,8 +35,8 @@ export function outcomesOf(working: WorkingStore): CheckedOutcome[] {
   return outcomes;
 }
 
-/** Says so if the file lacks changes that a side made. */
+/** Returns a warning if the file lacks changes that one side made. */
 export function missingChangesWarning(working: WorkingStore): string | undefined {
   const count = outcomesOf(working).filter(({ isMissing }) => isMissing).length;
-  return count > 0 ? `${working.path} lacks one side's changes to ${plural(count, 'note')}` : undefined;
+  return count > 0 ? `${working.path} lacks one side's changes to ${plural(count, 'annotation')}` : undefined;
 }

@@ -4,7 +4,7 @@ import type { Trio } from './three-way.ts';
 
 const MAX_EDITS = 400;
 
-/** Replaces the base's tokens from `start` up to `end`. */
+/** An edit replaces the base's tokens from `start` up to `end`. */
 interface Edit {
   start: number;
   end: number;
@@ -23,7 +23,7 @@ function editsOf(base: string[], text: string): Edit[] | undefined {
     const last = edits.at(-1);
     const between = base.slice(last?.end, start).join('');
     const inserted = added ? value.join('') : '';
-    // Changed words with only a space between them are one edit, which the other side must not cut into.
+    // Changed words with only a space between them form one edit, so that the other side's edit cannot split them.
     if (last && between.trim() === '')
       edits[edits.length - 1] = { start: last.start, end: at, text: last.text + between + inserted };
     else edits.push({ start, end: at, text: inserted });
@@ -31,11 +31,15 @@ function editsOf(base: string[], text: string): Edit[] | undefined {
   return edits;
 }
 
-/** Both sides' edits of one text together, if they touch different words. The meaning is for a person to check. */
+/**
+ * Combines both sides' edits of a text, if they touch different words. A person must still check that the result makes
+ * sense.
+ */
 export function proposeText({ base, ours, theirs }: Trio): string | undefined {
   if (typeof base !== 'string' || typeof ours !== 'string' || typeof theirs !== 'string') return undefined;
   const tokens = tokensOf(base);
-  const [ourEdits, theirEdits] = [editsOf(tokens, ours), editsOf(tokens, theirs)];
+  const ourEdits = editsOf(tokens, ours);
+  const theirEdits = editsOf(tokens, theirs);
   if (!ourEdits || !theirEdits) return undefined;
   let result = '';
   let previous: Edit | undefined;

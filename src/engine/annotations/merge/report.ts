@@ -1,5 +1,5 @@
 import { WHOLE_ENTRY } from '../store/field-path.ts';
-import { previewOf, type Side } from '../store/markers.ts';
+import { previewOf, SIDES, type Side } from '../store/markers.ts';
 import type { WorkingStore } from '../working-store.ts';
 import type { BaseSource } from './from-conflict.ts';
 import { FILE_ID, type Outcome } from './store.ts';
@@ -14,7 +14,7 @@ export interface ConflictRecord {
   theirsPreview?: string;
 }
 
-/** The result of repovine's `merge_annotations`. */
+/** This is the result of repovine's `merge_annotations` tool. */
 export interface MergeReport {
   status: 'merged' | 'normalized' | 'no-conflict' | 'dry-run';
   filePath: string;
@@ -32,13 +32,14 @@ export interface MergeReport {
 }
 
 export const NO_BASE_WARNING =
-  'No common ancestor was found, so a note that one side deleted is kept, and every difference is a review.';
+  'No common ancestor was found, so an annotation that one side deleted is kept, and every difference is a review.';
 
 function recordOf({ id, newer }: Outcome, clash: Clash): ConflictRecord {
   const { path, ours, theirs } = clash;
-  const deleter = ours === undefined ? 'ours' : theirs === undefined ? 'theirs' : undefined;
+  const deleter = SIDES.find((side) => clash[side] === undefined);
   const isWhole = path === WHOLE_ENTRY || id === FILE_ID;
-  const kind = isWhole ? 'annotation' : Array.isArray(ours) ? 'list' : 'scalar field';
+  const fieldKind = Array.isArray(ours) ? 'list' : 'scalar field';
+  const kind = isWhole ? 'annotation' : fieldKind;
   return {
     nodeId: id,
     field: path.startsWith(WHOLE_ENTRY) ? path : `annotation.${path}`,
@@ -62,10 +63,11 @@ export function mergeReport(
       .filter((outcome) => outcome.kind === kind)
       .map(({ id }) => id)
       .sort();
-  const done = unwritten ? 'merged' : 'normalized';
+  const statusIfWritten = unwritten ? 'merged' : 'normalized';
+  const statusIfChanged = dryRun ? 'dry-run' : statusIfWritten;
   const deleted = idsOf('deleted');
   return {
-    status: !changesFile ? 'no-conflict' : dryRun ? 'dry-run' : done,
+    status: changesFile ? statusIfChanged : 'no-conflict',
     filePath: path,
     wroteFile: changesFile && !dryRun,
     autoMerged: idsOf('changed').length,

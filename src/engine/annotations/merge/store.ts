@@ -4,17 +4,17 @@ import { entryOf, type Store, setEntry } from '../store/store.ts';
 import { askAboutWhole, type CurrentHash, type MergedEntry, mergeEntry, newerSide } from './entry.ts';
 import { type Clash, mapTrio, mergeCleanly, type Trio } from './three-way.ts';
 
-/** The entry that carries a review of the store's own top-level keys. */
+/** A review of the store's top-level keys is stored in an entry with this id. */
 export const FILE_ID = '(file)';
 
-/** What became of an entry on which the sides differ. */
+/** Describes what the merge did with an entry on which the sides differ. */
 export interface Outcome {
   id: string;
   kind: 'added' | 'deleted' | 'changed';
   by: Side | 'both';
   clashes: Clash[];
   newer: Side;
-  /** Whether anything in it was decided without asking. */
+  /** At least part of the entry was merged without a review. */
   automatic: boolean;
 }
 
@@ -24,9 +24,15 @@ export interface StoreMerge {
   unchanged: number;
 }
 
-function outcomeOfBoth(id: string, { entry, clashes, newer, settledAny }: MergedEntry): Outcome {
+function outcomeOfBoth(id: string, merged: MergedEntry): Outcome {
+  const { entry, clashes, newer } = merged;
   const kind = entry === undefined ? 'deleted' : 'changed';
-  return { id, kind, by: 'both', clashes, newer, automatic: settledAny || clashes.length === 0 };
+  return { id, kind, by: 'both', clashes, newer, automatic: merged.settledAny || clashes.length === 0 };
+}
+
+function kindOfChange(before: string | undefined, after: string | undefined): Outcome['kind'] {
+  if (before === undefined) return 'added';
+  return after === undefined ? 'deleted' : 'changed';
 }
 
 function mergeHeader(stores: Trio<Store>, { store, outcomes }: StoreMerge): void {
@@ -41,7 +47,7 @@ function mergeHeader(stores: Trio<Store>, { store, outcomes }: StoreMerge): void
   outcomes.push(outcomeOfBoth(FILE_ID, review));
 }
 
-/** The three-way merge. Only entries that both sides changed are parsed. */
+/** Merges three versions of the store. Only entries that both sides changed are parsed. */
 export function mergeStores(stores: Trio<Store>, currentHash: CurrentHash = () => undefined): StoreMerge {
   const merge: StoreMerge = { store: { header: {}, entries: new Map() }, outcomes: [], unchanged: 0 };
   const { store, outcomes } = merge;
@@ -63,10 +69,10 @@ export function mergeStores(stores: Trio<Store>, currentHash: CurrentHash = () =
       outcomes.push(outcomeOfBoth(id, merged));
       return;
     }
-    const [by, text] = base === ours ? (['theirs', theirs] as const) : (['ours', ours] as const);
+    const by = base === ours ? 'theirs' : 'ours';
+    const text = by === 'theirs' ? theirs : ours;
     if (text !== undefined) store.entries.set(id, text);
-    const kind = base === undefined ? 'added' : text === undefined ? 'deleted' : 'changed';
-    outcomes.push({ id, kind, by, clashes: [], newer: by, automatic: true });
+    outcomes.push({ id, kind: kindOfChange(base, text), by, clashes: [], newer: by, automatic: true });
   };
 
   stores.ours.entries.forEach((text, id) => {

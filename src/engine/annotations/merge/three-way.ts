@@ -4,7 +4,7 @@ import type { Side, Version } from '../store/markers.ts';
 
 export type Trio<Value = MaybeJson> = Record<Version, Value>;
 
-/** A value that the two sides changed in ways that only a person can reconcile. */
+/** A clash is a value that the two sides changed in ways that only a person can reconcile. */
 export interface Clash extends Trio {
   path: string;
 }
@@ -24,11 +24,11 @@ function sameWords(a: MaybeJson, b: MaybeJson): boolean {
   if (typeof a !== 'string' || typeof b !== 'string') return false;
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;
-  // Texts that first differ inside a word need no closer look.
+  // Texts whose first difference is inside a word cannot differ only in white space, so the slow comparison is skipped.
   return /\s/.test(a.charAt(at) + b.charAt(at)) && collapseSpace(a) === collapseSpace(b);
 }
 
-/** The side whose value stands because the other changed nothing, or only white space. */
+/** Returns the side whose value wins because the other side changed nothing, or only white space. */
 export function standingSide({ base, ours, theirs }: Trio, newer: Side): Side | undefined {
   if (equal(ours, theirs)) return newer;
   if (equal(base, ours)) return 'theirs';
@@ -38,12 +38,12 @@ export function standingSide({ base, ours, theirs }: Trio, newer: Side): Side | 
   return sameWords(base, theirs) ? 'ours' : undefined;
 }
 
-/** The keys of the three objects, in an order that does not depend on which side is called ours. */
+/** Returns the keys of the three objects, in an order that does not depend on which side is called ours. */
 export function keysOfTrio(objects: Trio, newer: Side): string[] {
   return keysOfAll(objects.base, objects[otherSide(newer)], objects[newer]);
 }
 
-/** Merges objects key by key, at any depth. Gives nothing if one value clashes. */
+/** Merges objects key by key, at any depth. Returns `undefined` if any value clashes. */
 export function mergeCleanly(values: Trio, newer: Side): { value: MaybeJson } | undefined {
   const side = standingSide(values, newer);
   if (side) return { value: values[side] };
@@ -63,7 +63,9 @@ export function mergeCleanly(values: Trio, newer: Side): { value: MaybeJson } | 
   return { value: objectFrom(merged.map(([key, result]) => [key, result?.value])) };
 }
 
-/** What the note says while a clash waits: the newer side's value, and an edit rather than a deletion. */
+/**
+ * Returns the value that is stored while a review is open. It is the newer side's, unless that side deleted the value.
+ */
 export function draftOf(values: Trio, newer: Side): MaybeJson {
   return values[newer] === undefined ? values[otherSide(newer)] : values[newer];
 }

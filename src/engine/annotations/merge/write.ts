@@ -5,12 +5,12 @@ import { plainText } from '../../../base/text.ts';
 import { serializeStore } from '../store/store.ts';
 import type { WorkingStore } from '../working-store.ts';
 
-/** Writes a merge that is still only in memory. */
+/** Returns the change that writes the merge, if the merge is still only in memory. */
 export function mergeChanges({ path, text, store, unwritten }: WorkingStore): Change[] {
   return unwritten ? [{ kind: 'file', path, before: text, after: serializeStore(store) }] : [];
 }
 
-/** Writes the merge, or else puts a store in another layout into the canonical one. */
+/** Plans to write the merge. If there is no merge, it plans to rewrite the store in canonical form. */
 export function planMerge(working: WorkingStore): ChangeSet {
   const { path, text, store, unwritten } = working;
   if (unwritten) return { title: `merge ${path}`, changes: mergeChanges(working), locks: [path] };

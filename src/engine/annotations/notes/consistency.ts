@@ -2,19 +2,19 @@ import { keysOfAll, own } from '../../../base/json.ts';
 import { sourceText } from '../../graph/sources.ts';
 import type { Catalog, Standing } from '../freshness/catalog.ts';
 
-/** A claim of a note that its code contradicts. */
+/** Describes a statement in an annotation that the code contradicts. */
 export interface Inconsistency {
   field: string;
   kind: 'unknown-name' | 'contradicts-hints';
   detail: string;
 }
 
-export function hardInconsistencies(catalog: Catalog, standing: Standing): Inconsistency[] {
-  const { node, entry } = standing;
+export function hardInconsistencies(catalog: Catalog, status: Standing): Inconsistency[] {
+  const { node, entry } = status;
   if (!node || !entry) return [];
   const exported = new Set(entry.annotation.keyExports ? catalog.graph.exportsOf(node).map(({ name }) => name) : []);
   const canTell = [...exported].some((name) => name !== 'default') && !catalog.graph.hasUnknownExports(node);
-  const unknown = canTell ? catalog.describedExports(standing).filter((name) => !exported.has(name)) : [];
+  const unknown = canTell ? catalog.describedExports(status).filter((name) => !exported.has(name)) : [];
   const found = unknown.map(
     (name): Inconsistency => ({
       field: 'keyExports',
@@ -34,14 +34,17 @@ export function hardInconsistencies(catalog: Catalog, standing: Standing): Incon
   return found;
 }
 
-/** Also those that may be right: a variable can be read on a module's behalf. It reads the file. */
-export function allInconsistencies(catalog: Catalog, standing: Standing): Inconsistency[] {
-  const { node, entry } = standing;
+/**
+ * Returns the certain inconsistencies, plus environment variables that the source file does not mention. Those may be
+ * correct, because another module can read a variable on this one's behalf. This reads the source file.
+ */
+export function allInconsistencies(catalog: Catalog, status: Standing): Inconsistency[] {
+  const { node, entry } = status;
   const variables = keysOfAll(entry?.annotation.envDependencies);
   const text = node && variables.length > 0 ? sourceText(catalog.working.repo, node.file) : undefined;
   const unseen = variables.filter((name) => text?.includes(name) === false);
   return [
-    ...hardInconsistencies(catalog, standing),
+    ...hardInconsistencies(catalog, status),
     ...unseen.map(
       (name): Inconsistency => ({
         field: 'envDependencies',

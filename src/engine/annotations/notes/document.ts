@@ -20,14 +20,17 @@ function usualNotation(field: string): Notation {
   return shape.fits([{ kind: 'pure', text: '' }]) || shape.fits([]) ? 'list' : 'json';
 }
 
-/** A note for the editor: a section for each field, and empty ones for the `suggested` fields that it lacks. */
-export function noteAsDocument(note: JsonObject, suggested: string[]): string {
-  const fields = [...new Set(['summary', ...Object.keys(note), ...suggested])];
+/**
+ * Formats an annotation for the editor, with a section for each field and an empty section for each missing `suggested`
+ * field.
+ */
+export function noteAsDocument(annotation: JsonObject, suggested: string[]): string {
+  const fields = [...new Set(['summary', ...Object.keys(annotation), ...suggested])];
   const sections = fields.map((field) => {
-    const value = own(note, field);
+    const value = own(annotation, field);
     const plain = value === undefined ? usualNotation(field) : notationToEdit(field, value);
     const prose = asProse(value, plain);
-    // Text that would read as a heading, a hint or nothing at all needs quotes.
+    // Text that would be parsed as a heading, a hint or an empty value has to be written as JSON.
     const isSafe =
       value === undefined ||
       (prose !== '' &&
@@ -63,7 +66,7 @@ export function noteFromDocument(document: string): JsonObject {
     const field =
       [...NOTE_FIELDS.keys()].find((known) => known.toLowerCase() === name.toLowerCase().replace(/[ _:-]/g, '')) ??
       name;
-    if (sections.has(field)) throw new NoteError(`"## ${field}" is there twice`);
+    if (sections.has(field)) throw new NoteError(`"## ${field}" appears twice. Keep one of the sections`);
     lines = [];
     sections.set(field, { notation: (notation?.toLowerCase() as Notation | undefined) ?? usualNotation(field), lines });
   }

@@ -5,7 +5,10 @@ import type { Catalog, Standing } from '../freshness/catalog.ts';
 import { textWithHash } from '../freshness/code-changes.ts';
 import type { Moves } from './moves.ts';
 
-/** How many notes of a vanished package are looked up in git, and for how many packages that could be its successor. */
+/**
+ * When a package disappears, these limit how many of its annotations are looked up in git, and for how many candidate
+ * packages.
+ */
 const MAX_SAMPLES = 3;
 const MAX_SUCCESSORS = 3;
 
@@ -17,18 +20,21 @@ function groupBy<Item>(items: Item[], keysOf: (item: Item) => string[]): Map<str
 
 type Pair = { orphan: Standing; target: Standing };
 
-/** Whether one of these notes was written for some version of the file that it is paired with. */
+/** Returns whether any of these annotations was written for some version of the file that it is paired with. */
 async function areRelated({ working }: Catalog, pairs: Pair[]): Promise<boolean> {
-  const telling = pairs.filter(({ orphan }) => orphan.entry?.contentHash !== hashText(''));
-  if (telling.some(({ orphan, target }) => target.hashes?.includes(orphan.entry?.contentHash ?? ''))) return true;
-  for (const { orphan, target } of telling.slice(0, MAX_SAMPLES)) {
+  const nonEmpty = pairs.filter(({ orphan }) => orphan.entry?.contentHash !== hashText(''));
+  if (nonEmpty.some(({ orphan, target }) => target.hashes?.includes(orphan.entry?.contentHash ?? ''))) return true;
+  for (const { orphan, target } of nonEmpty.slice(0, MAX_SAMPLES)) {
     if ((await textWithHash(working.repo, target.file ?? '', orphan.entry?.contentHash ?? '')) !== undefined)
       return true;
   }
   return false;
 }
 
-/** A package that is renamed, or whose folder is, gives all of its modules new ids with the old paths. */
+/**
+ * Finds the moves caused by renaming a package or its folder, which gives its modules new ids but keeps their paths in
+ * the package.
+ */
 async function movesOfPackages(catalog: Catalog, orphans: Standing[]): Promise<Moves> {
   const moves: Moves = new Map();
   const stranded = orphans.filter(({ id }) => catalog.graph.sources.pathsOf(id).length === 0);
@@ -49,11 +55,11 @@ async function movesOfPackages(catalog: Catalog, orphans: Standing[]): Promise<M
   return moves;
 }
 
-/** The new id of each note whose file was renamed, or is now named by another package. */
+/** Returns the new id of each annotation whose file was renamed, or now belongs to another package. */
 export async function findMoves(catalog: Catalog): Promise<Moves> {
-  const { graph, working, standings } = catalog;
+  const { graph, working } = catalog;
   const moves: Moves = new Map();
-  for (const { id, node, file } of standings.values()) {
+  for (const { id, node, file } of catalog.standings.values()) {
     const successor = !node && id.startsWith('mod:') ? graph.nodeAt(file) : undefined;
     if (successor) moves.set(id, catalog.standingOf(successor).id);
   }
@@ -64,11 +70,12 @@ export async function findMoves(catalog: Catalog): Promise<Moves> {
     ...new Set(orphans.flatMap(({ id }) => graph.sources.pathsOf(id))),
   ]);
   const inPackages = await movesOfPackages(catalog, orphans);
-  // Empty files and one-liners are alike by chance.
+  // Empty and one-line files are skipped, because they are often identical by chance.
   const byHash = groupBy(catalog.where('unannotated'), ({ node }) => (node && node.lines > 1 ? node.hashes : []));
   for (const { id, entry } of orphans) {
-    const [twin, secondTwin] = byHash.get(entry?.contentHash ?? '') ?? [];
-    const target = renamedId(id, renames, graph.sources) ?? inPackages.get(id) ?? (secondTwin ? undefined : twin?.id);
+    const [identical, secondIdentical] = byHash.get(entry?.contentHash ?? '') ?? [];
+    const target =
+      renamedId(id, renames, graph.sources) ?? inPackages.get(id) ?? (secondIdentical ? undefined : identical?.id);
     const node = graph.nodes.get(target ?? '');
     if (target) moves.set(id, node ? catalog.standingOf(node).id : target);
   }

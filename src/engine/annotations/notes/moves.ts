@@ -11,17 +11,17 @@ import { splitMarkers, withMarkers } from '../store/markers.ts';
 import { type Entry, isEntry, restamped } from '../store/schema.ts';
 import { entryOf, type Store, setEntry } from '../store/store.ts';
 
-/** From a note's old id to the id of its renamed file. */
+/** Maps an annotation's old id to the id of its renamed file. */
 export type Moves = Map<string, string>;
 
-/** The moves that the renames of a merge in progress call for, among the ids of these stores. */
+/** Returns the moves for the ids in these stores whose files are renamed by the merge in progress. */
 export async function movesInMerge(repo: Repo, operation: Operation | undefined, stores: Store[]): Promise<Moves> {
   const { base, ours, theirs } = operation?.revisions ?? {};
   const renames = base && ours && theirs ? await renamesBetween(repo, base, [ours, theirs]) : undefined;
   const moves: Moves = new Map();
   if (!renames?.size) return moves;
   const sources = await openSources(repo);
-  // An id ends in the name of its file or folder, which spares looking up all the others.
+  // An id ends in the name of its file or folder, so most ids can be ruled out without a lookup.
   const names = new Set(
     [...renames.keys()].flatMap((path) =>
       path
@@ -41,7 +41,7 @@ export async function movesInMerge(repo: Repo, operation: Operation | undefined,
   return moves;
 }
 
-/** A version of the store as if its notes had always had their new ids. */
+/** Returns the store with its annotations under their new ids. */
 export function withMovedIds(store: Store, moves: Moves): Store {
   const entries = moves.size > 0 ? new Map(store.entries) : store.entries;
   for (const [from, to] of moves) {
@@ -53,14 +53,20 @@ export function withMovedIds(store: Store, moves: Moves): Store {
   return { ...store, entries };
 }
 
-/** A merge driver sees a rename as a deletion, so an edit on the other side waits under the old id, with its base. */
+/**
+ * Returns the delete-against-edit review of an entry, if it has one. A merge driver sees a rename as a deletion, so the
+ * other side's edit is left stranded in such a review under the old id, along with its base.
+ */
 function strandedEdit(store: Store, id: string): Review | undefined {
   return reviewsIn(id, store.entries.get(id)).find(
     ({ field, ours, theirs }) => field === WHOLE_ENTRY && (!ours?.value || !theirs?.value),
   );
 }
 
-/** The moves that raise no question of their own: to a file with no note, or of an edit that a merge stranded. */
+/**
+ * Keeps the moves that need no decision: those to a file with no annotation, and those of an edit that a merge
+ * stranded.
+ */
 export function safeMoves(store: Store, moves: Moves): Moves {
   const taken = new Set(store.entries.keys());
   return new Map(
@@ -72,7 +78,10 @@ export function safeMoves(store: Store, moves: Moves): Moves {
   );
 }
 
-/** The fields of an old note that the note under the new id has rewritten. As a base, it lets those win and adds the rest. */
+/**
+ * Returns the old entry with only the fields that the target also has. When this is used as the merge base, the
+ * target's fields win and the old entry's other fields are added.
+ */
 function supersededPart(old: Entry, target: MaybeJson): Entry {
   const fields = Object.entries(old.annotation).filter(
     ([field]) => own(own(target, 'annotation'), field) !== undefined,
@@ -80,7 +89,7 @@ function supersededPart(old: Entry, target: MaybeJson): Entry {
   return { ...old, annotation: objectFrom(fields) };
 }
 
-function joined(store: Store, from: string, to: string, target: MaybeJson, now: Date): MaybeJson {
+function entryAfterMove(store: Store, from: string, to: string, target: MaybeJson, now: Date): MaybeJson {
   const stored = entryOf(store, from);
   if (target === undefined || !isEntry(stored)) return stored;
   const stranded = strandedEdit(store, from);
@@ -95,19 +104,22 @@ function joined(store: Store, from: string, to: string, target: MaybeJson, now: 
   );
 }
 
-/** A note that arrives where there is one already is merged with it. */
+/** Returns the changes that move annotations. If the new id already has an annotation, the two are merged. */
 export function moveChanges(path: string, store: Store, moves: Moves, now: Date): EntryChange[] {
   const changes = new Map<string, EntryChange>();
   const change = (id: string, after: MaybeJson): void =>
     void changes.set(id, { kind: 'entry', path, id, before: entryOf(store, id), after });
   for (const [from, to] of moves) {
     change(from, undefined);
-    change(to, joined(store, from, to, changes.get(to)?.after ?? entryOf(store, to), now));
+    change(to, entryAfterMove(store, from, to, changes.get(to)?.after ?? entryOf(store, to), now));
   }
   return [...changes.values()];
 }
 
-/** The store with the edits that a merge driver stranded taken to their new ids. Nothing if it has none. */
+/**
+ * Returns the store with the edits that a merge driver stranded moved to their new ids, or `undefined` if there are
+ * none.
+ */
 export function withStrandedEditsMoved(store: Store, moves: Moves, now: Date): Store | undefined {
   const stranded = new Map([...moves].filter(([from, to]) => store.entries.has(to) && strandedEdit(store, from)));
   if (stranded.size === 0) return undefined;

@@ -5,12 +5,12 @@ import type { WorkingStore } from '../working-store.ts';
 import { type Moves, moveChanges } from './moves.ts';
 import { requireMerged } from './write.ts';
 
-/** Moves some notes to their renamed files, and removes others. */
+/** Plans to move some annotations to their renamed files, and to remove others. */
 export function planTidying(working: WorkingStore, moves: Moves, removed: string[], now: Date): ChangeSet {
   const { path, store } = working;
   if (moves.size + removed.length > 0) requireMerged(working);
   const parts = [
-    ...(moves.size > 0 ? [`move ${plural(moves.size, 'note')}`] : []),
+    ...(moves.size > 0 ? [`move ${plural(moves.size, 'annotation')}`] : []),
     ...(removed.length > 0 ? [`remove ${plural(removed.length, 'orphan')}`] : []),
   ];
   const removals = removed.map((id) => ({

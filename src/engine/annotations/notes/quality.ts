@@ -25,7 +25,7 @@ const TIERS = [
 ] as const;
 const SHORT_SUMMARY = 20;
 
-/** The fields worth writing for each kind of module, besides the summary. */
+/** These fields are recommended for each kind of module, in addition to the summary. */
 const RECOMMENDED = {
   generic: ['keyExports', 'assumptions'],
   types: ['keyExports'],
@@ -58,8 +58,8 @@ export function moduleKindOf({ id, node }: Standing): ModuleKind {
   return KINDS_BY_ID.find(([pattern]) => pattern.test(id))?.[1] ?? 'generic';
 }
 
-export function recommendedFields(standing: Standing): string[] {
-  return RECOMMENDED[moduleKindOf(standing)];
+export function recommendedFields(status: Standing): string[] {
+  return RECOMMENDED[moduleKindOf(status)];
 }
 
 export function isFilled(value: MaybeJson): boolean {
@@ -67,9 +67,9 @@ export function isFilled(value: MaybeJson): boolean {
 }
 
 export function scoreOf(entry: Entry | undefined): number {
-  const note = splitMarkers(entry).content?.annotation ?? {};
+  const annotation = splitMarkers(entry).content?.annotation ?? {};
   const counts = (field: string): boolean =>
-    field === 'summary' ? String(note.summary ?? '').length > SHORT_SUMMARY : isFilled(note[field]);
+    field === 'summary' ? String(annotation.summary ?? '').length > SHORT_SUMMARY : isFilled(annotation[field]);
   return Math.min(
     10,
     Object.entries(WEIGHTS).reduce((sum, [field, weight]) => sum + (counts(field) ? weight : 0), 0),

@@ -1,6 +1,6 @@
 import { isObject, type MaybeJson } from '../../../base/json.ts';
 
-// repovine's rules: it refuses every further write to a note that breaks them.
+// These are repovine's patterns. It refuses every later write to an annotation that matches one.
 const SECRETS = [
   /\bsk_(live|test)_[A-Za-z0-9]{12,}\b/,
   /\bxox[baprs]-[A-Za-z0-9-]{12}/,
@@ -10,7 +10,7 @@ const SECRETS = [
   /\b(secret|token|password|api[_\- ]?key|client[_\- ]?secret)\s*[:=]\s*["']?[\w./+=-]{8}/i,
 ];
 
-/** Where a value holds text that looks like a credential, as `annotation.risks[0].text`. */
+/** Returns the path of each text that looks like a credential, such as `annotation.risks[0].text`. */
 export function secretPaths(value: MaybeJson, path: string): string[] {
   if (typeof value === 'string') return SECRETS.some((pattern) => pattern.test(value)) ? [path] : [];
   if (Array.isArray(value)) return value.flatMap((item, at) => secretPaths(item, `${path}[${at}]`));

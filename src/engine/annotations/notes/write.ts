@@ -16,16 +16,17 @@ const MIN_SUMMARY = 12;
 const MAX_SECRET_PATHS = 8;
 
 export interface NoteWrite {
-  /** Each replaces the old field whole. */
+  /** Each field replaces the old one entirely. */
   fields: JsonObject;
   /**
-   * `fields`: an agent's write, which leaves the other fields as they are.
-   * `baseline`: the note still fits its imports. `whole`: a person has read all of it beside the code, and `fields` is all of it.
+   * `fields` is an agent's write, which leaves the other fields as they are. `baseline` confirms that the annotation
+   * still fits its imports. `whole` means that a person has checked the whole annotation against the code, and that the
+   * write holds all of its fields.
    */
   kind: 'fields' | 'baseline' | 'whole';
 }
 
-/** A refused note, with the facts that repovine's answer holds. */
+/** Reports why an annotation was not saved. `facts` holds the details that repovine's response includes. */
 export class NoteError extends TendError {
   constructor(reason: string, facts: object = {}) {
     super(`Not saved: ${reason}.`, { rule: 'invalid-value', facts });
@@ -44,7 +45,7 @@ function checkSubmitted(fields: JsonObject, old: JsonObject): void {
   if (unknown !== undefined) {
     const [guess] = nearest(unknown, NOTE_FIELDS.keys(), 1);
     throw new NoteError(
-      `a note has no field "${unknown}". ${guess ? `Use "${guess}"` : `It has ${[...NOTE_FIELDS.keys()].join(', ')}`}`,
+      `an annotation has no field "${unknown}". ${guess ? `Use "${guess}"` : `It has ${[...NOTE_FIELDS.keys()].join(', ')}`}`,
     );
   }
   const { summary } = fields;
@@ -60,7 +61,10 @@ function checkResult(entry: Entry): void {
   if (fieldPaths.length > 0) throw new NoteError(`${fieldPaths.join(', ')} ${SECRET_ADVICE}`, { fieldPaths });
 }
 
-/** A hash that still fits is kept as it is, so that a checkout with other line endings changes nothing. */
+/**
+ * Returns the hash to store. A stored hash that still matches is kept, so that a checkout with other line endings
+ * changes nothing.
+ */
 function currentHash(
   stored: string | undefined,
   hashes: string[] | undefined,
@@ -86,21 +90,22 @@ export interface WrittenNote {
 
 export function planWrite(
   catalog: Catalog,
-  standing: Standing,
+  status: Standing,
   { fields: submitted, kind }: NoteWrite,
   now: Date,
 ): WrittenNote {
   const { path, store } = catalog.working;
-  const { id, node, hashes } = standing;
+  const { id, node, hashes } = status;
   requireMerged(catalog.working);
-  if (standing.state === 'orphan')
+  if (status.state === 'orphan')
     throw new NoteError(`the file of ${id} is gone. Refresh, and write to the module's new id`);
-  if (kind === 'baseline' && !standing.entry)
-    throw new NoteError(`${id} has no note whose baseline could be refreshed`);
+  if (kind === 'baseline' && !status.entry)
+    throw new NoteError(`${id} has no annotation whose baseline could be refreshed`);
   const before = entryOf(store, id);
   const { content, markers } = splitMarkers(isObject(before) ? before : {});
   const old = isObject(content.annotation) ? content.annotation : {};
-  // An agent may send back the markers that it was shown. Only writing a field settles its review.
+  // An agent may send back the markers that it was shown. They are dropped, because only writing a field resolves its
+  // review.
   const fields = {
     ...submitted,
     ...objectFrom(
@@ -111,7 +116,7 @@ export function planWrite(
     ),
   };
   checkSubmitted(fields, old);
-  const issues = kind === 'baseline' && Object.keys(fields).length === 0 ? hardInconsistencies(catalog, standing) : [];
+  const issues = kind === 'baseline' && Object.keys(fields).length === 0 ? hardInconsistencies(catalog, status) : [];
   if (issues.length > 0) {
     throw new NoteError(`${issues.map(({ detail }) => detail).join('; ')}. Rewrite that field`, {
       consistency: { ok: false, issues },
@@ -124,17 +129,13 @@ export function planWrite(
     (field) => NOTE_FIELDS.has(field) && field !== 'propagationSlice' && !(field in fields),
   );
   const markerCount = markers.size;
-  for (const marked of markers.keys()) {
+  const isWritten = (marked: string): boolean => {
     const [field] = splitPath(marked);
-    // A person's edit settles only what it changes; the Review screen is for the rest.
-    const isWritten =
-      kind === 'whole'
-        ? !equal(own(old, field), own(annotation, field))
-        : marked === WHOLE_ENTRY
-          ? unchecked.length === 0
-          : field in fields;
-    if (isWritten) markers.delete(marked);
-  }
+    // A person's edit resolves only the fields that it changes. The others are left for the Review screen.
+    if (kind === 'whole') return !equal(own(old, field), own(annotation, field));
+    return marked === WHOLE_ENTRY ? unchecked.length === 0 : field in fields;
+  };
+  for (const marked of markers.keys()) if (isWritten(marked)) markers.delete(marked);
   for (const field of markerCount > 0 ? ['patterns', 'assumptions'] : []) {
     if (equal(annotation[field], [])) annotation = withKey(annotation, field, undefined);
   }
@@ -149,14 +150,16 @@ export function planWrite(
       pass: before === undefined ? 1 : counterOf(before, 'pass') + 1,
       updatedAt: now.toISOString(),
       annotation,
-      importBaseline: baselineFor(standing),
+      importBaseline: baselineFor(status),
       schemaVersion: Math.max(1, counterOf(before, 'schemaVersion')),
     }),
   ) as Entry;
   checkResult(entry);
   const warnings = [
     ...(staysStale
-      ? [`The code changed, and the note stays stale until these fields are submitted too: ${unchecked.join(', ')}.`]
+      ? [
+          `The code changed, and the annotation stays stale until these fields are submitted too: ${unchecked.join(', ')}.`,
+        ]
       : []),
     ...(node?.inConflict ? [`${node.file} holds conflict markers, so its hash was not recorded.`] : []),
     ...(markers.size > 0 ? [`Still marked for review: ${[...markers.keys()].join(', ')}.`] : []),
@@ -174,7 +177,7 @@ function withoutMarkers(fields: JsonObject, field: string): JsonObject[string] {
   return own(splitMarkers({ annotation: fields }).content.annotation, field) ?? (fields[field] === null ? null : []);
 }
 
-/** The note as it stands, for a write that vouches for all of it. */
+/** Returns the annotation's fields without review markers, as a write that confirms all of them needs. */
 export function wholeNote({ entry }: Standing): JsonObject {
   return splitMarkers(entry).content?.annotation ?? {};
 }

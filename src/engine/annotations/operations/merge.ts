@@ -23,8 +23,8 @@ function countsOf({ autoMerged, added, deleted, unchanged }: Omit<MergeReport, '
   return `${autoMerged} merged, ${added} added, ${deleted} deleted, ${unchanged} unchanged`;
 }
 
-function tidyingOf(movedCount: number, isRewritten: boolean): string {
-  if (movedCount > 0) return `no conflict, ${plural(movedCount, 'note')} moved`;
+function describeCleanStore(movedCount: number, isRewritten: boolean): string {
+  if (movedCount > 0) return `no conflict, ${plural(movedCount, 'annotation')} moved`;
   return isRewritten ? 'no conflict, only its layout changes' : 'no conflict';
 }
 
@@ -69,7 +69,7 @@ export const mergeStore = defineOperation({
     const set = { ...merge, changes: [...merge.changes, ...moved] };
     const report = mergeReport(working, set.changes.length > 0, context.isDryRun);
     const reviews = listReviews(working).length;
-    const message = `${path}: ${unwritten ? countsOf(report) : tidyingOf(moves.size, set.changes.length > 0)}. ${nextStep(reviews, working)}`;
+    const message = `${path}: ${unwritten ? countsOf(report) : describeCleanStore(moves.size, set.changes.length > 0)}. ${nextStep(reviews, working)}`;
     return {
       set,
       result: { merge: { ...report, message } },
@@ -146,7 +146,7 @@ export const resolveReview = defineOperation({
     return {
       set: await planResolve(working, answers, context.now()),
       result: { remaining },
-      summary: `Settled ${path} of ${nodeId}. ${nextStep(remaining, working)}`,
+      summary: `Resolved ${path} of ${nodeId}. ${nextStep(remaining, working)}`,
     };
   },
 });

@@ -38,7 +38,7 @@ export const refreshAnnotations = defineOperation({
     const { graph, working } = catalog;
     const found = await findMoves(catalog);
     const known = new Map(working.unwritten ? [] : [...found].filter(([from]) => working.store.entries.has(from)));
-    // Cleaning up never deletes an annotation whose file has only moved: it joins the one that is there.
+    // Cleanup never deletes an annotation whose file has only moved. It is merged into the one at the new id.
     const moves = cleanupOrphans ? known : safeMoves(working.store, known);
     const left = catalog.where('orphan').flatMap(({ id }) => (moves.has(id) ? [] : id));
     const removed = left.filter((id) => cleanupOrphans && ['all', typeOfId(id)].includes(orphanNodeType));
@@ -64,7 +64,7 @@ export const refreshAnnotations = defineOperation({
       : undefined;
     const counts = [
       plural(graph.nodes.size, 'node'),
-      `${plural(moves.size, 'note')} moved`,
+      `${plural(moves.size, 'annotation')} moved`,
       `${plural(left.length, 'orphan')}${cleanup ? `, ${removed.length} removed` : ''}`,
     ];
     return {

@@ -8,7 +8,7 @@ import { emptyScopes } from '../freshness/find.ts';
 
 export const scopeField = optionalText.describe('only this folder, package (pkg:NAME) or id');
 
-/** A node or a scope that a person gives as a path counts from the current folder, as in git. */
+/** Resolves a node or scope that a person gives as a path. As in git, the path is relative to the current folder. */
 export function located(context: Context, name: string): string {
   const path = pathFrom(context, name);
   return context.caller === 'person' && name !== '' && existsSync(path)
@@ -23,7 +23,9 @@ export function checkedScope(context: Context, catalog: Catalog, typed: string |
   throw new TendError(`the scope ${typed} covers no node. Give a folder, an id or pkg:NAME.`);
 }
 
-/** repovine's tools answer for a scope that covers no node, so ours do too, and say so. */
+/**
+ * Returns a warning for each scope that covers no node. repovine's tools accept such a scope, so it is not an error.
+ */
 export function scopeGaps(catalog: Catalog | TendError, scopes: string[]): string[] {
   const empty = catalog instanceof TendError ? [] : emptyScopes(catalog, scopes);
   return empty.map(

@@ -75,7 +75,7 @@ const VIEWS = [
   'all',
 ] as const;
 
-/** repovine gives the three reports above, and some more, through this one tool. */
+/** This one tool serves the three reports above and a few more, as it does in repovine. */
 export const reportStatus = defineOperation({
   tool: {
     name: 'get_annotation_status',
@@ -118,7 +118,9 @@ export const reportStatus = defineOperation({
       ...(query.scope?.startsWith('domain:')
         ? ['tend does not infer domains. The scope covers the folders of that name.']
         : []),
-      ...(catalog.working.unwritten ? ['The store is in conflict; this is how it would stand once merged.'] : []),
+      ...(catalog.working.unwritten
+        ? ['The store is in conflict; this report describes it as it would be after merging.']
+        : []),
     ];
     const needsWork = queueInScope(catalog, scopes).length;
     const summary =

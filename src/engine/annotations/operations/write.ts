@@ -18,7 +18,7 @@ import { counterOf } from '../store/schema.ts';
 import { located } from './shared.ts';
 
 const UNSEEN_CHANGE =
-  'The file changed after you inspected it, so the note is stale. Check it against the new code, call refresh_context, and write it again.';
+  'The file changed after you inspected it, so the annotation is stale. Check it against the new code, call refresh_context, and write it again.';
 
 const nodeId = field(z.string(), 'an id, or a file path', { value: 'node' });
 
@@ -28,17 +28,17 @@ async function planSaving(
   context: Context,
   node: string,
   submitted: JsonObject,
-  writeFor: (standing: Standing) => Write,
+  writeFor: (status: Standing) => Write,
 ): Promise<Outcome<object>> {
   const session = await sessionOf(context);
   const catalog = await session.catalog();
-  const standing = findNode(catalog, located(context, node));
-  const write = writeFor(standing);
-  const seen = session.inspectedHashes.get(standing.id);
-  const hasUnseenChange = seen !== undefined && standing.hashes?.includes(seen) === false;
+  const status = findNode(catalog, located(context, node));
+  const write = writeFor(status);
+  const seen = session.inspectedHashes.get(status.id);
+  const hasUnseenChange = seen !== undefined && status.hashes?.includes(seen) === false;
   const { set, entry, warnings } = planWrite(
     catalog,
-    hasUnseenChange ? { ...standing, hashes: [seen] } : standing,
+    hasUnseenChange ? { ...status, hashes: [seen] } : status,
     write,
     context.now(),
   );
@@ -46,15 +46,15 @@ async function planSaving(
   const chars = JSON.stringify(submitted).length;
   const result = {
     status: context.isDryRun ? 'dry-run' : 'saved',
-    nodeId: standing.id,
+    nodeId: status.id,
     pass: counterOf(entry, 'pass'),
     contentHash: entry.contentHash,
     schemaVersion: counterOf(entry, 'schemaVersion'),
-    merged: standing.entry !== undefined,
-    moduleKind: moduleKindOf(standing),
+    merged: status.entry !== undefined,
+    moduleKind: moduleKindOf(status),
     importBaseline: entry.importBaseline,
     importBaselineRefreshed: write.kind === 'baseline' || undefined,
-    quality: qualityOf(catalog, { ...standing, entry }),
+    quality: qualityOf(catalog, { ...status, entry }),
     submittedAnnotation: { chars, estimatedTokens: Math.ceil(chars / 4), estimateMethod: 'chars/4' },
     warnings: warnings.length > 0 ? warnings : undefined,
     persistence: { durable: !context.isDryRun, persisted: !context.isDryRun },
@@ -62,7 +62,7 @@ async function planSaving(
   return {
     set,
     result,
-    summary: [`${context.isDryRun ? 'Would save' : 'Saved'} ${standing.id}.`, ...warnings].join(' '),
+    summary: [`${context.isDryRun ? 'Would save' : 'Saved'} ${status.id}.`, ...warnings].join(' '),
   };
 }
 
@@ -80,8 +80,8 @@ const writeInput = z.object({
   propagationSlice: field(z.looseObject({}).optional(), '{anchor, entrypointId?, path, reviewedAt?}', { only: 'tool' }),
 });
 
-/** A command gives the fields as JSON, or as the sections that the editor gets. */
-async function typedFields(
+/** Reads the fields given to the command, either as JSON or as the `## field` sections that the editor uses. */
+async function readCommandFields(
   context: Context,
   { value, file, summary, refreshImportBaseline }: z.output<typeof writeInput>,
 ): Promise<JsonObject> {
@@ -112,7 +112,7 @@ export const writeAnnotation = defineOperation({
     const slice = propagationSlice && {
       propagationSlice: { reviewedAt: context.now().toISOString(), ...propagationSlice },
     };
-    const fields = { ...(await typedFields(context, input)), ...annotation, ...slice } as JsonObject;
+    const fields = { ...(await readCommandFields(context, input)), ...annotation, ...slice } as JsonObject;
     if (Object.keys(fields).length === 0 && !refreshImportBaseline)
       throw new NoteError('no field was submitted. Give at least one, or refresh the import baseline');
     return planSaving(context, input.nodeId, fields, () => ({
@@ -131,8 +131,8 @@ export const confirmAnnotation = defineOperation({
   hasFixedResult: true,
   plansAgain: true,
   plan: (context, input) =>
-    planSaving(context, input.nodeId, {}, (standing) => {
-      if (!standing.entry) throw new NoteError(`${standing.id} has no note to confirm`);
-      return { kind: 'whole', fields: wholeNote(standing) };
+    planSaving(context, input.nodeId, {}, (status) => {
+      if (!status.entry) throw new NoteError(`${status.id} has no annotation to confirm`);
+      return { kind: 'whole', fields: wholeNote(status) };
     }),
 });

@@ -17,16 +17,16 @@ export interface Bucket {
   unconfirmable?: number;
 }
 
-export function bucketOf(standings: Standing[]): Bucket {
+export function bucketOf(statuses: Standing[]): Bucket {
   const {
     fresh = 0,
     stale = 0,
     unannotated = 0,
     'not-comparable': unconfirmable,
-  } = countBy(standings, ({ state }) => state);
+  } = countBy(statuses, ({ state }) => state);
   return {
-    total: standings.length,
-    annotated: standings.length - unannotated,
+    total: statuses.length,
+    annotated: statuses.length - unannotated,
     fresh,
     stale,
     unannotated,
@@ -36,7 +36,7 @@ export function bucketOf(standings: Standing[]): Bucket {
 
 export function countedStandings(catalog: Catalog, scope = '.'): Standing[] {
   return [...catalog.standings.values()].filter(
-    (standing) => isCounted(standing) && (scope === '.' || isInScope(catalog, standing, scope)),
+    (status) => isCounted(status) && (scope === '.' || isInScope(catalog, status, scope)),
   );
 }
 
@@ -46,7 +46,8 @@ export function coverageReport(catalog: Catalog, scope?: string): object {
   const ofType = (type: string): Bucket =>
     bucketOf(catalog.where('not-comparable').filter(({ id }) => typeOfId(id) === type));
   const { total, fresh, stale, unannotated } = bucketOf(counted);
-  const [services, { total: totalDomains, ...domains }] = [ofType('runtime-resource'), ofType('domain')];
+  const services = ofType('runtime-resource');
+  const { total: totalDomains, ...domains } = ofType('domain');
   const mostImported = counted
     .filter(({ state }) => state === 'unannotated')
     .sort((a, b) => (b.node?.importers.length ?? 0) - (a.node?.importers.length ?? 0));
@@ -57,7 +58,7 @@ export function coverageReport(catalog: Catalog, scope?: string): object {
       fresh,
       needsWork: stale + unannotated,
       unconfirmable: services.total + totalDomains || undefined,
-      note: 'Notes on domains and resources are kept, but cannot be compared with code, so they are not in the total.',
+      note: 'Annotations on domains and resources are kept, but cannot be compared with code, so they are not in the total.',
     },
     modules: inPhase('module'),
     templates: inPhase('template'),
@@ -70,7 +71,7 @@ export function coverageReport(catalog: Catalog, scope?: string): object {
       unannotatedDomains: [],
       topUnannotatedModules: mostImported.slice(0, SAMPLE).map(({ id }) => id),
       inconsistent: counted
-        .filter((standing) => hardInconsistencies(catalog, standing).length > 0)
+        .filter((status) => hardInconsistencies(catalog, status).length > 0)
         .slice(0, SAMPLE)
         .map(({ id }) => id),
     },
@@ -81,7 +82,7 @@ export function coverageReport(catalog: Catalog, scope?: string): object {
   };
 }
 
-/** Which notes a change to this node would make stale. */
+/** Reports which annotations a change to this node would make stale. */
 export function propagationPreview(catalog: Catalog, { id, node }: Standing): object {
   const above = new Set(node ? [node] : []);
   for (const next of above) for (const dependant of [...next.importers, ...next.users]) above.add(dependant);
@@ -95,6 +96,6 @@ export function propagationPreview(catalog: Catalog, { id, node }: Standing): ob
     entrypoints: [...above]
       .filter(({ isEntrypoint }) => isEntrypoint)
       .map((entrypoint) => catalog.standingOf(entrypoint).id),
-    warnings: ["If its exports change as well, every importer's note becomes stale until its own is rewritten."],
+    warnings: ["If its exports change as well, every importer's annotation becomes stale until its own is rewritten."],
   };
 }

@@ -35,7 +35,7 @@ export interface Inspection {
   [key: string]: unknown;
 }
 
-/** Matching lines, each with the line before and after. The pattern runs under a time limit. */
+/** Returns the matching lines, each with the line before and after it. The pattern runs under a time limit. */
 function grep(lines: string[], source: string): object {
   let pattern: RegExp;
   try {
@@ -80,7 +80,7 @@ function bodyReport(
   };
 }
 
-/** Why a neighbour is worth a look. */
+/** Returns tags that say why a neighbouring module is worth reading. */
 function tagsOf({ entry, node }: Standing): string[] | undefined {
   const { risks, sideEffects } = entry?.annotation ?? {};
   const tags = Object.entries({
@@ -92,14 +92,14 @@ function tagsOf({ entry, node }: Standing): string[] | undefined {
   return tags.length > 0 ? tags : undefined;
 }
 
-/** Each neighbour, and how the node relates to it. */
+/** Returns each of the node's neighbours, with the node's relation to it. */
 export function linksOf(node: GraphNode | undefined): { relation: string; target: GraphNode }[] {
   const lists = { imports: node?.imports, uses: node?.uses, 'imported-by': node?.importers, 'used-by': node?.users };
   return Object.entries(lists).flatMap(([relation, targets = []]) => targets.map((target) => ({ relation, target })));
 }
 
-async function inspectStanding(catalog: Catalog, standing: Standing, query: InspectQuery): Promise<Inspection> {
-  const { id, node, file, state } = standing;
+async function inspectNode(catalog: Catalog, status: Standing, query: InspectQuery): Promise<Inspection> {
+  const { id, node, file, state } = status;
   const exports = pageOf(
     node ? catalog.graph.exportsOf(node) : [],
     { offset: query.exportOffset, limit: query.exportLimit ?? EXPORTS },
@@ -110,7 +110,7 @@ async function inspectStanding(catalog: Catalog, standing: Standing, query: Insp
     const other = catalog.standingOf(target);
     return { targetId: other.id, relation, label: target.file, investigate: tagsOf(other) };
   });
-  const body = bodyReport(catalog, standing, query);
+  const body = bodyReport(catalog, status, query);
   const truncation = { ...exports.truncation, ...linked.truncation, ...body.truncation };
   return {
     id,
@@ -118,7 +118,7 @@ async function inspectStanding(catalog: Catalog, standing: Standing, query: Insp
     label: shortName(id),
     file,
     state,
-    description: `${file ?? id} is ${state}: ${explainStanding(standing)}.`,
+    description: `${file ?? id} is ${state}: ${explainStanding(status)}.`,
     drillDown: exports.items.map(({ name, kind, signature, lineRange }) => ({
       id: exportId(id, name),
       label: name,
@@ -128,18 +128,18 @@ async function inspectStanding(catalog: Catalog, standing: Standing, query: Insp
       lineRange,
     })),
     links,
-    ...(await noteReport(catalog, standing)),
+    ...(await noteReport(catalog, status)),
     affordanceCount: links.filter(({ investigate }) => investigate).length,
     ...body,
     truncation: Object.keys(truncation).length > 0 ? truncation : undefined,
   };
 }
 
-/** A node, or else a package or folder with its nodes. */
+/** Describes a node. If the name is a package or folder instead, it lists the nodes in it. */
 export function inspect(catalog: Catalog, name: string, query: InspectQuery): Inspection | Promise<Inspection> {
   const isNode = candidatesFor(catalog, name).length > 0 || /^(mod|export):/.test(name);
   const members = isNode ? [] : countedStandings(catalog, name).filter(({ id }) => !name.startsWith(shortName(id)));
-  if (members.length === 0) return inspectStanding(catalog, findNode(catalog, name), query);
+  if (members.length === 0) return inspectNode(catalog, findNode(catalog, name), query);
   const { items, truncation } = pageOf(
     members,
     { offset: query.exportOffset, limit: query.exportLimit ?? EXPORTS },

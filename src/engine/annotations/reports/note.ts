@@ -25,23 +25,23 @@ export function reviewAsJson(review: Review): object {
   };
 }
 
-export function qualityOf(catalog: Catalog, standing: Standing): object {
-  const score = scoreOf(standing.entry);
-  const note = wholeNote(standing);
+export function qualityOf(catalog: Catalog, status: Standing): object {
+  const score = scoreOf(status.entry);
+  const annotation = wholeNote(status);
   return {
     score,
     tier: tierOf(score),
-    missingFields: recommendedFields(standing).filter((field) => !isFilled(note[field])),
+    missingFields: recommendedFields(status).filter((field) => !isFilled(annotation[field])),
     consistency: {
-      ok: hardInconsistencies(catalog, standing).length === 0,
-      issues: allInconsistencies(catalog, standing),
+      ok: hardInconsistencies(catalog, status).length === 0,
+      issues: allInconsistencies(catalog, status),
     },
     provenance: { basis: 'computed', method: 'field-completeness' },
   };
 }
 
-/** The note with its markers, in which each cut text is replaced by the whole one. */
-function withWholeTexts(entry: Entry, reviews: Review[]): JsonObject {
+/** Returns the annotation with its markers, in which each truncated text is replaced by the full text. */
+function withFullTexts(entry: Entry, reviews: Review[]): JsonObject {
   const { content, markers } = splitMarkers(entry);
   for (const review of reviews) {
     for (const side of SIDES) {
@@ -52,14 +52,14 @@ function withWholeTexts(entry: Entry, reviews: Review[]): JsonObject {
   return withMarkers(content, markers).annotation;
 }
 
-/** The part of `inspect_node` that is about the note. */
-export async function noteReport(catalog: Catalog, standing: Standing): Promise<object> {
-  const { id, entry, state, reason, hashes, triggers } = standing;
+/** Returns the part of the `inspect_node` result that describes the annotation. */
+export async function noteReport(catalog: Catalog, status: Standing): Promise<object> {
+  const { id, entry, state, reason, hashes, triggers } = status;
   if (!entry) return {};
   const reviews = await completeReviews(catalog.working, listReviews(catalog.working, [id]));
   const method = reason === 'propagation' ? 'import-baseline' : 'content-hash';
   return {
-    annotation: withWholeTexts(entry, reviews),
+    annotation: withFullTexts(entry, reviews),
     annotationMeta: {
       pass: counterOf(entry, 'pass'),
       updatedAt: entry.updatedAt,
@@ -68,8 +68,8 @@ export async function noteReport(catalog: Catalog, standing: Standing): Promise<
       upstreamTriggers: triggers.length > 0 ? triggers.map((imported) => imported.id) : undefined,
       orphaned: state === 'orphan' || undefined,
       provenance: hashes ? { basis: 'computed', method } : { basis: 'absent', method: 'not-comparable' },
-      moduleKind: moduleKindOf(standing),
-      quality: qualityOf(catalog, standing),
+      moduleKind: moduleKindOf(status),
+      quality: qualityOf(catalog, status),
     },
     reviews: reviews.length > 0 ? reviews.map(reviewAsJson) : undefined,
   };

@@ -6,7 +6,7 @@ export interface Paging {
 export interface Page<Item> {
   items: Item[];
   offset: number;
-  /** As repovine words it: the next page starts at `truncation.<list>.more.nextOffset`. */
+  /** This has repovine's format, in which the next page starts at `truncation.<list>.more.nextOffset`. */
   truncation: Record<string, object> | undefined;
   nextOffset: number | undefined;
 }

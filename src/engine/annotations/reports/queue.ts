@@ -8,7 +8,7 @@ import { countBy, type Paging, pageOf } from './page.ts';
 
 const TOP_EXPORTS = 10;
 const HINT =
-  'Inspect each item, then write its note. Written items leave the queue, so ask again from offset 0. A content-stale note ' +
+  'Inspect each item, then write its annotation. Written items leave the queue, so ask again from offset 0. A content-stale annotation ' +
   'turns fresh only when all of its storedFields are submitted; for a propagation-stale one that still holds, refreshImportBaseline is enough.';
 
 export interface QueueQuery extends Paging {
@@ -30,7 +30,7 @@ export function queueCounts(items: QueueItem[]): QueueCounts {
 
 export function queueInScope(catalog: Catalog, scopes: string[]): QueueItem[] {
   return queueOf(catalog).filter(
-    ({ standing }) => scopes.length === 0 || scopes.some((scope) => isInScope(catalog, standing, scope)),
+    ({ standing: status }) => scopes.length === 0 || scopes.some((scope) => isInScope(catalog, status, scope)),
   );
 }
 
@@ -42,19 +42,19 @@ export interface ItemSummary {
   reason: string;
 }
 
-export function summaryOfItem({ standing, staleKind }: QueueItem): ItemSummary {
+export function summaryOfItem({ standing: status, staleKind }: QueueItem): ItemSummary {
   return {
-    nodeId: standing.id,
-    status: standing.state,
+    nodeId: status.id,
+    status: status.state,
     staleKind,
-    moduleKind: moduleKindOf(standing),
-    reason: explainStanding(standing),
+    moduleKind: moduleKindOf(status),
+    reason: explainStanding(status),
   };
 }
 
 function describeItem({ graph }: Catalog, item: QueueItem): ItemSummary & object {
-  const { standing, staleKind, priority, depth, phase } = item;
-  const { id, node, file, entry, triggers } = standing;
+  const { standing: status, staleKind, priority, depth, phase } = item;
+  const { id, node, file, entry, triggers } = status;
   const exports = node ? graph.exportsOf(node) : [];
   const context = {
     exportCount: exports.length,
@@ -66,13 +66,13 @@ function describeItem({ graph }: Catalog, item: QueueItem): ItemSummary & object
     upstreamTriggers: triggers.length > 0 ? triggers.map((imported) => imported.id) : undefined,
     staleKind,
   };
-  const storedFields = entry && Object.keys(wholeNote(standing));
+  const storedFields = entry && Object.keys(wholeNote(status));
   const details = {
     label: shortName(id),
     file,
     domains: [],
     priority,
-    recommendedFields: recommendedFields(standing),
+    recommendedFields: recommendedFields(status),
     storedFields,
     context,
   };

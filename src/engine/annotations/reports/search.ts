@@ -8,7 +8,7 @@ import { type Paging, pageOf } from './page.ts';
 
 const BOOSTS = { name: 3, exports: 2, summary: 2 };
 
-/** `parseCart_v2` is found by `cart`, and by its whole name. */
+/** Splits text into search terms, so that `parseCart_v2` is found both by `cart` and by its whole name. */
 function tokenize(text: string): string[] {
   return (text.match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}]){1,100}/gu) ?? []).flatMap((word) => [
     ...new Set([word, ...word.split(/(?<=\p{Ll})(?=\p{Lu})/u)]),
@@ -24,17 +24,17 @@ const indexes = new WeakMap<Catalog, MiniSearch>();
 function indexOf(catalog: Catalog): MiniSearch {
   const known = indexes.get(catalog);
   if (known) return known;
-  const index = new MiniSearch({ fields: ['name', 'exports', 'summary', 'note'], tokenize });
-  for (const standing of catalog.standings.values()) {
-    const { summary, ...rest } = wholeNote(standing);
+  const index = new MiniSearch({ fields: ['name', 'exports', 'summary', 'otherFields'], tokenize });
+  for (const status of catalog.standings.values()) {
+    const { summary, ...rest } = wholeNote(status);
     const variables = keysOfAll(rest.envDependencies);
-    const exports = standing.node?.outline.exports.map(({ name, localName }) => localName ?? name).join(' ');
+    const exports = status.node?.outline.exports.map(({ name, localName }) => localName ?? name).join(' ');
     index.add({
-      id: standing.id,
-      name: `${shortName(standing.id)} ${standing.file ?? ''}`,
+      id: status.id,
+      name: `${shortName(status.id)} ${status.file ?? ''}`,
       exports,
       summary,
-      note: `${textIn(rest)} ${variables}`,
+      otherFields: `${textIn(rest)} ${variables}`,
     });
   }
   indexes.set(catalog, index);
@@ -47,7 +47,7 @@ export interface SearchReport {
   [key: string]: unknown;
 }
 
-/** Ranked, over ids, export names and notes. Nodes with every word come first. */
+/** Searches ids, export names and annotations, and ranks the matches. Nodes that match every word come first. */
 export function search(
   catalog: Catalog,
   query: string,
@@ -63,7 +63,7 @@ export function search(
     .sort((a, b) => b.queryTerms.length - a.queryTerms.length);
   const found = hits
     .flatMap(({ id }) => catalog.standings.get(String(id)) ?? [])
-    .filter((standing) => isInScope(catalog, standing, scope ?? '.'));
+    .filter((status) => isInScope(catalog, status, scope ?? '.'));
   const { items, truncation } = pageOf(found, paging);
   const matches = items.map(({ id, file, state, entry }) => ({
     nodeId: id,

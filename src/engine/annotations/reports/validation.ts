@@ -30,7 +30,7 @@ export interface MergeStatus {
   nextActions: NextAction[];
 }
 
-/** The result of `get_annotation_merge_status`, for a store that could be read or not. */
+/** Returns the result of `get_annotation_merge_status`. It takes the error if the store could not be read. */
 export function mergeStatus(working: WorkingStore | TendError): MergeStatus {
   if (working instanceof TendError) {
     const file = {
@@ -59,7 +59,7 @@ export function mergeStatus(working: WorkingStore | TendError): MergeStatus {
         {
           tool: 'merge_annotations',
           args: {},
-          reason: 'The store is in conflict. Settle the code first, then merge it.',
+          reason: 'The store is in conflict. Resolve the conflicts in the code first, then merge the store.',
         },
       ]
     : [
@@ -79,8 +79,8 @@ export function mergeStatus(working: WorkingStore | TendError): MergeStatus {
   return { filePath: path, file, indexUnmerged: isUnmerged || undefined, reviews: reviews.length, nextActions };
 }
 
-function consumerScopeDensity({ standings }: Catalog): object {
-  const counts = [...standings.values()].map(({ id, entry }) => {
+function consumerScopeDensity(catalog: Catalog): object {
+  const counts = [...catalog.standings.values()].map(({ id, entry }) => {
     const risks = Array.isArray(entry?.annotation.risks) ? entry.annotation.risks : [];
     return { id, all: risks.length, consumer: risks.filter((risk) => own(risk, 'scope') === 'consumer').length };
   });
@@ -96,7 +96,7 @@ export interface Validation {
   [key: string]: unknown;
 }
 
-/** The result of `validate_annotations`. Unlike repovine's, a scope hides neither a conflict nor a review. */
+/** Returns the result of `validate_annotations`. Unlike in repovine, a scope never hides a conflict or a review. */
 export function validation(catalog: Catalog | TendError, scopes: string[] = [], limit = SAMPLE): Validation {
   if (catalog instanceof TendError) {
     const status = mergeStatus(catalog);
@@ -109,14 +109,16 @@ export function validation(catalog: Catalog | TendError, scopes: string[] = [], 
   }
   const { working } = catalog;
   const status = mergeStatus(working);
-  const [queue, scoped, orphans] = [queueOf(catalog), queueInScope(catalog, scopes), catalog.where('orphan')];
+  const queue = queueOf(catalog);
+  const scoped = queueInScope(catalog, scopes);
+  const orphans = catalog.where('orphan');
   const counts = {
     annotations: working.store.entries.size,
     orphaned: orphans.length,
     ...queueCounts(queue),
     mergeReview: new Set(listReviews(working).map(({ nodeId }) => nodeId)).size,
     inconsistent: [...catalog.standings.values()].filter(
-      (standing) => hardInconsistencies(catalog, standing).length > 0,
+      (nodeStatus) => hardInconsistencies(catalog, nodeStatus).length > 0,
     ).length,
   };
   const isSound = status.file.parseOk && !working.unwritten && counts.mergeReview === 0;
@@ -143,7 +145,7 @@ export function validation(catalog: Catalog | TendError, scopes: string[] = [], 
         ? [
             toView(
               'orphans',
-              `${plural(orphans.length, 'note has', 'notes have')} no file. refresh_context follows renames.`,
+              `${plural(orphans.length, 'annotation has', 'annotations have')} no file. refresh_context follows renames.`,
             ),
           ]
         : []),

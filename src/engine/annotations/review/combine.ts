@@ -7,24 +7,25 @@ import { isCut, type Review } from './review.ts';
 
 const MAX_EDITS = 1000;
 
-/** One list item, map key or sentence that a person can take or leave. */
+/** A part is one list item, map key or sentence that a person can select. */
 export interface Part {
   from: Side | 'both';
   value: Json;
-  /** Of a map. Only one part can be taken for each key. */
+  /** The key is set for a part of a map. Only one part can be selected for each key. */
   key?: string;
 }
 
-/** The parts of both sides, in the one order in which any choice of them is saved. */
+/** Holds the parts of both sides. The selected parts are always saved in this order. */
 export interface Combination {
   kind: 'list' | 'map' | 'text';
   parts: Part[];
 }
 
 function sequenceParts(ours: Json[], theirs: Json[]): Part[] {
-  // Compared by value and not by side, so that a merge and a rebase give one order.
+  // The lists are ordered by value and not by side, so that a merge and a rebase give the same order.
   const oursFirst = compareText(JSON.stringify(ours), JSON.stringify(theirs)) < 0;
-  const [first, second] = oursFirst ? ([ours, theirs] as const) : ([theirs, ours] as const);
+  const first = oursFirst ? ours : theirs;
+  const second = oursFirst ? theirs : ours;
   const runs = diffArrays(first, second, { comparator: equal, maxEditLength: MAX_EDITS }) ?? [
     { value: first, removed: true, added: false },
     { value: second, removed: false, added: true },
@@ -59,11 +60,13 @@ const sentencesOf = (text: string): string[] =>
     .split(/(?<=[.!?])\s+(?=[^\p{Ll}])/u)
     .filter(Boolean);
 
-/** Nothing if the sides are not two whole values of one kind. */
+/** Splits the sides into parts. Returns `undefined` unless both sides are complete values of the same type. */
 export function combinationFor(review: Review): Combination | undefined {
   if (review.field === WHOLE_ENTRY || SIDES.some((side) => !review[side] || isCut(review[side]))) return undefined;
-  const [ours, theirs] = [review.ours?.value, review.theirs?.value];
-  const [ourList = [], theirList = []] = [ours, theirs];
+  const ours = review.ours?.value;
+  const theirs = review.theirs?.value;
+  const ourList = ours === undefined ? [] : ours;
+  const theirList = theirs === undefined ? [] : theirs;
   if (Array.isArray(ourList) && Array.isArray(theirList))
     return { kind: 'list', parts: sequenceParts(ourList, theirList) };
   if (typeof ours === 'string' && typeof theirs === 'string') {
@@ -73,7 +76,7 @@ export function combinationFor(review: Review): Combination | undefined {
   return areMaps ? { kind: 'map', parts: mapParts({ ours, theirs }) } : undefined;
 }
 
-/** The choice with one part taken or left. */
+/** Returns the selection with one part added or removed. */
 export function toggled({ parts }: Combination, taken: number[], index: number): number[] {
   if (taken.includes(index)) return taken.filter((other) => other !== index);
   const key = parts[index]?.key;

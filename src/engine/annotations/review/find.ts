@@ -7,14 +7,14 @@ import type { Review } from './review.ts';
 interface Found {
   nodeId: string;
   path: string;
-  /** The reviews of that field, or of its keys if it is a map. */
+  /** These are the reviews of the field, or of its keys if it is a map. */
   asked: Review[];
-  /** The review of exactly that field. */
+  /** This is the review of the field itself, if there is one. */
   exact: Review | undefined;
   openCount: number;
 }
 
-/** Finds the open reviews that a person means by a node and a field, and throws if there is none. */
+/** Finds the open reviews of a node's field, and throws if there are none. */
 export function findReviews(working: WorkingStore, node: string, field: string): Found {
   const path = field.replace(/^annotation\./, '');
   const open = listReviews(working);

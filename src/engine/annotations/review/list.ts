@@ -4,7 +4,10 @@ import type { WorkingStore } from '../working-store.ts';
 import { madeFrom } from './old-versions.ts';
 import { type Review, reviewsIn } from './review.ts';
 
-/** Every open review, with what the merge in progress tells about it. Reads nothing. */
+/**
+ * Returns every open review, with the details that the merge in progress provides. It reads no files and does not run
+ * git.
+ */
 export function listReviews({ store, versions, origin }: WorkingStore, only?: string[]): Review[] {
   const ids = only ?? [...store.entries].flatMap(([id, text]) => (text.includes(MARKER_PREFIX) ? [id] : []));
   return ids.sort().flatMap((id) => {

@@ -2,7 +2,7 @@ import { plural } from '../../../base/text.ts';
 import { missingChangesWarning } from '../merge/outcomes.ts';
 import type { WorkingStore } from '../working-store.ts';
 
-/** Says what is left to do for a store that has this many open reviews. */
+/** Returns a sentence that says what is left to do for a store with this many open reviews. */
 export function nextStep(reviews: number, working: WorkingStore): string {
   const { path, isUnmerged } = working;
   const missing = isUnmerged && missingChangesWarning(working);

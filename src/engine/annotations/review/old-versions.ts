@@ -8,7 +8,10 @@ import { type Candidate, isListField, type Review } from './review.ts';
 
 export type Entries = Map<string, string>;
 
-/** An old version's entries, left unparsed where the layout allows. One that cannot be read has none. */
+/**
+ * Returns the entries of an old version of the store, unparsed if the layout allows. An unreadable version has no
+ * entries.
+ */
 export function entriesOf(text = ''): Entries {
   const entries = entryLines(text, { anyCommas: true })?.entries ?? attempt(() => parseStore(text, '').entries);
   return entries instanceof TendError ? new Map() : entries;
@@ -23,10 +26,13 @@ export function standsFor(candidate: Candidate | undefined, value: MaybeJson): b
   return value !== undefined && previewOf(value) === candidate.preview;
 }
 
-/** The review with whole values and a base, if these are the versions whose merge made it. */
+/**
+ * Returns the review with its full values and base, if merging these versions created it. Otherwise it returns
+ * `undefined`.
+ */
 export function madeFrom(review: Review, versions: Trio<Entries>): Review | undefined {
   const values = mapTrio(versions, (entries) => valueIn(entries, review));
-  // The sides of these are partly merged already, so they equal no version.
+  // The sides of a list or whole-entry review are already partly merged, so they match no version exactly.
   if (isListField(review) || review.field === WHOLE_ENTRY)
     return equal(review.base?.value, values.base) || review.field === WHOLE_ENTRY ? review : undefined;
   if (!SIDES.every((side) => standsFor(review[side], values[side]))) return undefined;

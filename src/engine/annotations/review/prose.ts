@@ -4,13 +4,18 @@ import { parseStrictJson, restoreNumbers } from '../../../base/strict-json.ts';
 import { plainText } from '../../../base/text.ts';
 import { isEntry, RISK_SCOPES } from '../store/schema.ts';
 
-/** How a value is written for a person: as it is, an item a line, `name: text` a line, or JSON when nothing else holds it. */
+/**
+ * A notation is how a value is written for a person: as plain text, as one item per line, as one `name: text` per line,
+ * or as JSON if no other notation can represent it.
+ */
 export type Notation = 'text' | 'list' | 'map' | 'json';
 
 const RISK = new RegExp(`^\\[(${RISK_SCOPES.join('|')})\\] +(.*)$`, 'i');
 const EFFECT = /^([\w-]+)(?: *\(([^)]*)\))?(?: *: *(.*))?$/;
 
-/** `[boundary] text` for a risk with a scope, and `kind (subtype): description` for an effect. */
+/**
+ * Formats a list item. A risk with a scope becomes `[boundary] text`, and a side effect `kind (subtype): description`.
+ */
 export function itemAsProse(item: Json): string {
   if (typeof item === 'string') return item;
   const [text, scope, kind, subtype, description] = ['text', 'scope', 'kind', 'subtype', 'description'].map((key) =>
@@ -49,13 +54,13 @@ function mapFromProse(lines: string[]): Json {
   for (const line of lines) {
     const [, key, text = ''] = /^(.+?) *:(?: +(.*))?$/.exec(line) ?? /^(.+?):(.*)$/.exec(line) ?? [];
     if (key === undefined) throw new TendError(`Not saved: each line must read "name: text", but one is "${line}".`);
-    if (map.has(key)) throw new TendError(`Not saved: "${key}" is there twice.`);
+    if (map.has(key)) throw new TendError(`Not saved: "${key}" appears twice. Keep one of the lines.`);
     map.set(key, text);
   }
   return objectFrom(map);
 }
 
-/** Nothing but white space means no value. */
+/** Parses text in the given notation. Blank text means that there is no value. */
 export function fromProse(field: string, source: string, notation: Notation): MaybeJson {
   const text = plainText(source).trim();
   if (text === '') return undefined;
@@ -70,14 +75,14 @@ export function fromProse(field: string, source: string, notation: Notation): Ma
     : lines.map((line) => itemFromProse(field, line.replace(/^[-*•] +/, '')));
 }
 
-/** The notation that suits a value's shape. */
+/** Returns the notation that suits a value's type. */
 function notationOf(value: MaybeJson): Notation {
   if (Array.isArray(value)) return 'list';
   if (isObject(value)) return Object.values(value).every((inner) => typeof inner === 'string') ? 'map' : 'json';
   return value === undefined || typeof value === 'string' ? 'text' : 'json';
 }
 
-/** The plainest notation from which the value comes back unchanged. */
+/** Returns the simplest notation in which the value can be written and parsed back unchanged. */
 export function notationToEdit(field: string, value: MaybeJson): Notation {
   const notation = notationOf(value);
   if (notation === 'text') return notation;
@@ -88,7 +93,7 @@ export function notationToEdit(field: string, value: MaybeJson): Notation {
   }
 }
 
-/** A value for reading. Of an entry, that is its note: all of it, or only `fields`. */
+/** Formats a value for display. For an entry it shows the annotation, limited to `fields` if they are given. */
 export function describeValue(value: Json, fields?: string[]): string {
   if (!isEntry(value)) return asProse(value, notationOf(value));
   const shown = Object.entries(value.annotation).filter(([field]) => !fields || fields.includes(field));

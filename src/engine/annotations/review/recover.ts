@@ -46,21 +46,23 @@ function fromBackups({ repo }: WorkingStore, reviews: Map<string, Review>): void
   }
 }
 
-/** A cut text takes a whole one only if there is no doubt. Several that fit are offered as further candidates. */
+/**
+ * Replaces a truncated text with the full text if exactly one matches. If several match, they become extra candidates.
+ */
 function withMatches(review: Review, found: MaybeJson[]): Review {
   const result = { ...review };
   const known = [review.base, review.ours, review.theirs].filter((candidate) => candidate && !isCut(candidate));
-  const matchesOf = (cut: Candidate): Candidate[] =>
+  const matchesOf = (truncated: Candidate): Candidate[] =>
     found
-      .filter((value) => standsFor(cut, value) && !known.some((other) => equal(other?.value, value)))
+      .filter((value) => standsFor(truncated, value) && !known.some((other) => equal(other?.value, value)))
       .map((value) => ({ value }));
   result.others = review.others.flatMap((other) =>
     isCut(other) && matchesOf(other).length > 0 ? matchesOf(other) : [other],
   );
   for (const side of SIDES) {
-    const cut = review[side];
-    const matches = cut && isCut(cut) ? matchesOf(cut) : [];
-    if (matches.length === 1 && cut?.preview !== review[otherSide(side)]?.preview) result[side] = matches[0];
+    const truncated = review[side];
+    const matches = truncated && isCut(truncated) ? matchesOf(truncated) : [];
+    if (matches.length === 1 && truncated?.preview !== review[otherSide(side)]?.preview) result[side] = matches[0];
     else
       result.others.push(...matches.filter(({ value }) => !result.others.some((other) => equal(other.value, value))));
   }
@@ -80,7 +82,7 @@ async function fromAnyCommit(history: FileHistory, reviews: Map<string, Review>)
   for (const { review, found } of searches) reviews.set(review.key, withMatches(review, found));
 }
 
-/** The same reviews, with the origins, bases and whole texts that git and repovine's backups still hold. */
+/** Adds to the reviews whatever origins, bases and full texts can still be found in git and in repovine's backups. */
 export async function completeReviews(working: WorkingStore, reviews: Review[]): Promise<Review[]> {
   const searched = new Map(reviews.filter(needsHistory).map((review) => [review.key, review]));
   if (searched.size === 0) return reviews;

@@ -14,7 +14,7 @@ import { entryOf, HEADER_ID } from '../store/store.ts';
 import type { WorkingStore } from '../working-store.ts';
 import { isCut, type Review } from './review.ts';
 
-/** The value that a person chose for a field. It settles the reviews of that field and of its keys. */
+/** An answer is the value that a person chose for a field. It resolves the reviews of that field and of its keys. */
 export interface Answer {
   nodeId: string;
   field: string;
@@ -25,12 +25,12 @@ function invalidValue(problem: string): TendError {
   return new TendError(`Not saved: ${problem}.`, { rule: 'invalid-value' });
 }
 
-const outdated = ({ field }: Review): string =>
+const outdatedReason = ({ field }: Review): string =>
   `${splitPath(field)[0]} has since been rewritten as text, which this would replace`;
 
-/** Why a side cannot be kept, if it cannot. */
+/** Returns the reason why a side cannot be kept, or `undefined` if it can. */
 export function whyNotKeep(review: Review, side: Side): string | undefined {
-  if (review.isOutdated) return outdated(review);
+  if (review.isOutdated) return outdatedReason(review);
   if (!review[side]) return `The marker does not hold the text of ${side}`;
   return isCut(review[side])
     ? `The text of ${side} is cut at 160 characters, and git does not have the rest`
@@ -46,7 +46,7 @@ export function keeping(review: Review, side: Side): Answer {
   return { nodeId: review.nodeId, field: review.field, value: review[side]?.value };
 }
 
-/** An answer of a person's own. */
+/** Checks a value that a person wrote, and returns it as an answer. */
 export function answering(review: Review, value: MaybeJson, field = review.field): Answer {
   const previews = [review.ours, review.theirs, ...review.others]
     .filter(isCut)
@@ -54,13 +54,13 @@ export function answering(review: Review, value: MaybeJson, field = review.field
   if (previews.some((preview) => JSON.stringify(value ?? null).includes(preview))) {
     throw invalidValue('it holds a cut preview. Complete the text, or drop the "…" at its end');
   }
-  if (review.isOutdated && field === review.field && value !== undefined) throw invalidValue(outdated(review));
+  if (review.isOutdated && field === review.field && value !== undefined) throw invalidValue(outdatedReason(review));
   const answer = { nodeId: review.nodeId, field, value };
   const isASide = [review.ours, review.theirs, ...review.others].some((side) => side && equal(side.value, value));
   const [secret] = isASide ? [] : secretPaths(value, field);
   if (secret) throw invalidValue(`${secret} ${SECRET_ADVICE}`);
   if (field !== WHOLE_ENTRY || value === undefined || isASide || review.nodeId === FILE_ID) return answer;
-  // A note alone stands for the entry that holds it.
+  // A person may give only the annotation, in which case the rest of the entry is kept.
   const entry = isObject(review.live) && own(value, 'summary') ? { ...review.live, annotation: value } : value;
   const problem = shapeProblem(entry);
   if (problem) throw invalidValue(problem);
@@ -69,7 +69,7 @@ export function answering(review: Review, value: MaybeJson, field = review.field
 
 function withValue(content: MaybeJson, { field, value }: Answer): MaybeJson {
   if (field === WHOLE_ENTRY) return value;
-  // An earlier answer of the same set may have deleted the entry.
+  // An earlier answer in the same change set may have deleted the entry.
   return isObject(own(content, 'annotation')) ? withValueAt(content as Entry, field, value) : content;
 }
 
@@ -79,7 +79,7 @@ function withAnswers(entry: MaybeJson, answers: Answer[]): MaybeJson {
   const isUnderAnswer = (path: string): boolean =>
     path.includes('.') && !path.startsWith(WHOLE_ENTRY) && fields.has(splitPath(path)[0]);
   for (const path of markers.keys()) if (fields.has(path) || isUnderAnswer(path)) markers.delete(path);
-  // The whole entry goes first, so that answers about its fields are laid over it. A field's answer covers its keys.
+  // The whole entry goes first, so that answers for its fields are applied on top. A field's answer covers its keys.
   const answered = answers
     .filter(({ field }) => !isUnderAnswer(field))
     .sort((a, b) => Number(b.field === WHOLE_ENTRY) - Number(a.field === WHOLE_ENTRY))
@@ -93,19 +93,22 @@ function withAnswers(entry: MaybeJson, answers: Answer[]): MaybeJson {
   return withMarkers(answered as Entry, markers);
 }
 
-/** Choosing a side does not show that the rest of the note fits the code, so the hash moves only if there is no rest. */
-function coversWholeNote(entry: MaybeJson, answers: Answer[]): entry is Entry {
+/**
+ * Returns whether the answers cover every field. Only then is the hash updated, because choosing a side does not show
+ * that the other fields fit the code.
+ */
+function coversWholeAnnotation(entry: MaybeJson, answers: Answer[]): entry is Entry {
   return isEntry(entry) && Object.keys(entry.annotation).every((name) => answers.some(({ field }) => field === name));
 }
 
 function titleOf(answers: Answer[]): string {
   const [first] = answers;
   return first && answers.length === 1
-    ? `settle ${first.field} of ${first.nodeId}`
-    : `settle ${plural(answers.length, 'review')}`;
+    ? `resolve ${first.field} of ${first.nodeId}`
+    : `resolve ${plural(answers.length, 'review')}`;
 }
 
-/** Saves the answers, and with them the merge, if that is still only in memory. */
+/** Plans to save the answers, together with the merge if that is still only in memory. */
 export async function planResolve(working: WorkingStore, answers: Answer[], now: Date): Promise<ChangeSet> {
   const { repo, path, store } = working;
   const byEntry = groupBy(answers, ({ nodeId }) => nodeId);
@@ -121,7 +124,7 @@ export async function planResolve(working: WorkingStore, answers: Answer[], now:
       if (!isObject(after)) throw invalidValue('the top-level keys must be an object');
       change(id, undefined);
       if (!equal(after, store.header)) change(HEADER_ID, after);
-    } else if (coversWholeNote(after, given)) {
+    } else if (coversWholeAnnotation(after, given)) {
       sources ??= await openSources(repo);
       change(id, restamped({ ...after, contentHash: sources.hashOf(id) ?? after.contentHash }, before, now));
     } else change(id, restamped(after, before, now));

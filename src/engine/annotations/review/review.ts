@@ -14,25 +14,25 @@ import {
 } from '../store/markers.ts';
 import { isEntry } from '../store/schema.ts';
 
-/** One possible answer. No value means that the side has none. */
+/** A candidate is one possible answer. An undefined value means that the side has no value. */
 export interface Candidate {
   value: MaybeJson;
-  /** Set where repovine stored a preview that no whole value has been matched with yet. */
+  /** This is set if repovine stored only a preview, and the full value has not been found yet. */
   preview?: string;
 }
 
-/** One question for a person. A version is missing if the marker does not tell it. */
+/** A review is one field on which the sides disagree. A version is missing if the marker does not record it. */
 export interface Review extends Partial<Record<Version, Candidate>> {
-  /** Changes whenever the marker does. */
+  /** The key changes whenever the marker does. */
   key: string;
   nodeId: string;
   field: string;
-  /** What the note says now. */
+  /** This is the value that the annotation holds now. */
   live: MaybeJson;
-  /** Texts from an earlier review of this field, which was never answered. */
+  /** These texts come from an earlier review of this field that was never resolved. */
   others: Candidate[];
   origin?: Origin;
-  /** It asks about a key of a map that has since been rewritten as text. */
+  /** The review is about a key of a map that has since been rewritten as text. */
   isOutdated?: boolean;
 }
 
@@ -51,11 +51,14 @@ export function isListField({ field, ours, theirs }: Review): boolean {
 function candidateFrom(field: string, { text }: MarkerItem, isWhole: boolean): Candidate {
   const value = decodeValue(field, text);
   if (isWhole || text === undefined) return { value };
-  // repovine quotes nothing, so only a map stands for anything but its own text.
+  // repovine does not quote texts, so only a JSON object is decoded, and anything else is taken literally.
   return { value: isObject(value) ? value : text, preview: text };
 }
 
-/** The draft is one side's whole value. If both previews fit it, only git can say whose. */
+/**
+ * Replaces one side's preview with the live value, which is that side's full value. If both sides have the same
+ * preview, only git's history can tell which side it is.
+ */
 function withLiveText(review: Review): Review {
   const { live, ours, theirs } = review;
   if (live === undefined || ours?.preview === theirs?.preview) return review;
@@ -63,11 +66,15 @@ function withLiveText(review: Review): Review {
   return side ? { ...review, [side]: { value: live } } : review;
 }
 
-/** Items that a later merge added to the list, or took from it, count for both sides. */
-function followingLiveList(review: Review): Review {
-  const [live, ours, theirs] = [listOf(review.live), listOf(review.ours?.value), listOf(review.theirs?.value)];
+/** Updates both sides of a list review with the items that a later merge added to the live list or removed from it. */
+function withLiveList(review: Review): Review {
+  const live = listOf(review.live);
+  const ours = listOf(review.ours?.value);
+  const theirs = listOf(review.theirs?.value);
   const setOf = (list: Json[]): Set<string> => new Set(list.map((item) => JSON.stringify(item)));
-  const [inLive, inOurs, inTheirs] = [setOf(live), setOf(ours), setOf(theirs)];
+  const inLive = setOf(live);
+  const inOurs = setOf(ours);
+  const inTheirs = setOf(theirs);
   const has = (set: Set<string>, item: Json): boolean => set.has(JSON.stringify(item));
   const added = live.filter((item) => !has(inOurs, item) && !has(inTheirs, item));
   const follow = (list: Json[]): Candidate => {
@@ -77,10 +84,13 @@ function followingLiveList(review: Review): Review {
   return { ...review, ours: follow(ours), theirs: follow(theirs) };
 }
 
-/** In delete against edit the edited entry stays live, so keeping it keeps what was written since. */
-function followingLiveEntry(review: Review): Review {
+/**
+ * Updates a review of a whole entry. In a delete-against-edit review the edited entry stays live, so that side takes
+ * the live value, and keeping it preserves later writes.
+ */
+function withLiveEntry(review: Review): Review {
   const kept = SIDES.filter((side) => isEntry(review[side]?.value));
-  // With no valid side, the note is only a stand-in.
+  // If neither side is valid, the stored annotation is only a placeholder.
   if (kept.length === 0) return { ...review, live: review.ours?.value ?? review.theirs?.value ?? review.live };
   return kept.length === 1 && kept[0] ? { ...review, [kept[0]]: { value: review.live } } : review;
 }
@@ -94,7 +104,7 @@ function reviewFrom(nodeId: string, content: Json, field: string, items: MarkerI
     others: [],
   };
   const baseAt = items.findIndex(({ side }) => side === 'base');
-  // Merges can join several markers of one path. Only the sides written with a base are sure to be whole.
+  // Merges can join several markers of one path. Only sides that were written with a base are known to be complete.
   const whole =
     baseAt < 0
       ? []
@@ -114,11 +124,11 @@ function reviewFrom(nodeId: string, content: Json, field: string, items: MarkerI
   }
   const [parent, key] = splitPath(field);
   if (key !== undefined && typeof valueAt(content, parent) === 'string') review.isOutdated = true;
-  if (field === WHOLE_ENTRY) return followingLiveEntry(review);
-  return isListField(review) ? followingLiveList(review) : withLiveText(review);
+  if (field === WHOLE_ENTRY) return withLiveEntry(review);
+  return isListField(review) ? withLiveList(review) : withLiveText(review);
 }
 
-/** The open reviews of one entry, given as JSON. */
+/** Returns the open reviews of one entry, which is given as JSON text. */
 export function reviewsIn(nodeId: string, entryText: string | undefined): Review[] {
   if (!entryText?.includes(MARKER_PREFIX)) return [];
   const { content, markers } = splitMarkers(JSON.parse(entryText) as Json);
@@ -126,14 +136,14 @@ export function reviewsIn(nodeId: string, entryText: string | undefined): Review
   return fields.map((field) => reviewFrom(nodeId, content, field, markers.get(field) ?? []));
 }
 
-/** Both sides' edits in one text, where they touch different words. */
+/** Returns a text that combines both sides' edits, if they touch different words. */
 export function proposalFor({ base, ours, theirs }: Review): string | undefined {
   return [base, ours, theirs].some(isCut)
     ? undefined
     : proposeText({ base: base?.value, ours: ours?.value, theirs: theirs?.value });
 }
 
-/** Whether two readings of a review show a person the same question. */
+/** Returns whether two snapshots of a review have the same marker and the same live value. */
 export function isSameQuestion(a: Review, b: Review): boolean {
   return a.key === b.key && equal(a.live, b.live);
 }

@@ -7,7 +7,9 @@ import { entryText } from './store.ts';
 // canonical entry several times faster. They may miss one, but must never accept a line that is not canonical.
 const PLAIN = String.raw`[^"\\\x00-\x1f]*`;
 const TEXT = String.raw`"${PLAIN}(?:\\["\\nrt]${PLAIN})*"`;
-const ITEM = String.raw`(?:${TEXT}|\{"kind":${TEXT}(?:,"subtype":${TEXT})?(?:,"description":${TEXT})?\}|\{"text":${TEXT}(?:,"scope":${TEXT})?\})`;
+const EFFECT = String.raw`\{"kind":${TEXT}(?:,"subtype":${TEXT})?(?:,"description":${TEXT})?\}`;
+const RISK = String.raw`\{"text":${TEXT}(?:,"scope":${TEXT})?\}`;
+const ITEM = `(?:${TEXT}|${EFFECT}|${RISK})`;
 // A key that starts with a digit may be an integer, which is written out of order.
 const PAIR = String.raw`"(?!\d)${PLAIN}":${TEXT}`;
 const MAP = String.raw`(\{${PAIR}(?:,${PAIR})*\})`;
@@ -39,7 +41,7 @@ function hasSortedKeys(map: string): boolean {
   return true;
 }
 
-/** Whether a line is its entry's canonical JSON. Such a line can hide neither a repeated key nor a rounded number. */
+/** Returns whether a line is its entry's canonical JSON. Such a line cannot hide a repeated key or a rounded number. */
 export function isCanonical(id: string, line: string): boolean {
   const maps = line.length < MAX_USUAL_LENGTH ? USUAL_ENTRY.exec(line) : null;
   if (maps?.every((map, at) => at === 0 || !map?.includes('","') || hasSortedKeys(map))) return true;

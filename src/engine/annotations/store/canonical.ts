@@ -3,13 +3,13 @@ import { typeOfId } from '../../graph/ids.ts';
 import { ENTRY_KEYS, isEntry, NOTE_FIELDS } from './schema.ts';
 
 const ENTRY_ORDER = [...ENTRY_KEYS.keys()];
-const NOTE_ORDER = [...NOTE_FIELDS.keys()];
+const FIELD_ORDER = [...NOTE_FIELDS.keys()];
 const ITEM_ORDER = new Map([
   ['sideEffects', ['kind', 'subtype', 'description']],
   ['risks', ['text', 'scope']],
 ]);
 
-/** A copy with the known keys in their order, then the unknown ones as they came. */
+/** Returns a copy with the known keys in the given order, followed by the unknown keys in their original order. */
 function inOrder(object: JsonObject, order: string[]): JsonObject {
   const known: JsonObject = {};
   for (const key of order) if (object[key] !== undefined) known[key] = object[key];
@@ -22,11 +22,11 @@ function canonicalField(field: string, value: Json): Json {
   return order && Array.isArray(value) ? value.map((item) => (isObject(item) ? inOrder(item, order) : item)) : value;
 }
 
-/** The entry as repovine would write it, plus its unknown keys. An invalid one stays as it is. */
+/** Returns the entry as repovine would write it, but keeps unknown keys. An invalid entry is returned unchanged. */
 export function canonicalEntry(id: string, entry: Json): Json {
   if (!isEntry(entry)) return entry;
-  const annotation = inOrder(entry.annotation, NOTE_ORDER);
-  for (const field of NOTE_ORDER) {
+  const annotation = inOrder(entry.annotation, FIELD_ORDER);
+  for (const field of FIELD_ORDER) {
     if (annotation[field] !== undefined) annotation[field] = canonicalField(field, annotation[field]);
   }
   const result = inOrder(entry, ENTRY_ORDER);
@@ -35,7 +35,7 @@ export function canonicalEntry(id: string, entry: Json): Json {
   if (result.pass === 1) delete result.pass;
   if (result.schemaVersion === 1) delete result.schemaVersion;
   if ('nodeId' in result) delete result.nodeId;
-  // A type that the prefix does not imply is information, so it stays.
+  // A type that differs from the one that the id implies carries information, so it is kept.
   if (result.nodeType && result.nodeType === typeOfId(id)) delete result.nodeType;
   return result;
 }

@@ -5,12 +5,15 @@ const texts = z.array(z.string());
 const map = z.record(z.string(), z.string());
 const textOrMap = z.union([z.string(), map]);
 
-/** This only describes an annotation to a model. The engine checks it, with the same messages on every front. */
+/**
+ * Returns the schema that describes an annotation to a model. It validates nothing: the engine does that, so that every
+ * front gives the same messages.
+ */
 export const annotationDescription = (): z.ZodType => {
   const { properties } = z.toJSONSchema(
     z
       .object({
-        summary: z.string().describe('What the module is for, in 12 characters or more. A new note needs it.'),
+        summary: z.string().describe('What the module is for, in 12 characters or more. A new annotation needs it.'),
         keyExports: map.describe('Export name to purpose.'),
         assumptions: texts,
         sideEffects: z

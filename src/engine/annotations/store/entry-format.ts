@@ -10,16 +10,17 @@ import { entryOf, HEADER_ID, serializeStore, setEntry } from './store.ts';
 
 const STAMPS = ['annotation', 'pass', 'updatedAt'];
 
-/** The paths at which two versions of an entry differ, down to the keys of maps. */
+/** Returns the paths at which two versions of an entry differ, down to the keys of maps. */
 function changedPaths(a: Entry, b: Entry): string[] {
-  const inNote = keysOfAll(a.annotation, b.annotation).flatMap((field) => {
-    const [first, second] = [own(a.annotation, field), own(b.annotation, field)];
+  const inAnnotation = keysOfAll(a.annotation, b.annotation).flatMap((field) => {
+    const first = own(a.annotation, field);
+    const second = own(b.annotation, field);
     return isObject(first) && isObject(second) ? keysOfAll(first, second).map((key) => `${field}.${key}`) : [field];
   });
   const inEntry = keysOfAll(a, b)
     .filter((key) => !STAMPS.includes(key))
     .map((key) => `${WHOLE_ENTRY}.${key}`);
-  return [...inNote, ...inEntry].filter((path) => !equal(valueAt(a, path), valueAt(b, path)));
+  return [...inAnnotation, ...inEntry].filter((path) => !equal(valueAt(a, path), valueAt(b, path)));
 }
 
 function inverted({ id, before, after }: EntryChange, current: MaybeJson): MaybeJson {
@@ -32,20 +33,22 @@ function inverted({ id, before, after }: EntryChange, current: MaybeJson): Maybe
   ) {
     throw refusal(`${id} has changed since`);
   }
-  const [old, left, now] = [splitMarkers(before), splitMarkers(after), splitMarkers(current)];
-  const answered = [...old.markers].filter(([path]) => !left.markers.has(path));
-  // A newer write brings its own hash, which is not ours to take back.
-  const paths = changedPaths(old.content, left.content).filter((path) => path !== `${WHOLE_ENTRY}.contentHash`);
+  const old = splitMarkers(before);
+  const written = splitMarkers(after);
+  const now = splitMarkers(current);
+  const answered = [...old.markers].filter(([path]) => !written.markers.has(path));
+  // A later write has set its own hash, which this undo must leave alone.
+  const paths = changedPaths(old.content, written.content).filter((path) => path !== `${WHOLE_ENTRY}.contentHash`);
   const guarded = [...paths, ...answered.map(([path]) => path).filter((path) => path !== WHOLE_ENTRY)];
   const moved = guarded.find(
-    (path) => now.markers.has(path) || !equal(valueAt(now.content, path), valueAt(left.content, path)),
+    (path) => now.markers.has(path) || !equal(valueAt(now.content, path), valueAt(written.content, path)),
   );
   if (moved !== undefined) throw refusal(`${moved} of ${id} has changed since`);
   const content = paths.reduce((entry, path) => withValueAt(entry, path, valueAt(old.content, path)), now.content);
   return withMarkers(content, new Map([...now.markers, ...answered]));
 }
 
-/** How change sets read and write single entries of the store. */
+/** Lets change sets read and write individual entries of the store. */
 export const storeFormat: EntryFormat = {
   read(path, text) {
     const store = parseStore(text, path);

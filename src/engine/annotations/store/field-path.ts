@@ -1,7 +1,10 @@
 import { isObject, type JsonObject, type MaybeJson, own, withKey } from '../../../base/json.ts';
 import type { Entry } from './schema.ts';
 
-/** The path of a whole entry. `*.name` is a key of the entry itself; every other path lies in its note. */
+/**
+ * This path refers to a whole entry. `*.name` is a key of the entry itself, and every other path is inside its
+ * annotation.
+ */
 export const WHOLE_ENTRY = '*';
 
 /** Splits at the first dot, since map keys hold dots too. */
@@ -10,9 +13,9 @@ export function splitPath(path: string): [field: string, key?: string] {
   return dot < 0 ? [path] : [path.slice(0, dot), path.slice(dot + 1)];
 }
 
-function splitIn(note: MaybeJson, path: string): [field: string, key?: string] {
+function splitIn(annotation: MaybeJson, path: string): [field: string, key?: string] {
   // An unknown field may have a dot in its own name.
-  return own(note, path) === undefined ? splitPath(path) : [path];
+  return own(annotation, path) === undefined ? splitPath(path) : [path];
 }
 
 export function isWithin(path: string, parent: string): boolean {
@@ -20,13 +23,13 @@ export function isWithin(path: string, parent: string): boolean {
 }
 
 export function valueAt(entry: MaybeJson, path: string): MaybeJson {
-  const note = own(entry, 'annotation');
-  const [field, key] = splitIn(note, path);
-  const holder = field === WHOLE_ENTRY ? entry : own(note, field);
+  const annotation = own(entry, 'annotation');
+  const [field, key] = splitIn(annotation, path);
+  const holder = field === WHOLE_ENTRY ? entry : own(annotation, field);
   return key === undefined ? holder : own(holder, key);
 }
 
-/** A copy of the entry with one value set or removed. A map that loses its last key goes too. */
+/** Returns a copy of the entry with one value set or removed. A map that loses its last key is removed too. */
 export function withValueAt(entry: Entry, path: string, value: MaybeJson): Entry {
   const [field, key] = splitIn(entry.annotation, path);
   if (key === undefined) return { ...entry, annotation: withKey(entry.annotation, field, value) };

@@ -2,14 +2,16 @@ import { createRequire } from 'node:module';
 import { TendError } from '../../../base/errors.ts';
 
 const MB = 1024 * 1024;
-/** A store of this size fits in any heap that Node can start with, so the heap is not even asked about. */
+/** A store of this size fits in any heap that Node can start with, so the heap size is not checked. */
 const SMALL_BYTES = 2 * MB;
-/** The young generation, which holds nothing large, and the program itself take this much of the heap. */
+/** The program itself and V8's young generation, which holds nothing large, take this much of the heap. */
 const RESERVED_BYTES = 80 * MB;
-/** The most heap that one byte of a store was measured to need, with very short notes and text outside Latin-1. */
+/**
+ * One byte of a store needs at most this much heap, as measured with very short annotations and text outside Latin-1.
+ */
 const HEAP_PER_BYTE = { read: 14, merge: 26 };
 
-/** Refuses a store that would end the process for lack of memory, and says how much would do. */
+/** Throws if the store is large enough to exhaust the heap. The message says how much memory is needed. */
 export function requireHeapFor(work: keyof typeof HEAP_PER_BYTE, text: string | undefined, file: string): void {
   const size = text?.length ?? 0;
   if (size <= SMALL_BYTES) return;

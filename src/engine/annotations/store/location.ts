@@ -13,7 +13,7 @@ function configuredPath(repo: Repo): string | undefined {
   throw invalidSetting(SETTING, 'a path');
 }
 
-/** Where repovine keeps its notes, from the root. */
+/** Returns the path of repovine's store, relative to the repository root. */
 export function storePath(repo: Repo): string {
   const configured = host().env.REPOVINE_ANNOTATIONS_FILE || configuredPath(repo) || DEFAULT_STORE;
   const path = posix.normalize(configured.replaceAll('\\', '/'));

@@ -11,13 +11,16 @@ export const SIDES = ['ours', 'theirs'] as const;
 export type Side = (typeof SIDES)[number];
 export type Version = Side | 'base';
 
-/** One `[merge-review:<path>:<side>] <text>` assumption. No text means that the side has no value. */
+/**
+ * Represents one `[merge-review:<path>:<side>] <text>` item in `assumptions`. Undefined text means that the side has no
+ * value.
+ */
 export interface MarkerItem {
   side: Version;
   text: string | undefined;
 }
 
-/** An entry's open reviews, by path. */
+/** Maps the path of each open review in an entry to its marker items. */
 export type Markers = Map<string, MarkerItem[]>;
 
 const listIn = (entry: MaybeJson, field: string): Json[] => listOf(own(own(entry, 'annotation'), field));
@@ -25,7 +28,7 @@ const listIn = (entry: MaybeJson, field: string): Json[] => listOf(own(own(entry
 function parseItem(item: Json, pathsWithTags: string[]): [string, MarkerItem] | undefined {
   if (typeof item !== 'string' || !item.startsWith(ITEM_PREFIX)) return undefined;
   const body = item.slice(ITEM_PREFIX.length);
-  // A map key can itself look like a tag; its pattern then tells where the path ends.
+  // A map key can itself look like a tag. In that case its item in `patterns` shows where the path ends.
   const from = pathsWithTags.find((path) => body.startsWith(`${path}:`))?.length ?? 0;
   const tag = ITEM_TAG.exec(body.slice(from));
   if (!tag) return undefined;
@@ -33,7 +36,7 @@ function parseItem(item: Json, pathsWithTags: string[]): [string, MarkerItem] | 
   return [body.slice(0, end), { side: tag[1] as Version, text: tag[2] ? undefined : body.slice(end + tag[0].length) }];
 }
 
-/** Separates what a note says from the markers among its patterns and assumptions. */
+/** Separates an entry's content from the review markers in its `patterns` and `assumptions`. */
 export function splitMarkers<Value extends MaybeJson>(entry: Value): { content: Value; markers: Markers } {
   const markers: Markers = new Map();
   const patterns = listIn(entry, 'patterns').filter((item) => {
@@ -47,15 +50,16 @@ export function splitMarkers<Value extends MaybeJson>(entry: Value): { content: 
     if (path !== undefined && item) markers.set(path, [...(markers.get(path) ?? []), item]);
     return !item;
   });
-  let note = own(entry, 'annotation');
-  if (markers.size === 0 || !isObject(entry) || !isObject(note)) return { content: entry, markers };
+  let annotation = own(entry, 'annotation');
+  if (markers.size === 0 || !isObject(entry) || !isObject(annotation)) return { content: entry, markers };
   for (const [field, kept] of [
     ['patterns', patterns],
     ['assumptions', assumptions],
   ] as const) {
-    if (kept.length < listIn(entry, field).length) note = withKey(note, field, kept.length > 0 ? kept : undefined);
+    if (kept.length < listIn(entry, field).length)
+      annotation = withKey(annotation, field, kept.length > 0 ? kept : undefined);
   }
-  return { content: withKey(entry, 'annotation', note) as Value, markers };
+  return { content: withKey(entry, 'annotation', annotation) as Value, markers };
 }
 
 export function withMarkers(content: Entry, markers: Markers): Entry {
@@ -74,7 +78,10 @@ export function withMarkers(content: Entry, markers: Markers): Entry {
   return { ...content, annotation };
 }
 
-/** Text stands as it is, unless the field could also hold the JSON that the text looks like. */
+/**
+ * Encodes a value for a marker. Text is left unquoted, unless it looks like JSON and the field can also hold other
+ * types.
+ */
 export function encodeValue(path: string, value: MaybeJson): string | undefined {
   const isPlain =
     typeof value === 'string' && (holdsOnlyText(...splitPath(path)) || parseOrUndefined(value) === undefined);
@@ -86,7 +93,7 @@ export function decodeValue(path: string, text: string | undefined): MaybeJson {
   return parsed === undefined ? text : parsed;
 }
 
-/** What repovine stores in place of a value. */
+/** Returns the preview that repovine stores instead of a full value. */
 export function previewOf(value: Json): string {
   const text = typeof value === 'string' ? value : JSON.stringify(value);
   return text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH - 1)}…` : text;

@@ -14,9 +14,12 @@ const ID_OFFSET = '    "'.length;
 const AFTER_ID = '": '.length;
 
 interface ParseOptions {
-  /** Stores already read. An entry that one of them holds needs no second look. */
+  /** These stores were parsed earlier. An entry that one of them holds is not checked again. */
   seen?: Store[];
-  /** For a side cut out of conflict markers, whose commas depend on lines that went to the other side. */
+  /**
+   * Accepts missing or extra commas between entries. A side taken from conflict markers needs this, because its commas
+   * depend on lines of the other side.
+   */
   anyCommas?: boolean;
 }
 
@@ -25,14 +28,14 @@ interface Lines {
   unseen: [id: string, line: string][];
 }
 
-/** The unparsed entries of a text in the one-entry-a-line layout; `undefined` for any other text. */
+/** Returns the unparsed entries of a store that has one entry per line, or `undefined` for any other layout. */
 export function entryLines(text: string, { seen = [], anyCommas }: ParseOptions): Lines | undefined {
   if (!text.startsWith(OPENING) || !text.endsWith(CLOSING)) return undefined;
   const lines: Lines = { entries: new Map(), unseen: [] };
   const last = text.length - CLOSING.length;
   const seenIds = [...(seen[0]?.entries.keys() ?? [])];
   let next = 0;
-  // No splitting and no copies: this loop is most of what reading a large store costs.
+  // This loop dominates the time to read a large store, so it avoids splitting and copying the text.
   for (let start = OPENING.length, count = 1; start <= last; count++) {
     ENTRY_START.lastIndex = start;
     if (!ENTRY_START.test(text)) return undefined;
@@ -42,7 +45,7 @@ export function entryLines(text: string, { seen = [], anyCommas }: ParseOptions)
     if (hasComma === (end === last) && !anyCommas) return undefined;
     const name = text.slice(start + ID_OFFSET, valueStart - AFTER_ID);
     while ((seenIds[next] ?? name) !== name && (seenIds[next] ?? name) < name) next++;
-    // The same id as another store's is hashed already.
+    // Reusing the other store's id string saves hashing it again.
     const id = seenIds[next] === name ? (seenIds[next++] ?? name) : name;
     const line = text.slice(valueStart, hasComma ? end - 1 : end);
     const known = seenLine(seen, id, line);
@@ -53,7 +56,7 @@ export function entryLines(text: string, { seen = [], anyCommas }: ParseOptions)
   return lines;
 }
 
-/** The very string that another store holds, which makes comparing the two later instant. */
+/** Returns another store's copy of the same line. Sharing one string makes later comparisons instant. */
 function seenLine(seen: Store[], id: string, line: string): string | undefined {
   for (const { entries } of seen) {
     const known = entries.get(id);
@@ -96,7 +99,7 @@ function withCommas(entries: Map<string, string>): string {
   return OPENING + [...entries].map(([id, line]) => `    "${id}": ${line}`).join(',\n') + CLOSING;
 }
 
-/** The line on which each entry starts, in any layout. */
+/** Returns the line on which each entry starts, in any layout. */
 export function entryLineNumbers(text: string): Map<string, number> {
   const numbers = new Map<string, number>();
   for (const [at, line] of text.split('\n').entries()) {

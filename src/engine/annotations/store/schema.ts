@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject, type MaybeJson, own } from '../../../base/json.ts';
 
-/** An entry with the shape that repovine requires. It may hold further keys. */
+/** An entry has the shape that repovine requires, and may have other keys too. */
 export interface Entry extends JsonObject {
   contentHash: string;
   updatedAt: string;
@@ -57,7 +57,7 @@ const MAP: Shape = {
 };
 const TEXT_OR_MAP: Shape = { expected: `text or ${MAP.expected}`, fits: (value) => isText(value) || MAP.fits(value) };
 
-/** The fields of a note, in the order in which they are written. */
+/** Lists the fields of an annotation, in the order in which they are written. */
 export const NOTE_FIELDS = new Map<string, Shape>([
   ['summary', TEXT],
   ['keyExports', MAP],
@@ -98,7 +98,7 @@ export const NOTE_FIELDS = new Map<string, Shape>([
   ],
 ]);
 
-/** The keys of an entry, in the order in which they are written. */
+/** Lists the keys of an entry, in the order in which they are written. */
 export const ENTRY_KEYS = new Map<string, Shape>([
   ['contentHash', TEXT],
   ['pass', NUMBER],
@@ -117,7 +117,7 @@ function firstProblem(object: MaybeJson, shapes: Map<string, Shape>, required: s
   return wrong && `${wrong} must be ${shapes.get(wrong)?.expected}`;
 }
 
-/** Why repovine would not load this entry, if it would not. */
+/** Returns the reason why repovine would reject this entry, or `undefined` if it is valid. */
 export function shapeProblem(entry: MaybeJson): string | undefined {
   return (
     firstProblem(entry, ENTRY_KEYS, ['contentHash', 'updatedAt', 'annotation']) ??
@@ -130,10 +130,10 @@ export function isEntry(value: MaybeJson): value is Entry {
 }
 
 export function entryProblem(id: string, entry: MaybeJson): string | undefined {
-  return id === 'root' || id.startsWith('pkg:') ? 'packages and the root cannot have notes' : shapeProblem(entry);
+  return id === 'root' || id.startsWith('pkg:') ? 'packages and the root cannot have annotations' : shapeProblem(entry);
 }
 
-/** Whether the field, or with `key` one value of its map, can hold nothing but text. */
+/** Returns whether a field can hold only text. If `key` is given, the question is about that key of the field's map. */
 export function holdsOnlyText(field: string, key?: string): boolean {
   const shape = NOTE_FIELDS.get(field);
   if (key === undefined) return shape === TEXT;
@@ -141,13 +141,15 @@ export function holdsOnlyText(field: string, key?: string): boolean {
   return shape === MAP || shape === TEXT_OR_MAP;
 }
 
-/** `pass` and `schemaVersion` are 1 when absent. */
+/** Returns the entry's `pass` or `schemaVersion`. Each defaults to 1. */
 export function counterOf(entry: MaybeJson, key: 'pass' | 'schemaVersion'): number {
   const value = own(entry, key);
   return typeof value === 'number' ? value : 1;
 }
 
-/** Marks an edit. A running repovine reverts an entry whose `pass` did not rise. */
+/**
+ * Returns the entry with a higher `pass` and a new date. A running repovine reverts an edit that does not raise `pass`.
+ */
 export function restamped(entry: MaybeJson, previous: MaybeJson, now: Date): MaybeJson {
   if (!isEntry(entry)) return entry;
   const pass = Math.max(counterOf(entry, 'pass'), counterOf(previous, 'pass')) + 1;

@@ -3,13 +3,13 @@ import { restoreNumbers } from '../../../base/strict-json.ts';
 import { canonicalEntry } from './canonical.ts';
 
 export interface Store {
-  /** Every top-level key but `annotations`. */
+  /** The header holds every top-level key except `annotations`. */
   header: JsonObject;
-  /** Each entry as canonical JSON, so that comparing and writing need no parsing. */
+  /** Each entry is kept as canonical JSON text, so that comparing and writing need no parsing. */
   entries: Map<string, string>;
 }
 
-/** Lets a change address the header as if it were an entry. */
+/** This id lets a change refer to the header as if it were an entry. */
 export const HEADER_ID = '(header)';
 
 export function emptyStore(): Store {
@@ -32,7 +32,7 @@ export function setEntry(store: Store, id: string, entry: MaybeJson): void {
   else store.entries.set(id, entryText(id, entry));
 }
 
-/** The canonical bytes: one entry a line, sorted by id. */
+/** Returns the store in canonical form, with one entry per line, sorted by id. */
 export function serializeStore({ header, entries }: Store): string {
   const { version = 1, ...unknown } = header;
   const lines = [...entries.keys()].sort().map((id) => `    ${JSON.stringify(id)}: ${entries.get(id)}`);

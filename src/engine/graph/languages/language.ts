@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Node } from 'web-tree-sitter';
 
-/** A repository's files, as git lists them. */
+/** Gives access to the files that git lists in a repository. */
 export interface FileTree {
   root: string;
   files: string[];
@@ -11,9 +11,9 @@ export interface FileTree {
 
 export interface Package {
   name: string;
-  /** From the root; `.` for the root itself. */
+  /** The folder is relative to the repository root, and is `.` for the root itself. */
   folder: string;
-  /** Other folders that its modules' paths may start from. */
+  /** The paths of the package's modules may also be relative to these folders. */
   outsideBases?: string[];
 }
 
@@ -22,45 +22,51 @@ export interface ExportedSymbol {
   kind: string;
   signature?: string;
   lineRange: [first: number, last: number];
-  /** What a default export is called inside its module. */
+  /** A default export has this name inside its module. */
   localName?: string;
 }
 
-/** All that the graph needs from one file's text. It is cached, so it must not depend on other files. */
+/** An outline is everything that the graph needs from one file. It is cached, so it must not depend on other files. */
 export interface Outline {
-  /** Top-level static imports, which are the only ones that repovine's baseline counts. */
+  /** These are the top-level static imports, which are the only ones that repovine's baseline counts. */
   imports: { from: string; names: string[] }[];
-  /** `name` is `*` for all of the other module's names. */
+  /** `name` is `*` if all of the other module's names are re-exported. */
   reexports: { from: string; name: string; as: string }[];
-  /** Modules that it loads in any other way. */
+  /** These modules are loaded in some other way, such as `require` or `import()`. */
   loads: string[];
   exports: ExportedSymbol[];
-  /** Calls that are certainly side effects. */
+  /** These calls are certain to have side effects. */
   effects: string[];
 }
 
-/** One language's view of a repository. */
+/** A project is one language's view of a repository. */
 export interface Project {
   packages: Package[];
-  /** The package that makes the file a module. `isIncluded`: the scan settings ask for it by name. */
+  /**
+   * Returns the package that the file is a module of. `isIncluded` means that the scan settings include the file
+   * explicitly.
+   */
   ownerOf(file: string, isIncluded: boolean): Package | undefined;
   resolve(specifier: string, from: string): string | undefined;
   isEntrypoint(file: string): boolean;
 }
 
 export interface Language {
-  /** In order of precedence, when two files would get one id. */
+  /** If two files would get the same id, the one whose suffix is listed first wins. */
   suffixes: string[];
-  /** Suffixes that stay in the id. */
+  /** These suffixes stay in the id. */
   keptSuffixes?: string[];
   indexName: string;
   tests: RegExp;
   open(tree: FileTree): Project;
-  /** The name of a tree-sitter grammar that `scripts/build.js` copies. */
+  /** Returns the name of a tree-sitter grammar that `scripts/build.js` copies. */
   grammarOf(file: string): string;
-  /** The code in a file that also holds other things, on its own lines. Nothing if the file is no module. */
+  /**
+   * Extracts the code from a file that also holds other content, keeping its line numbers. Returns `undefined` if the
+   * file is not a module.
+   */
   codeOf?(file: string, text: string): string | undefined;
-  /** Joins a package and a name that may be one of its modules, in languages that import them alike. */
+  /** Joins a package and a name into a specifier, for languages that import a submodule in the same way as a name. */
   submodule?(specifier: string, name: string): string;
   outline(root: Node, code: string): Outline;
 }
@@ -81,14 +87,14 @@ export function foldersWith({ files }: FileTree, ...markers: string[]): string[]
   ];
 }
 
-/** The folders that hold a path, innermost first, down to `.`. */
+/** Returns the folders that contain a path, from the innermost to `.`. */
 export function foldersAbove(path: string): string[] {
   const folders: string[] = [];
   for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) folders.push(path.slice(0, end));
   return [...folders, '.'];
 }
 
-/** A declaration, whose signature is its text up to its body. */
+/** Returns the symbol for a declaration. Its signature is the text before its body. */
 export function symbolAt(name: string, kind: string, node: Node, code: string, body?: Node | null): ExportedSymbol {
   const head = code.slice(
     node.startIndex,
@@ -98,7 +104,7 @@ export function symbolAt(name: string, kind: string, node: Node, code: string, b
   return { name, kind, signature, lineRange: [node.startPosition.row + 1, node.endPosition.row + 1] };
 }
 
-/** The calls that match, where the match is code and not a comment or a string. */
+/** Returns the calls that match the pattern, ignoring matches in comments and strings. */
 export function callsMatching(pattern: RegExp, root: Node, code: string): string[] {
   const found = new Set<string>();
   for (const { 0: call, index } of code.matchAll(pattern)) {

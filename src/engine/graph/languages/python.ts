@@ -13,10 +13,17 @@ import {
   symbolAt,
 } from './language.ts';
 
-const ENTRYPOINT =
-  /(^|\/)((routes|routers|handlers|pages)\/.*|__main__|views|routes|(\w+_)?handlers?|lambda_function)\.py$/;
-const EFFECTS =
-  /(?<![\w.])(open|print|(requests|httpx)\.(get|post|put|patch|delete)|subprocess\.\w+|sys\.exit|time\.sleep|os\.(system|remove))(?=\()/g;
+const IN_ROUTE_FOLDER = /(routes|routers|handlers|pages)\/.*/.source;
+const ENTRYPOINT_NAME = /__main__|views|routes|(\w+_)?handlers?|lambda_function/.source;
+const ENTRYPOINT = new RegExp(String.raw`(^|/)(${IN_ROUTE_FOLDER}|${ENTRYPOINT_NAME})\.py$`);
+const EFFECT_CALLS = [
+  /open|print/,
+  /(requests|httpx)\.(get|post|put|patch|delete)/,
+  /subprocess\.\w+/,
+  /sys\.exit|time\.sleep/,
+  /os\.(system|remove)/,
+];
+const EFFECTS = new RegExp(String.raw`(?<![\w.])(${EFFECT_CALLS.map(({ source }) => source).join('|')})(?=\()`, 'g');
 const COMPOUND = /^((if|try|with)_statement|(elif|else|except|finally)_clause|block)$/;
 const KINDS: Record<string, string> = {
   function_definition: 'function',
@@ -75,14 +82,14 @@ function readImport(statement: Node, { imports: atTop, reexports, loads }: Outli
   if (from === undefined) imports.push(...named.map(({ name }) => ({ from: name, names: [] })));
   else {
     imports.push({ from, names: named.map(({ name }) => name) });
-    // Whatever a module imports by name can be imported from it in turn.
+    // In Python, any name that a module imports can also be imported from it.
     reexports.push(...(named.length > 0 ? named : [{ name: '*', as: '*' }]).map((binding) => ({ from, ...binding })));
   }
   if (statement.parent?.type === 'module') atTop.push(...imports);
   else loads.push(...imports.map((imported) => imported.from));
 }
 
-/** The statements that run when the module loads, also those under `if`, `try` and `with`. */
+/** Returns the statements that run when the module loads, including those under `if`, `try` and `with`. */
 function statementsIn(node: Node): Node[] {
   return node.namedChildren.flatMap((child) => (COMPOUND.test(child.type) ? statementsIn(child) : [child]));
 }
@@ -91,7 +98,7 @@ function outline(root: Node, code: string): Outline {
   const result = { ...emptyOutline(), effects: callsMatching(EFFECTS, root, code) };
   let listed: string[] | undefined;
   for (const statement of statementsIn(root)) {
-    // What a script does when it is run is not what it offers.
+    // Code under `if __name__ == '__main__'` runs only as a script, so it exports nothing.
     if (statement.parent?.parent?.childForFieldName('condition')?.text.includes('__name__')) continue;
     if (statement.type === 'import_statement' || statement.type === 'import_from_statement')
       readImport(statement, result);

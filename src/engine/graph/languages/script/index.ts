@@ -6,7 +6,9 @@ import { Resolver, SUFFIXES } from './resolve.ts';
 const COMPONENT = /\.(vue|svelte)$/i;
 const SCRIPT_BLOCK = /<script\b(?:[^>"']|"[^"]*"|'[^']*'){0,500}>/gi;
 
-/** The script blocks of a component, with everything else reduced to its line breaks. */
+/**
+ * Returns the script blocks of a component. Everything else is reduced to its line breaks, to keep the line numbers.
+ */
 function scriptsOf(text: string): string | undefined {
   let code = '';
   let copiedTo = 0;
@@ -21,7 +23,7 @@ function scriptsOf(text: string): string | undefined {
   return code.trim() === '' ? undefined : code;
 }
 
-/** TypeScript and JavaScript, also inside Vue and Svelte components. */
+/** Supports TypeScript and JavaScript, including the scripts in Vue and Svelte components. */
 export const script: Language = {
   suffixes: SUFFIXES,
   keptSuffixes: ['.vue', '.svelte'],

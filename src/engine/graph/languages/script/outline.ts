@@ -1,8 +1,15 @@
 import type { Node } from 'web-tree-sitter';
 import { callsMatching, type ExportedSymbol, emptyOutline, type Outline, symbolAt } from '../language.ts';
 
-const EFFECTS =
-  /(?<![\w.$])(fetch|setTimeout|setInterval|console\.\w+|process\.(exit|kill|on)|(fs\.)?(read|write|append)File(Sync)?|(exec|spawn)Sync|spawn|localStorage\.\w+)(?=\()/g;
+const EFFECT_CALLS = [
+  /fetch|setTimeout|setInterval/,
+  /console\.\w+/,
+  /process\.(exit|kill|on)/,
+  /(fs\.)?(read|write|append)File(Sync)?/,
+  /(exec|spawn)Sync|spawn/,
+  /localStorage\.\w+/,
+];
+const EFFECTS = new RegExp(String.raw`(?<![\w.$])(${EFFECT_CALLS.map(({ source }) => source).join('|')})(?=\()`, 'g');
 const LOAD = /\b(?:require|import)\s*\(\s*['"]/g;
 const KINDS: Record<string, string> = {
   function_declaration: 'function',
@@ -21,7 +28,7 @@ const KINDS: Record<string, string> = {
 
 const unquoted = (node: Node | null | undefined): string | undefined => node?.text.replace(/^['"]|['"]$/g, '');
 
-/** The `name as alias` pairs of an import or export clause. */
+/** Returns the `name as alias` pairs of an import or export clause. */
 function bindingsOf(statement: Node, type: string): { name: string; as: string }[] {
   return statement.descendantsOfType(type).map((specifier) => {
     const name = unquoted(specifier.childForFieldName('name')) ?? '';
@@ -29,7 +36,7 @@ function bindingsOf(statement: Node, type: string): { name: string; as: string }
   });
 }
 
-/** The names that a destructuring pattern declares, without those in its defaults and keys. */
+/** Returns the names that a destructuring pattern declares, ignoring those in its defaults and keys. */
 function namesBoundBy(pattern: Node): Node[] {
   if (pattern.type === 'identifier' || pattern.type === 'shorthand_property_identifier_pattern') return [pattern];
   const inner = pattern.childForFieldName('left') ?? pattern.childForFieldName('value');
@@ -46,7 +53,8 @@ function declaredBy(declaration: Node, code: string): ExportedSymbol[] {
   }
   if (type !== 'lexical_declaration' && type !== 'variable_declaration') return [];
   return declaration.namedChildren.flatMap((declarator) => {
-    const [pattern, value] = [declarator.childForFieldName('name'), declarator.childForFieldName('value')];
+    const pattern = declarator.childForFieldName('name');
+    const value = declarator.childForFieldName('value');
     const names = pattern ? namesBoundBy(pattern) : [];
     const valueKind = KINDS[value?.type ?? ''];
     const body = valueKind ? value?.childForFieldName('body') : value;
@@ -54,15 +62,15 @@ function declaredBy(declaration: Node, code: string): ExportedSymbol[] {
   });
 }
 
-interface Reading extends Outline {
+interface OutlineState extends Outline {
   code: string;
-  /** Names that `export { name as alias }` lists, to be looked up once the whole file is read. */
+  /** These names come from `export { name as alias }`, and are looked up once the whole file has been read. */
   listed: { name: string; as: string; statement: Node }[];
-  /** Where each imported name comes from. */
+  /** Maps each imported name to its source. */
   imported: Map<string, { from: string; name: string }>;
 }
 
-function readImport(statement: Node, { imports, imported }: Reading): void {
+function readImport(statement: Node, { imports, imported }: OutlineState): void {
   const from = unquoted(statement.childForFieldName('source'));
   if (from === undefined) return;
   const bindings = bindingsOf(statement, 'import_specifier');
@@ -71,7 +79,7 @@ function readImport(statement: Node, { imports, imported }: Reading): void {
   for (const { name, as } of bindings) imported.set(as, { from, name });
 }
 
-function readExport(statement: Node, { code, exports, reexports, loads, listed }: Reading): void {
+function readExport(statement: Node, { code, exports, reexports, loads, listed }: OutlineState): void {
   const declaration = statement.childForFieldName('declaration') ?? statement.childForFieldName('value');
   if (declaration) {
     const symbols = declaredBy(declaration, code);
@@ -97,7 +105,7 @@ function readExport(statement: Node, { code, exports, reexports, loads, listed }
   }
 }
 
-function readCommonJsExport(statement: Node, { code, exports }: Reading): void {
+function readCommonJsExport(statement: Node, { code, exports }: OutlineState): void {
   const assignment = statement.firstNamedChild;
   const [target, value] = ['left', 'right'].map((field) => assignment?.childForFieldName(field));
   const [isExport, name] = /^(?:module\.exports|exports(?=\.))(?:\.([\w$]+))?$/.exec(target?.text ?? '') ?? [];
@@ -116,7 +124,7 @@ function readCommonJsExport(statement: Node, { code, exports }: Reading): void {
   }
 }
 
-const READERS: Record<string, (statement: Node, reading: Reading) => void> = {
+const READERS: Record<string, (statement: Node, state: OutlineState) => void> = {
   import_statement: readImport,
   export_statement: readExport,
   expression_statement: readCommonJsExport,
@@ -124,17 +132,17 @@ const READERS: Record<string, (statement: Node, reading: Reading) => void> = {
 
 export function outline(root: Node, code: string): Outline {
   const result = { ...emptyOutline(), effects: callsMatching(EFFECTS, root, code) };
-  const reading: Reading = { ...result, code, listed: [], imported: new Map() };
+  const state: OutlineState = { ...result, code, listed: [], imported: new Map() };
   const statements = root.namedChildren;
-  for (const statement of statements) READERS[statement.type]?.(statement, reading);
+  for (const statement of statements) READERS[statement.type]?.(statement, state);
 
   const locals = new Map(
-    reading.listed.length > 0
+    state.listed.length > 0
       ? statements.flatMap((node) => declaredBy(node, code)).map((symbol) => [symbol.name, symbol])
       : [],
   );
-  for (const { name, as, statement } of reading.listed) {
-    const origin = reading.imported.get(name);
+  for (const { name, as, statement } of state.listed) {
+    const origin = state.imported.get(name);
     if (origin) result.reexports.push({ ...origin, as });
     result.exports.push({ ...(locals.get(name) ?? symbolAt(as, 're-export', statement, code)), name: as });
   }

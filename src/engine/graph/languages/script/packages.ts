@@ -10,14 +10,17 @@ export interface ScriptPackage extends Package {
   manifest: JsonObject;
 }
 
-/** What a package's tsconfig says. */
+/** Answers questions about a package's tsconfig. */
 interface Config {
   lists(file: string): boolean;
-  /** The paths from the root that a bare specifier may stand for. */
+  /** Returns the paths, relative to the repository root, that a bare specifier may resolve to. */
   pathsFor(specifier: string): string[];
 }
 
-/** A base that cannot be found, as before `npm install`, costs only what it would have added. */
+/**
+ * Reads a tsconfig. If the file that it extends is missing, as before `npm install`, only the inherited settings are
+ * lost.
+ */
 function readTsconfig({ root, read }: FileTree, path: string): TsConfigJsonResolved {
   try {
     return parseTsconfig(join(root, path));
@@ -58,7 +61,9 @@ function configAt(tree: FileTree, path: string, isReference = false): Config {
   };
 }
 
-/** The packages of TypeScript and JavaScript. repovine knows only those with a tsconfig, so the others come second. */
+/**
+ * Finds the TypeScript and JavaScript packages. repovine knows only packages with a tsconfig, so those take precedence.
+ */
 export class Workspace {
   readonly packages: ScriptPackage[];
   private readonly tree: FileTree;
@@ -72,7 +77,7 @@ export class Workspace {
     ].map((folder) => {
       const parsed = parseOrUndefined(tree.read(posix.join(folder, 'package.json')));
       const manifest = isObject(parsed) ? parsed : {};
-      // A manifest in conflict is not JSON, and its package must not lose its name meanwhile.
+      // A manifest with conflict markers is not valid JSON, but its package must keep its name during the merge.
       const name =
         manifest.name ??
         (parsed ? '' : /"name"\s*:\s*"([^"]+)"/.exec(tree.read(posix.join(folder, 'package.json')) ?? '')?.[1]);
@@ -85,7 +90,7 @@ export class Workspace {
     this.byFolder = new Map(this.packages.map((owner) => [owner.folder, owner]));
   }
 
-  /** Innermost first. */
+  /** Returns the packages that contain the file, innermost first. */
   above(file: string): ScriptPackage[] {
     return foldersAbove(file).flatMap((folder) => this.byFolder.get(folder) ?? []);
   }
@@ -110,7 +115,7 @@ export class Workspace {
     );
   }
 
-  /** A tsconfig that makes no sense still marks a package, with every file in it. */
+  /** Loads a tsconfig. An invalid one still marks a package, which then includes every file in its folder. */
   private loadConfig(path: string): Config {
     try {
       return configAt(this.tree, path);

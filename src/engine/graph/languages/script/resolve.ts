@@ -7,8 +7,13 @@ import type { ScriptPackage, Workspace } from './packages.ts';
 export const SUFFIXES = ['.ts', '.tsx', '.d.ts', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts'];
 const COMPILED_SUFFIX = /\.(d\.[cm]?ts|[cm]?js|jsx)$/;
 const BUILD_FOLDER = /^(\.\/)?(dist|build|lib|out)(\/(esm|cjs|types|src))?\//;
-const CONVENTIONAL_ENTRYPOINT =
-  /(^|\/)((pages|routes|handlers)\/.*|app\/(.*\/)?(page|route|layout)|\+(page|server|layout)[^/]*|([^/]*[.-])?(handlers?|routes?))\.\w+$/;
+const IN_ROUTE_FOLDER = /(pages|routes|handlers)\/.*/.source;
+const NEXT_APP_FILE = /app\/(.*\/)?(page|route|layout)/.source;
+const SVELTEKIT_FILE = /\+(page|server|layout)[^/]*/.source;
+const HANDLER_FILE = /([^/]*[.-])?(handlers?|routes?)/.source;
+const CONVENTIONAL_ENTRYPOINT = new RegExp(
+  String.raw`(^|/)(${IN_ROUTE_FOLDER}|${NEXT_APP_FILE}|${SVELTEKIT_FILE}|${HANDLER_FILE})\.\w+$`,
+);
 
 function textsIn(value: MaybeJson): string[] {
   if (typeof value === 'string') return [value];
@@ -24,7 +29,9 @@ function manifestTargets({ manifest }: ScriptPackage, specifier: string): string
   }
 }
 
-/** From a specifier to a source file: a relative path, then tsconfig paths, then a workspace package. */
+/**
+ * Resolves a specifier to a source file. It tries a relative path, then tsconfig paths, and then a workspace package.
+ */
 export class Resolver {
   private readonly tree: FileTree;
   private readonly workspace: Workspace;
@@ -83,7 +90,7 @@ export class Resolver {
       .find(Boolean);
   }
 
-  /** A manifest names what the build makes, and the graph holds what it is made from. */
+  /** Returns the source file for a target in a manifest, which usually names a build output. */
   private sourceOf({ folder }: ScriptPackage, target: string): string | undefined {
     const paths = [target.replace(BUILD_FOLDER, 'src/'), target, target.replace(BUILD_FOLDER, '')];
     return paths.map((path) => this.fileAt(posix.join(folder, path))).find(Boolean);
@@ -95,7 +102,7 @@ export class Resolver {
     return this.tree.files.filter((file) => start === './' || file.startsWith(start));
   }
 
-  /** `./a.js` may mean `a.ts`. */
+  /** Returns the file that an import path refers to. For example, `./a.js` may mean `a.ts`. */
   private fileAt(path: string): string | undefined {
     const { has } = this.tree;
     if (!COMPILED_SUFFIX.test(path) && has(path)) return path;
