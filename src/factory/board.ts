@@ -10,9 +10,9 @@ import { Survey } from './survey.ts';
 import { type People, readPeople, readThread } from './thread/thread.ts';
 import { isInvolved } from './thread/triggers.ts';
 
-const AT_ONCE = 6;
+const CONCURRENCY = 6;
 
-/** Every issue's standing, for a person to look at. */
+/** Keeps the status of every issue up to date, for display. */
 export class Board {
   readonly factory: BotFactory;
   private survey: Survey;
@@ -24,13 +24,13 @@ export class Board {
     this.survey = new Survey(factory, covers);
   }
 
-  /** The next update reads everything, and so also notices what was deleted. */
+  /** Makes the next update read everything again, so that it also notices deletions. */
   forget(): void {
     this.survey = new Survey(this.factory, 'all');
     for (const [number, { thread }] of this.known) this.stale.set(number, thread.issue);
   }
 
-  /** A standing stays the same object for as long as nothing about it changes. */
+  /** Returns the status of every issue. A status stays the same object while nothing about it changes. */
   async update(): Promise<Standing[]> {
     const { survey, known, stale, factory } = this;
     for (const issue of await survey.update()) {
@@ -39,11 +39,13 @@ export class Board {
         : issue;
       if (about) stale.set(about.number, about);
     }
-    const limit = pLimit(AT_ONCE);
+    const limit = pLimit(CONCURRENCY);
     const people = stale.size > 0 && (await readPeople(factory));
     if (people) await Promise.all([...stale.values()].map((issue) => limit(() => this.read(issue, people))));
     await Promise.all(
-      [...known.values()].filter(({ stage }) => stage !== 'closed').map((each) => limit(() => this.follow(each))),
+      [...known.values()]
+        .filter(({ stage }) => stage !== 'closed')
+        .map((each) => limit(() => this.updateActivity(each))),
     );
     return inStageOrder([...known.values()]);
   }
@@ -51,7 +53,8 @@ export class Board {
   private async read(issue: Issue, people: People): Promise<void> {
     const { factory, survey } = this;
     const listed = { issue, people, comments: survey.commentsOf(issue.number), events: [] };
-    const [isOpen, isOurs] = [issue.state === 'open', isInvolved(listed, factory.settings)];
+    const isOpen = issue.state === 'open';
+    const isOurs = isInvolved(listed, factory.settings);
     const thread = survey.mayHaveWork(issue, people)
       ? await unless([404], readThread(factory, issue.number, people))
       : listed;
@@ -60,20 +63,20 @@ export class Board {
     this.stale.delete(issue.number);
   }
 
-  private async follow({ thread, stage, activity: before }: Standing): Promise<void> {
+  private async updateActivity({ thread, stage, activity: before }: Standing): Promise<void> {
     const activity = await this.activityOn(thread.issue.number, stage === 'planning' || stage === 'building');
     if (JSON.stringify(activity) !== JSON.stringify(before))
       this.known.set(thread.issue.number, standingOf(thread, this.survey.issues, this.factory.settings, activity));
   }
 
-  private async activityOn(number: number, isAsked: boolean): Promise<Activity | undefined> {
+  private async activityOn(number: number, isRequested: boolean): Promise<Activity | undefined> {
     const claim = readClaim(this.factory, number);
     if (claim && isRunning(claim.holder)) {
       const { step, activity, usage } = claim.progress ?? {};
       const detail = [usage?.tokens && usageText(usage), activity].filter(Boolean).join(' · ');
       return { phase: claim.trigger?.kind, since: claim.startedAt, step, detail };
     }
-    const since = isAsked && !claim ? await unless([403, 404], atWorkSince(this.factory, number)) : undefined;
+    const since = isRequested && !claim ? await unless([403, 404], atWorkSince(this.factory, number)) : undefined;
     return since === undefined ? undefined : { phase: undefined, since };
   }
 }

@@ -14,28 +14,28 @@ import { BOT_TOKEN, PERSON_TOKEN, STATE, URL_VARIABLE } from './places.ts';
 import { type FactorySettings, factorySettings } from './settings.ts';
 import { FACTORY_SETTINGS } from './settings-schema.ts';
 
-/** The rule of an error which only says that this folder has no forge. */
+/** An error with this rule says only that the folder has no forge. */
 export const NO_FORGE = 'no-forge';
 
-/** One repository on a forge, with the rules for it. */
+/** A factory is one repository on a forge, with its settings. */
 export interface Factory {
   forge: Forge;
   settings: FactorySettings;
-  /** Unknown to someone who has neither its token nor its name. */
+  /** The bot is undefined for someone who has neither its token nor its name. */
   bot: User | undefined;
-  /** Where this machine notes its runs. */
+  /** This machine records its runs in this folder. */
   stateDir: string;
 }
 
-/** What runs need: the bot's own connection. */
+/** Runs need a factory whose bot is known. */
 export interface BotFactory extends Factory {
   bot: User;
 }
 
 export interface Place {
-  /** None outside git, as in a workflow. */
+  /** The repository is undefined outside git, as in a workflow. */
   repo: Repo | undefined;
-  /** As in `owner/name`. */
+  /** This is the repository's name on the forge, as in `owner/name`. */
   named?: string;
 }
 
@@ -73,7 +73,7 @@ async function repositoryName({ repo, named }: Place, forge: URL): Promise<strin
   throw new TendError(`"${name}" is not a repository's name. Write it as OWNER/NAME.`, { rule: 'invalid-forge' });
 }
 
-/** With the first of those variables that holds a token. Nothing is contacted yet. */
+/** Returns a client that uses the first of these variables that holds a token. It does not contact the forge. */
 export async function forgeFor(place: Place, ...variables: [string, ...string[]]): Promise<Forge> {
   const url = forgeUrl();
   const name = await repositoryName(place, url);
@@ -92,11 +92,11 @@ async function botOf(forge: Forge, { bot }: FactorySettings): Promise<User | und
     bot ? (await forge.writers()).find(({ login }) => sameWord(login, bot)) : undefined;
   const own = async (): Promise<User | undefined> =>
     credential && new Forge(forge.http.base, credential, forge.name).whoAmI();
-  // Runs must know their own comments whatever the settings say, or they would answer themselves.
+  // Runs must recognise their own comments whatever the settings say, or they would answer themselves.
   return forge.http.credential.variable === BOT_TOKEN ? ((await own()) ?? named()) : ((await named()) ?? own());
 }
 
-/** The settings are those of this folder. Where it has none, they are those of the default branch. */
+/** Connects to the forge. The settings come from this folder, or from the default branch if the folder has none. */
 export async function connect(place: Place, ...variables: [string, ...string[]]): Promise<Factory> {
   const { repo } = place;
   const forge = await forgeFor(place, ...variables);

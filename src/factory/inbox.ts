@@ -6,21 +6,21 @@ import { connectToRead, NO_FORGE, type Place, withKnownBot } from './connection.
 import { readSample, type Sample } from './sample.ts';
 import { type Standing, waitsForPerson } from './standing.ts';
 
-const OWN_LINES = 10;
-const WANTED: Partial<Record<Standing['stage'], string>> = {
+const MAX_SEPARATE_ITEMS = 10;
+const STAGE_TITLES: Partial<Record<Standing['stage'], string>> = {
   review: 'Pull request to review',
-  spec: 'Spec to settle',
+  spec: 'Spec to approve',
   stopped: 'Stopped',
 };
 
 export interface FactoryReading {
-  /** None until the forge has answered. */
+  /** The board is undefined until the forge has answered. */
   board: Board | undefined;
   sample: Sample | undefined;
   isSample: boolean;
-  /** The latest that could be read. */
+  /** These are the latest statuses that could be read. */
   standings: Standing[];
-  /** Why there are none, or why they are not up to date. */
+  /** This says why there are no statuses, or why they are out of date. */
   problem: TendError | undefined;
   waiting: number;
   items: InboxItem[];
@@ -36,11 +36,11 @@ function itemsOf(waiting: Standing[], isSample: boolean): InboxItem[] {
     destination: { to: 'factory', issue: first?.thread.issue.number },
   });
   const nameOf = ({ stage, thread: { issue } }: Standing): string =>
-    `${WANTED[stage]}: #${issue.number} ${issue.title}`;
-  const rest = waiting.slice(OWN_LINES);
+    `${STAGE_TITLES[stage]}: #${issue.number} ${issue.title}`;
+  const rest = waiting.slice(MAX_SEPARATE_ITEMS);
   return [
     ...waiting
-      .slice(0, OWN_LINES)
+      .slice(0, MAX_SEPARATE_ITEMS)
       .map((each) =>
         item(
           nameOf(each),
@@ -62,7 +62,7 @@ function itemsOf(waiting: Standing[], isSample: boolean): InboxItem[] {
   ];
 }
 
-/** Gives `previous` itself if nothing has changed. */
+/** Reads the factory's issues. It returns `previous` itself if nothing has changed. */
 export async function readFactory(place: Place, previous?: FactoryReading, covers?: 'open'): Promise<FactoryReading> {
   let board = previous?.board;
   const read = async (): Promise<Standing[]> => {
@@ -83,7 +83,7 @@ export async function readFactory(place: Place, previous?: FactoryReading, cover
   )
     return previous;
   const waiting = standings.filter(waitsForPerson);
-  const trouble: InboxItem[] =
+  const problemItems: InboxItem[] =
     problem && !hasNoForge
       ? [
           {
@@ -104,6 +104,6 @@ export async function readFactory(place: Place, previous?: FactoryReading, cover
     standings,
     problem,
     waiting: waiting.length,
-    items: [...itemsOf(waiting, isSample), ...trouble],
+    items: [...itemsOf(waiting, isSample), ...problemItems],
   };
 }

@@ -7,16 +7,16 @@ import { normalized } from './thread/lines.ts';
 import { findSpec, type Spec } from './thread/spec.ts';
 import { readPeople, readThread, requireOpenIssue, whyNotTrusted } from './thread/thread.ts';
 
-export const SAME_ACCOUNT = `${PERSON_TOKEN} is the bot's, and the bot's word starts nothing. Use a token of your own account.`;
+export const SAME_ACCOUNT = `${PERSON_TOKEN} is the bot's token, and the bot's comments never start a run. Use a token of your own account.`;
 
-/** Posts a comment as the person. The factory would pass over one that does not count, so that is said here. */
+/** Posts a comment as the person. It throws if the factory would ignore the comment, so that the person finds out. */
 export async function say(factory: BotFactory, issue: number, text: string): Promise<void> {
   if (factory.forge.http.credential.token === credentialIn(BOT_TOKEN)?.token) throw refusal(SAME_ACCOUNT);
   const people = await readPeople(factory);
   const me = await factory.forge.whoAmI();
   if (me && !people.isTrusted(me))
     throw refusal(people.isBot(me) ? SAME_ACCOUNT : `Nothing was posted: ${whyNotTrusted(people, me)}.`);
-  // A token without the scope read:user may not have told whose it is.
+  // Without the scope read:user, the forge may not have said whose token this is.
   const { user } = await factory.forge.comment(issue, text);
   if (people.isBot(user)) throw refusal(SAME_ACCOUNT);
   if (!people.isTrusted(user))
@@ -29,14 +29,14 @@ async function currentSpec(factory: BotFactory, issue: number): Promise<Spec | u
   return findSpec(thread).spec;
 }
 
-/** The request names the hash, so the run too builds this spec or none. */
+/** Requests a build. The request names the hash, so the run builds this spec or nothing. */
 export async function approveBuild(factory: BotFactory, issue: number, shown: Spec): Promise<void> {
   if ((await currentSpec(factory, issue))?.sha256 !== shown.sha256)
     throw refusal('The spec has changed since it was shown, so nothing was approved. Read it again.');
   await say(factory, issue, `${factory.settings.command} build --spec ${shown.sha256}`);
 }
 
-/** The whole comment with `edited` for its spec, or why that would not read back as the spec. */
+/** Returns the whole comment with its spec replaced by `edited`. It throws if that would not read back as the spec. */
 export function withSpec({ text, block }: Spec, edited: string): string {
   const content = withoutBlankEnds(normalized(edited).split('\n'));
   if (!content) throw refusal('The spec is empty, so nothing was saved.');
@@ -51,7 +51,7 @@ export function withSpec({ text, block }: Spec, edited: string): string {
   );
 }
 
-/** The forge has no conditional write, so the comment is compared just before. */
+/** Saves an edited spec. The forge has no conditional write, so the comment is compared just before it is rewritten. */
 export async function saveSpec(factory: BotFactory, issue: number, shown: Spec, edited: string): Promise<void> {
   const body = withSpec(shown, edited);
   const now = await currentSpec(factory, issue);

@@ -1,10 +1,10 @@
 export const URL_VARIABLE = 'TEND_FORGE_URL';
 export const PERSON_TOKEN = 'TEND_FORGE_TOKEN';
 export const BOT_TOKEN = 'TEND_BOT_TOKEN';
-/** Set by the generated Dockerfile. */
+/** The generated Dockerfile sets this variable. */
 export const IN_CONTAINER = 'TEND_IN_CONTAINER';
 
-/** Under our state folder. */
+/** These paths are relative to tend's state folder. */
 export const STATE = 'factory';
 export const SAMPLE = `${STATE}/sample.json`;
 

@@ -9,7 +9,7 @@ import { factorySettings } from './settings.ts';
 import { inStageOrder, type Standing, standingOf } from './standing.ts';
 import { peopleOf } from './thread/thread.ts';
 
-/** Made-up threads in the forge's own shapes, which the demo shows while it has no forge. */
+/** The sample holds invented threads in the forge's own format, which the demo shows while it has no forge. */
 const schema = z.object({
   bot: shapes.user,
   writers: z.array(shapes.user),
@@ -20,7 +20,7 @@ export type SampleFile = z.input<typeof schema>;
 
 export interface Sample {
   standings: Standing[];
-  /** By pull request. */
+  /** The diffs are keyed by the pull request's number. */
   diffs: Map<number, string>;
 }
 

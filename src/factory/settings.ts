@@ -1,14 +1,14 @@
 import type { WrittenSettings } from './settings-schema.ts';
 
-/** In the order in which Forgejo looks for them. */
+/** These are in the order in which Forgejo looks for them. */
 export const WORKFLOW_FOLDERS = ['.forgejo/workflows', '.gitea/workflows', '.github/workflows'];
 
-/** The `factory` section of the settings, with its defaults. */
+/** This is the `factory` section of the settings, with defaults filled in. */
 export interface FactorySettings {
   bot: string | undefined;
   command: string;
   labels: { plan: string; build: string };
-  /** Names or ids. */
+  /** Accounts are given by name or by id. */
   trusted: (string | number)[];
   ignored: (string | number)[];
   protectedPaths: string[];

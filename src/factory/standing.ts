@@ -7,13 +7,13 @@ import { findSpec, type SpecReading } from './thread/spec.ts';
 import type { Thread } from './thread/thread.ts';
 import { isInvolved, nextTrigger, triggersOf } from './thread/triggers.ts';
 
-/** In the order of the screen: first those that wait for a person. */
+/** The stages are in the screen's order, which starts with those that wait for a person. */
 const STAGES = ['review', 'spec', 'stopped', 'building', 'planning', 'new', 'closed'] as const;
 export type Stage = (typeof STAGES)[number];
 
 const STAGE_NAMES: Record<Stage, string> = {
   review: 'to review',
-  spec: 'to settle',
+  spec: 'to approve',
   stopped: 'stopped',
   building: 'building',
   planning: 'planning',
@@ -26,7 +26,7 @@ export const stageName = ({ stage, activity }: Standing): string =>
 
 export const waitsForPerson = ({ stage }: Standing): boolean => STAGES.indexOf(stage) <= STAGES.indexOf('stopped');
 
-/** A run that is under way. Only its own machine knows its step. */
+/** An activity is a run in progress. Only the machine that runs it knows its step. */
 export interface Activity {
   phase: string | undefined;
   since: number;
@@ -34,16 +34,16 @@ export interface Activity {
   detail?: string;
 }
 
-/** Where one issue stands. */
+/** This is the status of one issue. */
 export interface Standing {
   thread: Thread;
   stage: Stage;
-  /** One sentence on that. */
+  /** The summary explains the stage in one sentence. */
   summary: string;
   reading: SpecReading;
   records: Recorded[];
   totals: Totals;
-  /** That of the latest build. */
+  /** This is the pull request of the latest build. */
   pull: number | undefined;
   activity: Activity | undefined;
 }
@@ -81,7 +81,7 @@ function stageOf(
     : ['new', 'Nobody who is trusted has asked for a run.'];
 }
 
-/** `issues` has the pull requests too. */
+/** Works out an issue's status. `issues` must include the pull requests. */
 export function standingOf(
   thread: Thread,
   issues: ReadonlyMap<number, Issue>,
@@ -90,7 +90,7 @@ export function standingOf(
 ): Standing {
   const records = recordsOf(thread);
   const pull = records.findLast((record) => record.pull)?.pull;
-  const facts = { thread, records, pull, activity, reading: findSpec(thread), totals: totalsOf(records) };
+  const facts: Facts = { thread, records, pull, activity, reading: findSpec(thread), totals: totalsOf(records) };
   const [stage, summary] = stageOf(facts, issues.get(pull ?? 0), settings);
   return { ...facts, stage, summary };
 }

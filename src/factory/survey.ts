@@ -9,32 +9,43 @@ import { isInvolved } from './thread/triggers.ts';
 const SECOND = 1000;
 const RECENT_MS = 12 * 3_600_000;
 
-/** How far a list that is sorted out by `updated_at` has been read. The forge's clock is never compared with ours. */
+/**
+ * Tracks how far a list that is filtered by `updated_at` has been read. It never compares the forge's clock with ours.
+ */
 class Cursor {
   since: number | undefined;
   private latest = 0;
   private firstSeenAt = 0;
 
-  /** Stamps are whole seconds, so the latest is asked for again until a second has surely passed there. */
+  /**
+   * Moves past the items. Timestamps are whole seconds, so the latest second is requested again until it has surely
+   * passed on the forge.
+   */
   advance(items: { updated_at: number }[], askedAt: number, floor = 0): void {
     const latest = items.reduce((most, { updated_at }) => Math.max(most, updated_at), Math.max(this.latest, floor));
-    if (latest > this.latest) [this.latest, this.firstSeenAt] = [latest, performance.now()];
+    if (latest > this.latest) {
+      this.latest = latest;
+      this.firstSeenAt = performance.now();
+    }
     this.since = askedAt - this.firstSeenAt >= SECOND ? latest + SECOND : latest;
   }
 }
 
 const numberOf = ({ issue_url }: Comment): number => Number(issue_url.split('/').at(-1));
 
-/** A repository's issues and comments, kept up to date with two requests while nothing happens. */
+/** Caches a repository's issues and comments. An update takes two requests while nothing changes. */
 export class Survey {
-  /** Pull requests too. */
+  /** The issues include pull requests. */
   readonly issues = new Map<number, Issue>();
   private readonly comments = new Map<number, Map<number, Comment>>();
   private readonly cursors = { issues: new Cursor(), comments: new Cursor() };
   private readonly factory: Factory;
   private readonly first: 'open' | 'all';
 
-  /** `first` is the issues to start from. Later ones are followed whatever their state. */
+  /**
+   * `first` says which issues the first update reads. Later updates follow every issue that changes, whatever its
+   * state.
+   */
   constructor(factory: Factory, first: 'open' | 'all') {
     this.factory = factory;
     this.first = first;
@@ -44,7 +55,10 @@ export class Survey {
     return [...(this.comments.get(issue)?.values() ?? [])];
   }
 
-  /** Whether its timeline is worth a request. A build takes its label off, and then shows nowhere else until it replies. */
+  /**
+   * Returns whether an issue's timeline is worth a request. A build removes its label, and then shows nowhere else
+   * until it replies.
+   */
   mayHaveWork(issue: Issue, people: People): boolean {
     if (issue.state !== 'open' || issue.pull_request) return false;
     return (
@@ -54,7 +68,9 @@ export class Survey {
     );
   }
 
-  /** Gives the issues that may have changed. An edit of a comment does not show in its issue, hence the second list. */
+  /**
+   * Returns the issues that may have changed. Comments are listed too, because editing one does not update its issue.
+   */
   async update(): Promise<Issue[]> {
     const { factory, cursors, first } = this;
     const askedAt = performance.now();

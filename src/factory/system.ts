@@ -7,7 +7,7 @@ import { REPO_FLAG, SAMPLE, URL_VARIABLE } from './places.ts';
 
 const FORGE_MS = 15_000;
 
-/** The factory lives on the forge. `named` is the repository there, if the origin does not tell. */
+/** Watches the factory on the forge. `named` is the repository there, if the origin does not show it. */
 export const factoryWatch = (named?: string, covers?: 'open'): Watch<FactoryReading> => ({
   paths: ({ stateDir }) => [join(stateDir, SAMPLE)],
   stamp: (paths) => (host().env[URL_VARIABLE] ? String(Math.floor(Date.now() / FORGE_MS)) : stampOfTrees(paths)),

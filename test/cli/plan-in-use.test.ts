@@ -90,7 +90,7 @@ test('a change warns of what it leaves inconsistent, and of nothing that was so 
   expect(run('set', 'phase', '3', 'complete')).toMatch(/Afterwards, phase 3 is complete, but not /);
   repo.write({ new: repo.read(REQUIREMENTS).replace(/^- \[.\] \*\*/m, '- [ ] Prints receipts\n$&') });
   expect(run('edit', 'requirements', '--file', 'new').match(/Afterwards.{20}/g)).toEqual([
-    'Afterwards, an item with no id',
+    'Afterwards, this item has no id',
   ]);
   expect(repo.json('plan', 'check').findings.map(({ rule }) => rule)).toContain('missing-id');
 });

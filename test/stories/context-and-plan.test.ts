@@ -31,7 +31,7 @@ test('the context is bootstrapped, goes stale, and is refreshed file by file', a
   ]);
   expect(screen.pane('Why')).toContain('select it and press c');
   await screen.press('j', 'j');
-  await screen.sees('It predates a change');
+  await screen.sees('It was written before a change');
   await screen.act('c', 'Confirmed');
 
   await screen.press('G', 'k');
@@ -53,7 +53,7 @@ test('a plan is moved along, and an escalation is settled from the inbox', async
   await screen.act('escape', 'The same key brings back');
   await screen.act('s', 'The euro');
   await screen.act('enter', 'resolution: human');
-  await screen.act('y', 'Settled E-001');
+  await screen.act('y', 'Resolved E-001');
   expect(screen.pane('escalation E-001')).toContain('Answer The euro');
   expect(repo.git('log', '-1', '--format=%b')).toMatch(/The euro$/);
 

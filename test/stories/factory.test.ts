@@ -16,7 +16,7 @@ test('from the inbox, an owner compares the spec, edits it, approves it, follows
   await site.say(issue, block(SPEC.replace('hello', 'bye')), 'bot');
   await site.say(issue, `Better \x1b[2J now.\r\n${block(`${SPEC}\n<!-- unseen -->`)}`, 'bot');
   const screen = await open(site, { EDITOR: stubEditor('sed -i s/Write/Create/ "$1"') }, []);
-  await screen.sees('Spec to settle: #1 Greet people');
+  await screen.sees('Spec to approve: #1 Greet people');
   await screen.act('enter', '<!-- unseen -->');
   await screen.press('l');
   expect(screen.markedIn('#1')).toMatch(/^bye hello/);

@@ -24,7 +24,7 @@ export interface Counts {
   manual_preserved: number;
 }
 
-/** The new text of each file that may be written, by its path. */
+/** `texts` holds the new text of each file that may be written, by path. */
 export interface Drafts {
   texts: Map<string, string>;
   warnings: string[];
@@ -34,12 +34,15 @@ function recordChanges(root: string, record: ContextRecord): FileChange[] {
   requireNoLink(root, RECORD);
   const text = recordText(record);
   const changes = textAt(root, RECORD) === text ? [] : writingBytes(root, RECORD, Buffer.from(text));
-  return changes.map((change) => ({ ...change, remark: 'notes what was written, and from what' }));
+  return changes.map((change) => ({ ...change, remark: 'records what was generated, and from which inputs' }));
 }
 
-/** Generated files are written again if `forces`, or if anything that they were written from has changed. */
-export async function draftLayer({ tree, files, verdict, changes }: ContextStatus, forces: boolean): Promise<Drafts> {
-  const isDue = forces || verdict !== 'fresh' || changes.length > 0;
+/**
+ * Generates the texts to write. Generated files are rewritten if `force` is set, or if any of their inputs has
+ * changed.
+ */
+export async function draftLayer({ tree, files, verdict, changes }: ContextStatus, force: boolean): Promise<Drafts> {
+  const isDue = force || verdict !== 'fresh' || changes.length > 0;
   const present = files.filter(({ isRelevant }) => isRelevant);
   const wanted = files.filter(({ state, isRelevant }) =>
     state === 'absent' ? isRelevant : state === 'generated' && isDue,
@@ -60,13 +63,16 @@ export async function draftLayer({ tree, files, verdict, changes }: ContextStatu
   };
 }
 
-/** Writes those texts, and makes the layer fresh. A file that is left as it was keeps note of what it has missed. */
+/**
+ * Plans to write the texts and mark the context fresh. For a file that is left alone, the changes that it missed are
+ * recorded.
+ */
 export async function planLayer(status: ContextStatus, { texts, warnings }: Drafts, now: Date): Promise<Plan<Counts>> {
   const { tree, files, record, inputs } = status;
   const { root } = tree;
   requireNoLink(root, META);
   if (statOf(join(root, LAYER))?.isDirectory() === false)
-    throw new TendError('is a file, where the folder has to go.', { place: { file: LAYER }, exitCode: 1 });
+    throw new TendError('is a file, but the context needs a folder here.', { place: { file: LAYER }, exitCode: 1 });
   const expected = expectedMeta(root, [LAYER, ...(texts.has(POINTER) ? [POINTER] : [])]);
   const head = (tree.isInGit && (await gitAnswer(root, ['rev-parse', '--short', 'HEAD']))) || '';
   const meta =
@@ -110,11 +116,11 @@ export async function planLayer(status: ContextStatus, { texts, warnings }: Draf
   };
 }
 
-export async function planBootstrap(status: ContextStatus, forces: boolean, now: Date): Promise<Plan<Counts>> {
-  return planLayer(status, await draftLayer(status, forces), now);
+export async function planBootstrap(status: ContextStatus, force: boolean, now: Date): Promise<Plan<Counts>> {
+  return planLayer(status, await draftLayer(status, force), now);
 }
 
-/** By its path, or a skill by its name. */
+/** Finds a context file by its path, or a skill by its name. */
 export function fileNamed({ files }: ContextStatus, ...typed: string[]): FileStatus {
   const names = typed.map((name) => name.replace(/^\.\/|\/$/g, '').toLowerCase());
   const file = names
@@ -126,7 +132,7 @@ export function fileNamed({ files }: ContextStatus, ...typed: string[]): FileSta
     .find(Boolean);
   if (!file)
     throw new TendError(
-      `"${typed.at(-1)}" is none of ${files.map(({ path, name }) => (path.includes('skills') ? name : path)).join(', ')}.`,
+      `"${typed.at(-1)}" is not a context file. Use one of ${files.map(({ path, name }) => (path.includes('skills') ? name : path)).join(', ')}.`,
     );
   if (file.state === 'absent')
     throw refusal(`there is no ${file.path}. \`tend context bootstrap\` writes what is relevant.`);
@@ -138,43 +144,42 @@ export function planFreeze({ tree: { root }, record }: ContextStatus, { path, te
   if (state === 'frozen')
     return { set: { title, changes: [] }, summary: `${path} is frozen already.`, result: { file: path } };
   const frozen = withoutMarker(text);
-  // Freezing is no review, so what the file has missed stays noted.
-  const flag = record.outdated[path];
-  const noted =
-    flag?.hash === shortHash(text)
+  // Freezing a file does not confirm it, so the changes that it missed stay in the record.
+  const missed = record.outdated[path];
+  const recordUpdate =
+    missed?.hash === shortHash(text)
       ? recordChanges(root, {
           ...record,
-          outdated: { ...record.outdated, [path]: { ...flag, hash: shortHash(frozen) } },
+          outdated: { ...record.outdated, [path]: { ...missed, hash: shortHash(frozen) } },
         })
       : [];
   return {
-    set: { title, changes: [...writing(root, path, frozen), ...noted] },
+    set: { title, changes: [...writing(root, path, frozen), ...recordUpdate] },
     summary: `Froze ${path}: no tool rewrites it now.`,
     result: { file: path },
   };
 }
 
 export function planConfirm({ tree: { root }, record, inputs }: ContextStatus, { path, predates }: FileStatus): Plan {
-  const { [path]: _flag, ...outdated } = record.outdated;
+  const { [path]: _missed, ...outdated } = record.outdated;
   const changes =
     predates.length > 0
       ? recordChanges(root, { ...record, outdated, confirmed: { ...record.confirmed, [path]: inputsHash(inputs) } })
       : [];
   return {
     set: { title: `confirm ${path}`, changes },
-    summary: changes.length > 0 ? `Confirmed ${path}.` : `${path} predates no change.`,
+    summary: changes.length > 0 ? `Confirmed ${path}.` : `Nothing has changed since ${path} was written.`,
     result: { file: path },
   };
 }
 
-/** One line at the end of a hand-written AGENTS.md. */
+/** Plans to add a line that points to the context at the end of a hand-written AGENTS.md. */
 export function planPointer(status: ContextStatus): Plan {
   const { text = '' } = fileNamed(status, POINTER);
   const { root } = status.tree;
   requireNoLink(root, POINTER);
-  const changes = text.includes(LAYER)
-    ? []
-    : writing(root, POINTER, `${text}${text === '' ? '' : text.endsWith('\n') ? '\n' : '\n\n'}${POINTER_LINE}\n`);
+  const gap = text.endsWith('\n') ? '\n' : '\n\n';
+  const changes = text.includes(LAYER) ? [] : writing(root, POINTER, `${text && text + gap}${POINTER_LINE}\n`);
   return {
     set: { title: `point ${POINTER} to the context`, changes },
     summary: `${POINTER} leads to ${ENTRY}.`,

@@ -16,10 +16,13 @@ const FILE_TYPE =
   /\.([cm]?[jt]sx?|py|go|rs|java|kt|cs|rb|php|c|h|cpp|sh|sql|tf|md|json|ya?ml|toml|ini|cfg|proto|css|html|vue)$/;
 /** A path that starts with any other unknown folder may be a package's or another repository's. */
 const USUAL_FOLDER = /^(src|lib|app|apps|packages|cmd|internal|scripts?|tools|docs?|tests?|config|\.github)$/;
-/** Made by a build or at run time, whether or not git is told to ignore them, unless git once had them. */
+/**
+ * These paths are created by a build or at run time, even if git does not ignore them. They are reported only if git
+ * once tracked them.
+ */
 const OUTPUT =
   /(^|\/)(dist|build|out|target|bin|obj|coverage|tmp|logs?|node_modules|\.venv|\.git|AgentsReport)\/|(^|\/)\.env/;
-const NOTES = ['no-pointer', 'leftover-context', 'empty-context'];
+const NOTE_RULES = ['no-pointer', 'leftover-context', 'empty-context'];
 
 type PathClaim = Extract<Claim, { kind: 'path' }> & { file: string };
 type TaskClaim = Exclude<Claim, { kind: 'path' }>;
@@ -35,7 +38,10 @@ const TASK_FILES = {
   just: { pattern: JUSTFILE, read: justRecipes, noun: 'justfile has that recipe' },
 };
 
-/** Unless a `cd` says where it runs, any project in the repository may have it. */
+/**
+ * Returns why a command cannot run, if it cannot. Unless a `cd` says where it runs, any project in the repository may
+ * define it.
+ */
 function taskProblem({ root, files }: Tree, { kind, name, command, folder }: TaskClaim): string | undefined {
   const { pattern, read, noun } = TASK_FILES[kind];
   const all = files.filter((file) => pattern.test(file));
@@ -55,7 +61,10 @@ function taskProblem({ root, files }: Tree, { kind, name, command, folder }: Tas
   return `\`${command}\` cannot run: no ${noun}${own.length > 0 ? ` in ${posix.dirname(own[0] ?? '')}/` : ''}.${guess ? ` Did you mean ${guess}?` : ''}`;
 }
 
-/** A path may count from the root, from its own file or from any folder, and a module's may lack its extension. */
+/**
+ * Returns the claims whose path does not exist. A path may be relative to the root, to its own file or to any folder,
+ * and a module's path may lack its extension.
+ */
 async function missingPaths({ tree, record }: ContextStatus, claims: PathClaim[]): Promise<PathClaim[]> {
   const { root, files, isInGit } = tree;
   const listing = `\n/${files.join('\n/')}\n`;
@@ -94,9 +103,12 @@ async function missingPaths({ tree, record }: ContextStatus, claims: PathClaim[]
       ])
     : [];
   const ignoredPaths = ignored?.stdout.toString().split('\0') ?? [];
-  const once = [...(past?.split('\0') ?? []), ...Object.keys(record.inputs?.files ?? {})];
+  const formerPaths = [...(past?.split('\0') ?? []), ...Object.keys(record.inputs?.files ?? {})];
   const entries = new Set(files);
-  /** As a member of a package, as the module that an import means, or within a submodule. */
+  /**
+   * Returns whether the path can be read as a member of a package, as the module of an import, or as a file in a
+   * submodule.
+   */
   const isExplained = (path: string): boolean =>
     (/\.[A-Z]\w*$|\.[cm]?js$/.test(path) &&
       ['/', '.'].some((next) => listing.includes(`/${path.replace(/\.\w+$/, '')}${next}`))) ||
@@ -104,7 +116,7 @@ async function missingPaths({ tree, record }: ContextStatus, claims: PathClaim[]
   return absent.filter(({ path, isCertain, needsHistory }) => {
     const bare = path.replace(/\/$/, '');
     const [first = ''] = path.split('/');
-    const wasThere = once.some((file) => file === bare || file.startsWith(`${bare}/`));
+    const wasThere = formerPaths.some((file) => file === bare || file.startsWith(`${bare}/`));
     const isPlainlyPath =
       bare.includes('/') &&
       (statOf(join(root, first))?.isDirectory() || (FILE_TYPE.test(path) && USUAL_FOLDER.test(first)));
@@ -125,10 +137,10 @@ function hiddenByPointer({ tree, files }: ContextStatus): Finding[] {
   return hidden ? [fileFinding('warning', 'hidden-instructions', POINTER, message)] : [];
 }
 
-/** The claims that are no longer true, and whatever else is amiss with the layer's files. */
+/** Returns findings for the claims that are no longer true, and for other problems with the context files. */
 export async function checkContext(status: ContextStatus): Promise<Finding[]> {
   const { tree, files, verdict, changes } = status;
-  // After a `cd` to a folder that is not ours, the commands are some other project's.
+  // After a `cd` to a folder outside this project, the commands belong to another project.
   const isHere = ({ folder = '.' }: Claim): boolean =>
     !posix.normalize(folder).startsWith('..') && statOf(join(tree.root, folder)) !== undefined;
   const claims = files.flatMap(({ path: file, text = '', isScaffold, state }) =>
@@ -157,7 +169,7 @@ export async function checkContext(status: ContextStatus): Promise<Finding[]> {
   });
   const remarks = (verdict === 'missing' ? [] : files.flatMap(remarksOn)).map(
     ({ rule, file, line = 1, text }): Finding => ({
-      severity: NOTES.includes(rule) ? 'note' : 'warning',
+      severity: NOTE_RULES.includes(rule) ? 'note' : 'warning',
       rule,
       file,
       line,
@@ -165,9 +177,16 @@ export async function checkContext(status: ContextStatus): Promise<Finding[]> {
       message: `it ${text}.`,
     }),
   );
-  const telling = changes.find(({ isHarmless }) => !isHarmless);
-  const stale: Finding[] = telling
-    ? [fileFinding('warning', 'stale-context', META, `${telling.text}. \`tend context refresh\` catches up.`)]
+  const significant = changes.find(({ isHarmless }) => !isHarmless);
+  const stale: Finding[] = significant
+    ? [
+        fileFinding(
+          'warning',
+          'stale-context',
+          META,
+          `${significant.text}. Run \`tend context refresh\` to update the context.`,
+        ),
+      ]
     : [];
   return inOrder([
     ...paths.map((claim) => error(claim, 'missing-path', `there is no ${claim.path}.`)),

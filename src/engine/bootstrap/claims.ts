@@ -1,27 +1,39 @@
 import { splitFrontMatter } from '../../base/front-matter.ts';
 import { parseBlocks } from '../../base/markdown.ts';
 
-/** Something that a text says exists. */
+/** A claim is a path or a command that a context file says exists. */
 export type Claim = { line: number; column: number; folder: string | undefined } & (
   | { kind: 'path'; path: string; isCertain: boolean; needsHistory?: boolean }
   | { kind: 'script' | 'make' | 'just'; name: string; command: string }
 );
 
-/** A sentence with one of these is about what is gone, to come or merely possible. */
-const HEDGED =
-  /\b(no longer|removed|deleted|dropped|renamed|replaced|formerly|used to|there is no|there are no|(is|are|has|have) no|(does|do)(n't| not) (exist|have|run|use)|never (run|use)|instead of|e\.g\.|for example|such as|creates?|created|writes|written to|generate[sd]?|will|would|planned|todo|if (it|there|present)|optional|branch(es)?)\b|\be\.g\./i;
-/** "Run this to generate that" says that this exists. */
+/** A sentence with one of these phrases is about something that is gone, planned or only possible. */
+const HEDGES = {
+  gone: /no longer|removed|deleted|dropped|renamed|replaced|formerly|used to/,
+  negated:
+    /there is no|there are no|(is|are|has|have) no|(does|do)(n't| not) (exist|have|run|use)|never (run|use)|instead of/,
+  example: /e\.g\.|for example|such as/,
+  produced: /creates?|created|writes|written to|generate[sd]?/,
+  possible: /will|would|planned|todo|if (it|there|present)|optional|branch(es)?/,
+};
+const ANY_HEDGE = Object.values(HEDGES)
+  .map(({ source }) => source)
+  .join('|');
+const HEDGED = new RegExp(String.raw`\b(${ANY_HEDGE})\b|\be\.g\.`, 'i');
+/** "Run this to generate that" still claims that "this" exists, so the purpose is not treated as a hedge. */
 const PURPOSE = /\bto (re)?(create|generate)\b.*/i;
-/** Words that show a line to be a sentence, or a command with its description beside it. */
+/** This matches the description that may follow a command on its line, or the rest of a sentence. */
 const DESCRIPTION = /(\S {2,}|\s[—–-]\s|\s\().*/;
 const SHELLS = /^(|sh|bash|zsh|shell|console|terminal|shell-session)$/i;
 const SPAN_OR_LINK = /(`+)(.+?)\1(?!`)|\]\(<?([^)\s>]+)>?\)/g;
-const PATH =
-  /^(?:\.\/)?((?:[\p{L}\p{N}_.][\p{L}\p{N}_.@+-]*\/)*[\p{L}\p{N}_.][\p{L}\p{N}_.@+-]*\/?)(?::\d+(?:[-:]\d+)?|#.*|::\w+)?$/u;
-const STAND_IN =
+const SEGMENT = String.raw`[\p{L}\p{N}_.][\p{L}\p{N}_.@+-]*`;
+/** A path may end in a line number, an anchor or a member's name. */
+const LOCATION = String.raw`:\d+(?:[-:]\d+)?|#.*|::\w+`;
+const PATH = new RegExp(String.raw`^(?:\./)?((?:${SEGMENT}/)*${SEGMENT}/?)(?:${LOCATION})?$`, 'u');
+const PLACEHOLDER =
   /(^|\/)(path\/to|foo|bar|baz|my[-_A-Z]\w*|your[-_]\w+|example|name|xxx?)([/.]|$)|\.\.|(^|[/_-])(NAME|FILE|N+|X+|YYYY)\b/;
 const NAME = /^[\w][\w:.@/+-]*$/;
-/** After `pnpm` or `yarn`, any other word may be a program or a command of their own. */
+/** Only these words count as scripts after `pnpm` or `yarn`. Any other may be a program or a built-in command. */
 const USUAL_SCRIPT = /:|^(build|test|lint|dev|start|typecheck|format)$/;
 
 type Found = Pick<Claim, 'folder'> &
@@ -32,13 +44,13 @@ type Found = Pick<Claim, 'folder'> &
 
 function pathClaim(word: string | undefined, folder: string | undefined, isCertain: boolean): Found[] {
   const path = PATH.exec(word ?? '')?.[1];
-  return path && /[^.]/.test(path) && !STAND_IN.test(path) ? [{ kind: 'path', path, isCertain, folder }] : [];
+  return path && /[^.]/.test(path) && !PLACEHOLDER.test(path) ? [{ kind: 'path', path, isCertain, folder }] : [];
 }
 
 function commandClaims([program = '', ...rest]: string[], folder: string | undefined): Found[] {
   const named = (kind: 'script' | 'make' | 'just', names: (string | undefined)[], lead: string): Found[] =>
     names.flatMap((name) =>
-      name && NAME.test(name) && !STAND_IN.test(name) && !/^[A-Z_]+$|^(script|target)$/.test(name)
+      name && NAME.test(name) && !PLACEHOLDER.test(name) && !/^[A-Z_]+$|^(script|target)$/.test(name)
         ? { kind, name, command: `${lead} ${name}`, folder }
         : [],
     );
@@ -64,7 +76,7 @@ function commandClaims([program = '', ...rest]: string[], folder: string | undef
   return /^\.\/.*\.\w+$|^\.?\/?(scripts?|bin|tools)\//.test(program) ? pathClaim(program, folder, true) : [];
 }
 
-/** `cd` holds for the commands after it. Gives the folder that the line ends in. */
+/** Returns the claims of a shell line and the folder in which it ends. A `cd` applies to the commands after it. */
 function shellClaims(text: string, start: string | undefined): { found: Found[]; folder: string | undefined } {
   let folder = start;
   const found = text
@@ -79,7 +91,7 @@ function shellClaims(text: string, start: string | undefined): { found: Found[];
         .split(/\s+/);
       if (words[0] !== 'cd') return commandClaims(words, folder);
       const target = words.slice(1).join(' ').replace(/['"]/g, '').replaceAll('\0', ' ');
-      // The folder may be a clone's, or made by the line before, so only one that was once here is missed.
+      // The folder may come from a clone or from the line before, so it is reported only if the repository once had it.
       const entered = pathClaim(target.replace(/\/?$/, '/'), folder, false);
       folder = `${folder ?? '.'}/${target}`;
       return entered.map((claim) => ({ ...claim, needsHistory: true }));
@@ -87,7 +99,9 @@ function shellClaims(text: string, start: string | undefined): { found: Found[];
   return { found, folder };
 }
 
-/** Only code spans, links and shell blocks count. Plain words are too easily misread. */
+/**
+ * Returns the claims in a text. Only code spans, links and shell blocks count, because plain words are easily misread.
+ */
 export function claimsIn(text: string): Claim[] {
   const blanked = (hidden: string): string => hidden.replace(/[^\n]/g, ' ');
   const { frontMatter, body } = splitFrontMatter(text);
@@ -108,7 +122,7 @@ export function claimsIn(text: string): Claim[] {
       if (seen.has(at) || line.length > 2000) continue;
       seen.add(at);
       if (isShell) {
-        // Output, a command's input and its further arguments are no commands.
+        // Output, here-documents and continuation lines are not commands.
         const isCommand =
           !hereDocument && !/[^&|;\s]\s*\\$/.test(lines[at - 1] ?? '') && (!hasPrompts || /^\s*\$ /.test(line));
         hereDocument = line.trim() === hereDocument ? undefined : (hereDocument ?? /<<-?\s*['"]?(\w+)/.exec(line)?.[1]);

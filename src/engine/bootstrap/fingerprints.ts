@@ -4,7 +4,8 @@ import { attempt, TendError } from '../../base/errors.ts';
 import { namesIn, readBytes, statOf } from '../../base/files.ts';
 import { sha256 } from '../../base/hash.ts';
 
-// Byte for byte what repo-bootstrap.sh 1.0 computes, so that each tool finds the other's output fresh. Never widen them.
+// These fingerprints are byte for byte those of repo-bootstrap.sh 1.0, so that each tool finds the other's output
+// fresh. Never extend what they cover.
 
 const BUILD_FILES = `package.json pnpm-lock.yaml yarn.lock package-lock.json pyproject.toml requirements.txt setup.py
   Cargo.toml go.mod pom.xml build.gradle build.gradle.kts Makefile CMakeLists.txt Gemfile composer.json mix.exs
@@ -44,7 +45,7 @@ export function signalsOf(root: string): Signals {
 export const signalsText = ({ build, deploy, code }: Signals): string =>
   `build=${Number(build)} deploy=${Number(deploy)} code=${Number(code)}`;
 
-/** As a shell variable holds a file: without NULs, and without line feeds at its end. */
+/** Reads a file as a shell variable would hold it: without NULs, and without trailing line feeds. */
 function asShellReads(root: string, name: string): Buffer {
   const read = attempt(() => readBytes(join(root, name), name));
   const whole = read instanceof TendError || !read ? Buffer.alloc(0) : read;
@@ -60,7 +61,7 @@ export function manifestFingerprint(root: string): string {
   );
 }
 
-/** One character for each byte, so that any name survives and the order is that of the bytes. */
+/** Lists the root's entries with one character for each byte, so that any name survives and they sort in byte order. */
 export function rootListing(root: string, added: string[] = []): string[] {
   const names = new Set([...readdirSync(root, 'latin1'), ...added]);
   return [...names]

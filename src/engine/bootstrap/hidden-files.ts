@@ -21,7 +21,7 @@ function foldersUpToTop({ root, isInGit }: Tree): string[] {
   return folders;
 }
 
-/** A file that only includes AGENTS.md, or is a link to it, has no rules of its own. */
+/** Returns whether a file has rules of its own. One that only includes AGENTS.md, or links to it, has none. */
 function hasOwnRules(folder: string, file: string): boolean {
   const text = textAt(folder, file) ?? '';
   return (
@@ -38,7 +38,7 @@ export function fallbackInstructions(tree: Tree): string | undefined {
   );
 }
 
-/** Returns that name if no settings file of opencode lists it. Throws if one cannot be read. */
+/** Returns the name from `fallbackInstructions` if no opencode settings file lists it. Throws if one cannot be read. */
 export function hiddenInstructions(tree: Tree): string | undefined {
   const name = fallbackInstructions(tree);
   const lists = (file: string): boolean =>
@@ -48,7 +48,7 @@ export function hiddenInstructions(tree: Tree): string | undefined {
   return name && !CONFIG_FILES.some(lists) ? name : undefined;
 }
 
-/** Lists the file in opencode's settings inside the layer's own folder, which it merges with those at the root. */
+/** Adds the file to opencode's settings in `.opencode/`, which opencode merges with those at the root. */
 export function listingInstructions(root: string, name: string): FileChange {
   const { path, text, data } = readJsonSettings(root, [`${LAYER}/opencode.jsonc`, `${LAYER}/opencode.json`], []);
   const instructions = [...listOf(own(data, 'instructions')), name];

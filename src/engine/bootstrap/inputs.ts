@@ -4,48 +4,66 @@ import { rootListing, rootManifests } from './fingerprints.ts';
 import { type InputKind, LAYER, POINTER } from './layer.ts';
 import { type Tree, textAt } from './tree.ts';
 
+const anyOf = (...parts: RegExp[]): string => parts.map(({ source }) => source).join('|');
+const inAnyFolder = (...names: RegExp[]): RegExp => new RegExp(`(^|/)(${anyOf(...names)})$`);
+const atRoot = (...paths: RegExp[]): RegExp => new RegExp(`^(${anyOf(...paths)})$`);
+
+const LOCK_FILE = inAnyFolder(
+  /package-lock\.json|pnpm-lock\.yaml|bun\.lockb?|go\.sum/,
+  /(yarn|deno|Cargo|uv|poetry|pdm|Pipfile|Gemfile|composer|flake)\.lock/,
+);
+const MANIFEST = inAnyFolder(
+  /package\.json|pnpm-workspace\.yaml|deno\.jsonc?/,
+  /pyproject\.toml|setup\.(py|cfg)|requirements[\w.-]*\.txt|Pipfile|(tox|pytest)\.ini/,
+  /Cargo\.toml|go\.(mod|work)/,
+  /pom\.xml|(build|settings)\.gradle(\.kts)?|[^/]+\.([cf]sproj|slnx?)/,
+  /(GNUm|[Mm])akefile|[Jj]ustfile|CMakeLists\.txt/,
+  /Gemfile|composer\.json|mix\.exs|pubspec\.yaml|meson\.build|flake\.nix/,
+);
+const ROOT_MANIFEST = atRoot(/WORKSPACE|BUILD|dune-project/);
+const CI_FILE = atRoot(
+  /\.(github|forgejo|gitea)\/workflows\/[^/]+\.ya?ml/,
+  /\.gitlab-ci\.yml|\.circleci\/config\.yml|\.woodpecker\.ya?ml|azure-pipelines\.yml|Jenkinsfile/,
+);
+const DEPLOY_FILE = inAnyFolder(
+  /(Docker|Container)file(\.(?!dockerignore)[\w-]+)?|[^/]+\.Dockerfile|(docker-)?compose(\.[\w-]+)?\.ya?ml/,
+  /[^/]+\.tf(vars)?|Chart\.yaml|kustomization\.ya?ml/,
+  /cloudbuild\.yaml|heroku\.yml|Procfile|(fly|netlify|wrangler)\.toml|vercel\.json|serverless\.ya?ml/,
+);
+const STYLE_FILE = inAnyFolder(
+  /\.editorconfig|biome\.jsonc?|\.prettierrc[\w.]*|\.eslintrc[\w.]*|\.commitlintrc[\w.]*/,
+  /(prettier|eslint|commitlint)\.config\.\w+/,
+  /\.?(ruff|rustfmt|clippy)\.toml|\.flake8|mypy\.ini|\.golangci\.\w+|\.clang-format|checkstyle\.xml|\.tflint\.hcl/,
+  /\.pre-commit-config\.yaml|lefthook\.yml/,
+);
 const KINDS: [InputKind, RegExp][] = [
-  [
-    'lock',
-    /(^|\/)(package-lock\.json|pnpm-lock\.yaml|bun\.lockb?|go\.sum|(yarn|deno|Cargo|uv|poetry|pdm|Pipfile|Gemfile|composer|flake)\.lock)$/,
-  ],
-  [
-    'manifest',
-    /(^|\/)(package\.json|pnpm-workspace\.yaml|deno\.jsonc?|pyproject\.toml|setup\.(py|cfg)|requirements[\w.-]*\.txt|Pipfile|(tox|pytest)\.ini|Cargo\.toml|go\.(mod|work)|pom\.xml|(build|settings)\.gradle(\.kts)?|[^/]+\.([cf]sproj|slnx?)|(GNUm|[Mm])akefile|[Jj]ustfile|CMakeLists\.txt|Gemfile|composer\.json|mix\.exs|pubspec\.yaml|meson\.build|flake\.nix)$|^(WORKSPACE|BUILD|dune-project)$/,
-  ],
-  [
-    'ci',
-    /^(\.(github|forgejo|gitea)\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml|\.circleci\/config\.yml|\.woodpecker\.ya?ml|azure-pipelines\.yml|Jenkinsfile)$/,
-  ],
-  [
-    'deploy',
-    /(^|\/)((Docker|Container)file(\.(?!dockerignore)[\w-]+)?|[^/]+\.Dockerfile|(docker-)?compose(\.[\w-]+)?\.ya?ml|[^/]+\.tf(vars)?|Chart\.yaml|kustomization\.ya?ml|cloudbuild\.yaml|heroku\.yml|Procfile|(fly|netlify|wrangler)\.toml|vercel\.json|serverless\.ya?ml)$/,
-  ],
-  [
-    'style',
-    /(^|\/)(\.editorconfig|biome\.jsonc?|\.prettierrc[\w.]*|\.eslintrc[\w.]*|\.commitlintrc[\w.]*|(prettier|eslint|commitlint)\.config\.\w+|\.?(ruff|rustfmt|clippy)\.toml|\.flake8|mypy\.ini|\.golangci\.\w+|\.clang-format|checkstyle\.xml|\.tflint\.hcl|\.pre-commit-config\.yaml|lefthook\.yml)$/,
-  ],
+  ['lock', LOCK_FILE],
+  ['manifest', MANIFEST],
+  ['manifest', ROOT_MANIFEST],
+  ['ci', CI_FILE],
+  ['deploy', DEPLOY_FILE],
+  ['style', STYLE_FILE],
 ];
-const BORROWED = /(^|\/)(node_modules|vendor|third_party|\.opencode)\//;
+const NOT_THE_PROJECT = /(^|\/)(node_modules|vendor|third_party|\.opencode)\//;
 const ANY_KIND = new RegExp(KINDS.map(([, { source }]) => source).join('|'));
 
 export const kindOf = (file: string): InputKind | undefined =>
-  ANY_KIND.test(file) && !BORROWED.test(file) ? KINDS.find(([, pattern]) => pattern.test(file))?.[0] : undefined;
+  ANY_KIND.test(file) && !NOT_THE_PROJECT.test(file) ? KINDS.find(([, pattern]) => pattern.test(file))?.[0] : undefined;
 
-/** What the texts were written from. Unlike the fingerprints, it says which part changed. */
+/** The inputs are what the context was generated from. Unlike the fingerprints, they show which part changed. */
 export interface Inputs {
-  /** A hash of each file, which ignores its line endings. */
+  /** Each file has a hash that ignores its line endings. */
   files: Record<string, string>;
-  /** The root's entries. */
+  /** These are the names in the root folder. */
   entries: string[];
-  /** Those of them that hold nothing which git would list. */
+  /** These are the root entries that hold no file which git would list. */
   ignored: string[];
 }
 
 export interface InputChange {
   kind: InputKind;
   text: string;
-  /** It makes the verdict stale, but no text wrong. */
+  /** The change makes the context stale, but does not make any of its text wrong. */
   isHarmless: boolean;
 }
 
@@ -64,12 +82,18 @@ export function readInputs({ root, files }: Tree): Inputs {
   };
 }
 
+function describeChange(oldHash: string | undefined, newHash: string | undefined): string {
+  if (!oldHash) return 'is new';
+  return newHash ? 'changed' : 'is gone';
+}
+
 export function changesBetween(before: Inputs, after: Inputs): InputChange[] {
   const paths = [...new Set([...Object.keys(before.files), ...Object.keys(after.files)])];
-  const ofFiles = paths.flatMap((path): InputChange[] => {
-    const [old, now] = [before.files[path], after.files[path]];
+  const fileChanges = paths.flatMap((path): InputChange[] => {
+    const old = before.files[path];
+    const now = after.files[path];
     const kind = kindOf(path) ?? 'manifest';
-    const verb = !old ? 'is new' : !now ? 'is gone' : 'changed';
+    const verb = describeChange(old, now);
     return old === now ? [] : [{ kind, text: `${path} ${verb}`, isHarmless: kind === 'lock' && verb === 'changed' }];
   });
   const only = (side: Inputs, other: Inputs, verb: string): InputChange[] =>
@@ -83,5 +107,5 @@ export function changesBetween(before: Inputs, after: Inputs): InputChange[] {
           isHarmless: isIgnored,
         };
       });
-  return [...ofFiles, ...only(after, before, 'is new'), ...only(before, after, 'is gone')];
+  return [...fileChanges, ...only(after, before, 'is new'), ...only(before, after, 'is gone')];
 }

@@ -6,7 +6,7 @@ import { fileNamed } from './changes.ts';
 import { projectRoot } from './root.ts';
 import { type ContextStatus, type FileStatus, readStatus } from './status.ts';
 
-// What the operations on the context share: the project that they name, and a file in it.
+// The context operations share these inputs: the project, and a context file in it.
 
 export const rootField = field(optionalText, 'the project; by default the top of the work tree, or this folder', {
   only: 'command',
@@ -14,7 +14,7 @@ export const rootField = field(optionalText, 'the project; by default the top of
   isWorkFolder: true,
 });
 
-/** There is an undo only where the project is the top of a repository. */
+/** Reads the context of the named project. A change can be undone only if the project is at the top of a repository. */
 export async function openLayer(
   context: Context,
   input: { root?: string },

@@ -4,7 +4,9 @@ export const ENTRY = `${LAYER}/AGENTS.md`;
 export const META = `${LAYER}/.bootstrap-meta`;
 export const RECORD = `${LAYER}/.tend-context.json`;
 
-/** The kinds of file, and `layout` for the root's entries, whose change can outdate a text. */
+/**
+ * A change to one of these kinds of file can make a context file out of date. `layout` stands for the root's entries.
+ */
 export type InputKind = 'manifest' | 'lock' | 'ci' | 'deploy' | 'style' | 'layout';
 export type SkillName = 'repo-context' | 'conventions' | 'architecture' | 'build-and-test' | 'deployment';
 

@@ -10,7 +10,10 @@ const ON_LINE_ONE = /^<!-- GENERATED-SCAFFOLD dev_agent_team.*(\n|$)/;
 const IN_FRONT_MATTER = /^[ \t]*generated-by: dev_agent_team-repo-bootstrap[ \t]*$/m;
 const ANYWHERE = /GENERATED-SCAFFOLD dev_agent_team|generated-by: dev_agent_team-repo-bootstrap/;
 
-/** SHA-256 of what repo-bootstrap.sh writes. The entry file has one for each set of signals, without its varying lines. */
+/**
+ * These are the SHA-256 hashes of what repo-bootstrap.sh writes. The entry file has one for each set of signals,
+ * computed without its varying lines.
+ */
 const ORIGINALS: Record<LayerFile['name'], string[]> = {
   pointer: ['5776bf686bb55db0dae1f127e19c7f021b53fed9ae6b09f069ed6ab7977cf012'],
   'repo-context': ['4ef9fc9430e92b9572aa9016ae5afc0218001a40780a0ca92b5da3b8fd04849f'],
@@ -31,7 +34,7 @@ const ORIGINALS: Record<LayerFile['name'], string[]> = {
 export const isMarked = (text: string): boolean =>
   ON_LINE_ONE.test(text) || IN_FRONT_MATTER.test(splitFrontMatter(text).frontMatter);
 
-/** The line on which the original would find a marker, and so overwrite the file. */
+/** Returns the line on which repo-bootstrap.sh would find a marker, which makes it overwrite the file. */
 export function markerMention(text: string): number | undefined {
   const at = text.split('\n').findIndex((line) => ANYWHERE.test(line));
   return at < 0 ? undefined : at + 1;

@@ -16,7 +16,7 @@ const REMARKS = {
   missing: 'no .opencode intelligence',
 };
 
-/** `added` are root entries that are about to be made. */
+/** Returns the values that a fresh meta file has. `added` lists root entries that are about to be created. */
 export function expectedMeta(root: string, added: string[] = []): Record<MetaKey, string> {
   return {
     schema: '1',
@@ -27,7 +27,7 @@ export function expectedMeta(root: string, added: string[] = []): Record<MetaKey
   };
 }
 
-/** The first line with a key wins. */
+/** Reads the meta file. If a key repeats, its first line wins. */
 export function readMeta(root: string): Map<string, string> | undefined {
   const lines = textAt(root, META)?.split('\n').reverse();
   return (
@@ -44,7 +44,8 @@ export const differingKeys = (meta: Map<string, string> | undefined, expected: R
   COMPARED.filter((key) => meta?.get(key) !== expected[key]);
 
 export function verdictOf(root: string, differing: MetaKey[]): Verdict {
-  return !statOf(join(root, LAYER))?.isDirectory() ? 'missing' : differing.length > 0 ? 'stale' : 'fresh';
+  if (!statOf(join(root, LAYER))?.isDirectory()) return 'missing';
+  return differing.length > 0 ? 'stale' : 'fresh';
 }
 
 export function metaText(expected: Record<MetaKey, string>, head: string, now: Date): string {

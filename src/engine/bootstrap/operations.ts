@@ -19,7 +19,7 @@ export const showContextStatus = defineOperation({
     name: 'context_status',
     description: 'Says whether the files in .opencode/ are fresh, stale or missing, why, and who owns each.',
   },
-  summary: 'Say whether they are fresh, stale or missing, and why',
+  summary: 'Say whether the context is fresh, stale or missing, and why',
   example: 'tend context status',
   input: z.object({ root: rootField }),
   async run(context, { root }) {
@@ -35,7 +35,11 @@ export const showContextStatus = defineOperation({
 
 export type Bootstrapped = Outcome<Counts & { before: Verdict }> & { status: ContextStatus; remarks: string[] };
 
-async function planLayerFiles(context: Context, input: { root?: string }, rewritesAll: boolean): Promise<Bootstrapped> {
+async function planContextFiles(
+  context: Context,
+  input: { root?: string },
+  rewritesAll: boolean,
+): Promise<Bootstrapped> {
   requireWritable(context);
   const { target, status } = await openLayer(context, input);
   const plan = await planBootstrap(status, rewritesAll, context.now()).catch((error: unknown) => {
@@ -62,23 +66,23 @@ export const bootstrapContext = defineOperation({
     description:
       'Writes the files in .opencode/ that are absent or out of date, from what the repository shows. It keeps every hand-written file.',
   },
-  summary: 'Write those that are absent, and generated ones that are out of date',
+  summary: 'Write the context files that are absent, and generated ones that are out of date',
   example: 'tend context bootstrap --root ~/shop',
   input: z.object({
     root: rootField,
     refresh: field(optionalSwitch, 'write every generated file again, as refresh does', { flag: 'force' }),
   }),
   failsWithOne: true,
-  plan: (context, input) => planLayerFiles(context, input, Boolean(input.refresh)),
+  plan: (context, input) => planContextFiles(context, input, Boolean(input.refresh)),
 });
 
 export const refreshContext = defineOperation({
   command: 'context refresh',
-  summary: 'Write every generated one again',
+  summary: 'Write every generated context file again',
   example: 'tend context refresh --dry-run',
   input: z.object({ root: rootField }),
   failsWithOne: true,
-  plan: (context, input) => planLayerFiles(context, input, true),
+  plan: (context, input) => planContextFiles(context, input, true),
 });
 
 export const checkClaims = defineOperation({
@@ -87,7 +91,7 @@ export const checkClaims = defineOperation({
     name: 'context_check',
     description: 'Finds the paths, scripts and make targets that the files in .opencode/ name, and that do not exist.',
   },
-  summary: 'Find paths, scripts and targets that they name, and that do not exist',
+  summary: 'Find paths, scripts and targets that the context names, and that do not exist',
   example: 'tend context check',
   input: z.object({ root: rootField }),
   hasFindings: true,
@@ -115,7 +119,7 @@ export const freezeFile = defineOperation({
 
 export const confirmFile = defineOperation({
   command: 'context confirm',
-  summary: 'Say that a hand-written file still holds after a change',
+  summary: 'Say that a hand-written file is still right after a change',
   example: 'tend context confirm build-and-test',
   input: fileInput,
   positional: ['file'],
@@ -127,7 +131,7 @@ export const confirmFile = defineOperation({
 
 export const linkContext = defineOperation({
   command: 'context link',
-  summary: 'Add a line to a hand-written AGENTS.md that leads agents to them',
+  summary: 'Add a line to a hand-written AGENTS.md that leads agents to the context',
   example: 'tend context link',
   input: z.object({ root: rootField }),
   async plan(context, input) {

@@ -6,14 +6,17 @@ import { textAt } from './tree.ts';
 
 const VERSION = 1;
 
-/** What `tend` knows beyond the meta file. It is committed with the layer, where neither fingerprint sees it. */
+/**
+ * The record holds what `tend` knows beyond the meta file. It is committed inside `.opencode/`, where neither
+ * fingerprint covers it.
+ */
 export interface ContextRecord {
-  /** A hash of each file as it was generated. */
+  /** Each file has the hash of the text that was generated for it. */
   generated: Record<string, string>;
   inputs: Inputs | undefined;
-  /** The changes that a hand-written file has not caught up with, for as long as its text has this hash. */
+  /** These are the changes that each hand-written file has missed. They apply while its text still has this hash. */
   outdated: Record<string, { hash: string; changes: string[] }>;
-  /** The inputs, as a hash, against which a person last found a file true. */
+  /** Each file has the hash of the inputs against which a person last confirmed it. */
   confirmed: Record<string, string>;
 }
 
@@ -22,31 +25,32 @@ const isMapOf = (value: MaybeJson, isItem: (item: MaybeJson) => boolean): boolea
   isObject(value) && Object.values(value).every(isItem);
 const isText = (value: MaybeJson): boolean => typeof value === 'string';
 
-/** Two branches that both bootstrap leave a conflict here. A file is still generated if either side has its hash. */
-function salvaged(root: string, text: string | undefined): ContextRecord['generated'] {
+/**
+ * Recovers the hashes from a record with a merge conflict, which two branches leave if both bootstrap. A file still
+ * counts as generated if either side has its hash.
+ */
+function recoverHashes(root: string, text: string | undefined): ContextRecord['generated'] {
   const hashes = (text ? LAYER_FILES : []).map(({ path }) => [path, shortHash(textAt(root, path) ?? '')]);
   return Object.fromEntries(hashes.filter(([path, hash]) => text?.includes(`"${path}": "${hash}"`)));
 }
 
-/** A damaged part counts as absent, which at worst makes a generated file count as edited. */
+/** Reads the record. A damaged part counts as absent, which at worst makes a generated file count as edited. */
 export function readRecord(root: string): ContextRecord {
   const text = textAt(root, RECORD);
   const data = parseOrUndefined(text);
-  const [version, generated, inputs, outdated, confirmed] = [
-    'version',
-    'generated',
-    'inputs',
-    'outdated',
-    'confirmed',
-  ].map((key) => own(data, key));
+  const version = own(data, 'version');
+  const generated = own(data, 'generated');
+  const inputs = own(data, 'inputs');
+  const outdated = own(data, 'outdated');
+  const confirmed = own(data, 'confirmed');
   if (typeof version === 'number' && version > VERSION)
     throw new TendError('a newer tend wrote this. Upgrade tend.', { place: { file: RECORD } });
   const hasInputs =
     isMapOf(own(inputs, 'files'), isText) && isTexts(own(inputs, 'entries')) && isTexts(own(inputs, 'ignored'));
   return {
-    generated: isMapOf(generated, isText) ? generated : salvaged(root, text),
+    generated: isMapOf(generated, isText) ? generated : recoverHashes(root, text),
     inputs: hasInputs ? inputs : undefined,
-    outdated: isMapOf(outdated, (flag) => isTexts(own(flag, 'changes'))) ? outdated : {},
+    outdated: isMapOf(outdated, (missed) => isTexts(own(missed, 'changes'))) ? outdated : {},
     confirmed: isMapOf(confirmed, isText) ? confirmed : {},
   } as ContextRecord;
 }

@@ -11,19 +11,24 @@ import { readTree, type Tree, textAt } from './tree.ts';
 
 export type FileState = 'absent' | 'generated' | 'edited' | 'frozen';
 
-/** Samples and fixtures have manifests too, which say nothing about the project itself. `com/example/` is only a package's name. */
-export const SAMPLES =
-  /(^|\/)(examples?|samples?|templates?|playground|_*fixtures?_*|testdata|test-data)\/(?<!(^|\/)src\/\w+\/(java|kotlin|scala|groovy)\/.*)/i;
+const SAMPLE_FOLDER = /(^|\/)(examples?|samples?|templates?|playground|_*fixtures?_*|testdata|test-data)\//;
+const JVM_SOURCES = /(^|\/)src\/\w+\/(java|kotlin|scala|groovy)\/.*/;
+
+/**
+ * This matches files in samples and fixtures, whose manifests say nothing about the project itself. In JVM sources, a
+ * folder such as `com/example/` is only part of a package's name.
+ */
+export const SAMPLES = new RegExp(`${SAMPLE_FOLDER.source}(?<!${JVM_SOURCES.source})`, 'i');
 
 export interface FileStatus extends LayerFile {
   state: FileState;
   text: string | undefined;
   isRelevant: boolean;
-  /** It is the original script's output, untouched. */
+  /** The file is the unedited output of repo-bootstrap.sh. */
   isScaffold: boolean;
-  /** The symbolic link that it is, or is behind. */
+  /** This is the symbolic link on the file's path, if there is one. */
   link: string | undefined;
-  /** The changes that it has not caught up with. */
+  /** These are the changes to the repository since the file was written or confirmed. */
   predates: string[];
 }
 
@@ -33,7 +38,7 @@ export interface ContextStatus {
   signals: Signals;
   record: ContextRecord;
   inputs: Inputs;
-  /** Since the last bootstrap. They include what the fingerprints cannot see. */
+  /** These are the changes since the last bootstrap, including those that the fingerprints do not cover. */
   changes: InputChange[];
   files: FileStatus[];
 }
@@ -41,7 +46,9 @@ export interface ContextStatus {
 export const inputsHash = ({ files, entries, ignored }: Inputs): string =>
   shortHash(JSON.stringify([files, entries.filter((name) => !ignored.includes(name))]));
 
-/** For what the record cannot explain, since another tool wrote the meta file or there is no record. */
+/**
+ * Returns the changes that the record cannot explain, because another tool wrote the meta file or there is no record.
+ */
 function metaChanges(
   meta: Map<string, string> | undefined,
   differing: MetaKey[],
@@ -79,23 +86,28 @@ function stateOf(file: LayerFile, text: string | undefined, exists: boolean, rec
   return record.generated[file.path] === shortHash(text) || isOriginalOutput(file, text) ? 'generated' : 'edited';
 }
 
-/** The changes that matter to this file, unless someone has vouched for it since. */
+/** Returns the changes that affect this file, unless someone has confirmed it since. */
 export function unseenChanges(
   { record, inputs, changes }: Pick<ContextStatus, 'record' | 'inputs' | 'changes'>,
   { path, dependsOn }: LayerFile,
   text = '',
 ): string[] {
-  const flag = record.outdated[path];
+  const missed = record.outdated[path];
   const fresh =
     record.confirmed[path] === inputsHash(inputs)
       ? []
       : changes.filter(({ kind, isHarmless }) => !isHarmless && dependsOn.includes(kind));
-  return [...new Set([...(flag?.hash === shortHash(text) ? flag.changes : []), ...fresh.map((change) => change.text)])];
+  return [
+    ...new Set([...(missed?.hash === shortHash(text) ? missed.changes : []), ...fresh.map((change) => change.text)]),
+  ];
 }
 
 export async function readStatus(root: string): Promise<ContextStatus> {
   const reading = readTree(root);
-  const [meta, expected, signals, record] = [readMeta(root), expectedMeta(root), signalsOf(root), readRecord(root)];
+  const meta = readMeta(root);
+  const expected = expectedMeta(root);
+  const signals = signalsOf(root);
+  const record = readRecord(root);
   const differing = differingKeys(meta, expected);
   const verdict = verdictOf(root, differing);
   const tree = await reading;
@@ -120,7 +132,8 @@ export async function readStatus(root: string): Promise<ContextStatus> {
     deployment: signals.deploy || kinds.has('deploy') || kinds.has('ci'),
   };
   const files = LAYER_FILES.map((file): FileStatus => {
-    const [link, text] = [linkOnPath(root, file.path), textAt(root, file.path)];
+    const link = linkOnPath(root, file.path);
+    const text = textAt(root, file.path);
     const state = link ? 'frozen' : stateOf(file, text, statOf(join(root, file.path)) !== undefined, record);
     const known = { record, inputs, changes: state === 'generated' ? [] : changes };
     return {
@@ -146,7 +159,7 @@ export interface Remark {
 const listed = (items: string[]): string =>
   items.slice(0, 3).join('; ') + (items.length > 3 ? `; and ${items.length - 3} more` : '');
 
-/** What a person should know about one file. */
+/** Returns what a person should know about one file. */
 export function remarksOn({
   path,
   name,
@@ -174,12 +187,12 @@ export function remarksOn({
     [
       predates.length > 0,
       'outdated-context',
-      `predates a change: ${listed(predates)}. Edit it, or run \`tend context confirm ${path}\``,
+      `was written before a change: ${listed(predates)}. Edit it, or run \`tend context confirm ${path}\``,
     ],
     [
       state !== 'absent' && !isRelevant && !link,
       'leftover-context',
-      'is no longer relevant. Delete it, unless it still holds',
+      'is no longer relevant. Delete it, unless it is still right',
     ],
     [isScaffold && name !== 'pointer', 'empty-context', 'holds only placeholders. `tend context refresh` fills it in'],
     [
@@ -191,7 +204,7 @@ export function remarksOn({
   return remarks.flatMap(([applies, rule, words, line]) => (applies ? { rule, file: path, line, text: words } : []));
 }
 
-/** Why it is stale, and what is amiss although it may be fresh. */
+/** Returns why the context is stale, and any problems that it has even if it is fresh. */
 export function reasonsOf({ verdict, changes, files }: ContextStatus): string[] {
   if (verdict === 'missing') return [`there is no ${LAYER}/ folder`];
   const isHarmless =

@@ -1,6 +1,6 @@
 import type { System } from '../../base/system.ts';
 
-/** Its inbox items and its checks come with those of the agents, whose audit shares its screen. */
+/** The agents system supplies this system's inbox items and checks, because their audit shares its screen. */
 export const contextSystem: System = {
   name: 'context',
   group: {

@@ -5,14 +5,14 @@ import { code, type Fact } from './facts/survey.ts';
 import { ENTRY, isSkill, LAYER, type LayerFile, META, type SkillName } from './layer.ts';
 import { MARKER_KEYS, MARKER_LINE } from './markers.ts';
 
-/** A skill has to be worth an agent's reading. */
-const MOST_BULLETS = 16;
+/** Sections are kept this short so that a skill is worth an agent's time to read. */
+const MAX_BULLETS = 16;
 const PLACEHOLDER = '- (nothing detected: fill in)';
 const VERIFY = '(bootstrap-detected — verify)';
 
 type Sections = Record<string, (keyof Facts)[]>;
 
-/** The titles and headings are the original's, since its agents look for them. */
+/** The titles and headings are those of repo-bootstrap.sh, because dev_agent_team's agents look for them. */
 const SKILLS: Record<SkillName, { title: string; use: string; sections: Sections }> = {
   'repo-context': {
     title: 'Repo Context',
@@ -90,7 +90,7 @@ function bullet({ text, source }: Fact): string {
   return text === code(source) ? `- ${text}` : `- ${text} (${source === GIT_LOG ? source : code(source)})`;
 }
 
-function bullets(facts: Fact[], most = MOST_BULLETS): string {
+function bullets(facts: Fact[], most = MAX_BULLETS): string {
   const rest = facts.length > most ? [`- … and ${facts.length - most} more`] : [];
   return [...facts.slice(0, most).map(bullet), ...rest].join('\n') || PLACEHOLDER;
 }
@@ -143,7 +143,10 @@ function entryText(facts: Facts, name: string, present: LayerFile[]): string {
 
 export const POINTER_LINE = `Read ${code(ENTRY)} before any task: it says what this repository is and how to work in it.`;
 
-/** `present` are the files that the layer will have. `handWritten` names an instruction file that the pointer may hide. */
+/**
+ * Returns the text of a context file. `present` lists the files that the context will have, and `handWritten` names an
+ * instruction file that the pointer may hide.
+ */
 export function textOf(
   file: LayerFile,
   facts: Facts,

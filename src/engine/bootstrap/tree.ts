@@ -7,17 +7,17 @@ import { plainText } from '../../base/text.ts';
 
 const MAX_TEXT_BYTES = 20 * 1024 * 1024;
 const MAX_WALKED = 200_000;
-/** Outside git there are no ignore rules, so these stand in for them. */
-const NOT_OURS = /^(\.git|node_modules|target|build|dist|\.venv|venv|__pycache__|\.terraform|\.gradle|obj)$/;
+/** Outside git there are no ignore rules, so these folders are skipped instead. */
+const SKIPPED_FOLDERS = /^(\.git|node_modules|target|build|dist|\.venv|venv|__pycache__|\.terraform|\.gradle|obj)$/;
 
-/** A project's own files: those that git lists, or all of them if there is no git. */
+/** A tree lists a project's own files: those that git lists, or all of them outside git. */
 export interface Tree {
   root: string;
   files: string[];
   isInGit: boolean;
 }
 
-/** With LF line endings. Nothing if it cannot be read. */
+/** Returns a file's text with LF line endings, or undefined if it cannot be read. */
 export function textAt(root: string, file: string): string | undefined {
   const bytes = attempt(() => readBytes(join(root, file), file, MAX_TEXT_BYTES));
   return bytes instanceof TendError || !bytes ? undefined : plainText(bytes.toString());
@@ -29,7 +29,7 @@ function walk(root: string): string[] {
   for (const folder of folders) {
     for (const entry of files.length < MAX_WALKED ? entriesOf(join(root, folder)) : []) {
       if (!entry.isDirectory()) files.push(folder + entry.name);
-      else if (!NOT_OURS.test(entry.name)) folders.push(`${folder}${entry.name}/`);
+      else if (!SKIPPED_FOLDERS.test(entry.name)) folders.push(`${folder}${entry.name}/`);
     }
   }
   return files;

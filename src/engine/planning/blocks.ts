@@ -7,7 +7,7 @@ export const OPENING = '---ci---';
 const CLOSING = '---/ci---';
 const SCALARS = ['project', 'phase', 'milestone', 'plan', 'task', 'status'] as const;
 const LISTS = ['alternatives', 'covered', 'partial'];
-/** The keys of each section's items. */
+/** These are the keys that the items of each section may have. */
 const SECTIONS: Record<string, string[]> = {
   decisions: ['id', 'decision', 'rationale', 'confidence', 'alternatives'],
   escalations: ['id', 'type', 'description', 'resolution'],
@@ -23,13 +23,13 @@ type Scalar = (typeof SCALARS)[number];
 
 export interface FoundBlock {
   block: CiBlock;
-  /** As in a message that `git merge --squash` quoted. */
+  /** The block is indented, as it is in a message that `git merge --squash` quoted. */
   isIndented: boolean;
 }
 
 type Fields = Map<string, string[]>;
 
-function unquoted(text: string): string {
+function unquote(text: string): string {
   if (text.startsWith('"')) {
     const json = parseOrUndefined(text);
     if (typeof json === 'string') return json;
@@ -37,17 +37,19 @@ function unquoted(text: string): string {
   return /^("[^"]*"|'[^']*')$/.test(text) ? text.slice(1, -1) : text;
 }
 
-function listIn(values: string[] | undefined): string[] {
+function parseList(values: string[] | undefined): string[] {
   if (!values) return [];
   const [first = '', ...items] = values;
   const inBrackets = first.replace(/^\[(.*)\]$/, '$1').match(/\s*("(?:[^"\\]|\\.)*"|'[^']*')\s*(?=,|$)|[^,]+/g) ?? [];
-  return [...inBrackets, ...items].map((item) => unquoted(item.trim())).filter(Boolean);
+  return [...inBrackets, ...items].map((item) => unquote(item.trim())).filter(Boolean);
 }
 
-/** Each section's items. A scalar, a lesson and a mapping are one item each. */
-function sectionsIn(lines: string[]): Map<string, Fields[]> {
+/** Returns the items of each section. A scalar, a lesson and a mapping each count as one item. */
+function parseSections(lines: string[]): Map<string, Fields[]> {
   const sections = new Map<string, Fields[]>();
-  let [name, key, keyIndent] = ['', '', 0];
+  let name = '';
+  let key = '';
+  let keyIndent = 0;
   let items: Fields[] = [];
   for (const line of lines) {
     const text = line.trim();
@@ -64,14 +66,16 @@ function sectionsIn(lines: string[]): Map<string, Fields[]> {
       known.length > 0 &&
       (known.includes(found) || (!isItem && indent === keyIndent && /^[a-z_]+$/.test(found)));
     if (indent === 0 && found && !isItem) {
-      [name, key] = [found, ''];
+      name = found;
+      key = '';
       items = sections.get(name) ?? [];
       if (value && value !== '[]') items.push(new Map([['', [value]]]));
       sections.set(name, items);
     } else if (isItem && values && LISTS.includes(key) && indent >= keyIndent && !(found === 'id')) values.push(rest);
     else if (isKey || isItem) {
       if (isItem || items.length === 0) items.push(new Map());
-      [key, keyIndent] = [isKey ? found : '', line.trimEnd().length - rest.length];
+      key = isKey ? found : '';
+      keyIndent = line.trimEnd().length - rest.length;
       items.at(-1)?.set(key, [isKey ? value : rest]);
     } else if (values) values.push(`${values.pop()} ${text}`.trim());
     else items.push(new Map([['', [text]]]));
@@ -79,8 +83,8 @@ function sectionsIn(lines: string[]): Map<string, Fields[]> {
   return sections;
 }
 
-function blockFrom(lines: string[], problems: string[]): CiBlock {
-  // Most of a long log is such lines, for which the general reader would make several objects each.
+function parseBlock(lines: string[], problems: string[]): CiBlock {
+  // Most lines of a long log are plain scalars. This fast path avoids the objects that `parseSections` allocates for each.
   const plain: Partial<Record<Scalar, string>> = {};
   let start = 0;
   for (; start < lines.length; start++) {
@@ -88,22 +92,23 @@ function blockFrom(lines: string[], problems: string[]): CiBlock {
     if (!found || !STARTS_KEY.test(lines[start + 1] ?? 'end:')) break;
     plain[found[1] as Scalar] ??= found[2];
   }
-  const sections = sectionsIn(lines.slice(start));
+  const sections = parseSections(lines.slice(start));
   const text = (fields: Fields | undefined, key = ''): string =>
-    unquoted(fields?.get(key)?.[0]?.replace(/^[|>]-?(\s+|$)/, '') ?? '');
+    unquote(fields?.get(key)?.[0]?.replace(/^[|>]-?(\s+|$)/, '') ?? '');
   const itemsOf = (name: string): Fields[] => sections.get(name) ?? [];
-  const [coverage, compound] = [itemsOf('requirements')[0], itemsOf('compound')[0]];
+  const coverage = itemsOf('requirements')[0];
+  const compound = itemsOf('compound')[0];
   const block: CiBlock = {
     decisions: itemsOf('decisions').map((item) => {
       const written = text(item, 'confidence');
       const confidence = written !== '' && Number(written) >= 0 && Number(written) <= 1 ? Number(written) : null;
-      if (written && confidence === null) problems.push(`confidence "${written}" is no number from 0 to 1`);
+      if (written && confidence === null) problems.push(`confidence "${written}" is not a number from 0 to 1`);
       return {
         id: text(item, 'id'),
         decision: text(item, 'decision') || text(item),
         rationale: text(item, 'rationale'),
         confidence,
-        alternatives: listIn(item.get('alternatives')),
+        alternatives: parseList(item.get('alternatives')),
       };
     }),
     escalations: itemsOf('escalations').map((item) => ({
@@ -112,7 +117,7 @@ function blockFrom(lines: string[], problems: string[]): CiBlock {
       description: text(item, 'description') || text(item),
       resolution: text(item, 'resolution').toLowerCase() || 'pending',
     })),
-    requirements: { covered: listIn(coverage?.get('covered')), partial: listIn(coverage?.get('partial')) },
+    requirements: { covered: parseList(coverage?.get('covered')), partial: parseList(coverage?.get('partial')) },
     lessons: itemsOf('lessons').map((item) => text(item)),
   };
   Object.assign(block, plain);
@@ -130,12 +135,15 @@ function blockFrom(lines: string[], problems: string[]): CiBlock {
   }
   for (const key of ['phase', 'milestone', 'status'] as const) if (!block[key]) problems.push(`it has no ${key}`);
   const isNumber = /^\d+(\.\d+)*$/.test(block.phase ?? '');
-  if (block.phase && !isNumber) problems.push(`phase "${block.phase}" is no number`);
+  if (block.phase && !isNumber) problems.push(`phase "${block.phase}" is not a number`);
   block.phase = isNumber ? phaseKey(block.phase ?? '') : undefined;
   return block;
 }
 
-/** Line by line, since real blocks are not valid YAML. No message makes it fail. */
+/**
+ * Parses the blocks of a commit message, and never throws. It reads line by line, because real blocks are not valid
+ * YAML.
+ */
 export function parseBlocks(message: string): { blocks: FoundBlock[]; problems: string[] } {
   const blocks: FoundBlock[] = [];
   const problems: string[] = [];
@@ -152,7 +160,7 @@ export function parseBlocks(message: string): { blocks: FoundBlock[]; problems: 
       if (open) problems.push('a block is never closed, and is ignored');
       open = { indent: line.indexOf(OPENING), lines: [] };
     } else if (open && text === CLOSING) {
-      blocks.push({ block: blockFrom(open.lines, problems), isIndented: open.indent > 0 });
+      blocks.push({ block: parseBlock(open.lines, problems), isIndented: open.indent > 0 });
       open = undefined;
     } else open?.lines.push(line.slice(Math.min(open.indent, line.length - line.trimStart().length)));
   }
@@ -166,7 +174,7 @@ export function requireNoMarker(text: string): string {
   return text;
 }
 
-function written(value: string, isInList = false): string {
+function formatValue(value: string, isInList = false): string {
   const line = collapseSpace(value.replace(/\p{Cc}/gu, ' '));
   return /^["'|>]|^\[\]$/.test(line) || (isInList && /[,\]]/.test(line)) ? JSON.stringify(line) : line;
 }
@@ -176,7 +184,7 @@ export function printBlock(block: Partial<CiBlock>): string {
   const pairs = (fields: object): string[] =>
     Object.entries(fields).flatMap(([key, value]: [string, string | string[] | undefined]) => {
       if (value === undefined) return [];
-      return `${key}: ${Array.isArray(value) ? `[${value.map((item) => written(item, true)).join(', ')}]` : written(value)}`.trimEnd();
+      return `${key}: ${Array.isArray(value) ? `[${value.map((item) => formatValue(item, true)).join(', ')}]` : formatValue(value)}`.trimEnd();
     });
   const item = (fields: object): string[] => pairs(fields).map((line, at) => `${at === 0 ? '- ' : '  '}${line}`);
   const section = (name: string, lines: string[]): string[] =>
@@ -200,7 +208,7 @@ export function printBlock(block: Partial<CiBlock>): string {
     ),
     ...section(
       'lessons',
-      lessons.map((lesson) => `- ${written(lesson)}`),
+      lessons.map((lesson) => `- ${formatValue(lesson)}`),
     ),
     ...section('compound', compound ? pairs(compound) : []),
     CLOSING,

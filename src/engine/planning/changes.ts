@@ -2,13 +2,13 @@ import type { Plan } from '../../base/changes/change-set.ts';
 import { writing } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { checkConsistency } from './checks/consistency.ts';
-import { type Commit, committing, type Overrides, positionOf } from './commits.ts';
+import { type Commit, committing, type Overrides, type Position, positionOf } from './commits.ts';
 import { FORMATS, type Models, textWith } from './documents/documents.ts';
 import { requirementNamed, withRequirementStatus } from './documents/requirement-edits.ts';
 import { readPhases } from './documents/roadmap.ts';
 import { phaseNamed, withPhaseStatus } from './documents/roadmap-edits.ts';
 import { FOR_PHASES, FOR_REQUIREMENTS, statusNamed } from './documents/statuses.ts';
-import { comparePhases, DOCUMENTS, type DocumentName } from './models.ts';
+import { comparePhases, DOCUMENTS, type DocumentName, type PhaseStatus } from './models.ts';
 import { afterMigration } from './projects.ts';
 import { DOCUMENT_NAMES, docOf, type Planning } from './reading.ts';
 import type { Source } from './registry.ts';
@@ -16,7 +16,7 @@ import type { Source } from './registry.ts';
 const MAX_WARNINGS = 5;
 
 export interface Note extends Overrides {
-  /** The commit's body. PROJECT.md is not written without one. */
+  /** The reason becomes the commit's body. A change to PROJECT.md requires one. */
   reason?: string;
 }
 
@@ -30,18 +30,18 @@ export function documentNamed(typed: string): DocumentName {
         .replace(/^.*\/|\.md$/g, ''),
   );
   if (name) return name;
-  throw new TendError(`"${typed}" is none of ${DOCUMENT_NAMES.join(', ')}.`);
+  throw new TendError(`"${typed}" is not a planning document. Use one of ${DOCUMENT_NAMES.join(', ')}.`);
 }
 
 export function readable({ sources }: Planning, name: DocumentName, mustExist = false): Source {
   const source = sources[name];
   if (source.error) throw source.error;
   if (mustExist && source.text === undefined)
-    throw refusal(`there is no ${source.file}. \`tend plan edit ${name}\` starts one.`);
+    throw refusal(`there is no ${source.file}. \`tend plan edit ${name}\` creates it.`);
   return source;
 }
 
-/** What the checks would find with this text, and do not find now. */
+/** Returns the problems that the checks would find with this text and do not find now. */
 function newProblems(planning: Planning, name: DocumentName, text: string): string[] {
   const known = new Set(checkConsistency(planning).map(({ message }) => message));
   const sources = { ...planning.sources, [name]: { ...planning.sources[name], text } };
@@ -50,17 +50,17 @@ function newProblems(planning: Planning, name: DocumentName, text: string): stri
   );
 }
 
-/** Nothing is committed if the text is as it was. */
-function rewriting(
+/** Plans a commit that gives a document this text. Nothing is committed if the text is unchanged. */
+function planRewrite(
   planning: Planning,
   name: DocumentName,
   text: string,
   commit: Omit<Commit, 'changes'>,
-  [done, idle]: [string, string],
+  [done, unchanged]: [string, string],
 ): Plan<{ file: string }> {
   const { root } = planning.registry;
   const { file, text: before } = planning.sources[name];
-  if (text === before) return { set: { title: commit.title, changes: [] }, summary: idle, result: { file } };
+  if (text === before) return { set: { title: commit.title, changes: [] }, summary: unchanged, result: { file } };
   return {
     set: committing(root, { ...commit, changes: writing(root, file, text), before: positionOf(planning) }),
     summary: `${done}, and committed it.`,
@@ -69,43 +69,43 @@ function rewriting(
   };
 }
 
-const spoken = (status: string): string => status.replace('_', ' ');
+const statusLabel = (status: string): string => status.replace('_', ' ');
+
+/** Returns the stage that the work enters when a phase gets this status, or undefined if the stage stays the same. */
+function stageAfter(current: Position, key: string, status: PhaseStatus): string | undefined {
+  if (status === 'complete') return 'complete';
+  const isReopened = current.phase === key && current.status === 'complete';
+  if (status === 'in_progress' && (current.phase !== key || isReopened)) return 'execute';
+  return isReopened ? 'plan' : undefined;
+}
 
 export function planPhaseStatus(
   before: Planning,
   phase: string | number,
   typed: string,
-  note: Note = {},
+  options: Note = {},
 ): Plan<{ file: string }> {
   const status = statusNamed(FOR_PHASES, typed);
   return afterMigration(before, (planning) => {
     const doc = docOf(readable(planning, 'roadmap', true));
     const { key } = phaseNamed(doc, phase);
     const current = positionOf(planning);
-    const isReopened = current.phase === key && current.status === 'complete';
-    const moves =
-      status === 'complete'
-        ? 'complete'
-        : status === 'in_progress' && (current.phase !== key || isReopened)
-          ? 'execute'
-          : isReopened
-            ? 'plan'
-            : undefined;
-    const position = positionOf(planning, moves ? { ...note, phase: key, stage: note.stage ?? moves } : note);
-    // The first block is the current state, which completing an earlier phase must not take back.
+    const stage = stageAfter(current, key, status);
+    const position = positionOf(planning, stage ? { ...options, phase: key, stage: options.stage ?? stage } : options);
+    // The first block gives the current state, and completing an earlier phase must not move that state back.
     const isBehind =
       position.status === 'complete' &&
       current.status !== 'complete' &&
       position.milestone === current.milestone &&
       comparePhases(key, current.phase) < 0;
     const commit: Omit<Commit, 'changes'> = {
-      title: `mark phase ${key} ${spoken(status)}`,
+      title: `mark phase ${key} ${statusLabel(status)}`,
       blocks: isBehind ? [current, position] : [position],
-      body: note.reason,
+      body: options.reason,
     };
-    return rewriting(planning, 'roadmap', withPhaseStatus(doc, key, status).text, commit, [
-      `Marked phase ${key} ${spoken(status)}`,
-      `Phase ${key} is ${spoken(status)} already.`,
+    return planRewrite(planning, 'roadmap', withPhaseStatus(doc, key, status).text, commit, [
+      `Marked phase ${key} ${statusLabel(status)}`,
+      `Phase ${key} is ${statusLabel(status)} already.`,
     ]);
   });
 }
@@ -114,7 +114,7 @@ export function planRequirementStatus(
   before: Planning,
   typedId: string,
   typed: string,
-  note: Note = {},
+  options: Note = {},
 ): Plan<{ file: string }> {
   const status = statusNamed(FOR_REQUIREMENTS, typed);
   return afterMigration(before, (planning) => {
@@ -125,13 +125,13 @@ export function planRequirementStatus(
     )?.key;
     const requirements = { covered: status === 'complete' ? [id] : [], partial: status === 'in_progress' ? [id] : [] };
     const commit: Omit<Commit, 'changes'> = {
-      title: `mark ${id} ${spoken(status)}`,
-      blocks: [{ ...positionOf(planning, note), requirements }],
-      body: note.reason,
+      title: `mark ${id} ${statusLabel(status)}`,
+      blocks: [{ ...positionOf(planning, options), requirements }],
+      body: options.reason,
     };
-    return rewriting(planning, 'requirements', withRequirementStatus(doc, id, status, phase).text, commit, [
-      `Marked ${id} ${spoken(status)}`,
-      `${id} is ${spoken(status)} already.`,
+    return planRewrite(planning, 'requirements', withRequirementStatus(doc, id, status, phase).text, commit, [
+      `Marked ${id} ${statusLabel(status)}`,
+      `${id} is ${statusLabel(status)} already.`,
     ]);
   });
 }
@@ -140,30 +140,35 @@ export function requireReason(name: DocumentName, reason: string | undefined): v
   if (name === 'project' && !reason?.trim()) throw new TendError('a change to PROJECT.md needs a reason.');
 }
 
-/** What an editor starts from. */
+/** Returns the text that the editor opens with: the document, or an outline if it does not exist yet. */
 export function draftOf(planning: Planning, name: DocumentName): string {
   return readable(planning, name).text ?? FORMATS[name].outline(planning.project.name);
 }
 
-/** The whole text of a document, as a person or an agent left it. */
-export function planText(before: Planning, name: DocumentName, text: string, note: Note = {}): Plan<{ file: string }> {
-  requireReason(name, note.reason);
+/** Plans to replace the whole text of a document with what a person or an agent wrote. */
+export function planText(
+  before: Planning,
+  name: DocumentName,
+  text: string,
+  options: Note = {},
+): Plan<{ file: string }> {
+  requireReason(name, options.reason);
   if (text.trim() === '') throw new TendError('the new text is empty, so nothing was written.');
   return afterMigration(before, (planning) => {
     readable(planning, name);
-    const position = positionOf(planning, note);
-    const plan = rewriting(
+    const position = positionOf(planning, options);
+    const plan = planRewrite(
       planning,
       name,
       text,
-      { title: `update ${DOCUMENTS[name]}`, blocks: [position], body: note.reason },
+      { title: `update ${DOCUMENTS[name]}`, blocks: [position], body: options.reason },
       [`Saved ${DOCUMENTS[name]}`, `${DOCUMENTS[name]} is unchanged.`],
     );
     const isMidTask = plan.set.commit && position.status === 'execute';
-    const early = isMidTask
+    const midTaskWarnings = isMidTask
       ? [`Phase ${position.phase} is being executed. These files are meant to change between phases.`]
       : [];
-    return { ...plan, warnings: [...early, ...(plan.warnings ?? [])] };
+    return { ...plan, warnings: [...midTaskWarnings, ...(plan.warnings ?? [])] };
   });
 }
 
@@ -171,9 +176,9 @@ export function planModel<Name extends DocumentName>(
   planning: Planning,
   name: Name,
   model: Models[Name],
-  note: Note = {},
+  options: Note = {},
 ): Plan<{ file: string }> {
-  requireReason(name, note.reason);
+  requireReason(name, options.reason);
   const title = docOf(planning.sources.project).title?.title ?? planning.project.name;
-  return planText(planning, name, textWith(name, readable(planning, name).text, model, title), note);
+  return planText(planning, name, textWith(name, readable(planning, name).text, model, title), options);
 }

@@ -15,17 +15,20 @@ import { docOf, type Planning } from './reading.ts';
 const MID_MERGE = 'mid-merge';
 const MAX_SUBJECT_LENGTH = 72;
 
-/** The part of a block that says where the work stands. */
+/** A position is the part of a block that says where the work stands. */
 export type Position = Required<Pick<CiBlock, 'phase' | 'milestone' | 'status'>> & Pick<CiBlock, 'project'>;
 
-/** In place of where the log says that the work stands. */
+/** These values replace the position that the log gives. */
 export interface Overrides {
   phase?: string;
   milestone?: string;
   stage?: string;
 }
 
-/** Before any file changes: a commit made now would finish, or spoil, what git has stopped in. */
+/**
+ * Throws if git has stopped in a merge or the like, which a commit would finish or damage. Call it before any file
+ * changes.
+ */
 export async function requireFreeToCommit(repo: Repo): Promise<void> {
   const { operation, unmerged } = await readGitState(repo);
   if (!operation && unmerged.length === 0) return;
@@ -33,45 +36,47 @@ export async function requireFreeToCommit(repo: Repo): Promise<void> {
   throw new TendError(reason, { rule: MID_MERGE, exitCode: 1 });
 }
 
-/** The latest block is the current state, so a commit that moves nothing repeats it. */
+/**
+ * Returns the position for a new block. The latest block is the current state, so its values repeat unless overridden.
+ */
 export function positionOf(
   { history, project, sources }: Planning,
   { phase, milestone, stage }: Overrides = {},
 ): Position {
   if (phase !== undefined && !/^\d+(\.\d+)*$/.test(phase.trim()))
-    throw new TendError(`the phase "${phase}" is no number.`);
+    throw new TendError(`the phase "${phase}" is not a number.`);
   const entries = entriesOf(history, project);
   const latest = (key: 'phase' | 'milestone' | 'status'): string | undefined =>
     entries.find(({ block }) => block[key] && !(key === 'status' && block.compound))?.block[key];
-  const underWay = (): string | undefined =>
+  const phaseInProgress = (): string | undefined =>
     readPhases(docOf(sources.roadmap)).find(({ status }) => status === 'in_progress')?.key;
-  const current = latest('phase') ?? underWay() ?? '0';
+  const current = latest('phase') ?? phaseInProgress() ?? '0';
   const named = phase === undefined ? current : phaseKey(phase);
   const status = latest('status') ?? 'specify';
   return {
     project: project.slug,
     phase: named,
     milestone: milestone?.trim() || (latest('milestone') ?? 'v0.1'),
-    // Carried over to another phase, `complete` would complete that one.
+    // Carrying `complete` over to another phase would mark that phase complete too.
     status:
       stage?.trim().toLowerCase() || (status === 'complete' && (named !== current || milestone) ? 'plan' : status),
   };
 }
 
 export interface Commit {
-  /** Reads after "Undid: ", and is the subject. */
+  /** The title is the commit's subject. It must also read well after "Undid: ". */
   title: string;
   type?: string;
   changes: FileChange[];
   blocks: [Position & Partial<CiBlock>, ...Partial<CiBlock>[]];
   body?: string;
-  /** Where the work stood before, to which an undo takes it back. */
+  /** This is the position before the commit, which an undo restores. */
   before?: Position;
 }
 
 export function committing(root: string, { title, type = 'docs', changes, blocks, body, before }: Commit): ChangeSet {
   for (const { path } of changes) requireNoLink(root, path);
-  if (body?.includes('\0')) throw refusal('the text holds a NUL, which a commit cannot.');
+  if (body?.includes('\0')) throw refusal('the text contains a NUL character, which a commit message cannot hold.');
   const [{ project, phase, milestone, status }] = blocks;
   const line = collapseSpace(`${type}(P${phase.replace(/^\d(?!\d)/, '0$&')}): ${title.replace(/\p{Cc}/gu, ' ')}`);
   const subject = line.length > MAX_SUBJECT_LENGTH ? `${line.slice(0, MAX_SUBJECT_LENGTH - 1).toWellFormed()}…` : line;
@@ -82,7 +87,7 @@ export function committing(root: string, { title, type = 'docs', changes, blocks
   return { title, changes, commit: { message: `${message}\n`, paths: changes.map(({ path }) => path), undoNote } };
 }
 
-/** A commit takes a whole file, and with it whatever else was changed there. */
+/** Adds a warning for each file with uncommitted edits, because the commit takes the whole file. */
 export async function withUncommittedNoted<Result extends object>(
   repo: Repo,
   plan: Plan<Result>,

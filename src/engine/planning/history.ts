@@ -13,12 +13,12 @@ export interface LoggedCommit {
 
 export interface History {
   root: string;
-  /** The latest first, by ancestry, since dates can be wrong. */
+  /** Commits are newest first by ancestry, because dates can be wrong. */
   commits: LoggedCommit[];
   isShallow: boolean;
 }
 
-/** Which blocks are a project's. Those that name none belong to the first that is registered. */
+/** A scope selects the blocks of one project. Blocks that name no project belong to the first registered one. */
 export interface Scope {
   slug: string | undefined;
   isFirst: boolean;
@@ -29,7 +29,8 @@ export const LOG_ARGS = [...LOG_FORMAT, '--fixed-strings', `--grep=${OPENING}`];
 export const SHALLOW_ARGS = ['rev-parse', '--is-shallow-repository'];
 
 function commitFrom(record: string): LoggedCommit {
-  const [space, end] = [record.indexOf(' '), record.indexOf('\n')];
+  const space = record.indexOf(' ');
+  const end = record.indexOf('\n');
   const message = record.slice(end + 1);
   const { blocks, problems } = parseBlocks(message);
   return { hash: record.slice(0, space), date: record.slice(space + 1, end), message, blocks, problems };
@@ -37,7 +38,7 @@ function commitFrom(record: string): LoggedCommit {
 
 export const commitsIn = (log = ''): LoggedCommit[] => log.split('\0').filter(Boolean).map(commitFrom);
 
-/** All of it, in one call. With no commits, or no repository, it is empty. */
+/** Reads the whole history in one git call. It is empty if there are no commits or no repository. */
 export async function readHistory(root: string): Promise<History> {
   const commits: LoggedCommit[] = [];
   const reading = eachGitRecord(root, LOG_ARGS, (record) => commits.push(commitFrom(record)));
@@ -45,7 +46,7 @@ export async function readHistory(root: string): Promise<History> {
   return { root, commits, isShallow: shallow === 'true' };
 }
 
-const isOf = ({ slug, isFirst }: Scope, { project }: CiBlock): boolean =>
+const isInScope = ({ slug, isFirst }: Scope, { project }: CiBlock): boolean =>
   slug === undefined || (project === undefined ? isFirst : project === slug);
 
 export interface Entry {
@@ -53,18 +54,18 @@ export interface Entry {
   block: CiBlock;
 }
 
-/** A commit's own block is later than those that it quotes. */
+/** Returns the blocks in scope, newest first. A commit's own block counts as newer than those that it quotes. */
 export function entriesOf({ commits }: History, scope: Scope): Entry[] {
   return commits.flatMap((commit) => {
     const blocks =
       commit.blocks.length > 1
         ? commit.blocks.toSorted((a, b) => Number(a.isIndented) - Number(b.isIndented))
         : commit.blocks;
-    return blocks.flatMap(({ block }) => (isOf(scope, block) ? { commit, block } : []));
+    return blocks.flatMap(({ block }) => (isInScope(scope, block) ? { commit, block } : []));
   });
 }
 
-function numbered(key: string | undefined): Pick<Origin, 'phase' | 'phaseLabel'> {
+function phaseFields(key: string | undefined): Pick<Origin, 'phase' | 'phaseLabel'> {
   const phase = key === undefined ? null : Number.parseFloat(key);
   return key === phase?.toString() ? { phase } : { phase, phaseLabel: key };
 }
@@ -76,17 +77,18 @@ export function stateOf(history: History, scope: Scope): PlanningState {
   const lessons = new Map<string, PlanningState['lessons'][number]>();
   const compounds = new Map<string, PlanningState['compounds'][number]>();
   const completed = new Map<string, PlanningState['completedPhases'][number]>();
-  const [covered, partial] = [new Set<string>(), new Set<string>()];
-  // From the oldest on: what is said again keeps the commit that first said it.
+  const covered = new Set<string>();
+  const partial = new Set<string>();
+  // The oldest entry goes first, so that a repeated record keeps the commit that first recorded it.
   for (const { commit, block } of entries.toReversed()) {
     const { phase, milestone = null } = block;
-    const origin: Origin = { commit: commit.hash, date: commit.date, ...numbered(phase), milestone };
+    const origin: Origin = { commit: commit.hash, date: commit.date, ...phaseFields(phase), milestone };
     const keep = <Value>(all: Map<string, Value & Origin>, key: string, value: Value): unknown =>
       all.has(key) || all.set(key, { ...value, ...origin });
     for (const decision of block.decisions) keep(decisions, `${decision.id}\n${decision.decision}`, decision);
     for (const lesson of block.lessons) keep(lessons, lesson, { lesson });
     if (block.compound) keep(compounds, JSON.stringify(block.compound), block.compound);
-    else if (block.status === 'complete') completed.set(`${milestone} ${phase}`, { ...numbered(phase), milestone });
+    else if (block.status === 'complete') completed.set(`${milestone} ${phase}`, { ...phaseFields(phase), milestone });
     for (const escalation of block.escalations) escalations.push({ ...escalation, ...origin });
     for (const id of block.requirements.covered) covered.add(id);
     for (const id of block.requirements.partial) partial.add(id);
@@ -95,7 +97,7 @@ export function stateOf(history: History, scope: Scope): PlanningState {
     gitAnswerSync(history.root, ['merge-base', '--is-ancestor', older, newer]) !== undefined;
   const latest = entries[0]?.block;
   return {
-    ...numbered(latest?.phase),
+    ...phaseFields(latest?.phase),
     milestone: latest?.milestone ?? null,
     stage: latest?.status ?? null,
     decisions: [...decisions.values()].reverse(),
@@ -110,7 +112,10 @@ export function stateOf(history: History, scope: Scope): PlanningState {
 
 export const BRANCH_ARGS = ['for-each-ref', '--format=%(HEAD)%(refname:lstrip=2)', 'refs/heads'];
 
-/** `git branch --merged` misses a squash, so a block that completes a phase counts too. The branch that is checked out is not merged into itself. */
+/**
+ * Returns the project's planning branches. `git branch --merged` misses a squash, so a block that completes a phase
+ * also counts as a merge. The checked-out branch does not count as merged into itself.
+ */
 export function branchesIn(
   all: string,
   merged: string,
@@ -121,9 +126,10 @@ export function branchesIn(
     const name = row.slice(1);
     const own = slug && name.startsWith(`${slug}/`) ? name.slice(slug.length + 1) : name;
     const [, kind, written] = /^(phase|milestone|hotfix)\/(v?\d+(?:\.\d+)*)?/.exec(own) ?? [];
-    // Like a block that names no project, a branch that names none is the first one's.
+    // A branch that names no project belongs to the first one, as a block does.
     if (!kind || (slug && !isFirst && own === name)) return [];
-    const id = kind === 'hotfix' || !written ? null : kind === 'phase' ? phaseKey(written) : written;
+    let id: string | null = null;
+    if (written && kind !== 'hotfix') id = kind === 'phase' ? phaseKey(written) : written;
     const isLogged =
       kind === 'phase' && completedPhases.some((done) => phaseOf(done) === id && done.milestone === milestone);
     const isMerged = !row.startsWith('*') && merged.split('\n').includes(row);

@@ -39,7 +39,7 @@ function escalationItems({ project, state }: Planning, isOneOfSeveral: boolean):
   ];
 }
 
-/** Another tool's folder can be looked at, but asks for nothing. */
+/** Reads all projects, with their findings and inbox items. Another tool's folder gives no inbox items. */
 export async function readPlan(root: string): Promise<PlanReading> {
   const registry = readRegistry(root);
   const history = registry.projects.length > 0 ? await readHistory(root) : { root, commits: [], isShallow: false };

@@ -47,10 +47,12 @@ const SCHEMAS: { [Name in DocumentName]: z.ZodType<Models[Name]> } = {
   }),
 };
 
-/** Every field is required, since one that was left out would be taken for emptied. */
+/** Validates a document's model. Every field is required, because an omitted one would be treated as emptied. */
 export function modelFrom<Name extends DocumentName>(name: Name, given: unknown): Models[Name] {
   const { data, error } = SCHEMAS[name].safeParse(given);
   if (data) return data;
   const [issue] = error?.issues ?? [];
-  throw new TendError(`this is no ${name}: ${[issue?.path.join('.'), issue?.message].filter(Boolean).join(': ')}.`);
+  throw new TendError(
+    `this is not a valid ${name} model: ${[issue?.path.join('.'), issue?.message].filter(Boolean).join(': ')}.`,
+  );
 }

@@ -33,7 +33,7 @@ export interface ProjectMd {
 
 export interface Phase {
   number: number;
-  /** The number as it is written, where a number cannot hold it: `2.10` is not `2.1`. */
+  /** The label is the number as written, if `number` cannot represent it: `2.10` is not `2.1`. */
   label?: string;
   name: string;
   description: string;
@@ -72,7 +72,7 @@ export interface Decision {
   id: string;
   decision: string;
   rationale: string;
-  /** From 0 to 1, or null if the block gives none. */
+  /** The confidence is from 0 to 1, or null if the block gives none. */
   confidence: number | null;
   alternatives: string[];
 }
@@ -81,7 +81,7 @@ export interface Escalation {
   id: string;
   type: string;
   description: string;
-  /** `pending`, `human`, `auto` or `timeout`. */
+  /** The resolution is `pending`, `human`, `auto` or `timeout`. */
   resolution: string;
 }
 
@@ -91,10 +91,10 @@ export interface Compound {
   solution: string;
 }
 
-/** One `---ci---` block. */
+/** This is the content of one `---ci---` block. */
 export interface CiBlock {
   project?: string;
-  /** As it is written, without leading zeros. */
+  /** The phase number is as written, without leading zeros. */
   phase?: string;
   milestone?: string;
   plan?: string;
@@ -105,16 +105,16 @@ export interface CiBlock {
   requirements: { covered: string[]; partial: string[] };
   lessons: string[];
   compound?: Compound;
-  /** The keys that the format does not have. */
+  /** These are the keys that the format does not define. */
   extra?: Record<string, string>;
 }
 
-/** Where in the log something was recorded. */
+/** An origin says where in the log something was recorded. */
 export interface Origin {
   commit: string;
   date: string;
   phase: number | null;
-  /** As it is written, if the number cannot say it: `2.10`. */
+  /** The label is the phase as written, if `phase` cannot represent it, as with `2.10`. */
   phaseLabel?: string;
   milestone: string | null;
 }
@@ -122,15 +122,15 @@ export interface Origin {
 export interface PlanningBranch {
   name: string;
   kind: 'phase' | 'milestone' | 'hotfix';
-  /** The phase's number, or the milestone's version. */
+  /** The id is the phase's number, or the milestone's version. */
   id: string | null;
   status: 'in_progress' | 'complete';
 }
 
-/** What the whole log says of one project. Lists have the newest first. */
+/** This is the state of one project according to the whole log. Its lists are newest first. */
 export interface PlanningState {
   phase: number | null;
-  /** As it is written, if the number cannot say it: `2.10`. */
+  /** The label is the phase as written, if `phase` cannot represent it, as with `2.10`. */
   phaseLabel?: string;
   milestone: string | null;
   stage: string | null;
@@ -144,13 +144,13 @@ export interface PlanningState {
   shallow: boolean;
 }
 
-/** `02` is `2`, and `2.10` stays as it is. */
+/** Normalises a phase number: `02` becomes `2`, and `2.10` stays as it is. */
 export const phaseKey = (text: string | number): string =>
   String(text)
     .trim()
     .replace(/(^|\.)0+(?=\d)/g, '$1');
 
-/** The key of the phase in which something was recorded. */
+/** Returns the key of the phase in which something was recorded. */
 export const phaseOf = ({ phase, phaseLabel }: Pick<Origin, 'phase' | 'phaseLabel'>): string | undefined =>
   phaseLabel ?? phase?.toString();
 

@@ -1,4 +1,4 @@
 export const HOME = '.ciagent';
 export const CONFIG = `${HOME}/config.json`;
-/** Where an early version of the original, and its relatives, keep the same documents. */
+/** An early version of CIAgent, and related tools, keep the same documents in these folders. */
 export const LOOK_ALIKES = ['.planning', '.ci'];

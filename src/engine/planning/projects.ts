@@ -13,7 +13,7 @@ import { CONFIG, HOME } from './places.ts';
 import { DOCUMENT_NAMES, docOf, type Planning, planningOf } from './reading.ts';
 import { chooseProject, documentsIn, type Project, type Registry, readDocument, SLUG } from './registry.ts';
 
-type Registering = { slug: string; name: string };
+type ProjectEntry = { slug: string; name: string };
 
 function slugFor(title: string): string {
   return (
@@ -26,8 +26,10 @@ function slugFor(title: string): string {
   );
 }
 
-/** `config.json` with the project in it. Its other keys, their order and its indentation stay. */
-function configWith({ text = '{}\n', error }: Registry, { slug, name }: Registering, activates: boolean): string {
+/**
+ * Returns the text of `config.json` with the project registered. Other keys, their order and the indentation are kept.
+ */
+function configWith({ text = '{}\n', error }: Registry, { slug, name }: ProjectEntry, activates: boolean): string {
   if (error) throw error;
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0];
   const isOneLine = !indent && /\w/.test(text);
@@ -38,15 +40,15 @@ function configWith({ text = '{}\n', error }: Registry, { slug, name }: Register
   const set = (json: string, path: (string | number)[], value: unknown): string =>
     applyEdits(json, modify(json, path, value, { formattingOptions }));
   const isListed = [listed].flat().some((entry) => (own(entry, 'slug') ?? entry) === slug);
-  const registered = isListed
-    ? text
-    : Array.isArray(listed)
+  let updated = text;
+  if (!isListed)
+    updated = Array.isArray(listed)
       ? set(text, ['projects', -1], { slug, name })
       : set(text, ['projects'], [{ slug, name }]);
-  return activates ? set(registered, ['active_project'], slug) : registered;
+  return activates ? set(updated, ['active_project'], slug) : updated;
 }
 
-const registered = ({ slug, name }: Registering, isFirst: boolean): Project => ({
+const registeredProject = ({ slug, name }: ProjectEntry, isFirst: boolean): Project => ({
   slug,
   name,
   isFirst,
@@ -54,8 +56,14 @@ const registered = ({ slug, name }: Registering, isFirst: boolean): Project => (
   kind: 'registered',
 });
 
-/** The planning as a migration will leave it, and that migration if there is anything to move. Another tool's files are copied. */
-function migrated(planning: Planning, wantedSlug?: string): { planning: Planning; migration?: Plan<{ slug: string }> } {
+/**
+ * Returns the project as a migration will leave it, and that migration if there is anything to move. Another tool's
+ * files are copied instead of moved.
+ */
+function prepareMigration(
+  planning: Planning,
+  wantedSlug?: string,
+): { planning: Planning; migration?: Plan<{ slug: string }> } {
   const { registry, project, sources } = planning;
   const { root } = registry;
   const name = docOf(sources.project).title?.title ?? '';
@@ -64,7 +72,7 @@ function migrated(planning: Planning, wantedSlug?: string): { planning: Planning
     wantedSlug ??
     registry.projects.find(({ kind }) => kind === 'unregistered' && project.kind === 'flat')?.slug ??
     (name || project.name === HOME || project.kind === 'foreign' ? slugFor(name) : project.name);
-  const target = registered(
+  const target = registeredProject(
     { slug: requireSlug(slug), name: project.slug ? project.name : name || slug },
     project.isFirst,
   );
@@ -84,7 +92,7 @@ function migrated(planning: Planning, wantedSlug?: string): { planning: Planning
     const { file, error } = sources[each];
     const isBinary = error !== undefined;
     const bytes = readWorkFile(root, file, isBinary);
-    const made: FileChange = {
+    const created: FileChange = {
       kind: 'file',
       path: pathOf(each),
       before: undefined,
@@ -93,8 +101,8 @@ function migrated(planning: Planning, wantedSlug?: string): { planning: Planning
       remark: `${isCopy ? 'copied' : 'moved'} from ${file}`,
     };
     return isCopy
-      ? [made]
-      : [made, { kind: 'file', path: file, before: bytes, after: undefined, isBinary, remark: 'moved' }];
+      ? [created]
+      : [created, { kind: 'file', path: file, before: bytes, after: undefined, isBinary, remark: 'moved' }];
   });
   const text = configWith(registry, { slug, name: target.name }, true);
   const after: Planning = {
@@ -128,20 +136,23 @@ function migrated(planning: Planning, wantedSlug?: string): { planning: Planning
 }
 
 export function planMigration(planning: Planning, slug?: string): Plan<{ slug: string }> {
-  const idle = {
+  const unchanged = {
     set: { title: 'migrate', changes: [] },
     summary: 'There is nothing to migrate.',
     result: { slug: planning.project.slug ?? '' },
   };
-  return migrated(planning, slug).migration ?? idle;
+  return prepareMigration(planning, slug).migration ?? unchanged;
 }
 
-/** The first write to flat documents moves them, in a commit of its own. `plan` gets them as they will then be. */
+/**
+ * Plans a change, preceded by a separate migration commit if the documents are still flat. `plan` receives the project
+ * as the migration will leave it.
+ */
 export function afterMigration<Result extends object>(
   before: Planning,
   plan: (planning: Planning) => Plan<Result>,
 ): Plan<Result> {
-  const { planning, migration } = before.project.kind === 'foreign' ? { planning: before } : migrated(before);
+  const { planning, migration } = before.project.kind === 'foreign' ? { planning: before } : prepareMigration(before);
   const planned = plan(planning);
   if (!migration || !planned.set.commit) return planned;
   const moved = new Map(
@@ -181,7 +192,7 @@ export function planInit(
   if (!name) throw new TendError('a project needs a name.');
   const slug = requireSlug(request.slug ?? slugFor(name));
   const build = (current: Registry, others: Project[]): Plan<{ slug: string; folder: string }> => {
-    const project = registered({ slug, name }, others.length === 0);
+    const project = registeredProject({ slug, name }, others.length === 0);
     const { root } = current;
     if (documentsIn(root, project.folder).length > 0)
       throw refusal(`there is a project ${slug} already. Name another with --slug.`);
@@ -200,7 +211,7 @@ export function planInit(
     });
     return {
       set,
-      summary: `Made ${project.folder}/, and committed it. \`tend plan edit roadmap\` adds phases.`,
+      summary: `Created ${project.folder}/, and committed it. Run \`tend plan edit roadmap\` to add phases.`,
       result: { slug, folder: project.folder },
     };
   };

@@ -14,7 +14,7 @@ import {
 
 export const DOCUMENT_NAMES = Object.keys(DOCUMENTS) as DocumentName[];
 
-/** One project, as its files and the log have it. */
+/** This is one project, as read from its files and the log. */
 export interface Planning {
   registry: Registry;
   project: Project;
@@ -23,7 +23,7 @@ export interface Planning {
   state: PlanningState;
 }
 
-/** A project by its slug, or any folder of documents, from the root. */
+/** A project is chosen by its slug, or by the path of any folder of documents, relative to the root. */
 export interface Choice {
   project?: string;
   folder?: string;

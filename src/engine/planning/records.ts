@@ -17,15 +17,17 @@ export interface RecordRequest extends Note {
   rationale?: string;
   confidence?: number;
   alternatives?: string[];
-  /** Of an escalation, or the category of a compound. */
+  /** This is the type of an escalation, or the category of a compound. */
   type?: string;
   solution?: string;
   resolution?: (typeof RESOLUTIONS)[number];
 }
 
-type Recorded = Plan<{ id?: string }>;
+type RecordPlan = Plan<{ id?: string }>;
 
-/** Ids repeat in real logs, so a new one is above them all, and above those of branches that may be merged later. */
+/**
+ * Returns the next id. Ids repeat in real logs, so it is higher than all of them, including those on unmerged branches.
+ */
 function nextId({ history, project }: Planning, letter: 'D' | 'E'): string {
   const commits = [...history.commits, ...commitsIn(logOfOtherBranches(history.root, LOG_ARGS))];
   const ids = entriesOf({ ...history, commits }, project).flatMap(({ block }) =>
@@ -38,7 +40,7 @@ function nextId({ history, project }: Planning, letter: 'D' | 'E'): string {
   return `${letter}-${String(highest + 1).padStart(3, '0')}`;
 }
 
-function settling(planning: Planning, request: RecordRequest): Omit<Commit, 'changes'> & { id: string } {
+function resolutionCommit(planning: Planning, request: RecordRequest): Omit<Commit, 'changes'> & { id: string } {
   const digits = (id: string): string =>
     id
       .trim()
@@ -50,9 +52,9 @@ function settling(planning: Planning, request: RecordRequest): Omit<Commit, 'cha
   const nameOf = escalationNames(planning.state.escalations);
   const [escalation, other] = pendingEscalations(planning.state).filter(isMeant);
   if (!escalation) {
-    const settled = planning.state.escalations.find(isMeant);
-    throw settled
-      ? refusal(`${settled.id} is settled already: ${settled.resolution}.`)
+    const resolved = planning.state.escalations.find(isMeant);
+    throw resolved
+      ? refusal(`${resolved.id} is already resolved: ${resolved.resolution}.`)
       : new TendError(`there is no escalation ${request.text}.`);
   }
   if (other?.milestone === escalation.milestone) {
@@ -61,12 +63,13 @@ function settling(planning: Planning, request: RecordRequest): Omit<Commit, 'cha
   }
   if (other)
     throw new TendError(
-      `${escalation.id} waits in ${escalation.milestone} and in ${other.milestone}. Name one with --milestone.`,
+      `${escalation.id} is pending in ${escalation.milestone} and in ${other.milestone}. Name one with --milestone.`,
     );
   const { id, type, description, milestone } = escalation;
   const position = positionOf(planning, { ...request, milestone: undefined });
   const escalations = [{ id, type, description, resolution: request.resolution ?? 'human' }];
-  // An escalation is known by its milestone. If that is over, a second block settles it, and the first keeps the current state.
+  // An escalation is identified by its milestone. If that milestone is over, a second block resolves the escalation,
+  // and the first block keeps the current state.
   const older = {
     ...position,
     phase: phaseOf(escalation) ?? position.phase,
@@ -82,7 +85,7 @@ function settling(planning: Planning, request: RecordRequest): Omit<Commit, 'cha
   };
 }
 
-function recording(
+function recordCommit(
   planning: Planning,
   request: RecordRequest,
 ): Omit<Commit, 'changes'> & { id?: string; warnings?: string[] } {
@@ -119,7 +122,7 @@ function recording(
       return { id: raised.id, title: `ask: ${text}`, body, blocks: block({ escalations: [raised] }) };
     }
     case 'resolution':
-      return settling(planning, request);
+      return resolutionCommit(planning, request);
     case 'lesson':
       return { title: `note: ${text}`, body, blocks: block({ lessons: [text] }) };
     case 'compound':
@@ -149,13 +152,11 @@ function recording(
   }
 }
 
-/** A commit that changes no file: what moves lives in the log. */
-export function planRecord(planning: Planning, request: RecordRequest): Recorded {
+/** Plans a commit that changes no file, because records are stored only in the log. */
+export function planRecord(planning: Planning, request: RecordRequest): RecordPlan {
   if (request.text.trim() === '') throw new TendError(`give the ${request.kind} to record.`);
-  const { id, warnings, ...commit } = recording(planning, request);
-  const summary =
-    request.kind === 'resolution'
-      ? `Settled ${id}.`
-      : `Recorded ${id ?? `the ${request.kind === 'covered' || request.kind === 'partial' ? 'coverage' : request.kind}`}.`;
+  const { id, warnings, ...commit } = recordCommit(planning, request);
+  const noun = request.kind === 'covered' || request.kind === 'partial' ? 'coverage' : request.kind;
+  const summary = request.kind === 'resolution' ? `Resolved ${id}.` : `Recorded ${id ?? `the ${noun}`}.`;
   return { set: committing(planning.registry.root, { ...commit, changes: [] }), summary, warnings, result: { id } };
 }

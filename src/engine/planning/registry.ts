@@ -15,26 +15,26 @@ const DEFAULT_THRESHOLD = 0.6;
 
 export interface Project extends Scope {
   name: string;
-  /** From the root. */
+  /** The folder is relative to the repository's root. */
   folder: string;
-  /** `flat`: directly in `.ciagent/`. `foreign`: in a folder of some other tool's. */
+  /** A `flat` project is directly in `.ciagent/`, and a `foreign` one is in another tool's folder. */
   kind: 'registered' | 'unregistered' | 'flat' | 'foreign';
 }
 
 export interface Registry {
   root: string;
-  /** Of `config.json`, if there is one that can be read. */
+  /** This is the text of `config.json`, if it exists and can be read. */
   text: string | undefined;
-  /** It cannot be read, and so is never written. */
+  /** This says why `config.json` cannot be read. Such a file is never written. */
   error: TendError | undefined;
   projects: Project[];
   active: string | undefined;
-  /** A decision with less confidence goes to a person. */
+  /** A decision whose confidence is below this threshold is escalated. */
   threshold: number;
   findings: Finding[];
 }
 
-/** The path of the file that has this name, in whatever letter case. */
+/** Returns the path of the file with this name, in any letter case. */
 function pathIn(root: string, folder: string, name: string): string {
   const names = namesIn(join(root, folder)).filter((each) => each.toLowerCase() === name.toLowerCase());
   return posix.join(folder, names.length === 1 ? (names[0] ?? name) : name);
@@ -43,8 +43,8 @@ function pathIn(root: string, folder: string, name: string): string {
 export const documentsIn = (root: string, folder: string): string[] =>
   Object.values(DOCUMENTS).filter((name) => statOf(join(root, pathIn(root, folder, name)))?.isFile());
 
-/** Other tools use these names too, so they count only if they hold the right files. */
-function lookAlike(root: string): string | undefined {
+/** Returns another tool's planning folder. Unrelated tools use the same names, so it must hold the right files. */
+function foreignFolder(root: string): string | undefined {
   return LOOK_ALIKES.find(
     (folder) => documentsIn(root, folder).length > 0 && (folder !== '.ci' || statOf(join(root, folder, 'config.json'))),
   );
@@ -77,7 +77,8 @@ export function readRegistry(root: string): Registry {
     findings.push(fileFinding(severity, rule, file, message));
   const projects: Project[] = [];
   for (const entry of [own(data, 'projects') ?? []].flat()) {
-    const [slug, name] = [typeof entry === 'string' ? entry : own(entry, 'slug'), own(entry, 'name')];
+    const slug = typeof entry === 'string' ? entry : own(entry, 'slug');
+    const name = own(entry, 'name');
     if (typeof slug !== 'string' || !SLUG.test(slug))
       report(
         'error',
@@ -117,14 +118,12 @@ export function readRegistry(root: string): Registry {
     if (!(config instanceof TendError))
       report('warning', 'project-folder', `${folder}/ is not registered. \`tend plan use ${slug}\` registers it.`);
   }
-  const other = projects.length === 0 && lookAlike(root);
+  const other = projects.length === 0 && foreignFolder(root);
   const named = own(data, 'active_project');
-  const [active, threshold] = [
-    projects.find(({ slug }) => slug?.toLowerCase() === String(named).toLowerCase())?.slug ?? named,
-    own(own(data, 'autonomy'), 'decision_confidence_threshold'),
-  ];
+  const active = projects.find(({ slug }) => slug?.toLowerCase() === String(named).toLowerCase())?.slug ?? named;
+  const threshold = own(own(data, 'autonomy'), 'decision_confidence_threshold');
   if (typeof active === 'string' && active && !projects.some(({ slug }) => slug === active))
-    report('warning', 'project-folder', `active_project is ${active}, which is no project.`);
+    report('warning', 'project-folder', `active_project is ${active}, but there is no such project.`);
   return {
     root,
     text,
@@ -136,7 +135,7 @@ export function readRegistry(root: string): Registry {
   };
 }
 
-/** The one that is named, else the active one, else the only one. */
+/** Returns the named project, or else the active one, or else the only one. */
 export function chooseProject({ projects, active }: Registry, named?: string): Project {
   const wanted = named?.trim().toLowerCase();
   const found =
@@ -146,7 +145,7 @@ export function chooseProject({ projects, active }: Registry, named?: string): P
   if (found) return found;
   const slugs = projects.flatMap(({ slug }) => slug ?? []).join(', ');
   if (projects.length === 0)
-    throw new TendError(`there are no planning files in ${HOME}/. \`tend plan init NAME\` makes them.`);
+    throw new TendError(`there are no planning files in ${HOME}/. \`tend plan init NAME\` creates them.`);
   throw new TendError(
     named === undefined
       ? `there are several projects: ${slugs}. Name one with --project, or \`tend plan use\`.`
@@ -156,14 +155,15 @@ export function chooseProject({ projects, active }: Registry, named?: string): P
 
 export interface Source {
   file: string;
-  /** With LF line endings. None if there is no such file, or it cannot be read. */
+  /** The text has LF line endings. It is undefined if the file is missing or cannot be read. */
   text: string | undefined;
   error?: TendError;
 }
 
-/** After an interrupted migration, some of the first project's documents are still flat. */
+/** Reads a document. After an interrupted migration, some of the first project's documents are still flat. */
 export function readDocument(root: string, { folder, isFirst, kind }: Project, name: DocumentName): Source {
-  const [own, flat] = [pathIn(root, folder, DOCUMENTS[name]), pathIn(root, HOME, DOCUMENTS[name])];
+  const own = pathIn(root, folder, DOCUMENTS[name]);
+  const flat = pathIn(root, HOME, DOCUMENTS[name]);
   const file = isFirst && kind !== 'foreign' && !statOf(join(root, own)) && statOf(join(root, flat)) ? flat : own;
   const text = attempt(() => readText(pathInside(root, file), file, MAX_DOCUMENT_BYTES));
   return text instanceof TendError ? { file, text: undefined, error: text } : { file, text: text && plainText(text) };

@@ -25,7 +25,7 @@ export const planSystem: System = {
   watch: planWatch,
   async check(context) {
     const { plannings, findings } = await planWatch.read(await context.repo());
-    // Another tool's folder can be looked at, but its faults are not ours to report.
+    // Another tool's folder can be viewed, but `tend check` does not report its problems.
     return plannings.some(({ project }) => project.kind === 'foreign') ? [] : findings;
   },
 };

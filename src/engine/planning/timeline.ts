@@ -11,7 +11,7 @@ export interface PlanEvent extends Origin {
   /** It names this record alone, even where two branches gave the same id to different ones. */
   ref: string;
   text: string;
-  /** The rest of what was recorded, each with its label. */
+  /** The details are the record's other fields, by label. */
   details: Record<string, string>;
 }
 
@@ -26,13 +26,13 @@ const originOf = ({ commit, date, phase, phaseLabel, milestone }: Origin): Origi
 export const pendingEscalations = ({ escalations }: PlanningState): PlanningState['escalations'] =>
   escalations.filter(({ resolution }) => resolution === 'pending');
 
-/** A block says only who settled an escalation. What they answered is the body of the commit, below its blocks. */
+/** Returns the answer to an escalation, which is the commit's body. The block says only who resolved it. */
 function answerIn(message: string, id: string): string {
   const [subject = '', ...rest] = message.split(/^---\/ci---$/m);
   return subject.split('\n', 1)[0]?.endsWith(`: settle ${id}`) ? (rest.at(-1)?.trim() ?? '') : '';
 }
 
-/** All that was recorded, the latest first. */
+/** Returns all records, newest first. */
 export function timelineOf({ state, history }: Planning): PlanEvent[] {
   const event = (
     kind: PlanEvent['kind'],
@@ -96,7 +96,7 @@ export function filteredTimeline(
   );
 }
 
-/** As in `v0.3, phase 2, execute`. */
+/** Describes the current position, as in `v0.3, phase 2, execute`. */
 export function standingText(state: PlanningState): string {
   const phase = phaseOf(state);
   return [state.milestone, phase && `phase ${phase}`, state.stage].filter(Boolean).join(', ') || 'no stage yet';

@@ -22,7 +22,7 @@ async function reportIssues(
   if (problem && !isSample) throw problem;
   const standings = all.filter(({ thread }) => only === undefined || thread.issue.number === only);
   if (only !== undefined && standings.length === 0)
-    throw refusal(`#${only} is no open issue, and no agent has worked on it.`);
+    throw refusal(`#${only} is not an open issue, and no agent has worked on it.`);
   const issues = standings.map(({ thread: { issue }, stage, summary, reading, pull, totals }) => ({
     number: issue.number,
     title: issue.title,
@@ -48,7 +48,7 @@ export const listIssues = defineOperation({
 
 export const showIssue = defineOperation({
   command: 'factory show',
-  summary: 'Open an issue on the screen, or print where it stands',
+  summary: 'Open an issue on the screen, or print its stage',
   example: 'tend factory show 12',
   input: z.object({ issue: issueField, repo: repoField }),
   positional: ['issue'],
@@ -57,7 +57,7 @@ export const showIssue = defineOperation({
 
 export const showSpec = defineOperation({
   command: 'factory spec',
-  summary: 'Print the spec that a build would take',
+  summary: 'Print the spec that a build would use',
   example: 'tend factory spec 12',
   input: z.object({ issue: issueField, repo: repoField }),
   positional: ['issue'],
@@ -78,7 +78,7 @@ export const showSpec = defineOperation({
 
 export const addUpCosts = defineOperation({
   command: 'factory cost',
-  summary: 'Add up the runs, for each issue and in all',
+  summary: 'Add up the cost of runs, for each issue and in total',
   example: 'tend factory cost --json',
   input: z.object({ issue: issueField.optional(), repo: repoField }),
   positional: ['issue'],

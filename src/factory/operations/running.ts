@@ -25,7 +25,7 @@ import { triggersOf } from '../thread/triggers.ts';
 import { issueField, issueNumber, placeOf, repoField } from './shared.ts';
 
 const MAX_EVENT_BYTES = 25 * 1024 * 1024;
-const ON_THE_FORGE = { dryRun: 'say what would run, and run nothing' };
+const DRY_RUN_HELP = { dryRun: 'say what would run, and run nothing' };
 
 const allowHost = optionalSwitch.describe("let builds run a model's commands outside a container, with your rights");
 const takeOver = optionalSwitch.describe('go ahead although the issue is marked as being worked on elsewhere');
@@ -40,21 +40,21 @@ export type Runs = Outcome & { pending?: { issue: number; phase: string; trigger
 
 const mayBuild = (input: StartInput): boolean => Boolean(input.allowHost) || host().env[IN_CONTAINER] === '1';
 
-async function startFor(context: Context, input: StartInput, stamp = (): string => ''): Promise<Start> {
+async function createRunner(context: Context, input: StartInput, stamp = (): string => ''): Promise<Start> {
   const factory = await connectAsBot(await placeOf(context, input));
   if (!context.isDryRun && !hasOpencode())
     throw refusal('runs need opencode: `npm install --global opencode-ai`, then `opencode auth login`.');
-  const stopper = new AbortController();
-  const said = new Set<string>();
+  const aborter = new AbortController();
+  const logged = new Set<string>();
   const { say, onSignal } = commandLineOf(context);
   const log = (line: string): void => say(stamp() + withoutSecrets(line));
   // The first signal lets a run say in its issue that it was cancelled.
-  onSignal((signal) => (stopper.signal.aborted ? process.exit(exitCodeFor(signal)) : stopper.abort()));
+  onSignal((signal) => (aborter.signal.aborted ? process.exit(exitCodeFor(signal)) : aborter.abort()));
   const logOnce = (line: string): void => {
-    if (!said.has(line)) log(line);
-    said.add(line);
+    if (!logged.has(line)) log(line);
+    logged.add(line);
   };
-  return { factory, mayBuild: mayBuild(input), signal: stopper.signal, log, logOnce };
+  return { factory, mayBuild: mayBuild(input), signal: aborter.signal, log, logOnce };
 }
 
 function outcomeOf(runs: Recorded[], summary = ''): Runs {
@@ -91,16 +91,21 @@ export const watchForge = defineOperation({
   summary: 'Poll the forge, and answer every request as the bot',
   example: 'tend factory watch --allow-host',
   input: z.object({
-    interval: field(z.number().default(10), 'between polls; by default, 10', { value: 'seconds', parse: parseSeconds }),
-    jobs: field(z.number().int().min(0).default(2), 'issues at a time; by default, 2', { value: 'count' }),
-    once: optionalSwitch.describe('answer what is pending, then end'),
+    interval: field(z.number().default(10), 'the time between polls; by default, 10', {
+      value: 'seconds',
+      parse: parseSeconds,
+    }),
+    jobs: field(z.number().int().min(0).default(2), 'how many issues to work on at once; by default, 2', {
+      value: 'count',
+    }),
+    once: optionalSwitch.describe('answer what is pending, then exit'),
     allowHost,
     repo: repoField,
   }),
-  actsElsewhere: ON_THE_FORGE,
+  actsElsewhere: DRY_RUN_HELP,
   async run(context, input) {
     const { interval, jobs, once = false } = input;
-    const start = await startFor(context, input, () => (once ? '' : `${isoTime(host().now())} `));
+    const start = await createRunner(context, input, () => (once ? '' : `${isoTime(host().now())} `));
     const { factory } = start;
     if (context.isDryRun)
       return pendingIn(
@@ -109,9 +114,9 @@ export const watchForge = defineOperation({
       );
     if (!once)
       start.log(`Watching ${factory.forge.name} as ${factory.bot.login}, every ${interval} s. Ctrl-C ends it.`);
-    if (!start.mayBuild) start.log(`Builds are left to others. ${ON_HOST}`);
+    if (!start.mayBuild) start.log(`This watcher does not run builds. ${ON_HOST}`);
     for (const { name } of await missingLabels(factory))
-      start.log(`There is no label ${name}: \`tend factory init\` makes it.`);
+      start.log(`There is no label ${name}. Run \`tend factory init\` to create it.`);
     const runs: Recorded[] = [];
     await watch(start, { intervalSeconds: interval, jobs: Math.max(1, jobs), once, onRun: (run) => runs.push(run) });
     return once ? outcomeOf(runs) : { ...outcomeOf(runs), needsPerson: false };
@@ -124,14 +129,14 @@ export const answerForgeEvent = defineOperation({
   example: 'tend factory event "$GITHUB_EVENT_PATH"',
   input: z.object({ file: z.string(), allowHost, repo: repoField }),
   positional: ['file'],
-  actsElsewhere: ON_THE_FORGE,
+  actsElsewhere: DRY_RUN_HELP,
   async run(context, input) {
     const { file } = input;
     const event = parseEvent(await readNamedText(context, file, MAX_EVENT_BYTES), file);
     const repo = event.repository.full_name;
     if (input.repo && !sameWord(input.repo, repo))
-      throw new TendError(`the event is of ${repo}, and not of ${input.repo}.`, { place: { file } });
-    const start = await startFor(context, { ...input, repo });
+      throw new TendError(`the event is for ${repo}, not for ${input.repo}.`, { place: { file } });
+    const start = await createRunner(context, { ...input, repo });
     const number = await issueOf(start, event);
     if (typeof number === 'string') return outcomeOf([], `Nothing to do: ${number}.`);
     if (context.isDryRun) return pendingIn(start.factory, [await readThread(start.factory, number)]);
@@ -140,20 +145,21 @@ export const answerForgeEvent = defineOperation({
   },
 });
 
-async function runByHand(
+async function runManually(
   context: Context,
   kind: Phase,
   input: StartInput & { issue: string; spec?: string; force?: boolean; takeOver?: boolean },
 ): Promise<Runs> {
   const number = issueNumber(input.issue);
   if (kind === 'build' && !context.isDryRun && !mayBuild(input)) throw refusal(ON_HOST);
-  const start = await startFor(context, input);
+  const start = await createRunner(context, input);
   const thread = await readThread(start.factory, number);
   requireOpenIssue(thread);
   const { spec, problem } = findSpec(thread);
   const wanted = input.spec?.toLowerCase();
   // A typing error should not become a comment.
-  if (wanted && spec && !isHashOf(spec, wanted)) throw refusal(`the spec is ${spec.sha256}, and not that one.`);
+  if (wanted && spec && !isHashOf(spec, wanted))
+    throw refusal(`the current spec is ${spec.sha256}, which does not match --spec.`);
   if (context.isDryRun) {
     if (kind === 'build' && !spec) throw refusal(problem);
     const summary = `Dry run: would ${kind} #${number}${kind === 'build' ? ` from the spec ${spec?.sha256}` : ''}.`;
@@ -176,8 +182,8 @@ export const planIssue = defineOperation({
   example: 'tend factory plan 12',
   input: z.object({ issue: issueField, takeOver, repo: repoField }),
   positional: ['issue'],
-  actsElsewhere: ON_THE_FORGE,
-  run: (context, input) => runByHand(context, 'plan', input),
+  actsElsewhere: DRY_RUN_HELP,
+  run: (context, input) => runManually(context, 'plan', input),
 });
 
 export const buildIssue = defineOperation({
@@ -186,13 +192,13 @@ export const buildIssue = defineOperation({
   example: 'tend factory build 12 --allow-host',
   input: z.object({
     issue: issueField,
-    spec: field(optionalText, 'only if this is the current spec', { value: 'sha256' }),
-    force: optionalSwitch.describe("also if that drops a person's commits from the branch"),
+    spec: field(optionalText, 'build only if the current spec has this hash', { value: 'sha256' }),
+    force: optionalSwitch.describe("build even if that drops a person's commits from the branch"),
     allowHost,
     takeOver,
     repo: repoField,
   }),
   positional: ['issue'],
-  actsElsewhere: ON_THE_FORGE,
-  run: (context, input) => runByHand(context, 'build', input),
+  actsElsewhere: DRY_RUN_HELP,
+  run: (context, input) => runManually(context, 'build', input),
 });

@@ -10,7 +10,7 @@ import { REPO_FLAG } from '../places.ts';
 export const repoField = optionalText.describe(REPO_FLAG.description);
 export const issueField = z.string().describe("an issue's number or address");
 
-/** A workflow's job has no checkout, so the folder need not be in git. */
+/** Locates the repository. A workflow's job has no checkout, so the folder need not be in git. */
 export async function placeOf({ folder }: Context, { repo }: { repo?: string }): Promise<Place> {
   if (!statOf(folder)) throw new TendError('no such folder.', { place: { file: folder } });
   return { repo: await repoAround(folder), named: repo };

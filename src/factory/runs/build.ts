@@ -13,7 +13,7 @@ import type { Ending, Run, Workspace } from './run.ts';
 const MAX_TITLE = 200;
 const LISTED_COMMITS = 20;
 
-/** One line for each commit of the branch that no build made. */
+/** Returns one line for each commit on the branch that no build made. */
 async function foreignCommits(run: Run, { clone, base }: Workspace, tip: string): Promise<string[]> {
   await clone.fetch(base.commit, Infinity);
   await clone.fetch(tip, Infinity);
@@ -31,7 +31,7 @@ const titleFor = ({ thread }: Run, spec: Spec): string =>
     .slice(0, MAX_TITLE)
     .toWellFormed();
 
-async function offer(run: Run, { base }: Workspace, spec: Spec, { summary }: Built): Promise<Pull> {
+async function openOrUpdatePull(run: Run, { base }: Workspace, spec: Spec, { summary }: Built): Promise<Pull> {
   const { forge } = run.factory;
   const { number } = run.thread.issue;
   const head = branchOf(number);
@@ -44,7 +44,7 @@ async function offer(run: Run, { base }: Workspace, spec: Spec, { summary }: Bui
   return open ? forge.updatePull(open.number, text) : forge.createPull({ ...text, head, base: base.branch });
 }
 
-/** Runs the agent and pushes its work, unless this same request has got that far before. */
+/** Runs the agent and pushes its work, unless the same request has already pushed a commit. */
 async function implement(run: Run, workspace: Workspace, spec: Spec): Promise<Built | Ending> {
   const { trigger, thread, factory } = run;
   const branch = branchOf(thread.issue.number);
@@ -92,7 +92,7 @@ export async function build(run: Run): Promise<Ending> {
   const { model, ms, tokens, cost } = built.record;
   Object.assign(run.facts, { commit: built.commit, model, ms, tokens, cost });
   run.at('opening the pull request');
-  const pull = await offer(run, workspace, spec, built);
+  const pull = await openOrUpdatePull(run, workspace, spec, built);
   return {
     outcome: 'ok',
     paragraphs: [`Built in pull request #${pull.number}: ${pull.html_url}`, built.summary, ...warnings],

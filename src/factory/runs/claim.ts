@@ -10,21 +10,21 @@ import { unless } from '../forge/http.ts';
 import type { Trigger } from '../thread/triggers.ts';
 import type { Progress } from './run.ts';
 
-/** The bot's reaction to an issue while it works there. It is also the lock between machines. */
-const AT_WORK = 'eyes';
+/** The bot puts this reaction on an issue while it works there. The reaction is also the lock between machines. */
+const LOCK_REACTION = 'eyes';
 const GRACE_MINUTES = 5;
 
-/** What this machine knows of its run on an issue. It outlives a crash, so that the next start can go on. */
+/** This machine's record of its run on an issue. It survives a crash, so that the next start can resume the run. */
 export interface Claim {
   version: 1;
-  /** None once the process has let go. */
+  /** The holder is undefined once the process has released the lock. */
   holder?: Process;
-  /** When this claim made the reaction, or may have. */
+  /** This is when this machine added the reaction, or may have added it. */
   reactedAt?: number;
   startedAt: number;
   trigger?: Trigger;
   progress?: Progress;
-  /** The reply, until the forge has it. A plan's only holds for the spec that it started from. */
+  /** The reply is kept here until the forge has it. A plan's reply is valid only for the spec that it started from. */
   unposted?: { body: string; specState?: string };
 }
 
@@ -34,47 +34,50 @@ export const readClaim = (factory: Factory, issue: number): Claim | undefined =>
   parseOrUndefined(readText(pathOf(factory, issue))) as Claim | undefined;
 
 async function reactionTime({ forge, bot }: Factory, issue: number): Promise<number | undefined> {
-  return (await forge.reactions(issue)).find(({ user, content }) => user.id === bot?.id && content === AT_WORK)
+  return (await forge.reactions(issue)).find(({ user, content }) => user.id === bot?.id && content === LOCK_REACTION)
     ?.created_at;
 }
 
 const isRecent = ({ settings }: Factory, since: number | undefined): boolean =>
   since !== undefined && host().now() - since < (settings.runMinutes + GRACE_MINUTES) * 60_000;
 
-/** When the bot started work on the issue, on any machine. Nothing if that is too long ago for it to be still at it. */
+/** Returns when the bot started work on the issue, on any machine, or undefined if that run must have ended by now. */
 export async function atWorkSince(factory: Factory, issue: number): Promise<number | undefined> {
   const since = await reactionTime(factory, issue);
   return isRecent(factory, since) ? since : undefined;
 }
 
-/** The right to run on one issue. */
+/** The lock gives one process the right to run on an issue. */
 export class Holding {
   claim: Claim;
   private readonly factory: BotFactory;
   private readonly issue: number;
 
-  private constructor(factory: BotFactory, issue: number, left: Claim | undefined) {
+  private constructor(factory: BotFactory, issue: number, previous: Claim | undefined) {
     this.factory = factory;
     this.issue = issue;
-    this.claim = { ...left, version: 1, holder: THIS_PROCESS, startedAt: host().now(), progress: undefined };
+    this.claim = { ...previous, version: 1, holder: THIS_PROCESS, startedAt: host().now(), progress: undefined };
   }
 
-  /** Nothing if another run has it. One that died here is taken over at once, and one elsewhere when its time is up. */
+  /**
+   * Takes the lock, or returns undefined if another run has it. The lock of a run that died on this machine is taken
+   * over at once, and one from another machine when its time is up.
+   */
   static async take(factory: BotFactory, issue: number, takesOver: boolean): Promise<Holding | undefined> {
-    const holding = await withLock(pathOf(factory, issue), () => {
-      const left = readClaim(factory, issue);
-      if (isRunning(left?.holder)) return undefined;
-      const taken = new Holding(factory, issue, left);
+    const lock = await withLock(pathOf(factory, issue), () => {
+      const previous = readClaim(factory, issue);
+      if (isRunning(previous?.holder)) return undefined;
+      const taken = new Holding(factory, issue, previous);
       taken.note({});
       return taken;
     });
     let isOurs = false;
     try {
-      isOurs = Boolean(await holding?.react(takesOver));
+      isOurs = Boolean(await lock?.react(takesOver));
     } finally {
-      if (!isOurs) await holding?.release();
+      if (!isOurs) await lock?.release();
     }
-    return isOurs ? holding : undefined;
+    return isOurs ? lock : undefined;
   }
 
   note(changes: Partial<Claim>): void {
@@ -82,10 +85,12 @@ export class Holding {
     writeAtomically(pathOf(this.factory, this.issue), JSON.stringify(this.claim));
   }
 
-  /** What could not be undone or posted stays noted. */
+  /**
+   * Releases the lock. A reaction that could not be removed, or a reply that could not be posted, stays in the record.
+   */
   async release(): Promise<void> {
     try {
-      if (this.claim.reactedAt) await unless([403, 404], this.factory.forge.unreact(this.issue, AT_WORK));
+      if (this.claim.reactedAt) await unless([403, 404], this.factory.forge.unreact(this.issue, LOCK_REACTION));
       this.claim.reactedAt = undefined;
     } finally {
       if (this.claim.reactedAt || this.claim.unposted)
@@ -96,15 +101,16 @@ export class Holding {
 
   private async react(takesOver: boolean): Promise<boolean> {
     const { factory, issue } = this;
-    // An instance can turn reactions off, and then only this machine's lock holds.
-    const react = async (): Promise<boolean> => (await unless([403, 404], factory.forge.react(issue, AT_WORK))) ?? true;
+    // A forge can turn reactions off, and then only this machine's lock applies.
+    const react = async (): Promise<boolean> =>
+      (await unless([403, 404], factory.forge.react(issue, LOCK_REACTION))) ?? true;
     const since = await unless([403, 404], reactionTime(factory, issue));
-    // A much later one is of a machine that has taken over since this claim's process died.
+    // A much later reaction belongs to a machine that took over after this record's process died.
     const isOwn = since !== undefined && since < (this.claim.reactedAt ?? 0) + GRACE_MINUTES * 60_000;
     const isFree = isOwn || takesOver || !isRecent(factory, since);
     this.note({ reactedAt: isFree ? host().now() : undefined });
     if (!isFree) return false;
-    if (since !== undefined) await factory.forge.unreact(issue, AT_WORK);
+    if (since !== undefined) await factory.forge.unreact(issue, LOCK_REACTION);
     if (await react()) return true;
     this.note({ reactedAt: undefined });
     return false;

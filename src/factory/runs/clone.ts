@@ -3,14 +3,17 @@ import { type GitResult, gitFailure, runGit } from '../../base/git/run.ts';
 import { host } from '../../base/host.ts';
 import type { Forge } from '../forge/client.ts';
 
-/** Enough history for an agent to learn from. */
+/** This many commits give an agent enough history to learn from. */
 const DEPTH = 50;
 const STALLED_SECONDS = 60;
 /** An agent with a shell could have written to the user's or the system's git settings, so neither is read. */
-const CLEAN = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+const CLEAN_ENV = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
 const WITHHELD = /^(TEND_|GIT_(?!SSL_|EXEC_PATH)|SSH_ASKPASS$)/;
 
-/** A repository of our own, with no remote and no hooks. The token is in the environment of its transfers only. */
+/**
+ * A private git repository with no remote and no hooks. Only its fetches and pushes have the token in their
+ * environment.
+ */
 export class Clone {
   private readonly folder: string;
   private readonly forge: Forge;
@@ -28,7 +31,7 @@ export class Clone {
     return result.stdout.toString().replace(/\n$/, '');
   }
 
-  /** Gives the commit. */
+  /** Fetches a ref or a commit, and returns the commit's id. */
   async fetch(wanted: string, depth = DEPTH): Promise<string> {
     const args = [
       'fetch',
@@ -38,26 +41,26 @@ export class Clone {
       this.forge.gitUrl,
       wanted,
     ];
-    await this.git(args, { env: this.access() });
+    await this.git(args, { env: this.transferEnv() });
     return this.git(['rev-parse', 'FETCH_HEAD']);
   }
 
-  /** `like` is any commit of the forge's repository, whose length tells its kind of hash. */
+  /** Creates the repository. `like` is any commit id from the forge, whose length shows which hash to use. */
   async init(like: string): Promise<void> {
     await this.git(['init', '--quiet', '--template=', `--object-format=${like.length === 64 ? 'sha256' : 'sha1'}`]);
   }
 
-  /** On the forge. Nothing if there is no such branch. */
+  /** Returns the tip of a branch on the forge, or undefined if there is no such branch. */
   async tipOf(branch: string): Promise<string | undefined> {
     const ref = `refs/heads/${branch}`;
-    const listed = await this.git(['ls-remote', this.forge.gitUrl, ref], { env: this.access() });
+    const listed = await this.git(['ls-remote', this.forge.gitUrl, ref], { env: this.transferEnv() });
     return listed
       .split('\n')
       .find((line) => line.endsWith(`\t${ref}`))
       ?.split('\t')[0];
   }
 
-  /** Only if the branch is still at `expected`. */
+  /** Pushes the commit, but only if the branch is still at `expected`. */
   async push(commit: string, branch: string, expected: string | undefined): Promise<void> {
     const ref = `refs/heads/${branch}`;
     const args = [
@@ -67,13 +70,13 @@ export class Clone {
       this.forge.gitUrl,
       `${commit}:${ref}`,
     ];
-    const result = await this.run(args, this.access());
+    const result = await this.run(args, this.transferEnv());
     if (result.status === 0) return;
     if (!result.stderr.includes('stale info')) throw gitFailure('push', result);
     throw refusal(`someone pushed to ${branch} during the build. Their work is kept, and this build's is not.`);
   }
 
-  private access(): Record<string, string> {
+  private transferEnv(): Record<string, string> {
     const settings = [
       [`http.${this.forge.gitUrl}.extraHeader`, `Authorization: token ${this.forge.http.credential.token}`],
       ['http.followRedirects', 'false'],
@@ -92,6 +95,6 @@ export class Clone {
   private run(args: string[], env?: Record<string, string>, input?: string): Promise<GitResult> {
     this.signal.throwIfAborted();
     const withheld = Object.keys(host().env).flatMap((name) => (WITHHELD.test(name) ? [[name, undefined]] : []));
-    return runGit(this.folder, args, { input, env: { ...Object.fromEntries(withheld), ...CLEAN, ...env } });
+    return runGit(this.folder, args, { input, env: { ...Object.fromEntries(withheld), ...CLEAN_ENV, ...env } });
   }
 }

@@ -11,14 +11,17 @@ import { knownSecrets } from './secrets.ts';
 const RUN_TRAILER = 'Tend-Run: ';
 const TREE_TRAILER = 'Tend-Tree: ';
 
-/** A commit that a build made, with what the rest of that build needs. */
+/** This is a commit that a build made, with what the remaining steps of that build need. */
 export interface Built {
   commit: string;
   summary: string;
   record: RunRecord;
 }
 
-/** A file in place of a folder above a protected one counts too, since it may be a link. */
+/**
+ * Returns whether a file is protected. A file that replaces a parent folder of a protected path is too, because it may
+ * be a link.
+ */
 function isProtected(file: string, protectedPaths: string[]): boolean {
   const path = file.toLowerCase();
   return protectedPaths
@@ -33,21 +36,19 @@ function isProtected(file: string, protectedPaths: string[]): boolean {
 
 const pathsIn = (listing: string): string[] => listing.split('\0').filter(Boolean);
 
-/** opencode adds `$schema` to its settings, which is no work of the agent's. */
+/** Returns whether the agent edited opencode's settings. The `$schema` key that opencode adds does not count. */
 async function isEditedSettings(clone: Clone, { copy, base }: Workspace, path: string): Promise<boolean> {
   if (!CONFIG_FILES.includes(path)) return false;
-  const essence = (text = ''): string => text.replace(/"\$schema":\s*"[^"]*",?/, '').replace(/\s/g, '');
+  const comparable = (text = ''): string => text.replace(/"\$schema":\s*"[^"]*",?/, '').replace(/\s/g, '');
   const before = await clone.git(['show', `${base.commit}:${path}`]).catch(() => '');
-  return essence(before) !== essence(readText(join(copy.root, path), path));
+  return comparable(before) !== comparable(readText(join(copy.root, path), path));
 }
 
-/** Stages what the agent changed, and neither what opencode left nor the context that was made for the run. */
+/** Stages what the agent changed, but not opencode's own files or the context that was generated for the run. */
 async function stage(clone: Clone, workspace: Workspace): Promise<string[]> {
   const { copy, base } = workspace;
-  const [touched, workTree] = [
-    new Set(copy.touched().filter((path) => !copy.isGivenContext(path))),
-    `--work-tree=${copy.root}`,
-  ];
+  const touched = new Set(copy.touched().filter((path) => !copy.isGivenContext(path)));
+  const workTree = `--work-tree=${copy.root}`;
   await clone.git(['read-tree', base.commit]);
   await clone.git([
     workTree,
@@ -61,7 +62,8 @@ async function stage(clone: Clone, workspace: Workspace): Promise<string[]> {
   const changed = pathsIn(
     await clone.git(['diff-index', '--cached', '--name-only', '--no-renames', '-z', base.commit]),
   );
-  const [own, other]: [string[], string[]] = [[], []];
+  const own: string[] = [];
+  const other: string[] = [];
   for (const path of changed)
     (touched.has(path) || (await isEditedSettings(clone, workspace, path)) ? own : other).push(path);
   if (other.length > 0)
@@ -95,7 +97,7 @@ async function requireNoSecret(clone: Clone, base: string): Promise<void> {
 
 /**
  * Commits the agent's files in `clone`, a repository made after the agent ended, so that none of its commits, hooks or
- * settings take part. Nothing if it changed no file.
+ * settings take part. Returns undefined if it changed no file.
  */
 export async function commitWork(
   run: Run,
@@ -114,7 +116,8 @@ export async function commitWork(
   if (forbidden.length > 0)
     throw refusal(`the agent changed ${forbidden.slice(0, 10).join(', ')}, which is protected. Nothing was pushed.`);
   await requireNoSecret(clone, base);
-  const [tree, record] = [await clone.git(['write-tree']), run.record({ outcome: 'ok' })];
+  const tree = await clone.git(['write-tree']);
+  const record = run.record({ outcome: 'ok' });
   const trailers = `${RUN_TRAILER}${JSON.stringify(record)}\n${TREE_TRAILER}${tree}\n`;
   const email = `${bot.login}@noreply.${new URL(forge.gitUrl).hostname}`;
   const commit = await clone.git(['commit-tree', tree, '-p', base], {
@@ -129,7 +132,10 @@ export async function commitWork(
   return { commit, summary, record };
 }
 
-/** Nothing unless a build made the commit. Amending keeps the trailers, but not the tree that they name. */
+/**
+ * Reads a commit that a build made, or returns undefined for any other. Amending keeps the trailers, but not the tree
+ * that they name.
+ */
 export async function readBuilt(clone: Clone, commit: string): Promise<Built | undefined> {
   const [tree, ...lines] = (await clone.git(['show', '--no-patch', '--format=%T%n%b', commit])).trimEnd().split('\n');
   const [runLine = '', treeLine] = lines.splice(-2);

@@ -9,7 +9,7 @@ import type { Ending } from './run.ts';
 const HOUR_MS = 3_600_000;
 const HELPS_PER_HOUR = 3;
 
-/** A refusal, if the issue has had its share. */
+/** Returns a refusal if the issue has reached its limit on cost or on runs per hour. */
 export function overLimit(
   thread: Thread,
   { issueCost, runsPerHour }: FactorySettings,
@@ -29,15 +29,19 @@ export function overLimit(
     : undefined;
 }
 
-/** A limit is mentioned once, and help a few times, so that another bot cannot keep up a conversation of refusals. */
+/**
+ * Drops the triggers that a limit holds back. A limit is mentioned once, and help a few times an hour, so that another
+ * bot cannot cause an endless exchange of refusals.
+ */
 export function withoutHeld(pending: Trigger[], thread: Thread, settings: FactorySettings, now: number): Trigger[] {
-  const [over, latest] = [overLimit(thread, settings, now), recordsOf(thread).at(-1)];
-  const wasTold = over !== undefined && latest?.outcome === 'refused' && latest.limit === over.facts?.limit;
+  const over = overLimit(thread, settings, now);
+  const latest = recordsOf(thread).at(-1);
+  const wasReported = over !== undefined && latest?.outcome === 'refused' && latest.limit === over.facts?.limit;
   const helps = thread.comments.filter(
     ({ user, body, created_at }) => thread.people.isBot(user) && helpedIn(body) && now - created_at < HOUR_MS,
   );
-  // A label has to come off, or it could not be added again.
+  // A build label still has to be removed, or it could not be added again.
   return pending.filter(({ id, kind }) =>
-    kind === 'help' ? helps.length < HELPS_PER_HOUR : !wasTold || (kind === 'build' && !id.startsWith('comment:')),
+    kind === 'help' ? helps.length < HELPS_PER_HOUR : !wasReported || (kind === 'build' && !id.startsWith('comment:')),
   );
 }

@@ -10,7 +10,7 @@ import type { Ending, Run, Workspace } from './run.ts';
 
 const MAX_ROUNDS = 3;
 
-/** Differs whenever a person has changed what a build would take. */
+/** Returns a value that changes whenever a person changes the spec that a build would use. */
 export function specState(thread: Thread): string {
   const { spec, problem } = findSpec(thread);
   return spec?.sha256 ?? problem ?? '';
@@ -21,13 +21,16 @@ function lastBlock(text: string): Block | undefined {
   return mark?.kind === 'block' ? mark : undefined;
 }
 
-/** The command adds the label. An issue opened with both labels only plans, so the other comes off, to be added anew. */
-async function putLabelsRight({ factory: { forge, settings }, thread }: Run): Promise<void> {
+/**
+ * Adds the plan label if a command started the run. An issue opened with both labels only plans, so the build label is
+ * removed and can be added again.
+ */
+async function updateLabels({ factory: { forge, settings }, thread }: Run): Promise<void> {
   const { issue } = thread;
-  const idle = labelOn(issue, settings.labels.build);
+  const buildLabel = labelOn(issue, settings.labels.build);
   if (!labelOn(issue, settings.labels.plan)) await forge.addLabel(issue.number, settings.labels.plan);
-  if (idle && !triggersOf(thread, settings).pending.some(({ kind }) => kind === 'build'))
-    await forge.removeLabel(issue.number, idle);
+  if (buildLabel && !triggersOf(thread, settings).pending.some(({ kind }) => kind === 'build'))
+    await forge.removeLabel(issue.number, buildLabel);
 }
 
 async function discuss(run: Run, workspace: Workspace): Promise<Ending> {
@@ -51,13 +54,13 @@ async function discuss(run: Run, workspace: Workspace): Promise<Ending> {
 }
 
 export async function plan(run: Run): Promise<Ending> {
-  await putLabelsRight(run);
+  await updateLabels(run);
   const workspace = await run.checkOut();
   for (let round = 1; round <= MAX_ROUNDS; round++) {
     const ending = await discuss(run, workspace);
     run.at('reading the thread again');
     const now = await readThread(run.factory, run.thread.issue.number);
-    // A newer block would bury what a person has changed meanwhile.
+    // Posting a newer block would hide what a person has changed in the meantime.
     if (specState(now) === specState(run.thread)) return ending;
     run.thread = now;
   }

@@ -6,13 +6,14 @@ import { helpMark } from '../thread/triggers.ts';
 import { withoutSecrets } from './secrets.ts';
 
 const MAX_TEXT = 60_000;
-const CLOSING =
-  /\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?|reopen(?:s|ed)?)(?=[\s:*_[(]{1,20}(?:(?:[\w.-]{1,100}\/[\w.-]{1,100})?[#!]\d|https?:\/\/\S{1,300}\/(?:issues|pulls)\/\d))/gi;
+const CLOSING_KEYWORD = /close[sd]?|fix(?:e[sd])?|resolve[sd]?|reopen(?:s|ed)?/.source;
+const ISSUE_REFERENCE = /(?:[\w.-]{1,100}\/[\w.-]{1,100})?[#!]\d|https?:\/\/\S{1,300}\/(?:issues|pulls)\/\d/.source;
+const CLOSING = new RegExp(String.raw`\b(${CLOSING_KEYWORD})(?=[\s:*_[(]{1,20}(?:${ISSUE_REFERENCE}))`, 'gi');
 
-/** So that the text can neither hold a secret nor pass for a run record. */
+/** Masks secrets, and escapes anything that could be taken for a run record. */
 export const safeSpec = (text: string): string => withoutSecrets(text).replace(/<!--(?=\s*tend:)/gi, '&lt;!--');
 
-/** The same, and it can neither become the spec nor swallow what follows it in a fence. */
+/** Does what `safeSpec` does. It also escapes spec markers, limits the length and closes an open code fence. */
 export function safeText(given: string): string {
   const whole = safeSpec(normalized(given))
     .replace(/<!--(?=\s*opencode:spec:)/gi, '&lt;!--')
@@ -22,10 +23,10 @@ export function safeText(given: string): string {
   return openFence ? `${text}\n${openFence}` : text;
 }
 
-/** A word between the keyword and the number keeps a merge from closing that issue. */
+/** Puts a word between a closing keyword and an issue's number, so that a merge does not close that issue. */
 export const defused = (text: string): string => text.replace(CLOSING, '$1 issue');
 
-/** The record comes before the spec, which is last. */
+/** Returns a run's reply: its paragraphs, then its record, and last the spec. */
 export function replyOf(paragraphs: string[], record: RunRecord, spec?: string): string {
   return [...paragraphs.map(safeText), recordLines(record), spec && blockOf(spec)].filter(Boolean).join('\n\n');
 }

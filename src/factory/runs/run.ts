@@ -13,7 +13,7 @@ import { latestIn, type Thread } from '../thread/thread.ts';
 import type { Trigger } from '../thread/triggers.ts';
 import { Clone } from './clone.ts';
 
-const LOOK_MS = 10_000;
+const CLOSED_CHECK_MS = 10_000;
 
 const PERMISSIONS: Record<Phase, JsonObject> = {
   plan: { ...READING, skill: 'allow' },
@@ -27,17 +27,17 @@ export interface Progress {
   usage: Usage;
 }
 
-/** How a run ended, and what it has to say. */
+/** This says how a run ended, and what it replies. */
 export interface Ending {
   outcome: Outcome;
   paragraphs: string[];
-  /** The content of the block that ends a plan's reply. */
+  /** This is the content of the spec block that ends a plan's reply. */
   block?: string;
-  /** Laid over the record. */
+  /** These fields override those of the run's record. */
   facts?: Partial<RunRecord>;
 }
 
-/** The default branch, checked out for an agent. */
+/** A workspace is the default branch, checked out for an agent. */
 export interface Workspace {
   copy: ScratchCopy;
   clone: Clone;
@@ -49,17 +49,17 @@ function requireReadOnly(rules: Rule[]): void {
   if (extra) throw refusal(`opencode's settings give the read-only agent ${extra}. Remove them.`);
 }
 
-/** One run on an issue: where it is, what it has used, and the limits that stop it. */
+/** Tracks one run on an issue: its current step, what it has used, and the limits that stop it. */
 export class Run {
   readonly factory: BotFactory;
   readonly trigger: Trigger;
   readonly phase: Phase;
-  /** As the run last read it. */
+  /** This is the thread as the run last read it. */
   thread: Thread;
-  /** What is known so far, and stays in the record if the run fails. */
+  /** These fields of the record are known so far, and are kept if the run fails. */
   readonly facts: Partial<RunRecord> = {};
   private readonly startedAt = host().now();
-  private readonly stopper = new AbortController();
+  private readonly aborter = new AbortController();
   private readonly copies: ScratchCopy[] = [];
   private readonly onProgress: (progress: Progress) => void;
   private progress: Progress = { step: 'starting', usage: NO_USAGE };
@@ -74,7 +74,7 @@ export class Run {
   }
 
   at(step: string): void {
-    this.stopper.signal.throwIfAborted();
+    this.aborter.signal.throwIfAborted();
     this.report({ step, activity: undefined });
   }
 
@@ -96,11 +96,11 @@ export class Run {
     };
   }
 
-  /** A new folder, which goes when the run ends. */
+  /** Creates a temporary folder, which is removed when the run ends. */
   scratch(): Omit<Workspace, 'base'> {
     const copy = new ScratchCopy();
     this.copies.push(copy);
-    return { copy, clone: new Clone(copy.root, this.factory.forge, this.stopper.signal) };
+    return { copy, clone: new Clone(copy.root, this.factory.forge, this.aborter.signal) };
   }
 
   async checkOut(localBranch?: string): Promise<Workspace> {
@@ -118,7 +118,8 @@ export class Run {
 
   ask({ copy }: Workspace, prompt: string, session?: string): Promise<Answer> {
     const { phase, factory, thread } = this;
-    const [agent, earlier] = [`tend-${phase}`, this.progress.usage];
+    const agent = `tend-${phase}`;
+    const earlier = this.progress.usage;
     this.at('running the agent');
     return runAgent({
       cwd: copy.root,
@@ -129,34 +130,34 @@ export class Run {
       prompt,
       skills: [],
       session,
-      signal: this.stopper.signal,
+      signal: this.aborter.signal,
       checkRules: phase === 'plan' ? requireReadOnly : undefined,
       onProgress: (used, latest) => {
         this.report({
           usage: sumOf(earlier, used),
           activity: latest?.replace(`${copy.root}/`, '') ?? this.progress.activity,
         });
-        this.watchCost();
+        this.enforceCostLimits();
       },
     });
   }
 
-  /** Closing the issue, as a merge does too, is how anyone cancels a run. */
+  /** Cancels the run if the issue is closed. Closing it, by hand or by a merge, is how anyone cancels a run. */
   async stopIfClosed(): Promise<void> {
     const { state } = await this.factory.forge.issue(this.thread.issue.number);
     if (state !== 'open') this.halt({ outcome: 'cancelled', reason: 'the issue was closed.' });
   }
 
-  /** Whatever goes wrong becomes an ending that names the step. */
+  /** Does the work within the run's limits. Any error becomes a result that names the step. */
   async carryOut(work: (run: Run) => Promise<Ending>, signal: AbortSignal): Promise<Ending> {
     const { runMinutes } = this.factory.settings;
     const cancel = (): void => this.halt({ outcome: 'cancelled', reason: 'it was cancelled.' });
-    // This limit goes by the clock, because other hosts take the issue's lock for expired once it has passed.
+    // This limit uses wall-clock time, because other machines treat the issue's lock as expired once it has passed.
     const timer = setTimeout(
       () => this.halt({ outcome: 'timeout', reason: `it took over ${runMinutes} min.`, limit: 'run_minutes' }),
       runMinutes * 60_000,
     );
-    const watcher = setInterval(() => this.stopIfClosed().catch(() => {}), LOOK_MS);
+    const watcher = setInterval(() => this.stopIfClosed().catch(() => {}), CLOSED_CHECK_MS);
     signal.addEventListener('abort', cancel);
     if (signal.aborted) cancel();
     try {
@@ -177,10 +178,10 @@ export class Run {
 
   private halt(stop: NonNullable<Run['stop']>): void {
     this.stop ??= stop;
-    this.stopper.abort(refusal(stop.reason));
+    this.aborter.abort(refusal(stop.reason));
   }
 
-  private watchCost(): void {
+  private enforceCostLimits(): void {
     const { runCost = Infinity, issueCost = Infinity } = this.factory.settings;
     const { cost } = this.progress.usage;
     if (cost > runCost)

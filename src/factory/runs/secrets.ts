@@ -10,7 +10,7 @@ const SECRET_NAME = /^(?!GIT_CONFIG_|.*_(FILE|PATH|DIR|URL)$).*(TOKEN|SECRET|PAS
 /** A shorter value, such as a test database's password, is likely to be an ordinary word too. */
 const MIN_LENGTH = 12;
 
-/** What `opencode auth login` has stored. */
+/** Returns the keys that `opencode auth login` has stored. */
 function providerKeys(): unknown[] {
   const path = join(host().env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'opencode/auth.json');
   const text = attempt(() => readText(path));
@@ -20,7 +20,7 @@ function providerKeys(): unknown[] {
   );
 }
 
-/** The longest first, since one may hold another. */
+/** Returns the secrets, longest first, because one may contain another. */
 export function knownSecrets(): string[] {
   const named = Object.entries(host().env).flatMap(([name, value]) => (SECRET_NAME.test(name) ? value?.trim() : []));
   const others = [...named, ...providerKeys()].filter(

@@ -18,15 +18,15 @@ type Problem = [severity: Finding['severity'], rule: string, message: string];
 
 const when = (condition: unknown, ...problem: Problem): Problem[] => (condition ? [problem] : []);
 
-async function orItsProblem(check: () => Promise<Problem[]>): Promise<Problem[]> {
+async function catchingProblems(check: () => Promise<Problem[]>): Promise<Problem[]> {
   const found = await orProblem(check());
   return found instanceof TendError ? [['error', found.rule ?? 'forge-refuses', found.reason]] : found;
 }
 
-const scopeOf = (forge: Forge, of: 'issues' | 'pulls'): Promise<Problem[]> =>
-  orItsProblem(() => forge.tryScope(of).then(() => []));
+const checkScope = (forge: Forge, of: 'issues' | 'pulls'): Promise<Problem[]> =>
+  catchingProblems(() => forge.tryScope(of).then(() => []));
 
-/** A rule against pushes alone still lets the bot merge its own pull request. */
+/** Checks the bot's rights. A rule against pushes alone still lets the bot merge its own pull request. */
 async function checkRights({ forge, bot }: BotFactory): Promise<Problem[]> {
   const { default_branch: name, permissions } = await forge.repository();
   const branch = await forge.branch(name);
@@ -67,7 +67,7 @@ async function checkBot(place: Place): Promise<Problem[]> {
   const me = person && (await orProblem(person.whoAmI()));
   const isSame =
     person?.http.credential.token === forge.http.credential.token || (me && 'id' in me && me.id === bot.id);
-  const scopes = [...(await scopeOf(forge, 'issues')), ...(await scopeOf(forge, 'pulls'))];
+  const scopes = [...(await checkScope(forge, 'issues')), ...(await checkScope(forge, 'pulls'))];
   const labels = scopes.length > 0 ? [] : await missingLabels(factory);
   return [
     ...when(isSame, 'error', 'same-account', SAME_ACCOUNT),
@@ -75,7 +75,7 @@ async function checkBot(place: Place): Promise<Problem[]> {
       settings.bot && !sameWord(settings.bot, bot.login),
       'error',
       'wrong-bot',
-      `factory.bot names ${settings.bot}, but ${BOT_TOKEN} is that of ${bot.login}.`,
+      `factory.bot names ${settings.bot}, but ${BOT_TOKEN} belongs to ${bot.login}.`,
     ),
     ...scopes,
     ...when(
@@ -88,7 +88,7 @@ async function checkBot(place: Place): Promise<Problem[]> {
       ({ name }): Problem => [
         'error',
         'missing-label',
-        `${forge.name} has no label ${name}. \`tend factory init\` makes it.`,
+        `${forge.name} has no label ${name}. Run \`tend factory init\` to create it.`,
       ],
     ),
     ...(await checkRights(factory)),
@@ -101,7 +101,7 @@ async function checkBot(place: Place): Promise<Problem[]> {
   ];
 }
 
-/** The forge says which kind it is. Without one, the folders that exist do. */
+/** Finds hidden workflow folders. The forge says which kind it is; with no forge, the existing folders decide. */
 async function checkWorkflowFolders(place: Place): Promise<Finding[]> {
   const root = place.repo?.root;
   const asOnForgejo = root ? hiddenWorkflows(root, 'forgejo') : [];
@@ -111,24 +111,24 @@ async function checkWorkflowFolders(place: Place): Promise<Finding[]> {
   return isGitea ? hiddenWorkflows(root, 'gitea') : asOnForgejo;
 }
 
-/** Nothing where the repository has no forge and its settings expect none. */
+/** Checks the factory's setup. There are no findings if the repository has no forge and its settings expect none. */
 export async function diagnoseFactory(place: Place & { repo: Repo }): Promise<Finding[]> {
   const settings = orNothing(() => readSettings(place.repo.root, FACTORY_SETTINGS));
   // Settings that cannot be read have a finding of their own.
   if (!settings) return [];
   const isExpected = Boolean(place.named ?? settings.factory);
-  const problems = await orItsProblem(async () => {
+  const problems = await catchingProblems(async () => {
     const forge = await orProblem(forgeFor(place, PERSON_TOKEN, BOT_TOKEN));
     if (forge instanceof TendError && forge.rule === NO_FORGE)
       return when(isExpected, 'warning', NO_FORGE, forge.reason);
     if (forge instanceof TendError) throw forge;
-    const ofPerson = credentialIn(PERSON_TOKEN)
-      ? await orItsProblem(() => forge.repository().then(() => scopeOf(forge, 'issues')))
+    const personProblems = credentialIn(PERSON_TOKEN)
+      ? await catchingProblems(() => forge.repository().then(() => checkScope(forge, 'issues')))
       : [];
-    const ofBot = credentialIn(BOT_TOKEN)
-      ? await orItsProblem(() => checkBot(place))
+    const botProblems = credentialIn(BOT_TOKEN)
+      ? await catchingProblems(() => checkBot(place))
       : when(true, 'note', 'bot-not-checked', `${BOT_TOKEN} is not set, so the bot and its rights were not checked.`);
-    return [...ofPerson, ...ofBot.filter(([, , message]) => message !== ofPerson[0]?.[2])];
+    return [...personProblems, ...botProblems.filter(([, , message]) => message !== personProblems[0]?.[2])];
   });
   const findings = problems.map(([severity, rule, message]) => fileFinding(severity, rule, SETTINGS_FILE, message));
   return [...findings, ...(await checkWorkflowFolders(place))];

@@ -12,14 +12,14 @@ import { templatesFor } from './templates.ts';
 import { type ForgeKind, hiddenWorkflows, workflowFolder } from './workflow-folders.ts';
 
 export interface InitRequest {
-  /** By default the forge is asked. */
+  /** If the kind is not given, the forge is asked. */
   kind?: ForgeKind;
   image?: string;
   providerKey?: string;
   reusable?: boolean;
-  /** Replaces files that differ. */
+  /** Existing files that differ are replaced. */
   force?: boolean;
-  /** The repository, if it was named and so cannot be told from the origin. */
+  /** This is the repository's name, if it was given because the origin does not show it. */
   named?: string;
 }
 
@@ -33,7 +33,7 @@ function settingsChanges(root: string, wanted: Record<string, string | undefined
   return added.length > 0 ? writing(root, SETTINGS_FILE, text) : [];
 }
 
-/** With no forge, only the files. The labels are for the caller to create. */
+/** Plans the files, and returns the labels for the caller to create. With no forge there are no labels. */
 export async function planInit(
   root: string,
   factory: Factory | undefined,

@@ -4,7 +4,7 @@ import type { Forge } from '../forge/client.ts';
 
 export type NewLabel = Parameters<Forge['createLabel']>[0];
 
-/** The forge would make a second label of the same name. */
+/** Returns the labels that do not exist yet. The forge would not refuse a second label of the same name. */
 export async function missingLabels({ forge, settings: { labels } }: Factory): Promise<NewLabel[]> {
   const present = await forge.labels();
   return [

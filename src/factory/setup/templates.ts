@@ -7,9 +7,9 @@ const TARBALL = `${manifest.name}-${manifest.version}.tgz`;
 const RUNS_PER_JOB = 3;
 
 export interface Workflow {
-  /** `.forgejo` or `.gitea`. */
+  /** The forge's own folder is `.forgejo` or `.gitea`. */
   home: string;
-  /** The folder of workflows that the forge reads. */
+  /** This is the folder of workflows that the forge reads. */
   folder: string;
   image: string;
   bot: string | undefined;
@@ -29,11 +29,13 @@ const EVENTS = `on:
     types: [submitted]
 `;
 
-/** tend passes over the bot's events itself. This only saves a container. */
+/**
+ * Returns a condition that skips the bot's events. tend ignores them anyway, so this only saves starting a container.
+ */
 const unlessBot = ({ bot }: Workflow): string =>
   bot ? `    if: ${expression(`github.event.sender.login != '${bot.replaceAll("'", "''")}'`)}\n` : '';
 
-/** No concurrency group: tend has its own lock, and a group drops the jobs that wait. */
+/** Returns the job. It has no concurrency group, because tend has its own lock and a group drops waiting jobs. */
 const job = ({
   image,
   providerKey,
@@ -69,7 +71,7 @@ USER node
 WORKDIR /home/node
 `;
 
-/** By path. */
+/** Returns the text of each file, by path. */
 export function templatesFor(workflow: Workflow): Record<string, string> {
   const { home, folder, providerKey, isReusable } = workflow;
   const secrets = [BOT_TOKEN, providerKey];

@@ -8,8 +8,8 @@ import type { Recorded } from '../thread/records.ts';
 import { readPeople, whyNotTrusted } from '../thread/thread.ts';
 import { type Start, settle } from './settle.ts';
 
-/** A label event does not say which label changed, so the timeline has to. */
-const WAKING = ['opened', 'labeled', 'label_updated', 'created'];
+/** These actions can start a run. A label event does not say which label changed, so that is read from the timeline. */
+const TRIGGER_ACTIONS = ['opened', 'labeled', 'label_updated', 'created'];
 
 const PAUSE_MS = 3000;
 
@@ -31,7 +31,10 @@ export function parseEvent(text: string, file: string): ForgeEvent {
   throw new TendError(`${reason}. In a workflow, give "$GITHUB_EVENT_PATH".`, { place: { file } });
 }
 
-/** The issue to look at, or why there is none. The event only wakes the factory: what is asked is read from the forge. */
+/**
+ * Returns the number of the issue to look at, or why there is none. The event only wakes the factory, which reads the
+ * request itself from the forge.
+ */
 export async function issueOf(
   { factory }: Start,
   { action = '', issue, sender }: ForgeEvent,
@@ -40,16 +43,19 @@ export async function issueOf(
   if (people.isBot(sender)) return "it is the bot's own";
   if (!people.isTrusted(sender)) return whyNotTrusted(people, sender);
   if (!issue || issue.pull_request) return 'it is not about an issue';
-  return WAKING.includes(action) ? issue.number : `it is neither a new issue, a label nor a new comment`;
+  return TRIGGER_ACTIONS.includes(action) ? issue.number : `it is neither a new issue, a label nor a new comment`;
 }
 
-/** Waits while another run has the issue, since that one may have died, and no later event need come. */
+/**
+ * Answers the issue's requests. It waits while another run has the lock, because that run may have died and there may
+ * be no later event.
+ */
 export async function answerEvent(start: Start, number: number): Promise<Recorded[]> {
   const runs: Recorded[] = [];
   for (;;) {
-    const settled = await settle(start, number);
-    runs.push(...settled.runs);
-    if (!settled.isBusy) return runs;
+    const result = await settle(start, number);
+    runs.push(...result.runs);
+    if (!result.isBusy) return runs;
     start.logOnce(`Another run is at work on #${number}. Waiting for it.`);
     await sleep(PAUSE_MS);
   }

@@ -8,17 +8,17 @@ import type { Recorded } from '../thread/records.ts';
 import { readPeople } from '../thread/thread.ts';
 import { type Start, settle } from './settle.ts';
 
-/** Waiting does not mend these. */
+/** Retrying does not fix the errors with these rules. */
 const FATAL = ['wrong-token', 'missing-scope'];
 
-/** For a request that a limit holds back. */
-const RELOOK_MS = 5 * 60_000;
+/** A request that a limit holds back is checked again after this long. */
+const RECHECK_MS = 5 * 60_000;
 
 export interface Watching {
   intervalSeconds: number;
-  /** Issues at a time. */
+  /** This many issues are worked on at once. */
   jobs: number;
-  /** Ends when all that is pending now is answered. */
+  /** The watcher ends when everything that is pending now has been answered. */
   once: boolean;
   onRun(run: Recorded): void;
 }
@@ -26,22 +26,27 @@ export interface Watching {
 /** Polls until it is stopped. A forge that is down is mentioned once, and tried again. */
 export async function watch(given: Start, { intervalSeconds, jobs, once, onRun }: Watching): Promise<void> {
   const { factory, log } = given;
-  const ending = new AbortController();
-  const start = { ...given, signal: ending.signal };
-  given.signal.addEventListener('abort', () => ending.abort());
-  const [survey, limit] = [new Survey(factory, 'open'), pLimit(jobs)];
-  const [changed, due, active] = [new Set<number>(), new Set<number>(), new Map<number, Promise<void>>()];
-  const later = new Map<number, number>();
-  let [trouble, fatal, pauseSeconds]: [string | undefined, unknown, number] = [undefined, undefined, 0];
+  const aborter = new AbortController();
+  const start = { ...given, signal: aborter.signal };
+  given.signal.addEventListener('abort', () => aborter.abort());
+  const survey = new Survey(factory, 'open');
+  const limit = pLimit(jobs);
+  const changed = new Set<number>();
+  const due = new Set<number>();
+  const active = new Map<number, Promise<void>>();
+  const recheckAt = new Map<number, number>();
+  let lastProblem: string | undefined;
+  let fatal: unknown;
+  let pauseSeconds = 0;
 
-  const complain = (error: unknown): void => {
+  const handleError = (error: unknown): void => {
     if (once || !isExpected(error) || (error instanceof TendError && FATAL.includes(error.rule ?? ''))) {
       fatal ??= error;
-      if (!once) ending.abort();
+      if (!once) aborter.abort();
       return;
     }
-    if (trouble !== error.message) log(`${error.message} The watcher keeps trying.`);
-    trouble = error.message;
+    if (lastProblem !== error.message) log(`${error.message} The watcher keeps trying.`);
+    lastProblem = error.message;
     pauseSeconds = (error instanceof ForgeError && error.pauseSeconds) || 0;
   };
   const work = async (number: number): Promise<void> => {
@@ -49,12 +54,12 @@ export async function watch(given: Start, { intervalSeconds, jobs, once, onRun }
     try {
       const { runs, isBusy, hasMore } = await settle(start, number);
       for (const run of runs) onRun(run);
-      if (hasMore && !later.has(number)) later.set(number, host().now() + RELOOK_MS);
+      if (hasMore && !recheckAt.has(number)) recheckAt.set(number, host().now() + RECHECK_MS);
       if (isBusy) due.add(number);
       if (isBusy) start.logOnce(`#${number} waits: another run is at work there`);
     } catch (error) {
       if (!(error instanceof ForgeError && error.rule === 'no-issue')) due.add(number);
-      complain(error);
+      handleError(error);
     }
     active.delete(number);
   };
@@ -64,20 +69,20 @@ export async function watch(given: Start, { intervalSeconds, jobs, once, onRun }
     for (const issue of [...changed].flatMap((number) => survey.issues.get(number) ?? []))
       if (people && survey.mayHaveWork(issue, people)) due.add(issue.number);
     changed.clear();
-    for (const [number, at] of later) if (at <= host().now() && later.delete(number)) due.add(number);
-    if (trouble && due.size === 0 && active.size === 0) {
+    for (const [number, at] of recheckAt) if (at <= host().now() && recheckAt.delete(number)) due.add(number);
+    if (lastProblem && due.size === 0 && active.size === 0) {
       log('The forge answers again.');
-      trouble = undefined;
+      lastProblem = undefined;
     }
     for (const number of due) if (!active.has(number)) active.set(number, limit(work, number));
   };
 
-  while (!ending.signal.aborted) {
-    await poll().catch(complain);
+  while (!aborter.signal.aborted) {
+    await poll().catch(handleError);
     if (once) break;
     const seconds = Math.max(intervalSeconds, pauseSeconds);
     pauseSeconds = 0;
-    await sleep(1000 * seconds, undefined, { signal: ending.signal }).catch(() => {});
+    await sleep(1000 * seconds, undefined, { signal: aborter.signal }).catch(() => {});
   }
   await Promise.all(active.values());
   if (fatal) throw fatal;

@@ -7,7 +7,10 @@ const MIN_HASH = 7;
 export const isHashOf = ({ sha256 }: Spec, typed: string): boolean =>
   typed.length >= MIN_HASH && sha256.startsWith(typed);
 
-/** Approval covers what the person saw. A hash says exactly what that was; without one, any doubt refuses. */
+/**
+ * Returns why the trigger does not approve this spec, if it does not. An approval covers only what the person saw. A
+ * hash identifies that exactly, and without one any doubt is a refusal.
+ */
 export function whyNotApproved(
   { comments, events, people }: Thread,
   spec: Spec,

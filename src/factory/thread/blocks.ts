@@ -7,7 +7,7 @@ const MARKER = /<!--\s*opencode:spec:(start|end)\s*-->/;
 export interface Block {
   kind: 'block';
   content: string;
-  /** The lines of its markers, from 0. */
+  /** These are the lines of the block's markers, counted from 0. */
   start: number;
   end: number;
 }
@@ -19,7 +19,7 @@ export function withoutBlankEnds(lines: string[]): string {
   return lines.slice(lines.findIndex(isFilled), lines.findLastIndex(isFilled) + 1).join('\n');
 }
 
-/** The spec blocks of one text and what is broken in it, in order. */
+/** Returns the spec blocks of a text, and its broken markers, in order. */
 export function marksIn(text: string): Mark[] {
   if (!text.includes('opencode:spec:')) return [];
   const { lines, openFence } = readLines(text);
@@ -48,7 +48,7 @@ export function marksIn(text: string): Mark[] {
 
 export const blockOf = (content: string): string => `${START}\n${content}\n${END}`;
 
-/** `replacement` stands for each whole block, markers included. */
+/** Replaces each spec block, including its markers, with `replacement`. */
 export function withoutBlocks(text: string, replacement: string[] = []): string {
   const lines = normalized(text).split('\n');
   const kept: string[][] = [];

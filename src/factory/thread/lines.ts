@@ -1,13 +1,13 @@
 export interface ThreadLine {
   text: string;
-  /** Not fenced, quoted or indented as code. Only such a line can be a marker or a command. */
+  /** The line is not fenced, quoted or indented as code. Only such a line can be a marker or a command. */
   isLive: boolean;
 }
 
-/** A web edit can bring CRLF. */
+/** Removes a byte order mark and converts line endings to LF, because an edit on the web can add CRLF. */
 export const normalized = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
-/** `openFence` would close the fence that the text leaves open. */
+/** Splits a text into lines. `openFence` is the marker that would close a fence that the text leaves open. */
 export function readLines(text: string): { lines: ThreadLine[]; openFence: string | undefined } {
   let openFence: string | undefined;
   const lines = normalized(text)

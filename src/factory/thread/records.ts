@@ -7,7 +7,7 @@ import type { Thread } from './thread.ts';
 
 const count = z.number().nonnegative();
 
-/** Later versions only add keys, so each is read. */
+/** Later versions of the record only add keys, so a record of any version is accepted. */
 const schema = z.object({
   v: z.number(),
   trigger: z.string(),
@@ -16,14 +16,17 @@ const schema = z.object({
   model: z.string().nullish(),
   ms: count.default(0),
   tokens: z.object({ input: count, output: count }).default({ input: 0, output: 0 }),
-  /** In US dollars. Unknown is null. */
+  /** The cost is in US dollars, or null if it is unknown. */
   cost: count.nullable().default(null),
   spec: z.string().nullish(),
   commit: z.string().nullish(),
   pull: z.number().optional(),
-  /** The latest comment or event that the run knew of. It answers every trigger of its phase up to there. */
+  /**
+   * This is the id of the latest comment or event that the run saw. The run answers every trigger of its phase up to
+   * there.
+   */
   seen: z.number().optional(),
-  /** The setting that refused or stopped it. */
+  /** This names the setting that refused or stopped the run. */
   limit: z.string().optional(),
 });
 
@@ -41,7 +44,7 @@ export const parseRecord = (json: string | undefined): RunRecord | undefined =>
 export const recordIn = (body: string): RunRecord | undefined =>
   parseRecord(/^<!-- tend:run (.*) -->\s*$/m.exec(body)?.[1]);
 
-/** Only those in the bot's comments count. */
+/** Returns the thread's run records. Only those in the bot's comments count. */
 export function recordsOf({ comments, people }: Pick<Thread, 'comments' | 'people'>): Recorded[] {
   return comments.flatMap((comment) => {
     const record = people.isBot(comment.user) ? recordIn(comment.body) : undefined;
@@ -54,7 +57,7 @@ export interface Totals {
   ms: number;
   tokens: number;
   cost: number;
-  /** Runs that used a model which has no known price. They are not in `cost`. */
+  /** This counts the runs whose model has no known price. They are not included in `cost`. */
   unpriced: number;
 }
 
@@ -76,7 +79,7 @@ export function costText({ cost, unpriced }: Totals): string {
   return cost > 0 ? `${dollars(cost)} or more` : 'cost unknown';
 }
 
-/** As in `build · ok · acme/m1 · 48 s · 9,940 tokens · $0.031`. */
+/** Describes a run, as in `build · ok · acme/m1 · 48 s · 9,940 tokens · $0.031`. */
 export function recordText(record: RunRecord): string {
   const { phase, outcome, model, ms } = record;
   const totals = totalsOf([record]);
@@ -87,16 +90,13 @@ export function recordText(record: RunRecord): string {
     plural(totals.tokens, 'token'),
     costText(totals),
   ];
-  return [
-    phase,
-    outcome.replace('_', ' '),
-    ...(used ? usage : [outcome === 'refused' ? 'no model used' : 'no usage reported']),
-  ].join(' · ');
+  const noUsage = outcome === 'refused' ? 'no model used' : 'no usage reported';
+  return [phase, outcome.replace('_', ' '), ...(used ? usage : [noUsage])].join(' · ');
 }
 
 export const recordLines = (record: RunRecord): string =>
   `<sub>${recordText(record)}</sub>\n\n<!-- tend:run ${JSON.stringify(record).replaceAll('>', '\\u003e')} -->`;
 
-/** A comment of the bot's as a person reads it. */
+/** Returns a bot's comment without its record and hidden markers. */
 export const withoutRecord = (body: string): string =>
   body.replace(/^(<sub>.*<\/sub>|<!-- tend:.*-->)[ \t]*\r?$/gm, '').trim();

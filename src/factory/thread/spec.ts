@@ -4,12 +4,12 @@ import { type Block, marksIn, withoutBlankEnds } from './blocks.ts';
 import { normalized } from './lines.ts';
 import { isHeard, type Thread } from './thread.ts';
 
-/** The forge stamps an issue a moment after the event that changed it. */
+/** The forge updates an issue's timestamp up to this long after the event that changed it. */
 const STAMP_SLACK_MS = 1000;
 
-/** The issue's body, or a comment. */
+/** A post is the issue's body, or a comment. */
 export interface Text {
-  /** None for the body. */
+  /** The id is undefined for the issue's body. */
   id: number | undefined;
   user: User;
   body: string;
@@ -22,12 +22,12 @@ export interface Spec {
   content: string;
   sha256: string;
   text: Text;
-  /** None where the spec is the whole body. */
+  /** The block is undefined if the spec is the issue's whole body. */
   block: Block | undefined;
 }
 
 export type SpecReading = {
-  /** Every block that counts, oldest first. */
+  /** These are all the blocks by the bot or by trusted people, oldest first. */
   versions: Spec[];
   warnings: string[];
 } & (
@@ -35,7 +35,9 @@ export type SpecReading = {
   | { spec?: undefined; problem: string; isBroken: boolean }
 );
 
-/** The API does not say when a body was edited, but an edit is what changes an issue and leaves no event. */
+/**
+ * Returns the issue's body as a post. The API does not date its edits, so an update that left no event counts as one.
+ */
 function bodyOf({ issue, comments, events }: Thread): Text {
   const latest = Math.max(issue.created_at, comments.at(-1)?.created_at ?? 0, events.at(-1)?.created_at ?? 0);
   const isEdited = issue.updated_at > latest + STAMP_SLACK_MS;
@@ -51,10 +53,12 @@ const specOf = (content: string, text: Text, block?: Block): Spec => ({
   block,
 });
 
-/** As in `comment:412`, or `body`. */
+/** Names where a spec is, as in `comment:412` or `body`. */
 export const sourceOf = ({ text }: Spec): string => (text.id === undefined ? 'body' : `comment:${text.id}`);
 
-/** The last block decides, or the last breakage: an older spec is never built in its place. */
+/**
+ * Finds the current spec, which is the last block. If that block is broken, an older spec is never used in its place.
+ */
 export function findSpec(thread: Thread): SpecReading {
   const counts = ({ user }: Text): boolean => isHeard(thread.people, user);
   const texts = textsOf(thread);
@@ -86,6 +90,6 @@ export function findSpec(thread: Thread): SpecReading {
   );
 }
 
-/** The heading's text, if the spec has one. */
+/** Returns the text of the spec's heading, if it has one. */
 export const titleOf = ({ content }: Spec): string | undefined =>
   /^ {0,3}#[ \t]*spec:(.*)$/im.exec(content)?.[1]?.trim() || undefined;

@@ -4,19 +4,19 @@ import type { Factory } from '../connection.ts';
 import type { Comment, Issue, IssueEvent, Label, User } from '../forge/shapes.ts';
 import type { FactorySettings } from '../settings.ts';
 
-/** Who counts, and how. */
+/** This tells the bot and trusted people from everyone else. */
 export interface People {
   isBot(user: User): boolean;
-  /** A person whose word counts. Never the bot. */
+  /** Returns whether this person may start runs and write specs. The bot is never trusted. */
   isTrusted(user: User): boolean;
-  /** Why write access is not enough here. */
+  /** This says why write access is not enough to be trusted in this repository. */
   doubt?: string;
 }
 
-/** All that the factory remembers of an issue. */
+/** The thread is everything that the factory knows about an issue. */
 export interface Thread {
   issue: Issue;
-  /** Oldest first. */
+  /** Comments are oldest first. */
   comments: Comment[];
   events: IssueEvent[];
   people: People;
@@ -41,7 +41,7 @@ export async function readPeople({ forge, bot, settings }: Factory): Promise<Peo
   return peopleOf(await forge.writers(), bot, settings);
 }
 
-/** Whose comments the factory reads. */
+/** Returns whether the factory reads this user's comments. */
 export const isHeard = (people: People, user: User): boolean => people.isBot(user) || people.isTrusted(user);
 
 export const whyNotTrusted = ({ doubt }: People, { login }: User): string =>
@@ -50,7 +50,7 @@ export const whyNotTrusted = ({ doubt }: People, { login }: User): string =>
 export async function readThread(factory: Factory, number: number, people?: People): Promise<Thread> {
   const { forge } = factory;
   const issue = await forge.issue(number);
-  // In this order, no comment is missing that is older than the latest event.
+  // Events are read before comments, so that no comment older than the latest event is missing.
   const events = (await forge.timeline(number)).filter(({ type }) => type !== 'comment');
   return { issue, events, comments: await forge.comments(number), people: people ?? (await readPeople(factory)) };
 }
@@ -58,7 +58,7 @@ export async function readThread(factory: Factory, number: number, people?: Peop
 export const labelOn = ({ labels }: Issue, name: string): Label | undefined =>
   labels.find((label) => sameWord(label.name, name));
 
-/** The id of the latest thing that happened. */
+/** Returns the id of the latest comment or event. */
 export const latestIn = ({ comments, events }: Thread): number =>
   Math.max(comments.at(-1)?.id ?? 0, events.at(-1)?.id ?? 0);
 

@@ -35,7 +35,7 @@ mood: fine`;
     lessons: ['id: is no key here'],
     extra: { mood: 'fine' },
   });
-  expect(problems).toEqual(['confidence "high" is no number from 0 to 1', 'it has no status']);
+  expect(problems).toEqual(['confidence "high" is not a number from 0 to 1', 'it has no status']);
 });
 
 test('markers in sentences and fences are text, and a squash holds several blocks', () => {

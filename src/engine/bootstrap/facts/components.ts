@@ -7,16 +7,16 @@ import type { GraphNode } from '../../graph/graph.ts';
 import { isSource, isTest } from './layout.ts';
 import { code, type Fact, folderOf, type Project, type Survey, some } from './survey.ts';
 
-const MOST_COMPONENTS = 20;
-const LEAST_IMPORTERS = 5;
+const MAX_COMPONENTS = 20;
+const MIN_IMPORTERS = 5;
 
 export interface Components {
   components: Fact[];
-  /** The modules that most others import. */
+  /** The hubs are the modules that most others import. */
   hubs: Fact[];
 }
 
-/** A folder that holds most of the code is no component: its own folders are. */
+/** Maps each file to its component's folder. A folder that holds most of the code is split into its subfolders. */
 function splitIntoFolders(files: string[]): Map<string, string> {
   const prefixOf = (file: string, depth: number): string =>
     file.split('/').slice(0, -1).slice(0, depth).join('/') || '.';
@@ -25,13 +25,13 @@ function splitIntoFolders(files: string[]): Map<string, string> {
     for (const [, inside] of groupBy(files, (file) => folders.get(file)))
       if (
         inside.length > files.length / 2 &&
-        new Set(inside.map((file) => prefixOf(file, depth))).size <= MOST_COMPONENTS * 2
+        new Set(inside.map((file) => prefixOf(file, depth))).size <= MAX_COMPONENTS * 2
       )
         for (const file of inside) folders.set(file, prefixOf(file, depth));
   return folders;
 }
 
-/** Go has no place in the code graph, but its imports name folders. */
+/** Returns the folders that a Go file imports. The code graph does not cover Go, but its imports name folders. */
 function goImports(survey: Survey, projects: Project[], file: string): string[] {
   const imports = [...survey.text(file).matchAll(/^import (?:\([^)]*\)|.*)/gm)].flatMap(
     ([clause]) => clause.match(/(?<=")[\w./-]+(?=")/g) ?? [],
@@ -78,7 +78,7 @@ export async function readComponents(survey: Survey, projects: Project[]): Promi
   });
   const hubs = files
     .map((source) => ({ source, count: nodeAt(source)?.importers.filter(({ file }) => !isTest(file)).length ?? 0 }))
-    .filter(({ count }) => count >= LEAST_IMPORTERS)
+    .filter(({ count }) => count >= MIN_IMPORTERS)
     .sort((a, b) => b.count - a.count);
   return {
     components: components.sort((a, b) => b.size - a.size),

@@ -51,13 +51,13 @@ type Topic =
 
 export type Facts = Record<Topic, Fact[]> & Operations;
 
-/** The shallowest first. */
+/** Returns all projects, shallowest first. */
 function projectsOf(survey: Survey): Project[] {
   const depth = ({ manifest }: Project): number => manifest.split('/').length;
   return READERS.flatMap((read) => read(survey)).sort((a, b) => depth(a) - depth(b));
 }
 
-/** A workspace's command covers its members, whose own are then left out. */
+/** Returns the commands of one kind. A workspace's command covers its members, so their own commands are left out. */
 function commandFacts(projects: Project[], wanted: CommandKind): Fact[] {
   const covered = new Set(
     projects.flatMap(({ members = [], commands, manifest }) =>
@@ -84,7 +84,7 @@ export function manifestProblems(tree: Tree): Finding[] {
   return survey.problems;
 }
 
-/** What the repository's files show. Nothing in them is run. */
+/** Collects facts from the repository's files, without running any of them. */
 export async function gatherFacts(tree: Tree): Promise<{ facts: Facts; problems: Finding[] }> {
   const survey = new Survey(tree);
   const projects = projectsOf(survey);

@@ -6,9 +6,9 @@ import { isSource, isTest, landmarks } from './layout.ts';
 import { code, type Fact, type Survey, some } from './survey.ts';
 
 const COMMITS = 100;
-const LEAST_SAMPLES = 5;
-/** The share from which a pattern counts as the rule. */
-const MOST = 0.8;
+const MIN_SAMPLES = 5;
+/** A pattern counts as a convention if at least this share of the samples follows it. */
+const MAJORITY = 0.8;
 export const GIT_LOG = 'git log';
 
 const TOOLS: [RegExp, string][] = [
@@ -82,8 +82,9 @@ export function namingFacts(survey: Survey): Fact[] {
     ),
   ].flatMap(([extension, files]) => {
     const [name, named = []] =
-      [...groupBy(files, caseOf)].find(([, { length }]) => length >= LEAST_SAMPLES && length >= MOST * files.length) ??
-      [];
+      [...groupBy(files, caseOf)].find(
+        ([, { length }]) => length >= MIN_SAMPLES && length >= MAJORITY * files.length,
+      ) ?? [];
     return name ? { text: `Names of ${extension} files are in ${name}, for example`, source: named[0] ?? '' } : [];
   });
 }
@@ -102,15 +103,15 @@ export function testPlaces(survey: Survey): Fact[] {
   }));
 }
 
-/** Only patterns are written down, and never a subject or a name. */
+/** Returns facts about how work is done. Only patterns are reported, never a commit's subject or a person's name. */
 export async function workflowFacts(survey: Survey): Promise<Fact[]> {
   const { root, isInGit } = survey.tree;
   const log = isInGit ? await gitAnswer(root, ['log', `-${COMMITS}`, '--no-merges', '--format=%s']) : undefined;
   const subjects = log?.split('\n') ?? [];
   const mostly = (pattern: RegExp): boolean =>
-    subjects.length >= LEAST_SAMPLES &&
-    subjects.filter((subject) => pattern.test(subject)).length >= MOST * subjects.length;
-  const habits: [RegExp, string][] = [
+    subjects.length >= MIN_SAMPLES &&
+    subjects.filter((subject) => pattern.test(subject)).length >= MAJORITY * subjects.length;
+  const conventions: [RegExp, string][] = [
     [
       /^(feat|fix|docs|chore|refactor|test|build|ci|perf|style|revert|release)(\(.+\))?!?: /,
       'Commit subjects follow Conventional Commits, as `type(scope): subject`',
@@ -119,6 +120,6 @@ export async function workflowFacts(survey: Survey): Promise<Fact[]> {
     [/^[\w./-]+: /, 'Commit subjects start with an area and a colon'],
     [/^[A-Z][a-z]+ [^:]*[^.]$/, 'Commit subjects are plain, with a capital letter and no full stop'],
   ];
-  const habit = habits.find(([pattern]) => mostly(pattern))?.[1];
-  return [...(habit ? [{ text: habit, source: GIT_LOG }] : []), ...landmarks(survey, WORKFLOW_FILES)];
+  const convention = conventions.find(([pattern]) => mostly(pattern))?.[1];
+  return [...(convention ? [{ text: convention, source: GIT_LOG }] : []), ...landmarks(survey, WORKFLOW_FILES)];
 }

@@ -35,7 +35,7 @@ const BY_EXTENSION = new Map<string, string>(
     extensions.split(' ').map((extension) => [`.${extension}`, name] as const),
   ),
 );
-const LEAST_PURPOSE_LENGTH = 20;
+const MIN_PURPOSE_LENGTH = 20;
 
 const languageOf = (file: string): string | undefined => BY_EXTENSION.get(posix.extname(file));
 export const isSource = (file: string): boolean => languageOf(file) !== undefined;
@@ -45,7 +45,7 @@ export const isTest = (file: string): boolean =>
 const byLanguage = (files: string[]): [string | undefined, string[]][] =>
   [...groupBy(files.filter(isSource), languageOf)].sort(([, a], [, b]) => b.length - a.length);
 
-/** The README's first paragraph that is prose, and no row of badges. */
+/** Returns the README's first paragraph of prose, skipping rows of badges. */
 export function purposeFacts(survey: Survey): Fact[] {
   return survey
     .matching(/^readme(\.(md|markdown|rst|txt))?$/i)
@@ -54,13 +54,14 @@ export function purposeFacts(survey: Survey): Fact[] {
       const tokens = parseMarkdown(splitFrontMatter(survey.text(source).slice(0, 20_000)).body);
       const paragraphs = tokens.flatMap(({ children }, nth) => {
         const isProse = tokens[nth - 1]?.type === 'paragraph_open' && tokens[nth - 2]?.type !== 'list_item_open';
-        const words = children?.map(({ type, content }) =>
-          type === 'text' || type === 'code_inline' ? content : type.endsWith('break') ? ' ' : '',
-        );
+        const words = children?.map(({ type, content }) => {
+          if (type === 'text' || type === 'code_inline') return content;
+          return type.endsWith('break') ? ' ' : '';
+        });
         return isProse && words ? words.join('').trim() : [];
       });
       const text = paragraphs.find(
-        (words) => words.length >= LEAST_PURPOSE_LENGTH && !/^(\.\. |\[!)|( [|·•] .*){2}/.test(words),
+        (words) => words.length >= MIN_PURPOSE_LENGTH && !/^(\.\. |\[!)|( [|·•] .*){2}/.test(words),
       );
       return text ? { text: quote(text, 300).replace(/(?<=\.) [^.]*…$/, ''), source } : [];
     });
@@ -75,7 +76,7 @@ export function languageFacts({ files }: Survey): Fact[] {
     }));
 }
 
-/** Each folder at the root, with what is in it. */
+/** Returns a fact for each top-level folder that says what is in it. */
 export function folderFacts({ tree }: Survey): Fact[] {
   const folders = groupBy(
     tree.files.filter((file) => /^[^.][^/]*\//.test(file)),
@@ -85,17 +86,9 @@ export function folderFacts({ tree }: Survey): Fact[] {
     const [language, own = []] = byLanguage(files)[0] ?? [];
     const inside = new Set(files.flatMap((file) => file.split('/').slice(1, -1).slice(0, 1)));
     const parts = [plural(files.length, 'file'), ...(own.length > files.length / 2 ? [`mostly ${language}`] : [])];
-    return {
-      text: `${parts.join(', ')}${
-        inside.size > 0
-          ? `; in it ${some(
-              [...inside].map((each) => quote(each)),
-              10,
-            )}`
-          : ''
-      }`,
-      source: `${name}/`,
-    };
+    const subfolders = [...inside].map((each) => quote(each));
+    const contents = subfolders.length > 0 ? `; in it ${some(subfolders, 10)}` : '';
+    return { text: parts.join(', ') + contents, source: `${name}/` };
   });
 }
 
@@ -121,7 +114,7 @@ export function generatedFacts(survey: Survey): Fact[] {
   ];
 }
 
-/** The first file of each kind that there is. */
+/** Returns a fact for the first file that matches each pattern. */
 export function landmarks(survey: Survey, kinds: [RegExp, string][]): Fact[] {
   return kinds.flatMap(([pattern, text]) =>
     survey

@@ -11,7 +11,7 @@ const xml = new XMLParser({
   processEntities: false,
 });
 const parseXml = (text: string): unknown => xml.parse(text, true);
-/** An element may occur once or many times, at every level. */
+/** Returns all elements at a path. At every level, an element may occur once or many times. */
 const all = (value: MaybeJson, ...path: string[]): MaybeJson[] =>
   path.reduce<MaybeJson[]>((found, key) => found.flatMap((each) => ownAt(each, key) ?? []), [value]);
 
@@ -45,7 +45,7 @@ export function mavenProjects(survey: Survey): Project[] {
   });
 }
 
-/** A build script is a program, so only its plainest statements are read. */
+/** Reads the Gradle projects. A build script is a program, so only its simplest statements are understood. */
 export function gradleProjects(survey: Survey): Project[] {
   const folders = new Set(survey.matching(/(^|\/)(build|settings)\.gradle(\.kts)?$/).map(folderOf));
   return [...folders].map((folder) => {
@@ -53,7 +53,8 @@ export function gradleProjects(survey: Survey): Project[] {
     const manifest = survey.nearest(folder, [...named('build'), ...named('settings')]) ?? '';
     const settingsFile = survey.nearest(folder, named('settings'));
     const top = folderOf(settingsFile ?? manifest);
-    const [script, settings] = [survey.text(manifest), settingsFile && top === folder ? survey.text(settingsFile) : ''];
+    const script = survey.text(manifest);
+    const settings = settingsFile && top === folder ? survey.text(settingsFile) : '';
     const pathOf = (name = ''): string => posix.join(top, name.replaceAll(':', '/'));
     const included = [...settings.matchAll(/^[ \t]*include\b(.*)/gm)].flatMap(([, list = '']) => [
       ...list.matchAll(/["']([\w:.-]+)["']/g),

@@ -19,7 +19,8 @@ export function goWorkspaces(survey: Survey): Project[] {
 
 export function goProjects(survey: Survey): Project[] {
   return survey.matching(/(^|\/)go\.mod$/).flatMap((manifest): Project[] => {
-    const [folder, text] = [folderOf(manifest), survey.text(manifest)];
+    const folder = folderOf(manifest);
+    const text = survey.text(manifest);
     const name = /^module\s+"?([^\s"]+)/m.exec(text)?.[1];
     const version = /^go\s+(\S+)/m.exec(text)?.[1];
     const files = survey.below(folder);
@@ -52,7 +53,8 @@ export function goProjects(survey: Survey): Project[] {
 export function rustProjects(survey: Survey): Project[] {
   const manifests = survey.matching(/(^|\/)Cargo\.toml$/);
   return manifests.flatMap((manifest): Project[] => {
-    const [folder, data] = [folderOf(manifest), survey.parsed(manifest, parseToml)];
+    const folder = folderOf(manifest);
+    const data = survey.parsed(manifest, parseToml);
     const name = textOf(ownAt(data, 'package', 'name'));
     if (!name && !ownAt(data, 'workspace')) return [];
     const isMember = picomatch(textsOf(ownAt(data, 'workspace', 'members')).filter(Boolean));

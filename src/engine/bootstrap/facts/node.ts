@@ -24,13 +24,14 @@ const TASKS: [CommandKind, RegExp][] = [
   ['run', /^(start|dev|serve|run)$/],
 ];
 
-/** By its name. One that watches, or rewrites files, is nothing to check a change with. */
+/** Classifies a task by its name. One that watches or rewrites files cannot check a change, so it has no kind. */
 export const kindOfTask = (name: string): CommandKind | undefined =>
   /[:_-](watch|fix|update|ui|debug)$/.test(name) ? undefined : TASKS.find(([, pattern]) => pattern.test(name))?.[0];
 
 function tasksOf(scripts: MaybeJson, runner: (name: string) => string): Project['commands'] {
   return keysOfAll(scripts).flatMap((name): Project['commands'] => {
-    const [kind, body = ''] = [kindOfTask(name), textOf(ownAt(scripts, name))];
+    const kind = kindOfTask(name);
+    const body = textOf(ownAt(scripts, name)) ?? '';
     return kind && !body.includes('no test specified') ? [[kind, runner(shellQuote(name)), body]] : [];
   });
 }

@@ -27,7 +27,7 @@ export interface Operations {
   packaging: Fact[];
   runtime: Fact[];
   monitoring: Fact[];
-  /** Services that it is run with. */
+  /** These are the services that the project runs with. */
   services: Fact[];
   ci: Fact[];
   releases: Fact[];
@@ -36,7 +36,7 @@ export interface Operations {
 const yamlOf = (survey: Survey, file: string): MaybeJson =>
   survey.parsed(file, (text) => parseYaml(text, { logLevel: 'error', merge: true }));
 
-/** The lines of the last stage, after those of the stages that it is built on. */
+/** Returns the lines of a Dockerfile's last stage, preceded by those of the stages that it is built on. */
 function imageLines(text: string): string[] {
   const stages = new Map<string, string[]>();
   let lines: string[] = [];
@@ -55,12 +55,11 @@ function readDockerfile(survey: Survey, source: string, found: Operations): void
     lines.flatMap((line) => new RegExp(`^\\s*${word}\\s+(?:--\\S+\\s+)*(.*)`, 'i').exec(line)?.[1]?.trim() ?? []);
   const base = given('FROM')[0]?.split(/\s+/)[0];
   if (!base) return;
-  const [ports, start, [health]] = [
-    given('EXPOSE'),
-    given('ENTRYPOINT').at(-1) ?? given('CMD').at(-1),
-    given('HEALTHCHECK'),
-  ];
-  const [folder, name] = [shellQuote(folderOf(source)), posix.basename(source)];
+  const ports = given('EXPOSE');
+  const start = given('ENTRYPOINT').at(-1) ?? given('CMD').at(-1);
+  const [health] = given('HEALTHCHECK');
+  const folder = shellQuote(folderOf(source));
+  const name = posix.basename(source);
   found.packaging.push({
     text: code(name === 'Dockerfile' ? `docker build ${folder}` : `docker build -f ${shellQuote(source)} ${folder}`),
     source,
@@ -97,23 +96,18 @@ function readCi(survey: Survey, source: string, found: Operations): void {
       const [folder = '.'] = [step, ownAt(job, 'defaults', 'run'), ownAt(data, 'defaults', 'run')].flatMap((each) =>
         textsOf(ownAt(each, 'working-directory')),
       );
-      return !command ? [] : /^\.\/?$/.test(folder) ? command : `cd ${shellQuote(folder)} && ${command}`;
+      if (!command) return [];
+      return /^\.\/?$/.test(folder) ? command : `cd ${shellQuote(folder)} && ${command}`;
     }),
   ]);
-  // A step of several lines is a script, and one with a secret in it is not for copying.
+  // A step of several lines is a script, and a step that mentions a secret must not be copied.
   const commands = [...new Set(steps.map((step) => step.trim()))].filter(
     (step) => step.length < 100 && !/\n|\$\{\{|secret|token|password/i.test(step),
   );
   const events = isObject(ownAt(data, 'on')) ? keysOfAll(ownAt(data, 'on')) : textsOf(ownAt(data, 'on'));
   const runs = commands.length > 0 ? ` runs ${some(commands.map(code), MAX_CI_COMMANDS)}` : ' is defined here';
-  const text = `CI${
-    events.length > 0
-      ? `, on ${some(
-          events.map((event) => quote(event)),
-          4,
-        )},`
-      : ''
-  }${runs}`;
+  const eventNames = events.map((event) => quote(event));
+  const text = events.length > 0 ? `CI, on ${some(eventNames, 4)},${runs}` : `CI${runs}`;
   (/deploy|release|publish/i.test(posix.basename(source)) ? found.releases : found.ci).push({ text, source });
 }
 

@@ -32,7 +32,8 @@ function testCommand(survey: Survey, folder: string, usesPytest: boolean): strin
 
 function projectIn(survey: Survey, folder: string, manifest: string): Project {
   const data = manifest.endsWith('.toml') ? survey.parsed(manifest, parseToml) : undefined;
-  const [project, poetry] = [ownAt(data, 'project'), ownAt(data, 'tool', 'poetry')];
+  const project = ownAt(data, 'project');
+  const poetry = ownAt(data, 'tool', 'poetry');
   const linesOf = (name: string): string[] =>
     survey.has(folder, name) ? survey.text(posix.join(folder, name)).split('\n') : [];
   const dependencies = [
@@ -55,7 +56,8 @@ function projectIn(survey: Survey, folder: string, manifest: string): Project {
   const requirements = ['requirements.txt', 'requirements-dev.txt']
     .filter((name) => survey.has(folder, name))
     .map((name) => `-r ${name}`);
-  const targets = [...requirements, ...(isPackage ? [extra ? `-e '.[${extra}]'` : '-e .'] : [])];
+  const editable = extra ? `-e '.[${extra}]'` : '-e .';
+  const targets = isPackage ? [...requirements, editable] : requirements;
   const [manager, install] = MANAGERS[lock] ?? [
     'pip',
     targets.length > 0 ? `python -m pip install ${targets.join(' ')}` : '',

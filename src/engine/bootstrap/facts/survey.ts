@@ -13,13 +13,16 @@ const NOT_THE_PROJECT = /(^|\/)(node_modules|vendor|third_party)\//;
 
 export interface Fact {
   text: string;
-  /** The file that shows it. */
+  /** The source is the file that shows the fact. */
   source: string;
 }
 
 export type CommandKind = 'install' | 'build' | 'test' | 'lint' | 'run';
 
-/** One manifest, read. Paths count from the repository's root, and commands run in the manifest's folder. */
+/**
+ * A project is what one manifest declares. Paths are relative to the repository's root, and commands run in the
+ * manifest's folder.
+ */
 export interface Project {
   manifest: string;
   toolchain: string;
@@ -29,9 +32,9 @@ export interface Project {
   commands: [kind: CommandKind, command: string, does?: string][];
   entries?: string[];
   dependencies?: string[];
-  /** The folders of its workspace. */
+  /** These are the folders of its workspace's members. */
   members?: string[];
-  /** The folders of the repository's other projects that it depends on. */
+  /** These are the folders of the repository's other projects that it depends on. */
   uses?: string[];
 }
 
@@ -39,7 +42,7 @@ export const folderOf = (file: string): string => posix.dirname(file);
 export const textsOf = (value: MaybeJson): string[] => [value].flat().filter((item) => typeof item === 'string');
 export const textOf = (value: MaybeJson): string | undefined => textsOf(value)[0];
 
-/** Someone's words, short and on one line. */
+/** Shortens text from the repository to one line, without control characters or comment markers. */
 export function quote(text: string, most = MAX_QUOTE_LENGTH): string {
   const line = collapseSpace(text.slice(0, 4 * most).replace(/[\p{Cc}\p{Cf}]|<!--|-->/gu, ' '));
   return line.length > most ? `${line.slice(0, most).replace(/ \S*$/, '')} …` : line;
@@ -53,7 +56,7 @@ export function code(text: string): string {
 export const some = (items: string[], most = 12): string =>
   items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
 
-/** The project's own files, and what could not be read of them. */
+/** Reads the project's own files, and collects a finding for each one that cannot be parsed. */
 export class Survey {
   readonly tree: Tree;
   readonly files: string[];
@@ -72,41 +75,43 @@ export class Survey {
     return this.all.has(posix.join(folder, name));
   }
 
-  /** The shallowest first. */
+  /** Returns the files that match, shallowest first. */
   matching(pattern: RegExp): string[] {
     const depth = (file: string): number => file.split('/').length;
     return this.files.filter((file) => pattern.test(file)).sort((a, b) => depth(a) - depth(b));
   }
 
-  /** The files below a folder, counted from it. */
+  /** Returns the files below a folder, relative to it. */
   below(folder: string): string[] {
     return folder === '.'
       ? this.files
       : this.files.flatMap((file) => (file.startsWith(`${folder}/`) ? file.slice(folder.length + 1) : []));
   }
 
-  /** The nearest of these names, in the folder or above it. */
+  /** Returns the nearest file with one of these names, in the folder or above it. */
   nearest(folder: string, names: string[]): string | undefined {
     const name = names.find((each) => this.has(folder, each));
-    return name ? posix.join(folder, name) : folder === '.' ? undefined : this.nearest(folderOf(folder), names);
+    if (name) return posix.join(folder, name);
+    return folder === '.' ? undefined : this.nearest(folderOf(folder), names);
   }
 
-  /** A link could lead to any file on the machine, whose words would then be committed. */
+  /**
+   * Returns a file's text. A link that leads outside the project reads as empty, or any file on the machine could be
+   * quoted in a commit.
+   */
   text(file: string): string {
     const { root } = this.tree;
     const isOutside = linkOnPath(root, file) && attempt(() => pathInside(root, file)) instanceof TendError;
     return (!isOutside && textAt(root, file)) || '';
   }
 
-  /** Nothing if the file is broken, which is reported. */
+  /** Parses a file. If it is broken, this records a finding and returns undefined. */
   parsed(file: string, parse: (text: string) => unknown): Json | undefined {
     try {
       return parse(this.text(file)) as Json;
     } catch (error) {
-      const cause =
-        error instanceof TendError
-          ? error.reason
-          : String(error instanceof Error ? error.message : error).split('\n')[0];
+      const firstLine = String(error instanceof Error ? error.message : error).split('\n')[0];
+      const cause = error instanceof TendError ? error.reason : firstLine;
       const { line = 1, column = 1 } =
         (error instanceof TendError ? error.place : (error as { line?: number; column?: number })) ?? {};
       const message = `its facts are left out, since it cannot be read: ${cause}`;

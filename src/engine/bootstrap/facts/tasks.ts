@@ -1,11 +1,11 @@
 import { shellQuote } from '../../../base/text.ts';
 import { kindOfTask } from './node.ts';
-import type { Project, Survey } from './survey.ts';
+import type { CommandKind, Project, Survey } from './survey.ts';
 
 export const MAKEFILE = /(^|\/)(GNUm|[Mm])akefile$/;
 export const JUSTFILE = /(^|\/)[Jj]ustfile$/;
 
-/** `isOpen`: it may have others, from an include, a pattern or a variable. */
+/** Returns a Makefile's targets. `isOpen` means that it may have others, from an include, a pattern or a variable. */
 export function makeTargets(text: string): { names: string[]; isOpen: boolean } {
   const rules = [...text.replaceAll('\\\n', ' ').matchAll(/^([^\s#:=][^#:=\n]*)::?(?![:=])/gm)];
   const names = rules.flatMap(([, targets = '']) => targets.trim().split(/\s+/));
@@ -22,13 +22,18 @@ export function justRecipes(text: string): { names: string[]; isOpen: boolean } 
   return { names, isOpen: /^(import|mod)\b/m.test(text) };
 }
 
+function kindOfTarget(name: string): CommandKind | undefined {
+  if (name === 'all') return 'build';
+  return name === 'check' ? 'test' : kindOfTask(name);
+}
+
 export function taskProjects(survey: Survey): Project[] {
   const read = (pattern: RegExp, program: string, targetsOf: typeof makeTargets): Project[] =>
     survey.matching(pattern).map((manifest) => ({
       manifest,
       toolchain: program,
       commands: targetsOf(survey.text(manifest)).names.flatMap((name): Project['commands'] => {
-        const kind = name === 'all' ? 'build' : name === 'check' ? 'test' : kindOfTask(name);
+        const kind = kindOfTarget(name);
         return kind && !/[$%]|\.[a-z]+$/.test(name) ? [[kind, `${program} ${shellQuote(name)}`]] : [];
       }),
     }));
@@ -46,7 +51,7 @@ const OTHERS: Record<string, string> = {
   'flake.nix': 'Nix',
 };
 
-/** These are named, and not read. */
+/** Returns the projects whose toolchain is recognised, but whose manifest is not parsed. */
 export function otherProjects(survey: Survey): Project[] {
   return Object.entries(OTHERS).flatMap(([manifest, toolchain]) =>
     survey.has('.', manifest) ? { manifest, toolchain, commands: [] } : [],

@@ -5,11 +5,11 @@ import type { Registry } from '../registry.ts';
 import { checkConsistency } from './consistency.ts';
 import { checkCommits, checkFiles, checkStateInFiles } from './discipline.ts';
 
-/** Another tool's folder is only checked against itself. */
+/** Runs all planning checks. Another tool's folder is checked only for its own consistency. */
 export async function checkPlanning(registry: Registry, history: History, plannings: Planning[]): Promise<Finding[]> {
   const ours = plannings.filter(({ project }) => project.kind !== 'foreign');
   const isForeign = ours.length < plannings.length;
-  const ofDiscipline = isForeign
+  const disciplineFindings = isForeign
     ? []
     : [
         ...registry.findings,
@@ -17,5 +17,5 @@ export async function checkPlanning(registry: Registry, history: History, planni
         ...ours.flatMap(checkStateInFiles),
         ...(await checkCommits(registry.root, history, ours)),
       ];
-  return inOrder([...plannings.flatMap(checkConsistency), ...ofDiscipline]);
+  return inOrder([...plannings.flatMap(checkConsistency), ...disciplineFindings]);
 }

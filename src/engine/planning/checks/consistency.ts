@@ -6,52 +6,48 @@ import { docOf, type Planning } from '../reading.ts';
 
 type Report = (severity: Finding['severity'], rule: string, line: number | undefined, message: string) => void;
 
-function checkStanding(name: string, { status, unknown, dissenting }: Standing<string>, report: Report): void {
+function checkStatus(name: string, { status, unknown, dissenting }: Standing<string>, report: Report): void {
   for (const { line, text } of unknown)
     report(
       'warning',
       'unknown-status',
       line,
-      `"${text}" is no status that tend knows, so ${name} counts as ${status}.`,
+      `"${text}" is not a status that tend knows, so ${name} counts as ${status}.`,
     );
-  for (const { line, text, kind } of dissenting)
-    report(
-      'warning',
-      'status-conflict',
-      line,
-      `${name} is ${status}, but ${kind === 'box' ? `its box is ${text === ' ' ? 'not ticked' : 'ticked'}` : `this says "${text}"`}. Setting its status mends that.`,
-    );
+  for (const { line, text, kind } of dissenting) {
+    const boxState = text === ' ' ? 'not ticked' : 'ticked';
+    const conflict = kind === 'box' ? `its box is ${boxState}` : `this says "${text}"`;
+    report('warning', 'status-conflict', line, `${name} is ${status}, but ${conflict}. Set its status to fix that.`);
+  }
 }
 
-/** The phases that are left once all are taken away that wait for nothing, or for which nothing waits. */
+/** Returns the phases in dependency cycles, by repeatedly removing those that have no dependency or no dependent. */
 function inCycles(phases: PhaseReading[]): PhaseReading[] {
-  const [keys, needed] = [new Set(phases.map(({ key }) => key)), new Set(phases.flatMap(({ dependsOn }) => dependsOn))];
+  const keys = new Set(phases.map(({ key }) => key));
+  const needed = new Set(phases.flatMap(({ dependsOn }) => dependsOn));
   const left = phases.filter(({ key, dependsOn }) => needed.has(key) && dependsOn.some((other) => keys.has(other)));
   return left.length === phases.length ? left : inCycles(left);
 }
 
-/** The roadmap against itself, the requirements and the log. */
+/** Checks the roadmap against itself, the requirements and the log. */
 export function checkConsistency({ sources, state }: Planning): Finding[] {
   const findings = Object.values(sources).flatMap(({ error, file }) => (error ? findingFrom(error, file) : []));
-  const on =
+  const reporterFor =
     (file: string): Report =>
     (severity, rule, line, message) =>
       void findings.push({ severity, rule, file, line: (line ?? 0) + 1, column: 1, message });
-  const [inRoadmap, inRequirements] = [on(sources.roadmap.file), on(sources.requirements.file)];
-  const [phases, requirements] = [
-    readPhases(docOf(sources.roadmap)),
-    readRequirementsInFull(docOf(sources.requirements)),
-  ];
-  const [byKey, byId] = [
-    new Map(phases.map((phase) => [phase.key, phase])),
-    new Map(requirements.map((each) => [each.id, each])),
-  ];
+  const inRoadmap = reporterFor(sources.roadmap.file);
+  const inRequirements = reporterFor(sources.requirements.file);
+  const phases = readPhases(docOf(sources.roadmap));
+  const requirements = readRequirementsInFull(docOf(sources.requirements));
+  const byKey = new Map(phases.map((phase) => [phase.key, phase]));
+  const byId = new Map(requirements.map((each) => [each.id, each]));
   const hasDefinitions = requirements.some(({ definitions }) => definitions.length > 0);
 
   for (const phase of phases) {
     const { key, status, dependsOn, mentions } = phase;
     const line = mentions[0]?.start;
-    checkStanding(`phase ${key}`, phase, inRoadmap);
+    checkStatus(`phase ${key}`, phase, inRoadmap);
     if (phase.isDuplicate)
       inRoadmap('error', 'duplicate-id', mentions[1]?.start, `there is more than one phase ${key}.`);
     for (const other of dependsOn.filter((each) => !byKey.has(each)))
@@ -73,7 +69,7 @@ export function checkConsistency({ sources, state }: Planning): Finding[] {
       'error',
       'dependency-cycle',
       cycle[0].mentions[0]?.start,
-      `these phases wait for each other: ${cycle.map(({ key }) => key).join(', ')}.`,
+      `these phases depend on each other: ${cycle.map(({ key }) => key).join(', ')}.`,
     );
 
   for (const line of linesWithoutId(docOf(sources.requirements)))
@@ -81,20 +77,18 @@ export function checkConsistency({ sources, state }: Planning): Finding[] {
       'warning',
       'missing-id',
       line,
-      'an item with no id, as in `**AUTH-01**: …`, is not counted as a requirement.',
+      'this item has no id, so it is not counted as a requirement. Start it with one, as in `**AUTH-01**: …`.',
     );
 
   const covered = new Set(state.coverage.covered);
   for (const requirement of requirements) {
     const { id, definitions, traces, status } = requirement;
-    const [definition, again] = definitions;
+    const [definition, duplicate] = definitions;
     const line = definition?.start ?? traces[0]?.line;
-    const [planned, traced] = [
-      phases.filter((phase) => phase.requirements.includes(id)).map(({ key }) => key),
-      traces.flatMap((trace) => trace.phases),
-    ];
-    checkStanding(id, requirement, inRequirements);
-    if (again) inRequirements('error', 'duplicate-id', again.start, `${id} is defined twice.`);
+    const planned = phases.filter((phase) => phase.requirements.includes(id)).map(({ key }) => key);
+    const traced = traces.flatMap((trace) => trace.phases);
+    checkStatus(id, requirement, inRequirements);
+    if (duplicate) inRequirements('error', 'duplicate-id', duplicate.start, `${id} is defined twice.`);
     if (!definition && hasDefinitions)
       inRequirements('error', 'undefined-requirement', line, `${id} has a row here, but is not defined.`);
     if (definition?.version === 'v1' && planned.length + traced.length === 0)
@@ -114,7 +108,12 @@ export function checkConsistency({ sources, state }: Planning): Finding[] {
         `${id} is in phase ${traced.join(', ')}, which is not in the roadmap.`,
       );
     if (status === 'pending' && covered.has(id))
-      inRequirements('warning', 'covered-but-pending', line, `the log has ${id} covered, and here it is pending.`);
+      inRequirements(
+        'warning',
+        'covered-but-pending',
+        line,
+        `the log says that ${id} is covered, but here it is pending.`,
+      );
   }
   return findings;
 }

@@ -11,11 +11,11 @@ import { CONFIG, HOME } from '../places.ts';
 import { docOf, type Planning } from '../reading.ts';
 import type { Registry } from '../registry.ts';
 
-/** Older commits are past mending, and would drown the rest. */
+/** Only this many commits are checked. Older ones cannot be fixed any more, and would bury the other findings. */
 const RECENT_COMMITS = 200;
 const SHOWN_PROBLEMS = 20;
-/** Another tool of the same name keeps these. */
-const NOT_OURS = ['staged', 'mcp'];
+/** These entries belong to another tool that also uses `.ciagent/`. */
+const OTHER_TOOLS_ENTRIES = ['staged', 'mcp'];
 const LOGGED_IN_FILE = /^(decision log|decisions log|escalations|lessons( learned)?|session (state|log|notes))$/i;
 
 export function checkFiles({ root, projects }: Registry): Finding[] {
@@ -31,7 +31,7 @@ export function checkFiles({ root, projects }: Registry): Finding[] {
       documents.some((each) => each.toLowerCase() === name.toLowerCase()) ||
       path === CONFIG ||
       folders.includes(path) ||
-      NOT_OURS.includes(name) ||
+      OTHER_TOOLS_ENTRIES.includes(name) ||
       name.startsWith('.')
     )
       return [];
@@ -49,7 +49,7 @@ export function checkFiles({ root, projects }: Registry): Finding[] {
       'note',
       'unknown-file',
       path,
-      `this ${statOf(join(root, path))?.isDirectory() ? 'folder' : 'file'} is none of the planning files.`,
+      `this ${statOf(join(root, path))?.isDirectory() ? 'folder' : 'file'} is not one of the planning files.`,
     );
   });
 }
@@ -70,18 +70,19 @@ export function checkStateInFiles({ sources }: Planning): Finding[] {
   );
 }
 
-/** Whether its lines differ in more than a status, a box or a date. */
+/** These match the lines of a patch that setting a status can add or remove. */
+const STATUS_LINES = [
+  /^(\+\+\+|---) /,
+  /^.(#+ )?(\W*status\W|phase|traceability|\| *requirement *\|)/i,
+  /^.\| *[A-Z][\w.-]*-\d\S* *\|/i,
+];
+
+/** Returns whether a patch changes more than statuses, checkboxes and dates. */
 function changesContent(patch: string): boolean {
-  const essence = (sign: string): string =>
+  const contentOf = (sign: string): string =>
     patch
       .split('\n')
-      .filter(
-        (line) =>
-          line.startsWith(sign) &&
-          !/^(\+\+\+|---) |^.(#+ )?(\W*status\W|phase|traceability|\| *requirement *\|)|^.\| *[A-Z][\w.-]*-\d\S* *\|/i.test(
-            line,
-          ),
-      )
+      .filter((line) => line.startsWith(sign) && !STATUS_LINES.some((pattern) => pattern.test(line)))
       .map((line) =>
         line
           .replace(new RegExp(STATUS_WORD, 'gi'), '')
@@ -89,7 +90,7 @@ function changesContent(patch: string): boolean {
       )
       .filter(Boolean)
       .join('\n');
-  return essence('+') !== essence('-');
+  return contentOf('+') !== contentOf('-');
 }
 
 export async function checkCommits(root: string, history: History, plannings: Planning[]): Promise<Finding[]> {

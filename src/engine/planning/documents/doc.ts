@@ -7,19 +7,19 @@ const ITEM = /^(\s*)(?:[-*+]|\d{1,9}[.)])\s+(?:\[([ xX~-])\]\s*|[✓✔✅]\uFE0
 const RULE = /^ {0,3}([-*_])( ?\1){2,}\s*$/;
 const DIVIDER = /^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?\s*$/;
 
-/** Lines from `start` up to `end`, counted from 0. */
+/** A range covers the lines from `start` up to but not including `end`, counted from 0. */
 export interface Range {
   start: number;
   end: number;
 }
 
-/** The range is what lies under the heading, subsections included. */
+/** A section's range is what lies under its heading, including subsections. */
 export interface Section extends Range {
   level: number;
   title: string;
 }
 
-/** A stretch of one line. */
+/** A span is a part of one line. */
 export interface Spot {
   line: number;
   from: number;
@@ -30,7 +30,7 @@ export interface Spot {
 export interface Item extends Range {
   text: string;
   indent: number;
-  /** The character between a checkbox's brackets. */
+  /** This is the character between the brackets of the item's checkbox. */
   box: Spot | undefined;
 }
 
@@ -45,10 +45,10 @@ export interface Table extends Range {
 
 export const unstyled = (text: string): string => text.replace(/\*\*|__|`/g, '').trim();
 
-/** What stands in parentheses may name other phases and ids. */
+/** Removes text in parentheses, which may name other phases and ids. */
 export const withoutAsides = (text: string): string => text.replace(/\([^)]*\)/g, '');
 
-const spotsOf = (text: string, line: number): Spot[] => cellsOf(text).map((cell) => ({ line, ...cell }));
+const cellSpans = (text: string, line: number): Spot[] => cellsOf(text).map((cell) => ({ line, ...cell }));
 
 /** Counts the lines of the front matter. Dashes with no key under them are a rule, which these documents often start with. */
 function frontMatterLines(text: string): number {
@@ -58,20 +58,20 @@ function frontMatterLines(text: string): number {
 }
 
 /**
- * Markdown as agents write it freehand, read line by line. A strict parser would make code of their indented lists, and
- * give no column for the cell or the box that an edit has to change.
+ * A Markdown document as agents write it, read line by line. A strict parser would treat their indented lists as code,
+ * and would give no column for the cell or checkbox that an edit has to change.
  */
 export class Doc {
   readonly lines: string[];
-  /** With blanks for comments. */
+  /** These are the lines with comments blanked out. */
   readonly shown: string[] = [];
-  /** With blanks for fenced code too: what counts as structure. */
+  /** These are the lines with comments and fenced code blanked out. Only they count as structure. */
   readonly bare: string[] = [];
   readonly sections: Section[] = [];
 
   constructor(text: string) {
     this.lines = text.split('\n');
-    this.hide(frontMatterLines(text));
+    this.maskLines(frontMatterLines(text));
     const open: Section[] = [];
     for (const [at, line] of this.bare.entries()) {
       const [, marks, title = ''] = HEADING.exec(line) ?? [];
@@ -104,21 +104,24 @@ export class Doc {
     return this.sections.filter((section) => section.start > start && section.start <= end);
   }
 
-  /** The highest below the title whose words fit, without regard to case, emoji or a number before them. */
+  /**
+   * Returns the highest-level section below the title whose heading matches, ignoring case and any leading emoji or
+   * number.
+   */
   section(pattern: RegExp, range = this.whole): Section | undefined {
     const { title } = this;
-    const fitting = this.within(range).filter((section) => section !== title && pattern.test(wordsOf(section.title)));
-    return fitting.toSorted((a, b) => a.level - b.level)[0];
+    const matching = this.within(range).filter((section) => section !== title && pattern.test(wordsOf(section.title)));
+    return matching.toSorted((a, b) => a.level - b.level)[0];
   }
 
-  /** Up to its first subsection. */
+  /** Returns the part of a section before its first subsection. */
   own(section: Section): Range {
     let end = section.start;
     while (end < section.end && !HEADING.test(this.bare[end] ?? '')) end++;
     return { start: section.start, end };
   }
 
-  /** Without the blank lines, the closing tags and the footer at its end. */
+  /** Returns the range without the blank lines, closing tags and footer at its end. */
   content({ start, end }: Range): Range {
     const isFooter = (line: string): boolean => /^\s*([*_][^*_].*[*_])?\s*$/.test(line);
     const rule = this.bare.slice(start, end).findLastIndex((line) => RULE.test(line));
@@ -140,7 +143,7 @@ export class Doc {
       .trimEnd();
   }
 
-  /** At every depth, each with its continuation lines joined to it. */
+  /** Returns the list items at every depth, each joined with its continuation lines. */
   items(range: Range | undefined): Item[] {
     const items: Item[] = [];
     for (let at = range?.start ?? 0; at < (range?.end ?? 0); at++) {
@@ -162,7 +165,7 @@ export class Doc {
     return items.filter(({ text }) => !/^[*_]?\(none yet/i.test(text));
   }
 
-  /** Only the outermost. Each one's range takes in those under it, which are its `notes`. */
+  /** Returns the outermost list items. Each one's range includes its nested items, which become its `notes`. */
   list(range: Range | undefined): Listed[] {
     const outer: Listed[] = [];
     for (const item of this.items(range)) {
@@ -174,7 +177,7 @@ export class Doc {
     return outer;
   }
 
-  /** The lines after an item that are indented under it. */
+  /** Returns the lines after an item that are indented under it. */
   notesOf({ start, end }: Range): Range {
     const indentOf = (at: number): number => (this.lines[at] ?? '').search(/\S/);
     let last = end;
@@ -189,7 +192,8 @@ export class Doc {
     // A file that was saved double-spaced has a blank line after each row.
     const next = (at: number): number | undefined => {
       const isSpaced = !this.lines[at + 1]?.trim() && this.bare[at + 2]?.trimStart().startsWith('|');
-      return isRow(at + 1) ? at + 1 : isSpaced && isRow(at + 2) ? at + 2 : undefined;
+      if (isRow(at + 1)) return at + 1;
+      return isSpaced && isRow(at + 2) ? at + 2 : undefined;
     };
     const isDivider = (at: number | undefined): at is number =>
       at !== undefined && DIVIDER.test((this.bare[at] ?? '').replace(/\s+/g, ' '));
@@ -200,7 +204,7 @@ export class Doc {
       const table: Table = { start: at, end: divider + 1, head, rows: [] };
       // A row above a divider is the head of the next table.
       for (let line = next(divider); line !== undefined && !isDivider(next(line)); line = next(line)) {
-        table.rows.push({ line, cells: spotsOf(this.bare[line] ?? '', line) });
+        table.rows.push({ line, cells: cellSpans(this.bare[line] ?? '', line) });
         table.end = line + 1;
       }
       at = table.end - 1;
@@ -209,7 +213,7 @@ export class Doc {
     return tables;
   }
 
-  /** The value of `**Label**: value`, wherever its colon is. */
+  /** Finds the value of `**Label**: value`. The colon may be inside or outside the emphasis. */
   labelled(range: Range, names: string): Spot | undefined {
     const pattern = new RegExp(
       String.raw`^\s{0,3}(?:[-*] )?(?:\*\*(?:${names})(?::\*\*|\*\*(?: \([^)]*\))?:| \([^)]*\)(?::\*\*|\*\*:))|(?:${names}):) ?`,
@@ -225,7 +229,7 @@ export class Doc {
     return undefined;
   }
 
-  /** The lines after a label that go on with its sentence. */
+  /** Returns the lines that continue the value of a label. */
   continuation({ line }: Spot): Range {
     let end = line + 1;
     while (
@@ -237,19 +241,20 @@ export class Doc {
     return { start: line + 1, end };
   }
 
-  valueOf(spot: Spot | undefined): string {
-    const { start, end } = spot ? this.continuation(spot) : { start: 0, end: 0 };
-    return [spot?.text ?? '', ...this.bare.slice(start, end).map((line) => line.trim())].join(' ').trim();
+  valueOf(span: Spot | undefined): string {
+    const { start, end } = span ? this.continuation(span) : { start: 0, end: 0 };
+    return [span?.text ?? '', ...this.bare.slice(start, end).map((line) => line.trim())].join(' ').trim();
   }
 
-  private hide(frontMatterLines: number): void {
+  private maskLines(frontMatterLines: number): void {
     let fence: string | undefined;
     let isInComment = false;
     const lastClosing = this.lines.findLastIndex((line) => line.includes('-->'));
     for (const [at, line] of this.lines.entries()) {
       const marks: string | undefined = isInComment ? undefined : FENCE.exec(line)?.[1];
       const isCode = fence !== undefined || marks !== undefined;
-      if (marks) fence = !fence ? marks : marks.startsWith(fence) && line.trim() === marks ? undefined : fence;
+      if (marks && !fence) fence = marks;
+      else if (marks && fence && marks.startsWith(fence) && line.trim() === marks) fence = undefined;
       let shown = at < frontMatterLines ? '' : line;
       if (!isCode && (isInComment || shown.includes('<!--'))) {
         const opened: string = isInComment ? '<!--' : '';

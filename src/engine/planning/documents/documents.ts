@@ -58,7 +58,7 @@ export const FORMATS: { [Name in DocumentName]: Format<Models[Name]> } = {
   },
 };
 
-/** The model's values, whatever their order and spacing. */
+/** Flattens a model into a list of values that does not depend on order or spacing. */
 function valuesOf(value: unknown, path = ''): string[] {
   if (typeof value !== 'object' || value === null)
     return value === undefined || path.endsWith('.category') ? [] : [`${path}: ${collapseSpace(String(value))}`];
@@ -67,7 +67,10 @@ function valuesOf(value: unknown, path = ''): string[] {
     .sort();
 }
 
-/** The document with only those lines changed whose meaning does. It is read back, so that an edit which would say something else is refused. */
+/**
+ * Returns the document's text for this model, changing only the lines whose meaning changes. The result is parsed
+ * again, and the edit is refused if it does not give the same model.
+ */
 export function textWith<Name extends DocumentName>(
   name: Name,
   text: string | undefined,
@@ -81,11 +84,12 @@ export function textWith<Name extends DocumentName>(
       `${DOCUMENTS[name]} has no sections that tend knows, so it is not rewritten. \`tend plan edit ${name}\` edits it as text.`,
     );
   const written = write(doc, model);
-  const [wanted, got] = [valuesOf(model), valuesOf(read(written))];
+  const wanted = valuesOf(model);
+  const got = valuesOf(read(written));
   const lost = wanted.find((value, at) => value !== got[at]) ?? got[wanted.length];
   if (lost)
     throw refusal(
-      `${DOCUMENTS[name]} cannot be made to say this, near "${lost.slice(1, 80)}". \`tend plan edit ${name}\` edits it as text.`,
+      `${DOCUMENTS[name]} cannot store this change, near "${lost.slice(1, 80)}". Run \`tend plan edit ${name}\` to edit it as text.`,
     );
   return written.text;
 }

@@ -4,21 +4,21 @@ import { tableRow } from '../../../base/markdown-tables.ts';
 import { collapseSpace } from '../../../base/text.ts';
 import { columnOf, Doc, type Listed, type Range, type Section, type Spot, type Table } from './doc.ts';
 
-// Each edit gives a new Doc, and touches only the lines whose meaning changes.
+// Each edit returns a new Doc, and touches only the lines whose meaning changes.
 
 export function replaced(doc: Doc, { start, end }: Range, lines: string[]): Doc {
   return new Doc([...doc.lines.slice(0, start), ...lines, ...doc.lines.slice(end)].join('\n'));
 }
 
-/** Each spot is on a line of its own, or to the left of those before it. */
-export function withSpots(doc: Doc, spots: [Spot, string][]): Doc {
+/** Replaces the text of each span. Spans on the same line must be given from right to left. */
+export function withSpots(doc: Doc, spans: [Spot, string][]): Doc {
   const lines = [...doc.lines];
-  for (const [{ line, from, to }, text] of spots)
+  for (const [{ line, from, to }, text] of spans)
     lines[line] = (lines[line] ?? '').slice(0, from) + text + (lines[line] ?? '').slice(to);
   return new Doc(lines.join('\n'));
 }
 
-/** As a paragraph of its own, after the last that is in the range. */
+/** Appends the lines to the range as a new paragraph. */
 export function appended(doc: Doc, range: Range, lines: string[]): Doc {
   const { end } = doc.content(range);
   const needsGap = end < doc.lines.length && doc.lines[end]?.trim() !== '';
@@ -34,7 +34,9 @@ export const without = (doc: Doc, section: Section): Doc => {
   return replaced(doc, { start: section.start - (doc.lines[section.start - 2] === '' ? 2 : 1), end }, []);
 };
 
-/** A heading, and the words by which it is found. */
+/**
+ * One level of a path of sections has the pattern that finds its heading, and the heading to write if there is none.
+ */
 export type Step = [pattern: RegExp, heading: string];
 
 export function sectionAt(doc: Doc, path: Step[]): Section | undefined {
@@ -46,17 +48,19 @@ export function sectionAt(doc: Doc, path: Step[]): Section | undefined {
   return section;
 }
 
-/** Adds the headings that are missing. */
+/** Returns the section at this path, adding any headings that are missing. */
 export function withSection(doc: Doc, path: Step[]): [Doc, Section] {
   const found = sectionAt(doc, path);
   if (found) return [doc, found];
   const [inner, parent] = path.length > 1 ? withSection(doc, path.slice(0, -1)) : [doc, undefined];
-  const grown = appended(inner, parent ?? inner.whole, [`${'#'.repeat((parent?.level ?? 1) + 1)} ${path.at(-1)?.[1]}`]);
-  return [grown, sectionAt(grown, path) ?? { ...grown.whole, level: 1, title: '' }];
+  const extended = appended(inner, parent ?? inner.whole, [
+    `${'#'.repeat((parent?.level ?? 1) + 1)} ${path.at(-1)?.[1]}`,
+  ]);
+  return [extended, sectionAt(extended, path) ?? { ...extended.whole, level: 1, title: '' }];
 }
 
 /** Keeps the lines of each item that stays, drops those that go, and writes new ones after their neighbours. */
-function synced(
+function syncItems(
   doc: Doc,
   range: Range,
   old: (Range & { key: string })[],
@@ -71,7 +75,9 @@ function synced(
       : replaced(doc, { start: range.start + none, end: range.start + none + 1 }, lines);
   }
   const lines: string[] = [];
-  let [copied, from, to] = [0, 0, 0];
+  let copied = 0;
+  let from = 0;
+  let to = 0;
   const copyTo = (end: number): void => {
     for (; copied < end; copied++) lines.push(doc.lines[copied] ?? '');
   };
@@ -85,23 +91,24 @@ function synced(
       copied = item.end;
     }
     if (added) lines.push(...wanted.slice(to, to + count).flatMap((item) => item.lines));
-    [from, to] = [from + (added ? 0 : count), to + (removed ? 0 : count)];
+    if (!added) from += count;
+    if (!removed) to += count;
   }
   copyTo(doc.lines.length);
   return new Doc(lines.join('\n'));
 }
 
-/** With `isOwn`, the text is only what comes before the first subsection. */
+/** Sets the text of a section. With `isOwn`, only the part before the first subsection is replaced. */
 export function withProse(doc: Doc, path: Step[], text: string, isOwn = false): Doc {
   const found = sectionAt(doc, path);
   if (doc.prose(found && isOwn ? doc.own(found) : found) === text.trim()) return doc;
-  const [grown, whole] = withSection(doc, path);
-  const section = isOwn ? grown.own(whole) : whole;
-  const { start, end } = grown.content(section);
-  const all = grown.shown
+  const [extended, whole] = withSection(doc, path);
+  const section = isOwn ? extended.own(whole) : whole;
+  const { start, end } = extended.content(section);
+  const all = extended.shown
     .slice(start, end)
     .map((line, at) => ({ start: start + at, end: start + at + 1, key: line.trimEnd() }));
-  const visible = all.filter(({ key, start: at }) => key !== '' || grown.lines[at]?.trim() === '');
+  const visible = all.filter(({ key, start: at }) => key !== '' || extended.lines[at]?.trim() === '');
   const old = visible
     .slice(
       Math.max(
@@ -110,8 +117,8 @@ export function withProse(doc: Doc, path: Step[], text: string, isOwn = false): 
       ),
     )
     .filter(() => visible.some(({ key }) => key !== ''));
-  return synced(
-    grown,
+  return syncItems(
+    extended,
     section,
     old,
     text.trim() === ''
@@ -123,13 +130,22 @@ export function withProse(doc: Doc, path: Step[], text: string, isOwn = false): 
   );
 }
 
-/** For each new text, the place of the old one that it was: the same words, or else most of them. */
+/**
+ * Returns, for each new text, the index of the old text that it came from: an equal one, or else one that shares most
+ * of its words.
+ */
 function originsOf(old: string[], wanted: string[]): (number | undefined)[] {
   const wordsIn = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}-]+/gu));
   const free = new Map(old.map((text, at) => [at, { text, words: wordsIn(text) }]));
-  const take = (likeness: (other: { text: string; words: Set<string> }) => number): number | undefined => {
-    let [best, most]: [number | undefined, number] = [undefined, 0.5];
-    for (const [at, other] of free) if (likeness(other) > most) [best, most] = [at, likeness(other)];
+  const take = (similarity: (other: { text: string; words: Set<string> }) => number): number | undefined => {
+    let best: number | undefined;
+    let most = 0.5;
+    for (const [at, other] of free) {
+      const score = similarity(other);
+      if (score <= most) continue;
+      best = at;
+      most = score;
+    }
     if (best !== undefined) free.delete(best);
     return best;
   };
@@ -142,7 +158,7 @@ function originsOf(old: string[], wanted: string[]): (number | undefined)[] {
   });
 }
 
-/** An item keeps its box and its notes when it is moved or reworded. `arriving` are items that leave other lists. */
+/** Sets the items of a list. An item keeps its checkbox and its notes when it is moved or reworded. */
 export function withItems(
   doc: Doc,
   range: Range,
@@ -169,42 +185,43 @@ export function withItems(
     const start = box ? `${doc.lines[box.line]?.slice(0, box.to + 1)} ` : lead(at);
     return { key, lines: [start + key, ...(old[origin]?.notes ?? [])] };
   });
-  return synced(doc, range, own, wanted);
+  return syncItems(doc, range, own, wanted);
 }
 
-/** What goes from one list of a document to another. */
+/** Moves describe the items that go from one list of a document to another. */
 export interface Moves {
+  /** These items leave other lists. */
   arriving?: Listed[];
-  /** The texts that some list will have. */
+  /** These texts will be in some list afterwards. */
   staying?: string[];
 }
 
 export function withList(doc: Doc, path: Step[], texts: string[], lead: (at: number) => string, moves?: Moves): Doc {
-  const [grown, section] = texts.length > 0 ? withSection(doc, path) : [doc, sectionAt(doc, path)];
-  return section ? withItems(grown, section, grown.list(section), texts, lead, moves) : doc;
+  const [extended, section] = texts.length > 0 ? withSection(doc, path) : [doc, sectionAt(doc, path)];
+  return section ? withItems(extended, section, extended.list(section), texts, lead, moves) : doc;
 }
 
 export type Columns = [pattern: RegExp, heading: string][];
 
-/** The first table that has these columns, and where each is. */
+/** Returns the first table that has the first of these columns, with the index of each column. */
 function tableWith(
   doc: Doc,
   range: Range | undefined,
   columns: Columns,
-): { table: Table; places: number[] } | undefined {
+): { table: Table; indexes: number[] } | undefined {
   const placed = doc.tables(range).map((table) => ({
     table,
-    places: columns.map(([pattern]) => columnOf(table, pattern)),
+    indexes: columns.map(([pattern]) => columnOf(table, pattern)),
   }));
-  return placed.find(({ places }) => (places[0] ?? -1) >= 0);
+  return placed.find(({ indexes }) => (indexes[0] ?? -1) >= 0);
 }
 
 export function rowsOf(doc: Doc, range: Range | undefined, columns: Columns): string[][] {
-  const { table, places = [] } = tableWith(doc, range, columns) ?? {};
-  return table?.rows.map(({ cells }) => places.map((place) => cells[place]?.text ?? '')) ?? [];
+  const { table, indexes = [] } = tableWith(doc, range, columns) ?? {};
+  return table?.rows.map(({ cells }) => indexes.map((index) => cells[index]?.text ?? '')) ?? [];
 }
 
-/** A row that changes keeps its other cells, those of columns that the model lacks too. */
+/** Sets the rows of a table. A changed row keeps its other cells, including columns that the model does not have. */
 export function withRows(doc: Doc, path: Step[], columns: Columns, rows: string[][]): Doc {
   const keyOf = (row: string[]): string => row.map(collapseSpace).join('\n');
   const found = tableWith(doc, sectionAt(doc, path), columns);
@@ -214,19 +231,19 @@ export function withRows(doc: Doc, path: Step[], columns: Columns, rows: string[
     const divider = `|${headings.map(({ length }) => '-'.repeat(length + 2)).join('|')}|`;
     return appended(...withSection(doc, path), [tableRow(headings), divider, ...rows.map(tableRow)]);
   }
-  const { table, places } = found;
+  const { table, indexes } = found;
   const old = table.rows.map(({ line, cells }) => ({
     start: line,
     end: line + 1,
-    key: keyOf(places.map((place) => cells[place]?.text ?? '')),
+    key: keyOf(indexes.map((index) => cells[index]?.text ?? '')),
   }));
   const origins = originsOf(
-    table.rows.map(({ cells }) => collapseSpace(cells[places[0] ?? 0]?.text ?? '')),
+    table.rows.map(({ cells }) => collapseSpace(cells[indexes[0] ?? 0]?.text ?? '')),
     rows.map(([first = '']) => collapseSpace(first)),
   );
   const wanted = rows.map((row, nth) => {
     const { line = -1, cells = [] } = table.rows[origins[nth] ?? -1] ?? {};
-    const texts = table.head.map((_, at) => row[places.indexOf(at)] ?? cells[at]?.text ?? '');
+    const texts = table.head.map((_, at) => row[indexes.indexOf(at)] ?? cells[at]?.text ?? '');
     const edited = cells.reduceRight(
       (text, { from, to, text: was }, at) =>
         collapseSpace(texts[at] ?? was) === collapseSpace(was)
@@ -237,7 +254,7 @@ export function withRows(doc: Doc, path: Step[], columns: Columns, rows: string[
     return { key: keyOf(row), lines: [cells.length < texts.length ? tableRow(texts) : edited] };
   });
   return old.length > 0
-    ? synced(doc, table, old, wanted)
+    ? syncItems(doc, table, old, wanted)
     : replaced(
         doc,
         { start: table.end, end: table.end },
@@ -245,13 +262,13 @@ export function withRows(doc: Doc, path: Step[], columns: Columns, rows: string[
       );
 }
 
-/** A label that is missing goes after the others, as `line` and the value. */
+/** Sets the value of a label. A missing label is added after the others, as `line` followed by the value. */
 export function withLabel(doc: Doc, section: Section, names: string, line: string, value: string): Doc {
   const own = doc.own(section);
-  const spot = doc.labelled(own, names);
-  if (spot) {
-    const gap = doc.lines[spot.line]?.[spot.from - 1] === ' ' ? '' : ' ';
-    return replaced(withSpots(doc, [[spot, gap + collapseSpace(value)]]), doc.continuation(spot), []);
+  const span = doc.labelled(own, names);
+  if (span) {
+    const gap = doc.lines[span.line]?.[span.from - 1] === ' ' ? '' : ' ';
+    return replaced(withSpots(doc, [[span, gap + collapseSpace(value)]]), doc.continuation(span), []);
   }
   const last = doc.bare
     .slice(own.start, own.end)

@@ -22,7 +22,7 @@ const COLUMNS: Columns = [
 export const PROJECT_OUTLINE =
   '\n\n## Core Value\n\n## Requirements\n\n### Validated\n\n### Active\n\n### Out of Scope\n\n## Context\n\n## Constraints\n\n## Key Decisions\n';
 
-/** Some documents have these lists at the top level. */
+/** Returns the path to a list of requirements, which some documents have at the top level. */
 const pathTo = (doc: Doc, step: Step): Step[] =>
   !sectionAt(doc, [REQUIREMENTS, step]) && sectionAt(doc, [step]) ? [step] : [REQUIREMENTS, step];
 
@@ -47,12 +47,11 @@ export function readProject(doc: Doc): ProjectMd {
 export function writeProject(before: Doc, project: ProjectMd): Doc {
   const { title } = before;
   const heading = `# ${collapseSpace(project.name)}`;
-  let doc =
-    (title?.title ?? '') === project.name
-      ? before
-      : title
-        ? replaced(before, { start: title.start - 1, end: title.start }, [heading])
-        : replaced(before, { start: 0, end: 0 }, [heading, '']);
+  let doc = before;
+  if ((title?.title ?? '') !== project.name)
+    doc = title
+      ? replaced(before, { start: title.start - 1, end: title.start }, [heading])
+      : replaced(before, { start: 0, end: 0 }, [heading, '']);
   doc = withProse(doc, CORE_VALUE, project.coreValue);
   const lists = Object.entries(LISTS).map(([name, [step, lead]]) => {
     const texts = project.requirements[name as keyof typeof LISTS].map(collapseSpace);

@@ -47,30 +47,33 @@ const traceRow = (id: string, phase: string | number | null | undefined, status:
   FOR_REQUIREMENTS.words[status][1],
 ];
 
-/** Changes every place that states it. If none can say it, a row is added, with the phase that the roadmap gives. */
+/**
+ * Sets a requirement's status everywhere it is stated. If no place can express it, a traceability row is added for
+ * `phase`.
+ */
 export function withRequirementStatus(doc: Doc, typed: string, status: RequirementStatus, phase?: string): Doc {
   const requirement = requirementNamed(doc, typed);
   const { id, traces } = requirement;
-  const spots = restated(FOR_REQUIREMENTS, statementsOf(requirement), status);
-  const shared = traces.find(({ ids, line }) => ids.length > 1 && spots.some(([spot]) => spot.line === line));
+  const spans = restated(FOR_REQUIREMENTS, statementsOf(requirement), status);
+  const shared = traces.find(({ ids, line }) => ids.length > 1 && spans.some(([span]) => span.line === line));
   if (shared)
     throw new TendError(`${id} shares the row "${shared.written}" with others. Give it a row of its own first.`);
-  const changed = withSpots(doc, spots);
+  const changed = withSpots(doc, spans);
   if (requirementNamed(changed, id).status === status) return changed;
   const rows = rowsOf(changed, sectionAt(changed, TRACEABILITY), TRACE_COLUMNS);
-  const grown = withRows(changed, TRACEABILITY, TRACE_COLUMNS, [...rows, traceRow(id, phase, status)]);
-  if (requirementNamed(grown, id).status === status) return grown;
+  const extended = withRows(changed, TRACEABILITY, TRACE_COLUMNS, [...rows, traceRow(id, phase, status)]);
+  if (requirementNamed(extended, id).status === status) return extended;
   throw new TendError('the traceability table has no Status column. Add one first.');
 }
 
 function withCategory(doc: Doc, version: Version, category: string): [Doc, Section] {
   const sections = versionSections(doc).flatMap(([name, section]) => (name === version ? section : []));
-  const [grown, parent] = sections[0]
+  const [extended, parent] = sections[0]
     ? [doc, sections[0]]
     : withSection(doc, [[new RegExp(`^${version} requirements`), `${version} Requirements`]]);
   const known = sections.flatMap((section) => doc.within(section)).find(({ title }) => title === category);
-  if (known || category === '') return [grown, known ?? parent];
-  return withCategory(appended(grown, parent, [`${'#'.repeat(parent.level + 1)} ${category}`]), version, category);
+  if (known || category === '') return [extended, known ?? parent];
+  return withCategory(appended(extended, parent, [`${'#'.repeat(parent.level + 1)} ${category}`]), version, category);
 }
 
 function withDefinitions(before: Doc, model: RequirementsMd): Doc {
@@ -109,21 +112,24 @@ function withDefinitions(before: Doc, model: RequirementsMd): Doc {
   }
   for (const [at, { id, description, version, category }] of wanted.entries()) {
     if (kept.has(id)) continue;
-    const [grown, section] = withCategory(doc, version, category);
-    const siblings = readDefinitions(grown).filter((each) => each.version === version && each.category === category);
+    const [extended, section] = withCategory(doc, version, category);
+    const siblings = readDefinitions(extended).filter((each) => each.version === version && each.category === category);
     const previous = siblings.find((each) => each.id === wanted[at - 1]?.id);
-    const place = previous ? grown.notesOf(previous).end : siblings[0]?.start;
+    const place = previous ? extended.notesOf(previous).end : siblings[0]?.start;
     const [first = `- **${id}**: ${collapseSpace(description)}`, ...rest] = moved.get(id) ?? [];
     const lines = [version === 'v1' ? first.replace(/^[-*+] (?!\[|\s)/, '$&[ ] ') : first, ...rest];
     doc =
       place === undefined
-        ? appended(grown, grown.own(section), lines)
-        : replaced(grown, { start: place, end: place }, lines);
+        ? appended(extended, extended.own(section), lines)
+        : replaced(extended, { start: place, end: place }, lines);
   }
   return doc;
 }
 
-/** Cells keep the words that they have, and a range stays one row while all of it is in one phase. Statuses are set afterwards. */
+/**
+ * Returns the new traceability rows. Cells keep their wording, and a range of ids stays one row while all of it is in
+ * one phase. The caller sets the statuses afterwards.
+ */
 function traceRows(doc: Doc, wanted: RequirementsMd['traceability']): string[][] {
   const old = rowsOf(doc, sectionAt(doc, TRACEABILITY), TRACE_COLUMNS).map((row) => {
     const [key] = phasesIn(row[1] ?? '');

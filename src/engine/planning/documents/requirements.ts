@@ -33,7 +33,7 @@ export interface Definition extends Item {
 
 export interface Trace {
   line: number;
-  /** The first cell, as it is written. */
+  /** This is the text of the row's first cell. */
   written: string;
   ids: string[];
   phases: string[];
@@ -77,7 +77,7 @@ export function readDefinitions(doc: Doc): Definition[] {
   });
 }
 
-/** The lines of what looks like a requirement, but cannot be followed. */
+/** Returns the lines of items that look like requirements but have no id to track them by. */
 export const linesWithoutId = (doc: Doc): number[] =>
   versionSections(doc).flatMap(([, section]) =>
     doc.list(section).flatMap(({ box, text, start }) => (box && !DEFINITION.test(text) ? start : [])),
@@ -85,17 +85,20 @@ export const linesWithoutId = (doc: Doc): number[] =>
 
 export const phasesIn = (cell: string): string[] => {
   const text = withoutAsides(unstyled(cell));
-  const numbers = /phase/i.test(text)
-    ? [...text.matchAll(/(?:phases?\s+|\d\s*[,+&/]\s*)(\d+(?:\.\d+)*)/gi)].map(([, number = '']) => number)
-    : (/^[\d.,\s]+$/.test(text) ? text : (/^\d+(\.\d+)*/.exec(text)?.[0] ?? '')).match(/\d+(\.\d+)*/g);
-  return (numbers ?? []).map(phaseKey);
+  if (/phase/i.test(text))
+    return [...text.matchAll(/(?:phases?\s+|\d\s*[,+&/]\s*)(\d+(?:\.\d+)*)/gi)].map(([, number = '']) =>
+      phaseKey(number),
+    );
+  const numbers = /^[\d.,\s]+$/.test(text) ? text : (/^\d+(\.\d+)*/.exec(text)?.[0] ?? '');
+  return (numbers.match(/\d+(\.\d+)*/g) ?? []).map(phaseKey);
 };
 
 export function readTraces(doc: Doc): Trace[] {
   return doc.tables(doc.whole).flatMap((table) => {
     const [ids = -1, phases = -1, statuses = -1] = TRACE_COLUMNS.map(([pattern]) => columnOf(table, pattern));
     return (ids < 0 || phases < 0 ? [] : table.rows).flatMap(({ line, cells }) => {
-      const [written = '', status] = [cells[ids]?.text, cells[statuses]];
+      const written = cells[ids]?.text ?? '';
+      const status = cells[statuses];
       const named = idsIn(withoutAsides(written));
       return named.length > 0
         ? {

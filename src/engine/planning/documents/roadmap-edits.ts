@@ -47,7 +47,7 @@ export function phaseNamed(doc: Doc, typed: string | number): PhaseReading {
   return phase;
 }
 
-/** The nearest mention of this kind that comes before the phase, or else the first after it. */
+/** Returns the nearest mention from this source that comes before the phase, or else the first one after it. */
 function neighbourOf(doc: Doc, key: string, source: string): { mention: Mention; isBefore: boolean } | undefined {
   const all = readPhases(doc).flatMap(({ mentions }) =>
     mentions.filter((mention) => mention.source === source && mention.key !== key),
@@ -57,7 +57,7 @@ function neighbourOf(doc: Doc, key: string, source: string): { mention: Mention;
   return mention && { mention, isBefore: before !== undefined };
 }
 
-/** The phase with a heading of its own, under which its labels can go. */
+/** Gives the phase a heading if it has none, so that its labels have somewhere to go. */
 function withHeading(doc: Doc, key: string, name: string): Doc {
   if (readPhases(doc).some((phase) => phase.key === key && phase.mentions[0]?.section)) return doc;
   const { mention, isBefore } = neighbourOf(doc, key, 'heading') ?? {};
@@ -66,8 +66,8 @@ function withHeading(doc: Doc, key: string, name: string): Doc {
     return isBefore
       ? appended(doc, mention, [heading(mention.section.level)])
       : replaced(doc, at(mention.start), [heading(mention.section.level), '']);
-  const [grown, details] = withSection(doc, DETAILS);
-  return appended(grown, details, [heading(details.level + 1)]);
+  const [extended, details] = withSection(doc, DETAILS);
+  return appended(extended, details, [heading(details.level + 1)]);
 }
 
 function withPhaseLabel(
@@ -77,12 +77,12 @@ function withPhaseLabel(
   label: string,
   value: string,
 ): Doc {
-  const grown = withHeading(doc, key, name);
-  const section = phaseNamed(grown, key).mentions[0]?.section;
-  return section ? withLabel(grown, section, names, `**${label}**:`, value) : doc;
+  const extended = withHeading(doc, key, name);
+  const section = phaseNamed(extended, key).mentions[0]?.section;
+  return section ? withLabel(extended, section, names, `**${label}**:`, value) : doc;
 }
 
-/** Changes every place that states it. Only if a checkbox is all there is, and cannot say it, is a line added. */
+/** Sets a phase's status everywhere it is stated. A Status line is added only if a checkbox alone cannot express it. */
 export function withPhaseStatus(doc: Doc, typed: string | number, status: PhaseStatus): Doc {
   const phase = phaseNamed(doc, typed);
   const changed = withSpots(
@@ -99,11 +99,12 @@ export function withPhaseStatus(doc: Doc, typed: string | number, status: PhaseS
 }
 
 function withNewPhase(before: Doc, phase: Phase): Doc {
-  const [key, name] = [keyOf(phase), collapseSpace(phase.name)];
+  const key = keyOf(phase);
+  const name = collapseSpace(phase.name);
   const sources = new Set(readPhases(before).flatMap(({ mentions }) => mentions.map(({ source }) => source)));
   const line = `- [ ] **Phase ${key}: ${name}**${phase.description ? ` - ${collapseSpace(phase.description)}` : ''}`;
   let doc = sources.size === 0 ? appended(...withSection(before, CHECKLIST), [line]) : before;
-  // From the bottom up, since a table is known by the line on which it starts.
+  // Tables are identified by their first line, so they are edited from the bottom up.
   for (const source of [...sources]
     .filter((each) => each.startsWith('table'))
     .reverse()
@@ -111,16 +112,11 @@ function withNewPhase(before: Doc, phase: Phase): Doc {
     const { mention, isBefore } = neighbourOf(doc, key, source) ?? {};
     const head = doc.tables(doc.whole).find(({ start }) => source === `table ${start}`)?.head;
     const isNumbered = head?.some((column) => NUMBER_COLUMN.test(column));
-    const cellOf = (column: string): string =>
-      NUMBER_COLUMN.test(column)
-        ? key
-        : column === 'phase'
-          ? isNumbered
-            ? name
-            : `${key}. ${name}`
-          : column.startsWith('status')
-            ? 'Not started'
-            : '';
+    const cellOf = (column: string): string => {
+      if (NUMBER_COLUMN.test(column)) return key;
+      if (column === 'phase') return isNumbered ? name : `${key}. ${name}`;
+      return column.startsWith('status') ? 'Not started' : '';
+    };
     if (mention)
       doc = replaced(doc, at(isBefore ? doc.notesOf(mention).end : mention.start), [
         head ? tableRow(head.map(cellOf)) : line,
@@ -180,8 +176,8 @@ export function writeRoadmap(before: Doc, { overview, phases }: RoadmapMd): Doc 
   const known = readRoadmap(before);
   let doc = known.overview === overview ? before : withProse(before, OVERVIEW, overview, true);
   const keys = phases.map(keyOf);
-  const gone = readPhases(doc).flatMap(({ key, mentions }) => (keys.includes(key) ? [] : mentions));
-  for (const mention of gone.sort((a, b) => b.start - a.start))
+  const removed = readPhases(doc).flatMap(({ key, mentions }) => (keys.includes(key) ? [] : mentions));
+  for (const mention of removed.sort((a, b) => b.start - a.start))
     doc = mention.section ? without(doc, mention.section) : replaced(doc, mention, []);
   const unchanged = new Set(known.phases.map((phase) => JSON.stringify(phase)));
   return phases.filter((phase) => !unchanged.has(JSON.stringify(phase))).reduce(withPhase, doc);

@@ -35,7 +35,7 @@ export const LABELS = {
   criteria: 'success criteria',
 };
 
-/** One place that speaks of a phase: its heading, its line in the checklist or a table's row. */
+/** A mention is one place that names a phase: its heading, its line in the checklist or a row of a table. */
 export interface Mention extends Range {
   key: string;
   /** Two mentions with the same source are two phases with one number. */
@@ -58,9 +58,10 @@ export interface PhaseReading extends Omit<Phase, 'number' | 'label' | 'dependsO
 
 const cleanName = (name = ''): string =>
   unstyled(name).replace(/\s*\(inserted\)|\s*[\p{Extended_Pictographic}✓]\uFE0F?/giu, '');
-const stating = (kind: Statement['kind'], spot: Spot | undefined): Statement | undefined => spot && { ...spot, kind };
+const toStatement = (kind: Statement['kind'], span: Spot | undefined): Statement | undefined =>
+  span && { ...span, kind };
 
-/** The list under the label, or else under a heading of that name. */
+/** Returns the range of the success criteria: the list under that label, or else under a heading of that name. */
 export function criteriaRange(doc: Doc, section: Section): Range | undefined {
   const own = doc.own(section);
   const label = doc.labelled(own, LABELS.criteria);
@@ -88,7 +89,7 @@ function headings(doc: Doc): Mention[] {
       dependsOn: value(LABELS.dependsOn),
       requirements: value(LABELS.requirements),
       criteria: doc.list(criteriaRange(doc, section)).filter(({ text, box }) => !(box && /^\d[\d.]*-\d+/.test(text))),
-      statement: stating('line', doc.labelled(own, LABELS.status)),
+      statement: toStatement('line', doc.labelled(own, LABELS.status)),
     };
   });
 }
@@ -108,22 +109,20 @@ function checklist(doc: Doc): Mention[] {
       source: 'checklist',
       name: cleanName(name),
       goal,
-      statement: stating('box', box),
+      statement: toStatement('box', box),
     };
   });
 }
 
-/** Other tables also start their rows with numbers, so a Status column is required. */
+/** Returns the mentions in tables. Other tables also start their rows with numbers, so a Status column is required. */
 function tableRows(doc: Doc): Mention[] {
   return doc.tables(doc.whole).flatMap((table) => {
-    const [numbers, phases, statuses, goals, needs, uses] = [
-      NUMBER_COLUMN,
-      /^(phase|name)$/,
-      /^status/,
-      /^goal/,
-      /^requirements/,
-      /^depend/,
-    ].map((pattern) => columnOf(table, pattern)) as [number, number, number, number, number, number];
+    const numbers = columnOf(table, NUMBER_COLUMN);
+    const phases = columnOf(table, /^(phase|name)$/);
+    const statuses = columnOf(table, /^status/);
+    const goals = columnOf(table, /^goal/);
+    const requirements = columnOf(table, /^requirements/);
+    const dependencies = columnOf(table, /^depend/);
     if (statuses < 0 || !table.head.includes('phase') || /^req/.test(table.head[0] ?? '')) return [];
     return table.rows.flatMap(({ line, cells }) => {
       const [, number, name] = IN_CELL.exec(unstyled(cells[numbers < 0 ? phases : numbers]?.text ?? '')) ?? [];
@@ -137,9 +136,9 @@ function tableRows(doc: Doc): Mention[] {
             source: `table ${table.start}`,
             name: cleanName(named),
             goal: text(goals),
-            requirements: text(needs),
-            dependsOn: text(uses),
-            statement: stating('cell', cells[statuses]),
+            requirements: text(requirements),
+            dependsOn: text(dependencies),
+            statement: toStatement('cell', cells[statuses]),
           }
         : [];
     });
@@ -160,7 +159,7 @@ export function dependenciesIn(text: string): string[] {
 
 export const ID = String.raw`[A-Z][A-Z\d]*(?:-[A-Z][A-Z\d]*)*-\d+(?:\.\d+)*[a-z]?(?!\w)`;
 
-/** `API-01 to API-04` gives all four. */
+/** Returns the requirement ids in a text. A range such as `API-01 to API-04` gives all four. */
 export function idsIn(text: string): string[] {
   const ids = [
     ...text.matchAll(
@@ -176,7 +175,7 @@ export function idsIn(text: string): string[] {
   });
 }
 
-/** A phase is the union of all that has its number. */
+/** Returns the roadmap's phases. Each one combines all the mentions that have its number. */
 export function readPhases(doc: Doc): PhaseReading[] {
   const groups = groupBy([...headings(doc), ...tableRows(doc), ...checklist(doc)], ({ key }) => key);
   const phases = [...groups].map(([key, mentions]): PhaseReading => {

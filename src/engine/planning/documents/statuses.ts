@@ -3,20 +3,20 @@ import { PHASE_STATUSES, type PhaseStatus, REQUIREMENT_STATUSES, type Requiremen
 import type { Spot } from './doc.ts';
 
 const COMPLETE = 'complete|completed|done|validated|verified|shipped';
-const UNDER_WAY = 'in progress|executing';
-const NOT_BEGUN = 'not started|pending|planned|future';
+const IN_PROGRESS = 'in progress|executing';
+const NOT_STARTED = 'not started|pending|planned|future';
 const spaced = (words: string): string => words.replaceAll(' ', '[ _-]');
 export const STATUS_WORD = new RegExp(
-  spaced(`(?<![a-z])(${COMPLETE}|${UNDER_WAY}|${NOT_BEGUN}|deferred|blocked)(?![a-z])`),
+  spaced(`(?<![a-z])(${COMPLETE}|${IN_PROGRESS}|${NOT_STARTED}|deferred|blocked)(?![a-z])`),
   'i',
 );
 
-/** What follows the status: words in parentheses, or after a dash. */
+/** This matches a remark after the status: words in parentheses, or after a dash. */
 const REMARK = /\s*\(.*|(?<=\p{L}\P{L}*)\s+[—–-]\s.*/u;
 
 export interface Vocabulary<Status extends string> {
   statuses: readonly Status[];
-  /** For each status, the words that mean it and the one that a table gets. */
+  /** Each status has the words that mean it, and the word that is written into a table. */
   words: Record<Status, [means: string, written: string]>;
   unticked: Status;
 }
@@ -24,8 +24,8 @@ export interface Vocabulary<Status extends string> {
 export const FOR_PHASES: Vocabulary<PhaseStatus> = {
   statuses: PHASE_STATUSES,
   words: {
-    not_started: [NOT_BEGUN, 'Not started'],
-    in_progress: [UNDER_WAY, 'In progress'],
+    not_started: [NOT_STARTED, 'Not started'],
+    in_progress: [IN_PROGRESS, 'In progress'],
     complete: [COMPLETE, 'Complete'],
     deferred: ['deferred', 'Deferred'],
   },
@@ -35,8 +35,8 @@ export const FOR_PHASES: Vocabulary<PhaseStatus> = {
 export const FOR_REQUIREMENTS: Vocabulary<RequirementStatus> = {
   statuses: REQUIREMENT_STATUSES,
   words: {
-    pending: [NOT_BEGUN, 'Pending'],
-    in_progress: [UNDER_WAY, 'In Progress'],
+    pending: [NOT_STARTED, 'Pending'],
+    in_progress: [IN_PROGRESS, 'In Progress'],
     complete: [COMPLETE, 'Complete'],
     blocked: ['blocked', 'Blocked'],
   },
@@ -55,10 +55,10 @@ function statusIn<Status extends string>({ statuses, words }: Vocabulary<Status>
 export function statusNamed<Status extends string>(vocabulary: Vocabulary<Status>, typed: string): Status {
   const status = statusIn(vocabulary, typed);
   if (status) return status;
-  throw new TendError(`"${typed}" is no status here. Use ${vocabulary.statuses.join(', ')}.`);
+  throw new TendError(`"${typed}" is not a valid status here. Use ${vocabulary.statuses.join(', ')}.`);
 }
 
-/** A place in a document that states a status. */
+/** A statement is a place in a document that states a status. */
 export interface Statement extends Spot {
   kind: 'line' | 'cell' | 'box';
 }
@@ -67,40 +67,40 @@ const ORDER = ['line', 'cell', 'box'];
 const isTicked = ({ text }: Statement): boolean => /x/i.test(text);
 
 function meaningOf<Status extends string>(vocabulary: Vocabulary<Status>, statement: Statement): Status | undefined {
-  return statement.kind !== 'box'
-    ? statusIn(vocabulary, statement.text)
-    : isTicked(statement)
-      ? ('complete' as Status)
-      : vocabulary.unticked;
+  if (statement.kind !== 'box') return statusIn(vocabulary, statement.text);
+  return isTicked(statement) ? ('complete' as Status) : vocabulary.unticked;
 }
 
 export interface Standing<Status> {
   status: Status;
-  /** Words that mean nothing here. */
+  /** These statements use words that are not a known status. */
   unknown: Statement[];
-  /** Places that say something else. An unticked box disagrees only with `complete`. */
+  /** These statements give a different status. An unticked box conflicts only with `complete`. */
   dissenting: Statement[];
 }
 
-/** A Status line outranks a table, and that a checkbox. */
+/** Resolves the statements to one status. A Status line outranks a table cell, which outranks a checkbox. */
 export function standingOf<Status extends string>(
   vocabulary: Vocabulary<Status>,
   statements: Statement[],
 ): Standing<Status> {
   const ranked = statements.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
   const status = ranked.map((each) => meaningOf(vocabulary, each)).find(Boolean) ?? vocabulary.unticked;
-  const dissents = (each: Statement): boolean =>
+  const conflicts = (each: Statement): boolean =>
     each.kind === 'box'
       ? isTicked(each) !== (status === 'complete')
       : (meaningOf(vocabulary, each) ?? status) !== status;
   return {
     status,
     unknown: ranked.filter((each) => !meaningOf(vocabulary, each) && /\p{L}/u.test(each.text)),
-    dissenting: ranked.filter(dissents),
+    dissenting: ranked.filter(conflicts),
   };
 }
 
-/** The new text for each place that does not say this status yet. Emphasis and remarks stay, and a symbol that would now be wrong goes. */
+/**
+ * Returns the new text for each statement that does not give this status yet. Emphasis and remarks are kept, and a
+ * symbol that would now be wrong is removed.
+ */
 export function restated<Status extends string>(
   vocabulary: Vocabulary<Status>,
   statements: Statement[],

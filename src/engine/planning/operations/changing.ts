@@ -38,7 +38,7 @@ import { MAX_DOCUMENT_BYTES, readRegistry } from '../registry.ts';
 import { openProject, phaseNumber, projectFields } from './shared.ts';
 
 const positionFields = {
-  phase: field(phaseNumber.optional(), "the phase in the commit's block; by default, as in the latest", {
+  phase: field(phaseNumber.optional(), "the phase in the commit's block; by default, that of the latest block", {
     value: 'number',
   }),
   milestone: field(optionalText, "the milestone in the commit's block", { value: 'name' }),
@@ -51,13 +51,13 @@ const positionFields = {
 const reason = field(optionalText, "the commit's body", { value: 'text' });
 
 /** Every planning change is a commit, so this checks that one can be made before it plans. */
-async function committed<Planned extends Plan>(
+async function planCommit<Planned extends Plan>(
   context: Context,
   repo: Repo | undefined,
   plan: (repo: Repo) => Planned | Promise<Planned>,
 ): Promise<Planned & Outcome> {
   requireWritable(context);
-  if (!repo) throw refusal('planning changes are committed at once, and this folder is in no git repository.');
+  if (!repo) throw refusal('planning changes are committed at once, and this folder is not in a git repository.');
   if (!context.isDryRun) await requireFreeToCommit(repo);
   const planned = await plan(repo);
   return { ...planned, ...(await withUncommittedNoted(repo, planned)), target: repo };
@@ -69,7 +69,7 @@ async function changeProject<Planned extends Plan>(
   plan: (planning: Planning, repo: Repo) => Planned | Promise<Planned>,
 ): Promise<Planned & Outcome> {
   const { repo, planning } = await openProject(context, input);
-  return committed(context, repo, (found) => plan(planning, found));
+  return planCommit(context, repo, (found) => plan(planning, found));
 }
 
 export const addProject = defineOperation({
@@ -89,7 +89,7 @@ export const addProject = defineOperation({
   }),
   positional: ['name...'],
   plan: async (context, input) =>
-    committed(context, await context.repo(), async ({ root }) =>
+    planCommit(context, await context.repo(), async ({ root }) =>
       planInit(readRegistry(root), await readHistory(root), { ...input, name: input.name ?? basename(root) }),
     ),
 });
@@ -101,7 +101,7 @@ export const useProject = defineOperation({
   input: z.object({ slug: z.string() }),
   positional: ['slug'],
   plan: async (context, { slug }) =>
-    committed(context, await context.repo(), async ({ root }) =>
+    planCommit(context, await context.repo(), async ({ root }) =>
       planUse(readRegistry(root), await readHistory(root), slug),
     ),
 });
@@ -173,13 +173,13 @@ async function planFromFile(
   planning: Planning,
   name: DocumentName,
   file: string,
-  note: Note,
+  options: Note,
 ): Promise<Plan> {
   const text = await readNamedText(context, file, MAX_DOCUMENT_BYTES);
   const isModel = /\.json$/i.test(file) || (file === STANDARD_INPUT && text.trimStart().startsWith('{'));
   return isModel
-    ? planModel(planning, name, modelFrom(name, parseStrictJson(text, file)), note)
-    : planText(planning, name, text, note);
+    ? planModel(planning, name, modelFrom(name, parseStrictJson(text, file)), options)
+    : planText(planning, name, text, options);
 }
 
 /** A piped text may exist nowhere else, so it is a draft until it has been saved. */
@@ -188,17 +188,20 @@ async function planFromPipe(
   repo: Repo,
   planning: Planning,
   name: DocumentName,
-  note: Note,
+  options: Note,
 ): Promise<Plan & Pick<Outcome, 'afterwards'>> {
   const drafts = new Drafts(repo);
   if (!context.isDryRun && !context.isReadOnly) {
     drafts.adopt(name, drafts.create(DOCUMENTS[name], await pipedBytes(context)));
     commandLineOf(context).reportIfUnsaved(drafts, name);
   }
-  return { ...(await planFromFile(context, planning, name, STANDARD_INPUT, note)), afterwards: dropping(drafts, name) };
+  return {
+    ...(await planFromFile(context, planning, name, STANDARD_INPUT, options)),
+    afterwards: dropDraftAfterwards(drafts, name),
+  };
 }
 
-const dropping = (drafts: Drafts, name: DocumentName) => async (): Promise<object> => {
+const dropDraftAfterwards = (drafts: Drafts, name: DocumentName) => async (): Promise<object> => {
   drafts.drop(name);
   return {};
 };
@@ -208,10 +211,10 @@ async function planFromEditor(
   repo: Repo,
   planning: Planning,
   name: DocumentName,
-  note: Note,
+  options: Note,
 ): Promise<Plan & Pick<Outcome, 'afterwards'>> {
   const { ask, canAsk, edit } = commandLineOf(context);
-  const why = note.reason ?? (name === 'project' && canAsk ? await ask('Why does PROJECT.md change? ') : undefined);
+  const why = options.reason ?? (name === 'project' && canAsk ? await ask('Why does PROJECT.md change? ') : undefined);
   requireReason(name, why);
   const drafts = new Drafts(repo);
   const before = draftOf(planning, name);
@@ -221,7 +224,10 @@ async function planFromEditor(
   const latest = await readPlanning(planning.registry.root, { folder: planning.project.folder });
   if (draftOf(latest, name) !== before)
     throw refusal(`${planning.sources[name].file} changed while you were editing, so nothing was written.`);
-  return { ...planText(latest, name, edited, { ...note, reason: why }), afterwards: dropping(drafts, name) };
+  return {
+    ...planText(latest, name, edited, { ...options, reason: why }),
+    afterwards: dropDraftAfterwards(drafts, name),
+  };
 }
 
 export const editDocument = defineOperation({
@@ -266,13 +272,13 @@ export const editDocument = defineOperation({
   },
 });
 
-function parseShare(text: string): number {
+function parseFraction(text: string): number {
   const value = Number(text.replace(',', '.').replace(/%$/, 'e-2'));
   if (text.trim() === '' || !(value >= 0 && value <= 1)) throw new TendError('It must be from 0 to 1.');
   return value;
 }
 
-/** These are the kinds of record that have a place for each field. In any other, what was given would be lost. */
+/** Each field belongs only to these kinds of record. Any other kind would silently drop its value. */
 const KINDS_BY_FIELD = [
   ['rationale', ['decision']],
   ['confidence', ['decision']],
@@ -298,19 +304,26 @@ export const recordInLog = defineOperation({
       .describe("what is recorded; for a resolution the escalation's id, and for coverage the requirements' ids"),
     ...projectFields,
     ...positionFields,
-    rationale: field(optionalText, 'of a decision', { value: 'text' }),
-    confidence: field(z.number().min(0).max(1).optional(), 'of a decision, from 0 to 1; a low one is also escalated', {
-      value: 'share',
-      parse: parseShare,
-    }),
+    rationale: field(optionalText, 'why a decision was made', { value: 'text' }),
+    confidence: field(
+      z.number().min(0).max(1).optional(),
+      'the confidence in a decision, from 0 to 1; a low one is also escalated',
+      {
+        value: 'share',
+        parse: parseFraction,
+      },
+    ),
     alternatives: field(z.array(z.string()).optional(), 'what else was considered for a decision', {
       flag: 'alternative',
       value: 'text',
     }),
-    type: optionalText.describe('of an escalation, or the category of a compound'),
-    solution: field(optionalText, 'of a compound', { value: 'text' }),
+    type: optionalText.describe('the type of an escalation, or the category of a compound'),
+    solution: field(optionalText, 'the solution of a compound', { value: 'text' }),
     // An agent cannot say that a person answered.
-    resolution: field(z.enum(RESOLUTIONS).optional(), 'human by default', { only: 'command', value: 'by' }),
+    resolution: field(z.enum(RESOLUTIONS).optional(), 'who resolved the escalation; by default, human', {
+      only: 'command',
+      value: 'by',
+    }),
     reason,
   }),
   positional: ['kind', 'text...'],

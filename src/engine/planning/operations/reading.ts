@@ -9,7 +9,7 @@ import { readRegistry } from '../registry.ts';
 import { EVENT_KINDS, filteredTimeline, standingText } from '../timeline.ts';
 import { errorsOf, openProject, phaseNumber, projectFields } from './shared.ts';
 
-/** A tool gives only this many of each kind of record. `plan_log` has the rest. */
+/** `plan_show` returns only this many of each kind of record. `plan_log` has the rest. */
 const RECENT = 20;
 
 function warningsOn({ registry, sources, history, project }: Planning): string[] {
@@ -18,7 +18,7 @@ function warningsOn({ registry, sources, history, project }: Planning): string[]
   const broken = history.commits.filter(({ problems }) => problems.length > 0).length;
   if (broken > 0)
     warnings.push(
-      `${plural(broken, 'commit has', 'commits have')} a block with something wrong. \`tend plan check\` says what.`,
+      `${plural(broken, 'commit has', 'commits have')} a malformed block. Run \`tend plan check\` for details.`,
     );
   if (history.isShallow) warnings.push('This clone is shallow, so what older commits recorded is missing.');
   return warnings;
@@ -68,7 +68,7 @@ export const listProjects = defineOperation({
       kind,
       active: slug === active || projects.length === 1,
     }));
-    const advice = rows.length === 0 ? ['There are no planning files. `tend plan init NAME` makes them.'] : [];
+    const advice = rows.length === 0 ? ['There are no planning files. `tend plan init NAME` creates them.'] : [];
     return {
       result: { projects: rows },
       summary: plural(rows.length, 'project'),
@@ -88,9 +88,9 @@ export const searchLog = defineOperation({
   input: z.object({
     words: optionalText.describe('only records that hold all these words'),
     ...projectFields,
-    kind: z.enum(EVENT_KINDS).optional().describe('only these'),
-    phase: field(phaseNumber.optional(), 'only those of this phase', { value: 'number' }),
-    limit: limitField('only the latest'),
+    kind: z.enum(EVENT_KINDS).optional().describe('only records of this kind'),
+    phase: field(phaseNumber.optional(), 'only records of this phase', { value: 'number' }),
+    limit: limitField('only this many of the latest records'),
   }),
   positional: ['words...'],
   async run(context, input) {

@@ -11,7 +11,7 @@ import { HOME } from '../places.ts';
 import { type Planning, readPlanning } from '../reading.ts';
 import { documentsIn, type Registry, readRegistry } from '../registry.ts';
 
-/** A model sends a phase as a number, and `2.10` needs a text. */
+/** A language model sends a phase as a number, but `2.10` must be a string, so both are accepted. */
 export const phaseNumber = z.union([z.string(), z.number()]).transform(String);
 
 export const projectFields = {
