@@ -16,7 +16,11 @@ export interface Form<Result> {
   fields: { label: string; value?: string; isSuggestion?: boolean }[];
   /** Converts the trimmed answers into the result. If it throws a TendError, the form shows that and stays open. */
   read(answers: string[]): Result;
+  /** The form opens with these answers, and with the reason why they were not taken. */
+  refused?: { answers: string[]; reason: string };
 }
+
+const asProblem = (message: string): string => message.replace(/^[a-z]+ /, capitalized);
 
 /** A dialog with one or more single-line text fields. */
 export class FormDialog<Result> implements Dialog {
@@ -34,7 +38,9 @@ export class FormDialog<Result> implements Dialog {
   constructor(form: Form<Result>) {
     this.form = form;
     this.title = form.title;
-    this.fields = form.fields.map(({ value = '' }) => fieldWith(value));
+    this.fields = form.fields.map(({ value = '' }, at) => fieldWith(form.refused?.answers[at] ?? value));
+    this.problem = form.refused && asProblem(form.refused.reason);
+    if (form.refused) for (const at of form.fields.keys()) this.touched.add(at);
     const moving: Dialog['hints'] = form.fields.length > 1 ? [['Tab', 'next field']] : [];
     this.hints = [['Enter', 'continue'], ...moving, ['Ctrl-U', 'clear'], ['Esc', 'cancel']];
   }
@@ -75,7 +81,7 @@ export class FormDialog<Result> implements Dialog {
 
   private submit(): boolean {
     const result = attempt(() => this.form.read(this.fields.map((field) => textOf(field).trim())));
-    if (result instanceof TendError) this.problem = result.message.replace(/^[a-z]+ /, capitalized);
+    if (result instanceof TendError) this.problem = asProblem(result.message);
     else this.result = result;
     return this.problem === undefined;
   }

@@ -6,11 +6,12 @@ import { fromVault, incomingFrom } from '../../kb/curation/incoming.ts';
 import { planIngest } from '../../kb/curation/ingest.ts';
 import { planInit } from '../../kb/curation/init.ts';
 import { folderNamed } from '../../kb/curation/names.ts';
-import { planNewPage, templateTypes } from '../../kb/curation/pages.ts';
-import { planRename } from '../../kb/curation/rename.ts';
+import { templateTypes } from '../../kb/curation/pages.ts';
 import { planReport } from '../../kb/curation/report.ts';
 import { planSave, planSaveAnswer } from '../../kb/curation/save.ts';
 import { type KbFinding, safelyFixable } from '../../kb/lint/finding.ts';
+import { createPage, renamePage } from '../../kb/operations/curation.ts';
+import { shareVault } from '../../kb/operations/shared.ts';
 import { folderOf, nameOf, type Page, propertyOf } from '../../kb/pages/page.ts';
 import { parser } from '../../kb/pages/syntax.ts';
 import { INDEX } from '../../kb/places.ts';
@@ -21,6 +22,7 @@ import { type Line, span } from '../../ui/line.ts';
 import { renderTokens } from '../../ui/markdown.ts';
 import { editDraft, openInEditor } from '../files.ts';
 import { propose } from '../shell/actions.ts';
+import { fillOperation } from '../shell/operation-form.ts';
 import type { KbModel } from './model.ts';
 
 const NEW_NOTE = 'a new page';
@@ -119,14 +121,12 @@ function placeFor(model: KbModel, link: string): ReturnType<typeof placeAt> {
 export async function newPage(model: KbModel, wanted = ''): Promise<void> {
   const vault = await freshVault(model);
   const { type: here = 'concept', folder } = placeFor(model, wanted);
-  const plan = await model.workbench.fill({
+  const plan = await fillOperation(model.workbench, createPage, {
     title: wanted ? `There is no "${wanted}" yet · 1 of 2` : 'New page · 1 of 2',
     text: `The type chooses the template${folder === undefined ? ' and the folder' : ''}: ${templateTypes(vault).join(', ')}.`,
-    fields: [
-      { label: 'Title', value: nameOf(wanted) },
-      { label: 'Type', value: here },
-    ],
-    read: ([title = '', type = '']) => planNewPage(vault, { title, type, folder }, new Date()),
+    ask: { title: { value: nameOf(wanted) }, type: { value: here } },
+    given: { folder, vault: vault.place.folder || '.' },
+    prepare: (context) => shareVault(context, vault),
   });
   if (plan && (await carryOut(model, plan, 'New page · 2 of 2', 'Make the page', plan.result.path)))
     model.workbench.notify('Made: e fills it in', 'good');
@@ -135,15 +135,15 @@ export async function newPage(model: KbModel, wanted = ''): Promise<void> {
 export async function rename(model: KbModel, page: Page): Promise<void> {
   const vault = await freshVault(model);
   const hasTitle = propertyOf(page, 'title') === page.name;
-  const plan = await model.workbench.fill({
+  const plan = await fillOperation(model.workbench, renamePage, {
     title: 'Rename · 1 of 2',
     text: `Every link to ${page.name} is rewritten, and nothing else.`,
-    fields: [
-      { label: 'New name', value: page.name },
-      ...(hasTitle ? [{ label: 'Its title too (y/n)', value: 'n' }] : []),
-    ],
-    read: ([name = '', title = '']) =>
-      planRename(vault, { page: `/${page.path}`, name, title: /y/i.test(title) }, new Date()),
+    ask: {
+      name: { label: 'New name', value: page.name },
+      title: hasTitle ? { label: 'Its title too', value: 'n' } : undefined,
+    },
+    given: { page: `/${page.path}`, vault: vault.place.folder || '.' },
+    prepare: (context) => shareVault(context, vault),
   });
   if (plan) await carryOut(model, plan, 'Rename · 2 of 2', 'Rename it', vault.pathOf(plan.result.to));
 }

@@ -1,19 +1,21 @@
 import { basename } from 'node:path';
 import type { Plan } from '../../base/changes/change-set.ts';
 import { orProblem, TendError } from '../../base/errors.ts';
+import type { InputOf } from '../../base/operations/operation.ts';
 import { plainText } from '../../base/text.ts';
 import { draftOf, planPhaseStatus, planRequirementStatus, planText } from '../../engine/planning/changes.ts';
 import { requireFreeToCommit, withUncommittedNoted } from '../../engine/planning/commits.ts';
 import { readHistory } from '../../engine/planning/history.ts';
 import { DOCUMENTS, type DocumentName, PHASE_STATUSES, REQUIREMENT_STATUSES } from '../../engine/planning/models.ts';
-import { planInit, planMigration, planUse } from '../../engine/planning/projects.ts';
+import { addProject, recordInLog } from '../../engine/planning/operations/changing.ts';
+import { planMigration, planUse } from '../../engine/planning/projects.ts';
 import { type Planning, readPlanning } from '../../engine/planning/reading.ts';
-import { planRecord, type RecordRequest } from '../../engine/planning/records.ts';
 import { readRegistry } from '../../engine/planning/registry.ts';
 import type { PlanEvent } from '../../engine/planning/timeline.ts';
 import { span } from '../../ui/line.ts';
 import { editDraft } from '../files.ts';
 import { propose } from '../shell/actions.ts';
+import { fillOperation, type OperationForm } from '../shell/operation-form.ts';
 import { spoken } from './detail.ts';
 import type { PlanModel } from './model.ts';
 import type { Row } from './rows.ts';
@@ -35,14 +37,19 @@ async function mayCommit({ workbench }: PlanModel): Promise<boolean> {
   return false;
 }
 
-async function commit(model: PlanModel, plan: Plan, title: string): Promise<boolean> {
-  const { workbench } = model;
-  const { repo } = workbench.disk.snapshot;
-  await requireFreeToCommit(repo);
-  const isDone = await propose(workbench, await withUncommittedNoted(repo, plan), title, 'Commit it');
+async function proposeCommit({ workbench }: PlanModel, plan: Plan, title: string): Promise<boolean> {
+  const isDone = await propose(workbench, plan, title, 'Commit it');
   await workbench.disk.plan.fresh();
   return isDone;
 }
+
+async function commit(model: PlanModel, plan: Plan, title: string): Promise<boolean> {
+  const { repo } = model.workbench.disk.snapshot;
+  await requireFreeToCommit(repo);
+  return proposeCommit(model, await withUncommittedNoted(repo, plan), title);
+}
+
+const projectOnShow = (model: PlanModel): { dir?: string } => ({ dir: model.board?.planning.project.folder });
 
 export async function changeStatus(
   model: PlanModel,
@@ -71,26 +78,25 @@ export async function changeStatus(
 
 export async function settle(model: PlanModel, { id, text, milestone }: PlanEvent): Promise<void> {
   if (!(await mayCommit(model))) return;
-  const answers = await model.workbench.fill({
+  const plan = await fillOperation(model.workbench, recordInLog, {
     title: `Settle ${id}`,
     text,
-    fields: [{ label: 'Your answer' }],
-    read: (given) => given,
+    ask: { reason: { label: 'Your answer' } },
+    given: { ...projectOnShow(model), kind: 'resolution', text: id, milestone: milestone ?? undefined },
   });
-  if (!answers) return;
-  const request: RecordRequest = {
-    kind: 'resolution',
-    text: id,
-    milestone: milestone ?? undefined,
-    reason: answers[0],
-  };
-  await commit(model, planRecord(await current(model), request), `Settle ${id}?`);
+  if (plan) await proposeCommit(model, plan, `Settle ${id}?`);
 }
 
-const RECORDS: { kind: RecordRequest['kind']; choice: string; labels: string[] }[] = [
-  { kind: 'decision', choice: 'A decision', labels: ['Decision', 'Why', 'Alternatives (a; b)'] },
-  { kind: 'escalation', choice: 'An escalation: a question for a person', labels: ['Question'] },
-  { kind: 'lesson', choice: 'A lesson', labels: ['Lesson'] },
+type RecordInput = InputOf<typeof recordInLog>;
+
+const RECORDS: { kind: RecordInput['kind']; choice: string; ask: OperationForm<RecordInput>['ask'] }[] = [
+  {
+    kind: 'decision',
+    choice: 'A decision',
+    ask: { text: { label: 'Decision' }, rationale: { label: 'Why' }, alternatives: {} },
+  },
+  { kind: 'escalation', choice: 'An escalation: a question for a person', ask: { text: { label: 'Question' } } },
+  { kind: 'lesson', choice: 'A lesson', ask: { text: { label: 'Lesson' } } },
 ];
 
 export async function record(model: PlanModel): Promise<void> {
@@ -106,16 +112,12 @@ export async function record(model: PlanModel): Promise<void> {
       })) - 1
     ];
   if (!chosen) return;
-  const planning = await current(model);
-  const plan = await workbench.fill({
+  const plan = await fillOperation(workbench, recordInLog, {
     title: chosen.choice,
-    fields: chosen.labels.map((label) => ({ label })),
-    read([text = '', rationale, others = '']) {
-      const alternatives = others.split(';').flatMap((each) => each.trim() || []);
-      return planRecord(planning, { kind: chosen.kind, text, rationale, alternatives });
-    },
+    ask: chosen.ask,
+    given: { ...projectOnShow(model), kind: chosen.kind },
   });
-  if (plan && (await commit(model, plan, 'Record this?'))) model.update({ view: 'timeline', filter: '' });
+  if (plan && (await proposeCommit(model, plan, 'Record this?'))) model.update({ view: 'timeline', filter: '' });
 }
 
 export async function edit(model: PlanModel, name: DocumentName): Promise<void> {
@@ -157,17 +159,17 @@ export async function edit(model: PlanModel, name: DocumentName): Promise<void> 
 
 export async function start(model: PlanModel): Promise<void> {
   if (!(await mayCommit(model))) return;
-  const root = rootOf(model);
-  const history = await readHistory(root);
-  const plan = await model.workbench.fill({
+  const plan = await fillOperation(model.workbench, addProject, {
     title: 'Start a project',
-    fields: [
-      { label: 'Name', value: model.board ? '' : basename(root), isSuggestion: true },
-      { label: 'What it has to do' },
-    ],
-    read: ([name = '', coreValue]) => planInit(readRegistry(root), history, { name, coreValue }),
+    ask: {
+      name: { value: model.board ? '' : basename(rootOf(model)), isSuggestion: true },
+      coreValue: { label: 'What it has to do' },
+    },
   });
-  if (plan && (await commit(model, { ...plan, summary: `Made ${plan.result.folder}/, and committed it` }, 'Start it?')))
+  if (
+    plan &&
+    (await proposeCommit(model, { ...plan, summary: `Made ${plan.result.folder}/, and committed it` }, 'Start it?'))
+  )
     model.update({ folder: plan.result.folder, view: 'roadmap' });
 }
 
