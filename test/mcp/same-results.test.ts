@@ -23,8 +23,10 @@ const ROWS_BY_ROLE = {
     }),
     good('annotations merge', ['--dry-run'], 'merge_annotations', { dryRun: true }),
     good('annotations merge', [], 'merge_annotations'),
+    (repo) => repo.write({ 'repovine.annots.json': '{' }),
+    bad('annotations merge', [], 'merge_annotations'),
+    (repo) => repo.git('add', '--all'),
     abortMerge,
-    bad('annotations merge', ['--from-index'], 'merge_annotations', { fromIndex: true }),
     good('annotations show', [MONEY], 'inspect_node', { nodeId: MONEY }),
     bad('annotations show', ['src/nowhere.ts'], 'inspect_node', { nodeId: 'src/nowhere.ts' }),
     good('annotations search', ['cart', '--limit', '2'], 'search_context', { query: 'cart', limit: 2 }),
@@ -164,7 +166,7 @@ const stateOf = (repo) =>
 
 /** A tool may put the command's result under a key, or add to it, so their common keys are compared. */
 function commonParts(ofCommand, ofTool) {
-  const inner = ofTool.report ?? ofTool;
+  const inner = typeof ofTool.report === 'object' ? ofTool.report : ofTool;
   const keys = Object.keys(ofCommand).filter((key) => key in inner);
   return [ofCommand, inner].map((result) => Object.fromEntries(keys.map((key) => [key, result[key]])));
 }
