@@ -20,9 +20,3 @@ export function timeLeft(until: number, now: number): string {
   const seconds = Math.max(0, Math.ceil((until - now) / 1000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
-
-/** What a `Retry-After` header asks for, as a count or as a date. */
-export function retrySeconds(header: string | null): number | undefined {
-  const seconds = /^\d+$/.test(header ?? '') ? Number(header) : (Date.parse(header ?? '') - Date.now()) / 1000;
-  return Number.isNaN(seconds) ? undefined : Math.max(1, seconds);
-}

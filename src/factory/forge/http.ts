@@ -1,9 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { reasonOf, TendError } from '../../base/errors.ts';
+import { Backoff, request, retryAfterSeconds } from '../../base/http.ts';
 import { own, parseOrUndefined } from '../../base/json.ts';
 import { collapseSpace } from '../../base/text.ts';
-import { timeoutSignal } from '../../base/timers.ts';
-import { retrySeconds } from '../../base/times.ts';
 import { URL_VARIABLE } from '../places.ts';
 
 const TIMEOUT_MS = 30_000;
@@ -57,14 +55,14 @@ export class Http {
 
   /** After a 5xx a write may have happened, so only a read is tried again. After a 429 nothing has. */
   async send(method: Method, path: string, body?: object): Promise<Answer> {
+    const backoff = new Backoff(MAX_PAUSE_SECONDS);
     for (let tries = 0; ; tries++) {
       const answer = await this.follow(method, new URL(`${this.base}/api/v1${path}`), body);
       if (answer.status < 300) return answer;
-      const pause = retrySeconds(answer.headers.get('Retry-After'));
+      backoff.start(answer.headers, 0.5 * 2 ** tries);
       const mayRetry = answer.status === 429 || (answer.status >= 500 && method === 'GET');
-      if (!mayRetry || tries === RETRIES || (pause ?? 0) > MAX_PAUSE_SECONDS)
-        throw this.failure(answer, `${method} ${path.replace(/\?.*/, '')}`, pause);
-      await sleep(1000 * (pause ?? 0.5 * 2 ** tries));
+      if (!mayRetry || tries === RETRIES || !(await backoff.wait()))
+        throw this.failure(answer, `${method} ${path.replace(/\?.*/, '')}`);
     }
   }
 
@@ -82,12 +80,12 @@ export class Http {
 
   private async fetch(method: Method, url: URL, body?: object): Promise<Answer> {
     try {
-      const response = await fetch(url, {
+      const response = await request(url, {
         method,
         headers: { Authorization: `token ${this.credential.token}`, 'Content-Type': 'application/json' },
         body: body && JSON.stringify(body),
         redirect: 'manual',
-        signal: timeoutSignal(TIMEOUT_MS),
+        timeoutMs: TIMEOUT_MS,
       });
       return { status: response.status, headers: response.headers, text: await response.text() };
     } catch (error) {
@@ -102,7 +100,8 @@ export class Http {
     return collapseSpace(text.replaceAll(this.credential.token, '[secret]')).slice(0, 300);
   }
 
-  private failure({ status, text }: Answer, request: string, pause: number | undefined): ForgeError {
+  private failure({ status, text, headers }: Answer, endpoint: string): ForgeError {
+    const pause = retryAfterSeconds(headers);
     const { variable } = this.credential;
     const said = this.masked(String(own(parseOrUndefined(text), 'message') ?? '')).replace(/\.$/, '');
     const scope = /scope.*?\b((?:read|write):\w+)/.exec(said)?.[1];
@@ -116,7 +115,7 @@ export class Http {
         'forge-busy',
         `the forge has had too many requests (429). Try again ${pause ? `in ${Math.ceil(pause)} s` : 'later'}.`,
       );
-    if (status >= 500) return error('forge-fault', `the forge failed with ${status} at ${request}. Try again later.`);
-    return error('forge-refuses', `the forge refused ${request} with ${status}${said && `: ${said}`}.`);
+    if (status >= 500) return error('forge-fault', `the forge failed with ${status} at ${endpoint}. Try again later.`);
+    return error('forge-refuses', `the forge refused ${endpoint} with ${status}${said && `: ${said}`}.`);
   }
 }

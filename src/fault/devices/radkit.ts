@@ -4,6 +4,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { CallToolResultSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../../package.json' with { type: 'json' };
 import { reasonOf } from '../../base/errors.ts';
+import { proxiedFetch } from '../../base/http.ts';
 import { isObject, own, parseOrUndefined } from '../../base/json.ts';
 import { LONGEST_TIMER_MS, timeoutSignal } from '../../base/timers.ts';
 import { type Batch, type Device, DeviceError, type Sent } from './device.ts';
@@ -66,7 +67,7 @@ export async function withRadkit<Result>(
   const connect = async (): Promise<Tool[]> => {
     const address = new URL(url);
     const Transport = /\/sse\/?$/.test(address.pathname) ? SSEClientTransport : StreamableHTTPClientTransport;
-    await client.connect(new Transport(address), { timeout });
+    await client.connect(new Transport(address, { fetch: proxiedFetch }), { timeout });
     return (await client.listTools({}, { timeout })).tools;
   };
   try {

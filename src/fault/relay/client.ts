@@ -1,10 +1,10 @@
 import { reasonOf, refusal, TendError } from '../../base/errors.ts';
 import { namesIn } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
+import { isLoopback, request } from '../../base/http.ts';
 import { isObject, type Json, type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
 import { isRunning, type Process } from '../../base/processes.ts';
 import { restoreNumbers } from '../../base/strict-json.ts';
-import { timeoutSignal } from '../../base/timers.ts';
 import type { Store } from '../state/store.ts';
 
 const TIMEOUT_MS = 30_000;
@@ -23,11 +23,12 @@ export async function postAlert(base: string, body: Json): Promise<JsonObject> {
   const url = new URL(base);
   url.pathname = url.pathname.replace(/(\/fault-alert)?\/*$/, '/fault-alert');
   const secret = host().env.WEBHOOK_SECRET;
-  const response = await fetch(url, {
+  const response = await request(url, {
     method: 'POST',
     headers: { 'Content-Type': 'application/json', ...(secret && { Authorization: `Bearer ${secret}` }) },
     body: restoreNumbers(JSON.stringify(body)),
-    signal: timeoutSignal(TIMEOUT_MS),
+    timeoutMs: TIMEOUT_MS,
+    isDirect: isLoopback(url),
   }).catch((error: unknown) => {
     throw refusal(`no relay answers at ${url.origin}: ${reasonOf(error)}. \`tend fault serve\` starts one.`);
   });

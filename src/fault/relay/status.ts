@@ -1,6 +1,6 @@
 import { orNothing, reasonOf } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
-import { timeoutSignal } from '../../base/timers.ts';
+import { request } from '../../base/http.ts';
 import { fileTime } from '../../base/times.ts';
 import { radkitUrl } from '../devices/inventory.ts';
 import type { Runner } from '../run/runner.ts';
@@ -27,7 +27,7 @@ async function radkitHealth(root: string): Promise<{ status: string }> {
   const devices = Object.values(orNothing(() => readFaultSettings(root))?.devices ?? {});
   const url = radkitUrl().replace(/\/\/[^/]*@|\?.*/g, (part) => (part.startsWith('?') ? '' : '//'));
   if (!host().env.RADKIT_MCP_URL && !devices.some(({ via }) => via === 'radkit')) return { status: 'not_used' };
-  return fetch(url, { method: 'HEAD', signal: timeoutSignal(PROBE_MS) }).then(
+  return request(url, { method: 'HEAD', timeoutMs: PROBE_MS }).then(
     ({ status }) => ({ status: 'ok', url, http_status: status }),
     (error: unknown) => ({ status: 'unreachable', url, error: reasonOf(error) }),
   );

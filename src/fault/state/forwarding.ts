@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { reasonOf, refusal } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
 import { host } from '../../base/host.ts';
+import { request } from '../../base/http.ts';
 import { listOf, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
-import { timeoutSignal } from '../../base/timers.ts';
 import type { Decision } from './journal.ts';
 import { readSession, type Session } from './session.ts';
 import type { Store } from './store.ts';
@@ -21,11 +21,11 @@ async function call(path: string, body?: object): Promise<MaybeJson> {
   const failed = (error: unknown): never => {
     throw refusal(`opencode did not answer: ${reasonOf(error)}. OPENCODE_URL names its server.`);
   };
-  const response = await fetch(base + path, {
+  const response = await request(base + path, {
     method: body ? 'POST' : 'GET',
     headers: { 'Content-Type': 'application/json', ...(login && { Authorization: `Basic ${login}` }) },
     body: body && JSON.stringify(body),
-    signal: timeoutSignal(TIMEOUT_MS),
+    timeoutMs: TIMEOUT_MS,
     redirect: 'error',
   }).catch(failed);
   if (!response.ok)
@@ -84,8 +84,9 @@ export async function forward(store: Store, session: Session, decision: Decision
   // Without `agent` the session would go on as `build`, with edit and bash.
   await call(`/session/${encodeURIComponent(id)}/prompt_async`, { agent, parts: [{ type: 'text', text }] }).catch(
     (error: unknown) => {
-      // After a timeout it may have arrived, and a second approval could be taken for the next request's.
-      if (error instanceof Error && /^opencode answered|ECONNREFUSED/.test(error.message)) rmSync(mark);
+      // After a timeout, or a proxy's 502 or 504, the decision may have arrived. The agent could then take a second
+      // approval for the answer to its next request.
+      if (error instanceof Error && /^opencode answered (?!50[24])|ECONNREFUSED/.test(error.message)) rmSync(mark);
       throw error;
     },
   );

@@ -1,9 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { reasonOf, TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
+import { Backoff, request } from '../../base/http.ts';
 import { type Json, parseOrUndefined, textAt } from '../../base/json.ts';
-import { timeoutSignal } from '../../base/timers.ts';
-import { retrySeconds } from '../../base/times.ts';
 
 const PUBLIC_API = 'https://webexapis.com/v1';
 const PUBLIC_CATALOG = 'https://u2c.wbx2.com';
@@ -19,7 +17,7 @@ export class Webex {
   readonly roomId: string;
   readonly base: string;
   private downUntil = 0;
-  private throttledUntil = 0;
+  private readonly backoff = new Backoff(MAX_RETRY_SECONDS);
 
   constructor(token: string, roomId: string, base: string) {
     this.token = token;
@@ -39,18 +37,16 @@ export class Webex {
 
   /** `path` is under the API's base, or a whole address that Webex gave. Every failure is a TendError. */
   async call(method: string, path: string, body?: object, retries = RETRIES): Promise<Json | undefined> {
-    const pause = this.throttledUntil - host().now();
-    if (pause > MAX_RETRY_SECONDS * 1000)
-      throw new TendError(`Webex asked for a pause, of which ${Math.ceil(pause / 1000)} s are left`);
-    if (pause > 0) await sleep(pause);
+    if (!(await this.backoff.wait()))
+      throw new TendError(`Webex asked for a pause, of which ${Math.ceil(this.backoff.secondsLeft)} s are left`);
     if (host().now() < this.downUntil) throw new TendError('Webex could not be reached a moment ago');
     const isJson = body !== undefined && !(body instanceof FormData);
     const send = async (): Promise<[Response, string]> => {
-      const response = await fetch(path.startsWith('/') ? this.base + path : path, {
+      const response = await request(path.startsWith('/') ? this.base + path : path, {
         method,
         headers: { Authorization: `Bearer ${this.token}`, ...(isJson && { 'Content-Type': 'application/json' }) },
         body: body instanceof FormData ? body : JSON.stringify(body),
-        signal: timeoutSignal(body instanceof FormData ? 6 * TIMEOUT_MS : TIMEOUT_MS),
+        timeoutMs: body instanceof FormData ? 6 * TIMEOUT_MS : TIMEOUT_MS,
       });
       return [response, await response.text()];
     };
@@ -61,8 +57,7 @@ export class Webex {
     const answer = parseOrUndefined(text);
     if (ok) return answer;
     const isThrottled = status === 429 || (status === 423 && headers.has('Retry-After'));
-    if (isThrottled)
-      this.throttledUntil = host().now() + 1000 * (retrySeconds(headers.get('Retry-After')) ?? DEFAULT_RETRY_SECONDS);
+    if (isThrottled) this.backoff.start(headers, DEFAULT_RETRY_SECONDS);
     if (isThrottled && retries > 0) return this.call(method, path, body, retries - 1);
     throw new TendError(`Webex answered ${status} ${textAt(answer, 'message') ?? ''}`.trim());
   }

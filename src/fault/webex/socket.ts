@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import WebSocket from 'ws';
 import { reasonOf, TendError } from '../../base/errors.ts';
+import { openTunnel } from '../../base/http.ts';
 import { type Json, own, parseOrUndefined, textAt } from '../../base/json.ts';
 import type { Webex } from './api.ts';
 import type { Clicks } from './clicks.ts';
@@ -44,15 +46,17 @@ async function clickIn(webex: Webex, frame: Json | undefined): Promise<string | 
 }
 
 /** Resolves when the connection is gone, with why. */
-function session(
+async function session(
   webex: Webex,
   url: string,
   clicks: Clicks,
   report: (message: string) => void,
 ): Promise<{ wasOpen: boolean; reason: string }> {
+  const tunnel = await openTunnel(new URL(url), PING_MS);
   return new Promise((resolve) => {
     const socket = new WebSocket(url, {
       handshakeTimeout: PING_MS,
+      ...(tunnel && { createConnection: () => tunnel as Socket }),
       headers: { Authorization: `Bearer ${webex.token}` },
     });
     const send = (frame: object): void => socket.send(JSON.stringify(frame), () => {});

@@ -1,10 +1,11 @@
 import { basename, extname, posix, relative, resolve, sep } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { NodeHtmlMarkdown } from 'node-html-markdown';
+import { decodePage } from '../../base/charsets.ts';
 import { TendError } from '../../base/errors.ts';
 import { followLinks, readBytes, statOf, tooLarge } from '../../base/files.ts';
+import { request } from '../../base/http.ts';
 import { dayOf, decode, kebabCase, plainText, unusedName } from '../../base/text.ts';
-import { timeoutSignal } from '../../base/timers.ts';
 import { frontMatterOf } from '../pages/front-matter.ts';
 import { RAW } from '../places.ts';
 import { sourceBytes } from '../vault/sources.ts';
@@ -75,7 +76,7 @@ function fromFile(vault: Vault, path: string, typed: string, now: Date): Incomin
 }
 
 async function download(url: string): Promise<{ type: string; bytes: Buffer }> {
-  const response = await fetch(url, { signal: timeoutSignal(FETCH_LIMIT_MS) });
+  const response = await request(url, { timeoutMs: FETCH_LIMIT_MS });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -96,7 +97,8 @@ async function fromUrl(url: string, now: Date): Promise<Incoming> {
     throw new TendError(`${url} is ${type}, not text. Download it, and ingest the file.`);
   const { pathname, hostname } = new URL(url);
   const slug = kebabCase(posix.parse(unescapeUrl(pathname)).name).slice(0, 100) || kebabCase(hostname);
-  const text = textOf({ path: type.includes('html') ? 'page.html' : 'page.md', isInVault: false, bytes }, url);
+  const utf8 = Buffer.from(decodePage(bytes, type, url));
+  const text = textOf({ path: type.includes('html') ? 'page.html' : 'page.md', isInVault: false, bytes: utf8 }, url);
   const front = frontMatterOf({ source_url: url, fetched: dayOf(now) });
   return {
     path: `${RAW}/articles/${slug}-${dayOf(now)}.md`,
