@@ -15,6 +15,17 @@ const withoutDevtools = {
   },
 };
 
+/** With DEBUG=*, simple-git's logger would print git's whole environment, tokens included. */
+const withoutDebugLog = {
+  name: 'without-debug-log',
+  setup(bundler) {
+    bundler.onLoad({ filter: /node_modules[\\/]debug[\\/]src[\\/]index\.js$/ }, () => ({
+      contents: `const create = () => Object.assign(() => {}, { namespace: '', extend: create });
+        module.exports = Object.assign(create, { formatters: {} });`,
+    }));
+  },
+};
+
 /** Programs call these all the time, so each is one file and loads no shared chunks. */
 const ALONE = ['status-check', 'driver-call'];
 
@@ -53,7 +64,7 @@ await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [withoutDevtools, withoutAlone],
+  plugins: [withoutDevtools, withoutDebugLog, withoutAlone],
 });
 await build({
   ...FOR_NODE,

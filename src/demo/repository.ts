@@ -6,8 +6,9 @@ import { writeFiles } from '../base/changes/apply.ts';
 import { writeWorkFile } from '../base/changes/work-files.ts';
 import { readText } from '../base/files.ts';
 import { writeLocalConfig } from '../base/git/config.ts';
+import { isolatedGit } from '../base/git/porcelain.ts';
 import { openRepo } from '../base/git/repo.ts';
-import { git, porcelain, runGit } from '../base/git/run.ts';
+import { git, runGit } from '../base/git/run.ts';
 import { isObject, parseOrUndefined } from '../base/json.ts';
 import { findNode } from '../engine/annotations/freshness/find.ts';
 import { planWrite, wholeNote } from '../engine/annotations/notes/write.ts';
@@ -159,7 +160,7 @@ export async function buildDemo(folder: string, now: Date): Promise<void> {
   await git(folder, ['init', '--quiet', '--template=', '--initial-branch=main']);
   const repo = await openRepo(folder);
   for (const [key, value] of Object.entries(SETTINGS)) await writeLocalConfig(repo, key, value);
-  const client = await porcelain(repo.root);
+  const client = await isolatedGit(repo.root);
   const session = new Session(repo, { keepsCache: true });
   const commit = async (step: Step): Promise<void> => {
     const time = new Date(now.getTime() - step.hoursAgo * HOUR_MS);

@@ -5,8 +5,9 @@ import { namesIn, statOf, writeAtomically } from '../files.ts';
 import { waitFor } from '../lock.ts';
 import { runningTimeMs } from '../processes.ts';
 import { indexEntriesOf } from './index-file.ts';
+import { runPorcelain } from './porcelain.ts';
 import type { Repo } from './repo.ts';
-import { git, gitAnswer, gitFailure, runGit } from './run.ts';
+import { git, gitAnswer, gitFailure } from './run.ts';
 
 export interface CommitRequest {
   message: string;
@@ -61,6 +62,14 @@ export async function removeNewBranch(repo: Repo, { name, from }: NewBranch, sta
   await git(repo.root, ['update-ref', '-d', ref]);
 }
 
+async function createBranch(repo: Repo, name: string): Promise<void> {
+  const result = await runPorcelain(repo.root, ['switch', '--create', name]);
+  if (result.status === 0) return;
+  // Status 1 comes from the post-checkout hook, whose message follows git's own line about the new branch.
+  const stderr = result.status === 1 ? result.stderr.replace(/^.*\n/, '') : result.stderr;
+  throw gitFailure('switch', { ...result, stderr });
+}
+
 /**
  * Commits as the user would, hooks included. If git refuses, the caller restores the index and the branch. On a full disk
  * git's objects stay behind, so room is kept for that, and `spareBytes` more for the caller to put files back.
@@ -71,12 +80,8 @@ export async function commitPaths(
   spareBytes: number,
 ): Promise<void> {
   const input = paths.map((path) => `${path}\0`).join('');
-  const run = async (...args: string[]): Promise<void> => {
-    const result = await runGit(repo.root, args, { input: message, env: { GIT_LITERAL_PATHSPECS: '1' } });
-    if (result.status !== 0) throw gitFailure(args[0] ?? '', result);
-  };
   const staged = await indexEntriesOf(repo, paths);
-  if (branch) await run('switch', '--quiet', '--create', branch);
+  if (branch) await createBranch(repo, branch);
   const reserve = join(repo.stateDir, 'reserve');
   try {
     writeAtomically(reserve, Buffer.alloc(spareBytes + (statOf(join(repo.gitDir, 'index'))?.size ?? 0)));
@@ -88,7 +93,9 @@ export async function commitPaths(
     const unknown = new Set(gone);
     for (const path of inHead ? inHead.split('\0') : []) unknown.delete(path);
     const known = paths.filter((path) => !unknown.has(path));
-    await run('commit', '--quiet', '--only', '--allow-empty', '--cleanup=whitespace', '--file=-', '--', ...known);
+    const args = ['commit', '--only', '--allow-empty', '--cleanup=whitespace', '--file=-', '--', ...known];
+    const result = await runPorcelain(repo.root, args, { input: message, env: { GIT_LITERAL_PATHSPECS: '1' } });
+    if (result.status !== 0) throw gitFailure('commit', result);
   } finally {
     rmSync(reserve, { force: true });
   }

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readConfig } from './config.ts';
 import { type Operation, readGitFile } from './operation.ts';
+import { askPorcelain, runPorcelain } from './porcelain.ts';
 import type { Repo } from './repo.ts';
-import { askGit, type GitResult, gitAnswer, runGit } from './run.ts';
+import { askGit, type GitResult, runGit } from './run.ts';
 
 export interface Continuation {
   label: string;
@@ -34,12 +35,17 @@ interface StoppedCommit {
   env?: NodeJS.ProcessEnv;
 }
 
-const messageOf = async (repo: Repo, revision: string): Promise<string> =>
-  (await gitAnswer(repo.root, ['log', '-1', '--format=%B', revision, '--'])) ?? '';
+/** Returns one commit in a format of `git log`, or an empty string if there is no such commit. */
+async function formatCommit(repo: Repo, revision: string, format: string): Promise<string> {
+  const { status, stdout } = await askPorcelain(repo.root, ['log', '-1', `--format=${format}`, revision, '--']);
+  return status === 0 ? stdout.toString().replace(/\n$/, '') : '';
+}
+
+const messageOf = (repo: Repo, revision: string): Promise<string> => formatCommit(repo, revision, '%B');
 
 async function authorOf(repo: Repo, revision: string): Promise<NodeJS.ProcessEnv> {
-  const author = await gitAnswer(repo.root, ['log', '-1', '--format=%an%n%ae%n%aI', revision, '--']);
-  const [GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE] = author?.split('\n') ?? [];
+  const author = await formatCommit(repo, revision, '%an%n%ae%n%aI');
+  const [GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE] = author.split('\n');
   return author ? { GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE } : {};
 }
 
@@ -80,8 +86,8 @@ async function commitKeepingMessage(repo: Repo, kind: string): Promise<GitResult
     line.startsWith(mark) && /^(\s|$)/.test(line.slice(mark.length)) && !original.has(line);
   const lines = stopped.prepared.split('\n').filter((line) => !isGitComment(line));
   if (!lines.some((line) => line.startsWith(mark))) return undefined;
-  const args = ['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...stopped.args];
-  return runGit(repo.root, args, { input: lines.join('\n'), env: stopped.env });
+  const args = ['commit', '--cleanup=whitespace', '--file=-', ...stopped.args];
+  return runPorcelain(repo.root, args, { input: lines.join('\n'), env: stopped.env });
 }
 
 /** Goes on with the commit messages that git prepared. `runInteractively` gives git the terminal. */

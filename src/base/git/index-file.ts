@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { askPorcelain } from './porcelain.ts';
 import type { Repo } from './repo.ts';
-import { git } from './run.ts';
+import { git, gitFailure } from './run.ts';
 
 /** One row of git's index. Stage 0 is settled; 1, 2 and 3 are the base, ours and theirs of a conflict. */
 export interface IndexEntry {
@@ -73,6 +74,18 @@ export async function listFiles(repo: Repo): Promise<string[]> {
 
 /** Returns the files that differ from HEAD, staged or not, and the untracked ones. It runs the repository's filters. */
 export async function listUncommitted(repo: Repo): Promise<string[]> {
-  const rows = await git(repo.root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
-  return rows.split('\0').flatMap((row) => row.slice(3) || []);
+  // `--branch` adds a heading, so that the command prints something even if the work tree is clean.
+  const args = [
+    'status',
+    '--porcelain',
+    '-z',
+    '--branch',
+    '--no-ahead-behind',
+    '--no-renames',
+    '--untracked-files=all',
+  ];
+  const result = await askPorcelain(repo.root, args);
+  if (result.status !== 0) throw gitFailure('status', result);
+  const [_heading, ...rows] = result.stdout.toString().split('\0');
+  return rows.flatMap((row) => row.slice(3) || []);
 }

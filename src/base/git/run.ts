@@ -1,5 +1,4 @@
 import { spawn, spawnSync } from 'node:child_process';
-import type { SimpleGit } from 'simple-git';
 import { errorCode, TendError } from '../errors.ts';
 import { host } from '../host.ts';
 
@@ -18,8 +17,8 @@ interface GitOptions {
 }
 
 /** Looking at a repository must start no program that it names, take no lock and fetch nothing. */
-const PASSIVE_ARGS = ['-c', 'core.fsmonitor=false', '-c', 'log.showSignature=false'];
-const PASSIVE_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_LITERAL_PATHSPECS: '1' };
+export const PASSIVE_ARGS = ['-c', 'core.fsmonitor=false', '-c', 'log.showSignature=false'];
+export const PASSIVE_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_LITERAL_PATHSPECS: '1' };
 
 /** As `askGit`, for NUL-ended records, which are handled while git is still at work. */
 export async function eachGitRecord(cwd: string, args: string[], take: (record: string) => void): Promise<void> {
@@ -88,10 +87,4 @@ export async function git(cwd: string, args: string[], input?: string): Promise<
 export async function gitAnswer(cwd: string, args: string[]): Promise<string | undefined> {
   const { status, stdout } = await askGit(cwd, args);
   return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;
-}
-
-/** For branches and commits. Loaded on demand, and blind to inherited GIT_* variables. */
-export async function porcelain(cwd: string): Promise<SimpleGit> {
-  const { simpleGit } = await import('simple-git');
-  return simpleGit(cwd);
 }
