@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { visible } from './safe-text.ts';
 
-/** Rows whose cells line up in a terminal. */
+/** Pads the cells of each row so that the columns line up in a terminal. */
 export function columns(rows: string[][]): string[] {
   const cells = rows.map((row) => row.map(visible).map((text) => ({ text, width: stringWidth(text) })));
   const widths = cells[0]?.map((_, at) => cells.reduce((most, row) => Math.max(most, row[at]?.width ?? 0), 0)) ?? [];

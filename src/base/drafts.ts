@@ -4,8 +4,8 @@ import { makeFolder, namesIn } from './files.ts';
 import type { Repo } from './git/repo.ts';
 
 /**
- * Texts that a person typed and that are not saved yet, as files in `drafts/` of our state. A file is deleted only when its
- * text has been saved or given up, so it outlives an error, a crash and a closed terminal.
+ * Keeps texts that a person typed and has not saved yet, as files in `drafts/` of the state folder. A file is deleted
+ * only when its text has been saved or discarded, so it survives an error, a crash and a closed terminal.
  */
 export class Drafts {
   private readonly folder: string;
@@ -45,7 +45,7 @@ export class Drafts {
     return this.pathsByKey.get(key);
   }
 
-  /** Deletes a draft, once its text is saved or the person has given it up. */
+  /** Deletes a draft, once its text is saved or the person has discarded it. */
   drop(key: string): void {
     const path = this.pathsByKey.get(key);
     if (path) this.remove(path);

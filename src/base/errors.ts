@@ -9,7 +9,7 @@ interface Details {
   rule?: string;
   place?: Place;
   exitCode?: 1 | 2;
-  /** What a program needs to correct its request. A tool adds it to the `result` of its failure. */
+  /** These facts help a program to correct its request. A tool adds them to the `result` of its failure. */
   facts?: object;
 }
 
@@ -17,7 +17,7 @@ export function formatPlace({ file, line, column }: Place): string {
   return [file, line, column].filter((part) => part !== undefined).join(':');
 }
 
-/** A failure that we expect and can explain: shown as one line, never with a stack. */
+/** A failure that tend expects and can explain. It is shown as one line, never with a stack trace. */
 export class TendError extends Error {
   readonly reason: string;
   readonly rule: string | undefined;
@@ -35,7 +35,7 @@ export class TendError extends Error {
   }
 }
 
-/** A sound request that the state of the repository does not allow. */
+/** Returns the error for a valid request that the state of the repository does not allow. Its exit code is 1. */
 export function refusal(reason: string): TendError {
   return new TendError(reason, { exitCode: 1 });
 }
@@ -51,12 +51,12 @@ export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
 
-/** Ours, or the operating system's (a full disk, a missing permission): both explain themselves. */
+/** Returns whether the error explains itself: it is a TendError, or a system error such as a full disk. */
 export function isExpected(error: unknown): error is Error {
   return error instanceof TendError || (error instanceof Error && 'syscall' in error);
 }
 
-/** The result of `work`, or the TendError that it threw. */
+/** Returns the result of `work`, or the TendError that it threw. */
 export function attempt<T>(work: () => T): T | TendError {
   try {
     return work();
@@ -66,13 +66,13 @@ export function attempt<T>(work: () => T): T | TendError {
   }
 }
 
-/** As `attempt`, where the reason is of no use. */
+/** Returns the result of `work`, or `undefined` if it threw a TendError. */
 export function orNothing<T>(work: () => T): T | undefined {
   const result = attempt(work);
   return result instanceof TendError ? undefined : result;
 }
 
-/** As `attempt`, for work that is under way. */
+/** Resolves to the promise's value, or to the TendError with which it was rejected. */
 export function orProblem<T>(work: Promise<T>): Promise<T | TendError> {
   return work.catch((error: unknown) => {
     if (error instanceof TendError) return error;

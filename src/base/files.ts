@@ -29,7 +29,7 @@ export function tooLarge(file: string, bytes: number, limit = MAX_FILE_BYTES): T
   return new TendError(reason, { rule: 'too-large', place: { file } });
 }
 
-/** The file's bytes, or `undefined` if it does not exist. Messages call it `name`. */
+/** Returns the file's bytes, or `undefined` if it does not exist. Error messages refer to the file as `name`. */
 export function readBytes(path: string, name = path, limit = MAX_FILE_BYTES): Buffer | undefined {
   try {
     const stats = statSync(path);
@@ -48,7 +48,10 @@ export function readText(path: string, name = path, limit = MAX_FILE_BYTES): str
   return bytes && decode(bytes, name);
 }
 
-/** Level by level, since Node's recursive form reports a read-only disk as a missing folder. */
+/**
+ * Creates a folder and its parents one by one, because Node's recursive form reports a read-only disk as a missing
+ * folder.
+ */
 export function makeFolder(path: string): void {
   if (existsSync(path)) return;
   makeFolder(dirname(path));
@@ -59,12 +62,15 @@ export function makeFolder(path: string): void {
   }
 }
 
-/** Writers hold a lock, so one name will do, and each write clears what a kill left behind. */
+/**
+ * Returns the path of a file's temporary copy. Writers hold a lock, so one fixed name is enough, and each write removes
+ * what a killed process left there.
+ */
 export const temporaryOf = (path: string): string => `${path}.tend-tmp`;
 
 /**
- * Replaces the file in one step, so that a kill leaves the old content or the new.
- * Not write-file-atomic: it ignores a short write, and so installs a cut file on a full disk.
+ * Replaces the file in one step, so that a killed process leaves either the old content or the new. The package
+ * write-file-atomic is not used because it ignores a short write, and so installs a truncated file on a full disk.
  */
 export function writeAtomically(path: string, text: string | Buffer): void {
   makeFolder(dirname(path));
@@ -95,7 +101,7 @@ export function nearestFolder(path: string): string {
   return statOf(path)?.isDirectory() ? path : nearestFolder(dirname(path));
 }
 
-/** The real path of a file in the work tree. Refuses one that `..` or a link leads out of it. */
+/** Returns the real path of a file in the work tree. Throws if `..` or a symbolic link leads out of the work tree. */
 export function pathInside(root: string, file: string): string {
   const path = followLinks(join(root, file));
   const steps = relative(root, path).split(sep);
@@ -106,7 +112,9 @@ export function pathInside(root: string, file: string): string {
   return path;
 }
 
-/** Nothing if there is no such file, or no way to it, as in a loop of links. */
+/**
+ * Returns the file's metadata, or `undefined` if the file does not exist or cannot be reached, as in a loop of links.
+ */
 export function statOf(path: string, followsLinks = true): Stats | undefined {
   try {
     return (followsLinks ? statSync : lstatSync)(path, { throwIfNoEntry: false });
@@ -118,12 +126,15 @@ export function statOf(path: string, followsLinks = true): Stats | undefined {
 const stampFrom = (stats: Stats | undefined): string =>
   stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : 'none';
 
-/** A string that changes whenever one of the files does. */
+/** Returns a string that changes whenever one of the files does. */
 export function stampOf(paths: string[]): string {
   return paths.map((path) => stampFrom(statOf(path))).join();
 }
 
-/** The same for whole folders, without the links and hidden folders inside them. Empty if none of the paths exists. */
+/**
+ * Returns a string that changes whenever a file under these folders does. Linked and hidden folders inside them are not
+ * entered. The string is empty if none of the paths exists.
+ */
 export function stampOfTrees(paths: string[], isInside = false): string {
   const stamp = (path: string): string => {
     const stats = statOf(path, !isInside);
@@ -140,7 +151,7 @@ export function stampOfTrees(paths: string[], isInside = false): string {
   return paths.map(stamp).join('');
 }
 
-/** None if the folder cannot be read. */
+/** Returns the names in a folder. The list is empty if the folder cannot be read. */
 export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
@@ -153,7 +164,7 @@ export function isOnPath(program: string): boolean {
   return (host().env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)));
 }
 
-/** The first part of the path that is a symbolic link, even one that leads nowhere. */
+/** Returns the first part of the path that is a symbolic link, even a broken one. */
 export function linkOnPath(root: string, file: string): string | undefined {
   const steps = file.split('/');
   return steps
@@ -164,8 +175,11 @@ export function linkOnPath(root: string, file: string): string | undefined {
 export function requireNoLink(root: string, file: string): void {
   const link = linkOnPath(root, file);
   if (link)
-    throw new TendError('is a symbolic link, and tend writes through none.', { place: { file: link }, exitCode: 1 });
+    throw new TendError('is a symbolic link, and tend does not write through links.', {
+      place: { file: link },
+      exitCode: 1,
+    });
 }
 
-/** A path that no shell has expanded: one typed into a form, or written in settings. */
+/** Expands a leading `~/`. Paths that are typed into a form or written in settings have not been through a shell. */
 export const withHome = (path: string): string => path.replace(/^~(?=\/)/, homedir());

@@ -18,7 +18,7 @@ export function findingFrom(error: TendError, fallbackFile: string): Finding {
 export const firstError = (findings: Finding[]): Finding | undefined =>
   findings.find(({ severity }) => severity === 'error');
 
-/** Its place and its message, for another message to quote. */
+/** Returns a finding's place and message, for another message to quote. */
 export const quoteFinding = (finding: Finding): string => `${formatPlace(finding)}: ${finding.message}`;
 
 export function formatFinding(finding: Finding): string {
@@ -37,14 +37,14 @@ export function countOf(findings: Finding[], severity: Finding['severity']): num
   return findings.filter((finding) => finding.severity === severity).length;
 }
 
-/** As in `2 errors, 1 note`. Empty if there are none. */
+/** Counts findings by severity, as in `2 errors, 1 note`. The text is empty if there are none. */
 export function tally(findings: Finding[], severities: Finding['severity'][] = ['error', 'warning', 'note']): string {
   return severities
     .flatMap((severity) => (countOf(findings, severity) > 0 ? plural(countOf(findings, severity), severity) : []))
     .join(', ');
 }
 
-/** One that is about a file as a whole. */
+/** Returns a finding about a file as a whole. */
 export function fileFinding(severity: Finding['severity'], rule: string, file: string, message: string): Finding {
   return { severity, rule, file, line: 1, column: 1, message };
 }

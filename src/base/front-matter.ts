@@ -1,7 +1,7 @@
 const OPENING = /^---[ \t]*\n/;
 const CLOSING = /^---[ \t]*(\n|$)/m;
 
-/** Where a Markdown file's front matter is, as offsets in its text. */
+/** The position of a Markdown file's front matter, as offsets in its text. */
 export interface FrontMatterRange {
   /** The YAML between the two lines of dashes runs from `start` up to `end`. */
   start: number;

@@ -1,7 +1,10 @@
-/** `high`: work has stopped until someone acts. `normal`: it waits for a person. `low`: worth knowing. */
+/**
+ * An item is `high` if work has stopped until someone acts, `normal` if it waits for a person, and `low` if it is only
+ * worth knowing.
+ */
 export type Urgency = 'high' | 'normal' | 'low';
 
-/** Where the workbench takes someone who opens an item. */
+/** The screen that the workbench shows when someone opens an item. */
 export type Destination =
   | { to: 'review' | 'conflicts' | 'queue' | 'orphans' | 'setup' | 'recovery' }
   | { to: 'file'; file: string; line?: number }

@@ -9,7 +9,10 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Keys are users' text, and `constructor` is a common export name. */
+/**
+ * Returns an object's own property. Inherited ones are ignored because keys come from users, and `constructor` is a
+ * common export name.
+ */
 export function own(object: MaybeJson, key: string): MaybeJson {
   return isObject(object) && Object.hasOwn(object, key) ? object[key] : undefined;
 }
@@ -27,7 +30,7 @@ export function objectFrom(pairs: Iterable<readonly [string, MaybeJson]>): JsonO
   return Object.fromEntries([...pairs].filter((pair): pair is [string, Json] => pair[1] !== undefined));
 }
 
-/** A copy with `key` set, or removed if there is no value. */
+/** Returns a copy with `key` set, or without it if the value is `undefined`. */
 export function withKey(object: JsonObject, key: string, value: MaybeJson): JsonObject {
   return objectFrom(new Map<string, MaybeJson>(Object.entries(object)).set(key, value));
 }
@@ -44,7 +47,7 @@ export function keysOfAll(...objects: MaybeJson[]): string[] {
   return [...new Set(objects.flatMap((object) => (isObject(object) ? Object.keys(object) : [])))];
 }
 
-/** Deep equality that ignores the order of keys. */
+/** Compares two values deeply, ignoring the order of keys. */
 export function equal(a: MaybeJson, b: MaybeJson): boolean {
   if (a === b) return true;
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => equal(item, b[at]));
@@ -53,7 +56,7 @@ export function equal(a: MaybeJson, b: MaybeJson): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => equal(a[key], own(b, key)));
 }
 
-/** A string that two values share exactly when they are `equal`. */
+/** Returns a string that two values share exactly when they are `equal`. */
 export function fingerprint(value: Json): string {
   return JSON.stringify(value, (_key, inner: Json) => (isObject(inner) ? sortKeys(inner) : inner));
 }

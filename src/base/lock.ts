@@ -67,7 +67,7 @@ function takeOver(path: string, content: string): boolean {
   if (isAbandoned(claim)) rmSync(claim, { force: true });
   if (!createExclusively(claim, `${process.pid}:${randomUUID()}`)) return false;
   try {
-    // Another taker may have finished between our first look and our claim.
+    // Another process may have taken the lock over between the first check and the claim.
     if (!isAbandoned(path)) return false;
     const replacement = `${path}.${randomUUID()}`;
     writeFileSync(replacement, content, { flag: 'wx' });
@@ -78,7 +78,10 @@ function takeOver(path: string, content: string): boolean {
   }
 }
 
-/** Returns whether the condition came true in time. It counts its tries, so that a pause of this process uses up no patience. */
+/**
+ * Returns whether the condition came true in time. It counts its tries, so time in which the process is suspended does
+ * not count.
+ */
 export async function waitFor(condition: () => boolean, giveUpMs = GIVE_UP_MS): Promise<boolean> {
   for (let waited = 0; !condition(); waited += RETRY_MS) {
     if (waited >= giveUpMs) return false;

@@ -5,7 +5,7 @@ export interface Cell {
   /** The cell's content runs from `from` up to `to` in its line, without the spaces around it. */
   from: number;
   to: number;
-  /** This is the content, with each escaped bar as a plain one. */
+  /** This is the cell's content, with each `\|` unescaped. */
   text: string;
 }
 

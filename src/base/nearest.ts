@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 
 const MAX_LENGTH = 300;
 
-/** The names that someone who typed this may have meant, the likeliest first. */
+/** Returns the names that are closest to a mistyped one, the closest first. */
 export function nearest(
   typed: string,
   names: Iterable<string>,

@@ -17,11 +17,11 @@ export function isAlive(pid: number): boolean {
 
 export interface Process {
   pid: number;
-  /** Tells it from a later process with the same id, where the system says when it began. */
+  /** The start time distinguishes the process from a later one with the same id. Not every system reports it. */
   began?: string;
 }
 
-function beginningOf(pid: number): string | undefined {
+function startTimeOf(pid: number): string | undefined {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
@@ -31,10 +31,10 @@ function beginningOf(pid: number): string | undefined {
   }
 }
 
-export const THIS_PROCESS: Process = { pid: process.pid, began: beginningOf(process.pid) };
+export const THIS_PROCESS: Process = { pid: process.pid, began: startTimeOf(process.pid) };
 
 export function isRunning(other: Process | undefined): boolean {
-  return other !== undefined && isAlive(other.pid) && (beginningOf(other.pid) ?? other.began) === other.began;
+  return other !== undefined && isAlive(other.pid) && (startTimeOf(other.pid) ?? other.began) === other.began;
 }
 
 /** Names the set of processes that this one can see. The same id means another process in a container or on another host. */
@@ -44,7 +44,7 @@ export function processNamespace(): string {
 
 /** Returns how long the process has been running: 0 if it is gone, and `Infinity` if the system does not say. */
 export function runningTimeMs(pid: number): number {
-  const began = beginningOf(pid);
+  const began = startTimeOf(pid);
   if (!isAlive(pid) || began === ENDED) return 0;
   if (began !== undefined) return 1000 * uptime() - TICK_MS * Number(began);
   const elapsed = spawnSync('ps', ['-o', 'etime=', '-p', String(pid)], { encoding: 'utf8' }).stdout?.trim();

@@ -20,7 +20,10 @@ const TYPE_NAMES: Record<string, string> = {
 };
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
-/** Keys that a format once had, with advice, and values with what replaced them. */
+/**
+ * The spellings that a format no longer accepts. `keys` maps an old key to advice, and `values` maps an old value to
+ * its replacement.
+ */
 export interface OlderSpellings {
   keys: Map<string, string>;
   values: Map<string, string>;
@@ -44,6 +47,20 @@ function wrongType(name: string, expected: string, value: MaybeJson): string {
   return expected === 'string' && typeof value !== 'object' ? `${rule}: put it in quotes` : rule;
 }
 
+function wrongValue(name: string, allowed: unknown[], value: MaybeJson, older?: OlderSpellings): string {
+  if (value === undefined) return `${name} is required`;
+  const current = older?.values.get(String(value));
+  if (current) return `"${value}" is an older spelling. Write ${current}`;
+  const rule = `${name} must be ${allowed.length > 1 ? 'one of ' : ''}${allowed.join(', ')}`;
+  const isQuoted = typeof value === 'string' && allowed.some((each) => String(each) === value);
+  return isQuoted ? `${rule}: write it without quotes` : rule;
+}
+
+function tooSmall(name: string, { origin, minimum }: z.core.$ZodIssueTooSmall): string {
+  if (origin === 'array') return `${name} must not be empty`;
+  return `${name} must be at least ${minimum}${origin === 'string' ? ' characters long' : ''}`;
+}
+
 function describeIssue(issue: z.core.$ZodIssue, data: Json, above: Path, older?: OlderSpellings): SchemaProblem[] {
   const path = [...above, ...issue.path];
   const name = path.findLast((step) => typeof step === 'string')?.toString() ?? 'the file';
@@ -57,21 +74,10 @@ function describeIssue(issue: z.core.$ZodIssue, data: Json, above: Path, older?:
       }));
     case 'invalid_type':
       return [{ path, message: wrongType(name, issue.expected, value) }];
-    case 'invalid_value': {
-      const current = older?.values.get(String(value));
-      const isQuoted = typeof value === 'string' && issue.values.some((allowed) => String(allowed) === value);
-      const rule = current
-        ? `"${value}" is an older spelling. Write ${current}`
-        : `${name} must be ${issue.values.length > 1 ? 'one of ' : ''}${issue.values.join(', ')}${isQuoted ? ': write it without quotes' : ''}`;
-      return [{ path, message: value === undefined ? `${name} is required` : rule }];
-    }
+    case 'invalid_value':
+      return [{ path, message: wrongValue(name, issue.values, value, older) }];
     case 'too_small':
-      return [
-        {
-          path,
-          message: `${name} must ${issue.origin === 'array' ? 'not be empty' : `be at least ${issue.minimum}${issue.origin === 'string' ? ' characters long' : ''}`}`,
-        },
-      ];
+      return [{ path, message: tooSmall(name, issue) }];
     case 'too_big':
       return [{ path, message: `${name} must be at most ${issue.maximum}` }];
     case 'invalid_union': {

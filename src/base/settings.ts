@@ -12,11 +12,11 @@ const MAX_BYTES = 1024 * 1024;
 /** Every reader knows the names of all sections, because a misspelt one would silently switch off a list of approvers. */
 const SECTIONS = ['kb', 'faults', 'devices', 'agents', 'factory'];
 
-/** A key with nothing under it sets nothing. */
+/** Makes a setting optional. A YAML key without a value counts as missing. */
 export const optional = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => value ?? undefined, schema.optional());
 
-/** Returns the sections that `schema` describes, and throws the first thing that is wrong with them or with the file's outline. */
+/** Returns the sections that `schema` describes. Throws the first error in them or in the file's top-level keys. */
 export function parseSettings<Schema extends z.ZodObject>(
   text: string,
   file: string,
@@ -26,10 +26,11 @@ export function parseSettings<Schema extends z.ZodObject>(
   const others = Object.fromEntries(SECTIONS.map((name) => [name, z.unknown().optional()]));
   const whole = z.strictObject({ version: z.literal(1).optional(), ...others, ...schema.shape });
   const { data, error } = whole.safeParse(yaml.data ?? {});
-  const [wrong] = error ? schemaFindings(error, yaml, file) : [];
-  const [twice] = yaml.duplicateKeys;
-  if (wrong) throw new TendError(wrong.message, { rule: 'invalid-settings', place: wrong });
-  if (twice) throw new TendError(`${twice.key} is set twice.`, { rule: 'invalid-settings', place: { file, ...twice } });
+  const [problem] = error ? schemaFindings(error, yaml, file) : [];
+  const [duplicate] = yaml.duplicateKeys;
+  if (problem) throw new TendError(problem.message, { rule: 'invalid-settings', place: problem });
+  if (duplicate)
+    throw new TendError(`${duplicate.key} is set twice.`, { rule: 'invalid-settings', place: { file, ...duplicate } });
   return data as z.output<Schema>;
 }
 
@@ -42,6 +43,6 @@ export function readSettings<Schema extends z.ZodObject>(root: string, schema: S
   );
 }
 
-/** The file's text to edit, or what a new one starts with. */
+/** Returns the text of the settings file for editing, or the start of a new one if there is none. */
 export const settingsText = (root: string): string =>
   plainText(readText(pathInside(root, SETTINGS_FILE), SETTINGS_FILE, MAX_BYTES) ?? 'version: 1\n');

@@ -8,7 +8,7 @@ import { visible } from './safe-text.ts';
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 let writesUnderWay = 0;
-/** How the process is to end once the writes are over. */
+/** This says how the process must exit once the writes have finished. */
 let ending: { exitCode: number; signal?: NodeJS.Signals } | undefined;
 
 export const isWriting = (): boolean => writesUnderWay > 0;
@@ -29,7 +29,7 @@ export function exitCleanlyAfterHangUp(): void {
   });
 }
 
-function holdBack(signal: NodeJS.Signals): void {
+function deferSignal(signal: NodeJS.Signals): void {
   // Where the program has a listener of its own, that one decides whether it ends.
   if (process.listenerCount(signal) === 1) ending ??= { exitCode: exitCodeFor(signal), signal };
 }
@@ -40,7 +40,7 @@ function end({ exitCode, signal }: NonNullable<typeof ending>, outcome: string):
     try {
       writeSync(process.stderr.fd, `tend: interrupted. ${visible(outcome)}\n`);
     } catch {
-      // After a hang-up there is no terminal to tell.
+      // After a hang-up there is no terminal to write to.
     }
     // A shell stops its loop or script only if the command really died of the signal.
     if (signal) process.kill(process.pid, signal);
@@ -50,7 +50,7 @@ function end({ exitCode, signal }: NonNullable<typeof ending>, outcome: string):
 
 /** Runs a write that leaves all of a change or none of it. Ctrl-C and other signals end the process only afterwards. */
 export async function withoutInterruption<T>(title: string, write: () => T | Promise<T>): Promise<T> {
-  if (writesUnderWay++ === 0) for (const signal of ENDING_SIGNALS) process.on(signal, holdBack);
+  if (writesUnderWay++ === 0) for (const signal of ENDING_SIGNALS) process.on(signal, deferSignal);
   let outcome = `The change "${title}" was completed first.`;
   try {
     return await write();
@@ -62,7 +62,7 @@ export async function withoutInterruption<T>(title: string, write: () => T | Pro
     await nextTurn();
     await nextTurn();
     if (--writesUnderWay === 0) {
-      for (const signal of ENDING_SIGNALS) process.off(signal, holdBack);
+      for (const signal of ENDING_SIGNALS) process.off(signal, deferSignal);
       if (ending) end(ending, outcome);
     }
   }

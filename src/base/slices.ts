@@ -1,8 +1,8 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 
 const SLICE_MS = 12;
 
-/** As `map`, but keys are answered and frames drawn along the way. */
+/** Maps the items, and yields to the event loop regularly so that keys are handled and frames are drawn meanwhile. */
 export async function mapInSlices<Item, Result>(
   items: Iterable<Item>,
   work: (item: Item) => Result,
@@ -11,7 +11,7 @@ export async function mapInSlices<Item, Result>(
   let sliceStart = performance.now();
   for (const item of items) {
     results.push(work(item));
-    if (performance.now() - sliceStart > SLICE_MS) sliceStart = await breathe().then(() => performance.now());
+    if (performance.now() - sliceStart > SLICE_MS) sliceStart = await yieldToEventLoop().then(() => performance.now());
   }
   return results;
 }

@@ -14,7 +14,8 @@ export function syntaxMessage(text: string, code: ParseErrorCode, offset: number
   return `not valid JSON (${cause}). Correct it there.`;
 }
 
-// A number that a double cannot hold travels as a tagged string, and is a number again when written.
+// A number that a double cannot hold is parsed as a tagged string. `restoreNumbers` turns it back when the JSON is
+// written.
 const NUMBER_TAG = '\\u0000number:';
 const TAGGED_NUMBER = /"\\u0000number:(-?\d[\d.eE+-]*)"/g;
 
@@ -26,7 +27,10 @@ function losesDigits(value: number, literal: string): boolean {
   return !Number.isFinite(value) || (literal.length > 15 && String(value) !== literal);
 }
 
-/** JSON.parse that says where an error is, and drops neither a repeated key nor a digit. */
+/**
+ * Parses JSON and reports the position of any error. Unlike `JSON.parse`, it rejects a repeated key and keeps every
+ * digit of a number.
+ */
 export function parseStrictJson(text: string, file: string): Json {
   const fail = (rule: string, reason: string, line: number, column: number): never => {
     throw new TendError(reason, { rule, place: { file, line: line + 1, column: column + 1 } });

@@ -9,12 +9,15 @@ export interface SystemReading {
   items: InboxItem[];
 }
 
-/** How the inbox and the screens follow a system's files. */
-export interface Watch<Reading extends SystemReading = SystemReading> {
+/** Describes how the inbox and the screens watch a system's files. */
+export interface Watch<Snapshot extends SystemReading = SystemReading> {
   paths(repo: Repo): string[];
-  /** Returns a string that changes whenever a new reading may differ. It is empty while the repository lacks the system. */
+  /**
+   * Returns a string that changes whenever a new snapshot may differ. It is empty while the repository lacks the
+   * system.
+   */
   stamp(paths: string[], repo: Repo): string;
-  read(repo: Repo, previous?: Reading): Promise<Reading>;
+  read(repo: Repo, previous?: Snapshot): Promise<Snapshot>;
 }
 
 /** The first word of a system's commands, as in `tend kb`. */
@@ -30,7 +33,10 @@ export interface CommandGroup {
   subgroups?: Pick<CommandGroup, 'name' | 'summary' | 'example'>[];
 }
 
-/** All that the rest of the program knows of a system. It is loaded on every start, so its code is imported on first use. */
+/**
+ * The interface between a system and the rest of the program. It is loaded on every start, so it imports the system's
+ * code only on first use.
+ */
 export interface System {
   name: string;
   group?: CommandGroup;

@@ -2,7 +2,7 @@ import { TendError } from './errors.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-/** Strict, and keeps a BOM, so that encoding the text again gives the same bytes. */
+/** Decodes UTF-8, and throws if it is invalid. A BOM is kept, so that encoding the text again gives the same bytes. */
 export function decode(bytes: Uint8Array, file: string): string {
   try {
     return utf8.decode(bytes);
@@ -11,10 +11,13 @@ export function decode(bytes: Uint8Array, file: string): string {
   }
 }
 
-/** Beside LF, a lone CR is no line ending, but something that a device printed. */
+/**
+ * Returns whether the text uses CR alone to end lines. In a text that also has LF, a lone CR is something that a device
+ * printed.
+ */
 export const endsLinesWithCr = (text: string): boolean => text.includes('\r') && !text.includes('\n');
 
-/** Without a BOM and with LF line endings. */
+/** Returns the text without a BOM and with LF line endings. */
 export function plainText(text: string): string {
   const withoutBom = text.startsWith('\uFEFF') ? text.slice(1) : text;
   return withoutBom.includes('\r') ? withoutBom.replaceAll(endsLinesWithCr(text) ? '\r' : '\r\n', '\n') : withoutBom;
@@ -34,14 +37,14 @@ export const capitalized = (text: string): string => text.charAt(0).toUpperCase(
 
 export const snakeCase = (text: string): string => kebabCase(text).replaceAll('-', '_');
 
-/** The name, with 2 or a higher number after `joint` if it is taken. */
-export function unusedName(name: string, isTaken: (name: string) => boolean, joint = '_'): string {
+/** Returns the name if it is free. Otherwise it appends `separator` and the first free number from 2. */
+export function unusedName(name: string, isTaken: (name: string) => boolean, separator = '_'): string {
   let free = name;
-  for (let count = 2; isTaken(free); count++) free = name + joint + count;
+  for (let count = 2; isTaken(free); count++) free = name + separator + count;
   return free;
 }
 
-/** As in `2026-01-31`, by UTC. */
+/** Returns the UTC date, as in `2026-01-31`. */
 export function dayOf(time: Date): string {
   return time.toISOString().slice(0, 10);
 }
@@ -60,33 +63,43 @@ export function listed(names: string[], most = 3): string {
   return names.length > most ? `${shown} and ${names.length - most} more` : shown;
 }
 
-/** By UTF-16 code unit, so that the order is the same in every locale. */
+/** Compares by UTF-16 code unit, so that the order is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
-/** One word for `sh`, whatever it holds. */
+/** Quotes a text so that `sh` reads it as one word. */
 export function shellQuote(word: string): string {
   return /^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-const TOKEN =
-  /\n|[^\S\n]+|(?:(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}_]){1,200}|\p{RI}{2}|.)(?:[\p{M}\p{Emoji_Modifier}]|\u200D.){0,30}/gsu;
+/** Chinese and Japanese have no spaces between words, so each of their characters is a token. */
+const UNSPACED_SCRIPT = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]`;
+const WORD = String.raw`(?:(?!${UNSPACED_SCRIPT})[\p{L}\p{N}\p{M}_]){1,200}`;
+const FLAG_EMOJI = String.raw`\p{RI}{2}`;
+const REST_OF_GRAPHEME = String.raw`(?:[\p{M}\p{Emoji_Modifier}]|\u200D.){0,30}`;
+const TOKEN_SOURCE = String.raw`\n|[^\S\n]+|(?:${WORD}|${FLAG_EMOJI}|.)${REST_OF_GRAPHEME}`;
+let tokenPattern: RegExp | undefined;
 
-/** Words, runs of space and single marks, for comparing texts. No token ends inside a grapheme. */
+/** Splits a text into words, runs of whitespace and single symbols, for a diff. No token ends inside a grapheme. */
 export function tokensOf(text: string): string[] {
-  return text.match(TOKEN) ?? [];
+  // Unicode properties are slow to parse, and most commands never need this pattern.
+  tokenPattern ??= new RegExp(TOKEN_SOURCE, 'gsu');
+  return text.match(tokenPattern) ?? [];
 }
 
 export const sameWord = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
-/** A regular expression of much more than this cannot be compiled, so a pasted search is cut to it. */
+/** A much longer regular expression cannot be compiled, so a pasted search text is cut to this length. */
 export const MAX_SOUGHT = 1000;
 
-/** The source of a regular expression that finds the text, or its start if it is longer than that. */
+/** Escapes a text for use in a regular expression. Only its first `MAX_SEARCH_LENGTH` characters are used. */
 export const literalSource = (text: string): string => text.slice(0, MAX_SOUGHT).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-/** What copying from a chat or a web page leaves on that line, and a parser's own message would not name. */
+/**
+ * Describes a mistake near this line that comes from pasting from a chat or a web page. A parser's own message would
+ * not name it.
+ */
 export function pastingFault(text: string, line: number): string | undefined {
   const lines = text.split('\n', line + 1);
   if (/^\s*```/.test(text)) return 'a Markdown code fence around it';

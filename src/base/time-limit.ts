@@ -1,7 +1,7 @@
 import { createContext, Script } from 'node:vm';
 import { processorTimeMs } from './timers.ts';
 
-/** Work that was stopped after this share of its limit, in processor time, really is too slow. */
+/** Work counts as too slow only if it had used this share of its limit in processor time when it was stopped. */
 const USED_SHARE = 0.9;
 
 const context = createContext({});

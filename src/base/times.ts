@@ -1,7 +1,7 @@
-/** As in `2026-07-01T08:15:41Z`. */
+/** Formats a time as in `2026-07-01T08:15:41Z`. */
 export const isoTime = (at: number): string => new Date(at).toISOString().replace(/\.\d+/, '');
 
-/** The same, fit for a file's name. */
+/** Formats a time for a file name, as in `2026-07-01T08-15-41Z`. */
 export const fileTime = (at: number): string => isoTime(at).replaceAll(':', '-');
 
 export function ago(at: number, now: number): string {
@@ -15,7 +15,7 @@ export function ago(at: number, now: number): string {
   return `${Math.floor(seconds / size)} ${unit} ago`;
 }
 
-/** As in `27:41`. */
+/** Formats the remaining time in minutes and seconds, as in `27:41`. */
 export function timeLeft(until: number, now: number): string {
   const seconds = Math.max(0, Math.ceil((until - now) / 1000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;

@@ -17,13 +17,14 @@ function rangeOf(text: string, node: Node): { start: number; end: number; column
 }
 
 /** Puts a block below the line on which `node` ends, and below the comments that are indented under it. */
-function below(text: string, node: Node, column: number, block: string): string {
+function insertBelow(text: string, node: Node, column: number, block: string): string {
   const { end } = rangeOf(text, node);
   const rest = new RegExp(`^.*(\\n {${column + 1},}#.*)*`).exec(text.slice(end))?.[0] ?? '';
   return splice(text, end + rest.length, end + rest.length, `\n${indented(block, column).replace(/\n$/, '')}`);
 }
 
-function checked(edited: string | undefined, file: string, expected: unknown): string {
+/** Returns the edited text if it parses to the expected data, and throws if it does not. */
+function verifyEdit(edited: string | undefined, file: string, expected: unknown): string {
   const document = documentOf(edited ?? '');
   if (edited !== undefined && document.errors.length === 0 && isDeepStrictEqual(document.toJS(), expected))
     return edited;
@@ -54,10 +55,10 @@ function setIn(text: string, path: (string | number)[], value: Json, write: Writ
   if (!isMap(node)) return undefined;
   return node.flow
     ? splice(text, start + 1, start + 1, JSON.stringify(missing).slice(1, -1) + (node.items.length > 0 ? ', ' : ''))
-    : below(text, node, column, write(missing));
+    : insertBelow(text, node, column, write(missing));
 }
 
-/** The text with this value at the path, in the quotes that the old value had. */
+/** Returns the text with a new value at the path. The value keeps the quoting style of the old one. */
 export function withValue(
   text: string,
   file: string,
@@ -72,14 +73,14 @@ export function withValue(
       ? data.with(key, inner)
       : { ...(data as object), [key]: inner };
   };
-  return checked(setIn(text, path, value, write), file, set(readYaml(text, file).data, path));
+  return verifyEdit(setIn(text, path, value, write), file, set(readYaml(text, file).data, path));
 }
 
-/** The text with these items in the list at the path: from position `at`, or else at its end. */
+/** Returns the text with items inserted into the list at the path, at index `at` or else at its end. */
 export function withItems(text: string, file: string, path: Path, items: object[], at?: number): string {
   const { data } = readYaml(text, file);
   const list = documentOf(text).getIn(path, true);
-  if (!isSeq(list)) return checked(undefined, file, data);
+  if (!isSeq(list)) return verifyEdit(undefined, file, data);
   const position = at ?? list.items.length;
   const plain = JSON.parse(JSON.stringify(items)) as Json[];
   (path.reduce<unknown>((inner, key) => (inner as Record<PropertyKey, unknown>)[key], data) as Json[]).splice(
@@ -93,13 +94,13 @@ export function withItems(text: string, file: string, path: Path, items: object[
   if (list.flow) {
     const offset = isNode(previous) ? rangeOf(text, previous).end : start + 1;
     const json = JSON.stringify(plain).slice(1, -1);
-    return checked(splice(text, offset, offset, previous ? `, ${json}` : `${json}, `), file, data);
+    return verifyEdit(splice(text, offset, offset, previous ? `, ${json}` : `${json}, `), file, data);
   }
   const blocks = plain.map((item) => writeYaml([item]));
-  // Items stand as far apart as those that are there; a lone one may be of either kind.
+  // New items are spaced like the existing ones. A list of one item does not show its spacing, so it gets blank lines.
   const gap = list.items.length > 1 && !text.slice(start, rangeOf(text, list).end).includes('\n\n') ? '' : '\n';
   const edited = isNode(previous)
-    ? below(text, previous, column, blocks.map((block) => gap + block).join(''))
+    ? insertBelow(text, previous, column, blocks.map((block) => gap + block).join(''))
     : splice(text, start - column, start - column, indented(blocks.join(''), column));
-  return checked(edited, file, data);
+  return verifyEdit(edited, file, data);
 }

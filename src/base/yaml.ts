@@ -25,7 +25,7 @@ export interface Position {
 
 export interface YamlFile {
   data: Json;
-  /** Of the value at the path, or of the nearest thing above it that exists. */
+  /** Returns the position of the value at the path, or of its nearest ancestor that exists. */
   positionOf(path: Path, ofKey?: boolean): Position;
   duplicateKeys: (Position & { key: string })[];
 }
@@ -33,10 +33,10 @@ export interface YamlFile {
 const MAX_ALIAS_USES = 10_000;
 const MAX_ALIASED_MB = 5;
 const MAX_DEPTH = 100;
-/** Words, signs and spaces. The library takes hundreds of bytes for each. */
+/** A token is a word, a punctuation mark or a run of spaces. The library needs hundreds of bytes for each. */
 const MAX_TOKENS = 300_000;
 /** A shorter text cannot use much memory, whatever it holds. */
-const SHORT = 20_000;
+const SHORT_TEXT_LENGTH = 20_000;
 
 /** The library reads more as numbers and booleans than PyYAML does: `E1` as a float, `n` as false. */
 const PYYAML_FORMS: [sample: string, form: RegExp][] = [
@@ -47,7 +47,10 @@ const PYYAML_FORMS: [sample: string, form: RegExp][] = [
   ['19', /^[-+]?(?:0|[1-9][\d_]*)$/],
 ];
 
-/** A bare date stays text, since every date field of ours is text. */
+/**
+ * Adjusts the library's tags to read scalars as PyYAML does. A bare date stays text, because all of tend's date fields
+ * are text.
+ */
 function asPyYaml(tags: Tags): Tags {
   return tags.flatMap((tag): Tags => {
     if (typeof tag === 'string' || tag.collection) return [tag];
@@ -72,7 +75,7 @@ function offsetOf(document: Document, path: Path, ofKey: boolean): number {
   return offset;
 }
 
-/** The length of the text that aliases stand for, found without expanding them. */
+/** Returns the length of the text that the aliases stand for, without expanding them. */
 function aliasedLength(document: Document): number {
   const anchors = new Map<string, unknown>();
   const lengths = new Map<unknown, number>();
@@ -93,11 +96,11 @@ function aliasedLength(document: Document): number {
   return total;
 }
 
-/** Why the text is too much to parse, found while that is still cheap. */
-function excessOf(text: string): string | undefined {
+/** Returns the reason why the text is too large to parse, if it is. The check is much cheaper than parsing. */
+function sizeProblem(text: string): string | undefined {
   const parser = new Parser();
   let tokens = 0;
-  for (const token of text.length > SHORT ? new Lexer().lex(text) : []) {
+  for (const token of text.length > SHORT_TEXT_LENGTH ? new Lexer().lex(text) : []) {
     if (++tokens > MAX_TOKENS) return `it has over ${plural(MAX_TOKENS, 'part')}. Split it.`;
     if (parser.stack.length > MAX_DEPTH) return `it is nested over ${MAX_DEPTH} levels deep.`;
     Array.from(parser.next(token));
@@ -116,7 +119,9 @@ export function documentOf(text: string, lineCounter?: LineCounter): Document {
   });
 }
 
-/** Quotes whatever YAML 1.1 would read as something other than text. Lists of short words stay on one line. */
+/**
+ * Writes YAML, and quotes any string that YAML 1.1 would read as another type. Lists of short words stay on one line.
+ */
 export function writeYaml(value: unknown): string {
   const document = new Document(value, { version: '1.1', aliasDuplicateObjects: false });
   visit(document, {
@@ -136,9 +141,9 @@ export function writeYaml(value: unknown): string {
   });
 }
 
-/** Reads YAML 1.1 as the format's own tools do. Of repeated keys the last wins. */
+/** Reads YAML 1.1 as the original Python tools do. If a key is repeated, the last value wins. */
 export function readYaml(text: string, file: string): YamlFile {
-  const excess = excessOf(text);
+  const excess = sizeProblem(text);
   if (excess) throw new TendError(`too large: ${excess}`, { rule: 'too-large', place: { file } });
   const lineCounter = new LineCounter();
   const document = documentOf(text, lineCounter);
@@ -163,7 +168,7 @@ export function readYaml(text: string, file: string): YamlFile {
   let data: Json = null;
   try {
     if (aliasedLength(document) > MAX_ALIASED_MB * 2 ** 20) throw new Error(`they stand for over ${MAX_ALIASED_MB} MB`);
-    // Through JSON, which also stops an alias that holds itself.
+    // The round trip through JSON also rejects an alias that contains itself.
     data = JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: MAX_ALIAS_USES }) ?? null)) as Json;
   } catch (cause) {
     fail(`its aliases cannot be expanded (${cause instanceof Error ? cause.message.split('\n')[0] : cause}).`);

@@ -6,12 +6,10 @@ import { SAMPLE } from '../factory/places.ts';
 import { replyOf } from '../factory/runs/replies.ts';
 import type { SampleFile } from '../factory/sample.ts';
 
-const [YOU, BOT] = [
-  { id: 1, login: 'you' },
-  { id: 2, login: 'sample-bot' },
-];
+const YOU = { id: 1, login: 'you' };
+const BOT = { id: 2, login: 'sample-bot' };
 
-/** Two made-up issues: one whose spec waits for approval, and one whose pull request waits for review. */
+/** Adds two made-up issues: one whose spec waits for approval, and one whose pull request waits for review. */
 export function addSampleThreads({ stateDir }: Repo, examples: string, now: Date): void {
   const read = (name: string): string => (readText(join(examples, name)) ?? '').trimEnd();
   let id = 0;

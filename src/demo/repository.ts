@@ -30,7 +30,7 @@ import { DEFAULT_VAULT } from '../kb/places.ts';
 import { loadVault } from '../kb/vault/load.ts';
 import { addSampleThreads } from './factory.ts';
 
-/** From the bundle in `dist/`. */
+/** The path is relative to the bundle in `dist/`. */
 const EXAMPLES = fileURLToPath(assetUrl('../examples/shop'));
 const NETWORK = join(EXAMPLES, '../network');
 const HOUR_MS = 3_600_000;
@@ -41,7 +41,7 @@ interface Step {
   subject: string;
   hoursAgo: number;
   deletes?: string[];
-  /** What its commit records of the plan. */
+  /** The planning block in the step's commit message. */
   block?: Partial<CiBlock>;
 }
 
@@ -65,7 +65,7 @@ const START: Step = {
     requirements: { covered: ['CAT-01', 'CAT-02'], partial: [] },
   },
 };
-/** Nobody updates the notes, which leaves some stale and two orphaned. */
+/** This step updates no annotations, which leaves some stale and two orphaned. */
 const TIDY: Step = {
   folder: 'tidy',
   author: 'Tidying agent',
@@ -121,32 +121,32 @@ const SETTINGS = {
   'merge.verifySignatures': 'false',
 };
 
-/** Writes a step's notes as an agent would, with `null` to delete one. */
-async function writeNotes(session: Session, { folder }: Step, time: Date): Promise<void> {
-  const notes = parseOrUndefined(readText(join(EXAMPLES, `${folder}.notes.json`)));
-  if (!isObject(notes)) return;
+/** Writes a step's annotations as an agent would. A value of `null` deletes one. */
+async function writeAnnotations(session: Session, { folder }: Step, time: Date): Promise<void> {
+  const annotations = parseOrUndefined(readText(join(EXAMPLES, `${folder}.notes.json`)));
+  if (!isObject(annotations)) return;
   const catalog = await session.catalog();
   const { store, path } = catalog.working;
-  for (const [id, changed] of Object.entries(notes)) {
-    const standing = findNode(catalog, id);
-    const write = isObject(changed) && ({ kind: 'whole', fields: { ...wholeNote(standing), ...changed } } as const);
-    setEntry(store, id, write ? planWrite(catalog, standing, write, time).entry : undefined);
+  for (const [id, changed] of Object.entries(annotations)) {
+    const status = findNode(catalog, id);
+    const write = isObject(changed) && ({ kind: 'whole', fields: { ...wholeNote(status), ...changed } } as const);
+    setEntry(store, id, write ? planWrite(catalog, status, write, time).entry : undefined);
   }
   writeFileSync(join(session.repo.root, path), serializeStore(store));
 }
 
-/** The fault artifacts, indexed, with their drafts kept out of git. */
+/** Adds the fault artifacts and their indexes, and keeps their drafts out of git. */
 function addNetwork(root: string, now: Date): void {
   const reader = new Reader(root);
   const ignoring = ignoringDrafts(reader);
   cpSync(NETWORK, root, { recursive: true });
-  // Or else the first session would make the context stale.
+  // The log folder is created now, because creating it in the first session would make the context stale.
   mkdirSync(join(root, LOGS), { recursive: true });
   const index = indexChanges(loadLibrary(reader), { url: '', defaultBranch: 'main' }, now);
   for (const change of [...ignoring, ...index]) writeWorkFile(root, change, change.after);
 }
 
-/** The vault's own pages, inside the files that every vault starts with, and listed in its indexes. */
+/** Adds the files that every vault starts with, and lists the example pages in the vault's indexes. */
 async function addVault(root: string, now: Date): Promise<void> {
   const place = { root, folder: DEFAULT_VAULT };
   writeFiles(root, planInit(await loadVault(place), now).set);
@@ -155,7 +155,7 @@ async function addVault(root: string, now: Date): Promise<void> {
   writeFiles(root, planFixes(vault, unlisted, now).set);
 }
 
-/** A real repository, stopped in a real merge of two branches that agents annotated. */
+/** Builds a real repository that has stopped in the merge of two branches that agents annotated. */
 export async function buildDemo(folder: string, now: Date): Promise<void> {
   await git(folder, ['init', '--quiet', '--template=', '--initial-branch=main']);
   const repo = await openRepo(folder);
@@ -166,7 +166,7 @@ export async function buildDemo(folder: string, now: Date): Promise<void> {
     const time = new Date(now.getTime() - step.hoursAgo * HOUR_MS);
     for (const file of step.deletes ?? []) rmSync(join(repo.root, file));
     cpSync(join(EXAMPLES, step.folder), repo.root, { recursive: true });
-    await writeNotes(session, step, time);
+    await writeAnnotations(session, step, time);
     if (step === START) writeFiles(repo.root, (await planBootstrap(await readStatus(repo.root), false, time)).set);
     await git(repo.root, ['add', '--all']);
     const block = step.block ? [printBlock({ project: 'shop', milestone: 'v0.1', ...step.block })] : [];

@@ -24,12 +24,15 @@ import { modelOf, type Planning, planningOf } from '../engine/planning/reading.t
 import { chooseProject, type Project, type Registry, readDocument, readRegistry } from '../engine/planning/registry.ts';
 import { apply, recoverFirst } from '../workspace/changes.ts';
 
-/** The planning files of a repository. Reading is synchronous. Each write is committed at once, with its block. */
+/**
+ * Reads and writes the planning files of a repository. Reading is synchronous. Each write is committed at once, with
+ * its block.
+ */
 export class CiFiles {
   private readonly root: string;
   private readonly slug: string | undefined;
 
-  /** `root` is the top of the work tree. Without a slug, it is the active project at the time of each call. */
+  /** `root` is the top of the work tree. Without a slug, each call uses the project that is active at that time. */
   constructor(root: string, slug?: string) {
     this.root = realpathSync.native(root);
     this.slug = slug;
@@ -80,7 +83,7 @@ export class CiFiles {
     return this.change((planning) => planRequirementStatus(planning, id, status));
   }
 
-  /** Give `2.10` as a text, since the number is `2.1`. */
+  /** Sets a phase's status. Pass a phase such as `2.10` as a string, because as a number it equals `2.1`. */
   updatePhaseStatus(phase: number | string, status: PhaseStatus): Promise<void> {
     return this.change((planning) => planPhaseStatus(planning, phase, status));
   }
@@ -91,7 +94,7 @@ export class CiFiles {
     );
   }
 
-  /** With its four documents. It becomes the active one. */
+  /** Adds a project with its four documents, and makes it the active one. */
   addProject(slug: string, name = slug): Promise<void> {
     return this.commit((registry, history) => planInit(registry, history, { slug, name }));
   }
@@ -118,11 +121,19 @@ export class CiFiles {
     return this.change((planning) => planModel(planning, name, modelFrom(name, model), { reason }));
   }
 
-  /** With no project yet, the first write registers one. */
+  /** Plans and commits a change to the project. If there is no project yet, the first write registers one. */
   private change(plan: (planning: Planning) => Plan): Promise<void> {
-    const none: Project = { slug: undefined, isFirst: true, name: this.slug ?? 'default', folder: HOME, kind: 'flat' };
+    const firstProject: Project = {
+      slug: undefined,
+      isFirst: true,
+      name: this.slug ?? 'default',
+      folder: HOME,
+      kind: 'flat',
+    };
     return this.commit((registry, history) =>
-      plan(planningOf(registry, registry.projects.length > 0 ? chooseProject(registry, this.slug) : none, history)),
+      plan(
+        planningOf(registry, registry.projects.length > 0 ? chooseProject(registry, this.slug) : firstProject, history),
+      ),
     );
   }
 

@@ -27,11 +27,11 @@ export interface CiCommit {
   date: string;
   subject: string;
   message: string;
-  /** Its own block, or else the first that it quotes. */
+  /** This is the commit's own block, or else the first block that it quotes. */
   ci: CiBlock | null;
 }
 
-function published({ hash, date, message, blocks }: LoggedCommit): CiCommit {
+function toCiCommit({ hash, date, message, blocks }: LoggedCommit): CiCommit {
   const ci = (blocks.find(({ isIndented }) => !isIndented) ?? blocks[0])?.block ?? null;
   return { hash, date, subject: message.split('\n', 1)[0] ?? '', message, ci };
 }
@@ -39,7 +39,7 @@ function published({ hash, date, message, blocks }: LoggedCommit): CiCommit {
 const inPhase = <Item extends Origin>(items: Item[], phase: number | string | undefined): Item[] =>
   items.filter((item) => phase === undefined || phaseOf(item) === phaseKey(phase));
 
-/** Where a project's work stands, from the whole git log. Every call is synchronous, and reads it afresh. */
+/** Reads the state of a project's work from the whole git log. Every call is synchronous, and reads the log again. */
 export class GitContext {
   private readonly root: string;
   private readonly slug: string | undefined;
@@ -53,21 +53,21 @@ export class GitContext {
     return this.git('rev-parse', '--is-inside-work-tree') === 'true';
   }
 
-  /** Null if HEAD is detached. */
+  /** Returns the name of the current branch, or null if HEAD is detached. */
   getCurrentBranch(): string | null {
     return this.git('branch', '--show-current') || null;
   }
 
   getRecentCommits(count = 20): CiCommit[] {
-    return commitsIn(this.git(...LOG_FORMAT, `--max-count=${Math.trunc(count)}`)).map(published);
+    return commitsIn(this.git(...LOG_FORMAT, `--max-count=${Math.trunc(count)}`)).map(toCiCommit);
   }
 
   getLatestCiCommit(): CiCommit | null {
     const [latest] = entriesOf(this.history(), this.scope());
-    return latest ? { ...published(latest.commit), ci: latest.block } : null;
+    return latest ? { ...toCiCommit(latest.commit), ci: latest.block } : null;
   }
 
-  /** The project's phase, milestone and hotfix branches. */
+  /** Returns the project's phase, milestone and hotfix branches. */
   getBranches(): PlanningBranch[] {
     return branchesIn(
       this.git(...BRANCH_ARGS) ?? '',

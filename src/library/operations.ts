@@ -6,17 +6,19 @@ import { type ContextReport, readStatus, statusReport } from '../engine/bootstra
 import type { ReaderBlock as FaultMatch } from '../ia/matching/lookup.ts';
 import type { ReaderBlock as KbContext } from '../kb/context/context.ts';
 
-// Each loads its system when it is called, and gives what its command prints with --json.
+// Each function loads its system when it is called, and returns what its command prints with --json.
 
 export type { ContextReport, Counts as BootstrapCounts, FaultMatch, KbContext };
 
-/** As `tend check`: every system that the repository has. */
+/** Checks every system that the repository has, as `tend check` does. */
 export async function checkRepository(folder: string): Promise<Finding[]> {
   const { checkAll } = await import('../workspace/checks.ts');
   return checkAll(createContext(folder, { isReadOnly: true }));
 }
 
-/** As the merge driver: three texts of an annotation store become one, with this many fields left to review. */
+/**
+ * Merges three versions of an annotation store, as the merge driver does. `reviews` counts the fields left to review.
+ */
 export async function mergeAnnotations(texts: {
   base?: string;
   ours: string;
@@ -33,12 +35,12 @@ export async function mergeAnnotations(texts: {
   return { text: serializeStore(merge.store), reviews: countClashes(merge) };
 }
 
-/** As `tend context status`. */
+/** Reports whether the context files are up to date, as `tend context status` does. */
 export async function contextStatus(root: string): Promise<ContextReport> {
   return statusReport(await readStatus(realpathSync.native(root)));
 }
 
-/** As `tend context bootstrap`, or `refresh`. It leaves no undo record. */
+/** Writes the context files, as `tend context bootstrap` or `tend context refresh` does. It leaves no undo record. */
 export async function bootstrapContext(root: string, { refresh = false } = {}): Promise<Counts> {
   const [{ bootstrapContext: operation }, { perform }] = await Promise.all([
     import('../engine/bootstrap/operations.ts'),
@@ -49,7 +51,7 @@ export async function bootstrapContext(root: string, { refresh = false } = {}): 
   return counts;
 }
 
-/** As `tend ia match`: the published fault for an id or, failing that, for log lines. */
+/** Finds the published fault for an id or, failing that, for log lines, as `tend ia match` does. */
 export async function matchFault(
   root: string,
   { id, lines = [] }: { id?: string; lines?: string[] },
@@ -61,7 +63,10 @@ export async function matchFault(
   return lookUpFault(new Reader(realpathSync.native(root)), id, lines).block;
 }
 
-/** As `tend kb context`. `at` is a time such as `2026-05-30T22:00Z`. */
+/**
+ * Returns what the vault says about an alert on a device, as `tend kb context` does. `at` is a time such as
+ * `2026-05-30T22:00Z`.
+ */
 export async function kbContext(
   folder: string,
   question: { alert: string; device: string; at?: string },

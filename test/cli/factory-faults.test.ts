@@ -29,7 +29,7 @@ test('each fault of the forge or its token gives one line, with no token in it',
   await fails('with 400: bad [secret]', {}, [400, { message: `bad ${site.tokens.owner}` }]);
   await fails('Try again in 600 s', {}, [429, '', { 'Retry-After': '600' }]);
   await fails('failed with 502', {}, [502, '<html>']);
-  await fails('no answer of Forgejo or Gitea', {}, [200, '<html>']);
+  await fails('did not come from Forgejo or Gitea', {}, [200, '<html>']);
   await fails('does not follow', {}, [302, '', { Location: `${other.url}/api/v1/user` }]);
   expect(other.requests).toEqual([]);
   await fails('has no issue 9', {}, undefined, ['9']);

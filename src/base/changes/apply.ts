@@ -9,7 +9,7 @@ import { type Rollback, rollBackUntouched, setPendingAside, withFileLocks } from
 import { applySet, carryOut } from './transaction.ts';
 import { readWorkFile, writeWorkFile } from './work-files.ts';
 
-/** Runs `work` alone on the journal, which then has no pending record. */
+/** Runs `work` while holding the journal's lock. Any pending record is cleared first. */
 export function withJournal<T>(repo: Repo, work: (journal: Journal) => Promise<T>): Promise<T> {
   const journal = new Journal(repo);
   return withLock(journal.folder, async () => {
@@ -24,12 +24,18 @@ export function mayNeedRecovery(repo: Repo): boolean {
   return journal.hasPending() || journal.interrupted().some(({ needsPerson }) => !needsPerson);
 }
 
-/** Every front calls this before it plans a write, so that no plan is made from a half-changed work tree. */
+/**
+ * Rolls back the interrupted changes that need no person. Every front calls this before it plans a write, so that no
+ * plan is made from a half-changed work tree.
+ */
 export async function recover(repo: Repo, format: EntryFormat): Promise<Rollback[]> {
   return mayNeedRecovery(repo) ? withJournal(repo, (journal) => rollBackUntouched(repo, journal, format)) : [];
 }
 
-/** Once a change has been made again, undoing the rollback of its first attempt would only bring back half of it. */
+/**
+ * Removes the rollback of a change's first attempt from the undo list. Once the change has been made again, undoing
+ * that rollback would only bring back half of it.
+ */
 function retireRollbackOf(journal: Journal, { title }: ChangeSet): void {
   const [number = 0, latest = 0] = journal.numbers().slice(-2);
   const closed = latest ? orNothing(() => journal.read(number))?.interruption : undefined;
@@ -59,8 +65,8 @@ async function applyWithPrelude(
 }
 
 /**
- * An agent's change to one file is a single atomic write, and needs no record. It leaves the journal alone, so that it never
- * waits for a person's commit hook.
+ * Returns whether the set is one atomic write to one file. An agent's set of that kind needs no record. It skips the
+ * journal, so that it never waits for a person's commit hook.
  */
 function isSingleWrite({ changes, commit, prelude }: ChangeSet): boolean {
   const targets = new Set(
@@ -93,7 +99,10 @@ export async function applyChanges(
   });
 }
 
-/** Outside git there is no place for an undo record. A write that fails still takes back those before it. */
+/**
+ * Applies a set outside git, where there is no place for an undo record. If a write fails, the earlier ones are still
+ * rolled back.
+ */
 export function applyOutsideGit(root: string, set: ChangeSet): Promise<void> {
   return withoutInterruption(set.title, () => writeFiles(root, set));
 }

@@ -3,19 +3,21 @@ import type { IndexEntry } from '../git/index-file.ts';
 import type { MaybeJson } from '../json.ts';
 import type { InterruptedRecord } from './record.ts';
 
-/** A whole file. No text means no file. */
+/** A change to a whole file. A text of `undefined` means that the file does not exist. */
 export interface FileChange {
   kind: 'file';
   path: string;
   before: string | undefined;
   after: string | undefined;
-  /** The texts then hold one byte in each character. */
+  /** The file is binary, so `before` and `after` hold one byte in each character. */
   isBinary?: boolean;
-  /** Shown in place of a diff that nobody could read, such as a generated file's. */
+  /** This remark is shown in place of a diff that nobody could read, such as that of a generated file. */
   remark?: string;
 }
 
-/** One entry of a file that others write too. Only this entry has to be as expected. */
+/**
+ * A change to one entry of a file that other programs write too. Only this entry has to be unchanged since the plan.
+ */
 export interface EntryChange {
   kind: 'entry';
   path: string;
@@ -24,14 +26,14 @@ export interface EntryChange {
   after: MaybeJson;
 }
 
-/** Stages the file as the set leaves it, or with `restore` puts earlier index rows back. */
+/** Stages the file as the set leaves it or, with `restore`, restores earlier index entries. */
 export interface IndexChange {
   kind: 'index';
   path: string;
   restore?: IndexEntry[];
 }
 
-/** A key of the clone's own git configuration. */
+/** A change to one key of the clone's local git configuration. */
 export interface ConfigChange {
   kind: 'config';
   key: string;
@@ -44,7 +46,7 @@ export interface InterruptionChange {
   kind: 'interruption';
   record: InterruptedRecord;
   opens: boolean;
-  /** The set takes that change back, so the branch that it made goes too. */
+  /** The set rolls the interrupted change back, so the branch that it created is deleted too. */
   rollsBack?: boolean;
 }
 
@@ -52,30 +54,32 @@ export type Change = FileChange | EntryChange | IndexChange | ConfigChange | Int
 
 /** Everything that one operation changes. It applies whole or not at all. */
 export interface ChangeSet {
-  /** Reads after "Undid: ". */
+  /** The title completes the message "Undid: ". */
   title: string;
   changes: Change[];
-  /** Files whose `.lock` other programs honour, held while the set applies. */
+  /** The `.lock` of each of these files is held while the set is applied, because other programs honour it. */
   locks?: string[];
-  /** The number of the undo record that this set takes back. */
+  /** The number of the undo record that this set undoes. */
   undoes?: number;
-  /** Made last. If git refuses it, the files are put back. */
+  /** The commit is made last. If git refuses it, the files are restored. */
   commit?: CommitRequest;
-  /** Applied first, as a change of its own. This set expects the files as that one leaves them. */
+  /** The prelude is applied first, as a change of its own. This set expects the files as the prelude leaves them. */
   prelude?: ChangeSet;
 }
 
-/** What change sets need to know about a file made of entries. The system that owns the file supplies it. */
+/** The operations that change sets need on a file made of entries. The system that owns the file supplies them. */
 export interface EntryFormat {
   /** Returns a way to look up each entry of the text. Throws if the text cannot be read. */
   read(path: string, text: string | undefined): (id: string) => MaybeJson;
-  /** The text with the changes made. Throws if an entry is not as expected. */
+  /** Returns the text with the changes applied. Throws if an entry is not as expected. */
   apply(path: string, text: string | undefined, changes: EntryChange[]): string;
-  /** Changes that take back only the fields that `changes` set. Throws if one of those has changed since. */
+  /**
+   * Returns changes that revert only the fields that `changes` set. Throws if one of those fields has changed since.
+   */
   invert(path: string, text: string | undefined, changes: EntryChange[], now: Date): EntryChange[];
-  /** The entries in which two texts differ. None if either is not such a file. */
+  /** Returns the entries in which the two texts differ. The list is empty if either text is not in this format. */
   compare(change: FileChange): EntryChange[];
-  /** An entry as lines for a diff. */
+  /** Formats an entry as lines for a diff. */
   show(entry: MaybeJson): string;
 }
 
@@ -83,13 +87,13 @@ export function changesOf<Kind extends Change['kind']>(set: ChangeSet, kind: Kin
   return set.changes.filter((change): change is Extract<Change, { kind: Kind }> => change.kind === kind);
 }
 
-/** What an operation would do, for any front to show and carry out. */
+/** A plan is what an operation would do. Any front can show it and apply it. */
 export interface Plan<Result extends object = object> {
   set: ChangeSet;
-  /** For a person, once it is done. */
+  /** The summary is shown to a person once the set is applied. */
   summary: string;
   warnings?: string[];
-  /** For a program. */
+  /** The result is given to a program. */
   result: Result;
 }
 

@@ -55,7 +55,7 @@ export class Journal {
     }
   }
 
-  /** Returns whether a set that git has not moved on from left this very text. */
+  /** Returns whether a change set wrote exactly this text while git was at this position. */
   wrote(path: string, text: string | undefined, position: string): boolean {
     for (const record of this.newestFirst()) {
       if (record.position !== position) return false;
@@ -129,7 +129,7 @@ export class Journal {
     rmSync(this.intentPath, { force: true });
   }
 
-  /** Takes a record out of the list of what can be undone. */
+  /** Removes a record from the undo list. */
   retire(number: number): void {
     this.discard(this.pathOf(number));
   }
@@ -153,7 +153,7 @@ export class Journal {
     return existsSync(this.interruptedPath(record));
   }
 
-  /** Deletes a record, unless it may hold the only copy of a text. One that cannot be read may. */
+  /** Deletes a record, unless it may hold the only copy of a text. A record that cannot be read is kept too. */
   private discard(path: string): void {
     const record = attempt(() => readRecord(path));
     if (!record) return;

@@ -10,14 +10,15 @@ import { Journal } from './journal.ts';
 import { digestOf, type FileRecord, type Intent, spliceBetween, titleOf, type UndoRecord } from './record.ts';
 import { readWorkFile } from './work-files.ts';
 
-// Everything that happens before a change set touches the disk: its checks, its new texts and its record.
+// This module does everything that comes before a change set is written: it checks the set, and computes its texts and
+// its record.
 
 export const INTERRUPTED_CHANGE = 'interrupted-change';
 
 /** Past this many characters a change's texts are not copied, and if it is interrupted it can only be rolled back. */
 const MAX_INTENT_LENGTH = 32 * 1024 * 1024;
 
-/** One file's texts. No text means no file. */
+/** The old and the new text of one file. A text of `undefined` means that the file does not exist. */
 export interface Write {
   path: string;
   before: string | undefined;
@@ -25,7 +26,7 @@ export interface Write {
   isBinary: boolean | undefined;
 }
 
-/** New files are written before old ones are removed, so that a moved text is always in one of the two. */
+/** Sorts writes before removals, so that the text of a moved file is always on disk in one of its two places. */
 export function inSafeOrder<Item extends Pick<Write, 'after'>>(writes: Item[]): Item[] {
   return writes.toSorted((a, b) => Number(a.after === undefined) - Number(b.after === undefined));
 }

@@ -9,7 +9,7 @@ const MAX_EDITS = 2000;
 export interface ChangePreview {
   target: string;
   hunks: StructuredPatchHunk[];
-  /** Of a commit's message. */
+  /** For a commit, these are the lines of its message after the subject. */
   body?: string[];
 }
 
@@ -20,8 +20,9 @@ export function hunksBetween(before = '', after = ''): StructuredPatchHunk[] {
   if (before === after) return [];
   const patch = !isWhole && structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MAX_EDITS });
   if (patch) return patch.hunks;
-  // Past the bound a diff would take minutes, so the whole text counts as replaced.
-  const [removed, added] = [linesOf(before), linesOf(after)];
+  // Past `MAX_EDITS` a diff would take minutes, so the whole text counts as replaced.
+  const removed = linesOf(before);
+  const added = linesOf(after);
   const lines = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
   return [{ oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines }];
 }

@@ -14,7 +14,7 @@ export interface FileRecord {
   path: string;
   /** The SHA-256 of the text that the change leaves. It is missing if the change removes the file. */
   digest?: string;
-  /** It is missing if there was no file before. */
+  /** The splice restores the old text. It is missing if the file did not exist before. */
   restore?: Splice;
   /** The SHA-256 of the text from before the change. Records of version 0.1.0 lack it. */
   oldDigest?: string;
@@ -29,7 +29,7 @@ export interface FileRecord {
 export interface UndoRecord {
   title: string;
   time: string;
-  /** HEAD and the stopped operation at the time. */
+  /** The position names HEAD and the stopped git operation at the time of the change. */
   position: string;
   locks: string[];
   files: FileRecord[];
@@ -42,7 +42,10 @@ export interface UndoRecord {
   interruption?: InterruptionChange;
 }
 
-/** What recovery needs to know about a change, beyond what undo does. It is deleted once the change is complete. */
+/**
+ * An intent holds what recovery needs to know about a change, beyond its undo record. It is deleted once the change is
+ * complete.
+ */
 export interface Intent {
   /** Both versions of each file that is replaced as a whole. A missing text means no file. */
   texts: { path: string; before?: string; after?: string }[];
@@ -54,16 +57,16 @@ export interface Intent {
 
 /** The record of a change that was begun and not completed. */
 export interface InterruptedRecord extends UndoRecord {
-  /** Version 0.1.0 wrote none. */
+  /** Records of version 0.1.0 have no intent. */
   intent?: Intent;
-  /** It is never rolled back automatically, because something changed after it, or its recovery was undone. */
+  /** The change is never rolled back automatically, because something changed after it, or its recovery was undone. */
   needsPerson?: boolean;
 }
 
 /** Returns the id of the commit that was HEAD, which is empty before the first commit. */
 export const headIn = (position: string): string => position.split(',')[0] ?? '';
 
-/** An undo has the title of the change that it takes back, which alone would say the opposite of what it does. */
+/** Returns the title to show. An undo stores the title of the change that it undoes, so it needs a prefix. */
 export const titleOf = ({ title, undoes }: { title: string; undoes?: number }): string =>
   undoes === undefined ? title : `undo: ${title}`;
 
@@ -71,7 +74,10 @@ export function digestOf(text: string | undefined): string | undefined {
   return text === undefined ? undefined : sha256(text);
 }
 
-/** The splice holds whole lines, so that a person who looks for a lost text in a record can read it. */
+/**
+ * Returns the splice that turns `after` into `before`. It holds whole lines, so that a person who looks for a lost text
+ * in a record can read it.
+ */
 export function spliceBetween(before: string, after = ''): Splice {
   if (before === after) return { head: before.length, tail: 0, middle: '' };
   const most = Math.min(before.length, after.length);

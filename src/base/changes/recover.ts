@@ -9,7 +9,7 @@ import type { Journal } from './journal.ts';
 import { planRecovery, type RecoveryPlan } from './recovery-plans.ts';
 import { applySet } from './transaction.ts';
 
-// What happens to an interrupted change without a person. The caller of each function holds the journal's lock.
+// This module recovers interrupted changes automatically. The caller of each function holds the journal's lock.
 
 /** Runs `work` while holding the locks that other programs honour for these files. */
 export function withFileLocks<T>(repo: Repo, [first, ...rest]: string[], work: () => Promise<T>): Promise<T> {
@@ -17,7 +17,10 @@ export function withFileLocks<T>(repo: Repo, [first, ...rest]: string[], work: (
   return withLock(pathInside(repo.root, first), () => withFileLocks(repo, rest, work), { isShared: true });
 }
 
-/** Frees the journal for the next change: the pending record is either of a complete change, or of an interrupted one. */
+/**
+ * Frees the journal for the next change. The pending record becomes an undo record if its change is complete, and an
+ * interrupted record if it is not.
+ */
 export async function setPendingAside(repo: Repo, journal: Journal): Promise<void> {
   const pending = journal.pending();
   if (!pending) return;
@@ -27,7 +30,10 @@ export async function setPendingAside(repo: Repo, journal: Journal): Promise<voi
   journal.abandon();
 }
 
-/** Returns whether a person who asks for an undo means this change. An undo or a recovery is rolled back only to be run again. */
+/**
+ * Returns whether rolling this change back counts as one step of undo. An interrupted undo or recovery does not count,
+ * because it is rolled back only so that it can be run again.
+ */
 export const isOwnStep = ({ record }: Interruption): boolean => record.undoes === undefined && !record.interruption;
 
 /** Rolls back each interrupted change after which nothing has changed, and returns those rollbacks. */
@@ -49,6 +55,6 @@ export async function rollBackUntouched(repo: Repo, journal: Journal, format: En
 }
 
 export interface Rollback extends RecoveryPlan {
-  /** It counts as one step of undo. */
+  /** The rollback counts as one step of undo. */
   isStep: boolean;
 }

@@ -12,7 +12,8 @@ import type { Change, ChangeSet, EntryChange, EntryFormat } from './change-set.t
 import type { InterruptedFile, Interruption } from './interruptions.ts';
 import { type InterruptedRecord, textBefore, titleOf } from './record.ts';
 
-// The three ways out of an interrupted change, each as an ordinary change set that can be previewed and undone.
+// This module plans the three ways to recover an interrupted change. Each is an ordinary change set that can be
+// previewed and undone.
 
 export type Recovery = 'finish' | 'roll-back' | 'keep';
 
@@ -42,14 +43,14 @@ interface Context {
 const versionsOf = ({ intent }: InterruptedRecord, { record }: InterruptedFile): Versions | undefined =>
   intent?.texts.find(({ path }) => path === record.path);
 
-/** Gives the file one of the change's own texts. */
-function replacing({ record, text, isBinary }: InterruptedFile, wanted: string | undefined): Change[] {
+/** Returns the change that gives the file the wanted text. The list is empty if it has that text already. */
+function replaceText({ record, text, isBinary }: InterruptedFile, wanted: string | undefined): Change[] {
   const asBytes = isBinary && !record.isBinary && wanted !== undefined;
   const after = asBytes ? Buffer.from(wanted).toString('latin1') : wanted;
   return after === text ? [] : [{ kind: 'file', path: record.path, before: text, after, isBinary }];
 }
 
-/** Moves each entry that nobody has touched since, so that what others wrote to the file is kept. */
+/** Finishes or rolls back each entry that nobody has edited since, so that what others wrote to the file is kept. */
 function entryByEntry(file: InterruptedFile, entries: EntryChange[], { format, isFinishing, now }: Context): Steps {
   const { path } = file.record;
   const entryOf = attempt(() => format.read(path, file.text));
@@ -71,7 +72,10 @@ function mergedWithEdit(
   return mergeTexts({ ours: file.text, base, theirs: wanted });
 }
 
-/** An edit is kept wherever it merges. Where it does not, finishing leaves the file alone, and rolling back replaces it. */
+/**
+ * Plans the recovery of a file that was edited afterwards. The edit is kept if it merges. If it does not, finishing
+ * leaves the file alone, and rolling back replaces it.
+ */
 async function stepsForEdited(file: InterruptedFile, context: Context): Promise<Steps> {
   const { path, entries, restore, digest, oldDigest } = file.record;
   if (oldDigest && oldDigest === digest) return { changes: [] };
@@ -88,7 +92,7 @@ async function stepsForEdited(file: InterruptedFile, context: Context): Promise<
   const merged = await (context.isFinishing
     ? mergedWithEdit(file, before, after)
     : mergedWithEdit(file, after, before));
-  if (merged !== undefined) return { changes: replacing(file, merged) };
+  if (merged !== undefined) return { changes: replaceText(file, merged) };
   if (context.isFinishing)
     return {
       changes: [],
@@ -96,7 +100,7 @@ async function stepsForEdited(file: InterruptedFile, context: Context): Promise<
     };
   const fate = before === undefined ? 'is removed' : 'gets its old text';
   return {
-    changes: replacing(file, before),
+    changes: replaceText(file, before),
     warnings: [`${path} ${fate}, although it was edited since. Undo brings that edit back.`],
   };
 }
@@ -105,10 +109,10 @@ async function stepsFor(file: InterruptedFile, context: Context): Promise<Steps>
   const { record, state, text } = file;
   if (file.isUnreadable) return { changes: [], warnings: [`${record.path} cannot be read, so it stays as it is.`] };
   if (state === 'edited') return stepsForEdited(file, context);
-  if (!context.isFinishing) return { changes: state === 'new' ? replacing(file, textBefore(record, text)) : [] };
+  if (!context.isFinishing) return { changes: state === 'new' ? replaceText(file, textBefore(record, text)) : [] };
   if (state === 'new') return { changes: [] };
   const versions = versionsOf(context.record, file);
-  if (versions || record.digest === undefined) return { changes: replacing(file, versions?.after) };
+  if (versions || record.digest === undefined) return { changes: replaceText(file, versions?.after) };
   if (record.entries.length > 0) return { changes: record.entries };
   throw refusal(
     `The new text of ${record.path} was not recorded, since it is very large or an earlier version of tend made the change. Roll it back, and make it again.`,
@@ -124,7 +128,10 @@ async function configChanges(repo: Repo, { record, isFinishing }: Context): Prom
   return changes;
 }
 
-/** The index belongs to the commit that was HEAD, so it is left alone once git has moved on. */
+/**
+ * Returns the changes to the index. The recorded entries belong to the commit that was HEAD, so there are none once git
+ * has moved on.
+ */
 async function indexChanges(
   repo: Repo,
   { record, files, hasGitMoved }: Interruption,
@@ -142,7 +149,7 @@ async function indexChanges(
     .map(({ path, index }) => ({ kind: 'index', path, restore: index }));
 }
 
-/** Returns the commit that the change did not get to, unless a person has committed its files since. */
+/** Returns the commit that the change did not reach, unless a person has committed its files since. */
 async function missingCommit(
   repo: Repo,
   { record, leftBranch }: Interruption,
@@ -156,7 +163,7 @@ async function missingCommit(
   const { operation, unmerged } = await readGitState(repo);
   if (operation || unmerged.length > 0)
     throw refusal(
-      'Finishing this change makes a commit, and git has stopped in the middle of something. End that first.',
+      'Finishing this change makes a commit, but git has stopped in a merge, a rebase or a conflict. Complete or abort that first.',
     );
   if (leftBranch)
     throw refusal(
@@ -167,7 +174,7 @@ async function missingCommit(
 }
 
 /** The interrupted change may itself have been a recovery, or the undo of one. Rolling it back restores what it changed. */
-function reopening({ interruption }: InterruptedRecord, isFinishing: boolean): Change[] {
+function reopenChanges({ interruption }: InterruptedRecord, isFinishing: boolean): Change[] {
   if (!interruption) return [];
   return [
     isFinishing ? interruption : { kind: 'interruption', record: interruption.record, opens: !interruption.opens },
@@ -218,7 +225,7 @@ export async function planRecovery(
     ...fileChanges,
     ...(await configChanges(repo, context)),
     ...(await indexChanges(repo, interruption, isFinishing)),
-    ...reopening(record, isFinishing),
+    ...reopenChanges(record, isFinishing),
     closing,
   ];
   const commit = isFinishing ? await missingCommit(repo, interruption, fileChanges) : undefined;
@@ -226,6 +233,6 @@ export async function planRecovery(
   const staging = (commit?.paths ?? []).map((path): Change => ({ kind: 'index', path }));
   const warnings = [...steps.flatMap((step) => step.warnings ?? []), ...gitWarnings(interruption, isFinishing, commit)];
   if (hasGitMoved && !commit && fileChanges.length > 0)
-    warnings.push('HEAD has moved since. Only the work tree changes, and no commit is made or taken back.');
+    warnings.push('HEAD has moved since. Only the work tree changes, and no commit is made or reverted.');
   return { set: { title, changes: [...changes, ...staging], locks: record.locks, commit }, summary, warnings };
 }

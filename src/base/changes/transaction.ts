@@ -27,7 +27,10 @@ async function changeInterruption(repo: Repo, { record, opens, rollsBack }: Inte
   journal.closeInterruption(record);
 }
 
-/** Adds each write to `written` once it is made. */
+/**
+ * Writes the set's files, settings and index entries, and makes its commit. Each file is added to `written` once it is
+ * on disk.
+ */
 export async function carryOut(repo: Repo, set: ChangeSet, writes: Write[], written: Write[] = []): Promise<void> {
   for (const write of writes.filter(({ before, after }) => before !== after)) {
     writeWorkFile(repo.root, write, write.after);
@@ -43,7 +46,10 @@ export async function carryOut(repo: Repo, set: ChangeSet, writes: Write[], writ
   await commitPaths(repo, set.commit, oldBytes);
 }
 
-/** Saves what a hook, or a person, did to our files during the write. Returns a sentence about it, if there was any. */
+/**
+ * Saves the edits that a hook or a person made to the set's files during the write. Returns a sentence about them, if
+ * there were any.
+ */
 function keepEdits(repo: Repo, record: UndoRecord, written: Write[]): string[] {
   const files = written.flatMap(({ path, before, after, isBinary: wasBinary }) => {
     const { text, isBinary } = readVersion(repo.root, path, wasBinary);
@@ -60,7 +66,7 @@ function keepEdits(repo: Repo, record: UndoRecord, written: Write[]): string[] {
     config: [],
   });
   const who = record.committed ? 'The commit hook' : 'Another program';
-  return [`${who} changed ${listed(files.map(({ path }) => path))}; that was taken back too, and is kept in ${copy}.`];
+  return [`${who} changed ${listed(files.map(({ path }) => path))}; that was rolled back too, and is kept in ${copy}.`];
 }
 
 /** Returns a sentence about files outside the set that changed during the failed commit, if there are any. */
@@ -73,10 +79,10 @@ async function otherEdits(repo: Repo, record: UndoRecord): Promise<string[]> {
   return changed.length > 0 ? [`The hook's changes to ${listed(changed)} were left as they are.`] : [];
 }
 
-/** Takes back a set that failed, and returns what there is to say about edits that others made meanwhile. */
-async function takeBack(repo: Repo, record: UndoRecord, { newBranch }: Intent, written: Write[]): Promise<string[]> {
+/** Rolls back a set that failed, and returns remarks about edits that others made meanwhile. */
+async function rollBack(repo: Repo, record: UndoRecord, { newBranch }: Intent, written: Write[]): Promise<string[]> {
   const remarks = keepEdits(repo, record, written);
-  // The last write goes first, so that on a full disk each one gets back the room that it took.
+  // The writes are reverted last to first, so that on a full disk each one frees the space that it took.
   for (const write of written.toReversed()) writeWorkFile(repo.root, write, write.before);
   for (const { path } of record.files) removeLeftovers(repo.root, path);
   for (const { key, before, after } of record.config) {
@@ -97,7 +103,10 @@ async function takeBack(repo: Repo, record: UndoRecord, { newBranch }: Intent, w
   return record.committed ? [...remarks, ...(await otherEdits(repo, record))] : remarks;
 }
 
-/** Staging what was just written belongs to that write, so that one undo takes back both. */
+/**
+ * Returns whether the set only stages the file that the latest change wrote. It then joins that change, so that one
+ * undo reverts both.
+ */
 function stagesLatestWrite(set: ChangeSet, record: UndoRecord, journal: Journal): boolean {
   const [file, ...others] = record.files;
   if (set.undoes !== undefined || others.length > 0 || set.changes.some(({ kind }) => kind !== 'index')) return false;
@@ -108,18 +117,24 @@ function stagesLatestWrite(set: ChangeSet, record: UndoRecord, journal: Journal)
 
 function withRemarks(error: unknown, remarks: string[]): unknown {
   if (remarks.length === 0 || !isExpected(error)) return error;
-  const message = [`${error.message.replace(/[.: ]+$/, '')}.`, 'All of the change was taken back.', ...remarks];
+  const message = [`${error.message.replace(/[.: ]+$/, '')}.`, 'All of the change was rolled back.', ...remarks];
   return new TendError(message.join(' '), { exitCode: error instanceof TendError ? error.exitCode : 2 });
 }
 
-/** Ctrl-C can end git after it has made the commit, and a hook can have replaced the message by then. */
+/**
+ * Returns whether the commit was made although git failed. Ctrl-C can end git after the commit, and a hook can have
+ * replaced the message by then.
+ */
 async function isCommitted(repo: Repo, commit: CommitRequest, { position }: UndoRecord): Promise<boolean> {
   if (await wasCommitted(repo, commit, headIn(position))) return true;
   if (commit.paths.length === 0 || (await positionOf(repo)) === position) return false;
   return !(await listUncommitted(repo)).some((path) => commit.paths.includes(path));
 }
 
-/** Makes what a passing hook did to our files a part of the change, so that it can be undone. Returns a sentence about it. */
+/**
+ * Makes a successful hook's edits to the set's files a part of the change, so that they can be undone. Returns a
+ * sentence about them.
+ */
 async function adoptHookEdits(repo: Repo, record: UndoRecord, writes: Write[]): Promise<string[]> {
   const edited = writes.flatMap((write) => {
     const version = orNothing(() => readVersion(repo.root, write.path, write.isBinary));
@@ -139,7 +154,7 @@ async function adoptHookEdits(repo: Repo, record: UndoRecord, writes: Write[]): 
   return [`The commit hook changed ${listed(paths)}.`];
 }
 
-/** Returns what a person should be told besides that it was applied. */
+/** Applies the set, and returns any remarks for the person. */
 export function applySet(repo: Repo, set: ChangeSet, format: EntryFormat, isUndoable: boolean): Promise<string[]> {
   return withoutInterruption(titleOf(set), async () => {
     const journal = new Journal(repo);
@@ -152,7 +167,7 @@ export function applySet(repo: Repo, set: ChangeSet, format: EntryFormat, isUndo
       await carryOut(repo, set, writes, written);
     } catch (error) {
       if (!set.commit || !(await isCommitted(repo, set.commit, record))) {
-        const remarks = await takeBack(repo, record, intent, written);
+        const remarks = await rollBack(repo, record, intent, written);
         journal.abandon();
         throw withRemarks(error, remarks);
       }

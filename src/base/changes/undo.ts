@@ -15,7 +15,7 @@ import { readWorkFile } from './work-files.ts';
 
 export const CANNOT_UNDO = 'cannot-undo';
 
-/** Where git is now, seen from a record: at the same stop, further along, or somewhere else. */
+/** This says where git is now, compared with a record: at the same position, at a later commit, or somewhere else. */
 type Progress = 'same' | 'onward' | 'elsewhere';
 
 async function progressSince(repo: Repo, { position }: UndoRecord): Promise<Progress> {
@@ -59,14 +59,17 @@ function onlyStages(file: FileRecord): boolean {
 }
 
 /** Undoing a recovery brings back the half-changed files, so the interruption is reported again, and left to a person. */
-function reopening({ interruption }: UndoRecord): Change[] {
+function reopenChanges({ interruption }: UndoRecord): Change[] {
   return interruption
     ? [{ kind: 'interruption', record: { ...interruption.record, needsPerson: true }, opens: true }]
     : [];
 }
 
-/** A recovery that finished a change committed all of it, so its undo must not commit the half that came before. */
-async function takingBackWhole(
+/**
+ * Returns the changes that roll back all of an interrupted change. A recovery that finished it committed all of it, so
+ * its undo must not commit the half-changed files.
+ */
+async function wholeRollback(
   repo: Repo,
   { record }: InterruptionChange,
   format: EntryFormat,
@@ -76,7 +79,7 @@ async function takingBackWhole(
   return set.changes.filter(({ kind }) => kind !== 'interruption');
 }
 
-async function undoing(
+async function undoChanges(
   repo: Repo,
   record: UndoRecord,
   format: EntryFormat,
@@ -92,22 +95,27 @@ async function undoing(
   const changes = [
     ...record.files.flatMap((file) => undoFile(repo, file, progress, index.get(file.path), format, now)),
     ...record.config.map((change) => ({ ...change, before: change.after, after: change.before })),
-    ...reopening(record),
+    ...reopenChanges(record),
   ];
   const paths = progress === 'onward' ? record.committed : undefined;
   return {
-    changes: paths && record.interruption ? await takingBackWhole(repo, record.interruption, format, now) : changes,
+    changes: paths && record.interruption ? await wholeRollback(repo, record.interruption, format, now) : changes,
     commit: paths && { message: [`revert: ${record.title}`, record.undoNote ?? []].flat().join('\n\n'), paths },
   };
 }
 
-/** The set that takes back the latest one. */
+/** Returns the change set that undoes the latest one. */
 export async function planUndo(repo: Repo, format: EntryFormat, now: Date): Promise<ChangeSet> {
   const latest = new Journal(repo).latest();
   if (!latest) throw refusal('Nothing to undo.');
   const { number, record } = latest;
   try {
-    return { title: record.title, ...(await undoing(repo, record, format, now)), locks: record.locks, undoes: number };
+    return {
+      title: record.title,
+      ...(await undoChanges(repo, record, format, now)),
+      locks: record.locks,
+      undoes: number,
+    };
   } catch (error) {
     if (!(error instanceof TendError)) throw error;
     const cause = error.message.replace(/\.$/, '');
@@ -115,7 +123,7 @@ export async function planUndo(repo: Repo, format: EntryFormat, now: Date): Prom
   }
 }
 
-/** Forgets the latest record without undoing it, even a damaged one, and gives its title. */
+/** Removes the latest record without undoing it, even if it is damaged, and returns its title. */
 export function skipUndo(repo: Repo): Promise<string | undefined> {
   return withJournal(repo, async (journal) => {
     const number = journal.numbers().at(-1);
@@ -126,7 +134,7 @@ export function skipUndo(repo: Repo): Promise<string | undefined> {
   });
 }
 
-/** Newest first. */
+/** Lists the changes that can be undone, newest first. */
 export function listUndoable(repo: Repo): { title: string; time: string }[] {
   return [...new Journal(repo).newestFirst()].map(({ title, time }) => ({ title, time }));
 }

@@ -10,7 +10,10 @@ export function readWorkFile(root: string, path: string, isBinary = false): stri
   return isBinary ? readBytes(target, path)?.toString('latin1') : readText(target, path);
 }
 
-/** Reads a file that someone else may have saved in any encoding. What is not UTF-8 comes as one byte in each character. */
+/**
+ * Reads a file that someone else may have saved in any encoding. A file that is not UTF-8 is returned with one byte in
+ * each character.
+ */
 export function readVersion(
   root: string,
   path: string,
@@ -36,7 +39,7 @@ export function removeLeftovers(root: string, path: string): void {
   removeEmptyFolders(root, target);
 }
 
-/** No text removes the file and, as in git, the folders that this leaves empty. */
+/** Writes a file. A text of `undefined` removes the file and, as in git, any folders that this leaves empty. */
 export function writeWorkFile(
   root: string,
   { path, isBinary }: Pick<FileChange, 'path' | 'isBinary'>,
@@ -49,7 +52,10 @@ export function writeWorkFile(
   removeEmptyFolders(root, target);
 }
 
-/** The change to this LF text, keeping the BOM and the line endings that the file has. None if it is so already. */
+/**
+ * Returns the change that gives a file this LF text, keeping its BOM and its line endings. The list is empty if nothing
+ * would change.
+ */
 export function writing(root: string, path: string, text: string): FileChange[] {
   const before = readWorkFile(root, path);
   const after = styledLike(before ?? '', text);
@@ -60,7 +66,10 @@ function isText(bytes: Buffer | undefined): boolean {
   return !bytes || (!bytes.includes(0) && isUtf8(bytes));
 }
 
-/** The change to exactly these bytes, which need not be text. With none, the file is removed. */
+/**
+ * Returns the change that gives a file exactly these bytes, which need not be text. With `undefined`, the change
+ * removes the file.
+ */
 export function writingBytes(root: string, path: string, bytes: Buffer | undefined): FileChange[] {
   const current = readBytes(pathInside(root, path), path);
   const isBinary = !isText(current) || !isText(bytes);

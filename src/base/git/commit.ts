@@ -11,9 +11,9 @@ import { git, gitAnswer, gitFailure } from './run.ts';
 
 export interface CommitRequest {
   message: string;
-  /** Only these are committed. Whatever else is staged stays staged. */
+  /** Only these paths are committed. Anything else that is staged stays staged. */
   paths: string[];
-  /** A new branch to commit on. */
+  /** If this is set, a branch of this name is created and the commit is made on it. */
   branch?: string;
   /** The body of the commit that undoes this one. */
   undoNote?: string;
@@ -71,8 +71,9 @@ async function createBranch(repo: Repo, name: string): Promise<void> {
 }
 
 /**
- * Commits as the user would, hooks included. If git refuses, the caller restores the index and the branch. On a full disk
- * git's objects stay behind, so room is kept for that, and `spareBytes` more for the caller to put files back.
+ * Commits as the user would, hooks included. If git refuses, the caller restores the index and the branch. On a full
+ * disk git leaves its objects behind, so space is reserved to restore the index, and `spareBytes` more for the caller
+ * to restore files.
  */
 export async function commitPaths(
   repo: Repo,
@@ -89,7 +90,7 @@ export async function commitPaths(
     const gone = paths.filter((path) => !staged.get(path)?.length && !existsSync(join(repo.root, path)));
     const inHead =
       gone.length > 0 && (await gitAnswer(repo.root, ['ls-tree', '-z', '--name-only', 'HEAD', '--', ...gone]));
-    // A file that git never knew, and that is gone now, is nothing to commit.
+    // An untracked file that has been deleted is unknown to git, and naming it would fail the commit.
     const unknown = new Set(gone);
     for (const path of inHead ? inHead.split('\0') : []) unknown.delete(path);
     const known = paths.filter((path) => !unknown.has(path));
@@ -101,7 +102,10 @@ export async function commitPaths(
   }
 }
 
-/** What a hook stages goes into the commit and not into the real index, so the next commit would take it back. */
+/**
+ * Resets the index entries of these paths to HEAD. What a hook stages goes into the commit but not into the real index,
+ * so the next commit would otherwise revert it.
+ */
 export async function matchIndexToHead(repo: Repo, paths: string[]): Promise<void> {
   await git(repo.root, ['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'], paths.join('\0'));
 }
@@ -120,20 +124,21 @@ export async function wasCommitted(
 }
 
 /**
- * `git commit --only` takes `index.lock` and then makes `next-index-PID.lock`. So if that process is gone, an `index.lock`
- * that is no newer was its own.
+ * Removes the locks of a `git commit --only` that was killed. That command takes `index.lock` and then creates
+ * `next-index-PID.lock`. So if its process is gone, an `index.lock` that is no newer than that file was its own.
  */
 function removeLocksOfKilledCommit({ gitDir }: Repo): void {
   for (const name of namesIn(gitDir)) {
     const pid = /^next-index-(\d+)\.lock$/.exec(name)?.[1];
     if (!pid || runningTimeMs(Number(pid)) > 0) continue;
-    const [indexLock, ownLock] = [join(gitDir, 'index.lock'), join(gitDir, name)];
+    const indexLock = join(gitDir, 'index.lock');
+    const ownLock = join(gitDir, name);
     if ((statOf(indexLock)?.mtimeMs ?? Infinity) <= (statOf(ownLock)?.mtimeMs ?? 0)) rmSync(indexLock, { force: true });
     rmSync(ownLock, { force: true });
   }
 }
 
-/** Git goes on with a commit after the program that started it was killed, so its outcome has to be waited for. */
+/** Waits for a running commit to end. Git continues a commit after the program that started it was killed. */
 export async function waitForCommitToEnd(repo: Repo): Promise<void> {
   const lock = join(repo.gitDir, 'index.lock');
   const hasEnded = (): boolean => {

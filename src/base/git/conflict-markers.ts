@@ -3,7 +3,10 @@ import { readJjConflict, startsJjTerm } from './jj-markers.ts';
 
 const MARKER = /^(<{7,}|\|{7,}|={7,}|>{7,})(?:[ \r]|$)/;
 
-/** The line of the first `<<<<<<<` or `>>>>>>>`, if there is one. A row of `=` alone is often a heading. */
+/**
+ * Returns the line number of the first `<<<<<<<` or `>>>>>>>`, if there is one. A row of `=` alone is ignored, because
+ * it often underlines a heading.
+ */
 export function firstConflictLine(text: string): number | undefined {
   if (!text.includes('<<<<<<<') && !text.includes('>>>>>>>')) return undefined;
   const found = /^(<{7,}|>{7,})(?:[ \r]|$)/m.exec(text);
@@ -12,14 +15,14 @@ export function firstConflictLine(text: string): number | undefined {
 
 export interface ConflictSide {
   text: string;
-  /** For each line of the text, its number in the conflicted file. */
+  /** This gives each line of the text its line number in the conflicted file. */
   lineNumbers: number[];
 }
 
 export interface ConflictSides {
   ours: ConflictSide;
   theirs: ConflictSide;
-  /** Only if every conflict has a `|||||||` section. */
+  /** The base is known only if every conflict has a `|||||||` section. */
   base: ConflictSide | undefined;
 }
 
@@ -32,7 +35,10 @@ const NEXT_SECTION: Record<Section, Record<string, Section>> = {
   theirs: { '>': 'common' },
 };
 
-/** Each side of an LF text with git's or Jujutsu's conflict markers: the lines in common, and that side's own. */
+/**
+ * Splits an LF text with git's or Jujutsu's conflict markers into its sides. Each side has the common lines and its
+ * own.
+ */
 export function splitConflicts(text: string, file: string): ConflictSides {
   const fail = (line: number, reason: string): never => {
     throw new TendError(reason, { rule: 'broken-conflict-markers', place: { file, line, column: 1 } });
@@ -44,8 +50,8 @@ export function splitConflicts(text: string, file: string): ConflictSides {
   let opened = { line: 0, size: 0 };
   let everyHasBase = true;
 
-  /** Takes the conflict that opens at this index, and returns the index of its last line. */
-  const takeJjConflict = (start: number): number => {
+  /** Reads the conflict that opens at this index, and returns the index of its last line. */
+  const consumeJjConflict = (start: number): number => {
     let end = start + 1;
     while (end < lines.length && !lines[end]?.startsWith('>>>>>>>')) end++;
     if (end === lines.length) broken(start + 1, "this conflict marker of jj's is never closed");
@@ -62,7 +68,7 @@ export function splitConflicts(text: string, file: string): ConflictSides {
     ] as const;
     for (const [side, term = []] of terms) {
       for (const { text: content, number } of term) {
-        // A line of a diff loses its sign.
+        // This removes the leading `+`, `-` or space from a line of a diff.
         lines[number - 1] = content;
         side.push(number);
       }
@@ -79,7 +85,7 @@ export function splitConflicts(text: string, file: string): ConflictSides {
     }
     const sign = marker.charAt(0);
     if (section === 'common' && sign === '<' && startsJjTerm(lines[at + 1])) {
-      at = takeJjConflict(at);
+      at = consumeJjConflict(at);
       continue;
     }
     const next = NEXT_SECTION[section][sign];

@@ -16,7 +16,9 @@ export interface Continuation {
 const stoppedAt = (repo: Repo): string => readGitFile(repo, 'rebase-merge/done')?.split('\n').at(-1) ?? '';
 const asksForMessage = (steps: string): boolean => /^(reword|r|squash|s|fixup -c|merge -c) /m.test(steps);
 
-/** How to go on once nothing is unmerged. A stash pop or a squash has no next step of git's own. */
+/**
+ * Returns the git command that continues the operation once nothing is unmerged. A stash pop and a squash have none.
+ */
 export function continuationOf(repo: Repo, { kind }: Operation): Continuation | undefined {
   if (kind === 'stash' || kind === 'squash') return undefined;
   return {
@@ -90,7 +92,7 @@ async function commitKeepingMessage(repo: Repo, kind: string): Promise<GitResult
   return runPorcelain(repo.root, args, { input: lines.join('\n'), env: stopped.env });
 }
 
-/** Goes on with the commit messages that git prepared. `runInteractively` gives git the terminal. */
+/** Continues the operation with the commit messages that git prepared. `runInteractively` gives git the terminal. */
 export async function continueOperation(
   repo: Repo,
   { args, interactive }: Continuation,

@@ -4,7 +4,9 @@ import { askPorcelain } from './porcelain.ts';
 import type { Repo } from './repo.ts';
 import { git, gitFailure } from './run.ts';
 
-/** One row of git's index. Stage 0 is settled; 1, 2 and 3 are the base, ours and theirs of a conflict. */
+/**
+ * One entry of git's index. Stage 0 means no conflict. Stages 1, 2 and 3 are the base, ours and theirs of a conflict.
+ */
 export interface IndexEntry {
   mode: string;
   id: string;
@@ -26,7 +28,7 @@ export function indexEntries(repo: Repo, path: string): Promise<IndexEntry[]> {
   return listIndex(repo, ['--stage', '--', path]);
 }
 
-/** From one process, however many paths there are. */
+/** Returns the index entries of each path. It runs git once, however many paths there are. */
 export async function indexEntriesOf(repo: Repo, paths: string[]): Promise<Map<string, IndexEntry[]>> {
   const found = new Map(paths.map((path): [string, IndexEntry[]] => [path, []]));
   const rows = await listIndex(repo, ['--stage', '--', ...(paths.length > MAX_PATH_ARGUMENTS ? [] : paths)]);
@@ -46,20 +48,22 @@ export async function stagePath(repo: Repo, path: string): Promise<void> {
   await git(repo.root, ['update-index', '--add', '--remove', '--', path]);
 }
 
-/** Puts back exactly these rows for the path, conflict stages included. */
+/** Restores exactly these index entries for the path, conflict stages included. */
 export async function restoreIndex(repo: Repo, path: string, entries: IndexEntry[]): Promise<void> {
   await (entries[0]
     ? git(repo.root, ['update-index', '-z', '--index-info'], rowsReplacing(entries[0], entries))
     : git(repo.root, ['update-index', '--force-remove', '--', path]));
 }
 
-function rowsReplacing(any: IndexEntry, entries: IndexEntry[]): string {
+function rowsReplacing(sample: IndexEntry, entries: IndexEntry[]): string {
   // Mode 0 clears every stage of the path first.
-  const clear = { ...any, mode: '0', id: '0'.repeat(any.id.length), stage: 0 };
+  const clear = { ...sample, mode: '0', id: '0'.repeat(sample.id.length), stage: 0 };
   return [clear, ...entries].map(({ mode, id, stage, path }) => `${mode} ${id} ${stage}\t${path}\0`).join('');
 }
 
-/** Tracked files that are not deleted, those of submodules, and untracked ones that are not ignored. */
+/**
+ * Lists the tracked files that are not deleted, the files of submodules, and the untracked files that are not ignored.
+ */
 export async function listFiles(repo: Repo): Promise<string[]> {
   const list = async (...args: string[]): Promise<string[]> =>
     (await git(repo.root, ['ls-files', '-z', '-t', ...args])).split('\0').filter(Boolean);

@@ -3,7 +3,7 @@ import { MAX_FILE_BYTES, tooLarge } from '../files.ts';
 import type { Repo } from './repo.ts';
 import { askGit, git, gitFailure } from './run.ts';
 
-/** The blob id behind each name (`HEAD:path`, `:2:path`), or `undefined` where there is none. */
+/** Returns the blob id for each name (such as `HEAD:path` or `:2:path`), or `undefined` where there is none. */
 export async function findBlobs(repo: Repo, names: string[]): Promise<(string | undefined)[]> {
   const lines = (await git(repo.root, ['cat-file', '--batch-check'], `${names.join('\n')}\n`)).split('\n');
   return names.map((name, at) => {
@@ -13,7 +13,7 @@ export async function findBlobs(repo: Repo, names: string[]): Promise<(string | 
   });
 }
 
-/** The content of blobs that `findBlobs` found, by id, from one process. */
+/** Returns the content of blobs that `findBlobs` found, by id. It runs git once. */
 export async function readBlobs(repo: Repo, ids: string[]): Promise<Map<string, Buffer>> {
   const blobs = new Map<string, Buffer>();
   if (ids.length === 0) return blobs;
@@ -39,12 +39,12 @@ export interface Commit {
   id: string;
   parents: string[];
   author: string;
-  /** When it was authored, in milliseconds. A rebase keeps this. */
+  /** The author date, in milliseconds since 1970. A rebase keeps it. */
   time: number;
   subject: string;
 }
 
-/** The commits that `git log` selects with these arguments; none if it knows no such revision. */
+/** Returns the commits that `git log` selects with these arguments. The list is empty if a revision is unknown. */
 export async function listCommits(repo: Repo, args: string[]): Promise<Commit[]> {
   const { stdout } = await askGit(repo.root, ['log', '--format=%H%x00%P%x00%an%x00%at%x00%s', ...args]);
   return stdout

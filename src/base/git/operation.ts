@@ -19,7 +19,7 @@ export interface Origin {
 
 export type OperationKind = 'merge' | 'rebase' | 'cherry-pick' | 'revert' | 'am' | 'squash' | 'stash';
 
-/** What git has stopped in the middle of. */
+/** A git operation, such as a merge or a rebase, that has stopped before its end. */
 export interface Operation extends Origin {
   kind: OperationKind;
   /** A revision for each version that git merged. */
@@ -33,18 +33,18 @@ export function readGitFile(repo: Repo, name: string): string | undefined {
   return readBytes(join(repo.gitDir, name))?.toString().trim();
 }
 
-/** Files of which one changes whenever the index, the branch or the operation does. */
+/** Returns the files to watch. One of them changes whenever the index, the branch or the operation does. */
 export function gitStatePaths(repo: Repo): string[] {
   return ['index', 'HEAD', 'rebase-merge', 'rebase-apply', ...STATE_FILES].map((name) => join(repo.gitDir, name));
 }
 
-/** Differs once the operation is committed, aborted or at another stop. */
+/** Returns a string that changes when the operation is committed, is aborted or stops at another step. */
 export async function positionOf(repo: Repo): Promise<string> {
   const head = await gitAnswer(repo.root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
   return [head, ...STATE_FILES.map((name) => readGitFile(repo, name))].join();
 }
 
-/** The branch that a merge message says was merged, and the one it went into. */
+/** Reads from a merge message which branch was merged, and into which. */
 export function branchesInMessage(message: string): { from?: string; into?: string } {
   const [subject = ''] = message.split('\n');
   const from = /^Merge (?:remote-tracking branch|branch|tag) '([^']+)'( of )?/.exec(subject);
@@ -55,7 +55,7 @@ export function branchesInMessage(message: string): { from?: string; into?: stri
   };
 }
 
-async function branchHolding(repo: Repo, id: string, except?: string): Promise<string> {
+async function branchContaining(repo: Repo, id: string, except?: string): Promise<string> {
   for (const relation of ['--points-at', '--contains']) {
     const args = ['for-each-ref', '--format=%(refname:short)', relation, id, 'refs/heads', 'refs/remotes'];
     const names = (await gitAnswer(repo.root, args))?.split('\n') ?? [];
@@ -86,38 +86,41 @@ async function ontoHead(
   return { kind, ours, theirs, revisions: { base: baseRevision, ours: 'HEAD', theirs: theirsRevision } };
 }
 
-function merging(repo: Repo, kind: 'merge' | 'squash', id: string): Promise<Operation> {
-  const name = branchesInMessage(readGitFile(repo, 'MERGE_MSG') ?? '').from ?? branchHolding(repo, id);
+function mergeOperation(repo: Repo, kind: 'merge' | 'squash', id: string): Promise<Operation> {
+  const name = branchesInMessage(readGitFile(repo, 'MERGE_MSG') ?? '').from ?? branchContaining(repo, id);
   const base = gitAnswer(repo.root, ['merge-base', 'HEAD', id]);
   return ontoHead(repo, kind, label(repo, name, 'merging in', id), base, id);
 }
 
-async function rebasing(repo: Repo, folder: string): Promise<Operation> {
+async function rebaseOperation(repo: Repo, folder: string): Promise<Operation> {
   const state = (name: string): string | undefined => readGitFile(repo, `${folder}/${name}`);
   const branch = state('head-name')?.replace('refs/heads/', '') ?? 'HEAD';
   const step = { at: Number(state('msgnum') ?? state('next')), of: Number(state('end') ?? state('last')) };
-  // With --rebase-merges, a stop can be a merge of two lines that were both replayed already.
+  // With --rebase-merges, a rebase can stop at a merge of two branches that were both replayed already.
   const merged = readGitFile(repo, 'MERGE_HEAD');
-  if (merged) return { ...(await merging(repo, 'merge', merged)), kind: 'rebase', step };
+  if (merged) return { ...(await mergeOperation(repo, 'merge', merged)), kind: 'rebase', step };
   // A rebase that was killed as it stopped has written only the second file.
   const replayed = readGitFile(repo, 'REBASE_HEAD') ?? readGitFile(repo, 'CHERRY_PICK_HEAD');
   const [ours, theirs] = await Promise.all([
-    label(repo, branchHolding(repo, state('onto') ?? 'HEAD', branch), 'rebasing onto', 'HEAD'),
+    label(repo, branchContaining(repo, state('onto') ?? 'HEAD', branch), 'rebasing onto', 'HEAD'),
     label(repo, branch, 'your commit', replayed),
   ]);
   const revisions = { base: replayed && `${replayed}^`, ours: 'HEAD', theirs: replayed };
   return { kind: 'rebase', ours, theirs, revisions, step };
 }
 
-/** A stash pop and a squash leave no note of their own, so we look for the commit that supplied stage 3. */
+/**
+ * Detects a stash pop or a squash. Neither leaves a state file that names it, so this looks for the commit that
+ * supplied stage 3.
+ */
 async function fromIndexStage(repo: Repo, path: string): Promise<Operation | undefined> {
   const stashes = (await listCommits(repo, ['--walk-reflogs', 'refs/stash', '--'])).map(({ id }) => id);
   const squashed = /^commit ([0-9a-f]+)$/m.exec(readGitFile(repo, 'SQUASH_MSG') ?? '')?.[1];
-  const suspects = squashed ? [squashed, ...stashes] : stashes;
-  const [staged, ...blobs] = await findBlobs(repo, [`:3:${path}`, ...suspects.map((id) => `${id}:${path}`)]);
-  const id = staged && suspects[blobs.indexOf(staged)];
+  const candidates = squashed ? [squashed, ...stashes] : stashes;
+  const [staged, ...blobs] = await findBlobs(repo, [`:3:${path}`, ...candidates.map((id) => `${id}:${path}`)]);
+  const id = staged && candidates[blobs.indexOf(staged)];
   if (!id) return undefined;
-  if (id === squashed) return merging(repo, 'squash', id);
+  if (id === squashed) return mergeOperation(repo, 'squash', id);
   const stash = label(repo, `stash@{${stashes.indexOf(id)}}`, 'your stash', id);
   return ontoHead(repo, 'stash', stash, `${id}^`, id);
 }
@@ -128,13 +131,13 @@ export async function currentOperation(repo: Repo, unmerged: Promise<string[]>):
     return ontoHead(repo, 'am', label(repo, 'patch', 'being applied'), undefined, undefined);
   }
   const rebaseFolder = ['rebase-merge', 'rebase-apply'].find(has);
-  if (rebaseFolder) return rebasing(repo, rebaseFolder);
+  if (rebaseFolder) return rebaseOperation(repo, rebaseFolder);
 
   const merged = readGitFile(repo, 'MERGE_HEAD')?.split('\n')[0];
-  if (merged) return merging(repo, 'merge', merged);
+  if (merged) return mergeOperation(repo, 'merge', merged);
   const picked = readGitFile(repo, 'CHERRY_PICK_HEAD');
   if (picked) {
-    const theirs = label(repo, branchHolding(repo, picked), 'picked commit', picked);
+    const theirs = label(repo, branchContaining(repo, picked), 'picked commit', picked);
     return ontoHead(repo, 'cherry-pick', theirs, `${picked}^`, picked);
   }
   const reverted = readGitFile(repo, 'REVERT_HEAD');
@@ -151,7 +154,7 @@ export function describeOperation({ kind, step }: Operation): string {
   return kind === 'stash' ? 'stash pop' : kind;
 }
 
-/** "main (rebasing onto)" */
+/** Describes a side of a conflict, as in "main (rebasing onto)". */
 export function describeSide(side: SideLabel | undefined): string {
   return side ? `${side.name} (${side.role})` : 'origin unknown';
 }

@@ -2,9 +2,9 @@ import { readConfig } from './config.ts';
 import type { Repo } from './repo.ts';
 import { gitAnswer } from './run.ts';
 
-/** Where a repository is on the web, from its own settings. Nothing is contacted. */
+/** A repository's address on the web. It comes from git's settings, and no server is contacted. */
 export interface Remote {
-  /** Without credentials. Empty if there is no `origin`. */
+  /** The URL has no credentials in it. It is empty if there is no `origin`. */
   url: string;
   defaultBranch: string;
 }
@@ -22,7 +22,10 @@ export async function readRemote(repo: Repo): Promise<Remote> {
   return { url, defaultBranch: head?.replace('refs/remotes/origin/', '') ?? 'main' };
 }
 
-/** Of a file or a folder on the default branch. Nothing if the repository is not on the web. */
+/**
+ * Returns the web address of a file or a folder on the default branch, or `undefined` if the repository is not on the
+ * web.
+ */
 export function webAddress({ url, defaultBranch }: Remote, kind: 'blob' | 'tree', path: string): string | undefined {
   const encoded = `${defaultBranch}/${path}`.split('/').map(encodeURIComponent).join('/');
   return /^https?:\/\//.test(url) ? `${url}/${kind}/${encoded}` : undefined;

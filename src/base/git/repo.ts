@@ -6,7 +6,7 @@ import { askGit } from './run.ts';
 export interface Repo {
   root: string;
   gitDir: string;
-  /** Our own state: undo records and caches. Each work tree has its own. */
+  /** This folder holds tend's own state, such as undo records and caches. Each work tree has its own. */
   stateDir: string;
 }
 
@@ -26,7 +26,7 @@ export async function openRepo(folder: string): Promise<Repo> {
   });
 }
 
-/** For what also works outside git. */
+/** Returns the repository that contains the folder, or `undefined` outside git. */
 export async function repoAround(folder: string): Promise<Repo | undefined> {
   const repo = await orProblem(openRepo(folder));
   return repo instanceof TendError ? undefined : repo;

@@ -10,24 +10,29 @@ export interface GitResult {
 
 interface GitOptions {
   input?: string;
-  /** No value removes a variable. */
+  /** A variable whose value is `undefined` is removed from the environment. */
   env?: NodeJS.ProcessEnv;
-  /** Takes stdout as it comes, which is then not kept. */
+  /** Receives standard output as it arrives. The result then has none. */
   onText?(text: string): void;
 }
 
-/** Looking at a repository must start no program that it names, take no lock and fetch nothing. */
+/**
+ * These settings make a read passive: it starts no program that the repository names, takes no lock and fetches
+ * nothing.
+ */
 export const PASSIVE_ARGS = ['-c', 'core.fsmonitor=false', '-c', 'log.showSignature=false'];
 export const PASSIVE_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_LITERAL_PATHSPECS: '1' };
 
-/** As `askGit`, for NUL-ended records, which are handled while git is still at work. */
-export async function eachGitRecord(cwd: string, args: string[], take: (record: string) => void): Promise<void> {
+/**
+ * Runs git with the passive settings, and passes each NUL-terminated record to `onRecord` while git is still running.
+ */
+export async function eachGitRecord(cwd: string, args: string[], onRecord: (record: string) => void): Promise<void> {
   let rest = '';
   const onText = (text: string): void => {
     const [first = '', ...others] = text.split('\0');
     const records = [rest + first, ...others];
     rest = records.pop() ?? '';
-    for (const record of records) take(record);
+    for (const record of records) onRecord(record);
   };
   // Git would otherwise write to the pipe once for each commit.
   await runGit(cwd, [...PASSIVE_ARGS, ...args], { env: { ...PASSIVE_ENV, GIT_FLUSH: '0' }, onText });
@@ -55,12 +60,14 @@ export function runGit(cwd: string, args: string[], { input, env, onText }: GitO
   });
 }
 
-/** Plumbing whose exit status is an answer. */
+/**
+ * Runs git with the passive settings. A non-zero exit status is returned and not thrown, because it may be the answer.
+ */
 export function askGit(cwd: string, args: string[], input?: string): Promise<GitResult> {
   return runGit(cwd, [...PASSIVE_ARGS, ...args], { input, env: PASSIVE_ENV });
 }
 
-/** As `gitAnswer`, for a caller that cannot wait for a promise. */
+/** Runs git synchronously. Returns its output without the last newline, or `undefined` if it fails. */
 export function gitAnswerSync(cwd: string, args: string[]): string | undefined {
   const { status, stdout } = spawnSync('git', [...PASSIVE_ARGS, ...args], {
     cwd,
@@ -76,14 +83,14 @@ export function gitFailure(command: string, { stderr, stdout }: GitResult): Tend
   return new TendError(`git ${command} failed: ${cause || 'it was stopped, or a hook refused without a message.'}`);
 }
 
-/** Plumbing that has to succeed. */
+/** Runs git with the passive settings and returns its output. Throws if it fails. */
 export async function git(cwd: string, args: string[], input?: string): Promise<string> {
   const result = await askGit(cwd, args, input);
   if (result.status !== 0) throw gitFailure(args[0] ?? '', result);
   return result.stdout.toString();
 }
 
-/** The output without its last newline, or `undefined` if git says no. */
+/** Returns git's output without the last newline, or `undefined` if it fails. */
 export async function gitAnswer(cwd: string, args: string[]): Promise<string | undefined> {
   const { status, stdout } = await askGit(cwd, args);
   return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;

@@ -2,7 +2,7 @@ import { unmergedPaths } from './index-file.ts';
 import { currentOperation, type Operation } from './operation.ts';
 import type { Repo } from './repo.ts';
 
-/** Where git has stopped, if it has. */
+/** The unmerged paths, and the operation in which git has stopped, if there is one. */
 export interface GitState {
   unmerged: string[];
   operation: Operation | undefined;

@@ -6,7 +6,7 @@ import { followLinks } from '../files.ts';
 import { openRepo, type Repo } from '../git/repo.ts';
 import { currentDate } from '../host.ts';
 
-/** What an operation can do only when it runs as a command. */
+/** The things that an operation can do only when it runs as a command. */
 export interface CommandLine {
   /** The command prints JSON. */
   isJson: boolean;
@@ -14,7 +14,7 @@ export interface CommandLine {
   canAsk: boolean;
   /** A change that needs approval can get it, from `--yes` or from a person. */
   canApprove: boolean;
-  /** Its messages go to a terminal. */
+  /** The command's messages go to a terminal. */
   isWatched: boolean;
   input: Readable & { isTTY?: boolean };
   /** Writes a message for a person, at once. */
@@ -32,16 +32,19 @@ export interface CommandLine {
   edit(drafts: Drafts, key: string, name: string, text: string): Promise<string>;
 }
 
-/** Where, when and for whom an operation runs. Each front makes its own. */
+/** A context says where, when and for whom an operation runs. Each front makes its own. */
 export interface Context {
-  /** Paths in the input count from here. */
+  /** Paths in the input are relative to this folder. */
   folder: string;
   /** An agent may name nothing outside the repository, and its changes are not undoable. */
   caller: 'person' | 'agent';
   isDryRun: boolean;
   isReadOnly: boolean;
   commandLine?: CommandLine;
-  /** It lasts as long as the front, so that a server reads again only what has changed. Use it through `remembered`. */
+  /**
+   * This cache lasts as long as the front, so that a server reads again only what has changed. Use it through
+   * `oncePerFront`.
+   */
   memory: Map<symbol, unknown>;
   /** Returns the repository around the folder, and throws if there is none. */
   repo(): Promise<Repo>;
@@ -76,7 +79,7 @@ export function remembered<Value>(create: (context: Context) => Value): (context
 
 export const pathFrom = ({ folder }: Context, path = '.'): string => resolve(folder, path);
 
-/** Returns a path of the input as one from this root. */
+/** Converts a path in the input to one that is relative to `root`. */
 export const pathInRepo = (context: Context, root: string, path: string): string =>
   relative(root, followLinks(pathFrom(context, path)));
 
@@ -84,7 +87,9 @@ export function requireWritable({ isReadOnly, isDryRun }: Pick<Context, 'isReadO
   if (isReadOnly && !isDryRun) throw new TendError('--read-only is set, so nothing was written.');
 }
 
-/** For operations that no tool and no screen offers. */
+/**
+ * Returns the command line, and throws if there is none. Only operations that no tool and no screen offers may call it.
+ */
 export function commandLineOf({ commandLine }: Context): CommandLine {
   if (!commandLine) throw new Error('this operation runs only as a command');
   return commandLine;

@@ -1,21 +1,21 @@
 import * as z from 'zod';
 import { TendError } from '../errors.ts';
 
-/** How the fronts spell one field of an operation's input, where its key and its schema do not say. */
+/** Hints say how the fronts present one field of an operation's input, where its key and its schema are not enough. */
 export interface FieldHints {
   /** Only this front offers the field. Whatever reaches outside the repository, commits or forces is for commands alone. */
   only?: 'command' | 'tool';
   /** The flag's name without its dashes, if it is not the key in kebab case. */
   flag?: string;
-  /** The word for its value in the help. */
+  /** The placeholder for the flag's value in the help. */
   value?: string;
-  /** A command needs it, although a tool can do without. */
+  /** The field is required in a command, although it is optional in a tool. */
   isRequiredInCommand?: boolean;
   /** Turns the flag's text into the value, and throws a TendError that says what it must be. */
   parse?(text: string): unknown;
   /** One use of the flag can give several items, with commas between them. */
   isCommaList?: boolean;
-  /** The keys of the flags that it cannot be given with. */
+  /** The keys of the flags that cannot be given together with this one. */
   conflictsWith?: string[];
   /** Words that completion offers, for a field that also takes other spellings. */
   suggestions?: readonly string[];
@@ -23,7 +23,7 @@ export interface FieldHints {
   argument?: string;
   /** The schema of a tool's argument, if it differs from the field's. A function spares commands the time to build it. */
   forTools?: z.ZodType | (() => z.ZodType);
-  /** It names the folder that the operation works in, which may be in another repository. */
+  /** The field names the folder that the operation works in, which may be in another repository. */
   isWorkFolder?: boolean;
 }
 
@@ -41,7 +41,7 @@ export interface Field extends FieldHints {
 
 const HINTS = new WeakMap<z.ZodType, FieldHints>();
 
-/** Describes a field, and notes how the fronts spell it. With no hints, `schema.describe` does the same. */
+/** Describes a field, and stores its hints. A field without hints can use `schema.describe` instead. */
 export function field<Schema extends z.ZodType>(schema: Schema, description: string, hints: FieldHints): Schema {
   const described = schema.describe(description);
   HINTS.set(described, hints);

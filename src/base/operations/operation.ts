@@ -8,37 +8,37 @@ import type { Context } from './context.ts';
 /** A repository, or a folder outside git. */
 export type Target = Repo | { root: string };
 
-/** What an operation found, or what it would do. It may hold more, for its text output. */
+/** An outcome is what an operation found, or what it would do. It may have more properties, for its text output. */
 export interface Outcome<Result extends object | undefined = object | undefined> {
-  /** It is the command's JSON and the tool's `result`. A command that streams its own output has none. */
+  /** The result is the command's JSON and the tool's `result`. A command that streams its own output has none. */
   result: Result;
-  /** It says what happened, in a sentence. */
+  /** The summary says what happened, in a sentence. */
   summary: string;
   warnings?: string[];
-  /** These are things that were asked for and that the answer cannot tell. */
+  /** Gaps are the parts of the question that the result cannot answer. */
   gaps?: string[];
   /** The command exits with 1. */
   needsPerson?: boolean;
-  /** The node or folder that it is about. By default that is the repository. */
+  /** The node or folder that the outcome is about. By default that is the repository. */
   about?: { kind: string; id: string };
   /** The change to make. The front previews it, has it approved if the operation asks first, and applies it. */
   set?: ChangeSet;
-  /** Where the set applies. By default that is the context's repository. */
+  /** The repository or folder in which the set is applied. By default that is the context's repository. */
   target?: Target;
-  /** This decides, in place of the operation, whether the set needs approval. */
+  /** This overrides the operation's `asksFirst`, which says whether the set needs approval. */
   asksFirst?: boolean;
   /** These lines are shown above the diff that is to be approved. */
   overview?: string[];
-  /** It runs once the set is applied, and what it returns replaces those parts of the outcome. */
+  /** Runs once the set is applied. The properties that it returns replace those of the outcome. */
   afterwards?(): Promise<Partial<Outcome>>;
   /** The command ends the process, although a connection may still be open. */
   endsProcess?: boolean;
 }
 
-/** How an MCP tool offers an operation. Its arguments are the input's fields. */
+/** Describes how an MCP tool offers an operation. The tool's arguments are the input's fields. */
 export interface ToolSpec<Input = never, Done = never> {
   name: string;
-  /** It is written for a model. By default it is the operation's summary. */
+  /** The description is written for a model. By default it is the operation's summary. */
   description?: string;
   /** The tool always gives these values, and does not offer their fields. */
   fixed?: Partial<Input>;
@@ -52,14 +52,14 @@ export interface ToolSpec<Input = never, Done = never> {
   result?(outcome: Done, input: Input): object;
   /** When an answer is paged, these keys of its result come last, so that a model has them only once it has read the rest. */
   lastKeys?: string[];
-  /** A failure is an ordinary answer, made by the operation's `failure`. */
+  /** The tool reports a failure as an ordinary result, which the operation's `failure` makes. */
   failsSoftly?: boolean;
 }
 
 interface Description<Shape extends z.ZodRawShape, Input, Done> {
-  /** Its words after `tend`. An operation without any is only a tool. */
+  /** The command's words after `tend`. An operation without any is only a tool. */
   command?: string;
-  /** It is one line, which starts with a verb and has no full stop. */
+  /** The summary is one line, which starts with a verb and has no full stop. */
   summary: string;
   example?: string;
   input: z.ZodObject<Shape>;
@@ -71,17 +71,22 @@ interface Description<Shape extends z.ZodRawShape, Input, Done> {
   failure?(error: TendError): object | undefined;
   /** The command exits with 1 when it cannot write, as the script that it replaces does. */
   failsWithOne?: boolean;
-  /** Its change is shown, and made only once it is approved. */
+  /** The operation's change is shown first, and applied only once it is approved. */
   asksFirst?: boolean;
-  /** It reads after "have a model". The command then takes `--with-model`. */
+  /** This help text completes the phrase "have a model". If it is set, the command takes `--with-model`. */
   modelHelp?: string;
-  /** Its result has `findings`, which decide the exit code, and the command takes `--strict`. */
+  /** The result has `findings`, which decide the exit code, and the command takes `--strict`. */
   hasFindings?: boolean;
-  /** It changes a device's session or a forge, and no file. This says what `--dry-run` does, if the command has it. */
+  /**
+   * The operation changes a device's session or a forge, and no file. `dryRun` says what `--dry-run` does, if the
+   * command has it.
+   */
   actsElsewhere?: { dryRun?: string };
-  /** It deals with an interrupted change itself, so none is rolled back before it runs. */
+  /** The operation handles interrupted changes itself, so none is rolled back before it runs. */
   recovers?: boolean;
-  /** Others write to its file too, so if one comes between the plan and the write, it plans again. */
+  /**
+   * Other programs write to the same file, so the operation plans again if one does so between the plan and the write.
+   */
   plansAgain?: boolean;
   /** The result's shape is another tool's, so no report of the change is added to it. */
   hasFixedResult?: boolean;
@@ -104,7 +109,7 @@ export interface Operation<Input = Record<string, unknown>, Done extends Outcome
   extends Omit<Description<z.ZodRawShape, Input, Done>, 'tool' | 'positional'> {
   positional: string[];
   tools: AnyToolSpec[];
-  /** Some input makes it change files. */
+  /** The operation changes files for at least some inputs. */
   canPlan: boolean;
   plansIf(input: Input): unknown;
   run(context: Context, input: Input): Promise<Done>;

@@ -20,19 +20,19 @@ import {
 const PAGE_SIZE = 50;
 const MAX_LISTED = 200_000;
 
-const after = (since: number | undefined): Record<string, string> => (since ? { since: isoTime(since) } : {});
+const sinceQuery = (since: number | undefined): Record<string, string> => (since ? { since: isoTime(since) } : {});
 
-function read<Shape extends z.ZodType>(shape: Shape, { text }: Answer): z.infer<Shape> {
+function parseResponse<Shape extends z.ZodType>(shape: Shape, { text }: Answer): z.infer<Shape> {
   const json = parseOrUndefined(text);
   const { success, data } = shape.safeParse(json);
   if (success && json !== undefined) return data;
-  throw new ForgeError(`that is no answer of Forgejo or Gitea. Check ${URL_VARIABLE}.`, 'not-a-forge');
+  throw new ForgeError(`the response did not come from Forgejo or Gitea. Check ${URL_VARIABLE}.`, 'not-a-forge');
 }
 
 /** One repository of a Forgejo or Gitea instance, as one account sees it. */
 export class Forge {
   readonly http: Http;
-  /** As in `owner/name`. */
+  /** The repository's name has the form `owner/name`. */
   readonly name: string;
   private readonly path: string;
 
@@ -47,7 +47,7 @@ export class Forge {
   }
 
   async isForgejo(): Promise<boolean> {
-    return read(shapes.version, await this.http.send('GET', '/version')).version.includes('gitea-');
+    return parseResponse(shapes.version, await this.http.send('GET', '/version')).version.includes('gitea-');
   }
 
   async repository(): Promise<Repository> {
@@ -60,23 +60,32 @@ export class Forge {
     );
   }
 
-  /** If a team only reads, its members are among the writers, and a plain collaborator cannot tell who they are. */
+  /**
+   * Returns whether a team may have read-only access. Its members are then listed among the writers, and a plain
+   * collaborator cannot tell who they are.
+   */
   async hasReadingTeam(): Promise<boolean> {
-    // 405: no organisation owns it.
+    // The forge answers 405 if no organisation owns the repository.
     const asked = unless([404, 405], this.call(listOf(shapes.team), 'GET', '/teams')).then((teams) => teams ?? []);
     const levels = (await unless([403], asked))?.map((team) => team.units_map?.['repo.code'] ?? team.permission);
     return !levels?.every((level) => ['write', 'admin', 'owner'].includes(level));
   }
 
-  /** The owner and those who can write. No other list tells a plain collaborator that. */
+  /**
+   * Returns the owner and the accounts that can write. The list of assignees is the only one that tells a plain
+   * collaborator this.
+   */
   writers(): Promise<User[]> {
     return this.call(listOf(shapes.user), 'GET', '/assignees');
   }
 
-  /** Without the scope `read:user`, a collaborator is the one writer whose permission it may read. */
+  /**
+   * Returns the token's account. Without the scope `read:user` it is found as the one writer whose permission the token
+   * may read, which does not work for an administrator.
+   */
   async whoAmI(): Promise<User | undefined> {
-    const answer = await unless([403], this.http.send('GET', '/user'));
-    if (answer) return read(shapes.user, answer);
+    const response = await unless([403], this.http.send('GET', '/user'));
+    if (response) return parseResponse(shapes.user, response);
     if ((await this.repository()).permissions.admin) return undefined;
     for (const writer of await this.writers())
       if (await unless([403, 404], this.send('GET', `/collaborators/${encodeURIComponent(writer.login)}/permission`)))
@@ -88,14 +97,14 @@ export class Forge {
     return unless([404], this.call(shapes.branch, 'GET', `/branches/${encodeURIComponent(name)}`));
   }
 
-  /** Of the default branch. */
+  /** Returns the text of a file on the default branch, or `undefined` if there is no such file. */
   async file(path: string): Promise<string | undefined> {
     return (await unless([404], this.send('GET', `/raw/${path}`)))?.text;
   }
 
-  /** With pull requests among them. */
+  /** Lists the issues, including pull requests. */
   issues(state: 'open' | 'all', since?: number): Promise<Issue[]> {
-    return this.list(shapes.issue, '/issues', ({ number }) => number, { state, ...after(since) });
+    return this.list(shapes.issue, '/issues', ({ number }) => number, { state, ...sinceQuery(since) });
   }
 
   async issue(number: number): Promise<Issue> {
@@ -109,9 +118,9 @@ export class Forge {
     return this.list(shapes.comment, `/issues/${issue}/comments`, ({ id }) => id);
   }
 
-  /** Of every issue. `since` finds edits too. */
+  /** Lists the comments of every issue. `since` also finds older comments that were edited after that time. */
   allComments(since?: number): Promise<Comment[]> {
-    return this.list(shapes.comment, '/issues/comments', ({ id }) => id, after(since));
+    return this.list(shapes.comment, '/issues/comments', ({ id }) => id, sinceQuery(since));
   }
 
   timeline(issue: number): Promise<IssueEvent[]> {
@@ -122,7 +131,7 @@ export class Forge {
     return this.call(shapes.comment, 'POST', `/issues/${issue}/comments`, { body });
   }
 
-  /** With no comment, the issue's own text. */
+  /** Replaces the text of a comment, or the issue's own text if `comment` is `undefined`. */
   async rewrite(issue: number, comment: number | undefined, body: string): Promise<void> {
     await this.send('PATCH', comment === undefined ? `/issues/${issue}` : `/issues/comments/${comment}`, { body });
   }
@@ -135,7 +144,7 @@ export class Forge {
     await this.send('POST', '/labels', label);
   }
 
-  /** The forge passes over a name that it does not know. */
+  /** Adds a label to an issue. The forge silently ignores a name that it does not know. */
   async addLabel(issue: number, name: string): Promise<void> {
     await this.send('POST', `/issues/${issue}/labels`, { labels: [name] });
   }
@@ -148,7 +157,10 @@ export class Forge {
     return this.call(listOf(shapes.reaction), 'GET', `/issues/${issue}/reactions`);
   }
 
-  /** Whether this call added it. Of any number of callers with one account, one does. */
+  /**
+   * Adds a reaction, and returns whether it is new. If several callers with one account try at once, only one gets
+   * true.
+   */
   async react(issue: number, content: string): Promise<boolean> {
     return (await this.send('POST', `/issues/${issue}/reactions`, { content })).status === 201;
   }
@@ -157,7 +169,7 @@ export class Forge {
     await this.send('DELETE', `/issues/${issue}/reactions`, { content });
   }
 
-  /** Asking by branch can give an old, merged one. */
+  /** Lists the open pull requests. Looking one up by its branch could return an old, merged one. */
   openPulls(): Promise<Pull[]> {
     return this.list(shapes.pull, '/pulls', ({ number }) => number, { state: 'open' });
   }
@@ -174,7 +186,10 @@ export class Forge {
     return (await this.send('GET', `/pulls/${number}.diff`)).text;
   }
 
-  /** A write to something that cannot exist, which the forge refuses for a missing scope before it looks. */
+  /**
+   * Throws if the token lacks the write scope. It tries to edit number 0, which cannot exist, and the forge checks the
+   * scope first.
+   */
   async tryScope(of: 'issues' | 'pulls'): Promise<void> {
     await unless([404, 422], this.send('PATCH', `/${of}/0`, {}));
   }
@@ -189,24 +204,27 @@ export class Forge {
     path: string,
     body?: object,
   ): Promise<z.infer<Shape>> {
-    return read(shape, await this.send(method, path, body));
+    return parseResponse(shape, await this.send(method, path, body));
   }
 
-  /** Some lists ignore `page`, and a page may be shorter than asked, so the end is a page with nothing new. */
+  /**
+   * Reads every page of a list. Some lists ignore `page`, and a page may be shorter than requested, so the end is the
+   * first page with nothing new.
+   */
   private async list<Shape extends z.ZodType>(
     shape: Shape,
     path: string,
     keyOf: (item: z.infer<Shape>) => number,
     query: Record<string, string> = {},
-    hasTrueTotal = true,
+    hasReliableTotal = true,
   ): Promise<z.infer<Shape>[]> {
     const items = new Map<number, z.infer<Shape>>();
     for (let page = 1; items.size <= MAX_LISTED; page++) {
       const search = new URLSearchParams({ ...query, page: String(page), limit: String(PAGE_SIZE) });
-      const answer = await this.send('GET', `${path}?${search}`);
+      const response = await this.send('GET', `${path}?${search}`);
       const known = items.size;
-      for (const item of read(listOf(shape), answer)) items.set(keyOf(item), item);
-      const total = Number((hasTrueTotal && answer.headers.get('X-Total-Count')) || Infinity);
+      for (const item of parseResponse(listOf(shape), response)) items.set(keyOf(item), item);
+      const total = Number((hasReliableTotal && response.headers.get('X-Total-Count')) || Infinity);
       if (items.size === known || items.size >= total) return [...items.values()].sort((a, b) => keyOf(a) - keyOf(b));
     }
     throw new ForgeError(`${this.name}${path} has over ${MAX_LISTED} entries, which is the limit.`, 'too-large');

@@ -10,7 +10,7 @@ const MAX_PAUSE_SECONDS = 20;
 const MAX_REDIRECTS = 3;
 
 export interface Credential {
-  /** Messages name this, and never the token. */
+  /** Messages name this environment variable, and never show the token. */
   variable: string;
   token: string;
 }
@@ -24,7 +24,7 @@ export interface Answer {
 }
 
 export class ForgeError extends TendError {
-  /** None if the forge was not reached. */
+  /** The status is `undefined` if the forge was not reached. */
   readonly status: number | undefined;
   readonly pauseSeconds: number | undefined;
 
@@ -35,7 +35,7 @@ export class ForgeError extends TendError {
   }
 }
 
-/** The result, or nothing if the forge answered with one of those statuses. */
+/** Resolves to the result, or to `undefined` if the forge answered with one of these statuses. */
 export function unless<Result>(statuses: number[], work: Promise<Result>): Promise<Result | undefined> {
   return work.catch((error: unknown) => {
     if (error instanceof ForgeError && statuses.includes(error.status ?? 0)) return undefined;
@@ -43,7 +43,7 @@ export function unless<Result>(statuses: number[], work: Promise<Result>): Promi
   });
 }
 
-/** Requests to one forge's API. The token goes to its origin and to no other. */
+/** Sends requests to one forge's API. The token is sent to that origin and to no other. */
 export class Http {
   readonly base: string;
   readonly credential: Credential;
@@ -53,11 +53,14 @@ export class Http {
     this.credential = credential;
   }
 
-  /** After a 5xx a write may have happened, so only a read is tried again. After a 429 nothing has. */
+  /**
+   * Sends a request, and retries it after a 429. After a 5xx only a read is retried, because a write may have taken
+   * effect.
+   */
   async send(method: Method, path: string, body?: object): Promise<Answer> {
     const backoff = new Backoff(MAX_PAUSE_SECONDS);
     for (let tries = 0; ; tries++) {
-      const answer = await this.follow(method, new URL(`${this.base}/api/v1${path}`), body);
+      const answer = await this.followRedirects(method, new URL(`${this.base}/api/v1${path}`), body);
       if (answer.status < 300) return answer;
       backoff.start(answer.headers, 0.5 * 2 ** tries);
       const mayRetry = answer.status === 429 || (answer.status >= 500 && method === 'GET');
@@ -66,12 +69,13 @@ export class Http {
     }
   }
 
-  private async follow(method: Method, url: URL, body?: object, redirects = 0): Promise<Answer> {
+  private async followRedirects(method: Method, url: URL, body?: object, redirects = 0): Promise<Answer> {
     const answer = await this.fetch(method, url, body);
     const location = answer.status >= 300 && answer.status < 400 ? answer.headers.get('Location') : null;
     if (location === null) return answer;
     const next = URL.canParse(location, url.href) ? new URL(location, url) : undefined;
-    if (next?.origin === url.origin && redirects < MAX_REDIRECTS) return this.follow(method, next, body, redirects + 1);
+    if (next?.origin === url.origin && redirects < MAX_REDIRECTS)
+      return this.followRedirects(method, next, body, redirects + 1);
     throw new ForgeError(
       `the forge redirects to ${next?.origin ?? 'no valid address'}, which tend does not follow with a token. Check ${URL_VARIABLE}.`,
       'forge-redirects',
@@ -103,8 +107,8 @@ export class Http {
   private failure({ status, text, headers }: Answer, endpoint: string): ForgeError {
     const pause = retryAfterSeconds(headers);
     const { variable } = this.credential;
-    const said = this.masked(String(own(parseOrUndefined(text), 'message') ?? '')).replace(/\.$/, '');
-    const scope = /scope.*?\b((?:read|write):\w+)/.exec(said)?.[1];
+    const detail = this.masked(String(own(parseOrUndefined(text), 'message') ?? '')).replace(/\.$/, '');
+    const scope = /scope.*?\b((?:read|write):\w+)/.exec(detail)?.[1];
     const error = (rule: string, reason: string): ForgeError => new ForgeError(reason, rule, status, pause);
     if (status === 401)
       return error('wrong-token', `the forge does not accept ${variable}. Make a token under Settings > Applications.`);
@@ -116,6 +120,6 @@ export class Http {
         `the forge has had too many requests (429). Try again ${pause ? `in ${Math.ceil(pause)} s` : 'later'}.`,
       );
     if (status >= 500) return error('forge-fault', `the forge failed with ${status} at ${endpoint}. Try again later.`);
-    return error('forge-refuses', `the forge refused ${endpoint} with ${status}${said && `: ${said}`}.`);
+    return error('forge-refuses', `the forge refused ${endpoint} with ${status}${detail && `: ${detail}`}.`);
   }
 }

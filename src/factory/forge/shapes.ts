@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-/** A deleted account is `null` in some answers. */
+/** A deleted account is `null` in some responses. */
 const user = z
   .object({ id: z.number(), login: z.string() })
   .nullish()
@@ -18,14 +18,14 @@ export const listOf = <Item extends z.ZodType>(item: Item) =>
     .transform((given) => given ?? []);
 
 const label = z.object({ id: z.number(), name: z.string() });
-const written = { user, body: text, html_url: text, created_at: time, updated_at: time };
+const postFields = { user, body: text, html_url: text, created_at: time, updated_at: time };
 
 export const shapes = {
   user,
   label,
-  comment: z.object({ ...written, id: z.number(), issue_url: text }),
+  comment: z.object({ ...postFields, id: z.number(), issue_url: text }),
   issue: z.object({
-    ...written,
+    ...postFields,
     number: z.number(),
     title: z.string(),
     state: z.string(),
@@ -33,7 +33,7 @@ export const shapes = {
     comments: z.number().default(0),
     pull_request: z.object({ merged: z.boolean().default(false) }).nullish(),
   }),
-  /** Of the timeline. Its ids and those of comments are one sequence. */
+  /** An event of an issue's timeline. Events and comments take their ids from one sequence. */
   event: z.object({ id: z.number(), type: z.string(), user, body: text, created_at: time, label: label.nullish() }),
   reaction: z.object({ user, content: z.string(), created_at: time }),
   repository: z.object({

@@ -11,49 +11,60 @@ import { type Batch, type Device, DeviceError, type Sent } from './device.ts';
 import { appliedOf, checkedOutput, errorIn, PAGER, PROMPT, QUESTION, requireTypable } from './platforms.ts';
 
 const TOOLS = ['exec_cli_commands_in_device', 'exec_command'];
-const CUT = '[OUTPUT TRUNCATED';
+const TRUNCATION_MARK = '[OUTPUT TRUNCATED';
 
 export interface Radkit {
   url: string;
   timeoutMs: number;
 }
 
-/** Servers name these arguments differently, so the tool's own schema decides. */
+/** Builds the tool's arguments. Servers name them differently, so the names come from the tool's own schema. */
 function argumentsFor({ name, inputSchema }: Tool, device: string, commands: string[]): Record<string, unknown> {
   requireTypable(commands);
-  const among = (...names: string[]): string | undefined => names.find((key) => key in (inputSchema.properties ?? {}));
-  const [target, lines] = [among('target_device', 'device_name'), among('cli_commands', 'commands')];
+  const firstKnown = (...names: string[]): string | undefined =>
+    names.find((key) => key in (inputSchema.properties ?? {}));
+  const target = firstKnown('target_device', 'device_name');
+  const lines = firstKnown('cli_commands', 'commands');
   if (!target || !lines) throw new DeviceError(`RADKit's ${name} takes no device name and commands`);
-  return { [target]: device, [lines]: commands, ...(among('max_lines') && { max_lines: 0 }) };
+  return { [target]: device, [lines]: commands, ...(firstKnown('max_lines') && { max_lines: 0 }) };
 }
 
-/** `exec_command` answers in JSON. This gives it the other tool's form. */
+/** Returns the output as plain text. `exec_command` answers in JSON, which is converted to the other tool's format. */
 function outputOf(texts: string[]): string {
   const results = texts.flatMap((text) => parseOrUndefined(text) ?? null);
   if (results.length === 0 || !results.every((result) => isObject(result) && 'output' in result && 'status' in result))
     return texts.join('\n');
   const sections = results.map((result) => {
-    const [command, output, status, isCut] = ['command', 'output', 'status', 'truncated'].map((key) =>
+    const [command, output, status, isTruncated] = ['command', 'output', 'status', 'truncated'].map((key) =>
       own(result, key),
     );
-    const trouble = status !== 'SUCCESS' ? status : typeof output === 'string' ? undefined : 'no output';
-    const lines = [...(trouble === undefined ? [] : [`% RADKit reports ${trouble}`]), output, ...(isCut ? [CUT] : [])];
+    const missingOutput = typeof output === 'string' ? undefined : 'no output';
+    const problem = status === 'SUCCESS' ? missingOutput : status;
+    const lines = [
+      ...(problem === undefined ? [] : [`% RADKit reports ${problem}`]),
+      output,
+      ...(isTruncated ? [TRUNCATION_MARK] : []),
+    ];
     return (results.length > 1 ? [`# Command: ${command}`, ...lines] : lines).join('\n');
   });
   return sections.join('\n\n');
 }
 
-/** A server may pass on the whole exchange. Its echo would match a pattern that the command itself holds. */
+/**
+ * Removes the echoed command and the final prompt, which some servers include. The echo would match any pattern that
+ * the command itself contains.
+ */
 function withoutEcho(output: string, command = ''): string {
   const [first = '', ...rest] = output.trim().split('\n');
-  const [echo, typed] = [first.trimEnd(), command.trim()];
+  const echo = first.trimEnd();
+  const typed = command.trim();
   if (!echo.endsWith(typed) || !PROMPT.test(echo.slice(0, -typed.length))) return output;
   return (PROMPT.test(rest.at(-1) ?? '') ? rest.slice(0, -1) : rest).map((line) => `${line}\n`).join('');
 }
 
-function requireWhole(command: string, output: string): string {
+function requireComplete(command: string, output: string): string {
   const last = output.trimEnd().split('\n').at(-1)?.slice(-300).trim() ?? '';
-  if (output.includes(CUT)) throw new DeviceError(`RADKit cut the output of "${command}"`, { output });
+  if (output.includes(TRUNCATION_MARK)) throw new DeviceError(`RADKit cut the output of "${command}"`, { output });
   if (PAGER.test(last) || QUESTION.test(last))
     throw new DeviceError(`the output of "${command}" stops at "${last}"`, { output });
   return output;
@@ -82,22 +93,33 @@ export async function withRadkit<Result>(
   }
 }
 
-/** RADKit runs every line whatever the one before it did, so each has its own verdict. */
+/**
+ * Works out which lines of a batch were applied. RADKit runs every line even after an error, so each is judged
+ * separately.
+ */
 function verdictOf({ lines, platform }: Batch, output: string): Sent {
-  const [only = '', ...headed] = output.split(/^# Command: .*\n?/m);
-  const sections = (headed.length > 0 ? headed : [only]).map((section, at) => withoutEcho(section, lines[at]));
-  const errors = sections.map((section) => errorIn(section, headed.length > 0 ? platform : undefined));
+  const [only = '', ...labelledSections] = output.split(/^# Command: .*\n?/m);
+  const sections = (labelledSections.length > 0 ? labelledSections : [only]).map((section, at) =>
+    withoutEcho(section, lines[at]),
+  );
+  const errors = sections.map((section) => errorIn(section, labelledSections.length > 0 ? platform : undefined));
   const isByLine = sections.length === lines.length;
   const anywhere = output.split('\n').find((line) => errorIn(line));
   const question = output.split('\n').find((line) => QUESTION.test(line));
   const error = errors.find(Boolean) ?? (isByLine ? undefined : anywhere);
-  const doubt = [
+  const uncertainty = [
     question && `the device asked "${question.trim()}"`,
-    output.includes(CUT) && 'RADKit cut the output',
-    headed.length > 0 && headed.length < lines.length && `RADKit reports on ${headed.length} of ${lines.length} lines`,
+    output.includes(TRUNCATION_MARK) && 'RADKit cut the output',
+    labelledSections.length > 0 &&
+      labelledSections.length < lines.length &&
+      `RADKit reports on ${labelledSections.length} of ${lines.length} lines`,
   ].find(Boolean);
-  if (!error && doubt)
-    return { output, applied: [], problem: { outcome: 'escalation', message: `the outcome is unknown: ${doubt}` } };
+  if (!error && uncertainty)
+    return {
+      output,
+      applied: [],
+      problem: { outcome: 'escalation', message: `the outcome is unknown: ${uncertainty}` },
+    };
   if (!error) return { output, applied: appliedOf(lines, platform) };
   const message = isByLine
     ? `the device answered "${lines[errors.indexOf(error)]}" with "${error}"`
@@ -126,7 +148,7 @@ export function radkitDevice(radkit: Radkit, name: string): Device {
       withRadkit(radkit, async (client, tool) => {
         mayBegin?.();
         const output = await call(client, tool.name, argumentsFor(tool, name, [command]));
-        return checkedOutput(command, requireWhole(command, withoutEcho(output, command)));
+        return checkedOutput(command, requireComplete(command, withoutEcho(output, command)));
       }),
     send: (batch, mayBegin) =>
       withRadkit(radkit, (client, tool) => {

@@ -9,14 +9,14 @@ import type { Store } from '../state/store.ts';
 
 const TIMEOUT_MS = 30_000;
 
-/** The address of a relay that serves this repository now. */
+/** Returns the address of a running relay that serves this repository, if there is one. */
 export function runningRelay(store: Store): string | undefined {
   const names = namesIn(store.path('relays')).filter((name) => name.endsWith('.json'));
   return names.map((name) => store.read<Process & { url: string }>(store.path('relays', name))).findLast(isRunning)
     ?.url;
 }
 
-/** Gives the relay's answer. */
+/** Posts an alert to a relay, and returns its response. */
 export async function postAlert(base: string, body: Json): Promise<JsonObject> {
   if (!/^https?:\/\//.test(base) || !URL.canParse(base))
     throw new TendError('the relay needs an address such as http://127.0.0.1:8080.');

@@ -11,7 +11,7 @@ import { deepHealth, health, recentSessions } from './status.ts';
 
 const MAX_RUNNING = 500;
 const BURST = 500;
-const ALERTS_A_SECOND = 10;
+const ALERTS_PER_SECOND = 10;
 const MAX_DROPPED_BYTES = 64 * MAX_ALERT_BYTES;
 const TOO_LARGE = 'The body is over the limit of 1 MB';
 
@@ -21,20 +21,25 @@ export interface Relay {
   report(message: string): void;
 }
 
-function isSame(given: string | undefined, expected: string): boolean {
-  const [a, b] = [given ?? '', expected].map((text) => createHash('sha256').update(text).digest()) as [Buffer, Buffer];
-  return timingSafeEqual(a, b);
+function matchesSecret(given: string | undefined, expected: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(given ?? ''), digest(expected));
 }
 
-/** Stock Splunk can set no header, so the secret may be in the address. */
+/** Checks the webhook secret. Stock Splunk cannot set a header, so the secret may also be in the URL. */
 function isAuthorised({ req: request }: Context): boolean {
   const secret = host().env.WEBHOOK_SECRET;
   return (
-    !secret || isSame(request.header('Authorization'), `Bearer ${secret}`) || isSame(request.query('secret'), secret)
+    !secret ||
+    matchesSecret(request.header('Authorization'), `Bearer ${secret}`) ||
+    matchesSecret(request.query('secret'), secret)
   );
 }
 
-/** Nothing if it is too large. The rest is still read and dropped, since a sender that is cut off never sees the answer. */
+/**
+ * Returns the body, or `undefined` if it is too large. The excess is still read and dropped, because a sender that is
+ * cut off never sees the response.
+ */
 async function bodyOf({ req: request }: Context): Promise<Buffer | undefined> {
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -46,12 +51,13 @@ async function bodyOf({ req: request }: Context): Promise<Buffer | undefined> {
   return size <= MAX_ALERT_BYTES ? Buffer.concat(chunks) : undefined;
 }
 
-/** A token bucket. */
+/** Returns a token bucket, as a function that says whether one more alert is allowed. */
 function rateLimiter(): () => boolean {
-  let [tokens, last] = [BURST, performance.now()];
+  let tokens = BURST;
+  let last = performance.now();
   return () => {
     const now = performance.now();
-    tokens = Math.min(BURST, tokens + ((now - last) / 1000) * ALERTS_A_SECOND);
+    tokens = Math.min(BURST, tokens + ((now - last) / 1000) * ALERTS_PER_SECOND);
     last = now;
     if (tokens < 1) return false;
     tokens--;
@@ -78,7 +84,7 @@ export function routes({ runner, clicks, report }: Relay): Hono {
     if (runner.running.size >= MAX_RUNNING)
       return refuse(context, 429, `Too many alerts: ${MAX_RUNNING} sessions are under way`);
     if (!isWithinRate())
-      return refuse(context, 429, `Too many alerts: over ${BURST} at once, or ${ALERTS_A_SECOND} a second`);
+      return refuse(context, 429, `Too many alerts: over ${BURST} at once, or ${ALERTS_PER_SECOND} a second`);
     const { id, incidentId, alertId, repeats } = await runner.admit(alert, 'relay');
     report(`${id}: ${repeats > 0 ? plural(repeats, 'repeat') : 'started'}`);
     if (repeats === 0) runner.start(id, report);
@@ -97,12 +103,16 @@ export function routes({ runner, clicks, report }: Relay): Hono {
       const bytes = await bodyOf(context);
       if (!bytes) return refuse(context, 413, TOO_LARGE);
       const signature = createHmac('sha1', signingSecret).update(bytes).digest('hex');
-      if (!isSame(context.req.header('X-Spark-Signature')?.toLowerCase(), signature))
+      if (!matchesSecret(context.req.header('X-Spark-Signature')?.toLowerCase(), signature))
         return refuse(context, 401, 'Invalid signature');
       const body = parseOrUndefined(bytes.toString());
       const id = textAt(body, 'resource') === 'attachmentActions' && textAt(body, 'data', 'id');
-      // Webex turns a webhook off after too many failures, so ours are not passed on.
-      if (id) await clicks.take(id).catch((error: unknown) => report(`A Webex click was not read: ${reasonOf(error)}`));
+      // Webex disables a webhook after too many failures, so this route reports success even if the click could not be
+      // handled.
+      if (id)
+        await clicks
+          .take(id)
+          .catch((error: unknown) => report(`A Webex click could not be handled: ${reasonOf(error)}`));
       return context.json({ status: 'ok' });
     });
 

@@ -10,10 +10,10 @@ import { THIS_PROCESS } from '../../base/processes.ts';
 import type { Runner } from '../run/runner.ts';
 import { type Relay, routes } from './routes.ts';
 
-const SWEEP_MS = 1000;
+const RESUME_INTERVAL_MS = 1000;
 const BACKLOG = 1024;
 
-/** Listens, and takes up every session whose runner is gone. Gives its address. */
+/** Starts listening, and resumes every session whose runner is gone. Returns the relay's address. */
 export async function startRelay(
   runner: Runner,
   hostName: string,
@@ -26,30 +26,33 @@ export async function startRelay(
     throw new TendError(`${hostName} can be reached from other machines, so it needs WEBHOOK_SECRET to be set.`);
   const server = createServer();
   await once(server.listen(port, address, BACKLOG), 'listening').catch((error: unknown) => {
-    throw errorCode(error) === 'EADDRINUSE' ? new TendError(`port ${port} is in use. --port names another.`) : error;
+    throw errorCode(error) === 'EADDRINUSE'
+      ? new TendError(`port ${port} is in use. Choose another with --port.`)
+      : error;
   });
-  // Only now, since a websocket would keep a process alive that has failed to start.
+  // The websocket is opened only after the port is bound, because it would keep alive a process that has failed to
+  // start.
   const app = routes({ runner, report, clicks: listenToWebex() });
   server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   const urlOf = (name: string): string =>
     `http://${isIPv6(name) ? `[${name}]` : name}:${(server.address() as AddressInfo).port}`;
 
   const { store } = runner.book;
-  const notice = store.path('relays', `${process.pid}.json`);
-  rmSync(notice, { force: true });
-  store.createOnce(notice, {
+  const addressFile = store.path('relays', `${process.pid}.json`);
+  rmSync(addressFile, { force: true });
+  store.createOnce(addressFile, {
     ...THIS_PROCESS,
     url: urlOf({ '0.0.0.0': '127.0.0.1', '::': '::1' }[address] ?? address),
   });
-  process.once('exit', () => rmSync(notice, { force: true }));
+  process.once('exit', () => rmSync(addressFile, { force: true }));
 
-  const sweep = (): void => {
+  const resumeAbandoned = (): void => {
     for (const id of runner.abandoned(report)) {
-      report(`${id}: taken up`);
+      report(`${id}: resumed`);
       runner.start(id, report);
     }
   };
-  setImmediate(sweep);
-  setInterval(sweep, SWEEP_MS);
+  setImmediate(resumeAbandoned);
+  setInterval(resumeAbandoned, RESUME_INTERVAL_MS);
   return urlOf(address);
 }

@@ -13,7 +13,7 @@ const PROBE_MS = 5000;
 
 const modeOf = (): string => host().env.REMEDIATION_MODE || 'strict';
 
-/** The keys are the original's, for the monitors that read them. */
+/** Returns the body of `/health`. Its keys are those of the original relay, because monitors read them. */
 export function health(): object {
   return {
     status: 'ok',
@@ -33,9 +33,9 @@ async function radkitHealth(root: string): Promise<{ status: string }> {
   );
 }
 
-/** Only what is in use can degrade it. */
-export async function deepHealth({ book, webex }: Runner): Promise<object> {
-  const radkit = await radkitHealth(book.store.root);
+/** Returns the body of `/health/deep`. Only a component that is in use can make the status `degraded`. */
+export async function deepHealth(runner: Runner): Promise<object> {
+  const radkit = await radkitHealth(runner.book.store.root);
   const [hasToken, hasRoom] = [host().env.WEBEX_BOT_TOKEN, host().env.WEBEX_ROOM_ID].map(Boolean);
   return {
     status: radkit.status === 'unreachable' || hasToken !== hasRoom ? 'degraded' : 'ok',
@@ -43,24 +43,27 @@ export async function deepHealth({ book, webex }: Runner): Promise<object> {
     components: {
       opencode: { status: 'not_used', url: agentUrl(), detail: 'tend runs workflows itself' },
       radkit_mcp: radkit,
-      webex: { status: webex ? 'ok' : 'not_configured', bot_token_present: hasToken, room_id_present: hasRoom },
+      webex: { status: runner.webex ? 'ok' : 'not_configured', bot_token_present: hasToken, room_id_present: hasRoom },
     },
   };
 }
 
-/** By incident. One is forgotten some time after its start or its last decision. */
-export function recentSessions(book: Book, now: number): object {
+/**
+ * Returns the recent sessions by incident id. A session is left out once its start or its last decision is older than
+ * the TTL.
+ */
+export function recentSessions(sessions: Book, now: number): object {
   const ttl = Number(host().env.ACTIVE_SESSION_TTL_SECONDS || DEFAULT_TTL_SECONDS);
   const since = ttl > 0 ? now - ttl * 1000 : 0;
-  // An id starts with its time, so most of the past is never read.
+  // An id starts with its time, so most old sessions are skipped without being read.
   const earliest = fileTime(Math.max(0, since - DEFAULT_TTL_SECONDS * 1000));
   const iso = (at: number): string => new Date(at).toISOString().replace('Z', '+00:00');
-  const entries = book
+  const entries = sessions
     .ids(now)
     .filter((id) => id >= earliest)
     .sort()
     .flatMap((id) => {
-      const { history, incidentId, alertId } = book.session(id) ?? {};
+      const { history, incidentId, alertId } = sessions.session(id) ?? {};
       const updatedAt = history?.requests.findLast(({ decision }) => decision)?.decision?.at ?? history?.startedAt;
       if (!history || !updatedAt || updatedAt < since) return [];
       const facts = { incident_id: incidentId, alert_def_id: alertId, session_id: id };

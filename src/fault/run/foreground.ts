@@ -77,7 +77,7 @@ export async function serve(
   process.once('disconnect', () => leave(context, runner, 0));
   const isQuiet = /^(warn|error|critical)/i.test(host().env.LOG_LEVEL ?? '');
   const report = (message: string): void => {
-    if (!isQuiet || !/: (started|taken up|resolved|[\d,]+ repeats?)$/.test(message))
+    if (!isQuiet || !/: (started|resumed|resolved|[\d,]+ repeats?)$/.test(message))
       say(`${isoTime(host().now())} ${message}`);
   };
   // A closed terminal must not end the sessions.

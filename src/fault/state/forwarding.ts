@@ -19,7 +19,7 @@ async function call(path: string, body?: object): Promise<MaybeJson> {
   const base = agentUrl().replace(/\/+$/, '');
   const login = password && Buffer.from(`${user || 'opencode'}:${password}`).toString('base64');
   const failed = (error: unknown): never => {
-    throw refusal(`opencode did not answer: ${reasonOf(error)}. OPENCODE_URL names its server.`);
+    throw refusal(`opencode did not answer: ${reasonOf(error)}. Check OPENCODE_URL.`);
   };
   const response = await request(base + path, {
     method: body ? 'POST' : 'GET',
@@ -35,45 +35,53 @@ async function call(path: string, body?: object): Promise<MaybeJson> {
   return parseOrUndefined(await response.text().catch(failed));
 }
 
-/** The one whose alert names the incident, else the one in which the agent minted it. Never merely the latest. */
+/**
+ * Finds the opencode session whose alert names the incident, or else the one in which the agent created that incident
+ * id. It never falls back to the latest session.
+ */
 async function agentSessionOf(incident: string, agent: string): Promise<string> {
   const ids = listOf(await call('/session')).flatMap((each) => (own(each, 'parentID') ? [] : String(own(each, 'id'))));
-  const names = (message: MaybeJson): boolean =>
+  const mentionsIncident = (message: MaybeJson): boolean =>
     JSON.stringify(own(message, 'parts') ?? '')
       .replace(/\\[nrt"]/g, ' ')
       .split(incident)
       .some((rest, at, all) => at > 0 && !/^[\w-]/.test(rest) && !/[\w-]$/.test(all[at - 1] ?? ''));
-  const [alerted, mentioning]: [string[], string[]] = [[], []];
+  const alerted: string[] = [];
+  const mentioning: string[] = [];
   for (const id of incident ? ids.slice(0, SEARCHED_SESSIONS) : []) {
     const messages = listOf(await call(`/session/${encodeURIComponent(id)}/message`));
     if (own(own(messages[0], 'info'), 'agent') !== agent) continue;
-    if (names(messages[0])) alerted.push(id);
-    else if (!JSON.stringify(messages[0]).includes('incident_id') && messages.some(names)) mentioning.push(id);
+    if (mentionsIncident(messages[0])) alerted.push(id);
+    else if (!JSON.stringify(messages[0]).includes('incident_id') && messages.some(mentionsIncident))
+      mentioning.push(id);
   }
-  const [id, rival] = alerted.length > 0 ? alerted : mentioning;
-  if (!id || rival)
+  const [id, secondMatch] = alerted.length > 0 ? alerted : mentioning;
+  if (!id || secondMatch)
     throw refusal(
-      `${rival ? 'more than one' : 'no'} opencode session of ${agent} is about ${incident || 'this log'}, so nothing was sent.`,
+      `${secondMatch ? 'more than one' : 'no'} opencode session of ${agent} is about ${incident || 'this log'}, so nothing was sent.`,
     );
   return id;
 }
 
-/** Changes with each request that the agent logs. */
+/** Returns a key that changes with each approval request that the agent logs. */
 export const requestKey = ({ id, logged }: Session): string =>
   sha256(JSON.stringify([id, logged?.requestAt, logged?.commands])).slice(0, 20);
 
-const markOf = (store: Store, session: Session): string => store.path('forwarded', `${requestKey(session)}.json`);
+const markerPath = (store: Store, session: Session): string => store.path('forwarded', `${requestKey(session)}.json`);
 
-/** Gives a decision to a session of the original troubleshooting agent, in the words that it waits for, and only once. */
+/**
+ * Sends a decision to a session of the original troubleshooting agent, in the words that it expects. Each request is
+ * answered only once.
+ */
 export async function forward(store: Store, session: Session, decision: Decision): Promise<void> {
   const agent = agentName();
   const id = await agentSessionOf(session.incidentId, agent);
-  const now = readSession(store, session.id);
-  if (now?.logged?.state !== 'waiting' || requestKey(now) !== requestKey(session))
+  const current = readSession(store, session.id);
+  if (current?.logged?.state !== 'waiting' || requestKey(current) !== requestKey(session))
     throw refusal('this request is no longer open, so nothing was sent.');
-  const mark = markOf(store, session);
-  if (!store.createOnce(mark, decision))
-    throw refusal(`${store.read<Decision>(mark)?.by} has answered this request already, so nothing was sent.`);
+  const marker = markerPath(store, session);
+  if (!store.createOnce(marker, decision))
+    throw refusal(`${store.read<Decision>(marker)?.by} has answered this request already, so nothing was sent.`);
   const word = decision.verdict === 'approve' ? 'approved' : 'denied';
   const time = new Date(decision.at).toISOString().slice(0, 19).replace('T', ' ');
   const text = [
@@ -81,12 +89,12 @@ export async function forward(store: Store, session: Session, decision: Decision
     `**Incident ${session.incidentId}** (Alert Definition ${session.alertId}) - change request **${word}** by **${decision.by}** at ${time} UTC.`,
     ...(decision.reason ? [`Reason: ${decision.reason}`] : []),
   ].join('\n');
-  // Without `agent` the session would go on as `build`, with edit and bash.
+  // Without `agent` the session would continue as opencode's `build` agent, which may edit files and run commands.
   await call(`/session/${encodeURIComponent(id)}/prompt_async`, { agent, parts: [{ type: 'text', text }] }).catch(
     (error: unknown) => {
       // After a timeout, or a proxy's 502 or 504, the decision may have arrived. The agent could then take a second
       // approval for the answer to its next request.
-      if (error instanceof Error && /^opencode answered (?!50[24])|ECONNREFUSED/.test(error.message)) rmSync(mark);
+      if (error instanceof Error && /^opencode answered (?!50[24])|ECONNREFUSED/.test(error.message)) rmSync(marker);
       throw error;
     },
   );

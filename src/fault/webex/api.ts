@@ -30,12 +30,18 @@ export class Webex {
     return token && room ? new Webex(token, room, (base || PUBLIC_API).replace(/\/+$/, '')) : undefined;
   }
 
-  /** With another API, the token goes to no other host. */
+  /**
+   * Returns the URL of the service catalog. With a custom API base it is on that host, so that the token goes nowhere
+   * else.
+   */
   get catalogUrl(): string {
     return new URL('/u2c/api/v1/catalog?format=hostmap', this.base === PUBLIC_API ? PUBLIC_CATALOG : this.base).href;
   }
 
-  /** `path` is under the API's base, or a whole address that Webex gave. Every failure is a TendError. */
+  /**
+   * Calls the API. `path` is relative to the API's base, or is a full URL that Webex returned. Every failure is a
+   * TendError.
+   */
   async call(method: string, path: string, body?: object, retries = RETRIES): Promise<Json | undefined> {
     if (!(await this.backoff.wait()))
       throw new TendError(`Webex asked for a pause, of which ${Math.ceil(this.backoff.secondsLeft)} s are left`);
@@ -62,7 +68,7 @@ export class Webex {
     throw new TendError(`Webex answered ${status} ${textAt(answer, 'message') ?? ''}`.trim());
   }
 
-  /** Gives the message's id. */
+  /** Posts a message to the room, and returns its id. */
   async post(message: object): Promise<string> {
     const body = message instanceof FormData ? message : { roomId: this.roomId, ...message };
     return textAt(await this.call('POST', '/messages', body), 'id') ?? 'unknown';

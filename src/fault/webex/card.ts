@@ -10,7 +10,7 @@ import { literal } from './messages.ts';
 export const CALLBACK = 'fault_approval';
 const MAX_BYTES = 22_740;
 
-/** A TextRun is never read as Markdown. */
+/** Returns a card element that shows the text as it is. Webex never reads a TextRun as Markdown. */
 const verbatim = (text: string, style: object = {}): object => ({
   type: 'RichTextBlock',
   inlines: [{ type: 'TextRun', text: text || ' ', ...style }],
@@ -18,7 +18,7 @@ const verbatim = (text: string, style: object = {}): object => ({
 
 function commandBlock(command: string): object {
   const text = exact(command);
-  // A TextBlock would turn some characters into markup, and so show another command than the one that is sent.
+  // A TextBlock would turn some characters into markup, and so show a different command from the one that is sent.
   const isPlain = /^ {0,3}[A-Za-z][A-Za-z\d .,:/|"=-]*$/.test(text);
   const block = isPlain
     ? { type: 'TextBlock', text, fontType: 'Monospace', wrap: true }
@@ -26,14 +26,17 @@ function commandBlock(command: string): object {
   return { ...block, spacing: 'None' };
 }
 
-/** Nothing if the whole batch does not fit: a part of it must not be approvable. */
-export function cardMessage({ opening, context }: History, approval: Approval, account: Account): object | undefined {
+/**
+ * Returns the approval card, or `undefined` if the whole batch does not fit. Nobody may approve a batch that they see
+ * only in part.
+ */
+export function cardMessage({ opening, context }: History, approval: Approval, summary: Account): object | undefined {
   const { alert, repair, id: sessionId } = opening;
   const facts = {
     'Incident ID': alert.incident_id,
     Fault: repair?.faultName,
     Device: alert.device_hostname,
-    Affected: account.entity,
+    Affected: summary.entity,
     Step: `${approval.stepId} ${approval.stepName}`,
     Severity: context?.kb_sev_level,
     'Change window active': context?.kb_change_window_active,
@@ -61,7 +64,7 @@ export function cardMessage({ opening, context }: History, approval: Approval, a
     version: '1.3',
     body: [
       { type: 'TextBlock', text: 'Approval Required', size: 'Large', weight: 'Bolder' },
-      verbatim(oneLine(account.title)),
+      verbatim(oneLine(summary.title)),
       {
         type: 'FactSet',
         facts: Object.entries(facts).map(([title, value]) => ({ title, value: literal(String(value ?? '')) || '-' })),

@@ -8,25 +8,28 @@ import type { Webex } from './api.ts';
 import { CALLBACK } from './card.ts';
 import { literal } from './messages.ts';
 
-const REMEMBERED = 10_000;
+const MAX_SEEN_CLICKS = 10_000;
 
-/** Turns clicks on cards into answers. What a click says is fetched from Webex, never taken from its announcement. */
+/**
+ * Turns clicks on cards into decisions. A click's content is always fetched from Webex, and never taken from its
+ * notification.
+ */
 export class Clicks {
   private readonly webex: Webex;
-  private readonly book: Book;
-  /** With a webhook and a websocket, each comes twice. */
+  private readonly sessions: Book;
+  /** These are the clicks already handled. With both a webhook and a websocket, each click arrives twice. */
   private readonly seen = new Set<string>();
 
-  constructor(webex: Webex, book: Book) {
+  constructor(webex: Webex, sessions: Book) {
     this.webex = webex;
-    this.book = book;
+    this.sessions = sessions;
   }
 
   async take(actionId: string): Promise<void> {
     const { webex, seen } = this;
     const action = await webex.call('GET', `/attachment/actions/${encodeURIComponent(actionId)}`);
     if (seen.has(actionId) || textAt(action, 'inputs', 'callback_keyword') !== CALLBACK) return;
-    if (seen.size > REMEMBERED) seen.clear();
+    if (seen.size > MAX_SEEN_CLICKS) seen.clear();
     seen.add(actionId);
     const personId = textAt(action, 'personId');
     const person = personId ? await orProblem(webex.call('GET', `/people/${encodeURIComponent(personId)}`)) : undefined;
@@ -41,12 +44,12 @@ export class Clicks {
   }
 
   private decide(action: Json | undefined, name: string, emails: string[]): void {
-    const { book, webex } = this;
-    const [sessionId, incidentId, digest = '', said = ''] = ['session_id', 'incident_id', 'digest', 'decision'].map(
+    const { sessions, webex } = this;
+    const [sessionId, incidentId, digest = '', choice = ''] = ['session_id', 'incident_id', 'digest', 'decision'].map(
       (key) => textAt(action, 'inputs', key),
     );
     const at = host().now();
-    const session = sessionId && book.ids(at).includes(sessionId) ? book.session(sessionId) : undefined;
+    const session = sessionId && sessions.ids(at).includes(sessionId) ? sessions.session(sessionId) : undefined;
     if (!session || session.incidentId !== incidentId)
       throw new TendError(`there is no request for incident ${incidentId ?? '(none)'} here.`);
     // Only the card that this session posted counts: anyone can post one that shows other commands.
@@ -55,11 +58,11 @@ export class Clicks {
       ? request.cardId === textAt(action, 'messageId')
       : textAt(action, 'roomId') === webex.roomId;
     if (!isOurCard) throw new TendError('it was not on the card that tend posted.');
-    const approvers = readFaultSettings(book.store.root).faults?.approvers?.map((email) => email.toLowerCase());
+    const approvers = readFaultSettings(sessions.store.root).faults?.approvers?.map((email) => email.toLowerCase());
     if (approvers && !emails.some((email) => approvers.includes(email.toLowerCase())))
       throw new TendError('you are not among the approvers.');
-    const verdict = /^approved?$/i.test(said.trim()) ? 'approve' : 'deny';
+    const verdict = /^approved?$/i.test(choice.trim()) ? 'approve' : 'deny';
     const by = emails[0] && emails[0] !== name ? `${name} (${emails[0]})` : name;
-    answer(book.store, session.id, { verdict, by, via: 'Webex', at, digest });
+    answer(sessions.store, session.id, { verdict, by, via: 'Webex', at, digest });
   }
 }

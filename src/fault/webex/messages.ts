@@ -7,11 +7,11 @@ import { describeDecision } from '../state/answers.ts';
 import type { History, Request } from '../state/history.ts';
 import { alertIdOf } from '../state/journal.ts';
 
-/** Webex takes 7,439. An upload's form adds a byte to each line break. */
+/** Webex accepts 7,439 bytes. The margin is for uploads, whose form encoding adds a byte to each line break. */
 const MAX_BYTES = 7400;
 const MAX_VALUE_LENGTH = 600;
 
-/** Text that Webex shows as it is: no markup, link or mention can come of it. */
+/** Escapes a text so that Webex shows it as it is, without turning any of it into markup, a link or a mention. */
 export function literal(text: string): string {
   const line = oneLine(text);
   return (line.length > MAX_VALUE_LENGTH ? `${line.slice(0, MAX_VALUE_LENGTH).toWellFormed()}…` : line)
@@ -19,7 +19,7 @@ export function literal(text: string): string {
     .replace(/[&<>]/g, (mark) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[mark] ?? mark);
 }
 
-/** Cut between characters. */
+/** Shortens a message to Webex's limit, without splitting a character. */
 function withinLimit(markdown: string): string {
   if (Buffer.byteLength(markdown) <= MAX_BYTES) return markdown;
   const { read } = new TextEncoder().encodeInto(markdown, new Uint8Array(MAX_BYTES - 3));
@@ -66,7 +66,7 @@ export function progressMessage(history: History, step: StepReport): string {
   return message(title, history, facts, { Evidence: step.evidence });
 }
 
-/** What takes a card's place. The wording is the original relay's. */
+/** Returns the message that replaces a card once it is closed. The wording is the original relay's. */
 export function verdictMessage({ opening }: History, { decision, approval }: Request): string {
   const { alert } = opening;
   const start = `**Incident ${literal(alert.incident_id)}** (Alert Definition ${literal(alertIdOf(opening))}) - change request`;
@@ -87,35 +87,35 @@ export function denialMessage(history: History, { approval, decision }: Request,
   return message('**🛑 Config Change Denied**', history, facts, { Commands: commands });
 }
 
-export function finalMessage(history: History, account: Account): string {
+export function finalMessage(history: History, summary: Account): string {
   const { end, context, run, stepId, opening } = history;
   const Log = logFileOf(opening.id);
-  if (account.outcome === 'resolved')
+  if (summary.outcome === 'resolved')
     return message(
       '**✅ Fault Resolved**',
       history,
       {
-        Fault: account.title,
-        Affected: account.entity,
+        Fault: summary.title,
+        Affected: summary.entity,
         Severity: context?.kb_sev_level,
         'Steps run': run?.state.stepPath.length,
         Log,
       },
       {
         Result: end?.message,
-        'Root cause': account.cause,
-        Remediation: account.remediation,
-        Verification: account.verification,
-        Approvals: account.approvals,
-        'Residual risk': account.risk,
+        'Root cause': summary.cause,
+        Remediation: summary.remediation,
+        Verification: summary.verification,
+        Approvals: summary.approvals,
+        'Residual risk': summary.risk,
       },
     );
   return message(
-    account.outcome === 'failed' ? '**❌ Workflow Failed**' : '**⚠️ Escalation Required**',
+    summary.outcome === 'failed' ? '**❌ Workflow Failed**' : '**⚠️ Escalation Required**',
     history,
     {
-      Fault: account.title,
-      Affected: account.entity,
+      Fault: summary.title,
+      Affected: summary.entity,
       Step: stepId,
       'Escalate to': context?.kb_escalation_path,
       'Response SLA': context?.kb_response_sla,
@@ -123,9 +123,9 @@ export function finalMessage(history: History, account: Account): string {
     },
     {
       Reason: end?.message,
-      Evidence: account.cause,
-      Remediation: account.remediation,
-      'Next steps': account.suggestion,
+      Evidence: summary.cause,
+      Remediation: summary.remediation,
+      'Next steps': summary.suggestion,
     },
   );
 }

@@ -20,7 +20,7 @@ const MAX_FILE_BYTES = 100 * 1024 * 1024;
 const CARD_RETRY_MS = 15_000;
 const FINAL_KINDS = { resolved: 'resolution', escalated: 'escalation', failed: 'failure' };
 
-/** Tells the room of one session, in order. The session never waits for it until it is over. */
+/** Posts one session's messages to the Webex room, in order. The session waits for them only when it ends. */
 export class Notifier {
   private readonly recorder: Recorder;
   private readonly webex: Webex | undefined;
@@ -47,34 +47,37 @@ export class Notifier {
     if (this.webex) this.send('step-progress', progressMessage(this.recorder.history, step));
   }
 
-  /** Tried again for as long as the request waits. */
+  /** Posts the approval card. A failed post is retried for as long as the request is open. */
   card(request: Request, isRetry = false): void {
     const { history, masker } = this.recorder;
     this.enqueue(async (webex) => {
       if (request.cardId || request.decision || history.end) return;
-      // A masked command is not the one that is sent, so such a batch gets no card at all.
+      // A masked command differs from the one that is sent, so a batch with a secret gets no card.
       const hasSecret = request.approval.commands.some((command) => masker.quoting(command) !== command);
       const card = hasSecret ? undefined : cardMessage(history, request.approval, this.recorder.account());
       const message = card ?? { markdown: noCardMessage(history, request, hasSecret) };
       const result = await orProblem(webex.post(message));
       const hasFailed = result instanceof TendError;
-      if (!hasFailed || !isRetry) this.note('approval-card', result, JSON.stringify(message), request.approval.number);
+      if (!hasFailed || !isRetry)
+        this.recordResult('approval-card', result, JSON.stringify(message), request.approval.number);
       if (hasFailed) this.cardRetry = setTimeout(() => this.card(request, true), CARD_RETRY_MS).unref();
     });
   }
 
-  /** A card cannot be edited, so it is deleted and the outcome is posted. */
+  /** Deletes a request's card and posts the outcome, because a card cannot be edited. */
   retire(request: Request): void {
     clearTimeout(this.cardRetry);
     this.enqueue(async (webex) => {
       if (!request.cardId) return;
       await orProblem(webex.call('DELETE', `/messages/${encodeURIComponent(request.cardId)}`));
       const markdown = verdictMessage(this.recorder.history, request);
-      this.note('verdict', await orProblem(webex.post({ markdown })), markdown);
+      this.recordResult('verdict', await orProblem(webex.post({ markdown })), markdown);
     });
   }
 
-  /** Resolves when all that came before the summary is out. */
+  /**
+   * Posts any outstanding verdict or denial, and resolves once every message before the final summary has been sent.
+   */
   async ended(): Promise<void> {
     const { history, masker } = this.recorder;
     const request = history.requests.at(-1);
@@ -84,14 +87,14 @@ export class Notifier {
     await this.queue;
   }
 
-  /** With the zip, or without it if it cannot be sent. */
+  /** Posts the final summary with the session's zip file, or without it if the file cannot be sent. */
   async final(): Promise<void> {
     const { recorder } = this;
-    const account = recorder.account();
-    const kind = FINAL_KINDS[account.outcome ?? 'failed'];
+    const summary = recorder.account();
+    const kind = FINAL_KINDS[summary.outcome ?? 'failed'];
     this.enqueue(async (webex) => {
       if (recorder.history.notified.has(kind)) return;
-      const markdown = finalMessage(recorder.history, account);
+      const markdown = finalMessage(recorder.history, summary);
       const name = zipNameOf(recorder);
       const zip = attempt(() => readBytes(join(recorder.bundlePath, name), name, MAX_FILE_BYTES));
       const form = new FormData();
@@ -99,24 +102,28 @@ export class Notifier {
       form.set('markdown', markdown);
       if (Buffer.isBuffer(zip)) form.set('files', new Blob([zip], { type: 'application/zip' }), name);
       const withFile = form.has('files') ? await orProblem(webex.post(form)) : undefined;
-      this.note(kind, typeof withFile === 'string' ? withFile : await orProblem(webex.post({ markdown })), markdown);
+      this.recordResult(
+        kind,
+        typeof withFile === 'string' ? withFile : await orProblem(webex.post({ markdown })),
+        markdown,
+      );
     });
     await this.queue;
   }
 
   private send(kind: string, markdown: string): void {
-    this.enqueue(async (webex) => this.note(kind, await orProblem(webex.post({ markdown })), markdown));
+    this.enqueue(async (webex) => this.recordResult(kind, await orProblem(webex.post({ markdown })), markdown));
   }
 
   private enqueue(work: (webex: Webex) => Promise<void>): void {
     const { webex } = this;
     if (!webex) return;
     this.queue = this.queue.then(() => work(webex));
-    // What can still fail here is the journal. `ended` reports that.
+    // Only a write to the journal can still fail here, and `ended` reports that.
     this.queue.catch(() => {});
   }
 
-  private note(kind: string, result: string | TendError, body: string, approval?: number): void {
+  private recordResult(kind: string, result: string | TendError, body: string, approval?: number): void {
     const { recorder } = this;
     const messageId = typeof result === 'string' ? result : undefined;
     const outcome =

@@ -34,7 +34,10 @@ async function socketUrl(webex: Webex, isStale: boolean): Promise<string> {
   return url;
 }
 
-/** The frame has the click's internal id. Its public one has to be asked for. */
+/**
+ * Returns the public id of the click that a frame announces, if any. The frame has only the internal id, so Webex is
+ * asked.
+ */
 async function clickIn(webex: Webex, frame: Json | undefined): Promise<string | undefined> {
   const at = (...path: string[]): string | undefined => textAt(frame, 'data', 'activity', ...path);
   if (textAt(frame, 'data', 'eventType') !== 'conversation.activity' || at('verb') !== 'cardAction') return undefined;
@@ -45,8 +48,8 @@ async function clickIn(webex: Webex, frame: Json | undefined): Promise<string | 
   return url && textAt(await webex.call('GET', url), 'id');
 }
 
-/** Resolves when the connection is gone, with why. */
-async function session(
+/** Opens a websocket and handles its clicks. Resolves with the reason once the connection has closed. */
+async function runConnection(
   webex: Webex,
   url: string,
   clicks: Clicks,
@@ -61,14 +64,14 @@ async function session(
     });
     const send = (frame: object): void => socket.send(JSON.stringify(frame), () => {});
     const outcome = { wasOpen: false, reason: 'the connection closed' };
-    let isHeard = true;
+    let hasPong = true;
     // A connection that a NAT has forgotten never closes by itself.
-    const pulse = setInterval(() => {
-      if (!isHeard) socket.terminate();
+    const heartbeat = setInterval(() => {
+      if (!hasPong) socket.terminate();
       else if (outcome.wasOpen) socket.ping();
-      isHeard = false;
+      hasPong = false;
     }, PING_MS);
-    const take = async (text: string): Promise<void> => {
+    const handleFrame = async (text: string): Promise<void> => {
       const id = await clickIn(webex, parseOrUndefined(text));
       if (!id) return;
       await clicks.take(id);
@@ -80,27 +83,30 @@ async function session(
         send({ id: randomUUID(), type: 'authorization', data: { token: `Bearer ${webex.token}` } });
       })
       .on('pong', () => {
-        isHeard = true;
+        hasPong = true;
       })
       .on('message', (data) =>
-        take(String(data)).catch((error: unknown) => report(`A Webex click was not read: ${reasonOf(error)}`)),
+        handleFrame(String(data)).catch((error: unknown) =>
+          report(`A Webex click could not be handled: ${reasonOf(error)}`),
+        ),
       )
       .on('error', (error) => {
         outcome.reason = error.message;
       })
       .on('close', () => {
-        clearInterval(pulse);
+        clearInterval(heartbeat);
         resolve(outcome);
       });
   });
 }
 
-/** Listens for clicks for as long as the process lives. It only calls out, so it works behind NAT. */
+/** Listens for clicks for as long as the process runs. It makes only outgoing connections, so it works behind NAT. */
 export async function listenForClicks(webex: Webex, clicks: Clicks, report: (message: string) => void): Promise<never> {
-  let [pause, isStale] = [FIRST_PAUSE_MS, false];
+  let pause = FIRST_PAUSE_MS;
+  let isStale = false;
   for (;;) {
     const { wasOpen, reason }: { wasOpen: boolean; reason: string } = await socketUrl(webex, isStale)
-      .then((url) => session(webex, url, clicks, report))
+      .then((url) => runConnection(webex, url, clicks, report))
       .catch((error: unknown) => ({ wasOpen: false, reason: reasonOf(error) }));
     isStale = !wasOpen && reason.includes('404');
     if (wasOpen) pause = FIRST_PAUSE_MS;

@@ -12,16 +12,16 @@ import { sourceBytes } from '../vault/sources.ts';
 import type { Vault } from '../vault/vault.ts';
 import { nameFor } from './names.ts';
 
-/** Its page has to stay under 5 MB. */
+/** The page that holds a source's text has to stay under 5 MB. */
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 const MAX_ATTACHMENT_BYTES = 50 * 1024 * 1024;
 const FETCH_LIMIT_MS = 30_000;
 const IMAGE = /\.(png|jpe?g|gif|webp|svg|bmp|avif)$/i;
 const DOCUMENT = /\.(pdf|docx?|xlsx?|pptx?|od[tsp]|vsdx|pcap(ng)?|zip)$/i;
 
-/** A source on its way in. */
+/** A source that is about to be ingested. */
 export interface Incoming {
-  /** Its path in the vault or, if it is not there yet, the one that it would like. */
+  /** The source's path in the vault or, if it is not there yet, its preferred path. */
   path: string;
   isInVault: boolean;
   bytes: Buffer;
@@ -29,7 +29,9 @@ export interface Incoming {
   image?: { path: string; bytes: Buffer };
 }
 
-/** Nothing for a document or a picture, whose words only a person or a model can get at. */
+/**
+ * Returns a source's text, or `undefined` for a binary document or an image, which only a person or a model can read.
+ */
 export function textOf({ path, bytes }: Incoming, file: string): string | undefined {
   if (DOCUMENT.test(path) || IMAGE.test(path)) return undefined;
   if (bytes.length > MAX_TEXT_BYTES) throw tooLarge(file, bytes.length, MAX_TEXT_BYTES);
@@ -47,7 +49,7 @@ export function fromText(name: string, text: string): Incoming {
   return { path: `${RAW}/${nameFor(name)}.md`, isInVault: false, bytes: Buffer.from(text) };
 }
 
-/** A file anywhere on disk. Messages call it `typed`. */
+/** Reads a source from a file anywhere on disk. Error messages refer to the file as `typed`. */
 function fromFile(vault: Vault, path: string, typed: string, now: Date): Incoming {
   const inVault = relative(vault.path, followLinks(path)).split(sep).join('/');
   const bytes = readBytes(path, typed, MAX_ATTACHMENT_BYTES);
@@ -58,7 +60,7 @@ function fromFile(vault: Vault, path: string, typed: string, now: Date): Incomin
   if (!IMAGE.test(path)) return { path: `${RAW}/${name}${extension}`, isInVault: false, bytes };
   const placeOf = (stem: string): string => `_attachments/images/${stem}${extension.toLowerCase()}`;
   const isOther = (place: string): boolean => vault.files.includes(place) && !sourceBytes(vault, place).equals(bytes);
-  // Another picture of the same name and day would have the same description, and so pass for unchanged.
+  // Another image with the same name and day would get the same description, and so be skipped as unchanged.
   const stem = unusedName(`${kebabCase(name) || 'image'}-${dayOf(now)}`, (each) => isOther(placeOf(each)), '-');
   const image = { path: placeOf(stem), bytes };
   const front = frontMatterOf({
@@ -88,7 +90,7 @@ async function download(url: string): Promise<{ type: string; bytes: Buffer }> {
   return { type: response.headers.get('content-type') ?? 'text/plain', bytes: Buffer.concat(chunks) };
 }
 
-/** A web page, as Markdown under `.raw/articles/`. */
+/** Downloads a web page as a Markdown source under `.raw/articles/`. */
 async function fromUrl(url: string, now: Date): Promise<Incoming> {
   const { type, bytes } = await download(url).catch((error: Error) => {
     throw new TendError(`${url} cannot be fetched: ${(error.cause instanceof Error ? error.cause : error).message}.`);
@@ -107,7 +109,7 @@ async function fromUrl(url: string, now: Date): Promise<Incoming> {
   };
 }
 
-/** What a person names: a web page, or a path from `folder`, from the vault or from its `.raw/`. */
+/** Reads the source that a person named: a URL, or a path relative to `folder`, to the vault or to its `.raw/`. */
 export async function incomingFrom(vault: Vault, folder: string, typed: string, now: Date): Promise<Incoming> {
   if (/^https?:\/\//i.test(typed)) return fromUrl(typed, now);
   const paths = [folder, vault.path, resolve(vault.path, RAW)].map((base) => resolve(base, typed));
