@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readConfig } from './config.ts';
 import { type Operation, readGitFile } from './operation.ts';
+import { askPorcelain, runPorcelain } from './porcelain.ts';
 import type { Repo } from './repo.ts';
-import { askGit, type GitResult, gitAnswer, runGit } from './run.ts';
+import { askGit, type GitResult, runGit } from './run.ts';
 
 export interface Continuation {
   label: string;
@@ -15,7 +16,9 @@ export interface Continuation {
 const stoppedAt = (repo: Repo): string => readGitFile(repo, 'rebase-merge/done')?.split('\n').at(-1) ?? '';
 const asksForMessage = (steps: string): boolean => /^(reword|r|squash|s|fixup -c|merge -c) /m.test(steps);
 
-/** How to go on once nothing is unmerged. A stash pop or a squash has no next step of git's own. */
+/**
+ * Returns the git command that continues the operation once nothing is unmerged. A stash pop and a squash have none.
+ */
 export function continuationOf(repo: Repo, { kind }: Operation): Continuation | undefined {
   if (kind === 'stash' || kind === 'squash') return undefined;
   return {
@@ -34,12 +37,17 @@ interface StoppedCommit {
   env?: NodeJS.ProcessEnv;
 }
 
-const messageOf = async (repo: Repo, revision: string): Promise<string> =>
-  (await gitAnswer(repo.root, ['log', '-1', '--format=%B', revision, '--'])) ?? '';
+/** Returns one commit in a format of `git log`, or an empty string if there is no such commit. */
+async function formatCommit(repo: Repo, revision: string, format: string): Promise<string> {
+  const { status, stdout } = await askPorcelain(repo.root, ['log', '-1', `--format=${format}`, revision, '--']);
+  return status === 0 ? stdout.toString().replace(/\n$/, '') : '';
+}
+
+const messageOf = (repo: Repo, revision: string): Promise<string> => formatCommit(repo, revision, '%B');
 
 async function authorOf(repo: Repo, revision: string): Promise<NodeJS.ProcessEnv> {
-  const author = await gitAnswer(repo.root, ['log', '-1', '--format=%an%n%ae%n%aI', revision, '--']);
-  const [GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE] = author?.split('\n') ?? [];
+  const author = await formatCommit(repo, revision, '%an%n%ae%n%aI');
+  const [GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE] = author.split('\n');
   return author ? { GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_AUTHOR_DATE } : {};
 }
 
@@ -80,11 +88,11 @@ async function commitKeepingMessage(repo: Repo, kind: string): Promise<GitResult
     line.startsWith(mark) && /^(\s|$)/.test(line.slice(mark.length)) && !original.has(line);
   const lines = stopped.prepared.split('\n').filter((line) => !isGitComment(line));
   if (!lines.some((line) => line.startsWith(mark))) return undefined;
-  const args = ['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...stopped.args];
-  return runGit(repo.root, args, { input: lines.join('\n'), env: stopped.env });
+  const args = ['commit', '--cleanup=whitespace', '--file=-', ...stopped.args];
+  return runPorcelain(repo.root, args, { input: lines.join('\n'), env: stopped.env });
 }
 
-/** Goes on with the commit messages that git prepared. `runInteractively` gives git the terminal. */
+/** Continues the operation with the commit messages that git prepared. `runInteractively` gives git the terminal. */
 export async function continueOperation(
   repo: Repo,
   { args, interactive }: Continuation,

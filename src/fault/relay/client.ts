@@ -1,33 +1,34 @@
 import { reasonOf, refusal, TendError } from '../../base/errors.ts';
 import { namesIn } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
+import { isLoopback, request } from '../../base/http.ts';
 import { isObject, type Json, type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
 import { isRunning, type Process } from '../../base/processes.ts';
 import { restoreNumbers } from '../../base/strict-json.ts';
-import { timeoutSignal } from '../../base/timers.ts';
 import type { Store } from '../state/store.ts';
 
 const TIMEOUT_MS = 30_000;
 
-/** The address of a relay that serves this repository now. */
+/** Returns the address of a running relay that serves this repository, if there is one. */
 export function runningRelay(store: Store): string | undefined {
   const names = namesIn(store.path('relays')).filter((name) => name.endsWith('.json'));
   return names.map((name) => store.read<Process & { url: string }>(store.path('relays', name))).findLast(isRunning)
     ?.url;
 }
 
-/** Gives the relay's answer. */
+/** Posts an alert to a relay, and returns its response. */
 export async function postAlert(base: string, body: Json): Promise<JsonObject> {
   if (!/^https?:\/\//.test(base) || !URL.canParse(base))
     throw new TendError('the relay needs an address such as http://127.0.0.1:8080.');
   const url = new URL(base);
   url.pathname = url.pathname.replace(/(\/fault-alert)?\/*$/, '/fault-alert');
   const secret = host().env.WEBHOOK_SECRET;
-  const response = await fetch(url, {
+  const response = await request(url, {
     method: 'POST',
     headers: { 'Content-Type': 'application/json', ...(secret && { Authorization: `Bearer ${secret}` }) },
     body: restoreNumbers(JSON.stringify(body)),
-    signal: timeoutSignal(TIMEOUT_MS),
+    timeoutMs: TIMEOUT_MS,
+    isDirect: isLoopback(url),
   }).catch((error: unknown) => {
     throw refusal(`no relay answers at ${url.origin}: ${reasonOf(error)}. \`tend fault serve\` starts one.`);
   });
