@@ -181,7 +181,7 @@ class Shell implements ShellControls, Polled {
   }
 
   repaint(): void {
-    this.painter.forget();
+    this.painter.invalidate();
     this.redraw();
   }
 
@@ -279,7 +279,7 @@ class Shell implements ShellControls, Polled {
     const device = [...requests].find(([key]) => !this.requests.has(key))?.[1];
     this.requests = requests;
     if (device === undefined) return;
-    if (this.terminal.isOurs) this.terminal.write(BELL);
+    if (this.terminal.isActive) this.terminal.write(BELL);
     if (this.current.name !== 'faults') this.notify(`${device} waits for approval: ${TAB_KEYS.Faults} shows it`, 'bad');
   }
 
@@ -289,8 +289,8 @@ class Shell implements ShellControls, Polled {
     this.isPaintDue = true;
     setImmediate(() => {
       this.isPaintDue = false;
-      const { size, isOurs } = this.terminal;
-      if (!isOurs) return;
+      const { size, isActive } = this.terminal;
+      if (!isActive) return;
       const frame = this.painter.paint(this.surface.blocks(this.view(), this.input.dialog, size), size);
       const isIdle = this.owesIdleSignal && !this.input.isBusy;
       if (isIdle) this.owesIdleSignal = false;

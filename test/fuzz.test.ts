@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { attempt } from '../src/base/errors.ts';
-import { literalSource } from '../src/base/text.ts';
+import { escapeRegExp } from '../src/base/text.ts';
 import { withinTime } from '../src/base/time-limit.ts';
 import { safeText } from '../src/factory/runs/replies.ts';
 import { blockOf, marksIn } from '../src/factory/thread/blocks.ts';
 import { recordIn } from '../src/factory/thread/records.ts';
-import { gistOf, parseLog } from '../src/fault/log/parse.ts';
+import { parseLog, summarizeBlock } from '../src/fault/log/parse.ts';
 import { ODD, PARSERS } from './support/parsers.ts';
 
 /** Thousands of times what any case needs: it only turns a hang into a failure. */
@@ -42,6 +42,6 @@ test('whatever an agent says, the block after it is the only spec, and there is 
 
 test('a heading or a search of any length is no regular expression', () => {
   const long = 'a'.repeat(60_000);
-  expect(parseLog(`## ${long}\n- **Reason:** ${long} b\n`).blocks.map(gistOf).at(-1).detail).toBe('b');
-  expect(new RegExp(literalSource(long)).test(long)).toBe(true);
+  expect(parseLog(`## ${long}\n- **Reason:** ${long} b\n`).blocks.map(summarizeBlock).at(-1).detail).toBe('b');
+  expect(new RegExp(escapeRegExp(long)).test(long)).toBe(true);
 });

@@ -1,16 +1,16 @@
-import { orProblem, TendError } from '../base/errors.ts';
+import { attemptAsync, TendError } from '../base/errors.ts';
 import { type Finding, findingFrom, formatFinding } from '../base/findings.ts';
-import { type InboxItem, LISTED } from '../base/inbox-item.ts';
+import { type InboxItem, MAX_DETAILS } from '../base/inbox-item.ts';
 import { plural } from '../base/text.ts';
 import { checkContext } from '../engine/bootstrap/check.ts';
-import { ENTRY, RECORD } from '../engine/bootstrap/layer.ts';
+import { ENTRY, RECORD } from '../engine/bootstrap/context-files.ts';
 import { type ContextStatus, readStatus, reasonsOf } from '../engine/bootstrap/status.ts';
 import { type Audit, auditAgents } from './audit/audit.ts';
 
 /** Identifies the audit's row on the Context screen. */
 export const AGENTS = 'agents';
 
-export interface ContextReading {
+export interface ContextSnapshot {
   status: ContextStatus | TendError;
   findings: Finding[];
   audit: Audit;
@@ -20,16 +20,16 @@ export interface ContextReading {
 /**
  * Returns whether the context has been bootstrapped. An `.opencode/` folder or an AGENTS.md alone does not show that.
  */
-export const hasLayer = ({ files, record }: ContextStatus): boolean =>
+export const isContextBootstrapped = ({ files, record }: ContextStatus): boolean =>
   record.inputs !== undefined || files.some(({ path, state }) => path === ENTRY && state !== 'absent');
 
 async function findingsOf(status: ContextStatus | TendError): Promise<Finding[]> {
   if (status instanceof TendError) return [findingFrom(status, RECORD)];
-  return hasLayer(status) ? checkContext(status) : [];
+  return isContextBootstrapped(status) ? checkContext(status) : [];
 }
 
-export async function readContext(root: string): Promise<ContextReading> {
-  const status = await orProblem(readStatus(root));
+export async function readContext(root: string): Promise<ContextSnapshot> {
+  const status = await attemptAsync(readStatus(root));
   const isRead = !(status instanceof TendError);
   const findings = await findingsOf(status);
   const errors = findings.filter(({ severity }) => severity === 'error');
@@ -48,7 +48,7 @@ export async function readContext(root: string): Promise<ContextReading> {
     title,
     urgency,
     command,
-    details: details.slice(0, LISTED),
+    details: details.slice(0, MAX_DETAILS),
     destination: { to: 'context', place },
   });
   const audit = auditAgents(root);

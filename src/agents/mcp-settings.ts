@@ -5,7 +5,7 @@ import { type Finding, fileFinding, findingFrom } from '../base/findings.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { type JsonObject, type MaybeJson, own, ownAt } from '../base/json.ts';
 import { type JsonSettings, readJsonSettings, withEntry } from '../engine/clients/json-settings.ts';
-import { BLANK_SETTINGS, SETTINGS_FILES } from '../engine/clients/places.ts';
+import { BLANK_SETTINGS, SETTINGS_FILES } from '../engine/clients/paths.ts';
 
 const SERVER = 'tend';
 

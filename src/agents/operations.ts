@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineOperation, foundProblems } from '../base/operations/operation.ts';
-import { layerFileNamed, openLayer, rootField } from '../engine/bootstrap/layer-input.ts';
+import { contextFileNamed, openContextFiles, rootField } from '../engine/bootstrap/operation-input.ts';
 import { projectRoot } from '../engine/bootstrap/root.ts';
 import { auditAgents } from './audit/audit.ts';
 import { planWithModel } from './help/command.ts';
@@ -35,9 +35,9 @@ export const enrichSkill = defineOperation({
   positional: ['skill'],
   asksFirst: true,
   async plan(context, input) {
-    const { target, status } = await openLayer(context, input);
+    const { target, status } = await openContextFiles(context, input);
     const { enrichTask } = await import('./help/context-task.ts');
-    return planWithModel(context, target, enrichTask(target.root, layerFileNamed(context, status, input.skill)));
+    return planWithModel(context, target, enrichTask(target.root, contextFileNamed(context, status, input.skill)));
   },
 });
 

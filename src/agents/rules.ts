@@ -16,8 +16,8 @@ export const isAction = (value: unknown): value is Action => ACTIONS.includes(va
  * Returns whether a text matches an opencode pattern. `*` also matches slashes, and `git *` also matches a bare `git`.
  * It uses no regular expression, because many stars would make one slow.
  */
-export function fits(pattern: string, text: string): boolean {
-  if (pattern.endsWith(' *') && fits(pattern.slice(0, -2), text)) return true;
+export function matchesPattern(pattern: string, text: string): boolean {
+  if (pattern.endsWith(' *') && matchesPattern(pattern.slice(0, -2), text)) return true;
   let at = 0;
   let star = -1;
   let resume = 0;
@@ -46,15 +46,19 @@ export function rulesFrom(permissions: MaybeJson): Rule[] {
 }
 
 export function actionFor(rules: Rule[], permission: string, subject = '*'): Action {
-  return rules.findLast((rule) => fits(rule.permission, permission) && fits(rule.pattern, subject))?.action ?? 'ask';
+  return (
+    rules.findLast((rule) => matchesPattern(rule.permission, permission) && matchesPattern(rule.pattern, subject))
+      ?.action ?? 'ask'
+  );
 }
 
 /** Returns the rules that still permit something. A rule is cancelled by a later rule that covers its whole pattern. */
 export function grantsOf(rules: Rule[], permission: string): Rule[] {
-  const own = rules.filter((rule) => fits(rule.permission, permission));
+  const own = rules.filter((rule) => matchesPattern(rule.permission, permission));
   return own.filter(
     ({ pattern, action }, at) =>
-      action !== 'deny' && !own.slice(at + 1).some((later) => fits(later.pattern, pattern.replaceAll('*', '\0\0'))),
+      action !== 'deny' &&
+      !own.slice(at + 1).some((later) => matchesPattern(later.pattern, pattern.replaceAll('*', '\0\0'))),
   );
 }
 

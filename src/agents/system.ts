@@ -1,19 +1,19 @@
 import { join } from 'node:path';
 import { namesIn, stampOf, stampOfTrees, statOf } from '../base/files.ts';
 import type { System, Watch } from '../base/system.ts';
-import { ENTRY, LAYER_FILES, META, RECORD } from '../engine/bootstrap/layer.ts';
-import { AGENT_FOLDERS, CONFIG_FILES, SKILL_FOLDERS } from '../engine/clients/places.ts';
-import type { ContextReading } from './inbox.ts';
+import { CONTEXT_FILES, ENTRY, META, RECORD } from '../engine/bootstrap/context-files.ts';
+import { AGENT_FOLDERS, CONFIG_FILES, SKILL_FOLDERS } from '../engine/clients/paths.ts';
+import type { ContextSnapshot } from './inbox.ts';
 
 const REREAD_MS = 10_000;
 
-export const contextWatch: Watch<ContextReading> = {
+export const contextWatch: Watch<ContextSnapshot> = {
   paths: ({ root }) =>
     [META, ENTRY, ...AGENT_FOLDERS, ...SKILL_FOLDERS, ...CONFIG_FILES].map((path) => join(root, path)),
   stamp(paths, { root, gitDir }) {
     if (!paths.some((path) => statOf(path))) return '';
     const files = [
-      ...LAYER_FILES.map(({ path }) => path),
+      ...CONTEXT_FILES.map(({ path }) => path),
       META,
       RECORD,
       ...namesIn(root).filter((name) => name !== '.git'),

@@ -41,7 +41,7 @@ export function refusal(reason: string): TendError {
 }
 
 /** The target of a change is not as it was when the change was planned. */
-export class OvertakenError extends TendError {
+export class ChangedSincePlanError extends TendError {
   constructor(target: string) {
     super(`${target} has changed in the meantime, so nothing was written. Look again, then retry.`, { exitCode: 1 });
   }
@@ -67,13 +67,13 @@ export function attempt<T>(work: () => T): T | TendError {
 }
 
 /** Returns the result of `work`, or `undefined` if it threw a TendError. */
-export function orNothing<T>(work: () => T): T | undefined {
+export function orUndefined<T>(work: () => T): T | undefined {
   const result = attempt(work);
   return result instanceof TendError ? undefined : result;
 }
 
 /** Resolves to the promise's value, or to the TendError with which it was rejected. */
-export function orProblem<T>(work: Promise<T>): Promise<T | TendError> {
+export function attemptAsync<T>(work: Promise<T>): Promise<T | TendError> {
   return work.catch((error: unknown) => {
     if (error instanceof TendError) return error;
     throw error;

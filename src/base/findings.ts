@@ -29,7 +29,7 @@ export function failsCheck(findings: Finding[], strict = false): boolean {
   return findings.some(({ severity }) => severity === 'error' || (strict && severity === 'warning'));
 }
 
-export function inOrder<Item extends Finding>(findings: Item[]): Item[] {
+export function sortFindings<Item extends Finding>(findings: Item[]): Item[] {
   return findings.toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column);
 }
 
@@ -38,7 +38,10 @@ export function countOf(findings: Finding[], severity: Finding['severity']): num
 }
 
 /** Counts findings by severity, as in `2 errors, 1 note`. The text is empty if there are none. */
-export function tally(findings: Finding[], severities: Finding['severity'][] = ['error', 'warning', 'note']): string {
+export function summarizeCounts(
+  findings: Finding[],
+  severities: Finding['severity'][] = ['error', 'warning', 'note'],
+): string {
   return severities
     .flatMap((severity) => (countOf(findings, severity) > 0 ? plural(countOf(findings, severity), severity) : []))
     .join(', ');

@@ -9,6 +9,10 @@ export interface Timeouts {
   readRetry?: number;
   /** How long a device must be silent before an unfinished line counts as a question. */
   deviceQuestion?: number;
+  /** How long a device must be silent after its login prompt, or after a question that is known. */
+  deviceQuiet?: number;
+  /** How long an event waits before it looks again at another machine's run. */
+  eventPause?: number;
   /** How often a session looks for an answer or a stop. */
   sessionPoll?: number;
 }

@@ -25,4 +25,4 @@ export interface InboxItem {
 }
 
 /** An item's details name at most this many things. */
-export const LISTED = 200;
+export const MAX_DETAILS = 200;

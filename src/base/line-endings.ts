@@ -61,7 +61,7 @@ function withMixedEndings(original: string, text: string): string {
 /**
  * Gives an LF text the BOM and the line endings of the original. In a file with mixed endings, each line keeps its own.
  */
-export function styledLike(original: string, text: string): string {
+export function withLineEndingsOf(original: string, text: string): string {
   const bom = original.startsWith('\uFEFF') ? '\uFEFF' : '';
   if (endsLinesWithCr(original)) return bom + text.replaceAll('\n', '\r');
   if (!original.includes('\r\n')) return bom + text;

@@ -83,7 +83,10 @@ function takeOver(path: string, content: string): boolean {
  * Returns whether the condition came true in time. It counts its tries, so time in which the process is suspended does
  * not count.
  */
-export async function waitFor(condition: () => boolean, giveUpMs = host().timeouts?.lock ?? GIVE_UP_MS): Promise<boolean> {
+export async function waitFor(
+  condition: () => boolean,
+  giveUpMs = host().timeouts?.lock ?? GIVE_UP_MS,
+): Promise<boolean> {
   for (let waited = 0; !condition(); waited += RETRY_MS) {
     if (waited >= giveUpMs) return false;
     await sleep(RETRY_MS);

@@ -38,6 +38,6 @@ export function visible(text: string): string {
  * Escapes a command that someone has to approve. Unlike `visible`, it also escapes tabs, unusual spaces and emoji
  * joiners.
  */
-export function exact(command: string): string {
+export function visibleCommand(command: string): string {
   return visible(command.replaceAll('\t', '\\t').replace(/[^\S \n\r]|[\u200D\uFE0F\u2800]/gu, escapeCharacter));
 }

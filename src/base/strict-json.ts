@@ -2,7 +2,7 @@ import type { ParseErrorCode } from 'jsonc-parser';
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { TendError } from './errors.ts';
 import type { Json } from './json.ts';
-import { pastingFault } from './text.ts';
+import { describePasteError } from './text.ts';
 
 export const MAX_DEPTH = 100;
 const CAUSES: Record<string, string> = { InvalidCommentToken: 'a comment', InvalidSymbol: 'text outside quotes' };
@@ -10,7 +10,8 @@ const CAUSES: Record<string, string> = { InvalidCommentToken: 'a comment', Inval
 export function syntaxMessage(text: string, code: ParseErrorCode, offset: number, known?: string): string {
   const name = printParseErrorCode(code);
   const line = text.slice(0, offset).split('\n').length;
-  const cause = known ?? pastingFault(text, line) ?? CAUSES[name] ?? name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  const cause =
+    known ?? describePasteError(text, line) ?? CAUSES[name] ?? name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
   return `not valid JSON (${cause}). Correct it there.`;
 }
 

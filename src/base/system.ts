@@ -5,12 +5,12 @@ import type { InboxItem } from './inbox-item.ts';
 import type { Context } from './operations/context.ts';
 import type { Operation } from './operations/operation.ts';
 
-export interface SystemReading {
+export interface SystemSnapshot {
   items: InboxItem[];
 }
 
 /** Describes how the inbox and the screens watch a system's files. */
-export interface Watch<Snapshot extends SystemReading = SystemReading> {
+export interface Watch<Snapshot extends SystemSnapshot = SystemSnapshot> {
   paths(repo: Repo): string[];
   /**
    * Returns a string that changes whenever a new snapshot may differ. It is empty while the repository lacks the

@@ -91,16 +91,17 @@ export function tokensOf(text: string): string[] {
 export const sameWord = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
 /** A much longer regular expression cannot be compiled, so a pasted search text is cut to this length. */
-export const MAX_SOUGHT = 1000;
+export const MAX_SEARCH_LENGTH = 1000;
 
 /** Escapes a text for use in a regular expression. Only its first `MAX_SEARCH_LENGTH` characters are used. */
-export const literalSource = (text: string): string => text.slice(0, MAX_SOUGHT).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+export const escapeRegExp = (text: string): string =>
+  text.slice(0, MAX_SEARCH_LENGTH).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /**
  * Describes a mistake near this line that comes from pasting from a chat or a web page. A parser's own message would
  * not name it.
  */
-export function pastingFault(text: string, line: number): string | undefined {
+export function describePasteError(text: string, line: number): string | undefined {
   const lines = text.split('\n', line + 1);
   if (/^\s*```/.test(text)) return 'a Markdown code fence around it';
   return lines.slice(Math.max(0, line - 2)).some((each) => /(^ *|:)\u00A0/.test(each))

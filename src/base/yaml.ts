@@ -14,7 +14,7 @@ import {
 import { TendError } from './errors.ts';
 import { firstConflictLine } from './git/conflict-markers.ts';
 import type { Json } from './json.ts';
-import { pastingFault, plural } from './text.ts';
+import { describePasteError, plural } from './text.ts';
 
 export type Path = readonly PropertyKey[];
 
@@ -162,7 +162,7 @@ export function readYaml(text: string, file: string): YamlFile {
       lineCounter.lineStarts[conflictLine - 1],
     );
   if (error)
-    fail(`not valid YAML: ${pastingFault(text, positionAt(error.pos[0]).line) ?? error.message}.`, error.pos[0]);
+    fail(`not valid YAML: ${describePasteError(text, positionAt(error.pos[0]).line) ?? error.message}.`, error.pos[0]);
 
   const duplicateKeys: YamlFile['duplicateKeys'] = [];
   let data: Json = null;

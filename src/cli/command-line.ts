@@ -54,7 +54,7 @@ export async function withCommandContext<T>(flags: AdapterFlags, work: (context:
     get canApprove() {
       return Boolean(flags.yes || (!flags.json && host().stdin.isTTY));
     },
-    get isWatched() {
+    get isStderrTerminal() {
       return Boolean(host().stderr.isTTY);
     },
     get input() {

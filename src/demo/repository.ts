@@ -10,8 +10,8 @@ import { isolatedGit } from '../base/git/porcelain.ts';
 import { openRepo } from '../base/git/repo.ts';
 import { git, runGit } from '../base/git/run.ts';
 import { isObject, parseOrUndefined } from '../base/json.ts';
+import { annotationOf, planWrite } from '../engine/annotations/editing/write.ts';
 import { findNode } from '../engine/annotations/freshness/find.ts';
-import { planWrite, wholeNote } from '../engine/annotations/notes/write.ts';
 import { Session } from '../engine/annotations/session.ts';
 import { serializeStore, setEntry } from '../engine/annotations/store/store.ts';
 import { planBootstrap } from '../engine/bootstrap/changes.ts';
@@ -19,7 +19,7 @@ import { readStatus } from '../engine/bootstrap/status.ts';
 import { printBlock } from '../engine/planning/blocks.ts';
 import type { CiBlock } from '../engine/planning/models.ts';
 import { LOGS } from '../fault/places.ts';
-import { ignoringDrafts } from '../ia/curation/drafts.ts';
+import { gitignoreChanges } from '../ia/curation/drafts.ts';
 import { indexChanges } from '../ia/curation/indexes.ts';
 import { loadLibrary } from '../ia/files/library.ts';
 import { Reader } from '../ia/files/reader.ts';
@@ -129,7 +129,7 @@ async function writeAnnotations(session: Session, { folder }: Step, time: Date):
   const { store, path } = catalog.working;
   for (const [id, changed] of Object.entries(annotations)) {
     const status = findNode(catalog, id);
-    const write = isObject(changed) && ({ kind: 'whole', fields: { ...wholeNote(status), ...changed } } as const);
+    const write = isObject(changed) && ({ kind: 'whole', fields: { ...annotationOf(status), ...changed } } as const);
     setEntry(store, id, write ? planWrite(catalog, status, write, time).entry : undefined);
   }
   writeFileSync(join(session.repo.root, path), serializeStore(store));
@@ -138,7 +138,7 @@ async function writeAnnotations(session: Session, { folder }: Step, time: Date):
 /** Adds the fault artifacts and their indexes, and keeps their drafts out of git. */
 function addNetwork(root: string, now: Date): void {
   const reader = new Reader(root);
-  const ignoring = ignoringDrafts(reader);
+  const ignoring = gitignoreChanges(reader);
   cpSync(NETWORK, root, { recursive: true });
   // The log folder is created now, because creating it in the first session would make the context stale.
   mkdirSync(join(root, LOGS), { recursive: true });

@@ -2,11 +2,11 @@ import pLimit from 'p-limit';
 import { usageText } from '../agents/run/events.ts';
 import { isRunning } from '../base/processes.ts';
 import type { BotFactory } from './connection.ts';
-import { unless } from './forge/http.ts';
+import { ignoreStatuses } from './forge/http.ts';
 import type { Issue } from './forge/shapes.ts';
-import { atWorkSince, readClaim } from './runs/claim.ts';
-import { type Activity, inStageOrder, type Standing, standingOf } from './standing.ts';
-import { Survey } from './survey.ts';
+import { IssueCache } from './issue-cache.ts';
+import { type Activity, type IssueStatus, inStageOrder, issueStatusOf } from './issue-status.ts';
+import { readLockRecord, runningSince } from './runs/issue-lock.ts';
 import { type People, readPeople, readThread } from './thread/thread.ts';
 import { isInvolved } from './thread/triggers.ts';
 
@@ -15,23 +15,23 @@ const CONCURRENCY = 6;
 /** Keeps the status of every issue up to date, for display. */
 export class Board {
   readonly factory: BotFactory;
-  private survey: Survey;
-  private readonly known = new Map<number, Standing>();
+  private survey: IssueCache;
+  private readonly known = new Map<number, IssueStatus>();
   private readonly stale = new Map<number, Issue>();
 
   constructor(factory: BotFactory, covers: 'open' | 'all' = 'all') {
     this.factory = factory;
-    this.survey = new Survey(factory, covers);
+    this.survey = new IssueCache(factory, covers);
   }
 
   /** Makes the next update read everything again, so that it also notices deletions. */
   forget(): void {
-    this.survey = new Survey(this.factory, 'all');
+    this.survey = new IssueCache(this.factory, 'all');
     for (const [number, { thread }] of this.known) this.stale.set(number, thread.issue);
   }
 
   /** Returns the status of every issue. A status stays the same object while nothing about it changes. */
-  async update(): Promise<Standing[]> {
+  async update(): Promise<IssueStatus[]> {
     const { survey, known, stale, factory } = this;
     for (const issue of await survey.update()) {
       const about = issue.pull_request
@@ -56,27 +56,29 @@ export class Board {
     const isOpen = issue.state === 'open';
     const isOurs = isInvolved(listed, factory.settings);
     const thread = survey.mayHaveWork(issue, people)
-      ? await unless([404], readThread(factory, issue.number, people))
+      ? await ignoreStatuses([404], readThread(factory, issue.number, people))
       : listed;
-    if (thread && (isOpen || isOurs)) this.known.set(issue.number, standingOf(thread, survey.issues, factory.settings));
+    if (thread && (isOpen || isOurs))
+      this.known.set(issue.number, issueStatusOf(thread, survey.issues, factory.settings));
     else this.known.delete(issue.number);
     this.stale.delete(issue.number);
   }
 
-  private async updateActivity({ thread, stage, activity: before }: Standing): Promise<void> {
+  private async updateActivity({ thread, stage, activity: before }: IssueStatus): Promise<void> {
     const activity = await this.activityOn(thread.issue.number, stage === 'planning' || stage === 'building');
     if (JSON.stringify(activity) !== JSON.stringify(before))
-      this.known.set(thread.issue.number, standingOf(thread, this.survey.issues, this.factory.settings, activity));
+      this.known.set(thread.issue.number, issueStatusOf(thread, this.survey.issues, this.factory.settings, activity));
   }
 
   private async activityOn(number: number, isRequested: boolean): Promise<Activity | undefined> {
-    const claim = readClaim(this.factory, number);
+    const claim = readLockRecord(this.factory, number);
     if (claim && isRunning(claim.holder)) {
       const { step, activity, usage } = claim.progress ?? {};
       const detail = [usage?.tokens && usageText(usage), activity].filter(Boolean).join(' · ');
       return { phase: claim.trigger?.kind, since: claim.startedAt, step, detail };
     }
-    const since = isRequested && !claim ? await unless([403, 404], atWorkSince(this.factory, number)) : undefined;
+    const since =
+      isRequested && !claim ? await ignoreStatuses([403, 404], runningSince(this.factory, number)) : undefined;
     return since === undefined ? undefined : { phase: undefined, since };
   }
 }

@@ -32,7 +32,7 @@ export interface BotFactory extends Factory {
   bot: User;
 }
 
-export interface Place {
+export interface RepoLocation {
   /** The repository is undefined outside git, as in a workflow. */
   repo: Repo | undefined;
   /** This is the repository's name on the forge, as in `owner/name`. */
@@ -59,7 +59,7 @@ export function credentialIn(variable: string): Credential | undefined {
   return token ? { variable, token } : undefined;
 }
 
-async function repositoryName({ repo, named }: Place, forge: URL): Promise<string> {
+async function repositoryName({ repo, named }: RepoLocation, forge: URL): Promise<string> {
   const given = named ?? (repo && readSettings(repo.root, FACTORY_SETTINGS).factory?.repository);
   const origin = given === undefined && repo ? (await readRemote(repo)).url : '';
   const isOnForge = URL.canParse(origin) && new URL(origin).hostname === forge.hostname;
@@ -74,7 +74,7 @@ async function repositoryName({ repo, named }: Place, forge: URL): Promise<strin
 }
 
 /** Returns a client that uses the first of these variables that holds a token. It does not contact the forge. */
-export async function forgeFor(place: Place, ...variables: [string, ...string[]]): Promise<Forge> {
+export async function forgeFor(place: RepoLocation, ...variables: [string, ...string[]]): Promise<Forge> {
   const url = forgeUrl();
   const name = await repositoryName(place, url);
   const credential = variables.map(credentialIn).find(Boolean);
@@ -97,7 +97,7 @@ async function botOf(forge: Forge, { bot }: FactorySettings): Promise<User | und
 }
 
 /** Connects to the forge. The settings come from this folder, or from the default branch if the folder has none. */
-export async function connect(place: Place, ...variables: [string, ...string[]]): Promise<Factory> {
+export async function connect(place: RepoLocation, ...variables: [string, ...string[]]): Promise<Factory> {
   const { repo } = place;
   const forge = await forgeFor(place, ...variables);
   await forge.repository();
@@ -111,7 +111,7 @@ export async function connect(place: Place, ...variables: [string, ...string[]])
   return { forge, settings, stateDir, bot: await botOf(forge, settings) };
 }
 
-export const connectToRead = (place: Place): Promise<Factory> => connect(place, PERSON_TOKEN, BOT_TOKEN);
+export const connectToRead = (place: RepoLocation): Promise<Factory> => connect(place, PERSON_TOKEN, BOT_TOKEN);
 
 export function withKnownBot(factory: Factory): BotFactory {
   const { bot, settings, forge } = factory;
@@ -122,4 +122,5 @@ export function withKnownBot(factory: Factory): BotFactory {
   throw new TendError(reason, { rule: 'unknown-bot' });
 }
 
-export const connectAsBot = async (place: Place): Promise<BotFactory> => withKnownBot(await connect(place, BOT_TOKEN));
+export const connectAsBot = async (place: RepoLocation): Promise<BotFactory> =>
+  withKnownBot(await connect(place, BOT_TOKEN));

@@ -1,33 +1,33 @@
-import { orProblem, TendError } from '../base/errors.ts';
-import { type InboxItem, LISTED } from '../base/inbox-item.ts';
+import { attemptAsync, TendError } from '../base/errors.ts';
+import { type InboxItem, MAX_DETAILS } from '../base/inbox-item.ts';
 import { plural } from '../base/text.ts';
 import { Board } from './board.ts';
-import { connectToRead, NO_FORGE, type Place, withKnownBot } from './connection.ts';
+import { connectToRead, NO_FORGE, type RepoLocation, withKnownBot } from './connection.ts';
+import { type IssueStatus, waitsForPerson } from './issue-status.ts';
 import { readSample, type Sample } from './sample.ts';
-import { type Standing, waitsForPerson } from './standing.ts';
 
 const MAX_SEPARATE_ITEMS = 10;
-const STAGE_TITLES: Partial<Record<Standing['stage'], string>> = {
+const STAGE_TITLES: Partial<Record<IssueStatus['stage'], string>> = {
   review: 'Pull request to review',
   spec: 'Spec to approve',
   stopped: 'Stopped',
 };
 
-export interface FactoryReading {
+export interface FactorySnapshot {
   /** The board is undefined until the forge has answered. */
   board: Board | undefined;
   sample: Sample | undefined;
   isSample: boolean;
   /** These are the latest statuses that could be read. */
-  standings: Standing[];
+  statuses: IssueStatus[];
   /** This says why there are no statuses, or why they are out of date. */
   problem: TendError | undefined;
   waiting: number;
   items: InboxItem[];
 }
 
-function itemsOf(waiting: Standing[], isSample: boolean): InboxItem[] {
-  const item = (title: string, command: string, details: string[], [first]: Standing[]): InboxItem => ({
+function itemsOf(waiting: IssueStatus[], isSample: boolean): InboxItem[] {
+  const item = (title: string, command: string, details: string[], [first]: IssueStatus[]): InboxItem => ({
     system: 'factory',
     title: isSample ? `Sample · ${title}` : title,
     urgency: isSample ? 'low' : 'normal',
@@ -35,7 +35,7 @@ function itemsOf(waiting: Standing[], isSample: boolean): InboxItem[] {
     details,
     destination: { to: 'factory', issue: first?.thread.issue.number },
   });
-  const nameOf = ({ stage, thread: { issue } }: Standing): string =>
+  const nameOf = ({ stage, thread: { issue } }: IssueStatus): string =>
     `${STAGE_TITLES[stage]}: #${issue.number} ${issue.title}`;
   const rest = waiting.slice(MAX_SEPARATE_ITEMS);
   return [
@@ -54,7 +54,7 @@ function itemsOf(waiting: Standing[], isSample: boolean): InboxItem[] {
           item(
             `${plural(rest.length, 'more issue waits', 'more issues wait')}`,
             'tend factory',
-            rest.slice(0, LISTED).map(nameOf),
+            rest.slice(0, MAX_DETAILS).map(nameOf),
             rest,
           ),
         ]
@@ -63,23 +63,27 @@ function itemsOf(waiting: Standing[], isSample: boolean): InboxItem[] {
 }
 
 /** Reads the factory's issues. It returns `previous` itself if nothing has changed. */
-export async function readFactory(place: Place, previous?: FactoryReading, covers?: 'open'): Promise<FactoryReading> {
+export async function readFactory(
+  place: RepoLocation,
+  previous?: FactorySnapshot,
+  covers?: 'open',
+): Promise<FactorySnapshot> {
   let board = previous?.board;
-  const read = async (): Promise<Standing[]> => {
+  const read = async (): Promise<IssueStatus[]> => {
     board ??= new Board(withKnownBot(await connectToRead(place)), covers);
     return board.update();
   };
-  const found = await orProblem(read());
+  const found = await attemptAsync(read());
   const problem = found instanceof TendError ? found : undefined;
   const hasNoForge = problem?.rule === NO_FORGE;
   const sample = hasNoForge && place.repo ? (previous?.sample ?? readSample(place.repo)) : undefined;
-  const standings = found instanceof TendError ? (sample?.standings ?? previous?.standings ?? []) : found;
+  const standings = found instanceof TendError ? (sample?.statuses ?? previous?.statuses ?? []) : found;
   if (
     previous &&
     previous.board === board &&
     previous.problem?.message === problem?.message &&
-    previous.standings.length === standings.length &&
-    standings.every((each, at) => each === previous.standings[at])
+    previous.statuses.length === standings.length &&
+    standings.every((each, at) => each === previous.statuses[at])
   )
     return previous;
   const waiting = standings.filter(waitsForPerson);
@@ -101,7 +105,7 @@ export async function readFactory(place: Place, previous?: FactoryReading, cover
     board,
     sample,
     isSample,
-    standings,
+    statuses: standings,
     problem,
     waiting: waiting.length,
     items: [...itemsOf(waiting, isSample), ...problemItems],

@@ -1,5 +1,5 @@
 import { refusal } from '../base/errors.ts';
-import { styledLike } from '../base/line-endings.ts';
+import { withLineEndingsOf } from '../base/line-endings.ts';
 import { type BotFactory, credentialIn } from './connection.ts';
 import { BOT_TOKEN, PERSON_TOKEN } from './places.ts';
 import { blockOf, marksIn, withoutBlankEnds } from './thread/blocks.ts';
@@ -10,7 +10,7 @@ import { readPeople, readThread, requireOpenIssue, whyNotTrusted } from './threa
 export const SAME_ACCOUNT = `${PERSON_TOKEN} is the bot's token, and the bot's comments never start a run. Use a token of your own account.`;
 
 /** Posts a comment as the person. It throws if the factory would ignore the comment, so that the person finds out. */
-export async function say(factory: BotFactory, issue: number, text: string): Promise<void> {
+export async function postComment(factory: BotFactory, issue: number, text: string): Promise<void> {
   if (factory.forge.http.credential.token === credentialIn(BOT_TOKEN)?.token) throw refusal(SAME_ACCOUNT);
   const people = await readPeople(factory);
   const me = await factory.forge.whoAmI();
@@ -33,7 +33,7 @@ async function currentSpec(factory: BotFactory, issue: number): Promise<Spec | u
 export async function approveBuild(factory: BotFactory, issue: number, shown: Spec): Promise<void> {
   if ((await currentSpec(factory, issue))?.sha256 !== shown.sha256)
     throw refusal('The spec has changed since it was shown, so nothing was approved. Read it again.');
-  await say(factory, issue, `${factory.settings.command} build --spec ${shown.sha256}`);
+  await postComment(factory, issue, `${factory.settings.command} build --spec ${shown.sha256}`);
 }
 
 /** Returns the whole comment with its spec replaced by `edited`. It throws if that would not read back as the spec. */
@@ -45,7 +45,7 @@ export function withSpec({ text, block }: Spec, edited: string): string {
   if (block ? marks.length !== 1 || only?.kind !== 'block' || only.content !== content : marks.length > 0)
     throw refusal('The spec has a spec marker of its own, or a code fence that is left open. Nothing was saved.');
   const lines = normalized(text.body).split('\n');
-  return styledLike(
+  return withLineEndingsOf(
     text.body,
     block ? [...lines.slice(0, block.start + 1), content, ...lines.slice(block.end)].join('\n') : content,
   );
@@ -59,5 +59,5 @@ export async function saveSpec(factory: BotFactory, issue: number, shown: Spec, 
     throw refusal(
       `${now?.text.id === shown.text.id ? 'The comment has changed' : 'A newer spec was posted'} meanwhile, so nothing was saved.`,
     );
-  await factory.forge.rewrite(issue, shown.text.id, body);
+  await factory.forge.editText(issue, shown.text.id, body);
 }

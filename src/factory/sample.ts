@@ -4,9 +4,9 @@ import { readText } from '../base/files.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { parseOrUndefined } from '../base/json.ts';
 import { shapes } from './forge/shapes.ts';
+import { type IssueStatus, inStageOrder, issueStatusOf } from './issue-status.ts';
 import { SAMPLE } from './places.ts';
 import { factorySettings } from './settings.ts';
-import { inStageOrder, type Standing, standingOf } from './standing.ts';
 import { peopleOf } from './thread/thread.ts';
 
 /** The sample holds invented threads in the forge's own format, which the demo shows while it has no forge. */
@@ -19,7 +19,7 @@ const schema = z.object({
 export type SampleFile = z.input<typeof schema>;
 
 export interface Sample {
-  standings: Standing[];
+  statuses: IssueStatus[];
   /** The diffs are keyed by the pull request's number. */
   diffs: Map<number, string>;
 }
@@ -32,7 +32,7 @@ export function readSample({ stateDir }: Repo): Sample | undefined {
   const issues = new Map(data.threads.map(({ issue }) => [issue.number, issue]));
   const threads = data.threads.filter(({ issue }) => !issue.pull_request);
   return {
-    standings: inStageOrder(threads.map((thread) => standingOf({ ...thread, people, events: [] }, issues, settings))),
+    statuses: inStageOrder(threads.map((thread) => issueStatusOf({ ...thread, people, events: [] }, issues, settings))),
     diffs: new Map(data.threads.map(({ issue, diff = '' }) => [issue.number, diff])),
   };
 }

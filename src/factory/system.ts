@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { stampOfTrees } from '../base/files.ts';
 import { host } from '../base/host.ts';
 import type { System, Watch } from '../base/system.ts';
-import type { FactoryReading } from './inbox.ts';
+import type { FactorySnapshot } from './inbox.ts';
 import { REPO_FLAG, SAMPLE, URL_VARIABLE } from './places.ts';
 
 const FORGE_MS = 15_000;
 
 /** Watches the factory on the forge. `named` is the repository there, if the origin does not show it. */
-export const factoryWatch = (named?: string, covers?: 'open'): Watch<FactoryReading> => ({
+export const factoryWatch = (named?: string, covers?: 'open'): Watch<FactorySnapshot> => ({
   paths: ({ stateDir }) => [join(stateDir, SAMPLE)],
   stamp: (paths) => (host().env[URL_VARIABLE] ? String(Math.floor(Date.now() / FORGE_MS)) : stampOfTrees(paths)),
   read: async (repo, previous) => (await import('./inbox.ts')).readFactory({ repo, named }, previous, covers),

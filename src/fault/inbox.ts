@@ -1,19 +1,19 @@
 import type { Repo } from '../base/git/repo.ts';
 import { host } from '../base/host.ts';
 import type { InboxItem } from '../base/inbox-item.ts';
-import { exact } from '../base/safe-text.ts';
+import { visibleCommand } from '../base/safe-text.ts';
 import { plural, shellQuote } from '../base/text.ts';
 import { runnerAdvice } from './state/answers.ts';
-import { Book } from './state/book.ts';
 import { briefingOf, repeatsText } from './state/briefing.ts';
 import { hasRunner, outcomeOf, type Session, type State, stateOf } from './state/session.ts';
-import { Store } from './state/store.ts';
+import { SessionIndex } from './state/session-index.ts';
+import { SessionStore } from './state/store.ts';
 
 /** At most this many sessions get an inbox item each. In an alert storm, the rest share one item. */
 const MAX_ITEMS = 20;
 
-export interface FaultsReading {
-  book: Book;
+export interface FaultsSnapshot {
+  sessionIndex: SessionIndex;
   /** These sessions are under way or waiting to be acknowledged. The most urgent comes first. */
   current: Session[];
   /** These are the ids of all sessions that have a log, newest first. */
@@ -37,7 +37,7 @@ function itemOf(session: Session, state: State, now: number): InboxItem {
   const isOpen = state === 'waiting' || state === 'interrupted';
   const details = [
     ...(briefing
-      ? [briefing.heading, ...briefing.commands.map((command) => `  ${exact(command)}`)]
+      ? [briefing.heading, ...briefing.commands.map((command) => `  ${visibleCommand(command)}`)]
       : [outcomeOf(session, now)]),
     repeatsText(session),
     history && isOpen ? runnerAdvice(session) : '',
@@ -53,11 +53,11 @@ function itemOf(session: Session, state: State, now: number): InboxItem {
 }
 
 /** Returns a snapshot of the sessions, or `previous` itself if nothing has changed. */
-export function readFaults(repo: Repo, previous?: FaultsReading): FaultsReading {
-  const index = previous?.book ?? new Book(new Store(repo));
+export function readFaults(repo: Repo, previous?: FaultsSnapshot): FaultsSnapshot {
+  const index = previous?.sessionIndex ?? new SessionIndex(new SessionStore(repo));
   const now = host().now();
   const current = index.current(now);
-  const logged = index.logged();
+  const logged = index.loggedIds();
   const withStates = current.map((session) => ({ session, state: stateOf(session, now) }));
   const states = withStates.map(({ session, state }) => `${state} ${hasRunner(session)}`).join();
   if (
@@ -79,7 +79,7 @@ export function readFaults(repo: Repo, previous?: FaultsReading): FaultsReading 
   };
   const waiting = needing.filter(({ state }) => state === 'waiting').map(({ session }) => session);
   return {
-    book: index,
+    sessionIndex: index,
     current,
     logged,
     states,

@@ -2,7 +2,7 @@ import { currentDate } from '../base/host.ts';
 import { signatureFacts } from '../ia/catalog/facts.ts';
 import { Reader } from '../ia/files/reader.ts';
 import { type Context, contextFor } from '../kb/context/context.ts';
-import { alertId, momentOf } from '../kb/context/request.ts';
+import { alertId, parseDateTime } from '../kb/context/request.ts';
 import type { Mode } from '../kb/search/query.ts';
 import { readKbSettings } from '../kb/settings.ts';
 import type { Vault } from '../kb/vault/vault.ts';
@@ -24,7 +24,7 @@ export function faultContext(
   return contextFor(vault, {
     alert: alertId(alert),
     device: device.trim(),
-    at: at === undefined ? currentDate() : momentOf(at),
+    at: at === undefined ? currentDate() : parseDateTime(at),
     mode,
     severity,
     signature: signatureFacts(new Reader(root), alertId(alert)),

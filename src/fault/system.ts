@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { statOf } from '../base/files.ts';
 import type { System, Watch } from '../base/system.ts';
-import type { FaultsReading } from './inbox.ts';
+import type { FaultsSnapshot } from './inbox.ts';
 import { LOGS, STATE } from './places.ts';
 
-export const faultsWatch: Watch<FaultsReading> = {
+export const faultsWatch: Watch<FaultsSnapshot> = {
   paths: ({ root, stateDir }) => [join(root, LOGS), join(stateDir, STATE)],
   // The stamp always differs, because a request can expire and a runner can die without any file changing.
   stamp: (paths) => (paths.some((path) => statOf(path)) ? String(performance.now()) : ''),

@@ -1,19 +1,19 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type Finding, failsCheck, formatFinding } from '../base/findings.ts';
-import { type InboxItem, LISTED } from '../base/inbox-item.ts';
+import { type InboxItem, MAX_DETAILS } from '../base/inbox-item.ts';
 import { plural } from '../base/text.ts';
 import { type GroupStatus, listedGroups, statusOf } from './catalog/status.ts';
-import { checkLibrary, checkRest } from './checks/library.ts';
-import { nextFor } from './curation/start.ts';
+import { checkLibrary, checkOutsideGroups } from './checks/library.ts';
+import { nextStageFor } from './curation/start.ts';
 import { groupFolders, type Library, loadGroup, loadLibrary } from './files/library.ts';
 import { PUBLISHED } from './files/places.ts';
 import { Reader } from './files/reader.ts';
 
-export interface ArtifactsReading {
+export interface ArtifactsSnapshot {
   library: Library;
   statuses: GroupStatus[];
   /** These findings belong to no group. */
-  rest: Finding[];
+  otherFindings: Finding[];
   /** This counts the drafts and the published groups with errors. */
   needingWork: number;
   items: InboxItem[];
@@ -34,7 +34,7 @@ function itemsOf(broken: GroupStatus[], drafts: GroupStatus[], rest: Finding[]):
             title,
             urgency,
             command,
-            details: details.slice(0, LISTED),
+            details: details.slice(0, MAX_DETAILS),
             destination: { to: 'artifacts', place: first?.group.folder },
           },
         ]
@@ -42,7 +42,7 @@ function itemsOf(broken: GroupStatus[], drafts: GroupStatus[], rest: Finding[]):
   const errors = [...broken.flatMap(({ findings }) => findings), ...rest].filter(
     ({ severity }) => severity === 'error',
   );
-  const next = drafts.map(nextFor).map(({ why, command }) => `${why}: ${command}`);
+  const next = drafts.map(nextStageFor).map(({ why, command }) => `${why}: ${command}`);
   return [
     ...item(
       'normal',
@@ -65,16 +65,22 @@ function itemsOf(broken: GroupStatus[], drafts: GroupStatus[], rest: Finding[]):
  * Checks and tests every group. It parses only changed files again, and yields between groups so that key presses are
  * handled.
  */
-export async function readArtifacts(root: string, previous?: ArtifactsReading): Promise<ArtifactsReading> {
+export async function readArtifacts(root: string, previous?: ArtifactsSnapshot): Promise<ArtifactsSnapshot> {
   const reader = previous?.library.reader ?? new Reader(root);
   for (const folder of groupFolders(reader)) await yieldToEventLoop(loadGroup(reader, folder));
   const library = loadLibrary(reader);
   const statuses: GroupStatus[] = [];
   for (const group of listedGroups(library)) statuses.push(await yieldToEventLoop(statusOf(library, group)));
-  const rest = checkRest(library, true);
+  const rest = checkOutsideGroups(library, true);
   const drafts = statuses.filter(({ group }) => group.isDraft);
   const broken = statuses.filter(({ group, findings }) => !group.isDraft && failsCheck(findings));
-  return { library, statuses, rest, needingWork: drafts.length + broken.length, items: itemsOf(broken, drafts, rest) };
+  return {
+    library,
+    statuses,
+    otherFindings: rest,
+    needingWork: drafts.length + broken.length,
+    items: itemsOf(broken, drafts, rest),
+  };
 }
 
 /**

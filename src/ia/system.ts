@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { stampOfTrees } from '../base/files.ts';
 import type { System, Watch } from '../base/system.ts';
 import { CONFIG, DRAFTS, PUBLISHED } from './files/places.ts';
-import type { ArtifactsReading } from './inbox.ts';
+import type { ArtifactsSnapshot } from './inbox.ts';
 
-export const artifactsWatch: Watch<ArtifactsReading> = {
+export const artifactsWatch: Watch<ArtifactsSnapshot> = {
   paths: ({ root }) => [PUBLISHED, DRAFTS, CONFIG].map((path) => join(root, path)),
   stamp: (paths) => stampOfTrees(paths),
   read: async ({ root }, previous) => (await import('./inbox.ts')).readArtifacts(root, previous),

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { stampOfTrees } from '../base/files.ts';
 import type { System, Watch } from '../base/system.ts';
-import type { KbReading } from './inbox.ts';
+import type { KbSnapshot } from './inbox.ts';
 import { DEFAULT_VAULT, RAW } from './places.ts';
 
-export const kbWatch = (folder = DEFAULT_VAULT): Watch<KbReading> => ({
+export const kbWatch = (folder = DEFAULT_VAULT): Watch<KbSnapshot> => ({
   paths: ({ root }) => ['.', RAW].map((path) => join(root, folder, path)),
   stamp: (paths) => stampOfTrees(paths),
   read: async ({ root }, previous) => (await import('./inbox.ts')).readKb({ root, folder }, previous),

@@ -5,7 +5,7 @@ import { TendError } from '../base/errors.ts';
 import { requireNoLink, statOf } from '../base/files.ts';
 import { openRepo } from '../base/git/repo.ts';
 import { planModel, planPhaseStatus, planRequirementStatus } from '../engine/planning/changes.ts';
-import { requireFreeToCommit } from '../engine/planning/commits.ts';
+import { requireCanCommit } from '../engine/planning/commits.ts';
 import type { Models } from '../engine/planning/documents/documents.ts';
 import { type History, readHistory } from '../engine/planning/history.ts';
 import { modelFrom } from '../engine/planning/model-input.ts';
@@ -18,7 +18,7 @@ import type {
   RequirementsMd,
   RoadmapMd,
 } from '../engine/planning/models.ts';
-import { CONFIG, HOME } from '../engine/planning/places.ts';
+import { CONFIG, PLANNING_FOLDER } from '../engine/planning/places.ts';
 import { planInit, planMigration, planUse } from '../engine/planning/projects.ts';
 import { modelOf, type Planning, planningOf } from '../engine/planning/reading.ts';
 import { chooseProject, type Project, type Registry, readDocument, readRegistry } from '../engine/planning/registry.ts';
@@ -39,8 +39,8 @@ export class CiFiles {
   }
 
   ensureCIDir(): void {
-    requireNoLink(this.root, HOME);
-    mkdirSync(join(this.root, HOME), { recursive: true });
+    requireNoLink(this.root, PLANNING_FOLDER);
+    mkdirSync(join(this.root, PLANNING_FOLDER), { recursive: true });
   }
 
   isInitialized(): boolean {
@@ -127,7 +127,7 @@ export class CiFiles {
       slug: undefined,
       isFirst: true,
       name: this.slug ?? 'default',
-      folder: HOME,
+      folder: PLANNING_FOLDER,
       kind: 'flat',
     };
     return this.commit((registry, history) =>
@@ -142,7 +142,7 @@ export class CiFiles {
     if (repo.root !== this.root)
       throw new TendError(`planning files belong at the top of the work tree, ${repo.root}.`);
     await recoverFirst(repo);
-    await requireFreeToCommit(repo);
+    await requireCanCommit(repo);
     await apply(repo, plan(readRegistry(this.root), await readHistory(this.root)).set);
   }
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isIdle } from '../base/changes/change-set.ts';
+import { isEmptySet } from '../base/changes/change-set.ts';
 import { TendError } from '../base/errors.ts';
 import type { Context } from '../base/operations/context.ts';
 import { type Field, fieldsOf, parseInput } from '../base/operations/fields.ts';
@@ -47,7 +47,7 @@ function answerOf(
   const result = spec.result?.(outcome, input) ?? outcome.result ?? {};
   if (!set) return { summary, about, result, gaps: [...gaps, ...warnings] };
   if (operation.hasFixedResult) return { summary, about, result, gaps };
-  if (!isDryRun) return { summary, about, gaps, result: { ...result, warnings, applied: !isIdle(set) } };
+  if (!isDryRun) return { summary, about, gaps, result: { ...result, warnings, applied: !isEmptySet(set) } };
   return {
     summary: 'Dry run: nothing was written.',
     about,

@@ -1,6 +1,6 @@
 import { type Line, span } from '../ui/line.ts';
 import type { Motion } from '../ui/scroller.ts';
-import { fieldLine, type TextField, textOf, typed } from '../ui/text-field.ts';
+import { applyKey, fieldLine, type TextField, textOf } from '../ui/text-field.ts';
 import type { Typing } from './screen.ts';
 
 export interface FilterState {
@@ -27,7 +27,7 @@ export function filterTyping(model: Filtered): Typing | undefined {
       if (key.name === 'escape') return model.update({ filtering: undefined, filter: '' });
       if (key.name === 'enter') return model.update({ filtering: undefined });
       if (key.name === 'up' || key.name === 'down') return model.move(key.name);
-      const field = typed(filtering, key);
+      const field = applyKey(filtering, key);
       return model.update({ filtering: field, filter: textOf(field).trim() });
     },
   };

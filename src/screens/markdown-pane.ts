@@ -23,7 +23,7 @@ export function markdownPane(title: Pane['title'], text: string, scroller: Scrol
           width,
         ).rows,
       };
-    return scroller.over([...(above.length > 0 ? wrap(above, width) : []), ...latest.rows], height);
+    return scroller.viewOf([...(above.length > 0 ? wrap(above, width) : []), ...latest.rows], height);
   };
   return { title, body };
 }

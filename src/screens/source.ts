@@ -48,6 +48,6 @@ export function sourcePane(repo: Repo, file: string | undefined, scroller: Scrol
   };
   return {
     title: (width) => clipStart(file, width),
-    body: ({ height }) => scroller.showing(lines.length, height, rowAt, interestingLine(lines, name)),
+    body: ({ height }) => scroller.lazyView(lines.length, height, rowAt, interestingLine(lines, name)),
   };
 }

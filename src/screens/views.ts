@@ -1,7 +1,7 @@
 import { type Binding, motionKeys } from '../ui/bindings.ts';
 import { type Span, span } from '../ui/line.ts';
 import type { Motion } from '../ui/scroller.ts';
-import { fieldWith } from '../ui/text-field.ts';
+import { createTextField } from '../ui/text-field.ts';
 import type { FilterState } from './filter.ts';
 
 type BrowsingState = FilterState & { focus: 'list' | 'detail' };
@@ -39,7 +39,7 @@ export function browsingKeys<Model extends Browsing>(whyNoFilter?: WhyNot<Model>
       label: 'filter the list',
       hint: 'filter',
       whyNot: (model) => (model.state.filter ? undefined : whyNoFilter?.(model)),
-      run: (model) => model.update({ focus: 'list', filtering: fieldWith(model.state.filter) }),
+      run: (model) => model.update({ focus: 'list', filtering: createTextField(model.state.filter) }),
     },
     {
       keys: ['escape'],

@@ -85,7 +85,7 @@ export function unless(condition: unknown, reason: string): string | undefined {
 }
 
 /** Returns the item `step` places from `current`, wrapping around at the ends. */
-export const cycled = <Item>(items: readonly Item[], current: Item, step: number): Item =>
+export const cycleItem = <Item>(items: readonly Item[], current: Item, step: number): Item =>
   items.at((items.indexOf(current) + step) % items.length) ?? current;
 
 export function paneKeys<Context>(

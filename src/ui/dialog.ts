@@ -1,7 +1,7 @@
 import { motionOf } from './bindings.ts';
 import type { Key } from './keys.ts';
 import type { Line, Size } from './line.ts';
-import { clamp, Scroller, stepOf, type Window } from './scroller.ts';
+import { clamp, Scroller, stepOf, type Viewport } from './scroller.ts';
 import { wrap } from './wrap.ts';
 
 export interface Menu {
@@ -17,7 +17,7 @@ export interface Dialog {
   hints: [key: string, label: string][];
   /** Returns how many rows the body needs at this width. */
   heightAt(width: number): number;
-  body(size: Size): Window | Line[];
+  body(size: Size): Viewport | Line[];
   /** Handles a key, and returns whether it closed the dialog. */
   press(key: Key): boolean;
 }
@@ -67,8 +67,8 @@ export class QuestionDialog implements Dialog {
     return this.rowsAt(width).length;
   }
 
-  body({ width, height }: Size): Window {
-    return this.scroller.over(this.rowsAt(width), height);
+  body({ width, height }: Size): Viewport {
+    return this.scroller.viewOf(this.rowsAt(width), height);
   }
 
   press({ name, batched }: Key): boolean {

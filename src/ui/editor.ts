@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Drafts } from '../base/drafts.ts';
-import { orNothing, orProblem, refusal, TendError } from '../base/errors.ts';
+import { attemptAsync, orUndefined, refusal, TendError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import { host } from '../base/host.ts';
 
@@ -41,8 +41,8 @@ export async function editFile(path: string, line?: number): Promise<void> {
 export async function editText(drafts: Drafts, key: string, name: string, text: string): Promise<string> {
   const start = `${text}\n`;
   const path = drafts.create(name, start);
-  const edited = await orProblem(editFile(path).then(() => readText(path, 'your edit') ?? ''));
-  const isChanged = edited instanceof TendError ? !orNothing(() => readText(path) === start) : edited !== start;
+  const edited = await attemptAsync(editFile(path).then(() => readText(path, 'your edit') ?? ''));
+  const isChanged = edited instanceof TendError ? !orUndefined(() => readText(path) === start) : edited !== start;
   // An unreadable text gets a key of its own, so that no later edit resumes from it.
   if (isChanged) drafts.adopt(edited instanceof TendError ? path : key, path);
   else drafts.remove(path);

@@ -3,8 +3,8 @@ import { capitalized } from '../base/text.ts';
 import type { Dialog } from './dialog.ts';
 import type { Key } from './keys.ts';
 import { fit, type Line, lineWidth, type Size, span } from './line.ts';
-import { clamp, Scroller, type Window } from './scroller.ts';
-import { fieldLine, fieldWith, type TextField, textOf, typed } from './text-field.ts';
+import { clamp, Scroller, type Viewport } from './scroller.ts';
+import { applyKey, createTextField, fieldLine, type TextField, textOf } from './text-field.ts';
 import { wrap } from './wrap.ts';
 
 const MAX_LABEL_WIDTH = 24;
@@ -38,7 +38,7 @@ export class FormDialog<Result> implements Dialog {
   constructor(form: Form<Result>) {
     this.form = form;
     this.title = form.title;
-    this.fields = form.fields.map(({ value = '' }, at) => fieldWith(form.refused?.answers[at] ?? value));
+    this.fields = form.fields.map(({ value = '' }, at) => createTextField(form.refused?.answers[at] ?? value));
     this.problem = form.refused && asProblem(form.refused.reason);
     if (form.refused) for (const at of form.fields.keys()) this.touched.add(at);
     const moving: Dialog['hints'] = form.fields.length > 1 ? [['Tab', 'next field']] : [];
@@ -49,7 +49,7 @@ export class FormDialog<Result> implements Dialog {
   typedText(): string {
     return this.form.fields
       .flatMap(({ label, value = '' }, at) => {
-        const text = textOf(this.fields[at] ?? fieldWith(value));
+        const text = textOf(this.fields[at] ?? createTextField(value));
         return text === value || text === '' ? [] : `${label}: ${text}`;
       })
       .join('\n');
@@ -59,10 +59,10 @@ export class FormDialog<Result> implements Dialog {
     return this.rowsAt(width).length;
   }
 
-  body({ width, height }: Size): Window {
+  body({ width, height }: Size): Viewport {
     const rows = this.rowsAt(width);
     const cursor = this.problem ? rows.length - 1 : rows.findIndex((row) => row.some(({ tone }) => tone === 'cursor'));
-    return this.scroller.following(rows.length, height, (at) => rows[at] ?? [], cursor);
+    return this.scroller.viewAroundCursor(rows.length, height, (at) => rows[at] ?? [], cursor);
   }
 
   press(key: Key): boolean {
@@ -73,7 +73,7 @@ export class FormDialog<Result> implements Dialog {
     if (step) this.cursor = (cursor + step + fields.length) % fields.length;
     else {
       const replacesValue = key.text && this.form.fields[cursor]?.isSuggestion && !this.touched.has(cursor);
-      fields[cursor] = typed((replacesValue ? undefined : fields[cursor]) ?? fieldWith(''), key);
+      fields[cursor] = applyKey((replacesValue ? undefined : fields[cursor]) ?? createTextField(''), key);
       this.touched.add(cursor);
     }
     return key.name === 'escape';

@@ -55,7 +55,7 @@ export function lineWidth(line: Line): number {
 }
 
 /** Returns the longest prefix of the text that fits the width. It never splits a grapheme. */
-export function headOf(text: string, width: number): string {
+export function fittingPrefix(text: string, width: number): string {
   if (isSimple(text.slice(0, width + 1))) return text.slice(0, width);
   let head = '';
   let used = 0;
@@ -78,7 +78,7 @@ export function clip(line: Line, width: number): Line {
   const clipped: Line = [];
   let room = width - 1;
   for (const { text, tone } of room < 0 ? [] : safe) {
-    const head = headOf(text, room);
+    const head = fittingPrefix(text, room);
     clipped.push(span(head === text ? text : `${head}…`, tone));
     if (head !== text) break;
     room -= widthOf(text);
@@ -109,7 +109,7 @@ export function spread(left: Line, right: Line, width: number): Line {
 }
 
 /** Puts a dim label at the right end of the row, and clips the line to make room for it. */
-export function withRemark(line: Line, label: string, width: number): Line {
+export function withRightLabel(line: Line, label: string, width: number): Line {
   const right = [span(label, 'dim')];
   return spread(clip(line, width - lineWidth(right) - 1), right, width);
 }

@@ -22,7 +22,7 @@ export function listPane<Item>(
   hasFocus: boolean,
 ): Pane {
   const body: Pane['body'] = ({ width, height }) =>
-    scroller.following(
+    scroller.viewAroundCursor(
       items.length,
       height,
       (at) => listRow(rowOf(items[at] as Item, width - 2), width, at === cursor, hasFocus),

@@ -71,7 +71,7 @@ export class Painter {
   private shown: Segment[][] = [];
 
   /** Makes the next frame repaint everything. Call it after the terminal was resized or used by another program. */
-  forget(): void {
+  invalidate(): void {
     this.shown = [];
   }
 

@@ -4,7 +4,7 @@ import type { Key } from './keys.ts';
 import { fit, type Line, type Size, span } from './line.ts';
 import { listRow } from './list.ts';
 import { clamp, Scroller, stepOf } from './scroller.ts';
-import { fieldLine, fieldWith, matches, textOf, typed } from './text-field.ts';
+import { applyKey, createTextField, fieldLine, matches, textOf } from './text-field.ts';
 
 const PALETTE_ROWS = 12;
 
@@ -20,7 +20,7 @@ export class Palette implements Dialog {
   chosen: Command | undefined;
   private readonly commands: Command[];
   private readonly scroller = new Scroller();
-  private field = fieldWith('');
+  private field = createTextField('');
   private cursor = 0;
 
   constructor(commands: Command[]) {
@@ -40,7 +40,7 @@ export class Palette implements Dialog {
       const content = [...fit([span(keyName(keys[0] ?? ''), 'accent')], 8), span(label, whyNot ? 'dim' : 'plain')];
       return listRow(content, width, at === this.cursor);
     };
-    const { rows } = this.scroller.following(found.length, height - 1, rowAt, this.cursor);
+    const { rows } = this.scroller.viewAroundCursor(found.length, height - 1, rowAt, this.cursor);
     return [
       [span(': ', 'accent'), ...fieldLine(this.field)],
       ...(found.length > 0 ? rows : [[span('  No command matches.', 'dim')]]),
@@ -56,7 +56,7 @@ export class Palette implements Dialog {
       return this.chosen !== undefined;
     }
     const motion = key.text || ['home', 'end'].includes(key.name) ? undefined : motionOf(key.name);
-    if (!motion) this.field = typed(this.field, key);
+    if (!motion) this.field = applyKey(this.field, key);
     this.cursor = motion ? clamp(this.cursor + stepOf(motion, PALETTE_ROWS), 0, this.found().length - 1) : 0;
     return false;
   }

@@ -1,6 +1,6 @@
 import { clip, fit, type Line, lineWidth, type Size, span, type Tone } from './line.ts';
 import type { Block, Rect } from './painter.ts';
-import type { Scroller, Window } from './scroller.ts';
+import type { Scroller, Viewport } from './scroller.ts';
 import { wrap } from './wrap.ts';
 
 /** A titled frame around rows. */
@@ -10,7 +10,7 @@ export interface Pane {
   /** The note is shown in the bottom border. */
   note?: string;
   hasFocus?: boolean;
-  body(size: Size): Window | Line[];
+  body(size: Size): Viewport | Line[];
 }
 
 /** The borders and their padding take this many columns. */
@@ -24,7 +24,7 @@ function border(corners: string, label: Line, width: number, tone: Tone, alignRi
 }
 
 /** Renders the right border, which thickens into a scroll bar if the content does not fit. */
-function scrollBar({ top, total }: Window, height: number, tone: Tone): Line[] {
+function scrollBar({ top, total }: Viewport, height: number, tone: Tone): Line[] {
   const length = Math.max(1, Math.floor((height * height) / total));
   const start = Math.round((top / (total - height)) * (height - length));
   const rows = Array<Line>(height).fill([span(' '), span('│', tone)]);
@@ -98,10 +98,10 @@ function wrapped(text: Line, width: number): Wrapped {
  * Returns a pane of wrapped text that opens at its first change, or at the first change of `beside` if that is earlier.
  */
 export function textPane(title: Pane['title'], text: Line, scroller: Scroller, beside?: Line): Pane {
-  const body = ({ width, height }: Size): Window => {
+  const body = ({ width, height }: Size): Viewport => {
     const { rows, initialRow } = wrapped(text, width);
     const starts = [initialRow, beside && wrapped(beside, width).initialRow].filter((row) => row !== undefined);
-    return scroller.over(rows, height, starts.length > 0 ? Math.min(...starts) : 0);
+    return scroller.viewOf(rows, height, starts.length > 0 ? Math.min(...starts) : 0);
   };
   return { title, body };
 }

@@ -1,7 +1,7 @@
 import type { Line } from './line.ts';
 
 /** The rows of a pane that are in view, and where they lie among all of them. */
-export interface Window {
+export interface Viewport {
   rows: Line[];
   top: number;
   total: number;
@@ -42,17 +42,17 @@ export class Scroller {
   }
 
   /** Returns where a motion takes the cursor in a list of `count` rows. */
-  moved(cursor: number, motion: Motion, count: number): number {
+  cursorAfterMotion(cursor: number, motion: Motion, count: number): number {
     return clamp(cursor + stepOf(motion, this.height), 0, count - 1);
   }
 
   /** Returns the visible rows. Until the person scrolls, the pane is positioned so that `initialRow` is in view. */
-  over(rows: Line[], height: number, initialRow = 0): Window {
-    return this.showing(rows.length, height, (at) => rows[at] ?? [], initialRow);
+  viewOf(rows: Line[], height: number, initialRow = 0): Viewport {
+    return this.lazyView(rows.length, height, (at) => rows[at] ?? [], initialRow);
   }
 
   /** Returns the visible rows as `viewOf` does, but builds each of them on demand with `rowAt`. */
-  showing(total: number, height: number, rowAt: (index: number) => Line, initialRow = 0): Window {
+  lazyView(total: number, height: number, rowAt: (index: number) => Line, initialRow = 0): Viewport {
     if (!this.isMoved) this.top = initialRow < height - 1 ? 0 : initialRow - Math.floor(height / 3);
     this.height = height;
     this.lastTop = Math.max(0, total - height);
@@ -62,10 +62,10 @@ export class Scroller {
   }
 
   /** Returns the visible rows, after scrolling just enough to show the cursor and one row on each side of it. */
-  following(total: number, height: number, rowAt: (index: number) => Line, cursor: number): Window {
+  viewAroundCursor(total: number, height: number, rowAt: (index: number) => Line, cursor: number): Viewport {
     const margin = height > 2 ? 1 : 0;
     this.isMoved = true;
     this.top = clamp(this.top, cursor + margin - height + 1, cursor - margin);
-    return this.showing(total, height, rowAt);
+    return this.lazyView(total, height, rowAt);
   }
 }

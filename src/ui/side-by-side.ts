@@ -56,7 +56,7 @@ export function comparisonPane(title: Pane['title'], comparison: Comparison, scr
     const known = drawn.get(comparison);
     const rows = known?.half === half ? known.rows : rowsOf(comparison, half);
     drawn.set(comparison, { half, rows });
-    const window = scroller.over(rows, height - 1);
+    const window = scroller.viewOf(rows, height - 1);
     const head = [...fit([span(comparison.labels[0], 'strong')], half), DIVIDER, span(comparison.labels[1], 'strong')];
     return { ...window, rows: [head, ...window.rows], total: window.total + 1 };
   };

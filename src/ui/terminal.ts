@@ -18,7 +18,7 @@ interface Listeners {
 export class Terminal {
   private readonly listeners: Listeners;
   /** This is false while another program is using the terminal. */
-  isOurs = false;
+  isActive = false;
 
   constructor(listeners: Listeners) {
     this.listeners = listeners;
@@ -42,12 +42,12 @@ export class Terminal {
     for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const) {
       const isFromKeyboard = signal === 'SIGINT' || signal === 'SIGQUIT';
       process.on(signal, () => {
-        if (this.isOurs || !isFromKeyboard) exitAfterWrites(exitCodeFor(signal));
+        if (this.isActive || !isFromKeyboard) exitAfterWrites(exitCodeFor(signal));
       });
     }
     // If a signal from outside stopped the process, the shell has reset the terminal in the meantime.
     process.on('SIGCONT', () => {
-      if (!this.isOurs) return;
+      if (!this.isActive) return;
       process.stdin.setRawMode(false);
       this.enter();
       this.refresh();
@@ -79,8 +79,8 @@ export class Terminal {
   }
 
   leave(): void {
-    if (!this.isOurs) return;
-    this.isOurs = false;
+    if (!this.isActive) return;
+    this.isActive = false;
     try {
       process.stdin.pause().setRawMode(false);
       writeSync(process.stdout.fd, LEAVE);
@@ -96,7 +96,7 @@ export class Terminal {
   }
 
   private enter(): void {
-    this.isOurs = true;
+    this.isActive = true;
     process.stdin.setRawMode(true).resume();
     this.write(ENTER);
   }

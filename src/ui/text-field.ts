@@ -7,7 +7,7 @@ export interface TextField {
   after: string;
 }
 
-export function fieldWith(text: string): TextField {
+export function createTextField(text: string): TextField {
   return { before: text, after: '' };
 }
 
@@ -19,7 +19,7 @@ const firstOf = (text: string): string => graphemesOf(text.slice(0, 64))[0] ?? '
 const lastOf = (text: string): string => graphemesOf(text.slice(-64)).at(-1) ?? '';
 
 /** Returns the field after a key press, with the usual readline bindings. Pasted line breaks become spaces. */
-export function typed(field: TextField, key: Key): TextField {
+export function applyKey(field: TextField, key: Key): TextField {
   const { before, after } = field;
   const whole = before + after;
   const cursorAt = (at: number): TextField => ({ before: whole.slice(0, at), after: whole.slice(at) });

@@ -1,5 +1,5 @@
 import { visible } from '../base/safe-text.ts';
-import { graphemesOf, headOf, type Line, type Span, span, widthOf } from './line.ts';
+import { fittingPrefix, graphemesOf, type Line, type Span, span, widthOf } from './line.ts';
 
 const HANG: Span[] = [];
 
@@ -56,7 +56,8 @@ export function wrap(text: Line, fullWidth: number): Line[] {
     if (overflows && wordWidth <= width - indent) breakRow(true);
     for (const piece of word) {
       for (let rest = piece.text; rest; ) {
-        const head = headOf(rest, width - used) || (used <= indent ? (graphemesOf(rest.slice(0, 200))[0] ?? rest) : '');
+        const head =
+          fittingPrefix(rest, width - used) || (used <= indent ? (graphemesOf(rest.slice(0, 200))[0] ?? rest) : '');
         put(head, piece.tone);
         rest = rest.slice(head.length);
         if (rest) breakRow(true);

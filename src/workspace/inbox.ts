@@ -1,11 +1,11 @@
 import { continuationOf } from '../base/git/continue.ts';
 import { describeOperation } from '../base/git/operation.ts';
 import type { Repo } from '../base/git/repo.ts';
-import { type InboxItem, LISTED, type Urgency } from '../base/inbox-item.ts';
+import { type InboxItem, MAX_DETAILS, type Urgency } from '../base/inbox-item.ts';
 import { plural } from '../base/text.ts';
 import { freshnessItems, setupItems, storeItems } from '../engine/annotations/inbox.ts';
 import { interruptionItems } from './recovery.ts';
-import { type FreshnessReading, hasStore, otherConflicts, type Snapshot } from './snapshot.ts';
+import { type FreshnessResult, hasStore, otherConflicts, type Snapshot } from './snapshot.ts';
 import { SYSTEMS } from './systems.ts';
 
 const URGENCIES: Urgency[] = ['high', 'normal', 'low'];
@@ -16,7 +16,7 @@ function gitItems(snapshot: Snapshot): InboxItem[] {
   const item = { system: 'git', urgency: 'high', command: 'tend review' } as const;
   if (files.length > 0) {
     const title = `${plural(files.length, 'other file has', 'other files have')} conflicts`;
-    return [{ ...item, title, details: files.slice(0, LISTED), destination: { to: 'conflicts' } }];
+    return [{ ...item, title, details: files.slice(0, MAX_DETAILS), destination: { to: 'conflicts' } }];
   }
   const next = git.operation && git.unmerged.length === 0 ? continuationOf(repo, git.operation) : undefined;
   if (!git.operation || !next) return [];
@@ -26,7 +26,7 @@ function gitItems(snapshot: Snapshot): InboxItem[] {
 }
 
 /** Sorts the items by urgency. A live fault comes before other items of the same urgency. */
-export function inOrder(items: InboxItem[]): InboxItem[] {
+export function sortByUrgency(items: InboxItem[]): InboxItem[] {
   const rank = ({ urgency, system }: InboxItem): number => 2 * URGENCIES.indexOf(urgency) + Number(system !== 'faults');
   return items.toSorted((a, b) => rank(a) - rank(b));
 }
@@ -37,13 +37,13 @@ export function inOrder(items: InboxItem[]): InboxItem[] {
  */
 export async function gatherInbox(
   snapshot: Snapshot,
-  freshness: FreshnessReading,
+  freshness: FreshnessResult,
   otherSystemItems: () => InboxItem[],
 ): Promise<InboxItem[]> {
   const annotationItems = hasStore(snapshot)
     ? [...gitItems(snapshot), ...storeItems(snapshot), ...freshnessItems(freshness), ...(await setupItems(snapshot))]
     : [];
-  return inOrder([...(await interruptionItems(snapshot.repo)), ...annotationItems, ...otherSystemItems()]);
+  return sortByUrgency([...(await interruptionItems(snapshot.repo)), ...annotationItems, ...otherSystemItems()]);
 }
 
 /** Returns the inbox items of the systems that this repository uses. */

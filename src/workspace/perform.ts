@@ -1,11 +1,11 @@
 import { applyOutsideGit } from '../base/changes/apply.ts';
-import { type ChangeSet, isIdle } from '../base/changes/change-set.ts';
+import { type ChangeSet, isEmptySet } from '../base/changes/change-set.ts';
 import { describeInterruption, listInterruptions } from '../base/changes/interruptions.ts';
 import { Journal } from '../base/changes/journal.ts';
 import type { Rollback } from '../base/changes/recover.ts';
-import { isExpected, OvertakenError, refusal } from '../base/errors.ts';
+import { ChangedSincePlanError, isExpected, refusal } from '../base/errors.ts';
 import { nearestFolder } from '../base/files.ts';
-import { type Repo, repoAround } from '../base/git/repo.ts';
+import { findRepo, type Repo } from '../base/git/repo.ts';
 import { type Context, pathFrom, requireWritable } from '../base/operations/context.ts';
 import { fieldsOf } from '../base/operations/fields.ts';
 import type { Operation, Outcome } from '../base/operations/operation.ts';
@@ -51,7 +51,7 @@ function repoWrittenBy(
   const [, folder] = Object.entries(input).find(([key, value]) => keys.includes(key) && value !== undefined) ?? [];
   return folder === undefined
     ? context.repo().catch(() => undefined)
-    : repoAround(nearestFolder(pathFrom(context, folder)));
+    : findRepo(nearestFolder(pathFrom(context, folder)));
 }
 
 async function applyOutcome(context: Context, set: ChangeSet, { target }: Outcome): Promise<string[]> {
@@ -76,16 +76,16 @@ export async function perform<Input extends object, Done extends Outcome>(
   for (let plans = 1; ; plans++) {
     const outcome = await operation.run(context, input);
     const { set } = outcome;
-    if (set && !isIdle(set)) {
+    if (set && !isEmptySet(set)) {
       requireWritable(context);
       await review?.({ ...outcome, set });
     }
     if (!set || context.isDryRun) return outcome;
     try {
-      if (!isIdle(set)) for (const remark of await applyOutcome(context, set, outcome)) notify?.(remark);
+      if (!isEmptySet(set)) for (const remark of await applyOutcome(context, set, outcome)) notify?.(remark);
       return { ...outcome, ...(await outcome.afterwards?.()) };
     } catch (error) {
-      if (error instanceof OvertakenError && operation.plansAgain && plans < MAX_PLAN_ATTEMPTS) continue;
+      if (error instanceof ChangedSincePlanError && operation.plansAgain && plans < MAX_PLAN_ATTEMPTS) continue;
       throw operation.failsWithOne && isExpected(error) ? refusal(error.message) : error;
     }
   }

@@ -14,7 +14,7 @@ import { isOwnStep } from '../base/changes/recover.ts';
 import { planRecovery, type Recovery, type RecoveryPlan } from '../base/changes/recovery-plans.ts';
 import { columns } from '../base/columns.ts';
 import { Drafts } from '../base/drafts.ts';
-import { orNothing, orProblem, TendError } from '../base/errors.ts';
+import { attemptAsync, orUndefined, TendError } from '../base/errors.ts';
 import { type Finding, fileFinding, findingFrom } from '../base/findings.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { currentDate } from '../base/host.ts';
@@ -34,20 +34,22 @@ export interface RecoveryChoice {
   plan: RecoveryPlan | TendError;
 }
 
-export function planWayOut(repo: Repo, interruption: Interruption, recovery: Recovery): Promise<RecoveryPlan> {
+export function planChosenRecovery(repo: Repo, interruption: Interruption, recovery: Recovery): Promise<RecoveryPlan> {
   return planRecovery(repo, interruption, recovery, storeFormat, currentDate());
 }
 
 /** Returns the rollback that an undo would make as its one step, if there is one. */
 export async function rollbackForUndo(repo: Repo): Promise<RecoveryPlan | undefined> {
   const [latest] = await listInterruptions(repo);
-  return latest && rollsBackByItself(latest) && isOwnStep(latest) ? planWayOut(repo, latest, 'roll-back') : undefined;
+  return latest && rollsBackByItself(latest) && isOwnStep(latest)
+    ? planChosenRecovery(repo, latest, 'roll-back')
+    : undefined;
 }
 
 export async function recoveryChoices(repo: Repo, interruption: Interruption): Promise<RecoveryChoice[]> {
   const choices: RecoveryChoice[] = [];
   for (const recovery of ['finish', 'roll-back', 'keep'] as const)
-    choices.push({ recovery, plan: await orProblem(planWayOut(repo, interruption, recovery)) });
+    choices.push({ recovery, plan: await attemptAsync(planChosenRecovery(repo, interruption, recovery)) });
   return choices;
 }
 
@@ -57,7 +59,7 @@ export function fileRows({ files }: Interruption): string[] {
 }
 
 export async function interruptionFindings(repo: Repo): Promise<Finding[]> {
-  const interruptions = await orProblem(listInterruptions(repo));
+  const interruptions = await attemptAsync(listInterruptions(repo));
   if (interruptions instanceof TendError) return [{ ...findingFrom(interruptions, '.'), rule: INTERRUPTED_CHANGE }];
   return interruptions.map((interruption) => {
     const { files } = interruption;
@@ -78,7 +80,7 @@ export async function interruptionItems(repo: Repo): Promise<InboxItem[]> {
     command: 'tend recover',
     destination: { to: 'recovery' },
   } as const;
-  const interruptions = await orProblem(listInterruptions(repo));
+  const interruptions = await attemptAsync(listInterruptions(repo));
   if (interruptions instanceof TendError) return [{ ...item, title: interruptions.message, details: [] }];
   return interruptions.map((interruption) => ({
     ...item,
@@ -94,7 +96,7 @@ export function draftFindings(repo: Repo): Finding[] {
 
 /** Reports the locks that would make a write wait. */
 export function lockFindings(repo: Repo): Finding[] {
-  const store = orNothing(() => join(repo.root, storePath(repo)));
+  const store = orUndefined(() => join(repo.root, storePath(repo)));
   return [store ?? [], new Journal(repo).folder].flat().flatMap((locked) => {
     const holder = lockHolder(`${locked}.lock`);
     const file = relative(repo.root, `${locked}.lock`);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Journal } from '../base/changes/journal.ts';
-import { orNothing, orProblem, TendError } from '../base/errors.ts';
+import { attemptAsync, orUndefined, TendError } from '../base/errors.ts';
 import { stampOf } from '../base/files.ts';
 import { gitStatePaths } from '../base/git/operation.ts';
 import type { Repo } from '../base/git/repo.ts';
@@ -40,7 +40,7 @@ export async function takeSnapshot(repo: Repo, previous?: Snapshot): Promise<Sna
 }
 
 function knownStorePath(repo: Repo): string | undefined {
-  return orNothing(() => storePath(repo));
+  return orUndefined(() => storePath(repo));
 }
 
 /** Returns the files that are in conflict, apart from the store. */
@@ -63,16 +63,16 @@ export function snapshotStamp(repo: Repo): string {
 }
 
 /** This is the catalog, or the reason why the code could not be read. It is undefined if the code has not been read. */
-export type FreshnessReading = Catalog | TendError | undefined;
+export type FreshnessResult = Catalog | TendError | undefined;
 
 /**
  * Returns whether there is a store and nothing is in conflict. During a conflict the code is about to change, so
  * freshness is not worth reading.
  */
-export function hasSettledStore(snapshot: Snapshot): boolean {
+export function hasStoreWithoutConflicts(snapshot: Snapshot): boolean {
   return hasStore(snapshot) && snapshot.working?.unwritten === undefined && snapshot.git.unmerged.length === 0;
 }
 
-export async function readFreshness({ working }: Snapshot, builder: GraphBuilder): Promise<FreshnessReading> {
-  return working && orProblem(builder.build().then((graph) => new Catalog(working, graph)));
+export async function readFreshness({ working }: Snapshot, builder: GraphBuilder): Promise<FreshnessResult> {
+  return working && attemptAsync(builder.build().then((graph) => new Catalog(working, graph)));
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { styledLike } from '../../src/base/line-endings.ts';
+import { withLineEndingsOf } from '../../src/base/line-endings.ts';
 
 test.each([
   ['a\r\n\r\n[[Old]]\n\nb\r\n', 'a\r\n\r\n[[New]]\n\nb\r\n'],
@@ -10,17 +10,17 @@ test.each([
   ['a\r\nb\r\n', 'a\r\nx\r\nb\r\n'],
   ['a\r\nb\n', ''],
 ])('%j becomes %j', (original, edited) => {
-  expect(styledLike(original, edited.replace(/[\r\uFEFF]/g, ''))).toBe(edited);
+  expect(withLineEndingsOf(original, edited.replace(/[\r\uFEFF]/g, ''))).toBe(edited);
 });
 
 test('many edits in a long mixed file leave every ending', () => {
   const file = (name) => Array.from({ length: 20_000 }, (_, at) => `${name} ${at}\n\r\n\n`).join('');
   const edited = `top\n${file('New')}`;
-  expect(styledLike(file('Old'), edited.replaceAll('\r', '')) === edited).toBe(true);
+  expect(withLineEndingsOf(file('Old'), edited.replaceAll('\r', '')) === edited).toBe(true);
 });
 
 test('past the bound the text is still whole', () => {
   const lines = Array.from({ length: 20_000 }, (_, at) => `${at}\n`);
   const text = lines.toReversed().join('');
-  expect(styledLike(`\r\n${lines.join('')}`, text).replaceAll('\r', '') === text).toBe(true);
+  expect(withLineEndingsOf(`\r\n${lines.join('')}`, text).replaceAll('\r', '') === text).toBe(true);
 });

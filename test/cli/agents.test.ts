@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { fits } from '../../src/agents/rules.ts';
+import { matchesPattern } from '../../src/agents/rules.ts';
 import { CHANGING_TOOLS } from '../../src/agents/servers.ts';
 import { ROLES } from '../../src/mcp/roles.ts';
 import { connect } from '../support/agent.ts';
@@ -158,7 +158,14 @@ test("patterns are opencode's", () => {
     ['a.c', 'abc'],
     ['*a'.repeat(50), 'a'.repeat(49)],
   ];
-  expect(cases.map(([pattern, text]) => fits(pattern, text))).toEqual([true, true, true, false, false, false]);
+  expect(cases.map(([pattern, text]) => matchesPattern(pattern, text))).toEqual([
+    true,
+    true,
+    true,
+    false,
+    false,
+    false,
+  ]);
 });
 
 test('the audit knows which tools of each role write', async () => {

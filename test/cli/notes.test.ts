@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { noteAsDocument, noteFromDocument } from '../../src/engine/annotations/notes/document.ts';
+import { annotationAsDocument, annotationFromDocument } from '../../src/engine/annotations/editing/document.ts';
 import { runTend, TEND, TestRepo } from '../support/repo.ts';
 import { A, annotated, LONG, SHOP } from '../support/shop.ts';
 import { STORE, storeText } from '../support/stores.ts';
@@ -27,7 +27,7 @@ test('a note comes back from the editor as it went in, however awkward', () => {
     risks: ['one', { text: 'two', scope: 'boundary', ticket: 7 }],
     mood: { deep: [1] },
   };
-  expect(noteFromDocument(noteAsDocument(note, ['keyExports', 'sideEffects']))).toEqual(note);
+  expect(annotationFromDocument(annotationAsDocument(note, ['keyExports', 'sideEffects']))).toEqual(note);
 });
 
 test('show finds the code that the note was written for, across a rename', () => {

@@ -6,7 +6,7 @@ import { openRepo } from '../../src/base/git/repo.ts';
 import { afterRunningFor } from '../../src/base/timers.ts';
 import { FileCache } from '../../src/engine/graph/cache.ts';
 import { LANGUAGES } from '../../src/engine/graph/languages/index.ts';
-import { sift } from '../../src/ia/matching/sieve.ts';
+import { matchLines } from '../../src/ia/matching/line-filter.ts';
 import { TestRepo } from '../support/repo.ts';
 
 /** Uses up time on the clock and none on the processor, as a stopped process does. */
@@ -16,7 +16,7 @@ test('a pause in the middle of a match stops no signature, and every line has it
   const [seen, stopped] = [[], []];
   let hasPaused = false;
   const probe = {
-    clues: undefined,
+    literals: undefined,
     ignoresCase: false,
     stop: (line) => stopped.push(line),
     try(line) {
@@ -27,7 +27,7 @@ test('a pause in the middle of a match stops no signature, and every line has it
       return () => seen.push(line);
     },
   };
-  await sift([Buffer.from('a\nb\nc\n')], 'log', [probe]);
+  await matchLines([Buffer.from('a\nb\nc\n')], 'log', [probe]);
   expect([seen, stopped]).toEqual([['a', 'b', 'c'], []]);
 });
 

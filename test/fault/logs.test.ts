@@ -71,7 +71,7 @@ test.each([
   'Community SecurityName: Zq9xw',
   '-----BEGIN RSA PRIVATE KEY-----\nZq9xw\n-----END RSA PRIVATE KEY-----',
 ])('%j is masked', (line) => {
-  expect(new Masker().output(line)).not.toContain('Zq9xw');
+  expect(new Masker().maskOutput(line)).not.toContain('Zq9xw');
 });
 
 test.each([
@@ -82,7 +82,7 @@ test.each([
   'Failed password for netops',
   ' set community 65001:1',
 ])('%j is not', (line) => {
-  expect(new Masker().output(line)).toBe(line);
+  expect(new Masker().maskOutput(line)).toBe(line);
 });
 
 test.each([

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { fenced } from '../../src/base/markdown.ts';
+import { sourceFromGuide, sourceFromLine } from '../../src/ia/curation/draft-source.ts';
 import { logicIn, namesListedIn, secondsIn } from '../../src/ia/curation/guide-fields.ts';
 import { planNew } from '../../src/ia/curation/new-draft.ts';
-import { seedFromGuide, seedFromLine } from '../../src/ia/curation/seed.ts';
 import { loadLibrary } from '../../src/ia/files/library.ts';
 import { Reader } from '../../src/ia/files/reader.ts';
-import { Clearing } from '../../src/ia/matching/clearing.ts';
+import { ClearPattern } from '../../src/ia/matching/clear-pattern.ts';
 import { fillPattern } from '../../src/ia/patterns/placeholders.ts';
 import { compilePattern } from '../../src/ia/patterns/python-regex.ts';
 import { NETWORK } from '../support/artifacts.ts';
@@ -30,12 +30,12 @@ function guideWith(...steps) {
     '## Diagnosis & Repair Steps',
     ...steps.map((commands, at) => `### Step ${at + 1}: Do\n\n**Commands:**\n${fenced(commands)}`),
   ];
-  return seedFromGuide(blocks.join('\n\n'), 'guide.md');
+  return sourceFromGuide(blocks.join('\n\n'), 'guide.md');
 }
 
 test("a guide's labelled fields go into the signature", () => {
   const [, text] = Object.entries(NETWORK).find(([file]) => file.includes('RG000102'));
-  expect(draft(seedFromGuide(text, 'guide.md'))).toMatchObject({
+  expect(draft(sourceFromGuide(text, 'guide.md'))).toMatchObject({
     metadata: { product_ids: ['NCS 540', 'ASR 9000'], os_versions: ['IOS XR 7'] },
     conditions: {
       logic: 'E1 AND E2',
@@ -79,7 +79,7 @@ test('a step that reads and changes keeps its reads, in their order', () => {
 test('an address does not pass for one that it starts with', () => {
   const { conditions, workflow } = draft(guideWith());
   const variables = { peer_ip: '10.0.0.1' };
-  const clearing = new Clearing(conditions.events[0].event.clear_event);
+  const clearing = new ClearPattern(conditions.events[0].event.clear_event);
   const { regex } = compilePattern(
     fillPattern(workflow.steps[0].validation.eval_cli.pattern, { variables, floats: [] }).text,
   );
@@ -97,7 +97,7 @@ test('an address does not pass for one that it starts with', () => {
 
 test('neither the header nor a location names the component', () => {
   const line = 'RP/0/RP0/CPU0:Nov  2 09:00:01 UTC: x[1]: %X-1-Y : node 0/1/CPU0 lost its fan';
-  expect(draft(seedFromLine(line)).metadata.component).toBe('FAN');
+  expect(draft(sourceFromLine(line)).metadata.component).toBe('FAN');
 });
 
 test('broken settings stop a draft', () => {

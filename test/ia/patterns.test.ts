@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { exampleOf } from '../../src/ia/patterns/example.ts';
 import { compilePattern } from '../../src/ia/patterns/python-regex.ts';
 import { search } from '../../src/ia/patterns/search.ts';
-import { cluesOf, requireSameAsPython } from '../../src/ia/patterns/structure.ts';
+import { requiredLiteralsOf, requireSameAsPython } from '../../src/ia/patterns/structure.ts';
 import { evaluate, isTrue, parseCondition } from '../../src/ia/workflow/conditions.ts';
 
 /** Python itself is the reference: the terminal tests need it anyway. */
@@ -113,12 +113,12 @@ describe('patterns', () => {
   test('every match holds one of the clues that the prefilter looks for', () => {
     const withClues = [...PATTERNS, '(?:up|down) (x|yz)?', 'a(bc)*d', '(ab){0,2}c']
       .map((source) => compilePattern(source))
-      .filter(cluesOf);
+      .filter(requiredLiteralsOf);
     expect(withClues.length).toBeGreaterThan(20);
     for (const pattern of withClues) {
       for (const text of [...TEXTS, exampleOf(pattern)].filter((each) => search(pattern, each)))
         expect(
-          cluesOf(pattern).some((clue) => text.toLowerCase().includes(clue.toLowerCase())),
+          requiredLiteralsOf(pattern).some((clue) => text.toLowerCase().includes(clue.toLowerCase())),
           `${pattern.source} on ${text}`,
         ).toBe(true);
     }

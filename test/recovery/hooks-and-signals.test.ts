@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { filesUnder } from '../support/artifacts.ts';
 import { eventually } from '../support/faults.ts';
 import { planRepo, ROADMAP } from '../support/plans.ts';
-import { runTend, stopped, TEND } from '../support/repo.ts';
+import { spawnTend, stopped, TEND } from '../support/repo.ts';
 import { openTend } from '../support/screen.ts';
 import { ID, STORE, summaries } from '../support/stores.ts';
 import { pumpVault, RENAME, readyDraft } from './scenarios.ts';
@@ -74,7 +74,7 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s between two files lets the change
   const preload = `import fs from 'node:fs'; import m from 'node:module'; const { renameSync } = fs;
     fs.renameSync = (from, to) => { renameSync(from, to); if (to.endsWith('.md')) process.kill(process.pid, '${signal}'); };
     m.syncBuiltinESMExports();`;
-  const { status } = runTend(repo.root, RENAME, {
+  const { status } = spawnTend(repo.root, RENAME, {
     NODE_OPTIONS: `--import="data:text/javascript,${encodeURIComponent(preload)}"`,
   });
   expect([status, repo.json('recover'), repo.git('grep', '-lF', '[[Pump]]')]).toEqual([null, { interrupted: [] }, '']);

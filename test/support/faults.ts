@@ -13,7 +13,7 @@ export const ALERT = 'alerts/bgp-shutdown.json';
 export const REPAIR = 'no neighbor 203.0.113.2 shutdown';
 export const BATCH = ['configure terminal', 'router bgp 65001', REPAIR, 'end'];
 
-const SHORT_TIMEOUTS = { readRetry: 20, deviceQuestion: 300, sessionPoll: 10 };
+const SHORT_TIMEOUTS = { readRetry: 20, deviceQuestion: 300, deviceQuiet: 20, sessionPoll: 10 };
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 20 });
 

@@ -3,12 +3,12 @@ import { parseStrictJson } from '../../src/base/strict-json.ts';
 import { parseBlocks } from '../../src/engine/planning/blocks.ts';
 import { Doc } from '../../src/engine/planning/documents/doc.ts';
 import { FORMATS } from '../../src/engine/planning/documents/documents.ts';
-import { defused, safeText } from '../../src/factory/runs/replies.ts';
+import { escapeClosingKeywords, safeText } from '../../src/factory/runs/replies.ts';
 import { marksIn, withoutBlocks } from '../../src/factory/thread/blocks.ts';
 import { recordIn, withoutRecord } from '../../src/factory/thread/records.ts';
 import { commandIn } from '../../src/factory/thread/triggers.ts';
 import { Masker } from '../../src/fault/log/mask.ts';
-import { gistOf, parseLog } from '../../src/fault/log/parse.ts';
+import { parseLog, summarizeBlock } from '../../src/fault/log/parse.ts';
 import { firstParagraph, gapMarkers, labelledIn, readGuide } from '../../src/ia/files/guide.ts';
 import { HeaderReader } from '../../src/ia/matching/log-line.ts';
 import { parseLogic } from '../../src/ia/patterns/logic.ts';
@@ -62,7 +62,7 @@ export const PARSERS = {
       recordIn(text),
       withoutRecord(text),
       commandIn(text, '@agent'),
-      defused(safeText(text)),
+      escapeClosingKeywords(safeText(text)),
     ],
     [
       START,
@@ -71,7 +71,7 @@ export const PARSERS = {
     ],
   ],
   'session logs': [
-    (text) => parseLog(text).blocks.map(gistOf),
+    (text) => parseLog(text).blocks.map(summarizeBlock),
     words(`${MARKDOWN}¦2026-01-02T03:04:05Z¦ — ¦STEP_START¦APPROVAL¦- **Commands:**¦  - `),
   ],
   'syslog headers': [
@@ -79,7 +79,7 @@ export const PARSERS = {
     words('<13>¦1 ¦Jan ¦Feb 31 ¦2026-13-45¦T¦25:61:61¦03:04:05¦.123¦+99:99¦UTC¦: ¦%A-1-B¦RP/0/¦r1 '),
   ],
   secrets: [
-    (text) => new Masker().quoting(text),
+    (text) => new Masker().maskMessage(text),
     words(
       'password ¦secret 5 ¦key ¦md5 ¦tacacs ¦snmp-server host ¦vrf ¦7 ¦"¦://¦:¦@¦$1$¦token=¦-----BEGIN PRIVATE KEY-----¦-----END',
     ),

@@ -1,8 +1,8 @@
-import { type Finding, fileFinding, inOrder } from '../../base/findings.ts';
+import { type Finding, fileFinding, sortFindings } from '../../base/findings.ts';
 import { type Action, actionFor, grantsOf, strongest } from '../rules.ts';
-import { reachOf, serverAction, type Write, writesOf } from './powers.ts';
 import { type Agent, type Project, readProject } from './project.ts';
 import { readSkills, type Skills } from './skills.ts';
+import { delegatesOf, serverAction, type Write, writesOf } from './writes.ts';
 
 /** `some` means that the agent is allowed only the patterns that its rules name. */
 export type Ability = Action | 'some';
@@ -70,7 +70,7 @@ function intentOf(agent: Agent, { servers }: Project): Intent {
 }
 
 function reportOn(agent: Agent, { intent }: Intent, project: Project): AgentReport {
-  const delegates = reachOf(agent, project);
+  const delegates = delegatesOf(agent, project);
   const describe =
     (via: string[], through: Action, isTooDeep = false) =>
     ({ how, action, isUncertain }: Write) => ({
@@ -149,7 +149,7 @@ export function auditAgents(root: string): Audit {
   return {
     agents: reports.map(({ report }) => report),
     skills: [...skills.loaded.keys()],
-    findings: inOrder([
+    findings: sortFindings([
       ...project.findings,
       ...reports.flatMap(({ agent, intent, report }) => findingsOn(agent, intent, report, project, skills)),
       ...skills.findings,

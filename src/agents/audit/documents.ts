@@ -25,7 +25,7 @@ export function markdownUnder(root: string, folders: string[], depth = 0): strin
 }
 
 /** Parses front matter as opencode does. If opencode would read none, it returns a string that says why. */
-export function headerOf(text: string): JsonObject | string {
+export function opencodeFrontMatter(text: string): JsonObject | string {
   const range = findFrontMatter(text);
   if (!range) {
     const isFurtherDown = findFrontMatter(text.slice(Math.max(0, text.search(/^---[ \t]*$/m)))) !== undefined;

@@ -5,10 +5,10 @@ import { type Finding, fileFinding, findingFrom } from '../../base/findings.ts';
 import { isObject, type JsonObject, keysOfAll, type MaybeJson, objectFrom, own, ownAt } from '../../base/json.ts';
 import { textAt } from '../../engine/bootstrap/tree.ts';
 import { readJsonSettings } from '../../engine/clients/json-settings.ts';
-import { AGENT_FOLDERS, CONFIG_FILES, MODE_FOLDERS, TOOL_FOLDERS } from '../../engine/clients/places.ts';
+import { AGENT_FOLDERS, CONFIG_FILES, MODE_FOLDERS, TOOL_FOLDERS } from '../../engine/clients/paths.ts';
 import { isAction, type Rule, rulesFrom } from '../rules.ts';
 import { roleOf } from '../servers.ts';
-import { headerOf, markdownUnder } from './documents.ts';
+import { markdownUnder, opencodeFrontMatter } from './documents.ts';
 
 export interface Agent {
   name: string;
@@ -137,7 +137,7 @@ export function readProject(root: string): Project {
   const modes = markdownUnder(root, MODE_FOLDERS).filter((path) => path.split('/').length === 3);
   for (const file of [...markdownUnder(root, AGENT_FOLDERS), ...modes].filter((path) => path.endsWith('.md'))) {
     const text = textAt(root, file) ?? '';
-    const header = headerOf(text);
+    const header = opencodeFrontMatter(text);
     if (typeof header === 'string' && /^(permission|tools):/m.test(text))
       report(file, 'ignored-limits', `opencode silently loads this agent without its limits: ${header}.`);
     const given: JsonObject = {

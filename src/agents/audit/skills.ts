@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { type Finding, fileFinding } from '../../base/findings.ts';
 import { textAt } from '../../engine/bootstrap/tree.ts';
-import { SKILL_FOLDERS } from '../../engine/clients/places.ts';
-import { headerOf, markdownUnder } from './documents.ts';
+import { SKILL_FOLDERS } from '../../engine/clients/paths.ts';
+import { markdownUnder, opencodeFrontMatter } from './documents.ts';
 
 export interface Skills {
   /** Maps each skill's name to its file. */
@@ -22,7 +22,7 @@ export function readSkills(root: string): Skills {
     const report = (severity: Finding['severity'], rule: string, message: string): unknown =>
       findings.push(fileFinding(severity, rule, file, message));
     const header =
-      posix.basename(file) === 'SKILL.md' ? headerOf(textAt(root, file) ?? '') : 'it is not named SKILL.md';
+      posix.basename(file) === 'SKILL.md' ? opencodeFrontMatter(textAt(root, file) ?? '') : 'it is not named SKILL.md';
     if (typeof header === 'string' || typeof header.name !== 'string') {
       const cause = typeof header === 'string' ? header : 'its front matter has no name';
       report('error', 'dropped-skill', `opencode silently ignores this skill: ${cause}.`);

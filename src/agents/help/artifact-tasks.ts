@@ -11,9 +11,9 @@ import { loadGroup, loadLibrary, memberOf } from '../../ia/files/library.ts';
 import { PUBLISHED, RESEARCH } from '../../ia/files/places.ts';
 import { Reader } from '../../ia/files/reader.ts';
 import { jsonSchemas } from '../../ia/schemas/json-schemas.ts';
-import { RESEARCHING } from '../install/roster.ts';
+import { RESEARCH_PERMISSIONS } from '../install/definitions.ts';
 import { markedChange } from './marks.ts';
-import { DESK, requireNone, type Task } from './task.ts';
+import { requireNoFindings, TASK_FOLDER, type Task } from './task.ts';
 
 const SOURCES = `${RESEARCH}/, kb/ and the published groups in ${PUBLISHED}/`;
 const RESEARCH_SECTIONS = ['Findings Overview', 'Artifact Recommendations', 'Coverage Gap Summary', 'Next Steps'];
@@ -40,9 +40,9 @@ export function researchTask(root: string, issue: string, lines: string[]): Task
   return {
     title: `research ${nameOf(folder)}`,
     modelClass: 'strong',
-    given: filesOf(start),
+    initialChanges: filesOf(start),
     scope: [`${folder}/*.md`],
-    grants: RESEARCHING,
+    grants: RESEARCH_PERMISSIONS,
     prompt: `Research this network fault:\n\n${fenced([issue, ...lines].join('\n'))}\n
 Fill in the files in ${folder}/ from ${SOURCES}, and from the vendor's documentation if you can reach it. Give each finding its source.
 Keep the headings of ${summary}, and write under each. Say what you could not find, and invent no case or defect number.`,
@@ -67,7 +67,7 @@ export function guideTask(root: string, folder: string, start?: Plan): Task {
   return {
     title: `draft the guide of ${nameOf(folder)}`,
     modelClass: 'strong',
-    given,
+    initialChanges: given,
     scope: [guide],
     prompt: `Complete the remediation guide ${guide}, for the engineer on call. Its signature is beside it. Use ${SOURCES}.
 Keep its header and its sections. Each step gives its commands, sample output for the fault and for health, and its decision.
@@ -75,7 +75,7 @@ Use documentation addresses. Where you have no source, leave the gap marker in p
     async check({ written, changes }) {
       const missing = Object.values(SECTIONS).filter((name) => !hasSection(readGuide(written.get(guide) ?? ''), name));
       if (missing.length > 0) throw refusal(`${guide} lacks the sections ${missing.join(', ')}.`);
-      requireNone(
+      requireNoFindings(
         draftAfter(root, folder, changes).findings.filter(
           ({ file, severity }) => file === guide && severity === 'error',
         ),
@@ -91,18 +91,18 @@ export function deriveTask(root: string, folder: string, start?: Plan): Task {
   return {
     title: `derive the signature and workflow of ${nameOf(folder)}`,
     modelClass: 'strong',
-    given,
+    initialChanges: given,
     scope: ['FS*.yml', 'RAW*.yml', 'tests/*.yml', 'docs/*.analysis.md'].map((name) => `${folder}/${name}`),
     references: Object.fromEntries(
       [...jsonSchemas()].map(([name, schema]) => [`${name}.schema.json`, JSON.stringify(schema, null, 1)]),
     ),
     prompt: `Make the signature (FS), the workflow (RAW) and the tests in ${folder}/ follow the guide ${guide}. Keep their ids and file names.
-Their schemas are in ${DESK}/, and ${PUBLISHED}/ may hold examples. Patterns are Python's. One signature has all the related messages as its events.
+Their schemas are in ${TASK_FOLDER}/, and ${PUBLISHED}/ may hold examples. Patterns are Python's. One signature has all the related messages as its events.
 Check in the same step that makes a change, and verify afterwards. Give every branch a test, with made-up output marked "source: synthetic".
 Note your assumptions in docs/.`,
     // Changed tests are reported but not refused. A changed guide may require them, but they could also let a wrong
     // workflow pass.
-    gist({ changes }) {
+    preview({ changes }) {
       const [before, after] = [given, changes].map(
         (made) => memberOf(draftAfter(root, folder, made).group, 'bundle')?.bundle?.tests ?? [],
       );
@@ -113,7 +113,7 @@ Note your assumptions in docs/.`,
     },
     async check({ changes }) {
       const { findings, results, coverage } = draftAfter(root, folder, changes);
-      requireNone(findings.filter(({ severity, file }) => severity === 'error' && file !== guide));
+      requireNoFindings(findings.filter(({ severity, file }) => severity === 'error' && file !== guide));
       if (results.length === 0) throw refusal('the workflow has no test.');
       if (coverage?.uncovered.length)
         throw refusal(`no passing test takes ${coverage.uncovered.map(({ label }) => label).join(', ')}.`);
@@ -135,7 +135,7 @@ export function optimizeTask(root: string, guide: string): Task {
   return {
     title: `answer the questions on ${guide.split('/').at(-1)}`,
     modelClass: 'strong',
-    given: filesOf(start),
+    initialChanges: filesOf(start),
     scope: [file],
     prompt: `Answer the Clarifying Questions in ${file}, each in place of its <your answer here>, from ${SOURCES}.
 Leave a question as it is if you have no source for it, and change nothing else.`,

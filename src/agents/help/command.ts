@@ -1,10 +1,10 @@
-import { isIdle } from '../../base/changes/change-set.ts';
+import { isEmptySet } from '../../base/changes/change-set.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { type Context, commandLineOf, requireWritable } from '../../base/operations/context.ts';
 import type { Outcome, Target } from '../../base/operations/operation.ts';
 import { exitCodeFor } from '../../base/signals.ts';
 import type { Help } from './help.ts';
-import { NOTHING_TO_TAKE, type Task } from './task.ts';
+import { NOTHING_TO_APPLY, type Task } from './task.ts';
 
 /** Runs a task in the foreground of a command, with its progress on one line. */
 export async function askModel(context: Context, root: string, task: Task): Promise<Help> {
@@ -35,5 +35,5 @@ export async function planWithModel(context: Context, target: Target, task: Task
   if (!context.isDryRun && !commandLineOf(context).canApprove)
     throw refusal('nobody is there to approve the result. Add --dry-run to see it, or --yes to apply it.');
   const plan = await (await askModel(context, target.root, task)).plan();
-  return { ...plan, target, asksFirst: true, summary: isIdle(plan.set) ? NOTHING_TO_TAKE : plan.summary };
+  return { ...plan, target, asksFirst: true, summary: isEmptySet(plan.set) ? NOTHING_TO_APPLY : plan.summary };
 }

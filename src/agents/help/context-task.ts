@@ -1,13 +1,13 @@
 import { refusal } from '../../base/errors.ts';
-import { styledLike } from '../../base/line-endings.ts';
+import { withLineEndingsOf } from '../../base/line-endings.ts';
 import { plainText } from '../../base/text.ts';
 import { planConfirm } from '../../engine/bootstrap/changes.ts';
 import { checkContext } from '../../engine/bootstrap/check.ts';
-import { isSkill, type SkillName } from '../../engine/bootstrap/layer.ts';
+import { isSkill, type SkillName } from '../../engine/bootstrap/context-files.ts';
 import { withoutMarker } from '../../engine/bootstrap/markers.ts';
 import { type FileStatus, readStatus } from '../../engine/bootstrap/status.ts';
-import { headerOf } from '../audit/documents.ts';
-import { requireNone, type Task } from './task.ts';
+import { opencodeFrontMatter } from '../audit/documents.ts';
+import { requireNoFindings, type Task } from './task.ts';
 
 const MAX_LINES = 200;
 
@@ -28,15 +28,15 @@ export function enrichTask(root: string, file: FileStatus): Task {
 Add only lasting facts, each with its file in a code span. Keep what is still true, and its front matter. Stay under ${limit} lines.`,
     async check({ copy, written, changes }) {
       const text = written.get(path) ?? '';
-      const header = headerOf(text);
+      const header = opencodeFrontMatter(text);
       if (typeof header === 'string' || header.name !== name || !header.description)
         throw refusal(`${path} needs its front matter, with name: ${name} and a description.`);
       if (text.split('\n').length > limit) throw refusal(`${path} is longer than ${limit} lines.`);
       const findings = await checkContext(await readStatus(copy));
-      requireNone(findings.filter((finding) => finding.file === path && finding.severity === 'error'));
+      requireNoFindings(findings.filter((finding) => finding.file === path && finding.severity === 'error'));
       return changes.map((change) => ({
         ...change,
-        after: styledLike(change.before ?? '', withoutMarker(plainText(change.after ?? ''))),
+        after: withLineEndingsOf(change.before ?? '', withoutMarker(plainText(change.after ?? ''))),
       }));
     },
     // The skill was written from the current code, so it is up to date with every change since the last bootstrap.

@@ -1,26 +1,26 @@
 import { join } from 'node:path';
 import type { ChangeSet, Plan } from '../../base/changes/change-set.ts';
 import { readWorkFile } from '../../base/changes/work-files.ts';
-import { attempt, orProblem, refusal, TendError } from '../../base/errors.ts';
+import { attempt, attemptAsync, refusal, TendError } from '../../base/errors.ts';
 import { readText, writeAtomically } from '../../base/files.ts';
 import { currentDate } from '../../base/host.ts';
 import { readSettings } from '../../base/settings.ts';
 import { dayOf, plainText } from '../../base/text.ts';
-import { only, READING } from '../install/roster.ts';
-import { fits, grantsOf, type Rule } from '../rules.ts';
+import { allowOnly, READ_PERMISSIONS } from '../install/definitions.ts';
+import { grantsOf, matchesPattern, type Rule } from '../rules.ts';
 import { ScratchCopy } from '../run/copy.ts';
-import { NO_USAGE, sumOf, type Usage, usageText } from '../run/events.ts';
+import { addUsage, NO_USAGE, type Usage, usageText } from '../run/events.ts';
 import { hasOpencode, NOT_INSTALLED } from '../run/process.ts';
 import { configFor, runAgent } from '../run/runner.ts';
 import { AGENT_SETTINGS } from '../settings.ts';
 import { markedChange } from './marks.ts';
-import { ANSWER, chained, DESK, type Task, type Work } from './task.ts';
+import { ANSWER, combineChanges, TASK_FOLDER, type Task, type Work } from './task.ts';
 
 const AGENT = 'tend-help';
 const DEFAULT_TIMEOUT_MINUTES = 15;
 const MAX_WRITTEN_BYTES = 5 * 1024 * 1024;
 
-export interface Watch {
+export interface HelpOptions {
   signal: AbortSignal;
   onProgress(text: string): void;
 }
@@ -33,7 +33,7 @@ export interface Help {
   plan(): Promise<Plan<{ model: string | null; attempts: number; usage: Usage }>>;
 }
 
-const isInScope = ({ scope }: Task, path: string): boolean => scope.some((pattern) => fits(pattern, path));
+const isInScope = ({ scope }: Task, path: string): boolean => scope.some((pattern) => matchesPattern(pattern, path));
 
 /**
  * Throws if the agent can do more than its task needs. A project or a person may have their own settings for an agent
@@ -80,16 +80,16 @@ function collectWork(copy: ScratchCopy, task: Task, originals: Map<string, strin
     copy: copy.root,
     written,
     altered,
-    found: originals,
+    originals,
     answer,
     mark,
-    changes: chained([...(task.given ?? []), ...own]),
+    changes: combineChanges([...(task.initialChanges ?? []), ...own]),
   };
 }
 
 async function checkWork(task: Task, read: () => Work): Promise<Work> {
   const work = read();
-  const changes = chained([...work.changes, ...((await task.check?.(work)) ?? [])]);
+  const changes = combineChanges([...work.changes, ...((await task.check?.(work)) ?? [])]);
   if (!work.answer && work.altered.size === 0) throw refusal('every file is as it was, so the task is not done.');
   await task.plan?.(work);
   return { ...work, changes };
@@ -99,20 +99,25 @@ async function checkWork(task: Task, read: () => Work): Promise<Work> {
  * Has an agent do the task in a copy of the repository. If the result fails its check, the agent gets the findings and
  * one more try.
  */
-export async function runHelp(root: string, task: Task, { signal, onProgress }: Watch): Promise<Help> {
+export async function runHelp(root: string, task: Task, { signal, onProgress }: HelpOptions): Promise<Help> {
   if (!hasOpencode()) throw refusal(NOT_INSTALLED);
   const { models, timeout_minutes: timeoutMinutes = DEFAULT_TIMEOUT_MINUTES } =
     readSettings(root, AGENT_SETTINGS).agents ?? {};
   const model = models?.[task.modelClass];
   const author = model ?? "opencode's default model";
-  const permission = { ...READING, skill: only(task.skills ?? []), ...task.grants, edit: only(task.scope) };
+  const permission = {
+    ...READ_PERMISSIONS,
+    skill: allowOnly(task.skills ?? []),
+    ...task.grants,
+    edit: allowOnly(task.scope),
+  };
   const copy = new ScratchCopy();
   try {
     onProgress('copying the repository');
-    await copy.fill(root, signal, [...(task.folders ?? []), ...(task.given ?? []).map(({ path }) => path)]);
-    copy.apply(task.given ?? []);
+    await copy.fill(root, signal, [...(task.folders ?? []), ...(task.initialChanges ?? []).map(({ path }) => path)]);
+    copy.apply(task.initialChanges ?? []);
     for (const [name, text] of Object.entries(task.references ?? {}))
-      writeAtomically(join(copy.root, DESK, name), text);
+      writeAtomically(join(copy.root, TASK_FOLDER, name), text);
     const originals = textsInScope(copy, task);
     await copy.begin();
 
@@ -136,13 +141,13 @@ export async function runHelp(root: string, task: Task, { signal, onProgress }: 
         signal,
         checkRules: (rules) => requireLimits(task, rules),
         onProgress(used, latest) {
-          usage = sumOf(earlier, used);
+          usage = addUsage(earlier, used);
           activity = latest?.replace(`${copy.root}/`, '') ?? activity;
           onProgress(`${usageText(usage)} · ${activity}`);
         },
       }));
       const mark = `Model-written by ${author}, ${dayOf(currentDate())}.`;
-      const work = await orProblem(checkWork(task, () => collectWork(copy, task, originals, mark)));
+      const work = await attemptAsync(checkWork(task, () => collectWork(copy, task, originals, mark)));
       if (!(work instanceof TendError))
         return helpFrom(task, work, `Written by ${author} (${usageText(usage)})`, {
           model: model ?? null,
@@ -167,7 +172,7 @@ function helpFrom(task: Task, work: Work, credit: string, result: Awaited<Return
     answer: work.answer,
     async plan() {
       const set: ChangeSet = (await task.plan?.(work)) ?? { title: '', changes: work.changes };
-      const gist = task.gist?.(work);
+      const gist = task.preview?.(work);
       const title = `${task.title} (model-written)`;
       return {
         set: { ...set, title },

@@ -12,7 +12,7 @@ import { nameOf } from '../../kb/pages/page.ts';
 import { HOT, INDEX, LOG, WIKI } from '../../kb/places.ts';
 import { loadVault } from '../../kb/vault/load.ts';
 import { requireLayout, type Vault } from '../../kb/vault/vault.ts';
-import { ANSWER, requireNone, type Task } from './task.ts';
+import { ANSWER, requireNoFindings, type Task } from './task.ts';
 
 const AUTO_FIXED_RULES = ['unlisted-page', 'wrong-count'];
 const UNFINISHED_PAGE_RULES = ['front-matter-gap', 'empty-section', 'missing-heading', 'unquoted-link'];
@@ -42,15 +42,15 @@ export function summaryTask(vault: Vault, pages: string[], start?: Plan): Task {
   return {
     title: `summarize ${pages.map(nameOf).join(', ')}`,
     modelClass: 'cheap',
-    given: start && changesOf(start.set, 'file'),
+    initialChanges: start && changesOf(start.set, 'file'),
     scope: [`${wiki}/*.md`],
     folders: [wiki],
     prompt: `These pages each hold the text of a source: ${pages.join(', ')}. Write each one's summary, and leave the source's own text as it is.
 Then, for each entity and concept in it, add to its page in ${wiki}/ or make one like its neighbours. Search first, so that no subject gets two.
 A page needs type, status, created, updated and tags in its front matter, and links its source as [[Page]]. Link only to pages that exist.
 Where the source contradicts a page, keep both claims under a > [!contradiction] callout. Leave the indexes, the log and hot.md alone.`,
-    async check({ copy, written, altered, found }) {
-      const startOf = (file: string): string => plainText(found.get(file) ?? '');
+    async check({ copy, written, altered, originals }) {
+      const startOf = (file: string): string => plainText(originals.get(file) ?? '');
       const unwritten = pages.find((page) => !altered.has(page));
       if (unwritten) throw refusal(`${unwritten} has no summary yet.`);
       const derivedPage = [INDEX, LOG, HOT].map((path) => vault.fileOf(path)).find((file) => altered.has(file));
@@ -64,7 +64,7 @@ Where the source contradicts a page, keep both claims under a > [!contradiction]
       const known = new Set((await lint(vault)).findings.map(keyOf));
       const after = await loadVault({ ...vault.place, root: copy });
       const fresh = (await lint(after)).findings.filter((finding) => !known.has(keyOf(finding)));
-      requireNone(
+      requireNoFindings(
         fresh.filter(
           ({ severity, rule, file }) =>
             written.has(file) && (severity === 'error' || UNFINISHED_PAGE_RULES.includes(rule)),
@@ -92,7 +92,7 @@ Name what the pages do not say on a line that starts with "Gap:", and never fill
       for (const [, name = ''] of answer.matchAll(/\[\[([^\]|#]+)/g)) vault.pageNamed(name.replace(/\\$/, ''));
       return [];
     },
-    gist: ({ answer }) => `\n${answer.trim()}`,
+    preview: ({ answer }) => `\n${answer.trim()}`,
     async plan({ answer, mark }) {
       const now = await loadVault(vault.place, vault);
       const properties = { question, answer_quality: 'draft' };

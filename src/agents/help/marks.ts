@@ -1,6 +1,6 @@
 import type { FileChange } from '../../base/changes/change-set.ts';
 import { splitFrontMatter } from '../../base/front-matter.ts';
-import { styledLike } from '../../base/line-endings.ts';
+import { withLineEndingsOf } from '../../base/line-endings.ts';
 import { plainText } from '../../base/text.ts';
 
 const OLD_MARK = /^(# |<!-- )Model-written by .*, \d{4}-\d\d-\d\d\.( -->)?\n/m;
@@ -20,5 +20,5 @@ function marked(path: string, text: string, mark: string): string {
 
 export function markedChange(change: FileChange, mark: string): FileChange {
   const { path, before = '', after = '' } = change;
-  return { ...change, after: styledLike(before, marked(path, plainText(after), mark)) };
+  return { ...change, after: withLineEndingsOf(before, marked(path, plainText(after), mark)) };
 }

@@ -3,13 +3,13 @@ import { refusal } from '../../base/errors.ts';
 import { type Finding, formatFinding } from '../../base/findings.ts';
 import type { Json, JsonObject } from '../../base/json.ts';
 import { parseStrictJson } from '../../base/strict-json.ts';
-import type { SkillName } from '../../engine/bootstrap/layer.ts';
+import type { SkillName } from '../../engine/bootstrap/context-files.ts';
 
 const SHOWN_FINDINGS = 20;
 
 /** This folder of the copy holds the agent's reference files, and any answer that is not a file of the repository. */
-export const DESK = '.tend-task';
-export const ANSWER = `${DESK}/answer`;
+export const TASK_FOLDER = '.tend-task';
+export const ANSWER = `${TASK_FOLDER}/answer`;
 
 /** Holds what the agent has produced so far. */
 export interface Work {
@@ -22,7 +22,7 @@ export interface Work {
    */
   altered: Map<string, string>;
   /** Holds the files in the task's scope as they were before the agent started. */
-  found: Map<string, string>;
+  originals: Map<string, string>;
   /** Holds the task's initial changes and the agent's edits, as changes to the repository. */
   changes: FileChange[];
   answer: string;
@@ -43,7 +43,7 @@ export interface Task {
   skills?: SkillName[];
   grants?: JsonObject;
   /** These changes are applied before the agent starts, and are part of the result. */
-  given?: FileChange[];
+  initialChanges?: FileChange[];
   /** Maps file names to reference texts, which are written to `TASK_FOLDER` for the agent to read. */
   references?: Record<string, string>;
   /**
@@ -52,7 +52,7 @@ export interface Task {
    */
   check?(work: Work): Promise<FileChange[]>;
   /** Returns a text to show above the diff, for something that would be hard to see in it. */
-  gist?(work: Work): string;
+  preview?(work: Work): string;
   /**
    * Plans a result that is not simply the written files. It throws like `check`, and is called again when the diff is
    * shown.
@@ -60,14 +60,14 @@ export interface Task {
   plan?(work: Work): Promise<ChangeSet>;
 }
 
-export function requireNone(findings: Finding[]): void {
+export function requireNoFindings(findings: Finding[]): void {
   if (findings.length > 0) throw refusal(findings.slice(0, SHOWN_FINDINGS).map(formatFinding).join('\n'));
 }
 
 export const answerAsJson = ({ answer }: Work): Json => parseStrictJson(answer, ANSWER);
 
 /** Combines the changes into one for each file, from its first text to its last. */
-export function chained(changes: FileChange[]): FileChange[] {
+export function combineChanges(changes: FileChange[]): FileChange[] {
   const byPath = new Map<string, FileChange>();
   for (const change of changes) {
     const { before } = byPath.get(change.path) ?? change;
@@ -76,4 +76,4 @@ export function chained(changes: FileChange[]): FileChange[] {
   return [...byPath.values()].filter(({ before, after }) => before !== after);
 }
 
-export const NOTHING_TO_TAKE = "The model's result changes nothing. What was written meanwhile is kept.";
+export const NOTHING_TO_APPLY = "The model's result changes nothing. What was written meanwhile is kept.";

@@ -4,8 +4,8 @@ import type { Operation, Outcome } from '../../base/operations/operation.ts';
 import { resolveReview } from '../../engine/annotations/operations/merge.ts';
 import { listQueue } from '../../engine/annotations/operations/status.ts';
 import { queueInScope } from '../../engine/annotations/reports/queue.ts';
+import { completeReviews } from '../../engine/annotations/review/complete.ts';
 import { findReviews } from '../../engine/annotations/review/find.ts';
-import { completeReviews } from '../../engine/annotations/review/recover.ts';
 import { sessionOf } from '../../engine/annotations/session.ts';
 import { guideNamed } from '../../ia/catalog/scope.ts';
 import { draftFault, optimizeGuide, startResearch } from '../../ia/operations/drafting.ts';
@@ -13,10 +13,10 @@ import { libraryOf } from '../../ia/operations/shared.ts';
 import { ingestSources } from '../../kb/operations/curation.ts';
 import { askVault } from '../../kb/operations/reading.ts';
 import { openVault } from '../../kb/operations/shared.ts';
+import { annotationsTask, DEFAULT_BATCH_SIZE, reviewTask } from './annotation-tasks.ts';
 import { deriveTask, guideTask, optimizeTask, researchTask } from './artifact-tasks.ts';
 import { askModel, planWithModel } from './command.ts';
 import { questionTask, summaryTask } from './kb-tasks.ts';
-import { BATCH, notesTask, reviewTask } from './note-tasks.ts';
 
 // This file defines what each operation does with `--with-model`. The systems themselves know nothing about models.
 
@@ -36,14 +36,14 @@ function withModel<Input>(
 
 const VARIANTS = [
   withModel(listQueue, async (context, input) => {
-    const { result, catalog } = await listQueue.run(context, { ...input, limit: input.limit ?? BATCH });
+    const { result, catalog } = await listQueue.run(context, { ...input, limit: input.limit ?? DEFAULT_BATCH_SIZE });
     const listed = new Set(result.queue.items.map(({ nodeId }) => nodeId));
-    const batch = queueInScope(catalog, []).flatMap(({ standing }) => (listed.has(standing.id) ? standing : []));
+    const batch = queueInScope(catalog, []).flatMap(({ nodeStatus }) => (listed.has(nodeStatus.id) ? nodeStatus : []));
     const session = await sessionOf(context);
     return planWithModel(
       context,
       session.repo,
-      notesTask(catalog, batch, () => session.store()),
+      annotationsTask(catalog, batch, () => session.store()),
     );
   }),
 

@@ -1,17 +1,17 @@
 import { join } from 'node:path';
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
-import { writing } from '../../base/changes/work-files.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
 import { linkOnPath, statOf } from '../../base/files.ts';
 import { isObject, type Json, type JsonObject, ownAt } from '../../base/json.ts';
 import { plural } from '../../base/text.ts';
 import { writeYaml } from '../../base/yaml.ts';
+import { ENTRY } from '../../engine/bootstrap/context-files.ts';
 import { shortHash } from '../../engine/bootstrap/inputs.ts';
-import { ENTRY } from '../../engine/bootstrap/layer.ts';
 import { textAt } from '../../engine/bootstrap/tree.ts';
 import { readJsonSettings, withEntry } from '../../engine/clients/json-settings.ts';
-import { namesakeOf } from '../../engine/clients/namesakes.ts';
-import { BLANK_SETTINGS, SETTINGS_FILES } from '../../engine/clients/places.ts';
-import { type Member, permissionOf, ROSTER, SERVER_PREFIX } from './roster.ts';
+import { BLANK_SETTINGS, SETTINGS_FILES } from '../../engine/clients/paths.ts';
+import { findSameNamedFile } from '../../engine/clients/same-named-files.ts';
+import { AGENT_DEFINITIONS, type AgentDefinition, permissionOf, SERVER_PREFIX } from './definitions.ts';
 import { SKILLS } from './skills.ts';
 
 const STAMP = /\n<!-- Written by tend agents install \(format 1, (\w+)\)\..*-->\s*$/m;
@@ -25,7 +25,7 @@ function stamped(header: JsonObject, body: string): string {
   return `${text}\n<!-- Written by tend agents install (format 1, ${shortHash(text)}). Once you edit it, it is kept. -->\n`;
 }
 
-function agentText(member: Member): string {
+function agentText(member: AgentDefinition): string {
   const { description, mode, instructions, goldenRules = [] } = member;
   const rules = goldenRules.map((rule, at) => `- **GR-${String(at + 1).padStart(3, '0')}:** ${rule}`);
   const body = [
@@ -38,7 +38,7 @@ function agentText(member: Member): string {
 }
 
 function ownerOf(root: string, path: string): 'tend' | 'edited' | 'other' {
-  if (linkOnPath(root, path) || namesakeOf(root, path)) return 'other';
+  if (linkOnPath(root, path) || findSameNamedFile(root, path)) return 'other';
   const text = textAt(root, path);
   if (text === undefined) return statOf(join(root, path)) ? 'other' : 'tend';
   const [, hash] = STAMP.exec(text) ?? [];
@@ -46,13 +46,13 @@ function ownerOf(root: string, path: string): 'tend' | 'edited' | 'other' {
   return shortHash(text.replace(STAMP, '')) === hash ? 'tend' : 'edited';
 }
 
-const agentFile = ({ name }: Member): string => `.opencode/agents/${name}.md`;
+const agentFile = ({ name }: AgentDefinition): string => `.opencode/agents/${name}.md`;
 
 /**
  * Adds the settings that are missing. `members` must not include someone else's agent, because an allow-list would
  * break it.
  */
-function settingsChanges(root: string, members: Member[]): FileChange[] {
+function settingsChanges(root: string, members: AgentDefinition[]): FileChange[] {
   const { path, text, data } = readJsonSettings(root, SETTINGS_FILES, ['mcp', 'agent']);
   const blanket = typeof data.permission === 'string' ? { '*': data.permission } : undefined;
   const others = `${SERVER_PREFIX}*`;
@@ -76,17 +76,17 @@ function settingsChanges(root: string, members: Member[]): FileChange[] {
 
 export function planInstall(root: string): Plan<{ kept: string[] }> {
   const files = [
-    ...ROSTER.map((member) => ({ path: agentFile(member), text: agentText(member) })),
+    ...AGENT_DEFINITIONS.map((member) => ({ path: agentFile(member), text: agentText(member) })),
     ...Object.entries(SKILLS).map(([name, [description, body]]) => ({
       path: `.opencode/skills/${name}/SKILL.md`,
       text: stamped({ name, description }, body),
     })),
   ].map((file) => ({ ...file, owner: ownerOf(root, file.path) }));
   const kept = files.filter(({ owner }) => owner !== 'tend');
-  const members = ROSTER.filter((member) => ownerOf(root, agentFile(member)) !== 'other');
+  const members = AGENT_DEFINITIONS.filter((member) => ownerOf(root, agentFile(member)) !== 'other');
   const changes = [
     ...(members.length > 0 ? settingsChanges(root, members) : []),
-    ...files.flatMap(({ path, text, owner }) => (owner === 'tend' ? writing(root, path, text) : [])),
+    ...files.flatMap(({ path, text, owner }) => (owner === 'tend' ? textChanges(root, path, text) : [])),
   ];
   return {
     set: { title: 'install the agents', changes },
@@ -97,7 +97,7 @@ export function planInstall(root: string): Plan<{ kept: string[] }> {
     warnings: [
       ...kept.map(
         ({ path, owner }) =>
-          `${namesakeOf(root, path) ?? path} ${owner === 'edited' ? 'was edited' : "is not tend's"}, and is kept. Move it out of that folder to get tend's.`,
+          `${findSameNamedFile(root, path) ?? path} ${owner === 'edited' ? 'was edited' : "is not tend's"}, and is kept. Move it out of that folder to get tend's.`,
       ),
       ...(statOf(join(root, ENTRY)) ? [] : [`The agents read ${ENTRY} first. \`tend context bootstrap\` writes it.`]),
     ],

@@ -21,10 +21,10 @@ import { gitFailure, runGit } from '../../base/git/run.ts';
 import { currentDate } from '../../base/host.ts';
 import { plural } from '../../base/text.ts';
 import { planBootstrap } from '../../engine/bootstrap/changes.ts';
-import { ENTRY, LAYER, META } from '../../engine/bootstrap/layer.ts';
+import { CONTEXT_FOLDER, ENTRY, META } from '../../engine/bootstrap/context-files.ts';
 import { readStatus } from '../../engine/bootstrap/status.ts';
 import { readTree } from '../../engine/bootstrap/tree.ts';
-import { CONFIG_FILES } from '../../engine/clients/places.ts';
+import { CONFIG_FILES } from '../../engine/clients/paths.ts';
 import { DRAFTS, RESEARCH } from '../../ia/files/places.ts';
 import { Reader } from '../../ia/files/reader.ts';
 
@@ -73,7 +73,7 @@ export class ScratchCopy {
    * Large files are skipped.
    */
   async fill(source: string, signal: AbortSignal, needed: string[] = []): Promise<void> {
-    const folders = [DRAFTS, RESEARCH, `${LAYER}/skills`, ...needed];
+    const folders = [DRAFTS, RESEARCH, `${CONTEXT_FOLDER}/skills`, ...needed];
     const unlisted = [ENTRY, META, ...needed, ...folders.flatMap((folder) => new Reader(source).walk(folder))];
     const files = new Set([...(await readTree(source)).files, ...unlisted, ...CONFIG_FILES]);
     if (files.size > MAX_FILES)
@@ -98,7 +98,7 @@ export class ScratchCopy {
    * has its own code there needs the package.
    */
   private preventPluginDownload(): void {
-    const folder = join(this.root, LAYER);
+    const folder = join(this.root, CONTEXT_FOLDER);
     if (namesIn(folder).some((name) => /^(plugins?|tools?|package\.json)$/.test(name))) return;
     mkdirSync(join(folder, 'node_modules'), { recursive: true });
     writeFileSync(join(folder, 'package-lock.json'), '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}');
@@ -116,7 +116,7 @@ export class ScratchCopy {
   /** Bootstraps or refreshes the context in the copy. Any change after this call counts as the agent's. */
   async begin(): Promise<void> {
     // In a clone, the context folder can be a symbolic link, and nothing is written through one.
-    if (!linkOnPath(this.root, LAYER)) {
+    if (!linkOnPath(this.root, CONTEXT_FOLDER)) {
       const { set } = await planBootstrap(await readStatus(this.root), false, currentDate());
       writeFiles(this.root, set);
       this.context = changesOf(set, 'file');

@@ -11,7 +11,7 @@ export interface Usage {
 
 export const NO_USAGE: Usage = { steps: 0, tokens: 0, output: 0, cost: 0 };
 
-export const sumOf = (a: Usage, b: Usage): Usage => ({
+export const addUsage = (a: Usage, b: Usage): Usage => ({
   steps: a.steps + b.steps,
   tokens: a.tokens + b.tokens,
   output: a.output + b.output,
@@ -36,7 +36,7 @@ export class Transcript {
   error: string | undefined;
 
   /** Reads one line of output. If the line reports a tool call, it returns a description of that call. */
-  take(line: string): string | undefined {
+  readLine(line: string): string | undefined {
     const event = parseOrUndefined(line);
     const at = (path: string): MaybeJson => ownAt(event, ...path.split('.'));
     if (typeof at('sessionID') === 'string') this.session ??= String(at('sessionID'));
@@ -53,7 +53,7 @@ export class Transcript {
           kinds.reduce((sum, kind) => sum + numberOf(at(`part.tokens.${kind}`)), 0);
         const output = count('output', 'reasoning');
         const tokens = output + count('input', 'cache.read', 'cache.write');
-        this.usage = sumOf(this.usage, { steps: 1, tokens, output, cost: numberOf(at('part.cost')) });
+        this.usage = addUsage(this.usage, { steps: 1, tokens, output, cost: numberOf(at('part.cost')) });
         this.reason = String(at('part.reason'));
         return undefined;
       }

@@ -27,7 +27,7 @@ export interface Invocation {
   fatal?: RegExp;
 }
 
-export interface Ended {
+export interface ProcessResult {
   status: number | null;
   stderr: string;
 }
@@ -47,7 +47,7 @@ function inheritedEnvironment(): NodeJS.ProcessEnv {
 /**
  * Runs opencode in its own process group. The group ends with it, so that none of its tools or servers is left running.
  */
-export function invoke(args: string[], { cwd, env, input, signal, onLine, fatal }: Invocation): Promise<Ended> {
+export function invoke(args: string[], { cwd, env, input, signal, onLine, fatal }: Invocation): Promise<ProcessResult> {
   if (!hasOpencode()) throw refusal(NOT_INSTALLED);
   signal.throwIfAborted();
   // opencode trusts PWD more than its working directory, and waits for as long as its stdin is open.

@@ -3,10 +3,10 @@ import { refusal, type TendError } from '../../base/errors.ts';
 import { type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
 import { collapseSpace } from '../../base/text.ts';
 import { afterRunningFor } from '../../base/timers.ts';
-import { ENTRY, type SkillName } from '../../engine/bootstrap/layer.ts';
+import { ENTRY, type SkillName } from '../../engine/bootstrap/context-files.ts';
 import type { Rule } from '../rules.ts';
 import { Transcript, type Usage } from './events.ts';
-import { type Ended, type Invocation, invoke } from './process.ts';
+import { type Invocation, invoke, type ProcessResult } from './process.ts';
 
 const FALLBACK = /Falling back to default agent/i;
 const DATABASE_BUSY = /Failed query|database is locked|SQLITE_BUSY/i;
@@ -63,7 +63,10 @@ const failure = (reason: string): TendError =>
  * Asks opencode to describe an agent, and retries if its database is busy. The first start after an install or upgrade
  * sets up that database, and another start at that moment fails. That may be the user's own, so a lock would not help.
  */
-async function describe(agent: string, invocation: Omit<Invocation, 'onLine'>): Promise<Ended & { stdout: string }> {
+async function describe(
+  agent: string,
+  invocation: Omit<Invocation, 'onLine'>,
+): Promise<ProcessResult & { stdout: string }> {
   for (let start = 1; ; start++) {
     const lines: string[] = [];
     const ended = await invoke(['debug', 'agent', agent], { ...invocation, onLine: (line) => void lines.push(line) });
@@ -121,7 +124,7 @@ export async function runAgent(run: Run): Promise<Outcome> {
       input: promptOf(run),
       fatal: FALLBACK,
       onLine(line) {
-        const activity = transcript.take(line);
+        const activity = transcript.readLine(line);
         onProgress(transcript.usage, activity);
       },
     });

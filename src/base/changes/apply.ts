@@ -1,19 +1,19 @@
-import { isExpected, OvertakenError, orNothing, refusal, TendError } from '../errors.ts';
+import { ChangedSincePlanError, isExpected, orUndefined, refusal, TendError } from '../errors.ts';
 import type { Repo } from '../git/repo.ts';
 import { withLock } from '../lock.ts';
 import { withoutInterruption } from '../signals.ts';
-import { type ChangeSet, changesOf, type EntryFormat, isIdle } from './change-set.ts';
+import { type ChangeSet, changesOf, type EntryFormat, isEmptySet } from './change-set.ts';
 import { Journal } from './journal.ts';
 import { inSafeOrder, prepareWrites } from './prepare.ts';
-import { type Rollback, rollBackUntouched, setPendingAside, withFileLocks } from './recover.ts';
-import { applySet, carryOut } from './transaction.ts';
+import { archivePending, type Rollback, rollBackUntouched, withFileLocks } from './recover.ts';
+import { applySet, performWrites } from './transaction.ts';
 import { readWorkFile, writeWorkFile } from './work-files.ts';
 
 /** Runs `work` while holding the journal's lock. Any pending record is cleared first. */
 export function withJournal<T>(repo: Repo, work: (journal: Journal) => Promise<T>): Promise<T> {
   const journal = new Journal(repo);
   return withLock(journal.folder, async () => {
-    await setPendingAside(repo, journal);
+    await archivePending(repo, journal);
     return work(journal);
   });
 }
@@ -38,8 +38,8 @@ export async function recover(repo: Repo, format: EntryFormat): Promise<Rollback
  */
 function retireRollbackOf(journal: Journal, { title }: ChangeSet): void {
   const [number = 0, latest = 0] = journal.numbers().slice(-2);
-  const closed = latest ? orNothing(() => journal.read(number))?.interruption : undefined;
-  if (closed?.rollsBack && closed.record.title === title) journal.retire(number);
+  const closed = latest ? orUndefined(() => journal.read(number))?.interruption : undefined;
+  if (closed?.rollsBack && closed.record.title === title) journal.removeFromUndoList(number);
 }
 
 async function applyWithPrelude(
@@ -85,9 +85,11 @@ export async function applyChanges(
   format: EntryFormat,
   isUndoable = true,
 ): Promise<string[]> {
-  if (isIdle(set)) return [];
+  if (isEmptySet(set)) return [];
   if (!isUndoable && isSingleWrite(set)) {
-    await withFileLocks(repo, set.locks ?? [], async () => carryOut(repo, set, await prepareWrites(repo, set, format)));
+    await withFileLocks(repo, set.locks ?? [], async () =>
+      performWrites(repo, set, await prepareWrites(repo, set, format)),
+    );
     return [];
   }
   return withJournal(repo, async (journal) => {
@@ -111,7 +113,7 @@ export function applyOutsideGit(root: string, set: ChangeSet): Promise<void> {
 export function writeFiles(root: string, set: ChangeSet): void {
   const changes = inSafeOrder(changesOf(set, 'file'));
   for (const { path, before, isBinary } of changes)
-    if (readWorkFile(root, path, isBinary) !== before) throw new OvertakenError(path);
+    if (readWorkFile(root, path, isBinary) !== before) throw new ChangedSincePlanError(path);
   for (const [done, change] of changes.entries()) {
     try {
       writeWorkFile(root, change, change.after);

@@ -97,5 +97,5 @@ export interface Plan<Result extends object = object> {
   result: Result;
 }
 
-export const isIdle = ({ changes, commit, undoes }: ChangeSet): boolean =>
+export const isEmptySet = ({ changes, commit, undoes }: ChangeSet): boolean =>
   changes.length === 0 && commit === undefined && undoes === undefined;

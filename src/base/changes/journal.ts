@@ -115,11 +115,11 @@ export class Journal {
 
   /** Marks the pending change as complete. It needs no room on the disk, since it may follow a commit. */
   finish(record: UndoRecord, isUndoable: boolean): void {
-    if (record.undoes !== undefined) this.retire(record.undoes);
+    if (record.undoes !== undefined) this.removeFromUndoList(record.undoes);
     if (isUndoable && record.undoes === undefined) {
       const numbers = this.numbers();
       renameSync(this.pendingPath, this.pathOf((numbers.at(-1) ?? 0) + 1));
-      for (const number of numbers.slice(0, 1 - UNDOABLE_RECORDS)) this.retire(number);
+      for (const number of numbers.slice(0, 1 - UNDOABLE_RECORDS)) this.removeFromUndoList(number);
     } else if (record.undoes !== undefined || record.interruption) this.discard(this.pendingPath);
     this.abandon();
   }
@@ -130,7 +130,7 @@ export class Journal {
   }
 
   /** Removes a record from the undo list. */
-  retire(number: number): void {
+  removeFromUndoList(number: number): void {
     this.discard(this.pathOf(number));
   }
 

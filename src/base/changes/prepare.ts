@@ -1,4 +1,4 @@
-import { OvertakenError, TendError } from '../errors.ts';
+import { ChangedSincePlanError, TendError } from '../errors.ts';
 import { newBranchFor, readRefs } from '../git/commit.ts';
 import { readLocalConfig } from '../git/config.ts';
 import { type IndexEntry, indexEntriesOf } from '../git/index-file.ts';
@@ -35,7 +35,7 @@ function requireNoInterruption(repo: Repo, set: ChangeSet, paths: Set<string>): 
   const journal = new Journal(repo);
   const own = changesOf(set, 'interruption').at(-1);
   if (own && journal.isOpen(own.record) === own.opens)
-    throw new OvertakenError(`The interrupted change "${titleOf(own.record)}"`);
+    throw new ChangedSincePlanError(`The interrupted change "${titleOf(own.record)}"`);
   if (own && !own.opens) return;
   for (const record of journal.interrupted()) {
     const shared = record.files.find(({ path }) => paths.has(path));
@@ -48,7 +48,7 @@ function requireNoInterruption(repo: Repo, set: ChangeSet, paths: Set<string>): 
 /** Checks every change against a fresh read, and works out each file's new text. */
 export async function prepareWrites(repo: Repo, set: ChangeSet, format: EntryFormat): Promise<Write[]> {
   for (const { key, before } of changesOf(set, 'config')) {
-    if ((await readLocalConfig(repo, key)) !== before) throw new OvertakenError(`git's ${key}`);
+    if ((await readLocalConfig(repo, key)) !== before) throw new ChangedSincePlanError(`git's ${key}`);
   }
   const paths = new Set(set.changes.flatMap((change) => ('path' in change ? change.path : [])));
   requireNoInterruption(repo, set, paths);
@@ -57,7 +57,7 @@ export async function prepareWrites(repo: Repo, set: ChangeSet, format: EntryFor
   const writes = [...paths].map((path): Write => {
     const whole = wholeFiles.get(path);
     const before = readWorkFile(repo.root, path, whole?.isBinary);
-    if (whole && whole.before !== before) throw new OvertakenError(path);
+    if (whole && whole.before !== before) throw new ChangedSincePlanError(path);
     const text = whole ? whole.after : before;
     const entries = entryChanges.filter((change) => change.path === path);
     const after = entries.length > 0 ? format.apply(path, text, entries) : text;

@@ -21,7 +21,7 @@ export function withFileLocks<T>(repo: Repo, [first, ...rest]: string[], work: (
  * Frees the journal for the next change. The pending record becomes an undo record if its change is complete, and an
  * interrupted record if it is not.
  */
-export async function setPendingAside(repo: Repo, journal: Journal): Promise<void> {
+export async function archivePending(repo: Repo, journal: Journal): Promise<void> {
   const pending = journal.pending();
   if (!pending) return;
   if (pending.committed) await waitForCommitToEnd(repo);
@@ -38,7 +38,7 @@ export const isOwnStep = ({ record }: Interruption): boolean => record.undoes ==
 
 /** Rolls back each interrupted change after which nothing has changed, and returns those rollbacks. */
 export async function rollBackUntouched(repo: Repo, journal: Journal, format: EntryFormat): Promise<Rollback[]> {
-  await setPendingAside(repo, journal);
+  await archivePending(repo, journal);
   const rollbacks: Rollback[] = [];
   for (;;) {
     const record = journal.interrupted().find(({ needsPerson }) => !needsPerson);

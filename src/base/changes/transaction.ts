@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isExpected, orNothing, TendError } from '../errors.ts';
+import { isExpected, orUndefined, TendError } from '../errors.ts';
 import { statOf } from '../files.ts';
 import { type CommitRequest, commitPaths, matchIndexToHead, removeNewBranch, wasCommitted } from '../git/commit.ts';
 import { readLocalConfig, writeLocalConfig } from '../git/config.ts';
@@ -21,7 +21,7 @@ async function changeInterruption(repo: Repo, { record, opens, rollsBack }: Inte
   const journal = new Journal(repo);
   if (opens) return journal.openInterruption(record);
   // A path that can no longer be reached must not keep the interruption open.
-  for (const { path } of record.files) orNothing(() => removeLeftovers(repo.root, path));
+  for (const { path } of record.files) orUndefined(() => removeLeftovers(repo.root, path));
   const branch = record.intent?.newBranch;
   if (rollsBack && branch) await removeNewBranch(repo, branch, headIn(record.position));
   journal.closeInterruption(record);
@@ -31,7 +31,7 @@ async function changeInterruption(repo: Repo, { record, opens, rollsBack }: Inte
  * Writes the set's files, settings and index entries, and makes its commit. Each file is added to `written` once it is
  * on disk.
  */
-export async function carryOut(repo: Repo, set: ChangeSet, writes: Write[], written: Write[] = []): Promise<void> {
+export async function performWrites(repo: Repo, set: ChangeSet, writes: Write[], written: Write[] = []): Promise<void> {
   for (const write of writes.filter(({ before, after }) => before !== after)) {
     writeWorkFile(repo.root, write, write.after);
     written.push(write);
@@ -137,7 +137,7 @@ async function isCommitted(repo: Repo, commit: CommitRequest, { position }: Undo
  */
 async function adoptHookEdits(repo: Repo, record: UndoRecord, writes: Write[]): Promise<string[]> {
   const edited = writes.flatMap((write) => {
-    const version = orNothing(() => readVersion(repo.root, write.path, write.isBinary));
+    const version = orUndefined(() => readVersion(repo.root, write.path, write.isBinary));
     const isEdited = version && version.isBinary === write.isBinary && version.text !== write.after;
     return isEdited && record.committed?.includes(write.path) ? { ...write, after: version.text } : [];
   });
@@ -160,11 +160,11 @@ export function applySet(repo: Repo, set: ChangeSet, format: EntryFormat, isUndo
     const journal = new Journal(repo);
     const writes = await prepareWrites(repo, set, format);
     const [record, intent] = await Promise.all([recordOf(repo, set, writes), intentOf(repo, set, writes)]);
-    if (stagesLatestWrite(set, record, journal)) return carryOut(repo, set, writes).then(() => []);
+    if (stagesLatestWrite(set, record, journal)) return performWrites(repo, set, writes).then(() => []);
     journal.begin(record, intent);
     const written: Write[] = [];
     try {
-      await carryOut(repo, set, writes, written);
+      await performWrites(repo, set, writes, written);
     } catch (error) {
       if (!set.commit || !(await isCommitted(repo, set.commit, record))) {
         const remarks = await rollBack(repo, record, intent, written);

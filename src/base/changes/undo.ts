@@ -129,7 +129,7 @@ export function skipUndo(repo: Repo): Promise<string | undefined> {
     const number = journal.numbers().at(-1);
     if (number === undefined) return undefined;
     const record = attempt(() => journal.read(number));
-    journal.retire(number);
+    journal.removeFromUndoList(number);
     return record instanceof TendError ? 'a record that cannot be read' : record?.title;
   });
 }

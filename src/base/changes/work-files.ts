@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pathInside, readBytes, readText, statOf, temporaryOf, writeAtomically } from '../files.ts';
-import { styledLike } from '../line-endings.ts';
+import { withLineEndingsOf } from '../line-endings.ts';
 import type { FileChange } from './change-set.ts';
 
 export function readWorkFile(root: string, path: string, isBinary = false): string | undefined {
@@ -56,9 +56,9 @@ export function writeWorkFile(
  * Returns the change that gives a file this LF text, keeping its BOM and its line endings. The list is empty if nothing
  * would change.
  */
-export function writing(root: string, path: string, text: string): FileChange[] {
+export function textChanges(root: string, path: string, text: string): FileChange[] {
   const before = readWorkFile(root, path);
-  const after = styledLike(before ?? '', text);
+  const after = withLineEndingsOf(before ?? '', text);
   return before === after ? [] : [{ kind: 'file', path, before, after }];
 }
 
@@ -70,7 +70,7 @@ function isText(bytes: Buffer | undefined): boolean {
  * Returns the change that gives a file exactly these bytes, which need not be text. With `undefined`, the change
  * removes the file.
  */
-export function writingBytes(root: string, path: string, bytes: Buffer | undefined): FileChange[] {
+export function bytesChanges(root: string, path: string, bytes: Buffer | undefined): FileChange[] {
   const current = readBytes(pathInside(root, path), path);
   const isBinary = !isText(current) || !isText(bytes);
   const [before, after] = [current, bytes].map((side) => side?.toString(isBinary ? 'latin1' : 'utf8'));

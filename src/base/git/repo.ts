@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { orProblem, TendError } from '../errors.ts';
+import { attemptAsync, TendError } from '../errors.ts';
 import { askGit } from './run.ts';
 
 export interface Repo {
@@ -27,7 +27,7 @@ export async function openRepo(folder: string): Promise<Repo> {
 }
 
 /** Returns the repository that contains the folder, or `undefined` outside git. */
-export async function repoAround(folder: string): Promise<Repo | undefined> {
-  const repo = await orProblem(openRepo(folder));
+export async function findRepo(folder: string): Promise<Repo | undefined> {
+  const repo = await attemptAsync(openRepo(folder));
   return repo instanceof TendError ? undefined : repo;
 }

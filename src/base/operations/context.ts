@@ -15,7 +15,7 @@ export interface CommandLine {
   /** A change that needs approval can get it, from `--yes` or from a person. */
   canApprove: boolean;
   /** The command's messages go to a terminal. */
-  isWatched: boolean;
+  isStderrTerminal: boolean;
   input: Readable & { isTTY?: boolean };
   /** Writes a message for a person, at once. */
   say(message: string): void;
@@ -69,7 +69,7 @@ export function createContext(folder: string, settings: Partial<Omit<Context, 'f
 }
 
 /** Returns a function that makes its value once for each front. */
-export function remembered<Value>(create: (context: Context) => Value): (context: Context) => Value {
+export function oncePerFront<Value>(create: (context: Context) => Value): (context: Context) => Value {
   const key = Symbol();
   return (context) => {
     if (!context.memory.has(key)) context.memory.set(key, create(context));

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { ChangeSet } from '../changes/change-set.ts';
 import type { TendError } from '../errors.ts';
-import { type Finding, tally } from '../findings.ts';
+import { type Finding, summarizeCounts } from '../findings.ts';
 import type { Repo } from '../git/repo.ts';
 import type { Context } from './context.ts';
 
@@ -136,5 +136,5 @@ export function foundProblems<More extends object>(
   findings: Finding[],
   more?: More,
 ): Outcome<More & { findings: Finding[] }> {
-  return { summary: `${tally(findings) || 'No problems found'}.`, result: { ...(more as More), findings } };
+  return { summary: `${summarizeCounts(findings) || 'No problems found'}.`, result: { ...(more as More), findings } };
 }

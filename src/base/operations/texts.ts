@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { TendError } from '../errors.ts';
 import { readText } from '../files.ts';
 import { decode, plainText } from '../text.ts';
-import { type Context, commandLineOf, pathFrom, remembered } from './context.ts';
+import { type Context, commandLineOf, oncePerFront, pathFrom } from './context.ts';
 
 export const STANDARD_INPUT = '-';
 
@@ -13,7 +13,7 @@ export const hasPipedInput = ({ commandLine }: Context): boolean =>
 export const nameOfFile = (file: string): string => (file === STANDARD_INPUT ? 'standard input' : file);
 
 /** A pipe can be read only once, and an operation may plan more than once. */
-export const pipedBytes = remembered((context) => buffer(commandLineOf(context).input));
+export const pipedBytes = oncePerFront((context) => buffer(commandLineOf(context).input));
 
 /** Reads a file that a person named, or standard input for `-`, without a BOM and with LF line endings. */
 export async function readNamedText(context: Context, file: string, limit?: number): Promise<string> {

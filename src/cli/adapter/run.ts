@@ -1,4 +1,4 @@
-import { type ChangeSet, isIdle } from '../../base/changes/change-set.ts';
+import { type ChangeSet, isEmptySet } from '../../base/changes/change-set.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { type Finding, failsCheck } from '../../base/findings.ts';
 import { host } from '../../base/host.ts';
@@ -54,7 +54,7 @@ async function report(
   flags: AdapterFlags,
   text?: TextOutput,
 ): Promise<void> {
-  const wasReviewed = outcome.set && !isIdle(outcome.set);
+  const wasReviewed = outcome.set && !isEmptySet(outcome.set);
   if (!wasReviewed) for (const warning of outcome.warnings ?? []) say(warning);
   const isDryRun = Boolean(flags.dryRun);
   if (flags.json) {

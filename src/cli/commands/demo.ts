@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { assetUrl } from '../../base/assets.ts';
-import { orProblem, TendError } from '../../base/errors.ts';
+import { attemptAsync, TendError } from '../../base/errors.ts';
 import { readText, statOf } from '../../base/files.ts';
 import { currentDate, host } from '../../base/host.ts';
 import { parseOrUndefined } from '../../base/json.ts';
@@ -29,7 +29,7 @@ function startFault(folder: string): void {
   } satisfies ForkOptions;
   fork(fileURLToPath(assetUrl('main.js')), ['fault', 'serve', '--port', '0'], options).once('message', async (url) => {
     const { postAlert } = await import('../../fault/relay/client.ts');
-    await orProblem(postAlert(String(url), parseOrUndefined(readText(join(folder, ALERT))) ?? null));
+    await attemptAsync(postAlert(String(url), parseOrUndefined(readText(join(folder, ALERT))) ?? null));
   });
 }
 

@@ -1,10 +1,10 @@
 import { unifiedDiff } from '../../base/changes/preview.ts';
 import { describeSide } from '../../base/git/operation.ts';
 import { plural } from '../../base/text.ts';
+import { annotationAsDocument } from '../../engine/annotations/editing/document.ts';
+import { annotationOf } from '../../engine/annotations/editing/write.ts';
 import { codeChangesOf } from '../../engine/annotations/freshness/code-changes.ts';
 import { findNode } from '../../engine/annotations/freshness/find.ts';
-import { noteAsDocument } from '../../engine/annotations/notes/document.ts';
-import { wholeNote } from '../../engine/annotations/notes/write.ts';
 import {
   confirmAnnotation,
   countCoverage,
@@ -21,7 +21,7 @@ import {
 import { linksOf } from '../../engine/annotations/reports/inspect.ts';
 import { listReviews } from '../../engine/annotations/review/list.ts';
 import { describeValue } from '../../engine/annotations/review/prose.ts';
-import { type Candidate, isCut, proposalFor, type Review } from '../../engine/annotations/review/review.ts';
+import { type Candidate, isTruncated, proposalFor, type Review } from '../../engine/annotations/review/review.ts';
 import { SIDES } from '../../engine/annotations/store/markers.ts';
 import { print, say } from '../output.ts';
 import { printFindings, textFor } from './shared.ts';
@@ -30,7 +30,7 @@ function reviewAsText(review: Review): string[] {
   const section = (label: string, candidate: Candidate | undefined): string[] => {
     if (!candidate) return [];
     const text = candidate.value === undefined ? '(none)' : describeValue(candidate.value);
-    return [`  ${label}${isCut(candidate) ? ', cut' : ''}`, ...text.split('\n').map((line) => `    ${line}`)];
+    return [`  ${label}${isTruncated(candidate) ? ', cut' : ''}`, ...text.split('\n').map((line) => `    ${line}`)];
   };
   const proposal = proposalFor(review);
   return [
@@ -49,7 +49,7 @@ export const TEXT = [
     const changes = status.state === 'stale' ? await codeChangesOf(catalog.working.repo, status) : [];
     const sections = [
       [status.id, result.description],
-      status.entry ? noteAsDocument(wholeNote(status), []).split('\n') : [],
+      status.entry ? annotationAsDocument(annotationOf(status), []).split('\n') : [],
       listReviews(catalog.working, [status.id]).map(({ field }) => `${field} waits for review: run \`tend review\`.`),
       linksOf(status.node).map(({ relation, target }) => `${relation.padEnd(11)}  ${target.id}`),
       ...changes.map((change) =>

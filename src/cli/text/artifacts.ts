@@ -1,5 +1,5 @@
 import { columns } from '../../base/columns.ts';
-import { formatFinding, tally } from '../../base/findings.ts';
+import { formatFinding, summarizeCounts } from '../../base/findings.ts';
 import { collapseSpace, plural } from '../../base/text.ts';
 import { writeYaml } from '../../base/yaml.ts';
 import { consoleReport, junitReport, markdownReport } from '../../ia/bundles/reports.ts';
@@ -79,7 +79,7 @@ export const TEXT = [
         'Tests',
         results.map((result) => `${result.status.padEnd(7)} ${result.name}`),
       ),
-      ...section(`Findings: ${tally(findings)}`, findings.map(formatFinding)),
+      ...section(`Findings: ${summarizeCounts(findings)}`, findings.map(formatFinding)),
     ]);
   }),
 

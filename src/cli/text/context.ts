@@ -1,5 +1,5 @@
+import { ENTRY } from '../../engine/bootstrap/context-files.ts';
 import { signalsText } from '../../engine/bootstrap/fingerprints.ts';
-import { ENTRY } from '../../engine/bootstrap/layer.ts';
 import {
   type Bootstrapped,
   bootstrapContext,

@@ -1,5 +1,6 @@
 import { columns } from '../../base/columns.ts';
 import { plural } from '../../base/text.ts';
+import { type IssueStatus, stageName } from '../../factory/issue-status.ts';
 import {
   addUpCosts,
   answerForgeEvent,
@@ -10,12 +11,11 @@ import {
   watchForge,
 } from '../../factory/operations/index.ts';
 import { issueNumber } from '../../factory/operations/shared.ts';
-import { type Standing, stageName } from '../../factory/standing.ts';
 import { costText, type Totals } from '../../factory/thread/records.ts';
 import { print, say } from '../output.ts';
 import { sayDone, textFor } from './shared.ts';
 
-const issueRow = (standing: Standing): string[] => [
+const issueRow = (standing: IssueStatus): string[] => [
   `#${standing.thread.issue.number}`,
   stageName(standing),
   standing.thread.issue.title,

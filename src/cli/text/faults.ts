@@ -1,5 +1,5 @@
 import { columns } from '../../base/columns.ts';
-import { exact } from '../../base/safe-text.ts';
+import { visibleCommand } from '../../base/safe-text.ts';
 import { timeLeft } from '../../base/times.ts';
 import { listSessions, runRepair, sendAlert, showSession } from '../../fault/operations/index.ts';
 import { repeatsText } from '../../fault/state/briefing.ts';
@@ -45,7 +45,7 @@ export const TEXT = [
     ]);
   }),
 
-  textFor(runRepair, ({ commands, summary }) => print(commands?.map(exact) ?? [summary])),
+  textFor(runRepair, ({ commands, summary }) => print(commands?.map(visibleCommand) ?? [summary])),
 
   textFor(sendAlert, ({ result, sessionId, summary }) => {
     if (sessionId === undefined) return printJson(result);

@@ -1,10 +1,10 @@
 import { columns } from '../../base/columns.ts';
 import { plural } from '../../base/text.ts';
-import { readRequirementsInFull } from '../../engine/planning/documents/requirements.ts';
+import { parseRequirements } from '../../engine/planning/documents/requirements.ts';
 import { escalationNames } from '../../engine/planning/escalations.ts';
 import { listProjects, searchLog, showPlan } from '../../engine/planning/operations/index.ts';
 import { docOf } from '../../engine/planning/reading.ts';
-import { pendingEscalations, standingText } from '../../engine/planning/timeline.ts';
+import { pendingEscalations, positionText } from '../../engine/planning/timeline.ts';
 import { print, say } from '../output.ts';
 import { textFor } from './shared.ts';
 
@@ -15,7 +15,7 @@ export const TEXT = [
     const nameOf = escalationNames(state.escalations);
     // A requirement with a checkbox counts even without a row under Traceability. A v2 requirement counts only once it
     // has a phase.
-    const requirements = readRequirementsInFull(docOf(planning.sources.requirements)).filter(
+    const requirements = parseRequirements(docOf(planning.sources.requirements)).filter(
       ({ definitions, traces }) => traces.length > 0 || definitions.some(({ version }) => version === 'v1'),
     );
     for (const { file, text, error } of [planning.sources.roadmap, planning.sources.requirements])
@@ -36,7 +36,7 @@ export const TEXT = [
       ),
       ...(phases.length > 0 ? [''] : []),
       `Phases: ${done(phases)}. Requirements: ${done(requirements)}.`,
-      `In the log: ${standingText(state)}; ${plural(state.decisions.length, 'decision')}, ${plural(state.lessons.length, 'lesson')}.`,
+      `In the log: ${positionText(state)}; ${plural(state.decisions.length, 'decision')}, ${plural(state.lessons.length, 'lesson')}.`,
       ...pendingEscalations(state).map((each) => `${nameOf(each)} waits for a person: ${each.description}`),
     ]);
   }),

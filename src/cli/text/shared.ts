@@ -1,5 +1,5 @@
-import { isIdle } from '../../base/changes/change-set.ts';
-import { type Finding, formatFinding, tally } from '../../base/findings.ts';
+import { isEmptySet } from '../../base/changes/change-set.ts';
+import { type Finding, formatFinding, summarizeCounts } from '../../base/findings.ts';
 import type { Destination } from '../../base/inbox-item.ts';
 import type { Operation, Outcome } from '../../base/operations/operation.ts';
 import { print, say } from '../output.ts';
@@ -31,7 +31,7 @@ export function textFor<Input, Done extends Outcome>(
 
 /** Prints the summary, unless it describes a change that a dry run did not make. */
 export function sayDone({ set, summary }: Outcome, isDryRun: boolean): void {
-  if (summary && !(isDryRun && set && !isIdle(set))) say(summary);
+  if (summary && !(isDryRun && set && !isEmptySet(set))) say(summary);
 }
 
 export const findingsIn = (result: object | undefined): Finding[] =>
@@ -39,7 +39,7 @@ export const findingsIn = (result: object | undefined): Finding[] =>
 
 export function printFindings(findings: Finding[]): void {
   print(findings.map(formatFinding));
-  say(`${tally(findings) || 'No problems found'}.`);
+  say(`${summarizeCounts(findings) || 'No problems found'}.`);
 }
 
 export const linesOf = (text: string): string[] => text.replace(/\n$/, '').split('\n');

@@ -1,4 +1,4 @@
-import { orProblem, TendError } from '../../base/errors.ts';
+import { attemptAsync, TendError } from '../../base/errors.ts';
 import { type Finding, findingFrom } from '../../base/findings.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { readGitState } from '../../base/git/state.ts';
@@ -12,11 +12,11 @@ import { loadStore } from './working-store.ts';
 
 export async function checkAnnotations(context: Context): Promise<Finding[]> {
   const session = await sessionOf(context);
-  const working = await orProblem(session.store());
+  const working = await attemptAsync(session.store());
   if (working instanceof TendError) return [findingFrom(working, DEFAULT_STORE)];
   // During a merge conflict the code is about to change, so a freshness check would be meaningless.
   if (working.text === undefined || working.unwritten || working.git.unmerged.length > 0) return checkStore(working);
-  const catalog = await orProblem(session.builder.build().then((graph) => new Catalog(working, graph)));
+  const catalog = await attemptAsync(session.builder.build().then((graph) => new Catalog(working, graph)));
   return [
     ...checkStore(working),
     ...(catalog instanceof TendError ? [findingFrom(catalog, DEFAULT_STORE)] : checkFreshness(catalog)),
@@ -24,7 +24,7 @@ export async function checkAnnotations(context: Context): Promise<Finding[]> {
 }
 
 export async function diagnoseAnnotations(repo: Repo): Promise<Finding[]> {
-  const working = await orProblem(loadStore(repo, await readGitState(repo)));
+  const working = await attemptAsync(loadStore(repo, await readGitState(repo)));
   if (!(working instanceof TendError)) return checkDriver(repo);
   const hasNoPath = working.rule === 'outside-repository' || working.place?.file.endsWith('config.json');
   return [findingFrom(working, DEFAULT_STORE), ...(hasNoPath ? [] : await checkDriver(repo))];

@@ -2,11 +2,11 @@ import type { Finding } from '../../base/findings.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
+import { certainInconsistencies } from './editing/consistency.ts';
+import { SECRET_ADVICE, secretPaths } from './editing/secrets.ts';
 import type { Catalog } from './freshness/catalog.ts';
-import { explainStanding, isCounted } from './freshness/queue.ts';
+import { explainStatus, isCounted } from './freshness/queue.ts';
 import { missingChangesWarning } from './merge/outcomes.ts';
-import { hardInconsistencies } from './notes/consistency.ts';
-import { SECRET_ADVICE, secretPaths } from './notes/secrets.ts';
 import { listReviews } from './review/list.ts';
 import { entryLineNumbers } from './store/parse.ts';
 import { entryProblem } from './store/schema.ts';
@@ -62,7 +62,7 @@ export function checkStore(working: WorkingStore): Finding[] {
 export function checkFreshness(catalog: Catalog): Finding[] {
   const { path: file, text } = catalog.working;
   const lines = entryLineNumbers(text ?? '');
-  return [...catalog.standings.values()].flatMap((status) => {
+  return [...catalog.statuses.values()].flatMap((status) => {
     const { id, state, entry } = status;
     const warn = (rule: string, message: string): Finding => ({
       severity: 'warning',
@@ -73,11 +73,11 @@ export function checkFreshness(catalog: Catalog): Finding[] {
       message: `${id}: ${message}.`,
     });
     return [
-      ...(state === 'stale' && isCounted(status) ? [warn('stale-note', explainStanding(status))] : []),
+      ...(state === 'stale' && isCounted(status) ? [warn('stale-note', explainStatus(status))] : []),
       ...(state === 'orphan'
-        ? [warn('orphan-note', `${explainStanding(status)}. Run \`tend annotations orphans\``)]
+        ? [warn('orphan-note', `${explainStatus(status)}. Run \`tend annotations orphans\``)]
         : []),
-      ...hardInconsistencies(catalog, status).map(({ field, detail }) =>
+      ...certainInconsistencies(catalog, status).map(({ field, detail }) =>
         warn('inconsistent-note', `${field}: ${detail}`),
       ),
       ...secretPaths(entry?.annotation, 'annotation').map((path) => warn('secret-in-note', `${path} ${SECRET_ADVICE}`)),

@@ -1,10 +1,10 @@
 import { TendError } from '../../base/errors.ts';
-import { type Destination, type InboxItem, LISTED, type Urgency } from '../../base/inbox-item.ts';
+import { type Destination, type InboxItem, MAX_DETAILS, type Urgency } from '../../base/inbox-item.ts';
 import { plural } from '../../base/text.ts';
 import { invalidEntries } from './check.ts';
 import { checkDriver } from './driver/setup.ts';
-import type { Catalog, Standing } from './freshness/catalog.ts';
-import { explainStanding, isCounted } from './freshness/queue.ts';
+import type { Catalog, NodeStatus } from './freshness/catalog.ts';
+import { explainStatus, isCounted } from './freshness/queue.ts';
 import { missingChangesWarning } from './merge/outcomes.ts';
 import type { Review } from './review/review.ts';
 import { WHOLE_ENTRY } from './store/field-path.ts';
@@ -44,7 +44,7 @@ export function storeItems({ working, problem, reviews }: StoreSnapshot): InboxI
     );
   if (reviews.length > 0) {
     const details = reviews
-      .slice(0, LISTED)
+      .slice(0, MAX_DETAILS)
       .map(({ nodeId, field }) => `${nodeId}  ${field === WHOLE_ENTRY ? 'whole annotation' : field}`);
     items.push(
       item(
@@ -68,7 +68,7 @@ export function storeItems({ working, problem, reviews }: StoreSnapshot): InboxI
   const invalid = invalidEntries(working);
   if (invalid.length > 0) {
     const title = `${plural(invalid.length, 'invalid entry', 'invalid entries')} in ${path}`;
-    const details = invalid.slice(0, LISTED).map(({ id, problem: cause }) => `${id}: ${cause}`);
+    const details = invalid.slice(0, MAX_DETAILS).map(({ id, problem: cause }) => `${id}: ${cause}`);
     items.push(item('normal', title, 'tend check', details, { to: 'file', file: path, line: invalid[0]?.line }));
   }
   return items;
@@ -90,8 +90,8 @@ export function freshnessItems(freshness: Catalog | TendError | undefined): Inbo
       },
     ];
   }
-  const itemFor = (statuses: Standing[], title: string, to: 'queue' | 'orphans'): InboxItem[] => {
-    const details = statuses.slice(0, LISTED).map((status) => `${status.id}: ${explainStanding(status)}`);
+  const itemFor = (statuses: NodeStatus[], title: string, to: 'queue' | 'orphans'): InboxItem[] => {
+    const details = statuses.slice(0, MAX_DETAILS).map((status) => `${status.id}: ${explainStatus(status)}`);
     return statuses.length > 0
       ? [
           {

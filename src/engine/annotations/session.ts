@@ -1,7 +1,7 @@
-import { orProblem, type TendError } from '../../base/errors.ts';
+import { attemptAsync, type TendError } from '../../base/errors.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { readGitState } from '../../base/git/state.ts';
-import { type Context, remembered } from '../../base/operations/context.ts';
+import { type Context, oncePerFront } from '../../base/operations/context.ts';
 import { GraphBuilder } from '../graph/builder.ts';
 import type { Graph } from '../graph/graph.ts';
 import { Catalog } from './freshness/catalog.ts';
@@ -44,11 +44,11 @@ export class Session {
   }
 
   catalogOrProblem(): Promise<Catalog | TendError> {
-    return orProblem(this.catalog());
+    return attemptAsync(this.catalog());
   }
 }
 
-const latestSession = remembered((): { session?: Session } => ({}));
+const latestSession = oncePerFront((): { session?: Session } => ({}));
 
 export async function sessionOf(context: Context): Promise<Session> {
   const { commandLine, isReadOnly, isDryRun } = context;

@@ -8,6 +8,7 @@ import type { GitState } from '../../base/git/state.ts';
 import { currentDate } from '../../base/host.ts';
 import { plainText } from '../../base/text.ts';
 import { openSources } from '../graph/sources.ts';
+import { movesInMerge, withMovedIds, withStrandedEditsMoved } from './editing/moves.ts';
 import { INDEX_STAGES, versionsAt } from './history/versions.ts';
 import {
   type BaseSource,
@@ -20,7 +21,6 @@ import {
 import { parseVersions } from './merge/inputs.ts';
 import { mergeStores, type StoreMerge } from './merge/store.ts';
 import { mapTrio, type Trio } from './merge/three-way.ts';
-import { movesInMerge, withMovedIds, withStrandedEditsMoved } from './notes/moves.ts';
 import { requireHeapFor } from './store/limits.ts';
 import { storePath } from './store/location.ts';
 import { parseStore } from './store/parse.ts';

@@ -1,19 +1,19 @@
 import { basename, join } from 'node:path';
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
-import { writing, writingBytes } from '../../base/changes/work-files.ts';
+import { bytesChanges, textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { requireNoLink, statOf } from '../../base/files.ts';
 import { formatFinding } from '../../base/findings.ts';
 import { gitAnswer } from '../../base/git/run.ts';
-import { namesakeOf } from '../clients/namesakes.ts';
+import { findSameNamedFile } from '../clients/same-named-files.ts';
+import { CONTEXT_FOLDER, ENTRY, META, POINTER, RECORD } from './context-files.ts';
 import { gatherFacts } from './facts/facts.ts';
 import { fallbackInstructions, hiddenInstructions, listingInstructions } from './hidden-files.ts';
 import { shortHash } from './inputs.ts';
-import { ENTRY, LAYER, META, POINTER, RECORD } from './layer.ts';
 import { withoutMarker } from './markers.ts';
 import { differingKeys, expectedMeta, metaText, readMeta } from './meta.ts';
 import { type ContextRecord, recordText } from './record.ts';
-import { type ContextStatus, type FileStatus, inputsHash, unseenChanges } from './status.ts';
+import { type ContextStatus, type FileStatus, inputsHash, missedChanges } from './status.ts';
 import { POINTER_LINE, textOf } from './texts.ts';
 import { textAt } from './tree.ts';
 
@@ -25,7 +25,7 @@ export interface Counts {
 }
 
 /** `texts` holds the new text of each file that may be written, by path. */
-export interface Drafts {
+export interface GeneratedTexts {
   texts: Map<string, string>;
   warnings: string[];
 }
@@ -33,7 +33,7 @@ export interface Drafts {
 function recordChanges(root: string, record: ContextRecord): FileChange[] {
   requireNoLink(root, RECORD);
   const text = recordText(record);
-  const changes = textAt(root, RECORD) === text ? [] : writingBytes(root, RECORD, Buffer.from(text));
+  const changes = textAt(root, RECORD) === text ? [] : bytesChanges(root, RECORD, Buffer.from(text));
   return changes.map((change) => ({ ...change, remark: 'records what was generated, and from which inputs' }));
 }
 
@@ -41,7 +41,10 @@ function recordChanges(root: string, record: ContextRecord): FileChange[] {
  * Generates the texts to write. Generated files are rewritten if `force` is set, or if any of their inputs has
  * changed.
  */
-export async function draftLayer({ tree, files, verdict, changes }: ContextStatus, force: boolean): Promise<Drafts> {
+export async function generateTexts(
+  { tree, files, verdict, changes }: ContextStatus,
+  force: boolean,
+): Promise<GeneratedTexts> {
   const isDue = force || verdict !== 'fresh' || changes.length > 0;
   const present = files.filter(({ isRelevant }) => isRelevant);
   const wanted = files.filter(({ state, isRelevant }) =>
@@ -49,7 +52,7 @@ export async function draftLayer({ tree, files, verdict, changes }: ContextStatu
   );
   if (wanted.length === 0) return { texts: new Map(), warnings: [] };
   const skipped = files.flatMap(({ path }) => {
-    const namesake = namesakeOf(tree.root, path);
+    const namesake = findSameNamedFile(tree.root, path);
     return namesake ? `${path} is not written, because it would hide ${namesake}.` : [];
   });
   const { facts, problems } = await gatherFacts(tree);
@@ -67,17 +70,24 @@ export async function draftLayer({ tree, files, verdict, changes }: ContextStatu
  * Plans to write the texts and mark the context fresh. For a file that is left alone, the changes that it missed are
  * recorded.
  */
-export async function planLayer(status: ContextStatus, { texts, warnings }: Drafts, now: Date): Promise<Plan<Counts>> {
+export async function planContext(
+  status: ContextStatus,
+  { texts, warnings }: GeneratedTexts,
+  now: Date,
+): Promise<Plan<Counts>> {
   const { tree, files, record, inputs } = status;
   const { root } = tree;
   requireNoLink(root, META);
-  if (statOf(join(root, LAYER))?.isDirectory() === false)
-    throw new TendError('is a file, but the context needs a folder here.', { place: { file: LAYER }, exitCode: 1 });
-  const expected = expectedMeta(root, [LAYER, ...(texts.has(POINTER) ? [POINTER] : [])]);
+  if (statOf(join(root, CONTEXT_FOLDER))?.isDirectory() === false)
+    throw new TendError('is a file, but the context needs a folder here.', {
+      place: { file: CONTEXT_FOLDER },
+      exitCode: 1,
+    });
+  const expected = expectedMeta(root, [CONTEXT_FOLDER, ...(texts.has(POINTER) ? [POINTER] : [])]);
   const head = (tree.isInGit && (await gitAnswer(root, ['rev-parse', '--short', 'HEAD']))) || '';
   const meta =
     differingKeys(readMeta(root), expected).length > 0
-      ? writingBytes(root, META, Buffer.from(metaText(expected, head, now)))
+      ? bytesChanges(root, META, Buffer.from(metaText(expected, head, now)))
       : [];
 
   const generated = files.flatMap(({ path, state }) => {
@@ -86,7 +96,7 @@ export async function planLayer(status: ContextStatus, { texts, warnings }: Draf
     return hash && state !== 'frozen' ? [[path, hash]] : [];
   });
   const outdated = files.flatMap((file) => {
-    const changes = file.text === undefined || texts.has(file.path) ? [] : unseenChanges(status, file, file.text);
+    const changes = file.text === undefined || texts.has(file.path) ? [] : missedChanges(status, file, file.text);
     return changes.length > 0 ? [[file.path, { hash: shortHash(file.text ?? ''), changes }]] : [];
   });
   const next = {
@@ -97,7 +107,7 @@ export async function planLayer(status: ContextStatus, { texts, warnings }: Draf
   };
   const count = (isCounted: (file: FileStatus) => boolean): number =>
     files.filter((file) => file.isRelevant && isCounted(file)).length;
-  const written = [...texts].flatMap(([path, text]) => writing(root, path, text));
+  const written = [...texts].flatMap(([path, text]) => textChanges(root, path, text));
   const isPointerOurs =
     texts.has(POINTER) || files.some(({ path, state }) => path === POINTER && state === 'generated');
   const hidden = isPointerOurs ? hiddenInstructions(tree) : undefined;
@@ -117,7 +127,7 @@ export async function planLayer(status: ContextStatus, { texts, warnings }: Draf
 }
 
 export async function planBootstrap(status: ContextStatus, force: boolean, now: Date): Promise<Plan<Counts>> {
-  return planLayer(status, await draftLayer(status, force), now);
+  return planContext(status, await generateTexts(status, force), now);
 }
 
 /** Finds a context file by its path, or a skill by its name. */
@@ -154,7 +164,7 @@ export function planFreeze({ tree: { root }, record }: ContextStatus, { path, te
         })
       : [];
   return {
-    set: { title, changes: [...writing(root, path, frozen), ...recordUpdate] },
+    set: { title, changes: [...textChanges(root, path, frozen), ...recordUpdate] },
     summary: `Froze ${path}: no tool rewrites it now.`,
     result: { file: path },
   };
@@ -179,7 +189,9 @@ export function planPointer(status: ContextStatus): Plan {
   const { root } = status.tree;
   requireNoLink(root, POINTER);
   const gap = text.endsWith('\n') ? '\n' : '\n\n';
-  const changes = text.includes(LAYER) ? [] : writing(root, POINTER, `${text && text + gap}${POINTER_LINE}\n`);
+  const changes = text.includes(CONTEXT_FOLDER)
+    ? []
+    : textChanges(root, POINTER, `${text && text + gap}${POINTER_LINE}\n`);
   return {
     set: { title: `point ${POINTER} to the context`, changes },
     summary: `${POINTER} leads to ${ENTRY}.`,

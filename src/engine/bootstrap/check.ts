@@ -1,14 +1,14 @@
 import { join, posix } from 'node:path';
-import { orNothing } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
-import { type Finding, fileFinding, inOrder } from '../../base/findings.ts';
+import { type Finding, fileFinding, sortFindings } from '../../base/findings.ts';
 import { gitAnswer, runGit } from '../../base/git/run.ts';
 import { isObject, keysOfAll, own, parseOrUndefined } from '../../base/json.ts';
 import { nearest } from '../../base/nearest.ts';
 import { type Claim, claimsIn } from './claims.ts';
+import { CONTEXT_FILES, META, POINTER } from './context-files.ts';
 import { JUSTFILE, justRecipes, MAKEFILE, makeTargets } from './facts/tasks.ts';
 import { hiddenInstructions } from './hidden-files.ts';
-import { LAYER_FILES, META, POINTER } from './layer.ts';
 import { type ContextStatus, remarksOn } from './status.ts';
 import { type Tree, textAt } from './tree.ts';
 
@@ -79,7 +79,7 @@ async function missingPaths({ tree, record }: ContextStatus, claims: PathClaim[]
   const absent = claims.filter(
     (claim) =>
       !/(^|\/)\.(git\/|env)/.test(claim.path) &&
-      !LAYER_FILES.some(({ path }) => path.startsWith(claim.path)) &&
+      !CONTEXT_FILES.some(({ path }) => path.startsWith(claim.path)) &&
       !exists(claim),
   );
   const paths = [...new Set(absent.map(({ path }) => path))];
@@ -132,7 +132,7 @@ async function missingPaths({ tree, record }: ContextStatus, claims: PathClaim[]
 
 function hiddenByPointer({ tree, files }: ContextStatus): Finding[] {
   const isPointerOurs = files.some(({ path, state }) => path === POINTER && state === 'generated');
-  const hidden = isPointerOurs ? orNothing(() => hiddenInstructions(tree)) : undefined;
+  const hidden = isPointerOurs ? orUndefined(() => hiddenInstructions(tree)) : undefined;
   const message = `it hides ${hidden} from opencode. \`tend context bootstrap\` lists that file in opencode's settings.`;
   return hidden ? [fileFinding('warning', 'hidden-instructions', POINTER, message)] : [];
 }
@@ -188,7 +188,7 @@ export async function checkContext(status: ContextStatus): Promise<Finding[]> {
         ),
       ]
     : [];
-  return inOrder([
+  return sortFindings([
     ...paths.map((claim) => error(claim, 'missing-path', `there is no ${claim.path}.`)),
     ...tasks,
     ...remarks,

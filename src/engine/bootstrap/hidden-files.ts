@@ -3,8 +3,8 @@ import type { FileChange } from '../../base/changes/change-set.ts';
 import { statOf } from '../../base/files.ts';
 import { listOf, own } from '../../base/json.ts';
 import { readJsonSettings, withEntry } from '../clients/json-settings.ts';
-import { BLANK_SETTINGS, CONFIG_FILES } from '../clients/places.ts';
-import { LAYER, POINTER } from './layer.ts';
+import { BLANK_SETTINGS, CONFIG_FILES } from '../clients/paths.ts';
+import { CONTEXT_FOLDER, POINTER } from './context-files.ts';
 import { type Tree, textAt } from './tree.ts';
 
 // opencode reads only the first of AGENTS.md, CLAUDE.md and CONTEXT.md that it finds between its folder and the top of the
@@ -50,7 +50,11 @@ export function hiddenInstructions(tree: Tree): string | undefined {
 
 /** Adds the file to opencode's settings in `.opencode/`, which opencode merges with those at the root. */
 export function listingInstructions(root: string, name: string): FileChange {
-  const { path, text, data } = readJsonSettings(root, [`${LAYER}/opencode.jsonc`, `${LAYER}/opencode.json`], []);
+  const { path, text, data } = readJsonSettings(
+    root,
+    [`${CONTEXT_FOLDER}/opencode.jsonc`, `${CONTEXT_FOLDER}/opencode.json`],
+    [],
+  );
   const instructions = [...listOf(own(data, 'instructions')), name];
   return { kind: 'file', path, before: text, after: withEntry(text, BLANK_SETTINGS, ['instructions'], instructions) };
 }

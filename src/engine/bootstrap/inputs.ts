@@ -1,7 +1,7 @@
 import { sha256 } from '../../base/hash.ts';
 import { compareText } from '../../base/text.ts';
+import { CONTEXT_FOLDER, type InputKind, POINTER } from './context-files.ts';
 import { rootListing, rootManifests } from './fingerprints.ts';
-import { type InputKind, LAYER, POINTER } from './layer.ts';
 import { type Tree, textAt } from './tree.ts';
 
 const anyOf = (...parts: RegExp[]): string => parts.map(({ source }) => source).join('|');
@@ -73,7 +73,7 @@ export function readInputs({ root, files }: Tree): Inputs {
   const watched = [...new Set([...rootManifests(root), ...files.filter(kindOf)])].sort(compareText);
   const entries = rootListing(root)
     .map((name) => Buffer.from(name, 'latin1').toString())
-    .filter((name) => name !== LAYER && name !== POINTER);
+    .filter((name) => name !== CONTEXT_FOLDER && name !== POINTER);
   const listed = new Set(files.map((file) => file.split('/', 1)[0]));
   return {
     files: Object.fromEntries(watched.map((file) => [file, shortHash(textAt(root, file) ?? '')])),

@@ -1,6 +1,6 @@
 import { splitFrontMatter } from '../../base/front-matter.ts';
 import { sha256 } from '../../base/hash.ts';
-import type { LayerFile } from './layer.ts';
+import type { ContextFile } from './context-files.ts';
 
 export const MARKER_LINE =
   '<!-- GENERATED-SCAFFOLD dev_agent_team repo-bootstrap v1.0 — treat as generated; strip this line to freeze manually -->';
@@ -14,7 +14,7 @@ const ANYWHERE = /GENERATED-SCAFFOLD dev_agent_team|generated-by: dev_agent_team
  * These are the SHA-256 hashes of what repo-bootstrap.sh writes. The entry file has one for each set of signals,
  * computed without its varying lines.
  */
-const ORIGINALS: Record<LayerFile['name'], string[]> = {
+const ORIGINALS: Record<ContextFile['name'], string[]> = {
   pointer: ['5776bf686bb55db0dae1f127e19c7f021b53fed9ae6b09f069ed6ab7977cf012'],
   'repo-context': ['4ef9fc9430e92b9572aa9016ae5afc0218001a40780a0ca92b5da3b8fd04849f'],
   architecture: ['40828e3329ab947650cebad25b45b1e1869b357a4e1c9689050093664b592ed9'],
@@ -40,7 +40,7 @@ export function markerMention(text: string): number | undefined {
   return at < 0 ? undefined : at + 1;
 }
 
-export function isOriginalOutput({ name }: LayerFile, text: string): boolean {
+export function isOriginalOutput({ name }: ContextFile, text: string): boolean {
   const lines = text.split('\n');
   const isFramed =
     lines[0] === MARKER_LINE &&

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { statOf } from '../../base/files.ts';
 import { isoTime } from '../../base/times.ts';
+import { CONTEXT_FOLDER, META } from './context-files.ts';
 import { listingFingerprint, manifestFingerprint, rootListing, signalsOf, signalsText } from './fingerprints.ts';
-import { LAYER, META } from './layer.ts';
 import { textAt } from './tree.ts';
 
 export type Verdict = 'fresh' | 'stale' | 'missing';
@@ -44,7 +44,7 @@ export const differingKeys = (meta: Map<string, string> | undefined, expected: R
   COMPARED.filter((key) => meta?.get(key) !== expected[key]);
 
 export function verdictOf(root: string, differing: MetaKey[]): Verdict {
-  if (!statOf(join(root, LAYER))?.isDirectory()) return 'missing';
+  if (!statOf(join(root, CONTEXT_FOLDER))?.isDirectory()) return 'missing';
   return differing.length > 0 ? 'stale' : 'fresh';
 }
 

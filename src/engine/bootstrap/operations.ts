@@ -6,8 +6,8 @@ import { defineOperation, foundProblems, type Outcome } from '../../base/operati
 import { type Counts, planBootstrap, planConfirm, planFreeze, planPointer } from './changes.ts';
 import { checkContext } from './check.ts';
 import { manifestProblems } from './facts/facts.ts';
-import { layerFileNamed, openLayer, rootField } from './layer-input.ts';
 import type { Verdict } from './meta.ts';
+import { contextFileNamed, openContextFiles, rootField } from './operation-input.ts';
 import { projectRoot } from './root.ts';
 import { type ContextStatus, readStatus, remarksOn, statusReport } from './status.ts';
 
@@ -41,7 +41,7 @@ async function planContextFiles(
   rewritesAll: boolean,
 ): Promise<Bootstrapped> {
   requireWritable(context);
-  const { target, status } = await openLayer(context, input);
+  const { target, status } = await openContextFiles(context, input);
   const plan = await planBootstrap(status, rewritesAll, context.now()).catch((error: unknown) => {
     throw isExpected(error) ? refusal(error.message) : error;
   });
@@ -112,8 +112,8 @@ export const freezeFile = defineOperation({
   input: fileInput,
   positional: ['file'],
   async plan(context, input) {
-    const { target, status } = await openLayer(context, input);
-    return { target, ...planFreeze(status, layerFileNamed(context, status, input.file)) };
+    const { target, status } = await openContextFiles(context, input);
+    return { target, ...planFreeze(status, contextFileNamed(context, status, input.file)) };
   },
 });
 
@@ -124,8 +124,8 @@ export const confirmFile = defineOperation({
   input: fileInput,
   positional: ['file'],
   async plan(context, input) {
-    const { target, status } = await openLayer(context, input);
-    return { target, ...planConfirm(status, layerFileNamed(context, status, input.file)) };
+    const { target, status } = await openContextFiles(context, input);
+    return { target, ...planConfirm(status, contextFileNamed(context, status, input.file)) };
   },
 });
 
@@ -135,7 +135,7 @@ export const linkContext = defineOperation({
   example: 'tend context link',
   input: z.object({ root: rootField }),
   async plan(context, input) {
-    const { target, status } = await openLayer(context, input);
+    const { target, status } = await openContextFiles(context, input);
     return { target, ...planPointer(status) };
   },
 });

@@ -1,7 +1,7 @@
 import { TendError } from '../../base/errors.ts';
 import { isObject, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
+import { CONTEXT_FILES, RECORD } from './context-files.ts';
 import { type Inputs, shortHash } from './inputs.ts';
-import { LAYER_FILES, RECORD } from './layer.ts';
 import { textAt } from './tree.ts';
 
 const VERSION = 1;
@@ -30,7 +30,7 @@ const isText = (value: MaybeJson): boolean => typeof value === 'string';
  * counts as generated if either side has its hash.
  */
 function recoverHashes(root: string, text: string | undefined): ContextRecord['generated'] {
-  const hashes = (text ? LAYER_FILES : []).map(({ path }) => [path, shortHash(textAt(root, path) ?? '')]);
+  const hashes = (text ? CONTEXT_FILES : []).map(({ path }) => [path, shortHash(textAt(root, path) ?? '')]);
   return Object.fromEntries(hashes.filter(([path, hash]) => text?.includes(`"${path}": "${hash}"`)));
 }
 

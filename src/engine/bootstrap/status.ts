@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { linkOnPath, statOf } from '../../base/files.ts';
-import { namesakeOf } from '../clients/namesakes.ts';
+import { findSameNamedFile } from '../clients/same-named-files.ts';
+import { CONTEXT_FILES, CONTEXT_FOLDER, type ContextFile, META } from './context-files.ts';
 import { type Signals, signalsOf } from './fingerprints.ts';
 import { changesBetween, type InputChange, type Inputs, kindOf, readInputs, shortHash } from './inputs.ts';
-import { LAYER, LAYER_FILES, type LayerFile, META } from './layer.ts';
 import { isMarked, isOriginalOutput, markerMention } from './markers.ts';
 import { differingKeys, expectedMeta, type MetaKey, readMeta, type Verdict, verdictOf } from './meta.ts';
 import { type ContextRecord, readRecord } from './record.ts';
@@ -20,7 +20,7 @@ const JVM_SOURCES = /(^|\/)src\/\w+\/(java|kotlin|scala|groovy)\/.*/;
  */
 export const SAMPLES = new RegExp(`${SAMPLE_FOLDER.source}(?<!${JVM_SOURCES.source})`, 'i');
 
-export interface FileStatus extends LayerFile {
+export interface FileStatus extends ContextFile {
   state: FileState;
   text: string | undefined;
   isRelevant: boolean;
@@ -80,16 +80,16 @@ function metaChanges(
   });
 }
 
-function stateOf(file: LayerFile, text: string | undefined, exists: boolean, record: ContextRecord): FileState {
+function stateOf(file: ContextFile, text: string | undefined, exists: boolean, record: ContextRecord): FileState {
   if (!exists) return 'absent';
   if (text === undefined || !isMarked(text)) return 'frozen';
   return record.generated[file.path] === shortHash(text) || isOriginalOutput(file, text) ? 'generated' : 'edited';
 }
 
 /** Returns the changes that affect this file, unless someone has confirmed it since. */
-export function unseenChanges(
+export function missedChanges(
   { record, inputs, changes }: Pick<ContextStatus, 'record' | 'inputs' | 'changes'>,
-  { path, dependsOn }: LayerFile,
+  { path, dependsOn }: ContextFile,
   text = '',
 ): string[] {
   const missed = record.outdated[path];
@@ -126,12 +126,12 @@ export async function readStatus(root: string): Promise<ContextStatus> {
       .map(kindOf),
   );
   const hasProjects = kinds.has('manifest');
-  const relevance: Partial<Record<LayerFile['name'], boolean>> = {
+  const relevance: Partial<Record<ContextFile['name'], boolean>> = {
     architecture: signals.code || hasProjects,
     'build-and-test': signals.build || hasProjects,
     deployment: signals.deploy || kinds.has('deploy') || kinds.has('ci'),
   };
-  const files = LAYER_FILES.map((file): FileStatus => {
+  const files = CONTEXT_FILES.map((file): FileStatus => {
     const link = linkOnPath(root, file.path);
     const text = textAt(root, file.path);
     const state = link ? 'frozen' : stateOf(file, text, statOf(join(root, file.path)) !== undefined, record);
@@ -141,9 +141,9 @@ export async function readStatus(root: string): Promise<ContextStatus> {
       state,
       text,
       link,
-      isRelevant: (relevance[file.name] ?? true) && !namesakeOf(root, file.path),
+      isRelevant: (relevance[file.name] ?? true) && !findSameNamedFile(root, file.path),
       isScaffold: state === 'generated' && isOriginalOutput(file, text ?? ''),
-      predates: text === undefined ? [] : unseenChanges(known, file, text),
+      predates: text === undefined ? [] : missedChanges(known, file, text),
     };
   });
   return { tree, verdict, signals, record, inputs, changes, files };
@@ -196,9 +196,9 @@ export function remarksOn({
     ],
     [isScaffold && name !== 'pointer', 'empty-context', 'holds only placeholders. `tend context refresh` fills it in'],
     [
-      name === 'pointer' && state === 'frozen' && !text.includes(LAYER),
+      name === 'pointer' && state === 'frozen' && !text.includes(CONTEXT_FOLDER),
       'no-pointer',
-      `does not lead agents to ${LAYER}/AGENTS.md. ${link ? 'Name it in the file that this link leads to' : '`tend context link` adds a line that does'}`,
+      `does not lead agents to ${CONTEXT_FOLDER}/AGENTS.md. ${link ? 'Name it in the file that this link leads to' : '`tend context link` adds a line that does'}`,
     ],
   ];
   return remarks.flatMap(([applies, rule, words, line]) => (applies ? { rule, file: path, line, text: words } : []));
@@ -206,7 +206,7 @@ export function remarksOn({
 
 /** Returns why the context is stale, and any problems that it has even if it is fresh. */
 export function reasonsOf({ verdict, changes, files }: ContextStatus): string[] {
-  if (verdict === 'missing') return [`there is no ${LAYER}/ folder`];
+  if (verdict === 'missing') return [`there is no ${CONTEXT_FOLDER}/ folder`];
   const isHarmless =
     changes.length > 0 && changes.every((change) => change.isHarmless && /ignores it$/.test(change.text));
   return [

@@ -1,8 +1,8 @@
 import { tableRow } from '../../base/markdown-tables.ts';
+import { CONTEXT_FOLDER, type ContextFile, ENTRY, isSkill, META, type SkillName } from './context-files.ts';
+import { GIT_LOG } from './facts/conventions.ts';
 import type { Facts } from './facts/facts.ts';
-import { GIT_LOG } from './facts/habits.ts';
-import { code, type Fact } from './facts/survey.ts';
-import { ENTRY, isSkill, LAYER, type LayerFile, META, type SkillName } from './layer.ts';
+import { code, type Fact } from './facts/project-files.ts';
 import { MARKER_KEYS, MARKER_LINE } from './markers.ts';
 
 /** Sections are kept this short so that a skill is worth an agent's time to read. */
@@ -98,7 +98,7 @@ function bullets(facts: Fact[], most = MAX_BULLETS): string {
 const document = (head: string, sections: [string, string][]): string =>
   `${[head, ...sections.map(([heading, body]) => `## ${heading}\n\n${body}`)].join('\n\n')}\n`;
 
-function skillText({ name, owner, holds }: LayerFile, facts: Facts): string {
+function skillText({ name, owner, holds }: ContextFile, facts: Facts): string {
   const { title, use, sections } = SKILLS[name as SkillName];
   const front = `---\nname: ${name}\ndescription: For this repository, ${holds}. Read it ${use}.\n${MARKER_KEYS}\n---`;
   const remark = `> Owner: ${owner}. Each fact names the file that shows it: verify it there.`;
@@ -108,7 +108,7 @@ function skillText({ name, owner, holds }: LayerFile, facts: Facts): string {
   );
 }
 
-function entryText(facts: Facts, name: string, present: LayerFile[]): string {
+function entryText(facts: Facts, name: string, present: ContextFile[]): string {
   const brief = (skill: SkillName, few: Fact[]): string => {
     const path = present.find((file) => file.name === skill)?.path;
     return [...(few.length > 0 || !path ? [bullets(few, 6)] : []), ...(path ? [`- More in ${code(path)}`] : [])].join(
@@ -148,10 +148,10 @@ export const POINTER_LINE = `Read ${code(ENTRY)} before any task: it says what t
  * instruction file that the pointer may hide.
  */
 export function textOf(
-  file: LayerFile,
+  file: ContextFile,
   facts: Facts,
   name: string,
-  present: LayerFile[],
+  present: ContextFile[],
   handWritten?: string,
 ): string {
   if (file.name === 'entry') return entryText(facts, name, present);
@@ -160,5 +160,5 @@ export function textOf(
   const rules = handWritten
     ? `Also follow any ${handWritten} in or above the folder that you work in: people wrote those rules.\n`
     : '';
-  return `${MARKER_LINE}\n# Repository Intelligence\n\n${POINTER_LINE}\n${rules}The skills in ${code(`${LAYER}/skills/`)} have more: ${skills.join(', ')}. Verify what they say against the code.\n`;
+  return `${MARKER_LINE}\n# Repository Intelligence\n\n${POINTER_LINE}\n${rules}The skills in ${code(`${CONTEXT_FOLDER}/skills/`)} have more: ${skills.join(', ')}. Verify what they say against the code.\n`;
 }

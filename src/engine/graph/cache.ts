@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { isExpected, orNothing, TendError } from '../../base/errors.ts';
+import { isExpected, orUndefined, TendError } from '../../base/errors.ts';
 import { readText, writeAtomically } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import type { Repo } from '../../base/git/repo.ts';
@@ -66,7 +66,7 @@ export class FileCache {
   constructor(repo: Repo) {
     this.repo = repo;
     this.path = join(repo.stateDir, 'cache', 'graph.json');
-    const text = orNothing(() => readText(this.path));
+    const text = orUndefined(() => readText(this.path));
     const stored = parseOrUndefined(text);
     const files = own(stored, 'version') === FORMAT_VERSION ? own(stored, 'files') : undefined;
     this.facts = new Map(Array.isArray(files) ? (files.filter(isWellFormed) as unknown as [string, FileFacts][]) : []);

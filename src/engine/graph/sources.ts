@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { orNothing } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import { pathInside, readBytes } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { listFiles } from '../../base/git/index-file.ts';
@@ -19,7 +19,7 @@ const OTHER_SOURCE = /\.(go|rs|java|kt|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|ex|d
 const NAMING_MANIFEST = /(^|\/)(package\.json|pyproject\.toml)$/;
 
 export function sourceBytes(repo: Repo, file: string): Buffer | undefined {
-  return orNothing(() => readBytes(pathInside(repo.root, file), file, MAX_SOURCE_BYTES));
+  return orUndefined(() => readBytes(pathInside(repo.root, file), file, MAX_SOURCE_BYTES));
 }
 
 /** Returns the text of a source file, if it can be read. */
@@ -105,7 +105,7 @@ export class Sources {
   /**
    * Returns whether the id's file may just be absent from this checkout. Such a file is unknown rather than deleted.
    */
-  mayBeOutOfSight(id: string): boolean {
+  mayBeOutsideCheckout(id: string): boolean {
     this.absent ??= this.findAbsent();
     const { submodules, hasManifest } = this.absent;
     const paths = this.pathsOf(id);

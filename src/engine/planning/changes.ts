@@ -1,13 +1,13 @@
 import type { Plan } from '../../base/changes/change-set.ts';
-import { writing } from '../../base/changes/work-files.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { checkConsistency } from './checks/consistency.ts';
-import { type Commit, committing, type Overrides, type Position, positionOf } from './commits.ts';
+import { type Commit, changeSetForCommit, type Overrides, type Position, positionOf } from './commits.ts';
 import { FORMATS, type Models, textWith } from './documents/documents.ts';
 import { requirementNamed, withRequirementStatus } from './documents/requirement-edits.ts';
 import { readPhases } from './documents/roadmap.ts';
 import { phaseNamed, withPhaseStatus } from './documents/roadmap-edits.ts';
-import { FOR_PHASES, FOR_REQUIREMENTS, statusNamed } from './documents/statuses.ts';
+import { PHASE_VOCABULARY, REQUIREMENT_VOCABULARY, statusNamed } from './documents/statuses.ts';
 import { comparePhases, DOCUMENTS, type DocumentName, type PhaseStatus } from './models.ts';
 import { afterMigration } from './projects.ts';
 import { DOCUMENT_NAMES, docOf, type Planning } from './reading.ts';
@@ -15,7 +15,7 @@ import type { Source } from './registry.ts';
 
 const MAX_WARNINGS = 5;
 
-export interface Note extends Overrides {
+export interface CommitOptions extends Overrides {
   /** The reason becomes the commit's body. A change to PROJECT.md requires one. */
   reason?: string;
 }
@@ -33,7 +33,7 @@ export function documentNamed(typed: string): DocumentName {
   throw new TendError(`"${typed}" is not a planning document. Use one of ${DOCUMENT_NAMES.join(', ')}.`);
 }
 
-export function readable({ sources }: Planning, name: DocumentName, mustExist = false): Source {
+export function requireReadable({ sources }: Planning, name: DocumentName, mustExist = false): Source {
   const source = sources[name];
   if (source.error) throw source.error;
   if (mustExist && source.text === undefined)
@@ -62,7 +62,7 @@ function planRewrite(
   const { file, text: before } = planning.sources[name];
   if (text === before) return { set: { title: commit.title, changes: [] }, summary: unchanged, result: { file } };
   return {
-    set: committing(root, { ...commit, changes: writing(root, file, text), before: positionOf(planning) }),
+    set: changeSetForCommit(root, { ...commit, changes: textChanges(root, file, text), before: positionOf(planning) }),
     summary: `${done}, and committed it.`,
     warnings: newProblems(planning, name, text).slice(0, MAX_WARNINGS),
     result: { file },
@@ -83,11 +83,11 @@ export function planPhaseStatus(
   before: Planning,
   phase: string | number,
   typed: string,
-  options: Note = {},
+  options: CommitOptions = {},
 ): Plan<{ file: string }> {
-  const status = statusNamed(FOR_PHASES, typed);
+  const status = statusNamed(PHASE_VOCABULARY, typed);
   return afterMigration(before, (planning) => {
-    const doc = docOf(readable(planning, 'roadmap', true));
+    const doc = docOf(requireReadable(planning, 'roadmap', true));
     const { key } = phaseNamed(doc, phase);
     const current = positionOf(planning);
     const stage = stageAfter(current, key, status);
@@ -114,11 +114,11 @@ export function planRequirementStatus(
   before: Planning,
   typedId: string,
   typed: string,
-  options: Note = {},
+  options: CommitOptions = {},
 ): Plan<{ file: string }> {
-  const status = statusNamed(FOR_REQUIREMENTS, typed);
+  const status = statusNamed(REQUIREMENT_VOCABULARY, typed);
   return afterMigration(before, (planning) => {
-    const doc = docOf(readable(planning, 'requirements', true));
+    const doc = docOf(requireReadable(planning, 'requirements', true));
     const { id } = requirementNamed(doc, typedId);
     const phase = readPhases(docOf(planning.sources.roadmap)).find(({ requirements }) =>
       requirements.includes(id),
@@ -142,7 +142,7 @@ export function requireReason(name: DocumentName, reason: string | undefined): v
 
 /** Returns the text that the editor opens with: the document, or an outline if it does not exist yet. */
 export function draftOf(planning: Planning, name: DocumentName): string {
-  return readable(planning, name).text ?? FORMATS[name].outline(planning.project.name);
+  return requireReadable(planning, name).text ?? FORMATS[name].outline(planning.project.name);
 }
 
 /** Plans to replace the whole text of a document with what a person or an agent wrote. */
@@ -150,12 +150,12 @@ export function planText(
   before: Planning,
   name: DocumentName,
   text: string,
-  options: Note = {},
+  options: CommitOptions = {},
 ): Plan<{ file: string }> {
   requireReason(name, options.reason);
   if (text.trim() === '') throw new TendError('the new text is empty, so nothing was written.');
   return afterMigration(before, (planning) => {
-    readable(planning, name);
+    requireReadable(planning, name);
     const position = positionOf(planning, options);
     const plan = planRewrite(
       planning,
@@ -176,9 +176,9 @@ export function planModel<Name extends DocumentName>(
   planning: Planning,
   name: Name,
   model: Models[Name],
-  options: Note = {},
+  options: CommitOptions = {},
 ): Plan<{ file: string }> {
   requireReason(name, options.reason);
   const title = docOf(planning.sources.project).title?.title ?? planning.project.name;
-  return planText(planning, name, textWith(name, readable(planning, name).text, model, title), options);
+  return planText(planning, name, textWith(name, requireReadable(planning, name).text, model, title), options);
 }

@@ -29,7 +29,7 @@ export interface Overrides {
  * Throws if git has stopped in a merge or the like, which a commit would finish or damage. Call it before any file
  * changes.
  */
-export async function requireFreeToCommit(repo: Repo): Promise<void> {
+export async function requireCanCommit(repo: Repo): Promise<void> {
   const { operation, unmerged } = await readGitState(repo);
   if (!operation && unmerged.length === 0) return;
   const reason = `planning changes are committed at once, and git has stopped in a ${operation ? describeOperation(operation) : 'conflict'}. Finish that first, on the Review screen (\`tend review\`). Nothing was changed.`;
@@ -74,7 +74,10 @@ export interface Commit {
   before?: Position;
 }
 
-export function committing(root: string, { title, type = 'docs', changes, blocks, body, before }: Commit): ChangeSet {
+export function changeSetForCommit(
+  root: string,
+  { title, type = 'docs', changes, blocks, body, before }: Commit,
+): ChangeSet {
   for (const { path } of changes) requireNoLink(root, path);
   if (body?.includes('\0')) throw refusal('the text contains a NUL character, which a commit message cannot hold.');
   const [{ project, phase, milestone, status }] = blocks;
@@ -88,7 +91,7 @@ export function committing(root: string, { title, type = 'docs', changes, blocks
 }
 
 /** Adds a warning for each file with uncommitted edits, because the commit takes the whole file. */
-export async function withUncommittedNoted<Result extends object>(
+export async function withUncommittedWarnings<Result extends object>(
   repo: Repo,
   plan: Plan<Result>,
 ): Promise<Plan<Result>> {

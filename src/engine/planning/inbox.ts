@@ -1,5 +1,5 @@
-import { type Finding, formatFinding, tally } from '../../base/findings.ts';
-import { type InboxItem, LISTED } from '../../base/inbox-item.ts';
+import { type Finding, formatFinding, summarizeCounts } from '../../base/findings.ts';
+import { type InboxItem, MAX_DETAILS } from '../../base/inbox-item.ts';
 import { shellQuote } from '../../base/text.ts';
 import { checkPlanning } from './checks/check.ts';
 import { escalationNames } from './escalations.ts';
@@ -8,7 +8,7 @@ import { type Planning, planningOf } from './reading.ts';
 import { type Registry, readRegistry } from './registry.ts';
 import { pendingEscalations } from './timeline.ts';
 
-export interface PlanReading {
+export interface PlanSnapshot {
   registry: Registry;
   plannings: Planning[];
   findings: Finding[];
@@ -32,7 +32,7 @@ function escalationItems({ project, state }: Planning, isOneOfSeveral: boolean):
       urgency: 'normal',
       command: `tend plan log --kind escalation${isOneOfSeveral ? ` --project ${shellQuote(project.slug ?? '')}` : ''}`,
       details: pending
-        .slice(0, LISTED)
+        .slice(0, MAX_DETAILS)
         .map((each) => `${nameOf(each)} (${each.milestone}, phase ${each.phase}): ${each.description}`),
       destination: { to: 'plan', place: project.folder, view: 'timeline' },
     },
@@ -40,7 +40,7 @@ function escalationItems({ project, state }: Planning, isOneOfSeveral: boolean):
 }
 
 /** Reads all projects, with their findings and inbox items. Another tool's folder gives no inbox items. */
-export async function readPlan(root: string): Promise<PlanReading> {
+export async function readPlan(root: string): Promise<PlanSnapshot> {
   const registry = readRegistry(root);
   const history = registry.projects.length > 0 ? await readHistory(root) : { root, commits: [], isShallow: false };
   const plannings = registry.projects.map((project) => planningOf(registry, project, history));
@@ -49,10 +49,10 @@ export async function readPlan(root: string): Promise<PlanReading> {
   const errors = ours.length === plannings.length ? findings.filter(({ severity }) => severity === 'error') : [];
   const broken: InboxItem = {
     system: 'plan',
-    title: `${tally(errors)} in the planning files`,
+    title: `${summarizeCounts(errors)} in the planning files`,
     urgency: 'normal',
     command: 'tend plan check',
-    details: errors.slice(0, LISTED).map(formatFinding),
+    details: errors.slice(0, MAX_DETAILS).map(formatFinding),
     destination: { to: 'plan', view: 'checks' },
   };
   return {

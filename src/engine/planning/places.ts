@@ -1,4 +1,4 @@
-export const HOME = '.ciagent';
-export const CONFIG = `${HOME}/config.json`;
+export const PLANNING_FOLDER = '.ciagent';
+export const CONFIG = `${PLANNING_FOLDER}/config.json`;
 /** An early version of CIAgent, and related tools, keep the same documents in these folders. */
-export const LOOK_ALIKES = ['.planning', '.ci'];
+export const FOREIGN_FOLDERS = ['.planning', '.ci'];

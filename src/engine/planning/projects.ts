@@ -1,15 +1,15 @@
 import { applyEdits, modify } from 'jsonc-parser';
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
-import { readWorkFile, writing } from '../../base/changes/work-files.ts';
+import { readWorkFile, textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { own, parseOrUndefined } from '../../base/json.ts';
-import { styledLike } from '../../base/line-endings.ts';
+import { withLineEndingsOf } from '../../base/line-endings.ts';
 import { collapseSpace, plainText } from '../../base/text.ts';
-import { committing, type Overrides, positionOf } from './commits.ts';
+import { changeSetForCommit, type Overrides, positionOf } from './commits.ts';
 import { FORMATS, textWith } from './documents/documents.ts';
 import type { History } from './history.ts';
 import { DOCUMENTS } from './models.ts';
-import { CONFIG, HOME } from './places.ts';
+import { CONFIG, PLANNING_FOLDER } from './places.ts';
 import { DOCUMENT_NAMES, docOf, type Planning, planningOf } from './reading.ts';
 import { chooseProject, documentsIn, type Project, type Registry, readDocument, SLUG } from './registry.ts';
 
@@ -52,7 +52,7 @@ const registeredProject = ({ slug, name }: ProjectEntry, isFirst: boolean): Proj
   slug,
   name,
   isFirst,
-  folder: `${HOME}/${slug}`,
+  folder: `${PLANNING_FOLDER}/${slug}`,
   kind: 'registered',
 });
 
@@ -71,7 +71,7 @@ function prepareMigration(
     project.slug ??
     wantedSlug ??
     registry.projects.find(({ kind }) => kind === 'unregistered' && project.kind === 'flat')?.slug ??
-    (name || project.name === HOME || project.kind === 'foreign' ? slugFor(name) : project.name);
+    (name || project.name === PLANNING_FOLDER || project.kind === 'foreign' ? slugFor(name) : project.name);
   const target = registeredProject(
     { slug: requireSlug(slug), name: project.slug ? project.name : name || slug },
     project.isFirst,
@@ -119,10 +119,10 @@ function prepareMigration(
     ) as Planning['sources'],
   };
   const title = `${isCopy ? `copy ${project.folder}` : 'move the planning files'} to ${target.folder}`;
-  const set = committing(root, {
+  const set = changeSetForCommit(root, {
     title,
     type: 'chore',
-    changes: [...moves, ...writing(root, CONFIG, text)],
+    changes: [...moves, ...textChanges(root, CONFIG, text)],
     blocks: [positionOf(after)],
   });
   return {
@@ -161,7 +161,7 @@ export function afterMigration<Result extends object>(
   const changes = planned.set.changes.map((change) => {
     const was = change.kind === 'file' ? moved.get(change.path) : undefined;
     return change.kind === 'file' && was !== undefined
-      ? { ...change, before: was, after: styledLike(was, plainText(change.after ?? '')) }
+      ? { ...change, before: was, after: withLineEndingsOf(was, plainText(change.after ?? '')) }
       : change;
   });
   return {
@@ -200,10 +200,12 @@ export function planInit(
     const empty = FORMATS.project.read(docOf({ file: '', text: texts[0] }));
     texts[0] = textWith('project', texts[0], { ...empty, coreValue: request.coreValue ?? '' }, name);
     const changes = [
-      ...DOCUMENT_NAMES.flatMap((each, at) => writing(root, `${project.folder}/${DOCUMENTS[each]}`, texts[at] ?? '')),
-      ...writing(root, CONFIG, configWith(current, { slug, name }, true)),
+      ...DOCUMENT_NAMES.flatMap((each, at) =>
+        textChanges(root, `${project.folder}/${DOCUMENTS[each]}`, texts[at] ?? ''),
+      ),
+      ...textChanges(root, CONFIG, configWith(current, { slug, name }, true)),
     ];
-    const set = committing(root, {
+    const set = changeSetForCommit(root, {
       title: `start planning ${name}`,
       changes,
       blocks: [positionOf(planningOf(current, project, history), request)],
@@ -231,11 +233,11 @@ export function planInit(
 export function planUse(registry: Registry, history: History, typed: string): Plan<{ slug: string }> {
   const project = chooseProject(registry, typed);
   const { slug = '', name } = project;
-  const changes = writing(registry.root, CONFIG, configWith(registry, { slug: requireSlug(slug), name }, true));
+  const changes = textChanges(registry.root, CONFIG, configWith(registry, { slug: requireSlug(slug), name }, true));
   const title = `work on ${slug}`;
   const set =
     changes.length > 0
-      ? committing(registry.root, {
+      ? changeSetForCommit(registry.root, {
           title,
           type: 'chore',
           changes,

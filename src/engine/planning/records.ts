@@ -1,8 +1,8 @@
 import type { Plan } from '../../base/changes/change-set.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { logOfOtherBranches } from '../../base/git/other-branches.ts';
-import type { Note } from './changes.ts';
-import { type Commit, committing, positionOf } from './commits.ts';
+import type { CommitOptions } from './changes.ts';
+import { type Commit, changeSetForCommit, positionOf } from './commits.ts';
 import { requirementNamed } from './documents/requirement-edits.ts';
 import { escalationNames, qualifiedId } from './escalations.ts';
 import { commitsIn, entriesOf, LOG_ARGS } from './history.ts';
@@ -11,7 +11,7 @@ import { docOf, type Planning } from './reading.ts';
 import { pendingEscalations } from './timeline.ts';
 
 /** `text` is what is recorded: for a resolution the escalation's id, and for coverage the requirements' ids. */
-export interface RecordRequest extends Note {
+export interface RecordRequest extends CommitOptions {
   kind: (typeof RECORD_KINDS)[number];
   text: string;
   rationale?: string;
@@ -158,5 +158,10 @@ export function planRecord(planning: Planning, request: RecordRequest): RecordPl
   const { id, warnings, ...commit } = recordCommit(planning, request);
   const noun = request.kind === 'covered' || request.kind === 'partial' ? 'coverage' : request.kind;
   const summary = request.kind === 'resolution' ? `Resolved ${id}.` : `Recorded ${id ?? `the ${noun}`}.`;
-  return { set: committing(planning.registry.root, { ...commit, changes: [] }), summary, warnings, result: { id } };
+  return {
+    set: changeSetForCommit(planning.registry.root, { ...commit, changes: [] }),
+    summary,
+    warnings,
+    result: { id },
+  };
 }

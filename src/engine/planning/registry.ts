@@ -7,7 +7,7 @@ import { parseStrictJson } from '../../base/strict-json.ts';
 import { plainText } from '../../base/text.ts';
 import type { Scope } from './history.ts';
 import { DOCUMENTS, type DocumentName } from './models.ts';
-import { CONFIG, HOME, LOOK_ALIKES } from './places.ts';
+import { CONFIG, FOREIGN_FOLDERS, PLANNING_FOLDER } from './places.ts';
 
 export const SLUG = /^[a-z0-9][a-z0-9._-]{0,63}$/;
 export const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
@@ -45,7 +45,7 @@ export const documentsIn = (root: string, folder: string): string[] =>
 
 /** Returns another tool's planning folder. Unrelated tools use the same names, so it must hold the right files. */
 function foreignFolder(root: string): string | undefined {
-  return LOOK_ALIKES.find(
+  return FOREIGN_FOLDERS.find(
     (folder) => documentsIn(root, folder).length > 0 && (folder !== '.ci' || statOf(join(root, folder, 'config.json'))),
   );
 }
@@ -92,11 +92,11 @@ export function readRegistry(root: string): Registry {
         slug,
         isFirst: projects.length === 0,
         name: typeof name === 'string' ? name : slug,
-        folder: `${HOME}/${slug}`,
+        folder: `${PLANNING_FOLDER}/${slug}`,
         kind: 'registered',
       });
   }
-  const flat = documentsIn(root, HOME);
+  const flat = documentsIn(root, PLANNING_FOLDER);
   for (const { slug, folder, isFirst } of projects) {
     if (!statOf(join(root, folder)) && !(isFirst && flat.length > 0))
       report('warning', 'project-folder', `${slug} is registered, but there is no ${folder}/.`);
@@ -105,13 +105,13 @@ export function readRegistry(root: string): Registry {
         'warning',
         'flat-document',
         `${folder}/${name} is used, and this copy is not. Merge them, and delete this one.`,
-        `${HOME}/${name}`,
+        `${PLANNING_FOLDER}/${name}`,
       );
   }
   if (projects.length === 0 && flat.length > 0)
-    projects.push({ slug: undefined, isFirst: true, name: HOME, folder: HOME, kind: 'flat' });
-  for (const slug of namesIn(join(root, HOME)).sort()) {
-    const folder = `${HOME}/${slug}`;
+    projects.push({ slug: undefined, isFirst: true, name: PLANNING_FOLDER, folder: PLANNING_FOLDER, kind: 'flat' });
+  for (const slug of namesIn(join(root, PLANNING_FOLDER)).sort()) {
+    const folder = `${PLANNING_FOLDER}/${slug}`;
     if (!SLUG.test(slug) || projects.some((project) => project.slug === slug) || documentsIn(root, folder).length === 0)
       continue;
     projects.push({ slug, isFirst: projects.length === 0, name: slug, folder, kind: 'unregistered' });
@@ -145,7 +145,7 @@ export function chooseProject({ projects, active }: Registry, named?: string): P
   if (found) return found;
   const slugs = projects.flatMap(({ slug }) => slug ?? []).join(', ');
   if (projects.length === 0)
-    throw new TendError(`there are no planning files in ${HOME}/. \`tend plan init NAME\` creates them.`);
+    throw new TendError(`there are no planning files in ${PLANNING_FOLDER}/. \`tend plan init NAME\` creates them.`);
   throw new TendError(
     named === undefined
       ? `there are several projects: ${slugs}. Name one with --project, or \`tend plan use\`.`
@@ -163,7 +163,7 @@ export interface Source {
 /** Reads a document. After an interrupted migration, some of the first project's documents are still flat. */
 export function readDocument(root: string, { folder, isFirst, kind }: Project, name: DocumentName): Source {
   const own = pathIn(root, folder, DOCUMENTS[name]);
-  const flat = pathIn(root, HOME, DOCUMENTS[name]);
+  const flat = pathIn(root, PLANNING_FOLDER, DOCUMENTS[name]);
   const file = isFirst && kind !== 'foreign' && !statOf(join(root, own)) && statOf(join(root, flat)) ? flat : own;
   const text = attempt(() => readText(pathInside(root, file), file, MAX_DOCUMENT_BYTES));
   return text instanceof TendError ? { file, text: undefined, error: text } : { file, text: text && plainText(text) };

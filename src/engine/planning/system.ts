@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { stampOf, stampOfTrees } from '../../base/files.ts';
 import type { System, Watch } from '../../base/system.ts';
-import type { PlanReading } from './inbox.ts';
-import { HOME } from './places.ts';
+import type { PlanSnapshot } from './inbox.ts';
+import { PLANNING_FOLDER } from './places.ts';
 
-export const planWatch: Watch<PlanReading> = {
-  paths: ({ root }) => [HOME, '.planning', '.ci/config.json'].map((path) => join(root, path)),
+export const planWatch: Watch<PlanSnapshot> = {
+  paths: ({ root }) => [PLANNING_FOLDER, '.planning', '.ci/config.json'].map((path) => join(root, path)),
   stamp(paths, { gitDir }) {
     const files = stampOfTrees(paths);
     return files && files + stampOf(['HEAD', 'logs/HEAD', 'COMMIT_EDITMSG'].map((name) => join(gitDir, name)));

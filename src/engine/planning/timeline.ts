@@ -76,7 +76,7 @@ export function timelineOf({ state, history }: Planning): PlanEvent[] {
   return events.sort((a, b) => (order.get(a.commit) ?? 0) - (order.get(b.commit) ?? 0));
 }
 
-export function mentions({ kind, ref, text, details, milestone }: PlanEvent, words: string): boolean {
+export function matchesWords({ kind, ref, text, details, milestone }: PlanEvent, words: string): boolean {
   const all = [kind, ref, text, milestone, ...Object.values(details)].join(' ').toLowerCase();
   return words
     .toLowerCase()
@@ -90,14 +90,14 @@ export function filteredTimeline(
 ): PlanEvent[] {
   return timelineOf(planning).filter(
     (event) =>
-      mentions(event, words) &&
+      matchesWords(event, words) &&
       (!kind || event.kind === kind) &&
       (phase === undefined || phaseOf(event) === phaseKey(phase)),
   );
 }
 
 /** Describes the current position, as in `v0.3, phase 2, execute`. */
-export function standingText(state: PlanningState): string {
+export function positionText(state: PlanningState): string {
   const phase = phaseOf(state);
   return [state.milestone, phase && `phase ${phase}`, state.stage].filter(Boolean).join(', ') || 'no stage yet';
 }

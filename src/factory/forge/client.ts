@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { parseOrUndefined } from '../../base/json.ts';
 import { isoTime } from '../../base/times.ts';
 import { URL_VARIABLE } from '../places.ts';
-import { type Answer, type Credential, ForgeError, Http, type Method, unless } from './http.ts';
+import { type Credential, ForgeError, ForgeHttp, type ForgeResponse, ignoreStatuses, type Method } from './http.ts';
 import {
   type Branch,
   type Comment,
@@ -22,7 +22,7 @@ const MAX_LISTED = 200_000;
 
 const sinceQuery = (since: number | undefined): Record<string, string> => (since ? { since: isoTime(since) } : {});
 
-function parseResponse<Shape extends z.ZodType>(shape: Shape, { text }: Answer): z.infer<Shape> {
+function parseResponse<Shape extends z.ZodType>(shape: Shape, { text }: ForgeResponse): z.infer<Shape> {
   const json = parseOrUndefined(text);
   const { success, data } = shape.safeParse(json);
   if (success && json !== undefined) return data;
@@ -31,13 +31,13 @@ function parseResponse<Shape extends z.ZodType>(shape: Shape, { text }: Answer):
 
 /** One repository of a Forgejo or Gitea instance, as one account sees it. */
 export class Forge {
-  readonly http: Http;
+  readonly http: ForgeHttp;
   /** The repository's name has the form `owner/name`. */
   readonly name: string;
   private readonly path: string;
 
   constructor(base: string, credential: Credential, name: string) {
-    this.http = new Http(base, credential);
+    this.http = new ForgeHttp(base, credential);
     this.name = name;
     this.path = `/repos/${name}`;
   }
@@ -51,7 +51,7 @@ export class Forge {
   }
 
   async repository(): Promise<Repository> {
-    const found = await unless([404], this.call(shapes.repository, 'GET', ''));
+    const found = await ignoreStatuses([404], this.call(shapes.repository, 'GET', ''));
     if (found) return found;
     throw new ForgeError(
       `${this.http.base} has no repository ${this.name} that ${this.http.credential.variable} may see. Check the name, and add that account as a collaborator.`,
@@ -64,10 +64,14 @@ export class Forge {
    * Returns whether a team may have read-only access. Its members are then listed among the writers, and a plain
    * collaborator cannot tell who they are.
    */
-  async hasReadingTeam(): Promise<boolean> {
+  async hasReadOnlyTeam(): Promise<boolean> {
     // The forge answers 405 if no organisation owns the repository.
-    const asked = unless([404, 405], this.call(listOf(shapes.team), 'GET', '/teams')).then((teams) => teams ?? []);
-    const levels = (await unless([403], asked))?.map((team) => team.units_map?.['repo.code'] ?? team.permission);
+    const asked = ignoreStatuses([404, 405], this.call(listOf(shapes.team), 'GET', '/teams')).then(
+      (teams) => teams ?? [],
+    );
+    const levels = (await ignoreStatuses([403], asked))?.map(
+      (team) => team.units_map?.['repo.code'] ?? team.permission,
+    );
     return !levels?.every((level) => ['write', 'admin', 'owner'].includes(level));
   }
 
@@ -84,22 +88,27 @@ export class Forge {
    * may read, which does not work for an administrator.
    */
   async whoAmI(): Promise<User | undefined> {
-    const response = await unless([403], this.http.send('GET', '/user'));
+    const response = await ignoreStatuses([403], this.http.send('GET', '/user'));
     if (response) return parseResponse(shapes.user, response);
     if ((await this.repository()).permissions.admin) return undefined;
     for (const writer of await this.writers())
-      if (await unless([403, 404], this.send('GET', `/collaborators/${encodeURIComponent(writer.login)}/permission`)))
+      if (
+        await ignoreStatuses(
+          [403, 404],
+          this.send('GET', `/collaborators/${encodeURIComponent(writer.login)}/permission`),
+        )
+      )
         return writer;
     return undefined;
   }
 
   branch(name: string): Promise<Branch | undefined> {
-    return unless([404], this.call(shapes.branch, 'GET', `/branches/${encodeURIComponent(name)}`));
+    return ignoreStatuses([404], this.call(shapes.branch, 'GET', `/branches/${encodeURIComponent(name)}`));
   }
 
   /** Returns the text of a file on the default branch, or `undefined` if there is no such file. */
   async file(path: string): Promise<string | undefined> {
-    return (await unless([404], this.send('GET', `/raw/${path}`)))?.text;
+    return (await ignoreStatuses([404], this.send('GET', `/raw/${path}`)))?.text;
   }
 
   /** Lists the issues, including pull requests. */
@@ -108,7 +117,7 @@ export class Forge {
   }
 
   async issue(number: number): Promise<Issue> {
-    const found = await unless([404], this.call(shapes.issue, 'GET', `/issues/${number}`));
+    const found = await ignoreStatuses([404], this.call(shapes.issue, 'GET', `/issues/${number}`));
     if (found) return found;
     await this.repository();
     throw new ForgeError(`${this.name} has no issue ${number}.`, 'no-issue', 404);
@@ -132,7 +141,7 @@ export class Forge {
   }
 
   /** Replaces the text of a comment, or the issue's own text if `comment` is `undefined`. */
-  async rewrite(issue: number, comment: number | undefined, body: string): Promise<void> {
+  async editText(issue: number, comment: number | undefined, body: string): Promise<void> {
     await this.send('PATCH', comment === undefined ? `/issues/${issue}` : `/issues/comments/${comment}`, { body });
   }
 
@@ -190,11 +199,11 @@ export class Forge {
    * Throws if the token lacks the write scope. It tries to edit number 0, which cannot exist, and the forge checks the
    * scope first.
    */
-  async tryScope(of: 'issues' | 'pulls'): Promise<void> {
-    await unless([404, 422], this.send('PATCH', `/${of}/0`, {}));
+  async requireWriteScope(of: 'issues' | 'pulls'): Promise<void> {
+    await ignoreStatuses([404, 422], this.send('PATCH', `/${of}/0`, {}));
   }
 
-  private send(method: Method, path: string, body?: object): Promise<Answer> {
+  private send(method: Method, path: string, body?: object): Promise<ForgeResponse> {
     return this.http.send(method, this.path + path, body);
   }
 

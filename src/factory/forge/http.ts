@@ -17,7 +17,7 @@ export interface Credential {
 
 export type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
 
-export interface Answer {
+export interface ForgeResponse {
   status: number;
   text: string;
   headers: Headers;
@@ -36,7 +36,7 @@ export class ForgeError extends TendError {
 }
 
 /** Resolves to the result, or to `undefined` if the forge answered with one of these statuses. */
-export function unless<Result>(statuses: number[], work: Promise<Result>): Promise<Result | undefined> {
+export function ignoreStatuses<Result>(statuses: number[], work: Promise<Result>): Promise<Result | undefined> {
   return work.catch((error: unknown) => {
     if (error instanceof ForgeError && statuses.includes(error.status ?? 0)) return undefined;
     throw error;
@@ -44,7 +44,7 @@ export function unless<Result>(statuses: number[], work: Promise<Result>): Promi
 }
 
 /** Sends requests to one forge's API. The token is sent to that origin and to no other. */
-export class Http {
+export class ForgeHttp {
   readonly base: string;
   readonly credential: Credential;
 
@@ -57,7 +57,7 @@ export class Http {
    * Sends a request, and retries it after a 429. After a 5xx only a read is retried, because a write may have taken
    * effect.
    */
-  async send(method: Method, path: string, body?: object): Promise<Answer> {
+  async send(method: Method, path: string, body?: object): Promise<ForgeResponse> {
     const backoff = new Backoff(MAX_PAUSE_SECONDS);
     for (let tries = 0; ; tries++) {
       const answer = await this.followRedirects(method, new URL(`${this.base}/api/v1${path}`), body);
@@ -69,7 +69,7 @@ export class Http {
     }
   }
 
-  private async followRedirects(method: Method, url: URL, body?: object, redirects = 0): Promise<Answer> {
+  private async followRedirects(method: Method, url: URL, body?: object, redirects = 0): Promise<ForgeResponse> {
     const answer = await this.fetch(method, url, body);
     const location = answer.status >= 300 && answer.status < 400 ? answer.headers.get('Location') : null;
     if (location === null) return answer;
@@ -82,7 +82,7 @@ export class Http {
     );
   }
 
-  private async fetch(method: Method, url: URL, body?: object): Promise<Answer> {
+  private async fetch(method: Method, url: URL, body?: object): Promise<ForgeResponse> {
     try {
       const response = await request(url, {
         method,
@@ -104,7 +104,7 @@ export class Http {
     return collapseSpace(text.replaceAll(this.credential.token, '[secret]')).slice(0, 300);
   }
 
-  private failure({ status, text, headers }: Answer, endpoint: string): ForgeError {
+  private failure({ status, text, headers }: ForgeResponse, endpoint: string): ForgeError {
     const pause = retryAfterSeconds(headers);
     const { variable } = this.credential;
     const detail = this.masked(String(own(parseOrUndefined(text), 'message') ?? '')).replace(/\.$/, '');

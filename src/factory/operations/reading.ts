@@ -6,30 +6,30 @@ import { defineOperation, type Outcome } from '../../base/operations/operation.t
 import { plural } from '../../base/text.ts';
 import { connectToRead, withKnownBot } from '../connection.ts';
 import { readFactory } from '../inbox.ts';
-import type { Standing } from '../standing.ts';
-import { Survey } from '../survey.ts';
+import { IssueCache } from '../issue-cache.ts';
+import type { IssueStatus } from '../issue-status.ts';
 import { recordsOf, totalsOf } from '../thread/records.ts';
 import { findSpec, sourceOf } from '../thread/spec.ts';
 import { readPeople, readThread, requireIssue } from '../thread/thread.ts';
-import { issueField, issueNumber, placeOf, repoField } from './shared.ts';
+import { issueField, issueNumber, locateRepo, repoField } from './shared.ts';
 
 async function reportIssues(
   context: Context,
   input: { repo?: string },
   only?: number,
-): Promise<Outcome & { standings: Standing[] }> {
-  const { standings: all, problem, isSample } = await readFactory(await placeOf(context, input));
+): Promise<Outcome & { standings: IssueStatus[] }> {
+  const { statuses: all, problem, isSample } = await readFactory(await locateRepo(context, input));
   if (problem && !isSample) throw problem;
   const standings = all.filter(({ thread }) => only === undefined || thread.issue.number === only);
   if (only !== undefined && standings.length === 0)
     throw refusal(`#${only} is not an open issue, and no agent has worked on it.`);
-  const issues = standings.map(({ thread: { issue }, stage, summary, reading, pull, totals }) => ({
+  const issues = standings.map(({ thread: { issue }, stage, summary, specSearch, pull, totals }) => ({
     number: issue.number,
     title: issue.title,
     stage,
     summary,
     url: issue.html_url,
-    sha256: reading.spec?.sha256 ?? null,
+    sha256: specSearch.spec?.sha256 ?? null,
     pull: pull ?? null,
     cost: totals.cost,
   }));
@@ -63,7 +63,7 @@ export const showSpec = defineOperation({
   positional: ['issue'],
   async run(context, input) {
     const number = issueNumber(input.issue);
-    const thread = await readThread(await connectToRead(await placeOf(context, input)), number);
+    const thread = await readThread(await connectToRead(await locateRepo(context, input)), number);
     requireIssue(thread);
     const { spec, problem, warnings } = findSpec(thread);
     if (!spec) throw refusal([...warnings, problem].join(' '));
@@ -84,8 +84,8 @@ export const addUpCosts = defineOperation({
   positional: ['issue'],
   async run(context, input) {
     const only = input.issue === undefined ? undefined : issueNumber(input.issue);
-    const factory = withKnownBot(await connectToRead(await placeOf(context, input)));
-    const survey = new Survey(factory, 'all');
+    const factory = withKnownBot(await connectToRead(await locateRepo(context, input)));
+    const survey = new IssueCache(factory, 'all');
     const people = await readPeople(factory);
     const threads =
       only === undefined

@@ -14,15 +14,15 @@ import { type BotFactory, connectAsBot } from '../connection.ts';
 import { IN_CONTAINER } from '../places.ts';
 import { withoutSecrets } from '../runs/secrets.ts';
 import { missingLabels } from '../setup/labels.ts';
+import { answerPending, HOST_BUILD_WARNING, type RunContext } from '../starts/answer.ts';
 import { answerEvent, issueOf, parseEvent } from '../starts/event.ts';
-import { ON_HOST, type Start, settle } from '../starts/settle.ts';
 import { watch } from '../starts/watch.ts';
 import { isHashOf } from '../thread/approval.ts';
-import type { Phase, Recorded } from '../thread/records.ts';
+import type { Phase, PostedRecord } from '../thread/records.ts';
 import { findSpec } from '../thread/spec.ts';
 import { readThread, requireOpenIssue, type Thread } from '../thread/thread.ts';
 import { triggersOf } from '../thread/triggers.ts';
-import { issueField, issueNumber, placeOf, repoField } from './shared.ts';
+import { issueField, issueNumber, locateRepo, repoField } from './shared.ts';
 
 const MAX_EVENT_BYTES = 25 * 1024 * 1024;
 const DRY_RUN_HELP = { dryRun: 'say what would run, and run nothing' };
@@ -40,8 +40,8 @@ export type Runs = Outcome & { pending?: { issue: number; phase: string; trigger
 
 const mayBuild = (input: StartInput): boolean => Boolean(input.allowHost) || host().env[IN_CONTAINER] === '1';
 
-async function createRunner(context: Context, input: StartInput, stamp = (): string => ''): Promise<Start> {
-  const factory = await connectAsBot(await placeOf(context, input));
+async function createRunner(context: Context, input: StartInput, stamp = (): string => ''): Promise<RunContext> {
+  const factory = await connectAsBot(await locateRepo(context, input));
   if (!context.isDryRun && !hasOpencode())
     throw refusal('runs need opencode: `npm install --global opencode-ai`, then `opencode auth login`.');
   const aborter = new AbortController();
@@ -57,7 +57,7 @@ async function createRunner(context: Context, input: StartInput, stamp = (): str
   return { factory, mayBuild: mayBuild(input), signal: aborter.signal, log, logOnce };
 }
 
-function outcomeOf(runs: Recorded[], summary = ''): Runs {
+function outcomeOf(runs: PostedRecord[], summary = ''): Runs {
   return {
     result: { runs: runs.map(({ comment, ...record }) => ({ ...record, url: comment.html_url })) },
     summary,
@@ -114,10 +114,10 @@ export const watchForge = defineOperation({
       );
     if (!once)
       start.log(`Watching ${factory.forge.name} as ${factory.bot.login}, every ${interval} s. Ctrl-C ends it.`);
-    if (!start.mayBuild) start.log(`This watcher does not run builds. ${ON_HOST}`);
+    if (!start.mayBuild) start.log(`This watcher does not run builds. ${HOST_BUILD_WARNING}`);
     for (const { name } of await missingLabels(factory))
       start.log(`There is no label ${name}. Run \`tend factory init\` to create it.`);
-    const runs: Recorded[] = [];
+    const runs: PostedRecord[] = [];
     await watch(start, { intervalSeconds: interval, jobs: Math.max(1, jobs), once, onRun: (run) => runs.push(run) });
     return once ? outcomeOf(runs) : { ...outcomeOf(runs), needsPerson: false };
   },
@@ -151,7 +151,7 @@ async function runManually(
   input: StartInput & { issue: string; spec?: string; force?: boolean; takeOver?: boolean },
 ): Promise<Runs> {
   const number = issueNumber(input.issue);
-  if (kind === 'build' && !context.isDryRun && !mayBuild(input)) throw refusal(ON_HOST);
+  if (kind === 'build' && !context.isDryRun && !mayBuild(input)) throw refusal(HOST_BUILD_WARNING);
   const start = await createRunner(context, input);
   const thread = await readThread(start.factory, number);
   requireOpenIssue(thread);
@@ -165,7 +165,7 @@ async function runManually(
     const summary = `Dry run: would ${kind} #${number}${kind === 'build' ? ` from the spec ${spec?.sha256}` : ''}.`;
     return { result: { pending: [{ issue: number, phase: kind, trigger: 'manual' }] }, summary };
   }
-  const { runs, isBusy } = await settle(start, number, {
+  const { runs, isBusy } = await answerPending(start, number, {
     kind,
     force: input.force,
     spec: wanted,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { orProblem, TendError } from '../../base/errors.ts';
+import { attemptAsync, TendError } from '../../base/errors.ts';
 import { requireWritable } from '../../base/operations/context.ts';
 import { field, optionalSwitch, optionalText } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
@@ -28,7 +28,7 @@ export const setUpFactory = defineOperation({
   async plan(context, input) {
     requireWritable(context);
     const repo = await context.repo();
-    const found = await orProblem(connectToRead({ repo, named: input.repo }));
+    const found = await attemptAsync(connectToRead({ repo, named: input.repo }));
     if (found instanceof TendError && !(found.rule === NO_FORGE && input.forge)) throw found;
     const factory = found instanceof TendError ? undefined : found;
     const plan = await planInit(repo.root, factory, { ...input, kind: input.forge, named: input.repo });

@@ -1,19 +1,19 @@
 import * as z from 'zod';
 import { TendError } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
-import { repoAround } from '../../base/git/repo.ts';
+import { findRepo } from '../../base/git/repo.ts';
 import type { Context } from '../../base/operations/context.ts';
 import { optionalText } from '../../base/operations/fields.ts';
-import type { Place } from '../connection.ts';
+import type { RepoLocation } from '../connection.ts';
 import { REPO_FLAG } from '../places.ts';
 
 export const repoField = optionalText.describe(REPO_FLAG.description);
 export const issueField = z.string().describe("an issue's number or address");
 
 /** Locates the repository. A workflow's job has no checkout, so the folder need not be in git. */
-export async function placeOf({ folder }: Context, { repo }: { repo?: string }): Promise<Place> {
+export async function locateRepo({ folder }: Context, { repo }: { repo?: string }): Promise<RepoLocation> {
   if (!statOf(folder)) throw new TendError('no such folder.', { place: { file: folder } });
-  return { repo: await repoAround(folder), named: repo };
+  return { repo: await findRepo(folder), named: repo };
 }
 
 /** Reads an issue's number, which may also be given as `#12` or as the issue's address. */

@@ -5,10 +5,10 @@ import { branchOf } from '../places.ts';
 import { whyNotApproved } from '../thread/approval.ts';
 import { recordsOf } from '../thread/records.ts';
 import { findSpec, type Spec, titleOf } from '../thread/spec.ts';
-import { type Built, commitWork, readBuilt } from './commit.ts';
+import { type BuildCommit, commitWork, readBuildCommit } from './commit.ts';
 import { buildPrompt } from './prompts.ts';
-import { defused, safeText } from './replies.ts';
-import type { Ending, Run, Workspace } from './run.ts';
+import { escapeClosingKeywords, safeText } from './replies.ts';
+import type { Run, RunResult, Workspace } from './run.ts';
 
 const MAX_TITLE = 200;
 const LISTED_COMMITS = 20;
@@ -21,17 +21,17 @@ async function foreignCommits(run: Run, { clone, base }: Workspace, tip: string)
   const foreign: string[] = [];
   for (const line of (await clone.git(['log', '--format=%H %h %an: %s', `${base.commit}..${tip}`])).split('\n')) {
     const [commit = '', ...words] = line.split(' ');
-    if (commit && !recorded.has(commit) && !(await readBuilt(clone, commit))) foreign.push(words.join(' '));
+    if (commit && !recorded.has(commit) && !(await readBuildCommit(clone, commit))) foreign.push(words.join(' '));
   }
   return foreign;
 }
 
 const titleFor = ({ thread }: Run, spec: Spec): string =>
-  defused(collapseSpace(safeText(titleOf(spec) ?? thread.issue.title)))
+  escapeClosingKeywords(collapseSpace(safeText(titleOf(spec) ?? thread.issue.title)))
     .slice(0, MAX_TITLE)
     .toWellFormed();
 
-async function openOrUpdatePull(run: Run, { base }: Workspace, spec: Spec, { summary }: Built): Promise<Pull> {
+async function openOrUpdatePull(run: Run, { base }: Workspace, spec: Spec, { summary }: BuildCommit): Promise<Pull> {
   const { forge } = run.factory;
   const { number } = run.thread.issue;
   const head = branchOf(number);
@@ -45,13 +45,13 @@ async function openOrUpdatePull(run: Run, { base }: Workspace, spec: Spec, { sum
 }
 
 /** Runs the agent and pushes its work, unless the same request has already pushed a commit. */
-async function implement(run: Run, workspace: Workspace, spec: Spec): Promise<Built | Ending> {
+async function implement(run: Run, workspace: Workspace, spec: Spec): Promise<BuildCommit | RunResult> {
   const { trigger, thread, factory } = run;
   const branch = branchOf(thread.issue.number);
-  run.at('checking the branch');
+  run.beginStep('checking the branch');
   const tip = await workspace.clone.tipOf(branch);
   if (tip && !recordsOf(thread).some(({ commit }) => commit === tip)) {
-    const earlier = await readBuilt(workspace.clone, await workspace.clone.fetch(tip, 2));
+    const earlier = await readBuildCommit(workspace.clone, await workspace.clone.fetch(tip, 2));
     if (earlier?.record.trigger === trigger.id && earlier.record.spec === spec.sha256) return earlier;
     const foreign = trigger.force ? [] : await foreignCommits(run, workspace, tip);
     if (foreign.length > 0)
@@ -65,19 +65,19 @@ async function implement(run: Run, workspace: Workspace, spec: Spec): Promise<Bu
       };
   }
   const { text } = await run.ask(workspace, buildPrompt(thread.issue.number, spec, trigger, factory.settings));
-  run.at('checking the changes');
+  run.beginStep('checking the changes');
   const { clone } = run.scratch();
-  const built = await commitWork(run, workspace, clone, titleFor(run, spec), defused(safeText(text)));
+  const built = await commitWork(run, workspace, clone, titleFor(run, spec), escapeClosingKeywords(safeText(text)));
   if (!built) return { outcome: 'no_changes', paragraphs: ['The agent changed no file, so nothing was pushed.', text] };
   await run.stopIfClosed();
-  run.at('pushing');
+  run.beginStep('pushing');
   await clone.push(built.commit, branch, tip);
   return built;
 }
 
-export async function build(run: Run): Promise<Ending> {
+export async function build(run: Run): Promise<RunResult> {
   const { spec, problem, warnings } = findSpec(run.thread);
-  const refused = (why: string): Ending => ({ outcome: 'refused', paragraphs: [`Not built. ${why}`, ...warnings] });
+  const refused = (why: string): RunResult => ({ outcome: 'refused', paragraphs: [`Not built. ${why}`, ...warnings] });
   if (!spec) return refused(problem);
   const objection = whyNotApproved(run.thread, spec, run.trigger);
   if (objection) return refused(`${objection} Read it, and ask again: ${spec.text.html_url}`);
@@ -91,7 +91,7 @@ export async function build(run: Run): Promise<Ending> {
   if ('outcome' in built) return { ...built, paragraphs: [...built.paragraphs, ...warnings] };
   const { model, ms, tokens, cost } = built.record;
   Object.assign(run.facts, { commit: built.commit, model, ms, tokens, cost });
-  run.at('opening the pull request');
+  run.beginStep('opening the pull request');
   const pull = await openOrUpdatePull(run, workspace, spec, built);
   return {
     outcome: 'ok',

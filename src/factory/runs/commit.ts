@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { fits } from '../../agents/rules.ts';
+import { matchesPattern } from '../../agents/rules.ts';
 import { refusal } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
-import { CONFIG_FILES } from '../../engine/clients/places.ts';
+import { CONFIG_FILES } from '../../engine/clients/paths.ts';
 import { parseRecord, type RunRecord } from '../thread/records.ts';
 import type { Clone } from './clone.ts';
 import type { Run, Workspace } from './run.ts';
@@ -12,7 +12,7 @@ const RUN_TRAILER = 'Tend-Run: ';
 const TREE_TRAILER = 'Tend-Tree: ';
 
 /** This is a commit that a build made, with what the remaining steps of that build need. */
-export interface Built {
+export interface BuildCommit {
   commit: string;
   summary: string;
   record: RunRecord;
@@ -31,7 +31,7 @@ function isProtected(file: string, protectedPaths: string[]): boolean {
         .replaceAll('\\', '/')
         .replace(/^\.?\/|\/$/g, ''),
     )
-    .some((each) => fits(each, path) || fits(`${each}/*`, path) || each.startsWith(`${path}/`));
+    .some((each) => matchesPattern(each, path) || matchesPattern(`${each}/*`, path) || each.startsWith(`${path}/`));
 }
 
 const pathsIn = (listing: string): string[] => listing.split('\0').filter(Boolean);
@@ -105,7 +105,7 @@ export async function commitWork(
   clone: Clone,
   subject: string,
   summary: string,
-): Promise<Built | undefined> {
+): Promise<BuildCommit | undefined> {
   const { bot, settings, forge } = run.factory;
   const base = workspace.base.commit;
   await clone.init(base);
@@ -136,7 +136,7 @@ export async function commitWork(
  * Reads a commit that a build made, or returns undefined for any other. Amending keeps the trailers, but not the tree
  * that they name.
  */
-export async function readBuilt(clone: Clone, commit: string): Promise<Built | undefined> {
+export async function readBuildCommit(clone: Clone, commit: string): Promise<BuildCommit | undefined> {
   const [tree, ...lines] = (await clone.git(['show', '--no-patch', '--format=%T%n%b', commit])).trimEnd().split('\n');
   const [runLine = '', treeLine] = lines.splice(-2);
   const record = treeLine === TREE_TRAILER + tree ? parseRecord(runLine.slice(RUN_TRAILER.length)) : undefined;

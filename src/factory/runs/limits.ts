@@ -3,8 +3,8 @@ import { plural } from '../../base/text.ts';
 import type { FactorySettings } from '../settings.ts';
 import { recordsOf, totalsOf } from '../thread/records.ts';
 import type { Thread } from '../thread/thread.ts';
-import { helpedIn, type Trigger } from '../thread/triggers.ts';
-import type { Ending } from './run.ts';
+import { helpTriggerIn, type Trigger } from '../thread/triggers.ts';
+import type { RunResult } from './run.ts';
 
 const HOUR_MS = 3_600_000;
 const HELPS_PER_HOUR = 3;
@@ -14,9 +14,9 @@ export function overLimit(
   thread: Thread,
   { issueCost, runsPerHour }: FactorySettings,
   now: number,
-): Ending | undefined {
+): RunResult | undefined {
   const records = recordsOf(thread).filter(({ outcome }) => outcome !== 'refused');
-  const refused = (limit: string, why: string): Ending => ({
+  const refused = (limit: string, why: string): RunResult => ({
     outcome: 'refused',
     paragraphs: [`Not run: ${why}, which is the limit \`factory.limits.${limit}\`.`],
     facts: { limit },
@@ -33,12 +33,12 @@ export function overLimit(
  * Drops the triggers that a limit holds back. A limit is mentioned once, and help a few times an hour, so that another
  * bot cannot cause an endless exchange of refusals.
  */
-export function withoutHeld(pending: Trigger[], thread: Thread, settings: FactorySettings, now: number): Trigger[] {
+export function withinLimits(pending: Trigger[], thread: Thread, settings: FactorySettings, now: number): Trigger[] {
   const over = overLimit(thread, settings, now);
   const latest = recordsOf(thread).at(-1);
   const wasReported = over !== undefined && latest?.outcome === 'refused' && latest.limit === over.facts?.limit;
   const helps = thread.comments.filter(
-    ({ user, body, created_at }) => thread.people.isBot(user) && helpedIn(body) && now - created_at < HOUR_MS,
+    ({ user, body, created_at }) => thread.people.isBot(user) && helpTriggerIn(body) && now - created_at < HOUR_MS,
   );
   // A build label still has to be removed, or it could not be added again.
   return pending.filter(({ id, kind }) =>

@@ -6,7 +6,7 @@ import { labelOn, readThread, type Thread } from '../thread/thread.ts';
 import { triggersOf } from '../thread/triggers.ts';
 import { ASK_AGAIN, planPrompt } from './prompts.ts';
 import { safeSpec } from './replies.ts';
-import type { Ending, Run, Workspace } from './run.ts';
+import type { Run, RunResult, Workspace } from './run.ts';
 
 const MAX_ROUNDS = 3;
 
@@ -33,7 +33,7 @@ async function updateLabels({ factory: { forge, settings }, thread }: Run): Prom
     await forge.removeLabel(issue.number, buildLabel);
 }
 
-async function discuss(run: Run, workspace: Workspace): Promise<Ending> {
+async function discuss(run: Run, workspace: Workspace): Promise<RunResult> {
   const first = await run.ask(workspace, planPrompt(run.thread, run.trigger));
   const second = lastBlock(first.text) ? first : await run.ask(workspace, ASK_AGAIN, first.session);
   const [touched] = workspace.copy.touched();
@@ -53,12 +53,12 @@ async function discuss(run: Run, workspace: Workspace): Promise<Ending> {
   };
 }
 
-export async function plan(run: Run): Promise<Ending> {
+export async function plan(run: Run): Promise<RunResult> {
   await updateLabels(run);
   const workspace = await run.checkOut();
   for (let round = 1; round <= MAX_ROUNDS; round++) {
     const ending = await discuss(run, workspace);
-    run.at('reading the thread again');
+    run.beginStep('reading the thread again');
     const now = await readThread(run.factory, run.thread.issue.number);
     // Posting a newer block would hide what a person has changed in the meantime.
     if (specState(now) === specState(run.thread)) return ending;

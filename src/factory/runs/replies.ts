@@ -24,7 +24,7 @@ export function safeText(given: string): string {
 }
 
 /** Puts a word between a closing keyword and an issue's number, so that a merge does not close that issue. */
-export const defused = (text: string): string => text.replace(CLOSING, '$1 issue');
+export const escapeClosingKeywords = (text: string): string => text.replace(CLOSING, '$1 issue');
 
 /** Returns a run's reply: its paragraphs, then its record, and last the spec. */
 export function replyOf(paragraphs: string[], record: RunRecord, spec?: string): string {

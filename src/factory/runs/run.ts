@@ -1,7 +1,7 @@
-import { READING } from '../../agents/install/roster.ts';
+import { READ_PERMISSIONS } from '../../agents/install/definitions.ts';
 import { grantsOf, type Rule } from '../../agents/rules.ts';
 import { ScratchCopy } from '../../agents/run/copy.ts';
-import { dollars, NO_USAGE, sumOf, type Usage } from '../../agents/run/events.ts';
+import { addUsage, dollars, NO_USAGE, type Usage } from '../../agents/run/events.ts';
 import { type Outcome as Answer, configFor, runAgent } from '../../agents/run/runner.ts';
 import { isExpected, refusal } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
@@ -16,9 +16,9 @@ import { Clone } from './clone.ts';
 const CLOSED_CHECK_MS = 10_000;
 
 const PERMISSIONS: Record<Phase, JsonObject> = {
-  plan: { ...READING, skill: 'allow' },
+  plan: { ...READ_PERMISSIONS, skill: 'allow' },
   // No sub-agents, whose cost opencode does not report.
-  build: { ...READING, skill: 'allow', edit: 'allow', bash: 'allow', todowrite: 'allow' },
+  build: { ...READ_PERMISSIONS, skill: 'allow', edit: 'allow', bash: 'allow', todowrite: 'allow' },
 };
 
 export interface Progress {
@@ -28,7 +28,7 @@ export interface Progress {
 }
 
 /** This says how a run ended, and what it replies. */
-export interface Ending {
+export interface RunResult {
   outcome: Outcome;
   paragraphs: string[];
   /** This is the content of the spec block that ends a plan's reply. */
@@ -73,12 +73,12 @@ export class Run {
     this.onProgress = onProgress;
   }
 
-  at(step: string): void {
+  beginStep(step: string): void {
     this.aborter.signal.throwIfAborted();
     this.report({ step, activity: undefined });
   }
 
-  record({ outcome, facts }: Pick<Ending, 'outcome' | 'facts'>): RunRecord {
+  record({ outcome, facts }: Pick<RunResult, 'outcome' | 'facts'>): RunRecord {
     const { tokens, output, cost } = this.progress.usage;
     return {
       v: 1,
@@ -104,7 +104,7 @@ export class Run {
   }
 
   async checkOut(localBranch?: string): Promise<Workspace> {
-    this.at('cloning');
+    this.beginStep('cloning');
     const { id, default_branch: branch } = await this.factory.forge.repository();
     const { copy, clone } = this.scratch();
     const tip = await clone.tipOf(branch);
@@ -120,7 +120,7 @@ export class Run {
     const { phase, factory, thread } = this;
     const agent = `tend-${phase}`;
     const earlier = this.progress.usage;
-    this.at('running the agent');
+    this.beginStep('running the agent');
     return runAgent({
       cwd: copy.root,
       agent,
@@ -134,7 +134,7 @@ export class Run {
       checkRules: phase === 'plan' ? requireReadOnly : undefined,
       onProgress: (used, latest) => {
         this.report({
-          usage: sumOf(earlier, used),
+          usage: addUsage(earlier, used),
           activity: latest?.replace(`${copy.root}/`, '') ?? this.progress.activity,
         });
         this.enforceCostLimits();
@@ -149,7 +149,7 @@ export class Run {
   }
 
   /** Does the work within the run's limits. Any error becomes a result that names the step. */
-  async carryOut(work: (run: Run) => Promise<Ending>, signal: AbortSignal): Promise<Ending> {
+  async execute(work: (run: Run) => Promise<RunResult>, signal: AbortSignal): Promise<RunResult> {
     const { runMinutes } = this.factory.settings;
     const cancel = (): void => this.halt({ outcome: 'cancelled', reason: 'it was cancelled.' });
     // This limit uses wall-clock time, because other machines treat the issue's lock as expired once it has passed.

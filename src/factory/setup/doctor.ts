@@ -1,16 +1,16 @@
 import { hasOpencode } from '../../agents/run/process.ts';
-import { orNothing, orProblem, TendError } from '../../base/errors.ts';
+import { attemptAsync, orUndefined, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { fileFinding } from '../../base/findings.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { readSettings, SETTINGS_FILE } from '../../base/settings.ts';
 import { sameWord } from '../../base/text.ts';
-import { type BotFactory, connectAsBot, credentialIn, forgeFor, NO_FORGE, type Place } from '../connection.ts';
+import { type BotFactory, connectAsBot, credentialIn, forgeFor, NO_FORGE, type RepoLocation } from '../connection.ts';
 import type { Forge } from '../forge/client.ts';
 import { SAME_ACCOUNT } from '../person.ts';
 import { BOT_TOKEN, PERSON_TOKEN } from '../places.ts';
 import { FACTORY_SETTINGS } from '../settings-schema.ts';
-import { READING_TEAM } from '../thread/thread.ts';
+import { READ_ONLY_TEAM } from '../thread/thread.ts';
 import { missingLabels } from './labels.ts';
 import { hiddenWorkflows, workflowFolder } from './workflow-folders.ts';
 
@@ -19,12 +19,12 @@ type Problem = [severity: Finding['severity'], rule: string, message: string];
 const when = (condition: unknown, ...problem: Problem): Problem[] => (condition ? [problem] : []);
 
 async function catchingProblems(check: () => Promise<Problem[]>): Promise<Problem[]> {
-  const found = await orProblem(check());
+  const found = await attemptAsync(check());
   return found instanceof TendError ? [['error', found.rule ?? 'forge-refuses', found.reason]] : found;
 }
 
 const checkScope = (forge: Forge, of: 'issues' | 'pulls'): Promise<Problem[]> =>
-  catchingProblems(() => forge.tryScope(of).then(() => []));
+  catchingProblems(() => forge.requireWriteScope(of).then(() => []));
 
 /** Checks the bot's rights. A rule against pushes alone still lets the bot merge its own pull request. */
 async function checkRights({ forge, bot }: BotFactory): Promise<Problem[]> {
@@ -60,11 +60,11 @@ async function checkRights({ forge, bot }: BotFactory): Promise<Problem[]> {
   ];
 }
 
-async function checkBot(place: Place): Promise<Problem[]> {
+async function checkBot(place: RepoLocation): Promise<Problem[]> {
   const factory = await connectAsBot(place);
   const { forge, bot, settings } = factory;
   const person = credentialIn(PERSON_TOKEN) && (await forgeFor(place, PERSON_TOKEN));
-  const me = person && (await orProblem(person.whoAmI()));
+  const me = person && (await attemptAsync(person.whoAmI()));
   const isSame =
     person?.http.credential.token === forge.http.credential.token || (me && 'id' in me && me.id === bot.id);
   const scopes = [...(await checkScope(forge, 'issues')), ...(await checkScope(forge, 'pulls'))];
@@ -79,10 +79,10 @@ async function checkBot(place: Place): Promise<Problem[]> {
     ),
     ...scopes,
     ...when(
-      settings.trusted.length === 0 && (await forge.hasReadingTeam()),
+      settings.trusted.length === 0 && (await forge.hasReadOnlyTeam()),
       'error',
       'nobody-trusted',
-      `${READING_TEAM}. List there who may start runs.`,
+      `${READ_ONLY_TEAM}. List there who may start runs.`,
     ),
     ...labels.map(
       ({ name }): Problem => [
@@ -102,23 +102,23 @@ async function checkBot(place: Place): Promise<Problem[]> {
 }
 
 /** Finds hidden workflow folders. The forge says which kind it is; with no forge, the existing folders decide. */
-async function checkWorkflowFolders(place: Place): Promise<Finding[]> {
+async function checkWorkflowFolders(place: RepoLocation): Promise<Finding[]> {
   const root = place.repo?.root;
   const asOnForgejo = root ? hiddenWorkflows(root, 'forgejo') : [];
   if (!root || asOnForgejo.length === 0) return [];
-  const isForgejo = await orProblem(forgeFor(place, PERSON_TOKEN, BOT_TOKEN).then((forge) => forge.isForgejo()));
+  const isForgejo = await attemptAsync(forgeFor(place, PERSON_TOKEN, BOT_TOKEN).then((forge) => forge.isForgejo()));
   const isGitea = isForgejo instanceof TendError ? workflowFolder(root, 'forgejo').startsWith('.gitea') : !isForgejo;
   return isGitea ? hiddenWorkflows(root, 'gitea') : asOnForgejo;
 }
 
 /** Checks the factory's setup. There are no findings if the repository has no forge and its settings expect none. */
-export async function diagnoseFactory(place: Place & { repo: Repo }): Promise<Finding[]> {
-  const settings = orNothing(() => readSettings(place.repo.root, FACTORY_SETTINGS));
+export async function diagnoseFactory(place: RepoLocation & { repo: Repo }): Promise<Finding[]> {
+  const settings = orUndefined(() => readSettings(place.repo.root, FACTORY_SETTINGS));
   // Settings that cannot be read have a finding of their own.
   if (!settings) return [];
   const isExpected = Boolean(place.named ?? settings.factory);
   const problems = await catchingProblems(async () => {
-    const forge = await orProblem(forgeFor(place, PERSON_TOKEN, BOT_TOKEN));
+    const forge = await attemptAsync(forgeFor(place, PERSON_TOKEN, BOT_TOKEN));
     if (forge instanceof TendError && forge.rule === NO_FORGE)
       return when(isExpected, 'warning', NO_FORGE, forge.reason);
     if (forge instanceof TendError) throw forge;

@@ -1,5 +1,5 @@
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
-import { writing } from '../../base/changes/work-files.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
 import { TendError } from '../../base/errors.ts';
 import { readSettings, SETTINGS_FILE, settingsText } from '../../base/settings.ts';
 import { withValue } from '../../base/yaml-edits.ts';
@@ -30,7 +30,7 @@ function settingsChanges(root: string, wanted: Record<string, string | undefined
     (rest, [key, value = '']) => withValue(rest, SETTINGS_FILE, ['factory', key], value),
     settingsText(root),
   );
-  return added.length > 0 ? writing(root, SETTINGS_FILE, text) : [];
+  return added.length > 0 ? textChanges(root, SETTINGS_FILE, text) : [];
 }
 
 /** Plans the files, and returns the labels for the caller to create. With no forge there are no labels. */
@@ -60,7 +60,7 @@ export async function planInit(
     isReusable: reusable,
     runMinutes: settings.runMinutes,
   });
-  const changes = Object.entries(files).flatMap(([path, text]) => writing(root, path, text));
+  const changes = Object.entries(files).flatMap(([path, text]) => textChanges(root, path, text));
   const kept = changes.filter(({ before }) => before !== undefined && !force);
   const written = [
     ...changes.filter((change) => !kept.includes(change)),

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { TendError } from '../../base/errors.ts';
+import { host } from '../../base/host.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
 import { shapes } from '../forge/shapes.ts';
-import type { Recorded } from '../thread/records.ts';
+import type { PostedRecord } from '../thread/records.ts';
 import { readPeople, whyNotTrusted } from '../thread/thread.ts';
-import { type Start, settle } from './settle.ts';
+import { answerPending, type RunContext } from './answer.ts';
 
 /** These actions can start a run. A label event does not say which label changed, so that is read from the timeline. */
 const TRIGGER_ACTIONS = ['opened', 'labeled', 'label_updated', 'created'];
@@ -36,7 +37,7 @@ export function parseEvent(text: string, file: string): ForgeEvent {
  * request itself from the forge.
  */
 export async function issueOf(
-  { factory }: Start,
+  { factory }: RunContext,
   { action = '', issue, sender }: ForgeEvent,
 ): Promise<number | string> {
   const people = await readPeople(factory);
@@ -50,13 +51,13 @@ export async function issueOf(
  * Answers the issue's requests. It waits while another run has the lock, because that run may have died and there may
  * be no later event.
  */
-export async function answerEvent(start: Start, number: number): Promise<Recorded[]> {
-  const runs: Recorded[] = [];
+export async function answerEvent(start: RunContext, number: number): Promise<PostedRecord[]> {
+  const runs: PostedRecord[] = [];
   for (;;) {
-    const result = await settle(start, number);
+    const result = await answerPending(start, number);
     runs.push(...result.runs);
     if (!result.isBusy) return runs;
     start.logOnce(`Another run is at work on #${number}. Waiting for it.`);
-    await sleep(PAUSE_MS);
+    await sleep(host().timeouts?.eventPause ?? PAUSE_MS);
   }
 }

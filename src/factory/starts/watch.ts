@@ -3,10 +3,10 @@ import pLimit from 'p-limit';
 import { isExpected, TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
 import { ForgeError } from '../forge/http.ts';
-import { Survey } from '../survey.ts';
-import type { Recorded } from '../thread/records.ts';
+import { IssueCache } from '../issue-cache.ts';
+import type { PostedRecord } from '../thread/records.ts';
 import { readPeople } from '../thread/thread.ts';
-import { type Start, settle } from './settle.ts';
+import { answerPending, type RunContext } from './answer.ts';
 
 /** Retrying does not fix the errors with these rules. */
 const FATAL = ['wrong-token', 'missing-scope'];
@@ -14,22 +14,22 @@ const FATAL = ['wrong-token', 'missing-scope'];
 /** A request that a limit holds back is checked again after this long. */
 const RECHECK_MS = 5 * 60_000;
 
-export interface Watching {
+export interface WatchOptions {
   intervalSeconds: number;
   /** This many issues are worked on at once. */
   jobs: number;
   /** The watcher ends when everything that is pending now has been answered. */
   once: boolean;
-  onRun(run: Recorded): void;
+  onRun(run: PostedRecord): void;
 }
 
 /** Polls until it is stopped. A forge that is down is mentioned once, and tried again. */
-export async function watch(given: Start, { intervalSeconds, jobs, once, onRun }: Watching): Promise<void> {
+export async function watch(given: RunContext, { intervalSeconds, jobs, once, onRun }: WatchOptions): Promise<void> {
   const { factory, log } = given;
   const aborter = new AbortController();
   const start = { ...given, signal: aborter.signal };
   given.signal.addEventListener('abort', () => aborter.abort());
-  const survey = new Survey(factory, 'open');
+  const survey = new IssueCache(factory, 'open');
   const limit = pLimit(jobs);
   const changed = new Set<number>();
   const due = new Set<number>();
@@ -52,7 +52,7 @@ export async function watch(given: Start, { intervalSeconds, jobs, once, onRun }
   const work = async (number: number): Promise<void> => {
     due.delete(number);
     try {
-      const { runs, isBusy, hasMore } = await settle(start, number);
+      const { runs, isBusy, hasMore } = await answerPending(start, number);
       for (const run of runs) onRun(run);
       if (hasMore && !recheckAt.has(number)) recheckAt.set(number, host().now() + RECHECK_MS);
       if (isBusy) due.add(number);

@@ -1,5 +1,5 @@
 import type { Spec } from './spec.ts';
-import { isHeard, type Thread } from './thread.ts';
+import { isBotOrTrusted, type Thread } from './thread.ts';
 import type { Trigger } from './triggers.ts';
 
 const MIN_HASH = 7;
@@ -23,7 +23,9 @@ export function whyNotApproved(
       : `The spec is now \`${sha256.slice(0, 12)}\`, and not the one that was approved.`;
   if ((text.id ?? 0) > position) return 'A newer spec was posted after this build was asked for.';
   if (text.updated_at > at) return 'The spec was edited after this build was asked for.';
-  const between = comments.filter(({ id, user }) => id > (text.id ?? 0) && id < position && isHeard(people, user));
+  const between = comments.filter(
+    ({ id, user }) => id > (text.id ?? 0) && id < position && isBotOrTrusted(people, user),
+  );
   if (between.some(({ updated_at }) => updated_at > at))
     return 'A later comment, which may have held the spec, was edited after this build was asked for.';
   const hidesEdit =

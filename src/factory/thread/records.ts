@@ -34,7 +34,7 @@ export type RunRecord = z.infer<typeof schema>;
 export type Outcome = 'ok' | 'no_changes' | 'refused' | 'failed' | 'timeout' | 'cancelled';
 export type Phase = 'plan' | 'build';
 
-export interface Recorded extends RunRecord {
+export interface PostedRecord extends RunRecord {
   comment: Comment;
 }
 
@@ -45,7 +45,7 @@ export const recordIn = (body: string): RunRecord | undefined =>
   parseRecord(/^<!-- tend:run (.*) -->\s*$/m.exec(body)?.[1]);
 
 /** Returns the thread's run records. Only those in the bot's comments count. */
-export function recordsOf({ comments, people }: Pick<Thread, 'comments' | 'people'>): Recorded[] {
+export function recordsOf({ comments, people }: Pick<Thread, 'comments' | 'people'>): PostedRecord[] {
   return comments.flatMap((comment) => {
     const record = people.isBot(comment.user) ? recordIn(comment.body) : undefined;
     return record ? { ...record, comment } : [];

@@ -2,13 +2,13 @@ import { sha256 } from '../../base/hash.ts';
 import type { User } from '../forge/shapes.ts';
 import { type Block, marksIn, withoutBlankEnds } from './blocks.ts';
 import { normalized } from './lines.ts';
-import { isHeard, type Thread } from './thread.ts';
+import { isBotOrTrusted, type Thread } from './thread.ts';
 
 /** The forge updates an issue's timestamp up to this long after the event that changed it. */
 const STAMP_SLACK_MS = 1000;
 
 /** A post is the issue's body, or a comment. */
-export interface Text {
+export interface Post {
   /** The id is undefined for the issue's body. */
   id: number | undefined;
   user: User;
@@ -21,12 +21,12 @@ export interface Text {
 export interface Spec {
   content: string;
   sha256: string;
-  text: Text;
+  text: Post;
   /** The block is undefined if the spec is the issue's whole body. */
   block: Block | undefined;
 }
 
-export type SpecReading = {
+export type SpecSearch = {
   /** These are all the blocks by the bot or by trusted people, oldest first. */
   versions: Spec[];
   warnings: string[];
@@ -38,15 +38,15 @@ export type SpecReading = {
 /**
  * Returns the issue's body as a post. The API does not date its edits, so an update that left no event counts as one.
  */
-function bodyOf({ issue, comments, events }: Thread): Text {
+function bodyOf({ issue, comments, events }: Thread): Post {
   const latest = Math.max(issue.created_at, comments.at(-1)?.created_at ?? 0, events.at(-1)?.created_at ?? 0);
   const isEdited = issue.updated_at > latest + STAMP_SLACK_MS;
   return { ...issue, id: undefined, updated_at: isEdited ? issue.updated_at : issue.created_at };
 }
 
-export const textsOf = (thread: Thread): Text[] => [bodyOf(thread), ...thread.comments];
+export const postsOf = (thread: Thread): Post[] => [bodyOf(thread), ...thread.comments];
 
-const specOf = (content: string, text: Text, block?: Block): Spec => ({
+const specOf = (content: string, text: Post, block?: Block): Spec => ({
   content,
   sha256: sha256(content),
   text,
@@ -59,14 +59,14 @@ export const sourceOf = ({ text }: Spec): string => (text.id === undefined ? 'bo
 /**
  * Finds the current spec, which is the last block. If that block is broken, an older spec is never used in its place.
  */
-export function findSpec(thread: Thread): SpecReading {
-  const counts = ({ user }: Text): boolean => isHeard(thread.people, user);
-  const texts = textsOf(thread);
+export function findSpec(thread: Thread): SpecSearch {
+  const counts = ({ user }: Post): boolean => isBotOrTrusted(thread.people, user);
+  const texts = postsOf(thread);
   const all = texts.flatMap((text) => marksIn(text.body).map((mark) => ({ mark, text })));
   const marks = all.filter(({ text }) => counts(text));
   const versions = marks.flatMap(({ mark, text }) => (mark.kind === 'block' ? specOf(mark.content, text, mark) : []));
   const last = marks.at(-1);
-  const about = (found: { text: Text }[], warning: (text: Text) => string): string[] =>
+  const about = (found: { text: Post }[], warning: (text: Post) => string): string[] =>
     [...new Set(found.map(({ text }) => text))].slice(-3).map(warning);
   const warnings = [
     ...about(
@@ -78,10 +78,10 @@ export function findSpec(thread: Thread): SpecReading {
       ({ html_url }) => `An older spec was edited after the current one was posted, which changes nothing: ${html_url}`,
     ),
   ];
-  const refused = (problem: string, isBroken = false): SpecReading => ({ versions, warnings, problem, isBroken });
+  const refused = (problem: string, isBroken = false): SpecSearch => ({ versions, warnings, problem, isBroken });
   if (last?.mark.kind === 'broken')
     return refused(`The spec is broken: ${last.mark.why}. Mend it in ${last.text.html_url}`, true);
-  const [body] = texts as [Text];
+  const [body] = texts as [Post];
   const whole = withoutBlankEnds(normalized(body.body).split('\n'));
   const spec = versions.at(-1) ?? (counts(body) && whole ? specOf(whole, body) : undefined);
   if (spec) return { versions, warnings, spec };

@@ -10,7 +10,7 @@ export interface People {
   /** Returns whether this person may start runs and write specs. The bot is never trusted. */
   isTrusted(user: User): boolean;
   /** This says why write access is not enough to be trusted in this repository. */
-  doubt?: string;
+  restriction?: string;
 }
 
 /** The thread is everything that the factory knows about an issue. */
@@ -33,19 +33,19 @@ export function peopleOf(writers: User[], bot: User | undefined, { trusted, igno
   };
 }
 
-export const READING_TEAM =
+export const READ_ONLY_TEAM =
   'a team has only read access to this repository, and the forge does not say who is in it, so only factory.trusted counts';
 
 export async function readPeople({ forge, bot, settings }: Factory): Promise<People> {
-  if (await forge.hasReadingTeam()) return { ...peopleOf([], bot, settings), doubt: READING_TEAM };
+  if (await forge.hasReadOnlyTeam()) return { ...peopleOf([], bot, settings), restriction: READ_ONLY_TEAM };
   return peopleOf(await forge.writers(), bot, settings);
 }
 
 /** Returns whether the factory reads this user's comments. */
-export const isHeard = (people: People, user: User): boolean => people.isBot(user) || people.isTrusted(user);
+export const isBotOrTrusted = (people: People, user: User): boolean => people.isBot(user) || people.isTrusted(user);
 
-export const whyNotTrusted = ({ doubt }: People, { login }: User): string =>
-  `${login} is not trusted${doubt ? `: ${doubt}` : ''}`;
+export const whyNotTrusted = ({ restriction }: People, { login }: User): string =>
+  `${login} is not trusted${restriction ? `: ${restriction}` : ''}`;
 
 export async function readThread(factory: Factory, number: number, people?: People): Promise<Thread> {
   const { forge } = factory;

@@ -34,7 +34,7 @@ export interface Triggers {
 
 export const helpMark = (trigger: string): string => `<!-- tend:help ${trigger} -->`;
 
-export const helpedIn = (body: string): string | undefined => /^<!-- tend:help (\S+) -->/m.exec(body)?.[1];
+export const helpTriggerIn = (body: string): string | undefined => /^<!-- tend:help (\S+) -->/m.exec(body)?.[1];
 
 /** Returns the first command in a comment. */
 export function commandIn(
@@ -153,7 +153,7 @@ export function triggersOf(thread: Thread, settings: FactorySettings, now = host
   const { requests, ignored } = new Replay(thread, settings);
   const records = recordsOf(thread);
   const replies = comments.filter(({ user }) => people.isBot(user));
-  const helped = new Set(replies.flatMap(({ body }) => helpedIn(body) ?? []));
+  const helped = new Set(replies.flatMap(({ body }) => helpTriggerIn(body) ?? []));
   // Replies by AI Factory, the original tool, have no record. They answer everything that came before them.
   const unrecorded = replies.findLast(({ body }) => !body.includes('<!-- tend:'))?.id ?? -1;
   const seenBy = (kind: Phase): number =>

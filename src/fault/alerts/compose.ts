@@ -91,7 +91,7 @@ export async function composeBody(reader: Reader, request: AlertRequest): Promis
  * Warns about each given variable whose name nearly matches one in the alert. A misspelt name overrides nothing, so the
  * repair would continue with the alert's own value.
  */
-export function doubtsAbout(body: Json, variables: string[]): string[] {
+export function misspellingWarnings(body: Json, variables: string[]): string[] {
   const result = own(body, 'result');
   const typed = variables.map((pair) => variableFrom(pair)[0]);
   const others = Object.keys(isObject(result) ? result : {}).filter((name) => !typed.includes(name));

@@ -1,5 +1,5 @@
-import { type Batch, DeviceError, type Sent } from './device.ts';
-import { appliedOf, DECLINABLE, DIALECTS, errorIn, OPENING } from './platforms.ts';
+import { type Batch, DeviceError, type SendResult } from './device.ts';
+import { COMMIT_QUESTION, DIALECTS, ENTER_CONFIG_MODE, errorIn, linesInEffect } from './platforms.ts';
 import type { Reply, Shell } from './shell.ts';
 
 /** Returns the lines that leave configuration mode without committing. */
@@ -9,7 +9,7 @@ function exitLines(platform: Batch['platform']): string[] {
 }
 
 /** Sends a batch line by line, and stops at the first line that the device does not clearly accept. */
-export async function sendLines(shell: Shell, { lines, platform }: Batch): Promise<Sent> {
+export async function sendLines(shell: Shell, { lines, platform }: Batch): Promise<SendResult> {
   const accepted: string[] = [];
   let output = '';
   const sendLine = async (line: string): Promise<Reply> => {
@@ -18,7 +18,11 @@ export async function sendLines(shell: Shell, { lines, platform }: Batch): Promi
     output += reply.output;
     return reply;
   };
-  const result = (problem?: Sent['problem']): Sent => ({ output, applied: appliedOf(accepted, platform), problem });
+  const result = (problem?: SendResult['problem']): SendResult => ({
+    output,
+    applied: linesInEffect(accepted, platform),
+    problem,
+  });
   /**
    * Sends the lines that leave configuration mode. If the device asks a question, returns it without answering.
    * Stopping early is safe, because disconnecting also discards a candidate configuration.
@@ -42,14 +46,14 @@ export async function sendLines(shell: Shell, { lines, platform }: Batch): Promi
       return result({ outcome: 'escalation', message: `"${line}" may or may not have run: ${reply.message}` });
     }
     if (reply.question) {
-      const another = DECLINABLE.test(reply.question) ? await leaveConfigMode(['no', ...exit]) : undefined;
+      const another = COMMIT_QUESTION.test(reply.question) ? await leaveConfigMode(['no', ...exit]) : undefined;
       const asked = [reply.question, ...(another ? [another] : [])].map((text) => `"${text}"`).join(', and then ');
       return result({
         outcome: 'escalation',
         message: `at "${line}" the device asked ${asked}. tend never answers yes`,
       });
     }
-    const isLockedOut = platform && line === OPENING && !shell.prompt.includes('(config');
+    const isLockedOut = platform && line === ENTER_CONFIG_MODE && !shell.prompt.includes('(config');
     const error = errorIn(reply.output, platform) ?? (isLockedOut ? reply.output.trim() || shell.prompt : undefined);
     if (error) {
       const details = platform && line === 'commit' ? ['show configuration failed'] : [];

@@ -9,7 +9,7 @@ export interface Batch {
   platform?: Platform;
 }
 
-export interface Sent {
+export interface SendResult {
   output: string;
   /** The lines that are known to be in effect. */
   applied: string[];
@@ -25,22 +25,22 @@ export interface Device {
    * Sends a batch. `beforeSend` is called just before the first line, and may throw to cancel. If this method throws,
    * nothing was sent.
    */
-  send(batch: Batch, beforeSend: () => void): Promise<Sent>;
+  send(batch: Batch, beforeSend: () => void): Promise<SendResult>;
 }
 
 interface DeviceErrorOptions {
-  mayPass?: boolean;
+  isTransient?: boolean;
   output?: string;
 }
 
 export class DeviceError extends TendError {
   /** A retry may succeed. That is true of a lost connection, for example, but not of a wrong password. */
-  readonly mayPass: boolean;
+  readonly isTransient: boolean;
   readonly output: string | undefined;
 
   constructor(reason: string, options: DeviceErrorOptions = {}) {
     super(reason, { rule: 'device-login' });
-    this.mayPass = options.mayPass ?? false;
+    this.isTransient = options.isTransient ?? false;
     this.output = options.output;
   }
 }

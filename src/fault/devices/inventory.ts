@@ -1,4 +1,4 @@
-import { orNothing, orProblem, TendError } from '../../base/errors.ts';
+import { attemptAsync, orUndefined, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { fileFinding } from '../../base/findings.ts';
 import { host } from '../../base/host.ts';
@@ -44,9 +44,9 @@ async function logIn(name: string, device: DeviceSettings, root: string): Promis
 
 /** Tries to log in to each device, and returns a finding for each failure. It changes nothing. */
 export async function checkLogins(root: string): Promise<Finding[]> {
-  const { devices = {} } = orNothing(() => readFaultSettings(root)) ?? {};
+  const { devices = {} } = orUndefined(() => readFaultSettings(root)) ?? {};
   const tried = Object.entries(devices).map(async ([name, device]): Promise<Finding[]> => {
-    const problem = await orProblem(logIn(name, device, root));
+    const problem = await attemptAsync(logIn(name, device, root));
     return problem instanceof TendError
       ? [fileFinding('error', 'device-login', SETTINGS_FILE, `${name}: ${problem.message}.`)]
       : [];

@@ -16,13 +16,13 @@ export const DIALECTS: Record<Platform, Dialect> = {
   iosxe: { closing: ['end'], hasCandidate: false, isSilent: false },
 };
 
-export const OPENING = 'configure terminal';
+export const ENTER_CONFIG_MODE = 'configure terminal';
 export const NO_PAGING = 'terminal length 0';
 export const PROMPT = /^([A-Za-z\d][\w.:/@-]*)(?:\([\w .:/-]*\))?[#>] ?$/;
 export const PAGER = / ?<?-+ ?\(?more\b[^\n-]{0,12}-+>? ?$/i;
 export const QUESTION = /(\[(confirm|yes|no|cancel|y\/n|yes\/no)\]|\((yes\/no|y\/n)[^)]*\))\s*[:?]?\s*$/i;
 /** IOS XR asks this question about a commit. Answering `no` leaves everything as it was. */
-export const DECLINABLE = /proceed with this commit anyways?\?/i;
+export const COMMIT_QUESTION = /proceed with this commit anyways?\?/i;
 
 const BY_VERSION: [RegExp, Platform][] = [
   [/IOS.?XR/i, 'iosxr'],
@@ -57,8 +57,8 @@ export function platformOf(device: DeviceSettings | undefined, osVersions: strin
   return device?.platform ?? implied;
 }
 
-export const wrapped = (commands: string[], platform: Platform): string[] => [
-  OPENING,
+export const wrapInConfigMode = (commands: string[], platform: Platform): string[] => [
+  ENTER_CONFIG_MODE,
   ...commands,
   ...DIALECTS[platform].closing,
 ];
@@ -82,12 +82,12 @@ export function checkedOutput(command: string, output: string): string {
 }
 
 /** Returns the accepted lines that have taken effect on the device. */
-export function appliedOf(accepted: string[], platform: Platform | undefined): string[] {
+export function linesInEffect(accepted: string[], platform: Platform | undefined): string[] {
   if (!platform) return accepted;
   const { hasCandidate, closing } = DIALECTS[platform];
   // A workflow may commit part-way through, and the lines after its last commit have not taken effect.
   const inEffect = hasCandidate ? accepted.slice(0, accepted.lastIndexOf('commit') + 1) : accepted;
-  return inEffect.filter((line) => line !== OPENING && !closing.includes(line));
+  return inEffect.filter((line) => line !== ENTER_CONFIG_MODE && !closing.includes(line));
 }
 
 /**

@@ -7,8 +7,8 @@ import { reasonOf } from '../../base/errors.ts';
 import { proxiedFetch } from '../../base/http.ts';
 import { isObject, own, parseOrUndefined } from '../../base/json.ts';
 import { LONGEST_TIMER_MS, timeoutSignal } from '../../base/timers.ts';
-import { type Batch, type Device, DeviceError, type Sent } from './device.ts';
-import { appliedOf, checkedOutput, errorIn, PAGER, PROMPT, QUESTION, requireTypable } from './platforms.ts';
+import { type Batch, type Device, DeviceError, type SendResult } from './device.ts';
+import { checkedOutput, errorIn, linesInEffect, PAGER, PROMPT, QUESTION, requireTypable } from './platforms.ts';
 
 const TOOLS = ['exec_cli_commands_in_device', 'exec_command'];
 const TRUNCATION_MARK = '[OUTPUT TRUNCATED';
@@ -83,7 +83,7 @@ export async function withRadkit<Result>(
   };
   try {
     const tools = await connect().catch((error: unknown) => {
-      throw new DeviceError(`cannot reach RADKit at RADKIT_MCP_URL: ${reasonOf(error)}`, { mayPass: true });
+      throw new DeviceError(`cannot reach RADKit at RADKIT_MCP_URL: ${reasonOf(error)}`, { isTransient: true });
     });
     const tool = TOOLS.map((wanted) => tools.find(({ name }) => name.endsWith(wanted))).find(Boolean);
     if (!tool) throw new DeviceError(`the server at RADKIT_MCP_URL has no ${TOOLS.join(' or ')}`);
@@ -97,7 +97,7 @@ export async function withRadkit<Result>(
  * Works out which lines of a batch were applied. RADKit runs every line even after an error, so each is judged
  * separately.
  */
-function verdictOf({ lines, platform }: Batch, output: string): Sent {
+function verdictOf({ lines, platform }: Batch, output: string): SendResult {
   const [only = '', ...labelledSections] = output.split(/^# Command: .*\n?/m);
   const sections = (labelledSections.length > 0 ? labelledSections : [only]).map((section, at) =>
     withoutEcho(section, lines[at]),
@@ -120,12 +120,12 @@ function verdictOf({ lines, platform }: Batch, output: string): Sent {
       applied: [],
       problem: { outcome: 'escalation', message: `the outcome is unknown: ${uncertainty}` },
     };
-  if (!error) return { output, applied: appliedOf(lines, platform) };
+  if (!error) return { output, applied: linesInEffect(lines, platform) };
   const message = isByLine
     ? `the device answered "${lines[errors.indexOf(error)]}" with "${error}"`
     : `the device answered "${error}", and RADKit does not say to which line, so others may have been applied`;
   const accepted = isByLine ? lines.filter((_line, at) => !errors[at]) : [];
-  return { output, applied: appliedOf(accepted, platform), problem: { outcome: 'failure', message } };
+  return { output, applied: linesInEffect(accepted, platform), problem: { outcome: 'failure', message } };
 }
 
 export function radkitDevice(radkit: Radkit, name: string): Device {
@@ -136,11 +136,11 @@ export function radkitDevice(radkit: Radkit, name: string): Device {
         timeout: LONGEST_TIMER_MS,
       })
       .catch((error: unknown) => {
-        throw new DeviceError(`RADKit gave no answer: ${reasonOf(error)}`, { mayPass: true });
+        throw new DeviceError(`RADKit gave no answer: ${reasonOf(error)}`, { isTransient: true });
       });
     const { content, isError } = CallToolResultSchema.parse(answer);
     const texts = content.flatMap((item) => (item.type === 'text' ? item.text : []));
-    if (isError) throw new DeviceError(`RADKit answered "${texts.join(' ').slice(0, 300)}"`, { mayPass: true });
+    if (isError) throw new DeviceError(`RADKit answered "${texts.join(' ').slice(0, 300)}"`, { isTransient: true });
     return outputOf(texts).replaceAll('\r\n', '\n');
   };
   return {
@@ -156,7 +156,7 @@ export function radkitDevice(radkit: Radkit, name: string): Device {
         mayBegin();
         return call(client, tool.name, args).then(
           (output) => verdictOf(batch, output),
-          (error: unknown): Sent => {
+          (error: unknown): SendResult => {
             const message = `the batch may or may not have run: ${reasonOf(error)}`;
             return { output: '', applied: [], problem: { outcome: 'escalation', message } };
           },

@@ -15,6 +15,7 @@ const QUIET_MS = 120;
 /** An unfinished line that only ends like a question is treated as one after this much silence. */
 const QUESTION_MS = 2000;
 const NO_ECHO_MS = 2000;
+const quietMs = (): number => host().timeouts?.deviceQuiet ?? QUIET_MS;
 /** A command may last at most this many times the timeout, even if output keeps arriving. */
 const MAX_TIMEOUTS = 10;
 /** IOS truncates the host name to this length in its configuration prompts. */
@@ -38,7 +39,7 @@ const quoted = (text: string): string => collapseSpace(text.trim().split('\n').s
 
 /** Returns how long to wait for more output before treating the line as a question, if it looks like one. */
 function questionDelayMs(line: string): number | undefined {
-  if (QUESTION.test(line)) return QUIET_MS;
+  if (QUESTION.test(line)) return quietMs();
   return /[?:\]]\s*$/.test(line) ? (host().timeouts?.deviceQuestion ?? QUESTION_MS) : undefined;
 }
 
@@ -131,7 +132,7 @@ export class Shell {
 
   /** Returns how long the device must stay silent before a prompt counts as the end of the reply to `line`. */
   private promptDelayMs(line: string | undefined): number {
-    if (line === undefined) return QUIET_MS;
+    if (line === undefined) return quietMs();
     // A prompt that comes before the echo is an old one, unless the device has no echo.
     return endOfEcho(stripControls(this.head), line) ? 0 : NO_ECHO_MS;
   }
@@ -140,7 +141,7 @@ export class Shell {
     const giveUp = (reason: string, canRetry = true): DeviceError => {
       const output = this.takeOutput();
       return new DeviceError(`${reason}${output.trim() ? `, after "${quoted(output.slice(-300))}"` : ''}`, {
-        mayPass: canRetry,
+        isTransient: canRetry,
         output,
       });
     };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Device } from './device.ts';
-import { appliedOf, checkedOutput } from './platforms.ts';
+import { checkedOutput, linesInEffect } from './platforms.ts';
 
 const NEIGHBOR = '203.0.113.2';
 const REPAIR = `no neighbor ${NEIGHBOR} shutdown`;
@@ -46,10 +46,10 @@ export function simulatedDevice(applied: () => string[]): Device {
       beforeSend();
       await sleep(PACE_MS);
       const at = lines.findIndex((line) => !KNOWN_LINES.includes(line.trim()));
-      if (at < 0) return { output: '', applied: appliedOf(lines, platform) };
+      if (at < 0) return { output: '', applied: linesInEffect(lines, platform) };
       const output = `% Unknown command: ${lines[at]}`;
       const problem = { outcome: 'failure', message: `the device answered "${output}"` } as const;
-      return { output, applied: appliedOf(lines.slice(0, at), platform), problem };
+      return { output, applied: linesInEffect(lines.slice(0, at), platform), problem };
     },
   };
 }

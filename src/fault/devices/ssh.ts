@@ -72,7 +72,7 @@ function openShell(client: ssh2.Client, device: DeviceSettings, root: string): P
       return offered === expected;
     };
     const failToReach = (cause: string): void =>
-      fail(new DeviceError(`cannot reach ${address}: ${cause}`, { mayPass: true }));
+      fail(new DeviceError(`cannot reach ${address}: ${cause}`, { isTransient: true }));
     client
       .on('error', (error) =>
         error.level === 'client-authentication'

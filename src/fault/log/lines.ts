@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { TendError } from '../../base/errors.ts';
 import { stampOf, statOf } from '../../base/files.ts';
-import { MAX_SOUGHT } from '../../base/text.ts';
+import { MAX_SEARCH_LENGTH } from '../../base/text.ts';
 
 /** A longer line is split at multiples of this many bytes, so that no call's cost depends on the length of a line. */
 const PIECE = 4096;
@@ -16,7 +16,10 @@ function bytePattern(text: string): RegExp {
   const bytesOf = (form: string): string => Buffer.from(form).toString('hex').replace(/../g, '\\x$&');
   const eitherCase = (character: string): string =>
     [...new Set([character, character.toLowerCase(), character.toUpperCase()])].map(bytesOf).join('|');
-  return new RegExp([...text.slice(0, MAX_SOUGHT)].map((character) => `(?:${eitherCase(character)})`).join(''), 'g');
+  return new RegExp(
+    [...text.slice(0, MAX_SEARCH_LENGTH)].map((character) => `(?:${eitherCase(character)})`).join(''),
+    'g',
+  );
 }
 
 /**

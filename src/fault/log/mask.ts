@@ -47,7 +47,7 @@ export class Masker {
   }
 
   /** Masks the secrets that follow known keywords in a device's output, and remembers them. */
-  output(text: string): string {
+  maskOutput(text: string): string {
     const hide = (_all: string, prefix: string, secret: string): string => {
       if (secret !== MASK) this.remember(secret.replace(/^"|"$/g, ''));
       return prefix + MASK;
@@ -59,8 +59,8 @@ export class Masker {
   /**
    * Masks a message or a command, which may quote output. Remembered secrets are masked too, even without a keyword.
    */
-  quoting(text: string): string {
-    const masked = this.output(text);
+  maskMessage(text: string): string {
+    const masked = this.maskOutput(text);
     return this.anySeen ? masked.replace(this.anySeen, MASK) : masked;
   }
 }

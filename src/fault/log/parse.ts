@@ -83,7 +83,7 @@ export function fieldOf({ fields, lists }: Block, ...keys: string[]): string | u
 }
 
 /** Summarizes a block in a few words. The label says what happened, and the detail says to what. */
-export function gistOf(block: Block): { label: string; detail: string } {
+export function summarizeBlock(block: Block): { label: string; detail: string } {
   const { event } = block;
   const step = fieldOf(block, 'step_id');
   const pair = (a: string, b: string, between: string): string =>

@@ -5,10 +5,10 @@ import type { Context } from '../../base/operations/context.ts';
 import { field, optionalSwitch, optionalText, textList } from '../../base/operations/fields.ts';
 import { defineOperation, type Outcome } from '../../base/operations/operation.ts';
 import { plural, shellQuote } from '../../base/text.ts';
-import { acknowledge, answer, localUser, runnerAdvice, stop } from '../state/answers.ts';
+import { acknowledge, answerRequest, localUser, runnerAdvice, stop } from '../state/answers.ts';
 import type { Decision } from '../state/journal.ts';
-import { isOver, type Session, stateOf, wantsAcknowledging } from '../state/session.ts';
-import { bookOf, findSession, sessionName } from './shared.ts';
+import { isOver, needsAcknowledgement, type Session, stateOf } from '../state/session.ts';
+import { findSession, openSessionIndex, sessionName } from './shared.ts';
 
 // None of these operations is an MCP tool, because only a person may answer a request.
 
@@ -38,7 +38,7 @@ async function decide(
     digest,
     reason: input.reason,
   };
-  const { commands } = answer(store, session.id, decision, context.isDryRun);
+  const { commands } = answerRequest(store, session.id, decision, context.isDryRun);
   const advice = verdict === 'approve' ? runnerAdvice(session) : '';
   return {
     ...outcomeFor(context, [session], verdict === 'approve' ? 'approved' : 'denied', { decision, commands }),
@@ -110,10 +110,10 @@ export const acknowledgeSessions = defineOperation({
     if (sessions.length === 0 && !all) throw new TendError('name a session, or give --all.');
   },
   async run(context, input) {
-    const index = await bookOf(context);
+    const index = await openSessionIndex(context);
     const now = host().now();
     const sessions = input.all
-      ? index.current(now).filter((session) => wantsAcknowledging(stateOf(session, now)))
+      ? index.current(now).filter((session) => needsAcknowledgement(stateOf(session, now)))
       : input.sessions.map((typed) => index.find(typed, now));
     // Checking first means that a refusal acknowledges nothing, and that a dry run reports it too.
     const open = sessions.find((session) => session.history && !isOver(stateOf(session, now)));

@@ -9,7 +9,7 @@ import { plural } from '../../base/text.ts';
 import { MAX_SESSION_LOG_BYTES } from '../log/read.ts';
 import { runnerAdvice } from '../state/answers.ts';
 import { isOver, sessionFacts, stateOf } from '../state/session.ts';
-import { bookOf, findSession, sessionName } from './shared.ts';
+import { findSession, openSessionIndex, sessionName } from './shared.ts';
 
 const POLL_MS = 250;
 const SHOWN_CHARACTERS = 20_000;
@@ -21,7 +21,7 @@ export const listSessions = defineOperation({
   example: 'tend fault list --json',
   input: z.object({ limit: limitField('list at most this many') }),
   async run(context, { limit }) {
-    const index = await bookOf(context);
+    const index = await openSessionIndex(context);
     const now = host().now();
     const ids = index.ids(now);
     const sessions = ids.slice(0, limit).flatMap((id) => index.session(id) ?? []);

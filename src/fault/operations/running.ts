@@ -5,7 +5,7 @@ import { field, optionalCount, optionalText } from '../../base/operations/fields
 import { defineOperation } from '../../base/operations/operation.ts';
 import { STANDARD_INPUT } from '../../base/operations/texts.ts';
 import { postAlert, runningRelay } from '../relay/client.ts';
-import { alertBody, alertFields, bookOf } from './shared.ts';
+import { alertBody, alertFields, openSessionIndex } from './shared.ts';
 
 // The runner imports the workflow engine and the device drivers, so only the commands that start one load it.
 
@@ -79,7 +79,7 @@ export const sendAlert = defineOperation({
   positional: ['source'],
   actsElsewhere: { dryRun: 'print the body, and post nothing' },
   async run(context, { api, ...alert }) {
-    const { store } = await bookOf(context);
+    const { store } = await openSessionIndex(context);
     const { body, warnings } = await alertBody(context, alert);
     (await import('../alerts/alert.ts')).alertFrom(body, host().now());
     if (context.isDryRun)

@@ -5,20 +5,21 @@ import type { Json } from '../../base/json.ts';
 import { type Context, commandLineOf } from '../../base/operations/context.ts';
 import { field, optionalText, textList } from '../../base/operations/fields.ts';
 import { STANDARD_INPUT } from '../../base/operations/texts.ts';
-import { Book } from '../state/book.ts';
 import type { Session } from '../state/session.ts';
-import { Store } from '../state/store.ts';
+import { SessionIndex } from '../state/session-index.ts';
+import { SessionStore } from '../state/store.ts';
 
 export const sessionName = z.string().describe("a session's id, a part of it, or its device");
 
-export const bookOf = async (context: Context): Promise<Book> => new Book(new Store(await context.repo()));
+export const openSessionIndex = async (context: Context): Promise<SessionIndex> =>
+  new SessionIndex(new SessionStore(await context.repo()));
 
 export async function findSession(
   context: Context,
   typed: string,
   wanted?: 'over',
-): Promise<{ store: Store; session: Session }> {
-  const index = await bookOf(context);
+): Promise<{ store: SessionStore; session: Session }> {
+  const index = await openSessionIndex(context);
   return { store: index.store, session: index.find(typed, host().now(), wanted) };
 }
 
@@ -48,7 +49,7 @@ export async function alertBody(
   context: Context,
   { source: typed, ...parts }: AlertInput,
 ): Promise<{ body: Json; warnings: string[] }> {
-  const [{ composeBody, doubtsAbout, sourceFrom }, { Reader }] = await Promise.all([
+  const [{ composeBody, misspellingWarnings, sourceFrom }, { Reader }] = await Promise.all([
     import('../alerts/compose.ts'),
     import('../../ia/files/reader.ts'),
   ]);
@@ -61,5 +62,5 @@ export async function alertBody(
   };
   const source = typed === undefined ? undefined : await readSource(typed);
   const body = await composeBody(new Reader((await context.repo()).root), { ...parts, source });
-  return { body, warnings: doubtsAbout(body, parts.variables) };
+  return { body, warnings: misspellingWarnings(body, parts.variables) };
 }

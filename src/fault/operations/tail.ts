@@ -10,7 +10,7 @@ import { defineOperation } from '../../base/operations/operation.ts';
 import { visible } from '../../base/safe-text.ts';
 import { LogFile } from '../log/lines.ts';
 import { hasRunner, isOver, stateOf } from '../state/session.ts';
-import { bookOf } from './shared.ts';
+import { openSessionIndex } from './shared.ts';
 
 const POLL_MS = 100;
 const DEFAULT_LINES = 1000;
@@ -32,7 +32,7 @@ async function findTarget(
   if (wanted !== undefined && statOf(named) && !statOf(named)?.isDirectory())
     return { path: named, lines: lines ?? DEFAULT_LINES, isComplete: () => false };
   if (wanted?.includes('/')) throw new TendError('no such file.', { place: { file: wanted } });
-  const index = await bookOf(context);
+  const index = await openSessionIndex(context);
   const id = wanted === undefined ? index.ids(host().now())[0] : index.find(wanted, host().now()).id;
   const file = id && index.session(id)?.file;
   if (!id || !file) throw refusal('there are no sessions. Name a log file, or start one with `tend fault run`.');

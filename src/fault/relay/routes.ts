@@ -6,7 +6,7 @@ import { parseOrUndefined, textAt } from '../../base/json.ts';
 import { decode, plural } from '../../base/text.ts';
 import { alertFrom, MAX_ALERT_BYTES, parseBody } from '../alerts/alert.ts';
 import type { Runner } from '../run/runner.ts';
-import type { Clicks } from '../webex/clicks.ts';
+import type { ClickHandler } from '../webex/clicks.ts';
 import { deepHealth, health, recentSessions } from './status.ts';
 
 const MAX_RUNNING = 500;
@@ -17,7 +17,7 @@ const TOO_LARGE = 'The body is over the limit of 1 MB';
 
 export interface Relay {
   runner: Runner;
-  clicks: Clicks | undefined;
+  clicks: ClickHandler | undefined;
   report(message: string): void;
 }
 
@@ -93,7 +93,7 @@ export function routes({ runner, clicks, report }: Relay): Hono {
       202,
     );
   });
-  app.get('/sessions', (context) => context.json(recentSessions(runner.book, host().now())));
+  app.get('/sessions', (context) => context.json(recentSessions(runner.sessionIndex, host().now())));
   app.get('/health', (context) => context.json(health()));
   app.get('/health/deep', async (context) => context.json(await deepHealth(runner)));
 
@@ -111,7 +111,7 @@ export function routes({ runner, clicks, report }: Relay): Hono {
       // handled.
       if (id)
         await clicks
-          .take(id)
+          .handle(id)
           .catch((error: unknown) => report(`A Webex click could not be handled: ${reasonOf(error)}`));
       return context.json({ status: 'ok' });
     });

@@ -37,7 +37,7 @@ export async function startRelay(
   const urlOf = (name: string): string =>
     `http://${isIPv6(name) ? `[${name}]` : name}:${(server.address() as AddressInfo).port}`;
 
-  const { store } = runner.book;
+  const { store } = runner.sessionIndex;
   const addressFile = store.path('relays', `${process.pid}.json`);
   rmSync(addressFile, { force: true });
   store.createOnce(addressFile, {

@@ -1,12 +1,12 @@
-import { orNothing, reasonOf } from '../../base/errors.ts';
+import { orUndefined, reasonOf } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
 import { request } from '../../base/http.ts';
 import { fileTime } from '../../base/times.ts';
 import { radkitUrl } from '../devices/inventory.ts';
 import type { Runner } from '../run/runner.ts';
 import { readFaultSettings } from '../settings.ts';
-import type { Book } from '../state/book.ts';
 import { agentName, agentUrl } from '../state/forwarding.ts';
+import type { SessionIndex } from '../state/session-index.ts';
 
 const DEFAULT_TTL_SECONDS = 86_400;
 const PROBE_MS = 5000;
@@ -24,7 +24,7 @@ export function health(): object {
 }
 
 async function radkitHealth(root: string): Promise<{ status: string }> {
-  const devices = Object.values(orNothing(() => readFaultSettings(root))?.devices ?? {});
+  const devices = Object.values(orUndefined(() => readFaultSettings(root))?.devices ?? {});
   const url = radkitUrl().replace(/\/\/[^/]*@|\?.*/g, (part) => (part.startsWith('?') ? '' : '//'));
   if (!host().env.RADKIT_MCP_URL && !devices.some(({ via }) => via === 'radkit')) return { status: 'not_used' };
   return request(url, { method: 'HEAD', timeoutMs: PROBE_MS }).then(
@@ -35,7 +35,7 @@ async function radkitHealth(root: string): Promise<{ status: string }> {
 
 /** Returns the body of `/health/deep`. Only a component that is in use can make the status `degraded`. */
 export async function deepHealth(runner: Runner): Promise<object> {
-  const radkit = await radkitHealth(runner.book.store.root);
+  const radkit = await radkitHealth(runner.sessionIndex.store.root);
   const [hasToken, hasRoom] = [host().env.WEBEX_BOT_TOKEN, host().env.WEBEX_ROOM_ID].map(Boolean);
   return {
     status: radkit.status === 'unreachable' || hasToken !== hasRoom ? 'degraded' : 'ok',
@@ -52,7 +52,7 @@ export async function deepHealth(runner: Runner): Promise<object> {
  * Returns the recent sessions by incident id. A session is left out once its start or its last decision is older than
  * the TTL.
  */
-export function recentSessions(sessions: Book, now: number): object {
+export function recentSessions(sessions: SessionIndex, now: number): object {
   const ttl = Number(host().env.ACTIVE_SESSION_TTL_SECONDS || DEFAULT_TTL_SECONDS);
   const since = ttl > 0 ? now - ttl * 1000 : 0;
   // An id starts with its time, so most old sessions are skipped without being read.

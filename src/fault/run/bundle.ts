@@ -5,7 +5,7 @@ import { namesIn, writeAtomically } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
 import { fileTime, isoTime } from '../../base/times.ts';
 import { bundleFolderOf } from '../places.ts';
-import { kbRule } from '../state/briefing.ts';
+import { describeKbContext } from '../state/briefing.ts';
 import { alertIdOf } from '../state/journal.ts';
 import type { Recorder } from './recorder.ts';
 import { reportPage } from './report.ts';
@@ -19,14 +19,14 @@ export const zipNameOf = ({ history }: Recorder): string =>
 export function writeMetadata(recorder: Recorder): object {
   const { opening, startedAt, context, end } = recorder.history;
   const { alert, repair } = opening;
-  const summary = recorder.account();
+  const summary = recorder.summary();
   const metadata = {
     incident_id: alert.incident_id,
     alert_def_id: alertIdOf(opening),
     device: alert.device_hostname,
     mode: 'strict',
     started: fileTime(startedAt),
-    kb_context: context && { ...context, workflow_influence_summary: kbRule(context) },
+    kb_context: context && { ...context, workflow_influence_summary: describeKbContext(context) },
     incident_title: summary.title,
     fault_name: repair?.faultName ?? 'unknown',
     affected_entity: summary.entity,
@@ -66,7 +66,7 @@ export function writeBundle(recorder: Recorder): string {
   const listed = contents([...captures, 'metadata.json', 'session.md']);
   const files = listed.map(([path, { length: bytes }]) => ({ path, bytes }));
   write('manifest.json', asJson({ generated_at: isoTime(host().now()), metadata, warnings, files }));
-  write('report.html', reportPage(history, recorder.account(), log, files, warnings));
+  write('report.html', reportPage(history, recorder.summary(), log, files, warnings));
   write(zipNameOf(recorder), zipSync(Object.fromEntries([...listed, ...contents(['manifest.json', 'report.html'])])));
   return `${bundleFolderOf(id)}/${zipNameOf(recorder)}`;
 }

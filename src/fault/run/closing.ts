@@ -4,13 +4,13 @@ import { host } from '../../base/host.ts';
 import { plural } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
 import { bullets, prose } from '../log/blocks.ts';
-import { acknowledgementOf, repeatsOf, wantsAcknowledging } from '../state/session.ts';
+import { acknowledgementOf, needsAcknowledgement, repeatsOf } from '../state/session.ts';
 import type { Notifier } from '../webex/notifier.ts';
 import { writeBundle } from './bundle.ts';
 import type { Recorder } from './recorder.ts';
-import type { End } from './steps.ts';
+import type { SessionEnd } from './steps.ts';
 
-const END_EVENTS: Record<End['ending'], string> = {
+const END_EVENTS: Record<SessionEnd['ending'], string> = {
   resolved: 'RESOLUTION',
   failed: 'FAILURE',
   escalated: 'ESCALATION',
@@ -18,9 +18,9 @@ const END_EVENTS: Record<End['ending'], string> = {
   expired: 'ESCALATION',
 };
 
-export function recordEnd(recorder: Recorder, end: End): void {
+export function recordEnd(recorder: Recorder, end: SessionEnd): void {
   const { ending } = end;
-  const message = recorder.masker.quoting(end.message.trim()) || `The workflow ended: ${ending}`;
+  const message = recorder.masker.maskMessage(end.message.trim()) || `The workflow ended: ${ending}`;
   const event = END_EVENTS[ending];
   const fields = {
     step_id: recorder.history.stepId,
@@ -33,7 +33,7 @@ export function recordEnd(recorder: Recorder, end: End): void {
 
 function summaryOf(recorder: Recorder): string {
   const { opening, run, requests, messagesSent, end } = recorder.history;
-  const { outcome, cause, remediation, risk, suggestion } = recorder.account();
+  const { outcome, cause, remediation, risk, suggestion } = recorder.summary();
   const fields = bullets({
     incident_id: opening.alert.incident_id,
     outcome,
@@ -49,12 +49,12 @@ function summaryOf(recorder: Recorder): string {
 }
 
 /** Writes the summary and the bundle, and sends the last notification. It skips what an earlier runner already did. */
-export async function close(recorder: Recorder, notifier: Notifier): Promise<void> {
+export async function closeSession(recorder: Recorder, notifier: Notifier): Promise<void> {
   const { history, store, id } = recorder;
-  const { reached, end } = history;
+  const { entryTypes, end } = history;
   await notifier.ended();
-  if (!reached.has('summarized')) recorder.record({ type: 'summarized' }, summaryOf(recorder));
-  if (!reached.has('bundled')) {
+  if (!entryTypes.has('summarized')) recorder.record({ type: 'summarized' }, summaryOf(recorder));
+  if (!entryTypes.has('bundled')) {
     let log: string;
     try {
       log = recorder.block('BUNDLE_GENERATED', { path: writeBundle(recorder) });
@@ -65,6 +65,6 @@ export async function close(recorder: Recorder, notifier: Notifier): Promise<voi
     recorder.record({ type: 'bundled' }, log);
   }
   await notifier.final();
-  if (!reached.has('closed')) recorder.record({ type: 'closed' });
-  if (!end || !wantsAcknowledging(end.ending) || statOf(acknowledgementOf(store, id))) store.unmark(id);
+  if (!entryTypes.has('closed')) recorder.record({ type: 'closed' });
+  if (!end || !needsAcknowledgement(end.ending) || statOf(acknowledgementOf(store, id))) store.unmarkOpen(id);
 }

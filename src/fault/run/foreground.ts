@@ -14,13 +14,13 @@ import { Reader } from '../../ia/files/reader.ts';
 import { alertFrom } from '../alerts/alert.ts';
 import { readFaultSettings } from '../settings.ts';
 import { type State, sessionFacts, stateOf } from '../state/session.ts';
-import { Store } from '../state/store.ts';
+import { SessionStore } from '../state/store.ts';
 import { Webex } from '../webex/api.ts';
-import { Clicks } from '../webex/clicks.ts';
-import { narrator } from './narrator.ts';
-import { requirePlainLogs } from './recorder.ts';
+import { ClickHandler } from '../webex/clicks.ts';
+import { progressPrinter } from './progress.ts';
+import { requireRealLogFolder } from './recorder.ts';
 import { Runner } from './runner.ts';
-import { WouldAsk } from './steps.ts';
+import { DryRunStop } from './steps.ts';
 
 // Starts a runner in this process, either as the relay or for a single alert.
 
@@ -36,10 +36,10 @@ function scratchRepo(): Repo {
 async function runnerFor(context: Context): Promise<Runner> {
   const repo = await context.repo();
   readFaultSettings(repo.root);
-  requirePlainLogs(repo.root);
+  requireRealLogFolder(repo.root);
   const { isDryRun } = context;
   const sources = { reader: new Reader(repo.root), remote: await readRemote(repo) };
-  return new Runner(new Store(isDryRun ? scratchRepo() : repo), sources, {
+  return new Runner(new SessionStore(isDryRun ? scratchRepo() : repo), sources, {
     webex: isDryRun ? undefined : Webex.fromEnvironment(),
     isDryRun,
   });
@@ -47,7 +47,7 @@ async function runnerFor(context: Context): Promise<Runner> {
 
 /** Exits the process as soon as no change is being sent to a device. */
 async function exitWhenSafe(context: Context, runner: Runner, exitCode: number): Promise<void> {
-  await runner.settled();
+  await runner.waitForSends();
   const left = context.isDryRun ? 0 : runner.running.size;
   if (left > 0)
     commandLineOf(context).say(
@@ -56,9 +56,9 @@ async function exitWhenSafe(context: Context, runner: Runner, exitCode: number):
   process.exit(exitCode);
 }
 
-function startWebexListener(runner: Runner, report: (message: string) => void): Clicks | undefined {
+function startWebexListener(runner: Runner, report: (message: string) => void): ClickHandler | undefined {
   const { webex } = runner;
-  const clicks = webex && new Clicks(webex, runner.book);
+  const clicks = webex && new ClickHandler(webex, runner.sessionIndex);
   if (webex && clicks && host().env.WEBEX_WEBSOCKET !== 'off')
     void import('../webex/socket.ts').then(({ listenForClicks }) => listenForClicks(webex, clicks, report));
   return clicks;
@@ -119,14 +119,15 @@ export async function runInForeground(
   const { id, repeats } = await runner.admit(alertFrom(body, host().now()), isNamed ? 'relay' : 'local-fallback');
   if (!context.isDryRun) say(repeats > 0 ? `This alert joins ${id}.` : `Session ${id}`);
   startWebexListener(runner, say);
-  const printProgress = narrator(commandLine, runner.book, id, mayAsk && commandLine.canAsk);
+  const printProgress = progressPrinter(commandLine, runner.sessionIndex, id, mayAsk && commandLine.canAsk);
   const timer = setInterval(printProgress, host().timeouts?.sessionPoll ?? POLL_MS);
   let commands: string[] | undefined;
   try {
     // Another runner may hold the session. This one takes over only if that runner dies.
-    while (!runner.book.session(id)?.history?.reached.has('closed') && !(await runner.run(id))) await sleep(POLL_MS);
+    while (!runner.sessionIndex.session(id)?.history?.entryTypes.has('closed') && !(await runner.run(id)))
+      await sleep(POLL_MS);
   } catch (error) {
-    if (!(error instanceof WouldAsk)) throw error;
+    if (!(error instanceof DryRunStop)) throw error;
     commands = error.commands;
   } finally {
     clearInterval(timer);

@@ -3,22 +3,22 @@ import { host } from '../../base/host.ts';
 import { isoTime } from '../../base/times.ts';
 import type { Workflow } from '../../ia/schemas/workflow.ts';
 import type { RunEvent, RunState } from '../../ia/workflow/state.ts';
-import { type Batch, DeviceError, type Sent } from '../devices/device.ts';
+import { type Batch, DeviceError, type SendResult } from '../devices/device.ts';
 import { fenced } from '../log/blocks.ts';
-import { describeDecision, digestOf, settle } from '../state/answers.ts';
-import { claim } from '../state/claims.ts';
-import type { Request } from '../state/history.ts';
+import { describeDecision, digestOf, recordFirstDecision } from '../state/answers.ts';
+import type { ApprovalRequest } from '../state/history.ts';
 import type { Approval, Decision } from '../state/journal.ts';
+import { tryLock } from '../state/locks.ts';
 import { decisionFile } from '../state/session.ts';
 import type { Notifier } from '../webex/notifier.ts';
-import { Halt, type Line } from './line.ts';
-import { outputBlocks } from './narration.ts';
+import { type DeviceConnection, Halt } from './connection.ts';
+import { outputBlocks } from './log-entries.ts';
 import { recheck } from './recheck.ts';
-import type { Output, Recorder } from './recorder.ts';
-import { type Asking, approvalFor } from './requests.ts';
+import type { DeviceOutput, Recorder } from './recorder.ts';
+import { type ApprovalEffect, approvalFor } from './requests.ts';
 
 const DECISION_EVENTS = { approve: 'APPROVED', deny: 'DENIED', expire: 'APPROVAL_EXPIRED' };
-const ACTION_TYPES: Record<Asking['about'], Output['action']> = {
+const ACTION_TYPES: Record<ApprovalEffect['about'], DeviceOutput['action']> = {
   read: 'eval_cli',
   config_cli: 'config_cli',
   exec_cli: 'exec_cli',
@@ -29,15 +29,15 @@ const ACTION_TYPES: Record<Asking['about'], Output['action']> = {
  * Every change that a workflow makes goes through this gate. It asks for approval, waits for the decision, checks the
  * device again, and sends the change at most once.
  */
-export class Gate {
+export class ApprovalGate {
   /** The number of changes that this process is sending to devices right now. */
   static inFlight = 0;
   private readonly recorder: Recorder;
-  private readonly connection: Line;
+  private readonly connection: DeviceConnection;
   private readonly notifier: Notifier;
   private readonly workflow: Workflow;
 
-  constructor(recorder: Recorder, connection: Line, notifier: Notifier, workflow: Workflow) {
+  constructor(recorder: Recorder, connection: DeviceConnection, notifier: Notifier, workflow: Workflow) {
     this.recorder = recorder;
     this.connection = connection;
     this.notifier = notifier;
@@ -45,13 +45,13 @@ export class Gate {
   }
 
   /** Returns the request once a person has answered it. A resumed session continues with its pending request. */
-  async answered(state: RunState, effect: Asking, { lines }: Batch): Promise<Request> {
+  async awaitDecision(state: RunState, effect: ApprovalEffect, { lines }: Batch): Promise<ApprovalRequest> {
     const { recorder, notifier } = this;
     const request = recorder.history.pending ?? this.ask(state, effect, lines);
     const { approval } = request;
     if (!request.decision) {
       notifier.card(request);
-      const decision = await this.connection.until(() => this.decisionOn(approval));
+      const decision = await this.connection.poll(() => this.decisionOn(approval));
       const { verdict, by, via, at, reason } = decision;
       const who =
         verdict === 'expire'
@@ -64,7 +64,7 @@ export class Gate {
         details: describeDecision(decision),
       };
       recorder.record({ type: 'answered', decision }, recorder.block(DECISION_EVENTS[verdict], fields));
-      notifier.retire(request);
+      notifier.closeCard(request);
     }
     if (request.decision?.verdict === 'expire')
       throw new Halt(
@@ -75,7 +75,7 @@ export class Gate {
   }
 
   /** Carries out an approved request, and returns the workflow's next event. */
-  async carryOut(request: Request, state: RunState, effect: Asking, batch: Batch): Promise<RunEvent> {
+  async carryOut(request: ApprovalRequest, state: RunState, effect: ApprovalEffect, batch: Batch): Promise<RunEvent> {
     const { recorder, connection, workflow } = this;
     const { store, history } = recorder;
     const { approval, decision } = request;
@@ -87,7 +87,7 @@ export class Gate {
     const { host, port } = connection.settings;
     const target = (host ? `${host}:${port ?? 22}` : history.opening.alert.device_hostname).toLowerCase();
     const lock = store.path('devices', sha256(target).slice(0, 20));
-    const release = await connection.until(() => this.requireInTime(approval) && claim(store, lock));
+    const release = await connection.poll(() => this.requireInTime(approval) && tryLock(store, lock));
     try {
       const isFirstChange = effect.about !== 'read' && !history.visit.hasChanged;
       const objection = isFirstChange && (await recheck(recorder, connection, workflow, state, effect));
@@ -99,7 +99,7 @@ export class Gate {
     }
   }
 
-  private ask(state: RunState, effect: Asking, lines: string[]): Request {
+  private ask(state: RunState, effect: ApprovalEffect, lines: string[]): ApprovalRequest {
     const { recorder } = this;
     const approval = approvalFor(recorder.history, this.workflow, state, effect, lines);
     const { stepId, stepName, id, digest, objective, evidence, expiresAt } = approval;
@@ -112,9 +112,9 @@ export class Gate {
     });
     const details = `until ${isoTime(expiresAt)}`;
     const waiting = recorder.block('AWAITING_APPROVAL', { step_id: stepId, approval_id: id, digest, details });
-    const shown = lines.map((command) => recorder.masker.quoting(command));
+    const shown = lines.map((command) => recorder.masker.maskMessage(command));
     recorder.record({ type: 'asked', approval }, needed + fenced(shown, Infinity) + waiting);
-    return recorder.history.pending as Request;
+    return recorder.history.pending as ApprovalRequest;
   }
 
   /**
@@ -124,8 +124,9 @@ export class Gate {
   private decisionOn(approval: Approval): Decision | undefined {
     const { store, id } = this.recorder;
     const at = host().now();
-    if (at >= approval.expiresAt) return settle(store, id, approval, { verdict: 'expire', by: '', via: 'clock', at });
-    return store.read<Decision>(store.ofSession(id, decisionFile(approval.number)));
+    if (at >= approval.expiresAt)
+      return recordFirstDecision(store, id, approval, { verdict: 'expire', by: '', via: 'clock', at });
+    return store.read<Decision>(store.sessionFile(id, decisionFile(approval.number)));
   }
 
   private requireInTime({ expiresAt, stepId }: Approval): true {
@@ -136,38 +137,45 @@ export class Gate {
     );
   }
 
-  private unknownOutcome({ approval, applied }: Request): Halt {
+  private unknownOutcome({ approval, applied }: ApprovalRequest): Halt {
     const known = applied ? `It had applied: ${applied.join('; ') || 'nothing'}` : 'Its outcome is unknown';
     const message = `The runner was interrupted while sending "${approval.commands.join('; ')}" at step ${approval.stepId}. ${known}. It is not sent again: look at the device`;
     return new Halt('escalated', message);
   }
 
-  private async send(request: Request, { about }: Asking, batch: Batch): Promise<RunEvent> {
+  private async send(request: ApprovalRequest, { about }: ApprovalEffect, batch: Batch): Promise<RunEvent> {
     const { recorder, connection } = this;
     const { store, id } = recorder;
     const { approval } = request;
     const beforeSend = (): void => {
-      connection.requireGo();
+      connection.throwIfStopped();
       this.requireInTime(approval);
       recorder.record({ type: 'sending' });
       // Only one process can create this file, so the batch is sent once even if two runners think they hold the lock.
-      if (!store.createOnce(store.ofSession(id, `sent-${approval.number}.json`), {}))
+      if (!store.createOnce(store.sessionFile(id, `sent-${approval.number}.json`), {}))
         throw this.unknownOutcome(request);
     };
-    Gate.inFlight++;
+    ApprovalGate.inFlight++;
     const sent = await connection.device
       .send(batch, beforeSend)
-      .catch((error: unknown): Sent => {
+      .catch((error: unknown): SendResult => {
         if (!(error instanceof DeviceError)) throw error;
         return { output: error.output ?? '', applied: [], problem: { outcome: 'escalation', message: error.message } };
       })
-      .finally(() => Gate.inFlight--);
+      .finally(() => ApprovalGate.inFlight--);
     const { output: text, applied, problem } = sent;
     const isRead = about === 'read';
     const action = ACTION_TYPES[about];
     const successRole = isRead ? 'check' : 'change';
     const role = problem ? 'error' : successRole;
-    const output: Output = { stepId: approval.stepId, role, commands: batch.lines, action, text, at: host().now() };
+    const output: DeviceOutput = {
+      stepId: approval.stepId,
+      role,
+      commands: batch.lines,
+      action,
+      text,
+      at: host().now(),
+    };
     const lines =
       applied.length > 0
         ? `Applied: ${applied.map((each) => each.trim()).join('; ')}`

@@ -3,9 +3,9 @@ import { refusal } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import type { Incident } from '../../kb/context/incident.ts';
 import { Masker } from '../log/mask.ts';
-import { gistOf, parseLog } from '../log/parse.ts';
+import { parseLog, summarizeBlock } from '../log/parse.ts';
 import type { Session } from '../state/session.ts';
-import { accountOf } from './account.ts';
+import { summarizeSession } from './summary.ts';
 
 /** Matches the log blocks that belong in an incident's timeline. The others are bookkeeping. */
 const TIMELINE_LABEL = /^(step|approv|denied|expired|config|escalat|resol|fail|fault)/i;
@@ -15,9 +15,9 @@ export function incidentOf(root: string, { id, file, history, incidentId, alertI
   if (!history) throw refusal(`${id} was not run from this clone, so what happened is not known.`);
   const { opening, startedAt, end, context } = history;
   if (!end) throw refusal(`${id} has not ended yet.`);
-  const { cause, remediation, approvals, verification, risk, entity } = accountOf(history);
+  const { cause, remediation, approvals, verification, risk, entity } = summarizeSession(history);
   const timeline = parseLog(readText(join(root, file), file) ?? '')
-    .blocks.map((block) => ({ clock: block.clock ?? '', ...gistOf(block) }))
+    .blocks.map((block) => ({ clock: block.clock ?? '', ...summarizeBlock(block) }))
     .filter(({ clock, label }) => clock && TIMELINE_LABEL.test(label));
   return {
     id: incidentId,
@@ -27,7 +27,7 @@ export function incidentOf(root: string, { id, file, history, incidentId, alertI
     device,
     entity,
     severity: context?.kb_sev_level === 'unknown' ? undefined : context?.kb_sev_level,
-    logLine: new Masker().output(opening.alert.raw_message ?? ''),
+    logLine: new Masker().maskOutput(opening.alert.raw_message ?? ''),
     startedAt,
     endedAt: end.at,
     ending: end.ending,

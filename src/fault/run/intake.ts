@@ -19,9 +19,9 @@ import { settingsOfDevice } from '../devices/inventory.ts';
 import { block, bullets } from '../log/blocks.ts';
 import { logFileOf } from '../places.ts';
 import { readFaultSettings } from '../settings.ts';
-import type { Book } from '../state/book.ts';
 import { alertIdOf, type Entry, JOURNAL, JOURNAL_VERSION, type Opening, type Repair } from '../state/journal.ts';
 import { isOver, REPEATS_FILE, type Session, stateOf } from '../state/session.ts';
+import type { SessionIndex } from '../state/session-index.ts';
 
 const DEFAULT_APPROVAL_MINUTES = 30;
 
@@ -33,14 +33,18 @@ export interface Admission {
   repeats: number;
 }
 
-export interface Sources {
+export interface RepairSources {
   /** The reader reads the real repository, even when a dry run keeps its session in a temporary folder. */
   reader: Reader;
   remote: Remote;
 }
 
 /** Looks up the alert's repair. If there is none, `repair` is a text that says why. */
-function findRepair({ reader, remote }: Sources, alert: Alert, at: number): { repair: Repair | string; log: string } {
+function findRepair(
+  { reader, remote }: RepairSources,
+  alert: Alert,
+  at: number,
+): { repair: Repair | string; log: string } {
   const { block: found, problems } = lookUpFault(reader, alert.alert_def_id, eventTextsOf(alert));
   const { fs_path: fsPath, raw_path: rawPath } = found.artifacts;
   const folder = posix.dirname(rawPath === 'none' ? fsPath : rawPath);
@@ -107,7 +111,12 @@ function headerOf({ alert, source, repair, device }: Opening, at: number): strin
  * Stores the alert as a new session, with a copy of the artifacts and settings that the session will need. If the alert
  * repeats an open session, it is counted there instead.
  */
-export function admit(index: Book, sources: Sources, alert: Alert, source: Opening['source']): Promise<Admission> {
+export function admit(
+  index: SessionIndex,
+  sources: RepairSources,
+  alert: Alert,
+  source: Opening['source'],
+): Promise<Admission> {
   const { store } = index;
   store.makeFolder(store.path());
   return withLock(store.path('intake'), () => {
@@ -118,11 +127,11 @@ export function admit(index: Book, sources: Sources, alert: Alert, source: Openi
     const isOpen = (session: Session | undefined): boolean =>
       Boolean(session?.history && !session.stop && !isOver(stateOf(session, at)));
     const earlier = store
-      .open()
+      .openSessions()
       .flatMap((open) => (open.key === key ? [index.session(open.id)] : []))
       .find(isOpen);
     if (earlier) {
-      store.append(store.ofSession(earlier.id, REPEATS_FILE), `${isoTime(at)} ${alert.incident_id}\n`, true);
+      store.append(store.sessionFile(earlier.id, REPEATS_FILE), `${isoTime(at)} ${alert.incident_id}\n`, true);
       return { id: earlier.id, incidentId: earlier.incidentId, alertId: earlier.alertId, repeats: earlier.repeats + 1 };
     }
 
@@ -151,7 +160,7 @@ export function admit(index: Book, sources: Sources, alert: Alert, source: Openi
     };
     const entry: Entry = { type: 'opened', at, ...opening, log: headerOf(opening, at) + log };
     store.markOpen(id, key);
-    store.append(store.ofSession(id, JOURNAL), `${JSON.stringify(entry)}\n`, true);
+    store.append(store.sessionFile(id, JOURNAL), `${JSON.stringify(entry)}\n`, true);
     return { id, incidentId, alertId, repeats: 0 };
   });
 }

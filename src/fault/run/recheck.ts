@@ -2,12 +2,12 @@ import { equal } from '../../base/json.ts';
 import type { Workflow } from '../../ia/schemas/workflow.ts';
 import { advance } from '../../ia/workflow/engine.ts';
 import type { Observation, RunEvent, RunState } from '../../ia/workflow/state.ts';
-import type { Line } from './line.ts';
-import { outputBlocks } from './narration.ts';
-import type { Output, Recorder } from './recorder.ts';
-import type { Asking } from './requests.ts';
+import type { DeviceConnection } from './connection.ts';
+import { outputBlocks } from './log-entries.ts';
+import type { DeviceOutput, Recorder } from './recorder.ts';
+import type { ApprovalEffect } from './requests.ts';
 
-function differenceOf(now: RunState, then: RunState, { commands }: Asking): string | undefined {
+function differenceOf(now: RunState, then: RunState, { commands }: ApprovalEffect): string | undefined {
   const visit = then.stepPath.length - 1;
   const branch = now.branches[visit]?.actionId;
   const approved = then.branches[visit]?.actionId;
@@ -24,14 +24,14 @@ function differenceOf(now: RunState, then: RunState, { commands }: Asking): stri
  */
 export async function recheck(
   recorder: Recorder,
-  connection: Line,
+  connection: DeviceConnection,
   workflow: Workflow,
   approved: RunState,
-  approvalEffect: Asking,
+  approvalEffect: ApprovalEffect,
 ): Promise<string | undefined> {
   const { start, approvedReads } = recorder.history.visit;
   if (!start) return undefined;
-  const outputs: Output[] = [];
+  const outputs: DeviceOutput[] = [];
   const seen: Observation[] = [];
   let state = start;
   let problem: string | undefined;

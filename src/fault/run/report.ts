@@ -1,11 +1,11 @@
 import markdownIt from 'markdown-it';
 import { isoTime } from '../../base/times.ts';
 import type { Fields } from '../log/blocks.ts';
-import { fieldOf, gistOf, parseLog } from '../log/parse.ts';
+import { fieldOf, parseLog, summarizeBlock } from '../log/parse.ts';
 import type { History } from '../state/history.ts';
 import { alertIdOf } from '../state/journal.ts';
-import type { Account } from './account.ts';
-import { contextFields } from './narration.ts';
+import { contextFields } from './log-entries.ts';
+import type { SessionSummary } from './summary.ts';
 
 const { escapeHtml } = markdownIt().utils;
 
@@ -30,7 +30,7 @@ const link = (path: string, text = path): string =>
 /** Returns the report as one HTML page, which loads nothing from the network and runs no script. */
 export function reportPage(
   { opening, startedAt, end, context }: History,
-  summary: Account,
+  summary: SessionSummary,
   log: string,
   files: { path: string; bytes: number }[],
   warnings: string[],
@@ -39,7 +39,7 @@ export function reportPage(
   const timeline = parseLog(log)
     .blocks.filter(({ clock }) => clock)
     .map((block) => {
-      const { label, detail } = gistOf(block);
+      const { label, detail } = summarizeBlock(block);
       const evidence = fieldOf(block, 'evidence', 'result') ?? '';
       const capture = fieldOf(block, 'capture_path');
       const text = `${escapeHtml(detail)}<small>${escapeHtml(evidence)}</small>`;

@@ -5,20 +5,20 @@ import { collapseSpace } from '../../base/text.ts';
 import { type Action, actionsOf, stepWithId, type Workflow } from '../../ia/schemas/workflow.ts';
 import type { Effect, RunState } from '../../ia/workflow/state.ts';
 import type { Batch } from '../devices/device.ts';
-import { platformOf, wrapped } from '../devices/platforms.ts';
+import { platformOf, wrapInConfigMode } from '../devices/platforms.ts';
 import { digestOf } from '../state/answers.ts';
 import type { History } from '../state/history.ts';
 import type { Approval, Opening } from '../state/journal.ts';
 
 const EVIDENCE_ITEMS = 4;
 
-export type Asking = Extract<Effect, { kind: 'approval' }>;
+export type ApprovalEffect = Extract<Effect, { kind: 'approval' }>;
 
 /** Returns the batch to send, or a text that says why it cannot be built. */
-export function batchOf({ device, repair, alert }: Opening, { about, commands }: Asking): Batch | string {
+export function batchOf({ device, repair, alert }: Opening, { about, commands }: ApprovalEffect): Batch | string {
   if (about !== 'config_cli') return { lines: commands };
   const platform = platformOf(device, repair?.osVersions ?? []);
-  if (platform) return { lines: wrapped(commands, platform), platform };
+  if (platform) return { lines: wrapInConfigMode(commands, platform), platform };
   return `the operating system of ${alert.device_hostname} is unknown, so the change cannot be wrapped. Set its platform in ${SETTINGS_FILE}`;
 }
 
@@ -34,7 +34,7 @@ export function approvalFor(
   history: History,
   workflow: Workflow,
   state: RunState,
-  { about }: Asking,
+  { about }: ApprovalEffect,
   commands: string[],
 ): Approval {
   const { phase, stepPath, branches } = state;

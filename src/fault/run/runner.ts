@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isExpected, orNothing, orProblem, TendError } from '../../base/errors.ts';
+import { attemptAsync, isExpected, orUndefined, TendError } from '../../base/errors.ts';
 import { currentDate, host } from '../../base/host.ts';
 import { signatureFacts } from '../../ia/catalog/facts.ts';
 import { contextFor } from '../../kb/context/context.ts';
@@ -9,22 +9,22 @@ import { loadVault } from '../../kb/vault/load.ts';
 import { Vault } from '../../kb/vault/vault.ts';
 import type { Alert } from '../alerts/alert.ts';
 import { connect } from '../devices/inventory.ts';
-import { Book } from '../state/book.ts';
-import { claim } from '../state/claims.ts';
 import type { Opening } from '../state/journal.ts';
 import { alertIdOf } from '../state/journal.ts';
+import { tryLock } from '../state/locks.ts';
 import { hasRunner } from '../state/session.ts';
-import type { Store } from '../state/store.ts';
+import { SessionIndex } from '../state/session-index.ts';
+import type { SessionStore } from '../state/store.ts';
 import type { Webex } from '../webex/api.ts';
 import { Notifier } from '../webex/notifier.ts';
 import { writeMetadata } from './bundle.ts';
-import { close, recordEnd } from './closing.ts';
-import { Gate } from './gate.ts';
-import { type Admission, admit, type Sources } from './intake.ts';
-import { Line } from './line.ts';
-import { contextFields } from './narration.ts';
+import { closeSession, recordEnd } from './closing.ts';
+import { DeviceConnection } from './connection.ts';
+import { ApprovalGate } from './gate.ts';
+import { type Admission, admit, type RepairSources } from './intake.ts';
+import { contextFields } from './log-entries.ts';
 import { Recorder } from './recorder.ts';
-import { type End, Steps } from './steps.ts';
+import { type SessionEnd, WorkflowDriver } from './steps.ts';
 
 /** A session that broke with an error, such as a full disk, is tried again after this long. */
 const RETRY_BROKEN_MS = 30_000;
@@ -32,8 +32,8 @@ const VAULT_FRESH_MS = 1000;
 
 /** Runs sessions. Only the runner sends a workflow's commands to devices. */
 export class Runner {
-  readonly book: Book;
-  readonly sources: Sources;
+  readonly sessionIndex: SessionIndex;
+  readonly sources: RepairSources;
   readonly webex: Webex | undefined;
   readonly running = new Set<string>();
   private readonly isDryRun: boolean;
@@ -42,21 +42,25 @@ export class Runner {
   private readonly closed = new Set<string>();
   private vault: { snapshot: Promise<Vault>; at: number } | undefined;
 
-  constructor(store: Store, sources: Sources, { webex, isDryRun = false }: { webex?: Webex; isDryRun?: boolean }) {
-    this.book = new Book(store);
+  constructor(
+    store: SessionStore,
+    sources: RepairSources,
+    { webex, isDryRun = false }: { webex?: Webex; isDryRun?: boolean },
+  ) {
+    this.sessionIndex = new SessionIndex(store);
     this.sources = sources;
     this.webex = webex;
     this.isDryRun = isDryRun;
   }
 
   admit(alert: Alert, source: Opening['source']): Promise<Admission> {
-    return admit(this.book, this.sources, alert, source);
+    return admit(this.sessionIndex, this.sources, alert, source);
   }
 
   /** Runs a session to its end and returns true. Returns false if a live process already holds the session. */
   async run(id: string): Promise<boolean> {
-    const { store } = this.book;
-    const release = claim(store, store.path('sessions', id));
+    const { store } = this.sessionIndex;
+    const release = tryLock(store, store.path('sessions', id));
     if (!release) return false;
     this.running.add(id);
     try {
@@ -73,18 +77,18 @@ export class Runner {
    */
   start(id: string, report: (message: string) => void): void {
     this.run(id)
-      .then((hasRun) => hasRun && report(`${id}: ${this.book.session(id)?.history?.end?.ending}`))
+      .then((hasRun) => hasRun && report(`${id}: ${this.sessionIndex.session(id)?.history?.end?.ending}`))
       .catch((error: unknown) => this.markBroken(id, error, report));
   }
 
   /** Returns the ids of the unfinished sessions whose runner has died. */
   abandoned(report: (message: string) => void): string[] {
-    return this.book.store.open().flatMap(({ id }) => {
+    return this.sessionIndex.store.openSessions().flatMap(({ id }) => {
       if (this.running.has(id) || this.closed.has(id)) return [];
       if (host().now() - (this.brokenAt.get(id) ?? 0) < RETRY_BROKEN_MS) return [];
       try {
-        const session = this.book.session(id);
-        if (session?.history?.reached.has('closed')) this.closed.add(id);
+        const session = this.sessionIndex.session(id);
+        if (session?.history?.entryTypes.has('closed')) this.closed.add(id);
         return session?.history && !this.closed.has(id) && !hasRunner(session) ? id : [];
       } catch (error) {
         this.markBroken(id, error, report);
@@ -94,8 +98,8 @@ export class Runner {
   }
 
   /** Resolves once no change is being sent, so that the process can exit without leaving an outcome unknown. */
-  async settled(): Promise<void> {
-    while (Gate.inFlight > 0) await sleep(50);
+  async waitForSends(): Promise<void> {
+    while (ApprovalGate.inFlight > 0) await sleep(50);
   }
 
   private markBroken(id: string, error: unknown, report: (message: string) => void): void {
@@ -115,18 +119,18 @@ export class Runner {
       notifier.received();
       recordEnd(recorder, await this.repair(recorder, notifier));
     }
-    await close(recorder, notifier);
+    await closeSession(recorder, notifier);
   }
 
-  private async repair(recorder: Recorder, notifier: Notifier): Promise<End> {
+  private async repair(recorder: Recorder, notifier: Notifier): Promise<SessionEnd> {
     const { history } = recorder;
     const { alert, repair, device: settings, obstacle = '' } = history.opening;
     if (obstacle || !repair || !settings) return { ending: 'escalated', message: obstacle, isByWorkflow: false };
     const { root } = this.sources.reader;
     const device = await connect(alert.device_hostname, settings, root, () => history.applied);
-    return new Steps(
+    return new WorkflowDriver(
       recorder,
-      new Line(recorder, device, settings, root),
+      new DeviceConnection(recorder, device, settings, root),
       notifier,
       repair.workflow,
       this.isDryRun,
@@ -144,7 +148,7 @@ export class Runner {
     const latest = {
       at: Infinity,
       snapshot: Promise.resolve(vault?.snapshot).then(async (previous) => {
-        const read = await orProblem(loadVault(place, previous));
+        const read = await attemptAsync(loadVault(place, previous));
         latest.at = host().now();
         return read instanceof TendError ? new Vault(place, '', [], new Map(), []) : read;
       }),
@@ -163,7 +167,7 @@ export class Runner {
       at: currentDate(),
       mode: alert.kb_query_mode ?? 'standard',
       signature: signatureFacts(reader, alertId),
-      settings: orNothing(() => readKbSettings(reader.root)),
+      settings: orUndefined(() => readKbSettings(reader.root)),
     });
     recorder.record({ type: 'informed', context }, recorder.block('KB_CONTEXT_LOADED', contextFields(context)));
   }

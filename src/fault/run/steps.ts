@@ -6,18 +6,18 @@ import { advance, start } from '../../ia/workflow/engine.ts';
 import type { RunEvent, RunState, Transition } from '../../ia/workflow/state.ts';
 import type { History } from '../state/history.ts';
 import type { Notifier } from '../webex/notifier.ts';
-import { Gate } from './gate.ts';
-import { Halt, type Line, type Reading } from './line.ts';
-import { evidenceOf, finishedSteps, outputBlocks } from './narration.ts';
-import type { Output, Recorder } from './recorder.ts';
-import { type Asking, batchOf } from './requests.ts';
+import { type DeviceConnection, Halt, type ReadEffect } from './connection.ts';
+import { ApprovalGate } from './gate.ts';
+import { evidenceOf, finishedSteps, outputBlocks } from './log-entries.ts';
+import type { DeviceOutput, Recorder } from './recorder.ts';
+import { type ApprovalEffect, batchOf } from './requests.ts';
 
 const ENDINGS = { resolution: 'resolved', escalation: 'escalated', failure: 'failed' } as const;
 
-export type End = Omit<NonNullable<History['end']>, 'at'>;
+export type SessionEnd = Omit<NonNullable<History['end']>, 'at'>;
 
 /** This error is thrown when a dry run reaches its first change. */
-export class WouldAsk extends Error {
+export class DryRunStop extends Error {
   readonly commands: string[];
 
   constructor(commands: string[]) {
@@ -30,31 +30,37 @@ function contextVariables({ context }: History): JsonObject {
   return Object.fromEntries(Object.entries(context ?? {}).filter(([key]) => key.startsWith('kb_')));
 }
 
-function captureRoleOf(effect: Reading): Output['role'] {
+function captureRoleOf(effect: ReadEffect): DeviceOutput['role'] {
   if (effect.kind === 'logs') return 'logs';
   return effect.isEvidence ? 'evidence' : 'check';
 }
 
 /** Carries out the workflow engine's effects until the run ends, starting from the last state in the journal. */
-export class Steps {
+export class WorkflowDriver {
   private readonly recorder: Recorder;
-  private readonly connection: Line;
+  private readonly connection: DeviceConnection;
   private readonly notifier: Notifier;
   private readonly workflow: Workflow;
   /** A dry run has no gate. */
-  private readonly gate: Gate | undefined;
+  private readonly gate: ApprovalGate | undefined;
   /** Outputs are not journaled until their check is complete, so that a resumed step reads all of them again. */
-  private outputs: Output[] = [];
+  private outputs: DeviceOutput[] = [];
 
-  constructor(recorder: Recorder, connection: Line, notifier: Notifier, workflow: Workflow, isDryRun: boolean) {
+  constructor(
+    recorder: Recorder,
+    connection: DeviceConnection,
+    notifier: Notifier,
+    workflow: Workflow,
+    isDryRun: boolean,
+  ) {
     this.recorder = recorder;
     this.connection = connection;
     this.notifier = notifier;
     this.workflow = workflow;
-    this.gate = isDryRun ? undefined : new Gate(recorder, connection, notifier, workflow);
+    this.gate = isDryRun ? undefined : new ApprovalGate(recorder, connection, notifier, workflow);
   }
 
-  async run(): Promise<End> {
+  async run(): Promise<SessionEnd> {
     const { history } = this.recorder;
     const { alert_vars: alertVars, incident_id: incidentId } = history.opening.alert;
     try {
@@ -84,7 +90,7 @@ export class Steps {
     }
   }
 
-  private async read(state: RunState, effect: Reading): Promise<RunState> {
+  private async read(state: RunState, effect: ReadEffect): Promise<RunState> {
     const role = captureRoleOf(effect);
     const { output, problem } = await this.connection.read(effect, state, role);
     this.outputs.push(output);
@@ -99,12 +105,12 @@ export class Steps {
     return isMidCheck ? next.state : this.recordTransition(next);
   }
 
-  private async ask(state: RunState, effect: Asking): Promise<RunState> {
+  private async ask(state: RunState, effect: ApprovalEffect): Promise<RunState> {
     const { workflow, gate } = this;
     const batch = batchOf(this.recorder.history.opening, effect);
     if (typeof batch === 'string') throw new Halt('escalated', `At step ${state.stepPath.at(-1)} ${batch}`);
-    if (!gate) throw new WouldAsk(batch.lines);
-    const request = await gate.answered(state, effect, batch);
+    if (!gate) throw new DryRunStop(batch.lines);
+    const request = await gate.awaitDecision(state, effect, batch);
     const isApproved = request.decision?.verdict === 'approve';
     const decided = advance(workflow, state, { kind: 'decision', isApproved });
     if (!isApproved) return this.recordTransition(decided);

@@ -13,7 +13,7 @@ import {
   STOP_FILE,
   stateOf,
 } from './session.ts';
-import type { Store } from './store.ts';
+import type { SessionStore } from './store.ts';
 
 const MAX_REASON_LENGTH = 1000;
 
@@ -41,8 +41,13 @@ export function describeDecision({ verdict, by, via, at, reason }: Decision): st
 }
 
 /** Records the decision unless the request already has one. Returns whichever decision came first. */
-export function settle(store: Store, id: string, { number }: Approval, decision: Decision): Decision | undefined {
-  const file = store.ofSession(id, decisionFile(number));
+export function recordFirstDecision(
+  store: SessionStore,
+  id: string,
+  { number }: Approval,
+  decision: Decision,
+): Decision | undefined {
+  const file = store.sessionFile(id, decisionFile(number));
   return store.createOnce(file, decision) ? decision : store.read<Decision>(file);
 }
 
@@ -59,7 +64,7 @@ function requireLocalSession({ id, history, logged }: Session): void {
  * Records a person's answer, and returns the request. An approval needs the digest of the commands that the person saw.
  * A denial is always safe, so it needs none, but a denial with a digest applies only to that request.
  */
-export function answer(store: Store, id: string, decision: Decision, isDryRun = false): Approval {
+export function answerRequest(store: SessionStore, id: string, decision: Decision, isDryRun = false): Approval {
   const session = readSession(store, id);
   if (!session) throw refusal(`there is no session ${id}.`);
   requireLocalSession(session);
@@ -82,25 +87,25 @@ export function answer(store: Store, id: string, decision: Decision, isDryRun = 
   if (state !== 'waiting') throw refusal(`too late: ${id} has been ended. Your answer changes nothing.`);
   if (isDryRun) return approval;
   const ours = { ...decision, reason: decision.reason?.slice(0, MAX_REASON_LENGTH) || undefined };
-  const recorded = settle(store, id, approval, ours);
+  const recorded = recordFirstDecision(store, id, approval, ours);
   if (recorded !== ours) throw late(recorded);
   return approval;
 }
 
-export function stop(store: Store, session: Session, by: string, now: number): void {
+export function stop(store: SessionStore, session: Session, by: string, now: number): void {
   requireLocalSession(session);
   const state = stateOf(session, now);
   if (isOver(state)) throw refusal(`${session.id} has already ended: ${state}.`);
-  store.createOnce(store.ofSession(session.id, STOP_FILE), { by, at: now });
+  store.createOnce(store.sessionFile(session.id, STOP_FILE), { by, at: now });
 }
 
 /** Removes the session from the inbox. This is also the only way to dismiss a log whose writer has died. */
-export function acknowledge(store: Store, session: Session, by: string, now: number): void {
+export function acknowledge(store: SessionStore, session: Session, by: string, now: number): void {
   const { id, history } = session;
   const state = stateOf(session, now);
   if (history && !isOver(state)) throw refusal(`${id} is still ${state}. \`tend fault stop\` ends it.`);
   store.createOnce(acknowledgementOf(store, id), { by, at: now });
-  if (!history || history.reached.has('closed')) store.unmark(id);
+  if (!history || history.entryTypes.has('closed')) store.unmarkOpen(id);
 }
 
 export const runnerAdvice = (session: Session): string =>

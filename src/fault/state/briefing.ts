@@ -29,7 +29,7 @@ export function riskOf({ about }: Pick<Approval, 'about'>, device: string): stri
 }
 
 /** Returns the facts from the knowledge base that matter to someone who approves a change. */
-export function kbRule(context: ReaderBlock): string {
+export function describeKbContext(context: ReaderBlock): string {
   const {
     kb_change_window_active: isActive,
     kb_known_issue_match: issue,
@@ -71,7 +71,7 @@ export function briefingOf(session: Session, now: number): Briefing | undefined 
     .map(({ lines, at }): [string, string] => ['Why', `${lines.join(' · ')} (${ago(at, now)})`]);
   const facts: Briefing['facts'] = [
     ...evidence.slice(0, 1),
-    ['KB', context ? kbRule(context) : ''],
+    ['KB', context ? describeKbContext(context) : ''],
     ['Risk', riskOf(approval, device)],
     ['Then', approval.afterwards],
     ['Alert', entityOf(opening)],

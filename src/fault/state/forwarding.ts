@@ -6,7 +6,7 @@ import { request } from '../../base/http.ts';
 import { listOf, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
 import type { Decision } from './journal.ts';
 import { readSession, type Session } from './session.ts';
-import type { Store } from './store.ts';
+import type { SessionStore } from './store.ts';
 
 const TIMEOUT_MS = 10_000;
 const SEARCHED_SESSIONS = 100;
@@ -67,13 +67,14 @@ async function agentSessionOf(incident: string, agent: string): Promise<string> 
 export const requestKey = ({ id, logged }: Session): string =>
   sha256(JSON.stringify([id, logged?.requestAt, logged?.commands])).slice(0, 20);
 
-const markerPath = (store: Store, session: Session): string => store.path('forwarded', `${requestKey(session)}.json`);
+const markerPath = (store: SessionStore, session: Session): string =>
+  store.path('forwarded', `${requestKey(session)}.json`);
 
 /**
  * Sends a decision to a session of the original troubleshooting agent, in the words that it expects. Each request is
  * answered only once.
  */
-export async function forward(store: Store, session: Session, decision: Decision): Promise<void> {
+export async function forward(store: SessionStore, session: Session, decision: Decision): Promise<void> {
   const agent = agentName();
   const id = await agentSessionOf(session.incidentId, agent);
   const current = readSession(store, session.id);

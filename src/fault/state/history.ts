@@ -2,7 +2,7 @@ import type { RunState } from '../../ia/workflow/state.ts';
 import type { ReaderBlock } from '../../kb/context/context.ts';
 import type { Approval, Capture, Decision, Ending, Entry, Evidence, Opening } from './journal.ts';
 
-export interface Request {
+export interface ApprovalRequest {
   approval: Approval;
   decision?: Decision;
   /** The request's batch may have reached the device. */
@@ -17,18 +17,18 @@ export interface Request {
 export class History {
   readonly opening: Opening;
   readonly startedAt: number;
-  readonly requests: Request[] = [];
+  readonly requests: ApprovalRequest[] = [];
   readonly captures: Capture[] = [];
   readonly evidence: Evidence[] = [];
   /** The types of entry that the journal contains. */
-  readonly reached = new Set<Entry['type']>();
+  readonly entryTypes = new Set<Entry['type']>();
   readonly notified = new Set<string>();
   lastAt: number;
   messagesSent = 0;
   context: ReaderBlock | undefined;
   run: { state: RunState; at: number } | undefined;
   /** The request at which the run has stopped. */
-  pending: Request | undefined;
+  pending: ApprovalRequest | undefined;
   /** The current visit to a step: the state before its first read, if it reads, and what was approved during it. */
   visit: { start?: RunState; approvedReads: Map<string, string>; hasChanged?: boolean } = { approvedReads: new Map() };
   end: { ending: Ending; message: string; isByWorkflow: boolean; at: number } | undefined;
@@ -55,7 +55,7 @@ export class History {
 
   add(entry: Entry): void {
     this.lastAt = entry.at;
-    this.reached.add(entry.type);
+    this.entryTypes.add(entry.type);
     this.captures.push(...(entry.captures ?? []));
     const { pending } = this;
     if (entry.type === 'informed') this.context = entry.context;

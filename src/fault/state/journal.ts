@@ -6,7 +6,7 @@ import type { ChangeKind, RunState } from '../../ia/workflow/state.ts';
 import type { ReaderBlock } from '../../kb/context/context.ts';
 import type { Alert } from '../alerts/alert.ts';
 import type { DeviceSettings } from '../settings.ts';
-import type { Store } from './store.ts';
+import type { SessionStore } from './store.ts';
 
 export const JOURNAL = 'journal.jsonl';
 export const JOURNAL_VERSION = 1;
@@ -105,8 +105,8 @@ export type Event =
 export type Entry = Event & { at: number; log?: string; captures?: Capture[] };
 
 /** Reads a session's journal. `bytes` is the length of its complete lines, since a kill may truncate the last one. */
-export function readJournal(store: Store, id: string): { entries: Entry[]; bytes: number } {
-  const file = store.ofSession(id, JOURNAL);
+export function readJournal(store: SessionStore, id: string): { entries: Entry[]; bytes: number } {
+  const file = store.sessionFile(id, JOURNAL);
   const content = readBytes(file) ?? Buffer.alloc(0);
   const bytes = content.lastIndexOf('\n') + 1;
   const entries = content.toString('utf8', 0, bytes).split('\n').slice(0, -1).map(parseOrUndefined);

@@ -4,14 +4,14 @@ import { readText } from '../../base/files.ts';
 import { type JsonObject, objectFrom } from '../../base/json.ts';
 import { dayOf, snakeCase } from '../../base/text.ts';
 import type { Test } from '../../ia/schemas/bundle.ts';
-import { atLeastOne } from '../../ia/schemas/bundle.ts';
+import { withAtLeastOneResponse } from '../../ia/schemas/bundle.ts';
 import { namesReadBy } from '../alerts/variables.ts';
 import { bundleFolderOf, RAW_OUTPUT } from '../places.ts';
 import type { Capture } from './journal.ts';
 import type { Session } from './session.ts';
 
 /** Converts a finished session into a test of its workflow, using the masked output in its bundle. */
-export function testFrom(root: string, { id, history, device }: Session): Test {
+export function testFromSession(root: string, { id, history, device }: Session): Test {
   if (!history) throw refusal(`${id} was not run from this clone, so its alert and its steps are not known.`);
   const { opening, end, run, captures, requests, context, startedAt } = history;
   const effect = run?.state.effect;
@@ -49,7 +49,7 @@ export function testFrom(root: string, { id, history, device }: Session): Test {
       alert_vars: used(opening.alert.alert_vars),
     },
     kb_context_override: Object.keys(fromKb).length > 0 ? fromKb : undefined,
-    responses: atLeastOne(responses, stepPath[0]),
+    responses: withAtLeastOneResponse(responses, stepPath[0]),
     log_entries: logs.length > 0 ? [...new Set(logs)] : undefined,
     // The default is explicit, because the test would otherwise inherit its bundle's approvals, which might deny.
     approvals:

@@ -1,5 +1,5 @@
 import { columns } from '../../base/columns.ts';
-import { exact } from '../../base/safe-text.ts';
+import { visibleCommand } from '../../base/safe-text.ts';
 import { shellQuote } from '../../base/text.ts';
 import { timeLeft } from '../../base/times.ts';
 import { briefingOf } from './briefing.ts';
@@ -17,7 +17,7 @@ export function requestLines(session: Session, now: number): string[] {
   const left = approval ? [['Time left', timeLeft(approval.expiresAt, now)]] : [];
   return [
     heading,
-    ...commands.map((command) => `    ${exact(command)}`),
+    ...commands.map((command) => `    ${visibleCommand(command)}`),
     '',
     ...columns([...facts, ...left]),
     ...answers,

@@ -4,15 +4,15 @@ import { readText, statOf } from '../../base/files.ts';
 import { isRunning, type Process } from '../../base/processes.ts';
 import { readLog } from '../log/read.ts';
 import { logFileOf } from '../places.ts';
-import { holderOf } from './claims.ts';
 import { History } from './history.ts';
 import { alertIdOf, type Decision, type Ending, readJournal } from './journal.ts';
-import type { Store } from './store.ts';
+import { lockHolder } from './locks.ts';
+import type { SessionStore } from './store.ts';
 
 export type State = 'running' | 'waiting' | 'interrupted' | Ending;
 
 /** Who did something, and when. */
-export interface Mark {
+export interface UserAction {
   by: string;
   at: number;
 }
@@ -32,23 +32,23 @@ export interface Session {
   holder?: Process;
   /** The answer to the pending request, which the runner may not have seen yet. */
   decision?: Decision;
-  stop?: Mark;
+  stop?: UserAction;
   logged?: { state: State; message: string; commands: string[]; requestAt?: number };
 }
 
 export const decisionFile = (number: number): string => `decision-${number}.json`;
 export const STOP_FILE = 'stop.json';
 export const REPEATS_FILE = 'repeats';
-export const acknowledgementOf = (store: Store, id: string): string => store.path('acknowledged', `${id}.json`);
+export const acknowledgementOf = (store: SessionStore, id: string): string => store.path('acknowledged', `${id}.json`);
 
-export function repeatsOf(store: Store, id: string): number {
-  const file = store.ofSession(id, REPEATS_FILE);
+export function repeatsOf(store: SessionStore, id: string): number {
+  const file = store.sessionFile(id, REPEATS_FILE);
   return statOf(file) ? (readText(file) ?? '').split('\n').length - 1 : 0;
 }
 
 type Common = Pick<Session, 'id' | 'file' | 'isAcknowledged'>;
 
-function fromJournal(store: Store, common: Common): Session | undefined {
+function fromJournal(store: SessionStore, common: Common): Session | undefined {
   const { id } = common;
   const history = History.of(readJournal(store, id).entries);
   if (!history) return undefined;
@@ -62,16 +62,16 @@ function fromJournal(store: Store, common: Common): Session | undefined {
     lastWriteAt: history.lastAt,
     repeats: repeatsOf(store, id),
     history,
-    holder: history.reached.has('closed') ? undefined : holderOf(store, store.path('sessions', id)),
-    decision: pending && store.read<Decision>(store.ofSession(id, decisionFile(pending.approval.number))),
-    stop: end ? undefined : store.read<Mark>(store.ofSession(id, STOP_FILE)),
+    holder: history.entryTypes.has('closed') ? undefined : lockHolder(store, store.path('sessions', id)),
+    decision: pending && store.read<Decision>(store.sessionFile(id, decisionFile(pending.approval.number))),
+    stop: end ? undefined : store.read<UserAction>(store.sessionFile(id, STOP_FILE)),
   };
 }
 
 /**
  * Reads a session. If its state files are unreadable, it falls back to the log, so that listing sessions still works.
  */
-export function readSession(store: Store, id: string): Session | undefined {
+export function readSession(store: SessionStore, id: string): Session | undefined {
   const file = logFileOf(id);
   const common = { id, file, isAcknowledged: statOf(acknowledgementOf(store, id)) !== undefined };
   const ours = attempt(() => fromJournal(store, common));
@@ -109,7 +109,7 @@ export function stateOf(session: Session, now: number): State {
 export const isOver = (state: State): boolean => !['running', 'waiting', 'interrupted'].includes(state);
 
 /** Returns whether a session in this state ended badly, and so stays in the inbox until someone acknowledges it. */
-export const wantsAcknowledging = (state: State): boolean => ['escalated', 'failed', 'expired'].includes(state);
+export const needsAcknowledgement = (state: State): boolean => ['escalated', 'failed', 'expired'].includes(state);
 
 /** Returns one sentence about how the session ended, or an empty text if it has not. */
 export function outcomeOf(session: Session, now: number): string {

@@ -8,7 +8,7 @@ import { parseOrUndefined } from '../../base/json.ts';
 import { STATE } from '../places.ts';
 
 /** Holds the session files that runners, screens and commands share. They get the group and permissions of `.git`. */
-export class Store {
+export class SessionStore {
   readonly root: string;
   private readonly repo: Repo;
 
@@ -21,12 +21,12 @@ export class Store {
     return join(this.repo.stateDir, STATE, ...parts);
   }
 
-  ofSession(id: string, name: string): string {
+  sessionFile(id: string, name: string): string {
     return this.path('sessions', id, name);
   }
 
   /** Returns the sessions that have not ended or are not acknowledged, each with the key that its repeats share. */
-  open(): { id: string; key: string; marker: string }[] {
+  openSessions(): { id: string; key: string; marker: string }[] {
     return namesIn(this.path('open')).flatMap((name) => {
       const [, key, id] = /^([0-9a-f]+)\.(.+)(?<!\.tend-tmp)$/.exec(name) ?? [];
       return key && id ? { id, key, marker: this.path('open', name) } : [];
@@ -37,8 +37,9 @@ export class Store {
     this.append(this.path('open', `${key}.${id}`), '');
   }
 
-  unmark(id: string): void {
-    for (const { marker } of this.open().filter((session) => session.id === id)) rmSync(marker, { force: true });
+  unmarkOpen(id: string): void {
+    for (const { marker } of this.openSessions().filter((session) => session.id === id))
+      rmSync(marker, { force: true });
   }
 
   read<Value>(path: string): Value | undefined {

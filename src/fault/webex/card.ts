@@ -1,11 +1,11 @@
-import { exact } from '../../base/safe-text.ts';
+import { visibleCommand } from '../../base/safe-text.ts';
 import { isoTime } from '../../base/times.ts';
 import { oneLine } from '../log/blocks.ts';
-import type { Account } from '../run/account.ts';
+import type { SessionSummary } from '../run/summary.ts';
 import { riskOf } from '../state/briefing.ts';
 import type { History } from '../state/history.ts';
 import type { Approval } from '../state/journal.ts';
-import { literal } from './messages.ts';
+import { escapeWebexText } from './messages.ts';
 
 export const CALLBACK = 'fault_approval';
 const MAX_BYTES = 22_740;
@@ -17,7 +17,7 @@ const verbatim = (text: string, style: object = {}): object => ({
 });
 
 function commandBlock(command: string): object {
-  const text = exact(command);
+  const text = visibleCommand(command);
   // A TextBlock would turn some characters into markup, and so show a different command from the one that is sent.
   const isPlain = /^ {0,3}[A-Za-z][A-Za-z\d .,:/|"=-]*$/.test(text);
   const block = isPlain
@@ -30,7 +30,11 @@ function commandBlock(command: string): object {
  * Returns the approval card, or `undefined` if the whole batch does not fit. Nobody may approve a batch that they see
  * only in part.
  */
-export function cardMessage({ opening, context }: History, approval: Approval, summary: Account): object | undefined {
+export function cardMessage(
+  { opening, context }: History,
+  approval: Approval,
+  summary: SessionSummary,
+): object | undefined {
   const { alert, repair, id: sessionId } = opening;
   const facts = {
     'Incident ID': alert.incident_id,
@@ -67,7 +71,10 @@ export function cardMessage({ opening, context }: History, approval: Approval, s
       verbatim(oneLine(summary.title)),
       {
         type: 'FactSet',
-        facts: Object.entries(facts).map(([title, value]) => ({ title, value: literal(String(value ?? '')) || '-' })),
+        facts: Object.entries(facts).map(([title, value]) => ({
+          title,
+          value: escapeWebexText(String(value ?? '')) || '-',
+        })),
       },
       ...labelled('Objective', approval.objective),
       ...labelled(

@@ -1,12 +1,12 @@
-import { attempt, orProblem, TendError } from '../../base/errors.ts';
+import { attempt, attemptAsync, TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
 import { type Json, own, textAt } from '../../base/json.ts';
 import { readFaultSettings } from '../settings.ts';
-import { answer } from '../state/answers.ts';
-import type { Book } from '../state/book.ts';
+import { answerRequest } from '../state/answers.ts';
+import type { SessionIndex } from '../state/session-index.ts';
 import type { Webex } from './api.ts';
 import { CALLBACK } from './card.ts';
-import { literal } from './messages.ts';
+import { escapeWebexText } from './messages.ts';
 
 const MAX_SEEN_CLICKS = 10_000;
 
@@ -14,31 +14,33 @@ const MAX_SEEN_CLICKS = 10_000;
  * Turns clicks on cards into decisions. A click's content is always fetched from Webex, and never taken from its
  * notification.
  */
-export class Clicks {
+export class ClickHandler {
   private readonly webex: Webex;
-  private readonly sessions: Book;
+  private readonly sessions: SessionIndex;
   /** These are the clicks already handled. With both a webhook and a websocket, each click arrives twice. */
   private readonly seen = new Set<string>();
 
-  constructor(webex: Webex, sessions: Book) {
+  constructor(webex: Webex, sessions: SessionIndex) {
     this.webex = webex;
     this.sessions = sessions;
   }
 
-  async take(actionId: string): Promise<void> {
+  async handle(actionId: string): Promise<void> {
     const { webex, seen } = this;
     const action = await webex.call('GET', `/attachment/actions/${encodeURIComponent(actionId)}`);
     if (seen.has(actionId) || textAt(action, 'inputs', 'callback_keyword') !== CALLBACK) return;
     if (seen.size > MAX_SEEN_CLICKS) seen.clear();
     seen.add(actionId);
     const personId = textAt(action, 'personId');
-    const person = personId ? await orProblem(webex.call('GET', `/people/${encodeURIComponent(personId)}`)) : undefined;
+    const person = personId
+      ? await attemptAsync(webex.call('GET', `/people/${encodeURIComponent(personId)}`))
+      : undefined;
     const known = person instanceof TendError ? undefined : person;
     const emails = [own(known, 'emails')].flat().filter((email) => typeof email === 'string');
     const name = textAt(known, 'displayName') || emails[0] || personId || 'unknown user';
     const refused = attempt(() => this.decide(action, name, emails));
     if (refused instanceof TendError) {
-      const markdown = `**${literal(name)}**, that click decided nothing: ${literal(refused.reason)}`;
+      const markdown = `**${escapeWebexText(name)}**, that click decided nothing: ${escapeWebexText(refused.reason)}`;
       await webex.post({ markdown, roomId: textAt(action, 'roomId') ?? webex.roomId });
     }
   }
@@ -63,6 +65,6 @@ export class Clicks {
       throw new TendError('you are not among the approvers.');
     const verdict = /^approved?$/i.test(choice.trim()) ? 'approve' : 'deny';
     const by = emails[0] && emails[0] !== name ? `${name} (${emails[0]})` : name;
-    answer(sessions.store, session.id, { verdict, by, via: 'Webex', at, digest });
+    answerRequest(sessions.store, session.id, { verdict, by, via: 'Webex', at, digest });
   }
 }

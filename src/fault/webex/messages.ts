@@ -1,10 +1,10 @@
 import { isoTime } from '../../base/times.ts';
 import { type Fields, oneLine } from '../log/blocks.ts';
 import { logFileOf } from '../places.ts';
-import type { Account } from '../run/account.ts';
-import type { StepReport } from '../run/narration.ts';
+import type { StepReport } from '../run/log-entries.ts';
+import type { SessionSummary } from '../run/summary.ts';
 import { describeDecision } from '../state/answers.ts';
-import type { History, Request } from '../state/history.ts';
+import type { ApprovalRequest, History } from '../state/history.ts';
 import { alertIdOf } from '../state/journal.ts';
 
 /** Webex accepts 7,439 bytes. The margin is for uploads, whose form encoding adds a byte to each line break. */
@@ -12,7 +12,7 @@ const MAX_BYTES = 7400;
 const MAX_VALUE_LENGTH = 600;
 
 /** Escapes a text so that Webex shows it as it is, without turning any of it into markup, a link or a mention. */
-export function literal(text: string): string {
+export function escapeWebexText(text: string): string {
   const line = oneLine(text);
   return (line.length > MAX_VALUE_LENGTH ? `${line.slice(0, MAX_VALUE_LENGTH).toWellFormed()}…` : line)
     .replace(/[\\`*[\]~]|(?<![A-Za-z\d])_|_(?![A-Za-z\d])/g, '\\$&')
@@ -28,7 +28,7 @@ function withinLimit(markdown: string): string {
 
 const present = (fields: Fields): [string, string][] =>
   Object.entries(fields).flatMap(([label, value]): [string, string][] =>
-    value === undefined || value === '' ? [] : [[label, literal(String(value))]],
+    value === undefined || value === '' ? [] : [[label, escapeWebexText(String(value))]],
   );
 
 function message(title: string, { opening }: History, facts: Fields, paragraphs: Fields = {}): string {
@@ -43,7 +43,7 @@ function message(title: string, { opening }: History, facts: Fields, paragraphs:
   return withinLimit([title, list.join('\n'), ...rest].join('\n\n'));
 }
 
-export function receivedMessage(history: History, { title, entity }: Account): string {
+export function receivedMessage(history: History, { title, entity }: SessionSummary): string {
   const { context, opening } = history;
   const link = opening.alert.alert_vars.splunk_results_link;
   return message('**🚨 Fault Alert Received — Beginning Remediation** <@all>', history, {
@@ -61,33 +61,33 @@ export function receivedMessage(history: History, { title, entity }: Account): s
 }
 
 export function progressMessage(history: History, step: StepReport): string {
-  const title = `**Step ${literal(step.step_id)} complete — ${literal(step.step_name ?? '')}**`;
+  const title = `**Step ${escapeWebexText(step.step_id)} complete — ${escapeWebexText(step.step_name ?? '')}**`;
   const facts = { Outcome: step.outcome, Check: step.validation_result, Action: step.action_selected, Next: step.next };
   return message(title, history, facts, { Evidence: step.evidence });
 }
 
 /** Returns the message that replaces a card once it is closed. The wording is the original relay's. */
-export function verdictMessage({ opening }: History, { decision, approval }: Request): string {
+export function verdictMessage({ opening }: History, { decision, approval }: ApprovalRequest): string {
   const { alert } = opening;
-  const start = `**Incident ${literal(alert.incident_id)}** (Alert Definition ${literal(alertIdOf(opening))}) - change request`;
+  const start = `**Incident ${escapeWebexText(alert.incident_id)}** (Alert Definition ${escapeWebexText(alertIdOf(opening))}) - change request`;
   if (!decision || decision.verdict === 'expire')
-    return `${start} of step ${literal(approval.stepId)} **${decision ? 'expired' : 'withdrawn'}**. Nothing was sent.`;
+    return `${start} of step ${escapeWebexText(approval.stepId)} **${decision ? 'expired' : 'withdrawn'}**. Nothing was sent.`;
   const time = isoTime(decision.at).replace('T', ' ').replace('Z', ' UTC');
-  return `${start} **${decision.verdict === 'approve' ? 'approved' : 'denied'}** by **${literal(decision.by)}** at ${time}.`;
+  return `${start} **${decision.verdict === 'approve' ? 'approved' : 'denied'}** by **${escapeWebexText(decision.by)}** at ${time}.`;
 }
 
-export function noCardMessage(history: History, { approval }: Request, hasSecret: boolean): string {
+export function noCardMessage(history: History, { approval }: ApprovalRequest, hasSecret: boolean): string {
   const why = hasSecret ? 'hold a secret' : 'do not fit a card';
   const Answer = `The ${approval.commands.length} lines ${why}, so they cannot be approved here. Read them in \`tend faults\`.`;
   return message('**Approval Required**', history, { Step: `${approval.stepId} ${approval.stepName}` }, { Answer });
 }
 
-export function denialMessage(history: History, { approval, decision }: Request, commands: string): string {
+export function denialMessage(history: History, { approval, decision }: ApprovalRequest, commands: string): string {
   const facts = { Step: `${approval.stepId} ${approval.stepName}`, Operator: decision && describeDecision(decision) };
   return message('**🛑 Config Change Denied**', history, facts, { Commands: commands });
 }
 
-export function finalMessage(history: History, summary: Account): string {
+export function finalMessage(history: History, summary: SessionSummary): string {
   const { end, context, run, stepId, opening } = history;
   const Log = logFileOf(opening.id);
   if (summary.outcome === 'resolved')

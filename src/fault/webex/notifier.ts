@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { attempt, orProblem, TendError } from '../../base/errors.ts';
+import { attempt, attemptAsync, TendError } from '../../base/errors.ts';
 import { readBytes } from '../../base/files.ts';
 import { zipNameOf } from '../run/bundle.ts';
-import type { StepReport } from '../run/narration.ts';
+import type { StepReport } from '../run/log-entries.ts';
 import type { Recorder } from '../run/recorder.ts';
-import type { Request } from '../state/history.ts';
+import type { ApprovalRequest } from '../state/history.ts';
 import type { Webex } from './api.ts';
 import { cardMessage } from './card.ts';
 import {
@@ -36,7 +36,7 @@ export class Notifier {
     const { recorder } = this;
     const { history } = recorder;
     if (history.notified.has('fault-received')) return;
-    if (this.webex) this.send('fault-received', receivedMessage(history, recorder.account()));
+    if (this.webex) this.send('fault-received', receivedMessage(history, recorder.summary()));
     else {
       const fields = { status: 'skipped', message_id: 'none', rendered_body: 'none', details: 'Webex is not set up' };
       recorder.record({ type: 'notified', kind: 'fault-received' }, recorder.block('WEBEX_FAULT_RECEIVED', fields));
@@ -48,15 +48,15 @@ export class Notifier {
   }
 
   /** Posts the approval card. A failed post is retried for as long as the request is open. */
-  card(request: Request, isRetry = false): void {
+  card(request: ApprovalRequest, isRetry = false): void {
     const { history, masker } = this.recorder;
     this.enqueue(async (webex) => {
       if (request.cardId || request.decision || history.end) return;
       // A masked command differs from the one that is sent, so a batch with a secret gets no card.
-      const hasSecret = request.approval.commands.some((command) => masker.quoting(command) !== command);
-      const card = hasSecret ? undefined : cardMessage(history, request.approval, this.recorder.account());
+      const hasSecret = request.approval.commands.some((command) => masker.maskMessage(command) !== command);
+      const card = hasSecret ? undefined : cardMessage(history, request.approval, this.recorder.summary());
       const message = card ?? { markdown: noCardMessage(history, request, hasSecret) };
-      const result = await orProblem(webex.post(message));
+      const result = await attemptAsync(webex.post(message));
       const hasFailed = result instanceof TendError;
       if (!hasFailed || !isRetry)
         this.recordResult('approval-card', result, JSON.stringify(message), request.approval.number);
@@ -65,13 +65,13 @@ export class Notifier {
   }
 
   /** Deletes a request's card and posts the outcome, because a card cannot be edited. */
-  retire(request: Request): void {
+  closeCard(request: ApprovalRequest): void {
     clearTimeout(this.cardRetry);
     this.enqueue(async (webex) => {
       if (!request.cardId) return;
-      await orProblem(webex.call('DELETE', `/messages/${encodeURIComponent(request.cardId)}`));
+      await attemptAsync(webex.call('DELETE', `/messages/${encodeURIComponent(request.cardId)}`));
       const markdown = verdictMessage(this.recorder.history, request);
-      this.recordResult('verdict', await orProblem(webex.post({ markdown })), markdown);
+      this.recordResult('verdict', await attemptAsync(webex.post({ markdown })), markdown);
     });
   }
 
@@ -81,16 +81,16 @@ export class Notifier {
   async ended(): Promise<void> {
     const { history, masker } = this.recorder;
     const request = history.requests.at(-1);
-    if (request && !request.decision && !history.notified.has('verdict')) this.retire(request);
+    if (request && !request.decision && !history.notified.has('verdict')) this.closeCard(request);
     if (request && history.end?.ending === 'denied' && !history.notified.has('denial'))
-      this.send('denial', denialMessage(history, request, masker.quoting(request.approval.commands.join('; '))));
+      this.send('denial', denialMessage(history, request, masker.maskMessage(request.approval.commands.join('; '))));
     await this.queue;
   }
 
   /** Posts the final summary with the session's zip file, or without it if the file cannot be sent. */
   async final(): Promise<void> {
     const { recorder } = this;
-    const summary = recorder.account();
+    const summary = recorder.summary();
     const kind = FINAL_KINDS[summary.outcome ?? 'failed'];
     this.enqueue(async (webex) => {
       if (recorder.history.notified.has(kind)) return;
@@ -101,10 +101,10 @@ export class Notifier {
       form.set('roomId', webex.roomId);
       form.set('markdown', markdown);
       if (Buffer.isBuffer(zip)) form.set('files', new Blob([zip], { type: 'application/zip' }), name);
-      const withFile = form.has('files') ? await orProblem(webex.post(form)) : undefined;
+      const withFile = form.has('files') ? await attemptAsync(webex.post(form)) : undefined;
       this.recordResult(
         kind,
-        typeof withFile === 'string' ? withFile : await orProblem(webex.post({ markdown })),
+        typeof withFile === 'string' ? withFile : await attemptAsync(webex.post({ markdown })),
         markdown,
       );
     });
@@ -112,7 +112,7 @@ export class Notifier {
   }
 
   private send(kind: string, markdown: string): void {
-    this.enqueue(async (webex) => this.recordResult(kind, await orProblem(webex.post({ markdown })), markdown));
+    this.enqueue(async (webex) => this.recordResult(kind, await attemptAsync(webex.post({ markdown })), markdown));
   }
 
   private enqueue(work: (webex: Webex) => Promise<void>): void {

@@ -6,7 +6,7 @@ import { reasonOf, TendError } from '../../base/errors.ts';
 import { openTunnel } from '../../base/http.ts';
 import { type Json, own, parseOrUndefined, textAt } from '../../base/json.ts';
 import type { Webex } from './api.ts';
-import type { Clicks } from './clicks.ts';
+import type { ClickHandler } from './clicks.ts';
 
 const NAME = 'tend';
 const FIRST_PAUSE_MS = 5000;
@@ -52,7 +52,7 @@ async function clickIn(webex: Webex, frame: Json | undefined): Promise<string | 
 async function runConnection(
   webex: Webex,
   url: string,
-  clicks: Clicks,
+  clicks: ClickHandler,
   report: (message: string) => void,
 ): Promise<{ wasOpen: boolean; reason: string }> {
   const tunnel = await openTunnel(new URL(url), PING_MS);
@@ -74,7 +74,7 @@ async function runConnection(
     const handleFrame = async (text: string): Promise<void> => {
       const id = await clickIn(webex, parseOrUndefined(text));
       if (!id) return;
-      await clicks.take(id);
+      await clicks.handle(id);
       send({ type: 'ack', messageId: id });
     };
     socket
@@ -101,7 +101,11 @@ async function runConnection(
 }
 
 /** Listens for clicks for as long as the process runs. It makes only outgoing connections, so it works behind NAT. */
-export async function listenForClicks(webex: Webex, clicks: Clicks, report: (message: string) => void): Promise<never> {
+export async function listenForClicks(
+  webex: Webex,
+  clicks: ClickHandler,
+  report: (message: string) => void,
+): Promise<never> {
   let pause = FIRST_PAUSE_MS;
   let isStale = false;
   for (;;) {

@@ -1,14 +1,14 @@
-import { orNothing } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import { type Json, type JsonObject, objectFrom } from '../../base/json.ts';
 import type { Test } from '../schemas/bundle.ts';
 import { outputsIn, stepWithId, type Workflow } from '../schemas/workflow.ts';
 import { advance, start } from '../workflow/engine.ts';
 import type { RunEvent, RunState } from '../workflow/state.ts';
-import { combinations, outputsToTry, tellingValues } from './probes.ts';
+import { boundaryValues, combinations, outputsToTry } from './trial-values.ts';
 
 const MAX_STATES = 1500;
 
-export interface Target {
+export interface TargetBranch {
   stepId: string;
   actionId: string;
   /** The test must deny the change that the branch makes. */
@@ -16,7 +16,7 @@ export interface Target {
 }
 
 /** A run of the engine, with the inputs that a test needs in order to repeat it. */
-export interface Recipe {
+export interface CandidateRun {
   state: RunState;
   alertVars: JsonObject;
   context: JsonObject;
@@ -25,7 +25,7 @@ export interface Recipe {
   denied?: string;
 }
 
-function startingRuns(workflow: Workflow, alertVars: JsonObject, boundaries: Map<string, Json[]>): Recipe[] {
+function startingRuns(workflow: Workflow, alertVars: JsonObject, boundaries: Map<string, Json[]>): CandidateRun[] {
   const outputs = new Set(workflow.steps.flatMap(({ validation }) => outputsIn(validation)).map(({ name }) => name));
   return combinations([...boundaries].filter(([name]) => !outputs.has(name))).map((chosen) => {
     const part = (isContext: boolean): JsonObject =>
@@ -38,21 +38,21 @@ function startingRuns(workflow: Workflow, alertVars: JsonObject, boundaries: Map
 /** Searches for the shortest run of the engine that takes the target branch. The `known` outputs are tried first. */
 export function findRun(
   workflow: Workflow,
-  target: Target,
+  target: TargetBranch,
   alertVars: JsonObject,
   known: Test['responses'],
-): Recipe | undefined {
-  const boundaries = tellingValues(workflow);
+): CandidateRun | undefined {
+  const boundaries = boundaryValues(workflow);
   const isTarget = (branch?: RunState['branches'][number]): boolean =>
     branch?.stepId === target.stepId && branch.actionId === target.actionId;
-  const hasReachedTarget = ({ state, denied }: Recipe): boolean =>
+  const hasReachedTarget = ({ state, denied }: CandidateRun): boolean =>
     target.denies ? denied !== undefined : state.branches.some(isTarget);
 
   const answersTo = ({
     state: { effect, stepPath, scope, branches },
     responses,
     logs,
-  }: Recipe): [RunEvent, Partial<Recipe>][] => {
+  }: CandidateRun): [RunEvent, Partial<CandidateRun>][] => {
     const step = stepWithId(workflow, stepPath.at(-1));
     if (effect.kind === 'approval') {
       const denies = target.denies && effect.about !== 'read' && isTarget(branches.at(-1));
@@ -73,7 +73,7 @@ export function findRun(
     ]);
   };
 
-  const search = (from: Recipe[], isGoal: (run: Recipe) => boolean): Recipe | undefined => {
+  const search = (from: CandidateRun[], isGoal: (run: CandidateRun) => boolean): CandidateRun | undefined => {
     const seen = new Set<string>();
     const queue = [...from];
     for (const run of queue) {
@@ -86,11 +86,11 @@ export function findRun(
     }
     return undefined;
   };
-  return orNothing(() => {
+  return orUndefined(() => {
     const atTarget = search(startingRuns(workflow, alertVars, boundaries), hasReachedTarget);
     const endsIn =
       (outcome: string | undefined) =>
-      ({ state: { effect } }: Recipe) =>
+      ({ state: { effect } }: CandidateRun) =>
         effect.kind === 'end' && effect.outcome === (outcome ?? effect.outcome);
     // A run that goes on to a repair covers more branches than one that gives up.
     return atTarget && (search([atTarget], endsIn('resolution')) ?? search([atTarget], endsIn(undefined)));

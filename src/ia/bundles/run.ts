@@ -6,7 +6,7 @@ import type { Workflow } from '../schemas/workflow.ts';
 import { compare } from '../workflow/conditions.ts';
 import { advance, start } from '../workflow/engine.ts';
 import type { Ending, RunState, TraceEvent } from '../workflow/state.ts';
-import { type MissingResponse, Script } from './script.ts';
+import { type MissingResponse, ScriptedHost } from './scripted-host.ts';
 
 /** A text that a run read from the device or the logs. `visit` is an index into the step path. */
 export interface Read {
@@ -22,7 +22,7 @@ export interface TestResult {
   diffs: string[];
   /** This message says why the engine could not run the test. */
   error?: string;
-  ranAway?: boolean;
+  hasTimedOut?: boolean;
   run?: { state: RunState; ending: Ending; events: TraceEvent[]; reads: Read[]; missing?: MissingResponse };
 }
 
@@ -32,7 +32,7 @@ function runToEnd(
   test: Test,
   revalidatesFrom: RunState['revalidatesFrom'],
 ): NonNullable<TestResult['run']> {
-  const script = new Script(bundle, test);
+  const script = new ScriptedHost(bundle, test);
   const { alert_vars: alertVars, incident_id: incidentId = 'TEST' } = test.alert_payload;
   const alert = {
     alertVars: alertVars as JsonObject,
@@ -58,14 +58,14 @@ function runToEnd(
 }
 
 /** Formats a value as Python prints it, because the format's own test runner reports differences that way. */
-export function shown(value: Json): string {
-  if (Array.isArray(value)) return `[${value.map(shown).join(', ')}]`;
+export function pythonRepr(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(pythonRepr).join(', ')}]`;
   return typeof value === 'string' ? `'${value}'` : (asPythonText(value) ?? 'None');
 }
 
 function differences(expected: Test['expected'], state: RunState, { outcome, wasDenied }: Ending): string[] {
   const differs = (name: string, wanted: Json, actual: Json): string =>
-    `${name}: expected ${shown(wanted)}, got ${shown(actual)}`;
+    `${name}: expected ${pythonRepr(wanted)}, got ${pythonRepr(actual)}`;
   const lists = { step_path: state.stepPath, action_ids: state.branches.map(({ actionId }) => actionId) };
   const missed = expected.must_visit?.filter((id) => !state.stepPath.includes(id)) ?? [];
   const entered = expected.must_not_visit?.filter((id) => state.stepPath.includes(id)) ?? [];
@@ -76,8 +76,8 @@ function differences(expected: Test['expected'], state: RunState, { outcome, was
     ...(['step_path', 'action_ids'] as const).flatMap((key) =>
       !expected[key] || equal(expected[key], lists[key]) ? [] : differs(key, expected[key], lists[key]),
     ),
-    ...(missed.length > 0 ? [`must_visit: never visited ${shown(missed)}`] : []),
-    ...(entered.length > 0 ? [`must_not_visit: visited ${shown(entered)}`] : []),
+    ...(missed.length > 0 ? [`must_visit: never visited ${pythonRepr(missed)}`] : []),
+    ...(entered.length > 0 ? [`must_not_visit: visited ${pythonRepr(entered)}`] : []),
     ...Object.entries((expected.variables ?? {}) as JsonObject).flatMap(([name, wanted]) => {
       const actual = own(state.scope.variables, name) ?? null;
       return compare(wanted, '==', actual) ? [] : differs(`variables.${name}`, wanted, actual);
@@ -96,7 +96,14 @@ export function runTest(
     return { name, expected, status: 'skipped', diffs: [] };
   const run = attempt(() => runToEnd(workflow, bundle, test, revalidatesFrom));
   if (run instanceof TendError)
-    return { name, expected, status: 'error', diffs: [], error: run.message, ranAway: run.rule === 'runaway-pattern' };
+    return {
+      name,
+      expected,
+      status: 'error',
+      diffs: [],
+      error: run.message,
+      hasTimedOut: run.rule === 'runaway-pattern',
+    };
   const diffs = differences(expected, run.state, run.ending);
   return { name, expected, status: diffs.length > 0 ? 'fail' : 'pass', diffs, run };
 }

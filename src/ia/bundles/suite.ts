@@ -49,7 +49,7 @@ function runSuite(library: Library, artifact: Artifact, { only, revalidatesFrom 
     // Each further test would wait out the time limit again.
     if (runaway) return broken(test.name, `not run, because a pattern timed out in ${runaway.name}`);
     const result = runTest(workflow, bundle, test, revalidatesFrom);
-    if (result.ranAway) runaway = result;
+    if (result.hasTimedOut) runaway = result;
     return result;
   });
   return { file, results, coverage: only === undefined ? coverageOf(workflow, results) : undefined };

@@ -1,4 +1,4 @@
-import { orNothing } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import { isObject, type Json, objectFrom } from '../../base/json.ts';
 import { lookUp } from '../patterns/placeholders.ts';
 import { type Branch, outputsIn, type Step, type Workflow } from '../schemas/workflow.ts';
@@ -14,7 +14,7 @@ export interface Visit {
 }
 
 function namesOf({ conditions }: Branch): string[] {
-  const parsed = conditions.flatMap(({ condition }) => orNothing(() => parseCondition(condition)) ?? []);
+  const parsed = conditions.flatMap(({ condition }) => orUndefined(() => parseCondition(condition)) ?? []);
   return [...new Set(parsed.flatMap(namesIn))];
 }
 
@@ -40,7 +40,7 @@ export function visitsOf({ steps }: Workflow, { state, events, reads }: NonNulla
 }
 
 /** Returns the index of the visit at which the run left the expected path, or of the last visit if it never did. */
-export function turningPoint({ expected, run }: TestResult): number {
+export function divergingVisitIndex({ expected, run }: TestResult): number {
   const { stepPath = [], branches = [] } = run?.state ?? {};
   const { action_ids: actions, step_path: path } = expected ?? {};
   const found = stepPath.findIndex(

@@ -146,7 +146,7 @@ export interface Index {
   artifacts: Entry[];
   stats: JsonObject;
   /** These files are not indexed, because they cannot be read or have no name or number. */
-  leftOut: string[];
+  skipped: string[];
 }
 
 /** Returns the parts of `index.json` that are derived from the published files. */
@@ -165,6 +165,6 @@ export function indexOf(library: Library): Index {
   return {
     artifacts,
     stats: statsOf(artifacts),
-    leftOut: files.map(({ file }) => file).filter((file) => !listed.has(file)),
+    skipped: files.map(({ file }) => file).filter((file) => !listed.has(file)),
   };
 }

@@ -1,4 +1,4 @@
-import { literalSource } from '../../base/text.ts';
+import { escapeRegExp } from '../../base/text.ts';
 import { digitsOf, memberOf, numberOf } from '../files/library.ts';
 import type { Reader } from '../files/reader.ts';
 import { rulesOf, signatureGroups } from '../matching/rules.ts';
@@ -14,7 +14,7 @@ export function signatureFacts(reader: Reader, alert: string): SignatureFacts | 
   const group = signatureGroups(reader).find((each) => numberOf(each) === digitsOf(alert));
   const { metadata, conditions } = (group && memberOf(group, 'FS')?.signature) ?? {};
   if (!group || !metadata || !conditions) return undefined;
-  const literal = (text = ''): RegExp => new RegExp(literalSource(text.trim()));
+  const literal = (text = ''): RegExp => new RegExp(escapeRegExp(text.trim()));
   return {
     severity: metadata.severity,
     patterns: rulesOf([group]).rules.flatMap(({ events }) =>

@@ -1,4 +1,4 @@
-import { orNothing, TendError } from '../../base/errors.ts';
+import { orUndefined, TendError } from '../../base/errors.ts';
 import { artifactsOf, findGroup, type Group, type Library, loadGroup, memberOf } from '../files/library.ts';
 import { listedGroups } from './status.ts';
 
@@ -27,7 +27,7 @@ export function scopeOf(library: Library, path: string, typed = path): (file: st
  */
 export function groupNamed(library: Library, name: string, prefers: 'draft' | 'published' = 'draft'): Group {
   const groups = listedGroups(library);
-  const found = orNothing(() =>
+  const found = orUndefined(() =>
     findGroup(
       groups.filter(({ isDraft }) => isDraft === (prefers === 'draft')),
       name,

@@ -4,7 +4,7 @@ import type { Coverage, TestResult } from '../bundles/run.ts';
 import { hasFailed, suiteOf } from '../bundles/suite.ts';
 import { checkGroupFiles } from '../checks/library.ts';
 import { isLeftOver } from '../files/basis.ts';
-import { alertOf, type Group, type Library, memberOf, numberOf, publishedAs, slugOf } from '../files/library.ts';
+import { alertOf, type Group, type Library, memberOf, numberOf, publishedVersionOf, slugOf } from '../files/library.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 
 /** One row of the catalogue, which holds a group with the results of its checks and tests. */
@@ -39,7 +39,7 @@ function stateOf({ isDraft }: Group, published: Group | undefined): GroupStatus[
 }
 
 export function statusOf(library: Library, group: Group): GroupStatus {
-  const published = group.isDraft ? publishedAs(library, group) : undefined;
+  const published = group.isDraft ? publishedVersionOf(library, group) : undefined;
   const suites = group.artifacts.filter(({ kind }) => kind === 'bundle').map((bundle) => suiteOf(library, bundle));
   return {
     group,

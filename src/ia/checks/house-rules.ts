@@ -1,4 +1,4 @@
-import { orNothing } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import { own } from '../../base/json.ts';
 import { type Artifact, metadataOf, TYPES } from '../files/artifact.ts';
 import type { Settings } from '../files/config.ts';
@@ -17,7 +17,7 @@ const FIELDS = {
 
 /** Returns whether `value` matches the product. A product id may be a pattern, such as `ASR 9000.*`. */
 function matchesProduct(value: string, product: string): boolean {
-  return orNothing(() => search(compilePattern(value, true), product)) !== undefined;
+  return orUndefined(() => search(compilePattern(value, true), product)) !== undefined;
 }
 
 /** Checks an artifact against the rules that the workspace sets in `ia-config.yml`. */

@@ -1,4 +1,4 @@
-import { type Finding, inOrder } from '../../base/findings.ts';
+import { type Finding, sortFindings } from '../../base/findings.ts';
 import { plural } from '../../base/text.ts';
 import { explanationOf, hasFailed, suiteOf } from '../bundles/suite.ts';
 import { type Artifact, countDesignQuestions } from '../files/artifact.ts';
@@ -66,14 +66,14 @@ function checkArtifact(
 }
 
 export function checkGroupFiles(library: Library, group: Group, withFailures: boolean): Finding[] {
-  return inOrder([
+  return sortFindings([
     ...group.artifacts.flatMap((artifact) => checkArtifact(library, artifact, group, withFailures)),
     ...checkGroup(library.reader, group),
   ]);
 }
 
 /** Checks the artifacts that are outside any group, and the repository as a whole. */
-export function checkRest(library: Library, withFailures: boolean): Finding[] {
+export function checkOutsideGroups(library: Library, withFailures: boolean): Finding[] {
   return [
     ...library.loose.flatMap((artifact) => checkArtifact(library, artifact, undefined, withFailures)),
     ...checkRepository(library),
@@ -81,8 +81,8 @@ export function checkRest(library: Library, withFailures: boolean): Finding[] {
 }
 
 export function checkLibrary(library: Library, withFailures = false): Finding[] {
-  return inOrder([
+  return sortFindings([
     ...library.groups.flatMap((group) => checkGroupFiles(library, group, withFailures)),
-    ...checkRest(library, withFailures),
+    ...checkOutsideGroups(library, withFailures),
   ]);
 }

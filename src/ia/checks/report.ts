@@ -20,7 +20,7 @@ export class Report {
   /**
    * Returns the result of `work`. If it throws a `TendError`, this reports an error at `place` and returns undefined.
    */
-  trying<Value>(place: Path, work: () => Value): Value | undefined {
+  catchError<Value>(place: Path, work: () => Value): Value | undefined {
     const result = attempt(work);
     if (!(result instanceof TendError)) return result;
     this.error(result.rule ?? 'invalid', place, result.reason);

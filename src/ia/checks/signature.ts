@@ -15,8 +15,12 @@ function checkEvaluation({ evaluation, message_sample: sample }: SignatureEvent,
   const place = (...rest: Path): Path => [...path, 'evaluation', ...rest];
   if (type === 'range' || type === 'state-change')
     report.warning('not-evaluated', place('type'), `the format gives ${type} no fields, so this event never occurs`);
-  const pattern = type === 'regex' ? report.trying(place('value'), () => compilePattern(value)) : undefined;
-  if (pattern && sample !== undefined && report.trying(place('value'), () => search(pattern, sample) === undefined)) {
+  const pattern = type === 'regex' ? report.catchError(place('value'), () => compilePattern(value)) : undefined;
+  if (
+    pattern &&
+    sample !== undefined &&
+    report.catchError(place('value'), () => search(pattern, sample) === undefined)
+  ) {
     report.error('sample-mismatch', [...path, 'message_sample'], 'the sample does not match its own pattern');
   }
   for (const [at, { source }] of parameters.entries()) {
@@ -33,13 +37,13 @@ function checkEvaluation({ evaluation, message_sample: sample }: SignatureEvent,
         place('parameters', at, 'source'),
         `the pattern has no group ${group}: it has ${pattern.groupCount}`,
       );
-    } else if (pattern) report.trying(place('value'), () => requireSameAsPython(pattern, Number(group)));
+    } else if (pattern) report.catchError(place('value'), () => requireSameAsPython(pattern, Number(group)));
   }
 }
 
 function checkClearing({ clear_event: clear }: SignatureEvent, path: Path, extracted: string[], report: Report): void {
   if (!clear) return;
-  report.trying([...path, 'clear_event', 'pattern'], () => compilePattern(withDummies(clear.pattern)));
+  report.catchError([...path, 'clear_event', 'pattern'], () => compilePattern(withDummies(clear.pattern)));
   const uses = { pattern: placeholdersIn(clear.pattern), correlation_variables: clear.correlation_variables ?? [] };
   for (const [key, names] of Object.entries(uses)) {
     for (const name of names.filter((used) => !extracted.includes(bareName(used)))) {
@@ -54,7 +58,7 @@ export function checkSignature(signature: Signature, report: Report): void {
   const ids = events.map(({ id }) => id);
   const logicPath = ['conditions', 'logic'];
   report.requireUnique('duplicate-event', 'event id', ids, (at) => [...eventPath(at), 'id']);
-  const expression = report.trying(logicPath, () => parseLogic(logic));
+  const expression = report.catchError(logicPath, () => parseLogic(logic));
   const used = expression && namesIn(expression);
   for (const id of new Set(used))
     if (!ids.includes(id))

@@ -46,7 +46,7 @@ function checkValidation(
     checkNames(placeholdersIn(command), [...path, 'commands', at]);
   requireOneLine(cli?.commands, [...path, 'commands'], report);
   checkNames(placeholdersIn(check.pattern), [...path, 'pattern']);
-  const pattern = report.trying([...path, 'pattern'], () => compilePattern(withDummies(check.pattern)));
+  const pattern = report.catchError([...path, 'pattern'], () => compilePattern(withDummies(check.pattern)));
   for (const [at, { source }] of check.outputs?.entries() ?? []) {
     const from = outputSource(source);
     const place = [...path, 'outputs', at, 'source'];
@@ -63,7 +63,7 @@ function checkValidation(
         `groups[${from - 1}] is group ${from}, and the pattern has ${pattern.groupCount}`,
       );
     } else if (pattern && typeof from === 'number')
-      report.trying([...path, 'pattern'], () => requireSameAsPython(pattern, from));
+      report.catchError([...path, 'pattern'], () => requireSameAsPython(pattern, from));
   }
 }
 
@@ -134,7 +134,7 @@ export function checkWorkflow(workflow: Workflow, extracted: string[] | undefine
     for (const [branch, { conditions }] of branches.entries()) {
       for (const [at, { condition }] of conditions.entries()) {
         const place = [...branchPath(step, branch), 'conditions', at, 'condition'];
-        checkNames(report.trying(place, () => namesIn(parseCondition(condition))) ?? [], place);
+        checkNames(report.catchError(place, () => namesIn(parseCondition(condition))) ?? [], place);
       }
     }
   }

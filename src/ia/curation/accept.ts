@@ -1,5 +1,5 @@
 import type { Plan } from '../../base/changes/change-set.ts';
-import { writing } from '../../base/changes/work-files.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { equal } from '../../base/json.ts';
 import { withItems, withValue } from '../../base/yaml-edits.ts';
@@ -57,7 +57,7 @@ export function planAccept(
   for (const key of unknown || result.status === 'pass' ? [] : (['outcome', 'step_path', 'action_ids'] as const))
     if (test.expected[key] && !equal(test.expected[key], actual[key]))
       text = withValue(text, file, ['tests', at, 'expected', key], actual[key]);
-  const changes = writing(reader.root, file, text);
+  const changes = textChanges(reader.root, file, text);
   const next =
     unknown && `Put the device's output for "${unknown.command}" in place of its TODO, then accept it again.`;
   return {

@@ -3,8 +3,8 @@ import type { Settings } from '../files/config.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { COMPONENTS, SEVERITIES, type Signature, type SignatureEvent } from '../schemas/signature.ts';
 import { patternFor, patternWithValues, type Sample } from './captures.ts';
+import type { DraftSource } from './draft-source.ts';
 import { logicIn, namesListedIn, repeatsIn, secondsIn } from './guide-fields.ts';
-import type { Seed } from './seed.ts';
 
 const CLEAR_WINDOW_SECONDS = 3600;
 const LOGIC_WINDOW_SECONDS = 300;
@@ -37,7 +37,7 @@ function eventOf(
   at: number,
   names: Map<string, string>,
   name: string,
-  { logic = '', timeWindow }: Seed,
+  { logic = '', timeWindow }: DraftSource,
 ): SignatureEvent {
   const repeats = repeatsIn(logic, `E${at + 1}`);
   const kept = captures.flatMap((capture) => names.get(capture.name) ?? []);
@@ -65,7 +65,7 @@ function eventOf(
 function clearEventOf(
   sample: Sample,
   names: Map<string, string>,
-  { recoveryWindow }: Seed,
+  { recoveryWindow }: DraftSource,
 ): SignatureEvent['clear_event'] {
   const shared = sample.captures.flatMap(({ name }) => names.get(name) ?? []);
   return {
@@ -75,7 +75,10 @@ function clearEventOf(
   };
 }
 
-function logicOf({ logic: written = '', timeWindow }: Seed, ids: string[]): Omit<Signature['conditions'], 'events'> {
+function logicOf(
+  { logic: written = '', timeWindow }: DraftSource,
+  ids: string[],
+): Omit<Signature['conditions'], 'events'> {
   const logic = logicIn(written, ids) ?? ids.join(' OR ');
   const window =
     secondsIn(timeWindow) ?? (logic.includes('AND') ? (secondsIn(written) ?? LOGIC_WINDOW_SECONDS) : undefined);
@@ -84,7 +87,7 @@ function logicOf({ logic: written = '', timeWindow }: Seed, ids: string[]): Omit
 
 /** Drafts a signature. `names` maps the offered name of each chosen capture to its variable. */
 export function draftSignature(
-  draftSource: Seed,
+  draftSource: DraftSource,
   name: string,
   names: Map<string, string>,
   { defaults, workspace }: Settings,

@@ -3,17 +3,17 @@ import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { extractedBy, type Signature } from '../schemas/signature.ts';
 import type { Action, Step, Workflow } from '../schemas/workflow.ts';
 import { capturesIn, patternFor, patternWithValues } from './captures.ts';
-import { hasChanges, type Seed, type SeedStep } from './seed.ts';
+import { type DraftSource, type GuideStep, hasChanges } from './draft-source.ts';
 import { escalation, stepOf } from './skeletons.ts';
 
 const WAIT_AFTER_CHANGE_SECONDS = 30;
-const RESULT_STEP: SeedStep = {
+const RESULT_STEP: GuideStep = {
   title: 'check result',
   reads: [],
   laterReads: [],
   config: [],
-  others: [],
-  sign: undefined,
+  otherCommands: [],
+  expectedOutput: undefined,
 };
 
 /**
@@ -31,9 +31,9 @@ function outputPattern(line: string | undefined): string {
     : 'TODO';
 }
 
-function changesOf({ config, others }: SeedStep): Action[] {
+function changesOf({ config, otherCommands }: GuideStep): Action[] {
   return [
-    ...others.map((command) => ({ exec_cli: { command: command.trim() } })),
+    ...otherCommands.map((command) => ({ exec_cli: { command: command.trim() } })),
     ...(config.length > 0 ? [{ config_cli: { commands: config } }] : []),
   ];
 }
@@ -42,9 +42,9 @@ function changesOf({ config, others }: SeedStep): Action[] {
  * Turns each guide step that reads into a workflow step. The guide's changes become the actions of the step before
  * them, and reads that follow a change go to the next step.
  */
-function stepsOf(draftSource: Seed, fallback: SeedStep): Step[] {
-  const stages: { check: SeedStep; changes: Action[]; laterReads: string[] }[] = [];
-  const stageOf = (check: SeedStep): (typeof stages)[number] => ({ check, changes: [], laterReads: [] });
+function stepsOf(draftSource: DraftSource, fallback: GuideStep): Step[] {
+  const stages: { check: GuideStep; changes: Action[]; laterReads: string[] }[] = [];
+  const stageOf = (check: GuideStep): (typeof stages)[number] => ({ check, changes: [], laterReads: [] });
   for (const step of draftSource.steps) {
     if (step.reads.length > 0) stages.push(stageOf(step));
     else if (hasChanges(step) && stages.length === 0) stages.push(stageOf(fallback));
@@ -73,7 +73,7 @@ function stepsOf(draftSource: Seed, fallback: SeedStep): Step[] {
       id,
       name: snakeCase(check.title) || `step_${id}`,
       commands: [...new Set([...(all[at - 1]?.laterReads ?? []), ...check.reads])],
-      pattern: check === fallback ? (check.sign ?? '') : outputPattern(check.sign),
+      pattern: check === fallback ? (check.expectedOutput ?? '') : outputPattern(check.expectedOutput),
       variable: isVerification ? 'is_healthy' : confirmed,
       ifFound: [...waited, at < all.length - 1 ? { goto: { step_id: String(at + 2) } } : ending],
       otherwise: [
@@ -89,17 +89,17 @@ function stepsOf(draftSource: Seed, fallback: SeedStep): Step[] {
 }
 
 /** Drafts a workflow. It resolves only if the guide says how to verify the repair, and every other path escalates. */
-export function draftWorkflow(draftSource: Seed, signature: Signature, names: Map<string, string>): Workflow {
+export function draftWorkflow(draftSource: DraftSource, signature: Signature, names: Map<string, string>): Workflow {
   const { name } = signature.metadata;
   const [sample] = draftSource.samples;
   const pattern = sample && patternWithValues(sample, draftSource.samples.length === 1 ? names : new Map());
-  const fallback: SeedStep = {
+  const fallback: GuideStep = {
     title: 'confirm fault',
     reads: ['show logging'],
     laterReads: [],
     config: [],
-    others: [],
-    sign: pattern,
+    otherCommands: [],
+    expectedOutput: pattern,
   };
   const renamed = JSON.stringify(draftSource, (key, value: unknown) =>
     typeof value === 'string' && key !== 'text'
@@ -124,6 +124,6 @@ export function draftWorkflow(draftSource: Seed, signature: Signature, names: Ma
     inputs: [...new Set(extractedBy(signature))]
       .filter(isInAll)
       .map((variable) => ({ name: variable, type: 'string', source: `{{ alert_vars.${variable} }}` })),
-    steps: stepsOf(JSON.parse(renamed) as Seed, fallback),
+    steps: stepsOf(JSON.parse(renamed) as DraftSource, fallback),
   };
 }

@@ -1,4 +1,4 @@
-import { orNothing } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import { gapMarkers } from '../files/guide.ts';
 import { parseLogic } from '../patterns/logic.ts';
 import { namesIn } from '../workflow/conditions.ts';
@@ -44,7 +44,7 @@ export function logicIn(text: string, ids: string[]): string | undefined {
     return /\b(and|both|all)\b/i.test(plain) && !/\b(or|either|any)\b/i.test(plain) ? ids.join(' AND ') : undefined;
   const tokens = plain.toUpperCase().match(/\b(?:E\d+|AND|OR|NOT)\b|[()]/g) ?? [];
   const logic = tokens.join(' ').replace(/^(?:AND |OR )+|(?: AND| OR| NOT)+$|(?<=\() | (?=\))/g, '');
-  const used = new Set(orNothing(() => namesIn(parseLogic(logic))));
+  const used = new Set(orUndefined(() => namesIn(parseLogic(logic))));
   return used.size === ids.length && ids.every((id) => used.has(id)) ? logic : undefined;
 }
 

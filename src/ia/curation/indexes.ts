@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
-import { writing } from '../../base/changes/work-files.ts';
-import { orNothing, refusal } from '../../base/errors.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
+import { orUndefined, refusal } from '../../base/errors.ts';
 import { quoteFinding } from '../../base/findings.ts';
 import type { Remote } from '../../base/git/remote.ts';
 import { equal, isObject, type Json, parseOrUndefined } from '../../base/json.ts';
@@ -12,7 +12,7 @@ import { explorerPage, isOurPage } from '../explorer/page.ts';
 import type { Library } from '../files/library.ts';
 import { EXPLORER, INDEX_JSON, INDEX_MARKDOWN, PUBLISHED } from '../files/places.ts';
 import type { Reader } from '../files/reader.ts';
-import { remarked } from './drafts.ts';
+import { withChangeRemark } from './drafts.ts';
 import { indexMarkdown } from './index-markdown.ts';
 
 /** Formats JSON on one line, with the spacing that Python uses. */
@@ -25,7 +25,7 @@ function oneLine(value: Json): string {
     : JSON.stringify(value);
 }
 
-const textOrEmpty = (reader: Reader, file: string): string => orNothing(() => reader.text(file)) ?? '';
+const textOrEmpty = (reader: Reader, file: string): string => orUndefined(() => reader.text(file)) ?? '';
 
 function jsonChanges(reader: Reader, { artifacts, stats }: Index, remote: Remote, now: Date): FileChange[] {
   const old = textOrEmpty(reader, INDEX_JSON);
@@ -42,9 +42,9 @@ function jsonChanges(reader: Reader, { artifacts, stats }: Index, remote: Remote
   };
   if (isObject(stored) && equal({ ...stored, generated }, index)) return [];
   const text = old.startsWith('{\n') ? JSON.stringify(index, null, 2) : oneLine(index);
-  return remarked(
+  return withChangeRemark(
     `generated, with ${plural(artifacts.length, 'entry', 'entries')}`,
-    writing(reader.root, INDEX_JSON, `${text}\n`),
+    textChanges(reader.root, INDEX_JSON, `${text}\n`),
   );
 }
 
@@ -52,10 +52,10 @@ function jsonChanges(reader: Reader, { artifacts, stats }: Index, remote: Remote
  * Throws if a published file cannot be read, because dropping its row from `index.md` would lose its dates and pull
  * request.
  */
-function requireReadable({ groups }: Library, { leftOut }: Index): void {
+function requireReadable({ groups }: Library, { skipped }: Index): void {
   const error = groups
     .flatMap(({ artifacts }) => artifacts)
-    .flatMap(({ file, kind, findings }) => (kind && leftOut.includes(file) ? findings : []))
+    .flatMap(({ file, kind, findings }) => (kind && skipped.includes(file) ? findings : []))
     .find(({ severity }) => severity === 'error');
   if (error)
     throw refusal(`${quoteFinding(error)} Fix this first, because the index would otherwise lose this file's rows.`);
@@ -67,17 +67,17 @@ export function indexChanges(library: Library, remote: Remote, now: Date, publis
   const index = indexOf(library);
   requireReadable(library, index);
   const markdown = indexMarkdown(index.artifacts, textOrEmpty(reader, INDEX_MARKDOWN), published, dayOf(now));
-  return [...writing(reader.root, INDEX_MARKDOWN, markdown), ...jsonChanges(reader, index, remote, now)];
+  return [...textChanges(reader.root, INDEX_MARKDOWN, markdown), ...jsonChanges(reader, index, remote, now)];
 }
 
 function requirePublished(library: Library): Index {
   const index = indexOf(library);
-  if (index.artifacts.length + index.leftOut.length > 0 || library.reader.isFile(INDEX_JSON)) return index;
+  if (index.artifacts.length + index.skipped.length > 0 || library.reader.isFile(INDEX_JSON)) return index;
   throw refusal(`${PUBLISHED}/ holds no artifacts yet. Run \`tend ia new\` to draft one.`);
 }
 
-const leftOutWarnings = ({ leftOut }: Index): string[] =>
-  leftOut.map((file) => `${file} is skipped: it cannot be read, or it has no name or number.`);
+const leftOutWarnings = ({ skipped }: Index): string[] =>
+  skipped.map((file) => `${file} is skipped: it cannot be read, or it has no name or number.`);
 
 export function planIndex(library: Library, remote: Remote, now: Date): Plan<{ total: number; left_out: string[] }> {
   const index = requirePublished(library);
@@ -87,7 +87,7 @@ export function planIndex(library: Library, remote: Remote, now: Date): Plan<{ t
     summary:
       changes.length > 0 ? `Wrote ${changes.map(({ path }) => path).join(' and ')}.` : 'The index is up to date.',
     warnings: leftOutWarnings(index),
-    result: { total: index.artifacts.length, left_out: index.leftOut },
+    result: { total: index.artifacts.length, left_out: index.skipped },
   };
 }
 
@@ -99,9 +99,9 @@ export function foreignPage(reader: Reader, file = EXPLORER): string | undefined
 }
 
 export function explorerChanges(library: Library, remote: Remote, file = EXPLORER): FileChange[] {
-  return remarked(
+  return withChangeRemark(
     'the explorer page, generated',
-    writing(library.reader.root, file, explorerPage(indexOf(library).artifacts, remote)),
+    textChanges(library.reader.root, file, explorerPage(indexOf(library).artifacts, remote)),
   );
 }
 

@@ -1,22 +1,22 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../../base/changes/change-set.ts';
-import { writing, writingBytes } from '../../base/changes/work-files.ts';
+import { bytesChanges, textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
-import { type Finding, inOrder } from '../../base/findings.ts';
+import { type Finding, sortFindings } from '../../base/findings.ts';
 import { plural } from '../../base/text.ts';
 import { checkGroup } from '../checks/group.ts';
 import { basisFile, basisText, digestOfFiles, type Files, filesOf, isBasedOn, readBasis } from '../files/basis.ts';
-import { alertOf, type Group, type Library, memberOf, numberOf, publishedAs } from '../files/library.ts';
+import { alertOf, type Group, type Library, memberOf, numberOf, publishedVersionOf } from '../files/library.ts';
 import { DRAFTS, PUBLISHED } from '../files/places.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
-import { placing, remarked } from './drafts.ts';
+import { folderChanges, withChangeRemark } from './drafts.ts';
 import {
   type Bump,
-  editingText,
-  idsWith,
+  groupWithSameNumber,
+  idPatternFor,
   type Renumber,
   renumbering,
-  rivalOf,
+  withEditedText,
   withNumber,
   withRaisedVersions,
 } from './numbering.ts';
@@ -40,7 +40,7 @@ export class NotPublishable extends TendError {
 
   constructor(findings: Finding[]) {
     super(`Nothing was published: ${plural(findings.length, 'error')} to fix first.`, { exitCode: 1 });
-    this.findings = inOrder(findings);
+    this.findings = sortFindings(findings);
   }
 }
 
@@ -66,7 +66,7 @@ function requireCurrentBasis({ reader }: Library, draft: Group, published: Group
 function leftoverPlaceholders(draft: Group, files: Files): Finding[] {
   return [...files].flatMap(([name, bytes]): Finding[] => {
     const text = `${name}${bytes.includes(0) ? '' : ` ${bytes.toString('latin1')}`}`;
-    const [found] = text.matchAll(idsWith(DRAFT_NUMBER));
+    const [found] = text.matchAll(idPatternFor(DRAFT_NUMBER));
     if (!found) return [];
     const place = { file: `${draft.folder}/${name}`, line: text.slice(0, found.index).split('\n').length, column: 1 };
     return [
@@ -82,12 +82,12 @@ function leftoverPlaceholders(draft: Group, files: Files): Finding[] {
 
 export function moveOf(library: Library, draft: Group, number: string, request: PublishRequest, now: Date): Move {
   const { reader } = library;
-  const published = number === numberOf(draft) ? publishedAs(library, draft) : undefined;
+  const published = number === numberOf(draft) ? publishedVersionOf(library, draft) : undefined;
   const renumber = renumbering(numberOf(draft) ?? DRAFT_NUMBER, number);
   const name = renumber(posix.basename(draft.folder));
   const folder = `${PUBLISHED}/${name}`;
   const keptAs = `${DRAFTS}/${name}`;
-  const clash = rivalOf(library, draft);
+  const clash = groupWithSameNumber(library, draft);
   const warnings = clash
     ? [`${clash.folder} is another fault with this number, so ${draft.folder} gets AD${number}.`]
     : [];
@@ -114,7 +114,7 @@ export function moveOf(library: Library, draft: Group, number: string, request: 
   const before = published && digestOfFiles(filesOf(reader, published.folder));
   const isChanged = published?.folder !== folder || digestOfFiles(files) !== before;
   if (published && isChanged) files = withRaisedVersions(files, draft, published, request.bump ?? 'patch', now);
-  files = editingText(withNumber(files, renumber), (text, file) =>
+  files = withEditedText(withNumber(files, renumber), (text, file) =>
     file.startsWith('tests/') ? text.replaceAll(`${keptAs}/`, `${folder}/`) : text,
   );
   if (!isChanged) warnings.push(`AD${number} is unchanged, so its version stays.`);
@@ -130,11 +130,11 @@ export function moveOf(library: Library, draft: Group, number: string, request: 
     replaced: isChanged ? before : undefined,
   });
   const draftChanges = [
-    ...placing(reader, keptAs, whole, reader.walk(draft.folder)),
-    ...(keptAs === draft.folder ? [] : writingBytes(reader.root, basisFile(draft.folder), undefined)),
-    ...writing(reader.root, basisFile(keptAs), basis),
+    ...folderChanges(reader, keptAs, whole, reader.walk(draft.folder)),
+    ...(keptAs === draft.folder ? [] : bytesChanges(reader.root, basisFile(draft.folder), undefined)),
+    ...textChanges(reader.root, basisFile(keptAs), basis),
   ].flatMap((change) =>
-    remarked(change.after === undefined ? `moves to ${keptAs}` : 'the draft, kept as published', [change]),
+    withChangeRemark(change.after === undefined ? `moves to ${keptAs}` : 'the draft, kept as published', [change]),
   );
   return {
     draft,
@@ -142,7 +142,7 @@ export function moveOf(library: Library, draft: Group, number: string, request: 
     renumber,
     folder,
     isUpdate: published !== undefined,
-    changes: isChanged ? placing(reader, folder, files, replaced) : [],
+    changes: isChanged ? folderChanges(reader, folder, files, replaced) : [],
     draftChanges,
     warnings,
   };

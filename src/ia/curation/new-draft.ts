@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Plan } from '../../base/changes/change-set.ts';
-import { writing } from '../../base/changes/work-files.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { firstError } from '../../base/findings.ts';
 import { fenced } from '../../base/markdown.ts';
@@ -8,16 +8,16 @@ import { kebabCase, snakeCase } from '../../base/text.ts';
 import { writeYaml } from '../../base/yaml.ts';
 import { type Library, loadGroup } from '../files/library.ts';
 import { DRAFTS } from '../files/places.ts';
-import { rivalClaims } from '../matching/lookup.ts';
+import { overlapWarnings } from '../matching/lookup.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { extractedBy } from '../schemas/signature.ts';
 import { flowChartOf } from '../workflow/outline.ts';
 import { chooseCaptures } from './captures.ts';
 import { draftSignature } from './draft-signature.ts';
+import { type DraftSource, offeredCaptures, suggestedName } from './draft-source.ts';
 import { draftWorkflow } from './draft-workflow.ts';
-import { ignoringDrafts } from './drafts.ts';
+import { gitignoreChanges } from './drafts.ts';
 import { guideFor, withDraftHeader, withGaps } from './guide-text.ts';
-import { offeredCaptures, type Seed, suggestedName } from './seed.ts';
 import { testSkeletons } from './test-skeletons.ts';
 
 const MAX_NAME_LENGTH = 80;
@@ -54,7 +54,7 @@ function nameFrom(typed: string, { config }: Library): string {
 }
 
 /** Plans a new draft with a valid signature, workflow and guide that refer to each other, and tests that pass. */
-export function planNew(library: Library, draftSource: Seed, request: DraftRequest, now: Date): NewDraft {
+export function planNew(library: Library, draftSource: DraftSource, request: DraftRequest, now: Date): NewDraft {
   const { reader, config } = library;
   const broken = firstError(config.findings);
   if (broken) throw new TendError(`${broken.message} A draft takes its defaults from this file.`, { place: broken });
@@ -114,19 +114,19 @@ export function planNew(library: Library, draftSource: Seed, request: DraftReque
       fenced(flowChartOf(workflow), 'mermaid'),
     ),
   };
-  const written = Object.entries(texts).flatMap(([file, text]) => writing(reader.root, `${folder}/${file}`, text));
+  const written = Object.entries(texts).flatMap(([file, text]) => textChanges(reader.root, `${folder}/${file}`, text));
   const planned = reader.after(written);
   const tests = testSkeletons({ ...library, reader: planned }, loadGroup(planned, folder), false);
   const files = written.toSpliced(
     3,
     0,
-    ...(tests.added.length > 0 ? writing(reader.root, tests.file, tests.text) : []),
+    ...(tests.added.length > 0 ? textChanges(reader.root, tests.file, tests.text) : []),
   );
 
   return {
-    set: { title: `draft ${name}`, changes: [...files, ...ignoringDrafts(reader)] },
+    set: { title: `draft ${name}`, changes: [...files, ...gitignoreChanges(reader)] },
     summary: `Drafted ${folder}, capturing ${[...names.values()].join(', ') || 'nothing'}.`,
-    warnings: rivalClaims(reader, signature),
+    warnings: overlapWarnings(reader, signature),
     result: {
       folder,
       files: files.map(({ path }) => path),

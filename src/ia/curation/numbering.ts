@@ -1,11 +1,11 @@
 import { logOfOtherBranches } from '../../base/git/other-branches.ts';
 import { listOf, own } from '../../base/json.ts';
-import { styledLike } from '../../base/line-endings.ts';
+import { withLineEndingsOf } from '../../base/line-endings.ts';
 import { dayOf, plainText } from '../../base/text.ts';
 import { withValue } from '../../base/yaml-edits.ts';
 import { metadataOf } from '../files/artifact.ts';
 import type { Files } from '../files/basis.ts';
-import { type Group, type Library, memberOf, numberOf, publishedAs } from '../files/library.ts';
+import { type Group, type Library, memberOf, numberOf, publishedVersionOf } from '../files/library.ts';
 import { INDEX_JSON, PUBLISHED } from '../files/places.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 
@@ -13,7 +13,8 @@ import { DRAFT_NUMBER } from '../schemas/common.ts';
  * Matches the ids with this number. It requires a known prefix and no further digit, so that a counter in device output
  * is left alone.
  */
-export const idsWith = (number: string): RegExp => new RegExp(`(?<![A-Za-z0-9])(AD|FS|RAW|RG)${number}(?!\\d)`, 'g');
+export const idPatternFor = (number: string): RegExp =>
+  new RegExp(`(?<![A-Za-z0-9])(AD|FS|RAW|RG)${number}(?!\\d)`, 'g');
 
 export type Bump = 'patch' | 'minor' | 'major';
 
@@ -38,7 +39,7 @@ export function highestNumber({ groups, reader }: Library): number {
 }
 
 /** Applies `edit` to each text file. Ids and paths are ASCII, so editing the bytes is safe in any encoding. */
-export function editingText(files: Files, edit: (text: string, name: string) => string): Files {
+export function withEditedText(files: Files, edit: (text: string, name: string) => string): Files {
   return new Map(
     [...files].map(([name, bytes]) => [
       name,
@@ -51,21 +52,21 @@ export function editingText(files: Files, edit: (text: string, name: string) => 
 export type Renumber = (text: string) => string;
 
 export function renumbering(from: string, to: string): Renumber {
-  return (text) => text.replace(idsWith(from), (_id, prefix: string) => prefix + to);
+  return (text) => text.replace(idPatternFor(from), (_id, prefix: string) => prefix + to);
 }
 
 export function withNumber(files: Files, renumber: Renumber): Files {
-  return new Map([...editingText(files, renumber)].map(([name, bytes]) => [renumber(name), bytes]));
+  return new Map([...withEditedText(files, renumber)].map(([name, bytes]) => [renumber(name), bytes]));
 }
 
 /** Returns the published group that has this draft's number but describes another fault. */
-export function rivalOf(library: Library, draft: Group): Group | undefined {
+export function groupWithSameNumber(library: Library, draft: Group): Group | undefined {
   const published = library.groups.find((other) => !other.isDraft && numberOf(other) === numberOf(draft));
-  return published && !publishedAs(library, draft) ? published : undefined;
+  return published && !publishedVersionOf(library, draft) ? published : undefined;
 }
 
 export const needsNumber = (library: Library, draft: Group): boolean =>
-  numberOf(draft) === DRAFT_NUMBER || rivalOf(library, draft) !== undefined;
+  numberOf(draft) === DRAFT_NUMBER || groupWithSameNumber(library, draft) !== undefined;
 
 const partsOf = (version: string): number[] => version.split('.').map(Number);
 
@@ -101,7 +102,7 @@ export function withRaisedVersions(files: Files, draft: Group, published: Group,
         raised(String(own(metadata, 'version')), before, bump),
       );
     if (kind === 'FS') text = withValue(text, artifact.file, [...path, 'modified_date'], dayOf(now));
-    result.set(name, Buffer.from(styledLike(original, text)));
+    result.set(name, Buffer.from(withLineEndingsOf(original, text)));
   }
   return result;
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Plan } from '../../base/changes/change-set.ts';
-import { writing } from '../../base/changes/work-files.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal } from '../../base/errors.ts';
 import { fenced } from '../../base/markdown.ts';
 import { dayOf, kebabCase, plural } from '../../base/text.ts';
@@ -31,7 +31,7 @@ function planOf(
   open: Question[],
   summary: string,
 ): Optimized {
-  const changes = writing(reader.root, file, text);
+  const changes = textChanges(reader.root, file, text);
   return {
     set: { title: `optimize ${posix.basename(file)}`, changes },
     summary,

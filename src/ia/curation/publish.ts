@@ -6,10 +6,10 @@ import type { CommitRequest } from '../../base/git/commit.ts';
 import type { Remote } from '../../base/git/remote.ts';
 import { groupBy } from '../../base/groups.ts';
 import { listedGroups } from '../catalog/status.ts';
-import { checkGroupFiles, checkRest } from '../checks/library.ts';
+import { checkGroupFiles, checkOutsideGroups } from '../checks/library.ts';
 import { findGroup, type Group, type Library, loadLibrary, memberOf, numberOf, slugOf } from '../files/library.ts';
 import { PUBLISHED } from '../files/places.ts';
-import { rivalClaims } from '../matching/lookup.ts';
+import { overlapWarnings } from '../matching/lookup.ts';
 import { explorerChanges, foreignPage, indexChanges } from './indexes.ts';
 import { type Move, moveOf, NotPublishable, type PublishRequest } from './move.ts';
 import { highestNumber, needsNumber } from './numbering.ts';
@@ -39,7 +39,7 @@ function chosenDrafts(library: Library, wanted: string[]): Group[] {
 
 /** Checks and tests the groups as they would be once published. */
 function findingsAfter(after: Library, moves: Move[]): Finding[] {
-  const elsewhere = checkRest(after, false);
+  const elsewhere = checkOutsideGroups(after, false);
   return moves.flatMap(({ draft, folder, renumber }) => {
     const own = after.groups
       .filter((group) => group.folder === folder)
@@ -137,7 +137,7 @@ export function planPublish(
     summary: `Published ${published.map(({ folder, version }) => `${posix.basename(folder)} ${version}`).join(', ')}${committed}.`,
     warnings: [
       ...moves.flatMap(({ warnings }) => warnings),
-      ...signatures.flatMap((signature) => (signature ? rivalClaims(after.reader, signature) : [])),
+      ...signatures.flatMap((signature) => (signature ? overlapWarnings(after.reader, signature) : [])),
       ...reviewWarnings([...findings, ...moves.flatMap(({ draft }) => todosIn(draft))]),
       ...(keptPage
         ? [`${keptPage} was not written by tend, so it is left as it is, and no explorer page is written.`]

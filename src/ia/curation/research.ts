@@ -1,5 +1,5 @@
 import type { Plan } from '../../base/changes/change-set.ts';
-import { writing } from '../../base/changes/work-files.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
 import { TendError } from '../../base/errors.ts';
 import { fenced, labelledList } from '../../base/markdown.ts';
 import { kebabCase } from '../../base/text.ts';
@@ -68,7 +68,7 @@ export function planResearch(reader: Reader, issue: string, lines: string[]): Pl
     ],
   };
   const changes = Object.entries(notes).flatMap(([name, blocks]) =>
-    reader.isFile(`${folder}/${name}`) ? [] : writing(reader.root, `${folder}/${name}`, `${blocks.join('\n\n')}\n`),
+    reader.isFile(`${folder}/${name}`) ? [] : textChanges(reader.root, `${folder}/${name}`, `${blocks.join('\n\n')}\n`),
   );
   return {
     set: { title: `start research on ${slug}`, changes },

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
-import { writing } from '../../base/changes/work-files.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
 import { basisFile, basisText, digestOfFiles, filesOf } from '../files/basis.ts';
 import { alertOf, findPublished, type Group, type Library, revisionOf } from '../files/library.ts';
 import { DRAFTS } from '../files/places.ts';
-import { ignoringDrafts, placing, remarked } from './drafts.ts';
+import { folderChanges, gitignoreChanges, withChangeRemark } from './drafts.ts';
 
 /** Copies a published group to a draft with the same number. An existing draft with unpublished work is not changed. */
 export function planRevise(library: Library, wanted: string): Plan<{ folder: string }> {
@@ -22,12 +22,12 @@ export function planRevise(library: Library, wanted: string): Plan<{ folder: str
   const folder = `${DRAFTS}/${posix.basename(published.folder)}`;
   const files = filesOf(reader, published.folder);
   const changes = [
-    ...remarked('a copy of the published file', placing(reader, folder, files, reader.walk(folder))),
-    ...remarked(
+    ...withChangeRemark('a copy of the published file', folderChanges(reader, folder, files, reader.walk(folder))),
+    ...withChangeRemark(
       'records what the draft is based on',
-      writing(reader.root, basisFile(folder), basisText({ digest: digestOfFiles(files), state: 'revising' })),
+      textChanges(reader.root, basisFile(folder), basisText({ digest: digestOfFiles(files), state: 'revising' })),
     ),
-    ...ignoringDrafts(reader),
+    ...gitignoreChanges(reader),
   ];
   return {
     set: { title, changes },
@@ -37,9 +37,9 @@ export function planRevise(library: Library, wanted: string): Plan<{ folder: str
 }
 
 export function planDiscard({ reader }: Library, { folder }: Group): Plan {
-  const changes = placing(reader, folder, new Map(), [...reader.walk(folder), basisFile(folder)]);
+  const changes = folderChanges(reader, folder, new Map(), [...reader.walk(folder), basisFile(folder)]);
   return {
-    set: { title: `discard ${posix.basename(folder)}`, changes: remarked('removed', changes) },
+    set: { title: `discard ${posix.basename(folder)}`, changes: withChangeRemark('removed', changes) },
     summary: `Discarded ${folder}.`,
     result: {},
   };
@@ -47,5 +47,5 @@ export function planDiscard({ reader }: Library, { folder }: Group): Plan {
 
 /** Returns the differences between a revision and its published group, file by file. */
 export function revisionChanges({ reader }: Library, draft: Group, published: Group): FileChange[] {
-  return placing(reader, published.folder, filesOf(reader, draft.folder), reader.walk(published.folder));
+  return folderChanges(reader, published.folder, filesOf(reader, draft.folder), reader.walk(published.folder));
 }

@@ -1,5 +1,5 @@
 import type { Plan } from '../../base/changes/change-set.ts';
-import { writing } from '../../base/changes/work-files.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { plural, unusedName } from '../../base/text.ts';
 import { type Path, readYaml } from '../../base/yaml.ts';
@@ -57,7 +57,7 @@ export function requireDraft(group: Group): void {
 function planOf({ reader }: Library, file: string, text: string, place: Path, added: string[], what: string): Skeleton {
   const { line } = readYaml(text, file).positionOf(place);
   return {
-    set: { title: `add ${what}`, changes: writing(reader.root, file, text) },
+    set: { title: `add ${what}`, changes: textChanges(reader.root, file, text) },
     summary: `Added ${what} at ${file}:${line}.`,
     result: { file, line, added },
   };

@@ -1,5 +1,5 @@
 import type { Plan } from '../../base/changes/change-set.ts';
-import { writing } from '../../base/changes/work-files.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
 import { attempt, TendError } from '../../base/errors.ts';
 import { countOf } from '../../base/findings.ts';
 import { plural, shellQuote } from '../../base/text.ts';
@@ -38,7 +38,7 @@ export interface Workspace {
 }
 
 /** Returns the stage that a draft needs next. */
-export function nextFor({ group, findings, coverage }: GroupStatus): Stage {
+export function nextStageFor({ group, findings, coverage }: GroupStatus): Stage {
   const errors = countOf(findings, 'error');
   const slug = shellQuote(slugOf(group));
   const gaps = findings.filter(({ rule }) => rule === 'gap-in-guide').length;
@@ -94,7 +94,7 @@ function workspaceOf(library: Library): Workspace {
     servers: Object.fromEntries(
       RESEARCH_SERVERS.map((name) => [name, settings.some((text) => text.includes(`"${name}"`))]),
     ),
-    next: drafts[0] ? nextFor(statusOf(library, drafts[0])) : withoutDraft,
+    next: drafts[0] ? nextStageFor(statusOf(library, drafts[0])) : withoutDraft,
   };
 }
 
@@ -117,7 +117,7 @@ export function planStart(library: Library, answers: Answers): Plan<Workspace> {
     for (const [key, value] of Object.entries(values))
       if (value !== undefined) text = withValue(text, CONFIG, [section, key], value);
   }
-  const changes = writing(reader.root, CONFIG, text);
+  const changes = textChanges(reader.root, CONFIG, text);
   const result = workspaceOf(library);
   return {
     set: { title: `write ${CONFIG}`, changes },

@@ -1,13 +1,13 @@
 import type { JsonObject } from '../../base/json.ts';
 import { snakeCase, unusedName } from '../../base/text.ts';
 import { withinTime } from '../../base/time-limit.ts';
-import { findRun, type Recipe, type Target } from '../bundles/find-test.ts';
+import { type CandidateRun, findRun, type TargetBranch } from '../bundles/find-test.ts';
 import { suiteOf } from '../bundles/suite.ts';
 import { alertOf, type Group, type Library } from '../files/library.ts';
 import { rulesOf } from '../matching/rules.ts';
 import { fillMessage } from '../patterns/placeholders.ts';
 import type { Test } from '../schemas/bundle.ts';
-import { atLeastOne } from '../schemas/bundle.ts';
+import { withAtLeastOneResponse } from '../schemas/bundle.ts';
 import { type Branch, checksIn, type Step, type Workflow } from '../schemas/workflow.ts';
 import { describeConditions, isChange, passesOf } from '../workflow/outline.ts';
 import type { RunState } from '../workflow/state.ts';
@@ -36,13 +36,13 @@ function alertVarsFor(group: Group, { inputs = [] }: Workflow, tests: Test[]): J
 }
 
 function bodyOf(
-  { state: { effect, stepPath, branches }, responses, logs, denied, context }: Recipe,
-  { stepId }: Target,
+  { state: { effect, stepPath, branches }, responses, logs, denied, context }: CandidateRun,
+  { stepId }: TargetBranch,
 ): Body {
   return {
     description: 'Generated from the workflow. Put real device output in place of what it made up.',
     kb_context_override: Object.keys(context).length > 0 ? context : undefined,
-    responses: atLeastOne(responses, stepId),
+    responses: withAtLeastOneResponse(responses, stepId),
     log_entries: logs?.split('\n'),
     approvals:
       denied === undefined
@@ -90,7 +90,7 @@ export function testSkeletons(library: Library, group: Group, addsUnfinished: bo
   const runs = (existing ? suiteOf(library, existing).results : []).flatMap(({ status, run }): RunState[] =>
     status === 'pass' && run ? [run.state] : [],
   );
-  const isCovered = ({ stepId, actionId, denies }: Target): boolean =>
+  const isCovered = ({ stepId, actionId, denies }: TargetBranch): boolean =>
     runs.some(({ branches, effect }) => {
       if (denies && !(effect.kind === 'end' && effect.wasDenied)) return false;
       const counted = denies ? branches.slice(-1) : branches;

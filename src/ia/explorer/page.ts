@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { assetUrl } from '../../base/assets.ts';
-import { orNothing } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import type { Remote } from '../../base/git/remote.ts';
 import { webAddress } from '../../base/git/remote.ts';
 import type { Entry } from '../catalog/entries.ts';
@@ -57,7 +57,10 @@ function cardOf(entry: Entry, signature: Entry | undefined, remote: Remote): Car
     url: webAddress(remote, entry.members ? 'tree' : 'blob', entry.file) ?? '',
     questions: entry.design_questions,
     ...{ severity, component, platforms, tags, mnemonics, samples },
-    patterns: patterns.map((written) => ({ written, source: orNothing(() => compilePattern(written))?.regex.source })),
+    patterns: patterns.map((written) => ({
+      written,
+      source: orUndefined(() => compilePattern(written))?.regex.source,
+    })),
   };
 }
 

@@ -82,15 +82,15 @@ export function findSection(sections: Section[], name: string): Section | undefi
 export const hasSection = ({ sections }: Guide, name: string): boolean => findSection(sections, name) !== undefined;
 
 /** The text from one bold label, such as `**Commands:**`, up to the next label. */
-export interface Labelled {
+export interface LabelledBlock {
   label: string;
   text: string;
   /** Each item is the content of one code fence. */
   code: string[];
 }
 
-export function labelledIn({ lines, fences }: Guide, { start, end }: Section): Labelled[] {
-  const found: Labelled[] = [];
+export function labelledIn({ lines, fences }: Guide, { start, end }: Section): LabelledBlock[] {
+  const found: LabelledBlock[] = [];
   for (let at = start + 1; at < end; at++) {
     const fence = fences.find((candidate) => candidate.start === at);
     const [, label, rest = lines[at]] = /^\s*(?:[-*]\s+)?\*\*([^*]+?)(?::\*\*|\*\*:)(.*)/.exec(lines[at] ?? '') ?? [];

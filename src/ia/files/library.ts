@@ -105,7 +105,10 @@ export function artifactsOf({ groups, loose }: Library): Artifact[] {
  * Returns the published group that this draft revises. The number alone is not enough, because two branches can assign
  * the same one.
  */
-export function publishedAs({ groups, reader }: Pick<Library, 'groups' | 'reader'>, group: Group): Group | undefined {
+export function publishedVersionOf(
+  { groups, reader }: Pick<Library, 'groups' | 'reader'>,
+  group: Group,
+): Group | undefined {
   const name = memberOf(group, 'FS')?.name;
   const isSameFault = (other: Group): boolean =>
     slugOf(other) === slugOf(group) ||
@@ -120,7 +123,7 @@ export function revisionOf(library: Library, published: Group): Group | undefine
     (group) =>
       group.isDraft &&
       group.artifacts.length > 0 &&
-      publishedAs(library, group) === published &&
+      publishedVersionOf(library, group) === published &&
       !isLeftOver(library.reader, group.folder),
   );
 }

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { orNothing, TendError } from '../../base/errors.ts';
+import { orUndefined, TendError } from '../../base/errors.ts';
 import { pathInside, readBytes, readText, stampOf, statOf, tooLarge } from '../../base/files.ts';
 import { type MaybeJson, parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
@@ -80,7 +80,7 @@ export class Reader {
 
   /** Returns the parsed JSON, or undefined if the file is missing or cannot be read. */
   json(file: string): MaybeJson {
-    return parseOrUndefined(orNothing(() => this.text(file)));
+    return parseOrUndefined(orUndefined(() => this.text(file)));
   }
 
   artifact(file: string): Artifact {

@@ -1,5 +1,5 @@
-import { orNothing, TendError } from '../../base/errors.ts';
-import { type Group, type Library, memberOf, publishedAs } from '../files/library.ts';
+import { orUndefined, TendError } from '../../base/errors.ts';
+import { type Group, type Library, memberOf, publishedVersionOf } from '../files/library.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
 import type { Fault } from './detector.ts';
@@ -45,7 +45,7 @@ export interface BenchResult {
    * Counts, for each other signature, the lines that both signatures match. A log of one line is counted even if this
    * signature misses it.
    */
-  claims: Map<string, number>;
+  overlaps: Map<string, number>;
   problems: string[];
 }
 
@@ -56,7 +56,7 @@ export function missOf(event: string, pattern: string, line: string): Miss {
     // A prefix that ends in `|` or `(` would seem to get further than the pattern does.
     if (/(?<!\\)[|(]$|\(\?:$/.test(head)) continue;
     const compiled = ['', ')', '))', ')))']
-      .map((closing) => orNothing(() => compilePattern(head + closing)))
+      .map((closing) => orUndefined(() => compilePattern(head + closing)))
       .find(Boolean);
     const found = compiled && search(compiled, line);
     if (found?.[0]) return { event, pattern, patternEnd, start: found.index, end: found.index + found[0].length };
@@ -79,8 +79,8 @@ export async function runBench(
   name: string,
   now: Date,
 ): Promise<BenchResult> {
-  const published = group.isDraft ? publishedAs(library, group) : undefined;
-  const isRevision = (other: Group): boolean => other.isDraft && publishedAs(library, other) !== undefined;
+  const published = group.isDraft ? publishedVersionOf(library, group) : undefined;
+  const isRevision = (other: Group): boolean => other.isDraft && publishedVersionOf(library, other) !== undefined;
   const {
     rules: [own],
     problems,
@@ -126,7 +126,7 @@ export async function runBench(
     lines,
     faults,
     matched,
-    claims,
+    overlaps: claims,
     problems: stopped,
     comparison: earlier.length > 0 ? { gained, lost } : undefined,
   };

@@ -1,13 +1,13 @@
 import { withinTime } from '../../base/time-limit.ts';
 import { evaluate, isTrue } from '../workflow/conditions.ts';
-import { ByText, type Clearing } from './clearing.ts';
+import { type ClearPattern, SubstringIndex } from './clear-pattern.ts';
 import type { EventRule, Rule, Variables } from './rules.ts';
 
 /** One log can mix time stamps with and without fractions of a second. */
 const STAMP_PRECISION_MS = 1000;
 const CLEAR_LIMIT_MS = 2000;
 
-export interface Observation {
+export interface LogEntry {
   time: number;
   device: string;
   text: string;
@@ -48,7 +48,7 @@ interface Occurrence {
 }
 
 const agree = (a: Variables, b: Variables): boolean => Object.keys(a).every((name) => (b[name] ?? a[name]) === a[name]);
-const valueFor = ({ keyVariable }: Clearing, { fault }: Instance): string =>
+const valueFor = ({ keyVariable }: ClearPattern, { fault }: Instance): string =>
   (keyVariable && fault.alert_vars[keyVariable]) ?? '';
 
 /** Stores an entry as the newest one, and removes the expired entries from the old end. */
@@ -74,15 +74,15 @@ export class Detector {
   private readonly hits = new Map<EventRule, Map<string, number[]>>();
   private readonly occurrences = new Map<EventRule, Map<string, Occurrence>>();
   private readonly open = new Map<string, Instance>();
-  private readonly clearable = new Map<Clearing, ByText<Instance>>();
+  private readonly clearable = new Map<ClearPattern, SubstringIndex<Instance>>();
 
   constructor(rule: Rule, onRaise: (fault: Fault) => void) {
     this.rule = rule;
     this.onRaise = onRaise;
-    for (const { clearing } of rule.events) if (clearing) this.clearable.set(clearing, new ByText());
+    for (const { clearing } of rule.events) if (clearing) this.clearable.set(clearing, new SubstringIndex());
   }
 
-  hit(event: EventRule, variables: Variables, entry: Observation): void {
+  hit(event: EventRule, variables: Variables, entry: LogEntry): void {
     if (!this.completesCount(event, variables, entry.time)) return;
     const { logic, events, signature } = this.rule;
     const windowMs = (signature.conditions.logic_lookback_time ?? 0) * 1000;
@@ -104,7 +104,7 @@ export class Detector {
     if (isTrue(evaluate(logic, truths))) this.raise(merged, entry);
   }
 
-  clear(clearing: Clearing, { text, time, line }: Observation): 'runaway' | undefined {
+  clear(clearing: ClearPattern, { text, time, line }: LogEntry): 'runaway' | undefined {
     const isInTime = ({ raisedAt }: Instance): boolean => time - raisedAt <= clearing.windowMs;
     const candidates = (this.clearable.get(clearing)?.foundIn(text) ?? []).filter(
       (instance) =>
@@ -139,7 +139,7 @@ export class Detector {
     return times.length === count;
   }
 
-  private raise(variables: Variables, { time, device, line, stamp }: Observation): void {
+  private raise(variables: Variables, { time, device, line, stamp }: LogEntry): void {
     const { signature, events } = this.rule;
     const listed = events.flatMap(({ event }) => event.clear_event?.correlation_variables ?? []);
     const key = JSON.stringify(

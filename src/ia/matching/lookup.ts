@@ -143,7 +143,7 @@ export function lookUpFault(
 }
 
 /** Returns a warning for each other published group that matches one of this signature's samples. */
-export function rivalClaims(reader: Reader, { metadata, conditions }: Signature): string[] {
+export function overlapWarnings(reader: Reader, { metadata, conditions }: Signature): string[] {
   const samples = conditions.events.flatMap(({ event }) => event.message_sample ?? []);
   return signatureGroups(reader)
     .filter((group) => alertOf(group) !== metadata.alert_def_id && matchesIn(group, samples, []).length > 0)

@@ -7,10 +7,10 @@ import { PUBLISHED } from '../files/places.ts';
 import type { Reader } from '../files/reader.ts';
 import { parseLogic } from '../patterns/logic.ts';
 import { compilePattern, type Pattern } from '../patterns/python-regex.ts';
-import { cluesOf, requireSameAsPython } from '../patterns/structure.ts';
+import { requiredLiteralsOf, requireSameAsPython } from '../patterns/structure.ts';
 import type { Signature, SignatureEvent } from '../schemas/signature.ts';
 import { compare, type Expression } from '../workflow/conditions.ts';
-import { Clearing } from './clearing.ts';
+import { ClearPattern } from './clear-pattern.ts';
 
 export type Variables = Record<string, string>;
 
@@ -19,12 +19,12 @@ export interface EventRule {
   event: SignatureEvent;
   pattern?: Pattern;
   /** A matching line contains at least one of these texts. If this is undefined, every line must be tested. */
-  clues: string[] | undefined;
+  literals: string[] | undefined;
   /**
    * Returns the captured variables if the line is a hit. `message` returns the line without its time stamp and device.
    */
   test(line: string, message: () => string): Variables | undefined;
-  clearing?: Clearing;
+  clearing?: ClearPattern;
 }
 
 export interface Rule {
@@ -52,12 +52,12 @@ function testFor({ evaluation, path }: SignatureEvent): Omit<EventRule, 'event'>
       const groups = pattern.regex.exec(line);
       return groups ? extract(groups) : undefined;
     };
-    return { pattern, clues: cluesOf(pattern), test };
+    return { pattern, literals: requiredLiteralsOf(pattern), test };
   }
   if (type === 'exact-match') {
     const wanted = value.trim();
     return {
-      clues: /[ -~]+/.exec(wanted)?.slice(0, 1),
+      literals: /[ -~]+/.exec(wanted)?.slice(0, 1),
       test: (line, message) => (line.trim() === wanted || message() === wanted ? extract([wanted]) : undefined),
     };
   }
@@ -67,7 +67,7 @@ function testFor({ evaluation, path }: SignatureEvent): Omit<EventRule, 'event'>
       ? extract([measurement])
       : undefined;
   };
-  return type === 'threshold' ? { clues: undefined, test } : { clues: [], test: () => undefined };
+  return type === 'threshold' ? { literals: undefined, test } : { literals: [], test: () => undefined };
 }
 
 function ruleOf(group: Group): Rule {
@@ -81,7 +81,7 @@ function ruleOf(group: Group): Rule {
     events: signature.conditions.events.map(({ event }) => ({
       event,
       ...testFor(event),
-      clearing: event.clear_event && new Clearing(event.clear_event),
+      clearing: event.clear_event && new ClearPattern(event.clear_event),
     })),
   }));
   if (compiled instanceof TendError)

@@ -1,7 +1,7 @@
-import { Detector, type Fault, type Observation } from './detector.ts';
+import { Detector, type Fault, type LogEntry } from './detector.ts';
+import { type LineMatcher, matchLines } from './line-filter.ts';
 import { HeaderReader, messageOf } from './log-line.ts';
 import type { EventRule, Rule, Variables } from './rules.ts';
-import { type Probe, sift } from './sieve.ts';
 
 export const UNKNOWN_DEVICE = 'unknown';
 
@@ -11,7 +11,7 @@ export interface ScanOptions {
   device?: string;
   onRaise?(fault: Fault): void;
   onProblem?(problem: string): void;
-  onHit?(rule: Rule, event: EventRule, variables: Variables, entry: Observation): void;
+  onHit?(rule: Rule, event: EventRule, variables: Variables, entry: LogEntry): void;
 }
 
 export interface Scan {
@@ -36,9 +36,9 @@ export async function scanLog(
   const faults: Fault[] = [];
   const problems: string[] = [];
   let untimed = 0;
-  let latest: Observation | undefined;
+  let latest: LogEntry | undefined;
 
-  const read = (text: string, line: number): Observation => {
+  const read = (text: string, line: number): LogEntry => {
     if (latest?.line === line) return latest;
     const { time = latest?.time ?? 0, device = options.device ?? UNKNOWN_DEVICE, stamp } = headers.read(text);
     latest = { time, device, text, line, stamp };
@@ -49,7 +49,7 @@ export async function scanLog(
     options.onRaise?.(fault);
   };
 
-  const matchersOf = (rule: Rule): Probe[] => {
+  const matchersOf = (rule: Rule): LineMatcher[] => {
     const detectors = new Map<string, Detector>();
     // A timeout stops the whole signature, because its logic would be wrong without one of its events.
     let stoppedAt = Infinity;
@@ -63,7 +63,7 @@ export async function scanLog(
         problems.push(problem);
         options.onProblem?.(problem);
       };
-    const clears = rule.events.flatMap(({ event, clearing }): Probe[] => {
+    const clears = rule.events.flatMap(({ event, clearing }): LineMatcher[] => {
       if (!clearing) return [];
       const stop = stopping(`the clear pattern of ${event.id}`);
       const clear = (text: string, line: number): void => {
@@ -71,10 +71,10 @@ export async function scanLog(
         if (line < stoppedAt && detectors.get(entry.device)?.clear(clearing, entry) === 'runaway') stop(line);
       };
       // The pattern is filled with each open fault's values, so it must wait until the earlier lines are processed.
-      const tryLine: Probe['try'] = (text, line) => () => clear(text, line);
-      return [{ stop, clues: clearing.clues, ignoresCase: clearing.pattern.regex.ignoreCase, try: tryLine }];
+      const tryLine: LineMatcher['try'] = (text, line) => () => clear(text, line);
+      return [{ stop, literals: clearing.literals, ignoresCase: clearing.pattern.regex.ignoreCase, try: tryLine }];
     });
-    const hits = rule.events.map((event): Probe => {
+    const hits = rule.events.map((event): LineMatcher => {
       const hit = (text: string, line: number, variables: Variables): void => {
         if (line >= stoppedAt) return;
         const entry = read(text, line);
@@ -86,7 +86,7 @@ export async function scanLog(
       };
       return {
         stop: stopping(`the pattern of ${event.event.id}`),
-        clues: event.clues,
+        literals: event.literals,
         ignoresCase: event.pattern?.regex.ignoreCase ?? false,
         try(text, line) {
           const variables = line < stoppedAt && event.test(text, () => messageOf(text));
@@ -98,6 +98,6 @@ export async function scanLog(
     return [...clears, ...hits];
   };
 
-  const lines = await sift(chunks, name, rules.flatMap(matchersOf));
+  const lines = await matchLines(chunks, name, rules.flatMap(matchersOf));
   return { faults, lines, untimed, runsBackwards: headers.backwardSteps > 0, problems };
 }

@@ -5,11 +5,17 @@ import { field, optionalText, textList } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
 import { groupNamed, guideNamed } from '../catalog/scope.ts';
 import { planAccept } from '../curation/accept.ts';
+import {
+  type DraftSource,
+  isGuidePath,
+  sourceFromFile,
+  sourceFromGuide,
+  sourceFromLine,
+} from '../curation/draft-source.ts';
 import { planNew } from '../curation/new-draft.ts';
 import { planOptimize } from '../curation/optimize.ts';
 import { planResearch } from '../curation/research.ts';
 import { planRevise } from '../curation/revise.ts';
-import { namesGuide, type Seed, seedFromFile, seedFromGuide, seedFromLine } from '../curation/seed.ts';
 import { planSkeleton } from '../curation/skeletons.ts';
 import { planStart } from '../curation/start.ts';
 import { planWriteFile, requireDraftPath } from '../curation/write-file.ts';
@@ -64,10 +70,10 @@ export const startResearch = defineOperation({
 });
 
 /** Reads the log line or guide to draft from. An agent may read only a guide that is in the repository. */
-function readSource(context: Context, { reader }: Library, line: string, named: string | undefined): Seed {
-  if (context.caller === 'agent') return named ? seedFromGuide(reader.text(named), named) : seedFromLine(line);
-  const guide = named ?? (namesGuide(line) ? line : undefined);
-  return guide === undefined ? seedFromLine(line) : seedFromFile(pathFrom(context, guide), guide);
+function readSource(context: Context, { reader }: Library, line: string, named: string | undefined): DraftSource {
+  if (context.caller === 'agent') return named ? sourceFromGuide(reader.text(named), named) : sourceFromLine(line);
+  const guide = named ?? (isGuidePath(line) ? line : undefined);
+  return guide === undefined ? sourceFromLine(line) : sourceFromFile(pathFrom(context, guide), guide);
 }
 
 export const draftFault = defineOperation({

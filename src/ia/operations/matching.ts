@@ -6,7 +6,7 @@ import { field, optionalSwitch, optionalText, textList } from '../../base/operat
 import { defineOperation } from '../../base/operations/operation.ts';
 import { hasPipedInput, STANDARD_INPUT } from '../../base/operations/texts.ts';
 import { plainText, plural } from '../../base/text.ts';
-import { publishedAs } from '../files/library.ts';
+import { publishedVersionOf } from '../files/library.ts';
 import { DRAFTS, PUBLISHED } from '../files/places.ts';
 import { Reader } from '../files/reader.ts';
 import { describeFault, type Fault } from '../matching/detector.ts';
@@ -84,14 +84,14 @@ export const scanForFaults = defineOperation({
   }),
   positional: ['logfile'],
   async run(context, { logfile, device, drafts }) {
-    const { input, say, isJson, isWatched } = commandLineOf(context);
+    const { input, say, isJson, isStderrTerminal } = commandLineOf(context);
     const reader = new Reader((await context.repo()).root);
     const isPipe = logfile === STANDARD_INPUT;
     if (isPipe && input.isTTY) throw new TendError('name a log file, or pipe one in.');
     const folders = drafts ? [PUBLISHED, DRAFTS] : [PUBLISHED];
     const groups = signatureGroups(reader, folders);
     const revised = new Set(
-      groups.filter(({ isDraft }) => isDraft).map((draft) => publishedAs({ groups, reader }, draft)),
+      groups.filter(({ isDraft }) => isDraft).map((draft) => publishedVersionOf({ groups, reader }, draft)),
     );
     const { rules, skipped, problems } = rulesOf(groups.filter((group) => !revised.has(group)));
     const misnamed = misnamedProblems(reader, folders);
@@ -99,7 +99,9 @@ export const scanForFaults = defineOperation({
     for (const problem of [...misnamed, ...problems]) say(problem);
     if (rules.length === 0) say(`There is no signature in ${PUBLISHED}/ to look for.`);
     const onRaise =
-      isPipe && !isJson && isWatched ? (fault: Fault): void => say(`raised: ${describeFault(fault)}`) : undefined;
+      isPipe && !isJson && isStderrTerminal
+        ? (fault: Fault): void => say(`raised: ${describeFault(fault)}`)
+        : undefined;
     const chunks = isPipe ? input : openLog(pathFrom(context, logfile), logfile);
     const scan = await scanLog(chunks, isPipe ? 'stdin' : logfile, rules, {
       now: context.now(),

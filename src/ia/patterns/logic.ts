@@ -1,4 +1,4 @@
-import { orNothing, TendError } from '../../base/errors.ts';
+import { orUndefined, TendError } from '../../base/errors.ts';
 import { type Expression, parseCondition } from '../workflow/conditions.ts';
 
 function currentSpellingOf(word: string): string | undefined {
@@ -11,7 +11,7 @@ export function parseLogic(logic: string): Expression {
   const stray = logic.match(/[^\s()]+/g)?.find((word) => !/^(E\d+|AND|OR|NOT)$/.test(word));
   const expression =
     stray === undefined
-      ? orNothing(() => parseCondition(logic.replace(/AND|OR|NOT/g, (word) => word.toLowerCase())))
+      ? orUndefined(() => parseCondition(logic.replace(/AND|OR|NOT/g, (word) => word.toLowerCase())))
       : undefined;
   if (expression) return expression;
   const current = stray && currentSpellingOf(stray);

@@ -77,11 +77,11 @@ function choicesIn(alternatives: AST.Alternative[]): Choice[] {
  * Returns literals of which every match contains at least one, so that other lines can be skipped. Returns undefined if
  * the pattern has no such literals.
  */
-export function cluesOf(pattern: Pattern): string[] | undefined {
+export function requiredLiteralsOf(pattern: Pattern): string[] | undefined {
   return longest(choicesIn(treeOf(pattern).alternatives));
 }
 
-export function alwaysHolds(pattern: Pattern, text: string): boolean {
+export function alwaysContains(pattern: Pattern, text: string): boolean {
   const choices = pattern.regex.ignoreCase ? [] : choicesIn(treeOf(pattern).alternatives);
   return choices.some((choice) => choice.every((literal) => literal.includes(text)));
 }

@@ -77,5 +77,5 @@ export type Bundle = z.infer<typeof runnableBundleSchema>;
 export type Test = Bundle['tests'][number];
 
 /** Adds a dummy response to an empty list, because the format requires one even if no command is run. */
-export const atLeastOne = (responses: Test['responses'], stepId: string | undefined): Test['responses'] =>
+export const withAtLeastOneResponse = (responses: Test['responses'], stepId: string | undefined): Test['responses'] =>
   responses.length > 0 ? responses : [{ step_id: stepId, command: 'show clock', output: '' }];

@@ -9,7 +9,7 @@ import type { KbSettings } from '../settings.ts';
 import { usualTypeIn, wikiFolderOf } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
 import { type Clues, matchesInCache, matchingPages, relatedPages } from './matches.ts';
-import { levelKey, readPolicy, ruling, type Statement, unreadRule } from './policy.ts';
+import { levelKey, preferBusinessRules, readPolicy, type Statement, unreadableRuleReason } from './policy.ts';
 import { isWithin } from './windows.ts';
 
 const MAX_RELATED = { quick: 0, standard: 5, deep: 20 };
@@ -42,7 +42,7 @@ export interface ReaderBlock extends Values {
 }
 
 /** Says where a value came from, or why there is none. */
-export interface Basis {
+export interface ValueSource {
   file?: string;
   line?: number;
   reason?: string;
@@ -50,11 +50,11 @@ export interface Basis {
 
 export interface Context {
   block: ReaderBlock;
-  sources: Record<keyof Values, Basis>;
+  sources: Record<keyof Values, ValueSource>;
   related: { page: string; file: string; reason: string }[];
 }
 
-type Resolved<Value> = Pick<Basis, 'reason' | 'file'> & { value: Value | 'unknown'; page?: Page; start?: number };
+type Resolved<Value> = Pick<ValueSource, 'reason' | 'file'> & { value: Value | 'unknown'; page?: Page; start?: number };
 
 const unknown = (reason: string): Resolved<never> => ({ value: 'unknown', reason });
 
@@ -73,7 +73,7 @@ function levelOf({ alert, severity, signature, settings }: ContextRequest): Reso
 
 /** Returns the value on which the statements agree, or `unknown`. Business rules outrank other pages. */
 function agreedValue<Value>(statements: Statement<Value>[], missingReason: string): Resolved<Value> {
-  const [first, ...others] = ruling(statements);
+  const [first, ...others] = preferBusinessRules(statements);
   const other = others.find(({ value }) => value !== first?.value);
   if (first && other)
     return unknown(`${first.page.name} says ${first.value}, and ${other.page.name} says ${other.value}`);
@@ -81,7 +81,7 @@ function agreedValue<Value>(statements: Statement<Value>[], missingReason: strin
 }
 
 function windowAt(windows: ReturnType<typeof readPolicy>['windows'], at: Date): Resolved<boolean> {
-  const statements = ruling(windows);
+  const statements = preferBusinessRules(windows);
   const unreadable = statements.find(({ value }) => typeof value === 'string');
   if (unreadable) return { ...unreadable, ...unknown(String(unreadable.value)) };
   const active = statements.filter(({ value }) => typeof value !== 'string' && isWithin(value, at));
@@ -128,7 +128,7 @@ export function contextFor(vault: Vault, request: ContextRequest): Context {
           statements.filter((row) => row.level === level.value),
           `no table gives ${what} for ${level.value}`,
         );
-  const unreadablePath = mode === 'quick' ? undefined : unreadRule(vault);
+  const unreadablePath = mode === 'quick' ? undefined : unreadableRuleReason(vault);
   const unknownPolicy = unreadablePath === undefined ? undefined : unknown(unreadablePath);
   const resolved: { [Key in keyof Values]: Resolved<Values[Key]> } = {
     kb_sev_level: level,
@@ -145,7 +145,7 @@ export function contextFor(vault: Vault, request: ContextRequest): Context {
   const related = relatedPages(vault, clues)
     .filter(({ page }) => !used.has(page))
     .slice(0, MAX_RELATED[mode]);
-  const sourceOf = ({ page, start = 0, file, reason }: Resolved<unknown>): Basis =>
+  const sourceOf = ({ page, start = 0, file, reason }: Resolved<unknown>): ValueSource =>
     page ? { file: vault.fileOf(page.path), line: positionAt(page, start).line, reason } : { file, reason };
   return {
     block: {

@@ -1,5 +1,5 @@
 import { isPagePath, type Page, propertyOf, withoutComments } from '../pages/page.ts';
-import { columnOf, standingWords, type Table, tablesOf } from '../pages/tables.ts';
+import { columnOf, type Table, tablesOf, wordsWithoutStrikethrough } from '../pages/tables.ts';
 import { HOT } from '../places.ts';
 import { isBookkeeping, isContent, isOfType, usualTypeIn, wikiFolderOf } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
@@ -109,7 +109,7 @@ export function readPolicy(vault: Vault, pages = vault.pages): Policy {
       policy.windows.push({
         page,
         start: line.index,
-        value: parseWindow(standingWords(line[1]?.replaceAll('**', '') ?? '')),
+        value: parseWindow(wordsWithoutStrikethrough(line[1]?.replaceAll('**', '') ?? '')),
       });
   }
   return policy;
@@ -119,7 +119,7 @@ export function readPolicy(vault: Vault, pages = vault.pages): Policy {
  * Returns a reason if a business-rule page cannot be read. The policy is then unknown, because that page could overrule
  * any other, or be a draft.
  */
-export function unreadRule(vault: Vault): string | undefined {
+export function unreadableRuleReason(vault: Vault): string | undefined {
   const isAmongRules = (path: string): boolean =>
     usualTypeIn(wikiFolderOf(path)) === 'business-rule' && !isBookkeeping(path);
   const unread =
@@ -136,7 +136,7 @@ export function unreadRule(vault: Vault): string | undefined {
 }
 
 /** Keeps the statements from business-rule pages, or all statements if those pages have none. */
-export function ruling<Item extends Statement<unknown>>(statements: Item[]): Item[] {
+export function preferBusinessRules<Item extends Statement<unknown>>(statements: Item[]): Item[] {
   const rules = statements.filter(({ page }) => isOfType(page, 'business-rule'));
   return rules.length > 0 ? rules : statements;
 }

@@ -13,7 +13,7 @@ export function alertId(typed: string): string {
 }
 
 /** Parses a date with a time. A time without a zone is in UTC, like the change windows. */
-export function momentOf(typed: string): Date {
+export function parseDateTime(typed: string): Date {
   const [, year, month, day, time, zone = 'Z'] = DATE_TIME.exec(typed.trim()) ?? [];
   const moment = new Date(`${year}-${month}-${day}T${time}${zone.replace(/utc|z/i, 'Z')}`);
   if (!Number.isNaN(moment.getTime()) && new Date(`${year}-${month}-${day}`).getUTCDate() === Number(day))

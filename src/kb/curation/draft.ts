@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { FileChange } from '../../base/changes/change-set.ts';
-import { readWorkFile, writing, writingBytes } from '../../base/changes/work-files.ts';
+import { bytesChanges, readWorkFile, textChanges } from '../../base/changes/work-files.ts';
 import { refusal } from '../../base/errors.ts';
 import { pathInside, statOf } from '../../base/files.ts';
 import { dayOf, plainText } from '../../base/text.ts';
@@ -11,7 +11,7 @@ import { keyOf, type Resolver } from '../vault/resolver.ts';
 import type { Vault } from '../vault/vault.ts';
 
 /** Holds an operation's unsaved edits on top of a vault. They reach the disk only through `changes`. */
-export class Draft {
+export class VaultDraft {
   readonly vault: Vault;
   readonly now: Date;
   readonly today: string;
@@ -70,7 +70,7 @@ export class Draft {
   }
 
   /** Sets `updated` in each edited page that has this property, keeping its format (with or without a time). */
-  dateEdits(): this {
+  setUpdatedDates(): this {
     for (const path of this.vault.hasLayout ? this.edited : []) {
       this.edit(path, (page) => {
         const old = propertyOf(page, 'updated');
@@ -94,9 +94,9 @@ export class Draft {
       const read = vault.page(path)?.text;
       if (read !== undefined && plainText(readWorkFile(root, file) ?? '') !== read)
         throw refusal(`${file} has changed in the meantime, so nothing was written. Try again.`);
-      return writing(root, file, text);
+      return textChanges(root, file, text);
     });
-    const copied = [...this.copies].flatMap(([path, bytes]) => writingBytes(root, vault.fileOf(path), bytes));
+    const copied = [...this.copies].flatMap(([path, bytes]) => bytesChanges(root, vault.fileOf(path), bytes));
     return [...written, ...copied.map((change) => ({ ...change, remark: 'a copy of the source' }))];
   }
 

@@ -6,12 +6,12 @@ import { plural } from '../../base/text.ts';
 import type { Fix, KbFinding } from '../lint/finding.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import { type Page, propertyOf, spliced } from '../pages/page.ts';
-import { asText } from '../pages/syntax.ts';
+import { escapeMarkdown } from '../pages/syntax.ts';
 import { WIKI } from '../places.ts';
 import { isFolderIndex, usualTypeIn, wikiFolderOf } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
-import { catalogue, recount } from './catalogue.ts';
-import { Draft } from './draft.ts';
+import { VaultDraft } from './draft.ts';
+import { addToIndexes, recount } from './indexes.ts';
 import { summaryOf } from './summary.ts';
 import { pageText } from './templates.ts';
 
@@ -31,7 +31,7 @@ function placeholders(page: Page, keys: string[], today: string): Record<string,
 }
 
 /** Applies fixes to the draft, and returns a reason for each fix that could not be applied. */
-export function applyFixes(draft: Draft, fixes: Fix[]): string[] {
+export function applyFixes(draft: VaultDraft, fixes: Fix[]): string[] {
   const ofKind = <Kind extends Fix['kind']>(kind: Kind): Extract<Fix, { kind: Kind }>[] =>
     [...new Set(fixes)].filter((fix): fix is Extract<Fix, { kind: Kind }> => fix.kind === kind);
   // Splices go first, because their offsets refer to the text that was linted.
@@ -51,11 +51,11 @@ export function applyFixes(draft: Draft, fixes: Fix[]): string[] {
   );
   const stubs = ofKind('stub').map(({ name, folder }) => {
     const path = `${WIKI}/${folder}/${name}.md`;
-    const body = `# ${asText(name)}\n\n> [!gap] Other pages link here, and nothing is written yet.`;
+    const body = `# ${escapeMarkdown(name)}\n\n> [!gap] Other pages link here, and nothing is written yet.`;
     draft.create(path, pageText(usualTypeIn(folder) ?? folder, name, draft.today, {}, body));
     return { path, summary: 'a stub' };
   });
-  catalogue(draft, [
+  addToIndexes(draft, [
     ...ofKind('list').map(({ path }) => ({ path, summary: summaryOf(draft.vault.page(path)) })),
     ...stubs,
   ]);
@@ -64,12 +64,12 @@ export function applyFixes(draft: Draft, fixes: Fix[]): string[] {
 }
 
 export function planFixes(vault: Vault, findings: KbFinding[], now: Date): Plan<{ fixed: number }> {
-  const draft = new Draft(vault, now);
+  const draft = new VaultDraft(vault, now);
   const fixes = findings.flatMap(({ fix }) => fix ?? []);
   const warnings = applyFixes(draft, fixes);
   const fixed = fixes.length - warnings.length;
   return {
-    set: { title: `fix ${plural(fixed, 'finding')} in the vault`, changes: draft.dateEdits().changes() },
+    set: { title: `fix ${plural(fixed, 'finding')} in the vault`, changes: draft.setUpdatedDates().changes() },
     summary: fixed > 0 ? `Fixed ${plural(fixed, 'finding')}.` : 'No finding has a safe fix.',
     warnings,
     result: { fixed, ...draft.report() },

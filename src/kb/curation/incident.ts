@@ -5,7 +5,7 @@ import { tableRow } from '../../base/markdown-tables.ts';
 import { dayOf } from '../../base/text.ts';
 import type { Incident } from '../context/incident.ts';
 import { propertyOf } from '../pages/page.ts';
-import { asText } from '../pages/syntax.ts';
+import { escapeMarkdown } from '../pages/syntax.ts';
 import { requireLayout, type Vault } from '../vault/vault.ts';
 import { type PagePlan, planSave } from './save.ts';
 
@@ -16,17 +16,17 @@ function textOf(incident: Incident, device: string): string {
   const { fault, alertId, entity, ending, message, logLine, cause, resolution, risk, timeline } = incident;
   const rows = timeline
     .slice(-MAX_ROWS)
-    .map(({ clock, label, detail }) => [clock, label, asText(detail.slice(0, MAX_CELL))]);
+    .map(({ clock, label, detail }) => [clock, label, escapeMarkdown(detail.slice(0, MAX_CELL))]);
   const sections = {
     Symptoms: logLine && fenced(logLine),
     Timeline:
       rows.length > 0 ? [['UTC', 'Event', 'Detail'], ['---', '---', '---'], ...rows].map(tableRow).join('\n') : '',
-    'Root Cause': asText(cause),
-    Resolution: resolution.filter(Boolean).map(asText).join('\n\n'),
-    'Follow-up Actions': risk && `- [ ] ${asText(risk)}`,
+    'Root Cause': escapeMarkdown(cause),
+    Resolution: resolution.filter(Boolean).map(escapeMarkdown).join('\n\n'),
+    'Follow-up Actions': risk && `- [ ] ${escapeMarkdown(risk)}`,
   };
   return [
-    `${asText(`${fault} (${alertId})`)} on ${device}${entity && `, with ${asText(entity)}`}: ${ending}. ${asText(message)}`,
+    `${escapeMarkdown(`${fault} (${alertId})`)} on ${device}${entity && `, with ${escapeMarkdown(entity)}`}: ${ending}. ${escapeMarkdown(message)}`,
     ...Object.entries(sections).flatMap(([heading, text]) => (text ? `## ${heading}\n\n${text}` : [])),
   ].join('\n\n');
 }
@@ -51,7 +51,7 @@ export function planIncident(vault: Vault, incident: Incident, now: Date): PageP
       session,
     }),
   );
-  const text = textOf(incident, path ? vault.resolver.linkTo(path) : asText(device));
+  const text = textOf(incident, path ? vault.resolver.linkTo(path) : escapeMarkdown(device));
   const title = `${id} — ${fault.replaceAll('_', ' ')} ${device}`;
   return planSave(vault, { title, text, type: 'incident', properties, from: `the session ${session}` }, now);
 }

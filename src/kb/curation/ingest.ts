@@ -1,23 +1,23 @@
 import { posix } from 'node:path';
 import type { Plan } from '../../base/changes/change-set.ts';
-import { attempt, orNothing, TendError } from '../../base/errors.ts';
+import { attempt, orUndefined, TendError } from '../../base/errors.ts';
 import { isObject, type JsonObject, listOf, own } from '../../base/json.ts';
 import { collapseSpace, plural, unusedName } from '../../base/text.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import { nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
-import { asText } from '../pages/syntax.ts';
+import { escapeMarkdown } from '../pages/syntax.ts';
 import { HOT, LOG, MANIFEST, WIKI } from '../places.ts';
 import { isContent, isOfType } from '../vault/layout.ts';
 import { Mentions } from '../vault/mentions.ts';
 import { keyOf } from '../vault/resolver.ts';
 import { hashOf, listSources, type Manifest, readManifest, sourceBytes, stateOf } from '../vault/sources.ts';
 import { requireLayout, type Vault } from '../vault/vault.ts';
-import { catalogue } from './catalogue.ts';
-import { Draft } from './draft.ts';
+import { VaultDraft } from './draft.ts';
 import { fromVault, type Incoming, textOf } from './incoming.ts';
+import { addToIndexes } from './indexes.ts';
 import { nameFor } from './names.ts';
 import { addLogEntry, updateHotCache } from './records.ts';
-import { heldSource, openingOf, refreshedPageText, type SourceText, sourcePageText, titleOf } from './source-page.ts';
+import { openingOf, refreshedPageText, type SourceText, sourcePageText, storedSource, titleOf } from './source-page.ts';
 
 const NAMED_IN_CACHE = 5;
 
@@ -44,7 +44,7 @@ interface IngestedSource extends SourceText {
 
 /** Collects the edits for ingesting one or more sources. */
 class Ingestion {
-  readonly draft: Draft;
+  readonly draft: VaultDraft;
   readonly added: IngestedSource[] = [];
   readonly unchanged: string[] = [];
   private readonly manifest: Manifest;
@@ -53,7 +53,7 @@ class Ingestion {
   private readonly newNames = new Set<string>();
 
   constructor(vault: Vault, manifest: Manifest, now: Date) {
-    this.draft = new Draft(vault, now);
+    this.draft = new VaultDraft(vault, now);
     this.manifest = manifest;
     this.mentions = new Mentions(
       vault.pages.filter((page) => isContent(vault, page.path) && !isOfType(page, 'source')),
@@ -92,7 +92,7 @@ class Ingestion {
       hash: hashOf(incoming.bytes),
       page,
       isNew: !known,
-      oldOpening: known && openingOf(heldSource(source, known)),
+      oldOpening: known && openingOf(storedSource(source, known)),
     });
   }
 
@@ -101,7 +101,7 @@ class Ingestion {
     const { draft, added, manifest } = this;
     const links = (paths: string[]): string => paths.map((path) => draft.resolver.linkTo(path)).join(', ');
     const pages = added.map(({ page }) => page);
-    catalogue(
+    addToIndexes(
       draft,
       added.map((source) => ({ path: source.page, summary: openingOf(source), outdated: source.oldOpening })),
     );
@@ -111,7 +111,7 @@ class Ingestion {
     addLogEntry(
       draft,
       only ? 'ingest' : 'batch ingest',
-      only ? asText(titleOf(only)) : plural(added.length, 'source'),
+      only ? escapeMarkdown(titleOf(only)) : plural(added.length, 'source'),
       {
         [only ? 'Source' : 'Sources']: added.map(({ path }) => `\`${path.replace(/[`\n]/g, ' ')}\``).join(', '),
         Summary: links(pages),
@@ -162,7 +162,7 @@ class Ingestion {
   private freeName(title: string): string {
     const { vault } = this.draft;
     // A title can be a reserved file name, such as "AUX", and there is nobody to ask for another.
-    const wanted = orNothing(() => nameFor(title)) ?? nameFor(`${title} (source)`);
+    const wanted = orUndefined(() => nameFor(title)) ?? nameFor(`${title} (source)`);
     const isTaken = (name: string): boolean =>
       this.newNames.has(keyOf(name)) ||
       vault.resolver.named(`${name}.md`).length > 0 ||
@@ -197,7 +197,7 @@ export function planIngest(
       : 'Nothing was ingested: no readable source is waiting.';
   const unreadable = [LOG, HOT].filter((path) => added.length > 0 && !vault.page(path));
   return {
-    set: { title: `ingest ${what}`, changes: draft.dateEdits().changes() },
+    set: { title: `ingest ${what}`, changes: draft.setUpdatedDates().changes() },
     summary: added.length > 0 ? `Ingested ${what}.` : idleSummary,
     warnings: [
       ...failures.map(({ message }) => `Left out: ${message}`),

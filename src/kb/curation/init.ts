@@ -5,8 +5,8 @@ import { frontMatterOf } from '../pages/front-matter.ts';
 import { HOT, INDEX, LOG, MANIFEST, OVERVIEW, RAW, TEMPLATES } from '../places.ts';
 import { indexPathOf } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
-import { recount, titleOfFolder } from './catalogue.ts';
-import { Draft } from './draft.ts';
+import { VaultDraft } from './draft.ts';
+import { recount, titleOfFolder } from './indexes.ts';
 import { builtInTemplate, pageText, TEMPLATE_TYPES } from './templates.ts';
 
 /** Gives each folder's purpose, and says what belongs elsewhere. */
@@ -43,7 +43,7 @@ const CALLOUTS = Object.entries({
     `.callout[data-callout="${type}"] {\n  --callout-color: ${colour};\n  --callout-icon: lucide-${icon};\n}\n`,
 );
 
-function startingFiles({ today, now }: Draft): Record<string, string> {
+function startingFiles({ today, now }: VaultDraft): Record<string, string> {
   const meta = (title: string, body: string): string =>
     pageText('meta', title, today, { status: 'evergreen' }, `# ${title}\n\n${body}`);
   const rows = FOLDERS.map(([name, [purpose = '']]) => tableRow([`\`${name}/\``, purpose, `[[_index-${name}]]`, '0']));
@@ -88,7 +88,7 @@ function startingFiles({ today, now }: Draft): Record<string, string> {
 
 /** Plans the files that a vault lacks. A vault that has its own folders does not get the default ones. */
 export function planInit(vault: Vault, now: Date): Plan<{ created: string[] }> {
-  const draft = new Draft(vault, now);
+  const draft = new VaultDraft(vault, now);
   const hasOwnFolders = draft.exists(INDEX) && vault.hasLayout;
   const wanted = Object.entries(startingFiles(draft)).filter(([path]) => !hasOwnFolders || !path.includes('/_index-'));
   for (const [path, text] of wanted) if (!draft.exists(path)) draft.create(path, text);

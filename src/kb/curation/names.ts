@@ -43,7 +43,7 @@ export function requireName(typed: string): string {
   );
 }
 
-export function requireFree(vault: Vault, name: string): void {
+export function requireUnusedName(vault: Vault, name: string): void {
   const [taken] = vault.resolver.named(`${name}.md`);
   if (taken) throw refusal(`${vault.fileOf(taken)} has that name already. Choose another.`);
 }

@@ -6,9 +6,9 @@ import { nameOf, parsePage, versionOf } from '../pages/page.ts';
 import { LOG } from '../places.ts';
 import { isLintReport } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
-import { catalogue } from './catalogue.ts';
-import { Draft } from './draft.ts';
-import { folderFor, nameFor, nameWarnings, requireFree } from './names.ts';
+import { VaultDraft } from './draft.ts';
+import { addToIndexes } from './indexes.ts';
+import { folderFor, nameFor, nameWarnings, requireUnusedName } from './names.ts';
 import type { PagePlan } from './save.ts';
 import { builtInTemplate, fillTemplate, TEMPLATE_TYPES } from './templates.ts';
 
@@ -16,7 +16,7 @@ export function templateTypes({ templates }: Vault): string[] {
   return [...new Set([...TEMPLATE_TYPES, ...templates.map(({ name }) => kebabCase(name))])];
 }
 
-function pagePlan(draft: Draft, path: string, verb: string, done: string, warnings: string[] = []): PagePlan {
+function pagePlan(draft: VaultDraft, path: string, verb: string, done: string, warnings: string[] = []): PagePlan {
   const file = draft.vault.fileOf(path);
   const changes = draft.changes();
   return {
@@ -38,11 +38,11 @@ export function planNewPage(
   const path = posix.join(folderFor(vault, type, request.folder), `${name}.md`);
   const template = vault.templates.find((each) => kebabCase(each.name) === type)?.text ?? builtInTemplate(type);
   const { text, skipped } = fillTemplate(template, name, now);
-  const draft = new Draft(vault, now);
-  requireFree(vault, name);
+  const draft = new VaultDraft(vault, now);
+  requireUnusedName(vault, name);
   draft.create(path, text);
-  if (vault.hasLayout) catalogue(draft, [{ path }]);
-  return pagePlan(draft.dateEdits(), path, 'make', 'Made', [
+  if (vault.hasLayout) addToIndexes(draft, [{ path }]);
+  return pagePlan(draft.setUpdatedDates(), path, 'make', 'Made', [
     ...nameWarnings(request.title),
     ...skipped.map((command) => `The template's ${command} is left out: only Obsidian runs it.`),
   ]);
@@ -61,9 +61,9 @@ export function planWritePage(
   if (page.path === LOG || isLintReport(page.path))
     throw refusal(`${page.name} is a record of past work, so it cannot be rewritten.`);
   if (problem || text.includes('\0')) throw new TendError(problem?.message ?? 'the text holds binary data.');
-  const draft = new Draft(vault, now);
+  const draft = new VaultDraft(vault, now);
   draft.edit(page.path, () => text);
-  return pagePlan(draft.dateEdits(), page.path, 'write', 'Wrote');
+  return pagePlan(draft.setUpdatedDates(), page.path, 'write', 'Wrote');
 }
 
 /** Converts `true`, `false` and whole numbers to their types. Any other value stays a string. */
@@ -86,7 +86,12 @@ export function planSetProperty(
   if (problem) throw refusal(`${vault.fileOf(path)}: ${problem.message}`);
   if (properties.get(key.toLowerCase())?.isList)
     throw refusal(`${key} is a list in ${name}. Edit the page to change it.`);
-  const draft = new Draft(vault, now);
+  const draft = new VaultDraft(vault, now);
   draft.edit(path, () => withProperties(text, vault.fileOf(path), { [key]: parseScalar(value) }));
-  return pagePlan(key.toLowerCase() === 'updated' ? draft : draft.dateEdits(), path, `set ${key} of`, `Set ${key} in`);
+  return pagePlan(
+    key.toLowerCase() === 'updated' ? draft : draft.setUpdatedDates(),
+    path,
+    `set ${key} of`,
+    `Set ${key} in`,
+  );
 }

@@ -1,14 +1,14 @@
 import { parsePage, spliced } from '../pages/page.ts';
 import { headingStarting, textUnder, withSection } from '../pages/sections.ts';
 import { HOT, LOG } from '../places.ts';
-import type { Draft } from './draft.ts';
+import type { VaultDraft } from './draft.ts';
 
 const MAX_CACHE_WORDS = 500;
 const ENTRY = /^(\[)?\d{4}-\d\d-\d\d/;
 
 /** Adds an entry at the top of the log, in the format of the newest entry. Older entries are not changed. */
 export function addLogEntry(
-  draft: Draft,
+  draft: VaultDraft,
   operation: string,
   title: string,
   facts: Record<string, string | undefined>,
@@ -27,7 +27,7 @@ export function addLogEntry(
 const wordsIn = (items: string[]): number => items.join(' ').split(/\s+/).length;
 
 /** Updates the generated sections of the hot cache. Its quick-reference tables and Active Threads are not changed. */
-export function updateHotCache(draft: Draft, change: string, fact?: string): void {
+export function updateHotCache(draft: VaultDraft, change: string, fact?: string): void {
   draft.edit(HOT, (page) => {
     const itemsUnder = (title: string): string[] =>
       textUnder(page, title)

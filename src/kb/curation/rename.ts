@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
-import { readWorkFile, writingBytes } from '../../base/changes/work-files.ts';
+import { bytesChanges, readWorkFile } from '../../base/changes/work-files.ts';
 import { attempt, refusal, TendError } from '../../base/errors.ts';
 import { pathInside, readBytes, statOf } from '../../base/files.ts';
 import { parseOrUndefined } from '../../base/json.ts';
-import { styledLike } from '../../base/line-endings.ts';
+import { withLineEndingsOf } from '../../base/line-endings.ts';
 import { plainText, plural } from '../../base/text.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import type { Link } from '../pages/inline.ts';
@@ -13,7 +13,7 @@ import { folderOf, isPagePath, nameOf, type Page, parsePage, propertyOf, type Sp
 import { isBookkeeping } from '../vault/layout.ts';
 import type { Resolver } from '../vault/resolver.ts';
 import type { Vault } from '../vault/vault.ts';
-import { Draft } from './draft.ts';
+import { VaultDraft } from './draft.ts';
 import { folderNamed, requireName } from './names.ts';
 
 const CANVAS_VALUE = /"(?<=(?<!\\)"(file|text)"\s*:\s*")(?:[^"\\]|\\.)*"/g;
@@ -125,7 +125,7 @@ export function planRename(
     before: vault.resolver,
     after: vault.resolverFor(vault.files.map((path) => (path === from ? to : path))),
   };
-  const draft = new Draft(vault, now);
+  const draft = new VaultDraft(vault, now);
   const page = vault.page(from);
   const splices = new Map([...vault.pages, ...vault.templates].map((each) => [each, linkEdits(each, move)]));
   for (const [{ path, text }, ofPage] of splices)
@@ -140,13 +140,13 @@ export function planRename(
       ? withProperties(relinked, vault.fileOf(from), { title: nameOf(to) })
       : relinked;
   const isSame = text === undefined || text === page?.text;
-  const written = writingBytes(
+  const written = bytesChanges(
     vault.place.root,
     vault.fileOf(to),
-    isSame ? bytes : Buffer.from(styledLike(bytes.toString(), text)),
+    isSame ? bytes : Buffer.from(withLineEndingsOf(bytes.toString(), text)),
   );
   const moving = [
-    ...writingBytes(vault.place.root, vault.fileOf(from), undefined).map((change) => ({
+    ...bytesChanges(vault.place.root, vault.fileOf(from), undefined).map((change) => ({
       ...change,
       remark: `becomes ${to}`,
     })),

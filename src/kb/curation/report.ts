@@ -5,12 +5,12 @@ import { isObject, own, parseOrUndefined } from '../../base/json.ts';
 import { fenced } from '../../base/markdown.ts';
 import { plainText, plural } from '../../base/text.ts';
 import type { KbFinding } from '../lint/finding.ts';
-import type { Lint } from '../lint/lint.ts';
-import { asText } from '../pages/syntax.ts';
+import type { LintResult } from '../lint/lint.ts';
+import { escapeMarkdown } from '../pages/syntax.ts';
 import { DASHBOARD } from '../places.ts';
 import { contentFolders } from '../vault/layout.ts';
 import { requireLayout, type Vault } from '../vault/vault.ts';
-import { Draft } from './draft.ts';
+import { VaultDraft } from './draft.ts';
 import { applyFixes } from './fixes.ts';
 import { pageText } from './templates.ts';
 
@@ -33,11 +33,11 @@ const LISTS = Object.entries({
   'Draft Answers': 'LIST FROM "wiki/questions" WHERE answer_quality = "draft"',
 });
 
-function reportBody({ vault, today }: Draft, { findings, counts }: Lint, fixed: Set<KbFinding>): string {
+function reportBody({ vault, today }: VaultDraft, { findings, counts }: LintResult, fixed: Set<KbFinding>): string {
   const bullet = (finding: KbFinding): string => {
     const { path, line, message, fix } = finding;
-    const place = vault.page(path) ? `${vault.resolver.linkTo(path)}, line ${line}` : asText(path);
-    return `- ${place}: ${asText(message)}${fix ? ` ${fixed.has(finding) ? 'Fixed' : 'Suggestion'}: ${asText(fix.label)}.` : ''}`;
+    const place = vault.page(path) ? `${vault.resolver.linkTo(path)}, line ${line}` : escapeMarkdown(path);
+    return `- ${place}: ${escapeMarkdown(message)}${fix ? ` ${fixed.has(finding) ? 'Fixed' : 'Suggestion'}: ${escapeMarkdown(fix.label)}.` : ''}`;
   };
   const bySection = groupBy(findings, ({ rule }) => SECTIONS.find(([, rules]) => rules.includes(rule))?.[0] ?? OTHER);
   const sections = [...SECTIONS.map(([title]) => title), ...(bySection.has(OTHER) ? [OTHER] : [])].map((title) => {
@@ -50,7 +50,7 @@ function reportBody({ vault, today }: Draft, { findings, counts }: Lint, fixed: 
 }
 
 /** Adds a canvas node for each folder index that has none. Existing nodes stay where a person has put them. */
-function updateCanvas(draft: Draft): void {
+function updateCanvas(draft: VaultDraft): void {
   const { vault } = draft;
   const text = readWorkFile(vault.place.root, vault.fileOf(CANVAS));
   const canvas = parseOrUndefined(plainText(text ?? '{"nodes": [], "edges": []}'));
@@ -77,16 +77,16 @@ function updateCanvas(draft: Draft): void {
  */
 export function planReport(
   vault: Vault,
-  lint: Lint,
+  lint: LintResult,
   toFix: KbFinding[],
   now: Date,
 ): Plan<{ report: string; fixed: number }> {
-  const draft = new Draft(requireLayout(vault), now);
+  const draft = new VaultDraft(requireLayout(vault), now);
   const warnings = applyFixes(
     draft,
     toFix.flatMap(({ fix }) => fix ?? []),
   );
-  draft.dateEdits();
+  draft.setUpdatedDates();
   const path = `wiki/meta/lint-report-${draft.today}.md`;
   const properties = { status: 'developing', tags: ['meta', 'lint'] };
   draft.put(

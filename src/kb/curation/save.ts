@@ -5,14 +5,14 @@ import type { Json } from '../../base/json.ts';
 import { capitalized, kebabCase, plainText } from '../../base/text.ts';
 import { propertyLines, withProperties } from '../pages/front-matter.ts';
 import { declaredTags, folderOf, nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
-import { asText } from '../pages/syntax.ts';
+import { escapeMarkdown } from '../pages/syntax.ts';
 import { type Answer, answerText } from '../search/query.ts';
 import { contentFolders, isContent, usualTypeIn, wikiFolderOf } from '../vault/layout.ts';
 import { Mentions } from '../vault/mentions.ts';
 import type { Vault } from '../vault/vault.ts';
-import { catalogue } from './catalogue.ts';
-import { Draft } from './draft.ts';
-import { folderFor, folderNamed, nameFor, nameWarnings, requireFree } from './names.ts';
+import { VaultDraft } from './draft.ts';
+import { addToIndexes } from './indexes.ts';
+import { folderFor, folderNamed, nameFor, nameWarnings, requireUnusedName } from './names.ts';
 import { addLogEntry, updateHotCache } from './records.ts';
 import { summaryOf } from './summary.ts';
 import { pageText } from './templates.ts';
@@ -50,7 +50,7 @@ function existingPage(vault: Vault, name: string): Page | undefined {
   const [path] = vault.resolver.named(`${name}.md`);
   const [page, another] = path ? [vault.page(path)] : vault.withAlias(name);
   if (page && !another && isContent(vault, page.path) && vault.pages.includes(page)) return page;
-  requireFree(vault, name);
+  requireUnusedName(vault, name);
   return undefined;
 }
 
@@ -108,7 +108,7 @@ function mergeInto(
 }
 
 function newPageText(
-  draft: Draft,
+  draft: VaultDraft,
   note: Page,
   request: SaveRequest & { type: string; title: string; tags: string[] },
   body: string,
@@ -153,7 +153,7 @@ export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePla
   if (note.text.includes('\0') || body === '') throw new TendError('there is no text to save.');
   if (!title) throw new TendError('give the page a title.');
 
-  const draft = new Draft(vault, now);
+  const draft = new VaultDraft(vault, now);
   const existing = existingPage(vault, nameFor(title));
   // "C#" and "C" are different subjects, but get the same file name.
   if (existing && /\S#/.test(title) && ![propertyOf(existing, 'title'), ...existing.aliases].includes(title))
@@ -169,20 +169,25 @@ export function planSave(vault: Vault, request: SaveRequest, now: Date): PagePla
   else
     draft.create(
       path,
-      newPageText(draft, note, { ...request, type, title, tags }, `# ${ownHeading?.text ?? asText(title)}\n\n${body}`),
+      newPageText(
+        draft,
+        note,
+        { ...request, type, title, tags },
+        `# ${ownHeading?.text ?? escapeMarkdown(title)}\n\n${body}`,
+      ),
     );
   if (vault.hasLayout) {
     const link = draft.resolver.linkTo(path);
-    catalogue(draft, [{ path, summary: summaryOf(existing ?? note) }], true);
-    addLogEntry(draft, 'save', asText(title), {
+    addToIndexes(draft, [{ path, summary: summaryOf(existing ?? note) }], true);
+    addLogEntry(draft, 'save', escapeMarkdown(title), {
       Type: type,
       Location: `\`${path}\``,
-      From: asText(request.from ?? 'a note'),
+      From: escapeMarkdown(request.from ?? 'a note'),
     });
     updateHotCache(draft, `${existing ? 'Added to' : 'Saved'} ${link}.`);
   }
   return {
-    set: { title: `save ${nameOf(path)}`, changes: draft.dateEdits().changes() },
+    set: { title: `save ${nameOf(path)}`, changes: draft.setUpdatedDates().changes() },
     summary: `${existing ? 'Added it to' : 'Saved'} ${vault.fileOf(path)}.`,
     warnings: [...nameWarnings(title), ...(added?.warnings ?? [])],
     result: { file: vault.fileOf(path), path, ...draft.report() },

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import { fenced } from '../../base/markdown.ts';
 import { type Page, parsePage, propertyOf } from '../pages/page.ts';
 import { headingStarting, withSection } from '../pages/sections.ts';
-import { asText } from '../pages/syntax.ts';
+import { escapeMarkdown } from '../pages/syntax.ts';
 import { wordsOf } from '../pages/tables.ts';
 import { isOfType } from '../vault/layout.ts';
-import type { Draft } from './draft.ts';
+import type { VaultDraft } from './draft.ts';
 import { summaryOf } from './summary.ts';
 import { pageText } from './templates.ts';
 
@@ -49,7 +49,7 @@ function quoteOf(source: SourceText): string | undefined {
  * Returns the source as it is stored in its page. This shows what the last ingest wrote, so that later edits can be
  * told apart from it.
  */
-export function heldSource(source: SourceText, page: Page): SourceText {
+export function storedSource(source: SourceText, page: Page): SourceText {
   const heading = headingStarting(page, TEXT_SECTION);
   const text = heading && STORED_TEXT.exec(page.text.slice(heading.end))?.[2];
   return { ...source, document: text === undefined ? undefined : parsePage(source.path, text) };
@@ -62,7 +62,7 @@ function storedText({ path, document, image }: SourceText): string {
   return fenced(document.text.replace(/\n+$/, ''), isProse(path) ? 'markdown' : 'text');
 }
 
-function mentionSections(draft: Draft, mentioned: Page[]): [string, string[]][] {
+function mentionSections(draft: VaultDraft, mentioned: Page[]): [string, string[]][] {
   const sectionOf = (page: Page): string => {
     if (isOfType(page, 'entity')) return 'Entities Mentioned';
     return isOfType(page, 'concept') ? 'Concepts Introduced' : 'Related Pages';
@@ -75,10 +75,10 @@ function mentionSections(draft: Draft, mentioned: Page[]): [string, string[]][] 
     .filter(([, bullets]) => bullets.length > 0);
 }
 
-export function sourcePageText(draft: Draft, source: SourceText, name: string): string {
+export function sourcePageText(draft: VaultDraft, source: SourceText, name: string): string {
   const quote = quoteOf(source);
   const sections = [
-    `# ${asText(titleOf(source))}`,
+    `# ${escapeMarkdown(titleOf(source))}`,
     ...(quote ? [`## Summary\n\n${quote}`] : []),
     ...mentionSections(draft, source.mentioned).map(([title, bullets]) => `## ${title}\n\n${bullets.join('\n')}`),
     `## ${TEXT_SECTION}\n\n${storedText(source)}`,
@@ -97,7 +97,7 @@ export function sourcePageText(draft: Draft, source: SourceText, name: string): 
  * Updates the page of a source that is ingested again: the stored text, the opening quote and any new mentions. What
  * someone wrote on the page is kept.
  */
-export function refreshedPageText(draft: Draft, source: SourceText, page: Page): string {
+export function refreshedPageText(draft: VaultDraft, source: SourceText, page: Page): string {
   const linked = new Set(page.links.map(({ path }) => draft.vault.resolver.resolve(path, page.path)));
   const unlinked = source.mentioned.filter(({ path }) => !linked.has(path));
   const withBullets = (text: string, [title, bullets]: [string, string[]]): string =>
@@ -109,7 +109,7 @@ export function refreshedPageText(draft: Draft, source: SourceText, page: Page):
       : [old, storedText(source)].filter(Boolean).join('\n\n');
   };
   const text = withSection(page, TEXT_SECTION, withText);
-  const old = quoteOf(heldSource(source, page));
+  const old = quoteOf(storedSource(source, page));
   const quote = quoteOf(source) ?? '> [!gap] The source no longer begins with a paragraph.';
   return mentionSections(draft, unlinked).reduce(
     withBullets,

@@ -1,5 +1,5 @@
 import { blocksOf, type Page, withoutComments } from '../pages/page.ts';
-import { asText } from '../pages/syntax.ts';
+import { escapeMarkdown } from '../pages/syntax.ts';
 import { wordsOf } from '../pages/tables.ts';
 
 /** Returns the start of a page's first paragraph as plain text, cut at the end of a sentence if possible. */
@@ -13,5 +13,5 @@ export function summaryOf(page: Page | undefined, maxLength = 140): string | und
   const words = wordsOf(first?.content ?? '');
   const head = words.slice(0, maxLength + 1);
   const cut = words.length <= maxLength ? words : (/^.*[.!?](?= )/.exec(head)?.[0] ?? `${head.replace(/ \S*$/, '')}…`);
-  return cut ? asText(cut) : undefined;
+  return cut ? escapeMarkdown(cut) : undefined;
 }

@@ -2,7 +2,7 @@ import type { Finding } from '../../base/findings.ts';
 import { type Page, positionAt, type Splice } from '../pages/page.ts';
 import type { Vault } from '../vault/vault.ts';
 
-export type Remedy =
+export type FixAction =
   | { kind: 'splice'; path: string; splices: Splice[] }
   | { kind: 'properties'; path: string; keys: string[] }
   | { kind: 'stub'; name: string; folder: string }
@@ -10,7 +10,7 @@ export type Remedy =
   | { kind: 'recount'; folder: string };
 
 /** A safe fix only adds text or corrects derived values. The other fixes are offered one at a time. */
-export type Fix = Remedy & { label: string; isSafe: boolean };
+export type Fix = FixAction & { label: string; isSafe: boolean };
 
 export interface KbFinding extends Finding {
   /** The path is relative to the vault's root. */
@@ -36,7 +36,7 @@ export function reporter(vault: Vault, page: Pick<Page, 'path' | 'text'>, findin
 }
 
 /** Converts a finding to the shape that all checks share, with a description of what `--fix` or the screen would do. */
-export function published({
+export function toPublicFinding({
   path: _path,
   fix,
   ...finding

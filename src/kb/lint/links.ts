@@ -2,11 +2,11 @@ import { distance } from 'fastest-levenshtein';
 import { groupBy } from '../../base/groups.ts';
 import { plural } from '../../base/text.ts';
 import type { Link } from '../pages/inline.ts';
-import { retarget, retargetKeepingWords, UNLINKABLE } from '../pages/link-text.ts';
+import { retarget, retargetKeepingLabel, UNLINKABLE } from '../pages/link-text.ts';
 import { folderOf, nameOf, type Page } from '../pages/page.ts';
 import { headingNamed } from '../pages/sections.ts';
 import { INDEX } from '../places.ts';
-import { catalogueHeading, contentFolders, isContent, isFolderIndex, wikiFolderOf } from '../vault/layout.ts';
+import { contentFolders, folderHeading, isContent, isFolderIndex, wikiFolderOf } from '../vault/layout.ts';
 import { keyOf } from '../vault/resolver.ts';
 import type { Backlink, Vault } from '../vault/vault.ts';
 import { type Fix, type KbFinding, type Report, reporter } from './finding.ts';
@@ -82,7 +82,7 @@ function closestPage(vault: Vault, name: string): Page | undefined {
 function stubFixer(vault: Vault): (name: string, links: Backlink[]) => Fix | undefined {
   const index = vault.page(INDEX);
   const folders = contentFolders(vault).map(({ name }) => name);
-  const headed = new Map(folders.map((folder) => [index && catalogueHeading(index, folder), folder]));
+  const headed = new Map(folders.map((folder) => [index && folderHeading(index, folder), folder]));
   const listedIn = ({ page, link }: Backlink): string | undefined => {
     if (isFolderIndex(page.path)) return link.start >= page.bodyStart ? wikiFolderOf(page.path) : undefined;
     const heading = page === index && page.headings.findLast(({ start }) => start < link.start);
@@ -131,7 +131,7 @@ export function deadLinkFindings(vault: Vault, dead: Backlink[]): KbFinding[] {
       meant &&
       !UNLINKABLE.test(meant.name) &&
       vault.resolver.linkText(meant.path) + (/\.md$/i.exec(link.path)?.[0] ?? '');
-    const splices = path && (isAlias ? retargetKeepingWords(page.text, link, path) : [retarget(page.text, link, path)]);
+    const splices = path && (isAlias ? retargetKeepingLabel(page.text, link, path) : [retarget(page.text, link, path)]);
     const fix: Fix | undefined = splices
       ? { kind: 'splice', path: page.path, splices, label: `link to ${meant?.name}`, isSafe: isAlias }
       : stub;

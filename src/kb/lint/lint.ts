@@ -1,19 +1,19 @@
 import { attempt, TendError } from '../../base/errors.ts';
-import { findingFrom, inOrder } from '../../base/findings.ts';
+import { findingFrom, sortFindings } from '../../base/findings.ts';
 import { groupBy } from '../../base/groups.ts';
 import { mapInSlices } from '../../base/slices.ts';
-import { readPolicy, ruling } from '../context/policy.ts';
+import { preferBusinessRules, readPolicy } from '../context/policy.ts';
 import { MANIFEST } from '../places.ts';
 import { isLintReport, isOfType } from '../vault/layout.ts';
 import { Mentions } from '../vault/mentions.ts';
 import { listSources, type Source } from '../vault/sources.ts';
 import type { Vault } from '../vault/vault.ts';
-import { checkCatalogue } from './catalogue.ts';
 import { type KbFinding, reporter } from './finding.ts';
+import { checkIndexes } from './indexes.ts';
 import { checkLinks, deadLinkFindings } from './links.ts';
 import { canBeOrphan, checkConventions, checkFrontMatter, checkSections } from './pages.ts';
 
-export interface Lint {
+export interface LintResult {
   findings: KbFinding[];
   /** These are the sources that are new or have changed. */
   waiting: Source[];
@@ -30,7 +30,7 @@ export interface Lint {
 function checkPolicy(vault: Vault, findings: KbFinding[]): void {
   const { responses, windows } = readPolicy(vault);
   for (const [level, statements] of groupBy(responses, (response) => response.level)) {
-    const [rule] = ruling(statements);
+    const [rule] = preferBusinessRules(statements);
     for (const { page, start, value } of statements.filter((each) => each.value !== rule?.value))
       reporter(vault, page, findings)(
         'warning',
@@ -39,7 +39,7 @@ function checkPolicy(vault: Vault, findings: KbFinding[]): void {
         `the response time for ${level} is ${value} here, and ${rule?.value} in ${rule?.page.name}.`,
       );
   }
-  const rules = ruling(windows);
+  const rules = preferBusinessRules(windows);
   for (const { page, start, value } of windows) {
     const report = reporter(vault, page, findings);
     if (typeof value === 'string') report('warning', 'unreadable-window', start, `${value}.`);
@@ -73,7 +73,7 @@ function checkSources(vault: Vault, findings: KbFinding[]): Source[] {
  * Checks a vault. Without the standard layout, it reports only what is broken in Obsidian, and `all` adds orphans and
  * empty sections.
  */
-export async function lint(vault: Vault, all = false): Promise<Lint> {
+export async function lint(vault: Vault, all = false): Promise<LintResult> {
   const findings: KbFinding[] = vault.problems.map((problem) => ({ ...problem, path: vault.pathOf(problem.file) }));
   const pages = vault.pages.filter(({ path }) => !isLintReport(path));
   const entities = new Mentions(pages.filter((page) => isOfType(page, 'entity')));
@@ -94,10 +94,10 @@ export async function lint(vault: Vault, all = false): Promise<Lint> {
   const waiting = vault.hasLayout ? checkSources(vault, findings) : [];
   const wikilinks = pages.flatMap(({ links }) => links.filter(({ form }) => form === 'wiki'));
   return {
-    findings: inOrder([
+    findings: sortFindings([
       ...findings,
       ...deadLinkFindings(vault, dead),
-      ...(vault.hasLayout ? checkCatalogue(vault) : []),
+      ...(vault.hasLayout ? checkIndexes(vault) : []),
     ]),
     waiting,
     counts: {

@@ -4,16 +4,16 @@ import { field, limitField, optionalCount, optionalSwitch, optionalText } from '
 import { defineOperation, foundProblems, type Outcome } from '../../base/operations/operation.ts';
 import { planFixes } from '../curation/fixes.ts';
 import { planReport } from '../curation/report.ts';
-import { published, safelyFixable } from '../lint/finding.ts';
-import { type Lint, lint } from '../lint/lint.ts';
+import { safelyFixable, toPublicFinding } from '../lint/finding.ts';
+import { type LintResult, lint } from '../lint/lint.ts';
 import { openVault, vaultField } from './shared.ts';
 
 type Linted = Outcome<{ findings: Finding[] }> & { fixableCount: number; changeFacts?: object };
 
 const PAGING = ['rule', 'limit', 'offset', 'all'] as const;
 
-const reportOn = ({ findings, counts }: Lint, rule?: string): Outcome<{ findings: Finding[] }> =>
-  foundProblems(findings.filter((finding) => !rule || finding.rule === rule).map(published), counts);
+const reportOn = ({ findings, counts }: LintResult, rule?: string): Outcome<{ findings: Finding[] }> =>
+  foundProblems(findings.filter((finding) => !rule || finding.rule === rule).map(toPublicFinding), counts);
 
 export const lintVault = defineOperation({
   command: 'kb lint',
@@ -40,7 +40,7 @@ export const lintVault = defineOperation({
     const plan = input.report
       ? planReport(vault, before, fixes, context.now())
       : planFixes(vault, fixes, context.now());
-    const resultFor = (linted: Lint): Linted['result'] => ({ ...plan.result, ...reportOn(linted).result });
+    const resultFor = (linted: LintResult): Linted['result'] => ({ ...plan.result, ...reportOn(linted).result });
     return {
       ...plan,
       target,

@@ -1,9 +1,9 @@
 import { dirname, relative, sep } from 'node:path';
 import * as z from 'zod';
-import { orProblem, TendError } from '../../base/errors.ts';
+import { attemptAsync, TendError } from '../../base/errors.ts';
 import { followLinks, statOf } from '../../base/files.ts';
-import { repoAround } from '../../base/git/repo.ts';
-import { type Context, pathFrom, remembered } from '../../base/operations/context.ts';
+import { findRepo } from '../../base/git/repo.ts';
+import { type Context, oncePerFront, pathFrom } from '../../base/operations/context.ts';
 import { field, optionalText } from '../../base/operations/fields.ts';
 import type { Target } from '../../base/operations/operation.ts';
 import { DEFAULT_VAULT, type VaultPlace } from '../places.ts';
@@ -25,7 +25,7 @@ export async function locateVault(
   { vault }: InVault,
 ): Promise<{ target: Target; place: VaultPlace }> {
   if (vault === undefined) {
-    const repo = await orProblem(context.repo());
+    const repo = await attemptAsync(context.repo());
     if (!(repo instanceof TendError)) return { target: repo, place: { root: repo.root, folder: DEFAULT_VAULT } };
     const isVault = statOf(pathFrom(context, '.obsidian'));
     throw isVault ? new TendError(`${repo.message} For the vault in this folder, add \`--vault .\`.`) : repo;
@@ -40,11 +40,11 @@ export async function locateVault(
     throw new TendError('is a file, and a vault is a folder.', {
       place: { file: existing === path ? vault : existing },
     });
-  const target = (await repoAround(existing)) ?? { root: path };
+  const target = (await findRepo(existing)) ?? { root: path };
   return { target, place: { root: target.root, folder: relative(target.root, path).split(sep).join('/') } };
 }
 
-const vaultCache = remembered((): { vault?: Vault } => ({}));
+const vaultCache = oncePerFront((): { vault?: Vault } => ({}));
 
 /** Reads the vault's folder as it is now, even if it is empty. Only the pages that changed since the last call are parsed. */
 export async function readVault(context: Context, input: InVault): Promise<{ target: Target; vault: Vault }> {

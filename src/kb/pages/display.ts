@@ -1,7 +1,7 @@
 import type { Token } from '../../base/markdown.ts';
 import { capitalized } from '../../base/text.ts';
 import { type Page, spliced } from './page.ts';
-import { asText, CALLOUT, parser } from './syntax.ts';
+import { CALLOUT, escapeMarkdown, parser } from './syntax.ts';
 
 const WARNING_CALLOUTS = new Set(
   'warning caution attention failure fail missing danger error bug contradiction stale'.split(' '),
@@ -37,7 +37,7 @@ function propertyTokens({ properties }: Page): Token[] {
     .filter(([key, { values }]) => values.length > 0 && !/^(type|status|updated|title)$/.test(key))
     .map(
       ([, { key, values }]) =>
-        `**${asText(key)}:** ${values.map((value) => (/^\[\[.*\]\]$/.test(value) ? value : asText(value))).join(', ')}`,
+        `**${escapeMarkdown(key)}:** ${values.map((value) => (/^\[\[.*\]\]$/.test(value) ? value : escapeMarkdown(value))).join(', ')}`,
     );
   const tokens = lines.length > 0 ? parser.parse(`***\n${lines.join('\n')}`, {}) : [];
   return tokens.map((token) => Object.assign(token, { map: [0, 1] }));

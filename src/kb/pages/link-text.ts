@@ -26,7 +26,7 @@ export function retarget(text: string, link: Link, path: string): Splice {
 }
 
 /** Points a link at another path like `retarget`, and adds a label if that is needed to keep its displayed text. */
-export function retargetKeepingWords(text: string, link: Link, path: string): Splice[] {
+export function retargetKeepingLabel(text: string, link: Link, path: string): Splice[] {
   const { form, label, end, within } = link;
   const words =
     form === 'wiki' && label === undefined ? [{ start: end - 2, end: end - 2, text: labelled(link.path, within) }] : [];

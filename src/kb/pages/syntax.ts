@@ -61,6 +61,6 @@ export const parser = markdownIt({ html: true }).disable('reference');
 parser.inline.ruler.before('link', 'wikilink', wikilinkRule);
 
 /** Collapses a text to one line and escapes it, so that no part is read as a link, tag, comment or markup. */
-export function asText(text: string): string {
+export function escapeMarkdown(text: string): string {
   return collapseSpace(text).replace(/[\\`*[\]<$]|(?<!\S)[#_]|%(?=%)|^[->+]/g, '\\$&');
 }

@@ -31,7 +31,7 @@ export function wordsOf(markdown: string, withStruck = true): string {
 }
 
 /** Returns a line of Markdown as plain text without its struck-through parts, which no longer apply. */
-export const standingWords = (markdown: string): string => wordsOf(markdown, false);
+export const wordsWithoutStrikethrough = (markdown: string): string => wordsOf(markdown, false);
 
 export function tablesOf(page: Page): Table[] {
   const { tokens, rangeOf } = blocksOf({ ...page, text: withoutComments(page) });
@@ -43,7 +43,7 @@ export function tablesOf(page: Page): Table[] {
       tables
         .at(-1)
         ?.at(-1)
-        ?.cells.push(standingWords(tokens[at + 1]?.content ?? ''));
+        ?.cells.push(wordsWithoutStrikethrough(tokens[at + 1]?.content ?? ''));
   }
   return tables.flatMap(([head, ...rows]) => (head ? { page, head, rows } : []));
 }

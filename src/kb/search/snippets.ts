@@ -1,7 +1,7 @@
 import type { Range } from '../pages/inline.ts';
 import { type Page, positionAt, withoutComments } from '../pages/page.ts';
 import { wordsOf } from '../pages/tables.ts';
-import { findTerm, fold, marksIn } from './terms.ts';
+import { findTerm, fold, termRangesIn } from './terms.ts';
 
 const SNIPPET_LENGTH = 160;
 const SNIPPET_LEAD = 24;
@@ -42,7 +42,7 @@ export function snippetOf(page: Page, terms: string[]): Snippet {
   const line = lineAt(best.at).replace(/^[\s>|]*(#+ |[-*+] )?|\|\s*$/g, '');
   const from = Math.max(0, findTerm(fold(line), terms[0] ?? '') - 1000);
   const words = wordsOf(line.slice(from, from + 2000));
-  const start = Math.max(0, words.lastIndexOf(' ', (marksIn(words, terms)[0]?.start ?? 0) - SNIPPET_LEAD) + 1);
+  const start = Math.max(0, words.lastIndexOf(' ', (termRangesIn(words, terms)[0]?.start ?? 0) - SNIPPET_LEAD) + 1);
   const text = `${start > 0 ? '…' : ''}${words.slice(start, start + SNIPPET_LENGTH)}${words.length > start + SNIPPET_LENGTH ? '…' : ''}`;
-  return { line: best.at + 1, text, marks: marksIn(text, terms) };
+  return { line: best.at + 1, text, marks: termRangesIn(text, terms) };
 }

@@ -1,4 +1,4 @@
-import { literalSource } from '../../base/text.ts';
+import { escapeRegExp } from '../../base/text.ts';
 import type { Range } from '../pages/inline.ts';
 import type { Page } from '../pages/page.ts';
 
@@ -23,7 +23,7 @@ let latest = { phrase: '', pattern: /$/g };
 /** Finds a phrase. It may wrap over lines, also in a block quote, but may not continue into the next paragraph. */
 function indexOfPhrase(folded: string, phrase: string, from: number): number {
   if (latest.phrase !== phrase) {
-    const source = literalSource(phrase).replace(/ +/g, '(?:[ \\t]*\\n[ \\t>]*|[ \\t]+)');
+    const source = escapeRegExp(phrase).replace(/ +/g, '(?:[ \\t]*\\n[ \\t>]*|[ \\t]+)');
     latest = { phrase, pattern: new RegExp(source, 'g') };
   }
   latest.pattern.lastIndex = from;
@@ -50,7 +50,7 @@ export function findTerm(folded: string, term: string, from = 0, isWhole = false
 }
 
 /** Returns the ranges of the terms in a text that has not been folded, in order. */
-export function marksIn(text: string, terms: string[]): Range[] {
+export function termRangesIn(text: string, terms: string[]): Range[] {
   const isAscii = /^[ -~]*$/.test(text);
   let folded = isAscii ? text.toLowerCase() : '';
   const offsets: number[] = isAscii ? Array.from(folded, (_, at) => at) : [];

@@ -84,7 +84,7 @@ export function purposeOf({ index }: ContentFolder): string {
 }
 
 /** Returns the heading in `index.md` under which a folder's pages are listed. */
-export function catalogueHeading(index: Page, folder: string): Heading | undefined {
+export function folderHeading(index: Page, folder: string): Heading | undefined {
   return index.headings.findLast(({ text, level }) => level > 1 && slugOf(text) === slugOf(folder));
 }
 

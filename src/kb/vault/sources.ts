@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { attempt, orNothing, TendError } from '../../base/errors.ts';
+import { attempt, orUndefined, TendError } from '../../base/errors.ts';
 import { pathInside, readBytes, readText } from '../../base/files.ts';
 import { isObject, type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
 import { parseStrictJson } from '../../base/strict-json.ts';
@@ -63,6 +63,6 @@ export function listSources(vault: Vault, manifest = readManifest(vault)): Sourc
     .files.filter((path) => !/\/readme\.md$/i.test(path))
     .map((path) => ({
       path,
-      state: orNothing(() => stateOf(manifest, path, () => sourceBytes(vault, path))) ?? 'changed',
+      state: orUndefined(() => stateOf(manifest, path, () => sourceBytes(vault, path))) ?? 'changed',
     }));
 }

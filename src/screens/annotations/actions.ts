@@ -1,12 +1,12 @@
-import { orProblem, refusal } from '../../base/errors.ts';
+import { attemptAsync, refusal } from '../../base/errors.ts';
 import { equal, type JsonObject, keysOfAll, own, withKey } from '../../base/json.ts';
 import { plainText, plural } from '../../base/text.ts';
-import { Catalog, type Standing } from '../../engine/annotations/freshness/catalog.ts';
-import { noteAsDocument, noteFromDocument } from '../../engine/annotations/notes/document.ts';
-import type { Moves } from '../../engine/annotations/notes/moves.ts';
-import { planTidying } from '../../engine/annotations/notes/orphans.ts';
-import { recommendedFields } from '../../engine/annotations/notes/quality.ts';
-import { planWrite, wholeNote } from '../../engine/annotations/notes/write.ts';
+import { annotationAsDocument, annotationFromDocument } from '../../engine/annotations/editing/document.ts';
+import type { Moves } from '../../engine/annotations/editing/moves.ts';
+import { planOrphanCleanup } from '../../engine/annotations/editing/orphans.ts';
+import { recommendedFields } from '../../engine/annotations/editing/quality.ts';
+import { annotationOf, planWrite } from '../../engine/annotations/editing/write.ts';
+import { Catalog, type NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
 import { describeValue } from '../../engine/annotations/review/prose.ts';
 import { emptyStore, serializeStore } from '../../engine/annotations/store/store.ts';
 import { shortName } from '../../engine/graph/ids.ts';
@@ -14,31 +14,31 @@ import { editDraft } from '../files.ts';
 import { approve } from '../shell/actions.ts';
 import type { AnnotationsModel, Draft } from './model.ts';
 
-const nameOf = ({ id, file }: Standing): string => file ?? shortName(id);
+const nameOf = ({ id, file }: NodeStatus): string => file ?? shortName(id);
 
 /** Stamps the note with the code that was on show, so that code which changed meanwhile still makes it stale. */
 async function saveWhole(
   { workbench }: AnnotationsModel,
   { graph }: Catalog,
-  { id, node }: Standing,
+  { id, node }: NodeStatus,
   noteFrom: (stored: JsonObject) => JsonObject,
   done: string,
 ): Promise<void> {
   const current = new Catalog(await workbench.disk.freshStore(), graph);
-  const standing = current.judge(id, node);
+  const standing = current.computeStatus(id, node);
   const { set, warnings } = planWrite(
     current,
     standing,
-    { kind: 'whole', fields: noteFrom(wholeNote(standing)) },
+    { kind: 'whole', fields: noteFrom(annotationOf(standing)) },
     new Date(),
   );
   await workbench.apply(set);
   workbench.notify(warnings[0] ?? done, warnings[0] ? 'bad' : 'good');
 }
 
-export function confirmNote(model: AnnotationsModel, catalog: Catalog, standing: Standing): Promise<void> {
+export function confirmNote(model: AnnotationsModel, catalog: Catalog, standing: NodeStatus): Promise<void> {
   const asShown = (stored: JsonObject): JsonObject => {
-    if (equal(stored, wholeNote(standing))) return stored;
+    if (equal(stored, annotationOf(standing))) return stored;
     throw refusal(`The note of ${standing.id} has changed since it was shown, so nothing was written. Look again.`);
   };
   return saveWhole(model, catalog, standing, asShown, `Confirmed ${nameOf(standing)}`);
@@ -46,7 +46,7 @@ export function confirmNote(model: AnnotationsModel, catalog: Catalog, standing:
 
 /** The stored note with only the fields that the person changed, since an agent may have written others meanwhile. */
 function withEdits(stored: JsonObject, draft: Draft): JsonObject {
-  const edited = noteFromDocument(draft.text);
+  const edited = annotationFromDocument(draft.text);
   const changed = keysOfAll(draft.base, edited).filter((field) => !equal(own(draft.base, field), own(edited, field)));
   const clashing = changed.filter((field) =>
     [draft.base, edited].every((note) => !equal(own(note, field), own(stored, field))),
@@ -58,11 +58,11 @@ function withEdits(stored: JsonObject, draft: Draft): JsonObject {
   throw refusal(`Not saved: someone else has meanwhile written\n\n${theirs}\n\nSaving again replaces that.`);
 }
 
-export async function editNote(model: AnnotationsModel, catalog: Catalog, standing: Standing): Promise<void> {
+export async function editNote(model: AnnotationsModel, catalog: Catalog, standing: NodeStatus): Promise<void> {
   const { workbench, drafts } = model;
   const earlier = drafts.get(standing.id);
-  const base = earlier?.base ?? wholeNote(standing);
-  const document = noteAsDocument(base, recommendedFields(standing));
+  const base = earlier?.base ?? annotationOf(standing);
+  const document = annotationAsDocument(base, recommendedFields(standing));
   const edited = await editDraft(workbench, standing.id, `${nameOf(standing)}.note.md`, earlier?.text ?? document);
   const dropDraft = (): void => {
     drafts.delete(standing.id);
@@ -76,7 +76,7 @@ export async function editNote(model: AnnotationsModel, catalog: Catalog, standi
     );
   }
   drafts.set(standing.id, draft);
-  const failure = await orProblem(
+  const failure = await attemptAsync(
     saveWhole(model, catalog, standing, (stored) => withEdits(stored, draft), `Saved the note of ${nameOf(standing)}`),
   );
   if (failure) throw refusal(`${failure.message}\n\nYour text is kept: e opens it again, and emptying it drops it.`);
@@ -91,7 +91,7 @@ export async function tidyOrphans(
 ): Promise<void> {
   const { disk } = workbench;
   const moves: Moves = new Map([...disk.code.moves].filter(([from]) => action === 'move' && ids.includes(from)));
-  const set = planTidying(await disk.freshStore(), moves, action === 'remove' ? ids : [], new Date());
+  const set = planOrphanCleanup(await disk.freshStore(), moves, action === 'remove' ? ids : [], new Date());
   const [verb, done, count] =
     action === 'move'
       ? ['Move', 'Moved', plural(moves.size, 'note')]

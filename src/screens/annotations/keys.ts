@@ -1,6 +1,6 @@
-import type { Catalog, Standing } from '../../engine/annotations/freshness/catalog.ts';
-import { type Binding, cycled, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
-import { fieldWith } from '../../ui/text-field.ts';
+import type { Catalog, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
+import { type Binding, cycleItem, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
+import { createTextField } from '../../ui/text-field.ts';
 import { hasStore } from '../../workspace/snapshot.ts';
 import { openInEditor } from '../files.ts';
 import { setUp } from '../shell/actions.ts';
@@ -19,8 +19,8 @@ const needsMerge = ({ catalog }: AnnotationsModel): string | undefined =>
 /** A key that writes the selected note. */
 function onNote(
   binding: Pick<AnnotationsKey, 'keys' | 'label' | 'hint' | 'confirms'>,
-  whyNot: (standing: Standing, model: AnnotationsModel) => string | undefined,
-  run: (model: AnnotationsModel, catalog: Catalog, standing: Standing) => unknown,
+  whyNot: (standing: NodeStatus, model: AnnotationsModel) => string | undefined,
+  run: (model: AnnotationsModel, catalog: Catalog, standing: NodeStatus) => unknown,
 ): AnnotationsKey {
   return {
     ...binding,
@@ -32,7 +32,7 @@ function onNote(
 
 const listedIds = ({ rows }: AnnotationsModel): string[] => rows.map(({ id }) => id);
 const isRenamed = ({ workbench }: AnnotationsModel, id: string): boolean => workbench.disk.code.moves.has(id);
-const needsOrphan = ({ state }: Standing): string | undefined =>
+const needsOrphan = ({ state }: NodeStatus): string | undefined =>
   unless(state === 'orphan', 'This is for orphans: v lists them');
 const editsSource = ({ state, selected }: AnnotationsModel): boolean =>
   state.focus === 'code' && selected?.file !== undefined;
@@ -47,7 +47,7 @@ function openSource({ workbench, selected }: AnnotationsModel): unknown {
 function open(model: AnnotationsModel): void {
   const { row, state, catalog } = model;
   const link = state.focus === 'links' ? model.links[state.linkCursor] : undefined;
-  if (link && catalog) model.reveal(catalog.standingOf(link.target));
+  if (link && catalog) model.reveal(catalog.statusOf(link.target));
   else if (row?.members) {
     const collapsed = new Set(state.collapsed);
     if (!collapsed.delete(row.id)) collapsed.add(row.id);
@@ -56,10 +56,10 @@ function open(model: AnnotationsModel): void {
 }
 
 function focusNext(model: AnnotationsModel, step: number): void {
-  model.update({ focus: cycled(PANES, model.state.focus, step) });
+  model.update({ focus: cycleItem(PANES, model.state.focus, step) });
 }
 
-const nextList = ({ state }: AnnotationsModel): (typeof LISTS)[number] => cycled(LISTS, state.list, 1);
+const nextList = ({ state }: AnnotationsModel): (typeof LISTS)[number] => cycleItem(LISTS, state.list, 1);
 
 export const annotationsKeys: AnnotationsKey[] = [
   onNote(
@@ -180,7 +180,7 @@ export const annotationsKeys: AnnotationsKey[] = [
     label: 'filter by path, state or summary',
     hint: 'filter',
     whyNot: needsCatalog,
-    run: (model) => model.update({ filtering: fieldWith(model.state.filter), focus: 'list' }),
+    run: (model) => model.update({ filtering: createTextField(model.state.filter), focus: 'list' }),
   },
   {
     keys: ['escape'],

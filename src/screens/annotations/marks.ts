@@ -1,4 +1,4 @@
-import type { Freshness, Standing } from '../../engine/annotations/freshness/catalog.ts';
+import type { Freshness, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
 import { bucketOf } from '../../engine/annotations/reports/coverage.ts';
 import { type Line, type Span, span } from '../../ui/line.ts';
 
@@ -13,7 +13,7 @@ export const MARKS: Record<Freshness, Span> = {
 };
 
 /** "✓ 8 fresh  ! 3 stale  · 2 unannotated", which is the legend too. */
-export function coverageLine(standings: Standing[]): Line {
+export function coverageLine(standings: NodeStatus[]): Line {
   const bucket = bucketOf(standings);
   return (['fresh', 'stale', 'unannotated'] as const).flatMap((state, at) => [
     span(at > 0 ? '  ' : ''),
@@ -22,7 +22,7 @@ export function coverageLine(standings: Standing[]): Line {
   ]);
 }
 
-export function coverageText(standings: Standing[]): Line {
+export function coverageText(standings: NodeStatus[]): Line {
   const { total, fresh, annotated } = bucketOf(standings);
   if (total === 0)
     return [span('These notes are kept and can be edited, but there is no code to compare them with.', 'dim')];

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../base/json.ts';
-import type { Catalog, Standing } from '../../engine/annotations/freshness/catalog.ts';
+import type { Catalog, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
 import { type CodeChange, codeChangesOf } from '../../engine/annotations/freshness/code-changes.ts';
 import { isCounted } from '../../engine/annotations/freshness/queue.ts';
 import { linksOf } from '../../engine/annotations/reports/inspect.ts';
@@ -63,7 +63,7 @@ export class AnnotationsModel {
     return this.rows[this.state.cursor];
   }
 
-  get selected(): Standing | undefined {
+  get selected(): NodeStatus | undefined {
     return this.row?.standing;
   }
 
@@ -77,7 +77,7 @@ export class AnnotationsModel {
   }
 
   /** What made the selected note stale. Undefined while git is being searched. */
-  codeChanges(standing: Standing): CodeChange[] | undefined {
+  codeChanges(standing: NodeStatus): CodeChange[] | undefined {
     const { id, entry, hashes, triggers } = standing;
     const key = JSON.stringify([
       id,
@@ -133,14 +133,15 @@ export class AnnotationsModel {
 
   move(motion: Motion): void {
     const { focus, cursor, linkCursor } = this.state;
-    if (focus === 'list') this.update({ cursor: this.scrollers[focus].moved(cursor, motion, this.rows.length) });
+    if (focus === 'list')
+      this.update({ cursor: this.scrollers[focus].cursorAfterMotion(cursor, motion, this.rows.length) });
     else if (focus === 'links')
-      this.update({ linkCursor: this.scrollers[focus].moved(linkCursor, motion, this.links.length) });
+      this.update({ linkCursor: this.scrollers[focus].cursorAfterMotion(linkCursor, motion, this.links.length) });
     else this.scrollers[focus].move(motion);
   }
 
   /** Shows a node in the tree, whatever hid it. */
-  reveal({ id, file }: Standing): void {
+  reveal({ id, file }: NodeStatus): void {
     const collapsed = new Set([...this.state.collapsed].filter((folder) => !file?.startsWith(folder)));
     this.update({ list: 'tree', filter: '', collapsed, focus: 'list' });
     this.update({

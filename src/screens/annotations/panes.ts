@@ -1,9 +1,9 @@
 import { plural } from '../../base/text.ts';
-import type { Catalog, Standing } from '../../engine/annotations/freshness/catalog.ts';
+import { allInconsistencies } from '../../engine/annotations/editing/consistency.ts';
+import { annotationOf } from '../../engine/annotations/editing/write.ts';
+import type { Catalog, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
 import type { CodeChange } from '../../engine/annotations/freshness/code-changes.ts';
-import { explainStanding } from '../../engine/annotations/freshness/queue.ts';
-import { allInconsistencies } from '../../engine/annotations/notes/consistency.ts';
-import { wholeNote } from '../../engine/annotations/notes/write.ts';
+import { explainStatus } from '../../engine/annotations/freshness/queue.ts';
 import { bucketOf } from '../../engine/annotations/reports/coverage.ts';
 import { listReviews } from '../../engine/annotations/review/list.ts';
 import { describeValue } from '../../engine/annotations/review/prose.ts';
@@ -70,15 +70,15 @@ export function listPane(model: AnnotationsModel): Pane {
         ? listRow(rowLine(model, row, size.width - 2), size.width, at === state.cursor, state.focus === 'list')
         : [];
     };
-    return scrollers.list.following(rows.length, size.height, rowAt, state.cursor);
+    return scrollers.list.viewAroundCursor(rows.length, size.height, rowAt, state.cursor);
   };
   const position = state.list !== 'tree' && rows.length > 0 ? ` · ${state.cursor + 1} of ${rows.length}` : '';
   return { title: TITLES[state.list] + position, body };
 }
 
-const noteTexts = new WeakMap<Standing, Line>();
+const noteTexts = new WeakMap<NodeStatus, Line>();
 
-function noteText(catalog: Catalog, standing: Standing): Line {
+function noteText(catalog: Catalog, standing: NodeStatus): Line {
   const { id, state, entry } = standing;
   if (!entry)
     return [
@@ -89,11 +89,11 @@ function noteText(catalog: Catalog, standing: Standing): Line {
     ];
   const reviews = listReviews(catalog.working, [id]).map(({ field }) => `${field} waits on the Review screen`);
   const doubts = [
-    ...(state === 'stale' ? [`Stale: ${explainStanding(standing)}`] : []),
+    ...(state === 'stale' ? [`Stale: ${explainStatus(standing)}`] : []),
     ...allInconsistencies(catalog, standing).map(({ detail }) => detail),
     ...reviews,
   ];
-  const fields = Object.entries(wholeNote(standing)).flatMap(([field, value]) =>
+  const fields = Object.entries(annotationOf(standing)).flatMap(([field, value]) =>
     field === 'summary'
       ? [span(`${describeValue(value)}\n`)]
       : [span(`\n${field}\n`, 'strong'), span(`${describeValue(value)}\n`)],
@@ -101,7 +101,7 @@ function noteText(catalog: Catalog, standing: Standing): Line {
   return [span(doubts.map((doubt) => `${doubt}.\n`).join('') + (doubts.length > 0 ? '\n' : ''), 'bad'), ...fields];
 }
 
-export function notePane(model: AnnotationsModel, catalog: Catalog, standing: Standing): Pane {
+export function notePane(model: AnnotationsModel, catalog: Catalog, standing: NodeStatus): Pane {
   const own = noteTexts.get(standing) ?? noteText(catalog, standing);
   noteTexts.set(standing, own);
   const waiting = standing.entry ? undefined : model.moving;
@@ -126,11 +126,11 @@ function changeText(changes: CodeChange[]): Line {
   return text;
 }
 
-export function codePane(model: AnnotationsModel, standing: Standing): Pane {
+export function codePane(model: AnnotationsModel, standing: NodeStatus): Pane {
   const { workbench, scrollers, state } = model;
   if (standing.state === 'orphan') {
     const target = workbench.disk.code.moves.get(standing.id);
-    const file = target && model.catalog?.standings.get(target)?.file;
+    const file = target && model.catalog?.statuses.get(target)?.file;
     if (!file) return textPane('its file is gone', [span('Git knows no new name for it.', 'dim')], scrollers.code);
     return {
       ...sourcePane(workbench.disk.snapshot.repo, file, scrollers.code),
@@ -152,7 +152,7 @@ export function linksPane({ links, state, scrollers }: AnnotationsModel, catalog
     const rowAt = (at: number): Line => {
       const link = links[at];
       if (!link) return [];
-      const { state: freshness, entry } = catalog.standingOf(link.target);
+      const { state: freshness, entry } = catalog.statusOf(link.target);
       const content = [
         span(`${RELATIONS[link.relation]}`.padEnd(13), 'dim'),
         MARKS[freshness],
@@ -161,7 +161,7 @@ export function linksPane({ links, state, scrollers }: AnnotationsModel, catalog
       ];
       return listRow(clip(content, width - 2), width, hasFocus && at === state.linkCursor);
     };
-    return scrollers.links.following(links.length, height, rowAt, state.linkCursor);
+    return scrollers.links.viewAroundCursor(links.length, height, rowAt, state.linkCursor);
   };
   return { title: `${plural(links.length - importers, 'import')} · ${plural(importers, 'importer')}`, body };
 }

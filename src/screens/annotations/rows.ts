@@ -1,5 +1,5 @@
 import { compareText } from '../../base/text.ts';
-import type { Catalog, Standing } from '../../engine/annotations/freshness/catalog.ts';
+import type { Catalog, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
 import { isCounted, queueOf } from '../../engine/annotations/freshness/queue.ts';
 import { moduleOfExport, shortName } from '../../engine/graph/ids.ts';
 import { matches } from '../../ui/text-field.ts';
@@ -12,19 +12,19 @@ export interface Row {
   id: string;
   label: string;
   depth: number;
-  standing?: Standing;
-  members?: Standing[];
+  standing?: NodeStatus;
+  members?: NodeStatus[];
 }
 
 interface Folder {
   folders: Map<string, Folder>;
-  leaves: { label: string; standing: Standing }[];
-  members: Standing[];
+  leaves: { label: string; standing: NodeStatus }[];
+  members: NodeStatus[];
 }
 
 const WITHOUT_FILES = '(not files)';
 
-function stepsOf({ id, file }: Standing): string[] {
+function stepsOf({ id, file }: NodeStatus): string[] {
   if (file === undefined) return [WITHOUT_FILES, id];
   return (moduleOfExport(id) ? `${file} · ${id.slice(id.lastIndexOf('/') + 1)}` : file).split('/');
 }
@@ -51,7 +51,7 @@ function rowsUnder({ folders, leaves }: Folder, path: string, depth: number, col
   return [...folderRows, ...sorted.map(({ label, standing }) => ({ id: standing.id, label, depth, standing }))];
 }
 
-function treeRows(standings: Standing[], collapsed: ReadonlySet<string>): Row[] {
+function treeRows(standings: NodeStatus[], collapsed: ReadonlySet<string>): Row[] {
   const emptyFolder = (): Folder => ({ folders: new Map(), leaves: [], members: [] });
   const root = emptyFolder();
   for (const standing of standings) {
@@ -69,15 +69,15 @@ function treeRows(standings: Standing[], collapsed: ReadonlySet<string>): Row[] 
 }
 
 export function rowsOf(catalog: Catalog, list: ListName, filter: string, collapsed: ReadonlySet<string>): Row[] {
-  const fits = ({ id, file, state, entry }: Standing): boolean =>
+  const fits = ({ id, file, state, entry }: NodeStatus): boolean =>
     !filter || matches(`${id} ${file} ${state} ${entry?.annotation.summary ?? ''}`, filter);
   if (list === 'tree') {
     return treeRows(
-      [...catalog.standings.values()].filter((standing) => standing.state !== 'orphan' && fits(standing)),
+      [...catalog.statuses.values()].filter((standing) => standing.state !== 'orphan' && fits(standing)),
       filter ? new Set() : collapsed,
     );
   }
-  const standings = list === 'queue' ? queueOf(catalog).map(({ standing }) => standing) : catalog.where('orphan');
+  const standings = list === 'queue' ? queueOf(catalog).map(({ nodeStatus }) => nodeStatus) : catalog.where('orphan');
   return standings
     .filter(fits)
     .map((standing) => ({ id: standing.id, label: standing.file ?? shortName(standing.id), depth: 0, standing }));

@@ -1,8 +1,8 @@
 import type { Destination } from '../../base/inbox-item.ts';
 import { plural } from '../../base/text.ts';
-import type { Standing } from '../../engine/annotations/freshness/catalog.ts';
+import type { NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
 import { isCounted, queueOf } from '../../engine/annotations/freshness/queue.ts';
-import { countedStandings } from '../../engine/annotations/reports/coverage.ts';
+import { countedStatuses } from '../../engine/annotations/reports/coverage.ts';
 import { bind, type Command } from '../../ui/bindings.ts';
 import { type Line, type Size, span } from '../../ui/line.ts';
 import type { View } from '../../ui/surface.tsx';
@@ -36,7 +36,7 @@ export class AnnotationsScreen implements Screen {
     const { catalog } = this.model;
     if (catalog === before) return;
     const orphans = catalog?.where('orphan').length ?? 0;
-    const line = catalog ? coverageLine(countedStandings(catalog)) : [];
+    const line = catalog ? coverageLine(countedStatuses(catalog)) : [];
     this.totals = {
       doubtful: orphans + (catalog?.where('stale').filter(isCounted).length ?? 0),
       line: orphans > 0 ? [...line, span('  '), MARKS.orphan, span(plural(orphans, 'orphan'))] : line,
@@ -58,18 +58,18 @@ export class AnnotationsScreen implements Screen {
   offers(): Offer[] {
     const { catalog, selected, workbench } = this.model;
     if (!catalog) return [];
-    const offer = (label: string, chosen: (batch: number) => Standing[]): Offer => ({
+    const offer = (label: string, chosen: (batch: number) => NodeStatus[]): Offer => ({
       label,
       async task() {
-        const { BATCH, notesTask } = await import('../../agents/help/note-tasks.ts');
-        return notesTask(catalog, chosen(BATCH), () => workbench.disk.freshStore());
+        const { DEFAULT_BATCH_SIZE, annotationsTask } = await import('../../agents/help/annotation-tasks.ts');
+        return annotationsTask(catalog, chosen(DEFAULT_BATCH_SIZE), () => workbench.disk.freshStore());
       },
     });
     return [
       offer('Draft notes for the next batch of the queue', (batch) =>
         queueOf(catalog)
           .slice(0, batch)
-          .map(({ standing }) => standing),
+          .map(({ nodeStatus }) => nodeStatus),
       ),
       ...(selected?.node ? [offer('Draft the selected note', () => [selected])] : []),
     ];

@@ -71,14 +71,14 @@ function missText({ event, pattern, patternEnd, start, end }: Miss, line: string
 }
 
 function resultText(
-  { lines, faults, matched, comparison, claims }: BenchResult,
+  { lines, faults, matched, comparison, overlaps }: BenchResult,
   group: Group,
   { typed, path }: BenchInput,
 ): Line {
   const changes = comparison
     ? [span(`Against the published version: ${comparison.gained.count} gained, ${comparison.lost.count} lost\n`)]
     : [];
-  const others = [...claims].map(([name, count]) =>
+  const others = [...overlaps].map(([name, count]) =>
     span(
       `${matched.count > 0 ? 'Also claimed' : 'Claimed'} by ${name}${path ? `: ${plural(count, 'line')}` : ''}\n`,
       'strong',

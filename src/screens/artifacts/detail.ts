@@ -1,4 +1,4 @@
-import { attempt, orNothing, TendError } from '../../base/errors.ts';
+import { attempt, orUndefined, TendError } from '../../base/errors.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { revisionChanges } from '../../ia/curation/revise.ts';
 import { memberOf } from '../../ia/files/library.ts';
@@ -46,7 +46,7 @@ function changesText({ reading }: ArtifactsModel, { group, published }: GroupSta
 function textOf(model: ArtifactsModel, item: Item): Line {
   const status = model.selected;
   if (item.kind === 'finding') {
-    const text = orNothing(() => model.reading.library.reader.text(item.finding.file));
+    const text = orUndefined(() => model.reading.library.reader.text(item.finding.file));
     return findingText(item.finding, text);
   }
   if (!status) return [];
@@ -83,7 +83,7 @@ export function detailPane(model: ArtifactsModel, item: Item): Pane {
   if (item.kind === 'workflow' && status && workflow) {
     const body: Pane['body'] = ({ width, height }) => {
       const { rows, starts } = workflowRows(workflow, status, width);
-      return scrollers.detail.over(rows.slice(starts.get(item.stepId ?? '')), height);
+      return scrollers.detail.viewOf(rows.slice(starts.get(item.stepId ?? '')), height);
     };
     return { title: item.stepId ? `Workflow, from step ${item.stepId}` : title, body };
   }
@@ -93,7 +93,7 @@ export function detailPane(model: ArtifactsModel, item: Item): Pane {
       const rendering = known?.width === width ? known : { ...renderMarkdown(guide.text, width), width };
       guides.set(item, rendering);
       model.guideLines = rendering.lines;
-      return scrollers.detail.over(rendering.rows, height);
+      return scrollers.detail.viewOf(rendering.rows, height);
     };
     return { title, body };
   }

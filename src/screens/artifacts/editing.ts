@@ -1,4 +1,4 @@
-import { tally } from '../../base/findings.ts';
+import { summarizeCounts } from '../../base/findings.ts';
 import { plural } from '../../base/text.ts';
 import { hasFailed } from '../../ia/bundles/suite.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
@@ -21,7 +21,7 @@ export async function freshLibrary(model: ArtifactsModel): Promise<Library> {
 
 export function verdictOf({ findings, results }: GroupStatus): { text: string; isGood: boolean } {
   const failed = results.filter(hasFailed).length;
-  const errors = tally(
+  const errors = summarizeCounts(
     findings.filter(({ rule }) => rule !== 'test-failed'),
     ['error'],
   );

@@ -4,11 +4,17 @@ import { withHome } from '../../base/files.ts';
 import { readRemote } from '../../base/git/remote.ts';
 import { plural } from '../../base/text.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
+import {
+  isGuidePath,
+  offeredCaptures,
+  sourceFromFile,
+  sourceFromLine,
+  suggestedName,
+} from '../../ia/curation/draft-source.ts';
 import { planExplorer, planIndex } from '../../ia/curation/indexes.ts';
 import { NotPublishable } from '../../ia/curation/move.ts';
 import { planNew } from '../../ia/curation/new-draft.ts';
 import { planPublish } from '../../ia/curation/publish.ts';
-import { namesGuide, offeredCaptures, seedFromFile, seedFromLine, suggestedName } from '../../ia/curation/seed.ts';
 import { patchText } from '../../ui/diff.ts';
 import { span } from '../../ui/line.ts';
 import { preview } from '../../workspace/changes.ts';
@@ -28,7 +34,7 @@ export async function newDraft(model: ArtifactsModel): Promise<void> {
     text: 'Paste a log line that announces the fault, or give the path of a guide in Markdown.',
     fields: [{ label: 'Line or guide', value: state.bench?.path ? '' : state.bench?.typed, isSuggestion: true }],
     read: ([typed = '']) =>
-      namesGuide(typed) ? seedFromFile(resolve(root, withHome(typed)), typed) : seedFromLine(typed),
+      isGuidePath(typed) ? sourceFromFile(resolve(root, withHome(typed)), typed) : sourceFromLine(typed),
   });
   if (!seed) return;
   const library = await freshLibrary(model);

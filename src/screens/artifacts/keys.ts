@@ -1,7 +1,7 @@
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { memberOf } from '../../ia/files/library.ts';
-import { type Binding, cycled, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
-import { fieldWith } from '../../ui/text-field.ts';
+import { type Binding, cycleItem, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
+import { createTextField } from '../../ui/text-field.ts';
 import { accept, addSkeleton, discard, edit, optimize, revise } from './editing.ts';
 import { bench, generate, newDraft, publish, test } from './flows.ts';
 import { type ArtifactsModel, PANES } from './model.ts';
@@ -36,7 +36,7 @@ const inWorkflow =
 const needsRow = ({ item }: ArtifactsModel): string | undefined => unless(item, 'No group is selected');
 
 function turn(model: ArtifactsModel, step: number): void {
-  model.update({ focus: cycled(PANES, model.state.focus, step) });
+  model.update({ focus: cycleItem(PANES, model.state.focus, step) });
 }
 
 export const artifactsKeys: ArtifactsKey[] = [
@@ -127,7 +127,7 @@ export const artifactsKeys: ArtifactsKey[] = [
     label: 'filter the faults',
     hint: 'filter',
     whyNot: ({ reading }) => unless(reading.statuses.length > 0, 'There is nothing to filter'),
-    run: (model) => model.update({ focus: 'catalogue', filtering: fieldWith(model.state.filter) }),
+    run: (model) => model.update({ focus: 'catalogue', filtering: createTextField(model.state.filter) }),
   },
   {
     keys: ['escape'],

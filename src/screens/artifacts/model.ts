@@ -1,6 +1,6 @@
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { memberOf } from '../../ia/files/library.ts';
-import type { ArtifactsReading } from '../../ia/inbox.ts';
+import type { ArtifactsSnapshot } from '../../ia/inbox.ts';
 import type { Line } from '../../ui/line.ts';
 import { cursorAfter, cursorOn } from '../../ui/list.ts';
 import { type Motion, Scroller } from '../../ui/scroller.ts';
@@ -27,7 +27,7 @@ export interface ArtifactsState extends FilterState {
   bench?: BenchInput;
 }
 
-function rowsOf({ statuses, rest }: ArtifactsReading, filter: string): Row[] {
+function rowsOf({ statuses, otherFindings }: ArtifactsSnapshot, filter: string): Row[] {
   const wordsOf = ({ id, name, state, group }: GroupStatus): string => {
     const { metadata, conditions } = memberOf(group, 'FS')?.signature ?? {};
     return [
@@ -44,7 +44,7 @@ function rowsOf({ statuses, rest }: ArtifactsReading, filter: string): Row[] {
   const groups = statuses
     .filter((status) => matches(wordsOf(status), filter))
     .map((status) => ({ id: status.group.folder, status }));
-  return rest.length > 0 && filter === '' ? [...groups, { id: 'repository' }] : groups;
+  return otherFindings.length > 0 && filter === '' ? [...groups, { id: 'repository' }] : groups;
 }
 
 /** The Artifacts screen's state, with what follows from it and from the latest reading. */
@@ -56,14 +56,14 @@ export class ArtifactsModel {
     detail: new Scroller(),
   };
   state: ArtifactsState = { focus: 'catalogue', cursor: 0, itemCursor: 0, filter: '' };
-  reading: ArtifactsReading;
+  reading: ArtifactsSnapshot;
   rows: Row[] = [];
   items: Item[] = [];
   /** For each row of a rendered guide, its line. */
   guideLines: number[] = [];
   private benchRun: { status: GroupStatus; input: BenchInput; text?: Line } | undefined;
 
-  constructor(workbench: Workbench, reading: ArtifactsReading) {
+  constructor(workbench: Workbench, reading: ArtifactsSnapshot) {
     this.workbench = workbench;
     this.reading = reading;
     this.update({}, true);
@@ -95,7 +95,11 @@ export class ArtifactsModel {
     }
     const current = this.rows[state.cursor];
     if (current !== row) {
-      const items = current?.status ? outlineOf(current.status) : current ? findingItems(this.reading.rest) : [];
+      const items = current?.status
+        ? outlineOf(current.status)
+        : current
+          ? findingItems(this.reading.otherFindings)
+          : [];
       const isSameGroup = current?.id === row?.id;
       // Between groups the outline keeps its section, so that all can be seen on one bench.
       const kept = items.findIndex(
@@ -109,9 +113,10 @@ export class ArtifactsModel {
 
   move(motion: Motion): void {
     const { focus, cursor, itemCursor } = this.state;
-    if (focus === 'catalogue') this.update({ cursor: this.scrollers[focus].moved(cursor, motion, this.rows.length) });
+    if (focus === 'catalogue')
+      this.update({ cursor: this.scrollers[focus].cursorAfterMotion(cursor, motion, this.rows.length) });
     else if (focus === 'outline')
-      this.update({ itemCursor: this.scrollers[focus].moved(itemCursor, motion, this.items.length) });
+      this.update({ itemCursor: this.scrollers[focus].cursorAfterMotion(itemCursor, motion, this.items.length) });
     else this.scrollers.detail.move(motion);
   }
 

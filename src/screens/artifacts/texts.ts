@@ -1,7 +1,7 @@
 import { collapseSpace } from '../../base/text.ts';
-import { shown, type TestResult } from '../../ia/bundles/run.ts';
+import { pythonRepr, type TestResult } from '../../ia/bundles/run.ts';
 import { explanationOf, hasFailed } from '../../ia/bundles/suite.ts';
-import { turningPoint, type Visit, visitsOf } from '../../ia/bundles/visits.ts';
+import { divergingVisitIndex, type Visit, visitsOf } from '../../ia/bundles/visits.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import type { Signature } from '../../ia/schemas/signature.ts';
 import type { Action, Workflow } from '../../ia/schemas/workflow.ts';
@@ -112,7 +112,7 @@ function visitText({ step, reads, tried }: Visit): Line {
     ...tried.flatMap(({ branch, isTaken, values }) => [
       isTaken ? span('✓ ', 'good') : span('✗ ', 'dim'),
       span(`${branch.action_id} ${describeConditions(branch)}`),
-      span(`${values.map(([name, value]) => `, with ${name} = ${shown(value)}`).join('')}\n`, 'dim'),
+      span(`${values.map(([name, value]) => `, with ${name} = ${pythonRepr(value)}`).join('')}\n`, 'dim'),
     ]),
   ];
 }
@@ -128,7 +128,7 @@ export function testText(result: TestResult, workflow: Workflow | undefined): Li
       ),
     ];
   const visits = visitsOf(workflow, run);
-  const turn = hasFailed(result) ? turningPoint(result) : -1;
+  const turn = hasFailed(result) ? divergingVisitIndex(result) : -1;
   const byBranch = expected.action_ids !== undefined || !expected.step_path;
   const taken = byBranch ? run.state.branches.map(({ actionId }) => actionId) : run.state.stepPath;
   const wanted = (byBranch ? expected.action_ids : expected.step_path) ?? [

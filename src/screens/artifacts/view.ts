@@ -55,13 +55,23 @@ function cellsOf(status: GroupStatus): Line[] {
 
 function cataloguePane({ rows, state, scrollers, reading }: ArtifactsModel): Pane {
   const hasFocus = state.focus === 'catalogue';
-  const repository = [[], [span('(the repository)', 'dim')], [], [], [], [], [], [], findingsCell(reading.rest)];
+  const repository = [
+    [],
+    [span('(the repository)', 'dim')],
+    [],
+    [],
+    [],
+    [],
+    [],
+    [],
+    findingsCell(reading.otherFindings),
+  ];
   const body: Pane['body'] = ({ width, height }) => {
     const rowAt = (at: number): Line => {
       const status = rows[at]?.status;
       return listRow(tableRow(status ? cellsOf(status) : repository, width), width, at === state.cursor, hasFocus);
     };
-    const window = scrollers.catalogue.following(rows.length, height - 1, rowAt, state.cursor);
+    const window = scrollers.catalogue.viewAroundCursor(rows.length, height - 1, rowAt, state.cursor);
     const heads = [
       span('  '),
       ...tableRow(

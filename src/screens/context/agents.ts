@@ -1,7 +1,7 @@
 import type { AgentReport, Audit } from '../../agents/audit/audit.ts';
 import { auditTable } from '../../agents/audit/table.ts';
 import { columns } from '../../base/columns.ts';
-import { countOf, type Finding, tally } from '../../base/findings.ts';
+import { countOf, type Finding, summarizeCounts } from '../../base/findings.ts';
 import { type Line, span, spread } from '../../ui/line.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
 import type { Scroller } from '../../ui/scroller.ts';
@@ -12,7 +12,7 @@ const findingsOn = ({ name, file }: AgentReport, { findings }: Audit): Finding[]
   );
 
 const countSpan = (findings: Finding[]): Line => [
-  span(tally(findings), countOf(findings, 'error') > 0 ? 'bad' : 'dim'),
+  span(summarizeCounts(findings), countOf(findings, 'error') > 0 ? 'bad' : 'dim'),
 ];
 
 const findingsText = (findings: Finding[]): Line =>

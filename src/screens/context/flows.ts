@@ -3,11 +3,11 @@ import type { Plan } from '../../base/changes/change-set.ts';
 import { TendError } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
 import {
-  draftLayer,
   fileNamed,
+  generateTexts,
   planConfirm,
+  planContext,
   planFreeze,
-  planLayer,
   planPointer,
 } from '../../engine/bootstrap/changes.ts';
 import type { ContextStatus, FileStatus } from '../../engine/bootstrap/status.ts';
@@ -35,7 +35,7 @@ async function finish(model: ContextModel, { status, drafts, files }: Refresh): 
   const now = await freshStatus(model);
   const moved = now.files.find(({ path, text }, at) => texts.has(path) && text !== status.files[at]?.text);
   if (moved) throw new TendError(`${moved.path} has changed in the meantime, so nothing was written. Press r again.`);
-  const plan = await planLayer(status, { ...drafts, texts }, new Date());
+  const plan = await planContext(status, { ...drafts, texts }, new Date());
   const written = `${plural(files.length - declined.length, 'file')} written`;
   const summary = declined.length > 0 ? `${written}, ${declined.length} left out of date` : `Refreshed: ${written}`;
   await carryOut(model, { ...plan, summary });
@@ -45,7 +45,7 @@ async function finish(model: ContextModel, { status, drafts, files }: Refresh): 
 
 export async function beginRefresh(model: ContextModel): Promise<void> {
   const status = await freshStatus(model);
-  const drafts = await draftLayer(status, true);
+  const drafts = await generateTexts(status, true);
   const files = status.files.flatMap(({ path, text: before = '', state }): Refresh['files'] => {
     const after = drafts.texts.get(path);
     return after === undefined || after === before

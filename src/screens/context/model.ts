@@ -1,8 +1,8 @@
 import type { AgentReport } from '../../agents/audit/audit.ts';
-import { AGENTS, type ContextReading, hasLayer } from '../../agents/inbox.ts';
+import { AGENTS, type ContextSnapshot, isContextBootstrapped } from '../../agents/inbox.ts';
 import { TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
-import type { Drafts } from '../../engine/bootstrap/changes.ts';
+import type { GeneratedTexts } from '../../engine/bootstrap/changes.ts';
 import type { ContextStatus, FileStatus } from '../../engine/bootstrap/status.ts';
 import { cursorAfter } from '../../ui/list.ts';
 import { type Motion, Scroller } from '../../ui/scroller.ts';
@@ -20,7 +20,7 @@ export type Row = { id: string } & (
 /** A refresh, which a person goes through file by file. Nothing is written until the last is answered. */
 export interface Refresh {
   status: ContextStatus;
-  drafts: Drafts;
+  drafts: GeneratedTexts;
   files: (Comparison & { path: string; isAccepted?: boolean })[];
   at: number;
 }
@@ -29,13 +29,13 @@ export interface Refresh {
 export class ContextModel {
   readonly workbench: Workbench;
   readonly scrollers = { list: new Scroller(), detail: new Scroller() };
-  reading: ContextReading;
+  reading: ContextSnapshot;
   rows: Row[] = [];
   cursor = 0;
   focus: 'list' | 'detail' = 'list';
   refresh: Refresh | undefined;
 
-  constructor(workbench: Workbench, reading: ContextReading) {
+  constructor(workbench: Workbench, reading: ContextSnapshot) {
     this.workbench = workbench;
     this.reading = reading;
     this.follow();
@@ -67,7 +67,7 @@ export class ContextModel {
     ];
     const rows: Row[] = [
       { id: '', kind: 'status' },
-      ...(this.status && hasLayer(this.status) ? files.flatMap(rowsOf) : []),
+      ...(this.status && isContextBootstrapped(this.status) ? files.flatMap(rowsOf) : []),
       { id: AGENTS, kind: 'agents' },
       ...this.reading.audit.agents.flatMap((agent): Row[] =>
         agent.file ? [{ id: `${AGENTS}/${agent.name}`, kind: 'agent', agent }] : [],
@@ -88,7 +88,7 @@ export class ContextModel {
   move(motion: Motion): void {
     if (this.focus === 'detail' || this.refresh) this.scrollers.detail.move(motion);
     else {
-      this.cursor = this.scrollers.list.moved(this.cursor, motion, this.rows.length);
+      this.cursor = this.scrollers.list.cursorAfterMotion(this.cursor, motion, this.rows.length);
       this.scrollers.detail.reset();
     }
   }

@@ -1,4 +1,4 @@
-import { isSkill } from '../../engine/bootstrap/layer.ts';
+import { isSkill } from '../../engine/bootstrap/context-files.ts';
 import { bind } from '../../ui/bindings.ts';
 import type { ScreenContent, Workbench } from '../screen.ts';
 import { contextKeys } from './keys.ts';

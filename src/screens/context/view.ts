@@ -1,7 +1,7 @@
 import type { Audit } from '../../agents/audit/audit.ts';
-import { hasLayer } from '../../agents/inbox.ts';
+import { isContextBootstrapped } from '../../agents/inbox.ts';
 import { plural } from '../../base/text.ts';
-import { isSkill } from '../../engine/bootstrap/layer.ts';
+import { isSkill } from '../../engine/bootstrap/context-files.ts';
 import { type ContextStatus, type FileStatus, reasonsOf, remarksOn } from '../../engine/bootstrap/status.ts';
 import { type Line, type Size, span, spread } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
@@ -94,13 +94,13 @@ function detailPane({ row, scrollers, reading: { audit } }: ContextModel, status
     );
   if (row?.kind === 'file')
     return markdownPane(row.file.path, row.file.text ?? '', scrollers.detail, aboutFile(row.file));
-  return textPane('Why', hasLayer(status) ? statusText(status) : EMPTY, scrollers.detail);
+  return textPane('Why', isContextBootstrapped(status) ? statusText(status) : EMPTY, scrollers.detail);
 }
 
 export function statusRow({ refresh, status, reading }: ContextModel): Line {
   if (refresh) return [span('Nothing is written until the last file is answered', 'dim')];
   const errors = reading.findings.filter(({ severity }) => severity === 'error').length;
-  return status && hasLayer(status)
+  return status && isContextBootstrapped(status)
     ? [span(`${status.verdict}${errors > 0 ? ` · ${plural(errors, 'claim')} no longer true` : ''}`, 'dim')]
     : [];
 }
@@ -115,7 +115,7 @@ export function contextView(model: ContextModel, { width }: Size): View {
   if (!status)
     return onlyPane(textPane('Context', [span(reading.findings[0]?.message ?? '', 'bad')], scrollers.detail));
   const hasAgents = reading.audit.agents.some(({ file }) => file) || reading.audit.findings.length > 0;
-  if (!hasLayer(status) && !hasAgents) return onlyPane(textPane('Context', EMPTY, scrollers.detail));
+  if (!isContextBootstrapped(status) && !hasAgents) return onlyPane(textPane('Context', EMPTY, scrollers.detail));
   // The table needs the width.
   const isStacked = model.row?.kind === 'agents' && width < WIDE;
   return {

@@ -1,4 +1,4 @@
-import type { Standing } from '../../factory/standing.ts';
+import type { IssueStatus } from '../../factory/issue-status.ts';
 import type { Spec } from '../../factory/thread/spec.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { type Pane, textPane } from '../../ui/pane.ts';
@@ -13,11 +13,14 @@ interface Drawn {
   thread?: ReturnType<typeof threadRows> & { width: number };
 }
 
-const drawings = new WeakMap<Standing, Drawn>();
+const drawings = new WeakMap<IssueStatus, Drawn>();
 
 export const shortHash = ({ sha256 }: Spec): string => sha256.slice(0, 12);
 
-function comparisonOf({ reading: { spec, versions } }: Standing, replaced: Spec | undefined): Comparison | undefined {
+function comparisonOf(
+  { specSearch: { spec, versions } }: IssueStatus,
+  replaced: Spec | undefined,
+): Comparison | undefined {
   const previous = replaced ?? versions.findLast(({ sha256 }) => sha256 !== spec?.sha256);
   if (!spec || !previous) return undefined;
   return {
@@ -27,14 +30,14 @@ function comparisonOf({ reading: { spec, versions } }: Standing, replaced: Spec 
   };
 }
 
-function specNote({ reading: { spec }, thread }: Standing): string | undefined {
+function specNote({ specSearch: { spec }, thread }: IssueStatus): string | undefined {
   if (!spec) return undefined;
   const { user, created_at, updated_at } = spec.text;
   const by = spec.block ? `by ${thread.people.isBot(user) ? 'the agent' : user.login}` : "the issue's own text";
   return [by, ...(updated_at > created_at ? ['edited'] : []), shortHash(spec)].join(' · ');
 }
 
-export function detailPane(model: FactoryModel, standing: Standing): Pane {
+export function detailPane(model: FactoryModel, standing: IssueStatus): Pane {
   const drawn = drawings.get(standing) ?? {};
   drawings.set(standing, drawn);
   const { detail: scroller } = model.scrollers;
@@ -57,7 +60,7 @@ export function detailPane(model: FactoryModel, standing: Standing): Pane {
         body({ width, height }) {
           if (drawn.thread?.width !== width) drawn.thread = { ...threadRows(standing, width, Date.now()), width };
           const { rows, latest } = drawn.thread;
-          return scroller.over(
+          return scroller.viewOf(
             rows,
             height,
             rows.length > height ? Math.max(height, latest + Math.floor(height / 3)) : 0,

@@ -1,8 +1,8 @@
 import { hunksBetween } from '../../base/changes/preview.ts';
 import { plainText } from '../../base/text.ts';
 import type { BotFactory } from '../../factory/connection.ts';
-import { approveBuild, saveSpec, say, withSpec } from '../../factory/person.ts';
-import type { Standing } from '../../factory/standing.ts';
+import type { IssueStatus } from '../../factory/issue-status.ts';
+import { approveBuild, postComment, saveSpec, withSpec } from '../../factory/person.ts';
 import type { Spec } from '../../factory/thread/spec.ts';
 import { patchText } from '../../ui/diff.ts';
 import { type Line, span } from '../../ui/line.ts';
@@ -15,7 +15,7 @@ import { sourceText } from './texts.ts';
 export interface Target {
   model: FactoryModel;
   factory: BotFactory;
-  standing: Standing;
+  standing: IssueStatus;
   number: number;
 }
 
@@ -71,7 +71,7 @@ export async function comment(target: Target): Promise<void> {
   const key = `comment-${number}`;
   const text = await draft(target, key, '');
   if (text === undefined || !(await confirm(target, `Comment on #${number}?`, sourceText(text), 'Post it'))) return;
-  await send(target, say(factory, number, text), 'Posted');
+  await send(target, postComment(factory, number, text), 'Posted');
   dropDraft(model, key);
 }
 
@@ -80,13 +80,13 @@ export async function askForPlan(target: Target): Promise<void> {
   const command = `${factory.settings.command} plan`;
   const text = [span(`This comments "${command}". A read-only agent then replies with a spec.`)];
   if (await model.workbench.ask({ title: `Plan #${number}?`, text, choices: ['Cancel', 'Ask for a plan'] }))
-    await send(target, say(factory, number, command), 'Asked for a plan');
+    await send(target, postComment(factory, number, command), 'Asked for a plan');
 }
 
 export async function approve(target: Target, spec: Spec): Promise<void> {
   const { model, factory, standing, number } = target;
   const warnings = [
-    ...standing.reading.warnings,
+    ...standing.specSearch.warnings,
     ...(model.unsaved.has(`spec-${number}`) ? ['Your draft is not saved, and is not what would be built.'] : []),
     ...(standing.stage === 'review' ? [`This replaces what pull request #${standing.pull} holds.`] : []),
   ];

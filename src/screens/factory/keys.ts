@@ -1,5 +1,5 @@
 import { PERSON_TOKEN } from '../../factory/places.ts';
-import { type Binding, cycled, unless } from '../../ui/bindings.ts';
+import { type Binding, cycleItem, unless } from '../../ui/bindings.ts';
 import { browsingKeys, viewKeys } from '../views.ts';
 import { approve, askForPlan, comment, editSpec, type Target } from './flows.ts';
 import { type FactoryModel, VIEWS } from './model.ts';
@@ -20,7 +20,8 @@ function needsOpenIssue(model: FactoryModel): string | undefined {
   );
 }
 
-const needsSpec = (model: FactoryModel): string | undefined => needsOpenIssue(model) ?? model.standing?.reading.problem;
+const needsSpec = (model: FactoryModel): string | undefined =>
+  needsOpenIssue(model) ?? model.standing?.specSearch.problem;
 
 const acting =
   (flow: (target: Target) => unknown) =>
@@ -34,14 +35,14 @@ const acting =
   };
 
 export const factoryKeys: Binding<FactoryModel>[] = [
-  ...viewKeys<FactoryModel>(needsIssue, (model, step) => model.update({ view: cycled(VIEWS, model.view, step) })),
+  ...viewKeys<FactoryModel>(needsIssue, (model, step) => model.update({ view: cycleItem(VIEWS, model.view, step) })),
   {
     keys: ['a'],
     label: 'approve a build of the spec shown',
     hint: ({ standing }) => (standing?.pull ? 'rebuild' : 'approve'),
     writes: true,
     whyNot: (model) => needsSpec(model) ?? unless(model.standing?.stage !== 'building', 'A build is asked for already'),
-    run: acting((target) => target.standing.reading.spec && approve(target, target.standing.reading.spec)),
+    run: acting((target) => target.standing.specSearch.spec && approve(target, target.standing.specSearch.spec)),
   },
   {
     keys: ['e'],
@@ -49,7 +50,7 @@ export const factoryKeys: Binding<FactoryModel>[] = [
     hint: 'edit spec',
     writes: true,
     whyNot: needsSpec,
-    run: acting((target) => target.standing.reading.spec && editSpec(target, target.standing.reading.spec)),
+    run: acting((target) => target.standing.specSearch.spec && editSpec(target, target.standing.specSearch.spec)),
   },
   {
     keys: ['c'],

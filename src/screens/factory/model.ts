@@ -1,6 +1,6 @@
-import type { FactoryReading } from '../../factory/inbox.ts';
-import type { Standing } from '../../factory/standing.ts';
-import { stageName } from '../../factory/standing.ts';
+import type { FactorySnapshot } from '../../factory/inbox.ts';
+import type { IssueStatus } from '../../factory/issue-status.ts';
+import { stageName } from '../../factory/issue-status.ts';
 import type { Spec } from '../../factory/thread/spec.ts';
 import { cursorAfter } from '../../ui/list.ts';
 import { type Motion, Scroller } from '../../ui/scroller.ts';
@@ -22,7 +22,8 @@ export interface FactoryState extends FilterState {
   cursor: number;
 }
 
-const withIds = (rows: Standing[]): { id: string }[] => rows.map(({ thread }) => ({ id: String(thread.issue.number) }));
+const withIds = (rows: IssueStatus[]): { id: string }[] =>
+  rows.map(({ thread }) => ({ id: String(thread.issue.number) }));
 
 export class FactoryModel {
   readonly workbench: Workbench;
@@ -34,8 +35,8 @@ export class FactoryModel {
   readonly replaced = new Map<number, Spec>();
   state: FactoryState = { view: undefined, focus: 'list', cursor: 0, filter: '' };
   /** None until the forge has answered. */
-  reading: FactoryReading | undefined;
-  rows: Standing[] = [];
+  reading: FactorySnapshot | undefined;
+  rows: IssueStatus[] = [];
   /** The issue to select once it is there. */
   private wanted: number | undefined;
   private lookedAt = 0;
@@ -44,32 +45,32 @@ export class FactoryModel {
     this.workbench = workbench;
   }
 
-  get standing(): Standing | undefined {
+  get standing(): IssueStatus | undefined {
     return this.rows[this.state.cursor];
   }
 
   get view(): ViewName {
-    const { stage, reading } = this.standing ?? {};
+    const { stage, specSearch } = this.standing ?? {};
     const fitting =
       stage === 'review' ? 'Pull request' : stage === 'building' || stage === 'planning' ? 'Runs' : undefined;
-    return this.state.view ?? fitting ?? (stage === 'spec' && reading?.spec?.block ? 'Spec' : 'Thread');
+    return this.state.view ?? fitting ?? (stage === 'spec' && specSearch?.spec?.block ? 'Spec' : 'Thread');
   }
 
   follow(): void {
     const earlier = this.reading;
     this.reading = this.workbench.disk.factory.reading;
-    if (earlier !== this.reading) this.noteEdits(earlier?.standings ?? []);
+    if (earlier !== this.reading) this.noteEdits(earlier?.statuses ?? []);
     this.update({});
     const cursor = this.rows.findIndex(({ thread }) => thread.issue.number === this.wanted);
     if (cursor >= 0) this.update({ cursor });
     if (this.reading) this.wanted = undefined;
   }
 
-  private noteEdits(before: Standing[]): void {
-    const specs = new Map(before.map(({ thread, reading }) => [thread.issue.number, reading.spec]));
-    for (const { thread, reading } of this.reading?.standings ?? []) {
+  private noteEdits(before: IssueStatus[]): void {
+    const specs = new Map(before.map(({ thread, specSearch }) => [thread.issue.number, specSearch.spec]));
+    for (const { thread, specSearch } of this.reading?.statuses ?? []) {
       const old = specs.get(thread.issue.number);
-      if (old && reading.spec && old.sha256 !== reading.spec.sha256) this.replaced.set(thread.issue.number, old);
+      if (old && specSearch.spec && old.sha256 !== specSearch.spec.sha256) this.replaced.set(thread.issue.number, old);
     }
   }
 
@@ -82,7 +83,7 @@ export class FactoryModel {
   update(changes: Partial<FactoryState>): void {
     const shown = (): string => `${this.standing?.thread.issue.number} ${this.view}`;
     const [before, state] = [shown(), { ...this.state, ...changes }];
-    const rows = (this.reading?.standings ?? []).filter((each) =>
+    const rows = (this.reading?.statuses ?? []).filter((each) =>
       matches(`#${each.thread.issue.number} ${stageName(each)} ${each.thread.issue.title}`, state.filter),
     );
     state.cursor = changes.cursor ?? cursorAfter(this.state.cursor, withIds(this.rows), withIds(rows));
@@ -93,7 +94,7 @@ export class FactoryModel {
   move(motion: Motion): void {
     const { focus, cursor } = this.state;
     if (focus === 'detail') this.scrollers.detail.move(motion);
-    else this.update({ cursor: this.scrollers.list.moved(cursor, motion, this.rows.length) });
+    else this.update({ cursor: this.scrollers.list.cursorAfterMotion(cursor, motion, this.rows.length) });
   }
 
   /** Asks the forge now. No key waits for it. */
@@ -110,8 +111,8 @@ export class FactoryModel {
 
   /** Changes with the clock of a run that is under way. */
   pulse(): string {
-    const { board, problem, standings = [] } = this.reading ?? {};
-    const isWorking = standings.some(({ stage }) => stage === 'planning' || stage === 'building');
+    const { board, problem, statuses = [] } = this.reading ?? {};
+    const isWorking = statuses.some(({ stage }) => stage === 'planning' || stage === 'building');
     if (board && !problem && Date.now() - this.lookedAt > LOOK_MS[isWorking ? 'working' : 'idle']) this.look();
     return this.standing?.activity ? String(Math.floor(Date.now() / 1000)) : '';
   }

@@ -1,7 +1,7 @@
 import type { ChangePreview } from '../../base/changes/preview.ts';
-import { orProblem, TendError } from '../../base/errors.ts';
-import type { FactoryReading } from '../../factory/inbox.ts';
-import type { Standing } from '../../factory/standing.ts';
+import { attemptAsync, TendError } from '../../base/errors.ts';
+import type { FactorySnapshot } from '../../factory/inbox.ts';
+import type { IssueStatus } from '../../factory/issue-status.ts';
 import type { Thread } from '../../factory/thread/thread.ts';
 import { patchText } from '../../ui/diff.ts';
 import { type Line, span } from '../../ui/line.ts';
@@ -34,20 +34,20 @@ function previewsOf(diff: string): ChangePreview[] {
 
 /** Fetched when they are first shown, and again when their issue has been read again. */
 export class PullDiffs {
-  private readonly owner: { workbench: Workbench; reading: FactoryReading | undefined };
+  private readonly owner: { workbench: Workbench; reading: FactorySnapshot | undefined };
   private readonly known = new Map<number, { thread: Thread; text: Line }>();
 
   constructor(owner: PullDiffs['owner']) {
     this.owner = owner;
   }
 
-  of({ thread }: Standing, pull: number): Line {
+  of({ thread }: IssueStatus, pull: number): Line {
     const entry = this.known.get(pull) ?? { thread: undefined, text: WAITING };
     if (entry.thread === thread) return entry.text;
     const { board, sample } = this.owner.reading ?? {};
     const fresh = { thread, text: entry.text };
     const load = async (): Promise<void> => {
-      const diff = board ? await orProblem(board.factory.forge.pullDiff(pull)) : (sample?.diffs.get(pull) ?? '');
+      const diff = board ? await attemptAsync(board.factory.forge.pullDiff(pull)) : (sample?.diffs.get(pull) ?? '');
       fresh.text = diff instanceof TendError ? [span(diff.message, 'bad')] : patchText(previewsOf(diff));
     };
     this.known.set(pull, fresh);

@@ -1,10 +1,10 @@
 import { collapseSpace, plural } from '../../base/text.ts';
 import { ago } from '../../base/times.ts';
-import type { Standing } from '../../factory/standing.ts';
+import type { IssueStatus } from '../../factory/issue-status.ts';
 import { withoutBlocks } from '../../factory/thread/blocks.ts';
 import { normalized } from '../../factory/thread/lines.ts';
 import { costText, recordText, totalsOf, withoutRecord } from '../../factory/thread/records.ts';
-import { textsOf } from '../../factory/thread/spec.ts';
+import { postsOf } from '../../factory/thread/spec.ts';
 import { type Line, span } from '../../ui/line.ts';
 import { renderMarkdown } from '../../ui/markdown.ts';
 
@@ -27,7 +27,7 @@ export const HOW_TO_CONNECT = [
 export const sourceText = (content: string): Line =>
   content.split('\n').map((line) => span(`${line}\n`, /^#{1,6} /.test(line) ? 'title' : undefined));
 
-export function specText({ reading: { spec, problem, warnings } }: Standing): Line {
+export function specText({ specSearch: { spec, problem, warnings } }: IssueStatus): Line {
   const remarks = warnings.map((warning) => span(`${warning}\n\n`, 'bad'));
   // The agent's questions stand in the same comment, and should be seen before an approval.
   const said = spec?.block ? withoutRecord(withoutBlocks(spec.text.body)).slice(0, MAX_SAID) : '';
@@ -40,13 +40,13 @@ export function specText({ reading: { spec, problem, warnings } }: Standing): Li
 
 /** `latest` is the row of the last comment. */
 export function threadRows(
-  { thread, records }: Standing,
+  { thread, records }: IssueStatus,
   width: number,
   now: number,
 ): { rows: Line[]; latest: number } {
   const { isBot, isTrusted } = thread.people;
   const byComment = new Map(records.map((record) => [record.comment.id, record]));
-  const parts = textsOf(thread).map(({ id, user, body, created_at, updated_at }): Line[] => {
+  const parts = postsOf(thread).map(({ id, user, body, created_at, updated_at }): Line[] => {
     const record = byComment.get(id ?? 0);
     const remarks = [
       !isBot(user) && !isTrusted(user) && 'not trusted',
@@ -66,7 +66,7 @@ export function threadRows(
   return { rows, latest: rows.length + 1 - (parts.at(-1)?.length ?? 0) };
 }
 
-export function runsText({ stage, summary, activity, records, totals }: Standing, now: number): Line {
+export function runsText({ stage, summary, activity, records, totals }: IssueStatus, now: number): Line {
   const seconds = Math.max(0, Math.floor((now - (activity?.since ?? now)) / 1000));
   const live = activity
     ? [

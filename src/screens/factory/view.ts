@@ -1,8 +1,8 @@
 import { plural } from '../../base/text.ts';
 import { NO_FORGE } from '../../factory/connection.ts';
-import { type Standing, stageName, waitsForPerson } from '../../factory/standing.ts';
+import { type IssueStatus, stageName, waitsForPerson } from '../../factory/issue-status.ts';
 import { costText, totalsOf } from '../../factory/thread/records.ts';
-import { type Line, type Size, span, withRemark } from '../../ui/line.ts';
+import { type Line, type Size, span, withRightLabel } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
 import { textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
@@ -16,17 +16,17 @@ import { HOW_TO_CONNECT } from './texts.ts';
 const WIDE = 130;
 const STAGE_WIDTH = 12;
 
-function rowOf(standing: Standing, width: number): Line {
+function rowOf(standing: IssueStatus, width: number): Line {
   const { stage, thread, totals } = standing;
   const tone = stage === 'stopped' ? 'bad' : waitsForPerson(standing) ? 'accent' : 'dim';
   const name = stageName(standing).padEnd(STAGE_WIDTH);
   const title = span(`#${thread.issue.number} ${thread.issue.title}`, stage === 'closed' ? 'dim' : undefined);
-  return withRemark([span(name, tone), title], totals.tokens > 0 ? costText(totals) : '', width);
+  return withRightLabel([span(name, tone), title], totals.tokens > 0 ? costText(totals) : '', width);
 }
 
 export function statusRow({ reading, standing }: FactoryModel): Line {
   if (reading?.isSample) return [span('Sample threads: no forge is set. C says how to connect one.', 'strong')];
-  if (reading?.problem && reading.standings.length > 0)
+  if (reading?.problem && reading.statuses.length > 0)
     return [span(`Not up to date: ${reading.problem.message}`, 'bad')];
   return standing ? [span(standing.summary, 'dim')] : [];
 }
@@ -46,12 +46,12 @@ function emptyText({ reading }: FactoryModel): Line {
 
 export function factoryView(model: FactoryModel, { width, height }: Size): View {
   const { reading, rows, state, scrollers, standing } = model;
-  if (!reading || reading.standings.length === 0)
+  if (!reading || reading.statuses.length === 0)
     return onlyPane(textPane('Factory', emptyText(model), scrollers.detail));
   const title = reading.isSample ? 'Sample issues' : (reading.board?.factory.forge.name ?? '');
-  const note = `${plural(rows.length, 'issue')} · in all: ${costText(totalsOf(reading.standings.flatMap(({ records }) => records)))}`;
+  const note = `${plural(rows.length, 'issue')} · in all: ${costText(totalsOf(reading.statuses.flatMap(({ records }) => records)))}`;
   const main = [{ slot: 'views', size: 1 }, { slot: 'detail' }];
-  const listed = clamp(reading.standings.length, 1, Math.floor(height / 4)) + 2;
+  const listed = clamp(reading.statuses.length, 1, Math.floor(height / 4)) + 2;
   return {
     layout:
       width >= WIDE

@@ -1,10 +1,10 @@
 import { attempt, TendError } from '../../base/errors.ts';
-import { answer, localUser, runnerAdvice } from '../../fault/state/answers.ts';
+import { answerRequest, localUser, runnerAdvice } from '../../fault/state/answers.ts';
 import { forward } from '../../fault/state/forwarding.ts';
 import type { Decision } from '../../fault/state/journal.ts';
 import { stateOf } from '../../fault/state/session.ts';
 import { motionOf } from '../../ui/bindings.ts';
-import { fieldWith, textOf, typed } from '../../ui/text-field.ts';
+import { applyKey, createTextField, textOf } from '../../ui/text-field.ts';
 import type { Typing } from '../screen.ts';
 import type { Answering, FaultsModel } from './model.ts';
 
@@ -26,10 +26,10 @@ async function give(
     reason,
   };
   if (!session.history) {
-    await forward(reading.book.store, session, decision);
+    await forward(reading.sessionIndex.store, session, decision);
     return workbench.notify(`${verdict === 'deny' ? 'Denied' : 'Approved'}, and sent to its agent`, 'good');
   }
-  const refused = attempt(() => answer(reading.book.store, session.id, decision));
+  const refused = attempt(() => answerRequest(reading.sessionIndex.store, session.id, decision));
   await workbench.disk.faults.refresh();
   if (refused instanceof TendError) throw refused;
   const advice = verdict === 'approve' && runnerAdvice(session);
@@ -41,7 +41,7 @@ export function beginApproving(model: FaultsModel): void {
   if (!model.approval) model.select(model.reading.current.find((each) => stateOf(each, Date.now()) === 'waiting')?.id);
   const { session, approval } = model;
   if (session && approval)
-    model.update({ focus: 'approval', isZoomed: false, approving: { session, approval, field: fieldWith('') } });
+    model.update({ focus: 'approval', isZoomed: false, approving: { session, approval, field: createTextField('') } });
 }
 
 /** It keeps the keyboard even if its request is gone, so that the rest of a name is not taken for commands. */
@@ -66,7 +66,7 @@ export function approvalTyping(model: FaultsModel): Typing | undefined {
       if (key.name === 'escape') return leave();
       const unread = isOpen && model.perusal.whyNot;
       if (unread) return workbench.notify(unread, 'bad');
-      if (key.name !== 'enter') return model.update({ approving: { ...approving, field: typed(field, key) } });
+      if (key.name !== 'enter') return model.update({ approving: { ...approving, field: applyKey(field, key) } });
       if (key.batched) return workbench.notify('Look at the commands, then press Enter again');
       if (isOpen && textOf(field).trim() !== session.device)
         return workbench.notify(`Type ${session.device} exactly`, 'bad');
@@ -75,7 +75,7 @@ export function approvalTyping(model: FaultsModel): Typing | undefined {
       if (!session.history) return workbench.notify('This request is no longer open', 'bad');
       // A dry run, for the refusal that says who was first.
       const late: Decision = { verdict: 'approve', by: '', via: 'screen', at: Date.now(), digest: approval.digest };
-      return answer(model.reading.book.store, session.id, late, true);
+      return answerRequest(model.reading.sessionIndex.store, session.id, late, true);
     },
   };
 }

@@ -1,10 +1,10 @@
-import { exact } from '../../base/safe-text.ts';
+import { visibleCommand } from '../../base/safe-text.ts';
 import { plural } from '../../base/text.ts';
 import { timeLeft } from '../../base/times.ts';
 import { runnerAdvice } from '../../fault/state/answers.ts';
 import type { Briefing } from '../../fault/state/briefing.ts';
 import type { Session } from '../../fault/state/session.ts';
-import { graphemesOf, headOf, type Line, span } from '../../ui/line.ts';
+import { fittingPrefix, graphemesOf, type Line, span } from '../../ui/line.ts';
 import type { Pane } from '../../ui/pane.ts';
 import { Scroller } from '../../ui/scroller.ts';
 import { fieldLine, type TextField } from '../../ui/text-field.ts';
@@ -43,9 +43,9 @@ function commandRows(commands: string[], width: number): Line[] {
   const gutter = String(commands.length).length + 1;
   return commands.flatMap((command, at) => {
     const rows: Line[] = [];
-    let rest = exact(command);
+    let rest = visibleCommand(command);
     do {
-      const head = headOf(rest, width - gutter - 1) || (graphemesOf(rest.slice(0, 200))[0] ?? '');
+      const head = fittingPrefix(rest, width - gutter - 1) || (graphemesOf(rest.slice(0, 200))[0] ?? '');
       rows.push([span(`${(rows.length === 0 ? String(at + 1) : '↪').padStart(gutter)} `, 'dim'), span(head, 'strong')]);
       rest = rest.slice(head.length);
     } while (rest);
@@ -82,7 +82,7 @@ export function approvalPane(
     const toRead = [...wrap([span(heading)], width), ...commandRows(commands, width)];
     const rows = [...toRead, ...(advice ? wrap([span(advice, 'bad')], width) : []), ...factRows(facts, width)];
     const footHeight = width < 70 ? 2 : 1;
-    const window = perusal.scroller.over(rows, Math.max(0, height - footHeight));
+    const window = perusal.scroller.viewOf(rows, Math.max(0, height - footHeight));
     perusal.note(width, window.top, window.rows.length, toRead.length);
     const foot = wrap(promptOf(session, perusal, field, readOnly), width).slice(-footHeight);
     const gap = Array<Line>(Math.max(0, height - window.rows.length - foot.length)).fill([]);

@@ -3,7 +3,7 @@ import { refusal, TendError } from '../../base/errors.ts';
 import { namesIn, statOf, withHome } from '../../base/files.ts';
 import { postAlert, runningRelay } from '../../fault/relay/client.ts';
 import { acknowledge, localUser, stop } from '../../fault/state/answers.ts';
-import { testFrom } from '../../fault/state/replay.ts';
+import { testFromSession } from '../../fault/state/replay.ts';
 import type { Session } from '../../fault/state/session.ts';
 import { span } from '../../ui/line.ts';
 import { propose } from '../shell/actions.ts';
@@ -18,25 +18,25 @@ export async function stopSession({ workbench, reading }: FaultsModel, { id, dev
   ];
   if (!(await workbench.ask({ title: `Stop the session on ${device}?`, text, choices: ['Let it run', 'Stop it'] })))
     return;
-  stop(reading.book.store, reading.book.find(id, Date.now()), localUser(), Date.now());
+  stop(reading.sessionIndex.store, reading.sessionIndex.find(id, Date.now()), localUser(), Date.now());
   await workbench.disk.faults.refresh();
   workbench.notify('Stopped', 'good');
 }
 
 export async function acknowledgeSession({ workbench, reading }: FaultsModel, session: Session): Promise<void> {
-  acknowledge(reading.book.store, session, localUser(), Date.now());
+  acknowledge(reading.sessionIndex.store, session, localUser(), Date.now());
   await workbench.disk.faults.refresh();
   workbench.notify('Acknowledged', 'good');
 }
 
 export async function captureSession({ workbench, reading }: FaultsModel, session: Session): Promise<void> {
   const [{ planCapture }, { loadLibrary }, { Reader }] = await Promise.all([
-    import('../../ia/curation/capture.ts'),
+    import('../../ia/curation/captured-test.ts'),
     import('../../ia/files/library.ts'),
     import('../../ia/files/reader.ts'),
   ]);
-  const { root } = reading.book.store;
-  const plan = planCapture(loadLibrary(new Reader(root)), session.alertId, testFrom(root, session));
+  const { root } = reading.sessionIndex.store;
+  const plan = planCapture(loadLibrary(new Reader(root)), session.alertId, testFromSession(root, session));
   if (!(await propose(workbench, plan, 'Capture this session as a test?', 'Add the test'))) return;
   const step = session.history?.run?.state.stepPath.at(-1);
   workbench.pointAt('artifacts', { to: 'artifacts', place: plan.result.folder, step });
@@ -53,7 +53,7 @@ export async function fileIncident({ workbench, reading }: FaultsModel, session:
     workbench.disk.kb.current(),
   ]);
   if (vault instanceof TendError) throw vault;
-  const plan = planIncident(vault, incidentOf(reading.book.store.root, session), new Date());
+  const plan = planIncident(vault, incidentOf(reading.sessionIndex.store.root, session), new Date());
   if (!(await propose(workbench, plan, 'File this incident in the KB?', 'File it'))) return;
   workbench.pointAt('kb', { to: 'kb', page: plan.result.path });
   workbench.notify(`Filed. ${TAB_KEYS.KB} shows it`, 'good');
@@ -61,7 +61,7 @@ export async function fileIncident({ workbench, reading }: FaultsModel, session:
 
 export async function sendAlert(model: FaultsModel): Promise<void> {
   const { workbench, reading } = model;
-  const { store } = reading.book;
+  const { store } = reading.sessionIndex;
   const relay = runningRelay(store);
   if (!relay)
     throw refusal(
@@ -104,7 +104,7 @@ export async function followFile(model: FaultsModel): Promise<void> {
     title: 'Follow a log file',
     fields: [{ label: 'File' }],
     read([typed = '']) {
-      const file = resolve(model.reading.book.store.root, withHome(typed));
+      const file = resolve(model.reading.sessionIndex.store.root, withHome(typed));
       if (statOf(file)?.isFile()) return file;
       throw new TendError('there is no such file.');
     },

@@ -1,6 +1,6 @@
-import { isOver, wantsAcknowledging } from '../../fault/state/session.ts';
-import { type Binding, cycled, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
-import { fieldWith } from '../../ui/text-field.ts';
+import { isOver, needsAcknowledgement } from '../../fault/state/session.ts';
+import { type Binding, cycleItem, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
+import { createTextField } from '../../ui/text-field.ts';
 import { openInEditor } from '../files.ts';
 import { beginApproving, deny } from './answering.ts';
 import { acknowledgeSession, captureSession, fileIncident, followFile, sendAlert, stopSession } from './flows.ts';
@@ -24,7 +24,7 @@ const isAlone = ({ file, isZoomed }: FaultsState): boolean => file !== undefined
 function turn(model: FaultsModel, step: 1 | -1): void {
   const panes: FaultsState['focus'][] =
     model.sessionState === 'waiting' ? ['list', 'approval', 'log'] : ['list', 'log'];
-  if (!isAlone(model.state)) model.update({ focus: cycled(panes, model.state.focus, step) });
+  if (!isAlone(model.state)) model.update({ focus: cycleItem(panes, model.state.focus, step) });
 }
 
 function back(model: FaultsModel): void {
@@ -62,7 +62,7 @@ export const faultsKeys: Binding<FaultsModel>[] = [
         session &&
           state &&
           !session.isAcknowledged &&
-          (session.history ? wantsAcknowledging(state) : state !== 'resolved' && state !== 'denied'),
+          (session.history ? needsAcknowledgement(state) : state !== 'resolved' && state !== 'denied'),
         'There is nothing to acknowledge',
       ),
     run: (model) => model.session && acknowledgeSession(model, model.session),
@@ -163,8 +163,8 @@ export const faultsKeys: Binding<FaultsModel>[] = [
     run: (model) =>
       model.update(
         model.state.focus === 'log'
-          ? { searching: fieldWith('') }
-          : { focus: 'list', filtering: fieldWith(model.state.filter) },
+          ? { searching: createTextField('') }
+          : { focus: 'list', filtering: createTextField(model.state.filter) },
       ),
   },
   {

@@ -1,6 +1,6 @@
 import { plural } from '../../base/text.ts';
 import { LogFile } from '../../fault/log/lines.ts';
-import { type Block, gistOf, type ParsedLog, parseLog } from '../../fault/log/parse.ts';
+import { type Block, type ParsedLog, parseLog, summarizeBlock } from '../../fault/log/parse.ts';
 import { type Line, span, type Tone } from '../../ui/line.ts';
 
 /** A longer file is shown as plain lines, since a session's log is parsed whole whenever it grows. */
@@ -40,7 +40,7 @@ function plainSource(file: LogFile): LogSource {
 /** One entry for each line of the block, with nothing for a line that is folded away. */
 function blockLines(lines: string[], block: Block, isFolded: boolean): (Line | undefined)[] {
   const tone = TONES.find(([event]) => event.test(block.event))?.[1] ?? 'strong';
-  const { label, detail } = gistOf(block);
+  const { label, detail } = summarizeBlock(block);
   let isFenced = false;
   return lines.slice(block.start, block.end).map((text, at): Line | undefined => {
     const isHeading = at === 0 && /^\s*## /.test(text);

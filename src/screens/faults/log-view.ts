@@ -1,8 +1,8 @@
 import { visible } from '../../base/safe-text.ts';
-import { literalSource } from '../../base/text.ts';
-import { headOf, type Line, lineWidth, type Size, span, widthOf } from '../../ui/line.ts';
+import { escapeRegExp } from '../../base/text.ts';
+import { fittingPrefix, type Line, lineWidth, type Size, span, widthOf } from '../../ui/line.ts';
 import { cursorOn } from '../../ui/list.ts';
-import { type Motion, stepOf, type Window } from '../../ui/scroller.ts';
+import { type Motion, stepOf, type Viewport } from '../../ui/scroller.ts';
 import { wrap } from '../../ui/wrap.ts';
 import { LogReader, type LogSource } from './log-source.ts';
 
@@ -24,7 +24,7 @@ export interface LogOptions {
 
 function marked(line: Line, search: string): Line {
   if (!search) return line;
-  const pattern = new RegExp(`(${literalSource(search)})`, 'i');
+  const pattern = new RegExp(`(${escapeRegExp(search)})`, 'i');
   return line.flatMap(({ text, tone }) =>
     text.split(pattern).map((piece, at) => span(piece, at % 2 === 1 ? 'selected' : tone)),
   );
@@ -34,7 +34,7 @@ function shifted(line: Line, columns: number): Line {
   let left = columns;
   return line.map(({ text, tone }) => {
     const safe = visible(text);
-    const head = left > 0 ? headOf(safe, left) : '';
+    const head = left > 0 ? fittingPrefix(safe, left) : '';
     left = head === safe ? left - widthOf(head) : 0;
     return span(safe.slice(head.length), tone);
   });
@@ -75,7 +75,7 @@ export class LogView {
     return source;
   }
 
-  window(size: Size): Window {
+  window(size: Size): Viewport {
     this.size = size;
     const source = this.source();
     const top = this.top ?? this.lastTop(source);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isExpected } from '../../base/errors.ts';
-import type { FaultsReading } from '../../fault/inbox.ts';
+import type { FaultsSnapshot } from '../../fault/inbox.ts';
 import { logFileOf } from '../../fault/places.ts';
 import { requestKey } from '../../fault/state/forwarding.ts';
 import type { Approval } from '../../fault/state/journal.ts';
@@ -39,14 +39,14 @@ export class FaultsModel {
   readonly scrollers = { list: new Scroller(), steps: new Scroller() };
   readonly options: LogOptions = { wraps: true, isFolded: true, search: '' };
   state: FaultsState = { focus: 'list', selected: undefined, isZoomed: false, filter: '' };
-  reading: FaultsReading;
+  reading: FaultsSnapshot;
   ids: string[] = [];
   /** What was last typed to send an alert. */
   lastSent: string[] | undefined;
   private view: LogView | undefined;
   private read: Perusal | undefined;
 
-  constructor(workbench: Workbench, reading: FaultsReading) {
+  constructor(workbench: Workbench, reading: FaultsSnapshot) {
     this.workbench = workbench;
     this.reading = reading;
     this.list();
@@ -83,7 +83,7 @@ export class FaultsModel {
   /** A text says why it cannot be shown. */
   get log(): LogView | string | undefined {
     const { file, selected } = this.state;
-    const path = file ?? (selected && join(this.reading.book.store.root, logFileOf(selected)));
+    const path = file ?? (selected && join(this.reading.sessionIndex.store.root, logFileOf(selected)));
     if (!path) return undefined;
     try {
       if (this.view?.path !== path) {
@@ -105,8 +105,8 @@ export class FaultsModel {
   }
 
   sessionWith(id: string): Session | undefined {
-    const { current, book } = this.reading;
-    return current.find((session) => session.id === id) ?? book.session(id);
+    const { current, sessionIndex } = this.reading;
+    return current.find((session) => session.id === id) ?? sessionIndex.session(id);
   }
 
   follow(): void {
@@ -137,7 +137,7 @@ export class FaultsModel {
     else if (focus === 'approval') this.perusal.scroller.move(motion);
     else
       this.update({
-        selected: this.ids[this.scrollers.list.moved(this.cursor, motion, this.ids.length)],
+        selected: this.ids[this.scrollers.list.cursorAfterMotion(this.cursor, motion, this.ids.length)],
       });
   }
 

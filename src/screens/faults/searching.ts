@@ -1,4 +1,4 @@
-import { textOf, typed } from '../../ui/text-field.ts';
+import { applyKey, textOf } from '../../ui/text-field.ts';
 import type { Typing } from '../screen.ts';
 import type { FaultsModel } from './model.ts';
 
@@ -18,7 +18,7 @@ export function searchTyping(model: FaultsModel): Typing | undefined {
     ],
     press(key) {
       const isDone = key.name === 'escape' || key.name === 'enter';
-      model.update({ searching: isDone ? undefined : typed(searching, key) });
+      model.update({ searching: isDone ? undefined : applyKey(searching, key) });
       if (key.name !== 'enter' || !textOf(searching)) return undefined;
       model.options.search = textOf(searching);
       // From the end of a log, the nearest match is the latest.

@@ -3,7 +3,14 @@ import { ago } from '../../base/times.ts';
 import { fieldOf } from '../../fault/log/parse.ts';
 import { runnerAdvice } from '../../fault/state/answers.ts';
 import { briefingOf, repeatsText } from '../../fault/state/briefing.ts';
-import { isOver, outcomeOf, type Session, type State, stateOf, wantsAcknowledging } from '../../fault/state/session.ts';
+import {
+  isOver,
+  needsAcknowledgement,
+  outcomeOf,
+  type Session,
+  type State,
+  stateOf,
+} from '../../fault/state/session.ts';
 import type { Layout } from '../../ui/frame.tsx';
 import { clip, clipStart, type Line, lineWidth, type Size, span, spread, type Tone } from '../../ui/line.ts';
 import { cursorOn, listPane } from '../../ui/list.ts';
@@ -27,7 +34,7 @@ const EMPTY = [
 
 function toneOf({ isAcknowledged }: Session, state: State): Tone {
   if (state === 'waiting') return 'title';
-  if (state === 'interrupted' || (wantsAcknowledging(state) && !isAcknowledged)) return 'bad';
+  if (state === 'interrupted' || (needsAcknowledgement(state) && !isAcknowledged)) return 'bad';
   return state === 'running' ? 'plain' : 'dim';
 }
 
@@ -141,7 +148,7 @@ export function faultsView(model: FaultsModel, { width, height }: Size): View {
     rows.length > 0 ? [{ slot: 'steps', size: Math.min(rows.length, Math.floor(height / 2.5)) + 2 }] : [];
   slots.steps = {
     title: (session && faultOf(session)) || 'Workflow',
-    body: (size) => scrollers.steps.following(rows.length, size.height, (at) => rows[at] ?? [], current),
+    body: (size) => scrollers.steps.viewAroundCursor(rows.length, size.height, (at) => rows[at] ?? [], current),
   };
   const briefing = session && briefingOf(session, now);
   const field = state.approving?.approval.id === model.approval?.id ? state.approving?.field : undefined;

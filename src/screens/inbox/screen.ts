@@ -44,7 +44,7 @@ export class InboxScreen implements Screen, InboxContext {
     this.hasMoved = true;
     if (this.state.focus === 'details') this.scrollers.details.move(motion);
     else {
-      this.state.cursor = this.scrollers.items.moved(this.state.cursor, motion, this.items.length);
+      this.state.cursor = this.scrollers.items.cursorAfterMotion(this.state.cursor, motion, this.items.length);
       this.scrollers.details.reset();
     }
   }

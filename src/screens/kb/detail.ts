@@ -1,14 +1,14 @@
 import { attempt, TendError } from '../../base/errors.ts';
-import { tally } from '../../base/findings.ts';
+import { summarizeCounts } from '../../base/findings.ts';
 import { groupBy } from '../../base/groups.ts';
 import { plural } from '../../base/text.ts';
 import { planFixes } from '../../kb/curation/fixes.ts';
 import { fromVault, textOf } from '../../kb/curation/incoming.ts';
-import type { KbReading } from '../../kb/inbox.ts';
+import type { KbSnapshot } from '../../kb/inbox.ts';
 import { type KbFinding, safelyFixable } from '../../kb/lint/finding.ts';
 import { type Page, propertyOf } from '../../kb/pages/page.ts';
 import { NO_HIT } from '../../kb/search/search.ts';
-import { marksIn } from '../../kb/search/terms.ts';
+import { termRangesIn } from '../../kb/search/terms.ts';
 import type { Source } from '../../kb/vault/sources.ts';
 import type { Vault } from '../../kb/vault/vault.ts';
 import { patchText } from '../../ui/diff.ts';
@@ -27,7 +27,7 @@ const SHOWN_NAMES = 200;
 export function withMarks(line: Line, terms: string[]): Line {
   if (terms.length === 0) return line;
   return line.flatMap(({ text, tone }) => {
-    const marks = tone === 'selected' ? [] : marksIn(text, terms);
+    const marks = tone === 'selected' ? [] : termRangesIn(text, terms);
     return [
       ...marks.flatMap(({ start, end }, at) => [
         span(text.slice(marks[at - 1]?.end, start), tone),
@@ -50,12 +50,12 @@ function pagePane({ vault, terms, trail }: KbModel, visit: Visit, page: Page): P
   };
 }
 
-function lintText({ findings, counts }: KbReading): Line {
+function lintText({ findings, counts }: KbSnapshot): Line {
   const safe = safelyFixable(findings).length;
   const byRule = [...groupBy(findings, ({ rule }) => rule)].sort(([, a], [, b]) => b.length - a.length);
   return [
     span(
-      `${tally(findings) || 'No problems'} in ${plural(counts.pages, 'page')}.\n\n`,
+      `${summarizeCounts(findings) || 'No problems'} in ${plural(counts.pages, 'page')}.\n\n`,
       findings.length > 0 ? 'strong' : 'good',
     ),
     ...byRule.map(([rule, { length }]) => span(`${String(length).padStart(5)}  ${rule}\n`)),

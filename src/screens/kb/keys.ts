@@ -1,5 +1,5 @@
 import { type Binding, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
-import { fieldWith } from '../../ui/text-field.ts';
+import { createTextField } from '../../ui/text-field.ts';
 import { ask, edit, fixAll, fixOne, ingest, init, newPage, rename, report, save } from './flows.ts';
 import type { KbModel } from './model.ts';
 import { back, open, sideways, turn } from './navigation.ts';
@@ -121,7 +121,7 @@ export const kbKeys: Binding<KbModel>[] = [
     keys: ['/'],
     label: 'search as you type; type:, tag: and folder: filter',
     whyNot: needsVault,
-    run: (model) => model.update({ focus: 'list', filtering: fieldWith(model.state.filter) }),
+    run: (model) => model.update({ focus: 'list', filtering: createTextField(model.state.filter) }),
   },
   ...paneKeys(turn, {
     hint: ({ state, backlinks }) => (state.focus === 'page' && backlinks.length > 0 ? 'backlinks' : undefined),

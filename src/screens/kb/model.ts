@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/groups.ts';
-import type { KbReading } from '../../kb/inbox.ts';
+import type { KbSnapshot } from '../../kb/inbox.ts';
 import type { KbFinding } from '../../kb/lint/finding.ts';
 import { folderOf, type Page } from '../../kb/pages/page.ts';
 import { HOT } from '../../kb/places.ts';
@@ -29,7 +29,7 @@ export class KbModel {
   readonly workbench: Workbench;
   readonly scrollers = { list: new Scroller(), detail: new Scroller(), backlinks: new Scroller() };
   state: KbState = { focus: 'list', cursor: 0, backlinkCursor: 0, filter: '', open: new Set() };
-  reading: KbReading;
+  reading: KbSnapshot;
   /** The pages that were reached by links from the selected row, the latest last. */
   trail: Visit[] = [];
   /** A text that was written and not saved. The next save starts from it. */
@@ -39,7 +39,7 @@ export class KbModel {
   private listed: Row[] | undefined;
   private inbound: { vault: Vault; path: string; links: Backlink[] } | undefined;
 
-  constructor(workbench: Workbench, reading: KbReading) {
+  constructor(workbench: Workbench, reading: KbSnapshot) {
     this.workbench = workbench;
     this.reading = reading;
     this.listed = this.list();
@@ -130,7 +130,7 @@ export class KbModel {
       });
     else
       this.update({
-        backlinkCursor: this.scrollers.backlinks.moved(backlinkCursor, motion, this.backlinks.length),
+        backlinkCursor: this.scrollers.backlinks.cursorAfterMotion(backlinkCursor, motion, this.backlinks.length),
       });
   }
 

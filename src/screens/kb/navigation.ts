@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { folderOf, type Page, positionAt } from '../../kb/pages/page.ts';
 import { headingNamed } from '../../kb/pages/sections.ts';
 import { targetOf } from '../../kb/pages/syntax.ts';
-import { cycled } from '../../ui/bindings.ts';
+import { cycleItem } from '../../ui/bindings.ts';
 import { newPage } from './flows.ts';
 import { type KbModel, PANES } from './model.ts';
 
@@ -69,5 +69,5 @@ export function back(model: KbModel): void {
 
 export function turn(model: KbModel, step: 1 | -1): void {
   const panes = PANES.slice(0, model.backlinks.length > 0 ? 3 : 2);
-  model.update({ focus: cycled(panes, model.state.focus, step) });
+  model.update({ focus: cycleItem(panes, model.state.focus, step) });
 }

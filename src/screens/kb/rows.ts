@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/groups.ts';
-import type { KbReading } from '../../kb/inbox.ts';
+import type { KbSnapshot } from '../../kb/inbox.ts';
 import type { KbFinding } from '../../kb/lint/finding.ts';
 import type { Page } from '../../kb/pages/page.ts';
 import { WIKI } from '../../kb/places.ts';
@@ -44,7 +44,7 @@ function rowsUnder(vault: Vault, pages: Page[], folder: string, depth: number, o
 }
 
 /** What needs the curator, then the folders. */
-export function treeRows({ vault, findings, waiting }: KbReading, open: ReadonlySet<string>): Row[] {
+export function treeRows({ vault, findings, waiting }: KbSnapshot, open: ReadonlySet<string>): Row[] {
   const worstFirst = (): KbFinding[] =>
     SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity));
   const ofLint = (open.has(LINT) ? worstFirst() : []).map(

@@ -57,7 +57,7 @@ function resultsPane({ rows, terms, state, scrollers }: KbModel): Pane {
         hasFocus,
       );
     };
-    return scrollers.list.following(2 * rows.length, height, rowAt, 2 * state.cursor);
+    return scrollers.list.viewAroundCursor(2 * rows.length, height, rowAt, 2 * state.cursor);
   };
   return { title: `Search · ${plural(rows.length, 'page')}`, hasFocus, body };
 }

@@ -4,7 +4,7 @@ import { targetOf } from '../../kb/pages/syntax.ts';
 import type { Vault } from '../../kb/vault/vault.ts';
 import type { Size } from '../../ui/line.ts';
 import { type LinkStyle, type Rendering, renderTokens } from '../../ui/markdown.ts';
-import { clamp, Scroller, type Window } from '../../ui/scroller.ts';
+import { clamp, Scroller, type Viewport } from '../../ui/scroller.ts';
 
 /** Drawing more would hold up a key. */
 const MAX_DRAWN = 100_000;
@@ -77,14 +77,15 @@ export class Visit {
     this.seeks = 'link';
   }
 
-  window(vault: Vault, page: Page, { width, height }: Size): Window {
+  window(vault: Vault, page: Page, { width, height }: Size): Viewport {
     const drawn = this.draw(vault, page, width);
     const { rows } = drawn;
     const { seeks, scroller } = this;
     this.seeks = undefined;
-    if (seeks === 'link') return scroller.following(rows.length, height, (at) => rows[at] ?? [], this.chosenRow());
+    if (seeks === 'link')
+      return scroller.viewAroundCursor(rows.length, height, (at) => rows[at] ?? [], this.chosenRow());
     if (seeks !== undefined) scroller.jumpTo(clamp(topFor(page, drawn, seeks, height), 0, rows.length));
-    return scroller.over(rows, height);
+    return scroller.viewOf(rows, height);
   }
 
   private chosenRow(): number {

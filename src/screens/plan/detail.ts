@@ -1,7 +1,7 @@
 import { shortId } from '../../base/git/objects.ts';
 import { capitalized } from '../../base/text.ts';
-import type { RequirementReading } from '../../engine/planning/documents/requirements.ts';
-import type { PhaseReading } from '../../engine/planning/documents/roadmap.ts';
+import type { ParsedRequirement } from '../../engine/planning/documents/requirements.ts';
+import type { ParsedPhase } from '../../engine/planning/documents/roadmap.ts';
 import { DOCUMENTS, type PhaseStatus, phaseOf, type RequirementStatus } from '../../engine/planning/models.ts';
 import type { PlanEvent } from '../../engine/planning/timeline.ts';
 import { type Line, type Span, span } from '../../ui/line.ts';
@@ -32,7 +32,7 @@ export const spoken = (status: string): string => status.replace('_', ' ');
 const part = (heading: string, lines: Line[]): Line =>
   lines.length > 0 ? [span(`\n${heading}\n`, 'strong'), ...lines.flatMap((line) => [...line, span('\n')])] : [];
 
-function standingText({ status, unknown }: PhaseReading | RequirementReading): Line {
+function standingText({ status, unknown }: ParsedPhase | ParsedRequirement): Line {
   return [
     MARKS[status],
     span(spoken(status)),
@@ -48,7 +48,7 @@ function phaseLine({ phases }: Board, key: string): Line {
     : [span(`? ${key}, which is not in the roadmap`, 'bad')];
 }
 
-function phaseText(board: Board, phase: PhaseReading): Line {
+function phaseText(board: Board, phase: ParsedPhase): Line {
   const { key, description, dependsOn, successCriteria } = phase;
   const requirementLine = (id: string): Line => {
     const requirement = board.requirements.get(id);
@@ -87,7 +87,7 @@ function phaseText(board: Board, phase: PhaseReading): Line {
   ];
 }
 
-function requirementText(board: Board, requirement: RequirementReading): Line {
+function requirementText(board: Board, requirement: ParsedRequirement): Line {
   const {
     id,
     definitions: [definition],

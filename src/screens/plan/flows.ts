@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import type { Plan } from '../../base/changes/change-set.ts';
-import { orProblem, TendError } from '../../base/errors.ts';
+import { attemptAsync, TendError } from '../../base/errors.ts';
 import type { InputOf } from '../../base/operations/operation.ts';
 import { plainText } from '../../base/text.ts';
 import { draftOf, planPhaseStatus, planRequirementStatus, planText } from '../../engine/planning/changes.ts';
-import { requireFreeToCommit, withUncommittedNoted } from '../../engine/planning/commits.ts';
+import { requireCanCommit, withUncommittedWarnings } from '../../engine/planning/commits.ts';
 import { readHistory } from '../../engine/planning/history.ts';
 import { DOCUMENTS, type DocumentName, PHASE_STATUSES, REQUIREMENT_STATUSES } from '../../engine/planning/models.ts';
 import { addProject, recordInLog } from '../../engine/planning/operations/changing.ts';
@@ -28,7 +28,7 @@ const current = (model: PlanModel): Promise<Planning> =>
 
 /** Asked before anything is typed. */
 async function mayCommit({ workbench }: PlanModel): Promise<boolean> {
-  if (!((await orProblem(requireFreeToCommit(workbench.disk.snapshot.repo))) instanceof TendError)) return true;
+  if (!((await attemptAsync(requireCanCommit(workbench.disk.snapshot.repo))) instanceof TendError)) return true;
   const text = [
     span('A planning change is committed at once, and git has stopped in the middle of something. Finish that first.'),
   ];
@@ -45,8 +45,8 @@ async function proposeCommit({ workbench }: PlanModel, plan: Plan, title: string
 
 async function commit(model: PlanModel, plan: Plan, title: string): Promise<boolean> {
   const { repo } = model.workbench.disk.snapshot;
-  await requireFreeToCommit(repo);
-  return proposeCommit(model, await withUncommittedNoted(repo, plan), title);
+  await requireCanCommit(repo);
+  return proposeCommit(model, await withUncommittedWarnings(repo, plan), title);
 }
 
 const projectOnShow = (model: PlanModel): { dir?: string } => ({ dir: model.board?.planning.project.folder });

@@ -1,4 +1,4 @@
-import { type Binding, cycled, unless } from '../../ui/bindings.ts';
+import { type Binding, cycleItem, unless } from '../../ui/bindings.ts';
 import { browsingKeys, viewKeys } from '../views.ts';
 import { activate, changeStatus, edit, migrate, record, settle, start, switchProject } from './flows.ts';
 import type { PlanModel } from './model.ts';
@@ -8,7 +8,7 @@ const needsProject = ({ board }: PlanModel): string | undefined =>
   unless(board, 'There is no project yet: I starts one');
 
 function turn(model: PlanModel, step: 1 | -1): void {
-  model.update({ view: cycled(VIEWS, model.state.view, step), filter: '', focus: 'list' });
+  model.update({ view: cycleItem(VIEWS, model.state.view, step), filter: '', focus: 'list' });
 }
 
 export const planKeys: Binding<PlanModel>[] = [

@@ -1,4 +1,4 @@
-import type { PlanReading } from '../../engine/planning/inbox.ts';
+import type { PlanSnapshot } from '../../engine/planning/inbox.ts';
 import type { DocumentName } from '../../engine/planning/models.ts';
 import { cursorAfter, cursorOn } from '../../ui/list.ts';
 import { type Motion, Scroller } from '../../ui/scroller.ts';
@@ -22,11 +22,11 @@ export class PlanModel {
   /** Texts that were edited and not committed, by their files, each with what it began as. The next edit starts from them. */
   readonly unsaved = new Map<string, { text: string; base: string }>();
   state: PlanState = { folder: undefined, view: 'roadmap', focus: 'list', cursor: 0, filter: '' };
-  reading: PlanReading;
+  reading: PlanSnapshot;
   board: Board | undefined;
   rows: Row[] = [];
 
-  constructor(workbench: Workbench, reading: PlanReading) {
+  constructor(workbench: Workbench, reading: PlanSnapshot) {
     this.workbench = workbench;
     this.reading = reading;
     this.update({});
@@ -75,7 +75,7 @@ export class PlanModel {
     if (this.state.focus === 'detail') this.scrollers.detail.move(motion);
     else
       this.update({
-        cursor: this.scrollers.list.moved(this.state.cursor, motion, this.rows.length),
+        cursor: this.scrollers.list.cursorAfterMotion(this.state.cursor, motion, this.rows.length),
       });
   }
 }

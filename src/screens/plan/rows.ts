@@ -1,6 +1,6 @@
 import type { Finding } from '../../base/findings.ts';
-import { type RequirementReading, readRequirementsInFull } from '../../engine/planning/documents/requirements.ts';
-import { type PhaseReading, readPhases } from '../../engine/planning/documents/roadmap.ts';
+import { type ParsedRequirement, parseRequirements } from '../../engine/planning/documents/requirements.ts';
+import { type ParsedPhase, readPhases } from '../../engine/planning/documents/roadmap.ts';
 import { DOCUMENTS, type DocumentName } from '../../engine/planning/models.ts';
 import { DOCUMENT_NAMES, docOf, type Planning } from '../../engine/planning/reading.ts';
 import { type PlanEvent, timelineOf } from '../../engine/planning/timeline.ts';
@@ -10,8 +10,8 @@ export type ViewName = (typeof VIEWS)[number];
 
 /** `words` are what a filter looks in. */
 export type Row = { id: string; words: string } & (
-  | { kind: 'phase'; phase: PhaseReading }
-  | { kind: 'requirement'; requirement: RequirementReading }
+  | { kind: 'phase'; phase: ParsedPhase }
+  | { kind: 'requirement'; requirement: ParsedRequirement }
   | { kind: 'event'; event: PlanEvent }
   | { kind: 'document'; name: DocumentName }
   | { kind: 'finding'; finding: Finding }
@@ -20,8 +20,8 @@ export type Row = { id: string; words: string } & (
 /** One project's reading, laid out for the screen. */
 export interface Board {
   planning: Planning;
-  phases: Map<string, PhaseReading>;
-  requirements: Map<string, RequirementReading>;
+  phases: Map<string, ParsedPhase>;
+  requirements: Map<string, ParsedRequirement>;
   rows: Record<ViewName, Row[]>;
 }
 
@@ -30,7 +30,7 @@ export const isPending = ({ kind, details }: PlanEvent): boolean =>
 
 export function boardOf(planning: Planning, findings: Finding[]): Board {
   const phases = readPhases(docOf(planning.sources.roadmap));
-  const requirements = readRequirementsInFull(docOf(planning.sources.requirements));
+  const requirements = parseRequirements(docOf(planning.sources.requirements));
   const events = timelineOf(planning).toSorted((a, b) => Number(isPending(b)) - Number(isPending(a)));
   return {
     planning,
@@ -77,7 +77,7 @@ export function boardOf(planning: Planning, findings: Finding[]): Board {
 }
 
 /** Those that the roadmap gives it, and those whose rows name it. */
-export function requirementsOf({ requirements }: Board, { key, requirements: named }: PhaseReading): string[] {
+export function requirementsOf({ requirements }: Board, { key, requirements: named }: ParsedPhase): string[] {
   const traced = [...requirements.values()].filter(({ traces }) => traces.some(({ phases }) => phases.includes(key)));
   return [...new Set([...named, ...traced.map(({ id }) => id)])];
 }

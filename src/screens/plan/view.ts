@@ -1,7 +1,7 @@
 import { capitalized } from '../../base/text.ts';
 import { DOCUMENTS } from '../../engine/planning/models.ts';
-import { standingText } from '../../engine/planning/timeline.ts';
-import { type Line, type Size, span, withRemark } from '../../ui/line.ts';
+import { positionText } from '../../engine/planning/timeline.ts';
+import { type Line, type Size, span, withRightLabel } from '../../ui/line.ts';
 import { listPane } from '../../ui/list.ts';
 import { textPane } from '../../ui/pane.ts';
 import { clamp } from '../../ui/scroller.ts';
@@ -32,7 +32,7 @@ function rowOf(board: Board, row: Row, width: number): Line {
         waitsFor.length > 0 ? `after ${waitsFor.slice(0, 3).join(',')}` : '',
         ids.length > 0 ? `${done.length}/${ids.length}` : '',
       ];
-      return withRemark([MARKS[status], span(`${key} ${name}`)], remarks.filter(Boolean).join('  '), width);
+      return withRightLabel([MARKS[status], span(`${key} ${name}`)], remarks.filter(Boolean).join('  '), width);
     }
     case 'requirement': {
       const {
@@ -42,7 +42,7 @@ function rowOf(board: Board, row: Row, width: number): Line {
         traces,
       } = row.requirement;
       const phase = traces[0]?.phases[0];
-      return withRemark(
+      return withRightLabel(
         [MARKS[status], span(id), span(` ${definition?.description ?? ''}`, 'dim')],
         phase ? `P${phase}` : (definition?.version ?? ''),
         width,
@@ -50,7 +50,7 @@ function rowOf(board: Board, row: Row, width: number): Line {
     }
     case 'event': {
       const { ref, kind, text, date } = row.event;
-      return withRemark(
+      return withRightLabel(
         [isPending(row.event) ? span(`! ${ref} `, 'bad') : span(`${ref || kind} `, 'dim'), span(text)],
         date.slice(5, 10),
         width,
@@ -95,7 +95,7 @@ export function statusRow({ board }: PlanModel): Line {
     ...bar,
     span(
       [
-        standingText(state),
+        positionText(state),
         ...(project.kind === 'foreign' ? [`from ${project.folder}/`] : []),
         ...(state.shallow ? ['shallow clone'] : []),
       ].join(' · '),

@@ -3,8 +3,14 @@ import { describeSide } from '../../base/git/operation.ts';
 import type { MaybeJson } from '../../base/json.ts';
 import { plural } from '../../base/text.ts';
 import { listReviews } from '../../engine/annotations/review/list.ts';
-import { type Answer, answering, keeping, planResolve, whyNotKeep } from '../../engine/annotations/review/resolve.ts';
-import { isSameQuestion, type Review } from '../../engine/annotations/review/review.ts';
+import {
+  type Answer,
+  answerWithSide,
+  answerWithValue,
+  planResolve,
+  whyNotKeep,
+} from '../../engine/annotations/review/resolve.ts';
+import { isSameReview, type Review } from '../../engine/annotations/review/review.ts';
 import type { Side } from '../../engine/annotations/store/markers.ts';
 import { shortName } from '../../engine/graph/ids.ts';
 import { span } from '../../ui/line.ts';
@@ -18,7 +24,7 @@ async function save(model: ReviewModel, shown: Review[], answers: Answer[]): Pro
   const open = new Map(listReviews(working).map((review) => [idOf(review), review]));
   for (const review of shown) {
     const current = open.get(idOf(review));
-    if (current && isSameQuestion(current, review)) continue;
+    if (current && isSameReview(current, review)) continue;
     await model.workbench.disk.refresh();
     throw refusal(
       `${fieldLabel(review)} of ${review.nodeId} has changed since it was shown, so nothing was written. Look again.`,
@@ -33,12 +39,12 @@ async function save(model: ReviewModel, shown: Review[], answers: Answer[]): Pro
 const nameOf = (review: Review): string => `${fieldLabel(review)} of ${shortName(review.nodeId)}`;
 
 export async function keep(model: ReviewModel, review: Review, side: Side): Promise<void> {
-  await save(model, [review], [keeping(review, side)]);
+  await save(model, [review], [answerWithSide(review, side)]);
   model.workbench.notify(`Kept ${review.origin?.[side].name ?? side} for ${nameOf(review)}`, 'good');
 }
 
 export async function saveValue(model: ReviewModel, review: Review, value: MaybeJson): Promise<void> {
-  await save(model, [review], [answering(review, value)]);
+  await save(model, [review], [answerWithValue(review, value)]);
   model.workbench.notify(`Saved ${nameOf(review)}`, 'good');
 }
 
@@ -70,7 +76,7 @@ export async function keepForAll(model: ReviewModel, side: Side): Promise<void> 
   await save(
     model,
     reviews,
-    reviews.map((review) => keeping(review, side)),
+    reviews.map((review) => answerWithSide(review, side)),
   );
   model.workbench.notify(`Kept ${side} for ${count}`, 'good');
 }

@@ -2,7 +2,7 @@ import { describeSide, type Origin } from '../../base/git/operation.ts';
 import { equal, keysOfAll, type MaybeJson, own } from '../../base/json.ts';
 import { mapTrio, otherSide, type Trio } from '../../engine/annotations/merge/three-way.ts';
 import { describeValue, itemAsProse } from '../../engine/annotations/review/prose.ts';
-import { type Candidate, isCut, type Review } from '../../engine/annotations/review/review.ts';
+import { type Candidate, isTruncated, type Review } from '../../engine/annotations/review/review.ts';
 import { SIDES, type Side, splitMarkers } from '../../engine/annotations/store/markers.ts';
 import { entryOf } from '../../engine/annotations/store/store.ts';
 import { markChanges } from '../../ui/diff.ts';
@@ -31,7 +31,7 @@ function shown(candidate: Candidate | undefined, existed: boolean, fields?: stri
   if (!candidate) return { remark: '(not recorded in the marker, and not found in git)' };
   if (candidate.value === undefined) return { remark: existed ? '(deleted)' : '(not there)' };
   const text = describeValue(candidate.value, fields);
-  if (isCut(candidate)) return { text, remark: '\n(cut at 160 characters; git does not have the rest)' };
+  if (isTruncated(candidate)) return { text, remark: '\n(cut at 160 characters; git does not have the rest)' };
   return { text, remark: text === '' ? (fields ? `(no ${fields.join(' or ')})` : '(empty)') : undefined };
 }
 
@@ -116,8 +116,8 @@ function checklist(model: ReviewModel, { combination, taken, cursor }: Combining
       if (at === cursor) last = rows.length - 1;
     }
     const scroller = model.scrollers[side];
-    scroller.following(rows.length, height, () => [], last);
-    return scroller.following(rows.length, height, (at) => rows[at] ?? [], first);
+    scroller.viewAroundCursor(rows.length, height, () => [], last);
+    return scroller.viewAroundCursor(rows.length, height, (at) => rows[at] ?? [], first);
   };
 }
 

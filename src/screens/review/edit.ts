@@ -8,7 +8,7 @@ import {
   notationToEdit,
 } from '../../engine/annotations/review/prose.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
-import { fieldWith, textOf, typed } from '../../ui/text-field.ts';
+import { applyKey, createTextField, textOf } from '../../ui/text-field.ts';
 import { editDraft } from '../files.ts';
 import type { Typing } from '../screen.ts';
 import { saveValue } from './answer.ts';
@@ -69,7 +69,7 @@ export async function editInEditor(model: ReviewModel, review: Review): Promise<
 export function edit(model: ReviewModel, review: Review): unknown {
   const { text, notation } = textToEdit(model, review);
   if (notation !== 'text' || text.includes('\n') || text.length > MAX_INLINE_LENGTH) return editInEditor(model, review);
-  return model.update({ editing: { review, field: fieldWith(text) } });
+  return model.update({ editing: { review, field: createTextField(text) } });
 }
 
 /** Returns the texts of the drafts, and that of the field which is being edited. */
@@ -101,7 +101,7 @@ export function inlineEditing(model: ReviewModel): Typing | undefined {
             : { editing: undefined },
         );
       }
-      if (key.name !== 'enter') return model.update({ editing: { review, field: typed(field, key) } });
+      if (key.name !== 'enter') return model.update({ editing: { review, field: applyKey(field, key) } });
       return key.batched ? model.workbench.notify('Press Enter again to save') : saveEdit(model, review, text, 'text');
     },
   };

@@ -1,10 +1,10 @@
-import { combinationFor, toggled } from '../../engine/annotations/review/combine.ts';
+import { combinationFor, withPartToggled } from '../../engine/annotations/review/combine.ts';
 import { whyNotKeep } from '../../engine/annotations/review/resolve.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
 import { SIDES, type Side } from '../../engine/annotations/store/markers.ts';
 import { type Binding, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
 import { cursorOn } from '../../ui/list.ts';
-import { fieldWith } from '../../ui/text-field.ts';
+import { createTextField } from '../../ui/text-field.ts';
 import { openInEditor } from '../files.ts';
 import { interestingLine, readSource } from '../source.ts';
 import { keep, keepForAll, saveValue } from './answer.ts';
@@ -67,7 +67,7 @@ function togglePart(model: ReviewModel): void {
   const { combining } = model.state;
   if (combining)
     model.update({
-      combining: { ...combining, taken: toggled(combining.combination, combining.taken, combining.cursor) },
+      combining: { ...combining, taken: withPartToggled(combining.combination, combining.taken, combining.cursor) },
     });
 }
 
@@ -232,7 +232,7 @@ export const reviewKeys: ReviewKey[] = [
     label: 'filter the list by id or field',
     hint: (model) => (model.reviews.length + model.merged.length > 0 ? 'filter' : undefined),
     whyNot: notCombining,
-    run: (model) => model.update({ filtering: fieldWith(model.state.filter), isZoomed: false, focus: 'list' }),
+    run: (model) => model.update({ filtering: createTextField(model.state.filter), isZoomed: false, focus: 'list' }),
   },
   ...paneKeys<ReviewModel>((model, step) => model.focusNext(step)),
   ...motionKeys<ReviewModel>((model, motion) => model.move(motion)),

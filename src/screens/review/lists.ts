@@ -50,7 +50,7 @@ export function listPane(model: ReviewModel, isColumn: boolean): Pane {
       return listRow([...start, ...labelOf(model, item)], width, index === state.cursor, hasFocus);
     };
     const cursor = rows ? rows.findIndex(({ index }) => index === state.cursor) : state.cursor;
-    return scrollers.list.following(rows?.length ?? items.length, height, rowAt, cursor);
+    return scrollers.list.viewAroundCursor(rows?.length ?? items.length, height, rowAt, cursor);
   };
   const position = items.length > 0 ? ` · ${state.cursor + 1} of ${items.length}` : '';
   const otherList = listsMerged
@@ -72,6 +72,6 @@ export function filesPane({ files, state, scrollers }: ReviewModel): Pane {
     title: `Settle first: ${plural(files.length, 'file')}`,
     note: hasFocus ? 'e edits · s stages' : 'f goes there',
     hasFocus,
-    body: ({ width, height }) => scrollers.files.following(files.length, height, rowAt(width), state.fileCursor),
+    body: ({ width, height }) => scrollers.files.viewAroundCursor(files.length, height, rowAt(width), state.fileCursor),
   };
 }

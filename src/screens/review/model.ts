@@ -1,6 +1,6 @@
 import type { Review } from '../../engine/annotations/review/review.ts';
 import { splitPath } from '../../engine/annotations/store/field-path.ts';
-import { cycled } from '../../ui/bindings.ts';
+import { cycleItem } from '../../ui/bindings.ts';
 import { cursorAfter } from '../../ui/list.ts';
 import { clamp, type Motion, Scroller } from '../../ui/scroller.ts';
 import { otherConflicts, type Snapshot } from '../../workspace/snapshot.ts';
@@ -113,7 +113,8 @@ export class ReviewModel {
 
   move(motion: Motion): void {
     const { focus, cursor, fileCursor, combining } = this.state;
-    const moved = (from: number, count: number, scroller: Scroller): number => scroller.moved(from, motion, count);
+    const moved = (from: number, count: number, scroller: Scroller): number =>
+      scroller.cursorAfterMotion(from, motion, count);
     const { scrollers } = this;
     if (combining && focus === 'sides') {
       this.update({
@@ -131,7 +132,7 @@ export class ReviewModel {
 
   focusNext(step: number): void {
     const { panes } = this;
-    this.update({ focus: cycled(panes, this.state.focus, step) ?? 'list' });
+    this.update({ focus: cycleItem(panes, this.state.focus, step) ?? 'list' });
   }
 
   hasUnsavedWork(): boolean {

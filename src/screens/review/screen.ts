@@ -60,7 +60,8 @@ export class ReviewScreen implements Screen {
   offers(): Offer[] {
     const { review, workbench } = this.model;
     const task = async () =>
-      review && (await import('../../agents/help/note-tasks.ts')).reviewTask(review, () => workbench.disk.freshStore());
+      review &&
+      (await import('../../agents/help/annotation-tasks.ts')).reviewTask(review, () => workbench.disk.freshStore());
     return review ? [{ label: 'Propose one text for both sides', task }] : [];
   }
 

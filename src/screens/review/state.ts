@@ -1,7 +1,7 @@
 import type { MaybeJson } from '../../base/json.ts';
 import { type Combination, combinedValue } from '../../engine/annotations/review/combine.ts';
 import type { Notation } from '../../engine/annotations/review/prose.ts';
-import { isCut, proposalFor, type Review } from '../../engine/annotations/review/review.ts';
+import { isTruncated, proposalFor, type Review } from '../../engine/annotations/review/review.ts';
 import { matches, type TextField } from '../../ui/text-field.ts';
 import type { FilterState } from '../filter.ts';
 import { type Item, idOf } from './items.ts';
@@ -61,7 +61,7 @@ export function candidatesFor(review: Review): [Result, ...Result[]] {
   if (!candidates) {
     const proposal = proposalFor(review);
     const others = review.others.map(
-      (other): Result => ({ kind: 'candidate', value: other.value, isCut: isCut(other) }),
+      (other): Result => ({ kind: 'candidate', value: other.value, isCut: isTruncated(other) }),
     );
     candidates = [{ kind: 'current', value: review.live }, ...others];
     if (proposal !== undefined) candidates.unshift({ kind: 'proposal', value: proposal });

@@ -1,4 +1,4 @@
-import { type ChangeSet, isIdle, type Plan } from '../../base/changes/change-set.ts';
+import { type ChangeSet, isEmptySet, type Plan } from '../../base/changes/change-set.ts';
 import type { ChangePreview } from '../../base/changes/preview.ts';
 import { CANNOT_UNDO, skipUndo } from '../../base/changes/undo.ts';
 import { TendError } from '../../base/errors.ts';
@@ -42,7 +42,7 @@ export async function propose(
   title: string,
   verb: string,
 ): Promise<boolean> {
-  const writes = !isIdle(set);
+  const writes = !isEmptySet(set);
   if (writes && !(await approve(workbench, set, title, verb, warnings))) return false;
   await workbench.apply(set);
   workbench.notify(summary.replace(/\.$/, ''), writes ? 'good' : 'strong');

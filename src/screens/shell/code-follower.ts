@@ -1,9 +1,9 @@
-import { attempt, orProblem, TendError } from '../../base/errors.ts';
+import { attempt, attemptAsync, TendError } from '../../base/errors.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { plural } from '../../base/text.ts';
+import { findMoves } from '../../engine/annotations/editing/find-moves.ts';
+import type { Moves } from '../../engine/annotations/editing/moves.ts';
 import { Catalog } from '../../engine/annotations/freshness/catalog.ts';
-import { findMoves } from '../../engine/annotations/notes/find-moves.ts';
-import type { Moves } from '../../engine/annotations/notes/moves.ts';
 import type { WorkingStore } from '../../engine/annotations/working-store.ts';
 import { GraphBuilder } from '../../engine/graph/builder.ts';
 import type { Graph } from '../../engine/graph/graph.ts';
@@ -79,7 +79,7 @@ export class CodeFollower {
   }
 
   private async read(): Promise<void> {
-    const graph = await orProblem(this.builder.build());
+    const graph = await attemptAsync(this.builder.build());
     if (graph !== this.graph || this.catalog?.isOutdated) {
       this.graph = graph;
       this.judge();

@@ -1,11 +1,11 @@
 import type { Repo } from '../../base/git/repo.ts';
-import type { SystemReading, Watch } from '../../base/system.ts';
+import type { SystemSnapshot, Watch } from '../../base/system.ts';
 
 /** Large folders are looked at less often: the pause is a multiple of the time that the last look took. */
 const PAUSE_FACTOR = 20;
 
 /** The latest reading of a system that lives in a few files and folders. */
-export class FolderFollower<Reading extends SystemReading> {
+export class FolderFollower<Reading extends SystemSnapshot> {
   /** Undefined until it has been read. */
   reading: Reading | undefined;
   private readonly watch: Watch<Reading>;

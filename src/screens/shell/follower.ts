@@ -1,33 +1,39 @@
-import type { ContextReading } from '../../agents/inbox.ts';
+import type { ContextSnapshot } from '../../agents/inbox.ts';
 import { contextWatch } from '../../agents/system.ts';
 import { Journal } from '../../base/changes/journal.ts';
 import { readGitState } from '../../base/git/state.ts';
 import type { InboxItem } from '../../base/inbox-item.ts';
-import type { SystemReading } from '../../base/system.ts';
+import type { SystemSnapshot } from '../../base/system.ts';
 import { differsFromIndex } from '../../engine/annotations/merge/write.ts';
-import { completeReviews, hasCutSide, needsHistory } from '../../engine/annotations/review/recover.ts';
-import { isSameQuestion, type Review } from '../../engine/annotations/review/review.ts';
+import { completeReviews, hasTruncatedSide, needsHistory } from '../../engine/annotations/review/complete.ts';
+import { isSameReview, type Review } from '../../engine/annotations/review/review.ts';
 import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
 import { openSources, type Sources } from '../../engine/graph/sources.ts';
-import type { PlanReading } from '../../engine/planning/inbox.ts';
+import type { PlanSnapshot } from '../../engine/planning/inbox.ts';
 import { planWatch } from '../../engine/planning/system.ts';
-import type { FactoryReading } from '../../factory/inbox.ts';
+import type { FactorySnapshot } from '../../factory/inbox.ts';
 import { factoryWatch } from '../../factory/system.ts';
-import type { FaultsReading } from '../../fault/inbox.ts';
+import type { FaultsSnapshot } from '../../fault/inbox.ts';
 import { faultsWatch } from '../../fault/system.ts';
-import type { ArtifactsReading } from '../../ia/inbox.ts';
+import type { ArtifactsSnapshot } from '../../ia/inbox.ts';
 import { artifactsWatch } from '../../ia/system.ts';
-import type { KbReading } from '../../kb/inbox.ts';
+import type { KbSnapshot } from '../../kb/inbox.ts';
 import { kbWatch } from '../../kb/system.ts';
-import { gatherInbox, inOrder } from '../../workspace/inbox.ts';
-import { hasSettledStore, hasStore, type Snapshot, snapshotStamp, takeSnapshot } from '../../workspace/snapshot.ts';
+import { gatherInbox, sortByUrgency } from '../../workspace/inbox.ts';
+import {
+  hasStore,
+  hasStoreWithoutConflicts,
+  type Snapshot,
+  snapshotStamp,
+  takeSnapshot,
+} from '../../workspace/snapshot.ts';
 import { CodeFollower } from './code-follower.ts';
 import { FolderFollower } from './folder-follower.ts';
 
 /** Long enough for the frame to be painted first. */
 const FILL_IN_DELAY_MS = 1;
 
-type Followed = Pick<FolderFollower<SystemReading>, 'isDue' | 'refresh' | 'reading'>;
+type Followed = Pick<FolderFollower<SystemSnapshot>, 'isDue' | 'refresh' | 'reading'>;
 
 /** What was named at the command line in place of the repository's own. */
 export interface Named {
@@ -47,12 +53,12 @@ export class Follower {
   sources: Sources | undefined;
   isSearchingHistory = false;
   readonly code: CodeFollower;
-  readonly artifacts: FolderFollower<ArtifactsReading>;
-  readonly kb: FolderFollower<KbReading>;
-  readonly context: FolderFollower<ContextReading>;
-  readonly plan: FolderFollower<PlanReading>;
-  readonly faults: FolderFollower<FaultsReading>;
-  readonly factory: FolderFollower<FactoryReading>;
+  readonly artifacts: FolderFollower<ArtifactsSnapshot>;
+  readonly kb: FolderFollower<KbSnapshot>;
+  readonly context: FolderFollower<ContextSnapshot>;
+  readonly plan: FolderFollower<PlanSnapshot>;
+  readonly faults: FolderFollower<FaultsSnapshot>;
+  readonly factory: FolderFollower<FactorySnapshot>;
   readonly systems: Followed[];
   /** All but the factory, since nothing may wait for a network. */
   private readonly onDisk: Followed[];
@@ -81,7 +87,7 @@ export class Follower {
     this.kb = new FolderFollower(kbWatch(vault), first.repo, onRead);
     this.faults = new FolderFollower(faultsWatch, first.repo, async () => {
       // This one changes many times a second, so it must not cost a call to git.
-      this.inbox &&= inOrder([
+      this.inbox &&= sortByUrgency([
         ...(this.faults.reading?.items ?? []),
         ...this.inbox.filter(({ system }) => system !== 'faults'),
       ]);
@@ -116,7 +122,7 @@ export class Follower {
 
   async adopt(fresh: Snapshot): Promise<void> {
     // A cut text is not worth showing while git may still have the rest.
-    if (fresh.reviews.some(hasCutSide)) await this.searchHistory(fresh);
+    if (fresh.reviews.some(hasTruncatedSide)) await this.searchHistory(fresh);
     this.canStage = fresh.working !== undefined && (await differsFromIndex(fresh.working));
     this.canUndo = new Journal(fresh.repo).numbers().length > 0;
     this.code.follow(hasStore(fresh) ? fresh.working : undefined);
@@ -145,14 +151,14 @@ export class Follower {
   private gatherInbox(): Promise<InboxItem[]> {
     return gatherInbox(
       this.snapshot,
-      hasSettledStore(this.snapshot) ? (this.code.catalog ?? this.code.problem) : undefined,
+      hasStoreWithoutConflicts(this.snapshot) ? (this.code.catalog ?? this.code.problem) : undefined,
       () => this.systems.flatMap(({ reading }) => reading?.items ?? []),
     );
   }
 
   private recoveredFor(review: Review): Review | undefined {
     const known = needsHistory(review) ? this.recovered.get(review.key) : review;
-    return known && isSameQuestion(known, review) ? known : undefined;
+    return known && isSameReview(known, review) ? known : undefined;
   }
 
   private async searchHistory({ working, reviews }: Snapshot): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Help } from '../../agents/help/help.ts';
-import { NOTHING_TO_TAKE, type Task } from '../../agents/help/task.ts';
-import { isIdle } from '../../base/changes/change-set.ts';
-import { isExpected, orProblem, TendError } from '../../base/errors.ts';
+import { NOTHING_TO_APPLY, type Task } from '../../agents/help/task.ts';
+import { isEmptySet } from '../../base/changes/change-set.ts';
+import { attemptAsync, isExpected, TendError } from '../../base/errors.ts';
 import { isOnPath } from '../../base/files.ts';
 import { type Span, span } from '../../ui/line.ts';
 import type { Workbench } from '../screen.ts';
@@ -96,12 +96,12 @@ export class ModelHelp {
       this.job = undefined;
       throw outcome;
     }
-    const plan = await orProblem(outcome.plan());
+    const plan = await attemptAsync(outcome.plan());
     if (plan instanceof Error) return this.offerToDrop(plan.message);
     const { set, warnings = [], summary } = plan;
-    if (isIdle(set)) return this.offerToDrop(NOTHING_TO_TAKE);
+    if (isEmptySet(set)) return this.offerToDrop(NOTHING_TO_APPLY);
     if (!(await approve(workbench, set, `Model-written: ${title}`, 'Take it', warnings))) return this.offerToDrop();
-    const failure = await orProblem(workbench.apply(set));
+    const failure = await attemptAsync(workbench.apply(set));
     if (failure) return this.offerToDrop(failure.message);
     this.job = undefined;
     workbench.notify(summary.replace(/\.$/, ''), 'good');

@@ -1,4 +1,4 @@
-import { orProblem, TendError } from '../../base/errors.ts';
+import { attemptAsync, TendError } from '../../base/errors.ts';
 import { type Context, createContext } from '../../base/operations/context.ts';
 import { type Field, fieldsOf, parseInput } from '../../base/operations/fields.ts';
 import type { Operation, Outcome } from '../../base/operations/operation.ts';
@@ -65,7 +65,7 @@ export async function fillOperation<Input extends object, Done extends Outcome>(
   for (;;) {
     const filled = await workbench.fill({ title, text, fields, read, refused });
     if (!filled) return undefined;
-    const outcome = await orProblem(operation.run(context, filled.input));
+    const outcome = await attemptAsync(operation.run(context, filled.input));
     if (!(outcome instanceof TendError)) return outcome;
     refused = { answers: filled.answers, reason: outcome.message };
   }

@@ -1,4 +1,4 @@
-import { hasSettledStore } from '../../workspace/snapshot.ts';
+import { hasStoreWithoutConflicts } from '../../workspace/snapshot.ts';
 import type { Screen } from '../screen.ts';
 import type { Follower } from './follower.ts';
 
@@ -17,7 +17,7 @@ export interface Polled {
 
 export function scanIfDue(shell: Polled): void {
   const { code, snapshot } = shell.disk;
-  if (code.isDue && (shell.current.needsCode || hasSettledStore(snapshot))) shell.inBackground(code.scan());
+  if (code.isDue && (shell.current.needsCode || hasStoreWithoutConflicts(snapshot))) shell.inBackground(code.scan());
 }
 
 /** Keeps the screens up with the disk, for as long as the program runs. */

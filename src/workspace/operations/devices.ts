@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { writing } from '../../base/changes/work-files.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { type JsonObject, objectFrom, own } from '../../base/json.ts';
 import { type Context, commandLineOf, requireWritable } from '../../base/operations/context.ts';
@@ -88,7 +88,7 @@ export const addDevice = defineOperation({
       before,
     );
     return {
-      set: { title: `record the device ${name}`, changes: writing(root, SETTINGS_FILE, after) },
+      set: { title: `record the device ${name}`, changes: textChanges(root, SETTINGS_FILE, after) },
       summary: `Recorded ${name} in ${SETTINGS_FILE}. Run \`tend doctor\` to test the login.`,
       result: { device: name, ...given },
     };

@@ -8,7 +8,7 @@ import { REPO_FLAG } from '../../factory/places.ts';
 import { planSetup } from '../changes.ts';
 import { checkAll, diagnose } from '../checks.ts';
 import { gatherInbox, readSystemItems } from '../inbox.ts';
-import { hasSettledStore, readFreshness, takeSnapshot } from '../snapshot.ts';
+import { hasStoreWithoutConflicts, readFreshness, takeSnapshot } from '../snapshot.ts';
 
 export const showStatus = defineOperation({
   command: 'status',
@@ -18,7 +18,7 @@ export const showStatus = defineOperation({
   async run(context) {
     const { repo, builder } = await sessionOf(context);
     const snapshot = await takeSnapshot(repo);
-    const freshness = hasSettledStore(snapshot) ? await readFreshness(snapshot, builder) : undefined;
+    const freshness = hasStoreWithoutConflicts(snapshot) ? await readFreshness(snapshot, builder) : undefined;
     const systemItems = await readSystemItems(repo);
     const inbox = await gatherInbox(snapshot, freshness, () => systemItems);
     const items = inbox.map(({ system, title, urgency, command }) => ({ system, title, urgency, command }));

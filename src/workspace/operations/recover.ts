@@ -18,7 +18,7 @@ import { defineOperation, type Outcome } from '../../base/operations/operation.t
 import { visible } from '../../base/safe-text.ts';
 import { plural } from '../../base/text.ts';
 import { changeReport, previewRecovery } from '../changes.ts';
-import { fileRows, planWayOut, type RecoveryChoice, recoveryChoices } from '../recovery.ts';
+import { fileRows, planChosenRecovery, type RecoveryChoice, recoveryChoices } from '../recovery.ts';
 
 const HEADINGS: Record<Recovery, string> = {
   finish: 'To finish it (--finish)',
@@ -103,7 +103,7 @@ export const recoverChange = defineOperation({
       return { result: { interrupted }, summary: '', needsPerson: true };
     }
     const recovery = given ?? (await askForRecovery(context, latest));
-    const plan = await planWayOut(repo, latest, recovery);
+    const plan = await planChosenRecovery(repo, latest, recovery);
     const more =
       earlier.length > 0
         ? ` ${plural(earlier.length, 'earlier change waits', 'earlier changes wait')}: run \`tend recover\` again.`

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { repoAround } from '../../base/git/repo.ts';
+import { findRepo } from '../../base/git/repo.ts';
 import { field, optionalText } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
 import { faultContext } from '../../fault/kb-context.ts';
 import { findSession, sessionName } from '../../fault/operations/shared.ts';
 import { incidentOf } from '../../fault/run/incident.ts';
-import { testFrom } from '../../fault/state/replay.ts';
-import { planCapture } from '../../ia/curation/capture.ts';
+import { testFromSession } from '../../fault/state/replay.ts';
+import { planCapture } from '../../ia/curation/captured-test.ts';
 import { libraryOf } from '../../ia/operations/shared.ts';
 import { contextYaml } from '../../kb/context/context.ts';
 import { planIncident } from '../../kb/curation/incident.ts';
@@ -23,7 +23,7 @@ export const captureSession = defineOperation({
   asksFirst: true,
   async plan(context, input) {
     const { store, session } = await findSession(context, input.session, 'over');
-    return planCapture(await libraryOf(context), session.alertId, testFrom(store.root, session));
+    return planCapture(await libraryOf(context), session.alertId, testFromSession(store.root, session));
   },
 });
 
@@ -57,7 +57,7 @@ export const contextOfFault = defineOperation({
   async run(context, input) {
     const { vault } = await openVault(context, input);
     // Signatures come from this repository, even if the vault is kept elsewhere.
-    const { root } = (await repoAround(context.folder)) ?? vault.place;
+    const { root } = (await findRepo(context.folder)) ?? vault.place;
     const found = faultContext(vault, root, input);
     const { block, sources, related } = found;
     return {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mergeInStep } from '../../../src/engine/annotations/driver/in-step.ts';
+import { mergeCanonicalTexts } from '../../../src/engine/annotations/driver/fast-merge.ts';
 import { parseVersions } from '../../../src/engine/annotations/merge/inputs.ts';
 import { countClashes, mergeStores } from '../../../src/engine/annotations/merge/store.ts';
 import { mapTrio } from '../../../src/engine/annotations/merge/three-way.ts';
@@ -246,7 +246,7 @@ test("the driver's walk in step gives the bytes of the full merge, or leaves the
           .join('\n');
       const texts = mapTrio(given, (text) => serializeStore(parseStore(text, 'store')));
       for (const side of of) texts[side] = spoil(texts[side]);
-      const result = mergeInStep(texts);
+      const result = mergeCanonicalTexts(texts);
       if (!result) return;
       const full = mergeStores(parseVersions(texts, 'store').versions);
       expect(result).toEqual({ text: serializeStore(full.store), reviews: countClashes(full) });

@@ -6,7 +6,7 @@ import { countClashes, mergeStores } from '../merge/store.ts';
 import { mapTrio, type Trio } from '../merge/three-way.ts';
 import { requireHeapFor } from '../store/limits.ts';
 import { serializeStore } from '../store/store.ts';
-import { mergeInStep } from './in-step.ts';
+import { mergeCanonicalTexts } from './fast-merge.ts';
 
 export interface DriverOptions {
   /** Messages refer to the store by this name, which is its path in the repository. */
@@ -66,7 +66,7 @@ export async function runDriver(
     requireHeapFor('merge', text, name);
     return text;
   });
-  const result = mergeInStep(texts) ?? (await mergeAnyLayout(files, texts, name, markerSize));
+  const result = mergeCanonicalTexts(texts) ?? (await mergeAnyLayout(files, texts, name, markerSize));
   if (!dryRun) writeAtomically(files.ours, result.text);
   return result;
 }

@@ -15,7 +15,7 @@ export type Freshness = 'fresh' | 'stale' | 'unannotated' | 'not-comparable' | '
 export type StaleReason = 'content' | 'no-baseline' | 'schema' | 'propagation';
 
 /** Describes one id: its node, its annotation or both, and how far the annotation can be trusted. */
-export interface Standing {
+export interface NodeStatus {
   /** The id is spelled as it is in the store. */
   id: string;
   /** The node is undefined if the scan does not produce this id, even if the id has a file. */
@@ -54,12 +54,14 @@ function reachedFromEntrypoints(graph: Graph, hops: number): Set<GraphNode> {
 }
 
 function ownFreshness(
-  { id, file, hashes, entry }: Omit<Standing, 'state' | 'triggers'>,
+  { id, file, hashes, entry }: Omit<NodeStatus, 'state' | 'triggers'>,
   { sources }: Graph,
-): Pick<Standing, 'state' | 'reason'> {
+): Pick<NodeStatus, 'state' | 'reason'> {
   if (!entry) return { state: 'unannotated' };
   if (!hashes)
-    return { state: file === undefined && namesFile(id) && !sources.mayBeOutOfSight(id) ? 'orphan' : 'not-comparable' };
+    return {
+      state: file === undefined && namesFile(id) && !sources.mayBeOutsideCheckout(id) ? 'orphan' : 'not-comparable',
+    };
   if (entry.contentHash === 'unknown') return { state: 'stale', reason: 'no-baseline' };
   if (!hashes.includes(entry.contentHash)) return { state: 'stale', reason: 'content' };
   return counterOf(entry, 'schemaVersion') < 1 ? { state: 'stale', reason: 'schema' } : { state: 'fresh' };
@@ -76,11 +78,11 @@ export class Catalog {
   readonly working: WorkingStore;
   readonly graph: Graph;
   /** Maps each id to its status. */
-  readonly standings = new Map<string, Standing>();
+  readonly statuses = new Map<string, NodeStatus>();
   readonly reached: Set<GraphNode>;
   private readonly outsideFiles: string[];
   private readonly outsideStamp: string;
-  private readonly byNode = new Map<GraphNode, Standing>();
+  private readonly byNode = new Map<GraphNode, NodeStatus>();
 
   constructor(working: WorkingStore, graph: Graph) {
     this.working = working;
@@ -88,15 +90,15 @@ export class Catalog {
     const { entries } = working.store;
     for (const node of graph.nodes.values()) {
       const older = olderSpelling(node.id);
-      const status = this.judge(older && entries.has(older) && !entries.has(node.id) ? older : node.id, node);
-      this.standings.set(status.id, status);
+      const status = this.computeStatus(older && entries.has(older) && !entries.has(node.id) ? older : node.id, node);
+      this.statuses.set(status.id, status);
       this.byNode.set(node, status);
     }
     for (const id of entries.keys()) {
-      const status = this.standings.get(id) ?? this.judge(id, undefined);
-      if (status.entry) this.standings.set(id, status);
+      const status = this.statuses.get(id) ?? this.computeStatus(id, undefined);
+      if (status.entry) this.statuses.set(id, status);
     }
-    this.outsideFiles = [...this.standings.values()].flatMap(({ node, file }) =>
+    this.outsideFiles = [...this.statuses.values()].flatMap(({ node, file }) =>
       node || !file ? [] : join(working.repo.root, file),
     );
     this.outsideStamp = stampOf(this.outsideFiles);
@@ -110,16 +112,16 @@ export class Catalog {
     return stampOf(this.outsideFiles) !== this.outsideStamp;
   }
 
-  standingOf(node: GraphNode): Standing {
-    return this.byNode.get(node) ?? this.judge(node.id, node);
+  statusOf(node: GraphNode): NodeStatus {
+    return this.byNode.get(node) ?? this.computeStatus(node.id, node);
   }
 
-  where(state: Freshness): Standing[] {
-    return [...this.standings.values()].filter((status) => status.state === state);
+  where(state: Freshness): NodeStatus[] {
+    return [...this.statuses.values()].filter((status) => status.state === state);
   }
 
   /** Computes the status of an id, whether or not the catalog lists it. */
-  judge(id: string, node: GraphNode | undefined): Standing {
+  computeStatus(id: string, node: GraphNode | undefined): NodeStatus {
     const stored = entryOf(this.working.store, id);
     const entry = entryProblem(id, stored) === undefined ? (stored as Entry) : undefined;
     const file = node?.file ?? (namesFile(id) ? this.graph.sources.fileOf(id) : undefined);
@@ -132,7 +134,7 @@ export class Catalog {
   }
 
   /** Returns the names in `keyExports`. The local name of a default export becomes `default`, as it is in the graph. */
-  describedExports({ entry, node }: Standing): string[] {
+  describedExports({ entry, node }: NodeStatus): string[] {
     const localName = node?.outline.exports.find(({ name }) => name === 'default')?.localName;
     const isAlsoNamed = node?.outline.exports.some(({ name }) => name === localName);
     const names = isObject(entry?.annotation.keyExports) ? Object.keys(entry.annotation.keyExports) : [];
@@ -140,7 +142,7 @@ export class Catalog {
   }
 
   private hasChangedExports(node: GraphNode): boolean {
-    const status = this.standingOf(node);
+    const status = this.statusOf(node);
     if (status.reason !== 'content' && status.reason !== 'no-baseline') return false;
     const described = new Set(this.describedExports(status));
     const current = this.graph.exportsOf(node);

@@ -5,7 +5,7 @@ import { askGit } from '../../../base/git/run.ts';
 import { plainText } from '../../../base/text.ts';
 import { hashesOf } from '../../graph/hash.ts';
 import { sourceText } from '../../graph/sources.ts';
-import { baselineOf, type Standing } from './catalog.ts';
+import { baselineOf, type NodeStatus } from './catalog.ts';
 
 const MAX_VERSIONS = 300;
 const BATCH = 20;
@@ -46,7 +46,7 @@ export interface CodeChange extends ChangePreview {
 }
 
 /** Returns the changes that made an annotation stale, which are either in its own file or in files that it imports. */
-export async function codeChangesOf(repo: Repo, { file, entry, reason, triggers }: Standing): Promise<CodeChange[]> {
+export async function codeChangesOf(repo: Repo, { file, entry, reason, triggers }: NodeStatus): Promise<CodeChange[]> {
   const files =
     reason === 'propagation'
       ? triggers.slice(0, MAX_IMPORTS).map((imported) => ({ target: imported.file, hash: baselineOf(entry, imported) }))

@@ -1,7 +1,7 @@
 import { TendError } from '../../../base/errors.ts';
 import { nearest } from '../../../base/nearest.ts';
 import { moduleOfExport, olderSpelling, pathInId, shortName } from '../../graph/ids.ts';
-import type { Catalog, Standing } from './catalog.ts';
+import type { Catalog, NodeStatus } from './catalog.ts';
 
 const SUGGESTIONS = 5;
 
@@ -14,15 +14,15 @@ function asPath({ working }: Catalog, text: string): string {
 }
 
 /** Returns the status of an id that is in neither the graph nor the store, if that id can have an annotation. */
-function unlistedStatus(catalog: Catalog, id: string): Standing | undefined {
-  const status = catalog.judge(id, undefined);
+function unlistedStatus(catalog: Catalog, id: string): NodeStatus | undefined {
+  const status = catalog.computeStatus(id, undefined);
   const module = moduleOfExport(id) ? catalog.graph.nodeAt(status.file) : undefined;
   const isExported = module && catalog.graph.exportsOf(module).some(({ name }) => id.endsWith(`/${name}`));
   return /^(domain|resource):\S/.test(id) || (pathInId(id) && status.hashes) || isExported ? status : undefined;
 }
 
 /** Returns the nodes that the text can refer to. The text is an id, a path or the end of either. */
-export function candidatesFor(catalog: Catalog, text: string): Standing[] {
+export function candidatesFor(catalog: Catalog, text: string): NodeStatus[] {
   const { graph } = catalog;
   const path = asPath(catalog, text);
   const node =
@@ -30,18 +30,18 @@ export function candidatesFor(catalog: Catalog, text: string): Standing[] {
     graph.nodeAt(path) ??
     [...graph.nodes.values()].find(({ id }) => olderSpelling(id) === path);
   const exact =
-    catalog.standings.get(path) ??
-    (node && catalog.standingOf(node)) ??
-    catalog.standings.get(`mod:${path}`) ??
+    catalog.statuses.get(path) ??
+    (node && catalog.statusOf(node)) ??
+    catalog.statuses.get(`mod:${path}`) ??
     unlistedStatus(catalog, path);
   if (exact) return [exact];
   const endsWithPath = (name: string | undefined): boolean => `/${name}`.endsWith(`/${path}`);
-  const named = ({ id, file }: Standing): boolean =>
+  const named = ({ id, file }: NodeStatus): boolean =>
     !moduleOfExport(id) && [shortName(id), file, file?.replace(/\.\w+$/, '')].some(endsWithPath);
-  return path ? [...catalog.standings.values()].filter(named) : [];
+  return path ? [...catalog.statuses.values()].filter(named) : [];
 }
 
-export function findNode(catalog: Catalog, text: string): Standing {
+export function findNode(catalog: Catalog, text: string): NodeStatus {
   const [only, ...others] = candidatesFor(catalog, text);
   if (only && others.length === 0) return only;
   const fail = (reason: string): TendError => new TendError(reason, { rule: 'unknown-node' });
@@ -54,7 +54,7 @@ export function findNode(catalog: Catalog, text: string): Standing {
     );
   const wanted = shortName(asPath(catalog, text)).replace(/\.\w+$/, '');
   const tail = (steps: number) => (name: string) => shortName(name).split('/').slice(-steps).join('/');
-  const ids = [...catalog.standings.values()].filter(({ state }) => state !== 'orphan').map(({ id }) => id);
+  const ids = [...catalog.statuses.values()].filter(({ state }) => state !== 'orphan').map(({ id }) => id);
   const near = new Set(
     [wanted.split('/').length, 1].flatMap((steps) => nearest(tail(steps)(wanted), ids, SUGGESTIONS, tail(steps))),
   );
@@ -66,7 +66,7 @@ export function findNode(catalog: Catalog, text: string): Standing {
 }
 
 /** Returns whether a scope covers a node. Like repovine's scope hints, it matches by kind, package, folder or id. */
-export function isInScope(catalog: Catalog, { id, file }: Standing, scope: string): boolean {
+export function isInScope(catalog: Catalog, { id, file }: NodeStatus, scope: string): boolean {
   const hint = asPath(catalog, scope).replace(/(?<=.)\/$/, '');
   if (['', '.', 'root', 'repo', id.slice(0, id.indexOf(':'))].includes(hint)) return true;
   const rest = id.slice(id.indexOf(':') + 1);
@@ -81,6 +81,6 @@ export function isInScope(catalog: Catalog, { id, file }: Standing, scope: strin
 
 /** Returns the scopes that cover no node. Such a scope is probably a typo, and must not be reported as clean. */
 export function emptyScopes(catalog: Catalog, scopes: string[]): string[] {
-  const statuses = [...catalog.standings.values()];
+  const statuses = [...catalog.statuses.values()];
   return scopes.filter((scope) => statuses.length > 0 && !statuses.some((status) => isInScope(catalog, status, scope)));
 }

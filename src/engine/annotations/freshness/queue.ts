@@ -1,7 +1,7 @@
 import { compareText } from '../../../base/text.ts';
 import type { GraphNode } from '../../graph/graph.ts';
-import { scoreOf } from '../notes/quality.ts';
-import type { Catalog, Standing } from './catalog.ts';
+import { scoreOf } from '../editing/quality.ts';
+import type { Catalog, NodeStatus } from './catalog.ts';
 
 export type Phase = 'module' | 'template' | 'infra';
 export type StaleKind = 'content' | 'propagation';
@@ -10,7 +10,7 @@ const PHASE_RANKS: Record<Phase, number> = { module: 5, template: 4, infra: 2 };
 const STATUS_RANKS = { content: 3, propagation: 2, unannotated: 1 };
 
 export interface QueueItem {
-  standing: Standing;
+  nodeStatus: NodeStatus;
   staleKind: StaleKind | undefined;
   phase: Phase;
   depth: number;
@@ -27,7 +27,7 @@ export function phaseOf(id: string): Phase {
  * Returns whether a node counts towards coverage and the queue. A module that the scan excludes keeps its annotation,
  * but does not count.
  */
-export function isCounted({ id, node, hashes }: Standing): boolean {
+export function isCounted({ id, node, hashes }: NodeStatus): boolean {
   return node !== undefined || (hashes !== undefined && phaseOf(id) !== 'module');
 }
 
@@ -55,7 +55,7 @@ function dependencyDepths(nodes: GraphNode[]): Map<GraphNode, number> {
   return depths;
 }
 
-function urgencyOf({ node, entry }: Standing): number {
+function urgencyOf({ node, entry }: NodeStatus): number {
   if (!node) return 0;
   const lastLine = node.outline.exports.reduce((last, { lineRange }) => Math.max(last, lineRange[1]), 0);
   return 2 * node.importers.length + node.outline.exports.length + lastLine / 200 - 3 * scoreOf(entry);
@@ -85,7 +85,7 @@ export function queueOf(catalog: Catalog): QueueItem[] {
       const rank = STATUS_RANKS[staleKind ?? 'unannotated'] * 1_000_000 + PHASE_RANKS[phase] * 100_000;
       const urgency = phase === 'module' ? urgencyOf(status) : 0;
       return {
-        standing: status,
+        nodeStatus: status,
         staleKind,
         phase,
         depth,
@@ -96,13 +96,13 @@ export function queueOf(catalog: Catalog): QueueItem[] {
     });
   ranked.sort(
     (a, b) =>
-      b.rank - a.rank || a.depth - b.depth || b.urgency - a.urgency || compareText(a.standing.id, b.standing.id),
+      b.rank - a.rank || a.depth - b.depth || b.urgency - a.urgency || compareText(a.nodeStatus.id, b.nodeStatus.id),
   );
   queues.set(catalog, ranked);
   return ranked;
 }
 
-export function explainStanding({ state, reason, triggers, entry }: Standing): string {
+export function explainStatus({ state, reason, triggers, entry }: NodeStatus): string {
   const reasons = {
     content: 'its code changed since the annotation was written',
     'no-baseline': 'the annotation does not record which code it was written for',

@@ -12,9 +12,9 @@ import { compareText } from '../../../base/text.ts';
 import { WHOLE_ENTRY } from '../store/field-path.ts';
 import { type Side, splitMarkers, withMarkers } from '../store/markers.ts';
 import { counterOf, ENTRY_KEYS, type Entry, isEntry } from '../store/schema.ts';
+import { type AnnotationMerge, mergeAnnotation, mergeValue } from './annotation.ts';
 import { answeredByBoth, markClashes, mergeMarkers } from './markers.ts';
-import { mergeNote, mergeValue, type NoteMerge } from './note.ts';
-import { type Clash, keysOfTrio, mapTrio, otherSide, standingSide, type Trio } from './three-way.ts';
+import { type Clash, keysOfTrio, mapTrio, otherSide, type Trio, winningSide } from './three-way.ts';
 
 /** Returns a node's hash in the work tree, if it is known. */
 export type CurrentHash = (id: string) => string | undefined;
@@ -23,7 +23,7 @@ export interface MergedEntry {
   entry: MaybeJson;
   clashes: Clash[];
   newer: Side;
-  settledAny: boolean;
+  hasAutoMerged: boolean;
 }
 
 const isBookkeeping = (key: string): boolean => ENTRY_KEYS.has(key) && key !== 'annotation' && key !== 'nodeType';
@@ -46,7 +46,7 @@ function withoutBookkeeping(entry: MaybeJson): MaybeJson {
 }
 
 /** Creates a review of the whole entry. The markers go on a side that is a valid entry, or else on a placeholder. */
-export function askAboutWhole(entries: Trio, newer: Side): MergedEntry {
+export function reviewWholeEntry(entries: Trio, newer: Side): MergedEntry {
   const placeholder = {
     contentHash: 'unknown',
     updatedAt: new Date(0).toISOString(),
@@ -56,7 +56,7 @@ export function askAboutWhole(entries: Trio, newer: Side): MergedEntry {
   const clashes = [
     { path: WHOLE_ENTRY, ...mapTrio(entries, (entry) => (isEntry(entry) ? splitMarkers(entry).content : entry)) },
   ];
-  return { entry: withMarkers(content, markClashes(markers, clashes)), clashes, newer, settledAny: false };
+  return { entry: withMarkers(content, markClashes(markers, clashes)), clashes, newer, hasAutoMerged: false };
 }
 
 /**
@@ -64,7 +64,7 @@ export function askAboutWhole(entries: Trio, newer: Side): MergedEntry {
  * the annotation shows as stale.
  */
 function mergeHash(id: string, hashes: Trio, newer: Side, currentHash: CurrentHash): MaybeJson {
-  const side = standingSide(hashes, newer);
+  const side = winningSide(hashes, newer);
   if (side) return hashes[side];
   const current = currentHash(id);
   return current !== undefined && hashes[newer] === current ? current : (hashes[otherSide(newer)] ?? hashes[newer]);
@@ -78,14 +78,14 @@ function mergeContentHash(
   currentHash: CurrentHash,
 ): MaybeJson {
   const hashes = mapTrio(contents, (entry) => own(entry, 'contentHash'));
-  const moved = standingSide(hashes, newer);
+  const moved = winningSide(hashes, newer);
   // Text written against the old code has not been checked against the new.
   const hasUncheckedText = moved && !equal(annotation, own(contents[moved], 'annotation'));
   return hasUncheckedText ? hashes[otherSide(moved)] : mergeHash(id, hashes, newer, currentHash);
 }
 
 function mergeBaseline(baselines: Trio, newer: Side, currentHash: CurrentHash): MaybeJson {
-  const side = standingSide(baselines, newer);
+  const side = winningSide(baselines, newer);
   if (side) return baselines[side];
   const hashes = keysOfAll(baselines.ours, baselines.theirs).map(
     (id) =>
@@ -106,7 +106,12 @@ function mergeFields(id: string, entries: Trio, newer: Side, currentHash: Curren
   const split = mapTrio(entries, (entry) => splitMarkers(entry));
   const contents = mapTrio(split, ({ content }) => content);
   const markers = mapTrio(split, (version) => version.markers);
-  const merge: NoteMerge = { newer, answeredByBoth: answeredByBoth(markers, contents), clashes: [], settledAny: false };
+  const merge: AnnotationMerge = {
+    newer,
+    answeredByBoth: answeredByBoth(markers, contents),
+    clashes: [],
+    hasAutoMerged: false,
+  };
   const valuesOf = (key: string): Trio => mapTrio(contents, (entry) => own(entry, key));
   const highest = (key: 'pass' | 'schemaVersion'): number =>
     Math.max(
@@ -115,7 +120,7 @@ function mergeFields(id: string, entries: Trio, newer: Side, currentHash: Curren
         .map((entry) => counterOf(entry, key)),
     );
 
-  const annotation = mergeNote(valuesOf('annotation'), merge);
+  const annotation = mergeAnnotation(valuesOf('annotation'), merge);
   const otherKeys = keysOfTrio(contents, newer).filter((key) => !isBookkeeping(key) && key !== 'annotation');
   const content = objectFrom([
     ['contentHash', mergeContentHash(id, contents, annotation, newer, currentHash)],
@@ -131,7 +136,7 @@ function mergeFields(id: string, entries: Trio, newer: Side, currentHash: Curren
     entry: withMarkers(content, markClashes(mergeMarkers(markers, newer), clashes)),
     clashes,
     newer,
-    settledAny: merge.settledAny,
+    hasAutoMerged: merge.hasAutoMerged,
   };
 }
 
@@ -143,7 +148,7 @@ export function mergeEntry(id: string, entries: Trio, currentHash: CurrentHash):
   const isDeleted = ours === undefined || theirs === undefined;
   // A refreshed hash or baseline is no reason to bring a deleted annotation back.
   if (isDeleted && equal(withoutBookkeeping(base), withoutBookkeeping(ours ?? theirs))) {
-    return { entry: undefined, clashes: [], newer, settledAny: true };
+    return { entry: undefined, clashes: [], newer, hasAutoMerged: true };
   }
-  return askAboutWhole(entries, newer);
+  return reviewWholeEntry(entries, newer);
 }

@@ -2,7 +2,7 @@ import { equal, isObject, type Json, type MaybeJson, own } from '../../../base/j
 import { compareText } from '../../../base/text.ts';
 import type { Side } from '../store/markers.ts';
 import { alignLists, type Slot } from './align.ts';
-import { draftOf, mapTrio, mergeCleanly, otherSide, standingSide, type Trio } from './three-way.ts';
+import { draftOf, mapTrio, mergeCleanly, otherSide, type Trio, winningSide } from './three-way.ts';
 
 /**
  * Holds the merged list in three forms: with ours winning every clash, with theirs winning, and as the draft that is
@@ -51,7 +51,7 @@ function mergeItem(
   newer: Side,
 ): { value: MaybeJson } | undefined {
   const values = { base, ours, theirs };
-  const side = standingSide(values, newer);
+  const side = winningSide(values, newer);
   if (side) return { value: values[side] };
   // One side removed the item, and the other put something else in its place: both removed it.
   if (ours === undefined || theirs === undefined) return guessed.length > 0 ? { value: ours ?? theirs } : undefined;

@@ -1,7 +1,7 @@
 import { isObject, withKey } from '../../../base/json.ts';
 import type { Side } from '../store/markers.ts';
 import { entryOf, type Store, setEntry } from '../store/store.ts';
-import { askAboutWhole, type CurrentHash, type MergedEntry, mergeEntry, newerSide } from './entry.ts';
+import { type CurrentHash, type MergedEntry, mergeEntry, newerSide, reviewWholeEntry } from './entry.ts';
 import { type Clash, mapTrio, mergeCleanly, type Trio } from './three-way.ts';
 
 /** A review of the store's top-level keys is stored in an entry with this id. */
@@ -27,7 +27,7 @@ export interface StoreMerge {
 function outcomeOfBoth(id: string, merged: MergedEntry): Outcome {
   const { entry, clashes, newer } = merged;
   const kind = entry === undefined ? 'deleted' : 'changed';
-  return { id, kind, by: 'both', clashes, newer, automatic: merged.settledAny || clashes.length === 0 };
+  return { id, kind, by: 'both', clashes, newer, automatic: merged.hasAutoMerged || clashes.length === 0 };
 }
 
 function kindOfChange(before: string | undefined, after: string | undefined): Outcome['kind'] {
@@ -42,7 +42,7 @@ function mergeHeader(stores: Trio<Store>, { store, outcomes }: StoreMerge): void
   const merged = mergeCleanly(headers, newer)?.value;
   store.header = isObject(merged) ? merged : headers[newer];
   if (merged) return;
-  const review = askAboutWhole(headers, newer);
+  const review = reviewWholeEntry(headers, newer);
   setEntry(store, FILE_ID, review.entry);
   outcomes.push(outcomeOfBoth(FILE_ID, review));
 }

@@ -29,7 +29,7 @@ function sameWords(a: MaybeJson, b: MaybeJson): boolean {
 }
 
 /** Returns the side whose value wins because the other side changed nothing, or only white space. */
-export function standingSide({ base, ours, theirs }: Trio, newer: Side): Side | undefined {
+export function winningSide({ base, ours, theirs }: Trio, newer: Side): Side | undefined {
   if (equal(ours, theirs)) return newer;
   if (equal(base, ours)) return 'theirs';
   if (equal(base, theirs)) return 'ours';
@@ -45,7 +45,7 @@ export function keysOfTrio(objects: Trio, newer: Side): string[] {
 
 /** Merges objects key by key, at any depth. Returns `undefined` if any value clashes. */
 export function mergeCleanly(values: Trio, newer: Side): { value: MaybeJson } | undefined {
-  const side = standingSide(values, newer);
+  const side = winningSide(values, newer);
   if (side) return { value: values[side] };
   const { base = {}, ours, theirs } = values;
   if (![base, ours, theirs].every(isObject)) return undefined;

@@ -1,20 +1,20 @@
 import * as z from 'zod';
-import { orProblem, TendError } from '../../../base/errors.ts';
+import { attemptAsync, TendError } from '../../../base/errors.ts';
 import { parseOrUndefined } from '../../../base/json.ts';
 import { field, optionalSwitch, optionalText } from '../../../base/operations/fields.ts';
 import { defineOperation } from '../../../base/operations/operation.ts';
 import { parseStrictJson } from '../../../base/strict-json.ts';
 import { plural } from '../../../base/text.ts';
+import { moveChanges, movesInMerge, safeMoves } from '../editing/moves.ts';
 import { type MergeReport, mergeReport } from '../merge/report.ts';
 import { planMerge } from '../merge/write.ts';
-import { moveChanges, movesInMerge, safeMoves } from '../notes/moves.ts';
-import { reviewAsJson } from '../reports/note.ts';
+import { reviewAsJson } from '../reports/annotation.ts';
 import { mergeStatus } from '../reports/validation.ts';
+import { completeReviews } from '../review/complete.ts';
 import { findReviews } from '../review/find.ts';
 import { listReviews } from '../review/list.ts';
 import { nextStep } from '../review/next-step.ts';
-import { completeReviews } from '../review/recover.ts';
-import { type Answer, answering, keeping, planResolve } from '../review/resolve.ts';
+import { type Answer, answerWithSide, answerWithValue, planResolve } from '../review/resolve.ts';
 import type { Review } from '../review/review.ts';
 import { sessionOf } from '../session.ts';
 import { setEntry } from '../store/store.ts';
@@ -56,7 +56,7 @@ export const mergeStore = defineOperation({
     const session = await sessionOf(context);
     // An agent's change cannot be undone, so it never replaces a file that can be read and may hold answers.
     const fromIndex =
-      input.fromIndex && (context.caller === 'person' || (await orProblem(session.store())) instanceof TendError);
+      input.fromIndex && (context.caller === 'person' || (await attemptAsync(session.store())) instanceof TendError);
     const working = await session.store({ fromIndex, toWrite: true });
     const { path, store, git, unwritten } = working;
     const merge = planMerge(working);
@@ -89,7 +89,7 @@ export const reportMergeStatus = defineOperation({
   summary: 'Say whether the store is in conflict or damaged',
   input: z.object({}),
   async run(context) {
-    const result = mergeStatus(await orProblem((await sessionOf(context)).store()));
+    const result = mergeStatus(await attemptAsync((await sessionOf(context)).store()));
     return { result, summary: result.nextActions[0]?.reason ?? 'The store needs no merge.' };
   },
 });
@@ -112,11 +112,11 @@ export const listOpenReviews = defineOperation({
 });
 
 function answersFrom({ ours, value }: { ours?: boolean; value?: string }, path: string, asked: Review[]): Answer[] {
-  if (value === undefined) return asked.map((review) => keeping(review, ours ? 'ours' : 'theirs'));
+  if (value === undefined) return asked.map((review) => answerWithSide(review, ours ? 'ours' : 'theirs'));
   if (parseOrUndefined(value) === undefined)
     throw new TendError(`--value must be JSON. Text needs its own quotes: --value '"Like this."'`);
   const parsed = parseStrictJson(value, '--value') ?? undefined;
-  return asked.map((review) => answering(review, parsed, path)).slice(0, 1);
+  return asked.map((review) => answerWithValue(review, parsed, path)).slice(0, 1);
 }
 
 export const resolveReview = defineOperation({

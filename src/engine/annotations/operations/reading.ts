@@ -17,7 +17,7 @@ import { search } from '../reports/search.ts';
 import { validation } from '../reports/validation.ts';
 import { sessionOf } from '../session.ts';
 import { DEFAULT_STORE } from '../store/location.ts';
-import { checkedScope, located, scopeField, scopeGaps } from './shared.ts';
+import { checkedScope, resolvePathArgument, scopeField, scopeGaps } from './shared.ts';
 
 const forTools = { only: 'tool' } as const;
 
@@ -49,8 +49,8 @@ export const showNode = defineOperation({
     if (name === undefined) throw new TendError('Give nodeId or scope.');
     const session = await sessionOf(context);
     const catalog = await session.catalog();
-    const result = await inspect(catalog, located(context, name), query);
-    const [hash] = catalog.standings.get(result.id)?.hashes ?? [];
+    const result = await inspect(catalog, resolvePathArgument(context, name), query);
+    const [hash] = catalog.statuses.get(result.id)?.hashes ?? [];
     if (hash) session.inspectedHashes.set(result.id, hash);
     return { result, summary: result.description, about: { kind: result.level, id: result.id }, catalog };
   },

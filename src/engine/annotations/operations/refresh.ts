@@ -4,9 +4,9 @@ import { defineOperation } from '../../../base/operations/operation.ts';
 import { plural } from '../../../base/text.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { typeOfId } from '../../graph/ids.ts';
-import { findMoves } from '../notes/find-moves.ts';
-import { safeMoves } from '../notes/moves.ts';
-import { planTidying } from '../notes/orphans.ts';
+import { findMoves } from '../editing/find-moves.ts';
+import { safeMoves } from '../editing/moves.ts';
+import { planOrphanCleanup } from '../editing/orphans.ts';
 import { countBy } from '../reports/page.ts';
 import { sessionOf } from '../session.ts';
 
@@ -68,7 +68,7 @@ export const refreshAnnotations = defineOperation({
       `${plural(left.length, 'orphan')}${cleanup ? `, ${removed.length} removed` : ''}`,
     ];
     return {
-      set: planTidying(working, moves, removed, context.now()),
+      set: planOrphanCleanup(working, moves, removed, context.now()),
       result: { refresh, cleanup },
       summary: `${counts.join(', ')}.${warning ? ` ${warning}` : ''}`,
     };

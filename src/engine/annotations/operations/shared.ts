@@ -9,7 +9,7 @@ import { emptyScopes } from '../freshness/find.ts';
 export const scopeField = optionalText.describe('only this folder, package (pkg:NAME) or id');
 
 /** Resolves a node or scope that a person gives as a path. As in git, the path is relative to the current folder. */
-export function located(context: Context, name: string): string {
+export function resolvePathArgument(context: Context, name: string): string {
   const path = pathFrom(context, name);
   return context.caller === 'person' && name !== '' && existsSync(path)
     ? join(realpathSync(dirname(path)), basename(path))
@@ -18,7 +18,7 @@ export function located(context: Context, name: string): string {
 
 /** Returns the scope, and throws if it covers no node. */
 export function checkedScope(context: Context, catalog: Catalog, typed: string | undefined): string | undefined {
-  const scope = typed === undefined ? undefined : located(context, typed);
+  const scope = typed === undefined ? undefined : resolvePathArgument(context, typed);
   if (scope === undefined || emptyScopes(catalog, [scope]).length === 0) return scope;
   throw new TendError(`the scope ${typed} covers no node. Give a folder, an id or pkg:NAME.`);
 }

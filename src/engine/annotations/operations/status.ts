@@ -4,7 +4,7 @@ import { field, limitField, offsetField, optionalText } from '../../../base/oper
 import { defineOperation } from '../../../base/operations/operation.ts';
 import { plural } from '../../../base/text.ts';
 import { findNode } from '../freshness/find.ts';
-import { bucketOf, countedStandings, coverageReport, propagationPreview } from '../reports/coverage.ts';
+import { bucketOf, countedStatuses, coverageReport, propagationPreview } from '../reports/coverage.ts';
 import { orphanReport } from '../reports/orphans.ts';
 import { queueInScope, queueReport } from '../reports/queue.ts';
 import { sessionOf } from '../session.ts';
@@ -41,7 +41,7 @@ export const countCoverage = defineOperation({
   async run(context, input) {
     const catalog = await (await sessionOf(context)).catalog();
     const scope = checkedScope(context, catalog, input.scope);
-    const { total, fresh, stale, unannotated } = bucketOf(countedStandings(catalog, scope));
+    const { total, fresh, stale, unannotated } = bucketOf(countedStatuses(catalog, scope));
     return {
       result: { coverage: coverageReport(catalog, scope) },
       summary: `${plural(total, 'node')}: ${fresh} fresh, ${stale} stale, ${unannotated} unannotated.`,

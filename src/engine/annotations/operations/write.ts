@@ -6,16 +6,16 @@ import { defineOperation, type Outcome } from '../../../base/operations/operatio
 import { hasPipedInput, nameOfFile, readNamedText, STANDARD_INPUT } from '../../../base/operations/texts.ts';
 import { parseStrictJson } from '../../../base/strict-json.ts';
 import { plainText } from '../../../base/text.ts';
-import type { Standing } from '../freshness/catalog.ts';
+import { annotationFromDocument } from '../editing/document.ts';
+import { moduleKindOf } from '../editing/quality.ts';
+import { AnnotationError, annotationOf, planWrite } from '../editing/write.ts';
+import type { NodeStatus } from '../freshness/catalog.ts';
 import { findNode } from '../freshness/find.ts';
-import { noteFromDocument } from '../notes/document.ts';
-import { moduleKindOf } from '../notes/quality.ts';
-import { NoteError, planWrite, wholeNote } from '../notes/write.ts';
-import { qualityOf } from '../reports/note.ts';
+import { qualityOf } from '../reports/annotation.ts';
 import { sessionOf } from '../session.ts';
 import { annotationDescription } from '../store/description.ts';
 import { counterOf } from '../store/schema.ts';
-import { located } from './shared.ts';
+import { resolvePathArgument } from './shared.ts';
 
 const UNSEEN_CHANGE =
   'The file changed after you inspected it, so the annotation is stale. Check it against the new code, call refresh_context, and write it again.';
@@ -28,11 +28,11 @@ async function planSaving(
   context: Context,
   node: string,
   submitted: JsonObject,
-  writeFor: (status: Standing) => Write,
+  writeFor: (status: NodeStatus) => Write,
 ): Promise<Outcome<object>> {
   const session = await sessionOf(context);
   const catalog = await session.catalog();
-  const status = findNode(catalog, located(context, node));
+  const status = findNode(catalog, resolvePathArgument(context, node));
   const write = writeFor(status);
   const seen = session.inspectedHashes.get(status.id);
   const hasUnseenChange = seen !== undefined && status.hashes?.includes(seen) === false;
@@ -89,8 +89,8 @@ async function readCommandFields(
   const source = file || (isPiped ? STANDARD_INPUT : undefined);
   const name = source ? nameOfFile(source) : '--value';
   const text = source ? await readNamedText(context, source) : plainText(value ?? '');
-  const fields = /^\s*(#|<!--|$)/.test(text) ? noteFromDocument(text) : parseStrictJson(text, name);
-  if (!isObject(fields)) throw new NoteError(`${name} must hold an object, such as {"summary": "…"}`);
+  const fields = /^\s*(#|<!--|$)/.test(text) ? annotationFromDocument(text) : parseStrictJson(text, name);
+  if (!isObject(fields)) throw new AnnotationError(`${name} must hold an object, such as {"summary": "…"}`);
   return summary === undefined ? fields : { ...fields, summary };
 }
 
@@ -114,7 +114,7 @@ export const writeAnnotation = defineOperation({
     };
     const fields = { ...(await readCommandFields(context, input)), ...annotation, ...slice } as JsonObject;
     if (Object.keys(fields).length === 0 && !refreshImportBaseline)
-      throw new NoteError('no field was submitted. Give at least one, or refresh the import baseline');
+      throw new AnnotationError('no field was submitted. Give at least one, or refresh the import baseline');
     return planSaving(context, input.nodeId, fields, () => ({
       kind: refreshImportBaseline ? 'baseline' : 'fields',
       fields,
@@ -132,7 +132,7 @@ export const confirmAnnotation = defineOperation({
   plansAgain: true,
   plan: (context, input) =>
     planSaving(context, input.nodeId, {}, (status) => {
-      if (!status.entry) throw new NoteError(`${status.id} has no annotation to confirm`);
-      return { kind: 'whole', fields: wholeNote(status) };
+      if (!status.entry) throw new AnnotationError(`${status.id} has no annotation to confirm`);
+      return { kind: 'whole', fields: annotationOf(status) };
     }),
 });

@@ -1,9 +1,9 @@
 import { typeOfId } from '../../graph/ids.ts';
-import type { Catalog, Standing } from '../freshness/catalog.ts';
+import { certainInconsistencies } from '../editing/consistency.ts';
+import { scoreOf, tierOf } from '../editing/quality.ts';
+import type { Catalog, NodeStatus } from '../freshness/catalog.ts';
 import { isInScope } from '../freshness/find.ts';
 import { isCounted, phaseOf } from '../freshness/queue.ts';
-import { hardInconsistencies } from '../notes/consistency.ts';
-import { scoreOf, tierOf } from '../notes/quality.ts';
 import { countBy } from './page.ts';
 
 const SAMPLE = 10;
@@ -17,7 +17,7 @@ export interface Bucket {
   unconfirmable?: number;
 }
 
-export function bucketOf(statuses: Standing[]): Bucket {
+export function bucketOf(statuses: NodeStatus[]): Bucket {
   const {
     fresh = 0,
     stale = 0,
@@ -34,14 +34,14 @@ export function bucketOf(statuses: Standing[]): Bucket {
   };
 }
 
-export function countedStandings(catalog: Catalog, scope = '.'): Standing[] {
-  return [...catalog.standings.values()].filter(
+export function countedStatuses(catalog: Catalog, scope = '.'): NodeStatus[] {
+  return [...catalog.statuses.values()].filter(
     (status) => isCounted(status) && (scope === '.' || isInScope(catalog, status, scope)),
   );
 }
 
 export function coverageReport(catalog: Catalog, scope?: string): object {
-  const counted = countedStandings(catalog, scope);
+  const counted = countedStatuses(catalog, scope);
   const inPhase = (phase: string): Bucket => bucketOf(counted.filter(({ id }) => phaseOf(id) === phase));
   const ofType = (type: string): Bucket =>
     bucketOf(catalog.where('not-comparable').filter(({ id }) => typeOfId(id) === type));
@@ -71,7 +71,7 @@ export function coverageReport(catalog: Catalog, scope?: string): object {
       unannotatedDomains: [],
       topUnannotatedModules: mostImported.slice(0, SAMPLE).map(({ id }) => id),
       inconsistent: counted
-        .filter((status) => hardInconsistencies(catalog, status).length > 0)
+        .filter((status) => certainInconsistencies(catalog, status).length > 0)
         .slice(0, SAMPLE)
         .map(({ id }) => id),
     },
@@ -83,7 +83,7 @@ export function coverageReport(catalog: Catalog, scope?: string): object {
 }
 
 /** Reports which annotations a change to this node would make stale. */
-export function propagationPreview(catalog: Catalog, { id, node }: Standing): object {
+export function propagationPreview(catalog: Catalog, { id, node }: NodeStatus): object {
   const above = new Set(node ? [node] : []);
   for (const next of above) for (const dependant of [...next.importers, ...next.users]) above.add(dependant);
   return {
@@ -91,11 +91,11 @@ export function propagationPreview(catalog: Catalog, { id, node }: Standing): ob
     hard: [id],
     derived: (node?.importers ?? [])
       .filter((importer) => catalog.reached.has(importer))
-      .map((importer) => catalog.standingOf(importer).id),
+      .map((importer) => catalog.statusOf(importer).id),
     domains: [],
     entrypoints: [...above]
       .filter(({ isEntrypoint }) => isEntrypoint)
-      .map((entrypoint) => catalog.standingOf(entrypoint).id),
+      .map((entrypoint) => catalog.statusOf(entrypoint).id),
     warnings: ["If its exports change as well, every importer's annotation becomes stale until its own is rewritten."],
   };
 }

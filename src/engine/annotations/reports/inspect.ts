@@ -4,11 +4,11 @@ import { withinTime } from '../../../base/time-limit.ts';
 import type { GraphNode } from '../../graph/graph.ts';
 import { exportId, moduleOfExport, shortName, typeOfId } from '../../graph/ids.ts';
 import { sourceText } from '../../graph/sources.ts';
-import type { Catalog, Standing } from '../freshness/catalog.ts';
+import type { Catalog, NodeStatus } from '../freshness/catalog.ts';
 import { candidatesFor, findNode } from '../freshness/find.ts';
-import { explainStanding } from '../freshness/queue.ts';
-import { countedStandings } from './coverage.ts';
-import { noteReport } from './note.ts';
+import { explainStatus } from '../freshness/queue.ts';
+import { annotationReport } from './annotation.ts';
+import { countedStatuses } from './coverage.ts';
 import { pageOf } from './page.ts';
 
 const BODY_LENGTH = 12_000;
@@ -58,7 +58,7 @@ function grep(lines: string[], source: string): object {
 
 function bodyReport(
   { working, graph }: Catalog,
-  { id, file }: Standing,
+  { id, file }: NodeStatus,
   query: InspectQuery,
 ): { truncation?: object; [key: string]: unknown } {
   const { includeBody, grepBody, bodyOffset = 0, bodyLimit = BODY_LENGTH } = query;
@@ -81,7 +81,7 @@ function bodyReport(
 }
 
 /** Returns tags that say why a neighbouring module is worth reading. */
-function tagsOf({ entry, node }: Standing): string[] | undefined {
+function tagsOf({ entry, node }: NodeStatus): string[] | undefined {
   const { risks, sideEffects } = entry?.annotation ?? {};
   const tags = Object.entries({
     risk: Array.isArray(risks) && risks.length > 0,
@@ -98,7 +98,7 @@ export function linksOf(node: GraphNode | undefined): { relation: string; target
   return Object.entries(lists).flatMap(([relation, targets = []]) => targets.map((target) => ({ relation, target })));
 }
 
-async function inspectNode(catalog: Catalog, status: Standing, query: InspectQuery): Promise<Inspection> {
+async function inspectNode(catalog: Catalog, status: NodeStatus, query: InspectQuery): Promise<Inspection> {
   const { id, node, file, state } = status;
   const exports = pageOf(
     node ? catalog.graph.exportsOf(node) : [],
@@ -107,7 +107,7 @@ async function inspectNode(catalog: Catalog, status: Standing, query: InspectQue
   );
   const linked = pageOf(linksOf(node), { limit: MAX_LINKS }, 'links');
   const links = linked.items.map(({ relation, target }) => {
-    const other = catalog.standingOf(target);
+    const other = catalog.statusOf(target);
     return { targetId: other.id, relation, label: target.file, investigate: tagsOf(other) };
   });
   const body = bodyReport(catalog, status, query);
@@ -118,7 +118,7 @@ async function inspectNode(catalog: Catalog, status: Standing, query: InspectQue
     label: shortName(id),
     file,
     state,
-    description: `${file ?? id} is ${state}: ${explainStanding(status)}.`,
+    description: `${file ?? id} is ${state}: ${explainStatus(status)}.`,
     drillDown: exports.items.map(({ name, kind, signature, lineRange }) => ({
       id: exportId(id, name),
       label: name,
@@ -128,7 +128,7 @@ async function inspectNode(catalog: Catalog, status: Standing, query: InspectQue
       lineRange,
     })),
     links,
-    ...(await noteReport(catalog, status)),
+    ...(await annotationReport(catalog, status)),
     affordanceCount: links.filter(({ investigate }) => investigate).length,
     ...body,
     truncation: Object.keys(truncation).length > 0 ? truncation : undefined,
@@ -138,7 +138,7 @@ async function inspectNode(catalog: Catalog, status: Standing, query: InspectQue
 /** Describes a node. If the name is a package or folder instead, it lists the nodes in it. */
 export function inspect(catalog: Catalog, name: string, query: InspectQuery): Inspection | Promise<Inspection> {
   const isNode = candidatesFor(catalog, name).length > 0 || /^(mod|export):/.test(name);
-  const members = isNode ? [] : countedStandings(catalog, name).filter(({ id }) => !name.startsWith(shortName(id)));
+  const members = isNode ? [] : countedStatuses(catalog, name).filter(({ id }) => !name.startsWith(shortName(id)));
   if (members.length === 0) return inspectNode(catalog, findNode(catalog, name), query);
   const { items, truncation } = pageOf(
     members,
@@ -147,7 +147,7 @@ export function inspect(catalog: Catalog, name: string, query: InspectQuery): In
   );
   return {
     id: name,
-    level: members.length === countedStandings(catalog).length && !name.startsWith('pkg:') ? 'root' : 'package',
+    level: members.length === countedStatuses(catalog).length && !name.startsWith('pkg:') ? 'root' : 'package',
     label: name,
     description: `${name} holds ${plural(members.length, 'node')}.`,
     drillDown: items.map(({ id, state }) => ({ id, label: shortName(id), type: typeOfId(id), state })),

@@ -1,7 +1,7 @@
 import { compareText } from '../../../base/text.ts';
 import { typeOfId } from '../../graph/ids.ts';
+import { findMoves } from '../editing/find-moves.ts';
 import type { Catalog } from '../freshness/catalog.ts';
-import { findMoves } from '../notes/find-moves.ts';
 import { counterOf } from '../store/schema.ts';
 import { countBy, type Paging, pageOf } from './page.ts';
 

@@ -1,9 +1,9 @@
 import { shortName } from '../../graph/ids.ts';
+import { moduleKindOf, recommendedFields } from '../editing/quality.ts';
+import { annotationOf } from '../editing/write.ts';
 import type { Catalog } from '../freshness/catalog.ts';
 import { isInScope } from '../freshness/find.ts';
-import { explainStanding, type QueueItem, queueOf, type StaleKind } from '../freshness/queue.ts';
-import { moduleKindOf, recommendedFields } from '../notes/quality.ts';
-import { wholeNote } from '../notes/write.ts';
+import { explainStatus, type QueueItem, queueOf, type StaleKind } from '../freshness/queue.ts';
 import { countBy, type Paging, pageOf } from './page.ts';
 
 const TOP_EXPORTS = 10;
@@ -30,7 +30,7 @@ export function queueCounts(items: QueueItem[]): QueueCounts {
 
 export function queueInScope(catalog: Catalog, scopes: string[]): QueueItem[] {
   return queueOf(catalog).filter(
-    ({ standing: status }) => scopes.length === 0 || scopes.some((scope) => isInScope(catalog, status, scope)),
+    ({ nodeStatus: status }) => scopes.length === 0 || scopes.some((scope) => isInScope(catalog, status, scope)),
   );
 }
 
@@ -42,18 +42,18 @@ export interface ItemSummary {
   reason: string;
 }
 
-export function summaryOfItem({ standing: status, staleKind }: QueueItem): ItemSummary {
+export function summaryOfItem({ nodeStatus: status, staleKind }: QueueItem): ItemSummary {
   return {
     nodeId: status.id,
     status: status.state,
     staleKind,
     moduleKind: moduleKindOf(status),
-    reason: explainStanding(status),
+    reason: explainStatus(status),
   };
 }
 
 function describeItem({ graph }: Catalog, item: QueueItem): ItemSummary & object {
-  const { standing: status, staleKind, priority, depth, phase } = item;
+  const { nodeStatus: status, staleKind, priority, depth, phase } = item;
   const { id, node, file, entry, triggers } = status;
   const exports = node ? graph.exportsOf(node) : [];
   const context = {
@@ -66,7 +66,7 @@ function describeItem({ graph }: Catalog, item: QueueItem): ItemSummary & object
     upstreamTriggers: triggers.length > 0 ? triggers.map((imported) => imported.id) : undefined,
     staleKind,
   };
-  const storedFields = entry && Object.keys(wholeNote(status));
+  const storedFields = entry && Object.keys(annotationOf(status));
   const details = {
     label: shortName(id),
     file,

@@ -1,9 +1,9 @@
 import MiniSearch from 'minisearch';
 import { isObject, keysOfAll, type MaybeJson } from '../../../base/json.ts';
 import { shortName, typeOfId } from '../../graph/ids.ts';
+import { annotationOf } from '../editing/write.ts';
 import type { Catalog } from '../freshness/catalog.ts';
 import { isInScope } from '../freshness/find.ts';
-import { wholeNote } from '../notes/write.ts';
 import { type Paging, pageOf } from './page.ts';
 
 const BOOSTS = { name: 3, exports: 2, summary: 2 };
@@ -25,8 +25,8 @@ function indexOf(catalog: Catalog): MiniSearch {
   const known = indexes.get(catalog);
   if (known) return known;
   const index = new MiniSearch({ fields: ['name', 'exports', 'summary', 'otherFields'], tokenize });
-  for (const status of catalog.standings.values()) {
-    const { summary, ...rest } = wholeNote(status);
+  for (const status of catalog.statuses.values()) {
+    const { summary, ...rest } = annotationOf(status);
     const variables = keysOfAll(rest.envDependencies);
     const exports = status.node?.outline.exports.map(({ name, localName }) => localName ?? name).join(' ');
     index.add({
@@ -62,7 +62,7 @@ export function search(
     .search(query, options)
     .sort((a, b) => b.queryTerms.length - a.queryTerms.length);
   const found = hits
-    .flatMap(({ id }) => catalog.standings.get(String(id)) ?? [])
+    .flatMap(({ id }) => catalog.statuses.get(String(id)) ?? [])
     .filter((status) => isInScope(catalog, status, scope ?? '.'));
   const { items, truncation } = pageOf(found, paging);
   const matches = items.map(({ id, file, state, entry }) => ({

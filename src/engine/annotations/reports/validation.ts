@@ -4,10 +4,10 @@ import { own } from '../../../base/json.ts';
 import { plural } from '../../../base/text.ts';
 import { typeOfId } from '../../graph/ids.ts';
 import { invalidEntries } from '../check.ts';
+import { certainInconsistencies } from '../editing/consistency.ts';
 import type { Catalog } from '../freshness/catalog.ts';
 import { queueOf } from '../freshness/queue.ts';
 import { missingChangesWarning } from '../merge/outcomes.ts';
-import { hardInconsistencies } from '../notes/consistency.ts';
 import { listReviews } from '../review/list.ts';
 import type { WorkingStore } from '../working-store.ts';
 import { countBy } from './page.ts';
@@ -80,7 +80,7 @@ export function mergeStatus(working: WorkingStore | TendError): MergeStatus {
 }
 
 function consumerScopeDensity(catalog: Catalog): object {
-  const counts = [...catalog.standings.values()].map(({ id, entry }) => {
+  const counts = [...catalog.statuses.values()].map(({ id, entry }) => {
     const risks = Array.isArray(entry?.annotation.risks) ? entry.annotation.risks : [];
     return { id, all: risks.length, consumer: risks.filter((risk) => own(risk, 'scope') === 'consumer').length };
   });
@@ -117,8 +117,8 @@ export function validation(catalog: Catalog | TendError, scopes: string[] = [], 
     orphaned: orphans.length,
     ...queueCounts(queue),
     mergeReview: new Set(listReviews(working).map(({ nodeId }) => nodeId)).size,
-    inconsistent: [...catalog.standings.values()].filter(
-      (nodeStatus) => hardInconsistencies(catalog, nodeStatus).length > 0,
+    inconsistent: [...catalog.statuses.values()].filter(
+      (nodeStatus) => certainInconsistencies(catalog, nodeStatus).length > 0,
     ).length,
   };
   const isSound = status.file.parseOk && !working.unwritten && counts.mergeReview === 0;

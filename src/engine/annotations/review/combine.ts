@@ -3,7 +3,7 @@ import { equal, isObject, type Json, keysOfAll, type MaybeJson, objectFrom, own 
 import { compareText } from '../../../base/text.ts';
 import { WHOLE_ENTRY } from '../store/field-path.ts';
 import { SIDES, type Side } from '../store/markers.ts';
-import { isCut, type Review } from './review.ts';
+import { isTruncated, type Review } from './review.ts';
 
 const MAX_EDITS = 1000;
 
@@ -62,7 +62,8 @@ const sentencesOf = (text: string): string[] =>
 
 /** Splits the sides into parts. Returns `undefined` unless both sides are complete values of the same type. */
 export function combinationFor(review: Review): Combination | undefined {
-  if (review.field === WHOLE_ENTRY || SIDES.some((side) => !review[side] || isCut(review[side]))) return undefined;
+  if (review.field === WHOLE_ENTRY || SIDES.some((side) => !review[side] || isTruncated(review[side])))
+    return undefined;
   const ours = review.ours?.value;
   const theirs = review.theirs?.value;
   const ourList = ours === undefined ? [] : ours;
@@ -77,7 +78,7 @@ export function combinationFor(review: Review): Combination | undefined {
 }
 
 /** Returns the selection with one part added or removed. */
-export function toggled({ parts }: Combination, taken: number[], index: number): number[] {
+export function withPartToggled({ parts }: Combination, taken: number[], index: number): number[] {
   if (taken.includes(index)) return taken.filter((other) => other !== index);
   const key = parts[index]?.key;
   return [...taken.filter((other) => key === undefined || parts[other]?.key !== key), index];

@@ -1,7 +1,7 @@
 import { mapTrio } from '../merge/three-way.ts';
 import { MARKER_PREFIX, SIDES } from '../store/markers.ts';
 import type { WorkingStore } from '../working-store.ts';
-import { madeFrom } from './old-versions.ts';
+import { completeFromVersions } from './old-versions.ts';
 import { type Review, reviewsIn } from './review.ts';
 
 /**
@@ -19,7 +19,7 @@ export function listReviews({ store, versions, origin }: WorkingStore, only?: st
       const isWhole = review.base !== undefined;
       const current = isWhole
         ? review
-        : madeFrom(
+        : completeFromVersions(
             review,
             mapTrio(versions, ({ entries }) => entries),
           );

@@ -21,7 +21,7 @@ export function valueIn(entries: Entries, { nodeId, field }: Review): MaybeJson 
   return valueAt(splitMarkers(parseOrUndefined(entries.get(nodeId))).content, field);
 }
 
-export function standsFor(candidate: Candidate | undefined, value: MaybeJson): boolean {
+export function matchesCandidate(candidate: Candidate | undefined, value: MaybeJson): boolean {
   if (candidate?.preview === undefined) return candidate !== undefined && equal(candidate.value, value);
   return value !== undefined && previewOf(value) === candidate.preview;
 }
@@ -30,12 +30,12 @@ export function standsFor(candidate: Candidate | undefined, value: MaybeJson): b
  * Returns the review with its full values and base, if merging these versions created it. Otherwise it returns
  * `undefined`.
  */
-export function madeFrom(review: Review, versions: Trio<Entries>): Review | undefined {
+export function completeFromVersions(review: Review, versions: Trio<Entries>): Review | undefined {
   const values = mapTrio(versions, (entries) => valueIn(entries, review));
   // The sides of a list or whole-entry review are already partly merged, so they match no version exactly.
   if (isListField(review) || review.field === WHOLE_ENTRY)
     return equal(review.base?.value, values.base) || review.field === WHOLE_ENTRY ? review : undefined;
-  if (!SIDES.every((side) => standsFor(review[side], values[side]))) return undefined;
+  if (!SIDES.every((side) => matchesCandidate(review[side], values[side]))) return undefined;
   const base = review.base ?? (versions.base.size > 0 ? { value: values.base } : undefined);
   return { ...review, base, ours: { value: values.ours }, theirs: { value: values.theirs } };
 }

@@ -4,15 +4,15 @@ import { groupBy } from '../../../base/groups.ts';
 import { equal, isObject, type MaybeJson, own } from '../../../base/json.ts';
 import { plural } from '../../../base/text.ts';
 import { openSources, type Sources } from '../../graph/sources.ts';
+import { SECRET_ADVICE, secretPaths } from '../editing/secrets.ts';
 import { FILE_ID } from '../merge/store.ts';
 import { mergeChanges } from '../merge/write.ts';
-import { SECRET_ADVICE, secretPaths } from '../notes/secrets.ts';
 import { splitPath, valueAt, WHOLE_ENTRY, withValueAt } from '../store/field-path.ts';
 import { type Side, splitMarkers, withMarkers } from '../store/markers.ts';
 import { type Entry, isEntry, restamped, shapeProblem } from '../store/schema.ts';
 import { entryOf, HEADER_ID } from '../store/store.ts';
 import type { WorkingStore } from '../working-store.ts';
-import { isCut, type Review } from './review.ts';
+import { isTruncated, type Review } from './review.ts';
 
 /** An answer is the value that a person chose for a field. It resolves the reviews of that field and of its keys. */
 export interface Answer {
@@ -32,12 +32,12 @@ const outdatedReason = ({ field }: Review): string =>
 export function whyNotKeep(review: Review, side: Side): string | undefined {
   if (review.isOutdated) return outdatedReason(review);
   if (!review[side]) return `The marker does not hold the text of ${side}`;
-  return isCut(review[side])
+  return isTruncated(review[side])
     ? `The text of ${side} is cut at 160 characters, and git does not have the rest`
     : undefined;
 }
 
-export function keeping(review: Review, side: Side): Answer {
+export function answerWithSide(review: Review, side: Side): Answer {
   const reason = whyNotKeep(review, side);
   if (reason)
     throw refusal(
@@ -47,9 +47,9 @@ export function keeping(review: Review, side: Side): Answer {
 }
 
 /** Checks a value that a person wrote, and returns it as an answer. */
-export function answering(review: Review, value: MaybeJson, field = review.field): Answer {
+export function answerWithValue(review: Review, value: MaybeJson, field = review.field): Answer {
   const previews = [review.ours, review.theirs, ...review.others]
-    .filter(isCut)
+    .filter(isTruncated)
     .map((cut) => JSON.stringify(cut?.preview).slice(1, -1));
   if (previews.some((preview) => JSON.stringify(value ?? null).includes(preview))) {
     throw invalidValue('it holds a cut preview. Complete the text, or drop the "…" at its end');

@@ -4,7 +4,7 @@ import { proposeText } from '../merge/proposal.ts';
 import { splitPath, valueAt, WHOLE_ENTRY } from '../store/field-path.ts';
 import {
   decodeValue,
-  looksCut,
+  looksTruncated,
   MARKER_PREFIX,
   type MarkerItem,
   previewOf,
@@ -38,8 +38,8 @@ export interface Review extends Partial<Record<Version, Candidate>> {
 
 const VERSIONS: Version[] = [...SIDES, 'base'];
 
-export function isCut(candidate: Candidate | undefined): boolean {
-  return looksCut(candidate?.preview);
+export function isTruncated(candidate: Candidate | undefined): boolean {
+  return looksTruncated(candidate?.preview);
 }
 
 export function isListField({ field, ours, theirs }: Review): boolean {
@@ -120,7 +120,8 @@ function reviewFrom(nodeId: string, content: Json, field: string, items: MarkerI
     );
   for (const item of [...whole, ...items.filter((other) => !isRepeat(other))]) {
     if (!review[item.side]) review[item.side] = candidateFrom(field, item, baseAt >= 0);
-    else if (item.side !== 'base') review.others.push(candidateFrom(field, item, baseAt >= 0 && !looksCut(item.text)));
+    else if (item.side !== 'base')
+      review.others.push(candidateFrom(field, item, baseAt >= 0 && !looksTruncated(item.text)));
   }
   const [parent, key] = splitPath(field);
   if (key !== undefined && typeof valueAt(content, parent) === 'string') review.isOutdated = true;
@@ -138,12 +139,12 @@ export function reviewsIn(nodeId: string, entryText: string | undefined): Review
 
 /** Returns a text that combines both sides' edits, if they touch different words. */
 export function proposalFor({ base, ours, theirs }: Review): string | undefined {
-  return [base, ours, theirs].some(isCut)
+  return [base, ours, theirs].some(isTruncated)
     ? undefined
     : proposeText({ base: base?.value, ours: ours?.value, theirs: theirs?.value });
 }
 
 /** Returns whether two snapshots of a review have the same marker and the same live value. */
-export function isSameQuestion(a: Review, b: Review): boolean {
+export function isSameReview(a: Review, b: Review): boolean {
   return a.key === b.key && equal(a.live, b.live);
 }

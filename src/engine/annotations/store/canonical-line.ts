@@ -1,6 +1,6 @@
 import type { Json } from '../../../base/json.ts';
 import { MAX_DEPTH, parseStrictJson } from '../../../base/strict-json.ts';
-import { NOTE_FIELDS } from './schema.ts';
+import { ANNOTATION_FIELDS } from './schema.ts';
 import { entryText } from './store.ts';
 
 // Parsing and rewriting every line is most of the cost of a merge. These patterns recognise the usual
@@ -16,13 +16,13 @@ const MAP = String.raw`(\{${PAIR}(?:,${PAIR})*\})`;
 const listOf = (item: string): string => String.raw`\[${item}(?:,${item})*\]`;
 
 function valuePattern(field: string): string {
-  const shape = NOTE_FIELDS.get(field);
+  const shape = ANNOTATION_FIELDS.get(field);
   if (shape?.fits([{ kind: 'pure', text: '' }])) return listOf(ITEM);
   if (shape?.fits([])) return listOf(TEXT);
   return shape?.fits({}) ? `(?:${TEXT}|${MAP})` : TEXT;
 }
 
-const FIELDS = [...NOTE_FIELDS.keys()].slice(1).map((field) => `(?:,"${field}":${valuePattern(field)})?`);
+const FIELDS = [...ANNOTATION_FIELDS.keys()].slice(1).map((field) => `(?:,"${field}":${valuePattern(field)})?`);
 const USUAL_ENTRY = new RegExp(
   String.raw`^\{"contentHash":${TEXT}(?:,"pass":(?:[2-9]|[1-9]\d{1,8}))?,"updatedAt":${TEXT},` +
     String.raw`"annotation":\{"summary":${TEXT}${FIELDS.join('')}\}(?:,"importBaseline":${MAP})?\}$`,

@@ -1,9 +1,9 @@
 import { isObject, type Json, type JsonObject, sortKeys } from '../../../base/json.ts';
 import { typeOfId } from '../../graph/ids.ts';
-import { ENTRY_KEYS, isEntry, NOTE_FIELDS } from './schema.ts';
+import { ANNOTATION_FIELDS, ENTRY_KEYS, isEntry } from './schema.ts';
 
 const ENTRY_ORDER = [...ENTRY_KEYS.keys()];
-const FIELD_ORDER = [...NOTE_FIELDS.keys()];
+const FIELD_ORDER = [...ANNOTATION_FIELDS.keys()];
 const ITEM_ORDER = new Map([
   ['sideEffects', ['kind', 'subtype', 'description']],
   ['risks', ['text', 'scope']],

@@ -1,5 +1,5 @@
 import type { EntryChange, EntryFormat } from '../../../base/changes/change-set.ts';
-import { attempt, OvertakenError, refusal, TendError } from '../../../base/errors.ts';
+import { attempt, ChangedSincePlanError, refusal, TendError } from '../../../base/errors.ts';
 import { equal, isObject, keysOfAll, type MaybeJson, own } from '../../../base/json.ts';
 import { restoreNumbers } from '../../../base/strict-json.ts';
 import { valueAt, WHOLE_ENTRY, withValueAt } from './field-path.ts';
@@ -59,7 +59,7 @@ export const storeFormat: EntryFormat = {
     const store = parseStore(text, path);
     for (const { id, before, after } of changes) {
       if (!equal(entryOf(store, id), before)) {
-        throw new OvertakenError(id);
+        throw new ChangedSincePlanError(id);
       }
       setEntry(store, id, after);
     }

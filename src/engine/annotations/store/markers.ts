@@ -99,6 +99,6 @@ export function previewOf(value: Json): string {
   return text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH - 1)}…` : text;
 }
 
-export function looksCut(text: string | undefined): boolean {
+export function looksTruncated(text: string | undefined): boolean {
   return text?.length === PREVIEW_LENGTH && text.endsWith('…');
 }

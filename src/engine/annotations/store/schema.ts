@@ -58,7 +58,7 @@ const MAP: Shape = {
 const TEXT_OR_MAP: Shape = { expected: `text or ${MAP.expected}`, fits: (value) => isText(value) || MAP.fits(value) };
 
 /** Lists the fields of an annotation, in the order in which they are written. */
-export const NOTE_FIELDS = new Map<string, Shape>([
+export const ANNOTATION_FIELDS = new Map<string, Shape>([
   ['summary', TEXT],
   ['keyExports', MAP],
   ['assumptions', LIST],
@@ -121,7 +121,7 @@ function firstProblem(object: MaybeJson, shapes: Map<string, Shape>, required: s
 export function shapeProblem(entry: MaybeJson): string | undefined {
   return (
     firstProblem(entry, ENTRY_KEYS, ['contentHash', 'updatedAt', 'annotation']) ??
-    firstProblem(own(entry, 'annotation'), NOTE_FIELDS, ['summary'])
+    firstProblem(own(entry, 'annotation'), ANNOTATION_FIELDS, ['summary'])
   );
 }
 
@@ -135,7 +135,7 @@ export function entryProblem(id: string, entry: MaybeJson): string | undefined {
 
 /** Returns whether a field can hold only text. If `key` is given, the question is about that key of the field's map. */
 export function holdsOnlyText(field: string, key?: string): boolean {
-  const shape = NOTE_FIELDS.get(field);
+  const shape = ANNOTATION_FIELDS.get(field);
   if (key === undefined) return shape === TEXT;
   if (field === 'propagationSlice') return ['anchor', 'entrypointId', 'reviewedAt'].includes(key);
   return shape === MAP || shape === TEXT_OR_MAP;

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { orProblem, TendError } from '../../../base/errors.ts';
+import { attemptAsync, TendError } from '../../../base/errors.ts';
 import { groupBy } from '../../../base/groups.ts';
 import { plural } from '../../../base/text.ts';
 import { GraphBuilder } from '../../graph/builder.ts';
 import type { GraphNode } from '../../graph/graph.ts';
 import { isSource, isTest } from './layout.ts';
-import { code, type Fact, folderOf, type Project, type Survey, some } from './survey.ts';
+import { code, type Fact, folderOf, type Project, type ProjectFiles, shortList } from './project-files.ts';
 
 const MAX_COMPONENTS = 20;
 const MIN_IMPORTERS = 5;
@@ -32,7 +32,7 @@ function splitIntoFolders(files: string[]): Map<string, string> {
 }
 
 /** Returns the folders that a Go file imports. The code graph does not cover Go, but its imports name folders. */
-function goImports(survey: Survey, projects: Project[], file: string): string[] {
+function goImports(survey: ProjectFiles, projects: Project[], file: string): string[] {
   const imports = [...survey.text(file).matchAll(/^import (?:\([^)]*\)|.*)/gm)].flatMap(
     ([clause]) => clause.match(/(?<=")[\w./-]+(?=")/g) ?? [],
   );
@@ -45,11 +45,11 @@ function goImports(survey: Survey, projects: Project[], file: string): string[] 
   );
 }
 
-export async function readComponents(survey: Survey, projects: Project[]): Promise<Components> {
+export async function readComponents(survey: ProjectFiles, projects: Project[]): Promise<Components> {
   const { root, files: listed } = survey.tree;
   const gitDir = join(root, '.git');
   const builder = new GraphBuilder({ root, gitDir, stateDir: join(gitDir, 'tend') }, { readOnly: true, files: listed });
-  const graph = await orProblem(builder.build());
+  const graph = await attemptAsync(builder.build());
   const nodeAt = (file: string): GraphNode | undefined => (graph instanceof TendError ? undefined : graph.nodeAt(file));
   const files = survey.files.filter((file) => isSource(file) && !isTest(file));
   const own = [...new Set(projects.map(({ manifest }) => folderOf(manifest)))]
@@ -73,7 +73,7 @@ export async function readComponents(survey: Survey, projects: Project[]): Promi
       .flatMap((other) => (other && other !== folder ? other.replace(/\/$/, '') : []))
       .sort();
     const nameOf = (path: string): string => (path === '.' ? 'the root' : code(`${path}/`));
-    const text = `${plural(inside.length, 'source file')}${folder === '.' ? ' in the root' : ''}${used.length > 0 ? `; depends on ${some(used.map(nameOf), 10)}` : ''}`;
+    const text = `${plural(inside.length, 'source file')}${folder === '.' ? ' in the root' : ''}${used.length > 0 ? `; depends on ${shortList(used.map(nameOf), 10)}` : ''}`;
     return { size: inside.length, text, source: folder === '.' ? (inside[0] ?? '') : `${folder}/` };
   });
   const hubs = files

@@ -3,14 +3,23 @@ import { groupBy } from '../../../base/groups.ts';
 import { shellQuote } from '../../../base/text.ts';
 import type { Tree } from '../tree.ts';
 import { readComponents } from './components.ts';
-import { namingFacts, styleFacts, testPlaces, workflowFacts } from './habits.ts';
-import { folderFacts, generatedFacts, landmarks, languageFacts, purposeFacts } from './layout.ts';
+import { namingFacts, styleFacts, testLocationFacts, workflowFacts } from './conventions.ts';
+import { type DeploymentFacts, readDeploymentFacts, terraformProjects } from './deployment.ts';
+import { folderFacts, generatedFacts, languageFacts, purposeFacts, wellKnownFileFacts } from './layout.ts';
 import { dotnetProjects, gradleProjects, mavenProjects } from './managed.ts';
 import { cmakeProjects, goProjects, goWorkspaces, rustProjects } from './native.ts';
 import { nodeProjects } from './node.ts';
-import { type Operations, readOperations, terraformProjects } from './operations.ts';
+import {
+  type CommandKind,
+  code,
+  type Fact,
+  folderOf,
+  type Project,
+  ProjectFiles,
+  quote,
+  shortList,
+} from './project-files.ts';
 import { pythonProjects } from './python.ts';
-import { type CommandKind, code, type Fact, folderOf, type Project, quote, Survey, some } from './survey.ts';
 import { otherProjects, taskProjects } from './tasks.ts';
 
 const READERS = [
@@ -49,10 +58,10 @@ type Topic =
   | 'tests'
   | 'workflow';
 
-export type Facts = Record<Topic, Fact[]> & Operations;
+export type Facts = Record<Topic, Fact[]> & DeploymentFacts;
 
 /** Returns all projects, shallowest first. */
-function projectsOf(survey: Survey): Project[] {
+function projectsOf(survey: ProjectFiles): Project[] {
   const depth = ({ manifest }: Project): number => manifest.split('/').length;
   return READERS.flatMap((read) => read(survey)).sort((a, b) => depth(a) - depth(b));
 }
@@ -79,14 +88,14 @@ function commandFacts(projects: Project[], wanted: CommandKind): Fact[] {
 }
 
 export function manifestProblems(tree: Tree): Finding[] {
-  const survey = new Survey(tree);
-  readOperations(survey, projectsOf(survey));
+  const survey = new ProjectFiles(tree);
+  readDeploymentFacts(survey, projectsOf(survey));
   return survey.problems;
 }
 
 /** Collects facts from the repository's files, without running any of them. */
 export async function gatherFacts(tree: Tree): Promise<{ facts: Facts; problems: Finding[] }> {
-  const survey = new Survey(tree);
+  const survey = new ProjectFiles(tree);
   const projects = projectsOf(survey);
   const each = (describe: (project: Project) => string | string[] | undefined): Fact[] => {
     const facts = projects.flatMap((project) =>
@@ -94,11 +103,11 @@ export async function gatherFacts(tree: Tree): Promise<{ facts: Facts; problems:
     );
     return [...groupBy(facts, ({ text }) => text).values()].flatMap((same) => same.slice(0, 1));
   };
-  const operations = readOperations(survey, projects);
+  const operations = readDeploymentFacts(survey, projects);
   const commands = (kind: CommandKind): Fact[] => commandFacts(projects, kind);
   const facts: Facts = {
     ...operations,
-    ci: [...operations.ci, ...landmarks(survey, [[/^\.?ci\/run(\.sh)?$/, 'CI runs this script']])],
+    ci: [...operations.ci, ...wellKnownFileFacts(survey, [[/^\.?ci\/run(\.sh)?$/, 'CI runs this script']])],
     ...(await readComponents(survey, projects)),
     purpose: [
       ...purposeFacts(survey),
@@ -110,7 +119,7 @@ export async function gatherFacts(tree: Tree): Promise<{ facts: Facts; problems:
     languages: languageFacts(survey),
     folders: folderFacts(survey),
     workspaces: each(({ members = [], manifest, toolchain, name }) => {
-      if (members.length > 0) return `A workspace of ${some(members.map((member) => quote(member)))}`;
+      if (members.length > 0) return `A workspace of ${shortList(members.map((member) => quote(member)))}`;
       const isMember = projects.some((other) => other.members?.includes(folderOf(manifest)));
       return manifest.includes('/') && !isMember
         ? `A project of its own in ${code(`${folderOf(manifest)}/`)}: ${quote([name, toolchain].filter(Boolean).join(', '))}`
@@ -118,7 +127,7 @@ export async function gatherFacts(tree: Tree): Promise<{ facts: Facts; problems:
     }),
     entries: each(({ entries }) => entries),
     dependencies: each(({ dependencies = [] }) =>
-      some(
+      shortList(
         dependencies.map((name) => quote(name)),
         20,
       ),
@@ -131,12 +140,12 @@ export async function gatherFacts(tree: Tree): Promise<{ facts: Facts; problems:
     lint: commands('lint'),
     run: commands('run'),
     generated: generatedFacts(survey),
-    decisions: landmarks(survey, [
+    decisions: wellKnownFileFacts(survey, [
       [/(^|\/)(adrs?|decisions)\/[^/]+\.md$/i, 'Decisions are recorded beside this file'],
       [/(^|\/)(architecture|design)\.md$/i, 'The design is described here'],
     ]),
-    owners: landmarks(survey, [[/^(\.\w+\/|docs\/)?CODEOWNERS$/, 'Owners are listed here']]),
-    interfaces: landmarks(survey, [
+    owners: wellKnownFileFacts(survey, [[/^(\.\w+\/|docs\/)?CODEOWNERS$/, 'Owners are listed here']]),
+    interfaces: wellKnownFileFacts(survey, [
       [/(^|\/)(openapi|swagger)\.(ya?ml|json)$/, 'An HTTP API is described here'],
       [/\.proto$/, 'Protocol Buffers define an interface'],
       [/\.graphql$/, 'GraphQL defines an interface'],
@@ -145,7 +154,7 @@ export async function gatherFacts(tree: Tree): Promise<{ facts: Facts; problems:
     ]),
     style: styleFacts(survey),
     naming: namingFacts(survey),
-    tests: testPlaces(survey),
+    tests: testLocationFacts(survey),
     workflow: await workflowFacts(survey),
   };
   return { facts, problems: survey.problems };

@@ -4,7 +4,7 @@ import { groupBy } from '../../../base/groups.ts';
 import { parseMarkdown } from '../../../base/markdown.ts';
 import { plural } from '../../../base/text.ts';
 import { kindOf } from '../inputs.ts';
-import { type Fact, quote, type Survey, some } from './survey.ts';
+import { type Fact, type ProjectFiles, quote, shortList } from './project-files.ts';
 
 const LANGUAGES: Record<string, string> = {
   TypeScript: 'ts tsx mts cts',
@@ -46,7 +46,7 @@ const byLanguage = (files: string[]): [string | undefined, string[]][] =>
   [...groupBy(files.filter(isSource), languageOf)].sort(([, a], [, b]) => b.length - a.length);
 
 /** Returns the README's first paragraph of prose, skipping rows of badges. */
-export function purposeFacts(survey: Survey): Fact[] {
+export function purposeFacts(survey: ProjectFiles): Fact[] {
   return survey
     .matching(/^readme(\.(md|markdown|rst|txt))?$/i)
     .slice(0, 1)
@@ -67,7 +67,7 @@ export function purposeFacts(survey: Survey): Fact[] {
     });
 }
 
-export function languageFacts({ files }: Survey): Fact[] {
+export function languageFacts({ files }: ProjectFiles): Fact[] {
   return byLanguage(files)
     .slice(0, 5)
     .map(([name, own]) => ({
@@ -77,7 +77,7 @@ export function languageFacts({ files }: Survey): Fact[] {
 }
 
 /** Returns a fact for each top-level folder that says what is in it. */
-export function folderFacts({ tree }: Survey): Fact[] {
+export function folderFacts({ tree }: ProjectFiles): Fact[] {
   const folders = groupBy(
     tree.files.filter((file) => /^[^.][^/]*\//.test(file)),
     (file) => file.split('/', 1)[0],
@@ -87,17 +87,17 @@ export function folderFacts({ tree }: Survey): Fact[] {
     const inside = new Set(files.flatMap((file) => file.split('/').slice(1, -1).slice(0, 1)));
     const parts = [plural(files.length, 'file'), ...(own.length > files.length / 2 ? [`mostly ${language}`] : [])];
     const subfolders = [...inside].map((each) => quote(each));
-    const contents = subfolders.length > 0 ? `; in it ${some(subfolders, 10)}` : '';
+    const contents = subfolders.length > 0 ? `; in it ${shortList(subfolders, 10)}` : '';
     return { text: parts.join(', ') + contents, source: `${name}/` };
   });
 }
 
-export function generatedFacts(survey: Survey): Fact[] {
+export function generatedFacts(survey: ProjectFiles): Fact[] {
   const patternsIn = (source: string, pattern: RegExp, label: string): Fact[] => {
     const found = survey.has('.', source)
       ? [...survey.text(source).matchAll(pattern)].map(([, name = '']) => quote(name))
       : [];
-    return found.length > 0 ? [{ text: `${label}: ${some(found)}`, source }] : [];
+    return found.length > 0 ? [{ text: `${label}: ${shortList(found)}`, source }] : [];
   };
   return [
     ...survey
@@ -115,7 +115,7 @@ export function generatedFacts(survey: Survey): Fact[] {
 }
 
 /** Returns a fact for the first file that matches each pattern. */
-export function landmarks(survey: Survey, kinds: [RegExp, string][]): Fact[] {
+export function wellKnownFileFacts(survey: ProjectFiles, kinds: [RegExp, string][]): Fact[] {
   return kinds.flatMap(([pattern, text]) =>
     survey
       .matching(pattern)

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
 import { type MaybeJson, ownAt } from '../../../base/json.ts';
 import { shellQuote } from '../../../base/text.ts';
-import { folderOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+import { folderOf, type Project, type ProjectFiles, textOf, textsOf } from './project-files.ts';
 
 const xml = new XMLParser({
   ignoreAttributes: false,
@@ -15,7 +15,7 @@ const parseXml = (text: string): unknown => xml.parse(text, true);
 const all = (value: MaybeJson, ...path: string[]): MaybeJson[] =>
   path.reduce<MaybeJson[]>((found, key) => found.flatMap((each) => ownAt(each, key) ?? []), [value]);
 
-export function mavenProjects(survey: Survey): Project[] {
+export function mavenProjects(survey: ProjectFiles): Project[] {
   const poms = survey.matching(/(^|\/)pom\.xml$/).flatMap((manifest) => {
     const pom = ownAt(survey.parsed(manifest, parseXml), 'project');
     return pom ? { manifest, folder: folderOf(manifest), pom, name: textOf(ownAt(pom, 'artifactId')) } : [];
@@ -46,7 +46,7 @@ export function mavenProjects(survey: Survey): Project[] {
 }
 
 /** Reads the Gradle projects. A build script is a program, so only its simplest statements are understood. */
-export function gradleProjects(survey: Survey): Project[] {
+export function gradleProjects(survey: ProjectFiles): Project[] {
   const folders = new Set(survey.matching(/(^|\/)(build|settings)\.gradle(\.kts)?$/).map(folderOf));
   return [...folders].map((folder) => {
     const named = (kind: string): string[] => [`${kind}.gradle.kts`, `${kind}.gradle`];
@@ -82,7 +82,7 @@ export function gradleProjects(survey: Survey): Project[] {
   });
 }
 
-export function dotnetProjects(survey: Survey): Project[] {
+export function dotnetProjects(survey: ProjectFiles): Project[] {
   const folderNamed = (manifest: string, path: string): string =>
     folderOf(posix.join(folderOf(manifest), path.replaceAll('\\', '/')));
   const commandsFor = (manifest: string, hasTests: boolean): Project['commands'] => {

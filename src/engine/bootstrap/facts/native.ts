@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { parse as parseToml } from 'smol-toml';
 import { keysOfAll, ownAt } from '../../../base/json.ts';
-import { code, folderOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+import { code, folderOf, type Project, type ProjectFiles, textOf, textsOf } from './project-files.ts';
 
 const when = (condition: unknown, ...commands: Project['commands']): Project['commands'] => (condition ? commands : []);
 
-export function goWorkspaces(survey: Survey): Project[] {
+export function goWorkspaces(survey: ProjectFiles): Project[] {
   return survey.matching(/(^|\/)go\.work$/).map((manifest) => ({
     manifest,
     toolchain: 'Go',
@@ -17,7 +17,7 @@ export function goWorkspaces(survey: Survey): Project[] {
   }));
 }
 
-export function goProjects(survey: Survey): Project[] {
+export function goProjects(survey: ProjectFiles): Project[] {
   return survey.matching(/(^|\/)go\.mod$/).flatMap((manifest): Project[] => {
     const folder = folderOf(manifest);
     const text = survey.text(manifest);
@@ -50,7 +50,7 @@ export function goProjects(survey: Survey): Project[] {
   });
 }
 
-export function rustProjects(survey: Survey): Project[] {
+export function rustProjects(survey: ProjectFiles): Project[] {
   const manifests = survey.matching(/(^|\/)Cargo\.toml$/);
   return manifests.flatMap((manifest): Project[] => {
     const folder = folderOf(manifest);
@@ -92,7 +92,7 @@ export function rustProjects(survey: Survey): Project[] {
   });
 }
 
-export function cmakeProjects(survey: Survey): Project[] {
+export function cmakeProjects(survey: ProjectFiles): Project[] {
   return survey.matching(/(^|\/)CMakeLists\.txt$/).flatMap((manifest): Project[] => {
     const text = survey.text(manifest);
     const name = /^\s*project\s*\(\s*([\w.-]+)/im.exec(text)?.[1];

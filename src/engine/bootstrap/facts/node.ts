@@ -5,7 +5,7 @@ import { parse as parseYaml } from 'yaml';
 import { isObject, keysOfAll, type MaybeJson, ownAt } from '../../../base/json.ts';
 import { parseStrictJson } from '../../../base/strict-json.ts';
 import { shellQuote } from '../../../base/text.ts';
-import { type CommandKind, code, folderOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+import { type CommandKind, code, folderOf, type Project, type ProjectFiles, textOf, textsOf } from './project-files.ts';
 
 const LOCKS: Record<string, string> = {
   'pnpm-lock.yaml': 'pnpm',
@@ -36,7 +36,7 @@ function tasksOf(scripts: MaybeJson, runner: (name: string) => string): Project[
   });
 }
 
-function membersOf(survey: Survey, folder: string, data: MaybeJson, folders: string[]): string[] {
+function membersOf(survey: ProjectFiles, folder: string, data: MaybeJson, folders: string[]): string[] {
   const file = posix.join(folder, 'pnpm-workspace.yaml');
   const declared = survey.has('.', file)
     ? ownAt(survey.parsed(file, parseYaml), 'packages')
@@ -54,7 +54,7 @@ function membersOf(survey: Survey, folder: string, data: MaybeJson, folders: str
     : folders.filter((other) => other !== folder && isMember(posix.relative(folder, other)));
 }
 
-export function nodeProjects(survey: Survey): Project[] {
+export function nodeProjects(survey: ProjectFiles): Project[] {
   const packages = survey.matching(/(^|\/)package\.json$/).flatMap((manifest) => {
     const data = survey.parsed(manifest, (text) => parseStrictJson(text, manifest));
     return isObject(data) ? { manifest, folder: folderOf(manifest), data } : [];

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { isObject, keysOfAll, type MaybeJson, ownAt } from '../../../base/json.ts';
 import { shellQuote } from '../../../base/text.ts';
-import { code, folderOf, type Project, type Survey, textOf, textsOf } from './survey.ts';
+import { code, folderOf, type Project, type ProjectFiles, textOf, textsOf } from './project-files.ts';
 
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'Pipfile', 'requirements.txt'];
 const MANAGERS: Record<string, [manager: string, install: string]> = {
@@ -22,7 +22,7 @@ const namesIn = (requirements: string[]): string[] =>
   requirements.flatMap((line) => /^\s*([A-Za-z][\w.-]*)(?![\w.-]*[+:])/.exec(line)?.[1]?.toLowerCase() ?? []);
 const valuesOf = (value: MaybeJson): MaybeJson[] => (isObject(value) ? Object.values(value) : []);
 
-function testCommand(survey: Survey, folder: string, usesPytest: boolean): string | undefined {
+function testCommand(survey: ProjectFiles, folder: string, usesPytest: boolean): string | undefined {
   const tests = survey.below(folder).filter((file) => /(^|\/)(test_[^/]*|[^/]*_test|conftest)\.py$/.test(file));
   const texts = tests.slice(0, 20).map((file) => survey.text(posix.join(folder, file)));
   if (usesPytest || texts.some((text) => /^(import|from) pytest\b/m.test(text))) return 'python -m pytest';
@@ -30,7 +30,7 @@ function testCommand(survey: Survey, folder: string, usesPytest: boolean): strin
   return suite && `python -m unittest discover${suite.includes('/') ? ` -s ${shellQuote(folderOf(suite))}` : ''}`;
 }
 
-function projectIn(survey: Survey, folder: string, manifest: string): Project {
+function projectIn(survey: ProjectFiles, folder: string, manifest: string): Project {
   const data = manifest.endsWith('.toml') ? survey.parsed(manifest, parseToml) : undefined;
   const project = ownAt(data, 'project');
   const poetry = ownAt(data, 'tool', 'poetry');
@@ -94,7 +94,7 @@ function projectIn(survey: Survey, folder: string, manifest: string): Project {
   };
 }
 
-export function pythonProjects(survey: Survey): Project[] {
+export function pythonProjects(survey: ProjectFiles): Project[] {
   const manifests = survey
     .matching(/(^|\/)(pyproject\.toml|setup\.py|Pipfile|requirements\.txt)$/)
     .filter((file) => !/(^|\/)docs?\//.test(file));

@@ -1,6 +1,6 @@
 import { shellQuote } from '../../../base/text.ts';
 import { kindOfTask } from './node.ts';
-import type { CommandKind, Project, Survey } from './survey.ts';
+import type { CommandKind, Project, ProjectFiles } from './project-files.ts';
 
 export const MAKEFILE = /(^|\/)(GNUm|[Mm])akefile$/;
 export const JUSTFILE = /(^|\/)[Jj]ustfile$/;
@@ -27,7 +27,7 @@ function kindOfTarget(name: string): CommandKind | undefined {
   return name === 'check' ? 'test' : kindOfTask(name);
 }
 
-export function taskProjects(survey: Survey): Project[] {
+export function taskProjects(survey: ProjectFiles): Project[] {
   const read = (pattern: RegExp, program: string, targetsOf: typeof makeTargets): Project[] =>
     survey.matching(pattern).map((manifest) => ({
       manifest,
@@ -52,7 +52,7 @@ const OTHERS: Record<string, string> = {
 };
 
 /** Returns the projects whose toolchain is recognised, but whose manifest is not parsed. */
-export function otherProjects(survey: Survey): Project[] {
+export function otherProjects(survey: ProjectFiles): Project[] {
   return Object.entries(OTHERS).flatMap(([manifest, toolchain]) =>
     survey.has('.', manifest) ? { manifest, toolchain, commands: [] } : [],
   );

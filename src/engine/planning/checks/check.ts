@@ -1,4 +1,4 @@
-import { type Finding, inOrder } from '../../../base/findings.ts';
+import { type Finding, sortFindings } from '../../../base/findings.ts';
 import type { History } from '../history.ts';
 import type { Planning } from '../reading.ts';
 import type { Registry } from '../registry.ts';
@@ -17,5 +17,5 @@ export async function checkPlanning(registry: Registry, history: History, planni
         ...ours.flatMap(checkStateInFiles),
         ...(await checkCommits(registry.root, history, ours)),
       ];
-  return inOrder([...plannings.flatMap(checkConsistency), ...disciplineFindings]);
+  return sortFindings([...plannings.flatMap(checkConsistency), ...disciplineFindings]);
 }

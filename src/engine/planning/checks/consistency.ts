@@ -1,12 +1,12 @@
 import { type Finding, findingFrom } from '../../../base/findings.ts';
-import { linesWithoutId, readRequirementsInFull } from '../documents/requirements.ts';
-import { type PhaseReading, readPhases } from '../documents/roadmap.ts';
-import type { Standing } from '../documents/statuses.ts';
+import { linesWithoutId, parseRequirements } from '../documents/requirements.ts';
+import { type ParsedPhase, readPhases } from '../documents/roadmap.ts';
+import type { ResolvedStatus } from '../documents/statuses.ts';
 import { docOf, type Planning } from '../reading.ts';
 
 type Report = (severity: Finding['severity'], rule: string, line: number | undefined, message: string) => void;
 
-function checkStatus(name: string, { status, unknown, dissenting }: Standing<string>, report: Report): void {
+function checkStatus(name: string, { status, unknown, conflicting }: ResolvedStatus<string>, report: Report): void {
   for (const { line, text } of unknown)
     report(
       'warning',
@@ -14,7 +14,7 @@ function checkStatus(name: string, { status, unknown, dissenting }: Standing<str
       line,
       `"${text}" is not a status that tend knows, so ${name} counts as ${status}.`,
     );
-  for (const { line, text, kind } of dissenting) {
+  for (const { line, text, kind } of conflicting) {
     const boxState = text === ' ' ? 'not ticked' : 'ticked';
     const conflict = kind === 'box' ? `its box is ${boxState}` : `this says "${text}"`;
     report('warning', 'status-conflict', line, `${name} is ${status}, but ${conflict}. Set its status to fix that.`);
@@ -22,7 +22,7 @@ function checkStatus(name: string, { status, unknown, dissenting }: Standing<str
 }
 
 /** Returns the phases in dependency cycles, by repeatedly removing those that have no dependency or no dependent. */
-function inCycles(phases: PhaseReading[]): PhaseReading[] {
+function inCycles(phases: ParsedPhase[]): ParsedPhase[] {
   const keys = new Set(phases.map(({ key }) => key));
   const needed = new Set(phases.flatMap(({ dependsOn }) => dependsOn));
   const left = phases.filter(({ key, dependsOn }) => needed.has(key) && dependsOn.some((other) => keys.has(other)));
@@ -39,7 +39,7 @@ export function checkConsistency({ sources, state }: Planning): Finding[] {
   const inRoadmap = reporterFor(sources.roadmap.file);
   const inRequirements = reporterFor(sources.requirements.file);
   const phases = readPhases(docOf(sources.roadmap));
-  const requirements = readRequirementsInFull(docOf(sources.requirements));
+  const requirements = parseRequirements(docOf(sources.requirements));
   const byKey = new Map(phases.map((phase) => [phase.key, phase]));
   const byId = new Map(requirements.map((each) => [each.id, each]));
   const hasDefinitions = requirements.some(({ definitions }) => definitions.length > 0);

@@ -7,7 +7,7 @@ import { groupBy } from '../../../base/groups.ts';
 import { STATUS_WORD } from '../documents/statuses.ts';
 import { entriesOf, type History } from '../history.ts';
 import { DOCUMENTS } from '../models.ts';
-import { CONFIG, HOME } from '../places.ts';
+import { CONFIG, PLANNING_FOLDER } from '../places.ts';
 import { docOf, type Planning } from '../reading.ts';
 import type { Registry } from '../registry.ts';
 
@@ -21,7 +21,7 @@ const LOGGED_IN_FILE = /^(decision log|decisions log|escalations|lessons( learne
 export function checkFiles({ root, projects }: Registry): Finding[] {
   const documents: string[] = Object.values(DOCUMENTS);
   const folders = projects.filter(({ slug }) => slug).map(({ folder }) => folder);
-  const entries = [HOME, ...folders].flatMap((folder) =>
+  const entries = [PLANNING_FOLDER, ...folders].flatMap((folder) =>
     namesIn(join(root, folder))
       .sort()
       .map((name) => ({ name, path: `${folder}/${name}` })),
@@ -108,7 +108,7 @@ export async function checkCommits(root: string, history: History, plannings: Pl
     '--src-prefix=a/',
     '--dst-prefix=b/',
     '--',
-    HOME,
+    PLANNING_FOLDER,
   ];
   const patches = new Map(
     ((await gitAnswer(root, args)) ?? '')
@@ -125,15 +125,15 @@ export async function checkCommits(root: string, history: History, plannings: Pl
         : fileFinding(
             'warning',
             'missing-block',
-            HOME,
-            `commit ${shortId(hash)} changes ${HOME}/ and has no ---ci--- block.`,
+            PLANNING_FOLDER,
+            `commit ${shortId(hash)} changes ${PLANNING_FOLDER}/ and has no ---ci--- block.`,
           );
     const documents = patch.split(/^diff --git /m).filter((part) => /^.*\.md"?\n/.test(part));
     return block.status === 'execute' && documents.some(changesContent)
       ? fileFinding(
           'warning',
           'changed-mid-task',
-          HOME,
+          PLANNING_FOLDER,
           `commit ${shortId(hash)} changes more than statuses while a phase is being executed.`,
         )
       : [];
@@ -141,14 +141,19 @@ export async function checkCommits(root: string, history: History, plannings: Pl
   const broken = history.commits.filter(({ problems }) => problems.length > 0);
   for (const { hash, problems } of broken.slice(0, SHOWN_PROBLEMS))
     findings.push(
-      fileFinding('warning', 'broken-block', HOME, `commit ${shortId(hash)}: ${[...new Set(problems)].join('; ')}.`),
+      fileFinding(
+        'warning',
+        'broken-block',
+        PLANNING_FOLDER,
+        `commit ${shortId(hash)}: ${[...new Set(problems)].join('; ')}.`,
+      ),
     );
   if (broken.length > SHOWN_PROBLEMS)
     findings.push(
       fileFinding(
         'note',
         'broken-block',
-        HOME,
+        PLANNING_FOLDER,
         `${broken.length - SHOWN_PROBLEMS} older commits have such blocks too.`,
       ),
     );
@@ -170,7 +175,7 @@ export async function checkCommits(root: string, history: History, plannings: Pl
       fileFinding(
         'note',
         'shallow-clone',
-        HOME,
+        PLANNING_FOLDER,
         'this clone is shallow, so older decisions are missing. `git fetch --unshallow` gets them.',
       ),
     );

@@ -1,12 +1,21 @@
 import { collapseSpace } from '../../../base/text.ts';
 import type { ArchitectureMd } from '../models.ts';
 import type { Doc, Section } from './doc.ts';
-import { appended, type Step, sectionAt, withLabel, withList, without, withProse, withSection } from './edits.ts';
+import {
+  appendParagraph,
+  type PathStep,
+  sectionAt,
+  withLabel,
+  withList,
+  withoutSection,
+  withProse,
+  withSection,
+} from './edits.ts';
 
-const OVERVIEW: Step[] = [[/overview/, 'Overview']];
-const COMPONENTS: Step[] = [[/components/, 'Components']];
-const DATA_FLOW: Step[] = [[/data flow/, 'Data Flow']];
-const BUILD_ORDER: Step[] = [[/build order/, 'Build Order']];
+const OVERVIEW: PathStep[] = [[/overview/, 'Overview']];
+const COMPONENTS: PathStep[] = [[/components/, 'Components']];
+const DATA_FLOW: PathStep[] = [[/data flow/, 'Data Flow']];
+const BUILD_ORDER: PathStep[] = [[/build order/, 'Build Order']];
 const LABELS = {
   description: ['description', 'Description'],
   boundaries: ['boundaries', 'Boundaries'],
@@ -25,8 +34,8 @@ function componentSections(doc: Doc): Section[] {
 }
 
 function componentAt(doc: Doc, section: Section): ArchitectureMd['components'][number] {
-  const own = doc.own(section);
-  const [description, boundaries, dependsOn] = Object.values(LABELS).map(([names]) => doc.labelled(own, names));
+  const own = doc.ownRange(section);
+  const [description, boundaries, dependsOn] = Object.values(LABELS).map(([names]) => doc.findLabel(own, names));
   const names = doc.valueOf(dependsOn);
   return {
     name: section.title,
@@ -56,12 +65,12 @@ export function writeArchitecture(before: Doc, { overview, components, dataFlow,
   let doc = withProse(before, OVERVIEW, overview);
   const names = components.map(({ name }) => collapseSpace(name));
   for (const section of componentSections(doc).reverse())
-    if (!names.includes(section.title)) doc = without(doc, section);
+    if (!names.includes(section.title)) doc = withoutSection(doc, section);
   for (const [at, component] of components.entries()) {
     const find = (): Section | undefined => componentSections(doc).find(({ title }) => title === names[at]);
     if (!find()) {
       const [grown, parent] = withSection(doc, COMPONENTS);
-      doc = appended(grown, parent, [`${'#'.repeat(parent.level + 1)} ${names[at]}`]);
+      doc = appendParagraph(grown, parent, [`${'#'.repeat(parent.level + 1)} ${names[at]}`]);
     }
     for (const [key, [labels, label]] of Object.entries(LABELS)) {
       const section = find();

@@ -20,7 +20,7 @@ export interface Section extends Range {
 }
 
 /** A span is a part of one line. */
-export interface Spot {
+export interface LineSpan {
   line: number;
   from: number;
   to: number;
@@ -31,24 +31,24 @@ export interface Item extends Range {
   text: string;
   indent: number;
   /** This is the character between the brackets of the item's checkbox. */
-  box: Spot | undefined;
+  box: LineSpan | undefined;
 }
 
-export interface Listed extends Item {
+export interface OuterItem extends Item {
   notes: string[];
 }
 
 export interface Table extends Range {
   head: string[];
-  rows: { line: number; cells: Spot[] }[];
+  rows: { line: number; cells: LineSpan[] }[];
 }
 
-export const unstyled = (text: string): string => text.replace(/\*\*|__|`/g, '').trim();
+export const withoutEmphasis = (text: string): string => text.replace(/\*\*|__|`/g, '').trim();
 
 /** Removes text in parentheses, which may name other phases and ids. */
-export const withoutAsides = (text: string): string => text.replace(/\([^)]*\)/g, '');
+export const withoutParentheses = (text: string): string => text.replace(/\([^)]*\)/g, '');
 
-const cellSpans = (text: string, line: number): Spot[] => cellsOf(text).map((cell) => ({ line, ...cell }));
+const cellSpans = (text: string, line: number): LineSpan[] => cellsOf(text).map((cell) => ({ line, ...cell }));
 
 /** Counts the lines of the front matter. Dashes with no key under them are a rule, which these documents often start with. */
 function frontMatterLines(text: string): number {
@@ -64,16 +64,16 @@ function frontMatterLines(text: string): number {
 export class Doc {
   readonly lines: string[];
   /** These are the lines with comments blanked out. */
-  readonly shown: string[] = [];
+  readonly visibleLines: string[] = [];
   /** These are the lines with comments and fenced code blanked out. Only they count as structure. */
-  readonly bare: string[] = [];
+  readonly structureLines: string[] = [];
   readonly sections: Section[] = [];
 
   constructor(text: string) {
     this.lines = text.split('\n');
     this.maskLines(frontMatterLines(text));
     const open: Section[] = [];
-    for (const [at, line] of this.bare.entries()) {
+    for (const [at, line] of this.structureLines.entries()) {
       const [, marks, title = ''] = HEADING.exec(line) ?? [];
       if (!marks) continue;
       while ((open.at(-1)?.level ?? 0) >= marks.length) Object.assign(open.pop() ?? {}, { end: at });
@@ -110,29 +110,31 @@ export class Doc {
    */
   section(pattern: RegExp, range = this.whole): Section | undefined {
     const { title } = this;
-    const matching = this.within(range).filter((section) => section !== title && pattern.test(wordsOf(section.title)));
+    const matching = this.within(range).filter(
+      (section) => section !== title && pattern.test(headingWords(section.title)),
+    );
     return matching.toSorted((a, b) => a.level - b.level)[0];
   }
 
   /** Returns the part of a section before its first subsection. */
-  own(section: Section): Range {
+  ownRange(section: Section): Range {
     let end = section.start;
-    while (end < section.end && !HEADING.test(this.bare[end] ?? '')) end++;
+    while (end < section.end && !HEADING.test(this.structureLines[end] ?? '')) end++;
     return { start: section.start, end };
   }
 
   /** Returns the range without the blank lines, closing tags and footer at its end. */
   content({ start, end }: Range): Range {
     const isFooter = (line: string): boolean => /^\s*([*_][^*_].*[*_])?\s*$/.test(line);
-    const rule = this.bare.slice(start, end).findLastIndex((line) => RULE.test(line));
-    let last = rule >= 0 && this.shown.slice(start + rule + 1, end).every(isFooter) ? start + rule : end;
+    const rule = this.structureLines.slice(start, end).findLastIndex((line) => RULE.test(line));
+    let last = rule >= 0 && this.visibleLines.slice(start + rule + 1, end).every(isFooter) ? start + rule : end;
     while (last > start && /^\s*(<\/details>)?\s*$/.test(this.lines[last - 1] ?? '')) last--;
     return { start, end: last };
   }
 
   prose(range: Range | undefined): string {
     const { start, end } = this.content(range ?? { start: 0, end: 0 });
-    const lines = this.shown
+    const lines = this.visibleLines
       .slice(start, end)
       .filter((line, at) => line.trim() !== '' || this.lines[start + at]?.trim() === '');
     return lines
@@ -147,7 +149,7 @@ export class Doc {
   items(range: Range | undefined): Item[] {
     const items: Item[] = [];
     for (let at = range?.start ?? 0; at < (range?.end ?? 0); at++) {
-      const line = this.bare[at] ?? '';
+      const line = this.structureLines[at] ?? '';
       const [lead, indent = '', mark] = (!RULE.test(line) && ITEM.exec(line)) || [];
       const last = items.at(-1);
       const from = line.indexOf('[') + 1;
@@ -166,8 +168,8 @@ export class Doc {
   }
 
   /** Returns the outermost list items. Each one's range includes its nested items, which become its `notes`. */
-  list(range: Range | undefined): Listed[] {
-    const outer: Listed[] = [];
+  list(range: Range | undefined): OuterItem[] {
+    const outer: OuterItem[] = [];
     for (const item of this.items(range)) {
       const last = outer.at(-1);
       if (last && item.indent > last.indent + 1)
@@ -188,23 +190,23 @@ export class Doc {
 
   tables(range: Range | undefined): Table[] {
     const tables: Table[] = [];
-    const isRow = (at: number): boolean => at < (range?.end ?? 0) && Boolean(this.bare[at]?.includes('|'));
+    const isRow = (at: number): boolean => at < (range?.end ?? 0) && Boolean(this.structureLines[at]?.includes('|'));
     // A file that was saved double-spaced has a blank line after each row.
     const next = (at: number): number | undefined => {
-      const isSpaced = !this.lines[at + 1]?.trim() && this.bare[at + 2]?.trimStart().startsWith('|');
+      const isSpaced = !this.lines[at + 1]?.trim() && this.structureLines[at + 2]?.trimStart().startsWith('|');
       if (isRow(at + 1)) return at + 1;
       return isSpaced && isRow(at + 2) ? at + 2 : undefined;
     };
     const isDivider = (at: number | undefined): at is number =>
-      at !== undefined && DIVIDER.test((this.bare[at] ?? '').replace(/\s+/g, ' '));
+      at !== undefined && DIVIDER.test((this.structureLines[at] ?? '').replace(/\s+/g, ' '));
     for (let at = range?.start ?? 0; at < (range?.end ?? 0); at++) {
       const divider = isRow(at) ? next(at) : undefined;
       if (!isDivider(divider)) continue;
-      const head = cellsOf(this.bare[at] ?? '').map(({ text }) => unstyled(text).toLowerCase());
+      const head = cellsOf(this.structureLines[at] ?? '').map(({ text }) => withoutEmphasis(text).toLowerCase());
       const table: Table = { start: at, end: divider + 1, head, rows: [] };
       // A row above a divider is the head of the next table.
       for (let line = next(divider); line !== undefined && !isDivider(next(line)); line = next(line)) {
-        table.rows.push({ line, cells: cellSpans(this.bare[line] ?? '', line) });
+        table.rows.push({ line, cells: cellSpans(this.structureLines[line] ?? '', line) });
         table.end = line + 1;
       }
       at = table.end - 1;
@@ -214,13 +216,13 @@ export class Doc {
   }
 
   /** Finds the value of `**Label**: value`. The colon may be inside or outside the emphasis. */
-  labelled(range: Range, names: string): Spot | undefined {
+  findLabel(range: Range, names: string): LineSpan | undefined {
     const pattern = new RegExp(
       String.raw`^\s{0,3}(?:[-*] )?(?:\*\*(?:${names})(?::\*\*|\*\*(?: \([^)]*\))?:| \([^)]*\)(?::\*\*|\*\*:))|(?:${names}):) ?`,
       'i',
     );
     for (let line = range.start; line < range.end; line++) {
-      const text = this.bare[line] ?? '';
+      const text = this.structureLines[line] ?? '';
       const lead = pattern.exec(text)?.[0].length;
       const value = text.slice(lead).trim();
       const from = value ? text.indexOf(value, lead) : lead;
@@ -230,20 +232,20 @@ export class Doc {
   }
 
   /** Returns the lines that continue the value of a label. */
-  continuation({ line }: Spot): Range {
+  continuation({ line }: LineSpan): Range {
     let end = line + 1;
     while (
-      /^\s*[\p{L}\p{N}`(]/u.test(this.bare[end] ?? '') &&
-      !ITEM.test(this.bare[end] ?? '') &&
-      !/^[\w ]{1,30}:(\s|$)/.test(this.bare[end] ?? '')
+      /^\s*[\p{L}\p{N}`(]/u.test(this.structureLines[end] ?? '') &&
+      !ITEM.test(this.structureLines[end] ?? '') &&
+      !/^[\w ]{1,30}:(\s|$)/.test(this.structureLines[end] ?? '')
     )
       end++;
     return { start: line + 1, end };
   }
 
-  valueOf(span: Spot | undefined): string {
+  valueOf(span: LineSpan | undefined): string {
     const { start, end } = span ? this.continuation(span) : { start: 0, end: 0 };
-    return [span?.text ?? '', ...this.bare.slice(start, end).map((line) => line.trim())].join(' ').trim();
+    return [span?.text ?? '', ...this.structureLines.slice(start, end).map((line) => line.trim())].join(' ').trim();
   }
 
   private maskLines(frontMatterLines: number): void {
@@ -267,14 +269,14 @@ export class Doc {
           })
           .slice(opened.length);
       }
-      this.shown.push(shown);
-      this.bare.push(isCode ? '' : shown);
+      this.visibleLines.push(shown);
+      this.structureLines.push(isCode ? '' : shown);
     }
   }
 }
 
-export const wordsOf = (title: string): string =>
-  unstyled(title)
+export const headingWords = (title: string): string =>
+  withoutEmphasis(title)
     .replace(/^[^\p{L}]+/u, '')
     .replace(/:$/, '')
     .toLowerCase();

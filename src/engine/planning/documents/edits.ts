@@ -2,16 +2,16 @@ import { diffArrays } from 'diff';
 import { refusal } from '../../../base/errors.ts';
 import { tableRow } from '../../../base/markdown-tables.ts';
 import { collapseSpace } from '../../../base/text.ts';
-import { columnOf, Doc, type Listed, type Range, type Section, type Spot, type Table } from './doc.ts';
+import { columnOf, Doc, type LineSpan, type OuterItem, type Range, type Section, type Table } from './doc.ts';
 
 // Each edit returns a new Doc, and touches only the lines whose meaning changes.
 
-export function replaced(doc: Doc, { start, end }: Range, lines: string[]): Doc {
+export function replaceLines(doc: Doc, { start, end }: Range, lines: string[]): Doc {
   return new Doc([...doc.lines.slice(0, start), ...lines, ...doc.lines.slice(end)].join('\n'));
 }
 
 /** Replaces the text of each span. Spans on the same line must be given from right to left. */
-export function withSpots(doc: Doc, spans: [Spot, string][]): Doc {
+export function replaceSpans(doc: Doc, spans: [LineSpan, string][]): Doc {
   const lines = [...doc.lines];
   for (const [{ line, from, to }, text] of spans)
     lines[line] = (lines[line] ?? '').slice(0, from) + text + (lines[line] ?? '').slice(to);
@@ -19,27 +19,27 @@ export function withSpots(doc: Doc, spans: [Spot, string][]): Doc {
 }
 
 /** Appends the lines to the range as a new paragraph. */
-export function appended(doc: Doc, range: Range, lines: string[]): Doc {
+export function appendParagraph(doc: Doc, range: Range, lines: string[]): Doc {
   const { end } = doc.content(range);
   const needsGap = end < doc.lines.length && doc.lines[end]?.trim() !== '';
-  return replaced(doc, { start: end, end }, [
+  return replaceLines(doc, { start: end, end }, [
     ...(end > 0 ? [''] : []),
     ...lines,
     ...(needsGap || end === doc.lines.length ? [''] : []),
   ]);
 }
 
-export const without = (doc: Doc, section: Section): Doc => {
+export const withoutSection = (doc: Doc, section: Section): Doc => {
   const { end } = doc.content(section);
-  return replaced(doc, { start: section.start - (doc.lines[section.start - 2] === '' ? 2 : 1), end }, []);
+  return replaceLines(doc, { start: section.start - (doc.lines[section.start - 2] === '' ? 2 : 1), end }, []);
 };
 
 /**
  * One level of a path of sections has the pattern that finds its heading, and the heading to write if there is none.
  */
-export type Step = [pattern: RegExp, heading: string];
+export type PathStep = [pattern: RegExp, heading: string];
 
-export function sectionAt(doc: Doc, path: Step[]): Section | undefined {
+export function sectionAt(doc: Doc, path: PathStep[]): Section | undefined {
   let section: Section | undefined;
   for (const [pattern] of path) {
     section = doc.section(pattern, section);
@@ -49,11 +49,11 @@ export function sectionAt(doc: Doc, path: Step[]): Section | undefined {
 }
 
 /** Returns the section at this path, adding any headings that are missing. */
-export function withSection(doc: Doc, path: Step[]): [Doc, Section] {
+export function withSection(doc: Doc, path: PathStep[]): [Doc, Section] {
   const found = sectionAt(doc, path);
   if (found) return [doc, found];
   const [inner, parent] = path.length > 1 ? withSection(doc, path.slice(0, -1)) : [doc, undefined];
-  const extended = appended(inner, parent ?? inner.whole, [
+  const extended = appendParagraph(inner, parent ?? inner.whole, [
     `${'#'.repeat((parent?.level ?? 1) + 1)} ${path.at(-1)?.[1]}`,
   ]);
   return [extended, sectionAt(extended, path) ?? { ...extended.whole, level: 1, title: '' }];
@@ -67,12 +67,12 @@ function syncItems(
   wanted: { key: string; lines: string[] }[],
 ): Doc {
   if (old.length === 0) {
-    const none = doc.bare.slice(range.start, range.end).findIndex((line) => /^\W*\(none yet/i.test(line));
+    const none = doc.structureLines.slice(range.start, range.end).findIndex((line) => /^\W*\(none yet/i.test(line));
     const lines = wanted.flatMap((item) => item.lines);
     if (lines.length === 0) return doc;
     return none < 0
-      ? appended(doc, range, lines)
-      : replaced(doc, { start: range.start + none, end: range.start + none + 1 }, lines);
+      ? appendParagraph(doc, range, lines)
+      : replaceLines(doc, { start: range.start + none, end: range.start + none + 1 }, lines);
   }
   const lines: string[] = [];
   let copied = 0;
@@ -99,13 +99,13 @@ function syncItems(
 }
 
 /** Sets the text of a section. With `isOwn`, only the part before the first subsection is replaced. */
-export function withProse(doc: Doc, path: Step[], text: string, isOwn = false): Doc {
+export function withProse(doc: Doc, path: PathStep[], text: string, isOwn = false): Doc {
   const found = sectionAt(doc, path);
-  if (doc.prose(found && isOwn ? doc.own(found) : found) === text.trim()) return doc;
+  if (doc.prose(found && isOwn ? doc.ownRange(found) : found) === text.trim()) return doc;
   const [extended, whole] = withSection(doc, path);
-  const section = isOwn ? extended.own(whole) : whole;
+  const section = isOwn ? extended.ownRange(whole) : whole;
   const { start, end } = extended.content(section);
-  const all = extended.shown
+  const all = extended.visibleLines
     .slice(start, end)
     .map((line, at) => ({ start: start + at, end: start + at + 1, key: line.trimEnd() }));
   const visible = all.filter(({ key, start: at }) => key !== '' || extended.lines[at]?.trim() === '');
@@ -162,7 +162,7 @@ function originsOf(old: string[], wanted: string[]): (number | undefined)[] {
 export function withItems(
   doc: Doc,
   range: Range,
-  items: Listed[],
+  items: OuterItem[],
   texts: string[],
   lead: (at: number) => string,
   { arriving = [], staying = [] }: Moves = {},
@@ -191,12 +191,18 @@ export function withItems(
 /** Moves describe the items that go from one list of a document to another. */
 export interface Moves {
   /** These items leave other lists. */
-  arriving?: Listed[];
+  arriving?: OuterItem[];
   /** These texts will be in some list afterwards. */
   staying?: string[];
 }
 
-export function withList(doc: Doc, path: Step[], texts: string[], lead: (at: number) => string, moves?: Moves): Doc {
+export function withList(
+  doc: Doc,
+  path: PathStep[],
+  texts: string[],
+  lead: (at: number) => string,
+  moves?: Moves,
+): Doc {
   const [extended, section] = texts.length > 0 ? withSection(doc, path) : [doc, sectionAt(doc, path)];
   return section ? withItems(extended, section, extended.list(section), texts, lead, moves) : doc;
 }
@@ -222,14 +228,14 @@ export function rowsOf(doc: Doc, range: Range | undefined, columns: Columns): st
 }
 
 /** Sets the rows of a table. A changed row keeps its other cells, including columns that the model does not have. */
-export function withRows(doc: Doc, path: Step[], columns: Columns, rows: string[][]): Doc {
+export function withRows(doc: Doc, path: PathStep[], columns: Columns, rows: string[][]): Doc {
   const keyOf = (row: string[]): string => row.map(collapseSpace).join('\n');
   const found = tableWith(doc, sectionAt(doc, path), columns);
   if (!found) {
     if (rows.length === 0) return doc;
     const headings = columns.map(([, heading]) => heading);
     const divider = `|${headings.map(({ length }) => '-'.repeat(length + 2)).join('|')}|`;
-    return appended(...withSection(doc, path), [tableRow(headings), divider, ...rows.map(tableRow)]);
+    return appendParagraph(...withSection(doc, path), [tableRow(headings), divider, ...rows.map(tableRow)]);
   }
   const { table, indexes } = found;
   const old = table.rows.map(({ line, cells }) => ({
@@ -255,7 +261,7 @@ export function withRows(doc: Doc, path: Step[], columns: Columns, rows: string[
   });
   return old.length > 0
     ? syncItems(doc, table, old, wanted)
-    : replaced(
+    : replaceLines(
         doc,
         { start: table.end, end: table.end },
         wanted.flatMap(({ lines }) => lines),
@@ -264,15 +270,15 @@ export function withRows(doc: Doc, path: Step[], columns: Columns, rows: string[
 
 /** Sets the value of a label. A missing label is added after the others, as `line` followed by the value. */
 export function withLabel(doc: Doc, section: Section, names: string, line: string, value: string): Doc {
-  const own = doc.own(section);
-  const span = doc.labelled(own, names);
+  const own = doc.ownRange(section);
+  const span = doc.findLabel(own, names);
   if (span) {
     const gap = doc.lines[span.line]?.[span.from - 1] === ' ' ? '' : ' ';
-    return replaced(withSpots(doc, [[span, gap + collapseSpace(value)]]), doc.continuation(span), []);
+    return replaceLines(replaceSpans(doc, [[span, gap + collapseSpace(value)]]), doc.continuation(span), []);
   }
-  const last = doc.bare
+  const last = doc.structureLines
     .slice(own.start, own.end)
     .findLastIndex((text) => /^(- )?\*\*(goal|depend|requirements|description|boundaries)/i.test(text));
   const at = last < 0 ? own.start : doc.continuation({ line: own.start + last, from: 0, to: 0, text: '' }).end;
-  return replaced(doc, { start: at, end: at }, [`${line} ${collapseSpace(value)}`]);
+  return replaceLines(doc, { start: at, end: at }, [`${line} ${collapseSpace(value)}`]);
 }

@@ -1,18 +1,27 @@
 import { collapseSpace } from '../../../base/text.ts';
 import type { ProjectMd } from '../models.ts';
 import type { Doc, Section } from './doc.ts';
-import { type Columns, replaced, rowsOf, type Step, sectionAt, withList, withProse, withRows } from './edits.ts';
+import {
+  type Columns,
+  type PathStep,
+  replaceLines,
+  rowsOf,
+  sectionAt,
+  withList,
+  withProse,
+  withRows,
+} from './edits.ts';
 
-const CORE_VALUE: Step[] = [[/^core value/, 'Core Value']];
-const CONTEXT: Step[] = [[/^context/, 'Context']];
-const CONSTRAINTS: Step[] = [[/^constraints/, 'Constraints']];
-const DECISIONS: Step[] = [[/^key decisions/, 'Key Decisions']];
-const REQUIREMENTS: Step = [/^requirements/, 'Requirements'];
+const CORE_VALUE: PathStep[] = [[/^core value/, 'Core Value']];
+const CONTEXT: PathStep[] = [[/^context/, 'Context']];
+const CONSTRAINTS: PathStep[] = [[/^constraints/, 'Constraints']];
+const DECISIONS: PathStep[] = [[/^key decisions/, 'Key Decisions']];
+const REQUIREMENTS: PathStep = [/^requirements/, 'Requirements'];
 const LISTS = {
   validated: [[/^validated/, 'Validated'], '- ✓ '],
   active: [[/^active/, 'Active'], '- [ ] '],
   outOfScope: [[/^out[ -]of[ -]scope/, 'Out of Scope'], '- '],
-} satisfies Record<string, [Step, string]>;
+} satisfies Record<string, [PathStep, string]>;
 const COLUMNS: Columns = [
   [/^decision/, 'Decision'],
   [/^(rationale|why|reason)/, 'Rationale'],
@@ -23,14 +32,14 @@ export const PROJECT_OUTLINE =
   '\n\n## Core Value\n\n## Requirements\n\n### Validated\n\n### Active\n\n### Out of Scope\n\n## Context\n\n## Constraints\n\n## Key Decisions\n';
 
 /** Returns the path to a list of requirements, which some documents have at the top level. */
-const pathTo = (doc: Doc, step: Step): Step[] =>
+const pathTo = (doc: Doc, step: PathStep): PathStep[] =>
   !sectionAt(doc, [REQUIREMENTS, step]) && sectionAt(doc, [step]) ? [step] : [REQUIREMENTS, step];
 
 export const projectSections = (doc: Doc): (Section | undefined)[] =>
   [CORE_VALUE, CONTEXT, CONSTRAINTS, DECISIONS, [REQUIREMENTS]].map((path) => sectionAt(doc, path));
 
 export function readProject(doc: Doc): ProjectMd {
-  const listAt = (path: Step[]): string[] => doc.list(sectionAt(doc, path)).map(({ text }) => text);
+  const listAt = (path: PathStep[]): string[] => doc.list(sectionAt(doc, path)).map(({ text }) => text);
   const listOf = (name: keyof typeof LISTS): string[] => listAt(pathTo(doc, LISTS[name][0]));
   return {
     name: doc.title?.title ?? '',
@@ -50,8 +59,8 @@ export function writeProject(before: Doc, project: ProjectMd): Doc {
   let doc = before;
   if ((title?.title ?? '') !== project.name)
     doc = title
-      ? replaced(before, { start: title.start - 1, end: title.start }, [heading])
-      : replaced(before, { start: 0, end: 0 }, [heading, '']);
+      ? replaceLines(before, { start: title.start - 1, end: title.start }, [heading])
+      : replaceLines(before, { start: 0, end: 0 }, [heading, '']);
   doc = withProse(doc, CORE_VALUE, project.coreValue);
   const lists = Object.entries(LISTS).map(([name, [step, lead]]) => {
     const texts = project.requirements[name as keyof typeof LISTS].map(collapseSpace);

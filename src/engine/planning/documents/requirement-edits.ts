@@ -3,16 +3,25 @@ import { equal, type Json } from '../../../base/json.ts';
 import { nearest } from '../../../base/nearest.ts';
 import { collapseSpace } from '../../../base/text.ts';
 import type { RequirementStatus, RequirementsMd } from '../models.ts';
-import { type Doc, type Section, withoutAsides } from './doc.ts';
-import { appended, replaced, rowsOf, sectionAt, withList, withRows, withSection, withSpots } from './edits.ts';
+import { type Doc, type Section, withoutParentheses } from './doc.ts';
+import {
+  appendParagraph,
+  replaceLines,
+  replaceSpans,
+  rowsOf,
+  sectionAt,
+  withList,
+  withRows,
+  withSection,
+} from './edits.ts';
 import {
   EXCLUSION_COLUMNS,
   OUT_OF_SCOPE,
+  type ParsedRequirement,
+  parseRequirements,
   phasesIn,
-  type RequirementReading,
   readDefinitions,
   readRequirements,
-  readRequirementsInFull,
   statementsOf,
   TRACE_COLUMNS,
   TRACEABILITY,
@@ -20,13 +29,13 @@ import {
   versionSections,
 } from './requirements.ts';
 import { idsIn } from './roadmap.ts';
-import { FOR_REQUIREMENTS, restated } from './statuses.ts';
+import { REQUIREMENT_VOCABULARY, statusEdits } from './statuses.ts';
 
 export const REQUIREMENTS_OUTLINE =
   '\n\n## v1 Requirements\n\n## v2 Requirements\n\n## Out of Scope\n\n## Traceability\n';
 
-export function requirementNamed(doc: Doc, typed: string): RequirementReading {
-  const all = readRequirementsInFull(doc);
+export function requirementNamed(doc: Doc, typed: string): ParsedRequirement {
+  const all = parseRequirements(doc);
   const found =
     all.find(({ id }) => id === typed.trim()) ?? all.find(({ id }) => id.toLowerCase() === typed.trim().toLowerCase());
   const [guess] = found
@@ -44,7 +53,7 @@ export function requirementNamed(doc: Doc, typed: string): RequirementReading {
 const traceRow = (id: string, phase: string | number | null | undefined, status: RequirementStatus): string[] => [
   id,
   phase === null || phase === undefined ? '—' : `Phase ${phase}`,
-  FOR_REQUIREMENTS.words[status][1],
+  REQUIREMENT_VOCABULARY.words[status][1],
 ];
 
 /**
@@ -54,11 +63,11 @@ const traceRow = (id: string, phase: string | number | null | undefined, status:
 export function withRequirementStatus(doc: Doc, typed: string, status: RequirementStatus, phase?: string): Doc {
   const requirement = requirementNamed(doc, typed);
   const { id, traces } = requirement;
-  const spans = restated(FOR_REQUIREMENTS, statementsOf(requirement), status);
+  const spans = statusEdits(REQUIREMENT_VOCABULARY, statementsOf(requirement), status);
   const shared = traces.find(({ ids, line }) => ids.length > 1 && spans.some(([span]) => span.line === line));
   if (shared)
     throw new TendError(`${id} shares the row "${shared.written}" with others. Give it a row of its own first.`);
-  const changed = withSpots(doc, spans);
+  const changed = replaceSpans(doc, spans);
   if (requirementNamed(changed, id).status === status) return changed;
   const rows = rowsOf(changed, sectionAt(changed, TRACEABILITY), TRACE_COLUMNS);
   const extended = withRows(changed, TRACEABILITY, TRACE_COLUMNS, [...rows, traceRow(id, phase, status)]);
@@ -73,7 +82,11 @@ function withCategory(doc: Doc, version: Version, category: string): [Doc, Secti
     : withSection(doc, [[new RegExp(`^${version} requirements`), `${version} Requirements`]]);
   const known = sections.flatMap((section) => doc.within(section)).find(({ title }) => title === category);
   if (known || category === '') return [extended, known ?? parent];
-  return withCategory(appended(extended, parent, [`${'#'.repeat(parent.level + 1)} ${category}`]), version, category);
+  return withCategory(
+    appendParagraph(extended, parent, [`${'#'.repeat(parent.level + 1)} ${category}`]),
+    version,
+    category,
+  );
 }
 
 function withDefinitions(before: Doc, model: RequirementsMd): Doc {
@@ -108,7 +121,8 @@ function withDefinitions(before: Doc, model: RequirementsMd): Doc {
         lines.map((line) => line.replace(new RegExp(`^\\s{0,${old.indent}}`), '')),
       );
     }
-    if (now?.description !== old.description) doc = replaced(doc, { start: old.start, end }, now ? reworded(now) : []);
+    if (now?.description !== old.description)
+      doc = replaceLines(doc, { start: old.start, end }, now ? reworded(now) : []);
   }
   for (const [at, { id, description, version, category }] of wanted.entries()) {
     if (kept.has(id)) continue;
@@ -120,8 +134,8 @@ function withDefinitions(before: Doc, model: RequirementsMd): Doc {
     const lines = [version === 'v1' ? first.replace(/^[-*+] (?!\[|\s)/, '$&[ ] ') : first, ...rest];
     doc =
       place === undefined
-        ? appended(extended, extended.own(section), lines)
-        : replaced(extended, { start: place, end: place }, lines);
+        ? appendParagraph(extended, extended.ownRange(section), lines)
+        : replaceLines(extended, { start: place, end: place }, lines);
   }
   return doc;
 }
@@ -133,7 +147,7 @@ function withDefinitions(before: Doc, model: RequirementsMd): Doc {
 function traceRows(doc: Doc, wanted: RequirementsMd['traceability']): string[][] {
   const old = rowsOf(doc, sectionAt(doc, TRACEABILITY), TRACE_COLUMNS).map((row) => {
     const [key] = phasesIn(row[1] ?? '');
-    return { row, ids: idsIn(withoutAsides(row[0] ?? '')), phase: key ? Number.parseFloat(key) : null };
+    return { row, ids: idsIn(withoutParentheses(row[0] ?? '')), phase: key ? Number.parseFloat(key) : null };
   });
   const rows = wanted.flatMap(({ requirement, phase, status }) => {
     const fresh = traceRow(requirement, phase, status);

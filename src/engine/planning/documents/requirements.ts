@@ -1,17 +1,25 @@
 import { groupBy } from '../../../base/groups.ts';
 import { phaseKey, type RequirementGroup, type RequirementStatus, type RequirementsMd } from '../models.ts';
-import { columnOf, type Doc, type Item, type Section, unstyled, withoutAsides, wordsOf } from './doc.ts';
-import { type Columns, rowsOf, type Step, sectionAt } from './edits.ts';
+import {
+  columnOf,
+  type Doc,
+  headingWords,
+  type Item,
+  type Section,
+  withoutEmphasis,
+  withoutParentheses,
+} from './doc.ts';
+import { type Columns, type PathStep, rowsOf, sectionAt } from './edits.ts';
 import { ID, idsIn } from './roadmap.ts';
-import { FOR_REQUIREMENTS, type Standing, type Statement, standingOf } from './statuses.ts';
+import { REQUIREMENT_VOCABULARY, type ResolvedStatus, resolveStatus, type Statement } from './statuses.ts';
 
 const DEFINITION = new RegExp(
   String.raw`^(?:\*\*|\x60)?(${ID})(?:\*\*|\x60)?(?:\s*\([^)]*\))?\s*(?::\*\*|[:—–]|-\s|(?<=\*\*\s*))\s*(.*)`,
 );
 const VERSIONS = { v1: /\bv1\b(?!.*\bv2\b.*require)/, v2: /\bv([2-9]|\d\d)\b|^future/ };
 
-export const OUT_OF_SCOPE: Step[] = [[/^out[ -]of[ -]scope/, 'Out of Scope']];
-export const TRACEABILITY: Step[] = [[/traceability/, 'Traceability']];
+export const OUT_OF_SCOPE: PathStep[] = [[/^out[ -]of[ -]scope/, 'Out of Scope']];
+export const TRACEABILITY: PathStep[] = [[/traceability/, 'Traceability']];
 export const EXCLUSION_COLUMNS: Columns = [
   [/./, 'Feature'],
   [/^(reason|why|rationale)/, 'Reason'],
@@ -40,7 +48,7 @@ export interface Trace {
   statement: Statement | undefined;
 }
 
-export interface RequirementReading extends Standing<RequirementStatus> {
+export interface ParsedRequirement extends ResolvedStatus<RequirementStatus> {
   id: string;
   definitions: Definition[];
   traces: Trace[];
@@ -48,7 +56,7 @@ export interface RequirementReading extends Standing<RequirementStatus> {
 
 export function versionSections(doc: Doc): [Version, Section][] {
   const found = doc.sections.flatMap((section): [Version, Section][] => {
-    const words = section === doc.title ? '' : wordsOf(section.title);
+    const words = section === doc.title ? '' : headingWords(section.title);
     const version = (['v1', 'v2'] as const).find(
       (name) => VERSIONS[name].test(words) && !/traceab|out.of.scope|coverage/.test(words),
     );
@@ -84,7 +92,7 @@ export const linesWithoutId = (doc: Doc): number[] =>
   );
 
 export const phasesIn = (cell: string): string[] => {
-  const text = withoutAsides(unstyled(cell));
+  const text = withoutParentheses(withoutEmphasis(cell));
   if (/phase/i.test(text))
     return [...text.matchAll(/(?:phases?\s+|\d\s*[,+&/]\s*)(\d+(?:\.\d+)*)/gi)].map(([, number = '']) =>
       phaseKey(number),
@@ -99,7 +107,7 @@ export function readTraces(doc: Doc): Trace[] {
     return (ids < 0 || phases < 0 ? [] : table.rows).flatMap(({ line, cells }) => {
       const written = cells[ids]?.text ?? '';
       const status = cells[statuses];
-      const named = idsIn(withoutAsides(written));
+      const named = idsIn(withoutParentheses(written));
       return named.length > 0
         ? {
             line,
@@ -113,7 +121,7 @@ export function readTraces(doc: Doc): Trace[] {
   });
 }
 
-export function readRequirementsInFull(doc: Doc): RequirementReading[] {
+export function parseRequirements(doc: Doc): ParsedRequirement[] {
   const definitions = groupBy(readDefinitions(doc), ({ id }) => id);
   const traces = groupBy(
     readTraces(doc).flatMap((trace) => trace.ids.map((id) => ({ id, trace }))),
@@ -121,11 +129,11 @@ export function readRequirementsInFull(doc: Doc): RequirementReading[] {
   );
   return [...new Set([...definitions.keys(), ...traces.keys()])].map((id) => {
     const own = { id, definitions: definitions.get(id) ?? [], traces: traces.get(id)?.map(({ trace }) => trace) ?? [] };
-    return { ...own, ...standingOf(FOR_REQUIREMENTS, statementsOf(own)) };
+    return { ...own, ...resolveStatus(REQUIREMENT_VOCABULARY, statementsOf(own)) };
   });
 }
 
-export function statementsOf({ definitions, traces }: Pick<RequirementReading, 'definitions' | 'traces'>): Statement[] {
+export function statementsOf({ definitions, traces }: Pick<ParsedRequirement, 'definitions' | 'traces'>): Statement[] {
   return [
     ...traces.flatMap(({ statement }) => statement ?? []),
     ...definitions.flatMap(({ box }) => (box ? { ...box, kind: 'box' as const } : [])),
@@ -155,8 +163,8 @@ export function readRequirements(doc: Doc): RequirementsMd {
       trace.ids.map((requirement) => ({
         requirement,
         phase: trace.phases[0] === undefined ? null : Number.parseFloat(trace.phases[0]),
-        status: standingOf(
-          FOR_REQUIREMENTS,
+        status: resolveStatus(
+          REQUIREMENT_VOCABULARY,
           statementsOf({ traces: [trace], definitions: boxes.get(requirement) ?? [] }),
         ).status,
       })),

@@ -5,15 +5,15 @@ import { collapseSpace } from '../../../base/text.ts';
 import { comparePhases, type Phase, type PhaseStatus, phaseKey, type RoadmapMd } from '../models.ts';
 import type { Doc, Range } from './doc.ts';
 import {
-  appended,
-  replaced,
-  type Step,
+  appendParagraph,
+  type PathStep,
+  replaceLines,
+  replaceSpans,
   withItems,
   withLabel,
-  without,
+  withoutSection,
   withProse,
   withSection,
-  withSpots,
 } from './edits.ts';
 import {
   criteriaRange,
@@ -21,21 +21,21 @@ import {
   type Mention,
   NUMBER_COLUMN,
   OVERVIEW,
-  type PhaseReading,
+  type ParsedPhase,
   readPhases,
   readRoadmap,
 } from './roadmap.ts';
-import { FOR_PHASES, restated } from './statuses.ts';
+import { PHASE_VOCABULARY, statusEdits } from './statuses.ts';
 
-const CHECKLIST: Step[] = [[/^phases$/, 'Phases']];
-const DETAILS: Step[] = [[/^phase details/, 'Phase Details']];
+const CHECKLIST: PathStep[] = [[/^phases$/, 'Phases']];
+const DETAILS: PathStep[] = [[/^phase details/, 'Phase Details']];
 
 export const ROADMAP_OUTLINE = '\n\n## Overview\n\n## Phases\n\n## Phase Details\n';
 
 export const keyOf = ({ label, number }: Phase): string => phaseKey(label ?? number);
 const at = (line: number): Range => ({ start: line, end: line });
 
-export function phaseNamed(doc: Doc, typed: string | number): PhaseReading {
+export function phaseNamed(doc: Doc, typed: string | number): ParsedPhase {
   const phases = readPhases(doc);
   const key = phaseKey(String(typed).replace(/^\s*(phase\s*|p)/i, ''));
   const phase = phases.find((each) => each.key === key);
@@ -64,15 +64,15 @@ function withHeading(doc: Doc, key: string, name: string): Doc {
   const heading = (level: number): string => `${'#'.repeat(level)} Phase ${key}: ${collapseSpace(name)}`;
   if (mention?.section)
     return isBefore
-      ? appended(doc, mention, [heading(mention.section.level)])
-      : replaced(doc, at(mention.start), [heading(mention.section.level), '']);
+      ? appendParagraph(doc, mention, [heading(mention.section.level)])
+      : replaceLines(doc, at(mention.start), [heading(mention.section.level), '']);
   const [extended, details] = withSection(doc, DETAILS);
-  return appended(extended, details, [heading(details.level + 1)]);
+  return appendParagraph(extended, details, [heading(details.level + 1)]);
 }
 
 function withPhaseLabel(
   doc: Doc,
-  { key, name }: Pick<PhaseReading, 'key' | 'name'>,
+  { key, name }: Pick<ParsedPhase, 'key' | 'name'>,
   names: string,
   label: string,
   value: string,
@@ -85,10 +85,10 @@ function withPhaseLabel(
 /** Sets a phase's status everywhere it is stated. A Status line is added only if a checkbox alone cannot express it. */
 export function withPhaseStatus(doc: Doc, typed: string | number, status: PhaseStatus): Doc {
   const phase = phaseNamed(doc, typed);
-  const changed = withSpots(
+  const changed = replaceSpans(
     doc,
-    restated(
-      FOR_PHASES,
+    statusEdits(
+      PHASE_VOCABULARY,
       phase.mentions.flatMap(({ statement }) => statement ?? []),
       status,
     ),
@@ -103,7 +103,7 @@ function withNewPhase(before: Doc, phase: Phase): Doc {
   const name = collapseSpace(phase.name);
   const sources = new Set(readPhases(before).flatMap(({ mentions }) => mentions.map(({ source }) => source)));
   const line = `- [ ] **Phase ${key}: ${name}**${phase.description ? ` - ${collapseSpace(phase.description)}` : ''}`;
-  let doc = sources.size === 0 ? appended(...withSection(before, CHECKLIST), [line]) : before;
+  let doc = sources.size === 0 ? appendParagraph(...withSection(before, CHECKLIST), [line]) : before;
   // Tables are identified by their first line, so they are edited from the bottom up.
   for (const source of [...sources]
     .filter((each) => each.startsWith('table'))
@@ -118,7 +118,7 @@ function withNewPhase(before: Doc, phase: Phase): Doc {
       return column.startsWith('status') ? 'Not started' : '';
     };
     if (mention)
-      doc = replaced(doc, at(isBefore ? doc.notesOf(mention).end : mention.start), [
+      doc = replaceLines(doc, at(isBefore ? doc.notesOf(mention).end : mention.start), [
         head ? tableRow(head.map(cellOf)) : line,
       ]);
   }
@@ -128,7 +128,7 @@ function withNewPhase(before: Doc, phase: Phase): Doc {
   return withPhaseLabel(doc, named, LABELS.status, 'Status', 'not_started');
 }
 
-function withCriteria(before: Doc, phase: PhaseReading, criteria: string[]): Doc {
+function withCriteria(before: Doc, phase: ParsedPhase, criteria: string[]): Doc {
   const doc = withHeading(before, phase.key, phase.name);
   const { section, criteria: old = [] } = phaseNamed(doc, phase.key).mentions[0] ?? {};
   if (!section) return before;
@@ -137,8 +137,8 @@ function withCriteria(before: Doc, phase: PhaseReading, criteria: string[]): Doc
   if (range && old.length > 0) return withItems(doc, range, old, criteria, lead);
   const lines = criteria.map((text, nth) => lead(nth) + collapseSpace(text));
   return range
-    ? replaced(doc, at(range.start), lines)
-    : replaced(doc, at(doc.content(doc.own(section)).end), ['**Success Criteria**:', ...lines]);
+    ? replaceLines(doc, at(range.start), lines)
+    : replaceLines(doc, at(doc.content(doc.ownRange(section)).end), ['**Success Criteria**:', ...lines]);
 }
 
 function withPhase(before: Doc, wanted: Phase): Doc {
@@ -150,7 +150,7 @@ function withPhase(before: Doc, wanted: Phase): Doc {
     if (!written) throw refusal(`phase ${key} has no name where tend could change it. Edit the roadmap by hand.`);
     const line = doc.lines[start] ?? '';
     const from = line.indexOf(written, line.indexOf(key) + key.length);
-    if (from >= 0) doc = withSpots(doc, [[{ line: start, from, to: from + written.length, text: written }, name]]);
+    if (from >= 0) doc = replaceSpans(doc, [[{ line: start, from, to: from + written.length, text: written }, name]]);
   }
   const named = { key, name };
   if (old.description !== collapseSpace(wanted.description))
@@ -178,7 +178,7 @@ export function writeRoadmap(before: Doc, { overview, phases }: RoadmapMd): Doc 
   const keys = phases.map(keyOf);
   const removed = readPhases(doc).flatMap(({ key, mentions }) => (keys.includes(key) ? [] : mentions));
   for (const mention of removed.sort((a, b) => b.start - a.start))
-    doc = mention.section ? without(doc, mention.section) : replaced(doc, mention, []);
+    doc = mention.section ? withoutSection(doc, mention.section) : replaceLines(doc, mention, []);
   const unchanged = new Set(known.phases.map((phase) => JSON.stringify(phase)));
   return phases.filter((phase) => !unchanged.has(JSON.stringify(phase))).reduce(withPhase, doc);
 }

@@ -3,15 +3,15 @@ import { comparePhases, type Phase, type PhaseStatus, phaseKey, type RoadmapMd }
 import {
   columnOf,
   type Doc,
-  type Listed,
+  type LineSpan,
+  type OuterItem,
   type Range,
   type Section,
-  type Spot,
-  unstyled,
-  withoutAsides,
+  withoutEmphasis,
+  withoutParentheses,
 } from './doc.ts';
-import { type Step, sectionAt } from './edits.ts';
-import { FOR_PHASES, type Standing, type Statement, standingOf } from './statuses.ts';
+import { type PathStep, sectionAt } from './edits.ts';
+import { PHASE_VOCABULARY, type ResolvedStatus, resolveStatus, type Statement } from './statuses.ts';
 
 const NUMBER = String.raw`\d{1,6}(?:\.\d{1,6})*`;
 const NAMED = new RegExp(
@@ -26,7 +26,7 @@ const RANGE = new RegExp(
 const MAX_RANGE = 1000;
 
 export const NUMBER_COLUMN = /^(nn|#|no\.?|number)$/;
-export const OVERVIEW: Step[] = [[/^overview/, 'Overview']];
+export const OVERVIEW: PathStep[] = [[/^overview/, 'Overview']];
 export const LABELS = {
   goal: 'goal',
   dependsOn: 'depends on|dependencies',
@@ -45,11 +45,11 @@ export interface Mention extends Range {
   goal?: string;
   dependsOn?: string;
   requirements?: string;
-  criteria?: Listed[];
+  criteria?: OuterItem[];
   statement?: Statement;
 }
 
-export interface PhaseReading extends Omit<Phase, 'number' | 'label' | 'dependsOn'>, Standing<PhaseStatus> {
+export interface ParsedPhase extends Omit<Phase, 'number' | 'label' | 'dependsOn'>, ResolvedStatus<PhaseStatus> {
   key: string;
   dependsOn: string[];
   mentions: Mention[];
@@ -57,16 +57,16 @@ export interface PhaseReading extends Omit<Phase, 'number' | 'label' | 'dependsO
 }
 
 const cleanName = (name = ''): string =>
-  unstyled(name).replace(/\s*\(inserted\)|\s*[\p{Extended_Pictographic}✓]\uFE0F?/giu, '');
-const toStatement = (kind: Statement['kind'], span: Spot | undefined): Statement | undefined =>
+  withoutEmphasis(name).replace(/\s*\(inserted\)|\s*[\p{Extended_Pictographic}✓]\uFE0F?/giu, '');
+const toStatement = (kind: Statement['kind'], span: LineSpan | undefined): Statement | undefined =>
   span && { ...span, kind };
 
 /** Returns the range of the success criteria: the list under that label, or else under a heading of that name. */
 export function criteriaRange(doc: Doc, section: Section): Range | undefined {
-  const own = doc.own(section);
-  const label = doc.labelled(own, LABELS.criteria);
+  const own = doc.ownRange(section);
+  const label = doc.findLabel(own, LABELS.criteria);
   if (!label) return doc.section(/^success criteria/, section);
-  const next = doc.bare
+  const next = doc.structureLines
     .slice(label.line + 1, own.end)
     .findIndex((line) => /^(\*\*|[\w ]+:\s*$|- \*\*[\w ]+(\*\*:|:\*\*))/.test(line));
   return { start: label.line + 1, end: next < 0 ? own.end : label.line + 1 + next };
@@ -74,10 +74,10 @@ export function criteriaRange(doc: Doc, section: Section): Range | undefined {
 
 function headings(doc: Doc): Mention[] {
   return doc.sections.flatMap((section) => {
-    const [, number, name] = NAMED.exec(unstyled(section.title)) ?? [];
+    const [, number, name] = NAMED.exec(withoutEmphasis(section.title)) ?? [];
     if (!number) return [];
-    const own = doc.own(section);
-    const value = (names: string): string | undefined => doc.valueOf(doc.labelled(own, names)) || undefined;
+    const own = doc.ownRange(section);
+    const value = (names: string): string | undefined => doc.valueOf(doc.findLabel(own, names)) || undefined;
     return {
       start: section.start - 1,
       end: section.end,
@@ -89,7 +89,7 @@ function headings(doc: Doc): Mention[] {
       dependsOn: value(LABELS.dependsOn),
       requirements: value(LABELS.requirements),
       criteria: doc.list(criteriaRange(doc, section)).filter(({ text, box }) => !(box && /^\d[\d.]*-\d+/.test(text))),
-      statement: toStatement('line', doc.labelled(own, LABELS.status)),
+      statement: toStatement('line', doc.findLabel(own, LABELS.status)),
     };
   });
 }
@@ -125,7 +125,7 @@ function tableRows(doc: Doc): Mention[] {
     const dependencies = columnOf(table, /^depend/);
     if (statuses < 0 || !table.head.includes('phase') || /^req/.test(table.head[0] ?? '')) return [];
     return table.rows.flatMap(({ line, cells }) => {
-      const [, number, name] = IN_CELL.exec(unstyled(cells[numbers < 0 ? phases : numbers]?.text ?? '')) ?? [];
+      const [, number, name] = IN_CELL.exec(withoutEmphasis(cells[numbers < 0 ? phases : numbers]?.text ?? '')) ?? [];
       const text = (column: number): string | undefined => cells[column]?.text || undefined;
       const named = numbers < 0 ? name || text(columnOf(table, /^name$/)) : text(phases);
       return number
@@ -146,7 +146,7 @@ function tableRows(doc: Doc): Mention[] {
 }
 
 export function dependenciesIn(text: string): string[] {
-  const sentence = withoutAsides(unstyled(text)).split(/[.;](?:\s|$)/)[0] ?? '';
+  const sentence = withoutParentheses(withoutEmphasis(text)).split(/[.;](?:\s|$)/)[0] ?? '';
   if (/^\W*(nothing|none)\b/i.test(sentence) || !/phase|^[\d\s.,–-]+$/i.test(sentence)) return [];
   const keys = [...sentence.matchAll(RANGE)].flatMap(([, from = '', to]) => {
     const length = Math.min(Number(to) - Number(from) + 1, MAX_RANGE);
@@ -176,9 +176,9 @@ export function idsIn(text: string): string[] {
 }
 
 /** Returns the roadmap's phases. Each one combines all the mentions that have its number. */
-export function readPhases(doc: Doc): PhaseReading[] {
+export function readPhases(doc: Doc): ParsedPhase[] {
   const groups = groupBy([...headings(doc), ...tableRows(doc), ...checklist(doc)], ({ key }) => key);
-  const phases = [...groups].map(([key, mentions]): PhaseReading => {
+  const phases = [...groups].map(([key, mentions]): ParsedPhase => {
     const first = (field: 'name' | 'goal' | 'dependsOn' | 'requirements'): string =>
       mentions.map((mention) => mention[field]).find(Boolean) ?? '';
     const inOrder = mentions.toSorted(
@@ -189,10 +189,10 @@ export function readPhases(doc: Doc): PhaseReading[] {
       name: inOrder.map(({ name }) => name).find(Boolean) ?? '',
       description: first('goal'),
       dependsOn: dependenciesIn(first('dependsOn')),
-      requirements: [...new Set(idsIn(withoutAsides(first('requirements'))))],
+      requirements: [...new Set(idsIn(withoutParentheses(first('requirements'))))],
       successCriteria: mentions[0]?.criteria?.map(({ text }) => text) ?? [],
-      ...standingOf(
-        FOR_PHASES,
+      ...resolveStatus(
+        PHASE_VOCABULARY,
         mentions.flatMap(({ statement }) => statement ?? []),
       ),
       mentions,
@@ -222,5 +222,5 @@ export function readRoadmap(doc: Doc): RoadmapMd {
     },
   );
   const overview = sectionAt(doc, OVERVIEW);
-  return { overview: doc.prose(overview && doc.own(overview)), phases };
+  return { overview: doc.prose(overview && doc.ownRange(overview)), phases };
 }

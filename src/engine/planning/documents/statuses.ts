@@ -1,6 +1,6 @@
 import { TendError } from '../../../base/errors.ts';
 import { PHASE_STATUSES, type PhaseStatus, REQUIREMENT_STATUSES, type RequirementStatus } from '../models.ts';
-import type { Spot } from './doc.ts';
+import type { LineSpan } from './doc.ts';
 
 const COMPLETE = 'complete|completed|done|validated|verified|shipped';
 const IN_PROGRESS = 'in progress|executing';
@@ -21,7 +21,7 @@ export interface Vocabulary<Status extends string> {
   unticked: Status;
 }
 
-export const FOR_PHASES: Vocabulary<PhaseStatus> = {
+export const PHASE_VOCABULARY: Vocabulary<PhaseStatus> = {
   statuses: PHASE_STATUSES,
   words: {
     not_started: [NOT_STARTED, 'Not started'],
@@ -32,7 +32,7 @@ export const FOR_PHASES: Vocabulary<PhaseStatus> = {
   unticked: 'not_started',
 };
 
-export const FOR_REQUIREMENTS: Vocabulary<RequirementStatus> = {
+export const REQUIREMENT_VOCABULARY: Vocabulary<RequirementStatus> = {
   statuses: REQUIREMENT_STATUSES,
   words: {
     pending: [NOT_STARTED, 'Pending'],
@@ -59,7 +59,7 @@ export function statusNamed<Status extends string>(vocabulary: Vocabulary<Status
 }
 
 /** A statement is a place in a document that states a status. */
-export interface Statement extends Spot {
+export interface Statement extends LineSpan {
   kind: 'line' | 'cell' | 'box';
 }
 
@@ -71,19 +71,19 @@ function meaningOf<Status extends string>(vocabulary: Vocabulary<Status>, statem
   return isTicked(statement) ? ('complete' as Status) : vocabulary.unticked;
 }
 
-export interface Standing<Status> {
+export interface ResolvedStatus<Status> {
   status: Status;
   /** These statements use words that are not a known status. */
   unknown: Statement[];
   /** These statements give a different status. An unticked box conflicts only with `complete`. */
-  dissenting: Statement[];
+  conflicting: Statement[];
 }
 
 /** Resolves the statements to one status. A Status line outranks a table cell, which outranks a checkbox. */
-export function standingOf<Status extends string>(
+export function resolveStatus<Status extends string>(
   vocabulary: Vocabulary<Status>,
   statements: Statement[],
-): Standing<Status> {
+): ResolvedStatus<Status> {
   const ranked = statements.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
   const status = ranked.map((each) => meaningOf(vocabulary, each)).find(Boolean) ?? vocabulary.unticked;
   const conflicts = (each: Statement): boolean =>
@@ -93,7 +93,7 @@ export function standingOf<Status extends string>(
   return {
     status,
     unknown: ranked.filter((each) => !meaningOf(vocabulary, each) && /\p{L}/u.test(each.text)),
-    dissenting: ranked.filter(conflicts),
+    conflicting: ranked.filter(conflicts),
   };
 }
 
@@ -101,12 +101,12 @@ export function standingOf<Status extends string>(
  * Returns the new text for each statement that does not give this status yet. Emphasis and remarks are kept, and a
  * symbol that would now be wrong is removed.
  */
-export function restated<Status extends string>(
+export function statusEdits<Status extends string>(
   vocabulary: Vocabulary<Status>,
   statements: Statement[],
   status: Status,
-): [Spot, string][] {
-  return statements.flatMap((statement): [Spot, string][] => {
+): [LineSpan, string][] {
+  return statements.flatMap((statement): [LineSpan, string][] => {
     const { kind, text } = statement;
     if (kind === 'box')
       return isTicked(statement) === (status === 'complete') ? [] : [[statement, status === 'complete' ? 'x' : ' ']];

@@ -11,16 +11,16 @@ import { pipedBytes, readNamedText, STANDARD_INPUT } from '../../../base/operati
 import { parseStrictJson } from '../../../base/strict-json.ts';
 import { plainText } from '../../../base/text.ts';
 import {
+  type CommitOptions,
   documentNamed,
   draftOf,
-  type Note,
   planModel,
   planPhaseStatus,
   planRequirementStatus,
   planText,
   requireReason,
 } from '../changes.ts';
-import { requireFreeToCommit, withUncommittedNoted } from '../commits.ts';
+import { requireCanCommit, withUncommittedWarnings } from '../commits.ts';
 import { readHistory } from '../history.ts';
 import { modelFrom } from '../model-input.ts';
 import {
@@ -58,9 +58,9 @@ async function planCommit<Planned extends Plan>(
 ): Promise<Planned & Outcome> {
   requireWritable(context);
   if (!repo) throw refusal('planning changes are committed at once, and this folder is not in a git repository.');
-  if (!context.isDryRun) await requireFreeToCommit(repo);
+  if (!context.isDryRun) await requireCanCommit(repo);
   const planned = await plan(repo);
-  return { ...planned, ...(await withUncommittedNoted(repo, planned)), target: repo };
+  return { ...planned, ...(await withUncommittedWarnings(repo, planned)), target: repo };
 }
 
 async function changeProject<Planned extends Plan>(
@@ -173,7 +173,7 @@ async function planFromFile(
   planning: Planning,
   name: DocumentName,
   file: string,
-  options: Note,
+  options: CommitOptions,
 ): Promise<Plan> {
   const text = await readNamedText(context, file, MAX_DOCUMENT_BYTES);
   const isModel = /\.json$/i.test(file) || (file === STANDARD_INPUT && text.trimStart().startsWith('{'));
@@ -188,7 +188,7 @@ async function planFromPipe(
   repo: Repo,
   planning: Planning,
   name: DocumentName,
-  options: Note,
+  options: CommitOptions,
 ): Promise<Plan & Pick<Outcome, 'afterwards'>> {
   const drafts = new Drafts(repo);
   if (!context.isDryRun && !context.isReadOnly) {
@@ -211,7 +211,7 @@ async function planFromEditor(
   repo: Repo,
   planning: Planning,
   name: DocumentName,
-  options: Note,
+  options: CommitOptions,
 ): Promise<Plan & Pick<Outcome, 'afterwards'>> {
   const { ask, canAsk, edit } = commandLineOf(context);
   const why = options.reason ?? (name === 'project' && canAsk ? await ask('Why does PROJECT.md change? ') : undefined);

@@ -6,7 +6,7 @@ import { plural } from '../../../base/text.ts';
 import { readHistory } from '../history.ts';
 import { type Planning, planningOf, planReport } from '../reading.ts';
 import { readRegistry } from '../registry.ts';
-import { EVENT_KINDS, filteredTimeline, standingText } from '../timeline.ts';
+import { EVENT_KINDS, filteredTimeline, positionText } from '../timeline.ts';
 import { errorsOf, openProject, phaseNumber, projectFields } from './shared.ts';
 
 /** `plan_show` returns only this many of each kind of record. `plan_log` has the rest. */
@@ -33,7 +33,7 @@ export const showPlan = defineOperation({
     const { planning } = await openProject(context, input);
     return {
       result: planReport(planning),
-      summary: `${standingText(planning.state)}.`,
+      summary: `${positionText(planning.state)}.`,
       warnings: warningsOn(planning),
       planning,
     };

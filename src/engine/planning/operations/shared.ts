@@ -3,11 +3,11 @@ import * as z from 'zod';
 import { TendError } from '../../../base/errors.ts';
 import { followLinks, statOf } from '../../../base/files.ts';
 import { formatFinding } from '../../../base/findings.ts';
-import { type Repo, repoAround } from '../../../base/git/repo.ts';
+import { findRepo, type Repo } from '../../../base/git/repo.ts';
 import { type Context, pathFrom } from '../../../base/operations/context.ts';
 import { field, optionalText } from '../../../base/operations/fields.ts';
 import { DOCUMENTS } from '../models.ts';
-import { HOME } from '../places.ts';
+import { PLANNING_FOLDER } from '../places.ts';
 import { type Planning, readPlanning } from '../reading.ts';
 import { documentsIn, type Registry, readRegistry } from '../registry.ts';
 
@@ -41,11 +41,11 @@ export async function openProject(
   }
   const path = followLinks(pathFrom(context, dir));
   if (!statOf(path)?.isDirectory()) throw new TendError('no such folder.', { place: { file: dir } });
-  const repo = await repoAround(path);
+  const repo = await findRepo(path);
   const root = repo?.root ?? path;
   const folder = relative(root, path).split(sep).join('/') || '.';
   const hasDocuments = documentsIn(root, folder).length > 0;
-  if (!hasDocuments && folder !== HOME)
+  if (!hasDocuments && folder !== PLANNING_FOLDER)
     throw new TendError(`holds none of ${Object.values(DOCUMENTS).join(', ')}.`, { place: { file: dir } });
   return { repo, planning: await readPlanning(root, hasDocuments ? { folder } : {}) };
 }

@@ -1,0 +1,114 @@
+import { basename, join } from 'node:path';
+import { TendError } from '../../base/errors.ts';
+import { namesIn, stampOf } from '../../base/files.ts';
+import { sameWord } from '../../base/text.ts';
+import { LOGS, logFileOf } from '../places.ts';
+import { JOURNAL } from './journal.ts';
+import {
+  acknowledgementOf,
+  isOver,
+  needsAcknowledgement,
+  REPEATS_FILE,
+  readSession,
+  type Session,
+  type State,
+  stateOf,
+} from './session.ts';
+import type { SessionStore } from './store.ts';
+
+/** Another agent's logs must be parsed to learn their state, so only this many of the latest can reach the inbox. */
+const FOREIGN_LOGS = 100;
+const FOREIGN_AGE_MS = 7 * 86_400_000;
+const BY_URGENCY: State[] = ['waiting', 'interrupted', 'failed', 'escalated', 'expired', 'running'];
+const MAX_CACHED = 2000;
+
+/**
+ * Lists and finds sessions. A session that cannot need a person is read only on request, so a long history is cheap.
+ */
+export class SessionIndex {
+  readonly store: SessionStore;
+  private readonly cached = new Map<string, { stamp: string; session: Session | undefined }>();
+  private listing = { stamp: '', logged: [] as string[], foreign: [] as string[] };
+
+  constructor(store: SessionStore) {
+    this.store = store;
+  }
+
+  /** Returns a session. It is cached, and read again only if one of its files has changed. */
+  session(id: string): Session | undefined {
+    const { store } = this;
+    const own = ['.', JOURNAL, REPEATS_FILE].map((name) => store.sessionFile(id, name));
+    const files = [...own, join(store.root, logFileOf(id)), acknowledgementOf(store, id)];
+    // The file names are included, because a folder's modification time is too coarse to show two quick changes.
+    const stamp = stampOf(files) + namesIn(store.path('sessions', id)).join();
+    const cached = this.cached.get(id);
+    if (cached?.stamp === stamp) return cached.session;
+    const session = readSession(store, id);
+    if (this.cached.size > MAX_CACHED) this.cached.clear();
+    this.cached.set(id, { stamp, session });
+    return session;
+  }
+
+  /** Returns the ids of the sessions that have a log, newest first. */
+  loggedIds(): string[] {
+    return this.list().logged;
+  }
+
+  /** Returns the sessions that are under way or waiting to be acknowledged, sorted by urgency and then newest first. */
+  current(now: number): Session[] {
+    const foreign = this.list().foreign.flatMap((id) => this.session(id) ?? []);
+    const ours = this.store.openSessions().flatMap(({ id }) => this.session(id) ?? []);
+    return [...ours, ...foreign.filter(({ lastWriteAt }) => now - lastWriteAt < FOREIGN_AGE_MS)]
+      .map((session) => ({ session, state: stateOf(session, now) }))
+      .filter(({ session, state }) => !session.isAcknowledged && (!isOver(state) || needsAcknowledgement(state)))
+      .sort(
+        (a, b) => BY_URGENCY.indexOf(a.state) - BY_URGENCY.indexOf(b.state) || (a.session.id < b.session.id ? 1 : -1),
+      )
+      .map(({ session }) => session);
+  }
+
+  ids(now: number): string[] {
+    return [...new Set([...this.current(now).map(({ id }) => id), ...this.loggedIds()])];
+  }
+
+  /**
+   * Finds a session by its id, log file, incident id or device, or by a part of its id. A device matches only current
+   * sessions, and `preferred` says whether an open or an ended one is chosen first.
+   */
+  find(typed: string, now: number, preferred: 'open' | 'over' = 'open'): Session {
+    const name = basename(typed.trim()).replace(/\.md$/, '');
+    const is = (text: string): boolean => sameWord(text, name);
+    const ids = this.ids(now);
+    const read = (some: string[]): Session[] => some.flatMap((id) => this.session(id) ?? []);
+    const current = this.current(now).filter(({ incidentId, device }) => is(incidentId) || is(device));
+    const strategies = [
+      () => read(ids.filter(is)),
+      () => current.filter((session) => isOver(stateOf(session, now)) === (preferred === 'over')),
+      () => current,
+      () => (name ? read(ids.filter((id) => id.toLowerCase().includes(name.toLowerCase())).slice(0, 4)) : []),
+      () => read(ids).filter(({ incidentId }) => is(incidentId)),
+    ];
+    for (const strategy of strategies) {
+      const found = strategy();
+      const some = found.slice(0, 3).map(({ id }) => id);
+      if (found.length > 1) throw new TendError(`"${typed}" could be ${some.join(' or ')}. Give the whole id.`);
+      if (found[0]) return found[0];
+    }
+    throw new TendError(`there is no session "${typed}". Run \`tend fault list\` to see the sessions.`);
+  }
+
+  private list(): SessionIndex['listing'] {
+    const logs = join(this.store.root, LOGS);
+    const journals = this.store.path('sessions');
+    const stamp = stampOf([logs, journals]);
+    if (stamp === this.listing.stamp) return this.listing;
+    const logged = namesIn(logs)
+      .filter((name) => /^\d{4}-?\d\d.*\.md$/.test(name))
+      .map((name) => name.slice(0, -3))
+      .sort()
+      .reverse();
+    const ours = new Set(namesIn(journals));
+    this.listing = { stamp, logged, foreign: logged.filter((id) => !ours.has(id)).slice(0, FOREIGN_LOGS) };
+    return this.listing;
+  }
+}
