@@ -8,6 +8,7 @@ import { blockOf, marksIn } from '../src/factory/thread/blocks.ts';
 import { recordIn } from '../src/factory/thread/records.ts';
 import { parseLog, summarizeBlock } from '../src/fault/log/parse.ts';
 import { ODD, PARSERS } from './support/parsers.ts';
+import { runsOf } from './support/runs.ts';
 
 /** Thousands of times what any case needs: it only turns a hang into a failure. */
 const GIVE_UP_MS = 30_000;
@@ -19,14 +20,14 @@ describe.each(Object.entries(PARSERS))('%s', (_name, [parse, pieces]) => {
   const ends = (text) => withinTime(GIVE_UP_MS, () => attempt(() => parse(text))) !== undefined;
 
   test('any mix of its pieces is read, or refused with a message', () => {
-    fc.assert(fc.property(fc.oneof(textOf(pieces, 6), textOf(pieces, 40)), ends), { seed: 1, numRuns: 2000 });
+    fc.assert(fc.property(fc.oneof(textOf(pieces, 6), textOf(pieces, 40)), ends), { seed: 1, numRuns: runsOf(2000) });
   });
 
   test('and so is a long repetition of them', () => {
     const repeats = (before, unit, after, length) => ends(before + unit.repeat(length / (unit.length || 1)) + after);
     fc.assert(
       fc.property(textOf(pieces, 2), textOf(pieces, 3), textOf(pieces, 2), fc.constantFrom(900, 3900, 60_000), repeats),
-      { seed: 1, numRuns: 60 },
+      { seed: 1, numRuns: runsOf(60) },
     );
   });
 });
@@ -37,7 +38,7 @@ test('whatever an agent says, the block after it is the only spec, and there is 
     expect(marksIn(reply)).toMatchObject([{ content: 'the spec' }]);
     expect([recordIn(reply), reply.includes('<!-- tend:')]).toEqual([undefined, false]);
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  fc.assert(property, { seed: 1, numRuns: runsOf(3000) });
 });
 
 test('a heading or a search of any length is no regular expression', () => {

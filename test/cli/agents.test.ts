@@ -5,7 +5,7 @@ import { matchesPattern } from '../../src/agents/rules.ts';
 import { CHANGING_TOOLS } from '../../src/agents/servers.ts';
 import { ROLES } from '../../src/mcp/roles.ts';
 import { connect } from '../support/agent.ts';
-import { BATCH, withRouter } from '../support/faults.ts';
+import { BATCH, eventually, withRouter } from '../support/faults.ts';
 import { CARELESS } from '../support/opencode.ts';
 import { TestRepo } from '../support/repo.ts';
 
@@ -200,10 +200,13 @@ test('a troubleshooter starts and follows a repair, and has no tool that answers
   await repo.serve();
   const { session_id: session } = await agent.call('fault_start', alert);
   const [waiting] = await repo.reach('waiting');
-  expect(await agent.call('fault_show', { session })).toMatchObject({
-    state: 'waiting',
-    log: expect.stringContaining('AWAITING_APPROVAL'),
-  });
+  // The log is written just after the journal, which decides the state.
+  await eventually(async () =>
+    expect(await agent.call('fault_show', { session })).toMatchObject({
+      state: 'waiting',
+      log: expect.stringContaining('AWAITING_APPROVAL'),
+    }),
+  );
   expect([(await agent.call('fault_list')).sessions.length, sent()]).toEqual([1, []]);
   const followed = agent.call('fault_show', { session, waitSeconds: 45 });
   await repo.approve(waiting);

@@ -89,7 +89,7 @@ test('a change warns of what it leaves inconsistent, and of nothing that was so 
   const run = (...args) => runTend(repo.root, ['plan', ...args]).stderr;
   expect(run('set', 'phase', '3', 'complete')).toMatch(/Afterwards, phase 3 is complete, but not /);
   repo.write({ new: repo.read(REQUIREMENTS).replace(/^- \[.\] \*\*/m, '- [ ] Prints receipts\n$&') });
-  expect(run('edit', 'requirements', '--file', 'new').match(/Afterwards.{20}/g)).toEqual([
+  expect(run('edit', 'requirements', '--file', 'new').match(/Afterwards.{21}/g)).toEqual([
     'Afterwards, this item has no id',
   ]);
   expect(repo.json('plan', 'check').findings.map(({ rule }) => rule)).toContain('missing-id');

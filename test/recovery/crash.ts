@@ -1,8 +1,10 @@
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
-import { runCommand } from '../../src/cli/program.ts';
+import { PROGRAM_URL } from '../support/commands.ts';
 import { testHost } from '../support/host.js';
+
+const { runCommand } = await import(PROGRAM_URL);
 
 const FILE_WRITES = ['renameSync', 'rmSync', 'rmdirSync', 'mkdirSync', 'writeFileSync', 'fsyncSync'];
 const GIT_WRITES = /\b(update-index|update-ref|switch|commit|--replace-all|--unset-all|symbolic-ref HEAD)\b(?! ?\^)/;
@@ -37,11 +39,11 @@ function orphanLocks(repo) {
  * Runs a command in this process, and returns its output and how many writes it made, with the one that is halfway through its change. After `writesAllowed` of them every
  * further write throws, those of its clean-up too, which leaves the disk as a kill would.
  */
-export async function runUntilCrash(repo, args, writesAllowed = Infinity) {
+export async function runUntilCrash(repo, args, writesAllowed = Infinity, isFarEnough = () => false) {
   const result = { status: 0, stdout: '', stderr: '', writes: 0, halfway: 0, hasCrashed: false };
   const whilePending = [];
   const count = () => {
-    result.hasCrashed ||= result.writes >= writesAllowed;
+    result.hasCrashed ||= result.writes >= writesAllowed || isFarEnough(repo);
     if (result.hasCrashed) throw new Crash();
     if (fs.existsSync(repo.path('.git/tend/undo/pending.json'))) whilePending.push(result.writes);
     result.writes++;
@@ -70,9 +72,8 @@ export async function runUntilCrash(repo, args, writesAllowed = Infinity) {
 
 /** Returns a copy of the repository in which the command was killed at the first write after which `isFarEnough` holds. */
 export async function crashedCopy(repo, args, isFarEnough) {
-  for (let writes = 1; ; writes++) {
-    const copy = repo.copy();
-    if (!(await runUntilCrash(copy, args, writes)).hasCrashed) throw new Error(`${args.join(' ')} never got that far`);
-    if (isFarEnough(copy)) return copy;
-  }
+  const copy = repo.copy();
+  if (!(await runUntilCrash(copy, args, Infinity, isFarEnough)).hasCrashed)
+    throw new Error(`${args.join(' ')} never got that far`);
+  return copy;
 }

@@ -15,7 +15,7 @@ export const BATCH = ['configure terminal', 'router bgp 65001', REPAIR, 'end'];
 
 const SHORT_TIMEOUTS = { readRetry: 20, deviceQuestion: 300, deviceQuiet: 20, sessionPoll: 10 };
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 20 });
+export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 50 });
 
 export const alertFor = (result = {}, rest = {}) => ({
   result: {
@@ -89,12 +89,7 @@ export class FaultRepo extends TestRepo {
   /** Starts a command in this process, unless it needs a namespace or Node's own settings. */
   launch(args, env = {}) {
     if (this.prefix.length > 0 || process.env.NODE_OPTIONS) return this.start(args, env);
-    return startTend(
-      this.root,
-      args,
-      { ...this.env, ...env },
-      { timeouts: SHORT_TIMEOUTS, clockShiftMs: this.clockShiftMs },
-    );
+    return startTend(this.root, args, { ...this.env, ...env }, { timeouts: SHORT_TIMEOUTS });
   }
 
   run(...args) {

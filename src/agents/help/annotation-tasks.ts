@@ -86,7 +86,7 @@ Write it to ${ANSWER}, as JSON: {"value": ...}`,
         throw refusal(`the review of ${field} of ${nodeId} has been resolved or changed meanwhile.`);
       const set = await planResolve(working, [answerWithValue(review, value)], currentDate());
       // The merged store's raw lines would bury what the model wrote.
-      const remark = 'the merge is written too, because this is the first review to be resolved';
+      const remark = 'the merge is written too, as this is the first answer';
       return {
         ...set,
         changes: set.changes.map((change) => (change.kind === 'file' ? { ...change, remark } : change)),

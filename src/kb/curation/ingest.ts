@@ -103,7 +103,7 @@ class Ingestion {
     const pages = added.map(({ page }) => page);
     addToIndexes(
       draft,
-      added.map((source) => ({ path: source.page, summary: openingOf(source), outdated: source.oldOpening })),
+      added.map((source) => ({ path: source.page, summary: openingOf(source), oldSummary: source.oldOpening })),
     );
     const more = pages.length > NAMED_IN_CACHE ? ` and ${pages.length - NAMED_IN_CACHE} more` : '';
     updateHotCache(draft, `Ingested ${links(pages.slice(0, NAMED_IN_CACHE))}${more}.`, insight);

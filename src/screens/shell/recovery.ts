@@ -33,6 +33,8 @@ function choiceText({ recovery, plan }: RecoveryChoice): Line {
 export async function offerRecovery(workbench: Workbench): Promise<void> {
   const { repo } = workbench.disk.snapshot;
   if (!workbench.readOnly) await withJournal(repo, async () => {});
+  // A reading that was made while the record moved may have missed it.
+  await workbench.disk.refresh();
   const [interruption] = await listInterruptions(repo);
   if (!interruption) return workbench.notify('No change was interrupted');
   const choices = await recoveryChoices(repo, interruption);

@@ -11,9 +11,10 @@ import { isCanonical } from '../../../src/engine/annotations/store/canonical-lin
 import { parseStore } from '../../../src/engine/annotations/store/parse.ts';
 import { entryProblem } from '../../../src/engine/annotations/store/schema.ts';
 import { entryText, serializeStore } from '../../../src/engine/annotations/store/store.ts';
+import { runsOf } from '../../support/runs.ts';
 import { entry, storeText } from '../../support/stores.ts';
 
-const RUNS = { seed: 20260301, numRuns: 1500 };
+const RUNS = { seed: 20260301, numRuns: runsOf(1500) };
 const LISTS = ['risks', 'assumptions', 'patterns', 'invariants'];
 const IDS = ['mod:a', 'mod:b', 'mod:c'];
 
@@ -190,7 +191,7 @@ test('a line is called canonical exactly when writing it gives the same bytes', 
         expect(isCanonical('mod:a', line)).toBe(entryText('mod:a', JSON.parse(line)) === line);
       },
     ),
-    { ...RUNS, numRuns: 10_000 },
+    { ...RUNS, numRuns: runsOf(10_000) },
   );
 });
 
@@ -252,7 +253,7 @@ test("the driver's walk in step gives the bytes of the full merge, or leaves the
       expect(result).toEqual({ text: serializeStore(full.store), reviews: countClashes(full) });
       walked++;
     }),
-    { ...RUNS, numRuns: 4000 },
+    { ...RUNS, numRuns: runsOf(4000) },
   );
-  expect(walked).toBeGreaterThan(1000);
+  expect(walked).toBeGreaterThan(runsOf(1000));
 });

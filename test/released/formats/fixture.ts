@@ -72,7 +72,7 @@ export class Fixture extends TestRepo {
   }
 
   tend(...args) {
-    return runTend(this.root, args, this.env, { clockShiftMs: this.clockShiftMs });
+    return runTend(this.root, args, this.env);
   }
 }
 
