@@ -18,6 +18,8 @@ export default defineConfig(({ mode }) => ({
     server: { deps: { external: [/\/dist\//] } },
     // Tests often wait for the programs that they start.
     maxWorkers: '100%',
+    // Removing a test's folder can take long, since one test makes 200,000 files.
+    hookTimeout: 120_000,
     testTimeout: mode === 'soak' ? 600_000 : 90_000,
   },
 }));

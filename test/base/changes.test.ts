@@ -1,5 +1,5 @@
-import { renameSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { renameSync, watch } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { listUndoable } from '../../src/base/changes/undo.ts';
 import { openRepo } from '../../src/base/git/repo.ts';
 import { apply } from '../../src/workspace/changes.ts';
@@ -52,4 +52,31 @@ test('the latest 100 records are kept', async () => {
   const { repo, run } = await twoFiles();
   for (let at = 0; at < 103; at++) await run(file(`n${at}`, undefined, ''));
   expect(listUndoable(repo)).toHaveLength(100);
+});
+
+const setting = (before, after) => ({ kind: 'config', key: 'tend.test', before, after });
+
+test('a set is refused if a setting of git has changed since it was planned', async () => {
+  const { folder, run } = await twoFiles();
+  folder.git('config', 'tend.test', 'theirs');
+  await expect(run(setting(undefined, 'ours'))).rejects.toThrow('tend.test has changed in the meantime');
+  expect(folder.git('config', 'tend.test')).toBe('theirs');
+});
+
+test('a setting of git is taken back when a later step fails', async () => {
+  const { folder, run } = await twoFiles();
+  folder.write({ '.git/index.lock': '' });
+  await expect(run(file('a', 'old', 'new'), setting(undefined, 'ours'), { kind: 'index', path: 'a' })).rejects.toThrow(
+    'index.lock',
+  );
+  expect(folder.git('config', 'tend.test')).toBe('');
+});
+
+test('a moved text is written to its new file before its old one is removed', async () => {
+  const { folder, run } = await twoFiles();
+  const touched = [];
+  const watcher = watch(folder.root, (_event, name) => ['a', 'moved'].includes(name) && touched.push(name));
+  onTestFinished(() => watcher.close());
+  await run(file('a', 'old', undefined), file('moved', undefined, 'old'));
+  await vi.waitFor(() => expect([...new Set(touched)]).toEqual(['moved', 'a']));
 });

@@ -25,3 +25,23 @@ test('an edit stays readable while its review against a newer deletion is open',
   for (const { annotation } of merged(base, edited, deleted))
     expect(annotation.keyExports.total).toBe('Adds, in cents.');
 });
+
+test('a change of white space gives way to a change of words', () => {
+  const [base, spaced, reworded] = ['Adds it up.', 'Adds  it up.', 'Sums it.'].map((summary, at) =>
+    entry({ summary }, at + 1),
+  );
+  for (const { annotation } of merged(base, spaced, reworded)) expect(annotation).toEqual({ summary: 'Sums it.' });
+});
+
+test('a time without a zone is in UTC', () => {
+  const later = entry({ risks: ['Later.'] }, 2, { updatedAt: '2026-03-02T10:00:00' });
+  const earlier = entry({ patterns: ['Earlier.'] }, 2);
+  for (const { updatedAt } of merged(entry({}), later, earlier)) expect(updatedAt).toBe(later.updatedAt);
+});
+
+test("of two new hashes the newer side's is kept only if it is the hash of the code", () => {
+  const [older, newer] = ['1', '2'].map((digit, at) => entry({}, at + 2, { contentHash: digit.repeat(16) }));
+  const hashesWith = (current) => merged(entry({}), older, newer, current).map(({ contentHash }) => contentHash);
+  expect(hashesWith(newer.contentHash)).toEqual([newer.contentHash, newer.contentHash]);
+  expect(hashesWith('3'.repeat(16))).toEqual([older.contentHash, older.contentHash]);
+});
