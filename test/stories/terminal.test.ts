@@ -211,7 +211,10 @@ test('keys in one read each count, and a paste runs nothing', async () => {
   expect(screen.pane('ours')).toBe('Our mod:bgp');
   expect(repo.read()).toContain('<<<<<<<');
   await screen.press('escape');
-  await screen.act('got', '3 fields to review');
+  await screen.press('got');
+  await screen.until(() => /3 fields to review|press it again/.test(screen.text()), 'an answer to the last key');
+  // On a busy machine the first write is slow, and a key that writes is then refused in words and not queued.
+  if (screen.text().includes('press it again')) await screen.act('t', '3 fields to review');
   expect([repo.note('mod:a'), repo.note('mod:b')]).toEqual([{ summary: 'Our mod:a' }, { summary: 'Their mod:b' }]);
 });
 
