@@ -1,2 +1,3 @@
 export * from './changing.ts';
+export * from './editing.ts';
 export * from './reading.ts';
