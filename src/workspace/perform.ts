@@ -11,7 +11,7 @@ import { fieldsOf } from '../base/operations/fields.ts';
 import type { Operation, Outcome } from '../base/operations/operation.ts';
 import { apply, recoverFirst } from './changes.ts';
 
-// Every front runs operations through this module, which leads from an operation's input to a changed work tree.
+// Commands, tools and the library run operations through this module, which leads from an operation's input to a changed work tree.
 
 /**
  * An operation is planned again only if another writer succeeded, so this many attempts suffice for any realistic

@@ -5,6 +5,7 @@ import { namesIn, statOf, writeAtomically } from '../files.ts';
 import { waitFor } from '../lock.ts';
 import { runningTimeMs } from '../processes.ts';
 import { indexEntriesOf } from './index-file.ts';
+import { resolveRef } from './objects.ts';
 import { runPorcelain } from './porcelain.ts';
 import type { Repo } from './repo.ts';
 import { git, gitAnswer, gitFailure } from './run.ts';
@@ -26,7 +27,7 @@ export interface NewBranch {
 }
 
 export const tipOf = (repo: Repo, branch: string): Promise<string | undefined> =>
-  gitAnswer(repo.root, ['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
+  resolveRef(repo, `refs/heads/${branch}`);
 
 const currentRef = (repo: Repo): Promise<string | undefined> =>
   gitAnswer(repo.root, ['symbolic-ref', '--quiet', 'HEAD']);
@@ -38,10 +39,7 @@ export interface Refs {
 }
 
 export async function readRefs(repo: Repo): Promise<Refs> {
-  const [ref, stash] = await Promise.all([
-    currentRef(repo),
-    gitAnswer(repo.root, ['rev-parse', '--verify', '--quiet', 'refs/stash']),
-  ]);
+  const [ref, stash] = await Promise.all([currentRef(repo), resolveRef(repo, 'refs/stash')]);
   return { branch: ref?.replace('refs/heads/', ''), stash };
 }
 
@@ -55,8 +53,7 @@ export async function removeNewBranch(repo: Repo, { name, from }: NewBranch, sta
   const ref = `refs/heads/${name}`;
   if (((await tipOf(repo, name)) ?? '') !== start) return;
   if ((await currentRef(repo)) === ref) {
-    const isUnmoved =
-      from && ((await gitAnswer(repo.root, ['rev-parse', '--verify', '--quiet', from])) ?? '') === start;
+    const isUnmoved = from && ((await resolveRef(repo, from)) ?? '') === start;
     await git(repo.root, isUnmoved ? ['symbolic-ref', 'HEAD', from] : ['update-ref', '--no-deref', 'HEAD', start]);
   }
   await git(repo.root, ['update-ref', '-d', ref]);

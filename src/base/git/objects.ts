@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { MAX_FILE_BYTES, tooLarge } from '../files.ts';
 import type { Repo } from './repo.ts';
-import { askGit, git, gitFailure } from './run.ts';
+import { askGit, git, gitAnswer, gitFailure } from './run.ts';
 
 /** Returns the blob id for each name (such as `HEAD:path` or `:2:path`), or `undefined` where there is none. */
 export async function findBlobs(repo: Repo, names: string[]): Promise<(string | undefined)[]> {
@@ -63,4 +63,9 @@ export async function findCommit(repo: Repo, revision: string): Promise<Commit |
 
 export function shortId(id: string): string {
   return id.slice(0, 7);
+}
+
+/** Returns the id that a ref points to, or nothing if there is no such ref. */
+export function resolveRef(repo: Repo, ref: string): Promise<string | undefined> {
+  return gitAnswer(repo.root, ['rev-parse', '--verify', '--quiet', ref]);
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readBytes } from '../files.ts';
-import { type Commit, findBlobs, findCommit, listCommits, shortId } from './objects.ts';
+import { type Commit, findBlobs, findCommit, listCommits, resolveRef, shortId } from './objects.ts';
 import type { Repo } from './repo.ts';
 import { gitAnswer } from './run.ts';
 
@@ -40,7 +40,7 @@ export function gitStatePaths(repo: Repo): string[] {
 
 /** Returns a string that changes when the operation is committed, is aborted or stops at another step. */
 export async function positionOf(repo: Repo): Promise<string> {
-  const head = await gitAnswer(repo.root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+  const head = await resolveRef(repo, 'HEAD');
   return [head, ...STATE_FILES.map((name) => readGitFile(repo, name))].join();
 }
 
