@@ -51,7 +51,7 @@ export async function readContext(root: string): Promise<ContextSnapshot> {
     details: details.slice(0, MAX_DETAILS),
     destination: { to: 'context', place },
   });
-  const audit = auditAgents(root);
+  const audit = await auditAgents(root);
   const auditErrors = audit.findings.filter(({ severity }) => severity === 'error');
   const items = [
     ...(auditErrors.length > 0

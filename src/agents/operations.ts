@@ -22,7 +22,7 @@ export const auditRepository = defineOperation({
   input: z.object({}),
   hasFindings: true,
   async run(context) {
-    const audit = auditAgents(await projectRoot(context.folder, undefined));
+    const audit = await auditAgents(await projectRoot(context.folder, undefined));
     return { ...foundProblems(audit.findings, { agents: audit.agents, skills: audit.skills }), audit };
   },
 });

@@ -84,3 +84,10 @@ export const reasonOf = (error: unknown): string =>
   error instanceof Error
     ? error.message + (error.cause instanceof Error ? ` (${error.cause.message})` : '')
     : String(error);
+
+/** Returns an expected error with these sentences added to its message. Any other error is returned as it is. */
+export function withSentences(error: unknown, sentences: string[]): unknown {
+  if (!isExpected(error)) return error;
+  const message = [`${error.message.replace(/[.: ]+$/, '')}.`, ...sentences].join(' ');
+  return new TendError(message, { exitCode: error instanceof TendError ? error.exitCode : 2 });
+}

@@ -1,10 +1,4 @@
-import type { System } from '../base/system.ts';
-import { annotationsSystem } from '../engine/annotations/system.ts';
-import { contextSystem } from '../engine/bootstrap/system.ts';
-import { planSystem } from '../engine/planning/system.ts';
-import { faultSystem } from '../fault/system.ts';
-import { artifactsSystem } from '../ia/system.ts';
-import { kbSystem } from '../kb/system.ts';
+import { GRANTS, type Grant, type RoleName } from '../agents/roles.ts';
 import { systemsFor } from '../workspace/catalog.ts';
 import { type Tool, toolsOf } from './tools.ts';
 
@@ -47,61 +41,40 @@ const PLANNING = `- Before a task, call context_status; unless it is fresh, cont
 const TROUBLESHOOTING = `fault_start hands an alert to the relay, and fault_show follows its repair.
 - Only a person can approve a change, with \`tend faults\` or on its Webex card. No tool can.`;
 
-/** Returns the tools of these systems, with those that other systems add to their groups of commands. */
-async function toolsIn(...systems: System[]): Promise<Tool[]> {
+const INSTRUCTIONS: Record<RoleName, string[]> = {
+  general: [READING, WRITING, PLANNING],
+  annotator: [READING, WRITING],
+  planner: [PLANNING],
+  reader: [READING],
+  troubleshooter: [TROUBLESHOOTING],
+  'ia-reader': [IA_READING],
+  'ia-curator': [IA_READING, IA_CURATING],
+  'kb-reader': [KB_READING],
+  'kb-curator': [KB_READING, KB_CURATING],
+};
+
+/** Returns the granted tools, with those that other systems add to the granted systems' groups of commands. */
+async function grantedTools(grants: Grant[]): Promise<Tool[]> {
   const tools: Tool[] = [];
-  for (const { name, group } of systems) {
+  for (const { system, allows } of grants) {
+    const { name, group } = system;
     for (const contributor of systemsFor(group?.name ?? name)) {
       const operations = await contributor.operations();
       const own =
         contributor.name === name
           ? operations
           : operations.filter(({ command }) => command?.startsWith(`${group?.name} `));
-      tools.push(...own.flatMap(toolsOf));
+      tools.push(...own.flatMap(toolsOf).filter((tool) => allows?.(tool) ?? true));
     }
   }
   return tools;
 }
 
-const reading = (tools: Tool[]): Tool[] => tools.filter(({ writes }) => !writes);
-
-/** The original's reader only looks faults up, and its troubleshooter also checks and tests them. */
-const IA_CHECKS = ['ia_validate', 'ia_test'];
-
 export const DEFAULT_ROLE = 'general';
 
-export const ROLES = new Map<string, Role>([
-  [
-    'general',
-    {
-      tools: () => toolsIn(annotationsSystem, contextSystem, planSystem),
-      instructions: `${READING}\n${WRITING}\n${PLANNING}`,
-    },
-  ],
-  ['annotator', { tools: () => toolsIn(annotationsSystem), instructions: `${READING}\n${WRITING}` }],
-  ['planner', { tools: () => toolsIn(contextSystem, planSystem), instructions: PLANNING }],
-  [
-    'reader',
-    { tools: async () => reading(await toolsIn(annotationsSystem, contextSystem, planSystem)), instructions: READING },
-  ],
-  [
-    'troubleshooter',
-    {
-      tools: async () => [
-        ...(await toolsIn(faultSystem)),
-        ...(await toolsIn(artifactsSystem)).filter(({ name }) => IA_CHECKS.includes(name)),
-      ],
-      instructions: TROUBLESHOOTING,
-    },
-  ],
-  [
-    'ia-reader',
-    {
-      tools: async () => reading(await toolsIn(artifactsSystem)).filter(({ name }) => !IA_CHECKS.includes(name)),
-      instructions: IA_READING,
-    },
-  ],
-  ['ia-curator', { tools: () => toolsIn(artifactsSystem), instructions: `${IA_READING}\n${IA_CURATING}` }],
-  ['kb-reader', { tools: async () => reading(await toolsIn(kbSystem)), instructions: KB_READING }],
-  ['kb-curator', { tools: () => toolsIn(kbSystem), instructions: `${KB_READING}\n${KB_CURATING}` }],
-]);
+export const ROLES = new Map<string, Role>(
+  (Object.keys(GRANTS) as RoleName[]).map((name) => [
+    name,
+    { tools: () => grantedTools(GRANTS[name]), instructions: INSTRUCTIONS[name].join('\n') },
+  ]),
+);

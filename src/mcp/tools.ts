@@ -3,7 +3,7 @@ import { isEmptySet } from '../base/changes/change-set.ts';
 import { TendError } from '../base/errors.ts';
 import type { Context } from '../base/operations/context.ts';
 import { type Field, fieldsOf, parseInput } from '../base/operations/fields.ts';
-import type { AnyToolSpec, Operation, Outcome } from '../base/operations/operation.ts';
+import { type AnyToolSpec, changesFiles, type Operation, type Outcome } from '../base/operations/operation.ts';
 import { diffOf } from '../workspace/changes.ts';
 import { perform } from '../workspace/perform.ts';
 import { type JsonSchema, normalizeArguments } from './arguments.ts';
@@ -62,8 +62,8 @@ function toolOf(operation: Operation, spec: AnyToolSpec): Tool {
     ({ key, only }) => only !== 'command' && !(key in fixed) && !without.includes(key),
   );
   const nameOf = ({ key, argument }: Field): string => names[key] ?? argument ?? key;
-  const changesFiles = Boolean(operation.plansIf(fixed));
-  const hasDryRun = changesFiles || operation.actsElsewhere?.dryRun !== undefined;
+  const isChanging = changesFiles(operation, spec);
+  const hasDryRun = isChanging || operation.actsElsewhere?.dryRun !== undefined;
   const schema = z.object({
     ...Object.fromEntries(fields.map((field) => [nameOf(field), schemaOf(field, spec)])),
     ...(hasDryRun && { dryRun: DRY_RUN }),
@@ -99,7 +99,7 @@ function toolOf(operation: Operation, spec: AnyToolSpec): Tool {
   return {
     name: spec.name,
     description: spec.description ?? `${operation.summary}.`,
-    writes: changesFiles || operation.actsElsewhere !== undefined,
+    writes: isChanging || operation.actsElsewhere !== undefined,
     lastKeys: spec.lastKeys ?? [],
     inputSchema,
     call,

@@ -139,8 +139,8 @@ function findingsOn(
 }
 
 /** Works out what each agent can really do, from the repository's files alone. */
-export function auditAgents(root: string): Audit {
-  const project = readProject(root);
+export async function auditAgents(root: string): Promise<Audit> {
+  const project = await readProject(root);
   const skills = readSkills(root);
   const reports = project.agents.map((agent) => {
     const intent = intentOf(agent, project);

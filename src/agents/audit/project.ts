@@ -6,8 +6,8 @@ import { isObject, type JsonObject, keysOfAll, type MaybeJson, objectFrom, own, 
 import { textAt } from '../../engine/bootstrap/tree.ts';
 import { readJsonSettings } from '../../engine/clients/json-settings.ts';
 import { AGENT_FOLDERS, CONFIG_FILES, MODE_FOLDERS, TOOL_FOLDERS } from '../../engine/clients/paths.ts';
+import { changingToolsOf, isRole, roleOf } from '../roles.ts';
 import { isAction, type Rule, rulesFrom } from '../rules.ts';
-import { roleOf } from '../servers.ts';
 import { markdownUnder, opencodeFrontMatter } from './documents.ts';
 
 export interface Agent {
@@ -27,6 +27,8 @@ export interface Server {
   prefix: string;
   /** This is the role of a `tend mcp` server. Other servers have none, and what their tools do is unknown. */
   role: string | undefined;
+  /** These are the tools of that role which change files. */
+  changingTools?: string[];
 }
 
 export interface Project {
@@ -107,7 +109,7 @@ function problemOf(definition: MaybeJson): string | undefined {
  * Reads the repository's settings and agent files, and merges them as opencode does. A person's own settings are not
  * read.
  */
-export function readProject(root: string): Project {
+export async function readProject(root: string): Promise<Project> {
   const findings: Finding[] = [];
   const report = (file: string, rule: string, message: string): unknown =>
     findings.push(fileFinding('error', rule, file, message));
@@ -166,12 +168,13 @@ export function readProject(root: string): Project {
     ];
   });
   const mcp = own(config, 'mcp');
-  const servers = keysOfAll(mcp)
+  const servers: Server[] = keysOfAll(mcp)
     .filter((name) => ownAt(mcp, name, 'enabled') !== false)
     .map((name) => ({
       prefix: name.replace(/[^\w-]/g, '_'),
       role: roleOf([ownAt(mcp, name, 'command') ?? []].flat().map(String)),
     }));
+  for (const server of servers) if (isRole(server.role)) server.changingTools = await changingToolsOf(server.role);
   const tools = TOOL_FOLDERS.flatMap((folder) => namesIn(join(root, folder))).flatMap(
     (name) => /^(.+)\.[jt]s$/.exec(name)?.[1] ?? [],
   );

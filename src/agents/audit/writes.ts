@@ -1,5 +1,4 @@
 import { type Action, actionFor, grantsOf, type Rule, strongest } from '../rules.ts';
-import { CHANGING_TOOLS } from '../servers.ts';
 import type { Agent, Project, Server } from './project.ts';
 
 /** Describes one way in which an agent can change files by itself. */
@@ -41,7 +40,7 @@ export function serverAction({ rules }: Agent, { prefix }: Server): Action {
 }
 
 function throughServer(agent: Agent, server: Server): Write {
-  const known = CHANGING_TOOLS.get(server.role ?? '');
+  const known = server.changingTools;
   if (!known)
     return {
       how: `call the tools of ${server.prefix}, which may write`,

@@ -1,4 +1,4 @@
-import { ChangedSincePlanError, isExpected, orUndefined, refusal, TendError } from '../errors.ts';
+import { ChangedSincePlanError, orUndefined, refusal, withSentences } from '../errors.ts';
 import type { Repo } from '../git/repo.ts';
 import { withLock } from '../lock.ts';
 import { withoutInterruption } from '../signals.ts';
@@ -57,9 +57,7 @@ async function applyWithPrelude(
   if (!prelude) return applyOne(set);
   const first = await applyOne(prelude);
   const second = await applyOne(set).catch((error: unknown) => {
-    if (!isExpected(error)) throw error;
-    const message = `${error.message.replace(/\.?$/, '.')} The step before it, "${prelude.title}", was made and stays.`;
-    throw new TendError(message, { exitCode: error instanceof TendError ? error.exitCode : 2 });
+    throw withSentences(error, [`The step before it, "${prelude.title}", was made and stays.`]);
   });
   return [...first, ...second];
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isExpected, orUndefined, TendError } from '../errors.ts';
+import { orUndefined, withSentences } from '../errors.ts';
 import { statOf } from '../files.ts';
 import { type CommitRequest, commitPaths, matchIndexToHead, removeNewBranch, wasCommitted } from '../git/commit.ts';
 import { readLocalConfig, writeLocalConfig } from '../git/config.ts';
@@ -115,12 +115,6 @@ function stagesLatestWrite(set: ChangeSet, record: UndoRecord, journal: Journal)
   return latest?.position === record.position && Boolean(wroteIt);
 }
 
-function withRemarks(error: unknown, remarks: string[]): unknown {
-  if (remarks.length === 0 || !isExpected(error)) return error;
-  const message = [`${error.message.replace(/[.: ]+$/, '')}.`, 'All of the change was rolled back.', ...remarks];
-  return new TendError(message.join(' '), { exitCode: error instanceof TendError ? error.exitCode : 2 });
-}
-
 /**
  * Returns whether the commit was made although git failed. Ctrl-C can end git after the commit, and a hook can have
  * replaced the message by then.
@@ -169,7 +163,7 @@ export function applySet(repo: Repo, set: ChangeSet, format: EntryFormat, isUndo
       if (!set.commit || !(await isCommitted(repo, set.commit, record))) {
         const remarks = await rollBack(repo, record, intent, written);
         journal.abandon();
-        throw withRemarks(error, remarks);
+        throw remarks.length > 0 ? withSentences(error, ['All of the change was rolled back.', ...remarks]) : error;
       }
     }
     const remarks = set.commit ? await adoptHookEdits(repo, record, writes) : [];

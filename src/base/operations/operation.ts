@@ -138,3 +138,7 @@ export function foundProblems<More extends object>(
 ): Outcome<More & { findings: Finding[] }> {
   return { summary: `${summarizeCounts(findings) || 'No problems found'}.`, result: { ...(more as More), findings } };
 }
+
+/** Returns whether this tool of the operation changes files. */
+export const changesFiles = (operation: Operation, { fixed = {} }: AnyToolSpec): boolean =>
+  Boolean(operation.plansIf(fixed));
