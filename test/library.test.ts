@@ -45,7 +45,7 @@ await new CiFiles('.').updatePhaseStatus(1, status ?? 'finished');`,
   expect(stdout.match(/^\S+ error/gm)).toEqual([expect.stringContaining('use.mts(3,')]);
 });
 
-test('CiFiles starts from nothing, and commits each write', async () => {
+test('CiFiles starts from nothing, and commits each write [soak]', async () => {
   const [repo, shop] = [new TestRepo(), new tend.CiFiles(planRepo().root)];
   const files = new tend.CiFiles(repo.root, 'copy');
   expect([files.isInitialized(), files.readProjectMd()]).toEqual([false, null]);
@@ -137,7 +137,7 @@ test('CiFiles gives a flat project its folder, and makes another project the act
   expect([repo.git('status', '--porcelain'), repo.git('ls-files', '.ciagent/ROADMAP.md')]).toEqual(['', '']);
 });
 
-test('the other systems answer as their commands do', async () => {
+test('the other systems answer as their commands do [soak]', async () => {
   const repo = networkRepo();
   expect(await tend.matchFault(repo.root, { id: 'AD101' })).toEqual(repo.json('ia', 'match', '--id', 'AD101'));
   expect(await tend.kbContext(repo.root, { alert: 'AD101', device: 'edge-1' })).toMatchObject({

@@ -48,7 +48,7 @@ test('a change of one entry does not mind a write to another', async () => {
   await expect(run(change)).rejects.toThrow('mod:a has changed in the meantime');
 });
 
-test('the latest 100 records are kept', async () => {
+test('the latest 100 records are kept [soak]', async () => {
   const { repo, run } = await twoFiles();
   for (let at = 0; at < 103; at++) await run(file(`n${at}`, undefined, ''));
   expect(listUndoable(repo)).toHaveLength(100);

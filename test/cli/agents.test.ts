@@ -1,8 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
+import { changingToolsOf } from '../../src/agents/roles.ts';
 import { matchesPattern } from '../../src/agents/rules.ts';
-import { CHANGING_TOOLS } from '../../src/agents/servers.ts';
 import { ROLES } from '../../src/mcp/roles.ts';
 import { connect } from '../support/agent.ts';
 import { BATCH, eventually, withRouter } from '../support/faults.ts';
@@ -88,7 +88,7 @@ test('the audit finds each path to a write, and each skill that would be dropped
   const { findings, skills } = repo.json('agents', 'audit');
   const said = (rule) =>
     findings.filter((each) => each.rule === rule).map(({ severity, message }) => `${severity}: ${message}`);
-  const tools = 'call tend_refresh_context and 9 more tools that write';
+  const tools = 'call tend_context_bootstrap and 9 more tools that write';
   expect(said('path-to-write').filter((line) => !line.includes('general, which can call'))).toEqual([
     'warning: asking-reader is read-only, but it can edit files (after asking).',
     'error: echo is read-only, but it can redirect the output of echo * into a file.',
@@ -175,12 +175,15 @@ test('the audit knows which tools of each role write', async () => {
       (await tools()).flatMap(({ name, writes }) => (writes && name !== 'fault_start' ? name : [])).sort(),
     ]),
   );
-  expect(Object.fromEntries([...CHANGING_TOOLS].map(([role, names]) => [role, names.toSorted()]))).toEqual(
-    Object.fromEntries(served),
-  );
+  const audited = await Promise.all([...ROLES.keys()].map(async (role) => [role, await changingToolsOf(role)]));
+  expect(audited).toEqual(served);
+  expect(Object.fromEntries(audited)).toMatchObject({
+    annotator: ['merge_annotations', 'refresh_context', 'write_annotation'],
+    troubleshooter: [],
+  });
 });
 
-test('a troubleshooter starts and follows a repair, and has no tool that answers it', async () => {
+test('a troubleshooter starts and follows a repair, and has no tool that answers it [soak]', async () => {
   const { repo, sent } = await withRouter();
   const agent = await connect(repo, '--role', 'troubleshooter');
   const alert = {

@@ -75,7 +75,7 @@ test('a lock held by a live process is honoured', () => {
 });
 
 test.each([`${STORE}.lock`, `${STORE}.tend-tmp`, STORE])(
-  'a kill when %s is touched leaves the old file or the new, and the lock recovers',
+  'a kill when %s is touched leaves the old file or the new, and the lock recovers [soak]',
   async (trigger) => {
     const repo = stopped(clashes(Array.from({ length: 2000 }, (_, at) => `mod:${at}`)));
     const before = repo.read();

@@ -27,7 +27,7 @@ const COMMANDS = [
 ];
 const wordsOf = (command) => command.split(' ').filter(Boolean);
 
-test('without a terminal every command gives plain text, whatever the store holds', () => {
+test('without a terminal every command gives plain text, whatever the store holds [soak]', () => {
   const repo = stopped(summaries('Clears \x1b[2J\x9b2J the screen.', 'Sets \x1b]0;title\x07 \u202e.'));
   for (const args of [...COMMANDS.map(wordsOf), ['annotations', 'reviews', '--json']]) {
     const { status, stdout, stderr } = runTend(repo.root, args, { TERM: 'dumb' });
@@ -130,7 +130,7 @@ test('validate names the line of every review and invalid entry', () => {
   });
 });
 
-test('the demo is a real merge with each kind of review, whatever git settings the user has', () => {
+test('the demo is a real merge with each kind of review, whatever git settings the user has [soak]', () => {
   const folder = temporaryFolder();
   const settings = new TestRepo({
     config: '[commit]\ngpgSign = true\n[merge]\nff = only\n[init]\ndefaultBranch = trunk\n',

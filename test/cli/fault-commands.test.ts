@@ -11,7 +11,7 @@ async function running() {
   return { repo, sent, terminal };
 }
 
-test('a name that was entered before the commands were shown approves nothing', async () => {
+test('a name that was entered before the commands were shown approves nothing [soak]', async () => {
   const { repo, sent, terminal } = await running();
   terminal.send('edge-1\r');
   await terminal.sees(PROMPT);
@@ -21,7 +21,7 @@ test('a name that was entered before the commands were shown approves nothing', 
   expect(sent()).toEqual(BATCH);
 });
 
-test('an answer from elsewhere ends the prompt, and the log goes on below it', async () => {
+test('an answer from elsewhere ends the prompt, and the log goes on below it [soak]', async () => {
   const { repo, terminal } = await running();
   await terminal.sees(PROMPT);
   await repo.run('fault', 'deny', 'edge-1');
@@ -29,7 +29,7 @@ test('an answer from elsewhere ends the prompt, and the log goes on below it', a
   expect(terminal.text()).toMatch(/reason to deny: *\n/);
 });
 
-test('a dry run refuses what the command would, and approving without a digest says where it is', async () => {
+test('a dry run refuses what the command would, and approving without a digest says where it is [soak]', async () => {
   const { repo } = await withRouter();
   const relay = await repo.serve();
   await relay.post(alertFor());

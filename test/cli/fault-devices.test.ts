@@ -124,7 +124,7 @@ test('a question about a commit gets a no, and an unknown one gets nothing', asy
   expect(message).toMatch(/proceed with this commit anyways.*and then "Keep the candidate\? \[confirm\]"/);
 });
 
-test("without a platform the signature's versions decide, and with neither it escalates", async () => {
+test("without a platform the signature's versions decide, and with neither it escalates [soak]", async () => {
   const { repo, sent } = await withRouter();
   const signature = 'intelligence-artifacts/AD000101-bgp-neighbor-shutdown-frr/FS000101-BGP_NEIGHBOR_SHUTDOWN_FRR.yml';
   repo.write({ [signature]: repo.read(signature).replace('FRR 8', 'Other 1') });
@@ -134,7 +134,7 @@ test("without a platform the signature's versions decide, and with neither it es
   expect(sent()).toEqual([...BATCH.slice(0, 3), 'commit', 'end']);
 });
 
-test('another host key gets no password, and doctor names each login that fails', async () => {
+test('another host key gets no password, and doctor names each login that fails [soak]', async () => {
   const { repo, router } = await withRouter();
   const logins = async (env = {}) =>
     JSON.parse((await repo.start(['doctor', '--json'], env).done).stdout).findings.filter(

@@ -68,7 +68,7 @@ test.each([
   expect(eventsOf(log).slice(-3)).toEqual(['ESCALATION', 'Session Summary', 'BUNDLE_GENERATED']);
 });
 
-test('a denial sends nothing, and the next answer is told who was first', async () => {
+test('a denial sends nothing, and the next answer is told who was first [soak]', async () => {
   const { repo, sent } = await withRouter();
   const running = repo.start(['fault', 'run', ALERT]);
   const [session] = await repo.reach('waiting');
@@ -82,7 +82,7 @@ test('a denial sends nothing, and the next answer is told who was first', async 
   expect(repo.read(session.file)).toContain('- reason: planned ## work\n');
 });
 
-test('an unanswered request expires, refuses a late answer, and stays in the inbox until acknowledged', async () => {
+test('an unanswered request expires, refuses a late answer, and stays in the inbox until acknowledged [soak]', async () => {
   const { repo, sent } = await withRouter(frr(), {}, { approval_minutes: 0.005 });
   const { stderr } = await repo.run('fault', 'run', ALERT);
   const [session] = await repo.reach('expired');
@@ -99,7 +99,7 @@ test('an unanswered request expires, refuses a late answer, and stays in the inb
   expect(inbox()).toEqual([]);
 });
 
-test('an approval that runs out while the runner is down is not carried out', async () => {
+test('an approval that runs out while the runner is down is not carried out [soak]', async () => {
   const { repo, sent } = await withRouter();
   const running = repo.start(['fault', 'run', ALERT]);
   const [session] = await repo.reach('waiting');
@@ -114,7 +114,7 @@ test('an approval that runs out while the runner is down is not carried out', as
   expect(sent()).toEqual([]);
 });
 
-test('if the device has moved on since the request, the approved change is not sent', async () => {
+test('if the device has moved on since the request, the approved change is not sent [soak]', async () => {
   const answer = frr();
   const { repo, sent } = await withRouter(answer);
   repo.start(['fault', 'run', ALERT]);
@@ -136,7 +136,7 @@ test('the same branch with other commands is not sent either', async () => {
   expect(sent()).toEqual([]);
 });
 
-test('a digest is good for one request, although the next has the same commands', async () => {
+test('a digest is good for one request, although the next has the same commands [soak]', async () => {
   const { repo, sent } = await withRouter();
   repo.useWorkflow([{ exec_cli: { command: 'clear counters' } }, { exec_cli: { command: 'clear counters' } }]);
   repo.start(['fault', 'run', ALERT]);
@@ -158,7 +158,7 @@ test('a check that is no show command needs approval, and is not run again for t
   expect(sent()).toEqual(['test cable', 'clear counters']);
 });
 
-test('a session keeps the workflow and the device that it began with', async () => {
+test('a session keeps the workflow and the device that it began with [soak]', async () => {
   const { repo, sent } = await withRouter();
   const running = repo.start(['fault', 'run', ALERT]);
   const [session] = await repo.reach('waiting');
@@ -169,7 +169,7 @@ test('a session keeps the workflow and the device that it began with', async () 
   expect(sent()).toEqual(BATCH);
 });
 
-test('an interrupt lets a change that is on its way finish', async () => {
+test('an interrupt lets a change that is on its way finish [soak]', async () => {
   let finish = null;
   const { repo, sent } = await withRouter(
     frr((line) =>
@@ -224,7 +224,7 @@ test('a log folder that is a link is refused', async () => {
   expect(readdirSync(repo.path('kb'))).not.toContain('troubleshooting');
 });
 
-test('a log whose journal is gone is shown, and never resumed or answered', async () => {
+test('a log whose journal is gone is shown, and never resumed or answered [soak]', async () => {
   const { repo, sent } = await withRouter();
   const running = repo.start(['fault', 'run', ALERT]);
   const [session] = await repo.reach('waiting');
@@ -236,29 +236,31 @@ test('a log whose journal is gone is shown, and never resumed or answered', asyn
   expect(sent()).toEqual([]);
 });
 
-test.each(['approve', 'deny'])('a session that one could %s becomes a test that passes, once', async (verdict) => {
-  const { repo } = await withRouter();
-  const running = repo.start(['fault', 'run', ALERT]);
-  const [{ id, approval }] = await repo.reach('waiting');
-  expect(repo.tend('ia', 'capture', id, '--yes').stderr).toContain('has not ended yet');
-  await repo.run('fault', verdict, id, '--digest', approval.digest);
-  await running.done;
-  expect(repo.tend('ia', 'capture', id)).toMatchObject({
-    status: 1,
-    stdout: expect.stringContaining('+    source: captured'),
-  });
-  const { file, test: name, warnings } = repo.json('ia', 'capture', id, '--yes');
-  expect([warnings, repo.json('ia', 'test', file)[file].at(-1)]).toMatchObject([[], { name, status: 'pass' }]);
-  expect([repo.tend('ia', 'validate', 'intelligence-artifacts').status, repo.read(file).includes('hunter2')]).toEqual([
-    0,
-    false,
-  ]);
-  expect(repo.json('ia', 'capture', id, '--yes').applied).toBe(false);
-  repo.write({ [RAW]: repo.read(RAW).replace('is_configured == True', 'is_configured == False') });
-  expect(repo.json('ia', 'test', file)[file].at(-1).status).toBe('fail');
-});
+test.each(['approve', 'deny'])(
+  'a session that one could %s becomes a test that passes, once [soak]',
+  async (verdict) => {
+    const { repo } = await withRouter();
+    const running = repo.start(['fault', 'run', ALERT]);
+    const [{ id, approval }] = await repo.reach('waiting');
+    expect(repo.tend('ia', 'capture', id, '--yes').stderr).toContain('has not ended yet');
+    await repo.run('fault', verdict, id, '--digest', approval.digest);
+    await running.done;
+    expect(repo.tend('ia', 'capture', id)).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('+    source: captured'),
+    });
+    const { file, test: name, warnings } = repo.json('ia', 'capture', id, '--yes');
+    expect([warnings, repo.json('ia', 'test', file)[file].at(-1)]).toMatchObject([[], { name, status: 'pass' }]);
+    expect([repo.tend('ia', 'validate', 'intelligence-artifacts').status, repo.read(file).includes('hunter2')]).toEqual(
+      [0, false],
+    );
+    expect(repo.json('ia', 'capture', id, '--yes').applied).toBe(false);
+    repo.write({ [RAW]: repo.read(RAW).replace('is_configured == True', 'is_configured == False') });
+    expect(repo.json('ia', 'test', file)[file].at(-1).status).toBe('fail');
+  },
+);
 
-test('a captured secret is still masked after a kill, whatever stands around it', async () => {
+test('a captured secret is still masked after a kill, whatever stands around it [soak]', async () => {
   const { repo } = await withRouter(frr((line) => (line === 'show key' ? 'password hunter2,hunter2\n' : undefined)));
   const outputs = [{ name: 'word', source: 'result.groups[0]', type: 'string' }];
   repo.useWorkflow([{ custom_action: { handler: 'look' } }, { fail: { message: 'It is ({{ word }})' } }], {
@@ -271,7 +273,7 @@ test('a captured secret is still masked after a kill, whatever stands around it'
   expect([message, log.includes('hunter2')]).toEqual(['It is (<masked>)', false]);
 });
 
-test('a read that is cut short quotes no secret', async () => {
+test('a read that is cut short quotes no secret [soak]', async () => {
   const cut = { ask: 'tacacs server one\n address 192.0.2.9\n timeout 5\n port 49\n key 7 hunter2hunter2\n' };
   const { repo } = await withRouter(
     frr((line) => (line === 'show clock' ? cut : undefined)),

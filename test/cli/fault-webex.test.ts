@@ -69,7 +69,7 @@ function announce(relay, id, secret = 'signing') {
   });
 }
 
-test('a click on the websocket approves once, and the room hears of every step in order', async () => {
+test('a click on the websocket approves once, and the room hears of every step in order [soak]', async () => {
   const [{ repo, sent }, webex] = [await withRouter(), await startWebex()];
   const relay = await repo.serve(webex.env);
   await relay.post(alertFor());
@@ -102,7 +102,7 @@ test('a click on the websocket approves once, and the room hears of every step i
   expect(repo.read(file)).toMatch(/- via: Webex[\s\S]*— RESOLUTION[\s\S]*## Session Summary[\s\S]*— WEBEX_RESOLUTION/);
 });
 
-test('clicks that must not count are refused in the room, and a denial is told', async () => {
+test('clicks that must not count are refused in the room, and a denial is told [soak]', async () => {
   const [{ repo, sent }, webex] = [
     await withRouter(frr(), {}, { approvers: ['On-Call@example.invalid'] }),
     await startWebex(),
@@ -132,7 +132,7 @@ test('clicks that must not count are refused in the room, and a denial is told',
   expect(sent()).toEqual([]);
 });
 
-test('with Webex down, a request waits for a person here', async () => {
+test('with Webex down, a request waits for a person here [soak]', async () => {
   const [{ repo, sent }, webex] = [await withRouter(), await startWebex(() => [503])];
   await (await repo.serve(webex.env)).post(alertFor());
   const [session] = await repo.reach('waiting');
@@ -142,7 +142,7 @@ test('with Webex down, a request waits for a person here', async () => {
   await repo.reach('resolved');
 });
 
-test("Retry-After is honoured, and an alert's text mentions nobody and overflows nothing", async () => {
+test("Retry-After is honoured, and an alert's text mentions nobody and overflows nothing [soak]", async () => {
   const times = [];
   const webex = await startWebex(() => (times.push(Date.now()) === 1 ? [429, { 'Retry-After': '2' }] : undefined));
   const { repo } = await withRouter();
@@ -156,7 +156,7 @@ test("Retry-After is honoured, and an alert's text mentions nobody and overflows
   expect(webex.messages.at(-1).markdown).toContain('&lt;@all&gt; \\[x\\](');
 });
 
-test('a batch that does not fit a card cannot be approved there', async () => {
+test('a batch that does not fit a card cannot be approved there [soak]', async () => {
   const [{ repo }, webex] = [await withRouter(), await startWebex()];
   repo.useWorkflow([{ config_cli: { commands: Array.from({ length: 400 }, (_, at) => `interface port${at}`) } }]);
   await (await repo.serve(webex.env)).post(alertFor());

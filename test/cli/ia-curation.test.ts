@@ -125,7 +125,7 @@ test('optimize asks about each gap, and puts each answer in its place', () => {
   expect(repo.tend('ia', 'optimize', RG).stderr).toContain('is published');
 });
 
-test('skeletons only add lines, and generated tests cover every branch of the demo', () => {
+test('skeletons only add lines, and generated tests cover every branch of the demo [soak]', () => {
   const repo = networkRepo();
   for (const id of ['101', '102']) repo.tend('ia', 'revise', id);
   repo.write(
@@ -279,7 +279,7 @@ describe('publish', () => {
     ]);
   });
 
-  test('a draft whose number another fault has taken gets a new one, and neither replaces the other', () => {
+  test('a draft whose number another fault has taken gets a new one, and neither replaces the other [soak]', () => {
     const repo = withPsuDraft();
     repo.tend('ia', 'publish', '--yes', '--branch');
     repo.git('checkout', 'main');
@@ -344,7 +344,7 @@ describe('publish', () => {
     ]).toEqual([true, false, 1]);
   });
 
-  test('a branch gets a commit of only its files, and a hook that refuses leaves all as it was', () => {
+  test('a branch gets a commit of only its files, and a hook that refuses leaves all as it was [soak]', () => {
     const repo = withPsuDraft();
     repo.write({ 'other.txt': 'staged', '.git/hooks/pre-commit': '#!/bin/sh\nexit 1\n' });
     chmodSync(repo.path('.git/hooks/pre-commit'), 0o755);

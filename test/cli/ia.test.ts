@@ -6,7 +6,7 @@ import { TEND, TestRepo } from '../support/repo.ts';
 
 const DOWN = '%ADJCHANGE: neighbor 192.0.2.1 in vrf default Down Admin. shutdown';
 
-test('a failing test gives exit 1 in each report, and in tend check', () => {
+test('a failing test gives exit 1 in each report, and in tend check [soak]', () => {
   const repo = networkRepo();
   expect([repo.tend('ia', 'test').status, repo.tend('check', '--strict').status]).toEqual([0, 0]);
   edit(repo, RAW, 'bgp_state == "Established"', 'bgp_state == "<Up>"');

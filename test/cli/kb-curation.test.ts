@@ -87,7 +87,7 @@ test('in a batch, titles never clash or lead out, and a bad source stops no othe
   expect(problemsIn(repo)).toEqual([]);
 });
 
-test('a file from elsewhere, a picture and a web page are copied in first', async () => {
+test('a file from elsewhere, a picture and a web page are copied in first [soak]', async () => {
   const repo = vaultRepo();
   const folder = folderWith({ 'notes.txt': 'Mine.', 'Rack Photo.PNG': Buffer.from([0x89, 0, 0xff]) });
   repo.write({ 'kb/.raw/notes.txt': 'Another of that name.' });

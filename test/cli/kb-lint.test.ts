@@ -10,7 +10,7 @@ const rulesOf = (repo) =>
     .findings.filter(({ rule }) => rule !== 'empty-folder')
     .map(({ rule, file }) => `${rule} ${file.replace('kb/wiki/', '')}`);
 
-test('a new vault lints clean, and init adds nothing twice', () => {
+test('a new vault lints clean, and init adds nothing twice [soak]', () => {
   const repo = vaultRepo();
   expect(rulesOf(repo)).toEqual([]);
   expect(repo.tend('check', '--strict').status).toBe(0);

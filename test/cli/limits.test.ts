@@ -13,7 +13,7 @@ const logOf = (megabytes) => {
 test.each([
   ['output', { log_command: 'show logging' }, 17, 'over the limit of 16 MB'],
   ['log file', { log_file: 'syslog' }, 33, 'over the limit of 32 MB'],
-])("a device's %s past the limit escalates, in little memory", async (_name, device, megabytes, message) => {
+])("a device's %s past the limit escalates, in little memory [soak]", async (_name, device, megabytes, message) => {
   const log = logOf(megabytes);
   const { repo } = await withRouter(
     frr((line) => (line === 'show logging' ? log : undefined)),
@@ -26,7 +26,7 @@ test.each([
   expect(await repo.repair()).toMatchObject({ state: 'escalated', message: expect.stringContaining(message) });
 });
 
-test('the relay refuses a body past its limit, in little memory', async () => {
+test('the relay refuses a body past its limit, in little memory [soak]', async () => {
   const relay = await new FaultRepo().serve(CAPPED);
   const answer = await relay.post(' '.repeat(120 * 1024 * 1024)).catch(() => ({ code: 'hung up' }));
   expect([413, 'hung up']).toContain(answer.code);

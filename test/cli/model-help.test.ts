@@ -26,7 +26,7 @@ function play(repo, args, ...runs) {
   return { ...runTend(repo.root, args, { ...env, WEBEX_BOT_TOKEN: 'secret' }), calls: calls() };
 }
 
-test('a result that fails its check gets one retry with the findings, and arrives marked, frozen and undoable', () => {
+test('a result that fails its check gets one retry with the findings, and arrives marked, frozen and undoable [soak]', () => {
   const repo = project();
   repo.commit({ 'tend.config.yml': 'agents:\n  models: {cheap: mock/small, strong: mock/large}\n' });
   const { status, stdout, calls } = play(repo, [...ENRICH, '--json'], adding('Start at `src/gone.js`.'), {
@@ -81,7 +81,7 @@ test.each([
   ]);
 });
 
-test('a start that finds another opencode setting up their database is made again', () => {
+test('a start that finds another opencode setting up their database is made again [soak]', () => {
   const repo = project();
   const { status, calls } = play(repo, ENRICH, { ...adding('Fine.'), busyStarts: 4 });
   expect([status, calls.length, repo.read(SKILL)]).toEqual([0, 1, expect.stringContaining('Fine.')]);
@@ -97,7 +97,7 @@ test('nothing runs without opencode, or with nobody to approve', () => {
   });
 });
 
-test('a timeout and a signal each end opencode, and remove the copy', async () => {
+test('a timeout and a signal each end opencode, and remove the copy [soak]', async () => {
   const repo = project();
   const { env, calls } = scripted({ until: 'never' }, { until: 'never' });
   const running = repo.start(ENRICH, env);
@@ -181,7 +181,7 @@ test('research fills in the folder that it makes', () => {
   ]);
 });
 
-test('a guide is drafted and optimized, and a derived workflow has to pass its tests', () => {
+test('a guide is drafted and optimized, and a derived workflow has to pass its tests [soak]', () => {
   const repo = new FaultRepo();
   const run = (args, ...runs) => play(repo, ['ia', ...args, '--yes'], ...runs);
   const drafted = run(['new', LINE, '--name', 'PSU', '--with-model'], {
@@ -225,7 +225,7 @@ test('a guide is drafted and optimized, and a derived workflow has to pass its t
   expect(repo.read(revised)).toMatch(/^# Model-written/);
 });
 
-test('a source is ingested and summarized in one diff, and its new page is indexed', () => {
+test('a source is ingested and summarized in one diff, and its new page is indexed [soak]', () => {
   const repo = new FaultRepo();
   repo.tend('kb', 'init');
   const [{ page }] = repo.json('kb', 'ingest', '--dry-run').ingested;
@@ -245,7 +245,7 @@ test('a source is ingested and summarized in one diff, and its new page is index
   expect(repo.json('kb', 'lint').findings.filter((finding) => finding.file === file)).toEqual([]);
 });
 
-test('an answer has to cite pages that exist, and is filed only on request', () => {
+test('an answer has to cite pages that exist, and is filed only on request [soak]', () => {
   const repo = new FaultRepo();
   repo.tend('kb', 'init');
   repo.commit({});
@@ -271,7 +271,7 @@ test("a skill that git ignores reaches the model, so that a person's text is not
   expect(repo.read(SKILL)).toMatch(/^---\n[\s\S]*\n# Model-written code\n<!-- Model-written by .*\n\nFine.\n\n## Mine/);
 });
 
-test('a vault that git ignores is summarized, and its log and its sources stay as they were', () => {
+test('a vault that git ignores is summarized, and its log and its sources stay as they were [soak]', () => {
   const repo = new FaultRepo();
   repo.tend('kb', 'init');
   const [{ page }] = repo.json('kb', 'ingest', '--yes').ingested;
@@ -293,7 +293,7 @@ test('a vault that git ignores is summarized, and its log and its sources stay a
   expect(repo.read(page)).toContain('On fans.');
 });
 
-test("a summary cannot drop a person's lines, and a derived workflow's changes to tests are named", () => {
+test("a summary cannot drop a person's lines, and a derived workflow's changes to tests are named [soak]", () => {
   const repo = new FaultRepo();
   repo.tend('kb', 'init');
   const [{ page }] = repo.json('kb', 'ingest', '--dry-run').ingested;

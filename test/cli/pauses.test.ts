@@ -12,7 +12,7 @@ import { TestRepo } from '../support/repo.ts';
 /** Uses up time on the clock and none on the processor, as a stopped process does. */
 const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
-test('a pause in the middle of a match stops no signature, and every line has its effect once', async () => {
+test('a pause in the middle of a match stops no signature, and every line has its effect once [soak]', async () => {
   const [seen, stopped] = [[], []];
   let hasPaused = false;
   const probe = {
@@ -31,7 +31,7 @@ test('a pause in the middle of a match stops no signature, and every line has it
   expect([seen, stopped]).toEqual([['a', 'b', 'c'], []]);
 });
 
-test('a time limit that passed during a pause still waits for the answer that came meanwhile', async () => {
+test('a time limit that passed during a pause still waits for the answer that came meanwhile [soak]', async () => {
   const child = spawn(process.execPath, ['-e', 'console.log("the answer")']);
   const outcome = new Promise((resolve) => {
     const cancel = afterRunningFor(2000, () => resolve('timed out'));

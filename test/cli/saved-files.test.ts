@@ -6,7 +6,7 @@ const SIGNATURE = 'intelligence-artifacts/AD000102-port-flap-low-light/FS000102-
 const ROADMAP = '.ciagent/shop/ROADMAP.md';
 const withCr = (text) => text.replaceAll('\n', '\r');
 
-test('files whose lines end in CR alone read the same, and keep that ending', () => {
+test('files whose lines end in CR alone read the same, and keep that ending [soak]', () => {
   const repo = demoRepo();
   const commands = [
     ['plan', 'show'],
@@ -25,7 +25,7 @@ test('files whose lines end in CR alone read the same, and keep that ending', ()
   expect(repo.tend('ia', 'scan', 'cr.log').stderr).toContain('its lines end in CR alone');
 });
 
-test('what pasting leaves in a file is named', () => {
+test('what pasting leaves in a file is named [soak]', () => {
   const repo = demoRepo();
   for (const [file, text, cause] of [
     ['tend.config.yml', '```yaml\nversion: 1\n```\n', 'a Markdown code fence'],

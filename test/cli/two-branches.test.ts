@@ -87,14 +87,14 @@ function publish(repo, name) {
   return repo.json('ia', 'publish', name, '--yes', '--branch').published[0];
 }
 
-test('a group takes no number that was published on another branch', () => {
+test('a group takes no number that was published on another branch [soak]', () => {
   const repo = networkRepo();
   const first = publish(repo, 'FIRST');
   repo.git('checkout', 'main');
   expect(Number(publish(repo, 'SECOND').alert_def_id.slice(2))).toBe(Number(first.alert_def_id.slice(2)) + 1);
 });
 
-test('where two clones took one number, the advice gives one group the next', () => {
+test('where two clones took one number, the advice gives one group the next [soak]', () => {
   const repo = networkRepo();
   const clone = repo.copy();
   const [ours, theirs] = [publish(repo, 'FIRST'), publish(clone, 'SECOND')];

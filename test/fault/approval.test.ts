@@ -5,7 +5,7 @@ import { SessionStore } from '../../src/fault/state/store.ts';
 import { ALERT, withRouter } from '../support/faults.ts';
 import { TestRepo } from '../support/repo.ts';
 
-test('the runner sends nothing for a stored approval of other commands', async () => {
+test('the runner sends nothing for a stored approval of other commands [soak]', async () => {
   const { repo, sent } = await withRouter();
   const running = repo.launch(['fault', 'run', ALERT, '--json']);
   const [{ id }] = await repo.reach('waiting');

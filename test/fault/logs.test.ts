@@ -125,7 +125,7 @@ test('tail forgets half a character when the file is cut, and neither hides text
   expect(output.stdout.replace(/^(long )+\n?/, '')).toBe('é \\x1b[8mhidden \\x1b]52;c;eA==\\x07 _a_ __b__\n');
 });
 
-test('tail shows text split at every byte, escapes controls, and starts over when the file does', async () => {
+test('tail shows text split at every byte, escapes controls, and starts over when the file does [soak]', async () => {
   const repo = new FaultRepo();
   const path = repo.path('plain.log');
   writeFileSync(path, 'first\n');

@@ -113,7 +113,7 @@ test.each([1, 7, 50_000, 1e9])(
   },
 );
 
-test('a runaway pattern is named with its line, and the other signatures miss and repeat nothing', async () => {
+test('a runaway pattern is named with its line, and the other signatures miss and repeat nothing [soak]', async () => {
   const rules = [event('down (\\S+)'), event('(a+)+$'), event('n (\\S+)')].flatMap((each) => rulesFor([each]));
   const runaway = `${'a'.repeat(60)}!`;
   const log = Buffer.from(`down 1\ndown 2 ${runaway}\ndown 3 ${runaway}\n`);

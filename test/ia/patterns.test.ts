@@ -106,7 +106,7 @@ describe('patterns', () => {
     for (const source of ['(a|b)+', '(?:(a)b?)*', '(?:(a)|b)?', '(?:(a)+)?|b']) expect(reading(source)).not.toThrow();
   });
 
-  test('a runaway pattern is stopped and named', () => {
+  test('a runaway pattern is stopped and named [soak]', () => {
     expect(() => search(compilePattern('(a+)+$'), `${'a'.repeat(60)}!`)).toThrow('(a+)+$ ran for more than');
   });
 

@@ -62,7 +62,7 @@ test('a match needs the alert id or a line that a pattern hits', async () => {
   expect(block).toMatchObject({ kb_incident_match: 'Same Cause', kb_known_issue_match: 'Named' });
 });
 
-test('what the vault does not settle is unknown, with the reason', async () => {
+test('what the vault does not settle is unknown, with the reason [soak]', async () => {
   expect((await context({}, { settings: undefined })).block).toMatchObject({
     kb_sev_level: 'unknown',
     kb_response_sla: 'unknown',

@@ -29,7 +29,7 @@ test(
 );
 
 test(
-  'a query may find more passages than a call takes arguments',
+  'a query may find more passages than a call takes arguments [soak]',
   async () => {
     expect(query(await vaultWith({ 'A.md': 'fan tray\n\n'.repeat(150_000) }), 'fan').passages.length).toBe(6);
   },

@@ -5,7 +5,7 @@ import { BGP, FS, NETWORK, networkRepo, PSU_LINE } from '../support/artifacts.ts
 
 const namesOf = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name);
 
-test('a reader can only read, and a bare server has no artifact tools', async () => {
+test('a reader can only read, and a bare server has no artifact tools [soak]', async () => {
   const repo = networkRepo();
   const reader = await connect(repo, '--role', 'ia-reader');
   expect((await namesOf(reader)).sort()).toEqual(['ia_list', 'ia_match', 'ia_show']);

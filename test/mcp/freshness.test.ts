@@ -12,7 +12,7 @@ const staleIn = (repo) =>
     .json('annotations', 'queue')
     .queue.items.flatMap(({ nodeId, staleKind }) => (staleKind ? `${staleKind} ${nodeId.slice(-1)}` : []));
 
-test('a changed module stays stale until every field of its note is submitted', async () => {
+test('a changed module stays stale until every field of its note is submitted [soak]', async () => {
   const repo = annotated({}, NOTES);
   const agent = await connect(repo);
   repo.write(CHANGED);

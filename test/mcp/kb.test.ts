@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { connect } from '../support/agent.ts';
 import { networkRepo } from '../support/vault.ts';
 
-test('the reader answers for a fault and a question, and has no tool that writes', async () => {
+test('the reader answers for a fault and a question, and has no tool that writes [soak]', async () => {
   const repo = networkRepo();
   const agent = await connect(repo, '--role', 'kb-reader');
   const { tools } = await agent.client.listTools();

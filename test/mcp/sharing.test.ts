@@ -6,7 +6,7 @@ import { markedByRepovine, STORE, storeText } from '../support/stores.ts';
 
 const SUMMARY = { summary: 'Holds the constant a.' };
 
-test("one agent writes, in repovine's bytes, and another reads", async () => {
+test("one agent writes, in repovine's bytes, and another reads [soak]", async () => {
   const repo = new TestRepo(SHOP);
   const [producer, consumer] = [await connect(repo), await connect(repo)];
   expect((await consumer.inspect('mod:shop/src/b')).annotation).toBeUndefined();
@@ -58,7 +58,7 @@ test('the queue drains in batches, each module after its imports', async () => {
   });
 });
 
-test('eight servers and a command line write at once, and nothing is lost', async () => {
+test('eight servers and a command line write at once, and nothing is lost [soak]', async () => {
   const repo = new TestRepo({
     ...SHOP,
     ...Object.fromEntries(Array.from({ length: 400 }, (_, at) => [`src/m${at}.ts`, A])),
@@ -88,7 +88,7 @@ test('a running server does not put back what a branch switch removed', async ()
   expect(Object.keys(repo.entries())).toEqual(['mod:shop/src/a']);
 });
 
-test('after a merge, the usual order leads from a conflict to clean notes', async () => {
+test('after a merge, the usual order leads from a conflict to clean notes [soak]', async () => {
   const repo = annotated({}, { 'src/a.ts': { ...SUMMARY, keyExports: { a: 'One' } } });
   const long = 'Holds a value that others build on. '.repeat(6);
   for (const [branch, value] of [

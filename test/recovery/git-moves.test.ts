@@ -46,7 +46,7 @@ test('half of a change that comes back from the stash is still reported', async 
   expect(await interrupted(repo)).toHaveLength(1);
 });
 
-test('a commit is finished only on the branch that it was meant for', async () => {
+test('a commit is finished only on the branch that it was meant for [soak]', async () => {
   const isOnBranch = (copy) => copy.git('branch', '--show-current') !== 'main';
   const repo = await crashedCopy(readyDraft(), ['ia', 'publish', '--yes', '--branch'], isOnBranch);
   const branch = repo.git('branch', '--show-current');

@@ -31,7 +31,7 @@ async function inHook(repo, args, hook = 'pre-commit') {
   return { pid: child.pid, ended };
 }
 
-test('a hook that reformats our files and fails leaves none of the change, and is named for what it did', () => {
+test('a hook that reformats our files and fails leaves none of the change, and is named for what it did [soak]', () => {
   const repo = readyDraft();
   repo.commit({ 'notes.txt': 'Ours.\n' });
   const [files, ...rest] = stateOf(repo);
@@ -51,7 +51,7 @@ test('a hook that reformats our files and fails leaves none of the change, and i
   expect(repo.json('ia', 'publish', '--yes', '--branch').published).toMatchObject([{ alert_def_id: 'AD000102' }]);
 });
 
-test('Ctrl-C in a pre-commit hook leaves none of the change', async () => {
+test('Ctrl-C in a pre-commit hook leaves none of the change [soak]', async () => {
   const repo = readyDraft();
   const before = stateOf(repo);
   const { pid, ended } = await inHook(repo, ['ia', 'publish', '--yes', '--branch']);

@@ -74,7 +74,7 @@ test('after a later edit nothing is touched, and only writes to the files of tha
   });
 });
 
-test('files that were committed by hand stay, even if none of them was edited', async () => {
+test('files that were committed by hand stay, even if none of them was edited [soak]', async () => {
   const repo = await crashedCopy(readyDraft(), ['ia', 'publish', '--yes', '--commit'], (copy) =>
     /^A /m.test(copy.status()),
   );
@@ -206,7 +206,7 @@ test('the Inbox shows an interruption, opens on the harmless choice, and finishe
   expect([links(repo), has(repo, page('Pump'))]).toEqual([['Booster', 'Booster', 'Booster'], false]);
 });
 
-test('a key that writes rolls back first, and then waits to be pressed again', async () => {
+test('a key that writes rolls back first, and then waits to be pressed again [soak]', async () => {
   const repo = await halfRenamed();
   const readOnly = await openTend(repo, { args: ['--read-only'] });
   await readOnly.sees('Interrupted: rename');

@@ -10,7 +10,7 @@ import { runTend, stopped, TestRepo, temporaryFolder } from '../support/repo.ts'
 import { openTend } from '../support/screen.ts';
 import { entry, STORE, storeText, summaries } from '../support/stores.ts';
 
-test("an audit's error leads from the inbox to the table, where i installs the agents", async () => {
+test("an audit's error leads from the inbox to the table, where i installs the agents [soak]", async () => {
   const screen = await openTend(new TestRepo(CARELESS), { columns: 80, rows: 24 });
   await screen.sees("errors in the agents' limits");
   await screen.act('enter', 'What each agent can do');
@@ -20,7 +20,7 @@ test("an audit's error leads from the inbox to the table, where i installs the a
   expect(screen.text()).toMatch(/kb-reader +yes +- +- +- +- +1 +no/);
 });
 
-test('a model works while the keys go on, and its result waits to be approved', async () => {
+test('a model works while the keys go on, and its result waits to be approved [soak]', async () => {
   const repo = stopped(summaries());
   const until = join(temporaryFolder(), 'go');
   const { env } = scripted({ write: { [ANSWER]: '{"value": "Both at once."}' }, until });
@@ -41,7 +41,7 @@ test('a model works while the keys go on, and its result waits to be approved', 
 
 const MERGED = { write: { [ANSWER]: '{"value": "Both at once."}' } };
 
-test("the diff of a first answer shows the model's change, and not the store's conflict markers", async () => {
+test("the diff of a first answer shows the model's change, and not the store's conflict markers [soak]", async () => {
   const screen = await openTend(stopped(summaries()), { env: scripted(MERGED).env });
   await screen.act('H', 'Propose one text');
   await screen.act('y', 'The model is done');
@@ -50,7 +50,7 @@ test("the diff of a first answer shows the model's change, and not the store's c
   expect(screen.text()).toMatch(/\+ +"summary": "Both at once."/);
 });
 
-test('a result that cannot be taken just now is kept', async () => {
+test('a result that cannot be taken just now is kept [soak]', async () => {
   const repo = stopped(summaries());
   const screen = await openTend(repo, { env: scripted(MERGED).env });
   await screen.act('H', 'Propose one text');
@@ -64,7 +64,7 @@ test('a result that cannot be taken just now is kept', async () => {
   expect(repo.note().summary).toBe('Both at once.');
 });
 
-test('no model is paid for notes that an unwritten merge would refuse', async () => {
+test('no model is paid for notes that an unwritten merge would refuse [soak]', async () => {
   const { env, calls } = scripted({}, {});
   const repo = stopped(summaries());
   repo.write({ 'src/new.ts': 'export const one = 1;\n' });
@@ -111,7 +111,7 @@ test('where there is nothing to select, the screen says where help and the agent
   await screen.act('i', 'Install the agents?');
 });
 
-test('a run is cancelled by its key, and by quitting', async () => {
+test('a run is cancelled by its key, and by quitting [soak]', async () => {
   const { env, calls } = scripted({ until: 'never' }, { until: 'never' });
   const screen = await openTend(stopped(summaries()), { env });
   for (const [at, key, question] of [
@@ -162,7 +162,7 @@ async function approve(screen, outcome) {
   await screen.act('enter', outcome);
 }
 
-test("the original agent's request is answered once, in its own session", async () => {
+test("the original agent's request is answered once, in its own session [soak]", async () => {
   const { posts, env } = await agentServer();
   const repo = new TestRepo({ [LOG]: asking('INC-1') });
   const screen = await openTend(repo, { args: ['faults'], env });

@@ -7,7 +7,7 @@ import { STORE, summaries } from '../support/stores.ts';
 const NOTE = { summary: 'Holds a constant.' };
 const WIDE = { args: ['annotations'], columns: 160, rows: 48 };
 
-test('a stale note leads from the Inbox to what changed, and one key confirms it', async () => {
+test('a stale note leads from the Inbox to what changed, and one key confirms it [soak]', async () => {
   const repo = annotated(
     { 'package.json': '{"name":"shop","main":"src/b.ts"}' },
     { 'src/a.ts': { ...NOTE, risks: ['R'] }, 'src/b.ts': NOTE },
@@ -28,7 +28,7 @@ test('a stale note leads from the Inbox to what changed, and one key confirms it
   expect(repo.read()).toBe(before);
 });
 
-test('the tree shows marks and coverage, follows the code, and leads along imports', async () => {
+test('the tree shows marks and coverage, follows the code, and leads along imports [soak]', async () => {
   const repo = annotated({ 'lib/c.ts': A }, { 'src/a.ts': NOTE, 'src/b.ts': NOTE, 'domain:cart': NOTE });
   const screen = await openTend(repo, WIDE);
   await screen.sees('2 fresh');
@@ -93,7 +93,7 @@ test('orphans are previewed, then moved or removed', async () => {
   expect(Object.keys(repo.entries())).toEqual(['mod:shop/src/new']);
 });
 
-test('notes cannot be written in a conflict, or read-only', async () => {
+test('notes cannot be written in a conflict, or read-only [soak]', async () => {
   const { base, ...sides } = summaries();
   const repo = stopped({ ...sides, base: { ...base, ...SHOP } });
   const screen = await openTend(repo, WIDE);

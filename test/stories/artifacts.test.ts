@@ -11,7 +11,7 @@ async function open(repo, editor = 'true', args = [], size = { columns: 120, row
   return screen;
 }
 
-test('a curator takes a sample line to a published, committed group, at 80x24', async () => {
+test('a curator takes a sample line to a published, committed group, at 80x24 [soak]', async () => {
   const repo = new TestRepo();
   const screen = await open(repo, `sed -i 's/is_confirmed == "TODO"/is_confirmed == False/' "$1"`, [], {
     columns: 80,
@@ -54,7 +54,7 @@ test('a curator takes a sample line to a published, committed group, at 80x24', 
   );
 });
 
-test('the inbox leads to a failing test, which shows what decided it', async () => {
+test('the inbox leads to a failing test, which shows what decided it [soak]', async () => {
   const screen = await openTend(networkRepo({ withDraft: true }), { columns: 120 });
   await screen.sees('1 draft to finish');
   await screen.act('enter', 'Decided at');
@@ -65,7 +65,7 @@ test('the inbox leads to a failing test, which shows what decided it', async () 
   await screen.act('p', 'Not published: 1 error');
 });
 
-test('e on a published group revises it, and the bench and the diff compare the two', async () => {
+test('e on a published group revises it, and the bench and the diff compare the two [soak]', async () => {
   const repo = networkRepo();
   const screen = await open(
     repo,
@@ -92,7 +92,7 @@ test('e on a published group revises it, and the bench and the diff compare the 
   await screen.act('r', 'This is a draft already');
 });
 
-test('a runaway pattern on the bench is stopped and named, and the keys go on working', async () => {
+test('a runaway pattern on the bench is stopped and named, and the keys go on working [soak]', async () => {
   const repo = networkRepo();
   edit(repo, FS, /value: '.*'/, () => "value: '(z+)+$'");
   const screen = await open(repo);
@@ -102,7 +102,7 @@ test('a runaway pattern on the bench is stopped and named, and the keys go on wo
   await screen.act('1', '[1 Inbox');
 });
 
-test("a broken file is a finding at its line, the others still show, and a guide's text stays text", async () => {
+test("a broken file is a finding at its line, the others still show, and a guide's text stays text [soak]", async () => {
   const repo = networkRepo();
   edit(repo, FS, 'MAJOR', 'HIGH');
   edit(
@@ -119,7 +119,7 @@ test("a broken file is a finding at its line, the others still show, and a guide
   expect(screen.pane('Guide')).toContain('below -30 dBm │ no light │ escalate');
 });
 
-test("o asks about a guide's gaps in the editor, and offers the answers as a diff", async () => {
+test("o asks about a guide's gaps in the editor, and offers the answers as a diff [soak]", async () => {
   const repo = networkRepo({ withDraft: true });
   const screen = await open(repo, `sed -i 's/<your answer here>/Loud fans/' "$1"`);
   await screen.press('G');

@@ -6,7 +6,7 @@ import { openTend, stubEditor } from '../support/screen.ts';
 const BUILD = '.opencode/skills/build-and-test/SKILL.md';
 const scripts = (all) => ({ 'package.json': JSON.stringify({ scripts: all }) });
 
-test('the context is bootstrapped, goes stale, and is refreshed file by file', async () => {
+test('the context is bootstrapped, goes stale, and is refreshed file by file [soak]', async () => {
   const repo = new TestRepo(scripts({ test: 'jest' }));
   const screen = await openTend(repo, {
     args: ['context'],
@@ -87,7 +87,7 @@ test('in a merge, the Plan screen points to the Review screen', async () => {
   await screen.act('y', '[2 Review');
 });
 
-test('a first project is started from the empty screen', async () => {
+test('a first project is started from the empty screen [soak]', async () => {
   const repo = new TestRepo();
   const screen = await openTend(repo, { args: ['plan'] });
   await screen.sees('There are none yet');
@@ -96,7 +96,7 @@ test('a first project is started from the empty screen', async () => {
   expect(repo.json('plan', 'list').projects).toMatchObject([{ slug: 'shop', active: true }]);
 });
 
-test('an edit that is taken up again still warns of what others wrote since it began', async () => {
+test('an edit that is taken up again still warns of what others wrote since it began [soak]', async () => {
   const repo = planRepo();
   const screen = await openTend(repo, { args: ['plan'], env: { EDITOR: stubEditor('echo Mine >> "$1"') } });
   await screen.sees('Phase 2: Prices');

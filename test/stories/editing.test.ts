@@ -26,7 +26,7 @@ test.each([
   expect(repo.note().risks).toEqual(['Slow start on Linux', 'Shared', 'Leaks memory under load']);
 });
 
-test('a combination can be edited, and the editor gets that field as prose and nothing else', async () => {
+test('a combination can be edited, and the editor gets that field as prose and nothing else [soak]', async () => {
   const repo = stopped(risks);
   const seen = join(temporaryFolder(), 'seen');
   const editor = stubEditor(`test "$1" = --wait && cp "$2" '${seen}' && sed 's/Linux/macOS/' '${seen}' > "$2"`);
@@ -71,7 +71,7 @@ test('a draft survives Esc, and quitting asks about it', async () => {
   expect(screen.pane('result')).toBe('Retries with backoff.!');
 });
 
-test('an edit of a field that an agent rewrote meanwhile is refused', async () => {
+test('an edit of a field that an agent rewrote meanwhile is refused [soak]', async () => {
   const repo = stopped(summaries());
   repo.tend('annotations', 'merge');
   const screen = await openTend(repo);

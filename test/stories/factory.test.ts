@@ -10,7 +10,7 @@ import { copyDemo } from '../support/workload.ts';
 const open = (site, env = {}, args = ['factory']) =>
   openTend(site.repo, { args, columns: 80, rows: 24, env: { ...site.env, ...env } });
 
-test('from the inbox, an owner compares the spec, edits it, approves it, follows the build and reads its diff', async () => {
+test('from the inbox, an owner compares the spec, edits it, approves it, follows the build and reads its diff [soak]', async () => {
   const until = join(temporaryFolder(), 'go');
   const site = await standInSite([{ ...BUILDING, until }]);
   const issue = await site.issue();
@@ -44,7 +44,7 @@ test('from the inbox, an owner compares the spec, edits it, approves it, follows
   await screen.sees('in all: $0.0045');
 });
 
-test('a spec that changes under an edit or an approval is neither overwritten nor built, and the draft is kept', async () => {
+test('a spec that changes under an edit or an approval is neither overwritten nor built, and the draft is kept [soak]', async () => {
   const site = await standInSite();
   const issue = await site.issue();
   const { id } = await site.say(issue, block(SPEC), 'bot');
@@ -65,7 +65,7 @@ test('a spec that changes under an edit or an approval is neither overwritten no
   expect(site.forge.events.map(({ body }) => body)).toEqual([block('Changed again')]);
 });
 
-test('a forge that hangs holds up no key, and one that fails is named', async () => {
+test('a forge that hangs holds up no key, and one that fails is named [soak]', async () => {
   const site = await standInSite();
   await site.issue();
   let fail = (_answer) => {};
@@ -86,7 +86,7 @@ test('a forge that hangs holds up no key, and one that fails is named', async ()
   await eventually(() => expect(site.forge.events.at(-1)?.body).toBe('@agent plan'));
 });
 
-test('with no forge the screen says how to set one, and the demo shows samples that cannot be acted on', async () => {
+test('with no forge the screen says how to set one, and the demo shows samples that cannot be acted on [soak]', async () => {
   await (await openTend(new TestRepo(), { args: ['factory'] })).sees('TEND_FORGE_URL');
   const root = copyDemo();
   const screen = await openTend({ root }, { args: ['factory'] });

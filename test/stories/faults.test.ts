@@ -9,7 +9,7 @@ import { openTend, start, stubEditor } from '../support/screen.ts';
 const SMALL = { args: ['faults'], columns: 80, rows: 24 };
 const PAGE_DOWN = '\x1b[6~';
 
-test('in the demo, a newcomer is told of the fault, approves it, and sees it resolved', async () => {
+test('in the demo, a newcomer is told of the fault, approves it, and sees it resolved [soak]', async () => {
   const folder = join(temporaryFolder(), 'demo');
   const screen = start(process.execPath, [TEND, 'demo', folder], temporaryFolder(), { columns: 80, rows: 24 });
   await screen.sees('edge-1 waits for approval: 7 shows it');
@@ -36,7 +36,7 @@ test('in the demo, a newcomer is told of the fault, approves it, and sees it res
   );
 });
 
-test('a request that arrives takes no key, and moves no selection', async () => {
+test('a request that arrives takes no key, and moves no selection [soak]', async () => {
   const { repo, sent } = await withRouter();
   const relay = await repo.serve();
   await relay.post(alertFor({ device_name: 'unlisted' }));
@@ -78,7 +78,7 @@ test('a request counts down, and no key that is held approves it', async () => {
   expect([(await repo.sessions())[0].state, sent()]).toEqual(['waiting', []]);
 });
 
-test("a device's output is shown as it came, with nothing taken for markup or obeyed", async () => {
+test("a device's output is shown as it came, with nothing taken for markup or obeyed [soak]", async () => {
   const marks = '[GREEN] [/b] *a* **b** _c_ __d__';
   const { repo } = await withRouter(
     frr((line) => (line === 'show clock' ? `${marks}\n\x1b]0;owned\x07\n` : undefined)),
@@ -94,7 +94,7 @@ test("a device's output is shown as it came, with nothing taken for markup or ob
   for (const text of [screen.output, output.stdout]) expect(text).not.toContain('\x1b]0;owned');
 });
 
-test('from another session, the name that follows `a` runs no commands', async () => {
+test('from another session, the name that follows `a` runs no commands [soak]', async () => {
   const { repo, sent } = await withRouter();
   const relay = await repo.serve();
   await relay.post(alertFor({ device_name: 'unlisted' }));
@@ -107,7 +107,7 @@ test('from another session, the name that follows `a` runs no commands', async (
   expect([screen.pane('Approval'), sent()]).toEqual([expect.stringContaining('Risk It changes'), []]);
 });
 
-test('a long batch cannot be approved until all of it has been on screen', async () => {
+test('a long batch cannot be approved until all of it has been on screen [soak]', async () => {
   const { repo, sent } = await withRouter();
   const commands = [...Array(58).fill(' '), 'description a\u202Eb\u200Bc\u00A0d', `description${' '.repeat(90)}last`];
   repo.useWorkflow([{ config_cli: { commands } }]);
@@ -125,7 +125,7 @@ test('a long batch cannot be approved until all of it has been on screen', async
   expect(sent()).toEqual([BATCH[0], ...commands, 'end']);
 });
 
-test('if another answers first, the rest of the name runs no commands', async () => {
+test('if another answers first, the rest of the name runs no commands [soak]', async () => {
   const { repo } = await withRouter();
   const relay = await repo.serve();
   await relay.post(alertFor());
@@ -140,7 +140,7 @@ test('if another answers first, the rest of the name runs no commands', async ()
   await screen.act('enter', 'already denied by');
 });
 
-test("another agent's log is followed, folded and searched, and cannot be answered", async () => {
+test("another agent's log is followed, folded and searched, and cannot be answered [soak]", async () => {
   const repo = new FaultRepo();
   const file = 'logs/troubleshooting/2026-07-01T08-15-03Z-INC-1-AD000002-edge-7.md';
   repo.write({
@@ -195,7 +195,7 @@ async function following(text) {
   return { screen, path, shown, shows: (wanted) => screen.until(() => shown() === wanted, wanted) };
 }
 
-test('the view equals the file, however it is changed', async () => {
+test('the view equals the file, however it is changed [soak]', async () => {
   const { screen, path, shows } = await following('one\ntw');
   await shows('one\ntw');
   appendFileSync(path, Buffer.from('o 漢').subarray(0, -1));
@@ -240,7 +240,7 @@ test("a log's control bytes are spelled out, and change nothing around its pane"
   expect([around(), obeyed]).toEqual([before, []]);
 });
 
-test('a search ignores the case of any letter, and a file that is removed is not said to be followed', async () => {
+test('a search ignores the case of any letter, and a file that is removed is not said to be followed [soak]', async () => {
   const { screen, path } = await following(`Échec (a.b)\n${'other\n'.repeat(100)}`);
   await screen.press('/', 'éCHEC (a.');
   await screen.act('enter', 'Échec (a.b)');
@@ -250,7 +250,7 @@ test('a search ignores the case of any letter, and a file that is removed is not
   await screen.sees('following');
 });
 
-test('a view that was scrolled back stays put, and counts what arrives', async () => {
+test('a view that was scrolled back stays put, and counts what arrives [soak]', async () => {
   const lines = (from, count) =>
     Array.from(
       { length: count },

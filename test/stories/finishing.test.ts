@@ -27,7 +27,7 @@ test('only the store is staged, only when asked, and undo takes it all back afte
   expect([repo.read(), repo.index()]).toEqual([conflicted, index]);
 });
 
-test('staging with reviews open says how many, and the merge can then be committed', async () => {
+test('staging with reviews open says how many, and the merge can then be committed [soak]', async () => {
   const repo = stopped(clashes(['mod:a', 'mod:b']));
   const screen = await openTend(repo);
   await screen.act('s', '2 reviews remain');
@@ -38,7 +38,7 @@ test('staging with reviews open says how many, and the merge can then be committ
   expect(repo.reviews()).toHaveLength(2);
 });
 
-test('a rebase is continued, and its next stop is loaded', async () => {
+test('a rebase is continued, and its next stop is loaded [soak]', async () => {
   const store = (a, b, day) => ({
     [STORE]: storeText({ 'mod:a': entry({ summary: a }, day), 'mod:b': entry({ summary: b }) }),
   });
@@ -63,7 +63,7 @@ test('a rebase is continued, and its next stop is loaded', async () => {
   expect(repo.git('status', '--short', '--branch')).toBe('## topic');
 });
 
-test('a hook that refuses the commit is quoted, and nothing is lost', async () => {
+test('a hook that refuses the commit is quoted, and nothing is lost [soak]', async () => {
   const repo = stopped(summaries());
   repo.write({ '.git/hooks/pre-commit': '#!/bin/sh\necho lint says no\nexit 1\n' });
   chmodSync(repo.path('.git/hooks/pre-commit'), 0o755);
@@ -100,7 +100,7 @@ test('other files in conflict are named first, open in the editor at their confl
   expect(repo.git('status', '--short')).toBe(`UU ${STORE}\nM  "src/a b.ts"`);
 });
 
-test('a filtered set is settled after its count is confirmed, as one write and one undo', async () => {
+test('a filtered set is settled after its count is confirmed, as one write and one undo [soak]', async () => {
   const repo = stopped(
     clashes(Array.from({ length: 500 }, (_, at) => `mod:shop/${at % 5 === 0 ? 'billing' : 'cart'}/f${at}`)),
   );
@@ -117,7 +117,7 @@ test('a filtered set is settled after its count is confirmed, as one write and o
   expect(repo.read()).toBe(conflicted);
 });
 
-test('eight agents write while a person answers, and every write is there', async () => {
+test('eight agents write while a person answers, and every write is there [soak]', async () => {
   const ids = Array.from({ length: 5 }, (_, at) => `mod:shop/f${at}`);
   const repo = stopped(clashes(ids));
   repo.tend('annotations', 'merge');
@@ -132,7 +132,7 @@ test('eight agents write while a person answers, and every write is there', asyn
   expect(ids.map((id) => repo.note(id).summary)).toEqual(ids.map((id) => `Our ${id}`));
 });
 
-test('while a write waits for the lock, the screen says so and still moves', async () => {
+test('while a write waits for the lock, the screen says so and still moves [soak]', async () => {
   const repo = stopped(clashes(['mod:a', 'mod:b']));
   repo.write({ [`${STORE}.lock`]: String(process.pid) });
   const screen = await openTend(repo);
@@ -173,7 +173,7 @@ test('read-only disables every key that writes, and says so', async () => {
   expect(repo.reviews()[0].nodeId).toBe(ID);
 });
 
-test('after git checkout --theirs, the screen says what is missing and can merge again', async () => {
+test('after git checkout --theirs, the screen says what is missing and can merge again [soak]', async () => {
   const repo = stopped(oneNote({}, { risks: ['From main'] }, { invariants: ['From topic'] }));
   repo.git('checkout', '--theirs', STORE);
   expect(repo.json('check').findings.map(({ rule }) => rule)).toContain('missing-changes');

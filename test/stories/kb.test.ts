@@ -12,7 +12,7 @@ async function openKb(repo, options = {}) {
   return screen;
 }
 
-test('a curator ingests, lints, fixes and renames, and the diff holds only those lines', async () => {
+test('a curator ingests, lints, fixes and renames, and the diff holds only those lines [soak]', async () => {
   const repo = vaultRepo({
     'entities/Desk.md': page('entity', 'The night shift.', 'aliases: [NOC]\n'),
     'entities/r1.md': page('entity', 'A router.'),
@@ -87,7 +87,7 @@ test('a curator ingests, lints, fixes and renames, and the diff holds only those
   expect(repo.tend('kb', 'lint', '--strict').status).toBe(0);
 });
 
-test('a reader searches, follows links and backlinks, and comes back the same way', async () => {
+test('a reader searches, follows links and backlinks, and comes back the same way [soak]', async () => {
   const screen = await openKb(networkRepo(), { columns: 80, rows: 24 });
   await screen.press('/', 'change pol', 'enter', 'enter');
   expect(screen.text()).toMatch(/Planned +│ A second engineer/);
@@ -101,7 +101,7 @@ test('a reader searches, follows links and backlinks, and comes back the same wa
   expect(screen.pane('wiki/business-rules', (cell) => cell.isInverse())).toBe('severity matrix');
 });
 
-test('a finding opens in the editor at its line, and the list follows the disk', async () => {
+test('a finding opens in the editor at its line, and the list follows the disk [soak]', async () => {
   const repo = vaultRepo({ 'overview.md': page('meta', 'Text \x1b[31mred.\n\n[[Gone]]') });
   const screen = await openKb(repo, { env: { EDITOR: stubEditor('sed -i s/Gone/index/ "$1"') } });
   await screen.press('c');
@@ -111,7 +111,7 @@ test('a finding opens in the editor at its line, and the list follows the disk',
   await screen.sees('▾ Lint -');
 });
 
-test('from no vault to a new page, a saved note and an answer', async () => {
+test('from no vault to a new page, a saved note and an answer [soak]', async () => {
   const repo = new TestRepo();
   const editor = stubEditor('[ "$(wc -w < "$1")" -gt 0 ] || echo "The spare fan is on shelf nine." > "$1"');
   const screen = await openTend(repo, { args: ['kb'], env: { EDITOR: editor } });
@@ -164,7 +164,7 @@ test('a link to a block and a search both open at their line, however long the b
   expect(screen.pane('Ports.md')).toContain('port55');
 });
 
-test('a dead link makes the page that it would open, and none for an attachment', async () => {
+test('a dead link makes the page that it would open, and none for an attachment [soak]', async () => {
   const repo = new TestRepo({
     'kb/daily/Monday.md': '![[gone.png]] [[plans/Idea]] [next](../plans/Next%20Step.md) [[nowhere/Else]]',
     'kb/plans/Old.md': 'Old.',
@@ -184,7 +184,7 @@ test('a dead link makes the page that it would open, and none for an attachment'
   await screen.act('enter', 'has no folder "nowhere"');
 });
 
-test('an answer draws its tables, and e edits the page that it led to', async () => {
+test('an answer draws its tables, and e edits the page that it led to [soak]', async () => {
   const repo = networkRepo();
   const screen = await openKb(repo, { columns: 80, rows: 24, env: { EDITOR: stubEditor('echo Edited. >> "$1"') } });
   await screen.press('c', 'a', 'what is the response time for SEV-2?');

@@ -64,4 +64,4 @@ test('setup on the command line asks, and takes no for an answer', async () => {
   }
 });
 
-test('bash completes', () => expectCompletion('bash', ['--norc'], 'source <(tend completion bash)'));
+test('bash completes [soak]', () => expectCompletion('bash', ['--norc'], 'source <(tend completion bash)'));

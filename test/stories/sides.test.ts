@@ -26,7 +26,7 @@ test.each([
   expect(repo.note()).toEqual({ summary: 'Retries three times.' });
 });
 
-test('a review that was committed keeps the names of its own merge, even during another', async () => {
+test('a review that was committed keeps the names of its own merge, even during another [soak]', async () => {
   const repo = stopped(summaries(), { prepare: withDriver });
   repo.git('add', STORE);
   repo.git('merge', '--continue');

@@ -22,7 +22,7 @@ test.each([
   [40, 10],
   [80, 24],
   [200, 60],
-])('at %ix%i every screen and dialog fits, and nothing is cleared', async (columns, rows) => {
+])('at %ix%i every screen and dialog fits, and nothing is cleared [soak]', async (columns, rows) => {
   const screen = inShell(stopped(many()), undefined, { columns, rows });
   await screen.sees('? help');
   expect(screen.text()).toMatch(/╭ ours .*╮╭ theirs /);
@@ -84,7 +84,7 @@ test.each([
   [40, 10],
   [80, 24],
   [200, 60],
-])('at %ix%i all nine screens fit with oversized data, and draw no emoji', async (columns, rows) => {
+])('at %ix%i all nine screens fit with oversized data, and draw no emoji [soak]', async (columns, rows) => {
   const screen = inShell(overfullDemo(), undefined, { columns, rows });
   await screen.sees('? help');
   for (const [tab, loaded, ...keys] of [
@@ -133,7 +133,7 @@ test('200 updates of a growing log clear nothing', async () => {
   expect(screen.text()).toMatch(/^earlier output\nstatus 0\nrestored/);
 });
 
-test('a screen that is resized while a log streams in ends up as a fresh one', async () => {
+test('a screen that is resized while a log streams in ends up as a fresh one [soak]', async () => {
   const repo = new TestRepo({ 'live.log': '' });
   const open = async (rows) => {
     const screen = await openTend(repo, { args: ['faults', 'live.log'], columns: 160, rows });
@@ -245,7 +245,7 @@ test.each(['echo | "$0" "$1"', '"$0" "$1" | cat', 'TERM=dumb "$0" "$1"'])(
 );
 
 test.each(['echo | "$0" "$1" $name', '"$0" "$1" $name | cat', 'TERM=dumb "$0" "$1" $name'])(
-  '`%s` gives plain text in place of every screen',
+  '`%s` gives plain text in place of every screen [soak]',
   async (command) => {
     const names = 'inbox review annotations context artifacts kb faults plan factory';
     const screen = inShell(stopped(summaries()), `for name in ${names}; do echo "<$name>"; ${command}; done`);

@@ -87,7 +87,7 @@ test.each([
   },
 );
 
-test("a form's answers come back after its commit failed, and nothing is left once they are saved", async () => {
+test("a form's answers come back after its commit failed, and nothing is left once they are saved [soak]", async () => {
   const repo = planRepo();
   repo.hook('pre-commit', 'exit 1');
   const screen = await openTend(repo, { args: ['plan'] });
@@ -101,7 +101,7 @@ test("a form's answers come back after its commit failed, and nothing is left on
   expect([repo.git('log', '-1', '--format=%s'), textsIn(repo)]).toEqual(['docs(P02): decide: Use cents', []]);
 });
 
-test("a form's answers that a hook refused are in a file after quitting, and doctor names it", async () => {
+test("a form's answers that a hook refused are in a file after quitting, and doctor names it [soak]", async () => {
   const repo = planRepo();
   repo.hook('pre-commit', 'exit 1');
   const screen = await openTend(repo, { args: ['plan'] });

@@ -226,7 +226,7 @@ test('a refresh parses only what changed, in one process or the next, and surviv
   }
 });
 
-test('a chain of 3,000 imports is queued from its end', () => {
+test('a chain of 3,000 imports is queued from its end [soak]', () => {
   const chain = Array.from({ length: 3000 }, (_, at) => [`m${at}.js`, `import './m${at + 1}.js';\n`]);
   const { items } = new TestRepo(Object.fromEntries(chain)).json('annotations', 'queue', '--limit', '2').queue;
   expect(items.map(({ nodeId }) => nodeId)).toEqual(['mod:root/m2999', 'mod:root/m2998']);

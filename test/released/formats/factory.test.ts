@@ -70,7 +70,7 @@ describe.each(RELEASES)('the factory records of %s', (release) => {
     expect(await site.replies(3)).toEqual([]);
   });
 
-  test('count toward the hourly limit in the settings, until the hour is over', async () => {
+  test('count toward the hourly limit in the settings, until the hour is over [soak]', async () => {
     const site = await openSite(release);
     const rebuild = async () => {
       await site.say(1, '@factory build');

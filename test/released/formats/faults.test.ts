@@ -36,7 +36,7 @@ describe.each(RELEASES)('the fault sessions of %s', (release) => {
     ]);
   });
 
-  test('are resumed by a new runner, and no change is sent twice or without approval', async () => {
+  test('are resumed by a new runner, and no change is sent twice or without approval [soak]', async () => {
     const repo = withRunners(new Fixture(release, 'faults'));
     const before = sessionsIn(repo);
     const oldLogs = Object.values(before).map(({ file }) => [file, repo.read(file)]);

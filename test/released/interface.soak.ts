@@ -1,7 +1,7 @@
 // A program that was written against a release has to keep working. Each file in `interface/` lists released facts, one
 // on a line, and these tests fail when one no longer holds. New facts are allowed.
 //
-// At a release, `TEND_PIN=1 npx vitest run released/interface` adds today's facts to the files. It never removes one.
+// At a release, `TEND_PIN=1 npx vitest run --mode soak released/interface` adds today's facts to the files. It never removes one.
 import { expect, test } from 'vitest';
 import { documentedRules, readBundle, variablesInSource } from './observe/bundle.ts';
 import { observeCommands } from './observe/commands.ts';
