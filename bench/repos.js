@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { baseEntries, edited, STORE, sentence, sourceOf, storeText } from './stores.js';
 
 const FILES = 1000;
@@ -39,4 +40,14 @@ export function stoppedRepo(folder, reviews, env) {
   execFileSync('git', ['fast-import', '--quiet'], { ...options, input: history.join('') });
   execFileSync('git', ['reset', '--quiet', '--hard'], options);
   spawnSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.invalid', 'merge', 'topic'], options);
+}
+
+/** The same repository with no merge, and with three lines changed in each of its 1,000 files. */
+export function changedRepo(folder, env) {
+  stoppedRepo(folder, 10, env);
+  execFileSync('git', ['merge', '--abort'], { cwd: folder, env });
+  for (let at = 0; at < FILES; at++) {
+    const path = join(folder, `${sourceOf(at)}.ts`);
+    writeFileSync(path, readFileSync(path, 'utf8').replace(/const v[135]0 /g, '$&/* always */ '));
+  }
 }

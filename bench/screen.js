@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Emulator } from '../test/terminal/emulator.js';
 import { interleaved, median, ratioRow, TEND } from './measure.js';
-import { stoppedRepo } from './repos.js';
+import { changedRepo, stoppedRepo } from './repos.js';
 import { write } from './stores.js';
 
 const STARTS = 11;
 const KEYS = 60;
+const SETTLE_MS = 500;
 const QUIET_MS = 120;
 const START_LIMIT_MS = 5000;
 
@@ -23,13 +24,13 @@ export async function untilQuiet(emulator) {
   while (performance.now() - emulator.lastOutputAt < QUIET_MS);
 }
 
-/** From the key to the last byte of the frame in which the screen first differs. */
-export async function keyToFrame(emulator, key) {
+/** From the key to the last byte of the frame in which the screen, or this part of it, first differs. */
+export async function keyToFrame(emulator, key, partOf = (text) => text) {
   await untilQuiet(emulator);
-  const before = emulator.text();
+  const before = partOf(emulator.text());
   const start = performance.now();
   emulator.send(key);
-  await emulator.until(() => emulator.text() !== before);
+  await emulator.until(() => ![before, undefined].includes(partOf(emulator.text())));
   return emulator.lastOutputAt - start;
 }
 
@@ -51,9 +52,15 @@ async function opened({ start, ready, retries = 0 }) {
   }
 }
 
+/** A frame counts only once a key that is pressed on it has been answered. */
 async function firstFrame(program) {
   const emulator = await opened(program);
+  const mark = program.answer(emulator.text());
+  emulator.send(program.key);
+  await emulator.until(() => program.answer(emulator.text()) !== mark);
   const ms = emulator.lastOutputAt - emulator.startedAt;
+  // The syntax colours arrive meanwhile, so their thread's memory is counted.
+  await sleep(SETTLE_MS);
   await untilQuiet(emulator);
   const megabytes = peakMegabytes(emulator);
   await emulator.close();
@@ -66,38 +73,68 @@ async function benchStart(name, { tend, lazygit }) {
   const [ours, peers] = [of('tend', 'megabytes'), of('lazygit', 'megabytes')];
   const result = `${ours.toFixed(0)} MB against ${peers.toFixed(0)} MB for lazygit`;
   return [
-    ratioRow(`First frame, ${name}`, of('tend', 'ms'), 'lazygit', of('lazygit', 'ms'), 2.5),
+    ratioRow(`First frame, ${name}`, of('tend', 'ms'), 'lazygit', of('lazygit', 'ms'), 1.6),
     { task: `Peak memory, ${name}`, result, target: 'under 120 MB', met: ours < 120 },
   ];
 }
 
-/** Our key shows the next review, with a new word diff and source file. lazygit's only scrolls the conflict. */
-async function benchKeys({ tend, lazygit }) {
+const diffHeading = (text) => /\+{3} b\/(\S+)/.exec(text)?.[1];
+const reviewPosition = (text) => /To review · (\d+)/.exec(text)?.[1];
+
+/** Both scroll one large pane, down and up again. */
+async function benchScrolling({ tend, lazygit }) {
   const [ours, peer] = [await opened(tend), await opened(lazygit)];
-  const samples = await interleaved(KEYS, { tend: () => keyToFrame(ours, 'j'), lazygit: () => keyToFrame(peer, 'J') });
+  ours.send('\t\t\t');
+  let nth = 0;
+  const samples = await interleaved(KEYS, {
+    tend: () => keyToFrame(ours, ++nth % 2 ? 'j' : 'k'),
+    lazygit: () => keyToFrame(peer, nth % 2 ? 'J' : 'K'),
+  });
   await Promise.all([ours.close(), peer.close()]);
-  return ratioRow('Key to frame, 1,000 reviews', median(samples.tend), 'lazygit', median(samples.lazygit), 0.5);
+  return ratioRow('A scroll key', median(samples.tend), 'lazygit', median(samples.lazygit), 0.5);
+}
+
+/** Our key shows the next review, with its word diff and its source. lazygit's shows the next changed file's diff. */
+async function benchSelecting({ tend }, lazygitOnChanges) {
+  const [ours, peer] = [await opened(tend), await opened(lazygitOnChanges)];
+  const samples = await interleaved(KEYS, {
+    tend: () => keyToFrame(ours, 'j', reviewPosition),
+    lazygit: () => keyToFrame(peer, 'j', diffHeading),
+  });
+  await Promise.all([ours.close(), peer.close()]);
+  return ratioRow('Selecting the next of 1,000 reviews', median(samples.tend), 'lazygit', median(samples.lazygit), 1);
 }
 
 export async function benchScreen(folder, env, lazygit) {
   write(folder, 'lazygit/config.yml', LAZYGIT_CONFIG);
+  const optionsIn = (name) => ({ cwd: join(folder, name), env, columns: 200, rows: 50 });
+  const lazygitIn = (options, ready) => ({
+    start: () => new Emulator(lazygit, ['--use-config-dir', join(folder, 'lazygit')], options),
+    ready,
+    key: 'J',
+    answer: (text) => text.split('\n')[1].slice(-130),
+    // Now and then it starts with an empty diff pane that never fills. Such a start is not counted.
+    retries: 3,
+  });
   const programsWith = (reviews) => {
-    const options = { cwd: join(folder, `repo-${reviews}`), env, columns: 200, rows: 50 };
+    const options = optionsIn(`repo-${reviews}`);
     stoppedRepo(options.cwd, reviews, env);
     // Each is ready when it shows the conflicting text.
     return {
-      tend: { start: () => new Emulator(process.execPath, [TEND], options), ready: /theirs · topic[\s\S]*always/ },
-      lazygit: {
-        start: () => new Emulator(lazygit, ['--use-config-dir', join(folder, 'lazygit')], options),
-        ready: /={7}[\s\S]*mod:bench/,
-        // Now and then it starts with an empty diff pane that never fills. Such a start is not counted.
-        retries: 3,
+      tend: {
+        start: () => new Emulator(process.execPath, [TEND], options),
+        ready: /theirs · topic[\s\S]*always/,
+        key: 'j',
+        answer: reviewPosition,
       },
+      lazygit: lazygitIn(options, /={7}[\s\S]*mod:bench/),
     };
   };
   const [few, many] = [programsWith(10), programsWith(1000)];
+  changedRepo(optionsIn('changed').cwd, env);
   return [
-    await benchKeys(many),
+    await benchScrolling(many),
+    await benchSelecting(many, lazygitIn(optionsIn('changed'), /\+{3} b\//)),
     ...(await benchStart('10 reviews', few)),
     ...(await benchStart('1,000 reviews', many)),
   ];

@@ -72,6 +72,7 @@ await build({
   // They make no commit.
   external: ['simple-git'],
 });
+await build({ ...FOR_NODE, entryPoints: ['src/ui/syntax/worker/syntax-worker.ts'] });
 await build({
   absWorkingDir: process.cwd(),
   entryPoints: { explorer: 'src/ia/explorer/browser/main.ts' },

@@ -2,17 +2,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildProgram } from '../src/cli/program.ts';
-import { annotationsKeys } from '../src/screens/annotations/keys.ts';
-import { artifactsKeys } from '../src/screens/artifacts/keys.ts';
-import { contextKeys } from '../src/screens/context/keys.ts';
-import { factoryKeys } from '../src/screens/factory/keys.ts';
-import { faultsKeys } from '../src/screens/faults/keys.ts';
-import { inboxKeys } from '../src/screens/inbox/keys.ts';
-import { kbKeys } from '../src/screens/kb/keys.ts';
-import { planKeys } from '../src/screens/plan/keys.ts';
-import { reviewKeys } from '../src/screens/review/keys.ts';
+import { SCREENS } from '../src/screens/registry.ts';
 import { shellKeys } from '../src/screens/shell/keys.ts';
-import { keyName } from '../src/ui/bindings.ts';
+import { keyName } from '../src/ui/input/bindings.ts';
 
 const INTRODUCTION = `# Keys
 
@@ -21,29 +13,20 @@ const INTRODUCTION = `# Keys
 \`?\` shows these on the screen, and \`:\` finds one by name. \`--read-only\` disables those that write.
 In a text field only Esc and Ctrl-C are global, and the usual line-editing keys work (Ctrl-A, Ctrl-E, Ctrl-W, Ctrl-U, Ctrl-K).
 A dialog opens on its harmless choice; Enter takes the selected one, and \`y\` the other of two, unless it arrived together with other keys.
+Your [personal settings](workbench.md#personal-settings) can give any name in these tables other keys.
 `;
 
 function section(title, table) {
   const rows = table.map(
-    ({ keys, label, writes }) =>
-      `| ${keys.map((key) => `\`${keyName(key)}\``).join(' ')} | ${label} | ${writes ? 'yes' : ''} |`,
+    ({ name, keys, label, writes }) =>
+      `| ${keys.map((key) => `\`${keyName(key)}\``).join(' ')} | ${label} | ${writes ? 'yes' : ''} | \`${name}\` |`,
   );
-  return `\n## ${title}\n\n| Key | Does | Writes |\n|---|---|---|\n${rows.join('\n')}\n`;
+  return `\n## ${title}\n\n| Key | Does | Writes | Name |\n|---|---|---|---|\n${rows.join('\n')}\n`;
 }
 
 test('docs/keys.md matches the key tables', async () => {
-  const page =
-    INTRODUCTION +
-    section('Everywhere', shellKeys) +
-    section('Inbox', inboxKeys) +
-    section('Review', reviewKeys) +
-    section('Annotations', annotationsKeys) +
-    section('Context', contextKeys) +
-    section('Artifacts', artifactsKeys) +
-    section('KB', kbKeys) +
-    section('Faults', faultsKeys) +
-    section('Plan', planKeys) +
-    section('Factory', factoryKeys);
+  const screens = await Promise.all(SCREENS.map(async ({ title, load }) => section(title, (await load()).screen.keys)));
+  const page = INTRODUCTION + section('Everywhere', shellKeys) + screens.join('');
   await expect(page).toMatchFileSnapshot('../docs/keys.md');
 });
 

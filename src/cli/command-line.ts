@@ -75,7 +75,7 @@ export async function withCommandContext<T>(flags: AdapterFlags, work: (context:
     reportIfUnsaved: (drafts, key) => void addCleanUp(() => sayWhereKept(drafts, key)),
     async edit(drafts, key, name, text) {
       commandLine.reportIfUnsaved(drafts, key);
-      return (await import('../ui/editor.ts')).editText(drafts, key, name, text);
+      return (await import('../ui/terminal/editor.ts')).editText(drafts, key, name, text);
     },
   };
   // Ctrl-C during a write ends the process without returning here.

@@ -4,9 +4,10 @@ import { type Host, host, withHost } from '../base/host.ts';
 import type { Operation } from '../base/operations/operation.ts';
 import { visible } from '../base/safe-text.ts';
 import type { CommandGroup } from '../base/system.ts';
+import { SCREEN_NAMES } from '../screens/registry.ts';
 import { allOperations, systemsFor } from '../workspace/catalog.ts';
 import { SYSTEMS } from '../workspace/systems.ts';
-import { addOwnCommands, OWN_COMMANDS, SCREENS } from './commands/index.ts';
+import { addOwnCommands, OWN_COMMANDS } from './commands/index.ts';
 import { withExample } from './help.ts';
 import { type ExitCode, reportFailure } from './output.ts';
 
@@ -91,11 +92,11 @@ export async function buildProgram(operations?: Operation[], finish: Finish = ()
     })
     .helpCommand(true)
     .exitOverride();
-  program.argument('[screen]', `${SCREENS.join(', ')}; by default, review if git has stopped`);
+  program.argument('[screen]', `${SCREEN_NAMES.join(', ')}; by default, review if git has stopped`);
   withExample(program, 'tend demo').action(async (screen?: string) => {
     const { openScreen, unknownCommand } = await screens();
-    if (screen !== undefined && !SCREENS.includes(screen))
-      throw unknownCommand(screen, [...SCREENS, ...namesUnder(program)]);
+    if (screen !== undefined && !SCREEN_NAMES.includes(screen))
+      throw unknownCommand(screen, [...SCREEN_NAMES, ...namesUnder(program)]);
     finish(await openScreen(program.opts(), screen));
   });
   for (const group of GROUPS) addGroup(program, group, finish);
@@ -115,7 +116,7 @@ async function operationsFor(args: string[]): Promise<Operation[]> {
   );
   const group = GROUPS.find(({ name, alias }) => first === name || first === alias);
   const words = `${[group?.name ?? first, ...rest].join(' ')} `;
-  const opensScreen = first === undefined || (rest.length === 0 && (SCREENS.includes(first) || group?.screen));
+  const opensScreen = first === undefined || (rest.length === 0 && (SCREEN_NAMES.includes(first) || group?.screen));
   if (opensScreen) return args.includes('--help') || args.includes('-h') ? allOperations() : [];
   if (OWN_COMMANDS.some((name) => words.startsWith(`${name} `))) return [];
   for (const system of systemsFor(first)) {

@@ -31,8 +31,11 @@ export async function startWorkbench(
   setFlagsFromString('--semi-space-growth-factor=1');
   const named = flags.vault === undefined ? undefined : await vaultInGit(flags);
   const repo = named ? Promise.resolve(named.repo) : openRepo(folderOf(flags));
-  const [snapshot, { openWorkbench }] = await Promise.all([repo.then(takeSnapshot), import('../app.tsx')]);
-  openWorkbench({
+  const [snapshot, { openWorkbench }] = await Promise.all([
+    repo.then(takeSnapshot),
+    import('../screens/shell/launch.tsx'),
+  ]);
+  await openWorkbench({
     snapshot,
     screen,
     destination,

@@ -76,7 +76,7 @@ test('the library keeps its exports, and what they return', async () => {
 });
 
 test('screens, dialogs and text fields keep their keys', async () => {
-  expectKept('keys', [...observeKeyTables(), ...(await observeDialogKeys())]);
+  expectKept('keys', [...(await observeKeyTables()), ...(await observeDialogKeys())]);
 });
 
 test('settings are still read, and accept the same values', async () => {

@@ -29,7 +29,7 @@ test('a model works while the keys go on, and its result waits to be approved [s
   await screen.act('y', 'write .tend-task/answer');
   await screen.act('1', '[1 Inbox');
   writeFileSync(until, '');
-  await screen.sees('The model is done: H shows its diff');
+  await screen.sees('The model is done. Press H to see its diff');
   await screen.act('H', 'Model-written: merge summary');
   await screen.act('escape', 'Drop the result?');
   await screen.press('escape');
@@ -47,6 +47,7 @@ test("the diff of a first answer shows the model's change, and not the store's c
   await screen.act('y', 'The model is done');
   await screen.act('H', 'the merge is written too');
   expect(screen.text()).not.toContain('<<<<<<<');
+  await screen.press('G');
   expect(screen.text()).toMatch(/\+ +"summary": "Both at once."/);
 });
 

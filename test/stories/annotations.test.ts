@@ -17,14 +17,14 @@ test('a stale note leads from the Inbox to what changed, and one key confirms it
   const screen = await openTend(repo, { columns: 80, rows: 24 });
   await screen.sees('2 stale annotations');
   await screen.act('enter', '+ export const a = 2;');
-  expect(screen.markedIn('changed since the note')).toBe('1 2');
+  expect(screen.markedIn('changed since then')).toBe('1 2');
   await screen.act('c', 'Confirmed src/a.ts');
-  await screen.sees('imports changed since the note');
+  await screen.sees('imports changed since then');
   await screen.sees('+ export const a = 2;');
-  await screen.act('c', 'Every module has a fresh note');
+  await screen.act('c', 'Every module has a fresh annotation');
   expect(repo.tend('annotations', 'validate').status).toBe(0);
   await screen.press('u', 'u');
-  await screen.sees('[3 Notes 2]');
+  await screen.sees('[3 Annot(2)]');
   expect(repo.read()).toBe(before);
 });
 
@@ -49,10 +49,10 @@ test('a repository starts keeping notes, and a refused note is there to edit aga
 Short'; from='## summary'; fi; sed "s/^$from$/$to/" "$1" > "$1.new" && mv "$1.new" "$1"`);
   const screen = await openTend(repo, { ...WIDE, env: { EDITOR: editor } });
   await screen.sees('Press I to start');
-  await screen.act('I', 'No note yet');
+  await screen.act('I', 'No annotation yet');
   await screen.act('e', 'at least 12 characters');
   await screen.act('escape', '(draft)');
-  await screen.act('e', 'Saved the note of src/a.ts');
+  await screen.act('e', 'Saved the annotation of src/a.ts');
   expect(repo.entries()).toMatchObject({ 'mod:shop/src/a': { contentHash: '037ecd1db38c230c', annotation: NOTE } });
 });
 
@@ -68,7 +68,7 @@ test.each([
   await screen.sees('waiting');
   writeNote(repo, 'src/a.ts', written);
   screen.send('\r');
-  await screen.sees(clashes ? 'summary: From an agent, too.' : 'Saved the note');
+  await screen.sees(clashes ? 'summary: From an agent, too.' : 'Saved the annotation');
   expect(repo.note('mod:shop/src/a')).toEqual({ summary: 'Holds a number.', ...written });
 });
 
@@ -82,14 +82,14 @@ test('orphans are previewed, then moved or removed', async () => {
   const screen = await openTend(repo, { columns: 80, rows: 24 });
   await screen.sees('2 orphaned annotations');
   await screen.act('enter', '(renamed)');
-  await screen.act('X', 'Remove 1 note?');
+  await screen.act('X', 'Remove 1 annotation?');
   expect(screen.text()).toContain('"summary": "Holds a constant."');
   await screen.press('enter');
   expect(repo.git('status', '--short')).toBe('');
   await screen.press('X');
   await screen.act('y', 'renamed to src/new.ts');
   await screen.press('m');
-  await screen.act('y', 'Every note has its file');
+  await screen.act('y', 'Every annotation has its file');
   expect(Object.keys(repo.entries())).toEqual(['mod:shop/src/new']);
 });
 
@@ -98,7 +98,7 @@ test('notes cannot be written in a conflict, or read-only [soak]', async () => {
   const repo = stopped({ ...sides, base: { ...base, ...SHOP } });
   const screen = await openTend(repo, WIDE);
   await screen.sees('2 unannotated');
-  await screen.act('e', 'Settle the merge first');
+  await screen.act('e', 'Resolve the merge first');
   const readOnly = await openTend(repo, { ...WIDE, args: ['annotations', '--read-only'] });
   await readOnly.sees('2 unannotated');
   for (const key of 'cemxMXIS') {

@@ -7,7 +7,7 @@ const paste = (text) => `\x1b[200~${text}\x1b[201~`;
 
 async function open(repo, editor = 'true', args = [], size = { columns: 120, rows: 36 }) {
   const screen = await openTend(repo, { args: ['artifacts', ...args], env: { VISUAL: stubEditor(editor) }, ...size });
-  await screen.until(() => !screen.text().includes('Reading…'));
+  await screen.until(() => !screen.text().includes('Loading'));
   return screen;
 }
 

@@ -47,7 +47,7 @@ test('a plan is moved along, and an escalation is settled from the inbox', async
   repo.commit({}, message('escalations:\n  - id: E-001\n    description: Which currency?'));
   const screen = await openTend(repo, { columns: 80, rows: 24, env: { EDITOR: stubEditor('echo Mine >> "$1"') } });
   await screen.sees('E-001 asks: Which currency?');
-  await screen.act('enter', 's settles it');
+  await screen.act('enter', 's to resolve it');
   await screen.press('s', 'The euro');
   await screen.act('enter', 'resolution: human');
   await screen.act('escape', 'The same key brings back');

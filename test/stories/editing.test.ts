@@ -121,7 +121,7 @@ test('text for a review that someone settled meanwhile is kept in a file', async
   const screen = await openTend(repo);
   await screen.press('e', '!');
   repo.tend('annotations', 'resolve', ID, 'summary', '--ours');
-  await screen.act('enter', 'Someone else settled');
+  await screen.act('enter', 'Someone else resolved');
   expect(Object.values(filesUnder(repo.path('.git/tend/drafts')))).toEqual(['Retries with backoff.!']);
 });
 

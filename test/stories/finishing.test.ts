@@ -23,7 +23,7 @@ test('only the store is staged, only when asked, and undo takes it all back afte
 
   const again = await openTend(repo, { args: ['review'] });
   await again.act('u', 'Undid');
-  expect(again.text()).toContain('[2 Review 1]');
+  expect(again.text()).toContain('[2 Review(1)]');
   expect([repo.read(), repo.index()]).toEqual([conflicted, index]);
 });
 
@@ -92,7 +92,7 @@ test('other files in conflict are named first, open in the editor at their confl
   const repo = stopped(Object.fromEntries(versions));
   const editor = stubEditor('echo "line $2" > "$3"');
   const screen = await openTend(repo, { columns: 80, rows: 24, env: { EDITOR: `${editor} vim` } });
-  expect(screen.text()).toMatch(/Settle first: 1 file.*\n.*src\/a b\.ts[\s\S]*To review[\s\S]*Retries three times/);
+  expect(screen.text()).toMatch(/Resolve first: 1 file.*\n.*src\/a b\.ts[\s\S]*To review[\s\S]*Retries three times/);
   await screen.act('f', '<<<<<<< HEAD');
   await screen.act('s', 'still has a conflict marker');
   await screen.act('e', 'line +3');
@@ -107,7 +107,7 @@ test('a filtered set is settled after its count is confirmed, as one write and o
   const conflicted = repo.read();
   const screen = await openTend(repo);
   await screen.press('/billing/\r');
-  await screen.act('T', 'Settle 100 reviews?');
+  await screen.act('T', 'Resolve 100 reviews?');
   await screen.press('j\r');
   expect(repo.read()).toBe(conflicted);
   await screen.act('enter', 'Kept theirs for 100 reviews');

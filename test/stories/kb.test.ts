@@ -121,12 +121,12 @@ test('from no vault to a new page, a saved note and an answer [soak]', async () 
   await screen.press('n', 'hot');
   await screen.act('enter', 'has that name already');
   await screen.press('clearLine', 'Airflow', 'enter');
-  await screen.act('y', 'e fills it in');
+  await screen.act('y', 'Press e to edit it');
   expect(screen.pane('wiki/concepts/Airflow.md')).toContain('How It Works');
 
   await screen.press('s', 'Spares');
   await screen.act('enter', '3 of 3');
-  await screen.act('escape', 's takes up the text again');
+  await screen.act('escape', 'Press s to go on');
   await screen.act('q', 'edits that are not saved');
   await screen.press('escape', 's');
   await screen.act('enter', '3 of 3');
@@ -158,7 +158,7 @@ test('a link to a block and a search both open at their line, however long the b
   await screen.act('enter', 'The middle.');
   await screen.press('escape', 'l');
   await screen.act('enter', 'Last words.');
-  await screen.press('/', 'event55');
+  await screen.press('tab', 'tab', '/', 'event55');
   expect(screen.pane('Log.md')).toContain('event55');
   await screen.press('clearLine', 'port55');
   expect(screen.pane('Ports.md')).toContain('port55');
@@ -178,7 +178,7 @@ test('a dead link makes the page that it would open, and none for an attachment 
     await screen.act('enter', '1 of 2');
     await screen.act('enter', '2 of 2');
     await screen.act('y', `╭ ${made}`);
-    await screen.press('/', 'monday', 'enter', 'enter', 'l', 'l');
+    await screen.press('escape', '/', 'monday', 'enter', 'enter', 'l', 'l');
   }
   await screen.press('l', 'l');
   await screen.act('enter', 'has no folder "nowhere"');

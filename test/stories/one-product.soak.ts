@@ -17,7 +17,7 @@ test('an escalated fault becomes a test, a mended workflow, a new version and an
   const repo = withEscalation();
   const screen = await openTend(repo, { ...SMALL, args: ['faults'], env: { EDITOR: stubEditor(MEND) } });
   await screen.act('t', 'Capture this session');
-  await screen.act('y', 'To mend the workflow: 5, then e');
+  await screen.act('y', 'To fix the workflow, press 5, then e');
   await screen.act('K', 'File this incident');
   await screen.act('y', 'Filed.');
   await screen.act('K', 'is filed already');
@@ -97,6 +97,6 @@ test('at 80 columns each screen has its name in the tab row, and the inbox shows
         .split('\n')[0]
         .match(/[A-Z]\w+/g)
         .join(' '),
-    ).toBe('Inbox Review Notes Context IA KB Faults Plan Factory');
+    ).toBe('Inbox Review Annot Context IA KB Faults Plan Factory');
   }
 });

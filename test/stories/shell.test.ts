@@ -7,7 +7,7 @@ import { entry, STORE, storeText, summaries } from '../support/stores.ts';
 test('in a clean checkout the Inbox opens first, and leads to the review', async () => {
   const repo = new TestRepo({ [STORE]: storeText({ 'domain:a': entry({ patterns: ['merge-review:summary'] }) }) });
   const screen = await openTend(repo);
-  await screen.sees('[1 Inbox 1]');
+  await screen.sees('[1 Inbox(1)]');
   await screen.act('enter', 'not recorded in the marker');
   await screen.act('a', 'Saved');
   await screen.act('1', 'Nothing needs you');
@@ -16,7 +16,7 @@ test('in a clean checkout the Inbox opens first, and leads to the review', async
 
 test('a repository with no store says what the screens are for', async () => {
   const screen = await openTend(new TestRepo());
-  await screen.sees('Merges, stale notes');
+  await screen.sees('Merges, stale annotations');
   await screen.act('2', 'When a merge or rebase stops');
 });
 

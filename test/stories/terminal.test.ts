@@ -168,7 +168,7 @@ test('after resizing, the screen equals a fresh one, with the same selection and
     await openTend(repo, { columns: 160, rows: 33 }),
   ];
   for (const screen of [resized, fresh]) {
-    await screen.sees('1 Inbox 1');
+    await screen.sees('1 Inbox(1)');
     await screen.press('j', 'e', '!');
   }
   resized.resize(60, 20);
@@ -211,16 +211,13 @@ test('keys in one read each count, and a paste runs nothing', async () => {
   expect(screen.pane('ours')).toBe('Our mod:bgp');
   expect(repo.read()).toContain('<<<<<<<');
   await screen.press('escape');
-  await screen.press('got');
-  await screen.until(() => /3 fields to review|press it again/.test(screen.text()), 'an answer to the last key');
-  // On a busy machine the first write is slow, and a key that writes is then refused in words and not queued.
-  if (screen.text().includes('press it again')) await screen.act('t', '3 fields to review');
+  await screen.act('got', '3 fields to review');
   expect([repo.note('mod:a'), repo.note('mod:b')]).toEqual([{ summary: 'Our mod:a' }, { summary: 'Their mod:b' }]);
 });
 
 test('Ctrl-L repairs a screen that something else wrote on', async () => {
   const screen = await openTend(stopped(summaries()), { columns: 140 });
-  await screen.sees('1 Inbox 1');
+  await screen.sees('1 Inbox(1)');
   const whole = screen.text();
   await new Promise((done) => screen.terminal.write('\x1b[5;5Hgraffiti', done));
   await screen.press('\x0c');

@@ -1,3 +1,6 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
 // Tests see none of the developer's git settings, editor, colours, proxies or credentials, even when a git hook starts them.
 for (const name of Object.keys(process.env)) {
   if (
@@ -8,4 +11,10 @@ for (const name of Object.keys(process.env)) {
   )
     delete process.env[name];
 }
-Object.assign(process.env, { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', TZ: 'UTC', LC_ALL: 'C' });
+Object.assign(process.env, {
+  GIT_CONFIG_GLOBAL: '/dev/null',
+  GIT_CONFIG_NOSYSTEM: '1',
+  XDG_CONFIG_HOME: join(tmpdir(), 'tend-tests-have-no-settings'),
+  TZ: 'UTC',
+  LC_ALL: 'C',
+});

@@ -17,7 +17,7 @@ import { compilePattern } from '../../src/ia/patterns/python-regex.ts';
 import { search } from '../../src/ia/patterns/search.ts';
 import { evaluate, parseCondition } from '../../src/ia/workflow/conditions.ts';
 import { parsePage } from '../../src/kb/pages/page.ts';
-import { KeyDecoder } from '../../src/ui/keys.ts';
+import { KeyDecoder } from '../../src/ui/input/keys.ts';
 import { END, START } from './site.ts';
 
 const words = (text) => text.split('¦');

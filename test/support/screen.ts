@@ -13,6 +13,17 @@ export const KEYS = {
   clearLine: '\x15',
   space: ' ',
 };
+const BUTTONS = { click: 0, wheelUp: 64, wheelDown: 65 };
+
+/** Returns what a terminal sends when a button is pressed and released over the first cell of `text`. */
+export function mouseReport(button, frame, text) {
+  const rows = frame.split('\n');
+  const y = rows.findIndex((row) => row.includes(text));
+  if (y < 0) throw new Error(`No "${text}" on:\n${frame}`);
+  const place = `${BUTTONS[button]};${rows[y].indexOf(text) + 1};${y + 1}`;
+  return `\x1b[<${place}M${button === 'click' ? `\x1b[<${place}m` : ''}`;
+}
+
 const IDLE = '\x1b]7777;idle';
 
 export class Screen extends Emulator {
@@ -33,6 +44,11 @@ export class Screen extends Emulator {
   async act(key, outcome) {
     await this.press(key);
     await this.sees(outcome);
+  }
+
+  /** Clicks the first cell of this text, or turns the wheel there. */
+  async mouse(button, text) {
+    await this.press(mouseReport(button, this.text(), text));
   }
 
   async quit() {
@@ -66,7 +82,7 @@ export class Screen extends Emulator {
   }
 
   markedIn(title) {
-    return this.pane(title, (cell) => cell.isUnderline());
+    return this.pane(title, (cell) => cell.isInverse() && cell.isBold());
   }
 }
 

@@ -8,7 +8,13 @@ Buffer.poolSize = 0;
 const { UnicodeGraphemesAddon } = await import('@xterm/addon-unicode-graphemes');
 Buffer.poolSize = poolSize;
 
-const GIVE_UP_MS = 40_000;
+const GIVE_UP_MS = Number(process.env.TEND_GIVE_UP_MS ?? 40_000);
+
+export function createTerminal(columns, rows) {
+  const terminal = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
+  terminal.loadAddon(new UnicodeGraphemesAddon());
+  return terminal;
+}
 
 export class Emulator {
   /** Every byte that the program has written. */
@@ -20,8 +26,7 @@ export class Emulator {
   #watchers = new Set();
 
   constructor(command, args, { cwd, env, columns, rows }) {
-    this.terminal = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
-    this.terminal.loadAddon(new UnicodeGraphemesAddon());
+    this.terminal = createTerminal(columns, rows);
     this.startedAt = performance.now();
     this.child = pty.spawn(command, args, { name: 'xterm-256color', cwd, env, cols: columns, rows });
     // Some programs wait for the terminal's answers to their queries.

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { visible } from '../../src/base/safe-text.ts';
-import { markChanges } from '../../src/ui/diff.ts';
-import { fit, span } from '../../src/ui/line.ts';
-import { wrap } from '../../src/ui/wrap.ts';
+import { markChanges } from '../../src/ui/text/diff.ts';
+import { fit, span } from '../../src/ui/text/line.ts';
+import { wrap } from '../../src/ui/text/wrap.ts';
 
 const plain = (line) => line.map(({ text }) => text).join('');
 const text = fc.string({
@@ -38,10 +38,10 @@ test('a fitted row has its exact width and no control character', () => {
 
 test('marking changes keeps the text, and marks a run of words as one', () => {
   fc.assert(
-    fc.property(text, text, (own, other) => plain(markChanges(own, other)) === own),
+    fc.property(text, text, (own, other) => plain(markChanges(own, [other])) === own),
     { seed: 1 },
   );
-  const marked = markChanges('Same line\nAdds tax to each line.', 'Same line\nAdds a coupon to each line.\nMore');
+  const marked = markChanges('Same line\nAdds tax to each line.', ['Same line\nAdds a coupon to each line.\nMore']);
   expect(marked.filter(({ tone }) => tone).map((piece) => piece.text)).toEqual(['tax']);
-  expect(markChanges('Adds a coupon.', 'Adds tax.')[1]).toEqual({ text: 'a coupon', tone: 'changed' });
+  expect(markChanges('Adds a coupon.', ['Adds tax.'])[1]).toEqual({ text: 'a coupon', tone: 'changed' });
 });

@@ -1,11 +1,11 @@
 import { Argument, type Command } from 'commander';
 import { host } from '../../base/host.ts';
+import { SCREEN_NAMES } from '../../screens/registry.ts';
 import { withExample } from '../help.ts';
 import type { ExitCode } from '../output.ts';
 
 // These commands are about the program and its fronts, and so are no operations.
 
-export const SCREENS = ['inbox', 'review', 'annotations', 'context', 'artifacts', 'kb', 'faults', 'plan', 'factory'];
 export const OWN_COMMANDS = ['demo', 'mcp', 'faults', 'completion', 'complete', 'annotations driver'];
 
 const DRY_RUN = ['--dry-run', 'show the change and write nothing'] as const;
@@ -77,7 +77,7 @@ export function addOwnCommands(
       const group = words
         .slice(0, -1)
         .find((word) => program.commands.some((child) => [child.name(), child.alias()].includes(word)));
-      for (const candidate of candidates(await programFor(group ?? ''), SCREENS, words))
+      for (const candidate of candidates(await programFor(group ?? ''), SCREEN_NAMES, words))
         host().stdout.write(`${candidate.join('\t')}\n`);
     },
   );

@@ -1,193 +1,190 @@
 import type { Catalog, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
-import { type Binding, cycleItem, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
-import { createTextField } from '../../ui/text-field.ts';
+import { type Binding, cycleItem, unless } from '../../ui/input/bindings.ts';
 import { hasStore } from '../../workspace/snapshot.ts';
-import { openInEditor } from '../files.ts';
-import { setUp } from '../shell/actions.ts';
-import { interestingLine, readSource } from '../source.ts';
-import { confirmNote, editNote, startStore, tidyOrphans } from './actions.ts';
-import { type AnnotationsModel, PANES } from './model.ts';
+import { setUp } from '../shared/changes.ts';
+import { openInEditor } from '../shared/editing.ts';
+import { interestingLine, readSource } from '../shared/source.ts';
+import { confirmAnnotation, editAnnotation, startStore, tidyOrphans } from './actions.ts';
 import { LISTS } from './rows.ts';
+import type { AnnotationsStore } from './store.ts';
 
-type AnnotationsKey = Binding<AnnotationsModel>;
+type AnnotationsKey = Binding<AnnotationsStore>;
 
-const needsCatalog = ({ catalog }: AnnotationsModel): string | undefined =>
-  unless(catalog, 'There are no notes to show yet');
-const needsMerge = ({ catalog }: AnnotationsModel): string | undefined =>
-  unless(!catalog?.working.unwritten, 'Settle the merge first, on the Review screen');
+const needsCatalog = ({ catalog }: AnnotationsStore): string | undefined =>
+  unless(catalog, 'There are no annotations to show yet');
+const needsMerge = ({ catalog }: AnnotationsStore): string | undefined =>
+  unless(!catalog?.working.unwritten, 'Resolve the merge first, on the Review screen');
 
-/** A key that writes the selected note. */
-function onNote(
-  binding: Pick<AnnotationsKey, 'keys' | 'label' | 'hint' | 'confirms'>,
-  whyNot: (standing: NodeStatus, model: AnnotationsModel) => string | undefined,
-  run: (model: AnnotationsModel, catalog: Catalog, standing: NodeStatus) => unknown,
+/** Returns a binding that writes the selected annotation. */
+function onAnnotation(
+  binding: Pick<AnnotationsKey, 'name' | 'keys' | 'label' | 'hint' | 'confirms'>,
+  whyNot: (status: NodeStatus, store: AnnotationsStore) => string | undefined,
+  run: (store: AnnotationsStore, catalog: Catalog, status: NodeStatus) => unknown,
 ): AnnotationsKey {
   return {
     ...binding,
     writes: true,
-    whyNot: (model) => (model.selected ? (needsMerge(model) ?? whyNot(model.selected, model)) : 'No note is selected'),
-    run: (model) => model.catalog && model.selected && run(model, model.catalog, model.selected),
+    whyNot: (store) =>
+      store.selected ? (needsMerge(store) ?? whyNot(store.selected, store)) : 'No annotation is selected',
+    run: (store) => store.catalog && store.selected && run(store, store.catalog, store.selected),
   };
 }
 
-const listedIds = ({ rows }: AnnotationsModel): string[] => rows.map(({ id }) => id);
-const isRenamed = ({ workbench }: AnnotationsModel, id: string): boolean => workbench.disk.code.moves.has(id);
+const listedIds = ({ list }: AnnotationsStore): string[] => list.items.map(({ id }) => id);
+const isRenamed = ({ workbench }: AnnotationsStore, id: string): boolean => workbench.disk.code.moves.has(id);
 const needsOrphan = ({ state }: NodeStatus): string | undefined =>
-  unless(state === 'orphan', 'This is for orphans: v lists them');
-const editsSource = ({ state, selected }: AnnotationsModel): boolean =>
-  state.focus === 'code' && selected?.file !== undefined;
+  unless(state === 'orphan', 'This is for orphans. Press `v` to list them.');
+const editsSource = ({ focus, selected }: AnnotationsStore): boolean =>
+  focus === 'code' && selected?.file !== undefined;
 
-function openSource({ workbench, selected }: AnnotationsModel): unknown {
+function openSource({ workbench, selected }: AnnotationsStore): unknown {
   const file = selected?.file;
-  return (
-    file && openInEditor(workbench, file, interestingLine(readSource(workbench.disk.snapshot.repo, file) ?? []) + 1)
-  );
+  return file && openInEditor(workbench, file, interestingLine(readSource(workbench.disk.snapshot.repo, file)) + 1);
 }
 
-function open(model: AnnotationsModel): void {
-  const { row, state, catalog } = model;
-  const link = state.focus === 'links' ? model.links[state.linkCursor] : undefined;
-  if (link && catalog) model.reveal(catalog.statusOf(link.target));
-  else if (row?.members) {
-    const collapsed = new Set(state.collapsed);
-    if (!collapsed.delete(row.id)) collapsed.add(row.id);
-    model.update({ collapsed });
-  } else model.update({ focus: 'note' });
+function open(store: AnnotationsStore): void {
+  const { list, links, focus, catalog } = store;
+  if (focus === 'links' && links.selected && catalog) store.reveal(catalog.statusOf(links.selected.target));
+  else if (list.selected?.members) store.toggleFolder(list.selected.id);
+  else if (store.selected) store.setFocus('annotation');
 }
 
-function focusNext(model: AnnotationsModel, step: number): void {
-  model.update({ focus: cycleItem(PANES, model.state.focus, step) });
-}
-
-const nextList = ({ state }: AnnotationsModel): (typeof LISTS)[number] => cycleItem(LISTS, state.list, 1);
+const nextList = ({ listName }: AnnotationsStore): (typeof LISTS)[number] => cycleItem(LISTS, listName, 1);
 
 export const annotationsKeys: AnnotationsKey[] = [
-  onNote(
-    { keys: ['c'], label: 'confirm that a stale note still holds', hint: 'confirm', confirms: true },
-    ({ state }) => unless(state === 'stale', 'Only a stale note needs confirming'),
-    confirmNote,
+  onAnnotation(
+    {
+      name: 'confirm',
+      keys: ['c'],
+      label: 'confirm that a stale annotation still holds',
+      hint: 'confirm',
+      confirms: true,
+    },
+    ({ state }) => unless(state === 'stale', 'Only a stale annotation needs confirming'),
+    confirmAnnotation,
   ),
   {
+    name: 'edit-file',
     keys: ['e'],
     label: 'on the source: open it in the editor',
     hint: 'edit the file',
     writes: true,
-    whyNot: (model) =>
+    whyNot: (store) =>
       unless(
-        editsSource(model),
-        (model.selected?.state === 'orphan' && 'An orphan can be moved or removed') ||
-          (needsMerge(model) ?? 'No note is selected'),
+        editsSource(store),
+        (store.selected?.state === 'orphan' && 'An orphan can be moved or removed') ||
+          (needsMerge(store) ?? 'No annotation is selected'),
       ),
     run: openSource,
   },
-  onNote(
+  onAnnotation(
     {
+      name: 'edit',
       keys: ['e'],
-      label: 'edit or write the note',
-      hint: (model) => (editsSource(model) ? undefined : model.selected?.entry ? 'edit' : 'write a note'),
+      label: 'edit or write the annotation',
+      hint: ({ selected }) => (selected?.entry ? 'edit' : 'annotate'),
     },
     ({ state }) => unless(state !== 'orphan', 'An orphan can be moved or removed'),
-    editNote,
+    editAnnotation,
   ),
   {
+    name: 'source',
     keys: ['d'],
-    label: "switch between a stale note's diff and its source",
-    hint: ({ state }) => (state.showsSource ? 'diff' : 'source'),
-    whyNot: ({ selected }) => unless(selected?.state === 'stale', 'Only a stale note has a diff'),
-    run: (model) => model.update({ showsSource: !model.state.showsSource }),
+    label: "switch between a stale annotation's diff and its source",
+    hint: ({ showsSource }) => (showsSource ? 'diff' : 'source'),
+    whyNot: ({ selected }) => unless(selected?.state === 'stale', 'Only a stale annotation has a diff'),
+    run: (store) => store.toggleSource(),
   },
-  onNote(
-    { keys: ['m'], label: 'move an orphan to its renamed file', hint: 'move' },
-    (standing, model) => unless(model.moving, needsOrphan(standing) ?? 'Git knows no new name for its file'),
-    (model) => tidyOrphans(model, [model.moving ?? ''], 'move'),
+  onAnnotation(
+    { name: 'move', keys: ['m'], label: 'move an orphan to its renamed file', hint: 'move' },
+    (status, store) => unless(store.moving, needsOrphan(status) ?? 'Git knows no new name for its file'),
+    (store) => tidyOrphans(store, [store.moving ?? ''], 'move'),
   ),
-  onNote({ keys: ['x'], label: 'remove an orphan', hint: 'remove' }, needsOrphan, (model, _catalog, { id }) =>
-    tidyOrphans(model, [id], 'remove'),
+  onAnnotation(
+    { name: 'remove', keys: ['x'], label: 'remove an orphan', hint: 'remove' },
+    needsOrphan,
+    (store, _catalog, { id }) => tidyOrphans(store, [id], 'remove'),
   ),
-  onNote(
-    { keys: ['M'], label: 'move every listed orphan that was renamed', hint: 'move all' },
-    (standing, model) =>
-      needsOrphan(standing) ??
+  onAnnotation(
+    { name: 'move-all', keys: ['M'], label: 'move every listed orphan that was renamed', hint: 'move all' },
+    (status, store) =>
+      needsOrphan(status) ??
       unless(
-        listedIds(model).some((id) => isRenamed(model, id)),
+        listedIds(store).some((id) => isRenamed(store, id)),
         'None of these was renamed',
       ),
-    (model) => tidyOrphans(model, listedIds(model), 'move'),
+    (store) => tidyOrphans(store, listedIds(store), 'move'),
   ),
-  onNote(
-    { keys: ['X'], label: 'remove every listed orphan that was not renamed', hint: 'remove all' },
-    (standing, model) =>
-      needsOrphan(standing) ??
+  onAnnotation(
+    { name: 'remove-all', keys: ['X'], label: 'remove every listed orphan that was not renamed', hint: 'remove all' },
+    (status, store) =>
+      needsOrphan(status) ??
       unless(
-        listedIds(model).some((id) => !isRenamed(model, id)),
-        'All of these were renamed: M moves them',
+        listedIds(store).some((id) => !isRenamed(store, id)),
+        'All of these were renamed. Press `M` to move them.',
       ),
-    (model) =>
+    (store) =>
       tidyOrphans(
-        model,
-        listedIds(model).filter((id) => !isRenamed(model, id)),
+        store,
+        listedIds(store).filter((id) => !isRenamed(store, id)),
         'remove',
       ),
   ),
   {
+    name: 'next-to-do',
     keys: ['n'],
-    label: 'go to the next stale or missing note',
-    hint: ({ state }) => (state.list === 'tree' ? 'next to do' : undefined),
+    label: 'go to the next stale or missing annotation',
+    hint: ({ listName }) => (listName === 'tree' ? 'next to do' : undefined),
     whyNot: needsCatalog,
-    run: (model) => {
-      const cursor = model.nextNeedingWork();
-      return cursor === undefined
-        ? model.workbench.notify('Nothing in this list needs work')
-        : model.update({ cursor, focus: 'list' });
-    },
+    run: (store) => store.selectNextToDo() || store.workbench.notify('Nothing in this list needs work'),
   },
   {
+    name: 'next-list',
     keys: ['v'],
     label: 'switch between tree, queue and orphans',
     hint: nextList,
     whyNot: needsCatalog,
-    run: (model) => model.update({ list: nextList(model), focus: 'list' }),
+    run: (store) => store.showList(nextList(store)),
   },
   {
+    name: 'open',
     keys: ['enter'],
-    label: 'fold a folder, read a note, or follow a link',
-    hint: ({ row, state }) => (row?.members ? 'fold' : state.focus === 'links' ? 'go there' : undefined),
+    label: 'fold a folder, read an annotation, or follow a link',
+    hint({ list, focus }) {
+      if (focus === 'links') return 'go there';
+      return list.selected?.members && 'fold';
+    },
     moves: true,
     run: open,
   },
   {
+    name: 'start',
     keys: ['I'],
-    label: 'start keeping notes in this repository',
+    label: 'start keeping annotations in this repository',
     hint: 'start',
     writes: true,
-    whyNot: ({ workbench }) => unless(!hasStore(workbench.disk.snapshot), 'This repository keeps notes already'),
+    whyNot: ({ workbench }) => unless(!hasStore(workbench.disk.snapshot), 'This repository keeps annotations already'),
     run: startStore,
   },
   {
+    name: 'set-up',
     keys: ['S'],
     label: 'set up the merge driver and the MCP server',
     writes: true,
     run: ({ workbench }) => setUp(workbench),
   },
   {
+    name: 'scan',
     keys: ['r'],
     label: 'read the code again now',
     whyNot: needsCatalog,
     run: ({ workbench }) => workbench.disk.code.scan(),
   },
   {
-    keys: ['/'],
-    label: 'filter by path, state or summary',
-    hint: 'filter',
-    whyNot: needsCatalog,
-    run: (model) => model.update({ filtering: createTextField(model.state.filter), focus: 'list' }),
-  },
-  {
+    name: 'back',
     keys: ['escape'],
     label: 'go back, or clear the filter',
     moves: true,
-    run: (model) => model.update(model.state.focus === 'list' ? { filter: '' } : { focus: 'list' }),
+    run: (store) => (store.focus === 'list' ? store.list.setQuery('') : store.setFocus('list')),
   },
-  ...paneKeys(focusNext, { hint: ({ selected }) => selected && 'pane' }),
-  ...motionKeys<AnnotationsModel>((model, motion) => model.move(motion)),
 ];

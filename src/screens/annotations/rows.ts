@@ -1,24 +1,26 @@
 import { compareText } from '../../base/text.ts';
+import { annotationOf } from '../../engine/annotations/editing/write.ts';
 import type { Catalog, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
 import { isCounted, queueOf } from '../../engine/annotations/freshness/queue.ts';
+import { describeValue } from '../../engine/annotations/review/prose.ts';
 import { moduleOfExport, shortName } from '../../engine/graph/ids.ts';
-import { matches } from '../../ui/text-field.ts';
+import { hasAllWords } from '../../ui/text/matches.ts';
 
 export const LISTS = ['tree', 'queue', 'orphans'] as const;
 export type ListName = (typeof LISTS)[number];
 
-/** A node, or a folder with the nodes below it. */
+/** A row is a node, or a folder with the nodes below it. */
 export interface Row {
   id: string;
   label: string;
   depth: number;
-  standing?: NodeStatus;
+  status?: NodeStatus;
   members?: NodeStatus[];
 }
 
 interface Folder {
   folders: Map<string, Folder>;
-  leaves: { label: string; standing: NodeStatus }[];
+  leaves: { label: string; status: NodeStatus }[];
   members: NodeStatus[];
 }
 
@@ -34,10 +36,14 @@ function rowsUnder({ folders, leaves }: Folder, path: string, depth: number, col
     (a, b) => Number(a === WITHOUT_FILES) - Number(b === WITHOUT_FILES) || compareText(a, b),
   );
   const folderRows = names.flatMap((name): Row[] => {
-    let [label, folder] = [name, folders.get(name)];
+    let label = name;
+    let folder = folders.get(name);
     // A folder that holds only a folder shares its row.
     while (folder?.leaves.length === 0 && folder.folders.size === 1) {
-      for (const [inner, only] of folder.folders) [label, folder] = [`${label}/${inner}`, only];
+      for (const [inner, only] of folder.folders) {
+        label = `${label}/${inner}`;
+        folder = only;
+      }
     }
     const id = `${path}${label}/`;
     return folder
@@ -48,37 +54,39 @@ function rowsUnder({ folders, leaves }: Folder, path: string, depth: number, col
       : [];
   });
   const sorted = leaves.toSorted((a, b) => compareText(a.label, b.label));
-  return [...folderRows, ...sorted.map(({ label, standing }) => ({ id: standing.id, label, depth, standing }))];
+  return [...folderRows, ...sorted.map(({ label, status }) => ({ id: status.id, label, depth, status }))];
 }
 
-function treeRows(standings: NodeStatus[], collapsed: ReadonlySet<string>): Row[] {
+function treeRows(statuses: NodeStatus[], collapsed: ReadonlySet<string>): Row[] {
   const emptyFolder = (): Folder => ({ folders: new Map(), leaves: [], members: [] });
   const root = emptyFolder();
-  for (const standing of standings) {
-    const steps = stepsOf(standing);
+  for (const status of statuses) {
+    const steps = stepsOf(status);
     let folder = root;
     for (const name of steps.slice(0, -1)) {
       const inner = folder.folders.get(name) ?? emptyFolder();
       folder.folders.set(name, inner);
-      if (isCounted(standing)) inner.members.push(standing);
+      if (isCounted(status)) inner.members.push(status);
       folder = inner;
     }
-    folder.leaves.push({ label: steps.at(-1) ?? '', standing });
+    folder.leaves.push({ label: steps.at(-1) ?? '', status });
   }
   return rowsUnder(root, '', 0, collapsed);
 }
 
 export function rowsOf(catalog: Catalog, list: ListName, filter: string, collapsed: ReadonlySet<string>): Row[] {
-  const fits = ({ id, file, state, entry }: NodeStatus): boolean =>
-    !filter || matches(`${id} ${file} ${state} ${entry?.annotation.summary ?? ''}`, filter);
+  const fits = (status: NodeStatus): boolean => {
+    const { id, file, state, entry } = status;
+    return !filter || hasAllWords(`${id} ${file} ${state} ${entry ? describeValue(annotationOf(status)) : ''}`, filter);
+  };
   if (list === 'tree') {
     return treeRows(
-      [...catalog.statuses.values()].filter((standing) => standing.state !== 'orphan' && fits(standing)),
+      [...catalog.statuses.values()].filter((status) => status.state !== 'orphan' && fits(status)),
       filter ? new Set() : collapsed,
     );
   }
-  const standings = list === 'queue' ? queueOf(catalog).map(({ nodeStatus }) => nodeStatus) : catalog.where('orphan');
-  return standings
+  const statuses = list === 'queue' ? queueOf(catalog).map(({ nodeStatus }) => nodeStatus) : catalog.where('orphan');
+  return statuses
     .filter(fits)
-    .map((standing) => ({ id: standing.id, label: standing.file ?? shortName(standing.id), depth: 0, standing }));
+    .map((status) => ({ id: status.id, label: status.file ?? shortName(status.id), depth: 0, status }));
 }

@@ -12,13 +12,13 @@ import {
   runBench,
 } from '../../ia/matching/bench.ts';
 import { openLog } from '../../ia/matching/log-file.ts';
-import { type Line, span } from '../../ui/line.ts';
+import { type Line, span } from '../../ui/text/line.ts';
 
 const SHOWN_FAULTS = 20;
 
 export type BenchInput = { typed: string; path?: string };
 
-/** One word is a file's name. Anything else is a file only if there is one. */
+/** Reads what was typed for the bench. One word must name a file, and anything else does only if there is such a file. */
 export function benchInput(root: string, typed: string): BenchInput {
   const path = resolve(root, withHome(typed));
   if (typed !== '' && statOf(path)?.isFile()) return { typed, path };
@@ -119,7 +119,7 @@ function resultText(
   ];
 }
 
-/** Reads no further once the result `isUnwanted`. */
+/** Runs the bench and returns its report. It reads no further once `isUnwanted` says so. */
 export async function benchText(
   library: Library,
   group: Group,

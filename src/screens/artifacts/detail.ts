@@ -1,40 +1,34 @@
 import { attempt, orUndefined, TendError } from '../../base/errors.ts';
+import { capitalized } from '../../base/text.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { revisionChanges } from '../../ia/curation/revise.ts';
 import { memberOf } from '../../ia/files/library.ts';
-import { patchText } from '../../ui/diff.ts';
-import { type Line, span } from '../../ui/line.ts';
-import { type Rendering, renderMarkdown } from '../../ui/markdown.ts';
-import { type Pane, textPane } from '../../ui/pane.ts';
+import { type Content, contentOf, textContent } from '../../ui/text/content.ts';
+import { patchText } from '../../ui/text/diff.ts';
+import { type Line, span } from '../../ui/text/line.ts';
+import { renderMarkdown } from '../../ui/text/markdown.ts';
+import { prose } from '../../ui/text/prose.ts';
 import { preview } from '../../workspace/changes.ts';
-import { findingText } from '../findings.ts';
-import type { ArtifactsModel } from './model.ts';
+import { findingText } from '../shared/findings.ts';
 import type { Item } from './outline.ts';
+import type { ArtifactsStore } from './store.ts';
 import { signatureText, testsText, testText, workflowRows } from './texts.ts';
 
-const BENCH_HINT = [
-  span('Press '),
-  span('b', 'title'),
-  span(
-    ' to paste a log line or name a log file. The bench shows what this signature matches and captures, where it stops on a miss, and which other signatures claim the same lines.',
-  ),
-];
-
-/** Items are made anew with each reading, so what is drawn for one stays true. */
-const texts = new WeakMap<Item, Line>();
-const guides = new WeakMap<Item, Rendering & { width: number }>();
+const BENCH_HINT = prose(
+  'Press `b` to paste a log line or name a log file. The bench shows what this signature matches and captures, where it stops on a miss, and which other signatures claim the same lines.',
+);
 
 const absent = (status: GroupStatus | undefined, kind: 'FS' | 'RAW' | 'RG', noun: string): Line => [
   span(
     status && memberOf(status.group, kind)
-      ? `The ${noun} cannot be shown until its errors are mended.`
+      ? `The ${noun} cannot be shown until its errors are fixed.`
       : `This group has no ${noun}.`,
     'dim',
   ),
 ];
 
-function changesText({ reading }: ArtifactsModel, { group, published }: GroupStatus): Line {
-  const changes = (published ? revisionChanges(reading.library, group, published) : []).map((change) => ({
+function changesText({ snapshot }: ArtifactsStore, { group, published }: GroupStatus): Line {
+  const changes = (published ? revisionChanges(snapshot.library, group, published) : []).map((change) => ({
     ...change,
     path: change.path.split('/').slice(2).join('/'),
   }));
@@ -43,10 +37,10 @@ function changesText({ reading }: ArtifactsModel, { group, published }: GroupSta
     : [span('The draft is the same as the published group.', 'dim')];
 }
 
-function textOf(model: ArtifactsModel, item: Item): Line {
-  const status = model.selected;
+function textOf(store: ArtifactsStore, item: Item): Line {
+  const status = store.selected;
   if (item.kind === 'finding') {
-    const text = orUndefined(() => model.reading.library.reader.text(item.finding.file));
+    const text = orUndefined(() => store.snapshot.library.reader.text(item.finding.file));
     return findingText(item.finding, text);
   }
   if (!status) return [];
@@ -57,9 +51,9 @@ function textOf(model: ArtifactsModel, item: Item): Line {
     case 'tests':
       return status.results.length > 0
         ? testsText(status)
-        : [span('There are no tests yet. '), span('T', 'title'), span(' writes one for each branch.')];
+        : prose('There are no tests yet. Press `T` to write one for each branch.');
     case 'changes':
-      return changesText(model, status);
+      return changesText(store, status);
     case 'signature':
       return signature ? signatureText(signature) : absent(status, 'FS', 'signature');
     default:
@@ -67,38 +61,31 @@ function textOf(model: ArtifactsModel, item: Item): Line {
   }
 }
 
-export function detailPane(model: ArtifactsModel, item: Item): Pane {
-  const { selected: status, scrollers, state } = model;
-  const title =
-    item.kind === 'test'
-      ? item.result.name
-      : item.kind === 'changes'
-        ? 'Changes from the published group'
-        : item.kind.replace(/^./, (letter) => letter.toUpperCase());
-  const [workflow, guide] = status ? [memberOf(status.group, 'RAW')?.workflow, memberOf(status.group, 'RG')] : [];
-  if (item.kind === 'bench' && status) {
-    const text = state.bench ? (model.benchResult(status, state.bench) ?? [span('Running…', 'dim')]) : BENCH_HINT;
-    return textPane(state.bench?.path ? `Bench · ${state.bench.typed}` : title, text, scrollers.detail);
-  }
-  if (item.kind === 'workflow' && status && workflow) {
-    const body: Pane['body'] = ({ width, height }) => {
+export function detailTitle({ benchInput }: ArtifactsStore, item: Item): string {
+  if (item.kind === 'test') return item.result.name;
+  if (item.kind === 'changes') return 'Changes from the published group';
+  if (item.kind === 'bench' && benchInput?.path) return `Bench · ${benchInput.typed}`;
+  if (item.kind === 'workflow' && item.stepId) return `Workflow, from step ${item.stepId}`;
+  return capitalized(item.kind);
+}
+
+/** Returns the content of the pane beside an item, for any width. A step is followed by the later ones, unless it is `isAlone`. */
+export function detailContent(store: ArtifactsStore, item: Item, isAlone = false): (width: number) => Content {
+  const { selected: status, benchInput, benchResult } = store;
+  const workflow = status && memberOf(status.group, 'RAW')?.workflow;
+  const guide = status && memberOf(status.group, 'RG');
+  if (item.kind === 'workflow' && status && workflow)
+    return (width) => {
       const { rows, starts } = workflowRows(workflow, status, width);
-      return scrollers.detail.viewOf(rows.slice(starts.get(item.stepId ?? '')), height);
+      const start = starts.get(item.stepId ?? '') ?? 0;
+      return contentOf(rows.slice(start, isAlone ? [...starts.values()].find((row) => row > start) : undefined));
     };
-    return { title: item.stepId ? `Workflow, from step ${item.stepId}` : title, body };
-  }
-  if (item.kind === 'guide' && guide?.guide) {
-    const body: Pane['body'] = ({ width, height }) => {
-      const known = guides.get(item);
-      const rendering = known?.width === width ? known : { ...renderMarkdown(guide.text, width), width };
-      guides.set(item, rendering);
-      model.guideLines = rendering.lines;
-      return scrollers.detail.viewOf(rendering.rows, height);
+  if (item.kind === 'guide' && guide?.guide)
+    return (width) => {
+      const { rows, lines } = renderMarkdown(guide.text, width);
+      return contentOf(rows, { source: () => guide.text, sourceLines: lines });
     };
-    return { title, body };
-  }
-  const made = texts.get(item) ?? attempt(() => textOf(model, item));
+  const made = item.kind === 'bench' ? ((benchInput && benchResult) ?? BENCH_HINT) : attempt(() => textOf(store, item));
   const text = made instanceof TendError ? [span(made.message, 'bad')] : made;
-  texts.set(item, text);
-  return textPane(title, text, scrollers.detail);
+  return (width) => textContent(text, width);
 }

@@ -7,16 +7,16 @@ import { fileWithQuestions, planOptimize } from '../../ia/curation/optimize.ts';
 import { planDiscard, planRevise } from '../../ia/curation/revise.ts';
 import { planSkeleton, type SkeletonKind } from '../../ia/curation/skeletons.ts';
 import { type Library, memberOf } from '../../ia/files/library.ts';
-import { span } from '../../ui/line.ts';
-import { openInEditor } from '../files.ts';
-import { propose } from '../shell/actions.ts';
-import type { ArtifactsModel } from './model.ts';
+import { span } from '../../ui/text/line.ts';
+import { propose } from '../shared/changes.ts';
+import { openInEditor } from '../shared/editing.ts';
 import { isProblem } from './outline.ts';
+import type { ArtifactsStore } from './store.ts';
 
-/** Every write is planned from a new reading, since agents write while a person looks. */
-export async function freshLibrary(model: ArtifactsModel): Promise<Library> {
-  await model.workbench.disk.artifacts.refresh();
-  return model.reading.library;
+/** Every write is planned from a new snapshot, since agents write while a person looks. */
+export async function freshLibrary(store: ArtifactsStore): Promise<Library> {
+  await store.workbench.disk.artifacts.refresh();
+  return store.snapshot.library;
 }
 
 export function verdictOf({ findings, results }: GroupStatus): { text: string; isGood: boolean } {
@@ -25,43 +25,39 @@ export function verdictOf({ findings, results }: GroupStatus): { text: string; i
     findings.filter(({ rule }) => rule !== 'test-failed'),
     ['error'],
   );
-  const tests =
-    failed > 0
-      ? `${failed} of ${plural(results.length, 'test')} failed`
-      : results.length > 0
-        ? `${plural(results.length, 'test')} passed`
-        : 'no tests';
+  const passed = results.length > 0 ? `${plural(results.length, 'test')} passed` : 'no tests';
+  const tests = failed > 0 ? `${failed} of ${plural(results.length, 'test')} failed` : passed;
   return {
     text: failed > 0 && !errors ? tests : `${errors || 'No errors'}, ${tests}`,
     isGood: !errors && failed === 0,
   };
 }
 
-async function editAt(model: ArtifactsModel, file: string, line: number): Promise<void> {
-  await openInEditor(model.workbench, file, line);
-  if (!model.selected) return;
-  const { text, isGood } = verdictOf(model.selected);
-  if (!isGood && model.item && !isProblem(model.item)) model.show(isProblem);
-  model.workbench.notify(text, isGood ? 'good' : 'bad');
+async function editAt(store: ArtifactsStore, file: string, line: number): Promise<void> {
+  await openInEditor(store.workbench, file, line);
+  if (!store.selected) return;
+  const { text, isGood } = verdictOf(store.selected);
+  if (!isGood && store.item && !isProblem(store.item)) store.show(isProblem);
+  store.workbench.notify(text, isGood ? 'good' : 'bad');
 }
 
 /** Makes the selected published group a draft, or goes to the draft that it has. */
-export async function revise(model: ArtifactsModel, { group }: GroupStatus): Promise<void> {
-  const shown = model.item?.id;
-  const { set, result } = planRevise(await freshLibrary(model), group.folder);
-  await model.workbench.apply(set);
-  model.select(result.folder);
-  model.show(({ id }) => id === shown);
-  model.workbench.notify(
-    set.changes.length > 0 ? 'This is the draft: p publishes it' : 'This is the draft that it has already',
+export async function revise(store: ArtifactsStore, { group }: GroupStatus): Promise<void> {
+  const shown = store.item?.id;
+  const { set, result } = planRevise(await freshLibrary(store), group.folder);
+  await store.workbench.apply(set);
+  store.select(result.folder);
+  store.show(({ id }) => id === shown);
+  store.workbench.notify(
+    set.changes.length > 0 ? 'This is the draft. Press `p` to publish it.' : 'This is the draft that it has already',
   );
 }
 
 /** Published files change only by publishing, so a key that edits offers a revision first. */
-async function draftToEdit(model: ArtifactsModel): Promise<GroupStatus | undefined> {
-  const { selected, workbench, reading } = model;
+async function draftToEdit(store: ArtifactsStore): Promise<GroupStatus | undefined> {
+  const { selected, workbench, snapshot } = store;
   if (!selected || selected.group.isDraft) return selected;
-  const hasDraft = reading.statuses.some(({ published }) => published === selected.group);
+  const hasDraft = snapshot.statuses.some(({ published }) => published === selected.group);
   const text = [
     span(
       `${selected.id} is published. A revision is a draft of it: publishing that keeps the number and raises the version.`,
@@ -75,30 +71,30 @@ async function draftToEdit(model: ArtifactsModel): Promise<GroupStatus | undefin
     }))
   )
     return undefined;
-  await revise(model, selected);
-  return model.selected;
+  await revise(store, selected);
+  return store.selected;
 }
 
-export async function edit(model: ArtifactsModel): Promise<void> {
-  if (model.selected && !(await draftToEdit(model))) return;
-  const { item, guideLines, scrollers } = model;
+export async function edit(store: ArtifactsStore): Promise<void> {
+  if (store.selected && !(await draftToEdit(store))) return;
+  const { item, detail } = store;
   if (item?.place)
     await editAt(
-      model,
+      store,
       item.place.file,
-      item.kind === 'guide' ? (guideLines[scrollers.detail.top] ?? 1) : item.place.line,
+      item.kind === 'guide' ? (detail.shown.content.sourceLines?.[detail.shown.top] ?? 1) : item.place.line,
     );
 }
 
-export async function addSkeleton(model: ArtifactsModel, kind: SkeletonKind): Promise<void> {
-  const stepId = model.item?.kind === 'workflow' ? model.item.stepId : undefined;
-  const library = (await draftToEdit(model)) && (await freshLibrary(model));
-  if (!library || !model.selected) return;
-  const plan = planSkeleton(library, model.selected.group, kind, stepId);
+export async function addSkeleton(store: ArtifactsStore, kind: SkeletonKind): Promise<void> {
+  const stepId = store.item?.kind === 'workflow' ? store.item.stepId : undefined;
+  const library = (await draftToEdit(store)) && (await freshLibrary(store));
+  if (!library || !store.selected) return;
+  const plan = planSkeleton(library, store.selected.group, kind, stepId);
   const { file, line, added } = plan.result;
   if (
     !(await propose(
-      model.workbench,
+      store.workbench,
       plan,
       `Add ${kind === 'tests' ? plural(added.length, 'test') : `a ${kind}`}?`,
       kind === 'tests' ? 'Add' : 'Add and edit',
@@ -106,20 +102,20 @@ export async function addSkeleton(model: ArtifactsModel, kind: SkeletonKind): Pr
     added.length === 0
   )
     return;
-  model.show(
+  store.show(
     ({ id }) => id === { tests: `test ${added[0]}`, step: `step ${added[0]}`, branch: `step ${stepId}` }[kind],
   );
-  if (kind === 'tests') model.workbench.notify(`Added ${plural(added.length, 'test')}`, 'good');
-  else await editAt(model, file, line);
+  if (kind === 'tests') store.workbench.notify(`Added ${plural(added.length, 'test')}`, 'good');
+  else await editAt(store, file, line);
 }
 
-/** One round of questions: asks them in the editor, and then offers to put the answers in the guide. */
-export async function optimize(model: ArtifactsModel): Promise<void> {
-  const { workbench } = model;
-  const draft = await draftToEdit(model);
+/** Does one round of questions. It asks them in the editor, and then offers to put the answers in the guide. */
+export async function optimize(store: ArtifactsStore): Promise<void> {
+  const { workbench } = store;
+  const draft = await draftToEdit(store);
   const guide = draft && memberOf(draft.group, 'RG')?.file;
   if (!guide) return;
-  const { reader } = await freshLibrary(model);
+  const { reader } = await freshLibrary(store);
   const waiting = fileWithQuestions(reader, guide);
   const plan = waiting ? undefined : planOptimize(reader, guide, new Date());
   if (plan?.result.gaps === 0) return workbench.notify('The guide has no gaps');
@@ -136,18 +132,18 @@ export async function optimize(model: ArtifactsModel): Promise<void> {
   await propose(workbench, planOptimize(reader, file, new Date()), 'Put the answers in the guide?', 'Apply');
 }
 
-export async function discard(model: ArtifactsModel, { group, name }: GroupStatus): Promise<void> {
+export async function discard(store: ArtifactsStore, { group, name }: GroupStatus): Promise<void> {
   await propose(
-    model.workbench,
-    planDiscard(await freshLibrary(model), group),
+    store.workbench,
+    planDiscard(await freshLibrary(store), group),
     `Discard the draft of ${name}?`,
     'Discard it',
   );
 }
 
-export async function accept(model: ArtifactsModel, test: string): Promise<void> {
-  const library = (await draftToEdit(model)) && (await freshLibrary(model));
-  if (!library || !model.selected) return;
-  const plan = planAccept(library, model.selected.group, test);
-  await propose(model.workbench, plan, `Accept what ${test} does now?`, 'Accept it');
+export async function accept(store: ArtifactsStore, test: string): Promise<void> {
+  const library = (await draftToEdit(store)) && (await freshLibrary(store));
+  if (!library || !store.selected) return;
+  const plan = planAccept(library, store.selected.group, test);
+  await propose(store.workbench, plan, `Accept what ${test} does now?`, 'Accept it');
 }

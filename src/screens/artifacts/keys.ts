@@ -1,54 +1,51 @@
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { memberOf } from '../../ia/files/library.ts';
-import { type Binding, cycleItem, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
-import { createTextField } from '../../ui/text-field.ts';
+import { type Binding, unless } from '../../ui/input/bindings.ts';
+import { bench, generate, newDraft, publish, test } from './actions.ts';
 import { accept, addSkeleton, discard, edit, optimize, revise } from './editing.ts';
-import { bench, generate, newDraft, publish, test } from './flows.ts';
-import { type ArtifactsModel, PANES } from './model.ts';
+import type { ArtifactsStore } from './store.ts';
 
-type ArtifactsKey = Binding<ArtifactsModel>;
+type ArtifactsKey = Binding<ArtifactsStore>;
 
 function onGroup(
-  binding: Pick<ArtifactsKey, 'keys' | 'label' | 'hint' | 'writes'>,
-  whyNot: (status: GroupStatus, model: ArtifactsModel) => string | undefined,
-  run: (model: ArtifactsModel, status: GroupStatus) => unknown,
+  binding: Pick<ArtifactsKey, 'name' | 'keys' | 'label' | 'hint' | 'writes'>,
+  whyNot: (status: GroupStatus, store: ArtifactsStore) => string | undefined,
+  run: (store: ArtifactsStore, status: GroupStatus) => unknown,
 ): ArtifactsKey {
   return {
     ...binding,
-    whyNot: (model) => (model.selected ? whyNot(model.selected, model) : 'No group is selected'),
-    run: (model) => model.selected && run(model, model.selected),
+    whyNot: (store) => (store.selected ? whyNot(store.selected, store) : 'No group is selected'),
+    run: (store) => store.selected && run(store, store.selected),
   };
 }
 
 const needsDraft = ({ group }: GroupStatus): string | undefined =>
-  unless(group.isDraft, 'This is for drafts: r revises a published group');
+  unless(group.isDraft, 'This is for drafts. Press `r` to revise a published group.');
 const needsWorkflow = ({ group }: GroupStatus): string | undefined =>
   unless(memberOf(group, 'RAW')?.workflow, 'This needs a workflow without errors');
-const needsPublished = ({ reading }: ArtifactsModel): string | undefined =>
+const needsPublished = ({ snapshot }: ArtifactsStore): string | undefined =>
   unless(
-    reading.statuses.some(({ group }) => !group.isDraft),
+    snapshot.statuses.some(({ group }) => !group.isDraft),
     'Nothing is published yet',
   );
 const inWorkflow =
   (hint: string) =>
-  ({ item, selected }: ArtifactsModel): string | undefined =>
+  ({ item, selected }: ArtifactsStore): string | undefined =>
     item?.kind === 'workflow' && selected?.group.isDraft ? hint : undefined;
-const needsRow = ({ item }: ArtifactsModel): string | undefined => unless(item, 'No group is selected');
-
-function turn(model: ArtifactsModel, step: number): void {
-  model.update({ focus: cycleItem(PANES, model.state.focus, step) });
-}
+const needsRow = ({ item }: ArtifactsStore): string | undefined => unless(item, 'No group is selected');
 
 export const artifactsKeys: ArtifactsKey[] = [
   {
+    name: 'open',
     keys: ['enter'],
     label: 'open the group, or the part of it',
-    hint: ({ state }) => (state.focus === 'catalogue' ? 'open' : undefined),
+    hint: ({ focus }) => (focus === 'catalogue' ? 'open' : undefined),
     moves: true,
     whyNot: needsRow,
-    run: (model) => model.state.focus === 'detail' || turn(model, 1),
+    run: (store) => store.focus === 'detail' || store.focusNext(1),
   },
   {
+    name: 'edit',
     keys: ['e'],
     label: 'edit the file at this place; a published group is revised first',
     hint: 'edit',
@@ -56,48 +53,70 @@ export const artifactsKeys: ArtifactsKey[] = [
     whyNot: ({ item }) => unless(item?.place, 'There is no file to edit'),
     run: edit,
   },
-  onGroup({ keys: ['s'], label: 'add a step', hint: inWorkflow('step'), writes: true }, needsWorkflow, (model) =>
-    addSkeleton(model, 'step'),
+  onGroup(
+    { name: 'add-step', keys: ['s'], label: 'add a step', hint: inWorkflow('step'), writes: true },
+    needsWorkflow,
+    (store) => addSkeleton(store, 'step'),
   ),
   onGroup(
-    { keys: ['a'], label: 'add a branch to this step', hint: inWorkflow('branch'), writes: true },
+    { name: 'add-branch', keys: ['a'], label: 'add a branch to this step', hint: inWorkflow('branch'), writes: true },
     (status, { item }) =>
       needsWorkflow(status) ?? unless(item?.kind === 'workflow' && item.stepId, 'Select a step of the workflow first'),
-    (model) => addSkeleton(model, 'branch'),
+    (store) => addSkeleton(store, 'branch'),
   ),
   onGroup(
-    { keys: ['b'], label: 'try the signature on a line or a log', hint: 'bench' },
+    { name: 'bench', keys: ['b'], label: 'try the signature on a line or a log', hint: 'bench' },
     ({ group }) => unless(memberOf(group, 'FS'), 'This group has no signature'),
     bench,
   ),
   onGroup(
-    { keys: ['t'], label: 'test, and go to what fails or is not covered', hint: 'test' },
+    { name: 'test', keys: ['t'], label: 'test, and go to what fails or is not covered', hint: 'test' },
     ({ group }) => unless(memberOf(group, 'RAW'), 'This group has no workflow'),
     test,
   ),
-  onGroup({ keys: ['T'], label: 'add a test for each uncovered branch', writes: true }, needsWorkflow, (model) =>
-    addSkeleton(model, 'tests'),
+  onGroup(
+    { name: 'add-tests', keys: ['T'], label: 'add a test for each uncovered branch', writes: true },
+    needsWorkflow,
+    (store) => addSkeleton(store, 'tests'),
   ),
   onGroup(
-    { keys: ['A'], label: 'accept the path that a failing test now takes', hint: 'accept', writes: true },
+    {
+      name: 'accept',
+      keys: ['A'],
+      label: 'accept the path that a failing test now takes',
+      hint: 'accept',
+      writes: true,
+    },
     (_status, { item }) =>
       unless(item?.kind === 'test' && item.result.status === 'fail', 'Select a failing test first'),
-    (model) => model.item?.kind === 'test' && accept(model, model.item.result.name),
+    (store) => store.item?.kind === 'test' && accept(store, store.item.result.name),
   ),
-  onGroup({ keys: ['p'], label: 'publish the draft', hint: 'publish', writes: true }, needsDraft, publish),
-  { keys: ['n'], label: 'draft a new fault from a log line or a guide', hint: 'new', writes: true, run: newDraft },
   onGroup(
-    { keys: ['r'], label: 'revise the published group', hint: 'revise', writes: true },
+    { name: 'publish', keys: ['p'], label: 'publish the draft', hint: 'publish', writes: true },
+    needsDraft,
+    publish,
+  ),
+  {
+    name: 'new',
+    keys: ['n'],
+    label: 'draft a new fault from a log line or a guide',
+    hint: 'new',
+    writes: true,
+    run: newDraft,
+  },
+  onGroup(
+    { name: 'revise', keys: ['r'], label: 'revise the published group', hint: 'revise', writes: true },
     ({ group }) => unless(!group.isDraft, 'This is a draft already'),
     revise,
   ),
   onGroup(
-    { keys: ['d'], label: 'show the diff from the published group', hint: 'diff' },
+    { name: 'diff', keys: ['d'], label: 'show the diff from the published group', hint: 'diff' },
     ({ published }) => unless(published, 'Only a revision has a diff'),
-    (model) => model.show(({ kind }) => kind === 'changes'),
+    (store) => store.show(({ kind }) => kind === 'changes'),
   ),
   onGroup(
     {
+      name: 'fill-gaps',
       keys: ['o'],
       label: "answer questions on the guide's gaps",
       hint: ({ item }) => (item?.kind === 'guide' ? 'fill gaps' : undefined),
@@ -106,35 +125,29 @@ export const artifactsKeys: ArtifactsKey[] = [
     ({ group }) => unless(memberOf(group, 'RG'), 'This group has no guide'),
     optimize,
   ),
-  onGroup({ keys: ['D'], label: 'discard the draft', writes: true }, needsDraft, discard),
+  onGroup({ name: 'discard', keys: ['D'], label: 'discard the draft', writes: true }, needsDraft, discard),
   {
+    name: 'index',
     keys: ['i'],
     label: 'write the index',
     hint: ({ selected }) => (selected ? undefined : 'index'),
     writes: true,
     whyNot: needsPublished,
-    run: (model) => generate(model, 'index'),
+    run: (store) => generate(store, 'index'),
   },
   {
+    name: 'explorer',
     keys: ['x'],
     label: 'write the explorer page',
     writes: true,
     whyNot: needsPublished,
-    run: (model) => generate(model, 'explorer page'),
+    run: (store) => generate(store, 'explorer page'),
   },
   {
-    keys: ['/'],
-    label: 'filter the faults',
-    hint: 'filter',
-    whyNot: ({ reading }) => unless(reading.statuses.length > 0, 'There is nothing to filter'),
-    run: (model) => model.update({ focus: 'catalogue', filtering: createTextField(model.state.filter) }),
-  },
-  {
+    name: 'back',
     keys: ['escape'],
     label: 'go back a pane, or clear the filter',
     moves: true,
-    run: (model) => (model.state.focus === 'catalogue' ? model.update({ filter: '' }) : turn(model, -1)),
+    run: (store) => (store.focus === 'catalogue' ? store.catalogue.setQuery('') : store.focusNext(-1)),
   },
-  ...paneKeys(turn, { whyNot: needsRow }),
-  ...motionKeys<ArtifactsModel>((model, motion) => model.move(motion)),
 ];

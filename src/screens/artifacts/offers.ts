@@ -1,10 +1,10 @@
 import { memberOf } from '../../ia/files/library.ts';
-import type { Offer } from '../shell/model-help.ts';
-import type { ArtifactsModel } from './model.ts';
+import type { Offer } from '../workbench.ts';
+import type { ArtifactsStore } from './store.ts';
 
 const tasks = () => import('../../agents/help/artifact-tasks.ts');
 
-export function artifactOffers({ workbench, selected }: ArtifactsModel): Offer[] {
+export function artifactOffers({ workbench, selected }: ArtifactsStore): Offer[] {
   const { root } = workbench.disk.snapshot.repo;
   const research: Offer = {
     label: 'Research a fault',

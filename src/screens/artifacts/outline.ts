@@ -7,8 +7,8 @@ import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { stepPath } from '../../ia/checks/workflow-flow.ts';
 import type { Artifact } from '../../ia/files/artifact.ts';
 import { memberOf } from '../../ia/files/library.ts';
-import { type Line, span } from '../../ui/line.ts';
-import { findingRow } from '../findings.ts';
+import { type Line, span } from '../../ui/text/line.ts';
+import { findingRow } from '../shared/findings.ts';
 
 export type Part =
   | { kind: 'signature' | 'bench' | 'guide' | 'changes' | 'tests' }
@@ -16,11 +16,11 @@ export type Part =
   | { kind: 'test'; result: TestResult }
   | { kind: 'finding'; finding: Finding };
 
-/** A row of the outline of one group. */
+/** An item is a row of the outline of one group. */
 export type Item = Part & {
   id: string;
   label: Line;
-  /** What `e` opens. */
+  /** This is what `e` opens. */
   place?: { file: string; line: number };
 };
 
@@ -46,7 +46,7 @@ export function findingItems(findings: Finding[]): Item[] {
   }));
 }
 
-/** What is wrong comes first, and notes last. */
+/** Returns the outline of a group. Errors come first, and notes last. */
 export function outlineOf({ group, findings, results, published }: GroupStatus): Item[] {
   const [fs, raw, guide, bundle] = (['FS', 'RAW', 'RG', 'bundle'] as const).map((kind) => memberOf(group, kind));
   const heading = (

@@ -12,8 +12,9 @@ import {
   isChange,
   passesOf,
 } from '../../ia/workflow/outline.ts';
-import { type Line, span, type Tone } from '../../ui/line.ts';
-import { wrap } from '../../ui/wrap.ts';
+import { type Line, span, type Tone } from '../../ui/text/line.ts';
+import { prose } from '../../ui/text/prose.ts';
+import { wrap } from '../../ui/text/wrap.ts';
 import { testMark } from './outline.ts';
 
 const SHOWN_OUTPUT_LINES = 30;
@@ -48,16 +49,20 @@ export function signatureText({ metadata, conditions }: Signature): Line {
   ];
 }
 
-const toneOf = (action: Action): Tone =>
-  action.resolve ? 'good' : (action.escalate ?? action.fail) ? 'bad' : isChange(action) ? 'accent' : 'plain';
+function toneOf(action: Action): Tone {
+  if (action.resolve) return 'good';
+  if (action.escalate ?? action.fail) return 'bad';
+  return isChange(action) ? 'accent' : 'plain';
+}
 
-/** Steps with their branches hanging from them, and the row at which each step starts. */
+/** Returns the steps with their branches hanging from them, and the row at which each step starts. */
 export function workflowRows(
   workflow: Workflow,
   { coverage }: GroupStatus,
   width: number,
 ): { rows: Line[]; starts: Map<string, number> } {
-  const [rows, starts] = [[] as Line[], new Map<string, number>()];
+  const rows: Line[] = [];
+  const starts = new Map<string, number>();
   const put = (first: string, rest: string, text: Line): void => {
     rows.push(...wrap(text, width - first.length).map((row, at) => [span(at === 0 ? first : rest, 'dim'), ...row]));
   };
@@ -117,7 +122,7 @@ function visitText({ step, reads, tried }: Visit): Line {
   ];
 }
 
-/** The path taken against the path expected, and for a failure first the step that decided it. */
+/** Compares the path that was taken with the expected one. For a failure, the step that decided it comes first. */
 export function testText(result: TestResult, workflow: Workflow | undefined): Line {
   const { run, expected, status } = result;
   if (!run || !workflow || !expected)
@@ -146,12 +151,10 @@ export function testText(result: TestResult, workflow: Workflow | undefined): Li
   const outcome = run.ending.wasDenied && expected.outcome === 'denial' ? 'denial' : run.ending.outcome;
   return [
     ...(run.missing && hasFailed(result)
-      ? [
-          span(
-            `Step ${run.missing.step_id} runs "${run.missing.command}", and this test has no output for it. A adds one.\n\n`,
-            'bad',
-          ),
-        ]
+      ? prose(
+          `Step ${run.missing.step_id} runs "${run.missing.command}", and this test has no output for it. Press \`A\` to add one.\n\n`,
+          'bad',
+        )
       : []),
     ...path('expected', wanted, expected.outcome, [...taken, outcome]),
     ...path('taken', taken, outcome, [...wanted, expected.outcome]),

@@ -2,9 +2,8 @@ import type { AgentReport, Audit } from '../../agents/audit/audit.ts';
 import { auditTable } from '../../agents/audit/table.ts';
 import { columns } from '../../base/columns.ts';
 import { countOf, type Finding, summarizeCounts } from '../../base/findings.ts';
-import { type Line, span, spread } from '../../ui/line.ts';
-import { type Pane, textPane } from '../../ui/pane.ts';
-import type { Scroller } from '../../ui/scroller.ts';
+import { type Line, span, spread } from '../../ui/text/line.ts';
+import { prose } from '../../ui/text/prose.ts';
 
 const findingsOn = ({ name, file }: AgentReport, { findings }: Audit): Finding[] =>
   findings.filter(
@@ -34,18 +33,12 @@ export function agentRow(agent: AgentReport, audit: Audit, width: number): Line 
   );
 }
 
-export function auditPane(audit: Audit, scroller: Scroller): Pane {
+export function auditText(audit: Audit): Line {
   const [heading, ...rows] = columns(auditTable(audit));
   const advice = audit.agents.some(({ file }) => file)
     ? []
-    : [span("\nThese are opencode's own. "), span('i', 'title'), span(" installs tend's five agents.")];
-  const text = [
-    span(`${heading}\n`, 'strong'),
-    span(`${rows.join('\n')}\n`),
-    ...findingsText(audit.findings),
-    ...advice,
-  ];
-  return textPane('What each agent can do', text, scroller);
+    : prose("\nThese are opencode's own. Press `i` to install tend's five agents.");
+  return [span(`${heading}\n`, 'strong'), span(`${rows.join('\n')}\n`), ...findingsText(audit.findings), ...advice];
 }
 
 export function agentText(agent: AgentReport, audit: Audit): Line {

@@ -1,91 +1,103 @@
 import { remarksOn } from '../../engine/bootstrap/status.ts';
-import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
-import { answer, beginRefresh, confirm, edit, freeze, install, link } from './flows.ts';
-import type { ContextModel } from './model.ts';
+import { type Binding, unless } from '../../ui/input/bindings.ts';
+import { answer, beginRefresh, confirm, edit, freeze, install, link } from './actions.ts';
+import type { ContextStore } from './store.ts';
 
-const needsFile = ({ file }: ContextModel): string | undefined => unless(file, 'Select a file first');
-const needsRefresh = ({ refresh }: ContextModel): string | undefined =>
-  unless(refresh, 'No refresh is under way: r begins one');
-const outsideRefresh = ({ refresh }: ContextModel): string | undefined =>
-  unless(!refresh, 'Answer with y or n first, or Esc');
+const needsFile = ({ file }: ContextStore): string | undefined => unless(file, 'Select a file first');
+const needsRefresh = ({ refresh }: ContextStore): string | undefined =>
+  unless(refresh, 'No refresh is under way. Press `r` to begin one.');
+const outsideRefresh = ({ refresh }: ContextStore): string | undefined =>
+  unless(!refresh, 'Answer with `y` or `n` first, or press `Esc` to cancel.');
 
-export const contextKeys: Binding<ContextModel>[] = [
+export const contextKeys: Binding<ContextStore>[] = [
   {
+    name: 'bootstrap',
     keys: ['I'],
     label: 'bootstrap the context, approving file by file',
     hint: 'bootstrap',
     writes: true,
-    whyNot: (model) =>
-      outsideRefresh(model) ?? unless(model.status?.verdict === 'missing', 'It is there already: r refreshes it'),
+    whyNot: (store) =>
+      outsideRefresh(store) ??
+      unless(store.contextStatus?.verdict === 'missing', 'It is there already. Press `r` to refresh it.'),
     run: beginRefresh,
   },
   {
+    name: 'refresh',
     keys: ['r'],
     label: 'refresh from the repository, approving file by file',
-    hint: ({ status }) => (status?.verdict === 'missing' ? undefined : 'refresh'),
+    hint: ({ contextStatus }) => (contextStatus?.verdict === 'missing' ? undefined : 'refresh'),
     writes: true,
     whyNot: outsideRefresh,
     run: beginRefresh,
   },
   {
+    name: 'take',
     keys: ['y'],
     label: 'take the new text of this file',
     hint: 'take it',
     writes: true,
     confirms: true,
     whyNot: needsRefresh,
-    run: (model) => answer(model, true),
+    run: (store) => answer(store, true),
   },
   {
+    name: 'leave',
     keys: ['n'],
     label: 'leave this file as it is',
     hint: 'leave it',
     writes: true,
     confirms: true,
     whyNot: needsRefresh,
-    run: (model) => answer(model, false),
+    run: (store) => answer(store, false),
   },
   {
+    name: 'take-all',
     keys: ['Y'],
     label: 'take this one and all the rest',
     hint: 'take all',
     writes: true,
     confirms: true,
     whyNot: needsRefresh,
-    run: (model) => answer(model, true, Infinity),
+    run: (store) => answer(store, true, Infinity),
   },
   {
+    name: 'back',
     keys: ['escape'],
-    label: 'cancel the refresh, or go back to the files',
+    label: 'cancel the refresh, go back to the files, or clear the filter',
     hint: ({ refresh }) => (refresh ? 'cancel' : undefined),
     moves: true,
-    run: (model) => Object.assign(model, { refresh: undefined, focus: 'list' }),
+    run: (store) => (store.focus === 'list' ? store.list.setQuery('') : store.showRefresh(undefined)),
   },
   {
+    name: 'edit',
     keys: ['e'],
     label: 'edit the file',
     hint: 'edit',
     writes: true,
     whyNot: needsFile,
-    run: (model) => model.file && edit(model, model.file),
+    run: (store) => store.file && edit(store, store.file),
   },
   {
+    name: 'freeze',
     keys: ['f'],
     label: 'freeze the file, so that no tool rewrites it',
     hint: 'freeze',
     writes: true,
-    whyNot: (model) => needsFile(model) ?? unless(model.file?.state !== 'frozen', 'It is frozen already'),
-    run: (model) => model.file && freeze(model, model.file),
+    whyNot: (store) => needsFile(store) ?? unless(store.file?.state !== 'frozen', 'It is frozen already'),
+    run: (store) => store.file && freeze(store, store.file),
   },
   {
+    name: 'confirm',
     keys: ['c'],
     label: 'confirm that the file still holds after a change',
     hint: 'confirm',
     writes: true,
-    whyNot: (model) => needsFile(model) ?? unless(model.file?.predates.length, 'It predates no change'),
-    run: (model) => model.file && confirm(model, model.file),
+    whyNot: (store) =>
+      needsFile(store) ?? unless(store.file?.predates.length, 'Nothing has changed since this file was written'),
+    run: (store) => store.file && confirm(store, store.file),
   },
   {
+    name: 'add-pointer',
     keys: ['p'],
     label: 'add a pointer to a hand-written AGENTS.md',
     hint: 'add pointer',
@@ -98,6 +110,7 @@ export const contextKeys: Binding<ContextModel>[] = [
     run: link,
   },
   {
+    name: 'install',
     keys: ['i'],
     label: "install tend's agents and their skills",
     hint: ({ row }) => (row?.kind === 'agents' ? 'install' : undefined),
@@ -106,11 +119,11 @@ export const contextKeys: Binding<ContextModel>[] = [
     run: install,
   },
   {
-    keys: ['tab', 'shift+tab', 'enter'],
-    label: 'go to the other pane',
+    name: 'open',
+    keys: ['enter'],
+    label: 'go to the next pane',
     moves: true,
     whyNot: outsideRefresh,
-    run: (model) => Object.assign(model, { focus: model.focus === 'list' ? 'detail' : 'list' }),
+    run: (store) => store.focusNext(1),
   },
-  ...motionKeys<ContextModel>((model, motion) => model.move(motion)),
 ];

@@ -1,58 +1,61 @@
 import { PERSON_TOKEN } from '../../factory/places.ts';
-import { type Binding, cycleItem, unless } from '../../ui/bindings.ts';
-import { browsingKeys, viewKeys } from '../views.ts';
-import { approve, askForPlan, comment, editSpec, type Target } from './flows.ts';
-import { type FactoryModel, VIEWS } from './model.ts';
+import { type Binding, cycleItem, unless } from '../../ui/input/bindings.ts';
+import { browsingKeys, viewKeys } from '../shared/browsing.ts';
+import { approve, askForPlan, comment, editSpec, type Target } from './actions.ts';
+import { type FactoryStore, VIEWS } from './store.ts';
 import { HOW_TO_CONNECT } from './texts.ts';
 
-const needsIssue = ({ standing }: FactoryModel): string | undefined => unless(standing, 'There is no issue');
+const needsIssue = ({ selected }: FactoryStore): string | undefined => unless(selected, 'There is no issue');
 
-function needsOpenIssue(model: FactoryModel): string | undefined {
-  const { reading, standing } = model;
+function needsOpenIssue(store: FactoryStore): string | undefined {
+  const { snapshot, selected: status } = store;
   return (
-    needsIssue(model) ??
-    unless(reading?.board, 'This is a sample: C says how to connect a forge') ??
+    needsIssue(store) ??
+    unless(snapshot?.board, 'This is a sample. Press `C` to see how to connect a forge.') ??
     unless(
-      reading?.board?.factory.forge.http.credential.variable === PERSON_TOKEN,
+      snapshot?.board?.factory.forge.http.credential.variable === PERSON_TOKEN,
       `Set ${PERSON_TOKEN}: the screen acts as you`,
     ) ??
-    unless(standing?.stage !== 'closed', 'The issue is closed')
+    unless(status?.stage !== 'closed', 'The issue is closed')
   );
 }
 
-const needsSpec = (model: FactoryModel): string | undefined =>
-  needsOpenIssue(model) ?? model.standing?.specSearch.problem;
+const needsSpec = (store: FactoryStore): string | undefined =>
+  needsOpenIssue(store) ?? store.selected?.specSearch.problem;
 
 const acting =
   (flow: (target: Target) => unknown) =>
-  (model: FactoryModel): unknown => {
-    const { standing, reading } = model;
+  (store: FactoryStore): unknown => {
+    const { selected: status, snapshot } = store;
     return (
-      standing &&
-      reading?.board &&
-      flow({ model, standing, factory: reading.board.factory, number: standing.thread.issue.number })
+      status &&
+      snapshot?.board &&
+      flow({ store, status, factory: snapshot.board.factory, number: status.thread.issue.number })
     );
   };
 
-export const factoryKeys: Binding<FactoryModel>[] = [
-  ...viewKeys<FactoryModel>(needsIssue, (model, step) => model.update({ view: cycleItem(VIEWS, model.view, step) })),
+export const factoryKeys: Binding<FactoryStore>[] = [
+  ...viewKeys<FactoryStore>(needsIssue, (store, step) => store.chooseView(cycleItem(VIEWS, store.view, step))),
   {
+    name: 'approve',
     keys: ['a'],
     label: 'approve a build of the spec shown',
-    hint: ({ standing }) => (standing?.pull ? 'rebuild' : 'approve'),
+    hint: ({ selected }) => (selected?.pull ? 'rebuild' : 'approve'),
     writes: true,
-    whyNot: (model) => needsSpec(model) ?? unless(model.standing?.stage !== 'building', 'A build is asked for already'),
-    run: acting((target) => target.standing.specSearch.spec && approve(target, target.standing.specSearch.spec)),
+    whyNot: (store) => needsSpec(store) ?? unless(store.selected?.stage !== 'building', 'A build is asked for already'),
+    run: acting((target) => target.status.specSearch.spec && approve(target, target.status.specSearch.spec)),
   },
   {
+    name: 'edit-spec',
     keys: ['e'],
     label: 'edit the spec, and save it to its comment',
     hint: 'edit spec',
     writes: true,
     whyNot: needsSpec,
-    run: acting((target) => target.standing.specSearch.spec && editSpec(target, target.standing.specSearch.spec)),
+    run: acting((target) => target.status.specSearch.spec && editSpec(target, target.status.specSearch.spec)),
   },
   {
+    name: 'comment',
     keys: ['c'],
     label: 'write a comment',
     hint: 'comment',
@@ -61,28 +64,31 @@ export const factoryKeys: Binding<FactoryModel>[] = [
     run: acting(comment),
   },
   {
+    name: 'plan',
     keys: ['p'],
     label: 'ask the agent for a plan',
-    hint: ({ standing }) => (standing?.stage === 'new' || standing?.stage === 'stopped' ? 'plan' : undefined),
+    hint: ({ selected }) => (selected?.stage === 'new' || selected?.stage === 'stopped' ? 'plan' : undefined),
     writes: true,
     whyNot: needsOpenIssue,
     run: acting(askForPlan),
   },
   {
+    name: 'reload',
     keys: ['r'],
     label: 'read everything from the forge again',
-    hint: ({ reading }) => (reading?.problem && reading.board ? 'try again' : undefined),
-    run(model) {
-      model.reading?.board?.forget();
-      model.look('Up to date');
-      model.workbench.notify('Asking the forge…', 'dim');
+    hint: ({ snapshot }) => (snapshot?.problem && snapshot.board ? 'try again' : undefined),
+    run(store) {
+      store.snapshot?.board?.forget();
+      store.ask('Up to date');
+      store.workbench.notify('Asking the forge…', 'dim');
     },
   },
   {
+    name: 'connect',
     keys: ['C'],
     label: 'see how to connect a forge',
-    hint: ({ reading }) => (reading?.isSample ? 'connect' : undefined),
+    hint: ({ snapshot }) => (snapshot?.isSample ? 'connect' : undefined),
     run: ({ workbench }) => workbench.ask({ title: 'Connect a forge', text: HOW_TO_CONNECT, isWide: true }),
   },
-  ...browsingKeys<FactoryModel>(needsIssue),
+  ...browsingKeys,
 ];

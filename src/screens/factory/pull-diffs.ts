@@ -1,13 +1,10 @@
 import type { ChangePreview } from '../../base/changes/preview.ts';
 import { attemptAsync, TendError } from '../../base/errors.ts';
-import type { FactorySnapshot } from '../../factory/inbox.ts';
 import type { IssueStatus } from '../../factory/issue-status.ts';
 import type { Thread } from '../../factory/thread/thread.ts';
-import { patchText } from '../../ui/diff.ts';
-import { type Line, span } from '../../ui/line.ts';
-import type { Workbench } from '../screen.ts';
-
-const WAITING = [span('Reading the diff…', 'dim')];
+import { patchText } from '../../ui/text/diff.ts';
+import type { Line } from '../../ui/text/line.ts';
+import type { FactoryStore } from './store.ts';
 
 function previewsOf(diff: string): ChangePreview[] {
   return diff
@@ -32,26 +29,30 @@ function previewsOf(diff: string): ChangePreview[] {
     });
 }
 
-/** Fetched when they are first shown, and again when their issue has been read again. */
+/** Fetches a pull request's diff when it is first shown, and again when its issue has been read again. */
 export class PullDiffs {
-  private readonly owner: { workbench: Workbench; reading: FactorySnapshot | undefined };
-  private readonly known = new Map<number, { thread: Thread; text: Line }>();
+  private readonly store: FactoryStore;
+  private readonly known = new Map<number, { thread: Thread; diff?: Line | TendError }>();
 
-  constructor(owner: PullDiffs['owner']) {
-    this.owner = owner;
+  constructor(store: FactoryStore) {
+    this.store = store;
   }
 
-  of({ thread }: IssueStatus, pull: number): Line {
-    const entry = this.known.get(pull) ?? { thread: undefined, text: WAITING };
-    if (entry.thread === thread) return entry.text;
-    const { board, sample } = this.owner.reading ?? {};
-    const fresh = { thread, text: entry.text };
-    const load = async (): Promise<void> => {
+  /** Returns the latest diff, the reason why there is none, or nothing while the first one is on its way. */
+  of(pull: number): Line | TendError | undefined {
+    return this.known.get(pull)?.diff;
+  }
+
+  load({ thread, pull }: IssueStatus): void {
+    if (pull === undefined || this.known.get(pull)?.thread === thread) return;
+    const { board, sample } = this.store.snapshot ?? {};
+    const entry = { thread, diff: this.of(pull) };
+    const fetchDiff = async (): Promise<void> => {
       const diff = board ? await attemptAsync(board.factory.forge.pullDiff(pull)) : (sample?.diffs.get(pull) ?? '');
-      fresh.text = diff instanceof TendError ? [span(diff.message, 'bad')] : patchText(previewsOf(diff));
+      entry.diff = diff instanceof TendError ? diff : patchText(previewsOf(diff));
+      this.store.changed();
     };
-    this.known.set(pull, fresh);
-    this.owner.workbench.inBackground(load());
-    return fresh.text;
+    this.known.set(pull, entry);
+    this.store.workbench.inBackground(fetchDiff());
   }
 }

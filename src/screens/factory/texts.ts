@@ -4,15 +4,17 @@ import type { IssueStatus } from '../../factory/issue-status.ts';
 import { withoutBlocks } from '../../factory/thread/blocks.ts';
 import { normalized } from '../../factory/thread/lines.ts';
 import { costText, recordText, totalsOf, withoutRecord } from '../../factory/thread/records.ts';
-import { postsOf } from '../../factory/thread/spec.ts';
-import { type Line, span } from '../../ui/line.ts';
-import { renderMarkdown } from '../../ui/markdown.ts';
+import { postsOf, type Spec } from '../../factory/thread/spec.ts';
+import { codeText } from '../../ui/syntax/highlighter.ts';
+import { type Line, span } from '../../ui/text/line.ts';
+import { renderMarkdown } from '../../ui/text/markdown.ts';
+import type { Comparison } from '../../ui/text/side-by-side.ts';
 
 const MAX_DRAWN = 20_000;
 const MAX_SAID = 300;
 
 export const HOW_TO_CONNECT = [
-  span('The factory turns an issue into a pull request: you settle a spec with an agent, and approve its build.\n\n'),
+  span('The factory turns an issue into a pull request: you agree on a spec with an agent, and approve its build.\n\n'),
   span('To connect your Forgejo or Gitea, set these and start tend again:\n\n'),
   span('  TEND_FORGE_URL    ', 'title'),
   span('its address, such as https://forge.example\n'),
@@ -23,9 +25,32 @@ export const HOW_TO_CONNECT = [
   span('Then run: tend factory init && tend doctor\n'),
 ];
 
-/** As it is written, since rendering would hide comments and links' targets from the person who approves it. */
-export const sourceText = (content: string): Line =>
-  content.split('\n').map((line) => span(`${line}\n`, /^#{1,6} /.test(line) ? 'title' : undefined));
+/** Returns a text as it is written, since rendering would hide comments and links' targets from the person who approves it. */
+export const sourceText = (content: string): Line => codeText(content, 'markdown');
+
+export const shortHash = ({ sha256 }: Spec): string => sha256.slice(0, 12);
+
+/** Compares the spec with the one that it replaced, or else with the latest other one in the thread. */
+export function specComparison(
+  { specSearch: { spec, versions } }: IssueStatus,
+  replaced: Spec | undefined,
+): Comparison | undefined {
+  const previous = replaced ?? versions.findLast(({ sha256 }) => sha256 !== spec?.sha256);
+  if (!spec || !previous) return undefined;
+  return {
+    before: `${previous.content}\n`,
+    after: `${spec.content}\n`,
+    labels: [`before · ${shortHash(previous)}`, `now · ${shortHash(spec)}`],
+  };
+}
+
+export function specNote({ specSearch: { spec }, thread }: IssueStatus): string | undefined {
+  if (!spec) return undefined;
+  const { user, created_at, updated_at } = spec.text;
+  const author = thread.people.isBot(user) ? 'the agent' : user.login;
+  const origin = spec.block ? `by ${author}` : "the issue's own text";
+  return [origin, ...(updated_at > created_at ? ['edited'] : []), shortHash(spec)].join(' · ');
+}
 
 export function specText({ specSearch: { spec, problem, warnings } }: IssueStatus): Line {
   const remarks = warnings.map((warning) => span(`${warning}\n\n`, 'bad'));
@@ -38,7 +63,7 @@ export function specText({ specSearch: { spec, problem, warnings } }: IssueStatu
   return [...remarks, ...(spec ? sourceText(spec.content) : [span(problem, 'bad')])];
 }
 
-/** `latest` is the row of the last comment. */
+/** Returns the rows of a thread. `latest` is the row on which its last comment starts. */
 export function threadRows(
   { thread, records }: IssueStatus,
   width: number,
@@ -66,16 +91,21 @@ export function threadRows(
   return { rows, latest: rows.length + 1 - (parts.at(-1)?.length ?? 0) };
 }
 
-export function runsText({ stage, summary, activity, records, totals }: IssueStatus, now: number): Line {
-  const seconds = Math.max(0, Math.floor((now - (activity?.since ?? now)) / 1000));
-  const live = activity
-    ? [
-        span(`● ${activity.step ?? 'at work on another machine'} · ${seconds} s\n`, 'title'),
-        span(activity.detail ? `  ${activity.detail}\n\n` : '\n'),
-      ]
-    : stage === 'planning' || stage === 'building'
-      ? [span(`${summary}\n`), span('To take it here, run: tend factory watch --allow-host\n\n', 'dim')]
-      : [];
+function liveText({ stage, summary, activity }: IssueStatus, now: number): Line {
+  if (activity) {
+    const seconds = Math.max(0, Math.floor((now - (activity.since ?? now)) / 1000));
+    return [
+      span(`● ${activity.step ?? 'at work on another machine'} · ${seconds} s\n`, 'title'),
+      span(activity.detail ? `  ${activity.detail}\n\n` : '\n'),
+    ];
+  }
+  if (stage !== 'planning' && stage !== 'building') return [];
+  return [span(`${summary}\n`), span('To take it here, run: tend factory watch --allow-host\n\n', 'dim')];
+}
+
+export function runsText(status: IssueStatus, now: number): Line {
+  const { records, totals } = status;
+  const live = liveText(status, now);
   const past = records
     .toReversed()
     .flatMap((record) => [

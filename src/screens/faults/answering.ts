@@ -3,20 +3,21 @@ import { answerRequest, localUser, runnerAdvice } from '../../fault/state/answer
 import { forward } from '../../fault/state/forwarding.ts';
 import type { Decision } from '../../fault/state/journal.ts';
 import { stateOf } from '../../fault/state/session.ts';
-import { motionOf } from '../../ui/bindings.ts';
-import { applyKey, createTextField, textOf } from '../../ui/text-field.ts';
-import type { Typing } from '../screen.ts';
-import type { Answering, FaultsModel } from './model.ts';
+import { motionOf } from '../../ui/input/bindings.ts';
+import { applyKey, createTextField, textOf } from '../../ui/input/text-field.ts';
+import type { Typing } from '../workbench.ts';
+import { describeUnseen } from './seen-rows.ts';
+import type { Answering, FaultsStore } from './store.ts';
 
 const SCROLLING_KEYS = ['up', 'down', 'pageup', 'pagedown'];
 
-async function give(
-  model: FaultsModel,
+async function sendAnswer(
+  store: FaultsStore,
   { session, approval }: Omit<Answering, 'field'>,
   verdict: Decision['verdict'],
   reason?: string,
 ): Promise<void> {
-  const { workbench, reading } = model;
+  const { workbench, snapshot } = store;
   const decision: Decision = {
     verdict,
     by: localUser(),
@@ -26,32 +27,31 @@ async function give(
     reason,
   };
   if (!session.history) {
-    await forward(reading.sessionIndex.store, session, decision);
+    await forward(snapshot.sessionIndex.store, session, decision);
     return workbench.notify(`${verdict === 'deny' ? 'Denied' : 'Approved'}, and sent to its agent`, 'good');
   }
-  const refused = attempt(() => answerRequest(reading.sessionIndex.store, session.id, decision));
+  const refused = attempt(() => answerRequest(snapshot.sessionIndex.store, session.id, decision));
   await workbench.disk.faults.refresh();
   if (refused instanceof TendError) throw refused;
   const advice = verdict === 'approve' && runnerAdvice(session);
   workbench.notify(verdict === 'deny' ? 'Denied' : `Approved${advice ? `. ${advice}` : ''}`, advice ? 'bad' : 'good');
 }
 
-/** With no request on show, it goes to one. The name may follow at once, and must not be taken for commands. */
-export function beginApproving(model: FaultsModel): void {
-  if (!model.approval) model.select(model.reading.current.find((each) => stateOf(each, Date.now()) === 'waiting')?.id);
-  const { session, approval } = model;
-  if (session && approval)
-    model.update({ focus: 'approval', isZoomed: false, approving: { session, approval, field: createTextField('') } });
+/** Starts an approval. If no request is shown, it goes to one first. The name may follow at once, and must not be taken for commands. */
+export function beginApproving(store: FaultsStore): void {
+  if (!store.approval) store.select(store.snapshot.current.find((each) => stateOf(each, Date.now()) === 'waiting')?.id);
+  const { session, approval } = store;
+  if (session && approval) store.setApproving({ session, approval, field: createTextField('') });
 }
 
-/** It keeps the keyboard even if its request is gone, so that the rest of a name is not taken for commands. */
-export function approvalTyping(model: FaultsModel): Typing | undefined {
-  const { approving } = model.state;
+/** Returns the field for the device's name. It keeps the keyboard even if its request is gone, so that the rest of a name is not taken for commands. */
+export function approvalTyping(store: FaultsStore): Typing | undefined {
+  const { approving, seenRows } = store;
   if (!approving) return undefined;
   const { session, approval, field } = approving;
-  const isOpen = model.approval?.id === approval.id;
-  const { workbench } = model;
-  const leave = (): void => model.update({ approving: undefined, focus: 'list' });
+  const isOpen = store.approval?.id === approval.id;
+  const { workbench } = store;
+  const leave = (): void => store.setApproving(undefined);
   return {
     hints: isOpen
       ? [
@@ -62,26 +62,26 @@ export function approvalTyping(model: FaultsModel): Typing | undefined {
       : [['Esc', 'this request is no longer open']],
     press(key) {
       const motion = SCROLLING_KEYS.includes(key.name) && motionOf(key.name);
-      if (motion) return model.perusal.scroller.move(motion);
+      if (motion) return seenRows.scroller.move(motion);
       if (key.name === 'escape') return leave();
-      const unread = isOpen && model.perusal.whyNot;
+      const unread = isOpen && describeUnseen(seenRows.requestId === approval.id ? seenRows.unseen : Infinity);
       if (unread) return workbench.notify(unread, 'bad');
-      if (key.name !== 'enter') return model.update({ approving: { ...approving, field: applyKey(field, key) } });
+      if (key.name !== 'enter') return store.setApproving({ ...approving, field: applyKey(field, key) });
       if (key.batched) return workbench.notify('Look at the commands, then press Enter again');
       if (isOpen && textOf(field).trim() !== session.device)
         return workbench.notify(`Type ${session.device} exactly`, 'bad');
       leave();
-      if (isOpen) return give(model, approving, 'approve');
+      if (isOpen) return sendAnswer(store, approving, 'approve');
       if (!session.history) return workbench.notify('This request is no longer open', 'bad');
-      // A dry run, for the refusal that says who was first.
+      // This dry run only brings about the refusal that says who was first.
       const late: Decision = { verdict: 'approve', by: '', via: 'screen', at: Date.now(), digest: approval.digest };
-      return answerRequest(model.reading.sessionIndex.store, session.id, late, true);
+      return answerRequest(store.snapshot.sessionIndex.store, session.id, late, true);
     },
   };
 }
 
-export async function deny(model: FaultsModel): Promise<void> {
-  const { session, approval, workbench } = model;
+export async function deny(store: FaultsStore): Promise<void> {
+  const { session, approval, workbench } = store;
   if (!session || !approval) return;
   const given = await workbench.fill({
     title: `Deny the change to ${session.device}`,
@@ -89,5 +89,5 @@ export async function deny(model: FaultsModel): Promise<void> {
     fields: [{ label: 'Reason' }],
     read: ([reason]) => ({ reason }),
   });
-  if (given) await give(model, { session, approval }, 'deny', given.reason);
+  if (given) await sendAnswer(store, { session, approval }, 'deny', given.reason);
 }

@@ -1,7 +1,7 @@
 import { plural } from '../../base/text.ts';
 import { LogFile } from '../../fault/log/lines.ts';
 import { type Block, type ParsedLog, parseLog, summarizeBlock } from '../../fault/log/parse.ts';
-import { type Line, span, type Tone } from '../../ui/line.ts';
+import { type Line, span, type Tone } from '../../ui/text/line.ts';
 
 /** A longer file is shown as plain lines, since a session's log is parsed whole whenever it grows. */
 const MAX_PARSED_BYTES = 1024 * 1024;
@@ -13,12 +13,12 @@ const TONES: [RegExp, Tone][] = [
   [/APPROVAL/, 'title'],
 ];
 
-/** Lines, each at a position that later appends do not move. */
+/** A source is lines, each at a position that later appends do not move. */
 export interface LogSource {
   end: number;
-  /** The first line at or after this position. */
+  /** Returns the first line at or after this position. */
   lineAt(position: number): { line: Line; next: number };
-  /** The position of the line before. None at the top. */
+  /** Returns the position of the line before, or nothing at the top. */
   before(position: number): number | undefined;
   count(start: number, end: number): number;
   find(text: string, from: number, step: 1 | -1): Promise<number | undefined>;
@@ -37,7 +37,7 @@ function plainSource(file: LogFile): LogSource {
   };
 }
 
-/** One entry for each line of the block, with nothing for a line that is folded away. */
+/** Returns one entry for each line of the block, with nothing for a line that is folded away. */
 function blockLines(lines: string[], block: Block, isFolded: boolean): (Line | undefined)[] {
   const tone = TONES.find(([event]) => event.test(block.event))?.[1] ?? 'strong';
   const { label, detail } = summarizeBlock(block);
@@ -46,10 +46,9 @@ function blockLines(lines: string[], block: Block, isFolded: boolean): (Line | u
     const isHeading = at === 0 && /^\s*## /.test(text);
     const isFence = /^ {0,6}(```|~~~)/.test(text);
     if (isFence) isFenced = !isFenced;
-    if (!isFolded)
-      return [
-        span(isFenced && !isFence ? text.replace(/^ {8}/, '  ') : text, isHeading ? tone : isFence ? 'dim' : 'plain'),
-      ];
+    if (!isFolded && isHeading) return [span(text, tone)];
+    if (!isFolded && isFence) return [span(text, 'dim')];
+    if (!isFolded) return [span(isFenced ? text.replace(/^ {8}/, '  ') : text)];
     if (isHeading)
       return [
         span(`${block.clock ?? ' '.repeat(8)} `, 'dim'),
@@ -93,10 +92,10 @@ function sessionSource({ lines, blocks }: ParsedLog, isFolded: boolean): LogSour
   };
 }
 
-/** The lines of a file as it is now: a session's log in brief, and any other as it stands. */
+/** Reads the lines of a file as it is now: a session's log in brief, and any other as it stands. */
 export class LogReader {
   readonly file: LogFile;
-  /** Of a session's log. */
+  /** This is set if the file is a session's log. */
   parsed: ParsedLog | undefined;
   private readonly mayBeSession: boolean;
   private latest: { stamp: string; source: LogSource } | undefined;

@@ -1,181 +1,214 @@
-import { visible } from '../../base/safe-text.ts';
-import { escapeRegExp } from '../../base/text.ts';
-import { fittingPrefix, type Line, lineWidth, type Size, span, widthOf } from '../../ui/line.ts';
-import { cursorOn } from '../../ui/list.ts';
-import { type Motion, stepOf, type Viewport } from '../../ui/scroller.ts';
-import { wrap } from '../../ui/wrap.ts';
+import { type Motion, type PaneStore, stepOf } from '../../ui/stores/pane-store.ts';
+import type { Viewport } from '../../ui/stores/scroller.ts';
+import { Store } from '../../ui/stores/store.ts';
+import { dropColumns, type Line, lineWidth, plainOf, type Size, span, takeColumns } from '../../ui/text/line.ts';
+import { markMatches } from '../../ui/text/matches.ts';
+import { wrap } from '../../ui/text/wrap.ts';
 import { LogReader, type LogSource } from './log-source.ts';
 
-/** Under a session's time stamps. */
+/** A session's wrapped lines are indented by the width of their time stamps. */
 const HANGING = 9;
 
-/** A line, and a row of it. */
+/** A place is a line of the log, and a row of that line. */
 interface Place {
   at: number;
   row: number;
 }
 
-/** How the person likes logs shown, whichever is on show. */
+/** These say how the person likes logs shown, whichever log that is. */
 export interface LogOptions {
   wraps: boolean;
   isFolded: boolean;
   search: string;
 }
 
-function marked(line: Line, search: string): Line {
-  if (!search) return line;
-  const pattern = new RegExp(`(${escapeRegExp(search)})`, 'i');
-  return line.flatMap(({ text, tone }) =>
-    text.split(pattern).map((piece, at) => span(piece, at % 2 === 1 ? 'selected' : tone)),
-  );
-}
+const isMatch = ({ tone }: Line[number]): boolean => tone === 'match' || tone === 'currentMatch';
 
-function shifted(line: Line, columns: number): Line {
-  let left = columns;
-  return line.map(({ text, tone }) => {
-    const safe = visible(text);
-    const head = left > 0 ? fittingPrefix(safe, left) : '';
-    left = head === safe ? left - widthOf(head) : 0;
-    return span(safe.slice(head.length), tone);
-  });
-}
-
-/** A window on a growing log. It follows the end until it is scrolled back, and then stays where it is. */
-export class LogView {
+/** Holds a window on a growing log. It follows the end until it is scrolled back, and then stays where it is. */
+export class LogView extends Store implements PaneStore {
   readonly path: string;
   readonly reader: LogReader;
-  /** The lines that have come since it stopped following. */
+  /** This counts the lines that have come since it stopped following. */
   newLines = 0;
   private readonly options: LogOptions;
-  /** Where the window starts. None while it follows. */
+  private source: LogSource;
+  /** This is where the window starts. It is undefined while the window follows the end. */
   private top: Place | undefined;
   private size: Size = { width: 80, height: 20 };
   private column = 0;
-  private countedTo = 0;
-  private epoch = '';
+  private epoch: string;
   private match: number | undefined;
 
   constructor(path: string, options: LogOptions) {
+    super();
     this.path = path;
     this.reader = new LogReader(path);
     this.options = options;
+    this.source = this.reader.source(options.isFolded);
+    this.epoch = this.reader.epoch;
   }
 
   get isFollowing(): boolean {
     return this.top === undefined;
   }
 
-  /** Looks at the file again. */
-  source(): LogSource {
-    const source = this.reader.source(this.options.isFolded);
-    if (this.epoch !== this.reader.epoch)
-      Object.assign(this, { epoch: this.reader.epoch, top: undefined, match: undefined });
-    this.newLines = this.top ? this.newLines + source.count(this.countedTo, source.end) : 0;
-    this.countedTo = source.end;
-    return source;
+  get query(): string {
+    return this.options.search;
   }
 
-  window(size: Size): Viewport {
-    this.size = size;
-    const source = this.source();
-    const top = this.top ?? this.lastTop(source);
+  /** Looks at the file again. */
+  refresh(): void {
+    const { source: before, reader } = this;
+    const { isGone } = reader.file;
+    this.source = reader.source(this.options.isFolded);
+    if (this.epoch !== reader.epoch) {
+      this.epoch = reader.epoch;
+      this.top = undefined;
+      this.match = undefined;
+    }
+    this.newLines = this.top ? this.newLines + this.source.count(before.end, this.source.end) : 0;
+    if (this.source !== before || reader.file.isGone !== isGone) this.changed();
+  }
+
+  /** Takes in a change to the options. */
+  redraw(): void {
+    const { newLines } = this;
+    this.refresh();
+    this.newLines = newLines;
+    this.changed();
+  }
+
+  viewOf(size: Size): Viewport {
+    const { source } = this;
+    const top = this.top ?? this.lastTop(size);
     const rows: Line[] = [];
     let { at } = top;
     for (let skipped = top.row; at < source.end && rows.length < size.height; skipped = 0) {
-      const { line, next } = source.lineAt(at);
-      const own = this.rowsOf(marked(line, this.options.search));
+      const own = this.rowsOf(this.markedLineAt(at), size.width);
       rows.push(...own.slice(Math.min(skipped, own.length - 1)));
-      at = next;
+      at = source.lineAt(at).next;
     }
     // The scroll bar goes by position, since nobody counts the lines of a large file.
     const isWhole =
       at >= source.end && top.row === 0 && source.before(top.at) === undefined && rows.length <= size.height;
-    const total = isWhole
-      ? size.height
-      : Math.max(size.height + 1, Math.round((source.end / Math.max(1, at - top.at)) * size.height));
+    const estimate = Math.max(size.height + 1, Math.round((source.end / Math.max(1, at - top.at)) * size.height));
+    const total = isWhole ? size.height : estimate;
     const share = this.top ? top.at / Math.max(1, source.end - (at - top.at)) : 1;
     return { rows: rows.slice(0, size.height), top: Math.min(1, share) * (total - size.height), total };
   }
 
+  /** Records the size at which the log has been drawn. Motions and searches go by it. */
+  noteShown(size: Size): void {
+    this.size = size;
+  }
+
   move(motion: Motion): void {
-    const source = this.source();
-    const last = this.lastTop(source);
-    const moved =
-      motion === 'first'
-        ? { at: 0, row: 0 }
-        : motion === 'last'
-          ? last
-          : this.stepped(source, this.top ?? last, stepOf(motion, this.size.height));
-    this.top = moved.at > last.at || (moved.at === last.at && moved.row >= last.row) ? undefined : moved;
-    this.match = undefined;
+    if (motion === 'last') this.refresh();
+    if (motion === 'first') this.moveTo({ at: 0, row: 0 });
+    else if (motion === 'last') this.moveTo(this.lastTop(this.size));
+    else this.scrollBy(stepOf(motion, this.size.height));
+  }
+
+  scrollBy(rows: number): void {
+    this.moveTo(this.stepped(this.top ?? this.lastTop(this.size), rows, this.size.width));
   }
 
   moveSideways(step: 1 | -1): void {
-    const widest = this.window(this.size).rows.reduce((most, row) => Math.max(most, lineWidth(row)), 0);
+    const widest = this.viewOf(this.size).rows.reduce((most, row) => Math.max(most, lineWidth(row)), 0);
     if (step < 0 || widest > this.size.width)
       this.column = Math.max(0, this.column + step * Math.ceil(this.size.width / 2));
+    this.changed();
   }
 
-  /** Goes to the next line with the search's text, and round the end. Gives whether there is one. */
-  async findNext(step: 1 | -1): Promise<boolean> {
-    const source = this.source();
-    const { search } = this.options;
-    const here =
-      this.match === undefined ? (this.top?.at ?? source.end) : step > 0 ? source.lineAt(this.match).next : this.match;
+  setQuery(query: string): void {
+    this.options.search = query;
+    this.match = undefined;
+    this.changed();
+  }
+
+  /** Goes to the next line that has the query, round the end if need be. What is folded away is searched too. */
+  async findNext(wantedStep: 1 | -1): Promise<boolean> {
+    this.options.isFolded = false;
+    this.redraw();
+    const { source, query, match, size } = this;
+    // From the end of a log, the nearest match is the latest.
+    const step = match === undefined && this.isFollowing ? -1 : wantedStep;
+    const pastMatch = match !== undefined && step > 0 ? source.lineAt(match).next : match;
+    const start = pastMatch ?? this.top?.at ?? source.end;
     const found =
-      (await source.find(search, here, step)) ?? (await source.find(search, step > 0 ? 0 : source.end, step));
+      (await source.find(query, start, step)) ?? (await source.find(query, step > 0 ? 0 : source.end, step));
     if (found === undefined) return false;
-    const line = marked(source.lineAt(found).line, search);
-    const lead = lineWidth(
-      line.slice(
-        0,
-        cursorOn(line, ({ tone }) => tone === 'selected'),
-      ),
-    );
-    this.column = lead + search.length < this.size.width ? 0 : lead - Math.floor(this.size.width / 3);
+    this.match = found;
+    const line = this.markedLineAt(found);
+    const lead = lineWidth(line.slice(0, Math.max(0, line.findIndex(isMatch))));
+    this.column = lead + query.length < size.width ? 0 : lead - Math.floor(size.width / 3);
     const row = Math.max(
       0,
-      this.rowsOf(line).findIndex((each) => each.some(({ tone }) => tone === 'selected')),
+      this.rowsOf(line, size.width).findIndex((each) => each.some(isMatch)),
     );
-    this.top = this.stepped(source, { at: found, row }, -Math.floor(this.size.height / 3));
-    this.match = found;
+    this.top = this.stepped({ at: found, row }, -Math.floor(size.height / 3), size.width);
+    this.changed();
     return true;
   }
 
-  private rowsOf(line: Line): Line[] {
-    const { width } = this.size;
-    if (!this.options.wraps) return [shifted(line, this.column)];
-    const [first, ...rest] = line;
-    const hangs = this.reader.parsed && this.options.isFolded && first && width > 3 * HANGING;
+  /** A log may be of any size, so only the lines in view are copied. */
+  textToCopy(): string {
+    const lines: string[] = [];
+    let rows = 0;
+    for (let { at } = this.top ?? this.lastTop(this.size); at < this.source.end && rows < this.size.height; ) {
+      const { line, next } = this.source.lineAt(at);
+      lines.push(plainOf(line));
+      rows += this.heightAt(at, this.size.width);
+      at = next;
+    }
+    return lines.join('\n');
+  }
+
+  private moveTo(place: Place): void {
+    const last = this.lastTop(this.size);
+    this.top = place.at > last.at || (place.at === last.at && place.row >= last.row) ? undefined : place;
+    if (!this.top) this.newLines = 0;
+    this.match = undefined;
+    this.changed();
+  }
+
+  private markedLineAt(at: number): Line {
+    const { line } = this.source.lineAt(at);
+    return markMatches([line], this.query, () => (at === this.match ? 'currentMatch' : 'match'))[0] ?? line;
+  }
+
+  private rowsOf(line: Line, width: number): Line[] {
+    if (!this.options.wraps) return [dropColumns(line, this.column)];
+    const hangs = this.reader.parsed && this.options.isFolded && line.length > 0 && width > 3 * HANGING;
     if (!hangs) return wrap(line, width);
-    const lead = span(first.text.slice(0, HANGING), first.tone);
-    return wrap([span(first.text.slice(HANGING), first.tone), ...rest], width - HANGING).map((row, at) => [
-      at === 0 ? lead : span(' '.repeat(HANGING)),
+    return wrap(dropColumns(line, HANGING), width - HANGING).map((row, index) => [
+      ...(index === 0 ? takeColumns(line, HANGING) : [span(' '.repeat(HANGING))]),
       ...row,
     ]);
   }
 
-  private heightOf(source: LogSource, at: number): number {
-    return this.options.wraps ? this.rowsOf(source.lineAt(at).line).length : 1;
+  private heightAt(at: number, width: number): number {
+    return this.options.wraps ? this.rowsOf(this.source.lineAt(at).line, width).length : 1;
   }
 
-  private stepped(source: LogSource, from: Place, rows: number): Place {
+  private stepped(from: Place, rows: number, width: number): Place {
+    const { source } = this;
     let { at } = from;
-    let row = Math.min(from.row, at < source.end ? this.heightOf(source, at) - 1 : 0) + rows;
+    let row = Math.min(from.row, at < source.end ? this.heightAt(at, width) - 1 : 0) + rows;
     while (row < 0) {
       const before = source.before(at);
       if (before === undefined) return { at: 0, row: 0 };
       at = before;
-      row += this.heightOf(source, at);
+      row += this.heightAt(at, width);
     }
-    while (at < source.end && row >= this.heightOf(source, at)) {
-      row -= this.heightOf(source, at);
+    while (at < source.end && row >= this.heightAt(at, width)) {
+      row -= this.heightAt(at, width);
       at = source.lineAt(at).next;
     }
     return { at, row };
   }
 
-  private lastTop(source: LogSource): Place {
-    return this.stepped(source, { at: source.end, row: 0 }, -this.size.height);
+  private lastTop({ width, height }: Size): Place {
+    return this.stepped({ at: this.source.end, row: 0 }, -height, width);
   }
 }

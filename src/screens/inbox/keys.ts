@@ -1,56 +1,50 @@
-import { type Binding, motionKeys, unless } from '../../ui/bindings.ts';
-import { openInEditor } from '../files.ts';
-import { setUp } from '../shell/actions.ts';
-import { offerRecovery } from '../shell/recovery.ts';
-import type { InboxContext } from './state.ts';
+import { type Binding, unless } from '../../ui/input/bindings.ts';
+import { editFile } from '../../ui/terminal/editor.ts';
+import { setUp } from '../shared/changes.ts';
+import { openInEditor } from '../shared/editing.ts';
+import { offerRecovery } from '../shared/recovery.ts';
+import { type InboxStore, SETTINGS_ITEM } from './store.ts';
 
-const needsItem = ({ selected }: InboxContext): string | undefined => (selected ? undefined : 'Nothing needs you');
-const SCREENS: Record<string, string> = {
-  review: 'review',
-  conflicts: 'review',
-  queue: 'annotations',
-  orphans: 'annotations',
-  artifacts: 'artifacts',
-  kb: 'kb',
-  faults: 'faults',
-  context: 'context',
-  plan: 'plan',
-  factory: 'factory',
-};
-const screenOf = ({ selected }: InboxContext): string | undefined => SCREENS[selected?.destination.to ?? ''];
+const needsItem = ({ list, focus }: InboxStore): string | undefined =>
+  unless(list.selected && focus !== 'commits', 'No item is selected');
+const isInterruption = ({ list }: InboxStore): boolean => list.selected?.destination.to === 'recovery';
+const screenOf = ({ list, workbench }: InboxStore): string | undefined =>
+  list.selected && workbench.screenFor(list.selected.destination);
+const canOpen = (store: InboxStore): boolean => screenOf(store) !== undefined || isInterruption(store);
 
-function open(inbox: InboxContext): unknown {
-  if (isInterruption(inbox)) return offerRecovery(inbox.workbench);
-  return inbox.workbench.goTo(screenOf(inbox) ?? 'inbox', inbox.selected?.destination);
+function open(store: InboxStore): unknown {
+  if (isInterruption(store)) return offerRecovery(store.workbench);
+  return store.workbench.goTo(screenOf(store) ?? 'inbox', store.list.selected?.destination);
 }
 
-function mend({ workbench, selected }: InboxContext): Promise<void> {
-  const destination = selected?.destination;
-  return destination?.to === 'file'
-    ? openInEditor(workbench, destination.file, destination.line)
-    : setUp(workbench, 'driver');
+function fix({ workbench, list }: InboxStore): Promise<void> {
+  const { system, destination } = list.selected ?? {};
+  if (destination?.to !== 'file') return setUp(workbench, 'driver');
+  // The personal settings are the one file outside the repository that an item may name.
+  if (system === SETTINGS_ITEM) return workbench.handOff(() => editFile(destination.file, destination.line));
+  return openInEditor(workbench, destination.file, destination.line);
 }
 
-const isInterruption = ({ selected }: InboxContext): boolean => selected?.destination.to === 'recovery';
-
-export const inboxKeys: Binding<InboxContext>[] = [
+export const inboxKeys: Binding<InboxStore>[] = [
   {
+    name: 'open',
     keys: ['enter'],
     label: 'open the item on its screen',
     hint: 'open',
-    whyNot: (inbox) => needsItem(inbox) ?? unless(screenOf(inbox) || isInterruption(inbox), 'This item has no screen'),
+    whyNot: (store) => needsItem(store) ?? unless(canOpen(store), 'This item has no screen'),
     run: open,
   },
   {
+    name: 'fix',
     keys: ['enter', 'e'],
-    label: 'mend the item: edit its file, or see its fix',
-    hint: 'mend',
+    label: 'fix the item: edit its file, or see its diff',
+    hint: 'fix',
     writes: true,
-    whyNot: (inbox) =>
-      needsItem(inbox) ?? (screenOf(inbox) || isInterruption(inbox) ? 'Enter opens this item' : undefined),
-    run: mend,
+    whyNot: (store) => needsItem(store) ?? unless(!canOpen(store), 'Press `Enter` to open this item.'),
+    run: fix,
   },
   {
+    name: 'recover',
     keys: ['r'],
     label: 'recover from an interrupted change: finish it, roll it back or keep it',
     hint: 'recover',
@@ -64,12 +58,18 @@ export const inboxKeys: Binding<InboxContext>[] = [
     run: ({ workbench }) => offerRecovery(workbench),
   },
   {
+    name: 'set-up',
     keys: ['S'],
     label: 'set up the merge driver and the MCP server',
     hint: 'set up',
     writes: true,
     run: ({ workbench }) => setUp(workbench),
   },
-  { keys: ['tab', 'shift+tab'], label: 'go to the other pane', moves: true, run: (inbox) => inbox.switchPane() },
-  ...motionKeys<InboxContext>((inbox, motion) => inbox.move(motion)),
+  {
+    name: 'back',
+    keys: ['escape'],
+    label: 'go back to the items, or clear the filter',
+    moves: true,
+    run: (store) => (store.focus === 'items' ? store.list.setQuery('') : store.setFocus('items')),
+  },
 ];

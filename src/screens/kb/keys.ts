@@ -1,66 +1,79 @@
-import { type Binding, motionKeys, paneKeys, unless } from '../../ui/bindings.ts';
-import { createTextField } from '../../ui/text-field.ts';
-import { ask, edit, fixAll, fixOne, ingest, init, newPage, rename, report, save } from './flows.ts';
-import type { KbModel } from './model.ts';
-import { back, open, sideways, turn } from './navigation.ts';
+import { type Binding, unless } from '../../ui/input/bindings.ts';
+import { ask, edit, fixAll, fixOne, ingest, init, newPage, rename, report, save } from './actions.ts';
+import { back, open, sideways } from './navigation.ts';
 import { LINT } from './rows.ts';
+import type { KbStore } from './store.ts';
 
-const needsVault = ({ vault }: KbModel): string | undefined =>
-  unless(vault.files.length > 0, 'There is no vault yet: I makes one');
-const needsLayout = (model: KbModel): string | undefined =>
-  needsVault(model) ?? unless(model.vault.hasLayout, 'This needs wiki/ and its indexes: I adds them');
-const needsPage = ({ page }: KbModel): string | undefined => unless(page, 'No page is on show');
+const needsVault = ({ vault }: KbStore): string | undefined =>
+  unless(vault.files.length > 0, 'There is no vault yet. Press `I` to make one.');
+const needsLayout = (store: KbStore): string | undefined =>
+  needsVault(store) ?? unless(store.vault.hasLayout, 'This needs wiki/ and its indexes. Press `I` to add them.');
+const needsPage = ({ page }: KbStore): string | undefined => unless(page, 'No page is shown');
 const onRows =
   (hint: string, ...kinds: string[]) =>
-  ({ row, state }: KbModel): string | undefined =>
-    state.focus === 'list' && kinds.includes(row?.kind ?? '') ? hint : undefined;
+  ({ row, focus }: KbStore): string | undefined =>
+    focus === 'list' && kinds.includes(row?.kind ?? '') ? hint : undefined;
 
-export const kbKeys: Binding<KbModel>[] = [
+export const kbKeys: Binding<KbStore>[] = [
   {
+    name: 'open',
     keys: ['enter'],
     label: 'open the folder, the page or the finding, or follow the link',
-    hint: ({ state, visit }) => (state.focus !== 'page' ? 'open' : visit?.href === undefined ? undefined : 'follow'),
+    hint: ({ focus, visit }) => (focus === 'page' ? visit?.href && 'follow' : 'open'),
     moves: true,
     whyNot: needsVault,
     run: open,
   },
   {
+    name: 'next-link',
     keys: ['l', 'right'],
     label: "choose the page's next link, or unfold",
-    hint: ({ state, visit }) => (state.focus === 'page' && visit?.hasLinks ? 'next link' : undefined),
+    hint: ({ focus, visit }) => (focus === 'page' && visit?.hasLinks ? 'next link' : undefined),
     moves: true,
-    run: (model) => sideways(model, 1),
+    run: (store) => sideways(store, 1),
   },
-  { keys: ['h', 'left'], label: 'choose the link before, or fold', moves: true, run: (model) => sideways(model, -1) },
   {
+    name: 'previous-link',
+    keys: ['h', 'left'],
+    label: 'choose the link before, or fold',
+    moves: true,
+    run: (store) => sideways(store, -1),
+  },
+  {
+    name: 'back',
     keys: ['escape', 'backspace'],
     label: 'go back a page or a pane, or end the search',
-    hint: ({ state }) => (state.focus !== 'list' || state.filter ? 'back' : undefined),
+    hint: ({ focus, list }) => (focus !== 'list' || list.query ? 'back' : undefined),
     moves: true,
     run: back,
   },
   {
+    name: 'fix',
     keys: ['f'],
     label: 'fix this finding',
     hint: 'fix',
     writes: true,
     whyNot: ({ finding }) =>
-      finding ? unless(finding.fix, 'This one needs a person: e opens it') : 'Select a finding first: c lists them',
-    run: (model) => model.finding && fixOne(model, model.finding),
+      finding
+        ? unless(finding.fix, 'This one needs a person. Press `e` to open it.')
+        : 'Select a finding first. Press `c` to list them.',
+    run: (store) => store.finding && fixOne(store, store.finding),
   },
   {
+    name: 'fix-all',
     keys: ['F'],
     label: 'make all the safe fixes',
     hint: onRows('fix all', 'lint', 'finding'),
     writes: true,
-    whyNot: ({ reading }) =>
+    whyNot: ({ snapshot }) =>
       unless(
-        reading.findings.some(({ fix }) => fix?.isSafe),
+        snapshot.findings.some(({ fix }) => fix?.isSafe),
         'No finding has a safe fix',
       ),
     run: fixAll,
   },
   {
+    name: 'ingest',
     keys: ['i'],
     label: 'ingest this source, those that wait, a file or a web page',
     hint: onRows('ingest', 'source', 'sources'),
@@ -69,14 +82,16 @@ export const kbKeys: Binding<KbModel>[] = [
     run: ingest,
   },
   {
+    name: 'edit',
     keys: ['e'],
     label: 'edit the page at this line',
     hint: 'edit',
     writes: true,
-    whyNot: (model) => (model.finding ? undefined : needsPage(model)),
+    whyNot: (store) => (store.finding ? undefined : needsPage(store)),
     run: edit,
   },
   {
+    name: 'save',
     keys: ['s'],
     label: 'write a note, and save it as a page',
     hint: onRows('save', 'folder'),
@@ -84,25 +99,41 @@ export const kbKeys: Binding<KbModel>[] = [
     whyNot: needsVault,
     run: save,
   },
-  { keys: ['a'], label: 'ask a question', hint: onRows('ask', 'page', 'folder'), whyNot: needsVault, run: ask },
   {
+    name: 'ask',
+    keys: ['a'],
+    label: 'ask a question',
+    hint: onRows('ask', 'page', 'folder'),
+    whyNot: needsVault,
+    run: ask,
+  },
+  {
+    name: 'new',
     keys: ['n'],
     label: 'make a page from a template',
     hint: onRows('new', 'page', 'folder'),
     writes: true,
     whyNot: needsVault,
-    run: (model) => newPage(model),
+    run: (store) => newPage(store),
   },
   {
+    name: 'rename',
     keys: ['r'],
     label: 'rename the page, and rewrite the links to it',
     hint: onRows('rename', 'page'),
     writes: true,
     whyNot: needsPage,
-    run: (model) => model.page && rename(model, model.page),
+    run: (store) => store.page && rename(store, store.page),
   },
-  { keys: ['c'], label: 'go to the lint list', whyNot: needsVault, run: (model) => model.showGroup(LINT) },
   {
+    name: 'lint',
+    keys: ['c'],
+    label: 'go to the lint list',
+    whyNot: needsVault,
+    run: (store) => store.showGroup(LINT),
+  },
+  {
+    name: 'report',
     keys: ['R'],
     label: "write the day's lint report",
     hint: onRows('report', 'lint'),
@@ -111,21 +142,11 @@ export const kbKeys: Binding<KbModel>[] = [
     run: report,
   },
   {
+    name: 'start',
     keys: ['I'],
     label: 'make the vault, or add the files that it lacks',
     hint: ({ vault }) => (vault.files.length > 0 ? undefined : 'make a vault'),
     writes: true,
     run: init,
   },
-  {
-    keys: ['/'],
-    label: 'search as you type; type:, tag: and folder: filter',
-    whyNot: needsVault,
-    run: (model) => model.update({ focus: 'list', filtering: createTextField(model.state.filter) }),
-  },
-  ...paneKeys(turn, {
-    hint: ({ state, backlinks }) => (state.focus === 'page' && backlinks.length > 0 ? 'backlinks' : undefined),
-    whyNot: needsVault,
-  }),
-  ...motionKeys<KbModel>((model, motion) => model.move(motion)),
 ];

@@ -1,12 +1,12 @@
 import { fromVault } from '../../kb/curation/incoming.ts';
 import { planIngest } from '../../kb/curation/ingest.ts';
 import { propertyOf } from '../../kb/pages/page.ts';
-import type { Offer } from '../shell/model-help.ts';
-import type { KbModel } from './model.ts';
+import type { Offer } from '../workbench.ts';
+import type { KbStore } from './store.ts';
 
 const tasks = () => import('../../agents/help/kb-tasks.ts');
 
-export function kbOffers({ workbench, vault, row, page }: KbModel): Offer[] {
+export function kbOffers({ workbench, vault, row, page }: KbStore): Offer[] {
   const question: Offer = {
     label: 'Answer a question, with citations',
     async task() {

@@ -1,11 +1,14 @@
 import { groupBy } from '../../base/groups.ts';
 import type { KbSnapshot } from '../../kb/inbox.ts';
 import type { KbFinding } from '../../kb/lint/finding.ts';
-import type { Page } from '../../kb/pages/page.ts';
-import { WIKI } from '../../kb/places.ts';
+import { lineAround, nameOf, type Page } from '../../kb/pages/page.ts';
+import { wordsOf } from '../../kb/pages/tables.ts';
+import { RAW, WIKI } from '../../kb/places.ts';
 import { isFolderIndex } from '../../kb/vault/layout.ts';
 import type { Source } from '../../kb/vault/sources.ts';
-import type { Vault } from '../../kb/vault/vault.ts';
+import type { Backlink, Vault } from '../../kb/vault/vault.ts';
+import { type Line, span } from '../../ui/text/line.ts';
+import { findingRow, findingsCell } from '../shared/findings.ts';
 
 export const LINT = 'lint';
 export const SOURCES = 'sources';
@@ -43,7 +46,7 @@ function rowsUnder(vault: Vault, pages: Page[], folder: string, depth: number, o
   return vault.hasLayout && folder === `${WIKI}/` ? [...own, ...below] : [...below, ...own];
 }
 
-/** What needs the curator, then the folders. */
+/** Returns the rows of the tree: what needs the curator, and then the folders. */
 export function treeRows({ vault, findings, waiting }: KbSnapshot, open: ReadonlySet<string>): Row[] {
   const worstFirst = (): KbFinding[] =>
     SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity));
@@ -64,4 +67,38 @@ export function treeRows({ vault, findings, waiting }: KbSnapshot, open: Readonl
     ...(waiting.length > 0 ? [{ id: SOURCES, depth: 0, kind: 'sources' } as const, ...ofSources] : []),
     ...rowsUnder(vault, vault.pages, '', 0, open),
   ];
+}
+
+function labelOf(row: Row, { findings, waiting }: KbSnapshot, isOpen: boolean): Line {
+  const arrow = span(isOpen ? '▾ ' : '▸ ', 'dim');
+  switch (row.kind) {
+    case 'lint':
+      return [arrow, span('Lint ', 'strong'), ...findingsCell(findings)];
+    case 'sources':
+      return [arrow, span('To ingest ', 'strong'), span(String(waiting.length), 'accent')];
+    case 'folder':
+      return [arrow, span(row.name, row.pages.length > 0 ? 'plain' : 'dim'), span(` ${row.pages.length}`, 'dim')];
+    case 'finding':
+      return [...findingRow(row.finding), span(` ${nameOf(row.finding.path)}`, 'dim')];
+    case 'source':
+      return [span(`  ${row.source.path.slice(RAW.length + 1)}`)];
+    case 'page':
+      return [span(`  ${row.page.name}`)];
+  }
+}
+
+export function treeLine(row: Row, snapshot: KbSnapshot, isOpen: boolean): Line {
+  return [span(row.kind === 'finding' ? ' ' : '  '.repeat(row.depth)), ...labelOf(row, snapshot, isOpen)];
+}
+
+const LINK_CONTEXT_LENGTH = 300;
+
+export function backlinkLine({ page, link }: Backlink): Line {
+  const { start, end } = lineAround(page.text, link.start);
+  const line = page.text.slice(
+    Math.max(start, link.start - LINK_CONTEXT_LENGTH),
+    Math.min(end, link.end + LINK_CONTEXT_LENGTH),
+  );
+  const words = link.start < page.bodyStart ? 'in its properties' : wordsOf(line.replace(/^[\s>|]*([-*+] )?/, ''));
+  return [span(page.name), span(`  ${words}`, 'dim')];
 }

@@ -2,16 +2,18 @@ import { displayTokens } from '../../kb/pages/display.ts';
 import type { Page } from '../../kb/pages/page.ts';
 import { targetOf } from '../../kb/pages/syntax.ts';
 import type { Vault } from '../../kb/vault/vault.ts';
-import type { Size } from '../../ui/line.ts';
-import { type LinkStyle, type Rendering, renderTokens } from '../../ui/markdown.ts';
-import { clamp, Scroller, type Viewport } from '../../ui/scroller.ts';
+import { Scroller } from '../../ui/stores/scroller.ts';
+import { highlighter } from '../../ui/syntax/highlighter.ts';
+import { type Content, contentOf } from '../../ui/text/content.ts';
+import type { Size } from '../../ui/text/line.ts';
+import { type LinkStyle, type Rendering, renderTokens } from '../../ui/text/markdown.ts';
 
 /** Drawing more would hold up a key. */
 const MAX_DRAWN = 100_000;
 
 const lettersIn = (texts: string[]): number => texts.join('').replace(/[^\p{L}\p{N}]/gu, '').length;
 
-/** The top row of a view that shows this line of the file. */
+/** Returns the top row of a view that shows this line of the file. */
 function topFor({ text }: Page, { rows, lines }: Rendering, line: number, height: number): number {
   const block = lines.reduce((nearest, each) => (each <= line && each > nearest ? each : nearest), 0);
   const first = lines.indexOf(block);
@@ -31,19 +33,20 @@ function topFor({ text }: Page, { rows, lines }: Rendering, line: number, height
   return first + Math.max(-2, row - (height >> 1));
 }
 
-/** A page on show, with how far it is scrolled and which link is chosen. */
+/** A visit is a page that is shown, with how far it is scrolled and which link is chosen. */
 export class Visit {
   readonly path: string;
   readonly scroller = new Scroller();
-  /** The position of the chosen link among those drawn. */
+  /** The page opens with this line of its file in view. */
+  private readonly openingLine: number | undefined;
+  /** This is the position of the chosen link among those that are drawn. */
   private chosen: number | undefined;
-  private seeks: number | 'link' | undefined;
-  private drawn: (Rendering & { vault: Vault; width: number; chosen: number | undefined }) | undefined;
+  /** Rendering takes time, so the latest one is kept. The keys find the links in it. */
+  private drawn: (Rendering & { key: string; vault: Vault; chosen: number | undefined }) | undefined;
 
-  /** It opens with this line of the file in view. */
   constructor(path: string, line?: number) {
     this.path = path;
-    this.seeks = line;
+    this.openingLine = line;
   }
 
   get href(): string | undefined {
@@ -54,38 +57,38 @@ export class Visit {
     return this.drawn?.links.length !== 0;
   }
 
-  /** The line of the file that the person is looking at. */
+  /** This is the line of the file that the person is looking at. */
   get line(): number {
-    const row = this.isChosenInView() ? this.drawn?.links[this.chosen ?? 0]?.row : this.scroller.top;
+    const row = this.isChosenInView() ? this.drawn?.links[this.chosen ?? 0]?.row : this.scroller.shown.top;
     return this.drawn?.lines[(row ?? 0) + 1] ?? 1;
   }
 
-  /** From the chosen link, or from the edge of the view if that is elsewhere. */
+  /** Chooses the link after or before the chosen one. If that is out of view, it starts from the edge of the view. */
   chooseLink(step: 1 | -1): void {
     const { links = [] } = this.drawn ?? {};
-    const { top, height } = this.scroller;
-    const nearest =
-      step > 0 ? links.findIndex(({ row }) => row >= top - 1) : links.findLastIndex(({ row }) => row < top + height);
-    const goesOn = this.seeks === 'link' || this.isChosenInView();
-    this.chosen = goesOn
-      ? ((this.chosen ?? 0) + step + links.length) % links.length
-      : nearest < 0
-        ? step > 0
-          ? 0
-          : links.length - 1
-        : nearest;
-    this.seeks = 'link';
+    const { top, height } = this.scroller.shown;
+    const isNotDrawnYet = this.chosen !== undefined && this.drawn?.chosen !== this.chosen;
+    if (isNotDrawnYet || this.isChosenInView()) this.chosen = ((this.chosen ?? 0) + step + links.length) % links.length;
+    else if (step > 0)
+      this.chosen = Math.max(
+        0,
+        links.findIndex(({ row }) => row >= top - 1),
+      );
+    else {
+      const last = links.findLastIndex(({ row }) => row < top + height);
+      this.chosen = last < 0 ? links.length - 1 : last;
+    }
+    this.scroller.followCursor();
   }
 
-  window(vault: Vault, page: Page, { width, height }: Size): Viewport {
+  contentOf(vault: Vault, page: Page, { width, height }: Size): Content {
     const drawn = this.draw(vault, page, width);
-    const { rows } = drawn;
-    const { seeks, scroller } = this;
-    this.seeks = undefined;
-    if (seeks === 'link')
-      return scroller.viewAroundCursor(rows.length, height, (at) => rows[at] ?? [], this.chosenRow());
-    if (seeks !== undefined) scroller.jumpTo(clamp(topFor(page, drawn, seeks, height), 0, rows.length));
-    return scroller.viewOf(rows, height);
+    const chosenRow = this.chosenRow();
+    return contentOf(drawn.rows, {
+      cursor: chosenRow < 0 ? undefined : { first: chosenRow, last: chosenRow },
+      initialTop: this.openingLine === undefined ? undefined : topFor(page, drawn, this.openingLine, height),
+      source: () => page.text,
+    });
   }
 
   private chosenRow(): number {
@@ -93,20 +96,23 @@ export class Visit {
   }
 
   private isChosenInView(): boolean {
-    const row = this.chosenRow() - this.scroller.top;
-    return row >= 0 && row < this.scroller.height;
+    const { top, height } = this.scroller.shown;
+    const row = this.chosenRow() - top;
+    return row >= 0 && row < height;
   }
 
   private draw(vault: Vault, page: Page, width: number): Rendering {
     const { drawn, chosen } = this;
-    if (drawn?.vault === vault && drawn.width === width && drawn.chosen === chosen) return drawn;
+    const key = `${width} ${highlighter.version}`;
+    if (drawn?.vault === vault && drawn.key === key && drawn.chosen === chosen) return drawn;
     const style: LinkStyle = (href, nth) => {
       const target = targetOf(href);
       const isDead = target && !vault.resolver.resolve(target.path, page.path);
-      return { tone: nth === chosen ? 'selected' : isDead ? 'bad' : 'link', mark: isDead ? '✗' : undefined };
+      const tone = isDead ? 'bad' : 'link';
+      return { tone: nth === chosen ? 'selected' : tone, mark: isDead ? '✗' : undefined };
     };
     const { rows, lines, links } = renderTokens(displayTokens(page, MAX_DRAWN), width, style);
-    this.drawn = { rows, lines, links, vault, width, chosen };
+    this.drawn = { rows, lines, links, vault, key, chosen };
     return this.drawn;
   }
 }

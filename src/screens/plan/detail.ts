@@ -2,14 +2,12 @@ import { shortId } from '../../base/git/objects.ts';
 import { capitalized } from '../../base/text.ts';
 import type { ParsedRequirement } from '../../engine/planning/documents/requirements.ts';
 import type { ParsedPhase } from '../../engine/planning/documents/roadmap.ts';
-import { DOCUMENTS, type PhaseStatus, phaseOf, type RequirementStatus } from '../../engine/planning/models.ts';
+import { type PhaseStatus, phaseOf, type RequirementStatus } from '../../engine/planning/models.ts';
 import type { PlanEvent } from '../../engine/planning/timeline.ts';
-import { type Line, type Span, span } from '../../ui/line.ts';
-import { type Pane, textPane } from '../../ui/pane.ts';
-import { findingText } from '../findings.ts';
-import { markdownPane } from '../markdown-pane.ts';
-import type { PlanModel } from './model.ts';
-import { type Board, isPending, type Row, requirementsOf, type ViewName } from './rows.ts';
+import { type Line, type Span, span } from '../../ui/text/line.ts';
+import { prose } from '../../ui/text/prose.ts';
+import { findingText } from '../shared/findings.ts';
+import { type Board, isPending, type Row, requirementsOf } from './board.ts';
 
 export const MARKS: Record<PhaseStatus | RequirementStatus, Span> = {
   complete: span('✓ ', 'good'),
@@ -19,20 +17,13 @@ export const MARKS: Record<PhaseStatus | RequirementStatus, Span> = {
   deferred: span('- ', 'dim'),
   blocked: span('✗ ', 'bad'),
 };
-const NOTHING: Record<ViewName, string> = {
-  roadmap: 'The roadmap has no phases yet. Press e, and write each as "### Phase 1: Name".',
-  requirements: 'There are no requirements yet. Press e, and write each under v1 as "- [ ] **PAY-01**: What it does".',
-  timeline: 'Nothing is recorded in the log yet. Press r to record a decision.',
-  documents: '',
-  checks: 'No problems found.',
-};
 
 export const spoken = (status: string): string => status.replace('_', ' ');
 
 const part = (heading: string, lines: Line[]): Line =>
   lines.length > 0 ? [span(`\n${heading}\n`, 'strong'), ...lines.flatMap((line) => [...line, span('\n')])] : [];
 
-function standingText({ status, unknown }: ParsedPhase | ParsedRequirement): Line {
+function statusText({ status, unknown }: ParsedPhase | ParsedRequirement): Line {
   return [
     MARKS[status],
     span(spoken(status)),
@@ -60,7 +51,7 @@ function phaseText(board: Board, phase: ParsedPhase): Line {
   };
   const { decisions, milestone } = board.planning.state;
   return [
-    ...standingText(phase),
+    ...statusText(phase),
     span(description ? `\n${description}\n` : ''),
     ...part(
       'Depends on',
@@ -94,18 +85,17 @@ function requirementText(board: Board, requirement: ParsedRequirement): Line {
     traces,
   } = requirement;
   const { covered, partial } = board.planning.state.coverage;
+  const otherwise = partial.includes(id) ? 'partly covered' : 'not mentioned';
   const planned = [...board.phases.values()]
     .filter(({ requirements }) => requirements.includes(id))
     .map(({ key }) => key);
   const phases = [...new Set([...traces.flatMap((trace) => trace.phases), ...planned])];
   return [
-    ...standingText(requirement),
+    ...statusText(requirement),
     span(`\n${definition?.description ?? 'It is not defined.'}\n`),
     span(definition ? `${[definition.version, definition.category].filter(Boolean).join(' · ')}\n` : '', 'dim'),
     ...part('Phase', phases.length > 0 ? phases.map((key) => phaseLine(board, key)) : [[span('none', 'dim')]]),
-    ...part('In the log', [
-      [span(covered.includes(id) ? 'covered' : partial.includes(id) ? 'partly covered' : 'not mentioned')],
-    ]),
+    ...part('In the log', [[span(covered.includes(id) ? 'covered' : otherwise)]]),
   ];
 }
 
@@ -120,34 +110,22 @@ function eventText(event: PlanEvent): Line {
       `\n${date.slice(0, 10)} · ${milestone ?? 'no milestone'} · phase ${phase ?? '?'} · ${shortId(commit)}\n`,
       'dim',
     ),
-    ...(isPending(event) ? [span('\ns', 'title'), span(' settles it with a commit.')] : []),
+    ...(isPending(event) ? prose('\nPress `s` to resolve it with a commit.') : []),
   ];
 }
 
-function textOf(board: Board, row: Exclude<Row, { kind: 'document' }>): [string, Line] {
-  if (row.kind === 'phase') return [`Phase ${row.phase.key}: ${row.phase.name}`, phaseText(board, row.phase)];
-  if (row.kind === 'requirement') return [row.id, requirementText(board, row.requirement)];
-  if (row.kind === 'event') return [`${row.event.kind} ${row.event.ref}`.trim(), eventText(row.event)];
-  const source = Object.values(board.planning.sources).find(({ file }) => file === row.finding.file);
-  return [row.finding.file, findingText(row.finding, source?.text)];
-}
-
-export function detailPane({ row, state, scrollers }: PlanModel, board: Board): Pane {
-  const { sources } = board.planning;
-  if (row && row.kind !== 'document') return textPane(...textOf(board, row), scrollers.detail);
-  if (row) {
-    const { file, text, error } = sources[row.name];
-    return markdownPane(
-      file,
-      text ?? '',
-      scrollers.detail,
-      text === undefined ? [span(error?.message ?? `There is no ${DOCUMENTS[row.name]}. Press e to start it.`)] : [],
-    );
+/** Returns the title and the text of the pane beside a row. */
+export function detailOf(board: Board, row: Exclude<Row, { kind: 'document' }>): { title: string; text: Line } {
+  switch (row.kind) {
+    case 'phase':
+      return { title: `Phase ${row.phase.key}: ${row.phase.name}`, text: phaseText(board, row.phase) };
+    case 'requirement':
+      return { title: row.id, text: requirementText(board, row.requirement) };
+    case 'event':
+      return { title: `${row.event.kind} ${row.event.ref}`.trim(), text: eventText(row.event) };
+    case 'finding': {
+      const source = Object.values(board.planning.sources).find(({ file }) => file === row.finding.file);
+      return { title: row.finding.file, text: findingText(row.finding, source?.text) };
+    }
   }
-  // A document with no structure that we know is still shown.
-  const source =
-    !state.filter && (state.view === 'roadmap' || state.view === 'requirements') ? sources[state.view] : undefined;
-  return markdownPane(source?.file ?? 'Details', source?.text ?? '', scrollers.detail, [
-    span(`${state.filter ? 'Nothing matches.' : NOTHING[state.view]}\n`, 'dim'),
-  ]);
 }

@@ -1,44 +1,43 @@
-import { type Binding, cycleItem, unless } from '../../ui/bindings.ts';
-import { browsingKeys, viewKeys } from '../views.ts';
-import { activate, changeStatus, edit, migrate, record, settle, start, switchProject } from './flows.ts';
-import type { PlanModel } from './model.ts';
-import { isPending, VIEWS } from './rows.ts';
+import { type Binding, cycleItem, unless } from '../../ui/input/bindings.ts';
+import { browsingKeys, viewKeys } from '../shared/browsing.ts';
+import { activate, changeStatus, edit, migrate, record, resolveEscalation, start, switchProject } from './actions.ts';
+import { isPending, VIEWS } from './board.ts';
+import type { PlanStore } from './store.ts';
 
-const needsProject = ({ board }: PlanModel): string | undefined =>
-  unless(board, 'There is no project yet: I starts one');
+const needsProject = ({ board }: PlanStore): string | undefined =>
+  unless(board, 'There is no project yet. Press `I` to start one.');
 
-function turn(model: PlanModel, step: 1 | -1): void {
-  model.update({ view: cycleItem(VIEWS, model.state.view, step), filter: '', focus: 'list' });
-}
-
-export const planKeys: Binding<PlanModel>[] = [
-  ...viewKeys(needsProject, turn),
+export const planKeys: Binding<PlanStore>[] = [
+  ...viewKeys<PlanStore>(needsProject, (store, step) => store.show(cycleItem(VIEWS, store.view, step))),
   {
+    name: 'change-status',
     keys: ['s'],
-    label: 'change the status, or settle the escalation',
-    hint: ({ row }) => (row?.kind === 'event' ? 'settle' : 'status'),
+    label: 'change the status, or resolve the escalation',
+    hint: ({ row }) => (row?.kind === 'event' ? 'resolve' : 'status'),
     writes: true,
     whyNot: ({ row }) =>
       unless(
         row?.kind === 'phase' || row?.kind === 'requirement' || (row?.kind === 'event' && isPending(row.event)),
         'Select a phase, a requirement or an open escalation',
       ),
-    run(model) {
-      const { row } = model;
+    run(store) {
+      const { row } = store;
       return row?.kind === 'event'
-        ? settle(model, row.event)
-        : (row?.kind === 'phase' || row?.kind === 'requirement') && changeStatus(model, row);
+        ? resolveEscalation(store, row.event)
+        : (row?.kind === 'phase' || row?.kind === 'requirement') && changeStatus(store, row);
     },
   },
   {
+    name: 'edit',
     keys: ['e'],
     label: 'edit the document, and commit it',
     hint: 'edit',
     writes: true,
-    whyNot: (model) => needsProject(model) ?? unless(model.document, 'This is in no document'),
-    run: (model) => model.document && edit(model, model.document),
+    whyNot: (store) => needsProject(store) ?? unless(store.document, 'This is in no document'),
+    run: (store) => store.document && edit(store, store.document),
   },
   {
+    name: 'record',
     keys: ['r'],
     label: 'record a decision, an escalation or a lesson',
     hint: 'record',
@@ -47,24 +46,27 @@ export const planKeys: Binding<PlanModel>[] = [
     run: record,
   },
   {
+    name: 'switch-project',
     keys: ['p'],
     label: 'look at another project',
     hint: 'project',
-    whyNot: ({ reading }) => unless(reading.plannings.length > 1, 'There is no other project'),
+    whyNot: ({ snapshot }) => unless(snapshot.plannings.length > 1, 'There is no other project'),
     run: switchProject,
   },
   {
+    name: 'activate',
     keys: ['P'],
     label: 'make this the active project',
     writes: true,
-    whyNot: ({ board, reading }) =>
+    whyNot: ({ board, snapshot }) =>
       unless(
-        board?.planning.project.slug && board.planning.project.slug !== reading.registry.active,
+        board?.planning.project.slug && board.planning.project.slug !== snapshot.registry.active,
         'There is no other project to make active',
       ),
-    run: (model) => activate(model, model.board?.planning.project.slug ?? ''),
+    run: (store) => activate(store, store.board?.planning.project.slug ?? ''),
   },
   {
+    name: 'migrate',
     keys: ['M'],
     label: 'move flat documents into a project, or copy those of .planning/',
     hint: 'migrate',
@@ -73,11 +75,12 @@ export const planKeys: Binding<PlanModel>[] = [
     run: migrate,
   },
   {
+    name: 'start',
     keys: ['I'],
     label: 'start a project',
     hint: ({ board }) => (board ? undefined : 'start a project'),
     writes: true,
     run: start,
   },
-  ...browsingKeys(needsProject),
+  ...browsingKeys,
 ];

@@ -1,83 +1,59 @@
-import type { Finding } from '../../base/findings.ts';
-import { type ParsedRequirement, parseRequirements } from '../../engine/planning/documents/requirements.ts';
-import { type ParsedPhase, readPhases } from '../../engine/planning/documents/roadmap.ts';
-import { DOCUMENTS, type DocumentName } from '../../engine/planning/models.ts';
-import { DOCUMENT_NAMES, docOf, type Planning } from '../../engine/planning/reading.ts';
-import { type PlanEvent, timelineOf } from '../../engine/planning/timeline.ts';
+import { DOCUMENTS } from '../../engine/planning/models.ts';
+import { positionText } from '../../engine/planning/timeline.ts';
+import { type Line, span, withRightLabel } from '../../ui/text/line.ts';
+import { findingRow } from '../shared/findings.ts';
+import { type Board, isPending, type Row, requirementsOf } from './board.ts';
+import { MARKS } from './detail.ts';
 
-export const VIEWS = ['roadmap', 'requirements', 'timeline', 'documents', 'checks'] as const;
-export type ViewName = (typeof VIEWS)[number];
+const BAR_WIDTH = 10;
 
-/** `words` are what a filter looks in. */
-export type Row = { id: string; words: string } & (
-  | { kind: 'phase'; phase: ParsedPhase }
-  | { kind: 'requirement'; requirement: ParsedRequirement }
-  | { kind: 'event'; event: PlanEvent }
-  | { kind: 'document'; name: DocumentName }
-  | { kind: 'finding'; finding: Finding }
-);
-
-/** One project's reading, laid out for the screen. */
-export interface Board {
-  planning: Planning;
-  phases: Map<string, ParsedPhase>;
-  requirements: Map<string, ParsedRequirement>;
-  rows: Record<ViewName, Row[]>;
+export function rowLine(board: Board, row: Row, width: number): Line {
+  switch (row.kind) {
+    case 'phase': {
+      const { key, name, status, dependsOn } = row.phase;
+      const ids = requirementsOf(board, row.phase).filter((id) => board.requirements.has(id));
+      const done = ids.filter((id) => board.requirements.get(id)?.status === 'complete');
+      const waitsFor =
+        status === 'complete' ? [] : dependsOn.filter((other) => board.phases.get(other)?.status !== 'complete');
+      const remarks = [
+        waitsFor.length > 0 ? `after ${waitsFor.slice(0, 3).join(',')}` : '',
+        ids.length > 0 ? `${done.length}/${ids.length}` : '',
+      ];
+      return withRightLabel([MARKS[status], span(`${key} ${name}`)], remarks.filter(Boolean).join('  '), width);
+    }
+    case 'requirement': {
+      const { id, status, definitions, traces } = row.requirement;
+      const [definition] = definitions;
+      const phase = traces[0]?.phases[0];
+      const line = [MARKS[status], span(id), span(` ${definition?.description ?? ''}`, 'dim')];
+      return withRightLabel(line, phase ? `P${phase}` : (definition?.version ?? ''), width);
+    }
+    case 'event': {
+      const { ref, kind, text, date } = row.event;
+      const label = isPending(row.event) ? span(`! ${ref} `, 'bad') : span(`${ref || kind} `, 'dim');
+      return withRightLabel([label, span(text)], date.slice(5, 10), width);
+    }
+    case 'document':
+      return [span(DOCUMENTS[row.name], board.planning.sources[row.name].text === undefined ? 'dim' : 'plain')];
+    case 'finding':
+      return findingRow(row.finding);
+  }
 }
 
-export const isPending = ({ kind, details }: PlanEvent): boolean =>
-  kind === 'escalation' && details.resolution === 'pending';
-
-export function boardOf(planning: Planning, findings: Finding[]): Board {
-  const phases = readPhases(docOf(planning.sources.roadmap));
-  const requirements = parseRequirements(docOf(planning.sources.requirements));
-  const events = timelineOf(planning).toSorted((a, b) => Number(isPending(b)) - Number(isPending(a)));
-  return {
-    planning,
-    phases: new Map(phases.map((phase) => [phase.key, phase])),
-    requirements: new Map(requirements.map((requirement) => [requirement.id, requirement])),
-    rows: {
-      roadmap: phases.map((phase) => ({
-        id: phase.key,
-        words: `${phase.key} ${phase.name} ${phase.description} ${phase.status}`,
-        kind: 'phase',
-        phase,
-      })),
-      requirements: requirements.map((requirement) => {
-        const {
-          id,
-          status,
-          definitions: [definition],
-        } = requirement;
-        return {
-          id,
-          words: [id, status, definition?.description, definition?.category, definition?.version].join(' '),
-          kind: 'requirement',
-          requirement,
-        };
-      }),
-      timeline: events.map((event) => {
-        const { kind, ref, text, milestone, details } = event;
-        return {
-          id: `${kind} ${milestone} ${ref} ${text}`,
-          words: [kind, ref, text, milestone, ...Object.values(details)].join(' '),
-          kind: 'event',
-          event,
-        };
-      }),
-      documents: DOCUMENT_NAMES.map((name) => ({ id: name, words: DOCUMENTS[name], kind: 'document', name })),
-      checks: findings.map((finding) => ({
-        id: finding.file + finding.message,
-        words: `${finding.file} ${finding.message} ${finding.rule}`,
-        kind: 'finding',
-        finding,
-      })),
-    },
-  };
-}
-
-/** Those that the roadmap gives it, and those whose rows name it. */
-export function requirementsOf({ requirements }: Board, { key, requirements: named }: ParsedPhase): string[] {
-  const traced = [...requirements.values()].filter(({ traces }) => traces.some(({ phases }) => phases.includes(key)));
-  return [...new Set([...named, ...traced.map(({ id }) => id)])];
+/** Returns how far the project has come, for the status row. */
+export function progressLine(board: Board): Line {
+  const { project, state } = board.planning;
+  const counted = [...board.phases.values()].filter(({ status }) => status !== 'deferred');
+  const done = counted.filter(({ status }) => status === 'complete').length;
+  const remarks = [
+    positionText(state),
+    ...(project.kind === 'foreign' ? [`from ${project.folder}/`] : []),
+    ...(state.shallow ? ['shallow clone'] : []),
+  ].join(' · ');
+  if (counted.length === 0) return [span(remarks, 'dim')];
+  const filled = Math.floor((BAR_WIDTH * done) / counted.length);
+  return [
+    span('━'.repeat(filled), 'good'),
+    span(`${'─'.repeat(BAR_WIDTH - filled)} ${done} of ${counted.length} phases · ${remarks}`, 'dim'),
+  ];
 }

@@ -1,12 +1,15 @@
+import { own } from '../../base/json.ts';
 import { compareText } from '../../base/text.ts';
 import { type CheckedOutcome, outcomesOf } from '../../engine/annotations/merge/outcomes.ts';
+import { describeValue } from '../../engine/annotations/review/prose.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
 import { WHOLE_ENTRY } from '../../engine/annotations/store/field-path.ts';
+import { entryOf } from '../../engine/annotations/store/store.ts';
 import type { WorkingStore } from '../../engine/annotations/working-store.ts';
 
-/** A row of the list: a question, or something that was merged without one. */
+/** An item is a row of the list: a review, or an annotation that was merged without one. */
 export interface Item {
-  /** The same from one reading of the store to the next. */
+  /** The id stays the same when the store is read again. */
   id: string;
   nodeId: string;
   label: string;
@@ -19,7 +22,7 @@ export function idOf({ nodeId, field }: Review): string {
 }
 
 export function fieldLabel({ field }: Review): string {
-  return field === WHOLE_ENTRY ? 'whole note' : field;
+  return field === WHOLE_ENTRY ? 'whole annotation' : field;
 }
 
 export function reviewItem(review: Review): Item {
@@ -36,4 +39,12 @@ export function mergedItems(working: WorkingStore | undefined): Item[] {
       label: `${outcome.isMissing ? 'NOT IN THE FILE: ' : ''}${outcome.kind} by ${outcome.by}`,
       outcome,
     }));
+}
+
+/** Returns everything that the item's row and panes say, for the filter. */
+export function textOfItem({ nodeId, label, review }: Item, working: WorkingStore | undefined): string {
+  const values = review
+    ? [review.ours?.value, review.theirs?.value, review.base?.value, review.live]
+    : [own(working && entryOf(working.store, nodeId), 'annotation')];
+  return [nodeId, label, ...values.flatMap((value) => (value === undefined ? [] : describeValue(value)))].join('\n');
 }

@@ -1,17 +1,17 @@
-import type { Form } from '../../ui/form.ts';
+import type { Form } from '../../ui/dialogs/form-store.ts';
 
 const keyOf = ({ title, text, fields }: Form<unknown>): string => JSON.stringify([title, text, fields]);
 
 const textsOf = (forms: Map<string, string[]>): string[] =>
   [...forms.values()].map((answers) => answers.filter(Boolean).join('\n'));
 
-/** A form's next step opens on Cancel, so one Enter too many must not cost what was typed. */
+/** Remembers the answers of forms. A form's next step opens on Cancel, so one Enter too many must not cost what was typed. */
 export class FormMemory {
   private readonly cancelled = new Map<string, string[]>();
   private readonly refused = new Map<string, string[]>();
   private readonly latest = new Map<string, string[]>();
 
-  /** The form with the answers that were cancelled last time, and with a way to note its new ones. */
+  /** Returns the form with the answers that were cancelled last time, and records its new ones. */
   recall<Result>(form: Form<Result>): Form<Result> {
     const key = keyOf(form);
     const kept = this.cancelled.get(key);
@@ -44,7 +44,7 @@ export class FormMemory {
     return this.close(true);
   }
 
-  /** Ends what the forms since the last question began. Gives whether their answers are kept. */
+  /** Ends the step that the latest forms belong to. Returns whether their answers are kept. */
   close(wasCancelled: boolean): boolean {
     const kept = wasCancelled ? [...this.latest] : [];
     for (const [key, answers] of kept) this.cancelled.set(key, answers);

@@ -1,20 +1,14 @@
 import type { Help } from '../../agents/help/help.ts';
-import { NOTHING_TO_APPLY, type Task } from '../../agents/help/task.ts';
+import { NOTHING_TO_APPLY } from '../../agents/help/task.ts';
 import { isEmptySet } from '../../base/changes/change-set.ts';
 import { attemptAsync, isExpected, TendError } from '../../base/errors.ts';
 import { isOnPath } from '../../base/files.ts';
-import { type Span, span } from '../../ui/line.ts';
-import type { Workbench } from '../screen.ts';
-import { approve } from './actions.ts';
+import { type Line, span } from '../../ui/text/line.ts';
+import { prose } from '../../ui/text/prose.ts';
+import { approve } from '../shared/changes.ts';
+import type { Offer, Workbench } from '../workbench.ts';
 
 export const HELP_KEY = 'H';
-
-/** Something that a model could do with what is selected. */
-export interface Offer {
-  label: string;
-  /** None if a form was cancelled. */
-  task(): Promise<Task | undefined>;
-}
 
 interface Job {
   title: string;
@@ -23,30 +17,28 @@ interface Job {
   outcome?: Help | Error;
 }
 
-/** One model run at a time, in the background. Its result waits for the key, and never takes the focus. */
+/** Runs one model task at a time, in the background. Its result waits for the key, and never takes the focus. */
 export class ModelHelp {
   private readonly workbench: Workbench;
-  private readonly redraw: () => void;
   /** The footer offers its key only to those who can use it. */
   readonly isInstalled = isOnPath('opencode');
   private job: Job | undefined;
 
-  constructor(workbench: Workbench, redraw: () => void) {
+  constructor(workbench: Workbench) {
     this.workbench = workbench;
-    this.redraw = redraw;
   }
 
   get isBusy(): boolean {
     return this.job !== undefined;
   }
 
-  status(): Span | undefined {
+  status(): Line | undefined {
     const { job } = this;
     if (!job) return undefined;
-    if (!job.outcome) return span(`Model (${HELP_KEY} cancels): ${job.progress}`, 'strong');
+    if (!job.outcome) return [...prose(`Model (\`${HELP_KEY}\` cancels): `, 'strong'), span(job.progress, 'strong')];
     return job.outcome instanceof Error
-      ? span(`The model failed: ${HELP_KEY} says why`, 'bad')
-      : span(`The model is done: ${HELP_KEY} shows its diff`, 'good');
+      ? prose(`The model failed. Press \`${HELP_KEY}\` to see why.`, 'bad')
+      : prose(`The model is done. Press \`${HELP_KEY}\` to see its diff.`, 'good');
   }
 
   async press(offers: Offer[]): Promise<void> {
@@ -57,7 +49,7 @@ export class ModelHelp {
     if (!(await workbench.ask({ title: 'Cancel it?', text, choices: ['Let it go on', 'Cancel it'] }))) return;
     job.cancel.abort();
     this.job = undefined;
-    workbench.notify('Cancelled. Nothing was changed');
+    workbench.notify('Cancelled. Nothing was changed.');
   }
 
   private async start(offers: Offer[]): Promise<void> {
@@ -77,7 +69,7 @@ export class ModelHelp {
     const job: Job = { title: task.title, progress: '', cancel: new AbortController() };
     const onProgress = (text: string): void => {
       job.progress = text;
-      this.redraw();
+      workbench.changed();
     };
     const ending = runHelp(workbench.disk.snapshot.repo.root, task, { signal: job.cancel.signal, onProgress }).catch(
       (error: unknown) => {
@@ -108,7 +100,7 @@ export class ModelHelp {
   }
 
   private async offerToDrop(problem?: string): Promise<void> {
-    const text = [span(`${problem ? `${problem}\n\n` : ''}If you keep it, ${HELP_KEY} shows it again.`)];
+    const text = prose(`${problem ? `${problem}\n\n` : ''}If you keep it, \`${HELP_KEY}\` shows it again.`);
     if (await this.workbench.ask({ title: 'Drop the result?', text, choices: ['Keep it', 'Drop it'] }))
       this.job = undefined;
   }

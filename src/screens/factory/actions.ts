@@ -1,0 +1,97 @@
+import { hunksBetween } from '../../base/changes/preview.ts';
+import { plainText } from '../../base/text.ts';
+import type { BotFactory } from '../../factory/connection.ts';
+import type { IssueStatus } from '../../factory/issue-status.ts';
+import { approveBuild, postComment, saveSpec, withSpec } from '../../factory/person.ts';
+import type { Spec } from '../../factory/thread/spec.ts';
+import { patchText } from '../../ui/text/diff.ts';
+import { type Line, span } from '../../ui/text/line.ts';
+import { editDraft } from '../shared/editing.ts';
+import type { FactoryStore } from './store.ts';
+import { shortHash, sourceText } from './texts.ts';
+
+/** This is what a key acts on, as it was when the key was pressed. */
+export interface Target {
+  store: FactoryStore;
+  factory: BotFactory;
+  status: IssueStatus;
+  number: number;
+}
+
+/** Sends a change. The forge is asked again also after a refusal, which often means that it has moved on. */
+async function send({ store }: Target, work: Promise<void>, done: string): Promise<void> {
+  await work.finally(() => store.ask());
+  store.workbench.notify(done, 'good');
+}
+
+function dropDraft({ unsaved, workbench }: FactoryStore, key: string): void {
+  unsaved.delete(key);
+  workbench.drafts.drop(key);
+}
+
+/** Opens a text in the editor, and keeps it until it is sent. Returns nothing if it still equals `base`. */
+async function draft({ store }: Target, key: string, base: string): Promise<string | undefined> {
+  const start = store.unsaved.get(key)?.text ?? base;
+  const text = plainText(await editDraft(store.workbench, key, `${key}.md`, start)).trimEnd();
+  const isChanged = text.trim() !== '' && text !== base.trimEnd();
+  if (isChanged) store.unsaved.set(key, { text, base: store.unsaved.get(key)?.base ?? base });
+  else {
+    dropDraft(store, key);
+    store.workbench.notify('Nothing changed');
+  }
+  return isChanged ? text : undefined;
+}
+
+/** Returns whether to send the draft, which is otherwise kept. */
+const confirm = ({ store }: Target, title: string, text: Line, verb: string): Promise<boolean> =>
+  store.workbench.ask({ title, text, choices: ['Keep it as a draft, which an empty file drops', verb], isWide: true });
+
+export async function editSpec(target: Target, spec: Spec): Promise<void> {
+  const { store, factory, number } = target;
+  const key = `spec-${number}`;
+  const edited = await draft(target, key, spec.content);
+  if (edited === undefined) return;
+  withSpec(spec, edited);
+  const isOld = store.unsaved.get(key)?.base !== spec.content;
+  const text = [
+    span(
+      isOld ? 'Your draft began from an older spec. This is what it would change in the current one.\n\n' : '',
+      'bad',
+    ),
+    ...patchText([{ target: spec.text.html_url, hunks: hunksBetween(`${spec.content}\n`, `${edited}\n`) }]),
+  ];
+  if (!(await confirm(target, `Save the spec of #${number}?`, text, 'Save it to the forge'))) return;
+  await send(target, saveSpec(factory, number, spec, edited), 'Saved the spec');
+  dropDraft(store, key);
+}
+
+export async function comment(target: Target): Promise<void> {
+  const { store, factory, number } = target;
+  const key = `comment-${number}`;
+  const text = await draft(target, key, '');
+  if (text === undefined || !(await confirm(target, `Comment on #${number}?`, sourceText(text), 'Post it'))) return;
+  await send(target, postComment(factory, number, text), 'Posted');
+  dropDraft(store, key);
+}
+
+export async function askForPlan(target: Target): Promise<void> {
+  const { store, factory, number } = target;
+  const command = `${factory.settings.command} plan`;
+  const text = [span(`This comments "${command}". A read-only agent then replies with a spec.`)];
+  if (await store.workbench.ask({ title: `Plan #${number}?`, text, choices: ['Cancel', 'Ask for a plan'] }))
+    await send(target, postComment(factory, number, command), 'Asked for a plan');
+}
+
+export async function approve(target: Target, spec: Spec): Promise<void> {
+  const { store, factory, status, number } = target;
+  const warnings = [
+    ...status.specSearch.warnings,
+    ...(store.unsaved.has(`spec-${number}`) ? ['Your draft is not saved, and is not what would be built.'] : []),
+    ...(status.stage === 'review' ? [`This replaces what pull request #${status.pull} holds.`] : []),
+  ];
+  const text = [...warnings.map((warning) => span(`${warning}\n\n`, 'bad')), ...sourceText(spec.content)];
+  const title = `Build #${number} from this spec? · ${shortHash(spec)}`;
+  if (!(await store.workbench.ask({ title, text, choices: ['Cancel', 'Build it'], isWide: true }))) return;
+  await send(target, approveBuild(factory, number, spec), 'Approved the build');
+  store.chooseView(undefined);
+}

@@ -1,0 +1,112 @@
+import { resolve } from 'node:path';
+import { refusal, TendError } from '../../base/errors.ts';
+import { namesIn, statOf, withHome } from '../../base/files.ts';
+import { postAlert, runningRelay } from '../../fault/relay/client.ts';
+import { acknowledge, localUser, stop } from '../../fault/state/answers.ts';
+import { testFromSession } from '../../fault/state/replay.ts';
+import type { Session } from '../../fault/state/session.ts';
+import { span } from '../../ui/text/line.ts';
+import { propose } from '../shared/changes.ts';
+import type { FaultsStore } from './store.ts';
+
+const SAMPLES = 'alerts';
+
+export async function stopSession({ workbench, snapshot }: FaultsStore, { id, device }: Session): Promise<void> {
+  const text = [
+    span('It ends before its next command, and is escalated. A change that is being sent is finished first.'),
+  ];
+  if (!(await workbench.ask({ title: `Stop the session on ${device}?`, text, choices: ['Let it run', 'Stop it'] })))
+    return;
+  stop(snapshot.sessionIndex.store, snapshot.sessionIndex.find(id, Date.now()), localUser(), Date.now());
+  await workbench.disk.faults.refresh();
+  workbench.notify('Stopped', 'good');
+}
+
+export async function acknowledgeSession({ workbench, snapshot }: FaultsStore, session: Session): Promise<void> {
+  acknowledge(snapshot.sessionIndex.store, session, localUser(), Date.now());
+  await workbench.disk.faults.refresh();
+  workbench.notify('Acknowledged', 'good');
+}
+
+export async function captureSession({ workbench, snapshot }: FaultsStore, session: Session): Promise<void> {
+  const [{ planCapture }, { loadLibrary }, { Reader }] = await Promise.all([
+    import('../../ia/curation/captured-test.ts'),
+    import('../../ia/files/library.ts'),
+    import('../../ia/files/reader.ts'),
+  ]);
+  const { root } = snapshot.sessionIndex.store;
+  const plan = planCapture(loadLibrary(new Reader(root)), session.alertId, testFromSession(root, session));
+  if (!(await propose(workbench, plan, 'Capture this session as a test?', 'Add the test'))) return;
+  const step = session.history?.run?.state.stepPath.at(-1);
+  const key = workbench.pointAt('artifacts', { to: 'artifacts', place: plan.result.folder, step });
+  workbench.notify(
+    `It is a test of ${session.alertId} now. To fix the workflow, press \`${key}\`, then \`e\`.`,
+    'good',
+  );
+}
+
+export async function fileIncident({ workbench, snapshot }: FaultsStore, session: Session): Promise<void> {
+  const [{ planIncident }, { incidentOf }, { vault }] = await Promise.all([
+    import('../../kb/curation/incident.ts'),
+    import('../../fault/run/incident.ts'),
+    workbench.disk.kb.current(),
+  ]);
+  if (vault instanceof TendError) throw vault;
+  const plan = planIncident(vault, incidentOf(snapshot.sessionIndex.store.root, session), new Date());
+  if (!(await propose(workbench, plan, 'File this incident in the KB?', 'File it'))) return;
+  const key = workbench.pointAt('kb', { to: 'kb', page: plan.result.path });
+  workbench.notify(`Filed. Press \`${key}\` to see it.`, 'good');
+}
+
+export async function sendAlert(store: FaultsStore): Promise<void> {
+  const { workbench, snapshot } = store;
+  const sessions = snapshot.sessionIndex.store;
+  const relay = runningRelay(sessions);
+  if (!relay)
+    throw refusal(
+      'No relay is running for this repository. Start `tend fault serve` in another terminal, then press `s` again.',
+    );
+  const sample = namesIn(resolve(sessions.root, SAMPLES)).find((name) => name.endsWith('.json'));
+  const values = store.lastSent ?? [sample ? `${SAMPLES}/${sample}` : ''];
+  const answers = await workbench.fill({
+    title: 'Send an alert',
+    text: 'Give a file or a log line, or else an alert id, a device and variables such as neighbor_ip=192.0.2.1. With both, the file supplies what you leave out.',
+    fields: ['File or line', 'Alert id', 'Device', 'Variables'].map((label, at) => ({
+      label,
+      value: values[at],
+      isSuggestion: true,
+    })),
+    read: (given) => given,
+  });
+  if (!answers) return;
+  store.lastSent = answers;
+  const [{ composeBody, sourceFrom }, { Reader }] = await Promise.all([
+    import('../../fault/alerts/compose.ts'),
+    import('../../ia/files/reader.ts'),
+  ]);
+  const [typed, alert, device, variables] = answers.map((text) => text || undefined);
+  const source = typed === undefined ? undefined : sourceFrom(withHome(typed), sessions.root);
+  const body = await composeBody(new Reader(sessions.root), {
+    source,
+    alert,
+    device,
+    variables: variables?.split(/[\s,]+(?=\w+=)/),
+  });
+  const { session_id: id, repeats } = await postAlert(relay, body);
+  await workbench.disk.faults.refresh();
+  store.select(String(id));
+  workbench.notify(repeats ? 'It joined the session that is open' : 'Sent', 'good');
+}
+
+export async function followFile(store: FaultsStore): Promise<void> {
+  const path = await store.workbench.fill({
+    title: 'Follow a log file',
+    fields: [{ label: 'File' }],
+    read([typed = '']) {
+      const file = resolve(store.snapshot.sessionIndex.store.root, withHome(typed));
+      if (statOf(file)?.isFile()) return file;
+      throw new TendError('there is no such file.');
+    },
+  });
+  if (path) store.showFile(path);
+}

@@ -1,0 +1,113 @@
+import type { ReactElement } from 'react';
+import { visibleCommand } from '../../base/safe-text.ts';
+import { timeLeft } from '../../base/times.ts';
+import { runnerAdvice } from '../../fault/state/answers.ts';
+import type { Briefing } from '../../fault/state/briefing.ts';
+import type { Session } from '../../fault/state/session.ts';
+import { PANE_COLUMNS, PANE_ROWS, Pane } from '../../ui/components/pane.tsx';
+import { Rows } from '../../ui/components/rows.tsx';
+import { fieldLine } from '../../ui/input/text-field.ts';
+import type { Viewport } from '../../ui/stores/scroller.ts';
+import { type Content, contentOf } from '../../ui/text/content.ts';
+import { fittingPrefix, graphemesOf, type Line, type Size, span } from '../../ui/text/line.ts';
+import { prose } from '../../ui/text/prose.ts';
+import { wrap } from '../../ui/text/wrap.ts';
+import { describeUnseen, type Sight } from './seen-rows.ts';
+import type { FaultsStore } from './store.ts';
+
+const LABEL_WIDTH = 7;
+/** In a narrower pane, the prompt gets two rows. */
+const WIDTH_FOR_PROMPT = 70;
+
+const promptHeight = (width: number): number => (width < WIDTH_FOR_PROMPT ? 2 : 1);
+
+/** Numbers the commands. They break at the edge and not between words, so that every blank shows. */
+function commandRows(commands: string[], width: number): Line[] {
+  const gutter = String(commands.length).length + 1;
+  return commands.flatMap((command, index) => {
+    const rows: Line[] = [];
+    let rest = visibleCommand(command);
+    do {
+      const head = fittingPrefix(rest, width - gutter - 1) || (graphemesOf(rest.slice(0, 200))[0] ?? '');
+      rows.push([
+        span(`${(rows.length === 0 ? String(index + 1) : '↪').padStart(gutter)} `, 'dim'),
+        span(head, 'strong'),
+      ]);
+      rest = rest.slice(head.length);
+    } while (rest);
+    return rows;
+  });
+}
+
+function factRows(facts: Briefing['facts'], width: number): Line[] {
+  return facts.flatMap(([label, text]) =>
+    wrap([span(text)], width - LABEL_WIDTH).map((row, index) => [
+      span((index === 0 ? label : '').padEnd(LABEL_WIDTH), 'dim'),
+      ...row,
+    ]),
+  );
+}
+
+function requestContent(session: Session, briefing: Briefing, width: number): Content & { rowsToRead: number } {
+  const { heading, commands, facts, approval } = briefing;
+  const advice = approval && runnerAdvice(session);
+  const toRead = [...wrap([span(heading)], width), ...commandRows(commands, width)];
+  const rows = [...toRead, ...(advice ? wrap([span(advice, 'bad')], width) : []), ...factRows(facts, width)];
+  return { ...contentOf(rows), rowsToRead: toRead.length };
+}
+
+/** Returns the height at which a pane of this width shows the whole request. */
+export function approvalHeight(session: Session, briefing: Briefing, paneWidth: number): number {
+  const width = paneWidth - PANE_COLUMNS;
+  return requestContent(session, briefing, width).total + promptHeight(width) + PANE_ROWS;
+}
+
+function promptOf({ workbench, approving, approval }: FaultsStore, session: Session, unseen: number): Line {
+  const field = approving?.approval.id === approval?.id ? approving?.field : undefined;
+  const unread = describeUnseen(unseen);
+  if (workbench.readOnly) return [span('Read-only: it cannot be answered from here', 'dim')];
+  if (unread) return prose(`${unread}: ${field ? '↓ or PgDn' : '`a`, then ↓'}`, 'bad');
+  if (field) return [span(`Type ${session.device} to approve: `, 'title'), ...fieldLine(field)];
+  return prose('`a` approves, `d` denies');
+}
+
+interface Props extends Partial<Size> {
+  store: FaultsStore;
+  session: Session;
+  briefing: Briefing;
+}
+
+/** Shows a request. The mouse can focus and scroll it, and nothing more: only typing the device's name approves. */
+export function ApprovalPane({ store, session, briefing, ...size }: Props): ReactElement {
+  const { seenRows } = store;
+  const { scroller } = seenRows;
+  const layOut = ({ width, height: fullHeight }: Size) => {
+    const content = requestContent(session, briefing, width);
+    const height = Math.max(0, fullHeight - promptHeight(width));
+    const viewport = scroller.viewOf(content, height);
+    const sight: Sight = { width, top: viewport.top, height: viewport.rows.length, rowsToRead: content.rowsToRead };
+    return { content, height, viewport, sight };
+  };
+  const view = ({ width, height }: Size): Viewport => {
+    const { viewport, sight } = layOut({ width, height });
+    const prompt = wrap(promptOf(store, session, seenRows.unseenAfter(sight)), width).slice(-promptHeight(width));
+    const gap = Array<Line>(Math.max(0, height - viewport.rows.length - prompt.length)).fill([]);
+    return {
+      rows: [...viewport.rows, ...gap, ...prompt],
+      top: viewport.top,
+      total: viewport.total + promptHeight(width),
+    };
+  };
+  const noteShown = (_viewport: Viewport, shownSize: Size): void => {
+    const { content, height, sight } = layOut(shownSize);
+    scroller.noteShown(content, sight.top, height);
+    seenRows.note(sight);
+  };
+  const { approval } = briefing;
+  const title = approval ? `Approval · ${timeLeft(approval.expiresAt, Date.now())} left` : 'Approval';
+  return (
+    <Pane title={title} note={approval?.digest} {...size} {...store.focusProps('approval')}>
+      <Rows store={scroller} view={view} onShown={noteShown} onScroll={(rows) => scroller.scrollBy(rows)} />
+    </Pane>
+  );
+}

@@ -1,0 +1,233 @@
+import { join } from 'node:path';
+import { isExpected, orUndefined } from '../../base/errors.ts';
+import { readText } from '../../base/files.ts';
+import type { Destination } from '../../base/inbox-item.ts';
+import { plural, shellQuote } from '../../base/text.ts';
+import type { FaultsSnapshot } from '../../fault/inbox.ts';
+import { logFileOf } from '../../fault/places.ts';
+import { briefingOf } from '../../fault/state/briefing.ts';
+import { requestKey } from '../../fault/state/forwarding.ts';
+import type { Approval } from '../../fault/state/journal.ts';
+import { type Session, type State, stateOf } from '../../fault/state/session.ts';
+import type { TextField } from '../../ui/input/text-field.ts';
+import { ListStore } from '../../ui/stores/list-store.ts';
+import type { PaneStore } from '../../ui/stores/pane-store.ts';
+import { Scroller } from '../../ui/stores/scroller.ts';
+import { type Line, span } from '../../ui/text/line.ts';
+import { ScreenStore } from '../screen-store.ts';
+import type { Copyable, Typing, Workbench } from '../workbench.ts';
+import { approvalTyping } from './answering.ts';
+import { type LogOptions, LogView } from './log-view.ts';
+import { SeenRows } from './seen-rows.ts';
+import { faultOf, sessionSummary } from './texts.ts';
+
+type PaneName = 'list' | 'log' | 'approval';
+
+/** Another agent's request has no digest. */
+type Asked = Pick<Approval, 'id'> & Partial<Pick<Approval, 'digest'>>;
+
+/** An answer is for the request that was shown when it was begun, whatever has happened since. */
+export interface Answering {
+  session: Session;
+  approval: Asked;
+  field: TextField;
+}
+
+/** The filter does not look into a log that is larger than this. */
+const MAX_FILTERED_BYTES = 1024 * 1024;
+
+export class FaultsStore extends ScreenStore<PaneName> {
+  override readonly actsElsewhere = true;
+  snapshot: FaultsSnapshot;
+  isZoomed = false;
+  /** This log file is shown in place of the sessions. */
+  file: string | undefined;
+  approving: Answering | undefined;
+  log: LogView | undefined;
+  /** This is the reason why the log cannot be shown. */
+  logProblem: string | undefined;
+  seenRows = new SeenRows('');
+  /** These answers were last typed to send an alert. */
+  lastSent: string[] | undefined;
+  readonly options: LogOptions = { wraps: true, isFolded: true, search: '' };
+  readonly steps = new Scroller();
+  /** The cursor stays on its session's id, so that no arrival can change which session a key acts on. */
+  readonly list: ListStore<{ id: string }> = new ListStore(this, {
+    items: () => this.sessionRows(),
+    idOf: ({ id }) => id,
+    textOf: ({ id }) => this.textOfSession(id),
+    nameOf: ({ id }) => id,
+    onSelect: () => this.openSelection(),
+  });
+  /** A finished session keeps its row object, so that a filter reads its log only once. */
+  private readonly finishedRows = new Map<string, { id: string }>();
+
+  constructor(workbench: Workbench, snapshot: FaultsSnapshot) {
+    super(workbench, 'list');
+    this.snapshot = snapshot;
+  }
+
+  get session(): Session | undefined {
+    const { selected } = this.list;
+    return selected && !this.file ? this.sessionWith(selected.id) : undefined;
+  }
+
+  get sessionState(): State | undefined {
+    const { session } = this;
+    return session && stateOf(session, Date.now());
+  }
+
+  /** This is the request of the selected session. */
+  get approval(): Asked | undefined {
+    const { session } = this;
+    if (!session || this.sessionState !== 'waiting') return undefined;
+    return session.history ? session.history.pending?.approval : { id: requestKey(session) };
+  }
+
+  get isEmpty(): boolean {
+    return this.list.items.length === 0 && !this.list.query && !this.file;
+  }
+
+  paneOrder(): PaneName[] {
+    if (this.isEmpty) return [];
+    if (this.file || this.isZoomed) return ['log'];
+    return this.sessionState === 'waiting' ? ['list', 'approval', 'log'] : ['list', 'log'];
+  }
+
+  paneStore(name: PaneName): PaneStore | undefined {
+    return name === 'approval' ? this.seenRows.scroller : this[name];
+  }
+
+  sessionWith(id: string): Session | undefined {
+    const { current, sessionIndex } = this.snapshot;
+    return current.find((session) => session.id === id) ?? sessionIndex.session(id);
+  }
+
+  /** Shows the sessions with no filter, and selects this one if it is given. */
+  select(id?: string): void {
+    this.list.setQuery('');
+    this.list.selectWhere((row) => row.id === id);
+    this.showSessions();
+  }
+
+  showSessions(): void {
+    if (this.file) this.options.wraps = true;
+    this.file = undefined;
+    this.isZoomed = false;
+    this.openSelection();
+    this.setFocus('list');
+  }
+
+  showFile(path: string): void {
+    this.options.wraps = false;
+    this.file = path;
+    this.openSelection();
+    this.setFocus('log');
+  }
+
+  toggleZoom(): void {
+    this.isZoomed = !this.isZoomed;
+    this.setFocus('log');
+  }
+
+  toggleOption(name: 'wraps' | 'isFolded'): void {
+    this.options[name] = !this.options[name];
+    this.log?.redraw();
+  }
+
+  setApproving(approving: Answering | undefined): void {
+    this.approving = approving;
+    this.isZoomed = false;
+    this.setFocus(approving ? 'approval' : 'list');
+  }
+
+  override arrive(destination: Destination): void {
+    if (destination.to === 'faults') this.select(destination.place);
+    if (destination.to === 'log') this.showFile(destination.path);
+  }
+
+  override tick(): void {
+    this.openSelection();
+    super.tick();
+  }
+
+  override copyables(): Copyable[] {
+    const { session, file } = this;
+    return [
+      { label: 'Commands to send', text: session && briefingOf(session, Date.now())?.commands.join('\n') },
+      { label: 'Path', text: file ?? session?.file },
+      { label: 'Command', text: session && `tend fault show ${shellQuote(session.id)}` },
+    ];
+  }
+
+  protected override ownTyping(): Typing | undefined {
+    return approvalTyping(this);
+  }
+
+  protected override pulse(): string {
+    const { sessionState: state, session, log } = this;
+    const second = (state === 'waiting' || state === 'running') && Math.floor(Date.now() / 1000);
+    // Another agent's steps are read from its log.
+    return `${second} ${state} ${session && log?.reader.file.stamp} ${this.logProblem}`;
+  }
+
+  protected inputs(): unknown[] {
+    return [this.workbench.disk.faults.snapshot];
+  }
+
+  protected reload(): void {
+    this.snapshot = this.workbench.disk.faults.snapshot ?? this.snapshot;
+    this.list.reload();
+    this.openSelection();
+  }
+
+  protected summary(): Line {
+    const { session, snapshot, list, file } = this;
+    if (session) return sessionSummary(session, snapshot.requests.size, Date.now());
+    return list.items.length > 0 && !file ? [span(plural(list.items.length, 'session'), 'dim')] : [];
+  }
+
+  private logPathOf(id: string): string {
+    return join(this.snapshot.sessionIndex.store.root, logFileOf(id));
+  }
+
+  private sessionRows(): { id: string }[] {
+    const { current, logged } = this.snapshot;
+    const currentIds = new Set(current.map(({ id }) => id));
+    const finished = logged.filter((id) => !currentIds.has(id)).map((id) => this.finishedRows.get(id) ?? { id });
+    for (const row of finished) this.finishedRows.set(row.id, row);
+    return [...current.map(({ id }) => ({ id })), ...finished];
+  }
+
+  private textOfSession(id: string): string {
+    const session = this.sessionWith(id);
+    const facts = session ? [stateOf(session, Date.now()), session.incidentId, faultOf(session)] : [];
+    return [id, ...facts, orUndefined(() => readText(this.logPathOf(id), id, MAX_FILTERED_BYTES))].join('\n');
+  }
+
+  /** Opens the log of the selection, or looks at it again, and starts counting anew if another request is shown. */
+  private openSelection(): void {
+    const { selected } = this.list;
+    const requestId = this.approval?.id ?? selected?.id ?? '';
+    if (this.seenRows.requestId !== requestId) {
+      this.seenRows = new SeenRows(requestId);
+      this.changed();
+    }
+    if (this.focus === 'approval' && this.sessionState !== 'waiting') this.setFocus('list');
+    const path = this.file ?? (selected && this.logPathOf(selected.id));
+    this.logProblem = undefined;
+    try {
+      if (this.log?.path !== path) {
+        this.log?.reader.file.close();
+        this.log = undefined;
+        this.log = path ? new LogView(path, this.options) : undefined;
+      }
+      this.log?.refresh();
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      this.log?.reader.file.close();
+      this.log = undefined;
+      this.logProblem = error.message;
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import { plural } from '../../base/text.ts';
+import { ago } from '../../base/times.ts';
+import { fieldOf, type ParsedLog } from '../../fault/log/parse.ts';
+import { runnerAdvice } from '../../fault/state/answers.ts';
+import { repeatsText } from '../../fault/state/briefing.ts';
+import {
+  isOver,
+  needsAcknowledgement,
+  outcomeOf,
+  type Session,
+  type State,
+  stateOf,
+} from '../../fault/state/session.ts';
+import { type Content, contentOf } from '../../ui/text/content.ts';
+import { clip, type Line, lineWidth, span, spread, type Tone } from '../../ui/text/line.ts';
+
+/** Less of a fault's name than this says nothing. */
+const MIN_FAULT_WIDTH = 8;
+
+function toneOf({ isAcknowledged }: Session, state: State): Tone {
+  if (state === 'waiting') return 'title';
+  if (state === 'interrupted' || (needsAcknowledgement(state) && !isAcknowledged)) return 'bad';
+  return state === 'running' ? 'plain' : 'dim';
+}
+
+export const faultOf = ({ history, alertId }: Session): string => history?.opening.repair?.faultName ?? alertId;
+
+export function sessionLine(session: Session | undefined, width: number, now: number): Line {
+  if (!session) return [span('gone', 'dim')];
+  const state = stateOf(session, now);
+  const right = [span(state, toneOf(session, state))];
+  const room = width - lineWidth(right) - 1;
+  const [, day, clock = ''] = /^\d{4}-(\d\d-\d\d)T(\d\d-\d\d)/.exec(session.id) ?? [];
+  const when = day === new Date(now).toISOString().slice(5, 10) ? clock.replace('-', ':') : (day ?? '');
+  const extras = [when, session.repeats > 0 ? `+${session.repeats}` : ''].filter(Boolean);
+  const name = [span(session.device), ...extras.map((text) => span(` ${text}`, 'dim'))];
+  // The time tells one device's sessions apart, so it is the last to go.
+  while (name.length > 1 && lineWidth(name) > room) name.pop();
+  const fault = room - lineWidth(name) > MIN_FAULT_WIDTH ? [span(` ${faultOf(session)}`, 'dim')] : [];
+  return spread(clip([...name, ...fault], room), right, width);
+}
+
+/** Returns the workflow's steps or, for another agent's session, those that its log names. */
+export function stepsContent(session: Session, log: ParsedLog | undefined, now: number): Content {
+  const { history } = session;
+  const state = stateOf(session, now);
+  const logged = (log?.blocks ?? []).flatMap((block) => {
+    const id = fieldOf(block, 'step_id');
+    return id ? { step_id: id, name: fieldOf(block, 'step_name') ?? '' } : [];
+  });
+  const named = [...logged, ...logged.filter(({ name }) => name)];
+  const steps = history
+    ? (history.opening.repair?.workflow.steps ?? [])
+    : [...new Map(named.map((step) => [step.step_id, step])).values()];
+  const path = history ? (history.run?.state.stepPath ?? []) : logged.map(({ step_id: id }) => id);
+  const rows = steps.map(({ step_id: id, name }): Line => {
+    const label = ` ${id} ${name}`;
+    if (id === path.at(-1) && state !== 'resolved')
+      return [isOver(state) ? span('✗', 'bad') : span('●', 'title'), span(label, 'strong')];
+    return path.includes(id) ? [span('✓', 'good'), span(label)] : [span(` ${label}`, 'dim')];
+  });
+  const current = Math.max(
+    0,
+    steps.findIndex(({ step_id: id }) => id === path.at(-1)),
+  );
+  return contentOf(rows, { cursor: { first: current, last: current } });
+}
+
+/** Names the device, the alert and its severity. */
+export function sessionLabel({ device, alertId, history }: Session): string {
+  const level = history?.context?.kb_sev_level;
+  const isSimulated = history?.opening.device?.via === 'simulated';
+  return [
+    isSimulated ? `${device} (simulated)` : device,
+    alertId,
+    ...(level && level !== 'unknown' ? [level] : []),
+  ].join(' · ');
+}
+
+/** Returns the status row for a session. `requests` counts all that wait, this session's own included. */
+export function sessionSummary(session: Session, requests: number, now: number): Line {
+  const state = stateOf(session, now);
+  const others = requests - Number(state === 'waiting');
+  const noun = state === 'waiting' ? 'other request' : 'request';
+  const silence = !session.history && !isOver(state) ? `last write ${ago(session.lastWriteAt, now)}` : '';
+  const ending = state === 'interrupted' && session.history ? runnerAdvice(session) : outcomeOf(session, now);
+  const outcome = ending.replace(/\s+/g, ' ');
+  const parts = [
+    ...(others > 0 ? [span(plural(others, `${noun} waits`, `${noun}s wait`), 'title')] : []),
+    ...[repeatsText(session), silence, outcome || session.incidentId]
+      .filter(Boolean)
+      .map((text) => span(text, text === outcome ? 'plain' : 'dim')),
+  ];
+  return parts.flatMap((part, index) => (index > 0 ? [span(' · ', 'dim'), part] : [part]));
+}

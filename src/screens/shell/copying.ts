@@ -1,0 +1,23 @@
+import { collapseSpace } from '../../base/text.ts';
+import { clipboardSequence } from '../../ui/terminal/clipboard.ts';
+import type { ScreenStore } from '../screen-store.ts';
+
+const PREVIEW_LENGTH = 100;
+
+/** Offers the focused pane's text and the screen's paths and commands, and copies the one that is chosen. */
+export async function copyFrom(screen: ScreenStore, write: (sequence: string) => void): Promise<void> {
+  const { workbench, focused } = screen;
+  const own = { label: focused?.findNext ? 'Text' : 'Selection', text: focused?.textToCopy() };
+  const all = [own, ...(screen.copyables?.() ?? [])].flatMap(({ label, text }) => (text ? { label, text } : []));
+  // The same text is offered once, under its more exact label.
+  const options = all.filter((option) => all.findLast(({ text }) => text === option.text) === option);
+  if (options.length === 0) return workbench.notify('There is nothing to copy here');
+  const labelWidth = Math.max(...options.map(({ label }) => label.length));
+  const choices = options.map(
+    ({ label, text }) => `${label.padEnd(labelWidth)}  ${collapseSpace(text.slice(0, PREVIEW_LENGTH))}`,
+  );
+  const chosen = options[(await workbench.choose({ title: 'Copy', text: [], choices: ['Cancel', ...choices] })) - 1];
+  if (!chosen) return;
+  write(clipboardSequence(chosen.text));
+  workbench.notify(`Copied the ${chosen.label.toLowerCase()}`, 'good');
+}

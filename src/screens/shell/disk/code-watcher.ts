@@ -1,0 +1,99 @@
+import { attempt, attemptAsync, TendError } from '../../../base/errors.ts';
+import type { Repo } from '../../../base/git/repo.ts';
+import { plural } from '../../../base/text.ts';
+import { findMoves } from '../../../engine/annotations/editing/find-moves.ts';
+import type { Moves } from '../../../engine/annotations/editing/moves.ts';
+import { Catalog } from '../../../engine/annotations/freshness/catalog.ts';
+import { isCounted } from '../../../engine/annotations/freshness/queue.ts';
+import type { WorkingStore } from '../../../engine/annotations/working-store.ts';
+import { GraphBuilder } from '../../../engine/graph/builder.ts';
+import type { Graph } from '../../../engine/graph/graph.ts';
+import { clamp } from '../../../ui/stores/pane-store.ts';
+
+// Large repositories are looked at less often: the pause is a multiple of the time that the last look took.
+const PAUSE_FACTOR = 20;
+const MIN_PAUSE_MS = 1500;
+const MAX_PAUSE_MS = 10_000;
+
+interface Listeners {
+  onProgress(): void;
+  /** The catalog or its moves changed because the code did. */
+  onRead(): Promise<void>;
+}
+
+/** Keeps the latest graph of the code, and judges the annotations against it. */
+export class CodeWatcher {
+  catalog: Catalog | undefined;
+  /** This says where the files of the catalog's orphans have gone. */
+  moves: Moves = new Map();
+  /** This is the reason why there is no catalog. */
+  problem: TendError | undefined;
+  /** This counts the annotations that cannot be trusted, because they are stale or orphaned. */
+  doubtfulCount = 0;
+  /** This is set while reading the code takes time. */
+  progress: { label: string; share: number } | undefined;
+  private readonly builder: GraphBuilder;
+  private readonly listeners: Listeners;
+  private working: WorkingStore | undefined;
+  private graph: Graph | TendError | undefined;
+  private searchedForMoves: Catalog | undefined;
+  private scanning: Promise<void> = Promise.resolve();
+  private nextScanAt = 0;
+
+  constructor(repo: Repo, readOnly: boolean, listeners: Listeners) {
+    this.listeners = listeners;
+    const onProgress = (done: number, total: number): void => {
+      this.progress = done < total ? { label: `${done} of ${plural(total, 'file')}`, share: done / total } : undefined;
+      listeners.onProgress();
+    };
+    this.builder = new GraphBuilder(repo, { readOnly, onProgress });
+  }
+
+  get isDue(): boolean {
+    return this.working !== undefined && Date.now() >= this.nextScanAt;
+  }
+
+  /** Judges a new version of the store against the code as last read. A switch of branch changes both, so a scan is due. */
+  follow(working: WorkingStore | undefined): void {
+    this.working = working;
+    if (this.nextScanAt < Infinity) this.nextScanAt = Math.min(this.nextScanAt, Date.now() + MIN_PAUSE_MS);
+    this.judge();
+  }
+
+  /** Reads the source files that changed. */
+  scan(): Promise<void> {
+    this.nextScanAt = Infinity;
+    const read = async (): Promise<void> => {
+      const start = Date.now();
+      try {
+        await this.read();
+      } finally {
+        this.nextScanAt = Date.now() + clamp(PAUSE_FACTOR * (Date.now() - start), MIN_PAUSE_MS, MAX_PAUSE_MS);
+      }
+    };
+    this.scanning = this.scanning.then(read, read);
+    return this.scanning;
+  }
+
+  private judge(): void {
+    const { working, graph } = this;
+    const result = graph instanceof TendError ? graph : working && graph && attempt(() => new Catalog(working, graph));
+    const catalog = result instanceof TendError ? undefined : result;
+    this.catalog = catalog;
+    this.problem = result instanceof TendError ? result : undefined;
+    this.doubtfulCount = catalog ? catalog.where('orphan').length + catalog.where('stale').filter(isCounted).length : 0;
+  }
+
+  private async read(): Promise<void> {
+    const graph = await attemptAsync(this.builder.build());
+    if (graph !== this.graph || this.catalog?.isOutdated) {
+      this.graph = graph;
+      this.judge();
+    }
+    const { catalog } = this;
+    if (catalog && catalog === this.searchedForMoves) return;
+    this.searchedForMoves = catalog;
+    this.moves = catalog ? await findMoves(catalog) : new Map();
+    await this.listeners.onRead();
+  }
+}

@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { App } from '../../app.tsx';
+import { exitAfterWrites, isWriting } from '../../base/signals.ts';
+import type { Key } from '../../ui/input/keys.ts';
+import { Canvas } from '../../ui/terminal/canvas.tsx';
+import { Terminal } from '../../ui/terminal/terminal.ts';
+import { setColors } from '../../ui/theme.ts';
+import { readPersonalSettings } from './personal-settings.ts';
+import { type Launch, Shell } from './shell.ts';
+import { keepTypedTexts } from './typed-texts.ts';
+
+/** If the first screen is ready within this time, no frame says that it is loading. */
+const FIRST_FRAME_WAIT_MS = 300;
+/** This is after the terminal has drawn the frame, and before a held key repeats. */
+const PREPARE_MS = 15;
+const INTERRUPTED = 130;
+/** Programs that drive the screen get this once the start, and every key so far, has had its effect. */
+const IDLE_SIGNAL = process.env.TEND_SIGNAL_IDLE ? '\x1b]7777;idle\x1b\\' : '';
+
+function interrupt(shell: Shell): void {
+  // The terminal is in raw mode, so it sent no signal. A commit hook that is running has to get one.
+  if (isWriting()) process.kill(0, 'SIGINT');
+  // Ctrl-C asks once about unsaved text. Pressed again, or while work is stuck, it always ends the program.
+  if (shell.queue.dialog || shell.isBusy) exitAfterWrites(INTERRUPTED);
+  else shell.queue.run(() => shell.quit(INTERRUPTED));
+}
+
+/** Takes over the terminal, and connects it to the shell and to Ink. The process ends when the person quits. */
+export async function openWorkbench(launch: Launch): Promise<void> {
+  const settings = await readPersonalSettings();
+  setColors(settings.colors);
+  let owesIdleSignal = true;
+  let preparing: NodeJS.Timeout | undefined;
+
+  const onKeys = (keys: Key[]): void => {
+    if (keys.length === 0) return;
+    owesIdleSignal = true;
+    const interruptAt = keys.findIndex(({ name }) => name === 'ctrl+c');
+    shell.queue.press(interruptAt < 0 ? keys : keys.slice(0, interruptAt));
+    if (interruptAt >= 0) interrupt(shell);
+  };
+  const repaint = (): void => {
+    canvas.invalidate();
+    shell.changed();
+  };
+  const writeFrame = (frame: string): void => {
+    const isIdle = owesIdleSignal && !shell.isBusy;
+    if (isIdle) owesIdleSignal = false;
+    terminal.write(isIdle ? frame + IDLE_SIGNAL : frame);
+    clearTimeout(preparing);
+    preparing = setTimeout(() => shell.screen?.prepare?.(), PREPARE_MS);
+  };
+
+  const terminal = new Terminal({ onKeys, onDamage: repaint }, settings.mouse);
+  const canvas = new Canvas({ size: () => terminal.size, isActive: () => terminal.isActive, write: writeFrame });
+  const shell: Shell = new Shell(launch, settings, {
+    size: () => terminal.size,
+    write: (sequence) => terminal.isActive && terminal.write(sequence),
+    handOff: (work) => terminal.handOff(work),
+    repaint,
+    suspend: () => terminal.suspend(),
+    exit: exitAfterWrites,
+  });
+  shell.subscribe(canvas.requestPaint);
+  process.once('exit', () => keepTypedTexts(shell.drafts, shell.typedTexts()));
+
+  await Promise.race([shell.start(new AbortController().signal), sleep(FIRST_FRAME_WAIT_MS)]);
+  // A component that throws rejects this promise, which ends the program with the terminal restored.
+  void canvas.mount(<App shell={shell} />).waitUntilExit();
+}

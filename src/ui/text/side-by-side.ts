@@ -1,0 +1,59 @@
+import { hunksBetween } from '../../base/changes/preview.ts';
+import { type Content, contentOf } from './content.ts';
+import { markChanges } from './diff.ts';
+import { fit, type Line, span, type Tone } from './line.ts';
+import { wrap } from './wrap.ts';
+
+const DIVIDER = span(' │ ', 'dim');
+
+export interface Comparison {
+  before: string;
+  after: string;
+  labels: [before: string, after: string];
+}
+
+function rowsOf({ before, after }: Comparison, half: number): Line[] {
+  const rows: Line[] = [];
+  const put = (left: Line[], right: Line[]): void => {
+    for (let at = 0; at < Math.max(left.length, right.length); at++)
+      rows.push([...fit(left[at] ?? [], half), DIVIDER, ...(right[at] ?? [])]);
+  };
+  const side = (sign: string, tone: Tone, text: Line): Line[] =>
+    wrap(text, half - 2).map((row) => [span(`${sign} `, tone), ...row]);
+  const changed = (sign: string, tone: Tone, own: string[], other: string[]): Line[] => {
+    if (own.length === 0) return [];
+    return side(
+      sign,
+      tone,
+      other.length > 0
+        ? markChanges(own.join('\n'), [other.join('\n')], sign === '-' ? 'removed' : 'added')
+        : [span(own.join('\n'), tone)],
+    );
+  };
+  for (const { lines } of hunksBetween(before, after)) {
+    if (rows.length > 0) put([[span('…', 'dim')]], [[span('…', 'dim')]]);
+    let removed: string[] = [];
+    let added: string[] = [];
+    for (const line of [...lines, '']) {
+      if (/^[-+]/.test(line)) (line.startsWith('-') ? removed : added).push(line.slice(1));
+      else if (!line.startsWith('\\')) {
+        put(changed('-', 'bad', removed, added), changed('+', 'good', added, removed));
+        removed = [];
+        added = [];
+        const same = line ? side(' ', 'dim', [span(line.slice(1), 'dim')]) : [];
+        put(same, same);
+      }
+    }
+  }
+  return rows;
+}
+
+/** Returns the differing lines side by side, old on the left, with the changed words marked. */
+export function comparisonContent(comparison: Comparison, width: number): Content {
+  const half = Math.max(6, (width - DIVIDER.text.length) >> 1);
+  const [before, after] = comparison.labels;
+  return contentOf(rowsOf(comparison, half), {
+    header: [...fit([span(before, 'strong')], half), DIVIDER, span(after, 'strong')],
+    source: () => comparison.after,
+  });
+}

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { planRepo, ROADMAP } from '../support/plans.ts';
+import { TestRepo } from '../support/repo.ts';
+import { renderTend } from '../support/workbench.tsx';
+
+test('with no project, it says which key starts one', async () => {
+  const tend = await renderTend(new TestRepo(), { screen: 'plan' });
+  expect(tend.pane('Plan')).toContain('Press I to start a project');
+});
+
+test('it opens on the phase in progress, and a click switches the view', async () => {
+  const tend = await renderTend(planRepo(), { screen: 'plan' });
+  expect(tend.pane('Phase 2: Prices')).toMatch(/^● in progress/);
+  await tend.mouse('click', 'Timeline');
+  expect(tend.pane('Shop')).toBe('Nothing is recorded in the log yet. Press r to record a decision.');
+});
+
+test("the filter looks in a phase's details", async () => {
+  const repo = planRepo();
+  repo.commit({ [ROADMAP]: `${repo.read(ROADMAP)}\n### Phase 4: Gifts\n**Goal**: Wrapping paper is offered\n` });
+  const tend = await renderTend(repo, { screen: 'plan' });
+  await tend.press('/', 'wrapping', 'enter');
+  expect(tend.pane('Shop')).toBe('› ○ 4 Gifts');
+});
+
+test('a status is chosen from a menu, and committed after its diff', async () => {
+  const repo = planRepo();
+  const tend = await renderTend(repo, { screen: 'plan' });
+  await tend.press('s', 'jjj', 'enter');
+  expect(tend.pane('Mark it complete?')).toContain('+ **Status**: complete');
+  await tend.press('y');
+  expect(repo.git('log', '-1', '--format=%s')).toMatch(/phase 2/i);
+});
