@@ -52,19 +52,20 @@ async function opened({ start, ready, retries = 0 }) {
   }
 }
 
-/** A frame counts only once a key that is pressed on it has been answered. */
+/** A key is pressed on the first frame that has the content, and has to be answered. */
 async function firstFrame(program) {
   const emulator = await opened(program);
+  const ms = emulator.lastOutputAt - emulator.startedAt;
   const mark = program.answer(emulator.text());
   emulator.send(program.key);
   await emulator.until(() => program.answer(emulator.text()) !== mark);
-  const ms = emulator.lastOutputAt - emulator.startedAt;
+  const answeredMs = emulator.lastOutputAt - emulator.startedAt;
   // The syntax colours arrive meanwhile, so their thread's memory is counted.
   await sleep(SETTLE_MS);
   await untilQuiet(emulator);
   const megabytes = peakMegabytes(emulator);
   await emulator.close();
-  return { ms, megabytes };
+  return { ms, answeredMs, megabytes };
 }
 
 async function benchStart(name, { tend, lazygit }) {
@@ -74,6 +75,13 @@ async function benchStart(name, { tend, lazygit }) {
   const result = `${ours.toFixed(0)} MB against ${peers.toFixed(0)} MB for lazygit`;
   return [
     ratioRow(`First frame, ${name}`, of('tend', 'ms'), 'lazygit', of('lazygit', 'ms'), 1.6),
+    ratioRow(
+      `Until a key on that frame is answered`,
+      of('tend', 'answeredMs'),
+      'lazygit',
+      of('lazygit', 'answeredMs'),
+      1.6,
+    ),
     { task: `Peak memory, ${name}`, result, target: 'under 120 MB', met: ours < 120 },
   ];
 }

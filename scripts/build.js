@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -22,6 +22,16 @@ const withoutDebugLog = {
     bundler.onLoad({ filter: /node_modules[\\/]debug[\\/]src[\\/]index\.js$/ }, () => ({
       contents: `const create = () => Object.assign(() => {}, { namespace: '', extend: create });
         module.exports = Object.assign(create, { formatters: {} });`,
+    }));
+  },
+};
+
+/** Yoga would decode its embedded WebAssembly with `fetch`, and loading that adds a tenth to the time to the first frame. */
+const yogaWithoutFetch = {
+  name: 'yoga-without-fetch',
+  setup(bundler) {
+    bundler.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, ({ path }) => ({
+      contents: `const fetch = undefined;${readFileSync(path, 'utf8')}`,
     }));
   },
 };
@@ -64,7 +74,7 @@ await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [withoutDevtools, withoutDebugLog, withoutAlone],
+  plugins: [withoutDevtools, withoutDebugLog, yogaWithoutFetch, withoutAlone],
 });
 await build({
   ...FOR_NODE,

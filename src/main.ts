@@ -18,11 +18,14 @@ const isCallFromGit =
 // Agents ask this before every task.
 const isStatusCheck =
   group === 'context' && command === 'status' && (files.length === 0 || (files.length === 2 && files[0] === '--root'));
+// A person is waiting for the first frame, and there is nothing to parse.
+const opensWorkbench = args.length === 0 && process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
 
 try {
   if (isCallFromGit) process.exitCode = await (await import('./cli/shortcuts/driver-call.ts')).driverCall(files);
   else if (isStatusCheck)
     process.exitCode = await (await import('./cli/shortcuts/status-check.ts')).statusCheck(files[1]);
+  else if (opensWorkbench) process.exitCode = await (await import('./cli/workbench.ts')).startWorkbench({});
   else process.exitCode = await (await import('./cli/process.ts')).runAsProcess(args);
 } catch (error) {
   process.exitCode = (await import('./cli/output.ts')).reportFailure(error);

@@ -29,6 +29,8 @@ export async function startWorkbench(
 ): Promise<ExitCode> {
   // A merge makes much short-lived garbage. Letting V8 grow its young heap for that costs 25 MB and saves no time.
   setFlagsFromString('--semi-space-growth-factor=1');
+  // The old heap would otherwise grow by 40 MB of garbage between collections.
+  setFlagsFromString('--heap-growing-percent=20');
   const named = flags.vault === undefined ? undefined : await vaultInGit(flags);
   const repo = named ? Promise.resolve(named.repo) : openRepo(folderOf(flags));
   const [snapshot, { openWorkbench }] = await Promise.all([
@@ -42,5 +44,7 @@ export async function startWorkbench(
     named: { vault: named?.folder, repository: flags.repo },
     readOnly: Boolean(flags.readOnly),
   });
+  // Each of Ink's frames makes megabytes of garbage. With a small young heap, that would slow every key.
+  setFlagsFromString('--semi-space-growth-factor=2');
   return 0;
 }

@@ -109,7 +109,7 @@ export async function renderTend(
       suspend: async () => {},
       exit: (code) => Object.assign(workbench, { exitCode: code }),
     });
-    const started = workbench.shell.start(stopping.signal);
+    const started = workbench.shell.start().then(() => workbench.shell.watch(stopping.signal));
     if (waits) await started;
     workbench.ink = renderAt(columns, <App shell={workbench.shell} />);
   });

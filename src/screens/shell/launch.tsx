@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { App } from '../../app.tsx';
-import { exitAfterWrites, isWriting } from '../../base/signals.ts';
+import { exitAfterWrites, exitCleanlyAfterHangUp, isWriting } from '../../base/signals.ts';
 import type { Key } from '../../ui/input/keys.ts';
 import { Canvas } from '../../ui/terminal/canvas.tsx';
 import { Terminal } from '../../ui/terminal/terminal.ts';
@@ -27,6 +27,7 @@ function interrupt(shell: Shell): void {
 
 /** Takes over the terminal, and connects it to the shell and to Ink. The process ends when the person quits. */
 export async function openWorkbench(launch: Launch): Promise<void> {
+  exitCleanlyAfterHangUp();
   const settings = await readPersonalSettings();
   setColors(settings.colors);
   let owesIdleSignal = true;
@@ -64,7 +65,9 @@ export async function openWorkbench(launch: Launch): Promise<void> {
   shell.subscribe(canvas.requestPaint);
   process.once('exit', () => keepTypedTexts(shell.drafts, shell.typedTexts()));
 
-  await Promise.race([shell.start(new AbortController().signal), sleep(FIRST_FRAME_WAIT_MS)]);
+  const started = shell.start();
+  await Promise.race([started, sleep(FIRST_FRAME_WAIT_MS)]);
   // A component that throws rejects this promise, which ends the program with the terminal restored.
   void canvas.mount(<App shell={shell} />).waitUntilExit();
+  void started.then(() => shell.watch(new AbortController().signal));
 }

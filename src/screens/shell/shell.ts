@@ -31,6 +31,8 @@ import type { PersonalSettings } from './personal-settings.ts';
 
 /** A notice hides the screen's own status, so it stays only for long enough to be read. */
 const NOTICE_MS = 6000;
+/** At the start, the other screens' counts wait this long, so that a key that was typed ahead is answered first. */
+const FIRST_KEY_MS = 120;
 const BELL = '\x07';
 
 export interface Launch {
@@ -92,17 +94,22 @@ export class Shell extends Store implements ShellControls, Polled {
     if (destination) this.pointers.set(this.screenName, destination);
   }
 
-  /** Opens the first screen, and follows the disk until the signal is aborted. Keys wait for the first screen. */
-  start(signal: AbortSignal): Promise<unknown> {
-    const code = entryNamed(this.screenName)?.load();
-    const opening = Promise.all([this.disk.adopt(this.disk.snapshot), code]).then(() => this.goTo(this.screenName));
-    this.queue.run(() => opening);
+  /** Opens the first screen. Keys wait for it. */
+  start(): Promise<unknown> {
+    // The first frame shows a review's source, so that is found now, and not in a second frame that would hold up a key.
+    const sources = this.screenName === 'review' && this.disk.readSources();
+    const opening = Promise.all([entryNamed(this.screenName)?.load(), sources, this.disk.adopt(this.disk.snapshot)]);
+    const opened = opening.then(() => this.goTo(this.screenName));
+    this.queue.run(() => opened);
+    // The queue reports an error.
+    return opened.catch(() => {});
+  }
+
+  /** Reads what the first frame did not need, and then follows the disk until the signal is aborted. */
+  watch(signal: AbortSignal): void {
+    this.disk.fillInAfter(this.screenName === 'inbox' ? 0 : FIRST_KEY_MS);
+    this.inBackground(this.checkSettings());
     poll(this, signal);
-    return opening.then(
-      () => this.inBackground(this.checkSettings()),
-      // The queue reports the error.
-      () => {},
-    );
   }
 
   get current(): OpenScreen | undefined {

@@ -1,4 +1,4 @@
-import { type ReactElement, useContext } from 'react';
+import { type ReactElement, useContext, useMemo } from 'react';
 import type { ListStore } from '../stores/list-store.ts';
 import { type Content, contentOf } from '../text/content.ts';
 import { fit, type Line, span } from '../text/line.ts';
@@ -37,17 +37,17 @@ export function rowWithCursor(row: Line, width: number, hasFocus: boolean): Line
   return fit(spans, width, span(' ', tone));
 }
 
-function placesOf<Item extends object>({
-  store: { items },
-  groups,
-  renderSubRow,
-}: ListProps<Item>): Place[] | undefined {
-  if (!groups && !renderSubRow) return undefined;
+function placesOf<Item>(
+  items: Item[],
+  groupOf: ((item: Item) => string) | undefined,
+  hasSubRows: boolean,
+): Place[] | undefined {
+  if (!groupOf && !hasSubRows) return undefined;
   return items.flatMap((item, index) => {
     const previous = items[index - 1];
     const places: Place[] = [{ index, part: 'item' }];
-    if (groups && (!previous || groups.of(previous) !== groups.of(item))) places.unshift({ index, part: 'heading' });
-    if (renderSubRow) places.push({ index, part: 'subRow' });
+    if (groupOf && (!previous || groupOf(previous) !== groupOf(item))) places.unshift({ index, part: 'heading' });
+    if (hasSubRows) places.push({ index, part: 'subRow' });
     return places;
   });
 }
@@ -57,7 +57,9 @@ export function List<Item extends object>(props: ListProps<Item>): ReactElement 
   const { store, renderRow, renderHeader, groups, renderSubRow, emptyText = '', hidesIdleCursor } = props;
   const { items, cursor, query } = store;
   const { hasFocus, focus } = useContext(PaneContext);
-  const places = placesOf(props);
+  const groupOf = groups?.of;
+  const hasSubRows = renderSubRow !== undefined;
+  const places = useMemo(() => placesOf(items, groupOf, hasSubRows), [items, groupOf, hasSubRows]);
   const placeAt = (row: number): Place => places?.[row] ?? { index: places ? -1 : row, part: 'item' };
 
   const rowAt = (row: number, width: number): Line => {

@@ -54,7 +54,7 @@ class Highlighter extends Store {
   }
 
   private startWorker(): Worker {
-    const resourceLimits = { maxYoungGenerationSizeMb: 2 };
+    const resourceLimits = { maxYoungGenerationSizeMb: 1 };
     const worker = new Worker(assetUrl('syntax-worker.js'), { execArgv: [], resourceLimits });
     // If the thread fails, its batch is never answered, and all later text simply has no colours.
     worker.on('error', () => {}).on('message', (results: Runs[]) => this.receive(results));

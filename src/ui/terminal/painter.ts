@@ -1,5 +1,5 @@
 import { isSimple } from '../../base/safe-text.ts';
-import { fit, type Line, type Size } from '../text/line.ts';
+import { fit, isSameLine, type Line, type Size } from '../text/line.ts';
 import { paint } from '../theme.ts';
 
 export interface Rect extends Size {
@@ -28,11 +28,7 @@ const moveTo = (x: number, y: number): string => `\x1b[${y + 1};${x + 1}H`;
 const styledText = (line: Line): string => line.reduce((all, { text, tone }) => all + paint(text, tone), '');
 
 const isSameRow = (a: Line | string, b: Line | string): boolean =>
-  a === b ||
-  (typeof a !== 'string' &&
-    typeof b !== 'string' &&
-    a.length === b.length &&
-    a.every(({ text, tone }, at) => text === b[at]?.text && tone === b[at].tone));
+  a === b || (typeof a !== 'string' && typeof b !== 'string' && isSameLine(a, b));
 
 /** Styles one row of a block. It reuses `old`, the previous frame's segment, if the row is unchanged, as most are. */
 function segmentOf(row: Line | string, x: number, width: number, old: Segment | undefined): Segment {

@@ -160,3 +160,7 @@ export function takeColumns(line: Line, columns: number): Line {
     return span(head, tone);
   });
 }
+
+export function isSameLine(a: Line, b: Line): boolean {
+  return a.length === b.length && a.every(({ text, tone }, index) => text === b[index]?.text && tone === b[index].tone);
+}

@@ -129,6 +129,7 @@ export class DiskWatcher {
   refresh(): Promise<void> {
     const read = async (): Promise<void> => {
       await this.adopt(await takeSnapshot(this.snapshot.repo, this.snapshot));
+      this.fillInAfter(FILL_IN_DELAY_MS);
       for (const system of this.onDisk) if (system.snapshot) await system.refresh();
     };
     this.refreshing = this.refreshing.then(read, read);
@@ -142,20 +143,29 @@ export class DiskWatcher {
     this.canUndo = new Journal(fresh.repo).numbers().length > 0;
     this.code.follow(hasStore(fresh) ? fresh.working : undefined);
     this.publish(fresh);
-    setTimeout(() => this.fillIn().catch(this.onError), FILL_IN_DELAY_MS);
+  }
+
+  fillInAfter(delayMs: number): void {
+    setTimeout(() => this.fillIn().catch(this.onError), delayMs);
+  }
+
+  /** Finds out which file each node is, unless that is known for the place at which git has stopped. */
+  async readSources(): Promise<void> {
+    const { repo, git } = this.snapshot;
+    const place = JSON.stringify(git);
+    if (place === this.sourcesFor) return;
+    const sources = await openSources(repo);
+    if (place !== JSON.stringify(this.snapshot.git)) return;
+    this.sources = sources;
+    this.sourcesFor = place;
   }
 
   /** Reads the inbox, the source files and the origins of older reviews. */
   private async fillIn(): Promise<void> {
     const { snapshot } = this;
-    const { repo, git } = snapshot;
-    const place = JSON.stringify(git);
-    const [inbox, sources] = await Promise.all([
-      this.gatherInbox(),
-      place === this.sourcesFor ? this.sources : openSources(repo),
-    ]);
+    const [inbox] = await Promise.all([this.gatherInbox(), this.readSources()]);
     if (snapshot.stamp !== this.snapshot.stamp) return;
-    Object.assign(this, { inbox, sources, sourcesFor: place });
+    this.inbox = inbox;
     this.onChange();
     for (const system of this.onDisk) await system.refresh().catch(this.onError);
     this.hasReadSystems = true;
