@@ -67,9 +67,10 @@ await build({
   // The tests run commands through `program.js`, without starting a process for each.
   entryPoints: { main: 'src/main.ts', index: 'src/index.ts', program: 'src/cli/program.ts' },
   splitting: true,
+  alias: { ...FOR_NODE.alias, 'string-width': './scripts/quick-string-width.js' },
   // ssh2 asks for __dirname only to find a Windows helper, and works without its native parts.
   define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"', __dirname: '"."' },
-  external: ['*.node', 'cpu-features', 'bufferutil', 'utf-8-validate'],
+  external: ['*.node', 'cpu-features', 'bufferutil', 'utf-8-validate', './string-width.cjs'],
   // Bundled CommonJS packages call require() for Node's own modules.
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
@@ -81,6 +82,12 @@ await build({
   entryPoints: ALONE.map((name) => `src/cli/shortcuts/${name}.ts`),
   // They make no commit.
   external: ['simple-git'],
+});
+await build({
+  ...FOR_NODE,
+  entryPoints: { 'string-width': 'string-width' },
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
 });
 await build({ ...FOR_NODE, entryPoints: ['src/ui/syntax/worker/syntax-worker.ts'] });
 await build({

@@ -22,21 +22,23 @@ async function vaultInGit(flags: ScreenFlags): Promise<{ repo: Repo; folder: str
   throw new TendError(reason, { place: { file: place.root } });
 }
 
+function limitHeapGrowth(): void {
+  // A merge makes much short-lived garbage. Letting V8 grow its young heap for that costs 25 MB and saves no time.
+  setFlagsFromString('--semi-space-growth-factor=1');
+  // The old heap would otherwise grow by 40 MB of garbage between collections.
+  setFlagsFromString('--heap-growing-percent=20');
+}
+
 export async function startWorkbench(
   flags: ScreenFlags,
   screen?: string,
   destination?: Destination,
 ): Promise<ExitCode> {
-  // A merge makes much short-lived garbage. Letting V8 grow its young heap for that costs 25 MB and saves no time.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  // The old heap would otherwise grow by 40 MB of garbage between collections.
-  setFlagsFromString('--heap-growing-percent=20');
   const named = flags.vault === undefined ? undefined : await vaultInGit(flags);
   const repo = named ? Promise.resolve(named.repo) : openRepo(folderOf(flags));
-  const [snapshot, { openWorkbench }] = await Promise.all([
-    repo.then(takeSnapshot),
-    import('../screens/shell/launch.tsx'),
-  ]);
+  // The flags wait for the imports, because Node loads its own modules more slowly once one has changed.
+  const loading = import('../screens/shell/launch.tsx').finally(limitHeapGrowth);
+  const [snapshot, { openWorkbench }] = await Promise.all([repo.then(takeSnapshot), loading]);
   await openWorkbench({
     snapshot,
     screen,
