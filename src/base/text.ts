@@ -108,3 +108,5 @@ export function describePasteError(text: string, line: number): string | undefin
     ? 'a no-break space in place of a space'
     : undefined;
 }
+
+export const withoutFullStop = (sentence: string): string => sentence.replace(/\.$/, '');

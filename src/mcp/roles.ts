@@ -14,7 +14,7 @@ const READING = `This repository keeps notes on its modules, which agents write 
 const WRITING = `- After you change a module, call refresh_context and then write_annotation, with every field that the note has.
 - Also call refresh_context after moving files, before a hand-off, and between the phases of a task.
 - Drain the queue in batches: get_annotation_status with view "queue", write those notes, and ask again until needsWork is 0.
-- After a pull, merge or rebase, call get_annotation_merge_status and then validate_annotations. If the store is in conflict: settle the code, merge_annotations, git add the store, refresh_context, validate_annotations, and rewrite each marked field.
+- After a pull, merge or rebase, call get_annotation_merge_status and then validate_annotations. If the store is in conflict: resolve the code, merge_annotations, git add the store, refresh_context, validate_annotations, and rewrite each marked field.
 - Commit the store together with the code that it describes.
 - Writing notes is routine work: give it to a cheap model.`;
 

@@ -1,3 +1,4 @@
+import type { Finding } from '../base/findings.ts';
 import type { Destination } from '../base/inbox-item.ts';
 import type { Screen } from './screen.ts';
 import type { DiskWatcher } from './shell/disk/disk-watcher.ts';
@@ -11,7 +12,7 @@ export interface ScreenEntry {
   /** These are the destinations of inbox items that the screen shows. */
   shows?: Destination['to'][];
   /** Returns how many things on the screen need a person. */
-  count?(disk: DiskWatcher): number | undefined;
+  count?(disk: DiskWatcher, settingsFindings: Finding[]): number | undefined;
   isUrgent?(disk: DiskWatcher): boolean;
   load(): Promise<{ screen: Screen }>;
 }
@@ -21,7 +22,7 @@ export const SCREENS: ScreenEntry[] = [
   {
     title: 'Inbox',
     purpose: 'everything that needs a person',
-    count: ({ inbox }) => inbox?.length,
+    count: ({ inbox }, settingsFindings) => (inbox?.length ?? 0) + Math.min(1, settingsFindings.length),
     load: () => import('./inbox/screen.tsx'),
   },
   {

@@ -1,10 +1,10 @@
 import type { Destination } from '../base/inbox-item.ts';
 import type { FocusProps } from '../ui/components/pane.tsx';
 import { cycleItem } from '../ui/input/bindings.ts';
+import { QueryPrompt } from '../ui/input/query-prompt.ts';
 import type { Motion, PaneStore } from '../ui/stores/pane-store.ts';
 import { Store } from '../ui/stores/store.ts';
 import { type Line, span } from '../ui/text/line.ts';
-import { QueryPrompt } from './shared/query-prompt.ts';
 import type { Copyable, Offer, Typing, Workbench } from './workbench.ts';
 
 /** Holds what every screen has: its panes, the focus, and the prompt that filters or searches the focused pane. */
@@ -19,7 +19,7 @@ export abstract class ScreenStore<PaneName extends string = string> extends Stor
   private readonly mainPane: PaneName;
   private prompt: QueryPrompt | undefined;
   private latestInputs: unknown[] | undefined;
-  private latestPulse = '';
+  private latestLiveStamp = '';
 
   constructor(workbench: Workbench, mainPane: PaneName) {
     super();
@@ -47,7 +47,7 @@ export abstract class ScreenStore<PaneName extends string = string> extends Stor
   arrive?(destination: Destination): void;
 
   /** Returns a text that changes with what no snapshot covers, such as a source file or a countdown. */
-  protected pulse?(): string;
+  protected liveStamp?(): string;
 
   /** Does work that the next key is likely to need. It is called in the pause after a key. */
   prepare?(): void;
@@ -94,9 +94,9 @@ export abstract class ScreenStore<PaneName extends string = string> extends Stor
 
   /** This is called a few times a second while the screen is shown. */
   tick(): void {
-    const pulse = this.pulse?.() ?? '';
-    if (pulse !== this.latestPulse) this.changed();
-    this.latestPulse = pulse;
+    const liveStamp = this.liveStamp?.() ?? '';
+    if (liveStamp !== this.latestLiveStamp) this.changed();
+    this.latestLiveStamp = liveStamp;
   }
 
   setFocus(name: PaneName): void {
@@ -119,6 +119,10 @@ export abstract class ScreenStore<PaneName extends string = string> extends Stor
 
   setQuery(pane: PaneStore, query: string): void {
     pane.setQuery(query);
+  }
+
+  queryNameOf(pane: PaneStore | undefined): 'search' | 'filter' {
+    return pane?.findNext ? 'search' : 'filter';
   }
 
   openPrompt(): void {
@@ -147,9 +151,7 @@ export abstract class ScreenStore<PaneName extends string = string> extends Stor
     const panes = new Set([this.paneStore(this.mainPane), this.focused]);
     const queries = [...panes].flatMap((pane) => {
       const position = pane?.matchPosition?.();
-      return pane?.query
-        ? `${pane.findNext ? 'search' : 'filter'}: ${pane.query}${position ? ` (${position})` : ''}`
-        : [];
+      return pane?.query ? `${this.queryNameOf(pane)}: ${pane.query}${position ? ` (${position})` : ''}` : [];
     });
     const summary = hasNotice && !this.keepsSummary ? [] : this.summary();
     const separator = summary.length > 0 && queries.length > 0 ? ' · ' : '';

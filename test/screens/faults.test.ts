@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { LogFilter } from '../../src/screens/faults/log-filter.ts';
 import { TestRepo } from '../support/repo.ts';
 import { renderTend } from '../support/workbench.tsx';
 
@@ -27,24 +28,40 @@ test("the filter looks in each session's log", async () => {
   });
   const tend = await renderTend(repo, { screen: 'faults' });
   await tend.press('/', 'fan', 'enter');
-  expect(tend.pane('Sessions').match(/edge-\d/g)).toEqual(['edge-1']);
+  await tend.until(() => expect(tend.pane('Sessions').match(/edge-\d/g)).toEqual(['edge-1']));
+});
+
+test('a filter over many logs hands back control before it has read them all, and reads each once', async () => {
+  const ids = Array.from({ length: 6 }, (_, at) => `edge-${at}`);
+  const read = [];
+  const textOf = (id) => {
+    read.push(id);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
+    return id === 'edge-4' ? 'The fan is slow.' : '';
+  };
+  const filter = new LogFilter(textOf, () => filter.matchesAmong(ids, 'fa'));
+  expect([filter.matchesAmong(ids, 'fa'), filter.isSearching]).toEqual([[], true]);
+  await vi.waitUntil(() => !filter.isSearching, 20_000);
+  expect([filter.matchesAmong(ids, 'fan'), read]).toEqual([['edge-4'], [...ids, 'edge-4']]);
 });
 
 test('no click, on any cell, answers a request, even with the name typed', async () => {
   const tend = await renderTend(asking(), { screen: 'faults', columns: 60, rows: 20 });
-  const everyCell = Array.from(
-    { length: 60 * 19 },
-    (_, at) => `\x1b[<0;${(at % 60) + 1};${Math.floor(at / 60) + 2}M`,
-  ).join('');
-  await tend.press(everyCell, everyCell);
+  const clickEveryCell = async () => {
+    for (let at = 0; at < 60 * 19 * 2; at++)
+      tend.shell.queue.press([{ name: 'click', at: { x: (at >> 1) % 60, y: Math.floor(at / 120) + 1 } }]);
+    await tend.settle();
+  };
+  await clickEveryCell();
   expect(tend.pane('Approval')).toContain('a approves');
-  await tend.press('a', 'edge-7', everyCell, everyCell);
+  await tend.press('a', 'edge-7');
+  await clickEveryCell();
   expect(tend.pane('Approval')).toContain('Type edge-7 to approve: edge-7');
 });
 
 test('the commands of a request are copied', async () => {
   const tend = await renderTend(asking(), { screen: 'faults' });
-  await tend.press('y', 'j', 'j', 'enter');
+  await tend.press('y', 'j', 'enter');
   expect(tend.clipboard()).toBe('no shutdown');
 });
 

@@ -34,6 +34,6 @@ test('the filter looks in the details too, and Enter opens the item on its scree
 test("an item's command is copied", async () => {
   const tend = await renderTend(stopped(clashes(['mod:a'])), { screen: 'inbox' });
   await tend.sees('1 field to review');
-  await tend.press('y', 'j', 'j', 'enter');
+  await tend.press('yj\r');
   expect([tend.clipboard(), tend.text()]).toEqual(['tend review', expect.stringContaining('Copied the command')]);
 });

@@ -37,6 +37,6 @@ test('a link is followed, the backlinks take only their own rows, and the path i
   const tend = await renderTend(vault(), { screen: 'kb' });
   await tend.press('enter', 'l', 'enter');
   expect(tend.paneRows('Linked from 1 page')).toEqual([expect.stringContaining('Home')]);
-  await tend.press('y', 'jjj', 'enter');
+  await tend.press('y', 'jj', 'enter');
   expect(tend.clipboard()).toBe('kb/Router.md');
 });

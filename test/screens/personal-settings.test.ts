@@ -104,3 +104,9 @@ test('a line that conflicts is ignored, and the Inbox names it', async () => {
   await tend.press('1');
   expect(tend.pane('Details')).toMatch(/1 line of your settings is ignored.*config.yml:3:5/);
 });
+
+test('a shared key that conflicts on one screen is ignored on all', async () => {
+  const env = envWith('keys:\n  everywhere:\n    search: t\n');
+  const tend = await renderTend(stopped(summaries()), { screen: 'inbox', env });
+  await tend.sees('/ filter');
+});

@@ -99,11 +99,17 @@ test('a click does nothing while a result is being typed', async () => {
 
 test("a side's text is copied whole, with its control characters spelled out", async () => {
   const tend = await renderTend(stopped(summaries(`${'long '.repeat(40)}\x1b[2J\nend`, 'Other.')));
-  await tend.press('y', 'j', 'j', 'enter');
+  await tend.press('y', 'j', 'enter');
   expect(tend.clipboard()).toBe(`${'long '.repeat(40)}\\x1b[2J\nend`);
 });
 
 test('a store that cannot be read says why, and how to go on', async () => {
   const tend = await renderTend(new TestRepo({ [STORE]: '{"annotations": oops' }), { screen: 'review' });
   expect(tend.pane('The store cannot be read')).toMatch(/not valid JSON.*Press e to open the file there/);
+});
+
+test('a long line of the source is wrapped, so that all of it can be read', async () => {
+  const source = `export const a = [${'1234567, '.repeat(30)}'the end'];\nexport const b = 2;`;
+  const tend = await renderTend(stopped(withSource(summaries(), source)), { columns: 160, rows: 48 });
+  await tend.until(() => expect(tend.pane('src/total.ts')).toMatch(/^1 export.* ↪ .*'the end'\]; 2 export const b/));
 });

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { TendError } from '../../src/base/errors.ts';
 import { SCREENS } from '../../src/screens/registry.ts';
 import { stopped, TestRepo } from '../support/repo.ts';
+import { mouseReport } from '../support/screen.ts';
 import { clashes, summaries } from '../support/stores.ts';
 import { renderTend } from '../support/workbench.tsx';
 
@@ -68,4 +69,23 @@ test('quitting asks about a draft, and opens on Cancel', async () => {
   expect(tend.exitCode).toBeUndefined();
   await tend.press('q', 'y');
   expect(tend.exitCode).toBe(0);
+});
+
+test('a click that was sent before a dialog was drawn does nothing, and a key says so', async () => {
+  const tend = await renderTend(stopped(clashes(['mod:aa', 'mod:bb'])));
+  await tend.press('O', 'j');
+  const click = mouseReport('click', tend.text(), '› Keep');
+  await tend.press('escape', `Oj${click}${click}`);
+  expect(tend.text()).toContain('› Keep');
+  await tend.press('k\r');
+  expect(tend.text()).toContain('That key was typed ahead');
+});
+
+test("a dialog's text is searched, and `n` steps there in place of closing it", async () => {
+  const tend = await renderTend(stopped(summaries()));
+  await tend.press('?', '/', 'the clipboard', 'enter', 'n');
+  expect([tend.pane('Keys'), tend.text()]).toEqual([
+    expect.stringContaining('copy the selection'),
+    expect.stringContaining('search: the clipboard (1 of 1)'),
+  ]);
 });

@@ -19,7 +19,7 @@ test('the mouse selects and chooses, the clipboard is reached, and the mouse is 
   screen.send('E');
   await screen.sees('editing');
   expect(screen.terminal.modes.mouseTrackingMode).toBe('none');
-  await screen.act('enter', 'Not changed');
+  await screen.act('enter', 'You changed nothing');
   expect(screen.terminal.modes.mouseTrackingMode).toBe('vt200');
   await screen.quit();
   expect(screen.terminal.modes.mouseTrackingMode).toBe('none');

@@ -106,8 +106,8 @@ test('the editor gets every typed byte while the store changes, and the screen c
 test.each([
   ['is missing', () => 'no-such-editor', 'could not be started'],
   ['fails', () => stubEditor('echo changed > "$1"; exit 3'), 'status 3'],
-  ['changes nothing', () => 'true', 'Not changed'],
-  ['empties the text', () => stubEditor(': > "$1"'), 'Empty, so not saved'],
+  ['changes nothing', () => 'true', 'You changed nothing'],
+  ['empties the text', () => stubEditor(': > "$1"'), 'An empty value is not saved'],
 ])('nothing is saved if the editor %s', async (_what, editor, message) => {
   const repo = stopped(summaries());
   const before = repo.read();

@@ -130,3 +130,12 @@ test('a form that is too tall keeps the current field in view', async () => {
   await press('\x1b[Z', 'last');
   expect(text()).toMatch(/Field 19\. +last/);
 });
+
+test('a menu keeps its selection when it is drawn again in a lower terminal', async () => {
+  const { store, press } = await ask(FOUR);
+  await press('jjj');
+  const lower = await open(QuestionDialog, store, { width: 60, height: 6 });
+  expect(lower.text()).toContain('› Third');
+  await lower.press('k', 'enter');
+  expect(store.chosen).toBe(2);
+});

@@ -44,7 +44,7 @@ You send none. The log from fault_show says if one could not be delivered.`,
     `1. Call ia_new, or ia_revise for a published fault.
 2. Write the guide, and have the person review it before you go on.
 3. Make one signature and one workflow follow the guide. Check in the same step that makes a change, and verify afterwards.
-4. Save with ia_write, and mend what it reports. Note your assumptions in the draft's docs/.`,
+4. Save with ia_write, and fix what it reports. Note your assumptions in the draft's docs/.`,
   ],
   'ia-optimize': [
     "Use to close a guide's gaps.",

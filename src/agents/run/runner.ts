@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { refusal, type TendError } from '../../base/errors.ts';
 import { type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
-import { collapseSpace } from '../../base/text.ts';
+import { collapseSpace, withoutFullStop } from '../../base/text.ts';
 import { afterRunningFor } from '../../base/timers.ts';
 import { ENTRY, type SkillName } from '../../engine/bootstrap/context-files.ts';
 import type { Rule } from '../rules.ts';
@@ -57,7 +57,7 @@ export const configFor = (agent: string, permission: JsonObject): JsonObject => 
 });
 
 const failure = (reason: string): TendError =>
-  refusal(`${collapseSpace(reason).replace(/\.$/, '')}. Nothing was changed.`);
+  refusal(`${withoutFullStop(collapseSpace(reason))}. Nothing was changed.`);
 
 /**
  * Asks opencode to describe an agent, and retries if its database is busy. The first start after an install or upgrade

@@ -5,6 +5,7 @@ import { type IndexEntry, indexEntriesOf, isUnmerged } from '../git/index-file.t
 import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
 import { gitAnswer } from '../git/run.ts';
+import { withoutFullStop } from '../text.ts';
 import { withJournal } from './apply.ts';
 import type { Change, ChangeSet, EntryFormat, InterruptionChange } from './change-set.ts';
 import { inspect } from './interruptions.ts';
@@ -118,7 +119,7 @@ export async function planUndo(repo: Repo, format: EntryFormat, now: Date): Prom
     };
   } catch (error) {
     if (!(error instanceof TendError)) throw error;
-    const cause = error.message.replace(/\.$/, '');
+    const cause = withoutFullStop(error.message);
     throw new TendError(`Cannot undo "${record.title}": ${cause}.`, { rule: CANNOT_UNDO, exitCode: 1 });
   }
 }

@@ -74,7 +74,9 @@ export async function editAnnotation(store: AnnotationsStore, catalog: Catalog, 
   if (draft.text === document || draft.text === '') {
     dropDraft();
     return workbench.notify(
-      status.state === 'stale' ? 'Not changed, so not saved. Press `c` to confirm it.' : 'Not changed, so not saved',
+      status.state === 'stale'
+        ? 'You changed nothing, so nothing was saved. Press `c` to confirm it.'
+        : 'You changed nothing, so nothing was saved',
     );
   }
   drafts.set(status.id, draft);

@@ -37,7 +37,12 @@ const needsOrphan = ({ state }: NodeStatus): string | undefined =>
 const editsSource = ({ focus, selected }: AnnotationsStore): boolean =>
   focus === 'code' && selected?.file !== undefined;
 
-function openSource({ workbench, selected }: AnnotationsStore): unknown {
+const brokenPlace = ({ workbench }: AnnotationsStore) => workbench.disk.snapshot.problem?.place;
+
+function openSource(store: AnnotationsStore): unknown {
+  const { workbench, selected } = store;
+  const broken = brokenPlace(store);
+  if (broken) return openInEditor(workbench, broken.file, broken.line);
   const file = selected?.file;
   return file && openInEditor(workbench, file, interestingLine(readSource(workbench.disk.snapshot.repo, file)) + 1);
 }
@@ -66,12 +71,12 @@ export const annotationsKeys: AnnotationsKey[] = [
   {
     name: 'edit-file',
     keys: ['e'],
-    label: 'on the source: open it in the editor',
+    label: 'on the source, or a store that is not valid: open it in the editor',
     hint: 'edit the file',
     writes: true,
     whyNot: (store) =>
       unless(
-        editsSource(store),
+        editsSource(store) || brokenPlace(store),
         (store.selected?.state === 'orphan' && 'An orphan can be moved or removed') ||
           (needsMerge(store) ?? 'No annotation is selected'),
       ),

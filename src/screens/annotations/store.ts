@@ -137,7 +137,7 @@ export class AnnotationsStore extends ScreenStore<PaneName> {
     return this.drafts.size > 0;
   }
 
-  protected override pulse(): string {
+  protected override liveStamp(): string {
     return stampOfSource(this.workbench.disk.snapshot.repo, this.selected?.file);
   }
 

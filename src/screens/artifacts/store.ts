@@ -5,7 +5,7 @@ import type { ArtifactsSnapshot } from '../../ia/inbox.ts';
 import { ListStore } from '../../ui/stores/list-store.ts';
 import type { PaneStore } from '../../ui/stores/pane-store.ts';
 import { Scroller } from '../../ui/stores/scroller.ts';
-import { type Line, plainOf, span } from '../../ui/text/line.ts';
+import { type Line, plainOf, span, UNCUT_WIDTH } from '../../ui/text/line.ts';
 import { ScreenStore } from '../screen-store.ts';
 import type { Copyable, Offer, Workbench } from '../workbench.ts';
 import { type BenchInput, benchText } from './bench.ts';
@@ -18,8 +18,6 @@ type PaneName = 'catalogue' | 'outline' | 'detail';
 
 /** The outline stays on one of these sections between groups, so that all of them can be compared on it. */
 const SHARED_SECTIONS = ['bench', 'workflow', 'guide', 'tests'];
-/** This is wide enough that a filter sees whole phrases. */
-const UNCUT = 400;
 
 export class ArtifactsStore extends ScreenStore<PaneName> {
   snapshot: ArtifactsSnapshot;
@@ -148,7 +146,7 @@ export class ArtifactsStore extends ScreenStore<PaneName> {
   private textOfItem(item: Item): string {
     // The pane of a step also shows the steps after it, which are not about this one.
     const isStep = item.kind === 'workflow' && item.stepId !== undefined;
-    const { total, rowAt } = detailContent(this, item, isStep)(UNCUT);
+    const { total, rowAt } = detailContent(this, item, isStep)(UNCUT_WIDTH);
     return [item.label, ...Array.from({ length: total }, (_, index) => rowAt(index))].map(plainOf).join('\n');
   }
 

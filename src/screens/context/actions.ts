@@ -1,7 +1,7 @@
 import { AGENTS } from '../../agents/inbox.ts';
 import type { Plan } from '../../base/changes/change-set.ts';
 import { TendError } from '../../base/errors.ts';
-import { plural } from '../../base/text.ts';
+import { plural, withoutFullStop } from '../../base/text.ts';
 import {
   fileNamed,
   generateTexts,
@@ -25,7 +25,7 @@ async function freshStatus({ workbench }: ContextStore): Promise<ContextStatus> 
 async function applyPlan({ workbench }: ContextStore, { set, summary }: Plan): Promise<void> {
   await workbench.apply(set);
   await workbench.disk.context.fresh();
-  workbench.notify(summary.replace(/\.$/, ''), 'good');
+  workbench.notify(withoutFullStop(summary), 'good');
 }
 
 async function finish(store: ContextStore, { status, drafts, files }: Refresh): Promise<void> {

@@ -4,7 +4,7 @@ import { TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { isSkill } from '../../engine/bootstrap/context-files.ts';
 import { type FileStatus, remarksOn } from '../../engine/bootstrap/status.ts';
-import { type Line, plainOf, span, spread } from '../../ui/text/line.ts';
+import { type Line, plainOf, span, spread, UNCUT_WIDTH } from '../../ui/text/line.ts';
 import { findingRow } from '../shared/findings.ts';
 import { agentRow, agentsRow } from './agents.ts';
 import { detailOf } from './detail.ts';
@@ -16,9 +16,6 @@ export type Row = { id: string } & (
   | { kind: 'file'; file: FileStatus }
   | { kind: 'claim'; file: FileStatus; finding: Finding }
 );
-
-/** This is wide enough that a filter sees all of a row. */
-const UNCUT = 400;
 
 /** Returns the status, each file with its false claims, and then the agents. */
 export function rowsOf({ status, findings, audit }: ContextSnapshot): Row[] {
@@ -69,5 +66,5 @@ export function rowLine(row: Row, width: number, { status, audit }: ContextSnaps
 /** Returns everything that the row and its details say, for the filter. */
 export function textOfRow(row: Row, snapshot: ContextSnapshot): string {
   const { title, text, markdown = '' } = detailOf(row, snapshot);
-  return [plainOf(rowLine(row, UNCUT, snapshot)), title, plainOf(text), markdown].join('\n');
+  return [plainOf(rowLine(row, UNCUT_WIDTH, snapshot)), title, plainOf(text), markdown].join('\n');
 }

@@ -57,7 +57,7 @@ function Issues({ store, snapshot }: { store: FactoryStore; snapshot: FactorySna
     <Box flexGrow={1} flexDirection={isColumn ? 'row' : 'column'}>
       <Pane
         title={snapshot.isSample ? 'Sample issues' : (snapshot.board?.factory.forge.name ?? '')}
-        note={`${plural(list.items.length, 'issue')} · in all: ${cost}`}
+        note={`${list.query ? `${list.items.length} of ` : ''}${plural(snapshot.statuses.length, 'issue')} · in all: ${cost}`}
         {...(isColumn ? { width: columnWidth } : { height: listHeight })}
         {...store.focusProps('list')}
       >

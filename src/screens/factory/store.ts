@@ -120,8 +120,8 @@ export class FactoryStore extends ScreenStore<'list' | 'detail'> {
     return this.unsaved.size > 0;
   }
 
-  /** The pulse follows the clock of a run that is under way. */
-  protected override pulse(): string {
+  /** The liveStamp follows the clock of a run that is under way. */
+  protected override liveStamp(): string {
     return this.selected?.activity ? String(Math.floor(Date.now() / 1000)) : '';
   }
 

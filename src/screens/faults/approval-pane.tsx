@@ -12,7 +12,7 @@ import { type Content, contentOf } from '../../ui/text/content.ts';
 import { fittingPrefix, graphemesOf, type Line, type Size, span } from '../../ui/text/line.ts';
 import { prose } from '../../ui/text/prose.ts';
 import { wrap } from '../../ui/text/wrap.ts';
-import { describeUnseen, type Sight } from './seen-rows.ts';
+import { describeUnseen, type ShownRows } from './seen-rows.ts';
 import type { FaultsStore } from './store.ts';
 
 const LABEL_WIDTH = 7;
@@ -85,12 +85,12 @@ export function ApprovalPane({ store, session, briefing, ...size }: Props): Reac
     const content = requestContent(session, briefing, width);
     const height = Math.max(0, fullHeight - promptHeight(width));
     const viewport = scroller.viewOf(content, height);
-    const sight: Sight = { width, top: viewport.top, height: viewport.rows.length, rowsToRead: content.rowsToRead };
-    return { content, height, viewport, sight };
+    const shown: ShownRows = { width, top: viewport.top, height: viewport.rows.length, rowsToRead: content.rowsToRead };
+    return { content, height, viewport, shown };
   };
   const view = ({ width, height }: Size): Viewport => {
-    const { viewport, sight } = layOut({ width, height });
-    const prompt = wrap(promptOf(store, session, seenRows.unseenAfter(sight)), width).slice(-promptHeight(width));
+    const { viewport, shown } = layOut({ width, height });
+    const prompt = wrap(promptOf(store, session, seenRows.unseenAfter(shown)), width).slice(-promptHeight(width));
     const gap = Array<Line>(Math.max(0, height - viewport.rows.length - prompt.length)).fill([]);
     return {
       rows: [...viewport.rows, ...gap, ...prompt],
@@ -99,9 +99,9 @@ export function ApprovalPane({ store, session, briefing, ...size }: Props): Reac
     };
   };
   const noteShown = (_viewport: Viewport, shownSize: Size): void => {
-    const { content, height, sight } = layOut(shownSize);
-    scroller.noteShown(content, sight.top, height);
-    seenRows.note(sight);
+    const { content, height, shown } = layOut(shownSize);
+    scroller.noteShown(content, shown.top, height);
+    seenRows.note(shown);
   };
   const { approval } = briefing;
   const title = approval ? `Approval · ${timeLeft(approval.expiresAt, Date.now())} left` : 'Approval';

@@ -2,7 +2,7 @@ import { isOver, needsAcknowledgement } from '../../fault/state/session.ts';
 import { type Binding, unless } from '../../ui/input/bindings.ts';
 import { openInEditor } from '../shared/editing.ts';
 import { acknowledgeSession, captureSession, fileIncident, followFile, sendAlert, stopSession } from './actions.ts';
-import { beginApproving, deny } from './answering.ts';
+import { beginApproving, deny } from './deciding.ts';
 import type { FaultsStore } from './store.ts';
 
 const needsLog = ({ log }: FaultsStore): string | undefined => unless(log, 'No log is shown');

@@ -2,7 +2,7 @@ import { plural } from '../../base/text.ts';
 import { Scroller } from '../../ui/stores/scroller.ts';
 
 /** This says which rows of a request are on the screen, and how many rows its heading and commands take. */
-export interface Sight {
+export interface ShownRows {
   width: number;
   top: number;
   height: number;
@@ -27,17 +27,17 @@ export class SeenRows {
   }
 
   /** Returns how many rows will still be unseen once this is on the screen. */
-  unseenAfter(sight: Sight): number {
-    return this.unseen === 0 ? 0 : sight.rowsToRead - this.seenAfter(sight).size;
+  unseenAfter(shown: ShownRows): number {
+    return this.unseen === 0 ? 0 : shown.rowsToRead - this.seenAfter(shown).size;
   }
 
-  note(sight: Sight): void {
-    this.unseen = this.unseenAfter(sight);
-    this.seen = this.seenAfter(sight);
-    this.width = sight.width;
+  note(shown: ShownRows): void {
+    this.unseen = this.unseenAfter(shown);
+    this.seen = this.seenAfter(shown);
+    this.width = shown.width;
   }
 
-  private seenAfter({ width, top, height, rowsToRead }: Sight): Set<number> {
+  private seenAfter({ width, top, height, rowsToRead }: ShownRows): Set<number> {
     // At another width the commands break into other rows.
     const seen = new Set(width === this.width ? this.seen : []);
     for (let row = top; row < Math.min(rowsToRead, top + height); row++) seen.add(row);

@@ -14,9 +14,11 @@ import { ListStore } from '../../ui/stores/list-store.ts';
 import type { PaneStore } from '../../ui/stores/pane-store.ts';
 import { Scroller } from '../../ui/stores/scroller.ts';
 import { type Line, span } from '../../ui/text/line.ts';
+import { hasAllWords } from '../../ui/text/matches.ts';
 import { ScreenStore } from '../screen-store.ts';
 import type { Copyable, Typing, Workbench } from '../workbench.ts';
-import { approvalTyping } from './answering.ts';
+import { approvalTyping } from './deciding.ts';
+import { LogFilter } from './log-filter.ts';
 import { type LogOptions, LogView } from './log-view.ts';
 import { SeenRows } from './seen-rows.ts';
 import { faultOf, sessionSummary } from './texts.ts';
@@ -24,12 +26,12 @@ import { faultOf, sessionSummary } from './texts.ts';
 type PaneName = 'list' | 'log' | 'approval';
 
 /** Another agent's request has no digest. */
-type Asked = Pick<Approval, 'id'> & Partial<Pick<Approval, 'digest'>>;
+type RequestId = Pick<Approval, 'id'> & Partial<Pick<Approval, 'digest'>>;
 
-/** An answer is for the request that was shown when it was begun, whatever has happened since. */
-export interface Answering {
+/** A decision is for the request that was shown when it was begun, whatever has happened since. */
+export interface PendingDecision {
   session: Session;
-  approval: Asked;
+  approval: RequestId;
   field: TextField;
 }
 
@@ -42,7 +44,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
   isZoomed = false;
   /** This log file is shown in place of the sessions. */
   file: string | undefined;
-  approving: Answering | undefined;
+  approving: PendingDecision | undefined;
   log: LogView | undefined;
   /** This is the reason why the log cannot be shown. */
   logProblem: string | undefined;
@@ -53,14 +55,15 @@ export class FaultsStore extends ScreenStore<PaneName> {
   readonly steps = new Scroller();
   /** The cursor stays on its session's id, so that no arrival can change which session a key acts on. */
   readonly list: ListStore<{ id: string }> = new ListStore(this, {
-    items: () => this.sessionRows(),
+    items: (filter) => this.sessionRows(filter),
     idOf: ({ id }) => id,
-    textOf: ({ id }) => this.textOfSession(id),
     nameOf: ({ id }) => id,
     onSelect: () => this.openSelection(),
   });
-  /** A finished session keeps its row object, so that a filter reads its log only once. */
-  private readonly finishedRows = new Map<string, { id: string }>();
+  private readonly logFilter = new LogFilter(
+    (id) => this.textOfSession(id),
+    () => this.list.reload(),
+  );
 
   constructor(workbench: Workbench, snapshot: FaultsSnapshot) {
     super(workbench, 'list');
@@ -78,7 +81,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
   }
 
   /** This is the request of the selected session. */
-  get approval(): Asked | undefined {
+  get approval(): RequestId | undefined {
     const { session } = this;
     if (!session || this.sessionState !== 'waiting') return undefined;
     return session.history ? session.history.pending?.approval : { id: requestKey(session) };
@@ -135,7 +138,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
     this.log?.redraw();
   }
 
-  setApproving(approving: Answering | undefined): void {
+  setApproving(approving: PendingDecision | undefined): void {
     this.approving = approving;
     this.isZoomed = false;
     this.setFocus(approving ? 'approval' : 'list');
@@ -164,7 +167,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
     return approvalTyping(this);
   }
 
-  protected override pulse(): string {
+  protected override liveStamp(): string {
     const { sessionState: state, session, log } = this;
     const second = (state === 'waiting' || state === 'running') && Math.floor(Date.now() / 1000);
     // Another agent's steps are read from its log.
@@ -183,6 +186,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
 
   protected summary(): Line {
     const { session, snapshot, list, file } = this;
+    if (this.logFilter.isSearching) return [span('Searching the logs…', 'dim')];
     if (session) return sessionSummary(session, snapshot.requests.size, Date.now());
     return list.items.length > 0 && !file ? [span(plural(list.items.length, 'session'), 'dim')] : [];
   }
@@ -191,12 +195,12 @@ export class FaultsStore extends ScreenStore<PaneName> {
     return join(this.snapshot.sessionIndex.store.root, logFileOf(id));
   }
 
-  private sessionRows(): { id: string }[] {
+  private sessionRows(filter: string): { id: string }[] {
     const { current, logged } = this.snapshot;
     const currentIds = new Set(current.map(({ id }) => id));
-    const finished = logged.filter((id) => !currentIds.has(id)).map((id) => this.finishedRows.get(id) ?? { id });
-    for (const row of finished) this.finishedRows.set(row.id, row);
-    return [...current.map(({ id }) => ({ id })), ...finished];
+    const finished = logged.filter((id) => !currentIds.has(id));
+    const running = [...currentIds].filter((id) => !filter || hasAllWords(this.textOfSession(id), filter));
+    return [...running, ...this.logFilter.matchesAmong(finished, filter)].map((id) => ({ id }));
   }
 
   private textOfSession(id: string): string {

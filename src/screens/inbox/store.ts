@@ -1,3 +1,4 @@
+import { isExpected } from '../../base/errors.ts';
 import { formatFinding } from '../../base/findings.ts';
 import { type Commit, listCommits, shortId } from '../../base/git/objects.ts';
 import type { InboxItem } from '../../base/inbox-item.ts';
@@ -24,6 +25,7 @@ export class InboxStore extends ScreenStore<'items' | 'details' | 'commits'> {
   });
   /** This is undefined until git has answered. */
   recentCommits: Commit[] | undefined;
+  commitsProblem: string | undefined;
   readonly commits: ListStore<Commit> = new ListStore(this, {
     items: () => this.recentCommits ?? [],
     idOf: ({ id }) => id,
@@ -93,7 +95,13 @@ export class InboxStore extends ScreenStore<'items' | 'details' | 'commits'> {
   }
 
   private async loadCommits(): Promise<void> {
-    this.recentCommits = await listCommits(this.workbench.disk.snapshot.repo, [`-${RECENT_COMMITS}`, 'HEAD', '--']);
+    try {
+      this.recentCommits = await listCommits(this.workbench.disk.snapshot.repo, [`-${RECENT_COMMITS}`, 'HEAD', '--']);
+      this.commitsProblem = undefined;
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      this.commitsProblem = error.message;
+    }
     this.commits.reload();
   }
 

@@ -79,7 +79,7 @@ function labelOf(row: Row, { findings, waiting }: KbSnapshot, isOpen: boolean): 
     case 'folder':
       return [arrow, span(row.name, row.pages.length > 0 ? 'plain' : 'dim'), span(` ${row.pages.length}`, 'dim')];
     case 'finding':
-      return [...findingRow(row.finding), span(` ${nameOf(row.finding.path)}`, 'dim')];
+      return findingRow(row.finding).toSpliced(1, 0, span(`${nameOf(row.finding.path)}: `, 'dim'));
     case 'source':
       return [span(`  ${row.source.path.slice(RAW.length + 1)}`)];
     case 'page':

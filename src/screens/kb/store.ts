@@ -12,8 +12,7 @@ import type { Backlink, Vault } from '../../kb/vault/vault.ts';
 import { ListStore } from '../../ui/stores/list-store.ts';
 import type { PaneStore } from '../../ui/stores/pane-store.ts';
 import { Scroller } from '../../ui/stores/scroller.ts';
-import { type Line, plainOf } from '../../ui/text/line.ts';
-import { prose } from '../../ui/text/prose.ts';
+import { type Line, plainOf, span } from '../../ui/text/line.ts';
 import { ScreenStore } from '../screen-store.ts';
 import type { Copyable, Offer, Workbench } from '../workbench.ts';
 import { kbOffers } from './offers.ts';
@@ -159,6 +158,11 @@ export class KbStore extends ScreenStore<PaneName> {
     if (destination.page) this.reveal(destination.page);
   }
 
+  /** The list's query searches the whole vault. */
+  override queryNameOf(pane: PaneStore | undefined): 'search' | 'filter' {
+    return pane === this.list ? 'search' : super.queryNameOf(pane);
+  }
+
   override offers(): Offer[] {
     return kbOffers(this);
   }
@@ -191,7 +195,7 @@ export class KbStore extends ScreenStore<PaneName> {
 
   protected summary(): Line {
     const { files, pages } = this.vault;
-    return files.length > 0 ? prose(`${plural(pages.length, 'page')} · \`/\` searches`, 'dim') : [];
+    return files.length > 0 ? [span(plural(pages.length, 'page'), 'dim')] : [];
   }
 
   private rowsFor(filter: string): Row[] {

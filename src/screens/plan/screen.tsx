@@ -40,7 +40,7 @@ interface Props {
 function badgeOf({ store, board }: Props, view: ViewName): Line {
   const { findings } = store.snapshot;
   const pending = board.rows.timeline.filter((row) => row.kind === 'event' && isPending(row.event)).length;
-  if (view === 'timeline' && pending > 0) return [span(`${pending}!`, 'bad')];
+  if (view === 'timeline' && pending > 0) return [span(`!${pending}`, 'bad')];
   return view === 'checks' && findings.some(({ severity }) => severity !== 'note') ? findingsCell(findings) : [];
 }
 

@@ -6,15 +6,12 @@ import { DOCUMENT_NAMES } from '../../engine/planning/reading.ts';
 import { ListStore } from '../../ui/stores/list-store.ts';
 import type { PaneStore } from '../../ui/stores/pane-store.ts';
 import { Scroller } from '../../ui/stores/scroller.ts';
-import { type Line, plainOf } from '../../ui/text/line.ts';
+import { type Line, plainOf, UNCUT_WIDTH } from '../../ui/text/line.ts';
 import { ScreenStore } from '../screen-store.ts';
 import type { Copyable, Workbench } from '../workbench.ts';
 import { type Board, boardOf, type Row, type ViewName } from './board.ts';
 import { detailOf } from './detail.ts';
 import { progressLine, rowLine } from './rows.ts';
-
-/** This is wide enough that a filter sees all of a row. */
-const UNCUT = 400;
 
 export class PlanStore extends ScreenStore<'list' | 'detail'> {
   snapshot: PlanSnapshot;
@@ -26,7 +23,7 @@ export class PlanStore extends ScreenStore<'list' | 'detail'> {
     items: () => this.board?.rows[this.view] ?? [],
     idOf: ({ id }) => id,
     textOf: (row) => this.textOf(row),
-    nameOf: (row) => (this.board ? plainOf(rowLine(this.board, row, UNCUT)).replace(/ {2,}.*/, '') : ''),
+    nameOf: (row) => (this.board ? plainOf(rowLine(this.board, row, UNCUT_WIDTH)).replace(/ {2,}.*/, '') : ''),
     onSelect: () => this.detail.reset(),
   });
   /** These texts were edited and not committed. Each is kept by its file, with the text that it began as. */
@@ -114,7 +111,7 @@ export class PlanStore extends ScreenStore<'list' | 'detail'> {
 
   private textOf(row: Row): string {
     if (!this.board) return '';
-    const line = plainOf(rowLine(this.board, row, UNCUT));
+    const line = plainOf(rowLine(this.board, row, UNCUT_WIDTH));
     if (row.kind === 'document') return `${line}\n${this.board.planning.sources[row.name].text ?? ''}`;
     const { title, text } = detailOf(this.board, row);
     return [line, title, plainOf(text)].join('\n');

@@ -38,7 +38,7 @@ async function saveEdit(store: ReviewStore, review: Review, text: string, notati
     );
   if (value instanceof TendError) return keepDraft(value);
   store.update(withDraft(store.state, review, { kind: 'draft', value }));
-  if (value === undefined) return store.workbench.notify('Empty, so not saved. Press `a` to remove the value.');
+  if (value === undefined) return store.workbench.notify('An empty value is not saved. Press `a` to remove the value.');
   try {
     await saveValue(store, review, value);
   } catch (error) {
@@ -57,7 +57,8 @@ export async function editInEditor(store: ReviewStore, review: Review): Promise<
   const { workbench } = store;
   const edited = await editDraft(workbench, idOf(review), `${fieldLabel(review)}.${SUFFIXES[notation]}`, text);
   try {
-    if (plainText(edited).trim() === plainText(text).trim()) workbench.notify('Not changed, so not saved');
+    if (plainText(edited).trim() === plainText(text).trim())
+      workbench.notify('You changed nothing, so nothing was saved');
     else await saveEdit(store, review, edited, notation);
   } finally {
     // The text is now saved, or it is the review's draft, which `typedTexts` keeps.
@@ -102,7 +103,9 @@ export function inlineEditing(store: ReviewStore): Typing | undefined {
         );
       }
       if (key.name !== 'enter') return store.update({ editing: { review, field: applyKey(field, key) } });
-      return key.batched ? store.workbench.notify('Press Enter again to save') : saveEdit(store, review, text, 'text');
+      return key.batched
+        ? store.workbench.notify('Press `Enter` again to save')
+        : saveEdit(store, review, text, 'text');
     },
   };
 }

@@ -186,7 +186,7 @@ export class ReviewStore extends ScreenStore<PaneName> {
     return inlineEditing(this);
   }
 
-  protected override pulse(): string {
+  protected override liveStamp(): string {
     return stampOfSource(this.snapshot.repo, this.sourceFile);
   }
 

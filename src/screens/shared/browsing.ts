@@ -9,7 +9,7 @@ import type { ScreenStore } from '../screen-store.ts';
 type Browsing = ScreenStore<'list' | 'detail'> & { readonly list: PaneStore };
 
 export function viewTab(name: string, isCurrent: boolean, badge: Line = []): Tab {
-  const label = isCurrent ? span(` [${name}]`, 'title') : span(`  ${name} `, 'dim');
+  const label = isCurrent ? span(` [${name}]${badge.length > 0 ? ' ' : ''}`, 'title') : span(`  ${name} `, 'dim');
   return { id: name, isCurrent, label: [label, ...badge] };
 }
 

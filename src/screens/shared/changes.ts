@@ -2,14 +2,15 @@ import { type ChangeSet, isEmptySet, type Plan } from '../../base/changes/change
 import type { ChangePreview } from '../../base/changes/preview.ts';
 import { CANNOT_UNDO, skipUndo } from '../../base/changes/undo.ts';
 import { TendError } from '../../base/errors.ts';
+import { withoutFullStop } from '../../base/text.ts';
 import { patchText } from '../../ui/text/diff.ts';
 import { span } from '../../ui/text/line.ts';
 import { planLatestUndo, planSetup, preview, recoverFirst } from '../../workspace/changes.ts';
 import type { Workbench } from '../workbench.ts';
 
-/** A diff of more changes than this starts with a list of what it touches. */
+/** A diff of more changes than this starts with their number. */
 const MANY = 5;
-const NAMED = 40;
+const NAMED = 3;
 
 function targetsText(previews: ChangePreview[]): string {
   const named = previews.slice(0, NAMED).map(({ target }) => target.split(': ')[0]);
@@ -45,7 +46,7 @@ export async function propose(
   const writes = !isEmptySet(set);
   if (writes && !(await approve(workbench, set, title, verb, warnings))) return false;
   await workbench.apply(set);
-  workbench.notify(summary.replace(/\.$/, ''), writes ? 'good' : 'strong');
+  workbench.notify(withoutFullStop(summary), writes ? 'good' : 'strong');
   return true;
 }
 
@@ -54,7 +55,7 @@ export async function undo(workbench: Workbench, showFirst: boolean): Promise<vo
   const rollback = (await recoverFirst(repo)).findLast(({ isStep }) => isStep);
   if (rollback) {
     await workbench.disk.refresh();
-    return workbench.notify(rollback.summary.replace(/\.$/, ''), 'good');
+    return workbench.notify(withoutFullStop(rollback.summary), 'good');
   }
   const set = await planLatestUndo(repo).catch((error: unknown) => {
     if (error instanceof TendError && error.rule === CANNOT_UNDO) return error;
@@ -76,5 +77,5 @@ export async function setUp(workbench: Workbench, only?: 'driver'): Promise<void
   const title = only ? 'Set up the merge driver?' : 'Set up the merge driver and the MCP server?';
   if (!(await approve(workbench, set, title, 'Apply'))) return;
   await workbench.apply(set);
-  workbench.notify('Set up', 'good');
+  workbench.notify('Setup is done', 'good');
 }

@@ -1,4 +1,5 @@
 import { type ReactElement, useMemo } from 'react';
+import { splitFrontMatter } from '../../base/front-matter.ts';
 import { ScrollView } from '../../ui/components/scroll-view.tsx';
 import type { Scroller } from '../../ui/stores/scroller.ts';
 import { contentOf, perWidth } from '../../ui/text/content.ts';
@@ -10,10 +11,7 @@ import { wrap } from '../../ui/text/wrap.ts';
 const MAX_DRAWN = 100_000;
 
 function visiblePart(text: string): string {
-  return text
-    .slice(0, MAX_DRAWN)
-    .replace(/^---\n[\s\S]*?\n---\n/, '')
-    .replace(/^<!--.*-->$/gm, '');
+  return splitFrontMatter(text.slice(0, MAX_DRAWN)).body.replace(/^<!--.*-->$/gm, '');
 }
 
 /** Shows a document without its front matter and comments, under a few lines about it. */

@@ -2,6 +2,7 @@ import { mayNeedRecovery, withJournal } from '../../base/changes/apply.ts';
 import { describeInterruption, listInterruptions } from '../../base/changes/interruptions.ts';
 import type { Recovery } from '../../base/changes/recovery-plans.ts';
 import { TendError } from '../../base/errors.ts';
+import { withoutFullStop } from '../../base/text.ts';
 import { patchText } from '../../ui/text/diff.ts';
 import { type Line, span } from '../../ui/text/line.ts';
 import { previewRecovery, recoverFirst } from '../../workspace/changes.ts';
@@ -53,7 +54,7 @@ export async function offerRecovery(workbench: Workbench): Promise<void> {
   const chosen = possible[position - 1];
   if (!chosen) return;
   await workbench.apply(chosen.plan.set);
-  workbench.notify(chosen.plan.summary.replace(/\.$/, ''), 'good');
+  workbench.notify(withoutFullStop(chosen.plan.summary), 'good');
 }
 
 /** Runs a key that writes. After a rollback it does not, because the key was pressed on a view of half-changed files. */

@@ -7,6 +7,7 @@ import type { Scroller } from '../../ui/stores/scroller.ts';
 import { codeSpan, withSyntax } from '../../ui/syntax/highlighter.ts';
 import type { Content } from '../../ui/text/content.ts';
 import { span } from '../../ui/text/line.ts';
+import { wrappedLines } from '../../ui/text/wrapped-lines.ts';
 import { CONFLICT_MARKER, interestingLine, readSource, type Source } from './source.ts';
 
 interface SourcePaneProps extends Omit<PaneProps, 'title'> {
@@ -18,17 +19,20 @@ interface SourcePaneProps extends Omit<PaneProps, 'title'> {
   titlePrefix?: string;
 }
 
-function sourceContent(source: Source, exportName: string | undefined): Content {
+function sourceContent(source: Source, exportName: string | undefined, width: number): Content {
   const { lines, code } = source;
   const gutter = String(lines.length).length;
+  const rows = wrappedLines(lines, width - gutter - 2);
   return {
-    total: lines.length,
-    rowAt(index) {
+    total: rows.total,
+    rowAt(row) {
+      const { index, part } = rows.placeOf(row);
       const text = lines[index] ?? '';
       const own = CONFLICT_MARKER.test(text) ? span(text, 'bad') : codeSpan(text, code, index);
-      return withSyntax([span(`${String(index + 1).padStart(gutter)}  `, 'dim'), own]);
+      const number = part === 0 ? String(index + 1) : '↪';
+      return [span(`${number.padStart(gutter)}  `, 'dim'), ...rows.partOf(withSyntax([own]), part)];
     },
-    initialRow: interestingLine(source, exportName),
+    initialRow: rows.rowOf(interestingLine(source, exportName)),
     source: () => lines.join('\n'),
   };
 }
@@ -39,7 +43,7 @@ export function SourcePane({ repo, file, scroller, exportName, titlePrefix, ...p
   return (
     <Pane {...pane} title={{ prefix: titlePrefix, text: file ?? 'source', isPath: true }}>
       {source ? (
-        <ScrollView scroller={scroller} content={() => sourceContent(source, exportName)} />
+        <ScrollView scroller={scroller} content={({ width }) => sourceContent(source, exportName, width)} />
       ) : (
         <Empty text={file ? 'This file is deleted, or cannot be shown.' : 'No file in the work tree has this id.'} />
       )}

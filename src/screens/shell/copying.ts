@@ -16,7 +16,8 @@ export async function copyFrom(screen: ScreenStore, write: (sequence: string) =>
   const choices = options.map(
     ({ label, text }) => `${label.padEnd(labelWidth)}  ${collapseSpace(text.slice(0, PREVIEW_LENGTH))}`,
   );
-  const chosen = options[(await workbench.choose({ title: 'Copy', text: [], choices: ['Cancel', ...choices] })) - 1];
+  const menu = { title: 'Copy', text: [], choices: ['Cancel', ...choices], isHarmless: true };
+  const chosen = options[(await workbench.choose(menu)) - 1];
   if (!chosen) return;
   write(clipboardSequence(chosen.text));
   workbench.notify(`Copied the ${chosen.label.toLowerCase()}`, 'good');

@@ -65,6 +65,20 @@ export function keymapFor(screen: string, bindings: Bound[], { file, rebindings 
   return { rebind: (table) => table.map((row) => ({ ...row, keys: keysOf(row) })), keyNames, findings };
 }
 
+/** Drops the lines that conflict on any screen. Dropping one gives an action its own key back, which may cause another conflict. */
+export function withoutConflicts(
+  tables: Map<string, Bound[]>,
+  settings: PersonalSettings,
+): { settings: PersonalSettings; findings: Finding[] } {
+  const [conflict] = [...tables].flatMap(([screen, bindings]) => keymapFor(screen, bindings, settings).findings);
+  if (!conflict) return { settings, findings: [] };
+  const rebindings = settings.rebindings.filter(
+    ({ line, column }) => line !== conflict.line || column !== conflict.column,
+  );
+  const rest = withoutConflicts(tables, { ...settings, rebindings });
+  return { settings: rest.settings, findings: [conflict, ...rest.findings] };
+}
+
 /** Returns what is wrong with the rebindings. `tables` has the bindings of every screen, the shared ones included. */
 export function checkRebindings(tables: Map<string, Bound[]>, settings: PersonalSettings): Finding[] {
   const unknown = settings.rebindings.flatMap((rebinding) => {
@@ -73,10 +87,5 @@ export function checkRebindings(tables: Map<string, Bound[]>, settings: Personal
     if (names.includes(rebinding.name)) return [];
     return findingAt(settings.file, rebinding, 'invalid-settings', unknownName('action', rebinding.name, names));
   });
-  const conflicts = [...tables].flatMap(([screen, bindings]) => keymapFor(screen, bindings, settings).findings);
-  // A line under `everywhere` may conflict on many screens, and naming the first is enough.
-  const firstOfEachLine = conflicts.filter(
-    (finding, index) => conflicts.findIndex(({ line }) => line === finding.line) === index,
-  );
-  return [...unknown, ...firstOfEachLine];
+  return [...unknown, ...withoutConflicts(tables, settings).findings];
 }

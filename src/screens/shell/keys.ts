@@ -50,7 +50,7 @@ const paneKeys: ShellKey[] = [
     name: 'search',
     keys: ['/'],
     label: 'filter a list, or search in a text',
-    hint: ({ screen }) => (screen?.focused?.findNext ? 'search' : 'filter'),
+    hint: ({ screen }) => screen?.queryNameOf(screen.focused),
     whyNot: (shell) => needsPane(shell) ?? shell.screen?.whyNoQuery?.(),
     run: ({ screen }) => screen?.openPrompt(),
   },

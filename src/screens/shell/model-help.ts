@@ -3,6 +3,7 @@ import { NOTHING_TO_APPLY } from '../../agents/help/task.ts';
 import { isEmptySet } from '../../base/changes/change-set.ts';
 import { attemptAsync, isExpected, TendError } from '../../base/errors.ts';
 import { isOnPath } from '../../base/files.ts';
+import { withoutFullStop } from '../../base/text.ts';
 import { type Line, span } from '../../ui/text/line.ts';
 import { prose } from '../../ui/text/prose.ts';
 import { approve } from '../shared/changes.ts';
@@ -96,7 +97,7 @@ export class ModelHelp {
     const failure = await attemptAsync(workbench.apply(set));
     if (failure) return this.offerToDrop(failure.message);
     this.job = undefined;
-    workbench.notify(summary.replace(/\.$/, ''), 'good');
+    workbench.notify(withoutFullStop(summary), 'good');
   }
 
   private async offerToDrop(problem?: string): Promise<void> {

@@ -1,11 +1,11 @@
 import { isExpected } from '../../base/errors.ts';
 import { type Finding, sortFindings } from '../../base/findings.ts';
 import type { Binding } from '../../ui/input/bindings.ts';
-import { entryNamed, nameOf, SCREENS } from '../registry.ts';
+import { entryNamed, nameOf, SCREENS, type ScreenEntry } from '../registry.ts';
 import type { Screen } from '../screen.ts';
 import type { ScreenStore } from '../screen-store.ts';
 import type { Workbench } from '../workbench.ts';
-import { type Bound, checkRebindings, keymapFor } from './keymap.ts';
+import { type Bound, checkRebindings, EVERYWHERE, keymapFor, withoutConflicts } from './keymap.ts';
 import { type ShellControls, shellKeys } from './keys.ts';
 import type { PersonalSettings } from './personal-settings.ts';
 
@@ -14,6 +14,14 @@ export interface OpenScreen extends Pick<Screen, 'View' | 'keys'> {
   store: ScreenStore;
   sharedKeys: Binding<ShellControls>[];
   keyNames: ReadonlyMap<string, string>;
+}
+
+async function keyTables(): Promise<Map<string, Bound[]>> {
+  const tableOf = async (entry: ScreenEntry): Promise<[string, Bound[]]> => [
+    nameOf(entry),
+    [...(await entry.load()).screen.keys, ...shellKeys],
+  ];
+  return new Map(await Promise.all(SCREENS.map(tableOf)));
 }
 
 /** Loads each screen on first use, and keeps it. */
@@ -56,12 +64,14 @@ export class OpenScreens {
   async checkSettings(): Promise<Finding[]> {
     const { settings } = this;
     if (settings.rebindings.length === 0) return settings.findings;
-    const tables = await Promise.all(
-      SCREENS.map(
-        async (entry) => [nameOf(entry), [...(await entry.load()).screen.keys, ...shellKeys] as Bound[]] as const,
-      ),
-    );
-    return sortFindings([...settings.findings, ...checkRebindings(new Map(tables), settings)]);
+    return sortFindings([...settings.findings, ...checkRebindings(await keyTables(), settings)]);
+  }
+
+  /** A line under `everywhere` that conflicts on one screen is ignored on all, so that a key means the same on each. */
+  private async acceptedSettings(): Promise<PersonalSettings> {
+    const { settings } = this;
+    if (!settings.rebindings.some(({ section }) => section === EVERYWHERE)) return settings;
+    return withoutConflicts(await keyTables(), settings).settings;
   }
 
   private async load(name: string): Promise<void> {
@@ -71,7 +81,7 @@ export class OpenScreens {
       if (!screen) return;
       const store = await screen.createStore(this.workbench);
       store.follow();
-      const { rebind, keyNames } = keymapFor(name, [...screen.keys, ...shellKeys], this.settings);
+      const { rebind, keyNames } = keymapFor(name, [...screen.keys, ...shellKeys], await this.acceptedSettings());
       this.opened.set(name, {
         store,
         View: screen.View,

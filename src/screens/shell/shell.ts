@@ -139,7 +139,7 @@ export class Shell extends Store implements ShellControls, Polled {
       title: entry.title,
       shortTitle: entry.shortTitle ?? entry.title,
       purpose: entry.purpose,
-      count: entry.count?.(this.disk) ?? 0,
+      count: entry.count?.(this.disk, this.settingsFindings) ?? 0,
       isUrgent: entry.isUrgent?.(this.disk) ?? false,
     }));
   }
@@ -222,7 +222,10 @@ export class Shell extends Store implements ShellControls, Polled {
 
   showHelp(): Promise<boolean> {
     const title = entryNamed(this.screenName)?.title ?? '';
-    const text = helpText({ [title]: this.screenCommands(), Everywhere: this.sharedCommands() });
+    const text = helpText({
+      [title]: this.withWritesChecked(this.screenCommands()),
+      Everywhere: this.withWritesChecked(this.sharedCommands()),
+    });
     return this.ask({ title: this.readOnly ? 'Keys (read-only)' : 'Keys', text });
   }
 
@@ -275,28 +278,36 @@ export class Shell extends Store implements ShellControls, Polled {
 
   private withWritesChecked(commands: Command[]): Command[] {
     const reason = this.readOnly
-      ? 'Read-only: this key would write'
+      ? 'Read-only: that key changes files, so it is turned off'
       : this.queue.isSlow && 'Still working: press it again in a moment';
-    return reason ? commands.map((command) => (command.writes ? { ...command, whyNot: reason } : command)) : commands;
+    if (!reason) return commands;
+    // An action that is only held back keeps its key, which must not fall through to another action.
+    const heldKeys = commands.flatMap(({ writes, whyNot, keys }) => (writes && !whyNot ? keys : []));
+    return commands.map((command) =>
+      command.writes
+        ? { ...command, whyNot: reason }
+        : { ...command, keys: command.keys.filter((key) => command.overrides || !heldKeys.includes(key)) },
+    );
   }
 
   private screenCommands(): Command[] {
     const { current } = this;
-    return current ? this.withWritesChecked(bind(current.keys, current.store)) : [];
+    return current ? bind(current.keys, current.store) : [];
   }
 
   private sharedCommands(): Command[] {
-    return this.withWritesChecked(bind((this.current ?? this.screens).sharedKeys, this));
+    return bind((this.current ?? this.screens).sharedKeys, this);
   }
 
   private commands(): Command[] {
-    return [...this.screenCommands(), ...this.sharedCommands()];
+    return this.withWritesChecked([...this.screenCommands(), ...this.sharedCommands()]);
   }
 
   private dispatch(key: Key): unknown {
     const typing = this.screen?.typing();
-    // A click must not change what a half-typed text is about, least of all the name that approves a change.
-    if (key.at) return key.name === 'click' && typing && !this.queue.dialog ? undefined : this.mouse.dispatch(key);
+    // A batched click was aimed at a screen that is gone. Nor may a click change what a half-typed text is about.
+    if (key.name === 'click' && (key.batched || (typing && !this.queue.dialog))) return undefined;
+    if (key.at) return this.mouse.dispatch(key);
     this.clearNotice();
     this.dialogs.endStep();
     if (typing) return typing.press(key);

@@ -9,8 +9,9 @@ import type { Shell } from './shell.ts';
 const MIN_SUBJECT_WIDTH = 8;
 
 function statusOf(shell: Shell) {
-  const notice = shell.notice();
-  const own = shell.screen?.status(notice !== undefined) ?? [];
+  const ofDialog = shell.queue.dialog?.status?.();
+  const notice = ofDialog ?? shell.notice();
+  const own = (!ofDialog && shell.screen?.status(notice !== undefined)) || [];
   const { operation } = shell.disk.snapshot.git;
   return {
     left: notice ? [...own, span(own.length > 0 ? ' · ' : '', 'dim'), ...notice] : own,

@@ -9,7 +9,7 @@ export const useArea = (): Size => useContext(AreaContext);
 export const LayerContext = createContext<'top' | 'covered'>('top');
 
 /** A pane tells its content whether it has the focus, and how to take it. */
-export const PaneContext = createContext<{ hasFocus: boolean; borderTone: Tone; focus?(): void }>({
+export const PaneContext = createContext<{ hasFocus: boolean; borderTone: Tone; focus?(): unknown }>({
   hasFocus: false,
   borderTone: 'dim',
 });

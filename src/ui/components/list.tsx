@@ -31,7 +31,7 @@ interface Place {
 }
 
 /** The cursor is an arrow as well as a highlight, and stays visible without the focus. */
-export function rowWithCursor(row: Line, width: number, hasFocus: boolean): Line {
+function rowWithCursor(row: Line, width: number, hasFocus: boolean): Line {
   const tone = hasFocus ? 'selected' : 'strong';
   const spans = [span('› '), ...row].map(({ text }) => span(text, tone));
   return fit(spans, width, span(' ', tone));
@@ -90,8 +90,7 @@ export function List<Item extends object>(props: ListProps<Item>): ReactElement 
 
   const click = (row: number): void => {
     const { index } = placeAt(row);
-    focus?.();
-    if (items[index]) store.select(index);
+    if (focus?.() !== false && items[index]) store.select(index);
   };
   return <ScrollView scroller={store.scroller} content={contentAt} onClickRow={click} />;
 }

@@ -25,7 +25,8 @@ export interface Title {
 export interface FocusProps {
   hasFocus?: boolean;
   /** This is called when the pane is clicked. */
-  onFocus?(): void;
+  /** It returns false if the pane cannot have the focus just now. */
+  onFocus?(): unknown;
 }
 
 export interface PaneProps extends FocusProps {

@@ -1,4 +1,4 @@
-import { type ReactElement, useMemo } from 'react';
+import { type ReactElement, useLayoutEffect, useMemo } from 'react';
 import type { Scroller } from '../stores/scroller.ts';
 import { highlighter } from '../syntax/highlighter.ts';
 import { type Content, type ContentAt, textContent } from '../text/content.ts';
@@ -25,6 +25,7 @@ function remembered(content: ContentAt): ContentAt {
 /** Shows content that scrolls with the keys and the wheel, and that can be searched. */
 export function ScrollView({ scroller, content, onClickRow }: ScrollViewProps): ReactElement {
   const contentAt = useMemo(() => remembered(content), [content]);
+  useLayoutEffect(() => () => scroller.noteHidden(), [scroller]);
   const click = (row: number): void => {
     const { top, content: shown } = scroller.shown;
     const below = row - (shown.header ? 1 : 0);

@@ -1,6 +1,7 @@
 import type { Hint } from '../input/bindings.ts';
 import type { Key } from '../input/keys.ts';
 import { Store } from '../stores/store.ts';
+import type { Line } from '../text/line.ts';
 
 let opened = 0;
 
@@ -13,4 +14,6 @@ export abstract class DialogStore extends Store {
   isBusy = false;
   abstract readonly hints: Hint[];
   abstract press(key: Key): unknown;
+  /** Returns what the dialog has to say in the status row. */
+  status?(): Line | undefined;
 }

@@ -49,6 +49,9 @@ function Menu({ store, choices, limit }: { store: QuestionStore; choices: string
   return (
     <MenuContext value={store}>
       <SelectInput
+        // The menu loses its place when its height changes, so it then starts again at the selected choice.
+        key={limit}
+        initialIndex={store.highlighted}
         items={items}
         limit={limit}
         indicatorComponent={Pointer}

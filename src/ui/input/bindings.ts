@@ -1,12 +1,12 @@
 import type { Motion } from '../stores/pane-store.ts';
 
-/** One row of a key table. Key dispatch, the footer, the help, the palette and the manual are all built from these. */
+/** A binding is one row of a key table. Key dispatch, the footer, the help, the palette and the manual are all built from these. */
 export interface Binding<Context> {
   /** The personal settings use this name to give the action other keys, so it never changes. */
   name: string;
   keys: string[];
   label: string;
-  /** The word beside the key in the footer. The footer omits a key that has no hint or is unavailable. */
+  /** This is the word beside the key in the footer. The footer omits a key that has no hint or is unavailable. */
   hint?: string | ((context: Context) => string | undefined);
   /** The action changes files or git, so `--read-only` disables it. */
   writes?: boolean;

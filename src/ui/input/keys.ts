@@ -1,7 +1,7 @@
 export interface Key {
-  /** The character itself, or a name such as `down`, `enter`, `ctrl+l` or `paste`. */
+  /** This is the character itself, or a name such as `down`, `enter`, `ctrl+l` or `paste`. */
   name: string;
-  /** The text that the key inserts into a text field. */
+  /** The key inserts this text into a text field. */
   text?: string;
   /** The key arrived together with others, so the person has not seen the screen that it acts on. */
   batched?: boolean;

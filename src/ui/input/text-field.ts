@@ -1,7 +1,7 @@
 import { graphemesOf, type Line, span } from '../text/line.ts';
 import type { Key } from './keys.ts';
 
-/** A line of text that is being edited, split at the cursor. */
+/** This is a line of text that is being edited, split at the cursor. */
 export interface TextField {
   before: string;
   after: string;

@@ -47,6 +47,11 @@ export class Scroller extends Store implements PaneStore {
     this.shown = { top, height: fullHeight - (content.header ? 1 : 0), content };
   }
 
+  /** The pane shows something else now, so its old text must not be copied or searched. */
+  noteHidden(): void {
+    this.shown = { ...this.shown, content: contentOf([]) };
+  }
+
   /** Starts again, for other content. */
   reset(): void {
     this.shown = { ...this.shown, top: 0 };

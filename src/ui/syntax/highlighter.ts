@@ -30,6 +30,7 @@ class Highlighter extends Store {
   private cachedLength = 0;
   /** These are the keys of the batch that the thread is working on. */
   private working: string[] | undefined;
+  private hasFailed = false;
   private worker: Worker | undefined;
   private timer: NodeJS.Timeout | undefined;
 
@@ -37,7 +38,7 @@ class Highlighter extends Store {
   runsOf(code: Code): Runs | undefined {
     const key = keyOf(code);
     const runs = this.known.get(key);
-    if (runs || this.wanted.has(key) || this.working?.includes(key)) return runs;
+    if (runs || this.hasFailed || this.wanted.has(key) || this.working?.includes(key)) return runs;
     this.wanted.set(key, code);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.sendBatch(), PAUSE_MS).unref();
@@ -56,8 +57,11 @@ class Highlighter extends Store {
   private startWorker(): Worker {
     const resourceLimits = { maxYoungGenerationSizeMb: 1 };
     const worker = new Worker(assetUrl('syntax-worker.js'), { execArgv: [], resourceLimits });
-    // If the thread fails, its batch is never answered, and all later text simply has no colours.
-    worker.on('error', () => {}).on('message', (results: Runs[]) => this.receive(results));
+    worker.on('message', (results: Runs[]) => this.receive(results));
+    // Text is still readable without colours.
+    worker.on('error', () => {
+      this.hasFailed = true;
+    });
     worker.unref();
     return worker;
   }

@@ -164,3 +164,6 @@ export function takeColumns(line: Line, columns: number): Line {
 export function isSameLine(a: Line, b: Line): boolean {
   return a.length === b.length && a.every(({ text, tone }, index) => text === b[index]?.text && tone === b[index].tone);
 }
+
+/** A row is laid out at this width when its text is wanted for a filter or the clipboard, so that none of it is cut. */
+export const UNCUT_WIDTH = 400;

@@ -1,9 +1,8 @@
-import type { Hint } from '../../ui/input/bindings.ts';
-import type { Key } from '../../ui/input/keys.ts';
-import { applyKey, createTextField, fieldLine, type TextField, textOf } from '../../ui/input/text-field.ts';
-import type { PaneStore } from '../../ui/stores/pane-store.ts';
-import { type Line, span } from '../../ui/text/line.ts';
-import type { Typing } from '../workbench.ts';
+import type { PaneStore } from '../stores/pane-store.ts';
+import { type Line, span } from '../text/line.ts';
+import type { Hint } from './bindings.ts';
+import type { Key } from './keys.ts';
+import { applyKey, createTextField, fieldLine, type TextField, textOf } from './text-field.ts';
 
 interface Owner {
   setQuery(query: string): void;
@@ -12,7 +11,7 @@ interface Owner {
 }
 
 /** This is the text field that `/` opens in the status row. It filters a list, or searches any other pane, as the person types. */
-export class QueryPrompt implements Typing {
+export class QueryPrompt {
   readonly hints: Hint[];
   private readonly pane: PaneStore;
   private readonly owner: Owner;

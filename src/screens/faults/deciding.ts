@@ -7,13 +7,13 @@ import { motionOf } from '../../ui/input/bindings.ts';
 import { applyKey, createTextField, textOf } from '../../ui/input/text-field.ts';
 import type { Typing } from '../workbench.ts';
 import { describeUnseen } from './seen-rows.ts';
-import type { Answering, FaultsStore } from './store.ts';
+import type { FaultsStore, PendingDecision } from './store.ts';
 
 const SCROLLING_KEYS = ['up', 'down', 'pageup', 'pagedown'];
 
-async function sendAnswer(
+async function sendDecision(
   store: FaultsStore,
-  { session, approval }: Omit<Answering, 'field'>,
+  { session, approval }: Omit<PendingDecision, 'field'>,
   verdict: Decision['verdict'],
   reason?: string,
 ): Promise<void> {
@@ -41,7 +41,10 @@ async function sendAnswer(
 export function beginApproving(store: FaultsStore): void {
   if (!store.approval) store.select(store.snapshot.current.find((each) => stateOf(each, Date.now()) === 'waiting')?.id);
   const { session, approval } = store;
-  if (session && approval) store.setApproving({ session, approval, field: createTextField('') });
+  if (!session || !approval) return;
+  // The commands must be in view while the name is typed.
+  if (store.seenRows.unseen === 0) store.seenRows.scroller.move('first');
+  store.setApproving({ session, approval, field: createTextField('') });
 }
 
 /** Returns the field for the device's name. It keeps the keyboard even if its request is gone, so that the rest of a name is not taken for commands. */
@@ -67,11 +70,11 @@ export function approvalTyping(store: FaultsStore): Typing | undefined {
       const unread = isOpen && describeUnseen(seenRows.requestId === approval.id ? seenRows.unseen : Infinity);
       if (unread) return workbench.notify(unread, 'bad');
       if (key.name !== 'enter') return store.setApproving({ ...approving, field: applyKey(field, key) });
-      if (key.batched) return workbench.notify('Look at the commands, then press Enter again');
+      if (key.batched) return workbench.notify('Look at the commands, then press `Enter` again');
       if (isOpen && textOf(field).trim() !== session.device)
         return workbench.notify(`Type ${session.device} exactly`, 'bad');
       leave();
-      if (isOpen) return sendAnswer(store, approving, 'approve');
+      if (isOpen) return sendDecision(store, approving, 'approve');
       if (!session.history) return workbench.notify('This request is no longer open', 'bad');
       // This dry run only brings about the refusal that says who was first.
       const late: Decision = { verdict: 'approve', by: '', via: 'screen', at: Date.now(), digest: approval.digest };
@@ -89,5 +92,5 @@ export async function deny(store: FaultsStore): Promise<void> {
     fields: [{ label: 'Reason' }],
     read: ([reason]) => ({ reason }),
   });
-  if (given) await sendAnswer(store, { session, approval }, 'deny', given.reason);
+  if (given) await sendDecision(store, { session, approval }, 'deny', given.reason);
 }
