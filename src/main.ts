@@ -25,7 +25,7 @@ try {
   if (isCallFromGit) process.exitCode = await (await import('./cli/shortcuts/driver-call.ts')).driverCall(files);
   else if (isStatusCheck)
     process.exitCode = await (await import('./cli/shortcuts/status-check.ts')).statusCheck(files[1]);
-  else if (opensWorkbench) process.exitCode = await (await import('./cli/workbench.ts')).startWorkbench({});
+  else if (opensWorkbench) process.exitCode = await (await import('./cli/workbench.ts')).startAsProcess();
   else process.exitCode = await (await import('./cli/process.ts')).runAsProcess(args);
 } catch (error) {
   process.exitCode = (await import('./cli/output.ts')).reportFailure(error);

@@ -3,6 +3,7 @@ import { TendError } from '../base/errors.ts';
 import { openRepo, type Repo } from '../base/git/repo.ts';
 import type { Destination } from '../base/inbox-item.ts';
 import { createContext } from '../base/operations/context.ts';
+import { exitCleanlyAfterHangUp } from '../base/signals.ts';
 import { takeSnapshot } from '../workspace/snapshot.ts';
 import { folderOf, type GlobalFlags } from './global-flags.ts';
 import type { ExitCode } from './output.ts';
@@ -49,4 +50,10 @@ export async function startWorkbench(
   // Each of Ink's frames makes megabytes of garbage. With a small young heap, that would slow every key.
   setFlagsFromString('--semi-space-growth-factor=2');
   return 0;
+}
+
+/** Opens the workbench for a bare `tend`, which does not go through the argument parser. */
+export function startAsProcess(): Promise<ExitCode> {
+  exitCleanlyAfterHangUp();
+  return startWorkbench({});
 }

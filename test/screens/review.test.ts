@@ -111,5 +111,5 @@ test('a store that cannot be read says why, and how to go on', async () => {
 test('a long line of the source is wrapped, so that all of it can be read', async () => {
   const source = `export const a = [${'1234567, '.repeat(30)}'the end'];\nexport const b = 2;`;
   const tend = await renderTend(stopped(withSource(summaries(), source)), { columns: 160, rows: 48 });
-  await tend.until(() => expect(tend.pane('src/total.ts')).toMatch(/^1 export.* ↪ .*'the end'\]; 2 export const b/));
+  await tend.until(() => expect(tend.pane('src/total.ts')).toMatch(/^1 export.* · .*'the end'\]; 2 export const b/));
 });

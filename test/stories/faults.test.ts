@@ -119,7 +119,7 @@ test('a long batch cannot be approved until all of it has been on screen [soak]'
   expect((await repo.sessions())[0].state).toBe('waiting');
   await screen.press('g', 'a');
   while (screen.pane('Approval').includes('Not all is read')) await screen.press(PAGE_DOWN);
-  expect(screen.pane('Approval')).toMatch(/description a\\u\{202e\}b\\u\{200b\}c\\xa0d 61 description ↪ ↪ last 62 end/);
+  expect(screen.pane('Approval')).toMatch(/description a\\u\{202e\}b\\u\{200b\}c\\xa0d 61 description · · last 62 end/);
   await screen.press('edge-1');
   await screen.act('enter', 'resolved');
   expect(sent()).toEqual([BATCH[0], ...commands, 'end']);

@@ -8,7 +8,7 @@ const BACKSPACE = '\x7f';
 
 async function openKb(repo, options = {}) {
   const screen = await openTend(repo, { args: ['kb'], columns: 120, rows: 36, ...options });
-  await screen.sees('/ searches');
+  await screen.sees('/ search');
   return screen;
 }
 

@@ -30,7 +30,7 @@ function commandRows(commands: string[], width: number): Line[] {
     do {
       const head = fittingPrefix(rest, width - gutter - 1) || (graphemesOf(rest.slice(0, 200))[0] ?? '');
       rows.push([
-        span(`${(rows.length === 0 ? String(index + 1) : '↪').padStart(gutter)} `, 'dim'),
+        span(`${(rows.length === 0 ? String(index + 1) : '·').padStart(gutter)} `, 'dim'),
         span(head, 'strong'),
       ]);
       rest = rest.slice(head.length);

@@ -29,7 +29,7 @@ function sourceContent(source: Source, exportName: string | undefined, width: nu
       const { index, part } = rows.placeOf(row);
       const text = lines[index] ?? '';
       const own = CONFLICT_MARKER.test(text) ? span(text, 'bad') : codeSpan(text, code, index);
-      const number = part === 0 ? String(index + 1) : '↪';
+      const number = part === 0 ? String(index + 1) : '·';
       return [span(`${number.padStart(gutter)}  `, 'dim'), ...rows.partOf(withSyntax([own]), part)];
     },
     initialRow: rows.rowOf(interestingLine(source, exportName)),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { App } from '../../app.tsx';
-import { exitAfterWrites, exitCleanlyAfterHangUp, isWriting } from '../../base/signals.ts';
+import { exitAfterWrites, isWriting } from '../../base/signals.ts';
 import type { Key } from '../../ui/input/keys.ts';
 import { Canvas } from '../../ui/terminal/canvas.tsx';
 import { Terminal } from '../../ui/terminal/terminal.ts';
@@ -27,7 +27,6 @@ function interrupt(shell: Shell): void {
 
 /** Takes over the terminal, and connects it to the shell and to Ink. The process ends when the person quits. */
 export async function openWorkbench(launch: Launch): Promise<void> {
-  exitCleanlyAfterHangUp();
   const settings = await readPersonalSettings();
   setColors(settings.colors);
   let owesIdleSignal = true;
