@@ -27,7 +27,7 @@ function lint(size, options) {
 /** Each round has a new word, from common to rare, which arrives whole so that no earlier key helps. */
 async function benchSearch(size, options) {
   const screen = new Emulator(process.execPath, [TEND, 'kb'], { ...options, columns: 160, rows: 48 });
-  await screen.until(() => screen.text().includes('/ searches'), 'the KB screen', 120_000);
+  await screen.until(() => screen.text().includes('/ search'), 'the KB screen', 120_000);
   let [word, rank, pages] = ['', 1, 0];
   const samples = await interleaved(SEARCHES, {
     grep() {

@@ -1,5 +1,6 @@
 import type { Finding } from '../base/findings.ts';
 import type { Destination } from '../base/inbox-item.ts';
+import { countOpen } from '../engine/conflicts/conflict.ts';
 import type { Screen } from './screen.ts';
 import type { DiskWatcher } from './shell/disk/disk-watcher.ts';
 
@@ -29,7 +30,7 @@ export const SCREENS: ScreenEntry[] = [
     title: 'Review',
     purpose: 'resolve a merge side by side',
     shows: ['review', 'conflicts'],
-    count: ({ snapshot }) => snapshot.reviews.length,
+    count: ({ snapshot }) => snapshot.reviews.length + countOpen(snapshot.conflicts),
     load: () => import('./review/screen.tsx'),
   },
   {

@@ -8,7 +8,7 @@ import type { Rollback } from '../base/changes/recover.ts';
 import { planUndo } from '../base/changes/undo.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { currentDate } from '../base/host.ts';
-import { driverChanges } from '../engine/annotations/driver/setup.ts';
+import { diffDriverChanges, driverChanges } from '../engine/annotations/driver/setup.ts';
 import { storeFormat } from '../engine/annotations/store/entry-format.ts';
 
 // The fronts use these wrappers, which supply the format of the annotation store. It is the only file that a change set
@@ -45,10 +45,11 @@ export function planLatestUndo(repo: Repo): Promise<ChangeSet> {
   return planUndo(repo, storeFormat, currentDate());
 }
 
-export async function planSetup(repo: Repo, only?: 'driver' | 'mcp'): Promise<ChangeSet> {
-  const driver =
-    only === 'mcp'
-      ? []
-      : await driverChanges(repo, { node: process.execPath, script: fileURLToPath(assetUrl('main.js')) });
-  return { title: 'set up tend', changes: [...driver, ...(only === 'driver' ? [] : mcpSettingsChanges(repo))] };
+/** The diff driver is set up only if it is named, since `git diff` then no longer prints a patch that can be applied. */
+export async function planSetup(repo: Repo, only?: 'driver' | 'mcp' | 'diff'): Promise<ChangeSet> {
+  const title = 'set up tend';
+  const program = { node: process.execPath, script: fileURLToPath(assetUrl('main.js')) };
+  if (only === 'diff') return { title, changes: await diffDriverChanges(repo, program) };
+  const driver = only === 'mcp' ? [] : await driverChanges(repo, program);
+  return { title, changes: [...driver, ...(only === 'driver' ? [] : mcpSettingsChanges(repo))] };
 }

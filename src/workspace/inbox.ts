@@ -4,25 +4,36 @@ import type { Repo } from '../base/git/repo.ts';
 import { type InboxItem, MAX_DETAILS, type Urgency } from '../base/inbox-item.ts';
 import { plural } from '../base/text.ts';
 import { freshnessItems, setupItems, storeItems } from '../engine/annotations/inbox.ts';
+import { isAskedAlone } from '../engine/conflicts/conflict.ts';
+import { explain } from '../engine/conflicts/explain.ts';
 import { interruptionItems } from './recovery.ts';
-import { type FreshnessResult, hasStore, otherConflicts, type Snapshot } from './snapshot.ts';
+import { type FreshnessResult, hasStore, type Snapshot } from './snapshot.ts';
 import { SYSTEMS } from './systems.ts';
 
 const URGENCIES: Urgency[] = ['high', 'normal', 'low'];
 
-function gitItems(snapshot: Snapshot): InboxItem[] {
-  const { repo, git } = snapshot;
-  const files = otherConflicts(snapshot);
-  const item = { system: 'git', urgency: 'high', command: 'tend review' } as const;
-  if (files.length > 0) {
-    const title = `${plural(files.length, 'other file has', 'other files have')} conflicts`;
-    return [{ ...item, title, details: files.slice(0, MAX_DETAILS), destination: { to: 'conflicts' } }];
+function gitItems({ repo, git, conflicts }: Snapshot): InboxItem[] {
+  const { operation, unmerged } = git;
+  const item = { system: 'git', urgency: 'high', command: 'tend review', destination: { to: 'review' } } as const;
+  const asked = conflicts.filter(isAskedAlone);
+  if (asked.length > 0) {
+    const open = asked.filter(({ state }) => state !== 'done').length;
+    const title =
+      open > 0
+        ? `${plural(open, 'file has', 'files have')} conflicts`
+        : `${plural(asked.length, 'resolved file is', 'resolved files are')} not staged`;
+    const details = asked
+      .slice(0, MAX_DETAILS)
+      .map((conflict) => `${conflict.path}: ${explain(conflict, operation).label}`);
+    return [{ ...item, title, details, destination: { to: 'conflicts' } }];
   }
-  const next = git.operation && git.unmerged.length === 0 ? continuationOf(repo, git.operation) : undefined;
-  if (!git.operation || !next) return [];
-  const title = `Nothing is unmerged: ${next.label}`;
-  const details = [`Git has stopped in a ${describeOperation(git.operation)}.`];
-  return [{ ...item, title, command: `git ${next.args.join(' ')}`, details, destination: { to: 'review' } }];
+  if (!operation || unmerged.length > 0) return [];
+  const details = [`Git has stopped in a ${describeOperation(operation)}.`];
+  if (operation.isUnapplied) return [{ ...item, title: 'The patch did not apply', details }];
+  const next = continuationOf(repo, operation);
+  return next
+    ? [{ ...item, title: `Nothing is unmerged: ${next.label}`, command: `git ${next.args.join(' ')}`, details }]
+    : [];
 }
 
 /** Sorts the items by urgency. A live fault comes before other items of the same urgency. */
@@ -41,9 +52,14 @@ export async function gatherInbox(
   otherSystemItems: () => InboxItem[],
 ): Promise<InboxItem[]> {
   const annotationItems = hasStore(snapshot)
-    ? [...gitItems(snapshot), ...storeItems(snapshot), ...freshnessItems(freshness), ...(await setupItems(snapshot))]
+    ? [...storeItems(snapshot), ...freshnessItems(freshness), ...(await setupItems(snapshot))]
     : [];
-  return sortByUrgency([...(await interruptionItems(snapshot.repo)), ...annotationItems, ...otherSystemItems()]);
+  return sortByUrgency([
+    ...(await interruptionItems(snapshot.repo)),
+    ...gitItems(snapshot),
+    ...annotationItems,
+    ...otherSystemItems(),
+  ]);
 }
 
 /** Returns the inbox items of the systems that this repository uses. */

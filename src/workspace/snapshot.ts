@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Journal } from '../base/changes/journal.ts';
 import { attemptAsync, orUndefined, TendError } from '../base/errors.ts';
 import { stampOf } from '../base/files.ts';
-import { gitStatePaths } from '../base/git/operation.ts';
+import { gitStatePaths } from '../base/git/heads.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { type GitState, readGitState } from '../base/git/state.ts';
 import { Catalog } from '../engine/annotations/freshness/catalog.ts';
@@ -10,6 +10,8 @@ import { listReviews } from '../engine/annotations/review/list.ts';
 import type { Review } from '../engine/annotations/review/review.ts';
 import { storePath } from '../engine/annotations/store/location.ts';
 import { loadStore, type WorkingStore } from '../engine/annotations/working-store.ts';
+import type { Conflict } from '../engine/conflicts/conflict.ts';
+import { readConflicts, stampAt } from '../engine/conflicts/work-tree.ts';
 import type { GraphBuilder } from '../engine/graph/builder.ts';
 
 /**
@@ -25,28 +27,31 @@ export interface Snapshot {
   /** This is the reason why the store could not be loaded. */
   problem: TendError | undefined;
   reviews: Review[];
+  conflicts: Conflict[];
+}
+
+async function readStore(
+  repo: Repo,
+  git: GitState,
+  previous: Snapshot | undefined,
+): Promise<Pick<Snapshot, 'working' | 'problem' | 'reviews'>> {
+  const working = await attemptAsync(loadStore(repo, git, { previous: previous?.working }));
+  if (working instanceof TendError) return { working: undefined, problem: working, reviews: [] };
+  return { working, problem: undefined, reviews: listReviews(working) };
 }
 
 export async function takeSnapshot(repo: Repo, previous?: Snapshot): Promise<Snapshot> {
   const stamp = snapshotStamp(repo);
   const git = await readGitState(repo);
-  try {
-    const working = await loadStore(repo, git, { previous: previous?.working });
-    return { repo, stamp, git, working, problem: undefined, reviews: listReviews(working) };
-  } catch (error) {
-    if (!(error instanceof TendError)) throw error;
-    return { repo, stamp, git, working: undefined, problem: error, reviews: [] };
-  }
+  const [store, conflicts] = await Promise.all([
+    readStore(repo, git, previous),
+    readConflicts(repo, git, knownStorePath(repo), previous?.conflicts),
+  ]);
+  return { repo, stamp, git, ...store, conflicts };
 }
 
 function knownStorePath(repo: Repo): string | undefined {
   return orUndefined(() => storePath(repo));
-}
-
-/** Returns the files that are in conflict, apart from the store. */
-export function otherConflicts({ repo, git, working }: Snapshot): string[] {
-  const store = working?.path ?? knownStorePath(repo);
-  return git.unmerged.filter((path) => path !== store);
 }
 
 /** Returns whether the repository has an annotation store. */
@@ -54,8 +59,12 @@ export function hasStore({ working }: Snapshot): boolean {
   return !working || working.text !== undefined || working.isUnmerged;
 }
 
-/** Returns a string that changes whenever a new snapshot could differ from the last one. */
-export function snapshotStamp(repo: Repo): string {
+/** Returns whether a new snapshot could differ from this one. */
+export function isOutdated({ repo, stamp, conflicts }: Snapshot): boolean {
+  return snapshotStamp(repo) !== stamp || conflicts.some((conflict) => stampAt(repo, conflict.path) !== conflict.stamp);
+}
+
+function snapshotStamp(repo: Repo): string {
   const files = [knownStorePath(repo) ?? [], '.gitattributes'].flat().map((path) => join(repo.root, path));
   return (
     stampOf([...files, join(repo.gitDir, 'config'), ...gitStatePaths(repo)]) + new Journal(repo).interruptionStamp()

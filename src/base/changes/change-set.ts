@@ -3,14 +3,19 @@ import type { IndexEntry } from '../git/index-file.ts';
 import type { MaybeJson } from '../json.ts';
 import type { InterruptedRecord } from './record.ts';
 
+/**
+ * Says how a file's content is held in a text. If it is unset, the text is the decoded UTF-8. If it is `true`, each character is one
+ * byte. With `with-mode`, git's mode and a newline come before those bytes, and a symbolic link is its target and is not followed.
+ */
+export type Binary = boolean | 'with-mode';
+
 /** A change to a whole file. A text of `undefined` means that the file does not exist. */
 export interface FileChange {
   kind: 'file';
   path: string;
   before: string | undefined;
   after: string | undefined;
-  /** The file is binary, so `before` and `after` hold one byte in each character. */
-  isBinary?: boolean;
+  isBinary?: Binary;
   /** This remark is shown in place of a diff that nobody could read, such as that of a generated file. */
   remark?: string;
 }

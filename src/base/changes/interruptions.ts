@@ -2,14 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { attempt, TendError } from '../errors.ts';
 import { readRefs, tipOf, wasCommitted } from '../git/commit.ts';
 import { readLocalConfig } from '../git/config.ts';
+import { positionOf } from '../git/heads.ts';
 import { type IndexEntry, indexEntriesOf } from '../git/index-file.ts';
 import { isBlobOf } from '../git/objects.ts';
-import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
 import { listed } from '../text.ts';
+import type { Binary } from './change-set.ts';
 import { Journal } from './journal.ts';
 import { digestOf, type FileRecord, headIn, type InterruptedRecord, isOldText, titleOf } from './record.ts';
-import { readVersion } from './work-files.ts';
+import { bytesOf, readVersion } from './work-files.ts';
 
 // Compares an interrupted change with the repository as it is now. Nothing here writes.
 
@@ -22,7 +23,7 @@ export interface InterruptedFile {
   /** What is on disk. */
   text: string | undefined;
   /** The file holds bytes that are not UTF-8, whatever the change expected. */
-  isBinary: boolean | undefined;
+  isBinary: Binary | undefined;
   /** Something that cannot be read is at this path now, such as a folder. */
   isUnreadable?: boolean;
 }
@@ -62,9 +63,7 @@ function isOwnIndex({ intent, committed }: InterruptedRecord, file: InterruptedF
   if (intent.index.some((change) => change.path === path && isDeepStrictEqual(change.restore, rows))) return true;
   const { text } = file;
   if (text === undefined) return rows.length === 0;
-  const forms = isBinary
-    ? [Buffer.from(text, 'latin1')]
-    : [Buffer.from(text), Buffer.from(text.replaceAll('\r\n', '\n'))];
+  const forms = isBinary ? [bytesOf(text, isBinary)] : [Buffer.from(text), Buffer.from(text.replaceAll('\r\n', '\n'))];
   return rows.some(({ id }) => forms.some((bytes) => isBlobOf(id, bytes)));
 }
 

@@ -1,14 +1,14 @@
 import { ChangedSincePlanError, TendError } from '../errors.ts';
 import { newBranchFor, readRefs } from '../git/commit.ts';
 import { readLocalConfig } from '../git/config.ts';
+import { positionOf } from '../git/heads.ts';
 import { type IndexEntry, indexEntriesOf } from '../git/index-file.ts';
 import { isBlobOf } from '../git/objects.ts';
-import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
-import { type ChangeSet, changesOf, type EntryFormat } from './change-set.ts';
+import { type Binary, type ChangeSet, changesOf, type EntryFormat } from './change-set.ts';
 import { Journal } from './journal.ts';
 import { digestOf, type FileRecord, type Intent, spliceBetween, titleOf, type UndoRecord } from './record.ts';
-import { readWorkFile } from './work-files.ts';
+import { bytesOf, readWorkFile } from './work-files.ts';
 
 // This module does everything that comes before a change set is written: it checks the set, and computes its texts and
 // its record.
@@ -23,7 +23,7 @@ export interface Write {
   path: string;
   before: string | undefined;
   after: string | undefined;
-  isBinary: boolean | undefined;
+  isBinary: Binary | undefined;
 }
 
 /** Sorts writes before removals, so that the text of a moved file is always on disk in one of its two places. */
@@ -67,8 +67,7 @@ export async function prepareWrites(repo: Repo, set: ChangeSet, format: EntryFor
 }
 
 export function fileRecordOf({ path, before, after, isBinary }: Write, index: IndexEntry[] = []): FileRecord {
-  const bytes =
-    before === undefined || index.length === 0 ? undefined : Buffer.from(before, isBinary ? 'latin1' : 'utf8');
+  const bytes = before === undefined || index.length === 0 ? undefined : bytesOf(before, isBinary);
   return {
     path,
     isBinary,

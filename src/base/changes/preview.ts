@@ -33,7 +33,7 @@ function previewChange(change: Change, format: EntryFormat): ChangePreview {
       if (change.remark) return { target: `${change.path}: ${change.remark}`, hunks: [] };
       if (change.isBinary)
         return {
-          target: `${change.path}: a binary file is ${change.after === undefined ? 'removed' : 'written'}`,
+          target: `${change.path}: ${change.isBinary === true ? 'a binary' : 'the'} file is ${change.after === undefined ? 'removed' : 'written'}`,
           hunks: [],
         };
       return { target: change.path, hunks: hunksBetween(change.before, change.after) };

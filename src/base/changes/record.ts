@@ -1,7 +1,7 @@
 import type { CommitRequest, NewBranch, Refs } from '../git/commit.ts';
 import type { IndexEntry } from '../git/index-file.ts';
 import { sha256 } from '../hash.ts';
-import type { ConfigChange, EntryChange, IndexChange, InterruptionChange } from './change-set.ts';
+import type { Binary, ConfigChange, EntryChange, IndexChange, InterruptionChange } from './change-set.ts';
 
 /** Turns a new text back into the old one, so that a one-line edit of a large file makes a small record. */
 interface Splice {
@@ -23,7 +23,7 @@ export interface FileRecord {
   index: IndexEntry[];
   entries: EntryChange[];
   changesIndex: boolean;
-  isBinary?: boolean;
+  isBinary?: Binary;
 }
 
 export interface UndoRecord {

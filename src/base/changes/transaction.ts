@@ -4,8 +4,8 @@ import { orUndefined, withSentences } from '../errors.ts';
 import { statOf } from '../files.ts';
 import { type CommitRequest, commitPaths, matchIndexToHead, removeNewBranch, wasCommitted } from '../git/commit.ts';
 import { readLocalConfig, writeLocalConfig } from '../git/config.ts';
+import { positionOf } from '../git/heads.ts';
 import { indexEntriesOf, listUncommitted, restoreIndex, stagePath } from '../git/index-file.ts';
-import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
 import { withoutInterruption } from '../signals.ts';
 import { listed } from '../text.ts';
@@ -21,7 +21,7 @@ async function changeInterruption(repo: Repo, { record, opens, rollsBack }: Inte
   const journal = new Journal(repo);
   if (opens) return journal.openInterruption(record);
   // A path that can no longer be reached must not keep the interruption open.
-  for (const { path } of record.files) orUndefined(() => removeLeftovers(repo.root, path));
+  for (const file of record.files) orUndefined(() => removeLeftovers(repo.root, file));
   const branch = record.intent?.newBranch;
   if (rollsBack && branch) await removeNewBranch(repo, branch, headIn(record.position));
   journal.closeInterruption(record);
@@ -84,7 +84,7 @@ async function rollBack(repo: Repo, record: UndoRecord, { newBranch }: Intent, w
   const remarks = keepEdits(repo, record, written);
   // The writes are reverted last to first, so that on a full disk each one frees the space that it took.
   for (const write of written.toReversed()) writeWorkFile(repo.root, write, write.before);
-  for (const { path } of record.files) removeLeftovers(repo.root, path);
+  for (const file of record.files) removeLeftovers(repo.root, file);
   for (const { key, before, after } of record.config) {
     if ((await readLocalConfig(repo, key)) === after) await writeLocalConfig(repo, key, before);
   }

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { attempt, refusal, TendError } from '../errors.ts';
 import { firstConflictLine } from '../git/conflict-markers.ts';
+import { positionOf } from '../git/heads.ts';
 import { type IndexEntry, indexEntriesOf, isUnmerged } from '../git/index-file.ts';
-import { positionOf } from '../git/operation.ts';
 import type { Repo } from '../git/repo.ts';
 import { gitAnswer } from '../git/run.ts';
 import { withoutFullStop } from '../text.ts';

@@ -18,8 +18,18 @@ export function readConfig(repo: Repo, key: string): Promise<string | undefined>
   return gitAnswer(repo.root, ['config', '--get', key]);
 }
 
-/** Returns an attribute's value for a path, or `undefined` if no rule mentions it. */
+/** Returns a way to look up these attributes of these paths. It gives `undefined` where no rule mentions one. */
+export async function readAttributes(
+  repo: Repo,
+  paths: string[],
+  attributes: string[],
+): Promise<(path: string, attribute: string) => string | undefined> {
+  const output = await git(repo.root, ['check-attr', '-z', '--stdin', ...attributes], paths.join('\0'));
+  const rows = [...output.matchAll(/([^\0]*\0[^\0]*)\0([^\0]*)\0/g)].filter(([, , value]) => value !== 'unspecified');
+  const values = new Map(rows.map(([, key, value]) => [key, value]));
+  return (path, attribute) => values.get(`${path}\0${attribute}`);
+}
+
 export async function readAttribute(repo: Repo, path: string, attribute: string): Promise<string | undefined> {
-  const value = (await git(repo.root, ['check-attr', '-z', attribute, '--', path])).split('\0')[2];
-  return value === 'unspecified' ? undefined : value;
+  return (await readAttributes(repo, [path], [attribute]))(path, attribute);
 }

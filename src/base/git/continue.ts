@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readConfig } from './config.ts';
-import { type Operation, readGitFile } from './operation.ts';
+import { readGitFile } from './heads.ts';
+import { hasStagedChanges } from './index-file.ts';
+import type { Operation } from './operation.ts';
 import { askPorcelain, runPorcelain } from './porcelain.ts';
 import type { Repo } from './repo.ts';
-import { askGit, type GitResult, runGit } from './run.ts';
+import { type GitResult, runGit } from './run.ts';
 
 export interface Continuation {
   label: string;
@@ -19,8 +21,8 @@ const asksForMessage = (steps: string): boolean => /^(reword|r|squash|s|fixup -c
 /**
  * Returns the git command that continues the operation once nothing is unmerged. A stash pop and a squash have none.
  */
-export function continuationOf(repo: Repo, { kind }: Operation): Continuation | undefined {
-  if (kind === 'stash' || kind === 'squash') return undefined;
+export function continuationOf(repo: Repo, { kind, isUnapplied }: Operation): Continuation | undefined {
+  if (kind === 'stash' || kind === 'squash' || isUnapplied) return undefined;
   return {
     label: kind === 'merge' ? 'commit the merge' : `continue the ${kind}`,
     args: [kind, '--continue'],
@@ -54,8 +56,7 @@ async function authorOf(repo: Repo, revision: string): Promise<NodeJS.ProcessEnv
 /** Returns the commit that `--continue` would make first, or nothing if it makes none or asks the person for its message. */
 async function stoppedCommit(repo: Repo, kind: string): Promise<StoppedCommit | undefined> {
   const isMerge = readGitFile(repo, 'MERGE_HEAD') !== undefined;
-  if (!isMerge && (await askGit(repo.root, ['diff-index', '--cached', '--quiet', 'HEAD', '--'])).status === 0)
-    return undefined;
+  if (!isMerge && !(await hasStagedChanges(repo))) return undefined;
   const prepared = readGitFile(repo, 'MERGE_MSG') ?? '';
   if (kind !== 'rebase') return { prepared, original: await messageOf(repo, 'CHERRY_PICK_HEAD'), args: [] };
   const step = stoppedAt(repo);
@@ -92,13 +93,13 @@ async function commitKeepingMessage(repo: Repo, kind: string): Promise<GitResult
   return runPorcelain(repo.root, args, { input: lines.join('\n'), env: stopped.env });
 }
 
-/** Continues the operation with the commit messages that git prepared. `runInteractively` gives git the terminal. */
+/** Continues, skips or aborts. It commits with the commit messages that git prepared. `runInteractively` gives git the terminal. */
 export async function continueOperation(
   repo: Repo,
   { args, interactive }: Continuation,
   runInteractively: (args: string[]) => Promise<number>,
 ): Promise<GitResult> {
-  const committed = await commitKeepingMessage(repo, args[0] ?? '');
+  const committed = args[1] === '--continue' ? await commitKeepingMessage(repo, args[0] ?? '') : undefined;
   const hasMore = ['rebase-merge', 'sequencer'].some((name) => existsSync(join(repo.gitDir, name)));
   if (committed && (committed.status !== 0 || !hasMore)) return committed;
   if (interactive) return { status: await runInteractively(args), stdout: Buffer.alloc(0), stderr: '' };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { askPorcelain } from './porcelain.ts';
 import type { Repo } from './repo.ts';
-import { git, gitFailure } from './run.ts';
+import { askGit, git, gitFailure } from './run.ts';
 
 /**
  * One entry of git's index. Stage 0 means no conflict. Stages 1, 2 and 3 are the base, ours and theirs of a conflict.
@@ -16,12 +16,14 @@ export interface IndexEntry {
 
 const MAX_PATH_ARGUMENTS = 100;
 
+/** Reads one row of `git ls-files --stage`. */
+export function parseIndexEntry(row: string): IndexEntry {
+  const [mode = '', id = '', stage] = row.split(/[ \t]/, 3);
+  return { mode, id, stage: Number(stage), path: row.slice(row.indexOf('\t') + 1) };
+}
+
 async function listIndex(repo: Repo, args: string[]): Promise<IndexEntry[]> {
-  const rows = (await git(repo.root, ['ls-files', '-z', ...args])).split('\0').filter(Boolean);
-  return rows.map((row) => {
-    const [mode = '', id = '', stage] = row.split(/[ \t]/, 3);
-    return { mode, id, stage: Number(stage), path: row.slice(row.indexOf('\t') + 1) };
-  });
+  return (await git(repo.root, ['ls-files', '-z', ...args])).split('\0').filter(Boolean).map(parseIndexEntry);
 }
 
 export function indexEntries(repo: Repo, path: string): Promise<IndexEntry[]> {
@@ -36,8 +38,12 @@ export async function indexEntriesOf(repo: Repo, paths: string[]): Promise<Map<s
   return found;
 }
 
-export async function unmergedPaths(repo: Repo): Promise<string[]> {
-  return [...new Set((await listIndex(repo, ['--unmerged'])).map(({ path }) => path))];
+export const unmergedEntries = (repo: Repo): Promise<IndexEntry[]> => listIndex(repo, ['--unmerged']);
+
+export const pathsOf = (entries: IndexEntry[]): string[] => [...new Set(entries.map(({ path }) => path))];
+
+export async function hasStagedChanges(repo: Repo): Promise<boolean> {
+  return (await askGit(repo.root, ['diff-index', '--cached', '--quiet', 'HEAD', '--'])).status !== 0;
 }
 
 export function isUnmerged(entries: IndexEntry[]): boolean {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { MAX_FILE_BYTES, tooLarge } from '../files.ts';
 import type { Repo } from './repo.ts';
-import { askGit, git, gitAnswer, gitFailure } from './run.ts';
+import { askGit, git, gitAnswer, gitFailure, runGit } from './run.ts';
 
 /** Returns the blob id for each name (such as `HEAD:path` or `:2:path`), or `undefined` where there is none. */
 export async function findBlobs(repo: Repo, names: string[]): Promise<(string | undefined)[]> {
@@ -11,6 +11,19 @@ export async function findBlobs(repo: Repo, names: string[]): Promise<(string | 
     if (Number(size) > MAX_FILE_BYTES) throw tooLarge(name, Number(size));
     return id;
   });
+}
+
+/** Returns the size in bytes of each of these blobs that git has. */
+export async function blobSizes(repo: Repo, ids: string[]): Promise<Map<string, number>> {
+  const lines = ids.length > 0 ? await git(repo.root, ['cat-file', '--batch-check'], `${ids.join('\n')}\n`) : '';
+  return new Map([...lines.matchAll(/^([0-9a-f]+) blob (\d+)$/gm)].map(([, id = '', size]) => [id, Number(size)]));
+}
+
+/** Returns a blob as git would write it to this path, after the repository's filters and line-ending rules. */
+export async function checkedOutBytes(repo: Repo, id: string, path: string): Promise<Buffer> {
+  const result = await runGit(repo.root, ['cat-file', '--filters', `--path=${path}`, id]);
+  if (result.status !== 0) throw gitFailure('cat-file', result);
+  return result.stdout;
 }
 
 /** Returns the content of blobs that `findBlobs` found, by id. It runs git once. */
@@ -58,7 +71,7 @@ export async function listCommits(repo: Repo, args: string[]): Promise<Commit[]>
 }
 
 export async function findCommit(repo: Repo, revision: string): Promise<Commit | undefined> {
-  return (await listCommits(repo, ['-1', revision, '--']))[0];
+  return (await listCommits(repo, ['-1', '--end-of-options', revision, '--']))[0];
 }
 
 export function shortId(id: string): string {

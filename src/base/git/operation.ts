@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readBytes } from '../files.ts';
-import { type Commit, findBlobs, findCommit, listCommits, resolveRef, shortId } from './objects.ts';
+import { branchesInMessage, branchOf, rebaseTarget } from './branch-names.ts';
+import { type Heads, readGitFile } from './heads.ts';
+import { hasStagedChanges } from './index-file.ts';
+import { type Commit, findBlobs, findCommit, listCommits, shortId } from './objects.ts';
 import type { Repo } from './repo.ts';
 import { gitAnswer } from './run.ts';
 
@@ -17,6 +19,9 @@ export interface Origin {
   theirs: SideLabel;
 }
 
+/** This is an origin, with the rest of its operation if that is known. */
+export type KnownOrigin = Origin & Partial<Operation>;
+
 export type OperationKind = 'merge' | 'rebase' | 'cherry-pick' | 'revert' | 'am' | 'squash' | 'stash';
 
 /** A git operation, such as a merge or a rebase, that has stopped before its end. */
@@ -25,44 +30,8 @@ export interface Operation extends Origin {
   /** A revision for each version that git merged. */
   revisions: { base: string | undefined; ours: string; theirs: string | undefined };
   step?: { at: number; of: number };
-}
-
-const STATE_FILES = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
-
-export function readGitFile(repo: Repo, name: string): string | undefined {
-  return readBytes(join(repo.gitDir, name))?.toString().trim();
-}
-
-/** Returns the files to watch. One of them changes whenever the index, the branch or the operation does. */
-export function gitStatePaths(repo: Repo): string[] {
-  return ['index', 'HEAD', 'rebase-merge', 'rebase-apply', ...STATE_FILES].map((name) => join(repo.gitDir, name));
-}
-
-/** Returns a string that changes when the operation is committed, is aborted or stops at another step. */
-export async function positionOf(repo: Repo): Promise<string> {
-  const head = await resolveRef(repo, 'HEAD');
-  return [head, ...STATE_FILES.map((name) => readGitFile(repo, name))].join();
-}
-
-/** Reads from a merge message which branch was merged, and into which. */
-export function branchesInMessage(message: string): { from?: string; into?: string } {
-  const [subject = ''] = message.split('\n');
-  const from = /^Merge (?:remote-tracking branch|branch|tag) '([^']+)'( of )?/.exec(subject);
-  const name = from?.[2] ? `${from[1]} on the remote` : from?.[1];
-  return {
-    from: name ?? /^Merge pull request #\d+ from (\S+)/.exec(subject)?.[1],
-    into: / into (\S+)$/.exec(subject)?.[1],
-  };
-}
-
-async function branchContaining(repo: Repo, id: string, except?: string): Promise<string> {
-  for (const relation of ['--points-at', '--contains']) {
-    const args = ['for-each-ref', '--format=%(refname:short)', relation, id, 'refs/heads', 'refs/remotes'];
-    const names = (await gitAnswer(repo.root, args))?.split('\n') ?? [];
-    const name = names.find((candidate) => candidate && candidate !== except && !candidate.endsWith('/HEAD'));
-    if (name) return name;
-  }
-  return shortId(id);
+  /** `git am` has stopped with nothing of its patch in the index. */
+  isUnapplied?: boolean;
 }
 
 async function label(repo: Repo, name: string | Promise<string>, role: string, revision?: string): Promise<SideLabel> {
@@ -87,26 +56,41 @@ async function ontoHead(
 }
 
 function mergeOperation(repo: Repo, kind: 'merge' | 'squash', id: string): Promise<Operation> {
-  const name = branchesInMessage(readGitFile(repo, 'MERGE_MSG') ?? '').from ?? branchContaining(repo, id);
+  const name = branchesInMessage(readGitFile(repo, 'MERGE_MSG') ?? '').from ?? branchOf(repo, id);
   const base = gitAnswer(repo.root, ['merge-base', 'HEAD', id]);
   return ontoHead(repo, kind, label(repo, name, 'merging in', id), base, id);
 }
 
-async function rebaseOperation(repo: Repo, folder: string): Promise<Operation> {
+/** Git merges the heads one by one, and stops only at the last. By then our side holds all the others. */
+async function octopusOperation(repo: Repo, heads: string[]): Promise<Operation> {
+  const id = heads.at(-1) ?? '';
+  const [subject = ''] = readGitFile(repo, 'MERGE_MSG')?.split('\n') ?? [];
+  const theirs = label(repo, branchOf(repo, id, subject), 'merging in', id);
+  const operation = await ontoHead(repo, 'merge', theirs, gitAnswer(repo.root, ['merge-base', 'HEAD', id]), id);
+  const name = `${operation.ours.name} and ${heads.length - 1} more`;
+  return { ...operation, ours: { name, role: 'merged so far', commit: undefined } };
+}
+
+async function rebaseOperation(repo: Repo, folder: string, heads: Heads): Promise<Operation> {
   const state = (name: string): string | undefined => readGitFile(repo, `${folder}/${name}`);
   const branch = state('head-name')?.replace('refs/heads/', '') ?? 'HEAD';
   const step = { at: Number(state('msgnum') ?? state('next')), of: Number(state('end') ?? state('last')) };
   // With --rebase-merges, a rebase can stop at a merge of two branches that were both replayed already.
-  const merged = readGitFile(repo, 'MERGE_HEAD');
+  const [merged] = heads.merged;
   if (merged) return { ...(await mergeOperation(repo, 'merge', merged)), kind: 'rebase', step };
-  // A rebase that was killed as it stopped has written only the second file.
-  const replayed = readGitFile(repo, 'REBASE_HEAD') ?? readGitFile(repo, 'CHERRY_PICK_HEAD');
+  // A rebase that was killed as it stopped has written only the second ref.
+  const replayed = heads.replayed ?? heads.picked;
   const [ours, theirs] = await Promise.all([
-    label(repo, branchContaining(repo, state('onto') ?? 'HEAD', branch), 'rebasing onto', 'HEAD'),
+    label(repo, rebaseTarget(repo, state('onto') ?? 'HEAD', branch), 'rebasing onto', 'HEAD'),
     label(repo, branch, 'your commit', replayed),
   ]);
   const revisions = { base: replayed && `${replayed}^`, ours: 'HEAD', theirs: replayed };
   return { kind: 'rebase', ours, theirs, revisions, step };
+}
+
+async function amOperation(repo: Repo, unmerged: Promise<string[]>): Promise<Operation> {
+  const operation = await ontoHead(repo, 'am', label(repo, 'patch', 'being applied'), undefined, undefined);
+  return { ...operation, isUnapplied: (await unmerged).length === 0 && !(await hasStagedChanges(repo)) };
 }
 
 /**
@@ -125,22 +109,23 @@ async function fromIndexStage(repo: Repo, path: string): Promise<Operation | und
   return ontoHead(repo, 'stash', stash, `${id}^`, id);
 }
 
-export async function currentOperation(repo: Repo, unmerged: Promise<string[]>): Promise<Operation | undefined> {
+export async function currentOperation(
+  repo: Repo,
+  heads: Heads,
+  unmerged: Promise<string[]>,
+): Promise<Operation | undefined> {
   const has = (name: string): boolean => existsSync(join(repo.gitDir, name));
-  if (has('rebase-apply/applying')) {
-    return ontoHead(repo, 'am', label(repo, 'patch', 'being applied'), undefined, undefined);
-  }
+  if (has('rebase-apply/applying')) return amOperation(repo, unmerged);
   const rebaseFolder = ['rebase-merge', 'rebase-apply'].find(has);
-  if (rebaseFolder) return rebaseOperation(repo, rebaseFolder);
+  if (rebaseFolder) return rebaseOperation(repo, rebaseFolder, heads);
 
-  const merged = readGitFile(repo, 'MERGE_HEAD')?.split('\n')[0];
-  if (merged) return mergeOperation(repo, 'merge', merged);
-  const picked = readGitFile(repo, 'CHERRY_PICK_HEAD');
+  const { merged, picked, reverted } = heads;
+  if (merged.length > 1) return octopusOperation(repo, merged);
+  if (merged[0]) return mergeOperation(repo, 'merge', merged[0]);
   if (picked) {
-    const theirs = label(repo, branchContaining(repo, picked), 'picked commit', picked);
+    const theirs = label(repo, branchOf(repo, picked), 'picked commit', picked);
     return ontoHead(repo, 'cherry-pick', theirs, `${picked}^`, picked);
   }
-  const reverted = readGitFile(repo, 'REVERT_HEAD');
   if (reverted) {
     const theirs = label(repo, `before ${shortId(reverted)}`, 'the revert', reverted);
     return ontoHead(repo, 'revert', theirs, reverted, `${reverted}^`);

@@ -6,7 +6,15 @@ import type { ExitCode } from '../output.ts';
 
 // These commands are about the program and its fronts, and so are no operations.
 
-export const OWN_COMMANDS = ['demo', 'mcp', 'faults', 'completion', 'complete', 'annotations driver'];
+export const OWN_COMMANDS = [
+  'demo',
+  'mcp',
+  'faults',
+  'completion',
+  'complete',
+  'annotations driver',
+  'annotations textconv',
+];
 
 const DRY_RUN = ['--dry-run', 'show the change and write nothing'] as const;
 
@@ -52,8 +60,17 @@ export function addOwnCommands(
     async (command) => (await import('./screens.ts')).openFaults(command.optsWithGlobals(), command.args[0]),
   );
 
+  const annotations = program.commands.find((group) => group.name() === 'annotations') ?? program;
   add(
-    program.commands.find((group) => group.name() === 'annotations') ?? program,
+    annotations,
+    'textconv <file>',
+    'Print a store as prose, for `git diff` and `git log -p`',
+    'tend annotations textconv repovine.annots.json',
+    async (command) => (await import('./textconv.ts')).textconv(command.optsWithGlobals(), command.args[0] ?? ''),
+  );
+
+  add(
+    annotations,
     'driver <base> <ours> <theirs> [marker-size] [path]',
     "Merge three files into OURS, as git's merge driver",
     'tend annotations driver base.json ours.json theirs.json',

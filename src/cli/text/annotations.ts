@@ -1,3 +1,4 @@
+import { diffArrays } from 'diff';
 import { unifiedDiff } from '../../base/changes/preview.ts';
 import { describeSide } from '../../base/git/operation.ts';
 import { plural } from '../../base/text.ts';
@@ -8,6 +9,7 @@ import { findNode } from '../../engine/annotations/freshness/find.ts';
 import {
   confirmAnnotation,
   countCoverage,
+  diffAnnotations,
   listOpenReviews,
   listOrphans,
   listQueue,
@@ -18,6 +20,7 @@ import {
   validateAnnotations,
   writeAnnotation,
 } from '../../engine/annotations/operations/index.ts';
+import { type AnnotationDiff, type FieldDiff, proseLines } from '../../engine/annotations/reports/diff.ts';
 import { linksOf } from '../../engine/annotations/reports/inspect.ts';
 import { listReviews } from '../../engine/annotations/review/list.ts';
 import { describeValue } from '../../engine/annotations/review/prose.ts';
@@ -43,7 +46,23 @@ function reviewAsText(review: Review): string[] {
   ];
 }
 
+function diffAsText({ nodeId, change, fields }: AnnotationDiff): string[] {
+  const fieldLines = ({ field, before, after }: FieldDiff): string[] => [
+    `  ${field}`,
+    ...diffArrays(proseLines(before), proseLines(after)).flatMap(({ value, added, removed }) => {
+      const changeSign = added ? '+' : '-';
+      return value.map((line) => `  ${added || removed ? changeSign : ' '} ${line.replace(/^- /, '• ')}`);
+    }),
+  ];
+  return [`${nodeId}  (${change})`, ...fields.flatMap(fieldLines), ''];
+}
+
 export const TEXT = [
+  textFor(diffAnnotations, ({ result, summary }) => {
+    print(result.notes.flatMap(diffAsText));
+    say(summary);
+  }),
+
   textFor(showNode, async ({ result, catalog }) => {
     const status = findNode(catalog, result.id);
     const changes = status.state === 'stale' ? await codeChangesOf(catalog.working.repo, status) : [];

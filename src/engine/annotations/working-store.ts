@@ -2,7 +2,8 @@ import { Journal } from '../../base/changes/journal.ts';
 import { readWorkFile } from '../../base/changes/work-files.ts';
 import { attempt, TendError } from '../../base/errors.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
-import { type Origin, positionOf } from '../../base/git/operation.ts';
+import { positionOf } from '../../base/git/heads.ts';
+import type { Origin } from '../../base/git/operation.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import type { GitState } from '../../base/git/state.ts';
 import { currentDate } from '../../base/host.ts';
@@ -57,7 +58,9 @@ async function gitVersions(
   path: string,
   inIndex: boolean,
 ): Promise<GitVersions | undefined> {
-  const revisions = inIndex ? INDEX_STAGES : operation?.revisions;
+  // A patch has no commit to read its side from.
+  const commits = operation?.kind === 'am' ? undefined : operation?.revisions;
+  const revisions = inIndex ? INDEX_STAGES : commits;
   return revisions && { texts: await versionsAt(repo, path, revisions), inIndex };
 }
 

@@ -1,18 +1,14 @@
-import type { ChangeSet } from '../../base/changes/change-set.ts';
+import { relative } from 'node:path';
 import { refusal } from '../../base/errors.ts';
-import { firstConflictLine } from '../../base/git/conflict-markers.ts';
+import { abortOf, saveBeforeDiscarding, skipOf } from '../../base/git/abort.ts';
 import { type Continuation, continuationOf, continueOperation } from '../../base/git/continue.ts';
-import { describeOperation, positionOf } from '../../base/git/operation.ts';
-import { readGitState } from '../../base/git/state.ts';
+import { positionOf } from '../../base/git/heads.ts';
+import { describeOperation } from '../../base/git/operation.ts';
 import { capitalized, plural } from '../../base/text.ts';
-import { missingChangesWarning } from '../../engine/annotations/merge/outcomes.ts';
-import { planMerge, planStage } from '../../engine/annotations/merge/write.ts';
-import { listReviews } from '../../engine/annotations/review/list.ts';
-import { loadStore } from '../../engine/annotations/working-store.ts';
+import { forgetOriginals } from '../../engine/conflicts/originals.ts';
 import { runInTerminal } from '../../ui/terminal/editor.ts';
-import { span } from '../../ui/text/line.ts';
-import { approve } from '../shared/changes.ts';
-import { readSource } from '../shared/source.ts';
+import { type Line, span } from '../../ui/text/line.ts';
+import { stepLine } from './lists.tsx';
 import type { ReviewStore } from './store.ts';
 
 /** Returns git's next step, once nothing is unmerged. */
@@ -20,102 +16,89 @@ export function nextStepOf({ snapshot: { repo, git } }: ReviewStore): Continuati
   return git.operation && git.unmerged.length === 0 ? continuationOf(repo, git.operation) : undefined;
 }
 
-export async function writeMerge(store: ReviewStore): Promise<void> {
-  const working = await store.workbench.disk.freshStore();
-  await store.workbench.apply(planMerge(working));
-  store.workbench.notify(`Wrote ${working.path}`, 'good');
+export function abortStepOf({ snapshot: { git } }: ReviewStore): Continuation | undefined {
+  return git.operation && abortOf(git.operation);
 }
 
-async function runNextStep(
-  { workbench, snapshot: { repo } }: ReviewStore,
-  step: Continuation,
-): Promise<{ status: number; output: string }> {
+export function skipStepOf({ snapshot: { repo, git } }: ReviewStore): Continuation | undefined {
+  return git.operation && skipOf(repo, git.operation);
+}
+
+const commandOf = ({ args }: Continuation): string => `git ${args.join(' ')}`;
+
+/** Asks whether to take one of git's steps. It throws if git has moved on while the question was open. */
+async function confirm(
+  { workbench, snapshot }: ReviewStore,
+  { label }: Continuation,
+  text: Line,
+  refuse: string,
+): Promise<boolean> {
+  if (!(await workbench.ask({ title: `${capitalized(label)}?`, text, choices: [refuse, capitalized(label)] })))
+    return false;
+  if ((await positionOf(snapshot.repo)) !== snapshot.git.position)
+    throw refusal('Git has moved on since you were asked, so nothing was done. Look again.');
+  return true;
+}
+
+/** Runs the step, and loads the next stop if there is one. */
+async function run(store: ReviewStore, step: Continuation): Promise<void> {
+  const { workbench } = store;
+  const { repo, git } = store.snapshot;
   const { status, stdout, stderr } = await continueOperation(repo, step, (args) =>
     workbench.handOff(() => runInTerminal('git', args, repo.root)),
   );
   // A hook or a passphrase prompt may have drawn on the terminal.
   workbench.repaint();
-  return { status, output: `${stdout}${stderr}`.replaceAll('\r', '\n').trim() };
+  await workbench.disk.refresh();
+  store.showOpen(() => true);
+  const { position, unmerged, operation } = store.snapshot.git;
+  const hasMoved = position !== git.position || operation?.kind === 'am';
+  if (hasMoved) forgetOriginals(repo, position);
+  if (status === 0 || (hasMoved && (unmerged.length > 0 || operation?.isUnapplied))) return;
+  throw refusal(
+    `\`${commandOf(step)}\` failed with status ${status}.\n\n${`${stdout}${stderr}`.replaceAll('\r', '\n').trim()}`,
+  );
+}
+
+export function remainingText({ remaining }: ReviewStore): Line {
+  return remaining.flatMap((step) => [...stepLine(step), span('\n')]);
 }
 
 export async function offerNextStep(store: ReviewStore): Promise<void> {
-  const { workbench } = store;
+  const { workbench, snapshot, remaining } = store;
   const step = nextStepOf(store);
   if (!step) return;
-  const command = `git ${step.args.join(' ')}`;
-  const open = store.reviews.length;
+  const open = snapshot.reviews.length;
   const text = [
-    span(`Nothing is unmerged. This runs \`${command}\`.`),
+    span(`Nothing is unmerged. This runs \`${commandOf(step)}\`.`),
     span(
       open > 0 ? `\n${plural(open, 'review stays', 'reviews stay')} open in the store, to resolve later.` : '',
       'bad',
     ),
     span(workbench.disk.canStage ? '\nThe store has changes that are not staged, and they are left out.' : '', 'bad'),
+    ...(remaining.length > 0 ? [span('\n\nStill to come:\n'), ...remainingText(store)] : []),
   ];
-  if (
-    !(await workbench.ask({
-      title: `${capitalized(step.label)}?`,
-      text,
-      choices: ['Not now', capitalized(step.label)],
-    }))
-  )
-    return;
-
-  const before = await positionOf(store.snapshot.repo);
-  const { status, output } = await runNextStep(store, step);
-  const hasMoved = before !== (await positionOf(store.snapshot.repo));
-  await workbench.disk.refresh();
-  store.startOver();
-  store.list.select(0);
-  const { operation, unmerged } = store.snapshot.git;
-  if (status !== 0 && !(hasMoved && unmerged.length > 0))
-    throw refusal(`\`${command}\` failed with status ${status}.\n\n${output}`);
+  if (!(await confirm(store, step, text, 'Not now'))) return;
+  await run(store, step);
+  const { operation } = store.snapshot.git;
   workbench.notify(
     operation ? `Git stopped again: ${describeOperation(operation)}` : `The ${step.args[0]} is done`,
     'good',
   );
 }
 
-/** Git keeps no record of a stash pop or a squash once the files are staged, so this is the moment to say what is left. */
-async function stage(store: ReviewStore, set: ChangeSet, path: string): Promise<void> {
-  const { operation } = store.snapshot.git;
-  await store.workbench.apply(set);
-  const leftToDo = {
-    stash: 'git kept the stash, for you to drop once all is checked',
-    squash: 'finish with git commit',
-  }[String(operation?.kind)];
-  store.workbench.notify(
-    leftToDo && store.snapshot.git.unmerged.length === 0 ? `Staged; ${leftToDo}` : `Staged ${path}`,
-    'good',
-  );
-  await offerNextStep(store);
-}
-
-export async function stageStore(store: ReviewStore): Promise<void> {
-  let working = await store.workbench.disk.freshStore();
-  const open = listReviews(working).length;
-  const missing = working.isUnmerged && missingChangesWarning(working);
-  if (open > 0 || missing) {
-    const remaining = `${plural(open, 'review remains', 'reviews remain')}. The store is valid, and keeps both sides of each until someone resolves it.`;
-    const text = [span(missing ? `${missing}. Staging it drops them.\n` : '', 'bad'), span(open > 0 ? remaining : '')];
-    const choices: [string, string] = [
-      'Cancel',
-      missing ? 'Stage it anyway' : `Stage with ${plural(open, 'review')} open`,
-    ];
-    if (!(await store.workbench.ask({ title: `Stage ${working.path}?`, text, choices }))) return;
-    working = await store.workbench.disk.freshStore();
-  }
-  await stage(store, planStage(working), working.path);
-}
-
-export async function mergeAgain({ workbench, snapshot: { repo } }: ReviewStore): Promise<void> {
-  const set = planMerge(await loadStore(repo, await readGitState(repo), { fromIndex: true, toWrite: true }));
-  if (await approve(workbench, set, 'Merge both sides again, dropping edits and answers?', 'Merge again'))
-    await workbench.apply(set);
-}
-
-export async function stageFile(store: ReviewStore, path: string): Promise<void> {
-  const line = firstConflictLine(readSource(store.snapshot.repo, path)?.lines.join('\n') ?? '');
-  if (line !== undefined) throw refusal(`${path} still has a conflict marker on line ${line}.`);
-  await stage(store, { title: `stage ${path}`, changes: [{ kind: 'index', path }] }, path);
+/** Offers an abort or a skip, and copies what it would discard before it runs. */
+export async function offerToDiscard(store: ReviewStore, step: Continuation): Promise<void> {
+  const { repo, git } = store.snapshot;
+  const subject = step.args[1] === '--skip' && git.operation?.theirs.commit?.subject;
+  const text = [
+    span(subject ? `"${subject}" is left out.\n` : '', 'strong'),
+    span(
+      `This runs \`${commandOf(step)}\`, which discards your answers and the open hunks. Every changed file is copied first.`,
+    ),
+  ];
+  if (!(await confirm(store, step, text, 'Cancel'))) return;
+  const folder = await saveBeforeDiscarding(repo, git);
+  await run(store, step);
+  store.workbench.notify(`The copies are in ${relative(repo.root, folder)}`, 'good');
 }

@@ -1,21 +1,63 @@
-import { own } from '../../base/json.ts';
+import type { KnownOrigin, Origin } from '../../base/git/operation.ts';
+import { equal, own } from '../../base/json.ts';
 import { compareText } from '../../base/text.ts';
 import { type CheckedOutcome, outcomesOf } from '../../engine/annotations/merge/outcomes.ts';
 import { describeValue } from '../../engine/annotations/review/prose.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
 import { WHOLE_ENTRY } from '../../engine/annotations/store/field-path.ts';
+import { SIDES } from '../../engine/annotations/store/markers.ts';
 import { entryOf } from '../../engine/annotations/store/store.ts';
 import type { WorkingStore } from '../../engine/annotations/working-store.ts';
+import type { AnsweredFile, AnsweredHunk } from '../../engine/conflicts/answers.ts';
+import { type Conflict, isAskedAlone, readable } from '../../engine/conflicts/conflict.ts';
+import { explain } from '../../engine/conflicts/explain.ts';
+import type { Hunk } from '../../engine/conflicts/hunks.ts';
+import { shortName } from '../../engine/graph/ids.ts';
+import { describePair, type Pair } from '../../workspace/forecast.ts';
 
-/** An item is a row of the list: a review, or an annotation that was merged without one. */
-export interface Item {
-  /** The id stays the same when the store is read again. */
+/** An item waits for an answer, has one, or belongs to a merge that has not been made. */
+export type Standing = 'open' | 'answered' | 'forecast';
+
+interface Row {
+  /** The id stays the same when the repository is read again. */
   id: string;
-  nodeId: string;
+  /** This is the file or the node that the item is about. */
+  subject: string;
   label: string;
+  standing: Standing;
+  origin: KnownOrigin | undefined;
+}
+
+/** This is a review, or an annotation that was merged without one. */
+export interface FieldItem extends Row {
+  kind: 'field';
+  nodeId: string;
   review?: Review;
   outcome?: CheckedOutcome;
 }
+
+export interface HunkItem extends Row {
+  kind: 'hunk';
+  conflict: Conflict;
+  hunk: Hunk;
+  answer?: { file: AnsweredFile; range: AnsweredHunk };
+}
+
+/** This is a conflict that has no hunks to answer. */
+export interface FileItem extends Row {
+  kind: 'file';
+  conflict: Conflict;
+}
+
+export interface PairItem extends Row {
+  kind: 'pair';
+  pair: Pair;
+}
+
+/** An item is a row of the list. */
+export type Item = FieldItem | HunkItem | FileItem | PairItem;
+
+const EXCERPT_LENGTH = 100;
 
 export function idOf({ nodeId, field }: Review): string {
   return `${nodeId}\n${field}`;
@@ -25,26 +67,123 @@ export function fieldLabel({ field }: Review): string {
   return field === WHOLE_ENTRY ? 'whole annotation' : field;
 }
 
-export function reviewItem(review: Review): Item {
-  return { id: idOf(review), nodeId: review.nodeId, label: fieldLabel(review), review };
+export function reviewItem(review: Review, standing: Standing = 'open'): FieldItem {
+  const { nodeId, origin } = review;
+  const kept = SIDES.find((side) => review[side] && equal(review[side].value, review.live));
+  const label = fieldLabel(review) + (standing === 'answered' ? `: ${kept ?? 'edited'}` : '');
+  return { kind: 'field', id: idOf(review), subject: shortName(nodeId), label, standing, origin, nodeId, review };
 }
 
-export function mergedItems(working: WorkingStore | undefined): Item[] {
+export function mergedItems(working: WorkingStore | undefined): FieldItem[] {
   return (working ? outcomesOf(working) : [])
     .filter(({ automatic, isMissing }) => automatic || isMissing)
     .sort((a, b) => Number(b.isMissing) - Number(a.isMissing) || compareText(a.id, b.id))
     .map((outcome) => ({
+      kind: 'field',
       id: outcome.id,
-      nodeId: outcome.id,
+      subject: shortName(outcome.id),
       label: `${outcome.isMissing ? 'NOT IN THE FILE: ' : ''}${outcome.kind} by ${outcome.by}`,
+      standing: 'answered',
+      origin: working?.origin,
+      nodeId: outcome.id,
       outcome,
     }));
 }
 
-/** Returns everything that the item's row and panes say, for the filter. */
-export function textOfItem({ nodeId, label, review }: Item, working: WorkingStore | undefined): string {
+/** A hunk's line changes as those above it are answered, so its id is its text. Equal hunks are counted from the last. */
+function hunkIds({ path, hunks }: Conflict): Map<Hunk, string> {
+  const counts = new Map<string, number>();
+  const ids = hunks.toReversed().map((hunk): [Hunk, string] => {
+    const text = `${path}\0${hunk.ours}\0${hunk.theirs}`;
+    const nth = counts.get(text) ?? 0;
+    counts.set(text, nth + 1);
+    return [hunk, `${nth}\0${text}`];
+  });
+  return new Map(ids);
+}
+
+export function excerptOf({ hunk }: HunkItem): string {
+  const [line = ''] = /\S[^\r\n]*/.exec(hunk.ours) ?? /\S[^\r\n]*/.exec(hunk.theirs) ?? [];
+  return readable(line).slice(0, EXCERPT_LENGTH);
+}
+
+function fileItem(conflict: Conflict, standing: Standing, origin: Origin | undefined): FileItem {
+  const { path } = conflict;
+  return {
+    kind: 'file',
+    id: `file\0${path}`,
+    subject: path,
+    label: explain(conflict, origin).label,
+    standing,
+    origin,
+    conflict,
+  };
+}
+
+export function conflictItems(conflicts: Conflict[], standing: Standing, origin: Origin | undefined): Item[] {
+  return conflicts.filter(isAskedAlone).flatMap((conflict): Item[] => {
+    if (conflict.state !== 'hunks') return [fileItem(conflict, standing, origin)];
+    const ids = hunkIds(conflict);
+    const row = { kind: 'hunk', subject: conflict.path, standing, origin, conflict } as const;
+    return conflict.hunks.map((hunk) => ({ ...row, id: ids.get(hunk) ?? '', label: `line ${hunk.line}`, hunk }));
+  });
+}
+
+export function answeredItems(file: AnsweredFile, origin: Origin | undefined): Item[] {
+  const { original: conflict, text = '', hunks } = file;
+  if (hunks.length === 0) {
+    const item = fileItem(conflict, 'answered', origin);
+    return [{ ...item, label: `${item.label}: staged` }];
+  }
+  const ids = hunkIds(conflict);
+  return hunks.map((range) => {
+    const { hunk } = range;
+    const kept = SIDES.find((side) => hunk[side] === text.slice(range.start, range.end));
+    const label = `line ${range.line}: ${kept ?? 'edited'}`;
+    const answer = { file, range };
+    return {
+      kind: 'hunk',
+      id: ids.get(hunk) ?? '',
+      subject: conflict.path,
+      label,
+      standing: 'answered',
+      origin,
+      conflict,
+      hunk,
+      answer,
+    };
+  });
+}
+
+export function pairItem(pair: Pair): PairItem {
+  const subject = `${pair.merge.ours.name} and ${pair.merge.theirs.name}`;
+  return {
+    kind: 'pair',
+    id: subject,
+    subject,
+    label: describePair(pair),
+    standing: 'forecast',
+    origin: pair.merge,
+    pair,
+  };
+}
+
+export function itemsOfPair({ merge, conflicts, reviews }: Pair): Item[] {
+  return [...conflictItems(conflicts, 'forecast', merge), ...reviews.map((review) => reviewItem(review, 'forecast'))];
+}
+
+function detailsOf(item: Item, working: WorkingStore | undefined): string[] {
+  if (item.kind === 'hunk') return SIDES.map((side) => readable(item.hunk[side]));
+  if (item.kind === 'file') return [explain(item.conflict, item.origin).sentence];
+  if (item.kind === 'pair') return itemsOfPair(item.pair).map(({ subject }) => subject);
+  const { review, nodeId } = item;
   const values = review
     ? [review.ours?.value, review.theirs?.value, review.base?.value, review.live]
     : [own(working && entryOf(working.store, nodeId), 'annotation')];
-  return [nodeId, label, ...values.flatMap((value) => (value === undefined ? [] : describeValue(value)))].join('\n');
+  return [nodeId, ...values.flatMap((value) => (value === undefined ? [] : describeValue(value)))];
+}
+
+/** Returns everything that the item's row and panes say, for the filter. */
+export function textOfItem(item: Item, working: WorkingStore | undefined): string {
+  return [item.subject, item.label, ...detailsOf(item, working)].join('\n');
 }

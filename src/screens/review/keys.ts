@@ -1,201 +1,191 @@
-import { combinationFor, withPartToggled } from '../../engine/annotations/review/combine.ts';
-import { whyNotKeep } from '../../engine/annotations/review/resolve.ts';
-import type { Review } from '../../engine/annotations/review/review.ts';
 import { SIDES, type Side } from '../../engine/annotations/store/markers.ts';
 import { type Binding, unless } from '../../ui/input/bindings.ts';
 import { openInEditor } from '../shared/editing.ts';
 import { interestingLine, readSource } from '../shared/source.ts';
-import { keep, keepForAll, saveValue } from './answering.ts';
-import { edit, editInEditor } from './editing.ts';
-import { mergeAgain, nextStepOf, offerNextStep, stageFile, stageStore, writeMerge } from './finishing.ts';
-import { idOf } from './items.ts';
-import { candidatesFor, resultOf, withDraft, withNextCandidate } from './results.ts';
+import { editFile } from './code/saving.ts';
+import { hasListedReviews, keepForAll } from './fields/answering.ts';
+import { withDraft } from './fields/results.ts';
+import { abortStepOf, nextStepOf, offerNextStep, offerToDiscard, remainingText, skipStepOf } from './finishing.ts';
+import type { ActionName } from './item-view.ts';
+import { type Item, idOf, itemsOfPair } from './items.ts';
+import { mergeAgain, stageWhatIsDone, whyNotStage, writeMerge } from './staging.ts';
 import type { ReviewStore } from './store.ts';
 
 type ReviewKey = Binding<ReviewStore>;
 
-function needsReview(store: ReviewStore): string | undefined {
-  return unless(store.review, 'No review is selected');
+function notPicking({ isPicking }: ReviewStore): string | undefined {
+  return unless(!isPicking, 'Press `Enter` to save the combination, or `Esc` to leave it.');
 }
 
-function notCombining({ state }: ReviewStore): string | undefined {
-  return unless(!state.combining, 'Press `Enter` to save the combination, or `Esc` to leave it.');
+const needsPicking = ({ isPicking }: ReviewStore): string | undefined =>
+  unless(isPicking, 'Press `c` to start a combination.');
+
+function whyNoAction(store: ReviewStore): string {
+  const reasons = {
+    open: 'That key does nothing for this conflict',
+    answered: 'This has its answer. Press `r` to reopen it.',
+    forecast: 'This is only a forecast, so there is nothing to answer yet',
+  };
+  return notPicking(store) ?? (store.selected ? reasons[store.selected.standing] : 'No review is selected');
 }
 
-/** Returns a binding that acts on the selected review. */
-function onReview(
-  binding: Omit<ReviewKey, 'whyNot' | 'run'>,
-  run: (store: ReviewStore, review: Review) => unknown,
-  whyNot?: (store: ReviewStore, review: Review) => string | undefined,
-): ReviewKey {
+/** Returns a binding that does whatever this action means for the selected item. */
+function onItem(action: ActionName, binding: Omit<ReviewKey, 'run'>): ReviewKey {
   return {
     ...binding,
-    whyNot: (store) => (store.review ? whyNot?.(store, store.review) : needsReview(store)),
-    run: (store) => store.review && run(store, store.review),
+    whyNot(store) {
+      const found = store.actions[action] ?? whyNoAction(store);
+      return binding.whyNot?.(store) ?? (typeof found === 'string' ? found : undefined);
+    },
+    run(store) {
+      const found = store.actions[action];
+      return typeof found === 'function' && found();
+    },
   };
 }
 
 const keepKey = (side: Side): ReviewKey =>
-  onReview(
-    { name: `keep-${side}`, keys: [side.charAt(0)], label: `keep ${side}`, hint: side, writes: true },
-    (store, review) => keep(store, review, side),
-    (store, review) => notCombining(store) ?? whyNotKeep(review, side),
-  );
+  onItem(side, { name: `keep-${side}`, keys: [side.charAt(0)], label: `keep ${side}`, hint: side, writes: true });
 
-const keepAllKey = (side: Side): ReviewKey =>
-  onReview(
-    {
-      name: `keep-all-${side}`,
-      keys: [side.charAt(0).toUpperCase()],
-      label: `keep ${side} for every listed review`,
-      hint: ({ list }) => (list.query ? `all ${side}` : undefined),
-      writes: true,
-    },
-    (store) => keepForAll(store, side),
-    notCombining,
-  );
+const keepAllKey = (side: Side): ReviewKey => ({
+  name: `keep-all-${side}`,
+  keys: [side.charAt(0).toUpperCase()],
+  label: `keep ${side} for every listed review`,
+  hint: ({ list }) => (list.query ? `all ${side}` : undefined),
+  writes: true,
+  whyNot: (store) =>
+    notPicking(store) ?? unless(hasListedReviews(store), 'No review is listed, and this key never touches code'),
+  run: (store) => keepForAll(store, side),
+});
 
-function startCombining(store: ReviewStore, review: Review): unknown {
-  const combination = combinationFor(review);
-  if (!combination)
-    return store.workbench.notify('These sides have no parts to combine. Press `e` to edit the result.');
-  const taken = combination.parts.flatMap(({ from }, at) => (from === 'both' ? at : []));
-  const cursor = Math.max(
-    0,
-    combination.parts.findIndex(({ from }) => from !== 'both'),
-  );
-  return store.update({ combining: { review, combination, taken, cursor } }, 'sides');
-}
-
-function togglePart(store: ReviewStore): void {
-  const { combining } = store.state;
-  if (combining)
-    store.update({
-      combining: { ...combining, taken: withPartToggled(combining.combination, combining.taken, combining.cursor) },
-    });
-}
-
-function whyNotAccept({ state }: ReviewStore, review: Review): string | undefined {
-  const { refused, isCut } = resultOf(state, review);
-  return (
-    unless(!refused, 'The draft is not valid. Press `e` to edit it, or `Esc` to drop it.') ??
-    unless(!isCut, 'This text is cut. Press `e` to complete it.')
-  );
-}
-
-const accept = (store: ReviewStore, review: Review): Promise<void> =>
-  saveValue(store, review, resultOf(store.state, review).value);
-
-/** Returns the file that `e` opens when it does not edit a review: one in conflict, an annotation's source, or a broken store. */
-function fileToOpen(store: ReviewStore): { file: string; line?: number } | undefined {
-  const { focus } = store;
-  const file = focus === 'files' || focus === 'source' ? store.sourceFile : undefined;
-  return file === undefined ? store.snapshot.problem?.place : { file };
+/** Returns the file that `e` opens when it does not edit a result: the one in the source pane, or a broken store. */
+function fileToOpen({ focus, view, snapshot, open }: ReviewStore): { file: string; line?: number } | undefined {
+  const source = focus === 'source' ? view?.source : undefined;
+  if (source?.file === undefined) return open.length === 0 ? snapshot.problem?.place : undefined;
+  return { file: source.file, line: interestingLine(readSource(snapshot.repo, source.file), source) + 1 };
 }
 
 function openFile(store: ReviewStore): unknown {
   const { file, line } = fileToOpen(store) ?? {};
-  return (
-    file &&
-    openInEditor(
-      store.workbench,
-      file,
-      line ?? interestingLine(readSource(store.snapshot.repo, file), store.exportName) + 1,
-    )
-  );
+  const conflict = store.snapshot.conflicts.find(({ path }) => path === file);
+  return conflict ? editFile(store, conflict, line) : file && openInEditor(store.workbench, file, line);
+}
+
+const isCode = (item: Item | undefined): boolean => item?.kind === 'hunk' || item?.kind === 'file';
+const showsWholeFile = ({ focus, selected }: ReviewStore): boolean => focus === 'source' && isCode(selected);
+
+function toggleWholeFile(store: ReviewStore): void {
+  const focus = showsWholeFile(store) ? 'list' : 'source';
+  if (!isCode(store.selected)) store.showOpen(isCode);
+  store.update({ isZoomed: false }, focus);
+}
+
+async function nameBranches(store: ReviewStore): Promise<void> {
+  const names = await store.workbench.fill({
+    title: 'Forecast',
+    text: 'Name the branches to compare. One alone is compared with the current branch, and none means those of all worktrees.',
+    fields: [{ label: 'Branches', value: store.forecast.names.join(' ') }],
+    read: ([answer = '']) => answer.split(/[\s,]+/).filter(Boolean),
+  });
+  if (!names) return;
+  store.forecast.names = names;
+  await store.showList('forecast');
+  await store.loadForecast();
+}
+
+function openPair(store: ReviewStore): void {
+  const { selected } = store;
+  store.list.setQuery('');
+  if (selected?.kind === 'pair') store.update({ pair: selected.pair }, 'list');
 }
 
 /** Leaves one thing at a time, the innermost first. */
 function stepBack(store: ReviewStore): void {
   const { state, review, list } = store;
-  if (state.combining) store.update({ combining: undefined });
+  if (store.isPicking) store.update({ combining: undefined, picking: undefined });
   else if (state.isZoomed || store.focus !== 'list') store.update({ isZoomed: false }, 'list');
   else if (review && state.drafts.has(idOf(review))) store.update(withDraft(state, review, undefined));
   else if (list.query) list.setQuery('');
-  else store.update({ showsMerged: false });
+  else if (state.pair) {
+    store.update({ pair: undefined });
+    list.selectWhere((item) => item.kind === 'pair' && item.pair === state.pair);
+  } else store.update({ wantedList: 'open' });
 }
 
 export const reviewKeys: ReviewKey[] = [
   ...SIDES.map(keepKey),
   ...SIDES.map(keepAllKey),
-  {
+  onItem('toggle', {
     name: 'toggle-part',
     keys: ['space'],
     label: 'in a combination: take or leave a part',
     hint: 'take or leave',
-    whyNot: ({ state }) => unless(state.combining, 'Press `c` to start a combination.'),
-    run: togglePart,
-  },
-  onReview(
-    {
-      name: 'save-combination',
-      keys: ['enter'],
-      label: 'in a combination: save it',
-      hint: 'save',
-      writes: true,
-      confirms: true,
-    },
-    accept,
-    ({ state }) => unless(state.combining, 'Press `c` to start a combination.'),
-  ),
-  onReview(
-    {
-      name: 'accept',
-      keys: ['a'],
-      label: 'accept the result as shown',
-      hint: ({ state }) => (state.combining ? undefined : 'accept'),
-      writes: true,
-      confirms: true,
-    },
-    accept,
-    whyNotAccept,
-  ),
-  onReview(
-    { name: 'combine', keys: ['c'], label: 'combine items or sentences of both sides', hint: 'combine', writes: true },
-    startCombining,
-    notCombining,
-  ),
+    whyNot: needsPicking,
+  }),
+  onItem('accept', {
+    name: 'save-combination',
+    keys: ['enter'],
+    label: 'in a combination: save it',
+    hint: 'save',
+    writes: true,
+    confirms: true,
+    whyNot: needsPicking,
+  }),
+  onItem('accept', {
+    name: 'accept',
+    keys: ['a'],
+    label: 'accept the result as shown',
+    hint: ({ isPicking }) => (isPicking ? undefined : 'accept'),
+    writes: true,
+    confirms: true,
+  }),
+  onItem('combine', {
+    name: 'combine',
+    keys: ['c'],
+    label: 'combine lines, items or sentences of both sides',
+    hint: 'combine',
+    writes: true,
+  }),
   {
     name: 'edit-file',
     keys: ['e'],
     label: 'on a file or a source: open it in the editor',
     hint: 'edit the file',
     writes: true,
-    whyNot: (store) => unless(fileToOpen(store), needsReview(store) ?? 'No file is selected'),
+    whyNot: (store) => (fileToOpen(store) ? undefined : whyNoAction(store)),
     run: openFile,
   },
-  onReview(
-    {
-      name: 'edit',
-      keys: ['e'],
-      label: 'edit the result',
-      hint: (store) => (fileToOpen(store) ? undefined : 'edit'),
-      writes: true,
-    },
-    edit,
-  ),
-  onReview({ name: 'edit-in-editor', keys: ['E'], label: 'edit the result in the editor', writes: true }, editInEditor),
-  onReview(
-    { name: 'next-candidate', keys: ['x'], label: 'show the next candidate as the result' },
-    (store, review) => store.update(withNextCandidate(store.state, review)),
-    (store, review) =>
-      notCombining(store) ??
-      unless(resultOf(store.state, review).kind !== 'draft', 'Save the draft first, or press `Esc` to drop it.') ??
-      unless(candidatesFor(review).length > 1, 'There is no other candidate'),
-  ),
+  onItem('edit', { name: 'edit', keys: ['e'], label: 'edit the result', hint: 'edit', writes: true }),
+  onItem('editInEditor', {
+    name: 'edit-in-editor',
+    keys: ['E'],
+    label: "edit the result, or a hunk's whole file, in the editor",
+    writes: true,
+  }),
+  onItem('nextCandidate', { name: 'next-candidate', keys: ['x'], label: 'show the next candidate as the result' }),
+  onItem('wholeFile', { name: 'whole-file', keys: ['W'], label: 'take one side for a whole file', writes: true }),
+  onItem('reopen', {
+    name: 'reopen',
+    keys: ['r'],
+    label: 'reopen an answer, or what was merged for you',
+    hint: 'reopen',
+    writes: true,
+  }),
+  onItem('leave', { name: 'leave', keys: ['l'], label: 'leave a review for its owner, or take it back', writes: true }),
   {
     name: 'base',
     keys: ['b'],
     label: 'compare with the base, or the sides again',
-    hint: ({ review, state }) => (review && !state.combining ? 'base' : undefined),
-    whyNot: (store) => unless(store.selected, 'Nothing is selected'),
+    hint: ({ selected, isPicking }) =>
+      selected?.standing !== 'answered' && selected?.kind !== 'file' && !isPicking ? 'base' : undefined,
+    whyNot: ({ view }) => unless(view?.base, 'Nothing with a base is selected'),
     run: (store) => store.update({ showsBase: !store.state.showsBase }),
   },
   {
     name: 'write',
     keys: ['w'],
     label: 'write the merge to the store',
-    hint: ({ reviews }) => (reviews.length === 0 ? 'write' : undefined),
+    hint: ({ open }) => (open.length === 0 ? 'write' : undefined),
     writes: true,
     whyNot: (store) => unless(store.snapshot.working?.unwritten, 'There is no merge waiting to be written'),
     run: writeMerge,
@@ -203,25 +193,20 @@ export const reviewKeys: ReviewKey[] = [
   {
     name: 'merge-again',
     keys: ['R'],
-    label: "merge git's two sides again, after a diff",
+    label: "merge git's two sides of the store again, after a diff",
     writes: true,
-    whyNot: ({ snapshot, files }) =>
-      unless(snapshot.git.unmerged.length > files.items.length, 'The store is not unmerged'),
+    whyNot: ({ snapshot }) =>
+      unless(snapshot.git.unmerged.length > snapshot.conflicts.length, 'The store is not unmerged'),
     run: mergeAgain,
   },
   {
     name: 'stage',
     keys: ['s'],
-    label: 'stage the store, or the selected file',
+    label: 'stage the files that are done, or the store',
     hint: 'stage',
     writes: true,
-    whyNot: (store) =>
-      notCombining(store) ??
-      unless(
-        store.file ?? store.workbench.disk.canStage,
-        store.snapshot.problem ? 'The store is not valid' : 'Nothing to stage',
-      ),
-    run: (store) => (store.file === undefined ? stageStore(store) : stageFile(store, store.file)),
+    whyNot: (store) => notPicking(store) ?? whyNotStage(store),
+    run: stageWhatIsDone,
   },
   {
     name: 'continue',
@@ -236,34 +221,86 @@ export const reviewKeys: ReviewKey[] = [
       ),
     run: offerNextStep,
   },
+  ...(
+    [
+      ['skip', 'K', 'skip the commit at which git has stopped', skipStepOf],
+      ['abort', 'A', 'abort the merge or rebase', abortStepOf],
+    ] as const
+  ).map(
+    ([name, key, label, stepOf]): ReviewKey => ({
+      name,
+      keys: [key],
+      label,
+      hint: ({ isPicking }) => (isPicking ? undefined : name),
+      writes: true,
+      whyNot: (store) => unless(stepOf(store), `Git has nothing to ${name}`),
+      run(store) {
+        const step = stepOf(store);
+        return step && offerToDiscard(store, step);
+      },
+    }),
+  ),
+  {
+    name: 'remaining',
+    keys: ['L'],
+    label: 'list the commits that are still to come',
+    whyNot: ({ remaining }) => unless(remaining.length > 0, 'No commit is still to come'),
+    run: (store) => store.workbench.ask({ title: 'Still to come', text: remainingText(store) }),
+  },
   {
     name: 'back',
     keys: ['escape'],
     label: 'go back, or drop the draft or filter',
-    hint: ({ state }) => (state.combining || state.isZoomed || state.showsMerged ? 'back' : undefined),
+    hint: ({ state, isPicking }) =>
+      isPicking || state.isZoomed || state.pair || state.wantedList !== 'open' ? 'back' : undefined,
     moves: true,
     run: stepBack,
   },
   {
     name: 'files',
     keys: ['f'],
-    label: 'go to the other files in conflict, or back',
-    hint: ({ file }) => (file ? 'back' : undefined),
-    whyNot: (store) => notCombining(store) ?? unless(store.hasFiles, 'No other file has conflicts'),
-    run: (store) => store.update({ isZoomed: false }, store.focus === 'files' ? 'list' : 'files'),
+    label: 'show the whole file in conflict, or go back',
+    hint: (store) => (showsWholeFile(store) ? 'back' : undefined),
+    whyNot: (store) =>
+      notPicking(store) ?? unless(isCode(store.selected) || store.open.some(isCode), 'No other file has conflicts'),
+    run: toggleWholeFile,
+  },
+  {
+    name: 'open-pair',
+    keys: ['enter'],
+    label: 'in the forecast: open a pair side by side',
+    hint: 'open',
+    whyNot: ({ selected }) =>
+      unless(selected?.kind === 'pair' && itemsOfPair(selected.pair).length > 0, 'No pair with conflicts is selected'),
+    run: openPair,
   },
   {
     name: 'zoom',
     keys: ['enter'],
     label: 'give the comparison the whole screen',
-    whyNot: (store) => notCombining(store) ?? unless(store.selected && !store.file, 'Nothing to enlarge'),
+    whyNot: (store) => notPicking(store) ?? unless(store.view?.sides, 'Nothing to enlarge'),
     run: (store) => store.update({ isZoomed: !store.state.isZoomed }, store.state.isZoomed ? 'list' : 'sides'),
   },
   {
     name: 'merged',
     keys: ['m'],
-    label: 'list what was merged for you, or the reviews',
-    whyNot: (store) => notCombining(store) ?? unless(store.merged.length > 0, 'Nothing was merged automatically'),
-    run: (store) => store.update({ showsMerged: !store.listsMerged, isZoomed: false }, 'list'),
+    label: 'list your answers and what was merged for you, or the reviews',
+    whyNot: notPicking,
+    run: (store) => store.showList(store.state.wantedList === 'answers' ? 'open' : 'answers'),
+  },
+  {
+    name: 'forecast',
+    keys: ['F'],
+    label: 'list the branches that will conflict, or the reviews',
+    whyNot: notPicking,
+    run: (store) => store.showList(store.state.wantedList === 'forecast' ? 'open' : 'forecast'),
+  },
+  {
+    name: 'name-branches',
+    keys: ['n'],
+    label: 'in the forecast: name the branches to compare',
+    hint: 'branches',
+    whyNot: ({ listName }) => unless(listName === 'forecast', 'Press `F` for the forecast first'),
+    run: nameBranches,
   },
 ];

@@ -1,27 +1,13 @@
 import type { ReactElement } from 'react';
 import { describeSide } from '../../base/git/operation.ts';
-import { equal } from '../../base/json.ts';
-import { otherSide } from '../../engine/annotations/merge/three-way.ts';
 import type { Side } from '../../engine/annotations/store/markers.ts';
 import { Pane, type Title } from '../../ui/components/pane.tsx';
-import { ScrollView, TextView } from '../../ui/components/scroll-view.tsx';
+import { ScrollView } from '../../ui/components/scroll-view.tsx';
 import { Loading } from '../../ui/components/states.tsx';
-import { fieldLine } from '../../ui/input/text-field.ts';
-import { type Content, textContent } from '../../ui/text/content.ts';
-import type { Line } from '../../ui/text/line.ts';
 import { prose } from '../../ui/text/prose.ts';
 import { SourcePane } from '../shared/source-pane.tsx';
-import { checklistOf } from './checklist.ts';
-import { comparisonOf, resultText, resultTitle } from './comparison.ts';
-import type { Item } from './items.ts';
-import { candidatesFor, resultOf } from './results.ts';
+import type { ItemView, PaneText } from './item-view.ts';
 import type { PaneName, ReviewStore } from './store.ts';
-
-interface Props {
-  store: ReviewStore;
-  item: Item;
-  height?: number;
-}
 
 /** While a result is edited in place, its pane has the keyboard, wherever the focus was. */
 export function focusProps(store: ReviewStore, name: PaneName): ReturnType<ReviewStore['focusProps']> {
@@ -32,78 +18,65 @@ function localTime(time: number): string {
   return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
-export function sideContent(store: ReviewStore, item: Item, side: Side, width: number): Content {
-  const { combining } = store.state;
-  if (combining) return checklistOf(combining, side, width);
-  const texts = comparisonOf(store, item);
-  return textContent(texts[side], width, texts[otherSide(side)]);
+interface SideProps {
+  store: ReviewStore;
+  side: Side;
+  text: PaneText;
+  width: number;
+  /** Both sides wrap at this width, so that the lines which they share stay level. */
+  textWidth: number;
 }
 
-export function SidePane({ store, item, side, width }: Props & { side: Side; width: number }): ReactElement {
-  const origin = item.review ? item.review.origin : store.snapshot.working?.origin;
-  const label = origin?.[side];
-  const absence = !origin && store.workbench.disk.isSearchingHistory ? 'looking in git…' : describeSide(undefined);
+export function SidePane({ store, side, text, width, textWidth }: SideProps): ReactElement {
+  const item = store.selected;
+  const label = item?.origin?.[side];
+  const isSearching = item?.kind === 'field' && store.workbench.disk.isSearchingHistory;
   // The role says whose side this is, so a long branch name gives way to it.
   const title: Title = {
     prefix: `${side} · `,
-    text: label?.name ?? absence,
+    text: label?.name ?? (isSearching ? 'looking in git…' : describeSide(undefined)),
     suffix: label && ` (${label.role})`,
     tone: side,
   };
-  const note = label?.commit && `${localTime(label.commit.time)} · ${label.commit.author}`;
-  return (
-    <Pane title={title} note={note} width={width} {...focusProps(store, 'sides')}>
-      <ScrollView scroller={store.scrollers[side]} content={(size) => sideContent(store, item, side, size.width)} />
-    </Pane>
-  );
-}
-
-export function BasePane({ store, item, height }: Props): ReactElement {
-  return (
-    <Pane title="base · before either side" height={height} {...focusProps(store, 'base')}>
-      <TextView scroller={store.scrollers.base} text={comparisonOf(store, item).base} />
-    </Pane>
-  );
-}
-
-/** Returns what the result pane shows. Where the result only lacks words, the side `beside` it has them and shows where to look. */
-export function resultOfItem(
-  store: ReviewStore,
-  item: Item,
-): { title: string; text: Line; beside?: Line; note?: string } {
-  const { state } = store;
-  const { review } = item;
-  if (!review) return { title: item.label, text: comparisonOf(store, item).merged };
-  if (state.editing) return { title: 'editing', text: fieldLine(state.editing.field) };
-  const result = resultOf(state, review);
-  const candidates = candidatesFor(review);
-  const position = candidates.length > 1 ? candidates.indexOf(result) : -1;
-  const draftNote = result.kind === 'draft' ? '`e` edits it · `Esc` drops it' : undefined;
-  return {
-    title: resultTitle(result, review),
-    text: resultText(result, review),
-    beside: comparisonOf(store, item)[equal(result.value, review.ours?.value) ? 'theirs' : 'ours'],
-    note: position >= 0 ? `candidate ${position + 1} of ${candidates.length} · \`x\` shows the next` : draftNote,
-  };
-}
-
-export function ResultPane({ store, item, height }: Props): ReactElement {
-  const { title, text, beside, note } = resultOfItem(store, item);
+  const writer = item && store.writers.of(item, side);
   return (
     <Pane
-      title={`result · ${title}`}
-      note={note && prose(note, 'dim')}
-      height={height}
-      {...focusProps(store, 'result')}
+      title={title}
+      note={writer && `${localTime(writer.time)} · ${writer.author}`}
+      width={width}
+      {...focusProps(store, 'sides')}
     >
-      <TextView scroller={store.scrollers.result} text={text} beside={beside} />
+      <ScrollView
+        scroller={store.scrollers[side]}
+        content={({ height }) => text.content({ width: textWidth, height })}
+      />
     </Pane>
   );
 }
 
-export function ReviewSourcePane({ store, height }: Omit<Props, 'item'>): ReactElement {
-  const { snapshot, sourceFile, exportName, scrollers, workbench } = store;
-  if (!workbench.disk.sources && !store.file)
+interface TextProps {
+  store: ReviewStore;
+  name: 'base' | 'result';
+  text: PaneText & { title: string; note?: string };
+  height: number;
+}
+
+export function TextPane({ store, name, text, height }: TextProps): ReactElement {
+  return (
+    <Pane title={text.title} note={text.note && prose(text.note, 'dim')} height={height} {...focusProps(store, name)}>
+      <ScrollView scroller={store.scrollers[name]} content={(size) => text.content(size)} />
+    </Pane>
+  );
+}
+
+interface SourceProps {
+  store: ReviewStore;
+  source: NonNullable<ItemView['source']>;
+  height: number;
+}
+
+export function ReviewSourcePane({ store, source, height }: SourceProps): ReactElement {
+  if (!store.workbench.disk.sources && source.file === undefined)
     return (
       <Pane title="source" height={height}>
         <Loading label="Looking for the file" />
@@ -111,10 +84,9 @@ export function ReviewSourcePane({ store, height }: Omit<Props, 'item'>): ReactE
     );
   return (
     <SourcePane
-      repo={snapshot.repo}
-      file={sourceFile}
-      exportName={exportName}
-      scroller={scrollers.source}
+      {...source}
+      repo={store.snapshot.repo}
+      scroller={store.scrollers.source}
       height={height}
       {...focusProps(store, 'source')}
     />

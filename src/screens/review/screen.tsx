@@ -11,31 +11,50 @@ import { defineScreen } from '../screen.ts';
 import { guidanceOf } from './guidance.ts';
 import { reviewKeys } from './keys.ts';
 import { layoutOf } from './layout.ts';
-import { FilesPane, ItemsPane } from './lists.tsx';
-import { BasePane, ResultPane, ReviewSourcePane, SidePane } from './panes.tsx';
+import { ItemsPane, RemainingPane } from './lists.tsx';
+import { ReviewSourcePane, SidePane, TextPane } from './panes.tsx';
 import { ReviewStore } from './store.ts';
 
-function Panes({ store, size, hasList }: { store: ReviewStore; size: Size; hasList: boolean }): ReactElement {
-  const { columnWidth, sideWidths, heights } = layoutOf(store, size, hasList);
-  const item = store.selected;
+function Panes({ store, size }: { store: ReviewStore; size: Size }): ReactElement {
+  const { columnWidth, sideWidths, heights } = layoutOf(store, size);
+  const { sides, base, result, source } = store.view ?? {};
   const isColumn = columnWidth > 0;
+  const textWidth = sideWidths.theirs - PANE_COLUMNS;
   return (
     <Box {...size} flexShrink={0} flexDirection={isColumn ? 'row' : 'column'}>
       <Box flexDirection="column" flexShrink={0} width={isColumn ? columnWidth : undefined}>
-        {heights.files ? <FilesPane store={store} height={heights.files} /> : undefined}
         {heights.list ? <ItemsPane store={store} isColumn={isColumn} height={heights.list} /> : undefined}
+        {heights.remaining ? <RemainingPane store={store} height={heights.remaining} /> : undefined}
       </Box>
       <Box flexDirection="column" flexGrow={1}>
-        {item && heights.sides ? (
+        {sides && heights.sides ? (
           <Box height={heights.sides} flexShrink={0}>
             {SIDES.map((side) => (
-              <SidePane key={side} store={store} item={item} side={side} width={sideWidths[side]} />
+              <SidePane
+                key={side}
+                store={store}
+                side={side}
+                text={sides[side]}
+                width={sideWidths[side]}
+                textWidth={textWidth}
+              />
             ))}
           </Box>
         ) : undefined}
-        {item && heights.base ? <BasePane store={store} item={item} height={heights.base} /> : undefined}
-        {item && heights.result ? <ResultPane store={store} item={item} height={heights.result} /> : undefined}
-        {heights.source ? <ReviewSourcePane store={store} height={heights.source} /> : undefined}
+        {base && heights.base ? (
+          <TextPane
+            store={store}
+            name="base"
+            text={{ ...base, title: 'base · before either side' }}
+            height={heights.base}
+          />
+        ) : undefined}
+        {result && heights.result ? (
+          <TextPane store={store} name="result" text={result} height={heights.result} />
+        ) : undefined}
+        {source && heights.source ? (
+          <ReviewSourcePane store={store} source={source} height={heights.source} />
+        ) : undefined}
       </Box>
     </Box>
   );
@@ -44,18 +63,19 @@ function Panes({ store, size, hasList }: { store: ReviewStore; size: Size; hasLi
 function ReviewScreen({ store }: { store: ReviewStore }): ReactElement {
   useStore(store);
   const area = useArea();
-  const { reviews, merged, state, selected } = store;
-  if (reviews.length > 0 || state.isZoomed || selected?.review) return <Panes store={store} size={area} hasList />;
+  const { list, state, selected } = store;
+  const guidance = state.isZoomed || state.pair || selected?.standing === 'open' ? undefined : guidanceOf(store);
+  if (!guidance) return <Panes store={store} size={area} />;
 
-  const { title, text } = guidanceOf(store);
-  const isAlone = merged.length === 0 && !store.hasFiles;
+  const { title, text } = guidance;
+  const isAlone = list.items.length === 0 && list.query === '';
   const height = isAlone ? area.height : Math.min(heightOf(text, area.width - PANE_COLUMNS) + PANE_ROWS, area.height);
   return (
     <Box flexDirection="column" flexGrow={1}>
       <Pane title={title} height={height} hasFocus={isAlone}>
         <Message text={text} />
       </Pane>
-      {!isAlone && <Panes store={store} size={{ ...area, height: area.height - height }} hasList={merged.length > 0} />}
+      {!isAlone && <Panes store={store} size={{ ...area, height: area.height - height }} />}
     </Box>
   );
 }

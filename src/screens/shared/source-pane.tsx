@@ -8,20 +8,19 @@ import { codeSpan, withSyntax } from '../../ui/syntax/highlighter.ts';
 import type { Content } from '../../ui/text/content.ts';
 import { span } from '../../ui/text/line.ts';
 import { wrappedLines } from '../../ui/text/wrapped-lines.ts';
-import { CONFLICT_MARKER, interestingLine, readSource, type Source } from './source.ts';
+import { CONFLICT_MARKER, interestingLine, readSource, type Source, type SourcePlace, sidesOfLines } from './source.ts';
 
-interface SourcePaneProps extends Omit<PaneProps, 'title'> {
+interface SourcePaneProps extends Omit<PaneProps, 'title'>, SourcePlace {
   repo: Repo;
   file: string | undefined;
   scroller: Scroller;
-  /** The pane opens at the export of this name. */
-  exportName?: string;
   titlePrefix?: string;
 }
 
-function sourceContent(source: Source, exportName: string | undefined, width: number): Content {
+function sourceContent(source: Source, place: SourcePlace, width: number): Content {
   const { lines, code } = source;
   const gutter = String(lines.length).length;
+  const sides = sidesOfLines(source, place.edits);
   const rows = wrappedLines(lines, width - gutter - 2);
   return {
     total: rows.total,
@@ -30,20 +29,37 @@ function sourceContent(source: Source, exportName: string | undefined, width: nu
       const text = lines[index] ?? '';
       const own = CONFLICT_MARKER.test(text) ? span(text, 'bad') : codeSpan(text, code, index);
       const number = part === 0 ? String(index + 1) : '·';
-      return [span(`${number.padStart(gutter)}  `, 'dim'), ...rows.partOf(withSyntax([own]), part)];
+      const side = sides.get(index);
+      return [
+        span(number.padStart(gutter), 'dim'),
+        span(side ? '┃ ' : '  ', side),
+        ...rows.partOf(withSyntax([own]), part),
+      ];
     },
-    initialRow: rows.rowOf(interestingLine(source, exportName)),
+    initialRow: rows.rowOf(interestingLine(source, place)),
     source: () => lines.join('\n'),
   };
 }
 
 /** Shows a file of the work tree, with line numbers and syntax colours. */
-export function SourcePane({ repo, file, scroller, exportName, titlePrefix, ...pane }: SourcePaneProps): ReactElement {
+export function SourcePane({
+  repo,
+  file,
+  scroller,
+  exportName,
+  line,
+  edits,
+  titlePrefix,
+  ...pane
+}: SourcePaneProps): ReactElement {
   const source = file === undefined ? undefined : readSource(repo, file);
   return (
     <Pane {...pane} title={{ prefix: titlePrefix, text: file ?? 'source', isPath: true }}>
       {source ? (
-        <ScrollView scroller={scroller} content={({ width }) => sourceContent(source, exportName, width)} />
+        <ScrollView
+          scroller={scroller}
+          content={({ width }) => sourceContent(source, { exportName, line, edits }, width)}
+        />
       ) : (
         <Empty text={file ? 'This file is deleted, or cannot be shown.' : 'No file in the work tree has this id.'} />
       )}

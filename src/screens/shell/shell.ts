@@ -14,7 +14,7 @@ import { Store } from '../../ui/stores/store.ts';
 import { type Line, type Size, span, type Tone } from '../../ui/text/line.ts';
 import { prose } from '../../ui/text/prose.ts';
 import { apply } from '../../workspace/changes.ts';
-import { hasStore, type Snapshot } from '../../workspace/snapshot.ts';
+import type { Snapshot } from '../../workspace/snapshot.ts';
 import { entryNamed, nameOf, SCREENS } from '../registry.ts';
 import type { ScreenStore } from '../screen-store.ts';
 import { afterRecovery } from '../shared/recovery.ts';
@@ -55,9 +55,8 @@ export interface ShellHost {
   exit(code: number): void;
 }
 
-function isStoppedOnStore(snapshot: Snapshot): boolean {
-  const { git, working } = snapshot;
-  return hasStore(snapshot) && (git.unmerged.length > 0 || (git.operation ?? working?.unwritten) !== undefined);
+function isStopped({ git, working }: Snapshot): boolean {
+  return git.unmerged.length > 0 || (git.operation ?? working?.unwritten) !== undefined;
 }
 
 /** Holds the state around the screens: which one is shown, the notice, the dialogs and the queue of keys. */
@@ -90,7 +89,7 @@ export class Shell extends Store implements ShellControls, Polled {
     this.screens = new OpenScreens(this, settings);
     const follow = (): void => this.follow();
     this.disk = new DiskWatcher(snapshot, follow, (error) => this.mention(error), readOnly, named);
-    this.screenName = screen ?? (isStoppedOnStore(snapshot) ? 'review' : 'inbox');
+    this.screenName = screen ?? (isStopped(snapshot) ? 'review' : 'inbox');
     if (destination) this.pointers.set(this.screenName, destination);
   }
 

@@ -108,12 +108,16 @@ function coloredPieces(piece: Span): Line {
   const colors = piece.syntax && highlighter.runsOf(piece.syntax.code);
   if (!piece.syntax || !colors) return [piece];
   const { runs, lineStarts } = colors;
-  const { line } = piece.syntax;
+  const { line, column = 0 } = piece.syntax;
   const pieces: Line = [];
   let rest = piece.text;
+  let skipped = 0;
   for (let index = lineStarts[line] ?? runs.length; rest && index < (lineStarts[line + 1] ?? runs.length); index += 2) {
-    pieces.push(span(rest.slice(0, runs[index]), SYNTAX_TONES[runs[index + 1] ?? 0]));
-    rest = rest.slice(runs[index]);
+    const skip = Math.min(runs[index] ?? 0, column - skipped);
+    const length = (runs[index] ?? 0) - skip;
+    skipped += skip;
+    if (length > 0) pieces.push(span(rest.slice(0, length), SYNTAX_TONES[runs[index + 1] ?? 0]));
+    rest = rest.slice(length);
   }
   return rest ? [...pieces, span(rest)] : pieces;
 }

@@ -46,11 +46,7 @@ function withBrackets(piece: Span): Span {
 }
 
 /** Marks the words of `text`. For each word, `toneOf` is told which of the other texts lack it. */
-export function markWords(
-  text: string,
-  others: string[],
-  toneOf: (isMissingFrom: boolean[]) => Tone | undefined,
-): Line {
+function markWords(text: string, others: string[], toneOf: (isMissingFrom: boolean[]) => Tone | undefined): Line {
   const lines = text.split('\n').map(tokensOf);
   const tokens = lines.flatMap((line) => [...line, '\n']).slice(0, -1);
   const marks = others.map((other) => changedTokens(lines, other));
@@ -125,4 +121,12 @@ export function patchText(previews: ChangePreview[]): Line {
     }),
   ]);
   return room < 0 ? [...text, span(`… and ${plural(-room, 'more line')}`, 'dim')] : text;
+}
+
+/** Gives each word that only one side has the colour of that side. A word that neither has is marked without a colour. */
+export function markOrigins(text: string, ours: string, theirs: string): Line {
+  return markWords(text, [ours, theirs], ([isNotOurs, isNotTheirs]) => {
+    if (isNotOurs) return isNotTheirs ? 'changed' : 'theirsChanged';
+    return isNotTheirs ? 'oursChanged' : undefined;
+  });
 }

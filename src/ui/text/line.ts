@@ -38,8 +38,8 @@ export interface Span {
   tone?: Tone;
   /** If the span wraps, its later rows are indented to the column at which it starts. */
   hangs?: boolean;
-  /** The span is this line of the code, counted from 0. It keeps its own tone until the syntax colours are ready. */
-  syntax?: { code: Code; line: number };
+  /** The span starts at this line and column of the code, counted from 0. It keeps its own tone until the syntax colours are ready. */
+  syntax?: { code: Code; line: number; column?: number };
 }
 
 export type Line = Span[];

@@ -52,7 +52,13 @@ export const setUp = defineOperation({
   command: 'setup',
   summary: 'Register the merge driver with git, and the MCP server with opencode and Claude Code',
   example: 'tend setup --yes',
-  input: z.object({ only: field(z.enum(['driver', 'mcp']).optional(), 'set up just this', { value: 'part' }) }),
+  input: z.object({
+    only: field(
+      z.enum(['driver', 'mcp', 'diff']).optional(),
+      'set up just this; diff makes git show the store as prose, and is set up only this way',
+      { value: 'part' },
+    ),
+  }),
   asksFirst: true,
   async plan(context, { only }) {
     const set = await planSetup(await context.repo(), only);

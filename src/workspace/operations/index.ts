@@ -1,3 +1,4 @@
+export * from './conflicts.ts';
 export * from './devices.ts';
 export * from './general.ts';
 export * from './recover.ts';

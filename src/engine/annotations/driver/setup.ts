@@ -30,33 +30,46 @@ function driverCommand(program: Program): string {
   return `if test -x ${node} && test -f ${script}; then ${node} ${script} ${ARGUMENTS} %L %P; else ${fallback}; fi`;
 }
 
-function withAttribute(text: string, path: string): string {
+function withAttribute(text: string, path: string, attribute: string): string {
   const pattern = `/${path.replace(/[*?[\\]/g, '\\$&')}`;
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const gap = text === '' || text.endsWith('\n') ? '' : newline;
-  return `${text}${gap}${/[\s"]/.test(pattern) ? JSON.stringify(pattern) : pattern} merge=${DRIVER}${newline}`;
+  return `${text}${gap}${/[\s"]/.test(pattern) ? JSON.stringify(pattern) : pattern} ${attribute}=${DRIVER}${newline}`;
 }
 
-/** Returns the changes that declare the driver for everyone in `.gitattributes`, and register it for this clone. */
-export async function driverChanges(repo: Repo, program: Program): Promise<Change[]> {
+/** Returns the changes that declare a driver for everyone in `.gitattributes`, and register it for this clone. */
+async function registration(
+  repo: Repo,
+  attribute: 'merge' | 'diff',
+  settings: Record<string, string>,
+): Promise<Change[]> {
   const path = storePath(repo);
   const changes: Change[] = [];
   const before = readWorkFile(repo.root, ATTRIBUTES);
-  const after = withAttribute(before ?? '', path);
   // If our rule is last already, another file overrides it, and a second copy would not help.
-  const isLastRule = before?.trimEnd().endsWith(withAttribute('', path).trimEnd());
-  if ((await readAttribute(repo, path, 'merge')) !== DRIVER && !isLastRule)
-    changes.push({ kind: 'file', path: ATTRIBUTES, before, after });
-  const settings = {
-    [`merge.${DRIVER}.name`]: 'tend: merge annotations note by note',
-    [COMMAND_KEY]: driverCommand(program),
-  };
-  // The command goes first: git refuses to merge with a driver that has only a name.
-  for (const [key, value] of Object.entries(settings).reverse()) {
+  const isLastRule = before?.trimEnd().endsWith(withAttribute('', path, attribute).trimEnd());
+  if ((await readAttribute(repo, path, attribute)) !== DRIVER && !isLastRule)
+    changes.push({ kind: 'file', path: ATTRIBUTES, before, after: withAttribute(before ?? '', path, attribute) });
+  for (const [key, value] of Object.entries(settings)) {
     const old = await readLocalConfig(repo, key);
     if (old !== value) changes.push({ kind: 'config', key, before: old, after: value });
   }
   return changes;
+}
+
+export function driverChanges(repo: Repo, program: Program): Promise<Change[]> {
+  // The command goes first: git refuses to merge with a driver that has only a name.
+  return registration(repo, 'merge', {
+    [COMMAND_KEY]: driverCommand(program),
+    [`merge.${DRIVER}.name`]: 'tend: merge annotations note by note',
+  });
+}
+
+/** Returns the changes that make git show the store as prose. If tend is later moved or removed, git shows the JSON again. */
+export function diffDriverChanges(repo: Repo, program: Program): Promise<Change[]> {
+  const [node, script] = [program.node, program.script].map(shellQuote);
+  const convert = `if test -x ${node} && test -f ${script}; then ${node} ${script} annotations textconv -- "$1"; else cat -- "$1"; fi`;
+  return registration(repo, 'diff', { [`diff.${DRIVER}.textconv`]: `f() { ${convert}; }; f` });
 }
 
 /** Returns the programs that the driver command needs and that no longer exist. The command is parsed, never run. */

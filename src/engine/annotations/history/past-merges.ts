@@ -1,5 +1,6 @@
+import { branchesInMessage } from '../../../base/git/branch-names.ts';
 import { type Commit, findBlobs, listCommits, readBlobs, shortId } from '../../../base/git/objects.ts';
-import { branchesInMessage, type Origin } from '../../../base/git/operation.ts';
+import type { Origin } from '../../../base/git/operation.ts';
 import type { Repo } from '../../../base/git/repo.ts';
 import { gitAnswer } from '../../../base/git/run.ts';
 import { plainText } from '../../../base/text.ts';

@@ -1,6 +1,7 @@
 import { fingerprint, isObject, type Json, own } from '../../../base/json.ts';
 import { collapseSpace } from '../../../base/text.ts';
 import { SIDES, type Side } from '../store/markers.ts';
+import { claimOf, contradicts, plainWords } from './near-items.ts';
 import type { Trio } from './three-way.ts';
 
 /** Above this many pairs of changed items, rewordings are not searched for, and only exact and keyed matches count. */
@@ -39,10 +40,20 @@ const kindOf: KeyOf = (value) => {
   return typeof kind === 'string' ? kind : undefined;
 };
 
+/** Returns the sentence of a text, a risk or a side effect. */
+export const sentenceOf: KeyOf = (value) => textOf(value) ?? textOf(own(value, 'description') ?? null);
+
+/** Returns a key that compares sentences in this way. Side effects must also be of one kind. */
+function sentenceKey(simplify: (sentence: string) => string): KeyOf {
+  return (value) => {
+    const sentence = sentenceOf(value);
+    return sentence && `${kindOf(value)} ${simplify(sentence)}`;
+  };
+}
+
 function wordsOf(value: Json): Set<string> {
-  const text = textOf(value) ?? textOf(own(value, 'description') ?? null) ?? '';
   return new Set(
-    text
+    (sentenceOf(value) ?? '')
       .toLowerCase()
       .match(/\p{Script=Han}|[\p{L}\p{N}]+/gu)
       ?.filter((word) => !FILLER_WORDS.has(word)),
@@ -84,9 +95,15 @@ function matchByKey(items: Item[], base: Slot[], side: Side, keyOf: KeyOf): void
   for (const [item, slot] of pairByKey(items, freeSlots(base, side), keyOf)) place(item, slot, side);
 }
 
-function matchCommonAdditions(ours: Item[], theirs: Item[], keyOf: KeyOf): void {
+function matchCommonAdditions(
+  ours: Item[],
+  theirs: Item[],
+  keyOf: KeyOf,
+  belongTogether?: (a: string, b: string) => boolean,
+): void {
   const targets = unplaced(theirs).map((item): [Json, Item] => [item.value, item]);
   for (const [ourItem, theirItem] of pairByKey(ours, targets, keyOf)) {
+    if (belongTogether?.(sentenceOf(ourItem.value) ?? '', sentenceOf(theirItem.value) ?? '') === false) continue;
     const slot: Slot = { guessed: [] };
     place(ourItem, slot, 'ours');
     place(theirItem, slot, 'theirs');
@@ -144,8 +161,11 @@ export function alignLists(lists: Trio<Json[]>): Trio<Slot[]> {
       place(item, slot, side);
       if (own(slot.base, 'description') && own(item.value, 'description')) slot.isRedescribed = true;
     }
-    matchByPosition(items[side], base, side);
   });
+  matchCommonAdditions(items.ours, items.theirs, sentenceKey(plainWords));
+  // Items that contradict each other share a slot, so that they clash.
+  matchCommonAdditions(items.ours, items.theirs, sentenceKey(claimOf), contradicts);
+  onBothSides((side) => matchByPosition(items[side], base, side));
 
   const slotsOf = (side: Side): Slot[] => items[side].map(({ value, slot }) => slot ?? { [side]: value, guessed: [] });
   return { base, ours: slotsOf('ours'), theirs: slotsOf('theirs') };

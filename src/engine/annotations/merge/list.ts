@@ -1,7 +1,8 @@
-import { equal, isObject, type Json, type MaybeJson, own } from '../../../base/json.ts';
+import { equal, isObject, type Json, type MaybeJson, own, withKey } from '../../../base/json.ts';
 import { compareText } from '../../../base/text.ts';
 import type { Side } from '../store/markers.ts';
-import { alignLists, type Slot } from './align.ts';
+import { alignLists, type Slot, sentenceOf } from './align.ts';
+import { plainWords } from './near-items.ts';
 import { draftOf, mapTrio, mergeCleanly, otherSide, type Trio, winningSide } from './three-way.ts';
 
 /**
@@ -46,11 +47,24 @@ function interleave(slots: Trio<Slot[]>, newer: Side): Slot[] {
   return [...after(), ...sharedOrder(slots, newer).flatMap((slot) => [slot, ...after(slot)])];
 }
 
-function mergeItem(
-  { base, ours, theirs, guessed, isRedescribed }: Slot,
-  newer: Side,
-): { value: MaybeJson } | undefined {
-  const values = { base, ours, theirs };
+function withSentence(item: Json, sentence: string): Json {
+  if (!isObject(item)) return sentence;
+  return withKey(item, own(item, 'text') === undefined ? 'description' : 'text', sentence);
+}
+
+/** If both sides wrote one sentence with different case or punctuation, both get the newer spelling. */
+function withOneSpelling(values: Trio, newer: Side): Trio {
+  const older = otherSide(newer);
+  const [before, kept, dropped] = [values.base, values[newer], values[older]].map((item) => sentenceOf(item ?? null));
+  if (!kept || !dropped || [kept, dropped].includes(before ?? '') || plainWords(kept) !== plainWords(dropped))
+    return values;
+  return { ...values, [older]: withSentence(values[older] ?? null, kept) };
+}
+
+function mergeItem(slot: Slot, newer: Side): { value: MaybeJson } | undefined {
+  const { guessed, isRedescribed } = slot;
+  const values = withOneSpelling({ base: slot.base, ours: slot.ours, theirs: slot.theirs }, newer);
+  const { ours, theirs } = values;
   const side = winningSide(values, newer);
   if (side) return { value: values[side] };
   // One side removed the item, and the other put something else in its place: both removed it.

@@ -1,3 +1,4 @@
+export * from './diff.ts';
 export * from './merge.ts';
 export * from './reading.ts';
 export * from './refresh.ts';

@@ -8,7 +8,10 @@ import { type Review, reviewsIn } from './review.ts';
  * Returns every open review, with the details that the merge in progress provides. It reads no files and does not run
  * git.
  */
-export function listReviews({ store, versions, origin }: WorkingStore, only?: string[]): Review[] {
+export function listReviews(
+  { store, versions, origin }: Pick<WorkingStore, 'store' | 'versions' | 'origin'>,
+  only?: string[],
+): Review[] {
   const ids = only ?? [...store.entries].flatMap(([id, text]) => (text.includes(MARKER_PREFIX) ? [id] : []));
   return ids.sort().flatMap((id) => {
     const reviews = reviewsIn(id, store.entries.get(id));

@@ -17,7 +17,7 @@ export function entriesOf(text = ''): Entries {
   return entries instanceof TendError ? new Map() : entries;
 }
 
-export function valueIn(entries: Entries, { nodeId, field }: Review): MaybeJson {
+export function valueIn(entries: Entries, { nodeId, field }: Pick<Review, 'nodeId' | 'field'>): MaybeJson {
   return valueAt(splitMarkers(parseOrUndefined(entries.get(nodeId))).content, field);
 }
 

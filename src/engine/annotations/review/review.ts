@@ -34,6 +34,8 @@ export interface Review extends Partial<Record<Version, Candidate>> {
   origin?: Origin;
   /** The review is about a key of a map that has since been rewritten as text. */
   isOutdated?: boolean;
+  /** The store has no marker for this question, so only `live` tells whether it has changed. */
+  hasNoMarker?: boolean;
 }
 
 const VERSIONS: Version[] = [...SIDES, 'base'];

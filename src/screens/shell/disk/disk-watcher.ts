@@ -23,8 +23,8 @@ import { gatherInbox, sortByUrgency } from '../../../workspace/inbox.ts';
 import {
   hasStore,
   hasStoreWithoutConflicts,
+  isOutdated,
   type Snapshot,
-  snapshotStamp,
   takeSnapshot,
 } from '../../../workspace/snapshot.ts';
 import { CodeWatcher } from './code-watcher.ts';
@@ -116,7 +116,7 @@ export class DiskWatcher {
   }
 
   get isStale(): boolean {
-    return snapshotStamp(this.snapshot.repo) !== this.snapshot.stamp;
+    return isOutdated(this.snapshot);
   }
 
   /** Every write is planned from a new snapshot, since agents write while a person looks. */

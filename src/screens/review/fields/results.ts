@@ -1,9 +1,9 @@
-import type { MaybeJson } from '../../base/json.ts';
-import { type Combination, combinedValue } from '../../engine/annotations/review/combine.ts';
-import type { Notation } from '../../engine/annotations/review/prose.ts';
-import { isTruncated, proposalFor, type Review } from '../../engine/annotations/review/review.ts';
-import type { TextField } from '../../ui/input/text-field.ts';
-import { idOf } from './items.ts';
+import type { MaybeJson } from '../../../base/json.ts';
+import { type Combination, combinedValue } from '../../../engine/annotations/review/combine.ts';
+import type { Notation } from '../../../engine/annotations/review/prose.ts';
+import { isTruncated, proposalFor, type Review } from '../../../engine/annotations/review/review.ts';
+import { idOf } from '../items.ts';
+import type { ReviewState } from '../state.ts';
 
 /** A result is what the result pane shows, and what `a` saves. */
 export interface Result {
@@ -19,17 +19,6 @@ export interface Combining {
   combination: Combination;
   taken: number[];
   cursor: number;
-}
-
-export interface ReviewState {
-  showsMerged: boolean;
-  showsBase: boolean;
-  isZoomed: boolean;
-  /** Editing and combining hold on to their review, whatever happens on disk meanwhile. */
-  editing?: { review: Review; field: TextField };
-  combining?: Combining;
-  /** The drafts are kept by the ids of their reviews. */
-  drafts: ReadonlyMap<string, Result>;
 }
 
 const candidateLists = new WeakMap<Review, [Result, ...Result[]]>();
@@ -48,6 +37,10 @@ export function candidatesFor(review: Review): [Result, ...Result[]] {
   }
   return candidates;
 }
+
+/** Returns the value that the annotation holds now. */
+export const standingResult = (review: Review): Result =>
+  candidatesFor(review).find(({ kind }) => kind === 'current') ?? candidatesFor(review)[0];
 
 export function resultOf({ combining, drafts }: ReviewState, review: Review): Result {
   if (combining) return { kind: 'combined', value: combinedValue(combining.combination, combining.taken) };

@@ -1,20 +1,24 @@
-import { attempt, isExpected, refusal, TendError } from '../../base/errors.ts';
-import { plainText } from '../../base/text.ts';
+import { attempt, isExpected, refusal, TendError } from '../../../base/errors.ts';
+import { equal, type MaybeJson } from '../../../base/json.ts';
+import { plainText } from '../../../base/text.ts';
+import { decisionFrom, liveValueOf } from '../../../engine/annotations/review/answers.ts';
 import {
   asProse,
   describeValue,
   fromProse,
   type Notation,
   notationToEdit,
-} from '../../engine/annotations/review/prose.ts';
-import type { Review } from '../../engine/annotations/review/review.ts';
-import { applyKey, createTextField, textOf } from '../../ui/input/text-field.ts';
-import { editDraft } from '../shared/editing.ts';
-import type { Typing } from '../workbench.ts';
+} from '../../../engine/annotations/review/prose.ts';
+import type { Review } from '../../../engine/annotations/review/review.ts';
+import type { WorkingStore } from '../../../engine/annotations/working-store.ts';
+import { applyKey, createTextField, textOf } from '../../../ui/input/text-field.ts';
+import { editDraft } from '../../shared/editing.ts';
+import type { Typing } from '../../workbench.ts';
+import { fieldLabel, idOf } from '../items.ts';
+import type { Overtaken } from '../state.ts';
+import type { ReviewStore } from '../store.ts';
 import { saveValue } from './answering.ts';
-import { fieldLabel, idOf } from './items.ts';
 import { resultOf, withDraft } from './results.ts';
-import type { ReviewStore } from './store.ts';
 
 const MAX_INLINE_LENGTH = 160;
 const SUFFIXES: Record<Notation, string> = { text: 'txt', list: 'md', map: 'txt', json: 'json' };
@@ -23,6 +27,35 @@ function textToEdit({ state }: ReviewStore, review: Review): { text: string; not
   const { value, refused } = resultOf(state, review);
   const notation = notationToEdit(review.field, value ?? review.ours?.value ?? review.theirs?.value);
   return refused ?? { text: asProse(value, notation), notation };
+}
+
+/** If someone else wrote the field during the edit, this asks again with both texts. Returns whether that was the case. */
+async function askAgain(store: ReviewStore, review: Review, value: MaybeJson, text: string): Promise<boolean> {
+  const { workbench } = store;
+  await workbench.disk.refresh();
+  const { working, reviews } = store.snapshot;
+  const isStillOpen = reviews.some((open) => idOf(open) === idOf(review));
+  if (!working || ((isStillOpen || review.hasNoMarker) && equal(liveValueOf(working, review), review.live)))
+    return false;
+  if (!working.store.entries.has(review.nodeId)) {
+    const path = workbench.drafts.create(`${fieldLabel(review)}.txt`, text);
+    throw refusal(`Someone else deleted this annotation meanwhile, so nothing was written. Your text is in ${path}`);
+  }
+  const overtaken = new Map(store.state.overtaken).set(idOf(review), { review, value });
+  store.update({ ...withDraft(store.state, review, undefined), overtaken });
+  store.showOpen(({ id }) => id === idOf(review));
+  workbench.notify('Someone wrote this meanwhile. Choose again.', 'bad');
+  return true;
+}
+
+/** Returns the question between the person's edit and what the field holds now. */
+export function overtakenReview(working: WorkingStore, { review, value }: Overtaken): Review {
+  const clash = { path: review.field, base: review.live, ours: value, theirs: liveValueOf(working, review) };
+  const origin = {
+    ours: { name: 'your edit', role: 'not saved', commit: undefined },
+    theirs: { name: 'the store', role: 'written meanwhile', commit: undefined },
+  };
+  return { ...decisionFrom(working, review.nodeId, clash), origin };
 }
 
 /** Saves an edit. Whatever stops that, the text stays in the result pane. */
@@ -43,12 +76,7 @@ async function saveEdit(store: ReviewStore, review: Review, text: string, notati
     await saveValue(store, review, value);
   } catch (error) {
     if (error instanceof TendError && error.rule === 'invalid-value') keepDraft(error);
-    else if (!isExpected(error) || store.snapshot.reviews.some((open) => idOf(open) === idOf(review))) throw error;
-    else {
-      // The review is gone, and its result pane with it.
-      const path = store.workbench.drafts.create(`${fieldLabel(review)}.${SUFFIXES[notation]}`, text);
-      throw refusal(`Someone else resolved this review meanwhile, so nothing was written. Your text is in ${path}`);
-    }
+    else if (!isExpected(error) || !(await askAgain(store, review, value, text))) throw error;
   }
 }
 
@@ -75,12 +103,13 @@ export function edit(store: ReviewStore, review: Review): unknown {
 
 /** Returns the texts of the drafts, and that of the field which is being edited. */
 export function typedTexts(store: ReviewStore): string[] {
-  const { drafts, editing } = store.state;
+  const { drafts, editing, overtaken } = store.state;
   const texts = [...drafts.values()]
     .filter(({ kind }) => kind === 'draft')
     .map(({ value, refused }) => refused?.text ?? (value === undefined ? '' : describeValue(value)));
   const isEdited = editing && textOf(editing.field) !== textToEdit(store, editing.review).text;
-  return [...texts, ...(isEdited ? [textOf(editing.field)] : [])].filter(Boolean);
+  const waiting = [...overtaken.values()].map(({ value }) => (value === undefined ? '' : describeValue(value)));
+  return [...texts, ...waiting, ...(isEdited ? [textOf(editing.field)] : [])].filter(Boolean);
 }
 
 export function inlineEditing(store: ReviewStore): Typing | undefined {

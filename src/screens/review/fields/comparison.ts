@@ -1,15 +1,15 @@
-import { equal, keysOfAll, type MaybeJson, own } from '../../base/json.ts';
-import { mapTrio, otherSide, type Trio } from '../../engine/annotations/merge/three-way.ts';
-import { describeValue } from '../../engine/annotations/review/prose.ts';
-import { type Candidate, isTruncated, type Review } from '../../engine/annotations/review/review.ts';
-import { SIDES, type Side, splitMarkers } from '../../engine/annotations/store/markers.ts';
-import { entryOf } from '../../engine/annotations/store/store.ts';
-import { markChanges, markWords } from '../../ui/text/diff.ts';
-import { type Line, span, type Tone } from '../../ui/text/line.ts';
-import type { Copyable } from '../workbench.ts';
-import type { Item } from './items.ts';
+import { equal, keysOfAll, type MaybeJson, own } from '../../../base/json.ts';
+import { mapTrio, otherSide, type Trio } from '../../../engine/annotations/merge/three-way.ts';
+import { describeValue } from '../../../engine/annotations/review/prose.ts';
+import { type Candidate, isTruncated, type Review } from '../../../engine/annotations/review/review.ts';
+import { SIDES, type Side, splitMarkers } from '../../../engine/annotations/store/markers.ts';
+import { entryOf } from '../../../engine/annotations/store/store.ts';
+import { markChanges, markOrigins } from '../../../ui/text/diff.ts';
+import { type Line, span, type Tone } from '../../../ui/text/line.ts';
+import type { Copyable } from '../../workbench.ts';
+import type { FieldItem } from '../items.ts';
+import type { ReviewStore } from '../store.ts';
 import { type Result, resultOf } from './results.ts';
-import type { ReviewStore } from './store.ts';
 
 /** This is one version as text, or a remark in its place. */
 interface Shown {
@@ -36,18 +36,16 @@ function marked({ text, remark }: Shown, tone: Tone, ...others: Shown[]): Line {
   return [...(text ? markChanges(text, texts, tone) : []), span(remark ?? '', 'dim')];
 }
 
-/** Gives each word that only one side has the colour of that side. A word that neither has is marked without a colour. */
 function markedByOrigin({ text, remark }: Shown, { base, ours, theirs }: Trio<Shown>): Line {
   // A side that has no text is compared as if it had left the base alone.
-  const sides = [ours, theirs].map((side) => side.text ?? base.text ?? '');
-  const toneOf = ([isNotOurs, isNotTheirs]: boolean[]): Tone | undefined => {
-    if (isNotOurs) return isNotTheirs ? 'changed' : 'theirsChanged';
-    return isNotTheirs ? 'oursChanged' : undefined;
-  };
-  return [...(text ? markWords(text, sides, toneOf) : []), span(remark ?? '', 'dim')];
+  const textOf = (side: Shown): string => side.text ?? base.text ?? '';
+  return [...(text ? markOrigins(text, textOf(ours), textOf(theirs)) : []), span(remark ?? '', 'dim')];
 }
 
-function versionsOf({ snapshot: { working } }: ReviewStore, { review, nodeId }: Item): Trio<Shown> & { merged: Shown } {
+function versionsOf(
+  { snapshot: { working } }: ReviewStore,
+  { review, nodeId }: FieldItem,
+): Trio<Shown> & { merged: Shown } {
   if (review || !working?.versions) {
     const existed = review?.base?.value !== undefined;
     return {
@@ -71,7 +69,7 @@ function versionsOf({ snapshot: { working } }: ReviewStore, { review, nodeId }: 
 
 const comparisons = new WeakMap<object, { showsBase: boolean; comparison: Comparison }>();
 
-export function comparisonOf(store: ReviewStore, item: Item): Comparison {
+export function comparisonOf(store: ReviewStore, item: FieldItem): Comparison {
   const { showsBase } = store.state;
   const known = comparisons.get(item.review ?? item);
   if (known?.showsBase === showsBase) return known.comparison;
@@ -89,18 +87,10 @@ export function comparisonOf(store: ReviewStore, item: Item): Comparison {
   return comparison;
 }
 
-/** Works out the marks of the reviews on either side, so that moving to one does not have to. */
-export function prepareNeighbours(store: ReviewStore): void {
-  for (const item of [1, -1].flatMap((step) => store.list.items[store.list.cursor + step] ?? [])) {
-    comparisonOf(store, item);
-    if (item.review) resultText(resultOf(store.state, item.review), item.review);
-  }
-}
-
 /** Returns the text of each version, for the clipboard. */
-export function copyablesOf(store: ReviewStore, item: Item): Copyable[] {
+export function copyablesOf(store: ReviewStore, item: FieldItem): Copyable[] {
   const { ours, theirs, merged } = versionsOf(store, item);
-  const value = item.review && resultOf(store.state, item.review).value;
+  const value = item.review && item.standing === 'open' ? resultOf(store.state, item.review).value : item.review?.live;
   return [
     { label: 'Ours', text: ours.text },
     { label: 'Theirs', text: theirs.text },

@@ -1,0 +1,138 @@
+import { otherSide } from '../../../engine/annotations/merge/three-way.ts';
+import { SIDES, type Side } from '../../../engine/annotations/store/markers.ts';
+import { readable } from '../../../engine/conflicts/conflict.ts';
+import { markChanges, markOrigins } from '../../../ui/text/diff.ts';
+import type { Line, Tone } from '../../../ui/text/line.ts';
+import { prose } from '../../../ui/text/prose.ts';
+import { checklistContent } from '../checklist.ts';
+import { type ItemView, type PaneText, paneOf, paneText } from '../item-view.ts';
+import type { HunkItem } from '../items.ts';
+import type { ReviewStore } from '../store.ts';
+import { analysisOf, shownCandidate } from './candidates.ts';
+import {
+  type Excerpt,
+  excerptContent,
+  excerptOf,
+  ownHeight,
+  type Surroundings,
+  shownText,
+  surroundingsOf,
+} from './excerpt.ts';
+
+/** A pane asks for this many rows of the lines around its hunk. */
+const CONTEXT_ROWS = { sides: 6, others: 2 };
+const NO_LINES = { remark: '(no lines)' };
+const HOW_TO_DECIDE = prose('`o` or `t` takes a side, `c` takes both or picks lines, `e` edits.', 'dim');
+
+interface Drawn {
+  surroundings: Surroundings;
+  excerpts: Map<string, Excerpt>;
+}
+
+const drawn = new WeakMap<HunkItem, Drawn>();
+
+/** Returns an excerpt of the item's file, and remembers it under `key`. */
+function excerptFor(item: HunkItem, key: string, own: () => Line | { remark: string }, bar?: Tone): Excerpt {
+  const { conflict, hunk, answer } = item;
+  let known = drawn.get(item);
+  if (!known) {
+    const surroundings = answer
+      ? surroundingsOf(conflict.path, answer.file.text ?? '', [answer.range], answer.range)
+      : surroundingsOf(conflict.path, conflict.text ?? '', conflict.hunks, hunk);
+    known = { surroundings, excerpts: new Map() };
+    drawn.set(item, known);
+  }
+  const excerpt = known.excerpts.get(key) ?? excerptOf(known.surroundings, own(), bar);
+  known.excerpts.set(key, excerpt);
+  return excerpt;
+}
+
+function sideExcerpt(store: ReviewStore, item: HunkItem, side: Side): Excerpt {
+  const { hunk } = item;
+  const { showsBase } = store.state;
+  const marked = (): Line | { remark: string } => {
+    const other = hunk[otherSide(side)];
+    // Beside a deletion, what matters is what this side changed.
+    const reference = showsBase || other === '' ? (analysisOf(store.snapshot.repo, item).base ?? other) : other;
+    return hunk[side] === '' ? NO_LINES : markChanges(shownText(hunk[side]), [shownText(reference)], `${side}Changed`);
+  };
+  return excerptFor(item, `${side} ${showsBase}`, marked, side);
+}
+
+function sidePanes(store: ReviewStore, item: HunkItem): Record<Side, PaneText> {
+  const { picking } = store.state;
+  const boxes =
+    picking?.id === item.id ? picking.lines.map((line) => ({ ...line, text: shownText(line.text) })) : undefined;
+  const tallest = (width: number): number =>
+    Math.max(...SIDES.map((side) => ownHeight(sideExcerpt(store, item, side), width)));
+  const pane = (side: Side): PaneText =>
+    boxes
+      ? paneOf((width) => checklistContent(boxes, picking?.cursor ?? 0, side, width))
+      : {
+          rows: (width) => tallest(width) + CONTEXT_ROWS.sides,
+          content: (size) => excerptContent(sideExcerpt(store, item, side), size, tallest(size.width)),
+        };
+  return { ours: pane('ours'), theirs: pane('theirs') };
+}
+
+function excerptPane(excerpt: () => Excerpt): PaneText {
+  return {
+    rows: (width) => ownHeight(excerpt(), width) + CONTEXT_ROWS.others,
+    content: (size) => excerptContent(excerpt(), size),
+  };
+}
+
+function basePane(store: ReviewStore, item: HunkItem): PaneText {
+  const marked = (): Line | { remark: string } => {
+    const { base } = analysisOf(store.snapshot.repo, item);
+    if (base === undefined)
+      return {
+        remark: item.conflict.stages.base
+          ? '(unknown, since this hunk was edited by hand)'
+          : '(both sides added the file)',
+      };
+    return base === ''
+      ? NO_LINES
+      : markChanges(
+          shownText(base),
+          SIDES.map((side) => shownText(item.hunk[side])),
+        );
+  };
+  return excerptPane(() => excerptFor(item, 'base', marked, 'dim'));
+}
+
+function noteOf({ state }: ReviewStore, { standing }: HunkItem): string | undefined {
+  if (standing !== 'open') return standing === 'answered' ? '`r` reopens it' : undefined;
+  return state.picking ? '`x` swaps the order · `Enter` saves' : '`a` accepts it · `x` shows another';
+}
+
+function resultPane(store: ReviewStore, item: HunkItem): ItemView['result'] {
+  const { hunk, standing } = item;
+  const { title, text } = shownCandidate(store, item);
+  if (text === undefined)
+    return standing === 'open' ? { ...paneText(HOW_TO_DECIDE), title: `result · ${title}` } : undefined;
+  const marked = (): Line | { remark: string } =>
+    text === '' ? NO_LINES : markOrigins(shownText(text), shownText(hunk.ours), shownText(hunk.theirs));
+  return {
+    ...excerptPane(() => excerptFor(item, `result ${text}`, marked)),
+    title: `result · ${title}`,
+    note: noteOf(store, item),
+  };
+}
+
+export function hunkView(store: ReviewStore, item: HunkItem): ItemView {
+  const { conflict, hunk, answer, standing } = item;
+  return {
+    sides: sidePanes(store, item),
+    base: basePane(store, item),
+    result: resultPane(store, item),
+    source: standing === 'forecast' ? undefined : { file: conflict.path, line: (answer?.range ?? hunk).line },
+    prepare: () => SIDES.map((side) => sideExcerpt(store, item, side)),
+    copyables: () => [
+      { label: 'Ours', text: readable(hunk.ours) },
+      { label: 'Theirs', text: readable(hunk.theirs) },
+      { label: 'Result', text: readable(shownCandidate(store, item).text ?? '') },
+      { label: 'Path', text: conflict.path },
+    ],
+  };
+}

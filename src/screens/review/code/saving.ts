@@ -1,0 +1,38 @@
+import { basename } from 'node:path';
+import type { ChangeSet } from '../../../base/changes/change-set.ts';
+import { ChangedSincePlanError } from '../../../base/errors.ts';
+import type { Conflict } from '../../../engine/conflicts/conflict.ts';
+import { keepOriginal } from '../../../engine/conflicts/originals.ts';
+import { openInEditor } from '../../shared/editing.ts';
+import type { ReviewStore } from '../store.ts';
+
+/** Keeps the conflict as it is now, with the other paths of its rename, so that its answers can be listed and changed. */
+export function remember({ snapshot: { repo, git, conflicts } }: ReviewStore, conflict: Conflict): void {
+  const related = conflicts.filter(({ rename }) => rename && rename.base.path === conflict.rename?.base.path);
+  for (const each of related.length > 0 ? related : [conflict]) keepOriginal(repo, git.position, each);
+}
+
+/** Applies a set that changes a conflict. If the file has moved on, the screen shows it as it is now. */
+export async function applyToFile({ workbench }: ReviewStore, set: ChangeSet): Promise<void> {
+  await workbench.apply(set).catch(async (error: unknown) => {
+    if (error instanceof ChangedSincePlanError) await workbench.disk.refresh();
+    throw error;
+  });
+}
+
+/** Saves an answer, and offers to stage the file if that was its last hunk. `done` starts the message. */
+export async function applyAnswer(store: ReviewStore, conflict: Conflict, set: ChangeSet, done: string): Promise<void> {
+  remember(store, conflict);
+  await applyToFile(store, set);
+  store.update({ picking: undefined });
+  await store.afterAnswer();
+  const name = basename(conflict.path);
+  const isDone = store.snapshot.conflicts.some(({ path, state }) => path === conflict.path && state === 'done');
+  store.workbench.notify(isDone ? `${name} is done. Press \`s\` to stage it.` : `${done} ${name}`, 'good');
+}
+
+export async function editFile(store: ReviewStore, conflict: Conflict, line: number | undefined): Promise<void> {
+  if (conflict.state === 'hunks') remember(store, conflict);
+  await openInEditor(store.workbench, conflict.path, line);
+  await store.afterAnswer();
+}

@@ -1,0 +1,109 @@
+import type { ChangeSet } from '../../base/changes/change-set.ts';
+import { firstConflictLine } from '../../base/git/conflict-markers.ts';
+import { readGitState } from '../../base/git/state.ts';
+import { listed, plural } from '../../base/text.ts';
+import { missingChangesWarning } from '../../engine/annotations/merge/outcomes.ts';
+import { planMerge, planStage } from '../../engine/annotations/merge/write.ts';
+import { listReviews } from '../../engine/annotations/review/list.ts';
+import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
+import type { Conflict } from '../../engine/conflicts/conflict.ts';
+import { planStageFiles } from '../../engine/conflicts/file-changes.ts';
+import { span } from '../../ui/text/line.ts';
+import { approve } from '../shared/changes.ts';
+import { offerNextStep } from './finishing.ts';
+import type { ReviewStore } from './store.ts';
+
+export async function writeMerge(store: ReviewStore): Promise<void> {
+  const working = await store.workbench.disk.freshStore();
+  await store.workbench.apply(planMerge(working));
+  store.workbench.notify(`Wrote ${working.path}`, 'good');
+}
+
+/** Git keeps no record of a stash pop or a squash once the files are staged, so this is the moment to say what is left. */
+async function stage(store: ReviewStore, set: ChangeSet, path: string): Promise<void> {
+  const { operation } = store.snapshot.git;
+  await store.workbench.apply(set);
+  const leftToDo = {
+    stash: 'git kept the stash, for you to drop once all is checked',
+    squash: 'finish with git commit',
+  }[String(operation?.kind)];
+  store.workbench.notify(
+    leftToDo && store.snapshot.git.unmerged.length === 0 ? `Staged; ${leftToDo}` : `Staged ${path}`,
+    'good',
+  );
+  await store.afterAnswer();
+  await offerNextStep(store);
+}
+
+async function stageStore(store: ReviewStore): Promise<void> {
+  let working = await store.workbench.disk.freshStore();
+  const open = listReviews(working).length;
+  const missing = working.isUnmerged && missingChangesWarning(working);
+  if (open > 0 || missing) {
+    const remaining = `${plural(open, 'review remains', 'reviews remain')}. The store is valid, and keeps both sides of each until someone resolves it.`;
+    const text = [span(missing ? `${missing}. Staging it drops them.\n` : '', 'bad'), span(open > 0 ? remaining : '')];
+    const choices: [string, string] = [
+      'Cancel',
+      missing ? 'Stage it anyway' : `Stage with ${plural(open, 'review')} open`,
+    ];
+    if (!(await store.workbench.ask({ title: `Stage ${working.path}?`, text, choices }))) return;
+    working = await store.workbench.disk.freshStore();
+  }
+  await stage(store, planStage(working), working.path);
+}
+
+export async function mergeAgain({ workbench, snapshot: { repo } }: ReviewStore): Promise<void> {
+  const set = planMerge(await loadStore(repo, await readGitState(repo), { fromIndex: true, toWrite: true }));
+  if (await approve(workbench, set, 'Merge both sides again, dropping edits and answers?', 'Merge again'))
+    await workbench.apply(set);
+}
+
+const doneFiles = ({ snapshot }: ReviewStore): Conflict[] => snapshot.conflicts.filter(({ state }) => state === 'done');
+
+/** The store is staged along with files only if there is nothing to ask about it. */
+const isStoreDone = (working: WorkingStore): boolean =>
+  working.isUnmerged && listReviews(working).length === 0 && !missingChangesWarning(working);
+
+export function pathsToStage(store: ReviewStore): string[] {
+  const { working } = store.snapshot;
+  return [...doneFiles(store).map(({ path }) => path), ...(working && isStoreDone(working) ? [working.path] : [])];
+}
+
+async function stageFiles(store: ReviewStore, files: Conflict[]): Promise<void> {
+  const doubtful = files.flatMap(({ path, text = '' }) => {
+    const line = firstConflictLine(text);
+    return line === undefined ? [] : `${path}:${line}`;
+  });
+  const text = [
+    span(`${listed(doubtful)} looks like a conflict marker. One of the sides had that line too, so it may be meant.`),
+  ];
+  if (
+    doubtful.length > 0 &&
+    !(await store.workbench.ask({ title: 'Stage it?', text, choices: ['Cancel', 'Stage it'] }))
+  )
+    return;
+  const set = planStageFiles(store.snapshot.repo, files);
+  const paths = files.map(({ path }) => path);
+  const working = store.snapshot.working && (await store.workbench.disk.freshStore());
+  if (!working || !isStoreDone(working)) return stage(store, set, listed(paths));
+  const names = listed([...paths, working.path]);
+  const ofStore = planStage(working);
+  return stage(store, { ...ofStore, title: `stage ${names}`, changes: [...set.changes, ...ofStore.changes] }, names);
+}
+
+export function whyNotStage(store: ReviewStore): string | undefined {
+  const { selected, snapshot, workbench } = store;
+  if (doneFiles(store).length > 0) return undefined;
+  if (selected?.kind === 'hunk' && selected.standing === 'open')
+    return `${selected.subject} still has a conflict marker on line ${selected.hunk.line}`;
+  if (selected?.kind === 'file' && selected.standing === 'open')
+    return selected.conflict.problem?.message ?? 'Choose an outcome first, with `o` or `t`';
+  if (workbench.disk.canStage) return undefined;
+  return snapshot.problem ? 'The store is not valid' : 'Nothing to stage';
+}
+
+/** Stages the files that have no hunk left or, if there are none, the store. */
+export function stageWhatIsDone(store: ReviewStore): Promise<void> {
+  const files = doneFiles(store);
+  return files.length > 0 ? stageFiles(store, files) : stageStore(store);
+}

@@ -1,0 +1,96 @@
+import { attemptAsync, TendError } from '../base/errors.ts';
+import { type Commit, findCommit } from '../base/git/objects.ts';
+import type { Operation } from '../base/git/operation.ts';
+import type { Repo } from '../base/git/repo.ts';
+import { git, gitAnswer } from '../base/git/run.ts';
+import { plural } from '../base/text.ts';
+import { reviewsOfMerge } from '../engine/annotations/review/forecast.ts';
+import type { Review } from '../engine/annotations/review/review.ts';
+import { storePath } from '../engine/annotations/store/location.ts';
+import type { Conflict } from '../engine/conflicts/conflict.ts';
+import { requireMergeTree, trialMerge } from '../engine/conflicts/trial-merge.ts';
+
+/** The number of pairs grows with the square of this. */
+const MAX_BRANCHES = 40;
+
+interface Branch {
+  name: string;
+  commit: Commit;
+}
+
+/** A pair is what merging the branch `theirs` into the branch `ours` would ask of a person. */
+export interface Pair {
+  merge: Operation;
+  conflicts: Conflict[];
+  reviews: Review[];
+  /** This says why the pair, or its store, could not be merged. */
+  problem?: string;
+}
+
+export const collides = ({ conflicts, reviews, problem }: Pair): boolean =>
+  conflicts.length > 0 || reviews.length > 0 || problem !== undefined;
+
+export function describePair(pair: Pair): string {
+  const { conflicts, reviews, problem } = pair;
+  if (!collides(pair)) return 'no conflict';
+  const counts = [
+    conflicts.length > 0 && plural(conflicts.length, 'file'),
+    reviews.length > 0 && plural(reviews.length, 'review'),
+  ];
+  return [...counts, problem].filter(Boolean).join(', ');
+}
+
+async function worktreeBranches(repo: Repo): Promise<string[]> {
+  const list = await git(repo.root, ['worktree', 'list', '--porcelain', '-z']);
+  const heads = list
+    .split('\0\0')
+    .map((worktree) => /\0HEAD (?!0+\0)(\w+)(?:\0branch refs\/heads\/([^\0]+))?/.exec(worktree));
+  return heads.flatMap((head) => head?.[2] ?? head?.[1]?.slice(0, 12) ?? []);
+}
+
+/** Looks the branches up. With no names they are those of all worktrees, and one name alone is paired with the current branch. */
+export async function branchesToCompare(repo: Repo, given: string[]): Promise<Branch[]> {
+  await requireMergeTree(repo);
+  const current = given.length === 1 ? [(await gitAnswer(repo.root, ['branch', '--show-current'])) || 'HEAD'] : [];
+  const names = [...new Set(given.length === 0 ? await worktreeBranches(repo) : [...current, ...given])];
+  if (names.length > MAX_BRANCHES)
+    throw new TendError(
+      `${names.length} branches are more than the limit of ${MAX_BRANCHES}. Name the ones to compare.`,
+    );
+  return Promise.all(
+    names.map(async (name) => {
+      const commit = await findCommit(repo, `${name}^{commit}`);
+      if (!commit) throw new TendError(`no branch or commit is named "${name}".`);
+      return { name, commit };
+    }),
+  );
+}
+
+async function forecastPair(repo: Repo, ours: Branch, theirs: Branch): Promise<Pair> {
+  const base = await gitAnswer(repo.root, ['merge-base', ours.commit.id, theirs.commit.id]);
+  const merge: Operation = {
+    kind: 'merge',
+    ours: { ...ours, role: 'to merge into' },
+    theirs: { ...theirs, role: 'to be merged' },
+    revisions: { base, ours: ours.commit.id, theirs: theirs.commit.id },
+  };
+  const clean = { merge, conflicts: [], reviews: [] };
+  if (!base) return { ...clean, problem: 'no common history' };
+  if (base === ours.commit.id || base === theirs.commit.id) return clean;
+  const store = storePath(repo);
+  const [conflicts, reviews] = await Promise.all([
+    trialMerge(repo, merge.revisions, store),
+    attemptAsync(reviewsOfMerge(repo, store, merge)),
+  ]);
+  return reviews instanceof TendError
+    ? { ...clean, conflicts, problem: reviews.message }
+    : { merge, conflicts, reviews };
+}
+
+/** Tries every pair of the branches, and returns those that collide first. Only what is committed counts. */
+export async function forecast(repo: Repo, branches: Branch[]): Promise<Pair[]> {
+  const pairs: Pair[] = [];
+  for (const [at, ours] of branches.entries())
+    for (const theirs of branches.slice(at + 1)) pairs.push(await forecastPair(repo, ours, theirs));
+  return pairs.sort((a, b) => Number(collides(b)) - Number(collides(a)));
+}
