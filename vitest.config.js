@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 
 const TESTS = 'test/**/*.test.{ts,tsx}';
 /** These run in `npm test` too, with a tenth of the cases. */
-const PROPERTIES = ['test/engine/annotations/properties.test.ts', 'test/fuzz.test.ts'];
+const PROPERTIES = ['test/engine/*/properties.test.ts', 'test/fuzz.test.ts'];
 
 /** A slow test that shares its file with quick ones ends its name with "[soak]". `test:soak` runs `slow` and then `soak`. */
 const SUITES = {
@@ -12,6 +12,7 @@ const SUITES = {
   soak: { include: ['test/**/*.soak.ts', ...PROPERTIES], testTimeout: 600_000 },
   both: { include: [TESTS] },
   real: { include: ['test/real/*.real.ts'], isolate: true, maxWorkers: '100%' },
+  replay: { include: ['test/replay/*.replay.ts'], testTimeout: 3_600_000 },
   corpus: { include: ['test/corpus/*.corpus.ts'] },
 };
 

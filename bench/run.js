@@ -1,9 +1,10 @@
-// Usage: npm run bench [-- merge | screen | graph | scan | kb | faults | logs | planning].
+// Usage: npm run bench [-- merge | screen | conflicts | graph | scan | kb | faults | logs | planning].
 // LAZYGIT, RIPGREP and LNAV name the peers if they are not on PATH.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { benchConflicts } from './conflicts.js';
 import { benchFaults } from './faults.js';
 import { benchGraph } from './graph.js';
 import { benchKb } from './kb.js';
@@ -30,6 +31,7 @@ try {
   const benches = {
     merge: benchMerge,
     screen: lazygitVersion ? benchScreen : () => skipped,
+    conflicts: lazygitVersion ? benchConflicts : () => skipped,
     graph: benchGraph,
     scan: benchScan,
     kb: benchKb,

@@ -40,7 +40,7 @@ export function peakMegabytes({ child: { pid } }) {
   return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
 }
 
-async function opened({ start, ready, retries = 0 }) {
+export async function opened({ start, ready, retries = 0 }) {
   const emulator = start();
   try {
     await emulator.until(() => ready.test(emulator.text()), String(ready), START_LIMIT_MS);
@@ -68,7 +68,7 @@ async function firstFrame(program) {
   return { ms, answeredMs, megabytes };
 }
 
-async function benchStart(name, { tend, lazygit }) {
+export async function benchStart(name, { tend, lazygit }) {
   const samples = await interleaved(STARTS, { tend: () => firstFrame(tend), lazygit: () => firstFrame(lazygit) });
   const of = (program, measure) => median(samples[program].map((sample) => sample[measure]));
   const [ours, peers] = [of('tend', 'megabytes'), of('lazygit', 'megabytes')];
@@ -87,7 +87,7 @@ async function benchStart(name, { tend, lazygit }) {
 }
 
 const diffHeading = (text) => /\+{3} b\/(\S+)/.exec(text)?.[1];
-const reviewPosition = (text) => /To review · (\d+)/.exec(text)?.[1];
+export const reviewPosition = (text) => /To review · (\d+)/.exec(text)?.[1];
 
 /** Both scroll one large pane, down and up again. */
 async function benchScrolling({ tend, lazygit }) {
@@ -113,17 +113,20 @@ async function benchSelecting({ tend }, lazygitOnChanges) {
   return ratioRow('Selecting the next of 1,000 reviews', median(samples.tend), 'lazygit', median(samples.lazygit), 1);
 }
 
-export async function benchScreen(folder, env, lazygit) {
+export function lazygitIn(lazygit, folder, options, ready) {
   write(folder, 'lazygit/config.yml', LAZYGIT_CONFIG);
-  const optionsIn = (name) => ({ cwd: join(folder, name), env, columns: 200, rows: 50 });
-  const lazygitIn = (options, ready) => ({
+  return {
     start: () => new Emulator(lazygit, ['--use-config-dir', join(folder, 'lazygit')], options),
     ready,
     key: 'J',
     answer: (text) => text.split('\n')[1].slice(-130),
     // Now and then it starts with an empty diff pane that never fills. Such a start is not counted.
     retries: 3,
-  });
+  };
+}
+
+export async function benchScreen(folder, env, lazygit) {
+  const optionsIn = (name) => ({ cwd: join(folder, name), env, columns: 200, rows: 50 });
   const programsWith = (reviews) => {
     const options = optionsIn(`repo-${reviews}`);
     stoppedRepo(options.cwd, reviews, env);
@@ -135,14 +138,14 @@ export async function benchScreen(folder, env, lazygit) {
         key: 'j',
         answer: reviewPosition,
       },
-      lazygit: lazygitIn(options, /={7}[\s\S]*mod:bench/),
+      lazygit: lazygitIn(lazygit, folder, options, /={7}[\s\S]*mod:bench/),
     };
   };
   const [few, many] = [programsWith(10), programsWith(1000)];
   changedRepo(optionsIn('changed').cwd, env);
   return [
     await benchScrolling(many),
-    await benchSelecting(many, lazygitIn(optionsIn('changed'), /\+{3} b\//)),
+    await benchSelecting(many, lazygitIn(lazygit, folder, optionsIn('changed'), /\+{3} b\//)),
     ...(await benchStart('10 reviews', few)),
     ...(await benchStart('1,000 reviews', many)),
   ];

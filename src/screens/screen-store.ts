@@ -52,6 +52,9 @@ export abstract class ScreenStore<PaneName extends string = string> extends Stor
   /** Does work that the next key is likely to need. It is called in the pause after a key. */
   prepare?(): void;
 
+  /** Returns whether a part of the screen is still being looked up, although keys are answered meanwhile. */
+  isFillingIn?(): boolean;
+
   offers?(): Offer[];
 
   /** Returns the paths and commands that belong to the selection. */

@@ -58,7 +58,7 @@ test.each([
   ['keys:\n  review:\n    accept: t', '3: "t" is already the key of keep-theirs on the review screen.'],
   ['keys:\n  review:\n    accept: q', '3: "q" is already the key of quit on the review screen.'],
   ['keys:\n  everywhere:\n    undo: z', '3: "z" is already the key of zoom on the faults screen.'],
-  ['keys:\n  review:\n    accept: A\n    combine: A', '4: "A" is already the key of accept'],
+  ['keys:\n  review:\n    accept: Z\n    combine: Z', '4: "Z" is already the key of accept'],
   ['mouse: true\nmouse: false', '2: mouse is set twice.'],
   ['keys:\n  review: [', '2: '],
 ])('%j is reported with its line', async (text, start) => {

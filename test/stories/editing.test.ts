@@ -71,15 +71,20 @@ test('a draft survives Esc, and quitting asks about it', async () => {
   expect(screen.pane('result')).toBe('Retries with backoff.!');
 });
 
-test('an edit of a field that an agent rewrote meanwhile is refused [soak]', async () => {
+test("an edit of a field that an agent rewrote meanwhile is asked again, beside the agent's text [soak]", async () => {
   const repo = stopped(summaries());
   repo.tend('annotations', 'merge');
   const screen = await openTend(repo);
   await screen.press('e', '!');
   repo.rewrite((entries) => Object.assign(entries[ID].annotation, { summary: 'From an agent.' }));
-  await screen.act('enter', 'has changed since it was');
-  await screen.act('escape', 'your draft');
+  await screen.act('enter', 'Someone wrote this meanwhile');
+  expect([screen.pane('ours · your edit'), screen.pane('theirs · the store')]).toEqual([
+    'Retries with backoff.!',
+    'From an agent.',
+  ]);
   expect(repo.note().summary).toBe('From an agent.');
+  await screen.act('t', 'Nothing left to review');
+  expect(repo.note()).toEqual({ summary: 'From an agent.' });
 });
 
 test('the editor gets every typed byte while the store changes, and the screen comes back whole', async () => {
@@ -116,13 +121,27 @@ test.each([
   expect(repo.read()).toBe(before);
 });
 
-test('text for a review that someone settled meanwhile is kept in a file', async () => {
+test('an edit of a review that someone resolved meanwhile can still be saved', async () => {
   const repo = stopped(summaries());
   const screen = await openTend(repo);
   await screen.press('e', '!');
   repo.tend('annotations', 'resolve', ID, 'summary', '--ours');
-  await screen.act('enter', 'Someone else resolved');
-  expect(Object.values(filesUnder(repo.path('.git/tend/drafts')))).toEqual(['Retries with backoff.!']);
+  await screen.act('enter', 'Someone wrote this meanwhile');
+  expect(screen.pane('theirs · the store')).toBe('Retries three times.');
+  await screen.act('o', 'Nothing left to review');
+  expect(repo.note()).toEqual({ summary: 'Retries with backoff.!' });
+});
+
+test('an edit that is asked again is kept in a file if the person quits [soak]', async () => {
+  const repo = stopped(summaries());
+  const screen = await openTend(repo);
+  await screen.press('e', '!');
+  repo.tend('annotations', 'resolve', ID, 'summary', '--ours');
+  await screen.act('enter', 'Someone wrote this meanwhile');
+  await screen.act('q', 'edits that are not saved');
+  await screen.press('y');
+  await screen.until(() => screen.exit);
+  expect(Object.values(filesUnder(repo.path('.git/tend/drafts')))).toEqual(['Retries with backoff.!\n']);
 });
 
 test('Ctrl-C asks once about typed text', async () => {

@@ -84,7 +84,7 @@ test('a merge with no review is previewed, and one key writes it', async () => {
   expect(repo.git('status', '--short')).toBe(`UU ${STORE}`);
 });
 
-test('other files in conflict are named first, open in the editor at their conflict, and can be staged', async () => {
+test('files in conflict are listed first, open in the editor at their conflict, and can be staged', async () => {
   const versions = Object.entries(summaries()).map(([side, files]) => [
     side,
     { ...files, 'src/a b.ts': `one\ntwo\n${side}\n` },
@@ -92,7 +92,7 @@ test('other files in conflict are named first, open in the editor at their confl
   const repo = stopped(Object.fromEntries(versions));
   const editor = stubEditor('echo "line $2" > "$3"');
   const screen = await openTend(repo, { columns: 80, rows: 24, env: { EDITOR: `${editor} vim` } });
-  expect(screen.text()).toMatch(/Resolve first: 1 file.*\n.*src\/a b\.ts[\s\S]*To review[\s\S]*Retries three times/);
+  expect(screen.text()).toMatch(/To review · 1 of 2.*\n.*src\/a b\.ts.*\n.*total +summary/);
   await screen.act('f', '<<<<<<< HEAD');
   await screen.act('s', 'still has a conflict marker');
   await screen.act('e', 'line +3');

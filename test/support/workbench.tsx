@@ -97,6 +97,10 @@ export async function renderTend(
 ) {
   const workbench = new Workbench();
   const stopping = new AbortController();
+  workbench.close = () => {
+    stopping.abort();
+    workbench.ink.unmount();
+  };
   onTestFinished(() => stopping.abort());
   workbench.host = testHost({ cwd: root, env: { ...process.env, ...env } }).host;
   await withHost(workbench.host, async () => {

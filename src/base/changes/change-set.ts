@@ -36,6 +36,8 @@ export interface IndexChange {
   kind: 'index';
   path: string;
   restore?: IndexEntry[];
+  /** This says how the file is read, if the set has no change to the file itself. */
+  isBinary?: Binary;
 }
 
 /** A change to one key of the clone's local git configuration. */

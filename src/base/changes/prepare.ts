@@ -54,14 +54,16 @@ export async function prepareWrites(repo: Repo, set: ChangeSet, format: EntryFor
   requireNoInterruption(repo, set, paths);
   const wholeFiles = new Map(changesOf(set, 'file').map((change) => [change.path, change]));
   const entryChanges = changesOf(set, 'entry');
+  const indexChanges = new Map(changesOf(set, 'index').map((change) => [change.path, change]));
   const writes = [...paths].map((path): Write => {
     const whole = wholeFiles.get(path);
-    const before = readWorkFile(repo.root, path, whole?.isBinary);
+    const isBinary = (whole ?? indexChanges.get(path))?.isBinary;
+    const before = readWorkFile(repo.root, path, isBinary);
     if (whole && whole.before !== before) throw new ChangedSincePlanError(path);
     const text = whole ? whole.after : before;
     const entries = entryChanges.filter((change) => change.path === path);
     const after = entries.length > 0 ? format.apply(path, text, entries) : text;
-    return { path, before, after, isBinary: whole?.isBinary };
+    return { path, before, after, isBinary };
   });
   return inSafeOrder(writes);
 }

@@ -8,7 +8,7 @@ import type { Repo } from '../git/repo.ts';
 import { readGitState } from '../git/state.ts';
 import { equal } from '../json.ts';
 import { listed } from '../text.ts';
-import type { Change, ChangeSet, EntryChange, EntryFormat } from './change-set.ts';
+import type { Binary, Change, ChangeSet, EntryChange, EntryFormat } from './change-set.ts';
 import type { InterruptedFile, Interruption } from './interruptions.ts';
 import { type InterruptedRecord, textBefore, titleOf } from './record.ts';
 
@@ -139,14 +139,18 @@ async function indexChanges(
 ): Promise<Change[]> {
   if (hasGitMoved) return [];
   const readable = new Set(files.flatMap((file) => (file.isUnreadable ? [] : file.record.path)));
-  if (isFinishing) return record.intent?.index.filter(({ path }) => readable.has(path)) ?? [];
+  const formOf = (path: string): Binary | undefined => record.files.find((file) => file.path === path)?.isBinary;
+  if (isFinishing) {
+    const staged = record.intent?.index.filter(({ path }) => readable.has(path)) ?? [];
+    return staged.map((change) => ({ ...change, isBinary: formOf(change.path) }));
+  }
   const current = await indexEntriesOf(
     repo,
     record.files.map(({ path }) => path),
   );
   return record.files
     .filter(({ path, index }) => readable.has(path) && !isDeepStrictEqual(current.get(path), index))
-    .map(({ path, index }) => ({ kind: 'index', path, restore: index }));
+    .map(({ path, index, isBinary }) => ({ kind: 'index', path, restore: index, isBinary }));
 }
 
 /** Returns the commit that the change did not reach, unless a person has committed its files since. */

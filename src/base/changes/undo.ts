@@ -43,7 +43,7 @@ function undoFile(
   const mergeIsOver = isUnmerged(file.index) && progress !== 'same';
   if (mergeIsOver && progress === 'elsewhere') throw refusal('git has since aborted or left that merge');
   const stagedSince = progress === 'same' && !isDeepStrictEqual(index, file.index);
-  const unstage: Change[] = stagedSince ? [{ kind: 'index', path, restore: file.index }] : [];
+  const unstage: Change[] = stagedSince ? [{ kind: 'index', path, restore: file.index, isBinary }] : [];
 
   if (digestOf(text) === file.digest && !mergeIsOver) {
     const before = textBefore(file, text);

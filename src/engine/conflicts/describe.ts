@@ -21,8 +21,8 @@ const VERSIONS: Record<number, Version> = { 1: 'base', 2: 'ours', 3: 'theirs' };
 export interface Merged {
   text: string | undefined;
   stamp: string;
-  /** The person has already answered something in this file. */
-  wasAnswered?: boolean;
+  /** Returns whether the file had markers that the person has answered since. */
+  hadMarkers?(): boolean;
 }
 
 interface Sources {
@@ -76,7 +76,7 @@ export function hunksIn({ path, stages, markerSize }: Conflict, text: string): H
   return findHunks(text, path, Object.fromEntries(texts), markerSize);
 }
 
-function withHunks(conflict: Conflict, wasAnswered: boolean | undefined): Conflict {
+function withHunks(conflict: Conflict, hadMarkers: Merged['hadMarkers']): Conflict {
   const { kind, stages, text } = conflict;
   if (text === undefined || (kind !== 'both-modified' && kind !== 'both-added')) return conflict;
   const hunks = attempt(() => hunksIn(conflict, text));
@@ -84,7 +84,7 @@ function withHunks(conflict: Conflict, wasAnswered: boolean | undefined): Confli
   if (hunks.length > 0) return { ...conflict, state: 'hunks', hunks };
   // A merge driver that fails leaves our version with no markers. Calling that done would drop the other side unseen.
   const isOnlyOurs = [text, text.replaceAll('\r\n', '\n')].includes(stages.ours?.text ?? '');
-  return isOnlyOurs && !wasAnswered ? conflict : { ...conflict, state: 'done' };
+  return isOnlyOurs && !hadMarkers?.() ? conflict : { ...conflict, state: 'done' };
 }
 
 /** Turns unmerged index entries into conflicts, in the order of their paths. */
@@ -100,11 +100,11 @@ export async function describeConflicts(
   ]);
   const conflicts = [...groupBy(allStages, ({ path }) => path)].map(([path, own]) => {
     const stages: Conflict['stages'] = Object.fromEntries(own.map((stage) => [VERSIONS[stage.stage], stage]));
-    const { text, stamp, wasAnswered } = mergedAt(path);
+    const { text, stamp, hadMarkers } = mergedAt(path);
     const kind = kindOf(stages, ['unset', 'binary'].includes(attributeOf(path, 'merge') ?? ''));
     const size = attributeOf(path, 'conflict-marker-size') ?? '';
     const markerSize = /^[1-9]\d{0,3}$/.test(size) ? Number(size) : DEFAULT_MARKER_SIZE;
-    return withHunks({ path, kind, stages, text, stamp, markerSize, hunks: [], state: 'whole' }, wasAnswered);
+    return withHunks({ path, kind, stages, text, stamp, markerSize, hunks: [], state: 'whole' }, hadMarkers);
   });
   return withRenames(repo, conflicts, revisions);
 }

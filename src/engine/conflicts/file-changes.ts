@@ -21,7 +21,7 @@ function fileChange(repo: Repo, path: string, after: (before: string | undefined
   return { kind: 'file', path, before, after: after(before), isBinary: 'with-mode' };
 }
 
-/** An index change needs this beside it, to say how its file is read and to refuse if that changes meanwhile. */
+/** This changes nothing, but makes the set refuse if the file is edited before it is staged. */
 const untouched = (repo: Repo, path: string): FileChange => fileChange(repo, path, (before) => before);
 
 function requireAsShown(repo: Repo, { path, stamp }: Conflict): void {

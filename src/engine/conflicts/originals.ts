@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { namesIn, readText, writeAtomically } from '../../base/files.ts';
@@ -24,14 +24,15 @@ const folderOf = (repo: Repo, position: string): string => join(rootOf(repo), sh
 const fileOf = (repo: Repo, position: string, path: string): string =>
   join(folderOf(repo, position), `${sha256(path)}.json`);
 
-export const hasOriginal = (repo: Repo, position: string, path: string): boolean =>
-  existsSync(fileOf(repo, position, path));
-
 function readOriginal(file: string): Original | undefined {
   const stored = parseOrUndefined(readText(file, file, Infinity));
   const isReadable = own(stored, 'version') === FORMAT_VERSION && Array.isArray(own(stored, 'entries'));
   return isReadable ? (stored as unknown as Original) : undefined;
 }
+
+/** Returns whether this path had markers at this stop, before the person began to answer them. */
+export const hadMarkers = (repo: Repo, position: string, path: string): boolean =>
+  readOriginal(fileOf(repo, position, path))?.text !== undefined;
 
 export function readOriginals(repo: Repo, position: string): Original[] {
   const folder = folderOf(repo, position);

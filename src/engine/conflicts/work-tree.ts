@@ -6,7 +6,7 @@ import type { Repo } from '../../base/git/repo.ts';
 import type { GitState } from '../../base/git/state.ts';
 import type { Conflict } from './conflict.ts';
 import { describeConflicts, MAX_TEXT_BYTES, type Merged, textOrNothing } from './describe.ts';
-import { hasOriginal } from './originals.ts';
+import { hadMarkers } from './originals.ts';
 
 /** A file with markers holds both sides, and perhaps the base. */
 const MAX_MERGED_BYTES = 3 * MAX_TEXT_BYTES;
@@ -33,7 +33,7 @@ export function readConflicts(
   const entries = stages.filter(({ path }) => path !== store);
   const mergedAt = (path: string): Merged => ({
     ...readMerged(repo, path),
-    wasAnswered: hasOriginal(repo, position, path),
+    hadMarkers: () => hadMarkers(repo, position, path),
   });
   return describeConflicts(repo, entries, { revisions: operation?.revisions, mergedAt, previous });
 }

@@ -24,7 +24,7 @@ function forecastText({ forecast }: ReviewStore): Line {
   if (problem) return [span(`There is no forecast: ${problem.message}`, 'bad')];
   if (!hasLoaded) return [span('Looking for branches that will conflict…', 'dim')];
   if (items.length === 0)
-    return [span(`${PURPOSE}\n`, 'dim'), ...press('n', 'see whether some branches will conflict')];
+    return [span(`${PURPOSE}\n`, 'dim'), ...press('B', 'see whether some branches will conflict')];
   const count = items.filter(({ pair }) => collides(pair)).length;
   const whose = names.length > 0 ? 'branches' : "the worktrees' branches";
   return [

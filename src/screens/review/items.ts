@@ -11,6 +11,7 @@ import type { WorkingStore } from '../../engine/annotations/working-store.ts';
 import type { AnsweredFile, AnsweredHunk } from '../../engine/conflicts/answers.ts';
 import { type Conflict, isAskedAlone, readable } from '../../engine/conflicts/conflict.ts';
 import { explain } from '../../engine/conflicts/explain.ts';
+import type { Choice } from '../../engine/conflicts/file-changes.ts';
 import type { Hunk } from '../../engine/conflicts/hunks.ts';
 import { shortName } from '../../engine/graph/ids.ts';
 import { describePair, type Pair } from '../../workspace/forecast.ts';
@@ -47,6 +48,7 @@ export interface HunkItem extends Row {
 export interface FileItem extends Row {
   kind: 'file';
   conflict: Conflict;
+  answer?: Choice;
 }
 
 export interface PairItem extends Row {
@@ -130,10 +132,10 @@ export function conflictItems(conflicts: Conflict[], standing: Standing, origin:
 }
 
 export function answeredItems(file: AnsweredFile, origin: Origin | undefined): Item[] {
-  const { original: conflict, text = '', hunks } = file;
-  if (hunks.length === 0) {
+  const { original: conflict, text = '', hunks, choice } = file;
+  if (choice) {
     const item = fileItem(conflict, 'answered', origin);
-    return [{ ...item, label: `${item.label}: staged` }];
+    return [{ ...item, answer: choice, label: `${item.label}: ${choice === 'work-tree' ? 'edited' : choice}` }];
   }
   const ids = hunkIds(conflict);
   return hunks.map((range) => {

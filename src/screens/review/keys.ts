@@ -297,7 +297,7 @@ export const reviewKeys: ReviewKey[] = [
   },
   {
     name: 'name-branches',
-    keys: ['n'],
+    keys: ['B'],
     label: 'in the forecast: name the branches to compare',
     hint: 'branches',
     whyNot: ({ listName }) => unless(listName === 'forecast', 'Press `F` for the forecast first'),

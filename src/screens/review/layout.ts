@@ -73,7 +73,8 @@ export function layoutOf(store: ReviewStore, { width, height }: Size): ReviewLay
     room -= need.least;
   }
   const shown = TOP_TO_BOTTOM.filter((name) => needs.has(name));
-  const spareTo = shown.includes('source') || !shown.includes('sides') ? shown.length - 1 : shown.indexOf('sides');
+  const growsSides = shown.includes('sides') && !shown.includes('source') && selected?.kind !== 'file';
+  const spareTo = growsSides ? shown.indexOf('sides') : shown.length - 1;
   const shares =
     shown.length > 0
       ? shareRows(

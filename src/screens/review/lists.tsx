@@ -24,7 +24,7 @@ function titleOf({ listName, state, answers, merged }: ReviewStore): string {
 }
 
 function noteOf({ listName, state, open, merged, workbench }: ReviewStore): string | undefined {
-  if (listName === 'forecast') return state.pair ? '`Esc` goes back' : '`n` names other branches';
+  if (listName === 'forecast') return state.pair ? '`Esc` goes back' : '`B` names other branches';
   if (listName === 'answers') return open.length > 0 ? '`m` goes back to the reviews' : undefined;
   if (merged.length > 0) return `\`m\` lists ${merged.length} merged for you`;
   return workbench.disk.canUndo ? '`m` lists your answers' : undefined;

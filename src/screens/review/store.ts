@@ -54,7 +54,6 @@ export class ReviewStore extends ScreenStore<PaneName> {
   private shownList = '';
   private shownItem = '';
   private current: { version: number; item: Item | undefined; view?: ItemView; actions?: Actions } | undefined;
-  private hasTicked = false;
 
   constructor(workbench: Workbench) {
     super(workbench, 'list');
@@ -199,8 +198,11 @@ export class ReviewStore extends ScreenStore<PaneName> {
     return this.isPicking ? 'Save or leave the combination first' : undefined;
   }
 
-  /** Works out the marks of the items on either side, so that moving to one does not have to. */
+  /** Looks up who wrote the sides, and works out the marks of the items on either side, so that moving to one does not have to. */
   override prepare(): void {
+    const { workbench, snapshot, selected, writers } = this;
+    if (selected && writers.isPending(selected) && !writers.isLoading)
+      workbench.inBackground(writers.load(snapshot, selected, this.list.items).finally(() => this.changed()));
     if (this.isPicking || this.state.editing) return;
     const { items, cursor } = this.list;
     for (const item of [1, -1].flatMap((step) => items[cursor + step] ?? [])) viewOf(this, item).prepare?.();
@@ -208,13 +210,14 @@ export class ReviewStore extends ScreenStore<PaneName> {
 
   override tick(): void {
     super.tick();
-    const { workbench, snapshot, selected, listName } = this;
+    const { workbench, snapshot, listName } = this;
     if (listName === 'answers' && this.answers.isDue(snapshot)) workbench.inBackground(this.loadList());
     if (listName === 'forecast' && this.forecast.isDue) workbench.inBackground(this.loadForecast());
-    // The first tick comes before the first frame, which must not wait for a search of the history.
-    if (this.hasTicked && selected && this.writers.isDue(selected))
-      workbench.inBackground(this.writers.load(snapshot, selected, this.list.items).then(() => this.changed()));
-    this.hasTicked = true;
+  }
+
+  override isFillingIn(): boolean {
+    const { selected, writers, listName, forecast } = this;
+    return (selected !== undefined && writers.isPending(selected)) || (listName === 'forecast' && !forecast.hasLoaded);
   }
 
   override offers(): Offer[] {

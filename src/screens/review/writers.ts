@@ -18,14 +18,14 @@ const keyOf = (item: Item, side: Side): string => `${tipOf(item, side)}\0${item.
 export class Writers {
   private readonly known = new Map<string, Writer | undefined>();
   private readonly blames = new Map<string, Promise<(Writer | undefined)[]>>();
-  private isLoading = false;
+  isLoading = false;
 
   of(item: Item, side: Side): Writer | undefined {
     return this.known.get(keyOf(item, side));
   }
 
-  isDue(item: Item): boolean {
-    return !this.isLoading && SIDES.some((side) => tipOf(item, side) && !this.known.has(keyOf(item, side)));
+  isPending(item: Item): boolean {
+    return this.isLoading || SIDES.some((side) => tipOf(item, side) && !this.known.has(keyOf(item, side)));
   }
 
   /** Looks the item up, together with the listed reviews that have the same sides. */

@@ -44,7 +44,7 @@ export async function openWorkbench(launch: Launch): Promise<void> {
     shell.changed();
   };
   const writeFrame = (frame: string): void => {
-    const isIdle = owesIdleSignal && !shell.isBusy;
+    const isIdle = IDLE_SIGNAL !== '' && owesIdleSignal && !shell.isBusy && !shell.screen?.isFillingIn?.();
     if (isIdle) owesIdleSignal = false;
     terminal.write(isIdle ? frame + IDLE_SIGNAL : frame);
     clearTimeout(preparing);

@@ -1,8 +1,11 @@
-import { clip, type Line, span } from './line.ts';
+import { clip, dropColumns, type Line, lineWidth, plainOf, span } from './line.ts';
 import { wrap } from './wrap.ts';
 
 /** A longer line is cut, because it is not meant to be read, and it would be wrapped again for each of its rows. */
 const MAX_COLUMNS = 2000;
+/** In a narrower pane, indentation is drawn at half its depth. */
+const NARROW = 44;
+const HANG = 2;
 const PLAIN_ASCII = /^[ -~]*$/;
 
 /** This maps the lines of a file to the rows that they take, without building those rows. */
@@ -18,8 +21,18 @@ export interface WrappedLines {
 
 const known = new WeakMap<string[], { width: number; rows: WrappedLines }>();
 
+/** Breaks a line of code into rows. The later ones are indented beyond the first, so that the code keeps its shape. */
+function wrapCode(line: Line, width: number): Line[] {
+  const safe = clip(line, MAX_COLUMNS);
+  const depth = Math.max(0, plainOf(safe).search(/[^ ]/));
+  const indent = Math.min(width < NARROW ? Math.ceil(depth / 2) : depth, width >> 1);
+  const text = dropColumns(safe, depth);
+  const rows = indent + lineWidth(text) <= width ? [text] : wrap(text, width - indent - HANG);
+  return rows.map((row, at) => [span(' '.repeat(at === 0 ? indent : indent + HANG)), ...row]);
+}
+
 function measure(lines: string[], width: number): WrappedLines {
-  const rowsOf = (line: Line): Line[] => wrap(clip(line, MAX_COLUMNS), width);
+  const rowsOf = (line: Line): Line[] => wrapCode(line, width);
   const starts: number[] = [];
   const owners: number[] = [];
   for (const [index, text] of lines.entries()) {

@@ -45,3 +45,36 @@ test("of two new hashes the newer side's is kept only if it is the hash of the c
   expect(hashesWith(newer.contentHash)).toEqual([newer.contentHash, newer.contentHash]);
   expect(hashesWith('3'.repeat(16))).toEqual([older.contentHash, older.contentHash]);
 });
+
+const withItem = (item, day) => entry({ risks: ['Paths are absolute', item] }, day);
+const mergedItems = (one, other) =>
+  merged(entry({ risks: ['Paths are absolute'] }), withItem(one, 2), withItem(other, 3));
+
+test.each([
+  ['The timeout is 30 seconds', 'The timeout is 60 seconds.'],
+  ['Waits 1.5s', 'Waits 15s'],
+  ['Retries three times', 'Retries five times'],
+  ['The cache is cleared', 'The cache is never cleared'],
+  ['It clears the cache', "It doesn't clear the cache"],
+  ['Can be called twice', 'Cannot be called twice'],
+  ['Runs with a lock', 'Runs without a lock'],
+  [{ text: 'Holds 10 items', scope: 'local' }, 'Holds 20 items'],
+])('adding %j and %j is a review', (one, other) => {
+  for (const { annotation } of mergedItems(one, other)) expect(annotation.patterns).toEqual(['merge-review:risks']);
+});
+
+test.each([
+  ['Not safe to call concurrently.', 'not safe to call concurrently'],
+  ['Calls `total`, then "tax"', 'Calls total then tax!'],
+])('adding %j and %j gives one item', (one, other) => {
+  for (const { annotation } of mergedItems(one, other)) expect(annotation).toEqual(withItem(other).annotation);
+});
+
+test.each([
+  ['Needs x > 0', 'Needs x < 0'],
+  ['Uses sha256', 'Uses sha512'],
+  ['The disk may be full', 'Links are not followed'],
+])('adding %j and %j keeps both', (one, other) => {
+  for (const { annotation } of mergedItems(one, other))
+    expect([annotation.risks.length, annotation.patterns]).toEqual([3, undefined]);
+});

@@ -2,7 +2,7 @@ import { linesOf, readable } from '../../../engine/conflicts/conflict.ts';
 import { countNewlines, type Range } from '../../../engine/conflicts/hunks.ts';
 import { codeOf, withSyntax } from '../../../ui/syntax/highlighter.ts';
 import type { Content } from '../../../ui/text/content.ts';
-import { type Code, type Line, plainOf, type Size, span, type Tone } from '../../../ui/text/line.ts';
+import { type Code, type Line, plainOf, type Size, type Span, span } from '../../../ui/text/line.ts';
 import { wrappedLines } from '../../../ui/text/wrapped-lines.ts';
 
 // Draws some lines in the place of a hunk, between the lines of the file that surround it.
@@ -10,8 +10,6 @@ import { wrappedLines } from '../../../ui/text/wrapped-lines.ts';
 const CONTEXT_LINES = 40;
 /** Syntax colours can go wrong if they start inside a comment, so up to this line they start at the top of the file. */
 const MAX_LEAD_LINES = 1500;
-/** A line with more than this share of changed text reads better with its syntax colours than as one block of marks. */
-const MOSTLY_CHANGED = 0.7;
 /** A narrower pane has no room for line numbers. */
 const WIDTH_FOR_NUMBERS = 48;
 const OTHER_HUNK = '(another conflict)';
@@ -31,10 +29,11 @@ export interface Surroundings {
   lead: OutlineRow[];
 }
 
-interface Row {
+export interface Row {
   text: Line;
   number?: number;
-  bar?: Tone;
+  /** The bar stands between the number and the text. */
+  bar?: Span;
 }
 
 /** An excerpt is the rows of one pane. Its own are those from `first` up to `end`. */
@@ -84,17 +83,6 @@ export function shownText(bytes: string): string {
     .replace(/\n$/, '');
 }
 
-function splitLines(text: Line): Line[] {
-  const lines: Line[] = [[]];
-  for (const { text: whole, tone } of text) {
-    for (const [at, piece] of whole.split('\n').entries()) {
-      if (at > 0) lines.push([]);
-      if (piece) lines.at(-1)?.push(span(piece, tone));
-    }
-  }
-  return lines;
-}
-
 /** Gives the syntax colours to every piece of a line that is not marked. */
 function asCode(line: Line, code: Code | undefined, index: number): Line {
   let column = 0;
@@ -105,29 +93,12 @@ function asCode(line: Line, code: Code | undefined, index: number): Line {
   });
 }
 
-const BARS: Partial<Record<Tone, Tone>> = { oursChanged: 'ours', theirsChanged: 'theirs' };
-
-function ownRow(line: Line, bar: Tone | undefined): Row {
-  const tones = [...new Set(line.flatMap(({ tone }) => tone ?? []))];
-  const [only] = tones.length === 1 ? tones : [];
-  const lengthOf = (pieces: Line): number => plainOf(pieces).replace(/\s/g, '').length;
-  const isMostlyChanged = only && lengthOf(line.filter(({ tone }) => tone)) > MOSTLY_CHANGED * lengthOf(line);
-  return { text: isMostlyChanged ? [span(plainOf(line))] : line, bar: bar ?? (only && BARS[only]) ?? 'strong' };
-}
-
-/** Puts marked lines between the surroundings. Without a `bar`, each line's bar has the colour of the side that it came from. */
-export function excerptOf(
-  { path, lead, before, after }: Surroundings,
-  own: Line | { remark: string },
-  bar?: Tone,
-): Excerpt {
+/** Puts a pane's own rows between the surroundings. */
+export function excerptOf({ path, lead, before, after }: Surroundings, ownRows: Row[]): Excerpt {
   const contextRow = ({ bytes, number, range }: OutlineRow): Row => ({
     text: [range ? span(OTHER_HUNK, 'dim') : span(shownText(bytes))],
     number,
   });
-  const ownRows: Row[] = Array.isArray(own)
-    ? splitLines(own).map((line) => ownRow(line, bar))
-    : [{ text: [span(own.remark, 'dim')], bar: bar ?? 'dim' }];
   const rows = [...before.map(contextRow), ...ownRows, ...after.map(contextRow)];
   const plain = rows.map(({ text }) => plainOf(text));
   const leadText = readable(lead.map(({ bytes }) => bytes).join('')).replaceAll('\r\n', '\n');
@@ -163,7 +134,7 @@ export function excerptContent(excerpt: Excerpt, size: Size, least = 0): Content
       const { index, part } = lines.placeOf(at < top + height ? at : at - padding);
       const { text = [], number = '', bar } = excerpt.rows[index] ?? {};
       const gutter = digits > 0 ? String(part === 0 ? number : '').padStart(digits) : '';
-      return [span(gutter, 'dim'), span(bar ? '┃ ' : '  ', bar), ...lines.partOf(withSyntax(text), part)];
+      return [span(gutter, 'dim'), bar ?? span('  '), ...lines.partOf(withSyntax(text), part)];
     },
     initialTop: top - Math.max(0, Math.ceil((size.height - height - padding) / 2)),
     source: () => excerpt.plain.slice(excerpt.first, excerpt.end).join('\n'),

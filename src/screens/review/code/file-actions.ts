@@ -55,7 +55,7 @@ async function reopen(store: ReviewStore, conflict: Conflict): Promise<void> {
 }
 
 export function fileActions(store: ReviewStore, item: FileItem): Actions {
-  const { conflict, origin, standing } = item;
+  const { conflict, origin, answer } = item;
   const edit = (): unknown => editFile(store, conflict, conflict.problem?.place?.line);
   if (conflict.problem) {
     const { message } = conflict.problem;
@@ -69,10 +69,10 @@ export function fileActions(store: ReviewStore, item: FileItem): Actions {
     };
   }
   if (conflict.state === 'done') return { edit, editInEditor: edit, wholeFile: () => takeWholeFile(store, item) };
-  if (standing === 'answered') return { reopen: () => reopen(store, conflict) };
   const { outcomes } = explain(conflict, origin);
   const actionFor = (choice: Choice): Actions['ours'] => {
     const outcome = outcomes[choice];
+    if (choice === answer) return 'That is the answer already';
     return outcome ? () => choose(store, item, choice, outcome) : 'That is not an outcome of this conflict';
   };
   return {
@@ -80,6 +80,7 @@ export function fileActions(store: ReviewStore, item: FileItem): Actions {
     theirs: actionFor('theirs'),
     combine: actionFor('both'),
     accept: actionFor('work-tree'),
+    reopen: answer && (() => reopen(store, conflict)),
     edit: conflict.text === undefined ? 'There is no text file to edit' : edit,
   };
 }

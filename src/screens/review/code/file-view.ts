@@ -19,17 +19,25 @@ function sideText({ path, stages, rename }: Conflict, side: Side): Line {
   if (rename) return [span('renamed to '), span(rename[side].path, side)];
   const stage = stages[side];
   if (!stage) return [span(stages.base ? '(deleted)' : '(not there)', 'dim')];
-  if (stage.text === undefined || stage.mode === MODES.link) return [span(describeStage(stage), side)];
+  if (stage.text === undefined || stage.mode === MODES.link || stages.ours?.id === stages.theirs?.id)
+    return [span(describeStage(stage), side)];
   const hunks = hunksBetween(textOf(stages.base?.text), textOf(stage.text));
   // The list names the file, so the heading of the patch is left out.
   return hunks.length > 0 ? patchText([{ target: path, hunks }]).slice(1) : [span(describeStage(stage), side)];
 }
 
-function choicesText({ conflict, origin, standing }: FileItem): Line {
+function choicesText({ conflict, origin, standing, answer }: FileItem): Line {
   const { sentence, outcomes } = explain(conflict, origin);
   const keys = Object.entries(KEYS).flatMap(([choice, key]) => {
-    const outcome = standing === 'open' && outcomes[choice as Choice];
-    return outcome ? [span('\n'), span(key, 'key'), span(`  ${capitalized(outcome)}`)] : [];
+    const outcome = standing !== 'forecast' && outcomes[choice as Choice];
+    return outcome
+      ? [
+          span('\n'),
+          span(key, 'key'),
+          span(`  ${capitalized(outcome)}`),
+          span(choice === answer ? ' (the answer)' : '', 'good'),
+        ]
+      : [];
   });
   return [span(sentence), ...keys];
 }

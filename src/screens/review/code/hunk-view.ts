@@ -1,10 +1,12 @@
 import { otherSide } from '../../../engine/annotations/merge/three-way.ts';
 import { SIDES, type Side } from '../../../engine/annotations/store/markers.ts';
 import { readable } from '../../../engine/conflicts/conflict.ts';
+import type { Hunk } from '../../../engine/conflicts/hunks.ts';
+import { markCode } from '../../../ui/text/code-diff.ts';
 import { markChanges, markOrigins } from '../../../ui/text/diff.ts';
-import type { Line, Tone } from '../../../ui/text/line.ts';
+import { span, type Tone } from '../../../ui/text/line.ts';
 import { prose } from '../../../ui/text/prose.ts';
-import { checklistContent } from '../checklist.ts';
+import { type Checkbox, checklistContent } from '../checklist.ts';
 import { type ItemView, type PaneText, paneOf, paneText } from '../item-view.ts';
 import type { HunkItem } from '../items.ts';
 import type { ReviewStore } from '../store.ts';
@@ -14,6 +16,7 @@ import {
   excerptContent,
   excerptOf,
   ownHeight,
+  type Row,
   type Surroundings,
   shownText,
   surroundingsOf,
@@ -21,7 +24,6 @@ import {
 
 /** A pane asks for this many rows of the lines around its hunk. */
 const CONTEXT_ROWS = { sides: 6, others: 2 };
-const NO_LINES = { remark: '(no lines)' };
 const HOW_TO_DECIDE = prose('`o` or `t` takes a side, `c` takes both or picks lines, `e` edits.', 'dim');
 
 interface Drawn {
@@ -32,7 +34,7 @@ interface Drawn {
 const drawn = new WeakMap<HunkItem, Drawn>();
 
 /** Returns an excerpt of the item's file, and remembers it under `key`. */
-function excerptFor(item: HunkItem, key: string, own: () => Line | { remark: string }, bar?: Tone): Excerpt {
+function excerptFor(item: HunkItem, key: string, own: () => Row[]): Excerpt {
   const { conflict, hunk, answer } = item;
   let known = drawn.get(item);
   if (!known) {
@@ -42,27 +44,59 @@ function excerptFor(item: HunkItem, key: string, own: () => Line | { remark: str
     known = { surroundings, excerpts: new Map() };
     drawn.set(item, known);
   }
-  const excerpt = known.excerpts.get(key) ?? excerptOf(known.surroundings, own(), bar);
+  const excerpt = known.excerpts.get(key) ?? excerptOf(known.surroundings, own());
   known.excerpts.set(key, excerpt);
   return excerpt;
+}
+
+const remarkRows = (remark: string, tone: Tone): Row[] => [{ text: [span(remark, 'dim')], bar: span('┃ ', tone) }];
+
+/** Returns a version's rows. Its bar is thick beside the lines that one of the others lacks. */
+function versionRows(text: string, others: string[], bar: Tone, tone: Tone): Row[] {
+  if (text === '') return remarkRows('(no lines)', bar);
+  return markCode(shownText(text), others.map(shownText), (line, partners) => markChanges(line, partners, tone)).map(
+    ({ text: marked, matches }) => ({
+      text: marked,
+      bar: span(matches.every((match) => match === 'same') ? '│ ' : '┃ ', bar),
+    }),
+  );
+}
+
+/** Returns a result's rows. Each bar has the colour of the side that its line came from. */
+function resultRows(text: string, hunk: Hunk): Row[] {
+  if (text === '') return remarkRows('(no lines)', 'dim');
+  const sides = SIDES.map((side) => shownText(hunk[side]));
+  return markCode(shownText(text), sides, (line, [ours = '', theirs = '']) => markOrigins(line, ours, theirs)).map(
+    ({ text: marked, matches }) => {
+      const [side = 'strong', other] = SIDES.filter((_, at) => matches[at] === 'same');
+      return { text: marked, bar: other ? span('│ ', 'dim') : span('┃ ', side) };
+    },
+  );
 }
 
 function sideExcerpt(store: ReviewStore, item: HunkItem, side: Side): Excerpt {
   const { hunk } = item;
   const { showsBase } = store.state;
-  const marked = (): Line | { remark: string } => {
+  const marked = (): Row[] => {
     const other = hunk[otherSide(side)];
     // Beside a deletion, what matters is what this side changed.
     const reference = showsBase || other === '' ? (analysisOf(store.snapshot.repo, item).base ?? other) : other;
-    return hunk[side] === '' ? NO_LINES : markChanges(shownText(hunk[side]), [shownText(reference)], `${side}Changed`);
+    return versionRows(hunk[side], [reference], side, `${side}Changed`);
   };
-  return excerptFor(item, `${side} ${showsBase}`, marked, side);
+  return excerptFor(item, `${side} ${showsBase}`, marked);
+}
+
+function withoutCommonIndent(boxes: Checkbox[]): Checkbox[] {
+  const indent = boxes.reduce(
+    (least, { text }) => (text.trim() === '' ? least : Math.min(least, text.search(/[^ \t]/))),
+    Infinity,
+  );
+  return boxes.map((box) => ({ ...box, text: shownText(box.text).slice(indent) }));
 }
 
 function sidePanes(store: ReviewStore, item: HunkItem): Record<Side, PaneText> {
   const { picking } = store.state;
-  const boxes =
-    picking?.id === item.id ? picking.lines.map((line) => ({ ...line, text: shownText(line.text) })) : undefined;
+  const boxes = picking?.id === item.id ? withoutCommonIndent(picking.lines) : undefined;
   const tallest = (width: number): number =>
     Math.max(...SIDES.map((side) => ownHeight(sideExcerpt(store, item, side), width)));
   const pane = (side: Side): PaneText =>
@@ -83,22 +117,15 @@ function excerptPane(excerpt: () => Excerpt): PaneText {
 }
 
 function basePane(store: ReviewStore, item: HunkItem): PaneText {
-  const marked = (): Line | { remark: string } => {
+  const marked = (): Row[] => {
     const { base } = analysisOf(store.snapshot.repo, item);
-    if (base === undefined)
-      return {
-        remark: item.conflict.stages.base
-          ? '(unknown, since this hunk was edited by hand)'
-          : '(both sides added the file)',
-      };
-    return base === ''
-      ? NO_LINES
-      : markChanges(
-          shownText(base),
-          SIDES.map((side) => shownText(item.hunk[side])),
-        );
+    if (base !== undefined) return versionRows(base, [item.hunk.ours, item.hunk.theirs], 'dim', 'changed');
+    return remarkRows(
+      item.conflict.stages.base ? '(unknown, since this hunk was edited by hand)' : '(both sides added the file)',
+      'dim',
+    );
   };
-  return excerptPane(() => excerptFor(item, 'base', marked, 'dim'));
+  return excerptPane(() => excerptFor(item, 'base', marked));
 }
 
 function noteOf({ state }: ReviewStore, { standing }: HunkItem): string | undefined {
@@ -111,10 +138,8 @@ function resultPane(store: ReviewStore, item: HunkItem): ItemView['result'] {
   const { title, text } = shownCandidate(store, item);
   if (text === undefined)
     return standing === 'open' ? { ...paneText(HOW_TO_DECIDE), title: `result · ${title}` } : undefined;
-  const marked = (): Line | { remark: string } =>
-    text === '' ? NO_LINES : markOrigins(shownText(text), shownText(hunk.ours), shownText(hunk.theirs));
   return {
-    ...excerptPane(() => excerptFor(item, `result ${text}`, marked)),
+    ...excerptPane(() => excerptFor(item, `result ${text}`, () => resultRows(text, hunk))),
     title: `result · ${title}`,
     note: noteOf(store, item),
   };

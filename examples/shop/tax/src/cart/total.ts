@@ -9,6 +9,6 @@ function linePrice(line: Line): Cents {
 /** What the customer pays. */
 export function total(cart: Cart): Cents {
   const prices = cart.lines.map((line) => linePrice(line));
-  const sum = prices.reduce((a, b) => a + b, 0);
+  const sum = prices.reduce((gross, price) => gross + price, 0);
   return sum;
 }

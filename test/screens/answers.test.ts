@@ -1,0 +1,107 @@
+import { expect, test } from 'vitest';
+import { bytesOf, FILE, spaced, threeHunks } from '../support/conflicts.ts';
+import { stopped } from '../support/repo.ts';
+import { clashes, oneNote, STORE, summaries } from '../support/stores.ts';
+import { renderTend } from '../support/workbench.tsx';
+
+const IDS = ['mod:a', 'mod:b', 'mod:c'];
+const summariesOf = (repo) => IDS.map((id) => repo.note(id).summary);
+
+test('one answered hunk is changed alone, after a restart, an edit by hand and staging', async () => {
+  const repo = stopped(threeHunks());
+  const first = await renderTend(repo);
+  await first.press('o', 'o', 'o');
+  first.close();
+  const byHand = (text) => text.replace('filler13 = 0', 'filler13 = 13');
+  repo.write({ [FILE]: byHand(bytesOf(repo)) });
+  repo.git('add', FILE);
+
+  const tend = await renderTend(repo);
+  await tend.sees('line 12: ours');
+  await tend.press('j', 't', 'y');
+  expect([bytesOf(repo), repo.status()]).toEqual([byHand(spaced('our a', 'their b', 'our c')), `UU ${FILE}`]);
+  await tend.press('g', 'r');
+  expect(tend.text()).toContain('To review · 1 of 1');
+  await tend.press('t');
+  expect(bytesOf(repo)).toBe(byHand(spaced('their a', 'their b', 'our c')));
+});
+
+test('one key too many after the last answer changes nothing', async () => {
+  const repo = stopped(threeHunks());
+  const tend = await renderTend(repo);
+  await tend.press('o', 'o', 'o', 't', 't');
+  expect(bytesOf(repo)).toBe(spaced('our a', 'our b', 'our c'));
+});
+
+test('an answered review is overridden or reopened alone, also after the merge is committed', async () => {
+  const repo = stopped(clashes(IDS));
+  const tend = await renderTend(repo);
+  await tend.press('o', 'o', 'o', 't', 'y');
+  expect(summariesOf(repo)).toEqual(['Their mod:a', 'Our mod:b', 'Our mod:c']);
+  await tend.press('s', 'y', 'm', 'j');
+  expect(tend.text()).toMatch(/a +summary: theirs.*\n.*› b +summary: ours/);
+  expect(tend.text()).toContain(`theirs · ${repo.git('rev-parse', '--short=7', 'topic')} (merged in)`);
+  await tend.press('r');
+  expect(repo.reviews()).toMatchObject([{ nodeId: 'mod:b' }]);
+  await tend.press('t');
+  expect(summariesOf(repo)).toEqual(['Their mod:a', 'Their mod:b', 'Our mod:c']);
+});
+
+test('the answers of an aborted merge are not listed', async () => {
+  const repo = stopped(summaries());
+  const tend = await renderTend(repo);
+  await tend.press('o', 'A', 'y', 'm');
+  expect(repo.status()).toBe('');
+  expect(tend.text()).not.toContain('summary');
+});
+
+test('what was merged without asking becomes a review for each field on which the sides differ', async () => {
+  const repo = stopped(oneNote({}, { risks: ['From main'] }, { invariants: ['From topic'] }));
+  const tend = await renderTend(repo);
+  await tend.press('r');
+  expect(repo.reviews().map(({ field }) => field)).toEqual(['invariants', 'risks']);
+  await tend.press('o', 'o');
+  expect(repo.note()).toEqual({ summary: 'Totals the cart.', risks: ['From main'] });
+});
+
+test('an annotation that one side deleted without a review can be brought back', async () => {
+  const [kept, deleted] = [clashes(IDS), clashes(IDS.slice(1))];
+  const repo = stopped({
+    base: kept.base,
+    ours: { [STORE]: kept.base[STORE].replace('Old mod:b', 'Our mod:b') },
+    theirs: deleted.base,
+  });
+  const tend = await renderTend(repo);
+  expect(tend.text()).toMatch(/› a +deleted by theirs/);
+  await tend.press('o', 'y');
+  expect(summariesOf(repo)).toEqual(['Old mod:a', 'Our mod:b', 'Old mod:c']);
+});
+
+test('a review that is left for its owner stays out of the bulk keys, even after a restart', async () => {
+  const repo = stopped(clashes(IDS));
+  const first = await renderTend(repo);
+  await first.press('l');
+  expect(first.text()).toMatch(/› b +summary.*\n.*c +summary.*\n.*a +summary \(left for its owner\)/);
+  first.close();
+  const tend = await renderTend(repo);
+  await tend.press('O', 'y');
+  expect(repo.reviews()).toMatchObject([{ nodeId: 'mod:a' }]);
+});
+
+test('the source opens at what the two sides changed, and marks whose lines they are', async () => {
+  const source = (ours, theirs) => ({
+    'src/total.ts': Array.from(
+      { length: 300 },
+      (_, at) => `export const value${at} = ${{ 200: ours, 206: theirs }[at] ?? at};\n`,
+    ).join(''),
+  });
+  const { base, ours, theirs } = summaries();
+  const repo = stopped({
+    base: { ...base, ...source(), 'package.json': '{"name":"shop"}' },
+    ours: { ...ours, ...source("'taxed'") },
+    theirs: { ...theirs, ...source(undefined, "'reduced'") },
+  });
+  const tend = await renderTend(repo);
+  await tend.sees("201┃ export const value200 = 'taxed'");
+  expect(tend.text()).toContain("207┃ export const value206 = 'reduced'");
+});
