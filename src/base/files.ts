@@ -2,6 +2,7 @@ import {
   closeSync,
   existsSync,
   fchmodSync,
+  fstatSync,
   fsyncSync,
   lstatSync,
   mkdirSync,
@@ -72,13 +73,16 @@ export const temporaryOf = (path: string): string => `${path}.tend-tmp`;
  * Replaces the file in one step, so that a killed process leaves either the old content or the new. The package
  * write-file-atomic is not used because it ignores a short write, and so installs a truncated file on a full disk.
  */
-export function writeAtomically(path: string, text: string | Buffer): void {
+export function writeAtomically(path: string, text: string | Buffer, modeFrom?: (usual: number) => number): void {
   makeFolder(dirname(path));
-  const mode = statSync(path, { throwIfNoEntry: false })?.mode;
+  // With `modeFrom`, a link at the path is replaced, and what it points to says nothing about the new file.
+  const old = (modeFrom ? lstatSync : statSync)(path, { throwIfNoEntry: false });
+  const kept = old?.isSymbolicLink() ? undefined : old?.mode;
   const temporary = temporaryOf(path);
   rmSync(temporary, { force: true });
   const descriptor = openSync(temporary, 'wx');
   try {
+    const mode = modeFrom ? modeFrom(kept ?? fstatSync(descriptor).mode) : kept;
     if (mode !== undefined) fchmodSync(descriptor, mode);
     writeFileSync(descriptor, text);
     fsyncSync(descriptor);

@@ -1,5 +1,5 @@
 import { attemptAsync, TendError } from '../base/errors.ts';
-import { type Commit, findCommit } from '../base/git/objects.ts';
+import { type Commit, namedCommit } from '../base/git/objects.ts';
 import type { Operation } from '../base/git/operation.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { git, gitAnswer } from '../base/git/run.ts';
@@ -57,13 +57,7 @@ export async function branchesToCompare(repo: Repo, given: string[]): Promise<Br
     throw new TendError(
       `${names.length} branches are more than the limit of ${MAX_BRANCHES}. Name the ones to compare.`,
     );
-  return Promise.all(
-    names.map(async (name) => {
-      const commit = await findCommit(repo, `${name}^{commit}`);
-      if (!commit) throw new TendError(`no branch or commit is named "${name}".`);
-      return { name, commit };
-    }),
-  );
+  return Promise.all(names.map(async (name) => ({ name, commit: await namedCommit(repo, name) })));
 }
 
 async function forecastPair(repo: Repo, ours: Branch, theirs: Branch): Promise<Pair> {
@@ -87,10 +81,14 @@ async function forecastPair(repo: Repo, ours: Branch, theirs: Branch): Promise<P
     : { merge, conflicts, reviews };
 }
 
-/** Tries every pair of the branches, and returns those that collide first. Only what is committed counts. */
-export async function forecast(repo: Repo, branches: Branch[]): Promise<Pair[]> {
+/** Tries every pair of the branches, and returns those that collide first. Those in `known` are not tried again. */
+export async function forecast(repo: Repo, branches: Branch[], known: Pair[] = []): Promise<Pair[]> {
+  const keyOf = (sides: { name: string; commit: Commit | undefined }[]): string =>
+    sides.map(({ name, commit }) => `${name} ${commit?.id}`).join();
+  const tried = new Map(known.map((pair) => [keyOf([pair.merge.ours, pair.merge.theirs]), pair]));
   const pairs: Pair[] = [];
   for (const [at, ours] of branches.entries())
-    for (const theirs of branches.slice(at + 1)) pairs.push(await forecastPair(repo, ours, theirs));
+    for (const theirs of branches.slice(at + 1))
+      pairs.push(tried.get(keyOf([ours, theirs])) ?? (await forecastPair(repo, ours, theirs)));
   return pairs.sort((a, b) => Number(collides(b)) - Number(collides(a)));
 }

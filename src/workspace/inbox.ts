@@ -4,7 +4,7 @@ import type { Repo } from '../base/git/repo.ts';
 import { type InboxItem, MAX_DETAILS, type Urgency } from '../base/inbox-item.ts';
 import { plural } from '../base/text.ts';
 import { freshnessItems, setupItems, storeItems } from '../engine/annotations/inbox.ts';
-import { isAskedAlone } from '../engine/conflicts/conflict.ts';
+import { isListed } from '../engine/conflicts/conflict.ts';
 import { explain } from '../engine/conflicts/explain.ts';
 import { interruptionItems } from './recovery.ts';
 import { type FreshnessResult, hasStore, type Snapshot } from './snapshot.ts';
@@ -15,7 +15,7 @@ const URGENCIES: Urgency[] = ['high', 'normal', 'low'];
 function gitItems({ repo, git, conflicts }: Snapshot): InboxItem[] {
   const { operation, unmerged } = git;
   const item = { system: 'git', urgency: 'high', command: 'tend review', destination: { to: 'review' } } as const;
-  const asked = conflicts.filter(isAskedAlone);
+  const asked = conflicts.filter(isListed);
   if (asked.length > 0) {
     const open = asked.filter(({ state }) => state !== 'done').length;
     const title =

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bytesOf, FILE, spaced, threeHunks } from '../support/conflicts.ts';
+import { bytesOf, FILE, spaced, stoppedOn, threeHunks, together } from '../support/conflicts.ts';
 import { stopped } from '../support/repo.ts';
 import { clashes, oneNote, STORE, summaries } from '../support/stores.ts';
 import { renderTend } from '../support/workbench.tsx';
@@ -40,9 +40,10 @@ test('an answered review is overridden or reopened alone, also after the merge i
   expect(summariesOf(repo)).toEqual(['Their mod:a', 'Our mod:b', 'Our mod:c']);
   await tend.press('s', 'y', 'm', 'j');
   expect(tend.text()).toMatch(/a +summary: theirs.*\n.*› b +summary: ours/);
-  expect(tend.text()).toContain(`theirs · ${repo.git('rev-parse', '--short=7', 'topic')} (merged in)`);
+  expect(tend.text()).toContain('theirs · topic (merged in)');
   await tend.press('r');
   expect(repo.reviews()).toMatchObject([{ nodeId: 'mod:b' }]);
+  await tend.sees('theirs · topic (merged in)');
   await tend.press('t');
   expect(summariesOf(repo)).toEqual(['Their mod:a', 'Their mod:b', 'Our mod:c']);
 });
@@ -104,4 +105,54 @@ test('the source opens at what the two sides changed, and marks whose lines they
   const tend = await renderTend(repo);
   await tend.sees("201┃ export const value200 = 'taxed'");
   expect(tend.text()).toContain("207┃ export const value206 = 'reduced'");
+});
+
+test('after an edit by hand, an answer is not mistaken for a copy of the lines above it', async () => {
+  const block = (name, word) =>
+    `function ${name}() {\n  const a = open();\n  const b = read(a);\n  check(b);\n  return '${word}';\n}\n`;
+  const text = (word, first = '// top\n') => first + block('one', 'same') + block('two', word);
+  const repo = stoppedOn(text('old'), text('ours'), text('theirs'));
+  const tend = await renderTend(repo);
+  await tend.press('o');
+  repo.write({ [FILE]: text('ours', '// edited\n// twice\n') });
+  await tend.sees('line 13: ours');
+  await tend.press('r', 't');
+  expect(bytesOf(repo)).toBe(text('theirs', '// edited\n// twice\n'));
+});
+
+test('reopening an answer that holds lines of your own asks first', async () => {
+  const repo = stopped(threeHunks());
+  const tend = await renderTend(repo);
+  await tend.press('o', 'o', 'o', 'G');
+  repo.write({ [FILE]: `${bytesOf(repo)}// mine\n` });
+  await tend.sees('line 18: edited');
+  await tend.press('r');
+  expect(tend.text()).toContain('Reopen it?');
+  await tend.press('enter');
+  expect(bytesOf(repo)).toContain('// mine');
+});
+
+test('a file that another tool resolved can be merged again', async () => {
+  const repo = stopped(threeHunks());
+  repo.write({ [FILE]: spaced('x', 'y', 'z') });
+  const tend = await renderTend(repo);
+  await tend.sees('resolved, not staged');
+  await tend.press('r', 'y', 't', 'o', 't');
+  expect(bytesOf(repo)).toBe(spaced('their a', 'our b', 'their c'));
+});
+
+test('a changed review is staged along with a changed hunk', async () => {
+  const repo = stopped(together(threeHunks(), summaries()));
+  const tend = await renderTend(repo);
+  await tend.press('o', 'o', 'o', 'o', 's', 'escape', 't', 'y', 'G', 't', 'y', 's', 'y');
+  expect([repo.status(), repo.note().summary]).toEqual(['', 'Retries with backoff.']);
+});
+
+test('an answer is not changed if the merge was committed while the question was open', async () => {
+  const repo = stopped(threeHunks());
+  const tend = await renderTend(repo);
+  await tend.press('o', 'o', 'o', 's', 'escape', 't');
+  repo.git('commit', '--no-edit');
+  await tend.press('y');
+  expect([repo.status(), tend.text()]).toEqual(['', expect.stringContaining('Git has moved on')]);
 });

@@ -130,3 +130,47 @@ test.each([
   await tend.press('W', ...keys, 'enter');
   expect(bytesOf(repo)).toBe(result);
 });
+
+test('equal hunks are told apart, and the cursor stays on one that is edited by hand', async () => {
+  const text = (...words) => words.map((word, at) => `${'same\n'.repeat(4)}part ${at}\n${word}\n`).join('');
+  const repo = stoppedOn(text('a', 'a', 'a', 'a'), text('b', 'b', 'b', 'b'), text('c', 'c', 'c', 'c'));
+  const tend = await renderTend(repo);
+  await tend.press('j', 't', 't', 'g');
+  repo.write({ [FILE]: bytesOf(repo).replace('\nb\n', '\nby hand\n') });
+  await tend.sees('by hand');
+  await tend.press('o', 'o');
+  expect(bytesOf(repo)).toBe(text('by hand', 'c', 'c', 'b'));
+});
+
+test('a proposal is not saved while the whole file hides it', async () => {
+  const repo = stoppedOn('call(1, 2);\n', 'call(one, 2);\n', 'call(1, two);\n');
+  const tend = await renderTend(repo);
+  await tend.press('f', 'a');
+  expect(bytesOf(repo)).toContain('<<<<<<<');
+  await tend.press('f', 'a');
+  expect(bytesOf(repo)).toBe('call(one, two);\n');
+});
+
+test.each([
+  [['c', 'enter'], 'ours\ntheirs\n'],
+  [['c', 'space', 'enter'], 'theirs\n'],
+  [['e'], 'mine\n'],
+])('after %j on the first line, the file has one BOM', async (keys, result) => {
+  const repo = stoppedOn('\uFEFFold\n', '\uFEFFours\n', '\uFEFFtheirs\n');
+  const tend = await renderTend(repo, { env: { EDITOR: stubEditor('echo mine > "$1"') } });
+  await tend.press(...keys);
+  expect(repo.read(FILE)).toBe(`\uFEFF${result}`);
+});
+
+test('a row of = that is left over from the markers is pointed out before staging', async () => {
+  const repo = stoppedOn('old\n', 'a\n', 'b\n');
+  repo.write({ [FILE]: 'a\n=======\nb\n' });
+  const tend = await renderTend(repo);
+  await tend.press('s');
+  expect([tend.text(), repo.status()]).toEqual([expect.stringContaining(`${FILE}:2 looks like`), `UU ${FILE}`]);
+});
+
+test('sides that differ only in white space have it spelled out', async () => {
+  const tend = await renderTend(stoppedOn('old\n', '\tnew \n', '  new\r\n'));
+  expect([tend.pane('ours'), tend.pane('theirs')]).toEqual(['┃ →new·', '┃ ··new\\r']);
+});

@@ -31,7 +31,7 @@ test.each(['merge', 'rebase', 'cherry-pick', 'squash', 'stash'])(
     await tend.press('A', 'y');
     expect(repo.status()).toBe('');
     expect(discarded(repo)).toContainEqual([expect.stringContaining(`files/${FILE}`), halfDone]);
-    expect(tend.text()).toContain('The copies are in .git/tend/discarded/');
+    expect(tend.text()).toContain('Aborted. See .git/tend/discarded/');
   },
 );
 
@@ -119,4 +119,41 @@ test('at rest, the screen shows which worktrees will conflict, and opens a pair 
   expect(tend.pane('ours · main')).toBe('Retries three times.');
   await tend.press('t', 'O', 'escape');
   expect([tend.pane('Forecast'), repo.status()]).toEqual(['› main and topic 1 file, 1 review', '']);
+});
+
+test('a merge is aborted although a file that it added was edited, and edits from before it stay', async () => {
+  const versions = threeHunks();
+  const repo = stopped({
+    ...versions,
+    base: { ...versions.base, mine: 'old\n' },
+    theirs: { ...versions.theirs, added: 'theirs\n' },
+  });
+  repo.write({ added: 'edited\n', mine: 'unrelated\n' });
+  const tend = await renderTend(repo);
+  await tend.press('A', 'y');
+  expect(repo.status()).toBe('M mine');
+  expect(discarded(repo)).toContainEqual([expect.stringContaining('files/added'), 'edited\n']);
+});
+
+test('a picked commit that the answers leave empty is offered to be skipped', async () => {
+  const repo = stopped(threeHunks(), { how: 'cherry-pick' });
+  const tend = await renderTend(repo);
+  await tend.press('o', 'o', 'o', 's');
+  expect(tend.text()).toContain('Skip this commit?');
+  await tend.press('y');
+  expect(repo.json('status').items).toEqual([]);
+});
+
+test('a stash that deleted the file is named', async () => {
+  const repo = stopped({ base: { x: 'old\n', y: '' }, ours: { x: 'new\n' }, theirs: { x: null } }, { how: 'stash' });
+  expect((await renderTend(repo)).text()).toContain('theirs · stash@{0} (your stash)');
+});
+
+test('long branch names that start alike are cut at their start', async () => {
+  const repo = diverged();
+  for (const name of ['main', 'topic']) repo.git('branch', '--move', name, `agent/overnight-2026-12-30-${name}`);
+  repo.git('merge', 'agent/overnight-2026-12-30-topic');
+  expect((await renderTend(repo, { columns: 80 })).text()).toMatch(
+    /….*-main \(your branch\).*….*-topic \(merging in\)/,
+  );
 });

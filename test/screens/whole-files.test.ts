@@ -108,11 +108,11 @@ test('if both sides renamed and edited a file, its hunks follow the choice of a 
   expect([repo.git('ls-files'), repo.git('show', ':y')]).toEqual(['y', spaced('a', 'their b', 'c').trim()]);
 });
 
-test('keeping a file that the other side deleted keeps the edits made to it by hand', async () => {
+test('keeping a file that the other side deleted keeps the edits made to it by hand, even after a change of mind', async () => {
   const repo = stopped(oneFile('old\n', 'new\n', null, 'x'));
   repo.write({ x: 'by hand\n' });
   const tend = await renderTend(repo);
-  await tend.press('o', 'y');
+  await tend.press('t', 'y', 'escape', 'o', 'y');
   expect([bytesOf(repo, 'x'), repo.git('show', ':x')]).toEqual(['by hand\n', 'by hand']);
 });
 
@@ -124,4 +124,15 @@ test('a file in which a failed merge driver left only our side does not count as
   await tend.press('s');
   expect(tend.text()).toContain('it has no markers, and only the text of main');
   expect(repo.status()).toBe('UU x');
+});
+
+test('changing the name of a renamed file keeps the edits of both sides', async () => {
+  const repo = stoppedAfter({
+    base: files({ x: TEXT }),
+    ours: files({ x: null, y: spaced('our a', 'b', 'c') }),
+    theirs: files({ x: null, z: spaced('a', 'b', 'their c') }),
+  });
+  const tend = await renderTend(repo);
+  await tend.press('o', 'y', 'escape', 't', 'y');
+  expect([repo.git('ls-files'), bytesOf(repo, 'z')]).toEqual(['z', spaced('our a', 'b', 'their c')]);
 });

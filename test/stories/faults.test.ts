@@ -14,7 +14,7 @@ test('in the demo, a newcomer is told of the fault, approves it, and sees it res
   const screen = start(process.execPath, [TEND, 'demo', folder], temporaryFolder(), { columns: 80, rows: 24 });
   await screen.sees('edge-1 waits for approval. Press 7');
   expect([screen.text(), screen.output]).toEqual([
-    expect.stringMatching(/\[2 Review\(4\)\].*7 Faults\(1!\)/),
+    expect.stringMatching(/\[2 Review\(5\)\].*7 Faults\(1!\)/),
     expect.stringContaining('\x07'),
   ]);
   await screen.act('7', 'Send to edge-1 (simulated)');

@@ -5,7 +5,7 @@ import { statOf } from '../files.ts';
 import { type CommitRequest, commitPaths, matchIndexToHead, removeNewBranch, wasCommitted } from '../git/commit.ts';
 import { readLocalConfig, writeLocalConfig } from '../git/config.ts';
 import { positionOf } from '../git/heads.ts';
-import { indexEntriesOf, listUncommitted, restoreIndex, stagePath } from '../git/index-file.ts';
+import { indexEntriesOf, listUncommitted, restoreIndex, stagePaths } from '../git/index-file.ts';
 import type { Repo } from '../git/repo.ts';
 import { withoutInterruption } from '../signals.ts';
 import { listed } from '../text.ts';
@@ -37,9 +37,12 @@ export async function performWrites(repo: Repo, set: ChangeSet, writes: Write[],
     written.push(write);
   }
   for (const { key, after } of changesOf(set, 'config')) await writeLocalConfig(repo, key, after);
-  for (const { path, restore } of changesOf(set, 'index')) {
-    await (restore ? restoreIndex(repo, path, restore) : stagePath(repo, path));
-  }
+  const indexChanges = changesOf(set, 'index');
+  for (const { path, restore } of indexChanges) if (restore) await restoreIndex(repo, path, restore);
+  await stagePaths(
+    repo,
+    indexChanges.flatMap(({ path, restore }) => (restore ? [] : path)),
+  );
   for (const change of changesOf(set, 'interruption')) await changeInterruption(repo, change);
   if (!set.commit) return;
   const oldBytes = writes.reduce((sum, { before = '' }) => sum + Buffer.byteLength(before), 0);

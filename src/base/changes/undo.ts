@@ -52,7 +52,9 @@ function undoFile(
   if (file.entries.length > 0 && firstConflictLine(text ?? '') === undefined)
     return [...format.invert(path, text, file.entries, now), ...unstage];
   if (progress === 'same' && onlyStages(file)) return unstage;
-  throw refusal(mergeIsOver ? 'git has since committed that merge' : `${path} has changed since`);
+  if (mergeIsOver) throw refusal('git has since committed that merge, or skipped its commit');
+  const advice = isUnmerged(file.index) ? '. Press `m` on the Review screen to change that answer alone' : '';
+  throw refusal(`${path} has changed since${advice}`);
 }
 
 function onlyStages(file: FileRecord): boolean {

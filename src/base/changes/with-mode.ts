@@ -1,4 +1,4 @@
-import { chmodSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { refusal } from '../errors.ts';
 import { makeFolder, pathInside, readBytes, statOf, temporaryOf, writeAtomically } from '../files.ts';
@@ -41,12 +41,10 @@ export function writeWithMode(target: string, text: string): void {
     renameSync(temporaryOf(target), target);
     return;
   }
-  // The new file must not take its permissions from whatever a link pointed to.
-  if (old?.isSymbolicLink()) rmSync(target);
-  writeAtomically(target, content);
-  const bits = (statOf(target)?.mode ?? 0) & 0o777;
   const isExecutable = mode === MODES.executable;
-  // As in git, whoever may read the file may run it.
-  if (isExecutable !== Boolean(bits & OWNER_EXECUTES))
-    chmodSync(target, isExecutable ? bits | ((bits & 0o444) >> 2) : bits & 0o666);
+  writeAtomically(target, content, (bits) => {
+    if (isExecutable === Boolean(bits & OWNER_EXECUTES)) return bits;
+    // As in git, whoever may read the file may run it.
+    return isExecutable ? bits | ((bits & 0o444) >> 2) : bits & 0o666;
+  });
 }

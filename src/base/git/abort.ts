@@ -5,6 +5,7 @@ import { currentDate } from '../host.ts';
 import { dayOf } from '../text.ts';
 import { type Continuation, continuationOf } from './continue.ts';
 import { headsAt } from './heads.ts';
+import { stagePaths } from './index-file.ts';
 import { describeOperation, type Operation } from './operation.ts';
 import type { Repo } from './repo.ts';
 import { git } from './run.ts';
@@ -24,10 +25,27 @@ export function skipOf(repo: Repo, operation: Operation): Continuation | undefin
   return { label: `skip this ${kind === 'am' ? 'patch' : 'commit'}`, args: [kind, '--skip'], interactive };
 }
 
+export const discardedFolder = ({ stateDir }: Repo): string => join(stateDir, 'discarded');
+
+async function changedPaths(repo: Repo, ...args: string[]): Promise<string[]> {
+  return (await git(repo.root, ['diff', '--name-only', '--no-renames', '-z', ...args, '--']))
+    .split('\0')
+    .filter(Boolean);
+}
+
+/** Git refuses to reset a file that it merged cleanly and that was edited afterwards, unless that edit is staged too. */
+export async function stageLaterEdits(repo: Repo): Promise<void> {
+  const merged = new Set(await changedPaths(repo, '--cached', '--diff-filter=u'));
+  await stagePaths(
+    repo,
+    (await changedPaths(repo, '--ignore-submodules')).filter((path) => merged.has(path)),
+  );
+}
+
 /** Copies every tracked file that differs from HEAD, since an abort or a skip may reset any of them. Returns the new folder. */
 export async function saveBeforeDiscarding(repo: Repo, { operation, position, unmerged }: GitState): Promise<string> {
-  const changed = (await git(repo.root, ['diff', '--name-only', '--no-renames', '-z', 'HEAD', '--'])).split('\0');
-  const parent = join(repo.stateDir, 'discarded');
+  const changed = await changedPaths(repo, 'HEAD');
+  const parent = discardedFolder(repo);
   makeFolder(parent);
   const folder = mkdtempSync(join(parent, `${dayOf(currentDate())}-`));
   for (const path of new Set([...changed, ...unmerged])) {

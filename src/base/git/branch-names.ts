@@ -37,6 +37,11 @@ export async function branchOf(repo: Repo, id: string, message?: string): Promis
   return onlyBranch((tips.length > 0 ? tips : await refsWith(repo, '--contains', id)).filter(isNamed)) ?? shortId(id);
 }
 
+/** Returns the name of the one branch that is at this commit. */
+export async function branchAt(repo: Repo, id: string): Promise<string> {
+  return onlyBranch(await refsWith(repo, '--points-at', id)) ?? shortId(id);
+}
+
 /** Returns what a rebase was started onto. The reflog has that as the person typed it. */
 export async function rebaseTarget(repo: Repo, onto: string, branch: string): Promise<string> {
   const search = ['log', '--walk-reflogs', '-1', '--grep-reflog=(start): checkout ', '--fixed-strings'];

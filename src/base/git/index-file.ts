@@ -14,7 +14,8 @@ export interface IndexEntry {
   path: string;
 }
 
-const MAX_PATH_ARGUMENTS = 100;
+/** With more paths than this, git is asked about all, so that the command line stays short. */
+export const MAX_PATH_ARGUMENTS = 100;
 
 /** Reads one row of `git ls-files --stage`. */
 export function parseIndexEntry(row: string): IndexEntry {
@@ -50,8 +51,9 @@ export function isUnmerged(entries: IndexEntry[]): boolean {
   return entries.some(({ stage }) => stage > 0);
 }
 
-export async function stagePath(repo: Repo, path: string): Promise<void> {
-  await git(repo.root, ['update-index', '--add', '--remove', '--', path]);
+export async function stagePaths(repo: Repo, paths: string[]): Promise<void> {
+  if (paths.length > 0)
+    await git(repo.root, ['update-index', '--add', '--remove', '-z', '--stdin'], `${paths.join('\0')}\0`);
 }
 
 /** Restores exactly these index entries for the path, conflict stages included. */

@@ -3,14 +3,26 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { askGit } from './run.ts';
 
-/** Merges three texts line by line, as git would. Returns nothing if they conflict. */
-export async function mergeTexts(texts: { ours: string; base: string; theirs: string }): Promise<string | undefined> {
+type Versions<Content> = Record<'ours' | 'base' | 'theirs', Content>;
+
+/** Merges three files line by line, as git would. The result has markers where they conflict. */
+export async function mergeFiles(
+  files: Versions<string | Buffer>,
+  markerSize = 7,
+): Promise<{ bytes: Buffer; isClean: boolean }> {
   const folder = mkdtempSync(join(tmpdir(), 'tend-'));
   try {
-    for (const [name, text] of Object.entries(texts)) writeFileSync(join(folder, name), text);
-    const { status, stdout } = await askGit(folder, ['merge-file', '--stdout', 'ours', 'base', 'theirs']);
-    return status === 0 ? stdout.toString() : undefined;
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+    const args = ['merge-file', '--stdout', `--marker-size=${markerSize}`, 'ours', 'base', 'theirs'];
+    const { status, stdout } = await askGit(folder, args);
+    return { bytes: stdout, isClean: status === 0 };
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** Returns the merged text, or nothing if the texts conflict. */
+export async function mergeTexts(texts: Versions<string>): Promise<string | undefined> {
+  const { bytes, isClean } = await mergeFiles(texts);
+  return isClean ? bytes.toString() : undefined;
 }

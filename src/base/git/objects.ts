@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { TendError } from '../errors.ts';
 import { MAX_FILE_BYTES, tooLarge } from '../files.ts';
 import type { Repo } from './repo.ts';
 import { askGit, git, gitAnswer, gitFailure, runGit } from './run.ts';
@@ -72,6 +73,13 @@ export async function listCommits(repo: Repo, args: string[]): Promise<Commit[]>
 
 export async function findCommit(repo: Repo, revision: string): Promise<Commit | undefined> {
   return (await listCommits(repo, ['-1', '--end-of-options', revision, '--']))[0];
+}
+
+/** Returns the commit that a person named, and throws if there is none. */
+export async function namedCommit(repo: Repo, name: string): Promise<Commit> {
+  const commit = await findCommit(repo, `${name}^{commit}`);
+  if (!commit) throw new TendError(`no branch or commit is named "${name}".`);
+  return commit;
 }
 
 export function shortId(id: string): string {

@@ -101,8 +101,12 @@ async function fromIndexStage(repo: Repo, path: string): Promise<Operation | und
   const stashes = (await listCommits(repo, ['--walk-reflogs', 'refs/stash', '--'])).map(({ id }) => id);
   const squashed = /^commit ([0-9a-f]+)$/m.exec(readGitFile(repo, 'SQUASH_MSG') ?? '')?.[1];
   const candidates = squashed ? [squashed, ...stashes] : stashes;
-  const [staged, ...blobs] = await findBlobs(repo, [`:3:${path}`, ...candidates.map((id) => `${id}:${path}`)]);
-  const id = staged && candidates[blobs.indexOf(staged)];
+  const names = candidates.flatMap((id) => [`${id}:${path}`, `${id}^:${path}`]);
+  const [staged, base, ...blobs] = await findBlobs(repo, [`:3:${path}`, `:1:${path}`, ...names]);
+  // If the file was deleted, many commits lack it. A stash must also have been made on top of the base.
+  const id = candidates.find(
+    (each, at) => blobs[2 * at] === staged && (staged || each === squashed || (base && blobs[2 * at + 1] === base)),
+  );
   if (!id) return undefined;
   if (id === squashed) return mergeOperation(repo, 'squash', id);
   const stash = label(repo, `stash@{${stashes.indexOf(id)}}`, 'your stash', id);

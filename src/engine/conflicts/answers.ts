@@ -3,7 +3,8 @@ import type { Repo } from '../../base/git/repo.ts';
 import type { GitState } from '../../base/git/state.ts';
 import { compareText } from '../../base/text.ts';
 import { SIDES, type Side } from '../annotations/store/markers.ts';
-import { type Conflict, isAskedAlone, linesOf } from './conflict.ts';
+import { linesOf } from './bytes.ts';
+import { type Conflict, isListed } from './conflict.ts';
 import { describeConflicts } from './describe.ts';
 import type { Choice } from './file-changes.ts';
 import { countNewlines, type Hunk, type Range } from './hunks.ts';
@@ -11,12 +12,8 @@ import { readOriginals } from './originals.ts';
 import { bothSides } from './results.ts';
 import { readMerged } from './work-tree.ts';
 
-/** If the text between two hunks was edited, its first and its last lines still show where it lies. */
-const ANCHOR_LINES = [3, 2, 1];
-/** A shorter anchor, such as a closing brace, could match anywhere. */
-const MIN_ANCHOR_LENGTH = 8;
-/** An anchor is looked for this many bytes beyond where it is expected. Further on, it would more likely be a copy. */
-const SLACK = 4000;
+/** If the text between two hunks was edited, this many of its first or its last lines may still show where it lies. */
+const ANCHOR_LINES = [12, 6, 3, 2, 1];
 
 /** This is a hunk that is no longer open, and the range of the file that stands in its place. */
 export interface AnsweredHunk extends Range {
@@ -47,32 +44,42 @@ function indexOfLines(text: string, lines: string, from: number): number {
 
 function anchorsOf(common: string, end: 'head' | 'tail'): string[] {
   const lines = linesOf(common);
-  const anchors = ANCHOR_LINES.map((count) => (end === 'head' ? lines.slice(0, count) : lines.slice(-count)).join(''));
-  return anchors.filter((anchor) => anchor.trim().length >= MIN_ANCHOR_LENGTH);
+  return ANCHOR_LINES.map((count) => (end === 'head' ? lines.slice(0, count) : lines.slice(-count)).join(''));
 }
 
-/** Returns the range of the first of these anchors that starts between `from` and `limit`. */
-function findAnchor(text: string, anchors: string[], from: number, limit: number): Range | undefined {
-  const ranges = anchors.map((anchor) => {
-    const start = indexOfLines(text, anchor, from);
-    return { start, end: start + anchor.length };
-  });
-  return ranges.find(({ start }) => start >= 0 && start <= limit);
+const occursOnce = (text: string, lines: string): boolean =>
+  indexOfLines(text, lines, indexOfLines(text, lines, 0) + 1) < 0;
+
+/** Holds a file as it was with its markers, and as it is now. */
+interface Texts {
+  original: string;
+  text: string;
+}
+
+/** Returns where the first of these anchors lies. Only one that occurs once counts, since a copy would put an answer in the wrong place. */
+function findAnchor({ original, text }: Texts, anchors: string[], from: number): Range | undefined {
+  for (const anchor of anchors) {
+    const start = anchor.trim() === '' ? -1 : indexOfLines(text, anchor, from);
+    if (start >= 0 && occursOnce(text, anchor) && occursOnce(original, anchor))
+      return { start, end: start + anchor.length };
+  }
+  return undefined;
 }
 
 /** Returns where the text after `common` starts. `from` is where `common` is expected, or where the search starts if `isLost`. */
-function skipCommon(text: string, common: string, from: number, isLost: boolean): number | undefined {
-  if (!isLost && text.startsWith(common, from)) return from + common.length;
-  return findAnchor(text, anchorsOf(common, 'tail'), from, isLost ? Infinity : from + common.length + SLACK)?.end;
+function skipCommon(texts: Texts, common: string, from: number, isLost: boolean): number | undefined {
+  if (!isLost && texts.text.startsWith(common, from)) return from + common.length;
+  return findAnchor(texts, anchorsOf(common, 'tail'), from)?.end;
 }
 
 function endOfAnswer(
-  text: string,
+  texts: Texts,
   start: number,
   likely: string[],
   following: string,
   isLast: boolean,
 ): number | undefined {
+  const { text } = texts;
   const lastStart = text.length - following.length;
   if (isLast && text.endsWith(following) && lastStart >= start) return lastStart;
   // The longest goes first, since the lines that follow a hunk can also be the start of a side.
@@ -81,12 +88,14 @@ function endOfAnswer(
     .sort((a, b) => b - a);
   const exact = ends.find((end) => text.startsWith(following, end));
   if (exact !== undefined) return exact;
-  const anchors = [following, ...anchorsOf(following, 'head')];
-  const limit = start + Math.max(...likely.map(({ length }) => length)) + SLACK;
-  return (
+  const anchors = anchorsOf(following, 'head');
+  const found =
     ends.find((end) => anchors.some((anchor) => text.startsWith(anchor, end))) ??
-    findAnchor(text, anchors, start, limit)?.start
-  );
+    findAnchor(texts, anchors, start)?.start;
+  if (found !== undefined) return found;
+  const whole = indexOfLines(text, following, start);
+  const isNear = whole - start <= 2 * Math.max(...likely.map(({ length }) => length));
+  return whole >= 0 && isNear ? whole : undefined;
 }
 
 /** Finds what stands in the place of each original hunk. One is left out if it is still open, or if edits have hidden its place. */
@@ -96,12 +105,12 @@ export function locateAnswers({ text: original = '', hunks }: Conflict, text: st
   let isLost = false;
   for (const [index, hunk] of hunks.entries()) {
     const next = hunks[index + 1];
-    const start = skipCommon(text, original.slice(hunks[index - 1]?.end ?? 0, hunk.start), from, isLost);
+    const start = skipCommon({ original, text }, original.slice(hunks[index - 1]?.end ?? 0, hunk.start), from, isLost);
     const block = original.slice(hunk.start, hunk.end);
     const likely = [block, hunk.ours, hunk.theirs, bothSides(hunk, 'ours'), bothSides(hunk, 'theirs')];
     const following = original.slice(hunk.end, next?.start);
     const end: number | undefined =
-      start === undefined ? undefined : endOfAnswer(text, start, likely, following, !next);
+      start === undefined ? undefined : endOfAnswer({ original, text }, start, likely, following, !next);
     isLost = end === undefined;
     if (start === undefined || end === undefined) continue;
     from = end;
@@ -144,11 +153,11 @@ export async function readAnswers(
     {
       revisions: operation?.revisions,
       mergedAt: (path) => ({ text: texts.get(path), stamp: current.get(path)?.stamp ?? '' }),
-      previous: [...open, ...previous.map(({ original }) => original)],
+      known: [...open, ...previous.map(({ original }) => original)],
     },
   );
   const index = stored.length > 0 ? await indexEntriesOf(repo, [...texts.keys()]) : new Map();
-  return originals.filter(isAskedAlone).flatMap((original): AnsweredFile[] => {
+  return originals.filter(isListed).flatMap((original): AnsweredFile[] => {
     const now = unmerged.get(original.path);
     const text = current.get(original.path)?.text;
     if (now?.state === 'broken' || now?.state === 'whole') return [];

@@ -1,7 +1,8 @@
 import { type LineEdit, lineEditsSync } from '../../base/git/line-edits.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { SIDES, type Side } from '../annotations/store/markers.ts';
-import { type Conflict, linesOf, type Stage } from './conflict.ts';
+import { linesOf } from './bytes.ts';
+import type { Conflict, Stage } from './conflict.ts';
 import type { Hunk, Range } from './hunks.ts';
 
 // Git's default markers have no base. It is found by locating each side in its own version, and following that side's edits back.

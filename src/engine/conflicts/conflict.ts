@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import type { TendError } from '../../base/errors.ts';
 import type { IndexEntry } from '../../base/git/index-file.ts';
 import type { Trio } from '../annotations/merge/three-way.ts';
@@ -35,6 +34,8 @@ export interface Conflict {
    */
   state: 'hunks' | 'whole' | 'broken' | 'done';
   problem?: TendError;
+  /** A file that is done still has something like a conflict marker on this line. */
+  strayMarker?: number;
   /** The stamp changes whenever the file in the work tree does. */
   stamp: string;
 }
@@ -44,23 +45,10 @@ export function entriesOf({ stages }: Conflict): IndexEntry[] {
 }
 
 /** The three paths of a file that got two new names are one question, which the old path stands for. */
-export const isAskedAlone = ({ path, rename }: Conflict): boolean => !rename || rename.base.path === path;
+export const isListed = ({ path, rename }: Conflict): boolean => !rename || rename.base.path === path;
 
 /** Returns how many questions are open: one for each hunk, and one for each file that has to be answered as a whole. */
 export function countOpen(conflicts: Conflict[]): number {
-  const open = conflicts.filter((conflict) => isAskedAlone(conflict) && conflict.state !== 'done');
+  const open = conflicts.filter((conflict) => isListed(conflict) && conflict.state !== 'done');
   return open.reduce((count, { hunks }) => count + Math.max(1, hunks.length), 0);
 }
-
-/** Returns the lines of a text, each with its line ending. */
-export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-
-/** Turns a text with one byte in each character into readable text. Bytes that are not UTF-8 are read as Latin-1. */
-export function readable(bytes: string): string {
-  const buffer = Buffer.from(bytes, 'latin1');
-  return isUtf8(buffer) ? buffer.toString() : bytes;
-}
-
-export const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
-
-export const isUtf8Text = (bytes: string): boolean => isUtf8(Buffer.from(bytes, 'latin1'));

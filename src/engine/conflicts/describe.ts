@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { attempt, TendError } from '../../base/errors.ts';
 import { readAttributes } from '../../base/git/config.ts';
 import { type IndexEntry, pathsOf } from '../../base/git/index-file.ts';
@@ -8,7 +9,9 @@ import type { Repo } from '../../base/git/repo.ts';
 import { groupBy } from '../../base/groups.ts';
 import type { Version } from '../annotations/store/markers.ts';
 import type { Conflict, ConflictKind, Stage } from './conflict.ts';
-import { DEFAULT_MARKER_SIZE, findHunks, type Hunk } from './hunks.ts';
+import { entriesOf } from './conflict.ts';
+import { withKeptIds } from './hunk-ids.ts';
+import { DEFAULT_MARKER_SIZE, findHunks, type Hunk, strayMarkerLine } from './hunks.ts';
 import { withRenames } from './renames.ts';
 
 /** A larger file is not compared. It can still be taken whole from one side. */
@@ -29,7 +32,9 @@ interface Sources {
   revisions: Operation['revisions'] | undefined;
   mergedAt(path: string): Merged;
   /** The stages of these conflicts are not read again. */
-  previous?: Conflict[];
+  known?: Conflict[];
+  /** Returns an earlier reading of the same file, and whether the file is unchanged since. */
+  earlierAt?(path: string): { conflict: Conflict; isUnchanged: boolean } | undefined;
 }
 
 /** Returns the bytes with one in each character, or nothing if git would call them binary. */
@@ -77,34 +82,46 @@ export function hunksIn({ path, stages, markerSize }: Conflict, text: string): H
 }
 
 function withHunks(conflict: Conflict, hadMarkers: Merged['hadMarkers']): Conflict {
-  const { kind, stages, text } = conflict;
+  const { path, kind, stages, text, markerSize } = conflict;
+  if (path.includes('\uFFFD')) {
+    const problem = new TendError('its name is not UTF-8, so tend cannot reach it. Resolve it with git.', {
+      place: { file: path },
+    });
+    return { ...conflict, state: 'broken', problem };
+  }
   if (text === undefined || (kind !== 'both-modified' && kind !== 'both-added')) return conflict;
   const hunks = attempt(() => hunksIn(conflict, text));
   if (hunks instanceof TendError) return { ...conflict, state: 'broken', problem: hunks };
   if (hunks.length > 0) return { ...conflict, state: 'hunks', hunks };
   // A merge driver that fails leaves our version with no markers. Calling that done would drop the other side unseen.
   const isOnlyOurs = [text, text.replaceAll('\r\n', '\n')].includes(stages.ours?.text ?? '');
-  return isOnlyOurs && !hadMarkers?.() ? conflict : { ...conflict, state: 'done' };
+  if (isOnlyOurs && !hadMarkers?.()) return conflict;
+  const versions = Object.values(stages).map((stage) => stage.text ?? '');
+  return { ...conflict, state: 'done', strayMarker: strayMarkerLine(text, versions, markerSize) };
 }
 
 /** Turns unmerged index entries into conflicts, in the order of their paths. */
 export async function describeConflicts(
   repo: Repo,
   entries: IndexEntry[],
-  { revisions, mergedAt, previous = [] }: Sources,
+  { revisions, mergedAt, known = [], earlierAt }: Sources,
 ): Promise<Conflict[]> {
   if (entries.length === 0) return [];
   const [allStages, attributeOf] = await Promise.all([
-    readStages(repo, entries, previous),
+    readStages(repo, entries, known),
     readAttributes(repo, pathsOf(entries), ['merge', 'conflict-marker-size']),
   ]);
   const conflicts = [...groupBy(allStages, ({ path }) => path)].map(([path, own]) => {
     const stages: Conflict['stages'] = Object.fromEntries(own.map((stage) => [VERSIONS[stage.stage], stage]));
+    const earlier = earlierAt?.(path);
+    if (earlier?.isUnchanged && isDeepStrictEqual(entriesOf(earlier.conflict).map(keyOf), own.map(keyOf)))
+      return earlier.conflict;
     const { text, stamp, hadMarkers } = mergedAt(path);
     const kind = kindOf(stages, ['unset', 'binary'].includes(attributeOf(path, 'merge') ?? ''));
     const size = attributeOf(path, 'conflict-marker-size') ?? '';
     const markerSize = /^[1-9]\d{0,3}$/.test(size) ? Number(size) : DEFAULT_MARKER_SIZE;
-    return withHunks({ path, kind, stages, text, stamp, markerSize, hunks: [], state: 'whole' }, hadMarkers);
+    const conflict = withHunks({ path, kind, stages, text, stamp, markerSize, hunks: [], state: 'whole' }, hadMarkers);
+    return earlier ? { ...conflict, hunks: withKeptIds(conflict, earlier.conflict) } : conflict;
   });
   return withRenames(repo, conflicts, revisions);
 }

@@ -4,7 +4,8 @@ import type { Origin } from '../../base/git/operation.ts';
 import { plural } from '../../base/text.ts';
 import { otherSide } from '../annotations/merge/three-way.ts';
 import type { Side } from '../annotations/store/markers.ts';
-import { type Conflict, readable, type Stage } from './conflict.ts';
+import { readable } from './bytes.ts';
+import type { Conflict, Stage } from './conflict.ts';
 import { MAX_TEXT_BYTES } from './describe.ts';
 import type { Choice } from './file-changes.ts';
 
@@ -30,14 +31,18 @@ function takeEither(names: Names, noun: string): Explanation['outcomes'] {
   };
 }
 
-function explainDeletion({ stages, movedFrom, kind }: Conflict, names: Names): Explanation {
+/** Git moves a file aside, to a name with a tilde, if the other side has a folder or another kind of file in its place. */
+const blockedName = (path: string): string | undefined => /^(.*)~[^/]+$/.exec(path)?.[1];
+
+function explainDeletion({ path, stages, movedFrom, kind }: Conflict, names: Names): Explanation {
   const keeper: Side = stages.ours ? 'ours' : 'theirs';
   const deleter = otherSide(keeper);
   const noun = kind === 'submodule' ? 'submodule' : 'file';
+  const blocked = blockedName(path);
   const change = movedFrom ? `moved it here from ${movedFrom}` : 'changed it';
   return {
     label: `deleted by ${names[deleter]}`,
-    sentence: `${names[deleter]} deleted this ${noun}, and ${names[keeper]} ${change}.`,
+    sentence: `${names[deleter]} deleted this ${noun}, and ${names[keeper]} ${change}.${blocked ? ` Git put it here because ${blocked} is now a folder. If you keep it, rename it afterwards.` : ''}`,
     outcomes: { [keeper]: `keep the ${noun}`, [deleter]: `delete the ${noun}` },
   };
 }
@@ -57,9 +62,9 @@ function explainOneSided({ path, stages, rename, movedFrom }: Conflict, names: N
   }
   const keeper: Side = stages.ours ? 'ours' : 'theirs';
   const other = names[otherSide(keeper)];
-  const [, blocked] = /^(.*)~[^/]*$/.exec(path) ?? [];
+  const blocked = blockedName(path);
   const cause = blocked
-    ? `Git put the file ${blocked} of ${names[keeper]} here, because ${other} has a folder or another kind of file of that name.`
+    ? `Git put the file ${blocked} of ${names[keeper]} here, because ${other} has a folder or another kind of file of that name. If you keep it, rename it afterwards.`
     : `${names[keeper]} added or moved this file, and ${other} renamed it or its folder, or put something else in its place.`;
   return {
     label: movedFrom ? `renamed by ${names[keeper]}` : `only in ${names[keeper]}`,
@@ -89,12 +94,23 @@ function explainBinary({ stages: { base, ours, theirs } }: Conflict, names: Name
 }
 
 function explainText(
-  { stages: { base, ours, theirs }, state, hunks, text, problem }: Conflict,
+  { stages: { base, ours, theirs }, state, hunks, text, problem, strayMarker }: Conflict,
   names: Names,
 ): Explanation {
   const both = `Both sides ${base ? 'changed' : 'added'} this file`;
   if (state === 'hunks') return { label: plural(hunks.length, 'hunk'), sentence: `${both}.`, outcomes: {} };
-  if (state === 'broken') return { label: 'broken markers', sentence: problem?.message ?? '', outcomes: {} };
+  if (state === 'broken')
+    return {
+      label: problem?.rule ? 'broken markers' : 'cannot be read',
+      sentence: problem?.message ?? '',
+      outcomes: {},
+    };
+  if (strayMarker)
+    return {
+      label: `line ${strayMarker} looks like a marker`,
+      sentence: `${both}. No hunk is left, but line ${strayMarker} looks like a conflict marker.`,
+      outcomes: {},
+    };
   if (state === 'done')
     return { label: 'resolved, not staged', sentence: `${both}, and no hunk is left.`, outcomes: {} };
   const outcomes = takeEither(names, 'file');
@@ -109,7 +125,7 @@ function explainText(
 
 export function explain(conflict: Conflict, origin: Origin | undefined): Explanation {
   const { kind, stages } = conflict;
-  const names = { ours: origin?.ours.name ?? 'ours', theirs: origin?.theirs.name ?? 'theirs' };
+  const names = { ours: origin?.ours.name ?? 'our side', theirs: origin?.theirs.name ?? 'their side' };
   if (!stages.ours || !stages.theirs)
     return stages.base && (stages.ours || stages.theirs)
       ? explainDeletion(conflict, names)

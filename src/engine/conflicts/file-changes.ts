@@ -3,14 +3,15 @@ import { readWithMode, splitMode, withMode } from '../../base/changes/with-mode.
 import { ChangedSincePlanError, refusal } from '../../base/errors.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import type { IndexEntry } from '../../base/git/index-file.ts';
+import { mergeFiles } from '../../base/git/merge-file.ts';
 import { MODES } from '../../base/git/modes.ts';
 import { checkedOutBytes, readBlobs } from '../../base/git/objects.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { gitAnswer } from '../../base/git/run.ts';
 import { listed } from '../../base/text.ts';
-import { SIDES, type Side } from '../annotations/store/markers.ts';
+import { SIDES, type Side, type Version } from '../annotations/store/markers.ts';
 import type { Conflict } from './conflict.ts';
-import { readOriginals } from './originals.ts';
+import { readOriginals, readRemoved } from './originals.ts';
 import { stampAt } from './work-tree.ts';
 
 /** A choice is an outcome for a whole file: one side's, both names of a rename, or whatever the work tree holds now. */
@@ -38,23 +39,29 @@ const removal = (repo: Repo, path: string): Change[] => [
   { kind: 'index', path, restore: [] },
 ];
 
-/** Keeps the file as the work tree has it, so that edits by hand survive. A missing one is written again. */
-async function keeping(repo: Repo, entry: IndexEntry): Promise<FileChange> {
+/** Keeps the file as the work tree has it, so that edits by hand survive. A missing one comes back as it was removed. */
+async function keeping(repo: Repo, position: string, entry: IndexEntry): Promise<FileChange> {
   const current = untouched(repo, entry.path);
-  return current.before === undefined ? { ...current, after: await contentOf(repo, entry) } : current;
+  if (current.before !== undefined) return current;
+  return { ...current, after: readRemoved(repo, position, entry.path) ?? (await contentOf(repo, entry)) };
 }
 
-async function sideChanges(repo: Repo, { path, stages }: Conflict, side: Side): Promise<Change[]> {
+async function sideChanges(repo: Repo, position: string, { path, stages }: Conflict, side: Side): Promise<Change[]> {
   const stage = stages[side];
   if (!stage) return removal(repo, path);
   const staging: Change = { kind: 'index', path, restore: [{ mode: stage.mode, id: stage.id, stage: 0, path }] };
   if (stage.mode === MODES.submodule) return [untouched(repo, path), staging];
-  if (!stages.ours || !stages.theirs) return [await keeping(repo, stage), { kind: 'index', path }];
+  if (!stages.ours || !stages.theirs) return [await keeping(repo, position, stage), { kind: 'index', path }];
   const content = await contentOf(repo, stage);
   return [fileChange(repo, path, () => content), staging];
 }
 
-async function renameChanges(repo: Repo, rename: NonNullable<Conflict['rename']>, choice: Choice): Promise<Change[]> {
+async function renameChanges(
+  repo: Repo,
+  position: string,
+  rename: NonNullable<Conflict['rename']>,
+  choice: Choice,
+): Promise<Change[]> {
   const changes = removal(repo, rename.base.path);
   for (const side of SIDES) {
     const { path } = rename[side];
@@ -64,7 +71,7 @@ async function renameChanges(repo: Repo, rename: NonNullable<Conflict['rename']>
       changes.push(...removal(repo, path));
       continue;
     }
-    const file = await keeping(repo, rename[side]);
+    const file = await keeping(repo, position, rename[side]);
     // If the sides also edited the same lines, the file goes on as an ordinary conflict under its new name.
     const hasHunks = firstConflictLine(splitMode(file.after ?? '').bytes) !== undefined;
     const stages = Object.values(rename).map((entry) => ({ ...entry, path }));
@@ -82,12 +89,15 @@ async function workTreeChanges(repo: Repo, { path, kind }: Conflict): Promise<Ch
 }
 
 /** Plans an outcome for a whole file, and stages it. Only the index can hold some outcomes, such as a submodule's commit. */
-export async function planChoice(repo: Repo, conflict: Conflict, choice: Choice): Promise<ChangeSet> {
+export async function planChoice(repo: Repo, position: string, conflict: Conflict, choice: Choice): Promise<ChangeSet> {
   requireAsShown(repo, conflict);
   const title = `resolve ${conflict.path}`;
-  if (conflict.rename) return { title, changes: await renameChanges(repo, conflict.rename, choice) };
+  if (conflict.rename) return { title, changes: await renameChanges(repo, position, conflict.rename, choice) };
   const isSide = choice === 'ours' || choice === 'theirs';
-  return { title, changes: await (isSide ? sideChanges(repo, conflict, choice) : workTreeChanges(repo, conflict)) };
+  return {
+    title,
+    changes: await (isSide ? sideChanges(repo, position, conflict, choice) : workTreeChanges(repo, conflict)),
+  };
 }
 
 /** Plans to replace a text file with one side's whole version. It keeps the mode that git merged, and stages nothing. */
@@ -100,13 +110,28 @@ export async function planWholeVersion(repo: Repo, conflict: Conflict, side: Sid
   return { title: `take ${side} for all of ${path}`, changes: [change] };
 }
 
+/** Plans to merge a text file's sides again, as `git checkout --merge` does. */
+export async function planMergeAgain(repo: Repo, conflict: Conflict): Promise<ChangeSet> {
+  requireAsShown(repo, conflict);
+  const { path, stages, markerSize } = conflict;
+  const bytesAt = async (version: Version): Promise<Buffer> =>
+    stages[version] ? checkedOutBytes(repo, stages[version].id, path) : Buffer.alloc(0);
+  const { bytes } = await mergeFiles(
+    { ours: await bytesAt('ours'), base: await bytesAt('base'), theirs: await bytesAt('theirs') },
+    markerSize,
+  );
+  if (bytes.length === 0) throw refusal(`Git cannot merge ${path} as text. Take one side.`);
+  const change = fileChange(repo, path, (before = '') => withMode(splitMode(before).mode, bytes.toString('latin1')));
+  return { title: `merge ${path} again`, changes: [change] };
+}
+
 /** Plans to make a file unmerged again that was answered as a whole. A deleted file comes back, as git had left it. */
 export async function planReopenFile(repo: Repo, position: string, { path, rename }: Conflict): Promise<ChangeSet> {
   const paths = rename ? Object.values(rename).map((entry) => entry.path) : [path];
   const changes: Change[] = [];
   for (const original of readOriginals(repo, position).filter((each) => paths.includes(each.path))) {
     const shown = original.entries.find(({ stage, mode }) => stage > 1 && mode !== MODES.submodule);
-    const file = shown ? await keeping(repo, shown) : untouched(repo, original.path);
+    const file = shown ? await keeping(repo, position, shown) : untouched(repo, original.path);
     changes.push(file, { kind: 'index', path: original.path, restore: original.entries });
   }
   return { title: `reopen ${path}`, changes };

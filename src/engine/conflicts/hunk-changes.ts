@@ -43,7 +43,7 @@ export function planOverride(
   };
 }
 
-export function planReopen(file: AnsweredFile, answered: AnsweredHunk): ChangeSet {
+export function planReopenHunk(file: AnsweredFile, answered: AnsweredHunk): ChangeSet {
   const { path, text = '' } = file.original;
   const set = planOverride(file, answered, text.slice(answered.hunk.start, answered.hunk.end));
   return { ...set, title: `reopen a conflict in ${path}` };

@@ -19,6 +19,8 @@ export interface Range {
 
 /** A hunk is one conflict, with its markers. Each side is exactly what taking it puts in their place. */
 export interface Hunk extends Range, Record<Side, string> {
+  /** The id stays the same while other parts of the file change. See `withKeptIds`. */
+  id: number;
   /** This is the line of the first marker, counted from 1. */
   line: number;
   /** Only the styles diff3 and zdiff3 have a base. */
@@ -41,7 +43,11 @@ interface Reading {
   closer: Marker;
 }
 
+let latestId = 0;
+
 const withoutCr = (text: string): string => text.replaceAll('\r\n', '\n');
+
+export const hasSameSides = (a: Hunk, b: Hunk): boolean => SIDES.every((side) => a[side] === b[side]);
 
 export function countNewlines(text: string, { start, end }: Range): number {
   let count = 0;
@@ -194,6 +200,7 @@ class HunkFinder {
       return lacksNewline && section.endsWith(newline) ? section.slice(0, -newline.length) : section;
     };
     return {
+      id: ++latestId,
       start: opener.start,
       end: closer.end,
       line: opener.line,
@@ -216,4 +223,9 @@ export function findHunks(
   markerSize = DEFAULT_MARKER_SIZE,
 ): Hunk[] {
   return new HunkFinder(text, file, versions).find(markerSize);
+}
+
+/** Returns the first line that looks like part of a conflict, in a text that has no hunk. A row of `=` counts if no version has it. */
+export function strayMarkerLine(text: string, versions: string[], markerSize: number): number | undefined {
+  return markersIn(text, versions, markerSize).find(({ sign, mayBeContent }) => sign === '<' || !mayBeContent)?.line;
 }

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { namesIn, readText, writeAtomically } from '../../base/files.ts';
+import { namesIn, readBytes, readText, writeAtomically } from '../../base/files.ts';
 import type { IndexEntry } from '../../base/git/index-file.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { sha256 } from '../../base/hash.ts';
@@ -17,6 +17,7 @@ export interface Original {
   path: string;
   entries: IndexEntry[];
   text?: string;
+  hunkCount: number;
 }
 
 const rootOf = ({ stateDir }: Repo): string => join(stateDir, 'conflicts');
@@ -36,7 +37,9 @@ export const hadMarkers = (repo: Repo, position: string, path: string): boolean 
 
 export function readOriginals(repo: Repo, position: string): Original[] {
   const folder = folderOf(repo, position);
-  return namesIn(folder).flatMap((name) => readOriginal(join(folder, name)) ?? []);
+  return namesIn(folder)
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => readOriginal(join(folder, name)) ?? []);
 }
 
 /** Removes the originals of every stop but this one. */
@@ -45,13 +48,25 @@ export function forgetOriginals(repo: Repo, keptPosition?: string): void {
   for (const name of namesIn(rootOf(repo))) if (name !== kept) rmSync(join(rootOf(repo), name), { recursive: true });
 }
 
-/** Call this before a conflict is changed. Only the first call for each conflict stores anything. */
+/** Call this before a conflict is changed. It stores nothing unless the conflict is new, or has more hunks than before. */
 export function keepOriginal(repo: Repo, position: string, conflict: Conflict): void {
-  const { path, text, state } = conflict;
+  const { path, text, state, hunks } = conflict;
   const file = fileOf(repo, position, path);
   const entries = entriesOf(conflict);
-  if (isDeepStrictEqual(readOriginal(file)?.entries, entries)) return;
+  const stored = readOriginal(file);
+  if (stored && isDeepStrictEqual(stored.entries, entries) && stored.hunkCount >= hunks.length) return;
   forgetOriginals(repo, position);
-  const original: Original = { path, entries, text: state === 'whole' ? undefined : text };
+  const original: Original = { path, entries, text: state === 'whole' ? undefined : text, hunkCount: hunks.length };
   writeAtomically(file, JSON.stringify({ version: FORMAT_VERSION, ...original }));
+}
+
+const removedFileOf = (repo: Repo, position: string, path: string): string => `${fileOf(repo, position, path)}.removed`;
+
+/** Keeps a file that an answer removes, with its mode, so that another answer can bring back the edits in it. */
+export function keepRemoved(repo: Repo, position: string, path: string, text: string): void {
+  writeAtomically(removedFileOf(repo, position, path), Buffer.from(text, 'latin1'));
+}
+
+export function readRemoved(repo: Repo, position: string, path: string): string | undefined {
+  return readBytes(removedFileOf(repo, position, path))?.toString('latin1');
 }

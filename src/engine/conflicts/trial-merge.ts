@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { TendError } from '../../base/errors.ts';
-import { parseIndexEntry, pathsOf } from '../../base/git/index-file.ts';
+import { MAX_PATH_ARGUMENTS, parseIndexEntry, pathsOf } from '../../base/git/index-file.ts';
 import type { Operation } from '../../base/git/operation.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { askGit, git, gitAnswer, gitFailure } from '../../base/git/run.ts';
@@ -48,7 +48,10 @@ async function withoutDrivers(repo: Repo): Promise<string[]> {
 }
 
 async function mergedTexts(repo: Repo, tree: string, paths: string[]): Promise<Map<string, string | undefined>> {
-  const rows = (await git(repo.root, ['ls-tree', '-r', '-z', tree])).matchAll(/100\d+ blob (\w+)\t([^\0]*)\0/g);
+  const named = paths.length > MAX_PATH_ARGUMENTS ? [] : paths;
+  const rows = (await git(repo.root, ['ls-tree', '-r', '-z', tree, '--', ...named])).matchAll(
+    /100\d+ blob (\w+)\t([^\0]*)\0/g,
+  );
   const wanted = new Set(paths);
   const files = [...rows].flatMap(([, id = '', path = '']) => (wanted.has(path) ? { id, path } : []));
   const contents = await readContents(

@@ -28,12 +28,21 @@ export function readConflicts(
   repo: Repo,
   { stages, operation, position }: GitState,
   store: string | undefined,
-  previous?: Conflict[],
+  previous: Conflict[] = [],
 ): Promise<Conflict[]> {
   const entries = stages.filter(({ path }) => path !== store);
   const mergedAt = (path: string): Merged => ({
     ...readMerged(repo, path),
     hadMarkers: () => hadMarkers(repo, position, path),
   });
-  return describeConflicts(repo, entries, { revisions: operation?.revisions, mergedAt, previous });
+  const byPath = new Map(previous.map((conflict) => [conflict.path, conflict]));
+  return describeConflicts(repo, entries, {
+    revisions: operation?.revisions,
+    mergedAt,
+    known: previous,
+    earlierAt(path) {
+      const conflict = byPath.get(path);
+      return conflict && { conflict, isUnchanged: conflict.stamp === stampAt(repo, path) };
+    },
+  });
 }

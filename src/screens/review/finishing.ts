@@ -1,14 +1,15 @@
 import { relative } from 'node:path';
 import { refusal } from '../../base/errors.ts';
-import { abortOf, saveBeforeDiscarding, skipOf } from '../../base/git/abort.ts';
+import { abortOf, discardedFolder, saveBeforeDiscarding, skipOf, stageLaterEdits } from '../../base/git/abort.ts';
 import { type Continuation, continuationOf, continueOperation } from '../../base/git/continue.ts';
-import { positionOf } from '../../base/git/heads.ts';
+import { hasStagedChanges } from '../../base/git/index-file.ts';
 import { describeOperation } from '../../base/git/operation.ts';
 import { capitalized, plural } from '../../base/text.ts';
 import { forgetOriginals } from '../../engine/conflicts/originals.ts';
 import { runInTerminal } from '../../ui/terminal/editor.ts';
 import { type Line, span } from '../../ui/text/line.ts';
 import { stepLine } from './lists.tsx';
+import { askAtThisStop } from './questions.ts';
 import type { ReviewStore } from './store.ts';
 
 /** Returns git's next step, once nothing is unmerged. */
@@ -26,18 +27,8 @@ export function skipStepOf({ snapshot: { repo, git } }: ReviewStore): Continuati
 
 const commandOf = ({ args }: Continuation): string => `git ${args.join(' ')}`;
 
-/** Asks whether to take one of git's steps. It throws if git has moved on while the question was open. */
-async function confirm(
-  { workbench, snapshot }: ReviewStore,
-  { label }: Continuation,
-  text: Line,
-  refuse: string,
-): Promise<boolean> {
-  if (!(await workbench.ask({ title: `${capitalized(label)}?`, text, choices: [refuse, capitalized(label)] })))
-    return false;
-  if ((await positionOf(snapshot.repo)) !== snapshot.git.position)
-    throw refusal('Git has moved on since you were asked, so nothing was done. Look again.');
-  return true;
+function confirm(store: ReviewStore, { label }: Continuation, text: Line, refuse: string): Promise<number> {
+  return askAtThisStop(store, { title: `${capitalized(label)}?`, text, choices: [refuse, capitalized(label)] });
 }
 
 /** Runs the step, and loads the next stop if there is one. */
@@ -68,6 +59,10 @@ export async function offerNextStep(store: ReviewStore): Promise<void> {
   const { workbench, snapshot, remaining } = store;
   const step = nextStepOf(store);
   if (!step) return;
+  const skip = step.args[0] !== 'rebase' && skipStepOf(store);
+  // A rebase drops a commit that has become empty, and the others refuse to go on.
+  if (skip && !(await hasStagedChanges(snapshot.repo)))
+    return offerToDiscard(store, skip, 'Your answers leave nothing to commit. ');
   const open = snapshot.reviews.length;
   const text = [
     span(`Nothing is unmerged. This runs \`${commandOf(step)}\`.`),
@@ -88,17 +83,21 @@ export async function offerNextStep(store: ReviewStore): Promise<void> {
 }
 
 /** Offers an abort or a skip, and copies what it would discard before it runs. */
-export async function offerToDiscard(store: ReviewStore, step: Continuation): Promise<void> {
+export async function offerToDiscard(store: ReviewStore, step: Continuation, reason = ''): Promise<void> {
   const { repo, git } = store.snapshot;
   const subject = step.args[1] === '--skip' && git.operation?.theirs.commit?.subject;
   const text = [
     span(subject ? `"${subject}" is left out.\n` : '', 'strong'),
     span(
-      `This runs \`${commandOf(step)}\`, which discards your answers and the open hunks. Every changed file is copied first.`,
+      `${reason}This runs \`${commandOf(step)}\`, which discards your answers and the open hunks. Every changed file is first copied to ${relative(repo.root, discardedFolder(repo))}.`,
     ),
   ];
   if (!(await confirm(store, step, text, 'Cancel'))) return;
   const folder = await saveBeforeDiscarding(repo, git);
+  await stageLaterEdits(repo);
   await run(store, step);
-  store.workbench.notify(`The copies are in ${relative(repo.root, folder)}`, 'good');
+  store.workbench.notify(
+    `${step.args[1] === '--skip' ? 'Skipped' : 'Aborted'}. See ${relative(repo.root, folder)}`,
+    'good',
+  );
 }

@@ -40,7 +40,8 @@ export class ForecastList {
   private async read(repo: Repo): Promise<undefined> {
     const branches = await branchesToCompare(repo, this.names);
     const tips = branches.map(({ name, commit }) => `${name} ${commit.id}`).join();
-    if (tips !== this.tips) this.items = (await forecast(repo, branches)).map(pairItem);
+    const known = this.items.map(({ pair }) => pair);
+    if (tips !== this.tips) this.items = (await forecast(repo, branches, known)).map(pairItem);
     this.tips = tips;
     return undefined;
   }

@@ -68,7 +68,10 @@ export function guidanceOf(store: ReviewStore): Guidance | undefined {
   }
   const staging = workbench.disk.canStage ? [span(`${working?.path} is saved. `), ...press('s', 'stage it')] : [];
   if (listName === 'forecast')
-    return { title, text: [...staging, span(staging.length > 0 ? '\n' : ''), ...forecastText(store)] };
+    return {
+      title: store.forecast.items.length > 0 ? 'Before the merge' : title,
+      text: [...staging, span(staging.length > 0 ? '\n' : ''), ...forecastText(store)],
+    };
   if (staging.length > 0) return { title, text: staging };
   const step = nextStepOf(store);
   const state = readGitFile(snapshot.repo, 'rebase-merge/amend')

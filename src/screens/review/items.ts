@@ -4,15 +4,18 @@ import { compareText } from '../../base/text.ts';
 import { type CheckedOutcome, outcomesOf } from '../../engine/annotations/merge/outcomes.ts';
 import { describeValue } from '../../engine/annotations/review/prose.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
+import { idOf } from '../../engine/annotations/review/review.ts';
 import { WHOLE_ENTRY } from '../../engine/annotations/store/field-path.ts';
 import { SIDES } from '../../engine/annotations/store/markers.ts';
 import { entryOf } from '../../engine/annotations/store/store.ts';
 import type { WorkingStore } from '../../engine/annotations/working-store.ts';
 import type { AnsweredFile, AnsweredHunk } from '../../engine/conflicts/answers.ts';
-import { type Conflict, isAskedAlone, readable } from '../../engine/conflicts/conflict.ts';
+import { readable } from '../../engine/conflicts/bytes.ts';
+import { type Conflict, isListed } from '../../engine/conflicts/conflict.ts';
 import { explain } from '../../engine/conflicts/explain.ts';
 import type { Choice } from '../../engine/conflicts/file-changes.ts';
 import type { Hunk } from '../../engine/conflicts/hunks.ts';
+import { bothSides } from '../../engine/conflicts/results.ts';
 import { shortName } from '../../engine/graph/ids.ts';
 import { describePair, type Pair } from '../../workspace/forecast.ts';
 
@@ -59,11 +62,7 @@ export interface PairItem extends Row {
 /** An item is a row of the list. */
 export type Item = FieldItem | HunkItem | FileItem | PairItem;
 
-const EXCERPT_LENGTH = 100;
-
-export function idOf({ nodeId, field }: Review): string {
-  return `${nodeId}\n${field}`;
-}
+const FIRST_LINE_LENGTH = 100;
 
 export function fieldLabel({ field }: Review): string {
   return field === WHOLE_ENTRY ? 'whole annotation' : field;
@@ -92,21 +91,18 @@ export function mergedItems(working: WorkingStore | undefined): FieldItem[] {
     }));
 }
 
-/** A hunk's line changes as those above it are answered, so its id is its text. Equal hunks are counted from the last. */
-function hunkIds({ path, hunks }: Conflict): Map<Hunk, string> {
-  const counts = new Map<string, number>();
-  const ids = hunks.toReversed().map((hunk): [Hunk, string] => {
-    const text = `${path}\0${hunk.ours}\0${hunk.theirs}`;
-    const nth = counts.get(text) ?? 0;
-    counts.set(text, nth + 1);
-    return [hunk, `${nth}\0${text}`];
-  });
-  return new Map(ids);
+/** Returns the first words of a hunk, or of its answer, for its row. */
+export function firstLineOf({ hunk, answer }: HunkItem): string {
+  const text = answer ? (answer.file.text?.slice(answer.range.start, answer.range.end) ?? '') : hunk.ours + hunk.theirs;
+  const [line = ''] = /[^ \t\r\n][^\r\n]{0,400}/.exec(text) ?? [];
+  return readable(line).slice(0, FIRST_LINE_LENGTH);
 }
 
-export function excerptOf({ hunk }: HunkItem): string {
-  const [line = ''] = /\S[^\r\n]*/.exec(hunk.ours) ?? /\S[^\r\n]*/.exec(hunk.theirs) ?? [];
-  return readable(line).slice(0, EXCERPT_LENGTH);
+/** Says in a word what a hunk was answered with. */
+export function answerName({ text = '' }: AnsweredFile, { hunk, start, end }: AnsweredHunk): string {
+  const answer = text.slice(start, end);
+  const isBoth = SIDES.some((first) => bothSides(hunk, first) === answer);
+  return SIDES.find((side) => hunk[side] === answer) ?? (isBoth ? 'both' : 'edited');
 }
 
 function fileItem(conflict: Conflict, standing: Standing, origin: Origin | undefined): FileItem {
@@ -123,29 +119,26 @@ function fileItem(conflict: Conflict, standing: Standing, origin: Origin | undef
 }
 
 export function conflictItems(conflicts: Conflict[], standing: Standing, origin: Origin | undefined): Item[] {
-  return conflicts.filter(isAskedAlone).flatMap((conflict): Item[] => {
+  return conflicts.filter(isListed).flatMap((conflict): Item[] => {
     if (conflict.state !== 'hunks') return [fileItem(conflict, standing, origin)];
-    const ids = hunkIds(conflict);
     const row = { kind: 'hunk', subject: conflict.path, standing, origin, conflict } as const;
-    return conflict.hunks.map((hunk) => ({ ...row, id: ids.get(hunk) ?? '', label: `line ${hunk.line}`, hunk }));
+    return conflict.hunks.map((hunk) => ({ ...row, id: `hunk ${hunk.id}`, label: `line ${hunk.line}`, hunk }));
   });
 }
 
 export function answeredItems(file: AnsweredFile, origin: Origin | undefined): Item[] {
-  const { original: conflict, text = '', hunks, choice } = file;
+  const { original: conflict, hunks, choice } = file;
   if (choice) {
     const item = fileItem(conflict, 'answered', origin);
     return [{ ...item, answer: choice, label: `${item.label}: ${choice === 'work-tree' ? 'edited' : choice}` }];
   }
-  const ids = hunkIds(conflict);
   return hunks.map((range) => {
     const { hunk } = range;
-    const kept = SIDES.find((side) => hunk[side] === text.slice(range.start, range.end));
-    const label = `line ${range.line}: ${kept ?? 'edited'}`;
+    const label = `line ${range.line}: ${answerName(file, range)}`;
     const answer = { file, range };
     return {
       kind: 'hunk',
-      id: ids.get(hunk) ?? '',
+      id: `answer ${hunk.start} ${conflict.path}`,
       subject: conflict.path,
       label,
       standing: 'answered',

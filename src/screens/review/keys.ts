@@ -1,13 +1,19 @@
 import { SIDES, type Side } from '../../engine/annotations/store/markers.ts';
 import { type Binding, unless } from '../../ui/input/bindings.ts';
-import { openInEditor } from '../shared/editing.ts';
-import { interestingLine, readSource } from '../shared/source.ts';
-import { editFile } from './code/saving.ts';
 import { hasListedReviews, keepForAll } from './fields/answering.ts';
-import { withDraft } from './fields/results.ts';
 import { abortStepOf, nextStepOf, offerNextStep, offerToDiscard, remainingText, skipStepOf } from './finishing.ts';
 import type { ActionName } from './item-view.ts';
-import { type Item, idOf, itemsOfPair } from './items.ts';
+import { itemsOfPair } from './items.ts';
+import {
+  fileToOpen,
+  isCode,
+  nameBranches,
+  openFile,
+  openPair,
+  showsWholeFile,
+  stepBack,
+  toggleWholeFile,
+} from './navigation.ts';
 import { mergeAgain, stageWhatIsDone, whyNotStage, writeMerge } from './staging.ts';
 import type { ReviewStore } from './store.ts';
 
@@ -57,60 +63,6 @@ const keepAllKey = (side: Side): ReviewKey => ({
     notPicking(store) ?? unless(hasListedReviews(store), 'No review is listed, and this key never touches code'),
   run: (store) => keepForAll(store, side),
 });
-
-/** Returns the file that `e` opens when it does not edit a result: the one in the source pane, or a broken store. */
-function fileToOpen({ focus, view, snapshot, open }: ReviewStore): { file: string; line?: number } | undefined {
-  const source = focus === 'source' ? view?.source : undefined;
-  if (source?.file === undefined) return open.length === 0 ? snapshot.problem?.place : undefined;
-  return { file: source.file, line: interestingLine(readSource(snapshot.repo, source.file), source) + 1 };
-}
-
-function openFile(store: ReviewStore): unknown {
-  const { file, line } = fileToOpen(store) ?? {};
-  const conflict = store.snapshot.conflicts.find(({ path }) => path === file);
-  return conflict ? editFile(store, conflict, line) : file && openInEditor(store.workbench, file, line);
-}
-
-const isCode = (item: Item | undefined): boolean => item?.kind === 'hunk' || item?.kind === 'file';
-const showsWholeFile = ({ focus, selected }: ReviewStore): boolean => focus === 'source' && isCode(selected);
-
-function toggleWholeFile(store: ReviewStore): void {
-  const focus = showsWholeFile(store) ? 'list' : 'source';
-  if (!isCode(store.selected)) store.showOpen(isCode);
-  store.update({ isZoomed: false }, focus);
-}
-
-async function nameBranches(store: ReviewStore): Promise<void> {
-  const names = await store.workbench.fill({
-    title: 'Forecast',
-    text: 'Name the branches to compare. One alone is compared with the current branch, and none means those of all worktrees.',
-    fields: [{ label: 'Branches', value: store.forecast.names.join(' ') }],
-    read: ([answer = '']) => answer.split(/[\s,]+/).filter(Boolean),
-  });
-  if (!names) return;
-  store.forecast.names = names;
-  await store.showList('forecast');
-  await store.loadForecast();
-}
-
-function openPair(store: ReviewStore): void {
-  const { selected } = store;
-  store.list.setQuery('');
-  if (selected?.kind === 'pair') store.update({ pair: selected.pair }, 'list');
-}
-
-/** Leaves one thing at a time, the innermost first. */
-function stepBack(store: ReviewStore): void {
-  const { state, review, list } = store;
-  if (store.isPicking) store.update({ combining: undefined, picking: undefined });
-  else if (state.isZoomed || store.focus !== 'list') store.update({ isZoomed: false }, 'list');
-  else if (review && state.drafts.has(idOf(review))) store.update(withDraft(state, review, undefined));
-  else if (list.query) list.setQuery('');
-  else if (state.pair) {
-    store.update({ pair: undefined });
-    list.selectWhere((item) => item.kind === 'pair' && item.pair === state.pair);
-  } else store.update({ wantedList: 'open' });
-}
 
 export const reviewKeys: ReviewKey[] = [
   ...SIDES.map(keepKey),

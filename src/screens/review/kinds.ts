@@ -35,7 +35,7 @@ function pairView({ pair, subject, label }: PairItem): ItemView {
 export function viewOf(store: ReviewStore, item: Item): ItemView {
   if (item.kind === 'field') return fieldView(store, item);
   if (item.kind === 'hunk') return hunkView(store, item);
-  return item.kind === 'file' ? fileView(item) : pairView(item);
+  return item.kind === 'file' ? fileView(store.snapshot.repo, item) : pairView(item);
 }
 
 export function actionsOf(store: ReviewStore, item: Item): Actions {

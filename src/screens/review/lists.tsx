@@ -7,7 +7,7 @@ import { ScrollView } from '../../ui/components/scroll-view.tsx';
 import { contentOf } from '../../ui/text/content.ts';
 import { clipStart, fit, type Line, span } from '../../ui/text/line.ts';
 import { prose } from '../../ui/text/prose.ts';
-import { excerptOf, type Item } from './items.ts';
+import { firstLineOf, type Item } from './items.ts';
 import { focusProps } from './panes.tsx';
 import type { ReviewStore } from './store.ts';
 
@@ -34,7 +34,7 @@ function labelOf({ state, left }: ReviewStore, item: Item): Line {
   const review = item.kind === 'field' && item.standing === 'open' ? item.review : undefined;
   return [
     span(item.label),
-    span(item.kind === 'hunk' ? `  ${excerptOf(item)}` : '', 'dim'),
+    span(item.kind === 'hunk' ? `  ${firstLineOf(item)}` : '', 'dim'),
     span(review && state.drafts.get(item.id)?.kind === 'draft' ? ' (draft)' : '', 'accent'),
     span(review && left.has(review) ? ' (left for its owner)' : '', 'dim'),
   ];

@@ -9,6 +9,8 @@ import { SourcePane } from '../shared/source-pane.tsx';
 import type { ItemView, PaneText } from './item-view.ts';
 import type { PaneName, ReviewStore } from './store.ts';
 
+const SHARED_START = 4;
+
 /** While a result is edited in place, its pane has the keyboard, wherever the focus was. */
 export function focusProps(store: ReviewStore, name: PaneName): ReturnType<ReviewStore['focusProps']> {
   return store.state.editing ? { hasFocus: name === 'result' } : store.focusProps(name);
@@ -36,13 +38,17 @@ export function SidePane({ store, side, text, width, textWidth }: SideProps): Re
     prefix: `${side} · `,
     text: label?.name ?? (isSearching ? 'looking in git…' : describeSide(undefined)),
     suffix: label && ` (${label.role})`,
+    // Agents' branches often differ only at the end.
+    isPath:
+      item?.origin?.ours.name.slice(0, SHARED_START) === item?.origin?.theirs.name.slice(0, SHARED_START) &&
+      label !== undefined,
     tone: side,
   };
-  const writer = item && store.writers.of(item, side);
+  const authorship = item && store.authors.of(item, side);
   return (
     <Pane
       title={title}
-      note={writer && `${localTime(writer.time)} · ${writer.author}`}
+      note={authorship && `${localTime(authorship.time)} · ${authorship.author}`}
       width={width}
       {...focusProps(store, 'sides')}
     >

@@ -1,8 +1,7 @@
 import type { ChangeSet } from '../../base/changes/change-set.ts';
-import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { readGitState } from '../../base/git/state.ts';
 import { listed, plural } from '../../base/text.ts';
-import { missingChangesWarning } from '../../engine/annotations/merge/outcomes.ts';
+import { missingChangesWarning, outcomesOf } from '../../engine/annotations/merge/outcomes.ts';
 import { planMerge, planStage } from '../../engine/annotations/merge/write.ts';
 import { listReviews } from '../../engine/annotations/review/list.ts';
 import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
@@ -11,6 +10,7 @@ import { planStageFiles } from '../../engine/conflicts/file-changes.ts';
 import { span } from '../../ui/text/line.ts';
 import { approve } from '../shared/changes.ts';
 import { offerNextStep } from './finishing.ts';
+import { askAtThisStop } from './questions.ts';
 import type { ReviewStore } from './store.ts';
 
 export async function writeMerge(store: ReviewStore): Promise<void> {
@@ -31,6 +31,7 @@ async function stage(store: ReviewStore, set: ChangeSet, path: string): Promise<
     leftToDo && store.snapshot.git.unmerged.length === 0 ? `Staged; ${leftToDo}` : `Staged ${path}`,
     'good',
   );
+  if (store.state.wantedList !== 'open') store.showOpen();
   await store.afterAnswer();
   await offerNextStep(store);
 }
@@ -60,32 +61,32 @@ export async function mergeAgain({ workbench, snapshot: { repo } }: ReviewStore)
 
 const doneFiles = ({ snapshot }: ReviewStore): Conflict[] => snapshot.conflicts.filter(({ state }) => state === 'done');
 
-/** The store is staged along with files only if there is nothing to ask about it. */
-const isStoreDone = (working: WorkingStore): boolean =>
-  working.isUnmerged && listReviews(working).length === 0 && !missingChangesWarning(working);
+/** The store is staged along with files only if it is part of this merge, and there is nothing to ask about it. */
+function isStoreDone({ workbench }: ReviewStore, working: WorkingStore): boolean {
+  const isMerged = working.isUnmerged || (workbench.disk.canStage && outcomesOf(working).length > 0);
+  return isMerged && listReviews(working).length === 0 && !(working.isUnmerged && missingChangesWarning(working));
+}
 
 export function pathsToStage(store: ReviewStore): string[] {
   const { working } = store.snapshot;
-  return [...doneFiles(store).map(({ path }) => path), ...(working && isStoreDone(working) ? [working.path] : [])];
+  return [
+    ...doneFiles(store).map(({ path }) => path),
+    ...(working && isStoreDone(store, working) ? [working.path] : []),
+  ];
 }
 
 async function stageFiles(store: ReviewStore, files: Conflict[]): Promise<void> {
-  const doubtful = files.flatMap(({ path, text = '' }) => {
-    const line = firstConflictLine(text);
-    return line === undefined ? [] : `${path}:${line}`;
-  });
-  const text = [
-    span(`${listed(doubtful)} looks like a conflict marker. One of the sides had that line too, so it may be meant.`),
-  ];
+  const doubtful = files.flatMap(({ path, strayMarker }) => (strayMarker ? `${path}:${strayMarker}` : []));
+  const text = [span(`${listed(doubtful)} looks like a conflict marker. Stage it only if that line is meant.`)];
   if (
     doubtful.length > 0 &&
-    !(await store.workbench.ask({ title: 'Stage it?', text, choices: ['Cancel', 'Stage it'] }))
+    !(await askAtThisStop(store, { title: 'Stage it?', text, choices: ['Cancel', 'Stage it'] }))
   )
     return;
   const set = planStageFiles(store.snapshot.repo, files);
   const paths = files.map(({ path }) => path);
   const working = store.snapshot.working && (await store.workbench.disk.freshStore());
-  if (!working || !isStoreDone(working)) return stage(store, set, listed(paths));
+  if (!working || !isStoreDone(store, working)) return stage(store, set, listed(paths));
   const names = listed([...paths, working.path]);
   const ofStore = planStage(working);
   return stage(store, { ...ofStore, title: `stage ${names}`, changes: [...set.changes, ...ofStore.changes] }, names);

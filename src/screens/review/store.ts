@@ -2,6 +2,7 @@ import { type RemainingStep, remainingSteps } from '../../base/git/remaining.ts'
 import type { Destination } from '../../base/inbox-item.ts';
 import { LeftReviews } from '../../engine/annotations/review/left.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
+import { idOf } from '../../engine/annotations/review/review.ts';
 import { ListStore } from '../../ui/stores/list-store.ts';
 import { clamp, type Motion, type PaneStore, stepOf } from '../../ui/stores/pane-store.ts';
 import { Scroller } from '../../ui/stores/scroller.ts';
@@ -11,15 +12,16 @@ import { ScreenStore } from '../screen-store.ts';
 import { stampOfSource } from '../shared/source.ts';
 import type { Copyable, Offer, Typing, Workbench } from '../workbench.ts';
 import { AnswerList } from './answer-list.ts';
+import { Authors } from './authors.ts';
+import { isPickingOf } from './code/picking.ts';
 import { inlineEditing, overtakenReview, typedTexts } from './fields/editing.ts';
 import { ForecastList } from './forecast-list.ts';
 import { summaryOf } from './guidance.ts';
 import type { Actions, ItemView } from './item-view.ts';
-import { conflictItems, type Item, idOf, itemsOfPair, mergedItems, reviewItem, textOfItem } from './items.ts';
+import { conflictItems, type Item, itemsOfPair, mergedItems, reviewItem, textOfItem } from './items.ts';
 import { actionsOf, viewOf } from './kinds.ts';
 import { SideEdits } from './side-edits.ts';
 import { FIRST_STATE, type ListName, type ReviewState } from './state.ts';
-import { Writers } from './writers.ts';
 
 export type PaneName = 'list' | 'sides' | 'base' | 'result' | 'source';
 
@@ -32,7 +34,7 @@ export class ReviewStore extends ScreenStore<PaneName> {
   readonly answers = new AnswerList();
   readonly forecast = new ForecastList();
   readonly sideEdits = new SideEdits();
-  readonly writers = new Writers();
+  readonly authors = new Authors();
   readonly left: LeftReviews;
   readonly scrollers = {
     ours: new Scroller(),
@@ -125,7 +127,8 @@ export class ReviewStore extends ScreenStore<PaneName> {
     this.state = { ...before, ...changes };
     if (this.state.overtaken !== before.overtaken) this.relistOpen();
     else if (this.state.wantedList !== before.wantedList || this.state.pair !== before.pair) this.relist();
-    if (this.state.picking?.id !== this.selected?.id) this.state = { ...this.state, picking: undefined };
+    if (this.state.picking && !isPickingOf(this.state.picking, this.selected))
+      this.state = { ...this.state, picking: undefined };
     this.changed();
     if (this.state.isZoomed && !this.view?.sides) this.state = { ...this.state, isZoomed: false };
     const hasStoppedPicking = wasPicking && !this.isPicking && !this.state.isZoomed;
@@ -200,9 +203,9 @@ export class ReviewStore extends ScreenStore<PaneName> {
 
   /** Looks up who wrote the sides, and works out the marks of the items on either side, so that moving to one does not have to. */
   override prepare(): void {
-    const { workbench, snapshot, selected, writers } = this;
-    if (selected && writers.isPending(selected) && !writers.isLoading)
-      workbench.inBackground(writers.load(snapshot, selected, this.list.items).finally(() => this.changed()));
+    const { workbench, snapshot, selected, authors } = this;
+    if (selected && authors.isPending(selected) && !authors.isLoading)
+      workbench.inBackground(authors.load(snapshot, selected, this.list.items).finally(() => this.changed()));
     if (this.isPicking || this.state.editing) return;
     const { items, cursor } = this.list;
     for (const item of [1, -1].flatMap((step) => items[cursor + step] ?? [])) viewOf(this, item).prepare?.();
@@ -216,8 +219,8 @@ export class ReviewStore extends ScreenStore<PaneName> {
   }
 
   override isFillingIn(): boolean {
-    const { selected, writers, listName, forecast } = this;
-    return (selected !== undefined && writers.isPending(selected)) || (listName === 'forecast' && !forecast.hasLoaded);
+    const { selected, authors, listName, forecast } = this;
+    return (selected !== undefined && authors.isPending(selected)) || (listName === 'forecast' && !forecast.hasLoaded);
   }
 
   override offers(): Offer[] {

@@ -7,9 +7,13 @@ import type { Line } from './line.ts';
 const SIMILAR = 0.5;
 /** A line's partner is looked for this many lines above and below its own place. */
 const REACH = 40;
+/** A pane shows no more of a line than this. */
+const MAX_COMPARED_LENGTH = 2100;
+
+const shownPart = (line: string): string => line.slice(0, MAX_COMPARED_LENGTH);
 
 function wordsOf(line: string): Set<string> {
-  return new Set(tokensOf(line).filter((token) => token.trim() !== ''));
+  return new Set(tokensOf(shownPart(line)).filter((token) => token.trim() !== ''));
 }
 
 const weightOf = (words: Iterable<string>): number => [...words].reduce((sum, word) => sum + word.length, 0);
@@ -62,10 +66,10 @@ export function markCode(
     return {
       text: isEdited
         ? mark(
-            line,
-            partners.map((partner) => partner || line),
+            shownPart(line),
+            partners.map((partner) => shownPart(partner || line)),
           )
-        : [{ text: line }],
+        : [{ text: shownPart(line) }],
       matches,
     };
   });

@@ -67,7 +67,7 @@ export const forecastMerges = defineOperation({
       result: { pairs: rows },
       summary:
         pairs.length > 0
-          ? `${count} of ${plural(pairs.length, 'pair')} will conflict.`
+          ? `${count} of ${plural(pairs.length, 'pair')} will conflict. Only what is committed counts.`
           : 'There is only one branch to compare. Name others, as in `tend forecast main topic`.',
       needsPerson: count > 0,
       pairs,

@@ -63,7 +63,10 @@ export const setUp = defineOperation({
   async plan(context, { only }) {
     const set = await planSetup(await context.repo(), only);
     const files = changesOf(set, 'file').map(({ path }) => path);
-    const advice = files.length > 0 ? ` Commit ${files.join(', ')}; each clone runs \`tend setup\` once.` : '';
+    const advice =
+      files.length > 0
+        ? ` Commit ${files.join(', ')}; each clone runs \`tend setup${only === 'diff' ? ' --only diff' : ''}\` once.`
+        : '';
     return { set, result: {}, summary: set.changes.length > 0 ? `Set up.${advice}` : 'Everything is set up already.' };
   },
 });

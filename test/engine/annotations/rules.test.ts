@@ -52,6 +52,8 @@ const mergedItems = (one, other) =>
 
 test.each([
   ['The timeout is 30 seconds', 'The timeout is 60 seconds.'],
+  ['Timeout is 30 seconds', 'The timeout is 60 seconds'],
+  ['Does not retry if it is empty', 'Does not retry if it is not empty'],
   ['Waits 1.5s', 'Waits 15s'],
   ['Retries three times', 'Retries five times'],
   ['The cache is cleared', 'The cache is never cleared'],
@@ -72,6 +74,11 @@ test.each([
 
 test.each([
   ['Needs x > 0', 'Needs x < 0'],
+  ['Retries 3 times', 'Retries three times'],
+  ['Holds 1,000 rows', 'Holds 1000 rows'],
+  ['Accepts UTF-8', 'Accepts UTF-16'],
+  ['Strips the last "."', 'Strips the last ","'],
+  ['Exports `User`', 'Exports `user`'],
   ['Uses sha256', 'Uses sha512'],
   ['The disk may be full', 'Links are not followed'],
 ])('adding %j and %j keeps both', (one, other) => {

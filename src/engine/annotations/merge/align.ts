@@ -1,7 +1,7 @@
 import { fingerprint, isObject, type Json, own } from '../../../base/json.ts';
 import { collapseSpace } from '../../../base/text.ts';
 import { SIDES, type Side } from '../store/markers.ts';
-import { claimOf, contradicts, plainWords } from './near-items.ts';
+import { claimOf, differInFacts, plainWords } from './near-items.ts';
 import type { Trio } from './three-way.ts';
 
 /** Above this many pairs of changed items, rewordings are not searched for, and only exact and keyed matches count. */
@@ -164,7 +164,7 @@ export function alignLists(lists: Trio<Json[]>): Trio<Slot[]> {
   });
   matchCommonAdditions(items.ours, items.theirs, sentenceKey(plainWords));
   // Items that contradict each other share a slot, so that they clash.
-  matchCommonAdditions(items.ours, items.theirs, sentenceKey(claimOf), contradicts);
+  matchCommonAdditions(items.ours, items.theirs, sentenceKey(claimOf), differInFacts);
   onBothSides((side) => matchByPosition(items[side], base, side));
 
   const slotsOf = (side: Side): Slot[] => items[side].map(({ value, slot }) => slot ?? { [side]: value, guessed: [] });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { TendError } from '../../../base/errors.ts';
-import { findCommit } from '../../../base/git/objects.ts';
+import { namedCommit } from '../../../base/git/objects.ts';
 import type { Repo } from '../../../base/git/repo.ts';
 import { gitAnswer } from '../../../base/git/run.ts';
 import { defineOperation } from '../../../base/operations/operation.ts';
@@ -12,18 +12,12 @@ import { storePath } from '../store/location.ts';
 import { parseStore } from '../store/parse.ts';
 import type { Store } from '../store/store.ts';
 
-async function commitId(repo: Repo, revision: string): Promise<string> {
-  const commit = await findCommit(repo, `${revision}^{commit}`);
-  if (!commit) throw new TendError(`no branch or commit is named "${revision}".`);
-  return commit.id;
-}
-
 /** Reads a range as `git diff` does. There is no second commit if the work tree is meant. */
 async function commitsOf(repo: Repo, range: string): Promise<[string, string | undefined]> {
   const [first, dots, second] = range.split(/(\.{2,3})(.*)/s);
-  const from = await commitId(repo, first || 'HEAD');
+  const { id: from } = await namedCommit(repo, first || 'HEAD');
   if (!dots) return [from, undefined];
-  const to = await commitId(repo, second || 'HEAD');
+  const { id: to } = await namedCommit(repo, second || 'HEAD');
   const start = dots === '...' ? await gitAnswer(repo.root, ['merge-base', from, to]) : from;
   if (!start) throw new TendError(`the two sides of ${range} have no common history. Use two dots.`);
   return [start, to];

@@ -1,11 +1,7 @@
 import type { ChangeSet } from '../../../base/changes/change-set.ts';
-import { Journal } from '../../../base/changes/journal.ts';
-import { headsAt } from '../../../base/git/heads.ts';
-import { findCommit, shortId } from '../../../base/git/objects.ts';
-import type { Origin, SideLabel } from '../../../base/git/operation.ts';
-import type { Repo } from '../../../base/git/repo.ts';
 import { equal, isObject, keysOfAll, type MaybeJson, own } from '../../../base/json.ts';
 import { compareText } from '../../../base/text.ts';
+import { pastAnswers } from '../history/past-answers.ts';
 import { newerSide, reviewWholeEntry } from '../merge/entry.ts';
 import { markClashes } from '../merge/markers.ts';
 import { outcomesOf } from '../merge/outcomes.ts';
@@ -14,10 +10,10 @@ import { type Clash, mapTrio } from '../merge/three-way.ts';
 import { mergeChanges } from '../merge/write.ts';
 import { isWithin, valueAt, WHOLE_ENTRY } from '../store/field-path.ts';
 import { splitMarkers, withMarkers } from '../store/markers.ts';
-import { counterOf, isEntry, restamped } from '../store/schema.ts';
+import { isEntry, restamped } from '../store/schema.ts';
 import { entryOf } from '../store/store.ts';
 import type { WorkingStore } from '../working-store.ts';
-import { isTruncated, type Review, reviewsIn } from './review.ts';
+import { idOf, isTruncated, type Review } from './review.ts';
 
 // A decision is a review without its marker: someone answered it, or the merge decided it alone. Its `live` is the outcome.
 
@@ -38,55 +34,21 @@ export function decisionFrom(working: WorkingStore, nodeId: string, clash: Clash
   };
 }
 
-/** An undo record has the commits of a merge that is over, but not the names of its branches. */
-async function originAt(repo: Repo, position: string): Promise<Origin | undefined> {
-  const { head, merged, replayed, picked } = headsAt(position);
-  const incoming = merged.at(-1) ?? replayed ?? picked;
-  if (!head || !incoming) return undefined;
-  const label = async (id: string, role: string): Promise<SideLabel> => ({
-    name: shortId(id),
-    role,
-    commit: await findCommit(repo, id),
-  });
-  const [ours, theirs] = merged.length > 0 ? ['merged into', 'merged in'] : ['replayed onto', 'replayed commit'];
-  return { ours: await label(head, ours), theirs: await label(incoming, theirs) };
-}
-
-async function answersInJournal(working: WorkingStore): Promise<Review[]> {
-  const { repo, git, path, store, origin } = working;
-  const origins = new Map([[git.position, origin]]);
-  const answers: Review[] = [];
-  for (const { files, position } of new Journal(repo).newestFirst()) {
-    for (const { id, before, after } of files.find((file) => file.path === path)?.entries ?? []) {
-      const current = entryOf(store, id);
-      // Each answer raises the counter, so a lower one means that its merge was aborted or is on another branch.
-      const stands =
-        after === undefined ? current === undefined : counterOf(current, 'pass') >= counterOf(after, 'pass');
-      const stillOpen = splitMarkers(after).markers;
-      const answered = reviewsIn(id, JSON.stringify(before)).filter(({ field }) => stands && !stillOpen.has(field));
-      if (answered.length > 0 && !origins.has(position)) origins.set(position, await originAt(repo, position));
-      for (const review of answered)
-        answers.push({
-          ...review,
-          live: liveValueOf(working, review),
-          origin: origins.get(position),
-          hasNoMarker: true,
-        });
-    }
-  }
-  return answers;
-}
-
 /** Returns the answered reviews of the merge in progress, and those of earlier merges that the undo records still hold. */
 export async function listAnswers(working: WorkingStore): Promise<Review[]> {
   const ofMerge = outcomesOf(working).flatMap(({ id, clashes, isMissing }) =>
     isMissing ? [] : clashes.map((clash) => decisionFrom(working, id, clash)),
   );
+  const earlier = (await pastAnswers(working)).map((review) => ({
+    ...review,
+    live: liveValueOf(working, review),
+    hasNoMarker: true,
+  }));
   const latest = new Map<string, Review>();
-  for (const answer of [...ofMerge, ...(await answersInJournal(working))]) {
+  for (const answer of [...ofMerge, ...earlier]) {
     const { nodeId, field } = answer;
     const isOpen = splitMarkers(entryOf(working.store, nodeId)).markers.has(field);
-    if (!isOpen && nodeId !== FILE_ID && !latest.has(`${nodeId}\n${field}`)) latest.set(`${nodeId}\n${field}`, answer);
+    if (!isOpen && nodeId !== FILE_ID && !latest.has(idOf(answer))) latest.set(idOf(answer), answer);
   }
   return [...latest].sort(([a], [b]) => compareText(a, b)).map(([, answer]) => answer);
 }

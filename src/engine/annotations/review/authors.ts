@@ -12,7 +12,7 @@ interface Place {
 }
 
 /** Finds the commit that wrote each place as it stands at `tip`. That need not be the latest commit of its branch. */
-export async function findWriters(
+export async function findAuthors(
   repo: Repo,
   path: string,
   tip: string,

@@ -1,5 +1,7 @@
+import { attemptAsync, TendError } from '../../../base/errors.ts';
 import { equal, type MaybeJson, parseOrUndefined } from '../../../base/json.ts';
 import { backedUpSides } from '../history/backups.ts';
+import { pastAnswers } from '../history/past-answers.ts';
 import { FileHistory } from '../history/past-merges.ts';
 import { versionsAt } from '../history/versions.ts';
 import { mapTrio, otherSide } from '../merge/three-way.ts';
@@ -36,6 +38,16 @@ async function fromIntroducingCommits(
         if (made) reviews.set(key, { ...made, origin });
       }
     }
+  }
+}
+
+/** A review that was reopened after its merge is in no commit, and only the undo records know where it came from. */
+async function fromPastAnswers(working: WorkingStore, reviews: Map<string, Review>): Promise<void> {
+  if ([...reviews.values()].every(({ origin }) => origin)) return;
+  const answers = await attemptAsync(pastAnswers(working));
+  for (const { key, origin } of answers instanceof TendError ? [] : answers) {
+    const review = reviews.get(key);
+    if (review && !review.origin) reviews.set(key, { ...review, origin });
   }
 }
 
@@ -92,6 +104,7 @@ export async function completeReviews(working: WorkingStore, reviews: Review[]):
   if (searched.size === 0) return reviews;
   const history = new FileHistory(working.repo, working.path);
   await fromIntroducingCommits(working, history, searched);
+  await fromPastAnswers(working, searched);
   fromBackups(working, searched);
   await fromAnyCommit(history, searched);
   return reviews.map((review) => searched.get(review.key) ?? review);

@@ -40,6 +40,9 @@ export interface Review extends Partial<Record<Version, Candidate>> {
 
 const VERSIONS: Version[] = [...SIDES, 'base'];
 
+/** Returns an id that stays the same for as long as the review is about the same field. */
+export const idOf = ({ nodeId, field }: Review): string => `${nodeId}\n${field}`;
+
 export function isTruncated(candidate: Candidate | undefined): boolean {
   return looksTruncated(candidate?.preview);
 }

@@ -19,10 +19,11 @@ interface Analysis {
 
 const analyses = new WeakMap<Hunk, Analysis>();
 
-function undecided({ ours, theirs }: Hunk): Candidate {
-  const differOnlyIn = (pattern: RegExp): boolean => ours.replace(pattern, '') === theirs.replace(pattern, '');
-  if (differOnlyIn(/\r(?=\n)|\r?\n$/g)) return { title: 'the sides differ only in line endings' };
-  return { title: differOnlyIn(/[ \t\r\n]/g) ? 'the sides differ only in white space' : 'not decided' };
+export const differOnlyInSpace = ({ ours, theirs }: Hunk): boolean =>
+  ours.replace(/[ \t\r\n]/g, '') === theirs.replace(/[ \t\r\n]/g, '');
+
+function undecided(hunk: Hunk): Candidate {
+  return { title: differOnlyInSpace(hunk) ? 'the sides differ only in white space' : 'not decided' };
 }
 
 export function analysisOf(repo: Repo, { conflict, hunk }: HunkItem): Analysis {
@@ -44,7 +45,7 @@ export function analysisOf(repo: Repo, { conflict, hunk }: HunkItem): Analysis {
 export function shownCandidate({ state, snapshot }: ReviewStore, item: HunkItem): Candidate {
   const { answer, id, hunk } = item;
   if (answer) return { title: 'the answer', text: answer.file.text?.slice(answer.range.start, answer.range.end) };
-  if (state.picking?.id === id)
+  if (state.picking?.hunk.id === hunk.id)
     return { title: `picked lines, ${state.picking.first} first`, text: pickedText(state.picking, hunk) };
   const { candidates } = analysisOf(snapshot.repo, item);
   return candidates[state.candidates.get(id) ?? 0] ?? candidates[0];

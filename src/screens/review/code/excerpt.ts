@@ -1,4 +1,4 @@
-import { linesOf, readable } from '../../../engine/conflicts/conflict.ts';
+import { linesOf, readable } from '../../../engine/conflicts/bytes.ts';
 import { countNewlines, type Range } from '../../../engine/conflicts/hunks.ts';
 import { codeOf, withSyntax } from '../../../ui/syntax/highlighter.ts';
 import type { Content } from '../../../ui/text/content.ts';

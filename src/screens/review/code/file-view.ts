@@ -1,8 +1,11 @@
 import { hunksBetween } from '../../../base/changes/preview.ts';
 import { MODES } from '../../../base/git/modes.ts';
+import type { Repo } from '../../../base/git/repo.ts';
+import { gitAnswerSync } from '../../../base/git/run.ts';
 import { capitalized } from '../../../base/text.ts';
 import type { Side } from '../../../engine/annotations/store/markers.ts';
-import { type Conflict, readable } from '../../../engine/conflicts/conflict.ts';
+import { readable } from '../../../engine/conflicts/bytes.ts';
+import type { Conflict, Stage } from '../../../engine/conflicts/conflict.ts';
 import { describeStage, explain } from '../../../engine/conflicts/explain.ts';
 import type { Choice } from '../../../engine/conflicts/file-changes.ts';
 import { patchText } from '../../../ui/text/diff.ts';
@@ -14,11 +17,17 @@ const KEYS: Record<Choice, string> = { ours: 'o', theirs: 't', both: 'c', 'work-
 
 const textOf = (bytes = ''): string => readable(bytes).replaceAll('\r\n', '\n');
 
+function submoduleSubject({ root }: Repo, { path, id }: Stage): string {
+  return gitAnswerSync(root, ['-C', path, 'log', '-1', '--format=%s', id, '--']) ?? '';
+}
+
 /** Says what one side has. A text file is shown as that side's changes. */
-function sideText({ path, stages, rename }: Conflict, side: Side): Line {
+function sideText(repo: Repo, { path, stages, rename }: Conflict, side: Side): Line {
   if (rename) return [span('renamed to '), span(rename[side].path, side)];
   const stage = stages[side];
   if (!stage) return [span(stages.base ? '(deleted)' : '(not there)', 'dim')];
+  if (stage.mode === MODES.submodule)
+    return [span(describeStage(stage), side), span(`\n${submoduleSubject(repo, stage)}`)];
   if (stage.text === undefined || stage.mode === MODES.link || stages.ours?.id === stages.theirs?.id)
     return [span(describeStage(stage), side)];
   const hunks = hunksBetween(textOf(stages.base?.text), textOf(stage.text));
@@ -44,14 +53,17 @@ function choicesText({ conflict, origin, standing, answer }: FileItem): Line {
 
 const views = new WeakMap<FileItem, ItemView>();
 
-function createView(item: FileItem): ItemView {
+function createView(repo: Repo, item: FileItem): ItemView {
   const { conflict, standing, label } = item;
   const { path, state, problem, stages } = conflict;
   const copyables: ItemView['copyables'] = () => [{ label: 'Path', text: path }];
   const source = standing === 'forecast' ? undefined : { file: path, line: problem?.place?.line };
   if (state === 'done' && source) return { source, copyables };
   if (problem) {
-    const note = standing === 'open' ? '`e` opens the file there · `W` takes one side whole' : undefined;
+    const note =
+      standing === 'open' && problem.rule
+        ? '`e` opens the file there · `r` merges it again · `W` takes one side'
+        : undefined;
     return {
       result: { ...paneText([span(problem.message, 'bad')]), title: 'This file cannot be read as hunks', note },
       source,
@@ -59,7 +71,7 @@ function createView(item: FileItem): ItemView {
     };
   }
   return {
-    sides: { ours: paneText(sideText(conflict, 'ours')), theirs: paneText(sideText(conflict, 'theirs')) },
+    sides: { ours: paneText(sideText(repo, conflict, 'ours')), theirs: paneText(sideText(repo, conflict, 'theirs')) },
     base: paneText([span(stages.base ? describeStage(stages.base) : '(not there)')]),
     result: {
       ...paneText(choicesText(item)),
@@ -70,8 +82,8 @@ function createView(item: FileItem): ItemView {
   };
 }
 
-export function fileView(item: FileItem): ItemView {
-  const view = views.get(item) ?? createView(item);
+export function fileView(repo: Repo, item: FileItem): ItemView {
+  const view = views.get(item) ?? createView(repo, item);
   views.set(item, view);
   return view;
 }

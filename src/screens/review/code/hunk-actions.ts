@@ -1,21 +1,25 @@
 import { basename } from 'node:path';
 import { attempt, isExpected, refusal, TendError, withSentences } from '../../../base/errors.ts';
 import { readText } from '../../../base/files.ts';
-import { describeSide } from '../../../base/git/operation.ts';
 import { withLineEndingsOf } from '../../../base/line-endings.ts';
 import { plainText } from '../../../base/text.ts';
 import { otherSide } from '../../../engine/annotations/merge/three-way.ts';
 import type { Side } from '../../../engine/annotations/store/markers.ts';
-import { asBytes, isUtf8Text, readable } from '../../../engine/conflicts/conflict.ts';
+import { asBytes, isUtf8Text, readable } from '../../../engine/conflicts/bytes.ts';
 import { hunksIn } from '../../../engine/conflicts/describe.ts';
-import { planAnswer, planOverride, planReopen, withRange } from '../../../engine/conflicts/hunk-changes.ts';
+import { planAnswer, planOverride, planReopenHunk, withRange } from '../../../engine/conflicts/hunk-changes.ts';
+import { hasSameSides } from '../../../engine/conflicts/hunks.ts';
+import { withOneBom } from '../../../engine/conflicts/results.ts';
 import { unless } from '../../../ui/input/bindings.ts';
+import { codeText } from '../../../ui/syntax/highlighter.ts';
 import { span } from '../../../ui/text/line.ts';
 import { editDraft } from '../../shared/editing.ts';
 import type { Actions } from '../item-view.ts';
-import type { HunkItem } from '../items.ts';
+import { answerName, type HunkItem } from '../items.ts';
+import { askAtThisStop, confirmOverride } from '../questions.ts';
 import type { ReviewStore } from '../store.ts';
 import { analysisOf, shownCandidate } from './candidates.ts';
+import { shownText } from './excerpt.ts';
 import { takeWholeFile } from './file-actions.ts';
 import { type Picking, startPicking, withLineToggled, withSideToggled } from './picking.ts';
 import { applyAnswer, applyToFile, editFile } from './saving.ts';
@@ -31,14 +35,15 @@ function asAnswer(edited: string, start: string, { hunk }: HunkItem): string {
   const text = plainText(edited).replace(/\n$/, '');
   const lacksNewline = [hunk.ours, hunk.theirs].every((side) => !side.endsWith('\n'));
   const whole = text === '' || lacksNewline ? text : `${text}\n`;
-  return asBytes(withLineEndingsOf(start.includes('\n') ? start : start + hunk.newline, whole));
+  return withOneBom(asBytes(withLineEndingsOf(start.includes('\n') ? start : start + hunk.newline, whole)), hunk);
 }
 
 async function saveEdit(store: ReviewStore, shown: HunkItem, answer: string): Promise<void> {
   // The file may have been edited elsewhere meanwhile. The answer still fits as long as this hunk is unchanged.
   await store.workbench.disk.refresh();
   const item = store.open.find(({ id }) => id === shown.id);
-  if (item?.kind !== 'hunk') throw refusal('This hunk has changed since it was shown, so nothing was written.');
+  if (item?.kind !== 'hunk' || !hasSameSides(item.hunk, shown.hunk))
+    throw refusal('This hunk has changed since it was shown, so nothing was written.');
   const { conflict, hunk } = item;
   const hunks = attempt(() => hunksIn(conflict, withRange(conflict.text ?? '', hunk, answer)));
   if (hunks instanceof TendError)
@@ -73,21 +78,19 @@ function showNextCandidate(store: ReviewStore, { id }: HunkItem, count: number):
   store.update({ candidates: new Map(candidates).set(id, ((candidates.get(id) ?? 0) + 1) % count) });
 }
 
-/** It asks first, since one `o` too many would land here. */
 async function override(store: ReviewStore, item: HunkItem, { file, range }: Answer, side: Side): Promise<void> {
   const { conflict, hunk, origin } = item;
-  const text = [
-    span(
-      `This takes ${side}, ${describeSide(origin?.[side])}, at line ${range.line} of ${conflict.path}. Every other answer stays.`,
-    ),
-    span(file.isStaged ? ' The file will have to be staged again.' : ''),
-  ];
-  if (!(await store.workbench.ask({ title: 'Change the answer?', text, choices: ['Cancel', `Take ${side}`] }))) return;
+  const remark = file.isStaged ? 'The file will have to be staged again.' : '';
+  if (!(await confirmOverride(store, side, origin, `line ${range.line} of ${conflict.path}`, remark))) return;
   await applyAnswer(store, conflict, planOverride(file, range, hunk[side]), 'Changed an answer in');
 }
 
 async function reopen(store: ReviewStore, { conflict }: HunkItem, { file, range }: Answer): Promise<void> {
-  await applyToFile(store, planReopen(file, range));
+  const lines = codeText(shownText(file.text?.slice(range.start, range.end) ?? ''), conflict.path);
+  const text = [span('The conflict takes the place of these lines, which neither side has:\n\n', 'strong'), ...lines];
+  const question = { title: 'Reopen it?', text, choices: ['Cancel', 'Reopen it'], isWide: true };
+  if (answerName(file, range) === 'edited' && !(await askAtThisStop(store, question))) return;
+  await applyToFile(store, planReopenHunk(file, range));
   store.showOpen((item) => item.kind === 'hunk' && item.subject === conflict.path && item.hunk.start === range.start);
   store.workbench.notify(`Reopened line ${range.line}`, 'good');
 }
@@ -118,7 +121,10 @@ export function hunkActions(store: ReviewStore, item: HunkItem): Actions {
   if (answer) return answeredActions(store, item, answer);
   const { text } = shownCandidate(store, item);
   const shared: Actions = {
-    accept: text === undefined ? 'There is no result to accept yet' : () => save(store, item, text),
+    accept:
+      text === undefined
+        ? 'There is no result to accept yet'
+        : (unless(store.focus !== 'source', 'Press `f` to see the result first') ?? (() => save(store, item, text))),
     edit: () => edit(store, item),
   };
   if (store.state.picking) return { ...shared, ...pickingActions(store, store.state.picking) };

@@ -1,6 +1,6 @@
 import { otherSide } from '../../../engine/annotations/merge/three-way.ts';
 import { SIDES, type Side } from '../../../engine/annotations/store/markers.ts';
-import { readable } from '../../../engine/conflicts/conflict.ts';
+import { asBytes, readable } from '../../../engine/conflicts/bytes.ts';
 import type { Hunk } from '../../../engine/conflicts/hunks.ts';
 import { markCode } from '../../../ui/text/code-diff.ts';
 import { markChanges, markOrigins } from '../../../ui/text/diff.ts';
@@ -10,7 +10,7 @@ import { type Checkbox, checklistContent } from '../checklist.ts';
 import { type ItemView, type PaneText, paneOf, paneText } from '../item-view.ts';
 import type { HunkItem } from '../items.ts';
 import type { ReviewStore } from '../store.ts';
-import { analysisOf, shownCandidate } from './candidates.ts';
+import { analysisOf, differOnlyInSpace, shownCandidate } from './candidates.ts';
 import {
   type Excerpt,
   excerptContent,
@@ -74,11 +74,19 @@ function resultRows(text: string, hunk: Hunk): Row[] {
   );
 }
 
+/** Spells white space out, for sides that would otherwise look the same. */
+function withSpaceShown(bytes: string): string {
+  const shown = readable(bytes).replaceAll(' ', '·').replaceAll('\t', '→').replaceAll('\r', '\\r');
+  return asBytes(bytes === '' || bytes.endsWith('\n') ? shown : `${shown} (no newline)`);
+}
+
 function sideExcerpt(store: ReviewStore, item: HunkItem, side: Side): Excerpt {
   const { hunk } = item;
   const { showsBase } = store.state;
   const marked = (): Row[] => {
     const other = hunk[otherSide(side)];
+    if (differOnlyInSpace(hunk))
+      return versionRows(withSpaceShown(hunk[side]), [withSpaceShown(other)], side, `${side}Changed`);
     // Beside a deletion, what matters is what this side changed.
     const reference = showsBase || other === '' ? (analysisOf(store.snapshot.repo, item).base ?? other) : other;
     return versionRows(hunk[side], [reference], side, `${side}Changed`);
@@ -96,7 +104,7 @@ function withoutCommonIndent(boxes: Checkbox[]): Checkbox[] {
 
 function sidePanes(store: ReviewStore, item: HunkItem): Record<Side, PaneText> {
   const { picking } = store.state;
-  const boxes = picking?.id === item.id ? withoutCommonIndent(picking.lines) : undefined;
+  const boxes = picking?.hunk.id === item.hunk.id ? withoutCommonIndent(picking.lines) : undefined;
   const tallest = (width: number): number =>
     Math.max(...SIDES.map((side) => ownHeight(sideExcerpt(store, item, side), width)));
   const pane = (side: Side): PaneText =>

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import type { ChangeSet } from '../../../base/changes/change-set.ts';
+import { type ChangeSet, changesOf } from '../../../base/changes/change-set.ts';
 import { ChangedSincePlanError } from '../../../base/errors.ts';
 import type { Conflict } from '../../../engine/conflicts/conflict.ts';
-import { keepOriginal } from '../../../engine/conflicts/originals.ts';
+import { keepOriginal, keepRemoved } from '../../../engine/conflicts/originals.ts';
 import { openInEditor } from '../../shared/editing.ts';
 import type { ReviewStore } from '../store.ts';
 
@@ -20,19 +20,32 @@ export async function applyToFile({ workbench }: ReviewStore, set: ChangeSet): P
   });
 }
 
+function doneNotice({ snapshot }: ReviewStore, { path }: Conflict): string | undefined {
+  const isDone = snapshot.conflicts.some((conflict) => conflict.path === path && conflict.state === 'done');
+  return isDone ? `${basename(path)} is done. Press \`s\` to stage it.` : undefined;
+}
+
 /** Saves an answer, and offers to stage the file if that was its last hunk. `done` starts the message. */
 export async function applyAnswer(store: ReviewStore, conflict: Conflict, set: ChangeSet, done: string): Promise<void> {
+  const { repo, git } = store.snapshot;
   remember(store, conflict);
+  for (const { path, before, after } of changesOf(set, 'file'))
+    if (before !== undefined && after === undefined) keepRemoved(repo, git.position, path, before);
   await applyToFile(store, set);
   store.update({ picking: undefined });
   await store.afterAnswer();
-  const name = basename(conflict.path);
-  const isDone = store.snapshot.conflicts.some(({ path, state }) => path === conflict.path && state === 'done');
-  store.workbench.notify(isDone ? `${name} is done. Press \`s\` to stage it.` : `${done} ${name}`, 'good');
+  store.workbench.notify(doneNotice(store, conflict) ?? `${done} ${basename(conflict.path)}`, 'good');
 }
 
 export async function editFile(store: ReviewStore, conflict: Conflict, line: number | undefined): Promise<void> {
+  const showsFile = store.focus === 'source';
   if (conflict.state === 'hunks') remember(store, conflict);
   await openInEditor(store.workbench, conflict.path, line);
   await store.afterAnswer();
+  const notice = doneNotice(store, conflict);
+  if (!notice) return;
+  // Whoever was reading the whole file goes on seeing it, and can check it before staging it.
+  if (showsFile) await store.showList('answers');
+  if (showsFile && store.list.selectWhere(({ subject }) => subject === conflict.path)) store.setFocus('source');
+  store.workbench.notify(notice, 'good');
 }

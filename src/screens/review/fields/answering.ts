@@ -11,12 +11,13 @@ import {
   planResolve,
   whyNotKeep,
 } from '../../../engine/annotations/review/resolve.ts';
-import { isSameReview, type Review } from '../../../engine/annotations/review/review.ts';
+import { idOf, isSameReview, type Review } from '../../../engine/annotations/review/review.ts';
 import type { Side } from '../../../engine/annotations/store/markers.ts';
 import type { WorkingStore } from '../../../engine/annotations/working-store.ts';
 import { shortName } from '../../../engine/graph/ids.ts';
 import { span } from '../../../ui/text/line.ts';
-import { fieldLabel, idOf } from '../items.ts';
+import { fieldLabel } from '../items.ts';
+import { confirmOverride } from '../questions.ts';
 import type { ReviewStore } from '../store.ts';
 
 const NAMED_IN_DIALOG = 200;
@@ -59,15 +60,12 @@ export async function saveValue(store: ReviewStore, review: Review, value: Maybe
   store.workbench.notify(`Saved ${nameOf(review)}`, 'good');
 }
 
-/** Puts one side in place of what was answered or merged. It asks first, since one `o` too many would land here. */
+/** Puts one side in place of what was answered or merged. */
 export async function override(store: ReviewStore, decisions: Review[], side: Side): Promise<void> {
   const [first] = decisions;
   if (!first) return;
   const name = `${listed(decisions.map(fieldLabel))} of ${shortName(first.nodeId)}`;
-  const text = [
-    span(`This takes ${side}, ${describeSide(first.origin?.[side])}, for ${name}. Every other answer stays.`),
-  ];
-  if (!(await store.workbench.ask({ title: 'Change the answer?', text, choices: ['Cancel', `Take ${side}`] }))) return;
+  if (!(await confirmOverride(store, side, first.origin, name))) return;
   await save(
     store,
     decisions,

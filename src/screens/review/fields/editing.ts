@@ -10,11 +10,12 @@ import {
   notationToEdit,
 } from '../../../engine/annotations/review/prose.ts';
 import type { Review } from '../../../engine/annotations/review/review.ts';
+import { idOf } from '../../../engine/annotations/review/review.ts';
 import type { WorkingStore } from '../../../engine/annotations/working-store.ts';
 import { applyKey, createTextField, textOf } from '../../../ui/input/text-field.ts';
 import { editDraft } from '../../shared/editing.ts';
 import type { Typing } from '../../workbench.ts';
-import { fieldLabel, idOf } from '../items.ts';
+import { fieldLabel } from '../items.ts';
 import type { Overtaken } from '../state.ts';
 import type { ReviewStore } from '../store.ts';
 import { saveValue } from './answering.ts';

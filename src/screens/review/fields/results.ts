@@ -1,8 +1,7 @@
 import type { MaybeJson } from '../../../base/json.ts';
 import { type Combination, combinedValue } from '../../../engine/annotations/review/combine.ts';
 import type { Notation } from '../../../engine/annotations/review/prose.ts';
-import { isTruncated, proposalFor, type Review } from '../../../engine/annotations/review/review.ts';
-import { idOf } from '../items.ts';
+import { idOf, isTruncated, proposalFor, type Review } from '../../../engine/annotations/review/review.ts';
 import type { ReviewState } from '../state.ts';
 
 /** A result is what the result pane shows, and what `a` saves. */

@@ -1,6 +1,6 @@
-import { blameLines, type Writer } from '../../base/git/blame.ts';
+import { type Authorship, blameLines } from '../../base/git/blame.ts';
 import { listCommits } from '../../base/git/objects.ts';
-import { findWriters } from '../../engine/annotations/review/authors.ts';
+import { findAuthors } from '../../engine/annotations/review/authors.ts';
 import { SIDES, type Side } from '../../engine/annotations/store/markers.ts';
 import { linesInVersion } from '../../engine/conflicts/bases.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
@@ -15,12 +15,12 @@ function tipOf({ origin }: Item, side: Side): string | undefined {
 const keyOf = (item: Item, side: Side): string => `${tipOf(item, side)}\0${item.id}`;
 
 /** Finds who wrote each side's text, and when. Until that is known a side names nobody, since the latest commit may be someone else's. */
-export class Writers {
-  private readonly known = new Map<string, Writer | undefined>();
-  private readonly blames = new Map<string, Promise<(Writer | undefined)[]>>();
+export class Authors {
+  private readonly known = new Map<string, Authorship | undefined>();
+  private readonly blames = new Map<string, Promise<(Authorship | undefined)[]>>();
   isLoading = false;
 
-  of(item: Item, side: Side): Writer | undefined {
+  of(item: Item, side: Side): Authorship | undefined {
     return this.known.get(keyOf(item, side));
   }
 
@@ -38,7 +38,7 @@ export class Writers {
         this.known.set(keyOf(item, side), undefined);
         if (item.kind === 'field') await this.loadFields(snapshot, tip, side, listed);
         else if (item.kind !== 'pair')
-          this.known.set(keyOf(item, side), await this.writerOfCode(snapshot, item, side, tip));
+          this.known.set(keyOf(item, side), await this.authorOfCode(snapshot, item, side, tip));
       }
     } finally {
       this.isLoading = false;
@@ -48,16 +48,16 @@ export class Writers {
   private async loadFields({ repo, working }: Snapshot, tip: string, side: Side, listed: Item[]): Promise<void> {
     const items = listed.flatMap((item) => (item.kind === 'field' && tipOf(item, side) === tip ? item : []));
     const places = items.map(({ nodeId, review }) => ({ nodeId, field: review?.field }));
-    const commits = working ? await findWriters(repo, working.path, tip, places) : [];
+    const commits = working ? await findAuthors(repo, working.path, tip, places) : [];
     for (const [at, item] of items.entries()) this.known.set(keyOf(item, side), commits[at]);
   }
 
-  private async writerOfCode(
+  private async authorOfCode(
     { repo }: Snapshot,
     item: HunkItem | FileItem,
     side: Side,
     tip: string,
-  ): Promise<Writer | undefined> {
+  ): Promise<Authorship | undefined> {
     const { conflict, origin } = item;
     const path = conflict.rename?.[side].path ?? conflict.path;
     if (item.kind === 'file') return (await listCommits(repo, ['-1', '--no-follow', tip, '--', path]))[0];
@@ -65,7 +65,9 @@ export class Writers {
     const base = origin?.revisions?.base;
     const blame = this.blames.get(`${tip}\0${path}`) ?? blameLines(repo, path, tip, base);
     this.blames.set(`${tip}\0${path}`, blame);
-    const writers = lines ? (await blame).slice(lines.start, lines.end).filter((writer) => writer !== undefined) : [];
-    return writers.sort((a, b) => b.time - a.time)[0];
+    const authors = lines
+      ? (await blame).slice(lines.start, lines.end).filter((authorship) => authorship !== undefined)
+      : [];
+    return authors.sort((a, b) => b.time - a.time)[0];
   }
 }
