@@ -102,7 +102,7 @@ test('the source opens at what the two sides changed, and marks whose lines they
     ours: { ...ours, ...source("'taxed'") },
     theirs: { ...theirs, ...source(undefined, "'reduced'") },
   });
-  const tend = await renderTend(repo);
+  const tend = await renderTend(repo, { prepares: true });
   await tend.sees("201┃ export const value200 = 'taxed'");
   expect(tend.text()).toContain("207┃ export const value206 = 'reduced'");
 });

@@ -68,6 +68,7 @@ class Workbench {
   async settle() {
     await rendered();
     if (this.shell.isBusy) await vi.waitUntil(() => !this.shell.isBusy, WAITING);
+    if (this.prepares) withHost(this.host, () => this.shell.screen.prepare());
     await rendered();
   }
 
@@ -93,9 +94,11 @@ class Workbench {
 
 export async function renderTend(
   { root },
-  { screen, destination, columns = 100, rows = 30, readOnly = false, env = {}, waits = true } = {},
+  { screen, destination, columns = 100, rows = 30, readOnly = false, env = {}, waits = true, prepares = false } = {},
 ) {
   const workbench = new Workbench();
+  // The real workbench does a screen's `prepare` in the pause after each frame.
+  workbench.prepares = prepares;
   const stopping = new AbortController();
   workbench.close = () => {
     stopping.abort();

@@ -19,10 +19,13 @@ export function readGitFile(repo: Repo, name: string): string | undefined {
   return readBytes(join(repo.gitDir, name))?.toString().trim();
 }
 
+/** MERGE_HEAD is a file in every kind of repository. */
+export const mergeHeadsOf = (repo: Repo): string[] => readGitFile(repo, 'MERGE_HEAD')?.split('\n') ?? [];
+
 export async function readHeads(repo: Repo): Promise<Heads> {
   const lines = await git(repo.root, ['cat-file', '--batch-check=%(objectname)'], `${REFS.join('\n')}\n`);
   const [head, replayed, picked, reverted] = lines.split('\n').map((line) => /^[0-9a-f]+$/.exec(line)?.[0]);
-  return { head, merged: readGitFile(repo, 'MERGE_HEAD')?.split('\n') ?? [], replayed, picked, reverted };
+  return { head, merged: mergeHeadsOf(repo), replayed, picked, reverted };
 }
 
 /** Returns a string that changes when the operation is committed, is aborted or stops at another step. */

@@ -19,7 +19,6 @@ const DIFF = [
   '--inter-hunk-context=0',
   '--histogram',
 ];
-const MAX_PATHS = 2000;
 
 function rangeOf(first = '', count = '1'): LineEdit['before'] {
   // For an empty range, git names the line before it.
@@ -55,7 +54,7 @@ export async function editsByFile(
   to: string,
   paths: string[],
 ): Promise<Map<string, LineEdit[]>> {
-  const files = ['--no-prefix', '--no-renames', '--diff-filter=M', from, to, '--', ...paths.slice(0, MAX_PATHS)];
+  const files = ['--no-prefix', '--no-renames', '--diff-filter=M', from, to, '--', ...paths];
   const patch = paths.length > 0 && (await gitAnswer(repo.root, ['-c', 'core.quotePath=false', ...DIFF, ...files]));
   const sections = patch ? patch.split('\ndiff --git ') : [];
   return new Map(sections.map((section) => [/^\+\+\+ (.*?)\t?$/m.exec(section)?.[1] ?? '', parseEdits(section)]));

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { branchesInMessage, branchOf, rebaseTarget } from './branch-names.ts';
-import { type Heads, readGitFile } from './heads.ts';
+import { type Heads, mergeHeadsOf, readGitFile } from './heads.ts';
 import { hasStagedChanges } from './index-file.ts';
 import { type Commit, findBlobs, findCommit, listCommits, shortId } from './objects.ts';
 import type { Repo } from './repo.ts';
@@ -115,17 +115,18 @@ async function fromIndexStage(repo: Repo, path: string): Promise<Operation | und
 
 export async function currentOperation(
   repo: Repo,
-  heads: Heads,
+  heads: Promise<Heads>,
   unmerged: Promise<string[]>,
 ): Promise<Operation | undefined> {
   const has = (name: string): boolean => existsSync(join(repo.gitDir, name));
   if (has('rebase-apply/applying')) return amOperation(repo, unmerged);
   const rebaseFolder = ['rebase-merge', 'rebase-apply'].find(has);
-  if (rebaseFolder) return rebaseOperation(repo, rebaseFolder, heads);
+  if (rebaseFolder) return rebaseOperation(repo, rebaseFolder, await heads);
 
-  const { merged, picked, reverted } = heads;
+  const merged = mergeHeadsOf(repo);
   if (merged.length > 1) return octopusOperation(repo, merged);
   if (merged[0]) return mergeOperation(repo, 'merge', merged[0]);
+  const { picked, reverted } = await heads;
   if (picked) {
     const theirs = label(repo, branchOf(repo, picked), 'picked commit', picked);
     return ontoHead(repo, 'cherry-pick', theirs, `${picked}^`, picked);

@@ -16,7 +16,11 @@ export async function readGitState(repo: Repo): Promise<GitState> {
   const entries = unmergedEntries(repo);
   const paths = entries.then(pathsOf);
   const heads = readHeads(repo);
-  const stopped = heads.then((found) => currentOperation(repo, found, paths));
-  const [stages, unmerged, operation] = await Promise.all([entries, paths, stopped]);
-  return { unmerged, stages, operation, position: positionAt(await heads) };
+  const [stages, unmerged, found, operation] = await Promise.all([
+    entries,
+    paths,
+    heads,
+    currentOperation(repo, heads, paths),
+  ]);
+  return { unmerged, stages, operation, position: positionAt(found) };
 }

@@ -11,17 +11,31 @@ const commitsOf = ({ origin }: Item): string | undefined =>
 export class SideEdits {
   private readonly known = new Map<string, LineEdit[] | undefined>();
 
+  isLoading = false;
+
   of(item: Item, file: string | undefined): LineEdit[] | undefined {
     return this.known.get(`${commitsOf(item)} ${file}`);
+  }
+
+  private unknownFiles(sources: Sources, items: Item[]): string[] {
+    const files = items.flatMap((item) => {
+      const file = item.kind === 'field' && commitsOf(item) && sources.fileOf(item.nodeId);
+      return file && !this.known.has(`${commitsOf(item)} ${file}`) ? file : [];
+    });
+    return [...new Set(files)];
+  }
+
+  isDue(sources: Sources, items: Item[]): boolean {
+    return this.unknownFiles(sources, items).length > 0;
   }
 
   /** Asks git once for each pair of commits, and returns whether it found any edit. */
   async load(repo: Repo, sources: Sources, items: Item[]): Promise<boolean> {
     let hasFound = false;
+    this.isLoading = true;
     for (const [commits, group] of groupBy(items, commitsOf)) {
       const [ours, theirs] = commits?.split(' ') ?? [];
-      const files = group.flatMap((item) => (item.kind === 'field' && sources.fileOf(item.nodeId)) || []);
-      const unknown = [...new Set(files)].filter((file) => !this.known.has(`${commits} ${file}`));
+      const unknown = this.unknownFiles(sources, group);
       if (!ours || !theirs) continue;
       for (const file of unknown) this.known.set(`${commits} ${file}`, undefined);
       for (const [file, edits] of await editsByFile(repo, ours, theirs, unknown)) {
@@ -29,6 +43,7 @@ export class SideEdits {
         hasFound = true;
       }
     }
+    this.isLoading = false;
     return hasFound;
   }
 }

@@ -25,6 +25,9 @@ import { FIRST_STATE, type ListName, type ReviewState } from './state.ts';
 
 export type PaneName = 'list' | 'sides' | 'base' | 'result' | 'source';
 
+/** What git is asked about a review is asked for this many on either side of the cursor at once. */
+const NEARBY = 40;
+
 export class ReviewStore extends ScreenStore<PaneName> {
   state = FIRST_STATE;
   /** These wait for an answer: the conflicts in files first, then the reviews, and last those that are left for their owners. */
@@ -201,11 +204,12 @@ export class ReviewStore extends ScreenStore<PaneName> {
     return this.isPicking ? 'Save or leave the combination first' : undefined;
   }
 
-  /** Looks up who wrote the sides, and works out the marks of the items on either side, so that moving to one does not have to. */
+  /** Looks up who wrote the sides and what they changed, and works out the marks of the items on either side, so that moving to one does not have to. */
   override prepare(): void {
     const { workbench, snapshot, selected, authors } = this;
     if (selected && authors.isPending(selected) && !authors.isLoading)
-      workbench.inBackground(authors.load(snapshot, selected, this.list.items).finally(() => this.changed()));
+      workbench.inBackground(authors.load(snapshot, selected, this.nearbyItems()).finally(() => this.changed()));
+    this.loadSideEdits();
     if (this.isPicking || this.state.editing) return;
     const { items, cursor } = this.list;
     for (const item of [1, -1].flatMap((step) => items[cursor + step] ?? [])) viewOf(this, item).prepare?.();
@@ -220,7 +224,11 @@ export class ReviewStore extends ScreenStore<PaneName> {
 
   override isFillingIn(): boolean {
     const { selected, authors, listName, forecast } = this;
-    return (selected !== undefined && authors.isPending(selected)) || (listName === 'forecast' && !forecast.hasLoaded);
+    return (
+      this.sideEdits.isLoading ||
+      (selected !== undefined && authors.isPending(selected)) ||
+      (listName === 'forecast' && !forecast.hasLoaded)
+    );
   }
 
   override offers(): Offer[] {
@@ -259,11 +267,7 @@ export class ReviewStore extends ScreenStore<PaneName> {
   }
 
   protected reload(): void {
-    const { snapshot, loaded, workbench } = this;
-    if (snapshot !== loaded) this.adopt(snapshot, loaded);
-    const { sources } = workbench.disk;
-    const loading = sources && this.sideEdits.load(snapshot.repo, sources, [...this.open, ...this.merged]);
-    if (loading) workbench.inBackground(loading.then((hasFound) => hasFound && this.changed()));
+    if (this.snapshot !== this.loaded) this.adopt(this.snapshot, this.loaded);
   }
 
   protected summary(): Line {
@@ -284,6 +288,20 @@ export class ReviewStore extends ScreenStore<PaneName> {
     const combined = this.state.combining?.review;
     const isCombinedGone = combined && !combined.hasNoMarker && !reviews.some(({ key }) => key === combined.key);
     this.update(isCombinedGone ? { combining: undefined } : {});
+  }
+
+  private nearbyItems(): Item[] {
+    const { items, cursor } = this.list;
+    return items.slice(Math.max(0, cursor - NEARBY), cursor + NEARBY);
+  }
+
+  private loadSideEdits(): void {
+    const { workbench, snapshot, list, sideEdits } = this;
+    const { sources } = workbench.disk;
+    if (!sources || !sideEdits.isDue(sources, list.items.slice(list.cursor, list.cursor + 2))) return;
+    workbench.inBackground(
+      sideEdits.load(snapshot.repo, sources, this.nearbyItems()).then((hasFound) => hasFound && this.changed()),
+    );
   }
 
   private async loadList(): Promise<void> {

@@ -54,6 +54,7 @@ test.each([
   ['The timeout is 30 seconds', 'The timeout is 60 seconds.'],
   ['Timeout is 30 seconds', 'The timeout is 60 seconds'],
   ['Does not retry if it is empty', 'Does not retry if it is not empty'],
+  ['超时为30秒', '超时为60秒'],
   ['Waits 1.5s', 'Waits 15s'],
   ['Retries three times', 'Retries five times'],
   ['The cache is cleared', 'The cache is never cleared'],

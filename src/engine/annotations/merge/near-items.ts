@@ -5,7 +5,7 @@ const QUOTED = /`([^`]+)`|"([^"]+)"|“([^”]+)”/;
 /** Only the punctuation of a sentence is dropped. Signs such as `<`, `-` and the point in 1.5 change the meaning. */
 const PUNCTUATION = /[.,;:!?。，、；：！？]+(?=\s|$)|(?<!\S)['‘(]|['’)](?=[\s.,;:!?]|$)/g;
 /** Digits in a name, as in sha256 or UTF-8, are not a number. */
-const NUMBER = /(?<![\p{L}\d_]|\p{L}-)[-+]?\d+(?:[.,_]\d+)*/gu;
+const NUMBER = /(?<!\w|[a-z]-)[-+]?\d+(?:[.,_]\d+)*/gi;
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const SPELLINGS = new Map([
   ...NUMBER_WORDS.map((word, number): [string, string] => [word, String(number)]),
