@@ -38,3 +38,10 @@ export function timed(program, args, options) {
 export function memoryRow(task, megabytes, limit) {
   return { task, result: `${megabytes.toFixed(0)} MB`, target: `under ${limit} MB`, met: megabytes < limit };
 }
+
+/** Prints the rows, and makes the process fail if a target is missed. */
+export function report(rows) {
+  for (const { task, result, target, met } of rows)
+    console.log(`${met ? 'met ' : 'MISS'}  ${task}: ${result} (${target})`);
+  process.exitCode = rows.length > 0 && rows.every(({ met }) => met) ? 0 : 1;
+}

@@ -9,6 +9,7 @@ import { benchFaults } from './faults.js';
 import { benchGraph } from './graph.js';
 import { benchKb } from './kb.js';
 import { benchLogs } from './logs.js';
+import { report } from './measure.js';
 import { benchMerge } from './merge.js';
 import { benchPlanning } from './planning.js';
 import { benchScan } from './scan.js';
@@ -44,6 +45,4 @@ try {
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }
-for (const { task, result, target, met } of rows)
-  console.log(`${met ? 'met ' : 'MISS'}  ${task}: ${result} (${target})`);
-process.exitCode = rows.length > 0 && rows.every(({ met }) => met) ? 0 : 1;
+report(rows);

@@ -3,7 +3,7 @@ import { chmodSync, copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const GRAMMARS = ['typescript', 'tsx', 'python'];
+const GRAMMARS = ['typescript', 'tsx', 'python', 'go', 'rust', 'java'];
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -37,7 +37,7 @@ const yogaWithoutFetch = {
 };
 
 /** Programs call these all the time, so each is one file and loads no shared chunks. */
-const ALONE = ['status-check', 'driver-call'];
+const ALONE = ['status-check', 'driver-call', 'hook-call'];
 
 const withoutAlone = {
   name: 'without-alone',

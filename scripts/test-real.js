@@ -15,12 +15,14 @@ const PACKAGES = {
   'openssh-server': existsSync('/usr/sbin/sshd'),
 };
 const OPENCODE = { spec: 'opencode-ai@1.19.5', folder: resolve('node_modules/.cache/opencode') };
+const CLAUDE = { spec: '@anthropic-ai/claude-code@2.1.358', folder: resolve('node_modules/.cache/claude-code') };
 const GITEA = { spec: 'gitea=1.25.5', folder: resolve('node_modules/.cache/gitea') };
 const missing = Object.keys(PACKAGES).filter((name) => !PACKAGES[name]);
 
 console.error(`These tests need root on Debian or Ubuntu.
 They install with apt-get, and leave installed: ${missing.join(', ') || 'nothing, since all is here'}.
-They install ${OPENCODE.spec} with npm, and ${GITEA.spec} from conda-forge with micromamba, under node_modules/.cache/.
+They install ${OPENCODE.spec} and ${CLAUDE.spec} with npm,
+and ${GITEA.spec} from conda-forge with micromamba, under node_modules/.cache/.
 They make network namespaces, two FRR routers, an SSH server inside one of them, and temporary user accounts,
 all named tend*, and remove them afterwards. This machine's own network is not touched.\n`);
 if (process.getuid?.() !== 0) {
@@ -44,6 +46,9 @@ run(process.execPath, 'scripts/install.js', '.', 'test/terminal');
 process.env.TEND_TEST_OPENCODE ??= `${OPENCODE.folder}/node_modules/.bin/opencode`;
 if (!existsSync(process.env.TEND_TEST_OPENCODE))
   run('npm', 'install', '--prefix', OPENCODE.folder, '--no-audit', '--no-fund', OPENCODE.spec);
+process.env.TEND_TEST_CLAUDE ??= `${CLAUDE.folder}/node_modules/.bin/claude`;
+if (!existsSync(process.env.TEND_TEST_CLAUDE))
+  run('npm', 'install', '--prefix', CLAUDE.folder, '--no-audit', '--no-fund', CLAUDE.spec);
 process.env.TEND_TEST_GITEA ??= `${GITEA.folder}/bin/gitea`;
 if (!existsSync(process.env.TEND_TEST_GITEA)) {
   if (!isOnPath('micromamba')) console.error('Install micromamba, or name a Gitea program in TEND_TEST_GITEA.');

@@ -18,6 +18,8 @@ const isCallFromGit =
 // Agents ask this before every task.
 const isStatusCheck =
   group === 'context' && command === 'status' && (files.length === 0 || (files.length === 2 && files[0] === '--root'));
+// An agent's client calls this before each read and edit, and no mistake in its arguments may make it fail.
+const isHookCall = group === 'hook' && !args.includes('--help') && !args.includes('-h');
 // A person is waiting for the first frame, and there is nothing to parse.
 const opensWorkbench = args.length === 0 && process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
 
@@ -25,6 +27,7 @@ try {
   if (isCallFromGit) process.exitCode = await (await import('./cli/shortcuts/driver-call.ts')).driverCall(files);
   else if (isStatusCheck)
     process.exitCode = await (await import('./cli/shortcuts/status-check.ts')).statusCheck(files[1]);
+  else if (isHookCall) process.exitCode = await (await import('./cli/shortcuts/hook-call.ts')).hookCall(command);
   else if (opensWorkbench) process.exitCode = await (await import('./cli/workbench.ts')).startAsProcess();
   else process.exitCode = await (await import('./cli/process.ts')).runAsProcess(args);
 } catch (error) {

@@ -1,9 +1,11 @@
 import type { FileChange } from '../base/changes/change-set.ts';
-import { attempt, TendError } from '../base/errors.ts';
+import { readWorkFile, textChanges } from '../base/changes/work-files.ts';
+import { attempt, reasonOf, TendError } from '../base/errors.ts';
 import { isOnPath } from '../base/files.ts';
 import { type Finding, fileFinding, findingFrom } from '../base/findings.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { type JsonObject, type MaybeJson, own, ownAt } from '../base/json.ts';
+import { plainText } from '../base/text.ts';
 import { type JsonSettings, readJsonSettings, withEntry } from '../engine/clients/json-settings.ts';
 import { BLANK_SETTINGS, SETTINGS_FILES } from '../engine/clients/paths.ts';
 
@@ -36,14 +38,25 @@ const CLIENTS: Client[] = [
   },
 ];
 
+const CURSOR: Client = {
+  name: 'Cursor',
+  files: ['.cursor/mcp.json'],
+  section: 'mcpServers',
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: Cursor expands this, since it may start a server in another folder.
+  entry: { type: 'stdio', command: 'tend', args: ['mcp', '-C', '${workspaceFolder}'] },
+  blank: {},
+};
+const CODEX_FILE = '.codex/config.toml';
+const CODEX_TABLE = `[mcp_servers.${SERVER}]\ncommand = "tend"\nargs = ["mcp"]\n`;
+
 function readSettings({ root }: Repo, { files, section }: Client): JsonSettings & { entry: MaybeJson } {
   const settings = readJsonSettings(root, files, [section]);
   return { ...settings, entry: ownAt(settings.data, section, SERVER) };
 }
 
 /** Adds the server to each client's project settings. An existing entry belongs to the user, and is kept. */
-export function mcpSettingsChanges(repo: Repo): FileChange[] {
-  return CLIENTS.flatMap((client) => {
+export function mcpSettingsChanges(repo: Repo, clients = CLIENTS): FileChange[] {
+  return clients.flatMap((client) => {
     const { path, text, entry } = readSettings(repo, client);
     return entry === undefined
       ? {
@@ -54,6 +67,27 @@ export function mcpSettingsChanges(repo: Repo): FileChange[] {
         }
       : [];
   });
+}
+
+export const cursorChanges = (repo: Repo): FileChange[] => mcpSettingsChanges(repo, [CURSOR]);
+
+export async function codexChanges({ root }: Repo): Promise<FileChange[]> {
+  const { parse } = await import('smol-toml');
+  const serversIn = (text: string, problem: string): MaybeJson => {
+    try {
+      return own(parse(text) as MaybeJson, 'mcp_servers');
+    } catch (error) {
+      throw new TendError(`${problem}: ${reasonOf(error).split('\n')[0]}`, {
+        rule: 'invalid-config',
+        place: { file: CODEX_FILE },
+      });
+    }
+  };
+  const before = plainText(readWorkFile(root, CODEX_FILE) ?? '');
+  if (own(serversIn(before, 'it is not valid TOML'), SERVER) !== undefined) return [];
+  const after = before.trim() === '' ? CODEX_TABLE : `${before.trimEnd()}\n\n${CODEX_TABLE}`;
+  serversIn(after, 'a table cannot be added to mcp_servers as it is written, so add the server by hand');
+  return textChanges(root, CODEX_FILE, after);
 }
 
 export function checkMcpSettings(repo: Repo): Finding[] {

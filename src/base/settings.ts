@@ -10,7 +10,7 @@ export const SETTINGS_FILE = 'tend.config.yml';
 const MAX_BYTES = 1024 * 1024;
 
 /** Every reader knows the names of all sections, because a misspelt one would silently switch off a list of approvers. */
-const SECTIONS = ['kb', 'faults', 'devices', 'agents', 'factory'];
+const SECTIONS = ['annotations', 'kb', 'faults', 'devices', 'agents', 'factory'];
 
 /** Makes a setting optional. A YAML key without a value counts as missing. */
 export const optional = <Schema extends z.ZodType>(schema: Schema) =>

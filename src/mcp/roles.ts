@@ -8,7 +8,9 @@ export interface Role {
 }
 
 const READING = `This repository keeps notes on its modules, which agents write and share through git.
-- Before you explore a module, read its note: inspect_node, or search_context to find it. A fresh note can stand in for reading the file; check a stale one against the code.
+- Call read_annotations with the paths that you are about to read or edit, all in one call. A fresh note can stand in for reading the file; a stale one comes with what changed.
+- search_context finds a module or a function, map_context gives an overview, analyze_dependencies says what a change affects, and inspect_node has all about one module.
+- If you work in a git worktree, give absolute paths. The path decides whose notes are read and written.
 - Never edit the annotation store (repovine.annots.json) by hand.`;
 
 const WRITING = `- After you change a module, call refresh_context and then write_annotation, with every field that the note has.

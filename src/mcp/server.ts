@@ -3,7 +3,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../package.json' with { type: 'json' };
 import { isExpected, TendError } from '../base/errors.ts';
-import { openRepo } from '../base/git/repo.ts';
+import { findRepo, openRepo } from '../base/git/repo.ts';
 import { host } from '../base/host.ts';
 import type { JsonObject } from '../base/json.ts';
 import { type Context, createContext } from '../base/operations/context.ts';
@@ -11,6 +11,7 @@ import { restoreNumbers } from '../base/strict-json.ts';
 import { CURSOR, PagedAnswers } from './pages.ts';
 import type { Role } from './roles.ts';
 import type { Tool, ToolAnswer } from './tools.ts';
+import { listWorktrees, placeCall, WORKTREE, WORKTREE_SCHEMA } from './worktrees.ts';
 
 function confidenceOf({ isError, gaps = [] }: ToolAnswer): string {
   if (isError) return 'low';
@@ -46,8 +47,12 @@ const asText = (body: JsonObject, isError = false): CallToolResult => ({
   ...(isError && { isError }),
 });
 
-function describe({ name, description, inputSchema, writes }: Tool): object {
-  return { name, description, inputSchema: inputSchema(), annotations: { readOnlyHint: !writes } };
+function describe({ name, description, inputSchema, writes }: Tool, hasWorktrees: boolean): object {
+  const schema = inputSchema();
+  const offered = hasWorktrees
+    ? { ...schema, properties: { ...schema.properties, [WORKTREE]: WORKTREE_SCHEMA } }
+    : schema;
+  return { name, description, inputSchema: offered, annotations: { readOnlyHint: !writes } };
 }
 
 /** Serves on stdio until the client closes it. Outside a repository it still starts, and each call says what is wrong. */
@@ -58,12 +63,16 @@ export async function serve(folder: string, role: Role, isReadOnly: boolean): Pr
     { capabilities: { tools: {} }, instructions: role.instructions },
   );
   const pages = new PagedAnswers();
-  let context: Context | undefined;
+  const contexts = new Map<string, Context>();
   let turn: Promise<unknown> = Promise.resolve();
 
-  const openContext = async (): Promise<Context> => {
-    const repo = await openRepo(folder);
-    return createContext(repo.root, { caller: 'agent', isReadOnly, repo: async () => repo });
+  const contextAt = async (place: string): Promise<Context> => {
+    const known = contexts.get(place);
+    if (known) return known;
+    const repo = await openRepo(place);
+    const context = createContext(repo.root, { caller: 'agent', isReadOnly, repo: async () => repo });
+    contexts.set(place, context);
+    return context;
   };
   const respond = (answer: ToolAnswer, lastKeys: string[] = []): CallToolResult =>
     asText(pages.firstPage(envelopeOf(answer), lastKeys), answer.isError);
@@ -74,10 +83,18 @@ export async function serve(folder: string, role: Role, isReadOnly: boolean): Pr
         `There is no tool "${name}" here. There are: ${tools.map((known) => known.name).join(', ')}.`,
       );
     if (args[CURSOR]) return asText(pages.pageAt(String(args[CURSOR])));
-    context ??= await openContext();
-    return respond(await tool.call(context, args), tool.lastKeys);
+    const own = await (await contextAt(folder)).repo();
+    const worktrees = await listWorktrees(own);
+    const { root, args: placed } = worktrees.length > 1 ? placeCall(own, worktrees, args) : { root: own.root, args };
+    const answer = await tool.call(await contextAt(root && root !== own.root ? root : folder), placed);
+    const doubt = `This was done in ${own.root}. In another worktree, give absolute paths or the argument ${WORKTREE}.`;
+    return respond(tool.writes && !root ? { ...answer, gaps: [...(answer.gaps ?? []), doubt] } : answer, tool.lastKeys);
   };
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describe) }));
+  server.setRequestHandler(ListToolsRequestSchema, async () => {
+    const repo = await findRepo(folder);
+    const hasWorktrees = repo !== undefined && (await listWorktrees(repo)).length > 1;
+    return { tools: tools.map((tool) => describe(tool, hasWorktrees)) };
+  });
   server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
     // Calls run in the order of their arrival, so that a read sees the write that was sent before it.
     const answer = turn

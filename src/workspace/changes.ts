@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { mcpSettingsChanges } from '../agents/mcp-settings.ts';
+import { codexChanges, cursorChanges, mcpSettingsChanges } from '../agents/mcp-settings.ts';
 import { assetUrl } from '../base/assets.ts';
 import { applyChanges, recover } from '../base/changes/apply.ts';
 import type { Change, ChangeSet } from '../base/changes/change-set.ts';
@@ -45,11 +45,20 @@ export function planLatestUndo(repo: Repo): Promise<ChangeSet> {
   return planUndo(repo, storeFormat, currentDate());
 }
 
-/** The diff driver is set up only if it is named, since `git diff` then no longer prints a patch that can be applied. */
-export async function planSetup(repo: Repo, only?: 'driver' | 'mcp' | 'diff'): Promise<ChangeSet> {
-  const title = 'set up tend';
+export const SETUP_PARTS = ['driver', 'mcp', 'diff', 'hooks', 'codex', 'cursor'] as const;
+export type SetupPart = (typeof SETUP_PARTS)[number];
+
+/** Plans one part or, by default, the merge driver and the MCP server. The other parts change more than most people expect. */
+export async function planSetup(repo: Repo, only?: SetupPart): Promise<ChangeSet> {
   const program = { node: process.execPath, script: fileURLToPath(assetUrl('main.js')) };
-  if (only === 'diff') return { title, changes: await diffDriverChanges(repo, program) };
-  const driver = only === 'mcp' ? [] : await driverChanges(repo, program);
-  return { title, changes: [...driver, ...(only === 'driver' ? [] : mcpSettingsChanges(repo))] };
+  const planners: Record<SetupPart, () => Change[] | Promise<Change[]>> = {
+    driver: () => driverChanges(repo, program),
+    mcp: () => mcpSettingsChanges(repo),
+    diff: () => diffDriverChanges(repo, program),
+    hooks: async () => (await import('../agents/hooks/install.ts')).hookChanges(repo),
+    codex: () => codexChanges(repo),
+    cursor: () => cursorChanges(repo),
+  };
+  const parts: SetupPart[] = only ? [only] : ['driver', 'mcp'];
+  return { title: 'set up tend', changes: (await Promise.all(parts.map((part) => planners[part]()))).flat() };
 }

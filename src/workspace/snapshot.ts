@@ -5,7 +5,8 @@ import { stampOf } from '../base/files.ts';
 import { gitStatePaths } from '../base/git/heads.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { type GitState, readGitState } from '../base/git/state.ts';
-import { Catalog } from '../engine/annotations/freshness/catalog.ts';
+import type { Catalog } from '../engine/annotations/freshness/catalog.ts';
+import { judge } from '../engine/annotations/freshness/judge.ts';
 import { listReviews } from '../engine/annotations/review/list.ts';
 import type { Review } from '../engine/annotations/review/review.ts';
 import { storePath } from '../engine/annotations/store/location.ts';
@@ -83,5 +84,5 @@ export function hasStoreWithoutConflicts(snapshot: Snapshot): boolean {
 }
 
 export async function readFreshness({ working }: Snapshot, builder: GraphBuilder): Promise<FreshnessResult> {
-  return working && attemptAsync(builder.build().then((graph) => new Catalog(working, graph)));
+  return working && attemptAsync(builder.build().then((graph) => judge(working, graph)));
 }

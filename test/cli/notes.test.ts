@@ -32,13 +32,13 @@ test('a note comes back from the editor as it went in, however awkward', () => {
 
 test('show finds the code that the note was written for, across a rename', () => {
   const repo = annotated({ 'src/old.ts': LONG }, { 'src/old.ts': NOTE });
-  repo.commit({ 'src/old.ts': `${LONG}// First.\n` });
+  repo.commit({ 'src/old.ts': `${LONG}first();\n` });
   repo.git('mv', 'src/old.ts', 'src/new.ts');
   repo.commit({});
-  repo.write({ 'src/new.ts': `${LONG}// First.\n// Second.\n` });
+  repo.write({ 'src/new.ts': `${LONG}first();\nsecond();\n` });
   repo.tend('annotations', 'refresh');
   expect(repo.tend('annotations', 'show', 'new').stdout).toContain(
-    ' export const value11 = 11;\n+// First.\n+// Second.\n',
+    ' export const value11 = 11;\n+first();\n+second();\n',
   );
 });
 

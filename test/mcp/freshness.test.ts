@@ -59,8 +59,8 @@ test('staleness travels one hop, within the configured reach, and a refreshed ba
   expect(staleIn(repo)).toEqual(['content a']);
 });
 
-test('away from entrypoints, only a change of exports reaches the importer, and only until that note is rewritten', () => {
-  const repo = annotated({}, NOTES);
+test('by exact hashes and away from entrypoints, only a change of exports reaches the importer, until that note is rewritten', () => {
+  const repo = annotated({ 'tend.config.yml': 'version: 1\nannotations: {freshness: exact}\n' }, NOTES);
   repo.write(CHANGED);
   expect(staleIn(repo)).toEqual(['content a']);
   repo.write({ 'src/a.ts': `${A}export const z = 1;\n` });

@@ -179,9 +179,13 @@ test('a role limits the tools, and the instructions follow it', async () => {
   const [full, reader] = [await connect(repo, '--role', 'annotator'), await connect(repo, '--role', 'reader')];
   const namesOf = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name).sort();
   const reading = [
+    'analyze_dependencies',
     'get_annotation_merge_status',
     'get_annotation_status',
+    'get_config_surface',
     'inspect_node',
+    'map_context',
+    'read_annotations',
     'search_context',
     'validate_annotations',
   ];

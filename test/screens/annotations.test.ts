@@ -37,3 +37,27 @@ test('the filter looks in every field, and n keeps its own meaning outside a sea
   await tend.press('escape', 'n');
   expect(tend.text()).toContain('Nothing in this list needs work');
 });
+
+test('stale annotations are grouped by cause under one diff, and one key confirms them as one change', async () => {
+  const repo = withRisk();
+  repo.write({ 'src/a.ts': 'export const a = 2;\n' });
+  const before = repo.read();
+  const tend = await renderTend(repo, WIDE);
+  await tend.sees('2 stale');
+  await tend.press('w');
+  await tend.sees('export const a = 1;');
+  expect(tend.text()).toContain('src/b.ts');
+  await tend.press('c');
+  await tend.sees('2 fresh');
+  await tend.press('u');
+  await tend.sees('2 stale');
+  expect(repo.read()).toBe(before);
+});
+
+test('i lists what depends on one export', async () => {
+  const files = { 'src/c.ts': "import { b } from './b';\nexport const c = b;\n" };
+  const tend = await renderTend(annotated(files, { 'src/a.ts': { summary: 'Holds a constant.' } }), WIDE);
+  await tend.sees('export const a = 1;');
+  await tend.press('i', 'down', 'enter');
+  await tend.sees('src/c.ts');
+});

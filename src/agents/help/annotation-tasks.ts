@@ -5,7 +5,8 @@ import { fenced } from '../../base/markdown.ts';
 import { plural } from '../../base/text.ts';
 import { recommendedFields } from '../../engine/annotations/editing/quality.ts';
 import { annotationOf, planWrite } from '../../engine/annotations/editing/write.ts';
-import { Catalog, type NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
+import type { Catalog, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
+import { judge } from '../../engine/annotations/freshness/judge.ts';
 import { listReviews } from '../../engine/annotations/review/list.ts';
 import { describeValue } from '../../engine/annotations/review/prose.ts';
 import { answerWithValue, planResolve } from '../../engine/annotations/review/resolve.ts';
@@ -51,7 +52,7 @@ ${[...ANNOTATION_FIELDS].flatMap(([name, { expected }]) => (name === 'propagatio
       const notes = answerAsJson(work);
       const extra = keysOfAll(notes).find((id) => !batch.some((standing) => standing.id === id));
       if (extra) throw refusal(`${extra} is not in this batch.`);
-      const current = new Catalog(await freshStore(), graph);
+      const current = await judge(await freshStore(), graph);
       const sets = batch.flatMap((shown) => {
         const fields = own(notes, shown.id);
         const standing = current.computeStatus(shown.id, shown.node);

@@ -9,6 +9,7 @@ import type { ExitCode } from '../output.ts';
 export const OWN_COMMANDS = [
   'demo',
   'mcp',
+  'hook',
   'faults',
   'completion',
   'complete',
@@ -50,6 +51,14 @@ export function addOwnCommands(
   ).option(
     '--role <name>',
     'general (the default), annotator, planner, reader, troubleshooter, ia-reader, ia-curator, kb-reader or kb-curator',
+  );
+
+  add(
+    program,
+    'hook [client]',
+    "Answer an agent client's hook event, which is read from stdin. The client is claude-code or opencode",
+    'tend hook claude-code < event.json',
+    async (command) => (await import('../shortcuts/hook-call.ts')).hookCall(command.args[0]),
   );
 
   add(

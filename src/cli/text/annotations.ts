@@ -14,8 +14,10 @@ import {
   listOrphans,
   listQueue,
   mergeStore,
+  readShortly,
   refreshAnnotations,
   searchNodes,
+  showImpact,
   showNode,
   validateAnnotations,
   writeAnnotation,
@@ -80,9 +82,19 @@ export const TEXT = [
     print(sections.filter((lines) => lines.length > 0).flatMap((lines, at) => (at > 0 ? ['', ...lines] : lines)));
   }),
 
+  textFor(readShortly, ({ result }) => print(result.text.split('\n'))),
+
+  textFor(showImpact, ({ result, summary }) => {
+    print(result.dependents.map(({ depth, file }) => `${depth}  ${file}`));
+    say(summary);
+  }),
+
   textFor(searchNodes, ({ result, summary }) => {
     print(
-      result.matches.map((match) => `${match.nodeId}  (${match.state})${match.summary ? `  ${match.summary}` : ''}`),
+      result.matches.map(
+        (match) =>
+          `${match.nodeId}  (${match.state}${match.contradiction ? `; ${match.contradiction}` : ''})${match.summary ? `  ${match.summary}` : ''}`,
+      ),
     );
     say(summary);
   }),

@@ -5,7 +5,7 @@ import { readGitState } from '../../base/git/state.ts';
 import type { Context } from '../../base/operations/context.ts';
 import { checkFreshness, checkStore } from './check.ts';
 import { checkDriver } from './driver/setup.ts';
-import { Catalog } from './freshness/catalog.ts';
+import { judge } from './freshness/judge.ts';
 import { sessionOf } from './session.ts';
 import { DEFAULT_STORE } from './store/location.ts';
 import { loadStore } from './working-store.ts';
@@ -16,7 +16,7 @@ export async function checkAnnotations(context: Context): Promise<Finding[]> {
   if (working instanceof TendError) return [findingFrom(working, DEFAULT_STORE)];
   // During a merge conflict the code is about to change, so a freshness check would be meaningless.
   if (working.text === undefined || working.unwritten || working.git.unmerged.length > 0) return checkStore(working);
-  const catalog = await attemptAsync(session.builder.build().then((graph) => new Catalog(working, graph)));
+  const catalog = await attemptAsync(session.builder.build().then((graph) => judge(working, graph)));
   return [
     ...checkStore(working),
     ...(catalog instanceof TendError ? [findingFrom(catalog, DEFAULT_STORE)] : checkFreshness(catalog)),

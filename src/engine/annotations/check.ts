@@ -1,7 +1,9 @@
 import type { Finding } from '../../base/findings.ts';
+import { fileFinding } from '../../base/findings.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
+import { DOMAINS_FILE } from '../graph/domains.ts';
 import { certainInconsistencies } from './editing/consistency.ts';
 import { SECRET_ADVICE, secretPaths } from './editing/secrets.ts';
 import type { Catalog } from './freshness/catalog.ts';
@@ -62,7 +64,10 @@ export function checkStore(working: WorkingStore): Finding[] {
 export function checkFreshness(catalog: Catalog): Finding[] {
   const { path: file, text } = catalog.working;
   const lines = entryLineNumbers(text ?? '');
-  return [...catalog.statuses.values()].flatMap((status) => {
+  const ofDomains = catalog.domains.problems.map((message) =>
+    fileFinding('warning', 'invalid-config', DOMAINS_FILE, message),
+  );
+  const ofAnnotations = [...catalog.statuses.values()].flatMap((status) => {
     const { id, state, entry } = status;
     const warn = (rule: string, message: string): Finding => ({
       severity: 'warning',
@@ -83,4 +88,5 @@ export function checkFreshness(catalog: Catalog): Finding[] {
       ...secretPaths(entry?.annotation, 'annotation').map((path) => warn('secret-in-note', `${path} ${SECRET_ADVICE}`)),
     ];
   });
+  return [...ofDomains, ...ofAnnotations];
 }

@@ -5,6 +5,7 @@ import { type Context, oncePerFront } from '../../base/operations/context.ts';
 import { GraphBuilder } from '../graph/builder.ts';
 import type { Graph } from '../graph/graph.ts';
 import { Catalog } from './freshness/catalog.ts';
+import { readFreshnessRule, withEarlierCode } from './freshness/judge.ts';
 import { type LoadOptions, loadStore, type WorkingStore } from './working-store.ts';
 
 export interface SessionOptions {
@@ -32,14 +33,20 @@ export class Session {
   }
 
   async catalog(built?: Graph): Promise<Catalog> {
+    this.latest = await withEarlierCode(await this.quickCatalog(built));
+    return this.latest;
+  }
+
+  /** Returns a catalog without looking for earlier code in git, so it may call annotations stale that are not. */
+  async quickCatalog(built?: Graph): Promise<Catalog> {
     // The store is read last, since a first build can take seconds.
     const graph = built ?? (await this.builder.build());
-    const working = await this.store();
+    const [working, rule] = await Promise.all([this.store(), readFreshnessRule(this.repo)]);
     const { latest } = this;
     const isSame =
       latest?.graph === graph && latest.working.text === working.text && !working.versions && !latest.working.versions;
-    this.latest =
-      isSame && latest.working.path === working.path && !latest.isOutdated ? latest : new Catalog(working, graph);
+    const isCurrent = isSame && latest.working.path === working.path && latest.rule === rule && !latest.isOutdated;
+    this.latest = isCurrent ? latest : new Catalog(working, graph, rule);
     return this.latest;
   }
 

@@ -10,6 +10,7 @@ export const annotationsSystem: System = {
     screen: 'annotations',
   },
   operations: async () => Object.values(await import('./operations/index.ts')),
+  settings: async () => (await import('./settings.ts')).ANNOTATION_SETTINGS,
   check: async (context) => (await import('./check-all.ts')).checkAnnotations(context),
   diagnose: async (repo) => (await import('./check-all.ts')).diagnoseAnnotations(repo),
 };

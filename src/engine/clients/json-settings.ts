@@ -37,16 +37,29 @@ export function readJsonSettings(root: string, files: string[], sections: string
   return { path, text, data };
 }
 
+function formattingOf(source: string): { insertSpaces: boolean; tabSize: number; eol: string; indent: string } {
+  const indent = /^[ \t]+(?=")/m.exec(source)?.[0] ?? '  ';
+  return {
+    insertSpaces: indent[0] === ' ',
+    tabSize: indent.length,
+    eol: source.includes('\r\n') ? '\r\n' : '\n',
+    indent,
+  };
+}
+
+/** Adds an item at the end of a list. */
+export function withItem(text: string, keys: string[], item: Json): string {
+  const bom = text.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const source = text.slice(bom.length);
+  return bom + applyEdits(source, modify(source, [...keys, -1], item, { formattingOptions: formattingOf(source) }));
+}
+
 /** Adds a key at the end of its object, in the file's own indentation and line endings. Comments and other keys stay. */
 export function withEntry(text: string | undefined, blank: JsonObject, keys: string[], entry: Json): string {
   const bom = text?.startsWith('\uFEFF') ? '\uFEFF' : '';
   const source = text?.trim() ? text.slice(bom.length) : `${JSON.stringify(blank, null, 2)}\n`;
-  const indent = /^[ \t]+(?=")/m.exec(source)?.[0] ?? '  ';
-  const formattingOptions = {
-    insertSpaces: indent[0] === ' ',
-    tabSize: indent.length,
-    eol: source.includes('\r\n') ? '\r\n' : '\n',
-  };
+  const formattingOptions = formattingOf(source);
+  const { indent } = formattingOptions;
   // The new key is formatted by hand, because the library's formatter also rewrites the neighbouring lines.
   const plain = modify(source, [...keys], entry, {});
   const [edit] = plain;

@@ -5,11 +5,13 @@ import { listFiles } from '../../base/git/index-file.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { FileCache, type FileFacts } from './cache.ts';
 import { Graph, type GraphNode } from './graph.ts';
+import { Meanings } from './meanings.ts';
 import { scanFiles } from './scan.ts';
 import { SETTINGS_FILE } from './settings.ts';
 import { Sources } from './sources.ts';
 
-const MANIFEST = /(^|\/)(package\.json|[tj]sconfig[^/]*\.json|pyproject\.toml)$/;
+const MANIFEST =
+  /(^|\/)(package\.json|[tj]sconfig[^/]*\.json|pyproject\.toml|go\.mod|Cargo\.toml|pom\.xml|settings\.gradle(\.kts)?)$/;
 /** A build yields to the event loop after this long, so that a screen or a server stays responsive. */
 const TURN_MS = 15;
 
@@ -33,6 +35,7 @@ export class GraphBuilder {
   private readonly repo: Repo;
   private readonly options: BuildOptions;
   private cache: FileCache | undefined;
+  private meanings: Meanings | undefined;
   private last: { scan: Scan; facts: (FileFacts | undefined)[]; graph: Graph } | undefined;
 
   constructor(repo: Repo, options: BuildOptions = {}) {
@@ -70,7 +73,8 @@ export class GraphBuilder {
         { id, file, hashes, lines, inConflict, outline, isEntrypoint, imports: [], importers: [], uses: [], users: [] },
       ];
     });
-    this.last = { scan, facts, graph: new Graph(nodes, scan.sources) };
+    this.meanings ??= new Meanings(this.repo, this.cache, Boolean(this.options.readOnly));
+    this.last = { scan, facts, graph: new Graph(nodes, scan.sources, this.meanings) };
     return this.last.graph;
   }
 

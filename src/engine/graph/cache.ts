@@ -13,9 +13,9 @@ import { emptyOutline, type Language, type Outline } from './languages/language.
 import { sourceBytes } from './sources.ts';
 
 /** Increase this whenever the same source would give a different outline. A cache of any other version is rebuilt. */
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 /** Larger files are generated, and parsing them would take seconds. */
-const MAX_PARSED_LENGTH = 1024 * 1024;
+export const MAX_PARSED_LENGTH = 1024 * 1024;
 /** A file that changed this recently could change again without getting a new timestamp. */
 const RECENT_CHANGE_MS = 100;
 const OUTLINE_LISTS = Object.keys(emptyOutline());
@@ -50,6 +50,15 @@ function explainLackOfMemory(error: unknown): never {
   throw new TendError(
     'the code parser could not reserve its memory. Lift `ulimit -v`, or set NODE_OPTIONS=--disable-wasm-trap-handler.',
   );
+}
+
+/** Saves a cache. A failure costs only time, so a read-only disk or a busy lock is not an error. */
+export async function saveCache(path: string, content: object): Promise<void> {
+  try {
+    await withLock(path, () => writeAtomically(path, JSON.stringify(content)), { giveUpMs: 0 });
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+  }
 }
 
 /** Caches the hashes and outline of each file in `.git/tend/cache/`. The cache is safe to delete. */
@@ -89,7 +98,6 @@ export class FileCache {
     return stamp && known?.stamp === stamp ? known : this.read(file, language, stamp);
   }
 
-  /** Saves the cache. A failure costs only time, so a read-only disk or a busy lock is not an error. */
   async save(files: Iterable<string>): Promise<void> {
     if (!this.isChanged) return;
     this.isChanged = false;
@@ -97,18 +105,10 @@ export class FileCache {
       const facts = this.facts.get(file);
       return facts && !facts.isUnparsed ? [[file, facts]] : [];
     });
-    try {
-      await withLock(
-        this.path,
-        () => writeAtomically(this.path, JSON.stringify({ version: FORMAT_VERSION, files: kept })),
-        { giveUpMs: 0 },
-      );
-    } catch (error) {
-      if (!isExpected(error)) throw error;
-    }
+    await saveCache(this.path, { version: FORMAT_VERSION, files: kept });
   }
 
-  private loadParser(): Promise<typeof import('./parser.ts')> {
+  loadParser(): Promise<typeof import('./parser.ts')> {
     // Optimising the parser's WebAssembly pays off only over many files, and the process cannot exit until it is done.
     if (!this.parser && this.wasWarm) setFlagsFromString('--liftoff-only');
     this.parser ??= import('./parser.ts').catch(explainLackOfMemory);

@@ -18,6 +18,9 @@ export function pathInId(id: string): string | undefined {
   return /^(?:template|infra:[^:]*):(.+)$/s.exec(id)?.[1];
 }
 
+/** Returns the id of a file that is not a node. repovine reads it as an infrastructure file of an unknown kind. */
+export const fileId = (path: string): string => `infra:file:${path}`;
+
 export function moduleOfExport(id: string): string | undefined {
   return id.startsWith('export:') ? `mod:${id.slice('export:'.length, id.lastIndexOf('/'))}` : undefined;
 }

@@ -46,14 +46,15 @@ export function scanFiles(repo: Repo, sources: Sources): Map<string, string> {
   const excluded = readPatterns(repo, 'build.scan.exclude');
   const found = new Map<string, { file: string; rank: number }>();
   for (const file of sources.tree.files) {
+    const language = sources.languageOf(file);
     if (
+      !language?.hasOwnFolderRules &&
       file
         .split('/')
         .slice(0, -1)
         .some((folder) => SKIPPED_FOLDERS.has(folder))
     )
       continue;
-    const language = sources.languageOf(file);
     const prefix = language ? undefined : PLAIN_FILES.find(([pattern]) => pattern.test(file))?.[1];
     if (language ? language.tests.test(file) : !prefix) continue;
     const scope = prefix?.startsWith('infra') ? 'infra' : 'source';

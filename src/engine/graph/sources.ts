@@ -16,7 +16,9 @@ const SUFFIX = /(\.d(?=\.ts$))?\.\w+$/i;
 /** repovine's plugins name modules of these languages in the same way. */
 const OTHER_SOURCE = /\.(go|rs|java|kt|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|ex|dart|lua)$/;
 
-const NAMING_MANIFEST = /(^|\/)(package\.json|pyproject\.toml)$/;
+const NAMING_MANIFEST = /(^|\/)(package\.json|pyproject\.toml|go\.mod|Cargo\.toml|pom\.xml)$/;
+/** A file in a language that repovine does not know never takes an id from one that it knows. */
+const LATER_LANGUAGE_RANK = 100;
 
 export function sourceBytes(repo: Repo, file: string): Buffer | undefined {
   return orUndefined(() => readBytes(pathInside(repo.root, file), file, MAX_SOURCE_BYTES));
@@ -44,7 +46,13 @@ export class Sources {
     const listed = new Set(files);
     this.repo = repo;
     this.tree = { root: repo.root, files, has: (path) => listed.has(path), read: (path) => sourceText(repo, path) };
-    this.projects = new Map(LANGUAGES.map((language) => [language, language.open(this.tree)]));
+    // The languages that repovine does not know are opened only where they are used.
+    const isUsed = ({ hasOwnFolderRules, suffixes, manifests }: Language): boolean =>
+      !hasOwnFolderRules ||
+      files.some(
+        (file) => suffixes.some((suffix) => file.endsWith(suffix)) || manifests.some((name) => file.endsWith(name)),
+      );
+    this.projects = new Map(LANGUAGES.filter(isUsed).map((language) => [language, language.open(this.tree)]));
     for (const file of files)
       if (/\.\w*[A-Z]\w*$/.test(file)) this.byLowerSuffix.set(file.replace(SUFFIX, suffixOf(file)), file);
   }
@@ -69,9 +77,13 @@ export class Sources {
       '.';
     const rank = language.suffixes.indexOf(suffixOf(file));
     const stem = file.slice(base === '.' ? 0 : base.length + 1, rank < 0 ? undefined : -suffixOf(file).length);
-    const isIndex = `/${stem}`.endsWith(`/${language.indexName}`);
-    const path = isIndex ? stem.slice(0, -language.indexName.length).replace(/\/$/, '') : stem;
-    return { id: `mod:${owner.name}/${path}`, rank: rank + (isIndex ? language.suffixes.length : 0) };
+    const { indexName = '' } = language;
+    const isIndex = indexName !== '' && `/${stem}`.endsWith(`/${indexName}`);
+    const path = isIndex ? stem.slice(0, -indexName.length).replace(/\/$/, '') : stem;
+    return {
+      id: `mod:${owner.name}/${path}`,
+      rank: rank + (isIndex ? language.suffixes.length : 0) + (language.hasOwnFolderRules ? LATER_LANGUAGE_RANK : 0),
+    };
   }
 
   /** Returns every path that the id could refer to, the most likely first. */
@@ -84,7 +96,7 @@ export class Sources {
         .filter(({ name }) => `${module}/`.startsWith(`mod:${name}/`))
         .flatMap(({ name, folder, outsideBases = [] }) => {
           const path = module.slice(`mod:${name}/`.length);
-          const stems = [...(path ? [path] : []), posix.join(path, indexName)];
+          const stems = [...(path ? [path] : []), ...(indexName ? [posix.join(path, indexName)] : [])];
           const names = keptSuffixes?.includes(suffixOf(path))
             ? [path]
             : stems.flatMap((stem) => suffixes.map((suffix) => stem + suffix));

@@ -1,15 +1,18 @@
 import { attemptAsync, refusal } from '../../base/errors.ts';
 import { equal, type JsonObject, keysOfAll, own, withKey } from '../../base/json.ts';
 import { plainText, plural } from '../../base/text.ts';
+import { type CauseGroup, planConfirmGroup, stillStale } from '../../engine/annotations/editing/confirm.ts';
 import { annotationAsDocument, annotationFromDocument } from '../../engine/annotations/editing/document.ts';
 import type { Moves } from '../../engine/annotations/editing/moves.ts';
 import { planOrphanCleanup } from '../../engine/annotations/editing/orphans.ts';
 import { recommendedFields } from '../../engine/annotations/editing/quality.ts';
 import { annotationOf, planWrite } from '../../engine/annotations/editing/write.ts';
-import { Catalog, type NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
+import type { Catalog, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
+import { judge } from '../../engine/annotations/freshness/judge.ts';
 import { describeValue } from '../../engine/annotations/review/prose.ts';
 import { emptyStore, serializeStore } from '../../engine/annotations/store/store.ts';
 import { shortName } from '../../engine/graph/ids.ts';
+import { span } from '../../ui/text/line.ts';
 import { approve } from '../shared/changes.ts';
 import { editDraft } from '../shared/editing.ts';
 import type { AnnotationsStore, Draft } from './store.ts';
@@ -24,7 +27,7 @@ async function saveWhole(
   annotationFrom: (stored: JsonObject) => JsonObject,
   done: string,
 ): Promise<void> {
-  const current = new Catalog(await workbench.disk.freshStore(), graph);
+  const current = await judge(await workbench.disk.freshStore(), graph);
   const status = current.computeStatus(id, node);
   const { set, warnings } = planWrite(
     current,
@@ -118,4 +121,32 @@ export async function startStore({ workbench }: AnnotationsStore): Promise<void>
   const create = { kind: 'file', path, before: undefined, after: serializeStore(emptyStore()) } as const;
   await workbench.apply({ title: `create ${path}`, changes: [create], locks: [path] });
   workbench.notify(`Created ${path}`, 'good');
+}
+
+/** Confirms the group's annotations for the change that is shown. It is refused if one of them was rewritten meanwhile. */
+export async function confirmGroup(
+  { workbench }: AnnotationsStore,
+  catalog: Catalog,
+  group: CauseGroup,
+): Promise<void> {
+  await workbench.apply(planConfirmGroup(catalog, group, new Date()));
+  const rest = stillStale(group).length;
+  workbench.notify(
+    `Confirmed ${plural(group.members.length, 'annotation')}${rest > 0 ? `; ${rest} with another cause` : ''}`,
+    'good',
+  );
+}
+
+export async function chooseImpact(store: AnnotationsStore): Promise<void> {
+  const node = store.selected?.node;
+  if (!node || !store.catalog) return;
+  const names = store.catalog.graph.exportsOf(node).map(({ name }) => name);
+  const question = {
+    title: 'What depends on',
+    text: [span(node.file)],
+    choices: ['Cancel', 'The whole module', ...names],
+    isHarmless: true,
+  };
+  const choice = names.length > 0 ? await store.workbench.choose(question) : 1;
+  if (choice > 0) store.showImpact(names[choice - 2]);
 }

@@ -1,4 +1,5 @@
 import { plural } from '../../base/text.ts';
+import { contradictionOf } from '../../engine/annotations/editing/consistency.ts';
 import type { Catalog, Freshness, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
 import { bucketOf, countedStatuses } from '../../engine/annotations/reports/coverage.ts';
 import { type Line, type Span, span } from '../../ui/text/line.ts';
@@ -12,6 +13,10 @@ export const MARKS: Record<Freshness, Span> = {
   'not-comparable': span('? ', 'dim'),
   orphan: span('x ', 'bad'),
 };
+
+/** An annotation that the code contradicts gets no tick, although the code has not changed. */
+export const markOf = (status: NodeStatus): Span =>
+  status.state === 'fresh' && contradictionOf(status) ? span('≠ ', 'bad') : MARKS[status.state];
 
 /** Returns a line such as "✓ 8 fresh  ! 3 stale  · 2 unannotated", which is the legend too. */
 function coverageLine(statuses: NodeStatus[]): Line {

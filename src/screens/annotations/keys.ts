@@ -4,7 +4,7 @@ import { hasStore } from '../../workspace/snapshot.ts';
 import { setUp } from '../shared/changes.ts';
 import { openInEditor } from '../shared/editing.ts';
 import { interestingLine, readSource } from '../shared/source.ts';
-import { confirmAnnotation, editAnnotation, startStore, tidyOrphans } from './actions.ts';
+import { chooseImpact, confirmAnnotation, confirmGroup, editAnnotation, startStore, tidyOrphans } from './actions.ts';
 import { LISTS } from './rows.ts';
 import type { AnnotationsStore } from './store.ts';
 
@@ -51,7 +51,7 @@ function open(store: AnnotationsStore): void {
   const { list, links, focus, catalog } = store;
   if (focus === 'links' && links.selected && catalog) store.reveal(catalog.statusOf(links.selected.target));
   else if (list.selected?.members) store.toggleFolder(list.selected.id);
-  else if (store.selected) store.setFocus('annotation');
+  else if (list.selected) store.setFocus('annotation');
 }
 
 const nextList = ({ listName }: AnnotationsStore): (typeof LISTS)[number] => cycleItem(LISTS, listName, 1);
@@ -68,6 +68,31 @@ export const annotationsKeys: AnnotationsKey[] = [
     ({ state }) => unless(state === 'stale', 'Only a stale annotation needs confirming'),
     confirmAnnotation,
   ),
+  {
+    name: 'confirm-cause',
+    keys: ['c'],
+    label: 'on a cause: confirm all the annotations that it affects',
+    hint: 'confirm all',
+    writes: true,
+    confirms: true,
+    whyNot: (store) => unless(store.group && !store.selected, 'No cause is selected') ?? needsMerge(store),
+    run: (store) => store.catalog && store.group && confirmGroup(store, store.catalog, store.group),
+  },
+  {
+    name: 'causes',
+    keys: ['w'],
+    label: 'group the stale annotations by why they are stale',
+    hint: ({ selected, listName }) => (selected?.state === 'stale' && listName !== 'causes' ? 'by cause' : undefined),
+    whyNot: needsCatalog,
+    run: (store) => store.showList(store.listName === 'causes' ? 'tree' : 'causes'),
+  },
+  {
+    name: 'impact',
+    keys: ['i'],
+    label: 'list what depends on the module, or on one of its exports',
+    whyNot: ({ selected }) => unless(selected?.node, 'No module is selected'),
+    run: chooseImpact,
+  },
   {
     name: 'edit-file',
     keys: ['e'],
@@ -146,7 +171,7 @@ export const annotationsKeys: AnnotationsKey[] = [
   {
     name: 'next-list',
     keys: ['v'],
-    label: 'switch between tree, queue and orphans',
+    label: 'switch between tree, queue, orphans and causes',
     hint: nextList,
     whyNot: needsCatalog,
     run: (store) => store.showList(nextList(store)),

@@ -1,4 +1,5 @@
 import { compareText } from '../../base/text.ts';
+import { type CauseGroup, groupsByCause } from '../../engine/annotations/editing/confirm.ts';
 import { annotationOf } from '../../engine/annotations/editing/write.ts';
 import type { Catalog, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
 import { isCounted, queueOf } from '../../engine/annotations/freshness/queue.ts';
@@ -6,7 +7,7 @@ import { describeValue } from '../../engine/annotations/review/prose.ts';
 import { moduleOfExport, shortName } from '../../engine/graph/ids.ts';
 import { hasAllWords } from '../../ui/text/matches.ts';
 
-export const LISTS = ['tree', 'queue', 'orphans'] as const;
+export const LISTS = ['tree', 'queue', 'orphans', 'causes'] as const;
 export type ListName = (typeof LISTS)[number];
 
 /** A row is a node, or a folder with the nodes below it. */
@@ -16,6 +17,8 @@ export interface Row {
   depth: number;
   status?: NodeStatus;
   members?: NodeStatus[];
+  /** The row is a changed file, or one of the annotations that its change made stale. */
+  group?: CauseGroup;
 }
 
 interface Folder {
@@ -84,6 +87,22 @@ export function rowsOf(catalog: Catalog, list: ListName, filter: string, collaps
       [...catalog.statuses.values()].filter((status) => status.state !== 'orphan' && fits(status)),
       filter ? new Set() : collapsed,
     );
+  }
+  if (list === 'causes') {
+    return groupsByCause(catalog).flatMap((whole) => {
+      const group = {
+        ...whole,
+        members: whole.members.filter(({ status }) => hasAllWords(whole.file, filter) || fits(status)),
+      };
+      const rows = group.members.map(({ status }) => ({
+        id: `${group.file}\n${status.id}`,
+        label: status.file ?? status.id,
+        depth: 1,
+        status,
+        group,
+      }));
+      return rows.length > 0 ? [{ id: `${group.file}\n`, label: group.file, depth: 0, group }, ...rows] : [];
+    });
   }
   const statuses = list === 'queue' ? queueOf(catalog).map(({ nodeStatus }) => nodeStatus) : catalog.where('orphan');
   return statuses

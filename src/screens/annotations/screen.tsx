@@ -11,7 +11,7 @@ import { hasStore } from '../../workspace/snapshot.ts';
 import { defineScreen } from '../screen.ts';
 import { coverageText } from './coverage.ts';
 import { annotationsKeys } from './keys.ts';
-import { AnnotationPane, CodePane, LinksPane } from './panes.tsx';
+import { AnnotationPane, CodePane, GroupPanes, LinksPane } from './panes.tsx';
 import type { ListName } from './rows.ts';
 import { AnnotationsStore } from './store.ts';
 import { rowLine } from './texts.ts';
@@ -19,11 +19,17 @@ import { rowLine } from './texts.ts';
 const WIDTH_FOR_COLUMN = 130;
 const HEIGHT_FOR_LINKS = 27;
 const MAX_LINK_ROWS = 6;
-const TITLES: Record<ListName, string> = { tree: 'Modules', queue: 'Queue', orphans: 'Orphans' };
+const TITLES: Record<ListName, string> = {
+  tree: 'Modules',
+  queue: 'Queue',
+  orphans: 'Orphans',
+  causes: 'Stale, by cause',
+};
 const EMPTY_TEXTS: Record<ListName, string> = {
-  tree: 'No TypeScript, JavaScript or Python module was found.',
+  tree: 'No module was found. Any text file can still have an annotation: tend annotations write PATH.',
   queue: 'Every module has a fresh annotation.',
   orphans: 'Every annotation has its file.',
+  causes: 'No annotation is stale.',
 };
 
 function ListPane({ store, ...size }: { store: AnnotationsStore; width?: number; height?: number }): ReactElement {
@@ -46,27 +52,26 @@ function Browser({ store, catalog }: { store: AnnotationsStore; catalog: Catalog
   const isTall = height >= HEIGHT_FOR_LINKS;
   const columnWidth = isColumn ? clamp(Math.floor(width / 4), 36, 52) : 0;
   const listHeight = clamp(list.items.length + PANE_ROWS, 3, Math.floor(height * 0.4));
-  const linksHeight = Math.min(clamp(links.items.length, 1, MAX_LINK_ROWS) + PANE_ROWS, Math.max(3, height >> 1));
+  const linksHeight = Math.min(
+    clamp(links.items.length, 1, store.impact ? height : MAX_LINK_ROWS) + PANE_ROWS,
+    Math.max(3, height >> 1),
+  );
+  const leftWidth = Math.floor((width - columnWidth) * 0.45);
   return (
     <Box flexGrow={1} flexDirection={isColumn ? 'row' : 'column'}>
       {isColumn && <ListPane store={store} width={columnWidth} />}
       {!isColumn && (focus === 'list' || isTall) && <ListPane store={store} height={listHeight} />}
       <Box flexGrow={1} flexBasis={0} flexDirection="column">
-        {status ? (
-          <Box flexGrow={1} flexBasis={0}>
-            <AnnotationPane
-              store={store}
-              catalog={catalog}
-              status={status}
-              width={Math.floor((width - columnWidth) * 0.45)}
-            />
-            <CodePane store={store} catalog={catalog} status={status} />
-          </Box>
-        ) : (
-          <Pane title={{ text: row.id, isPath: true }}>
-            <Message text={coverageText(row.members ?? [])} />
-          </Pane>
-        )}
+        <Box flexGrow={1} flexBasis={0}>
+          {status && <AnnotationPane store={store} catalog={catalog} status={status} width={leftWidth} />}
+          {status && <CodePane store={store} catalog={catalog} status={status} />}
+          {!status && row.group && <GroupPanes store={store} group={row.group} width={leftWidth} />}
+          {row.members && (
+            <Pane title={{ text: row.id, isPath: true }}>
+              <Message text={coverageText(row.members)} />
+            </Pane>
+          )}
+        </Box>
         {status && (isTall || focus === 'links') && <LinksPane store={store} catalog={catalog} height={linksHeight} />}
       </Box>
     </Box>

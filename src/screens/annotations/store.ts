@@ -1,10 +1,13 @@
 import type { Destination } from '../../base/inbox-item.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { shellQuote } from '../../base/text.ts';
+import type { CauseGroup } from '../../engine/annotations/editing/confirm.ts';
 import type { Catalog, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
-import { type CodeChange, codeChangesOf } from '../../engine/annotations/freshness/code-changes.ts';
+import type { Cause } from '../../engine/annotations/freshness/causes.ts';
+import { type CodeChange, diffsOf } from '../../engine/annotations/freshness/code-changes.ts';
 import { isCounted } from '../../engine/annotations/freshness/queue.ts';
 import { linksOf } from '../../engine/annotations/reports/inspect.ts';
+import { dependentsOf } from '../../engine/graph/impact.ts';
 import { ListStore } from '../../ui/stores/list-store.ts';
 import type { PaneStore } from '../../ui/stores/pane-store.ts';
 import { Scroller } from '../../ui/stores/scroller.ts';
@@ -38,6 +41,8 @@ export class AnnotationsStore extends ScreenStore<PaneName> {
   showsSource = false;
   /** These changes made the selected annotation stale. They are undefined while git is being searched. */
   codeChanges: CodeChange[] | undefined;
+  /** While this is set, the links are everything that depends on the selected module, or on this export of it. */
+  impact: { exportName: string | undefined } | undefined;
   readonly collapsed = new Set<string>();
   /** The drafts are kept by the ids of their nodes. */
   readonly drafts = new Map<string, Draft>();
@@ -46,12 +51,12 @@ export class AnnotationsStore extends ScreenStore<PaneName> {
   readonly list: ListStore<Row> = new ListStore(this, {
     items: (filter) => (this.catalog ? rowsOf(this.catalog, this.listName, filter, this.collapsed) : []),
     idOf: ({ id }) => id,
-    nameOf: ({ id }) => id,
+    nameOf: ({ id, status, group }) => status?.id ?? group?.file ?? id,
     isFirstMatch: isNode,
     onSelect: () => this.showSelection(),
   });
   readonly links: ListStore<Link> = new ListStore(this, {
-    items: () => linksOf(this.selected?.node),
+    items: () => this.listedLinks(),
     idOf: ({ relation, target }) => `${relation} ${target.id}`,
     textOf: ({ relation, target }) =>
       `${relation} ${target.file} ${this.catalog?.statusOf(target).entry?.annotation.summary ?? ''}`,
@@ -68,6 +73,11 @@ export class AnnotationsStore extends ScreenStore<PaneName> {
     return this.list.selected?.status;
   }
 
+  /** This is the cause that is selected, or under which the selected annotation is listed. */
+  get group(): CauseGroup | undefined {
+    return this.list.selected?.group;
+  }
+
   /** This is the id of the annotation that waits to move from, or to, the selected node. */
   get moving(): string | undefined {
     return [...this.workbench.disk.code.moves].find((pair) => pair.includes(this.selected?.id ?? ''))?.[0];
@@ -75,7 +85,8 @@ export class AnnotationsStore extends ScreenStore<PaneName> {
 
   paneOrder(): PaneName[] {
     if (!this.catalog) return [];
-    return this.selected ? ['list', 'annotation', 'code', 'links'] : ['list'];
+    if (this.selected) return ['list', 'annotation', 'code', 'links'];
+    return this.group ? ['list', 'annotation', 'code'] : ['list'];
   }
 
   paneStore(name: PaneName): PaneStore {
@@ -84,8 +95,14 @@ export class AnnotationsStore extends ScreenStore<PaneName> {
 
   showList(name: ListName): void {
     this.listName = name;
-    this.list.restart(isNode);
+    this.list.restart(name === 'causes' ? undefined : isNode);
     this.setFocus('list');
+  }
+
+  showImpact(exportName: string | undefined): void {
+    this.impact = { exportName };
+    this.links.restart();
+    this.setFocus('links');
   }
 
   toggleFolder(id: string): void {
@@ -154,7 +171,7 @@ export class AnnotationsStore extends ScreenStore<PaneName> {
     this.totals = catalog ? totalsLine(catalog) : [];
     this.list.reload();
     if (isFirst) this.list.selectWhere(isNode);
-    if (!this.selected) this.focus = 'list';
+    if (!this.paneOrder().includes(this.focus)) this.focus = 'list';
     this.links.reload();
     this.searchForChanges();
   }
@@ -163,34 +180,47 @@ export class AnnotationsStore extends ScreenStore<PaneName> {
     return this.totals;
   }
 
+  private listedLinks(): Link[] {
+    const { catalog, impact } = this;
+    const node = this.selected?.node;
+    if (!catalog || !node || !impact) return linksOf(node);
+    return dependentsOf(catalog.graph, node, impact).map(({ node: target, depth }) => ({
+      relation: depth === 1 ? 'directly' : `in ${depth} steps`,
+      target,
+    }));
+  }
+
   private showSelection(): void {
     if (!this.selected) this.focus = 'list';
+    this.impact = undefined;
     this.annotation.reset();
     this.code.reset();
     this.links.restart();
     this.searchForChanges();
   }
 
+  private shownCauses(): Cause[] {
+    const { selected, group } = this;
+    if (group) return group.members.flatMap(({ status, cause }) => (!selected || status === selected ? cause : []));
+    return selected?.reason === 'propagation' ? selected.causes : (selected?.causes.slice(0, 1) ?? []);
+  }
+
   private searchForChanges(): void {
-    const status = this.selected?.state === 'stale' ? this.selected : undefined;
-    const { id, entry, hashes, triggers = [] } = status ?? {};
+    const causes = this.shownCauses();
     const key = JSON.stringify([
-      id,
-      entry?.contentHash,
-      entry?.importBaseline,
-      hashes,
-      triggers.map((node) => node.hashes),
+      this.selected?.hashes,
+      causes.map(({ file, hash, node }) => [file, hash, node?.hashes]),
     ]);
     if (key === this.searchedKey) return;
     this.searchedKey = key;
     this.codeChanges = undefined;
     const search = async (): Promise<void> => {
-      if (!status || key !== this.searchedKey) return;
-      const changes = await codeChangesOf(this.workbench.disk.snapshot.repo, status);
+      if (key !== this.searchedKey) return;
+      const changes = await diffsOf(this.workbench.disk.snapshot.repo, causes);
       if (key !== this.searchedKey) return;
       this.codeChanges = changes;
       this.changed();
     };
-    if (status) setTimeout(() => this.workbench.inBackground(search()), SEARCH_DELAY_MS);
+    if (causes.length > 0) setTimeout(() => this.workbench.inBackground(search()), SEARCH_DELAY_MS);
   }
 }

@@ -5,7 +5,7 @@ import { defineOperation, foundProblems } from '../../base/operations/operation.
 import { plural } from '../../base/text.ts';
 import { sessionOf } from '../../engine/annotations/session.ts';
 import { REPO_FLAG } from '../../factory/places.ts';
-import { planSetup } from '../changes.ts';
+import { planSetup, SETUP_PARTS } from '../changes.ts';
 import { checkAll, diagnose } from '../checks.ts';
 import { gatherInbox, readSystemItems } from '../inbox.ts';
 import { hasStoreWithoutConflicts, readFreshness, takeSnapshot } from '../snapshot.ts';
@@ -54,8 +54,8 @@ export const setUp = defineOperation({
   example: 'tend setup --yes',
   input: z.object({
     only: field(
-      z.enum(['driver', 'mcp', 'diff']).optional(),
-      'set up just this; diff makes git show the store as prose, and is set up only this way',
+      z.enum(SETUP_PARTS).optional(),
+      'set up just this part. Only this way come diff (the store as prose in git diff), hooks (annotations for agents as they read), codex and cursor (the server for those)',
       { value: 'part' },
     ),
   }),
@@ -63,10 +63,9 @@ export const setUp = defineOperation({
   async plan(context, { only }) {
     const set = await planSetup(await context.repo(), only);
     const files = changesOf(set, 'file').map(({ path }) => path);
-    const advice =
-      files.length > 0
-        ? ` Commit ${files.join(', ')}; each clone runs \`tend setup${only === 'diff' ? ' --only diff' : ''}\` once.`
-        : '';
+    const isPerClone = set.changes.some(({ kind }) => kind === 'config');
+    const perClone = isPerClone ? `; each clone runs \`tend setup${only === 'diff' ? ' --only diff' : ''}\` once` : '';
+    const advice = files.length > 0 ? ` Commit ${files.join(', ')}${perClone}.` : '';
     return { set, result: {}, summary: set.changes.length > 0 ? `Set up.${advice}` : 'Everything is set up already.' };
   },
 });

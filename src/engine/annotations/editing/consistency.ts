@@ -1,4 +1,4 @@
-import { keysOfAll, own } from '../../../base/json.ts';
+import { keysOfAll, listOf, own } from '../../../base/json.ts';
 import { sourceText } from '../../graph/sources.ts';
 import type { Catalog, NodeStatus } from '../freshness/catalog.ts';
 
@@ -7,6 +7,13 @@ export interface Inconsistency {
   field: string;
   kind: 'unknown-name' | 'contradicts-hints';
   detail: string;
+}
+
+/** Says how the code contradicts an annotation that calls it pure. That is shown wherever the annotation's state is. */
+export function contradictionOf({ node, entry }: NodeStatus): string | undefined {
+  const isPure = listOf(entry?.annotation.sideEffects).some((effect) => own(effect, 'kind') === 'pure');
+  const effects = node?.outline.effects ?? [];
+  return isPure && effects.length > 0 ? `it is declared pure, but calls ${effects.join(', ')}` : undefined;
 }
 
 export function certainInconsistencies(catalog: Catalog, status: NodeStatus): Inconsistency[] {
@@ -22,15 +29,8 @@ export function certainInconsistencies(catalog: Catalog, status: NodeStatus): In
       detail: `${node.file} does not export ${name}`,
     }),
   );
-  const { sideEffects } = entry.annotation;
-  const isPure = Array.isArray(sideEffects) && sideEffects.some((effect) => own(effect, 'kind') === 'pure');
-  if (isPure && node.outline.effects.length > 0) {
-    found.push({
-      field: 'sideEffects',
-      kind: 'contradicts-hints',
-      detail: `it is declared pure, but calls ${node.outline.effects.join(', ')}`,
-    });
-  }
+  const detail = contradictionOf(status);
+  if (detail) found.push({ field: 'sideEffects', kind: 'contradicts-hints', detail });
   return found;
 }
 

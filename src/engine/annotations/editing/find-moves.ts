@@ -1,8 +1,8 @@
 import { hashText } from '../../graph/hash.ts';
 import { splitModuleId } from '../../graph/ids.ts';
+import { textWithHash } from '../../graph/old-texts.ts';
 import { recentRenames, renamedId } from '../../graph/renames.ts';
 import type { Catalog, NodeStatus } from '../freshness/catalog.ts';
-import { textWithHash } from '../freshness/code-changes.ts';
 import type { Moves } from './moves.ts';
 
 /**

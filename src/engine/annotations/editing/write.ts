@@ -65,7 +65,7 @@ function checkResult(entry: Entry): void {
  * Returns the hash to store. A stored hash that still matches is kept, so that a checkout with other line endings
  * changes nothing.
  */
-function currentHash(
+export function currentHash(
   stored: string | undefined,
   hashes: string[] | undefined,
   inConflict: boolean | undefined,
@@ -73,12 +73,14 @@ function currentHash(
   return (stored && hashes?.includes(stored)) || inConflict ? stored : (hashes?.[0] ?? stored);
 }
 
-function baselineFor({ node, entry }: NodeStatus): JsonObject | undefined {
+export function baselineFor(catalog: Catalog, { node, entry }: NodeStatus): JsonObject | undefined {
   if (!node) return isObject(entry?.importBaseline) ? entry.importBaseline : undefined;
-  const hashes = node.imports.map(
-    (imported) =>
-      [imported.id, currentHash(baselineOf(entry, imported), imported.hashes, imported.inConflict)] as const,
-  );
+  const hashes = catalog
+    .baselineModules(node)
+    .map(
+      (imported) =>
+        [imported.id, currentHash(baselineOf(entry, imported), imported.hashes, imported.inConflict)] as const,
+    );
   return hashes.length > 0 ? objectFrom(hashes) : undefined;
 }
 
@@ -142,7 +144,7 @@ export function planWrite(
 
   const storedHash = typeof content.contentHash === 'string' ? content.contentHash : undefined;
   const newHash = currentHash(storedHash, hashes, node?.inConflict);
-  const staysStale = storedHash !== undefined && newHash !== storedHash && unchecked.length > 0;
+  const staysStale = storedHash !== undefined && newHash !== storedHash && !status.hasOtherText && unchecked.length > 0;
   const entry = objectFrom(
     Object.entries({
       ...content,
@@ -150,7 +152,7 @@ export function planWrite(
       pass: before === undefined ? 1 : counterOf(before, 'pass') + 1,
       updatedAt: now.toISOString(),
       annotation,
-      importBaseline: baselineFor(status),
+      importBaseline: baselineFor(catalog, status),
       schemaVersion: Math.max(1, counterOf(before, 'schemaVersion')),
     }),
   ) as Entry;

@@ -1,15 +1,18 @@
 import { join } from 'node:path';
 import { stampOf } from '../../../base/files.ts';
 import type { Repo } from '../../../base/git/repo.ts';
-import { isObject, type MaybeJson, own } from '../../../base/json.ts';
+import { isObject, keysOfAll, type MaybeJson, own } from '../../../base/json.ts';
+import { DOMAINS_FILE, type Domains, readDomains } from '../../graph/domains.ts';
 import type { Graph, GraphNode } from '../../graph/graph.ts';
 import { hashesOf } from '../../graph/hash.ts';
 import { moduleOfExport, namesFile, olderSpelling } from '../../graph/ids.ts';
+import type { FileVersion } from '../../graph/old-texts.ts';
 import { invalidSetting, readSetting } from '../../graph/settings.ts';
 import { sourceBytes } from '../../graph/sources.ts';
 import { counterOf, type Entry, entryProblem } from '../store/schema.ts';
 import { entryOf } from '../store/store.ts';
 import type { WorkingStore } from '../working-store.ts';
+import { type Cause, Comparer } from './causes.ts';
 
 export type Freshness = 'fresh' | 'stale' | 'unannotated' | 'not-comparable' | 'orphan';
 export type StaleReason = 'content' | 'no-baseline' | 'schema' | 'propagation';
@@ -29,14 +32,22 @@ export interface NodeStatus {
   reason?: StaleReason;
   /** These imports have changed, which makes the annotation stale. */
   triggers: GraphNode[];
+  /** These changes make the annotation stale. One in its own file comes first. */
+  causes: Cause[];
+  /** The file's text has changed since the annotation was written, but only in comments or formatting. */
+  hasOtherText?: boolean;
 }
+
+/** By `meaning` only a change of code counts. `exact` is repovine's rule, by which any change of the text does. */
+export type FreshnessRule = 'meaning' | 'exact';
 
 const DEFAULT_REACH = 32;
 
-function readPropagationSettings(repo: Repo): { reach: number; denied: MaybeJson[] } {
-  const reach = readSetting(repo, 'annotations.propagation.consumerReachMaxDepth') ?? DEFAULT_REACH;
+function readPropagationSettings(repo: Repo): { reach: number | undefined; denied: MaybeJson[] } {
+  const reach = readSetting(repo, 'annotations.propagation.consumerReachMaxDepth') ?? undefined;
   const denied = readSetting(repo, 'annotations.propagation.hubModulesDeny') ?? [];
-  if (typeof reach !== 'number') throw invalidSetting('annotations.propagation.consumerReachMaxDepth', 'a number');
+  if (reach !== undefined && typeof reach !== 'number')
+    throw invalidSetting('annotations.propagation.consumerReachMaxDepth', 'a number');
   if (!Array.isArray(denied)) throw invalidSetting('annotations.propagation.hubModulesDeny', 'a list of ids');
   return { reach, denied };
 }
@@ -44,8 +55,8 @@ function readPropagationSettings(repo: Repo): { reach: number; denied: MaybeJson
 /**
  * Returns the entrypoints and the nodes at most `hops` edges below them. Re-exports are followed as well as imports.
  */
-function reachedFromEntrypoints(graph: Graph, hops: number): Set<GraphNode> {
-  const depths = new Map([...graph.nodes.values()].filter(({ isEntrypoint }) => isEntrypoint).map((node) => [node, 0]));
+export function reachedFrom(entrypoints: GraphNode[], hops = Infinity): Set<GraphNode> {
+  const depths = new Map(entrypoints.map((node) => [node, 0]));
   for (const [node, depth] of depths) {
     if (depth < hops)
       for (const next of [...node.imports, ...node.uses]) if (!depths.has(next)) depths.set(next, depth + 1);
@@ -54,7 +65,7 @@ function reachedFromEntrypoints(graph: Graph, hops: number): Set<GraphNode> {
 }
 
 function ownFreshness(
-  { id, file, hashes, entry }: Omit<NodeStatus, 'state' | 'triggers'>,
+  { id, file, hashes, entry }: Omit<NodeStatus, 'state' | 'triggers' | 'causes'>,
   { sources }: Graph,
 ): Pick<NodeStatus, 'state' | 'reason'> {
   if (!entry) return { state: 'unannotated' };
@@ -73,23 +84,42 @@ export function baselineOf(entry: Entry | undefined, { id }: GraphNode): string 
   return typeof hash === 'string' ? hash : undefined;
 }
 
-/** Joins the store with the code graph, and works out the freshness of every annotation. */
+/** A plugin of repovine's may have given a Go, Rust or Java file another id. Its annotation stays under that id. */
+function idsFromPlugins(entries: Map<string, string>, graph: Graph): Map<GraphNode, string> {
+  const unknown = [...entries.keys()].filter((id) => id.startsWith('mod:') && !graph.nodes.has(id));
+  return new Map(
+    unknown.flatMap((id) => {
+      const node = graph.nodeAt(graph.sources.fileOf(id));
+      return node?.outline.names ? [[node, id] as const] : [];
+    }),
+  );
+}
+
+/** Joins the store with the code graph, and works out the freshness of every annotation. Make one with `judge`. */
 export class Catalog {
   readonly working: WorkingStore;
   readonly graph: Graph;
   /** Maps each id to its status. */
   readonly statuses = new Map<string, NodeStatus>();
   readonly reached: Set<GraphNode>;
+  readonly rule: FreshnessRule;
+  /** Under repovine's rule, or its setting for the reach, a change spreads only to the modules in `reached`. */
+  readonly isReachLimited: boolean;
+  private readonly comparer: Comparer;
+  private declaredDomains: Domains | undefined;
   private readonly outsideFiles: string[];
   private readonly outsideStamp: string;
   private readonly byNode = new Map<GraphNode, NodeStatus>();
 
-  constructor(working: WorkingStore, graph: Graph) {
+  constructor(working: WorkingStore, graph: Graph, rule: FreshnessRule) {
+    this.rule = rule;
+    this.comparer = new Comparer(graph);
     this.working = working;
     this.graph = graph;
     const { entries } = working.store;
+    const pluginIds = idsFromPlugins(entries, graph);
     for (const node of graph.nodes.values()) {
-      const older = olderSpelling(node.id);
+      const older = pluginIds.get(node) ?? olderSpelling(node.id);
       const status = this.computeStatus(older && entries.has(older) && !entries.has(node.id) ? older : node.id, node);
       this.statuses.set(status.id, status);
       this.byNode.set(node, status);
@@ -98,13 +128,31 @@ export class Catalog {
       const status = this.statuses.get(id) ?? this.computeStatus(id, undefined);
       if (status.entry) this.statuses.set(id, status);
     }
-    this.outsideFiles = [...this.statuses.values()].flatMap(({ node, file }) =>
-      node || !file ? [] : join(working.repo.root, file),
-    );
+    const outside = [...this.statuses.values()].flatMap(({ node, file }) => (node || !file ? [] : file));
+    this.outsideFiles = [...outside, DOMAINS_FILE].map((file) => join(working.repo.root, file));
     this.outsideStamp = stampOf(this.outsideFiles);
     const { reach, denied } = readPropagationSettings(working.repo);
-    this.reached = reachedFromEntrypoints(graph, reach);
+    this.reached = reachedFrom(
+      [...graph.nodes.values()].filter(({ isEntrypoint }) => isEntrypoint),
+      reach ?? DEFAULT_REACH,
+    );
+    this.isReachLimited = rule === 'exact' || reach !== undefined;
     this.propagate(denied);
+  }
+
+  /** Freshness by meaning depends on these versions of files. One that has not been loaded counts as changed. */
+  get comparedVersions(): FileVersion[] {
+    return this.comparer.versions;
+  }
+
+  get domains(): Domains {
+    this.declaredDomains ??= readDomains(this.working.repo, this.graph);
+    return this.declaredDomains;
+  }
+
+  /** Returns the modules whose hashes a write records for this node. */
+  baselineModules(node: GraphNode): GraphNode[] {
+    return this.rule === 'exact' ? node.imports : [...this.graph.dependenciesOf(node).keys()];
   }
 
   /** Returns whether an annotated file that is not a node has changed. The graph does not watch such files. */
@@ -130,7 +178,19 @@ export class Catalog {
         ? undefined
         : sourceBytes(this.working.repo, file)?.toString('utf8');
     const facts = { id, node, file, entry, hashes: node?.hashes ?? (text === undefined ? undefined : hashesOf(text)) };
-    return { ...facts, ...ownFreshness(facts, this.graph), triggers: [] };
+    const status: NodeStatus = { ...facts, ...ownFreshness(facts, this.graph), triggers: [], causes: [] };
+    if (status.state !== 'stale' || !entry || file === undefined) return status;
+    const hash = status.reason === 'content' ? entry.contentHash : undefined;
+    const cause = hash && node && this.rule === 'meaning' ? this.comparer.ofOwnCode(node, hash) : { file, node, hash };
+    if (cause) return { ...status, causes: [cause] };
+    const rest = ownFreshness({ ...facts, hashes: [entry.contentHash] }, this.graph);
+    return {
+      ...status,
+      reason: undefined,
+      ...rest,
+      hasOtherText: true,
+      causes: rest.reason ? [{ file, node, hash: undefined }] : [],
+    };
   }
 
   /** Returns the names in `keyExports`. The local name of a default export becomes `default`, as it is in the graph. */
@@ -151,17 +211,46 @@ export class Catalog {
     );
   }
 
-  /** Marks an annotation as stale if an import no longer matches its baseline. Staleness spreads only one hop. */
+  private changedImports(node: GraphNode, { entry, state }: NodeStatus, denied: MaybeJson[]): Cause[] {
+    const spreadsInRepovine = (imported: GraphNode): boolean =>
+      this.reached.has(node) || (!denied.includes(imported.id) && this.hasChangedExports(imported));
+    const modules = this.baselineModules(node);
+    const changed = modules.flatMap((imported): Cause[] => {
+      const hash = baselineOf(entry, imported);
+      if (imported.hashes.includes(hash ?? '') || (this.isReachLimited && !spreadsInRepovine(imported))) return [];
+      const cause = { file: imported.file, node: imported, hash };
+      // repovine records fewer modules, so a missing one counts only where repovine would count it. Changed code has new imports.
+      if (!hash)
+        return state === 'fresh' && node.imports.includes(imported) && spreadsInRepovine(imported)
+          ? [{ ...cause, doubt: 'not-recorded' }]
+          : [];
+      const found =
+        this.rule === 'exact'
+          ? cause
+          : this.comparer.ofImport(imported, hash, this.graph.dependenciesOf(node).get(imported));
+      return found ? [found] : [];
+    });
+    if (changed.length > 0 || this.isReachLimited || state !== 'fresh') return changed;
+    // The code is the same, so if one module has taken the place of another, a re-export between them has changed.
+    const unrecorded = modules.find((imported) => !baselineOf(entry, imported));
+    const current = new Set(modules.flatMap(({ id }) => [id, olderSpelling(id)]));
+    const isRedirected =
+      unrecorded && keysOfAll(entry?.importBaseline).some((id) => !current.has(id) && this.graph.nodes.has(id));
+    return isRedirected ? [{ file: unrecorded.file, node: unrecorded, hash: undefined, doubt: 'redirected' }] : [];
+  }
+
+  /** Marks an annotation as stale if something that its module imports has changed. Staleness spreads only one hop. */
   private propagate(denied: MaybeJson[]): void {
     for (const [node, status] of this.byNode) {
-      if (status.state !== 'fresh') continue;
-      const changed = node.imports.filter(
-        (imported) => !imported.hashes.includes(baselineOf(status.entry, imported) ?? ''),
-      );
-      status.triggers = this.reached.has(node)
-        ? changed
-        : changed.filter((imported) => !denied.includes(imported.id) && this.hasChangedExports(imported));
-      if (status.triggers.length > 0) Object.assign(status, { state: 'stale', reason: 'propagation' });
+      if (status.state !== 'fresh' && status.state !== 'stale') continue;
+      const causes = this.changedImports(node, status, denied);
+      status.causes.push(...causes);
+      if (status.state !== 'fresh' || causes.length === 0) continue;
+      Object.assign(status, {
+        state: 'stale',
+        reason: 'propagation',
+        triggers: causes.flatMap((cause) => cause.node ?? []),
+      });
     }
   }
 }

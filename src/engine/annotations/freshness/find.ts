@@ -1,6 +1,8 @@
 import { TendError } from '../../../base/errors.ts';
 import { nearest } from '../../../base/nearest.ts';
-import { moduleOfExport, olderSpelling, pathInId, shortName } from '../../graph/ids.ts';
+import { domainNamed } from '../../graph/domains.ts';
+import { fileId, moduleOfExport, olderSpelling, pathInId, shortName } from '../../graph/ids.ts';
+import { sourceBytes } from '../../graph/sources.ts';
 import type { Catalog, NodeStatus } from './catalog.ts';
 
 const SUGGESTIONS = 5;
@@ -21,6 +23,15 @@ function unlistedStatus(catalog: Catalog, id: string): NodeStatus | undefined {
   return /^(domain|resource):\S/.test(id) || (pathInId(id) && status.hashes) || isExported ? status : undefined;
 }
 
+/** Any text file that git lists can have an annotation. If it is not a node, its id is made from its path. */
+function statusOfFile(catalog: Catalog, file: string): NodeStatus | undefined {
+  const stored = [...catalog.statuses.values()].find((status) => status.file === file && !moduleOfExport(status.id));
+  if (stored || !catalog.graph.sources.tree.has(file) || file === catalog.working.path) return stored;
+  return sourceBytes(catalog.working.repo, file)?.includes(0) === false
+    ? catalog.computeStatus(fileId(file), undefined)
+    : undefined;
+}
+
 /** Returns the nodes that the text can refer to. The text is an id, a path or the end of either. */
 export function candidatesFor(catalog: Catalog, text: string): NodeStatus[] {
   const { graph } = catalog;
@@ -33,7 +44,8 @@ export function candidatesFor(catalog: Catalog, text: string): NodeStatus[] {
     catalog.statuses.get(path) ??
     (node && catalog.statusOf(node)) ??
     catalog.statuses.get(`mod:${path}`) ??
-    unlistedStatus(catalog, path);
+    unlistedStatus(catalog, path) ??
+    statusOfFile(catalog, path);
   if (exact) return [exact];
   const endsWithPath = (name: string | undefined): boolean => `/${name}`.endsWith(`/${path}`);
   const named = ({ id, file }: NodeStatus): boolean =>
@@ -61,16 +73,19 @@ export function findNode(catalog: Catalog, text: string): NodeStatus {
   const hint =
     near.size > 0
       ? `Nearest ids: ${[...near].slice(0, SUGGESTIONS).join(', ')}.`
-      : 'Tests, and ignored, excluded or very large files, are not nodes.';
+      : 'Ignored, binary and very large files cannot have an annotation.';
   throw fail(`Unknown node "${text}". ${hint}`);
 }
 
 /** Returns whether a scope covers a node. Like repovine's scope hints, it matches by kind, package, folder or id. */
-export function isInScope(catalog: Catalog, { id, file }: NodeStatus, scope: string): boolean {
+export function isInScope(catalog: Catalog, { id, file, node }: NodeStatus, scope: string): boolean {
   const hint = asPath(catalog, scope).replace(/(?<=.)\/$/, '');
   if (['', '.', 'root', 'repo', id.slice(0, id.indexOf(':'))].includes(hint)) return true;
   const rest = id.slice(id.indexOf(':') + 1);
   if (hint.startsWith('pkg:')) return rest.startsWith(`${hint.slice('pkg:'.length)}/`);
+  const domain = domainNamed(catalog.domains, hint);
+  if (domain && node && domain.members.has(node)) return true;
+  if (domain && hint.startsWith('domain:')) return id === `domain:${domain.name}`;
   // tend does not infer domains, so a folder of that name is the closest match.
   if (hint.startsWith('domain:')) return `/${file}`.includes(`/${hint.slice('domain:'.length)}/`);
   const isPrefixOf = (name: string | undefined): boolean => name === hint || Boolean(name?.startsWith(`${hint}/`));

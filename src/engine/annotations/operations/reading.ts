@@ -13,6 +13,7 @@ import { defineOperation } from '../../../base/operations/operation.ts';
 import { plural } from '../../../base/text.ts';
 import { checkFreshness, checkStore } from '../check.ts';
 import { inspect } from '../reports/inspect.ts';
+import { readAnnotations } from '../reports/read.ts';
 import { search } from '../reports/search.ts';
 import { validation } from '../reports/validation.ts';
 import { sessionOf } from '../session.ts';
@@ -21,12 +22,40 @@ import { checkedScope, resolvePathArgument, scopeField, scopeGaps } from './shar
 
 const forTools = { only: 'tool' } as const;
 
+export const readShortly = defineOperation({
+  command: 'annotations read',
+  tool: {
+    name: 'read_annotations',
+    description:
+      'The annotations of several files or folders as short text, boundary risks first. A stale one comes with what changed. Call it before you read or edit files.',
+  },
+  summary: 'Print the annotations of some paths as short text',
+  example: 'tend annotations read src/money.ts src/cart',
+  input: z.object({ paths: field(z.array(z.string()).min(1).max(200), 'files, folders or ids', { value: 'path' }) }),
+  positional: ['paths...'],
+  async run(context, { paths }) {
+    const session = await sessionOf(context);
+    const { root } = session.repo;
+    const names = paths
+      .map((path) => resolvePathArgument(context, path))
+      .map((path) => (path.startsWith(`${root}/`) ? path.slice(root.length + 1) : path));
+    const { text, statuses, unknown } = await readAnnotations(await session.catalog(), names);
+    if (statuses.length === 0 && context.caller === 'person')
+      throw new TendError(text.replace(/^## /gm, '').split('\n')[0] ?? '');
+    return {
+      result: { text },
+      summary: `${plural(statuses.filter(({ entry }) => entry).length, 'annotation')}.`,
+      needsPerson: unknown.length > 0,
+    };
+  },
+});
+
 export const showNode = defineOperation({
   command: 'annotations show',
   tool: {
     name: 'inspect_node',
     description:
-      "A module's annotation, whether it is still fresh, its exports, imports and importers, and both sides of any merge review. Read it before the source.",
+      "A module's annotation, whether it is still fresh, its exports, imports and importers, and both sides of any merge review. With grepBody alone it returns only the matching lines.",
   },
   summary: 'Show an annotation, its neighbours, and what changed in the code since',
   example: 'tend annotations show src/cart/total.ts',
@@ -61,9 +90,9 @@ export const searchNodes = defineOperation({
   tool: {
     name: 'search_context',
     description:
-      'Finds modules by words in their ids, export names and annotations. Use it before searching the source.',
+      'Finds modules by words in their ids, their annotations and the names of their exports, functions and methods. Use it before searching the source.',
   },
-  summary: 'Find nodes by id, export or annotation',
+  summary: 'Find nodes by id, annotation, or the name of an export or a function',
   example: 'tend annotations search retry timeout',
   input: z.object({
     query: field(z.string(), 'the words to look for', { value: 'words', forTools: z.string().trim().min(1).max(500) }),

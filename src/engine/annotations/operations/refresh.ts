@@ -34,7 +34,7 @@ export const refreshAnnotations = defineOperation({
     const before = session.latest?.graph;
     session.builder.forgetSettings();
     session.inspectedHashes.clear();
-    const catalog = await session.catalog();
+    const catalog = await session.quickCatalog();
     const { graph, working } = catalog;
     const found = await findMoves(catalog);
     const known = new Map(working.unwritten ? [] : [...found].filter(([from]) => working.store.entries.has(from)));

@@ -1,11 +1,13 @@
 import * as z from 'zod';
+import { TendError } from '../../../base/errors.ts';
 import { isObject, type JsonObject } from '../../../base/json.ts';
 import type { Context } from '../../../base/operations/context.ts';
 import { field, optionalSwitch, optionalText } from '../../../base/operations/fields.ts';
 import { defineOperation, type Outcome } from '../../../base/operations/operation.ts';
 import { hasPipedInput, nameOfFile, readNamedText, STANDARD_INPUT } from '../../../base/operations/texts.ts';
 import { parseStrictJson } from '../../../base/strict-json.ts';
-import { plainText } from '../../../base/text.ts';
+import { plainText, plural } from '../../../base/text.ts';
+import { groupsByCause, planConfirmGroup, stillStale } from '../editing/confirm.ts';
 import { annotationFromDocument } from '../editing/document.ts';
 import { moduleKindOf } from '../editing/quality.ts';
 import { AnnotationError, annotationOf, planWrite } from '../editing/write.ts';
@@ -38,7 +40,7 @@ async function planSaving(
   const hasUnseenChange = seen !== undefined && status.hashes?.includes(seen) === false;
   const { set, entry, warnings } = planWrite(
     catalog,
-    hasUnseenChange ? { ...status, hashes: [seen] } : status,
+    hasUnseenChange ? { ...status, hashes: [seen], hasOtherText: false } : status,
     write,
     context.now(),
   );
@@ -122,17 +124,71 @@ export const writeAnnotation = defineOperation({
   },
 });
 
+function confirmingWrite(status: NodeStatus): Write {
+  if (!status.entry) throw new AnnotationError(`${status.id} has no annotation to confirm`);
+  return { kind: 'whole', fields: annotationOf(status) };
+}
+
+async function planConfirmCause(context: Context, node: string): Promise<Outcome<object>> {
+  const catalog = await (await sessionOf(context)).catalog();
+  const { file = node } = findNode(catalog, resolvePathArgument(context, node));
+  const group = groupsByCause(catalog).find((each) => each.file === file) ?? { file, members: [] };
+  const confirmed = group.members.map(({ status }) => status.id);
+  const rest = stillStale(group);
+  const remark =
+    rest.length > 0 ? ` ${plural(rest.length, 'of them stays', 'of them stay')} stale for another cause.` : '';
+  return {
+    set: planConfirmGroup(catalog, group, context.now()),
+    result: { confirmed, stillStale: rest },
+    summary:
+      confirmed.length > 0
+        ? `${context.isDryRun ? 'Would confirm' : 'Confirmed'} ${plural(confirmed.length, 'annotation')}.${remark}`
+        : `No annotation is stale because of ${file}.`,
+  };
+}
+
+async function planConfirmSeveral(context: Context, nodes: string[]): Promise<Outcome<object>> {
+  const catalog = await (await sessionOf(context)).catalog();
+  const found = nodes.map((node) => findNode(catalog, resolvePathArgument(context, node)));
+  const statuses = [...new Map(found.map((status) => [status.id, status])).values()];
+  const writes = statuses.map((status) => planWrite(catalog, status, confirmingWrite(status), context.now()));
+  const count = plural(statuses.length, 'annotation');
+  return {
+    set: {
+      title: `confirm ${count}`,
+      changes: writes.flatMap(({ set }) => set.changes),
+      locks: [catalog.working.path],
+    },
+    result: { confirmed: statuses.map(({ id }) => id), stillStale: [] },
+    summary: [
+      `${context.isDryRun ? 'Would confirm' : 'Confirmed'} ${count}.`,
+      ...writes.flatMap(({ warnings }) => warnings),
+    ].join(' '),
+  };
+}
+
 export const confirmAnnotation = defineOperation({
   command: 'annotations confirm',
-  summary: 'Say that a stale annotation still holds',
-  example: 'tend annotations confirm src/money.ts',
-  input: z.object({ nodeId }),
-  positional: ['nodeId'],
+  summary: 'Say that stale annotations still hold',
+  example: 'tend annotations confirm --caused-by src/money.ts',
+  input: z.object({
+    nodeId: field(z.array(z.string()).optional(), 'ids, or file paths', { value: 'node' }),
+    causedBy: field(optionalText, "confirm every annotation that this file's change made stale, for that change only", {
+      value: 'node',
+    }),
+  }),
+  positional: ['nodeId...'],
   hasFixedResult: true,
   plansAgain: true,
-  plan: (context, input) =>
-    planSaving(context, input.nodeId, {}, (status) => {
-      if (!status.entry) throw new AnnotationError(`${status.id} has no annotation to confirm`);
-      return { kind: 'whole', fields: annotationOf(status) };
-    }),
+  check({ nodeId: nodes = [], causedBy }) {
+    if (nodes.length > 0 === (causedBy !== undefined))
+      throw new TendError('give one or more nodes, or else --caused-by NODE.');
+  },
+  plan(context, { nodeId: nodes = [], causedBy }) {
+    const [first, second] = nodes;
+    if (causedBy !== undefined) return planConfirmCause(context, causedBy);
+    return first !== undefined && second === undefined
+      ? planSaving(context, first, {}, confirmingWrite)
+      : planConfirmSeveral(context, nodes);
+  },
 });

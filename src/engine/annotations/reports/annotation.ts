@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../base/json.ts';
-import { allInconsistencies, certainInconsistencies } from '../editing/consistency.ts';
+import { allInconsistencies, certainInconsistencies, contradictionOf } from '../editing/consistency.ts';
 import { isFilled, moduleKindOf, recommendedFields, scoreOf, tierOf } from '../editing/quality.ts';
 import { annotationOf } from '../editing/write.ts';
 import type { Catalog, NodeStatus } from '../freshness/catalog.ts';
@@ -65,6 +65,8 @@ export async function annotationReport(catalog: Catalog, status: NodeStatus): Pr
       updatedAt: entry.updatedAt,
       fresh: hashes && state === 'fresh',
       staleReason: reason,
+      textDiffers: status.hasOtherText,
+      contradiction: contradictionOf(status),
       upstreamTriggers: triggers.length > 0 ? triggers.map((imported) => imported.id) : undefined,
       orphaned: state === 'orphan' || undefined,
       provenance: hashes ? { basis: 'computed', method } : { basis: 'absent', method: 'not-comparable' },

@@ -90,12 +90,16 @@ export function propagationPreview(catalog: Catalog, { id, node }: NodeStatus): 
     from: id,
     hard: [id],
     derived: (node?.importers ?? [])
-      .filter((importer) => catalog.reached.has(importer))
+      .filter((importer) => !catalog.isReachLimited || catalog.reached.has(importer))
       .map((importer) => catalog.statusOf(importer).id),
     domains: [],
     entrypoints: [...above]
       .filter(({ isEntrypoint }) => isEntrypoint)
       .map((entrypoint) => catalog.statusOf(entrypoint).id),
-    warnings: ["If its exports change as well, every importer's annotation becomes stale until its own is rewritten."],
+    warnings: [
+      catalog.rule === 'meaning'
+        ? 'An importer becomes stale only if something that it imports changes.'
+        : "If its exports change as well, every importer's annotation becomes stale until its own is rewritten.",
+    ],
   };
 }

@@ -3,7 +3,9 @@ import { plural } from '../../../base/text.ts';
 import { withinTime } from '../../../base/time-limit.ts';
 import type { GraphNode } from '../../graph/graph.ts';
 import { exportId, moduleOfExport, shortName, typeOfId } from '../../graph/ids.ts';
+import { dependentsOf } from '../../graph/impact.ts';
 import { sourceText } from '../../graph/sources.ts';
+import { annotationOf } from '../editing/write.ts';
 import type { Catalog, NodeStatus } from '../freshness/catalog.ts';
 import { candidatesFor, findNode } from '../freshness/find.ts';
 import { explainStatus } from '../freshness/queue.ts';
@@ -98,8 +100,39 @@ export function linksOf(node: GraphNode | undefined): { relation: string; target
   return Object.entries(lists).flatMap(([relation, targets = []]) => targets.map((target) => ({ relation, target })));
 }
 
+/** Returns what is known of an export: its signature, who uses it, and the annotation of its module. */
+function exportReport(catalog: Catalog, { id, file }: NodeStatus): object {
+  const node = moduleOfExport(id) ? catalog.graph.nodeAt(file) : undefined;
+  const symbol = node && catalog.graph.exportsOf(node).find(({ name }) => id.endsWith(`/${name}`));
+  if (!node || !symbol) return {};
+  const { name, signature, kind, lineRange } = symbol;
+  const module = catalog.statusOf(node);
+  const users = dependentsOf(catalog.graph, node, { exportName: name, maxDepth: 1 }).map((each) => each.node);
+  return {
+    description: `${file} exports ${signature ?? name}, which ${plural(users.length, 'module uses', 'modules use')}. The module is ${module.state}: ${explainStatus(module)}.`,
+    signature,
+    symbolKind: kind,
+    lineRange,
+    links: users
+      .slice(0, MAX_LINKS)
+      .map((user) => ({ targetId: catalog.statusOf(user).id, relation: 'imported-by', label: user.file })),
+    module: { id: module.id, state: module.state, annotation: module.entry && annotationOf(module) },
+  };
+}
+
 async function inspectNode(catalog: Catalog, status: NodeStatus, query: InspectQuery): Promise<Inspection> {
   const { id, node, file, state } = status;
+  const identity = {
+    id,
+    level: typeOfId(id) ?? 'unknown',
+    label: shortName(id),
+    file,
+    state,
+    description: `${file ?? id} is ${state}: ${explainStatus(status)}.`,
+  };
+  // Someone who looks for a line does not need the rest of the module's description.
+  if (query.grepBody !== undefined && !query.includeBody)
+    return { ...identity, drillDown: [], links: [], affordanceCount: 0, ...bodyReport(catalog, status, query) };
   const exports = pageOf(
     node ? catalog.graph.exportsOf(node) : [],
     { offset: query.exportOffset, limit: query.exportLimit ?? EXPORTS },
@@ -113,12 +146,7 @@ async function inspectNode(catalog: Catalog, status: NodeStatus, query: InspectQ
   const body = bodyReport(catalog, status, query);
   const truncation = { ...exports.truncation, ...linked.truncation, ...body.truncation };
   return {
-    id,
-    level: typeOfId(id) ?? 'unknown',
-    label: shortName(id),
-    file,
-    state,
-    description: `${file ?? id} is ${state}: ${explainStatus(status)}.`,
+    ...identity,
     drillDown: exports.items.map(({ name, kind, signature, lineRange }) => ({
       id: exportId(id, name),
       label: name,
@@ -129,6 +157,7 @@ async function inspectNode(catalog: Catalog, status: NodeStatus, query: InspectQ
     })),
     links,
     ...(await annotationReport(catalog, status)),
+    ...exportReport(catalog, status),
     affordanceCount: links.filter(({ investigate }) => investigate).length,
     ...body,
     truncation: Object.keys(truncation).length > 0 ? truncation : undefined,

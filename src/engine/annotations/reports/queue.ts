@@ -52,7 +52,7 @@ export function summaryOfItem({ nodeStatus: status, staleKind }: QueueItem): Ite
   };
 }
 
-function describeItem({ graph }: Catalog, item: QueueItem): ItemSummary & object {
+function describeItem({ graph, domains }: Catalog, item: QueueItem): ItemSummary & object {
   const { nodeStatus: status, staleKind, priority, depth, phase } = item;
   const { id, node, file, entry, triggers } = status;
   const exports = node ? graph.exportsOf(node) : [];
@@ -70,7 +70,7 @@ function describeItem({ graph }: Catalog, item: QueueItem): ItemSummary & object
   const details = {
     label: shortName(id),
     file,
-    domains: [],
+    domains: domains.list.flatMap(({ name, members }) => (node && members.has(node) ? name : [])),
     priority,
     recommendedFields: recommendedFields(status),
     storedFields,

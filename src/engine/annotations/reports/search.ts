@@ -1,12 +1,13 @@
 import MiniSearch from 'minisearch';
 import { isObject, keysOfAll, type MaybeJson } from '../../../base/json.ts';
 import { shortName, typeOfId } from '../../graph/ids.ts';
+import { contradictionOf } from '../editing/consistency.ts';
 import { annotationOf } from '../editing/write.ts';
 import type { Catalog } from '../freshness/catalog.ts';
 import { isInScope } from '../freshness/find.ts';
 import { type Paging, pageOf } from './page.ts';
 
-const BOOSTS = { name: 3, exports: 2, summary: 2 };
+const BOOSTS = { name: 3, exports: 2, functions: 1.5, summary: 2 };
 
 /** Splits text into search terms, so that `parseCart_v2` is found both by `cart` and by its whole name. */
 function tokenize(text: string): string[] {
@@ -24,7 +25,7 @@ const indexes = new WeakMap<Catalog, MiniSearch>();
 function indexOf(catalog: Catalog): MiniSearch {
   const known = indexes.get(catalog);
   if (known) return known;
-  const index = new MiniSearch({ fields: ['name', 'exports', 'summary', 'otherFields'], tokenize });
+  const index = new MiniSearch({ fields: ['name', 'exports', 'functions', 'summary', 'otherFields'], tokenize });
   for (const status of catalog.statuses.values()) {
     const { summary, ...rest } = annotationOf(status);
     const variables = keysOfAll(rest.envDependencies);
@@ -33,6 +34,7 @@ function indexOf(catalog: Catalog): MiniSearch {
       id: status.id,
       name: `${shortName(status.id)} ${status.file ?? ''}`,
       exports,
+      functions: status.node?.outline.functions?.join(' '),
       summary,
       otherFields: `${textIn(rest)} ${variables}`,
     });
@@ -43,11 +45,11 @@ function indexOf(catalog: Catalog): MiniSearch {
 
 export interface SearchReport {
   total: number;
-  matches: { nodeId: string; state: string; summary: MaybeJson }[];
+  matches: { nodeId: string; state: string; summary: MaybeJson; contradiction?: string; functions?: string[] }[];
   [key: string]: unknown;
 }
 
-/** Searches ids, export names and annotations, and ranks the matches. Nodes that match every word come first. */
+/** Searches ids, the names of exports and functions, and annotations, and ranks the matches. Nodes that match every word come first. */
 export function search(
   catalog: Catalog,
   query: string,
@@ -65,12 +67,19 @@ export function search(
     .flatMap(({ id }) => catalog.statuses.get(String(id)) ?? [])
     .filter((status) => isInScope(catalog, status, scope ?? '.'));
   const { items, truncation } = pageOf(found, paging);
-  const matches = items.map(({ id, file, state, entry }) => ({
-    nodeId: id,
-    type: typeOfId(id),
-    file,
-    state,
-    summary: entry?.annotation.summary,
-  }));
+  const words = query.toLowerCase().split(/[^\w$]+/);
+  const matches = items.map((status) => {
+    const { id, file, state, entry, node } = status;
+    const functions = node?.outline.functions?.filter((name) => words.includes(name.replace('#', '').toLowerCase()));
+    return {
+      nodeId: id,
+      type: typeOfId(id),
+      file,
+      state,
+      summary: entry?.annotation.summary,
+      contradiction: contradictionOf(status),
+      functions: functions?.length ? functions : undefined,
+    };
+  });
   return { query, total: found.length, matches, truncation };
 }

@@ -1,9 +1,10 @@
-import { attempt, attemptAsync, TendError } from '../../../base/errors.ts';
+import { attempt, TendError } from '../../../base/errors.ts';
 import type { Repo } from '../../../base/git/repo.ts';
 import { plural } from '../../../base/text.ts';
 import { findMoves } from '../../../engine/annotations/editing/find-moves.ts';
 import type { Moves } from '../../../engine/annotations/editing/moves.ts';
-import { Catalog } from '../../../engine/annotations/freshness/catalog.ts';
+import { Catalog, type FreshnessRule } from '../../../engine/annotations/freshness/catalog.ts';
+import { readFreshnessRule } from '../../../engine/annotations/freshness/judge.ts';
 import { isCounted } from '../../../engine/annotations/freshness/queue.ts';
 import type { WorkingStore } from '../../../engine/annotations/working-store.ts';
 import { GraphBuilder } from '../../../engine/graph/builder.ts';
@@ -36,6 +37,7 @@ export class CodeWatcher {
   private readonly listeners: Listeners;
   private working: WorkingStore | undefined;
   private graph: Graph | TendError | undefined;
+  private rule: FreshnessRule = 'meaning';
   private searchedForMoves: Catalog | undefined;
   private scanning: Promise<void> = Promise.resolve();
   private nextScanAt = 0;
@@ -77,16 +79,32 @@ export class CodeWatcher {
 
   private judge(): void {
     const { working, graph } = this;
-    const result = graph instanceof TendError ? graph : working && graph && attempt(() => new Catalog(working, graph));
+    const result =
+      graph instanceof TendError ? graph : working && graph && attempt(() => new Catalog(working, graph, this.rule));
     const catalog = result instanceof TendError ? undefined : result;
     this.catalog = catalog;
     this.problem = result instanceof TendError ? result : undefined;
     this.doubtfulCount = catalog ? catalog.where('orphan').length + catalog.where('stale').filter(isCounted).length : 0;
   }
 
+  /** Builds the graph, and loads the earlier code that it takes to judge it, so that nothing is shown as stale in between. */
+  private async readCode(): Promise<{ graph: Graph; hasLearned: boolean }> {
+    const graph = await this.builder.build();
+    const { working } = this;
+    if (!working) return { graph, hasLearned: false };
+    this.rule = await readFreshnessRule(working.repo);
+    const known = this.catalog?.graph === graph && this.catalog.rule === this.rule ? this.catalog : undefined;
+    const { comparedVersions } = known ?? new Catalog(working, graph, this.rule);
+    return { graph, hasLearned: await graph.meanings.load(comparedVersions, graph.sources) };
+  }
+
   private async read(): Promise<void> {
-    const graph = await attemptAsync(this.builder.build());
-    if (graph !== this.graph || this.catalog?.isOutdated) {
+    const before = this.rule;
+    const { graph, hasLearned } = await this.readCode().catch((error: unknown) => {
+      if (error instanceof TendError) return { graph: error, hasLearned: false };
+      throw error;
+    });
+    if (graph !== this.graph || hasLearned || this.rule !== before || this.catalog?.isOutdated) {
       this.graph = graph;
       this.judge();
     }

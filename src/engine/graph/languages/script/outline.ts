@@ -1,15 +1,28 @@
 import type { Node } from 'web-tree-sitter';
-import { callsMatching, type ExportedSymbol, emptyOutline, type Outline, symbolAt } from '../language.ts';
+import { callsMatching, type ExportedSymbol, emptyOutline, type Outline, symbolAt, withDetails } from '../language.ts';
 
 const EFFECT_CALLS = [
   /fetch|setTimeout|setInterval/,
   /console\.\w+/,
   /process\.(exit|kill|on)/,
-  /(fs\.)?(read|write|append)File(Sync)?/,
+  /((fs|fsp|fs\.promises)\.)?((read|write|append|copy)File(Sync)?|(mkdir|rm|unlink|rename)Sync|createWriteStream)/,
+  /(fs|fsp|fs\.promises)\.(mkdir|rm|unlink|rename)/,
   /(exec|spawn)Sync|spawn/,
   /localStorage\.\w+/,
 ];
 const EFFECTS = new RegExp(String.raw`(?<![\w.$])(${EFFECT_CALLS.map(({ source }) => source).join('|')})(?=\()`, 'g');
+const ENVIRONMENT = String.raw`(?:process|import\.meta)\.env`;
+const READS = new RegExp(
+  String.raw`\b${ENVIRONMENT}(?:\??\.(\w+)\b|\[['"](\w+)['"]\])(?!\s*=[^=])|\{([^{}]{1,2000})\}\s*=\s*${ENVIRONMENT}\b(?![.[?])|\bDeno\.env\.get\(['"](\w+)`,
+  'g',
+);
+const FUNCTION_TYPES = [
+  'function_declaration',
+  'generator_function_declaration',
+  'method_definition',
+  'arrow_function',
+  'function_expression',
+];
 const LOAD = /\b(?:require|import)\s*\(\s*['"]/g;
 const KINDS: Record<string, string> = {
   function_declaration: 'function',
@@ -26,10 +39,10 @@ const KINDS: Record<string, string> = {
   internal_module: 'namespace',
 };
 
-const unquoted = (node: Node | null | undefined): string | undefined => node?.text.replace(/^['"]|['"]$/g, '');
+export const unquoted = (node: Node | null | undefined): string | undefined => node?.text.replace(/^['"]|['"]$/g, '');
 
 /** Returns the `name as alias` pairs of an import or export clause. */
-function bindingsOf(statement: Node, type: string): { name: string; as: string }[] {
+export function bindingsOf(statement: Node, type: string): { name: string; as: string }[] {
   return statement.descendantsOfType(type).map((specifier) => {
     const name = unquoted(specifier.childForFieldName('name')) ?? '';
     return { name, as: unquoted(specifier.childForFieldName('alias')) ?? name };
@@ -43,7 +56,7 @@ function namesBoundBy(pattern: Node): Node[] {
   return (inner ? [inner] : pattern.namedChildren).flatMap(namesBoundBy);
 }
 
-function declaredBy(declaration: Node, code: string): ExportedSymbol[] {
+export function declaredBy(declaration: Node, code: string): ExportedSymbol[] {
   const { type } = declaration;
   if (type === 'ambient_declaration') return declaration.namedChildren.flatMap((inner) => declaredBy(inner, code));
   const kind = KINDS[type];
@@ -68,18 +81,36 @@ interface OutlineState extends Outline {
   listed: { name: string; as: string; statement: Node }[];
   /** Maps each imported name to its source. */
   imported: Map<string, { from: string; name: string }>;
+  /** Maps each default and namespace import to its source. */
+  importedWhole: Map<string, { from: string; name?: string }>;
+  forwards: NonNullable<Outline['forwards']>;
 }
 
-function readImport(statement: Node, { imports, imported }: OutlineState): void {
+/** Returns the local names of a statement's default import and of its namespace import. */
+export function wholeBindingsOf(statement: Node): { byDefault: string | undefined; namespace: string | undefined } {
+  const parts = statement.firstNamedChild?.type === 'import_clause' ? statement.firstNamedChild.namedChildren : [];
+  return {
+    byDefault: parts.find(({ type }) => type === 'identifier')?.text,
+    namespace: parts.find(({ type }) => type === 'namespace_import')?.lastChild?.text,
+  };
+}
+
+function readImport(statement: Node, { imports, imported, importedWhole }: OutlineState): void {
   const from = unquoted(statement.childForFieldName('source'));
   if (from === undefined) return;
   const bindings = bindingsOf(statement, 'import_specifier');
   // repovine looks up the local name, and a baseline has to hold the same modules for both programs.
-  imports.push({ from, names: bindings.map((binding) => binding.as) });
+  const names = bindings.map((binding) => binding.as);
+  const { byDefault, namespace } = wholeBindingsOf(statement);
+  const taken = [...(byDefault ? ['default'] : []), ...bindings.map(({ name }) => name)];
+  const isWhole = namespace !== undefined || taken.length === 0 || undefined;
+  imports.push({ from, names, taken: taken.join() === names.join() ? undefined : taken, isWhole });
+  if (byDefault) importedWhole.set(byDefault, { from, name: 'default' });
+  if (namespace) importedWhole.set(namespace, { from });
   for (const { name, as } of bindings) imported.set(as, { from, name });
 }
 
-function readExport(statement: Node, { code, exports, reexports, loads, listed }: OutlineState): void {
+function readExport(statement: Node, { code, exports, reexports, loads, listed, forwards }: OutlineState): void {
   const declaration = statement.childForFieldName('declaration') ?? statement.childForFieldName('value');
   if (declaration) {
     const symbols = declaredBy(declaration, code);
@@ -97,6 +128,7 @@ function readExport(statement: Node, { code, exports, reexports, loads, listed }
   if (from === undefined) listed.push(...bindings.map((binding) => ({ ...binding, statement })));
   else if (namespace) {
     loads.push(from);
+    forwards.push({ from, as: namespace });
     exports.push(symbolAt(namespace, 'namespace', statement, code));
   } else if (statement.children.some(({ type }) => type === '*')) reexports.push({ from, name: '*', as: '*' });
   else {
@@ -132,7 +164,14 @@ const READERS: Record<string, (statement: Node, state: OutlineState) => void> = 
 
 export function outline(root: Node, code: string): Outline {
   const result = { ...emptyOutline(), effects: callsMatching(EFFECTS, root, code) };
-  const state: OutlineState = { ...result, code, listed: [], imported: new Map() };
+  const state: OutlineState = {
+    ...result,
+    code,
+    listed: [],
+    imported: new Map(),
+    importedWhole: new Map(),
+    forwards: [],
+  };
   const statements = root.namedChildren;
   for (const statement of statements) READERS[statement.type]?.(statement, state);
 
@@ -143,12 +182,20 @@ export function outline(root: Node, code: string): Outline {
   );
   for (const { name, as, statement } of state.listed) {
     const origin = state.imported.get(name);
+    const whole = state.importedWhole.get(name);
     if (origin) result.reexports.push({ ...origin, as });
+    if (whole) state.forwards.push({ ...whole, as });
     result.exports.push({ ...(locals.get(name) ?? symbolAt(as, 're-export', statement, code)), name: as });
   }
   for (const { 0: start, index } of code.matchAll(LOAD)) {
     const literal = root.descendantForIndex(index + start.length - 1)?.parent;
     if (literal?.type === 'string' && literal.startIndex > index) result.loads.push(unquoted(literal) ?? '');
   }
-  return result;
+  return withDetails(
+    { ...result, ...(state.forwards.length > 0 && { forwards: state.forwards }) },
+    root,
+    code,
+    FUNCTION_TYPES,
+    READS,
+  );
 }

@@ -1,8 +1,8 @@
 import { join, posix, relative } from 'node:path';
-import { createFilesMatcher, createPathsMatcher, parseTsconfig, type TsConfigJsonResolved } from 'get-tsconfig';
-import { parse } from 'jsonc-parser';
+import { createFilesMatcher, createPathsMatcher } from 'get-tsconfig';
 import { isObject, type JsonObject, parseOrUndefined } from '../../../../base/json.ts';
 import { type FileTree, foldersAbove, foldersWith, type Package, slugOf } from '../language.ts';
+import { type FolderOf, readTsconfig } from './tsconfig.ts';
 
 const ENTRY_FILE = /(^|\/)(main|index|polyfills|server|app)\.[^/]+$/;
 
@@ -17,21 +17,8 @@ interface Config {
   pathsFor(specifier: string): string[];
 }
 
-/**
- * Reads a tsconfig. If the file that it extends is missing, as before `npm install`, only the inherited settings are
- * lost.
- */
-function readTsconfig({ root, read }: FileTree, path: string): TsConfigJsonResolved {
-  try {
-    return parseTsconfig(join(root, path));
-  } catch {
-    const own: unknown = parse(read(path) ?? '');
-    return isObject(own) ? own : {};
-  }
-}
-
-function configAt(tree: FileTree, path: string, isReference = false): Config {
-  const config = readTsconfig(tree, path);
+function configAt(tree: FileTree, path: string, folderOf: FolderOf, isReference = false): Config {
+  const config = readTsconfig(tree, path, folderOf);
   const folder = posix.dirname(path);
   const listsOnlyEntries =
     !config.include &&
@@ -51,7 +38,7 @@ function configAt(tree: FileTree, path: string, isReference = false): Config {
   const references = (isReference ? [] : (config.references ?? []))
     .map((reference) => posix.join(folder, reference.path))
     .filter((target) => target.endsWith('.json') && posix.dirname(target) === folder)
-    .map((target) => configAt(tree, target, true));
+    .map((target) => configAt(tree, target, folderOf, true));
   return {
     lists: (file) => matchesFile(`${tree.root}/${file}`) !== undefined || references.some((other) => other.lists(file)),
     pathsFor: (specifier) => [
@@ -118,7 +105,7 @@ export class Workspace {
   /** Loads a tsconfig. An invalid one still marks a package, which then includes every file in its folder. */
   private loadConfig(path: string): Config {
     try {
-      return configAt(this.tree, path);
+      return configAt(this.tree, path, (name) => this.packages.find((owner) => owner.name === name)?.folder);
     } catch {
       return { lists: () => true, pathsFor: () => [] };
     }

@@ -81,13 +81,20 @@ export class Resolver {
       .find(Boolean);
     const [, name = '', subpath] = /^((?:@[^/]+\/)?[^/]+)(?:\/(.*))?$/.exec(specifier) ?? [];
     const owner = specifier.startsWith('#') ? above.find(({ manifest }) => manifest.imports) : this.byName.get(name);
-    if (aliased || !owner) return aliased;
+    if (aliased || !owner) return aliased ?? (name === '$lib' ? this.svelteLibrary(above, subpath) : undefined);
+    const targets = manifestTargets(owner, specifier);
+    // A `#` import may name another package.
+    const inPackage = targets.find((target) => !/^[.#]/.test(target));
+    if (inPackage && specifier.startsWith('#')) return this.resolveBare(inPackage, from);
     const conventional = subpath
       ? [subpath, `src/${subpath}`]
       : [...['source', 'types', 'module', 'main'].flatMap((key) => textsIn(owner.manifest[key])), 'src', '.'];
-    return [...manifestTargets(owner, specifier), ...conventional]
-      .map((target) => this.sourceOf(owner, target))
-      .find(Boolean);
+    return [...targets, ...conventional].map((target) => this.sourceOf(owner, target)).find(Boolean);
+  }
+
+  /** SvelteKit declares `$lib` in a tsconfig that it generates, which a fresh clone lacks. */
+  private svelteLibrary(above: ScriptPackage[], subpath = ''): string | undefined {
+    return above.map(({ folder }) => this.fileAt(posix.join(folder, 'src/lib', subpath))).find(Boolean);
   }
 
   /** Returns the source file for a target in a manifest, which usually names a build output. */

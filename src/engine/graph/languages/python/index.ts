@@ -11,7 +11,9 @@ import {
   type Project,
   slugOf,
   symbolAt,
-} from './language.ts';
+  withDetails,
+} from '../language.ts';
+import { bindingsOf, syntax } from './syntax.ts';
 
 const IN_ROUTE_FOLDER = /(routes|routers|handlers|pages)\/.*/.source;
 const ENTRYPOINT_NAME = /__main__|views|routes|(\w+_)?handlers?|lambda_function/.source;
@@ -21,9 +23,10 @@ const EFFECT_CALLS = [
   /(requests|httpx)\.(get|post|put|patch|delete)/,
   /subprocess\.\w+/,
   /sys\.exit|time\.sleep/,
-  /os\.(system|remove)/,
+  /os\.(system|remove|unlink|rename|replace|makedirs|mkdir)|shutil\.\w+/,
 ];
 const EFFECTS = new RegExp(String.raw`(?<![\w.])(${EFFECT_CALLS.map(({ source }) => source).join('|')})(?=\()`, 'g');
+const READS = /\b(?:os\.)?(?:environ(?:\.get\(|\[)|getenv\()\s*['"](\w+)['"](?!\]\s*=[^=])/g;
 const COMPOUND = /^((if|try|with)_statement|(elif|else|except|finally)_clause|block)$/;
 const KINDS: Record<string, string> = {
   function_definition: 'function',
@@ -73,21 +76,25 @@ function open(tree: FileTree): Project {
 }
 
 function readImport(statement: Node, { imports: atTop, reexports, loads }: Outline): void {
-  const imports: Outline['imports'] = [];
-  const named = statement.childrenForFieldName('name').map((node) => {
-    const name = (node.childForFieldName('name') ?? node).text;
-    return { name, as: node.childForFieldName('alias')?.text ?? name };
-  });
+  const named = bindingsOf(statement);
   const from = statement.childForFieldName('module_name')?.text;
-  if (from === undefined) imports.push(...named.map(({ name }) => ({ from: name, names: [] })));
-  else {
-    imports.push({ from, names: named.map(({ name }) => name) });
-    // In Python, any name that a module imports can also be imported from it.
-    reexports.push(...(named.length > 0 ? named : [{ name: '*', as: '*' }]).map((binding) => ({ from, ...binding })));
-  }
+  const imports: Outline['imports'] =
+    from === undefined
+      ? named.map(({ name }) => ({ from: name, names: [], isWhole: true }))
+      : [{ from, names: named.map(({ name }) => name), isWhole: named.length === 0 || undefined }];
   if (statement.parent?.type === 'module') atTop.push(...imports);
-  else loads.push(...imports.map((imported) => imported.from));
+  else loads.push(...imports.flatMap((each) => [each.from, ...each.names.map((name) => submodule(each.from, name))]));
+  // In Python, any name that a module imports can also be imported from it.
+  if (from !== undefined && !isInFunction(statement))
+    reexports.push(...(named.length > 0 ? named : [{ name: '*', as: '*' }]).map((binding) => ({ from, ...binding })));
 }
+
+function isInFunction({ parent }: Node): boolean {
+  return parent !== null && (/^(function|class)_definition$/.test(parent.type) || isInFunction(parent));
+}
+
+const submodule = (specifier: string, name: string): string =>
+  specifier.endsWith('.') ? specifier + name : `${specifier}.${name}`;
 
 /** Returns the statements that run when the module loads, including those under `if`, `try` and `with`. */
 function statementsIn(node: Node): Node[] {
@@ -96,12 +103,12 @@ function statementsIn(node: Node): Node[] {
 
 function outline(root: Node, code: string): Outline {
   const result = { ...emptyOutline(), effects: callsMatching(EFFECTS, root, code) };
+  for (const statement of root.descendantsOfType(['import_statement', 'import_from_statement']))
+    readImport(statement, result);
   let listed: string[] | undefined;
   for (const statement of statementsIn(root)) {
     // Code under `if __name__ == '__main__'` runs only as a script, so it exports nothing.
     if (statement.parent?.parent?.childForFieldName('condition')?.text.includes('__name__')) continue;
-    if (statement.type === 'import_statement' || statement.type === 'import_from_statement')
-      readImport(statement, result);
     const node =
       statement.type === 'expression_statement'
         ? statement.firstNamedChild
@@ -121,7 +128,7 @@ function outline(root: Node, code: string): Outline {
     if (!result.exports.some((symbol) => symbol.name === name))
       result.exports.push({ name, kind: 're-export', lineRange: [1, 1] });
   }
-  return result;
+  return withDetails(result, root, code, ['function_definition'], READS);
 }
 
 export const python: Language = {
@@ -130,6 +137,8 @@ export const python: Language = {
   tests: /(^|\/)(test_[^/]*|[^/]*_test|conftest)\.py$/,
   open,
   grammarOf: () => 'python',
-  submodule: (specifier, name) => (specifier.endsWith('.') ? specifier + name : `${specifier}.${name}`),
+  submodule,
+  manifests: ['pyproject.toml', 'setup.py'],
+  syntax,
   outline,
 };

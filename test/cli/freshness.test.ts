@@ -1,0 +1,117 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { runTend, TestRepo, temporaryFolder } from '../support/repo.ts';
+import { annotated, writeNote } from '../support/shop.ts';
+
+const SUMMARY = { summary: 'Does one small thing.' };
+const money = (rate = 1, name = 'EUR') =>
+  `const rate = ${rate};\nexport const tax = () => rate;\nexport const currency = '${name}';\n`;
+const FILES = {
+  'src/money.ts': money(),
+  'src/index.ts': "export * from './money';\n",
+  'src/cart.ts': "import { tax } from './index';\nexport const total = () => tax();\n",
+  'src/label.ts': "import { currency } from './money';\nexport const label = currency;\n",
+  'src/all.ts': "import * as money from './money';\nexport const all = Object.keys(money);\n",
+};
+const shop = () =>
+  annotated(FILES, Object.fromEntries(['money', 'cart', 'label', 'all'].map((name) => [`src/${name}.ts`, SUMMARY])));
+const staleIn = (repo) =>
+  repo
+    .json('annotations', 'queue')
+    .queue.items.flatMap(({ file, staleKind }) => (staleKind ? file.replace(/^src\/|\.ts$/g, '') : []))
+    .sort();
+
+test('a comment leaves everything fresh and is still mentioned, unless the setting asks for exact hashes', () => {
+  const repo = shop();
+  repo.commit({ 'src/money.ts': `// Money.\n${money().replaceAll(';', '')}` });
+  expect(staleIn(repo)).toEqual([]);
+  expect(repo.tend('annotations', 'read', 'src/money.ts').stdout).toContain('only comments or formatting differ');
+  repo.write({ 'tend.config.yml': 'version: 1\nannotations:\n  freshness: exact\n' });
+  expect(staleIn(repo)).toContain('money');
+});
+
+test('a change reaches those who import what changed, through a re-export too, and everyone when it runs at load', () => {
+  const repo = shop();
+  repo.write({ 'src/money.ts': money(2) });
+  expect(staleIn(repo)).toEqual(['all', 'cart', 'money']);
+  const { stdout } = repo.tend('annotations', 'read', 'src/cart.ts', 'src/all.ts');
+  expect(stdout).toMatch(/cart.ts \(stale: .*tax from src\/money.ts[\s\S]*-const rate = 1;\n\+const rate = 2;/);
+  expect(stdout).toContain('it is imported as a whole');
+  repo.write({ 'src/money.ts': money(1, 'USD') });
+  expect(staleIn(repo)).toEqual(['all', 'label', 'money']);
+  repo.write({ 'src/money.ts': `${money()}register();\n` });
+  expect(staleIn(repo)).toEqual(['all', 'cart', 'label', 'money']);
+});
+
+test('a re-export that leads elsewhere makes its importer stale', () => {
+  const repo = shop();
+  repo.write({ 'src/other.ts': money(2), 'src/index.ts': "export * from './other';\n" });
+  expect(staleIn(repo)).toEqual(['cart']);
+});
+
+test('code that git does not have is stale, and a shallow clone says so until it has the history', () => {
+  const repo = shop();
+  repo.commit({ 'src/label.ts': `// A label.\n${FILES['src/label.ts']}` });
+  const clone = temporaryFolder();
+  repo.git('clone', '--depth=1', `file://${repo.root}`, clone);
+  const read = () => runTend(clone, ['annotations', 'read', 'src/label.ts']).stdout;
+  expect(read()).toMatch(/stale.*shallow clone/);
+  repo.git('-C', clone, 'fetch', '--unshallow');
+  expect(read()).toContain('(fresh');
+
+  repo.write({ 'src/label.ts': 'export const label = 1;\n' });
+  repo.tend('annotations', 'confirm', 'src/label.ts');
+  rmSync(repo.path('.git/tend/cache'), { recursive: true });
+  repo.write({ 'src/label.ts': 'export const label = 1; // One.\n' });
+  expect(repo.tend('annotations', 'read', 'src/label.ts').stdout).toMatch(/stale.*not found in git/);
+});
+
+test('confirming by cause vouches for that change only, and one undo takes it back', () => {
+  const repo = shop();
+  repo.write({ 'src/money.ts': money(2), 'src/cart.ts': `${FILES['src/cart.ts']}export const more = 1;\n` });
+  const before = repo.read();
+  expect(repo.json('annotations', 'confirm', '--caused-by', 'src/money.ts')).toMatchObject({
+    confirmed: ['mod:shop/src/money', 'mod:shop/src/all', 'mod:shop/src/cart'],
+    stillStale: ['mod:shop/src/cart'],
+  });
+  expect(staleIn(repo)).toEqual(['cart']);
+  repo.tend('undo');
+  expect(repo.read()).toBe(before);
+  expect(repo.tend('annotations', 'confirm', 'src/cart.ts', 'src/nothing.ts').status).toBe(2);
+  expect(repo.read()).toBe(before);
+  repo.tend('annotations', 'confirm', 'src/cart.ts', 'src/all.ts');
+  expect(staleIn(repo)).toEqual(['money']);
+});
+
+test('any text file can have an annotation, and is queued only once it has one', () => {
+  const repo = new TestRepo({ 'db/schema.sql': 'select 1;\n', 'main.rb': 'puts 1\n', 'logo.png': '\0\0PNG' });
+  writeNote(repo, 'db/schema.sql', SUMMARY);
+  expect(repo.json('annotations', 'queue').queue.items).toEqual([]);
+  repo.write({ 'db/schema.sql': 'select 2;\n', 'main.rb': 'puts 2\n' });
+  expect(staleIn(repo)).toEqual(['db/schema.sql']);
+  expect(() => writeNote(repo, 'logo.png', SUMMARY)).toThrow('logo.png');
+});
+
+test('an annotation that the code contradicts says so wherever its state is shown', () => {
+  const files = {
+    'src/a.ts': "import { writeFileSync } from 'node:fs';\nexport const a = () => writeFileSync('x', '');\n",
+  };
+  const repo = annotated(files, { 'src/a.ts': { ...SUMMARY, sideEffects: [{ kind: 'pure' }] } });
+  for (const command of ['show', 'read'])
+    expect(repo.tend('annotations', command, 'src/a.ts').stdout).toMatch(/pure.*writeFileSync/);
+});
+
+test("the queue starts with what the packages' entry points reach", () => {
+  const repo = new TestRepo({
+    'a-playground/package.json': '{"name":"play","private":true}',
+    'a-playground/fixture.js': 'export const a = 1;\n',
+    'lib/package.json': '{"name":"lib","main":"src/index.js"}',
+    'lib/src/index.js': "import './utils.js';\n",
+    'lib/src/utils.js': 'export const a = 1;\n',
+  });
+  expect(repo.json('annotations', 'queue').queue.items.map(({ file }) => file)).toEqual([
+    'lib/src/utils.js',
+    'lib/src/index.js',
+    'a-playground/fixture.js',
+  ]);
+});
