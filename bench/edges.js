@@ -1,7 +1,7 @@
 // Usage: node bench/edges.js go CHECKOUT | rust CHECKOUT | java CHECKOUT CLASSES
 // Compares the graph's edges with what the language's own tools say.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -76,8 +76,9 @@ async function compareGo() {
 async function compareRust() {
   const edges = await readEdges('.rs');
   const { packages } = JSON.parse(run('cargo', 'metadata', '--offline', '--no-deps', '--format-version', '1'));
-  const folders = packages.map(({ manifest_path }) => dirname(manifest_path)).sort((a, b) => b.length - a.length);
-  const packageOf = (file) => folders.find((folder) => join(cwd, file).startsWith(`${folder}/`));
+  const members = packages.map(({ manifest_path }) => dirname(manifest_path));
+  const nearest = (path) => (existsSync(join(path, 'Cargo.toml')) ? path : nearest(dirname(path)));
+  const packageOf = (file) => members.find((folder) => folder === nearest(join(cwd, file)));
   // The compiler lists a crate's files even though it fails for want of the dependencies.
   const filesOf = ({ src_path, edition }) => {
     const folder = mkdtempSync(join(tmpdir(), 'tend-bench-'));
@@ -89,9 +90,9 @@ async function compareRust() {
     rmSync(folder, { recursive: true });
     return line.split(' ').slice(1);
   };
-  const crates = packages.flatMap(({ targets }) =>
-    targets.filter(({ src_path }) => edges.has(relative(cwd, src_path))).map(filesOf),
-  );
+  // An example uses its package's library, so following its edges would leave the crate.
+  const isCompared = ({ src_path, kind }) => edges.has(relative(cwd, src_path)) && !kind.includes('example');
+  const crates = packages.flatMap(({ targets }) => targets.filter(isCompared).map(filesOf));
   const reachedFrom = (root) => {
     const reached = new Set([root]);
     for (const file of reached)

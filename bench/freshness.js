@@ -1,4 +1,4 @@
-// Usage: node bench/freshness.js CLONE REVISION FOLDER
+// Usage: node bench/freshness.js CLONE REVISION FOLDER [MOST_STALE]
 // Annotates each module under FOLDER as it was at REVISION, and counts what goes stale over the commits that followed.
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -12,7 +12,7 @@ const HOOK_ROUNDS = 31;
 const CHARACTERS_PER_TOKEN = 3;
 const SUMMARY = 'Stands in for what an agent would write.';
 
-const [clone, revision, scope] = process.argv.slice(2);
+const [clone, revision, scope, mostStale] = process.argv.slice(2);
 const cwd = mkdtempSync(join(tmpdir(), 'tend-bench-'));
 const env = { PATH: process.env.PATH, HOME: cwd, GIT_CONFIG_NOSYSTEM: '1' };
 const gitIn = (folder, ...args) => execFileSync('git', args, { cwd: folder, env, encoding: 'utf8', maxBuffer: 1e9 });
@@ -44,9 +44,10 @@ function annotateAll() {
 function countRow(task, files, limit) {
   const stale = staleFiles().length;
   write(cwd, 'tend.config.yml', 'version: 1\nannotations:\n  freshness: exact\n');
-  const result = `${stale} of ${files.length} stale, against ${staleFiles().length} by exact hashes`;
+  const exact = staleFiles().length;
   rmSync(join(cwd, 'tend.config.yml'));
-  return { task, result, target: `at most ${limit}`, met: stale <= limit };
+  const result = `${stale} of ${files.length} stale, against ${exact} by exact hashes`;
+  return { task, result, target: `at most ${limit ?? exact}`, met: stale <= Number(limit ?? exact) };
 }
 
 async function hookRow(file) {
@@ -95,7 +96,7 @@ try {
   rows.push(countRow(`A comment in ${hub}`, files, 0));
 
   git('checkout', '--quiet', '--force', '--detach', later);
-  rows.push(countRow(`${COMMITS} commits`, files, Math.floor(files.length / 5)));
+  rows.push(countRow(`${COMMITS} commits`, files, mostStale));
   const stale = new Set(staleFiles());
   const changed = files.filter(
     (file) =>

@@ -3,7 +3,7 @@
 // `tend … | head` closes the pipe early, which is no fault.
 process.stdout.on('error', async ({ code }: NodeJS.ErrnoException) => {
   const { exitAfterWrites, exitCodeFor } = await import('./base/signals.ts');
-  if (code === 'EPIPE') exitAfterWrites(Number(process.exitCode ?? 0));
+  if (code === 'EPIPE' || isHookCall) exitAfterWrites(Number(process.exitCode ?? 0));
   else exitAfterWrites(code === 'EIO' ? exitCodeFor('SIGHUP') : 2);
 });
 

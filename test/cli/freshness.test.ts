@@ -115,3 +115,53 @@ test("the queue starts with what the packages' entry points reach", () => {
     'a-playground/fixture.js',
   ]);
 });
+
+const GO = {
+  'go.mod': 'module shop\n',
+  'user.go': 'package shop\nimport "shop/a"\nfunc G() { a.F(); a.H(); helper() }\n',
+  'helper.go': 'package shop\nfunc helper() {}\n',
+  'a/a.go': 'package a\nfunc F() {}\nfunc H() {}\n',
+  'a/init.go': 'package a\nfunc init() { println(1) }\n',
+};
+const RUST = {
+  'Cargo.toml': '[package]\nname = "shop"\n',
+  'src/lib.rs': '#[macro_use]\nmod m;\nmod s;\nmod i;\nmod user;\n',
+  'src/m.rs': 'macro_rules! one { () => { 1 } }\n',
+  'src/s.rs': 'pub struct S;\n',
+  'src/i.rs': 'use crate::s::S;\nimpl S { pub fn f() -> u8 { 1 } }\n',
+  'src/user.rs': 'use crate::s::S;\nfn g() -> u8 { S::f() + one!() }\n',
+};
+const CHAIN = {
+  'package.json': '{}',
+  'user.ts': "import { f } from './a';\n",
+  'a.ts': "export * from './b';\n",
+  'b.ts': "export { f } from './c';\n",
+  'c.ts': 'export const f = 1;\nexport const h = 2;\n',
+};
+const LATE = {
+  'package.json': '{}',
+  'user.js': "const { f } = require('./a');\n",
+  'a.js': 'function f() { return 1; }\nmodule.exports = { f };\n',
+};
+const PYTHON = { 'setup.py': '', 'p/user.py': 'def g():\n    from .a import f\n', 'p/a.py': 'f = 1\n' };
+
+test.each([
+  ['an imported file is deleted', CHAIN, 'c.ts'],
+  ['a re-export on the way names something else', CHAIN, 'b.ts', '{ f }', '{ h as f }'],
+  ['a required function changes', LATE, 'a.js', '1', '2'],
+  ['what a Python function imports changes', PYTHON, 'p/a.py', '1', '2'],
+  ['one of two Go functions is renamed', GO, 'a/a.go', 'F()', 'E()'],
+  ["a function in the Go file's own package is renamed", GO, 'helper.go', 'helper', 'other'],
+  ["an imported Go package's init changes", GO, 'a/init.go', '1', '2'],
+  ['a Rust macro changes', RUST, 'src/m.rs', '1', '2'],
+  ['a Rust impl in another file changes', RUST, 'src/i.rs', '1', '2'],
+])('an importer is stale until that cause is confirmed, when %s [soak]', (_case, files, file, before, after) => {
+  const repo = new TestRepo(files);
+  const user = Object.keys(files).find((path) => path.includes('user.'));
+  writeNote(repo, user, SUMMARY);
+  expect(staleIn(repo)).toEqual([]);
+  repo.write({ [file]: before ? files[file].replace(before, after) : null });
+  expect(staleIn(repo)).toHaveLength(1);
+  repo.tend('annotations', 'confirm', '--caused-by', before ? file : 'mod:root/c');
+  expect(staleIn(repo)).toEqual([]);
+});

@@ -69,6 +69,7 @@ test('setup adds the hooks, Codex and Cursor only when asked, keeps what is ther
     expect(repo.json('setup', '--only', part, '--yes').changes).not.toEqual([]);
     expect(repo.json('setup', '--only', part, '--yes').changes).toEqual([]);
   }
+  expect(send(repo, { hook_event_name: 'SessionStart' })).toBeUndefined();
   expect(JSON.parse(repo.read('.claude/settings.json'))).toMatchObject({
     model: 'm',
     hooks: {

@@ -29,6 +29,7 @@ const ROWS_BY_ROLE = {
     abortMerge,
     good('annotations show', [MONEY], 'inspect_node', { nodeId: MONEY }),
     bad('annotations show', ['src/nowhere.ts'], 'inspect_node', { nodeId: 'src/nowhere.ts' }),
+    good('annotations read', [MONEY], 'read_annotations', { paths: [MONEY] }),
     good('annotations search', ['cart', '--limit', '2'], 'search_context', { query: 'cart', limit: 2 }),
     bad('annotations search', ['cart', '--scope', 'nowhere'], 'search_context', { query: 'cart', scope: 'nowhere' }),
     good('annotations validate', [], 'validate_annotations'),

@@ -54,7 +54,7 @@ export function fileText(repo: Repo, file: string): string {
   if (lines.length === 0) return '';
   const isSameText = !own || hashesOf(sourceBytes(repo, file)?.toString() ?? '').includes(own.contentHash);
   return [
-    `The repository's annotation of ${file}${isSameText ? '' : ', written for an earlier text of the file'}:`,
+    `The repository's annotation of ${file}${isSameText ? '' : ' (the text has changed since; read_annotations says whether the code has)'}:`,
     ...lines,
   ].join('\n');
 }
@@ -71,6 +71,8 @@ export async function sessionText(repo: Repo): Promise<string> {
       `${plural(reviews.length, 'merge review is', 'merge reviews are')} open in the annotations. \`tend annotations reviews\` lists them.`,
     !(context instanceof TendError) &&
       context.verdict === 'stale' &&
+      // The plugin alone makes the folder, and there is no context to be stale then.
+      context.files.some((file) => file.text !== undefined && file.path.startsWith('.opencode/')) &&
       'The context files in .opencode/ are stale. `tend context status` says why, and the tool context_bootstrap refreshes them.',
   ]
     .filter(Boolean)

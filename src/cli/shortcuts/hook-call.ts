@@ -10,6 +10,7 @@ const CLIENTS = ['claude-code', 'opencode'];
 /** `tend hook CLIENT`. It returns 0 whatever happens, because Claude Code blocks the tool call on a status of 2. */
 export async function hookCall(client = ''): Promise<0> {
   const { stdin, stdout, stderr } = host();
+  stderr.on('error', () => {});
   try {
     if (!CLIENTS.includes(client) || stdin.isTTY)
       throw new Error(`give ${CLIENTS.join(' or ')}, and the event on standard input`);

@@ -107,8 +107,12 @@ export class Graph {
     if (known) return known;
     const found: Dependencies = new Map(node.imports.map((imported) => [imported, new Set()]));
     const submodule = this.sources.languageOf(node.file)?.submodule;
-    for (const { from, names, taken = names, isWhole } of node.outline.imports) {
+    for (const { from, names, taken = names, isWhole } of [
+      ...node.outline.imports,
+      ...(node.outline.lateImports ?? []),
+    ]) {
       const module = this.resolve(from, node);
+      if (module) addDependency(found, module, []);
       if (module && isWhole) this.takeAll(module, found);
       for (const name of taken) {
         const inner = submodule && this.resolve(submodule(from, name), node);
@@ -152,7 +156,7 @@ export class Graph {
     }
   }
 
-  /** Follows a name to its declaration. A module on the way counts only if it renames it, as the baseline is kept small. */
+  /** Follows a name to its declaration. Each module on the way that names it counts too. */
   private take(wanted: string, module: GraphNode, found: Dependencies, passed = new Set<Origin>()): void {
     if (passed.size === 0) addDependency(found, module, [wanted]);
     const origin = this.originOf(wanted, module);
@@ -161,10 +165,15 @@ export class Graph {
     const forward = origin.node.outline.forwards?.find(({ as }) => as === wanted);
     const { from, name } = forward ?? origin;
     const next = from === undefined ? undefined : this.resolve(from, origin.node);
-    if (!next || name !== wanted) addDependency(found, origin.node, [wanted]);
+    addDependency(found, origin.node, [wanted]);
     if (next && name === undefined) this.takeAll(next, found);
     else if (next && name !== undefined && this.originOf(name, next)) this.take(name, next, found, passed);
     else if (next) addDependency(found, next, name === undefined ? undefined : [name]);
+    // Under `try`, Python can import one name from either of two modules.
+    for (const other of origin.node.outline.reexports) {
+      const module = other.as === wanted && other.from !== from && this.resolve(other.from, origin.node);
+      if (module) this.take(other.name, module, found, passed);
+    }
   }
 
   private linkByNames(node: GraphNode, links: Link[]): void {

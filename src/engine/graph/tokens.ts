@@ -1,8 +1,10 @@
 import type { Node } from 'web-tree-sitter';
+import { groupBy } from '../../base/groups.ts';
 import { compareText } from '../../base/text.ts';
 import { hashText } from './hash.ts';
 import type { Role, Syntax } from './languages/language.ts';
 import { AT_LOAD, type Meaning, STARS } from './meaning.ts';
+import { calleeOf, changedBy, writerAround } from './writes.ts';
 
 // Reduces a syntax tree to its tokens and their nesting. Wherever it is in doubt it keeps the text, which can only make an
 // annotation stale.
@@ -12,7 +14,6 @@ const LITERAL =
   /^(?!concatenated)(\w+_)?(string|string_literal|char_literal|character_literal|rune_literal|regex|template_literal_type|text_block)$/;
 const CALL =
   /^(call|call_expression|new_expression|await_expression|assignment_expression|augmented_assignment_expression|update_expression|decorator|class_static_block)$/;
-const ASSIGNMENT = /assignment(_expression|_statement|_expr)?$|^(update_expression|inc_statement|dec_statement)$/;
 const FUNCTION = /function|method|lambda|func_literal/;
 /** A comma after the only item makes a tuple here, and a macro sees every token. */
 const KEEPS_LAST_COMMA = /^(subscript|tuple_pattern|tuple_type|token_tree|token_tree_pattern|expression_statement)$/;
@@ -26,17 +27,11 @@ interface Reading {
   words: Set<string>;
   /** It calls something outside any function, so it may have a side effect when it is loaded. */
   hasCall: boolean;
-  /** These are the variables that it assigns to, or sets a member of. */
-  assigned: Set<string>;
+  /** These are the variables that it may change, each with the place where it does. */
+  writes: { name: string; node: Node }[];
 }
 
 const isComment = ({ type }: Node): boolean => type.endsWith('comment') || type === 'line_continuation';
-
-function calleeOf(call: Node): string {
-  const inner = call.type === 'decorator' ? (call.firstNamedChild ?? call) : call;
-  const callee = inner.childForFieldName('function') ?? inner.childForFieldName('constructor');
-  return (callee ?? (inner === call ? undefined : inner))?.text ?? '';
-}
 
 class TokenReader {
   private readonly code: string;
@@ -62,7 +57,7 @@ class TokenReader {
   }
 
   read(statement: Node): Reading {
-    const reading: Reading = { tokens: [], words: new Set(), hasCall: false, assigned: new Set() };
+    const reading: Reading = { tokens: [], words: new Set(), hasCall: false, writes: [] };
     // The nesting of broken code cannot be trusted.
     if (statement.hasError) this.keepText(statement, reading);
     else this.visit(statement, reading, false, 0);
@@ -87,7 +82,7 @@ class TokenReader {
     const { tokens, words } = reading;
     const spelling = this.syntax.spell?.(node);
     if (!isInFunction && CALL.test(type) && !this.syntax.pureCall?.test(calleeOf(node))) reading.hasCall = true;
-    if (ASSIGNMENT.test(type)) reading.assigned.add(/[\p{L}\d_$]+/u.exec(node.text)?.[0] ?? '');
+    for (const name of changedBy(node, type)) reading.writes.push({ name, node });
     if (spelling !== undefined && !this.syntax.namesInStrings) {
       if (spelling !== '') tokens.push(spelling);
     } else if (spelling !== undefined || LITERAL.test(type) || isComment(node) || depth > MAX_DEPTH)
@@ -106,7 +101,9 @@ class TokenReader {
     const children = all.filter((child) => this.counts(child));
     // The nesting already says what brackets would, except that they end an optional chain.
     const [, inner] =
-      type === 'parenthesized_expression' && children.length === 3 && !node.text.includes('?.') ? children : [];
+      type === 'parenthesized_expression' && children.length === 3 && !/\?\.|use strict/.test(node.text)
+        ? children
+        : [];
     if (inner) {
       this.visit(inner, reading, isInFunction, depth);
       return;
@@ -135,7 +132,9 @@ export function readMeaning(root: Node, code: string, syntax: Syntax): Meaning {
   const reader = new TokenReader(code, syntax);
   const parts = new Map<string, { texts: string[]; uses: Set<string> }>();
   const sequence: string[] = [];
-  const assignments: { name: string; hash: string; words: Set<string> }[] = [];
+  const declared = new Set<string>();
+  let directive = '';
+  const allWrites: Reading['writes'] = [];
   let unordered: NonNullable<Role['bindings']> = [];
   const addTo = (name: string, text: string, uses: Iterable<string>): void => {
     const part = parts.get(name) ?? { texts: [], uses: new Set() };
@@ -163,8 +162,10 @@ export function readMeaning(root: Node, code: string, syntax: Syntax): Meaning {
       continue;
     }
     endImports();
-    const { tokens, words, hasCall, assigned } = reader.read(statement);
-    const hash = hashText(JSON.stringify(tokens));
+    const { tokens, words, hasCall, writes } = reader.read(statement);
+    // A directive such as `//go:embed` is about the statement after it.
+    const hash = hashText(directive + JSON.stringify(tokens));
+    directive = isComment(statement) ? hash : '';
     sequence.push(hash);
     const names = [
       ...(role.declares ?? []),
@@ -172,11 +173,17 @@ export function readMeaning(root: Node, code: string, syntax: Syntax): Meaning {
       ...((role.runs ?? hasCall) ? [AT_LOAD] : []),
     ];
     for (const name of names) addTo(name, hash, words);
-    assignments.push(...[...assigned].map((name) => ({ name, hash, words })));
+    for (const name of role.declares ?? []) declared.add(name);
+    for (const write of writes) allWrites.push(write);
   }
   endImports();
-  // Whoever reads a variable of the module depends on everything that writes it.
-  for (const { name, hash, words } of assignments) if (name && parts.has(name)) addTo(name, hash, words);
+  // Whoever reads a variable of the module depends on each function that writes it.
+  const writers = allWrites.flatMap(({ name, node }) => (declared.has(name) ? { name, node: writerAround(node) } : []));
+  for (const same of groupBy(writers, ({ node }) => node.id).values()) {
+    const { tokens, words } = reader.read(same[0]?.node ?? root);
+    const hash = hashText(JSON.stringify(tokens));
+    for (const name of new Set(same.map((writer) => writer.name))) addTo(name, hash, words);
+  }
   const entries = [...parts].map(([name, { texts, uses }]) => [
     name,
     [hashText(texts.join('\n')), ...[...uses].filter((word) => word !== name && word !== 'default' && parts.has(word))],

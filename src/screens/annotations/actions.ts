@@ -132,14 +132,15 @@ export async function confirmGroup(
   await workbench.apply(planConfirmGroup(catalog, group, new Date()));
   const rest = stillStale(group).length;
   workbench.notify(
-    `Confirmed ${plural(group.members.length, 'annotation')}${rest > 0 ? `; ${rest} with another cause` : ''}`,
+    `Confirmed ${plural(group.members.length, 'annotation')}${rest > 0 ? `; ${plural(rest, 'stays', 'stay')} stale for another cause` : ''}`,
     'good',
   );
 }
 
 export async function chooseImpact(store: AnnotationsStore): Promise<void> {
-  const node = store.selected?.node;
+  const node = store.selected?.node ?? store.catalog?.graph.nodeAt(store.group?.file);
   if (!node || !store.catalog) return;
+  if (!store.selected) store.reveal(store.catalog.statusOf(node));
   const names = store.catalog.graph.exportsOf(node).map(({ name }) => name);
   const question = {
     title: 'What depends on',

@@ -90,7 +90,8 @@ export const annotationsKeys: AnnotationsKey[] = [
     name: 'impact',
     keys: ['i'],
     label: 'list what depends on the module, or on one of its exports',
-    whyNot: ({ selected }) => unless(selected?.node, 'No module is selected'),
+    whyNot: ({ selected, catalog, group }) =>
+      unless(selected?.node ?? catalog?.graph.nodeAt(group?.file), 'No module is selected'),
     run: chooseImpact,
   },
   {

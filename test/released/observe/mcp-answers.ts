@@ -19,7 +19,7 @@ async function annotations(call, repo) {
 
   repo.git('reset', '--hard');
   repo.write({
-    'src/money.ts': `${repo.read('src/money.ts')}export const zero = 0;\n`,
+    'src/money.ts': `${repo.read('src/money.ts')}export const zero = register(0);\n`,
     'src/billing/payment.ts': null,
   });
   // These two arguments are repovine's, and are accepted although no schema lists them.

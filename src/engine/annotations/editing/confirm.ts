@@ -2,7 +2,7 @@ import type { ChangeSet, EntryChange } from '../../../base/changes/change-set.ts
 import { groupBy } from '../../../base/groups.ts';
 import { isObject, objectFrom } from '../../../base/json.ts';
 import { compareText, plural } from '../../../base/text.ts';
-import { baselineOf, type Catalog, type NodeStatus } from '../freshness/catalog.ts';
+import type { Catalog, NodeStatus } from '../freshness/catalog.ts';
 import type { Cause } from '../freshness/causes.ts';
 import { isCounted } from '../freshness/queue.ts';
 import { canonicalEntry } from '../store/canonical.ts';
@@ -20,7 +20,7 @@ export function groupsByCause(catalog: Catalog): CauseGroup[] {
   const members = catalog
     .where('stale')
     .filter(isCounted)
-    .flatMap((status) => status.causes.map((cause) => ({ status, cause })));
+    .flatMap((status) => [...new Map(status.causes.map((cause) => [cause.file, { status, cause }])).values()]);
   const isOwn = ({ status, cause }: CauseGroup['members'][number]): number => Number(status.file === cause.file);
   return [...groupBy(members, ({ cause }) => cause.file)]
     .map(([file, list]) => ({
@@ -31,12 +31,18 @@ export function groupsByCause(catalog: Catalog): CauseGroup[] {
 }
 
 /** Records the present state of one file only. A change elsewhere has not been looked at, so it keeps the annotation stale. */
-function confirmedFor(catalog: Catalog, status: NodeStatus, entry: Entry, { file, node }: Cause): Entry {
+function confirmedFor(
+  catalog: Catalog,
+  status: NodeStatus,
+  entry: Entry,
+  { file, node, hash: recorded, lostId }: Cause,
+): Entry {
   const old = isObject(entry.importBaseline) ? entry.importBaseline : {};
   const current = baselineFor(catalog, status);
   if (file !== status.file) {
-    const hash = node && currentHash(baselineOf(entry, node), node.hashes, node.inConflict);
-    return node && hash ? { ...entry, importBaseline: { ...old, [node.id]: hash } } : entry;
+    const kept = objectFrom(Object.entries(old).filter(([id]) => id !== lostId));
+    const hash = node && node.id !== lostId && currentHash(recorded, node.hashes, node.inConflict);
+    return { ...entry, importBaseline: node && hash ? { ...kept, [node.id]: hash } : kept };
   }
   // The new code may have new imports.
   const importBaseline = current && objectFrom(Object.entries(current).map(([id, hash]) => [id, old[id] ?? hash]));

@@ -224,19 +224,33 @@ export class Catalog {
         return state === 'fresh' && node.imports.includes(imported) && spreadsInRepovine(imported)
           ? [{ ...cause, doubt: 'not-recorded' }]
           : [];
-      const found =
-        this.rule === 'exact'
-          ? cause
-          : this.comparer.ofImport(imported, hash, this.graph.dependenciesOf(node).get(imported));
+      const found = this.rule === 'exact' ? cause : this.comparer.ofImport(node, imported, hash);
       return found ? [found] : [];
     });
-    if (changed.length > 0 || this.isReachLimited || state !== 'fresh') return changed;
-    // The code is the same, so if one module has taken the place of another, a re-export between them has changed.
-    const unrecorded = modules.find((imported) => !baselineOf(entry, imported));
+    const canLose = state === 'fresh' && this.rule === 'meaning' && (!this.isReachLimited || this.reached.has(node));
+    return entry && canLose ? [...changed, ...this.lostImports(entry, modules)] : changed;
+  }
+
+  /** The module's code is the same, so if it no longer leads to a module that it recorded, something has changed on the way. */
+  private lostImports(entry: Entry, modules: GraphNode[]): Cause[] {
+    const { sources, nodes } = this.graph;
     const current = new Set(modules.flatMap(({ id }) => [id, olderSpelling(id)]));
-    const isRedirected =
-      unrecorded && keysOfAll(entry?.importBaseline).some((id) => !current.has(id) && this.graph.nodes.has(id));
-    return isRedirected ? [{ file: unrecorded.file, node: unrecorded, hash: undefined, doubt: 'redirected' }] : [];
+    const unrecorded = modules.filter((imported) => !baselineOf(entry, imported));
+    return keysOfAll(entry.importBaseline).flatMap((lostId): Cause[] => {
+      const hash = String(own(entry.importBaseline, lostId));
+      // A file that was only moved, or whose package was renamed, has another id and the same hash.
+      if (current.has(lostId) || !lostId.startsWith('mod:') || unrecorded.some(({ hashes }) => hashes.includes(hash)))
+        return [];
+      const node = nodes.get(lostId);
+      if (!node) {
+        const isGone = sources.fileOf(lostId) === undefined && !sources.mayBeOutsideCheckout(lostId);
+        return isGone ? [{ file: lostId, node, hash: undefined, doubt: 'gone', lostId }] : [];
+      }
+      const cause = node.hashes.includes(hash) ? undefined : this.comparer.ofOwnCode(node, hash);
+      if (cause) return [{ ...cause, doubt: cause.doubt ?? 'dropped', lostId }];
+      const [next] = unrecorded;
+      return next ? [{ file: next.file, node: next, hash: undefined, doubt: 'redirected', lostId }] : [];
+    });
   }
 
   /** Marks an annotation as stale if something that its module imports has changed. Staleness spreads only one hop. */

@@ -13,16 +13,20 @@ export interface Cause {
   /** These imported names changed. */
   names?: string[];
   /** This says why the change may be harmless, but cannot be shown to be. */
-  doubt?: NoMeaning['lack'] | 'whole-import' | 'at-load' | 'not-recorded' | 'redirected';
+  doubt?: NoMeaning['lack'] | 'whole-import' | 'at-load' | 'not-recorded' | 'redirected' | 'gone' | 'dropped';
+  /** This id is in the annotation's baseline, but the module no longer leads to it. */
+  lostId?: string;
 }
 
 const DOUBTS: Record<NonNullable<Cause['doubt']>, string> = {
   'not-in-git': 'the earlier code was not found in git, so it cannot be compared',
-  shallow: 'this is a shallow clone, and the history with the earlier code is missing',
+  shallow: 'this is a shallow clone, so the history to compare it with is missing: run git fetch --unshallow',
   unparsed: 'it is too large to compare',
   'whole-import': 'it is imported as a whole',
   'at-load': 'what it does when it is loaded has changed',
   'not-recorded': 'the annotation does not record its earlier state',
+  gone: 'it is gone',
+  dropped: 'it no longer has what is imported',
   redirected: 'a re-export now leads there',
 };
 
@@ -33,6 +37,15 @@ export function describeDoubt({ doubt }: Cause): string {
 /** Describes a changed import, to follow "it imports". */
 export function describeImport(cause: Cause): string {
   return `${cause.names ? `${listed(cause.names)} from ` : ''}${cause.file}`;
+}
+
+/** In Go, Rust and Java an edge has only the names that are declared now, so those that were removed are looked for here. */
+function removedNames({ outline: { names } }: GraphNode, before: Meaning, after: Meaning): string[] {
+  if (!names) return [];
+  const words = new Set([...names.mentioned, ...names.aliases.map(({ path }) => path)].join(' ').match(/[\w$]+/g));
+  return Object.keys(before.parts).filter(
+    (name) => !Object.hasOwn(after.parts, name) && words.has(name.replace(/^\./, '')),
+  );
 }
 
 /** Compares earlier versions of modules with the present ones by their meanings, and notes which versions that takes. */
@@ -52,15 +65,19 @@ export class Comparer {
     return found[0].hash === found[1].hash ? undefined : cause;
   }
 
-  /** Returns the cause if a change of the module reaches someone who imports these names, or all of it if they are undefined. */
-  ofImport(node: GraphNode, hash: string, names: Set<string> | undefined): Cause | undefined {
+  /** Returns the cause if a change of the module reaches this importer. */
+  ofImport(importer: GraphNode, node: GraphNode, hash: string): Cause | undefined {
+    const names = this.graph.dependenciesOf(importer).get(node);
     const cause = { file: node.file, node, hash };
     const found = this.meaningsOf(node, hash);
     if (!Array.isArray(found)) return { ...cause, doubt: found };
     const [before, after] = found;
     if (before.hash === after.hash) return undefined;
     if (!names) return { ...cause, doubt: 'whole-import' };
-    const changed = [...names].filter((name) => hasPartChanged(before, after, name));
+    const changed = [
+      ...[...names].filter((name) => hasPartChanged(before, after, name)),
+      ...removedNames(importer, before, after),
+    ];
     if (changed.length > 0) return { ...cause, names: changed.map((name) => name.replace(/^\./, '')) };
     return hasPartChanged(before, after, AT_LOAD) ? { ...cause, doubt: 'at-load' } : undefined;
   }

@@ -141,7 +141,7 @@ function explainState(status: NodeStatus): string {
   const { state, reason, causes, hasOtherText } = status;
   if (reason === 'propagation') return explainImports(status);
   const reasons = {
-    content: `its code changed since the annotation was written${causes[0] ? describeDoubt(causes[0]) : ''}`,
+    content: `its ${causes[0]?.doubt ? 'text' : 'code'} changed since the annotation was written${causes[0] ? describeDoubt(causes[0]) : ''}`,
     'no-baseline': 'the annotation does not record which code it was written for',
     schema: 'the annotation has an older schema',
   };

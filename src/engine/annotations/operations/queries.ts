@@ -173,7 +173,9 @@ export const listConfigSurface = defineOperation({
   async run(context, { scope: text, kind, kinds = kind ? [kind] : [], namePattern, limit = DEFAULT_LIMIT, offset }) {
     const { scope } = await openScope(context, text);
     const result = configReport(scope, kinds, namePattern, { limit, offset });
-    const gaps = ['A read with a computed name, or through a wrapper, is missed. Bindings to resources are not known.'];
+    const gaps = [
+      'A read is missed if its name is a constant or is computed, or if it goes through a wrapper. Bindings to resources are not known.',
+    ];
     return {
       result,
       summary: `${plural(result.total, 'read')} of the environment.`,

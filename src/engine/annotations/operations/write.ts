@@ -131,8 +131,11 @@ function confirmingWrite(status: NodeStatus): Write {
 
 async function planConfirmCause(context: Context, node: string): Promise<Outcome<object>> {
   const catalog = await (await sessionOf(context)).catalog();
-  const { file = node } = findNode(catalog, resolvePathArgument(context, node));
-  const group = groupsByCause(catalog).find((each) => each.file === file) ?? { file, members: [] };
+  const groups = groupsByCause(catalog);
+  // A module that is gone is no node, and its group has its id.
+  const { file = node } =
+    groups.find((each) => each.file === node) ?? findNode(catalog, resolvePathArgument(context, node));
+  const group = groups.find((each) => each.file === file) ?? { file, members: [] };
   const confirmed = group.members.map(({ status }) => status.id);
   const rest = stillStale(group);
   const remark =

@@ -15,12 +15,22 @@ const MAX_DIFF_LINE_LENGTH = 160;
 /** Only this many annotations of one answer get a diff. */
 const MAX_DIFFS = 10;
 const MAX_IN_FOLDER = 50;
+const CHANGED_CODE = /^[+-]\s*(?!\/[/*]|\*|# )\S/;
 
 async function diffLines(catalog: Catalog, status: NodeStatus): Promise<string[]> {
   const changes = await codeChangesOf(catalog.working.repo, status);
-  const lines = changes.flatMap(({ target, hunks }) =>
-    hunks.flatMap((hunk) => [`@@ ${target}:${hunk.newStart}`, ...hunk.lines.filter((line) => /^[+-]/.test(line))]),
+  const names = status.causes.flatMap((cause) => cause.names ?? []);
+  const hunks = changes.flatMap(({ target, hunks: all }) =>
+    all.map(({ newStart, lines }) => ({
+      heading: `@@ ${target}:${newStart}`,
+      changed: lines.filter((line) => /^[+-]/.test(line)),
+      rank:
+        Number(lines.some((line) => CHANGED_CODE.test(line))) *
+        (1 + Number(names.some((name) => lines.join().includes(name)))),
+    })),
   );
+  // The diff is cut, so changes of code come before those of comments, and the imported names first.
+  const lines = hunks.sort((a, b) => b.rank - a.rank).flatMap(({ heading, changed }) => [heading, ...changed]);
   const shown = lines.slice(0, MAX_DIFF_LINES).map((line) => line.slice(0, MAX_DIFF_LINE_LENGTH));
   return lines.length > MAX_DIFF_LINES
     ? [...shown, `(${plural(lines.length - MAX_DIFF_LINES, 'more line')} of the diff)`]

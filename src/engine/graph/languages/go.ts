@@ -71,7 +71,7 @@ function outline(root: Node, code: string): Outline {
   );
   const names: NameUse = {
     container: root.namedChildren.find(({ type }) => type === 'package_clause')?.lastChild?.text,
-    declared: declared.map(({ name }) => name).filter((name) => name !== '_' && name !== 'init'),
+    declared: declared.map(({ name }) => name).filter((name) => name !== '_'),
     aliases: aliasesOf(root),
     mentioned: [
       ...distinctMatches(bare, /(?<![\w.])[A-Za-z_]\w*|(?<=\.\.\.)\w+|\.[A-Za-z_]\w*/g),
@@ -103,7 +103,7 @@ function roleOf(statement: Node): Role {
   }
   const declares = declaredBy(statement).map(({ name }) => name);
   const receiver = statement.childForFieldName('receiver')?.descendantsOfType('type_identifier')[0]?.text;
-  if (declares.length === 0 || declares.includes('init')) return { runs: true };
+  if (declares.length === 0 || declares.includes('init')) return { declares, runs: true };
   return { declares: receiver ? [...declares, receiver] : declares };
 }
 
@@ -124,12 +124,15 @@ function linker(
     const siblings = (byFolder.get(posix.dirname(file)) ?? []).filter(([, use]) => use.container === container);
     const imported = aliases.flatMap(({ path, as }) => {
       const members = (byFolder.get(folderOf(path, file) ?? '') ?? []).filter(([, use]) => use.container !== 'main');
-      const links = linksTo(members, (name, use) =>
-        words.has(as === '.' || name.startsWith('.') ? name : `${as || use.container}.${name}`),
+      // Importing a package runs each of its `init` functions.
+      const links = linksTo(
+        members,
+        (name, use) =>
+          name === 'init' || words.has(as === '.' || name.startsWith('.') ? name : `${as || use.container}.${name}`),
       );
       return as === '_' || links.length === 0 ? members.map(([member]) => ({ file: member })) : links;
     });
-    return [...linksTo(siblings, (name) => words.has(name) && !own.has(name)), ...imported];
+    return [...linksTo(siblings, (name) => words.has(name) && !own.has(name) && name !== 'init'), ...imported];
   };
 }
 

@@ -100,12 +100,13 @@ function linker(ownerOf: (file: string) => Package | undefined, files: Map<strin
       if (best) return { file: best.file, names: [best.name] };
       return /\.[A-Z][\w$]*\./.test(path) ? find(path.slice(0, path.lastIndexOf('.'))) : undefined;
     };
-    const imported = new Map(aliases.map(({ path, as }) => [as, path]));
+    const imported = groupBy(aliases, ({ as }) => as);
     const starred = aliases.filter(({ as }) => as === '*').map(({ path }) => path);
-    const resolve = (name: string): Link | undefined => {
+    const resolve = (name: string): (Link | undefined)[] | Link | undefined => {
       if (declared.includes(name)) return undefined;
-      const path = imported.get(name) ?? (name.includes('.') ? name : undefined);
-      if (path) return find(path);
+      // Static methods of one name can be imported from several types.
+      if (imported.has(name)) return imported.get(name)?.map(({ path }) => find(path));
+      if (name.includes('.')) return find(name);
       return (
         [container, ...starred]
           .map((prefix) => byFullName.has(`${prefix}.${name}`) && find(`${prefix}.${name}`))
@@ -113,7 +114,7 @@ function linker(ownerOf: (file: string) => Package | undefined, files: Map<strin
       );
     };
     // A star after a type brings in its members, whose names are not known here.
-    return [...mentioned.map(resolve), ...starred.map(find)].filter((link) => link !== undefined);
+    return [...mentioned.flatMap(resolve), ...starred.map(find)].filter((link) => link !== undefined);
   };
 }
 

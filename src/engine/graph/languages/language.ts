@@ -44,6 +44,8 @@ export interface Outline {
   reexports: { from: string; name: string; as: string }[];
   /** These modules are loaded in some other way, such as `require` or `import()`. */
   loads: string[];
+  /** These say which names are taken from the modules that are loaded at run time. */
+  lateImports?: Outline['imports'];
   exports: ExportedSymbol[];
   /** These calls are certain to have side effects. */
   effects: string[];
@@ -67,6 +69,8 @@ export interface NameUse {
   mentioned: string[];
   /** These modules are declared here. One that has no `isInline` is a file of its own. */
   submodules?: { name: string; path?: string; isInline?: boolean }[];
+  /** In Rust, these macros, and the methods of these types, can be used without a path to this file. */
+  unscoped?: string[];
 }
 
 /** A link leads to a file. It takes these names from there, or everything if it has none. */

@@ -69,7 +69,7 @@ async function notes(record) {
   await run('annotations write', 'an unknown field', MONEY, '--value', '{"nonsense": "x"}');
   await run('annotations validate', 'a scope that needs no work', '--scope', MONEY);
   repo.write({
-    'src/money.ts': `${repo.read('src/money.ts')}export const zero = 0;\n`,
+    'src/money.ts': `${repo.read('src/money.ts')}export const zero = register(0);\n`,
     'src/billing/payment.ts': null,
   });
   await run('annotations validate', 'a scope that needs work', '--scope', MONEY);

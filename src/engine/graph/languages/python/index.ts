@@ -75,7 +75,8 @@ function open(tree: FileTree): Project {
   };
 }
 
-function readImport(statement: Node, { imports: atTop, reexports, loads }: Outline): void {
+function readImport(statement: Node, result: Outline): void {
+  const { imports: atTop, reexports, loads } = result;
   const named = bindingsOf(statement);
   const from = statement.childForFieldName('module_name')?.text;
   const imports: Outline['imports'] =
@@ -83,7 +84,11 @@ function readImport(statement: Node, { imports: atTop, reexports, loads }: Outli
       ? named.map(({ name }) => ({ from: name, names: [], isWhole: true }))
       : [{ from, names: named.map(({ name }) => name), isWhole: named.length === 0 || undefined }];
   if (statement.parent?.type === 'module') atTop.push(...imports);
-  else loads.push(...imports.flatMap((each) => [each.from, ...each.names.map((name) => submodule(each.from, name))]));
+  else {
+    loads.push(...imports.flatMap((each) => [each.from, ...each.names.map((name) => submodule(each.from, name))]));
+    result.lateImports ??= [];
+    result.lateImports.push(...imports);
+  }
   // In Python, any name that a module imports can also be imported from it.
   if (from !== undefined && !isInFunction(statement))
     reexports.push(...(named.length > 0 ? named : [{ name: '*', as: '*' }]).map((binding) => ({ from, ...binding })));

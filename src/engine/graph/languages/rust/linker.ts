@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../../../base/groups.ts';
 import type { Link, NameUse } from '../language.ts';
 import { scoped } from './outline.ts';
 
@@ -29,12 +30,15 @@ interface Target {
 /** Follows `mod` declarations from each crate's root, and then paths through the modules, as the compiler does. */
 export class RustLinker {
   private readonly files: Map<string, NameUse>;
+  private readonly unscoped: Map<string, { file: string }[]>;
   private readonly roots = new Map<string, Module>();
   private readonly byFile = new Map<string, Module[]>();
   private readonly lookups = new Map<Module, Map<string, Target[]>>();
 
   constructor(crates: Crate[], files: Map<string, NameUse>) {
     this.files = files;
+    const unscoped = [...files].flatMap(([file, use]) => [...new Set(use.unscoped)].map((name) => ({ file, name })));
+    this.unscoped = groupBy(unscoped, ({ name }) => name);
     for (const crate of crates)
       this.roots.set(crate.root, this.addModule(crate.root, '', posix.dirname(crate.root), crate, undefined));
   }
@@ -49,11 +53,33 @@ export class RustLinker {
       const imported = module.aliases.flatMap(({ path }) => this.resolve(module, path));
       const named = own.flatMap((path) => this.resolve(module, path));
       const loaded = [...[...module.children.values()].flat(), ...imported.flatMap((target) => target.module ?? [])];
+      const trails = [...imported, ...named].flatMap(({ trail }) => trail);
+      // A star can bring in a trait, whose methods are called without its name.
+      const starred = module.aliases.flatMap(({ as, path }) => (as === '*' ? this.resolve(module, path) : []));
       return [
-        ...[...imported, ...named].flatMap(({ trail }) => trail),
+        ...trails,
+        ...starred.flatMap((target) => (target.module ? { file: target.module.file } : [])),
+        ...this.unscopedLinks(module, own, trails),
         ...loaded.map((each) => ({ file: each.file, isLoad: true })),
       ];
     });
+  }
+
+  /** Finds the macros that a module names, and the `impl` blocks of the types that it uses, anywhere in their crates. */
+  private unscopedLinks({ crate, declared }: Module, paths: string[], trails: Link[]): Link[] {
+    const crateOf = (file: string): Crate | undefined => this.byFile.get(file)?.[0]?.crate;
+    const wanted = [
+      ...paths.filter((name) => /^[a-z_]\w*$/.test(name) || declared.has(name)).map((name) => ({ name, crate })),
+      ...trails.flatMap(({ file, names = [] }) => names.map((name) => ({ name, crate: crateOf(file) }))),
+    ];
+    // A file that declares a type of the same name implements its own.
+    const isForeign = (file: string, name: string): boolean =>
+      /^[a-z_]/.test(name) || !this.files.get(file)?.declared.includes(name);
+    return wanted.flatMap(({ name, crate: owner }) =>
+      (this.unscoped.get(name) ?? []).flatMap(({ file }) =>
+        crateOf(file) === owner && isForeign(file, name) ? { file, names: [name] } : [],
+      ),
+    );
   }
 
   /** `folder` is where the files of the module's children are. */

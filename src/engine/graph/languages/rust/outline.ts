@@ -53,11 +53,19 @@ function attributesOf(item: Node): string {
   return text;
 }
 
+const typesOf = (impl: Node, field: string): string[] =>
+  impl
+    .childForFieldName(field)
+    ?.descendantsOfType('type_identifier')
+    .map(({ text }) => text) ?? [];
+
 function readModule(body: Node, scope: string, bare: string, names: Required<NameUse>): void {
   const modules = body.namedChildren.filter(({ type }) => type === 'mod_item');
   for (const item of body.namedChildren) {
     const name = item.childForFieldName('name')?.text;
     if (name && ITEM.test(item.type)) names.declared.push(scoped(scope, name));
+    if (name && item.type === 'macro_definition') names.unscoped.push(name);
+    if (item.type === 'impl_item') names.unscoped.push(...typesOf(item, 'type').slice(0, 1));
     if (name && item.type === 'extern_crate_declaration')
       names.aliases.push({ scope, path: name, as: item.childForFieldName('alias')?.text ?? name });
     // A `use` inside a function counts for its whole module.
@@ -82,7 +90,14 @@ function readModule(body: Node, scope: string, bare: string, names: Required<Nam
 }
 
 export function outline(root: Node, code: string): Outline {
-  const names: Required<NameUse> = { container: '', declared: [], aliases: [], mentioned: [], submodules: [] };
+  const names: Required<NameUse> = {
+    container: '',
+    declared: [],
+    aliases: [],
+    mentioned: [],
+    submodules: [],
+    unscoped: [],
+  };
   const bare = blanked(code, root.descendantsOfType(NOT_CODE));
   readModule(root, '', bare, names);
   // Macros such as `cfg_if!` hold declarations of modules, which the grammar leaves as tokens.
@@ -117,29 +132,29 @@ export function outline(root: Node, code: string): Outline {
   );
 }
 
-export function roleOf(statement: Node): Role {
+export function roleOf(statement: Node, code: string): Role {
   if (statement.type === 'attribute_item') {
     let item = statement.nextNamedSibling;
     while (item && /^attribute_item$|comment$/.test(item.type)) item = item.nextNamedSibling;
-    const role = item ? roleOf(item) : {};
+    const role = item ? roleOf(item, code) : {};
     return role.declares ? role : { runs: true };
   }
   if (statement.type === 'use_declaration' && attributesOf(statement) === '') {
     const visibility = statement.firstNamedChild?.type === 'visibility_modifier' ? statement.firstNamedChild.text : '';
     const aliases = aliasesOf(statement.childForFieldName('argument'));
+    // A trait is imported for its methods, and so may be used with no mention of its name.
+    const isUnnamed = (name: string): boolean => visibility === '' && code.indexOf(name) === code.lastIndexOf(name);
     return {
       bindings: aliases.map(({ path, as }) => ({
-        name: ['*', '_'].includes(as) ? '' : as,
+        name: ['*', '_'].includes(as) || isUnnamed(as) ? '' : as,
         source: `${visibility} ${path} ${as}`,
         uses: path.replace(/^self::/, '').split('::')[0],
       })),
     };
   }
   if (statement.type === 'impl_item') {
-    const heads = ['type', 'trait'].flatMap(
-      (field) => statement.childForFieldName(field)?.descendantsOfType('type_identifier') ?? [],
-    );
-    return heads.length > 0 ? { declares: heads.map(({ text }) => text), runs: false } : { runs: true };
+    const heads = [...typesOf(statement, 'type'), ...typesOf(statement, 'trait')];
+    return heads.length > 0 ? { declares: heads, runs: false } : { runs: true };
   }
   const name = statement.childForFieldName('name')?.text;
   return name ? { declares: [name], runs: false } : { runs: true };

@@ -110,6 +110,20 @@ function readImport(statement: Node, { imports, imported, importedWhole }: Outli
   for (const { name, as } of bindings) imported.set(as, { from, name });
 }
 
+/** Returns the names that are taken at once from a `require` or an `import()`, or nothing if the whole module is kept. */
+function namesTakenFrom(call: Node | null | undefined): string[] | undefined {
+  const parent = call?.parent;
+  if (parent?.type === 'await_expression' || parent?.type === 'parenthesized_expression') return namesTakenFrom(parent);
+  if (parent?.type === 'expression_statement') return [];
+  if (parent?.type === 'member_expression') {
+    const name = parent.childForFieldName('property')?.text;
+    return name && !['then', 'catch', 'finally'].includes(name) ? [name] : undefined;
+  }
+  const pattern = parent?.type === 'variable_declarator' ? parent.childForFieldName('name') : undefined;
+  const names = pattern?.namedChildren.map((item) => (item.childForFieldName('key') ?? item).text);
+  return pattern?.type === 'object_pattern' && names?.every((name) => /^[\w$]+$/.test(name)) ? names : undefined;
+}
+
 function readExport(statement: Node, { code, exports, reexports, loads, listed, forwards }: OutlineState): void {
   const declaration = statement.childForFieldName('declaration') ?? statement.childForFieldName('value');
   if (declaration) {
@@ -189,7 +203,12 @@ export function outline(root: Node, code: string): Outline {
   }
   for (const { 0: start, index } of code.matchAll(LOAD)) {
     const literal = root.descendantForIndex(index + start.length - 1)?.parent;
-    if (literal?.type === 'string' && literal.startIndex > index) result.loads.push(unquoted(literal) ?? '');
+    if (literal?.type !== 'string' || literal.startIndex <= index) continue;
+    const from = unquoted(literal) ?? '';
+    const names = namesTakenFrom(literal.parent?.parent);
+    result.loads.push(from);
+    result.lateImports ??= [];
+    result.lateImports.push({ from, names: names ?? [], isWhole: !names || undefined });
   }
   return withDetails(
     { ...result, ...(state.forwards.length > 0 && { forwards: state.forwards }) },

@@ -71,7 +71,11 @@ export const syntax: Syntax = {
     if (type === 'string' && node.isNamed)
       return `"${node.text.slice(1, -1).replace(/\\(.)/gs, (whole, sign) => (`'"`.includes(sign) ? sign : whole))}"`;
     // JSX drops the white space around a line break.
-    if (type === 'jsx_text') return node.text.replace(/^\s*\n\s*|\s*\n\s*$/g, '').replace(/\s*\n\s*/g, ' ');
+    if (type === 'jsx_text')
+      return node.text
+        .replace(/[ \t]*\n[ \t\n]*/g, '\n')
+        .replace(/^\n|\n$/g, '')
+        .replaceAll('\n', ' ');
     const isOneParameter = type === 'formal_parameters' && node.parent?.type === 'arrow_function';
     return isOneParameter ? /^\(\s*([\w$]+)\s*,?\s*\)$/.exec(node.text)?.[1] : undefined;
   },
