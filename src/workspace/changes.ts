@@ -60,5 +60,7 @@ export async function planSetup(repo: Repo, only?: SetupPart): Promise<ChangeSet
     cursor: () => cursorChanges(repo),
   };
   const parts: SetupPart[] = only ? [only] : ['driver', 'mcp'];
-  return { title: 'set up tend', changes: (await Promise.all(parts.map((part) => planners[part]()))).flat() };
+  const changes: Change[] = [];
+  for (const part of parts) changes.push(...(await planners[part]()));
+  return { title: 'set up tend', changes };
 }

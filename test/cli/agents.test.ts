@@ -168,7 +168,7 @@ test("patterns are opencode's", () => {
   ]);
 });
 
-test('the audit knows which tools of each role write', async () => {
+test('the audit knows which tools of each role write [soak]', async () => {
   const served = await Promise.all(
     [...ROLES].map(async ([role, { tools }]) => [
       role,

@@ -17,7 +17,7 @@ function held(run) {
   return { run: { ...run, until }, go: () => writeFileSync(until, '') };
 }
 
-test('a label gets a spec, an edit of it is built, and a second label rebuilds the same pull request', async () => {
+test('a label gets a spec, an edit of it is built, and a second label rebuilds the same pull request [soak]', async () => {
   const site = await standInSite();
   const issue = await site.issue();
   await site.label(issue, 'agent');

@@ -119,7 +119,7 @@ test('an edit that a person makes during the run is not overwritten', async () =
   expect([(await running.done).status, repo.read(SKILL)]).toEqual([1, 'Mine.\n']);
 });
 
-test("missing context is bootstrapped in the copy alone, and the copy's links lead nowhere", () => {
+test("missing context is bootstrapped in the copy alone, and the copy's links lead nowhere [soak]", () => {
   const repo = new TestRepo({
     'package.json': '{"name": "p"}',
     'a.js': 'export const a = 1;\n',

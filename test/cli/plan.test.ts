@@ -137,7 +137,7 @@ test('PROJECT.md needs a reason, which goes into the commit', () => {
   expect(changedLines(repo)).toHaveLength(4);
 });
 
-test('the state comes from the whole log', () => {
+test('the state comes from the whole log [soak]', () => {
   const repo = planRepo();
   const decision = (id, text) => `decisions:\n  - id: ${id}\n    decision: ${text}`;
   const asking = 'escalations:\n  - id: E-001\n    description: Which?';

@@ -97,7 +97,7 @@ test.each([
   ['merge', true, 'merge'],
   ['rebase', true, 'refresh'],
 ])(
-  "in a %s (driver: %s), `annotations %s` takes one side's edit to the other's renamed file",
+  "in a %s (driver: %s), `annotations %s` takes one side's edit to the other's renamed file [soak]",
   (how, hasDriver, command) => {
     const repo = start();
     if (hasDriver) withDriver(repo);

@@ -24,7 +24,7 @@ test('an answer clears its markers, raises the pass, and leaves the hash of a no
   expect(updatedAt).not.toBe('2026-03-03T09:00:00.000Z');
 });
 
-test('unknown keys of both sides, at every depth, outlast a merge, an answer and a write', () => {
+test('unknown keys of both sides, at every depth, outlast a merge, an answer and a write [soak]', () => {
   const side = (name, day) => {
     const own = { [name]: { kept: [day] } };
     const note = { summary: `${name}.`, risks: [{ text: name, ...own }], ...own };

@@ -39,7 +39,7 @@ test("one agent writes, in repovine's bytes, and another reads [soak]", async ()
   expect(repo.json('undo', '--list').undoable).toEqual([]);
 });
 
-test('the queue drains in batches, each module after its imports', async () => {
+test('the queue drains in batches, each module after its imports [soak]', async () => {
   const modules = Array.from({ length: 23 }, (_, at) => [`m${at}.ts`, `import './m${at + 1}';\n`]);
   const agent = await connect(new TestRepo({ ...Object.fromEntries(modules), Dockerfile: 'FROM scratch\n' }));
   const first = await agent.queue();
@@ -157,7 +157,7 @@ test('search finds nodes by id, export and note', async () => {
   ]);
 });
 
-test('the source is paged and searched, and a runaway pattern is stopped', async () => {
+test('the source is paged and searched, and a runaway pattern is stopped [soak]', async () => {
   const agent = await connect(new TestRepo({ ...SHOP, 'src/c.ts': `// ${'a'.repeat(40)}!\n` }));
   expect(
     await agent.inspect('src/b.ts', { includeBody: true, bodyOffset: 7, bodyLimit: 5, grepBody: '\\+ 1' }),

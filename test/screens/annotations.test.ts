@@ -48,10 +48,10 @@ test('stale annotations are grouped by cause under one diff, and one key confirm
   await tend.sees('export const a = 1;');
   expect(tend.text()).toContain('src/b.ts');
   await tend.press('c');
-  await tend.sees('2 fresh');
+  await tend.sees('Confirmed 2 annotations');
+  expect(repo.json('annotations', 'queue').queue.items).toEqual([]);
   await tend.press('u');
-  await tend.sees('2 stale');
-  expect(repo.read()).toBe(before);
+  await tend.until(() => expect(repo.read()).toBe(before));
 });
 
 test('i lists what depends on one export', async () => {

@@ -33,7 +33,7 @@ test('one key too many after the last answer changes nothing', async () => {
   expect(bytesOf(repo)).toBe(spaced('our a', 'our b', 'our c'));
 });
 
-test('an answered review is overridden or reopened alone, also after the merge is committed', async () => {
+test('an answered review is overridden or reopened alone, also after the merge is committed [soak]', async () => {
   const repo = stopped(clashes(IDS));
   const tend = await renderTend(repo);
   await tend.press('o', 'o', 'o', 't', 'y');
@@ -107,7 +107,7 @@ test('the source opens at what the two sides changed, and marks whose lines they
   expect(tend.text()).toContain("207┃ export const value206 = 'reduced'");
 });
 
-test('after an edit by hand, an answer is not mistaken for a copy of the lines above it', async () => {
+test('after an edit by hand, an answer is not mistaken for a copy of the lines above it [soak]', async () => {
   const block = (name, word) =>
     `function ${name}() {\n  const a = open();\n  const b = read(a);\n  check(b);\n  return '${word}';\n}\n`;
   const text = (word, first = '// top\n') => first + block('one', 'same') + block('two', word);
@@ -120,7 +120,7 @@ test('after an edit by hand, an answer is not mistaken for a copy of the lines a
   expect(bytesOf(repo)).toBe(text('theirs', '// edited\n// twice\n'));
 });
 
-test('reopening an answer that holds lines of your own asks first', async () => {
+test('reopening an answer that holds lines of your own asks first [soak]', async () => {
   const repo = stopped(threeHunks());
   const tend = await renderTend(repo);
   await tend.press('o', 'o', 'o', 'G');
@@ -132,7 +132,7 @@ test('reopening an answer that holds lines of your own asks first', async () => 
   expect(bytesOf(repo)).toContain('// mine');
 });
 
-test('a file that another tool resolved can be merged again', async () => {
+test('a file that another tool resolved can be merged again [soak]', async () => {
   const repo = stopped(threeHunks());
   repo.write({ [FILE]: spaced('x', 'y', 'z') });
   const tend = await renderTend(repo);
@@ -141,14 +141,14 @@ test('a file that another tool resolved can be merged again', async () => {
   expect(bytesOf(repo)).toBe(spaced('their a', 'our b', 'their c'));
 });
 
-test('a changed review is staged along with a changed hunk', async () => {
+test('a changed review is staged along with a changed hunk [soak]', async () => {
   const repo = stopped(together(threeHunks(), summaries()));
   const tend = await renderTend(repo);
   await tend.press('o', 'o', 'o', 'o', 's', 'escape', 't', 'y', 'G', 't', 'y', 's', 'y');
   expect([repo.status(), repo.note().summary]).toEqual(['', 'Retries with backoff.']);
 });
 
-test('an answer is not changed if the merge was committed while the question was open', async () => {
+test('an answer is not changed if the merge was committed while the question was open [soak]', async () => {
   const repo = stopped(threeHunks());
   const tend = await renderTend(repo);
   await tend.press('o', 'o', 'o', 's', 'escape', 't');

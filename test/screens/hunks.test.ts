@@ -75,7 +75,7 @@ test('an edit that leaves half of the markers writes nothing, and is kept', asyn
   expect(bytesOf(repo)).toBe(conflicted);
 });
 
-test('a key on a file that has changed unseen is refused, and the edit is kept by the next one', async () => {
+test('a key on a file that has changed unseen is refused, and the edit is kept by the next one [soak]', async () => {
   const repo = stopped(threeHunks());
   const tend = await renderTend(repo);
   const edited = `// mine\n${bytesOf(repo)}`;
@@ -131,7 +131,7 @@ test.each([
   expect(bytesOf(repo)).toBe(result);
 });
 
-test('equal hunks are told apart, and the cursor stays on one that is edited by hand', async () => {
+test('equal hunks are told apart, and the cursor stays on one that is edited by hand [soak]', async () => {
   const text = (...words) => words.map((word, at) => `${'same\n'.repeat(4)}part ${at}\n${word}\n`).join('');
   const repo = stoppedOn(text('a', 'a', 'a', 'a'), text('b', 'b', 'b', 'b'), text('c', 'c', 'c', 'c'));
   const tend = await renderTend(repo);

@@ -79,7 +79,7 @@ test('a patch that did not apply is called that, and is not offered to be contin
   expect(tend.text()).not.toMatch(/Merged for you|continue/);
 });
 
-test('each side names whoever wrote its text, and not the author of the latest commit', async () => {
+test('each side names whoever wrote its text, and not the author of the latest commit [soak]', async () => {
   const repo = diverged();
   const commitAs = (author, files) => {
     repo.write(files);
@@ -135,7 +135,7 @@ test('a merge is aborted although a file that it added was edited, and edits fro
   expect(discarded(repo)).toContainEqual([expect.stringContaining('files/added'), 'edited\n']);
 });
 
-test('a picked commit that the answers leave empty is offered to be skipped', async () => {
+test('a picked commit that the answers leave empty is offered to be skipped [soak]', async () => {
   const repo = stopped(threeHunks(), { how: 'cherry-pick' });
   const tend = await renderTend(repo);
   await tend.press('o', 'o', 'o', 's');

@@ -126,7 +126,7 @@ test('a file in which a failed merge driver left only our side does not count as
   expect(repo.status()).toBe('UU x');
 });
 
-test('changing the name of a renamed file keeps the edits of both sides', async () => {
+test('changing the name of a renamed file keeps the edits of both sides [soak]', async () => {
   const repo = stoppedAfter({
     base: files({ x: TEXT }),
     ours: files({ x: null, y: spaced('our a', 'b', 'c') }),

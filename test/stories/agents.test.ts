@@ -79,7 +79,7 @@ test('no model is paid for notes that an unwritten merge would refuse [soak]', a
   expect(calls()).toEqual([]);
 });
 
-test('a result that a note written meanwhile has overtaken is not called done', async () => {
+test('a result that a note written meanwhile has overtaken is not called done [soak]', async () => {
   const repo = new TestRepo({ [STORE]: storeText({}), 'src/new.ts': 'export const one = 1;\n' });
   const [{ nodeId }] = repo.json('annotations', 'queue').queue.items;
   const until = join(temporaryFolder(), 'go');

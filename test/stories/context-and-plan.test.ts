@@ -42,7 +42,7 @@ test('the context is bootstrapped, goes stale, and is refreshed file by file [so
   await screen.act('enter', '[missing-script]');
 });
 
-test('a plan is moved along, and an escalation is settled from the inbox', async () => {
+test('a plan is moved along, and an escalation is settled from the inbox [soak]', async () => {
   const repo = planRepo();
   repo.commit({}, message('escalations:\n  - id: E-001\n    description: Which currency?'));
   const screen = await openTend(repo, { columns: 80, rows: 24, env: { EDITOR: stubEditor('echo Mine >> "$1"') } });

@@ -121,7 +121,7 @@ test.each([
   expect(repo.read()).toBe(before);
 });
 
-test('an edit of a review that someone resolved meanwhile can still be saved', async () => {
+test('an edit of a review that someone resolved meanwhile can still be saved [soak]', async () => {
   const repo = stopped(summaries());
   const screen = await openTend(repo);
   await screen.press('e', '!');

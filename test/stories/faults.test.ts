@@ -60,7 +60,7 @@ test('a request that arrives takes no key, and moves no selection [soak]', async
   expect(screen.text()).toContain('[7 Faults]');
 });
 
-test('a request counts down, and no key that is held approves it', async () => {
+test('a request counts down, and no key that is held approves it [soak]', async () => {
   const { repo, sent } = await withRouter(frr(), {}, { approval_minutes: 5 });
   await (await repo.serve()).post(alertFor());
   const screen = await openTend(repo, SMALL);

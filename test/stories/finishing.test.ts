@@ -7,7 +7,7 @@ import { stopped, TestRepo } from '../support/repo.ts';
 import { openTend, stubEditor } from '../support/screen.ts';
 import { clashes, entry, ID, oneNote, STORE, storeText, summaries } from '../support/stores.ts';
 
-test('only the store is staged, only when asked, and undo takes it all back after a restart', async () => {
+test('only the store is staged, only when asked, and undo takes it all back after a restart [soak]', async () => {
   const repo = stopped(summaries());
   repo.write({ 'scratch.txt': 'mine' });
   const [conflicted, index] = [repo.read(), repo.index()];

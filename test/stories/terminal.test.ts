@@ -118,7 +118,7 @@ test.each([
   expect(screen.text()).toMatch(/^earlier output\n/);
 });
 
-test('200 updates of a growing log clear nothing', async () => {
+test('200 updates of a growing log clear nothing [soak]', async () => {
   const repo = new TestRepo({ 'live.log': '' });
   const screen = inShell(repo, '"$0" "$1" faults live.log', { columns: 80, rows: 24 });
   await screen.sees('following');
@@ -161,7 +161,7 @@ test('a screen that is resized while a log streams in ends up as a fresh one [so
   expect(resized.text()).toContain('half typed');
 });
 
-test('after resizing, the screen equals a fresh one, with the same selection and draft', async () => {
+test('after resizing, the screen equals a fresh one, with the same selection and draft [soak]', async () => {
   const repo = stopped(clashes(['mod:a', 'mod:b', 'mod:c']));
   const [resized, fresh] = [
     await openTend(repo, { columns: 160, rows: 40 }),
