@@ -37,7 +37,7 @@ export class Session {
     return this.latest;
   }
 
-  /** Returns a catalog without looking for earlier code in git, so it may call annotations stale that are not. */
+  /** Returns a catalog without following imports or looking for earlier code in git, so its freshness cannot be trusted. */
   async quickCatalog(built?: Graph): Promise<Catalog> {
     // The store is read last, since a first build can take seconds.
     const graph = built ?? (await this.builder.build());

@@ -106,6 +106,8 @@ export class Catalog {
   /** Under repovine's rule, or its setting for the reach, a change spreads only to the modules in `reached`. */
   readonly isReachLimited: boolean;
   private readonly comparer: Comparer;
+  private readonly denied: MaybeJson[];
+  private isCompared = false;
   private declaredDomains: Domains | undefined;
   private readonly outsideFiles: string[];
   private readonly outsideStamp: string;
@@ -120,12 +122,12 @@ export class Catalog {
     const pluginIds = idsFromPlugins(entries, graph);
     for (const node of graph.nodes.values()) {
       const older = pluginIds.get(node) ?? olderSpelling(node.id);
-      const status = this.computeStatus(older && entries.has(older) && !entries.has(node.id) ? older : node.id, node);
+      const status = this.statusByHash(older && entries.has(older) && !entries.has(node.id) ? older : node.id, node);
       this.statuses.set(status.id, status);
       this.byNode.set(node, status);
     }
     for (const id of entries.keys()) {
-      const status = this.statuses.get(id) ?? this.computeStatus(id, undefined);
+      const status = this.statuses.get(id) ?? this.statusByHash(id, undefined);
       if (status.entry) this.statuses.set(id, status);
     }
     const outside = [...this.statuses.values()].flatMap(({ node, file }) => (node || !file ? [] : file));
@@ -137,7 +139,7 @@ export class Catalog {
       reach ?? DEFAULT_REACH,
     );
     this.isReachLimited = rule === 'exact' || reach !== undefined;
-    this.propagate(denied);
+    this.denied = denied;
   }
 
   /** Freshness by meaning depends on these versions of files. One that has not been loaded counts as changed. */
@@ -170,6 +172,10 @@ export class Catalog {
 
   /** Computes the status of an id, whether or not the catalog lists it. */
   computeStatus(id: string, node: GraphNode | undefined): NodeStatus {
+    return this.withOwnCause(this.statusByHash(id, node));
+  }
+
+  private statusByHash(id: string, node: GraphNode | undefined): NodeStatus {
     const stored = entryOf(this.working.store, id);
     const entry = entryProblem(id, stored) === undefined ? (stored as Entry) : undefined;
     const file = node?.file ?? (namesFile(id) ? this.graph.sources.fileOf(id) : undefined);
@@ -177,13 +183,19 @@ export class Catalog {
       node || file === undefined || moduleOfExport(id)
         ? undefined
         : sourceBytes(this.working.repo, file)?.toString('utf8');
-    const facts = { id, node, file, entry, hashes: node?.hashes ?? (text === undefined ? undefined : hashesOf(text)) };
-    const status: NodeStatus = { ...facts, ...ownFreshness(facts, this.graph), triggers: [], causes: [] };
+    const hashes = node?.hashes ?? (text === undefined ? undefined : hashesOf(text));
+    const { state, reason } = ownFreshness({ id, node, file, entry, hashes }, this.graph);
+    return { id, node, file, entry, hashes, state, reason, triggers: [], causes: [] };
+  }
+
+  /** Adds the cause to a status whose hash differs, or makes it fresh if its code is the same. */
+  private withOwnCause(status: NodeStatus): NodeStatus {
+    const { node, file, entry } = status;
     if (status.state !== 'stale' || !entry || file === undefined) return status;
     const hash = status.reason === 'content' ? entry.contentHash : undefined;
     const cause = hash && node && this.rule === 'meaning' ? this.comparer.ofOwnCode(node, hash) : { file, node, hash };
     if (cause) return { ...status, causes: [cause] };
-    const rest = ownFreshness({ ...facts, hashes: [entry.contentHash] }, this.graph);
+    const rest = ownFreshness({ ...status, hashes: [entry.contentHash] }, this.graph);
     return {
       ...status,
       reason: undefined,
@@ -211,9 +223,9 @@ export class Catalog {
     );
   }
 
-  private changedImports(node: GraphNode, { entry, state }: NodeStatus, denied: MaybeJson[]): Cause[] {
+  private changedImports(node: GraphNode, { entry, state }: NodeStatus): Cause[] {
     const spreadsInRepovine = (imported: GraphNode): boolean =>
-      this.reached.has(node) || (!denied.includes(imported.id) && this.hasChangedExports(imported));
+      this.reached.has(node) || (!this.denied.includes(imported.id) && this.hasChangedExports(imported));
     const modules = this.baselineModules(node);
     const changed = modules.flatMap((imported): Cause[] => {
       const hash = baselineOf(entry, imported);
@@ -253,11 +265,14 @@ export class Catalog {
     });
   }
 
-  /** Marks an annotation as stale if something that its module imports has changed. Staleness spreads only one hop. */
-  private propagate(denied: MaybeJson[]): void {
+  /** Compares changed modules by the rule, and marks their importers, one hop only. Until then only hashes are compared. */
+  compareCode(): this {
+    if (this.isCompared) return this;
+    this.isCompared = true;
+    for (const status of this.statuses.values()) Object.assign(status, this.withOwnCause(status));
     for (const [node, status] of this.byNode) {
       if (status.state !== 'fresh' && status.state !== 'stale') continue;
-      const causes = this.changedImports(node, status, denied);
+      const causes = this.changedImports(node, status);
       status.causes.push(...causes);
       if (status.state !== 'fresh' || causes.length === 0) continue;
       Object.assign(status, {
@@ -266,5 +281,6 @@ export class Catalog {
         triggers: causes.flatMap((cause) => cause.node ?? []),
       });
     }
+    return this;
   }
 }

@@ -19,9 +19,9 @@ export async function readFreshnessRule({ root }: Repo): Promise<FreshnessRule> 
 
 /** Returns a catalog that has compared all changed code with its earlier versions. That is `catalog` itself if it had them all. */
 export async function withEarlierCode(catalog: Catalog): Promise<Catalog> {
-  const { working, graph, rule, comparedVersions } = catalog;
+  const { working, graph, rule, comparedVersions } = catalog.compareCode();
   const hasLearned = await graph.meanings.load(comparedVersions, graph.sources);
-  return hasLearned ? new Catalog(working, graph, rule) : catalog;
+  return hasLearned ? new Catalog(working, graph, rule).compareCode() : catalog;
 }
 
 /** Works out the freshness of every annotation. */

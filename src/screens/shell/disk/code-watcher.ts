@@ -80,7 +80,9 @@ export class CodeWatcher {
   private judge(): void {
     const { working, graph } = this;
     const result =
-      graph instanceof TendError ? graph : working && graph && attempt(() => new Catalog(working, graph, this.rule));
+      graph instanceof TendError
+        ? graph
+        : working && graph && attempt(() => new Catalog(working, graph, this.rule).compareCode());
     const catalog = result instanceof TendError ? undefined : result;
     this.catalog = catalog;
     this.problem = result instanceof TendError ? result : undefined;
@@ -94,7 +96,7 @@ export class CodeWatcher {
     if (!working) return { graph, hasLearned: false };
     this.rule = await readFreshnessRule(working.repo);
     const known = this.catalog?.graph === graph && this.catalog.rule === this.rule ? this.catalog : undefined;
-    const { comparedVersions } = known ?? new Catalog(working, graph, this.rule);
+    const { comparedVersions } = known ?? new Catalog(working, graph, this.rule).compareCode();
     return { graph, hasLearned: await graph.meanings.load(comparedVersions, graph.sources) };
   }
 

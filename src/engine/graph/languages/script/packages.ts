@@ -55,6 +55,7 @@ export class Workspace {
   readonly packages: ScriptPackage[];
   private readonly tree: FileTree;
   private readonly byFolder: Map<string, ScriptPackage>;
+  private readonly enclosing = new Map<string, ScriptPackage[]>();
   private readonly configs = new Map<string, Config | undefined>();
 
   constructor(tree: FileTree) {
@@ -79,7 +80,10 @@ export class Workspace {
 
   /** Returns the packages that contain the file, innermost first. */
   above(file: string): ScriptPackage[] {
-    return foldersAbove(file).flatMap((folder) => this.byFolder.get(folder) ?? []);
+    const key = posix.dirname(file);
+    const found = this.enclosing.get(key) ?? foldersAbove(file).flatMap((folder) => this.byFolder.get(folder) ?? []);
+    this.enclosing.set(key, found);
+    return found;
   }
 
   configOf({ folder }: Package, name = 'tsconfig.json'): Config | undefined {
