@@ -1,10 +1,16 @@
 import * as z from 'zod';
 import { optional, readSettings } from '../base/settings.ts';
 
-export const PLATFORMS = ['frr', 'iosxr', 'iosxe'] as const;
+export const PLATFORMS = ['frr', 'iosxr', 'iosxe', 'nxos', 'eos', 'junos'] as const;
 
 const plainWord = (value: unknown): unknown =>
   typeof value === 'string' ? value.toLowerCase().replace(/[ _-]/g, '') : value;
+
+// Any other name would let a cloned repository send a token of yours to a host of its choice.
+const passwordVariable = optional(
+  z.string().regex(/^TEND_DEVICE_\w+$/, 'must name a variable that starts with TEND_DEVICE_'),
+);
+const texts = optional(z.array(z.string().trim().min(3)));
 
 export const deviceSchema = z
   .strictObject({
@@ -14,8 +20,11 @@ export const deviceSchema = z
     port: optional(z.int().min(1).max(65_535)),
     user: optional(z.string().min(1)),
     host_key: optional(z.string().regex(/^SHA256:[\w+/]{43}=?$/, 'must be a fingerprint such as SHA256:…')),
-    // Any other name would let a cloned repository send a token of yours to a host of its choice.
-    password_env: optional(z.string().regex(/^TEND_DEVICE_\w+$/, 'must name a variable that starts with TEND_DEVICE_')),
+    password_env: passwordVariable,
+    enable_password_env: passwordVariable,
+    legacy_algorithms: optional(z.boolean()),
+    errors: texts,
+    notices: texts,
     key_file: optional(z.string().min(1)),
     timeout_seconds: optional(z.number().positive().max(3600)),
     log_command: optional(z.string().regex(/^show [^\p{Cc}]+$/u, 'must be a show command')),

@@ -156,7 +156,7 @@ export async function withRouter(answer = frr(), device = {}, faults = undefined
   const repo = new FaultRepo();
   const router = await startRouter(answer);
   repo.useRouter(router, device, faults);
-  const sent = () => router.lines.filter((line) => !/^(show|terminal length) /.test(line));
+  const sent = () => router.lines.filter((line) => !/^(show|terminal|set cli) /.test(line));
   return { repo, router, sent };
 }
 

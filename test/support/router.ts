@@ -18,9 +18,18 @@ function hostKeys() {
 /**
  * A router's command line on a real SSH server. `answer(line, session)` gives the output, or `{ ask }` to leave a
  * question open, `{ pages }` to page, or `{ hangUp: true }`. `session.write` prints at once, and `beforeEcho(line, session)`
- * can print before the router takes a line up.
+ * can print before the router takes a line up. An answer can set `session.prompt`, and `{ text, afterPrompt }` prints more after it.
  */
-export async function startRouter(answer, { name = 'edge-1', beforeEcho = (_line, _session) => undefined } = {}) {
+export async function startRouter(
+  answer,
+  {
+    name = 'edge-1',
+    beforeEcho = (_line, _session) => undefined,
+    prompt: first = undefined,
+    algorithms = undefined,
+    methods = ['password'],
+  } = {},
+) {
   const { key, fingerprint } = hostKeys();
   const router = { fingerprint, port: 0, lines: [], logins: 0, configuring: 0, mostConfiguring: 0 };
   const clients = new Set<ssh2.Connection>();
@@ -28,8 +37,8 @@ export async function startRouter(answer, { name = 'edge-1', beforeEcho = (_line
   const serve = (channel, client) => {
     let [typed, pages, queue] = ['', [], Promise.resolve()];
     const write = (text) => channel.writable && channel.write(text.replaceAll('\n', '\r\n'));
-    const session = { isConfiguring: false, write };
-    const prompt = () => write(`${name}${session.isConfiguring ? '(config)' : ''}#`);
+    const session = { isConfiguring: false, write, prompt: first };
+    const prompt = () => write(session.prompt ?? `${name}${session.isConfiguring ? '(config)' : ''}#`);
     const setMode = (isConfiguring) => {
       router.configuring += Number(isConfiguring) - Number(session.isConfiguring);
       router.mostConfiguring = Math.max(router.mostConfiguring, router.configuring);
@@ -48,8 +57,9 @@ export async function startRouter(answer, { name = 'edge-1', beforeEcho = (_line
       const reply = (await answer(line, session)) ?? '';
       if (reply.hangUp) return client.end();
       if (reply.ask) return write(reply.ask);
-      pages = reply.pages ?? [reply];
-      return page();
+      pages = reply.pages ?? [reply.text ?? reply];
+      page();
+      if (reply.afterPrompt) write(reply.afterPrompt);
     };
     channel.on('close', () => setMode(false)).on('error', () => {});
     channel.on('data', (data) => {
@@ -63,14 +73,19 @@ export async function startRouter(answer, { name = 'edge-1', beforeEcho = (_line
     prompt();
   };
 
-  const server = new ssh2.Server({ hostKeys: [key] }, (client) => {
+  const server = new ssh2.Server({ hostKeys: [key], algorithms }, (client) => {
     clients.add(client);
     client.setNoDelay(true);
     client.on('error', () => {}).on('close', () => clients.delete(client));
     client.on('authentication', (context) => {
-      if (context.method !== 'password') return context.reject(['password']);
-      router.logins++;
-      return context.password === PASSWORD ? context.accept() : context.reject(['password']);
+      if (!methods.includes(context.method)) return context.reject(methods);
+      const check = (password) => {
+        router.logins++;
+        return password === PASSWORD ? context.accept() : context.reject(methods);
+      };
+      return context.method === 'password'
+        ? check(context.password)
+        : context.prompt('Password: ', ([password]) => check(password));
     });
     client.on('session', (accept) =>
       accept()

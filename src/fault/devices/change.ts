@@ -1,15 +1,11 @@
 import { type Batch, DeviceError, type SendResult } from './device.ts';
-import { COMMIT_QUESTION, DIALECTS, ENTER_CONFIG_MODE, errorIn, linesInEffect } from './platforms.ts';
+import { DIALECTS, linesInEffect } from './platforms/index.ts';
+import { describeUnknown, judgeReply, type OwnTexts } from './replies.ts';
 import type { Reply, Shell } from './shell.ts';
 
-/** Returns the lines that leave configuration mode without committing. */
-function exitLines(platform: Batch['platform']): string[] {
-  if (!platform) return [];
-  return [DIALECTS[platform].hasCandidate ? 'abort' : 'end'];
-}
-
 /** Sends a batch line by line, and stops at the first line that the device does not clearly accept. */
-export async function sendLines(shell: Shell, { lines, platform }: Batch): Promise<SendResult> {
+export async function sendLines(shell: Shell, { lines, platform }: Batch, own: OwnTexts): Promise<SendResult> {
+  const dialect = platform && DIALECTS[platform];
   const accepted: string[] = [];
   let output = '';
   const sendLine = async (line: string): Promise<Reply> => {
@@ -34,9 +30,12 @@ export async function sendLines(shell: Shell, { lines, platform }: Batch): Promi
     }
     return undefined;
   };
-  const exit = exitLines(platform);
+  const exit = dialect?.abort ?? [];
+  const commit = dialect?.commit;
 
   for (const line of lines) {
+    const newName = dialect?.rename.exec(line)?.[1];
+    if (newName) shell.expectName(newName);
     const reply = await sendLine(line).catch((error: unknown) => {
       if (error instanceof DeviceError) return error;
       throw error;
@@ -46,19 +45,27 @@ export async function sendLines(shell: Shell, { lines, platform }: Batch): Promi
       return result({ outcome: 'escalation', message: `"${line}" may or may not have run: ${reply.message}` });
     }
     if (reply.question) {
-      const another = COMMIT_QUESTION.test(reply.question) ? await leaveConfigMode(['no', ...exit]) : undefined;
+      const another = commit?.question?.test(reply.question) ? await leaveConfigMode(['no', ...exit]) : undefined;
       const asked = [reply.question, ...(another ? [another] : [])].map((text) => `"${text}"`).join(', and then ');
       return result({
         outcome: 'escalation',
         message: `at "${line}" the device asked ${asked}. tend never answers yes`,
       });
     }
-    const isLockedOut = platform && line === ENTER_CONFIG_MODE && !shell.prompt.includes('(config');
-    const error = errorIn(reply.output, platform) ?? (isLockedOut ? reply.output.trim() || shell.prompt : undefined);
+    const isConfiguring = dialect?.configPrompt.test(shell.prompt);
+    const isCommit = line === commit?.line;
+    const verdict = judgeReply(reply.output, platform, own);
+    const isLockedOut = line === dialect?.enter && !isConfiguring;
+    const error = verdict.error ?? (isLockedOut ? reply.output.trim() || shell.prompt : undefined);
     if (error) {
-      const details = platform && line === 'commit' ? ['show configuration failed'] : [];
-      if (shell.prompt.includes('(config')) await leaveConfigMode([...details, ...exit]);
+      if (isConfiguring) await leaveConfigMode([...(isCommit && commit.explain ? [commit.explain] : []), ...exit]);
       return result({ outcome: 'failure', message: `the device answered "${line}" with "${error}"` });
+    }
+    // Entering the mode changes nothing, and the prompt shows that it worked.
+    const unknown = line === dialect?.enter ? undefined : verdict.unknown;
+    if (unknown || (isCommit && commit.success?.test(reply.output) === false)) {
+      if (isConfiguring) await leaveConfigMode(exit);
+      return result({ outcome: 'escalation', message: describeUnknown(line, unknown) });
     }
     accepted.push(line);
   }

@@ -33,7 +33,7 @@ export async function connect(
   applied: () => string[],
 ): Promise<Device> {
   if (device.via === 'simulated') return simulatedDevice(applied);
-  if (device.via === 'radkit') return (await import('./radkit.ts')).radkitDevice(radkitFor(device), name);
+  if (device.via === 'radkit') return (await import('./radkit.ts')).radkitDevice(radkitFor(device), name, device);
   return (await import('./ssh.ts')).sshDevice(device, root);
 }
 

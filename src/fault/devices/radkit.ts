@@ -8,7 +8,17 @@ import { proxiedFetch } from '../../base/http.ts';
 import { isObject, own, parseOrUndefined } from '../../base/json.ts';
 import { LONGEST_TIMER_MS, timeoutSignal } from '../../base/timers.ts';
 import { type Batch, type Device, DeviceError, type SendResult } from './device.ts';
-import { checkedOutput, errorIn, linesInEffect, PAGER, PROMPT, QUESTION, requireTypable } from './platforms.ts';
+import { linesInEffect, requireTypable } from './platforms/index.ts';
+import {
+  checkedOutput,
+  describeUnknown,
+  errorIn,
+  judgeReply,
+  type OwnTexts,
+  PAGER,
+  PROMPT,
+  QUESTION,
+} from './replies.ts';
 
 const TOOLS = ['exec_cli_commands_in_device', 'exec_command'];
 const TRUNCATION_MARK = '[OUTPUT TRUNCATED';
@@ -97,14 +107,18 @@ export async function withRadkit<Result>(
  * Works out which lines of a batch were applied. RADKit runs every line even after an error, so each is judged
  * separately.
  */
-function verdictOf({ lines, platform }: Batch, output: string): SendResult {
+function verdictOf({ lines, platform }: Batch, output: string, texts: OwnTexts): SendResult {
   const [only = '', ...labelledSections] = output.split(/^# Command: .*\n?/m);
   const sections = (labelledSections.length > 0 ? labelledSections : [only]).map((section, at) =>
     withoutEcho(section, lines[at]),
   );
-  const errors = sections.map((section) => errorIn(section, labelledSections.length > 0 ? platform : undefined));
+  const verdicts = sections.map((section) =>
+    judgeReply(section, labelledSections.length > 0 ? platform : undefined, texts),
+  );
+  const errors = verdicts.map(({ error }, at) => error ?? /^% RADKit reports .*/m.exec(sections[at] ?? '')?.[0]);
+  const unknownAt = verdicts.findIndex(({ unknown }) => unknown);
   const isByLine = sections.length === lines.length;
-  const anywhere = output.split('\n').find((line) => errorIn(line));
+  const anywhere = output.split('\n').find((line) => errorIn(line, texts));
   const question = output.split('\n').find((line) => QUESTION.test(line));
   const error = errors.find(Boolean) ?? (isByLine ? undefined : anywhere);
   const uncertainty = [
@@ -113,6 +127,7 @@ function verdictOf({ lines, platform }: Batch, output: string): SendResult {
     labelledSections.length > 0 &&
       labelledSections.length < lines.length &&
       `RADKit reports on ${labelledSections.length} of ${lines.length} lines`,
+    unknownAt >= 0 && describeUnknown(lines[unknownAt] ?? '', verdicts[unknownAt]?.unknown),
   ].find(Boolean);
   if (!error && uncertainty)
     return {
@@ -128,7 +143,7 @@ function verdictOf({ lines, platform }: Batch, output: string): SendResult {
   return { output, applied: linesInEffect(accepted, platform), problem: { outcome: 'failure', message } };
 }
 
-export function radkitDevice(radkit: Radkit, name: string): Device {
+export function radkitDevice(radkit: Radkit, name: string, texts: OwnTexts): Device {
   const call = async (client: Client, tool: string, args: Record<string, unknown>): Promise<string> => {
     const answer = await client
       .callTool({ name: tool, arguments: args }, undefined, {
@@ -139,23 +154,23 @@ export function radkitDevice(radkit: Radkit, name: string): Device {
         throw new DeviceError(`RADKit gave no answer: ${reasonOf(error)}`, { isTransient: true });
       });
     const { content, isError } = CallToolResultSchema.parse(answer);
-    const texts = content.flatMap((item) => (item.type === 'text' ? item.text : []));
-    if (isError) throw new DeviceError(`RADKit answered "${texts.join(' ').slice(0, 300)}"`, { isTransient: true });
-    return outputOf(texts).replaceAll('\r\n', '\n');
+    const parts = content.flatMap((item) => (item.type === 'text' ? item.text : []));
+    if (isError) throw new DeviceError(`RADKit answered "${parts.join(' ').slice(0, 300)}"`, { isTransient: true });
+    return outputOf(parts).replaceAll('\r\n', '\n');
   };
   return {
     read: (command, mayBegin) =>
       withRadkit(radkit, async (client, tool) => {
         mayBegin?.();
         const output = await call(client, tool.name, argumentsFor(tool, name, [command]));
-        return checkedOutput(command, requireComplete(command, withoutEcho(output, command)));
+        return checkedOutput(command, requireComplete(command, withoutEcho(output, command)), texts);
       }),
     send: (batch, mayBegin) =>
       withRadkit(radkit, (client, tool) => {
         const args = argumentsFor(tool, name, batch.lines);
         mayBegin();
         return call(client, tool.name, args).then(
-          (output) => verdictOf(batch, output),
+          (output) => verdictOf(batch, output, texts),
           (error: unknown): SendResult => {
             const message = `the batch may or may not have run: ${reasonOf(error)}`;
             return { output: '', applied: [], problem: { outcome: 'escalation', message } };

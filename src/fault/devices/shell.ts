@@ -4,8 +4,10 @@ import { host } from '../../base/host.ts';
 import { collapseSpace } from '../../base/text.ts';
 import { afterRunningFor } from '../../base/timers.ts';
 import { DeviceError } from './device.ts';
-import { NO_PAGING, PAGER, PROMPT, QUESTION } from './platforms.ts';
+import type { Dialect } from './platforms/dialect.ts';
+import { LOG_MESSAGE, PAGER, PROMPT, QUESTION } from './replies.ts';
 
+const PASSWORD_QUESTION = /password: ?$/i;
 const MAX_OUTPUT = 16 * 1024 * 1024;
 const TAIL_LENGTH = 600;
 /** The echo of a command is looked for in this many characters at the start of a reply. */
@@ -34,12 +36,23 @@ const stripControls = (text: string): string =>
     .replace(/[\r\0]/g, '');
 
 const lastLineOf = (text: string): string => text.slice(text.lastIndexOf('\n') + 1);
-const nameIn = (prompt: string): string | undefined => PROMPT.exec(prompt)?.[1]?.slice(0, PROMPT_NAME_LENGTH);
+/** The host name can follow a user's name or a processor's place. */
+const nameIn = (prompt: string): string | undefined =>
+  PROMPT.exec(prompt)?.[1]
+    ?.replace(/^.*[@:]/, '')
+    .slice(0, PROMPT_NAME_LENGTH);
 const quoted = (text: string): string => collapseSpace(text.trim().split('\n').slice(-3).join(' '));
+
+/** Returns the text up to its last prompt, if nothing but whole log messages follows that. */
+function withoutLateLogs(text: string): string {
+  const [, start, rest] = /^(.*[#>] ?)(\n[^#>]*\n)$/s.exec(text) ?? [];
+  const lines = rest?.split('\n').filter((line) => line.trim() !== '') ?? [];
+  return start && lines.length > 0 && lines.every((line) => LOG_MESSAGE.test(line)) ? start : text;
+}
 
 /** Returns how long to wait for more output before treating the line as a question, if it looks like one. */
 function questionDelayMs(line: string): number | undefined {
-  if (QUESTION.test(line)) return quietMs();
+  if (QUESTION.test(line) || PASSWORD_QUESTION.test(line)) return quietMs();
   return /[?:\]]\s*$/.test(line) ? (host().timeouts?.deviceQuestion ?? QUESTION_MS) : undefined;
 }
 
@@ -66,7 +79,7 @@ export class Shell {
   prompt = '';
   private readonly channel: Duplex;
   private readonly timeoutMs: number;
-  private name: string | undefined;
+  private readonly names = new Set<string | undefined>();
   private head = '';
   private earlier: string[] = [];
   private tail = '';
@@ -93,11 +106,31 @@ export class Shell {
   }
 
   /** Waits for the first prompt and turns paging off. If the device still pages, `readReply` advances the pager. */
-  async begin(): Promise<void> {
+  async begin({ setUp, enable }: Dialect, enablePassword: string | undefined): Promise<void> {
     const { question } = await this.reply();
     if (question) throw new DeviceError(`at login the device asked "${question}"`);
-    this.name = nameIn(this.prompt);
-    await this.send(NO_PAGING);
+    this.names.add(nameIn(this.prompt));
+    if (enable && enablePassword !== undefined && this.isUnprivileged) await this.enable(enable, enablePassword);
+    for (const line of setUp) await this.send(line);
+  }
+
+  /** From now on a prompt with this host name counts too. */
+  expectName(name: string): void {
+    this.names.add(name.slice(0, PROMPT_NAME_LENGTH));
+  }
+
+  private get isUnprivileged(): boolean {
+    return this.prompt.trimEnd().endsWith('>');
+  }
+
+  private async enable(command: string, password: string): Promise<void> {
+    const { question = '' } = await this.send(command);
+    if (PASSWORD_QUESTION.test(question)) {
+      this.channel.write(`${password}\n`);
+      // The reply is dropped, since a device may echo the password. It is never tried twice.
+      await this.reply().catch(() => undefined);
+    }
+    if (this.isUnprivileged) throw new DeviceError(`the device refused "${command}"`);
   }
 
   async send(line: string): Promise<Reply> {
@@ -148,13 +181,16 @@ export class Shell {
     for (;;) {
       const recent = stripControls(this.tail);
       const last = lastLineOf(recent);
-      const isPrompt = this.name === undefined ? PROMPT.test(last) : nameIn(last) === this.name;
+      const beforeLogs = withoutLateLogs(recent);
+      const prompt = lastLineOf(beforeLogs);
+      const isPrompt = this.names.size === 0 ? PROMPT.test(prompt) : this.names.has(nameIn(prompt) ?? '');
       if (deadline.aborted) throw giveUp('the output did not end');
       if (isPrompt) {
-        const delay = this.promptDelayMs(line);
+        const logsLength = recent.length - beforeLogs.length;
+        const delay = Math.max(this.promptDelayMs(line), logsLength > 0 ? quietMs() : 0);
         if (delay && !this.isClosed && !(await this.isQuietFor(delay))) continue;
-        this.prompt = last;
-        return { output: this.takeOutput().slice(0, -last.length) };
+        this.prompt = prompt;
+        return { output: this.takeOutput().slice(0, -prompt.length - logsLength) };
       }
       if (this.size > MAX_OUTPUT) throw giveUp('the output is over the limit of 16 MB', false);
       if (this.isClosed) throw giveUp('the device closed the connection');

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Device } from './device.ts';
-import { checkedOutput, linesInEffect } from './platforms.ts';
+import { linesInEffect } from './platforms/index.ts';
+import { checkedOutput } from './replies.ts';
 
 const NEIGHBOR = '203.0.113.2';
 const REPAIR = `no neighbor ${NEIGHBOR} shutdown`;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import ssh2, { type ConnectConfig } from 'ssh2';
+import ssh2, { type Algorithms, type AuthenticationType, type AuthHandlerMiddleware, type ConnectConfig } from 'ssh2';
 import { reasonOf } from '../../base/errors.ts';
 import { readBytes, withHome } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
@@ -9,13 +9,25 @@ import { afterRunningFor } from '../../base/timers.ts';
 import type { DeviceSettings } from '../settings.ts';
 import { sendLines } from './change.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type Device, DeviceError } from './device.ts';
-import { checkedOutput, requireTypable } from './platforms.ts';
+import { dialectOf, requireTypable } from './platforms/index.ts';
+import { checkedOutput } from './replies.ts';
 import { Shell } from './shell.ts';
 
 const DEFAULT_PASSWORD_VARIABLE = 'TEND_DEVICE_PASSWORD';
 /** A router may allow only five logins at once, and its engineers need some of them. */
 const LOGINS_AT_ONCE = 2;
 const logins = new Map<string, LimitFunction>();
+
+/** ssh2 leaves these out by default, because they are weak. */
+const LEGACY_ALGORITHMS: Algorithms = {
+  kex: {
+    append: ['diffie-hellman-group-exchange-sha1', 'diffie-hellman-group14-sha1', 'diffie-hellman-group1-sha1'],
+    prepend: [],
+    remove: [],
+  },
+  cipher: { append: ['aes256-cbc', 'aes192-cbc', 'aes128-cbc', '3des-cbc'], prepend: [], remove: [] },
+};
+const NO_COMMON_ALGORITHM = /no matching/i;
 
 export const addressOf = ({ host, port = 22 }: DeviceSettings): string => `${host}:${port}`;
 const timeoutOf = (device: DeviceSettings): number => (device.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
@@ -24,6 +36,45 @@ const timeoutOf = (device: DeviceSettings): number => (device.timeout_seconds ??
 const fingerprintOf = (key: Buffer): string =>
   `SHA256:${createHash('sha256').update(key).digest('base64').replace(/=$/, '')}`;
 
+function configOf(device: DeviceSettings): ConnectConfig {
+  const { host, port, user: username, legacy_algorithms: isLegacy } = device;
+  return {
+    host,
+    port,
+    username,
+    readyTimeout: timeoutOf(device),
+    algorithms: isLegacy ? LEGACY_ALGORITHMS : undefined,
+  };
+}
+
+function unreachable(device: DeviceSettings, cause: string): DeviceError {
+  const isMismatch = NO_COMMON_ALGORITHM.test(cause);
+  const advice =
+    isMismatch && !device.legacy_algorithms
+      ? '. If it has only older algorithms, set legacy_algorithms: true for it, or add it with --legacy-algorithms'
+      : '';
+  return new DeviceError(`cannot reach ${addressOf(device)}: ${cause}${advice}`, { isTransient: !isMismatch });
+}
+
+/** Sends the password by only one of the two methods that take it, since each refusal counts towards a lock-out. */
+function passwordOnce(): AuthHandlerMiddleware {
+  let isSent = false;
+  return (offered: AuthenticationType[] | null, _isPartial, next) => {
+    const method = offered
+      ? (['password', 'keyboard-interactive'] as const).find((each) => offered.includes(each))
+      : 'none';
+    // ssh2 takes `false` to mean that nothing is left to try, although its types do not say so.
+    next((isSent || !method ? false : method) as AuthenticationType);
+    isSent = method !== 'none';
+  };
+}
+
+function enablePasswordOf({ enable_password_env: variable }: DeviceSettings): string | undefined {
+  const password = variable && host().env[variable];
+  if (variable && password === undefined) throw new DeviceError(`set ${variable} to the enable password`);
+  return password;
+}
+
 /** Returns the fingerprint of the key that the host offers. Only the start of a handshake is sent. */
 export function offeredHostKey(device: DeviceSettings): Promise<string> {
   return new Promise((found, fail) => {
@@ -31,17 +82,11 @@ export function offeredHostKey(device: DeviceSettings): Promise<string> {
       found(fingerprintOf(key));
       return false;
     };
-    const failToReach = (cause: string): void => fail(new DeviceError(`cannot reach ${addressOf(device)}: ${cause}`));
+    const failToReach = (cause: string): void => fail(unreachable(device, cause));
     new ssh2.Client()
       .on('error', (error) => failToReach(error.message))
       .on('close', () => failToReach('it closed the connection'))
-      .connect({
-        host: device.host,
-        port: device.port,
-        username: device.user,
-        readyTimeout: timeoutOf(device),
-        hostVerifier,
-      });
+      .connect({ ...configOf(device), hostVerifier });
   });
 }
 
@@ -55,7 +100,7 @@ function credentialsOf(device: DeviceSettings, root: string): ConnectConfig {
     return { privateKey, passphrase: password };
   }
   if (!password && !agent) throw new DeviceError(`there is no way to log in: set ${variable}, or key_file`);
-  return password ? { password, tryKeyboard: true } : { agent };
+  return password ? { password, tryKeyboard: true, authHandler: passwordOnce() } : { agent };
 }
 
 function openShell(client: ssh2.Client, device: DeviceSettings, root: string): Promise<Shell> {
@@ -71,8 +116,7 @@ function openShell(client: ssh2.Client, device: DeviceSettings, root: string): P
         fail(new DeviceError(`the host key of ${address} is ${offered}, and not the recorded one`));
       return offered === expected;
     };
-    const failToReach = (cause: string): void =>
-      fail(new DeviceError(`cannot reach ${address}: ${cause}`, { isTransient: true }));
+    const failToReach = (cause: string): void => fail(unreachable(device, cause));
     client
       .on('error', (error) =>
         error.level === 'client-authentication'
@@ -92,8 +136,7 @@ function openShell(client: ssh2.Client, device: DeviceSettings, root: string): P
         });
       });
     try {
-      const { host, port, user: username } = device;
-      client.connect({ host, port, username, readyTimeout: timeoutOf(device), hostVerifier, ...credentials });
+      client.connect({ ...configOf(device), hostVerifier, ...credentials });
     } catch (error) {
       fail(new DeviceError(`cannot use ${device.key_file}: ${reasonOf(error)}`));
     }
@@ -111,7 +154,7 @@ export function withShell<Result>(
     const client = new ssh2.Client();
     try {
       const shell = await openShell(client, device, root);
-      await shell.begin();
+      await shell.begin(dialectOf(device), enablePasswordOf(device));
       return await work(shell);
     } finally {
       client.end().destroy();
@@ -129,13 +172,13 @@ export function sshDevice(device: DeviceSettings, root: string): Device {
       });
       if (question)
         throw new DeviceError(`at "${command}" the device asked "${question}". tend never answers yes`, { output });
-      return checkedOutput(command, output);
+      return checkedOutput(command, output, device);
     },
     async send(batch, beforeSend) {
       requireTypable(batch.lines);
-      return withShell(device, root, (shell) => {
+      return withShell({ ...device, platform: device.platform ?? batch.platform }, root, (shell) => {
         beforeSend();
-        return sendLines(shell, batch);
+        return sendLines(shell, batch, device);
       });
     },
   };

@@ -5,7 +5,7 @@ import { collapseSpace } from '../../base/text.ts';
 import { type Action, actionsOf, stepWithId, type Workflow } from '../../ia/schemas/workflow.ts';
 import type { Effect, RunState } from '../../ia/workflow/state.ts';
 import type { Batch } from '../devices/device.ts';
-import { platformOf, wrapInConfigMode } from '../devices/platforms.ts';
+import { platformOf, wrapInConfigMode } from '../devices/platforms/index.ts';
 import { digestOf } from '../state/answers.ts';
 import type { History } from '../state/history.ts';
 import type { Approval, Opening } from '../state/journal.ts';

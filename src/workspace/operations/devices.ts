@@ -3,14 +3,14 @@ import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { type JsonObject, objectFrom, own } from '../../base/json.ts';
 import { type Context, commandLineOf, requireWritable } from '../../base/operations/context.ts';
-import { field, optionalCount, optionalText } from '../../base/operations/fields.ts';
+import { field, optionalCount, optionalSwitch, optionalText } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
 import { SETTINGS_FILE, settingsText } from '../../base/settings.ts';
 import { sameWord } from '../../base/text.ts';
 import { readYaml } from '../../base/yaml.ts';
 import { withValue } from '../../base/yaml-edits.ts';
 import { checkedName } from '../../fault/alerts/alert.ts';
-import { type DeviceSettings, deviceSchema, readFaultSettings } from '../../fault/settings.ts';
+import { type DeviceSettings, deviceSchema, PLATFORMS, readFaultSettings } from '../../fault/settings.ts';
 
 // The inventory is a file in the repository, which the fault system itself is not allowed to write.
 
@@ -45,7 +45,7 @@ function checkedDevice(settings: JsonObject): DeviceSettings {
   const [issue] = error.issues;
   if (!issue?.path[0]) throw new TendError('give --host and --user.');
   const rule = issue.code === 'invalid_value' ? `must be one of ${issue.values.join(', ')}` : issue.message;
-  throw new TendError(`--${String(issue.path[0]).replace('_', '-')}: ${rule}.`);
+  throw new TendError(`--${String(issue.path[0]).replaceAll('_', '-')}: ${rule}.`);
 }
 
 export const addDevice = defineOperation({
@@ -58,12 +58,14 @@ export const addDevice = defineOperation({
     host: optionalText.describe('its name or address'),
     port: optionalCount.describe('22 by default'),
     user: field(optionalText, 'the login', { value: 'name' }),
-    platform: field(optionalText, "frr, iosxr or iosxe; by default, the signature's os_versions decide", {
+    platform: field(optionalText, `${PLATFORMS.join(', ')}; by default, the signature's os_versions decide`, {
       value: 'name',
     }),
     password_env: field(optionalText, 'the variable with its password; TEND_DEVICE_PASSWORD by default', {
       value: 'name',
     }),
+    enable_password_env: field(optionalText, 'the variable with its enable password', { value: 'name' }),
+    legacy_algorithms: optionalSwitch.describe('allow SHA-1 key exchange and CBC ciphers for it'),
     key_file: field(optionalText, 'a private key, in place of a password', { value: 'file' }),
     log_command: field(optionalText, 'the show command that prints its log', { value: 'command' }),
     log_file: field(optionalText, 'a syslog file with its lines', { value: 'file' }),
@@ -79,7 +81,9 @@ export const addDevice = defineOperation({
     const name = Object.keys(devices).find((key) => sameWord(key, typed)) ?? checkedName('the name', typed);
     const before = settingsText(root);
     const earlier = own(own(readYaml(before, SETTINGS_FILE).data, 'devices'), name) as JsonObject | undefined;
-    const given = objectFrom(Object.entries(settings));
+    const given = objectFrom(
+      Object.entries({ ...settings, legacy_algorithms: settings.legacy_algorithms || undefined }),
+    );
     const device = checkedDevice({ ...earlier, ...given });
     if (device.via === 'ssh')
       given.host_key = await confirmedHostKey(context, device, devices[name]?.host_key, settings.host_key);
