@@ -5,7 +5,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
-import { BATCH, FaultRepo, REPAIR, withRouter } from '../support/faults.ts';
+import { BATCH, FaultRepo, REPAIR, SIGNATURE, withRouter } from '../support/faults.ts';
 import { frr, startRouter } from '../support/router.ts';
 
 const saying = (replies) => frr((line) => replies[line]);
@@ -126,12 +126,29 @@ test('a question about a commit gets a no, and an unknown one gets nothing', asy
 
 test("without a platform the signature's versions decide, and with neither it escalates [soak]", async () => {
   const { repo, sent } = await withRouter();
-  const signature = 'intelligence-artifacts/AD000101-bgp-neighbor-shutdown-frr/FS000101-BGP_NEIGHBOR_SHUTDOWN_FRR.yml';
-  repo.write({ [signature]: repo.read(signature).replace('FRR 8', 'Other 1') });
+  repo.write({ [SIGNATURE]: repo.read(SIGNATURE).replace('FRR 8', 'Other 1') });
   expect((await repo.repair()).message).toContain('operating system of edge-1 is unknown');
-  repo.write({ [signature]: repo.read(signature).replace('Other 1', 'Other 1, IOS.XR 7') });
+  repo.write({ [SIGNATURE]: repo.read(SIGNATURE).replace('Other 1', 'Other 1, IOS.XR 7') });
   await repo.repair();
   expect(sent()).toEqual([...BATCH.slice(0, 3), 'commit', 'end']);
+});
+
+test('a repair for another platform is not offered', async () => {
+  const { repo, sent } = await withRouter(frr(), { platform: 'frr' });
+  repo.write({ [SIGNATURE]: repo.read(SIGNATURE).replace('FRR 8', 'IOS XR 7') });
+  expect((await repo.repair()).message).toContain('the repair is for iosxr, but edge-1 runs frr');
+  expect(sent()).toEqual([]);
+});
+
+test('a guard in an earlier step is checked again after the approval', async () => {
+  let reads = 0;
+  const deliberate = ' neighbor 203.0.113.2 shutdown message DO NOT ENABLE\n';
+  const { repo, sent } = await withRouter(
+    frr((line) => (line === 'show running-config' && ++reads > 1 ? deliberate : undefined)),
+  );
+  const { state, message } = await repo.repair();
+  expect([state, sent()]).toEqual(['escalated', []]);
+  expect(message).toMatch(/step 2 now takes branch 2a, and not 2b.*DO NOT ENABLE/);
 });
 
 test('another host key gets no password, and doctor names each login that fails [soak]', async () => {
@@ -204,6 +221,7 @@ test.each([
     () => 'Syslog logging: enabled\n    Buffer logging:  disabled, xml disabled\n',
     'keeps no log',
   ],
+  [{ log_command: 'show logging' }, () => '00:00:41: %ENV-1-FAN: FAN\n10w2d: %SYS-5-CONFIG_I: x\n', 'its uptime'],
   [{}, () => '', 'neither log_command nor log_file'],
 ])('eval_logs with %j', async (device, log, outcome) => {
   const { repo } = await withRouter(saying({ 'show logging': log() }), device);

@@ -114,14 +114,14 @@ test('an approval that runs out while the runner is down is not carried out [soa
   expect(sent()).toEqual([]);
 });
 
-test('if the device has moved on since the request, the approved change is not sent [soak]', async () => {
+test('if the fault has gone since the request, the session is resolved with nothing sent [soak]', async () => {
   const answer = frr();
   const { repo, sent } = await withRouter(answer);
   repo.start(['fault', 'run', ALERT]);
   const [session] = await repo.reach('waiting');
   answer.up.add('203.0.113.2');
   await repo.approve(session);
-  expect((await repo.reach('escalated'))[0].message).toContain('now takes branch 3a, and not 3b');
+  expect((await repo.reach('resolved'))[0].message).toContain('step 1 now takes branch 1c, and not 1b');
   expect(sent()).toEqual([]);
 });
 
@@ -228,6 +228,8 @@ test('a log whose journal is gone is shown, and never resumed or answered [soak]
   const { repo, sent } = await withRouter();
   const running = repo.start(['fault', 'run', ALERT]);
   const [session] = await repo.reach('waiting');
+  // The log is written just after the journal.
+  await eventually(() => expect(repo.read(session.file)).toContain('AWAITING_APPROVAL'));
   await running.kill();
   rmSync(repo.path('.git/tend'), { recursive: true });
   await repo.serve();

@@ -102,3 +102,15 @@ test("a second user in the repository's group can approve, and one outside it ca
   await repo.reach('resolved');
   expect(repo.read(file)).toContain(`- operator: ${member.name}\n`);
 });
+
+test('a shutdown that an engineer makes deliberate while the request waits is left alone', async () => {
+  const { lab, repo, line } = await withShutNeighbour();
+  await repo.serve();
+  await repo.run('fault', 'send', line, '--device', 'edge-1');
+  const [session] = await repo.reach('waiting');
+  lab.vtysh('configure terminal', 'router bgp 65001', 'neighbor 203.0.113.2 shutdown message DO NOT ENABLE');
+  const before = lab.vtysh('show running-config');
+  await repo.approve(session);
+  expect((await repo.reach('escalated'))[0].message).toContain('DO NOT ENABLE');
+  expect(lab.vtysh('show running-config')).toBe(before);
+});

@@ -29,6 +29,9 @@ export const alertFor = (result = {}, rest = {}) => ({
 });
 
 /** The demo's network. Its programs run beside the test, whose own servers have to go on answering. */
+export const SIGNATURE =
+  'intelligence-artifacts/AD000101-bgp-neighbor-shutdown-frr/FS000101-BGP_NEIGHBOR_SHUTDOWN_FRR.yml';
+
 export class FaultRepo extends TestRepo {
   env = { TEND_DEVICE_PASSWORD: PASSWORD };
   /** What goes before the program, such as a way into a network namespace. */
@@ -46,6 +49,9 @@ export class FaultRepo extends TestRepo {
 
   useRouter({ port, fingerprint }, device = {}, faults = undefined, name = 'edge-1') {
     this.configure({ host: '127.0.0.1', port, user: 'netops', host_key: fingerprint, ...device }, faults, name);
+    // A repair is refused on a platform that its signature does not name.
+    if (device.platform && device.platform !== 'frr')
+      this.write({ [SIGNATURE]: this.read(SIGNATURE).replace('FRR 8', device.platform.replace('xe', ' XE')) });
   }
 
   /** One step that checks, acts and resolves. */

@@ -16,6 +16,9 @@ const SKEW_MS = 600_000;
 /** Matches the name of a time zone other than UTC, as Cisco writes it after a time. */
 const LOCAL_ZONE = /\d:\d\d:\d\d(?:\.\d+)? (?!GMT|WET)([A-Z]{2,4}T)(?: ?:|$)/;
 
+/** Matches a message whose stamp is the time since the device started, such as `00:00:41` or `10w2d`. */
+const UPTIME_STAMP = /^(\d+: )?(\d\d:\d\d:\d\d|(\d+[ywdh]){2}): %/m;
+
 interface LogLine {
   text: string;
   time: number | undefined;
@@ -56,6 +59,10 @@ export async function recentLogs(
       });
   if (command && /^ *Buffer logging: +disabled/im.test(log))
     throw new DeviceError(`${name} keeps no log: its buffer logging is disabled`);
+  if (UPTIME_STAMP.test(log))
+    throw new DeviceError(
+      `the log of ${name} is stamped with its uptime, so the age of a line is unknown. Have it log the date and time`,
+    );
   const now = host().now();
   const since = now - seconds * 1000;
   const all = linesOf(log, offset, now);

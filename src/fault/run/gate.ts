@@ -89,10 +89,7 @@ export class ApprovalGate {
     const lock = store.path('devices', sha256(target).slice(0, 20));
     const release = await connection.poll(() => this.requireInTime(approval) && tryLock(store, lock));
     try {
-      const isFirstChange = effect.about !== 'read' && !history.visit.hasChanged;
-      const objection = isFirstChange && (await recheck(recorder, connection, workflow, state, effect));
-      if (objection)
-        throw new Halt('escalated', `The approved change of step ${approval.stepId} was not sent: ${objection}`);
+      if (effect.about !== 'read') await recheck(recorder, connection, workflow, state);
       return await this.send(request, effect, batch);
     } finally {
       release();

@@ -1,36 +1,34 @@
-import { equal } from '../../base/json.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { host } from '../../base/host.ts';
 import type { Workflow } from '../../ia/schemas/workflow.ts';
 import { advance } from '../../ia/workflow/engine.ts';
 import type { Observation, RunEvent, RunState } from '../../ia/workflow/state.ts';
-import type { DeviceConnection } from './connection.ts';
+import { type DeviceConnection, Halt } from './connection.ts';
 import { outputBlocks } from './log-entries.ts';
 import type { DeviceOutput, Recorder } from './recorder.ts';
-import type { ApprovalEffect } from './requests.ts';
 
-function differenceOf(now: RunState, then: RunState, { commands }: ApprovalEffect): string | undefined {
-  const visit = then.stepPath.length - 1;
-  const branch = now.branches[visit]?.actionId;
-  const approved = then.branches[visit]?.actionId;
-  if (branch !== approved)
-    return `the step now takes ${branch ? `branch ${branch}` : 'no branch'}, and not ${approved}`;
-  const isSame =
-    now.stepPath.length === visit + 1 && now.effect.kind === 'approval' && equal(now.effect.commands, commands);
-  return isSame ? undefined : 'the step now gives other commands';
+function differenceOf(now: RunState, then: RunState): string | undefined {
+  const at = then.branches.findIndex((branch, index) => !isDeepStrictEqual(branch, now.branches[index]));
+  const [approved, branch] = [then.branches[at], now.branches[at]];
+  if (approved)
+    return `step ${approved.stepId} now takes ${branch ? `branch ${branch.actionId}` : 'no branch'}, and not ${approved.actionId}`;
+  return isDeepStrictEqual([now.stepPath, now.effect], [then.stepPath, then.effect])
+    ? undefined
+    : 'the step now gives other commands';
 }
 
 /**
- * Repeats the step's reads, because minutes may have passed since the request. Returns the reason not to send the
- * change, if there is one.
+ * Runs the workflow again from its last change, with fresh reads and no waits, because minutes may have passed since the
+ * request. It throws a `Halt` unless that leads the same way to the same commands.
  */
 export async function recheck(
   recorder: Recorder,
   connection: DeviceConnection,
   workflow: Workflow,
   approved: RunState,
-  approvalEffect: ApprovalEffect,
-): Promise<string | undefined> {
-  const { start, approvedReads } = recorder.history.visit;
-  if (!start) return undefined;
+): Promise<void> {
+  const { start = approved, at = 0, approvedReads = [] } = recorder.history.sinceChange ?? {};
+  const earlierReads = [...approvedReads];
   const outputs: DeviceOutput[] = [];
   const seen: Observation[] = [];
   let state = start;
@@ -40,29 +38,38 @@ export async function recheck(
     state = next.state;
     seen.push(...next.observations);
   };
-  while (!problem && state.stepPath.length === start.stepPath.length) {
+  // Evidence is collected only on the way to an escalation.
+  while (!problem && state.phase.kind !== 'collecting') {
     const { effect } = state;
+    const [command, earlier = ''] = earlierReads[0] ?? [];
     // A read that needed approval may have side effects, so its earlier output is reused.
-    const earlier =
-      effect.kind === 'approval' && effect.about === 'read' ? approvedReads.get(effect.commands[0] ?? '') : undefined;
-    if (earlier !== undefined) {
+    if (effect.kind === 'approval' && effect.about === 'read' && effect.commands[0] === command) {
+      earlierReads.shift();
       feed({ kind: 'decision', isApproved: true });
       feed({ kind: 'output', text: earlier });
     } else if (effect.kind === 'wait') feed({ kind: 'done' });
     else if (effect.kind === 'read' || effect.kind === 'logs') {
-      const read = await connection.read(effect, state, 'recheck');
+      // A log line that the first reads found must not have left the window merely because time has passed.
+      const widened =
+        effect.kind === 'logs' ? { ...effect, seconds: effect.seconds + (host().now() - at) / 1000 } : effect;
+      const read = await connection.read(widened, state, 'recheck');
       outputs.push(read.output);
       problem = read.problem;
       if (!problem) feed({ kind: 'output', text: read.output.text });
     } else break;
   }
-  problem ??= differenceOf(state, approved, approvalEffect);
+  if (outputs.length === 0) return;
+  problem ??= differenceOf(state, approved);
+  const stepId = approved.stepPath.at(-1);
   const { log, captures } = outputBlocks(recorder, outputs, seen);
-  const details = problem ?? 'the step gives the same branch and the same commands';
-  recorder.record(
-    { type: 'noted' },
-    log + recorder.block('RECHECKED', { step_id: start.stepPath.at(-1), details }),
-    captures,
+  const details = problem ?? 'the workflow takes the same branches to the same commands';
+  recorder.record({ type: 'noted' }, log + recorder.block('RECHECKED', { step_id: stepId, details }), captures);
+  if (!problem) return;
+  const { phase, effect } = state;
+  const ending = 'ending' in phase ? ` ${phase.ending.message}` : '';
+  const isResolved = effect.kind === 'end' && effect.outcome === 'resolution';
+  throw new Halt(
+    isResolved ? 'resolved' : 'escalated',
+    `The approved change of step ${stepId} was not sent: ${problem}.${ending}`,
   );
-  return problem;
 }

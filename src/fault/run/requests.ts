@@ -5,7 +5,7 @@ import { collapseSpace } from '../../base/text.ts';
 import { type Action, actionsOf, stepWithId, type Workflow } from '../../ia/schemas/workflow.ts';
 import type { Effect, RunState } from '../../ia/workflow/state.ts';
 import type { Batch } from '../devices/device.ts';
-import { platformOf, wrapInConfigMode } from '../devices/platforms/index.ts';
+import { platformsIn, wrapInConfigMode } from '../devices/platforms/index.ts';
 import { digestOf } from '../state/answers.ts';
 import type { History } from '../state/history.ts';
 import type { Approval, Opening } from '../state/journal.ts';
@@ -16,8 +16,11 @@ export type ApprovalEffect = Extract<Effect, { kind: 'approval' }>;
 
 /** Returns the batch to send, or a text that says why it cannot be built. */
 export function batchOf({ device, repair, alert }: Opening, { about, commands }: ApprovalEffect): Batch | string {
+  const named = platformsIn(repair?.osVersions ?? []);
+  const platform = device?.platform ?? named[0];
+  if (about !== 'read' && platform && named.length > 0 && !named.includes(platform))
+    return `the repair is for ${named.join(' or ')}, but ${alert.device_hostname} runs ${platform}, so its change is refused`;
   if (about !== 'config_cli') return { lines: commands };
-  const platform = platformOf(device, repair?.osVersions ?? []);
   if (platform) return { lines: wrapInConfigMode(commands, platform), platform };
   return `the operating system of ${alert.device_hostname} is unknown, so the change cannot be wrapped. Set its platform in ${SETTINGS_FILE}`;
 }

@@ -29,8 +29,8 @@ export class History {
   run: { state: RunState; at: number } | undefined;
   /** The request at which the run has stopped. */
   pending: ApprovalRequest | undefined;
-  /** The current visit to a step: the state before its first read, if it reads, and what was approved during it. */
-  visit: { start?: RunState; approvedReads: Map<string, string>; hasChanged?: boolean } = { approvedReads: new Map() };
+  /** The run since its last change, or its start: the state and the time then, and the outputs of the reads that were approved. */
+  sinceChange: { start: RunState; at: number; approvedReads: [command: string, output: string][] } | undefined;
   end: { ending: Ending; message: string; isByWorkflow: boolean; at: number } | undefined;
 
   constructor(first: Opening & { at: number }) {
@@ -76,12 +76,8 @@ export class History {
   }
 
   private advance({ state, at, evidence, approvedRead }: Extract<Entry, { type: 'advanced' }>): void {
-    if (approvedRead) this.visit.approvedReads.set(...approvedRead);
-    else if (this.pending) this.visit.hasChanged = true;
-    if (state.stepPath.length !== this.run?.state.stepPath.length) {
-      const isUnread = state.phase.kind === 'validating' && state.phase.reads.length === 0;
-      this.visit = { start: isUnread ? state : undefined, approvedReads: new Map() };
-    }
+    if (approvedRead) this.sinceChange?.approvedReads.push(approvedRead);
+    else if (this.pending || !this.run) this.sinceChange = { start: state, at, approvedReads: [] };
     this.run = { state, at };
     this.pending = undefined;
     this.evidence.push(...evidence);

@@ -13,10 +13,10 @@ export const DIALECTS: Record<Platform, Dialect> = { iosxr, iosxe, nxos, eos, ju
 /** Returns the dialect to log in with. A device whose platform is not set gets only what is harmless on the most platforms. */
 export const dialectOf = ({ platform = 'frr' }: DeviceSettings): Dialect => DIALECTS[platform];
 
-export function platformOf(device: DeviceSettings | undefined, osVersions: string[]): Platform | undefined {
+/** Returns the platforms that a signature's `os_versions` name. */
+export function platformsIn(osVersions: string[]): Platform[] {
   const platforms = Object.keys(DIALECTS) as Platform[];
-  const implied = osVersions.map((name) => platforms.find((each) => DIALECTS[each].version.test(name))).find(Boolean);
-  return device?.platform ?? implied;
+  return [...new Set(osVersions.flatMap((name) => platforms.find((each) => DIALECTS[each].version.test(name)) ?? []))];
 }
 
 export const wrapInConfigMode = (commands: string[], platform: Platform): string[] => [
