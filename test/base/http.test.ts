@@ -165,7 +165,7 @@ test('a byte order mark decides, and a page that declares nothing has to be UTF-
   expect(() => decodePage(Buffer.from('Café!', 'latin1'), 'text/plain', 'page')).toThrow('not UTF-8 text');
 });
 
-test('the built program ingests a Latin-1 page through a proxy', async () => {
+test('the built program ingests a Latin-1 page through a proxy [soak]', async () => {
   const site = await startSite();
   const proxy = await serve((_request, response) =>
     response

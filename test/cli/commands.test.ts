@@ -82,7 +82,7 @@ test.each([['bogus'], ['status', '--bogus'], ['annotations', 'bogus'], ['annotat
   },
 );
 
-test('status follows a merge from its stop to its commit', () => {
+test('status follows a merge from its stop to its commit [soak]', () => {
   const repo = stopped(summaries());
   repo.write({ 'package.json': '{"name":"shop"}', 'src/total.ts': '' });
   const titles = () => repo.json('status').items.map(({ title }) => title);

@@ -12,7 +12,7 @@ function atRest(versions, options) {
   return repo;
 }
 
-test('conflicts lists each file with its kind, and the store apart', () => {
+test('conflicts lists each file with its kind, and the store apart [soak]', () => {
   const repo = stopped(
     together(
       threeHunks(),
@@ -40,7 +40,7 @@ test('a conflict in code is urgent in a repository with no store', () => {
   ]);
 });
 
-test('forecast compares the branches of all worktrees, and changes nothing', () => {
+test('forecast compares the branches of all worktrees, and changes nothing [soak]', () => {
   const repo = atRest(together(threeHunks(), summaries()));
   repo.git('worktree', 'add', join(temporaryFolder(), 'a'), 'topic');
   repo.git('worktree', 'add', '-b', 'idle', join(temporaryFolder(), 'b'), 'main~1');
@@ -92,7 +92,7 @@ test('annotations diff shows changed fields as prose, for each form of a range',
   expect(repo.tend('annotations', 'diff', 'main..nope').status).toBe(2);
 });
 
-test('after setup --only diff, git shows the store as prose, and a broken version as it is', () => {
+test('after setup --only diff, git shows the store as prose, and a broken version as it is [soak]', () => {
   const repo = atRest(summaries());
   repo.tend('setup', '--only', 'diff', '--yes');
   expect(repo.git('log', '-p', '-1', '--unified=0')).toContain(

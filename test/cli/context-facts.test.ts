@@ -161,7 +161,7 @@ test('a broken manifest is reported, and the rest goes on', () => {
   expect(text).toContain('`make test`');
 });
 
-test('the commands that it writes down run', () => {
+test('the commands that it writes down run [soak]', () => {
   const { repo, text } = written({
     Makefile: 'all:\n\ttouch made\ncheck: all\n\ttest -f made\n',
     'my web/package.json': '{"scripts":{"build":"node -e 0","test":"node -e 0"}}',

@@ -190,7 +190,7 @@ test('with CRLF throughout, the layer is still fresh and generated', () => {
   expect(repo.json('context', 'status')).toMatchObject({ status: 'fresh', reasons: [] });
 });
 
-test('a frozen file is flagged for a change that it predates, until someone confirms or edits it', () => {
+test('a frozen file is flagged for a change that it predates, until someone confirms or edits it [soak]', () => {
   const repo = bootstrapped();
   const predates = () => repo.json('context', 'status').files.find(({ path }) => path === BUILD).predates;
   const switchTo = (runner) => repo.write({ 'package.json': JSON.stringify({ scripts: { test: runner } }) });

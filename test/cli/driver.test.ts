@@ -10,7 +10,7 @@ test('with the driver, git merges edits of one note by itself', () => {
   expect(repo.note()).toMatchObject({ risks: ['Ours'], invariants: ['Theirs'] });
 });
 
-test('a review stops git, and the store is valid and the same as without the driver', () => {
+test('a review stops git, and the store is valid and the same as without the driver [soak]', () => {
   const repo = stopped(summaries(), { prepare: withDriver, how: 'rebase' });
   expect(repo.git('status', '--short')).toBe(`UU ${STORE}`);
   const plain = stopped(summaries());
@@ -18,7 +18,7 @@ test('a review stops git, and the store is valid and the same as without the dri
   expect(repo.read()).toBe(plain.read());
 });
 
-test('a review from an earlier merge does not stop git again', () => {
+test('a review from an earlier merge does not stop git again [soak]', () => {
   const first = stopped(summaries());
   first.tend('annotations', 'merge');
   const withRisk = first.read().replace('"patterns"', '"risks":["New"],"patterns"');
@@ -53,7 +53,7 @@ test('setup shows its change, needs a yes, and can be undone', () => {
   expect([repo.read('.gitattributes'), repo.git('config', 'merge.tend.driver')]).toEqual([attributes, '']);
 });
 
-test('in a fresh clone, doctor says that the driver is declared and not registered', () => {
+test('in a fresh clone, doctor says that the driver is declared and not registered [soak]', () => {
   const repo = new TestRepo({ [STORE]: storeText({}) });
   withDriver(repo);
   const clone = temporaryFolder();
@@ -71,7 +71,7 @@ test('doctor warns against the union driver', () => {
   expect(repo.json('doctor').findings).toMatchObject([{ rule: 'union-merge', line: 2 }]);
 });
 
-test('if tend is removed, git gets ordinary markers and doctor names the missing file', () => {
+test('if tend is removed, git gets ordinary markers and doctor names the missing file [soak]', () => {
   const prepare = (repo) => {
     withDriver(repo);
     repo.git('config', 'merge.tend.driver', repo.git('config', 'merge.tend.driver').replaceAll('main.js', 'gone.js'));

@@ -143,7 +143,7 @@ test("an issue opened with both labels only plans, and the original's replies co
   expect(await site.replies(both)).toHaveLength(1);
 });
 
-test('a build is refused if its spec came or changed after the request, or is broken', async () => {
+test('a build is refused if its spec came or changed after the request, or is broken [soak]', async () => {
   const site = await standInSite();
   const [late, edited, broken, hashed, body] = [
     await site.issue(),
@@ -301,7 +301,7 @@ test.each([
   expect([await site.tipOf(issue), await site.pulls()]).toEqual(['', []]);
 });
 
-test('the agent holds no token, and neither its commits, its hooks nor its words take effect', async () => {
+test('the agent holds no token, and neither its commits, its hooks nor its words take effect [soak]', async () => {
   const proof = join(temporaryFolder(), 'ran');
   const shell = `cp .git/config seen.txt; mkdir .git/hooks; printf '#!/bin/sh\\ntouch "${proof}"\\n' | tee .git/hooks/pre-push > .git/hooks/pre-commit
 chmod +x .git/hooks/*; git -c user.name=a -c user.email=a@b commit -qn --allow-empty -m mine; rm README.md
@@ -325,7 +325,7 @@ printf '{"$schema": "x", "theme": "a"}' > opencode.json; printf '{"$schema": "x"
   expect((await site.json('factory', 'spec', issue)).spec).toBe('Fix it');
 });
 
-test('a plan fails if its agent may write, or has', async () => {
+test('a plan fails if its agent may write, or has [soak]', async () => {
   const site = await standInSite([
     { ...PLANNING, write: { 'x.txt': 'x' } },
     { rules: [{ permission: 'bash', pattern: '*', action: 'allow' }] },
@@ -386,7 +386,7 @@ test("a workflow's event needs no checkout, takes the default branch's settings,
   expect([site.calls().length, (await site.replies(issue)).length, (await site.pulls()).length]).toEqual([1, 1, 1]);
 });
 
-test('init writes the workflow, the image and the labels once, and doctor names what is still wrong', async () => {
+test('init writes the workflow, the image and the labels once, and doctor names what is still wrong [soak]', async () => {
   const site = await standInSite();
   const rules = async () =>
     (await site.json('doctor')).findings.map(({ rule }) => rule).filter((rule) => !/driver/.test(rule));
@@ -435,7 +435,7 @@ test('a build is refused if an edit since the request may have changed which spe
   for (const issue of [body, removed]) expect(recordIn(await site.lastReply(issue)).outcome).toBe('refused');
 });
 
-test("what is committed depends neither on the agent's stash nor on the user's ignore file", async () => {
+test("what is committed depends neither on the agent's stash nor on the user's ignore file [soak]", async () => {
   const site = await standInSite([
     { shell: 'git -c user.name=a -c user.email=a@b stash -uq && git stash pop -q && touch a.log' },
   ]);
@@ -468,7 +468,7 @@ test("an event waits out the mark of another machine's run, which may have died 
   expect(await site.replies(issue)).toHaveLength(1);
 });
 
-test('a build whose issue is closed meanwhile pushes nothing', async () => {
+test('a build whose issue is closed meanwhile pushes nothing [soak]', async () => {
   const slow = held(BUILDING);
   const site = await standInSite([slow.run]);
   const issue = await site.issue('Fix it', { labels: [2] });

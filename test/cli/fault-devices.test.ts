@@ -13,7 +13,7 @@ const seen = [{ name: 'seen', source: 'result.matched', type: 'boolean' }];
 const ABSENT = { eval_cli: { commands: ['show alarms'], pattern: 'FAN', negate: true, outputs: seen } };
 const COMMIT_QUESTION = 'Do you wish to proceed with this commit anyways? [no]: ';
 
-test('a device that will not stop paging is read to its end', async () => {
+test('a device that will not stop paging is read to its end [soak]', async () => {
   const { repo } = await withRouter(
     saying({ 'terminal length 0': '% Invalid input\n', 'show alarms': { pages: ['one\n', 'two\n', 'FAN\n'] } }),
   );
@@ -96,7 +96,7 @@ test.each([
   expect(message).toContain(reason);
 });
 
-test('a commit that fails is logged in detail and aborted', async () => {
+test('a commit that fails is logged in detail and aborted [soak]', async () => {
   const replies = {
     commit: '\n% Failed to commit one or more configuration items.\n',
     'show configuration failed': '!!% The neighbor is locked\n',
@@ -113,7 +113,7 @@ test("lines after a workflow's own commit are not reported as applied", async ()
   expect((await repo.repair()).message).toMatch(/Applied: one$/);
 });
 
-test('a question about a commit gets a no, and an unknown one gets nothing', async () => {
+test('a question about a commit gets a no, and an unknown one gets nothing [soak]', async () => {
   const replies = {
     commit: { ask: `Other commits have occurred.\n${COMMIT_QUESTION}` },
     no: { ask: 'Keep the candidate? [confirm]' },
@@ -169,7 +169,7 @@ test('another host key gets no password, and doctor names each login that fails 
   expect(repo.tend('check').stdout).toContain('must name a variable that starts with TEND_DEVICE_');
 });
 
-test('device add records a host key only once it is confirmed, and keeps comments', async () => {
+test('device add records a host key only once it is confirmed, and keeps comments [soak]', async () => {
   const [repo, router] = [new FaultRepo(), await startRouter(frr())];
   const before = repo.read('tend.config.yml');
   const add = (...more) =>
@@ -301,7 +301,7 @@ test.each([
   expect(await repo.repair()).toMatchObject({ state: 'escalated', message: expect.stringContaining(reason) });
 });
 
-test("through RADKit, a command's echo is not its output", async () => {
+test("through RADKit, a command's echo is not its output [soak]", async () => {
   const answer = frr();
   const echoing = async (line, session) => `edge-1#${line}\n${await answer(line, session)}edge-1#`;
   const { repo } = await withRadkit('exec_command', ['device_name', 'commands'], echoing);

@@ -164,7 +164,7 @@ test('a batch that does not fit a card cannot be approved there [soak]', async (
   expect(webex.titles()).not.toContain('card');
 });
 
-test('a batch that holds a secret is not posted, and has to be approved here', async () => {
+test('a batch that holds a secret is not posted, and has to be approved here [soak]', async () => {
   const [{ repo }, webex] = [await withRouter(), await startWebex()];
   const outputs = [{ name: 'word', source: 'result.groups[0]', type: 'string' }];
   repo.useWorkflow([{ config_cli: { commands: ['neighbor 203.0.113.3 password {{ word }}'] } }], {

@@ -21,7 +21,7 @@ const staleIn = (repo) =>
     .queue.items.flatMap(({ file, staleKind }) => (staleKind ? file.replace(/^src\/|\.ts$/g, '') : []))
     .sort();
 
-test('a comment leaves everything fresh and is still mentioned, unless the setting asks for exact hashes', () => {
+test('a comment leaves everything fresh and is still mentioned, unless the setting asks for exact hashes [soak]', () => {
   const repo = shop();
   repo.commit({ 'src/money.ts': `// Money.\n${money().replaceAll(';', '')}` });
   expect(staleIn(repo)).toEqual([]);
@@ -30,7 +30,7 @@ test('a comment leaves everything fresh and is still mentioned, unless the setti
   expect(staleIn(repo)).toContain('money');
 });
 
-test('a change reaches those who import what changed, through a re-export too, and everyone when it runs at load', () => {
+test('a change reaches those who import what changed, through a re-export too, and everyone when it runs at load [soak]', () => {
   const repo = shop();
   repo.write({ 'src/money.ts': money(2) });
   expect(staleIn(repo)).toEqual(['all', 'cart', 'money']);
@@ -49,7 +49,7 @@ test('a re-export that leads elsewhere makes its importer stale', () => {
   expect(staleIn(repo)).toEqual(['cart']);
 });
 
-test('code that git does not have is stale, and a shallow clone says so until it has the history', () => {
+test('code that git does not have is stale, and a shallow clone says so until it has the history [soak]', () => {
   const repo = shop();
   repo.commit({ 'src/label.ts': `// A label.\n${FILES['src/label.ts']}` });
   const clone = temporaryFolder();

@@ -20,7 +20,7 @@ const send = (repo, event) => callHook(repo, JSON.stringify({ session_id: 'one',
 const read = (repo, file, more) =>
   send(repo, { hook_event_name: 'PreToolUse', tool_input: { file_path: repo.path(file) }, ...more });
 
-test("an agent gets a file's boundary risks and summary once in a session, again after a compaction, and no decision", () => {
+test("an agent gets a file's boundary risks and summary once in a session, again after a compaction, and no decision [soak]", () => {
   const repo = annotated({}, { 'src/a.ts': NOTE });
   const additionalContext =
     "The repository's annotation of src/a.ts:\nBoundary risk: It is generated\nSummary: Holds a constant.";

@@ -106,7 +106,7 @@ test('research makes its notes once, and says what is covered', () => {
   expect(repo.json('ia', 'research', 'low light cscab12345 698765432').applied).toBe(false);
 });
 
-test('optimize asks about each gap, and puts each answer in its place', () => {
+test('optimize asks about each gap, and puts each answer in its place [soak]', () => {
   const repo = networkRepo({ withDraft: true });
   const guide = 'ia-drafts/AD000000-fan-slow/RG000000-fan-slow.md';
   const { mode, file, questions } = repo.json('ia', 'optimize', 'fan-slow');
@@ -165,7 +165,7 @@ test('skeletons only add lines, and generated tests cover every branch of the de
 });
 
 describe('publish', () => {
-  test('numbers every id but no counter, indexes, and is undone whole', () => {
+  test('numbers every id but no counter, indexes, and is undone whole [soak]', () => {
     const repo = withPsuDraft();
     const image = Buffer.from([0x89, 0, 0xff, ...Buffer.from('FS000000')]);
     repo.write({
@@ -221,7 +221,7 @@ describe('publish', () => {
     });
   });
 
-  test('a revision keeps its number, comments and line endings, and its version rises', () => {
+  test('a revision keeps its number, comments and line endings, and its version rises [soak]', () => {
     const repo = networkRepo();
     repo.commit({ [FS]: NETWORK[FS].replaceAll('\n', '\r\n') });
     repo.tend('ia', 'revise', 'ad101');
@@ -261,7 +261,7 @@ describe('publish', () => {
     expect(repo.tend('ia', 'publish', '--yes', '--force').status).toBe(0);
   });
 
-  test('a draft whose publication never landed is listed, and can be published again', () => {
+  test('a draft whose publication never landed is listed, and can be published again [soak]', () => {
     const repo = withPsuDraft();
     repo.tend('ia', 'revise', '101');
     edit(repo, inDraft(FS), 'MAJOR', 'CRITICAL');

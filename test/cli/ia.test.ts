@@ -78,7 +78,7 @@ test('match gives the reader block: by id, by pattern in any case, or with the n
   });
 });
 
-test('scan reads a file or stdin', () => {
+test('scan reads a file or stdin [soak]', () => {
   const repo = networkRepo();
   const { faults } = repo.json('ia', 'scan', 'samples/network.log');
   expect(faults).toMatchObject([

@@ -43,7 +43,7 @@ test('ingest holds the text, links what it mentions, and keeps the books', () =>
   expect(repo.json('kb', 'ingest', 'fan.md')).toMatchObject({ unchanged: ['kb/.raw/fan.md'], applied: false });
 });
 
-test('a changed source refreshes its page, even renamed, and keeps what a person wrote there', () => {
+test('a changed source refreshes its page, even renamed, and keeps what a person wrote there [soak]', () => {
   const repo = vaultRepo(ROUTER);
   repo.write({ 'kb/.raw/fan.txt': 'First text.\n' });
   repo.tend('kb', 'ingest');
@@ -143,7 +143,7 @@ test('the hot cache keeps its own tables, and stays under 500 words', () => {
   expect(hot.split('Recent Changes')[1].split(/\s+/).length).toBeLessThanOrEqual(510);
 });
 
-test('save files by type, at the top of the index, and only adds to a page that exists', () => {
+test('save files by type, at the top of the index, and only adds to a page that exists [soak]', () => {
   const repo = vaultRepo(ROUTER);
   const save = (...args) => repo.tend('kb', 'save', ...args);
   expect(save('Is r1 old?', '--text', 'Yes, r1 is.').stdout).toBe('kb/wiki/questions/Is r1 old.md\n');

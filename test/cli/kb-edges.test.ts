@@ -54,7 +54,7 @@ test('no fix writes a link that cannot open, or a file that cannot be made', () 
   expect(repo.git('diff') + repo.read('kb/wiki/questions/Note.md')).not.toContain('[[C#');
 });
 
-test('a second picture of the same name, and a source with a reserved title, are ingested', () => {
+test('a second picture of the same name, and a source with a reserved title, are ingested [soak]', () => {
   const repo = vaultRepo();
   for (const bytes of ['A\0', 'B\0']) repo.tend('kb', 'ingest', join(folderWith({ 'rack.png': bytes }), 'rack.png'));
   expect(readFileSync(repo.path(`kb/_attachments/images/rack-${TODAY}-2.png`), 'latin1')).toBe('B\0');
@@ -62,7 +62,7 @@ test('a second picture of the same name, and a source with a reserved title, are
   expect(repo.tend('kb', 'ingest').stdout).toBe('kb/wiki/sources/AUX (source).md\n');
 });
 
-test('folders and types in other scripts are told apart', () => {
+test('folders and types in other scripts are told apart [soak]', () => {
   const repo = vaultRepo({ '手册/_index-手册.md': page('手册', 'x'), '故障/_index-故障.md': page('故障', 'x') });
   expect(repo.tend('kb', 'save', 'Z', '--text', 'z', '--folder', '故障').stdout).toBe('kb/wiki/故障/Z.md\n');
   expect(repo.json('kb', 'search', '--type', '手册').total).toBe(1);
@@ -102,7 +102,7 @@ test('saving to a page adds tags, and names what is left out', () => {
   expect(repo.tend('kb', 'save', 'F#', '--text', 'Sharp.').stderr).toContain('so "F" is used');
 });
 
-test("a changed source's opening is renewed, unless someone edited it", () => {
+test("a changed source's opening is renewed, unless someone edited it [soak]", () => {
   const repo = vaultRepo();
   const files = ['kb/wiki/sources/Fans.md', 'kb/wiki/sources/_index-sources.md'];
   const ingest = (opening) => {

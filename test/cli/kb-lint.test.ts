@@ -48,7 +48,7 @@ test('each check of the layout finds its fault', () => {
   expect(repo.tend('check').stdout).toContain('kb/wiki/runbooks/bgp.md:1:1: error:');
 });
 
-test('--fix asks first, changes only the lines that it has to, and can be undone', () => {
+test('--fix asks first, changes only the lines that it has to, and can be undone [soak]', () => {
   const repo = vaultRepo({ 'entities/Desk.md': page('entity', 'The desk.', 'aliases: [NOC]\n') });
   repo.tend('kb', 'lint', '--fix', '--yes');
   const text =
@@ -123,7 +123,7 @@ test('--vault works outside git, and a folder that is only called kb is left alo
   expect([repo.json('check').findings, repo.json('status').items]).toEqual([[], []]);
 });
 
-test("context joins the vault to the repository's signatures and settings", () => {
+test("context joins the vault to the repository's signatures and settings [soak]", () => {
   const repo = networkRepo();
   const ask = (...args) => repo.tend('kb', 'context', '--alert', 'ad101', '--device', 'edge-1', ...args);
   expect(JSON.parse(ask('--at', '2026-11-04 01:30+02:00', '--json').stdout)).toMatchObject({

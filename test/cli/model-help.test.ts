@@ -108,7 +108,7 @@ test('a timeout and a signal each end opencode, and remove the copy [soak]', asy
   await eventually(() => expect(calls().filter(({ pid, cwd }) => isAlive(pid) || existsSync(cwd))).toEqual([]));
 });
 
-test('an edit that a person makes during the run is not overwritten', async () => {
+test('an edit that a person makes during the run is not overwritten [soak]', async () => {
   const repo = project();
   const until = join(temporaryFolder(), 'go');
   const { env, calls } = scripted({ ...adding('Fine.'), until });
@@ -150,7 +150,7 @@ test("missing context is bootstrapped in the copy alone, and the copy's links le
   ]);
 });
 
-test("a model's merged text settles a review", () => {
+test("a model's merged text settles a review [soak]", () => {
   const repo = stopped(summaries());
   const args = ['annotations', 'resolve', ID, 'summary', '--with-model', '--yes'];
   const { calls } = play(

@@ -42,7 +42,7 @@ test('show finds the code that the note was written for, across a rename', () =>
   );
 });
 
-test('stale notes and orphans are one inbox line each, and warnings for CI', () => {
+test('stale notes and orphans are one inbox line each, and warnings for CI [soak]', () => {
   const repo = annotated(
     { 'src/c.ts': A, 'src/d.ts': A },
     Object.fromEntries([...'abcd'].map((name) => [`src/${name}.ts`, NOTE])),

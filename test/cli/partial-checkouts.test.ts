@@ -11,7 +11,7 @@ function idsAfterCleanup(repo) {
   return Object.keys(repo.entries());
 }
 
-test('the annotations of a submodule that is not checked out are kept, until it is and shows that they are orphans', () => {
+test('the annotations of a submodule that is not checked out are kept, until it is and shows that they are orphans [soak]', () => {
   const inside = ['infra:dockerfile:src/kit/Dockerfile', 'mod:kit/scale', 'mod:shop/src/kit/old'];
   const kit = new TestRepo({ 'package.json': '{"name":"kit"}', 'tsconfig.json': '{}', 'scale.ts': A });
   const repo = new TestRepo({ ...SHOP, ...storeOf([...inside, GONE]) });

@@ -9,7 +9,7 @@ const stateOf = (repo, ...args) => repo.json('plan', 'show', ...args).state;
 const lastMessage = (repo) => repo.git('log', '-1', '--format=%B');
 const rules = (repo) => repo.json('plan', 'check').findings.map(({ rule }) => rule);
 
-test('a status change is committed at once with its block, alone, and is undone by a commit', () => {
+test('a status change is committed at once with its block, alone, and is undone by a commit [soak]', () => {
   const repo = planRepo({ [ROADMAP]: `\uFEFF${SHOP['ROADMAP.md'].replaceAll('\n', '\r\n')}` });
   repo.write({ staged: 'x' });
   repo.git('add', 'staged');
@@ -32,7 +32,7 @@ test('a status change is committed at once with its block, alone, and is undone 
   expect([changedLines(repo).length, stateOf(repo).coverage.covered]).toEqual([4, ['PRICE-02']]);
 });
 
-test('in a merge, under a hook that refuses, or through a link, no file changes', () => {
+test('in a merge, under a hook that refuses, or through a link, no file changes [soak]', () => {
   const merging = stopped({ base: { ...under('.ciagent'), a: '1' }, ours: { a: '2' }, theirs: { a: '3' } });
   const status = merging.git('status', '--porcelain');
   expect(plan(merging, 'set', 'phase', '2', 'complete')).toMatchObject({
@@ -53,7 +53,7 @@ test('in a merge, under a hook that refuses, or through a link, no file changes'
   ]);
 });
 
-test('flat documents are read where they are, and moved by the first write in a commit of its own', () => {
+test('flat documents are read where they are, and moved by the first write in a commit of its own [soak]', () => {
   const config = '{\n\t"autonomy": {"level": "full"},\n\t"projects": []\n}\n';
   const repo = new TestRepo({
     ...under('.ciagent', { ...SHOP, 'ROADMAP.md': SHOP['ROADMAP.md'].replaceAll('\n', '\r\n') }),
@@ -103,7 +103,7 @@ test("another tool's folder is read, and copied on request", () => {
   expect([repo.read(ROADMAP), existsSync(repo.path('.planning/ROADMAP.md'))]).toEqual([SHOP['ROADMAP.md'], true]);
 });
 
-test('several projects each have their own state, and a bad entry or registry harms nothing', () => {
+test('several projects each have their own state, and a bad entry or registry harms nothing [soak]', () => {
   const repo = planRepo();
   plan(repo, 'init', 'Café', 'App', '--core-value', 'Coffee');
   plan(repo, 'record', 'lesson', 'Grind', 'fine');
@@ -124,7 +124,7 @@ test('several projects each have their own state, and a bad entry or registry ha
   expect([plan(repo, 'init', 'Third').status, repo.read('.ciagent/config.json')]).toEqual([2, '{,']);
 });
 
-test('PROJECT.md needs a reason, which goes into the commit', () => {
+test('PROJECT.md needs a reason, which goes into the commit [soak]', () => {
   const repo = planRepo();
   const { project } = repo.json('plan', 'show');
   repo.write({ '.git/model.json': JSON.stringify({ ...project, coreValue: 'Speed' }) });
@@ -198,7 +198,7 @@ test.each([
   expect(rules(repo)).toContain(rule);
 });
 
-test('check finds what goes against the discipline', () => {
+test('check finds what goes against the discipline [soak]', () => {
   const repo = planRepo({
     '.ciagent/audit/decisions.json': '[]',
     '.ciagent/shop/NOTES.md': '',

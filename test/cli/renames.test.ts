@@ -49,7 +49,7 @@ test('notes follow a package that changes its name, stale ones and one-liners to
   ]);
 });
 
-test('notes follow a package whose folder is renamed, but not to a stranger with the same paths', () => {
+test('notes follow a package whose folder is renamed, but not to a stranger with the same paths [soak]', () => {
   const files = {
     'apps/web/tsconfig.json': '{}',
     'apps/web/main.ts': LONG,

@@ -134,7 +134,7 @@ test('a preview that a merge put beside its whole text is not taken for the text
   expect(repo.reviews()).toEqual([{ nodeId: ID, field: 'summary', base: BASE, ours: OURS, theirs: THEIRS }]);
 });
 
-test('the review of a key cannot replace a field that has since become text', () => {
+test('the review of a key cannot replace a field that has since become text [soak]', () => {
   const repo = stopped(oneNote(...['old', 'ours', 'theirs'].map((text) => ({ dataFlow: { in: text } }))));
   repo.tend('annotations', 'merge');
   repo.rewrite((entries) => Object.assign(entries[ID].annotation, { dataFlow: 'In, then out.' }));

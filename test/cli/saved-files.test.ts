@@ -37,7 +37,7 @@ test('what pasting leaves in a file is named [soak]', () => {
   }
 });
 
-test('variables that mean something to a library of ours do not reach the output', () => {
+test('variables that mean something to a library of ours do not reach the output [soak]', () => {
   const { stdout } = spawnTend(demoRepo().root, ['ia', 'list', '--json'], { LOG_STREAM: 'app', LOG_TOKENS: '1' });
   expect(JSON.parse(stdout).groups).toHaveLength(3);
 });

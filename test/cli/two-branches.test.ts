@@ -30,7 +30,7 @@ function merged(...branches) {
   return repo;
 }
 
-test('a new escalation or decision takes no id that another branch has', () => {
+test('a new escalation or decision takes no id that another branch has [soak]', () => {
   const repo = planRepo();
   const ids = ['first', 'second'].flatMap((branch) => {
     repo.git('checkout', '-b', branch, 'main');

@@ -15,7 +15,7 @@ test('a reader can only read, and a bare server has no artifact tools [soak]', a
   expect((await namesOf(await connect(repo))).filter((name) => name.startsWith('ia_'))).toEqual([]);
 });
 
-test('a curator drafts, mends, tests and publishes, and leaves no undo record', async () => {
+test('a curator drafts, mends, tests and publishes, and leaves no undo record [soak]', async () => {
   const repo = networkRepo();
   const undoable = repo.json('undo', '--list');
   const curator = await connect(repo, '--role', 'ia-curator');
@@ -43,7 +43,7 @@ test('a curator drafts, mends, tests and publishes, and leaves no undo record', 
   expect(repo.json('undo', '--list')).toEqual(undoable);
 });
 
-test('a curator writes only drafts and research, wherever a path or a link leads', async () => {
+test('a curator writes only drafts and research, wherever a path or a link leads [soak]', async () => {
   const repo = networkRepo({ withDraft: true });
   symlinkSync(repo.path(BGP), repo.path('ia-drafts/link'));
   const curator = await connect(repo, '--role', 'ia-curator');

@@ -39,7 +39,7 @@ test.each([
   expect(staleIn(repo)).toEqual(['content a', 'propagation b']);
 });
 
-test('staleness travels one hop, within the configured reach, and a refreshed baseline clears it', async () => {
+test('staleness travels one hop, within the configured reach, and a refreshed baseline clears it [soak]', async () => {
   const files = { 'package.json': '{"name":"shop","main":"src/c.ts"}', 'src/c.ts': "import './b';" };
   const repo = annotated(files, { ...NOTES, 'src/c.ts': SUMMARY });
   const agent = await connect(repo);
@@ -81,7 +81,7 @@ test('a checkout with other line endings makes nothing stale, and a write there 
   });
 });
 
-test('only a note whose file is gone is an orphan, and cleaning up spares the rest', async () => {
+test('only a note whose file is gone is an orphan, and cleaning up spares the rest [soak]', async () => {
   const kept = [
     'domain:cart',
     'resource:generic:redis',
@@ -154,7 +154,7 @@ test('a claim that the code contradicts is reported, and blocks a bare refresh o
   ]).toEqual(['clean', 'needs-review']);
 });
 
-test('bad writes are named, and write nothing', async () => {
+test('bad writes are named, and write nothing [soak]', async () => {
   const repo = new TestRepo({ ...SHOP, 'lib/a.ts': A });
   const agent = await connect(repo);
   const cases = [

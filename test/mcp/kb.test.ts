@@ -29,7 +29,7 @@ test('the reader answers for a fault and a question, and has no tool that writes
   expect((await agent.answer('kb_read', { page: '../tend.config.yml' })).isError).toBe(true);
 });
 
-test('the curator ingests and writes, only in the vault and only over what it has read', async () => {
+test('the curator ingests and writes, only in the vault and only over what it has read [soak]', async () => {
   const repo = networkRepo();
   const agent = await connect(repo, '--role', 'kb-curator');
   expect((await agent.call('kb_fix', { dryRun: true })).diff).toContain(

@@ -130,7 +130,7 @@ test('after a merge, the usual order leads from a conflict to clean notes [soak]
   expect(repo.note('mod:shop/src/a')).toEqual({ summary: 'Holds the sum of both.', keyExports: { a: 'Is 5' } });
 });
 
-test("repovine's cut markers come back whole, fail every scope, and outlast a write of the lists that hold them", async () => {
+test("repovine's cut markers come back whole, fail every scope, and outlast a write of the lists that hold them [soak]", async () => {
   const lost = 'A text that the merge cut short. '.repeat(8).trim();
   const repo = annotated({}, { 'src/a.ts': { summary: lost }, 'src/b.ts': SUMMARY });
   repo.rewrite((entries) => Object.assign(entries, { 'mod:shop/src/a': markedByRepovine(lost, 'The newer text.') }));

@@ -15,7 +15,7 @@ const interrupted = async (repo) => JSON.parse((await tend(repo, 'recover', '--j
 const halfRenamed = () => crashedCopy(pumpVault(), RENAME, (repo) => repo.read(`${PAGES}/Tank.md`).includes('Booster'));
 const isPending = (repo) => existsSync(repo.path('.git/tend/undo/pending.json'));
 
-test('a folder in the place of one of its files blocks no other write, and no recovery', async () => {
+test('a folder in the place of one of its files blocks no other write, and no recovery [soak]', async () => {
   const repo = await halfRenamed();
   rmSync(repo.path(YARD));
   mkdirSync(repo.path(YARD));
@@ -60,7 +60,7 @@ test('a commit is finished only on the branch that it was meant for [soak]', asy
   expect(repo.git('rev-list', '--count', `main..${branch}`)).toBe('1');
 });
 
-test('finishing says that it commits a later edit too', async () => {
+test('finishing says that it commits a later edit too [soak]', async () => {
   const repo = await crashedCopy(
     planRepo(),
     SET_PHASE,
@@ -72,7 +72,7 @@ test('finishing says that it commits a later edit too', async () => {
   );
 });
 
-test('undo stops at an interrupted change that had written nothing, and its dry run shows that step', async () => {
+test('undo stops at an interrupted change that had written nothing, and its dry run shows that step [soak]', async () => {
   const start = planRepo();
   await tend(start, ...SET_PHASE);
   const repo = await crashedCopy(start, ['plan', 'record', 'lesson', 'Prices are whole cents.'], isPending);

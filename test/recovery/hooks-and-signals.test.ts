@@ -81,7 +81,7 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s between two files lets the change
   expect(existsSync(repo.path('kb/wiki/concepts/Pump.md'))).toBe(false);
 });
 
-test('Ctrl-C on a screen ends the hook, and leaves none of the change', async () => {
+test('Ctrl-C on a screen ends the hook, and leaves none of the change [soak]', async () => {
   const repo = planRepo();
   const before = stateOf(repo);
   repo.hook('pre-commit', ...WAIT);
@@ -95,7 +95,7 @@ test('Ctrl-C on a screen ends the hook, and leaves none of the change', async ()
   expect([screen.exit.exitCode, stateOf(repo), repo.json('recover')]).toEqual([130, before, { interrupted: [] }]);
 });
 
-test('after git was killed too, and left its locks, the command succeeds when it is run again', async () => {
+test('after git was killed too, and left its locks, the command succeeds when it is run again [soak]', async () => {
   const repo = planRepo();
   const { pid, ended } = await inHook(repo, SET_PHASE);
   process.kill(-pid, 'SIGKILL');

@@ -38,7 +38,7 @@ test('running an interrupted command again rolls it back first, says so, and lea
   expect((await json(repo, 'undo', '--list')).undoable).toHaveLength(1);
 });
 
-test('reading, --dry-run and --read-only report an interruption and recover nothing', async () => {
+test('reading, --dry-run and --read-only report an interruption and recover nothing [soak]', async () => {
   const repo = await halfRenamed();
   const stateOf = () => [filesUnder(repo.root), filesUnder(repo.path('.git/tend'))];
   const before = stateOf();
@@ -151,7 +151,7 @@ test('undo after an interruption takes back that change, and not the one before 
   expect(filesUnder(repo.root)).toEqual(filesUnder(vault.root));
 });
 
-test('finishing makes the commit that is missing, and its undo commits the old text', async () => {
+test('finishing makes the commit that is missing, and its undo commits the old text [soak]', async () => {
   const plans = planRepo();
   const repo = await crashedCopy(plans, ['plan', 'set', 'phase', '2', 'complete'], (copy) =>
     /^ ?M/.test(copy.status()),
@@ -162,7 +162,7 @@ test('finishing makes the commit that is missing, and its undo commits the old t
   expect([repo.read(ROADMAP), repo.status(), await isReported(repo)]).toEqual([plans.read(ROADMAP), '', false]);
 });
 
-test("an interrupted write to the store is rolled back entry by entry, around another program's write", async () => {
+test("an interrupted write to the store is rolled back entry by entry, around another program's write [soak]", async () => {
   const id = 'mod:shop/src/a';
   const notes = annotated({}, { [id]: { summary: 'The old summary.' } });
   const write = ['annotations', 'write', id, '--summary', 'The new summary.'];
@@ -193,7 +193,7 @@ test('at a terminal, recover shows the diffs and asks', async () => {
   expect([screen.exit.exitCode, links(repo)]).toEqual([0, ['Booster', 'Booster', 'Booster']]);
 });
 
-test('the Inbox shows an interruption, opens on the harmless choice, and finishes it', async () => {
+test('the Inbox shows an interruption, opens on the harmless choice, and finishes it [soak]', async () => {
   const repo = await halfRenamed();
   const screen = await openTend(repo, { columns: 80, rows: 24 });
   await screen.sees('Interrupted: rename');

@@ -27,7 +27,7 @@ test('it says that it is reading the code, and then shows the tree, the annotati
   expect(tend.paneRows('0 imports · 1 importer')).toEqual([expect.stringContaining('imported by  ✓ src/b.ts')]);
 });
 
-test('the filter looks in every field, and n keeps its own meaning outside a search', async () => {
+test('the filter looks in every field, and n keeps its own meaning outside a search [soak]', async () => {
   const tend = await renderTend(withRisk(), WIDE);
   await tend.sees('2 fresh');
   await tend.press('/', 'midnight', 'enter');
@@ -38,7 +38,7 @@ test('the filter looks in every field, and n keeps its own meaning outside a sea
   expect(tend.text()).toContain('Nothing in this list needs work');
 });
 
-test('stale annotations are grouped by cause under one diff, and one key confirms them as one change', async () => {
+test('stale annotations are grouped by cause under one diff, and one key confirms them as one change [soak]', async () => {
   const repo = withRisk();
   repo.write({ 'src/a.ts': 'export const a = 2;\n' });
   const before = repo.read();

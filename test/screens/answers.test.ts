@@ -7,7 +7,7 @@ import { renderTend } from '../support/workbench.tsx';
 const IDS = ['mod:a', 'mod:b', 'mod:c'];
 const summariesOf = (repo) => IDS.map((id) => repo.note(id).summary);
 
-test('one answered hunk is changed alone, after a restart, an edit by hand and staging', async () => {
+test('one answered hunk is changed alone, after a restart, an edit by hand and staging [soak]', async () => {
   const repo = stopped(threeHunks());
   const first = await renderTend(repo);
   await first.press('o', 'o', 'o');
@@ -26,7 +26,7 @@ test('one answered hunk is changed alone, after a restart, an edit by hand and s
   expect(bytesOf(repo)).toBe(byHand(spaced('their a', 'their b', 'our c')));
 });
 
-test('one key too many after the last answer changes nothing', async () => {
+test('one key too many after the last answer changes nothing [soak]', async () => {
   const repo = stopped(threeHunks());
   const tend = await renderTend(repo);
   await tend.press('o', 'o', 'o', 't', 't');
@@ -56,7 +56,7 @@ test('the answers of an aborted merge are not listed', async () => {
   expect(tend.text()).not.toContain('summary');
 });
 
-test('what was merged without asking becomes a review for each field on which the sides differ', async () => {
+test('what was merged without asking becomes a review for each field on which the sides differ [soak]', async () => {
   const repo = stopped(oneNote({}, { risks: ['From main'] }, { invariants: ['From topic'] }));
   const tend = await renderTend(repo);
   await tend.press('r');
@@ -65,7 +65,7 @@ test('what was merged without asking becomes a review for each field on which th
   expect(repo.note()).toEqual({ summary: 'Totals the cart.', risks: ['From main'] });
 });
 
-test('an annotation that one side deleted without a review can be brought back', async () => {
+test('an annotation that one side deleted without a review can be brought back [soak]', async () => {
   const [kept, deleted] = [clashes(IDS), clashes(IDS.slice(1))];
   const repo = stopped({
     base: kept.base,
@@ -78,7 +78,7 @@ test('an annotation that one side deleted without a review can be brought back',
   expect(summariesOf(repo)).toEqual(['Old mod:a', 'Our mod:b', 'Old mod:c']);
 });
 
-test('a review that is left for its owner stays out of the bulk keys, even after a restart', async () => {
+test('a review that is left for its owner stays out of the bulk keys, even after a restart [soak]', async () => {
   const repo = stopped(clashes(IDS));
   const first = await renderTend(repo);
   await first.press('l');

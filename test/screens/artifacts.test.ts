@@ -10,7 +10,7 @@ test('with no artifacts, it says which key drafts them', async () => {
   expect(tend.pane('Artifacts')).toContain('Press n to draft');
 });
 
-test('a click on a group keeps the section of the outline, and one on the header selects nothing', async () => {
+test('a click on a group keeps the section of the outline, and one on the header selects nothing [soak]', async () => {
   const tend = await renderTend(networkRepo(), OPTIONS);
   await tend.mouse('click', 'Workflow');
   await tend.mouse('click', 'AD000102');
@@ -19,7 +19,7 @@ test('a click on a group keeps the section of the outline, and one on the header
   expect(tend.text()).toMatch(/╭ Workflow ─[\s\S]*› Workflow/);
 });
 
-test("the filters look in a group's guide, and in what each step does", async () => {
+test("the filters look in a group's guide, and in what each step does [soak]", async () => {
   const tend = await renderTend(networkRepo(), OPTIONS);
   await tend.press('/', 'dirty', 'enter');
   expect(tend.pane('Artifacts').match(/AD\d+/g)).toEqual(['AD000102']);
@@ -28,7 +28,7 @@ test("the filters look in a group's guide, and in what each step does", async ()
   expect(tend.pane('BGP_NEIGHBOR')).not.toContain('1 confirm_shutdown');
 });
 
-test('the bench says that a line does not match', async () => {
+test('the bench says that a line does not match [soak]', async () => {
   const tend = await renderTend(networkRepo(), OPTIONS);
   await tend.press('b', 'nothing of the kind', 'enter');
   await tend.sees('It does not match');

@@ -16,7 +16,7 @@ function following(text) {
   return { repo, options: { screen: 'faults', destination: { to: 'log', path: repo.path('plain.log') } } };
 }
 
-test('with no sessions, it says how alerts arrive', async () => {
+test('with no sessions, it says how alerts arrive [soak]', async () => {
   const tend = await renderTend(new TestRepo(), { screen: 'faults' });
   expect(tend.pane('Faults')).toContain('`tend fault serve` takes alerts');
 });

@@ -8,7 +8,7 @@ import { renderTend } from '../support/workbench.tsx';
 
 const WIDE = { columns: 160, rows: 40 };
 
-test('with no store, the workbench opens on the first hunk, and each answer moves on and stages nothing', async () => {
+test('with no store, the workbench opens on the first hunk, and each answer moves on and stages nothing [soak]', async () => {
   const repo = stopped(threeHunks());
   chmodSync(repo.path(FILE), 0o750);
   const index = repo.index();
@@ -22,7 +22,7 @@ test('with no store, the workbench opens on the first hunk, and each answer move
   expect(repo.git('log', '-1', '--format=%s')).toBe("Merge branch 'topic'");
 });
 
-test('the bulk keys answer the reviews and leave code alone', async () => {
+test('the bulk keys answer the reviews and leave code alone [soak]', async () => {
   const repo = stopped(together(threeHunks(), summaries()));
   const conflicted = bytesOf(repo);
   const tend = await renderTend(repo);
@@ -58,7 +58,7 @@ test.each([
   expect(bytesOf(repo)).toBe(result);
 });
 
-test('an edit gets the line endings of the file, and bytes elsewhere that are not UTF-8 survive', async () => {
+test('an edit gets the line endings of the file, and bytes elsewhere that are not UTF-8 survive [soak]', async () => {
   const text = (word) => Buffer.from(`caf\xe9\r\n\r\n${word}\r\nend`, 'latin1');
   const repo = stoppedOn(text('old'), text('ours'), text('theirs'));
   const tend = await renderTend(repo, { env: { EDITOR: stubEditor('printf "one\\ntwo\\n" > "$1"') } });
@@ -102,7 +102,7 @@ test.each([
   expect([bytesOf(repo), repo.index()]).toEqual([text, index]);
 });
 
-test('a heading and a quoted conflict only look like markers', async () => {
+test('a heading and a quoted conflict only look like markers [soak]', async () => {
   const quoted = '<<<<<<< HEAD\nyours\n=======\ntheirs\n>>>>>>> topic\n';
   const text = (title) => `${quoted}\n\n\n\nintro\n${title}\n=======\n${title} text\nend\n`;
   const repo = stoppedOn(text('Old'), text('Install'), text('Upgrade'));

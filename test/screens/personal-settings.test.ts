@@ -85,7 +85,7 @@ test('no two actions of a screen have the same name', async () => {
   }
 });
 
-test('a new key acts, the old one does not, and the footer and the messages name the new one', async () => {
+test('a new key acts, the old one does not, and the footer and the messages name the new one [soak]', async () => {
   const repo = stopped(summaries());
   const tend = await renderTend(repo, { env: envWith('keys:\n  review:\n    keep-ours: h\n    stage: ctrl+s') });
   expect(tend.footer()).toMatch(/^ h ours .* Ctrl-S stage/);
@@ -95,7 +95,7 @@ test('a new key acts, the old one does not, and the footer and the messages name
   expect(tend.text()).toContain('Press Ctrl-S to stage it');
 });
 
-test('a line that conflicts is ignored, and the Inbox names it', async () => {
+test('a line that conflicts is ignored, and the Inbox names it [soak]', async () => {
   const repo = stopped(summaries());
   const tend = await renderTend(repo, { env: envWith('keys:\n  review:\n    keep-ours: t') });
   await tend.sees('Your settings, line 3');
@@ -105,7 +105,7 @@ test('a line that conflicts is ignored, and the Inbox names it', async () => {
   expect(tend.pane('Details')).toMatch(/1 line of your settings is ignored.*config.yml:3:5/);
 });
 
-test('a shared key that conflicts on one screen is ignored on all', async () => {
+test('a shared key that conflicts on one screen is ignored on all [soak]', async () => {
   const env = envWith('keys:\n  everywhere:\n    search: t\n');
   const tend = await renderTend(stopped(summaries()), { screen: 'inbox', env });
   await tend.sees('/ filter');

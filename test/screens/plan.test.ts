@@ -23,7 +23,7 @@ test("the filter looks in a phase's details", async () => {
   expect(tend.pane('Shop')).toBe('› ○ 4 Gifts');
 });
 
-test('a status is chosen from a menu, and committed after its diff', async () => {
+test('a status is chosen from a menu, and committed after its diff [soak]', async () => {
   const repo = planRepo();
   const tend = await renderTend(repo, { screen: 'plan' });
   await tend.press('s', 'jjj', 'enter');

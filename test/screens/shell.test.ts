@@ -6,7 +6,7 @@ import { mouseReport } from '../support/screen.ts';
 import { clashes, summaries } from '../support/stores.ts';
 import { renderTend } from '../support/workbench.tsx';
 
-test('a count cannot be taken for the key of the next tab, and a click switches tabs', async () => {
+test('a count cannot be taken for the key of the next tab, and a click switches tabs [soak]', async () => {
   const tend = await renderTend(stopped(clashes(['mod:a', 'mod:b'])), { columns: 140 });
   await tend.sees('1 Inbox(1)');
   expect(tend.text()).toMatch(/^ +1 Inbox\(1\) +\[2 Review\(2\)\] +3 Annotations/);
@@ -36,7 +36,7 @@ test('a screen that fails to open says why, and its key tries again', async () =
   expect(tend.pane('Plan')).toContain('There are none yet');
 });
 
-test('what lies beneath a dialog takes no click', async () => {
+test('what lies beneath a dialog takes no click [soak]', async () => {
   const tend = await renderTend(stopped(clashes(['mod:aa', 'mod:bb'])), { columns: 140 });
   await tend.press('s');
   await tend.mouse('click', '1 Inbox');

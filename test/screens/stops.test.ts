@@ -21,7 +21,7 @@ function diverged() {
 const discarded = (repo) => Object.entries(filesUnder(repo.path('.git/tend/discarded')));
 
 test.each(['merge', 'rebase', 'cherry-pick', 'squash', 'stash'])(
-  'aborting a %s asks, and first copies the answers and the open hunks',
+  'aborting a %s asks, and first copies the answers and the open hunks [soak]',
   async (how) => {
     const repo = stopped(threeHunks(), { how });
     const tend = await renderTend(repo);
@@ -35,7 +35,7 @@ test.each(['merge', 'rebase', 'cherry-pick', 'squash', 'stash'])(
   },
 );
 
-test('a rebase shows its remaining commits, and skipping one goes on with the next', async () => {
+test('a rebase shows its remaining commits, and skipping one goes on with the next [soak]', async () => {
   const repo = diverged();
   repo.git('rebase', 'main', 'topic');
   const tend = await renderTend(repo, { columns: 140 });
@@ -47,7 +47,7 @@ test('a rebase shows its remaining commits, and skipping one goes on with the ne
   expect(discarded(repo)).toHaveLength(3);
 });
 
-test('a rebase names the branch that it was started onto, and not another at the same commit', async () => {
+test('a rebase names the branch that it was started onto, and not another at the same commit [soak]', async () => {
   const repo = diverged();
   repo.git('branch', 'agent/idle');
   repo.git('rebase', 'main', 'topic');
@@ -107,7 +107,7 @@ test('each side names whoever wrote its text, and not the author of the latest c
   expect(screen.text()).toContain('2026-02-03 12:00 · Wording agent');
 });
 
-test('at rest, the screen shows which worktrees will conflict, and opens a pair without writing', async () => {
+test('at rest, the screen shows which worktrees will conflict, and opens a pair without writing [soak]', async () => {
   const repo = diverged();
   repo.git('worktree', 'add', '.git/elsewhere', 'topic');
   const tend = await renderTend(repo, { screen: 'review' });

@@ -65,7 +65,7 @@ const CASES = [
 ];
 
 test.each(CASES)(
-  '$kind: "$says" has a key for each side, which asks first and can be undone',
+  '$kind: "$says" has a key for each side, which asks first and can be undone [soak]',
   async ({ kind, says, make }) => {
     const repo = stoppedAfter(make);
     const before = stateOf(repo, ['x', 'y', 'z']);
@@ -87,7 +87,7 @@ test.each(CASES)(
   },
 );
 
-test('a renamed file can keep both names, and that answer can be changed or reopened', async () => {
+test('a renamed file can keep both names, and that answer can be changed or reopened [soak]', async () => {
   const repo = stoppedAfter(CASES[5].make);
   const before = stateOf(repo, ['x', 'y', 'z']);
   const tend = await renderTend(repo);
@@ -100,7 +100,7 @@ test('a renamed file can keep both names, and that answer can be changed or reop
   expect(stateOf(repo, ['x', 'y', 'z'])).toEqual(before);
 });
 
-test('if both sides renamed and edited a file, its hunks follow the choice of a name', async () => {
+test('if both sides renamed and edited a file, its hunks follow the choice of a name [soak]', async () => {
   const version = (name, word) => files({ x: null, [name]: spaced('a', word, 'c') });
   const repo = stoppedAfter({ base: files({ x: TEXT }), ours: version('y', 'our b'), theirs: version('z', 'their b') });
   const tend = await renderTend(repo);
@@ -108,7 +108,7 @@ test('if both sides renamed and edited a file, its hunks follow the choice of a 
   expect([repo.git('ls-files'), repo.git('show', ':y')]).toEqual(['y', spaced('a', 'their b', 'c').trim()]);
 });
 
-test('keeping a file that the other side deleted keeps the edits made to it by hand, even after a change of mind', async () => {
+test('keeping a file that the other side deleted keeps the edits made to it by hand, even after a change of mind [soak]', async () => {
   const repo = stopped(oneFile('old\n', 'new\n', null, 'x'));
   repo.write({ x: 'by hand\n' });
   const tend = await renderTend(repo);

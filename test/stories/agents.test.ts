@@ -95,7 +95,7 @@ test('a result that a note written meanwhile has overtaken is not called done [s
   await screen.act('H', 'changes nothing');
 });
 
-test('quitting names unsaved edits beside the work of a model', async () => {
+test('quitting names unsaved edits beside the work of a model [soak]', async () => {
   const screen = await openTend(stopped(summaries()), { env: scripted({ until: 'never' }).env });
   await screen.act('H', 'Propose one text');
   await screen.act('y', 'H cancels');
@@ -127,7 +127,7 @@ test('a run is cancelled by its key, and by quitting [soak]', async () => {
   }
 });
 
-test('without opencode the key says what to install', async () => {
+test('without opencode the key says what to install [soak]', async () => {
   const screen = await openTend(stopped(summaries()), { env: withoutOpencode() });
   await screen.act('H', 'opencode-ai');
   await screen.press('escape');
@@ -193,7 +193,7 @@ test("the original agent's request is answered once, in its own session [soak]",
   expect(posts[1].parts[0].text).toContain('**DENIED**');
 });
 
-test('an answer for an incident that no session has goes nowhere', async () => {
+test('an answer for an incident that no session has goes nowhere [soak]', async () => {
   const { posts, env } = await agentServer();
   const screen = await openTend(new TestRepo({ [LOG]: asking('INC-9') }), { args: ['faults'], env });
   await screen.sees('no shutdown');

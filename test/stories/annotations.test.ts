@@ -43,7 +43,7 @@ test('the tree shows marks and coverage, follows the code, and leads along impor
   expect(screen.pane('Modules')).toContain('› + src/ 1! 1/2 - (not files)/');
 });
 
-test('a repository starts keeping notes, and a refused note is there to edit again', async () => {
+test('a repository starts keeping notes, and a refused note is there to edit again [soak]', async () => {
   const repo = new TestRepo(SHOP);
   const editor = stubEditor(`if grep -q Short "$1"; then to='Holds a constant.'; from=Short; else to='## summary\\
 Short'; from='## summary'; fi; sed "s/^$from$/$to/" "$1" > "$1.new" && mv "$1.new" "$1"`);
@@ -72,7 +72,7 @@ test.each([
   expect(repo.note('mod:shop/src/a')).toEqual({ summary: 'Holds a number.', ...written });
 });
 
-test('orphans are previewed, then moved or removed', async () => {
+test('orphans are previewed, then moved or removed [soak]', async () => {
   const repo = annotated(
     { 'src/old.ts': LONG },
     { 'src/b.ts': NOTE, 'src/old.ts': { summary: 'Holds twelve values.' } },

@@ -5,7 +5,7 @@ import { stopped, temporaryFolder } from '../support/repo.ts';
 import { openTend, stubEditor } from '../support/screen.ts';
 import { clashes, summaries } from '../support/stores.ts';
 
-test('the mouse selects and chooses, the clipboard is reached, and the mouse is given back to an editor and the shell', async () => {
+test('the mouse selects and chooses, the clipboard is reached, and the mouse is given back to an editor and the shell [soak]', async () => {
   const repo = stopped(clashes(['mod:first', 'mod:second']));
   const screen = await openTend(repo, { env: { EDITOR: stubEditor('echo editing; read line') } });
   const copied = [];
@@ -25,7 +25,7 @@ test('the mouse selects and chooses, the clipboard is reached, and the mouse is 
   expect(screen.terminal.modes.mouseTrackingMode).toBe('none');
 });
 
-test('personal settings turn the mouse off and change a colour, and Ctrl-C quits in an extended keyboard mode', async () => {
+test('personal settings turn the mouse off and change a colour, and Ctrl-C quits in an extended keyboard mode [soak]', async () => {
   const folder = temporaryFolder();
   mkdirSync(join(folder, 'tend'));
   writeFileSync(join(folder, 'tend/config.yml'), 'version: 1\nmouse: false\ncolors:\n  theirs: yellow\n');

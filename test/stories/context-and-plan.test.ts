@@ -79,7 +79,7 @@ test('a plan is moved along, and an escalation is settled from the inbox [soak]'
   expect(changedLines(repo)).toEqual(['+Mine']);
 });
 
-test('in a merge, the Plan screen points to the Review screen', async () => {
+test('in a merge, the Plan screen points to the Review screen [soak]', async () => {
   const repo = stopped({ base: { ...under('.ciagent'), a: '1' }, ours: { a: '2' }, theirs: { a: '3' } });
   const screen = await openTend(repo, { args: ['plan'] });
   await screen.sees('Phase 2: Prices');

@@ -37,7 +37,7 @@ test('a combination can be edited, and the editor gets that field as prose and n
   expect(repo.note().risks).toEqual(['Slow start on macOS', 'Shared', 'Leaks memory under load']);
 });
 
-test('an invalid edit is refused, and the editor opens on the same draft again', async () => {
+test('an invalid edit is refused, and the editor opens on the same draft again [soak]', async () => {
   const effects = (description) => ({ sideEffects: [{ kind: 'io-write', description }] });
   const repo = stopped(oneNote(effects('a log'), effects('a log file'), effects('a log line')));
   const editor = stubEditor(
@@ -51,7 +51,7 @@ test('an invalid edit is refused, and the editor opens on the same draft again',
   expect(repo.note().sideEffects).toEqual([{ kind: 'time', description: 'mended' }]);
 });
 
-test('a line is edited in place, where letters are text and a batched Enter saves nothing', async () => {
+test('a line is edited in place, where letters are text and a batched Enter saves nothing [soak]', async () => {
   const repo = stopped(summaries());
   const screen = await openTend(repo);
   await screen.press('e', 'clearLine');
@@ -87,7 +87,7 @@ test("an edit of a field that an agent rewrote meanwhile is asked again, beside 
   expect(repo.note()).toEqual({ summary: 'From an agent.' });
 });
 
-test('the editor gets every typed byte while the store changes, and the screen comes back whole', async () => {
+test('the editor gets every typed byte while the store changes, and the screen comes back whole [soak]', async () => {
   const repo = stopped(summaries());
   repo.tend('annotations', 'merge');
   const editor = stubEditor('stty raw -echo; echo ready; dd bs=1 count=200 of="$1" 2>/dev/null; stty sane');

@@ -216,14 +216,14 @@ test('the view equals the file, however it is changed [soak]', async () => {
   await shows('replaced\n\\x1b[2J\\x1b]52;c;x\\x07\\r\\x08[GREEN]');
 });
 
-test('half a character is forgotten when the file is cut', async () => {
+test('half a character is forgotten when the file is cut [soak]', async () => {
   const { path, shows } = await following(Buffer.from('a longer line 漢').subarray(0, -1));
   await shows('a longer line');
   writeFileSync(path, 'écrit\n');
   await shows('écrit');
 });
 
-test("a log's control bytes are spelled out, and change nothing around its pane", async () => {
+test("a log's control bytes are spelled out, and change nothing around its pane [soak]", async () => {
   const { screen, path, shows } = await following('first\n');
   await shows('first');
   const around = () => {

@@ -74,7 +74,7 @@ test('a hook that refuses the commit is quoted, and nothing is lost [soak]', asy
   expect(repo.git('status', '--short')).toBe(`M  ${STORE}`);
 });
 
-test('a merge with no review is previewed, and one key writes it', async () => {
+test('a merge with no review is previewed, and one key writes it [soak]', async () => {
   const repo = stopped(oneNote({}, { risks: ['From main'] }, { invariants: ['From topic'] }));
   const screen = await openTend(repo, { columns: 160, rows: 48 });
   expect(screen.pane('result · changed by both')).toContain('risks: - From main invariants: - From topic');
@@ -84,7 +84,7 @@ test('a merge with no review is previewed, and one key writes it', async () => {
   expect(repo.git('status', '--short')).toBe(`UU ${STORE}`);
 });
 
-test('files in conflict are listed first, open in the editor at their conflict, and can be staged', async () => {
+test('files in conflict are listed first, open in the editor at their conflict, and can be staged [soak]', async () => {
   const versions = Object.entries(summaries()).map(([side, files]) => [
     side,
     { ...files, 'src/a b.ts': `one\ntwo\n${side}\n` },
@@ -149,7 +149,7 @@ test('while a write waits for the lock, the screen says so and still moves [soak
   expect(repo.reviews()).toMatchObject([{ nodeId: 'mod:b' }]);
 });
 
-test('the screen follows the disk, and the cursor stays on its review', async () => {
+test('the screen follows the disk, and the cursor stays on its review [soak]', async () => {
   const repo = stopped(clashes(['mod:a', 'mod:b', 'mod:c']));
   const screen = await openTend(repo);
   await screen.press('j');
@@ -160,7 +160,7 @@ test('the screen follows the disk, and the cursor stays on its review', async ()
   await screen.sees(`${STORE}:2:16: not valid JSON`);
 });
 
-test('read-only disables every key that writes, and says so', async () => {
+test('read-only disables every key that writes, and says so [soak]', async () => {
   const repo = stopped(summaries());
   const before = [repo.read(), repo.index()];
   const screen = await openTend(repo, { args: ['--read-only'], env: { EDITOR: 'false' } });

@@ -136,7 +136,7 @@ test('from no vault to a new page, a saved note and an answer [soak]', async () 
   await screen.act('enter', 'Go to Spares');
 });
 
-test('--vault opens another vault of the repository, and --read-only writes nothing', async () => {
+test('--vault opens another vault of the repository, and --read-only writes nothing [soak]', async () => {
   const repo = new TestRepo({ 'notes/daily/Monday.md': 'See [[Gone]].' });
   const screen = await openKb(repo, { args: ['kb', '--vault', 'notes', '--read-only'] });
   await screen.press('enter', 'j', 'enter', 'l');
@@ -146,7 +146,7 @@ test('--vault opens another vault of the repository, and --read-only writes noth
 
 const numbered = (line, gap = '\n') => Array.from({ length: 80 }, (_, at) => line(at)).join(gap);
 
-test('a link to a block and a search both open at their line, however long the block', async () => {
+test('a link to a block and a search both open at their line, however long the block [soak]', async () => {
   const repo = new TestRepo({
     'kb/Home.md': '[[Prose#^mid]] [[Prose#^end]]',
     'kb/Prose.md': `${numbered((at) => (at === 40 ? 'The middle. ^mid ' : 'Filler.'), '\n\n')}\n\nLast words. ^end`,

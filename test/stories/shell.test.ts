@@ -4,7 +4,7 @@ import { openTend, start } from '../support/screen.ts';
 import { expectCompletion } from '../support/shells.ts';
 import { entry, STORE, storeText, summaries } from '../support/stores.ts';
 
-test('in a clean checkout the Inbox opens first, and leads to the review', async () => {
+test('in a clean checkout the Inbox opens first, and leads to the review [soak]', async () => {
   const repo = new TestRepo({ [STORE]: storeText({ 'domain:a': entry({ patterns: ['merge-review:summary'] }) }) });
   const screen = await openTend(repo);
   await screen.sees('[1 Inbox(1)]');
@@ -20,7 +20,7 @@ test('a repository with no store says what the screens are for', async () => {
   await screen.act('2', 'When a merge or rebase stops');
 });
 
-test('the merge driver is set up from the Inbox, through its diff', async () => {
+test('the merge driver is set up from the Inbox, through its diff [soak]', async () => {
   const repo = new TestRepo({ [STORE]: storeText({}), '.gitattributes': `${STORE} merge=tend\n` });
   const screen = await openTend(repo);
   await screen.sees('declared, not registered');
@@ -30,7 +30,7 @@ test('the merge driver is set up from the Inbox, through its diff', async () => 
   expect(repo.git('config', 'merge.tend.driver')).toContain('annotations driver');
 });
 
-test('help lists the keys, and the palette runs one by name', async () => {
+test('help lists the keys, and the palette runs one by name [soak]', async () => {
   const repo = stopped(summaries());
   const screen = await openTend(repo);
   await screen.act('?', 'keep theirs');
@@ -50,7 +50,7 @@ test('the demo opens on its first review, and says where it is afterwards', asyn
   expect(screen.exit.exitCode).toBe(0);
 });
 
-test('setup on the command line asks, and takes no for an answer', async () => {
+test('setup on the command line asks, and takes no for an answer [soak]', async () => {
   const repo = new TestRepo({ [STORE]: storeText({}) });
   for (const [answer, status] of [
     ['\r', ''],

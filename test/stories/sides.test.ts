@@ -9,7 +9,7 @@ test.each([
   ['rebase', 'main (rebasing onto)', 'topic (your commit)'],
   ['cherry-pick', 'main (your branch)', 'topic (picked commit)'],
   ['stash', 'main (your branch)', 'stash@{0} (your stash)'],
-])('in a %s, each side is named, and its key keeps its text', async (how, ours, theirs) => {
+])('in a %s, each side is named, and its key keeps its text [soak]', async (how, ours, theirs) => {
   const repo = stopped(summaries(), { how });
   const conflicted = repo.read();
   const screen = await openTend(repo);
@@ -48,7 +48,7 @@ test('a cut side of unknown origin says so, and cannot be kept', async () => {
   expect(repo.git('status', '--short')).toBe('');
 });
 
-test('one differing word in a long text is marked and scrolled to, also without colour', async () => {
+test('one differing word in a long text is marked and scrolled to, also without colour [soak]', async () => {
   const words = (count) => Array.from({ length: count }, (_, at) => `word${at}`).join(' ');
   const text = (middle, end = 'end') => ({ summary: `${words(105)} does ${middle}retry ${words(12)} ${end}` });
   const repo = stopped(oneNote(text('', 'stop'), text('not '), text('')));
@@ -67,7 +67,7 @@ test('one differing word in a long text is marked and scrolled to, also without 
   expect(plain.output).not.toMatch(/\[[349]\dm/);
 });
 
-test('a proposal is shown, and saved only by a key pressed after it was seen', async () => {
+test('a proposal is shown, and saved only by a key pressed after it was seen [soak]', async () => {
   const text = (summary) => ({ summary });
   const repo = stopped(
     oneNote(

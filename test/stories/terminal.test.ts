@@ -202,7 +202,7 @@ test('control characters in a note are shown and not obeyed', async () => {
   expect(screen.output).not.toContain('\x07');
 });
 
-test('keys in one read each count, and a paste runs nothing', async () => {
+test('keys in one read each count, and a paste runs nothing [soak]', async () => {
   const repo = stopped(clashes(['mod:a', 'mod:b', 'mod:c', 'mod:d', 'mod:bgp']));
   const screen = await openTend(repo);
   await screen.act('jjj', '4 of 5');
@@ -215,7 +215,7 @@ test('keys in one read each count, and a paste runs nothing', async () => {
   expect([repo.note('mod:a'), repo.note('mod:b')]).toEqual([{ summary: 'Our mod:a' }, { summary: 'Their mod:b' }]);
 });
 
-test('Ctrl-L repairs a screen that something else wrote on', async () => {
+test('Ctrl-L repairs a screen that something else wrote on [soak]', async () => {
   const screen = await openTend(stopped(summaries()), { columns: 140 });
   await screen.sees('1 Inbox(1)');
   const whole = screen.text();
@@ -224,7 +224,7 @@ test('Ctrl-L repairs a screen that something else wrote on', async () => {
   expect(screen.text()).toBe(whole);
 });
 
-test('the screen works under CI=true', async () => {
+test('the screen works under CI=true [soak]', async () => {
   const repo = stopped(summaries());
   const screen = await openTend(repo, { env: { CI: 'true' } });
   await screen.act('s', '› Cancel');
@@ -279,7 +279,7 @@ test('closing the terminal ends the program without a crash', async () => {
   await eventually(() => expect(readFileSync(join(folder, 'status'), 'utf8')).toBe('129\n'));
 });
 
-test('after Ctrl-Z, a resize and fg, the screen has the new size', async () => {
+test('after Ctrl-Z, a resize and fg, the screen has the new size [soak]', async () => {
   const repo = stopped(summaries());
   const screen = start('bash', ['--norc', '-i'], repo.root, { columns: 120, rows: 40, env: { PS1: 'shell> ' } });
   screen.send(`'${process.execPath}' '${TEND}'\r`);

@@ -60,7 +60,7 @@ test.each([
   expect(screen.output).toContain(Object.keys(draftsIn(repo))[0]);
 });
 
-test('a draft outlives a kill, and only the latest version of it stays', async () => {
+test('a draft outlives a kill, and only the latest version of it stays [soak]', async () => {
   const repo = planRepo();
   const screen = await openTend(repo, { args: ['plan'], env: { EDITOR: stubEditor(APPEND) } });
   await screen.sees('Phase 2: Prices');
@@ -124,7 +124,7 @@ test('a text on standard input that is not UTF-8 is kept', () => {
   expect([status, textsIn(repo)]).toEqual([2, ['An hour on the caf\xe9.\n']]);
 });
 
-test('an answer that is saved leaves no draft', async () => {
+test('an answer that is saved leaves no draft [soak]', async () => {
   const repo = stopped(summaries('Two\nlines.', 'Two\nrows.'));
   const screen = await openTend(repo, { env: { EDITOR: stubEditor(APPEND) } });
   await screen.act('e', 'Saved');

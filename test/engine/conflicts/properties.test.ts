@@ -121,7 +121,7 @@ test.each([
   }
 });
 
-test('each answer is written byte for byte, and undo brings the conflicted bytes back', async () => {
+test('each answer is written byte for byte, and undo brings the conflicted bytes back [soak]', async () => {
   const repo = randomMerge(20261235, {});
   const opened = await openRepo(repo.root);
   const { conflicts } = await takeSnapshot(opened);
