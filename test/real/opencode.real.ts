@@ -139,7 +139,7 @@ test(
     const { repo, debug } = await withOpencode({}, CARELESS);
     repo.tend('agents', 'install', '--yes');
     const { agents, skills } = repo.json('agents', 'audit');
-    const project = readProject(repo.root);
+    const project = await readProject(repo.root);
     const subjects = [
       'x',
       'ls',

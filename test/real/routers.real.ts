@@ -46,7 +46,7 @@ test('a real neighbour that was shut down stays so when denied, and is Establish
   expect([lab.vtysh('show running-config'), lab.state()]).toEqual([before, 'Idle']);
 
   await repo.run('fault', 'send', line, '--device', 'edge-1');
-  await screen.sees('Faults 1!');
+  await screen.sees('Faults(1!)');
   await screen.act('a', 'no neighbor 203.0.113.2 shutdown');
   await screen.press('edge-1');
   await screen.act('enter', 'resolved');
