@@ -70,6 +70,8 @@ export async function offlineOpencode(script) {
   const env = {
     PATH: `${bin}:${dirname(process.execPath)}:/usr/bin:/bin`,
     HOME: home,
+    // opencode looks here before its home, and without its settings it would turn to a real provider.
+    XDG_CONFIG_HOME: join(home, '.config'),
     OPENCODE_PURE: '1',
     ...Object.fromEntries(OFF),
   };
