@@ -43,6 +43,10 @@ const holdsOneOf = (line: string, texts: string[] = []): boolean =>
 const matchesOneOf = (line: string, patterns: RegExp[]): boolean =>
   patterns.some((pattern) => pattern.test(line.trim().slice(0, MAX_LINE_LENGTH)));
 
+/** A device's own texts overrule what the known patterns say of a line. */
+const isError = (line: string, isKnownError: boolean, own: OwnTexts): boolean =>
+  holdsOneOf(line, own.errors) || (isKnownError && !holdsOneOf(line, own.notices));
+
 // A read does not know its platform unless the settings name it, so it goes by what any platform says.
 const ANSWERS = Object.values(DIALECTS).flatMap(({ answers }) => answers);
 const DECORATIONS = Object.values(DIALECTS).flatMap(({ decoration }) => decoration ?? []);
@@ -50,10 +54,8 @@ const DECORATIONS = Object.values(DIALECTS).flatMap(({ decoration }) => decorati
 /** Returns the line that reports an error, in the output of a command that is not a configuration line. */
 export function errorIn(output: string, own: OwnTexts = {}): string | undefined {
   const lines = output.split('\n').filter((line) => line.trim() !== '');
-  const isError = (line: string): boolean =>
-    holdsOneOf(line, own.errors) ||
-    (matchesOneOf(line, [ERROR]) && !matchesOneOf(line, ANSWERS) && !holdsOneOf(line, own.notices));
-  return [...lines.slice(0, ERROR_LINES), ...lines.slice(-1)].find(isError)?.trim();
+  const edges = [...lines.slice(0, ERROR_LINES), ...lines.slice(-1)];
+  return edges.find((line) => isError(line, matchesOneOf(line, [ERROR]) && !matchesOneOf(line, ANSWERS), own))?.trim();
 }
 
 /** A verdict holds the line that refuses a command, or else one that is not known to be harmless. */
@@ -72,9 +74,7 @@ export function judgeReply(output: string, platform: Platform | undefined, own: 
       (line) =>
         line.trim() !== '' && !LOG_MESSAGE.test(line.slice(0, MAX_LINE_LENGTH)) && !decoration?.test(line.trim()),
     );
-  const error = lines.find(
-    (line) => holdsOneOf(line, own.errors) || (matchesOneOf(line, errors) && !holdsOneOf(line, own.notices)),
-  );
+  const error = lines.find((line) => isError(line, matchesOneOf(line, errors), own));
   if (error) return { error: error.trim() };
   // An indented line goes on with the notice above it.
   const unknown = lines.find(

@@ -38,13 +38,13 @@ function confirmedFor(
   { file, node, hash: recorded, lostId }: Cause,
 ): Entry {
   const old = isObject(entry.importBaseline) ? entry.importBaseline : {};
-  const current = baselineFor(catalog, status);
   if (file !== status.file) {
     const kept = objectFrom(Object.entries(old).filter(([id]) => id !== lostId));
     const hash = node && node.id !== lostId && currentHash(recorded, node.hashes, node.inConflict);
     return { ...entry, importBaseline: node && hash ? { ...kept, [node.id]: hash } : kept };
   }
   // The new code may have new imports.
+  const current = baselineFor(catalog, status);
   const importBaseline = current && objectFrom(Object.entries(current).map(([id, hash]) => [id, old[id] ?? hash]));
   const contentHash = currentHash(entry.contentHash, status.hashes, status.node?.inConflict);
   return objectFrom(
