@@ -20,3 +20,25 @@ export function timeLeft(until: number, now: number): string {
   const seconds = Math.max(0, Math.ceil((until - now) / 1000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
+
+const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const DURATION_PART =
+  /(\d+(?:[.,]\d+)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)(?![a-z])/g;
+
+/** Returns the milliseconds of a duration such as `90m`, `2 hours` or `1h30m`, or undefined for any other text. */
+export function parseDuration(typed: string): number | undefined {
+  const text = typed.toLowerCase();
+  const parts = [...text.matchAll(DURATION_PART)];
+  if (parts.length === 0 || text.replace(DURATION_PART, '').trim() !== '') return undefined;
+  return parts.reduce(
+    (sum, [, count = '', unit = '']) =>
+      sum + Number(count.replace(',', '.')) * UNIT_MS[unit[0] as keyof typeof UNIT_MS],
+    0,
+  );
+}
+
+/** Formats a time in UTC as `08:15`, with its date if that is not the date of `now`. */
+export function shortTime(at: number, now: number): string {
+  const [day, time = ''] = isoTime(at).split('T');
+  return isoTime(now).startsWith(day ?? '') ? time.slice(0, 5) : `${day} ${time.slice(0, 5)}`;
+}

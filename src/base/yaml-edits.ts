@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, isScalar, isSeq, type Node } from 'yaml';
 import { refusal } from './errors.ts';
-import type { Json } from './json.ts';
+import type { Json, JsonObject } from './json.ts';
 import { documentOf, type Path, readYaml, writeYaml } from './yaml.ts';
 
 // Edits splice the text. Printing the document again would move comments and change quotes and indentation.
@@ -58,6 +58,12 @@ function setIn(text: string, path: (string | number)[], value: Json, write: Writ
     : insertBelow(text, node, column, write(missing));
 }
 
+function withValueAt(data: Json | undefined, [key, ...rest]: (string | number)[], value: Json): Json {
+  if (key === undefined) return value;
+  const inner = withValueAt((data as JsonObject | null)?.[key], rest, value);
+  return Array.isArray(data) && typeof key === 'number' ? data.with(key, inner) : { ...(data as object), [key]: inner };
+}
+
 /** Returns the text with a new value at the path. The value keeps the quoting style of the old one. */
 export function withValue(
   text: string,
@@ -66,14 +72,7 @@ export function withValue(
   value: Json,
   write: Writer = writeYaml,
 ): string {
-  const set = (data: Json | undefined, [key, ...rest]: typeof path): Json => {
-    if (key === undefined) return value;
-    const inner = set((data as Record<string, Json> | null)?.[key], rest);
-    return Array.isArray(data) && typeof key === 'number'
-      ? data.with(key, inner)
-      : { ...(data as object), [key]: inner };
-  };
-  return verifyEdit(setIn(text, path, value, write), file, set(readYaml(text, file).data, path));
+  return verifyEdit(setIn(text, path, value, write), file, withValueAt(readYaml(text, file).data, path, value));
 }
 
 /** Returns the text with items inserted into the list at the path, at index `at` or else at its end. */
@@ -103,4 +102,25 @@ export function withItems(text: string, file: string, path: Path, items: object[
     ? insertBelow(text, previous, column, blocks.map((block) => gap + block).join(''))
     : splice(text, start - column, start - column, indented(blocks.join(''), column));
   return verifyEdit(edited, file, data);
+}
+
+/** Returns the text without a key of the mapping at the path. The comments above the key stay. */
+export function withoutKey(text: string, file: string, path: string[], key: string): string {
+  const { data } = readYaml(text, file);
+  const parent = path.reduce<Json | undefined>(
+    (inner, step) => (inner as JsonObject | null)?.[step],
+    data,
+  ) as JsonObject;
+  const map = documentOf(text).getIn(path, true);
+  const at = isMap(map) ? map.items.findIndex((pair) => isScalar(pair.key) && String(pair.key.value) === key) : -1;
+  const { key: name, value } = (isMap(map) && map.items[at]) || {};
+  if (!isMap(map) || !isNode(name) || !isNode(value)) return verifyEdit(undefined, file, data);
+  delete parent[key];
+  const { start } = rangeOf(text, name);
+  const { end } = rangeOf(text, value);
+  if (map.flow) return verifyEdit(text.slice(0, start) + text.slice(end).replace(/^\s*,\s*/, ''), file, data);
+  const lineEnd = end + (/^.*\n?/.exec(text.slice(end))?.[0].length ?? 0);
+  // A block mapping with no keys left reads as null.
+  const expected = map.items.length === 1 ? withValueAt(data, path, null) : data;
+  return verifyEdit(splice(text, lineStart(text, start), lineEnd, ''), file, expected);
 }

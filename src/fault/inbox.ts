@@ -4,7 +4,9 @@ import type { InboxItem } from '../base/inbox-item.ts';
 import { visibleCommand } from '../base/safe-text.ts';
 import { plural, shellQuote } from '../base/text.ts';
 import { runnerAdvice } from './state/answers.ts';
-import { briefingOf, repeatsText } from './state/briefing.ts';
+import { faultOf, repeatsText } from './state/briefing.ts';
+import { activeHolds, type Hold } from './state/holds.ts';
+import { commandsSection } from './state/request-sections.ts';
 import { hasRunner, outcomeOf, type Session, type State, stateOf } from './state/session.ts';
 import { SessionIndex } from './state/session-index.ts';
 import { SessionStore } from './state/store.ts';
@@ -20,9 +22,10 @@ export interface FaultsSnapshot {
   logged: string[];
   /** Maps a key that is unique to each waiting request to that request's device. */
   requests: Map<string, string>;
+  holds: Hold[];
   needingPerson: number;
   items: InboxItem[];
-  /** Encodes each session's state and whether its runner is alive. Both can change while no file does. */
+  /** Encodes each session's state and whether its runner is alive, and the holds. These can change while no file does. */
   states: string;
 }
 
@@ -32,19 +35,19 @@ const STATE_PHRASES: Partial<Record<State, string>> = {
 };
 
 function itemOf(session: Session, state: State, now: number): InboxItem {
-  const { id, device, alertId, history } = session;
-  const briefing = briefingOf(session, now);
+  const { id, device, history } = session;
+  const request = state === 'waiting' && commandsSection(session);
   const isOpen = state === 'waiting' || state === 'interrupted';
   const details = [
-    ...(briefing
-      ? [briefing.heading, ...briefing.commands.map((command) => `  ${visibleCommand(command)}`)]
+    ...(request
+      ? [request.heading, ...request.commands.map((command) => `  ${visibleCommand(command)}`)]
       : [outcomeOf(session, now)]),
     repeatsText(session),
     history && isOpen ? runnerAdvice(session) : '',
   ];
   return {
     system: 'faults',
-    title: `${device}: ${history?.opening.repair?.faultName ?? alertId} ${STATE_PHRASES[state] ?? state}`,
+    title: `${device}: ${faultOf(session)} ${STATE_PHRASES[state] ?? state}`,
     urgency: isOpen ? 'high' : 'normal',
     command: `tend fault show ${shellQuote(id)}`,
     details: details.filter(Boolean),
@@ -59,7 +62,8 @@ export function readFaults(repo: Repo, previous?: FaultsSnapshot): FaultsSnapsho
   const current = index.current(now);
   const logged = index.loggedIds();
   const withStates = current.map((session) => ({ session, state: stateOf(session, now) }));
-  const states = withStates.map(({ session, state }) => `${state} ${hasRunner(session)}`).join();
+  const holds = activeHolds(index.store, now);
+  const states = JSON.stringify([withStates.map(({ session, state }) => [state, hasRunner(session)]), holds]);
   if (
     previous?.states === states &&
     previous.logged === logged &&
@@ -83,6 +87,7 @@ export function readFaults(repo: Repo, previous?: FaultsSnapshot): FaultsSnapsho
     current,
     logged,
     states,
+    holds,
     needingPerson: needing.length,
     requests: new Map(waiting.map(({ id, device, history }) => [history?.pending?.approval.id ?? id, device])),
     items: [

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import * as z from 'zod';
-import { optional, readSettings } from '../base/settings.ts';
+import { stampOf } from '../base/files.ts';
+import { optional, readSettings, SETTINGS_FILE } from '../base/settings.ts';
 
 export const PLATFORMS = ['frr', 'iosxr', 'iosxe', 'nxos', 'eos', 'junos'] as const;
 
@@ -12,20 +14,28 @@ const passwordVariable = optional(
 );
 const texts = optional(z.array(z.string().trim().min(3)));
 
+const hostName = z.string().regex(/^[\w:][\w.:%-]*$/, 'must be a host name or an address');
+const login = {
+  port: optional(z.int().min(1).max(65_535)),
+  host_key: optional(z.string().regex(/^SHA256:[\w+/]{43}=?$/, 'must be a fingerprint such as SHA256:…')),
+  password_env: passwordVariable,
+  key_file: optional(z.string().min(1)),
+};
+
 export const deviceSchema = z
   .strictObject({
     via: z.preprocess(plainWord, z.enum(['ssh', 'radkit', 'simulated']).default('ssh')),
     platform: optional(z.preprocess(plainWord, z.enum(PLATFORMS))),
-    host: optional(z.string().regex(/^[\w:][\w.:%-]*$/, 'must be a host name or an address')),
-    port: optional(z.int().min(1).max(65_535)),
+    host: optional(hostName),
     user: optional(z.string().min(1)),
-    host_key: optional(z.string().regex(/^SHA256:[\w+/]{43}=?$/, 'must be a fingerprint such as SHA256:…')),
-    password_env: passwordVariable,
+    ...login,
+    aliases: optional(z.array(hostName)),
+    jump: optional(z.strictObject({ host: hostName, user: z.string().min(1), ...login })),
+    save_config: optional(z.boolean()),
     enable_password_env: passwordVariable,
     legacy_algorithms: optional(z.boolean()),
     errors: texts,
     notices: texts,
-    key_file: optional(z.string().min(1)),
     timeout_seconds: optional(z.number().positive().max(3600)),
     log_command: optional(z.string().regex(/^show [^\p{Cc}]+$/u, 'must be a show command')),
     log_file: optional(z.string().min(1)),
@@ -41,6 +51,8 @@ export const FAULT_SETTINGS = z.object({
     z.strictObject({
       approval_minutes: optional(z.number().positive().max(10_080)),
       approvers: optional(z.array(z.string().regex(/.@./, 'must be an e-mail address')).min(1)),
+      approver_accounts: optional(z.array(z.string().trim().min(1)).min(1)),
+      reason_outside_window: optional(z.boolean()),
     }),
   ),
   devices: optional(z.record(z.string(), deviceSchema)),
@@ -48,4 +60,11 @@ export const FAULT_SETTINGS = z.object({
 
 export type FaultSettings = z.infer<typeof FAULT_SETTINGS>;
 
-export const readFaultSettings = (root: string): FaultSettings => readSettings(root, FAULT_SETTINGS);
+let latest: { stamp: string; settings: FaultSettings } | undefined;
+
+/** Returns the settings. They are parsed again only when the file changes, because it may list thousands of devices. */
+export function readFaultSettings(root: string): FaultSettings {
+  const stamp = root + stampOf([join(root, SETTINGS_FILE)]);
+  if (latest?.stamp !== stamp) latest = { stamp, settings: readSettings(root, FAULT_SETTINGS) };
+  return latest.settings;
+}

@@ -110,7 +110,7 @@ test('a commit that fails is logged in detail and aborted [soak]', async () => {
 test("lines after a workflow's own commit are not reported as applied", async () => {
   const { repo } = await withRouter(saying({ three: '% Invalid input\n' }), { platform: 'iosxr' });
   repo.useWorkflow([{ config_cli: { commands: ['one', 'commit', 'two', 'three'] } }]);
-  expect((await repo.repair()).message).toMatch(/Applied: one$/);
+  expect((await repo.repair()).message).toMatch(/^Applied: one\. /);
 });
 
 test('a question about a commit gets a no, and an unknown one gets nothing [soak]', async () => {
@@ -246,7 +246,8 @@ async function withRadkit(tool, [deviceKey, commandsKey], answer) {
         for (const command of args[commandsKey]) {
           const output = await answer(command, { isConfiguring: true });
           if (output === STOP) break;
-          results.push({ command, output, status: 'SUCCESS' });
+          if (!results.some((result) => result.command === command))
+            results.push({ command, output, status: 'SUCCESS' });
         }
         const plain = results.map(({ command, output }) =>
           results.length > 1 ? `# Command: ${command}\n${output}` : output,
@@ -283,7 +284,7 @@ test.each([
   [
     { [REPAIR]: '% Unknown command' },
     'failed',
-    `answered "${REPAIR}" with "% Unknown command". Applied: router bgp 65001`,
+    `Applied: router bgp 65001. At step 3 the device answered "${REPAIR}" with "% Unknown command"`,
   ],
 ])('through RADKit, %j is %s', async (replies, ending, reason) => {
   const { repo } = await withRadkit('exec_command', ['device_name', 'commands'], saying(replies));
@@ -327,4 +328,10 @@ test("a password in RADKit's address stays out of the log", async () => {
   const { repo } = await withRadkit('exec_command', ['device_name', 'commands'], frr());
   repo.env.RADKIT_MCP_URL = repo.env.RADKIT_MCP_URL.replace('//', '//netops:hunter2@');
   expect((await repo.repair()).log).not.toContain('hunter2');
+});
+
+test('RADKit reports on equal lines once, and that covers them all', async () => {
+  const { repo } = await withRadkit('exec_command', ['device_name', 'commands'], frr());
+  repo.useWorkflow([{ config_cli: { commands: ['interface a', 'shutdown', 'interface b', 'shutdown'] } }]);
+  expect((await repo.repair()).state).toBe('resolved');
 });

@@ -114,7 +114,7 @@ test("a device's own notices and errors come before the known ones", async () =>
     { one: '% Invalid but harmless\n', two: 'Warning: out of memory\n' },
     { device },
   );
-  expect([state, message]).toEqual(['failed', expect.stringMatching(/out of memory.*Applied: one$/)]);
+  expect([state, message]).toEqual(['failed', expect.stringMatching(/^Applied: one\..*out of memory/)]);
 });
 
 test('unusual modes, a new host name and a log message after the last prompt do not stall a change', async () => {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { RAW } from '../support/artifacts.ts';
-import { ALERT, alertFor, BATCH, eventually, FaultRepo, withRouter } from '../support/faults.ts';
+import { ALERT, alertFor, BATCH, eventually, FaultRepo, SETTINGS, withRouter } from '../support/faults.ts';
 import { frr } from '../support/router.ts';
 
 const LINE =
@@ -18,7 +18,15 @@ test('an approved repair sends exactly its batch, and leaves a log and a bundle 
   expect(log).toMatch(/^# Troubleshooting session: INC-\d{8}T\d{6}Z \/ AD000101 on edge-1\n\n- started: /);
   expect(eventsOf(log).filter((event) => !/COMMAND_OUTPUT|WAITING$/.test(event))).toEqual([
     ...['IA_ARTIFACTS_LOADED', 'KB_CONTEXT_LOADED', 'WEBEX_FAULT_RECEIVED', 'STEP_COMPLETE', 'STEP_COMPLETE'],
-    ...['APPROVAL_NEEDED', 'AWAITING_APPROVAL', 'APPROVED', 'RECHECKED', 'CONFIG_CLI_COMPLETE', 'STEP_COMPLETE'],
+    ...[
+      'APPROVAL_NEEDED',
+      'AWAITING_APPROVAL',
+      'APPROVED',
+      'RECHECKED',
+      'CONFIG_CLI_COMPLETE',
+      'CONFIG_DIFF',
+      'STEP_COMPLETE',
+    ],
     ...['STEP_COMPLETE', 'RESOLUTION', 'Session Summary', 'BUNDLE_GENERATED'],
   ]);
   expect(log).toMatch(/- operator: \S+\n- via: command line\n- decided_at: 2/);
@@ -27,7 +35,14 @@ test('an approved repair sends exactly its batch, and leaves a log and a bundle 
   const bundle = file.replace(/\.md$/, '-bundle');
   const zip = unzipSync(readFileSync(repo.path(`${bundle}/${incident.toLowerCase()}-troubleshooting-bundle.zip`)));
   const captures = [...log.matchAll(/capture_path: (.*)/g)].map(([, path]) => path);
-  expect(Object.keys(zip).sort()).toEqual([...captures, 'manifest.json', 'metadata.json', 'report.html', 'session.md']);
+  expect(Object.keys(zip).sort()).toEqual([
+    ...captures,
+    'config.diff',
+    'manifest.json',
+    'metadata.json',
+    'report.html',
+    'session.md',
+  ]);
   expect(repo.read(`${bundle}/${captures[1]}`)).toMatch(
     /action_type: eval_cli\npurpose: check\nmatched: true\ncommand:\nshow running-config\n\n--- raw output ---\nrouter bgp 65001\n neighbor 203.0.113.2 password <masked>\n/,
   );
@@ -125,15 +140,19 @@ test('if the fault has gone since the request, the session is resolved with noth
   expect(sent()).toEqual([]);
 });
 
-test('the same branch with other commands is not sent either', async () => {
+test('other commands after the recheck need a new request', async () => {
   let slot = 0;
-  const { repo, sent } = await withRouter(frr((line) => (line === 'show slot' ? `slot ${++slot}\n` : undefined)));
+  const { repo, sent } = await withRouter(
+    frr((line) => (line === 'show slot' ? `slot ${Math.min(2, ++slot)}\n` : undefined)),
+  );
   const outputs = [{ name: 'slot', source: 'result.groups[0]', type: 'string' }];
   repo.useWorkflow([{ exec_cli: { command: 'reload slot {{ slot }}' } }], {
     eval_cli: { commands: ['show slot'], pattern: 'slot (\\d)', outputs },
   });
-  expect((await repo.repair()).message).toContain('the step now gives other commands');
-  expect(sent()).toEqual([]);
+  const { id, log } = await repo.repair();
+  expect([sent(), log.match(/— APPROVED/g).length]).toEqual([['reload slot 2'], 2]);
+  const { test: name } = repo.json('ia', 'capture', id, '--yes');
+  expect(repo.read(SETTINGS)).toMatch(new RegExp(`${name}:\\s+commands:\\s+- reload slot 2`));
 });
 
 test('a digest is good for one request, although the next has the same commands [soak]', async () => {
@@ -145,7 +164,7 @@ test('a digest is good for one request, although the next has the same commands 
   await repo.reach('waiting');
   expect((await repo.approve(first)).stderr).toContain('already approved');
   await repo.run('fault', 'stop', first.id);
-  expect((await repo.reach('escalated'))[0].message).toMatch(/^Stopped by /);
+  expect((await repo.reach('escalated'))[0].message).toMatch(/^Applied: clear counters\. Stopped by /);
   expect(sent()).toEqual(['clear counters']);
 });
 

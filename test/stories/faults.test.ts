@@ -5,6 +5,7 @@ import { alertFor, BATCH, eventually, FaultRepo, withRouter } from '../support/f
 import { runTend, TEND, temporaryFolder } from '../support/repo.ts';
 import { frr } from '../support/router.ts';
 import { openTend, start, stubEditor } from '../support/screen.ts';
+import { withVendor } from '../support/vendors.ts';
 
 const SMALL = { args: ['faults'], columns: 80, rows: 24 };
 const PAGE_DOWN = '\x1b[6~';
@@ -19,7 +20,7 @@ test('in the demo, a newcomer is told of the fault, approves it, and sees it res
   ]);
   await screen.act('7', 'Send to edge-1 (simulated)');
   expect(screen.pane('Approval')).toMatch(
-    /1 configure terminal 2 router bgp 65001 3 no neighbor 203.0.113.2 shutdown 4 end Why BGP state = Idle \(\d+ s ago\) KB \w+side the change window/,
+    /1 configure terminal 2 router bgp 65001 3 no neighbor 203.0.113.2 shutdown 4 end NO ROLLBACK. Shutting the neighbour again would only keep it down. Why BGP state = Idle \(\d+ s ago\) KB \w+side the change window/,
   );
   expect(screen.pane('BGP_NEIGHBOR_SHUTDOWN')).toContain('✓ 2 confirm_in_config ● 3 remove_shutdown');
   await screen.press('a', 'edge', 'enter');
@@ -104,7 +105,7 @@ test('from another session, the name that follows `a` runs no commands [soak]', 
   await screen.sees('1 request waits');
   await screen.press('a', ...'edge-1');
   await screen.sees('Type edge-1 to approve: edge-1');
-  expect([screen.pane('Approval'), sent()]).toEqual([expect.stringContaining('Risk It changes'), []]);
+  expect([screen.pane('Approval'), sent()]).toEqual([expect.stringContaining('NO ROLLBACK'), []]);
 });
 
 test('a long batch cannot be approved until all of it has been on screen [soak]', async () => {
@@ -273,4 +274,31 @@ test('the end of a 5 MB line is reached, wrapped or not', async () => {
   await screen.act('g', 'starté');
   await screen.press('w', '/', 'END');
   await screen.act('enter', 'éEND');
+});
+
+test('an engineer holds a device, releases it, approves with a reason, sees the diff and asks for the rollback [soak]', async () => {
+  const { repo, device, first } = await withVendor('frr', {}, { reason_outside_window: true });
+  repo.write({ 'kb/wiki/business-rules/Freezes.md': '# Freezes\n\n- Every year, Jan 1 to Dec 31\n' });
+  repo.useGuardedChange([{ commands: ['mtu 9000'], rollback: ['no mtu 9000'] }]);
+  device.replies['show health'] = 'healthy\n';
+  await (await repo.serve()).post(alertFor());
+  const screen = await openTend(repo, { args: ['faults'], columns: 100, rows: 30 });
+  await screen.sees('Change freeze');
+  await screen.press('p', 'tab', 'tab', 'cabling');
+  await screen.act('enter', 'On hold');
+  await screen.press('a', 'edge-1');
+  await screen.act('enter', 'Nothing was approved');
+  await screen.press('escape');
+  await screen.act('P', 'End a hold?');
+  await screen.act('y', 'Released edge-1');
+  for (const ending of ['It is well', 'Rolled back']) {
+    await screen.press('a', 'edge-1');
+    await screen.act('enter', 'It needs a reason');
+    await screen.press('outage');
+    await screen.act('enter', ending);
+    await screen.act('c', 'Accepted lines');
+    expect(screen.pane('Configuration')).toMatch(/Before.*After.*[-+] mtu 9000/);
+    if (ending === 'It is well') await screen.act('b', 'The rollback waits');
+  }
+  expect(device.config).toEqual(first);
 });

@@ -32,10 +32,14 @@ export const alertFor = (result = {}, rest = {}) => ({
 export const SIGNATURE =
   'intelligence-artifacts/AD000101-bgp-neighbor-shutdown-frr/FS000101-BGP_NEIGHBOR_SHUTDOWN_FRR.yml';
 
+export const SETTINGS = SIGNATURE.replace(/FS0.*/, 'tend.yml');
+
 export class FaultRepo extends TestRepo {
   env = { TEND_DEVICE_PASSWORD: PASSWORD };
   /** What goes before the program, such as a way into a network namespace. */
   prefix = [];
+  /** A test can give the commands that run in its own process another clock. */
+  now = undefined;
 
   constructor() {
     super();
@@ -70,6 +74,43 @@ export class FaultRepo extends TestRepo {
     });
   }
 
+  /** Step 1 makes the changes, and step 2 resolves if `check` matches the output of `command`, and escalates otherwise. */
+  useGuardedChange(changes, { command = 'show health', check = 'healthy', pause = 0 } = {}) {
+    const branch = (id, condition, actions) => ({
+      action_id: id,
+      name: id,
+      conditions: [{ condition }],
+      action_groups: [{ actions }],
+    });
+    const step = (id, branches, validation) => ({
+      step_id: id,
+      name: `step_${id}`,
+      validation,
+      action_select: branches,
+    });
+    const changing = changes.map(({ commands }, at) => {
+      const actions = [{ config_cli: { commands } }, { wait: { duration: pause } }, { goto: { step_id: `${at + 2}` } }];
+      return step(`${at + 1}`, [branch(`${at + 1}a`, 'default', actions)], {
+        eval_var: { var_name: 'vrf_name', operator: 'ne', value: '' },
+      });
+    });
+    const outputs = [{ name: 'is_well', source: 'result.matched', type: 'boolean' }];
+    const verifying = step(
+      `${changes.length + 1}`,
+      [
+        branch('well', 'is_well == True', [{ resolve: { message: 'It is well.' } }]),
+        branch('worse', 'default', [{ escalate: { type: 'open_support_case', message: 'It is worse.' } }]),
+      ],
+      { eval_cli: { commands: [command], pattern: check, outputs } },
+    );
+    const metadata = { name: 'GUARDED_REPAIR', version: '1.0.0', id: 'RAW000101' };
+    const settings = Object.fromEntries(changes.map(({ commands: _, ...rest }, at) => [`${at + 1}a`, rest]));
+    this.commit({
+      [RAW]: stringify({ workflow: { metadata, steps: [...changing, verifying] } }),
+      [SETTINGS]: stringify({ version: 1, changes: settings }),
+    });
+  }
+
   /** Starts a command as a process, which can be killed. */
   start(args, env = {}, nodeArgs = []) {
     const [program, ...rest] = [...this.prefix, process.execPath, ...nodeArgs, TEND, ...args];
@@ -95,7 +136,7 @@ export class FaultRepo extends TestRepo {
   /** Starts a command in this process, unless it needs a namespace or Node's own settings. */
   launch(args, env = {}) {
     if (this.prefix.length > 0 || process.env.NODE_OPTIONS) return this.start(args, env);
-    return startTend(this.root, args, { ...this.env, ...env }, { timeouts: SHORT_TIMEOUTS });
+    return startTend(this.root, args, { ...this.env, ...env }, { timeouts: SHORT_TIMEOUTS, now: this.now });
   }
 
   run(...args) {

@@ -1,7 +1,7 @@
 import { Readable, Writable } from 'node:stream';
 
 /** Returns a host for one command, and the texts that the command has written to it so far. CLOCK_SHIFT_MS moves its clock. */
-export function testHost({ cwd, env, input = '', timeouts }) {
+export function testHost({ cwd, env, input = '', timeouts, now }) {
   const chunks = { stdout: [], stderr: [] };
   const collecting = (name) =>
     new Writable({
@@ -16,7 +16,7 @@ export function testHost({ cwd, env, input = '', timeouts }) {
     stdin: Readable.from([Buffer.from(input)], { objectMode: false }),
     stdout: collecting('stdout'),
     stderr: collecting('stderr'),
-    now: () => Date.now() + Number(env.CLOCK_SHIFT_MS ?? 0),
+    now: now ?? (() => Date.now() + Number(env.CLOCK_SHIFT_MS ?? 0)),
     timeouts,
     exit: () => {},
   };

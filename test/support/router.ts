@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
+import { connect } from 'node:net';
+import { pipeline } from 'node:stream';
 import ssh2 from 'ssh2';
 import { onTestFinished } from 'vitest';
 
@@ -28,6 +30,7 @@ export async function startRouter(
     prompt: first = undefined,
     algorithms = undefined,
     methods = ['password'],
+    forwardsTo = undefined,
   } = {},
 ) {
   const { key, fingerprint } = hostKeys();
@@ -61,7 +64,12 @@ export async function startRouter(
       page();
       if (reply.afterPrompt) write(reply.afterPrompt);
     };
-    channel.on('close', () => setMode(false)).on('error', () => {});
+    channel
+      .on('close', () => {
+        setMode(false);
+        session.onClose?.();
+      })
+      .on('error', () => {});
     channel.on('data', (data) => {
       if (pages.length > 0 && String(data) === ' ')
         return write(`${'\b'.repeat(10)}${' '.repeat(10)}${'\b'.repeat(10)}`) && page();
@@ -86,6 +94,11 @@ export async function startRouter(
       return context.method === 'password'
         ? check(context.password)
         : context.prompt('Password: ', ([password]) => check(password));
+    });
+    client.on('tcpip', (accept, reject, { destIP, destPort }) => {
+      if (destIP !== '127.0.0.1' || destPort !== forwardsTo) return reject();
+      const [channel, socket] = [accept(), connect(destPort, destIP)];
+      pipeline(channel, socket, channel, () => {});
     });
     client.on('session', (accept) =>
       accept()

@@ -1,8 +1,10 @@
 import { columns } from '../../base/columns.ts';
 import { visibleCommand } from '../../base/safe-text.ts';
 import { timeLeft } from '../../base/times.ts';
-import { listSessions, runRepair, sendAlert, showSession } from '../../fault/operations/index.ts';
+import { listDevices, listSessions, runRepair, sendAlert, showSession } from '../../fault/operations/index.ts';
 import { repeatsText } from '../../fault/state/briefing.ts';
+import { diffLines } from '../../fault/state/config-diff.ts';
+import { describeHold } from '../../fault/state/holds.ts';
 import { requestLines } from '../../fault/state/request-text.ts';
 import { outcomeOf, type Session, stateOf } from '../../fault/state/session.ts';
 import { print, printJson, say } from '../output.ts';
@@ -22,14 +24,15 @@ function rowOf(session: Session, now: number): string[] {
 }
 
 export const TEXT = [
-  textFor(listSessions, ({ sessions, now }) => {
+  textFor(listSessions, ({ sessions, holds, now }) => {
     print(columns(sessions.map((session) => rowOf(session, now))));
+    for (const hold of holds) say(describeHold(hold, now));
     const waiting = sessions.find((session) => stateOf(session, now) === 'waiting');
     if (sessions.length === 0) say('There are no sessions. `tend fault run` starts one.');
     else if (waiting) say(`\`tend fault show ${waiting.id}\` prints what waits for approval.`);
   }),
 
-  textFor(showSession, ({ session, now }) => {
+  textFor(showSession, ({ index, session, now }) => {
     const facts = {
       Session: session.id,
       Incident: session.incidentId,
@@ -38,11 +41,30 @@ export const TEXT = [
       Outcome: outcomeLine(session, now),
       Log: session.file,
     };
-    const request = requestLines(session, now);
+    const request = requestLines(index, session, now);
+    const diffs = (session.history?.diffs ?? []).flatMap((diff) => ['', ...diffLines(diff)]);
     print([
       ...columns(Object.entries(facts).filter(([, value]) => value)),
+      ...diffs,
       ...(request.length > 0 ? ['', ...request] : []),
     ]);
+  }),
+
+  textFor(listDevices, ({ devices, now }) => {
+    const rows = devices.map(({ name, device, hold }) => [
+      name,
+      device.platform ?? '',
+      device.via === 'ssh' ? `${device.user}@${device.host}:${device.port ?? 22}` : device.via,
+      [
+        device.jump && `through ${device.jump.host}`,
+        device.aliases && `also ${device.aliases.join(', ')}`,
+        hold && describeHold(hold, now),
+      ]
+        .filter(Boolean)
+        .join(' · '),
+    ]);
+    print(columns(rows));
+    if (devices.length === 0) say('There are no devices. `tend fault device add` records one.');
   }),
 
   textFor(runRepair, ({ commands, summary }) => print(commands?.map(visibleCommand) ?? [summary])),

@@ -1,11 +1,13 @@
 import { type Batch, DeviceError, type SendResult } from './device.ts';
-import { DIALECTS, linesInEffect } from './platforms/index.ts';
+import { dialectFor, linesInEffect } from './platforms/index.ts';
 import { describeUnknown, judgeReply, type OwnTexts } from './replies.ts';
 import type { Reply, Shell } from './shell.ts';
 
 /** Sends a batch line by line, and stops at the first line that the device does not clearly accept. */
-export async function sendLines(shell: Shell, { lines, platform }: Batch, own: OwnTexts): Promise<SendResult> {
-  const dialect = platform && DIALECTS[platform];
+export async function sendLines(shell: Shell, batch: Batch, own: OwnTexts): Promise<SendResult> {
+  const dialect = dialectFor(batch);
+  const timerLine = dialect?.commit?.line ?? dialect?.enter;
+  let isTimerOff = true;
   const accepted: string[] = [];
   let output = '';
   const sendLine = async (line: string): Promise<Reply> => {
@@ -16,8 +18,9 @@ export async function sendLines(shell: Shell, { lines, platform }: Batch, own: O
   };
   const result = (problem?: SendResult['problem']): SendResult => ({
     output,
-    applied: linesInEffect(accepted, platform),
+    applied: linesInEffect(accepted, dialect),
     problem,
+    isTimerOff,
   });
   /**
    * Sends the lines that leave configuration mode. If the device asks a question, returns it without answering.
@@ -33,7 +36,8 @@ export async function sendLines(shell: Shell, { lines, platform }: Batch, own: O
   const exit = dialect?.abort ?? [];
   const commit = dialect?.commit;
 
-  for (const line of lines) {
+  for (const line of batch.lines) {
+    if (line === timerLine) isTimerOff = false;
     const newName = dialect?.rename.exec(line)?.[1];
     if (newName) shell.expectName(newName);
     const reply = await sendLine(line).catch((error: unknown) => {
@@ -54,10 +58,11 @@ export async function sendLines(shell: Shell, { lines, platform }: Batch, own: O
     }
     const isConfiguring = dialect?.configPrompt.test(shell.prompt);
     const isCommit = line === commit?.line;
-    const verdict = judgeReply(reply.output, platform, own);
+    const verdict = judgeReply(reply.output, dialect, own);
     const isLockedOut = line === dialect?.enter && !isConfiguring;
     const error = verdict.error ?? (isLockedOut ? reply.output.trim() || shell.prompt : undefined);
     if (error) {
+      if (line === timerLine) isTimerOff = true;
       if (isConfiguring) await leaveConfigMode([...(isCommit && commit.explain ? [commit.explain] : []), ...exit]);
       return result({ outcome: 'failure', message: `the device answered "${line}" with "${error}"` });
     }

@@ -1,5 +1,6 @@
 import { TendError } from '../../base/errors.ts';
 import type { Platform } from '../settings.ts';
+import type { Timer } from './platforms/dialect.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 
@@ -7,6 +8,8 @@ export const DEFAULT_TIMEOUT_SECONDS = 30;
 export interface Batch {
   lines: string[];
   platform?: Platform;
+  /** The lines start or confirm this timed commit. */
+  timer?: Timer & { stage: 'start' | 'confirm' };
 }
 
 export interface SendResult {
@@ -15,9 +18,11 @@ export interface SendResult {
   applied: string[];
   /** The outcome is `failure` if the device refused a line, and `escalation` if a person has to check the device. */
   problem?: { outcome: 'failure' | 'escalation'; message: string };
+  /** The batch stopped before the line that starts its timer, or that line was refused. */
+  isTimerOff?: boolean;
 }
 
-/** A router that commands can be sent to. Each call logs in separately. */
+/** A router that commands can be sent to. Each call logs in separately, unless a timed commit needs one login. */
 export interface Device {
   /** Returns the command's whole output, or throws a DeviceError. */
   read(command: string, beforeSend?: () => void): Promise<string>;
@@ -26,6 +31,8 @@ export interface Device {
    * nothing was sent.
    */
   send(batch: Batch, beforeSend: () => void): Promise<SendResult>;
+  /** Ends the login that a timed commit has kept, if there is one. */
+  hangUp?(): void;
 }
 
 interface DeviceErrorOptions {

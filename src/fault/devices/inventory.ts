@@ -3,8 +3,7 @@ import type { Finding } from '../../base/findings.ts';
 import { fileFinding } from '../../base/findings.ts';
 import { host } from '../../base/host.ts';
 import { SETTINGS_FILE } from '../../base/settings.ts';
-import { sameWord } from '../../base/text.ts';
-import { type DeviceSettings, type FaultSettings, readFaultSettings } from '../settings.ts';
+import { type DeviceSettings, readFaultSettings } from '../settings.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type Device } from './device.ts';
 import type { Radkit } from './radkit.ts';
 import { simulatedDevice } from './simulated.ts';
@@ -15,15 +14,6 @@ const radkitFor = ({ timeout_seconds: seconds = DEFAULT_TIMEOUT_SECONDS }: Devic
   url: radkitUrl(),
   timeoutMs: seconds * 1000,
 });
-
-/** Returns a device's settings. If RADKit is set up, an unlisted device is assumed to be in RADKit's inventory. */
-export function settingsOfDevice({ devices = {} }: FaultSettings, name: string): DeviceSettings | undefined {
-  const listed = Object.entries(devices).find(([key]) => sameWord(key, name))?.[1];
-  return (
-    (Object.hasOwn(devices, name) ? devices[name] : listed) ??
-    (host().env.RADKIT_MCP_URL ? { via: 'radkit' } : undefined)
-  );
-}
 
 /** Returns the driver for a device. `applied` returns the lines that this session has applied so far. */
 export async function connect(
@@ -38,7 +28,7 @@ export async function connect(
 }
 
 async function logIn(name: string, device: DeviceSettings, root: string): Promise<unknown> {
-  if (device.via === 'ssh') return (await import('./ssh.ts')).withShell(device, root, async () => {});
+  if (device.via === 'ssh') return (await import('./ssh-login.ts')).withShell(device, root, async () => {});
   return device.via === 'radkit' && (await connect(name, device, root, () => [])).read('show version');
 }
 

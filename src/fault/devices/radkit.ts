@@ -8,7 +8,7 @@ import { proxiedFetch } from '../../base/http.ts';
 import { isObject, own, parseOrUndefined } from '../../base/json.ts';
 import { LONGEST_TIMER_MS, timeoutSignal } from '../../base/timers.ts';
 import { type Batch, type Device, DeviceError, type SendResult } from './device.ts';
-import { linesInEffect, requireTypable } from './platforms/index.ts';
+import { dialectFor, linesInEffect, requireTypable } from './platforms/index.ts';
 import {
   checkedOutput,
   describeUnknown,
@@ -104,16 +104,30 @@ export async function withRadkit<Result>(
 }
 
 /**
+ * Returns the output of each line that RADKit reports on. It keeps results by their command, so equal lines share one.
+ */
+function sectionsOf(output: string, lines: string[]): string[] {
+  const [, ...parts] = output.split(/^# Command: (.*)\n?/m);
+  const labels = parts.filter((_part, at) => at % 2 === 0).map((label) => label.trim());
+  const sections = parts.filter((_part, at) => at % 2 === 1);
+  const places = lines.map((line) => labels.indexOf(line.trim()));
+  const isShared = sections.length < lines.length && !places.includes(-1);
+  return isShared ? places.map((at) => sections[at] ?? '') : sections;
+}
+
+/**
  * Works out which lines of a batch were applied. RADKit runs every line even after an error, so each is judged
  * separately.
  */
-function verdictOf({ lines, platform }: Batch, output: string, texts: OwnTexts): SendResult {
-  const [only = '', ...labelledSections] = output.split(/^# Command: .*\n?/m);
-  const sections = (labelledSections.length > 0 ? labelledSections : [only]).map((section, at) =>
+function verdictOf(batch: Batch, output: string, texts: OwnTexts): SendResult {
+  const { lines } = batch;
+  const dialect = dialectFor(batch);
+  const labelledSections = sectionsOf(output, lines);
+  const sections = (labelledSections.length > 0 ? labelledSections : [output]).map((section, at) =>
     withoutEcho(section, lines[at]),
   );
   const verdicts = sections.map((section) =>
-    judgeReply(section, labelledSections.length > 0 ? platform : undefined, texts),
+    judgeReply(section, labelledSections.length > 0 ? dialect : undefined, texts),
   );
   const errors = verdicts.map(({ error }, at) => error ?? /^% RADKit reports .*/m.exec(sections[at] ?? '')?.[0]);
   const unknownAt = verdicts.findIndex(({ unknown }) => unknown);
@@ -135,12 +149,12 @@ function verdictOf({ lines, platform }: Batch, output: string, texts: OwnTexts):
       applied: [],
       problem: { outcome: 'escalation', message: `the outcome is unknown: ${uncertainty}` },
     };
-  if (!error) return { output, applied: linesInEffect(lines, platform) };
+  if (!error) return { output, applied: linesInEffect(lines, dialect) };
   const message = isByLine
     ? `the device answered "${lines[errors.indexOf(error)]}" with "${error}"`
     : `the device answered "${error}", and RADKit does not say to which line, so others may have been applied`;
   const accepted = isByLine ? lines.filter((_line, at) => !errors[at]) : [];
-  return { output, applied: linesInEffect(accepted, platform), problem: { outcome: 'failure', message } };
+  return { output, applied: linesInEffect(accepted, dialect), problem: { outcome: 'failure', message } };
 }
 
 export function radkitDevice(radkit: Radkit, name: string, texts: OwnTexts): Device {

@@ -4,12 +4,17 @@ import { text as readAll } from 'node:stream/consumers';
 import { reasonOf } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
+import { isoTime } from '../../base/times.ts';
 import { HeaderReader } from '../../ia/matching/log-line.ts';
 import type { DeviceSettings } from '../settings.ts';
+import { type DeviceClock, readClock } from './clock.ts';
 import { type Device, DeviceError } from './device.ts';
 
 const MAX_BYTES = 32 * 1024 * 1024;
 const HOUR_MS = 3_600_000;
+const HALF_HOUR_MS = HOUR_MS / 2;
+/** A line reaches a log file within this time of its stamp. */
+const DELIVERY_MS = 5000;
 /** A device's clock may be this far ahead. A larger difference means that it uses another time zone. */
 const SKEW_MS = 600_000;
 
@@ -23,6 +28,8 @@ interface LogLine {
   text: string;
   time: number | undefined;
   device: string | undefined;
+  /** The line's stamp gives its offset from UTC. */
+  hasOffset?: boolean;
 }
 
 function linesOf(log: string, offsetHours: number, now: number): LogLine[] {
@@ -37,8 +44,33 @@ function linesOf(log: string, offsetHours: number, now: number): LogLine[] {
     const hasZone = /(Z|[-+]\d\d:?\d\d)$/i.test(header.stamp ?? '');
     time = (written ?? header.time) - (hasZone ? 0 : offsetHours * HOUR_MS);
     device = header.device;
-    return { text, time, device };
+    return { text, time, device, hasOffset: hasZone };
   });
+}
+
+/** Returns whether two times differ by what could be the offset of a time zone, give or take `slackMs`. */
+function isZoneApart(a: number, b: number, slackMs: number): boolean {
+  const offset = Math.round((a - b) / HALF_HOUR_MS) * HALF_HOUR_MS;
+  return offset !== 0 && Math.abs(offset) <= 14 * HOUR_MS && Math.abs(a - b - offset) <= slackMs;
+}
+
+/**
+ * Returns the time to count back from, by the clock that stamped the log. A router may log in UTC while it shows local
+ * time, so its clock counts only if the two are known to be in one zone.
+ */
+function presentOf(
+  name: string,
+  { time, zone }: DeviceClock,
+  logZone: string | undefined,
+  offset: number | undefined,
+): number {
+  const now = host().now();
+  if (/^(UTC|GMT)$/.test(zone ?? '') || Math.abs(time - now) < SKEW_MS) return time;
+  if (zone !== undefined && zone === logZone) return time - (offset ?? 0) * HOUR_MS;
+  if (offset !== undefined && isZoneApart(time, now, SKEW_MS)) return now;
+  throw new DeviceError(
+    `the clock of ${name} shows ${isoTime(time).slice(0, -1)}, and its log names no time zone. Set its clock, or its log_utc_offset`,
+  );
 }
 
 /** Returns the log lines of the last `seconds`. If several devices share a file, only this device's lines are kept. */
@@ -63,7 +95,9 @@ export async function recentLogs(
     throw new DeviceError(
       `the log of ${name} is stamped with its uptime, so the age of a line is unknown. Have it log the date and time`,
     );
-  const now = host().now();
+  const zone = LOCAL_ZONE.exec(log.trimEnd().split('\n').at(-1)?.slice(0, 160) ?? '')?.[1];
+  const clock = command ? await readClock(device, settings) : undefined;
+  const now = clock ? presentOf(name, clock, zone, settings.log_utc_offset) : host().now();
   const since = now - seconds * 1000;
   const all = linesOf(log, offset, now);
   if (start > 0 && (all.find(({ time }) => time !== undefined)?.time ?? since) >= since)
@@ -77,8 +111,11 @@ export async function recentLogs(
   if (lines.some(({ time = now }) => time > now + SKEW_MS))
     throw new DeviceError(`the log of ${name} has times in the future. Set its log_utc_offset`);
   // In a zone west of UTC every line would seem too old, so the search would silently find nothing.
-  const zone = LOCAL_ZONE.exec(lines.findLast(({ text }) => text.trim())?.text.slice(0, 160) ?? '')?.[1];
-  if (zone && settings.log_utc_offset === undefined)
-    throw new DeviceError(`the log of ${name} is in ${zone}. Set its log_utc_offset`);
+  const last = all.findLast(({ hasOffset }) => hasOffset !== undefined);
+  const writtenAt = command ? undefined : statOf(path)?.mtimeMs;
+  const isLocal = writtenAt && last?.time && !last.hasOffset && isZoneApart(last.time, writtenAt, DELIVERY_MS);
+  const ownZone = LOCAL_ZONE.exec(lines.findLast(({ text }) => text.trim())?.text.slice(0, 160) ?? '')?.[1];
+  if ((isLocal || (ownZone && ownZone !== clock?.zone)) && settings.log_utc_offset === undefined)
+    throw new DeviceError(`the log of ${name} is in ${ownZone ?? 'local time'}. Set its log_utc_offset`);
   return lines.flatMap(({ text, time = now }) => (time >= since ? text : [])).join('\n');
 }

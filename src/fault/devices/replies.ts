@@ -1,6 +1,7 @@
 import { SETTINGS_FILE } from '../../base/settings.ts';
-import type { DeviceSettings, Platform } from '../settings.ts';
+import type { DeviceSettings } from '../settings.ts';
 import { DeviceError } from './device.ts';
+import type { Dialect } from './platforms/dialect.ts';
 import { DIALECTS } from './platforms/index.ts';
 
 // Tells a router's prompts, errors and notices from the rest of what it prints.
@@ -64,10 +65,10 @@ export interface Verdict {
   unknown?: string;
 }
 
-/** Judges the reply to a line of a change. With no platform it is not a configuration line, and may print anything. */
-export function judgeReply(output: string, platform: Platform | undefined, own: OwnTexts): Verdict {
-  if (!platform) return { error: errorIn(output, own) };
-  const { errors, notices, decoration } = DIALECTS[platform];
+/** Judges the reply to a line of a change. With no dialect it is not a configuration line, and may print anything. */
+export function judgeReply(output: string, dialect: Dialect | undefined, own: OwnTexts): Verdict {
+  if (!dialect) return { error: errorIn(output, own) };
+  const { errors, notices, decoration } = dialect;
   const lines = output
     .split('\n')
     .filter(

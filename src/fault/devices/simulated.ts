@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Device } from './device.ts';
-import { linesInEffect } from './platforms/index.ts';
+import { dialectFor, linesInEffect } from './platforms/index.ts';
 import { checkedOutput } from './replies.ts';
 
 const NEIGHBOR = '203.0.113.2';
-const REPAIR = `no neighbor ${NEIGHBOR} shutdown`;
-const KNOWN_LINES = ['configure terminal', 'router bgp 65001', REPAIR, 'end'];
+const SHUTDOWN = `neighbor ${NEIGHBOR} shutdown`;
+const REPAIR = `no ${SHUTDOWN}`;
+const KNOWN_LINES = ['configure terminal', 'router bgp 65001', SHUTDOWN, REPAIR, 'end'];
 /** Each call takes this long, so that a person can follow the demo. */
 const PACE_MS = 500;
 
@@ -40,17 +41,22 @@ export function simulatedDevice(applied: () => string[]): Device {
   return {
     async read(command) {
       await sleep(PACE_MS);
-      const isShut = !applied().some((line) => line.trim() === REPAIR);
+      const isShut =
+        applied()
+          .findLast((line) => line.trim().endsWith(SHUTDOWN))
+          ?.trim() !== REPAIR;
       return checkedOutput(command, `${outputOf(command, isShut).join('\n')}\n`);
     },
-    async send({ lines, platform }, beforeSend) {
+    async send(batch, beforeSend) {
+      const { lines } = batch;
+      const dialect = dialectFor(batch);
       beforeSend();
       await sleep(PACE_MS);
       const at = lines.findIndex((line) => !KNOWN_LINES.includes(line.trim()));
-      if (at < 0) return { output: '', applied: linesInEffect(lines, platform) };
+      if (at < 0) return { output: '', applied: linesInEffect(lines, dialect) };
       const output = `% Unknown command: ${lines[at]}`;
       const problem = { outcome: 'failure', message: `the device answered "${output}"` } as const;
-      return { output, applied: linesInEffect(lines.slice(0, at), platform), problem };
+      return { output, applied: linesInEffect(lines.slice(0, at), dialect), problem };
     },
   };
 }

@@ -5,7 +5,8 @@ import type { Context } from '../../base/operations/context.ts';
 import { field, optionalSwitch, optionalText, textList } from '../../base/operations/fields.ts';
 import { defineOperation, type Outcome } from '../../base/operations/operation.ts';
 import { plural, shellQuote } from '../../base/text.ts';
-import { acknowledge, answerRequest, localUser, runnerAdvice, stop } from '../state/answers.ts';
+import { runningRelay } from '../relay/client.ts';
+import { acknowledge, answerRequest, localUser, NO_RUNNER, runnerAdvice, stop } from '../state/answers.ts';
 import type { Decision } from '../state/journal.ts';
 import { isOver, needsAcknowledgement, type Session, stateOf } from '../state/session.ts';
 import { findSession, openSessionIndex, sessionName } from './shared.ts';
@@ -53,6 +54,7 @@ export const approveRequest = defineOperation({
   input: z.object({
     session: sessionName,
     digest: optionalText.describe('required: the digest that `tend fault show` prints with the commands'),
+    reason: field(optionalText, 'the reason, which is written to the log', { value: 'text' }),
   }),
   positional: ['session'],
   actsElsewhere: SESSION_ACTION,
@@ -93,6 +95,30 @@ export const stopSession = defineOperation({
     if (isOver(state)) throw refusal(`${session.id} has already ended: ${state}.`);
     if (!context.isDryRun) stop(store, session, localUser(), host().now());
     return outcomeFor(context, [session], 'stopped before its next command');
+  },
+});
+
+export const askRollback = defineOperation({
+  command: 'fault rollback',
+  summary: "Ask for the rollback of a session's changes, as a new request",
+  example: 'tend fault rollback edge-1',
+  input: z.object({
+    session: sessionName.describe("a session's id, a part of it, or the device whose last change is meant"),
+  }),
+  positional: ['session'],
+  actsElsewhere: SESSION_ACTION,
+  async run(context, input) {
+    const { askForLateRollback, findRepairOn } = await import('../run/rollback-request.ts');
+    const index = await openSessionIndex(context);
+    const session = findRepairOn(index, input.session, host().now()) ?? index.find(input.session, host().now(), 'over');
+    const { id, commands } = await askForLateRollback(index, session, localUser(), context.isDryRun);
+    return {
+      result: { session_id: id ?? null, rollback_of: session.id, commands, applied: !context.isDryRun },
+      summary: id
+        ? `The rollback waits for approval. \`tend fault show ${shellQuote(id)}\` prints it.`
+        : `Dry run: the request would be for: ${commands.join('; ')}`,
+      warnings: id && !runningRelay(index.store) ? [NO_RUNNER] : [],
+    };
   },
 });
 

@@ -8,8 +8,10 @@ import { defineOperation } from '../../base/operations/operation.ts';
 import { plural } from '../../base/text.ts';
 import { MAX_SESSION_LOG_BYTES } from '../log/read.ts';
 import { runnerAdvice } from '../state/answers.ts';
+import { briefingOf } from '../state/briefing.ts';
+import { activeHolds, holdFacts } from '../state/holds.ts';
 import { isOver, sessionFacts, stateOf } from '../state/session.ts';
-import { findSession, openSessionIndex, sessionName } from './shared.ts';
+import { openSessionIndex, sessionName } from './shared.ts';
 
 const POLL_MS = 250;
 const SHOWN_CHARACTERS = 20_000;
@@ -24,9 +26,11 @@ export const listSessions = defineOperation({
     const index = await openSessionIndex(context);
     const now = host().now();
     const ids = index.ids(now);
+    const holds = activeHolds(index.store, now);
     const sessions = ids.slice(0, limit).flatMap((id) => index.session(id) ?? []);
     return {
-      result: { sessions: sessions.map((session) => sessionFacts(session, now)) },
+      result: { sessions: sessions.map((session) => sessionFacts(session, now)), holds: holds.map(holdFacts) },
+      holds,
       summary: plural(ids.length, 'session'),
       sessions,
       now,
@@ -46,7 +50,8 @@ export const showSession = defineOperation({
   }),
   positional: ['session'],
   async run(context, input) {
-    let { store, session } = await findSession(context, input.session);
+    const index = await openSessionIndex(context);
+    let session = index.find(input.session, host().now());
     const first = stateOf(session, host().now());
     const mayChange = first === 'running' || first === 'waiting';
     for (
@@ -55,25 +60,29 @@ export const showSession = defineOperation({
       waited += POLL_MS
     ) {
       await sleep(POLL_MS);
-      ({ store, session } = await findSession(context, input.session));
+      session = index.session(session.id) ?? session;
     }
     const now = host().now();
     const state = stateOf(session, now);
     const advice = session.history && !isOver(state) ? runnerAdvice(session) : '';
     return {
-      result: sessionFacts(session, now),
+      result: {
+        ...sessionFacts(session, now),
+        warnings: briefingOf(index, session, now)?.warnings ?? [],
+        config_diffs: session.history?.diffs ?? [],
+      },
       summary: `${session.id} is ${state}.`,
       warnings: advice ? [advice] : [],
       session,
       now,
-      root: store.root,
+      index,
     };
   },
   tool: {
     name: 'fault_show',
     description: "Gives a session's state, the commands that wait for a person, and the end of its log.",
-    result({ result, session: { file }, root }) {
-      const log = readText(join(root, file), file, MAX_SESSION_LOG_BYTES) ?? '';
+    result({ result, session: { file }, index }) {
+      const log = readText(join(index.store.root, file), file, MAX_SESSION_LOG_BYTES) ?? '';
       return { ...result, log: log.slice(-SHOWN_CHARACTERS) };
     },
   },

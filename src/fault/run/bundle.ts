@@ -6,9 +6,12 @@ import { host } from '../../base/host.ts';
 import { fileTime, isoTime } from '../../base/times.ts';
 import { bundleFolderOf } from '../places.ts';
 import { describeKbContext } from '../state/briefing.ts';
+import { diffLines } from '../state/config-diff.ts';
 import { alertIdOf } from '../state/journal.ts';
 import type { Recorder } from './recorder.ts';
 import { reportPage } from './report.ts';
+
+const DIFFS = 'config.diff';
 
 const asJson = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -26,7 +29,7 @@ export function writeMetadata(recorder: Recorder): object {
     device: alert.device_hostname,
     mode: 'strict',
     started: fileTime(startedAt),
-    kb_context: context && { ...context, workflow_influence_summary: describeKbContext(context) },
+    kb_context: context && { ...context, workflow_influence_summary: describeKbContext(recorder.history, startedAt) },
     incident_title: summary.title,
     fault_name: repair?.faultName ?? 'unknown',
     affected_entity: summary.entity,
@@ -63,7 +66,9 @@ export function writeBundle(recorder: Recorder): string {
   ];
   const contents = (paths: string[]): [string, Buffer][] =>
     paths.map((path) => [path, readFileSync(join(folder, path))]);
-  const listed = contents([...captures, 'metadata.json', 'session.md']);
+  const diffs = history.diffs.flatMap((diff) => [...diffLines(diff), '']);
+  if (diffs.length > 0) write(DIFFS, diffs.join('\n'));
+  const listed = contents([...captures, ...(diffs.length > 0 ? [DIFFS] : []), 'metadata.json', 'session.md']);
   const files = listed.map(([path, { length: bytes }]) => ({ path, bytes }));
   write('manifest.json', asJson({ generated_at: isoTime(host().now()), metadata, warnings, files }));
   write('report.html', reportPage(history, recorder.summary(), log, files, warnings));

@@ -4,11 +4,13 @@ import { host } from '../../base/host.ts';
 import { plural } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
 import { bullets, prose } from '../log/blocks.ts';
+import { describeChanges } from '../state/changes.ts';
 import { acknowledgementOf, needsAcknowledgement, repeatsOf } from '../state/session.ts';
 import type { Notifier } from '../webex/notifier.ts';
 import { writeBundle } from './bundle.ts';
+import { needsRollbackRequest } from './continuing.ts';
+import { type SessionEnd, sentences } from './finishing.ts';
 import type { Recorder } from './recorder.ts';
-import type { SessionEnd } from './steps.ts';
 
 const END_EVENTS: Record<SessionEnd['ending'], string> = {
   resolved: 'RESOLUTION',
@@ -20,7 +22,11 @@ const END_EVENTS: Record<SessionEnd['ending'], string> = {
 
 export function recordEnd(recorder: Recorder, end: SessionEnd): void {
   const { ending } = end;
-  const message = recorder.masker.maskMessage(end.message.trim()) || `The workflow ended: ${ending}`;
+  const own = end.message.trim() || `The workflow ended: ${ending}`;
+  const request = needsRollbackRequest(recorder) && 'A rollback request follows.';
+  const message = recorder.masker.maskMessage(
+    ending === 'resolved' ? own : sentences(describeChanges(recorder.history), own, request),
+  );
   const event = END_EVENTS[ending];
   const fields = {
     step_id: recorder.history.stepId,

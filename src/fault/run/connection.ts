@@ -5,12 +5,24 @@ import type { Effect, RunState } from '../../ia/workflow/state.ts';
 import { type Device, DeviceError } from '../devices/device.ts';
 import { recentLogs } from '../devices/recent-logs.ts';
 import type { DeviceSettings } from '../settings.ts';
+import { describeHold, deviceOf, holdOn } from '../state/holds.ts';
 import type { Capture, Ending } from '../state/journal.ts';
 import { STOP_FILE, type UserAction } from '../state/session.ts';
+import { DeviceLock } from './device-lock.ts';
 import type { DeviceOutput, Recorder } from './recorder.ts';
 
 const POLL_MS = 100;
 const RETRY_MS = 5000;
+
+export const retryPauseMs = (): number => host().timeouts?.readRetry ?? RETRY_MS;
+
+export async function pollUntil<Result>(check: () => Result | undefined | false): Promise<Result> {
+  for (;;) {
+    const result = check();
+    if (result) return result;
+    await sleep(host().timeouts?.sessionPoll ?? POLL_MS);
+  }
+}
 
 /** This error is thrown to end a session for a reason outside its workflow. */
 export class Halt extends Error {
@@ -28,7 +40,8 @@ export type ReadEffect = Extract<Effect, { kind: 'read' | 'logs' }>;
 export class DeviceConnection {
   readonly device: Device;
   readonly settings: DeviceSettings;
-  private readonly recorder: Recorder;
+  readonly recorder: Recorder;
+  readonly lock: DeviceLock;
   private readonly root: string;
 
   constructor(recorder: Recorder, device: Device, settings: DeviceSettings, root: string) {
@@ -36,6 +49,7 @@ export class DeviceConnection {
     this.device = device;
     this.settings = settings;
     this.root = root;
+    this.lock = new DeviceLock(recorder);
   }
 
   throwIfStopped(): void {
@@ -44,14 +58,31 @@ export class DeviceConnection {
     if (stop) throw new Halt('escalated', `Stopped by ${stop.by} at ${isoTime(stop.at)}`);
   }
 
+  /** Throws if the session was stopped or the device is on hold. It is called at the very moment of sending a change. */
+  throwIfBarred(): void {
+    this.throwIfStopped();
+    const { store, history } = this.recorder;
+    const hold = holdOn(store, deviceOf(history.opening), host().now());
+    if (hold) throw new Halt('escalated', describeHold(hold, host().now()));
+  }
+
   /** Calls `check` repeatedly until it returns a result. Throws if the session is stopped in the meantime. */
-  async poll<Result>(check: () => Result | undefined | false): Promise<Result> {
-    for (;;) {
+  poll<Result>(check: () => Result | undefined | false): Promise<Result> {
+    return pollUntil(() => {
       this.throwIfStopped();
-      const result = check();
-      if (result) return result;
-      await sleep(host().timeouts?.sessionPoll ?? POLL_MS);
-    }
+      return check();
+    });
+  }
+
+  /** Reads what a change has left behind, which must be reported even in a session that was stopped. */
+  readEvenIfStopped(command: string): Promise<string> {
+    return this.device.read(command).catch(async (error: unknown) => {
+      if (!(error instanceof DeviceError)) throw error;
+      this.recorder.masker.maskOutput(error.output ?? '');
+      if (!error.isTransient) throw error;
+      await sleep(retryPauseMs());
+      return this.device.read(command);
+    });
   }
 
   async waitUntil(time: number): Promise<void> {
@@ -92,7 +123,7 @@ export class DeviceConnection {
         { type: 'noted' },
         this.recorder.block('READ_RETRIED', { details: `${error.message}. Trying again in 5 s.` }),
       );
-      await this.waitUntil(host().now() + (host().timeouts?.readRetry ?? RETRY_MS));
+      await this.waitUntil(host().now() + retryPauseMs());
       return this.read(effect, state, role, retries - 1);
     }
   }

@@ -6,14 +6,14 @@ import { readRemote } from '../../base/git/remote.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { host } from '../../base/host.ts';
 import { type Json, own } from '../../base/json.ts';
-import { type Context, commandLineOf } from '../../base/operations/context.ts';
+import { type CommandLine, type Context, commandLineOf } from '../../base/operations/context.ts';
 import { exitCodeFor } from '../../base/signals.ts';
 import { plural } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
 import { Reader } from '../../ia/files/reader.ts';
 import { alertFrom } from '../alerts/alert.ts';
 import { readFaultSettings } from '../settings.ts';
-import { type State, sessionFacts, stateOf } from '../state/session.ts';
+import { type Session, type State, sessionFacts, stateOf } from '../state/session.ts';
 import { SessionStore } from '../state/store.ts';
 import { Webex } from '../webex/api.ts';
 import { ClickHandler } from '../webex/clicks.ts';
@@ -99,6 +99,28 @@ interface RunResult {
   commands: string[] | undefined;
 }
 
+/** Runs a session to its end, or a dry run to its first change, and prints each step. */
+async function follow(
+  commandLine: CommandLine,
+  runner: Runner,
+  id: string,
+  mayAsk: boolean,
+): Promise<{ session: Session | undefined; commands?: string[] }> {
+  const printProgress = progressPrinter(commandLine, runner.sessionIndex, id, mayAsk);
+  const timer = setInterval(printProgress, host().timeouts?.sessionPoll ?? POLL_MS);
+  try {
+    // Another runner may hold the session. This one takes over only if that runner dies.
+    while (!runner.sessionIndex.session(id)?.history?.entryTypes.has('closed') && !(await runner.run(id)))
+      await sleep(POLL_MS);
+    return { session: printProgress() };
+  } catch (error) {
+    if (!(error instanceof DryRunStop)) throw error;
+    return { session: printProgress(), commands: error.commands };
+  } finally {
+    clearInterval(timer);
+  }
+}
+
 /** Runs one alert's repair to its end, and prints each step. It prompts for approval only if `mayAsk` is true. */
 export async function runInForeground(
   context: Context,
@@ -119,25 +141,23 @@ export async function runInForeground(
   const { id, repeats } = await runner.admit(alertFrom(body, host().now()), isNamed ? 'relay' : 'local-fallback');
   if (!context.isDryRun) say(repeats > 0 ? `This alert joins ${id}.` : `Session ${id}`);
   startWebexListener(runner, say);
-  const printProgress = progressPrinter(commandLine, runner.sessionIndex, id, mayAsk && commandLine.canAsk);
-  const timer = setInterval(printProgress, host().timeouts?.sessionPoll ?? POLL_MS);
-  let commands: string[] | undefined;
-  try {
-    // Another runner may hold the session. This one takes over only if that runner dies.
-    while (!runner.sessionIndex.session(id)?.history?.entryTypes.has('closed') && !(await runner.run(id)))
-      await sleep(POLL_MS);
-  } catch (error) {
-    if (!(error instanceof DryRunStop)) throw error;
-    commands = error.commands;
-  } finally {
-    clearInterval(timer);
+  for (let current = id; ; ) {
+    const { session, commands } = await follow(commandLine, runner, current, mayAsk && commandLine.canAsk);
+    const next = session?.history?.continuation;
+    if (next?.isRollback && !commandLine.canAsk)
+      say(`A rollback waits for approval as ${next.session}. \`tend fault serve\` sends it once it is approved.`);
+    else if (next) {
+      say(`Session ${next.session}`);
+      current = next.session;
+      if (!next.isRollback) continue;
+      await follow(commandLine, runner, current, mayAsk);
+    }
+    return {
+      state: session && stateOf(session, host().now()),
+      facts: session && sessionFacts(session, host().now()),
+      file: session?.file,
+      message: session?.history?.end?.message ?? '',
+      commands,
+    };
   }
-  const session = printProgress();
-  return {
-    state: session && stateOf(session, host().now()),
-    facts: session && sessionFacts(session, host().now()),
-    file: session?.file,
-    message: session?.history?.end?.message ?? '',
-    commands,
-  };
 }

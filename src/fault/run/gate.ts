@@ -1,53 +1,62 @@
-import { sha256 } from '../../base/hash.ts';
 import { host } from '../../base/host.ts';
+import { withoutFullStop } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
-import type { Workflow } from '../../ia/schemas/workflow.ts';
-import type { RunEvent, RunState } from '../../ia/workflow/state.ts';
-import { type Batch, DeviceError, type SendResult } from '../devices/device.ts';
-import { fenced } from '../log/blocks.ts';
+import type { RunEvent } from '../../ia/workflow/state.ts';
+import type { Batch } from '../devices/device.ts';
 import { describeDecision, digestOf, recordFirstDecision } from '../state/answers.ts';
+import { mayHaveAltered } from '../state/changes.ts';
 import type { ApprovalRequest } from '../state/history.ts';
-import type { Approval, Decision } from '../state/journal.ts';
-import { tryLock } from '../state/locks.ts';
+import type { Approval, Decision, Snapshot } from '../state/journal.ts';
 import { decisionFile } from '../state/session.ts';
 import type { Notifier } from '../webex/notifier.ts';
 import { type DeviceConnection, Halt } from './connection.ts';
-import { outputBlocks } from './log-entries.ts';
-import { recheck } from './recheck.ts';
 import type { DeviceOutput, Recorder } from './recorder.ts';
-import { type ApprovalEffect, approvalFor } from './requests.ts';
+import type { ChangePlan } from './requests.ts';
+import { describeApplied, sendOnce, sentBlocks, uninterrupted } from './sending.ts';
+import { recordComparison, takeSnapshot } from './snapshots.ts';
+import { reserveForTimer } from './timed-commit.ts';
 
 const DECISION_EVENTS = { approve: 'APPROVED', deny: 'DENIED', expire: 'APPROVAL_EXPIRED' };
-const ACTION_TYPES: Record<ApprovalEffect['about'], DeviceOutput['action']> = {
+const ACTION_TYPES: Record<Approval['about'], DeviceOutput['action']> = {
   read: 'eval_cli',
   config_cli: 'config_cli',
   exec_cli: 'exec_cli',
   custom_action: 'exec_cli',
 };
 
-/**
- * Every change that a workflow makes goes through this gate. It asks for approval, waits for the decision, checks the
- * device again, and sends the change at most once.
- */
+function requireInTime({ expiresAt, stepId }: Approval): true {
+  if (host().now() < expiresAt) return true;
+  throw new Halt('expired', `The approval at step ${stepId} ran out at ${isoTime(expiresAt)}, before it could be sent`);
+}
+
+function interruptedSend({ approval, applied }: ApprovalRequest): Halt {
+  const known = applied ? 'What it left behind was not read' : 'Its outcome is unknown';
+  const message = `The runner was interrupted while sending "${approval.commands.join('; ')}" at step ${approval.stepId}. ${known}. It is not sent again: look at the device`;
+  return new Halt('escalated', message);
+}
+
+function eventOf(request: ApprovalRequest): RunEvent {
+  const { approval, problem, applied = [] } = request;
+  if (!problem) return { kind: 'done' };
+  const message = `At step ${approval.stepId} ${problem.message}${applied.length > 0 ? '' : `. ${describeApplied([])}`}`;
+  return { kind: 'failed', outcome: problem.outcome, message, isAltered: mayHaveAltered(request) };
+}
+
+/** Every change goes through this gate. It waits for the decision on a request, and sends the change at most once. */
 export class ApprovalGate {
-  /** The number of changes that this process is sending to devices right now. */
-  static inFlight = 0;
   private readonly recorder: Recorder;
   private readonly connection: DeviceConnection;
   private readonly notifier: Notifier;
-  private readonly workflow: Workflow;
 
-  constructor(recorder: Recorder, connection: DeviceConnection, notifier: Notifier, workflow: Workflow) {
-    this.recorder = recorder;
+  constructor(connection: DeviceConnection, notifier: Notifier) {
+    this.recorder = connection.recorder;
     this.connection = connection;
     this.notifier = notifier;
-    this.workflow = workflow;
   }
 
-  /** Returns the request once a person has answered it. A resumed session continues with its pending request. */
-  async awaitDecision(state: RunState, effect: ApprovalEffect, { lines }: Batch): Promise<ApprovalRequest> {
+  /** Waits until a person has answered the request, and returns whether they approved it. */
+  async awaitDecision(request: ApprovalRequest): Promise<boolean> {
     const { recorder, notifier } = this;
-    const request = recorder.history.pending ?? this.ask(state, effect, lines);
     const { approval } = request;
     if (!request.decision) {
       notifier.card(request);
@@ -71,47 +80,45 @@ export class ApprovalGate {
         'expired',
         `Nobody answered the request of step ${approval.stepId} by ${isoTime(approval.expiresAt)}, so it was not sent`,
       );
-    return request;
+    return request.decision?.verdict === 'approve';
   }
 
-  /** Carries out an approved request, and returns the workflow's next event. */
-  async carryOut(request: ApprovalRequest, state: RunState, effect: ApprovalEffect, batch: Batch): Promise<RunEvent> {
-    const { recorder, connection, workflow } = this;
-    const { store, history } = recorder;
+  /**
+   * Carries out an approved request under the device's lock, and returns how it went. `checkAgain` gets the
+   * configuration as it is now. If it returns anything, nothing is sent and that is the result.
+   */
+  async carryOut<Instead>(
+    request: ApprovalRequest,
+    { batch, ...followUps }: ChangePlan,
+    checkAgain: (config: Snapshot | undefined) => Promise<Instead | undefined>,
+  ): Promise<RunEvent | Instead> {
+    const { recorder, connection } = this;
     const { approval, decision } = request;
-    if (request.isSent) throw this.unknownOutcome(request);
-    if (decision?.digest !== digestOf(history.opening, approval.id, batch.lines))
-      throw new Halt('escalated', `The approval at step ${approval.stepId} is for other commands, so nothing was sent`);
-    if (effect.about === 'custom_action') return { kind: 'done' };
+    const { about, stepId } = approval;
+    if (request.isCompared) return eventOf(request);
+    if (request.isSent) throw interruptedSend(request);
+    if (
+      decision?.digest !== digestOf(recorder.history.opening, { ...followUps, id: approval.id, commands: batch.lines })
+    )
+      throw new Halt('escalated', `The approval at step ${stepId} is for other commands, so nothing was sent`);
+    if (about === 'custom_action') return { kind: 'done' };
 
-    const { host, port } = connection.settings;
-    const target = (host ? `${host}:${port ?? 22}` : history.opening.alert.device_hostname).toLowerCase();
-    const lock = store.path('devices', sha256(target).slice(0, 20));
-    const release = await connection.poll(() => this.requireInTime(approval) && tryLock(store, lock));
+    await connection.poll(() => requireInTime(approval) && connection.lock.tryTake());
     try {
-      if (effect.about !== 'read') await recheck(recorder, connection, workflow, state);
-      return await this.send(request, effect, batch);
+      if (about === 'read') return await uninterrupted(() => this.send(request, batch, undefined));
+      const read = await takeSnapshot(connection);
+      const before = typeof read === 'string' ? undefined : read;
+      const instead = await checkAgain(before);
+      if (instead) return instead;
+      if (!before && (approval.rollback || approval.confirm))
+        throw new Halt(
+          'escalated',
+          `The change of step ${stepId} was not sent, since it could not be taken back safely: ${read}`,
+        );
+      return await uninterrupted(() => this.send(request, batch, read));
     } finally {
-      release();
+      connection.lock.release();
     }
-  }
-
-  private ask(state: RunState, effect: ApprovalEffect, lines: string[]): ApprovalRequest {
-    const { recorder } = this;
-    const approval = approvalFor(recorder.history, this.workflow, state, effect, lines);
-    const { stepId, stepName, id, digest, objective, evidence, expiresAt } = approval;
-    const needed = recorder.block('APPROVAL_NEEDED', {
-      step_id: stepId,
-      step_name: stepName,
-      commands: lines.join('; '),
-      objective,
-      evidence: evidence.at(-1)?.lines.join(' · '),
-    });
-    const details = `until ${isoTime(expiresAt)}`;
-    const waiting = recorder.block('AWAITING_APPROVAL', { step_id: stepId, approval_id: id, digest, details });
-    const shown = lines.map((command) => recorder.masker.maskMessage(command));
-    recorder.record({ type: 'asked', approval }, needed + fenced(shown, Infinity) + waiting);
-    return recorder.history.pending as ApprovalRequest;
   }
 
   /**
@@ -126,66 +133,34 @@ export class ApprovalGate {
     return store.read<Decision>(store.sessionFile(id, decisionFile(approval.number)));
   }
 
-  private requireInTime({ expiresAt, stepId }: Approval): true {
-    if (host().now() < expiresAt) return true;
-    throw new Halt(
-      'expired',
-      `The approval at step ${stepId} ran out at ${isoTime(expiresAt)}, before it could be sent`,
-    );
-  }
-
-  private unknownOutcome({ approval, applied }: ApprovalRequest): Halt {
-    const known = applied ? `It had applied: ${applied.join('; ') || 'nothing'}` : 'Its outcome is unknown';
-    const message = `The runner was interrupted while sending "${approval.commands.join('; ')}" at step ${approval.stepId}. ${known}. It is not sent again: look at the device`;
-    return new Halt('escalated', message);
-  }
-
-  private async send(request: ApprovalRequest, { about }: ApprovalEffect, batch: Batch): Promise<RunEvent> {
+  /** `config` is the configuration before a change, or the reason why it is not known. A read has none. */
+  private async send(request: ApprovalRequest, batch: Batch, config: Snapshot | string | undefined): Promise<RunEvent> {
     const { recorder, connection } = this;
-    const { store, id } = recorder;
     const { approval } = request;
-    const beforeSend = (): void => {
-      connection.throwIfStopped();
-      this.requireInTime(approval);
-      recorder.record({ type: 'sending' });
-      // Only one process can create this file, so the batch is sent once even if two runners think they hold the lock.
-      if (!store.createOnce(store.sessionFile(id, `sent-${approval.number}.json`), {}))
-        throw this.unknownOutcome(request);
-    };
-    ApprovalGate.inFlight++;
-    const sent = await connection.device
-      .send(batch, beforeSend)
-      .catch((error: unknown): SendResult => {
-        if (!(error instanceof DeviceError)) throw error;
-        return { output: error.output ?? '', applied: [], problem: { outcome: 'escalation', message: error.message } };
-      })
-      .finally(() => ApprovalGate.inFlight--);
-    const { output: text, applied, problem } = sent;
-    const isRead = about === 'read';
-    const action = ACTION_TYPES[about];
-    const successRole = isRead ? 'check' : 'change';
-    const role = problem ? 'error' : successRole;
-    const output: DeviceOutput = {
-      stepId: approval.stepId,
-      role,
-      commands: batch.lines,
-      action,
-      text,
-      at: host().now(),
-    };
-    const lines =
-      applied.length > 0
-        ? `Applied: ${applied.map((each) => each.trim()).join('; ')}`
-        : 'No line is known to have been applied';
-    const event = `${action.toUpperCase()}_${problem ? 'FAILED' : 'COMPLETE'}`;
-    const { log, captures } = outputBlocks(recorder, [output], [], event, { reason: problem?.message, result: lines });
-    recorder.record({ type: 'sent', applied, hasFailed: problem !== undefined }, log, captures);
-    if (problem)
-      return {
-        kind: 'failed',
-        outcome: problem.outcome,
-        message: `At step ${approval.stepId} ${problem.message}. ${lines}`,
-      };
-    return isRead ? { kind: 'output', text } : { kind: 'done' };
+    const { stepId, number } = approval;
+    const before = typeof config === 'string' ? undefined : config;
+    const sent = await sendOnce(connection, batch, `sent-${number}`, () => {
+      requireInTime(approval);
+      reserveForTimer(connection, approval);
+      recorder.record({ type: 'sending', before });
+    }).catch((error: unknown) => {
+      if (!(error instanceof Halt) || request.isSent || error.ending === 'expired') throw error;
+      throw new Halt(
+        error.ending,
+        `${withoutFullStop(error.message)}. The approved commands of step ${stepId} were not sent`,
+      );
+    });
+    const { output: text, applied, problem, isTimerOff } = sent;
+    const action = ACTION_TYPES[approval.about];
+    const { log, captures } = sentBlocks(connection, action, { stepId, action, commands: batch.lines }, sent);
+    recorder.record({ type: 'sent', applied, hasFailed: problem !== undefined, problem, isTimerOff }, log, captures);
+    if (config === undefined) return problem ? eventOf(request) : { kind: 'output', text };
+    if (request.hasTimer) reserveForTimer(connection, approval);
+    if (request.isSent) {
+      const after = before ? await takeSnapshot(connection) : config;
+      const title = recorder.history.opening.rollbackOf ? 'The rollback' : `The change of step ${stepId}`;
+      recordComparison(recorder, { title, accepted: applied, before, after, isAfter: true });
+    }
+    return eventOf(request);
   }
 }

@@ -1,6 +1,5 @@
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { attempt, TendError } from '../../base/errors.ts';
-import { statOf } from '../../base/files.ts';
 import { firstError, quoteFinding } from '../../base/findings.ts';
 import type { Remote } from '../../base/git/remote.ts';
 import { webAddress } from '../../base/git/remote.ts';
@@ -9,19 +8,22 @@ import { host } from '../../base/host.ts';
 import { fingerprint, objectFrom } from '../../base/json.ts';
 import { withLock } from '../../base/lock.ts';
 import { SETTINGS_FILE } from '../../base/settings.ts';
-import { unusedName } from '../../base/text.ts';
-import { fileTime, isoTime } from '../../base/times.ts';
+import { sameWord } from '../../base/text.ts';
+import { isoTime } from '../../base/times.ts';
+import { checkChanges } from '../../ia/checks/changes.ts';
+import { Report } from '../../ia/checks/report.ts';
 import type { Reader } from '../../ia/files/reader.ts';
 import { lookUpFault } from '../../ia/matching/lookup.ts';
+import { extractedBy } from '../../ia/schemas/signature.ts';
 import { type Alert, eventTextsOf } from '../alerts/alert.ts';
 import { identifyingVariables } from '../alerts/variables.ts';
-import { settingsOfDevice } from '../devices/inventory.ts';
-import { block, bullets } from '../log/blocks.ts';
-import { logFileOf } from '../places.ts';
+import { findDevice } from '../devices/names.ts';
+import { block } from '../log/blocks.ts';
 import { readFaultSettings } from '../settings.ts';
-import { alertIdOf, type Entry, JOURNAL, JOURNAL_VERSION, type Opening, type Repair } from '../state/journal.ts';
-import { isOver, REPEATS_FILE, type Session, stateOf } from '../state/session.ts';
+import { alertIdOf, type Opening, type Repair } from '../state/journal.ts';
+import { REPEATS_FILE } from '../state/session.ts';
 import type { SessionIndex } from '../state/session-index.ts';
+import { openSessionWith, storeSession } from './opening.ts';
 
 const DEFAULT_APPROVAL_MINUTES = 30;
 
@@ -64,16 +66,30 @@ function findRepair(
   if (found.match_method === 'none') return { repair: 'No matching fault signature found', log };
   if (found.alert_def_id === 'unknown') return { repair: `The alert fits several signatures: ${candidates}`, log };
   if (rawPath === 'none') return { repair: `${found.alert_def_id} has no repair workflow`, log };
-  const { workflow, findings } = reader.artifact(rawPath);
+  const { workflow, findings, settingsFile } = reader.artifact(rawPath);
   const error = firstError(findings);
   if (!workflow)
     return {
       repair: `The workflow cannot be read: ${error ? quoteFinding(error) : rawPath}`,
       log,
     };
-  const osVersions = (fsPath !== 'none' && reader.artifact(fsPath).signature?.metadata.os_versions) || [];
+  const signature = fsPath === 'none' ? undefined : reader.artifact(fsPath).signature;
+  const report = settingsFile && new Report(settingsFile);
+  if (report) checkChanges(workflow, signature ? extractedBy(signature) : [], report);
+  const settingsError = firstError([...(settingsFile?.findings ?? []), ...(report?.findings ?? [])]);
+  // A change must not go ahead without the rollback that was meant for it.
+  if (settingsError) return { repair: `The repair cannot be run: ${quoteFinding(settingsError)}`, log };
+  const osVersions = signature?.metadata.os_versions ?? [];
+  const settings = workflow.settings && { changes: workflow.settings.changes };
   return {
-    repair: { alertId: found.alert_def_id, faultName: found.fault_name, folder, url, osVersions, workflow },
+    repair: {
+      alertId: found.alert_def_id,
+      faultName: found.fault_name,
+      folder,
+      url,
+      osVersions,
+      workflow: { ...workflow, settings },
+    },
     log,
   };
 }
@@ -87,26 +103,6 @@ function repeatKeyOf(opening: Pick<Opening, 'alert' | 'repair'>): string {
   return sha256(fingerprint(parts)).slice(0, 20);
 }
 
-function headerOf({ alert, source, repair, device }: Opening, at: number): string {
-  const { incident_id: incident, device_hostname: name, mode } = alert;
-  const alertId = alertIdOf({ alert, repair });
-  const header = {
-    started: fileTime(at),
-    incident_id: incident,
-    incident_id_source: source,
-    mode: 'strict',
-    alert_def_id: alertId,
-  };
-  const remarks = [
-    ...(mode === 'strict'
-      ? []
-      : [`The alert asked for ${mode}. It runs as strict, since tend follows a workflow as written.`]),
-    ...(device?.via === 'simulated' ? [`${name} is a simulated router.`] : []),
-  ];
-  const notes = remarks.map((details) => block(at, 'NOTE', { incident_id: incident, details }));
-  return `# Troubleshooting session: ${incident} / ${alertId} on ${name}\n\n${bullets(header)}${notes.join('')}`;
-}
-
 /**
  * Stores the alert as a new session, with a copy of the artifacts and settings that the session will need. If the alert
  * repeats an open session, it is counted there instead.
@@ -114,53 +110,41 @@ function headerOf({ alert, source, repair, device }: Opening, at: number): strin
 export function admit(
   index: SessionIndex,
   sources: RepairSources,
-  alert: Alert,
+  received: Alert,
   source: Opening['source'],
 ): Promise<Admission> {
   const { store } = index;
   store.makeFolder(store.path());
   return withLock(store.path('intake'), () => {
     const at = host().now();
+    const read = attempt(() => readFaultSettings(sources.reader.root));
+    const settings = read instanceof TendError ? {} : read;
+    const { name = received.device_hostname, device } = findDevice(settings, received.device_hostname) ?? {};
+    const alert = sameWord(name, received.device_hostname) ? received : { ...received, device_hostname: name };
     const { repair: found, log } = findRepair(sources, alert, at);
     const repair = typeof found === 'string' ? undefined : found;
     const key = repeatKeyOf({ alert, repair });
-    const isOpen = (session: Session | undefined): boolean =>
-      Boolean(session?.history && !session.stop && !isOver(stateOf(session, at)));
-    const earlier = store
-      .openSessions()
-      .flatMap((open) => (open.key === key ? [index.session(open.id)] : []))
-      .find(isOpen);
+    const earlier = openSessionWith(index, key, at);
     if (earlier) {
       store.append(store.sessionFile(earlier.id, REPEATS_FILE), `${isoTime(at)} ${alert.incident_id}\n`, true);
       return { id: earlier.id, incidentId: earlier.incidentId, alertId: earlier.alertId, repeats: earlier.repeats + 1 };
     }
 
-    const { device_hostname: name, incident_id: incidentId } = alert;
-    const alertId = alertIdOf({ alert, repair });
-    const isTaken = (id: string): boolean =>
-      Boolean(statOf(store.path('sessions', id)) ?? statOf(join(store.root, logFileOf(id))));
-    const id = unusedName(`${fileTime(at)}-${alertId}-${name}`, isTaken, '-');
-    const read = attempt(() => readFaultSettings(sources.reader.root));
-    const settings = read instanceof TendError ? {} : read;
-    const device = settingsOfDevice(settings, name);
     const obstacles = [
       typeof found === 'string' && found,
       read instanceof TendError && read.message,
       !device && `${name} is not among the devices of ${SETTINGS_FILE}. \`tend fault device add\` records one`,
     ];
-    const opening: Opening = {
-      version: JOURNAL_VERSION,
-      id,
+    const opening = {
       alert,
       source,
       device,
       repair,
       approvalMinutes: settings.faults?.approval_minutes ?? DEFAULT_APPROVAL_MINUTES,
+      needsReason: settings.faults?.reason_outside_window,
       obstacle: obstacles.find((obstacle) => typeof obstacle === 'string'),
     };
-    const entry: Entry = { type: 'opened', at, ...opening, log: headerOf(opening, at) + log };
-    store.markOpen(id, key);
-    store.append(store.sessionFile(id, JOURNAL), `${JSON.stringify(entry)}\n`, true);
-    return { id, incidentId, alertId, repeats: 0 };
+    const id = storeSession(store, key, opening, { log });
+    return { id, incidentId: alert.incident_id, alertId: alertIdOf(opening), repeats: 0 };
   });
 }

@@ -1,4 +1,5 @@
 import type { Observation, Transition } from '../../ia/workflow/state.ts';
+import { type Calendar, describeFreeze, freezesAt } from '../../kb/context/calendar.ts';
 import type { ReaderBlock } from '../../kb/context/context.ts';
 import { type Fields, fenced } from '../log/blocks.ts';
 import { describeKbContext } from '../state/briefing.ts';
@@ -119,7 +120,7 @@ export function finishedSteps(recorder: Recorder, { state, trace }: Transition, 
   });
 }
 
-export function contextFields(context: ReaderBlock): Fields {
+export function contextFields(context: ReaderBlock, calendar: Calendar | undefined, at: number): Fields {
   return {
     severity: `${context.kb_sev_level} (${context.kb_response_sla} response SLA)`,
     change_window_active: context.kb_change_window_active,
@@ -128,6 +129,7 @@ export function contextFields(context: ReaderBlock): Fields {
     pages_read: context.pages_read.join(', ') || 'none',
     wiki_query_mode: context.wiki_query_mode,
     escalation_path: context.kb_escalation_path,
-    workflow_influence_summary: describeKbContext(context),
+    workflow_influence_summary: describeKbContext({ context, calendar }, at),
+    freezes: calendar && freezesAt(calendar, at).map(describeFreeze).join('; '),
   };
 }

@@ -6,6 +6,7 @@ import { host } from '../../base/host.ts';
 import type { CommandLine } from '../../base/operations/context.ts';
 import { parseLog, summarizeBlock } from '../log/parse.ts';
 import { answerRequest, localUser } from '../state/answers.ts';
+import { whyReasonIsNeeded } from '../state/approval-rules.ts';
 import { requestLines } from '../state/request-text.ts';
 import { type Session, stateOf } from '../state/session.ts';
 import type { SessionIndex } from '../state/session-index.ts';
@@ -38,6 +39,9 @@ async function askAtTerminal(
     const [, no, reason] = /^(no?|deny)\b\W*(.*)/i.exec(typed) ?? [];
     if (typed !== device && !no) continue;
     const verdict = typed === device ? 'approve' : 'deny';
+    const why = verdict === 'approve' && history && whyReasonIsNeeded(history, host().now());
+    const stated = why ? await ask(`Give a reason, since ${why}: `, signal) : undefined;
+    if (signal.aborted) return;
     const refused = attempt(() =>
       answerRequest(store, id, {
         verdict,
@@ -45,10 +49,12 @@ async function askAtTerminal(
         via: 'command line',
         at: host().now(),
         digest,
-        reason: verdict === 'deny' ? reason : undefined,
+        reason: verdict === 'deny' ? reason : stated,
       }),
     );
-    return refused instanceof TendError ? say(refused.message) : undefined;
+    if (!(refused instanceof TendError)) return;
+    // A request that is refused for a hold or a missing reason still waits, so the question is put again.
+    say(refused.message);
   }
   if (signal.aborted) return;
   say('');
@@ -79,7 +85,7 @@ export function progressPrinter(
     printedBlocks = Math.max(printedBlocks, blocks.length);
     if (session && digest && digest !== asked?.digest) {
       asked = { digest, question: new AbortController() };
-      for (const line of ['', ...requestLines(session, now), '']) say(line);
+      for (const line of ['', ...requestLines(index, session, now), '']) say(line);
       if (mayAsk) void askAtTerminal(commandLine, index.store, session, asked.question.signal);
     }
     return session;

@@ -3,9 +3,10 @@ import { host } from '../../base/host.ts';
 import type { Workflow } from '../../ia/schemas/workflow.ts';
 import { advance } from '../../ia/workflow/engine.ts';
 import type { Observation, RunEvent, RunState } from '../../ia/workflow/state.ts';
+import type { Capture } from '../state/journal.ts';
 import { type DeviceConnection, Halt } from './connection.ts';
 import { outputBlocks } from './log-entries.ts';
-import type { DeviceOutput, Recorder } from './recorder.ts';
+import type { DeviceOutput } from './recorder.ts';
 
 function differenceOf(now: RunState, then: RunState): string | undefined {
   const at = then.branches.findIndex((branch, index) => !isDeepStrictEqual(branch, now.branches[index]));
@@ -17,16 +18,26 @@ function differenceOf(now: RunState, then: RunState): string | undefined {
     : 'the step now gives other commands';
 }
 
+/** This is where a recheck has led, in place of the approved change. */
+export interface Rechecked {
+  kind: 'rechecked';
+  state: RunState;
+  observations: Observation[];
+  captures: Capture[];
+  difference: string;
+}
+
 /**
  * Runs the workflow again from its last change, with fresh reads and no waits, because minutes may have passed since the
- * request. It throws a `Halt` unless that leads the same way to the same commands.
+ * request. Returns undefined if that leads the same way to the same commands. If it leads to other commands or to an
+ * end, the run goes on from there. Anything else throws a `Halt`.
  */
 export async function recheck(
-  recorder: Recorder,
   connection: DeviceConnection,
   workflow: Workflow,
   approved: RunState,
-): Promise<void> {
+): Promise<Rechecked | undefined> {
+  const { recorder } = connection;
   const { start = approved, at = 0, approvedReads = [] } = recorder.history.sinceChange ?? {};
   const earlierReads = [...approvedReads];
   const outputs: DeviceOutput[] = [];
@@ -58,18 +69,14 @@ export async function recheck(
       if (!problem) feed({ kind: 'output', text: read.output.text });
     } else break;
   }
-  if (outputs.length === 0) return;
-  problem ??= differenceOf(state, approved);
+  if (outputs.length === 0) return undefined;
+  const difference = problem ?? differenceOf(state, approved);
   const stepId = approved.stepPath.at(-1);
   const { log, captures } = outputBlocks(recorder, outputs, seen);
-  const details = problem ?? 'the workflow takes the same branches to the same commands';
+  const details = difference ?? 'the workflow takes the same branches to the same commands';
   recorder.record({ type: 'noted' }, log + recorder.block('RECHECKED', { step_id: stepId, details }), captures);
-  if (!problem) return;
-  const { phase, effect } = state;
-  const ending = 'ending' in phase ? ` ${phase.ending.message}` : '';
-  const isResolved = effect.kind === 'end' && effect.outcome === 'resolution';
-  throw new Halt(
-    isResolved ? 'resolved' : 'escalated',
-    `The approved change of step ${stepId} was not sent: ${problem}.${ending}`,
-  );
+  if (!difference) return undefined;
+  if (!problem && !isDeepStrictEqual(state.effect, approved.effect))
+    return { kind: 'rechecked', state, observations: seen, captures, difference };
+  throw new Halt('escalated', `The approved change of step ${stepId} was not sent: ${difference}`);
 }

@@ -14,7 +14,7 @@ import type { SessionStore } from '../state/store.ts';
 import { type SessionSummary, summarizeSession } from './summary.ts';
 
 /** These entries are flushed to disk, so that they survive a power cut. */
-const FLUSHED_TYPES: Event['type'][] = ['asked', 'sending', 'ended'];
+const FLUSHED_TYPES: Event['type'][] = ['asked', 'sending', 'following-up', 'ended'];
 
 /** The output of one call to a device. */
 export interface DeviceOutput extends Omit<Capture, 'path'> {

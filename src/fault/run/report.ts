@@ -3,7 +3,7 @@ import { isoTime } from '../../base/times.ts';
 import type { Fields } from '../log/blocks.ts';
 import { fieldOf, parseLog, summarizeBlock } from '../log/parse.ts';
 import type { History } from '../state/history.ts';
-import { alertIdOf } from '../state/journal.ts';
+import { alertIdOf, type ConfigDiff } from '../state/journal.ts';
 import { contextFields } from './log-entries.ts';
 import type { SessionSummary } from './summary.ts';
 
@@ -12,7 +12,8 @@ const { escapeHtml } = markdownIt().utils;
 const STYLE = `:root { color-scheme: light dark; }
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 64rem; margin: 0 auto; padding: 1rem; overflow-wrap: anywhere; }
 table { border-collapse: collapse; width: 100%; } td { border-top: 1px solid #8885; padding: .3rem .6rem; vertical-align: top; }
-td:first-child { white-space: nowrap; opacity: .7; } h2 { font-size: 1.1rem; margin-top: 1.6rem; } small { display: block; opacity: .7; }`;
+td:first-child { white-space: nowrap; opacity: .7; } h2 { font-size: 1.1rem; margin-top: 1.6rem; } small { display: block; opacity: .7; }
+.diff td { width: 50%; font-family: monospace; white-space: pre-wrap; opacity: 1; border: 0; padding-block: 0; }`;
 
 const section = (heading: string, html: string): string => (html ? `<h2>${heading}</h2>\n${html}\n` : '');
 const paragraph = (text: string): string => text && `<p>${escapeHtml(text)}</p>`;
@@ -27,9 +28,17 @@ const facts = (fields: Fields): string =>
 const link = (path: string, text = path): string =>
   `<a href="./${escapeHtml(encodeURI(path))}">${escapeHtml(text)}</a>`;
 
+function diffTable({ title, summary, hunks, accepted = [] }: ConfigDiff): string {
+  const side = (lines: string[], otherSign: string): string =>
+    escapeHtml(lines.filter((line) => !line.startsWith(otherSign)).join('\n'));
+  const rows = hunks.map((lines) => [side(lines, '+'), side(lines, '-')]);
+  const lines = accepted.length > 0 ? `Accepted lines: ${accepted.join('; ')}` : '';
+  return `${paragraph(`${title}: ${summary}`)}${paragraph(lines)}<div class="diff">${table(rows)}</div>`;
+}
+
 /** Returns the report as one HTML page, which loads nothing from the network and runs no script. */
 export function reportPage(
-  { opening, startedAt, end, context }: History,
+  { opening, startedAt, end, context, calendar, diffs }: History,
   summary: SessionSummary,
   log: string,
   files: { path: string; bytes: number }[],
@@ -75,8 +84,9 @@ ${[
   section('Verification', paragraph(summary.verification)),
   section('Residual risk', paragraph(summary.risk)),
   section('Incident', facts(incident)),
-  section('Knowledge base', context ? facts(contextFields(context)) : ''),
+  section('Knowledge base', context ? facts(contextFields(context, calendar, startedAt)) : ''),
   section('Remediation', paragraph(summary.remediation)),
+  section('Configuration', diffs.map(diffTable).join('')),
   section('Timeline, in UTC', table(timeline)),
   section('Files', table(files.map(({ path, bytes }) => [`${bytes} bytes`, link(path)]))),
 ].join('')}</html>

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { attemptAsync, isExpected, orUndefined, TendError } from '../../base/errors.ts';
 import { currentDate, host } from '../../base/host.ts';
 import { signatureFacts } from '../../ia/catalog/facts.ts';
+import { calendarOf } from '../../kb/context/calendar.ts';
 import { contextFor } from '../../kb/context/context.ts';
 import { DEFAULT_VAULT } from '../../kb/places.ts';
 import { readKbSettings } from '../../kb/settings.ts';
@@ -20,11 +21,15 @@ import { Notifier } from '../webex/notifier.ts';
 import { writeMetadata } from './bundle.ts';
 import { closeSession, recordEnd } from './closing.ts';
 import { DeviceConnection } from './connection.ts';
-import { ApprovalGate } from './gate.ts';
+import { continueSession } from './continuing.ts';
+import { finishOnDevice, type SessionEnd } from './finishing.ts';
 import { type Admission, admit, type RepairSources } from './intake.ts';
 import { contextFields } from './log-entries.ts';
 import { Recorder } from './recorder.ts';
-import { type SessionEnd, WorkflowDriver } from './steps.ts';
+import { platformOf } from './requests.ts';
+import { runRollback } from './rollback-session.ts';
+import { isSending } from './sending.ts';
+import { WorkflowDriver } from './steps.ts';
 
 /** A session that broke with an error, such as a full disk, is tried again after this long. */
 const RETRY_BROKEN_MS = 30_000;
@@ -99,7 +104,7 @@ export class Runner {
 
   /** Resolves once no change is being sent, so that the process can exit without leaving an outcome unknown. */
   async waitForSends(): Promise<void> {
-    while (ApprovalGate.inFlight > 0) await sleep(50);
+    while (isSending()) await sleep(50);
   }
 
   private markBroken(id: string, error: unknown, report: (message: string) => void): void {
@@ -112,29 +117,37 @@ export class Runner {
     const { history } = recorder;
     const notifier = new Notifier(recorder, this.webex);
     if (!history.end) {
-      if (history.context)
+      if (!history.context) await this.loadKbContext(recorder);
+      // A rollback request is written before any runner takes its session up.
+      else if (!history.opening.rollbackOf || history.notified.size > 0)
         recorder.record({ type: 'noted' }, recorder.block('RESUMED', { details: 'another runner took over' }));
-      else await this.loadKbContext(recorder);
       writeMetadata(recorder);
       notifier.received();
       recordEnd(recorder, await this.repair(recorder, notifier));
     }
+    await continueSession(this.sessionIndex, this.sources, recorder);
     await closeSession(recorder, notifier);
   }
 
   private async repair(recorder: Recorder, notifier: Notifier): Promise<SessionEnd> {
     const { history } = recorder;
-    const { alert, repair, device: settings, obstacle = '' } = history.opening;
-    if (obstacle || !repair || !settings) return { ending: 'escalated', message: obstacle, isByWorkflow: false };
+    const { opening } = history;
+    const { alert, repair, rollbackOf, obstacle = '' } = opening;
+    if (obstacle || !repair || !opening.device) return { ending: 'escalated', message: obstacle, isByWorkflow: false };
     const { root } = this.sources.reader;
-    const device = await connect(alert.device_hostname, settings, root, () => history.applied);
-    return new WorkflowDriver(
-      recorder,
-      new DeviceConnection(recorder, device, settings, root),
-      notifier,
-      repair.workflow,
-      this.isDryRun,
-    ).run();
+    const settings = { ...opening.device, platform: platformOf(opening) };
+    const earlier = (rollbackOf && this.sessionIndex.session(rollbackOf.session)?.history?.allApplied) ?? [];
+    const device = await connect(alert.device_hostname, settings, root, () => [...earlier, ...history.allApplied]);
+    const connection = new DeviceConnection(recorder, device, settings, root);
+    try {
+      const end = await (rollbackOf
+        ? runRollback(connection, notifier, rollbackOf)
+        : new WorkflowDriver(connection, notifier, repair.workflow, this.isDryRun).run());
+      return await finishOnDevice(connection, end);
+    } finally {
+      device.hangUp?.();
+      connection.lock.unlock();
+    }
   }
 
   /**
@@ -161,7 +174,9 @@ export class Runner {
     const { reader } = this.sources;
     const { alert } = recorder.history.opening;
     const alertId = alertIdOf(recorder.history.opening);
-    const { block: context } = contextFor(await this.readVault(), {
+    const vault = await this.readVault();
+    const calendar = calendarOf(vault);
+    const { block: context } = contextFor(vault, {
       alert: alertId,
       device: alert.device_hostname,
       at: currentDate(),
@@ -169,6 +184,9 @@ export class Runner {
       signature: signatureFacts(reader, alertId),
       settings: orUndefined(() => readKbSettings(reader.root)),
     });
-    recorder.record({ type: 'informed', context }, recorder.block('KB_CONTEXT_LOADED', contextFields(context)));
+    recorder.record(
+      { type: 'informed', context, calendar },
+      recorder.block('KB_CONTEXT_LOADED', contextFields(context, calendar, host().now())),
+    );
   }
 }

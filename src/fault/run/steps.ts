@@ -5,16 +5,21 @@ import type { Workflow } from '../../ia/schemas/workflow.ts';
 import { advance, start } from '../../ia/workflow/engine.ts';
 import type { RunEvent, RunState, Transition } from '../../ia/workflow/state.ts';
 import type { History } from '../state/history.ts';
+import type { Event } from '../state/journal.ts';
+import { repeatsOf } from '../state/session.ts';
 import type { Notifier } from '../webex/notifier.ts';
 import { type DeviceConnection, Halt, type ReadEffect } from './connection.ts';
+import { type SessionEnd, sentences } from './finishing.ts';
 import { ApprovalGate } from './gate.ts';
 import { evidenceOf, finishedSteps, outputBlocks } from './log-entries.ts';
+import { recheck } from './recheck.ts';
 import type { DeviceOutput, Recorder } from './recorder.ts';
-import { type ApprovalEffect, batchOf } from './requests.ts';
+import { type ApprovalEffect, planOf, purposeOf, raiseRequest } from './requests.ts';
+import { rollBack } from './rollback.ts';
 
 const ENDINGS = { resolution: 'resolved', escalation: 'escalated', failure: 'failed' } as const;
 
-export type SessionEnd = Omit<NonNullable<History['end']>, 'at'>;
+type Origin = Pick<Extract<Event, { type: 'advanced' }>, 'approvedRead' | 'rechecked' | 'repeats'>;
 
 /** This error is thrown when a dry run reaches its first change. */
 export class DryRunStop extends Error {
@@ -46,18 +51,15 @@ export class WorkflowDriver {
   /** Outputs are not journaled until their check is complete, so that a resumed step reads all of them again. */
   private outputs: DeviceOutput[] = [];
 
-  constructor(
-    recorder: Recorder,
-    connection: DeviceConnection,
-    notifier: Notifier,
-    workflow: Workflow,
-    isDryRun: boolean,
-  ) {
-    this.recorder = recorder;
+  /** The alert had been repeated this often before the first of those outputs was read. */
+  private repeats: number | undefined;
+
+  constructor(connection: DeviceConnection, notifier: Notifier, workflow: Workflow, isDryRun: boolean) {
+    this.recorder = connection.recorder;
     this.connection = connection;
     this.notifier = notifier;
     this.workflow = workflow;
-    this.gate = isDryRun ? undefined : new ApprovalGate(recorder, connection, notifier, workflow);
+    this.gate = isDryRun ? undefined : new ApprovalGate(connection, notifier);
   }
 
   async run(): Promise<SessionEnd> {
@@ -67,21 +69,16 @@ export class WorkflowDriver {
       let state =
         history.run?.state ??
         this.recordTransition(start(this.workflow, { alertVars, incidentId, context: contextVariables(history) }));
-      for (;;) {
-        const { effect } = state;
-        if (effect.kind === 'end')
-          return {
-            ending: effect.wasDenied ? 'denied' : ENDINGS[effect.outcome],
-            message: effect.message,
-            isByWorkflow: true,
-          };
-        if (effect.kind === 'approval') state = await this.ask(state, effect);
-        else if (effect.kind === 'read' || effect.kind === 'logs') state = await this.read(state, effect);
-        else if (effect.kind === 'wait') {
-          await this.connection.waitUntil((history.run?.at ?? 0) + effect.seconds * 1000);
-          state = this.recordTransition(advance(this.workflow, state, { kind: 'done' }));
-        } else throw new Error('a change is never kept apart from its approval');
-      }
+      while (state.effect.kind !== 'end') state = await this.carryOut(state);
+      const { wasDenied, outcome, message, isDeviceError } = state.effect;
+      const last = history.requests.at(-1);
+      const unsent =
+        last?.withdrawal && `The approved change of step ${last.approval.stepId} was not sent: ${last.withdrawal}`;
+      return {
+        ending: wasDenied ? 'denied' : ENDINGS[outcome],
+        message: sentences(unsent, message),
+        isByWorkflow: !isDeviceError,
+      };
     } catch (error) {
       if (!(error instanceof Halt) && !(error instanceof TendError)) throw error;
       const { log, captures } = outputBlocks(this.recorder, this.outputs, []);
@@ -90,12 +87,34 @@ export class WorkflowDriver {
     }
   }
 
+  private async carryOut(state: RunState): Promise<RunState> {
+    const { workflow, connection } = this;
+    const { effect } = state;
+    switch (effect.kind) {
+      case 'approval':
+        return this.ask(state, effect);
+      case 'read':
+      case 'logs':
+        return this.read(state, effect);
+      case 'wait':
+        await connection.waitUntil((this.recorder.history.run?.at ?? 0) + effect.seconds * 1000);
+        return this.recordTransition(advance(workflow, state, { kind: 'done' }));
+      case 'rollback':
+        return this.recordTransition(advance(workflow, state, await rollBack(connection, effect)));
+      default:
+        throw new Error('a change is never kept apart from its approval');
+    }
+  }
+
+  private countRepeats(): void {
+    this.repeats ??= repeatsOf(this.recorder.store, this.recorder.id);
+  }
+
   private async read(state: RunState, effect: ReadEffect): Promise<RunState> {
-    const role = captureRoleOf(effect);
-    const { output, problem } = await this.connection.read(effect, state, role);
+    this.countRepeats();
+    const { output, problem } = await this.connection.read(effect, state, captureRoleOf(effect));
     this.outputs.push(output);
     const message = `At step ${output.stepId} ${problem}`;
-    if (problem && role !== 'evidence') throw new Halt('escalated', message);
     const event: RunEvent = problem
       ? { kind: 'failed', outcome: 'escalation', message }
       : { kind: 'output', text: output.text };
@@ -106,28 +125,34 @@ export class WorkflowDriver {
   }
 
   private async ask(state: RunState, effect: ApprovalEffect): Promise<RunState> {
-    const { workflow, gate } = this;
-    const batch = batchOf(this.recorder.history.opening, effect);
-    if (typeof batch === 'string') throw new Halt('escalated', `At step ${state.stepPath.at(-1)} ${batch}`);
-    if (!gate) throw new DryRunStop(batch.lines);
-    const request = await gate.awaitDecision(state, effect, batch);
-    const isApproved = request.decision?.verdict === 'approve';
+    const { workflow, gate, recorder, connection } = this;
+    const plan = planOf(recorder.history, effect);
+    if (typeof plan === 'string') throw new Halt('escalated', `At step ${state.stepPath.at(-1)} ${plan}`);
+    if (!gate) throw new DryRunStop(plan.batch.lines);
+    const request = recorder.history.pending ?? raiseRequest(recorder, plan, purposeOf(workflow, state, effect));
+    const isApproved = await gate.awaitDecision(request);
     const decided = advance(workflow, state, { kind: 'decision', isApproved });
     if (!isApproved) return this.recordTransition(decided);
-    const event = await gate.carryOut(request, state, effect, batch);
-    if (event.kind === 'failed' && state.phase.kind !== 'collecting')
-      throw new Halt(ENDINGS[event.outcome], event.message);
+    const repeats = repeatsOf(recorder.store, recorder.id);
+    const result = await gate.carryOut(request, plan, () => recheck(connection, workflow, state));
+    if (result.kind === 'rechecked') {
+      const { state: now, observations, captures, difference } = result;
+      return this.recordTransition(
+        { state: now, observations, trace: [] },
+        { rechecked: { captures, difference }, repeats },
+      );
+    }
     return this.recordTransition(
-      advance(workflow, decided.state, event),
-      event.kind === 'output' ? [batch.lines[0] ?? '', event.text] : undefined,
+      advance(workflow, decided.state, result),
+      result.kind === 'output' ? { approvedRead: [plan.batch.lines[0] ?? '', result.text] } : {},
     );
   }
 
   /** Writes a transition to the journal, with the outputs that were read for it and the steps that it finished. */
-  private recordTransition(transition: Transition, approvedRead?: [string, string]): RunState {
+  private recordTransition(transition: Transition, origin: Origin = {}): RunState {
     const { recorder } = this;
     const { state, observations } = transition;
-    const visit = (recorder.history.run?.state.stepPath.length ?? 1) - 1;
+    const visit = ((origin.rechecked ? state : recorder.history.run?.state)?.stepPath.length ?? 1) - 1;
     const evidence = observations.map((observation) => ({
       ...evidenceOf(recorder, observation),
       visit,
@@ -140,11 +165,12 @@ export class WorkflowDriver {
     const blocks = steps.map((step) => recorder.block('STEP_COMPLETE', step));
     const secrets = recorder.masker.secretsIn(state);
     recorder.record(
-      { type: 'advanced', state, evidence, approvedRead, secrets },
+      { type: 'advanced', state, evidence, secrets, repeats: this.repeats, ...origin },
       log + blocks.join('') + waiting,
       captures,
     );
     this.outputs = [];
+    this.repeats = undefined;
     for (const step of steps) this.notifier.progress(step);
     return state;
   }

@@ -1,6 +1,9 @@
 import { entityOf } from '../alerts/variables.ts';
+import { DIALECTS } from '../devices/platforms/index.ts';
 import { describeDecision } from '../state/answers.ts';
+import { describeChanges } from '../state/changes.ts';
 import type { History } from '../state/history.ts';
+import { platformOf } from './requests.ts';
 
 /** Describes a session for the log's summary, the report and Webex. It states only what the journal shows. */
 export interface SessionSummary {
@@ -27,24 +30,32 @@ function suggestionOf({ opening, end, stepId }: History): string {
 
 /** `isUnknown` means that a change was sent, but failed or has no recorded result. */
 function describeRemediation(changed: string, isUnknown: boolean): string {
-  if (changed) return `Applied: ${changed}`;
+  if (changed) return changed;
   return isUnknown ? 'A change was begun, and did not finish.' : 'Nothing was changed.';
 }
 
-function describeRisk(changed: string, isUnknown: boolean, isResolved: boolean): string {
+function describeRisk(isUnsaved: boolean, isUnknown: boolean, isResolved: boolean): string {
   if (isUnknown) return 'Look at the device: a change may be partly applied.';
   if (!isResolved) return 'The fault may still be there.';
-  return changed && 'tend does not save the running configuration.';
+  return isUnsaved ? 'The running configuration was not saved.' : '';
 }
 
 export function summarizeSession(history: History): SessionSummary {
-  const { opening, end, evidence, requests, applied } = history;
+  const { opening, end, evidence, requests } = history;
   const { alert, repair } = opening;
   const isResolved = end?.ending === 'resolved';
-  const isUnknown = requests.some(({ isSent, applied: lines, hasFailed }) => isSent && (!lines || hasFailed));
+  const isUnknown = requests.some(
+    ({ isSent, applied, hasFailed, undoneBy }) => isSent && !undoneBy && (!applied || hasFailed),
+  );
   const firstChange = requests.find(({ approval }) => approval.about !== 'read')?.approval;
   const findings = (firstChange?.evidence ?? evidence).flatMap(({ lines }) => lines);
-  const changed = applied.map((line) => line.trim()).join('; ');
+  const changed = describeChanges(history);
+  const platform = platformOf(opening);
+  const needsSaving =
+    platform &&
+    DIALECTS[platform].save &&
+    requests.some(({ approval, isSent }) => isSent && approval.about === 'config_cli');
+  const isUnsaved = Boolean(needsSaving) && !requests.some(({ followUps }) => followUps.save);
   return {
     title: `${repair?.faultName ?? alert.alert_def_id} on ${alert.device_hostname}`,
     entity: entityOf(opening),
@@ -57,7 +68,7 @@ export function summarizeSession(history: History): SessionSummary {
       )
       .join('; '),
     verification: isResolved ? (evidence.at(-1)?.lines.join(' · ') ?? '') : '',
-    risk: describeRisk(changed, isUnknown, isResolved),
+    risk: describeRisk(isUnsaved, isUnknown, isResolved),
     suggestion: suggestionOf(history),
   };
 }

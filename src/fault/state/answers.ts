@@ -2,7 +2,8 @@ import { userInfo } from 'node:os';
 import { refusal } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
 import { isoTime } from '../../base/times.ts';
-import type { Approval, Decision, Opening } from './journal.ts';
+import { requireApprovable } from './approval-rules.ts';
+import type { Approval, Decision, FollowUps, Opening } from './journal.ts';
 import {
   acknowledgementOf,
   decisionFile,
@@ -18,11 +19,24 @@ import type { SessionStore } from './store.ts';
 const MAX_REASON_LENGTH = 1000;
 
 /**
- * Returns the digest that binds an approval to its device and commands. It includes the request's id, so it cannot
+ * Returns the digest that binds an approval to its device, its commands and what may follow them. It includes the request's id, so it cannot
  * approve a later request with the same commands.
  */
-export function digestOf({ alert, device }: Opening, approvalId: string, commands: string[]): string {
-  const bound = [approvalId, alert.device_hostname, device?.via, device?.host, device?.port, commands];
+export function digestOf(
+  { alert, device }: Opening,
+  { id, commands, rollback, confirm, save }: Pick<Approval, 'id' | 'commands' | keyof FollowUps>,
+): string {
+  const followUps = [rollback, confirm, save].map((batch) => batch?.lines);
+  // A request with no follow-ups keeps the digest that journals of version 1 hold.
+  const bound = [
+    id,
+    alert.device_hostname,
+    device?.via,
+    device?.host,
+    device?.port,
+    commands,
+    ...(followUps.some(Boolean) ? followUps : []),
+  ];
   return sha256(JSON.stringify(bound)).slice(0, 16);
 }
 
@@ -85,6 +99,8 @@ export function answerRequest(store: SessionStore, id: string, decision: Decisio
   if (earlier) throw late(earlier);
   if (state === 'expired') throw late({ verdict: 'expire', by: '', via: 'clock', at: approval.expiresAt });
   if (state !== 'waiting') throw refusal(`too late: ${id} has been ended. Your answer changes nothing.`);
+  if (request !== pending) throw refusal('too late: this request was withdrawn. Your answer changes nothing.');
+  requireApprovable(store, session.history, decision);
   if (isDryRun) return approval;
   const ours = { ...decision, reason: decision.reason?.slice(0, MAX_REASON_LENGTH) || undefined };
   const recorded = recordFirstDecision(store, id, approval, ours);
@@ -108,5 +124,6 @@ export function acknowledge(store: SessionStore, session: Session, by: string, n
   if (!history || history.entryTypes.has('closed')) store.unmarkOpen(id);
 }
 
-export const runnerAdvice = (session: Session): string =>
-  hasRunner(session) ? '' : 'No runner is alive. Run `tend fault serve` to resume the session.';
+export const NO_RUNNER = 'No runner is alive. Run `tend fault serve` to resume the session.';
+
+export const runnerAdvice = (session: Session): string => (hasRunner(session) ? '' : NO_RUNNER);

@@ -4,6 +4,7 @@ import { sha256 } from '../../base/hash.ts';
 import { host } from '../../base/host.ts';
 import { request } from '../../base/http.ts';
 import { listOf, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
+import { requireApprovable } from './approval-rules.ts';
 import type { Decision } from './journal.ts';
 import { readSession, type Session } from './session.ts';
 import type { SessionStore } from './store.ts';
@@ -75,6 +76,7 @@ const markerPath = (store: SessionStore, session: Session): string =>
  * answered only once.
  */
 export async function forward(store: SessionStore, session: Session, decision: Decision): Promise<void> {
+  requireApprovable(store, undefined, decision);
   const agent = agentName();
   const id = await agentSessionOf(session.incidentId, agent);
   const current = readSession(store, session.id);

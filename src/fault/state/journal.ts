@@ -3,13 +3,16 @@ import { readBytes } from '../../base/files.ts';
 import { isObject, parseOrUndefined } from '../../base/json.ts';
 import type { Workflow } from '../../ia/schemas/workflow.ts';
 import type { ChangeKind, RunState } from '../../ia/workflow/state.ts';
+import type { Calendar } from '../../kb/context/calendar.ts';
 import type { ReaderBlock } from '../../kb/context/context.ts';
 import type { Alert } from '../alerts/alert.ts';
+import type { Batch, SendResult } from '../devices/device.ts';
 import type { DeviceSettings } from '../settings.ts';
 import type { SessionStore } from './store.ts';
 
 export const JOURNAL = 'journal.jsonl';
-export const JOURNAL_VERSION = 1;
+/** Version 2 adds entries and fields to version 1, which is read as it is. */
+export const JOURNAL_VERSION = 2;
 
 export type Ending = 'resolved' | 'escalated' | 'denied' | 'expired' | 'failed';
 
@@ -34,6 +37,48 @@ export interface Opening {
   repair: Repair | undefined;
   /** If the session cannot run its repair and must escalate, this says why. */
   obstacle: string | undefined;
+  /** An approval outside the change window, or in a freeze, needs a reason. */
+  needsReason?: boolean;
+  /** The session runs no workflow, but asks to undo what another session changed. */
+  rollbackOf?: RollbackPlan;
+}
+
+/** A snapshot stands for a device's configuration at one time. Its masked text is in a file of the session. */
+export interface Snapshot {
+  /** The digest is that of the text before it was masked. */
+  digest: string;
+  at: number;
+}
+
+/** This is one change that is still in effect, or several that share their rollback. */
+export interface StandingChange {
+  /** These are the numbers of the requests that made it. */
+  requests: number[];
+  rollback: Batch;
+  before: Snapshot | undefined;
+  after: Snapshot | undefined;
+}
+
+export interface RollbackPlan {
+  session: string;
+  /** This says why the rollback is asked for. */
+  cause: string;
+  /** The newest change comes first. */
+  changes: StandingChange[];
+  /** This is the configuration before the session's first change. */
+  first: Snapshot | undefined;
+  /** This is the configuration as the session last read it. */
+  latest: Snapshot | undefined;
+}
+
+export interface ConfigDiff {
+  title: string;
+  /** This says in a few words what differs. */
+  summary: string;
+  /** Each line of a hunk starts with a space, `-` or `+`. */
+  hunks: string[][];
+  /** The device accepted these lines in between. They can leave no difference, as a port bounce does. */
+  accepted?: string[];
 }
 
 /** Returns the id of the matched group. The alert's log line may have matched another group than the alert names. */
@@ -49,7 +94,15 @@ export interface Evidence {
   at: number;
 }
 
-export interface Approval {
+/** These batches may follow a change without another question, so an approval covers them too. */
+export interface FollowUps {
+  rollback?: Batch;
+  /** This confirms a timed commit. */
+  confirm?: Batch;
+  save?: Batch;
+}
+
+export interface Approval extends FollowUps {
   /** Requests are numbered from 1 within their session. */
   number: number;
   id: string;
@@ -62,6 +115,10 @@ export interface Approval {
   expiresAt: number;
   objective: string;
   afterwards: string;
+  /** The workflow asks for a timed commit, and the device has none. */
+  lacksTimer?: boolean;
+  /** The curator's reason why the change has no rollback. */
+  noRollback?: string;
   evidence: Evidence[];
 }
 
@@ -84,7 +141,7 @@ export interface Capture {
 
 export type Event =
   | ({ type: 'opened' } & Opening)
-  | { type: 'informed'; context: ReaderBlock }
+  | { type: 'informed'; context: ReaderBlock; calendar?: Calendar }
   | {
       type: 'advanced';
       state: RunState;
@@ -92,11 +149,24 @@ export type Event =
       approvedRead?: [command: string, output: string];
       /** The secrets that `state` already contains are listed, so that the next runner can mask them. */
       secrets?: string[];
+      /** The state comes from a recheck, which read these captures. It replaces the run since the last change. */
+      rechecked?: { captures: Capture[]; difference: string };
+      /** The alert had been repeated this often when the reads for this state began. */
+      repeats?: number;
     }
   | { type: 'asked'; approval: Approval }
   | { type: 'answered'; decision: Decision }
-  | { type: 'sending' }
-  | { type: 'sent'; applied: string[]; hasFailed: boolean }
+  | { type: 'withdrawn'; reason: string }
+  | { type: 'sending'; before?: Snapshot }
+  | { type: 'sent'; applied: string[]; hasFailed: boolean; problem?: SendResult['problem']; isTimerOff?: boolean }
+  /** The configuration was read. With `isAfter`, that was right after the pending request was sent. */
+  | { type: 'compared'; snapshot?: Snapshot; diff?: ConfigDiff; isAfter?: boolean; isEdit?: boolean }
+  | { type: 'following-up'; kind: keyof FollowUps; request: number }
+  | { type: 'followed-up'; kind: keyof FollowUps; request: number; applied: string[]; problem?: string }
+  | { type: 'timer-ended'; request: number }
+  | { type: 'undone'; requests: number[]; by: 'rollback' | 'timer' }
+  /** Another session goes on from this one, with its rollback or with an alert that came too late for it. */
+  | { type: 'continued'; session: string; isRollback: boolean }
   | { type: 'notified'; kind: string; messageId?: string; approval?: number }
   | { type: 'ended'; ending: Ending; message: string; isByWorkflow: boolean }
   | { type: 'noted' | 'summarized' | 'bundled' | 'closed' };
@@ -116,7 +186,7 @@ export function readJournal(store: SessionStore, id: string): { entries: Entry[]
       place: { file, line: damaged + 1 },
     });
   const [first] = entries;
-  if (isObject(first) && first.version !== JOURNAL_VERSION)
+  if (isObject(first) && first.version !== 1 && first.version !== JOURNAL_VERSION)
     throw new TendError('a newer tend wrote this journal. Upgrade tend to read it.', { place: { file } });
   return { entries: entries as unknown as Entry[], bytes };
 }

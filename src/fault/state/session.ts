@@ -4,6 +4,7 @@ import { readText, statOf } from '../../base/files.ts';
 import { isRunning, type Process } from '../../base/processes.ts';
 import { readLog } from '../log/read.ts';
 import { logFileOf } from '../places.ts';
+import { describeChanges } from './changes.ts';
 import { History } from './history.ts';
 import { alertIdOf, type Decision, type Ending, readJournal } from './journal.ts';
 import { lockHolder } from './locks.ts';
@@ -99,6 +100,8 @@ export function stateOf(session: Session, now: number): State {
   if (!history) return logged?.state ?? 'running';
   const { end, pending } = history;
   if (end) return end.ending;
+  // The session lasts until its timer has run out, since only then is the device's configuration known.
+  if (history.timed && !pending) return hasRunner(session) ? 'running' : 'interrupted';
   if (decision?.verdict === 'deny') return 'denied';
   if (decision?.verdict === 'expire') return 'expired';
   if (pending && !decision && !stop) return now < pending.approval.expiresAt ? 'waiting' : 'expired';
@@ -111,14 +114,27 @@ export const isOver = (state: State): boolean => !['running', 'waiting', 'interr
 /** Returns whether a session in this state ended badly, and so stays in the inbox until someone acknowledges it. */
 export const needsAcknowledgement = (state: State): boolean => ['escalated', 'failed', 'expired'].includes(state);
 
-/** Returns one sentence about how the session ended, or an empty text if it has not. */
-export function outcomeOf(session: Session, now: number): string {
-  const { history, logged, decision, stop } = session;
-  const state = stateOf(session, now);
-  if (history?.end || !history) return history?.end?.message ?? logged?.message ?? '';
+function describeUnrecordedEnd({ decision, stop }: Session, state: State): string {
   if (state === 'denied') return `Denied by ${decision?.by}.`;
   if (state === 'expired') return 'Nobody answered in time, and the change was not sent.';
   return state === 'escalated' ? `Stopped by ${stop?.by}.` : '';
+}
+
+/** Says how the session ended, starting with what it changed. Returns an empty text if it has not ended. */
+export function outcomeOf(session: Session, now: number): string {
+  const { history, logged } = session;
+  if (history?.end || !history) return history?.end?.message ?? logged?.message ?? '';
+  const ending = describeUnrecordedEnd(session, stateOf(session, now));
+  return ending && `${describeChanges(history)} ${ending}`.trim();
+}
+
+/** Returns the session's end, even if it is only certain and no runner has recorded it. */
+export function endOf(session: Session, now: number): History['end'] {
+  const { history, decision, stop } = session;
+  const state = stateOf(session, now);
+  if (history?.end || !isOver(state)) return history?.end;
+  const at = decision?.at ?? stop?.at ?? history?.pending?.approval.expiresAt ?? now;
+  return { ending: state as Ending, message: outcomeOf(session, now), isByWorkflow: state === 'denied', at };
 }
 
 /**
@@ -133,6 +149,10 @@ export function sessionFacts(session: Session, now: number): object {
     id: approval?.id ?? null,
     digest: approval?.digest ?? null,
     commands: approval?.commands ?? logged?.commands ?? [],
+    rollback: approval?.rollback?.lines ?? null,
+    confirm: approval?.confirm?.lines ?? null,
+    confirm_within: approval?.confirm?.timer?.seconds ?? null,
+    save: approval?.save?.lines ?? null,
     expires_at: approval ? new Date(approval.expiresAt).toISOString() : null,
   };
   return {
@@ -147,5 +167,6 @@ export function sessionFacts(session: Session, now: number): object {
     message: outcomeOf(session, now),
     acknowledged: session.isAcknowledged,
     has_runner: hasRunner(session),
+    rollback_of: history?.opening.rollbackOf?.session ?? null,
   };
 }

@@ -1,5 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, chmodSync, chownSync, linkSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  chownSync,
+  linkSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, refusal } from '../../base/errors.ts';
 import { namesIn, readText, statOf } from '../../base/files.ts';
@@ -71,6 +81,13 @@ export class SessionStore {
     if (isNew) this.makeFolder(dirname(path));
     appendFileSync(path, text, { flush, mode: 0o600 });
     if (isNew) this.share(path, 0o660);
+  }
+
+  /** Replaces the file atomically. */
+  write(path: string, text: string): void {
+    const temporary = join(dirname(path), `${randomUUID()}.tend-tmp`);
+    this.append(temporary, text);
+    renameSync(temporary, path);
   }
 
   makeFolder(path: string): void {

@@ -5,6 +5,7 @@ import type { SessionSummary } from '../run/summary.ts';
 import { riskOf } from '../state/briefing.ts';
 import type { History } from '../state/history.ts';
 import type { Approval } from '../state/journal.ts';
+import { followUpSections } from '../state/request-sections.ts';
 import { escapeWebexText } from './messages.ts';
 
 export const CALLBACK = 'fault_approval';
@@ -34,7 +35,9 @@ export function cardMessage(
   { opening, context }: History,
   approval: Approval,
   summary: SessionSummary,
+  warnings: string[],
 ): object | undefined {
+  const followUps = followUpSections(approval, opening.rollbackOf !== undefined);
   const { alert, repair, id: sessionId } = opening;
   const facts = {
     'Incident ID': alert.incident_id,
@@ -90,11 +93,17 @@ export function cardMessage(
         weight: 'Bolder',
       },
       ...approval.commands.map(commandBlock),
+      ...followUps.flatMap(({ heading, commands, isWarning }) => [
+        verbatim(heading, { weight: 'Bolder', ...(isWarning && { color: 'Attention' }) }),
+        ...commands.map(commandBlock),
+      ]),
+      ...warnings.map((warning) => verbatim(oneLine(warning), { color: 'Attention' })),
       ...labelled('Risk', riskOf(approval, alert.device_hostname)),
       ...labelled('Then', approval.afterwards),
       ...(context?.kb_change_window_active === true
         ? []
         : [verbatim('Outside a change window, CAB or ECAB approval may be needed.', { isSubtle: true })]),
+      ...(opening.needsReason ? [{ type: 'Input.Text', id: 'reason', placeholder: 'Reason' }] : []),
     ],
     actions: [button('Approve', 'APPROVED'), button('Deny', 'DENIED')],
   };

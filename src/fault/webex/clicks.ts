@@ -65,6 +65,13 @@ export class ClickHandler {
       throw new TendError('you are not among the approvers.');
     const verdict = /^approved?$/i.test(choice.trim()) ? 'approve' : 'deny';
     const by = emails[0] && emails[0] !== name ? `${name} (${emails[0]})` : name;
-    answerRequest(sessions.store, session.id, { verdict, by, via: 'Webex', at, digest });
+    answerRequest(sessions.store, session.id, {
+      verdict,
+      by,
+      via: 'Webex',
+      at,
+      digest,
+      reason: textAt(action, 'inputs', 'reason'),
+    });
   }
 }

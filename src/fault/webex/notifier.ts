@@ -1,10 +1,13 @@
 import { join } from 'node:path';
 import { attempt, attemptAsync, TendError } from '../../base/errors.ts';
 import { readBytes } from '../../base/files.ts';
+import { host } from '../../base/host.ts';
 import { zipNameOf } from '../run/bundle.ts';
 import type { StepReport } from '../run/log-entries.ts';
 import type { Recorder } from '../run/recorder.ts';
+import { warningsFor } from '../state/briefing.ts';
 import type { ApprovalRequest } from '../state/history.ts';
+import { SessionIndex } from '../state/session-index.ts';
 import type { Webex } from './api.ts';
 import { cardMessage } from './card.ts';
 import {
@@ -49,12 +52,18 @@ export class Notifier {
 
   /** Posts the approval card. A failed post is retried for as long as the request is open. */
   card(request: ApprovalRequest, isRetry = false): void {
-    const { history, masker } = this.recorder;
+    const { history, masker, store } = this.recorder;
     this.enqueue(async (webex) => {
       if (request.cardId || request.decision || history.end) return;
       // A masked command differs from the one that is sent, so a batch with a secret gets no card.
-      const hasSecret = request.approval.commands.some((command) => masker.maskMessage(command) !== command);
-      const card = hasSecret ? undefined : cardMessage(history, request.approval, this.recorder.summary());
+      const { commands, rollback } = request.approval;
+      const hasSecret = [...commands, ...(rollback?.lines ?? [])].some(
+        (command) => masker.maskMessage(command) !== command,
+      );
+      const warnings = warningsFor(new SessionIndex(store), history, host().now()).map((text) =>
+        masker.maskMessage(text),
+      );
+      const card = hasSecret ? undefined : cardMessage(history, request.approval, this.recorder.summary(), warnings);
       const message = card ?? { markdown: noCardMessage(history, request, hasSecret) };
       const result = await attemptAsync(webex.post(message));
       const hasFailed = result instanceof TendError;

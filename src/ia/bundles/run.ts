@@ -2,6 +2,7 @@ import { attempt, TendError } from '../../base/errors.ts';
 import { equal, type Json, type JsonObject, own } from '../../base/json.ts';
 import { asPythonText } from '../patterns/placeholders.ts';
 import type { Bundle, Test } from '../schemas/bundle.ts';
+import { entryOf, type TestSettings } from '../schemas/group-settings.ts';
 import type { Workflow } from '../schemas/workflow.ts';
 import { compare } from '../workflow/conditions.ts';
 import { advance, start } from '../workflow/engine.ts';
@@ -26,13 +27,21 @@ export interface TestResult {
   run?: { state: RunState; ending: Ending; events: TraceEvent[]; reads: Read[]; missing?: MissingResponse };
 }
 
+const testSettingsOf = ({ settings }: Workflow, { name }: Test): TestSettings => entryOf(settings?.tests, name) ?? {};
+
+/** Returns every changing line that a run sent, in order. */
+export const commandsSentIn = (events: TraceEvent[]): string[] =>
+  events.flatMap(({ type, command }) =>
+    /^(config_cli|exec_cli|rollback)-executed$/.test(type) ? String(command) : [],
+  );
+
 function runToEnd(
   workflow: Workflow,
   bundle: Pick<Bundle, 'default_approvals'>,
   test: Test,
   revalidatesFrom: RunState['revalidatesFrom'],
 ): NonNullable<TestResult['run']> {
-  const script = new ScriptedHost(bundle, test);
+  const script = new ScriptedHost(bundle, test, testSettingsOf(workflow, test));
   const { alert_vars: alertVars, incident_id: incidentId = 'TEST' } = test.alert_payload;
   const alert = {
     alertVars: alertVars as JsonObject,
@@ -105,6 +114,10 @@ export function runTest(
       hasTimedOut: run.rule === 'runaway-pattern',
     };
   const diffs = differences(expected, run.state, run.ending);
+  const { commands } = testSettingsOf(workflow, test);
+  const sent = commandsSentIn(run.events);
+  if (commands && !equal(commands, sent))
+    diffs.push(`commands: expected ${pythonRepr(commands)}, got ${pythonRepr(sent)}`);
   return { name, expected, status: diffs.length > 0 ? 'fail' : 'pass', diffs, run };
 }
 

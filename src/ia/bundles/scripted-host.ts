@@ -1,4 +1,5 @@
 import type { Bundle, Test } from '../schemas/bundle.ts';
+import type { TestSettings } from '../schemas/group-settings.ts';
 import type { Effect, Ending, RunEvent, TraceEvent } from '../workflow/state.ts';
 
 export interface MissingResponse {
@@ -12,14 +13,18 @@ export class ScriptedHost {
   private readonly unanswered = new Map<string, MissingResponse>();
   private readonly test: Test;
   private readonly approvals: Test['approvals'];
+  private readonly refused: TestSettings['refused'];
   private readonly uses = new Map<string, number>();
 
-  constructor(bundle: Pick<Bundle, 'default_approvals'>, test: Test) {
+  constructor(bundle: Pick<Bundle, 'default_approvals'>, test: Test, { refused }: TestSettings) {
     this.test = test;
+    this.refused = refused;
     this.approvals = test.approvals ?? bundle.default_approvals;
   }
 
   answer(effect: Effect, stepId: string): RunEvent {
+    const refusal = this.refusalOf(effect, stepId);
+    if (refusal) return refusal;
     if (effect.kind === 'logs') return { kind: 'output', text: this.logs(effect.seconds) };
     if (effect.kind === 'approval') {
       const decisions = effect.commands.map((command) => ({
@@ -49,6 +54,20 @@ export class ScriptedHost {
    */
   missingAt({ message }: Ending): MissingResponse | undefined {
     return [...this.unanswered].find(([text]) => message.includes(text))?.[1];
+  }
+
+  /** Returns the refusal that `tend.yml` asks for. A read with several responses is refused at the last of them. */
+  private refusalOf(effect: Effect, stepId: string): RunEvent | undefined {
+    if (this.refused?.step_id !== stepId) return undefined;
+    const { command, altered: isAltered } = this.refused;
+    const message = `At step ${stepId} the device refused ${command === undefined ? 'to give its log' : `"${command}"`}`;
+    if (effect.kind === 'change' && effect.commands.some((line) => line === command))
+      return { kind: 'failed', outcome: 'failure', message, isAltered };
+    const responses = this.test.responses.filter((each) => each.step_id === stepId && each.command === command);
+    const isLast = (this.uses.get(JSON.stringify([stepId, command])) ?? 0) >= responses.length - 1;
+    const isRead =
+      effect.kind === 'read' ? effect.command === command : effect.kind === 'logs' && command === undefined;
+    return isRead && isLast ? { kind: 'failed', outcome: 'escalation', message } : undefined;
   }
 
   /** Returns the test's next output for a command. Several responses are used in order, and the last one repeats. */

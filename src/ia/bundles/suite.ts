@@ -37,6 +37,8 @@ function runSuite(library: Library, artifact: Artifact, { only, revalidatesFrom 
   const tests = bundle.tests.filter(({ name }) => only === undefined || name === only);
   const raw = referencedBy(library, artifact, bundle.raw_path);
   const workflow = raw?.workflow;
+  const { settingsFile } = raw ?? {};
+  if (settingsFile && !settingsFile.settings) return { file, results: [broken('(bundle)', whyUnusable(settingsFile))] };
   if (!workflow)
     return {
       file,

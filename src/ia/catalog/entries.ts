@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../base/groups.ts';
 import { type JsonObject, listOf, type MaybeJson, objectFrom, own, ownAt } from '../../base/json.ts';
 import { compareText } from '../../base/text.ts';
-import { type Artifact, countDesignQuestions, metadataOf, TYPES } from '../files/artifact.ts';
+import { type Artifact, countDesignQuestions, isNamedKind, metadataOf, TYPES } from '../files/artifact.ts';
 import { findSection, firstParagraph, SECTIONS } from '../files/guide.ts';
 import { artifactsOf, type Library } from '../files/library.ts';
 import { PUBLISHED } from '../files/places.ts';
@@ -73,7 +73,7 @@ function fieldsForKind({ kind, name = '', data, guide }: Artifact): Partial<Entr
 
 function entryOf(artifact: Artifact): Entry[] {
   const { kind, id = '', name, file, text, guide } = artifact;
-  if (!kind || kind === 'bundle' || !name || id.endsWith(DRAFT_NUMBER)) return [];
+  if (!isNamedKind(kind) || !name || id.endsWith(DRAFT_NUMBER)) return [];
   const metadata = kind === 'FS' || kind === 'RAW' ? metadataOf(artifact).metadata : undefined;
   const field = (key: string): string => asText(own(metadata, key));
   const list = (key: string): string[] => listOf(own(metadata, key)).map(asText);
@@ -152,7 +152,7 @@ export interface Index {
 /** Returns the parts of `index.json` that are derived from the published files. */
 export function indexOf(library: Library): Index {
   const files = artifactsOf(library)
-    .filter(({ file, kind }) => file.startsWith(`${PUBLISHED}/`) && kind !== 'bundle')
+    .filter(({ file, kind }) => file.startsWith(`${PUBLISHED}/`) && kind !== 'bundle' && kind !== 'settings')
     .sort((a, b) => Number(Boolean(a.guide)) - Number(Boolean(b.guide)) || compareText(a.file, b.file));
   const entries = files.flatMap(entryOf);
   const byAlert = groupBy(entries, ({ alert_def_id }) => alert_def_id);

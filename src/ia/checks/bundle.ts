@@ -1,8 +1,9 @@
 import type { Path } from '../../base/yaml.ts';
 import type { Artifact } from '../files/artifact.ts';
-import { type Library, referencedBy } from '../files/library.ts';
+import { type Group, type Library, referencedBy } from '../files/library.ts';
 import type { Bundle, Test } from '../schemas/bundle.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
+import type { GroupSettings } from '../schemas/group-settings.ts';
 import { checksIn, type Workflow } from '../schemas/workflow.ts';
 import type { Report } from './report.ts';
 
@@ -63,4 +64,13 @@ export function checkBundle(library: Library, artifact: Artifact, bundle: Bundle
   else if (raw?.id && raw.id !== bundle.raw_id)
     report.warning('raw-id-differs', ['raw_id'], `the workflow at raw_path is ${raw.id}`);
   if (raw?.workflow) checkReferences(bundle, raw.workflow, report);
+}
+
+/** Reports the entries of `tend.yml` that no test has the name of, since they would check nothing. */
+export function checkTestNames({ tests }: GroupSettings, { artifacts }: Group, report: Report): void {
+  const bundles = artifacts.filter(({ kind }) => kind === 'bundle');
+  if (bundles.some(({ bundle }) => !bundle)) return;
+  const names = new Set(bundles.flatMap(({ bundle }) => bundle?.tests ?? []).map(({ name }) => name));
+  for (const name of Object.keys(tests ?? {}).filter((each) => !names.has(each)))
+    report.warning('unknown-test', ['tests', name], `there is no test named ${name}`);
 }

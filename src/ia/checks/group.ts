@@ -77,7 +77,12 @@ export function checkGroup(reader: Reader, group: Group): Finding[] {
     );
   }
   for (const file of strays)
-    report(file, 'warning', 'stray-file', 'only the signature, workflow and guide belong here. Move it to docs/');
+    report(
+      file,
+      'warning',
+      'stray-file',
+      'only the signature, workflow, guide and tend.yml belong here. Move it to docs/',
+    );
   const bundleName = `tests/${raw ? posix.parse(raw.file).name : `RAW${number}-…`}.tests.yml`;
   for (const file of misnamedTests(reader, group))
     report(file, 'warning', 'misnamed-tests', `no test in this file is run. A bundle is named ${bundleName}`);

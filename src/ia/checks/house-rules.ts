@@ -1,6 +1,6 @@
 import { orUndefined } from '../../base/errors.ts';
 import { own } from '../../base/json.ts';
-import { type Artifact, metadataOf, TYPES } from '../files/artifact.ts';
+import { type Artifact, isNamedKind, metadataOf, TYPES } from '../files/artifact.ts';
 import type { Settings } from '../files/config.ts';
 import { hasSection } from '../files/guide.ts';
 import { CONFIG } from '../files/places.ts';
@@ -23,7 +23,7 @@ function matchesProduct(value: string, product: string): boolean {
 /** Checks an artifact against the rules that the workspace sets in `ia-config.yml`. */
 export function checkHouseRules(artifact: Artifact, settings: Settings, report: Report): void {
   const { kind, name = '', guide } = artifact;
-  if (!kind || kind === 'bundle') return;
+  if (!isNamedKind(kind)) return;
   const layers = [settings.rules, settings.artifact_rules?.[TYPES[kind].key]];
   const { metadata, path } = metadataOf(artifact);
   for (const section of guide ? layers.flatMap((rules) => rules?.required_sections ?? []) : []) {

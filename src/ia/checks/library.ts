@@ -4,7 +4,8 @@ import { explanationOf, hasFailed, suiteOf } from '../bundles/suite.ts';
 import { type Artifact, countDesignQuestions } from '../files/artifact.ts';
 import { type Group, type Library, memberOf, referencedBy } from '../files/library.ts';
 import { extractedBy } from '../schemas/signature.ts';
-import { checkBundle } from './bundle.ts';
+import { checkBundle, checkTestNames } from './bundle.ts';
+import { checkChanges } from './changes.ts';
 import { checkGroup } from './group.ts';
 import { checkGuide } from './guide.ts';
 import { checkHouseRules } from './house-rules.ts';
@@ -42,7 +43,7 @@ function checkArtifact(
   group: Group | undefined,
   withFailures: boolean,
 ): Finding[] {
-  const { signature, workflow, guide, bundle, text } = artifact;
+  const { signature, workflow, guide, bundle, settings, text } = artifact;
   const report = new Report(artifact);
   const ownSignature = group && memberOf(group, 'FS')?.signature;
   const ownWorkflow = group && memberOf(group, 'RAW')?.workflow;
@@ -61,6 +62,8 @@ function checkArtifact(
       extracted && ownWorkflow && [...extracted, ...namesDefinedBy(ownWorkflow)],
       report,
     );
+  if (settings && ownWorkflow) checkChanges(ownWorkflow, extracted ?? [], report);
+  if (settings && group) checkTestNames(settings, group, report);
   if (bundle) checkBundle(library, artifact, bundle, report);
   return [...artifact.findings, ...report.findings, ...(bundle ? testFindings(library, artifact, withFailures) : [])];
 }

@@ -1,13 +1,11 @@
 import type { Path } from '../../base/yaml.ts';
 import { type Action, actionsOf, type Branch, type Workflow } from '../schemas/workflow.ts';
 import { isDefaultBranch } from '../workflow/outline.ts';
+import { isExit, reachFrom } from '../workflow/paths.ts';
 import type { Report } from './report.ts';
 
 export const stepPath = (at: number): Path => ['workflow', 'steps', at];
 export const branchPath = (step: number, at: number): Path => [...stepPath(step), 'action_select', at];
-
-const isExit = ({ resolve, escalate, fail, goto, revalidate }: Action): boolean =>
-  Boolean(resolve ?? escalate ?? fail ?? goto ?? revalidate);
 
 /** Returns each list of actions once, with the path at which it is defined. */
 export function actionLists({ steps, action_groups: named = [] }: Workflow): { actions: Action[]; path: Path }[] {
@@ -24,20 +22,6 @@ export function actionLists({ steps, action_groups: named = [] }: Workflow): { a
     ...named.map(({ actions }, at) => ({ actions, path: ['workflow', 'action_groups', at, 'actions'] })),
     ...inline,
   ];
-}
-
-function reachableSteps(workflow: Workflow): Set<string | undefined> {
-  const { steps } = workflow;
-  const positions = new Map(steps.map(({ step_id }, at) => [step_id, at]));
-  const reached = new Set([steps[0]?.step_id]);
-  for (const id of reached) {
-    const at = positions.get(id ?? '') ?? Number.NaN;
-    for (const group of steps[at]?.action_select.flatMap(({ action_groups }) => action_groups) ?? []) {
-      const exit = actionsOf(workflow, group)?.find(isExit);
-      reached.add(exit ? exit.goto?.step_id : steps[at + 1]?.step_id);
-    }
-  }
-  return reached;
 }
 
 function checkBranches(workflow: Workflow, branches: Branch[], step: number, report: Report): void {
@@ -87,7 +71,7 @@ export function checkFlow(workflow: Workflow, report: Report): void {
     named.map(({ name }) => name),
     namedPath,
   );
-  const reached = reachableSteps(workflow);
+  const reached = new Set([...reachFrom(workflow, steps[0]).keys()].map(({ step_id }) => step_id));
   for (const [at, { step_id: id, action_select: branches }] of steps.entries()) {
     if (!reached.has(id))
       report.warning('unreachable-step', [...stepPath(at), 'step_id'], `nothing leads to step ${id}`);

@@ -9,7 +9,7 @@ import type { Report } from './report.ts';
 import { actionLists, branchPath, checkFlow, stepPath } from './workflow-flow.ts';
 
 const WRAPPER_COMMAND = /^(configure terminal|config|commit|end|exit|write memory|copy run start)$/i;
-const ALWAYS_DEFINED = /^(kb_|incident_id$|alert_vars(\.|$))/;
+export const ALWAYS_DEFINED = /^(kb_|incident_id$|alert_vars(\.|$))/;
 
 /** Reports the names that nothing defines. */
 type CheckNames = (names: string[], place: Path) => void;
@@ -18,7 +18,7 @@ export function namesDefinedBy({ inputs = [], steps }: Workflow): string[] {
   return [...inputs, ...steps.flatMap(({ validation }) => outputsIn(validation))].map(({ name }) => name);
 }
 
-function requireOneLine(commands: string | string[] | undefined, place: Path, report: Report): void {
+export function requireOneLine(commands: string | string[] | undefined, place: Path, report: Report): void {
   if (Array.isArray(commands))
     for (const [at, command] of commands.entries()) requireOneLine(command, [...place, at], report);
   else if (commands && LINE_BREAK.test(commands))

@@ -3,9 +3,11 @@ import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { equal } from '../../base/json.ts';
 import { withItems, withValue } from '../../base/yaml-edits.ts';
-import { runTest, type TestResult } from '../bundles/run.ts';
+import { commandsSentIn, runTest, type TestResult } from '../bundles/run.ts';
 import type { Group, Library } from '../files/library.ts';
 import type { Test } from '../schemas/bundle.ts';
+import { entryOf } from '../schemas/group-settings.ts';
+import { testSettingsChanges } from './group-settings.ts';
 import { testsOf } from './group-tests.ts';
 import { requireDraft } from './skeletons.ts';
 
@@ -57,7 +59,13 @@ export function planAccept(
   for (const key of unknown || result.status === 'pass' ? [] : (['outcome', 'step_path', 'action_ids'] as const))
     if (test.expected[key] && !equal(test.expected[key], actual[key]))
       text = withValue(text, file, ['tests', at, 'expected', key], actual[key]);
-  const changes = textChanges(reader.root, file, text);
+  const pinned = entryOf(workflow.settings?.tests, name)?.commands;
+  const commands = commandsSentIn(result.run.events);
+  const settings = unknown || !pinned || equal(pinned, commands) ? {} : { commands };
+  const changes = [
+    ...textChanges(reader.root, file, text),
+    ...testSettingsChanges(reader.root, group, [[name, settings]]),
+  ];
   const next =
     unknown && `Put the device's output for "${unknown.command}" in place of its TODO, then accept it again.`;
   return {

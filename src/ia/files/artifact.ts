@@ -5,6 +5,7 @@ import { isObject, type Json, type MaybeJson, own } from '../../base/json.ts';
 import { schemaFindings } from '../../base/schema-messages.ts';
 import { type Path, readYaml, type YamlFile } from '../../base/yaml.ts';
 import { type Bundle, bundleSchema, runnableBundleSchema } from '../schemas/bundle.ts';
+import { type GroupSettings, groupSettingsSchema } from '../schemas/group-settings.ts';
 import { OLDER_SPELLINGS } from '../schemas/older.ts';
 import { type Signature, signatureSchema } from '../schemas/signature.ts';
 import { type Workflow, workflowSchema } from '../schemas/workflow.ts';
@@ -19,7 +20,11 @@ export const TYPES = {
   HCR: { key: 'health_check_rule', label: 'Health Check Rule' },
 };
 
-export type Kind = keyof typeof TYPES | 'bundle';
+export type Kind = keyof typeof TYPES | 'bundle' | 'settings';
+
+/** Returns whether files of this kind have a name and an id, and so a place in the index. */
+export const isNamedKind = (kind: Kind | undefined): kind is keyof typeof TYPES =>
+  kind !== undefined && Object.hasOwn(TYPES, kind);
 
 /**
  * An artifact is one parsed file. Its typed content is set only if it fits its schema, and otherwise `findings` says
@@ -40,6 +45,9 @@ export interface Artifact {
   workflow?: Workflow;
   bundle?: Bundle;
   guide?: Guide;
+  settings?: GroupSettings;
+  /** For a workflow, this is the `tend.yml` beside it, even if that cannot be read. */
+  settingsFile?: Artifact;
 }
 
 const KINDS_BY_NAME: [RegExp, Kind][] = [
@@ -60,6 +68,13 @@ const KINDS_BY_KEYS: [string[], Kind][] = [
 
 export const isBundlePath = (file: string): boolean => /\.tests\.ya?ml$/.test(file);
 
+export const isSettingsPath = (file: string): boolean => /(^|\/)tend\.ya?ml$/.test(file);
+
+function kindOfPath(file: string): Kind | undefined {
+  if (isSettingsPath(file)) return 'settings';
+  return isBundlePath(file) ? 'bundle' : undefined;
+}
+
 export function kindOfId(text: string): Kind | undefined {
   return /^(FS|RAW|RG|CL|PARSE|HCR)\d{6}(?!\d)/.exec(text)?.[1] as Kind | undefined;
 }
@@ -74,7 +89,7 @@ function identify(data: Json, file: string): Pick<Artifact, 'kind' | 'id' | 'nam
   const byKeys = own(own(data, 'conditions'), 'events')
     ? 'FS'
     : KINDS_BY_KEYS.find(([keys]) => keys.every((key) => own(data, key)))?.[1];
-  return { id, name, kind: isBundlePath(file) ? 'bundle' : (kindOfId(id ?? '') ?? byName ?? byKeys) };
+  return { id, name, kind: kindOfPath(file) ?? kindOfId(id ?? '') ?? byName ?? byKeys };
 }
 
 function withContent(artifact: Artifact, yaml: YamlFile): Artifact {
@@ -96,7 +111,8 @@ function withContent(artifact: Artifact, yaml: YamlFile): Artifact {
   const identity = identify(yaml.data, file);
   const { kind = artifact.kind } = identity;
   const known = { ...artifact, ...identity, kind, data: yaml.data };
-  if (!isObject(yaml.data)) findings.push(findingAt('error', 'not-a-mapping', 1, 'the file must hold a mapping'));
+  if (kind === 'settings') known.settings = yaml.data === null ? {} : parsed(groupSettingsSchema);
+  else if (!isObject(yaml.data)) findings.push(findingAt('error', 'not-a-mapping', 1, 'the file must hold a mapping'));
   else if (!identity.kind)
     findings.push(
       findingAt(
@@ -124,7 +140,7 @@ export function readArtifact(file: string, read: () => string): Artifact {
       typeof place === 'number' ? { line: place, column: 1 } : (yaml?.positionOf(place) ?? { line: 1, column: 1 });
     return { severity, rule, file, ...position, message: `${message}.` };
   };
-  const kind = isBundlePath(file) ? 'bundle' : kindOfId(file.slice(file.lastIndexOf('/') + 1));
+  const kind = kindOfPath(file) ?? kindOfId(file.slice(file.lastIndexOf('/') + 1));
   const artifact: Artifact = { file, kind, id: undefined, name: undefined, text: '', findings: [], findingAt };
   const loaded = attempt((): Artifact => {
     artifact.text = read();

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { TendError } from '../../base/errors.ts';
-import { type Artifact, isBundlePath, type Kind, kindOfId } from './artifact.ts';
+import { type Artifact, isBundlePath, isSettingsPath, type Kind, kindOfId } from './artifact.ts';
 import { isBasedOn, isLeftOver } from './basis.ts';
 import { type Config, readConfig } from './config.ts';
 import { DRAFTS, PUBLISHED } from './places.ts';
@@ -65,7 +65,9 @@ export function loadGroup(reader: Reader, folder: string, wanted = (_file: strin
     folder,
     isDraft: !folder.startsWith(`${PUBLISHED}/`),
     artifacts: [...readable, ...bundles].filter(wanted).map((file) => reader.artifact(file)),
-    strays: files.filter((file) => !/^(FS|RG|RAW)\d{6}-.+\.(ya?ml|md)$/.test(posix.basename(file))),
+    strays: files.filter(
+      (file) => !isSettingsPath(file) && !/^(FS|RG|RAW)\d{6}-.+\.(ya?ml|md)$/.test(posix.basename(file)),
+    ),
   };
 }
 

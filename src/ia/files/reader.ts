@@ -5,8 +5,21 @@ import { pathInside, readBytes, readText, stampOf, statOf, tooLarge } from '../.
 import { type MaybeJson, parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
 import { type Artifact, readArtifact } from './artifact.ts';
+import { GROUP_SETTINGS } from './places.ts';
 
 export const MAX_ARTIFACT_BYTES = 5 * 1024 * 1024;
+
+const joined = new WeakMap<Artifact, Artifact>();
+
+/** Returns the same object for as long as neither file changes, because test results are cached by it. */
+function withSettings(raw: Artifact, settingsFile: Artifact): Artifact {
+  const known = joined.get(raw);
+  if (known?.settingsFile === settingsFile) return known;
+  const workflow = raw.workflow && { ...raw.workflow, settings: settingsFile.settings };
+  const artifact = { ...raw, workflow, settingsFile };
+  joined.set(raw, artifact);
+  return artifact;
+}
 
 /**
  * Reads the files of a repository, as they are or as a plan would leave them. Parsed files are cached until they
@@ -83,7 +96,16 @@ export class Reader {
     return parseOrUndefined(orUndefined(() => this.text(file)));
   }
 
+  /** Returns a parsed file. A workflow comes with the settings in the `tend.yml` beside it. */
   artifact(file: string): Artifact {
+    const artifact = this.parse(file);
+    if (artifact.kind !== 'RAW') return artifact;
+    const beside = posix.join(posix.dirname(file), GROUP_SETTINGS);
+    const path = [beside, beside.replace(/yml$/, 'yaml')].find((each) => this.isFile(each));
+    return path ? withSettings(artifact, this.parse(path)) : artifact;
+  }
+
+  private parse(file: string): Artifact {
     const stamp = this.planned.get(file) ?? stampOf([join(this.root, file)]);
     const known = this.parsed.get(file);
     if (known?.stamp === stamp) return known.artifact;

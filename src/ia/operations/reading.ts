@@ -134,9 +134,9 @@ export const runTests = defineOperation({
 
 export const printSchema = defineOperation({
   command: 'ia schema',
-  summary: 'Print the JSON Schema of fs, raw or tests, for an editor',
+  summary: 'Print the JSON Schema of fs, raw, tests or tend, for an editor',
   example: 'tend ia schema raw > raw.schema.json',
-  input: z.object({ kind: optionalText.describe('fs, raw or tests; all three by default') }),
+  input: z.object({ kind: optionalText.describe('fs, raw, tests, or tend for tend.yml; all of them by default') }),
   positional: ['kind'],
   async run(_context, { kind }) {
     const schemas = (await import('../schemas/json-schemas.ts')).jsonSchemas();

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { bundleSchema } from './bundle.ts';
+import { groupSettingsSchema } from './group-settings.ts';
 import { signatureSchema } from './signature.ts';
 import { workflowSchema } from './workflow.ts';
 
@@ -7,6 +8,7 @@ const SCHEMAS = new Map<string, z.ZodType>([
   ['fs', signatureSchema],
   ['raw', workflowSchema],
   ['tests', bundleSchema],
+  ['tend', groupSettingsSchema],
 ]);
 /** Returns the JSON Schema of each kind of file, for use by an editor or a model. */
 export const jsonSchemas = (): Map<string, object> =>

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { description, idOf, oneOf, seconds, semver, texts } from './common.ts';
+import type { GroupSettings } from './group-settings.ts';
 
 const valueType = z.enum(['string', 'integer', 'float', 'boolean']);
 const optionalText = z.string().optional();
@@ -85,7 +86,8 @@ export const workflowSchema = z.strictObject({
 });
 
 export type WorkflowFile = z.infer<typeof workflowSchema>;
-export type Workflow = WorkflowFile['workflow'];
+/** `settings` is the content of the `tend.yml` beside the workflow's file. */
+export type Workflow = WorkflowFile['workflow'] & { settings?: GroupSettings };
 export type Step = z.infer<typeof step>;
 export type Branch = z.infer<typeof branch>;
 export type Action = z.infer<typeof action>;

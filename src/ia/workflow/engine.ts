@@ -1,14 +1,16 @@
 import { TendError } from '../../base/errors.ts';
-import { type JsonObject, objectFrom } from '../../base/json.ts';
-import { fillCommand, fillMessage, fillTask, lookUp } from '../patterns/placeholders.ts';
+import { equal, type JsonObject, objectFrom } from '../../base/json.ts';
+import { withoutFullStop } from '../../base/text.ts';
+import { fillCommand, fillMessage, lookUp } from '../patterns/placeholders.ts';
 import { type Action, actionsOf, type Branch, type Step, stepWithId, type Workflow } from '../schemas/workflow.ts';
+import { approvalOf, changeIn } from './changes.ts';
 import { evaluate, isTrue, parseCondition } from './conditions.ts';
 import type {
-  ChangeKind,
   Effect,
   Ending,
   Observation,
   Phase,
+  Rollback,
   RunEvent,
   RunState,
   TraceEvent,
@@ -17,7 +19,7 @@ import type {
 import { ValidationPass } from './validation.ts';
 import { type Alert, initialScope } from './variables.ts';
 
-const MAX_VISITS = 64;
+export const MAX_VISITS = 64;
 const MAX_REVALIDATIONS = 6;
 const READ_ONLY_COMMAND = /^\s*(show|ping|traceroute)(\s|$)/;
 
@@ -43,7 +45,14 @@ class Run implements Transition {
     return stepWithId(this.workflow, this.stepId);
   }
 
+  /** Ends the run. Unless it is resolved, its changes are rolled back first. */
   end(ending: Ending): void {
+    const rollsBack = ending.outcome !== 'resolution' && Boolean(this.state.rollbacks?.length);
+    this.state.phase = { kind: rollsBack ? 'rolling-back' : 'ended', ending };
+  }
+
+  /** Ends the run with no rollback, which is a person's decision when the workflow did not get to its own end. */
+  private halt(ending: Ending): void {
     this.state.phase = { kind: 'ended', ending };
   }
 
@@ -74,13 +83,14 @@ class Run implements Transition {
       const { about, commands } = effect;
       return about === 'read'
         ? { kind: 'read', command: commands[0] ?? '', isEvidence: phase.kind === 'collecting' }
-        : { kind: 'change', about, commands };
+        : { ...effect, kind: 'change', about };
     }
     const expected = {
       read: 'output',
       logs: 'output',
       approval: 'decision',
       change: 'done',
+      rollback: 'done',
       wait: 'done',
       end: undefined,
     }[effect.kind];
@@ -91,17 +101,45 @@ class Run implements Transition {
       // A failure to collect evidence never changes the outcome.
       const command = phase.commands.shift() ?? '';
       if (event.kind === 'output') phase.ending.evidence = { ...phase.ending.evidence, [command]: event.text };
-    } else if (event.kind === 'failed') this.end({ outcome: event.outcome, message: event.message });
+    } else if (phase.kind === 'rolling-back') this.acceptRollback(phase.ending, event);
+    else if (event.kind === 'failed') this.acceptFailure(event);
     else if (effect.kind === 'approval') {
-      this.end({
+      this.halt({
         outcome: 'escalation',
         wasDenied: true,
         message: `Operator denied ${effect.about} at step ${this.stepId}: ${effect.commands.join('; ')}`,
       });
     } else if (phase.kind === 'validating' && event.kind === 'output') phase.reads.push(event.text);
-    else if (effect.kind === 'change')
+    else if (effect.kind === 'change') {
       for (const command of effect.commands) this.record(`${effect.about}-executed`, { command });
+      this.keepRollback(effect);
+    }
     return undefined;
+  }
+
+  private acceptFailure({ outcome, message, isAltered }: Extract<RunEvent, { kind: 'failed' }>): void {
+    const { effect } = this.state;
+    const ending = { outcome, message, isDeviceError: true };
+    const isRefusal = effect.kind === 'change' && outcome === 'failure';
+    if (isRefusal && isAltered) this.keepRollback(effect);
+    if (isRefusal) this.end(ending);
+    else this.halt(ending);
+  }
+
+  private acceptRollback(ending: Ending, event: RunEvent): void {
+    if (event.kind === 'failed')
+      this.halt({ ...ending, message: `${withoutFullStop(ending.message.trim())}. ${event.message}` });
+    else {
+      for (const command of this.state.rollbacks?.pop()?.commands ?? []) this.record('rollback-executed', { command });
+      this.end(ending);
+    }
+  }
+
+  /** Changes that follow each other with the same rollback, as those of one branch do, are undone together. */
+  private keepRollback({ about, rollback: commands }: Extract<Effect, { kind: 'change' }>): void {
+    const { rollbacks = [] } = this.state;
+    if (commands && !equal(commands, rollbacks.at(-1)?.commands))
+      this.state.rollbacks = [...rollbacks, { about, commands }];
   }
 
   proceed(): Effect {
@@ -115,7 +153,8 @@ class Run implements Transition {
     }
   }
 
-  private runPhase(phase: PhaseOf<'validating' | 'acting' | 'collecting'>): Effect | undefined {
+  private runPhase(phase: Exclude<Phase, { kind: 'ended' }>): Effect | undefined {
+    if (phase.kind === 'rolling-back') return { kind: 'rollback', ...(this.state.rollbacks?.at(-1) as Rollback) };
     if (phase.kind === 'validating') return this.validate(phase);
     return phase.kind === 'acting' ? this.act(phase) : this.collect(phase);
   }
@@ -160,13 +199,16 @@ class Run implements Transition {
 
   private act(phase: PhaseOf<'acting'>): Effect | undefined {
     const { workflow, step } = this;
-    const group = step?.action_select.find(({ action_id }) => action_id === phase.actionId)?.action_groups[phase.group];
+    const branch = step?.action_select.find(({ action_id }) => action_id === phase.actionId);
+    const group = branch?.action_groups[phase.group];
     const actions = actionsOf(workflow, group);
-    if (!actions) throw new TendError(`there is no action group named ${group}`);
+    if (!branch || !actions) throw new TendError(`there is no action group named ${group}`);
     const action = actions[phase.next++];
-    if (action?.exec_cli) return this.askApproval('exec_cli', [action.exec_cli.command]);
-    if (action?.config_cli) return this.askApproval('config_cli', action.config_cli.commands);
-    if (action?.custom_action) return this.askApproval('custom_action', [action.custom_action.handler]);
+    const change = action && changeIn(action);
+    if (change) {
+      const request = approvalOf(workflow, branch, change, this.state.scope);
+      return typeof request === 'string' ? this.escalate(request) : request;
+    }
     if (action?.wait) {
       this.record('wait', action.wait);
       return { kind: 'wait', seconds: action.wait.duration };
@@ -174,16 +216,6 @@ class Run implements Transition {
     if (action) this.runExit(action, phase.actionId);
     else this.visit(step && workflow.steps[workflow.steps.indexOf(step) + 1]?.step_id);
     return undefined;
-  }
-
-  private askApproval(about: ChangeKind, templates: string[]): Effect | undefined {
-    const commands: string[] = [];
-    for (const template of templates) {
-      const filled = (about === 'custom_action' ? fillTask : fillCommand)(template, this.state.scope);
-      if ('problem' in filled) return this.escalate(filled.problem);
-      commands.push(filled.text);
-    }
-    return { kind: 'approval', about, commands };
   }
 
   /** Runs an action that jumps to a step or ends the run. */

@@ -8,16 +8,31 @@ export interface Ending {
   outcome: Outcome;
   message: string;
   wasDenied?: boolean;
+  /** The run ended because the device refused a command or gave no answer, and not by the workflow's own choice. */
+  isDeviceError?: boolean;
   /** Holds the variables and command outputs that an `escalate` action asked for. */
   evidence?: JsonObject;
+}
+
+/** This is what `tend.yml` adds to a change. */
+export interface Safeguards {
+  /** These lines undo the change. They are of the same kind as its commands. */
+  rollback?: string[];
+  confirmWithin?: number;
+}
+
+export interface Rollback {
+  about: ChangeKind;
+  commands: string[];
 }
 
 /** An effect is what the host has to do next. The engine itself touches no device, clock or file. */
 export type Effect =
   | { kind: 'read'; command: string; isEvidence: boolean }
   | { kind: 'logs'; seconds: number }
-  | { kind: 'approval'; about: ChangeKind | 'read'; commands: string[] }
-  | { kind: 'change'; about: ChangeKind; commands: string[] }
+  | ({ kind: 'approval'; about: ChangeKind | 'read'; commands: string[] } & Safeguards)
+  | ({ kind: 'change'; about: ChangeKind; commands: string[] } & Safeguards)
+  | ({ kind: 'rollback' } & Rollback)
   | { kind: 'wait'; seconds: number }
   | ({ kind: 'end' } & Ending);
 
@@ -26,7 +41,8 @@ export type RunEvent =
   | { kind: 'output'; text: string }
   | { kind: 'decision'; isApproved: boolean }
   | { kind: 'done' }
-  | { kind: 'failed'; outcome: Exclude<Outcome, 'resolution'>; message: string };
+  /** For a change, `failure` is a refusal, which may have altered the configuration, and `escalation` is an unknown outcome. */
+  | { kind: 'failed'; outcome: Exclude<Outcome, 'resolution'>; message: string; isAltered?: boolean };
 
 /** A trace event is one entry in a run's history, in the form that the JSON test report uses. */
 export type TraceEvent = JsonObject & { type: string; step_id: string };
@@ -35,6 +51,7 @@ export type Phase =
   | { kind: 'validating'; reads: string[] }
   | { kind: 'acting'; actionId: string; group: number; next: number }
   | { kind: 'collecting'; commands: string[]; ending: Ending }
+  | { kind: 'rolling-back'; ending: Ending }
   | { kind: 'ended'; ending: Ending };
 
 /** The state is plain JSON, so that a host can store it and resume later. */
@@ -48,6 +65,8 @@ export interface RunState {
   branches: { stepId: string; actionId: string }[];
   /** A branch is listed here once for each time that it asked to revalidate. */
   revalidations: { stepId: string; actionId: string }[];
+  /** These undo the changes that were made, oldest first. */
+  rollbacks?: Rollback[];
   /** Says which step `revalidate` goes to. Older test bundles expect the current step. */
   revalidatesFrom: 'first-step' | 'same-step';
 }

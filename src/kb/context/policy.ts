@@ -13,10 +13,10 @@ const UNITS: [RegExp, number][] = [
 /** Pages of these types describe the past or quote other pages, so they never state policy. */
 const NON_POLICY_TYPES = ['incident', 'source', 'question'];
 /** Matches a global scope. "All APAC sites" and "Global, except EMEA" are not global. */
-const GLOBAL_SCOPE =
+export const GLOBAL_SCOPE =
   /^(?!.*\b(except|excl))(global|everywhere|all( (site|region|device|location|system|network|change)s)?($| \())/i;
 /** Recognizes a change freeze, whose table has the same columns as a table of change windows. */
-const FREEZE = /^(?!.*\bmaintenance windows?\b).*\b(freeze|blackout|moratorium)/im;
+export const FREEZE = /^(?!.*\bmaintenance windows?\b).*\b(freeze|blackout|moratorium)/im;
 const POLICY_KEYWORDS = /^[^\n|]*\|.*(response|window|approval required|bridge call|escalation)|maintenance window/im;
 
 /** A statement is a value that one place in the vault gives. */
@@ -89,10 +89,9 @@ function readTable(table: Table, policy: Policy): void {
   }
 }
 
-function statesPolicy(vault: Vault, page: Page): boolean {
+export function mayStatePolicy(vault: Vault, page: Page): boolean {
   return (
     (page.path === HOT || isContent(vault, page.path)) &&
-    POLICY_KEYWORDS.test(page.text) &&
     !NON_POLICY_TYPES.some((type) => isOfType(page, type)) &&
     !/^(draft|deprecated|superseded|archived|retired)$/i.test(propertyOf(page, 'status') ?? '')
   );
@@ -101,7 +100,7 @@ function statesPolicy(vault: Vault, page: Page): boolean {
 /** Collects the policy that the pages state. Tables are found by their headers, whatever their pages are called. */
 export function readPolicy(vault: Vault, pages = vault.pages): Policy {
   const policy: Policy = { responses: [], escalations: [], windows: [], approvals: [] };
-  for (const page of pages.filter((each) => statesPolicy(vault, each))) {
+  for (const page of pages.filter((each) => POLICY_KEYWORDS.test(each.text) && mayStatePolicy(vault, each))) {
     for (const table of tablesOf(page)) readTable(table, policy);
     const line =
       page.path === HOT && /^[-* ]*global (?:maintenance|change) window\W*?:(.+)/im.exec(withoutComments(page));

@@ -28,6 +28,15 @@ export async function acknowledgeSession({ workbench, snapshot }: FaultsStore, s
   workbench.notify('Acknowledged', 'good');
 }
 
+export async function askForRollback(store: FaultsStore, session: Session): Promise<void> {
+  const { workbench, snapshot } = store;
+  const { askForLateRollback } = await import('../../fault/run/rollback-request.ts');
+  const { id } = await askForLateRollback(snapshot.sessionIndex, session, localUser());
+  await workbench.disk.faults.refresh();
+  store.select(id);
+  workbench.notify('The rollback waits for approval. Nothing has been sent', 'good');
+}
+
 export async function captureSession({ workbench, snapshot }: FaultsStore, session: Session): Promise<void> {
   const [{ planCapture }, { loadLibrary }, { Reader }] = await Promise.all([
     import('../../ia/curation/captured-test.ts'),

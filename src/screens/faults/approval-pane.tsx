@@ -49,9 +49,15 @@ function factRows(facts: Briefing['facts'], width: number): Line[] {
 }
 
 function requestContent(session: Session, briefing: Briefing, width: number): Content & { rowsToRead: number } {
-  const { heading, commands, facts, approval } = briefing;
+  const { sections, warnings, facts, approval } = briefing;
   const advice = approval && runnerAdvice(session);
-  const toRead = [...wrap([span(heading)], width), ...commandRows(commands, width)];
+  const toRead = [
+    ...sections.flatMap(({ heading, commands, isWarning }) => [
+      ...wrap([span(heading, isWarning ? 'bad' : 'plain')], width),
+      ...commandRows(commands, width),
+    ]),
+    ...warnings.flatMap((warning) => wrap([span(`! ${warning}`, 'bad')], width)),
+  ];
   const rows = [...toRead, ...(advice ? wrap([span(advice, 'bad')], width) : []), ...factRows(facts, width)];
   return { ...contentOf(rows), rowsToRead: toRead.length };
 }
@@ -62,10 +68,12 @@ export function approvalHeight(session: Session, briefing: Briefing, paneWidth: 
   return requestContent(session, briefing, width).total + promptHeight(width) + PANE_ROWS;
 }
 
-function promptOf({ workbench, approving, approval }: FaultsStore, session: Session, unseen: number): Line {
+function promptOf({ workbench, approving, approval, obstacle }: FaultsStore, session: Session, unseen: number): Line {
   const field = approving?.approval.id === approval?.id ? approving?.field : undefined;
   const unread = describeUnseen(unseen);
   if (workbench.readOnly) return [span('Read-only: it cannot be answered from here', 'dim')];
+  if (obstacle)
+    return prose(field ? 'It cannot be approved now. Press `Esc`' : 'It cannot be approved now. `d` denies', 'bad');
   if (unread) return prose(`${unread}: ${field ? '↓ or PgDn' : '`a`, then ↓'}`, 'bad');
   if (field) return [span(`Type ${session.device} to approve: `, 'title'), ...fieldLine(field)];
   return prose('`a` approves, `d` denies');

@@ -1,5 +1,6 @@
-import { attempt, TendError } from '../../base/errors.ts';
+import { attempt, refusal, TendError } from '../../base/errors.ts';
 import { answerRequest, localUser, runnerAdvice } from '../../fault/state/answers.ts';
+import { whyReasonIsNeeded } from '../../fault/state/approval-rules.ts';
 import { forward } from '../../fault/state/forwarding.ts';
 import type { Decision } from '../../fault/state/journal.ts';
 import { stateOf } from '../../fault/state/session.ts';
@@ -35,6 +36,24 @@ async function sendDecision(
   if (refused instanceof TendError) throw refused;
   const advice = verdict === 'approve' && runnerAdvice(session);
   workbench.notify(verdict === 'deny' ? 'Denied' : `Approved${advice ? `. ${advice}` : ''}`, advice ? 'bad' : 'good');
+}
+
+async function approve(store: FaultsStore, pending: PendingDecision): Promise<void> {
+  const { history, device } = pending.session;
+  const { obstacle } = store;
+  if (obstacle) throw refusal(`${obstacle}. Nothing was approved.`);
+  const why = history && whyReasonIsNeeded(history, Date.now());
+  if (!why) return sendDecision(store, pending, 'approve');
+  const reason = await store.workbench.fill({
+    title: `Approve the change to ${device}`,
+    text: `It needs a reason, since ${why}. The reason is written to the log.`,
+    fields: [{ label: 'Reason' }],
+    read([typed]) {
+      if (typed) return typed;
+      throw new TendError('give a reason, or press Esc to leave the request waiting.');
+    },
+  });
+  if (reason) await sendDecision(store, pending, 'approve', reason);
 }
 
 /** Starts an approval. If no request is shown, it goes to one first. The name may follow at once, and must not be taken for commands. */
@@ -74,7 +93,7 @@ export function approvalTyping(store: FaultsStore): Typing | undefined {
       if (isOpen && textOf(field).trim() !== session.device)
         return workbench.notify(`Type ${session.device} exactly`, 'bad');
       leave();
-      if (isOpen) return sendDecision(store, approving, 'approve');
+      if (isOpen) return approve(store, approving);
       if (!session.history) return workbench.notify('This request is no longer open', 'bad');
       // This dry run only brings about the refusal that says who was first.
       const late: Decision = { verdict: 'approve', by: '', via: 'screen', at: Date.now(), digest: approval.digest };

@@ -1,8 +1,18 @@
+import { standingChanges } from '../../fault/state/changes.ts';
 import { isOver, needsAcknowledgement } from '../../fault/state/session.ts';
 import { type Binding, unless } from '../../ui/input/bindings.ts';
 import { openInEditor } from '../shared/editing.ts';
-import { acknowledgeSession, captureSession, fileIncident, followFile, sendAlert, stopSession } from './actions.ts';
+import {
+  acknowledgeSession,
+  askForRollback,
+  captureSession,
+  fileIncident,
+  followFile,
+  sendAlert,
+  stopSession,
+} from './actions.ts';
 import { beginApproving, deny } from './deciding.ts';
+import { holdDevice, releaseDevice } from './holding.ts';
 import type { FaultsStore } from './store.ts';
 
 const needsLog = ({ log }: FaultsStore): string | undefined => unless(log, 'No log is shown');
@@ -10,7 +20,7 @@ const needsSession = ({ session }: FaultsStore): string | undefined => unless(se
 const needsOwn = (store: FaultsStore): string | undefined =>
   needsSession(store) ?? unless(store.session?.history, 'This session is not run from this clone');
 const needsFinished = (store: FaultsStore): string | undefined =>
-  needsOwn(store) ?? unless(store.session?.history?.end, 'This session is not over');
+  needsOwn(store) ?? unless(store.sessionState && isOver(store.sessionState), 'This session is not over');
 const inLog =
   (hint: string) =>
   ({ focus }: FaultsStore): string | undefined =>
@@ -60,6 +70,46 @@ export const faultsKeys: Binding<FaultsStore>[] = [
     whyNot: (store) =>
       needsOwn(store) ?? unless(store.sessionState && !isOver(store.sessionState), 'This session is over'),
     run: (store) => store.session && stopSession(store, store.session),
+  },
+  {
+    name: 'diffs',
+    keys: ['c'],
+    label: 'show what the session changed in the configuration, side by side',
+    hint: ({ isShowingDiffs }) => (isShowingDiffs ? 'log' : 'changes'),
+    whyNot: ({ session }) => unless(session?.history?.diffs.length, 'This session has sent no change'),
+    run: (store) => store.toggleDiffs(),
+  },
+  {
+    name: 'roll-back',
+    keys: ['b'],
+    label: "ask for the rollback of the session's changes, as a new request",
+    hint: 'roll back',
+    writes: true,
+    whyNot: (store) => {
+      const history = store.session?.history;
+      return (
+        needsFinished(store) ??
+        unless(history && standingChanges(history).length, 'This session has no change with a rollback')
+      );
+    },
+    run: (store) => store.session && askForRollback(store, store.session),
+  },
+  {
+    name: 'hold',
+    keys: ['p'],
+    label: 'put a device on hold, so that it gets no change',
+    hint: ({ focus }) => (focus === 'log' ? undefined : 'hold'),
+    writes: true,
+    run: holdDevice,
+  },
+  {
+    name: 'release',
+    keys: ['P'],
+    label: 'end the hold on a device',
+    hint: 'release',
+    writes: true,
+    whyNot: ({ snapshot }) => unless(snapshot.holds.length, 'No device is on hold'),
+    run: releaseDevice,
   },
   {
     name: 'open',

@@ -3,8 +3,10 @@ import { plural } from '../../base/text.ts';
 import { isOver } from '../../fault/state/session.ts';
 import { Pane, type Title } from '../../ui/components/pane.tsx';
 import { Rows } from '../../ui/components/rows.tsx';
+import { ScrollView } from '../../ui/components/scroll-view.tsx';
 import { Empty, Failure } from '../../ui/components/states.tsx';
 import { useValue } from '../../ui/stores/store.ts';
+import { diffsContent } from './diffs.ts';
 import type { LogView } from './log-view.ts';
 import type { FaultsStore } from './store.ts';
 import { sessionLabel } from './texts.ts';
@@ -41,7 +43,22 @@ function OpenLog({ store, log, width }: Props & { log: LogView }): ReactElement 
 }
 
 export function LogPane({ store, width }: Props): ReactElement {
-  const { log, logProblem } = store;
+  const { log, logProblem, session } = store;
+  if (store.isShowingDiffs)
+    return (
+      <Pane
+        title="Configuration"
+        width={width}
+        flexGrow={1}
+        note={session && sessionLabel(session)}
+        {...store.focusProps('log')}
+      >
+        <ScrollView
+          scroller={store.diffs}
+          content={(size) => diffsContent(session?.history?.diffs ?? [], size.width)}
+        />
+      </Pane>
+    );
   if (log) return <OpenLog store={store} log={log} width={width} />;
   return (
     <Pane title="Log" {...store.focusProps('log')}>

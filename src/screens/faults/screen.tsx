@@ -1,9 +1,9 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import { briefingOf } from '../../fault/state/briefing.ts';
+import { faultOf } from '../../fault/state/briefing.ts';
 import { useArea } from '../../ui/components/contexts.ts';
 import { List } from '../../ui/components/list.tsx';
-import { PANE_ROWS, Pane } from '../../ui/components/pane.tsx';
+import { PANE_COLUMNS, PANE_ROWS, Pane } from '../../ui/components/pane.tsx';
 import { ScrollView } from '../../ui/components/scroll-view.tsx';
 import { EmptyScreen } from '../../ui/components/states.tsx';
 import { clamp } from '../../ui/stores/pane-store.ts';
@@ -13,7 +13,7 @@ import { ApprovalPane, approvalHeight } from './approval-pane.tsx';
 import { faultsKeys } from './keys.ts';
 import { LogPane } from './log-pane.tsx';
 import { FaultsStore } from './store.ts';
-import { faultOf, sessionLine, stepsContent } from './texts.ts';
+import { holdsContent, sessionLine, stepsContent } from './texts.ts';
 
 /** From this width on, a request stands beside the log and not above it. */
 const WIDTH_FOR_THREE = 130;
@@ -24,11 +24,17 @@ function Sidebar({ store, width }: { store: FaultsStore; width: number }): React
   const { session, log } = store;
   const now = Date.now();
   const steps = session && stepsContent(session, log?.reader.parsed, now);
+  const holds = holdsContent(store.snapshot.holds, width - PANE_COLUMNS, now);
   return (
     <Box width={width} flexShrink={0} flexDirection="column">
       <Pane title="Sessions" {...store.focusProps('list')}>
         <List store={store.list} renderRow={({ id }, room) => sessionLine(store.sessionWith(id), room, now)} />
       </Pane>
+      {holds.total > 0 && (
+        <Pane title="On hold" height={Math.min(holds.total, Math.floor(height / 5)) + PANE_ROWS}>
+          <ScrollView scroller={store.holds} content={() => holds} />
+        </Pane>
+      )}
       {session && steps && steps.total > 0 && (
         <Pane
           title={faultOf(session) || 'Workflow'}
@@ -43,8 +49,7 @@ function Sidebar({ store, width }: { store: FaultsStore; width: number }): React
 
 function SessionPanes({ store, width }: { store: FaultsStore; width: number }): ReactElement {
   const area = useArea();
-  const { session } = store;
-  const briefing = session && briefingOf(session, Date.now());
+  const { session, briefing } = store;
   if (!session || !briefing) return <LogPane store={store} width={width} />;
   const approvalWidth = Math.floor(area.width * 0.4);
   if (area.width >= WIDTH_FOR_THREE)
@@ -75,7 +80,7 @@ function FaultsScreen({ store }: { store: FaultsStore }): ReactElement {
         hint="There have been none yet. `tend fault serve` takes alerts. Press `s` to send it one, or `f` to follow any log file."
       />
     );
-  if (store.file || store.isZoomed) return <LogPane store={store} width={width} />;
+  if (store.file || store.isZoomed || store.isShowingDiffs) return <LogPane store={store} width={width} />;
   const sidebarWidth = clamp(Math.floor(width * 0.27), 28, 52);
   return (
     <Box flexGrow={1}>

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
-import { isExpected, orUndefined } from '../../base/errors.ts';
+import { attempt, isExpected, orUndefined, TendError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import type { Destination } from '../../base/inbox-item.ts';
 import { plural, shellQuote } from '../../base/text.ts';
 import type { FaultsSnapshot } from '../../fault/inbox.ts';
 import { logFileOf } from '../../fault/places.ts';
-import { briefingOf } from '../../fault/state/briefing.ts';
+import { localUser } from '../../fault/state/answers.ts';
+import { whyNotApprovable } from '../../fault/state/approval-rules.ts';
+import { type Briefing, briefingOf, faultOf } from '../../fault/state/briefing.ts';
 import { requestKey } from '../../fault/state/forwarding.ts';
 import type { Approval } from '../../fault/state/journal.ts';
 import { type Session, type State, stateOf } from '../../fault/state/session.ts';
@@ -21,7 +23,7 @@ import { approvalTyping } from './deciding.ts';
 import { LogFilter } from './log-filter.ts';
 import { type LogOptions, LogView } from './log-view.ts';
 import { SeenRows } from './seen-rows.ts';
-import { faultOf, sessionSummary } from './texts.ts';
+import { sessionSummary } from './texts.ts';
 
 type PaneName = 'list' | 'log' | 'approval';
 
@@ -42,6 +44,8 @@ export class FaultsStore extends ScreenStore<PaneName> {
   override readonly actsElsewhere = true;
   snapshot: FaultsSnapshot;
   isZoomed = false;
+  /** The configuration's diffs are shown in place of the log. */
+  showsDiffs = false;
   /** This log file is shown in place of the sessions. */
   file: string | undefined;
   approving: PendingDecision | undefined;
@@ -53,6 +57,8 @@ export class FaultsStore extends ScreenStore<PaneName> {
   lastSent: string[] | undefined;
   readonly options: LogOptions = { wraps: true, isFolded: true, search: '' };
   readonly steps = new Scroller();
+  readonly holds = new Scroller();
+  readonly diffs = new Scroller();
   /** The cursor stays on its session's id, so that no arrival can change which session a key acts on. */
   readonly list: ListStore<{ id: string }> = new ListStore(this, {
     items: (filter) => this.sessionRows(filter),
@@ -60,6 +66,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
     nameOf: ({ id }) => id,
     onSelect: () => this.openSelection(),
   });
+  private briefed: { inputs: unknown[]; briefing: Briefing | undefined } | undefined;
   private readonly logFilter = new LogFilter(
     (id) => this.textOfSession(id),
     () => this.list.reload(),
@@ -87,17 +94,39 @@ export class FaultsStore extends ScreenStore<PaneName> {
     return session.history ? session.history.pending?.approval : { id: requestKey(session) };
   }
 
+  /** It is worked out at most once a second, because it reads the device's other sessions. */
+  get briefing(): Briefing | undefined {
+    const { session, snapshot, briefed } = this;
+    const inputs = [session, snapshot, Math.floor(Date.now() / 1000)];
+    if (!inputs.every((input, at) => input === briefed?.inputs[at]))
+      this.briefed = { inputs, briefing: session && briefingOf(snapshot.sessionIndex, session, Date.now()) };
+    return this.briefed?.briefing;
+  }
+
+  /** This says why the person at this screen cannot approve the selected request now. */
+  get obstacle(): string | undefined {
+    const { session, snapshot } = this;
+    const answer = { by: localUser(), via: 'screen', at: Date.now() } as const;
+    const obstacle = attempt(() => whyNotApprovable(snapshot.sessionIndex.store, session?.history, answer));
+    return obstacle instanceof TendError ? obstacle.message : obstacle;
+  }
+
+  get isShowingDiffs(): boolean {
+    return this.showsDiffs && Boolean(this.session?.history?.diffs.length);
+  }
+
   get isEmpty(): boolean {
-    return this.list.items.length === 0 && !this.list.query && !this.file;
+    return this.list.items.length === 0 && !this.list.query && !this.file && this.snapshot.holds.length === 0;
   }
 
   paneOrder(): PaneName[] {
     if (this.isEmpty) return [];
-    if (this.file || this.isZoomed) return ['log'];
+    if (this.file || this.isZoomed || this.isShowingDiffs) return ['log'];
     return this.sessionState === 'waiting' ? ['list', 'approval', 'log'] : ['list', 'log'];
   }
 
   paneStore(name: PaneName): PaneStore | undefined {
+    if (name === 'log' && this.isShowingDiffs) return this.diffs;
     return name === 'approval' ? this.seenRows.scroller : this[name];
   }
 
@@ -117,6 +146,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
     if (this.file) this.options.wraps = true;
     this.file = undefined;
     this.isZoomed = false;
+    this.showsDiffs = false;
     this.openSelection();
     this.setFocus('list');
   }
@@ -133,6 +163,12 @@ export class FaultsStore extends ScreenStore<PaneName> {
     this.setFocus('log');
   }
 
+  toggleDiffs(): void {
+    this.showsDiffs = !this.isShowingDiffs;
+    this.diffs.move('first');
+    this.setFocus(this.showsDiffs ? 'log' : 'list');
+  }
+
   toggleOption(name: 'wraps' | 'isFolded'): void {
     this.options[name] = !this.options[name];
     this.log?.redraw();
@@ -141,6 +177,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
   setApproving(approving: PendingDecision | undefined): void {
     this.approving = approving;
     this.isZoomed = false;
+    this.showsDiffs = false;
     this.setFocus(approving ? 'approval' : 'list');
   }
 
@@ -157,7 +194,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
   override copyables(): Copyable[] {
     const { session, file } = this;
     return [
-      { label: 'Commands to send', text: session && briefingOf(session, Date.now())?.commands.join('\n') },
+      { label: 'Commands to send', text: this.briefing?.sections[0]?.commands.join('\n') },
       { label: 'Path', text: file ?? session?.file },
       { label: 'Command', text: session && `tend fault show ${shellQuote(session.id)}` },
     ];

@@ -1,8 +1,9 @@
 import { plural } from '../../base/text.ts';
-import { ago } from '../../base/times.ts';
+import { ago, shortTime } from '../../base/times.ts';
 import { fieldOf, type ParsedLog } from '../../fault/log/parse.ts';
 import { runnerAdvice } from '../../fault/state/answers.ts';
-import { repeatsText } from '../../fault/state/briefing.ts';
+import { faultOf, repeatsText } from '../../fault/state/briefing.ts';
+import type { Hold } from '../../fault/state/holds.ts';
 import {
   isOver,
   needsAcknowledgement,
@@ -13,6 +14,7 @@ import {
 } from '../../fault/state/session.ts';
 import { type Content, contentOf } from '../../ui/text/content.ts';
 import { clip, type Line, lineWidth, span, spread, type Tone } from '../../ui/text/line.ts';
+import { wrap } from '../../ui/text/wrap.ts';
 
 /** Less of a fault's name than this says nothing. */
 const MIN_FAULT_WIDTH = 8;
@@ -22,8 +24,6 @@ function toneOf({ isAcknowledged }: Session, state: State): Tone {
   if (state === 'interrupted' || (needsAcknowledgement(state) && !isAcknowledged)) return 'bad';
   return state === 'running' ? 'plain' : 'dim';
 }
-
-export const faultOf = ({ history, alertId }: Session): string => history?.opening.repair?.faultName ?? alertId;
 
 export function sessionLine(session: Session | undefined, width: number, now: number): Line {
   if (!session) return [span('gone', 'dim')];
@@ -50,7 +50,7 @@ export function stepsContent(session: Session, log: ParsedLog | undefined, now: 
   });
   const named = [...logged, ...logged.filter(({ name }) => name)];
   const steps = history
-    ? (history.opening.repair?.workflow.steps ?? [])
+    ? (!history.opening.rollbackOf && history.opening.repair?.workflow.steps) || []
     : [...new Map(named.map((step) => [step.step_id, step])).values()];
   const path = history ? (history.run?.state.stepPath ?? []) : logged.map(({ step_id: id }) => id);
   const rows = steps.map(({ step_id: id, name }): Line => {
@@ -93,3 +93,10 @@ export function sessionSummary(session: Session, requests: number, now: number):
   ];
   return parts.flatMap((part, index) => (index > 0 ? [span(' · ', 'dim'), part] : [part]));
 }
+
+export const holdsContent = (holds: Hold[], width: number, now: number): Content =>
+  contentOf(
+    holds.flatMap(({ device, by, until, reason }) =>
+      wrap([span(device, 'bad'), span(` until ${shortTime(until, now)}, ${by}: ${reason}`)], width),
+    ),
+  );

@@ -12,7 +12,17 @@ export interface Comparison {
   labels: [before: string, after: string];
 }
 
-function rowsOf({ before, after }: Comparison, half: number): Line[] {
+const halfOf = (width: number): number => Math.max(6, (width - DIVIDER.text.length) >> 1);
+
+export const labelsRow = ([before, after]: Comparison['labels'], width: number): Line => [
+  ...fit([span(before, 'strong')], halfOf(width)),
+  DIVIDER,
+  span(after, 'strong'),
+];
+
+/** Lays out the hunks of a unified diff side by side. */
+export function hunkRows(hunks: string[][], width: number): Line[] {
+  const half = halfOf(width);
   const rows: Line[] = [];
   const put = (left: Line[], right: Line[]): void => {
     for (let at = 0; at < Math.max(left.length, right.length); at++)
@@ -30,7 +40,7 @@ function rowsOf({ before, after }: Comparison, half: number): Line[] {
         : [span(own.join('\n'), tone)],
     );
   };
-  for (const { lines } of hunksBetween(before, after)) {
+  for (const lines of hunks) {
     if (rows.length > 0) put([[span('…', 'dim')]], [[span('…', 'dim')]]);
     let removed: string[] = [];
     let added: string[] = [];
@@ -50,10 +60,9 @@ function rowsOf({ before, after }: Comparison, half: number): Line[] {
 
 /** Returns the differing lines side by side, old on the left, with the changed words marked. */
 export function comparisonContent(comparison: Comparison, width: number): Content {
-  const half = Math.max(6, (width - DIVIDER.text.length) >> 1);
-  const [before, after] = comparison.labels;
-  return contentOf(rowsOf(comparison, half), {
-    header: [...fit([span(before, 'strong')], half), DIVIDER, span(after, 'strong')],
+  const hunks = hunksBetween(comparison.before, comparison.after).map(({ lines }) => lines);
+  return contentOf(hunkRows(hunks, width), {
+    header: labelsRow(comparison.labels, width),
     source: () => comparison.after,
   });
 }

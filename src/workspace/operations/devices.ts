@@ -3,13 +3,14 @@ import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { type JsonObject, objectFrom, own } from '../../base/json.ts';
 import { type Context, commandLineOf, requireWritable } from '../../base/operations/context.ts';
-import { field, optionalCount, optionalSwitch, optionalText } from '../../base/operations/fields.ts';
+import { field, optionalCount, optionalSwitch, optionalText, textList } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
 import { SETTINGS_FILE, settingsText } from '../../base/settings.ts';
 import { sameWord } from '../../base/text.ts';
 import { readYaml } from '../../base/yaml.ts';
-import { withValue } from '../../base/yaml-edits.ts';
+import { withoutKey, withValue } from '../../base/yaml-edits.ts';
 import { checkedName } from '../../fault/alerts/alert.ts';
+import { listedDevice } from '../../fault/devices/names.ts';
 import { type DeviceSettings, deviceSchema, PLATFORMS, readFaultSettings } from '../../fault/settings.ts';
 
 // The inventory is a file in the repository, which the fault system itself is not allowed to write.
@@ -23,10 +24,11 @@ async function confirmedHostKey(
   device: DeviceSettings,
   recorded?: string,
   given?: string,
+  flag = '--host-key',
 ): Promise<string> {
-  const { addressOf, offeredHostKey } = await import('../../fault/devices/ssh.ts');
+  const { addressOf, offeredHostKey } = await import('../../fault/devices/ssh-login.ts');
   const { say, ask, canAsk } = commandLineOf(context);
-  const offered = await offeredHostKey(device);
+  const offered = await offeredHostKey(device, (await context.repo()).root);
   const expected = given?.trim().replace(/=$/, '');
   if (expected && expected !== offered)
     throw refusal(`${addressOf(device)} offers ${offered}, and not that key. Nothing was written.`);
@@ -34,7 +36,7 @@ async function confirmedHostKey(
   say(
     `${addressOf(device)} offers the host key ${offered}${recorded ? `, IN PLACE OF the recorded ${recorded}` : ''}.`,
   );
-  if (!canAsk) throw refusal(`If the device's own console shows the same, add --host-key ${offered}`);
+  if (!canAsk) throw refusal(`If the device's own console shows the same, add ${flag} ${offered}`);
   if (/^y(es)?$/i.test((await ask("Does the device's own console show the same? [y/N] ")).trim())) return offered;
   throw refusal('Nothing was written.');
 }
@@ -46,6 +48,13 @@ function checkedDevice(settings: JsonObject): DeviceSettings {
   if (!issue?.path[0]) throw new TendError('give --host and --user.');
   const rule = issue.code === 'invalid_value' ? `must be one of ${issue.values.join(', ')}` : issue.message;
   throw new TendError(`--${String(issue.path[0]).replaceAll('_', '-')}: ${rule}.`);
+}
+
+/** Parses a jump host as SSH writes it. */
+function jumpFrom(typed: string): JsonObject {
+  const [, user, bracketed, plain, port] = /^(.+)@(?:\[([^\]]+)\]|([^:]+))(?::(\d+))?$/.exec(typed.trim()) ?? [];
+  if (!user) throw new TendError('--jump: write it as user@host or user@host:port.');
+  return { host: bracketed ?? plain ?? '', user, port: Number(port ?? 22) };
 }
 
 export const addDevice = defineOperation({
@@ -66,6 +75,16 @@ export const addDevice = defineOperation({
     }),
     enable_password_env: field(optionalText, 'the variable with its enable password', { value: 'name' }),
     legacy_algorithms: optionalSwitch.describe('allow SHA-1 key exchange and CBC ciphers for it'),
+    save_config: optionalSwitch.describe('save its configuration after a resolved repair'),
+    aliases: field(textList, 'another name or address that alerts call it by', {
+      flag: 'alias',
+      value: 'name',
+      isCommaList: true,
+    }),
+    jump: field(optionalText, 'a jump host to reach it through; its password is in TEND_DEVICE_JUMP_PASSWORD', {
+      value: 'user@host:port',
+    }),
+    jump_host_key: field(optionalText, 'the SHA256:… that you expect of the jump host', { value: 'fingerprint' }),
     key_file: field(optionalText, 'a private key, in place of a password', { value: 'file' }),
     log_command: field(optionalText, 'the show command that prints its log', { value: 'command' }),
     log_file: field(optionalText, 'a syslog file with its lines', { value: 'file' }),
@@ -74,27 +93,65 @@ export const addDevice = defineOperation({
     }),
   }),
   positional: ['name'],
-  async plan(context, { name: typed, ...settings }) {
+  async plan(context, { name: typed, jump, jump_host_key: jumpKey, aliases, ...settings }) {
     requireWritable(context);
     const { root } = await context.repo();
     const { devices = {} } = readFaultSettings(root);
     const name = Object.keys(devices).find((key) => sameWord(key, typed)) ?? checkedName('the name', typed);
     const before = settingsText(root);
     const earlier = own(own(readYaml(before, SETTINGS_FILE).data, 'devices'), name) as JsonObject | undefined;
+    const known = devices[name];
     const given = objectFrom(
-      Object.entries({ ...settings, legacy_algorithms: settings.legacy_algorithms || undefined }),
+      Object.entries({
+        ...settings,
+        legacy_algorithms: settings.legacy_algorithms || undefined,
+        save_config: settings.save_config || undefined,
+        aliases: aliases.length > 0 ? [...new Set([...(known?.aliases ?? []), ...aliases])] : undefined,
+      }),
     );
-    const device = checkedDevice({ ...earlier, ...given });
+    const givenJump = jump === undefined ? {} : jumpFrom(jump);
+    const withJump = (): DeviceSettings => {
+      const whole = { ...(earlier?.jump as JsonObject | undefined), ...givenJump };
+      return checkedDevice({ ...earlier, ...given, ...(Object.keys(whole).length > 0 && { jump: whole }) });
+    };
+    const jumpHost = (await import('../../fault/devices/ssh-login.ts')).jumpHostOf(withJump());
+    if (jumpHost)
+      givenJump.host_key = await confirmedHostKey(context, jumpHost, known?.jump?.host_key, jumpKey, '--jump-host-key');
+    const device = withJump();
     if (device.via === 'ssh')
-      given.host_key = await confirmedHostKey(context, device, devices[name]?.host_key, settings.host_key);
-    const after = Object.entries(given).reduce(
-      (text, [key, value]) => withValue(text, SETTINGS_FILE, ['devices', name, key], value),
+      given.host_key = await confirmedHostKey(context, device, known?.host_key, settings.host_key);
+    const values = [
+      ...Object.entries(given).map(([key, value]) => ({ path: [key], value })),
+      ...Object.entries(givenJump).map(([key, value]) => ({ path: ['jump', key], value })),
+    ];
+    const after = values.reduce(
+      (text, { path, value }) => withValue(text, SETTINGS_FILE, ['devices', name, ...path], value),
       before,
     );
     return {
       set: { title: `record the device ${name}`, changes: textChanges(root, SETTINGS_FILE, after) },
       summary: `Recorded ${name} in ${SETTINGS_FILE}. Run \`tend doctor\` to test the login.`,
       result: { device: name, ...given },
+    };
+  },
+});
+
+export const removeDevice = defineOperation({
+  command: 'fault device remove',
+  summary: 'Take a device out of the inventory',
+  example: 'tend fault device remove edge-1',
+  input: z.object({ name: z.string().describe('its name, or an alias') }),
+  positional: ['name'],
+  async plan(context, { name: typed }) {
+    const { root } = await context.repo();
+    const { name } = listedDevice(readFaultSettings(root), typed.trim()) ?? {};
+    if (name === undefined)
+      throw new TendError(`there is no device "${typed}". Run \`tend fault device list\` to see the devices.`);
+    const after = withoutKey(settingsText(root), SETTINGS_FILE, ['devices'], name);
+    return {
+      set: { title: `remove the device ${name}`, changes: textChanges(root, SETTINGS_FILE, after) },
+      summary: `Removed ${name} from ${SETTINGS_FILE}. A session that is under way keeps its settings.`,
+      result: { device: name },
     };
   },
 });

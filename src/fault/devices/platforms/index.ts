@@ -1,6 +1,6 @@
 import type { DeviceSettings, Platform } from '../../settings.ts';
-import { DeviceError } from '../device.ts';
-import type { Dialect } from './dialect.ts';
+import { type Batch, DeviceError } from '../device.ts';
+import type { Dialect, Timer } from './dialect.ts';
 import { eos } from './eos.ts';
 import { frr } from './frr.ts';
 import { iosxe } from './iosxe.ts';
@@ -19,16 +19,23 @@ export function platformsIn(osVersions: string[]): Platform[] {
   return [...new Set(osVersions.flatMap((name) => platforms.find((each) => DIALECTS[each].version.test(name)) ?? []))];
 }
 
-export const wrapInConfigMode = (commands: string[], platform: Platform): string[] => [
-  DIALECTS[platform].enter,
-  ...commands,
-  ...DIALECTS[platform].closing,
-];
+/** Returns the dialect in which a batch is sent, or undefined if it is not configuration. */
+export function dialectFor({ platform, timer }: Omit<Batch, 'lines'>): Dialect | undefined {
+  const dialect = platform && DIALECTS[platform];
+  return dialect && timer ? { ...dialect, ...dialect.timed?.[timer.stage](timer) } : dialect;
+}
+
+/** Wraps configuration lines in those that enter configuration mode, commit and leave. */
+export function configBatch(commands: string[], platform: Platform, timer?: Timer): Batch {
+  const how: Omit<Batch, 'lines'> = { platform, ...(timer && { timer: { ...timer, stage: 'start' } }) };
+  const { enter, closing } = dialectFor(how) as Dialect;
+  return { lines: [enter, ...commands, ...closing], ...how };
+}
 
 /** Returns the accepted lines that have taken effect on the device. */
-export function linesInEffect(accepted: string[], platform: Platform | undefined): string[] {
-  if (!platform) return accepted;
-  const { commit, enter, closing } = DIALECTS[platform];
+export function linesInEffect(accepted: string[], dialect: Dialect | undefined): string[] {
+  if (!dialect) return accepted;
+  const { commit, enter, closing } = dialect;
   // A workflow may commit part-way through, and the lines after its last commit have not taken effect.
   const inEffect = commit ? accepted.slice(0, accepted.lastIndexOf(commit.line) + 1) : accepted;
   return inEffect.filter((line) => line !== enter && !closing.includes(line));

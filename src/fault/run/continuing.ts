@@ -1,0 +1,44 @@
+import { readText } from '../../base/files.ts';
+import { withLock } from '../../base/lock.ts';
+import type { History } from '../state/history.ts';
+import { REPEATS_FILE } from '../state/session.ts';
+import type { SessionIndex } from '../state/session-index.ts';
+import { admit, type RepairSources } from './intake.ts';
+import type { Recorder } from './recorder.ts';
+import { changesToRollBack, requestRollback } from './rollback-request.ts';
+
+/** Returns whether a session that ends badly should ask for a rollback. One that was sent to the end is not asked for again. */
+export function needsRollbackRequest({ store, history }: Recorder): boolean {
+  const [newest] = changesToRollBack(store, history);
+  const sent = history.requests[(newest?.requests.at(-1) ?? 0) - 1]?.followUps.rollback;
+  return newest !== undefined && !(sent?.isFinished && !sent.problem);
+}
+
+/** Returns the incident id of the last repeat that came after the reads by which the session was resolved. */
+async function lateRepeatOf({ store, id }: Recorder, { repeatsVerified }: History): Promise<string | undefined> {
+  // An alert that found the session open has been counted by the time this lock is free.
+  const text = await withLock(store.path('intake'), () => readText(store.sessionFile(id, REPEATS_FILE)) ?? '');
+  const late = text.split('\n').slice(repeatsVerified ?? Infinity, -1);
+  return late.at(-1)?.split(' ')[1];
+}
+
+/** Opens the session that has to follow one that has ended, if any has to. */
+export async function continueSession(index: SessionIndex, sources: RepairSources, recorder: Recorder): Promise<void> {
+  const { history } = recorder;
+  const { end, opening, continuation } = history;
+  if (!end || continuation) return;
+  if (end.ending !== 'resolved') {
+    if (!needsRollbackRequest(recorder)) return;
+    const session = await requestRollback(index, history, `That session is ${end.ending}: ${end.message}`);
+    recorder.record(
+      { type: 'continued', session, isRollback: true },
+      recorder.block('ROLLBACK_REQUESTED', { details: session }),
+    );
+    return;
+  }
+  const incidentId = await lateRepeatOf(recorder, history);
+  if (!incidentId) return;
+  const { id: session } = await admit(index, sources, { ...opening.alert, incident_id: incidentId }, opening.source);
+  const details = `the alert came again after the device was read, so ${session} looks at it anew`;
+  recorder.record({ type: 'continued', session, isRollback: false }, recorder.block('ALERT_REPEATED', { details }));
+}

@@ -1,0 +1,56 @@
+import { isWithin, parseWindow, type WeeklyWindow } from './windows.ts';
+
+const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+const DAY_MS = 86_400_000;
+const MONTH = String.raw`(?:${MONTHS.join('|')})[a-z]*\.?`;
+const ORDINAL = String.raw`\d\d?(?:st|nd|rd|th)?(?![\d:])`;
+const YEAR = String.raw`(?:,? \d{4})?`;
+const DATE = new RegExp(
+  String.raw`\b(\d{4}[-/]\d\d[-/]\d\d|${ORDINAL} ${MONTH}${YEAR}|${MONTH} ${ORDINAL}${YEAR})(?:,?[T ](\d\d?):(\d\d))?`,
+  'gi',
+);
+/** A zone other than UTC would move both ends by an unknown amount. */
+const OTHER_ZONE = /\d:\d\d ?(?:[ap]m\b|\(?(?!utc|gmt|to\b|till\b)[a-z]{2,4}t\b|(?:utc|gmt) ?[-+]\d)/i;
+
+interface Bound {
+  year: number | undefined;
+  month: number;
+  day: number;
+  /** These count from midnight. A bound without them covers its whole day. */
+  minutes: number | undefined;
+}
+
+/** A period is a weekly window or a range of dates. A range with no year comes back every year. */
+export type Period = WeeklyWindow | { from: Bound; to: Bound };
+
+function boundOf([, date = '', hours, minutes]: RegExpExecArray): Bound {
+  const month = MONTHS.findIndex((name) => date.toLowerCase().includes(name));
+  const [first, second, third] = (date.match(/\d+/g) ?? []).map(Number);
+  const time = hours === undefined ? undefined : Number(hours) * 60 + Number(minutes);
+  return month < 0
+    ? { year: first, month: (second ?? 0) - 1, day: third ?? 0, minutes: time }
+    : { year: second, month, day: first ?? 0, minutes: time };
+}
+
+/** Parses a text such as `2026-12-20 to 2027-01-03`, `Dec 20 – Jan 3` or `Fri 18:00 — Mon 06:00 UTC`. */
+export function parsePeriod(text: string): Period | undefined {
+  const weekly = parseWindow(text);
+  if (typeof weekly !== 'string') return weekly;
+  const [from, to, third] = [...text.matchAll(DATE)].map(boundOf);
+  if (!from || third || OTHER_ZONE.test(text)) return undefined;
+  // One date among other words may be only the start or the end, as in "from 20 December".
+  return to || text.replace(DATE, '').trim() === '' ? { from, to: to ?? { ...from, minutes: undefined } } : undefined;
+}
+
+export function isInPeriod(period: Period, at: number): boolean {
+  if ('start' in period) return isWithin(period, new Date(at));
+  const { from, to } = period;
+  const wraps = Number(to.month * 32 + to.day < from.month * 32 + from.day);
+  const thisYear = new Date(at).getUTCFullYear();
+  const written = from.year ?? (to.year === undefined ? undefined : to.year - wraps);
+  return (written === undefined ? [thisYear - 1, thisYear] : [written]).some((year) => {
+    const start = Date.UTC(year, from.month, from.day, 0, from.minutes ?? 0);
+    const end = Date.UTC(to.year ?? year + wraps, to.month, to.day, 0, to.minutes ?? 0);
+    return at >= start && at < end + (to.minutes === undefined ? DAY_MS : 0);
+  });
+}
