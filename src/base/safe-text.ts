@@ -41,3 +41,12 @@ export function visible(text: string): string {
 export function visibleCommand(command: string): string {
   return visible(command.replaceAll('\t', '\\t').replace(/[^\S \n\r]|[\u200D\uFE0F\u2800]/gu, escapeCharacter));
 }
+
+/** JSON leaves C1 and direction controls raw, and a terminal would obey them. */
+export const escapeControls = (json: string): string =>
+  json.replace(
+    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
+export const jsonLine = (value: object): string => escapeControls(JSON.stringify(value));

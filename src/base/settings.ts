@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import { TendError } from './errors.ts';
-import { pathInside, readText } from './files.ts';
+import { attempt, TendError } from './errors.ts';
+import { pathInside, readText, stampOf } from './files.ts';
 import { schemaFindings } from './schema-messages.ts';
 import { plainText } from './text.ts';
-import { readYaml } from './yaml.ts';
+import { readYaml, type YamlFile } from './yaml.ts';
 
 export const SETTINGS_FILE = 'tend.config.yml';
 
-const MAX_BYTES = 1024 * 1024;
+const MAX_BYTES = 2 * 1024 * 1024;
 
 /** Every reader knows the names of all sections, because a misspelt one would silently switch off a list of approvers. */
 const SECTIONS = ['annotations', 'kb', 'faults', 'devices', 'agents', 'factory'];
@@ -22,7 +22,10 @@ export function parseSettings<Schema extends z.ZodObject>(
   file: string,
   schema: Schema,
 ): z.output<Schema> {
-  const yaml = readYaml(plainText(text), file);
+  return sectionsOf(readYaml(plainText(text), file), file, schema);
+}
+
+function sectionsOf<Schema extends z.ZodObject>(yaml: YamlFile, file: string, schema: Schema): z.output<Schema> {
   const others = Object.fromEntries(SECTIONS.map((name) => [name, z.unknown().optional()]));
   const whole = z.strictObject({ version: z.literal(1).optional(), ...others, ...schema.shape });
   const { data, error } = whole.safeParse(yaml.data ?? {});
@@ -34,13 +37,25 @@ export function parseSettings<Schema extends z.ZodObject>(
   return data as z.output<Schema>;
 }
 
-/** Reads one system's sections of `tend.config.yml`, which is optional. */
+let latest: { stamp: string; yaml: YamlFile | TendError; sections: WeakMap<z.ZodObject, unknown> } | undefined;
+
+/**
+ * Reads one system's sections of `tend.config.yml`, which is optional. The file is parsed again only when it changes,
+ * because it may list thousands of devices.
+ */
 export function readSettings<Schema extends z.ZodObject>(root: string, schema: Schema): z.output<Schema> {
-  return parseSettings(
-    readText(pathInside(root, SETTINGS_FILE), SETTINGS_FILE, MAX_BYTES) ?? '',
-    SETTINGS_FILE,
-    schema,
-  );
+  const path = pathInside(root, SETTINGS_FILE);
+  const stamp = path + stampOf([path]);
+  if (latest?.stamp !== stamp) {
+    const yaml = attempt(() => readYaml(plainText(readText(path, SETTINGS_FILE, MAX_BYTES) ?? ''), SETTINGS_FILE));
+    latest = { stamp, yaml, sections: new WeakMap() };
+  }
+  const { yaml, sections } = latest;
+  if (!sections.has(schema))
+    sections.set(schema, yaml instanceof TendError ? yaml : attempt(() => sectionsOf(yaml, SETTINGS_FILE, schema)));
+  const own = sections.get(schema);
+  if (own instanceof TendError) throw own;
+  return own as z.output<Schema>;
 }
 
 /** Returns the text of the settings file for editing, or the start of a new one if there is none. */

@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { isExpected, TendError } from '../base/errors.ts';
 import { host } from '../base/host.ts';
-import { visible } from '../base/safe-text.ts';
+import { escapeControls, visible } from '../base/safe-text.ts';
 import { restoreNumbers } from '../base/strict-json.ts';
 
 /** 0: fine. 1: something needs a person. 2: wrong usage or unreadable input. */
@@ -12,12 +12,8 @@ export function print(lines: string[]): void {
   host().stdout.write(lines.map((line) => `${visible(line)}\n`).join(''));
 }
 
-/** JSON leaves C1 and direction controls raw, and a terminal would obey them. */
 export function printJson(value: unknown): void {
-  const escaped = JSON.stringify(value, null, 2).replace(
-    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const escaped = escapeControls(JSON.stringify(value, null, 2));
   host().stdout.write(`${restoreNumbers(escaped)}\n`);
 }
 

@@ -90,7 +90,7 @@ export const TEXT = [
   textFor(matchFault, ({ block }) => print(linesOf(writeYaml(block)))),
 
   textFor(scanForFaults, ({ result, summary }) => {
-    print(result.faults.map(faultRow));
+    print(result?.faults.map(faultRow) ?? []);
     say(summary);
   }),
 

@@ -135,6 +135,12 @@ export function digitsOf(id: string): string | undefined {
   return /^(?:AD|FS|RAW|RG)?0*(\d{1,6})$/i.exec(id.trim())?.[1]?.padStart(6, '0');
 }
 
+/** Returns the folder of the published group with this id, without looking into any other. */
+export function publishedFolderOf(reader: Reader, id: string): string | undefined {
+  const digits = digitsOf(id);
+  return digits && reader.list(PUBLISHED, `AD${digits}`).folders[0];
+}
+
 /** Finds a group by its id, slug, signature name or path. Throws unless exactly one matches. */
 export function findGroup(groups: Group[], wanted: string, noun = 'group'): Group {
   const name = wanted.replace(/\/+$/, '').toLowerCase();

@@ -49,9 +49,11 @@ export class Reader {
   }
 
   /** Lists a folder without its hidden files. It reads the disk and not git's index, because git ignores drafts. */
-  list(folder: string): { files: string[]; folders: string[] } {
+  list(folder: string, prefix = ''): { files: string[]; folders: string[] } {
     const isFolder = (path: string): boolean => Boolean(statOf(join(this.root, path))?.isDirectory());
-    const names = isFolder(folder) ? readdirSync(join(this.root, folder)) : [];
+    const names = isFolder(folder)
+      ? readdirSync(join(this.root, folder)).filter((name) => name.startsWith(prefix))
+      : [];
     const found = new Map(names.map((name) => [name, isFolder(posix.join(folder, name))]));
     for (const [path, text] of this.planned) {
       const [name, deeper] = path.startsWith(`${folder}/`) ? path.slice(folder.length + 1).split('/') : [];
@@ -61,7 +63,9 @@ export class Reader {
     const paths = (wantsFolders: boolean): string[] =>
       [...found]
         .flatMap(([name, holdsFiles]) =>
-          holdsFiles === wantsFolders && !name.startsWith('.') ? posix.join(folder, name) : [],
+          holdsFiles === wantsFolders && !name.startsWith('.') && name.startsWith(prefix)
+            ? posix.join(folder, name)
+            : [],
         )
         .sort();
     return { files: paths(false), folders: paths(true) };

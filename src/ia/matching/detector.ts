@@ -6,6 +6,8 @@ import type { EventRule, Rule, Variables } from './rules.ts';
 /** One log can mix time stamps with and without fractions of a second. */
 const STAMP_PRECISION_MS = 1000;
 const CLEAR_LIMIT_MS = 2000;
+const DETECTOR_BYTES = 2000;
+const ENTRY_BYTES = 800;
 
 export interface LogEntry {
   time: number;
@@ -36,6 +38,13 @@ export function describeFault({ line, time, device, alert_def_id, fault_name, al
   return [`line ${line}`, time, device, alert_def_id, fault_name, values.join(' ')].filter(Boolean).join('  ');
 }
 
+export interface Listener {
+  onRaise?(fault: Fault, entry: LogEntry): void;
+  /** The fault was raised again while it was open. */
+  onRepeat?(fault: Fault, entry: LogEntry): void;
+  onClear?(fault: Fault, entry: LogEntry): void;
+}
+
 interface Instance {
   fault: Fault;
   key: string;
@@ -57,11 +66,12 @@ function setNewest<Value>(
   key: string,
   value: Value,
   isExpired: (old: Value) => boolean,
+  limit: number,
 ): void {
   entries.delete(key);
   entries.set(key, value);
   for (const [oldest, old] of entries) {
-    if (!isExpired(old)) break;
+    if (!isExpired(old) && entries.size <= limit) break;
     entries.delete(oldest);
   }
 }
@@ -69,20 +79,41 @@ function setNewest<Value>(
 /** Tracks the events and faults of one signature on one device. Time windows include both of their ends. */
 export class Detector {
   private readonly rule: Rule;
-  private readonly onRaise: (fault: Fault) => void;
+  private readonly listener: Listener;
+  /** Beyond this many sets of values, the oldest are forgotten. */
+  private readonly limit: number;
+  private longestLine = 0;
   /** Holds the times of each event's latest hits, keyed by their captured values. */
   private readonly hits = new Map<EventRule, Map<string, number[]>>();
   private readonly occurrences = new Map<EventRule, Map<string, Occurrence>>();
   private readonly open = new Map<string, Instance>();
   private readonly clearable = new Map<ClearPattern, SubstringIndex<Instance>>();
 
-  constructor(rule: Rule, onRaise: (fault: Fault) => void) {
+  constructor(rule: Rule, listener: Listener, limit = Infinity) {
     this.rule = rule;
-    this.onRaise = onRaise;
+    this.listener = listener;
+    this.limit = limit;
     for (const { clearing } of rule.events) if (clearing) this.clearable.set(clearing, new SubstringIndex());
   }
 
+  /** Returns a generous estimate of the bytes that it holds. A captured value keeps its whole line alive. */
+  get weight(): number {
+    const entries = [...this.hits.values(), ...this.occurrences.values(), this.open].reduce(
+      (sum, { size }) => sum + size,
+      0,
+    );
+    return DETECTOR_BYTES + entries * (ENTRY_BYTES + 2 * this.longestLine);
+  }
+
+  /** Takes a fault that was raised elsewhere as open, so that its clear line is noticed. */
+  assumeOpen(variables: Variables, entry: LogEntry): void {
+    const known = this.open.get(this.keyOf(variables));
+    if (known) known.raisedAt = entry.time;
+    else this.add(variables, entry);
+  }
+
   hit(event: EventRule, variables: Variables, entry: LogEntry): void {
+    this.longestLine = Math.max(this.longestLine, entry.text.length);
     if (!this.completesCount(event, variables, entry.time)) return;
     const { logic, events, signature } = this.rule;
     const windowMs = (signature.conditions.logic_lookback_time ?? 0) * 1000;
@@ -99,12 +130,13 @@ export class Detector {
     if (events.length > 1) {
       const own = this.occurrences.get(event) ?? new Map<string, Occurrence>();
       this.occurrences.set(event, own);
-      setNewest(own, JSON.stringify(variables), { time: entry.time, variables }, (old) => !isRecent(old));
+      setNewest(own, JSON.stringify(variables), { time: entry.time, variables }, (old) => !isRecent(old), this.limit);
     }
     if (isTrue(evaluate(logic, truths))) this.raise(merged, entry);
   }
 
-  clear(clearing: ClearPattern, { text, time, line }: LogEntry): 'runaway' | undefined {
+  clear(clearing: ClearPattern, entry: LogEntry): 'runaway' | undefined {
+    const { text, time, line } = entry;
     const isInTime = ({ raisedAt }: Instance): boolean => time - raisedAt <= clearing.windowMs;
     const candidates = (this.clearable.get(clearing)?.foundIn(text) ?? []).filter(
       (instance) =>
@@ -116,12 +148,12 @@ export class Detector {
     );
     if (!cleared) return 'runaway';
     for (const instance of cleared.value) {
-      const { fault, key } = instance;
+      const { fault } = instance;
       fault.clear_line = line;
       if (!isInTime(instance)) continue;
       fault.cleared = true;
-      this.open.delete(key);
-      for (const [each, instances] of this.clearable) instances.delete(valueFor(each, instance), instance);
+      this.forget(instance);
+      this.listener.onClear?.(fault, entry);
     }
     return undefined;
   }
@@ -135,23 +167,38 @@ export class Detector {
     times.push(now);
     while (times.length > count || !isRecent(times[0] ?? now)) times.shift();
     this.hits.set(rule, byValues);
-    setNewest(byValues, key, times, (old) => !isRecent(old.at(-1) ?? now));
+    setNewest(byValues, key, times, (old) => !isRecent(old.at(-1) ?? now), this.limit);
     return times.length === count;
   }
 
-  private raise(variables: Variables, { time, device, line, stamp }: LogEntry): void {
-    const { signature, events } = this.rule;
-    const listed = events.flatMap(({ event }) => event.clear_event?.correlation_variables ?? []);
-    const key = JSON.stringify(
+  private keyOf(variables: Variables): string {
+    const listed = this.rule.events.flatMap(({ event }) => event.clear_event?.correlation_variables ?? []);
+    return JSON.stringify(
       (listed.length > 0 ? listed : Object.keys(variables).sort()).map((name) => [name, variables[name]]),
     );
-    const known = this.open.get(key);
+  }
+
+  private raise(variables: Variables, entry: LogEntry): void {
+    const known = this.open.get(this.keyOf(variables));
     if (known) {
-      known.raisedAt = time;
+      known.raisedAt = entry.time;
       known.fault.repeats++;
       known.fault.clear_line = null;
-      return;
+      this.listener.onRepeat?.({ ...known.fault, alert_vars: variables }, entry);
+    } else {
+      const fault = this.add(variables, entry);
+      this.listener.onRaise?.(fault, entry);
     }
+  }
+
+  private forget(instance: Instance): void {
+    this.open.delete(instance.key);
+    for (const [clearing, instances] of this.clearable) instances.delete(valueFor(clearing, instance), instance);
+  }
+
+  private add(variables: Variables, { time, device, line, stamp }: LogEntry): Fault {
+    const { signature } = this.rule;
+    const key = this.keyOf(variables);
     const { alert_def_id, name, severity } = signature.metadata;
     const fault = {
       alert_def_id,
@@ -168,6 +215,8 @@ export class Detector {
     const instance = { fault, key, raisedAt: time };
     this.open.set(key, instance);
     for (const [clearing, instances] of this.clearable) instances.add(valueFor(clearing, instance), instance);
-    this.onRaise(fault);
+    const [oldest] = this.open.size > this.limit ? this.open.values() : [];
+    if (oldest) this.forget(oldest);
+    return fault;
   }
 }

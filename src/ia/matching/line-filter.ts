@@ -66,8 +66,9 @@ class LiteralFilter {
  * Splits the chunks into batches of whole lines, each about `BATCH_BYTES` long. Only a line that spans two chunks is
  * copied.
  */
-async function* batchesOf(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Buffer[]> {
+export async function* batchesOf(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Buffer[]> {
   let rest: Buffer = Buffer.alloc(0);
+  let isChecked = false;
   for await (const chunk of chunks) {
     const batches: Buffer[] = [];
     let start = 0;
@@ -79,31 +80,46 @@ async function* batchesOf(chunks: AsyncIterable<Buffer>, name: string): AsyncGen
     rest = Buffer.concat([...(start === 0 ? [rest] : []), chunk.subarray(start)]);
     if (rest.length > MAX_LINE_BYTES)
       throw new TendError('a line is over 1 MB long, so this is not a log.', { place: { file: name } });
+    if (!isChecked && batches[0]) requireText(batches[0].toString('latin1'), name);
+    isChecked ||= batches.length > 0;
     yield batches;
   }
-  if (rest.length > 0) yield [Buffer.concat([rest, Buffer.from('\n')])];
+  const last = Buffer.concat([rest, Buffer.from('\n')]);
+  if (!isChecked) requireText(last.toString('latin1'), name);
+  if (rest.length > 0) yield [last];
 }
 
-/**
- * Passes each line to the matchers that could match it, keeping the order of both. Most lines are never decoded.
- * Returns the number of lines.
- */
-export async function matchLines(
-  chunks: AsyncIterable<Buffer>,
-  name: string,
-  matchers: LineMatcher[],
-): Promise<number> {
-  const filters = [new LiteralFilter(matchers, false), new LiteralFilter(matchers, true)];
-  const always = matchers.flatMap(({ literals }, at) => (literals ? [] : at));
-  let line = 0;
+/** Passes each line to the matchers that could match it, keeping the order of both. Most lines are never decoded. */
+export class LineFilter {
+  /** This is the number of the last line that was read. */
+  line: number;
+  private readonly matchers: LineMatcher[];
+  private readonly filters: LiteralFilter[];
+  private readonly always: number[];
 
-  const collectCandidates = (bytes: Buffer, candidates: Candidate[]): void => {
+  constructor(matchers: LineMatcher[], line = 0) {
+    this.line = line;
+    this.matchers = matchers;
+    this.filters = [new LiteralFilter(matchers, false), new LiteralFilter(matchers, true)];
+    this.always = matchers.flatMap(({ literals }, at) => (literals ? [] : at));
+  }
+
+  /** Each batch must end with a line break. */
+  match(batches: Buffer[]): void {
+    const candidates: Candidate[] = [];
+    for (const batch of batches) this.collect(batch, candidates);
+    runMatchers(candidates, this.matchers);
+    for (const { actions } of candidates) for (const action of actions) action();
+  }
+
+  private collect(bytes: Buffer, candidates: Candidate[]): void {
+    const { always } = this;
     const batch = bytes.toString('latin1');
-    if (line === 0) requireText(batch, name);
     const found = new Map<number, number[]>();
-    for (const filter of filters) filter.collect(batch, found);
+    for (const filter of this.filters) filter.collect(batch, found);
     const starts = [...found.keys()].sort((a, b) => b - a);
     let next = starts.pop() ?? -1;
+    let { line } = this;
     for (let start = 0, end = batch.indexOf('\n'); end >= 0; start = end + 1, end = batch.indexOf('\n', start)) {
       line++;
       if (start !== next && always.length === 0) continue;
@@ -113,14 +129,8 @@ export async function matchLines(
       const matcherIndexes = asked ? [...asked, ...always].sort((a, b) => a - b) : always;
       candidates.push({ text: line === 1 ? text.replace(/^\uFEFF/, '') : text, line, matcherIndexes, actions: [] });
     }
-  };
-  for await (const batches of batchesOf(chunks, name)) {
-    const candidates: Candidate[] = [];
-    for (const batch of batches) collectCandidates(batch, candidates);
-    runMatchers(candidates, matchers);
-    for (const { actions } of candidates) for (const action of actions) action();
+    this.line = line;
   }
-  return line;
 }
 
 /** A candidate is one line with the indexes of the matchers that could match it. */

@@ -1,7 +1,10 @@
 import { open } from 'node:fs/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { TendError } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
+import { FileFollower } from '../../base/follower.ts';
 
+const FOLLOW_POLL_MS = 100;
 const CHUNK_BYTES = 1024 * 1024;
 
 /**
@@ -23,5 +26,16 @@ export async function* openLog(path: string, name: string): AsyncGenerator<Buffe
     }
   } finally {
     await file.close();
+  }
+}
+
+/** Reads a log from its start, and then whatever is added to it. It never ends. */
+export async function* followLog(path: string, name: string): AsyncGenerator<Buffer> {
+  if (!statOf(path)) throw new TendError('no such file.', { place: { file: name } });
+  const follower = new FileFollower(path, name, 'start');
+  for (;;) {
+    const lines = follower.read();
+    if (lines) yield lines;
+    await (lines ? nextTurn() : sleep(FOLLOW_POLL_MS));
   }
 }

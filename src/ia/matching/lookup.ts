@@ -1,6 +1,6 @@
 import { attempt, TendError } from '../../base/errors.ts';
 import { compareText, plural } from '../../base/text.ts';
-import { alertOf, digitsOf, type Group, loadGroup, memberOf, numberOf } from '../files/library.ts';
+import { alertOf, type Group, loadGroup, memberOf, publishedFolderOf } from '../files/library.ts';
 import type { Reader } from '../files/reader.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
@@ -111,11 +111,13 @@ export function lookUpFault(
   id: string | undefined,
   lines: string[],
 ): { block: ReaderBlock; problems: string[] } {
-  const groups = signatureGroups(reader);
-  const whole = ({ folder }: Group): Group => loadGroup(reader, folder, (file) => !file.includes('/tests/'));
-  const named = groups.find((group) => numberOf(group) === digitsOf(id ?? ''));
-  if (named) return { block: blockFor('id', whole(named), []), problems: rulesOf([named]).skipped };
+  const whole = ({ folder }: Pick<Group, 'folder'>): Group =>
+    loadGroup(reader, folder, (file) => !file.includes('/tests/'));
+  const folder = publishedFolderOf(reader, id ?? '');
+  const named = folder && whole({ folder });
+  if (named) return { block: blockFor('id', named, []), problems: rulesOf([named]).skipped };
 
+  const groups = signatureGroups(reader);
   const problems = [...misnamedProblems(reader), ...rulesOf(groups).skipped];
   const texts = [...new Set(lines)];
   const scored = groups

@@ -1,7 +1,9 @@
-import { Detector, type Fault, type LogEntry } from './detector.ts';
-import { type LineMatcher, matchLines } from './line-filter.ts';
-import { HeaderReader, messageOf } from './log-line.ts';
+import { host } from '../../base/host.ts';
+import type { Fault, LogEntry } from './detector.ts';
+import { batchesOf } from './line-filter.ts';
+import { HeaderReader } from './log-line.ts';
 import type { EventRule, Rule, Variables } from './rules.ts';
+import { Scanner } from './scanner.ts';
 
 export const UNKNOWN_DEVICE = 'unknown';
 
@@ -9,7 +11,10 @@ export interface ScanOptions {
   now: Date;
   /** This device is assumed for lines that name none. */
   device?: string;
+  /** The log is being followed, so its faults are only passed to the callbacks. */
+  isEndless?: boolean;
   onRaise?(fault: Fault): void;
+  onClear?(fault: Fault): void;
   onProblem?(problem: string): void;
   onHit?(rule: Rule, event: EventRule, variables: Variables, entry: LogEntry): void;
 }
@@ -36,68 +41,34 @@ export async function scanLog(
   const faults: Fault[] = [];
   const problems: string[] = [];
   let untimed = 0;
-  let latest: LogEntry | undefined;
-
-  const read = (text: string, line: number): LogEntry => {
-    if (latest?.line === line) return latest;
-    const { time = latest?.time ?? 0, device = options.device ?? UNKNOWN_DEVICE, stamp } = headers.read(text);
-    latest = { time, device, text, line, stamp };
-    return latest;
-  };
-  const onRaise = (fault: Fault): void => {
-    faults.push(fault);
-    options.onRaise?.(fault);
-  };
-
-  const matchersOf = (rule: Rule): LineMatcher[] => {
-    const detectors = new Map<string, Detector>();
-    // A timeout stops the whole signature, because its logic would be wrong without one of its events.
-    let stoppedAt = Infinity;
-    const stopping =
-      (pattern: string) =>
-      (line: number): void => {
-        const wasStopped = stoppedAt < Infinity;
-        stoppedAt = Math.min(stoppedAt, line);
-        if (wasStopped) return;
-        const problem = `${name}:${line}: ${pattern} in ${rule.file} timed out on this line, so that signature is skipped from here on. Remove the nested repetition from the pattern.`;
-        problems.push(problem);
-        options.onProblem?.(problem);
-      };
-    const clears = rule.events.flatMap(({ event, clearing }): LineMatcher[] => {
-      if (!clearing) return [];
-      const stop = stopping(`the clear pattern of ${event.id}`);
-      const clear = (text: string, line: number): void => {
-        const entry = read(text, line);
-        if (line < stoppedAt && detectors.get(entry.device)?.clear(clearing, entry) === 'runaway') stop(line);
-      };
-      // The pattern is filled with each open fault's values, so it must wait until the earlier lines are processed.
-      const tryLine: LineMatcher['try'] = (text, line) => () => clear(text, line);
-      return [{ stop, literals: clearing.literals, ignoresCase: clearing.pattern.regex.ignoreCase, try: tryLine }];
-    });
-    const hits = rule.events.map((event): LineMatcher => {
-      const hit = (text: string, line: number, variables: Variables): void => {
-        if (line >= stoppedAt) return;
-        const entry = read(text, line);
-        if (entry.stamp === undefined) untimed++;
-        const detector = detectors.get(entry.device) ?? new Detector(rule, onRaise);
-        detectors.set(entry.device, detector);
-        options.onHit?.(rule, event, variables, entry);
-        detector.hit(event, variables, entry);
-      };
-      return {
-        stop: stopping(`the pattern of ${event.event.id}`),
-        literals: event.literals,
-        ignoresCase: event.pattern?.regex.ignoreCase ?? false,
-        try(text, line) {
-          const variables = line < stoppedAt && event.test(text, () => messageOf(text));
-          return variables ? () => hit(text, line, variables) : undefined;
-        },
-      };
-    });
-    // Clears come first: only a later line can clear a fault.
-    return [...clears, ...hits];
-  };
-
-  const lines = await matchLines(chunks, name, rules.flatMap(matchersOf));
-  return { faults, lines, untimed, runsBackwards: headers.backwardSteps > 0, problems };
+  let latestTime = 0;
+  const { isEndless } = options;
+  const scanner = new Scanner(rules, {
+    name,
+    isEndless,
+    entryOf(text, line) {
+      const {
+        time = isEndless ? host().now() : latestTime,
+        device = options.device ?? UNKNOWN_DEVICE,
+        stamp,
+      } = headers.read(text);
+      latestTime = time;
+      return { time, device, text, line, stamp };
+    },
+    onRaise(fault) {
+      if (!isEndless) faults.push(fault);
+      options.onRaise?.(fault);
+    },
+    onClear: options.onClear,
+    onProblem(problem) {
+      problems.push(problem);
+      options.onProblem?.(problem);
+    },
+    onHit(rule, event, variables, entry) {
+      if (entry.stamp === undefined) untimed++;
+      options.onHit?.(rule, event, variables, entry);
+    },
+  });
+  for await (const batches of batchesOf(chunks, name)) scanner.feed(batches);
+  return { faults, lines: scanner.lines, untimed, runsBackwards: headers.backwardSteps > 0, problems };
 }

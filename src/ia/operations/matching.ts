@@ -5,12 +5,13 @@ import { type Context, commandLineOf, pathFrom } from '../../base/operations/con
 import { field, optionalSwitch, optionalText, textList } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
 import { hasPipedInput, STANDARD_INPUT } from '../../base/operations/texts.ts';
+import { jsonLine, visible } from '../../base/safe-text.ts';
 import { plainText, plural } from '../../base/text.ts';
 import { publishedVersionOf } from '../files/library.ts';
 import { DRAFTS, PUBLISHED } from '../files/places.ts';
 import { Reader } from '../files/reader.ts';
 import { describeFault, type Fault } from '../matching/detector.ts';
-import { openLog } from '../matching/log-file.ts';
+import { followLog, openLog } from '../matching/log-file.ts';
 import { lookUpFault } from '../matching/lookup.ts';
 import { misnamedProblems, rulesOf, signatureGroups } from '../matching/rules.ts';
 import { type Scan, scanLog } from '../matching/scan.ts';
@@ -81,10 +82,11 @@ export const scanForFaults = defineOperation({
     logfile: z.string().default(STANDARD_INPUT),
     device: field(optionalText, 'the device to assume for lines that name none', { value: 'name' }),
     drafts: optionalSwitch.describe("use the drafts' signatures too"),
+    follow: optionalSwitch.describe('keep reading as the log grows, and print each fault as it is raised or cleared'),
   }),
   positional: ['logfile'],
-  async run(context, { logfile, device, drafts }) {
-    const { input, say, isJson, isStderrTerminal } = commandLineOf(context);
+  async run(context, { logfile, device, drafts, follow }) {
+    const { input, say, write, isJson, isStderrTerminal } = commandLineOf(context);
     const reader = new Reader((await context.repo()).root);
     const isPipe = logfile === STANDARD_INPUT;
     if (isPipe && input.isTTY) throw new TendError('name a log file, or pipe one in.');
@@ -98,17 +100,22 @@ export const scanForFaults = defineOperation({
     // A pipe may never end, so whoever watches it hears of each problem and each fault at once.
     for (const problem of [...misnamed, ...problems]) say(problem);
     if (rules.length === 0) say(`There is no signature in ${PUBLISHED}/ to look for.`);
+    const print = (fault: Fault): void =>
+      void write(
+        `${isJson ? jsonLine(fault) : visible(`${fault.cleared ? 'cleared' : 'raised '}  ${describeFault(fault)}`)}\n`,
+      );
     const onRaise =
       isPipe && !isJson && isStderrTerminal
         ? (fault: Fault): void => say(`raised: ${describeFault(fault)}`)
         : undefined;
-    const chunks = isPipe ? input : openLog(pathFrom(context, logfile), logfile);
+    const chunks = isPipe ? input : (follow ? followLog : openLog)(pathFrom(context, logfile), logfile);
     const scan = await scanLog(chunks, isPipe ? 'stdin' : logfile, rules, {
       now: context.now(),
       device,
-      onRaise,
+      ...(follow ? { isEndless: true, onRaise: print, onClear: print } : { onRaise }),
       onProblem: say,
     });
+    if (follow) return { result: undefined, summary: `${plural(scan.lines, 'line was', 'lines were')} read.` };
     const { faults, lines } = scan;
     const unused = [...misnamed, ...skipped, ...scan.problems];
     const open = faults.filter(({ cleared }) => !cleared).length;
