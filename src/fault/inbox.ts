@@ -34,7 +34,7 @@ const STATE_PHRASES: Partial<Record<State, string>> = {
   interrupted: 'was interrupted',
 };
 
-function itemOf(session: Session, state: State, now: number): InboxItem {
+function itemOf(store: SessionStore, session: Session, state: State, now: number): InboxItem {
   const { id, device, history } = session;
   const request = state === 'waiting' && commandsSection(session);
   const isOpen = state === 'waiting' || state === 'interrupted';
@@ -43,7 +43,7 @@ function itemOf(session: Session, state: State, now: number): InboxItem {
       ? [request.heading, ...request.commands.map((command) => `  ${visibleCommand(command)}`)]
       : [outcomeOf(session, now)]),
     repeatsText(session),
-    history && isOpen ? runnerAdvice(session) : '',
+    history && isOpen ? runnerAdvice(store, session) : '',
   ];
   return {
     system: 'faults',
@@ -91,7 +91,7 @@ export function readFaults(repo: Repo, previous?: FaultsSnapshot): FaultsSnapsho
     needingPerson: needing.length,
     requests: new Map(waiting.map(({ id, device, history }) => [history?.pending?.approval.id ?? id, device])),
     items: [
-      ...needing.slice(0, MAX_ITEMS).map(({ session, state }) => itemOf(session, state, now)),
+      ...needing.slice(0, MAX_ITEMS).map(({ session, state }) => itemOf(index.store, session, state, now)),
       ...(rest.length > 0 ? [more] : []),
     ],
   };

@@ -1,7 +1,6 @@
-import { join } from 'node:path';
+import { isIP } from 'node:net';
 import * as z from 'zod';
-import { stampOf } from '../base/files.ts';
-import { optional, readSettings, SETTINGS_FILE } from '../base/settings.ts';
+import { optional, readSettings } from '../base/settings.ts';
 
 export const PLATFORMS = ['frr', 'iosxr', 'iosxe', 'nxos', 'eos', 'junos'] as const;
 
@@ -53,6 +52,12 @@ export const FAULT_SETTINGS = z.object({
       approvers: optional(z.array(z.string().regex(/.@./, 'must be an e-mail address')).min(1)),
       approver_accounts: optional(z.array(z.string().trim().min(1)).min(1)),
       reason_outside_window: optional(z.boolean()),
+      forwarders: optional(z.array(z.string().refine((text) => isIP(text) > 0, 'must be an IP address'))),
+      max_line_age_minutes: optional(z.number().positive()),
+      max_sessions_per_device: optional(z.int().min(1)),
+      spool_limit: optional(z.int().min(1)),
+      sender_timeout_seconds: optional(z.number().positive().max(3600)),
+      protect_status: optional(z.boolean()),
     }),
   ),
   devices: optional(z.record(z.string(), deviceSchema)),
@@ -60,11 +65,4 @@ export const FAULT_SETTINGS = z.object({
 
 export type FaultSettings = z.infer<typeof FAULT_SETTINGS>;
 
-let latest: { stamp: string; settings: FaultSettings } | undefined;
-
-/** Returns the settings. They are parsed again only when the file changes, because it may list thousands of devices. */
-export function readFaultSettings(root: string): FaultSettings {
-  const stamp = root + stampOf([join(root, SETTINGS_FILE)]);
-  if (latest?.stamp !== stamp) latest = { stamp, settings: readSettings(root, FAULT_SETTINGS) };
-  return latest.settings;
-}
+export const readFaultSettings = (root: string): FaultSettings => readSettings(root, FAULT_SETTINGS);

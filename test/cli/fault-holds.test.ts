@@ -10,7 +10,7 @@ const FREEZE = 'kb/wiki/business-rules/Freezes.md';
 async function waiting(repo, ...args) {
   const running = repo.launch(['fault', 'run', ALERT, '--json', ...args]);
   const [session] = await repo.reach('waiting');
-  return { running, session, shown: (await repo.run('fault', 'show', session.id)).stdout };
+  return { running, session };
 }
 
 test('a held device takes no approval, by any of its names, until it is released', async () => {
@@ -57,14 +57,15 @@ test('a hold runs out, and a mistyped one is refused', () => {
 
 test('a request shows a freeze and an earlier denial, and a setting makes its approval need a reason', async () => {
   const { repo } = await withRouter(frr(), {}, { reason_outside_window: true });
+  const denied = await waiting(repo);
+  await repo.run('fault', 'deny', denied.session.id, '--reason', 'leave edge-1 alone');
+  await denied.running.done;
+  const { running, session } = await waiting(repo);
   repo.write({
     [FREEZE]:
       '# Change freeze\n\n| Scope | Window |\n|---|---|\n| Global | Jan 1 – Dec 31 |\n| Lab | 2001-01-01 to 2001-01-05 |\n',
   });
-  const denied = await waiting(repo);
-  await repo.run('fault', 'deny', denied.session.id, '--reason', 'leave edge-1 alone');
-  await denied.running.done;
-  const { running, session, shown } = await waiting(repo);
+  const shown = (await repo.run('fault', 'show', session.id)).stdout;
   expect(shown).toMatch(
     /Change freeze: Jan 1 – Dec 31 \(Freezes\)[\s\S]*denied .* leave edge-1 alone[\s\S]*in a change freeze[\s\S]*Recent .*denied/,
   );

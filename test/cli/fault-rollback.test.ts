@@ -186,3 +186,28 @@ test('a change with a rollback is not sent if the configuration cannot be read, 
   await repo.repair();
   expect(sent()).toEqual(wrapped('mtu 9000'));
 });
+
+test("someone else's edit between two changes is neither rolled back over nor saved [soak]", async () => {
+  for (const health of ['healthy\n', '']) {
+    const { repo, device, sent } = await guarded([CHANGE, { ...CHANGE, commands: ['speed 10'] }], {
+      save_config: true,
+    });
+    device.replies['show health'] = health;
+    const running = repo.launch(['fault', 'run', ALERT]);
+    await repo.approve((await repo.reach('waiting'))[0]);
+    const [second] = await repo.reach('waiting');
+    device.config.push('banner mine');
+    await repo.approve(second);
+    expect((await running.done).stderr).toContain('edited');
+    expect(sent()).toEqual([...wrapped('mtu 9000'), ...wrapped('speed 10')]);
+  }
+});
+
+test('a rollback that has no effect can be asked for again [soak]', async () => {
+  const { repo, device } = await guarded([{ ...CHANGE, rollback: ['no mtu 1500'] }]);
+  device.replies['show health'] = 'healthy\n';
+  await repo.repair();
+  repo.tend('fault', 'rollback', 'edge-1');
+  expect((await approveRollback(repo, 'escalated')).message).toContain('still as the change left it');
+  expect(repo.tend('fault', 'rollback', 'edge-1').status).toBe(0);
+});

@@ -132,3 +132,25 @@ test('IOS XE with no archive refuses the timer, and nothing is changed', async (
     '%Turn config archive on before using Rollback Confirmed Change\n';
   expect([(await repo.repair()).state, sent().length]).toEqual(['failed', 1]);
 });
+
+test.each([
+  ['iosxr', { ...CHANGE, commands: ['mtu 9000', 'commit'] }],
+  ['iosxr', { commands: ['mtu 9000', 'commit label x confirmed 60'] }],
+  ['junos', { commands: ['mtu 9000', 'commit confirmed 5 comment fix'] }],
+])('on %s, %j would lose its timer, and is refused', async (platform, change) => {
+  const { repo, sent } = await timed(platform, change);
+  expect([(await repo.repair()).message, sent()]).toEqual([expect.stringMatching(/without (its|this) timer/), []]);
+});
+
+test('a runner that dies once the timer has undone the change does not leave it resolved [soak]', async () => {
+  const { repo, device } = await timed('iosxe');
+  device.replies['show health'] = () => {
+    device.skip(121);
+    return 'healthy\n';
+  };
+  const { id } = await repo.repair();
+  const journal = `.git/tend/faults/sessions/${id}/journal.jsonl`;
+  repo.write({ [journal]: repo.read(journal).replace(/\{"type":"ended"[\s\S]*/, '') });
+  await repo.serve();
+  expect((await repo.reach('escalated'))[0].message).toContain('not confirmed in time');
+});

@@ -50,6 +50,8 @@ test.each([
   ' neighbor 192.0.2.1 password Zq9xw',
   '  password encrypted Zq9xw',
   'snmp-server community Zq9xw RO',
+  'set snmp community Zq9xw authorization read-only',
+  'snmp-server user a b auth md5 0xZq9xw priv 0xZq9xw localizedkey',
   'snmp-server host 192.0.2.1 traps version 2c Zq9xw',
   'snmp-server user a b v3 auth sha Zq9xw priv aes 128 Zq9xw',
   'tacacs-server host 192.0.2.1 key 7 Zq9xw',

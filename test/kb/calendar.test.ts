@@ -1,5 +1,9 @@
 import { expect, test } from 'vitest';
+import { calendarOf, describeFreeze, freezesAt } from '../../src/kb/context/calendar.ts';
 import { isInPeriod, parsePeriod } from '../../src/kb/context/periods.ts';
+import { DEFAULT_VAULT } from '../../src/kb/places.ts';
+import { loadVault } from '../../src/kb/vault/load.ts';
+import { TestRepo } from '../support/repo.ts';
 
 const within = (text, ...times) => times.map((time) => isInPeriod(parsePeriod(text), Date.parse(`${time}Z`)));
 
@@ -8,6 +12,7 @@ test.each([
   '2026/12/20 — 2027/01/03',
   '20 December 2026 – 3 January 2027',
   'Dec 20 - Jan 3, 2027',
+  '20/12/2026 - 03/01/2027',
   'No changes from December 20th until January 3rd.',
 ])('the freeze "%s" covers its first and its last day', (text) => {
   expect(within(text, '2026-12-19T23:59', '2026-12-20T00:00', '2027-01-03T23:59', '2027-01-04T00:00')).toEqual([
@@ -32,3 +37,22 @@ test.each(['the last week of each quarter', 'from 20 December', 'Dec 20 18:00 ES
     expect(parsePeriod(text)).toBeUndefined();
   },
 );
+
+test.each([
+  ['- Dec 20-31', 'Change freeze'],
+  ['- 20-31 December', 'Change freeze'],
+  ['- Start: 2026-12-20\n- End: 2027-01-03', 'Change freeze'],
+  ['- 2026-12-31 (all day)', 'Change freeze'],
+  ['No changes from Dec 20\nuntil Jan 3.', 'Change freeze'],
+  ['### 2026\n\n- Mon 21st Dec to Mon 4th Jan', 'Change freeze'],
+  ['The network is frozen until January 4th.', 'A change freeze may apply'],
+  ['- Nov 20-30\n- from 3 March 2019\n\nAsk the 2 duty managers.', undefined],
+])('under a freeze heading, %j gives "%s" on the last day of 2026', async (text, warning) => {
+  const repo = new TestRepo();
+  repo.write({
+    'kb/wiki/business-rules/Policy.md': `# Policy\n\n## Change freeze\n\n${text}\n\n## Reviews\n\nThey are from Dec 1 to Jan 9.\n`,
+  });
+  const calendar = calendarOf(await loadVault({ root: repo.root, folder: DEFAULT_VAULT }));
+  const shown = freezesAt(calendar, Date.UTC(2026, 11, 31, 12)).map((freeze) => describeFreeze(freeze).split(':')[0]);
+  expect(shown).toEqual(warning ? [warning] : []);
+});

@@ -284,10 +284,10 @@ test('an engineer holds a device, releases it, approves with a reason, sees the 
   await (await repo.serve()).post(alertFor());
   const screen = await openTend(repo, { args: ['faults'], columns: 100, rows: 30 });
   await screen.sees('Change freeze');
-  await screen.press('p', 'tab', 'tab', 'cabling');
+  await screen.press('p', 'cabling', 'tab', 'tab');
   await screen.act('enter', 'On hold');
   await screen.press('a', 'edge-1');
-  await screen.act('enter', 'Nothing was approved');
+  await screen.act('enter', 'Not done');
   await screen.press('escape');
   await screen.act('P', 'End a hold?');
   await screen.act('y', 'Released edge-1');

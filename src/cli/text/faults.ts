@@ -10,7 +10,7 @@ import { outcomeOf, type Session, stateOf } from '../../fault/state/session.ts';
 import { print, printJson, say } from '../output.ts';
 import { textFor } from './shared.ts';
 
-const MAX_REMARK_LENGTH = 100;
+const MAX_REMARK_LENGTH = 240;
 
 const outcomeLine = (session: Session, now: number): string => outcomeOf(session, now).replace(/\s+/g, ' ');
 

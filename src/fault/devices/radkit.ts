@@ -143,11 +143,14 @@ function verdictOf(batch: Batch, output: string, texts: OwnTexts): SendResult {
       `RADKit reports on ${labelledSections.length} of ${lines.length} lines`,
     unknownAt >= 0 && describeUnknown(lines[unknownAt] ?? '', verdicts[unknownAt]?.unknown),
   ].find(Boolean);
-  if (!error && uncertainty)
+  if (uncertainty && !(error && unknownAt >= 0))
     return {
       output,
       applied: [],
-      problem: { outcome: 'escalation', message: `the outcome is unknown: ${uncertainty}` },
+      problem: {
+        outcome: 'escalation',
+        message: `the outcome is unknown: ${error ? `the device answered "${error}", and ` : ''}${uncertainty}`,
+      },
     };
   if (!error) return { output, applied: linesInEffect(lines, dialect) };
   const message = isByLine

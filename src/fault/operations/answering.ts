@@ -5,9 +5,11 @@ import type { Context } from '../../base/operations/context.ts';
 import { field, optionalSwitch, optionalText, textList } from '../../base/operations/fields.ts';
 import { defineOperation, type Outcome } from '../../base/operations/operation.ts';
 import { plural, shellQuote } from '../../base/text.ts';
-import { runningRelay } from '../relay/client.ts';
 import { acknowledge, answerRequest, localUser, NO_RUNNER, runnerAdvice, stop } from '../state/answers.ts';
+import { asksForReasons } from '../state/approval-rules.ts';
+import { readCalendar } from '../state/calendar.ts';
 import type { Decision } from '../state/journal.ts';
+import { runningRelay } from '../state/relays.ts';
 import { isOver, needsAcknowledgement, type Session, stateOf } from '../state/session.ts';
 import { findSession, openSessionIndex, sessionName } from './shared.ts';
 
@@ -30,6 +32,7 @@ async function decide(
   input: { session: string; digest?: string; reason?: string },
 ): Promise<Outcome> {
   const { store, session } = await findSession(context, input.session);
+  if (verdict === 'approve' && asksForReasons(store)) await readCalendar(store);
   const digest = input.digest?.trim().toLowerCase();
   const decision: Decision = {
     verdict,
@@ -40,7 +43,7 @@ async function decide(
     reason: input.reason,
   };
   const { commands } = answerRequest(store, session.id, decision, context.isDryRun);
-  const advice = verdict === 'approve' ? runnerAdvice(session) : '';
+  const advice = verdict === 'approve' ? runnerAdvice(store, session) : '';
   return {
     ...outcomeFor(context, [session], verdict === 'approve' ? 'approved' : 'denied', { decision, commands }),
     warnings: advice ? [advice] : [],

@@ -9,6 +9,7 @@ import { plural } from '../../base/text.ts';
 import { MAX_SESSION_LOG_BYTES } from '../log/read.ts';
 import { runnerAdvice } from '../state/answers.ts';
 import { briefingOf } from '../state/briefing.ts';
+import { readCalendar } from '../state/calendar.ts';
 import { activeHolds, holdFacts } from '../state/holds.ts';
 import { isOver, sessionFacts, stateOf } from '../state/session.ts';
 import { openSessionIndex, sessionName } from './shared.ts';
@@ -64,7 +65,8 @@ export const showSession = defineOperation({
     }
     const now = host().now();
     const state = stateOf(session, now);
-    const advice = session.history && !isOver(state) ? runnerAdvice(session) : '';
+    if (state === 'waiting') await readCalendar(index.store);
+    const advice = session.history && !isOver(state) ? runnerAdvice(index.store, session) : '';
     return {
       result: {
         ...sessionFacts(session, now),

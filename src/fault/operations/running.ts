@@ -4,7 +4,8 @@ import { host } from '../../base/host.ts';
 import { field, optionalCount, optionalText } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
 import { STANDARD_INPUT } from '../../base/operations/texts.ts';
-import { postAlert, runningRelay } from '../relay/client.ts';
+import { postAlert } from '../relay/client.ts';
+import { runningRelay } from '../state/relays.ts';
 import { alertBody, alertFields, openSessionIndex } from './shared.ts';
 
 // The runner imports the workflow engine and the device drivers, so only the commands that start one load it.

@@ -1,20 +1,10 @@
 import { reasonOf, refusal, TendError } from '../../base/errors.ts';
-import { namesIn } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
 import { isLoopback, request } from '../../base/http.ts';
 import { isObject, type Json, type JsonObject, own, parseOrUndefined } from '../../base/json.ts';
-import { isRunning, type Process } from '../../base/processes.ts';
 import { restoreNumbers } from '../../base/strict-json.ts';
-import type { SessionStore } from '../state/store.ts';
 
 const TIMEOUT_MS = 30_000;
-
-/** Returns the address of a running relay that serves this repository, if there is one. */
-export function runningRelay(store: SessionStore): string | undefined {
-  const names = namesIn(store.path('relays')).filter((name) => name.endsWith('.json'));
-  return names.map((name) => store.read<Process & { url: string }>(store.path('relays', name))).findLast(isRunning)
-    ?.url;
-}
 
 /** Posts an alert to a relay, and returns its response. */
 export async function postAlert(base: string, body: Json): Promise<JsonObject> {

@@ -7,11 +7,14 @@ import { admit, type RepairSources } from './intake.ts';
 import type { Recorder } from './recorder.ts';
 import { changesToRollBack, requestRollback } from './rollback-request.ts';
 
-/** Returns whether a session that ends badly should ask for a rollback. One that was sent to the end is not asked for again. */
+/** Returns whether a session that ends badly should ask for a rollback. One that was sent to the end, or refused, is not asked for again. */
 export function needsRollbackRequest({ store, history }: Recorder): boolean {
+  const effect = history.run?.state.effect;
+  // The repair has worked, although it could not be saved or confirmed.
+  if (effect?.kind === 'end' && effect.outcome === 'resolution') return false;
   const [newest] = changesToRollBack(store, history);
   const sent = history.requests[(newest?.requests.at(-1) ?? 0) - 1]?.followUps.rollback;
-  return newest !== undefined && !(sent?.isFinished && !sent.problem);
+  return newest !== undefined && !(sent?.isFinished && (!sent.problem || sent.isRefused));
 }
 
 /** Returns the incident id of the last repeat that came after the reads by which the session was resolved. */

@@ -4,7 +4,7 @@ import { firstSnapshotOf, isSameConfig } from '../state/changes.ts';
 import type { History } from '../state/history.ts';
 import { type DeviceConnection, Halt } from './connection.ts';
 import { sendFollowUp, uninterrupted } from './sending.ts';
-import { EDIT_TITLE, recordComparison, takeSnapshot } from './snapshots.ts';
+import { noteEdit, takeSnapshot } from './snapshots.ts';
 import { awaitExpiry, confirmTimer } from './timed-commit.ts';
 
 export type SessionEnd = Omit<NonNullable<History['end']>, 'at'>;
@@ -19,16 +19,16 @@ export const sentences = (...parts: (string | undefined | false)[]): string =>
 /** Saves the configuration if a request said so. Returns why it was not saved, if it should have been. */
 async function save(connection: DeviceConnection): Promise<string | undefined> {
   const { recorder, lock, settings } = connection;
-  const { requests, latestSnapshot } = recorder.history;
+  const { requests } = recorder.history;
   const request = requests.findLast(({ approval, applied }) => approval.save && applied?.length);
   if (!request) return undefined;
   await connection.poll(() => lock.tryTake());
   if (!request.followUps.save) {
     const config = await takeSnapshot(connection);
     if (typeof config === 'string') return config;
-    const isEdit = !isSameConfig(config, latestSnapshot);
-    if (isEdit) recordComparison(recorder, { title: EDIT_TITLE, before: latestSnapshot, after: config, isEdit });
-    if (isEdit) return 'it has been edited since the change, and that edit would be saved too';
+    if (!request.after) return 'what the change left behind is not known';
+    noteEdit(recorder, config);
+    if (recorder.history.wasEdited) return 'it has been edited since the change, and that edit would be saved too';
   }
   return uninterrupted(() => sendFollowUp(connection, request, 'save', dialectOf(settings).save?.success));
 }

@@ -115,7 +115,9 @@ async function follow(
     return { session: printProgress() };
   } catch (error) {
     if (!(error instanceof DryRunStop)) throw error;
-    return { session: printProgress(), commands: error.commands };
+    const session = printProgress();
+    for (const remark of error.remarks) commandLine.say(remark);
+    return { session, commands: error.commands };
   } finally {
     clearInterval(timer);
   }

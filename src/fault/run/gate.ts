@@ -4,7 +4,7 @@ import { isoTime } from '../../base/times.ts';
 import type { RunEvent } from '../../ia/workflow/state.ts';
 import type { Batch } from '../devices/device.ts';
 import { describeDecision, digestOf, recordFirstDecision } from '../state/answers.ts';
-import { mayHaveAltered } from '../state/changes.ts';
+import { isSameConfig, mayHaveAltered } from '../state/changes.ts';
 import type { ApprovalRequest } from '../state/history.ts';
 import type { Approval, Decision, Snapshot } from '../state/journal.ts';
 import { decisionFile } from '../state/session.ts';
@@ -13,9 +13,10 @@ import { type DeviceConnection, Halt } from './connection.ts';
 import type { DeviceOutput, Recorder } from './recorder.ts';
 import type { ChangePlan } from './requests.ts';
 import { describeApplied, sendOnce, sentBlocks, uninterrupted } from './sending.ts';
-import { recordComparison, takeSnapshot } from './snapshots.ts';
+import { noteEdit, readable, recordComparison, takeSnapshot } from './snapshots.ts';
 import { reserveForTimer } from './timed-commit.ts';
 
+const MAX_CHECKS = 2;
 const DECISION_EVENTS = { approve: 'APPROVED', deny: 'DENIED', expire: 'APPROVAL_EXPIRED' };
 const ACTION_TYPES: Record<Approval['about'], DeviceOutput['action']> = {
   read: 'eval_cli',
@@ -38,7 +39,7 @@ function interruptedSend({ approval, applied }: ApprovalRequest): Halt {
 function eventOf(request: ApprovalRequest): RunEvent {
   const { approval, problem, applied = [] } = request;
   if (!problem) return { kind: 'done' };
-  const message = `At step ${approval.stepId} ${problem.message}${applied.length > 0 ? '' : `. ${describeApplied([])}`}`;
+  const message = `${approval.undoes ? 'In the rollback' : `At step ${approval.stepId}`} ${problem.message}${applied.length > 0 ? '' : `. ${describeApplied([])}`}`;
   return { kind: 'failed', outcome: problem.outcome, message, isAltered: mayHaveAltered(request) };
 }
 
@@ -106,10 +107,17 @@ export class ApprovalGate {
     await connection.poll(() => requireInTime(approval) && connection.lock.tryTake());
     try {
       if (about === 'read') return await uninterrupted(() => this.send(request, batch, undefined));
-      const read = await takeSnapshot(connection);
-      const before = typeof read === 'string' ? undefined : read;
-      const instead = await checkAgain(before);
-      if (instead) return instead;
+      let read = await takeSnapshot(connection);
+      // The second snapshot shows whether someone was editing while the checks were made. If so, they are made again.
+      for (let checks = 0, isSettled = false; !isSettled && checks < MAX_CHECKS; checks++) {
+        const earlier = readable(read);
+        const instead = await checkAgain(earlier);
+        if (instead) return instead;
+        read = earlier ? await takeSnapshot(connection) : read;
+        isSettled = !earlier || isSameConfig(earlier, readable(read));
+      }
+      const before = readable(read);
+      noteEdit(recorder, before);
       if (!before && (approval.rollback || approval.confirm))
         throw new Halt(
           'escalated',
@@ -138,7 +146,7 @@ export class ApprovalGate {
     const { recorder, connection } = this;
     const { approval } = request;
     const { stepId, number } = approval;
-    const before = typeof config === 'string' ? undefined : config;
+    const before = readable(config);
     const sent = await sendOnce(connection, batch, `sent-${number}`, () => {
       requireInTime(approval);
       reserveForTimer(connection, approval);
@@ -153,7 +161,7 @@ export class ApprovalGate {
     const { output: text, applied, problem, isTimerOff } = sent;
     const action = ACTION_TYPES[approval.about];
     const { log, captures } = sentBlocks(connection, action, { stepId, action, commands: batch.lines }, sent);
-    recorder.record({ type: 'sent', applied, hasFailed: problem !== undefined, problem, isTimerOff }, log, captures);
+    recorder.record({ type: 'sent', applied, problem, isTimerOff }, log, captures);
     if (config === undefined) return problem ? eventOf(request) : { kind: 'output', text };
     if (request.hasTimer) reserveForTimer(connection, approval);
     if (request.isSent) {

@@ -141,7 +141,6 @@ export function admit(
       device,
       repair,
       approvalMinutes: settings.faults?.approval_minutes ?? DEFAULT_APPROVAL_MINUTES,
-      needsReason: settings.faults?.reason_outside_window,
       obstacle: obstacles.find((obstacle) => typeof obstacle === 'string'),
     };
     const id = storeSession(store, key, opening, { log });

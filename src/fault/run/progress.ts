@@ -7,6 +7,7 @@ import type { CommandLine } from '../../base/operations/context.ts';
 import { parseLog, summarizeBlock } from '../log/parse.ts';
 import { answerRequest, localUser } from '../state/answers.ts';
 import { whyReasonIsNeeded } from '../state/approval-rules.ts';
+import { readCalendar } from '../state/calendar.ts';
 import { requestLines } from '../state/request-text.ts';
 import { type Session, stateOf } from '../state/session.ts';
 import type { SessionIndex } from '../state/session-index.ts';
@@ -39,7 +40,8 @@ async function askAtTerminal(
     const [, no, reason] = /^(no?|deny)\b\W*(.*)/i.exec(typed) ?? [];
     if (typed !== device && !no) continue;
     const verdict = typed === device ? 'approve' : 'deny';
-    const why = verdict === 'approve' && history && whyReasonIsNeeded(history, host().now());
+    await readCalendar(store);
+    const why = verdict === 'approve' && history && whyReasonIsNeeded(store, history, host().now());
     const stated = why ? await ask(`Give a reason, since ${why}: `, signal) : undefined;
     if (signal.aborted) return;
     const refused = attempt(() =>

@@ -6,7 +6,7 @@ import { collapseSpace } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
 import { GROUP_SETTINGS } from '../../ia/files/places.ts';
 import { type Action, actionsOf, stepWithId, type Workflow } from '../../ia/schemas/workflow.ts';
-import { changeSettingsOf } from '../../ia/workflow/changes.ts';
+import { ANY_COMMIT, changeSettingsOf } from '../../ia/workflow/changes.ts';
 import type { Effect, RunState } from '../../ia/workflow/state.ts';
 import type { Batch } from '../devices/device.ts';
 import { configBatch, DIALECTS, platformsIn } from '../devices/platforms/index.ts';
@@ -18,6 +18,7 @@ import type { Approval, FollowUps, Opening } from '../state/journal.ts';
 import type { Recorder } from './recorder.ts';
 
 const EVIDENCE_ITEMS = 4;
+const TIMED_COMMIT = /^\s*commit\b.*\b(conf(irm(ed)?)?|timer)\b/i;
 
 export type ApprovalEffect = Extract<Effect, { kind: 'approval' }>;
 
@@ -51,6 +52,10 @@ function withTimer(
   const written = effect.commands.map((line) => timed?.secondsIn?.(line.trim()));
   const at = written.findIndex(Boolean);
   const wanted = written[at] ?? effect.confirmWithin;
+  // Any other commit would make the change permanent before the timer starts, or would have ours confirm it at once.
+  const stray = effect.commands.find((line, index) => index !== at && (wanted ? ANY_COMMIT : TIMED_COMMIT).test(line));
+  if (stray)
+    return `"${stray}" would leave the change without its timer, so the change is refused. Leave it out, and use confirm_within in ${GROUP_SETTINGS}`;
   if (!wanted) return plan;
   const { via } = opening.device ?? {};
   const isPossible = timed && via !== 'simulated' && !(timed.needsOneLogin && via === 'radkit');
@@ -95,7 +100,10 @@ function describeAction({ steps }: Workflow, action: Action): string {
 }
 
 /** A purpose says where a request comes from, and what it is for. */
-export type Purpose = Pick<Approval, 'about' | 'stepId' | 'stepName' | 'objective' | 'afterwards' | 'noRollback'>;
+export type Purpose = Pick<
+  Approval,
+  'about' | 'stepId' | 'stepName' | 'objective' | 'afterwards' | 'noRollback' | 'undoes'
+>;
 
 export function purposeOf(
   workflow: Workflow,

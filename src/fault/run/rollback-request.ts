@@ -6,7 +6,9 @@ import { withLock } from '../../base/lock.ts';
 import { GROUP_SETTINGS } from '../../ia/files/places.ts';
 import { listedDevice } from '../devices/names.ts';
 import { readFaultSettings } from '../settings.ts';
+import { calendarFor, readCalendar } from '../state/calendar.ts';
 import { firstSnapshotOf, mayHaveAltered, standingChanges } from '../state/changes.ts';
+import { EDIT_TITLE } from '../state/config-diff.ts';
 import type { ApprovalRequest, History } from '../state/history.ts';
 import type { RollbackPlan, StandingChange } from '../state/journal.ts';
 import { tryLock } from '../state/locks.ts';
@@ -17,7 +19,6 @@ import type { SessionStore } from '../state/store.ts';
 import { openSessionWith, storeSession } from './opening.ts';
 import { Recorder } from './recorder.ts';
 import { type ChangePlan, raiseRequest, saveBatchOf } from './requests.ts';
-import { EDIT_TITLE } from './snapshots.ts';
 
 // A rollback that a person has to approve is a session of its own, so the repair can end and be reported meanwhile.
 
@@ -41,6 +42,7 @@ export function askForRollback(
 ): ApprovalRequest {
   return raiseRequest(recorder, rollbackPlanOf(recorder.history, change), {
     about: change.rollback.platform ? 'config_cli' : 'exec_cli',
+    undoes: change.requests[0],
     stepId: 'rollback',
     stepName: `of ${session}`,
     objective: `Undo the change of ${session}. ${cause}`,
@@ -67,10 +69,15 @@ function requireRollback(store: SessionStore, history: History): void {
 }
 
 /** Opens a session that asks to roll back what is left of this one, unless there is one already. Returns its id. */
-export function requestRollback(index: SessionIndex, history: History, cause: string): Promise<string> {
+export async function requestRollback(index: SessionIndex, history: History, cause: string): Promise<string> {
   const { store } = index;
-  const { opening, context, calendar } = history;
-  const { id: session, alert, repair, source, device, approvalMinutes, needsReason } = opening;
+  const { opening, context } = history;
+  const { id: session, alert, repair, source, approvalMinutes } = opening;
+  // Days may have passed since the repair, so the settings and the freezes are today's.
+  const settings = orUndefined(() => readFaultSettings(store.root));
+  const device = (settings && listedDevice(settings, alert.device_hostname)?.device) ?? opening.device;
+  await readCalendar(store);
+  const calendar = calendarFor(store, history);
   const key = sha256(`rollback ${session}`).slice(0, 20);
   return withLock(store.path('intake'), () => {
     const changes = changesToRollBack(store, history);
@@ -84,7 +91,11 @@ export function requestRollback(index: SessionIndex, history: History, cause: st
       {
         alert: { ...alert, incident_id: `${alert.incident_id}-rollback`, mode: 'strict' },
         repair: repair && { ...repair, faultName: `Rollback of ${repair.faultName}` },
-        ...{ source, device, approvalMinutes, needsReason, obstacle: undefined, rollbackOf: plan },
+        source,
+        device,
+        approvalMinutes,
+        obstacle: undefined,
+        rollbackOf: plan,
       },
       // No runner may take the session up before its request is written.
       {

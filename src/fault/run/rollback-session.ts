@@ -1,13 +1,13 @@
-import { isDeepStrictEqual } from 'node:util';
 import { statOf } from '../../base/files.ts';
 import { isSameConfig } from '../state/changes.ts';
+import { EDIT_TITLE } from '../state/config-diff.ts';
 import type { RollbackPlan, Snapshot, StandingChange } from '../state/journal.ts';
 import type { Notifier } from '../webex/notifier.ts';
 import { type DeviceConnection, Halt } from './connection.ts';
 import type { SessionEnd } from './finishing.ts';
 import { ApprovalGate } from './gate.ts';
 import { askForRollback, rollbackPlanOf, undoneMarker } from './rollback-request.ts';
-import { EDIT_TITLE, recordComparison } from './snapshots.ts';
+import { recordComparison } from './snapshots.ts';
 
 /** Withdraws the pending request if the configuration is not the one that it was made for, and says why. */
 function checkConfig(
@@ -39,7 +39,7 @@ async function undo(
   const { history } = recorder;
   for (;;) {
     const { pending } = history;
-    const isForThis = pending && isDeepStrictEqual(pending.approval.commands, change.rollback.lines);
+    const isForThis = pending && pending.approval.undoes === change.requests[0];
     const request = isForThis ? pending : askForRollback(recorder, plan, change);
     if (!(await gate.awaitDecision(request)))
       throw new Halt('denied', `The rollback was denied, so the change of ${plan.session} stays`);
@@ -66,6 +66,12 @@ export async function runRollback(
     for (const change of plan.changes) {
       const marker = undoneMarker(store, plan.session, change);
       if (!statOf(marker)) await undo(connection, gate, plan, change);
+      if (
+        change.rollback.platform &&
+        !isSameConfig(change.before, change.after) &&
+        isSameConfig(history.latestSnapshot, change.after)
+      )
+        throw new Halt('escalated', 'The rollback was sent, but the configuration is still as the change left it');
       store.createOnce(marker, { session: id });
     }
   } catch (error) {

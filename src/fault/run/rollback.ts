@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Rollback, RunEvent } from '../../ia/workflow/state.ts';
 import { isSameConfig, standingChanges } from '../state/changes.ts';
 import type { ApprovalRequest } from '../state/history.ts';
@@ -5,7 +6,7 @@ import type { StandingChange } from '../state/journal.ts';
 import { type DeviceConnection, Halt } from './connection.ts';
 import { plainBatch } from './requests.ts';
 import { sendFollowUp, uninterrupted } from './sending.ts';
-import { EDIT_TITLE, recordComparison, takeSnapshot } from './snapshots.ts';
+import { noteEdit, recordComparison, takeSnapshot } from './snapshots.ts';
 import { awaitExpiry } from './timed-commit.ts';
 
 /** Returns why the rollback must not be sent without asking, if there is a reason. */
@@ -19,15 +20,9 @@ async function obstacleTo(
   if (!after) return 'the configuration after the change is not known';
   const config = await takeSnapshot(connection);
   if (typeof config === 'string') return config;
-  if (isSameConfig(config, after)) return undefined;
-  if (
-    recorder.history.requests.some(
-      (later) => later.approval.number > approval.number && !later.undoneBy && isSameConfig(later.after, config),
-    )
-  )
-    return 'a later change has no rollback';
-  recordComparison(recorder, { title: EDIT_TITLE, before: after, after: config, isEdit: true });
-  return 'someone else has edited the configuration since the change';
+  noteEdit(recorder, config);
+  if (recorder.history.wasEdited) return 'someone else has edited the configuration since the change';
+  return isSameConfig(config, after) ? undefined : 'a later change has no rollback';
 }
 
 /** Returns a sentence about what went wrong, if anything did. */
@@ -56,7 +51,7 @@ async function sendAndCheck(
   }
   if (typeof config !== 'string')
     recordComparison(recorder, { title: 'What remains of the change', before, after: config });
-  if (problem) return `The rollback did not finish: ${problem}`;
+  if (problem) return `The rollback FAILED, so look at the device: ${problem}`;
   return `The rollback was sent, but ${typeof config === 'string' ? config : 'the configuration is not as it was before the change'}`;
 }
 
@@ -65,11 +60,11 @@ async function undo(connection: DeviceConnection, { about, commands }: Rollback)
   const { history } = recorder;
   const timerProblem = await awaitExpiry(connection);
   if (timerProblem) return timerProblem;
-  const lines = JSON.stringify(plainBatch(history.opening, about, commands).lines);
+  const { lines } = plainBatch(history.opening, about, commands);
   const [change] = standingChanges(history);
   const request = history.requests[(change?.requests.at(-1) ?? 0) - 1];
   // The change left the configuration as it was, or has been undone already.
-  if (!change || !request || JSON.stringify(change.rollback.lines) !== lines) return undefined;
+  if (!change || !request || !isDeepStrictEqual(change.rollback.lines, lines)) return undefined;
   await connection.poll(() => lock.tryTake());
   const obstacle = request.followUps.rollback ? undefined : await obstacleTo(connection, change, request);
   if (obstacle) return `The rollback was not sent: ${obstacle}`;

@@ -88,7 +88,14 @@ export async function sendFollowUp(
   // A test that replays the session has no part in a follow-up, so its error is not marked as a refusal.
   const own = captures.map((capture) => ({ ...capture, role: 'change' as const }));
   recorder.record(
-    { type: 'followed-up', kind, request, applied: kind === 'rollback' ? sent.applied : [], problem },
+    {
+      type: 'followed-up',
+      kind,
+      request,
+      applied: kind === 'rollback' ? sent.applied : [],
+      problem,
+      isRefused: sent.problem?.outcome === 'failure',
+    },
     log,
     own,
   );

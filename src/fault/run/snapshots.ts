@@ -6,7 +6,7 @@ import { dialectOf } from '../devices/platforms/index.ts';
 import { LOG_MESSAGE } from '../devices/replies.ts';
 import { fenced } from '../log/blocks.ts';
 import { isSameConfig } from '../state/changes.ts';
-import { compareConfigs, hunkLines } from '../state/config-diff.ts';
+import { compareConfigs, EDIT_TITLE, hunkLines } from '../state/config-diff.ts';
 import type { ConfigDiff, Snapshot } from '../state/journal.ts';
 import type { DeviceConnection } from './connection.ts';
 import type { Recorder } from './recorder.ts';
@@ -32,6 +32,10 @@ export async function takeSnapshot(connection: DeviceConnection): Promise<Snapsh
   return snapshot;
 }
 
+/** Returns the snapshot, unless it is the reason why there is none. */
+export const readable = (read: Snapshot | string | undefined): Snapshot | undefined =>
+  typeof read === 'string' ? undefined : read;
+
 function textOf({ store, id, history }: Recorder, snapshot: Snapshot): string | undefined {
   const sessions = [id, history.opening.rollbackOf?.session ?? id];
   return sessions.map((session) => readText(store.sessionFile(session, fileOf(snapshot)))).find(Boolean);
@@ -50,7 +54,7 @@ export function recordComparison(
   recorder: Recorder,
   { title, accepted, before, after, isAfter, isEdit }: Comparison,
 ): void {
-  const snapshot = typeof after === 'string' ? undefined : after;
+  const snapshot = readable(after);
   const [old, latest] = [before, snapshot].map((each) => each && textOf(recorder, each));
   const { summary, hunks } =
     old && latest
@@ -68,4 +72,10 @@ export function recordComparison(
   recorder.record({ type: 'compared', snapshot, diff, isAfter, isEdit }, log);
 }
 
-export const EDIT_TITLE = "Someone else's edit";
+/** Records an edit by someone else, if the configuration is not as this session's last change or rollback left it. */
+export function noteEdit(recorder: Recorder, config: Snapshot | undefined): void {
+  const { requests, latestSnapshot } = recorder.history;
+  const isKnown = requests.findLast(({ isSent, approval }) => isSent && approval.about !== 'read')?.after !== undefined;
+  if (isKnown && config && !isSameConfig(config, latestSnapshot))
+    recordComparison(recorder, { title: EDIT_TITLE, before: latestSnapshot, after: config, isEdit: true });
+}

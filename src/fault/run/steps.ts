@@ -4,8 +4,10 @@ import type { JsonObject } from '../../base/json.ts';
 import type { Workflow } from '../../ia/schemas/workflow.ts';
 import { advance, start } from '../../ia/workflow/engine.ts';
 import type { RunEvent, RunState, Transition } from '../../ia/workflow/state.ts';
+import { describeFreeze, freezesAt } from '../../kb/context/calendar.ts';
 import type { History } from '../state/history.ts';
 import type { Event } from '../state/journal.ts';
+import { followUpSections } from '../state/request-sections.ts';
 import { repeatsOf } from '../state/session.ts';
 import type { Notifier } from '../webex/notifier.ts';
 import { type DeviceConnection, Halt, type ReadEffect } from './connection.ts';
@@ -24,11 +26,21 @@ type Origin = Pick<Extract<Event, { type: 'advanced' }>, 'approvedRead' | 'reche
 /** This error is thrown when a dry run reaches its first change. */
 export class DryRunStop extends Error {
   readonly commands: string[];
+  /** These lines say what the request would add to the commands. */
+  readonly remarks: string[];
 
-  constructor(commands: string[]) {
+  constructor(commands: string[], remarks: string[]) {
     super('a dry run stops at the first change');
     this.commands = commands;
+    this.remarks = remarks;
   }
+}
+
+function dryRunRemarks({ calendar }: History, request: Parameters<typeof followUpSections>[0]): string[] {
+  return [
+    ...followUpSections(request, false).map(({ heading, commands }) => `${heading} ${commands.join('; ')}`.trim()),
+    ...(calendar ? freezesAt(calendar, host().now()).map(describeFreeze) : []),
+  ];
 }
 
 function contextVariables({ context }: History): JsonObject {
@@ -128,8 +140,9 @@ export class WorkflowDriver {
     const { workflow, gate, recorder, connection } = this;
     const plan = planOf(recorder.history, effect);
     if (typeof plan === 'string') throw new Halt('escalated', `At step ${state.stepPath.at(-1)} ${plan}`);
-    if (!gate) throw new DryRunStop(plan.batch.lines);
-    const request = recorder.history.pending ?? raiseRequest(recorder, plan, purposeOf(workflow, state, effect));
+    const purpose = purposeOf(workflow, state, effect);
+    if (!gate) throw new DryRunStop(plan.batch.lines, dryRunRemarks(recorder.history, { ...purpose, ...plan }));
+    const request = recorder.history.pending ?? raiseRequest(recorder, plan, purpose);
     const isApproved = await gate.awaitDecision(request);
     const decided = advance(workflow, state, { kind: 'decision', isApproved });
     if (!isApproved) return this.recordTransition(decided);

@@ -1,7 +1,7 @@
 import { entityOf } from '../alerts/variables.ts';
 import { DIALECTS } from '../devices/platforms/index.ts';
 import { describeDecision } from '../state/answers.ts';
-import { describeChanges } from '../state/changes.ts';
+import { describeChanges, isOutcomeUnknown, mayHaveAltered } from '../state/changes.ts';
 import type { History } from '../state/history.ts';
 import { platformOf } from './requests.ts';
 
@@ -45,7 +45,7 @@ export function summarizeSession(history: History): SessionSummary {
   const { alert, repair } = opening;
   const isResolved = end?.ending === 'resolved';
   const isUnknown = requests.some(
-    ({ isSent, applied, hasFailed, undoneBy }) => isSent && !undoneBy && (!applied || hasFailed),
+    (request) => isOutcomeUnknown(request) || (request.problem && !request.undoneBy && mayHaveAltered(request)),
   );
   const firstChange = requests.find(({ approval }) => approval.about !== 'read')?.approval;
   const findings = (firstChange?.evidence ?? evidence).flatMap(({ lines }) => lines);

@@ -7,7 +7,7 @@ import type { Approval } from '../state/journal.ts';
 import { type DeviceConnection, Halt, pollUntil, retryPauseMs } from './connection.ts';
 import type { Recorder } from './recorder.ts';
 import { sendFollowUp, uninterrupted } from './sending.ts';
-import { EDIT_TITLE, recordComparison, takeSnapshot } from './snapshots.ts';
+import { noteEdit, recordComparison, takeSnapshot } from './snapshots.ts';
 
 /** Junos looks at its timer once a minute, and any device needs a while to undo a change. */
 const GRACE_MS = 90_000;
@@ -33,8 +33,7 @@ async function sendConfirmation(connection: DeviceConnection, request: ApprovalR
     if (host().now() >= sendingAt + timerMsOf(approval)) return 'its timer had run out';
     if (typeof config === 'string') return config;
     if (isSameConfig(config, request.before) && !isSameConfig(config, after)) return 'the device had already undone it';
-    if (after && !isSameConfig(config, after))
-      recordComparison(connection.recorder, { title: EDIT_TITLE, before: after, after: config, isEdit: true });
+    noteEdit(connection.recorder, config);
   }
   return uninterrupted(() => sendFollowUp(connection, request, 'confirm')).catch((error: unknown) => {
     if (error instanceof Halt) return error.message;
@@ -46,7 +45,11 @@ async function sendConfirmation(connection: DeviceConnection, request: ApprovalR
 export async function confirmTimer(connection: DeviceConnection): Promise<string | undefined> {
   const { recorder, lock } = connection;
   const request = recorder.history.timed;
-  if (!request) return undefined;
+  // An earlier runner may have seen the timer end, and died before it could end the session.
+  const isUnconfirmed = ({ approval, isSent, undoneBy, followUps: { confirm } }: ApprovalRequest): boolean =>
+    Boolean(approval.confirm && isSent && (undoneBy || !confirm?.isFinished || confirm.problem));
+  if (!request)
+    return recorder.history.requests.some(isUnconfirmed) ? 'The timed commit was not confirmed in time' : undefined;
   const { approval, before, after } = request;
   await pollUntil(() => lock.tryTake());
   const problem = await sendConfirmation(connection, request);

@@ -4,6 +4,7 @@ import { sha256 } from '../../base/hash.ts';
 import { isoTime } from '../../base/times.ts';
 import { requireApprovable } from './approval-rules.ts';
 import type { Approval, Decision, FollowUps, Opening } from './journal.ts';
+import { runningRelay } from './relays.ts';
 import {
   acknowledgementOf,
   decisionFile,
@@ -126,4 +127,6 @@ export function acknowledge(store: SessionStore, session: Session, by: string, n
 
 export const NO_RUNNER = 'No runner is alive. Run `tend fault serve` to resume the session.';
 
-export const runnerAdvice = (session: Session): string => (hasRunner(session) ? '' : NO_RUNNER);
+/** A relay takes up a session with no runner within a second, so that needs no advice. */
+export const runnerAdvice = (store: SessionStore, session: Session): string =>
+  hasRunner(session) || runningRelay(store) ? '' : NO_RUNNER;

@@ -1,17 +1,23 @@
-import { refusal } from '../../base/errors.ts';
+import { orUndefined, refusal } from '../../base/errors.ts';
 import { SETTINGS_FILE } from '../../base/settings.ts';
 import { withoutFullStop } from '../../base/text.ts';
 import { freezesAt, isInChangeWindow } from '../../kb/context/calendar.ts';
 import { readFaultSettings } from '../settings.ts';
+import { calendarFor } from './calendar.ts';
 import type { History } from './history.ts';
 import { describeHold, deviceOf, holdOn } from './holds.ts';
 import type { Decision } from './journal.ts';
 import type { SessionStore } from './store.ts';
 
+export const asksForReasons = ({ root }: SessionStore): boolean =>
+  Boolean(orUndefined(() => readFaultSettings(root))?.faults?.reason_outside_window);
+
 /** Returns why an approval at this time needs a stated reason, if it does. */
-export function whyReasonIsNeeded({ opening, calendar, pending }: History, now: number): string | undefined {
-  if (!opening.needsReason || pending?.approval.about === 'read') return undefined;
-  if (calendar && freezesAt(calendar, now).some(({ scope }) => !scope)) return 'a change freeze applies';
+export function whyReasonIsNeeded(store: SessionStore, history: History, now: number): string | undefined {
+  if (!asksForReasons(store) || history.pending?.approval.about === 'read') return undefined;
+  const calendar = calendarFor(store, history);
+  const freeze = calendar && freezesAt(calendar, now).find(({ scope }) => !scope);
+  if (freeze) return `a change freeze ${freeze.period ? 'applies' : 'may apply'}`;
   const isInside = calendar && isInChangeWindow(calendar, now);
   if (isInside === undefined) return 'no change window is known';
   return isInside ? undefined : 'it is outside the change window';
@@ -34,7 +40,7 @@ export function requireApprovable(store: SessionStore, history: History | undefi
   if (decision.verdict !== 'approve') return;
   const obstacle = whyNotApprovable(store, history, decision);
   if (obstacle) throw refusal(`${obstacle}. Nothing was approved.`);
-  const why = history && whyReasonIsNeeded(history, decision.at);
+  const why = history && whyReasonIsNeeded(store, history, decision.at);
   if (why && !decision.reason?.trim())
     throw refusal(
       `${why}, so this approval needs a reason.${decision.via === 'command line' ? ' Give one with --reason.' : ''}`,

@@ -1,25 +1,31 @@
-import { plural } from '../../base/text.ts';
+import { listed, plural } from '../../base/text.ts';
 import { ago, shortTime } from '../../base/times.ts';
 import { describeFreeze, freezesAt, isInChangeWindow } from '../../kb/context/calendar.ts';
 import { entityOf } from '../alerts/variables.ts';
+import { runnerAdvice } from './answers.ts';
 import { whyReasonIsNeeded } from './approval-rules.ts';
-import { describeChanges, isOutcomeUnknown } from './changes.ts';
+import { calendarFor } from './calendar.ts';
+import { describeChanges, isOutcomeUnknown, mayHaveAltered } from './changes.ts';
+import { EDIT_TITLE } from './config-diff.ts';
 import type { History } from './history.ts';
 import { describeHold, deviceOf, holdOn } from './holds.ts';
-import type { Approval } from './journal.ts';
+import type { Approval, Opening } from './journal.ts';
 import { recentSessionsOf } from './recent.ts';
 import { commandsSection, followUpSections, type Section } from './request-sections.ts';
 import { hasRunner, type Session, stateOf } from './session.ts';
 import type { SessionIndex } from './session-index.ts';
 
 const MAX_RECENT = 8;
-const MAX_RECENT_WARNINGS = 3;
+const MAX_RECENT_WARNINGS = 2;
+const MAX_EDIT_LINES = 6;
 
 /** What a person is shown before they answer a request. It is the same on every front. */
 export interface Briefing {
   /** The first section has the commands, and the others say what may follow them. */
   sections: Section[];
   warnings: string[];
+  /** This says how to start a runner, if none is alive. */
+  advice?: string;
   facts: [label: string, text: string][];
   /** The approval is undefined if the request comes from another agent's log. */
   approval: Approval | undefined;
@@ -75,18 +81,43 @@ function warningsAbout(earlier: Session, now: number): string[] {
   });
 }
 
+function describeEdit({ diffs }: History): string {
+  const lines = diffs
+    .filter(({ title }) => title === EDIT_TITLE)
+    .flatMap(({ hunks }) => hunks.flat())
+    .filter((line) => /^[-+]/.test(line));
+  const shown = listed(
+    lines.map((line) => `${line[0]} ${line.slice(1).trim()}`),
+    MAX_EDIT_LINES,
+  );
+  return `Someone else has edited the configuration since the repair${shown ? `: ${shown}` : '.'}`;
+}
+
+/** A rollback may also undo what a later repair has done. */
+function laterChanges({ rollbackOf }: Opening, recent: Session[]): string[] {
+  const since = rollbackOf?.latest?.at ?? Infinity;
+  const later = recent.find(({ history }) =>
+    history?.requests.some((each) => mayHaveAltered(each) && (each.sendingAt ?? 0) > since),
+  );
+  return later?.history
+    ? [`${later.id} has changed the device since the repair. ${describeChanges(later.history)}`]
+    : [];
+}
+
 /** Returns what could speak against approving the session's request now. */
 export function warningsFor(index: SessionIndex, history: History, now: number): string[] {
-  const { opening, calendar } = history;
+  const { opening } = history;
+  const calendar = calendarFor(index.store, history);
   const recent = recentSessionsOf(index, { id: opening.id, device: opening.alert.device_hostname }, now);
   const hold = holdOn(index.store, deviceOf(opening), now);
   const withdrawal = history.requests.at(-2)?.withdrawal;
-  const why = whyReasonIsNeeded(history, now);
+  const why = whyReasonIsNeeded(index.store, history, now);
   return [
     ...(hold ? [describeHold(hold, now)] : []),
     ...(calendar ? freezesAt(calendar, now).map(describeFreeze) : []),
     ...(why ? [`An approval needs a reason, since ${why}.`] : []),
-    ...(history.wasEdited ? ['Someone else has edited the configuration since the repair.'] : []),
+    ...(history.wasEdited ? [describeEdit(history)] : []),
+    ...laterChanges(opening, recent),
     ...(withdrawal ? [`This replaces a request that was not sent: ${withdrawal}.`] : []),
     ...recent.flatMap((earlier) => warningsAbout(earlier, now)).slice(0, MAX_RECENT_WARNINGS),
   ];
@@ -112,7 +143,7 @@ export function briefingOf(index: SessionIndex, session: Session, now: number): 
   const more = recent.length > MAX_RECENT ? [`and ${recent.length - MAX_RECENT} more`] : [];
   const facts: Briefing['facts'] = [
     ...evidence.slice(0, 1),
-    ['KB', describeKbContext(history, now)],
+    ['KB', describeKbContext({ context: history.context, calendar: calendarFor(index.store, history) }, now)],
     ['Risk', riskOf(approval, device)],
     ['Then', approval.afterwards],
     ['Alert', entityOf(opening)],
@@ -124,6 +155,7 @@ export function briefingOf(index: SessionIndex, session: Session, now: number): 
   return {
     sections: [commandsSection(session), ...followUpSections(approval, opening.rollbackOf !== undefined)],
     warnings: warningsFor(index, history, now),
+    advice: runnerAdvice(index.store, session),
     facts: facts.filter(([, text]) => text),
     approval,
   };

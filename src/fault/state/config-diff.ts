@@ -5,6 +5,8 @@ import type { ConfigDiff } from './journal.ts';
 /** A diff of more lines than this is not kept, since it would come close to a copy of the configuration. */
 const MAX_CHANGED_LINES = 400;
 
+export const EDIT_TITLE = "Someone else's edit";
+
 /** Compares two masked configurations. `isSame` says whether they were equal before they were masked. */
 export function compareConfigs(before: string, after: string, isSame: boolean): Pick<ConfigDiff, 'summary' | 'hunks'> {
   if (before === after) return { summary: isSame ? 'no difference' : 'only masked secrets differ', hunks: [] };

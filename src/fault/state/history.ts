@@ -29,7 +29,6 @@ export interface ApprovalRequest {
   sentAt?: number;
   /** The lines that are known to have been applied. */
   applied?: string[];
-  hasFailed?: boolean;
   problem?: SendResult['problem'];
   before?: Snapshot;
   after?: Snapshot;
@@ -38,7 +37,7 @@ export interface ApprovalRequest {
   /** The device may still undo the change by itself. */
   hasTimer?: boolean;
   /** A follow-up is here once it may have reached the device. */
-  followUps: Partial<Record<keyof FollowUps, { isFinished: boolean; problem?: string }>>;
+  followUps: Partial<Record<keyof FollowUps, { isFinished: boolean; problem?: string; isRefused?: boolean }>>;
   undoneBy?: EntryOf<'undone'>['by'];
   cardId?: string;
 }
@@ -161,15 +160,19 @@ export class History {
         this.latestSnapshot = entry.before ?? this.latestSnapshot;
         break;
       case 'sent': {
-        const { applied, hasFailed, problem, isTimerOff, at } = entry;
-        this.update(number, { applied, hasFailed, problem, sentAt: at, ...(isTimerOff && { hasTimer: false }) });
+        const { applied, hasFailed, isTimerOff, at } = entry;
+        const problem =
+          entry.problem ?? (hasFailed ? { outcome: 'failure' as const, message: 'it failed' } : undefined);
+        this.update(number, { applied, problem, sentAt: at, ...(isTimerOff && { hasTimer: false }) });
         break;
       }
       case 'following-up':
       case 'followed-up': {
         const followUps = this.requests[entry.request - 1]?.followUps ?? {};
         followUps[entry.kind] =
-          entry.type === 'followed-up' ? { isFinished: true, problem: entry.problem } : { isFinished: false };
+          entry.type === 'followed-up'
+            ? { isFinished: true, problem: entry.problem, isRefused: entry.isRefused }
+            : { isFinished: false };
         break;
       }
       case 'timer-ended':

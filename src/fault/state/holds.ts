@@ -52,18 +52,25 @@ export const holdOn = (store: SessionStore, named: NamedDevice, now: number): Ho
 export const describeHold = ({ device, by, until, reason }: Hold, now: number): string =>
   `${device} is on hold by ${by} until ${shortTime(until, now)} UTC: ${reason}`;
 
-/** Builds a hold from what a person typed. A misspelt name is refused, since that hold would protect nothing. */
+/** A misspelt name is refused, since its hold would protect nothing. A mistake in the settings must not prevent a hold, though. */
+function deviceNamed({ root }: SessionStore, typed: string, mayBeUnlisted = false): NamedDevice {
+  const name = typed.trim();
+  const settings = orUndefined(() => readFaultSettings(root));
+  const named = settings && findDevice(settings, name);
+  if (named || !settings || mayBeUnlisted) return named ?? { name, device: { via: 'radkit' } };
+  throw new TendError(`there is no device "${typed}". Run \`tend fault device list\` to see the devices.`);
+}
+
+/** Builds a hold from what a person typed. */
 export function newHold(
   store: SessionStore,
   typed: { device: string; duration: string; reason: string },
   by: string,
   at: number,
 ): Hold {
-  const named = findDevice(readFaultSettings(store.root), typed.device.trim());
+  const named = deviceNamed(store, typed.device);
   const length = parseDuration(typed.duration);
   const reason = typed.reason.trim().slice(0, MAX_REASON_LENGTH);
-  if (!named)
-    throw new TendError(`there is no device "${typed.device}". Run \`tend fault device list\` to see the devices.`);
   if (!length || length > MAX_DAYS * 86_400_000)
     throw new TendError(`"${typed.duration}" is not a length of time up to ${MAX_DAYS} days, such as 30m, 2h or 1d.`);
   if (!reason) throw new TendError('a hold needs a reason, which others will see.');
@@ -77,11 +84,8 @@ export function placeHold(store: SessionStore, hold: Hold): void {
 
 /** Ends every hold on the device, and returns them. The device need not be listed any more. */
 export function releaseHolds(store: SessionStore, typed: string, now: number, isDryRun = false): Hold[] {
-  const name = typed.trim();
-  const named = orUndefined(() => findDevice(readFaultSettings(store.root), name)) ?? {
-    name,
-    device: { via: 'radkit' },
-  };
+  const isHeld = activeHolds(store, now).some(({ device }) => sameWord(device, typed.trim()));
+  const named = deviceNamed(store, typed, isHeld);
   const own = storedHolds(store).filter(({ hold }) => hold.until > now && covers(hold, named));
   if (own.length === 0) throw refusal(`${named.name} is not on hold.`);
   if (!isDryRun) for (const { path } of own) rmSync(path, { force: true });

@@ -37,8 +37,6 @@ export interface Opening {
   repair: Repair | undefined;
   /** If the session cannot run its repair and must escalate, this says why. */
   obstacle: string | undefined;
-  /** An approval outside the change window, or in a freeze, needs a reason. */
-  needsReason?: boolean;
   /** The session runs no workflow, but asks to undo what another session changed. */
   rollbackOf?: RollbackPlan;
 }
@@ -119,6 +117,8 @@ export interface Approval extends FollowUps {
   lacksTimer?: boolean;
   /** The curator's reason why the change has no rollback. */
   noRollback?: string;
+  /** A rollback request undoes the change that the request with this number made, in the other session. */
+  undoes?: number;
   evidence: Evidence[];
 }
 
@@ -158,11 +158,19 @@ export type Event =
   | { type: 'answered'; decision: Decision }
   | { type: 'withdrawn'; reason: string }
   | { type: 'sending'; before?: Snapshot }
-  | { type: 'sent'; applied: string[]; hasFailed: boolean; problem?: SendResult['problem']; isTimerOff?: boolean }
+  /** Version 1 has only `hasFailed` in place of the problem. */
+  | { type: 'sent'; hasFailed?: boolean; applied: string[]; problem?: SendResult['problem']; isTimerOff?: boolean }
   /** The configuration was read. With `isAfter`, that was right after the pending request was sent. */
   | { type: 'compared'; snapshot?: Snapshot; diff?: ConfigDiff; isAfter?: boolean; isEdit?: boolean }
   | { type: 'following-up'; kind: keyof FollowUps; request: number }
-  | { type: 'followed-up'; kind: keyof FollowUps; request: number; applied: string[]; problem?: string }
+  | {
+      type: 'followed-up';
+      kind: keyof FollowUps;
+      request: number;
+      applied: string[];
+      problem?: string;
+      isRefused?: boolean;
+    }
   | { type: 'timer-ended'; request: number }
   | { type: 'undone'; requests: number[]; by: 'rollback' | 'timer' }
   /** Another session goes on from this one, with its rollback or with an alert that came too late for it. */

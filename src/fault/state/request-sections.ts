@@ -1,4 +1,4 @@
-import type { Approval } from './journal.ts';
+import type { Approval, FollowUps } from './journal.ts';
 import type { Session } from './session.ts';
 
 const FOREIGN_REQUEST_WARNING = 'An answer goes to an opencode agent as a message, and is not bound to the commands.';
@@ -36,7 +36,14 @@ export function commandsSection(session: Session): Section {
 
 /** Returns what may follow the commands, and how they are taken back. A rollback is not itself taken back. */
 export function followUpSections(
-  { about, rollback, confirm, save, lacksTimer, noRollback }: Approval,
+  {
+    about,
+    rollback,
+    confirm,
+    save,
+    lacksTimer,
+    noRollback,
+  }: FollowUps & Pick<Approval, 'about' | 'lacksTimer' | 'noRollback'>,
   isRollback: boolean,
 ): Section[] {
   const sections: Section[] = [];

@@ -13,7 +13,7 @@ export function requestLines(index: SessionIndex, session: Session, now: number)
   if (!briefing) return [];
   const { sections, warnings, facts, approval } = briefing;
   const id = shellQuote(session.id);
-  const reason = session.history && whyReasonIsNeeded(session.history, now) ? ' --reason TEXT' : '';
+  const reason = session.history && whyReasonIsNeeded(index.store, session.history, now) ? " --reason ''" : '';
   const answers = approval
     ? ['', `tend fault approve ${id} --digest ${approval.digest}${reason}`, `tend fault deny ${id} --reason TEXT`]
     : [];

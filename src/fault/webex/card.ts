@@ -35,7 +35,7 @@ export function cardMessage(
   { opening, context }: History,
   approval: Approval,
   summary: SessionSummary,
-  warnings: string[],
+  { warnings, asksForReason }: { warnings: string[]; asksForReason: boolean },
 ): object | undefined {
   const followUps = followUpSections(approval, opening.rollbackOf !== undefined);
   const { alert, repair, id: sessionId } = opening;
@@ -103,7 +103,7 @@ export function cardMessage(
       ...(context?.kb_change_window_active === true
         ? []
         : [verbatim('Outside a change window, CAB or ECAB approval may be needed.', { isSubtle: true })]),
-      ...(opening.needsReason ? [{ type: 'Input.Text', id: 'reason', placeholder: 'Reason' }] : []),
+      ...(asksForReason ? [{ type: 'Input.Text', id: 'reason', placeholder: 'Reason' }] : []),
     ],
     actions: [button('Approve', 'APPROVED'), button('Deny', 'DENIED')],
   };

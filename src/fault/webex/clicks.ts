@@ -3,6 +3,7 @@ import { host } from '../../base/host.ts';
 import { type Json, own, textAt } from '../../base/json.ts';
 import { readFaultSettings } from '../settings.ts';
 import { answerRequest } from '../state/answers.ts';
+import { readCalendar } from '../state/calendar.ts';
 import type { SessionIndex } from '../state/session-index.ts';
 import type { Webex } from './api.ts';
 import { CALLBACK } from './card.ts';
@@ -38,6 +39,7 @@ export class ClickHandler {
     const known = person instanceof TendError ? undefined : person;
     const emails = [own(known, 'emails')].flat().filter((email) => typeof email === 'string');
     const name = textAt(known, 'displayName') || emails[0] || personId || 'unknown user';
+    await readCalendar(this.sessions.store);
     const refused = attempt(() => this.decide(action, name, emails));
     if (refused instanceof TendError) {
       const markdown = `**${escapeWebexText(name)}**, that click decided nothing: ${escapeWebexText(refused.reason)}`;

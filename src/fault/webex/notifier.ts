@@ -5,6 +5,7 @@ import { host } from '../../base/host.ts';
 import { zipNameOf } from '../run/bundle.ts';
 import type { StepReport } from '../run/log-entries.ts';
 import type { Recorder } from '../run/recorder.ts';
+import { asksForReasons } from '../state/approval-rules.ts';
 import { warningsFor } from '../state/briefing.ts';
 import type { ApprovalRequest } from '../state/history.ts';
 import { SessionIndex } from '../state/session-index.ts';
@@ -63,7 +64,12 @@ export class Notifier {
       const warnings = warningsFor(new SessionIndex(store), history, host().now()).map((text) =>
         masker.maskMessage(text),
       );
-      const card = hasSecret ? undefined : cardMessage(history, request.approval, this.recorder.summary(), warnings);
+      const card = hasSecret
+        ? undefined
+        : cardMessage(history, request.approval, this.recorder.summary(), {
+            warnings,
+            asksForReason: asksForReasons(store),
+          });
       const message = card ?? { markdown: noCardMessage(history, request, hasSecret) };
       const result = await attemptAsync(webex.post(message));
       const hasFailed = result instanceof TendError;

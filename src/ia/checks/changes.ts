@@ -2,7 +2,7 @@ import type { Path } from '../../base/yaml.ts';
 import { placeholdersIn } from '../patterns/placeholders.ts';
 import type { ChangeSettings } from '../schemas/group-settings.ts';
 import { type Action, type Branch, outputsIn, type Step, type Workflow } from '../schemas/workflow.ts';
-import { changeIn, guardedKindOf } from '../workflow/changes.ts';
+import { ANY_COMMIT, changeIn, guardedKindOf } from '../workflow/changes.ts';
 import { MAX_VISITS } from '../workflow/engine.ts';
 import { describePath, reachFrom, waysFrom } from '../workflow/paths.ts';
 import type { Report } from './report.ts';
@@ -74,7 +74,14 @@ function checkTimer({ workflow, step, branch, path }: GuardedChange, seconds: nu
       waysFrom(workflow, each).some((way) => way.actions.some(changeIn)),
     );
     const waits = waitsIn(rest) + (longest.get(next) ?? 0);
-    if (rest.some(changeIn))
+    const commit = actions[at]?.config_cli?.commands.find((line) => ANY_COMMIT.test(line));
+    if (commit)
+      report.error(
+        'commit-before-timer',
+        place,
+        `leave out "${commit}": it would commit the change without this timer`,
+      );
+    else if (rest.some(changeIn))
       report.error(
         'change-inside-timer',
         place,

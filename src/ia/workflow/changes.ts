@@ -3,6 +3,8 @@ import { type ChangeSettings, entryOf } from '../schemas/group-settings.ts';
 import { type Action, actionsOf, type Branch, type Workflow } from '../schemas/workflow.ts';
 import type { ChangeKind, Effect } from './state.ts';
 
+export const ANY_COMMIT = /^\s*commit\b/i;
+
 export interface ChangeTemplate {
   about: ChangeKind;
   templates: string[];

@@ -1,7 +1,7 @@
-import { type Page, withoutComments } from '../pages/page.ts';
+import { blocksOf, type Page, withoutComments } from '../pages/page.ts';
 import { columnOf, tablesOf, wordsWithoutStrikethrough } from '../pages/tables.ts';
 import type { Vault } from '../vault/vault.ts';
-import { isInPeriod, type Period, parsePeriod } from './periods.ts';
+import { hasDate, isInPeriod, type Period, parsePeriod } from './periods.ts';
 import {
   FREEZE,
   GLOBAL_SCOPE,
@@ -11,6 +11,8 @@ import {
   unreadableRuleReason,
 } from './policy.ts';
 import { isWithin, type WeeklyWindow } from './windows.ts';
+
+const MAX_TEXT_LENGTH = 200;
 
 export interface Freeze {
   /** A global freeze has no scope. */
@@ -28,8 +30,16 @@ export interface Calendar {
   freezes: Freeze[];
 }
 
-const headingAt = ({ headings, name }: Page, offset: number): string =>
-  headings.findLast(({ start }) => start < offset)?.text ?? name;
+/** Returns the page's name and the headings that an offset stands under, one on each line. */
+function headingsAbove({ headings, name }: Page, offset: number): string {
+  const above: Page['headings'] = [];
+  for (const heading of headings.filter(({ start }) => start < offset).reverse())
+    if (heading.level < (above.at(-1)?.level ?? Infinity)) above.push(heading);
+  // A section on change windows can stand on a page about freezes.
+  const titles = [...above.map(({ text }) => text), name];
+  const other = titles.findIndex((title) => /\b(maintenance|change) windows?\b/i.test(title));
+  return titles.slice(0, other < 0 ? undefined : other).join('\n');
+}
 
 function freezesInTables(page: Page): Freeze[] {
   return tablesOf(page).flatMap((table) => {
@@ -39,7 +49,10 @@ function freezesInTables(page: Page): Freeze[] {
     const times = range.includes(-1) ? [columnOf(table, /\b(window|dates?|period|when)\b/i)] : range;
     return rows.flatMap(({ cells }) => {
       const when = times.flatMap((at) => cells[at] || []).join(' to ');
-      const titles = [headingAt(page, head.start), ...head.cells.filter((_cell, at) => times.includes(at) || at === 0)];
+      const titles = [
+        headingsAbove(page, head.start),
+        ...head.cells.filter((_cell, at) => times.includes(at) || at === 0),
+      ];
       if (!when || !FREEZE.test([...titles, cells[scope]].join('\n'))) return [];
       const isGlobal = GLOBAL_SCOPE.test(cells[scope] || 'global');
       return { scope: isGlobal ? undefined : cells[scope], when, period: parsePeriod(when), page: page.name };
@@ -47,14 +60,24 @@ function freezesInTables(page: Page): Freeze[] {
   });
 }
 
-/** Finds the sentences and list items that give the dates of a freeze. */
+/** Finds the paragraphs and list items that give the dates of a freeze. A line for its end belongs to the one before. */
 function freezesInProse(page: Page): Freeze[] {
-  return [...withoutComments(page).matchAll(/^[^|\n]*\d[^|\n]*$/gm)].flatMap(({ 0: line, index }) => {
-    if (index < page.bodyStart || !FREEZE.test(`${headingAt(page, index)}\n${line}`)) return [];
-    const when = wordsWithoutStrikethrough(line.replace(/^[\s>*#-]+/, ''));
-    const period = parsePeriod(when);
-    return period ? { scope: undefined, when, period, page: page.name } : [];
-  });
+  const { tokens, rangeOf } = blocksOf({ ...page, text: withoutComments(page) });
+  const texts: string[] = [];
+  for (const token of tokens.filter(
+    ({ type }, at) => type === 'inline' && !/^t[dh]_/.test(tokens[at - 1]?.type ?? ''),
+  )) {
+    const text = wordsWithoutStrikethrough(token.content);
+    if (!hasDate(text) || !FREEZE.test(`${headingsAbove(page, rangeOf(token).start)}\n${text}`)) continue;
+    const isEnd = /^(ends?|to|until)\b/i.test(text) && /^(starts?|from|begins?)\b/i.test(texts.at(-1) ?? '');
+    texts.push(isEnd ? `${texts.pop()}, ${text}` : text);
+  }
+  return texts.map((when) => ({
+    scope: undefined,
+    when: when.slice(0, MAX_TEXT_LENGTH),
+    period: parsePeriod(when),
+    page: page.name,
+  }));
 }
 
 const calendars = new WeakMap<Vault, Calendar>();
@@ -69,7 +92,7 @@ export function calendarOf(vault: Vault): Calendar {
       statements.flatMap((each) => (each.page === page && typeof each.value !== 'string' ? each.value : [])),
     ),
     freezes: vault.pages
-      .filter((page) => /freeze|blackout|moratorium/i.test(page.name + page.text) && mayStatePolicy(vault, page))
+      .filter((page) => /freeze|frozen|blackout|moratorium/i.test(page.name + page.text) && mayStatePolicy(vault, page))
       .flatMap((page) => [...freezesInTables(page), ...freezesInProse(page)]),
   };
   calendars.set(vault, calendar);
@@ -82,9 +105,15 @@ export function isInChangeWindow({ windows }: Calendar, at: number): boolean | u
   return others.includes(!first) ? undefined : first;
 }
 
+/** Returns whether a text names only years that were over long before this time. */
+function isLongPast(text: string, at: number): boolean {
+  const years = text.match(/\b20\d\d\b/g) ?? [];
+  return years.length > 0 && years.every((year) => Number(year) < new Date(at).getUTCFullYear() - 1);
+}
+
 /** Returns the freezes that apply at this time, and those whose dates cannot be read. */
 export const freezesAt = ({ freezes }: Calendar, at: number): Freeze[] =>
-  freezes.filter(({ period }) => !period || isInPeriod(period, at));
+  freezes.filter(({ period, when }) => (period ? isInPeriod(period, at) : !isLongPast(when, at)));
 
 export function describeFreeze({ scope, when, period, page }: Freeze): string {
   return `${period ? 'Change freeze' : 'A change freeze may apply'}${scope ? ` for ${scope}` : ''}: ${when} (${page})`;

@@ -9,6 +9,8 @@ const DATE = new RegExp(
   String.raw`\b(\d{4}[-/]\d\d[-/]\d\d|${ORDINAL} ${MONTH}${YEAR}|${MONTH} ${ORDINAL}${YEAR})(?:,?[T ](\d\d?):(\d\d))?`,
   'gi',
 );
+const SLASHED = /\b(\d\d?)[/.](\d\d?)[/.](\d{4})\b/g;
+const DASH = ' ?(?:[-‐-―]|to) ?';
 /** A zone other than UTC would move both ends by an unknown amount. */
 const OTHER_ZONE = /\d:\d\d ?(?:[ap]m\b|\(?(?!utc|gmt|to\b|till\b)[a-z]{2,4}t\b|(?:utc|gmt) ?[-+]\d)/i;
 
@@ -32,14 +34,40 @@ function boundOf([, date = '', hours, minutes]: RegExpExecArray): Bound {
     : { year: second, month, day: first ?? 0, minutes: time };
 }
 
+/** Rewrites `Dec 20-31`, `20-31 December` and `20/12/2026` as whole dates. With slashes, one day must be over 12 to show the order. */
+function withWholeDates(text: string): string {
+  const slashed = [...text.matchAll(SLASHED)];
+  const isDayFirst = slashed.some(([, first]) => Number(first) > 12);
+  const isMonthFirst = slashed.some(([, , second]) => Number(second) > 12);
+  const iso = (whole: string, first: string, second: string, year: string): string => {
+    const parts = (isDayFirst ? [second, first] : [first, second]).map((part) => part.padStart(2, '0'));
+    return isDayFirst === isMonthFirst ? whole : [year, ...parts].join('-');
+  };
+  return text
+    .replace(SLASHED, iso)
+    .replace(new RegExp(`\\b(${MONTH}) (${ORDINAL})${DASH}(${ORDINAL})(?! ${MONTH})`, 'i'), '$1 $2 to $1 $3')
+    .replace(new RegExp(`(?<![\\w/:-]|${MONTH} )(${ORDINAL})${DASH}(${ORDINAL}) (${MONTH})`, 'i'), '$1 $3 to $2 $3');
+}
+
+/** Returns whether a text seems to give a date. */
+export function hasDate(text: string): boolean {
+  return new RegExp(DATE.source, 'i').test(text) || new RegExp(SLASHED.source).test(text);
+}
+
 /** Parses a text such as `2026-12-20 to 2027-01-03`, `Dec 20 – Jan 3` or `Fri 18:00 — Mon 06:00 UTC`. */
 export function parsePeriod(text: string): Period | undefined {
   const weekly = parseWindow(text);
   if (typeof weekly !== 'string') return weekly;
-  const [from, to, third] = [...text.matchAll(DATE)].map(boundOf);
+  const [from, to, third] = [...withWholeDates(text).matchAll(DATE)].map(boundOf);
   if (!from || third || OTHER_ZONE.test(text)) return undefined;
   // One date among other words may be only the start or the end, as in "from 20 December".
-  return to || text.replace(DATE, '').trim() === '' ? { from, to: to ?? { ...from, minutes: undefined } } : undefined;
+  return to ||
+    text
+      .replace(DATE, '')
+      .replace(/\(.*\)/, '')
+      .trim() === ''
+    ? { from, to: to ?? { ...from, minutes: undefined } }
+    : undefined;
 }
 
 export function isInPeriod(period: Period, at: number): boolean {

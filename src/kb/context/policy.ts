@@ -16,7 +16,7 @@ const NON_POLICY_TYPES = ['incident', 'source', 'question'];
 export const GLOBAL_SCOPE =
   /^(?!.*\b(except|excl))(global|everywhere|all( (site|region|device|location|system|network|change)s)?($| \())/i;
 /** Recognizes a change freeze, whose table has the same columns as a table of change windows. */
-export const FREEZE = /^(?!.*\bmaintenance windows?\b).*\b(freeze|blackout|moratorium)/im;
+export const FREEZE = /^(?!.*\bmaintenance windows?\b).*\b(freeze|frozen|blackout|moratorium)/im;
 const POLICY_KEYWORDS = /^[^\n|]*\|.*(response|window|approval required|bridge call|escalation)|maintenance window/im;
 
 /** A statement is a value that one place in the vault gives. */

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { refusal, TendError } from '../../base/errors.ts';
 import { namesIn, statOf, withHome } from '../../base/files.ts';
-import { postAlert, runningRelay } from '../../fault/relay/client.ts';
+import { postAlert } from '../../fault/relay/client.ts';
 import { acknowledge, localUser, stop } from '../../fault/state/answers.ts';
+import { runningRelay } from '../../fault/state/relays.ts';
 import { testFromSession } from '../../fault/state/replay.ts';
 import type { Session } from '../../fault/state/session.ts';
 import { span } from '../../ui/text/line.ts';

@@ -1,7 +1,6 @@
 import type { ReactElement } from 'react';
 import { visibleCommand } from '../../base/safe-text.ts';
 import { timeLeft } from '../../base/times.ts';
-import { runnerAdvice } from '../../fault/state/answers.ts';
 import type { Briefing } from '../../fault/state/briefing.ts';
 import type { Session } from '../../fault/state/session.ts';
 import { PANE_COLUMNS, PANE_ROWS, Pane } from '../../ui/components/pane.tsx';
@@ -48,9 +47,8 @@ function factRows(facts: Briefing['facts'], width: number): Line[] {
   );
 }
 
-function requestContent(session: Session, briefing: Briefing, width: number): Content & { rowsToRead: number } {
-  const { sections, warnings, facts, approval } = briefing;
-  const advice = approval && runnerAdvice(session);
+function requestContent(briefing: Briefing, width: number): Content & { rowsToRead: number } {
+  const { sections, warnings, facts, advice } = briefing;
   const toRead = [
     ...sections.flatMap(({ heading, commands, isWarning }) => [
       ...wrap([span(heading, isWarning ? 'bad' : 'plain')], width),
@@ -63,9 +61,9 @@ function requestContent(session: Session, briefing: Briefing, width: number): Co
 }
 
 /** Returns the height at which a pane of this width shows the whole request. */
-export function approvalHeight(session: Session, briefing: Briefing, paneWidth: number): number {
+export function approvalHeight(briefing: Briefing, paneWidth: number): number {
   const width = paneWidth - PANE_COLUMNS;
-  return requestContent(session, briefing, width).total + promptHeight(width) + PANE_ROWS;
+  return requestContent(briefing, width).total + promptHeight(width) + PANE_ROWS;
 }
 
 function promptOf({ workbench, approving, approval, obstacle }: FaultsStore, session: Session, unseen: number): Line {
@@ -90,7 +88,7 @@ export function ApprovalPane({ store, session, briefing, ...size }: Props): Reac
   const { seenRows } = store;
   const { scroller } = seenRows;
   const layOut = ({ width, height: fullHeight }: Size) => {
-    const content = requestContent(session, briefing, width);
+    const content = requestContent(briefing, width);
     const height = Math.max(0, fullHeight - promptHeight(width));
     const viewport = scroller.viewOf(content, height);
     const shown: ShownRows = { width, top: viewport.top, height: viewport.rows.length, rowsToRead: content.rowsToRead };

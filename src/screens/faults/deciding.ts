@@ -1,6 +1,7 @@
 import { attempt, refusal, TendError } from '../../base/errors.ts';
 import { answerRequest, localUser, runnerAdvice } from '../../fault/state/answers.ts';
 import { whyReasonIsNeeded } from '../../fault/state/approval-rules.ts';
+import { readCalendar } from '../../fault/state/calendar.ts';
 import { forward } from '../../fault/state/forwarding.ts';
 import type { Decision } from '../../fault/state/journal.ts';
 import { stateOf } from '../../fault/state/session.ts';
@@ -34,7 +35,7 @@ async function sendDecision(
   const refused = attempt(() => answerRequest(snapshot.sessionIndex.store, session.id, decision));
   await workbench.disk.faults.refresh();
   if (refused instanceof TendError) throw refused;
-  const advice = verdict === 'approve' && runnerAdvice(session);
+  const advice = verdict === 'approve' && runnerAdvice(snapshot.sessionIndex.store, session);
   workbench.notify(verdict === 'deny' ? 'Denied' : `Approved${advice ? `. ${advice}` : ''}`, advice ? 'bad' : 'good');
 }
 
@@ -42,7 +43,9 @@ async function approve(store: FaultsStore, pending: PendingDecision): Promise<vo
   const { history, device } = pending.session;
   const { obstacle } = store;
   if (obstacle) throw refusal(`${obstacle}. Nothing was approved.`);
-  const why = history && whyReasonIsNeeded(history, Date.now());
+  const { store: files } = store.snapshot.sessionIndex;
+  await readCalendar(files);
+  const why = history && whyReasonIsNeeded(files, history, Date.now());
   if (!why) return sendDecision(store, pending, 'approve');
   const reason = await store.workbench.fill({
     title: `Approve the change to ${device}`,

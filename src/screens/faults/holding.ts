@@ -9,11 +9,11 @@ export async function holdDevice({ workbench, snapshot, session }: FaultsStore):
     title: 'Put a device on hold',
     text: 'It takes no approval and gets no change until the hold ends. Reads go on.',
     fields: [
-      { label: 'Device', value: session?.device, isSuggestion: true },
-      { label: 'For', value: '2h', isSuggestion: true },
       { label: 'Reason' },
+      { label: 'For', value: '2h', isSuggestion: true },
+      { label: 'Device', value: session?.device, isSuggestion: true },
     ],
-    read: ([device = '', duration = '', reason = '']) =>
+    read: ([reason = '', duration = '', device = '']) =>
       newHold(store, { device, duration, reason }, localUser(), Date.now()),
   });
   if (!hold) return;

@@ -89,7 +89,7 @@ export const faultsKeys: Binding<FaultsStore>[] = [
       const history = store.session?.history;
       return (
         needsFinished(store) ??
-        unless(history && standingChanges(history).length, 'This session has no change with a rollback')
+        unless(history && standingChanges(history).length, 'This session has no change left that a rollback can undo')
       );
     },
     run: (store) => store.session && askForRollback(store, store.session),

@@ -60,7 +60,7 @@ function SessionPanes({ store, width }: { store: FaultsStore; width: number }): 
       </>
     );
   const most = Math.ceil(area.height * (store.focus === 'log' ? 0.4 : 0.75));
-  const height = Math.max(MIN_APPROVAL_HEIGHT, Math.min(approvalHeight(session, briefing, width), most));
+  const height = Math.max(MIN_APPROVAL_HEIGHT, Math.min(approvalHeight(briefing, width), most));
   return (
     <Box flexDirection="column" flexGrow={1}>
       <ApprovalPane store={store} session={session} briefing={briefing} height={height} />

@@ -8,9 +8,11 @@ import { logFileOf } from '../../fault/places.ts';
 import { localUser } from '../../fault/state/answers.ts';
 import { whyNotApprovable } from '../../fault/state/approval-rules.ts';
 import { type Briefing, briefingOf, faultOf } from '../../fault/state/briefing.ts';
+import { keepVault } from '../../fault/state/calendar.ts';
 import { requestKey } from '../../fault/state/forwarding.ts';
 import type { Approval } from '../../fault/state/journal.ts';
 import { type Session, type State, stateOf } from '../../fault/state/session.ts';
+import { DEFAULT_VAULT } from '../../kb/places.ts';
 import type { TextField } from '../../ui/input/text-field.ts';
 import { ListStore } from '../../ui/stores/list-store.ts';
 import type { PaneStore } from '../../ui/stores/pane-store.ts';
@@ -97,6 +99,10 @@ export class FaultsStore extends ScreenStore<PaneName> {
   /** It is worked out at most once a second, because it reads the device's other sessions. */
   get briefing(): Briefing | undefined {
     const { session, snapshot, briefed } = this;
+    const vault = this.workbench.disk.kb.snapshot?.vault;
+    // The KB screen may have been opened on another vault than the one that sessions use.
+    if (vault && !(vault instanceof TendError) && vault.place.folder === DEFAULT_VAULT)
+      keepVault(snapshot.sessionIndex.store, vault);
     const inputs = [session, snapshot, Math.floor(Date.now() / 1000)];
     if (!inputs.every((input, at) => input === briefed?.inputs[at]))
       this.briefed = { inputs, briefing: session && briefingOf(snapshot.sessionIndex, session, Date.now()) };
@@ -224,7 +230,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
   protected summary(): Line {
     const { session, snapshot, list, file } = this;
     if (this.logFilter.isSearching) return [span('Searching the logs…', 'dim')];
-    if (session) return sessionSummary(session, snapshot.requests.size, Date.now());
+    if (session) return sessionSummary(snapshot.sessionIndex.store, session, snapshot.requests.size, Date.now());
     return list.items.length > 0 && !file ? [span(plural(list.items.length, 'session'), 'dim')] : [];
   }
 

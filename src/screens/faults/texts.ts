@@ -12,6 +12,7 @@ import {
   type State,
   stateOf,
 } from '../../fault/state/session.ts';
+import type { SessionStore } from '../../fault/state/store.ts';
 import { type Content, contentOf } from '../../ui/text/content.ts';
 import { clip, type Line, lineWidth, span, spread, type Tone } from '../../ui/text/line.ts';
 import { wrap } from '../../ui/text/wrap.ts';
@@ -78,12 +79,12 @@ export function sessionLabel({ device, alertId, history }: Session): string {
 }
 
 /** Returns the status row for a session. `requests` counts all that wait, this session's own included. */
-export function sessionSummary(session: Session, requests: number, now: number): Line {
+export function sessionSummary(store: SessionStore, session: Session, requests: number, now: number): Line {
   const state = stateOf(session, now);
   const others = requests - Number(state === 'waiting');
   const noun = state === 'waiting' ? 'other request' : 'request';
   const silence = !session.history && !isOver(state) ? `last write ${ago(session.lastWriteAt, now)}` : '';
-  const ending = state === 'interrupted' && session.history ? runnerAdvice(session) : outcomeOf(session, now);
+  const ending = state === 'interrupted' && session.history ? runnerAdvice(store, session) : outcomeOf(session, now);
   const outcome = ending.replace(/\s+/g, ' ');
   const parts = [
     ...(others > 0 ? [span(plural(others, `${noun} waits`, `${noun}s wait`), 'title')] : []),

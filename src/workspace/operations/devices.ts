@@ -101,6 +101,11 @@ export const addDevice = defineOperation({
     const before = settingsText(root);
     const earlier = own(own(readYaml(before, SETTINGS_FILE).data, 'devices'), name) as JsonObject | undefined;
     const known = devices[name];
+    const others = Object.entries(devices).filter(([other]) => other !== name);
+    const taken = others.find(([other, { aliases: own = [] }]) =>
+      [other, ...own].some((each) => aliases.some((alias) => sameWord(alias, each))),
+    );
+    if (taken) throw new TendError(`--alias: ${taken[0]} already has that name.`);
     const given = objectFrom(
       Object.entries({
         ...settings,
@@ -131,6 +136,13 @@ export const addDevice = defineOperation({
     return {
       set: { title: `record the device ${name}`, changes: textChanges(root, SETTINGS_FILE, after) },
       summary: `Recorded ${name} in ${SETTINGS_FILE}. Run \`tend doctor\` to test the login.`,
+      warnings: others
+        .filter(([, other]) => other.host_key && other.host_key === given.host_key && other.host !== device.host)
+        .slice(0, 1)
+        .map(
+          ([other]) =>
+            `${other} has the same host key. If it is the same router, use --alias on one entry, so that a hold covers both.`,
+        ),
       result: { device: name, ...given },
     };
   },
@@ -140,11 +152,13 @@ export const removeDevice = defineOperation({
   command: 'fault device remove',
   summary: 'Take a device out of the inventory',
   example: 'tend fault device remove edge-1',
-  input: z.object({ name: z.string().describe('its name, or an alias') }),
+  input: z.object({ name: z.string().describe('its name') }),
   positional: ['name'],
   async plan(context, { name: typed }) {
     const { root } = await context.repo();
     const { name } = listedDevice(readFaultSettings(root), typed.trim()) ?? {};
+    if (name !== undefined && !sameWord(name, typed.trim()))
+      throw new TendError(`${typed} is only another name of ${name}. To remove the whole device, name ${name}.`);
     if (name === undefined)
       throw new TendError(`there is no device "${typed}". Run \`tend fault device list\` to see the devices.`);
     const after = withoutKey(settingsText(root), SETTINGS_FILE, ['devices'], name);
