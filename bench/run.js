@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- merge | screen | conflicts | graph | scan | kb | faults | logs | planning].
+// Usage: npm run bench [-- merge | screen | conflicts | graph | scan | kb | faults | relay | logs | planning].
 // LAZYGIT, RIPGREP and LNAV name the peers if they are not on PATH.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -12,6 +12,7 @@ import { benchLogs } from './logs.js';
 import { report } from './measure.js';
 import { benchMerge } from './merge.js';
 import { benchPlanning } from './planning.js';
+import { benchRelay } from './relay.js';
 import { benchScan } from './scan.js';
 import { benchScreen } from './screen.js';
 
@@ -37,6 +38,7 @@ try {
     scan: benchScan,
     kb: benchKb,
     faults: benchFaults,
+    relay: benchRelay,
     logs: benchLogs,
     planning: benchPlanning,
   };

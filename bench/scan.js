@@ -81,7 +81,7 @@ conditions:
 }
 
 /** Of a hundred lines one matches, and one more has a signature's mnemonic but does not. */
-function lineOf(at) {
+export function lineOf(at) {
   const mixed = Math.imul(at, 2654435761) >>> 8;
   const kind = at % 100 < 2 ? mixed % SIGNATURES : SIGNATURES + (mixed % 600);
   const stamp = new Date(Date.UTC(2026, 0, 10) + at * 20).toISOString();
@@ -94,6 +94,13 @@ function writeLog(path, lines) {
     appendFileSync(path, Array.from({ length: BLOCK }, (_, at) => lineOf(start + at)).join(''));
 }
 
+export function writeSignatures(cwd) {
+  for (let at = 0; at < SIGNATURES; at++) {
+    const number = String(at + 1001).padStart(6, '0');
+    write(cwd, `intelligence-artifacts/AD${number}-fault/FS${number}-FAULT.yml`, signatureText(at, number));
+  }
+}
+
 export async function benchScan(folder, env) {
   const ripgrep = process.env.RIPGREP ?? 'rg';
   if (spawnSync(ripgrep, ['--version']).error)
@@ -102,10 +109,7 @@ export async function benchScan(folder, env) {
   mkdirSync(cwd);
   execFileSync('git', ['init'], { cwd, env, stdio: 'ignore' });
   const all = [...Array(SIGNATURES).keys()];
-  for (const at of all) {
-    const number = String(at + 1).padStart(6, '0');
-    write(cwd, `intelligence-artifacts/AD${number}-fault/FS${number}-FAULT.yml`, signatureText(at, number));
-  }
+  writeSignatures(cwd);
   write(cwd, 'patterns', all.map((at) => `${patternOf(at)}\n`).join(''));
   writeLog(join(cwd, 'small.log'), LINES);
   writeLog(join(cwd, 'large.log'), 10 * LINES);

@@ -13,6 +13,10 @@ const PACKAGES = {
   // opencode would download it.
   ripgrep: existsSync('/usr/bin/rg'),
   'openssh-server': existsSync('/usr/sbin/sshd'),
+  rsyslog: existsSync('/usr/sbin/rsyslogd'),
+  prometheus: isOnPath('promtool'),
+  'prometheus-alertmanager': isOnPath('prometheus-alertmanager'),
+  'prometheus-frr-exporter': isOnPath('prometheus-frr-exporter'),
 };
 const OPENCODE = { spec: 'opencode-ai@1.19.5', folder: resolve('node_modules/.cache/opencode') };
 const CLAUDE = { spec: '@anthropic-ai/claude-code@2.1.358', folder: resolve('node_modules/.cache/claude-code') };
@@ -23,7 +27,7 @@ console.error(`These tests need root on Debian or Ubuntu.
 They install with apt-get, and leave installed: ${missing.join(', ') || 'nothing, since all is here'}.
 They install ${OPENCODE.spec} and ${CLAUDE.spec} with npm,
 and ${GITEA.spec} from conda-forge with micromamba, under node_modules/.cache/.
-They make network namespaces, two FRR routers, an SSH server inside one of them, and temporary user accounts,
+They make network namespaces, two FRR routers, an SSH server and monitoring servers inside them, and temporary user accounts,
 all named tend*, and remove them afterwards. This machine's own network is not touched.\n`);
 if (process.getuid?.() !== 0) {
   console.error('Not root, so nothing was done.');

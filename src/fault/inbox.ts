@@ -1,13 +1,15 @@
 import type { Repo } from '../base/git/repo.ts';
 import { host } from '../base/host.ts';
 import type { InboxItem } from '../base/inbox-item.ts';
+import { isRunning } from '../base/processes.ts';
 import { visibleCommand } from '../base/safe-text.ts';
 import { plural, shellQuote } from '../base/text.ts';
 import { runnerAdvice } from './state/answers.ts';
 import { faultOf, repeatsText } from './state/briefing.ts';
 import { activeHolds, type Hold } from './state/holds.ts';
+import { type RelayStatus, runningRelays } from './state/relays.ts';
 import { commandsSection } from './state/request-sections.ts';
-import { hasRunner, outcomeOf, type Session, type State, stateOf } from './state/session.ts';
+import { outcomeOf, type Session, type State, stateOf } from './state/session.ts';
 import { SessionIndex } from './state/session-index.ts';
 import { SessionStore } from './state/store.ts';
 
@@ -23,9 +25,10 @@ export interface FaultsSnapshot {
   /** Maps a key that is unique to each waiting request to that request's device. */
   requests: Map<string, string>;
   holds: Hold[];
+  relays: RelayStatus[];
   needingPerson: number;
   items: InboxItem[];
-  /** Encodes each session's state and whether its runner is alive, and the holds. These can change while no file does. */
+  /** Encodes each session's state and whether its runner is alive, the holds and the relays. These can change while no file does. */
   states: string;
 }
 
@@ -63,7 +66,9 @@ export function readFaults(repo: Repo, previous?: FaultsSnapshot): FaultsSnapsho
   const logged = index.loggedIds();
   const withStates = current.map((session) => ({ session, state: stateOf(session, now) }));
   const holds = activeHolds(index.store, now);
-  const states = JSON.stringify([withStates.map(({ session, state }) => [state, hasRunner(session)]), holds]);
+  const relays = runningRelays(index.store);
+  const runners = [...new Map(current.map(({ holder }) => [holder?.pid, holder])).values()].map(isRunning);
+  const states = JSON.stringify([withStates.map(({ state }) => state[0]).join(''), runners, holds, relays]);
   if (
     previous?.states === states &&
     previous.logged === logged &&
@@ -88,6 +93,7 @@ export function readFaults(repo: Repo, previous?: FaultsSnapshot): FaultsSnapsho
     logged,
     states,
     holds,
+    relays,
     needingPerson: needing.length,
     requests: new Map(waiting.map(({ id, device, history }) => [history?.pending?.approval.id ?? id, device])),
     items: [

@@ -29,5 +29,8 @@ export const faultSystem: System = {
   operations: async () => Object.values(await import('./operations/index.ts')),
   settings: async () => (await import('./settings.ts')).FAULT_SETTINGS,
   watch: faultsWatch,
-  diagnose: async ({ root }) => (await import('./devices/inventory.ts')).checkLogins(root),
+  diagnose: async (repo) => [
+    ...(await import('./relay/diagnose.ts')).diagnoseRelays(repo),
+    ...(await (await import('./devices/inventory.ts')).checkLogins(repo.root)),
+  ],
 };

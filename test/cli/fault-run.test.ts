@@ -17,7 +17,14 @@ test('an approved repair sends exactly its batch, and leaves a log and a bundle 
   expect(file).toMatch(/^logs\/troubleshooting\/\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ-AD000101-edge-1\.md$/);
   expect(log).toMatch(/^# Troubleshooting session: INC-\d{8}T\d{6}Z \/ AD000101 on edge-1\n\n- started: /);
   expect(eventsOf(log).filter((event) => !/COMMAND_OUTPUT|WAITING$/.test(event))).toEqual([
-    ...['IA_ARTIFACTS_LOADED', 'KB_CONTEXT_LOADED', 'WEBEX_FAULT_RECEIVED', 'STEP_COMPLETE', 'STEP_COMPLETE'],
+    ...[
+      'ALERT_RECEIVED',
+      'IA_ARTIFACTS_LOADED',
+      'KB_CONTEXT_LOADED',
+      'WEBEX_FAULT_RECEIVED',
+      'STEP_COMPLETE',
+      'STEP_COMPLETE',
+    ],
     ...[
       'APPROVAL_NEEDED',
       'AWAITING_APPROVAL',

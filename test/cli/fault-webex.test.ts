@@ -9,7 +9,7 @@ import { frr } from '../support/router.ts';
 
 /** A stand-in for Webex. `trouble(message)` can answer a post with a status and headers. */
 async function startWebex(trouble = (_message) => undefined) {
-  const webex = { messages: [], deleted: [], frames: [], actions: new Map(), socket: undefined, url: '' };
+  const webex = { messages: [], deleted: [], devices: [], frames: [], actions: new Map(), socket: undefined, url: '' };
   const server = createServer(async (request, response) => {
     const bytes = await buffer(request);
     const reply = (body, status = 200, headers = {}) => response.writeHead(status, headers).end(JSON.stringify(body));
@@ -17,6 +17,7 @@ async function startWebex(trouble = (_message) => undefined) {
     const id = path.split('/').at(-1);
     if (request.headers.authorization !== 'Bearer bot-token') return reply({}, 401);
     if (path === '/u2c/api/v1/catalog') return reply({ serviceLinks: { wdm: `${webex.url}/wdm` } });
+    if (path === '/wdm/devices' && request.method === 'POST') webex.devices.push(JSON.parse(bytes).name);
     if (path === '/wdm/devices')
       return reply(request.method === 'GET' ? { devices: [] } : { webSocketUrl: webex.url.replace('http', 'ws') });
     if (path.includes('/attachment/actions/')) return reply(webex.actions.get(id));
@@ -174,4 +175,23 @@ test('a batch that holds a secret is not posted, and has to be approved here [so
   await eventually(() => expect(webex.messages).toHaveLength(2));
   expect(JSON.stringify(webex.messages)).not.toContain('hunter2');
   expect(webex.messages.at(-1).markdown).toContain('3 lines hold a secret');
+});
+
+test("two sites share a bot, each ignores the other's clicks, and a replaced websocket stays closed [soak]", async () => {
+  const [here, there, webex] = [await withRouter(), await withRouter(), await startWebex()];
+  const [own, other] = [await here.repo.serve(webex.env), await there.repo.serve(webex.env)];
+  await own.post(alertFor());
+  const id = webex.click(await webex.card(), 'Approve', 'on-call');
+  await announce(other, id);
+  await announce(own, id);
+  await here.repo.reach('resolved');
+  expect([new Set(webex.devices).size, webex.titles().join()]).toEqual([
+    2,
+    expect.not.stringContaining('decided nothing'),
+  ]);
+  webex.socket.close(4000);
+  await eventually(() =>
+    expect(own.output.stderr + other.output.stderr).toContain('has taken over the Webex websocket'),
+  );
+  expect(own.output.stderr + other.output.stderr).not.toContain('Trying again');
 });

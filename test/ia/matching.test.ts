@@ -162,6 +162,12 @@ test.each([
   ['<189>7: 192.0.2.1: .Nov  2 09:00:01 CET: %X-1-Y: x', '192.0.2.1'],
   ['Nov  2 09:00:01 nx-1 : 2026 Nov  2 09:00:01 UTC: %X-1-Y: x', 'nx-1'],
   ['Mon Nov  2 09:00:01 UTC r1 x', 'r1'],
+  ['Nov  2 09:00:01 MSK fw-north : x', 'fw-north'],
+  ['Nov  2 09:00:01 MSK sshd[1]: x', 'MSK'],
+  ['<189>52: r-a: 10w2d: %X-1-Y: x', 'r-a'],
+  ['<189>date=2026-11-02 time=09:00:01 devname="fw-1" devid=FG1 msg="x"', 'fw-1'],
+  ['<29>2026-7-3 01:00:33.270.1 sw-h %%01IFNET/4/IF_STATE(l)[1]:x', 'sw-h'],
+  ['<30>console-1 port02 2026-Nov- 9 15:38:25.341 RXDATA: x', 'console-1'],
 ])('%s is from %s', (line, device) => {
   expect(new HeaderReader(NOW).read(line).device).toBe(device);
 });
@@ -177,3 +183,22 @@ test('a miss says how far the pattern got, also inside a group', () => {
   const { patternEnd, start, end } = missOf('E1', pattern, line);
   expect([pattern.slice(0, patternEnd), line.slice(start, end)]).toEqual(['port (\\d+ is (up|d', 'port 12 is d']);
 });
+
+test.each([
+  ['Feb 28 23:59:50', 'Mar  1 00:00:10', 20],
+  ['Feb 29 23:59:50', 'Mar  1 00:00:10', 20],
+  ['00:00:41:', '00:01:01:', 20],
+  ['1d23h:', '2d00h:', 3600],
+])('from %s to %s is %d s', (first, second, seconds) => {
+  const headers = new HeaderReader(NOW);
+  const [before, after] = [first, second].map((stamp) => headers.read(`${stamp} %X-1-Y: x`).time);
+  expect(after - before).toBe(1000 * seconds);
+});
+
+test.each(['message repeated 2 times: [ down]', 'last message repeated 2 times'])(
+  '"%s" counts as two hits',
+  async (folded) => {
+    const events = [event('down$', { match_count: 3, match_period: 60 })];
+    expect(await scan(events, ['Jan  2 09:00:00 r1 down', `Jan  2 09:00:30 r1 ${folded}`])).toEqual(['2 r1 0 false']);
+  },
+);

@@ -2,31 +2,13 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { RAW } from '../support/artifacts.ts';
 import { alertFor, eventually, FaultRepo, preload } from '../support/faults.ts';
-import { addUser, startLab } from '../support/lab.ts';
+import { addUser, withLab } from '../support/lab.ts';
 import { TEND, temporaryFolder } from '../support/repo.ts';
 import { openTend } from '../support/screen.ts';
 
 async function withShutNeighbour() {
-  const [lab, repo] = [await startLab(), new FaultRepo()];
-  repo.prefix = ['ip', 'netns', 'exec', lab.desk];
-  // The workflow as it is published, with its wait.
-  repo.write({ 'tend.config.yml': null, [RAW]: repo.read(RAW).replace('duration: 0}', 'duration: 3}') });
-  const device = [
-    'edge-1',
-    '--host',
-    '203.0.113.6',
-    '--user',
-    lab.user,
-    '--platform',
-    'frr',
-    '--log-file',
-    lab.logFile,
-  ];
-  expect(await repo.run('fault', 'device', 'add', ...device, '--host-key', lab.fingerprint)).toMatchObject({
-    status: 0,
-  });
+  const { lab, repo } = await withLab();
   lab.vtysh('configure terminal', 'router bgp 65001', 'neighbor 203.0.113.2 shutdown');
   const line = await eventually(() => /.*ADJCHANGE.* Down .*/.exec(lab.log())[0]);
   return { lab, repo, line };

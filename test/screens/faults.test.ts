@@ -18,7 +18,7 @@ function following(text) {
 
 test('with no sessions, it says how alerts arrive [soak]', async () => {
   const tend = await renderTend(new TestRepo(), { screen: 'faults' });
-  expect(tend.pane('Faults')).toContain('`tend fault serve` takes alerts');
+  expect(tend.pane('Faults')).toContain('No relay is alive');
 });
 
 test("the filter looks in each session's log", async () => {

@@ -143,9 +143,9 @@ export class FaultRepo extends TestRepo {
     return this.launch(args).done;
   }
 
-  async serve(env = {}) {
-    const relay = this.start(['fault', 'serve', '--port', '0', '--json'], env);
-    const { url } = await eventually(() => JSON.parse(relay.output.stdout));
+  async serve(env = {}, args = []) {
+    const relay = this.start(['fault', 'serve', '--port', '0', '--json', ...args], env);
+    const { url, syslog_port: syslogPort } = await eventually(() => JSON.parse(relay.output.stdout));
     const post = async (body, { path = '/fault-alert', headers = {} } = {}) => {
       const response = await fetch(url + path, {
         method: 'POST',
@@ -154,7 +154,14 @@ export class FaultRepo extends TestRepo {
       });
       return { code: response.status, ...(await response.json()) };
     };
-    return { ...relay, url, post, get: async (path) => (await fetch(url + path)).json() };
+    const metric = async (name) =>
+      Number(
+        (await (await fetch(`${url}/metrics`)).text())
+          .split('\n')
+          .find((line) => line.startsWith(`${name} `))
+          ?.split(' ')[1],
+      );
+    return { ...relay, url, post, syslogPort, metric, get: async (path) => (await fetch(url + path)).json() };
   }
 
   async sessions() {

@@ -2,8 +2,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
-import { eventually } from './faults.ts';
+import { expect, onTestFinished } from 'vitest';
+import { RAW } from './artifacts.ts';
+import { eventually, FaultRepo } from './faults.ts';
 import { PASSWORD } from './router.ts';
 
 const run = (program, ...args) => execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe' });
@@ -96,6 +97,8 @@ export async function startLab() {
   const logFile = join(folder, first, 'bgpd.log');
   return {
     desk,
+    router: first,
+    folder,
     user,
     vtysh,
     state,
@@ -103,4 +106,27 @@ export async function startLab() {
     log: () => readFileSync(logFile, 'utf8'),
     fingerprint: run('ssh-keygen', '-l', '-f', key).split(' ')[1],
   };
+}
+
+/** Starts the lab, and returns it with a repository in which its first router is the device edge-1. */
+export async function withLab() {
+  const [lab, repo] = [await startLab(), new FaultRepo()];
+  repo.prefix = ['ip', 'netns', 'exec', lab.desk];
+  // The workflow as it is published, with its wait.
+  repo.write({ 'tend.config.yml': null, [RAW]: repo.read(RAW).replace('duration: 0}', 'duration: 3}') });
+  const device = [
+    'edge-1',
+    '--host',
+    '203.0.113.6',
+    '--user',
+    lab.user,
+    '--platform',
+    'frr',
+    '--log-file',
+    lab.logFile,
+  ];
+  expect(await repo.run('fault', 'device', 'add', ...device, '--host-key', lab.fingerprint)).toMatchObject({
+    status: 0,
+  });
+  return { lab, repo };
 }

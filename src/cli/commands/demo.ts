@@ -29,7 +29,9 @@ function startFault(folder: string): void {
   } satisfies ForkOptions;
   fork(fileURLToPath(assetUrl('main.js')), ['fault', 'serve', '--port', '0'], options).once('message', async (url) => {
     const { postAlert } = await import('../../fault/relay/client.ts');
-    await attemptAsync(postAlert(String(url), parseOrUndefined(readText(join(folder, ALERT))) ?? null));
+    await attemptAsync(
+      postAlert(String(url), { route: '/fault-alert', body: parseOrUndefined(readText(join(folder, ALERT))) ?? null }),
+    );
   });
 }
 

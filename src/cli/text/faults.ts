@@ -71,7 +71,7 @@ export const TEXT = [
 
   textFor(sendAlert, ({ result, sessionId, summary }) => {
     if (sessionId === undefined) return printJson(result);
-    print([sessionId]);
+    if (sessionId !== null) print([sessionId]);
     say(summary);
   }),
 ];

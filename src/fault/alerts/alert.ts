@@ -24,14 +24,19 @@ export interface Alert {
   alert_vars: JsonObject;
   raw_message: string | null;
   kb_query_mode?: Mode;
+  /** This says how the alert arrived, unless it was posted in Splunk's form. */
+  via?: string;
 }
 
-let lastIdSeconds = 0;
+let lastId = { seconds: 0, count: 0 };
+/** In a storm, ids run at most this far ahead of the clock, and are then numbered. */
+const MAX_AHEAD_SECONDS = 60;
 
 /** Returns an id that is unique within this process, even if several alerts arrive in the same second. */
 function newIncidentId(now: number): string {
-  lastIdSeconds = Math.max(Math.floor(now / 1000), lastIdSeconds + 1);
-  return `INC-${isoTime(lastIdSeconds * 1000).replace(/[-:]/g, '')}`;
+  const seconds = Math.max(Math.floor(now / 1000), lastId.seconds + 1);
+  lastId = seconds > now / 1000 + MAX_AHEAD_SECONDS ? { ...lastId, count: lastId.count + 1 } : { seconds, count: 1 };
+  return `INC-${isoTime(lastId.seconds * 1000).replace(/[-:]/g, '')}${lastId.count > 1 ? `-${lastId.count}` : ''}`;
 }
 
 /** Returns the first value that is not absent, null or blank, as trimmed text. */
@@ -92,6 +97,15 @@ export function alertFrom(body: Json, now: number): Alert {
     raw_message: firstText('raw_message', body.raw_message) ?? null,
     ...(queryMode && { kb_query_mode: choiceOf('kb_query_mode', MODES, queryMode) }),
   };
+}
+
+/** Builds an alert from a source that names its fault, device and variables directly. */
+export function alertOf(
+  facts: { alertId: string; device: string; variables: JsonObject; line?: string; via: string },
+  now: number,
+): Alert {
+  const alert = alertFrom({ result: { alert_def_id: facts.alertId, device_name: facts.device } }, now);
+  return { ...alert, alert_vars: facts.variables, raw_message: facts.line ?? null, via: facts.via };
 }
 
 /** Returns the log lines that came with the alert. */

@@ -4,7 +4,7 @@ import { distance } from 'fastest-levenshtein';
 import { refusal, TendError } from '../../base/errors.ts';
 import { readText, statOf } from '../../base/files.ts';
 import { currentDate } from '../../base/host.ts';
-import { isObject, type Json, type JsonObject, objectFrom, own } from '../../base/json.ts';
+import { isObject, type Json, type JsonObject, objectFrom, own, textAt } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
 import { digitsOf, numberOf } from '../../ia/files/library.ts';
 import type { Reader } from '../../ia/files/reader.ts';
@@ -30,13 +30,32 @@ export function sourceFrom(typed: string, folder: string): NonNullable<AlertRequ
   throw new TendError('no such file. Give a file, or a whole log line in quotes.', { place: { file: typed } });
 }
 
-async function resultOfLine(reader: Reader, line: string, wanted: string | undefined): Promise<JsonObject> {
+/** This error says that a line matches a signature which needs more than one line. */
+export class NotRaised extends TendError {
+  readonly line: string;
+  readonly device: string | undefined;
+
+  constructor(alertId: string, line: string, device: string | undefined) {
+    super(
+      `this line matches ${alertId}, but does not raise it on its own. To start that repair anyway, add --alert ${alertId}.`,
+      { exitCode: 1 },
+    );
+    this.line = line;
+    this.device = device;
+  }
+}
+
+async function resultOfLine(
+  reader: Reader,
+  line: string,
+  { alert: wanted, device: given }: AlertRequest,
+): Promise<JsonObject> {
   const groups = signatureGroups(reader).filter((group) => !wanted || numberOf(group) === digitsOf(wanted));
   const hits = new Map<string, JsonObject>();
   async function* chunks(): AsyncGenerator<Buffer> {
     yield Buffer.from(line);
   }
-  await scanLog(chunks(), 'the line', rulesOf(groups).rules, {
+  const { faults } = await scanLog(chunks(), 'the line', rulesOf(groups).rules, {
     now: currentDate(),
     onHit({ file }, _event, variables, { device }) {
       const id = /AD\d{6}/.exec(file)?.[0] ?? '';
@@ -46,10 +65,13 @@ async function resultOfLine(reader: Reader, line: string, wanted: string | undef
   const [hit, secondHit] = hits.values();
   if (secondHit) throw refusal(`this line matches ${[...hits.keys()].join(' and ')}. Choose one with --alert.`);
   if (!hit && !wanted) throw refusal('no published signature matches this line. `tend ia match` shows the nearest.');
+  if (hit && !wanted && faults.length === 0)
+    throw new NotRaised(String(hit.alert_def_id), line, given ?? textAt(hit, 'device_name'));
   return { ...hit, _raw: line };
 }
 
-async function bodyOfSource(reader: Reader, { source, alert }: AlertRequest): Promise<Json> {
+async function bodyOfSource(reader: Reader, request: AlertRequest): Promise<Json> {
+  const { source } = request;
   if (!source) return { result: {} };
   // A line copied from `grep --color` or `journalctl` may contain colour codes.
   const text = stripVTControlCharacters(plainText(source.text)).trim();
@@ -65,7 +87,7 @@ async function bodyOfSource(reader: Reader, { source, alert }: AlertRequest): Pr
     throw new TendError('must be a JSON alert or one log line. `tend ia scan` finds the faults in a whole log.', {
       place: { file: source.name },
     });
-  return { result: await resultOfLine(reader, text, alert) };
+  return { result: await resultOfLine(reader, text, request) };
 }
 
 function variableFrom(pair: string): [string, string] {

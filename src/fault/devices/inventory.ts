@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { attemptAsync, orUndefined, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { fileFinding } from '../../base/findings.ts';
@@ -7,6 +8,8 @@ import { type DeviceSettings, readFaultSettings } from '../settings.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type Device } from './device.ts';
 import type { Radkit } from './radkit.ts';
 import { simulatedDevice } from './simulated.ts';
+
+const LOGINS_AT_ONCE = 50;
 
 export const radkitUrl = (): string => host().env.RADKIT_MCP_URL || 'http://localhost:8000/mcp';
 
@@ -35,8 +38,9 @@ async function logIn(name: string, device: DeviceSettings, root: string): Promis
 /** Tries to log in to each device, and returns a finding for each failure. It changes nothing. */
 export async function checkLogins(root: string): Promise<Finding[]> {
   const { devices = {} } = orUndefined(() => readFaultSettings(root)) ?? {};
+  const limit = pLimit(LOGINS_AT_ONCE);
   const tried = Object.entries(devices).map(async ([name, device]): Promise<Finding[]> => {
-    const problem = await attemptAsync(logIn(name, device, root));
+    const problem = await attemptAsync(limit(() => logIn(name, device, root)));
     return problem instanceof TendError
       ? [fileFinding('error', 'device-login', SETTINGS_FILE, `${name}: ${problem.message}.`)]
       : [];

@@ -99,7 +99,17 @@ export function summarizeBlock(block: Block): { label: string; detail: string } 
     .toLowerCase()
     .replaceAll('_', ' ')
     .replace(/^(kb|ia|webex)\b/, (name) => (name === 'webex' ? 'Webex' : name.toUpperCase()));
-  const keys = ['details', 'reason', 'verification_result', 'commands', 'command', 'fault_name', 'severity'];
+  const keys = [
+    'details',
+    'line',
+    'alert_vars',
+    'reason',
+    'verification_result',
+    'commands',
+    'command',
+    'fault_name',
+    'severity',
+  ];
   const detail = fieldOf(block, ...keys, 'outcome', 'error', 'status', 'decision') ?? '';
   const rest = detail.startsWith(`${label} `) ? detail.slice(label.length + 1) : detail;
   return { label, detail: rest.replace(new RegExp(TIME, 'g'), '$2:$3:$4') };

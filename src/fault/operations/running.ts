@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { refusal, TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
-import { field, optionalCount, optionalText } from '../../base/operations/fields.ts';
+import { field, optionalCount, optionalText, textList } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
 import { STANDARD_INPUT } from '../../base/operations/texts.ts';
-import { postAlert } from '../relay/client.ts';
+import { COUNTED, postAlert, postingOf } from '../relay/client.ts';
 import { runningRelay } from '../state/relays.ts';
 import { alertBody, alertFields, openSessionIndex } from './shared.ts';
 
@@ -12,23 +12,42 @@ import { alertBody, alertFields, openSessionIndex } from './shared.ts';
 
 export const serveRelay = defineOperation({
   command: 'fault serve',
-  summary: 'Receive alerts over HTTP, and run their repairs',
-  example: 'tend fault serve --port 8080',
+  summary: 'Receive alerts and log lines, and run their repairs',
+  example: 'tend fault serve --port 8080 --syslog 5514',
   input: z.object({
     port: optionalCount.describe('by default INGEST_PORT, or 8080; 0 picks a free port'),
     host: field(z.string().default('127.0.0.1'), '127.0.0.1 by default; a non-loopback address needs WEBHOOK_SECRET', {
       value: 'address',
     }),
+    syslog: field(optionalCount, 'also take syslog on this UDP and TCP port; 0 picks a free one', { value: 'port' }),
+    syslog_host: field(optionalText, 'the address for syslog, which has no authentication; 127.0.0.1 by default', {
+      value: 'address',
+    }),
+    follow: field(textList, 'also follow this log file', { value: 'file' }),
   }),
   actsElsewhere: {},
   async run(context, input) {
     const port = Number(input.port ?? (host().env.INGEST_PORT?.trim() || 8080));
-    if (!Number.isInteger(port) || port < 0 || port > 65_535)
+    if (!Number.isInteger(port) || port < 0 || Math.max(port, input.syslog ?? 0) > 65_535)
       throw new TendError('the port must be a number up to 65535.');
-    const { url, hasWebex } = await (await import('../run/foreground.ts')).serve(context, input.host, port);
+    if (input.syslog_host && input.syslog === undefined) throw new TendError('--syslog-host needs --syslog PORT.');
+    const syslog =
+      input.syslog === undefined ? undefined : { host: input.syslog_host ?? '127.0.0.1', port: input.syslog };
+    const { serve } = await import('../relay/serve.ts');
+    const { url, listens, syslogPort, notifiers } = await serve(context, {
+      host: input.host,
+      port,
+      syslog,
+      follow: input.follow,
+    });
+    const others = listens.slice(1).map((each) => ` It also takes ${each}.`);
+    const told =
+      notifiers.length > 0
+        ? `Requests go to ${notifiers.join(' and ')}.`
+        : 'Nobody is notified, since neither TEND_NOTIFY_URL nor Webex is set up.';
     return {
-      result: { url },
-      summary: `Listening on ${url}. Webex is ${hasWebex ? 'set up' : 'not set up'}. Run \`tend faults\` to follow sessions and approve changes.`,
+      result: { url, listens, syslog_port: syslogPort ?? null },
+      summary: `Listening on ${url}.${others.join('')} ${told} Run \`tend faults\` to follow sessions and approve changes.`,
     };
   },
 });
@@ -81,8 +100,11 @@ export const sendAlert = defineOperation({
   actsElsewhere: { dryRun: 'print the body, and post nothing' },
   async run(context, { api, ...alert }) {
     const { store } = await openSessionIndex(context);
-    const { body, warnings } = await alertBody(context, alert);
-    (await import('../alerts/alert.ts')).alertFrom(body, host().now());
+    const composed = alertBody(context, alert);
+    const posting = await postingOf(composed.then(({ body }) => body));
+    const { body, route } = posting;
+    const { warnings } = route === '/fault-alert' ? await composed : { warnings: [] };
+    if (route === '/fault-alert') (await import('../alerts/alert.ts')).alertFrom(body, host().now());
     if (context.isDryRun)
       return {
         result: body as object,
@@ -95,7 +117,8 @@ export const sendAlert = defineOperation({
     const port = context.caller === 'person' && host().env.INGEST_PORT?.trim();
     const relay = api ?? runningRelay(store) ?? (port && `http://127.0.0.1:${port}`);
     if (!relay) throw refusal('no relay serves this repository. Start `tend fault serve`, or name one with --api.');
-    const accepted = await postAlert(relay, body);
+    const accepted = await postAlert(relay, posting);
+    if (!accepted.session_id) return { result: accepted, summary: `${COUNTED}.`, warnings, sessionId: null };
     const followWith = context.caller === 'agent' ? 'fault_show' : '`tend faults`';
     return {
       result: accepted,

@@ -6,12 +6,32 @@ import { restoreNumbers } from '../../base/strict-json.ts';
 
 const TIMEOUT_MS = 30_000;
 
-/** Posts an alert to a relay, and returns its response. */
-export async function postAlert(base: string, body: Json): Promise<JsonObject> {
+/** This is what to post to a relay: an alert, or a line that only counts towards a fault. */
+export interface Posting {
+  route: '/fault-alert' | '/log-line';
+  body: Json;
+}
+
+/** Returns what to post for the alert that `compose` builds. */
+export async function postingOf(compose: Promise<Json>): Promise<Posting> {
+  const { NotRaised } = await import('../alerts/compose.ts');
+  try {
+    return { route: '/fault-alert', body: await compose };
+  } catch (error) {
+    if (!(error instanceof NotRaised)) throw error;
+    if (!error.device) throw new TendError('the line names no device. Give one with --device.');
+    return { route: '/log-line', body: { line: error.line, device: error.device } };
+  }
+}
+
+export const COUNTED = 'The relay counted the line. Its signature needs more lines before a repair starts';
+
+/** Posts to a relay, and returns its response. */
+export async function postAlert(base: string, { route, body }: Posting): Promise<JsonObject> {
   if (!/^https?:\/\//.test(base) || !URL.canParse(base))
     throw new TendError('the relay needs an address such as http://127.0.0.1:8080.');
   const url = new URL(base);
-  url.pathname = url.pathname.replace(/(\/fault-alert)?\/*$/, '/fault-alert');
+  url.pathname = url.pathname.replace(/(\/fault-alert)?\/*$/, route);
   const secret = host().env.WEBHOOK_SECRET;
   const response = await request(url, {
     method: 'POST',

@@ -1,58 +1,120 @@
 import { lookup } from 'node:dns/promises';
-import { once } from 'node:events';
-import { rmSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { errorCode, TendError } from '../../base/errors.ts';
+import { errorCode, reasonOf, TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
-import { THIS_PROCESS } from '../../base/processes.ts';
-import type { Runner } from '../run/runner.ts';
-import { type Relay, routes } from './routes.ts';
+import { forgetOldAlerts } from '../state/seen-alerts.ts';
+import type { ClickHandler } from '../webex/clicks.ts';
+import { LineIntake } from './line-intake.ts';
+import { isLoopbackAddress, listening, withPort } from './listening.ts';
+import type { Relay } from './relay.ts';
+import { routes } from './routes.ts';
+import { alertmanagerSource } from './sources/alertmanager.ts';
+import { sentLineSource } from './sources/sent-line.ts';
+import type { Source } from './sources/source.ts';
+import { splunkSource } from './sources/splunk.ts';
 
-const RESUME_INTERVAL_MS = 1000;
-const BACKLOG = 1024;
+/** The system lowers this to its own limit. */
+const BACKLOG = 65_535;
+const OUTBOX_MS = 5000;
+const DAY_MS = 86_400_000;
 
-/** Starts listening, and resumes every session whose runner is gone. Returns the relay's address. */
-export async function startRelay(
-  runner: Runner,
-  hostName: string,
-  port: number,
-  report: Relay['report'],
-  listenToWebex: () => Relay['clicks'],
-): Promise<string> {
-  const { address } = await lookup(hostName);
-  if (!/^(127\.|::1$)/.test(address) && !host().env.WEBHOOK_SECRET)
-    throw new TendError(`${hostName} can be reached from other machines, so it needs WEBHOOK_SECRET to be set.`);
-  const server = createServer();
-  await once(server.listen(port, address, BACKLOG), 'listening').catch((error: unknown) => {
-    throw errorCode(error) === 'EADDRINUSE'
-      ? new TendError(`port ${port} is in use. Choose another with --port.`)
-      : error;
+function httpServer({ senderTimeoutMs: timeout, monitor, turns }: Relay): Server {
+  const server = createServer({
+    headersTimeout: timeout,
+    requestTimeout: timeout,
+    connectionsCheckingInterval: Math.min(1000, timeout),
   });
-  // The websocket is opened only after the port is bound, because it would keep alive a process that has failed to
-  // start.
-  const app = routes({ runner, report, clicks: listenToWebex() });
-  server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  const urlOf = (name: string): string =>
-    `http://${isIPv6(name) ? `[${name}]` : name}:${(server.address() as AddressInfo).port}`;
+  // A sender that reuses a connection just as it is closed for being idle would lose its alert.
+  server.keepAliveTimeout = 120_000;
+  return server
+    .on('connection', () => turns.noteConnection())
+    .on('clientError', (error, connection) => {
+      const socket = connection as Socket;
+      const isLate = errorCode(error) === 'ERR_HTTP_REQUEST_TIMEOUT';
+      if (isLate) {
+        monitor.metrics.senders.inc({ reason: socket.bytesRead > 0 ? 'slow' : 'silent' });
+        monitor.refused(`Dropped a connection from ${socket.remoteAddress}: it sent no whole request in time`);
+      }
+      if (socket.writable)
+        socket.write(`HTTP/1.1 ${isLate ? '408 Request Timeout' : '400 Bad Request'}\r\nConnection: close\r\n\r\n`);
+      socket.destroy();
+    });
+}
 
-  const { store } = runner.sessionIndex;
-  const addressFile = store.path('relays', `${process.pid}.json`);
-  rmSync(addressFile, { force: true });
-  store.createOnce(addressFile, {
-    ...THIS_PROCESS,
-    url: urlOf({ '0.0.0.0': '127.0.0.1', '::': '::1' }[address] ?? address),
-  });
-  process.once('exit', () => rmSync(addressFile, { force: true }));
+function addGauges(relay: Relay): void {
+  const { metrics } = relay.monitor;
+  const { waitingSince } = relay.scheduler;
+  const oldest = (now: number): number => [...waitingSince.values()].reduce((least, at) => Math.min(least, at), now);
+  metrics.gauge('requests_waiting', 'Requests that wait for a person.', () => waitingSince.size);
+  metrics.gauge(
+    'oldest_request_age_seconds',
+    'How long the oldest request has waited.',
+    () => (host().now() - oldest(host().now())) / 1000,
+  );
+  metrics.gauge('spooled_alerts', 'Alerts that are on disk, and whose work has not begun.', () => relay.backlog);
+}
 
-  const resumeAbandoned = (): void => {
-    for (const id of runner.abandoned(report)) {
-      report(`${id}: resumed`);
-      runner.start(id, report);
-    }
+function startChores({ runner: { outbox }, monitor, store }: Relay): void {
+  const forget = (): void =>
+    void forgetOldAlerts(store, host().now()).catch((error: unknown) => monitor.report(reasonOf(error)));
+  forget();
+  setInterval(forget, DAY_MS);
+  if (!outbox) return;
+  outbox.listener = (result, reason) => {
+    monitor.metrics.notifications.inc({ result });
+    if (reason) monitor.refused(`A notification is ${result}: ${reason}`);
   };
-  setImmediate(resumeAbandoned);
-  setInterval(resumeAbandoned, RESUME_INTERVAL_MS);
-  return urlOf(address);
+  // Another runner may have left messages behind.
+  void outbox.deliver();
+  setInterval(() => outbox.deliver(), OUTBOX_MS);
+}
+
+export interface RelayOptions {
+  host: string;
+  port: number;
+  /** These sources give log lines. */
+  lineSources: Source[];
+  clicks: ClickHandler | undefined;
+}
+
+/** Starts listening, and resumes every session whose runner is gone. Returns the relay's address, and what it listens to. */
+export async function startRelay(
+  relay: Relay,
+  { host: hostName, port, lineSources, clicks }: RelayOptions,
+): Promise<{ url: string; listens: string[] }> {
+  const { address } = await lookup(hostName);
+  const isPublic = !isLoopbackAddress(address);
+  if (!host().env.WEBHOOK_SECRET && isPublic)
+    throw new TendError(`${hostName} can be reached from other machines, so it needs WEBHOOK_SECRET to be set.`);
+  if (!host().env.WEBHOOK_SECRET && relay.settings.faults?.protect_status)
+    throw new TendError('faults.protect_status needs WEBHOOK_SECRET to be set.');
+  const server = httpServer(relay);
+  const app = routes(relay, clicks);
+  const lines = new LineIntake(relay);
+  const closers = [(): void => void server.close()];
+  const context = { relay, app, lines, onFailure: (close: () => void) => void closers.push(close) };
+  const listens: string[] = [];
+  try {
+    await listening(server.listen(port, address, BACKLOG), port, '--port');
+    for (const source of lineSources) listens.push((await source(context)) ?? '');
+  } catch (error) {
+    for (const close of closers) close();
+    throw error;
+  }
+  for (const source of [splunkSource, alertmanagerSource, sentLineSource]) await source(context);
+  server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const urlOf = (name: string): string => `http://${withPort(name, (server.address() as AddressInfo).port)}`;
+  listens.unshift(`alerts on ${urlOf(address)}`);
+  relay.monitor.announce({
+    url: urlOf({ '0.0.0.0': '127.0.0.1', '::': '::1' }[address] ?? address),
+    listens,
+    isPublic,
+  });
+  if (lineSources.length > 0) relay.scheduler.onWaiting = (history) => lines.watchForClear(history);
+  addGauges(relay);
+  startChores(relay);
+  relay.scheduler.begin();
+  return { url: urlOf(address), listens };
 }

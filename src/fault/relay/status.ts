@@ -1,6 +1,7 @@
 import { orUndefined, reasonOf } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
 import { request } from '../../base/http.ts';
+import { mapInSlices } from '../../base/slices.ts';
 import { fileTime } from '../../base/times.ts';
 import { radkitUrl } from '../devices/inventory.ts';
 import type { Runner } from '../run/runner.ts';
@@ -52,22 +53,19 @@ export async function deepHealth(runner: Runner): Promise<object> {
  * Returns the recent sessions by incident id. A session is left out once its start or its last decision is older than
  * the TTL.
  */
-export function recentSessions(sessions: SessionIndex, now: number): object {
+export async function recentSessions(sessions: SessionIndex, now: number): Promise<object> {
   const ttl = Number(host().env.ACTIVE_SESSION_TTL_SECONDS || DEFAULT_TTL_SECONDS);
   const since = ttl > 0 ? now - ttl * 1000 : 0;
   // An id starts with its time, so most old sessions are skipped without being read.
   const earliest = fileTime(Math.max(0, since - DEFAULT_TTL_SECONDS * 1000));
   const iso = (at: number): string => new Date(at).toISOString().replace('Z', '+00:00');
-  const entries = sessions
-    .ids(now)
-    .filter((id) => id >= earliest)
-    .sort()
-    .flatMap((id) => {
-      const { history, incidentId, alertId } = sessions.session(id) ?? {};
-      const updatedAt = history?.requests.findLast(({ decision }) => decision)?.decision?.at ?? history?.startedAt;
-      if (!history || !updatedAt || updatedAt < since) return [];
-      const facts = { incident_id: incidentId, alert_def_id: alertId, session_id: id };
-      return [[incidentId, { ...facts, created_at: iso(history.startedAt), last_updated_at: iso(updatedAt) }]];
-    });
-  return Object.fromEntries(entries);
+  const ids = new Set([...sessions.store.openSessions().map(({ id }) => id), ...sessions.loggedIds()]);
+  const entries = await mapInSlices([...ids].filter((id) => id >= earliest).sort(), (id) => {
+    const { history, incidentId, alertId } = sessions.session(id) ?? {};
+    const updatedAt = history?.requests.findLast(({ decision }) => decision)?.decision?.at ?? history?.startedAt;
+    if (!history || !updatedAt || updatedAt < since) return [];
+    const facts = { incident_id: incidentId, alert_def_id: alertId, session_id: id };
+    return [[incidentId, { ...facts, created_at: iso(history.startedAt), last_updated_at: iso(updatedAt) }]];
+  });
+  return Object.fromEntries(entries.flat());
 }

@@ -3,10 +3,11 @@ import { statOf } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
 import { plural } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
-import { bullets, prose } from '../log/blocks.ts';
+import { bullets, fenced, prose } from '../log/blocks.ts';
+import type { Notifiers } from '../notify/notifiers.ts';
 import { describeChanges } from '../state/changes.ts';
-import { acknowledgementOf, needsAcknowledgement, repeatsOf } from '../state/session.ts';
-import type { Notifier } from '../webex/notifier.ts';
+import { readRepeats } from '../state/repeats.ts';
+import { acknowledgementOf, needsAcknowledgement } from '../state/session.ts';
 import { writeBundle } from './bundle.ts';
 import { needsRollbackRequest } from './continuing.ts';
 import { type SessionEnd, sentences } from './finishing.ts';
@@ -22,18 +23,26 @@ const END_EVENTS: Record<SessionEnd['ending'], string> = {
 
 export function recordEnd(recorder: Recorder, end: SessionEnd): void {
   const { ending } = end;
-  const own = end.message.trim() || `The workflow ended: ${ending}`;
+  const stated = end.message.trim() || `The workflow ended: ${ending}`;
   const request = needsRollbackRequest(recorder) && 'A rollback request follows.';
   const message = recorder.masker.maskMessage(
-    ending === 'resolved' ? own : sentences(describeChanges(recorder.history), own, request),
+    ending === 'resolved' ? stated : sentences(describeChanges(recorder.history), stated, request),
   );
   const event = END_EVENTS[ending];
   const fields = {
     step_id: recorder.history.stepId,
     [ending === 'resolved' ? 'verification_result' : 'reason']: message,
   };
-  const repeats = repeatsOf(recorder.store, recorder.id);
-  const repeated = repeats > 0 ? recorder.block('ALERT_REPEATED', { details: plural(repeats, 'repeat') }) : '';
+  const all = readRepeats(recorder.store, recorder.id);
+  const repeats = all.length;
+  const own = all.flatMap(({ ownLine }) => ownLine ?? []);
+  const repeated =
+    repeats > 0
+      ? recorder.block('ALERT_REPEATED', {
+          details:
+            plural(repeats, 'repeat') + (own.length > 0 ? `, of which ${own.length} came from its own change` : ''),
+        }) + fenced(own)
+      : '';
   recorder.record({ type: 'ended', ...end, message }, repeated + recorder.block(event, fields));
 }
 
@@ -55,7 +64,7 @@ function summaryOf(recorder: Recorder): string {
 }
 
 /** Writes the summary and the bundle, and sends the last notification. It skips what an earlier runner already did. */
-export async function closeSession(recorder: Recorder, notifier: Notifier): Promise<void> {
+export async function closeSession(recorder: Recorder, notifier: Notifiers): Promise<void> {
   const { history, store, id } = recorder;
   const { entryTypes, end } = history;
   await notifier.ended();
@@ -72,5 +81,6 @@ export async function closeSession(recorder: Recorder, notifier: Notifier): Prom
   }
   await notifier.final();
   if (!entryTypes.has('closed')) recorder.record({ type: 'closed' });
-  if (!end || !needsAcknowledgement(end.ending) || statOf(acknowledgementOf(store, id))) store.unmarkOpen(id);
+  if (!end || !needsAcknowledgement(end.ending) || statOf(acknowledgementOf(store, id)))
+    store.unmarkOpen(id, history.opening.key);
 }

@@ -16,11 +16,13 @@ const RETRY_MS = 5000;
 
 export const retryPauseMs = (): number => host().timeouts?.readRetry ?? RETRY_MS;
 
+export const pause = (): Promise<void> => sleep(host().timeouts?.sessionPoll ?? POLL_MS);
+
 export async function pollUntil<Result>(check: () => Result | undefined | false): Promise<Result> {
   for (;;) {
     const result = check();
     if (result) return result;
-    await sleep(host().timeouts?.sessionPoll ?? POLL_MS);
+    await pause();
   }
 }
 

@@ -1,7 +1,6 @@
-import { readText } from '../../base/files.ts';
 import { withLock } from '../../base/lock.ts';
 import type { History } from '../state/history.ts';
-import { REPEATS_FILE } from '../state/session.ts';
+import { readRepeats } from '../state/repeats.ts';
 import type { SessionIndex } from '../state/session-index.ts';
 import { admit, type RepairSources } from './intake.ts';
 import type { Recorder } from './recorder.ts';
@@ -20,9 +19,8 @@ export function needsRollbackRequest({ store, history }: Recorder): boolean {
 /** Returns the incident id of the last repeat that came after the reads by which the session was resolved. */
 async function lateRepeatOf({ store, id }: Recorder, { repeatsVerified }: History): Promise<string | undefined> {
   // An alert that found the session open has been counted by the time this lock is free.
-  const text = await withLock(store.path('intake'), () => readText(store.sessionFile(id, REPEATS_FILE)) ?? '');
-  const late = text.split('\n').slice(repeatsVerified ?? Infinity, -1);
-  return late.at(-1)?.split(' ')[1];
+  const repeats = await withLock(store.path('intake'), () => readRepeats(store, id));
+  return repeats.slice(repeatsVerified ?? Infinity).findLast(({ ownLine }) => !ownLine)?.incidentId;
 }
 
 /** Opens the session that has to follow one that has ended, if any has to. */

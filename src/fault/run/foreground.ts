@@ -1,94 +1,20 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readRemote } from '../../base/git/remote.ts';
-import type { Repo } from '../../base/git/repo.ts';
 import { host } from '../../base/host.ts';
 import { type Json, own } from '../../base/json.ts';
 import { type CommandLine, type Context, commandLineOf } from '../../base/operations/context.ts';
 import { exitCodeFor } from '../../base/signals.ts';
-import { plural } from '../../base/text.ts';
-import { isoTime } from '../../base/times.ts';
-import { Reader } from '../../ia/files/reader.ts';
 import { alertFrom } from '../alerts/alert.ts';
-import { readFaultSettings } from '../settings.ts';
+import { runningRelay } from '../state/relays.ts';
 import { type Session, type State, sessionFacts, stateOf } from '../state/session.ts';
-import { SessionStore } from '../state/store.ts';
-import { Webex } from '../webex/api.ts';
 import { ClickHandler } from '../webex/clicks.ts';
+import { exitWhenSafe, listenToWebex, runnerFor } from './process.ts';
 import { progressPrinter } from './progress.ts';
-import { requireRealLogFolder } from './recorder.ts';
-import { Runner } from './runner.ts';
+import type { Runner } from './runner.ts';
 import { DryRunStop } from './steps.ts';
 
-// Starts a runner in this process, either as the relay or for a single alert.
-
 const POLL_MS = 100;
-
-/** Returns a temporary folder for a dry run's session. It is deleted when the process exits. */
-function scratchRepo(): Repo {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tend-dry-run-')));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return { root: folder, gitDir: folder, stateDir: folder };
-}
-
-async function runnerFor(context: Context): Promise<Runner> {
-  const repo = await context.repo();
-  readFaultSettings(repo.root);
-  requireRealLogFolder(repo.root);
-  const { isDryRun } = context;
-  const sources = { reader: new Reader(repo.root), remote: await readRemote(repo) };
-  return new Runner(new SessionStore(isDryRun ? scratchRepo() : repo), sources, {
-    webex: isDryRun ? undefined : Webex.fromEnvironment(),
-    isDryRun,
-  });
-}
-
-/** Exits the process as soon as no change is being sent to a device. */
-async function exitWhenSafe(context: Context, runner: Runner, exitCode: number): Promise<void> {
-  await runner.waitForSends();
-  const left = context.isDryRun ? 0 : runner.running.size;
-  if (left > 0)
-    commandLineOf(context).say(
-      `${plural(left, 'session is', 'sessions are')} unfinished. Run \`tend fault serve\` to resume.`,
-    );
-  process.exit(exitCode);
-}
-
-function startWebexListener(runner: Runner, report: (message: string) => void): ClickHandler | undefined {
-  const { webex } = runner;
-  const clicks = webex && new ClickHandler(webex, runner.sessionIndex);
-  if (webex && clicks && host().env.WEBEX_WEBSOCKET !== 'off')
-    void import('../webex/socket.ts').then(({ listenForClicks }) => listenForClicks(webex, clicks, report));
-  return clicks;
-}
-
-export async function serve(
-  context: Context,
-  address: string,
-  port: number,
-): Promise<{ url: string; hasWebex: boolean }> {
-  const { say } = commandLineOf(context);
-  const runner = await runnerFor(context);
-  // The relay outlives its command, so the handlers go on the process itself. A second signal ends it at once.
-  for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM'] as const)
-    process.once(signal, () => exitWhenSafe(context, runner, exitCodeFor(signal)));
-  // The demo's relay must exit when the demo does.
-  process.once('disconnect', () => exitWhenSafe(context, runner, 0));
-  const isQuiet = /^(warn|error|critical)/i.test(host().env.LOG_LEVEL ?? '');
-  const report = (message: string): void => {
-    if (!isQuiet || !/: (started|resumed|resolved|[\d,]+ repeats?)$/.test(message))
-      say(`${isoTime(host().now())} ${message}`);
-  };
-  // A closed terminal must not end the sessions.
-  process.stderr.on('error', () => {});
-  const { startRelay } = await import('../relay/server.ts');
-  const url = await startRelay(runner, address, port, report, () => startWebexListener(runner, report));
-  // The demo starts its relay as a child process, and waits for this message.
-  process.send?.(url);
-  return { url, hasWebex: runner.webex !== undefined };
-}
+/** What has not been delivered by then stays in the outbox for the next runner. */
+const DELIVERY_MS = 5000;
 
 interface RunResult {
   state: State | undefined;
@@ -142,7 +68,10 @@ export async function runInForeground(
   const isNamed = (own(own(body, 'result'), 'incident_id') ?? own(body, 'incident_id')) !== undefined;
   const { id, repeats } = await runner.admit(alertFrom(body, host().now()), isNamed ? 'relay' : 'local-fallback');
   if (!context.isDryRun) say(repeats > 0 ? `This alert joins ${id}.` : `Session ${id}`);
-  startWebexListener(runner, say);
+  const { webex, outbox, sessionIndex } = runner;
+  // A relay gets this repository's clicks already, and Webex would close its websocket for a second one.
+  if (webex && !runningRelay(sessionIndex.store)) listenToWebex(runner, new ClickHandler(webex, sessionIndex), say);
+  if (outbox) outbox.listener = (result, reason) => reason && say(`A notification is ${result}: ${reason}`);
   for (let current = id; ; ) {
     const { session, commands } = await follow(commandLine, runner, current, mayAsk && commandLine.canAsk);
     const next = session?.history?.continuation;
@@ -154,6 +83,7 @@ export async function runInForeground(
       if (!next.isRollback) continue;
       await follow(commandLine, runner, current, mayAsk);
     }
+    if (outbox) await Promise.race([outbox.deliver(), sleep(DELIVERY_MS)]);
     return {
       state: session && stateOf(session, host().now()),
       facts: session && sessionFacts(session, host().now()),

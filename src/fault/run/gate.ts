@@ -3,21 +3,20 @@ import { withoutFullStop } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
 import type { RunEvent } from '../../ia/workflow/state.ts';
 import type { Batch } from '../devices/device.ts';
-import { describeDecision, digestOf, recordFirstDecision } from '../state/answers.ts';
+import type { Notifiers } from '../notify/notifiers.ts';
+import { digestOf } from '../state/answers.ts';
 import { isSameConfig, mayHaveAltered } from '../state/changes.ts';
 import type { ApprovalRequest } from '../state/history.ts';
 import type { Approval, Decision, Snapshot } from '../state/journal.ts';
-import { decisionFile } from '../state/session.ts';
-import type { Notifier } from '../webex/notifier.ts';
 import { type DeviceConnection, Halt } from './connection.ts';
 import type { DeviceOutput, Recorder } from './recorder.ts';
 import type { ChangePlan } from './requests.ts';
 import { describeApplied, sendOnce, sentBlocks, uninterrupted } from './sending.ts';
 import { noteEdit, readable, recordComparison, takeSnapshot } from './snapshots.ts';
 import { reserveForTimer } from './timed-commit.ts';
+import { recordDecision, type Waiting, waitForDecision } from './waiting.ts';
 
 const MAX_CHECKS = 2;
-const DECISION_EVENTS = { approve: 'APPROVED', deny: 'DENIED', expire: 'APPROVAL_EXPIRED' };
 const ACTION_TYPES: Record<Approval['about'], DeviceOutput['action']> = {
   read: 'eval_cli',
   config_cli: 'config_cli',
@@ -47,41 +46,33 @@ function eventOf(request: ApprovalRequest): RunEvent {
 export class ApprovalGate {
   private readonly recorder: Recorder;
   private readonly connection: DeviceConnection;
-  private readonly notifier: Notifier;
+  private readonly notifier: Notifiers;
+  private readonly mayPark: boolean;
 
-  constructor(connection: DeviceConnection, notifier: Notifier) {
+  constructor(connection: DeviceConnection, notifier: Notifiers, mayPark: boolean) {
     this.recorder = connection.recorder;
     this.connection = connection;
     this.notifier = notifier;
+    this.mayPark = mayPark;
   }
 
-  /** Waits until a person has answered the request, and returns whether they approved it. */
-  async awaitDecision(request: ApprovalRequest): Promise<boolean> {
-    const { recorder, notifier } = this;
+  /** Waits until the request is answered or withdrawn, and returns which. Throws if it expires. */
+  async awaitDecision(
+    request: ApprovalRequest,
+    hasCleared?: Waiting['hasCleared'],
+  ): Promise<Decision['verdict'] | undefined> {
+    const { recorder, connection, notifier, mayPark } = this;
     const { approval } = request;
     if (!request.decision) {
-      notifier.card(request);
-      const decision = await this.connection.poll(() => this.decisionOn(approval));
-      const { verdict, by, via, at, reason } = decision;
-      const who =
-        verdict === 'expire'
-          ? {}
-          : { decision: DECISION_EVENTS[verdict], operator: by, via, decided_at: isoTime(at), reason };
-      const fields = {
-        step_id: approval.stepId,
-        approval_id: approval.id,
-        ...who,
-        details: describeDecision(decision),
-      };
-      recorder.record({ type: 'answered', decision }, recorder.block(DECISION_EVENTS[verdict], fields));
-      notifier.closeCard(request);
+      recordDecision(recorder, approval, await waitForDecision(request, { connection, notifier, mayPark, hasCleared }));
+      notifier.answered(request);
     }
     if (request.decision?.verdict === 'expire')
       throw new Halt(
         'expired',
         `Nobody answered the request of step ${approval.stepId} by ${isoTime(approval.expiresAt)}, so it was not sent`,
       );
-    return request.decision?.verdict === 'approve';
+    return request.decision?.verdict;
   }
 
   /**
@@ -127,18 +118,6 @@ export class ApprovalGate {
     } finally {
       connection.lock.release();
     }
-  }
-
-  /**
-   * Returns the decision, if there is one. An expiry is written to the same file as a person's answer, so a request is
-   * never both answered and expired.
-   */
-  private decisionOn(approval: Approval): Decision | undefined {
-    const { store, id } = this.recorder;
-    const at = host().now();
-    if (at >= approval.expiresAt)
-      return recordFirstDecision(store, id, approval, { verdict: 'expire', by: '', via: 'clock', at });
-    return store.read<Decision>(store.sessionFile(id, decisionFile(approval.number)));
   }
 
   /** `config` is the configuration before a change, or the reason why it is not known. A read has none. */

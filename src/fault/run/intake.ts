@@ -9,7 +9,6 @@ import { fingerprint, objectFrom } from '../../base/json.ts';
 import { withLock } from '../../base/lock.ts';
 import { SETTINGS_FILE } from '../../base/settings.ts';
 import { sameWord } from '../../base/text.ts';
-import { isoTime } from '../../base/times.ts';
 import { checkChanges } from '../../ia/checks/changes.ts';
 import { Report } from '../../ia/checks/report.ts';
 import type { Reader } from '../../ia/files/reader.ts';
@@ -18,10 +17,14 @@ import { extractedBy } from '../../ia/schemas/signature.ts';
 import { type Alert, eventTextsOf } from '../alerts/alert.ts';
 import { identifyingVariables } from '../alerts/variables.ts';
 import { findDevice } from '../devices/names.ts';
-import { block } from '../log/blocks.ts';
+import { block, fenced } from '../log/blocks.ts';
+import { Masker } from '../log/mask.ts';
 import { readFaultSettings } from '../settings.ts';
 import { alertIdOf, type Opening, type Repair } from '../state/journal.ts';
-import { REPEATS_FILE } from '../state/session.ts';
+import { sessionBehind } from '../state/own-lines.ts';
+import { addClear, addRepeats, MAX_REPEATS } from '../state/repeats.ts';
+import { rememberAlert, sessionOfAlert } from '../state/seen-alerts.ts';
+import type { Session } from '../state/session.ts';
 import type { SessionIndex } from '../state/session-index.ts';
 import { openSessionWith, storeSession } from './opening.ts';
 
@@ -31,8 +34,9 @@ export interface Admission {
   id: string;
   incidentId: string;
   alertId: string;
-  /** How often this alert has been repeated. If it is above 0, the alert joined an open session. */
   repeats: number;
+  /** If the session is not new, the alert has joined it. */
+  isNew: boolean;
 }
 
 export interface RepairSources {
@@ -85,6 +89,8 @@ function findRepair(
     repair: {
       alertId: found.alert_def_id,
       faultName: found.fault_name,
+      severity: signature?.metadata.severity,
+      description: signature?.metadata.description,
       folder,
       url,
       osVersions,
@@ -103,47 +109,119 @@ function repeatKeyOf(opening: Pick<Opening, 'alert' | 'repair'>): string {
   return sha256(fingerprint(parts)).slice(0, 20);
 }
 
-/**
- * Stores the alert as a new session, with a copy of the artifacts and settings that the session will need. If the alert
- * repeats an open session, it is counted there instead.
- */
+/** Returns the key of a session that cannot begin. The alerts of a device that is not listed share one for each fault. */
+const blockedKeyOf = (opening: Pick<Opening, 'alert' | 'repair' | 'device' | 'obstacle'>, key: string): string =>
+  sha256(
+    fingerprint([
+      opening.device ? key : alertIdOf(opening),
+      opening.alert.device_hostname.toLowerCase(),
+      opening.obstacle ?? '',
+    ]),
+  ).slice(0, 20);
+
+/** Returns the log block that keeps the line or the alert which began a session. */
+function receivedBlock(alert: Alert, at: number): string {
+  const masker = new Masker();
+  const lines = eventTextsOf(alert).flatMap((text) => masker.maskOutput(text).split('\n'));
+  const { _raw, ...variables } = alert.alert_vars;
+  const fields = {
+    incident_id: alert.incident_id,
+    via: alert.via,
+    line: lines[0],
+    alert_vars: masker.maskMessage(JSON.stringify(variables)),
+  };
+  return block(at, 'ALERT_RECEIVED', fields) + fenced(lines.length > 1 ? lines : []);
+}
+
+/** Returns what a session for this alert would begin with, which includes a copy of the artifacts and settings that it needs. */
+function prepare(sources: RepairSources, received: Alert, source: Opening['source'], at: number) {
+  const read = attempt(() => readFaultSettings(sources.reader.root));
+  const settings = read instanceof TendError ? {} : read;
+  const { name = received.device_hostname, device } = findDevice(settings, received.device_hostname) ?? {};
+  const alert = sameWord(name, received.device_hostname) ? received : { ...received, device_hostname: name };
+  const { repair: found, log } = findRepair(sources, alert, at);
+  const obstacles = [
+    typeof found === 'string' && found,
+    read instanceof TendError && read.message,
+    !device && `${name} is not among the devices of ${SETTINGS_FILE}. \`tend fault device add\` records one`,
+  ];
+  const opening = {
+    alert,
+    source,
+    device,
+    repair: typeof found === 'string' ? undefined : found,
+    approvalMinutes: settings.faults?.approval_minutes ?? DEFAULT_APPROVAL_MINUTES,
+    obstacle: obstacles.find((obstacle) => typeof obstacle === 'string'),
+  };
+  return { opening, key: repeatKeyOf(opening), log };
+}
+
+export interface AdmissionRules {
+  /** The alert stands for this many log lines, of which the last arrived at this time. */
+  lines?: { count: number; at: number };
+  /** An alert with this identity starts at most one session, however often it comes. */
+  identity?: string;
+  /** This is called before a session is opened, and may throw to refuse it. */
+  beforeNew?(opening: Pick<Opening, 'alert' | 'device'>): void;
+}
+
+/** This error says that an alert was turned away because there are too many. */
+export class TooManyAlerts extends TendError {}
+
+const admissionTo = ({ id, incidentId, alertId }: Session, repeats: number): Admission => ({
+  id,
+  incidentId,
+  alertId,
+  repeats,
+  isNew: false,
+});
+
+/** Stores the alert as a new session. If it repeats an open session, or was caused by one, it is counted there instead. */
 export function admit(
   index: SessionIndex,
   sources: RepairSources,
   received: Alert,
   source: Opening['source'],
+  { lines, identity, beforeNew }: AdmissionRules = {},
 ): Promise<Admission> {
   const { store } = index;
   store.makeFolder(store.path());
   return withLock(store.path('intake'), () => {
     const at = host().now();
-    const read = attempt(() => readFaultSettings(sources.reader.root));
-    const settings = read instanceof TendError ? {} : read;
-    const { name = received.device_hostname, device } = findDevice(settings, received.device_hostname) ?? {};
-    const alert = sameWord(name, received.device_hostname) ? received : { ...received, device_hostname: name };
-    const { repair: found, log } = findRepair(sources, alert, at);
-    const repair = typeof found === 'string' ? undefined : found;
-    const key = repeatKeyOf({ alert, repair });
-    const earlier = openSessionWith(index, key, at);
+    const seen = identity === undefined ? undefined : sessionOfAlert(index, identity);
+    if (seen) return admissionTo(seen, seen.repeats);
+    const { opening, key, log } = prepare(sources, received, source, at);
+    const { alert } = opening;
+    const isSameFault = ({ history }: Session): boolean =>
+      history !== undefined && repeatKeyOf(history.opening) === key;
+    const cause = lines && sessionBehind(index, alert, isSameFault, lines.at);
+    const blockedKey = opening.obstacle && blockedKeyOf(opening, key);
+    const earlier =
+      cause ?? openSessionWith(index, key, at) ?? (blockedKey ? openSessionWith(index, blockedKey, at) : undefined);
+    const remember = (id: string): void => void (identity && rememberAlert(store, identity, id));
     if (earlier) {
-      store.append(store.sessionFile(earlier.id, REPEATS_FILE), `${isoTime(at)} ${alert.incident_id}\n`, true);
-      return { id: earlier.id, incidentId: earlier.incidentId, alertId: earlier.alertId, repeats: earlier.repeats + 1 };
+      const count = Math.min(lines?.count ?? 1, MAX_REPEATS - earlier.repeats);
+      if (count <= 0) throw new TooManyAlerts(`Too many alerts: a session has been repeated ${MAX_REPEATS} times`);
+      const repeat = { incidentId: alert.incident_id, ownLine: cause && eventTextsOf(alert)[0] };
+      addRepeats(store, earlier.id, repeat, count, at, !lines);
+      remember(earlier.id);
+      return admissionTo(earlier, earlier.repeats + count);
     }
-
-    const obstacles = [
-      typeof found === 'string' && found,
-      read instanceof TendError && read.message,
-      !device && `${name} is not among the devices of ${SETTINGS_FILE}. \`tend fault device add\` records one`,
-    ];
-    const opening = {
-      alert,
-      source,
-      device,
-      repair,
-      approvalMinutes: settings.faults?.approval_minutes ?? DEFAULT_APPROVAL_MINUTES,
-      obstacle: obstacles.find((obstacle) => typeof obstacle === 'string'),
-    };
-    const id = storeSession(store, key, opening, { log });
-    return { id, incidentId: alert.incident_id, alertId: alertIdOf(opening), repeats: 0 };
+    beforeNew?.(opening);
+    const id = storeSession(store, blockedKey || key, opening, {
+      log: receivedBlock(alert, at) + log,
+      beforeOpening: remember,
+    });
+    const repeats = Math.min((lines?.count ?? 1) - 1, MAX_REPEATS);
+    if (repeats > 0) addRepeats(store, id, { incidentId: alert.incident_id }, repeats, at, false);
+    return { id, incidentId: alert.incident_id, alertId: alertIdOf(opening), repeats, isNew: true };
   });
+}
+
+/** Tells the open session of this alert that its fault has cleared. Returns its id, if there is such a session. */
+export function reportClear(index: SessionIndex, sources: RepairSources, alert: Alert): string | undefined {
+  const at = host().now();
+  const id = openSessionWith(index, prepare(sources, alert, 'relay', at).key, at)?.id;
+  if (id) addClear(index.store, id);
+  return id;
 }

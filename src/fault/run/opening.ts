@@ -34,12 +34,17 @@ function headerOf({ alert, source, repair, device, rollbackOf }: Opening, at: nu
   return `# Troubleshooting session: ${incident} / ${alertId} on ${name}\n\n${bullets(header)}${notes.join('')}`;
 }
 
-/** Returns the session under way that a repeat with this key would join. */
+/**
+ * Returns the session that a repeat with this key would join. One that could not even begin takes repeats until it is
+ * acknowledged, if its key includes its obstacle, as it does since version 2.
+ */
 export function openSessionWith(index: SessionIndex, key: string, now: number): Session | undefined {
-  return index.store
-    .openSessions()
-    .flatMap((open) => (open.key === key ? (index.session(open.id) ?? []) : []))
-    .find((session) => session.history && !session.stop && !isOver(stateOf(session, now)));
+  const id = index.store.latestWith(key);
+  const session = id ? index.session(id) : undefined;
+  const { history, stop, isAcknowledged } = session ?? {};
+  if (!session || !history) return undefined;
+  if (history.opening.obstacle && history.opening.key) return isAcknowledged ? undefined : session;
+  return stop || isOver(stateOf(session, now)) ? undefined : session;
 }
 
 /** Writes the first entry of a new session, and returns its id. `log` follows the header. */
@@ -54,7 +59,7 @@ export function storeSession(
   const isTaken = (id: string): boolean =>
     Boolean(statOf(store.path('sessions', id)) ?? statOf(join(store.root, logFileOf(id))));
   const id = unusedName(`${fileTime(at)}-${alertIdOf(fields)}-${name}`, isTaken, '-');
-  const opening: Opening = { version: JOURNAL_VERSION, id, ...fields };
+  const opening: Opening = { version: JOURNAL_VERSION, id, key, ...fields };
   const entry: Entry = { type: 'opened', at, ...opening, log: headerOf(opening, at) + log };
   beforeOpening?.(id);
   store.markOpen(id, key);

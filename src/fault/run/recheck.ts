@@ -80,3 +80,19 @@ export async function recheck(
     return { kind: 'rechecked', state, observations: seen, captures, difference };
   throw new Halt('escalated', `The approved change of step ${stepId} was not sent: ${difference}`);
 }
+
+/** Reads the device after a report that the fault has cleared, and returns the result only if the workflow now resolves. */
+export async function recheckIfResolved(
+  connection: DeviceConnection,
+  workflow: Workflow,
+  asked: RunState,
+): Promise<Rechecked | undefined> {
+  const result = await recheck(connection, workflow, asked).catch((error: unknown) => {
+    if (error instanceof Halt) return undefined;
+    throw error;
+  });
+  const effect = result?.state.effect;
+  return result && effect?.kind === 'end' && effect.outcome === 'resolution'
+    ? { ...result, difference: 'the fault has cleared' }
+    : undefined;
+}

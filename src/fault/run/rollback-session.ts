@@ -2,10 +2,9 @@ import { statOf } from '../../base/files.ts';
 import { isSameConfig } from '../state/changes.ts';
 import { EDIT_TITLE } from '../state/config-diff.ts';
 import type { RollbackPlan, Snapshot, StandingChange } from '../state/journal.ts';
-import type { Notifier } from '../webex/notifier.ts';
 import { type DeviceConnection, Halt } from './connection.ts';
 import type { SessionEnd } from './finishing.ts';
-import { ApprovalGate } from './gate.ts';
+import type { ApprovalGate } from './gate.ts';
 import { askForRollback, rollbackPlanOf, undoneMarker } from './rollback-request.ts';
 import { recordComparison } from './snapshots.ts';
 
@@ -41,7 +40,7 @@ async function undo(
     const { pending } = history;
     const isForThis = pending && pending.approval.undoes === change.requests[0];
     const request = isForThis ? pending : askForRollback(recorder, plan, change);
-    if (!(await gate.awaitDecision(request)))
+    if ((await gate.awaitDecision(request)) !== 'approve')
       throw new Halt('denied', `The rollback was denied, so the change of ${plan.session} stays`);
     const result = await gate.carryOut(request, rollbackPlanOf(history, change), async (config) =>
       checkConfig(connection, change, config),
@@ -56,12 +55,11 @@ async function undo(
 /** Runs a session that rolls back the changes of another, newest first. */
 export async function runRollback(
   connection: DeviceConnection,
-  notifier: Notifier,
+  gate: ApprovalGate,
   plan: RollbackPlan,
 ): Promise<SessionEnd> {
   const { recorder } = connection;
   const { store, id, history } = recorder;
-  const gate = new ApprovalGate(connection, notifier);
   try {
     for (const change of plan.changes) {
       const marker = undoneMarker(store, plan.session, change);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attemptAsync, isExpected, orUndefined, TendError } from '../../base/errors.ts';
+import { attemptAsync, orUndefined, TendError } from '../../base/errors.ts';
 import { currentDate, host } from '../../base/host.ts';
 import { signatureFacts } from '../../ia/catalog/facts.ts';
 import { calendarOf } from '../../kb/context/calendar.ts';
@@ -10,20 +10,24 @@ import { loadVault } from '../../kb/vault/load.ts';
 import { Vault } from '../../kb/vault/vault.ts';
 import type { Alert } from '../alerts/alert.ts';
 import { connect } from '../devices/inventory.ts';
+import { Notifiers } from '../notify/notifiers.ts';
+import type { Outbox } from '../notify/outbox.ts';
+import { WebhookNotifier } from '../notify/webhook.ts';
+import type { History } from '../state/history.ts';
 import type { Opening } from '../state/journal.ts';
 import { alertIdOf } from '../state/journal.ts';
 import { tryLock } from '../state/locks.ts';
-import { hasRunner } from '../state/session.ts';
 import { SessionIndex } from '../state/session-index.ts';
 import type { SessionStore } from '../state/store.ts';
 import type { Webex } from '../webex/api.ts';
-import { Notifier } from '../webex/notifier.ts';
+import { WebexNotifier } from '../webex/notifier.ts';
 import { writeMetadata } from './bundle.ts';
 import { closeSession, recordEnd } from './closing.ts';
 import { DeviceConnection } from './connection.ts';
 import { continueSession } from './continuing.ts';
 import { finishOnDevice, type SessionEnd } from './finishing.ts';
-import { type Admission, admit, type RepairSources } from './intake.ts';
+import { ApprovalGate } from './gate.ts';
+import { type Admission, type AdmissionRules, admit, type RepairSources } from './intake.ts';
 import { contextFields } from './log-entries.ts';
 import { Recorder } from './recorder.ts';
 import { platformOf } from './requests.ts';
@@ -31,75 +35,64 @@ import { runRollback } from './rollback-session.ts';
 import { isSending } from './sending.ts';
 import { WorkflowDriver } from './steps.ts';
 
-/** A session that broke with an error, such as a full disk, is tried again after this long. */
-const RETRY_BROKEN_MS = 30_000;
 const VAULT_FRESH_MS = 1000;
+
+interface RunnerOptions {
+  webex?: Webex;
+  outbox?: Outbox;
+  isDryRun?: boolean;
+}
+
+export interface RunOptions {
+  /** A session that only waits for a person may throw `Parked`. */
+  mayPark?: boolean;
+  /** This process had the session before, and parked it. */
+  wasParked?: boolean;
+  onWaiting?(history: History): void;
+  /** The session waits for this before it works on what the device has answered. */
+  beforeStep?(): Promise<void>;
+}
 
 /** Runs sessions. Only the runner sends a workflow's commands to devices. */
 export class Runner {
   readonly sessionIndex: SessionIndex;
   readonly sources: RepairSources;
   readonly webex: Webex | undefined;
-  readonly running = new Set<string>();
+  readonly outbox: Outbox | undefined;
+  /** This process has the locks of these sessions. */
+  readonly claimed = new Set<string>();
   private readonly isDryRun: boolean;
-  private readonly brokenAt = new Map<string, number>();
-  /** Closed sessions are remembered so that they are not read every second. Thousands may await acknowledgement. */
-  private readonly closed = new Set<string>();
   private vault: { snapshot: Promise<Vault>; at: number } | undefined;
 
-  constructor(
-    store: SessionStore,
-    sources: RepairSources,
-    { webex, isDryRun = false }: { webex?: Webex; isDryRun?: boolean },
-  ) {
+  constructor(store: SessionStore, sources: RepairSources, { webex, outbox, isDryRun = false }: RunnerOptions) {
     this.sessionIndex = new SessionIndex(store);
     this.sources = sources;
     this.webex = webex;
+    this.outbox = outbox;
     this.isDryRun = isDryRun;
   }
 
-  admit(alert: Alert, source: Opening['source']): Promise<Admission> {
-    return admit(this.sessionIndex, this.sources, alert, source);
+  admit(alert: Alert, source: Opening['source'], rules?: AdmissionRules): Promise<Admission> {
+    return admit(this.sessionIndex, this.sources, alert, source, rules);
+  }
+
+  /** Takes a session's lock and returns the function that releases it, unless a live process holds it. */
+  claim(id: string): (() => void) | undefined {
+    const { store } = this.sessionIndex;
+    const release = tryLock(store, store.path('sessions', id));
+    if (!release) return undefined;
+    this.claimed.add(id);
+    return () => {
+      this.claimed.delete(id);
+      release();
+    };
   }
 
   /** Runs a session to its end and returns true. Returns false if a live process already holds the session. */
   async run(id: string): Promise<boolean> {
-    const { store } = this.sessionIndex;
-    const release = tryLock(store, store.path('sessions', id));
-    if (!release) return false;
-    this.running.add(id);
-    try {
-      await this.runSession(new Recorder(store, id));
-      return true;
-    } finally {
-      this.running.delete(id);
-      release();
-    }
-  }
-
-  /**
-   * Runs a session in the background. If it throws, it is left interrupted for a retry, and other sessions continue.
-   */
-  start(id: string, report: (message: string) => void): void {
-    this.run(id)
-      .then((hasRun) => hasRun && report(`${id}: ${this.sessionIndex.session(id)?.history?.end?.ending}`))
-      .catch((error: unknown) => this.markBroken(id, error, report));
-  }
-
-  /** Returns the ids of the unfinished sessions whose runner has died. */
-  abandoned(report: (message: string) => void): string[] {
-    return this.sessionIndex.store.openSessions().flatMap(({ id }) => {
-      if (this.running.has(id) || this.closed.has(id)) return [];
-      if (host().now() - (this.brokenAt.get(id) ?? 0) < RETRY_BROKEN_MS) return [];
-      try {
-        const session = this.sessionIndex.session(id);
-        if (session?.history?.entryTypes.has('closed')) this.closed.add(id);
-        return session?.history && !this.closed.has(id) && !hasRunner(session) ? id : [];
-      } catch (error) {
-        this.markBroken(id, error, report);
-        return [];
-      }
-    });
+    const release = this.claim(id);
+    if (release) await this.runClaimed(id).finally(release);
+    return release !== undefined;
   }
 
   /** Resolves once no change is being sent, so that the process can exit without leaving an outcome unknown. */
@@ -107,29 +100,36 @@ export class Runner {
     while (isSending()) await sleep(50);
   }
 
-  private markBroken(id: string, error: unknown, report: (message: string) => void): void {
-    this.brokenAt.set(id, host().now());
-    const details = error instanceof Error ? error.stack : error;
-    report(`${id}: interrupted: ${isExpected(error) ? error.message : details}`);
-  }
-
-  private async runSession(recorder: Recorder): Promise<void> {
+  /** Runs a session whose lock the caller holds, and returns its history. */
+  async runClaimed(id: string, options: RunOptions = {}): Promise<History> {
+    const { sessionIndex: index, outbox } = this;
+    const recorder = new Recorder(index.store, id);
     const { history } = recorder;
-    const notifier = new Notifier(recorder, this.webex);
+    const notifier = new Notifiers([
+      new WebexNotifier(recorder, this.webex),
+      ...(outbox ? [new WebhookNotifier(recorder, index, outbox)] : []),
+      { waiting: () => options.onWaiting?.(history), final() {} },
+    ]);
     if (!history.end) {
-      if (!history.context) await this.loadKbContext(recorder);
       // A rollback request is written before any runner takes its session up.
-      else if (!history.opening.rollbackOf || history.notified.size > 0)
+      const isResumed = !options.wasParked && (!history.opening.rollbackOf || history.notified.size > 0);
+      if (!history.context) await this.loadKbContext(recorder);
+      else if (isResumed)
         recorder.record({ type: 'noted' }, recorder.block('RESUMED', { details: 'another runner took over' }));
-      writeMetadata(recorder);
+      if (!options.wasParked) writeMetadata(recorder);
       notifier.received();
-      recordEnd(recorder, await this.repair(recorder, notifier));
+      recordEnd(recorder, await this.repair(recorder, notifier, options));
     }
-    await continueSession(this.sessionIndex, this.sources, recorder);
+    await continueSession(index, this.sources, recorder);
     await closeSession(recorder, notifier);
+    return history;
   }
 
-  private async repair(recorder: Recorder, notifier: Notifier): Promise<SessionEnd> {
+  private async repair(
+    recorder: Recorder,
+    notifier: Notifiers,
+    { mayPark = false, beforeStep }: RunOptions,
+  ): Promise<SessionEnd> {
     const { history } = recorder;
     const { opening } = history;
     const { alert, repair, rollbackOf, obstacle = '' } = opening;
@@ -139,10 +139,11 @@ export class Runner {
     const earlier = (rollbackOf && this.sessionIndex.session(rollbackOf.session)?.history?.allApplied) ?? [];
     const device = await connect(alert.device_hostname, settings, root, () => [...earlier, ...history.allApplied]);
     const connection = new DeviceConnection(recorder, device, settings, root);
+    const gate = new ApprovalGate(connection, notifier, mayPark);
     try {
       const end = await (rollbackOf
-        ? runRollback(connection, notifier, rollbackOf)
-        : new WorkflowDriver(connection, notifier, repair.workflow, this.isDryRun).run());
+        ? runRollback(connection, gate, rollbackOf)
+        : new WorkflowDriver(connection, notifier, repair.workflow, this.isDryRun ? undefined : gate).run(beforeStep));
       return await finishOnDevice(connection, end);
     } finally {
       device.hangUp?.();

@@ -2,6 +2,7 @@ import { host } from '../../base/host.ts';
 import { type Batch, DeviceError, type SendResult } from '../devices/device.ts';
 import type { ApprovalRequest } from '../state/history.ts';
 import type { FollowUps } from '../state/journal.ts';
+import { noteChange } from '../state/own-lines.ts';
 import { type DeviceConnection, Halt } from './connection.ts';
 import { outputBlocks } from './log-entries.ts';
 import type { DeviceOutput } from './recorder.ts';
@@ -27,10 +28,11 @@ export async function sendOnce(
   marker: string,
   announce: () => void,
 ): Promise<SendResult> {
-  const { store, id } = connection.recorder;
+  const { store, id, history } = connection.recorder;
   const beforeSend = (): void => {
     connection.throwIfBarred();
     announce();
+    noteChange(store, history.opening.alert.device_hostname, id);
     if (!store.createOnce(store.sessionFile(id, `${marker}.json`), {}))
       throw new Halt('escalated', `Another runner has begun to send "${batch.lines.join('; ')}". Look at the device`);
   };

@@ -5,23 +5,23 @@ import type { Workflow } from '../../ia/schemas/workflow.ts';
 import { advance, start } from '../../ia/workflow/engine.ts';
 import type { RunEvent, RunState, Transition } from '../../ia/workflow/state.ts';
 import { describeFreeze, freezesAt } from '../../kb/context/calendar.ts';
+import type { Notifiers } from '../notify/notifiers.ts';
 import type { History } from '../state/history.ts';
 import type { Event } from '../state/journal.ts';
+import { repeatsOf } from '../state/repeats.ts';
 import { followUpSections } from '../state/request-sections.ts';
-import { repeatsOf } from '../state/session.ts';
-import type { Notifier } from '../webex/notifier.ts';
 import { type DeviceConnection, Halt, type ReadEffect } from './connection.ts';
 import { type SessionEnd, sentences } from './finishing.ts';
-import { ApprovalGate } from './gate.ts';
+import type { ApprovalGate } from './gate.ts';
 import { evidenceOf, finishedSteps, outputBlocks } from './log-entries.ts';
-import { recheck } from './recheck.ts';
+import { type Rechecked, recheck, recheckIfResolved } from './recheck.ts';
 import type { DeviceOutput, Recorder } from './recorder.ts';
 import { type ApprovalEffect, planOf, purposeOf, raiseRequest } from './requests.ts';
 import { rollBack } from './rollback.ts';
 
 const ENDINGS = { resolution: 'resolved', escalation: 'escalated', failure: 'failed' } as const;
 
-type Origin = Pick<Extract<Event, { type: 'advanced' }>, 'approvedRead' | 'rechecked' | 'repeats'>;
+type Origin = Pick<Extract<Event, { type: 'advanced' }>, 'approvedRead' | 'rechecked' | 'repeats' | 'readAt'>;
 
 /** This error is thrown when a dry run reaches its first change. */
 export class DryRunStop extends Error {
@@ -56,36 +56,40 @@ function captureRoleOf(effect: ReadEffect): DeviceOutput['role'] {
 export class WorkflowDriver {
   private readonly recorder: Recorder;
   private readonly connection: DeviceConnection;
-  private readonly notifier: Notifier;
+  private readonly notifier: Notifiers;
   private readonly workflow: Workflow;
+  private beforeStep: (() => Promise<void>) | undefined;
   /** A dry run has no gate. */
   private readonly gate: ApprovalGate | undefined;
   /** Outputs are not journaled until their check is complete, so that a resumed step reads all of them again. */
   private outputs: DeviceOutput[] = [];
 
-  /** The alert had been repeated this often before the first of those outputs was read. */
-  private repeats: number | undefined;
+  /** This says when the first of those outputs was asked for, and how often the alert had been repeated by then. */
+  private firstRead: Pick<Origin, 'repeats' | 'readAt'> | undefined;
 
-  constructor(connection: DeviceConnection, notifier: Notifier, workflow: Workflow, isDryRun: boolean) {
+  constructor(connection: DeviceConnection, notifier: Notifiers, workflow: Workflow, gate: ApprovalGate | undefined) {
     this.recorder = connection.recorder;
     this.connection = connection;
     this.notifier = notifier;
     this.workflow = workflow;
-    this.gate = isDryRun ? undefined : new ApprovalGate(connection, notifier);
+    this.gate = gate;
   }
 
-  async run(): Promise<SessionEnd> {
+  /** `beforeStep` lets more urgent work go first. */
+  async run(beforeStep?: () => Promise<void>): Promise<SessionEnd> {
     const { history } = this.recorder;
     const { alert_vars: alertVars, incident_id: incidentId } = history.opening.alert;
     try {
       let state =
         history.run?.state ??
         this.recordTransition(start(this.workflow, { alertVars, incidentId, context: contextVariables(history) }));
+      this.beforeStep = beforeStep;
       while (state.effect.kind !== 'end') state = await this.carryOut(state);
       const { wasDenied, outcome, message, isDeviceError } = state.effect;
       const last = history.requests.at(-1);
       const unsent =
-        last?.withdrawal && `The approved change of step ${last.approval.stepId} was not sent: ${last.withdrawal}`;
+        last?.withdrawal &&
+        `The ${last.decision?.verdict === 'approve' ? 'approved ' : ''}change of step ${last.approval.stepId} was not sent: ${last.withdrawal}`;
       return {
         ending: wasDenied ? 'denied' : ENDINGS[outcome],
         message: sentences(unsent, message),
@@ -118,13 +122,14 @@ export class WorkflowDriver {
     }
   }
 
-  private countRepeats(): void {
-    this.repeats ??= repeatsOf(this.recorder.store, this.recorder.id);
+  private startOfRead(): Pick<Origin, 'repeats' | 'readAt'> {
+    return { repeats: repeatsOf(this.recorder.store, this.recorder.id), readAt: host().now() };
   }
 
   private async read(state: RunState, effect: ReadEffect): Promise<RunState> {
-    this.countRepeats();
+    this.firstRead ??= this.startOfRead();
     const { output, problem } = await this.connection.read(effect, state, captureRoleOf(effect));
+    await this.beforeStep?.();
     this.outputs.push(output);
     const message = `At step ${output.stepId} ${problem}`;
     const event: RunEvent = problem
@@ -143,18 +148,27 @@ export class WorkflowDriver {
     const purpose = purposeOf(workflow, state, effect);
     if (!gate) throw new DryRunStop(plan.batch.lines, dryRunRemarks(recorder.history, { ...purpose, ...plan }));
     const request = recorder.history.pending ?? raiseRequest(recorder, plan, purpose);
-    const isApproved = await gate.awaitDecision(request);
+    let start = this.startOfRead();
+    let cleared: Rechecked | undefined;
+    const adopt = ({ state: now, observations, captures, difference }: Rechecked): RunState =>
+      this.recordTransition({ state: now, observations, trace: [] }, { rechecked: { captures, difference }, ...start });
+    const verdict = await gate.awaitDecision(request, async () => {
+      start = this.startOfRead();
+      cleared = await recheckIfResolved(connection, workflow, state);
+      return cleared !== undefined;
+    });
+    if (verdict === 'withdraw' && cleared) return adopt(cleared);
+    if (verdict === 'withdraw') {
+      // The runner that saw the fault clear has died, so the request is made anew and the device is read once more.
+      recorder.record({ type: 'withdrawn', reason: 'the fault had cleared' });
+      return state;
+    }
+    const isApproved = verdict === 'approve';
     const decided = advance(workflow, state, { kind: 'decision', isApproved });
     if (!isApproved) return this.recordTransition(decided);
-    const repeats = repeatsOf(recorder.store, recorder.id);
+    start = this.startOfRead();
     const result = await gate.carryOut(request, plan, () => recheck(connection, workflow, state));
-    if (result.kind === 'rechecked') {
-      const { state: now, observations, captures, difference } = result;
-      return this.recordTransition(
-        { state: now, observations, trace: [] },
-        { rechecked: { captures, difference }, repeats },
-      );
-    }
+    if (result.kind === 'rechecked') return adopt(result);
     return this.recordTransition(
       advance(workflow, decided.state, result),
       result.kind === 'output' ? { approvedRead: [plan.batch.lines[0] ?? '', result.text] } : {},
@@ -178,12 +192,12 @@ export class WorkflowDriver {
     const blocks = steps.map((step) => recorder.block('STEP_COMPLETE', step));
     const secrets = recorder.masker.secretsIn(state);
     recorder.record(
-      { type: 'advanced', state, evidence, secrets, repeats: this.repeats, ...origin },
+      { type: 'advanced', state, evidence, secrets, ...this.firstRead, ...origin },
       log + blocks.join('') + waiting,
       captures,
     );
     this.outputs = [];
-    this.repeats = undefined;
+    this.firstRead = undefined;
     for (const step of steps) this.notifier.progress(step);
     return state;
   }

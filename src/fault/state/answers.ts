@@ -52,6 +52,7 @@ export function localUser(): string {
 
 export function describeDecision({ verdict, by, via, at, reason }: Decision): string {
   if (verdict === 'expire') return `expired at ${isoTime(at)}`;
+  if (verdict === 'withdraw') return `withdrawn at ${isoTime(at)}, since the fault had cleared`;
   return `${verdict === 'approve' ? 'approved' : 'denied'} by ${by} (${via}) at ${isoTime(at)}${reason ? `: ${reason}` : ''}`;
 }
 
@@ -122,7 +123,7 @@ export function acknowledge(store: SessionStore, session: Session, by: string, n
   const state = stateOf(session, now);
   if (history && !isOver(state)) throw refusal(`${id} is still ${state}. \`tend fault stop\` ends it.`);
   store.createOnce(acknowledgementOf(store, id), { by, at: now });
-  if (!history || history.entryTypes.has('closed')) store.unmarkOpen(id);
+  if (!history || history.entryTypes.has('closed')) store.unmarkOpen(id, history?.opening.key);
 }
 
 export const NO_RUNNER = 'No runner is alive. Run `tend fault serve` to resume the session.';

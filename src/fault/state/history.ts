@@ -40,6 +40,7 @@ export interface ApprovalRequest {
   followUps: Partial<Record<keyof FollowUps, { isFinished: boolean; problem?: string; isRefused?: boolean }>>;
   undoneBy?: EntryOf<'undone'>['by'];
   cardId?: string;
+  isCardTried?: boolean;
 }
 
 /** The state of a session, built by replaying its journal. */
@@ -70,6 +71,11 @@ export class History {
     | undefined;
   /** The alert had been repeated this often when the device was first read after the last change or wait. */
   repeatsVerified: number | undefined;
+  /** That read was made at this time. */
+  verifiedAt: number | undefined;
+  clearsChecked = 0;
+  /** The session last rolled something back, or saw a timer do so, at this time. */
+  rolledBackAt: number | undefined;
   latestSnapshot: Snapshot | undefined;
   /** Someone else has edited the configuration since a change of this session. */
   wasEdited = false;
@@ -108,6 +114,7 @@ export class History {
     this.entryTypes.add(entry.type);
     this.captures.push(...captures);
     this.checks.push(...captures.filter(({ role }) => role !== 'recheck' && role !== 'change'));
+    if (entry.type === 'undone' || ('kind' in entry && entry.kind === 'rollback')) this.rolledBackAt = entry.at;
     if ('applied' in entry) this.allApplied.push(...entry.applied);
     switch (entry.type) {
       case 'informed':
@@ -120,6 +127,9 @@ export class History {
       case 'ended':
         this.end = entry;
         break;
+      case 'not-cleared':
+        this.clearsChecked = entry.clears;
+        break;
       case 'continued':
         this.continuation = entry;
         break;
@@ -130,7 +140,7 @@ export class History {
       case 'notified':
         this.notified.add(entry.kind);
         if (entry.messageId) this.messagesSent++;
-        this.update(entry.approval, { cardId: entry.messageId });
+        this.update(entry.approval, { cardId: entry.messageId, isCardTried: true });
         break;
       case 'compared':
         this.compare(entry);
@@ -190,7 +200,7 @@ export class History {
     if (isAfter) this.update(this.pending?.approval.number, { after: snapshot, isCompared: true });
   }
 
-  private advance({ state, at, evidence, approvedRead, rechecked, repeats }: EntryOf<'advanced'>): void {
+  private advance({ state, at, evidence, approvedRead, rechecked, repeats, readAt }: EntryOf<'advanced'>): void {
     const isAfterChange = this.pending !== undefined && !approvedRead && !rechecked;
     if (rechecked) this.replaceChecks(rechecked);
     if (approvedRead) this.sinceChange?.approvedReads.push(approvedRead);
@@ -198,6 +208,8 @@ export class History {
       this.sinceChange = { start: state, at, approvedReads: [], firstCheck: this.checks.length };
     const isFresh = isAfterChange || rechecked || this.run?.state.effect.kind === 'wait';
     this.repeatsVerified = isFresh ? repeats : (this.repeatsVerified ?? repeats);
+    this.verifiedAt =
+      this.repeatsVerified === undefined ? undefined : ((isFresh ? undefined : this.verifiedAt) ?? readAt);
     this.run = { state, at };
     this.pending = undefined;
     this.evidence.push(...evidence);

@@ -20,6 +20,9 @@ export type Ending = 'resolved' | 'escalated' | 'denied' | 'expired' | 'failed';
 export interface Repair {
   alertId: string;
   faultName: string;
+  /** These come from the signature. Version 1 has neither. */
+  severity?: string;
+  description?: string;
   folder: string;
   url: string | undefined;
   osVersions: string[];
@@ -30,6 +33,8 @@ export interface Repair {
 export interface Opening {
   version: number;
   id: string;
+  /** All repeats of the alert have this key. */
+  key?: string;
   alert: Alert;
   source: 'relay' | 'local-fallback';
   approvalMinutes: number;
@@ -123,9 +128,9 @@ export interface Approval extends FollowUps {
 }
 
 export interface Decision {
-  verdict: 'approve' | 'deny' | 'expire';
+  verdict: 'approve' | 'deny' | 'expire' | 'withdraw';
   by: string;
-  via: 'screen' | 'command line' | 'Webex' | 'clock';
+  via: 'screen' | 'command line' | 'Webex' | 'clock' | 'device';
   at: number;
   digest?: string;
   reason?: string;
@@ -151,11 +156,14 @@ export type Event =
       secrets?: string[];
       /** The state comes from a recheck, which read these captures. It replaces the run since the last change. */
       rechecked?: { captures: Capture[]; difference: string };
-      /** The alert had been repeated this often when the reads for this state began. */
+      /** The reads for this state began at `readAt`, when the alert had been repeated this often. */
       repeats?: number;
+      readAt?: number;
     }
   | { type: 'asked'; approval: Approval }
   | { type: 'answered'; decision: Decision }
+  /** The device was read after this many reports that the fault had cleared, and it had not. */
+  | { type: 'not-cleared'; clears: number }
   | { type: 'withdrawn'; reason: string }
   | { type: 'sending'; before?: Snapshot }
   /** Version 1 has only `hasFailed` in place of the problem. */

@@ -26,7 +26,8 @@ export function lockHolder(
 export function tryLock(store: SessionStore, folder: string): (() => void) | undefined {
   const previous = latestLockNumber(folder);
   const path = join(folder, lockFileName(previous + 1));
-  if (isRunning(lockHolder(store, folder, previous)) || !store.createOnce(path, THIS_PROCESS)) return undefined;
+  // A power cut ends every holder, so the file need not survive one.
+  if (isRunning(lockHolder(store, folder, previous)) || !store.createOnce(path, THIS_PROCESS, false)) return undefined;
   // If this process was slow, others may have taken and released the lock, and deleted the file with this number.
   if (latestLockNumber(folder) !== previous + 1) return undefined;
   for (const suffix of ['', '.released']) rmSync(join(folder, lockFileName(previous) + suffix), { force: true });

@@ -1,14 +1,14 @@
 import { basename, join } from 'node:path';
 import { TendError } from '../../base/errors.ts';
-import { namesIn, stampOf } from '../../base/files.ts';
+import { namesIn, stampOf, statOf } from '../../base/files.ts';
 import { sameWord } from '../../base/text.ts';
 import { LOGS, logFileOf } from '../places.ts';
 import { JOURNAL } from './journal.ts';
+import { REPEATS_FILE } from './repeats.ts';
 import {
   acknowledgementOf,
   isOver,
   needsAcknowledgement,
-  REPEATS_FILE,
   readSession,
   type Session,
   type State,
@@ -21,12 +21,25 @@ const FOREIGN_LOGS = 100;
 const FOREIGN_AGE_MS = 7 * 86_400_000;
 const BY_URGENCY: State[] = ['waiting', 'interrupted', 'failed', 'escalated', 'expired', 'running'];
 const MAX_CACHED = 2000;
+/** This many of the sessions that only a person can change are looked at each time, in turn. */
+const LOOKED_AT_IN_TURN = 100;
+/** A folder's time stamp is too coarse to show a change within this time of the last. */
+const SETTLING_MS = 2000;
+
+/** Returns whether a session is closed, waits for a person, or waits for its turn in the relay. */
+const isAtRest = ({ history, decision, stop }: Session): boolean =>
+  history !== undefined &&
+  (history.entryTypes.has('closed') || !history.context || Boolean(history.pending && !decision && !stop));
 
 /**
  * Lists and finds sessions. A session that cannot need a person is read only on request, so a long history is cheap.
  */
 export class SessionIndex {
   readonly store: SessionStore;
+  /** This session is looked at each time, since a person has it on the screen. */
+  watched: string | undefined;
+  private open = { stamp: '', ids: new Set<string>() };
+  private turn = 0;
   private readonly cached = new Map<string, { stamp: string; session: Session | undefined }>();
   private listing = { stamp: '', logged: [] as string[], foreign: [] as string[] };
 
@@ -44,9 +57,14 @@ export class SessionIndex {
     const cached = this.cached.get(id);
     if (cached?.stamp === stamp) return cached.session;
     const session = readSession(store, id);
-    if (this.cached.size > MAX_CACHED) this.cached.clear();
+    if (this.cached.size > MAX_CACHED + this.open.ids.size)
+      for (const each of this.cached.keys()) if (!this.open.ids.has(each)) this.cached.delete(each);
     this.cached.set(id, { stamp, session });
     return session;
+  }
+
+  hasJournal(id: string): boolean {
+    return id === basename(id) && statOf(this.store.sessionFile(id, JOURNAL)) !== undefined;
   }
 
   /** Returns the ids of the sessions that have a log, newest first. */
@@ -57,7 +75,7 @@ export class SessionIndex {
   /** Returns the sessions that are under way or waiting to be acknowledged, sorted by urgency and then newest first. */
   current(now: number): Session[] {
     const foreign = this.list().foreign.flatMap((id) => this.session(id) ?? []);
-    const ours = this.store.openSessions().flatMap(({ id }) => this.session(id) ?? []);
+    const ours = this.openSessions();
     return [...ours, ...foreign.filter(({ lastWriteAt }) => now - lastWriteAt < FOREIGN_AGE_MS)]
       .map((session) => ({ session, state: stateOf(session, now) }))
       .filter(({ session, state }) => !session.isAcknowledged && (!isOver(state) || needsAcknowledgement(state)))
@@ -95,6 +113,22 @@ export class SessionIndex {
       if (found[0]) return found[0];
     }
     throw new TendError(`there is no session "${typed}". Run \`tend fault list\` to see the sessions.`);
+  }
+
+  /** Returns the open sessions. Among thousands, one that is not being worked on may be a few seconds out of date. */
+  private openSessions(): Session[] {
+    const folder = this.store.path('open');
+    const stamp = Date.now() - (statOf(folder)?.mtimeMs ?? 0) < SETTLING_MS ? '' : stampOf([folder]);
+    if (!stamp || stamp !== this.open.stamp)
+      this.open = { stamp, ids: new Set(this.store.openSessions().map(({ id }) => id)) };
+    const ids = [...this.open.ids];
+    const first = this.turn % Math.max(1, ids.length);
+    this.turn = first + LOOKED_AT_IN_TURN;
+    return ids.flatMap((id, at) => {
+      const known = this.cached.get(id)?.session;
+      const isItsTurn = (at - first + ids.length) % ids.length < LOOKED_AT_IN_TURN;
+      return (known && isAtRest(known) && !isItsTurn && id !== this.watched ? known : this.session(id)) ?? [];
+    });
   }
 
   private list(): SessionIndex['listing'] {

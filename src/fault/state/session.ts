@@ -1,13 +1,15 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { attempt, TendError } from '../../base/errors.ts';
-import { readText, statOf } from '../../base/files.ts';
+import { statOf } from '../../base/files.ts';
 import { isRunning, type Process } from '../../base/processes.ts';
 import { readLog } from '../log/read.ts';
 import { logFileOf } from '../places.ts';
 import { describeChanges } from './changes.ts';
 import { History } from './history.ts';
-import { alertIdOf, type Decision, type Ending, readJournal } from './journal.ts';
+import { alertIdOf, type Decision, type Ending, type Repair, readJournal } from './journal.ts';
 import { lockHolder } from './locks.ts';
+import { repeatsOf } from './repeats.ts';
 import type { SessionStore } from './store.ts';
 
 export type State = 'running' | 'waiting' | 'interrupted' | Ending;
@@ -39,20 +41,25 @@ export interface Session {
 
 export const decisionFile = (number: number): string => `decision-${number}.json`;
 export const STOP_FILE = 'stop.json';
-export const REPEATS_FILE = 'repeats';
 export const acknowledgementOf = (store: SessionStore, id: string): string => store.path('acknowledged', `${id}.json`);
 
-export function repeatsOf(store: SessionStore, id: string): number {
-  const file = store.sessionFile(id, REPEATS_FILE);
-  return statOf(file) ? (readText(file) ?? '').split('\n').length - 1 : 0;
-}
-
 type Common = Pick<Session, 'id' | 'file' | 'isAcknowledged'>;
+
+const repairs = new Map<string, Repair>();
+
+/** Returns an equal repair that was read before, if there is one. Thousands of sessions may each have a copy of one workflow. */
+function shared(repair: Repair): Repair {
+  const known = repairs.get(repair.faultName);
+  if (known && isDeepStrictEqual(known, repair)) return known;
+  repairs.set(repair.faultName, repair);
+  return repair;
+}
 
 function fromJournal(store: SessionStore, common: Common): Session | undefined {
   const { id } = common;
   const history = History.of(readJournal(store, id).entries);
   if (!history) return undefined;
+  history.opening.repair &&= shared(history.opening.repair);
   const { alert } = history.opening;
   const { pending, end } = history;
   return {

@@ -15,12 +15,15 @@ import { errorCode, refusal } from '../../base/errors.ts';
 import { namesIn, readText, statOf } from '../../base/files.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { parseOrUndefined } from '../../base/json.ts';
+import { compareText } from '../../base/text.ts';
 import { STATE } from '../places.ts';
 
 /** Holds the session files that runners, screens and commands share. They get the group and permissions of `.git`. */
 export class SessionStore {
   readonly root: string;
   private readonly repo: Repo;
+  /** These are the open sessions by key, as first listed. Those of the first release have no file under `keys/`. */
+  private listedKeys: Map<string, string> | undefined;
 
   constructor(repo: Repo) {
     this.repo = repo;
@@ -36,20 +39,32 @@ export class SessionStore {
   }
 
   /** Returns the sessions that have not ended or are not acknowledged, each with the key that its repeats share. */
-  openSessions(): { id: string; key: string; marker: string }[] {
+  openSessions(): { id: string; key: string }[] {
     return namesIn(this.path('open')).flatMap((name) => {
       const [, key, id] = /^([0-9a-f]+)\.(.+)(?<!\.tend-tmp)$/.exec(name) ?? [];
-      return key && id ? { id, key, marker: this.path('open', name) } : [];
+      return key && id ? { id, key } : [];
     });
   }
 
   markOpen(id: string, key: string): void {
     this.append(this.path('open', `${key}.${id}`), '');
+    this.write(this.path('keys', key), id);
   }
 
-  unmarkOpen(id: string): void {
-    for (const { marker } of this.openSessions().filter((session) => session.id === id))
-      rmSync(marker, { force: true });
+  /** Returns the latest session that was opened with this key. */
+  latestWith(key: string): string | undefined {
+    this.listedKeys ??= new Map(
+      this.openSessions()
+        .sort((a, b) => compareText(a.id, b.id))
+        .map((open) => [open.key, open.id]),
+    );
+    return statOf(this.path('keys', key)) ? readText(this.path('keys', key)) : this.listedKeys.get(key);
+  }
+
+  /** Without the session's key, its marker has to be looked for. */
+  unmarkOpen(id: string, key?: string): void {
+    const keys = key ? [key] : this.openSessions().flatMap((session) => (session.id === id ? session.key : []));
+    for (const each of keys) rmSync(this.path('open', `${each}.${id}`), { force: true });
   }
 
   read<Value>(path: string): Value | undefined {
@@ -57,12 +72,12 @@ export class SessionStore {
   }
 
   /** Creates the file atomically unless it exists, and returns whether this call did. Exactly one caller succeeds. */
-  createOnce(path: string, value: object): boolean {
+  createOnce(path: string, value: object, flush = true): boolean {
     // A suffix could make the file's name too long, so the temporary name is unrelated to it.
     const temporary = join(dirname(path), `${randomUUID()}.tend-tmp`);
     try {
       this.makeFolder(dirname(path));
-      writeFileSync(temporary, `${JSON.stringify({ version: 1, ...value })}\n`, { flush: true });
+      writeFileSync(temporary, `${JSON.stringify({ version: 1, ...value })}\n`, { flush });
       this.share(temporary, 0o660);
       linkSync(temporary, path);
       return true;
@@ -84,9 +99,9 @@ export class SessionStore {
   }
 
   /** Replaces the file atomically. */
-  write(path: string, text: string): void {
+  write(path: string, text: string, flush = false): void {
     const temporary = join(dirname(path), `${randomUUID()}.tend-tmp`);
-    this.append(temporary, text);
+    this.append(temporary, text, flush);
     renameSync(temporary, path);
   }
 

@@ -35,7 +35,7 @@ export function cardMessage(
   { opening, context }: History,
   approval: Approval,
   summary: SessionSummary,
-  { warnings, asksForReason }: { warnings: string[]; asksForReason: boolean },
+  { warnings, asksForReason, relayId }: { warnings: string[]; asksForReason: boolean; relayId: string },
 ): object | undefined {
   const followUps = followUpSections(approval, opening.rollbackOf !== undefined);
   const { alert, repair, id: sessionId } = opening;
@@ -61,6 +61,7 @@ export function cardMessage(
       decision,
       alert_def_id: repair?.alertId,
       test_run_id: '',
+      relay_id: relayId,
       session_id: sessionId,
       approval_id: approval.id,
       digest: approval.digest,

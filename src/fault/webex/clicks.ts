@@ -4,6 +4,7 @@ import { type Json, own, textAt } from '../../base/json.ts';
 import { readFaultSettings } from '../settings.ts';
 import { answerRequest } from '../state/answers.ts';
 import { readCalendar } from '../state/calendar.ts';
+import { relayIdOf } from '../state/relays.ts';
 import type { SessionIndex } from '../state/session-index.ts';
 import type { Webex } from './api.ts';
 import { CALLBACK } from './card.ts';
@@ -30,6 +31,14 @@ export class ClickHandler {
     const { webex, seen } = this;
     const action = await webex.call('GET', `/attachment/actions/${encodeURIComponent(actionId)}`);
     if (seen.has(actionId) || textAt(action, 'inputs', 'callback_keyword') !== CALLBACK) return;
+    const { store } = this.sessions;
+    const sessionId = textAt(action, 'inputs', 'session_id') ?? '';
+    // Every relay with this bot hears of every click, and only the one that posted the card may answer.
+    if (
+      (textAt(action, 'inputs', 'relay_id') ?? relayIdOf(store)) !== relayIdOf(store) &&
+      !this.sessions.hasJournal(sessionId)
+    )
+      return;
     if (seen.size > MAX_SEEN_CLICKS) seen.clear();
     seen.add(actionId);
     const personId = textAt(action, 'personId');
@@ -39,7 +48,7 @@ export class ClickHandler {
     const known = person instanceof TendError ? undefined : person;
     const emails = [own(known, 'emails')].flat().filter((email) => typeof email === 'string');
     const name = textAt(known, 'displayName') || emails[0] || personId || 'unknown user';
-    await readCalendar(this.sessions.store);
+    await readCalendar(store);
     const refused = attempt(() => this.decide(action, name, emails));
     if (refused instanceof TendError) {
       const markdown = `**${escapeWebexText(name)}**, that click decided nothing: ${escapeWebexText(refused.reason)}`;
@@ -53,7 +62,7 @@ export class ClickHandler {
       (key) => textAt(action, 'inputs', key),
     );
     const at = host().now();
-    const session = sessionId && sessions.ids(at).includes(sessionId) ? sessions.session(sessionId) : undefined;
+    const session = sessionId && sessions.hasJournal(sessionId) ? sessions.session(sessionId) : undefined;
     if (!session || session.incidentId !== incidentId)
       throw new TendError(`there is no request for incident ${incidentId ?? '(none)'} here.`);
     // Only the card that this session posted counts: anyone can post one that shows other commands.

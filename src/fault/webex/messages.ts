@@ -70,8 +70,8 @@ export function progressMessage(history: History, step: StepReport): string {
 export function verdictMessage({ opening }: History, { decision, approval }: ApprovalRequest): string {
   const { alert } = opening;
   const start = `**Incident ${escapeWebexText(alert.incident_id)}** (Alert Definition ${escapeWebexText(alertIdOf(opening))}) - change request`;
-  if (!decision || decision.verdict === 'expire')
-    return `${start} of step ${escapeWebexText(approval.stepId)} **${decision ? 'expired' : 'withdrawn'}**. Nothing was sent.`;
+  if (!decision?.by)
+    return `${start} of step ${escapeWebexText(approval.stepId)} **${decision?.verdict === 'expire' ? 'expired' : 'withdrawn'}**. Nothing was sent.`;
   const time = isoTime(decision.at).replace('T', ' ').replace('Z', ' UTC');
   return `${start} **${decision.verdict === 'approve' ? 'approved' : 'denied'}** by **${escapeWebexText(decision.by)}** at ${time}.`;
 }

@@ -2,12 +2,14 @@ import { join } from 'node:path';
 import { attempt, attemptAsync, TendError } from '../../base/errors.ts';
 import { readBytes } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
+import type { Notifier } from '../notify/notifiers.ts';
 import { zipNameOf } from '../run/bundle.ts';
 import type { StepReport } from '../run/log-entries.ts';
 import type { Recorder } from '../run/recorder.ts';
 import { asksForReasons } from '../state/approval-rules.ts';
 import { warningsFor } from '../state/briefing.ts';
 import type { ApprovalRequest } from '../state/history.ts';
+import { relayIdOf } from '../state/relays.ts';
 import { SessionIndex } from '../state/session-index.ts';
 import type { Webex } from './api.ts';
 import { cardMessage } from './card.ts';
@@ -25,15 +27,22 @@ const CARD_RETRY_MS = 15_000;
 const FINAL_KINDS = { resolved: 'resolution', escalated: 'escalation', failed: 'failure' };
 
 /** Posts one session's messages to the Webex room, in order. The session waits for them only when it ends. */
-export class Notifier {
+export class WebexNotifier implements Notifier {
+  retryAt: number | undefined;
   private readonly recorder: Recorder;
   private readonly webex: Webex | undefined;
   private queue: Promise<unknown> = Promise.resolve();
-  private cardRetry: NodeJS.Timeout | undefined;
+  private queued = 0;
+  /** The card of this request is being posted. */
+  private posting: ApprovalRequest | undefined;
 
   constructor(recorder: Recorder, webex: Webex | undefined) {
     this.recorder = recorder;
     this.webex = webex;
+  }
+
+  get isBusy(): boolean {
+    return this.queued > 0;
   }
 
   received(): void {
@@ -52,7 +61,10 @@ export class Notifier {
   }
 
   /** Posts the approval card. A failed post is retried for as long as the request is open. */
-  card(request: ApprovalRequest, isRetry = false): void {
+  waiting(request: ApprovalRequest): void {
+    if (!this.webex || request.cardId || this.posting === request || host().now() < (this.retryAt ?? 0)) return;
+    this.posting = request;
+    this.retryAt = undefined;
     const { history, masker, store } = this.recorder;
     this.enqueue(async (webex) => {
       if (request.cardId || request.decision || history.end) return;
@@ -69,19 +81,21 @@ export class Notifier {
         : cardMessage(history, request.approval, this.recorder.summary(), {
             warnings,
             asksForReason: asksForReasons(store),
+            relayId: relayIdOf(store),
           });
       const message = card ?? { markdown: noCardMessage(history, request, hasSecret) };
       const result = await attemptAsync(webex.post(message));
       const hasFailed = result instanceof TendError;
-      if (!hasFailed || !isRetry)
+      if (!hasFailed || !request.isCardTried)
         this.recordResult('approval-card', result, JSON.stringify(message), request.approval.number);
-      if (hasFailed) this.cardRetry = setTimeout(() => this.card(request, true), CARD_RETRY_MS).unref();
+      if (hasFailed) this.retryAt = host().now() + CARD_RETRY_MS;
+      this.posting = undefined;
     });
   }
 
   /** Deletes a request's card and posts the outcome, because a card cannot be edited. */
-  closeCard(request: ApprovalRequest): void {
-    clearTimeout(this.cardRetry);
+  answered(request: ApprovalRequest): void {
+    this.retryAt = undefined;
     this.enqueue(async (webex) => {
       if (!request.cardId) return;
       await attemptAsync(webex.call('DELETE', `/messages/${encodeURIComponent(request.cardId)}`));
@@ -96,7 +110,7 @@ export class Notifier {
   async ended(): Promise<void> {
     const { history, masker } = this.recorder;
     const request = history.requests.at(-1);
-    if (request && !request.decision && !history.notified.has('verdict')) this.closeCard(request);
+    if (request && !request.decision && !history.notified.has('verdict')) this.answered(request);
     if (request && history.end?.ending === 'denied' && !history.notified.has('denial'))
       this.send('denial', denialMessage(history, request, masker.maskMessage(request.approval.commands.join('; '))));
     await this.queue;
@@ -133,7 +147,8 @@ export class Notifier {
   private enqueue(work: (webex: Webex) => Promise<void>): void {
     const { webex } = this;
     if (!webex) return;
-    this.queue = this.queue.then(() => work(webex));
+    this.queued++;
+    this.queue = this.queue.then(() => work(webex)).finally(() => this.queued--);
     // Only a write to the journal can still fail here, and `ended` reports that.
     this.queue.catch(() => {});
   }

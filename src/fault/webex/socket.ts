@@ -8,26 +8,27 @@ import { type Json, own, parseOrUndefined, textAt } from '../../base/json.ts';
 import type { Webex } from './api.ts';
 import type { ClickHandler } from './clicks.ts';
 
-const NAME = 'tend';
+/** Webex closes a websocket with this code when another connection of the same device has replaced it. */
+const REPLACED = 4000;
 const FIRST_PAUSE_MS = 5000;
 const LONGEST_PAUSE_MS = 120_000;
 const PING_MS = 30_000;
 
-async function socketUrl(webex: Webex, isStale: boolean): Promise<string> {
+async function socketUrl(webex: Webex, name: string, isStale: boolean): Promise<string> {
   const registry = textAt(await webex.call('GET', webex.catalogUrl), 'serviceLinks', 'wdm');
   if (!registry) throw new TendError("Webex's catalog names no device registry");
   const devices = isStale ? [] : own(await webex.call('GET', `${registry}/devices`).catch(() => undefined), 'devices');
   const description = {
-    deviceName: NAME,
+    deviceName: name,
     deviceType: 'DESKTOP',
-    localizedModel: NAME,
-    model: NAME,
-    name: NAME,
-    systemName: NAME,
+    localizedModel: name,
+    model: name,
+    name: name,
+    systemName: name,
     systemVersion: '1',
   };
   const device =
-    [devices].flat().findLast((each) => textAt(each, 'name') === NAME) ??
+    [devices].flat().findLast((each) => textAt(each, 'name') === name) ??
     (await webex.call('POST', `${registry}/devices`, description));
   const url = textAt(device, 'webSocketUrl');
   if (!url) throw new TendError('Webex gave no websocket address');
@@ -48,13 +49,19 @@ async function clickIn(webex: Webex, frame: Json | undefined): Promise<string | 
   return url && textAt(await webex.call('GET', url), 'id');
 }
 
+interface Closing {
+  wasOpen: boolean;
+  reason: string;
+  code?: number;
+}
+
 /** Opens a websocket and handles its clicks. Resolves with the reason once the connection has closed. */
 async function runConnection(
   webex: Webex,
   url: string,
   clicks: ClickHandler,
   report: (message: string) => void,
-): Promise<{ wasOpen: boolean; reason: string }> {
+): Promise<Closing> {
   const tunnel = await openTunnel(new URL(url), PING_MS);
   return new Promise((resolve) => {
     const socket = new WebSocket(url, {
@@ -93,25 +100,30 @@ async function runConnection(
       .on('error', (error) => {
         outcome.reason = error.message;
       })
-      .on('close', () => {
+      .on('close', (code) => {
         clearInterval(heartbeat);
-        resolve(outcome);
+        resolve({ ...outcome, code });
       });
   });
 }
 
-/** Listens for clicks for as long as the process runs. It makes only outgoing connections, so it works behind NAT. */
+/** Listens for clicks for as long as the process runs. It makes only outgoing connections, so it works behind NAT. Webex gives one websocket to each `name`. */
 export async function listenForClicks(
   webex: Webex,
   clicks: ClickHandler,
+  name: string,
   report: (message: string) => void,
-): Promise<never> {
+): Promise<void> {
   let pause = FIRST_PAUSE_MS;
   let isStale = false;
   for (;;) {
-    const { wasOpen, reason }: { wasOpen: boolean; reason: string } = await socketUrl(webex, isStale)
+    const { wasOpen, reason, code }: Closing = await socketUrl(webex, name, isStale)
       .then((url) => runConnection(webex, url, clicks, report))
       .catch((error: unknown) => ({ wasOpen: false, reason: reasonOf(error) }));
+    if (code === REPLACED)
+      return report(
+        'Another runner of this repository has taken over the Webex websocket, and gets the clicks from now on.',
+      );
     isStale = !wasOpen && reason.includes('404');
     if (wasOpen) pause = FIRST_PAUSE_MS;
     report(`No Webex websocket: ${reason}. Trying again in ${pause / 1000} s.`);

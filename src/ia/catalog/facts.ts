@@ -1,7 +1,7 @@
 import { escapeRegExp } from '../../base/text.ts';
-import { digitsOf, memberOf, numberOf } from '../files/library.ts';
+import { loadGroup, memberOf, publishedFolderOf } from '../files/library.ts';
 import type { Reader } from '../files/reader.ts';
-import { rulesOf, signatureGroups } from '../matching/rules.ts';
+import { maybeSignature, rulesOf } from '../matching/rules.ts';
 
 export interface SignatureFacts {
   severity: string;
@@ -11,7 +11,8 @@ export interface SignatureFacts {
 
 /** Returns what the knowledge base needs to know about a published signature, as plain data. */
 export function signatureFacts(reader: Reader, alert: string): SignatureFacts | undefined {
-  const group = signatureGroups(reader).find((each) => numberOf(each) === digitsOf(alert));
+  const folder = publishedFolderOf(reader, alert);
+  const group = folder ? loadGroup(reader, folder, maybeSignature) : undefined;
   const { metadata, conditions } = (group && memberOf(group, 'FS')?.signature) ?? {};
   if (!group || !metadata || !conditions) return undefined;
   const literal = (text = ''): RegExp => new RegExp(escapeRegExp(text.trim()));

@@ -49,6 +49,8 @@ interface Instance {
   fault: Fault;
   key: string;
   raisedAt: number;
+  /** Its clear line counts whenever it comes, because the device will be read to make sure. */
+  isWatched?: boolean;
 }
 
 interface Occurrence {
@@ -107,9 +109,9 @@ export class Detector {
 
   /** Takes a fault that was raised elsewhere as open, so that its clear line is noticed. */
   assumeOpen(variables: Variables, entry: LogEntry): void {
-    const known = this.open.get(this.keyOf(variables));
-    if (known) known.raisedAt = entry.time;
-    else this.add(variables, entry);
+    const key = this.keyOf(variables);
+    if (!this.open.has(key)) this.add(variables, entry);
+    Object.assign(this.open.get(key) ?? {}, { isWatched: true });
   }
 
   hit(event: EventRule, variables: Variables, entry: LogEntry): void {
@@ -137,10 +139,12 @@ export class Detector {
 
   clear(clearing: ClearPattern, entry: LogEntry): 'runaway' | undefined {
     const { text, time, line } = entry;
-    const isInTime = ({ raisedAt }: Instance): boolean => time - raisedAt <= clearing.windowMs;
+    const isInTime = ({ raisedAt, isWatched = false }: Instance): boolean =>
+      isWatched || time - raisedAt <= clearing.windowMs;
     const candidates = (this.clearable.get(clearing)?.foundIn(text) ?? []).filter(
       (instance) =>
-        instance.raisedAt - time < STAMP_PRECISION_MS && (isInTime(instance) || instance.fault.clear_line === null),
+        (instance.isWatched || instance.raisedAt - time < STAMP_PRECISION_MS) &&
+        (isInTime(instance) || instance.fault.clear_line === null),
     );
     if (candidates.length === 0) return undefined;
     const cleared = withinTime(CLEAR_LIMIT_MS, () =>

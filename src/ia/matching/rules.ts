@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { attempt, TendError } from '../../base/errors.ts';
 import { firstError, quoteFinding } from '../../base/findings.ts';
-import { isBundlePath, kindOfId } from '../files/artifact.ts';
+import { isBundlePath, isSettingsPath, kindOfId } from '../files/artifact.ts';
 import { type Group, groupFolders, loadGroup, memberOf, misnamedFolders } from '../files/library.ts';
 import { PUBLISHED } from '../files/places.ts';
 import type { Reader } from '../files/reader.ts';
@@ -115,9 +115,10 @@ export function misnamedProblems(reader: Reader, parents = [PUBLISHED]): string[
   );
 }
 
+export const maybeSignature = (file: string): boolean =>
+  (kindOfId(posix.basename(file)) ?? 'FS') === 'FS' && !isBundlePath(file) && !isSettingsPath(file);
+
 /** Loads the groups, but parses only their signatures. */
 export function signatureGroups(reader: Reader, parents = [PUBLISHED]): Group[] {
-  const maybeSignature = (file: string): boolean =>
-    (kindOfId(posix.basename(file)) ?? 'FS') === 'FS' && !isBundlePath(file);
   return groupFolders(reader, parents).map((folder) => loadGroup(reader, folder, maybeSignature));
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { refusal, TendError } from '../../base/errors.ts';
 import { namesIn, statOf, withHome } from '../../base/files.ts';
-import { postAlert } from '../../fault/relay/client.ts';
+import { COUNTED, postAlert, postingOf } from '../../fault/relay/client.ts';
 import { acknowledge, localUser, stop } from '../../fault/state/answers.ts';
 import { runningRelay } from '../../fault/state/relays.ts';
 import { testFromSession } from '../../fault/state/replay.ts';
@@ -96,13 +96,14 @@ export async function sendAlert(store: FaultsStore): Promise<void> {
   ]);
   const [typed, alert, device, variables] = answers.map((text) => text || undefined);
   const source = typed === undefined ? undefined : sourceFrom(withHome(typed), sessions.root);
-  const body = await composeBody(new Reader(sessions.root), {
+  const body = composeBody(new Reader(sessions.root), {
     source,
     alert,
     device,
     variables: variables?.split(/[\s,]+(?=\w+=)/),
   });
-  const { session_id: id, repeats } = await postAlert(relay, body);
+  const { session_id: id, repeats } = await postAlert(relay, await postingOf(body));
+  if (!id) return workbench.notify(COUNTED);
   await workbench.disk.faults.refresh();
   store.select(String(id));
   workbench.notify(repeats ? 'It joined the session that is open' : 'Sent', 'good');

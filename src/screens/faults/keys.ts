@@ -13,6 +13,7 @@ import {
 } from './actions.ts';
 import { beginApproving, deny } from './deciding.ts';
 import { holdDevice, releaseDevice } from './holding.ts';
+import { showRelay } from './relay.ts';
 import type { FaultsStore } from './store.ts';
 
 const needsLog = ({ log }: FaultsStore): string | undefined => unless(log, 'No log is shown');
@@ -169,6 +170,13 @@ export const faultsKeys: Binding<FaultsStore>[] = [
     hint: ({ focus }) => (focus === 'list' ? 'send' : undefined),
     writes: true,
     run: sendAlert,
+  },
+  {
+    name: 'relay',
+    keys: ['r'],
+    label: 'show whether a relay is alive, what it listens to, and what it has refused',
+    hint: ({ focus }) => (focus === 'log' ? undefined : 'relay'),
+    run: showRelay,
   },
   {
     name: 'follow-file',

@@ -12,6 +12,7 @@ import { defineScreen } from '../screen.ts';
 import { ApprovalPane, approvalHeight } from './approval-pane.tsx';
 import { faultsKeys } from './keys.ts';
 import { LogPane } from './log-pane.tsx';
+import { relayLabel, relaySentence } from './relay.ts';
 import { FaultsStore } from './store.ts';
 import { holdsContent, sessionLine, stepsContent } from './texts.ts';
 
@@ -27,7 +28,7 @@ function Sidebar({ store, width }: { store: FaultsStore; width: number }): React
   const holds = holdsContent(store.snapshot.holds, width - PANE_COLUMNS, now);
   return (
     <Box width={width} flexShrink={0} flexDirection="column">
-      <Pane title="Sessions" {...store.focusProps('list')}>
+      <Pane title="Sessions" note={relayLabel(store.snapshot.relays, now)} {...store.focusProps('list')}>
         <List store={store.list} renderRow={({ id }, room) => sessionLine(store.sessionWith(id), room, now)} />
       </Pane>
       {holds.total > 0 && (
@@ -77,7 +78,7 @@ function FaultsScreen({ store }: { store: FaultsStore }): ReactElement {
       <EmptyScreen
         title="Faults"
         purpose="Here you follow live repairs, and approve their commands before they reach a device."
-        hint="There have been none yet. `tend fault serve` takes alerts. Press `s` to send it one, or `f` to follow any log file."
+        hint={`There have been none yet. ${relaySentence(store.snapshot.relays, Date.now())} Press \`s\` to send it an alert, or \`f\` to follow any log file.`}
       />
     );
   if (store.file || store.isZoomed || store.isShowingDiffs) return <LogPane store={store} width={width} />;

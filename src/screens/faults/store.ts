@@ -255,6 +255,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
   /** Opens the log of the selection, or looks at it again, and starts counting anew if another request is shown. */
   private openSelection(): void {
     const { selected } = this.list;
+    this.snapshot.sessionIndex.watched = selected?.id;
     const requestId = this.approval?.id ?? selected?.id ?? '';
     if (this.seenRows.requestId !== requestId) {
       this.seenRows = new SeenRows(requestId);
