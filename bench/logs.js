@@ -44,19 +44,99 @@ export async function timeTo(text, program, args, options) {
   return result;
 }
 
-async function benchLargeLog(options) {
-  const [log, block] = [join(options.cwd, '../large.log'), linesOf(100_000)];
-  for (let written = 0; written < LOG_BYTES; written += block.length) appendFileSync(log, block);
-  appendFileSync(log, 'Nov  2 08:15:41 edge-1 bgpd[640]: the last line\n');
-  const samples = await interleaved(3, {
-    tend: () => timeTo('the last line', process.execPath, [TEND, 'faults', log], options),
-    lnav: () => timeTo('the last line', lnav, [log], options),
-  });
-  const [ours, peers] = [samples.tend, samples.lnav].map((runs) => median(runs.map(({ ms }) => ms)));
-  return [
-    ratioRow('The end of a 500 MB log', ours, spawnSync(lnav, ['-V']).stdout.toString().trim(), peers, 0.1),
-    memoryRow('Peak memory there', Math.max(...samples.tend.map(({ megabytes }) => megabytes)), 150),
+/** Sixty lines are logged each second, so the log covers a day. */
+function writeLargeLog(log) {
+  const two = (number) => String(Math.floor(number)).padStart(2, '0');
+  const clockOf = (second) => `${two(second / 3600)}:${two((second / 60) % 60)}:${two(second % 60)}`;
+  let count = 0;
+  for (let written = 0; written < LOG_BYTES; ) {
+    const block = Array.from({ length: 60_000 }, () => lineOf(count).replace('08:15:40', clockOf(count++ / 60))).join(
+      '',
+    );
+    appendFileSync(log, block);
+    written += block.length;
+  }
+  appendFileSync(log, `Nov  2 ${clockOf(count / 60)} edge-1 bgpd[640]: the last line\n`);
+  return count;
+}
+
+/** From the start of a program to each of some states of its screen, with keys that are typed as soon as it takes them. */
+async function timesTo(checks, [program, args, keys = []], options) {
+  const screen = new Emulator(program, args, { ...options, ...SIZE });
+  for (const [text, key] of keys) {
+    await screen.until(() => screen.text().includes(text), text);
+    screen.send(key);
+  }
+  const times = [];
+  for (const check of checks) {
+    await screen.until(() => check(screen.text()), String(check), 60_000);
+    times.push(screen.lastOutputAt - screen.startedAt);
+  }
+  const megabytes = peakMegabytes(screen);
+  await screen.close();
+  return { times, megabytes };
+}
+
+export async function benchLargeLog(options) {
+  const log = join(options.cwd, '../large.log');
+  const count = writeLargeLog(log);
+  const [pattern, isChosen] = [String.raw`edge-[37] .*113\.1\d5`, /edge-[37] .*113\.1\d5 /];
+  let chosen = 0;
+  for (let at = 0; at < count; at++) chosen += Number(isChosen.test(lineOf(at)));
+  const isFiltered = (text) => {
+    const rows = text.split('\n').filter((row) => row.includes('ADJCHANGE'));
+    return rows.length > 30 && rows.every((row) => isChosen.test(row));
+  };
+  // lnav counts the lines that it hides.
+  const counts = [
+    `${chosen.toLocaleString('en-US')} lines ·`,
+    `${(count + 1 - chosen).toLocaleString('en-US')} Lines not shown`,
   ];
+  const isCounted = (text) => counts.some((each) => text.includes(each) || text.includes(each.replaceAll(',', '')));
+  const typing = (key, title, text) => [
+    ['the last line', key],
+    [title, text],
+    [text, '\r'],
+  ];
+  const tasks = [
+    { names: [['The end of a 500 MB log', 0.1]], checks: [(text) => text.includes('the last line')] },
+    {
+      names: [
+        ["A regex filter's first screen there", 0.2],
+        ["That filter's full count", 0.5],
+      ],
+      checks: [isFiltered, isCounted],
+      keys: typing('i', 'Pattern', pattern),
+      command: `:filter-in ${pattern}`,
+    },
+    {
+      names: [['A jump to a time there', 0.2]],
+      checks: [(text) => text.includes('event 2592001')],
+      keys: typing('T', 'Time or line', '12:00:00'),
+      // Given at the start, lnav would leave that place again to follow the end.
+      peerKeys: [
+        ['the last line', ':'],
+        ['\n:', 'goto 12:00:00'],
+        ['goto 12:00:00', '\r'],
+      ],
+    },
+  ];
+  const [rows, memory] = [[], []];
+  const peer = spawnSync(lnav, ['-V']).stdout.toString().trim();
+  for (const { names, checks, keys, command, peerKeys } of tasks) {
+    const samples = await interleaved(3, {
+      tend: () => timesTo(checks, [process.execPath, [TEND, 'faults', log], keys], options),
+      lnav: () => timesTo(checks, [lnav, [...(command ? ['-c', command] : []), log], peerKeys], options),
+    });
+    const middle = (runs, at) => median(runs.map(({ times }) => times[at]));
+    rows.push(
+      ...names.map(([task, target], at) =>
+        ratioRow(task, middle(samples.tend, at), peer, middle(samples.lnav, at), target),
+      ),
+    );
+    memory.push(...samples.tend.map(({ megabytes }) => megabytes));
+  }
+  return [...rows, memoryRow('Peak memory there', Math.max(...memory), 200)];
 }
 
 /** A key's frame is the first in which the top rows differ. */
@@ -83,7 +163,8 @@ async function benchKeys(options) {
   writeFileSync(log, linesOf(10_000));
   const screen = new Emulator(process.execPath, [TEND, 'faults', log], { ...options, ...SIZE });
   await screen.until(() => screen.text().includes('following'));
-  screen.send('k');
+  // From the top row on, each key scrolls.
+  screen.send('k'.repeat(SIZE.rows));
   await untilQuiet(screen);
   const keyTimes = async () => median(await timesOfKeys(screen, 'k'));
   const samples = await interleaved(3, {
@@ -119,7 +200,7 @@ async function benchLongLine(options) {
     const log = join(options.cwd, '../long.log');
     writeFileSync(log, `${text}the end\n`);
     const screen = await following('tend', log, 'following', options);
-    screen.send('w');
+    screen.send(`w${'k'.repeat(SIZE.rows)}`);
     await untilQuiet(screen);
     const times = await timesOfKeys(screen, 'kkwkkw');
     await screen.close();

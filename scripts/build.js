@@ -89,7 +89,8 @@ await build({
   format: 'cjs',
   outExtension: { '.js': '.cjs' },
 });
-await build({ ...FOR_NODE, entryPoints: ['src/ui/syntax/worker/syntax-worker.ts'] });
+for (const worker of ['src/ui/syntax/worker/syntax-worker.ts', 'src/fault/viewer/scan-worker.ts'])
+  await build({ ...FOR_NODE, entryPoints: [worker] });
 await build({
   absWorkingDir: process.cwd(),
   entryPoints: { explorer: 'src/ia/explorer/browser/main.ts' },

@@ -13,7 +13,7 @@ export type Destination =
   | { to: 'kb'; place?: string; page?: string }
   | { to: 'plan'; place?: string; view: 'timeline' | 'checks' }
   | { to: 'factory'; issue?: number }
-  | { to: 'log'; path: string };
+  | { to: 'log'; paths: string[] };
 
 export interface InboxItem {
   system: string;

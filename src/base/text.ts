@@ -53,8 +53,11 @@ export function collapseSpace(text: string): string {
   return text.trim().replace(/\s+/g, ' ');
 }
 
+/** `toLocaleString` would do the same, but its first call takes 20 ms. */
+export const withCommas = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : nouns}`;
+  return `${withCommas(count)} ${count === 1 ? noun : nouns}`;
 }
 
 /** Joins the first few names for a message, and counts the rest. */

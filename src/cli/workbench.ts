@@ -34,9 +34,10 @@ export async function startWorkbench(
   flags: ScreenFlags,
   screen?: string,
   destination?: Destination,
+  opened?: Repo,
 ): Promise<ExitCode> {
   const named = flags.vault === undefined ? undefined : await vaultInGit(flags);
-  const repo = named ? Promise.resolve(named.repo) : openRepo(folderOf(flags));
+  const repo = Promise.resolve(named?.repo ?? opened ?? openRepo(folderOf(flags)));
   // The flags wait for the imports, because Node loads its own modules more slowly once one has changed.
   const loading = import('../screens/shell/launch.tsx').finally(limitHeapGrowth);
   const [snapshot, { openWorkbench }] = await Promise.all([repo.then(takeSnapshot), loading]);

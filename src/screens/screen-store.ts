@@ -5,11 +5,11 @@ import { QueryPrompt } from '../ui/input/query-prompt.ts';
 import type { Motion, PaneStore } from '../ui/stores/pane-store.ts';
 import { Store } from '../ui/stores/store.ts';
 import { type Line, span } from '../ui/text/line.ts';
-import type { Copyable, Offer, Typing, Workbench } from './workbench.ts';
+import type { Copyable, Frame, Offer, Typing, Workbench } from './workbench.ts';
 
 /** Holds what every screen has: its panes, the focus, and the prompt that filters or searches the focused pane. */
-export abstract class ScreenStore<PaneName extends string = string> extends Store {
-  readonly workbench: Workbench;
+export abstract class ScreenStore<PaneName extends string = string, Shell extends Frame = Workbench> extends Store {
+  readonly workbench: Shell;
   /** The screen shows the code graph, which is then read even in the middle of a conflict. */
   readonly needsCode: boolean = false;
   /** The screen's keys act on a device or a forge, where undo does not reach. */
@@ -21,7 +21,7 @@ export abstract class ScreenStore<PaneName extends string = string> extends Stor
   private latestInputs: unknown[] | undefined;
   private latestLiveStamp = '';
 
-  constructor(workbench: Workbench, mainPane: PaneName) {
+  constructor(workbench: Shell, mainPane: PaneName) {
     super();
     this.workbench = workbench;
     this.mainPane = mainPane;
@@ -142,7 +142,8 @@ export abstract class ScreenStore<PaneName extends string = string> extends Stor
 
   async findNext(step: 1 | -1): Promise<void> {
     const pane = this.focused;
-    if (pane?.query && !(await pane.findNext?.(step))) this.workbench.notify(`Found no "${pane.query}"`);
+    const query = pane?.query;
+    if (query && !(await pane.findNext?.(step))) this.workbench.notify(`Found no "${query}"`);
   }
 
   typing(): Typing | undefined {

@@ -23,16 +23,9 @@ export interface ScreenTab {
   isUrgent: boolean;
 }
 
-/** This is what the shell does for a screen. */
-export interface Workbench {
-  readonly disk: DiskWatcher;
+/** This is what the shell does for a screen, even outside a repository. */
+export interface Frame {
   readonly readOnly: boolean;
-  readonly drafts: Drafts;
-  /** This is true while the screens take in the result of an undo. */
-  readonly isUndoing: boolean;
-  /** These are the mistakes in the personal settings. */
-  readonly settingsFindings: Finding[];
-  tabs(): ScreenTab[];
   /** Brings the tabs, the status row and the footer up to date. */
   changed(): void;
   /** Shows a message in the status row, until the next key or for a few seconds. Put a key's name in backticks. */
@@ -43,14 +36,25 @@ export interface Workbench {
   choose(question: Question): Promise<number>;
   /** Opens a form, and returns its result, or nothing if it was cancelled. */
   fill<Result>(form: Form<Result>): Promise<Result | undefined>;
-  /** Applies the set, and then reads the repository again. */
-  apply(set: ChangeSet): Promise<void>;
   /** Lends the terminal to another program. */
   handOff<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Looks after work that no key waits for. A failure is mentioned without taking the focus. */
   inBackground(work: Promise<unknown>): void;
   /** Draws every cell again. */
   repaint(): void;
+}
+
+/** This is what the shell does for a screen in a repository. */
+export interface Workbench extends Frame {
+  readonly disk: DiskWatcher;
+  readonly drafts: Drafts;
+  /** This is true while the screens take in the result of an undo. */
+  readonly isUndoing: boolean;
+  /** These are the mistakes in the personal settings. */
+  readonly settingsFindings: Finding[];
+  tabs(): ScreenTab[];
+  /** Applies the set, and then reads the repository again. */
+  apply(set: ChangeSet): Promise<void>;
   /** Shows a screen, optionally at the place that an inbox item names. */
   goTo(screen: string, destination?: Destination): unknown;
   /** Sets where a screen opens the next time that it is shown, and returns that screen's key. */
@@ -76,4 +80,7 @@ export interface Offer {
 export interface Copyable {
   label: string;
   text: string | undefined;
+  /** The person has already chosen this, so it is copied without a menu. */
+  isDirect?: boolean;
+  onCopied?(): void;
 }

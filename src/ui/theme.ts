@@ -9,6 +9,7 @@ export const DEFAULT_COLORS = {
   link: 'cyan',
   good: 'green',
   bad: 'red',
+  warning: 'yellow',
   match: 'yellow',
   // Nothing else has these two colours, so that they always say which side a word came from.
   ours: 'blueBright',
@@ -44,6 +45,7 @@ function stylesWith(colors: Partial<Colors>): Record<Tone, Style> {
     currentMatch: { color: colors.match, bold: true, inverse: true },
     good: { color: colors.good },
     bad: { color: colors.bad, bold: !hasColor },
+    warning: { color: colors.warning },
     added: { color: colors.good, bold: true, inverse: true },
     removed: { color: colors.bad, bold: true, inverse: true },
     changed: { bold: true, inverse: true },

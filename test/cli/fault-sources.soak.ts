@@ -214,3 +214,15 @@ test('a relay whose syslog port is taken says so and exits', async () => {
     stderr: expect.stringContaining('--syslog'),
   });
 });
+
+test('a mistake in the settings, and a damaged file in the spool, cost no other alert', async () => {
+  const repo = new FaultRepo();
+  repo.write({ '.git/tend/faults/spool/1-1-1.json': '{"alerts": [' });
+  const relay = await repo.serve({}, SYSLOG);
+  appendFileSync(repo.path('tend.config.yml'), '\nfualts: {}\n  x: [\n');
+  await postGroup(relay, firing({ instance: 'edge-1.example.net:9116' }));
+  await eventually(async () => expect(await relay.metric('tend_requests_waiting')).toBe(1));
+  const refusals = () => repo.read('.git/tend/faults/refusals.json');
+  await eventually(() => expect(refusals()).toMatch(/last good settings.*spool is damaged/));
+  expect(repo.read('.git/tend/faults/spool/1-1-1.json.damaged')).toBe('{"alerts": [');
+});

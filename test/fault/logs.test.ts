@@ -2,10 +2,10 @@ import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LogFile } from '../../src/fault/log/lines.ts';
 import { Masker } from '../../src/fault/log/mask.ts';
 import { parseLog } from '../../src/fault/log/parse.ts';
 import { loggedSession } from '../../src/fault/log/read.ts';
+import { LogFile } from '../../src/fault/viewer/log-file.ts';
 import { eventually, FaultRepo } from '../support/faults.ts';
 import { temporaryFolder } from '../support/repo.ts';
 
@@ -107,8 +107,8 @@ test('walking a file forwards and backwards gives the same lines, and all of its
     const log = new LogFile(path);
     log.refresh();
     const [forwards, backwards] = [[], []];
-    for (let start = 0; start < log.size; start = log.lineAt(start).next) forwards.push(start);
-    for (let start = log.size; start > 0; backwards.unshift(start)) start = log.startOf(start - 1);
+    for (let start = 0; start < log.end; start = log.lineAt(start).next) forwards.push(start);
+    for (let start = log.end; start > 0; backwards.unshift(start)) start = log.startOf(start - 1);
     expect(backwards).toEqual(forwards);
     expect(forwards.map((start) => log.lineAt(start).text).join('')).toBe(pieces.join('').replace(/\r?\n/g, ''));
     log.close();

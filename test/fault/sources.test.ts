@@ -26,12 +26,24 @@ test.each(['999999 <1>', 'x'.repeat(70_000)])('an oversized message is refused b
 });
 
 const NOW = Date.UTC(2027, 0, 1, 0, 1);
-const SETTINGS = { devices: { r1: { host: '192.0.2.1' }, r2: { host: '192.0.2.2', log_utc_offset: -5 } } };
+const SETTINGS = {
+  devices: {
+    r1: { host: '192.0.2.1' },
+    r2: { host: '192.0.2.2', log_utc_offset: -5 },
+    r3: { aliases: ['r3.lon.example.net'] },
+  },
+};
 
 test.each([
   ['Jan  1 00:00:30 r2 x', { device: 'r1', trustsHost: false }, 'r1'],
   ['Dec 31 23:59:30 r1.example.net x', { trustsHost: true }, 'r1'],
   ['Dec 31 19:00:00 192.0.2.2 x', { trustsHost: true }, 'r2'],
+  ['Jan  1 00:00:30 r3.nyc.example.net x', { trustsHost: true }, /^r3.nyc/],
+  ['Jan  1 00:00:30 re0.r1 x', { trustsHost: true }, /^r1$/],
+  ['12: r1: Dec 31 19:00:30.123 EST: %X-1-Y: z', { trustsHost: true }, /^r1$/],
+  ['2027-01-01T00:00:30Z localhost 521: r1: Jan  1 00:00:29.123: %X-1-Y: z', { trustsHost: true }, /^r1$/],
+  ['2027-01-01T00:00:30Z r1 frr: 2026/11/02 08:15:40 BGP: z', { trustsHost: true }, /over a day ago/],
+  ['2027-01-01T00:00:30Z r1 pki: its certificate expired on 2026-11-02 08:15:40', { trustsHost: true }, /^r1$/],
   ['%X-1-Y: no stamp', { device: 'r1', trustsHost: true }, 'r1'],
   ['2026-12-31T23:40:00Z r1 x', { trustsHost: true }, /over 10 minutes old/],
   ['%X-1-Y: no stamp', { trustsHost: true }, /names no device/],

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { LogFilter } from '../../src/screens/faults/log-filter.ts';
+import { SessionFilter } from '../../src/screens/faults/session-filter.ts';
 import { TestRepo } from '../support/repo.ts';
 import { renderTend } from '../support/workbench.tsx';
 
@@ -13,7 +13,7 @@ const asking = () => new TestRepo(session('edge-7', 'AWAITING_APPROVAL', '- comm
 
 function following(text) {
   const repo = new TestRepo({ 'plain.log': text });
-  return { repo, options: { screen: 'faults', destination: { to: 'log', path: repo.path('plain.log') } } };
+  return { repo, options: { screen: 'faults', destination: { to: 'log', paths: [repo.path('plain.log')] } } };
 }
 
 test('with no sessions, it says how alerts arrive [soak]', async () => {
@@ -39,7 +39,7 @@ test('a filter over many logs hands back control before it has read them all, an
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
     return id === 'edge-4' ? 'The fan is slow.' : '';
   };
-  const filter = new LogFilter(textOf, () => filter.matchesAmong(ids, 'fa'));
+  const filter = new SessionFilter(textOf, () => filter.matchesAmong(ids, 'fa'));
   expect([filter.matchesAmong(ids, 'fa'), filter.isSearching]).toEqual([[], true]);
   await vi.waitUntil(() => !filter.isSearching, 20_000);
   expect([filter.matchesAmong(ids, 'fan'), read]).toEqual([['edge-4'], [...ids, 'edge-4']]);
@@ -78,6 +78,6 @@ test('the wheel pauses a log, which then counts what arrives', async () => {
 test('a log that cannot be read says why', async () => {
   const { repo, options } = following('');
   mkdirSync(repo.path('folder'));
-  const tend = await renderTend(repo, { ...options, destination: { to: 'log', path: repo.path('folder') } });
+  const tend = await renderTend(repo, { ...options, destination: { to: 'log', paths: [repo.path('folder')] } });
   expect(tend.pane('Log')).toContain('not a regular file');
 });

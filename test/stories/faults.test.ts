@@ -20,9 +20,9 @@ test('in the demo, a newcomer is told of the fault, approves it, and sees it res
   ]);
   await screen.act('7', 'Send to edge-1 (simulated)');
   expect(screen.pane('Approval')).toMatch(
-    /1 configure terminal 2 router bgp 65001 3 no neighbor 203.0.113.2 shutdown 4 end NO ROLLBACK. Shutting the neighbour again would only keep it down. Why BGP state = Idle \(\d+ s ago\) KB \w+side the change window/,
+    /^MAJOR 203.0.113.2 on edge-1: A BGP neighbour was shut down .*1 configure terminal 2 router bgp 65001 3 no neighbor 203.0.113.2 shutdown 4 end NO ROLLBACK. Shutting the neighbour again would only keep it down. Line .* Why BGP state = Idle \(\d+ s ago\) Values .* KB \w+side the change window/,
   );
-  expect(screen.pane('BGP_NEIGHBOR_SHUTDOWN')).toContain('✓ 2 confirm_in_config ● 3 remove_shutdown');
+  expect(screen.pane('Sessions')).toContain('203.0.113.2 MAJOR waiting step 3');
   await screen.press('a', 'edge', 'enter');
   await screen.sees('Type edge-1 exactly');
   await screen.act('-1\r', 'press Enter again');
@@ -47,7 +47,7 @@ test('a request that arrives takes no key, and moves no selection [soak]', async
   await relay.post(alertFor());
   await screen.sees('waiting');
   await screen.press('es', 'enter');
-  expect(screen.pane('Sessions')).toMatch(/edge-1 \S+ waiting › unlisted/);
+  expect(screen.pane('Sessions')).toMatch(/edge-1 .* waiting .*› unlisted/);
   await screen.press('escape', 'escape', 'a');
   for (const key of ['a', 'y', 'enter']) await screen.press(...Array(10).fill(key));
   expect([(await repo.sessions())[0].state, sent()]).toEqual(['waiting', []]);
@@ -120,7 +120,9 @@ test('a long batch cannot be approved until all of it has been on screen [soak]'
   expect((await repo.sessions())[0].state).toBe('waiting');
   await screen.press('g', 'a');
   while (screen.pane('Approval').includes('Not all is read')) await screen.press(PAGE_DOWN);
-  expect(screen.pane('Approval')).toMatch(/description a\\u\{202e\}b\\u\{200b\}c\\xa0d 61 description · · last 62 end/);
+  expect(screen.pane('Approval')).toMatch(
+    /description a\\u\{202e\}b\\u\{200b\}c\\xa0d 61 description …↵ … last 62 end/,
+  );
   await screen.press('edge-1');
   await screen.act('enter', 'resolved');
   expect(sent()).toEqual([BATCH[0], ...commands, 'end']);
@@ -185,12 +187,13 @@ async function following(text) {
   writeFileSync(path, text);
   const screen = await openTend(repo, { ...SMALL, args: ['faults', 'plain.log'] });
   await screen.sees('following');
+  await screen.press('#');
   const shown = () =>
     screen
       .text()
       .split('\n')
       .slice(2, -3)
-      .map((row) => row.slice(2, -1).trimEnd())
+      .map((row) => row.slice(4, -1).trimEnd())
       .join('\n')
       .trim();
   return { screen, path, shown, shows: (wanted) => screen.until(() => shown() === wanted, wanted) };
@@ -211,7 +214,7 @@ test('the view equals the file, however it is changed [soak]', async () => {
     [(next) => [writeFileSync(`${path}.2`, next), renameSync(`${path}.2`, path)], 'replaced'],
   ]) {
     change(`${text}\n`);
-    await shows(text);
+    await shows(text === 'rotated' ? 'longer\nrotated' : text);
   }
   appendFileSync(path, '\x1b[2J\x1b]52;c;x\x07\r\b[GREEN]\n');
   await shows('replaced\n\\x1b[2J\\x1b]52;c;x\\x07\\r\\x08[GREEN]');
@@ -248,7 +251,7 @@ test('a search ignores the case of any letter, and a file that is removed is not
   rmSync(path);
   await screen.sees('no such file now');
   writeFileSync(path, 'back\n');
-  await screen.sees('following');
+  await screen.sees('paused, rotated, 1 new line');
 });
 
 test('a view that was scrolled back stays put, and counts what arrives [soak]', async () => {
@@ -285,7 +288,7 @@ test('an engineer holds a device, releases it, approves with a reason, sees the 
   const screen = await openTend(repo, { args: ['faults'], columns: 100, rows: 30 });
   await screen.sees('Change freeze');
   await screen.press('p', 'cabling', 'tab', 'tab');
-  await screen.act('enter', 'On hold');
+  await screen.act('enter', 'is on hold by');
   await screen.press('a', 'edge-1');
   await screen.act('enter', 'Not done');
   await screen.press('escape');

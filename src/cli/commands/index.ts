@@ -63,10 +63,10 @@ export function addOwnCommands(
 
   add(
     program,
-    'faults [file]',
-    'Open the Faults screen, or follow any log file in it',
+    'faults [files...]',
+    'Open the Faults screen, or follow log files in it, also outside a repository',
     'tend faults /var/log/syslog',
-    async (command) => (await import('./screens.ts')).openFaults(command.optsWithGlobals(), command.args[0]),
+    async (command) => (await import('./screens.ts')).openFaults(command.optsWithGlobals(), command.args),
   );
 
   const annotations = program.commands.find((group) => group.name() === 'annotations') ?? program;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { TendError } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
-import { openRepo } from '../../base/git/repo.ts';
+import { findRepo, openRepo } from '../../base/git/repo.ts';
 import type { Destination } from '../../base/inbox-item.ts';
 import { nearest } from '../../base/nearest.ts';
 import { createContext } from '../../base/operations/context.ts';
@@ -56,18 +56,25 @@ async function requireNoCommand(word: string): Promise<void> {
     throw new TendError(`did you mean \`tend fault ${word}\`?`);
 }
 
-/** `wanted` is a log file, or else a session. */
-export async function openFaults(flags: GlobalFlags, wanted?: string): Promise<ExitCode> {
-  if (wanted === undefined) return openScreen(flags, 'faults');
-  const path = resolve(folderOf(flags), wanted);
-  if (!statOf(path) && /^[a-z]+$/.test(wanted)) await requireNoCommand(wanted);
+/** Each of `wanted` is a log file, or else a session. */
+export async function openFaults(flags: GlobalFlags, wanted: string[]): Promise<ExitCode> {
+  const [first] = wanted;
+  if (first === undefined) return openScreen(flags, 'faults');
+  const folder = folderOf(flags);
+  if (!statOf(resolve(folder, first)) && /^[a-z]+$/.test(first)) await requireNoCommand(first);
   if (!hasTerminal() || flags.json)
     return print((await import('../../fault/operations/tail.ts')).tailLog, { session: wanted, follow: false }, flags);
-  if (statOf(path)?.isFile()) return openScreen(flags, 'faults', { to: 'log', path });
-  if (!statOf(path) && /\.(log|txt)$/i.test(wanted)) throw new TendError('no such file.', { place: { file: wanted } });
-  const { session } = await (await import('../../fault/operations/shared.ts')).findSession(
-    createContext(folderOf(flags)),
-    wanted,
+  const finding = import('../../fault/operations/finding-logs.ts').then(({ findLogs }) =>
+    findLogs(createContext(folder), wanted),
   );
-  return openScreen(flags, 'faults', { to: 'faults', place: session.id });
+  const [repo, logs] = await Promise.all([findRepo(folder), finding]);
+  const paths = logs.map(({ path }) => path);
+  const place = logs.length === 1 ? logs[0]?.session : undefined;
+  if (repo) return startWorkbench(flags, 'faults', place ? { to: 'faults', place } : { to: 'log', paths }, repo);
+  await (await import('../../screens/shell/launch-viewer.tsx')).openViewer({
+    folder,
+    paths,
+    readOnly: Boolean(flags.readOnly),
+  });
+  return 0;
 }

@@ -1,7 +1,14 @@
 import { columns } from '../../base/columns.ts';
 import { visibleCommand } from '../../base/safe-text.ts';
-import { timeLeft } from '../../base/times.ts';
-import { listDevices, listSessions, runRepair, sendAlert, showSession } from '../../fault/operations/index.ts';
+import { ago, timeLeft } from '../../base/times.ts';
+import {
+  handOver,
+  listDevices,
+  listSessions,
+  runRepair,
+  sendAlert,
+  showSession,
+} from '../../fault/operations/index.ts';
 import { repeatsText } from '../../fault/state/briefing.ts';
 import { diffLines } from '../../fault/state/config-diff.ts';
 import { describeHold } from '../../fault/state/holds.ts';
@@ -42,13 +49,18 @@ export const TEXT = [
       Log: session.file,
     };
     const request = requestLines(index, session, now);
+    // A request has the notes among its own facts.
+    const notes =
+      request.length > 0 ? [] : session.notes.map(({ by, at, text }) => ['Note', `${by}, ${ago(at, now)}: ${text}`]);
     const diffs = (session.history?.diffs ?? []).flatMap((diff) => ['', ...diffLines(diff)]);
     print([
-      ...columns(Object.entries(facts).filter(([, value]) => value)),
+      ...columns([...Object.entries(facts).filter(([, value]) => value), ...notes]),
       ...diffs,
       ...(request.length > 0 ? ['', ...request] : []),
     ]);
   }),
+
+  textFor(handOver, ({ markdown }) => print(markdown.trimEnd().split('\n'))),
 
   textFor(listDevices, ({ devices, now }) => {
     const rows = devices.map(({ name, device, hold }) => [

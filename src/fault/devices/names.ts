@@ -42,6 +42,19 @@ export function listedDevice({ devices }: FaultSettings, typed: string): NamedDe
   return name !== undefined && device ? { name, device } : undefined;
 }
 
+/**
+ * Finds the device that a log line or a monitoring system means, which may add a domain or a Junos routing engine to its
+ * name. If the inventory has that name with any domain, another domain means another site's router.
+ */
+export function deviceOfHost(settings: FaultSettings, written: string): NamedDevice | undefined {
+  const name = written.replace(/^re[01][.-]/i, '');
+  const exact = listedDevice(settings, written) ?? listedDevice(settings, name);
+  const short = /^([a-z][^.]*)\./i.exec(name)?.[1]?.toLowerCase();
+  const device = exact || !short ? undefined : listedDevice(settings, short);
+  const spellings = device && settings.devices ? [...indexOf(settings.devices).keys()] : [];
+  return exact ?? (spellings.some((each) => each.startsWith(`${short}.`)) ? undefined : device);
+}
+
 /** Finds a device. If RADKit is set up, an unlisted device is assumed to be in RADKit's inventory. */
 export function findDevice(settings: FaultSettings, typed: string): NamedDevice | undefined {
   const unlisted: NamedDevice = { name: typed, device: { via: 'radkit' } };

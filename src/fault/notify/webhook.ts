@@ -66,6 +66,9 @@ export class WebhookNotifier implements Notifier {
     this.post('ended', 'webhook-ended', undefined, (session, quote) => [
       `${capitalized(ending)}: ${this.subject(session, quote)}.`,
       quote(message),
+      ...this.recorder.history.requests.flatMap(({ isSent, decision, approval }) =>
+        isSent && decision ? `${quote(decision.by)} approved: ${quote(approval.commands.join('; '))}` : [],
+      ),
     ]);
   }
 

@@ -1,129 +1,117 @@
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { refusal, TendError } from '../../base/errors.ts';
-import { statOf } from '../../base/files.ts';
+import { TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
-import { type Context, commandLineOf, pathFrom } from '../../base/operations/context.ts';
-import { field, optionalCount, optionalText } from '../../base/operations/fields.ts';
+import { commandLineOf } from '../../base/operations/context.ts';
+import { field, optionalCount, optionalText, textList } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
-import { visible } from '../../base/safe-text.ts';
-import { LogFile } from '../log/lines.ts';
-import { hasRunner, isOver, stateOf } from '../state/session.ts';
-import { openSessionIndex } from './shared.ts';
+import { choosesAll, type Filters, whyNotRegex } from '../viewer/conditions.ts';
+import { nameLogs } from '../viewer/log-names.ts';
+import { LEVELS, type Level, levelNamed } from '../viewer/messages.ts';
+import { OpenLog } from '../viewer/open-log.ts';
+import { bytePrinter, linePrinter } from '../viewer/printing.ts';
+import { depthOf, offsetOf, Selection } from '../viewer/selection.ts';
+import { parseTypedTime, TIME_EXAMPLES } from '../viewer/typed-time.ts';
+import { findLogs } from './finding-logs.ts';
 
 const POLL_MS = 100;
 const DEFAULT_LINES = 1000;
-const CHUNK = 256 * 1024;
 
-interface TailTarget {
-  path: string;
-  /** How many lines from the end to start at. If it is undefined, the whole log is printed. */
-  lines: number | undefined;
-  isComplete(): boolean;
+function parseLevel(typed: string): Level {
+  const level = levelNamed(typed.trim().replace(/s$/i, ''));
+  if (!level) throw new TendError(`"${typed}" is no level. The levels are ${LEVELS.join(', ')}.`);
+  return level;
 }
 
-async function findTarget(
-  context: Context,
-  wanted: string | undefined,
-  lines: number | undefined,
-): Promise<TailTarget> {
-  const named = pathFrom(context, wanted);
-  if (wanted !== undefined && statOf(named) && !statOf(named)?.isDirectory())
-    return { path: named, lines: lines ?? DEFAULT_LINES, isComplete: () => false };
-  if (wanted?.includes('/')) throw new TendError('no such file.', { place: { file: wanted } });
-  const index = await openSessionIndex(context);
-  const id = wanted === undefined ? index.ids(host().now())[0] : index.find(wanted, host().now()).id;
-  const file = id && index.session(id)?.file;
-  if (!id || !file) throw refusal('there are no sessions. Name a log file, or start one with `tend fault run`.');
-  const isComplete = (): boolean => {
-    const session = index.session(id);
-    return !session || (isOver(stateOf(session, host().now())) && !hasRunner(session));
-  };
-  return { path: join(index.store.root, file), lines, isComplete };
+/** Returns where each log reaches the time. A time without a date is on the last day of the log that ends last. */
+function offsetsSince(logs: OpenLog[], typed: string): number[] {
+  const latest = logs.filter((log) => log.lastStamp()).sort((a, b) => b.horizon - a.horizon)[0];
+  const near = latest?.lastStamp();
+  if (!latest || !near) throw new TendError('--since needs time stamps with a date, and this log has none.');
+  const time = parseTypedTime(typed, latest, near, host().now());
+  return logs.map((log) => log.offsetAt(time));
 }
 
-function startOfLast(log: LogFile, lines: number | undefined): number {
-  let start = lines === undefined ? 0 : log.size;
-  for (let count = 0; start > 0 && count < (lines ?? 0); ) {
-    start = log.startOf(start - 1);
-    if (start === 0 || log.read(start - 1, start).includes('\n')) count++;
+async function offsetsOfLast(lines: Selection, wanted: number): Promise<number[]> {
+  let offsets = lines.ends;
+  for (let count = 0; count < wanted; ) {
+    const from = offsets;
+    const place = await lines.known(() => lines.lastBefore(from));
+    if (!place) return lines.starts;
+    offsets = place.offsets;
+    if (lines.logs[place.log]?.file.isLineStart(offsetOf(place))) count++;
   }
-  return start;
+  return offsets;
 }
 
-/** Returns the end of an incomplete line that cannot be printed until more of the file has been read. */
-function heldBackPart(line: string, isJson: boolean): string {
-  if (isJson) return line;
-  return line.endsWith('\r') ? '\r' : '';
-}
-
-/**
- * Returns a function that turns chunks of bytes into escaped text. A character or a CRLF that is split between two
- * chunks comes out whole. Calling the function without bytes flushes what it has held back.
- */
-function printer(isJson: boolean): (bytes?: Buffer) => string {
-  const decoder = new TextDecoder();
-  let held = '';
-  return (bytes) => {
-    const lines = (held + decoder.decode(bytes, { stream: bytes !== undefined })).split(/\r?\n/);
-    const last = lines.pop() ?? '';
-    held = bytes ? heldBackPart(last, isJson) : '';
-    const rest = last.slice(0, last.length - held.length);
-    if (!isJson) return [...lines, rest].map(visible).join('\n');
-    return [...lines, ...(rest ? [rest] : [])].map((line) => `${JSON.stringify({ line: visible(line) })}\n`).join('');
-  };
+async function openAll(paths: string[], say: (message: string) => void): Promise<OpenLog[]> {
+  const logs = nameLogs(paths).map((named) => new OpenLog(named));
+  for (const log of logs) {
+    log.refresh();
+    const { unpacking } = log.file;
+    await unpacking?.finished;
+    if (unpacking?.problem) say(`Only a part of ${log.name} is shown: ${unpacking.problem}.`);
+    log.refresh();
+  }
+  return logs;
 }
 
 export const tailLog = defineOperation({
   command: 'fault tail',
-  summary: "Follow a session's log, or any log file",
-  example: 'tend fault tail edge-1',
+  summary: "Follow a session's log or any log file, or several merged by time",
+  example: 'tend fault tail edge-1.log edge-2.log --grep BGP --since 08:15',
   input: z.object({
-    session: optionalText.describe('a session or a log file; by default, the most urgent session'),
+    session: textList.describe('sessions or log files; by default, the most urgent session'),
     follow: field(z.boolean().default(true), 'print the current content and exit', { flag: 'no-follow' }),
     lines: field(
       optionalCount,
-      `start this many lines from the end; ${DEFAULT_LINES} by default, or the whole of a session`,
+      `start this many lines from the end; ${DEFAULT_LINES} by default, or all of a session or with a filter`,
       { value: 'count' },
     ),
+    include: field(textList, 'print only the messages that match one of these', { flag: 'grep', value: 'pattern' }),
+    exclude: field(textList, 'leave out the messages that match', { value: 'pattern' }),
+    level: field(optionalText, `print only the messages that are at least this severe: ${LEVELS.join(', ')}`, {
+      value: 'level',
+      suggestions: LEVELS,
+    }),
+    since: field(optionalText, `start at a time, such as ${TIME_EXAMPLES}`, { value: 'time' }),
   }),
-  positional: ['session'],
-  async run(context, input) {
+  positional: ['session...'],
+  async run(context, { session, follow, lines: wanted, include, exclude, level, since }) {
     const commandLine = commandLineOf(context);
-    const { say, isJson } = commandLine;
-    const { path, lines, isComplete } = await findTarget(context, input.session, input.lines);
-    const log = new LogFile(path, input.session);
-    let isMidLine = false;
-    const write = async (text: string): Promise<void> => {
-      if (text) isMidLine = !text.endsWith('\n');
-      await commandLine.write(text);
-    };
-    const endLine = async (): Promise<void> => {
-      await write(textOf());
-      if (isMidLine) await write('\n');
-    };
-    log.refresh();
-    let offset = startOfLast(log, lines);
-    let generation = log.generation;
-    let textOf = printer(isJson);
-    if (offset > 0 && input.lines === undefined) say(`Showing the last ${lines} lines. Use --lines to see more.`);
-    for (;;) {
-      const isLast = !input.follow || isComplete();
-      log.refresh();
-      if (generation !== log.generation) {
-        if (isMidLine) await write('\n');
-        say('The file was replaced or rewritten. Showing it from the start:');
-        offset = 0;
-        generation = log.generation;
-        textOf = printer(isJson);
+    const { say } = commandLine;
+    const found = await findLogs(context, session);
+    for (const pattern of [...include, ...exclude].filter(whyNotRegex))
+      say(`"${pattern}" is taken as plain text, since it is no regular expression: ${whyNotRegex(pattern)}.`);
+    const logs = await openAll(
+      found.map(({ path }) => path),
+      say,
+    );
+    const filters: Filters = { include, exclude, level: level === undefined ? undefined : parseLevel(level) };
+    const select = (): Selection => new Selection(logs, filters, { isLazy: true });
+    const lines = select();
+    const isAllWanted = !choosesAll(filters) || since !== undefined || found.every((log) => log.session);
+    const count = wanted ?? (isAllWanted ? undefined : DEFAULT_LINES);
+    try {
+      const earliest = since === undefined ? lines.starts : offsetsSince(logs, since);
+      const last = count === undefined ? earliest : await offsetsOfLast(lines, count);
+      const offsets = last.map((offset, at) => Math.max(offset, earliest[at] ?? 0));
+      if (count !== wanted && depthOf({ offsets }) > 0)
+        say(`Showing the last ${count} lines. Use --lines to see more.`);
+      const print =
+        logs[0] && logs.length === 1 && choosesAll(filters)
+          ? bytePrinter(commandLine, logs[0].file, offsets[0] ?? 0)
+          : linePrinter(commandLine, lines, offsets, select);
+      for (;;) {
+        const isLast = !follow || found.every((log) => log.isComplete());
+        for (const log of logs) log.refresh();
+        await print(isLast);
+        if (isLast) return { result: undefined, summary: '' };
+        await sleep(POLL_MS);
       }
-      for (let bytes = log.read(offset, offset + CHUNK); bytes.length > 0; bytes = log.read(offset, offset + CHUNK)) {
-        offset += bytes.length;
-        await write(textOf(bytes));
-      }
-      if (isLast) return endLine().then(() => ({ result: undefined, summary: '' }));
-      await sleep(POLL_MS);
+    } finally {
+      lines.close();
+      for (const { file } of logs) file.close();
     }
   },
 });

@@ -10,12 +10,13 @@ import { SessionStore } from '../state/store.ts';
 /** Says whether a relay is alive, what it listens to, and what it has refused lately. */
 export function diagnoseRelays(repo: Repo): Finding[] {
   const { faults, devices = {} } = orUndefined(() => readFaultSettings(repo.root)) ?? {};
-  const relays = runningRelays(new SessionStore(repo));
+  const store = new SessionStore(repo);
+  const relays = runningRelays(store);
   const now = host().now();
   const finding = (severity: Finding['severity'], rule: string, message: string): Finding =>
     fileFinding(severity, rule, SETTINGS_FILE, `${message}.`);
   if (relays.length === 0)
-    return Object.values(devices).some(({ via }) => via !== 'simulated')
+    return Object.values(devices).some(({ via }) => via !== 'simulated') || store.openSessions().length > 0
       ? [finding('note', 'no-relay', 'no relay is alive, so no alert starts a repair. Run `tend fault serve`')]
       : [];
   return relays.flatMap((relay) => [

@@ -1,4 +1,5 @@
-import { reasonOf } from '../../base/errors.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isExpected, reasonOf, TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
 import { SETTINGS_FILE } from '../../base/settings.ts';
 import type { Fault, LogEntry } from '../../ia/matching/detector.ts';
@@ -14,6 +15,8 @@ import type { Relay } from './relay.ts';
 
 const SIGNATURES_FRESH_MS = 1000;
 const MAX_PENDING = 10_000;
+const MAX_PENDING_BYTES = 32 * 1024 * 1024;
+const RETRY_MS = 1000;
 const RATE_WINDOW_MS = 600_000;
 const DEFAULT_SESSIONS_PER_DEVICE = 10;
 
@@ -41,6 +44,7 @@ export class LineIntake {
   private signatures = { checkedAt: 0, artifacts: [] as unknown[] };
   private draining: Promise<void> = Promise.resolve();
   private isDrainDue = false;
+  private pendingBytes = 0;
 
   constructor(relay: Relay) {
     this.relay = relay;
@@ -102,6 +106,11 @@ export class LineIntake {
     const { rules, problems } = rulesOf(groups);
     for (const problem of [...misnamedProblems(reader), ...problems]) this.relay.monitor.refused(problem);
     this.scanner.setRules(rules);
+    // A signature that has changed starts with no open faults.
+    for (const id of earlier.length > 0 ? this.relay.scheduler.waitingSince.keys() : []) {
+      const history = this.relay.runner.sessionIndex.session(id)?.history;
+      if (history) this.watchForClear(history);
+    }
   }
 
   private entryOf(text: string, line: number): LogEntry | undefined {
@@ -118,11 +127,12 @@ export class LineIntake {
     const key = JSON.stringify([isClear, fault.alert_def_id, fault.device, fault.alert_vars]);
     const known = this.pending.get(key);
     if (known) Object.assign(known, { count: known.count + 1, at: host().now(), origin: this.origin });
-    else if (this.pending.size < MAX_PENDING)
+    else if (this.pending.size < MAX_PENDING && this.pendingBytes < MAX_PENDING_BYTES) {
       this.pending.set(key, { fault, isClear, text, origin: this.origin, count: 1, at: host().now() });
-    else {
+      this.pendingBytes += key.length + text.length;
+    } else {
       monitor.metrics.alerts.inc({ result: 'refused' });
-      monitor.refused(`Refused a fault: lines have raised over ${MAX_PENDING} that are not stored yet`);
+      monitor.refused('Refused a fault: lines have raised too many that are not stored yet');
     }
   }
 
@@ -134,13 +144,15 @@ export class LineIntake {
       for (const key of [...this.pending.keys()]) {
         const item = this.pending.get(key);
         this.pending.delete(key);
-        if (item) await this.pass(item);
+        this.pendingBytes -= key.length + (item?.text.length ?? 0);
+        while (item && !(await this.pass(item))) await sleep(RETRY_MS);
       }
     });
     return this.draining;
   }
 
-  private async pass({ fault, isClear, text, origin, count, at }: Pending): Promise<void> {
+  /** Returns false if the fault has to be tried again, as on a full disk. */
+  private async pass({ fault, isClear, text, origin, count, at }: Pending): Promise<boolean> {
     const { relay } = this;
     const { metrics } = relay.monitor;
     try {
@@ -148,7 +160,7 @@ export class LineIntake {
         { alertId: fault.alert_def_id, device: fault.device, variables: fault.alert_vars, line: text, via: origin.via },
         at,
       );
-      if (isClear) return await relay.clear(alert);
+      if (isClear) return await relay.clear(alert).then(() => true);
       const admission = await relay.admit(alert, {
         lines: { count, at },
         beforeNew: (opening) => this.requireAllowed(opening),
@@ -156,9 +168,12 @@ export class LineIntake {
       origin.onAdmitted?.(admission);
       metrics.alerts.inc({ result: 'taken' }, count);
     } catch (error) {
-      metrics.alerts.inc({ result: 'refused' }, count);
-      relay.monitor.refused(`Refused a fault: ${reasonOf(error)}`);
+      const mayPass = isExpected(error) && !(error instanceof TendError) && !origin.isSentByHand;
+      if (!mayPass) metrics.alerts.inc({ result: 'refused' }, count);
+      relay.monitor.refused(`${mayPass ? 'A fault has to wait' : 'Refused a fault'}: ${reasonOf(error)}`);
+      return !mayPass;
     }
+    return true;
   }
 
   private requireAllowed({ alert, device }: Parameters<NonNullable<AdmissionRules['beforeNew']>>[0]): void {

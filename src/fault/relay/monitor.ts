@@ -8,6 +8,7 @@ import type { Refusal, RelayStatus } from '../state/relays.ts';
 import type { SessionStore } from '../state/store.ts';
 import { Metrics } from './metrics.ts';
 
+const REFUSALS_FILE = 'refusals.json';
 const MAX_REFUSALS = 20;
 const MAX_REASON_LENGTH = 300;
 const SAVE_MS = 500;
@@ -29,6 +30,9 @@ export class Monitor {
   constructor(store: SessionStore, say: (message: string) => void) {
     this.store = store;
     this.say = say;
+    // A restart must not hide that a person was never told of a request.
+    const { refusals = [] } = store.read<Pick<RelayStatus, 'refusals'>>(store.path(REFUSALS_FILE)) ?? {};
+    for (const refusal of refusals.toReversed()) this.refusals.set(refusal.reason, { ...refusal, loggedAt: 0 });
   }
 
   /** Writes a line to the relay's log. `LOG_LEVEL` can leave out those that are routine. */
@@ -78,6 +82,7 @@ export class Monitor {
 
   private save(): void {
     const refusals = [...this.refusals.values()].reverse().map(({ reason, count, at }) => ({ reason, count, at }));
+    if (refusals.length > 0) this.store.write(this.store.path(REFUSALS_FILE), JSON.stringify({ version: 1, refusals }));
     if (this.status)
       this.store.write(this.path, JSON.stringify({ version: 1, ...THIS_PROCESS, ...this.status, refusals }));
   }

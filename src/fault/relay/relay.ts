@@ -1,4 +1,4 @@
-import { orUndefined } from '../../base/errors.ts';
+import { attempt, TendError } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
 import type { Alert } from '../alerts/alert.ts';
 import { type Admission, type AdmissionRules, reportClear, TooManyAlerts } from '../run/intake.ts';
@@ -22,6 +22,7 @@ export class Relay {
   /** This many alerts are on disk, and have no session yet. */
   spooled = 0;
   private lastSettings: FaultSettings;
+  private mistake: string | undefined;
 
   constructor(runner: Runner, say: (message: string) => void) {
     this.runner = runner;
@@ -29,11 +30,16 @@ export class Relay {
     this.monitor = new Monitor(this.store, say);
     this.scheduler = new Scheduler(runner, this.monitor, this.turns);
     this.lastSettings = readFaultSettings(this.store.root);
+    runner.sources.settings = () => this.settings;
   }
 
   /** While the file has a mistake, its last good content applies, so that a typing error opens nothing up. */
   get settings(): FaultSettings {
-    this.lastSettings = orUndefined(() => readFaultSettings(this.store.root)) ?? this.lastSettings;
+    const read = attempt(() => readFaultSettings(this.store.root));
+    const mistake = read instanceof TendError ? read.message : undefined;
+    if (mistake && mistake !== this.mistake) this.monitor.refused(`The last good settings still apply: ${mistake}`);
+    this.mistake = mistake;
+    if (!(read instanceof TendError)) this.lastSettings = read;
     return this.lastSettings;
   }
 

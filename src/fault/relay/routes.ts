@@ -51,7 +51,11 @@ export function routes(relay: Relay, clicks: ClickHandler | undefined): Hono {
   );
   const signingSecret = host().env.WEBEX_WEBHOOK_SECRET;
   if (clicks && signingSecret) addWebexRoute(app, relay, clicks, signingSecret);
-  app.notFound((context) => context.json({ detail: 'Not Found' }, 404));
+  app.notFound((context) => {
+    if (context.req.method === 'POST')
+      monitor.refused('Refused a POST to an unknown path. Alerts go to /alertmanager or /fault-alert');
+    return context.json({ detail: 'Not Found' }, 404);
+  });
   app.onError((error, context) => {
     monitor.refused(`A request failed: ${error.message}`);
     return context.json({ detail: `The session could not be started: ${error.message}` }, 502);

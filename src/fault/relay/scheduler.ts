@@ -79,8 +79,10 @@ export class Scheduler {
   }
 
   private start(id: string, release: Release, wasParked: boolean): void {
+    let announced: unknown;
     const onWaiting = (history: History): void => {
-      if (this.waitingSince.has(id)) return;
+      if (announced === history.pending) return;
+      announced = history.pending;
       this.waitingSince.set(id, (history.pending?.approval.expiresAt ?? 0) - history.opening.approvalMinutes * 60_000);
       this.onWaiting(history);
     };
@@ -92,7 +94,6 @@ export class Scheduler {
       if (continuation) this.add(continuation.session, continuation.isRollback);
     };
     this.running++;
-    this.waitingSince.delete(id);
     this.runner
       .runClaimed(id, { mayPark: true, wasParked, onWaiting, beforeStep: () => this.turns.whenCalm() })
       .then(finish)
@@ -120,6 +121,7 @@ export class Scheduler {
       const isAnswered = [decisionFile(request), STOP_FILE].some((name) => statOf(store.sessionFile(id, name)));
       const isDue = host().now() >= until || clearsOf(store, id) > clears;
       this.parked.delete(id);
+      if (isAnswered) this.waitingSince.delete(id);
       if (isAnswered || (isDue && this.running < MAX_RUNNING && woken++ < WOKEN_AT_ONCE)) this.start(id, release, true);
       else this.parked.set(id, session);
     }

@@ -1,5 +1,5 @@
 import { lookup } from 'node:dns/promises';
-import { createServer, type Server } from 'node:http';
+import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { errorCode, reasonOf, TendError } from '../../base/errors.ts';
@@ -96,6 +96,9 @@ export async function startRelay(
   const closers = [(): void => void server.close()];
   const context = { relay, app, lines, onFailure: (close: () => void) => void closers.push(close) };
   const listens: string[] = [];
+  // A request that comes before every route is there waits for that.
+  const early: Parameters<RequestListener>[] = [];
+  server.on('request', (...request) => early.push(request));
   try {
     await listening(server.listen(port, address, BACKLOG), port, '--port');
     for (const source of lineSources) listens.push((await source(context)) ?? '');
@@ -104,7 +107,9 @@ export async function startRelay(
     throw error;
   }
   for (const source of [splunkSource, alertmanagerSource, sentLineSource]) await source(context);
-  server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  server.removeAllListeners('request').on('request', listener);
+  for (const request of early.splice(0)) void listener(...request);
   const urlOf = (name: string): string => `http://${withPort(name, (server.address() as AddressInfo).port)}`;
   listens.unshift(`alerts on ${urlOf(address)}`);
   relay.monitor.announce({

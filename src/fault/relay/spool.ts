@@ -1,8 +1,7 @@
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { orUndefined, reasonOf } from '../../base/errors.ts';
+import { reasonOf } from '../../base/errors.ts';
 import type { GroupedAlert } from '../alerts/alertmanager.ts';
-import { TooManyAlerts } from '../run/intake.ts';
 import { FileQueue } from '../state/file-queue.ts';
 import type { Relay } from './relay.ts';
 
@@ -20,7 +19,7 @@ export class Spool {
   constructor(relay: Relay) {
     this.relay = relay;
     this.queue = new FileQueue(relay.store, 'spool');
-    relay.spooled = this.queue.paths().reduce((sum, path) => sum + this.alertsIn(path).length, 0);
+    relay.spooled = this.queue.paths().reduce((sum, path) => sum + this.countIn(path), 0);
     void this.drain();
   }
 
@@ -32,34 +31,43 @@ export class Spool {
     void this.drain();
   }
 
-  private alertsIn(path: string): GroupedAlert[] {
-    return orUndefined(() => this.queue.read(path))?.alerts ?? [];
+  /** A file that cannot be read counts as empty here, and is dealt with when its turn comes. */
+  private countIn(path: string): number {
+    try {
+      return this.queue.read(path)?.alerts.length ?? 0;
+    } catch {
+      return 0;
+    }
   }
 
   private async drain(): Promise<void> {
     if (this.isDraining) return;
     this.isDraining = true;
-    for (let paths = this.queue.paths(); paths.length > 0; paths = this.queue.paths())
-      for (const path of paths) {
-        for (const alert of this.alertsIn(path)) {
-          while (!(await this.pass(alert))) await sleep(RETRY_MS);
-          this.relay.spooled = Math.max(0, this.relay.spooled - 1);
-        }
-        rmSync(path, { force: true });
+    for (let hasMore = true; hasMore; ) {
+      try {
+        const paths = this.queue.paths();
+        hasMore = paths.length > 0;
+        for (const path of paths) await this.pass(path);
+      } catch (error) {
+        this.relay.monitor.refused(`The alerts in the spool have to wait: ${reasonOf(error)}`);
+        await sleep(RETRY_MS);
       }
+    }
     this.relay.spooled = 0;
     this.isDraining = false;
   }
 
-  /** Returns false if the alert has to stay in the spool, as on a full disk. */
-  private async pass({ alert, identity, isResolved }: GroupedAlert): Promise<boolean> {
+  private async pass(path: string): Promise<void> {
     const { relay } = this;
-    try {
-      await (isResolved ? relay.clear(alert) : relay.admit(alert, { identity }));
-      return true;
-    } catch (error) {
-      relay.monitor.refused(`An alert in the spool could not be stored: ${reasonOf(error)}`);
-      return error instanceof TooManyAlerts;
+    const alerts = this.queue.read(path)?.alerts;
+    if (!alerts) {
+      renameSync(path, `${path}.damaged`);
+      return relay.monitor.refused(`A file of the spool is damaged, and its alerts are not taken: ${path}.damaged`);
     }
+    for (const { alert, identity, isResolved } of alerts) {
+      await (isResolved ? relay.clear(alert) : relay.admit(alert, { identity }));
+      relay.spooled = Math.max(0, relay.spooled - 1);
+    }
+    rmSync(path, { force: true });
   }
 }

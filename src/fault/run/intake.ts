@@ -16,10 +16,10 @@ import { lookUpFault } from '../../ia/matching/lookup.ts';
 import { extractedBy } from '../../ia/schemas/signature.ts';
 import { type Alert, eventTextsOf } from '../alerts/alert.ts';
 import { identifyingVariables } from '../alerts/variables.ts';
-import { findDevice } from '../devices/names.ts';
+import { deviceOfHost, findDevice } from '../devices/names.ts';
 import { block, fenced } from '../log/blocks.ts';
 import { Masker } from '../log/mask.ts';
-import { readFaultSettings } from '../settings.ts';
+import { type FaultSettings, readFaultSettings } from '../settings.ts';
 import { alertIdOf, type Opening, type Repair } from '../state/journal.ts';
 import { sessionBehind } from '../state/own-lines.ts';
 import { addClear, addRepeats, MAX_REPEATS } from '../state/repeats.ts';
@@ -43,6 +43,8 @@ export interface RepairSources {
   /** The reader reads the real repository, even when a dry run keeps its session in a temporary folder. */
   reader: Reader;
   remote: Remote;
+  /** A relay gives the last settings that had no mistake. */
+  settings?(): FaultSettings;
 }
 
 /** Looks up the alert's repair. If there is none, `repair` is a text that says why. */
@@ -135,9 +137,12 @@ function receivedBlock(alert: Alert, at: number): string {
 
 /** Returns what a session for this alert would begin with, which includes a copy of the artifacts and settings that it needs. */
 function prepare(sources: RepairSources, received: Alert, source: Opening['source'], at: number) {
-  const read = attempt(() => readFaultSettings(sources.reader.root));
+  const read = attempt(() => sources.settings?.() ?? readFaultSettings(sources.reader.root));
   const settings = read instanceof TendError ? {} : read;
-  const { name = received.device_hostname, device } = findDevice(settings, received.device_hostname) ?? {};
+  const { name = received.device_hostname, device } =
+    (received.via ? deviceOfHost(settings, received.device_hostname) : undefined) ??
+    findDevice(settings, received.device_hostname) ??
+    {};
   const alert = sameWord(name, received.device_hostname) ? received : { ...received, device_hostname: name };
   const { repair: found, log } = findRepair(sources, alert, at);
   const obstacles = [
@@ -201,11 +206,13 @@ export function admit(
     const remember = (id: string): void => void (identity && rememberAlert(store, identity, id));
     if (earlier) {
       const count = Math.min(lines?.count ?? 1, MAX_REPEATS - earlier.repeats);
-      if (count <= 0) throw new TooManyAlerts(`Too many alerts: a session has been repeated ${MAX_REPEATS} times`);
+      // Only a sender that waits for this answer is told to slow down. Other repeats are no longer counted.
+      if (count <= 0 && !lines && !identity)
+        throw new TooManyAlerts(`Too many alerts: a session has been repeated ${MAX_REPEATS} times`);
       const repeat = { incidentId: alert.incident_id, ownLine: cause && eventTextsOf(alert)[0] };
-      addRepeats(store, earlier.id, repeat, count, at, !lines);
+      if (count > 0) addRepeats(store, earlier.id, repeat, count, at, !lines);
       remember(earlier.id);
-      return admissionTo(earlier, earlier.repeats + count);
+      return admissionTo(earlier, earlier.repeats + Math.max(0, count));
     }
     beforeNew?.(opening);
     const id = storeSession(store, blockedKey || key, opening, {

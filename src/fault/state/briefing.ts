@@ -1,7 +1,11 @@
-import { listed, plural } from '../../base/text.ts';
+import { posix } from 'node:path';
+import { collapseSpace, listed, plural } from '../../base/text.ts';
 import { ago, shortTime } from '../../base/times.ts';
 import { describeFreeze, freezesAt, isInChangeWindow } from '../../kb/context/calendar.ts';
-import { entityOf } from '../alerts/variables.ts';
+import { DEFAULT_VAULT } from '../../kb/places.ts';
+import { eventTextsOf } from '../alerts/alert.ts';
+import { subjectOf } from '../alerts/variables.ts';
+import { Masker } from '../log/mask.ts';
 import { runnerAdvice } from './answers.ts';
 import { whyReasonIsNeeded } from './approval-rules.ts';
 import { calendarFor } from './calendar.ts';
@@ -14,19 +18,30 @@ import { recentSessionsOf } from './recent.ts';
 import { commandsSection, followUpSections, type Section } from './request-sections.ts';
 import { hasRunner, type Session, stateOf } from './session.ts';
 import type { SessionIndex } from './session-index.ts';
+import { valueOrigins } from './value-origins.ts';
 
 const MAX_RECENT = 8;
 const MAX_RECENT_WARNINGS = 2;
 const MAX_EDIT_LINES = 6;
+const MAX_PROBLEM_LENGTH = 150;
+const MAX_LINE_LENGTH = 500;
+const NO_WINDOW = 'no change window is known';
+const NEEDS_APPROVAL = 'changes need approval';
+/** These would stand in every request, so they tell its reader nothing. */
+const ALWAYS_SO = [NO_WINDOW, NEEDS_APPROVAL];
 
 /** What a person is shown before they answer a request. It is the same on every front. */
 export interface Briefing {
+  /** This says what is wrong, in one sentence. */
+  problem: { severity: string; text: string };
   /** The first section has the commands, and the others say what may follow them. */
   sections: Section[];
   warnings: string[];
   /** This says how to start a runner, if none is alive. */
   advice?: string;
   facts: [label: string, text: string][];
+  /** These are the KB's pages on the fault, by their paths in the vault. */
+  pages: string[];
   /** The approval is undefined if the request comes from another agent's log. */
   approval: Approval | undefined;
 }
@@ -34,6 +49,21 @@ export interface Briefing {
 export const repeatsText = ({ repeats }: Session): string => (repeats > 0 ? plural(repeats, 'repeat') : '');
 
 export const faultOf = ({ history, alertId }: Session): string => history?.opening.repair?.faultName ?? alertId;
+
+export const severityOf = ({ history }: Session): string => history?.opening.repair?.severity ?? '';
+
+export const subjectOfSession = ({ history }: Session): string => (history ? subjectOf(history.opening) : '');
+
+function problemOf(session: Session): Briefing['problem'] {
+  const { repair, rollbackOf } = session.history?.opening ?? {};
+  const [sentence = ''] = collapseSpace(repair?.description ?? '').split(/(?<=[a-z)]{2}\.) (?=[A-Z])/);
+  const fault = sentence.length > MAX_PROBLEM_LENGTH ? `${sentence.slice(0, MAX_PROBLEM_LENGTH)}…` : sentence;
+  const what = rollbackOf
+    ? `The repair of ${faultOf(session)} is to be rolled back: ${rollbackOf.cause}`
+    : fault || faultOf(session);
+  const where = [subjectOfSession(session), session.device].filter(Boolean).join(' on ');
+  return { severity: severityOf(session), text: `${where}: ${what}` };
+}
 
 export function riskOf({ about }: Pick<Approval, 'about'>, device: string): string {
   return {
@@ -49,23 +79,25 @@ type KbFacts = Pick<History, 'calendar' | 'context'>;
 function describeWindow({ calendar, context }: KbFacts, at: number): string {
   if (calendar && freezesAt(calendar, at).some(({ scope, period }) => !scope && period)) return 'in a change freeze';
   const isInside = calendar ? isInChangeWindow(calendar, at) : context?.kb_change_window_active;
-  if (typeof isInside !== 'boolean') return 'no change window is known';
+  if (typeof isInside !== 'boolean') return NO_WINDOW;
   return `${isInside ? 'inside' : 'outside'} the change window`;
 }
 
 /** Returns the facts from the knowledge base that matter to someone who approves a change at this time. */
-export function describeKbContext(history: KbFacts, at: number): string {
+function kbFactsOf(history: KbFacts, at: number): string[] {
   const { context } = history;
-  if (!context) return '';
+  if (!context) return [];
   const naming = (what: string, page: string): string[] =>
     page === 'none' || page === 'unknown' ? [] : [`${what}: ${page}`];
   return [
     describeWindow(history, at),
-    ...(context.kb_change_requires_approval === true ? ['changes need approval'] : []),
+    ...(context.kb_change_requires_approval === true ? [NEEDS_APPROVAL] : []),
     ...naming('known issue', context.kb_known_issue_match),
     ...naming('earlier incident', context.kb_incident_match),
-  ].join('; ');
+  ];
 }
+
+export const describeKbContext = (history: KbFacts, at: number): string => kbFactsOf(history, at).join('; ');
 
 /** Returns what someone who approves the next change must know about an earlier session on the device. */
 function warningsAbout(earlier: Session, now: number): string[] {
@@ -129,34 +161,62 @@ function describeEarlier(earlier: Session, now: number): string {
   return `${shortTime(history?.startedAt ?? lastWriteAt, now)} ${faultOf(earlier)}: ${stateOf(earlier, now)}. ${changes}`.trim();
 }
 
+/** The pages on the fault itself come before the rules, which are the same for every fault. */
+function pagesOf({ context }: History): string[] {
+  const isRule = (page: string): number => Number(page.includes('business-rules/'));
+  return (context?.pages_read ?? [])
+    .map((file) => posix.relative(DEFAULT_VAULT, file))
+    .filter((page) => !/(^|\/)(hot|index)\.md$/.test(page))
+    .sort((a, b) => isRule(a) - isRule(b));
+}
+
+const labelled = (label: string, texts: string[]): Briefing['facts'] =>
+  texts.filter(Boolean).map((text, at) => [at === 0 ? label : '', text]);
+
 export function briefingOf(index: SessionIndex, session: Session, now: number): Briefing | undefined {
   const { history, device } = session;
   if (stateOf(session, now) !== 'waiting') return undefined;
   const approval = history?.pending?.approval;
-  if (!history || !approval) return { sections: [commandsSection(session)], warnings: [], facts: [], approval };
+  const problem = problemOf(session);
+  const notes = session.notes.map(({ by, at, text }) => `${by}, ${ago(at, now)}: ${text}`).reverse();
+  if (!history || !approval)
+    return {
+      problem,
+      sections: [commandsSection(session)],
+      warnings: [],
+      facts: labelled('Note', notes),
+      pages: [],
+      approval,
+    };
   const { opening } = history;
   const recent = recentSessionsOf(index, session, now);
-  const evidence = approval.evidence
-    .toReversed()
-    .map(({ lines, at }): [string, string] => ['Why', `${lines.join(' · ')} (${ago(at, now)})`]);
+  const evidence = approval.evidence.toReversed().map(({ lines, at }) => `${lines.join(' · ')} (${ago(at, now)})`);
   const earlier = recent.slice(0, MAX_RECENT).map((each) => describeEarlier(each, now));
   const more = recent.length > MAX_RECENT ? [`and ${recent.length - MAX_RECENT} more`] : [];
-  const facts: Briefing['facts'] = [
-    ...evidence.slice(0, 1),
-    ['KB', describeKbContext({ context: history.context, calendar: calendarFor(index.store, history) }, now)],
-    ['Risk', riskOf(approval, device)],
-    ['Then', approval.afterwards],
-    ['Alert', entityOf(opening)],
-    ['Aim', approval.objective],
-    ...[...earlier, ...more].map((text, at): [string, string] => [at === 0 ? 'Recent' : '', text]),
-    // Older evidence comes last, because it is long and a small screen shows only the first few facts.
-    ...evidence.slice(1).map(([, text]): [string, string] => ['Before', text]),
-  ];
+  const pages = pagesOf(history);
+  const kb = kbFactsOf({ context: history.context, calendar: calendarFor(index.store, history) }, now);
+  const isChange = approval.about === 'config_cli' || approval.about === 'exec_cli';
+  const [line = ''] = eventTextsOf(opening.alert);
   return {
+    problem,
     sections: [commandsSection(session), ...followUpSections(approval, opening.rollbackOf !== undefined)],
     warnings: warningsFor(index, history, now),
     advice: runnerAdvice(index.store, session),
-    facts: facts.filter(([, text]) => text),
+    facts: [
+      ...labelled('Note', notes),
+      ...labelled('Risk', isChange ? [] : [riskOf(approval, device)]),
+      ...labelled('Line', [new Masker().maskOutput(line.slice(0, MAX_LINE_LENGTH))]),
+      ...labelled('Why', evidence.slice(0, 1)),
+      ...labelled('Values', valueOrigins(history)),
+      ...labelled('KB', [kb.filter((fact) => !ALWAYS_SO.includes(fact)).join('; ')]),
+      ...labelled('Pages', [pages.map((page) => posix.basename(page, '.md')).join(', ')]),
+      ...labelled('Aim', [approval.objective]),
+      ...labelled('Then', [approval.afterwards]),
+      ...labelled('Recent', [...earlier, ...more]),
+      // Older evidence comes last, because it is long and a small screen shows only the first few facts.
+      ...labelled('Before', evidence.slice(1)),
+    ],
+    pages,
     approval,
   };
 }

@@ -11,6 +11,8 @@ import type { SessionStore } from './store.ts';
 
 /** A line that a change causes arrives within this time. */
 const ECHO_MS = 30_000;
+/** A batch that has no recorded end after this long was cut off by a kill. */
+const LONGEST_SEND_MS = 300_000;
 
 const fileOf = (store: SessionStore, device: string): string =>
   store.path('changed', sha256(device.toLowerCase()).slice(0, 20));
@@ -21,17 +23,18 @@ export function noteChange(store: SessionStore, device: string, session: string)
 
 /** Returns the lines whose effects could be logged at this time. */
 function linesInFlight(
-  { requests, rolledBackAt, verifiedAt, opening }: History,
+  { requests, rolledBackAt, verifiedAt, opening, end: ending }: History,
   at: number,
   isSameFault: boolean,
 ): string[] {
   const isRollingBack = rolledBackAt !== undefined && at <= rolledBackAt + ECHO_MS;
   // Once a repair has been verified, its fault's line means that the fault is back.
   const end = isSameFault && !opening.rollbackOf ? (verifiedAt ?? Infinity) : Infinity;
-  return requests.flatMap(({ approval, sendingAt = Infinity, sentAt = at, hasTimer }) => {
+  return requests.flatMap(({ approval, sendingAt = Infinity, sentAt, hasTimer }) => {
     if (approval.about === 'read' || at < sendingAt) return [];
-    const isRecent = at <= Math.min(end, sentAt + ECHO_MS);
-    return isRecent || isRollingBack || (hasTimer && !isSameFault)
+    const isRecent =
+      at <= Math.min(end, (sentAt ?? Math.min(at, ending?.at ?? at, sendingAt + LONGEST_SEND_MS)) + ECHO_MS);
+    return isRecent || isRollingBack || (hasTimer && !ending && !isSameFault)
       ? [...approval.commands, ...(approval.rollback?.lines ?? [])]
       : [];
   });

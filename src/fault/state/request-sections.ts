@@ -58,7 +58,7 @@ export function followUpSections(
     sections.push({
       heading: confirm
         ? 'Rollback, only as a new request, and never while the timer runs:'
-        : 'Rollback, sent if the workflow then escalates or fails, or a line is refused:',
+        : 'Rollback, sent if the repair then fails or escalates:',
       commands: rollback.lines,
     });
   else if (!confirm && !isRollback && (about === 'config_cli' || about === 'exec_cli'))

@@ -1,5 +1,5 @@
 import { columns } from '../../base/columns.ts';
-import { visibleCommand } from '../../base/safe-text.ts';
+import { visible, visibleCommand } from '../../base/safe-text.ts';
 import { shellQuote } from '../../base/text.ts';
 import { timeLeft } from '../../base/times.ts';
 import { whyReasonIsNeeded } from './approval-rules.ts';
@@ -11,7 +11,7 @@ import type { SessionIndex } from './session-index.ts';
 export function requestLines(index: SessionIndex, session: Session, now: number): string[] {
   const briefing = briefingOf(index, session, now);
   if (!briefing) return [];
-  const { sections, warnings, facts, approval } = briefing;
+  const { problem, sections, warnings, facts, approval } = briefing;
   const id = shellQuote(session.id);
   const reason = session.history && whyReasonIsNeeded(index.store, session.history, now) ? " --reason ''" : '';
   const answers = approval
@@ -19,6 +19,7 @@ export function requestLines(index: SessionIndex, session: Session, now: number)
     : [];
   const left = approval ? [['Time left', timeLeft(approval.expiresAt, now)]] : [];
   return [
+    visible(`${problem.severity} ${problem.text}`.trim()),
     ...sections.flatMap(({ heading, commands }) => [
       heading,
       ...commands.map((command) => `    ${visibleCommand(command)}`),

@@ -4,6 +4,7 @@ import { namesIn, stampOf, statOf } from '../../base/files.ts';
 import { sameWord } from '../../base/text.ts';
 import { LOGS, logFileOf } from '../places.ts';
 import { JOURNAL } from './journal.ts';
+import { notesFileOf } from './notes.ts';
 import { REPEATS_FILE } from './repeats.ts';
 import {
   acknowledgementOf,
@@ -51,7 +52,7 @@ export class SessionIndex {
   session(id: string): Session | undefined {
     const { store } = this;
     const own = ['.', JOURNAL, REPEATS_FILE].map((name) => store.sessionFile(id, name));
-    const files = [...own, join(store.root, logFileOf(id)), acknowledgementOf(store, id)];
+    const files = [...own, join(store.root, logFileOf(id)), acknowledgementOf(store, id), notesFileOf(store, id)];
     // The file names are included, because a folder's modification time is too coarse to show two quick changes.
     const stamp = stampOf(files) + namesIn(store.path('sessions', id)).join();
     const cached = this.cached.get(id);

@@ -9,6 +9,7 @@ import { describeChanges } from './changes.ts';
 import { History } from './history.ts';
 import { alertIdOf, type Decision, type Ending, type Repair, readJournal } from './journal.ts';
 import { lockHolder } from './locks.ts';
+import { type Note, noteFacts, readNotes } from './notes.ts';
 import { repeatsOf } from './repeats.ts';
 import type { SessionStore } from './store.ts';
 
@@ -30,6 +31,7 @@ export interface Session {
   lastWriteAt: number;
   repeats: number;
   isAcknowledged: boolean;
+  notes: Note[];
   /** Only a session that was run in this clone has a history. Any other has just a log, and cannot be resumed. */
   history?: History;
   holder?: Process;
@@ -43,7 +45,7 @@ export const decisionFile = (number: number): string => `decision-${number}.json
 export const STOP_FILE = 'stop.json';
 export const acknowledgementOf = (store: SessionStore, id: string): string => store.path('acknowledged', `${id}.json`);
 
-type Common = Pick<Session, 'id' | 'file' | 'isAcknowledged'>;
+type Common = Pick<Session, 'id' | 'file' | 'isAcknowledged' | 'notes'>;
 
 const repairs = new Map<string, Repair>();
 
@@ -81,7 +83,12 @@ function fromJournal(store: SessionStore, common: Common): Session | undefined {
  */
 export function readSession(store: SessionStore, id: string): Session | undefined {
   const file = logFileOf(id);
-  const common = { id, file, isAcknowledged: statOf(acknowledgementOf(store, id)) !== undefined };
+  const common = {
+    id,
+    file,
+    isAcknowledged: statOf(acknowledgementOf(store, id)) !== undefined,
+    notes: readNotes(store, id),
+  };
   const ours = attempt(() => fromJournal(store, common));
   if (ours && !(ours instanceof TendError)) return ours;
   const lastWriteAt = statOf(join(store.root, file))?.mtimeMs;
@@ -174,6 +181,7 @@ export function sessionFacts(session: Session, now: number): object {
     message: outcomeOf(session, now),
     acknowledged: session.isAcknowledged,
     has_runner: hasRunner(session),
+    notes: session.notes.map(noteFacts),
     rollback_of: history?.opening.rollbackOf?.session ?? null,
   };
 }

@@ -8,6 +8,7 @@ import type { EventRule, Rule, Variables } from './rules.ts';
 const FOLDED = /message repeated (\d+) times: \[ ?(.*?) ?\]$/;
 const FOLDED_INTO_LAST = /last message repeated (\d+) times?/;
 const MAX_FOLDED = 10_000;
+const ENDLESS_REPEATS = 20;
 const ENDLESS_VALUES = 5000;
 const ENDLESS_BYTES = 48 * 1024 * 1024;
 
@@ -153,9 +154,11 @@ export class Scanner {
     times: number,
   ): void {
     if (!first || first.line >= state.stoppedAt) return;
+    // A relay must stay quick however large a count a line claims, and needs only enough hits to raise the fault.
+    const most = Math.min(MAX_FOLDED, this.options.isEndless ? event.event.match_count + ENDLESS_REPEATS : Infinity);
     const count = (entry: LogEntry, hits: number): void =>
       this.withDetector(state, entry.device, (detector) => {
-        for (let hit = 0; hit < Math.min(hits, MAX_FOLDED); hit++) detector.hit(event, variables, entry);
+        for (let hit = 0; hit < Math.min(hits, most); hit++) detector.hit(event, variables, entry);
       });
     if (this.lastHits?.entry !== first) this.lastHits = { entry: first, again: [] };
     this.lastHits.again.push(count);

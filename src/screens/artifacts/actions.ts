@@ -4,16 +4,9 @@ import { withHome } from '../../base/files.ts';
 import { readRemote } from '../../base/git/remote.ts';
 import { plural } from '../../base/text.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
-import {
-  isGuidePath,
-  offeredCaptures,
-  sourceFromFile,
-  sourceFromLine,
-  suggestedName,
-} from '../../ia/curation/draft-source.ts';
+import { isGuidePath, sourceFromFile, sourceFromLine } from '../../ia/curation/draft-source.ts';
 import { planExplorer, planIndex } from '../../ia/curation/indexes.ts';
 import { NotPublishable } from '../../ia/curation/move.ts';
-import { planNew } from '../../ia/curation/new-draft.ts';
 import { planPublish } from '../../ia/curation/publish.ts';
 import { patchText } from '../../ui/text/diff.ts';
 import { span } from '../../ui/text/line.ts';
@@ -21,6 +14,7 @@ import { preview } from '../../workspace/changes.ts';
 import { propose } from '../shared/changes.ts';
 import { findingRow } from '../shared/findings.ts';
 import { benchInput } from './bench.ts';
+import { draftFault } from './drafting.ts';
 import { addSkeleton, freshLibrary, verdictOf } from './editing.ts';
 import { isProblem } from './outline.ts';
 import type { ArtifactsStore } from './store.ts';
@@ -37,22 +31,9 @@ export async function newDraft(store: ArtifactsStore): Promise<void> {
       isGuidePath(typed) ? sourceFromFile(resolve(root, withHome(typed)), typed) : sourceFromLine(typed),
   });
   if (!seed) return;
-  const library = await freshLibrary(store);
-  const offered = offeredCaptures(seed);
-  const plan = await workbench.fill({
-    title: 'New fault · 2 of 3',
-    text: `Name the fault.${offered.length > 0 ? ' Each value below becomes a variable for the workflow. Clear the name of one that does not identify the fault, such as a counter.' : ''}`,
-    fields: [
-      { label: 'Name', value: suggestedName(seed) },
-      ...offered.map(({ name, value }) => ({ label: value, value: name })),
-    ],
-    read([name, ...variables]) {
-      const captures = offered.flatMap((capture, at) => (variables[at] ? `${variables[at]}=${capture.name}` : []));
-      return planNew(library, seed, { name, captures }, new Date());
-    },
-  });
-  if (!plan || !(await propose(workbench, plan, 'New fault · 3 of 3', 'Create the draft'))) return;
-  store.select(plan.result.folder);
+  const folder = await draftFault(workbench, seed, ['New fault · 2 of 3', 'New fault · 3 of 3']);
+  if (!folder) return;
+  store.select(folder);
   store.show(({ kind }) => kind === 'workflow');
   workbench.notify('Drafted. Press `e` to edit, `t` to test and `p` to publish.', 'good');
 }

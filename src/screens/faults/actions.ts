@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import { refusal, TendError } from '../../base/errors.ts';
-import { namesIn, statOf, withHome } from '../../base/files.ts';
+import { namesIn, withHome } from '../../base/files.ts';
 import { COUNTED, postAlert, postingOf } from '../../fault/relay/client.ts';
 import { acknowledge, localUser, stop } from '../../fault/state/answers.ts';
+import { addNote, newNote } from '../../fault/state/notes.ts';
 import { runningRelay } from '../../fault/state/relays.ts';
 import { testFromSession } from '../../fault/state/replay.ts';
 import type { Session } from '../../fault/state/session.ts';
+import { parseHeader } from '../../ia/matching/headers.ts';
 import { span } from '../../ui/text/line.ts';
 import { propose } from '../shared/changes.ts';
 import type { FaultsStore } from './store.ts';
@@ -68,6 +70,13 @@ export async function fileIncident({ workbench, snapshot }: FaultsStore, session
   workbench.notify(`Filed. Press \`${key}\` to see it.`, 'good');
 }
 
+/** Returns the answers that start the repair of the line under the cursor, if a signature matches it. */
+function alertAtCursor({ files, log, signatures }: FaultsStore): string[] | undefined {
+  const line = files && log?.current && log.textAt(log.current);
+  const rule = line ? signatures?.ruleFor(line) : undefined;
+  return line && rule ? [line, rule.signature.metadata.alert_def_id, parseHeader(line).device ?? ''] : undefined;
+}
+
 export async function sendAlert(store: FaultsStore): Promise<void> {
   const { workbench, snapshot } = store;
   const sessions = snapshot.sessionIndex.store;
@@ -77,7 +86,7 @@ export async function sendAlert(store: FaultsStore): Promise<void> {
       'No relay is running for this repository. Start `tend fault serve` in another terminal, then press `s` again.',
     );
   const sample = namesIn(resolve(sessions.root, SAMPLES)).find((name) => name.endsWith('.json'));
-  const values = store.lastSent ?? [sample ? `${SAMPLES}/${sample}` : ''];
+  const values = alertAtCursor(store) ?? store.lastSent ?? [sample ? `${SAMPLES}/${sample}` : ''];
   const answers = await workbench.fill({
     title: 'Send an alert',
     text: 'Give a file or a log line, or else an alert id, a device and variables such as neighbor_ip=192.0.2.1. With both, the file supplies what you leave out.',
@@ -109,15 +118,39 @@ export async function sendAlert(store: FaultsStore): Promise<void> {
   workbench.notify(repeats ? 'It joined the session that is open' : 'Sent', 'good');
 }
 
-export async function followFile(store: FaultsStore): Promise<void> {
-  const path = await store.workbench.fill({
-    title: 'Follow a log file',
-    fields: [{ label: 'File' }],
-    read([typed = '']) {
-      const file = resolve(store.snapshot.sessionIndex.store.root, withHome(typed));
-      if (statOf(file)?.isFile()) return file;
-      throw new TendError('there is no such file.');
-    },
+export async function noteSession({ workbench, snapshot }: FaultsStore, session: Session): Promise<void> {
+  const note = await workbench.fill({
+    title: `Add a note to the session on ${session.device}`,
+    text: 'It is shown with the session, and in the handover.',
+    fields: [{ label: 'Note' }],
+    read: ([typed = '']) => newNote(typed, localUser(), Date.now()),
   });
-  if (path) store.showFile(path);
+  if (!note) return;
+  addNote(snapshot.sessionIndex.store, session.id, note);
+  await workbench.disk.faults.refresh();
+  workbench.notify('Noted', 'good');
+}
+
+export async function openPage({ workbench, briefing }: FaultsStore): Promise<void> {
+  const pages = briefing?.pages ?? [];
+  const choices: [string, ...string[]] = ['Cancel', ...pages];
+  const at =
+    pages.length > 1 ? await workbench.choose({ title: 'Open a page', text: [], choices, isHarmless: true }) : 1;
+  const page = pages[at - 1];
+  if (page) await workbench.goTo('kb', { to: 'kb', page });
+}
+
+export async function draftFromLine({ workbench, log }: FaultsStore): Promise<void> {
+  const line = log?.current && log.textAt(log.current);
+  const [{ draftFault }, { sourceFromLine }] = await Promise.all([
+    import('../artifacts/drafting.ts'),
+    import('../../ia/curation/draft-source.ts'),
+  ]);
+  const place =
+    line && (await draftFault(workbench, sourceFromLine(line), ['New fault · 1 of 2', 'New fault · 2 of 2']));
+  if (place)
+    workbench.notify(
+      `Drafted. Press \`${workbench.pointAt('artifacts', { to: 'artifacts', place })}\` to see it.`,
+      'good',
+    );
 }

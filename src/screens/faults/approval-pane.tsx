@@ -12,25 +12,37 @@ import { fittingPrefix, graphemesOf, type Line, type Size, span } from '../../ui
 import { prose } from '../../ui/text/prose.ts';
 import { wrap } from '../../ui/text/wrap.ts';
 import { describeUnseen, type ShownRows } from './seen-rows.ts';
+import { severityTone } from './session-rows.ts';
 import type { FaultsStore } from './store.ts';
 
 const LABEL_WIDTH = 7;
+const GOES_ON = '…↵';
 /** In a narrower pane, the prompt gets two rows. */
-const WIDTH_FOR_PROMPT = 70;
+const WIDTH_FOR_PROMPT = 56;
 
 const promptHeight = (width: number): number => (width < WIDTH_FOR_PROMPT ? 2 : 1);
 
-/** Numbers the commands. They break at the edge and not between words, so that every blank shows. */
+/**
+ * Numbers the commands. They break at the edge and not between words, so that every blank shows. A row that is not a
+ * whole command says so at its end, since `no neighbor X` alone means something else than `no neighbor X shutdown`.
+ */
 function commandRows(commands: string[], width: number): Line[] {
   const gutter = String(commands.length).length + 1;
+  const room = width - gutter - 1;
   return commands.flatMap((command, index) => {
     const rows: Line[] = [];
     let rest = visibleCommand(command);
     do {
-      const head = fittingPrefix(rest, width - gutter - 1) || (graphemesOf(rest.slice(0, 200))[0] ?? '');
+      const isLast = fittingPrefix(rest, room) === rest;
+      const head = isLast
+        ? rest
+        : fittingPrefix(rest, room - GOES_ON.length) || (graphemesOf(rest.slice(0, 200))[0] ?? '');
       rows.push([
-        span(`${(rows.length === 0 ? String(index + 1) : '·').padStart(gutter)} `, 'dim'),
+        rows.length === 0
+          ? span(`${String(index + 1).padStart(gutter)} `, 'dim')
+          : span(`${'…'.padStart(gutter + 1)}`, 'warning'),
         span(head, 'strong'),
+        ...(isLast ? [] : [span(GOES_ON, 'warning')]),
       ]);
       rest = rest.slice(head.length);
     } while (rest);
@@ -48,8 +60,10 @@ function factRows(facts: Briefing['facts'], width: number): Line[] {
 }
 
 function requestContent(briefing: Briefing, width: number): Content & { rowsToRead: number } {
-  const { sections, warnings, facts, advice } = briefing;
+  const { problem, sections, warnings, facts, advice } = briefing;
+  const { severity, text } = problem;
   const toRead = [
+    ...wrap([span(severity && `${severity} `, severityTone(severity)), span(text, 'title')], width),
     ...sections.flatMap(({ heading, commands, isWarning }) => [
       ...wrap([span(heading, isWarning ? 'bad' : 'plain')], width),
       ...commandRows(commands, width),
@@ -60,10 +74,12 @@ function requestContent(briefing: Briefing, width: number): Content & { rowsToRe
   return { ...contentOf(rows), rowsToRead: toRead.length };
 }
 
-/** Returns the height at which a pane of this width shows the whole request. */
-export function approvalHeight(briefing: Briefing, paneWidth: number): number {
+/** Returns the heights at which a pane of this width shows what must be read, and the whole request. */
+export function approvalHeights(briefing: Briefing, paneWidth: number): { needed: number; whole: number } {
   const width = paneWidth - PANE_COLUMNS;
-  return requestContent(briefing, width).total + promptHeight(width) + PANE_ROWS;
+  const { rowsToRead, total } = requestContent(briefing, width);
+  const frame = promptHeight(width) + PANE_ROWS;
+  return { needed: rowsToRead + frame, whole: total + frame };
 }
 
 function promptOf({ workbench, approving, approval, obstacle }: FaultsStore, session: Session, unseen: number): Line {

@@ -6,26 +6,31 @@ import {
   acknowledgeSession,
   askForRollback,
   captureSession,
+  draftFromLine,
   fileIncident,
-  followFile,
+  noteSession,
+  openPage,
   sendAlert,
   stopSession,
 } from './actions.ts';
 import { beginApproving, deny } from './deciding.ts';
 import { holdDevice, releaseDevice } from './holding.ts';
+import { inLog, logKeys, needsLog } from './log/keys.ts';
 import { showRelay } from './relay.ts';
 import type { FaultsStore } from './store.ts';
 
-const needsLog = ({ log }: FaultsStore): string | undefined => unless(log, 'No log is shown');
 const needsSession = ({ session }: FaultsStore): string | undefined => unless(session, 'No session is selected');
 const needsOwn = (store: FaultsStore): string | undefined =>
   needsSession(store) ?? unless(store.session?.history, 'This session is not run from this clone');
 const needsFinished = (store: FaultsStore): string | undefined =>
   needsOwn(store) ?? unless(store.sessionState && isOver(store.sessionState), 'This session is not over');
-const inLog =
-  (hint: string) =>
-  ({ focus }: FaultsStore): string | undefined =>
-    focus === 'log' ? hint : undefined;
+const needsLine = (store: FaultsStore): string | undefined =>
+  unless(store.files && store.isLogFocused && store.log?.current, 'No line of a log file is selected');
+const faultHere = ({ log, files }: FaultsStore): string | undefined =>
+  files && log?.current && log.faultAt(log.current);
+
+const isAtPages = ({ focus, briefing }: FaultsStore): boolean =>
+  focus === 'approval' && Boolean(briefing?.pages.length);
 
 export const faultsKeys: Binding<FaultsStore>[] = [
   {
@@ -115,11 +120,11 @@ export const faultsKeys: Binding<FaultsStore>[] = [
   {
     name: 'open',
     keys: ['enter'],
-    label: 'go to the log',
-    hint: ({ focus }) => (focus === 'list' ? 'log' : undefined),
+    label: "go to the log, at its first unread line; in a request, open the KB's pages",
+    hint: (store) => (isAtPages(store) ? 'KB pages' : { list: 'log', approval: 'log', log: undefined }[store.focus]),
     moves: true,
     whyNot: needsLog,
-    run: (store) => store.setFocus('log'),
+    run: (store) => (isAtPages(store) ? openPage(store) : store.setFocus('log')),
   },
   {
     name: 'back',
@@ -130,20 +135,13 @@ export const faultsKeys: Binding<FaultsStore>[] = [
     run: (store) => (store.focus === 'list' ? store.list.setQuery('') : store.showSessions()),
   },
   {
-    name: 'fold',
-    keys: ['o'],
-    label: 'unfold or fold the output and the details',
-    hint: ({ options }) => (options.isFolded ? 'unfold' : 'fold'),
-    whyNot: ({ log }) => unless(log?.reader.parsed, "Only a session's log folds"),
-    run: (store) => store.toggleOption('isFolded'),
-  },
-  {
-    name: 'wrap',
-    keys: ['w'],
-    label: 'wrap long lines, or cut them',
-    hint: inLog('wrap'),
-    whyNot: needsLog,
-    run: (store) => store.toggleOption('wraps'),
+    name: 'note',
+    keys: ['n'],
+    label: 'add a note to the session',
+    hint: ({ focus }) => (focus === 'log' ? undefined : 'note'),
+    writes: true,
+    whyNot: needsSession,
+    run: (store) => store.session && noteSession(store, store.session),
   },
   {
     name: 'capture',
@@ -166,10 +164,20 @@ export const faultsKeys: Binding<FaultsStore>[] = [
   {
     name: 'send',
     keys: ['s'],
-    label: 'send an alert to the relay',
-    hint: ({ focus }) => (focus === 'list' ? 'send' : undefined),
+    label: 'send an alert to the relay; on a line marked ◆, start its repair',
+    hint: (store) =>
+      faultHere(store) ? 'start the repair' : { list: 'send', approval: undefined, log: undefined }[store.focus],
     writes: true,
     run: sendAlert,
+  },
+  {
+    name: 'draft',
+    keys: ['D'],
+    label: 'in a log file: draft a signature from the line',
+    hint: (store) => (faultHere(store) ? undefined : 'draft'),
+    writes: true,
+    whyNot: (store) => needsLine(store) ?? (faultHere(store) && `${faultHere(store)} already matches this line`),
+    run: draftFromLine,
   },
   {
     name: 'relay',
@@ -179,17 +187,10 @@ export const faultsKeys: Binding<FaultsStore>[] = [
     run: showRelay,
   },
   {
-    name: 'follow-file',
-    keys: ['f'],
-    label: 'follow any log file',
-    hint: ({ isEmpty }) => (isEmpty ? 'follow a file' : undefined),
-    run: followFile,
-  },
-  {
     name: 'zoom',
     keys: ['z'],
     label: 'give the log the whole screen, or not',
-    hint: ({ focus, file }) => (focus === 'log' && !file ? 'zoom' : undefined),
+    hint: ({ focus, files }) => (focus === 'log' && !files ? 'zoom' : undefined),
     whyNot: needsSession,
     run: (store) => store.toggleZoom(),
   },
@@ -201,27 +202,5 @@ export const faultsKeys: Binding<FaultsStore>[] = [
     whyNot: needsSession,
     run: ({ workbench, session }) => session && openInEditor(workbench, session.file),
   },
-  {
-    name: 'scroll-right',
-    keys: ['l', 'right'],
-    label: 'scroll the log to the right',
-    moves: true,
-    run: ({ log }) => log?.moveSideways(1),
-  },
-  {
-    name: 'scroll-left',
-    keys: ['h', 'left'],
-    label: 'scroll the log to the left',
-    moves: true,
-    run: ({ log }) => log?.moveSideways(-1),
-  },
-  {
-    name: 'follow',
-    keys: ['G', 'end'],
-    label: 'in the log: follow its end again',
-    hint: ({ log }) => (log?.isFollowing ? undefined : 'follow'),
-    moves: true,
-    whyNot: ({ focus }) => unless(focus === 'log', 'The log does not have the focus'),
-    run: ({ log }) => log?.move('last'),
-  },
+  ...logKeys,
 ];

@@ -8,71 +8,134 @@ import { ScrollView } from '../../ui/components/scroll-view.tsx';
 import { EmptyScreen } from '../../ui/components/states.tsx';
 import { clamp } from '../../ui/stores/pane-store.ts';
 import { useStore } from '../../ui/stores/store.ts';
+import { type Line, type Size, span } from '../../ui/text/line.ts';
 import { defineScreen } from '../screen.ts';
-import { ApprovalPane, approvalHeight } from './approval-pane.tsx';
+import { ApprovalPane, approvalHeights } from './approval-pane.tsx';
 import { faultsKeys } from './keys.ts';
 import { LogPane } from './log-pane.tsx';
 import { relayLabel, relaySentence } from './relay.ts';
+import { sessionTable } from './session-rows.ts';
 import { FaultsStore } from './store.ts';
-import { holdsContent, sessionLine, stepsContent } from './texts.ts';
+import { holdsContent, notesContent, stepsContent } from './texts.ts';
 
 /** From this width on, a request stands beside the log and not above it. */
 const WIDTH_FOR_THREE = 130;
-const MIN_APPROVAL_HEIGHT = 5;
+/** From this width on, the steps, holds and notes stand beside the log. */
+const WIDTH_FOR_STEPS = 90;
+const STEPS_WIDTH = 28;
+const MIN_LIST_HEIGHT = 1 + PANE_ROWS;
+const MIN_LOG_HEIGHT = 3 + PANE_ROWS;
 
-function Sidebar({ store, width }: { store: FaultsStore; width: number }): ReactElement {
-  const { height } = useArea();
-  const { session, log } = store;
+interface Props extends Size {
+  store: FaultsStore;
+}
+
+function SessionList({ store, width, height }: Props): ReactElement {
+  const { items, cursor } = store.list;
   const now = Date.now();
-  const steps = session && stepsContent(session, log?.reader.parsed, now);
-  const holds = holdsContent(store.snapshot.holds, width - PANE_COLUMNS, now);
+  // Only the sessions near the cursor are read, and the columns are made to suit them.
+  const near = items
+    .slice(Math.max(0, cursor - height), cursor + height)
+    .flatMap(({ id }) => store.sessionWith(id) ?? []);
+  let table: ReturnType<typeof sessionTable> | undefined;
+  const renderRow = ({ id }: { id: string }, room: number): Line => {
+    const session = store.sessionWith(id);
+    table ??= sessionTable(near, room, now);
+    return session ? table(session, store.readMarks.firstUnread(session) !== undefined) : [span('gone', 'dim')];
+  };
+  const position = items.length > height - PANE_ROWS ? ` · ${cursor + 1} of ${items.length}` : '';
+  const note = relayLabel(store.snapshot.relays, now);
   return (
-    <Box width={width} flexShrink={0} flexDirection="column">
-      <Pane title="Sessions" note={relayLabel(store.snapshot.relays, now)} {...store.focusProps('list')}>
-        <List store={store.list} renderRow={({ id }, room) => sessionLine(store.sessionWith(id), room, now)} />
-      </Pane>
-      {holds.total > 0 && (
-        <Pane title="On hold" height={Math.min(holds.total, Math.floor(height / 5)) + PANE_ROWS}>
-          <ScrollView scroller={store.holds} content={() => holds} />
+    <Pane title={`Sessions${position}`} note={note} width={width} height={height} {...store.focusProps('list')}>
+      <List store={store.list} renderRow={renderRow} />
+    </Pane>
+  );
+}
+
+/** Shows the holds and the session's notes, if there are any. */
+function Remarks({ store, width, height }: Props): ReactElement {
+  const now = Date.now();
+  const panes = [
+    ['On hold', store.holds, holdsContent(store.snapshot.holds, width - PANE_COLUMNS, now)],
+    ['Notes', store.notes, notesContent(store.session?.notes ?? [], width - PANE_COLUMNS, now)],
+  ] as const;
+  return (
+    <>
+      {panes
+        .filter(([, , content]) => content.total > 0)
+        .map(([title, scroller, content]) => (
+          <Pane key={title} title={title} height={clamp(Math.floor(height / 5), 1, content.total) + PANE_ROWS}>
+            <ScrollView scroller={scroller} content={() => content} />
+          </Pane>
+        ))}
+    </>
+  );
+}
+
+function LogAndSteps({ store, width, height }: Props): ReactElement {
+  const { session, log, briefing } = store;
+  if (width < WIDTH_FOR_STEPS)
+    return (
+      <Box flexDirection="column" flexGrow={1}>
+        {!briefing && <Remarks store={store} width={width} height={height} />}
+        <LogPane store={store} width={width} />
+      </Box>
+    );
+  const steps = session && stepsContent(session, log?.looks[0]?.session?.parsed, Date.now());
+  return (
+    <Box flexGrow={1}>
+      <Box width={STEPS_WIDTH} flexShrink={0} flexDirection="column">
+        <Pane title={(session && faultOf(session)) || 'Workflow'}>
+          {steps && <ScrollView scroller={store.steps} content={() => steps} />}
         </Pane>
-      )}
-      {session && steps && steps.total > 0 && (
-        <Pane
-          title={faultOf(session) || 'Workflow'}
-          height={Math.min(steps.total, Math.floor(height / 2.5)) + PANE_ROWS}
-        >
-          <ScrollView scroller={store.steps} content={() => steps} />
-        </Pane>
-      )}
+        {height > 3 * MIN_LOG_HEIGHT || !briefing ? (
+          <Remarks store={store} width={STEPS_WIDTH} height={height} />
+        ) : undefined}
+      </Box>
+      <LogPane store={store} width={width - STEPS_WIDTH} />
     </Box>
   );
 }
 
-function SessionPanes({ store, width }: { store: FaultsStore; width: number }): ReactElement {
-  const area = useArea();
-  const { session, briefing } = store;
-  if (!session || !briefing) return <LogPane store={store} width={width} />;
-  const approvalWidth = Math.floor(area.width * 0.4);
-  if (area.width >= WIDTH_FOR_THREE)
-    return (
-      <>
-        <LogPane store={store} width={width - approvalWidth} />
-        <ApprovalPane store={store} session={session} briefing={briefing} width={approvalWidth} />
-      </>
-    );
-  const most = Math.ceil(area.height * (store.focus === 'log' ? 0.4 : 0.75));
-  const height = Math.max(MIN_APPROVAL_HEIGHT, Math.min(approvalHeight(briefing, width), most));
+function Sessions({ store, width, height }: Props): ReactElement {
+  const { session, briefing, focus } = store;
+  const wanted = clamp(store.list.items.length + PANE_ROWS, MIN_LIST_HEIGHT, Math.floor(height * 0.4));
+  const isStacked = width < WIDTH_FOR_THREE;
+  const approvalWidth = isStacked ? width : Math.floor(width * 0.42);
+  const { needed = 0, whole = 0 } = briefing ? approvalHeights(briefing, approvalWidth) : {};
+  // What must be read before an answer comes first. The list, the request's facts and the log share the rest, in that order.
+  const showsRequest =
+    session && briefing && !(isStacked && focus === 'log' && height - wanted - needed < MIN_LOG_HEIGHT);
+  const room = showsRequest ? height - needed : height;
+  const listHeight = room < MIN_LIST_HEIGHT && focus === 'approval' ? 0 : clamp(room, MIN_LIST_HEIGHT, wanted);
+  const rest = height - listHeight;
+  const approvalHeight = !isStacked || rest - whole < MIN_LOG_HEIGHT ? rest : whole;
+  const stacked = focus === 'log' ? needed : approvalHeight;
+  const logSize = showsRequest
+    ? { width: isStacked ? width : width - approvalWidth, height: isStacked ? rest - stacked : rest }
+    : { width, height: rest };
   return (
     <Box flexDirection="column" flexGrow={1}>
-      <ApprovalPane store={store} session={session} briefing={briefing} height={height} />
-      <LogPane store={store} width={width} />
+      {listHeight > 0 && <SessionList store={store} width={width} height={listHeight} />}
+      <Box flexGrow={1} flexDirection={isStacked ? 'column' : 'row-reverse'}>
+        {showsRequest && (
+          <ApprovalPane
+            store={store}
+            session={session}
+            briefing={briefing}
+            width={approvalWidth}
+            height={isStacked ? stacked : rest}
+          />
+        )}
+        {logSize.height > 0 && <LogAndSteps store={store} {...logSize} />}
+      </Box>
     </Box>
   );
 }
 
 function FaultsScreen({ store }: { store: FaultsStore }): ReactElement {
   useStore(store);
-  const { width } = useArea();
+  const { width, height } = useArea();
   if (store.isEmpty)
     return (
       <EmptyScreen
@@ -81,14 +144,8 @@ function FaultsScreen({ store }: { store: FaultsStore }): ReactElement {
         hint={`There have been none yet. ${relaySentence(store.snapshot.relays, Date.now())} Press \`s\` to send it an alert, or \`f\` to follow any log file.`}
       />
     );
-  if (store.file || store.isZoomed || store.isShowingDiffs) return <LogPane store={store} width={width} />;
-  const sidebarWidth = clamp(Math.floor(width * 0.27), 28, 52);
-  return (
-    <Box flexGrow={1}>
-      <Sidebar store={store} width={sidebarWidth} />
-      <SessionPanes store={store} width={width - sidebarWidth} />
-    </Box>
-  );
+  if (store.files || store.isZoomed || store.isShowingDiffs) return <LogPane store={store} width={width} />;
+  return <Sessions store={store} width={width} height={height} />;
 }
 
 export const screen = defineScreen({

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { attempt, isExpected, orUndefined, TendError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import type { Destination } from '../../base/inbox-item.ts';
@@ -7,7 +8,7 @@ import type { FaultsSnapshot } from '../../fault/inbox.ts';
 import { logFileOf } from '../../fault/places.ts';
 import { localUser } from '../../fault/state/answers.ts';
 import { whyNotApprovable } from '../../fault/state/approval-rules.ts';
-import { type Briefing, briefingOf, faultOf } from '../../fault/state/briefing.ts';
+import { type Briefing, briefingOf, faultOf, severityOf } from '../../fault/state/briefing.ts';
 import { keepVault } from '../../fault/state/calendar.ts';
 import { requestKey } from '../../fault/state/forwarding.ts';
 import type { Approval } from '../../fault/state/journal.ts';
@@ -17,14 +18,19 @@ import type { TextField } from '../../ui/input/text-field.ts';
 import { ListStore } from '../../ui/stores/list-store.ts';
 import type { PaneStore } from '../../ui/stores/pane-store.ts';
 import { Scroller } from '../../ui/stores/scroller.ts';
-import { type Line, span } from '../../ui/text/line.ts';
+import { type Line, plainOf, span } from '../../ui/text/line.ts';
 import { hasAllWords } from '../../ui/text/matches.ts';
 import { ScreenStore } from '../screen-store.ts';
 import type { Copyable, Typing, Workbench } from '../workbench.ts';
 import { approvalTyping } from './deciding.ts';
-import { LogFilter } from './log-filter.ts';
-import { type LogOptions, LogView } from './log-view.ts';
+import { logCopyables } from './log/exporting.ts';
+import type { LogHost } from './log/host.ts';
+import { positionLine } from './log/texts.ts';
+import { type LogOptions, LogView } from './log/view.ts';
+import { ReadMarks } from './read-marks.ts';
 import { SeenRows } from './seen-rows.ts';
+import { SessionFilter } from './session-filter.ts';
+import type { SignatureMarks } from './signature-marks.ts';
 import { sessionSummary } from './texts.ts';
 
 type PaneName = 'list' | 'log' | 'approval';
@@ -42,14 +48,16 @@ export interface PendingDecision {
 /** The filter does not look into a log that is larger than this. */
 const MAX_FILTERED_BYTES = 1024 * 1024;
 
-export class FaultsStore extends ScreenStore<PaneName> {
+export class FaultsStore extends ScreenStore<PaneName> implements LogHost {
   override readonly actsElsewhere = true;
   snapshot: FaultsSnapshot;
   isZoomed = false;
   /** The configuration's diffs are shown in place of the log. */
   showsDiffs = false;
-  /** This log file is shown in place of the sessions. */
-  file: string | undefined;
+  /** These logs are shown in place of the sessions. */
+  files: string[] | undefined;
+  signatures: SignatureMarks | undefined;
+  readonly readMarks: ReadMarks;
   approving: PendingDecision | undefined;
   log: LogView | undefined;
   /** This is the reason why the log cannot be shown. */
@@ -60,6 +68,7 @@ export class FaultsStore extends ScreenStore<PaneName> {
   readonly options: LogOptions = { wraps: true, isFolded: true, search: '' };
   readonly steps = new Scroller();
   readonly holds = new Scroller();
+  readonly notes = new Scroller();
   readonly diffs = new Scroller();
   /** The cursor stays on its session's id, so that no arrival can change which session a key acts on. */
   readonly list: ListStore<{ id: string }> = new ListStore(this, {
@@ -68,8 +77,9 @@ export class FaultsStore extends ScreenStore<PaneName> {
     nameOf: ({ id }) => id,
     onSelect: () => this.openSelection(),
   });
+  private markedLibrary: unknown;
   private briefed: { inputs: unknown[]; briefing: Briefing | undefined } | undefined;
-  private readonly logFilter = new LogFilter(
+  private readonly sessionFilter = new SessionFilter(
     (id) => this.textOfSession(id),
     () => this.list.reload(),
   );
@@ -77,11 +87,20 @@ export class FaultsStore extends ScreenStore<PaneName> {
   constructor(workbench: Workbench, snapshot: FaultsSnapshot) {
     super(workbench, 'list');
     this.snapshot = snapshot;
+    this.readMarks = new ReadMarks(snapshot.sessionIndex.store, !workbench.readOnly);
+  }
+
+  get folder(): string {
+    return this.snapshot.sessionIndex.store.root;
+  }
+
+  get isLogFocused(): boolean {
+    return this.log !== undefined && this.focused === this.log;
   }
 
   get session(): Session | undefined {
     const { selected } = this.list;
-    return selected && !this.file ? this.sessionWith(selected.id) : undefined;
+    return selected && !this.files ? this.sessionWith(selected.id) : undefined;
   }
 
   get sessionState(): State | undefined {
@@ -122,12 +141,12 @@ export class FaultsStore extends ScreenStore<PaneName> {
   }
 
   get isEmpty(): boolean {
-    return this.list.items.length === 0 && !this.list.query && !this.file && this.snapshot.holds.length === 0;
+    return this.list.items.length === 0 && !this.list.query && !this.files && this.snapshot.holds.length === 0;
   }
 
   paneOrder(): PaneName[] {
     if (this.isEmpty) return [];
-    if (this.file || this.isZoomed || this.isShowingDiffs) return ['log'];
+    if (this.files || this.isZoomed || this.isShowingDiffs) return ['log'];
     return this.sessionState === 'waiting' ? ['list', 'approval', 'log'] : ['list', 'log'];
   }
 
@@ -149,19 +168,42 @@ export class FaultsStore extends ScreenStore<PaneName> {
   }
 
   showSessions(): void {
-    if (this.file) this.options.wraps = true;
-    this.file = undefined;
+    if (this.files) this.options.wraps = true;
+    this.files = undefined;
     this.isZoomed = false;
     this.showsDiffs = false;
     this.openSelection();
     this.setFocus('list');
   }
 
-  showFile(path: string): void {
-    this.options.wraps = false;
-    this.file = path;
+  showFiles(paths: string[]): void {
+    this.options.wraps = paths.every((path) => path.endsWith('.md'));
+    this.files = paths;
     this.openSelection();
+    this.loadSignatures();
     this.setFocus('log');
+  }
+
+  /** A session's log opens at its first unread line. */
+  override setFocus(name: PaneName): void {
+    const { session, log } = this;
+    const unread = name === 'log' && this.focus !== 'log' && session ? this.readMarks.firstUnread(session) : undefined;
+    if (unread !== undefined && log?.window.isFollowing && !log.isInView(unread))
+      log.show({ log: -1, offsets: [unread] });
+    super.setFocus(name);
+    this.noteRead();
+  }
+
+  logOfSession(name: string): string {
+    return this.logPathOf(this.snapshot.sessionIndex.find(name, Date.now()).id);
+  }
+
+  faultIn(line: string): string | undefined {
+    return this.signatures?.ruleFor(line)?.signature.metadata.name;
+  }
+
+  onStopped(message: string): void {
+    this.workbench.notify(message, 'bad');
   }
 
   toggleZoom(): void {
@@ -175,11 +217,6 @@ export class FaultsStore extends ScreenStore<PaneName> {
     this.setFocus(this.showsDiffs ? 'log' : 'list');
   }
 
-  toggleOption(name: 'wraps' | 'isFolded'): void {
-    this.options[name] = !this.options[name];
-    this.log?.redraw();
-  }
-
   setApproving(approving: PendingDecision | undefined): void {
     this.approving = approving;
     this.isZoomed = false;
@@ -189,19 +226,22 @@ export class FaultsStore extends ScreenStore<PaneName> {
 
   override arrive(destination: Destination): void {
     if (destination.to === 'faults') this.select(destination.place);
-    if (destination.to === 'log') this.showFile(destination.path);
+    if (destination.to === 'log') this.showFiles(destination.paths);
   }
 
   override tick(): void {
     this.openSelection();
+    this.loadSignatures();
+    this.noteRead();
     super.tick();
   }
 
   override copyables(): Copyable[] {
-    const { session, file } = this;
+    const { session, files, log } = this;
     return [
+      ...(log && this.isLogFocused ? logCopyables(log) : []),
       { label: 'Commands to send', text: this.briefing?.sections[0]?.commands.join('\n') },
-      { label: 'Path', text: file ?? session?.file },
+      { label: 'Path', text: files?.join(' ') ?? session?.file },
       { label: 'Command', text: session && `tend fault show ${shellQuote(session.id)}` },
     ];
   }
@@ -212,9 +252,10 @@ export class FaultsStore extends ScreenStore<PaneName> {
 
   protected override liveStamp(): string {
     const { sessionState: state, session, log } = this;
-    const second = (state === 'waiting' || state === 'running') && Math.floor(Date.now() / 1000);
+    // The list shows each session's age in minutes.
+    const tick = Math.floor(Date.now() / (state === 'waiting' || state === 'running' ? 1000 : 60_000));
     // Another agent's steps are read from its log.
-    return `${second} ${state} ${session && log?.reader.file.stamp} ${this.logProblem}`;
+    return `${tick} ${state} ${session?.notes.length} ${session ? log?.logs[0]?.file.stamp : plainOf(this.summary())} ${this.logProblem}`;
   }
 
   protected inputs(): unknown[] {
@@ -228,10 +269,11 @@ export class FaultsStore extends ScreenStore<PaneName> {
   }
 
   protected summary(): Line {
-    const { session, snapshot, list, file } = this;
-    if (this.logFilter.isSearching) return [span('Searching the logs…', 'dim')];
+    const { session, snapshot, list, files, log } = this;
+    if (this.sessionFilter.isSearching) return [span('Searching the logs…', 'dim')];
+    if (log && (files || (this.isLogFocused && !log.window.isFollowing))) return positionLine(log);
     if (session) return sessionSummary(snapshot.sessionIndex.store, session, snapshot.requests.size, Date.now());
-    return list.items.length > 0 && !file ? [span(plural(list.items.length, 'session'), 'dim')] : [];
+    return list.items.length > 0 && !files ? [span(plural(list.items.length, 'session'), 'dim')] : [];
   }
 
   private logPathOf(id: string): string {
@@ -243,13 +285,42 @@ export class FaultsStore extends ScreenStore<PaneName> {
     const currentIds = new Set(current.map(({ id }) => id));
     const finished = logged.filter((id) => !currentIds.has(id));
     const running = [...currentIds].filter((id) => !filter || hasAllWords(this.textOfSession(id), filter));
-    return [...running, ...this.logFilter.matchesAmong(finished, filter)].map((id) => ({ id }));
+    return [...running, ...this.sessionFilter.matchesAmong(finished, filter)].map((id) => ({ id }));
   }
 
   private textOfSession(id: string): string {
     const session = this.sessionWith(id);
-    const facts = session ? [stateOf(session, Date.now()), session.incidentId, faultOf(session)] : [];
+    const facts = session
+      ? [
+          stateOf(session, Date.now()),
+          session.incidentId,
+          faultOf(session),
+          severityOf(session),
+          ...session.notes.map(({ text }) => text),
+        ]
+      : [];
     return [id, ...facts, orUndefined(() => readText(this.logPathOf(id), id, MAX_FILTERED_BYTES))].join('\n');
+  }
+
+  /** The signatures are compiled only once a file is shown, and after the library has been read for the inbox. */
+  private loadSignatures(): void {
+    const library = this.files && this.workbench.disk.artifacts.snapshot?.library;
+    if (!library || library === this.markedLibrary) return;
+    this.markedLibrary = library;
+    const load = async (): Promise<void> => {
+      this.signatures = new (await import('./signature-marks.ts')).SignatureMarks(library);
+      this.log?.changed();
+    };
+    this.workbench.inBackground(load());
+  }
+
+  /** A log counts as read once it has been opened, or when all that is new in it is on the screen. */
+  private noteRead(): void {
+    const { session, log } = this;
+    const unread = session && this.readMarks.firstUnread(session);
+    if (!session || !log || unread === undefined || !(this.isLogFocused || log.isInView(unread))) return;
+    this.readMarks.markRead(session.id, log.all.ends[0] ?? 0);
+    this.changed();
   }
 
   /** Opens the log of the selection, or looks at it again, and starts counting anew if another request is shown. */
@@ -262,18 +333,18 @@ export class FaultsStore extends ScreenStore<PaneName> {
       this.changed();
     }
     if (this.focus === 'approval' && this.sessionState !== 'waiting') this.setFocus('list');
-    const path = this.file ?? (selected && this.logPathOf(selected.id));
+    const paths = this.files ?? (selected && [this.logPathOf(selected.id)]);
     this.logProblem = undefined;
     try {
-      if (this.log?.path !== path) {
-        this.log?.reader.file.close();
+      if (!isDeepStrictEqual(this.log?.paths, paths)) {
+        this.log?.close();
         this.log = undefined;
-        this.log = path ? new LogView(path, this.options) : undefined;
+        this.log = paths && new LogView(paths, this);
       }
       this.log?.refresh();
     } catch (error) {
       if (!isExpected(error)) throw error;
-      this.log?.reader.file.close();
+      this.log?.close();
       this.log = undefined;
       this.logProblem = error.message;
     }

@@ -2,44 +2,14 @@ import { plural } from '../../base/text.ts';
 import { ago, shortTime } from '../../base/times.ts';
 import { fieldOf, type ParsedLog } from '../../fault/log/parse.ts';
 import { runnerAdvice } from '../../fault/state/answers.ts';
-import { faultOf, repeatsText } from '../../fault/state/briefing.ts';
+import { repeatsText } from '../../fault/state/briefing.ts';
 import type { Hold } from '../../fault/state/holds.ts';
-import {
-  isOver,
-  needsAcknowledgement,
-  outcomeOf,
-  type Session,
-  type State,
-  stateOf,
-} from '../../fault/state/session.ts';
+import type { Note } from '../../fault/state/notes.ts';
+import { isOver, outcomeOf, type Session, stateOf } from '../../fault/state/session.ts';
 import type { SessionStore } from '../../fault/state/store.ts';
 import { type Content, contentOf } from '../../ui/text/content.ts';
-import { clip, type Line, lineWidth, span, spread, type Tone } from '../../ui/text/line.ts';
+import { type Line, span } from '../../ui/text/line.ts';
 import { wrap } from '../../ui/text/wrap.ts';
-
-/** Less of a fault's name than this says nothing. */
-const MIN_FAULT_WIDTH = 8;
-
-function toneOf({ isAcknowledged }: Session, state: State): Tone {
-  if (state === 'waiting') return 'title';
-  if (state === 'interrupted' || (needsAcknowledgement(state) && !isAcknowledged)) return 'bad';
-  return state === 'running' ? 'plain' : 'dim';
-}
-
-export function sessionLine(session: Session | undefined, width: number, now: number): Line {
-  if (!session) return [span('gone', 'dim')];
-  const state = stateOf(session, now);
-  const right = [span(state, toneOf(session, state))];
-  const room = width - lineWidth(right) - 1;
-  const [, day, clock = ''] = /^\d{4}-(\d\d-\d\d)T(\d\d-\d\d)/.exec(session.id) ?? [];
-  const when = day === new Date(now).toISOString().slice(5, 10) ? clock.replace('-', ':') : (day ?? '');
-  const extras = [when, session.repeats > 0 ? `+${session.repeats}` : ''].filter(Boolean);
-  const name = [span(session.device), ...extras.map((text) => span(` ${text}`, 'dim'))];
-  // The time tells one device's sessions apart, so it is the last to go.
-  while (name.length > 1 && lineWidth(name) > room) name.pop();
-  const fault = room - lineWidth(name) > MIN_FAULT_WIDTH ? [span(` ${faultOf(session)}`, 'dim')] : [];
-  return spread(clip([...name, ...fault], room), right, width);
-}
 
 /** Returns the workflow's steps or, for another agent's session, those that its log names. */
 export function stepsContent(session: Session, log: ParsedLog | undefined, now: number): Content {
@@ -100,4 +70,12 @@ export const holdsContent = (holds: Hold[], width: number, now: number): Content
     holds.flatMap(({ device, by, until, reason }) =>
       wrap([span(device, 'bad'), span(` until ${shortTime(until, now)}, ${by}: ${reason}`)], width),
     ),
+  );
+
+/** The latest note comes first, since there may be room for only one. */
+export const notesContent = (notes: Note[], width: number, now: number): Content =>
+  contentOf(
+    notes
+      .toReversed()
+      .flatMap(({ by, at, text }) => wrap([span(`${shortTime(at, now)} ${by}: `, 'dim'), span(text)], width)),
   );

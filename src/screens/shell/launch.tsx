@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ReactElement } from 'react';
 import { App } from '../../app.tsx';
 import { exitAfterWrites, isWriting } from '../../base/signals.ts';
 import type { Key } from '../../ui/input/keys.ts';
 import { Canvas } from '../../ui/terminal/canvas.tsx';
 import { Terminal } from '../../ui/terminal/terminal.ts';
 import { setColors } from '../../ui/theme.ts';
-import { readPersonalSettings } from './personal-settings.ts';
+import type { FrameShell, ShellHost } from './frame-shell.ts';
+import { type PersonalSettings, readPersonalSettings } from './personal-settings.ts';
 import { type Launch, Shell } from './shell.ts';
 import { keepTypedTexts } from './typed-texts.ts';
 
@@ -17,7 +19,7 @@ const INTERRUPTED = 130;
 /** Programs that drive the screen get this once the start, and every key so far, has had its effect. */
 const IDLE_SIGNAL = process.env.TEND_SIGNAL_IDLE ? '\x1b]7777;idle\x1b\\' : '';
 
-function interrupt(shell: Shell): void {
+function interrupt(shell: FrameShell): void {
   // The terminal is in raw mode, so it sent no signal. A commit hook that is running has to get one.
   if (isWriting()) process.kill(0, 'SIGINT');
   // Ctrl-C asks once about unsaved text. Pressed again, or while work is stuck, it always ends the program.
@@ -26,7 +28,10 @@ function interrupt(shell: Shell): void {
 }
 
 /** Takes over the terminal, and connects it to the shell and to Ink. The process ends when the person quits. */
-export async function openWorkbench(launch: Launch): Promise<void> {
+export async function runShell<Of extends FrameShell>(
+  create: (settings: PersonalSettings, host: ShellHost) => Of,
+  view: (shell: Of) => ReactElement,
+): Promise<void> {
   const settings = await readPersonalSettings();
   setColors(settings.colors);
   let owesIdleSignal = true;
@@ -53,7 +58,7 @@ export async function openWorkbench(launch: Launch): Promise<void> {
 
   const terminal = new Terminal({ onKeys, onDamage: repaint }, settings.mouse);
   const canvas = new Canvas({ size: () => terminal.size, isActive: () => terminal.isActive, write: writeFrame });
-  const shell: Shell = new Shell(launch, settings, {
+  const shell: Of = create(settings, {
     size: () => terminal.size,
     write: (sequence) => terminal.isActive && terminal.write(sequence),
     handOff: (work) => terminal.handOff(work),
@@ -62,11 +67,19 @@ export async function openWorkbench(launch: Launch): Promise<void> {
     exit: exitAfterWrites,
   });
   shell.subscribe(canvas.requestPaint);
-  process.once('exit', () => keepTypedTexts(shell.drafts, shell.typedTexts()));
 
   const started = shell.start();
   await Promise.race([started, sleep(FIRST_FRAME_WAIT_MS)]);
   // A component that throws rejects this promise, which ends the program with the terminal restored.
-  void canvas.mount(<App shell={shell} />).waitUntilExit();
+  void canvas.mount(view(shell)).waitUntilExit();
   void started.then(() => shell.watch(new AbortController().signal));
+}
+
+export function openWorkbench(launch: Launch): Promise<void> {
+  const create = (settings: PersonalSettings, host: ShellHost): Shell => {
+    const shell = new Shell(launch, settings, host);
+    process.once('exit', () => keepTypedTexts(shell.drafts, shell.typedTexts()));
+    return shell;
+  };
+  return runShell(create, (shell) => <App shell={shell} />);
 }

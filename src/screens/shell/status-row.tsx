@@ -4,15 +4,15 @@ import { describeOperation } from '../../base/git/operation.ts';
 import { LineText } from '../../ui/components/line-text.tsx';
 import { useDerived } from '../../ui/stores/store.ts';
 import { clip, type Line, lineWidth, span } from '../../ui/text/line.ts';
-import type { Shell } from './shell.ts';
+import type { FrameShell } from './frame-shell.ts';
 
 const MIN_SUBJECT_WIDTH = 8;
 
-function statusOf(shell: Shell) {
+function statusOf(shell: FrameShell) {
   const ofDialog = shell.queue.dialog?.status?.();
   const notice = ofDialog ?? shell.notice();
   const own = (!ofDialog && shell.screen?.status(notice !== undefined)) || [];
-  const { operation } = shell.disk.snapshot.git;
+  const { operation } = shell;
   return {
     left: notice ? [...own, span(own.length > 0 ? ' · ' : '', 'dim'), ...notice] : own,
     hasNotice: notice !== undefined,
@@ -25,7 +25,7 @@ function statusOf(shell: Shell) {
 }
 
 /** Shows the screen's status and the notice. What git has stopped in stays at the right, unless a notice needs the room. */
-export function StatusRow({ shell, width }: { shell: Shell; width: number }): ReactElement {
+export function StatusRow({ shell, width }: { shell: FrameShell; width: number }): ReactElement {
   const { left, hasNotice, remarks, subject } = useDerived(shell, statusOf);
   const room = width - lineWidth([...left, span(remarks)]) - 3;
   const subjectRoom = room - 4;

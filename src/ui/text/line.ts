@@ -16,6 +16,7 @@ export type Tone =
   | 'currentMatch'
   | 'good'
   | 'bad'
+  | 'warning'
   | 'added'
   | 'removed'
   | 'changed'

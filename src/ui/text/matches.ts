@@ -33,7 +33,14 @@ export function findMatches(rows: Line[], query: string): Match[] {
 
 /** Returns the rows with each match in the tone that `toneOf` gives it. */
 export function markMatches(rows: Line[], query: string, toneOf = (_match: Match): Tone => 'match'): Line[] {
-  const matches = findMatches(rows, query);
+  return markRanges(rows, findMatches(rows, query), toneOf);
+}
+
+export function markRanges<Range extends Omit<Match, 'row'>>(
+  rows: Line[],
+  matches: Range[],
+  toneOf: (match: Range) => Tone,
+): Line[] {
   if (matches.length === 0) return rows;
   let offset = -1;
   let next = 0;

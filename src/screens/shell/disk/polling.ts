@@ -3,7 +3,7 @@ import type { ScreenStore } from '../../screen-store.ts';
 import type { DiskWatcher } from './disk-watcher.ts';
 
 /** Polling a few stats also works where file events do not: on network disks, in containers and for replaced files. */
-const POLL_MS = 250;
+export const POLL_MS = 250;
 
 export interface Polled {
   readonly disk: DiskWatcher;

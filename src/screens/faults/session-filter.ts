@@ -4,7 +4,7 @@ import { hasAllWords } from '../../ui/text/matches.ts';
 const SLICE_MS = 12;
 
 /** Finds the finished sessions whose text has all the words of a filter. Only the verdicts are kept. */
-export class LogFilter {
+export class SessionFilter {
   private readonly textOf: (id: string) => string;
   private readonly onProgress: () => void;
   private query = '';
