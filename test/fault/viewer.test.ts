@@ -4,9 +4,9 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stampOfLine, timeOfStamp } from '../../src/fault/viewer/line-times.ts';
-import { levelOf } from '../../src/fault/viewer/messages.ts';
 import { OpenLog } from '../../src/fault/viewer/open-log.ts';
 import { Selection } from '../../src/fault/viewer/selection.ts';
+import { levelOf } from '../../src/ia/matching/messages.ts';
 import { eventually, FaultRepo } from '../support/faults.ts';
 import { temporaryFolder } from '../support/repo.ts';
 
@@ -140,4 +140,13 @@ test('a filtered tail waits for the end of a line, goes on after a truncation, a
   writeFileSync(path, 'down 3\n');
   await eventually(() => expect(output.stdout).toBe('down 1\ndown 2\ndown 3\n'));
   expect((await tail({ 'y.log': `${'a'.repeat(60)}!\n` }, '--grep', '^(a+)+$')).stderr).toContain('takes too long');
+});
+
+test('a time is found past a long trace, a very long line is filtered whole, and a path matches itself', async () => {
+  const trace = { 'x.log': `${line(1, 'a')}${line(2, 'b')}${'  at x\n'.repeat(3000)}${line(3, 'c')}` };
+  expect((await tail(trace, '--since', '00:00:02')).stdout).toBe(trace['x.log'].slice(line(1, 'a').length));
+  const long = line(2, `${'x'.repeat(400_000)} C:\\temp`);
+  const files = { 'x.log': line(1, 'a') + long + line(3, 'c') };
+  expect((await tail(files, '--exclude', 'C:\\temp')).stdout).toBe(line(1, 'a') + line(3, 'c'));
+  expect(JSON.parse((await tail(files, '--grep', 'temp', '--json')).stdout).line).toBe(long.trimEnd());
 });

@@ -20,7 +20,7 @@ test('in the demo, a newcomer is told of the fault, approves it, and sees it res
   ]);
   await screen.act('7', 'Send to edge-1 (simulated)');
   expect(screen.pane('Approval')).toMatch(
-    /^MAJOR 203.0.113.2 on edge-1: A BGP neighbour was shut down .*1 configure terminal 2 router bgp 65001 3 no neighbor 203.0.113.2 shutdown 4 end NO ROLLBACK. Shutting the neighbour again would only keep it down. Line .* Why BGP state = Idle \(\d+ s ago\) Values .* KB \w+side the change window/,
+    /^MAJOR 203.0.113.2 on edge-1: A BGP neighbour was shut down .*1 configure terminal 2 router bgp 65001 3 no neighbor 203.0.113.2 shutdown 4 end NO ROLLBACK. Shutting the neighbour again would only keep it down. (! It is outside the change window. )?Line .* Why BGP state = Idle \(\d+ s ago\) Values .* KB \w+side the change window/,
   );
   expect(screen.pane('Sessions')).toContain('203.0.113.2 MAJOR waiting step 3');
   await screen.press('a', 'edge', 'enter');
@@ -214,10 +214,10 @@ test('the view equals the file, however it is changed [soak]', async () => {
     [(next) => [writeFileSync(`${path}.2`, next), renameSync(`${path}.2`, path)], 'replaced'],
   ]) {
     change(`${text}\n`);
-    await shows(text === 'rotated' ? 'longer\nrotated' : text);
+    await shows({ rotated: 'longer\nrotated', replaced: 'longer\nrotated\nreplaced' }[text] ?? text);
   }
   appendFileSync(path, '\x1b[2J\x1b]52;c;x\x07\r\b[GREEN]\n');
-  await shows('replaced\n\\x1b[2J\\x1b]52;c;x\\x07\\r\\x08[GREEN]');
+  await shows('longer\nrotated\nreplaced\n\\x1b[2J\\x1b]52;c;x\\x07\\r\\x08[GREEN]');
 });
 
 test('half a character is forgotten when the file is cut [soak]', async () => {

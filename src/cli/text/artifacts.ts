@@ -1,14 +1,16 @@
 import { columns } from '../../base/columns.ts';
 import { formatFinding, summarizeCounts } from '../../base/findings.ts';
-import { collapseSpace, plural } from '../../base/text.ts';
+import { collapseSpace, plural, shellQuote } from '../../base/text.ts';
 import { writeYaml } from '../../base/yaml.ts';
 import { consoleReport, junitReport, markdownReport } from '../../ia/bundles/reports.ts';
 import type { GroupSummary } from '../../ia/catalog/status.ts';
 import { describeFault, type Fault } from '../../ia/matching/detector.ts';
+import { sparkline } from '../../ia/mining/mine.ts';
 import {
   draftFault,
   listGroups,
   matchFault,
+  mineTemplates,
   printSchema,
   runTests,
   scanForFaults,
@@ -20,6 +22,7 @@ import { print, printJson, say } from '../output.ts';
 import { linesOf, sayDone, textFor } from './shared.ts';
 
 const TEST_REPORTS = { console: consoleReport, junit: junitReport, markdown: markdownReport };
+const MAX_TEMPLATE_LENGTH = 160;
 const HEADINGS = ['ID', 'NAME', 'STATE', 'VERSION', 'SEVERITY', 'TESTS', 'BRANCHES', 'ERRORS', 'WARNINGS'];
 
 function rowOf({
@@ -83,7 +86,31 @@ export const TEXT = [
     ]);
   }),
 
-  textFor(runTests, ({ suites }, { input }) => print(TEST_REPORTS[input.format ?? 'console'](suites))),
+  textFor(runTests, ({ suites, mutations }, { input }) => {
+    const counts = mutations.map(
+      ({ folder, total, survivors }) => `${folder}: ${survivors.length} of ${plural(total, 'mutant')} survived`,
+    );
+    const survivors = mutations.flatMap((mutation) => mutation.survivors.map(formatFinding));
+    print(mutations.length > 0 ? [...survivors, ...counts] : TEST_REPORTS[input.format ?? 'console'](suites));
+  }),
+
+  textFor(mineTemplates, ({ result: { templates }, summary }, { input }) => {
+    const rows = templates.map(({ id, count, level, devices, trend, covered_by: signature, template }) => [
+      id,
+      String(count),
+      level,
+      devices.length > 1 ? plural(devices.length, 'device') : (devices[0] ?? '-'),
+      sparkline(trend),
+      signature ?? '-',
+      template.slice(0, MAX_TEMPLATE_LENGTH),
+    ]);
+    if (rows.length > 0) print(columns([['ID', 'LINES', 'LEVEL', 'FROM', 'TREND', 'SIGNATURE', 'TEMPLATE'], ...rows]));
+    say(summary);
+    if (templates[0] && !templates[0].covered_by && input.logfile !== '-')
+      say(
+        `\`tend ia new --log ${shellQuote(input.logfile)} --template ${templates[0].id}\` drafts a fault from the first.`,
+      );
+  }),
 
   textFor(printSchema, ({ result }) => printJson(result)),
 

@@ -31,14 +31,19 @@ async function findSessionLog(context: Context, wanted: string | undefined): Pro
 }
 
 async function findLog(context: Context, wanted: string): Promise<FoundLog> {
+  if (wanted === '-')
+    throw new TendError('a log is read from both ends, so it cannot be a pipe. Write it to a file, and name that.');
   const path = pathFrom(context, wanted);
   const stats = statOf(path);
   if (stats && !stats.isDirectory()) {
     // A file that is no log is refused before a screen opens.
     const file = new LogFile(path, wanted);
-    file.refresh();
+    try {
+      file.refresh();
+    } finally {
+      file.close();
+    }
     const isPacked = file.unpacking !== undefined;
-    file.close();
     return { path, isComplete: () => isPacked };
   }
   if (/\/|\.(log|txt|gz)$/i.test(wanted))

@@ -26,6 +26,7 @@ const MAX_EDIT_LINES = 6;
 const MAX_PROBLEM_LENGTH = 150;
 const MAX_LINE_LENGTH = 500;
 const NO_WINDOW = 'no change window is known';
+const OUTSIDE_WINDOW = 'outside the change window';
 const NEEDS_APPROVAL = 'changes need approval';
 /** These would stand in every request, so they tell its reader nothing. */
 const ALWAYS_SO = [NO_WINDOW, NEEDS_APPROVAL];
@@ -37,6 +38,8 @@ export interface Briefing {
   /** The first section has the commands, and the others say what may follow them. */
   sections: Section[];
   warnings: string[];
+  /** These are worth a second look, but speak less against the change than a warning does. */
+  cautions?: string[];
   /** This says how to start a runner, if none is alive. */
   advice?: string;
   facts: [label: string, text: string][];
@@ -80,7 +83,7 @@ function describeWindow({ calendar, context }: KbFacts, at: number): string {
   if (calendar && freezesAt(calendar, at).some(({ scope, period }) => !scope && period)) return 'in a change freeze';
   const isInside = calendar ? isInChangeWindow(calendar, at) : context?.kb_change_window_active;
   if (typeof isInside !== 'boolean') return NO_WINDOW;
-  return `${isInside ? 'inside' : 'outside'} the change window`;
+  return isInside ? 'inside the change window' : OUTSIDE_WINDOW;
 }
 
 /** Returns the facts from the knowledge base that matter to someone who approves a change at this time. */
@@ -201,15 +204,17 @@ export function briefingOf(index: SessionIndex, session: Session, now: number): 
     problem,
     sections: [commandsSection(session), ...followUpSections(approval, opening.rollbackOf !== undefined)],
     warnings: warningsFor(index, history, now),
+    cautions: kb.includes(OUTSIDE_WINDOW) ? [`It is ${OUTSIDE_WINDOW}.`] : [],
     advice: runnerAdvice(index.store, session),
     facts: [
-      ...labelled('Note', notes),
+      ...labelled('Note', notes.slice(0, 1)),
       ...labelled('Risk', isChange ? [] : [riskOf(approval, device)]),
       ...labelled('Line', [new Masker().maskOutput(line.slice(0, MAX_LINE_LENGTH))]),
       ...labelled('Why', evidence.slice(0, 1)),
       ...labelled('Values', valueOrigins(history)),
       ...labelled('KB', [kb.filter((fact) => !ALWAYS_SO.includes(fact)).join('; ')]),
       ...labelled('Pages', [pages.map((page) => posix.basename(page, '.md')).join(', ')]),
+      ...labelled('Notes', notes.slice(1)),
       ...labelled('Aim', [approval.objective]),
       ...labelled('Then', [approval.afterwards]),
       ...labelled('Recent', [...earlier, ...more]),

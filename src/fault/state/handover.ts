@@ -50,7 +50,10 @@ export function handoverOf(index: SessionIndex, since: number, now: number): Han
             : request,
       })),
     )
-    .filter(({ session }) => session.lastWriteAt >= since || (session.decision?.at ?? 0) >= since)
+    .filter(
+      ({ session, request: { decision, sendingAt = 0, undoneBy } }) =>
+        Math.max(decision?.at ?? 0, sendingAt, (undoneBy && session.lastWriteAt) || 0) >= since,
+    )
     .sort((a, b) => (a.request.decision?.at ?? 0) - (b.request.decision?.at ?? 0));
   const sent = requests.filter(({ request }) => request.isSent && request.approval.about !== 'read');
   const isUndo = ({ session, request }: Change): boolean =>
@@ -94,7 +97,10 @@ function sessionItem(session: Session, now: number): string[] {
   ];
   const details = [
     approval ? `It would send ${commandsText(approval.commands)}` : asText(outcomeOf(session, now)),
-    ...session.notes.map(({ by, at, text }) => `Note by ${asText(by)} at ${shortTime(at, now)}: ${asText(text)}`),
+    ...session.notes.map(
+      ({ by, at, text }) =>
+        `Note by ${asText(by)} at ${shortTime(at, now)}: ${escapeMarkdown(visible(collapseSpace(text)))}`,
+    ),
     `Session ${asCode(visible(session.id))}`,
   ];
   return [

@@ -1,7 +1,6 @@
 import { TendError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import { isObject, parseOrUndefined } from '../../base/json.ts';
-import { Masker } from '../log/mask.ts';
 import type { SessionStore } from './store.ts';
 
 const MAX_NOTE_LENGTH = 4000;
@@ -22,12 +21,11 @@ export function readNotes(store: SessionStore, id: string): Note[] {
   });
 }
 
-/** A note is passed on in a handover, so secrets in it are masked. */
 export function newNote(typed: string, by: string, at: number): Note {
   const text = typed.trim();
   if (!text) throw new TendError('the note is empty.');
   if (text.length > MAX_NOTE_LENGTH) throw new TendError(`a note can have ${MAX_NOTE_LENGTH} characters at most.`);
-  return { by, at, text: new Masker().maskOutput(text) };
+  return { by, at, text };
 }
 
 export function addNote(store: SessionStore, id: string, note: Note): void {

@@ -1,15 +1,17 @@
 // Finds the chosen lines in one block of a log. Blocks are independent, so those in view can be done first.
 import { isAscii } from 'node:buffer';
+import { isContinuation, type Layout, LEVELS, levelOf } from '../../ia/matching/messages.ts';
 import { type Conditions, choosesAll, patternOf, whyNotRegex } from './conditions.ts';
 import { PIECE } from './log-file.ts';
-import { isContinuation, type Layout, LEVELS, levelOf } from './messages.ts';
-import { countNewlines, type Part, readParts } from './parts.ts';
+import { countNewlines, NEWLINE, type Part, readParts } from './parts.ts';
 
 /** A block's text is small enough for V8's young generation, where strings are cheapest. */
 export const BLOCK = 112 * 1024;
 /** A message that crosses the edge of a block is read this far on either side. The short margin is usually enough. */
-const MARGIN = 64 * 1024;
+export const MAX_MESSAGE_BYTES = 64 * 1024;
 const SHORT_MARGIN = 1024;
+/** A single line that crosses the edge is read this far. */
+const MAX_LINE_BYTES = 8 * 1024 * 1024;
 
 export interface Job {
   parts: Part[];
@@ -23,6 +25,8 @@ export interface Block {
   number: number;
   /** The log had been written up to here. */
   end: number;
+  /** The log was this long, so a message at the block's end may have grown since. */
+  logEnd: number;
   /** This counts the chosen lines. */
   count: number;
   /** Each pair is the start and the end of some chosen lines, relative to the start of the block. */
@@ -35,7 +39,7 @@ interface Line {
   end: number;
 }
 
-const scratch = Buffer.allocUnsafe(BLOCK + 2 * MARGIN);
+const scratch = Buffer.allocUnsafe(BLOCK + 2 * MAX_MESSAGE_BYTES);
 
 /** With these a pattern could match a line break, or look at one, so it has to be tried on each line alone. */
 const MAY_CROSS_LINES = /\[\^|\(\?[=!<]|\\[sWDnrxuct\d]/;
@@ -115,18 +119,37 @@ function hasMessageStart({ parts, layout }: Job, offset: number): boolean {
   return lines.slice(1, -1).some((line) => !isContinuation(line, layout));
 }
 
+function marginAt(job: Job, edge: number, step: 1 | -1): number {
+  const first = job.parts[0]?.start ?? 0;
+  const startOf = (margin: number, length: number): number =>
+    Math.max(first, step > 0 ? edge + margin - length : edge - margin);
+  if (hasMessageStart(job, startOf(SHORT_MARGIN, SHORT_MARGIN))) return SHORT_MARGIN;
+  for (let margin = MAX_MESSAGE_BYTES; ; margin += MAX_MESSAGE_BYTES) {
+    const start = startOf(margin, MAX_MESSAGE_BYTES);
+    const bytes = readParts(job.parts, start, scratch.subarray(0, MAX_MESSAGE_BYTES));
+    if (
+      margin >= MAX_LINE_BYTES ||
+      bytes.length < MAX_MESSAGE_BYTES ||
+      (step < 0 && start === first) ||
+      bytes.includes(NEWLINE)
+    )
+      return margin;
+  }
+}
+
 export function scanBlock(job: Job, number: number): Block {
   const { parts, layout, conditions } = job;
   const first = parts[0]?.start ?? 0;
-  const end = Math.min((number + 1) * BLOCK, parts.at(-1)?.end ?? 0);
+  const logEnd = parts.at(-1)?.end ?? 0;
+  const end = Math.min((number + 1) * BLOCK, logEnd);
   const start = Math.max(first, number * BLOCK);
   if (choosesAll(conditions)) {
     const count = countNewlines(readParts(parts, start, scratch.subarray(0, Math.max(0, end - start))));
-    return { number, end, count, ranges: new Uint32Array() };
+    return { number, end, logEnd, count, ranges: new Uint32Array() };
   }
-  const marginAt = (offset: number): number => (hasMessageStart(job, offset) ? SHORT_MARGIN : MARGIN);
-  const origin = Math.max(first, start - marginAt(Math.max(first, start - SHORT_MARGIN)));
-  const length = Math.max(0, end + marginAt(end) - origin);
+  const origin = Math.max(first, start - marginAt(job, start, -1));
+  const length = Math.max(0, end + marginAt(job, end, 1) - origin);
+  const bytes = length > scratch.length ? Buffer.allocUnsafe(length) : scratch.subarray(0, length);
   const [from, to] = [start - origin, end - origin];
   const passes = filterFor(conditions, layout);
   const search = conditions.search && patternOf(conditions.search, 'g');
@@ -139,10 +162,10 @@ export function scanBlock(job: Job, number: number): Block {
     else ranges.push(Math.max(from, line.start));
     ranges.push(Math.min(to, line.end));
   };
-  forEachMessage(readParts(parts, origin, scratch.subarray(0, length)), from, to, job, (lines) => {
+  forEachMessage(readParts(parts, origin, bytes), from, to, job, (lines) => {
     if (!passes(lines)) return;
     for (const line of conditions.onlyFirstLines ? lines.slice(0, 1) : lines)
       choose(search ? matchIn(line, search, from) : line);
   });
-  return { number, end, count, ranges: Uint32Array.from(ranges, (offset) => offset + origin - number * BLOCK) };
+  return { number, end, logEnd, count, ranges: Uint32Array.from(ranges, (offset) => offset + origin - number * BLOCK) };
 }

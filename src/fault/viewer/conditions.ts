@@ -1,5 +1,5 @@
 import { escapeRegExp, MAX_SEARCH_LENGTH } from '../../base/text.ts';
-import type { Level } from './messages.ts';
+import type { Level } from '../../ia/matching/messages.ts';
 
 /** Filters choose whole messages, so that a stack trace stays with its first line. */
 export interface Filters {
@@ -34,6 +34,6 @@ export function whyNotRegex(typed: string): string | undefined {
 /** The pattern ignores case. It also finds the text itself, so that a pasted `bgpd[640]` needs no escaping. */
 export function patternOf(typed: string, flags = ''): RegExp {
   const text = typed.slice(0, MAX_SEARCH_LENGTH);
-  const asText = whyNotRegex(text) || /[[(+?*$]/.test(text) ? [escapeRegExp(text)] : [];
+  const asText = whyNotRegex(text) || /[[({+?*$^\\]/.test(text) ? [escapeRegExp(text)] : [];
   return new RegExp([...(whyNotRegex(text) ? [] : [text]), ...asText].join('|'), `i${flags}`);
 }

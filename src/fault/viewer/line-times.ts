@@ -1,5 +1,5 @@
 import { type ParsedHeader, parseHeader } from '../../ia/matching/headers.ts';
-import { parseJsonLine } from './json-lines.ts';
+import { parseJsonLine } from '../../ia/matching/json-lines.ts';
 
 export type Stamp = Omit<NonNullable<ParsedHeader['stamp']>, 'text'>;
 

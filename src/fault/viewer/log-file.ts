@@ -8,6 +8,7 @@ import { Unpacking } from './unpacking.ts';
 /** A longer line is split at multiples of this many bytes, so that no call's cost depends on the length of a line. */
 export const PIECE = 4096;
 const SAMPLE = 512;
+const SAME_START = 64;
 const KEPT_BYTES = 2 * 1024 * 1024;
 const MAX_PARTS = 20;
 
@@ -31,6 +32,7 @@ export class LogFile {
   generation = 0;
   /** The file no longer exists. Its last content can still be read. */
   isGone = false;
+  hasRotated = false;
   unpacking: Unpacking | undefined;
   private readonly path: string;
   private readonly name: string;
@@ -134,13 +136,22 @@ export class LogFile {
     const old = last && fstatSync(last.descriptor);
     const isSameFile = old?.ino === stats.ino;
     if (last && isSameFile && stats.size >= last.end - last.start && sampleOf(last).equals(this.sample)) return;
-    if (!old || isSameFile || (old.nlink === 0 && !this.kept)) this.startAgain(this.keptParts());
+    if (!old || isSameFile || (old.nlink === 0 && this.startsAsBefore(last))) this.startAgain(this.keptParts());
     // Until a program is told of a rotation, it goes on writing to the old file, and the new one stays empty.
     else if (stats.size > 0) {
       last.end = last.start + old.size;
       if (this.parts.length >= MAX_PARTS) this.generation++;
       this.addPart(this.parts.slice(1 - MAX_PARTS));
     }
+  }
+
+  /** An editor or a copy replaces a file with one that has the same start. A rotation does not. */
+  private startsAsBefore(last: Part): boolean {
+    const descriptor = openSync(this.path, 'r');
+    const start = readPart(last, 0, SAME_START);
+    const isSame = readPart({ descriptor, start: 0, end: start.length }, 0, SAME_START).equals(start);
+    closeSync(descriptor);
+    return isSame;
   }
 
   private keptParts(): Part[] {
@@ -159,6 +170,7 @@ export class LogFile {
     const last = earlier.at(-1);
     if (last && last.end > last.start && readPart(last, last.end - last.start - 1, 1)[0] !== NEWLINE) last.end++;
     const start = last?.end ?? 0;
+    this.hasRotated = start > 0;
     this.setParts([...earlier, { descriptor: openSync(this.path, 'r'), start, end: start }]);
   }
 

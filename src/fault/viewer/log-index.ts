@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { BLOCK, type Block, scanBlock } from './blocks.ts';
+import { BLOCK, type Block, MAX_MESSAGE_BYTES, scanBlock } from './blocks.ts';
 import { type Conditions, choosesAll } from './conditions.ts';
 import type { OpenLog } from './open-log.ts';
 import { countNewlines } from './parts.ts';
@@ -149,7 +149,8 @@ export class LogIndex {
     const { start, end } = this.log.file;
     const missing: number[] = [];
     for (let at = first; at >= blockOf(start) && at * BLOCK < end && missing.length < most; at += step)
-      if (this.blocks[at]?.end !== Math.min(end, (at + 1) * BLOCK)) missing.push(at);
+      if ((this.blocks[at]?.logEnd ?? 0) < Math.min(end, (at + 1) * BLOCK + (this.choosesAll ? 0 : MAX_MESSAGE_BYTES)))
+        missing.push(at);
     return missing;
   }
 
@@ -158,7 +159,8 @@ export class LogIndex {
     this.wanted = undefined;
     const asked = wanted ? this.missingFrom(wanted.number, wanted.step) : [];
     if (asked.length > 0) return asked;
-    const appended = end < log.file.end ? this.missingFrom(blockOf(end), 1) : [];
+    const appended =
+      end < log.file.end ? this.missingFrom(blockOf(Math.max(log.file.start, end - MAX_MESSAGE_BYTES)), 1) : [];
     if (appended.length > 0 || this.options.isLazy) return appended;
     return this.missingFrom(blockOf(log.file.start), 1, this.choosesAll ? BLOCKS_AT_ONCE : BACKGROUND_BLOCKS);
   }

@@ -1,13 +1,15 @@
 import { statOf } from '../../base/files.ts';
+import { isContinuation, type Layout, layoutOf } from '../../ia/matching/messages.ts';
+import { MAX_MESSAGE_BYTES } from './blocks.ts';
 import { type Stamp, stampOfLine, timeOfStamp } from './line-times.ts';
 import { LogFile, PIECE } from './log-file.ts';
-import { isContinuation, type Layout, layoutOf } from './messages.ts';
 
 const DAY_MS = 86_400_000;
 const SAMPLE = 2 * PIECE;
-/** A line that is further than this below the start of its message is taken as a message of its own. */
-const MAX_MESSAGE_LINES = 500;
-const MAX_REMEMBERED = 5000;
+/** The search for a line's time gives up after this many messages that have none, or this many bytes of one message. */
+const MAX_UNSTAMPED = 500;
+const MAX_UNSTAMPED_BYTES = 4 * 1024 * 1024;
+const MAX_REMEMBERED = 200_000;
 
 export interface NamedLog {
   path: string;
@@ -64,7 +66,7 @@ export class OpenLog {
   messageStart(offset: number): number {
     const { file, layout } = this;
     let at = offset;
-    for (let count = 0; count < MAX_MESSAGE_LINES && offset - at < 16 * PIECE; count++) {
+    while (offset - at < MAX_MESSAGE_BYTES) {
       if (at <= file.start || !isContinuation(file.lineAt(at).text, layout)) return at;
       at = file.startOf(at - 1);
     }
@@ -77,10 +79,16 @@ export class OpenLog {
     if (stamps.size > MAX_REMEMBERED) stamps.clear();
     const passed: number[] = [];
     let stamp: Stamp | undefined;
-    for (let at = offset; passed.length < MAX_MESSAGE_LINES; at = file.startOf(at - 1)) {
+    for (
+      let at = offset, messages = 0;
+      messages < MAX_UNSTAMPED && offset - at < MAX_UNSTAMPED_BYTES;
+      at = file.startOf(at - 1)
+    ) {
       const isKnown = stamps.has(at);
       const { text } = file.lineAt(at);
-      stamp = isKnown || isContinuation(text, layout) ? stamps.get(at) : stampOfLine(text);
+      const isFirst = !isKnown && !isContinuation(text, layout);
+      stamp = isFirst ? stampOfLine(text) : stamps.get(at);
+      messages += Number(isFirst);
       passed.push(at);
       if (stamp || isKnown || at <= file.start) break;
     }

@@ -62,10 +62,14 @@ export function bytePrinter(commandLine: CommandLine, file: LogFile, start: numb
 
 const asText: typeof exportedLine = (logs, place) => exportedLine(logs, place).replace(/[^\n]+/, visible);
 
+/** A long line is one record, which is written at its first piece. */
 const asJson: typeof exportedLine = (logs, place) => {
   const log = logs[place.log];
-  const line = visible(log?.file.lineAt(offsetOf(place)).text ?? '');
-  return `${JSON.stringify({ line, source: logs.length > 1 ? log?.name : undefined })}\n`;
+  if (!log?.file.isLineStart(offsetOf(place))) return '';
+  let piece = log.file.lineAt(offsetOf(place));
+  let line = piece.text;
+  for (; !piece.isWhole && piece.next < log.file.end; line += piece.text) piece = log.file.lineAt(piece.next);
+  return `${JSON.stringify({ line: visible(line), source: logs.length > 1 ? log.name : undefined })}\n`;
 };
 
 /** Prints whole lines, filtered and merged. `select` is called again whenever a file has lost text. */

@@ -15,7 +15,7 @@ function replyTo(job: Job): Reply {
     for (let at = 0; at < job.blocks.length; at += TIMED_BLOCKS) {
       const numbers = job.blocks.slice(at, at + TIMED_BLOCKS);
       const done = withinTime(LIMIT_MS, () => numbers.map((number) => scanBlock(job, number)));
-      if (!done) return { problem: 'the pattern takes too long. Remove its nested repetition' };
+      if (!done) return { problem: 'it takes too long. Avoid nested + and *' };
       blocks.push(...done.value);
     }
   } catch (error) {

@@ -18,7 +18,7 @@ export class Unpacking {
   isDone = false;
   /** This says why only a part of the file is there. */
   problem: string | undefined;
-  private readonly gunzip = createGunzip({ chunkSize: CHUNK });
+  private readonly gunzip = createGunzip();
 
   constructor(path: string) {
     const { gunzip } = this;

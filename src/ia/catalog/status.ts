@@ -29,7 +29,7 @@ export function listedGroups({ groups, reader }: Library): Group[] {
   const rank = (group: Group): string =>
     `${numberOf(group) === DRAFT_NUMBER ? 'new' : numberOf(group)} ${Number(group.isDraft)} ${group.folder}`;
   return groups
-    .filter(({ isDraft, folder }) => !isDraft || !isLeftOver(reader, folder))
+    .filter(({ isDraft, folder }) => !isDraft || (reader.walk(folder).length > 0 && !isLeftOver(reader, folder)))
     .sort((a, b) => compareText(rank(a), rank(b)));
 }
 

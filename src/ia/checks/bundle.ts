@@ -1,6 +1,7 @@
 import type { Path } from '../../base/yaml.ts';
 import type { Artifact } from '../files/artifact.ts';
 import { type Group, type Library, referencedBy } from '../files/library.ts';
+import { DRAFTS } from '../files/places.ts';
 import type { Bundle, Test } from '../schemas/bundle.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import type { GroupSettings } from '../schemas/group-settings.ts';
@@ -60,7 +61,8 @@ export function checkBundle(library: Library, artifact: Artifact, bundle: Bundle
       );
     return target;
   });
-  if (bundle.raw_id === `RAW${DRAFT_NUMBER}`) report.warning('draft-id', ['raw_id'], 'raw_id has no number yet');
+  if (bundle.raw_id === `RAW${DRAFT_NUMBER}` && !artifact.file.startsWith(`${DRAFTS}/`))
+    report.warning('draft-id', ['raw_id'], 'raw_id has no number yet');
   else if (raw?.id && raw.id !== bundle.raw_id)
     report.warning('raw-id-differs', ['raw_id'], `the workflow at raw_path is ${raw.id}`);
   if (raw?.workflow) checkReferences(bundle, raw.workflow, report);

@@ -1,16 +1,21 @@
 import { type Finding, sortFindings } from '../../base/findings.ts';
 import { plural } from '../../base/text.ts';
+import type { TestResult } from '../bundles/run.ts';
 import { explanationOf, hasFailed, suiteOf } from '../bundles/suite.ts';
 import { type Artifact, countDesignQuestions } from '../files/artifact.ts';
 import { type Group, type Library, memberOf, referencedBy } from '../files/library.ts';
 import { extractedBy } from '../schemas/signature.ts';
 import { checkBundle, checkTestNames } from './bundle.ts';
 import { checkChanges } from './changes.ts';
+import { checkLooseness, exampleFindings } from './examples.ts';
 import { checkGroup } from './group.ts';
 import { checkGuide } from './guide.ts';
+import { checkGuideHasCommands, checkWorkflowHasCommands } from './guide-commands.ts';
 import { checkHouseRules } from './house-rules.ts';
+import { checkPaths } from './paths.ts';
 import { Report } from './report.ts';
 import { checkRepository } from './repository.ts';
+import { checkSafeguards } from './safeguards.ts';
 import { checkSignature } from './signature.ts';
 import { checkWorkflow, namesDefinedBy } from './workflow.ts';
 import { branchPath } from './workflow-flow.ts';
@@ -37,6 +42,9 @@ function testFindings(library: Library, artifact: Artifact, withFailures: boolea
   ];
 }
 
+const resultsOf = (library: Library, { artifacts }: Group): TestResult[] =>
+  artifacts.flatMap((artifact) => (artifact.kind === 'bundle' ? suiteOf(library, artifact).results : []));
+
 function checkArtifact(
   library: Library,
   artifact: Artifact,
@@ -52,8 +60,14 @@ function checkArtifact(
   if (questions > 0)
     report.note('open-questions', 1, plural(questions, 'design question is open', 'design questions are open'));
   checkHouseRules(artifact, library.config.settings, report);
+  const ownGuide = group && memberOf(group, 'RG')?.guide;
   if (signature) checkSignature(signature, report);
+  if (signature) checkLooseness(signature, report);
   if (workflow) checkWorkflow(workflow, extracted, report);
+  if (workflow) checkPaths(workflow, extracted ?? [], report);
+  if (workflow && group) checkSafeguards(workflow, resultsOf(library, group), report);
+  if (workflow && ownGuide) checkGuideHasCommands(ownGuide, workflow, report);
+  if (guide && ownWorkflow) checkWorkflowHasCommands(guide, ownWorkflow, report);
   if (guide)
     checkGuide(
       guide,
@@ -71,6 +85,7 @@ function checkArtifact(
 export function checkGroupFiles(library: Library, group: Group, withFailures: boolean): Finding[] {
   return sortFindings([
     ...group.artifacts.flatMap((artifact) => checkArtifact(library, artifact, group, withFailures)),
+    ...exampleFindings(group),
     ...checkGroup(library.reader, group),
   ]);
 }

@@ -17,7 +17,7 @@ const UNKNOWN_OUTPUT = 'TODO';
  * Runs the test, and adds a response for each command that lacks one. The output is copied from another response to
  * that command if there is one, and is a TODO otherwise.
  */
-function withResponses(
+export function withResponses(
   test: Test,
   others: Test[],
   run: (test: Test) => TestResult,
@@ -61,7 +61,7 @@ export function planAccept(
       text = withValue(text, file, ['tests', at, 'expected', key], actual[key]);
   const pinned = entryOf(workflow.settings?.tests, name)?.commands;
   const commands = commandsSentIn(result.run.events);
-  const settings = unknown || !pinned || equal(pinned, commands) ? {} : { commands };
+  const settings = unknown || equal(pinned ?? [], commands) ? {} : { commands };
   const changes = [
     ...textChanges(reader.root, file, text),
     ...testSettingsChanges(reader.root, group, [[name, settings]]),

@@ -11,7 +11,7 @@ const FRR_MESSAGE_ID = /\[\w{5}-\w{5}\](?:\[EC \d+\])? /.source;
 const PROGRAM = new RegExp(`^(?:${RFC_5424_FIELDS}|:? *(?:${PROGRAM_TAG})?(?:${FRR_MESSAGE_ID})?)`);
 const INTERFACE_WITH_SLOTS = String.raw`[a-z][a-z-]*\d+(?:/[a-z]*\d+)+`;
 const INTERFACE_TYPES =
-  '[a-z]*(?:ethernet|gige)|gi|fa|te|hu|serial|eth|ens|eno|swp|bond|lo|loopback|vlan|tunnel|po|port-channel|bundle-ether|bvi|mgmt';
+  '[a-z]*(?:ethernet|gige)|gi|fa|te|hu|serial|eth|ens|eno|swp|bond|lo|loopback|vlan|tunnel|po|port-channel|bundle-ether|bvi|mgmt|management|et|ae|ma|em|fxp|reth|irb|vl|tu|be|st';
 
 /**
  * These parts of a line differ from one occurrence to the next. If two start at the same place, the first listed wins.
@@ -33,11 +33,24 @@ const KINDS = {
   },
   location: { finds: String.raw`\d+(?:/[a-z]*\d+){2,}|\d+/[a-z]+\d+`, pattern: String.raw`\d+(?:/\w+)+` },
   name: { finds: String.raw`(?<=\bvrf:? )[\w-]+`, pattern: String.raw`[\w.-]+` },
+  user: {
+    finds: String.raw`(?<=\b(?:user(?:name)?[:=]? ?['"]?|(?:password|publickey) for (?!invalid)))(?<=[ :='"])(?!(?:unknown|is|has|not)\b)[a-z_][\w.@-]*\w|(?<=\b(?:by|for) )[a-z_][\w.-]*(?= (?:on|from) )`,
+    pattern: String.raw`[\w.@-]+`,
+  },
   code: { finds: String.raw`0x[\da-f]+`, pattern: '0x[0-9A-Fa-f]+' },
   value: { finds: String.raw`-?\d+\.\d+`, pattern: String.raw`-?\d+(?:\.\d+)?` },
   number: { finds: String.raw`-?\d+`, pattern: String.raw`-?\d+` },
 };
-type Kind = keyof typeof KINDS;
+type FoundKind = keyof typeof KINDS;
+/** A word, or a text of several, is known to vary only when lines are compared. */
+type Kind = FoundKind | 'word' | 'text';
+const patternOfKind = (kind: Kind): string =>
+  kind === 'word' || kind === 'text' ? { word: String.raw`\S+`, text: '.+' }[kind] : KINDS[kind].pattern;
+
+const NAMING_KINDS: Kind[] = ['mac', 'prefix', 'ip', 'interface', 'location', 'name', 'user'];
+/** After one of these, a number or a word says which thing has the fault. Any other is a counter, a process id or a reason. */
+const THING =
+  /^(?:slot|fan|tray|supply|psu|pem|module|unit|card|fpc|pic|lane|sensor|disk|vlan|vni|group|grp|instance|area|member|switch|node|interface|intf|neighbou?r|nbr|peer|user|host|vrf|port)$/;
 const VARYING = new RegExp(
   `(?<![\\w-])(?:${Object.entries(KINDS)
     .map(([kind, { finds }]) => `(?<${kind}>${finds})`)
@@ -53,6 +66,8 @@ export interface Capture {
   kind: Kind;
   /** This is the offset of the value in the message. */
   start: number;
+  /** The value says what the fault is about. Other values are matched, but not captured unless they are asked for. */
+  isSubject: boolean;
 }
 
 export interface Sample {
@@ -65,22 +80,35 @@ export interface Sample {
   captures: Capture[];
 }
 
+const wordBefore = (before: string): string => snakeCase(/([A-Za-z]+)[\s:=#(['"]*$/.exec(before.slice(-40))?.[1] ?? '');
+
+/** A TCP port, unlike a switch's, has a long number that is new each time. */
+const isSubject = (kind: Kind, before: string, value: string): boolean =>
+  NAMING_KINDS.includes(kind) ||
+  (kind !== 'text' && THING.test(wordBefore(before)) && !(wordBefore(before) === 'port' && /^\d{4}/.test(value)));
+
+export function captureOfWords(text: string, start: number, end: number, kind: 'word' | 'text'): Capture {
+  const [before, value] = [text.slice(0, start), text.slice(start, end)];
+  return { name: nameFor(kind, before, ''), value, kind, start, isSubject: isSubject(kind, before, value) };
+}
+
 function nameFor(kind: Kind, before: string, after: string): string {
   const unit = (kind === 'number' || kind === 'value') && UNIT.exec(after)?.[1];
   if (unit) return unit === '%' ? 'percent' : unit.toLowerCase();
-  const word = snakeCase(/([A-Za-z]+)[\s:=#([]*$/.exec(before.slice(-40))?.[1] ?? '');
-  if (kind === 'interface' || kind === 'location' || !word || FILLER_WORDS.test(word)) return kind;
+  const word = wordBefore(before);
+  if (kind === 'word' || kind === 'text') return word && !FILLER_WORDS.test(word) && kind === 'word' ? word : 'detail';
+  if (kind === 'interface' || kind === 'user' || kind === 'location' || !word || FILLER_WORDS.test(word)) return kind;
   return word === kind ? kind : `${word}_${kind}`;
 }
 
 export function capturesIn(text: string): Capture[] {
   const captures: Capture[] = [];
   for (const { 0: value, index: start, groups = {} } of text.matchAll(VARYING)) {
-    const kind = (Object.keys(KINDS) as Kind[]).find((each) => groups[each] !== undefined) ?? 'number';
+    const kind = (Object.keys(KINDS) as FoundKind[]).find((each) => groups[each] !== undefined) ?? 'number';
     const name = unusedName(nameFor(kind, text.slice(0, start), text.slice(start + value.length)), (taken) =>
       captures.some((other) => other.name === taken),
     );
-    captures.push({ name, value, kind, start });
+    captures.push({ name, value, kind, start, isSubject: isSubject(kind, text.slice(0, start), value) });
   }
   return captures;
 }
@@ -118,7 +146,7 @@ export function patternFor(
   let pattern = '';
   let copied = 0;
   for (const capture of captures) {
-    pattern += literal(text.slice(copied, capture.start)) + inPlaceOf(KINDS[capture.kind].pattern, capture);
+    pattern += literal(text.slice(copied, capture.start)) + inPlaceOf(patternOfKind(capture.kind), capture);
     copied = capture.start + capture.value.length;
     // FRR attaches the peer's host name to its address.
     const host = capture.kind === 'ip' && /^\([a-z][\w.-]*\)/i.exec(text.slice(copied))?.[0];
@@ -146,8 +174,9 @@ export function patternWithValues({ message, captures }: Sample, names: Map<stri
  * Returns a map from each chosen capture's offered name to its new name. An item of `wanted` is `NAME` to keep a
  * capture, or `NEW=OLD` to keep and rename it.
  */
-export function chooseCaptures(offered: string[], wanted: string[] | undefined): Map<string, string> {
-  const chosen = (wanted ?? offered)
+export function chooseCaptures(captures: Capture[], wanted: string[] | undefined): Map<string, string> {
+  const offered = captures.map(({ name }) => name);
+  const chosen = (wanted ?? captures.flatMap(({ name, isSubject }) => (isSubject ? name : [])))
     .filter((item) => item !== 'none')
     .map((item): [string, string] => {
       const [name = '', source = name] = item.split('=').map((part) => part.trim());

@@ -32,6 +32,15 @@ function firstNamed<Name extends string>(
   return words.find((word): word is Name => names.includes(word as Name));
 }
 
+/** Only these systems can be told from a line. A wrong guess would have the repair refused on the right device. */
+const SYSTEMS: [name: string, marks: RegExp][] = [
+  ['IOS-XR', /\b(?:RP|LC)\/\d+\/|%[\w-]+-\d-\w+ : /],
+  ['FRR', /\[\w{5}-\w{5}\]/],
+  ['Junos', /\b(?:rpd|mgd|chassisd|mib2d|bfdd|l2cpd)(?:\[\d+\]|:| \d+ [A-Z])/],
+];
+const systemsOf = (line: string): string[] =>
+  SYSTEMS.flatMap(([name, marks]) => (marks.test(line) ? name : [])).slice(0, 1);
+
 function eventOf(
   { line, message, mnemonic, captures }: Sample,
   at: number,
@@ -123,7 +132,10 @@ export function draftSignature(
       author: defaults?.author || AUTHOR,
       tags: [...new Set(tags.filter((tag) => /^[a-z]/.test(tag)))],
       product_ids: nonEmpty(namesListedIn(draftSource.products)) ?? nonEmpty(defaults?.platforms),
-      os_versions: nonEmpty(namesListedIn(draftSource.systems)) ?? nonEmpty(defaults?.os_types) ?? ['IOS-XR'],
+      os_versions:
+        nonEmpty(namesListedIn(draftSource.systems)) ??
+        nonEmpty(defaults?.os_types) ??
+        nonEmpty(systemsOf(first?.line ?? '')),
       repair_action_workflow_ref: `${name}_REPAIR`,
     },
     conditions: {

@@ -12,15 +12,12 @@ import {
   SECTIONS,
   type Section,
 } from '../files/guide.ts';
+import { PROMPT, SHORT_SHOW, STARTS_CONFIG, WRAPS_CONFIG } from '../files/guide-lines.ts';
 import { MAX_ARTIFACT_BYTES } from '../files/reader.ts';
 import { type Capture, MNEMONIC, readSample, type Sample } from './captures.ts';
+import { samplesOf } from './common-sample.ts';
 
 const READS = /^\s*(show|ping|traceroute)\s/;
-/** An abbreviated `show` is expanded, because the engine asks for approval of a command that it does not recognise. */
-const SHORT_SHOW = /^\s*sho?\s+(?=\S)/;
-const STARTS_CONFIG = /^\s*conf(ig(ure)?)?( t(erm(inal)?)?| exclusive)?\s*$/;
-const WRAPS_CONFIG = /^\s*(commit|end|exit|root|write( memory)?|copy run.*)\s*$/;
-const PROMPT = /^[\w/:.-]+(\([\w-]+\))?[#>] ?/;
 
 /** One step of a guide, reduced to what can be parsed from it. */
 export interface GuideStep {
@@ -31,6 +28,8 @@ export interface GuideStep {
   config: string[];
   /** These commands neither read nor configure. An example is `clear`. */
   otherCommands: string[];
+  /** This is the text of the step's decision point. */
+  decision?: string;
   /** The step looks for this line of output. */
   expectedOutput: string | undefined;
 }
@@ -40,6 +39,9 @@ export interface DraftSource {
   title: string | undefined;
   samples: Sample[];
   recovery?: Sample;
+  /** The signature must match these real lines, and not the other ones. */
+  lines?: string[];
+  otherLines?: string[];
   steps: GuideStep[];
   verification?: GuideStep;
   evidence: string[];
@@ -58,8 +60,8 @@ export interface DraftSource {
 
 export const hasChanges = ({ config, otherCommands }: GuideStep): boolean => config.length + otherCommands.length > 0;
 
-export function sourceFromLine(line: string): DraftSource {
-  return { title: undefined, samples: [readSample(line)], steps: [], evidence: [] };
+export function sourceFromLine(...lines: string[]): DraftSource {
+  return { title: undefined, samples: samplesOf(lines), steps: [], evidence: [], ...(lines.length > 1 && { lines }) };
 }
 
 const linesOf = (items: LabelledBlock[]): string[] =>
@@ -100,6 +102,7 @@ function stepFrom(guide: Guide, section: Section, captures: Capture[], wanted: R
     config: [],
     otherCommands: [],
     expectedOutput: undefined,
+    decision: labelled(items, /decision/i)[0]?.text,
   };
   let isConfiguring = false;
   for (const command of commandsIn(labelled(items, LABELS.commands), captures)) {

@@ -1,9 +1,10 @@
-import { snakeCase } from '../../base/text.ts';
+import { collapseSpace, snakeCase } from '../../base/text.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { extractedBy, type Signature } from '../schemas/signature.ts';
 import type { Action, Step, Workflow } from '../schemas/workflow.ts';
 import { capturesIn, patternFor, patternWithValues } from './captures.ts';
 import { type DraftSource, type GuideStep, hasChanges } from './draft-source.ts';
+import { UNDECIDED } from './publish-blockers.ts';
 import { escalation, stepOf } from './skeletons.ts';
 
 const WAIT_AFTER_CHANGE_SECONDS = 30;
@@ -38,6 +39,20 @@ function changesOf({ config, otherCommands }: GuideStep): Action[] {
   ];
 }
 
+const REPLACES = /\b(replace\w*|RMA)\b/i;
+
+/** A drafted step goes on to the next one if it finds the fault. A guide that decides otherwise needs a person. */
+function questionOn(step: GuideStep, { steps }: DraftSource): string | undefined {
+  const { decision = '' } = step;
+  const next = steps.indexOf(step) + 2;
+  const skips = Array.from(decision.matchAll(/\bstep (\d+)/gi), ([, number]) => Number(number)).some(
+    (number) => number > next,
+  );
+  return skips || REPLACES.test(decision)
+    ? `the branches do not follow the guide, which says: ${collapseSpace(decision).slice(0, 300)}`
+    : undefined;
+}
+
 /**
  * Turns each guide step that reads into a workflow step. The guide's changes become the actions of the step before
  * them, and reads that follow a change go to the next step.
@@ -58,6 +73,9 @@ function stepsOf(draftSource: DraftSource, fallback: GuideStep): Step[] {
   const checks = lastChange >= 0 ? stages.slice(0, lastChange + 1) : stages;
   const closing = verification ?? (checks.at(-1)?.laterReads.length ? RESULT_STEP : undefined);
   const all = closing ? [...checks, stageOf(closing)] : checks;
+  const dropped = draftSource.steps.filter(
+    (step) => step.reads.length === 0 && !hasChanges(step) && REPLACES.test(`${step.title} ${step.decision}`),
+  );
   return all.map(({ check, changes }, at) => {
     const id = String(at + 1);
     const waited = changes.length > 0 ? [...changes, { wait: { duration: WAIT_AFTER_CHANGE_SECONDS } }] : [];
@@ -69,7 +87,7 @@ function stepsOf(draftSource: DraftSource, fallback: GuideStep): Step[] {
           draftSource.evidence,
         );
     const confirmed = at === 0 ? 'is_confirmed' : `is_confirmed_${id}`;
-    return stepOf({
+    const step = stepOf({
       id,
       name: snakeCase(check.title) || `step_${id}`,
       commands: [...new Set([...(all[at - 1]?.laterReads ?? []), ...check.reads])],
@@ -85,6 +103,13 @@ function stepsOf(draftSource: DraftSource, fallback: GuideStep): Step[] {
         ),
       ],
     });
+    const questions = [
+      at < all.length - 1 && questionOn(check, draftSource),
+      at === all.length - 1 &&
+        dropped.length > 0 &&
+        `no step was made of the guide's ${dropped.map(({ title }) => `"${title}"`).join(', ')}`,
+    ].filter(Boolean);
+    return questions.length > 0 ? { ...step, description: `${UNDECIDED}${questions.join('; ')}]` } : step;
   });
 }
 
@@ -101,7 +126,7 @@ export function draftWorkflow(draftSource: DraftSource, signature: Signature, na
     otherCommands: [],
     expectedOutput: pattern,
   };
-  const renamed = JSON.stringify(draftSource, (key, value: unknown) =>
+  const renamed = JSON.stringify({ ...draftSource, lines: [] }, (key, value: unknown) =>
     typeof value === 'string' && key !== 'text'
       ? value.replace(/\{\{ (\w+) \}\}/g, (written, offered: string) =>
           names.has(offered) ? `{{ ${names.get(offered)} }}` : written,

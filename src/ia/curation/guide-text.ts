@@ -6,10 +6,18 @@ import { QUESTIONS } from './answers.ts';
 type SectionKey = keyof typeof SECTIONS;
 type RequiredLabel = [label: string, found: RegExp, gap: string, isBullet?: boolean];
 
-const gap = (question: string): string => `[GAP: ${question}]`;
+/** A workflow can answer these questions. */
+export const WORKFLOW_QUESTIONS = {
+  commands: 'Which commands does this step run?',
+  escalation: 'When should a person take over?',
+  evidence: 'Which commands collect the evidence?',
+  verification: 'Which commands show that the repair worked?',
+};
+
+export const gap = (question: string): string => `[GAP: ${question}]`;
 
 const STEP_LABELS: RequiredLabel[] = [
-  ['Commands', /^(commands?|actions?)/i, 'Which commands does this step run?'],
+  ['Commands', /^(commands?|actions?)/i, WORKFLOW_QUESTIONS.commands],
   ['What to Look For', /look for|^actions?/i, 'What in the output shows the fault?'],
   ['Decision Point', /decision/i, 'What comes next, for each result?'],
 ];
@@ -27,11 +35,11 @@ const REQUIRED_CONTENT: Record<SectionKey, string | RequiredLabel[]> = {
   symptoms: 'What do operators and users notice?',
   steps: STEP_LABELS,
   escalation: [
-    ['When to Escalate', /when/i, 'When should a person take over?'],
-    ['Evidence to Collect Before Escalating', LABELS.evidence, 'Which commands collect the evidence?'],
+    ['When to Escalate', /when/i, WORKFLOW_QUESTIONS.escalation],
+    ['Evidence to Collect Before Escalating', LABELS.evidence, WORKFLOW_QUESTIONS.evidence],
   ],
   verification: [
-    ['Commands', LABELS.commands, 'Which commands show that the repair worked?'],
+    ['Commands', LABELS.commands, WORKFLOW_QUESTIONS.verification],
     ['Expected Healthy Output', LABELS.healthy, 'What do they print when all is well?'],
   ],
 };

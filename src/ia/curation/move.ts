@@ -1,15 +1,16 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../../base/changes/change-set.ts';
 import { bytesChanges, textChanges } from '../../base/changes/work-files.ts';
-import { refusal, TendError } from '../../base/errors.ts';
-import { type Finding, sortFindings } from '../../base/findings.ts';
-import { plural } from '../../base/text.ts';
+import { refusal } from '../../base/errors.ts';
+import type { Finding } from '../../base/findings.ts';
 import { checkGroup } from '../checks/group.ts';
 import { basisFile, basisText, digestOfFiles, type Files, filesOf, isBasedOn, readBasis } from '../files/basis.ts';
 import { alertOf, type Group, type Library, memberOf, numberOf, publishedVersionOf } from '../files/library.ts';
 import { DRAFTS, PUBLISHED } from '../files/places.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { folderChanges, withChangeRemark } from './drafts.ts';
+import { withoutEditorHelp } from './editor-help.ts';
+import { NotPublishable } from './not-publishable.ts';
 import {
   type Bump,
   groupWithSameNumber,
@@ -32,16 +33,6 @@ export interface PublishRequest {
   commit?: boolean;
   /** This is the branch to commit on. With `true`, it is named after the first group. */
   branch?: string | boolean;
-}
-
-/** This error stops a publication. Its findings point at the files of the drafts. */
-export class NotPublishable extends TendError {
-  readonly findings: Finding[];
-
-  constructor(findings: Finding[]) {
-    super(`Nothing was published: ${plural(findings.length, 'error')} to fix first.`, { exitCode: 1 });
-    this.findings = sortFindings(findings);
-  }
 }
 
 /** A move is the plan for publishing one draft. */
@@ -91,7 +82,7 @@ export function moveOf(library: Library, draft: Group, number: string, request: 
   const warnings = clash
     ? [`${clash.folder} is another fault with this number, so ${draft.folder} gets AD${number}.`]
     : [];
-  let files = filesOf(reader, draft.folder);
+  let files = withEditedText(filesOf(reader, draft.folder), withoutEditorHelp);
 
   const mixed = [
     ...checkGroup(reader, draft).filter(({ rule }) => rule === 'id-mismatch'),

@@ -4,19 +4,21 @@ import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { firstError } from '../../base/findings.ts';
 import { fenced } from '../../base/markdown.ts';
-import { kebabCase, snakeCase } from '../../base/text.ts';
+import { kebabCase, plural, snakeCase } from '../../base/text.ts';
 import { writeYaml } from '../../base/yaml.ts';
 import { type Library, loadGroup } from '../files/library.ts';
-import { DRAFTS } from '../files/places.ts';
+import { DRAFTS, GROUP_SETTINGS } from '../files/places.ts';
 import { overlapWarnings } from '../matching/lookup.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { extractedBy } from '../schemas/signature.ts';
 import { flowChartOf } from '../workflow/outline.ts';
 import { chooseCaptures } from './captures.ts';
+import { examplesFor } from './draft-examples.ts';
 import { draftSignature } from './draft-signature.ts';
 import { type DraftSource, offeredCaptures, suggestedName } from './draft-source.ts';
 import { draftWorkflow } from './draft-workflow.ts';
 import { gitignoreChanges } from './drafts.ts';
+import { schemaChanges, withActionHelp, withSchemaLine } from './editor-help.ts';
 import { guideFor, withDraftHeader, withGaps } from './guide-text.ts';
 import { testSkeletons } from './test-skeletons.ts';
 
@@ -25,7 +27,7 @@ const RULE = `# ${'─'.repeat(78)}`;
 
 export interface DraftRequest {
   name?: string;
-  /** The captures are in the form that `chooseCaptures` accepts. All are used by default. */
+  /** The captures are in the form that `chooseCaptures` accepts. By default they are those that name the subject. */
   captures?: string[];
 }
 
@@ -35,9 +37,10 @@ export type NewDraft = Plan<{
   captures: { name: string; value: string; captured: boolean }[];
 }>;
 
-function withQuestions(questions: (string | false)[], content: object): string {
+function withQuestions(kind: 'fs' | 'raw', questions: (string | false)[], content: object): string {
   const items = questions.filter(Boolean).map((question, at) => `#  ${at + 1}. ${question}`);
-  return [RULE, '# OPEN DESIGN QUESTIONS', ...items, RULE, writeYaml(content)].join('\n');
+  const text = withSchemaLine([RULE, '# OPEN DESIGN QUESTIONS', ...items, RULE, writeYaml(content)].join('\n'), kind);
+  return kind === 'raw' ? withActionHelp(text) : text;
 }
 
 function nameFrom(typed: string, { config }: Library): string {
@@ -63,10 +66,7 @@ export function planNew(library: Library, draftSource: DraftSource, request: Dra
   const folder = `${DRAFTS}/AD${DRAFT_NUMBER}-${slug}`;
   if (reader.walk(folder).length > 0) throw refusal(`${folder} already exists. Give this draft another name.`);
   const offered = offeredCaptures(draftSource);
-  const names = chooseCaptures(
-    offered.map((capture) => capture.name),
-    request.captures,
-  );
+  const names = chooseCaptures(offered, request.captures);
   const signature = draftSignature(draftSource, name, names, config.settings, now);
   const workflow = draftWorkflow(draftSource, signature, names);
   const { product_ids: products, os_versions: systems, component, severity } = signature.metadata;
@@ -74,12 +74,15 @@ export function planNew(library: Library, draftSource: DraftSource, request: Dra
     ({ event }) => event,
   );
   const title = slug.replaceAll('-', ' ').replace(/^./, (letter) => letter.toUpperCase());
-  const source = draftSource.guide ? `the guide ${posix.basename(draftSource.guide.file)}` : 'one sample line';
+  const source = draftSource.guide
+    ? `the guide ${posix.basename(draftSource.guide.file)}`
+    : plural(draftSource.lines?.length ?? 1, 'sample line');
   const analysis = (id: string, ...blocks: string[]): string =>
     `${[`# Analysis of ${id}`, `Drafted by tend from ${source}, with no model.`, ...blocks].join('\n\n')}\n`;
 
   const texts = {
     [`FS${DRAFT_NUMBER}-${name}.yml`]: withQuestions(
+      'fs',
       [
         names.size > 0 && 'Does each captured value identify the fault? A counter makes every line a new fault.',
         draftSource.samples.length > 1
@@ -91,6 +94,7 @@ export function planNew(library: Library, draftSource: DraftSource, request: Dra
       signature,
     ),
     [`RAW${DRAFT_NUMBER}-${name}_REPAIR.yml`]: withQuestions(
+      'raw',
       draftSource.steps.length > 0
         ? [
             "Does each pattern tell the fault from health? They come from the guide's sample outputs.",
@@ -117,16 +121,28 @@ export function planNew(library: Library, draftSource: DraftSource, request: Dra
   const written = Object.entries(texts).flatMap(([file, text]) => textChanges(reader.root, `${folder}/${file}`, text));
   const planned = reader.after(written);
   const tests = testSkeletons({ ...library, reader: planned }, loadGroup(planned, folder), false);
+  const { examples, missed } = examplesFor(draftSource, signature);
+  const settings = {
+    version: 1,
+    signature: examples,
+    tests: tests.pins.length > 0 ? Object.fromEntries(tests.pins) : undefined,
+  };
   const files = written.toSpliced(
     3,
     0,
-    ...(tests.added.length > 0 ? textChanges(reader.root, tests.file, tests.text) : []),
+    ...(tests.added.length > 0 ? textChanges(reader.root, tests.file, withSchemaLine(tests.text, 'tests')) : []),
+    ...(examples || settings.tests
+      ? textChanges(reader.root, `${folder}/${GROUP_SETTINGS}`, withSchemaLine(writeYaml(settings), 'tend'))
+      : []),
   );
 
   return {
-    set: { title: `draft ${name}`, changes: [...files, ...gitignoreChanges(reader)] },
+    set: { title: `draft ${name}`, changes: [...files, ...gitignoreChanges(reader), ...schemaChanges(reader.root)] },
     summary: `Drafted ${folder}, capturing ${[...names.values()].join(', ') || 'nothing'}.`,
-    warnings: overlapWarnings(reader, signature),
+    warnings: [
+      ...overlapWarnings(reader, signature),
+      ...(missed > 0 ? [`The pattern misses ${plural(missed, 'line')} of those that it was made from.`] : []),
+    ],
     result: {
       folder,
       files: files.map(({ path }) => path),

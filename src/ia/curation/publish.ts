@@ -11,8 +11,10 @@ import { findGroup, type Group, type Library, loadLibrary, memberOf, numberOf, s
 import { PUBLISHED } from '../files/places.ts';
 import { overlapWarnings } from '../matching/lookup.ts';
 import { explorerChanges, foreignPage, indexChanges } from './indexes.ts';
-import { type Move, moveOf, NotPublishable, type PublishRequest } from './move.ts';
+import { type Move, moveOf, type PublishRequest } from './move.ts';
+import { NotPublishable } from './not-publishable.ts';
 import { highestNumber, needsNumber } from './numbering.ts';
+import { blockersIn } from './publish-blockers.ts';
 
 const MAX_SUBJECT = 72;
 const REVIEWED_NOTES = ['open-questions', 'branch-not-covered'];
@@ -101,7 +103,10 @@ export function planPublish(
   const copies = moves.flatMap(({ changes }) => changes);
   const after = loadLibrary(library.reader.after(copies), [PUBLISHED]);
   const findings = findingsAfter(after, moves);
-  const errors = findings.filter(({ severity }) => severity === 'error');
+  const errors = [
+    ...findings.filter(({ severity }) => severity === 'error'),
+    ...moves.flatMap(({ draft }) => blockersIn(draft)),
+  ];
   if (errors.length > 0) throw new NotPublishable(errors);
 
   const changed = new Set(moves.flatMap(({ folder, changes }) => (changes.length > 0 ? posix.basename(folder) : [])));

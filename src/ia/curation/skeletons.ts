@@ -9,6 +9,8 @@ import { branchPath, stepPath } from '../checks/workflow-flow.ts';
 import { alertOf, type Group, type Library, memberOf } from '../files/library.ts';
 import { type Action, type Branch, outputsIn, type Step, type Workflow } from '../schemas/workflow.ts';
 import { isDefaultBranch } from '../workflow/outline.ts';
+import { withActionHelp } from './editor-help.ts';
+import { testSettingsChanges } from './group-settings.ts';
 import { testSkeletons } from './test-skeletons.ts';
 
 /** The result gives the position of the new part, so that an editor can open there. */
@@ -98,7 +100,7 @@ function planStep(library: Library, group: Group): Skeleton {
   return planOf(
     library,
     file,
-    withItems(text, file, ['workflow', 'steps'], [step]),
+    withActionHelp(withItems(text, file, ['workflow', 'steps'], [step])),
     stepPath(at + 1),
     [id],
     `step ${id}`,
@@ -120,7 +122,7 @@ function planBranch(library: Library, group: Group, stepId?: string): Skeleton {
   return planOf(
     library,
     file,
-    withItems(text, file, [...stepPath(at), 'action_select'], [branch], position),
+    withActionHelp(withItems(text, file, [...stepPath(at), 'action_select'], [branch], position)),
     branchPath(at, position),
     [id],
     `branch ${id}`,
@@ -129,13 +131,16 @@ function planBranch(library: Library, group: Group, stepId?: string): Skeleton {
 
 function planTests(library: Library, group: Group): Skeleton {
   requireDraft(group);
-  const { file, text, added, unreached } = testSkeletons(library, group, true);
+  const { file, text, added, pins, unreached } = testSkeletons(library, group, true);
   const first = memberOf(group, 'bundle')?.bundle?.tests.length ?? 0;
   const plan = planOf(library, file, text, ['tests', first], added, plural(added.length, 'test'));
   const warnings = unreached.map(
     (branch) => `No output was found that leads to ${branch}. Its test fails until you finish it.`,
   );
-  return { ...plan, warnings, ...(added.length === 0 && { summary: 'Each branch has a test already.' }) };
+  plan.set.changes.push(...testSettingsChanges(library.reader.root, group, pins));
+  const pinned =
+    pins.length > 0 ? ` ${plural(pins.length, 'test now states its', 'tests now state their')} commands.` : '';
+  return { ...plan, warnings, summary: (added.length > 0 ? plan.summary : 'Each branch has a test already.') + pinned };
 }
 
 const PLANS = { step: planStep, branch: planBranch, tests: planTests };

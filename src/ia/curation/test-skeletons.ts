@@ -2,12 +2,14 @@ import type { JsonObject } from '../../base/json.ts';
 import { snakeCase, unusedName } from '../../base/text.ts';
 import { withinTime } from '../../base/time-limit.ts';
 import { type CandidateRun, findRun, type TargetBranch } from '../bundles/find-test.ts';
+import { commandsSentIn, runTest } from '../bundles/run.ts';
 import { suiteOf } from '../bundles/suite.ts';
 import { alertOf, type Group, type Library } from '../files/library.ts';
 import { rulesOf } from '../matching/rules.ts';
 import { fillMessage } from '../patterns/placeholders.ts';
 import type { Test } from '../schemas/bundle.ts';
 import { withAtLeastOneResponse } from '../schemas/bundle.ts';
+import { entryOf, type TestSettings } from '../schemas/group-settings.ts';
 import { type Branch, checksIn, type Step, type Workflow } from '../schemas/workflow.ts';
 import { describeConditions, isChange, passesOf } from '../workflow/outline.ts';
 import type { RunState } from '../workflow/state.ts';
@@ -76,6 +78,8 @@ export interface TestSkeletons {
   /** This is the text of the whole test bundle. */
   text: string;
   added: string[];
+  /** These are the commands that the new tests send, and the old ones that did not state theirs. */
+  pins: [name: string, TestSettings][];
   /** None of the outputs that were tried leads to these branches. */
   unreached: string[];
 }
@@ -131,5 +135,12 @@ export function testSkeletons(library: Library, group: Group, addsUnfinished: bo
       }
     }
   }
-  return { ...bundleWith(tests), added: tests.map(({ name }) => name), unreached };
+  const pins = [...old, ...tests].flatMap((test): TestSkeletons['pins'] => {
+    const { status, run } = runTest(workflow, existing?.bundle ?? {}, test);
+    const commands = status === 'pass' ? commandsSentIn(run?.events ?? []) : [];
+    return commands.length > 0 && !entryOf(workflow.settings?.tests, test.name)?.commands
+      ? [[test.name, { commands }]]
+      : [];
+  });
+  return { ...bundleWith(tests), pins, added: tests.map(({ name }) => name), unreached };
 }

@@ -10,6 +10,8 @@ export class ClearPattern {
   readonly windowMs: number;
   /** This is the pattern before any fault's values are filled in. */
   readonly pattern: Pattern;
+  /** This matches the clearing line of any fault. */
+  readonly anyValues: Pattern;
   readonly literals: string[] | undefined;
   /** Every clearing line contains the value of this variable, so faults with another value need not be tried. */
   readonly keyVariable: string | undefined;
@@ -25,6 +27,7 @@ export class ClearPattern {
     this.template = template;
     this.windowMs = seconds * 1000;
     this.pattern = withValues(() => '\\S');
+    this.anyValues = withValues(() => '\\S+');
     this.literals = requiredLiteralsOf(this.pattern);
     this.keyVariable = names.find((key) =>
       alwaysContains(

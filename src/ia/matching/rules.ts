@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { attempt, TendError } from '../../base/errors.ts';
+import { attempt, orUndefined, TendError } from '../../base/errors.ts';
 import { firstError, quoteFinding } from '../../base/findings.ts';
 import { isBundlePath, isSettingsPath, kindOfId } from '../files/artifact.ts';
 import { type Group, groupFolders, loadGroup, memberOf, misnamedFolders } from '../files/library.ts';
@@ -70,6 +70,18 @@ function testFor({ evaluation, path }: SignatureEvent): Omit<EventRule, 'event'>
   return type === 'threshold' ? { literals: undefined, test } : { literals: [], test: () => undefined };
 }
 
+function compileEvents({ conditions }: Signature): EventRule[] {
+  return conditions.events.map(({ event }) => ({
+    event,
+    ...testFor(event),
+    clearing: event.clear_event && new ClearPattern(event.clear_event),
+  }));
+}
+
+/** Returns undefined if a pattern has an error, which the signature's own check reports. */
+export const eventRulesOf = (signature: Signature): EventRule[] | undefined =>
+  orUndefined(() => compileEvents(signature));
+
 function ruleOf(group: Group): Rule {
   const artifact = memberOf(group, 'FS');
   if (!artifact) throw new TendError(`${group.folder} is skipped: it has no signature.`);
@@ -78,11 +90,7 @@ function ruleOf(group: Group): Rule {
   if (!signature) throw new TendError(`${error ? quoteFinding(error) : `${file}:`} This signature is skipped.`);
   const compiled = attempt(() => ({
     logic: parseLogic(signature.conditions.logic),
-    events: signature.conditions.events.map(({ event }) => ({
-      event,
-      ...testFor(event),
-      clearing: event.clear_event && new ClearPattern(event.clear_event),
-    })),
+    events: compileEvents(signature),
   }));
   if (compiled instanceof TendError)
     throw new TendError(`${file}: ${compiled.message}. This signature is skipped in scans.`);

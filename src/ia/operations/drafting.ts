@@ -20,6 +20,7 @@ import { planSkeleton } from '../curation/skeletons.ts';
 import { planStart } from '../curation/start.ts';
 import { planWriteFile, requireDraftPath } from '../curation/write-file.ts';
 import type { Library } from '../files/library.ts';
+import { sourceFromLog } from './mining.ts';
 import { draftName, libraryOf } from './shared.ts';
 
 const commaList = (description: string, flag?: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
@@ -70,10 +71,11 @@ export const startResearch = defineOperation({
 });
 
 /** Reads the log line or guide to draft from. An agent may read only a guide that is in the repository. */
-function readSource(context: Context, { reader }: Library, line: string, named: string | undefined): DraftSource {
-  if (context.caller === 'agent') return named ? sourceFromGuide(reader.text(named), named) : sourceFromLine(line);
+function readSource(context: Context, { reader }: Library, lines: string[], named: string | undefined): DraftSource {
+  const [line = ''] = lines;
+  if (context.caller === 'agent') return named ? sourceFromGuide(reader.text(named), named) : sourceFromLine(...lines);
   const guide = named ?? (isGuidePath(line) ? line : undefined);
-  return guide === undefined ? sourceFromLine(line) : sourceFromFile(pathFrom(context, guide), guide);
+  return guide === undefined ? sourceFromLine(...lines) : sourceFromFile(pathFrom(context, guide), guide);
 }
 
 export const draftFault = defineOperation({
@@ -83,20 +85,38 @@ export const draftFault = defineOperation({
   example: "tend ia new '%LINK-3-UPDOWN: Interface Te0/1, changed state to down' --name PORT_DOWN",
   input: z.object({
     line: optionalText.describe('a log line that announces the fault'),
-    lines: field(textList, 'the log line, if not given as the argument', { only: 'command', flag: 'line' }),
+    lines: field(textList, 'a log line; give several for one pattern that matches them all', {
+      only: 'command',
+      flag: 'line',
+    }),
     guide: field(optionalText, 'start from the messages and commands of the guide at this path', { value: 'file' }),
+    log: field(optionalText, 'with --template: the log that was mined', { only: 'command', value: 'file' }),
+    template: field(optionalText, 'start from all lines of this template of `ia mine`', {
+      only: 'command',
+      value: 'id',
+    }),
+    clear: field(optionalText, 'the template of the clear event, or none; by default the likeliest', {
+      only: 'command',
+      value: 'id',
+    }),
     name: optionalText.describe("the fault's name; by default from the mnemonic or the title"),
-    captures: commaList('the values to capture, as NAME or NEW=OLD, or none; by default all', 'capture'),
+    captures: commaList(
+      'the values to capture, as NAME or NEW=OLD, or none; by default those that name the subject',
+      'capture',
+    ),
   }),
   positional: ['line...'],
   modelHelp: 'draft the guide; or, from a guide, derive the rest',
-  check({ line, lines, guide }) {
-    if (Boolean(line || lines.join('')) === Boolean(guide))
-      throw new TendError('give either a log line in quotes, or --guide FILE.');
+  check({ line, lines, guide, log, template }) {
+    if ([line || lines.join(''), guide, log ?? template].filter(Boolean).length !== 1 || !log !== !template)
+      throw new TendError('give either a log line in quotes, or --guide FILE, or --log FILE with --template ID.');
   },
-  async plan(context, { line, lines, guide, name, captures }) {
+  async plan(context, { line, lines, guide, log, template, clear, name, captures }) {
     const library = await libraryOf(context);
-    const source = readSource(context, library, [line ?? [], ...lines].flat().join(' '), guide);
+    const source =
+      log && template
+        ? await sourceFromLog(context, log, template, clear)
+        : readSource(context, library, [line || [], ...lines].flat(), guide);
     return { ...planNew(library, source, { name, captures }, context.now()), isFromGuide: Boolean(source.guide) };
   },
 });

@@ -1,13 +1,16 @@
 import * as z from 'zod';
 import { TendError } from '../../base/errors.ts';
+import { formatFinding } from '../../base/findings.ts';
 import { type Context, pathInRepo } from '../../base/operations/context.ts';
 import { field, optionalSwitch, optionalText } from '../../base/operations/fields.ts';
 import { defineOperation, foundProblems } from '../../base/operations/operation.ts';
 import { plural } from '../../base/text.ts';
+import { type Mutation, mutate as mutateGroup } from '../bundles/mutation.ts';
 import { jsonReport } from '../bundles/reports.ts';
 import { hasFailed, runSuites } from '../bundles/suite.ts';
 import { groupNamed, scopeOf } from '../catalog/scope.ts';
 import { statusOf, summariesOf, summaryOf } from '../catalog/status.ts';
+import { exampleFindings } from '../checks/examples.ts';
 import { checkLibrary } from '../checks/library.ts';
 import { artifactsOf, type Library, memberOf } from '../files/library.ts';
 import { DRAFTS, PUBLISHED } from '../files/places.ts';
@@ -101,22 +104,36 @@ export const runTests = defineOperation({
     path: scopeField,
     test: field(optionalText, 'run only the test of this name', { value: 'name' }),
     format: field(z.enum(['console', 'junit', 'markdown']).optional(), 'the format of the report', { only: 'command' }),
+    mutate: field(optionalSwitch, 'change one thing at a time, and list the changes that no test notices', {
+      only: 'command',
+      conflictsWith: ['test', 'format', 'revalidate'],
+    }),
     revalidate: field(z.enum(['first-step', 'same-step']).optional(), 'the step at which revalidate starts again', {
       value: 'from',
     }),
   }),
   positional: ['path'],
-  async run(context, { path, test, revalidate }) {
+  async run(context, { path, test, revalidate, mutate }) {
     const library = await libraryOf(context);
     const scope = path === undefined ? undefined : scopeIn(context, library, path);
     const suites = runSuites(library, scope, { only: test, revalidatesFrom: revalidate });
     const results = suites.flatMap((suite) => suite.results);
     const failed = results.filter(hasFailed).length;
+    const groups = library.groups.filter(({ artifacts }) =>
+      artifacts.some(({ file }) => suites.some((suite) => suite.file === file)),
+    );
+    const examples = test === undefined ? groups.flatMap((group) => exampleFindings(group)) : [];
+    const mutations: Mutation[] = [];
+    if (mutate && failed + examples.length === 0)
+      for (const group of groups) mutations.push(await mutateGroup(library, group));
+    const survivors = mutations.flatMap((mutation) => mutation.survivors);
     return {
-      result: jsonReport(suites),
+      result: mutations.length > 0 ? { mutations } : jsonReport(suites),
       summary: `${plural(results.length, 'test')}, ${failed} failed`,
-      needsPerson: failed > 0,
+      warnings: examples.map(formatFinding),
+      needsPerson: failed + examples.length + survivors.length > 0,
       suites,
+      mutations,
     };
   },
   tool: {

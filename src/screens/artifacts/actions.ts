@@ -3,14 +3,15 @@ import { attempt, TendError } from '../../base/errors.ts';
 import { withHome } from '../../base/files.ts';
 import { readRemote } from '../../base/git/remote.ts';
 import { plural } from '../../base/text.ts';
+import { mutate } from '../../ia/bundles/mutation.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { isGuidePath, sourceFromFile, sourceFromLine } from '../../ia/curation/draft-source.ts';
 import { planExplorer, planIndex } from '../../ia/curation/indexes.ts';
-import { NotPublishable } from '../../ia/curation/move.ts';
-import { planPublish } from '../../ia/curation/publish.ts';
+import { NotPublishable } from '../../ia/curation/not-publishable.ts';
 import { patchText } from '../../ui/text/diff.ts';
 import { span } from '../../ui/text/line.ts';
 import { preview } from '../../workspace/changes.ts';
+import { planReplayedPublish } from '../../workspace/publishing.ts';
 import { propose } from '../shared/changes.ts';
 import { findingRow } from '../shared/findings.ts';
 import { benchInput } from './bench.ts';
@@ -63,10 +64,30 @@ export async function test(store: ArtifactsStore): Promise<void> {
     await addSkeleton(store, 'tests');
 }
 
+export async function findSurvivors(store: ArtifactsStore): Promise<void> {
+  const library = await freshLibrary(store);
+  const group = store.selected?.group;
+  if (!group) return;
+  const { total, survivors } = await mutate(library, group);
+  store.showSurvivors(group, survivors);
+  store.workbench.notify(
+    `${survivors.length} of ${plural(total, 'mutant')} survived`,
+    survivors.length > 0 ? 'bad' : 'good',
+  );
+}
+
 export async function publish(store: ArtifactsStore, { group, name }: GroupStatus): Promise<void> {
   const { workbench } = store;
   const [library, remote] = await Promise.all([freshLibrary(store), readRemote(workbench.disk.snapshot.repo)]);
-  const plan = attempt(() => planPublish(library, { drafts: [group.folder], branch: true }, remote, new Date()));
+  const plan = attempt(() =>
+    planReplayedPublish(
+      workbench.disk.snapshot.repo,
+      library,
+      { drafts: [group.folder], branch: true },
+      remote,
+      new Date(),
+    ),
+  );
   if (plan instanceof NotPublishable) {
     store.show(isProblem);
     const text = plan.findings.flatMap((finding) => [...findingRow(finding), span('\n')]);

@@ -15,6 +15,8 @@ export interface Row {
 export const REPOSITORY = 'repository';
 /** The column with a width of 0 takes what is left. */
 const COLUMNS = { ID: 8, Name: 0, Version: 8, FS: 2, RAW: 3, RG: 2, Tests: 5, Branches: 8, Findings: 8 };
+const RECENT_WIDTH = 7;
+const WIDTH_FOR_RECENT = 88;
 const MAX_NAME_WIDTH = 48;
 const KINDS = ['FS', 'RAW', 'RG'] as const;
 const NONE = span('-', 'dim');
@@ -52,13 +54,20 @@ function inColumns(cells: Line[], width: number): Line {
   return cells.flatMap((cell, index) => [span(index > 0 ? ' ' : ''), ...fit(cell, widths[index] || rest)]);
 }
 
-export const rowLine = (row: Row, snapshot: ArtifactsSnapshot, width: number): Line =>
-  inColumns(cellsOf(row, snapshot), width);
+const withRecent = (cells: Line[], width: number, recent: () => Line): Line =>
+  width < WIDTH_FOR_RECENT
+    ? inColumns(cells, width)
+    : [...inColumns(cells, width - RECENT_WIDTH), span(' '), ...recent()];
+
+/** The marks of the fault's recent sessions are shown only where they leave the name enough room. */
+export const rowLine = (row: Row, snapshot: ArtifactsSnapshot, width: number, recent: () => Line): Line =>
+  withRecent(cellsOf(row, snapshot), width, recent);
 
 export const headerLine = (width: number): Line =>
-  inColumns(
+  withRecent(
     Object.keys(COLUMNS).map((head) => [span(head, 'dim')]),
     width,
+    () => [span('Recent', 'dim')],
   );
 
 /** Returns everything that the row, the group's artifacts, its tests' names and its findings say, for the filter. */

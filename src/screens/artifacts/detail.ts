@@ -8,8 +8,11 @@ import { patchText } from '../../ui/text/diff.ts';
 import { type Line, span } from '../../ui/text/line.ts';
 import { renderMarkdown } from '../../ui/text/markdown.ts';
 import { prose } from '../../ui/text/prose.ts';
+import { wrap } from '../../ui/text/wrap.ts';
 import { preview } from '../../workspace/changes.ts';
 import { findingText } from '../shared/findings.ts';
+import { diagramRows } from './diagram.ts';
+import { outcomesText } from './outcomes.ts';
 import type { Item } from './outline.ts';
 import type { ArtifactsStore } from './store.ts';
 import { signatureText, testsText, testText, workflowRows } from './texts.ts';
@@ -52,12 +55,14 @@ function textOf(store: ArtifactsStore, item: Item): Line {
       return status.results.length > 0
         ? testsText(status)
         : prose('There are no tests yet. Press `T` to write one for each branch.');
+    case 'outcomes':
+      return outcomesText(store.workbench, status);
     case 'changes':
       return changesText(store, status);
     case 'signature':
       return signature ? signatureText(signature) : absent(status, 'FS', 'signature');
     default:
-      return item.kind === 'workflow' ? absent(status, 'RAW', 'workflow') : absent(status, 'RG', 'guide');
+      return item.kind === 'guide' ? absent(status, 'RG', 'guide') : absent(status, 'RAW', 'workflow');
   }
 }
 
@@ -80,6 +85,15 @@ export function detailContent(store: ArtifactsStore, item: Item, isAlone = false
       const start = starts.get(item.stepId ?? '') ?? 0;
       return contentOf(rows.slice(start, isAlone ? [...starts.values()].find((row) => row > start) : undefined));
     };
+  if (item.kind === 'diagram' && workflow) return (width) => contentOf(diagramRows(workflow, width));
+  const run = item.kind === 'test' && !isAlone ? item.result.run?.state : undefined;
+  if (workflow && run)
+    return (width) =>
+      contentOf([
+        ...wrap(textOf(store, item), width),
+        [span('Its path', 'strong')],
+        ...diagramRows(workflow, width, run),
+      ]);
   if (item.kind === 'guide' && guide?.guide)
     return (width) => {
       const { rows, lines } = renderMarkdown(guide.text, width);

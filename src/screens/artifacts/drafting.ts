@@ -14,10 +14,10 @@ export async function draftFault(
   const offered = offeredCaptures(seed);
   const plan = await workbench.fill({
     title: naming,
-    text: `Name the fault.${offered.length > 0 ? ' Each value below becomes a variable for the workflow. Clear the name of one that does not identify the fault, such as a counter.' : ''}`,
+    text: `Name the fault.${offered.length > 0 ? ' Each value that has a name becomes a variable for the workflow. Name only those that identify the fault, and no counter.' : ''}`,
     fields: [
       { label: 'Name', value: suggestedName(seed) },
-      ...offered.map(({ name, value }) => ({ label: value, value: name })),
+      ...offered.map(({ name, value, isSubject }) => ({ label: value.slice(0, 40), value: isSubject ? name : '' })),
     ],
     read([name, ...variables]) {
       const captures = offered.flatMap((capture, at) => (variables[at] ? `${variables[at]}=${capture.name}` : []));

@@ -3,6 +3,7 @@ import { plural } from '../../base/text.ts';
 import { hasFailed } from '../../ia/bundles/suite.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { planAccept } from '../../ia/curation/accept.ts';
+import { planGuideFromWorkflow } from '../../ia/curation/guide-from-workflow.ts';
 import { fileWithQuestions, planOptimize } from '../../ia/curation/optimize.ts';
 import { planDiscard, planRevise } from '../../ia/curation/revise.ts';
 import { planSkeleton, type SkeletonKind } from '../../ia/curation/skeletons.ts';
@@ -130,6 +131,17 @@ export async function optimize(store: ArtifactsStore): Promise<void> {
       .findIndex((line) => line.includes('**Answer:**')) + 1,
   );
   await propose(workbench, planOptimize(reader, file, new Date()), 'Put the answers in the guide?', 'Apply');
+}
+
+export async function fillGuide(store: ArtifactsStore): Promise<void> {
+  const library = (await draftToEdit(store)) && (await freshLibrary(store));
+  if (library && store.selected)
+    await propose(
+      store.workbench,
+      planGuideFromWorkflow(library, store.selected.group),
+      'Fill the guide from the workflow?',
+      'Fill it',
+    );
 }
 
 export async function discard(store: ArtifactsStore, { group, name }: GroupStatus): Promise<void> {

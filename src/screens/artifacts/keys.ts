@@ -1,11 +1,15 @@
 import type { GroupStatus } from '../../ia/catalog/status.ts';
 import { memberOf } from '../../ia/files/library.ts';
 import { type Binding, unless } from '../../ui/input/bindings.ts';
-import { bench, generate, newDraft, publish, test } from './actions.ts';
-import { accept, addSkeleton, discard, edit, optimize, revise } from './editing.ts';
+import { bench, findSurvivors, generate, newDraft, publish, test } from './actions.ts';
+import { accept, addSkeleton, discard, edit, fillGuide, optimize, revise } from './editing.ts';
+import { draftFromTemplate, mine } from './mining.ts';
+import { benchStep } from './step-bench.ts';
 import type { ArtifactsStore } from './store.ts';
 
 type ArtifactsKey = Binding<ArtifactsStore>;
+
+const isMining = ({ focus }: ArtifactsStore): boolean => focus === 'templates';
 
 function onGroup(
   binding: Pick<ArtifactsKey, 'name' | 'keys' | 'label' | 'hint' | 'writes'>,
@@ -14,7 +18,7 @@ function onGroup(
 ): ArtifactsKey {
   return {
     ...binding,
-    whyNot: (store) => (store.selected ? whyNot(store.selected, store) : 'No group is selected'),
+    whyNot: (store) => (store.selected && !isMining(store) ? whyNot(store.selected, store) : 'No group is selected'),
     run: (store) => store.selected && run(store, store.selected),
   };
 }
@@ -32,7 +36,8 @@ const inWorkflow =
   (hint: string) =>
   ({ item, selected }: ArtifactsStore): string | undefined =>
     item?.kind === 'workflow' && selected?.group.isDraft ? hint : undefined;
-const needsRow = ({ item }: ArtifactsStore): string | undefined => unless(item, 'No group is selected');
+const needsRow = (store: ArtifactsStore): string | undefined =>
+  unless(store.item && !isMining(store), 'No group is selected');
 
 export const artifactsKeys: ArtifactsKey[] = [
   {
@@ -50,7 +55,7 @@ export const artifactsKeys: ArtifactsKey[] = [
     label: 'edit the file at this place; a published group is revised first',
     hint: 'edit',
     writes: true,
-    whyNot: ({ item }) => unless(item?.place, 'There is no file to edit'),
+    whyNot: (store) => unless(store.item?.place && !isMining(store), 'There is no file to edit'),
     run: edit,
   },
   onGroup(
@@ -65,9 +70,15 @@ export const artifactsKeys: ArtifactsKey[] = [
     (store) => addSkeleton(store, 'branch'),
   ),
   onGroup(
-    { name: 'bench', keys: ['b'], label: 'try the signature on a line or a log', hint: 'bench' },
+    {
+      name: 'bench',
+      keys: ['b'],
+      label: "try the signature on a line or a log, or the selected step on a device's output",
+      hint: 'bench',
+    },
     ({ group }) => unless(memberOf(group, 'FS'), 'This group has no signature'),
-    bench,
+    (store, status) =>
+      store.item?.kind === 'workflow' && store.item.stepId ? benchStep(store, status, store.item.stepId) : bench(store),
   ),
   onGroup(
     { name: 'test', keys: ['t'], label: 'test, and go to what fails or is not covered', hint: 'test' },
@@ -75,7 +86,22 @@ export const artifactsKeys: ArtifactsKey[] = [
     test,
   ),
   onGroup(
-    { name: 'add-tests', keys: ['T'], label: 'add a test for each uncovered branch', writes: true },
+    {
+      name: 'mutate',
+      keys: ['M'],
+      label: 'change one thing at a time, and list what no test notices',
+      hint: ({ item }) => (item?.kind === 'tests' ? 'mutate' : undefined),
+    },
+    needsWorkflow,
+    findSurvivors,
+  ),
+  onGroup(
+    {
+      name: 'add-tests',
+      keys: ['T'],
+      label: 'add a test for each uncovered branch, and state the commands that tests send',
+      writes: true,
+    },
     needsWorkflow,
     (store) => addSkeleton(store, 'tests'),
   ),
@@ -99,11 +125,12 @@ export const artifactsKeys: ArtifactsKey[] = [
   {
     name: 'new',
     keys: ['n'],
-    label: 'draft a new fault from a log line or a guide',
-    hint: 'new',
+    label: 'draft a new fault from a log line or a guide, or from all lines of the selected template',
+    hint: (store) => (isMining(store) ? 'draft a fault' : 'new'),
     writes: true,
-    run: newDraft,
+    run: (store) => (isMining(store) ? draftFromTemplate(store) : newDraft(store)),
   },
+  { name: 'mine', keys: ['m'], label: 'mine a log for messages that no signature covers', hint: 'mine', run: mine },
   onGroup(
     { name: 'revise', keys: ['r'], label: 'revise the published group', hint: 'revise', writes: true },
     ({ group }) => unless(!group.isDraft, 'This is a draft already'),
@@ -124,6 +151,17 @@ export const artifactsKeys: ArtifactsKey[] = [
     },
     ({ group }) => unless(memberOf(group, 'RG'), 'This group has no guide'),
     optimize,
+  ),
+  onGroup(
+    {
+      name: 'fill-from-workflow',
+      keys: ['O'],
+      label: "fill the guide's gaps from the workflow",
+      hint: ({ item }) => (item?.kind === 'guide' ? 'from workflow' : undefined),
+      writes: true,
+    },
+    needsWorkflow,
+    fillGuide,
   ),
   onGroup({ name: 'discard', keys: ['D'], label: 'discard the draft', writes: true }, needsDraft, discard),
   {
@@ -148,6 +186,11 @@ export const artifactsKeys: ArtifactsKey[] = [
     keys: ['escape'],
     label: 'go back a pane, or clear the filter',
     moves: true,
-    run: (store) => (store.focus === 'catalogue' ? store.catalogue.setQuery('') : store.focusNext(-1)),
+    hint: (store) => (isMining(store) ? 'back' : undefined),
+    run(store) {
+      if (isMining(store)) store.setFocus('catalogue');
+      else if (store.focus === 'catalogue') store.catalogue.setQuery('');
+      else store.focusNext(-1);
+    },
   },
 ];

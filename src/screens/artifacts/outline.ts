@@ -10,8 +10,10 @@ import { memberOf } from '../../ia/files/library.ts';
 import { type Line, span } from '../../ui/text/line.ts';
 import { findingRow } from '../shared/findings.ts';
 
+type Section = 'signature' | 'bench' | 'diagram' | 'guide' | 'changes' | 'tests' | 'outcomes';
+
 export type Part =
-  | { kind: 'signature' | 'bench' | 'guide' | 'changes' | 'tests' }
+  | { kind: Section }
   | { kind: 'workflow'; stepId?: string }
   | { kind: 'test'; result: TestResult }
   | { kind: 'finding'; finding: Finding };
@@ -47,10 +49,13 @@ export function findingItems(findings: Finding[]): Item[] {
 }
 
 /** Returns the outline of a group. Errors come first, and notes last. */
-export function outlineOf({ group, findings, results, published }: GroupStatus): Item[] {
+export function outlineOf(
+  { group, findings, results, published, state }: GroupStatus,
+  survivors: Finding[] = [],
+): Item[] {
   const [fs, raw, guide, bundle] = (['FS', 'RAW', 'RG', 'bundle'] as const).map((kind) => memberOf(group, kind));
   const heading = (
-    kind: 'signature' | 'bench' | 'workflow' | 'guide' | 'changes' | 'tests',
+    kind: Section | 'workflow',
     title: string,
     artifact: Artifact | undefined,
     remark = '',
@@ -62,7 +67,9 @@ export function outlineOf({ group, findings, results, published }: GroupStatus):
     place: placeIn(artifact, path),
   });
   const ofSeverity = (severity: Finding['severity']): Item[] =>
-    findingItems(findings.filter((finding) => finding.severity === severity && finding.rule !== 'test-failed'));
+    findingItems(
+      [...survivors, ...findings].filter((finding) => finding.severity === severity && finding.rule !== 'test-failed'),
+    );
   const steps = (raw?.workflow?.steps ?? []).map(
     ({ step_id: stepId, name }, at): Item => ({
       kind: 'workflow',
@@ -88,10 +95,12 @@ export function outlineOf({ group, findings, results, published }: GroupStatus):
     heading('bench', 'Bench', fs, '', ['conditions', 'events', 0, 'event', 'evaluation', 'value']),
     heading('workflow', 'Workflow', raw),
     ...steps,
+    heading('diagram', 'Diagram', raw),
     heading('guide', 'Guide', guide),
     ...(published ? [heading('changes', 'Changes', fs ?? raw)] : []),
     heading('tests', 'Tests', bundle, failed > 0 ? plural(failed, 'fails', 'fail') : ''),
     ...tests,
+    ...(state === 'draft' ? [] : [heading('outcomes', 'Outcomes', fs ?? raw)]),
     ...ofSeverity('warning'),
     ...ofSeverity('note'),
   ];

@@ -7,11 +7,13 @@ import { ScrollView } from '../../ui/components/scroll-view.tsx';
 import { Empty, EmptyScreen, Loading } from '../../ui/components/states.tsx';
 import { clamp } from '../../ui/stores/pane-store.ts';
 import { useStore } from '../../ui/stores/store.ts';
-import type { ContentAt } from '../../ui/text/content.ts';
+import { type ContentAt, textContent } from '../../ui/text/content.ts';
 import { defineScreen } from '../screen.ts';
 import { headerLine, rowLine } from './catalogue.ts';
 import { detailContent, detailTitle } from './detail.ts';
 import { artifactsKeys } from './keys.ts';
+import { templateHeader, templateLine, templateText } from './mining.ts';
+import { outcomeMarks } from './outcomes.ts';
 import type { Item } from './outline.ts';
 import { ArtifactsStore } from './store.ts';
 
@@ -26,7 +28,9 @@ function Catalogue({ store, height }: { store: ArtifactsStore; height?: number }
       <List
         store={store.catalogue}
         renderHeader={headerLine}
-        renderRow={(row, width) => rowLine(row, store.snapshot, width)}
+        renderRow={(row, width) =>
+          rowLine(row, store.snapshot, width, () => (row.status ? outcomeMarks(store.workbench, row.status) : []))
+        }
       />
     </Pane>
   );
@@ -47,16 +51,44 @@ function Detail({ store, item }: { store: ArtifactsStore; item: Item }): ReactEl
   );
 }
 
+function Templates({ store }: { store: ArtifactsStore }): ReactElement {
+  const { templates, mined, detail } = store;
+  const { selected } = templates;
+  return (
+    <Box flexDirection="column" flexGrow={1}>
+      <Pane
+        title={{ prefix: 'Templates · ', text: mined?.name ?? '', isPath: true }}
+        flexGrow={2}
+        {...store.focusProps('templates')}
+      >
+        <List
+          store={templates}
+          renderHeader={templateHeader}
+          renderRow={templateLine}
+          emptyText="The log has no lines."
+        />
+      </Pane>
+      <Pane title="Template" flexGrow={1}>
+        <ScrollView
+          scroller={detail}
+          content={({ width }) => textContent(selected ? templateText(selected) : [], width)}
+        />
+      </Pane>
+    </Box>
+  );
+}
+
 function ArtifactsScreen({ store }: { store: ArtifactsStore }): ReactElement {
   useStore(store);
   const { width, height } = useArea();
   const { catalogue, item, focus } = store;
+  if (focus === 'templates') return <Templates store={store} />;
   if (store.isEmpty)
     return (
       <EmptyScreen
         title="Artifacts"
         purpose="A signature spots a known fault in the logs, a workflow repairs it, and a guide explains both."
-        hint="This repository has none yet. Press `n` to draft them from a log line."
+        hint="This repository has none yet. Press `n` to draft them from a log line, or `m` to mine a log for faults."
       />
     );
   const isLow = height < MIN_STACKED_HEIGHT;

@@ -1,7 +1,10 @@
+import type { Finding } from '../../base/findings.ts';
 import type { Destination } from '../../base/inbox-item.ts';
 import { plural, shellQuote } from '../../base/text.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
+import type { Group } from '../../ia/files/library.ts';
 import type { ArtifactsSnapshot } from '../../ia/inbox.ts';
+import type { MinedTemplate } from '../../ia/mining/mine.ts';
 import { ListStore } from '../../ui/stores/list-store.ts';
 import type { PaneStore } from '../../ui/stores/pane-store.ts';
 import { Scroller } from '../../ui/stores/scroller.ts';
@@ -11,13 +14,14 @@ import type { Copyable, Offer, Workbench } from '../workbench.ts';
 import { type BenchInput, benchText } from './bench.ts';
 import { REPOSITORY, type Row, rowsOf, textOfRow } from './catalogue.ts';
 import { detailContent } from './detail.ts';
+import type { MinedLog } from './mining.ts';
 import { artifactOffers } from './offers.ts';
 import { findingItems, type Item, isProblem, outlineOf } from './outline.ts';
 
-type PaneName = 'catalogue' | 'outline' | 'detail';
+type PaneName = 'catalogue' | 'outline' | 'detail' | 'templates';
 
 /** The outline stays on one of these sections between groups, so that all of them can be compared on it. */
-const SHARED_SECTIONS = ['bench', 'workflow', 'guide', 'tests'];
+const SHARED_SECTIONS = ['bench', 'workflow', 'diagram', 'guide', 'tests', 'outcomes'];
 
 export class ArtifactsStore extends ScreenStore<PaneName> {
   snapshot: ArtifactsSnapshot;
@@ -43,6 +47,16 @@ export class ArtifactsStore extends ScreenStore<PaneName> {
       this.runBench();
     },
   });
+  /** This is the log that was last mined. Its templates are shown in place of the catalogue while they have the focus. */
+  mined: MinedLog | undefined;
+  readonly templates: ListStore<MinedTemplate> = new ListStore(this, {
+    items: () => this.mined?.templates ?? [],
+    idOf: ({ text }) => text,
+    textOf: ({ text, level, devices, coveredBy, example }) => [text, level, coveredBy, example, ...devices].join(' '),
+    nameOf: ({ text }) => text,
+  });
+  /** The mutants that no test noticed are listed until one of the group's files changes. */
+  private mutation: { group: Group; survivors: Finding[] } | undefined;
   private benchRun: { status: GroupStatus; input: BenchInput } | undefined;
 
   constructor(workbench: Workbench, snapshot: ArtifactsSnapshot) {
@@ -63,6 +77,7 @@ export class ArtifactsStore extends ScreenStore<PaneName> {
   }
 
   paneOrder(): PaneName[] {
+    if (this.focus === 'templates') return ['templates'];
     if (this.isEmpty) return [];
     return this.catalogue.selected ? ['catalogue', 'outline', 'detail'] : ['catalogue'];
   }
@@ -73,6 +88,7 @@ export class ArtifactsStore extends ScreenStore<PaneName> {
 
   /** Shows a group, whatever hid it. Without a folder, it shows the findings of the repository. */
   select(folder = REPOSITORY): void {
+    if (this.focus === 'templates') this.setFocus('catalogue');
     this.catalogue.setQuery('');
     this.catalogue.selectWhere(({ id }) => id === folder);
   }
@@ -83,6 +99,18 @@ export class ArtifactsStore extends ScreenStore<PaneName> {
     const isFound = this.outline.selectWhere(isWanted);
     if (isFound) this.setFocus('outline');
     return isFound;
+  }
+
+  showMined(mined: MinedLog): void {
+    this.mined = mined;
+    this.templates.restart();
+    this.setFocus('templates');
+  }
+
+  showSurvivors(group: Group, survivors: Finding[]): void {
+    this.mutation = { group, survivors };
+    this.outline.reload();
+    this.show((item) => item.kind === 'finding' && survivors.includes(item.finding));
   }
 
   startBench(input: BenchInput): void {
@@ -110,7 +138,8 @@ export class ArtifactsStore extends ScreenStore<PaneName> {
   }
 
   protected inputs(): unknown[] {
-    return [this.workbench.disk.artifacts.snapshot];
+    const { artifacts, faults, kb } = this.workbench.disk;
+    return [artifacts.snapshot, faults.snapshot?.logged, faults.snapshot?.needingPerson, kb.snapshot];
   }
 
   protected reload(): void {
@@ -123,7 +152,12 @@ export class ArtifactsStore extends ScreenStore<PaneName> {
   }
 
   protected summary(): Line {
-    const { statuses } = this.snapshot;
+    const {
+      mined,
+      snapshot: { statuses },
+    } = this;
+    if (mined && this.focus === 'templates')
+      return [span(`${plural(mined.templates.length, 'template')} in ${plural(mined.lines, 'line')}`, 'dim')];
     const drafts = statuses.filter(({ group }) => group.isDraft).length;
     return [span(`${statuses.length - drafts} published, ${plural(drafts, 'draft')}`, 'dim')];
   }
@@ -131,7 +165,11 @@ export class ArtifactsStore extends ScreenStore<PaneName> {
   private outlineItems(): Item[] {
     const row = this.catalogue.selected;
     if (!row) return [];
-    return row.status ? outlineOf(row.status) : findingItems(this.snapshot.otherFindings);
+    if (!row.status) return findingItems(this.snapshot.otherFindings);
+    const { group, survivors } = this.mutation ?? {};
+    const { artifacts } = row.status.group;
+    const isCurrent = group?.folder === row.id && artifacts.every(({ text }, at) => text === group.artifacts[at]?.text);
+    return outlineOf(row.status, isCurrent ? survivors : []);
   }
 
   private showGroup(): void {
@@ -144,8 +182,8 @@ export class ArtifactsStore extends ScreenStore<PaneName> {
   }
 
   private textOfItem(item: Item): string {
-    // The pane of a step also shows the steps after it, which are not about this one.
-    const isStep = item.kind === 'workflow' && item.stepId !== undefined;
+    // The pane of a step or a test also shows other steps, which are not about it.
+    const isStep = item.kind === 'test' || (item.kind === 'workflow' && item.stepId !== undefined);
     const { total, rowAt } = detailContent(this, item, isStep)(UNCUT_WIDTH);
     return [item.label, ...Array.from({ length: total }, (_, index) => rowAt(index))].map(plainOf).join('\n');
   }

@@ -159,7 +159,7 @@ export function testText(result: TestResult, workflow: Workflow | undefined): Li
     ...path('expected', wanted, expected.outcome, [...taken, outcome]),
     ...path('taken', taken, outcome, [...wanted, expected.outcome]),
     ...result.diffs
-      .filter((difference) => /^(variables|must_)/.test(difference))
+      .filter((difference) => /^(variables|must_|commands)/.test(difference))
       .map((difference) => span(`${difference}\n`, 'bad')),
     ...(decisive ? [span('\nDecided at ', 'strong'), ...visitText(decisive)] : []),
     span(`\nIt ended with: ${collapseSpace(run.ending.message)}\n`),

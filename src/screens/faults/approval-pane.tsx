@@ -60,7 +60,7 @@ function factRows(facts: Briefing['facts'], width: number): Line[] {
 }
 
 function requestContent(briefing: Briefing, width: number): Content & { rowsToRead: number } {
-  const { problem, sections, warnings, facts, advice } = briefing;
+  const { problem, sections, warnings, cautions = [], facts, advice } = briefing;
   const { severity, text } = problem;
   const toRead = [
     ...wrap([span(severity && `${severity} `, severityTone(severity)), span(text, 'title')], width),
@@ -69,6 +69,7 @@ function requestContent(briefing: Briefing, width: number): Content & { rowsToRe
       ...commandRows(commands, width),
     ]),
     ...warnings.flatMap((warning) => wrap([span(`! ${warning}`, 'bad')], width)),
+    ...cautions.flatMap((caution) => wrap([span(`! ${caution}`, 'warning')], width)),
   ];
   const rows = [...toRead, ...(advice ? wrap([span(advice, 'bad')], width) : []), ...factRows(facts, width)];
   return { ...contentOf(rows), rowsToRead: toRead.length };

@@ -5,7 +5,7 @@ import { readCalendar } from '../../fault/state/calendar.ts';
 import { forward } from '../../fault/state/forwarding.ts';
 import type { Decision } from '../../fault/state/journal.ts';
 import { stateOf } from '../../fault/state/session.ts';
-import { motionOf } from '../../ui/input/bindings.ts';
+import { type Hint, motionOf } from '../../ui/input/bindings.ts';
 import { applyKey, createTextField, textOf } from '../../ui/input/text-field.ts';
 import type { Typing } from '../workbench.ts';
 import { describeUnseen } from './seen-rows.ts';
@@ -79,11 +79,7 @@ export function approvalTyping(store: FaultsStore): Typing | undefined {
   const leave = (): void => store.setApproving(undefined);
   return {
     hints: isOpen
-      ? [
-          ['Enter', 'approve'],
-          ['↑/↓ PgUp/PgDn', 'scroll'],
-          ['Esc', 'cancel'],
-        ]
+      ? [...(store.obstacle ? [] : [['Enter', 'approve'] as Hint]), ['↑/↓ PgUp/PgDn', 'scroll'], ['Esc', 'cancel']]
       : [['Esc', 'this request is no longer open']],
     press(key) {
       const motion = SCROLLING_KEYS.includes(key.name) && motionOf(key.name);

@@ -3,10 +3,10 @@ import { refusal, TendError } from '../../../base/errors.ts';
 import { statOf, withHome } from '../../../base/files.ts';
 import { escapeRegExp } from '../../../base/text.ts';
 import { NO_FILTERS, whyNotRegex } from '../../../fault/viewer/conditions.ts';
-import { parseJsonLine } from '../../../fault/viewer/json-lines.ts';
 import { MAX_MERGED } from '../../../fault/viewer/log-names.ts';
 import { offsetOf, type Place } from '../../../fault/viewer/selection.ts';
 import { parseTypedTime, TIME_EXAMPLES } from '../../../fault/viewer/typed-time.ts';
+import { parseJsonLine } from '../../../ia/matching/json-lines.ts';
 import { messageOf } from '../../../ia/matching/log-line.ts';
 import type { LogHost } from './host.ts';
 import { describeFilters } from './texts.ts';
@@ -108,7 +108,8 @@ function pathsIn(host: LogHost, typed: string): string[] {
 
 /** Asks for logs, and shows them together with those that are given. */
 export async function openLogs(host: LogHost, alongside: string[] = []): Promise<void> {
-  const filters = alongside.length > 0 ? host.log?.filters : undefined;
+  const earlier = alongside.length > 0 ? host.log : undefined;
+  const current = earlier?.window.isFollowing ? undefined : earlier?.current;
   const paths = await host.workbench.fill({
     title: alongside.length > 0 ? 'Merge by time' : 'Follow a log file',
     text: `Name one or more files${host.logOfSession ? ' or sessions' : ''}.`,
@@ -120,5 +121,5 @@ export async function openLogs(host: LogHost, alongside: string[] = []): Promise
     },
   });
   if (paths) host.showFiles(paths);
-  if (paths && filters) host.log?.setFilters(filters);
+  if (paths && earlier && host.log !== earlier) host.log?.continueFrom(earlier, current);
 }

@@ -124,7 +124,10 @@ export const logKeys: Binding<LogHost>[] = [
     label: 'while choosing a range: drop it',
     moves: true,
     overrides: true,
-    ...onLog(endRange, (host) => needsLogFocus(host) ?? unless(host.log?.marks.rangeStart, 'There is no range')),
+    ...onLog(
+      endRange,
+      (host) => needsLogFocus(host) ?? unless(host.log?.marks.rangeStart, 'There is nothing to cancel'),
+    ),
   },
   {
     name: 'mark',

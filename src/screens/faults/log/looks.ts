@@ -1,7 +1,7 @@
 import { isoTime } from '../../../base/times.ts';
-import { type JsonLine, parseJsonLine } from '../../../fault/viewer/json-lines.ts';
-import { isContinuation, type Level, levelOf } from '../../../fault/viewer/messages.ts';
 import type { OpenLog } from '../../../fault/viewer/open-log.ts';
+import { type JsonLine, parseJsonLine } from '../../../ia/matching/json-lines.ts';
+import { isContinuation, type Level, levelOf } from '../../../ia/matching/messages.ts';
 import { type Line, span, type Tone } from '../../../ui/text/line.ts';
 import { readSessionLines, type SessionLines } from './session-lines.ts';
 

@@ -19,6 +19,11 @@ export class Marks {
     if (!this.marked.delete(keyOf(place))) this.marked.set(keyOf(place), place);
   }
 
+  keepOnly(isKept: (place: Place) => boolean): void {
+    for (const [key, place] of this.marked) if (!isKept(place)) this.marked.delete(key);
+    this.rangeStart = undefined;
+  }
+
   /** Returns the mark after the place, round the end if need be. */
   after(place: Place): Place | undefined {
     const { inOrder } = this;

@@ -40,7 +40,7 @@ export class LogView extends Store implements PaneStore, Lines {
   readonly looks: LogLooks[];
   readonly options: LogOptions;
   readonly window = new LogWindow(this);
-  marks = new Marks();
+  readonly marks = new Marks();
   filters = NO_FILTERS;
   /** These are all lines, for their numbers. */
   all: Selection;
@@ -208,9 +208,20 @@ export class LogView extends Store implements PaneStore, Lines {
     this.moved();
   }
 
+  /** Takes over the filters, the marks and the place of a view whose logs are the first of this one's. */
+  continueFrom({ filters, marks, logs }: LogView, current: Place | undefined): void {
+    this.setFilters(filters);
+    // A log that was rotated has been opened anew, with other offsets.
+    const isValid = ({ log }: Place): boolean => logs[log]?.file.hasRotated === false;
+    const moved = (place: Place): Place => this.all.placeOf(place.log, offsetOf(place));
+    for (const mark of marks.inOrder.filter(isValid)) this.marks.toggle(moved(mark));
+    if (current && isValid(current)) this.show(moved(current));
+  }
+
   setFilters(filters: Filters): void {
     if (this.shown !== this.all) this.shown.close();
-    this.earlierFilters = this.filters;
+    // Filters that have not got through any text yet may be about to be stopped, so they are nothing to go back to.
+    if (this.shown.progress > 0 && !this.shown.problem) this.earlierFilters = this.filters;
     this.filters = filters;
     this.shown = choosesAll(filters) ? this.all : this.select(filters);
     this.errors?.lines.close();
@@ -221,6 +232,7 @@ export class LogView extends Store implements PaneStore, Lines {
   }
 
   setQuery(query: string): void {
+    if (this.query && !query) this.rows.column = 0;
     this.options.search = query;
     this.highlighter = new Highlighter(query);
     this.matches?.lines.close();
@@ -282,9 +294,8 @@ export class LogView extends Store implements PaneStore, Lines {
   private noteProgress(selection: Selection): void {
     const { problem } = selection;
     if (problem && selection === this.shown) {
-      const { earlierFilters } = this;
-      this.filters = NO_FILTERS;
-      this.setFilters(earlierFilters);
+      this.setFilters(this.earlierFilters);
+      this.earlierFilters = NO_FILTERS;
       this.owner.onStopped(`The filter was stopped: ${problem}`);
     } else if (problem && selection === this.matches?.lines) {
       this.setQuery('');
@@ -326,7 +337,11 @@ export class LogView extends Store implements PaneStore, Lines {
     this.shown.close();
     this.all = this.select(NO_FILTERS);
     this.setFilters(this.filters);
-    this.marks = new Marks();
+    this.marks.keepOnly((place) => {
+      const file = this.logs[place.log]?.file;
+      const isKept = file && offsetOf(place) >= file.start && offsetOf(place) < (file.parts.at(-1)?.start ?? 0);
+      return isKept || file?.generation === 0;
+    });
     this.seenEnds = this.logs.map(({ file }, at) => Math.min(this.seenEnds[at] ?? 0, file.parts.at(-1)?.start ?? 0));
   }
 }

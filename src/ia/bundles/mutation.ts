@@ -1,0 +1,55 @@
+import { refusal } from '../../base/errors.ts';
+import { type Finding, sortFindings } from '../../base/findings.ts';
+import { mapInSlices } from '../../base/slices.ts';
+import type { Path } from '../../base/yaml.ts';
+import { failedExamples } from '../checks/examples.ts';
+import { type Group, type Library, memberOf } from '../files/library.ts';
+import { type Mutant, signatureMutants, workflowMutants } from './mutants.ts';
+import { runTest } from './run.ts';
+import { hasFailed, suiteOf } from './suite.ts';
+
+export interface Mutation {
+  folder: string;
+  total: number;
+  /** Each is a change that no test noticed. */
+  survivors: Finding[];
+}
+
+function withValueAt<Root>(root: Root, [key, ...rest]: Path, value: unknown): Root {
+  if (key === undefined) return value as Root;
+  const copy = (Array.isArray(root) ? [...root] : { ...root }) as Record<PropertyKey, unknown>;
+  copy[key] = withValueAt(copy[key], rest, value);
+  return copy as Root;
+}
+
+/** Changes one thing in the group at a time, and runs its tests on the result. No file is touched. */
+export async function mutate(library: Library, group: Group): Promise<Mutation> {
+  const { signature } = memberOf(group, 'FS') ?? {};
+  const { workflow } = memberOf(group, 'RAW') ?? {};
+  const examples = memberOf(group, 'settings')?.settings ?? {};
+  const bundles = group.artifacts.filter(({ kind }) => kind === 'bundle');
+  const isFailing = bundles.some((bundle) => suiteOf(library, bundle).results.some(hasFailed));
+  if (!signature || !workflow || isFailing || failedExamples(signature, examples).length > 0)
+    throw refusal(`${group.folder}: mutation needs a signature and a workflow without errors, and tests that pass.`);
+  const isNoticed = ({ file, path, value }: Mutant): boolean => {
+    if (file === 'FS') return failedExamples(withValueAt(signature, path, value), examples).length > 0;
+    const mutated = withValueAt(workflow, file === 'RAW' ? path.slice(1) : ['settings', ...path], value);
+    return bundles.some(({ bundle }) => bundle?.tests.some((test) => hasFailed(runTest(mutated, bundle, test))));
+  };
+  const mutants = [...signatureMutants(signature), ...workflowMutants(workflow)];
+  const noticed = await mapInSlices(mutants, isNoticed);
+  const survivors = mutants
+    .filter((_, at) => !noticed[at])
+    .flatMap(({ file, path, place = path, description }) => {
+      const noticer = file === 'FS' ? 'no must_not_match line' : 'no test';
+      return (
+        memberOf(group, file)?.findingAt(
+          'warning',
+          'surviving-mutant',
+          place,
+          `${noticer} notices if ${description}`,
+        ) ?? []
+      );
+    });
+  return { folder: group.folder, total: mutants.length, survivors: sortFindings(survivors) };
+}

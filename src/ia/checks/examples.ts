@@ -1,0 +1,78 @@
+import type { Finding } from '../../base/findings.ts';
+import { withinTime } from '../../base/time-limit.ts';
+import type { Path } from '../../base/yaml.ts';
+import { type Group, memberOf } from '../files/library.ts';
+import { messageOf } from '../matching/log-line.ts';
+import { type EventRule, eventRulesOf, type Variables } from '../matching/rules.ts';
+import type { GroupSettings } from '../schemas/group-settings.ts';
+import type { Signature } from '../schemas/signature.ts';
+import type { Report } from './report.ts';
+
+// Tries a signature on lines: the examples of its `tend.yml`, and lines that no signature should match.
+
+const LIMIT_MS = 1000;
+const UNRELATED_LINES = [
+  'Nov  2 08:15:40 host-1 CRON[4711]: (root) CMD (run-parts /etc/cron.hourly)',
+  '2026-11-02T09:30:00Z 192.0.2.7 ntpd[81]: synchronized to 198.51.100.1, stratum 2',
+];
+
+const hitOf = ({ test }: EventRule, line: string): Variables | undefined =>
+  withinTime(LIMIT_MS, () => test(line, () => messageOf(line)))?.value;
+
+/** Returns what is wrong with each example that the signature does not treat as it says. */
+export function failedExamples(
+  signature: Signature,
+  { signature: examples }: GroupSettings,
+): { place: Path; message: string }[] {
+  const events = eventRulesOf(signature);
+  if (!events) return [];
+  const hitsOn = (line: string): Variables[] =>
+    events.map((event) => hitOf(event, line)).filter((hit) => hit !== undefined);
+  const missed = (examples?.must_match ?? []).flatMap((example, at) => {
+    const { line, captures = {} } = typeof example === 'string' ? { line: example } : example;
+    const place = ['signature', 'must_match', at];
+    const hits = hitsOn(line);
+    if (hits.length === 0) return { place, message: 'the signature does not match this line' };
+    const found: Variables = Object.assign({}, ...hits);
+    return Object.entries(captures)
+      .filter(([name, value]) => found[name] !== String(value))
+      .map(([name, value]) => ({
+        place: [...place, 'captures', name],
+        message: `the signature captures ${Object.hasOwn(found, name) ? `"${found[name]}"` : 'nothing'} as ${name}, and not "${value}"`,
+      }));
+  });
+  const matched = (examples?.must_not_match ?? []).flatMap((line, at) =>
+    hitsOn(line).length > 0
+      ? { place: ['signature', 'must_not_match', at], message: 'the signature matches this line' }
+      : [],
+  );
+  return [...missed, ...matched];
+}
+
+export function exampleFindings(group: Group): Finding[] {
+  const [{ signature } = {}, file] = [memberOf(group, 'FS'), memberOf(group, 'settings')];
+  if (!signature || !file?.settings) return [];
+  return failedExamples(signature, file.settings).map(({ place, message }) =>
+    file.findingAt('error', 'example-failed', place, message),
+  );
+}
+
+export function checkLooseness(signature: Signature, report: Report): void {
+  for (const [at, rule] of (eventRulesOf(signature) ?? []).entries()) {
+    const path = ['conditions', 'events', at, 'event'];
+    const { message_sample: sample = '' } = rule.event;
+    if (UNRELATED_LINES.every((line) => hitOf(rule, line)))
+      report.warning(
+        'loose-pattern',
+        [...path, 'evaluation', 'value'],
+        `this matches almost any line, such as "${UNRELATED_LINES[0]}"`,
+      );
+    const variables = hitOf(rule, sample);
+    if (variables && withinTime(LIMIT_MS, () => rule.clearing?.clears(variables, sample))?.value)
+      report.warning(
+        'clears-itself',
+        [...path, 'clear_event', 'pattern'],
+        'this also matches the line that raises the fault, so a repeat would clear it',
+      );
+  }
+}

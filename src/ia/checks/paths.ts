@@ -1,0 +1,136 @@
+import { orUndefined } from '../../base/errors.ts';
+import type { Json } from '../../base/json.ts';
+import type { Path } from '../../base/yaml.ts';
+import { placeholdersIn } from '../patterns/placeholders.ts';
+import { checksIn, outputsIn, type Step, type ValueType, type Workflow } from '../schemas/workflow.ts';
+import { changeIn } from '../workflow/changes.ts';
+import { type Expression, parseCondition } from '../workflow/conditions.ts';
+import { isDefaultBranch } from '../workflow/outline.ts';
+import { describePath, reachFrom, waysFrom } from '../workflow/paths.ts';
+import type { Report } from './report.ts';
+import { branchPath, stepPath } from './workflow-flow.ts';
+
+// Checks what holds along every path through a workflow. Each finding names one path on which it does not.
+
+const KINDS: Record<ValueType, string> = {
+  string: 'text',
+  integer: 'a number',
+  float: 'a number',
+  boolean: 'True or False',
+};
+
+const sets = ({ validation }: Step, name: string): boolean =>
+  outputsIn(validation).some((output) => output.name === name);
+
+function checkVariables(workflow: Workflow, at: number, given: string[], report: Report): void {
+  const { steps } = workflow;
+  const step = steps[at] as Step;
+  const check = (templates: string[], place: Path, isSetHere: (name: string) => boolean): void => {
+    for (const name of new Set(templates.flatMap(placeholdersIn))) {
+      if (given.includes(name) || isSetHere(name) || !steps.some((other) => sets(other, name))) continue;
+      const unset = reachFrom(workflow, steps[0], (other) => other !== step && sets(other, name));
+      if (unset.has(step))
+        report.warning('unset-variable', place, `${name} has no value on the path ${describePath(unset, step)}`);
+    }
+  };
+  const checks = checksIn(step.validation);
+  for (const [nth, { check: own, path }] of checks.entries()) {
+    const { eval_cli: cli, eval_logs: logs } = own;
+    const earlier = checks.slice(0, nth).flatMap((each) => outputsIn(each.check));
+    check([...(cli?.commands ?? []), (cli ?? logs)?.pattern ?? ''], [...stepPath(at), 'validation', ...path], (name) =>
+      earlier.some((output) => output.name === name),
+    );
+  }
+  for (const [nth, branch] of step.action_select.entries()) {
+    const actions = waysFrom(workflow, step).flatMap((way) => (way.branch === branch ? way.actions : []));
+    const conditions = branch.conditions.map(({ condition }) => condition).join(' ');
+    // A branch that tests the variable may be there just to make sure that it has a value.
+    const isGuarded = (name: string): boolean => sets(step, name) || conditions.split(/\W+/).includes(name);
+    check(
+      actions.flatMap((action) => changeIn(action)?.templates ?? []),
+      branchPath(at, nth),
+      isGuarded,
+    );
+  }
+}
+
+function kindOfValue(value: Json): string | undefined {
+  if (value === null) return undefined;
+  return typeof value === 'string' ? KINDS.string : KINDS.integer;
+}
+
+/** Returns why a comparison in the expression has the same result whatever the device says. */
+function whyFixed(expression: Expression, typeOf: (name: string) => ValueType | undefined): string | undefined {
+  if (expression.kind === 'name' || expression.kind === 'value') return undefined;
+  if (expression.kind === 'not') return whyFixed(expression.operand, typeOf);
+  const { operands } = expression;
+  if (expression.kind !== 'compare') return operands.map((operand) => whyFixed(operand, typeOf)).find(Boolean);
+  const name = operands.find((operand) => operand.kind === 'name')?.name ?? '';
+  const value = operands.find((operand) => operand.kind === 'value')?.value ?? null;
+  const [type, kind] = [typeOf(name), kindOfValue(value)];
+  if (!type || !kind || (type === 'string') === (kind === KINDS.string)) return undefined;
+  const result = expression.operators[0] === '!=' ? 'always' : 'never';
+  return `${name} is ${KINDS[type]} and ${JSON.stringify(value)} is not, so the comparison ${result} holds`;
+}
+
+function checkComparisons({ steps, inputs = [] }: Workflow, at: number, path: string, report: Report): void {
+  const typed = [...inputs, ...steps.flatMap(({ validation }) => outputsIn(validation))];
+  const typeOf = (name: string): ValueType | undefined => {
+    const [only, other] = new Set(typed.flatMap((each) => (each.name === name ? each.type : [])));
+    return other ? undefined : only;
+  };
+  for (const [branch, { conditions }] of (steps[at]?.action_select ?? []).entries())
+    for (const [nth, { condition }] of conditions.entries()) {
+      const expression = orUndefined(() => parseCondition(condition));
+      const why = expression && whyFixed(expression, typeOf);
+      if (why)
+        report.warning(
+          'fixed-comparison',
+          [...branchPath(at, branch), 'conditions', nth, 'condition'],
+          `${why}, on the path ${path}`,
+        );
+    }
+}
+
+function checkLoops(workflow: Workflow, reached: Map<Step, Step | undefined>, report: Report): void {
+  const canEnd = (step: Step): boolean =>
+    !step.action_select.some(isDefaultBranch) ||
+    step.action_select.some(({ action_groups: groups }) => groups.length > 1) ||
+    waysFrom(workflow, step).some(({ next }) => !next);
+  const named = new Set<Step>();
+  for (const step of reached.keys()) {
+    if (named.has(step) || canEnd(step)) continue;
+    const onward = [...reachFrom(workflow, step).keys()];
+    const last = onward.find((each) => waysFrom(workflow, each).some(({ next }) => next === step));
+    if (!last || onward.some(canEnd)) continue;
+    for (const each of onward) named.add(each);
+    const loop = `${describePath(reachFrom(workflow, step), last)} → ${step.step_id}`;
+    report.warning(
+      'endless-loop',
+      stepPath(workflow.steps.indexOf(step)),
+      `the loop ${loop} has no way out, so it runs until the engine stops it`,
+    );
+  }
+}
+
+/** `extracted` lists the variables of the group's signature. */
+export function checkPaths(workflow: Workflow, extracted: string[], report: Report): void {
+  const { steps, inputs = [] } = workflow;
+  const reached = reachFrom(workflow, steps[0]);
+  for (const [at, step] of steps.entries()) {
+    if (!reached.has(step)) continue;
+    const path = describePath(reached, step);
+    checkVariables(workflow, at, [...extracted, ...inputs.map(({ name }) => name)], report);
+    checkComparisons(workflow, at, path, report);
+    const unchecked = waysFrom(workflow, step).filter(
+      ({ actions }) => actions.some(changeIn) && actions.at(-1)?.resolve,
+    );
+    for (const branch of new Set(unchecked.map((way) => way.branch)))
+      report.warning(
+        'unchecked-change',
+        branchPath(at, step.action_select.indexOf(branch)),
+        `on the path ${path}, branch ${branch.action_id} resolves right after its change. Go to a step that checks the result`,
+      );
+  }
+  checkLoops(workflow, reached, report);
+}

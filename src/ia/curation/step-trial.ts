@@ -1,0 +1,90 @@
+import type { Plan } from '../../base/changes/change-set.ts';
+import { textChanges } from '../../base/changes/work-files.ts';
+import { refusal, TendError } from '../../base/errors.ts';
+import { type Json, own } from '../../base/json.ts';
+import { plainText, snakeCase, unusedName } from '../../base/text.ts';
+import { commandsSentIn, runTest } from '../bundles/run.ts';
+import { suiteOf } from '../bundles/suite.ts';
+import type { Group, Library } from '../files/library.ts';
+import type { Test } from '../schemas/bundle.ts';
+import { type Branch, outputsIn, stepWithId } from '../schemas/workflow.ts';
+import { withResponses } from './accept.ts';
+import { testSettingsChanges } from './group-settings.ts';
+import { testsOf } from './group-tests.ts';
+import { requireDraft } from './skeletons.ts';
+
+/** A trial is what a step does with one output, in a test that has been borrowed to get there. */
+export interface StepTrial {
+  test: Test;
+  /** This is the name of the test that was borrowed. */
+  basis: string;
+  isMatched: boolean;
+  captures: [name: string, value: Json][];
+  branch: Branch | undefined;
+  /** This says why no branch is taken. */
+  problem: string | undefined;
+}
+
+/** The output answers the step's first command, or its look at the logs. */
+export function tryStep(library: Library, group: Group, stepId: string, typed: string): StepTrial {
+  const { workflow, existing, tests } = testsOf(group);
+  const step = stepWithId(workflow, stepId);
+  if (!step) throw new TendError(`the workflow has no step ${stepId}.`);
+  const results = existing ? suiteOf(library, existing).results : [];
+  const at = results.findIndex(({ run }) => run?.reads.some(({ visit }) => run.state.stepPath[visit] === stepId));
+  const [basis, run] = [tests[at], results[at]?.run];
+  if (!basis || !run)
+    throw refusal(`no test gets as far as a read at step ${stepId}. \`tend ia add tests\` writes one.`);
+  const visit = run.state.stepPath.indexOf(stepId);
+  const { command } = run.reads.find((read) => read.visit === visit) ?? {};
+  const output = plainText(typed);
+  const others = basis.responses.filter((each) => each.step_id !== stepId || each.command !== command);
+  const given =
+    command === undefined
+      ? { log_entries: output.split('\n') }
+      : { responses: [...others, { step_id: stepId, command, output }] };
+  const test = { ...basis, ...given, approvals: { default: 'APPROVED' as const } };
+  // Without its other steps the run stops here, so the values are those that this step has left.
+  const steps = workflow.steps.filter(({ step_id: id }) => run.state.stepPath.slice(0, visit + 1).includes(id));
+  const tried = runTest({ ...workflow, steps, settings: undefined }, {}, test);
+  if (!tried.run) throw refusal(`${tried.error}`);
+  const selected = tried.run.events.find(({ type, step_id: id }) => type === 'action-selected' && id === stepId);
+  const { variables } = tried.run.state.scope;
+  return {
+    test,
+    basis: basis.name,
+    isMatched: selected?.validation_matched === true,
+    captures: outputsIn(step.validation).map(({ name }) => [name, own(variables, name) ?? null]),
+    branch: step.action_select.find(({ action_id: id }) => id === selected?.action_id),
+    problem: selected ? undefined : tried.run.ending.message,
+  };
+}
+
+/** Adds the trial as a test, which expects what the workflow does with that output now. */
+export function planKeep({ reader }: Library, group: Group, stepId: string, trial: StepTrial): Plan<{ test: string }> {
+  requireDraft(group);
+  const { workflow, tests, bundleWith } = testsOf(group);
+  const name = unusedName(snakeCase(`step ${stepId} ${trial.branch?.name ?? 'no branch'} real output`), (taken) =>
+    tests.some((each) => each.name === taken),
+  );
+  const draft = { ...trial.test, name, description: `Real output for step ${stepId}.`, source: 'captured' as const };
+  const { added, result } = withResponses(draft, tests, (each) => runTest(workflow, {}, each));
+  if (!result.run) throw refusal(`${name} cannot be run: ${result.error}.`);
+  const { state, ending, events } = result.run;
+  const expected = {
+    outcome: ending.outcome,
+    step_path: state.stepPath,
+    action_ids: state.branches.map(({ actionId }) => actionId),
+  };
+  const isUsed = ({ step_id: id }: Test['responses'][number]): boolean =>
+    id === undefined || state.stepPath.includes(id);
+  const { file, text } = bundleWith([{ ...draft, responses: [...draft.responses, ...added].filter(isUsed), expected }]);
+  const commands = commandsSentIn(events);
+  const pins = testSettingsChanges(reader.root, group, commands.length > 0 ? [[name, { commands }]] : []);
+  return {
+    set: { title: `add the test ${name}`, changes: [...textChanges(reader.root, file, text), ...pins] },
+    summary: `Added ${name} to ${file}.`,
+    warnings: ['The output is kept as it is. Check that it holds no secret.'],
+    result: { test: name },
+  };
+}
