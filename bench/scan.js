@@ -136,16 +136,31 @@ export async function benchScan(folder, env) {
     if (Number(result.stdout) !== LINES / 100) throw new Error(`ripgrep counted ${result.stdout}${result.stderr}`);
     return result;
   };
-  const samples = await interleaved(ROUNDS, { grep, small: scan('small.log'), large: scan('large.log') });
+  const mine = (log) => () => {
+    const { ms, stderr } = timed(process.execPath, ['--import', REPORT_MEMORY, TEND, 'ia', 'mine', log], { cwd, env });
+    return { ms, megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
+  };
+  const samples = {
+    ...(await interleaved(ROUNDS, {
+      grep,
+      small: scan('small.log'),
+      large: scan('large.log'),
+      mined: mine('small.log'),
+    })),
+    minedLarge: [mine('large.log')()],
+  };
   const ms = (name) => median(samples[name].map((sample) => sample.ms));
-  const memoryRow = (task, name) => {
+  const memoryRow = (task, name, limit = 200) => {
     const megabytes = Math.max(...samples[name].map((sample) => sample.megabytes));
-    return { task, result: `${megabytes.toFixed(0)} MB`, target: 'under 200 MB', met: megabytes < 200 };
+    return { task, result: `${megabytes.toFixed(0)} MB`, target: `under ${limit} MB`, met: megabytes < limit };
   };
   return [
     ratioRow('Scan of a million lines with 200 signatures', ms('small'), 'rg -c -f', ms('grep'), 3),
     ratioRow('Scan of ten million lines', ms('large'), 'one million', ms('small'), 10),
     memoryRow('Peak memory, a million lines', 'small'),
     memoryRow('Peak memory, ten million lines', 'large'),
+    ratioRow('Mining a million lines', ms('mined'), 'ia scan', ms('small'), 3),
+    ratioRow('Mining ten million lines', ms('minedLarge'), 'one million', ms('mined'), 10),
+    memoryRow('Peak memory of that', 'minedLarge', 300),
   ];
 }

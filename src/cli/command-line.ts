@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { createInterface } from 'node:readline/promises';
 import type { Drafts } from '../base/drafts.ts';
 import { host } from '../base/host.ts';
@@ -64,7 +63,8 @@ export async function withCommandContext<T>(flags: AdapterFlags, work: (context:
     showProgress,
     ask: askLine,
     async write(text) {
-      if (!host().stdout.write(text)) await once(host().stdout, 'drain');
+      // If the reader has gone, the stream's own error handler ends the program.
+      if (!host().stdout.write(text)) await new Promise((resolve) => host().stdout.once('drain', resolve));
     },
     onSignal(handle) {
       for (const signal of SIGNALS) process.on(signal, handle);

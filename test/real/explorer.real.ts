@@ -36,16 +36,18 @@ test('the page finds faults by line, keyword, id and filter, and shows the gaps'
   repo.git('remote', 'add', 'origin', 'git@forge.example:net/faults.git');
   const { page, shows } = await explore(repo);
   await page.getByLabel('Log lines').fill('x %ADJCHANGE: neighbor 192.0.2.1 in vrf red Down Admin. shutdown');
-  await shows(['AD000101', 'FS000101', 'RAW000101', 'RG000101']);
+  await shows(['AD000101']);
+  await page.getByText('RAW000101 Repair Action Workflow').click();
+  await page.getByText('name: remove_shutdown').waitFor();
   await page.getByLabel('Type').selectOption('Fault Signature');
   await shows(['FS000101']);
   expect(await page.getByRole('link', { name: FS }).getAttribute('href')).toBe(
     `https://forge.example/net/faults/blob/main/${FS}`,
   );
-  await page.getByRole('link', { name: 'RAW000101' }).click();
-  await shows(['RAW000101']);
+  await page.getByLabel('Type').selectOption('');
+  await page.getByLabel('Log lines').fill('');
   await page.getByLabel('Search').fill('rx_power');
-  await shows(['AD000102', 'FS000102', 'RAW000102', 'RG000102']);
+  await shows(['AD000102']);
   await page.getByLabel('Severity').selectOption('MAJOR');
   await shows([]);
   expect(await page.locator('td').allTextContents()).toEqual(['gap', '1', '1', 'gap', 'gap', '1']);
@@ -69,6 +71,7 @@ test('markup in an artifact stays text, and a runaway pattern is skipped by name
   edit(repo, FS, /value: '.*'/, () => "value: '(a+)+$'");
   const { page, shows } = await explore(repo);
   await page.getByLabel('Search').fill('fs000101');
+  await page.getByLabel('Type').selectOption('Fault Signature');
   await shows(['FS000101']);
   expect([
     await page.locator('dd').first().textContent(),
@@ -77,4 +80,18 @@ test('markup in an artifact stays text, and a runaway pattern is skipped by name
   ]).toEqual([HOSTILE, 0, 'Fault intelligence']);
   await page.getByLabel('Log lines').fill(`${'a'.repeat(60)}!`);
   await page.getByText('A pattern of AD000101 was skipped').waitFor();
+});
+
+test('a product id that is a pattern covers the products that it matches', async () => {
+  const repo = networkRepo();
+  edit(repo, FS, /product_ids: .*/, 'product_ids: ["NCS 5[57]00.*"]');
+  edit(
+    repo,
+    FS.replace(/AD000101.*/, 'AD000102-port-flap-low-light/FS000102-PORT_FLAP_LOW_LIGHT.yml'),
+    /product_ids: .*/,
+    'product_ids: [NCS 5500]',
+  );
+  const { page, shows } = await explore(repo);
+  await page.getByLabel('Platform').selectOption('NCS 5500');
+  await shows(['AD000101', 'AD000102']);
 });

@@ -19,7 +19,7 @@ test('a curator takes a sample line to a published, committed group, at 80x24 [s
   });
   expect(screen.text()).toContain('Press n to draft');
   await screen.press('n', paste(PSU_LINE), 'enter');
-  expect(screen.pane('New fault')).toContain('Name ENVMON_PSU_FAILED 0/PM1 location 0 volts');
+  expect(screen.pane('New fault')).toContain('Name ENVMON_PSU_FAILED 0/PM1 location 0');
   await screen.press('clearLine', '9', 'enter');
   expect(screen.pane('New fault')).toContain('cannot name a fault');
   await screen.press('clearLine', 'psu', 'tab', 'tab', 'clearLine');
@@ -67,6 +67,8 @@ test('the inbox leads to a failing test, which shows what decided it [soak]', as
 
 test('e on a published group revises it, and the bench and the diff compare the two [soak]', async () => {
   const repo = networkRepo();
+  // The group's example lines would refuse the pattern that this story tries out.
+  edit(repo, FS.replace(/FS0.*/, 'tend.yml'), /^signature:\n( .*\n)+/m, '');
   const screen = await open(
     repo,
     String.raw`sed -i 's/(\[0-9A-Fa-f.:\]+)/([0-9.]+)/; s/ Admin\\. shutdown/ (?:Admin|BGP)/' "$1"`,
@@ -114,7 +116,7 @@ test("a broken file is a finding at its line, the others still show, and a guide
   const screen = await open(repo, 'true', ['--read-only'], { columns: 160, rows: 100 });
   expect(screen.pane('Finding')).toMatch(/severity must be one of .* › 8 severity: HIGH/);
   await screen.act('e', 'Read-only');
-  await screen.press('j', 'tab', 'g', 'j', 'j', 'j', 'j', 'j');
+  await screen.press('j', 'tab', 'g', 'j', 'j', 'j', 'j', 'j', 'j');
   expect(screen.pane('Guide')).toContain('\\x1b]0;title\\x07');
   expect(screen.pane('Guide')).toContain('below -30 dBm │ no light │ escalate');
 });

@@ -1,5 +1,7 @@
+import { orUndefined } from '../../base/errors.ts';
 import type { Path } from '../../base/yaml.ts';
 import { actionLists, branchPath, stepPath } from '../checks/workflow-flow.ts';
+import { compilePattern } from '../patterns/python-regex.ts';
 import type { Signature } from '../schemas/signature.ts';
 import { checksIn, type Workflow } from '../schemas/workflow.ts';
 import { isDefault } from '../workflow/conditions.ts';
@@ -97,22 +99,16 @@ export function workflowMutants(workflow: Workflow): Mutant[] {
   return [...stepMutants(workflow), ...actionMutants(workflow), ...rollbacks];
 }
 
-/** The last words of a pattern usually tell a fault from its recovery, as `Down` does. */
-const LAST_WORDS = /(?: [A-Za-z]+(?:\\\.|[,:])?){1,3}$/;
+/** Such a word tells a fault from its recovery. */
+const FROM_STATE_ON = / (?:down|fail(?:ed|ure)?|lost|removed|low|high|exceeded|expired|error|critical)\b.*/is;
 
 export function signatureMutants({ conditions }: Signature): Mutant[] {
   return conditions.events.flatMap(({ event: { evaluation } }, at): Mutant[] => {
     const { type, value = '' } = evaluation;
-    const words = type === 'regex' ? LAST_WORDS.exec(value)?.[0] : undefined;
-    if (!words) return [];
+    const cut = type === 'regex' ? FROM_STATE_ON.exec(value)?.[0] : undefined;
+    const loosened = cut && value.slice(0, -cut.length);
+    if (!loosened || !orUndefined(() => compilePattern(loosened))) return [];
     const path = ['conditions', 'events', at, 'event', 'evaluation', 'value'];
-    return [
-      {
-        file: 'FS',
-        path,
-        value: value.slice(0, -words.length),
-        description: `the pattern matches without "${words.trim()}"`,
-      },
-    ];
+    return [{ file: 'FS', path, value: loosened, description: `the pattern ends before "${cut.trim()}"` }];
   });
 }

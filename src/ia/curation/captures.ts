@@ -32,7 +32,7 @@ const KINDS = {
     pattern: String.raw`[A-Za-z][\w/.:-]*\d`,
   },
   location: { finds: String.raw`\d+(?:/[a-z]*\d+){2,}|\d+/[a-z]+\d+`, pattern: String.raw`\d+(?:/\w+)+` },
-  name: { finds: String.raw`(?<=\bvrf:? )[\w-]+`, pattern: String.raw`[\w.-]+` },
+  name: { finds: String.raw`(?<=\bvrf:? )[\w-]+|(?<=\badjacency to )[a-z][\w.-]*\w`, pattern: String.raw`[\w.-]+` },
   user: {
     finds: String.raw`(?<=\b(?:user(?:name)?[:=]? ?['"]?|(?:password|publickey) for (?!invalid)))(?<=[ :='"])(?!(?:unknown|is|has|not)\b)[a-z_][\w.@-]*\w|(?<=\b(?:by|for) )[a-z_][\w.-]*(?= (?:on|from) )`,
     pattern: String.raw`[\w.@-]+`,

@@ -101,7 +101,11 @@ export function foreignPage(reader: Reader, file = EXPLORER): string | undefined
 export function explorerChanges(library: Library, remote: Remote, file = EXPLORER): FileChange[] {
   return withChangeRemark(
     'the explorer page, generated',
-    textChanges(library.reader.root, file, explorerPage(indexOf(library).artifacts, remote)),
+    textChanges(
+      library.reader.root,
+      file,
+      explorerPage(indexOf(library).artifacts, remote, (file) => library.reader.text(file)),
+    ),
   );
 }
 

@@ -11,10 +11,14 @@ export interface Card {
   /** The URL is empty if the repository has no web address. */
   url: string;
   questions: number;
+  /** This is the content of the file. A fault has none of its own. */
+  text?: string;
   /** The fields from here on describe the whole group, so that a filter also finds its workflow and its guide. */
   severity: string;
   component: string;
   platforms: string[];
+  /** These are other signatures' product ids that one of this one's matches as a pattern. */
+  covers?: string[];
   tags: string[];
   mnemonics: string[];
   samples: string[];

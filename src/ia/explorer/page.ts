@@ -4,10 +4,12 @@ import { assetUrl } from '../../base/assets.ts';
 import { orUndefined } from '../../base/errors.ts';
 import type { Remote } from '../../base/git/remote.ts';
 import { webAddress } from '../../base/git/remote.ts';
+import { withinTime } from '../../base/time-limit.ts';
 import type { Entry } from '../catalog/entries.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import type { Card } from './data.ts';
 
+const PATTERN_LIMIT_MS = 200;
 const GENERATOR = '<meta name="generator" content="tend">';
 
 const STYLE = `
@@ -17,7 +19,7 @@ h1 { font-size: 1.4rem; } h2 { font-size: 1.1rem; margin-top: 1.6rem; } a { colo
 form { display: flex; flex-wrap: wrap; gap: .6rem; } label { display: grid; flex: 1 1 9rem; font-size: .85rem; }
 label.wide { flex-basis: 100%; } input, select, textarea, button { font: inherit; font-size: 15px; padding: .35rem; min-width: 0; }
 details { border: 1px solid var(--line); border-radius: 6px; margin: .4rem 0; padding: .45rem .7rem; overflow-wrap: anywhere; }
-summary { cursor: pointer; } summary > * { margin-right: .7rem; } small, dt { opacity: .7; }
+pre { overflow-x: auto; font-size: .85rem; } summary { cursor: pointer; } summary > * { margin-right: .7rem; } small, dt { opacity: .7; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .3rem 1rem; } dd { margin: 0; white-space: pre-wrap; }
 dd > * { display: block; } code, textarea { font-family: ui-monospace, monospace; } code { background: var(--soft); }
 #grid { overflow-x: auto; } table { border-collapse: collapse; } th, td { border: 1px solid var(--line); padding: .25rem .7rem; text-align: center; }
@@ -64,19 +66,30 @@ function cardOf(entry: Entry, signature: Entry | undefined, remote: Remote): Car
   };
 }
 
+function coveredBy(own: string[], all: string[]): string[] {
+  const patterns = own.flatMap(
+    (id) => (/[[*?+|]/.test(id) && orUndefined(() => compilePattern(`^(?:${id})$`).regex)) || [],
+  );
+  const covered = () => all.filter((id) => !own.includes(id) && patterns.some((pattern) => pattern.test(id)));
+  return patterns.length > 0 ? (withinTime(PATTERN_LIMIT_MS, covered)?.value ?? []) : [];
+}
+
 export const isOurPage = (text: string): boolean => text.includes(GENERATOR);
 
 /**
  * Returns a self-contained HTML page. Text from artifacts is embedded only as data, and the content security policy
  * blocks every script but the page's own.
  */
-export function explorerPage(entries: Entry[], remote: Remote): string {
+export function explorerPage(entries: Entry[], remote: Remote, textOf: (file: string) => string): string {
   const signatures = new Map(
     entries.filter(({ regex_patterns }) => regex_patterns).map((entry) => [entry.alert_def_id, entry]),
   );
-  const cards = entries.map((entry) =>
-    JSON.stringify(cardOf(entry, signatures.get(entry.alert_def_id), remote)).replaceAll('<', '\\u003c'),
-  );
+  const cards = entries.map((entry) => cardOf(entry, signatures.get(entry.alert_def_id), remote));
+  const platforms = [...new Set(cards.flatMap((card) => card.platforms))];
+  const data = cards.map((card, at) => {
+    const text = entries[at]?.members ? undefined : textOf(card.file).replaceAll('\r\n', '\n');
+    return JSON.stringify({ ...card, text, covers: coveredBy(card.platforms, platforms) }).replaceAll('<', '\\u003c');
+  });
   // The build puts this script beside the main bundle.
   const script = readFileSync(assetUrl('explorer.js'), 'utf8');
   const hash = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
@@ -93,7 +106,7 @@ ${GENERATOR}
 <body>
 ${BODY}
 <script type="application/json" id="data">[
-${cards.join(',\n')}
+${data.join(',\n')}
 ]</script>
 <script>${script}</script>
 </body>

@@ -12,7 +12,7 @@ import { shapeOf } from './shapes.ts';
 const MAX_MESSAGE_LENGTH = 2000;
 const TRIED_EXAMPLES = 5;
 const LIMIT_MS = 1000;
-const MNEMONIC = /(?<!\w)%[A-Z][A-Z\d_]*-/;
+const MNEMONIC = /(?<!\w)%[A-Z][A-Z\d_]*[-:]/;
 /** A router's log states no level for most of its faults. */
 const TROUBLE = /\b(down|lost|timeout|timed out|expired|exceeded|denied|unreachable|mismatch)\b/i;
 /** The line that says a port is up has the same mnemonic, and so the same level, as the one that says it is down. */

@@ -5,7 +5,7 @@ import { attempt, refusal, TendError } from '../../base/errors.ts';
 import { pathInside, readBytes, statOf } from '../../base/files.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { withLineEndingsOf } from '../../base/line-endings.ts';
-import { plainText, plural } from '../../base/text.ts';
+import { escapeRegExp, plainText, plural } from '../../base/text.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import type { Link } from '../pages/inline.ts';
 import { retarget } from '../pages/link-text.ts';
@@ -85,6 +85,15 @@ function canvasChanges(vault: Vault, move: Move): FileChange[] {
       });
       return after === before ? [] : [{ kind: 'file', path, before, after }];
     });
+}
+
+/** A base refers to files from inside expressions, where a name cannot safely be replaced. */
+function basesNaming(vault: Vault, from: string): string[] {
+  const name = new RegExp(`["'[/]${escapeRegExp(nameOf(from))}(\\.md)?["'\\]|#]`, 'i');
+  return vault.files.filter(
+    (path) =>
+      path.endsWith('.base') && name.test(String(attempt(() => readWorkFile(vault.place.root, vault.fileOf(path))))),
+  );
 }
 
 function destinationOf(vault: Vault, from: string, request: RenameRequest): string {
@@ -169,6 +178,9 @@ export function planRename(
     warnings: [
       ...unread.map(
         ([path]) => `${vault.fileOf(path)} cannot be read in full, so a link in it may still use the old name.`,
+      ),
+      ...basesNaming(vault, from).map(
+        (path) => `${vault.fileOf(path)} names ${nameOf(from)} in a filter or a formula. Change it there too.`,
       ),
       ...(page && !request.title && nameOf(from) !== nameOf(to) && propertyOf(page, 'title') === page.name
         ? [`Its title stays "${page.name}", since only links change.`]

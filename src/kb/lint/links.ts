@@ -16,6 +16,8 @@ const MAX_GUESSES = 50;
 const PLACEHOLDER = /<%|\{\{/;
 
 function checkSubpath(target: Page, { subpath, start }: Link, report: Report): void {
+  // Excalidraw embeds a part of a drawing this way, and resolves it itself.
+  if (/^\^(group|frame|clippedframe|area|taskbone)=/.test(subpath)) return;
   if (subpath.startsWith('^')) {
     if (!target.blockIds.has(subpath.slice(1).toLowerCase()))
       report('warning', 'missing-block', start, `${target.name} has no block ${subpath}.`);

@@ -8,6 +8,7 @@ import { isLintReport, isOfType } from '../vault/layout.ts';
 import { Mentions } from '../vault/mentions.ts';
 import { listSources, type Source } from '../vault/sources.ts';
 import type { Vault } from '../vault/vault.ts';
+import { unwrittenIn, withoutBaseline } from './accepted.ts';
 import { type KbFinding, reporter } from './finding.ts';
 import { checkIndexes } from './indexes.ts';
 import { checkLinks, deadLinkFindings } from './links.ts';
@@ -73,10 +74,11 @@ function checkSources(vault: Vault, findings: KbFinding[]): Source[] {
  * Checks a vault. Without the standard layout, it reports only what is broken in Obsidian, and `all` adds orphans and
  * empty sections.
  */
-export async function lint(vault: Vault, all = false): Promise<LintResult> {
+export async function lint(vault: Vault, all = false, usesBaseline = true): Promise<LintResult> {
   const findings: KbFinding[] = vault.problems.map((problem) => ({ ...problem, path: vault.pathOf(problem.file) }));
   const pages = vault.pages.filter(({ path }) => !isLintReport(path));
   const entities = new Mentions(pages.filter((page) => isOfType(page, 'entity')));
+  const isUnwritten = unwrittenIn(vault);
   const linkedToFromOthers = new Set<string | undefined>();
   const dead = await mapInSlices(pages, (page) => {
     const report = reporter(vault, page, findings);
@@ -85,7 +87,7 @@ export async function lint(vault: Vault, all = false): Promise<LintResult> {
     checkFrontMatter(page, report);
     if (vault.hasLayout) checkConventions(vault, page, entities, linked, report);
     else if (all) checkSections(page, report);
-    return checkLinks(vault, page, report);
+    return checkLinks(vault, page, report).filter(({ link }) => !isUnwritten(link.path));
   }).then((lists) => lists.flat());
   for (const page of vault.hasLayout || all ? pages : [])
     if (!linkedToFromOthers.has(page.path) && canBeOrphan(vault, page))
@@ -93,12 +95,13 @@ export async function lint(vault: Vault, all = false): Promise<LintResult> {
   if (vault.hasLayout) checkPolicy(vault, findings);
   const waiting = vault.hasLayout ? checkSources(vault, findings) : [];
   const wikilinks = pages.flatMap(({ links }) => links.filter(({ form }) => form === 'wiki'));
+  const found = sortFindings([
+    ...findings,
+    ...deadLinkFindings(vault, dead),
+    ...(vault.hasLayout ? checkIndexes(vault) : []),
+  ]);
   return {
-    findings: sortFindings([
-      ...findings,
-      ...deadLinkFindings(vault, dead),
-      ...(vault.hasLayout ? checkIndexes(vault) : []),
-    ]),
+    findings: usesBaseline ? withoutBaseline(vault, found) : found,
     waiting,
     counts: {
       pages: pages.length,

@@ -4,6 +4,7 @@ import { field, limitField, optionalCount, optionalSwitch, optionalText } from '
 import { defineOperation, foundProblems, type Outcome } from '../../base/operations/operation.ts';
 import { planFixes } from '../curation/fixes.ts';
 import { planReport } from '../curation/report.ts';
+import { planBaseline } from '../lint/accepted.ts';
 import { safelyFixable, toPublicFinding } from '../lint/finding.ts';
 import { type LintResult, lint } from '../lint/lint.ts';
 import { openVault, vaultField } from './shared.ts';
@@ -23,6 +24,10 @@ export const lintVault = defineOperation({
     fix: optionalSwitch.describe('apply the safe fixes, as one diff to approve'),
     report: optionalSwitch.describe("write today's report in wiki/meta/"),
     all: optionalSwitch.describe('in a vault with another layout, also find orphans and empty sections'),
+    baseline: field(optionalSwitch, "accept today's findings, so that only new ones are reported", {
+      only: 'command',
+      conflictsWith: ['fix', 'report'],
+    }),
     rule: field(optionalText, 'only this rule, such as dead-link', { only: 'tool' }),
     limit: limitField('the most findings to return', { only: 'tool' }),
     offset: field(optionalCount, 'skip this many findings', { only: 'tool' }),
@@ -30,10 +35,20 @@ export const lintVault = defineOperation({
   }),
   hasFindings: true,
   asksFirst: true,
-  plansIf: ({ fix, report }) => fix || report,
+  plansIf: ({ fix, report, baseline }) => fix || report || baseline,
   async run(context, input): Promise<Linted> {
     const { target, vault } = await openVault(context, input);
-    const before = await lint(vault, input.all);
+    const before = await lint(vault, input.all, !input.baseline);
+    if (input.baseline) {
+      const accepting = planBaseline(vault, before.findings);
+      return {
+        ...accepting,
+        target,
+        result: { ...accepting.result, ...reportOn({ ...before, findings: [] }).result },
+        fixableCount: 0,
+        asksFirst: false,
+      };
+    }
     const fixable = safelyFixable(before.findings);
     if (!input.fix && !input.report) return { ...reportOn(before, input.rule), fixableCount: fixable.length };
     const fixes = input.fix ? fixable : [];

@@ -5,8 +5,8 @@ import { HOT, INDEX, OVERVIEW } from '../places.ts';
 import { indexPathOf, isContent, wikiFolderOf } from '../vault/layout.ts';
 import type { Vault } from '../vault/vault.ts';
 import { type Passage, passagesOf } from './passages.ts';
-import { pagesWith, rarityOf } from './search.ts';
-import { findTerm, fold, searchableOf } from './terms.ts';
+import { containsTerm, type Term, termsOf, titleFit } from './question.ts';
+import { fold, searchableOf } from './terms.ts';
 
 export const MODES = ['quick', 'standard', 'deep'] as const;
 export type Mode = (typeof MODES)[number];
@@ -19,17 +19,9 @@ const LIMITS = {
 };
 /** A passage must cover this share of the total weight of a question's terms. */
 const MIN_COVERAGE = 0.55;
-const MAX_TERMS = 32;
-/** Matches the ending that is removed to get a word's stem. */
-const SUFFIX = /(?<=[a-z]{4})(ations?|ating|ated?s?|ions?|ing|ies|als?|ed|es|[esy])$|(?<=^[a-z]{3})s$/;
-
-const STOP_WORDS = new Set(
-  `a about after all an and any are as at be been before by can could did do does explain for from get give has have how i if in is
-  it its know long many may me much must my of on or our please s should show so tell than that the their them then there these this to
-  us was we were what when where which who whom why will with would you your thorough thoroughly comprehensive`.split(
-    /\s+/,
-  ),
-);
+/** A page that is named after what is asked, or has a section that is, needs less. */
+const MIN_TITLE_FIT = 0.3;
+const LEADING_PAGES = 3;
 
 export interface Citation {
   page: string;
@@ -50,36 +42,10 @@ export interface Answer {
   gap: string | null;
 }
 
-interface Term {
-  word: string;
-  stem: string;
-  isWhole: boolean;
-  pageScores: Map<Page, number>;
-  weight: number;
-}
-
 interface Scored extends Passage {
   coverage: number;
   score: number;
 }
-
-function termsOf(vault: Vault, question: string): Term[] {
-  const words = new Set(fold(question).match(/[\p{L}\p{N}\p{M}_]+(?:[-./:][\p{L}\p{N}\p{M}_]+)*/gu));
-  const terms = [...words]
-    .filter((word) => !STOP_WORDS.has(word))
-    .slice(0, MAX_TERMS)
-    .map((word) => {
-      // Words with digits are not stemmed: `edge-1` must not match `edge-12`, but "approves" should match "approval".
-      const stem = /\d/.test(word) ? word : word.replace(SUFFIX, '');
-      const isWhole = /\d$/.test(word) || /^[a-z]{1,2}$/.test(word);
-      const pageScores = pagesWith(vault, stem, isWhole);
-      return { word, stem, isWhole, pageScores, weight: 1 + rarityOf(vault, Math.max(1, pageScores.size)) };
-    });
-  const total = terms.reduce((sum, { weight }) => sum + weight, 0);
-  return terms.map((term) => ({ ...term, weight: term.weight / total }));
-}
-
-const containsTerm = (folded: string, { stem, isWhole }: Term): boolean => findTerm(folded, stem, 0, isWhole) >= 0;
 
 /**
  * Returns whether a page is a saved answer. Its name is the question, so it would otherwise outrank the pages that it
@@ -106,7 +72,9 @@ function scorePassages(page: Page, terms: Term[]): Scored[] {
     const score = found.reduce((sum, { term, place }) => sum + term.weight * ([1, 0.9, 0.7][place] ?? 0), 0);
     // A passage about another device or number answers another question.
     const missesName = terms.some((term) => /\d/.test(term.word) && !term.pageScores.has(page));
-    return coverage >= MIN_COVERAGE && !missesName ? { ...passage, coverage, score } : [];
+    const isOnTopic =
+      coverage >= MIN_COVERAGE || titleFit([fold(passage.heading), ...names.split('\n')], terms) >= MIN_TITLE_FIT;
+    return isOnTopic && !missesName ? { ...passage, coverage, score } : [];
   });
 }
 
@@ -114,14 +82,19 @@ function rankedPages(vault: Vault, terms: Term[]): Page[] {
   const candidates = new Set(terms.flatMap((term) => [...term.pageScores.keys()]));
   return [...candidates]
     .filter(({ path }) => isContent(vault, path) || path === OVERVIEW)
-    .map((page) => ({
-      page,
-      savedAnswer: Number(isSavedAnswer(page)),
-      coverage: terms.reduce((sum, term) => sum + (term.pageScores.has(page) ? term.weight : 0), 0),
-      score: terms.reduce((sum, term) => sum + (term.pageScores.get(page) ?? 0) * term.weight, 0),
-    }))
-    .filter(({ coverage }) => coverage >= MIN_COVERAGE)
-    .sort((a, b) => a.savedAnswer - b.savedAnswer || b.score * b.coverage ** 3 - a.score * a.coverage ** 3)
+    .flatMap((page) => {
+      const { names, outline } = searchableOf(page);
+      const coverage = terms.reduce((sum, term) => sum + (term.pageScores.has(page) ? term.weight : 0), 0);
+      const [byName = 0, byHeading = 0] = [names, outline].map((titles) =>
+        coverage < MIN_TITLE_FIT ? 0 : titleFit(titles.split('\n'), terms),
+      );
+      const inText = terms.reduce((sum, term) => sum + (term.pageScores.get(page) ?? 0) * term.weight, 0);
+      const isRelevant = coverage >= MIN_COVERAGE || Math.max(byName, byHeading) >= MIN_TITLE_FIT;
+      return isRelevant
+        ? { page, savedAnswer: Number(isSavedAnswer(page)), score: (inText + 2 * byName + 3 * byHeading) * coverage }
+        : [];
+    })
+    .sort((a, b) => a.savedAnswer - b.savedAnswer || b.score - a.score)
     .map(({ page }) => page);
 }
 
@@ -151,8 +124,15 @@ function cite(vault: Vault, found: Scored[], mode: Mode): Citation[] {
     (a, b) => Number(isSavedAnswer(a.page)) - Number(isSavedAnswer(b.page)) || b.score - a.score,
   );
   const good = ranked.filter(({ score }) => mode === 'deep' || score >= 0.8 * (ranked[0]?.score ?? 0));
+  // The pages come in their own order. The best passage of each of the first few is quoted, even if others have more of the words.
+  const pages = [...new Set(found.map(({ page }) => page))].filter((page) =>
+    ranked.some((passage) => passage.page === page),
+  );
+  const leading = pages
+    .slice(0, LEADING_PAGES)
+    .flatMap((page) => ranked.find((passage) => passage.page === page && !isSavedAnswer(page)) ?? []);
   const groups = groupBy(
-    good,
+    [...new Set([...leading.filter(({ score }, at) => at === 0 || score >= 0.5 * (ranked[0]?.score ?? 0)), ...good])],
     ({ page, heading, tableHead, start }) => `${page.path}\n${heading}\n${tableHead || start}`,
   );
   let room = LIMITS[mode].characters;
@@ -180,8 +160,18 @@ function cite(vault: Vault, found: Scored[], mode: Mode): Citation[] {
 
 function gapOf(terms: Term[], passages: Citation[], mode: Mode): string | null {
   const quoted = (some: Term[]): string => some.map(({ word }) => `"${word}"`).join(', ');
-  const unknown = terms.filter(({ pageScores }) => pageScores.size === 0);
-  if (unknown.length > 0) return `No page mentions ${quoted(unknown)}.`;
+  const unknown = terms.filter(({ pageScores, isWeak }) => pageScores.size === 0 && !isWeak);
+  // A word that no page has is only another way to put it, if a passage stands under a title that says the rest.
+  const known = terms.filter((term) => !unknown.includes(term) && !term.isWeak);
+  const isAnswered =
+    !unknown.some(({ word }) => /\d/.test(word)) &&
+    passages.some(
+      ({ page, heading }) =>
+        known.length > 0 &&
+        known.every((term) => containsTerm(fold(`${page}\n${heading}`), term)) &&
+        unknown.length <= known.length,
+    );
+  if (unknown.length > 0 && !isAnswered) return `No page mentions ${quoted(unknown)}.`;
   if (passages.length > 0) return null;
   return mode === 'quick'
     ? `The hot cache and the index say nothing about ${quoted(terms)}. A standard query reads the pages too.`

@@ -18,7 +18,7 @@ export interface Filters {
 
 export interface Query {
   terms: string[];
-  filters: [keyof Filters, string][];
+  filters: [keyof Filters | 'property', string][];
 }
 
 export interface Hit {
@@ -28,7 +28,7 @@ export interface Hit {
 
 export const NO_HIT = 'No page contains all these words. Filter with type:, tag: or folder:, and quote a phrase.';
 
-/** Parses words, "phrases", and the filters `type:`, `tag:`, `#tag` and `folder:`. */
+/** Parses words, "phrases", and the filters `type:`, `tag:`, `#tag`, `folder:` and `[property:value]`. */
 export function parseQuery(text: string, { type, tag = [], folder }: Filters = {}): Query {
   const given: [keyof Filters, string | undefined][] = [
     ['type', type],
@@ -39,7 +39,12 @@ export function parseQuery(text: string, { type, tag = [], folder }: Filters = {
     terms: [],
     filters: given.filter((pair): pair is [keyof Filters, string] => Boolean(pair[1])),
   };
-  for (const [, filter, phrase, word] of fold(text).matchAll(/(type:|tag:|folder:|#)?(?:"([^"]*)"?|(\S*))/g)) {
+  // A wikilink has two brackets, and is looked for as it is.
+  const rest = fold(text).replace(/(?<!\S)\[([^[\]\s][^[\]]*)\](?!\S)/g, (_, property: string) => {
+    query.filters.push(['property', property]);
+    return '';
+  });
+  for (const [, filter, phrase, word] of rest.matchAll(/(type:|tag:|folder:|#)?(?:"([^"]*)"?|(\S*))/g)) {
     const value = (phrase ?? word ?? '').trim();
     if (value && filter) query.filters.push([filter === '#' ? 'tag' : (filter.slice(0, -1) as keyof Filters), value]);
     else if (value) query.terms.push(phrase ? collapseSpace(value) : value.replace(/(?<=[\p{L}\p{N}])[?!,;]+$/u, ''));
@@ -47,7 +52,18 @@ export function parseQuery(text: string, { type, tag = [], folder }: Filters = {
   return query;
 }
 
+/** As in Obsidian, `[rating]` asks only that the property is there. A number must be the whole value. */
+function hasProperty(page: Page, typed: string): boolean {
+  const [key = '', ...rest] = typed.split(':');
+  const wanted = rest.join(':').trim().replace(/^"|"$/g, '');
+  const values = [...page.properties.values()].find((property) => fold(property.key) === key.trim())?.values;
+  // A text in brackets that names no property, such as an interface in a log line, is still found.
+  if (!values) return searchableOf(page).text.includes(`[${typed}]`);
+  return !wanted || values.some((value) => (/^[\d.]+$/.test(wanted) ? value === wanted : fold(value).includes(wanted)));
+}
+
 function passes(page: Page, [filter, typed]: Query['filters'][number]): boolean {
+  if (filter === 'property') return hasProperty(page, typed);
   const value = fold(typed).replace(/^(#|\.?\/)|\/$/g, '');
   if (filter === 'type') return page.type === value || (page.type !== '' && slugOf(page.type) === slugOf(value));
   if (filter === 'tag') return page.tags.some((tag) => `${fold(tag)}/`.startsWith(`${value}/`));

@@ -48,11 +48,16 @@ function gutterOf(columns: Lane[][], at: number, isStep: boolean): string {
   return `${cells.join('')}${isStep ? '▶ ' : '─── '}`;
 }
 
-function wayText(workflow: Workflow, step: Step, { branch, actions, next }: Way): { text: string; tone: Tone } {
+function wayText(
+  workflow: Workflow,
+  step: Step,
+  { branch, actions, next }: Way,
+  isFirst: boolean,
+): { text: string; tone: Tone } {
   const isLoop = next && workflow.steps.indexOf(next) <= workflow.steps.indexOf(step);
   const last = actions.at(-1);
   const ending = next ? `${isLoop ? 'back to ' : ''}step ${next.step_id}` : last && describeAction(last);
-  const text = `${branch.action_id} ${describeConditions(branch)} → ${actions.some(isChange) ? 'change → ' : ''}${ending}`;
+  const text = `${branch.action_id} ${isFirst ? describeConditions(branch) : 'the next time'} → ${actions.some(isChange) ? 'change → ' : ''}${ending}`;
   if (next) return { text, tone: actions.some(isChange) ? 'accent' : 'plain' };
   return { text, tone: last?.resolve ? 'good' : 'bad' };
 }
@@ -69,7 +74,7 @@ export function diagramRows(workflow: Workflow, width: number, run?: RunState): 
       ? run?.branches.some(({ stepId, actionId }) => stepId === step.step_id && actionId === way.branch.action_id)
       : run?.stepPath.includes(step.step_id);
     const { text, tone } = way
-      ? wayText(workflow, step, way)
+      ? wayText(workflow, step, way, rows[at - 1]?.way?.branch !== way.branch)
       : ({ text: `${step.step_id} ${step.name}`, tone: 'strong' } as const);
     const mark = run ? [span(isTaken ? '● ' : '  ', 'title')] : [];
     return clip([...mark, span(gutterOf(columns, at, !way), 'dim'), span(text, run && !isTaken ? 'dim' : tone)], width);

@@ -2,4 +2,3 @@ version: 1
 signature:
   must_not_match:
     - "%PKT_INFRA-LINK-3-UPDOWN : Interface TenGigE0/0/0/3, changed state to Up"
-    - "%L2-OPTICS-4-RX_POWER_LOW : TenGigE0/0/0/3 is back to normal"

@@ -8,11 +8,14 @@ const form = byId('filters') as HTMLFormElement;
 const field = (name: string): HTMLInputElement => form.elements.namedItem(name) as HTMLInputElement;
 const cards = JSON.parse(byId('data').textContent ?? '[]') as Card[];
 const faults = cards.filter(({ type }) => type === ALERT_TYPE);
+const rowOf = (card: Card): Card => faults.find(({ alert }) => alert === card.alert) ?? card;
 const NO_PLATFORM = '(none named)';
 const platformsOf = ({ platforms, alert }: Card): string[] =>
   platforms.length > 0 || !alert ? platforms : [NO_PLATFORM];
+/** A product id may be a pattern, such as `NCS 5[57]00.*`, which also covers the plain ids that it matches. */
+const coveredBy = (card: Card): string[] => [...platformsOf(card), ...(card.covers ?? [])];
 const FACETS: Record<string, (card: Card) => string[]> = {
-  platform: platformsOf,
+  platform: coveredBy,
   component: ({ component }) => [component],
   severity: ({ severity }) => [severity],
   type: ({ type }) => [type],
@@ -41,8 +44,8 @@ function showOnly(values: Record<string, string>): void {
 function cardElement(card: Card, open: boolean): HTMLElement {
   const code = (texts: string[]): Child[] => texts.map((text) => element('code', [text]));
   const others = cards.filter(({ alert, id }) => alert !== '' && alert === card.alert && id !== card.id);
-  const link = ({ id, type }: Card): Child =>
-    element('a', [`${id} ${type}`], { href: '#', onclick: () => showOnly({ words: id }) });
+  const member = ({ id, type, text = '' }: Card): Child =>
+    element('details', [element('summary', [`${id} ${type}`]), element('pre', [text])], { className: 'member' });
   const questions = card.type === ALERT_TYPE ? others.reduce((sum, other) => sum + other.questions, 0) : card.questions;
   const rows: Record<string, Child[]> = {
     Description: [card.description],
@@ -52,7 +55,6 @@ function cardElement(card: Card, open: boolean): HTMLElement {
     Messages: code(card.mnemonics),
     Patterns: code(card.patterns.map(({ written }) => written)),
     Samples: code(card.samples),
-    Linked: others.map(link),
     'Open questions': [String(questions)],
     File: [card.url ? element('a', [card.file], { href: card.url, rel: 'noreferrer' }) : card.file],
   };
@@ -65,6 +67,7 @@ function cardElement(card: Card, open: boolean): HTMLElement {
     [
       element('summary', [element('b', [card.id]), element('span', [card.name]), element('small', [facts])]),
       element('dl', list),
+      ...(card.type === ALERT_TYPE ? others : [card]).filter(({ text }) => text).map(member),
     ],
     { open },
   );
@@ -73,9 +76,7 @@ function cardElement(card: Card, open: boolean): HTMLElement {
 function gridElement(): HTMLElement {
   const components = valuesOf('component');
   const cell = (platform: string, component: string): HTMLElement => {
-    const count = faults.filter(
-      (fault) => fault.component === component && platformsOf(fault).includes(platform),
-    ).length;
+    const count = faults.filter((fault) => fault.component === component && coveredBy(fault).includes(platform)).length;
     const onclick = (): void => showOnly({ platform, component, type: ALERT_TYPE });
     return count > 0
       ? element('td', [element('button', [String(count)], { onclick })])
@@ -119,14 +120,17 @@ async function update(): Promise<void> {
     [name, description, component, ...tags, ...mnemonics].some((text) => text.toLowerCase().includes(words));
   const fitsFacets = (card: Card): boolean =>
     Object.entries(FACETS).every(([name, of]) => field(name).value === '' || of(card).includes(field(name).value));
-  const shown = cards.filter(
+  const fitting = cards.filter(
     (card) => holdsWords(card) && fitsFacets(card) && (lines.length === 0 || matched.has(card.alert)),
   );
+  // A fault has one row for all its files, unless one type of file is asked for.
+  const shown = field('type').value ? fitting : [...new Set(fitting.map(rowOf))];
   const warning =
     skipped.size > 0
       ? ` A pattern of ${[...skipped].join(', ')} was skipped: it does not compile, or it timed out.`
       : '';
-  byId('count').textContent = `${shown.length} of ${cards.length} artifacts.${warning}`;
+  byId('count').textContent =
+    `${shown.length} of ${field('type').value ? cards.length : new Set(cards.map(rowOf)).size} shown.${warning}`;
   byId('cards').replaceChildren(
     ...shown.map((card) => cardElement(card, shown.length === 1 || (lines.length > 0 && card.type === ALERT_TYPE))),
   );

@@ -1,0 +1,106 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { patternFor, readSample } from '../../src/ia/curation/captures.ts';
+import { commonSample } from '../../src/ia/curation/common-sample.ts';
+import { sourceFromGuide } from '../../src/ia/curation/draft-source.ts';
+import { edit, networkRepo } from '../support/artifacts.ts';
+
+const REASONS = ['hold timer expired', 'peer closed the session', 'interface went away'];
+const line = (at, text) => `Nov  2 ${String(8 + (at % 10)).padStart(2, '0')}:15:40 r${at % 3} proc[${at}]: ${text}\n`;
+const LOG = [
+  ...Array.from({ length: 30 }, (_, at) => line(at, `%LDP-4-NBR: neighbor 192.0.2.${at} is DOWN after ${at} tries`)),
+  ...Array.from({ length: 9 }, (_, at) => line(at, `%LDP-4-NBR: neighbor 192.0.2.${at} is UP after ${at} tries`)),
+  ...Array.from({ length: 50 }, (_, at) => line(at, `session opened for user ${['ann', 'bo', 'cy'][at % 3]} by cron`)),
+  line(1, '%ADJCHANGE: neighbor 192.0.2.1 in vrf red Down Admin. shutdown'),
+].join('');
+
+test('a raw log becomes a published fault with a clear event, a rollback and no surviving mutant [soak]', () => {
+  const repo = networkRepo();
+  repo.write({ 'week.log': `\uFEFF${LOG.replaceAll('\n', '\r\n')}` });
+  const json = (...args) => JSON.parse(repo.tend('ia', ...args, '--json').stdout);
+  const { templates } = json('mine', 'week.log');
+  expect(templates.map(({ count, template, covered_by: by }) => [count, template, by])).toEqual([
+    [30, '%LDP-4-NBR: neighbor <*> is DOWN after <*> tries', null],
+    [9, '%LDP-4-NBR: neighbor <*> is UP after <*> tries', null],
+    [50, 'proc[<*>]: session opened for user <*> by cron', null],
+    [1, '%ADJCHANGE: neighbor <*> in vrf red Down Admin. shutdown', 'BGP_NEIGHBOR_SHUTDOWN_FRR'],
+  ]);
+  expect([templates[0].devices, templates[0].trend.reduce((sum, count) => sum + count)]).toEqual([
+    ['r0', 'r1', 'r2'],
+    30,
+  ]);
+
+  const { folder, captures } = json('new', '--log', 'week.log', '--template', templates[0].id, '--name', 'LDP_DOWN');
+  expect(captures.filter(({ captured }) => captured).map(({ name }) => name)).toEqual(['neighbor_ip']);
+  const { faults } = json('scan', 'week.log', '--drafts');
+  expect(
+    faults
+      .filter(({ fault_name: name }) => name === 'LDP_DOWN')
+      .map(({ cleared }) => cleared)
+      .filter(Boolean),
+  ).toHaveLength(9);
+
+  const raw = `${folder}/RAW000000-LDP_DOWN_REPAIR.yml`;
+  repo.tend('ia', 'add', 'step', 'ldp-down');
+  expect(repo.tend('ia', 'publish', 'ldp-down', '--yes').stdout).toContain('a TODO is left in a command');
+  const escalation = (message) => new RegExp(String.raw`- escalate:\s+type: \w+\s+message: "?${message}.*`);
+  edit(
+    repo,
+    raw,
+    escalation('The fault is confirmed'),
+    '- config_cli: {commands: ["no shutdown"]}\n                - goto: {step_id: "2"}',
+  );
+  edit(repo, raw, escalation('TODO'), '- resolve: {}');
+  edit(repo, raw, 'show TODO', 'show ldp');
+  edit(repo, `${folder}/tend.yml`, /$/, 'changes: {1a: {rollback: [shutdown]}}\n');
+  repo.write({ [`${folder}/tests/RAW000000-LDP_DOWN_REPAIR.tests.yml`]: null });
+  repo.tend('ia', 'add', 'tests', 'ldp-down');
+  repo.tend('ia', 'fill', 'ldp-down', '--yes');
+  expect(repo.read(`${folder}/RG000000-ldp-down.md`)).toMatch(
+    /### Step 1: Confirm fault[\s\S]*no shutdown[\s\S]*### Step 2/,
+  );
+  const { published } = json('publish', 'ldp-down', '--yes');
+  const { mutations } = json('test', published[0].alert_def_id, '--mutate');
+  expect(mutations).toMatchObject([{ total: 12, survivors: [] }]);
+  expect(repo.read(`${published[0].folder}/RAW000103-LDP_DOWN_REPAIR.yml`)).not.toMatch(
+    /yaml-language-server|The actions and/,
+  );
+});
+
+test('the pattern of several lines matches each of them', () => {
+  const word = fc.constantFrom('Gi0/1', '192.0.2.7', 'ann', '17', '(x)', 'id=7,', 'id=bo,', 'a.b', '[q]:', ...REASONS);
+  const lines = fc.array(
+    fc.array(word, { minLength: 1, maxLength: 4 }).map((words) => `%A-3-B: peer ${words.join(' ')} lost`),
+    { minLength: 2, maxLength: 6 },
+  );
+  const property = fc.property(lines, (all) => {
+    const { message, captures } = commonSample(all);
+    expect(all.filter((each) => !new RegExp(`^${patternFor(message, captures)}$`).test(each))).toEqual([]);
+  });
+  fc.assert(property, { seed: 5, numRuns: 500 });
+});
+
+test.each([
+  ['Ebra: %LINEPROTO-5-UPDOWN: Line protocol on Interface et7, changed state to down', ['et7']],
+  ["mgd[4021]: UI_LOGIN_EVENT: User 'netops' login, class 'j' [4021]", ['netops']],
+  ['%X-4-Y: 17 errors on ae105 in slot 3, pid 991', ['ae105', '3']],
+])('the subject of %s is captured, and the noise is not', (text, subjects) => {
+  expect(readSample(text).captures.flatMap(({ value, isSubject }) => (isSubject ? value : []))).toEqual(subjects);
+});
+
+test('a guide whose decisions a draft cannot follow blocks its publication', () => {
+  const step = (number, decision) =>
+    `### Step ${number}: Check ${number}\n**Commands:**\n\`\`\`\nshow fan ${number}\n\`\`\`\n**Decision Point:** ${decision}\n`;
+  const steps = [
+    step(1, 'If it fails, go to Step 3.'),
+    step(2, 'If it fails, go to Step 3.'),
+    '### Step 3: Replace the fan\nOpen an RMA.\n',
+  ];
+  const guide = `# Fan\n\n\`\`\`\n%ENV-2-FAN: fan 1 failed\n\`\`\`\n\n## Diagnosis & Repair Steps\n\n${steps.join('\n')}`;
+  expect(sourceFromGuide(guide, 'g.md').steps).toHaveLength(3);
+  const repo = networkRepo();
+  repo.write({ 'g.md': guide });
+  repo.tend('ia', 'new', '--guide', 'g.md', '--name', 'FAN_OUT');
+  const { findings } = JSON.parse(repo.tend('ia', 'publish', 'fan-out', '--yes', '--json').stdout);
+  expect(findings.map(({ rule }) => rule)).toEqual(['undecided-step', 'undecided-step']);
+});
