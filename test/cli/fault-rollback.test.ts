@@ -56,7 +56,7 @@ test('the request shows its rollback and when it is sent, and a change that work
   const [session] = await repo.reach('waiting');
   expect(session.approval.rollback).toEqual(wrapped('no mtu 9000'));
   expect((await repo.run('fault', 'show', session.id)).stdout).toMatch(
-    /Rollback, sent if the workflow .*\n +configure terminal\n +no mtu 9000/,
+    /Rollback, sent if the repair .*\n +configure terminal\n +no mtu 9000/,
   );
   await repo.approve(session);
   expect([(await running.done).status, sent()]).toEqual([0, wrapped('mtu 9000')]);

@@ -48,7 +48,7 @@ describe('new', () => {
       'guide.md': NETWORK[RG].replace('{{ local_as }}', '65001').replaceAll('{{ neighbor_ip }}', '<neighbor-ip>'),
     });
     const { folder } = repo.json('ia', 'new', '--guide', 'guide.md', '--name', 'BGP_DOWN');
-    expect(errorsIn(repo, folder)).toEqual([]);
+    expect(errorsIn(repo, folder).map(({ rule }) => rule)).toEqual(['no-rollback']);
     const { signature, workflow, tests, coverage } = repo.json('ia', 'show', 'bgp-down');
     expect(signature.conditions.events[0].event.clear_event.correlation_variables).toEqual(['neighbor_ip', 'vrf_name']);
     expect(workflow.steps.map(({ validation }) => validation.eval_cli.pattern)).toEqual([
