@@ -107,7 +107,9 @@ test('a proxy that cannot be used is named without its password, and nothing is 
 
 test('a relay on loopback is never proxied', async () => {
   const [relay, proxy] = await Promise.all([serve((_request, response) => response.end('{"ok":1}')), startProxy()]);
-  const answer = await withEnv({ HTTP_PROXY: proxy.url }, () => postAlert(relay.url, { route: '/fault-alert', body: {} }));
+  const answer = await withEnv({ HTTP_PROXY: proxy.url }, () =>
+    postAlert(relay.url, { route: '/fault-alert', body: {} }),
+  );
   expect([answer, proxy.seen]).toEqual([{ ok: 1 }, []]);
 });
 

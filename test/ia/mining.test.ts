@@ -21,8 +21,8 @@ test('a raw log becomes a published fault with a clear event, a rollback and no 
   const { templates } = json('mine', 'week.log');
   expect(templates.map(({ count, template, covered_by: by }) => [count, template, by])).toEqual([
     [30, '%LDP-4-NBR: neighbor <*> is DOWN after <*> tries', null],
-    [9, '%LDP-4-NBR: neighbor <*> is UP after <*> tries', null],
     [50, 'proc[<*>]: session opened for user <*> by cron', null],
+    [9, '%LDP-4-NBR: neighbor <*> is UP after <*> tries', null],
     [1, '%ADJCHANGE: neighbor <*> in vrf red Down Admin. shutdown', 'BGP_NEIGHBOR_SHUTDOWN_FRR'],
   ]);
   expect([templates[0].devices, templates[0].trend.reduce((sum, count) => sum + count)]).toEqual([
@@ -103,4 +103,42 @@ test('a guide whose decisions a draft cannot follow blocks its publication', () 
   repo.tend('ia', 'new', '--guide', 'g.md', '--name', 'FAN_OUT');
   const { findings } = JSON.parse(repo.tend('ia', 'publish', 'fan-out', '--yes', '--json').stdout);
   expect(findings.map(({ rule }) => rule)).toEqual(['undecided-step', 'undecided-step']);
+});
+
+test('messages that differ in a mnemonic or a state stay apart, and a clear line is tied to its subject', () => {
+  const repo = networkRepo();
+  const texts = (at) => [
+    `%ASA-6-302013: Deny conn ${at}`,
+    `%ASA-1-106021: Deny conn ${at}`,
+    `%FAN-2-FAIL: tray ${at} failed to come up`,
+    `%SES-3-CHG: session to 10.0.0.${at} of table blue${at} went from Up to Down`,
+    `%SES-3-CHG: session with peer 10.0.0.${at + 1} of table blue${at + 1} went from Down to Up`,
+  ];
+  repo.write({ 'x.log': [2, 1].flatMap((at) => texts(at).map((text) => line(0, text))).join('') });
+  const { templates } = repo.json('ia', 'mine', 'x.log');
+  expect(templates.map(({ level, count }) => `${level} ${count}`)).toEqual([
+    'error 2',
+    'error 2',
+    'error 2',
+    'info 2',
+    'info 2',
+  ]);
+  const { id } = templates.find(({ template }) => template.endsWith('to Down'));
+  expect(repo.tend('ia', 'new', '--log', 'x.log', '--template', id).stderr).toMatch(/has cleared: .*Down to Up/);
+  const { faults } = repo.json('ia', 'scan', 'x.log', '--drafts');
+  expect(faults.map(({ alert_vars: values, cleared }) => [values, cleared])).toEqual([
+    [{ ip: '10.0.0.2', table: 'blue2' }, true],
+    [{ ip: '10.0.0.1', table: 'blue1' }, false],
+  ]);
+});
+
+test('filling a guide keeps what a person has written in its first step', () => {
+  const repo = networkRepo();
+  const { folder } = repo.json('ia', 'new', '%PSU-2-OUT: supply 1 failed');
+  const guide = `${folder}/RG000000-psu-out.md`;
+  edit(repo, guide, 'Confirm the fault', 'Ring the NOC\n\nMine. [GAP: which phone?]');
+  const before = repo.read(guide).split('\n');
+  repo.tend('ia', 'fill', 'psu-out', '--yes');
+  expect(before.filter((text) => !repo.read(guide).includes(text) && !text.includes('When to Escalate'))).toEqual([]);
+  expect(repo.read(guide)).toMatch(/### Step 2: .*\n\n\*\*Commands:\*\*\n```\nshow logging/);
 });

@@ -4,7 +4,7 @@ import { BGP, edit, FS, networkRepo, RAW } from '../support/artifacts.ts';
 const SETTINGS = `${BGP}/tend.yml`;
 const findings = (repo) => JSON.parse(repo.tend('ia', 'validate', 'AD000101', '--json').stdout).findings;
 
-test('no mutant survives in the published groups, and some do once the commands are not stated', () => {
+test('no mutant survives in the published groups, and some do once the commands are not stated [soak]', () => {
   const repo = networkRepo();
   expect(repo.tend('ia', 'test', '--mutate')).toMatchObject({
     status: 0,
@@ -52,7 +52,7 @@ test.each([
   [SETTINGS, 'vrf_name: blue', 'vrf_name: red', 'example-failed', 'captures "blue" as vrf_name'],
   [FS, /value: '.*'/, () => String.raw`value: '(\d+)(\S*)'`, 'loose-pattern', 'almost any line'],
   [FS, / Up'/, "'", 'clears-itself', 'raises the fault'],
-])('a change to %s is found (%#)', (file, from, to, rule, words) => {
+])('a change to %s is found (%#) [soak]', (file, from, to, rule, words) => {
   const repo = networkRepo();
   expect(findings(repo)).toEqual([]);
   edit(repo, file, from, to);

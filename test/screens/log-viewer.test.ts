@@ -20,7 +20,7 @@ async function viewing(files) {
   return { repo, tend, cursor };
 }
 
-test('the first error after a time is found, and a range from there is copied', async () => {
+test('the first error after a time is found, and a range from there is copied [soak]', async () => {
   const { tend, cursor } = await viewing({ 'r1.log': lines(300, mixed) });
   await tend.press('T', '01:00', 'enter', ']');
   expect([cursor(), tend.text()]).toEqual([

@@ -135,7 +135,7 @@ export const TEXT = [
     const descriptions = captures.map(
       ({ name, value, captured }) => `${name} = ${value}${captured ? '' : ' (not captured)'}`,
     );
-    if (descriptions.length > 0) say(`Captures: ${descriptions.join(', ')}. --capture chooses and renames them.`);
+    if (descriptions.length > 0) say(`Values: ${descriptions.join(', ')}. --capture chooses and renames them.`);
     if (!isDryRun) print(files);
   }),
 ];

@@ -1,6 +1,7 @@
 import { orUndefined } from '../../base/errors.ts';
 import type { Path } from '../../base/yaml.ts';
 import { actionLists, branchPath, stepPath } from '../checks/workflow-flow.ts';
+import { BAD_WORDS } from '../mining/state-words.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import type { Signature } from '../schemas/signature.ts';
 import { checksIn, type Workflow } from '../schemas/workflow.ts';
@@ -100,7 +101,7 @@ export function workflowMutants(workflow: Workflow): Mutant[] {
 }
 
 /** Such a word tells a fault from its recovery. */
-const FROM_STATE_ON = / (?:down|fail(?:ed|ure)?|lost|removed|low|high|exceeded|expired|error|critical)\b.*/is;
+const FROM_STATE_ON = new RegExp(String.raw` (?:${BAD_WORDS})\b.*`, 'is');
 
 export function signatureMutants({ conditions }: Signature): Mutant[] {
   return conditions.events.flatMap(({ event: { evaluation } }, at): Mutant[] => {

@@ -13,7 +13,7 @@ const ANY = '\0';
 /** A placeholder stands for any one word, and a word may be abbreviated, as `int` is. */
 function isSameCommand(a: string, b: string): boolean {
   const [ours = [], theirs = []] = [a, b].map((each) =>
-    collapseSpace(each.replace(PLACEHOLDER, ANY)).toLowerCase().split(' '),
+    collapseSpace(each.replace(PLACEHOLDER, ANY).replaceAll('\\|', '|')).toLowerCase().split(' '),
   );
   return (
     ours.length === theirs.length &&
@@ -64,8 +64,11 @@ function onlyIn<Own extends { command: string }>(own: Own[], others: string[]): 
 }
 
 export function missingFromGuide(guide: Guide, workflow: Workflow): { command: string; place: Path }[] {
-  // A guide may also name a command in its prose.
-  const inProse = guide.lines.flatMap((line) => Array.from(line.matchAll(/`([^`]+)`/g), ([, code = '']) => code));
+  // A guide may also name a command in its prose, or under another label.
+  const inProse = guide.lines.flatMap((line) => [
+    line.trim(),
+    ...Array.from(line.matchAll(/`([^`]+)`/g), ([, code = '']) => code),
+  ]);
   return onlyIn(commandsOfWorkflow(workflow), [...commandsOfGuide(guide).map(({ command }) => command), ...inProse]);
 }
 

@@ -4,7 +4,7 @@ import type { Path } from '../../base/yaml.ts';
 import { placeholdersIn } from '../patterns/placeholders.ts';
 import { checksIn, outputsIn, type Step, type ValueType, type Workflow } from '../schemas/workflow.ts';
 import { changeIn } from '../workflow/changes.ts';
-import { type Expression, parseCondition } from '../workflow/conditions.ts';
+import { compare, type Expression, namesIn, parseCondition } from '../workflow/conditions.ts';
 import { isDefaultBranch } from '../workflow/outline.ts';
 import { describePath, reachFrom, waysFrom } from '../workflow/paths.ts';
 import type { Report } from './report.ts';
@@ -47,11 +47,32 @@ function checkVariables(workflow: Workflow, at: number, given: string[], report:
     // A branch that tests the variable may be there just to make sure that it has a value.
     const isGuarded = (name: string): boolean => sets(step, name) || conditions.split(/\W+/).includes(name);
     check(
-      actions.flatMap((action) => changeIn(action)?.templates ?? []),
+      actions.flatMap((action) => changeIn(action)?.templates ?? action.escalate?.data?.commands ?? []),
       branchPath(at, nth),
       isGuarded,
     );
   }
+}
+
+/** A condition may ask whether a variable is None, so it is reported only if no earlier step can have set the variable. */
+function whyAlwaysUnset(workflow: Workflow, step: Step, names: string[]): string | undefined {
+  const setters = (name: string): Step[] => workflow.steps.filter((other) => sets(other, name));
+  const name = names.find(
+    (each) => setters(each).length > 0 && !setters(each).some((setter) => reachFrom(workflow, setter).has(step)),
+  );
+  return name && `${name} is set only by a later step`;
+}
+
+/** Returns why two of the expressions, which must all hold, cannot. */
+function whyContradictory(all: Expression[]): string | undefined {
+  const equalities = all
+    .flatMap((each) => (each.kind === 'and' ? each.operands : each))
+    .flatMap((each) => {
+      const [left, right] = each.kind === 'compare' && each.operators.join() === '==' ? each.operands : [];
+      return left?.kind === 'name' && right?.kind === 'value' ? { name: left.name, value: right.value } : [];
+    });
+  const twice = equalities.find((a) => equalities.some((b) => a.name === b.name && compare(a.value, '!=', b.value)));
+  return twice && `${twice.name} cannot have two values at once, so the branch is never taken`;
 }
 
 function kindOfValue(value: Json): string | undefined {
@@ -73,23 +94,25 @@ function whyFixed(expression: Expression, typeOf: (name: string) => ValueType | 
   return `${name} is ${KINDS[type]} and ${JSON.stringify(value)} is not, so the comparison ${result} holds`;
 }
 
-function checkComparisons({ steps, inputs = [] }: Workflow, at: number, path: string, report: Report): void {
+function checkConditions(workflow: Workflow, step: Step, given: string[], path: string, report: Report): void {
+  const { steps, inputs = [] } = workflow;
   const typed = [...inputs, ...steps.flatMap(({ validation }) => outputsIn(validation))];
   const typeOf = (name: string): ValueType | undefined => {
     const [only, other] = new Set(typed.flatMap((each) => (each.name === name ? each.type : [])));
     return other ? undefined : only;
   };
-  for (const [branch, { conditions }] of (steps[at]?.action_select ?? []).entries())
-    for (const [nth, { condition }] of conditions.entries()) {
-      const expression = orUndefined(() => parseCondition(condition));
-      const why = expression && whyFixed(expression, typeOf);
-      if (why)
-        report.warning(
-          'fixed-comparison',
-          [...branchPath(at, branch), 'conditions', nth, 'condition'],
-          `${why}, on the path ${path}`,
-        );
-    }
+  for (const [at, { conditions }] of step.action_select.entries()) {
+    const place = [...branchPath(steps.indexOf(step), at), 'conditions'];
+    const all = conditions.flatMap(({ condition }) => orUndefined(() => parseCondition(condition)) ?? []);
+    const fixed = all.map((each) => whyFixed(each, typeOf)).find(Boolean) ?? whyContradictory(all);
+    if (fixed) report.warning('fixed-comparison', place, `${fixed}, on the path ${path}`);
+    const unset = whyAlwaysUnset(
+      workflow,
+      step,
+      all.flatMap(namesIn).filter((name) => !given.includes(name)),
+    );
+    if (unset) report.warning('unset-variable', place, `${unset}, so it has no value on the path ${path}`);
+  }
 }
 
 function checkLoops(workflow: Workflow, reached: Map<Step, Step | undefined>, report: Report): void {
@@ -117,11 +140,12 @@ function checkLoops(workflow: Workflow, reached: Map<Step, Step | undefined>, re
 export function checkPaths(workflow: Workflow, extracted: string[], report: Report): void {
   const { steps, inputs = [] } = workflow;
   const reached = reachFrom(workflow, steps[0]);
+  const given = [...extracted, ...inputs.map(({ name }) => name)];
   for (const [at, step] of steps.entries()) {
     if (!reached.has(step)) continue;
     const path = describePath(reached, step);
-    checkVariables(workflow, at, [...extracted, ...inputs.map(({ name }) => name)], report);
-    checkComparisons(workflow, at, path, report);
+    checkVariables(workflow, at, given, report);
+    checkConditions(workflow, step, given, path, report);
     const unchecked = waysFrom(workflow, step).filter(
       ({ actions }) => actions.some(changeIn) && actions.at(-1)?.resolve,
     );

@@ -72,7 +72,9 @@ export function planAccept(
     set: { title: `accept the run of ${name}`, changes },
     summary:
       next ??
-      (changes.length > 0 ? `${name} now expects ${actual.outcome}.` : `${name} takes the path that it expects.`),
+      (changes.length > 0
+        ? `${name} now expects ${actual.outcome}${settings.commands ? `, and these commands: ${commands.join('; ') || 'none'}` : ''}.`
+        : `${name} takes the path that it expects.`),
     warnings: added
       .filter((each) => each !== unknown)
       .map(

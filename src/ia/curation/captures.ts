@@ -80,6 +80,9 @@ export interface Sample {
   captures: Capture[];
 }
 
+/** A word that varies is a name, unless it follows one of these. */
+const EXPLAINS = /^(?:reason|cause|error|code|state|status|event|type|is|now|to|id)$/;
+
 const wordBefore = (before: string): string => snakeCase(/([A-Za-z]+)[\s:=#(['"]*$/.exec(before.slice(-40))?.[1] ?? '');
 
 /** A TCP port, unlike a switch's, has a long number that is new each time. */
@@ -89,7 +92,15 @@ const isSubject = (kind: Kind, before: string, value: string): boolean =>
 
 export function captureOfWords(text: string, start: number, end: number, kind: 'word' | 'text'): Capture {
   const [before, value] = [text.slice(0, start), text.slice(start, end)];
-  return { name: nameFor(kind, before, ''), value, kind, start, isSubject: isSubject(kind, before, value) };
+  return {
+    name: nameFor(kind, before, ''),
+    value,
+    kind,
+    start,
+    isSubject:
+      isSubject(kind, before, value) ||
+      (kind === 'word' && /^[a-z]/i.test(value) && !EXPLAINS.test(wordBefore(before))),
+  };
 }
 
 function nameFor(kind: Kind, before: string, after: string): string {

@@ -2,7 +2,7 @@ import { collapseSpace, dayOf, kebabCase } from '../../base/text.ts';
 import type { Settings } from '../files/config.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
 import { COMPONENTS, SEVERITIES, type Signature, type SignatureEvent } from '../schemas/signature.ts';
-import { patternFor, patternWithValues, type Sample } from './captures.ts';
+import { type Capture, patternFor, patternWithValues, type Sample } from './captures.ts';
 import type { DraftSource } from './draft-source.ts';
 import { logicIn, namesListedIn, repeatsIn, secondsIn } from './guide-fields.ts';
 
@@ -71,6 +71,18 @@ function eventOf(
   };
 }
 
+/** The clear line may word its subject differently. A capture that has no namesake there is paired with one of its kind. */
+function withNamesOf(raising: Sample, clearing: Sample): Sample {
+  const lacksNamesake = (others: Capture[]) => (capture: Capture) =>
+    capture.isSubject && !others.some(({ name }) => name === capture.name);
+  const free = raising.captures.filter(lacksNamesake(clearing.captures));
+  const captures = clearing.captures.map((capture) => {
+    const at = lacksNamesake(raising.captures)(capture) ? free.findIndex(({ kind }) => kind === capture.kind) : -1;
+    return { ...capture, name: (at >= 0 && free.splice(at, 1)[0]?.name) || capture.name };
+  });
+  return { ...clearing, captures };
+}
+
 function clearEventOf(
   sample: Sample,
   names: Map<string, string>,
@@ -104,7 +116,8 @@ export function draftSignature(
 ): Signature {
   const [first] = draftSource.samples;
   const events = draftSource.samples.map((sample, at) => eventOf(sample, at, names, name, draftSource));
-  if (events[0] && draftSource.recovery) events[0].clear_event = clearEventOf(draftSource.recovery, names, draftSource);
+  if (events[0] && first && draftSource.recovery)
+    events[0].clear_event = clearEventOf(withNamesOf(first, draftSource.recovery), names, draftSource);
   const component =
     firstNamed(COMPONENTS, draftSource.component, first?.mnemonic, name, first?.message.replace(LOCATION, '')) ??
     'UNKNOWN';

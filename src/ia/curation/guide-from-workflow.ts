@@ -5,12 +5,13 @@ import { fenced } from '../../base/markdown.ts';
 import { capitalized, collapseSpace } from '../../base/text.ts';
 import { missingFromGuide } from '../checks/guide-commands.ts';
 import { actionLists } from '../checks/workflow-flow.ts';
-import { findSection, readGuide, SECTIONS } from '../files/guide.ts';
+import { findSection, type Guide, readGuide, SECTIONS, type Section } from '../files/guide.ts';
 import { type Group, type Library, memberOf } from '../files/library.ts';
-import { checksIn, type Step, type Workflow } from '../schemas/workflow.ts';
-import { changeIn } from '../workflow/changes.ts';
+import { type Branch, checksIn, outputsIn, type Step, type Workflow } from '../schemas/workflow.ts';
+import { changeIn, changeSettingsOf } from '../workflow/changes.ts';
 import { describeAction, describeConditions, isChange, isDefaultBranch, passesOf } from '../workflow/outline.ts';
 import { waysFrom } from '../workflow/paths.ts';
+import { outputSource } from '../workflow/validation.ts';
 import { gap, WORKFLOW_QUESTIONS, withBlockBefore, withGaps } from './guide-text.ts';
 import { requireDraft } from './skeletons.ts';
 
@@ -30,55 +31,61 @@ const patternsOf = ({ validation }: Step): string =>
     .map((pattern) => `\`\` ${collapseSpace(pattern)} \`\``)
     .join(' and ');
 
-function stepText(workflow: Workflow, step: Step, number: number): string {
-  const decisions = step.action_select.map((branch) => {
-    const actions = (passesOf(workflow, branch)[0] ?? []).map((action) => {
-      const target = workflow.steps.find(({ step_id: id }) => id === action.goto?.step_id);
-      if (target) return `go on with "${target.name.replaceAll('_', ' ')}"`;
-      return action.config_cli ? 'apply the configuration lines above' : describeAction(action);
-    });
-    return `- ${isDefaultBranch(branch) ? 'Otherwise' : `If \`${describeConditions(branch)}\``}: ${actions.join(', then ')}.`;
+const indented = (commands: string[]): string => fenced(commands.join('\n')).replace(/^/gm, '  ');
+
+/** A change stands under the condition for making it, so that nobody pastes it along with the reads. */
+function decisionText(workflow: Workflow, branch: Branch): string {
+  const actions = passesOf(workflow, branch)[0] ?? [];
+  const changes = actions.flatMap((action) => (action.custom_action ? [] : (changeIn(action)?.templates ?? [])));
+  const words = actions.map((action) => {
+    const target = workflow.steps.find(({ step_id: id }) => id === action.goto?.step_id);
+    if (target) return `go on with "${target.name.replaceAll('_', ' ')}"`;
+    return (
+      (action.config_cli && 'configure these lines') ??
+      (action.exec_cli && 'run this command') ??
+      describeAction(action)
+    );
   });
+  const { rollback } = changeSettingsOf(workflow, branch);
+  return [
+    `- ${isDefaultBranch(branch) ? 'Otherwise' : `If \`${describeConditions(branch)}\``}: ${words.join(', then ')}.`,
+    ...(changes.length > 0 ? [indented(changes)] : []),
+    ...(rollback ? ['  To roll that back:', indented(rollback)] : []),
+  ].join('\n');
+}
+
+function stepText(workflow: Workflow, step: Step, number: number): string {
+  const variables = outputsIn(step.validation).map(({ name, source }) => {
+    const from = outputSource(source);
+    return `\`${name}\` is ${typeof from === 'number' ? `group ${from}` : { matched: 'whether it is found', output: 'the whole output' }[from ?? 'output']}.`;
+  });
+  const lookFor = [step.description ?? '', `The output is searched for ${patternsOf(step)}.`, ...variables];
   return [
     `### Step ${number}: ${capitalized(step.name.replaceAll('_', ' '))}`,
-    `**Commands:**\n${fenced(commandsOf(workflow, step).join('\n'))}`,
-    `**What to Look For:** ${collapseSpace(step.description ?? '')} The output is searched for ${patternsOf(step)}.`.replace(
-      '  ',
-      ' ',
-    ),
-    `**Decision Point:**\n${decisions.join('\n')}`,
+    `**Commands:**\n${fenced(readsOf(step).join('\n'))}`,
+    `**What to Look For:** ${collapseSpace(lookFor.join(' '))}`,
+    `**Decision Point:**\n${step.action_select.map((branch) => decisionText(workflow, branch)).join('\n')}`,
   ].join('\n\n');
 }
 
-/** Adds the steps whose commands the guide lacks. A step that is nothing but gaps gives way to them. */
+/** Adds the steps whose commands the guide lacks. The step that a new draft starts with gives way, if nobody has touched it. */
 function withSteps(text: string, workflow: Workflow): string {
+  const sectionOf = (guide: Guide): Section | undefined => findSection(guide.sections, SECTIONS.steps);
+  const bodyOf = (guide: Guide): string =>
+    collapseSpace(guide.lines.slice(sectionOf(guide)?.start, sectionOf(guide)?.end).join('\n'));
   const guide = readGuide(text);
-  const section = findSection(guide.sections, SECTIONS.steps);
+  const section = sectionOf(guide);
+  const isUntouched = bodyOf(guide) === bodyOf(readGuide(withGaps('# Guide\n')));
   const missing = missingFromGuide(guide, workflow).map(({ command }) => command);
-  const isEmpty =
-    section?.parts.length === 1 &&
-    guide.lines.slice(section.start, section.end).some((line) => line.includes(gap(WORKFLOW_QUESTIONS.commands)));
   const steps = workflow.steps.filter(
-    (step) => isEmpty || commandsOf(workflow, step).some((command) => missing.includes(command)),
+    (step) => isUntouched || commandsOf(workflow, step).some((command) => missing.includes(command)),
   );
   if (!section || steps.length === 0) return text;
   const block = steps
-    .map((step, at) => stepText(workflow, step, (isEmpty ? 0 : section.parts.length) + at + 1))
+    .map((step, at) => stepText(workflow, step, (isUntouched ? 0 : section.parts.length) + at + 1))
     .join('\n\n');
-  const written = guide.lines
-    .slice(section.start + 1, section.end)
-    .filter((line) => !isEmpty || !/^### |\[GAP: /.test(line));
-  const kept = isEmpty
-    ? written
-        .join('\n')
-        .replace(/\n{2,}/g, '\n')
-        .split('\n')
-    : written;
-  return withBlockBefore(
-    guide.lines.toSpliced(section.start + 1, section.end - section.start - 1, ...kept).join('\n'),
-    section.start + 1 + kept.length,
-    block,
-  );
+  if (!isUntouched) return withBlockBefore(text, section.end, block);
+  return guide.lines.toSpliced(section.start + 1, section.end - section.start - 1, '', block, '').join('\n');
 }
 
 function answersFrom(workflow: Workflow): [question: string, answer: string][] {

@@ -8,7 +8,6 @@ type RequiredLabel = [label: string, found: RegExp, gap: string, isBullet?: bool
 
 /** A workflow can answer these questions. */
 export const WORKFLOW_QUESTIONS = {
-  commands: 'Which commands does this step run?',
   escalation: 'When should a person take over?',
   evidence: 'Which commands collect the evidence?',
   verification: 'Which commands show that the repair worked?',
@@ -17,7 +16,7 @@ export const WORKFLOW_QUESTIONS = {
 export const gap = (question: string): string => `[GAP: ${question}]`;
 
 const STEP_LABELS: RequiredLabel[] = [
-  ['Commands', /^(commands?|actions?)/i, WORKFLOW_QUESTIONS.commands],
+  ['Commands', /^(commands?|actions?)/i, 'Which commands does this step run?'],
   ['What to Look For', /look for|^actions?/i, 'What in the output shows the fault?'],
   ['Decision Point', /decision/i, 'What comes next, for each result?'],
 ];

@@ -10,7 +10,7 @@ import { type Library, loadGroup } from '../files/library.ts';
 import { DRAFTS, GROUP_SETTINGS } from '../files/places.ts';
 import { overlapWarnings } from '../matching/lookup.ts';
 import { DRAFT_NUMBER } from '../schemas/common.ts';
-import { extractedBy } from '../schemas/signature.ts';
+import { extractedBy, type Signature } from '../schemas/signature.ts';
 import { flowChartOf } from '../workflow/outline.ts';
 import { chooseCaptures } from './captures.ts';
 import { examplesFor } from './draft-examples.ts';
@@ -54,6 +54,16 @@ function nameFrom(typed: string, { config }: Library): string {
   throw new TendError(
     `"${typed}" cannot name a fault. Give a name that starts with a letter and has at most ${MAX_NAME_LENGTH} characters, such as PORT_FLAP.`,
   );
+}
+
+function clearWarnings({ recovery }: DraftSource, signature: Signature): string[] {
+  const shared = signature.conditions.events[0]?.event.clear_event?.correlation_variables ?? [];
+  const ignored = extractedBy(signature).filter((name) => !shared.includes(name));
+  if (!recovery) return [];
+  return [
+    `Check that this line says the fault has cleared: ${recovery.line}`,
+    ...(ignored.length > 0 ? [`That line has no ${ignored.join(' or ')}, so it clears the fault for every one.`] : []),
+  ];
 }
 
 /** Plans a new draft with a valid signature, workflow and guide that refer to each other, and tests that pass. */
@@ -141,6 +151,7 @@ export function planNew(library: Library, draftSource: DraftSource, request: Dra
     summary: `Drafted ${folder}, capturing ${[...names.values()].join(', ') || 'nothing'}.`,
     warnings: [
       ...overlapWarnings(reader, signature),
+      ...(draftSource.guide ? [] : clearWarnings(draftSource, signature)),
       ...(missed > 0 ? [`The pattern misses ${plural(missed, 'line')} of those that it was made from.`] : []),
     ],
     result: {

@@ -17,7 +17,7 @@ import { highestNumber, needsNumber } from './numbering.ts';
 import { blockersIn } from './publish-blockers.ts';
 
 const MAX_SUBJECT = 72;
-const REVIEWED_NOTES = ['open-questions', 'branch-not-covered'];
+const REVIEWED_NOTES = ['open-questions', 'branch-not-covered', 'command-not-in-guide', 'command-not-in-workflow'];
 
 export interface Published {
   alert_def_id: string;

@@ -6,7 +6,7 @@ import { plainText, snakeCase, unusedName } from '../../base/text.ts';
 import { commandsSentIn, runTest } from '../bundles/run.ts';
 import { suiteOf } from '../bundles/suite.ts';
 import type { Group, Library } from '../files/library.ts';
-import type { Test } from '../schemas/bundle.ts';
+import { type Test, withAtLeastOneResponse } from '../schemas/bundle.ts';
 import { type Branch, outputsIn, stepWithId } from '../schemas/workflow.ts';
 import { withResponses } from './accept.ts';
 import { testSettingsChanges } from './group-settings.ts';
@@ -31,12 +31,11 @@ export function tryStep(library: Library, group: Group, stepId: string, typed: s
   const step = stepWithId(workflow, stepId);
   if (!step) throw new TendError(`the workflow has no step ${stepId}.`);
   const results = existing ? suiteOf(library, existing).results : [];
-  const at = results.findIndex(({ run }) => run?.reads.some(({ visit }) => run.state.stepPath[visit] === stepId));
+  const at = results.findIndex(({ run }) => run?.state.stepPath.includes(stepId));
   const [basis, run] = [tests[at], results[at]?.run];
-  if (!basis || !run)
-    throw refusal(`no test gets as far as a read at step ${stepId}. \`tend ia add tests\` writes one.`);
+  if (!basis || !run) throw refusal(`no test gets as far as step ${stepId}. \`tend ia add tests\` writes one.`);
   const visit = run.state.stepPath.indexOf(stepId);
-  const { command } = run.reads.find((read) => read.visit === visit) ?? {};
+  const { command } = run.reads.find((read) => read.visit === visit) ?? run.missing ?? {};
   const output = plainText(typed);
   const others = basis.responses.filter((each) => each.step_id !== stepId || each.command !== command);
   const given =
@@ -70,15 +69,17 @@ export function planKeep({ reader }: Library, group: Group, stepId: string, tria
   const draft = { ...trial.test, name, description: `Real output for step ${stepId}.`, source: 'captured' as const };
   const { added, result } = withResponses(draft, tests, (each) => runTest(workflow, {}, each));
   if (!result.run) throw refusal(`${name} cannot be run: ${result.error}.`);
-  const { state, ending, events } = result.run;
+  const { state, ending, events, reads } = result.run;
   const expected = {
     outcome: ending.outcome,
     step_path: state.stepPath,
     action_ids: state.branches.map(({ actionId }) => actionId),
   };
-  const isUsed = ({ step_id: id }: Test['responses'][number]): boolean =>
-    id === undefined || state.stepPath.includes(id);
-  const { file, text } = bundleWith([{ ...draft, responses: [...draft.responses, ...added].filter(isUsed), expected }]);
+  const isUsed = ({ step_id: id, command }: Test['responses'][number]): boolean =>
+    reads.some((read) => read.command === command && (id === undefined || id === state.stepPath[read.visit]));
+  const { file, text } = bundleWith([
+    { ...draft, responses: withAtLeastOneResponse([...draft.responses, ...added].filter(isUsed), stepId), expected },
+  ]);
   const commands = commandsSentIn(events);
   const pins = testSettingsChanges(reader.root, group, commands.length > 0 ? [[name, { commands }]] : []);
   return {

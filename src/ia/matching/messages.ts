@@ -31,7 +31,7 @@ const LEVEL_OF_LETTER: Record<string, Level> = {
 
 /** Each of these finds the level that a line states. The first that matches decides. */
 const STATED_LEVELS = [
-  /%[\w-]+-([0-7])-[A-Z]/,
+  /%[\w-]+-([0-7])-[A-Z\d]/,
   /%%\d*\w+\/([0-7])\//,
   /^([IWEF])\d{4} \d/,
   /^[\d-]+ [\d:.]+ +\d+ +\d+ ([VDIWEF]) /,

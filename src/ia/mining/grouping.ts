@@ -1,13 +1,13 @@
 import { groupBy } from '../../base/groups.ts';
 import { WILDCARD } from './shapes.ts';
+import { isStateWord } from './state-words.ts';
 
 /** A word varies once this many shapes differ in it and in nothing else. */
 const MIN_VARIANTS = 3;
 const MIN_SHARED_WORDS = 2;
 
-/** These say what happened, so two messages that differ in one are about different events. */
-const STATE =
-  /^\W*(?:up|down|on|off|(?:start|stopp?|open|clos|fail|accept|enabl|disabl|add|remov|insert|clear|den|allow|connect|disconnect|succe)(?:e|ed|ing|ied|ure|ss|eded)?|error|ok|established|idle|active|normal|lost)\W*$|^%|^[A-Z]+(?:_[A-Z]+)+:$/i;
+/** A state or a mnemonic says what happened, so two messages that differ in one are about different events. */
+const isFixed = (word: string): boolean => isStateWord(word) || /^%|^[A-Z]+(?:_[A-Z]+)+:$/.test(word);
 
 export interface Cluster<Member> {
   words: string[];
@@ -20,7 +20,7 @@ export const fits = (template: string[], shape: string[]): boolean =>
   template.every(
     (word, at) =>
       word === shape[at] ||
-      (word.includes(WILDCARD) && labelOf(word) === labelOf(shape[at] ?? '') && !STATE.test(shape[at] ?? '')),
+      (word.includes(WILDCARD) && labelOf(word) === labelOf(shape[at] ?? '') && !isFixed(shape[at] ?? '')),
   );
 
 /** In `user=root`, only what follows the label can vary. */
@@ -29,7 +29,7 @@ const labelOf = (word: string): string => /^[\w-]+[=:](?=.)/.exec(word)?.[0] ?? 
 function mergedAt<Member>(clusters: Cluster<Member>[], at: number): Cluster<Member>[] {
   const keyOf = ({ words }: Cluster<Member>): string => {
     const word = words[at] ?? '';
-    return words.with(at, STATE.test(word) ? word : `\0${labelOf(word)}`).join(' ');
+    return words.with(at, isFixed(word) ? word : `\0${labelOf(word)}`).join(' ');
   };
   return [...groupBy(clusters, keyOf).values()].flatMap((siblings) => {
     const [{ words } = { words: [] as string[] }] = siblings;

@@ -8,15 +8,12 @@ import { LEVELS, type Level, levelOf } from '../matching/messages.ts';
 import type { Rule } from '../matching/rules.ts';
 import { Miner, type Template } from './miner.ts';
 import { shapeOf } from './shapes.ts';
+import { verdictOf } from './state-words.ts';
 
 const MAX_MESSAGE_LENGTH = 2000;
 const TRIED_EXAMPLES = 5;
 const LIMIT_MS = 1000;
 const MNEMONIC = /(?<!\w)%[A-Z][A-Z\d_]*[-:]/;
-/** A router's log states no level for most of its faults. */
-const TROUBLE = /\b(down|lost|timeout|timed out|expired|exceeded|denied|unreachable|mismatch)\b/i;
-/** The line that says a port is up has the same mnemonic, and so the same level, as the one that says it is down. */
-const ENDS_WELL = /\b(up|cleared|ok|normal)\W*$/i;
 const BARS = '▁▂▃▄▅▆▇█';
 
 export interface MinedTemplate extends Template {
@@ -74,8 +71,10 @@ function coverOf({ shapes }: Template, rules: Rule[]): string | undefined {
 function describe(template: Template, rules: Rule[]): MinedTemplate {
   const text = template.words.join(' ');
   const example = template.shapes[0]?.example ?? '';
-  const stated = ENDS_WELL.test(text) ? 'info' : levelOf(example, 'stamped');
-  const level = stated === 'info' && TROUBLE.test(text) ? 'warning' : stated;
+  const [stated, verdict] = [levelOf(example, 'stamped'), verdictOf(text)];
+  // A recovery often has the mnemonic, and so the level, of its fault. Many faults state no level at all.
+  const raised = stated === 'info' && verdict === 'bad' ? 'warning' : stated;
+  const level = verdict === 'good' ? 'info' : raised;
   return { ...template, id: sha256(text).slice(0, 6), text, example, level, coveredBy: coverOf(template, rules) };
 }
 

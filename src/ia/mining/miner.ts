@@ -81,7 +81,6 @@ export class Miner {
     }
     shape ??= this.commonOfLength(words.length).find((template) => fits(template.words, words))?.shapes[0];
     if (this.byQuickKey.size >= MAX_QUICK_KEYS) this.byQuickKey.clear();
-    // The digit of a mnemonic is a part of the shape, but not of the quick key. The rest of the mnemonic tells them apart.
     if (shape) this.byQuickKey.set(quickKey, shape);
     return shape;
   }

@@ -19,6 +19,7 @@ const UNIT = /^[([]?[KMGT]?B[)\],]*$/;
 /** An address is often followed by its host name in parentheses, which may be empty. */
 const ONLY_VALUES = /^[^A-Za-z]*<\*>(?:\([\w.-]*\))?[^A-Za-z]*$|^\(\)$/;
 const MAX_WORDS = 100;
+const [SPACE, PERCENT] = [32, 37];
 
 /** Several values in a row count as one, so that a list of any length has the same shape. */
 export function shapeOf(message: string): string[] {
@@ -33,13 +34,14 @@ export function shapeOf(message: string): string[] {
   return shape;
 }
 
-/** Returns a number that is the same for messages which differ only in their digits. It is much quicker than their shape. */
+/** Returns a number that is the same for messages which differ only in digits outside a mnemonic. It is much quicker than their shape. */
 export function quickKeyOf(message: string): number {
   let [low, high] = [0x811c9dc5, 5381];
-  let isInNumber = false;
+  let [isInNumber, isInMnemonic] = [false, false];
   for (let at = 0; at < message.length; at++) {
     const code = message.charCodeAt(at);
-    const isDigit = code >= 48 && code <= 57;
+    isInMnemonic = code === PERCENT || (isInMnemonic && code !== SPACE);
+    const isDigit = code >= 48 && code <= 57 && !isInMnemonic;
     if (!isDigit || !isInNumber) {
       low = Math.imul(low ^ (isDigit ? 48 : code), 0x01000193);
       high = (Math.imul(high, 33) + (isDigit ? 48 : code)) | 0;

@@ -1,17 +1,21 @@
 import { commonSample } from '../curation/common-sample.ts';
 import type { DraftSource } from '../curation/draft-source.ts';
 import { linesOf, type MinedTemplate, type Mining } from './mine.ts';
+import { isStateWord, verdictOf } from './state-words.ts';
 
-const RECOVERY =
-  /\b(up|clear(ed)?|ok|normal|restored|recovered|established|inserted|online|full)\b|_(UP|CLEAR(ED)?|OK)\b/i;
-const MIN_LIKENESS = 0.5;
+const MIN_LIKENESS = 0.45;
 const NEAR_TEMPLATES = 4;
 
 const wordsOf = ({ text }: MinedTemplate): Set<string> => new Set(text.toLowerCase().match(/[a-z]{2,}/g));
 
 function likeness(a: MinedTemplate, b: MinedTemplate): number {
   const [ours, theirs] = [wordsOf(a), wordsOf(b)];
-  return (2 * [...ours].filter((word) => theirs.has(word)).length) / Math.max(1, ours.size + theirs.size);
+  const [head, itsHead] = [a, b].map(({ words }) =>
+    words.slice(0, Math.max(0, words.findIndex(isStateWord))).join(' '),
+  );
+  // After the state, a fault and its recovery often give quite different reasons.
+  const sameStart = head && head === itsHead ? MIN_LIKENESS : 0;
+  return sameStart + (2 * [...ours].filter((word) => theirs.has(word)).length) / Math.max(1, ours.size + theirs.size);
 }
 
 const nearTo = (template: MinedTemplate, { templates }: Mining): MinedTemplate[] =>
@@ -21,12 +25,15 @@ const nearTo = (template: MinedTemplate, { templates }: Mining): MinedTemplate[]
     .sort((a, b) => b.score - a.score)
     .map(({ other }) => other);
 
-/** Returns the template that is most like this one, but has a word such as "up" or "cleared" that this one lacks. */
+const facilityOf = ({ text }: MinedTemplate): string | undefined => /^%(.*?)(?:-\d-|:)/.exec(text)?.[1];
+
+/** Returns the template that says all is well again, and is most like this one. One from the same device comes first. */
 export function clearingTemplateOf(template: MinedTemplate, mining: Mining): MinedTemplate | undefined {
-  const own = wordsOf(template);
-  return nearTo(template, mining).find((other) =>
-    [...wordsOf(other)].some((word) => !own.has(word) && RECOVERY.test(word)),
+  if (verdictOf(template.text) === 'good') return undefined;
+  const candidates = nearTo(template, mining).filter(
+    (other) => verdictOf(other.text) === 'good' && facilityOf(other) === facilityOf(template),
   );
+  return candidates.find(({ devices }) => devices.some((device) => template.devices.includes(device))) ?? candidates[0];
 }
 
 /** Returns what a draft is made from: all lines of the template, those of its clear event, and the lines that are only like them. */

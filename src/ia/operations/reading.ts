@@ -130,7 +130,10 @@ export const runTests = defineOperation({
     return {
       result: mutations.length > 0 ? { mutations } : jsonReport(suites),
       summary: `${plural(results.length, 'test')}, ${failed} failed`,
-      warnings: examples.map(formatFinding),
+      warnings: [
+        ...examples.map(formatFinding),
+        ...(mutate && failed + examples.length > 0 ? ['Nothing was mutated, since the tests must pass first.'] : []),
+      ],
       needsPerson: failed + examples.length + survivors.length > 0,
       suites,
       mutations,

@@ -56,8 +56,9 @@ function wayText(
 ): { text: string; tone: Tone } {
   const isLoop = next && workflow.steps.indexOf(next) <= workflow.steps.indexOf(step);
   const last = actions.at(-1);
+  const changes = actions.filter(isChange).map(describeAction).join('; ');
   const ending = next ? `${isLoop ? 'back to ' : ''}step ${next.step_id}` : last && describeAction(last);
-  const text = `${branch.action_id} ${isFirst ? describeConditions(branch) : 'the next time'} → ${actions.some(isChange) ? 'change → ' : ''}${ending}`;
+  const text = `${branch.action_id} ${isFirst ? describeConditions(branch) : 'the next time'} → ${ending}${changes && `, after: ${changes}`}`;
   if (next) return { text, tone: actions.some(isChange) ? 'accent' : 'plain' };
   return { text, tone: last?.resolve ? 'good' : 'bad' };
 }
