@@ -16,6 +16,9 @@ export interface Grant {
 /** The original's reader only looks faults up, and its troubleshooter also checks and tests them. */
 const IA_CHECKS = ['ia_validate', 'ia_test'];
 
+/** The workspace adds these changing tools to a system. It is a layer above this one, so they cannot be read from it. */
+const ADDED_CHANGING_TOOLS = new Map([[artifactsSystem, ['ia_publish']]]);
+
 const all = (system: System): Grant => ({ system });
 const reading = (system: System): Grant => ({ system, allows: ({ writes }) => !writes });
 
@@ -40,10 +43,11 @@ export const isRole = (name: string | undefined): name is RoleName => name !== u
 export async function changingToolsOf(role: RoleName): Promise<string[]> {
   const names: string[] = [];
   for (const { system, allows } of GRANTS[role] as Grant[]) {
-    for (const operation of await system.operations()) {
-      const changing = operation.tools.filter((tool) => changesFiles(operation, tool)).map(({ name }) => name);
-      names.push(...changing.filter((name) => allows?.({ name, writes: true }) ?? true));
-    }
+    const own = (await system.operations()).flatMap((operation) =>
+      operation.tools.filter((tool) => changesFiles(operation, tool)).map(({ name }) => name),
+    );
+    const changing = [...own, ...(ADDED_CHANGING_TOOLS.get(system) ?? [])];
+    names.push(...changing.filter((name) => allows?.({ name, writes: true }) ?? true));
   }
   return names.sort();
 }
