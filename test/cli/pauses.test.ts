@@ -6,13 +6,13 @@ import { openRepo } from '../../src/base/git/repo.ts';
 import { afterRunningFor } from '../../src/base/timers.ts';
 import { FileCache } from '../../src/engine/graph/cache.ts';
 import { LANGUAGES } from '../../src/engine/graph/languages/index.ts';
-import { matchLines } from '../../src/ia/matching/line-filter.ts';
+import { LineFilter } from '../../src/ia/matching/line-filter.ts';
 import { TestRepo } from '../support/repo.ts';
 
 /** Uses up time on the clock and none on the processor, as a stopped process does. */
 const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
-test('a pause in the middle of a match stops no signature, and every line has its effect once [soak]', async () => {
+test('a pause in the middle of a match stops no signature, and every line has its effect once [soak]', () => {
   const [seen, stopped] = [[], []];
   let hasPaused = false;
   const probe = {
@@ -27,7 +27,7 @@ test('a pause in the middle of a match stops no signature, and every line has it
       return () => seen.push(line);
     },
   };
-  await matchLines([Buffer.from('a\nb\nc\n')], 'log', [probe]);
+  new LineFilter([probe]).match([Buffer.from('a\nb\nc\n')]);
   expect([seen, stopped]).toEqual([['a', 'b', 'c'], []]);
 });
 

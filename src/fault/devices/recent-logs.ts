@@ -32,20 +32,28 @@ interface LogLine {
   hasOffset?: boolean;
 }
 
-function linesOf(log: string, offsetHours: number, now: number): LogLine[] {
+function* linesOf(log: string, offsetHours: number, now: number): Generator<LogLine, undefined> {
   let time: number | undefined;
   let device: string | undefined;
-  return log.split(/\r?\n/).map((text) => {
+  for (const text of log.split(/\r?\n/)) {
     const read = (at: number): ReturnType<HeaderReader['read']> => new HeaderReader(new Date(at)).read(text);
     const header = read(now);
     // A line without a timestamp continues the previous one. A December line read in January is from last year.
-    if (header.time === undefined) return { text, time, device };
+    if (header.time === undefined) {
+      yield { text, time, device };
+      continue;
+    }
     const written = header.time > now + 48 * HOUR_MS ? read(now - 365 * 24 * HOUR_MS).time : header.time;
     const hasZone = /(Z|[-+]\d\d:?\d\d)$/i.test(header.stamp ?? '');
     time = (written ?? header.time) - (hasZone ? 0 : offsetHours * HOUR_MS);
     device = header.device;
-    return { text, time, device, hasOffset: hasZone };
-  });
+    yield { text, time, device, hasOffset: hasZone };
+  }
+}
+
+function firstTime(lines: Iterable<LogLine>): number | undefined {
+  for (const { time } of lines) if (time !== undefined) return time;
+  return undefined;
 }
 
 /** Returns whether two times differ by what could be the offset of a time zone, give or take `slackMs`. */
@@ -95,13 +103,14 @@ export async function recentLogs(
     throw new DeviceError(
       `the log of ${name} is stamped with its uptime, so the age of a line is unknown. Have it log the date and time`,
     );
-  const zone = LOCAL_ZONE.exec(log.trimEnd().split('\n').at(-1)?.slice(0, 160) ?? '')?.[1];
+  const lastLine = log.slice(log.trimEnd().lastIndexOf('\n') + 1);
+  const zone = LOCAL_ZONE.exec(lastLine.trimEnd().slice(0, 160))?.[1];
   const clock = command ? await readClock(device, settings) : undefined;
   const now = clock ? presentOf(name, clock, zone, settings.log_utc_offset) : host().now();
   const since = now - seconds * 1000;
-  const all = linesOf(log, offset, now);
-  if (start > 0 && (all.find(({ time }) => time !== undefined)?.time ?? since) >= since)
+  if (start > 0 && (firstTime(linesOf(log, offset, now)) ?? since) >= since)
     throw new DeviceError(`the last ${seconds} s of ${file} are over the limit of 32 MB`);
+  const all = [...linesOf(log, offset, now)];
   const names = [name, hostName].map((each) => each?.toLowerCase());
   const isOwn = ({ device: writer }: LogLine): boolean =>
     writer === undefined || [writer, writer.split('.')[0]].some((each) => names.includes(each?.toLowerCase()));
