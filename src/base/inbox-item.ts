@@ -11,7 +11,7 @@ export type Destination =
   | { to: 'faults' | 'context'; place?: string }
   | { to: 'artifacts'; place?: string; step?: string }
   | { to: 'kb'; place?: string; page?: string }
-  | { to: 'plan'; place?: string; view: 'timeline' | 'checks' }
+  | { to: 'plan'; place?: string; view: 'requirements' | 'timeline' | 'checks' }
   | { to: 'factory'; issue?: number }
   | { to: 'log'; paths: string[] };
 

@@ -38,7 +38,7 @@ const KB_CURATING = `- After kb_ingest, write the source page's summary, then a 
 - Call kb_lint when you are done. Show the person kb_fix with dryRun before you apply it.`;
 
 const PLANNING = `- Before a task, call context_status; unless it is fresh, context_bootstrap. Then read .opencode/AGENTS.md.
-- If there is a plan, plan_show says where the work stands. Record decisions and lessons with plan_record, never in its files, and change those only between phases.`;
+- If there is a plan, plan_show says where the work stands. Record decisions and lessons with plan_record, never in its files, and change those only between phases. A decision with rejectedBy or supersededBy no longer stands.`;
 
 const TROUBLESHOOTING = `fault_start hands an alert to the relay, and fault_show follows its repair.
 - Only a person can approve a change, with \`tend faults\` or on its Webex card. No tool can.`;

@@ -88,7 +88,7 @@ test('the audit finds each path to a write, and each skill that would be dropped
   const { findings, skills } = repo.json('agents', 'audit');
   const said = (rule) =>
     findings.filter((each) => each.rule === rule).map(({ severity, message }) => `${severity}: ${message}`);
-  const tools = 'call tend_context_bootstrap and 9 more tools that write';
+  const tools = 'call tend_context_bootstrap and 11 more tools that write';
   expect(said('path-to-write').filter((line) => !line.includes('general, which can call'))).toEqual([
     'warning: asking-reader is read-only, but it can edit files (after asking).',
     'error: echo is read-only, but it can redirect the output of echo * into a file.',

@@ -66,6 +66,13 @@ const ROWS_BY_ROLE = {
     bad('plan set', ['phase', '99', 'complete'], 'plan_set_phase', { number: 99, status: 'complete' }),
     good('plan set', ['requirement', 'CAT-01', 'blocked'], 'plan_set_requirement', { id: 'CAT-01', status: 'blocked' }),
     bad('plan set', ['requirement', 'NO-01', 'blocked'], 'plan_set_requirement', { id: 'NO-01', status: 'blocked' }),
+    good('plan add', ['phase', 'Gifts', '--depends-on', '2'], 'plan_add_phase', { name: 'Gifts', dependsOn: [2] }),
+    bad('plan add', ['phase', 'Gifts', '--id', '2'], 'plan_add_phase', { name: 'Gifts', number: 2 }),
+    good('plan add', ['requirement', 'Wrap it', '--phase', '2'], 'plan_add_requirement', { text: 'Wrap it', phase: 2 }),
+    bad('plan add', ['requirement', 'Wrap it', '--id', 'CAT-01'], 'plan_add_requirement', {
+      text: 'Wrap it',
+      id: 'CAT-01',
+    }),
     good('plan show', [], 'plan_show'),
     bad('plan show', ['--project', 'none'], 'plan_show', { project: 'none' }),
     good('plan log', ['cents', '--limit', '5'], 'plan_log', { words: 'cents', limit: 5 }),

@@ -31,3 +31,19 @@ test('a status is chosen from a menu, and committed after its diff [soak]', asyn
   await tend.press('y');
   expect(repo.git('log', '-1', '--format=%s')).toMatch(/phase 2/i);
 });
+
+test('a phase is added from a form, and is then selected [soak]', async () => {
+  const tend = await renderTend(planRepo(), { screen: 'plan' });
+  await tend.press('a', 'Gifts', 'tab', 'Wrapping', 'tab', '2', 'enter');
+  expect(tend.pane('Add this phase?')).toContain('Phase 4: Gifts');
+  await tend.press('y');
+  await expect.poll(() => tend.pane('Shop')).toContain('› ○ 4 Gifts');
+});
+
+test('a decision is rejected from the timeline, which then marks it [soak]', async () => {
+  const repo = planRepo();
+  repo.tend('plan', 'record', 'decision', 'Keep floats');
+  const tend = await renderTend(repo, { screen: 'plan' });
+  await tend.press('l', 'l', 's', 'j', 'enter', 'Rounding', 'enter', 'y');
+  await expect.poll(() => tend.pane('Shop')).toContain('D-001 (rejected) Keep');
+});

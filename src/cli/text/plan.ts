@@ -1,6 +1,8 @@
 import { columns } from '../../base/columns.ts';
 import { plural } from '../../base/text.ts';
+import { blockedRequirements, describeBlocked } from '../../engine/planning/blocked.ts';
 import { parseRequirements } from '../../engine/planning/documents/requirements.ts';
+import { readPhases } from '../../engine/planning/documents/roadmap.ts';
 import { escalationNames } from '../../engine/planning/escalations.ts';
 import { listProjects, searchLog, showPlan } from '../../engine/planning/operations/index.ts';
 import { docOf } from '../../engine/planning/reading.ts';
@@ -10,8 +12,8 @@ import { textFor } from './shared.ts';
 
 export const TEXT = [
   textFor(showPlan, ({ result: report, planning }) => {
-    const { project, roadmap, state } = report;
-    const phases = roadmap?.phases ?? [];
+    const { project, state } = report;
+    const phases = readPhases(docOf(planning.sources.roadmap));
     const nameOf = escalationNames(state.escalations);
     // A requirement with a checkbox counts even without a row under Traceability. A v2 requirement counts only once it
     // has a phase.
@@ -27,8 +29,8 @@ export const TEXT = [
       ...(project?.coreValue ? project.coreValue.split('\n') : []),
       '',
       ...columns(
-        phases.map(({ number, label, name, status, dependsOn }) => [
-          label ?? String(number),
+        phases.map(({ key, name, status, dependsOn }) => [
+          key,
           name,
           status,
           dependsOn.length > 0 ? `after ${dependsOn.join(', ')}` : '',
@@ -37,6 +39,7 @@ export const TEXT = [
       ...(phases.length > 0 ? [''] : []),
       `Phases: ${done(phases)}. Requirements: ${done(requirements)}.`,
       `In the log: ${positionText(state)}; ${plural(state.decisions.length, 'decision')}, ${plural(state.lessons.length, 'lesson')}.`,
+      ...blockedRequirements(planning).map(describeBlocked),
       ...pendingEscalations(state).map((each) => `${nameOf(each)} waits for a person: ${each.description}`),
     ]);
   }),

@@ -1,7 +1,7 @@
 import { TendError } from '../../base/errors.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { collapseSpace } from '../../base/text.ts';
-import { type CiBlock, phaseKey } from './models.ts';
+import { type CiBlock, phaseKey, WHOLE_PHASE_NUMBER } from './models.ts';
 
 export const OPENING = '---ci---';
 const CLOSING = '---/ci---';
@@ -9,7 +9,7 @@ const SCALARS = ['project', 'phase', 'milestone', 'plan', 'task', 'status'] as c
 const LISTS = ['alternatives', 'covered', 'partial'];
 /** These are the keys that the items of each section may have. */
 const SECTIONS: Record<string, string[]> = {
-  decisions: ['id', 'decision', 'rationale', 'confidence', 'alternatives'],
+  decisions: ['id', 'decision', 'rationale', 'confidence', 'alternatives', 'supersedes', 'rejects'],
   escalations: ['id', 'type', 'description', 'resolution'],
   requirements: ['covered', 'partial'],
   compound: ['category', 'problem', 'solution'],
@@ -109,6 +109,8 @@ function parseBlock(lines: string[], problems: string[]): CiBlock {
         rationale: text(item, 'rationale'),
         confidence,
         alternatives: parseList(item.get('alternatives')),
+        ...(item.has('supersedes') && { supersedes: text(item, 'supersedes') }),
+        ...(item.has('rejects') && { rejects: text(item, 'rejects') }),
       };
     }),
     escalations: itemsOf('escalations').map((item) => ({
@@ -134,7 +136,7 @@ function parseBlock(lines: string[], problems: string[]): CiBlock {
       block.extra = { ...block.extra, [name]: items.map((item) => text(item)).join('\n') };
   }
   for (const key of ['phase', 'milestone', 'status'] as const) if (!block[key]) problems.push(`it has no ${key}`);
-  const isNumber = /^\d+(\.\d+)*$/.test(block.phase ?? '');
+  const isNumber = WHOLE_PHASE_NUMBER.test(block.phase ?? '');
   if (block.phase && !isNumber) problems.push(`phase "${block.phase}" is not a number`);
   block.phase = isNumber ? phaseKey(block.phase ?? '') : undefined;
   return block;
@@ -168,6 +170,14 @@ export function parseBlocks(message: string): { blocks: FoundBlock[]; problems: 
   return { blocks, problems };
 }
 
+/** Returns what a commit message says after its blocks. */
+export const bodyOf = (message: string): string =>
+  message
+    .split(/^---\/ci---$/m)
+    .slice(1)
+    .at(-1)
+    ?.trim() ?? '';
+
 export function requireNoMarker(text: string): string {
   if (text.split('\n').some((line) => [OPENING, CLOSING].includes(line.trim())))
     throw new TendError(`the text has a line that is ${OPENING} or ${CLOSING}, which would be read as a block.`);
@@ -194,8 +204,8 @@ export function printBlock(block: Partial<CiBlock>): string {
     ...pairs(Object.fromEntries(SCALARS.map((key) => [key, block[key]]))),
     ...section(
       'decisions',
-      decisions.flatMap(({ id, decision, rationale, confidence, alternatives }) =>
-        item({ id, decision, rationale, confidence: confidence?.toFixed(2), alternatives }),
+      decisions.flatMap(({ id, decision, rationale, confidence, alternatives, supersedes, rejects }) =>
+        item({ id, decision, rationale, confidence: confidence?.toFixed(2), alternatives, supersedes, rejects }),
       ),
     ),
     ...section(

@@ -1,6 +1,7 @@
 import type { Plan } from '../../base/changes/change-set.ts';
 import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
+import { whyBlocked } from './blocked.ts';
 import { checkConsistency } from './checks/consistency.ts';
 import { type Commit, changeSetForCommit, type Overrides, type Position, positionOf } from './commits.ts';
 import { FORMATS, type Models, textWith } from './documents/documents.ts';
@@ -41,13 +42,36 @@ export function requireReadable({ sources }: Planning, name: DocumentName, mustE
   return source;
 }
 
-/** Returns the problems that the checks would find with this text and do not find now. */
-function newProblems(planning: Planning, name: DocumentName, text: string): string[] {
+type Texts = Partial<Record<DocumentName, string>>;
+
+/** Returns the problems that the checks would find with these texts and do not find now. */
+function newProblems(planning: Planning, texts: Texts): string[] {
   const known = new Set(checkConsistency(planning).map(({ message }) => message));
-  const sources = { ...planning.sources, [name]: { ...planning.sources[name], text } };
+  const sources = { ...planning.sources };
+  for (const name of DOCUMENT_NAMES) sources[name] = { ...sources[name], text: texts[name] ?? sources[name].text };
   return checkConsistency({ ...planning, sources }).flatMap(({ message }) =>
     known.has(message) ? [] : `Afterwards, ${message}`,
   );
+}
+
+/** Plans one commit that gives documents these texts. */
+export function planTexts(
+  planning: Planning,
+  texts: Texts,
+  commit: Omit<Commit, 'changes'>,
+  done: string,
+): Omit<Plan, 'result'> {
+  const { root } = planning.registry;
+  const changes = DOCUMENT_NAMES.flatMap((name) => {
+    const { file, text: before } = planning.sources[name];
+    const text = texts[name];
+    return text === undefined || text === before ? [] : textChanges(root, file, text);
+  });
+  return {
+    set: changeSetForCommit(root, { ...commit, changes, before: positionOf(planning) }),
+    summary: `${done}, and committed it.`,
+    warnings: newProblems(planning, texts).slice(0, MAX_WARNINGS),
+  };
 }
 
 /** Plans a commit that gives a document this text. Nothing is committed if the text is unchanged. */
@@ -58,16 +82,14 @@ function planRewrite(
   commit: Omit<Commit, 'changes'>,
   [done, unchanged]: [string, string],
 ): Plan<{ file: string }> {
-  const { root } = planning.registry;
   const { file, text: before } = planning.sources[name];
   if (text === before) return { set: { title: commit.title, changes: [] }, summary: unchanged, result: { file } };
-  return {
-    set: changeSetForCommit(root, { ...commit, changes: textChanges(root, file, text), before: positionOf(planning) }),
-    summary: `${done}, and committed it.`,
-    warnings: newProblems(planning, name, text).slice(0, MAX_WARNINGS),
-    result: { file },
-  };
+  return { ...planTexts(planning, { [name]: text }, commit, done), result: { file } };
 }
+
+/** Returns a warning if the plan changes while a phase is being executed. */
+export const midTaskWarnings = ({ phase, status }: Position): string[] =>
+  status === 'execute' ? [`Phase ${phase} is being executed. These files are meant to change between phases.`] : [];
 
 const statusLabel = (status: string): string => status.replace('_', ' ');
 
@@ -119,7 +141,8 @@ export function planRequirementStatus(
   const status = statusNamed(REQUIREMENT_VOCABULARY, typed);
   return afterMigration(before, (planning) => {
     const doc = docOf(requireReadable(planning, 'requirements', true));
-    const { id } = requirementNamed(doc, typedId);
+    const requirement = requirementNamed(doc, typedId);
+    const { id } = requirement;
     const phase = readPhases(docOf(planning.sources.roadmap)).find(({ requirements }) =>
       requirements.includes(id),
     )?.key;
@@ -129,6 +152,13 @@ export function planRequirementStatus(
       blocks: [{ ...positionOf(planning, options), requirements }],
       body: options.reason,
     };
+    const reason = options.reason?.trim();
+    // A reason is kept only in the log, so a new one is committed even though no file changes.
+    if (status === 'blocked' && requirement.status === status && reason && reason !== whyBlocked(planning, requirement))
+      return {
+        ...planTexts(planning, {}, commit, `Gave the reason why ${id} is blocked`),
+        result: { file: planning.sources.requirements.file },
+      };
     return planRewrite(planning, 'requirements', withRequirementStatus(doc, id, status, phase).text, commit, [
       `Marked ${id} ${statusLabel(status)}`,
       `${id} is ${statusLabel(status)} already.`,
@@ -164,11 +194,7 @@ export function planText(
       { title: `update ${DOCUMENTS[name]}`, blocks: [position], body: options.reason },
       [`Saved ${DOCUMENTS[name]}`, `${DOCUMENTS[name]} is unchanged.`],
     );
-    const isMidTask = plan.set.commit && position.status === 'execute';
-    const midTaskWarnings = isMidTask
-      ? [`Phase ${position.phase} is being executed. These files are meant to change between phases.`]
-      : [];
-    return { ...plan, warnings: [...midTaskWarnings, ...(plan.warnings ?? [])] };
+    return { ...plan, warnings: [...(plan.set.commit ? midTaskWarnings(position) : []), ...(plan.warnings ?? [])] };
   });
 }
 

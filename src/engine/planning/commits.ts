@@ -9,7 +9,7 @@ import { collapseSpace } from '../../base/text.ts';
 import { printBlock, requireNoMarker } from './blocks.ts';
 import { readPhases } from './documents/roadmap.ts';
 import { entriesOf } from './history.ts';
-import { type CiBlock, phaseKey } from './models.ts';
+import { type CiBlock, phaseKey, WHOLE_PHASE_NUMBER } from './models.ts';
 import { docOf, type Planning } from './reading.ts';
 
 const MID_MERGE = 'mid-merge';
@@ -43,7 +43,7 @@ export function positionOf(
   { history, project, sources }: Planning,
   { phase, milestone, stage }: Overrides = {},
 ): Position {
-  if (phase !== undefined && !/^\d+(\.\d+)*$/.test(phase.trim()))
+  if (phase !== undefined && !WHOLE_PHASE_NUMBER.test(phase.trim()))
     throw new TendError(`the phase "${phase}" is not a number.`);
   const entries = entriesOf(history, project);
   const latest = (key: 'phase' | 'milestone' | 'status'): string | undefined =>

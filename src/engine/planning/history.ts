@@ -1,5 +1,6 @@
 import { eachGitRecord, gitAnswer, gitAnswerSync } from '../../base/git/run.ts';
 import { type FoundBlock, OPENING, parseBlocks } from './blocks.ts';
+import { withEndings } from './decisions.ts';
 import { latestEscalations } from './escalations.ts';
 import { type CiBlock, type Origin, type PlanningBranch, type PlanningState, phaseKey, phaseOf } from './models.ts';
 
@@ -100,7 +101,7 @@ export function stateOf(history: History, scope: Scope): PlanningState {
     ...phaseFields(latest?.phase),
     milestone: latest?.milestone ?? null,
     stage: latest?.status ?? null,
-    decisions: [...decisions.values()].reverse(),
+    decisions: withEndings([...decisions.values()].reverse()),
     escalations: latestEscalations(escalations, isAncestor),
     lessons: [...lessons.values()].reverse(),
     compounds: [...compounds.values()].reverse(),

@@ -1,11 +1,12 @@
 import { type Finding, formatFinding, summarizeCounts } from '../../base/findings.ts';
 import { type InboxItem, MAX_DETAILS } from '../../base/inbox-item.ts';
 import { shellQuote } from '../../base/text.ts';
+import { blockedRequirements, describeBlocked } from './blocked.ts';
 import { checkPlanning } from './checks/check.ts';
 import { escalationNames } from './escalations.ts';
 import { readHistory } from './history.ts';
 import { type Planning, planningOf } from './reading.ts';
-import { type Registry, readRegistry } from './registry.ts';
+import { type Project, type Registry, readRegistry } from './registry.ts';
 import { pendingEscalations } from './timeline.ts';
 
 export interface PlanSnapshot {
@@ -14,6 +15,26 @@ export interface PlanSnapshot {
   findings: Finding[];
   pending: number;
   items: InboxItem[];
+}
+
+const projectFlag = ({ slug = '' }: Project, isOneOfSeveral: boolean): string =>
+  isOneOfSeveral ? ` --project ${shellQuote(slug)}` : '';
+
+function blockedItems(planning: Planning, isOneOfSeveral: boolean): InboxItem[] {
+  const { project } = planning;
+  const blocked = blockedRequirements(planning).map(describeBlocked);
+  if (blocked.length === 0) return [];
+  const title = blocked.length > 1 ? `${blocked.length} requirements are blocked` : blocked[0];
+  return [
+    {
+      system: 'plan',
+      title: `${isOneOfSeveral ? `${project.name}: ` : ''}${title}`,
+      urgency: 'normal',
+      command: `tend plan show${projectFlag(project, isOneOfSeveral)}`,
+      details: blocked.slice(0, MAX_DETAILS),
+      destination: { to: 'plan', place: project.folder, view: 'requirements' },
+    },
+  ];
 }
 
 function escalationItems({ project, state }: Planning, isOneOfSeveral: boolean): InboxItem[] {
@@ -30,7 +51,7 @@ function escalationItems({ project, state }: Planning, isOneOfSeveral: boolean):
           ? `${which}${pending.length} escalations wait for an answer`
           : `${which}${nameOf(first)} asks: ${first.description}`,
       urgency: 'normal',
-      command: `tend plan log --kind escalation${isOneOfSeveral ? ` --project ${shellQuote(project.slug ?? '')}` : ''}`,
+      command: `tend plan log --kind escalation${projectFlag(project, isOneOfSeveral)}`,
       details: pending
         .slice(0, MAX_DETAILS)
         .map((each) => `${nameOf(each)} (${each.milestone}, phase ${each.phase}): ${each.description}`),
@@ -62,6 +83,7 @@ export async function readPlan(root: string): Promise<PlanSnapshot> {
     pending: ours.reduce((count, { state }) => count + pendingEscalations(state).length, 0),
     items: [
       ...ours.flatMap((planning) => escalationItems(planning, ours.length > 1)),
+      ...ours.flatMap((planning) => blockedItems(planning, ours.length > 1)),
       ...(errors.length > 0 ? [broken] : []),
     ],
   };

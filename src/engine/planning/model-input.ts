@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { TendError } from '../../base/errors.ts';
 import type { Models } from './documents/documents.ts';
-import { type DocumentName, PHASE_STATUSES, REQUIREMENT_STATUSES } from './models.ts';
+import { type DocumentName, PHASE_STATUSES, REQUIREMENT_STATUSES, WHOLE_PHASE_NUMBER } from './models.ts';
 
 const text = z.string();
 const texts = z.array(text);
@@ -21,7 +21,7 @@ const SCHEMAS: { [Name in DocumentName]: z.ZodType<Models[Name]> } = {
     phases: z.array(
       z.object({
         number: z.number().min(0),
-        label: text.regex(/^\d+(\.\d+)*$/).optional(),
+        label: text.regex(WHOLE_PHASE_NUMBER).optional(),
         name: text,
         description: text,
         status: z.enum(PHASE_STATUSES),

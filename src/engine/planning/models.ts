@@ -9,6 +9,7 @@ export const RECORD_KINDS = [
   'covered',
   'partial',
   'stage',
+  'rejection',
 ] as const;
 export const RESOLUTIONS = ['human', 'auto', 'timeout'] as const;
 export type PhaseStatus = (typeof PHASE_STATUSES)[number];
@@ -75,6 +76,15 @@ export interface Decision {
   /** The confidence is from 0 to 1, or null if the block gives none. */
   confidence: number | null;
   alternatives: string[];
+  /** These name an earlier decision that this one replaces, or takes back with nothing in its place. */
+  supersedes?: string;
+  rejects?: string;
+}
+
+/** A decision that no longer stands names the one that ended it. */
+export interface LoggedDecision extends Decision, Origin {
+  supersededBy?: string;
+  rejectedBy?: string;
 }
 
 export interface Escalation {
@@ -134,7 +144,7 @@ export interface PlanningState {
   phaseLabel?: string;
   milestone: string | null;
   stage: string | null;
-  decisions: (Decision & Origin)[];
+  decisions: LoggedDecision[];
   escalations: (Escalation & Origin)[];
   lessons: ({ lesson: string } & Origin)[];
   compounds: (Compound & Origin)[];
@@ -144,16 +154,19 @@ export interface PlanningState {
   shallow: boolean;
 }
 
-/** Normalises a phase number: `02` becomes `2`, and `2.10` stays as it is. */
+/** A phase's number may have decimal parts and letters, as in `2.10` and `2A`. The pattern must ignore letter case. */
+export const PHASE_NUMBER = String.raw`\d{1,6}[a-z]?(?:\.\d{1,6}[a-z]?)*`;
+export const WHOLE_PHASE_NUMBER = /^\d+[a-zA-Z]?(\.\d+[a-zA-Z]?)*$/;
+
+/** Normalises a phase number: `02` becomes `2`, `2a` becomes `2A`, and `2.10` stays as it is. */
 export const phaseKey = (text: string | number): string =>
   String(text)
     .trim()
+    .toUpperCase()
     .replace(/(^|\.)0+(?=\d)/g, '$1');
 
 /** Returns the key of the phase in which something was recorded. */
 export const phaseOf = ({ phase, phaseLabel }: Pick<Origin, 'phase' | 'phaseLabel'>): string | undefined =>
   phaseLabel ?? phase?.toString();
 
-export const comparePhases = (a: string, b: string): number =>
-  a.split('.').reduce((order, part, at) => order || Number(part) - Number(b.split('.')[at] ?? -1), 0) ||
-  a.length - b.length;
+export const comparePhases = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });

@@ -3,20 +3,30 @@ import { refusal, TendError } from '../../base/errors.ts';
 import { logOfOtherBranches } from '../../base/git/other-branches.ts';
 import type { CommitOptions } from './changes.ts';
 import { type Commit, changeSetForCommit, positionOf } from './commits.ts';
+import { lastingName, standingDecision } from './decisions.ts';
 import { requirementNamed } from './documents/requirement-edits.ts';
 import { escalationNames, qualifiedId } from './escalations.ts';
 import { commitsIn, entriesOf, LOG_ARGS } from './history.ts';
-import { type CiBlock, type PlanningState, phaseOf, type RECORD_KINDS, type RESOLUTIONS } from './models.ts';
+import {
+  type CiBlock,
+  type LoggedDecision,
+  type PlanningState,
+  phaseOf,
+  type RECORD_KINDS,
+  type RESOLUTIONS,
+} from './models.ts';
 import { docOf, type Planning } from './reading.ts';
 import { pendingEscalations } from './timeline.ts';
 
-/** `text` is what is recorded: for a resolution the escalation's id, and for coverage the requirements' ids. */
+/** `text` is what is recorded: for a resolution or a rejection the id of what it ends, and for coverage the requirements' ids. */
 export interface RecordRequest extends CommitOptions {
   kind: (typeof RECORD_KINDS)[number];
   text: string;
   rationale?: string;
   confidence?: number;
   alternatives?: string[];
+  /** This names the decision that a new one replaces. */
+  supersedes?: string;
   /** This is the type of an escalation, or the category of a compound. */
   type?: string;
   solution?: string;
@@ -85,6 +95,18 @@ function resolutionCommit(planning: Planning, request: RecordRequest): Omit<Comm
   };
 }
 
+/** Returns the answers to the questions that a decision of low confidence raised, which end with the decision. */
+function settledWith(
+  { state }: Planning,
+  ended: LoggedDecision | undefined,
+  { resolution = 'human' }: RecordRequest,
+  milestone: string,
+): CiBlock['escalations'] {
+  return pendingEscalations(state)
+    .filter((each) => ended && each.milestone === milestone && each.description === `${ended.id}: ${ended.decision}`)
+    .map(({ id, type, description }) => ({ id, type, description, resolution }));
+}
+
 function recordCommit(
   planning: Planning,
   request: RecordRequest,
@@ -100,10 +122,14 @@ function recordCommit(
     description,
     resolution: 'pending',
   });
+  const settled = (ended: LoggedDecision | undefined): CiBlock['escalations'] =>
+    settledWith(planning, ended, request, positionOf(planning, request).milestone);
   switch (kind) {
     case 'decision': {
       if (!(confidence >= 0 && confidence <= 1)) throw new TendError('the confidence must be from 0 to 1.');
       const id = nextId(planning, 'D');
+      const old =
+        request.supersedes === undefined ? undefined : standingDecision(planning.state.decisions, request.supersedes);
       const escalations =
         confidence < planning.registry.threshold ? [escalation('low_confidence_decision', `${id}: ${text}`)] : [];
       const warnings = escalations.map(
@@ -114,7 +140,26 @@ function recordCommit(
         warnings,
         title: `decide: ${text}`,
         body,
-        blocks: block({ decisions: [{ id, decision: text, rationale, confidence, alternatives }], escalations }),
+        blocks: block({
+          decisions: [{ id, decision: text, rationale, confidence, alternatives, supersedes: old && lastingName(old) }],
+          escalations: [...escalations, ...settled(old)],
+        }),
+      };
+    }
+    // A rejection is written as a decision, so that a tool which knows no `rejects` still shows it.
+    case 'rejection': {
+      const old = standingDecision(planning.state.decisions, text);
+      const id = nextId(planning, 'D');
+      const decision = `Reject ${old.id}: ${old.decision}`;
+      return {
+        id,
+        title: `reject ${old.id}: ${old.decision}`,
+        blocks: block({
+          decisions: [
+            { id, decision, rationale: body ?? '', confidence: 1, alternatives: [], rejects: lastingName(old) },
+          ],
+          escalations: settled(old),
+        }),
       };
     }
     case 'escalation': {
@@ -157,7 +202,8 @@ export function planRecord(planning: Planning, request: RecordRequest): RecordPl
   if (request.text.trim() === '') throw new TendError(`give the ${request.kind} to record.`);
   const { id, warnings, ...commit } = recordCommit(planning, request);
   const noun = request.kind === 'covered' || request.kind === 'partial' ? 'coverage' : request.kind;
-  const summary = request.kind === 'resolution' ? `Resolved ${id}.` : `Recorded ${id ?? `the ${noun}`}.`;
+  const recorded = request.kind === 'rejection' ? `the rejection as ${id}` : (id ?? `the ${noun}`);
+  const summary = request.kind === 'resolution' ? `Resolved ${id}.` : `Recorded ${recorded}.`;
   return {
     set: changeSetForCommit(planning.registry.root, { ...commit, changes: [] }),
     summary,

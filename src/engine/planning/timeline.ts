@@ -1,5 +1,6 @@
-import { groupBy } from '../../base/groups.ts';
-import { escalationNames, qualifiedId } from './escalations.ts';
+import { bodyOf } from './blocks.ts';
+import { decisionNames, endingOf, lastingName } from './decisions.ts';
+import { escalationNames } from './escalations.ts';
 import { type Origin, type PlanningState, phaseKey, phaseOf } from './models.ts';
 import type { Planning } from './reading.ts';
 
@@ -27,10 +28,8 @@ export const pendingEscalations = ({ escalations }: PlanningState): PlanningStat
   escalations.filter(({ resolution }) => resolution === 'pending');
 
 /** Returns the answer to an escalation, which is the commit's body. The block says only who resolved it. */
-function answerIn(message: string, id: string): string {
-  const [subject = '', ...rest] = message.split(/^---\/ci---$/m);
-  return subject.split('\n', 1)[0]?.endsWith(`: settle ${id}`) ? (rest.at(-1)?.trim() ?? '') : '';
-}
+const answerIn = (message: string, id: string): string =>
+  message.split('\n', 1)[0]?.endsWith(`: settle ${id}`) ? bodyOf(message) : '';
 
 /** Returns all records, newest first. */
 export function timelineOf({ state, history }: Planning): PlanEvent[] {
@@ -51,15 +50,21 @@ export function timelineOf({ state, history }: Planning): PlanEvent[] {
   const order = new Map(history.commits.map(({ hash }, at) => [hash, at]));
   const messageOf = ({ commit }: Origin): string => history.commits[order.get(commit) ?? -1]?.message ?? '';
   const nameOf = escalationNames(state.escalations);
-  const decisionsById = groupBy(state.decisions, ({ id }) => id);
+  const refOf = decisionNames(state.decisions);
+  const refByName = new Map<string | undefined, string>(
+    state.decisions.filter(endingOf).map((each) => [lastingName(each), refOf(each)]),
+  );
   const events = [
     ...state.decisions.map((each) => ({
       ...event('decision', each, each.id, each.decision, {
+        status: endingOf(each),
         rationale: each.rationale,
         confidence: each.confidence?.toFixed(2) ?? '',
         alternatives: each.alternatives.join('; '),
+        supersedes: refByName.get(each.supersedes) ?? each.supersedes ?? '',
+        rejects: refByName.get(each.rejects) ?? each.rejects ?? '',
       }),
-      ref: each.id && decisionsById.get(each.id)?.length !== 1 ? qualifiedId(each.id, each.decision) : each.id,
+      ref: refOf(each),
     })),
     ...state.escalations.map((each) =>
       event('escalation', each, nameOf(each), each.description, {

@@ -6,6 +6,7 @@ import { plainText } from '../../base/text.ts';
 import { draftOf, planText } from '../../engine/planning/changes.ts';
 import { requireCanCommit } from '../../engine/planning/commits.ts';
 import { DOCUMENTS, type DocumentName, PHASE_STATUSES, REQUIREMENT_STATUSES } from '../../engine/planning/models.ts';
+import { addToPlan } from '../../engine/planning/operations/adding.ts';
 import { addProject, recordInLog, setStatus, useProject } from '../../engine/planning/operations/changing.ts';
 import { planCommit } from '../../engine/planning/operations/committing.ts';
 import { planMigration } from '../../engine/planning/projects.ts';
@@ -66,13 +67,50 @@ export async function changeStatus(
       })) - 1
     ];
   if (!chosen) return;
-  const plan = await planOperation(store.workbench, setStatus, {
-    ...shownProject(store),
-    what: row.kind,
-    id: row.id,
-    status: chosen,
+  const given = { ...shownProject(store), what: row.kind, id: row.id, status: chosen };
+  const plan =
+    chosen === 'blocked'
+      ? await fillOperation(store.workbench, setStatus, { title: `What blocks ${name}?`, ask: { reason: {} }, given })
+      : await planOperation(store.workbench, setStatus, given);
+  if (plan) await proposeCommit(store, plan, `Mark it ${spoken(chosen)}?`);
+}
+
+export async function add(store: PlanStore, what: 'phase' | 'requirement'): Promise<void> {
+  if (!(await mayCommit(store))) return;
+  const { row } = store;
+  const category = row?.kind === 'requirement' ? row.requirement.definitions[0]?.category : undefined;
+  const plan = await fillOperation(store.workbench, addToPlan, {
+    title: `Add a ${what}`,
+    text: `Leave the ${what === 'phase' ? 'number' : 'id'} empty for the next one.`,
+    ask:
+      what === 'phase'
+        ? { text: { label: 'Name' }, goal: {}, dependsOn: { label: 'Depends on' }, id: { label: 'Number' } }
+        : { text: { label: 'Requirement' }, category: { value: category, isSuggestion: true }, phase: {}, id: {} },
+    given: { ...shownProject(store), what },
   });
-  await proposeCommit(store, plan, `Mark it ${spoken(chosen)}?`);
+  if (!plan || !(await proposeCommit(store, plan, `Add this ${what}?`))) return;
+  store.follow();
+  store.list.selectWhere(({ id }) => id === plan.result.id);
+}
+
+export async function endDecision(store: PlanStore, { ref, text }: PlanEvent): Promise<void> {
+  const { workbench } = store;
+  if (!(await mayCommit(store))) return;
+  const choices = ['Cancel', 'Reject it', 'Supersede it with another decision'];
+  const chosen = await workbench.choose({ title: `Decision ${ref}`, text: [span(text)], choices });
+  if (!chosen) return;
+  const isRejected = chosen === 1;
+  const title = `${isRejected ? 'Reject' : 'Supersede'} ${ref}`;
+  const given: Partial<RecordInput> = isRejected
+    ? { kind: 'rejection', text: ref }
+    : { kind: 'decision', supersedes: ref };
+  const plan = await fillOperation(workbench, recordInLog, {
+    title,
+    text,
+    ask: isRejected ? { reason: { label: 'Why' } } : { text: { label: 'New decision' }, rationale: { label: 'Why' } },
+    given: { ...shownProject(store), ...given },
+  });
+  if (plan) await proposeCommit(store, plan, `${title}?`);
 }
 
 export async function resolveEscalation(store: PlanStore, { id, text, milestone }: PlanEvent): Promise<void> {

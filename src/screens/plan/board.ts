@@ -27,6 +27,10 @@ export interface Board {
 export const isPending = ({ kind, details }: PlanEvent): boolean =>
   kind === 'escalation' && details.resolution === 'pending';
 
+/** A decision can be ended while it stands. A rejection is no decision to end. */
+export const canBeEnded = ({ kind, ref, details }: PlanEvent): boolean =>
+  kind === 'decision' && ref !== '' && !details.status && !details.rejects;
+
 export function boardOf(planning: Planning, findings: Finding[]): Board {
   const phases = readPhases(docOf(planning.sources.roadmap));
   const requirements = parseRequirements(docOf(planning.sources.requirements));

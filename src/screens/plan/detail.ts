@@ -1,5 +1,7 @@
 import { shortId } from '../../base/git/objects.ts';
 import { capitalized } from '../../base/text.ts';
+import { whyBlocked } from '../../engine/planning/blocked.ts';
+import { endingOf } from '../../engine/planning/decisions.ts';
 import type { ParsedRequirement } from '../../engine/planning/documents/requirements.ts';
 import type { ParsedPhase } from '../../engine/planning/documents/roadmap.ts';
 import { type PhaseStatus, phaseOf, type RequirementStatus } from '../../engine/planning/models.ts';
@@ -7,7 +9,7 @@ import type { PlanEvent } from '../../engine/planning/timeline.ts';
 import { type Line, type Span, span } from '../../ui/text/line.ts';
 import { prose } from '../../ui/text/prose.ts';
 import { findingText } from '../shared/findings.ts';
-import { type Board, isPending, type Row, requirementsOf } from './board.ts';
+import { type Board, canBeEnded, isPending, type Row, requirementsOf } from './board.ts';
 
 export const MARKS: Record<PhaseStatus | RequirementStatus, Span> = {
   complete: span('✓ ', 'good'),
@@ -71,7 +73,7 @@ function phaseText(board: Board, phase: ParsedPhase): Line {
     ...part(
       'Decisions',
       decisions
-        .filter((each) => phaseOf(each) === key && each.milestone === milestone)
+        .filter((each) => phaseOf(each) === key && each.milestone === milestone && !endingOf(each) && !each.rejects)
         .slice(0, 20)
         .map(({ id, decision }) => [span(`- ${id} ${decision}`)]),
     ),
@@ -94,23 +96,30 @@ function requirementText(board: Board, requirement: ParsedRequirement): Line {
     ...statusText(requirement),
     span(`\n${definition?.description ?? 'It is not defined.'}\n`),
     span(definition ? `${[definition.version, definition.category].filter(Boolean).join(' · ')}\n` : '', 'dim'),
+    ...part(
+      'Why it is blocked',
+      requirement.status === 'blocked'
+        ? [[span(whyBlocked(board.planning, requirement) || 'No reason was given.')]]
+        : [],
+    ),
     ...part('Phase', phases.length > 0 ? phases.map((key) => phaseLine(board, key)) : [[span('none', 'dim')]]),
     ...part('In the log', [[span(covered.includes(id) ? 'covered' : otherwise)]]),
   ];
 }
 
 function eventText(event: PlanEvent): Line {
-  const { text, details, commit, date, milestone, phase } = event;
+  const { text, details, commit, date, milestone } = event;
   return [
     span(`${text}\n`),
     ...Object.entries(details).flatMap(([label, value]) =>
       part(capitalized(label), [[span(label === 'type' ? value.replaceAll('_', ' ') : value)]]),
     ),
     span(
-      `\n${date.slice(0, 10)} · ${milestone ?? 'no milestone'} · phase ${phase ?? '?'} · ${shortId(commit)}\n`,
+      `\n${date.slice(0, 10)} · ${milestone ?? 'no milestone'} · phase ${phaseOf(event) ?? '?'} · ${shortId(commit)}\n`,
       'dim',
     ),
     ...(isPending(event) ? prose('\nPress `s` to resolve it with a commit.') : []),
+    ...(canBeEnded(event) ? prose('\nPress `s` to reject or supersede it.') : []),
   ];
 }
 

@@ -1,7 +1,18 @@
 import { type Binding, cycleItem, unless } from '../../ui/input/bindings.ts';
 import { browsingKeys, viewKeys } from '../shared/browsing.ts';
-import { activate, changeStatus, edit, migrate, record, resolveEscalation, start, switchProject } from './actions.ts';
-import { isPending, VIEWS } from './board.ts';
+import {
+  activate,
+  add,
+  changeStatus,
+  edit,
+  endDecision,
+  migrate,
+  record,
+  resolveEscalation,
+  start,
+  switchProject,
+} from './actions.ts';
+import { canBeEnded, isPending, VIEWS } from './board.ts';
 import type { PlanStore } from './store.ts';
 
 const needsProject = ({ board }: PlanStore): string | undefined =>
@@ -12,20 +23,33 @@ export const planKeys: Binding<PlanStore>[] = [
   {
     name: 'change-status',
     keys: ['s'],
-    label: 'change the status, or resolve the escalation',
-    hint: ({ row }) => (row?.kind === 'event' ? 'resolve' : 'status'),
+    label: 'change the status, resolve the escalation, or reject or supersede the decision',
+    hint: ({ row }) => (row?.kind === 'event' && isPending(row.event) ? 'resolve' : 'status'),
     writes: true,
     whyNot: ({ row }) =>
       unless(
-        row?.kind === 'phase' || row?.kind === 'requirement' || (row?.kind === 'event' && isPending(row.event)),
-        'Select a phase, a requirement or an open escalation',
+        row?.kind === 'phase' ||
+          row?.kind === 'requirement' ||
+          (row?.kind === 'event' && (isPending(row.event) || canBeEnded(row.event))),
+        'Select a phase, a requirement, an open escalation or a standing decision',
       ),
     run(store) {
       const { row } = store;
       return row?.kind === 'event'
-        ? resolveEscalation(store, row.event)
+        ? (isPending(row.event) ? resolveEscalation : endDecision)(store, row.event)
         : (row?.kind === 'phase' || row?.kind === 'requirement') && changeStatus(store, row);
     },
+  },
+  {
+    name: 'add',
+    keys: ['a'],
+    label: 'add a phase or a requirement',
+    hint: 'add',
+    writes: true,
+    whyNot: (store) =>
+      needsProject(store) ??
+      unless(store.view === 'roadmap' || store.view === 'requirements', 'Go to the roadmap or the requirements first'),
+    run: (store) => add(store, store.view === 'roadmap' ? 'phase' : 'requirement'),
   },
   {
     name: 'edit',

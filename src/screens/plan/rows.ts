@@ -29,9 +29,14 @@ export function rowLine(board: Board, row: Row, width: number): Line {
       return withRightLabel(line, phase ? `P${phase}` : (definition?.version ?? ''), width);
     }
     case 'event': {
-      const { ref, kind, text, date } = row.event;
+      const { ref, kind, text, date, details } = row.event;
+      const [ending] = details.status?.split(' ') ?? [];
       const label = isPending(row.event) ? span(`! ${ref} `, 'bad') : span(`${ref || kind} `, 'dim');
-      return withRightLabel([label, span(text)], date.slice(5, 10), width);
+      return withRightLabel(
+        [label, ending ? span(`(${ending}) ${text}`, 'dim') : span(text)],
+        date.slice(5, 10),
+        width,
+      );
     }
     case 'document':
       return [span(DOCUMENTS[row.name], board.planning.sources[row.name].text === undefined ? 'dim' : 'plain')];

@@ -24,9 +24,8 @@ import { PlanStore } from './store.ts';
 
 const DOCUMENTS_WIDTH = 24;
 const EMPTY_TEXTS: Record<ViewName, string> = {
-  roadmap: 'The roadmap has no phases yet. Press `e`, and write each as "### Phase 1: Name".',
-  requirements:
-    'There are no requirements yet. Press `e`, and write each under v1 as "- [ ] **PAY-01**: What it does".',
+  roadmap: 'The roadmap has no phases yet. Press `a` to add one.',
+  requirements: 'There are no requirements yet. Press `a` to add one.',
   timeline: 'Nothing is recorded in the log yet. Press `r` to record a decision.',
   documents: '',
   checks: 'No problems found.',

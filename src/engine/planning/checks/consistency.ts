@@ -1,4 +1,5 @@
 import { type Finding, findingFrom } from '../../../base/findings.ts';
+import { archivedIds, archivedPhases } from '../archives.ts';
 import { linesWithoutId, parseRequirements } from '../documents/requirements.ts';
 import { type ParsedPhase, readPhases } from '../documents/roadmap.ts';
 import type { ResolvedStatus } from '../documents/statuses.ts';
@@ -30,7 +31,8 @@ function inCycles(phases: ParsedPhase[]): ParsedPhase[] {
 }
 
 /** Checks the roadmap against itself, the requirements and the log. */
-export function checkConsistency({ sources, state }: Planning): Finding[] {
+export function checkConsistency(planning: Planning): Finding[] {
+  const { sources, state } = planning;
   const findings = Object.values(sources).flatMap(({ error, file }) => (error ? findingFrom(error, file) : []));
   const reporterFor =
     (file: string): Report =>
@@ -43,6 +45,10 @@ export function checkConsistency({ sources, state }: Planning): Finding[] {
   const byKey = new Map(phases.map((phase) => [phase.key, phase]));
   const byId = new Map(requirements.map((each) => [each.id, each]));
   const hasDefinitions = requirements.some(({ definitions }) => definitions.length > 0);
+  const archived = archivedIds(planning);
+  const shipped = archivedPhases(planning);
+  const isMissing = (key: string): boolean => !byKey.has(key) && !shipped.has(key);
+  const isUndefined = (id: string): boolean => hasDefinitions && !byId.get(id)?.definitions.length && !archived.has(id);
 
   for (const phase of phases) {
     const { key, status, dependsOn, mentions } = phase;
@@ -50,9 +56,9 @@ export function checkConsistency({ sources, state }: Planning): Finding[] {
     checkStatus(`phase ${key}`, phase, inRoadmap);
     if (phase.isDuplicate)
       inRoadmap('error', 'duplicate-id', mentions[1]?.start, `there is more than one phase ${key}.`);
-    for (const other of dependsOn.filter((each) => !byKey.has(each)))
+    for (const other of dependsOn.filter(isMissing))
       inRoadmap('error', 'missing-phase', line, `phase ${key} depends on phase ${other}, which is not in the roadmap.`);
-    for (const id of phase.requirements.filter((each) => hasDefinitions && !byId.get(each)?.definitions.length))
+    for (const id of phase.requirements.filter(isUndefined))
       inRoadmap('error', 'undefined-requirement', line, `phase ${key} names ${id}, which is not defined.`);
     const open = [
       ...phase.requirements.filter((id) => (byId.get(id)?.status ?? 'complete') !== 'complete'),
@@ -89,7 +95,7 @@ export function checkConsistency({ sources, state }: Planning): Finding[] {
     const traced = traces.flatMap((trace) => trace.phases);
     checkStatus(id, requirement, inRequirements);
     if (duplicate) inRequirements('error', 'duplicate-id', duplicate.start, `${id} is defined twice.`);
-    if (!definition && hasDefinitions)
+    if (isUndefined(id))
       inRequirements('error', 'undefined-requirement', line, `${id} has a row here, but is not defined.`);
     if (definition?.version === 'v1' && planned.length + traced.length === 0)
       inRequirements('warning', 'unplanned-requirement', line, `${id} is in no phase.`);
@@ -100,7 +106,7 @@ export function checkConsistency({ sources, state }: Planning): Finding[] {
         traces[0]?.line,
         `${id} is in phase ${traced.join(', ')} here, and in phase ${planned.join(', ')} in the roadmap.`,
       );
-    else if (phases.length > 0 && traced.some((key) => !byKey.has(key)))
+    else if (phases.length > 0 && traced.some(isMissing))
       inRequirements(
         'warning',
         'missing-phase',

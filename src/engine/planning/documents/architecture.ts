@@ -22,8 +22,23 @@ const LABELS = {
   dependsOn: ['depends on|dependencies', 'Depends on'],
 } as const;
 
-export const ARCHITECTURE_OUTLINE =
-  '# Architecture\n\n## Overview\n\n## Components\n\n## Data Flow\n\n## Build Order\n';
+export const ARCHITECTURE_OUTLINE = `# Architecture
+
+## Overview
+
+## Components
+
+<!-- An example:
+### Checkout
+- **Description**: Turns a cart into a paid order
+- **Boundaries**: Only this component talks to the payment provider
+- **Depends on**: Catalog
+-->
+
+## Data Flow
+
+## Build Order
+`;
 
 export const architectureSections = (doc: Doc): (Section | undefined)[] =>
   [OVERVIEW, COMPONENTS, DATA_FLOW, BUILD_ORDER].map((path) => sectionAt(doc, path));

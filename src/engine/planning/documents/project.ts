@@ -28,8 +28,32 @@ const COLUMNS: Columns = [
   [/^outcome/, 'Outcome'],
 ];
 
-export const PROJECT_OUTLINE =
-  '\n\n## Core Value\n\n## Requirements\n\n### Validated\n\n### Active\n\n### Out of Scope\n\n## Context\n\n## Constraints\n\n## Key Decisions\n';
+export const PROJECT_OUTLINE = `
+
+## Core Value
+
+## Requirements
+
+### Validated
+
+### Active
+
+<!-- An example:
+- [ ] A customer can pay by card
+-->
+
+### Out of Scope
+
+## Context
+
+## Constraints
+
+<!-- An example:
+- **Hosting**: One small server, with no managed database
+-->
+
+## Key Decisions
+`;
 
 /** Returns the path to a list of requirements, which some documents have at the top level. */
 const pathTo = (doc: Doc, step: PathStep): PathStep[] =>

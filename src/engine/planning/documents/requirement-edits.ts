@@ -31,8 +31,21 @@ import {
 import { idsIn } from './roadmap.ts';
 import { REQUIREMENT_VOCABULARY, statusEdits } from './statuses.ts';
 
-export const REQUIREMENTS_OUTLINE =
-  '\n\n## v1 Requirements\n\n## v2 Requirements\n\n## Out of Scope\n\n## Traceability\n';
+export const REQUIREMENTS_OUTLINE = `
+
+## v1 Requirements
+
+<!-- An example:
+### Payment
+- [ ] **PAY-01**: A card can be charged
+-->
+
+## v2 Requirements
+
+## Out of Scope
+
+## Traceability
+`;
 
 export function requirementNamed(doc: Doc, typed: string): ParsedRequirement {
   const all = parseRequirements(doc);
@@ -56,6 +69,11 @@ const traceRow = (id: string, phase: string | number | null | undefined, status:
   REQUIREMENT_VOCABULARY.words[status][1],
 ];
 
+export function withTraceRow(doc: Doc, id: string, phase: string | undefined, status: RequirementStatus): Doc {
+  const rows = rowsOf(doc, sectionAt(doc, TRACEABILITY), TRACE_COLUMNS);
+  return withRows(doc, TRACEABILITY, TRACE_COLUMNS, [...rows, traceRow(id, phase, status)]);
+}
+
 /**
  * Sets a requirement's status everywhere it is stated. If no place can express it, a traceability row is added for
  * `phase`.
@@ -69,8 +87,7 @@ export function withRequirementStatus(doc: Doc, typed: string, status: Requireme
     throw new TendError(`${id} shares the row "${shared.written}" with others. Give it a row of its own first.`);
   const changed = replaceSpans(doc, spans);
   if (requirementNamed(changed, id).status === status) return changed;
-  const rows = rowsOf(changed, sectionAt(changed, TRACEABILITY), TRACE_COLUMNS);
-  const extended = withRows(changed, TRACEABILITY, TRACE_COLUMNS, [...rows, traceRow(id, phase, status)]);
+  const extended = withTraceRow(changed, id, phase, status);
   if (requirementNamed(extended, id).status === status) return extended;
   throw new TendError('the traceability table has no Status column. Add one first.');
 }

@@ -1,5 +1,11 @@
 import { groupBy } from '../../../base/groups.ts';
-import { phaseKey, type RequirementGroup, type RequirementStatus, type RequirementsMd } from '../models.ts';
+import {
+  PHASE_NUMBER,
+  phaseKey,
+  type RequirementGroup,
+  type RequirementStatus,
+  type RequirementsMd,
+} from '../models.ts';
 import {
   columnOf,
   type Doc,
@@ -17,6 +23,7 @@ const DEFINITION = new RegExp(
   String.raw`^(?:\*\*|\x60)?(${ID})(?:\*\*|\x60)?(?:\s*\([^)]*\))?\s*(?::\*\*|[:—–]|-\s|(?<=\*\*\s*))\s*(.*)`,
 );
 const VERSIONS = { v1: /\bv1\b(?!.*\bv2\b.*require)/, v2: /\bv([2-9]|\d\d)\b|^future/ };
+const NOT_DEFINITIONS = /traceab|out.of.scope|coverage/;
 
 export const OUT_OF_SCOPE: PathStep[] = [[/^out[ -]of[ -]scope/, 'Out of Scope']];
 export const TRACEABILITY: PathStep[] = [[/traceability/, 'Traceability']];
@@ -54,17 +61,37 @@ export interface ParsedRequirement extends ResolvedStatus<RequirementStatus> {
   traces: Trace[];
 }
 
-export function versionSections(doc: Doc): [Version, Section][] {
+function namedSections(doc: Doc): [Version, Section][] {
   const found = doc.sections.flatMap((section): [Version, Section][] => {
     const words = section === doc.title ? '' : headingWords(section.title);
-    const version = (['v1', 'v2'] as const).find(
-      (name) => VERSIONS[name].test(words) && !/traceab|out.of.scope|coverage/.test(words),
-    );
+    const version = (['v1', 'v2'] as const).find((name) => VERSIONS[name].test(words) && !NOT_DEFINITIONS.test(words));
     return version ? [[version, section]] : [];
   });
   return found.filter(
     ([, section]) => !found.some(([, outer]) => outer.start < section.start && section.start <= outer.end),
   );
+}
+
+/**
+ * Returns the sections that define requirements. One whose heading names no version, such as "Active Requirements", counts if
+ * it has a checklist of new ids. A list of ids that are defined elsewhere is only a summary.
+ */
+export function versionSections(doc: Doc): [Version, Section][] {
+  const found = namedSections(doc);
+  const idsOf = (items: Item[]): string[] => items.flatMap(({ text }) => DEFINITION.exec(text)?.[1] ?? []);
+  const defined = new Set(found.flatMap(([, section]) => idsOf(doc.items(section))));
+  let skipUntil = 0;
+  for (const section of doc.sections) {
+    const overlaps = found.some(([, other]) => other.start <= section.end && section.start <= other.end);
+    if (section === doc.title || section.start <= skipUntil || overlaps) continue;
+    skipUntil = section.end;
+    const words = headingWords(section.title);
+    const ids = idsOf(doc.items(section).filter(({ box }) => box));
+    if (NOT_DEFINITIONS.test(words) || ids.length === 0 || ids.some((id) => defined.has(id))) continue;
+    for (const id of ids) defined.add(id);
+    found.push([/^(deferred|later|backlog)/.test(words) ? 'v2' : 'v1', section]);
+  }
+  return found;
 }
 
 export function readDefinitions(doc: Doc): Definition[] {
@@ -91,15 +118,20 @@ export const linesWithoutId = (doc: Doc): number[] =>
     doc.list(section).flatMap(({ box, text, start }) => (box && !DEFINITION.test(text) ? start : [])),
   );
 
-export const phasesIn = (cell: string): string[] => {
+const PHASE_IN_TEXT = new RegExp(
+  String.raw`(?:phases?\s+|(?<=\d[a-z]?)\s*[,+&/]\s*)(${PHASE_NUMBER})(?![a-z\d])`,
+  'gi',
+);
+const LEADING_PHASES = new RegExp(
+  String.raw`^(?:${PHASE_NUMBER}(?:[,\s]+${PHASE_NUMBER})*[.,\s]*$|${PHASE_NUMBER}(?![a-z\d]))`,
+  'i',
+);
+
+export function phasesIn(cell: string): string[] {
   const text = withoutParentheses(withoutEmphasis(cell));
-  if (/phase/i.test(text))
-    return [...text.matchAll(/(?:phases?\s+|\d\s*[,+&/]\s*)(\d+(?:\.\d+)*)/gi)].map(([, number = '']) =>
-      phaseKey(number),
-    );
-  const numbers = /^[\d.,\s]+$/.test(text) ? text : (/^\d+(\.\d+)*/.exec(text)?.[0] ?? '');
-  return (numbers.match(/\d+(\.\d+)*/g) ?? []).map(phaseKey);
-};
+  if (/phase/i.test(text)) return [...text.matchAll(PHASE_IN_TEXT)].map(([, number = '']) => phaseKey(number));
+  return (LEADING_PHASES.exec(text)?.[0].match(new RegExp(PHASE_NUMBER, 'gi')) ?? []).map(phaseKey);
+}
 
 export function readTraces(doc: Doc): Trace[] {
   return doc.tables(doc.whole).flatMap((table) => {

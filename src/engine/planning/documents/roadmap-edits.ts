@@ -30,7 +30,22 @@ import { PHASE_VOCABULARY, statusEdits } from './statuses.ts';
 const CHECKLIST: PathStep[] = [[/^phases$/, 'Phases']];
 const DETAILS: PathStep[] = [[/^phase details/, 'Phase Details']];
 
-export const ROADMAP_OUTLINE = '\n\n## Overview\n\n## Phases\n\n## Phase Details\n';
+export const ROADMAP_OUTLINE = `
+
+## Overview
+
+## Phases
+
+## Phase Details
+
+<!-- An example:
+### Phase 2: Payment
+**Goal**: An order can be paid
+**Depends on**: Phase 1
+**Requirements**: PAY-01, PAY-02
+**Status**: not_started
+-->
+`;
 
 export const keyOf = ({ label, number }: Phase): string => phaseKey(label ?? number);
 const at = (line: number): Range => ({ start: line, end: line });
@@ -123,7 +138,7 @@ function withNewPhase(before: Doc, phase: Phase): Doc {
       ]);
   }
   const named = { key, name };
-  doc = withPhaseLabel(doc, named, LABELS.goal, 'Goal', phase.description);
+  if (phase.description) doc = withPhaseLabel(doc, named, LABELS.goal, 'Goal', phase.description);
   doc = withPhaseLabel(doc, named, LABELS.dependsOn, 'Depends on', 'Nothing');
   return withPhaseLabel(doc, named, LABELS.status, 'Status', 'not_started');
 }
@@ -141,6 +156,30 @@ function withCriteria(before: Doc, phase: ParsedPhase, criteria: string[]): Doc 
     : replaceLines(doc, at(doc.content(doc.ownRange(section)).end), ['**Success Criteria**:', ...lines]);
 }
 
+const dependencyList = (keys: string[]): string => keys.map((key) => `Phase ${key}`).join(', ') || 'Nothing';
+
+/** A model gives 2A and 2B both as 2, so each number takes the next key that was written for it. */
+function keysFor(numbers: number[], written: string[]): string[] {
+  const unused = new Set(written);
+  return numbers.map((number) => {
+    const key = [...unused].find((each) => Number.parseFloat(each) === number) ?? String(number);
+    unused.delete(key);
+    return key;
+  });
+}
+
+export const withDependencies = (doc: Doc, key: string, dependsOn: string[]): Doc =>
+  withPhaseLabel(doc, phaseNamed(doc, key), LABELS.dependsOn, 'Depends on', dependencyList(dependsOn));
+
+/** Adds an id to a phase's requirements, and keeps the wording of those that it has. */
+export function withPhaseRequirement(doc: Doc, key: string, id: string): Doc {
+  const phase = phaseNamed(doc, key);
+  if (phase.requirements.includes(id)) return doc;
+  const written = phase.mentions.map(({ requirements }) => requirements).find(Boolean) ?? '';
+  const value = phase.requirements.length > 0 ? written.replace(/\]?$/, `, ${id}$&`) : id;
+  return withPhaseLabel(doc, phase, LABELS.requirements, 'Requirements', value);
+}
+
 function withPhase(before: Doc, wanted: Phase): Doc {
   const key = keyOf(wanted);
   let doc = readPhases(before).some((phase) => phase.key === key) ? before : withNewPhase(before, wanted);
@@ -149,7 +188,7 @@ function withPhase(before: Doc, wanted: Phase): Doc {
   for (const { start, name: written } of old.name === name ? [] : old.mentions) {
     if (!written) throw refusal(`phase ${key} has no name where tend could change it. Edit the roadmap by hand.`);
     const line = doc.lines[start] ?? '';
-    const from = line.indexOf(written, line.indexOf(key) + key.length);
+    const from = line.indexOf(written, line.toUpperCase().indexOf(key) + key.length);
     if (from >= 0) doc = replaceSpans(doc, [[{ line: start, from, to: from + written.length, text: written }, name]]);
   }
   const named = { key, name };
@@ -161,9 +200,7 @@ function withPhase(before: Doc, wanted: Phase): Doc {
       named,
       LABELS.dependsOn,
       'Depends on',
-      wanted.dependsOn
-        .map((number) => `Phase ${old.dependsOn.find((each) => Number.parseFloat(each) === number) ?? number}`)
-        .join(', ') || 'Nothing',
+      dependencyList(keysFor(wanted.dependsOn, old.dependsOn)),
     );
   if (!equal(old.requirements, wanted.requirements))
     doc = withPhaseLabel(doc, named, LABELS.requirements, 'Requirements', wanted.requirements.join(', ') || 'None');

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/groups.ts';
-import { comparePhases, type Phase, type PhaseStatus, phaseKey, type RoadmapMd } from '../models.ts';
+import { comparePhases, PHASE_NUMBER, type Phase, type PhaseStatus, phaseKey, type RoadmapMd } from '../models.ts';
 import {
   columnOf,
   type Doc,
@@ -13,14 +13,13 @@ import {
 import { type PathStep, sectionAt } from './edits.ts';
 import { PHASE_VOCABULARY, type ResolvedStatus, resolveStatus, type Statement } from './statuses.ts';
 
-const NUMBER = String.raw`\d{1,6}(?:\.\d{1,6})*`;
 const NAMED = new RegExp(
-  String.raw`^[^\p{L}\p{N}]*Phase\s+(${NUMBER})(?![\d–-]\d|\w)\s*(?:\(inserted\))?\s*(?:[:.—–-]\s*|$)(.*)`,
+  String.raw`^[^\p{L}\p{N}]*Phase\s+(${PHASE_NUMBER})(?![\d–-]\d|\w)\s*(?:\(inserted\))?\s*(?:[:.—–-]\s*|$)(.*)`,
   'iu',
 );
-const IN_CELL = new RegExp(String.raw`^(?:Phase\s+)?(${NUMBER})(?![–-]\d|\w)\s*[.:—–-]?\s*(.*)`, 'i');
+const IN_CELL = new RegExp(String.raw`^(?:Phase\s+)?(${PHASE_NUMBER})(?![–-]\d|\w)\s*[.:—–-]?\s*(.*)`, 'i');
 const RANGE = new RegExp(
-  String.raw`(?<![\w.-])(${NUMBER})(?:\s*(?:[–—-]|to|through)\s*(?:Phase\s+)?(\d{1,6}))?(?![\w-])`,
+  String.raw`(?<![\w.-])(${PHASE_NUMBER})(?:\s*(?:[–—-]|to|through)\s*(?:Phase\s+)?(\d{1,6}))?(?![\w-])`,
   'gi',
 );
 const MAX_RANGE = 1000;
@@ -147,8 +146,10 @@ function tableRows(doc: Doc): Mention[] {
 
 export function dependenciesIn(text: string): string[] {
   const sentence = withoutParentheses(withoutEmphasis(text)).split(/[.;](?:\s|$)/)[0] ?? '';
-  if (/^\W*(nothing|none)\b/i.test(sentence) || !/phase|^[\d\s.,–-]+$/i.test(sentence)) return [];
-  const keys = [...sentence.matchAll(RANGE)].flatMap(([, from = '', to]) => {
+  if (/^\W*(nothing|none)\b/i.test(sentence) || !/phase|^(\d[a-z]\b|[\d\s.,–-])+$/i.test(sentence)) return [];
+  const keys = [...sentence.matchAll(RANGE)].flatMap(({ 1: from = '', 2: to, index }) => {
+    // Words such as "3D" look like phases too, so one with a letter counts only where a phase is expected.
+    if (/[a-z]/i.test(from) && !/(^|phases?|[,&+/]|\band)\s*$/i.test(sentence.slice(0, index))) return [];
     const length = Math.min(Number(to) - Number(from) + 1, MAX_RANGE);
     return length > 1 && !from.includes('.')
       ? Array.from({ length }, (_, at) => String(Number(from) + at))

@@ -121,6 +121,7 @@ const KINDS_BY_FIELD = [
   ['rationale', ['decision']],
   ['confidence', ['decision']],
   ['alternatives', ['decision']],
+  ['supersedes', ['decision']],
   ['type', ['escalation', 'compound']],
   ['solution', ['compound']],
   ['resolution', ['resolution']],
@@ -131,15 +132,18 @@ export const recordInLog = defineOperation({
   tool: {
     name: 'plan_record',
     description:
-      'Commits a decision, an escalation, a lesson, coverage or a new stage. A decision of low confidence is also escalated.',
+      'Commits a decision, an escalation, a lesson, coverage, a new stage or the rejection of a decision. A decision of low confidence is also escalated.',
   },
-  summary: 'Commit a decision, an escalation (a question for a person) or a lesson, or resolve an escalation',
+  summary:
+    'Commit a decision, an escalation (a question for a person) or a lesson, resolve an escalation, or reject a decision',
   example: 'tend plan record resolution E-001 --reason "The euro"',
   input: z.object({
     kind: z.enum(RECORD_KINDS),
     text: z
       .string()
-      .describe("what is recorded; for a resolution the escalation's id, and for coverage the requirements' ids"),
+      .describe(
+        "what is recorded; for a resolution the escalation's id, for a rejection the decision's id, and for coverage the requirements' ids",
+      ),
     ...projectFields,
     ...positionFields,
     rationale: field(optionalText, 'why a decision was made', { value: 'text' }),
@@ -155,6 +159,7 @@ export const recordInLog = defineOperation({
       flag: 'alternative',
       value: 'text',
     }),
+    supersedes: field(optionalText, 'the decision that a new one replaces', { value: 'id' }),
     type: optionalText.describe('the type of an escalation, or the category of a compound'),
     solution: field(optionalText, 'the solution of a compound', { value: 'text' }),
     // An agent cannot say that a person answered.

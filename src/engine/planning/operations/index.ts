@@ -1,3 +1,4 @@
+export * from './adding.ts';
 export * from './changing.ts';
 export * from './editing.ts';
 export * from './reading.ts';
