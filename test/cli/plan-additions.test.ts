@@ -75,7 +75,7 @@ describe('documents that agents wrote', () => {
       'ROADMAP.md': lines(
         '# Roadmap',
         '### Phase 10: Selling',
-        '**Depends on**: Phase 2A and 2b, for the 3D labels',
+        '**Depends on**: Phases 2A-2b, for the 3D labels',
         '### Phase 2b: Sorting',
         '### Phase 2A: Picking',
         '### Phase 2: Trees',
@@ -100,7 +100,7 @@ describe('documents that agents wrote', () => {
     expect(repo.tend('plan', 'show').stdout).toMatch(/\n2C +Washing.*after 2B\n/);
   });
 
-  test('a checklist under any heading defines requirements, unless it only repeats them', () => {
+  test('a checklist under any heading defines requirements, except those that it repeats', () => {
     const repo = gsdRepo({
       'REQUIREMENTS.md': lines(
         '# Requirements',
@@ -110,10 +110,15 @@ describe('documents that agents wrote', () => {
         '- [ ] **TREE-02**: And a name',
         '## Summary',
         '- [ ] **TREE-01**: Numbers',
+        '- [ ] **TREE-03**: Rows',
+        '## Test Coverage Requirements',
+        '- **TEST-01**: Every rule has a test',
       ),
     });
     expect(repo.json('plan', 'show').requirements).toMatchObject({
-      v1: [{ items: [{ id: 'TREE-01', description: 'Every tree has a number' }] }],
+      v1: [
+        { items: [{ id: 'TREE-01', description: 'Every tree has a number' }, { id: 'TREE-03' }, { id: 'TEST-01' }] },
+      ],
       v2: [{ items: [{ id: 'TREE-02' }] }],
     });
   });
@@ -139,5 +144,26 @@ describe('documents that agents wrote', () => {
       { message: 'phase 1 names LOST-01, which is not defined.' },
     ]);
     expect(repo.json('plan', 'add', 'requirement', 'A fence').id).toBe('TREE-09');
+  });
+
+  test('a new milestone goes on from its archives, and keeps the remarks in its roadmap [soak]', () => {
+    const repo = gsdRepo({
+      'ROADMAP.md': lines('# Roadmap', '## Phases'),
+      'milestones/v1.0-ROADMAP.md': lines('# Archive', '### Phase 2: Soil'),
+      'milestones/v1.0-REQUIREMENTS.md': lines(
+        '# Archive',
+        '## v1',
+        '- [x] **SOIL-01**: Lime',
+        '## v2',
+        '- **NET-01**: Nets',
+      ),
+    });
+    expect(repo.json('plan', 'add', 'phase', 'Trees', '--depends-on', '2').id).toBe('3');
+    const file = '.planning/ROADMAP.md';
+    repo.commit({ [file]: `${repo.read(file)}**Requirements**: TBD (see the notes)\n` });
+    expect(repo.tend('plan', 'add', 'requirement', 'Lime', '--id', 'SOIL-01').stderr).toContain('a finished milestone');
+    repo.tend('plan', 'add', 'requirement', 'Nets', '--id', 'NET-01', '--phase', '3');
+    expect(repo.read(file)).toContain('**Requirements**: NET-01 (see the notes)\n');
+    expect(rulesOf(repo)).toEqual([]);
   });
 });

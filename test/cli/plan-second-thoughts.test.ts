@@ -41,9 +41,20 @@ test('a blocked requirement is in the inbox with its latest reason, until it is 
   expect(repo.tend('plan', 'show').stdout).toContain('CAT-01 is blocked: The photos are too small');
   set('pending');
   expect(repo.tend('status').stdout).not.toContain('blocked');
-  repo.commit(
-    { [REQUIREMENTS]: repo.read(REQUIREMENTS).replace(/(CAT-01 \|.*\|) Pending/, '$1 Blocked (no supplier)') },
-    message(''),
-  );
-  expect(repo.tend('plan', 'show').stdout).toContain('CAT-01 is blocked: no supplier');
+  repo.tend('undo');
+  expect(repo.tend('plan', 'show').stdout).toContain('CAT-01 is blocked: The photos are too small');
+});
+
+test.each([
+  ['Blocked (no supplier)', 'no supplier', 'Complete (no supplier)'],
+  ['Blocked (legal) until March', '(legal) until March', 'Complete (legal) until March'],
+  ['Blocked: no keys (ticket 12)', 'no keys (ticket 12)', 'Complete (was blocked: no keys (ticket 12))'],
+  ['Blocked by CAT-02', 'by CAT-02', 'Complete (was blocked by CAT-02)'],
+])('a row that says "%s" gives its reason, and keeps it afterwards [soak]', (cell, reason, after) => {
+  const repo = planRepo();
+  const text = repo.read(REQUIREMENTS).replace(/(CAT-01 \|.*?\|).*\|/, `$1 ${cell} |`);
+  repo.commit({ [REQUIREMENTS]: text }, message(''));
+  expect(repo.tend('plan', 'show').stdout).toContain(`CAT-01 is blocked: ${reason}\n`);
+  repo.tend('plan', 'set', 'requirement', 'CAT-01', 'complete');
+  expect(repo.read(REQUIREMENTS)).toContain(`| ${after} |`);
 });

@@ -1,16 +1,23 @@
 import type { Plan } from '../../base/changes/change-set.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { collapseSpace } from '../../base/text.ts';
-import { archivedIds } from './archives.ts';
+import { archivedIds, archivedPhases, archivedRequirements } from './archives.ts';
 import { type CommitOptions, draftOf, midTaskWarnings, planTexts } from './changes.ts';
 import { positionOf } from './commits.ts';
-import { Doc } from './documents/doc.ts';
+import { Doc, withoutEmphasis } from './documents/doc.ts';
 import { textWith } from './documents/documents.ts';
 import { withTraceRow } from './documents/requirement-edits.ts';
 import { parseRequirements, readRequirements } from './documents/requirements.ts';
 import { ID, readPhases, readRoadmap } from './documents/roadmap.ts';
 import { keyOf, phaseNamed, withDependencies, withPhaseRequirement } from './documents/roadmap-edits.ts';
-import { type DocumentName, type Phase, phaseKey, type RequirementGroup, WHOLE_PHASE_NUMBER } from './models.ts';
+import {
+  type DocumentName,
+  type Phase,
+  phaseKey,
+  type RequirementGroup,
+  type RequirementsMd,
+  WHOLE_PHASE_NUMBER,
+} from './models.ts';
 import { afterMigration } from './projects.ts';
 import type { Planning } from './reading.ts';
 
@@ -57,18 +64,23 @@ function planAddition(
 
 export function planNewPhase(before: Planning, request: NewPhase): AdditionPlan {
   const name = requireText(request.text, "the phase's name");
+  if (withoutEmphasis(name) !== name)
+    throw new TendError("a phase's name cannot hold **, __ or a backtick, which the roadmap reads as emphasis.");
   if (request.id !== undefined && !WHOLE_PHASE_NUMBER.test(request.id.trim()))
     throw new TendError(`"${request.id}" is not a phase's number, such as 3, 2.1 or 2A.`);
   return afterMigration(before, (planning) => {
     const draft = draftOf(planning, 'roadmap');
     const doc = new Doc(draft);
     const { overview, phases } = readRoadmap(doc);
-    const id = phaseKey(request.id ?? Math.floor(phases.at(-1)?.number ?? 0) + 1);
+    const archived = archivedPhases(planning);
+    // Some projects number each milestone from 1, so the archives decide only while the roadmap is empty.
+    const last = phases.at(-1)?.number ?? Math.max(0, ...[...archived].map(Number.parseFloat));
+    const id = phaseKey(request.id ?? Math.floor(last) + 1);
     const taken = phases.find((phase) => keyOf(phase) === id);
     if (taken) throw refusal(`there is already a phase ${id}: ${taken.name}.`);
     const dependsOn = (request.dependsOn ?? [])
       .flatMap((list) => list.split(',').filter((typed) => typed.trim()))
-      .map((typed) => phaseNamed(doc, typed).key);
+      .map((typed) => (archived.has(phaseKey(typed)) ? phaseKey(typed) : phaseNamed(doc, typed).key));
     const number = Number.parseFloat(id);
     const phase: Phase = {
       number,
@@ -96,12 +108,13 @@ function nextId({ category, items }: RequirementGroup, taken: Set<string>): stri
   return `${prefix}-${String(highest + 1).padStart(digits.length, '0')}`;
 }
 
-/** Returns the named group, which may be new, or else the one with the id's prefix, or else the last. */
-function groupFor(groups: RequirementGroup[], category: string, id: string | undefined): RequirementGroup {
+/** Returns the named group, which may be new, or else the one with the id's prefix, or else the last of v1. */
+function groupFor({ v1, v2 }: RequirementsMd, category: string, id: string | undefined): RequirementGroup {
+  const groups = [...v1, ...v2];
   const prefixOf = (each: string): string => each.replace(/-\d[^-]*$/, '');
   const found = category
     ? groups.find((group) => group.category.toLowerCase() === category.toLowerCase())
-    : (groups.find(({ items }) => id && items.some((item) => prefixOf(item.id) === prefixOf(id))) ?? groups.at(-1));
+    : (groups.find(({ items }) => id && items.some((item) => prefixOf(item.id) === prefixOf(id))) ?? v1.at(-1));
   return found ?? { category, items: [] };
 }
 
@@ -117,12 +130,14 @@ export function planNewRequirement(before: Planning, request: NewRequirement): A
       request.phase === undefined ? (planning.sources.roadmap.text ?? '') : draftOf(planning, 'roadmap'),
     );
     const model = readRequirements(doc);
-    const defined = new Set([...parseRequirements(doc).map(({ id }) => id), ...archivedIds(planning)]);
-    const group = groupFor(model.v1, collapseSpace(request.category ?? ''), given);
+    const defined = parseRequirements(doc).map(({ id }) => id);
+    const archived = archivedRequirements(planning).map(({ id }) => id);
+    const group = groupFor(model, collapseSpace(request.category ?? ''), given);
     const named = readPhases(roadmap).flatMap(({ requirements }) => requirements);
-    const id = given ?? nextId(group, new Set([...defined, ...named]));
-    if (defined.has(id)) throw refusal(`there is already a requirement ${id}.`);
-    if (!model.v1.includes(group)) model.v1.push(group);
+    const id = given ?? nextId(group, new Set([...defined, ...archived, ...named]));
+    if (defined.includes(id)) throw refusal(`there is already a requirement ${id}.`);
+    if (archivedIds(planning).has(id)) throw refusal(`${id} is a requirement of a finished milestone, in milestones/.`);
+    if (![...model.v1, ...model.v2].includes(group)) model.v1.push(group);
     group.items.push({ id, description });
     const requirements = textWith('requirements', draft, model, planning.project.name);
     const phase = request.phase === undefined ? undefined : phaseNamed(roadmap, request.phase).key;

@@ -3,7 +3,7 @@ import { attempt, TendError } from '../../base/errors.ts';
 import { namesIn, pathInside, readText } from '../../base/files.ts';
 import { plainText } from '../../base/text.ts';
 import { Doc } from './documents/doc.ts';
-import { parseRequirements } from './documents/requirements.ts';
+import { type ParsedRequirement, parseRequirements } from './documents/requirements.ts';
 import { readPhases } from './documents/roadmap.ts';
 import { DOCUMENTS, type DocumentName } from './models.ts';
 import { FOREIGN_FOLDERS, PLANNING_FOLDER } from './places.ts';
@@ -26,8 +26,14 @@ function archivesOf({ registry: { root }, project }: Planning, document: Documen
   });
 }
 
+export const archivedRequirements = (planning: Planning): ParsedRequirement[] =>
+  archivesOf(planning, 'requirements').flatMap(parseRequirements);
+
+/** An archive also lists what was put off to v2, which a later milestone has yet to define. */
 export const archivedIds = (planning: Planning): Set<string> =>
-  new Set(archivesOf(planning, 'requirements').flatMap((doc) => parseRequirements(doc).map(({ id }) => id)));
+  new Set(
+    archivedRequirements(planning).flatMap(({ id, definitions }) => (definitions[0]?.version === 'v2' ? [] : id)),
+  );
 
 export const archivedPhases = (planning: Planning): Set<string> =>
   new Set(archivesOf(planning, 'roadmap').flatMap((doc) => readPhases(doc).map(({ key }) => key)));

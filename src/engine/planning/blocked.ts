@@ -10,15 +10,26 @@ export interface Blocked {
   reason: string;
 }
 
+/** Returns the message of the latest commit that set this requirement's status and was not undone. */
+function latestMarking({ history, project }: Planning, id: string): string {
+  let undone = 0;
+  for (const { commit } of entriesOf(history, project)) {
+    const [subject = ''] = commit.message.split('\n', 1);
+    if (!subject.includes(`: mark ${id} `)) continue;
+    if (subject.startsWith('revert:')) undone++;
+    else if (undone-- === 0) return commit.message;
+  }
+  return '';
+}
+
 /** Returns the body of the commit that blocked a requirement, or else what its status says after "Blocked". */
-export function whyBlocked({ history, project }: Planning, requirement: ParsedRequirement): string {
-  const subjectOf = (message: string): string => message.split('\n', 1)[0] ?? '';
-  const marked = `: mark ${requirement.id} `;
-  const { message = '' } =
-    entriesOf(history, project).find(({ commit }) => subjectOf(commit.message).includes(marked))?.commit ?? {};
-  const logged = subjectOf(message).endsWith(`${marked}blocked`) ? bodyOf(message) : '';
-  const written = statementsOf(requirement).map(({ text }) => /blocked[\s*:(—–-]+(.*?)\)?$/i.exec(text)?.[1]);
-  return logged || (written.find(Boolean) ?? '');
+export function whyBlocked(planning: Planning, requirement: ParsedRequirement): string {
+  const message = latestMarking(planning, requirement.id);
+  const logged = /^.* blocked\n/.test(message) ? bodyOf(message) : '';
+  const written = statementsOf(requirement)
+    .map(({ text }) => /blocked[\s*_:—–-]*(.*)/i.exec(text)?.[1])
+    .find(Boolean);
+  return logged || (written?.replace(/^\(([^()]*)\)$/, '$1') ?? '');
 }
 
 export const blockedRequirements = (planning: Planning): Blocked[] =>

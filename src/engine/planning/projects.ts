@@ -213,7 +213,7 @@ export function planInit(
     });
     return {
       set,
-      summary: `Created ${project.folder}/, and committed it. Run \`tend plan edit roadmap\` to add phases.`,
+      summary: `Created ${project.folder}/, and committed it. Run \`tend plan add phase NAME\` to add a phase.`,
       result: { slug, folder: project.folder },
     };
   };

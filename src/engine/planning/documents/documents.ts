@@ -15,7 +15,7 @@ import { PROJECT_OUTLINE, projectSections, readProject, writeProject } from './p
 import { REQUIREMENTS_OUTLINE, writeRequirements } from './requirement-edits.ts';
 import { readRequirements, readTraces, versionSections } from './requirements.ts';
 import { OVERVIEW, readPhases, readRoadmap } from './roadmap.ts';
-import { ROADMAP_OUTLINE, writeRoadmap } from './roadmap-edits.ts';
+import { CHECKLIST, ROADMAP_OUTLINE, writeRoadmap } from './roadmap-edits.ts';
 
 export interface Models {
   project: ProjectMd;
@@ -42,7 +42,7 @@ export const FORMATS: { [Name in DocumentName]: Format<Models[Name]> } = {
     read: readRoadmap,
     write: writeRoadmap,
     outline: (name) => `# Roadmap: ${name}${ROADMAP_OUTLINE}`,
-    hasStructure: (doc) => readPhases(doc).length > 0 || sectionAt(doc, OVERVIEW) !== undefined,
+    hasStructure: (doc) => readPhases(doc).length > 0 || [OVERVIEW, CHECKLIST].some((path) => sectionAt(doc, path)),
   },
   requirements: {
     read: readRequirements,

@@ -23,7 +23,7 @@ const DEFINITION = new RegExp(
   String.raw`^(?:\*\*|\x60)?(${ID})(?:\*\*|\x60)?(?:\s*\([^)]*\))?\s*(?::\*\*|[:—–]|-\s|(?<=\*\*\s*))\s*(.*)`,
 );
 const VERSIONS = { v1: /\bv1\b(?!.*\bv2\b.*require)/, v2: /\bv([2-9]|\d\d)\b|^future/ };
-const NOT_DEFINITIONS = /traceab|out.of.scope|coverage/;
+const NOT_DEFINITIONS = /traceab|out.of.scope|coverage(?! requirements)/;
 
 export const OUT_OF_SCOPE: PathStep[] = [[/^out[ -]of[ -]scope/, 'Out of Scope']];
 export const TRACEABILITY: PathStep[] = [[/traceability/, 'Traceability']];
@@ -73,8 +73,8 @@ function namedSections(doc: Doc): [Version, Section][] {
 }
 
 /**
- * Returns the sections that define requirements. One whose heading names no version, such as "Active Requirements", counts if
- * it has a checklist of new ids. A list of ids that are defined elsewhere is only a summary.
+ * Returns the sections that define requirements. One whose heading names no version, such as "Active Requirements", counts if it
+ * has a new id in a checklist, or in any list if its heading speaks of requirements.
  */
 export function versionSections(doc: Doc): [Version, Section][] {
   const found = namedSections(doc);
@@ -86,8 +86,8 @@ export function versionSections(doc: Doc): [Version, Section][] {
     if (section === doc.title || section.start <= skipUntil || overlaps) continue;
     skipUntil = section.end;
     const words = headingWords(section.title);
-    const ids = idsOf(doc.items(section).filter(({ box }) => box));
-    if (NOT_DEFINITIONS.test(words) || ids.length === 0 || ids.some((id) => defined.has(id))) continue;
+    const ids = idsOf(doc.items(section).filter(({ box }) => box || /requirements$/.test(words)));
+    if (NOT_DEFINITIONS.test(words) || ids.every((id) => defined.has(id))) continue;
     for (const id of ids) defined.add(id);
     found.push([/^(deferred|later|backlog)/.test(words) ? 'v2' : 'v1', section]);
   }
@@ -95,11 +95,16 @@ export function versionSections(doc: Doc): [Version, Section][] {
 }
 
 export function readDefinitions(doc: Doc): Definition[] {
+  const named = new Set(namedSections(doc).map(([, section]) => section));
+  const seen = new Set<string | undefined>();
   return versionSections(doc).flatMap(([version, section]) => {
     const categories = doc.within(section);
+    // A section that names no version may sum up others, so an id that it repeats is no second definition.
+    const repeated = new Set(named.has(section) ? [] : seen);
     return doc.items(section).flatMap((item) => {
       const [, id, description = ''] = DEFINITION.exec(item.text) ?? [];
-      return id
+      seen.add(id);
+      return id && !repeated.has(id)
         ? {
             ...item,
             id,

@@ -27,7 +27,7 @@ import {
 } from './roadmap.ts';
 import { PHASE_VOCABULARY, statusEdits } from './statuses.ts';
 
-const CHECKLIST: PathStep[] = [[/^phases$/, 'Phases']];
+export const CHECKLIST: PathStep[] = [[/^phases$/, 'Phases']];
 const DETAILS: PathStep[] = [[/^phase details/, 'Phase Details']];
 
 export const ROADMAP_OUTLINE = `
@@ -176,7 +176,8 @@ export function withPhaseRequirement(doc: Doc, key: string, id: string): Doc {
   const phase = phaseNamed(doc, key);
   if (phase.requirements.includes(id)) return doc;
   const written = phase.mentions.map(({ requirements }) => requirements).find(Boolean) ?? '';
-  const value = phase.requirements.length > 0 ? written.replace(/\]?$/, `, ${id}$&`) : id;
+  const remark = written.replace(/^\[?(tbd|todo|none|nothing|n\/a|[—–-])?\]?\.?(?=\s|$)/i, '').trim();
+  const value = phase.requirements.length > 0 ? written.replace(/\]?$/, `, ${id}$&`) : `${id} ${remark}`;
   return withPhaseLabel(doc, phase, LABELS.requirements, 'Requirements', value);
 }
 

@@ -22,6 +22,7 @@ const RANGE = new RegExp(
   String.raw`(?<![\w.-])(${PHASE_NUMBER})(?:\s*(?:[–—-]|to|through)\s*(?:Phase\s+)?(\d{1,6}))?(?![\w-])`,
   'gi',
 );
+const LETTER_RANGE = /\b(\d+)([a-z])\s*(?:[–—-]|to|through)\s*(?:Phase\s+)?\1([a-z])\b/gi;
 const MAX_RANGE = 1000;
 
 export const NUMBER_COLUMN = /^(nn|#|no\.?|number)$/;
@@ -144,8 +145,17 @@ function tableRows(doc: Doc): Mention[] {
   });
 }
 
+/** Writes out a range such as `2A-2C` as a list. */
+const withLetterRanges = (text: string): string =>
+  text.replace(LETTER_RANGE, (_, number: string, from: string, to: string) =>
+    [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ']
+      .filter((letter) => letter >= from.toUpperCase() && letter <= to.toUpperCase())
+      .map((letter) => number + letter)
+      .join(', '),
+  );
+
 export function dependenciesIn(text: string): string[] {
-  const sentence = withoutParentheses(withoutEmphasis(text)).split(/[.;](?:\s|$)/)[0] ?? '';
+  const sentence = withLetterRanges(withoutParentheses(withoutEmphasis(text))).split(/[.;](?:\s|$)/)[0] ?? '';
   if (/^\W*(nothing|none)\b/i.test(sentence) || !/phase|^(\d[a-z]\b|[\d\s.,–-])+$/i.test(sentence)) return [];
   const keys = [...sentence.matchAll(RANGE)].flatMap(({ 1: from = '', 2: to, index }) => {
     // Words such as "3D" look like phases too, so one with a letter counts only where a phase is expected.

@@ -11,8 +11,10 @@ export const STATUS_WORD = new RegExp(
   'i',
 );
 
-/** This matches a remark after the status: words in parentheses, or after a dash. */
-const REMARK = /\s*\(.*|(?<=\p{L}\P{L}*)\s+[—–-]\s.*/u;
+/** This matches the cause in `Blocked by PAY-01` and `Blocked: no keys`. */
+const CAUSE = /(?<=blocked[*_]*)(?::|\s+(?:by|on|until)\b).*/iu;
+/** This matches a remark after the status: words in parentheses, words after a dash, or a cause. */
+const REMARK = new RegExp(String.raw`\s*\(.*|(?<=\p{L}\P{L}*)\s+[—–-]\s.*|${CAUSE.source}`, 'iu');
 
 export interface Vocabulary<Status extends string> {
   statuses: readonly Status[];
@@ -117,7 +119,9 @@ export function statusEdits<Status extends string>(
     const word =
       kind === 'line' && /^[^A-Z]*$/.test(STATUS_WORD.exec(stated)?.[0] ?? '') ? status : vocabulary.words[status][1];
     const kept = stated.replace(/[\p{Extended_Pictographic}✓✔○◆]\uFE0F?\s*/gu, '').trim();
-    const written = (meaning ? kept.replace(STATUS_WORD, word) : word) + remark;
+    // A cause would read wrongly after another status, as in "Complete by PAY-01".
+    const keptRemark = remark === CAUSE.exec(text)?.[0] ? ` (was blocked${remark})` : remark;
+    const written = (meaning ? kept.replace(STATUS_WORD, word) : word) + keptRemark;
     return [[statement, kind === 'cell' ? written.replaceAll('|', '\\|') : written]];
   });
 }
