@@ -1,6 +1,6 @@
 // The settings come from the manual's own examples, so that the manual gives what was run.
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventually } from '../support/faults.ts';
@@ -61,7 +61,11 @@ test.each(['udp', 'tcp'])("a router's rsyslog starts a repair over %s", { timeou
   });
   writeFileSync(settings, `global(workDirectory="${lab.folder}")\n${readFileSync(settings)}`);
   startIn(lab.router, '/usr/sbin/rsyslogd', '-n', '-f', settings, '-i', join(lab.folder, 'rsyslog.pid'));
-  await eventually(() => expect(get(lab, `${url}/metrics`)).toMatch(/tend_lines_total\{result="taken"\} [1-9]/));
+  // rsyslog sends only what is written after it has opened the file, and a calm router may write nothing.
+  await eventually(() => {
+    appendFileSync(lab.logFile, 'Is rsyslog ready?\n');
+    expect(get(lab, `${url}/metrics`)).toMatch(/tend_lines_total\{result="taken"\} [1-9]/);
+  });
   await repairAndWithdraw(lab, repo, 'syslog from 203.0.113.6');
 });
 
