@@ -51,7 +51,7 @@ test('with another session waiting on the device, capture and incident take the 
   expect((await repo.run('kb', 'incident', 'edge-1')).status).toBe(0);
   const { stdout } = await repo.run('fault', 'show', 'edge-1');
   expect(stdout).toContain(waiting.approval.digest);
-  expect(stdout).toMatch(/Alert +neighbor_ip 203.0.113.2, vrf_name default/);
+  expect(stdout).toMatch(/Line +.*neighbor 203.0.113.2.* in vrf default/);
 });
 
 test('an output that no test has is left as a TODO, and the expectation as it was', () => {

@@ -44,3 +44,6 @@ export function replaced(text, from, to) {
 export function edit(repo, file, from, to) {
   repo.write({ [file]: replaced(repo.read(file), from, to) });
 }
+
+/** Returns the text of the BGP group's tests with a draft's number, as a copy made by hand would have. */
+export const unnumberedTests = (repo) => repo.read(TESTS).replace(/(raw_id: "?)RAW000101/, '$1RAW000000');

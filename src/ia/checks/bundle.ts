@@ -61,7 +61,9 @@ export function checkBundle(library: Library, artifact: Artifact, bundle: Bundle
       );
     return target;
   });
-  if (bundle.raw_id === `RAW${DRAFT_NUMBER}` && !artifact.file.startsWith(`${DRAFTS}/`))
+  // A new draft gets its number when it is published, but a revision has one already.
+  const isNewDraft = artifact.file.startsWith(`${DRAFTS}/`) && (raw?.id ?? bundle.raw_id) === bundle.raw_id;
+  if (bundle.raw_id === `RAW${DRAFT_NUMBER}` && !isNewDraft)
     report.warning('draft-id', ['raw_id'], 'raw_id has no number yet');
   else if (raw?.id && raw.id !== bundle.raw_id)
     report.warning('raw-id-differs', ['raw_id'], `the workflow at raw_path is ${raw.id}`);

@@ -1,5 +1,5 @@
 import { connect } from '../../support/agent.ts';
-import { PSU_LINE } from '../../support/artifacts.ts';
+import { PSU_LINE, TESTS, unnumberedTests } from '../../support/artifacts.ts';
 import { ALERT } from '../../support/faults.ts';
 import { ROADMAP } from '../../support/plans.ts';
 import { STORE } from '../../support/stores.ts';
@@ -82,6 +82,12 @@ async function artifacts(call, repo) {
   repo.write({ [guide]: `${repo.read(guide)}\nAsk the desk first.\n` });
   await call('ia_publish', { drafts: ['AD000101'] });
   await call('ia_index');
+  await call('ia_revise', { id: 'AD000101' });
+  await call('ia_write', {
+    path: TESTS.replace('intelligence-artifacts', 'ia-drafts'),
+    content: unnumberedTests(repo),
+  });
+  await call('ia_validate');
   await call('ia_explore');
 }
 

@@ -1,4 +1,4 @@
-import { edit, FS, PSU_LINE } from '../../../support/artifacts.ts';
+import { edit, FS, PSU_LINE, TESTS, unnumberedTests } from '../../../support/artifacts.ts';
 import { ALERT } from '../../../support/faults.ts';
 import { cleanDemo } from '../demo.ts';
 
@@ -26,6 +26,8 @@ async function reading(record) {
   repo.write({ 'ia-config.yml': 'rules: {allowed_values: {severity: [MINOR]}}\n' });
   await run('ia validate', 'a warning', 'intelligence-artifacts');
   await run('ia validate', 'a warning with --strict', 'intelligence-artifacts', '--strict');
+  repo.write({ [TESTS]: unnumberedTests(repo) });
+  await run('ia show', 'a published group', 'AD000101');
   edit(repo, FS, "value: '%ADJCHANGE", "value: '(%ADJCHANGE");
   await run('ia match', 'a signature is left out', PSU_LINE);
   await run('ia validate', 'an error');
