@@ -1,6 +1,6 @@
 import { refusal, TendError } from '../../base/errors.ts';
 import { groupBy } from '../../base/groups.ts';
-import { qualifiedId } from './escalations.ts';
+import { meansId, qualifiedId } from './escalations.ts';
 import type { LoggedDecision } from './models.ts';
 
 /** A block names an earlier decision this way, so that it stays the only one meant after a merge repeats its id. */
@@ -34,14 +34,9 @@ export function endingOf({ supersededBy, rejectedBy }: LoggedDecision): string {
 
 /** Returns the decision that a person means, which must still stand. */
 export function standingDecision(all: LoggedDecision[], typed: string): LoggedDecision {
-  const digits = (id: string): string =>
-    id
-      .trim()
-      .toUpperCase()
-      .replace(/^(D-?)?0*(?=\d+$)/, '');
   const nameOf = decisionNames(all);
   const [found, other] = all.filter(
-    (each) => each.id && [each.id, lastingName(each)].some((name) => digits(name) === digits(typed)),
+    (each) => each.id && [each.id, lastingName(each)].some((name) => meansId(typed, name, 'D')),
   );
   if (!found) throw new TendError(`there is no decision ${typed}. \`tend plan log --kind decision\` lists them.`);
   if (other) {

@@ -11,6 +11,13 @@ const plainWords = (text: string): string => collapseSpace(text).toLowerCase();
 /** Returns an id that names one record even where others have the same id, as in `E-001-3fa2`. A rebase does not change it. */
 export const qualifiedId = (id: string, text: string): string => `${id}-${sha256(plainWords(text)).slice(0, 4)}`;
 
+/** Returns whether a person who typed this means the id. The letter and the leading zeros may be left out. */
+export function meansId(typed: string, id: string, letter: 'D' | 'E'): boolean {
+  const lead = new RegExp(String.raw`^(${letter}-?)?0*(?=\d+$)`);
+  const digits = (text: string): string => text.trim().toUpperCase().replace(lead, '');
+  return digits(typed) === digits(id);
+}
+
 /** Returns the earlier escalation with the same id that this entry updates, or nothing if the entry raises another. */
 function updatedBy(
   entry: Logged,

@@ -5,7 +5,7 @@ import type { CommitOptions } from './changes.ts';
 import { type Commit, changeSetForCommit, positionOf } from './commits.ts';
 import { lastingName, standingDecision } from './decisions.ts';
 import { requirementNamed } from './documents/requirement-edits.ts';
-import { escalationNames, qualifiedId } from './escalations.ts';
+import { escalationNames, meansId, qualifiedId } from './escalations.ts';
 import { commitsIn, entriesOf, LOG_ARGS } from './history.ts';
 import {
   type CiBlock,
@@ -51,13 +51,8 @@ function nextId({ history, project }: Planning, letter: 'D' | 'E'): string {
 }
 
 function resolutionCommit(planning: Planning, request: RecordRequest): Omit<Commit, 'changes'> & { id: string } {
-  const digits = (id: string): string =>
-    id
-      .trim()
-      .toUpperCase()
-      .replace(/^(E-?)?0*(?=\d+$)/, '');
   const isMeant = ({ id, description, milestone }: PlanningState['escalations'][number]): boolean =>
-    [id, qualifiedId(id, description)].some((name) => digits(name) === digits(request.text)) &&
+    [id, qualifiedId(id, description)].some((name) => meansId(request.text, name, 'E')) &&
     (!request.milestone || milestone === request.milestone);
   const nameOf = escalationNames(planning.state.escalations);
   const [escalation, other] = pendingEscalations(planning.state).filter(isMeant);
