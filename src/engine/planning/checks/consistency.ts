@@ -45,10 +45,19 @@ export function checkConsistency(planning: Planning): Finding[] {
   const byKey = new Map(phases.map((phase) => [phase.key, phase]));
   const byId = new Map(requirements.map((each) => [each.id, each]));
   const hasDefinitions = requirements.some(({ definitions }) => definitions.length > 0);
-  const archived = archivedIds(planning);
-  const shipped = archivedPhases(planning);
-  const isMissing = (key: string): boolean => !byKey.has(key) && !shipped.has(key);
-  const isUndefined = (id: string): boolean => hasDefinitions && !byId.get(id)?.definitions.length && !archived.has(id);
+  // The workbench runs this check on every change, so the archives are read only once something is missing.
+  let oldPhases: Set<string> | undefined;
+  let oldIds: Set<string> | undefined;
+  const isMissing = (key: string): boolean => {
+    if (byKey.has(key)) return false;
+    oldPhases ??= archivedPhases(planning);
+    return !oldPhases.has(key);
+  };
+  const isUndefined = (id: string): boolean => {
+    if (!hasDefinitions || byId.get(id)?.definitions.length) return false;
+    oldIds ??= archivedIds(planning);
+    return !oldIds.has(id);
+  };
 
   for (const phase of phases) {
     const { key, status, dependsOn, mentions } = phase;
