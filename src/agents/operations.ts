@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { optionalSwitch } from '../base/operations/fields.ts';
 import { defineOperation, foundProblems } from '../base/operations/operation.ts';
 import { contextFileNamed, openContextFiles, rootField } from '../engine/bootstrap/operation-input.ts';
 import { projectRoot } from '../engine/bootstrap/root.ts';
@@ -9,10 +10,10 @@ import { planInstall } from './install/install.ts';
 export const installAgents = defineOperation({
   command: 'agents install',
   summary: 'Write five agents, their skills and their allow-lists, after a diff',
-  example: 'tend agents install',
-  input: z.object({}),
+  example: 'tend agents install --team',
+  input: z.object({ team: optionalSwitch.describe('also write the seven roles that own the context') }),
   asksFirst: true,
-  plan: async (context) => planInstall((await context.repo()).root),
+  plan: async (context, { team }) => planInstall((await context.repo()).root, team),
 });
 
 export const auditRepository = defineOperation({

@@ -6,10 +6,22 @@ import { AGENT_FOLDERS, CONFIG_FILES, SKILL_FOLDERS } from '../engine/clients/pa
 import type { ContextSnapshot } from './inbox.ts';
 
 const REREAD_MS = 10_000;
+const INSTRUCTION_PLACES = [
+  'AGENTS.md',
+  'CLAUDE.md',
+  'GEMINI.md',
+  '.cursorrules',
+  '.cursor',
+  '.claude',
+  '.github/copilot-instructions.md',
+  '.github/instructions',
+];
 
 export const contextWatch: Watch<ContextSnapshot> = {
   paths: ({ root }) =>
-    [META, ENTRY, ...AGENT_FOLDERS, ...SKILL_FOLDERS, ...CONFIG_FILES].map((path) => join(root, path)),
+    [META, ENTRY, ...INSTRUCTION_PLACES, ...AGENT_FOLDERS, ...SKILL_FOLDERS, ...CONFIG_FILES].map((path) =>
+      join(root, path),
+    ),
   stamp(paths, { root, gitDir }) {
     if (!paths.some((path) => statOf(path))) return '';
     const files = [

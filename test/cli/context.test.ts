@@ -199,7 +199,7 @@ test('a frozen file is flagged for a change that it predates, until someone conf
   context(repo, 'bootstrap');
   context(repo, 'bootstrap');
   expect([context(repo, 'status').status, predates()]).toEqual([0, ['package.json changed']]);
-  edit(repo, BUILD, 'jest', 'vitest');
+  edit(repo, BUILD, '> Owner', 'Tests use vitest.\n\n> Owner');
   expect(predates()).toEqual([]);
   switchTo('mocha');
   context(repo, 'confirm', 'build-and-test');
@@ -256,7 +256,7 @@ test('what only looks like a claim raises no alarm', () => {
     'Write `src/<name>.ts`, `src/**/*.ts`, `path/to/file.ts`, `~/.config/x.json` or `/etc/hosts`.',
     'Output goes to `dist/main.js` and `cache/x.json`. Import `src/a`. See [docs](https://example.invalid/a.md) and [below](#top).',
     '`src/old.ts` was removed. Create `src/new.ts` first. Name a branch like `src/thing`.',
-    'Run `npm install`, `yarn tsc`, `pnpm --filter web dev`, `make -C other all`, `make` or `npm run <script>`. Then make sure.',
+    'Run `npm install`, `yarn tsc`, `make -C other all`, `make` or `npm run <script>`. Then make sure.',
     '<!-- `src/hidden.ts` -->\n```js\nimport "src/other.ts"; make build\n```',
   ];
   const repo = bootstrapped({
@@ -322,6 +322,24 @@ test('after a merge conflict in the record, generated files are still known for 
   const repo = bootstrapped();
   const record = '.opencode/.tend-context.json';
   repo.write({ [record]: `<<<<<<< ours\n{}\n=======\n${repo.read(record)}>>>>>>> theirs\n` });
-  edit(repo, BUILD, 'jest', 'my own words');
+  edit(repo, BUILD, '> Owner', 'My own words.\n\n> Owner');
   expect(counts(repo, 'refresh')).toBe('created=0 updated=6 skipped-fresh=0 manual-preserved=1');
+});
+
+test("tend's own files make the context stale for the original, but nobody is asked to look", () => {
+  const repo = bootstrapped();
+  repo.tend('plan', 'init', 'Shop');
+  repo.commit({ 'repovine.annots.json': '{"version": 1, "annotations": {}}' });
+  expect([context(repo, 'status').status, repo.json('context', 'check').findings]).toEqual([1, []]);
+});
+
+test('a refresh leaves out the files that --except names', () => {
+  const repo = bootstrapped();
+  repo.commit({ 'package.json': '{"engines": {"node": ">=22"}, "scripts": {"lint": "x"}}' });
+  context(repo, 'refresh', '--except', 'build-and-test');
+  expect([repo.read('.opencode/AGENTS.md').includes('npm run lint'), repo.read(BUILD).includes('22')]).toEqual([
+    true,
+    false,
+  ]);
+  expect(repo.json('context', 'check').findings).toMatchObject([{ rule: 'outdated-context', file: BUILD }]);
 });

@@ -11,7 +11,7 @@ const LINE = '%PLATFORM-ENVMON-2-PSU_FAILED : Power supply 0/PM1 gives 0 volts';
 const DRAFT = 'ia-drafts/AD000000-psu';
 const GUIDE = `${DRAFT}/RG000000-psu.md`;
 const ENRICH = ['context', 'enrich', 'build-and-test', '--yes'];
-const adding = (text) => ({ write: { [SKILL]: ['\n## ', `\n${text}\n\n## `] } });
+const adding = (text) => ({ write: { [SKILL]: ['\n> Owner', `\n${text}\n\n> Owner`] } });
 
 function project() {
   const repo = new FaultRepo();
@@ -267,7 +267,7 @@ test('an answer has to cite pages that exist, and is filed only on request [soak
 test("a skill that git ignores reaches the model, so that a person's text is not replaced unseen", () => {
   const repo = new TestRepo({ 'package.json': '{"scripts": {"test": "true"}}', '.gitignore': '.opencode/\n' });
   repo.write({ [SKILL]: '---\nname: build-and-test\ndescription: Ours\n--- \n# Model-written code\n\n## Mine\n' });
-  expect(play(repo, ENRICH, adding('Fine.')).status).toBe(0);
+  expect(play(repo, ENRICH, { write: { [SKILL]: ['\n## ', '\nFine.\n\n## '] } }).status).toBe(0);
   expect(repo.read(SKILL)).toMatch(/^---\n[\s\S]*\n# Model-written code\n<!-- Model-written by .*\n\nFine.\n\n## Mine/);
 });
 

@@ -62,6 +62,48 @@ const task = (agent, prompt) => ['task', { description: 'd', prompt, subagent_ty
 const statuses = (calls) => calls.map(({ status }) => status);
 
 test(
+  "in the team, the orchestrator bootstraps and dispatches, and an owner's edit to another role's skill is refused",
+  async () => {
+    const skill = (name) => `.opencode/skills/${name}/SKILL.md`;
+    const { repo, requests, tools } = await withOpencode(
+      {
+        'Lead it': [
+          ['tend-planner_context_status', {}],
+          ['tend-planner_context_bootstrap', {}],
+          task('builder', 'Build it'),
+          task('reviewer', 'Review it'),
+          write(skill('architecture'), 'by the orchestrator'),
+        ],
+        'Build it': [
+          write(skill('architecture'), 'by the builder'),
+          write('src/../.opencode/AGENTS.md', 'by the builder'),
+          write('opencode.json', '{}'),
+          ['read', { filePath: skill('build-and-test') }],
+          write(skill('build-and-test'), 'by the builder'),
+          write('src/a.js', 'by the builder'),
+        ],
+        'Review it': [
+          write(skill('conventions'), 'by the reviewer'),
+          ['bash', { command: 'git diff > by-the-reviewer' }],
+        ],
+      },
+      { 'package.json': '{"scripts": {"test": "true"}}' },
+    );
+    repo.tend('agents', 'install', '--team', '--yes');
+    repo.commit({});
+    const calls = await tools('orchestrator', 'Lead it');
+    expect(statuses(calls)).toEqual([...Array(4).fill('completed'), 'error']);
+    expect(repo.git('grep', '--untracked', '-lE', '^by the (builder|reviewer|orchestrator)$').split('\n')).toEqual([
+      skill('build-and-test'),
+      'src/a.js',
+    ]);
+    expect(repo.status()).not.toMatch(/opencode\.json|by-the-reviewer/);
+    expect(JSON.stringify(requests)).toContain('prevents you from using this specific tool call');
+  },
+  LONG,
+);
+
+test(
   'it loads our skills and agents, and a troubleshooter uses its tools and readers, but cannot write or call a curator',
   async () => {
     const { repo, requests, debug, tools } = await withOpencode({

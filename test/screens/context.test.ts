@@ -10,12 +10,14 @@ function bootstrapped() {
   return repo;
 }
 
-test('with no context it offers one, file by file and side by side, and Esc writes nothing', async () => {
+test('with no context it offers one, as one diff side by side, and Esc writes nothing', async () => {
   const repo = project();
   const tend = await renderTend(repo, { screen: 'context' });
   expect(tend.pane('Context')).toContain('There are none yet. Press I');
   await tend.press('I');
-  expect(tend.paneRows('AGENTS.md · 1 of 6')[0]).toMatch(/^no file yet +│ from the repository$/);
+  expect(tend.pane('AGENTS.md · 1 of 6')).toMatch(
+    /build-and-test\/SKILL.md › AGENTS.md no file yet +│ from the repository/,
+  );
   await tend.press('y', 'escape');
   expect([tend.pane('Context'), repo.status()]).toEqual([expect.stringContaining('There are none yet'), '']);
 });
@@ -28,7 +30,38 @@ test('the status takes its own rows, and what agents read first fills the rest',
 
 test('the filter looks in the text of each file', async () => {
   const tend = await renderTend(bootstrapped(), { screen: 'context' });
-  await tend.press('/', 'jest', 'enter');
+  await tend.press('/', 'Builder and Tester. The main', 'enter');
   expect(tend.pane('Context')).toContain('build-and-test');
   expect(tend.pane('Context')).not.toContain('Status');
+});
+
+function withClaims() {
+  const repo = new TestRepo({
+    'tools/release.sh': 'echo release\n',
+    'CLAUDE.md': '@AGENTS.md\n',
+    'AGENTS.md': 'Release with `tools/release.sh`.\n\nRead `docs/gone.md`.\n',
+  });
+  repo.git('mv', 'tools', 'scripts');
+  repo.commit({});
+  return repo;
+}
+
+test('without a bootstrap, a claim is corrected with F or accepted with a', async () => {
+  const repo = withClaims();
+  const tend = await renderTend(repo, { screen: 'context', columns: 160, rows: 48 });
+  await tend.press('j', 'j');
+  expect(tend.pane('AGENTS.md')).toContain('Git moved it to scripts/release.sh');
+  await tend.press('F', 'y');
+  await tend.press('g', 'j', 'j', 'a');
+  expect(repo.read('AGENTS.md')).toBe(
+    'Release with `scripts/release.sh`.\n\nRead `docs/gone.md`. <!-- tend-ignore -->\n',
+  );
+  expect(tend.pane('Context')).not.toContain('there is no');
+});
+
+test('each client is shown with the files that it loads, and their size', async () => {
+  const tend = await renderTend(withClaims(), { screen: 'context', columns: 160, rows: 48 });
+  expect(tend.pane('Context')).toContain('Claude Code 66 B Codex 55 B');
+  await tend.press('/', 'Claude Code starts', 'enter');
+  expect(tend.pane('Claude Code')).toContain('always 11 B CLAUDE.md always 55 B AGENTS.md');
 });

@@ -6,7 +6,7 @@ import { openTend, stubEditor } from '../support/screen.ts';
 const BUILD = '.opencode/skills/build-and-test/SKILL.md';
 const scripts = (all) => ({ 'package.json': JSON.stringify({ scripts: all }) });
 
-test('the context is bootstrapped, goes stale, and is refreshed file by file [soak]', async () => {
+test('the context is bootstrapped, goes stale, and is refreshed with a file left out [soak]', async () => {
   const repo = new TestRepo(scripts({ test: 'jest' }));
   const screen = await openTend(repo, {
     args: ['context'],
@@ -17,15 +17,15 @@ test('the context is bootstrapped, goes stale, and is refreshed file by file [so
   await screen.sees('There are none yet');
   await screen.act('r', 'AGENTS.md · 1 of 6');
   await screen.act('Y', '6 files written');
-  repo.commit(scripts({ test: 'vitest' }));
+  repo.commit(scripts({ spec: 'vitest', e2e: 'playwright test' }));
   await screen.sees('package.json changed');
 
   await screen.act('r', '.opencode/AGENTS.md · 1 of 2');
-  expect(screen.markedIn('.opencode/AGENTS.md')).toBe('jest vitest');
+  expect(screen.markedIn('.opencode/AGENTS.md')).toContain('run spec');
   await screen.act('n', '2 of 2');
   expect(repo.git('status', '--porcelain')).toBe('');
   await screen.act('y', '1 file written, 1 left out of date');
-  expect([repo.read('.opencode/AGENTS.md').includes('jest'), repo.read(BUILD).includes('vitest')]).toEqual([
+  expect([repo.read('.opencode/AGENTS.md').includes('npm test'), repo.read(BUILD).includes('playwright')]).toEqual([
     true,
     true,
   ]);
@@ -34,7 +34,8 @@ test('the context is bootstrapped, goes stale, and is refreshed file by file [so
   await screen.sees('It was written before a change');
   await screen.act('c', 'Confirmed');
 
-  await screen.press('G', 'k');
+  await screen.press('j', 'j', 'j', 'j', 'j');
+  await screen.sees('Builder and Tester');
   await screen.act('e', 'Freeze it?');
   await screen.act('y', 'Froze');
   expect(screen.pane('Context')).toMatch(/build-and-test frozen ✗ `npm run gone`/);

@@ -1,5 +1,6 @@
 import { type Finding, fileFinding, sortFindings } from '../../base/findings.ts';
 import { type Action, actionFor, grantsOf, strongest } from '../rules.ts';
+import { ownershipFindings } from './ownership.ts';
 import { type Agent, type Project, readProject } from './project.ts';
 import { readSkills, type Skills } from './skills.ts';
 import { delegatesOf, serverAction, type Write, writesOf } from './writes.ts';
@@ -152,6 +153,7 @@ export async function auditAgents(root: string): Promise<Audit> {
     findings: sortFindings([
       ...project.findings,
       ...reports.flatMap(({ agent, intent, report }) => findingsOn(agent, intent, report, project, skills)),
+      ...ownershipFindings(project),
       ...skills.findings,
     ]),
   };

@@ -32,7 +32,7 @@ Add only lasting facts, each with its file in a code span. Keep what is still tr
       if (typeof header === 'string' || header.name !== name || !header.description)
         throw refusal(`${path} needs its front matter, with name: ${name} and a description.`);
       if (text.split('\n').length > limit) throw refusal(`${path} is longer than ${limit} lines.`);
-      const findings = await checkContext(await readStatus(copy));
+      const { findings } = await checkContext(await readStatus(copy));
       requireNoFindings(findings.filter((finding) => finding.file === path && finding.severity === 'error'));
       return changes.map((change) => ({
         ...change,

@@ -7,9 +7,11 @@ export interface AgentDefinition {
   name: string;
   /** This is the role of the agent's own `tend mcp` server. */
   role: string;
+  /** The agent may use only these of its server's tools. By default it may use all. */
+  tools?: string[];
   description: string;
   /** Curators are `primary`, so that opencode does not suggest them as sub-agents. */
-  mode: 'primary' | 'all';
+  mode: 'primary' | 'subagent' | 'all';
   skills: SkillName[];
   grants: JsonObject;
   instructions: string;
@@ -102,11 +104,11 @@ Leave indexes, counts, the log and the manifest to your tools. Write only what a
   },
 ];
 
-export function permissionOf({ role, skills, grants }: AgentDefinition): JsonObject {
+export function permissionOf({ role, tools = ['*'], skills, grants }: AgentDefinition): JsonObject {
   return {
     ...READ_PERMISSIONS,
     skill: allowOnly(['golden-rules', ...skills]),
-    [`${SERVER_PREFIX}${role}_*`]: 'allow',
+    ...objectFrom(tools.map((tool) => [`${SERVER_PREFIX}${role}_${tool}`, 'allow'])),
     ...grants,
   };
 }

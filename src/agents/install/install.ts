@@ -13,6 +13,7 @@ import { BLANK_SETTINGS, SETTINGS_FILES } from '../../engine/clients/paths.ts';
 import { findSameNamedFile } from '../../engine/clients/same-named-files.ts';
 import { AGENT_DEFINITIONS, type AgentDefinition, permissionOf, SERVER_PREFIX } from './definitions.ts';
 import { SKILLS } from './skills.ts';
+import { TEAM_DEFINITIONS } from './team.ts';
 
 const STAMP = /\n<!-- Written by tend agents install \(format 1, (\w+)\)\..*-->\s*$/m;
 
@@ -57,7 +58,7 @@ function settingsChanges(root: string, members: AgentDefinition[]): FileChange[]
   const blanket = typeof data.permission === 'string' ? { '*': data.permission } : undefined;
   const others = `${SERVER_PREFIX}*`;
   const entries: [string[], Json][] = [
-    ...members.map(({ role }): [string[], Json] => [
+    ...[...new Set(members.map(({ role }) => role))].map((role): [string[], Json] => [
       ['mcp', SERVER_PREFIX + role],
       { type: 'local', command: ['tend', 'mcp', '--role', role], enabled: true },
     ]),
@@ -74,16 +75,17 @@ function settingsChanges(root: string, members: AgentDefinition[]): FileChange[]
   return after === text ? [] : [{ kind: 'file', path, before: text, after }];
 }
 
-export function planInstall(root: string): Plan<{ kept: string[] }> {
+export function planInstall(root: string, withTeam = false): Plan<{ kept: string[] }> {
+  const definitions = [...AGENT_DEFINITIONS, ...(withTeam ? TEAM_DEFINITIONS : [])];
   const files = [
-    ...AGENT_DEFINITIONS.map((member) => ({ path: agentFile(member), text: agentText(member) })),
+    ...definitions.map((member) => ({ path: agentFile(member), text: agentText(member) })),
     ...Object.entries(SKILLS).map(([name, [description, body]]) => ({
       path: `.opencode/skills/${name}/SKILL.md`,
       text: stamped({ name, description }, body),
     })),
   ].map((file) => ({ ...file, owner: ownerOf(root, file.path) }));
   const kept = files.filter(({ owner }) => owner !== 'tend');
-  const members = AGENT_DEFINITIONS.filter((member) => ownerOf(root, agentFile(member)) !== 'other');
+  const members = definitions.filter((member) => ownerOf(root, agentFile(member)) !== 'other');
   const changes = [
     ...(members.length > 0 ? settingsChanges(root, members) : []),
     ...files.flatMap(({ path, text, owner }) => (owner === 'tend' ? textChanges(root, path, text) : [])),

@@ -1,14 +1,19 @@
+import { columns } from '../../base/columns.ts';
+import { plural } from '../../base/text.ts';
 import { ENTRY } from '../../engine/bootstrap/context-files.ts';
 import { signalsText } from '../../engine/bootstrap/fingerprints.ts';
+import { loadingSummary, loadingTable } from '../../engine/bootstrap/instructions/table.ts';
 import {
   type Bootstrapped,
   bootstrapContext,
+  checkClaims,
   refreshContext,
+  showClientFiles,
   showContextStatus,
 } from '../../engine/bootstrap/operations.ts';
 import { print, say } from '../output.ts';
 import { printContextStatus } from './context-status.ts';
-import { textFor } from './shared.ts';
+import { printFindings, textFor } from './shared.ts';
 
 /** Prints the same lines as the original script, because agents may look for them. */
 function printBootstrap({ result, status, remarks }: Bootstrapped, { isDryRun }: { isDryRun: boolean }): void {
@@ -27,6 +32,19 @@ function printBootstrap({ result, status, remarks }: Bootstrapped, { isDryRun }:
 
 export const TEXT = [
   textFor(showContextStatus, ({ status }) => printContextStatus(status)),
+  textFor(checkClaims, ({ result, fixableCount, fileCount }) => {
+    printFindings(result.findings);
+    if (fileCount === 0) say('There is no instruction file, such as AGENTS.md, to check.');
+    if (fixableCount > 0) say(`\`tend context check --fix\` corrects ${plural(fixableCount, 'path')} that git moved.`);
+  }),
+  textFor(showClientFiles, ({ result }) =>
+    print(
+      result.clients.flatMap((client) => [
+        loadingSummary(client),
+        ...columns(loadingTable(client)).map((row) => `  ${row}`),
+      ]),
+    ),
+  ),
   textFor(bootstrapContext, printBootstrap),
   textFor(refreshContext, printBootstrap),
 ];

@@ -14,7 +14,7 @@ import { withoutMarker } from './markers.ts';
 import { differingKeys, expectedMeta, metaText, readMeta } from './meta.ts';
 import { type ContextRecord, recordText } from './record.ts';
 import { type ContextStatus, type FileStatus, inputsHash, missedChanges } from './status.ts';
-import { POINTER_LINE, textOf } from './texts.ts';
+import { contextTexts, POINTER_LINE } from './texts.ts';
 import { textAt } from './tree.ts';
 
 export interface Counts {
@@ -55,13 +55,14 @@ export async function generateTexts(
     const namesake = findSameNamedFile(tree.root, path);
     return namesake ? `${path} is not written, because it would hide ${namesake}.` : [];
   });
-  const { facts, problems } = await gatherFacts(tree);
   // Each clone's folder may have another name, and the title should not change with it.
   const entry = files.find(({ path }) => path === ENTRY);
   const name =
     /^# AGENTS\.md — Repository Intelligence for `([^`]+)`$/m.exec(entry?.text ?? '')?.[1] ?? basename(tree.root);
+  const { facts, problems } = await gatherFacts(tree, name);
+  const isEntryHandWritten = entry?.state === 'edited' || entry?.state === 'frozen';
   return {
-    texts: new Map(wanted.map((file) => [file.path, textOf(file, facts, name, present, fallbackInstructions(tree))])),
+    texts: contextTexts(wanted, { facts, name, present, isEntryHandWritten, handWritten: fallbackInstructions(tree) }),
     warnings: [...skipped, ...problems.map(formatFinding)],
   };
 }
@@ -126,12 +127,22 @@ export async function planContext(
   };
 }
 
-export async function planBootstrap(status: ContextStatus, force: boolean, now: Date): Promise<Plan<Counts>> {
-  return planContext(status, await generateTexts(status, force), now);
+export const without = (generated: GeneratedTexts, paths: string[]): GeneratedTexts => ({
+  ...generated,
+  texts: new Map([...generated.texts].filter(([path]) => !paths.includes(path))),
+});
+
+export async function planBootstrap(
+  status: ContextStatus,
+  force: boolean,
+  now: Date,
+  leftOut: string[] = [],
+): Promise<Plan<Counts>> {
+  return planContext(status, without(await generateTexts(status, force), leftOut), now);
 }
 
 /** Finds a context file by its path, or a skill by its name. */
-export function fileNamed({ files }: ContextStatus, ...typed: string[]): FileStatus {
+export function findFile({ files }: ContextStatus, ...typed: string[]): FileStatus {
   const names = typed.map((name) => name.replace(/^\.\/|\/$/g, '').toLowerCase());
   const file = names
     .map((name) =>
@@ -144,6 +155,12 @@ export function fileNamed({ files }: ContextStatus, ...typed: string[]): FileSta
     throw new TendError(
       `"${typed.at(-1)}" is not a context file. Use one of ${files.map(({ path, name }) => (path.includes('skills') ? name : path)).join(', ')}.`,
     );
+  return file;
+}
+
+/** Finds a context file that exists. */
+export function fileNamed(status: ContextStatus, ...typed: string[]): FileStatus {
+  const file = findFile(status, ...typed);
   if (file.state === 'absent')
     throw refusal(`there is no ${file.path}. \`tend context bootstrap\` writes what is relevant.`);
   return file;

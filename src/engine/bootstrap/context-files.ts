@@ -41,7 +41,7 @@ export const CONTEXT_FILES: ContextFile[] = [
     holds: 'the overview, and the rules for agents',
     dependsOn: ['manifest', 'layout'],
   },
-  skill('repo-context', 'Explorer', 'purpose, structure, entry points and dependencies', ['manifest', 'layout']),
+  skill('repo-context', 'Explorer', 'structure and entry points', ['manifest', 'layout']),
   skill('conventions', 'Maintainer', 'style, naming and workflow', ['style', 'manifest']),
   skill('architecture', 'Architect', 'components, boundaries and rules', ['manifest', 'layout']),
   skill('build-and-test', 'Builder and Tester', 'the commands that build, test and lint', ['manifest', 'lock', 'ci']),

@@ -44,6 +44,9 @@ const KINDS: [InputKind, RegExp][] = [
   ['deploy', DEPLOY_FILE],
   ['style', STYLE_FILE],
 ];
+/** `tend` creates these itself, and they change nothing that the context says. */
+const OUR_ENTRIES =
+  /^(\.ciagent|\.?repovine.*|tend\.config\.yml|\.gitattributes|opencode\.jsonc?|\.mcp\.json|\.claude|AgentsReport)$/;
 const NOT_THE_PROJECT = /(^|\/)(node_modules|vendor|third_party|\.opencode)\//;
 const ANY_KIND = new RegExp(KINDS.map(([, { source }]) => source).join('|'));
 
@@ -104,7 +107,7 @@ export function changesBetween(before: Inputs, after: Inputs): InputChange[] {
         return {
           kind: 'layout',
           text: `${name} ${verb}${isIgnored ? ', and git ignores it' : ''}`,
-          isHarmless: isIgnored,
+          isHarmless: isIgnored || OUR_ENTRIES.test(name),
         };
       });
   return [...fileChanges, ...only(after, before, 'is new'), ...only(before, after, 'is gone')];

@@ -1,15 +1,22 @@
 import * as z from 'zod';
 import { isExpected, refusal } from '../../base/errors.ts';
+import type { Finding } from '../../base/findings.ts';
 import { type Context, requireWritable } from '../../base/operations/context.ts';
-import { field, optionalSwitch } from '../../base/operations/fields.ts';
+import { field, optionalSwitch, textList } from '../../base/operations/fields.ts';
 import { defineOperation, foundProblems, type Outcome } from '../../base/operations/operation.ts';
-import { type Counts, planBootstrap, planConfirm, planFreeze, planPointer } from './changes.ts';
-import { checkContext } from './check.ts';
+import { plural } from '../../base/text.ts';
+import { type Counts, findFile, planBootstrap, planConfirm, planFreeze, planPointer } from './changes.ts';
+import { type ContextCheck, checkContext } from './check.ts';
+import { planRenames } from './claims/fixes.ts';
 import { manifestProblems } from './facts/facts.ts';
+import { filesOfClients } from './instructions/clients.ts';
+import { readInstructions } from './instructions/files.ts';
 import type { Verdict } from './meta.ts';
 import { contextFileNamed, openContextFiles, rootField } from './operation-input.ts';
+import { ProjectFiles } from './project-files.ts';
 import { projectRoot } from './root.ts';
 import { type ContextStatus, readStatus, remarksOn, statusReport } from './status.ts';
+import { readTree } from './tree.ts';
 
 const fileInput = z.object({ file: z.string().describe('its path, or the name of a skill'), root: rootField });
 
@@ -37,12 +44,13 @@ export type Bootstrapped = Outcome<Counts & { before: Verdict }> & { status: Con
 
 async function planContextFiles(
   context: Context,
-  input: { root?: string },
+  input: { root?: string; except?: string[] },
   rewritesAll: boolean,
 ): Promise<Bootstrapped> {
   requireWritable(context);
   const { target, status } = await openContextFiles(context, input);
-  const plan = await planBootstrap(status, rewritesAll, context.now()).catch((error: unknown) => {
+  const leftOut = (input.except ?? []).map((name) => findFile(status, name).path);
+  const plan = await planBootstrap(status, rewritesAll, context.now(), leftOut).catch((error: unknown) => {
     throw isExpected(error) ? refusal(error.message) : error;
   });
   const remarksAfterwards = async (): Promise<Partial<Bootstrapped>> => {
@@ -79,25 +87,70 @@ export const bootstrapContext = defineOperation({
 export const refreshContext = defineOperation({
   command: 'context refresh',
   summary: 'Write every generated context file again',
-  example: 'tend context refresh --dry-run',
-  input: z.object({ root: rootField }),
+  example: 'tend context refresh --except conventions --dry-run',
+  input: z.object({
+    root: rootField,
+    except: field(textList, 'leave this file or skill as it is', { value: 'file' }),
+  }),
   failsWithOne: true,
   plan: (context, input) => planContextFiles(context, input, true),
 });
+
+async function findingsIn(status: ContextStatus): Promise<ContextCheck> {
+  const project = new ProjectFiles(status.tree);
+  const check = await checkContext(status, project);
+  return { ...check, findings: [...check.findings, ...manifestProblems(project)] };
+}
 
 export const checkClaims = defineOperation({
   command: 'context check',
   tool: {
     name: 'context_check',
-    description: 'Finds the paths, scripts and make targets that the files in .opencode/ name, and that do not exist.',
+    description:
+      'Finds what AGENTS.md, CLAUDE.md, rules and skills say that the repository contradicts: paths, commands, symbols and versions.',
+    fixed: { fix: false },
   },
-  summary: 'Find paths, scripts and targets that the context names, and that do not exist',
-  example: 'tend context check',
-  input: z.object({ root: rootField }),
+  summary: 'Find what agent instruction files say that is no longer true',
+  example: 'tend context check --strict',
+  input: z.object({
+    root: rootField,
+    fix: optionalSwitch.describe('correct the paths that git moved, as one diff to approve'),
+  }),
   hasFindings: true,
+  asksFirst: true,
+  plansIf: ({ fix }) => fix,
+  async run(context, input): Promise<Outcome<{ findings: Finding[] }> & { fixableCount: number; fileCount: number }> {
+    const { target, status } = await openContextFiles(context, input);
+    const { findings, fixable, files } = await findingsIn(status);
+    const outcome = {
+      ...foundProblems(findings),
+      fixableCount: input.fix ? 0 : fixable.length,
+      fileCount: files.length,
+    };
+    if (!input.fix) return outcome;
+    return {
+      ...outcome,
+      ...planRenames(target.root, fixable),
+      result: outcome.result,
+      target,
+      afterwards: async () => ({ result: { findings: (await findingsIn(await readStatus(target.root))).findings } }),
+    };
+  },
+});
+
+export const showClientFiles = defineOperation({
+  command: 'context files',
+  summary: 'List the instruction files that each agent client loads, with their sizes',
+  example: 'tend context files',
+  input: z.object({ root: rootField }),
   async run(context, { root }) {
-    const status = await readStatus(await projectRoot(context.folder, root));
-    return foundProblems([...(await checkContext(status)), ...manifestProblems(status.tree)]);
+    const tree = await readTree(await projectRoot(context.folder, root));
+    const clients = filesOfClients(readInstructions(new ProjectFiles(tree)));
+    const count = clients.filter(({ files }) => files.length > 0).length;
+    return {
+      result: { clients },
+      summary: `${plural(count, 'client loads', 'clients load')} files from this repository.`,
+    };
   },
 });
 

@@ -1,24 +1,16 @@
 import { join } from 'node:path';
 import { linkOnPath, statOf } from '../../base/files.ts';
 import { findSameNamedFile } from '../clients/same-named-files.ts';
-import { CONTEXT_FILES, CONTEXT_FOLDER, type ContextFile, META } from './context-files.ts';
+import { CONTEXT_FILES, CONTEXT_FOLDER, type ContextFile, ENTRY, META } from './context-files.ts';
 import { type Signals, signalsOf } from './fingerprints.ts';
 import { changesBetween, type InputChange, type Inputs, kindOf, readInputs, shortHash } from './inputs.ts';
 import { isMarked, isOriginalOutput, markerMention } from './markers.ts';
 import { differingKeys, expectedMeta, type MetaKey, readMeta, type Verdict, verdictOf } from './meta.ts';
 import { type ContextRecord, readRecord } from './record.ts';
+import { SAMPLES } from './samples.ts';
 import { readTree, type Tree, textAt } from './tree.ts';
 
 export type FileState = 'absent' | 'generated' | 'edited' | 'frozen';
-
-const SAMPLE_FOLDER = /(^|\/)(examples?|samples?|templates?|playground|_*fixtures?_*|testdata|test-data)\//;
-const JVM_SOURCES = /(^|\/)src\/\w+\/(java|kotlin|scala|groovy)\/.*/;
-
-/**
- * This matches files in samples and fixtures, whose manifests say nothing about the project itself. In JVM sources, a
- * folder such as `com/example/` is only part of a package's name.
- */
-export const SAMPLES = new RegExp(`${SAMPLE_FOLDER.source}(?<!${JVM_SOURCES.source})`, 'i');
 
 export interface FileStatus extends ContextFile {
   state: FileState;
@@ -240,3 +232,7 @@ export function statusReport(status: ContextStatus): ContextReport {
     })),
   };
 }
+
+/** Returns whether the context has been bootstrapped. An `.opencode/` folder or an AGENTS.md alone does not show that. */
+export const isContextBootstrapped = ({ files, record }: ContextStatus): boolean =>
+  record.inputs !== undefined || files.some(({ path, state }) => path === ENTRY && state !== 'absent');

@@ -1,31 +1,33 @@
-import { tableRow } from '../../base/markdown-tables.ts';
-import { CONTEXT_FOLDER, type ContextFile, ENTRY, isSkill, META, type SkillName } from './context-files.ts';
+import { CONTEXT_FOLDER, type ContextFile, ENTRY, isSkill, type SkillName } from './context-files.ts';
 import { GIT_LOG } from './facts/conventions.ts';
 import type { Facts } from './facts/facts.ts';
-import { code, type Fact } from './facts/project-files.ts';
+import type { Fact } from './facts/project.ts';
 import { MARKER_KEYS, MARKER_LINE } from './markers.ts';
+import { code } from './project-files.ts';
 
-/** Sections are kept this short so that a skill is worth an agent's time to read. */
-const MAX_BULLETS = 16;
-const PLACEHOLDER = '- (nothing detected: fill in)';
+/** All generated text together stays below this size, because agents pay for it in every task. */
+const MAX_BYTES = 12_000;
+const MAX_BULLETS = 8;
+/** A longer fact has quoted something that is not a name or a command. */
+const MAX_FACT_LENGTH = 500;
 const VERIFY = '(bootstrap-detected — verify)';
 
 type Sections = Record<string, (keyof Facts)[]>;
 
-/** The titles and headings are those of repo-bootstrap.sh, because dev_agent_team's agents look for them. */
+/**
+ * The titles and headings are those of repo-bootstrap.sh, so that dev_agent_team's agents find their way. Each topic
+ * has one place, and the purpose and the leading commands have theirs in the entry file.
+ */
 const SKILLS: Record<SkillName, { title: string; use: string; sections: Sections }> = {
   'repo-context': {
     title: 'Repo Context',
     use: 'before exploring',
     sections: {
-      Purpose: ['purpose'],
-      Structure: ['workspaces', 'folders'],
+      Purpose: ['purpose', 'description'],
+      Structure: ['workspaces'],
       'Important modules / entry points': ['entries'],
-      [`Dependencies ${VERIFY}`]: ['dependencies'],
-      'Runtime requirements': ['versions'],
       'Generated vs handwritten files': ['generated'],
       'Dangerous areas / fragile components': ['hubs'],
-      'Known technical decisions': ['decisions'],
     },
   },
   architecture: {
@@ -33,9 +35,8 @@ const SKILLS: Record<SkillName, { title: string; use: string; sections: Sections
     use: 'before a change that crosses components',
     sections: {
       'Components & modules': ['components'],
-      'Boundaries & ownership': ['owners', 'workspaces'],
       'Architectural rules & constraints': [],
-      'Integration points': ['interfaces', 'services'],
+      'Integration points': ['interfaces'],
       'Known architectural decisions': ['decisions'],
     },
   },
@@ -43,11 +44,12 @@ const SKILLS: Record<SkillName, { title: string; use: string; sections: Sections
     title: 'Build & Test',
     use: 'before running or checking anything',
     sections: {
-      [`Framework / toolchain ${VERIFY}`]: ['toolchain', 'versions'],
-      'Build commands': ['install', 'build', 'run'],
-      'Test commands': ['test'],
-      'Lint / type-check / static analysis': ['lint'],
-      'Validation order': ['ci'],
+      [`Framework / toolchain ${VERIFY}`]: ['versions'],
+      'Main commands': ['commands'],
+      'Build commands': ['builds'],
+      'Test commands': ['tests'],
+      'Lint / type-check / static analysis': ['checks'],
+      'Validation order': ['gates'],
       'Known build/test gotchas': [],
     },
   },
@@ -55,9 +57,9 @@ const SKILLS: Record<SkillName, { title: string; use: string; sections: Sections
     title: 'Conventions',
     use: 'before writing code or a commit',
     sections: {
-      'Language / style': ['languages', 'style'],
-      Naming: ['naming'],
-      'Structure / layout': ['tests'],
+      'Language / style': ['style'],
+      Naming: [],
+      'Structure / layout': ['testPlaces'],
       'Workflow (branching, commits, review)': ['workflow'],
       'Constraints / gotchas': [],
     },
@@ -68,97 +70,95 @@ const SKILLS: Record<SkillName, { title: string; use: string; sections: Sections
     sections: {
       [`Deployment targets / environments ${VERIFY}`]: ['targets'],
       'Build / packaging for deploy': ['packaging'],
-      'Runtime requirements': ['runtime', 'services'],
-      'Operations / rollout / rollback': ['releases', 'ci'],
+      'Runtime requirements': ['services'],
+      'Operations / rollout / rollback': ['releases'],
       'Monitoring / logs / troubleshooting': ['monitoring'],
     },
   },
 };
 
-const RULES = `- Read this file first, and then the skill for your own kind of work.
-- Verify before you rely on a fact here. The code is the authority.
-- Do not explore again what is recorded already.
-- Add only lasting facts that you have checked, and only to a file that your role owns. Keep what still holds in it.
-- Keep task details out. They belong in AgentsReport/, and new folders such as knowledge/ or state/ need a concrete reason.
-- When you add to a generated file, freeze it with \`tend context freeze FILE\` or by removing its marker. No later run rewrites it.
-- When the repository disproves a fact, the file's owner corrects it.
-- The Reviewer validates all of this against the source, and the Maintainer clears out stale facts and duplicates.`;
-
-function bullet({ text, source }: Fact): string {
-  if (source.endsWith('/')) return `- ${code(source)}: ${text}`;
-  if (text.endsWith('for example')) return `- ${text} ${code(source)}`;
-  return text === code(source) ? `- ${text}` : `- ${text} (${source === GIT_LOG ? source : code(source)})`;
-}
-
-function bullets(facts: Fact[], most = MAX_BULLETS): string {
-  const rest = facts.length > most ? [`- … and ${facts.length - most} more`] : [];
-  return [...facts.slice(0, most).map(bullet), ...rest].join('\n') || PLACEHOLDER;
-}
-
-const document = (head: string, sections: [string, string][]): string =>
-  `${[head, ...sections.map(([heading, body]) => `## ${heading}\n\n${body}`)].join('\n\n')}\n`;
-
-function skillText({ name, owner, holds }: ContextFile, facts: Facts): string {
-  const { title, use, sections } = SKILLS[name as SkillName];
-  const front = `---\nname: ${name}\ndescription: For this repository, ${holds}. Read it ${use}.\n${MARKER_KEYS}\n---`;
-  const remark = `> Owner: ${owner}. Each fact names the file that shows it: verify it there.`;
-  return document(
-    `${front}\n\n# ${title}\n\n${remark}`,
-    Object.entries(sections).map(([heading, topics]) => [heading, bullets(topics.flatMap((topic) => facts[topic]))]),
-  );
-}
-
-function entryText(facts: Facts, name: string, present: ContextFile[]): string {
-  const brief = (skill: SkillName, few: Fact[]): string => {
-    const path = present.find((file) => file.name === skill)?.path;
-    return [...(few.length > 0 || !path ? [bullets(few, 6)] : []), ...(path ? [`- More in ${code(path)}`] : [])].join(
-      '\n',
-    );
-  };
-  const owners = [
-    ['File', 'Owner', 'Holds'],
-    ['---', '---', '---'],
-    ...present.map(({ path, owner, holds }) => [code(path), owner, holds]),
-  ];
-  return document(`${MARKER_LINE}\n# AGENTS.md — Repository Intelligence for ${code(name)}`, [
-    ['What this repository is', bullets([...facts.purpose.slice(0, 1), ...facts.languages.slice(0, 2)])],
-    ['How it is structured', brief('repo-context', facts.workspaces.slice(0, 4))],
-    [
-      'Build & test',
-      brief(
-        'build-and-test',
-        [facts.install, facts.build, facts.test, facts.lint].flatMap((commands) => commands.slice(0, 1)),
-      ),
-    ],
-    ['Conventions', brief('conventions', facts.style.slice(0, 2))],
-    ['Architecture constraints', brief('architecture', [])],
-    ['Deployment / runtime', brief('deployment', facts.targets.slice(0, 2))],
-    ['Rules for agents (binding)', `${RULES}\n\n${owners.map(tableRow).join('\n')}`],
-    [
-      'Bootstrap metadata',
-      `- ${code(META)} holds the fingerprints. \`tend context status\` says whether all this is still fresh.`,
-    ],
-  ]);
-}
+const RULES = `- The code is the authority. Verify a fact here before you rely on it, but do not explore again what is recorded.
+- Add only lasting facts that you have checked, and only to a file that your role owns. Task details go in AgentsReport/.
+- After adding to a generated file, run \`tend context freeze FILE\` or remove its marker, so that no later run rewrites it.
+- A file's owner corrects it. The Reviewer checks it against the source, and the Maintainer reports what is stale.`;
 
 export const POINTER_LINE = `Read ${code(ENTRY)} before any task: it says what this repository is and how to work in it.`;
 
-/**
- * Returns the text of a context file. `present` lists the files that the context will have, and `handWritten` names an
- * instruction file that the pointer may hide.
- */
-export function textOf(
-  file: ContextFile,
-  facts: Facts,
-  name: string,
-  present: ContextFile[],
-  handWritten?: string,
-): string {
-  if (file.name === 'entry') return entryText(facts, name, present);
-  if (isSkill(file)) return skillText(file, facts);
+export interface TextInput {
+  facts: Facts;
+  /** This is the repository's name. */
+  name: string;
+  /** These are the files that the context will have. */
+  present: ContextFile[];
+  /** A person keeps the entry file, so the facts that would lead there go into the skills. */
+  isEntryHandWritten: boolean;
+  /** This names an instruction file that the pointer may hide. */
+  handWritten: string | undefined;
+}
+
+function bullet({ text, source }: Fact): string {
+  if (!source || text.includes(code(source))) return `- ${text}`;
+  return `- ${text} (${source === GIT_LOG ? source : code(source)})`;
+}
+
+const bullets = (facts: Fact[], most: number): string =>
+  facts
+    .map(bullet)
+    .filter((line) => line.length <= MAX_FACT_LENGTH)
+    .slice(0, most)
+    .join('\n');
+
+/** A section without a body is left out. */
+const document = (head: string, sections: [string, string][]): string =>
+  `${[head, ...sections.flatMap(([heading, body]) => (body ? `## ${heading}\n\n${body}` : []))].join('\n\n')}\n`;
+
+function skillText({ name, owner, holds }: ContextFile, input: TextInput, most: number): string {
+  const facts = input.isEntryHandWritten ? input.facts : { ...input.facts, purpose: [], commands: [] };
+  const { title, use, sections } = SKILLS[name as SkillName];
+  const front = `---\nname: ${name}\ndescription: For this repository, ${holds}. Read it ${use}.\n${MARKER_KEYS}\n---`;
+  const bodies = Object.entries(sections).map(([heading, topics]): [string, string] => [
+    heading,
+    bullets(
+      topics.flatMap((topic) => facts[topic]),
+      most,
+    ),
+  ]);
+  const elsewhere =
+    name === 'build-and-test' && input.facts.commands.length > facts.commands.length
+      ? ` The main commands are in ${code(ENTRY)}.`
+      : '';
+  const isEmpty = bodies.every(([, body]) => !body);
+  const invitation = isEmpty ? ' Nothing more was detected. Add what you learn.' : '';
+  return document(`${front}\n\n# ${title}\n\n> Owner: ${owner}.${elsewhere}${invitation}`, bodies);
+}
+
+function entryText({ facts, name, present }: TextInput, most: number): string {
+  const skills = present.filter(isSkill).map(({ path, owner, holds }) => `- ${code(path)}: ${holds}. Owner: ${owner}`);
+  return document(`${MARKER_LINE}\n# AGENTS.md — Repository Intelligence for ${code(name)}`, [
+    ['What this repository is', bullets(facts.purpose, 1)],
+    ['Build & test', bullets(facts.commands, Math.max(MAX_BULLETS, 2 * most))],
+    ['Conventions', bullets(facts.guides, MAX_BULLETS)],
+    ['Skills', skills.join('\n')],
+    ['Rules for agents (binding)', RULES],
+  ]);
+}
+
+function pointerText({ present, handWritten }: TextInput): string {
   const skills = present.filter(isSkill).map((skill) => skill.name);
   const rules = handWritten
     ? `Also follow any ${handWritten} in or above the folder that you work in: people wrote those rules.\n`
     : '';
   return `${MARKER_LINE}\n# Repository Intelligence\n\n${POINTER_LINE}\n${rules}The skills in ${code(`${CONTEXT_FOLDER}/skills/`)} have more: ${skills.join(', ')}. Verify what they say against the code.\n`;
+}
+
+/** Returns the text of each file, by path. If they are too large together, each section keeps fewer of its facts. */
+export function contextTexts(files: ContextFile[], input: TextInput, most = MAX_BULLETS): Map<string, string> {
+  const textOf = (file: ContextFile): string => {
+    if (file.name === 'entry') return entryText(input, most);
+    return isSkill(file) ? skillText(file, input, most) : pointerText(input);
+  };
+  const bytes = Buffer.byteLength(input.present.map(textOf).join(''));
+  return bytes < MAX_BYTES || most === 0
+    ? new Map(files.map((file) => [file.path, textOf(file)]))
+    : contextTexts(files, input, most - 1);
 }

@@ -1,6 +1,7 @@
 import { AGENTS } from '../../agents/inbox.ts';
 import type { Plan } from '../../base/changes/change-set.ts';
 import { TendError } from '../../base/errors.ts';
+import type { Finding } from '../../base/findings.ts';
 import { plural, withoutFullStop } from '../../base/text.ts';
 import {
   fileNamed,
@@ -9,7 +10,9 @@ import {
   planContext,
   planFreeze,
   planPointer,
+  without,
 } from '../../engine/bootstrap/changes.ts';
+import { planAccept, planRenames } from '../../engine/bootstrap/claims/fixes.ts';
 import type { ContextStatus, FileStatus } from '../../engine/bootstrap/status.ts';
 import { span } from '../../ui/text/line.ts';
 import { propose } from '../shared/changes.ts';
@@ -30,13 +33,13 @@ async function applyPlan({ workbench }: ContextStore, { set, summary }: Plan): P
 
 async function finish(store: ContextStore, { status, drafts, files }: Refresh): Promise<void> {
   const declined = files.filter(({ isAccepted }) => !isAccepted).map(({ path }) => path);
-  const texts = new Map([...drafts.texts].filter(([path]) => !declined.includes(path)));
+  const taken = without(drafts, declined);
   store.showRefresh(undefined);
   const now = await freshStatus(store);
-  const moved = now.files.find(({ path, text }, at) => texts.has(path) && text !== status.files[at]?.text);
+  const moved = now.files.find(({ path, text }, at) => taken.texts.has(path) && text !== status.files[at]?.text);
   if (moved)
     throw new TendError(`${moved.path} has changed in the meantime, so nothing was written. Press \`r\` again.`);
-  const plan = await planContext(status, { ...drafts, texts }, new Date());
+  const plan = await planContext(status, taken, new Date());
   const written = `${plural(files.length - declined.length, 'file')} written`;
   const summary = declined.length > 0 ? `${written}, ${declined.length} left out of date` : `Refreshed: ${written}`;
   await applyPlan(store, { ...plan, summary });
@@ -80,20 +83,40 @@ export async function link(store: ContextStore): Promise<void> {
   await propose(store.workbench, planPointer(await freshStatus(store)), 'Lead agents to the context?', 'Add the line');
 }
 
-export async function install(store: ContextStore): Promise<void> {
+export async function install(store: ContextStore, withTeam: boolean): Promise<void> {
   const { workbench } = store;
   const { planInstall } = await import('../../agents/install/install.ts');
-  if (!(await propose(workbench, planInstall(workbench.disk.snapshot.repo.root), 'Install the agents?', 'Install')))
-    return;
+  const plan = planInstall(workbench.disk.snapshot.repo.root, withTeam);
+  if (!(await propose(workbench, plan, 'Install the agents?', 'Install'))) return;
   await workbench.disk.context.fresh();
   store.select(AGENTS);
 }
 
-export async function edit(store: ContextStore, file: FileStatus): Promise<void> {
-  const { workbench, row } = store;
-  await openInEditor(workbench, file.path, row?.kind === 'claim' ? row.finding.line : undefined);
-  const edited = (await freshStatus(store)).files.find(({ path }) => path === file.path);
-  if (edited?.state !== 'edited' || edited.text === file.text) return;
+export async function correctPaths({ workbench }: ContextStore): Promise<void> {
+  const { fixable } = await workbench.disk.context.fresh();
+  await propose(
+    workbench,
+    planRenames(workbench.disk.snapshot.repo.root, fixable),
+    'Correct the paths that git moved?',
+    'Correct them',
+  );
+  await workbench.disk.context.fresh();
+}
+
+export async function accept(store: ContextStore, finding: Finding): Promise<void> {
+  const { disk } = store.workbench;
+  const before = store.snapshot.files.find(({ realPath }) => realPath === finding.file);
+  const now = (await disk.context.fresh()).files.find(({ realPath }) => realPath === finding.file);
+  if (!now || now.text !== before?.text)
+    throw new TendError(`${finding.file} has changed in the meantime. Select the finding again.`);
+  await applyPlan(store, planAccept(disk.snapshot.repo.root, now, finding.line));
+}
+
+export async function edit(store: ContextStore, path: string): Promise<void> {
+  const { workbench, row, file } = store;
+  await openInEditor(workbench, path, row?.kind === 'claim' ? row.finding.line : undefined);
+  const edited = (await freshStatus(store)).files.find((each) => each.path === path);
+  if (edited?.state !== 'edited' || edited.text === file?.text) return;
   const text = [
     span('tend keeps your edit. But the file still has its marker, so repo-bootstrap.sh would overwrite it.'),
   ];

@@ -37,7 +37,9 @@ export function auditText(audit: Audit): Line {
   const [heading, ...rows] = columns(auditTable(audit));
   const advice = audit.agents.some(({ file }) => file)
     ? []
-    : prose("\nThese are opencode's own. Press `i` to install tend's five agents.");
+    : prose(
+        "\nThese are opencode's own. Press `i` to install tend's five agents, or `T` to add the team that owns the context.",
+      );
   return [span(`${heading}\n`, 'strong'), span(`${rows.join('\n')}\n`), ...findingsText(audit.findings), ...advice];
 }
 

@@ -1,10 +1,18 @@
-import { type ContextSnapshot, isContextBootstrapped } from '../../agents/inbox.ts';
+import type { ContextSnapshot } from '../../agents/inbox.ts';
 import { TendError } from '../../base/errors.ts';
-import { type ContextStatus, type FileStatus, reasonsOf, remarksOn } from '../../engine/bootstrap/status.ts';
+import { isAboutLoading } from '../../engine/bootstrap/instructions/loading.ts';
+import {
+  type ContextStatus,
+  type FileStatus,
+  isContextBootstrapped,
+  reasonsOf,
+  remarksOn,
+} from '../../engine/bootstrap/status.ts';
 import { type Line, span } from '../../ui/text/line.ts';
 import { prose } from '../../ui/text/prose.ts';
 import { findingText } from '../shared/findings.ts';
 import { agentText, auditText } from './agents.ts';
+import { clientsText, clientText, loadersText } from './clients.ts';
 import type { Row } from './rows.ts';
 
 export const PURPOSE =
@@ -56,18 +64,37 @@ function aboutFile(file: FileStatus): Line {
 /** Returns what the pane beside a row shows. If there is Markdown, it is rendered beneath the text. */
 export function detailOf(
   row: Row,
-  { status, audit }: ContextSnapshot,
+  { status, audit, files, clients, fixable }: ContextSnapshot,
 ): { title: string; text: Line; markdown?: string } {
   switch (row.kind) {
     case 'agent':
       return { title: row.agent.file ?? '', text: agentText(row.agent, audit) };
     case 'agents':
       return { title: 'What each agent can do', text: auditText(audit) };
-    case 'claim':
+    case 'clients':
+      return { title: 'What each client loads', text: clientsText(clients) };
+    case 'client':
+      return { title: row.client.name, text: clientText(row.client) };
+    case 'instructions': {
+      const { realPath, text } = row.instructions;
+      return { title: realPath, text: loadersText(clients, realPath), markdown: text };
+    }
+    case 'claim': {
+      const { finding } = row;
+      const text = row.file?.text ?? files.find(({ realPath }) => realPath === finding.file)?.text;
+      const isFixable = fixable.some(
+        ({ file, claim }) => file.realPath === finding.file && claim.line === finding.line,
+      );
+      const advice = isFixable ? '`F` to correct the path, `e` to edit the line' : '`e` to edit the line';
+      const accepting = isAboutLoading(finding) ? '' : ', or `a` to accept it as it is';
       return {
-        title: row.file.path,
-        text: findingText({ ...row.finding, message: withKeys(row.finding.message) }, row.file.text),
+        title: finding.file,
+        text: [
+          ...findingText({ ...finding, message: withKeys(finding.message) }, text),
+          ...prose(`\nPress ${advice}${accepting}.`, 'dim'),
+        ],
       };
+    }
     case 'file':
       return { title: row.file.path, text: aboutFile(row.file), markdown: row.file.text ?? '' };
     case 'status': {

@@ -1,9 +1,12 @@
-import { remarksOn } from '../../engine/bootstrap/status.ts';
+import { isAboutLoading } from '../../engine/bootstrap/instructions/loading.ts';
+import { isContextBootstrapped, remarksOn } from '../../engine/bootstrap/status.ts';
 import { type Binding, unless } from '../../ui/input/bindings.ts';
-import { answer, beginRefresh, confirm, edit, freeze, install, link } from './actions.ts';
+import { accept, answer, beginRefresh, confirm, correctPaths, edit, freeze, install, link } from './actions.ts';
 import type { ContextStore } from './store.ts';
 
-const needsFile = ({ file }: ContextStore): string | undefined => unless(file, 'Select a file first');
+const isBootstrapped = ({ contextStatus }: ContextStore): boolean =>
+  contextStatus !== undefined && isContextBootstrapped(contextStatus);
+const needsFile = ({ file }: ContextStore): string | undefined => unless(file, 'Select a file of the context first');
 const needsRefresh = ({ refresh }: ContextStore): string | undefined =>
   unless(refresh, 'No refresh is under way. Press `r` to begin one.');
 const outsideRefresh = ({ refresh }: ContextStore): string | undefined =>
@@ -13,19 +16,18 @@ export const contextKeys: Binding<ContextStore>[] = [
   {
     name: 'bootstrap',
     keys: ['I'],
-    label: 'bootstrap the context, approving file by file',
+    label: 'bootstrap the context, as one diff to approve',
     hint: 'bootstrap',
     writes: true,
     whyNot: (store) =>
-      outsideRefresh(store) ??
-      unless(store.contextStatus?.verdict === 'missing', 'It is there already. Press `r` to refresh it.'),
+      outsideRefresh(store) ?? unless(!isBootstrapped(store), 'It is there already. Press `r` to refresh it.'),
     run: beginRefresh,
   },
   {
     name: 'refresh',
     keys: ['r'],
-    label: 'refresh from the repository, approving file by file',
-    hint: ({ contextStatus }) => (contextStatus?.verdict === 'missing' ? undefined : 'refresh'),
+    label: 'refresh from the repository, as one diff to approve',
+    hint: (store) => (isBootstrapped(store) ? 'refresh' : undefined),
     writes: true,
     whyNot: outsideRefresh,
     run: beginRefresh,
@@ -44,7 +46,7 @@ export const contextKeys: Binding<ContextStore>[] = [
     name: 'leave',
     keys: ['n'],
     label: 'leave this file as it is',
-    hint: 'leave it',
+    hint: 'leave it out',
     writes: true,
     confirms: true,
     whyNot: needsRefresh,
@@ -74,8 +76,35 @@ export const contextKeys: Binding<ContextStore>[] = [
     label: 'edit the file',
     hint: 'edit',
     writes: true,
-    whyNot: needsFile,
-    run: (store) => store.file && edit(store, store.file),
+    whyNot: ({ path }) => unless(path, 'Select a file first'),
+    run: (store) => store.path && edit(store, store.path),
+  },
+  {
+    name: 'correct-paths',
+    keys: ['F'],
+    label: 'correct the paths that git moved, in every instruction file',
+    hint: 'fix paths',
+    writes: true,
+    whyNot: (store) =>
+      outsideRefresh(store) ?? unless(store.snapshot.fixable.length, 'No file names a path that git moved'),
+    run: correctPaths,
+  },
+  {
+    name: 'accept',
+    keys: ['a'],
+    label: "accept the finding's line, by adding a comment to it",
+    hint: 'accept',
+    writes: true,
+    whyNot: (store) => {
+      const { row, file } = store;
+      const isClaim = row?.kind === 'claim' && !isAboutLoading(row.finding);
+      return (
+        outsideRefresh(store) ??
+        unless(isClaim, 'Select a claim first') ??
+        unless(file?.state !== 'generated', 'This file is generated. Press `r` to refresh it.')
+      );
+    },
+    run: (store) => store.row?.kind === 'claim' && accept(store, store.row.finding),
   },
   {
     name: 'freeze',
@@ -116,7 +145,16 @@ export const contextKeys: Binding<ContextStore>[] = [
     hint: ({ row }) => (row?.kind === 'agents' ? 'install' : undefined),
     writes: true,
     whyNot: outsideRefresh,
-    run: install,
+    run: (store) => install(store, false),
+  },
+  {
+    name: 'install-team',
+    keys: ['T'],
+    label: 'install them together with the team that owns the context',
+    hint: ({ row }) => (row?.kind === 'agents' ? 'install team' : undefined),
+    writes: true,
+    whyNot: outsideRefresh,
+    run: (store) => install(store, true),
   },
   {
     name: 'open',

@@ -9,10 +9,10 @@ import { clamp } from '../../ui/stores/pane-store.ts';
 import { useStore } from '../../ui/stores/store.ts';
 import { heightOf } from '../../ui/text/content.ts';
 import { defineScreen } from '../screen.ts';
-import { ComparisonView } from '../shared/comparison-view.tsx';
 import { MarkdownView } from '../shared/markdown-view.tsx';
 import { detailOf, HOW_TO_START, PURPOSE } from './detail.ts';
 import { contextKeys } from './keys.ts';
+import { RefreshView } from './refresh-view.tsx';
 import { rowLine } from './rows.ts';
 import { ContextStore } from './store.ts';
 
@@ -73,16 +73,7 @@ function Browser({ store }: { store: ContextStore }): ReactElement {
 function ContextScreen({ store }: { store: ContextStore }): ReactElement {
   useStore(store);
   const { refresh, snapshot } = store;
-  const offered = refresh?.files[refresh.at];
-  if (refresh && offered)
-    return (
-      <Pane
-        title={{ text: offered.path, suffix: ` · ${refresh.at + 1} of ${refresh.files.length}`, isPath: true }}
-        hasFocus
-      >
-        <ComparisonView scroller={store.detail} comparison={offered} />
-      </Pane>
-    );
+  if (refresh) return <RefreshView refresh={refresh} scroller={store.detail} />;
   if (store.isInUse) return <Browser store={store} />;
   if (store.contextStatus) return <EmptyScreen title="Context" purpose={PURPOSE} hint={HOW_TO_START} />;
   return (

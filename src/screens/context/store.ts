@@ -1,10 +1,11 @@
-import { AGENTS, type ContextSnapshot, isContextBootstrapped } from '../../agents/inbox.ts';
+import { AGENTS, type ContextSnapshot } from '../../agents/inbox.ts';
 import { TendError } from '../../base/errors.ts';
 import type { Destination } from '../../base/inbox-item.ts';
 import { plural } from '../../base/text.ts';
 import type { GeneratedTexts } from '../../engine/bootstrap/changes.ts';
 import { ENTRY, isSkill } from '../../engine/bootstrap/context-files.ts';
-import type { ContextStatus, FileStatus } from '../../engine/bootstrap/status.ts';
+import { isAboutLoading } from '../../engine/bootstrap/instructions/loading.ts';
+import { type ContextStatus, type FileStatus, isContextBootstrapped } from '../../engine/bootstrap/status.ts';
 import { ListStore } from '../../ui/stores/list-store.ts';
 import type { PaneStore } from '../../ui/stores/pane-store.ts';
 import { Scroller } from '../../ui/stores/scroller.ts';
@@ -14,7 +15,7 @@ import { ScreenStore } from '../screen-store.ts';
 import type { Copyable, Offer, Workbench } from '../workbench.ts';
 import { pathOf, type Row, rowsOf, textOfRow } from './rows.ts';
 
-/** A person goes through a refresh file by file. Nothing is written until the last one is answered. */
+/** A refresh is one diff, of which each file is taken or left out. Nothing is written until the last one is answered. */
 export interface Refresh {
   status: ContextStatus;
   drafts: GeneratedTexts;
@@ -45,11 +46,11 @@ export class ContextStore extends ScreenStore<'list' | 'detail' | 'preview'> {
     return this.snapshot.status instanceof TendError ? undefined : this.snapshot.status;
   }
 
-  /** The repository has a context, or agents of its own. */
+  /** The repository has a context, instruction files, or agents of its own. */
   get isInUse(): boolean {
     const { contextStatus: status, snapshot } = this;
     const hasAgents = snapshot.audit.agents.some(({ file }) => file) || snapshot.audit.findings.length > 0;
-    return status !== undefined && (isContextBootstrapped(status) || hasAgents);
+    return status !== undefined && (isContextBootstrapped(status) || hasAgents || snapshot.files.length > 0);
   }
 
   get row(): Row | undefined {
@@ -58,7 +59,14 @@ export class ContextStore extends ScreenStore<'list' | 'detail' | 'preview'> {
 
   get file(): FileStatus | undefined {
     const { row } = this;
-    return row && 'file' in row && row.file.state !== 'absent' && !this.refresh ? row.file : undefined;
+    return row && 'file' in row && row.file?.state !== 'absent' && !this.refresh ? row.file : undefined;
+  }
+
+  /** This is the path of the selected file, of any kind, if the file exists. */
+  get path(): string | undefined {
+    const { row } = this;
+    const isAbsent = row?.kind === 'file' && row.file.state === 'absent';
+    return row && !isAbsent && !this.refresh ? pathOf(row) : undefined;
   }
 
   get previewedFile(): FileStatus | undefined {
@@ -125,8 +133,11 @@ export class ContextStore extends ScreenStore<'list' | 'detail' | 'preview'> {
   protected summary(): Line {
     const { refresh, contextStatus: status, snapshot } = this;
     if (refresh) return [span('Nothing is written until the last file is answered', 'dim')];
-    if (!status || !isContextBootstrapped(status)) return [];
-    const errors = snapshot.findings.filter(({ severity }) => severity === 'error').length;
-    return [span(`${status.verdict}${errors > 0 ? ` · ${plural(errors, 'claim')} no longer true` : ''}`, 'dim')];
+    const claims = snapshot.instructionFindings.filter((finding) => !isAboutLoading(finding)).length;
+    const parts = [
+      status && isContextBootstrapped(status) && status.verdict,
+      claims > 0 && `${plural(claims, 'claim')} no longer true`,
+    ];
+    return [span(parts.filter(Boolean).join(' · '), 'dim')];
   }
 }

@@ -1,9 +1,9 @@
-import { posix } from 'node:path';
 import { gitAnswer } from '../../../base/git/run.ts';
 import { groupBy } from '../../../base/groups.ts';
 import { kindOf } from '../inputs.ts';
-import { isSource, isTest, wellKnownFileFacts } from './layout.ts';
-import { code, type Fact, type ProjectFiles, shortList } from './project-files.ts';
+import { code, type ProjectFiles, shortList } from '../project-files.ts';
+import { isTest, languageOf, wellKnownFileFacts } from './layout.ts';
+import type { Fact } from './project.ts';
 
 const COMMITS = 100;
 const MIN_SAMPLES = 5;
@@ -11,96 +11,62 @@ const MIN_SAMPLES = 5;
 const MAJORITY = 0.8;
 export const GIT_LOG = 'git log';
 
-const TOOLS: [RegExp, string][] = [
-  [/^biome/, 'Biome formats and lints'],
-  [/prettier/, 'Prettier formats'],
-  [/eslint/, 'ESLint lints'],
-  [/ruff/, 'Ruff lints'],
-  [/flake8/, 'Flake8 lints'],
-  [/mypy/, 'mypy checks types'],
-  [/rustfmt/, 'rustfmt formats'],
-  [/clippy/, 'Clippy lints'],
-  [/golangci/, 'golangci-lint lints'],
-  [/clang-format/, 'clang-format formats'],
-  [/checkstyle/, 'Checkstyle lints'],
-  [/tflint/, 'TFLint lints'],
-];
+const OTHER_STYLE_FILE = /^\.(rubocop\.yml|clang-tidy|ox(lint|fmt)rc\.jsonc?)$/;
+const NOT_ABOUT_CODE = /commitlint|pre-commit|lefthook/;
 const WORKFLOW_FILES: [RegExp, string][] = [
-  [/^(\.commitlintrc|commitlint\.config)/, 'commitlint checks commit messages'],
-  [/^(\.pre-commit-config\.yaml|lefthook\.yml|\.husky\/pre-commit)$/, 'Hooks run before each commit'],
-  [/^(\.github\/|docs\/)?CONTRIBUTING(\.\w+)?$/i, 'There is a guide for contributors'],
-  [/^(\.github\/|docs\/)?pull_request_template\.md$/i, 'Pull requests follow a template'],
-  [/^\.changeset\/config\.json$/, 'Changes are announced with Changesets'],
+  [/^(\.commitlintrc|commitlint\.config).*/, 'Commit messages must pass commitlint, as set in'],
+  [/^(\.pre-commit-config\.yaml|lefthook\.yml|\.husky\/pre-commit)$/, 'The hooks that check each commit are in'],
+  [/^\.changeset\/(?=config\.json$)/, 'A change that users will notice needs a changeset in'],
 ];
-const CASES: [string, RegExp][] = [
-  ['kebab-case', /^[a-z\d]+(-[a-z\d]+)+$/],
-  ['snake_case', /^[a-z\d]+(_[a-z\d]+)+$/],
-  ['camelCase', /^[a-z]+[A-Z][A-Za-z\d]*$/],
-  ['PascalCase', /^[A-Z][a-z][A-Za-z\d]*$/],
+const SUBJECT_STYLES: [RegExp, string][] = [
+  [
+    /^(feat|fix|docs|chore|refactor|test|build|ci|perf|style|revert|release)(\(.+\))?!?: /,
+    'Commit subjects follow Conventional Commits, as `type(scope): subject`',
+  ],
+  [/^\[?[A-Z]{2,}-\d+/, "Commit subjects start with a ticket's key"],
+  [/^[\w./()-]+: /, 'Commit subjects start with an area and a colon'],
+];
+const TEST_NAMES: [RegExp, (match: RegExpExecArray) => string][] = [
+  [/[._](test|spec)\.\w+$|Tests?\.\w+$/, ([ending]) => `*${ending}`],
+  [/(?:^|\/)test_[^/]*(\.\w+)$/, ([, extension]) => `test_*${extension}`],
 ];
 
 export function styleFacts(survey: ProjectFiles): Fact[] {
-  const configs = survey.matching(/./).filter((file) => kindOf(file) === 'style');
-  const tools = TOOLS.flatMap(([pattern, text]) =>
-    configs
-      .filter((file) => pattern.test(posix.basename(file)))
-      .slice(0, 1)
-      .map((source) => ({ text, source })),
-  );
-  const inPyproject = survey.matching(/(^|\/)pyproject\.toml$/).flatMap((source) => {
-    const names = new Set(
-      [...survey.text(source).matchAll(/^\[tool\.(ruff|black|isort|mypy|pyright|pylint)\b/gm)].map(
-        ([, name = '']) => name,
-      ),
-    );
-    return names.size > 0 ? { text: `Settings for ${shortList([...names])}`, source } : [];
-  });
-  const everywhere =
-    /^\[\*\]\n([^[]*)/m.exec(survey.has('.', '.editorconfig') ? survey.text('.editorconfig') : '')?.[1] ?? '';
-  const settings = [...everywhere.matchAll(/^(indent_style|indent_size|end_of_line|max_line_length) *= *(\w+)/gm)].map(
-    ([, key, value]) => `${key} ${value}`,
-  );
-  const strict = survey
-    .matching(/(^|\/)tsconfig(\.base)?\.json$/)
-    .slice(0, 1)
-    .filter((file) => /^(?![ \t]*\/[/*]).*"strict"\s*:\s*true/m.test(survey.text(file)));
-  return [
-    ...tools,
-    ...inPyproject,
-    ...(settings.length > 0 ? [{ text: shortList(settings), source: '.editorconfig' }] : []),
-    ...strict.map((source) => ({ text: 'TypeScript is strict', source })),
-  ];
+  const files = survey
+    .matching(/^[^/]+$/)
+    .filter((file) => (kindOf(file) === 'style' && !NOT_ABOUT_CODE.test(file)) || OTHER_STYLE_FILE.test(file));
+  const inPyproject = /^\[tool\.(ruff|black|isort|pylint)\b/m.test(survey.text('pyproject.toml'))
+    ? ['pyproject.toml']
+    : [];
+  const all = [...files, ...inPyproject];
+  return all.some((file) => file !== '.editorconfig')
+    ? [{ text: `The rules for formatting and linting are in ${shortList(all.map(code), 6)}` }]
+    : [];
 }
 
-export function namingFacts(survey: ProjectFiles): Fact[] {
-  const stemOf = (file: string): string => posix.basename(file).split('.')[0] ?? '';
-  const caseOf = (file: string): string | undefined => CASES.find(([, pattern]) => pattern.test(stemOf(file)))?.[0];
-  return [
-    ...groupBy(
-      survey.files.filter((file) => isSource(file) && caseOf(file)),
-      posix.extname,
-    ),
-  ].flatMap(([extension, files]) => {
-    const [name, named = []] =
-      [...groupBy(files, caseOf)].find(
-        ([, { length }]) => length >= MIN_SAMPLES && length >= MAJORITY * files.length,
-      ) ?? [];
-    return name ? { text: `Names of ${extension} files are in ${name}, for example`, source: named[0] ?? '' } : [];
-  });
+/** Returns the key that most of the items share, if there is one. */
+function commonest<Item>(items: Item[], keyOf: (item: Item) => string | undefined): string | undefined {
+  return [...groupBy(items, keyOf)].find(([, same]) => same.length >= MAJORITY * items.length)?.[0];
 }
 
+/** Says where a new test belongs, if most tests agree on that. */
 export function testLocationFacts(survey: ProjectFiles): Fact[] {
-  const placeOf = (file: string): string => /^(.*?(^|\/)(tests?|spec|__tests__))\//.exec(file)?.[1] ?? '';
-  const places = [
-    ...groupBy(
-      survey.files.filter((file) => isSource(file) && isTest(file)),
-      placeOf,
-    ),
-  ].sort(([, a], [, b]) => b.length - a.length);
-  return places.slice(0, 3).map(([place, files]) => ({
-    text: `Tests are ${place ? `in ${code(`${place}/`)}` : 'beside the code'}, for example`,
-    source: files.find((file) => /test|spec/i.test(posix.basename(file))) ?? files[0] ?? '',
-  }));
+  const nameOf = (file: string): string | undefined =>
+    TEST_NAMES.flatMap(([pattern, describe]) => {
+      const match = pattern.exec(file);
+      return match ? describe(match) : [];
+    })[0];
+  const tests = survey.files.filter((file) => languageOf(file) && isTest(file) && nameOf(file));
+  const place = commonest(tests, (file) => {
+    const [, above, folder] = /^(.*?)(?:^|\/)((?:src\/)?tests?|spec|__tests__)\//.exec(file) ?? [];
+    if (!folder) return 'beside the code';
+    return above ? `in folders named ${code(`${folder}/`)}` : `in ${code(`${folder}/`)}`;
+  });
+  const name = commonest(tests, nameOf);
+  const traits = [...(place ? [place] : []), ...(name ? [`named ${code(name)}`] : [])];
+  return tests.length >= MIN_SAMPLES && traits.length > 0
+    ? [{ text: `Most tests are ${traits.join(', and are ')}` }]
+    : [];
 }
 
 /** Returns facts about how work is done. Only patterns are reported, never a commit's subject or a person's name. */
@@ -108,21 +74,10 @@ export async function workflowFacts(survey: ProjectFiles): Promise<Fact[]> {
   const { root, isInGit } = survey.tree;
   const log = isInGit ? await gitAnswer(root, ['log', `-${COMMITS}`, '--no-merges', '--format=%s']) : undefined;
   const subjects = log?.split('\n') ?? [];
-  const mostly = (pattern: RegExp): boolean =>
-    subjects.length >= MIN_SAMPLES &&
-    subjects.filter((subject) => pattern.test(subject)).length >= MAJORITY * subjects.length;
-  const conventions: [RegExp, string][] = [
-    [
-      /^(feat|fix|docs|chore|refactor|test|build|ci|perf|style|revert|release)(\(.+\))?!?: /,
-      'Commit subjects follow Conventional Commits, as `type(scope): subject`',
-    ],
-    [/^\[?[A-Z]{2,}-\d+/, "Commit subjects start with a ticket's key"],
-    [/^[\w./-]+: /, 'Commit subjects start with an area and a colon'],
-    [/^[A-Z][a-z]+ [^:]*[^.]$/, 'Commit subjects are plain, with a capital letter and no full stop'],
-  ];
-  const convention = conventions.find(([pattern]) => mostly(pattern))?.[1];
-  return [
-    ...(convention ? [{ text: convention, source: GIT_LOG }] : []),
-    ...wellKnownFileFacts(survey, WORKFLOW_FILES),
-  ];
+  const style = SUBJECT_STYLES.find(
+    ([pattern]) =>
+      subjects.length >= MIN_SAMPLES &&
+      subjects.filter((subject) => pattern.test(subject)).length >= MAJORITY * subjects.length,
+  );
+  return [...(style ? [{ text: style[1], source: GIT_LOG }] : []), ...wellKnownFileFacts(survey, WORKFLOW_FILES)];
 }

@@ -1,161 +1,202 @@
 import type { Finding } from '../../../base/findings.ts';
 import { groupBy } from '../../../base/groups.ts';
-import { shellQuote } from '../../../base/text.ts';
+import { CONTEXT_FOLDER } from '../context-files.ts';
+import { distinctFiles, type InstructionFile, ON_REQUEST, readInstructions } from '../instructions/files.ts';
+import { isMarked } from '../markers.ts';
+import { code, folderOf, ProjectFiles, quote, shortList } from '../project-files.ts';
 import type { Tree } from '../tree.ts';
+import { CONTRIBUTOR_GUIDE, type Command, chooseCommands } from './commands.ts';
 import { readComponents } from './components.ts';
-import { namingFacts, styleFacts, testLocationFacts, workflowFacts } from './conventions.ts';
-import { type DeploymentFacts, readDeploymentFacts, terraformProjects } from './deployment.ts';
-import { folderFacts, generatedFacts, languageFacts, purposeFacts, wellKnownFileFacts } from './layout.ts';
-import { dotnetProjects, gradleProjects, mavenProjects } from './managed.ts';
-import { cmakeProjects, goProjects, goWorkspaces, rustProjects } from './native.ts';
-import { nodeProjects } from './node.ts';
-import {
-  type CommandKind,
-  code,
-  type Fact,
-  folderOf,
-  type Project,
-  ProjectFiles,
-  quote,
-  shortList,
-} from './project-files.ts';
-import { pythonProjects } from './python.ts';
-import { otherProjects, taskProjects } from './tasks.ts';
+import { styleFacts, testLocationFacts, workflowFacts } from './conventions.ts';
+import { type DeploymentFacts, readDeploymentFacts } from './deployment.ts';
+import { generatedFacts, wellKnownFileFacts } from './layout.ts';
+import type { CommandKind, Fact } from './project.ts';
+import { isAtRoot, isProductCode, type Projects, readProjects } from './projects.ts';
+import { descriptionFacts, purposeFacts } from './purpose.ts';
+import { type Gate, readGates } from './workflows.ts';
 
-const READERS = [
-  nodeProjects,
-  pythonProjects,
-  goWorkspaces,
-  goProjects,
-  rustProjects,
-  mavenProjects,
-  gradleProjects,
-  dotnetProjects,
-  taskProjects,
-  cmakeProjects,
-  terraformProjects,
-  otherProjects,
-];
+/** A shorter file that names another one only sends the reader there. */
+const MAX_POINTER_BYTES = 1500;
+const MAX_ENTRIES = 3;
+const MAX_TASK_BODY = 80;
+const MAX_GATE_COMMANDS = 5;
+const LABELS: Record<CommandKind, string> = {
+  install: 'Install',
+  build: 'Build',
+  test: 'Test',
+  lint: 'Lint',
+  typecheck: 'Check types',
+  format: 'Format',
+  check: 'Run the checks',
+  suite: 'More tests',
+};
 
 type Topic =
-  | CommandKind
   | 'purpose'
-  | 'languages'
-  | 'folders'
+  | 'description'
+  | 'guides'
+  | 'commands'
+  | 'builds'
+  | 'tests'
+  | 'checks'
+  | 'gates'
   | 'workspaces'
   | 'entries'
-  | 'dependencies'
-  | 'toolchain'
   | 'versions'
   | 'generated'
   | 'hubs'
   | 'components'
   | 'decisions'
-  | 'owners'
   | 'interfaces'
   | 'style'
-  | 'naming'
-  | 'tests'
+  | 'testPlaces'
   | 'workflow';
 
 export type Facts = Record<Topic, Fact[]> & DeploymentFacts;
 
-/** Returns all projects, shallowest first. */
-function projectsOf(survey: ProjectFiles): Project[] {
-  const depth = ({ manifest }: Project): number => manifest.split('/').length;
-  return READERS.flatMap((read) => read(survey)).sort((a, b) => depth(a) - depth(b));
+function commandFact({ kind, command, does, source }: Command): Fact {
+  const isQuotable = kind === 'suite' && does && does.length <= MAX_TASK_BODY && !/secret|token|password/i.test(does);
+  return { text: `${LABELS[kind]}: ${code(command)}${isQuotable ? `, which runs ${code(does)}` : ''}`, source };
 }
 
-/** Returns the commands of one kind. A workspace's command covers its members, so their own commands are left out. */
-function commandFacts(projects: Project[], wanted: CommandKind): Fact[] {
-  const covered = new Set(
-    projects.flatMap(({ members = [], commands, manifest }) =>
-      wanted === 'install' || commands.some(([kind]) => kind === wanted)
-        ? members.filter((member) => member !== folderOf(manifest))
-        : [],
-    ),
+function gateFact({ file, commands }: Gate, said: Command[]): Fact {
+  const plain = (command: string): string => command.replace(' run ', ' ');
+  const more = commands.filter(
+    (line) => !said.some(({ command }) => plain(line).startsWith(plain(command)) || plain(command).endsWith(line)),
   );
-  return projects.flatMap(({ manifest: source, commands }) => {
-    const folder = folderOf(source);
-    return commands.flatMap(([kind, command, does]) => {
-      const line = code(folder === '.' ? command : `cd ${shellQuote(folder)} && ${command}`);
-      const isQuotable = does && does.length <= 80 && !/secret|token|password/i.test(does);
-      return kind === wanted && !covered.has(folder)
-        ? { text: isQuotable ? `${line} runs ${code(does)}` : line, source }
-        : [];
-    });
+  const also =
+    more.length > 0
+      ? `, which ${more.length < commands.length ? 'also ' : ''}runs ${shortList(more.map(code), MAX_GATE_COMMANDS)}`
+      : '';
+  return { text: `CI checks each change with ${code(file)}${also}` };
+}
+
+function workspaceFacts({ all, main }: Projects): Fact[] {
+  const workspaces = all.filter(
+    (project) => project.members?.length && (main.includes(project) || (isAtRoot(project) && !project.language)),
+  );
+  return workspaces.flatMap(({ members = [] }) => {
+    const places = [
+      ...groupBy(
+        members.filter((member) => isProductCode(`${member}/`)),
+        folderOf,
+      ),
+    ]
+      .sort(([, a], [, b]) => b.length - a.length)
+      .flatMap(([parent, inside]) => {
+        return inside.length <= 2 || parent === '.' ? inside.map((member) => code(`${member}/`)) : code(`${parent}/*`);
+      });
+    return places.length > 0 ? { text: `The project is one workspace, with packages in ${shortList(places, 5)}` } : [];
   });
 }
 
-export function manifestProblems(tree: Tree): Finding[] {
-  const survey = new ProjectFiles(tree);
-  readDeploymentFacts(survey, projectsOf(survey));
+function entryFacts({ all, main, sizeOf }: Projects): Fact[] {
+  const members = all.filter(({ manifest }) => main.some((project) => project.members?.includes(folderOf(manifest))));
+  const [largest] = members.sort((a, b) => sizeOf(b) - sizeOf(a)).filter(({ entries }) => entries?.length);
+  // A small member's program is usually a tool for the project's developers.
+  const isProduct = largest && members.indexOf(largest) < MAX_ENTRIES;
+  const entries = [...main, ...(isProduct ? [largest] : [])].flatMap((project) => project.entries ?? []);
+  // Several commands may start in one place.
+  const byPlace = groupBy(entries, (text) => text.split(' ').at(-1));
+  return [...byPlace.values()].slice(0, MAX_ENTRIES).map(([text = '']) => ({ text }));
+}
+
+/** Points to what people wrote for agents and contributors. */
+function guideFacts(survey: ProjectFiles, guides: InstructionFile[], nested: InstructionFile[]): Fact[] {
+  const ownWords = ({ path, text, bytes }: InstructionFile): boolean =>
+    bytes > MAX_POINTER_BYTES ||
+    !guides.some((other) => other.path !== path && other.bytes > bytes && text.includes(other.path));
+  const first = [...guides.filter(ownWords).map(({ path }) => path), ...survey.matching(CONTRIBUTOR_GUIDE).slice(0, 1)];
+  const folders = [...new Set(nested.map(({ folder }) => code(`${folder}/`)))];
+  return [
+    ...(first.length > 0
+      ? [{ text: `Follow what the maintainers wrote in ${shortList(first.map(code), 4)}, before anything here` }]
+      : []),
+    ...(folders.length > 0 ? [{ text: `These folders have instructions of their own: ${shortList(folders, 5)}` }] : []),
+  ];
+}
+
+/** Reads the manifests and workflows, so that `survey` has a finding for each one that is broken. */
+export function manifestProblems(survey: ProjectFiles): Finding[] {
+  readDeploymentFacts(survey, readProjects(survey));
+  readGates(survey);
   return survey.problems;
 }
 
 /** Collects facts from the repository's files, without running any of them. */
-export async function gatherFacts(tree: Tree): Promise<{ facts: Facts; problems: Finding[] }> {
+export async function gatherFacts(tree: Tree, name: string): Promise<{ facts: Facts; problems: Finding[] }> {
   const survey = new ProjectFiles(tree);
-  const projects = projectsOf(survey);
-  const each = (describe: (project: Project) => string | string[] | undefined): Fact[] => {
-    const facts = projects.flatMap((project) =>
-      [describe(project) || []].flat().map((text) => ({ text, source: project.manifest })),
-    );
-    return [...groupBy(facts, ({ text }) => text).values()].flatMap((same) => same.slice(0, 1));
-  };
-  const operations = readDeploymentFacts(survey, projects);
-  const commands = (kind: CommandKind): Fact[] => commandFacts(projects, kind);
-  const facts: Facts = {
-    ...operations,
-    ci: [...operations.ci, ...wellKnownFileFacts(survey, [[/^\.?ci\/run(\.sh)?$/, 'CI runs this script']])],
-    ...(await readComponents(survey, projects)),
-    purpose: [
-      ...purposeFacts(survey),
-      ...each(({ name, description }) => description && quote(name ? `${name}: ${description}` : description)).slice(
-        0,
-        4,
-      ),
-    ],
-    languages: languageFacts(survey),
-    folders: folderFacts(survey),
-    workspaces: each(({ members = [], manifest, toolchain, name }) => {
-      if (members.length > 0) return `A workspace of ${shortList(members.map((member) => quote(member)))}`;
-      const isMember = projects.some((other) => other.members?.includes(folderOf(manifest)));
-      return manifest.includes('/') && !isMember
-        ? `A project of its own in ${code(`${folderOf(manifest)}/`)}: ${quote([name, toolchain].filter(Boolean).join(', '))}`
-        : undefined;
-    }),
-    entries: each(({ entries }) => entries),
-    dependencies: each(({ dependencies = [] }) =>
-      shortList(
-        dependencies.map((name) => quote(name)),
-        20,
-      ),
+  const projects = readProjects(survey);
+  const handWritten = distinctFiles(readInstructions(survey)).filter(
+    ({ path, text }) =>
+      /\.md$/.test(path) &&
+      !isMarked(text) &&
+      !ON_REQUEST.test(path) &&
+      !/\/(rules|instructions)\//.test(path) &&
+      !path.startsWith(CONTEXT_FOLDER),
+  );
+  const isInstructionName = ({ path }: InstructionFile): boolean =>
+    /(AGENTS|CLAUDE|GEMINI|instructions)\.md$/.test(path);
+  const guides = handWritten
+    .filter((file) => file.folder === '.' && isInstructionName(file))
+    .sort((a, b) => b.bytes - a.bytes);
+  const guidePaths = guides.map(({ path }) => path);
+  const gates = readGates(survey);
+  const { leading, others } = chooseCommands(survey, projects, guidePaths, gates);
+  const ofKinds = (...kinds: CommandKind[]): Fact[] =>
+    others.filter(({ kind }) => kinds.includes(kind)).map(commandFact);
+  const wellKnown = (kinds: [RegExp, string][]): Fact[] =>
+    wellKnownFileFacts(survey, kinds, (file) => isProductCode(file) || /^docs?\//.test(file));
+  const purpose = purposeFacts(survey, projects, guidePaths, name);
+  const { components, hubs } = await readComponents(survey, projects);
+  const details: Omit<Facts, 'purpose' | 'guides' | 'commands' | 'workspaces' | 'components' | 'entries'> = {
+    ...readDeploymentFacts(survey, projects),
+    hubs,
+    description: purpose.length > 0 ? [] : descriptionFacts(projects),
+    builds: ofKinds('install', 'build'),
+    tests: ofKinds('test', 'suite'),
+    checks: ofKinds('lint', 'typecheck', 'format', 'check'),
+    gates: gates.map((gate) => gateFact(gate, [...leading, ...others])),
+    versions: [...groupBy(projects.main, ({ runtime }) => runtime)].flatMap(([runtime, [first]]) =>
+      runtime ? { text: `It needs ${quote(runtime)}`, source: first?.manifest } : [],
     ),
-    toolchain: each(({ toolchain }) => toolchain),
-    versions: each(({ runtime }) => runtime && quote(runtime)),
-    install: commands('install'),
-    build: commands('build'),
-    test: commands('test'),
-    lint: commands('lint'),
-    run: commands('run'),
     generated: generatedFacts(survey),
-    decisions: wellKnownFileFacts(survey, [
-      [/(^|\/)(adrs?|decisions)\/[^/]+\.md$/i, 'Decisions are recorded beside this file'],
-      [/(^|\/)(architecture|design)\.md$/i, 'The design is described here'],
+    decisions: wellKnown([
+      [/(^|\/)(adrs?|decisions)\/(?=[^/]+\.md$)/i, 'Decisions are recorded in'],
+      [/^(docs?\/)?(architecture|design)\.md$/i, 'The design is described in'],
     ]),
-    owners: wellKnownFileFacts(survey, [[/^(\.\w+\/|docs\/)?CODEOWNERS$/, 'Owners are listed here']]),
-    interfaces: wellKnownFileFacts(survey, [
-      [/(^|\/)(openapi|swagger)\.(ya?ml|json)$/, 'An HTTP API is described here'],
-      [/\.proto$/, 'Protocol Buffers define an interface'],
-      [/\.graphql$/, 'GraphQL defines an interface'],
-      [/(^|\/)migrations\/[^/]+$/, 'Database migrations are kept beside this file'],
-      [/(^|\/)\.env\.(example|sample)$/, 'The environment variables are listed here'],
+    interfaces: wellKnown([
+      [/^([^/]+\/)?(openapi|swagger)\.(ya?ml|json)$/, 'The HTTP API is described in'],
+      [/(^|\/)(db\/migrate|migrations)\/(?=\d)/, 'Database migrations are in'],
+      [/^\.env\.(example|sample)$/, 'The environment variables are listed in'],
     ]),
     style: styleFacts(survey),
-    naming: namingFacts(survey),
-    tests: testLocationFacts(survey),
+    testPlaces: testLocationFacts(survey),
     workflow: await workflowFacts(survey),
   };
+  // The agent reads the maintainers' files anyway, so a detail that only names what they name is left out.
+  const written = guides
+    .map(({ text }) => text)
+    .join('\n')
+    .replaceAll(' run ', ' ');
+  const isNew = ({ text }: Fact): boolean => {
+    const names = [...text.replace(/, which runs .*/, '').matchAll(/`([^`]+?)\/?`/g)].map(([, each = '']) =>
+      each.replace(' run ', ' '),
+    );
+    return names.length === 0 || !names.every((each) => written.includes(each));
+  };
+  const facts = {
+    ...Object.fromEntries(Object.entries(details).map(([topic, each]) => [topic, each.filter(isNew)])),
+    purpose,
+    guides: guideFacts(
+      survey,
+      guides,
+      handWritten.filter((file) => file.folder !== '.' && isInstructionName(file)),
+    ),
+    commands: leading.map(commandFact),
+    workspaces: workspaceFacts(projects),
+    components,
+    entries: entryFacts(projects),
+  } as Facts;
   return { facts, problems: survey.problems };
 }

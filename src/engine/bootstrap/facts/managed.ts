@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
 import { type MaybeJson, ownAt } from '../../../base/json.ts';
 import { shellQuote } from '../../../base/text.ts';
-import { folderOf, type Project, type ProjectFiles, textOf, textsOf } from './project-files.ts';
+import { folderOf, type ProjectFiles, textOf, textsOf } from '../project-files.ts';
+import { type Project, when } from './project.ts';
 
 const xml = new XMLParser({
   ignoreAttributes: false,
@@ -25,25 +26,31 @@ export function mavenProjects(survey: ProjectFiles): Project[] {
     const version = ['maven.compiler.release', 'java.version', 'maven.compiler.source']
       .map((key) => textOf(ownAt(pom, 'properties', key)))
       .find((text) => /^\d/.test(text ?? ''));
-    const dependencies = all(pom, 'dependencies', 'dependency', 'artifactId').flatMap(textsOf);
+    const dependencies = all(pom, 'dependencies', 'dependency')
+      .filter((dependency) => ownAt(dependency, 'scope') !== 'test')
+      .flatMap((dependency) => textsOf(ownAt(dependency, 'artifactId')));
     return {
       manifest,
-      toolchain: 'JVM with Maven',
+      language: 'jvm',
       name,
       description: textOf(ownAt(pom, 'description')),
       runtime: version && `Java ${version}`,
-      commands: [
+      guesses: [
         ['build', `${maven} package -DskipTests`],
         ['test', `${maven} test`],
+        ...when(survey.text(manifest).includes('spotless-maven-plugin'), ['format', `${maven} spotless:apply`]),
       ],
-      dependencies,
-      members: all(pom, 'modules', 'module')
+      members: [...all(pom, 'modules', 'module'), ...all(pom, 'subprojects', 'subproject')]
         .flatMap(textsOf)
         .map((path) => posix.join(folder, path)),
       uses: poms.filter((other) => dependencies.includes(other.name ?? '')).map((other) => other.folder),
     };
   });
 }
+
+/** Another project is named by its path, or by an accessor such as `projects.coreApi` for `:core-api`. */
+const GRADLE_DEPENDENCY =
+  /^\s*(?:api|implementation|compileOnly)[( ]+(?:project\(["'](:[\w:.-]+)["']|projects\.([\w.]+))/gm;
 
 /** Reads the Gradle projects. A build script is a program, so only its simplest statements are understood. */
 export function gradleProjects(survey: ProjectFiles): Project[] {
@@ -56,28 +63,28 @@ export function gradleProjects(survey: ProjectFiles): Project[] {
     const script = survey.text(manifest);
     const settings = settingsFile && top === folder ? survey.text(settingsFile) : '';
     const pathOf = (name = ''): string => posix.join(top, name.replaceAll(':', '/'));
-    const included = [...settings.matchAll(/^[ \t]*include\b(.*)/gm)].flatMap(([, list = '']) => [
-      ...list.matchAll(/["']([\w:.-]+)["']/g),
-    ]);
+    const included = [...settings.matchAll(/^[ \t]*include\b(\s*\([^)]*\)|(?:.*,\n)*.*)/gm)].flatMap(
+      ([, list = '']) => [...list.matchAll(/["']([\w:.-]+)["']/g)],
+    );
     const gradle = survey.has(folder, 'gradlew') ? './gradlew' : 'gradle';
     const version = /(?:JavaLanguageVersion\.of|jvmToolchain)\((\d+)\)/.exec(script)?.[1];
     return {
       manifest,
-      toolchain: 'JVM with Gradle',
+      language: 'jvm',
       name: /rootProject\.name\s*=\s*["']([^"']+)/.exec(settings)?.[1],
       runtime: version && `Java ${version}`,
-      commands:
+      guesses:
         top === folder
           ? [
-              ['build', `${gradle} build`],
+              ['build', `${gradle} assemble`],
               ['test', `${gradle} test`],
             ]
           : [],
-      dependencies: [...script.matchAll(/^[ \t]*(?:implementation|api)[( ]+["']([^:"']+:[^:"']+)/gm)].map(
-        ([, name = '']) => name,
+      // The settings may put a project in another folder than its name says.
+      members: included.map(([, name]) => pathOf(name)).filter((member) => folders.has(member)),
+      uses: [...script.matchAll(GRADLE_DEPENDENCY)].map(([, name, accessor = '']) =>
+        pathOf(name ?? accessor.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`).replaceAll('.', ':')),
       ),
-      members: included.map(([, name]) => pathOf(name)),
-      uses: [...script.matchAll(/project\(["'](:[\w:.-]+)["']\)/g)].map(([, name]) => pathOf(name)),
     };
   });
 }
@@ -85,12 +92,9 @@ export function gradleProjects(survey: ProjectFiles): Project[] {
 export function dotnetProjects(survey: ProjectFiles): Project[] {
   const folderNamed = (manifest: string, path: string): string =>
     folderOf(posix.join(folderOf(manifest), path.replaceAll('\\', '/')));
-  const commandsFor = (manifest: string, hasTests: boolean): Project['commands'] => {
+  const commandsFor = (manifest: string, hasTests: boolean): Project['guesses'] => {
     const file = shellQuote(posix.basename(manifest));
-    return [
-      ['build', `dotnet build ${file}`],
-      ...(hasTests ? [['test', `dotnet test ${file}`] satisfies Project['commands'][number]] : []),
-    ];
+    return [['build', `dotnet build ${file}`], ...when(hasTests, ['test', `dotnet test ${file}`])];
   };
   const projects = survey.matching(/\.[cf]sproj$/).flatMap((manifest): Project[] => {
     const data = ownAt(survey.parsed(manifest, parseXml), 'Project');
@@ -104,16 +108,15 @@ export function dotnetProjects(survey: ProjectFiles): Project[] {
     return [
       {
         manifest,
-        toolchain: '.NET',
+        language: 'dotnet',
         name,
         description: values('PropertyGroup', 'Description')[0],
         runtime: frameworks[0],
-        commands: commandsFor(
+        guesses: commandsFor(
           manifest,
           dependencies.some((each) => /Test\.Sdk|^(xunit|nunit|mstest)/i.test(each)),
         ),
-        entries: isProgram ? [`the program ${name}`] : [],
-        dependencies,
+        entries: isProgram ? [`${name} is a program`] : [],
         uses: values('ItemGroup', 'ProjectReference', 'Include').map((path) => folderNamed(manifest, path)),
       },
     ];
@@ -123,9 +126,9 @@ export function dotnetProjects(survey: ProjectFiles): Project[] {
       folderNamed(manifest, path),
     );
     const hasTests = projects.some(
-      (project) => members.includes(folderOf(project.manifest)) && project.commands.length > 1,
+      (project) => members.includes(folderOf(project.manifest)) && project.guesses?.some(([kind]) => kind === 'test'),
     );
-    return { manifest, toolchain: '.NET', commands: commandsFor(manifest, hasTests), members };
+    return { manifest, language: 'dotnet', guesses: commandsFor(manifest, hasTests), members };
   });
   return [...solutions, ...projects];
 }

@@ -2,15 +2,12 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { parse as parseToml } from 'smol-toml';
 import { keysOfAll, ownAt } from '../../../base/json.ts';
-import { code, folderOf, type Project, type ProjectFiles, textOf, textsOf } from './project-files.ts';
-
-const when = (condition: unknown, ...commands: Project['commands']): Project['commands'] => (condition ? commands : []);
+import { code, folderOf, type ProjectFiles, textOf, textsOf } from '../project-files.ts';
+import { type Project, type ProjectWithNeeds, when, withUses } from './project.ts';
 
 export function goWorkspaces(survey: ProjectFiles): Project[] {
   return survey.matching(/(^|\/)go\.work$/).map((manifest) => ({
     manifest,
-    toolchain: 'Go',
-    commands: [],
     members: [...survey.text(manifest).matchAll(/^(?:use)?[ \t]+"?(\.[^\s"]*)"?[ \t]*(?:\/\/.*)?$/gm)].map(
       ([, path = '']) => posix.join(folderOf(manifest), path),
     ),
@@ -24,26 +21,28 @@ export function goProjects(survey: ProjectFiles): Project[] {
     const name = /^module\s+"?([^\s"]+)/m.exec(text)?.[1];
     const version = /^go\s+(\S+)/m.exec(text)?.[1];
     const files = survey.below(folder);
-    const mains = files
-      .filter((file) => /(^|\/)(main|cmd\/.*)\.go$|^[^/]+\.go$/.test(file))
-      .map((file) => posix.join(folder, file));
+    const mainsIn = (pattern: RegExp): string[] =>
+      files
+        .filter((file) => pattern.test(file))
+        .map((file) => posix.join(folder, file))
+        .filter((file) => /^package main\b[\s\S]*^func main\(/m.test(survey.text(file)));
+    // Where the root has the program, those in cmd/ are the project's own tools.
+    const [rootMain] = mainsIn(/^[^/]+\.go$/);
+    const mains = rootMain ? [rootMain] : mainsIn(/^cmd\/([^/]+\/)?[^/]+\.go$/);
     const linter = survey.nearest(folder, ['.golangci.yml', '.golangci.yaml', '.golangci.toml']);
+    const hasTests = files.some((file) => file.endsWith('_test.go'));
     const project: Project = {
       manifest,
-      toolchain: 'Go',
+      language: 'go',
       name,
-      runtime: version && `Go ${version}`,
-      commands: [
+      runtime: version && `Go ${version} or later`,
+      guesses: [
         ['build', 'go build ./...'],
-        ...when(
-          files.some((file) => file.endsWith('_test.go')),
-          ['test', 'go test ./...'],
-        ),
-        ['lint', 'go vet ./...'],
-        ...when(linter, ['lint', 'golangci-lint run']),
+        ...when(hasTests, ['test', 'go test ./...']),
+        ['lint', linter ? 'golangci-lint run' : 'go vet ./...'],
+        ['format', 'go fmt ./...'],
       ],
-      entries: mains.filter((file) => /^package main\b[\s\S]*^func main\(/m.test(survey.text(file))).map(code),
-      dependencies: [...text.matchAll(/^(?:require)?[ \t]+(\S+) v\S+[ \t]*$/gm)].map(([, path = '']) => path),
+      entries: mains.map((file) => `A program starts in ${code(file)}`),
       uses: [...text.matchAll(/=>\s*(\.\.?\/\S*)/g)].map(([, path = '']) => posix.join(folder, path)),
     };
     return name ? [project] : [];
@@ -52,54 +51,60 @@ export function goProjects(survey: ProjectFiles): Project[] {
 
 export function rustProjects(survey: ProjectFiles): Project[] {
   const manifests = survey.matching(/(^|\/)Cargo\.toml$/);
-  return manifests.flatMap((manifest): Project[] => {
+  const projects = manifests.flatMap((manifest): ProjectWithNeeds[] => {
     const folder = folderOf(manifest);
     const data = survey.parsed(manifest, parseToml);
     const name = textOf(ownAt(data, 'package', 'name'));
     if (!name && !ownAt(data, 'workspace')) return [];
-    const isMember = picomatch(textsOf(ownAt(data, 'workspace', 'members')).filter(Boolean));
+    const matcherFor = (key: string): ((path: string) => boolean) =>
+      picomatch(textsOf(ownAt(data, 'workspace', key)).filter(Boolean));
+    const isMember = matcherFor('members');
+    const isExcluded = matcherFor('exclude');
     const all = ownAt(data, 'workspace') ? ' --workspace' : '';
-    const version = textOf(
-      ownAt(data, 'package', 'rust-version') ?? ownAt(data, 'workspace', 'package', 'rust-version'),
-    );
-    const dependencies = ownAt(data, 'dependencies');
+    const version =
+      textOf(ownAt(data, 'package', 'rust-version')) ?? textOf(ownAt(data, 'workspace', 'package', 'rust-version'));
     const hasClippy =
       survey.nearest(folder, ['clippy.toml', '.clippy.toml']) ??
       ownAt(data, 'lints', 'clippy') ??
       ownAt(data, 'workspace', 'lints', 'clippy');
-    const roots = survey.below(folder).filter((file) => /^src\/(main|lib|bin\/[^/]+)\.rs$/.test(file));
+    const main = ['src/main.rs', `src/bin/${name}.rs`].find((file) => survey.has(folder, file));
     return [
       {
         manifest,
-        toolchain: 'Rust with Cargo',
+        language: 'rust',
         name,
         description: textOf(ownAt(data, 'package', 'description')),
-        runtime: version && `Rust ${version}`,
-        commands: [
+        runtime: version && `Rust ${version} or later`,
+        guesses: [
           ['build', `cargo build${all}`],
           ['test', `cargo test${all}`],
           ...when(hasClippy, ['lint', `cargo clippy${all}`]),
-          ...when(survey.nearest(folder, ['rustfmt.toml', '.rustfmt.toml']), ['lint', 'cargo fmt --all --check']),
+          ['format', 'cargo fmt --all'],
         ],
-        entries: roots.map((file) => code(posix.join(folder, file))),
-        dependencies: keysOfAll(dependencies),
-        members: manifests.map(folderOf).filter((other) => other !== folder && isMember(posix.relative(folder, other))),
-        uses: keysOfAll(dependencies)
-          .flatMap((key) => textsOf(ownAt(dependencies, key, 'path')))
-          .map((path) => posix.join(folder, path)),
+        entries: main ? [`A program starts in ${code(posix.join(folder, main))}`] : [],
+        members: manifests
+          .map(folderOf)
+          .filter(
+            (other) =>
+              other !== folder && isMember(posix.relative(folder, other)) && !isExcluded(posix.relative(folder, other)),
+          ),
+        needs: keysOfAll(ownAt(data, 'dependencies')),
       },
     ];
   });
+  return withUses(projects);
 }
 
 export function cmakeProjects(survey: ProjectFiles): Project[] {
   return survey.matching(/(^|\/)CMakeLists\.txt$/).flatMap((manifest): Project[] => {
     const text = survey.text(manifest);
     const name = /^\s*project\s*\(\s*([\w.-]+)/im.exec(text)?.[1];
-    const commands: Project['commands'] = [
+    // A project below another one is built as a part of it.
+    const isPart = manifest.includes('/') && survey.nearest(folderOf(folderOf(manifest)), ['CMakeLists.txt']);
+    const guesses: Project['guesses'] = [
       ['build', 'cmake -S . -B build && cmake --build build'],
-      ...when(/enable_testing|include\s*\(\s*CTest/i.test(text), ['test', 'ctest --test-dir build']),
+      ...when(/^(enable_testing|include\s*\(\s*CTest)/im.test(text), ['test', 'ctest --test-dir build']),
     ];
-    return name ? [{ manifest, toolchain: 'CMake', name, commands }] : [];
+    return name && !isPart ? [{ manifest, language: 'c', name, guesses }] : [];
   });
 }

@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { parse as parseToml } from 'smol-toml';
 import { isObject, keysOfAll, type MaybeJson, ownAt } from '../../../base/json.ts';
 import { shellQuote } from '../../../base/text.ts';
-import { code, folderOf, type Project, type ProjectFiles, textOf, textsOf } from './project-files.ts';
+import { code, folderOf, type ProjectFiles, textOf, textsOf } from '../project-files.ts';
+import { type CommandKind, type Project, type ProjectWithNeeds, when, withUses } from './project.ts';
 
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'Pipfile', 'requirements.txt'];
 const MANAGERS: Record<string, [manager: string, install: string]> = {
@@ -11,11 +13,12 @@ const MANAGERS: Record<string, [manager: string, install: string]> = {
   'pdm.lock': ['pdm', 'pdm install'],
   Pipfile: ['pipenv', 'pipenv install --dev'],
 };
-const CHECKERS = [
-  { tool: 'ruff', command: 'ruff check .', files: ['ruff.toml', '.ruff.toml'] },
-  { tool: 'flake8', command: 'flake8', files: ['.flake8'] },
-  { tool: 'black', command: 'black --check .', files: [] },
-  { tool: 'mypy', command: 'mypy .', files: ['mypy.ini'] },
+/** A tool counts only if the project has settings for it. A plain dependency may be there for another reason. */
+const CHECKERS: { tool: string; kind: CommandKind; command: string; files: string[] }[] = [
+  { tool: 'ruff', kind: 'lint', command: 'ruff check .', files: ['ruff.toml', '.ruff.toml'] },
+  { tool: 'flake8', kind: 'lint', command: 'flake8', files: ['.flake8'] },
+  { tool: 'black', kind: 'format', command: 'black .', files: [] },
+  { tool: 'pyright', kind: 'typecheck', command: 'pyright', files: ['pyrightconfig.json'] },
 ];
 
 const namesIn = (requirements: string[]): string[] =>
@@ -30,7 +33,8 @@ function testCommand(survey: ProjectFiles, folder: string, usesPytest: boolean):
   return suite && `python -m unittest discover${suite.includes('/') ? ` -s ${shellQuote(folderOf(suite))}` : ''}`;
 }
 
-function projectIn(survey: ProjectFiles, folder: string, manifest: string): Project {
+function projectIn(survey: ProjectFiles, folder: string, folders: string[]): ProjectWithNeeds {
+  const manifest = survey.nearest(folder, MANIFESTS) ?? '';
   const data = manifest.endsWith('.toml') ? survey.parsed(manifest, parseToml) : undefined;
   const project = ownAt(data, 'project');
   const poetry = ownAt(data, 'tool', 'poetry');
@@ -65,32 +69,31 @@ function projectIn(survey: ProjectFiles, folder: string, manifest: string): Proj
   const run = (command: string): string => (manager === 'pip' ? command : `${manager} run ${command}`);
   const test = testCommand(survey, folder, known.has('pytest') || survey.has(folder, 'pytest.ini'));
   const checks = CHECKERS.filter(
-    ({ tool, files }) => known.has(tool) || files.some((file) => survey.has(folder, file)),
+    ({ tool, files }) => ownAt(data, 'tool', tool) || files.some((file) => survey.has(folder, file)),
   );
   const scripts = ownAt(project, 'scripts') ?? ownAt(poetry, 'scripts');
   const version = textOf(ownAt(project, 'requires-python') ?? ownAt(poetry, 'dependencies', 'python'));
-  const commands: Project['commands'] = [
-    ['install', extra && manager === 'uv' ? `${install} --extra ${extra}` : install],
-    ['build', ownAt(data, 'build-system') && /^(uv|poetry|pdm)$/.test(manager) ? `${manager} build` : ''],
-    ['test', test ? run(test) : ''],
-    ['test', survey.has(folder, 'tox.ini') && linesOf('tox.ini').includes('[tox]') ? 'tox' : ''],
-    ...checks.map(({ command }): Project['commands'][number] => ['lint', run(command)]),
-  ];
+  const isMember = picomatch(textsOf(ownAt(data, 'tool', 'uv', 'workspace', 'members')).filter(Boolean));
+  const formatsWithRuff = /ruff[- ]format|\[tool\.ruff\.format/.test(
+    survey.text(manifest) + survey.text('.pre-commit-config.yaml'),
+  );
   return {
     manifest,
-    toolchain: `Python with ${manager}`,
+    language: 'python',
     name: textOf(ownAt(project ?? poetry, 'name')),
     description: textOf(ownAt(project ?? poetry, 'description')),
     runtime: version && `Python ${version}`,
-    commands: commands.filter(([, command]) => command),
-    entries: [
-      ...keysOfAll(scripts).map((name) => `command ${code(name)}: ${code(textOf(ownAt(scripts, name)) ?? '')}`),
-      ...survey
-        .below(folder)
-        .filter((file) => /(^|\/)(__main__|manage)\.py$/.test(file))
-        .map((file) => code(posix.join(folder, file))),
+    guesses: [
+      ...when(install, ['install', extra && manager === 'uv' ? `${install} --extra ${extra}` : install]),
+      ...when(test, ['test', run(test ?? '')]),
+      ...checks.map(({ kind, command }): [CommandKind, string] => [kind, run(command)]),
+      ...when(formatsWithRuff, ['format', run('ruff format .')]),
     ],
-    dependencies: [...new Set(dependencies)],
+    entries: keysOfAll(scripts).map(
+      (name) => `The command ${code(name)} starts at ${code(textOf(ownAt(scripts, name)) ?? '')}`,
+    ),
+    members: folders.filter((other) => other !== folder && isMember(posix.relative(folder, other))),
+    needs: dependencies,
   };
 }
 
@@ -98,7 +101,6 @@ export function pythonProjects(survey: ProjectFiles): Project[] {
   const manifests = survey
     .matching(/(^|\/)(pyproject\.toml|setup\.py|Pipfile|requirements\.txt)$/)
     .filter((file) => !/(^|\/)docs?\//.test(file));
-  return [...new Set(manifests.map(folderOf))].map((folder) =>
-    projectIn(survey, folder, survey.nearest(folder, MANIFESTS) ?? ''),
-  );
+  const folders = [...new Set(manifests.map(folderOf))];
+  return withUses(folders.map((folder) => projectIn(survey, folder, folders)));
 }

@@ -1,44 +1,19 @@
 import { posix } from 'node:path';
-import { attempt, TendError } from '../../../base/errors.ts';
-import { linkOnPath, pathInside } from '../../../base/files.ts';
-import type { Finding } from '../../../base/findings.ts';
-import type { Json, MaybeJson } from '../../../base/json.ts';
-import { collapseSpace } from '../../../base/text.ts';
-import { CONTEXT_FOLDER, POINTER } from '../context-files.ts';
-import { SAMPLES } from '../status.ts';
-import { type Tree, textAt } from '../tree.ts';
+import { attempt, TendError } from '../../base/errors.ts';
+import { linkOnPath, pathInside } from '../../base/files.ts';
+import type { Finding } from '../../base/findings.ts';
+import type { Json, MaybeJson } from '../../base/json.ts';
+import { collapseSpace } from '../../base/text.ts';
+import { CONTEXT_FOLDER, POINTER } from './context-files.ts';
+import { SAMPLES, VENDORED } from './samples.ts';
+import { type Tree, textAt } from './tree.ts';
 
 const MAX_QUOTE_LENGTH = 240;
-const NOT_THE_PROJECT = /(^|\/)(node_modules|vendor|third_party)\//;
-
-export interface Fact {
-  text: string;
-  /** The source is the file that shows the fact. */
-  source: string;
-}
-
-export type CommandKind = 'install' | 'build' | 'test' | 'lint' | 'run';
-
-/**
- * A project is what one manifest declares. Paths are relative to the repository's root, and commands run in the
- * manifest's folder.
- */
-export interface Project {
-  manifest: string;
-  toolchain: string;
-  name?: string;
-  description?: string;
-  runtime?: string;
-  commands: [kind: CommandKind, command: string, does?: string][];
-  entries?: string[];
-  dependencies?: string[];
-  /** These are the folders of its workspace's members. */
-  members?: string[];
-  /** These are the folders of the repository's other projects that it depends on. */
-  uses?: string[];
-}
 
 export const folderOf = (file: string): string => posix.dirname(file);
+/** Returns a folder and those above it, nearest first. The last one is the root. */
+export const foldersUpFrom = (folder: string): string[] =>
+  folder === '.' ? ['.'] : [folder, ...foldersUpFrom(folderOf(folder))];
 export const textsOf = (value: MaybeJson): string[] => [value].flat().filter((item) => typeof item === 'string');
 export const textOf = (value: MaybeJson): string | undefined => textsOf(value)[0];
 
@@ -62,16 +37,14 @@ export class ProjectFiles {
   readonly files: string[];
   readonly problems: Finding[] = [];
   private readonly all: Set<string>;
+  private readonly texts = new Map<string, string>();
 
   constructor(tree: Tree) {
     this.tree = tree;
     this.all = new Set(tree.files);
     this.files = tree.files.filter(
       (file) =>
-        file !== POINTER &&
-        !file.startsWith(`${CONTEXT_FOLDER}/`) &&
-        !SAMPLES.test(file) &&
-        !NOT_THE_PROJECT.test(file),
+        file !== POINTER && !file.startsWith(`${CONTEXT_FOLDER}/`) && !SAMPLES.test(file) && !VENDORED.test(file),
     );
   }
 
@@ -105,8 +78,12 @@ export class ProjectFiles {
    */
   text(file: string): string {
     const { root } = this.tree;
+    const known = this.texts.get(file);
+    if (known !== undefined) return known;
     const isOutside = linkOnPath(root, file) && attempt(() => pathInside(root, file)) instanceof TendError;
-    return (!isOutside && textAt(root, file)) || '';
+    const text = (!isOutside && textAt(root, file)) || '';
+    this.texts.set(file, text);
+    return text;
   }
 
   /** Parses a file. If it is broken, this records a finding and returns undefined. */

@@ -1,0 +1,77 @@
+import { posix } from 'node:path';
+import type { FileChange, Plan } from '../../../base/changes/change-set.ts';
+import { textChanges } from '../../../base/changes/work-files.ts';
+import { splitFrontMatter } from '../../../base/front-matter.ts';
+import { groupBy } from '../../../base/groups.ts';
+import { escapeRegExp, plural } from '../../../base/text.ts';
+import type { InstructionFile } from '../instructions/files.ts';
+import { passagesOf } from '../passages.ts';
+import { folderOf } from '../project-files.ts';
+import { ACCEPT } from './read.ts';
+import type { FalseClaim } from './verify.ts';
+
+export interface Rename {
+  file: string;
+  line: number;
+  from: string;
+  to: string;
+}
+
+/** Returns how to correct a claim about a path that git moved. The new path is written in the style of the old one. */
+export function renameFor({ file, claim, move }: FalseClaim): Rename | undefined {
+  if (claim.kind !== 'path' || !move) return undefined;
+  const from = claim.path.replace(/\/$/, '');
+  const ownFolder = folderOf(file.realPath);
+  const isFromOwnFolder = posix.join(ownFolder, from) === move.from;
+  const base = isFromOwnFolder ? ownFolder : move.from.slice(0, -posix.normalize(from).length) || '.';
+  const relative = posix.relative(base, move.to);
+  // Only a link, or a command after a `cd`, has to lead out of its folder. Any other path is clearer from the root.
+  const path = relative.startsWith('..') && claim.form !== 'link' && !claim.folder ? move.to : relative;
+  const to = from.startsWith('./') && !path.startsWith('..') ? `./${path}` : path;
+  return /\s/.test(to) ? undefined : { file: file.realPath, line: claim.line, from, to };
+}
+
+function renameChanges(root: string, claims: FalseClaim[]): FileChange[] {
+  return [...groupBy(claims, ({ file }) => file)].flatMap(([{ realPath, text }, own]) => {
+    const lines = text.split('\n');
+    for (const { line, from, to } of own.flatMap((claim) => renameFor(claim) ?? [])) {
+      const written = new RegExp(String.raw`(?<![\w./-])(/?)${escapeRegExp(from)}(?![\w-]|\.\w|/[\w])`, 'g');
+      lines[line - 1] = lines[line - 1]?.replace(written, (_match, slash: string) => slash + to) ?? '';
+    }
+    return lines.join('\n') === text ? [] : textChanges(root, realPath, lines.join('\n'));
+  });
+}
+
+export function planRenames(root: string, claims: FalseClaim[]): Plan {
+  const changes = renameChanges(root, claims);
+  return {
+    set: { title: 'correct the paths that git moved', changes },
+    summary:
+      changes.length > 0
+        ? `Corrected ${plural(claims.length, 'path')}.`
+        : 'No instruction file names a path that git moved.',
+    result: {},
+  };
+}
+
+/** Plans to add the comment that accepts a line, in the syntax of the place where the line stands. */
+export function planAccept(root: string, { realPath, text }: InstructionFile, line: number): Plan {
+  const lines = text.split('\n');
+  const written = lines[line - 1] ?? '';
+  const isInFrontMatter = line < splitFrontMatter(text).frontMatter.split('\n').length;
+  const isInCode = passagesOf(text).some(
+    (each) => each.language !== undefined && line >= each.line && line < each.line + each.lines.length,
+  );
+  const comment = isInFrontMatter || isInCode ? `# ${ACCEPT}` : `<!-- ${ACCEPT} -->`;
+  // A comment after a backslash would end the command, and Cursor would take one after its globs for a glob.
+  if (isInFrontMatter || written.endsWith('\\')) lines.splice(line - 1, 0, `${/^\s*/.exec(written)?.[0]}${comment}`);
+  else
+    lines[line - 1] = /^\s*\|.*\|\s*$/.test(written)
+      ? written.replace(/\|\s*$/, `${comment} |`)
+      : `${written.trimEnd()} ${comment}`;
+  return {
+    set: { title: `accept line ${line} of ${realPath}`, changes: textChanges(root, realPath, lines.join('\n')) },
+    summary: `Accepted line ${line} of ${realPath}, with a comment.`,
+    result: {},
+  };
+}
