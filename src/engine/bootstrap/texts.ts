@@ -9,7 +9,7 @@ import { code } from './project-files.ts';
 const MAX_BYTES = 12_000;
 const MAX_BULLETS = 8;
 /** A longer fact has quoted something that is not a name or a command. */
-const MAX_FACT_LENGTH = 500;
+const MAX_FACT_LENGTH = 1000;
 const VERIFY = '(bootstrap-detected — verify)';
 
 type Sections = Record<string, (keyof Facts)[]>;
@@ -27,7 +27,6 @@ const SKILLS: Record<SkillName, { title: string; use: string; sections: Sections
       Structure: ['workspaces'],
       'Important modules / entry points': ['entries'],
       'Generated vs handwritten files': ['generated'],
-      'Dangerous areas / fragile components': ['hubs'],
     },
   },
   architecture: {
@@ -35,7 +34,6 @@ const SKILLS: Record<SkillName, { title: string; use: string; sections: Sections
     use: 'before a change that crosses components',
     sections: {
       'Components & modules': ['components'],
-      'Architectural rules & constraints': [],
       'Integration points': ['interfaces'],
       'Known architectural decisions': ['decisions'],
     },
@@ -50,18 +48,14 @@ const SKILLS: Record<SkillName, { title: string; use: string; sections: Sections
       'Test commands': ['tests'],
       'Lint / type-check / static analysis': ['checks'],
       'Validation order': ['gates'],
-      'Known build/test gotchas': [],
     },
   },
   conventions: {
     title: 'Conventions',
     use: 'before writing code or a commit',
     sections: {
-      'Language / style': ['style'],
-      Naming: [],
       'Structure / layout': ['testPlaces'],
       'Workflow (branching, commits, review)': ['workflow'],
-      'Constraints / gotchas': [],
     },
   },
   deployment: {
@@ -71,7 +65,6 @@ const SKILLS: Record<SkillName, { title: string; use: string; sections: Sections
       [`Deployment targets / environments ${VERIFY}`]: ['targets'],
       'Build / packaging for deploy': ['packaging'],
       'Runtime requirements': ['services'],
-      'Operations / rollout / rollback': ['releases'],
       'Monitoring / logs / troubleshooting': ['monitoring'],
     },
   },

@@ -37,12 +37,11 @@ test.each([
       '- Sells fine things to people. (`README.md`)',
       'Test: `pnpm run test`',
       'one workspace, with packages in `packages/api/`, `packages/core/`',
-      '`packages/api/`: Uses `packages/core/`',
+      '`packages/api/` on `packages/core/`',
       'The command `api` starts in `packages/api/cli.js`',
       'Node >=20',
-      'CI checks each change with `.forgejo/workflows/ci.yml`\n',
     ],
-    lacks: ['sample', 'abc', 'test:watch', 'cd packages'],
+    lacks: ['sample', 'CI', 'abc', 'test:watch', 'cd packages'],
   },
   {
     name: 'Python',
@@ -52,14 +51,16 @@ test.each([
       'uv.lock': '',
       'kit/__init__.py': '',
       'kit/cli/__init__.py': 'from kit.store import save',
-      'kit/store/__init__.py': 'def save(): pass',
+      'kit/store/__init__.py': '"""Keeps orders on disk. It never deletes."""',
+      'kit/store/a.py': '',
+      'kit/store/b.py': '',
     },
     has: [
       '`uv sync`',
       '`uv run python -m pytest`',
       '`uv run ruff check .`',
       'The command `kit` starts at `kit.cli:main`',
-      '`kit/cli/`: Uses `kit/store/`',
+      '`kit/store/`: Keeps orders on disk\n',
     ],
     lacks: ['mypy', 'npm'],
   },
@@ -71,7 +72,9 @@ test.each([
       'backend/cmd/api/main.go': 'package main\n\nimport (\n\t"example.invalid/api/store"\n)\n\nfunc main() {}\n',
       'backend/cmd/cron/run.go': 'package main\n\nfunc main() {}\n',
       'go.work': 'go 1.22\n\nuse (\n\t./backend // the API\n)\n',
-      'backend/store/store.go': 'package store\n',
+      'backend/store/store.go': '// Package store keeps orders\n// on disk.\npackage store\n',
+      'backend/store/a.go': '',
+      'backend/store/b.go': '',
       'backend/store/store_test.go': '',
       'backend/Containerfile': 'FROM golang AS build\nFROM alpine:3\nEXPOSE 80\nCMD ["api"]\n',
       'compose.yaml': 'services:\n  db:\n    image: postgres:16\n',
@@ -82,7 +85,7 @@ test.each([
       '`backend/cmd/api/main.go`',
       '`backend/cmd/cron/run.go`',
       'with packages in `backend/`',
-      'Uses `backend/store/`',
+      '`backend/store/`: Keeps orders on disk',
       'an image from `alpine:3`, port 80',
       '`docker build -f backend/Containerfile backend`',
       'db from `postgres:16`',
@@ -98,7 +101,7 @@ test.each([
       'crates/b/Cargo.toml': '[package]\nname="b"\n',
       'crates/b/src/lib.rs': '',
     },
-    has: ['`cargo test --workspace`', '`crates/a/`: Uses `crates/b/`', '`crates/a/src/main.rs`'],
+    has: ['`cargo test --workspace`', '`crates/a/` on `crates/b/`'],
     lacks: ['cd crates', 'clippy'],
   },
   {
@@ -191,13 +194,9 @@ test('the commands that it writes down run [soak]', async () => {
   const commands = [...text.matchAll(/^- (?:Build|Test): `([^`]+)`/gm)].map(([, command]) => command);
   const run = (command) => spawnSync('sh', ['-c', command.replace('python ', 'python3 ')], { cwd: repo.root }).status;
   expect(commands.map((command) => [command, run(command)])).toEqual(
-    [
-      'make all',
-      'make test',
-      "cd 'my web' && npm run build",
-      "cd 'my web' && npm test",
-      'cd tool && python -m unittest discover -s tests',
-    ].map((command) => [command, 0]),
+    ['make all', 'make test', "cd 'my web' && npm test", 'cd tool && python -m unittest discover -s tests'].map(
+      (command) => [command, 0],
+    ),
   );
 });
 
@@ -221,14 +220,15 @@ test("an image is described by its last stage, CI's commands name their folder, 
   const { text } = await written({
     Dockerfile:
       'FROM node:20 AS base\nEXPOSE 80\nFROM base AS dev\nEXPOSE 9229\nENTRYPOINT ["debug"]\nFROM base\nCMD node server.js\n',
-    'web/package.json': '{"scripts":{"lint":"x"}}',
+    'web/package.json': '{"scripts":{"typecheck":"x"}}',
+    'main.c': '',
     Makefile: 'test: test_a.o\ntest_a.o:\n',
     '.github/workflows/stale.yml': 'on: pull_request\njobs:\n  a:\n    steps:\n      - run: make test\n',
     '.github/workflows/ci.yml':
-      'jobs:\n  a:\n    defaults: {run: {working-directory: web}}\n    steps:\n      - run: yarn lint\n      - {run: make test, working-directory: .}\n',
+      'jobs:\n  a:\n    defaults: {run: {working-directory: web}}\n    steps:\n      - run: yarn typecheck\n      - {run: make test, working-directory: .}\n',
   });
   expect(text).toContain('an image from `node:20`, port 80, started by `node server.js`');
-  expect(text).toContain('`.github/workflows/ci.yml`, which also runs `cd web && yarn lint`\n');
+  expect(text).toContain('CI also runs `cd web && yarn typecheck` (`.github/workflows/ci.yml`)');
   expect(text).not.toMatch(/test_a\.o|stale\.yml/);
 });
 
@@ -291,5 +291,5 @@ test('a workspace with many long names stays under 12 kB, and says each fact onc
   });
   const facts = text.match(/^- .*/gm);
   expect(Buffer.byteLength(text)).toBeLessThan(12_000);
-  expect([facts.length, facts.filter((fact) => fact.includes('Uses')).length]).toEqual([new Set(facts).size, 8]);
+  expect(facts).toEqual([...new Set(facts)]);
 });

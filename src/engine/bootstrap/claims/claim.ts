@@ -29,13 +29,7 @@ export type Statement =
   | { kind: 'package'; of: PackageKind; name: string }
   /** `paths` has the entry's path in the diagram, and `diagram` has those of all its entries. */
   | { kind: 'entry'; path: string; diagram: string[] }
-  | {
-      kind: 'symbol';
-      symbol: string;
-      path: string;
-      /** The text says that the symbol is in the file, and does not just name the two together. */
-      isExplicit: boolean;
-    }
+  | { kind: 'symbol'; symbol: string; path: string }
   | { kind: 'version'; tool: string; version: string; isMinimum: boolean }
   | { kind: 'manager'; name: string }
   | { kind: 'glob'; glob: string };

@@ -14,7 +14,7 @@ const INTERPRETER = /^(sh|bash|zsh|node|python3?|tsx|ts-node|ruby|source|pwsh)$/
 /** These programs only read the paths that they are given. Any other may create them. */
 const READS_PATHS = new RegExp(
   `^(${`go|gofmt|golangci-lint|pytest|ruff|mypy|pyright|black|vitest|jest|mocha|playwright|eslint|prettier|biome|tsc|rspec
-  rubocop|ruby|rake|cargo|pip3?|uv|npm|pnpm|yarn|bun|node|python3?|helm|terraform|shellcheck|make|just|task|cat|ls|mvnw?`.replace(
+  rubocop|ruby|rake|cargo|pip3?|uv|npm|pnpm|yarn|bun|node|python3?|helm|terraform|shellcheck|make|just|task|mise|cat|ls|mvnw?`.replace(
     /\s+/g,
     '|',
   )})$`,
@@ -130,7 +130,7 @@ function argumentStatements({ program, words }: SimpleCommand): Statement[] {
     const [, option = words[at - 1] ?? '', value = word] = /^(-*[\w-]+)=(.*)/.exec(word) ?? [];
     const path = value.replace(/\/\.\.\.$/, '/');
     if (OUTPUT_OPTION.test(option) || !(path.includes('/') || FILE_TYPE.test(path))) return [];
-    if (at === 0 && INTERPRETER.test(program))
+    if (at === 0 && INTERPRETER.test(posix.basename(program)))
       return pathStatements(path, 'program', { isCertain: /\.\w+$/.test(path) });
     const statements = pathStatements(path, 'argument', {
       isCertain: program === 'go' && path.startsWith('./'),
@@ -138,7 +138,7 @@ function argumentStatements({ program, words }: SimpleCommand): Statement[] {
     });
     const test = /^[^:]+\.py::(?:\w+::)*(\w+)/.exec(path)?.[1];
     const tests = statements.flatMap((each): Statement[] =>
-      test && each.kind === 'path' ? [{ kind: 'symbol', symbol: test, path: each.path, isExplicit: true }] : [],
+      test && each.kind === 'path' ? [{ kind: 'symbol', symbol: test, path: each.path }] : [],
     );
     return [...statements, ...tests];
   });

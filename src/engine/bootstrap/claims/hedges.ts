@@ -3,7 +3,7 @@
 const anyWord = (...lists: string[]): RegExp => new RegExp(String.raw`\b(${lists.join('|')})(?!\w)`, 'i');
 
 const GONE = anyWord(
-  'no longer|removed|deleted|dropped|renamed|replaced|formerly|previously|deprecated|(?<!(is|are|be|,) )used to',
+  'no longer|removed|deleted|dropped|renamed|replaced|formerly|previously|deprecated|gone|(?<!(is|are|be|,) )used to',
   "there (is|are) no|(does|do|did)(n't| not) (yet )?exist|not yet",
 );
 const NEGATED = anyWord(
@@ -16,9 +16,9 @@ const EXAMPLE = anyWord(
 );
 const PRODUCED = anyWord(
   'creat(e[sd]?|ing)|writ(es?|ten|ing)|generat(e[sd]?|ing)|produce[sd]?|outputs?|emits?|save[sd]?|download(s|ed)?',
-  'cache[sd]?|named?|called|new|cop(y|ies|ied)|renames?|becomes?|scaffolds?',
+  'cache[sd]?|named?|called|cop(y|ies|ied)|renames?|becomes?|scaffolds?',
 );
-const ADDED = /\badd(s|ing)? (an? |the )?$/i;
+const ADDED = /\b(add(s|ing)? (an? |the )?|new (\w+ )?)$/i;
 const PRODUCED_AFTER = /^\W*(\w+ ){0,2}(is|are|be|gets?) (\w+ )?(created|generated|written|produced|(git-?)?ignored)/i;
 const POSSIBLE = anyWord(
   'would|planned|todo|if (it|one|there|present|any|needed)|(when|where) present|exists|optional|branch(es)?|(git-?)?ignored',
@@ -35,7 +35,9 @@ export function strengthOf(before: string, after: string): Strength {
   const lead = before.replace(/\([^()]*\)/g, '');
   const nearby = lead.split(/\s+/).slice(-NEARBY_WORDS).join(' ');
   const clause = nearby.split(/\s[—–-]\s|\b(?:but|so|then|always|only)\b|, (?=use|run|see)/i).at(-1) ?? '';
-  const isNegated = NEGATED.test(clause) && !STILL_EXISTS.test(clause);
+  // A denial in front of a bracket does not reach into it.
+  const own = clause.slice(clause.lastIndexOf('(') + 1);
+  const isNegated = (NEGATED.test(own) && !STILL_EXISTS.test(own)) || /\binstead\W*$/.test(lead);
   if (GONE.test(`${nearby} ${after.split(/\s+/, NEARBY_WORDS + 1).join(' ')}`) || isNegated || EXAMPLE.test(lead))
     return 'none';
   const isProduced = PRODUCED.test(nearby) || ADDED.test(lead) || PRODUCED_AFTER.test(after);

@@ -19,6 +19,8 @@ const FILE_TYPES = [
   'md[cx]?|rst|adoc|txt|jsonc?|ya?ml|toml|ini|cfg|xml|properties|lock|mod|hcl',
 ];
 export const FILE_TYPE = new RegExp(String.raw`[^/]\.(${FILE_TYPES.join('|')})$`);
+export const SOURCE_FILE =
+  /\.([cm]?[jt]sx?|vue|pyi?|go|rs|java|kts?|scala|cs|rbi?|rake|php|swift|exs?|[ch](pp)?|cc|sh|tf|proto)$/;
 
 export const isPlaceholder = (word: string): boolean => PLACEHOLDERS.some((pattern) => pattern.test(word));
 

@@ -15,12 +15,12 @@ const NEVER_TRACKED = /(^|\/)\.(git\/|env)/;
 /** Products have names like `Node.js`. */
 const PRODUCT = /^([A-Z]\w*|node|next|nuxt|vue|three|d3)\.js$/;
 
-/** Returns whether the path can be read as a package's member, an imported module, an extension or a file in a submodule. */
+/** Returns whether the path can be read as a package's member, an imported module, a name's ending or a file in a submodule. */
 function hasOtherReading(evidence: Evidence, path: string): boolean {
   const isMember = /\.[A-Z]\w*$|\.[cm]?js$/.test(path) && evidence.findAnywhere(path.replace(/\.\w+$/, '')).length > 0;
-  const isExtension = /^\.[^/]+$/.test(path) && evidence.project.tree.files.some((file) => file.endsWith(path));
+  const isEnding = /^[._-][^/]+$/.test(path) && evidence.project.tree.files.some((file) => file.endsWith(path));
   const parts = posix.normalize(path).split('/');
-  return isMember || isExtension || parts.some((_part, at) => evidence.project.has('.', parts.slice(0, at).join('/')));
+  return isMember || isEnding || parts.some((_part, at) => evidence.project.has('.', parts.slice(0, at).join('/')));
 }
 
 /** A folder such as `bin/` or `build/` holds sources if git tracks files in it, and a source file is named. */

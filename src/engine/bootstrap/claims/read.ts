@@ -7,7 +7,7 @@ import { commandStatements } from './commands.ts';
 import { diagramClaims } from './diagrams.ts';
 import { type Strength, strengthAfter, strengthOf, weakerOf } from './hedges.ts';
 import { managerClaims } from './managers.ts';
-import { FILE_TYPE, pathStatements } from './path-words.ts';
+import { FILE_TYPE, pathStatements, SOURCE_FILE } from './path-words.ts';
 import { type Mention, type Place, sentencesOf } from './sentences.ts';
 import { symbolClaims } from './symbols.ts';
 import { versionClaims } from './versions.ts';
@@ -39,9 +39,11 @@ function mentionClaims(mention: Mention, context: Strength): Claim[] {
       ? []
       : placed(pathStatements(path.replace(/^\//, ''), 'link', { isCertain }), mention, 'plain');
   }
+  // A list of source files describes this project's own.
+  const isListedSource = /^\W*$/.test(before) && SOURCE_FILE.test(code) && /^\W*[—–:-] /.test(after);
   const statements = code.includes(' ')
     ? splitCommands(code).commands.flatMap(commandStatements)
-    : pathStatements(code, 'span');
+    : pathStatements(code, 'span', { isCertain: isListedSource });
   // A sentence may also tell how the product runs a package manager, which says nothing about this project's own.
   const own = statements.filter(
     ({ kind }) => kind !== 'manager' || (TELLS_TO_RUN.test(before) && !after.includes('instead of')),

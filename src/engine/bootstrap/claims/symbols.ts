@@ -2,7 +2,7 @@ import { escapeRegExp } from '../../../base/text.ts';
 import type { Claim, ClaimOf, Doubt } from './claim.ts';
 import type { Evidence } from './evidence.ts';
 import { strengthOf } from './hedges.ts';
-import { FILE_TYPE, isPlaceholder, pathIn } from './path-words.ts';
+import { FILE_TYPE, isPlaceholder, pathIn, SOURCE_FILE } from './path-words.ts';
 import { MARK, type Mention } from './sentences.ts';
 
 const SYMBOL =
@@ -10,8 +10,6 @@ const SYMBOL =
 /** A plain word in a code span may be anything. These shapes are those of names in code. */
 const CODE_SHAPE = /[a-z\d][A-Z]|\w_\w|^[A-Z][a-z]{2}|^[A-Z]{2,}[a-z]{2}/;
 const MEMBER_OF_PATH = /\.\w+(?:::?|#)([A-Za-z_][\w:.]*)(?:\(\))?$/;
-const SOURCE_FILE =
-  /\.([cm]?[jt]sx?|vue|pyi?|go|rs|java|kts?|scala|cs|rbi?|rake|php|swift|exs?|[ch](pp)?|cc|sh|tf|proto)$/;
 const MAX_FILES = 50;
 
 const OTHERS = `(?:(?:,| and| or|, and| ?/) ?${MARK})*`;
@@ -45,7 +43,7 @@ function fileIn({ code = '', target }: Mention): string | undefined {
 }
 
 /**
- * Returns the claims of a sentence that names a symbol together with a file. `first` is the first mention in its
+ * Returns the claims of a sentence that says which file a symbol is in. `first` is the first mention in its
  * passage, because an item of a list may start with a file and then describe it in several sentences.
  */
 export function symbolClaims(mentions: Mention[], first: Mention | undefined): Claim[] {
@@ -58,7 +56,7 @@ export function symbolClaims(mentions: Mention[], first: Mention | undefined): C
     const member = MEMBER_OF_PATH.exec(code)?.[1]?.split(/\.|::/).at(-1);
     const ownFile = fileIn(mention);
     if (member && ownFile && SOURCE_FILE.test(ownFile))
-      return [{ kind: 'symbol', symbol: member, path: ownFile, isExplicit: true, line, column }];
+      return [{ kind: 'symbol', symbol: member, path: ownFile, line, column }];
     const symbol = symbolIn(mention);
     if (!symbol) return [];
     const next = files.find((file) => file.before.length > before.length);
@@ -69,18 +67,16 @@ export function symbolClaims(mentions: Mention[], first: Mention | undefined): C
       !(INSTRUCTION.test(before) && / in (the )?$/.test(link) && !new RegExp(PLACED).test(link));
     const isInPrevious =
       previous && [FILE_HAS_SYMBOL, FILE_LEADS_ITEM].some((pattern) => pattern.test(between(previous, mention)));
-    const holder = isInNext ? next : (previous ?? next ?? subject);
-    const isInSubject = holder === subject && files.length === 0 && FILE_HAS_SYMBOL.test(before);
+    const isInSubject = files.length === 0 && FILE_HAS_SYMBOL.test(before);
+    const holder = (isInNext && next) || (isInPrevious && previous) || (isInSubject && subject);
     const path = holder && fileIn(holder);
-    return path
-      ? [{ kind: 'symbol', symbol, path, isExplicit: Boolean(isInNext || isInPrevious || isInSubject), line, column }]
-      : [];
+    return path ? [{ kind: 'symbol', symbol, path, line, column }] : [];
   });
 }
 
 export function symbolDoubt(
   evidence: Evidence,
-  { symbol, path, isExplicit }: ClaimOf<'symbol'>,
+  { symbol, path }: ClaimOf<'symbol'>,
   bases: string[],
 ): Doubt | undefined {
   const all = evidence.find(path, bases);
@@ -95,8 +91,6 @@ export function symbolDoubt(
   const passesOn = files.some((file) =>
     /^(export \* from|from \S+ import \*|pub use .*\*;)/m.test(evidence.project.text(file)),
   );
-  if (!isExplicit && evidence.findAnywhere(symbol).length > 0) return undefined;
-  if (!isExplicit || passesOn)
-    return { ...doubt, message: `\`${symbol}\` is neither in ${path} nor anywhere else.`, unlessMentioned: symbol };
+  if (passesOn) return { ...doubt, unlessMentioned: symbol };
   return files.length === found.length ? doubt : { ...doubt, unlessMentioned: symbol, mentionedIn: found };
 }

@@ -6,7 +6,7 @@ import type { Sentence } from './sentences.ts';
 
 const TOOLS = String.raw`node(?:\.?js)?|pnpm|yarn|npm|bun|python|go(?:lang)?|rustc?|msrv|edition|ruby|java|jdk|kotlin|gradle|maven|terraform|cmake|c\+\+`;
 const LIBRARIES =
-  'typescript|react|vue|svelte|vite|vitest|jest|eslint|prettier|zod|express|webpack|turbo|esbuild|tailwindcss';
+  'typescript|react|vue|svelte|vite|vitest|jest|eslint|prettier|zod|express|webpack|turbo|esbuild|tailwindcss|astro|nuxt|playwright';
 /** These words may stand between a tool and its version. */
 const FILLER = String.raw`(?:[\s:*\x60(|@=]|\b(?:version|toolchain|is|of|at|least|to|currently|pinned|minimum|supported|required)\b){0,14}`;
 const VERSION = new RegExp(
@@ -27,12 +27,13 @@ const MINIMUM = /\b(minimum|at least|msrv|oldest|floor)\b/i;
 const NEEDS =
   /\b(requir|need|must|minimum|msrv|target|pin|uses?\b|using|built|builds|written|runs on|support|install|toolchain|version|stack|language|runtime|prerequisite|compil|baseline|edition|declare|manager)/i;
 const CONDITION =
-  /\b(if|when|unless|until|once|since|before|after|older|earlier|below|bug|only (on|in|for)|added|introduced|available|users?|matrix)\b/i;
+  /\b(if|when|unless|until|once|since|before|after|older|earlier|below|bug|only (on|in|for)|added|introduced|available|users?|matrix|to (run|develop|work))\b/i;
 const MAX_LABEL_WORDS = 8;
 
 export function versionClaims({ text, placeOf }: Sentence, heading: string): Claim[] {
   const isLabel = text.trim().split(/\s+/).length <= MAX_LABEL_WORDS && !/\b(on|in|for|under)\b/i.test(text);
-  if (CONDITION.test(text) || !(isLabel || NEEDS.test(text) || NEEDS.test(heading))) return [];
+  if (CONDITION.test(text.replace(/\([^()]*\)/g, '')) || !(isLabel || NEEDS.test(text) || NEEDS.test(heading)))
+    return [];
   const editions = [...text.matchAll(EDITION)].map(
     ({ 1: version = '', index }): Claim => ({
       kind: 'version',

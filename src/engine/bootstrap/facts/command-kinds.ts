@@ -4,13 +4,14 @@ import type { CommandKind, Language } from './project.ts';
 
 /** For each kind, the names of tasks are listed with the most usual first. */
 const TASK_NAMES: [CommandKind, string][] = [
-  ['install', 'deps install-deps install'],
+  ['install', 'install-deps install'],
   ['build', 'build compile assemble all'],
   ['test', 'test tests spec test-unit unit-test unit-tests unittest unit test-ci test-run test-all'],
   ['lint', 'lint lint-all lint-check rubocop clippy eslint style test-style vet lint-fix'],
   ['typecheck', 'typecheck type-check check-types typecheck-all mypy pyright'],
   ['format', 'format fmt format-fix format-write format-all prettify spotlessapply spotless-apply'],
   ['check', 'check verify'],
+  ['generate', 'generate codegen gen'],
 ];
 const SUITE = /^((tests?-)?(integration|e2e|acceptance|system|smoke|browser|race|conformance)(-tests?)?)$/;
 /** A task that the maintainers named comes before a tool's own command, and that before a script. */
@@ -21,7 +22,7 @@ const SCRIPT_RANK = 10;
 const TOOLS: [Language | undefined, CommandKind, RegExp][] = [
   ['node', 'install', /^(npm|pnpm|yarn|bun) (install|i|ci)$/],
   ['python', 'install', /^(uv sync|(poetry|pdm|pipenv) install)$/],
-  ['python', 'test', /^pytest( tests?\/?)?$/],
+  ['python', 'test', /^pytest$/],
   ['python', 'lint', /^(ruff check|flake8)$/],
   ['python', 'typecheck', /^(mypy|(based)?pyright|ty check)$/],
   ['python', 'format', /^(ruff format|black)$/],
@@ -52,6 +53,7 @@ const RUNNER_LANGUAGES: [RegExp, Language][] = [
 /** These options select a part of the project, or keep the command from finishing by itself. */
 const NARROWING =
   /^(-[pkFtCfhnV]$|-pl$|-P|-run|-D(it\.)?test=|--(package|filter|only|tests?|bin|lib|doc|watch|help|list|version|update|inline-snapshot|workspace=|dry-run|release|target|python|auto-gen|record))/;
+const WHOLE_PROJECT = /^(\.(\/(\.\.\.)?)?|(src|tests?|scripts)\/)$/;
 const DESCRIBED: [CommandKind, RegExp][] = [
   ['build', /^builds?\b(?!.*\b(docs?|documentation|image|site)\b)/i],
   ['test', /^runs? (all |the )*(unit )?(tests|specs)\W*$/i],
@@ -91,7 +93,7 @@ function classifyPlain(call: string, isScript: boolean, description: string): Cl
 export function classify({ program, words, wrapper }: SimpleCommand, description = ''): Classified | undefined {
   if ([...wrapper, ...words].some((word) => NARROWING.test(word) || /[<>{}$[*]/.test(word))) return undefined;
   const name = posix.basename(program);
-  const given = operands(words).filter((word) => !/^\.(\/(\.\.\.)?)?$/.test(word));
+  const given = operands(words).filter((word) => !WHOLE_PROJECT.test(word));
   // Without a pattern, Go works on the root's package alone.
   if (name === 'go' && !words.includes('./...')) return undefined;
   const isScript = program.includes('/') && !/^(gradlew|mvnw)$/.test(name);

@@ -7,7 +7,7 @@ import type { Gate } from './workflows.ts';
 import { type WrittenCommand, wholeProjectCommand, writtenCommands } from './written-commands.ts';
 
 export const CONTRIBUTOR_GUIDE = /^(\.github\/|docs\/)?(CONTRIBUTING|DEVELOP(MENT|ING)|HACKING)\.(md|rst|adoc|txt)$/i;
-const LEADING_KINDS: CommandKind[] = ['install', 'build', 'test', 'lint', 'typecheck', 'format', 'check'];
+const LEADING_KINDS: CommandKind[] = ['install', 'build', 'test', 'lint', 'typecheck', 'format', 'check', 'generate'];
 const MAX_SUITES = 3;
 
 export interface Command {
@@ -68,6 +68,10 @@ export function chooseCommands(
       .sort((a, b) => a.rank - b.rank)
       .map(({ kind, command }) => ({ kind, command, source }));
   const tasks = atRoot.flatMap((project) => commandsOf(project, 'tasks'));
+  // A script that the maintainers also show with an option may not run without one.
+  const needsArguments = ({ command }: Command): boolean =>
+    /^\S+\/\S+$/.test(command) &&
+    guides.some((file) => survey.text(file).includes(`${command.replace(/^\.\//, '')} -`));
   const candidates = [
     ...[...guides, ...survey.matching(CONTRIBUTOR_GUIDE)].flatMap((file) =>
       from(file, writtenCommands(evidence, file)),
@@ -85,7 +89,10 @@ export function chooseCommands(
   const guesses = atRoot
     .flatMap((project) => commandsOf(project, 'guesses'))
     .filter(({ kind }) => !(hasCheck && /lint|typecheck/.test(kind)));
-  const chosen = firstOfEachKind([...candidates.filter((each) => meansWhatItSays(each, own)), ...guesses]);
+  const chosen = firstOfEachKind([
+    ...candidates.filter((each) => meansWhatItSays(each, own) && !needsArguments(each)),
+    ...guesses,
+  ]);
 
   const runnersBeside = (project: Project): Project[] =>
     all.filter(
@@ -107,6 +114,11 @@ export function chooseCommands(
   );
   return {
     leading: [...chosen, ...(leadsWithRoot ? [] : elsewhere)],
-    others: [...suites.slice(0, MAX_SUITES), ...(leadsWithRoot && atRoot.length > 0 ? elsewhere : [])],
+    others: [
+      ...suites.slice(0, MAX_SUITES),
+      ...(leadsWithRoot && atRoot.length > 0
+        ? elsewhere.filter(({ kind }) => kind !== 'build' && kind !== 'format')
+        : []),
+    ],
   };
 }

@@ -1,120 +1,118 @@
-import { join } from 'node:path';
-import { attemptAsync, TendError } from '../../../base/errors.ts';
+import { posix } from 'node:path';
 import { groupBy } from '../../../base/groups.ts';
-import { GraphBuilder } from '../../graph/builder.ts';
-import type { GraphNode } from '../../graph/graph.ts';
-import { code, folderOf, type ProjectFiles, quote, shortList } from '../project-files.ts';
+import { capitalized } from '../../../base/text.ts';
+import { code, folderOf, type ProjectFiles, quote } from '../project-files.ts';
 import { isTest, languageOf } from './layout.ts';
 import type { Fact, Project } from './project.ts';
 import { isProductCode, type Projects } from './projects.ts';
 
-const MAX_COMPONENTS = 20;
-const MIN_IMPORTERS = 10;
-/** Such a module is imported for the names that it passes on, or holds no logic. */
-const GATHERS_NAMES = /(^|\/)(index|__init__|lib|mod)\.\w+$|\/annotations?\//;
-const MAX_HUBS = 3;
-const MAX_EDGES = 5;
-const MAX_DESCRIPTION_LENGTH = 110;
+const MAX_DESCRIPTION_LENGTH = 140;
+const MAX_DEPENDENTS = 6;
+const MAX_DESCRIBED = 5;
+const MAX_EDGES = 4;
+/** A package or a folder with fewer source files holds settings, or too little to need a description. */
+const MIN_FILES = 3;
+/** A description has to add this many words to what the folder's name and the other descriptions say. */
+const MIN_OWN_WORDS = 3;
+const FILLER =
+  /^(the|and|for|with|that|this|package|module|crate|library|gem|provides?|implements?|contains?|internal|utilit(y|ies)|utils?|helpers?|functions?|functionality|shared|common|core|classes|implementation|details?)$/;
 
-export interface Components {
-  components: Fact[];
-  /** The hubs are the modules that most others import. */
-  hubs: Fact[];
+/** Each language has a place in which its programmers say what a folder is for. */
+const FOLDER_COMMENTS: [file: RegExp, comment: RegExp][] = [
+  [/\.go$/, /^\/\/ Package \w+ ((?:.+\n\/\/ )*.+)/m],
+  [/(^|\/)__init__\.py$/, /^(?:#.*\n|\n)*r?"""\s*([\s\S]+?)"""/],
+  [/(^|\/)(mod|lib)\.rs$/, /^\/\/! ((?:.+\n\/\/! )*.+)/],
+];
+
+interface Component {
+  folder: string;
+  size: number;
+  description: string | undefined;
 }
 
-/** Maps each file to its component's folder. A folder that holds most of the code is split into its subfolders. */
-function splitIntoFolders(files: string[]): Map<string, string> {
-  const prefixOf = (file: string, depth: number): string =>
-    file.split('/').slice(0, -1).slice(0, depth).join('/') || '.';
-  const folders = new Map(files.map((file) => [file, prefixOf(file, 1)]));
-  for (let depth = 2; depth < 8; depth++)
-    for (const [, inside] of groupBy(files, (file) => folders.get(file)))
-      if (
-        inside.length > files.length / 2 &&
-        new Set(inside.map((file) => prefixOf(file, depth))).size <= MAX_COMPONENTS * 2
-      )
-        for (const file of inside) folders.set(file, prefixOf(file, depth));
-  return folders;
+function commentOn(survey: ProjectFiles, files: string[]): string | undefined {
+  for (const [name, comment] of FOLDER_COMMENTS)
+    for (const file of files.filter((each) => name.test(each))) {
+      const text = comment.exec(survey.text(file))?.[1];
+      if (text)
+        return capitalized(
+          text
+            .replace(/^is /, '')
+            .replace(/\n\/\/!? /g, ' ')
+            .split('\n\n')[0] ?? '',
+        );
+    }
+  return undefined;
 }
 
-/** Returns the folders that a Go file imports. The code graph does not cover Go, but its imports name folders. */
-function goImports(survey: ProjectFiles, projects: Project[], file: string): string[] {
-  const imports = [...survey.text(file).matchAll(/^import (?:\([^)]*\)|.*)/gm)].flatMap(
-    ([clause]) => clause.match(/(?<=")[\w./-]+(?=")/g) ?? [],
-  );
-  return projects.flatMap(({ language, name, manifest }) =>
-    language === 'go'
-      ? imports
-          .filter((path) => `${path}/`.startsWith(`${name}/`))
-          .map((path) => join(folderOf(manifest), path.slice(name?.length)))
-      : [],
-  );
-}
+const wordsOf = (text: string): string[] =>
+  (text.toLowerCase().match(/[a-z]{3,}/g) ?? []).map((word) => word.replace(/s$/, ''));
 
-/** Returns a package's own description, unless it is one that several packages share. */
-function descriptionOf(folder: string, projects: Project[]): string | undefined {
-  const { description } =
-    projects.find((project) => folderOf(project.manifest) === folder && project.description) ?? {};
-  const isShared = projects.filter((project) => project.description === description).length > 1;
-  const [sentence = ''] = quote(description ?? '').split(/\.(?: |$)/);
-  return isShared || sentence.length > MAX_DESCRIPTION_LENGTH || sentence.includes('${') ? undefined : sentence;
-}
-
-/** Returns the largest packages or folders, each with those that it uses most, and the modules that most others import. */
-export async function readComponents(survey: ProjectFiles, { all: projects, main }: Projects): Promise<Components> {
-  const { root, files: listed } = survey.tree;
-  const gitDir = join(root, '.git');
-  const builder = new GraphBuilder({ root, gitDir, stateDir: join(gitDir, 'tend') }, { readOnly: true, files: listed });
-  const graph = await attemptAsync(builder.build());
-  const nodeAt = (file: string): GraphNode | undefined => (graph instanceof TendError ? undefined : graph.nodeAt(file));
-  const isOwn = (file: string): boolean =>
-    main.length === 0 || main.some(({ language }) => language === languageOf(file));
-  const files = survey.files.filter((file) => languageOf(file) && isOwn(file) && !isTest(file) && isProductCode(file));
-  const own = [...new Set(projects.flatMap(({ manifest, language }) => (language ? folderOf(manifest) : [])))]
-    .filter((folder) => folder !== '.')
-    .sort((a, b) => b.length - a.length);
-  const projectOf = new Map(files.map((file) => [file, own.find((folder) => file.startsWith(`${folder}/`))]));
-  // One package that holds nearly all the code is shown by its folders.
-  const largest = Math.max(...[...groupBy(files, (file) => projectOf.get(file)).values()].map(({ length }) => length));
-  const isOneOfSeveral = largest < files.length * 0.9;
-  const folders = splitIntoFolders(files.filter((file) => !isOneOfSeveral || !projectOf.get(file)));
-  const componentOf = (file: string): string | undefined => folders.get(file) ?? projectOf.get(file);
-  const byFolder = new Map(files.map((file) => [folderOf(file), componentOf(file)]));
-  const members = groupBy(files, componentOf);
-  const sizeOf = (folder: string): number => members.get(folder)?.length ?? 0;
-
-  const components = [...members].flatMap(([folder = '.', inside]) => {
-    const imported = inside.flatMap((file) => {
-      const { imports = [], uses = [] } = nodeAt(file) ?? {};
-      return file.endsWith('.go')
-        ? goImports(survey, projects, file).map((path) => byFolder.get(path))
-        : [...imports, ...uses].map((node) => componentOf(node.file));
-    });
-    const declared = projects.flatMap(({ manifest, uses = [] }) => (folderOf(manifest) === folder ? uses : []));
-    const edges = [...imported, ...declared].flatMap((other) => other?.replace(/\/$/, '') ?? []);
-    const used = [...groupBy(edges, (other) => other)]
-      .filter(([other]) => !`${folder}/`.startsWith(`${other}/`) && other !== '.' && sizeOf(other) > 0)
-      .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || sizeOf(b) - sizeOf(a))
-      .map(([other]) => code(`${other}/`));
-    const parts = [descriptionOf(folder, projects), used.length > 0 && `Uses ${shortList(used, MAX_EDGES)}`].filter(
-      Boolean,
-    );
-    return folder !== '.' && parts.length > 0
-      ? { size: inside.length, text: `${code(`${folder}/`)}: ${parts.join('. ')}` }
+/** Keeps the descriptions that say more than a name does. */
+function described(components: Component[]): Fact[] {
+  const sentences = components.flatMap(({ folder, size, description }) => {
+    const [sentence = ''] = quote(description ?? '').split(/\.(?: |$)/);
+    return sentence && sentence.length <= MAX_DESCRIPTION_LENGTH && !sentence.includes('${')
+      ? { folder, size, sentence }
       : [];
   });
-  const hubs = files
-    .filter((file) => languageOf(file) === (main[0]?.language ?? languageOf(file)))
-    .map((file) => ({ file, count: nodeAt(file)?.importers.filter((importer) => !isTest(importer.file)).length ?? 0 }))
-    .filter(({ file, count }) => count >= MIN_IMPORTERS && !GATHERS_NAMES.test(file))
-    .sort((a, b) => b.count - a.count)
-    .slice(0, MAX_HUBS)
-    .map(({ file }) => code(file));
-  return {
-    components: components.sort((a, b) => b.size - a.size).map(({ text }) => ({ text })),
-    hubs:
-      hubs.length > 0
-        ? [{ text: `A change reaches furthest in the modules that most others import: ${hubs.join(', ')}` }]
-        : [],
-  };
+  const uses = groupBy(
+    sentences.flatMap(({ sentence }) => [...new Set(wordsOf(sentence))]),
+    (word) => word,
+  );
+  const isCommon = (word: string): boolean => (uses.get(word)?.length ?? 0) > Math.max(1, sentences.length / 2);
+  return sentences
+    .filter(({ folder, size, sentence }) => {
+      const own = wordsOf(sentence).filter(
+        (word) =>
+          !FILLER.test(word) && !FILLER.test(`${word}s`) && !isCommon(word) && !folder.toLowerCase().includes(word),
+      );
+      return size >= MIN_FILES && own.length >= MIN_OWN_WORDS;
+    })
+    .sort((a, b) => b.size - a.size)
+    .map(({ folder, sentence }) => ({ text: `${code(`${folder}/`)}: ${sentence}` }));
+}
+
+/** Says which of the largest packages depend on which. */
+function edgeFacts(packages: Project[], sizeOf: (project: Project) => number): Fact[] {
+  const bySize = packages.filter((project) => sizeOf(project) > 0).sort((a, b) => sizeOf(b) - sizeOf(a));
+  const usedBy = ({ uses = [], manifest }: Project): Project[] =>
+    bySize.filter(
+      (other) =>
+        other.manifest !== manifest && uses.some((folder) => posix.join(folder, '.') === folderOf(other.manifest)),
+    );
+  const nameOf = ({ manifest }: Project): string => code(`${folderOf(manifest)}/`);
+  const clauses = bySize.flatMap((project) => {
+    const used = usedBy(project).filter((other) => sizeOf(other) >= Math.min(MIN_FILES, sizeOf(project)));
+    const more = used.length > MAX_EDGES ? ' and others' : '';
+    return used.length > 0 ? `${nameOf(project)} on ${used.slice(0, MAX_EDGES).map(nameOf).join(', ')}${more}` : [];
+  });
+  const text = `Of the largest packages, these depend on others: ${clauses.slice(0, MAX_DEPENDENTS).join('; ')}`;
+  return clauses.length > 0 ? [{ text }] : [];
+}
+
+/** Returns how a workspace's packages depend on each other, and what its maintainers say each package or folder is for. */
+export function componentFacts(survey: ProjectFiles, { all, main, sizeOf }: Projects, purpose: string): Fact[] {
+  const isOwn = (language: Project['language']): boolean => main.some((project) => project.language === language);
+  const packages = all.filter(({ manifest, language }) => manifest.includes('/') && language && isOwn(language));
+  const sources = survey.files.filter((file) => isOwn(languageOf(file)) && !isTest(file) && isProductCode(file));
+  const folders = [...groupBy(sources, folderOf)]
+    .filter(
+      ([folder]) =>
+        !/^(\.|src|lib)$/.test(folder) &&
+        !packages.some(
+          ({ manifest, description }) => description && folderOf(manifest) === folder.replace(/\/src$/, ''),
+        ),
+    )
+    .map(([folder, files]) => ({ folder, size: files.length, description: commentOn(survey, files) }));
+  const ofPackages = packages.map((project) => ({
+    folder: folderOf(project.manifest),
+    size: sizeOf(project),
+    description: project.description,
+  }));
+  const isNew = ({ description = '' }: Component): boolean => !purpose.includes(description.replace(/\.$/, ''));
+  return [
+    ...edgeFacts(packages, sizeOf),
+    ...described([...ofPackages, ...folders].filter(isNew)).slice(0, MAX_DESCRIBED),
+  ];
 }

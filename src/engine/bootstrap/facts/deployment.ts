@@ -5,7 +5,7 @@ import { code, folderOf, type ProjectFiles, quote, shortList, textsOf } from '..
 import { wellKnownFileFacts } from './layout.ts';
 import type { Fact } from './project.ts';
 import { isProductCode, type Projects } from './projects.ts';
-import { releaseFacts, yamlOf } from './workflows.ts';
+import { yamlOf } from './workflows.ts';
 
 const PLATFORMS: [RegExp, string][] = [
   [/(^|\/)Chart\.yaml$/, 'A Helm chart is described in'],
@@ -27,7 +27,6 @@ export interface DeploymentFacts {
   monitoring: Fact[];
   /** These are the services that the project runs with. */
   services: Fact[];
-  releases: Fact[];
 }
 
 /** Returns the lines of a Dockerfile's last stage, preceded by those of the stages that it is built on. */
@@ -50,6 +49,8 @@ function readDockerfile(survey: ProjectFiles, source: string, found: DeploymentF
   const base = given('FROM')[0]?.split(/\s+/)[0];
   if (!base || base.includes('$')) return;
   const ports = given('EXPOSE');
+  // An image that serves nothing mostly packages a tool, which matters little for a change to the code.
+  if (ports.length === 0) return;
   const start = given('ENTRYPOINT').at(-1) ?? given('CMD').at(-1);
   const [health] = given('HEALTHCHECK');
   const folder = shellQuote(folderOf(source));
@@ -57,7 +58,7 @@ function readDockerfile(survey: ProjectFiles, source: string, found: DeploymentF
   const command = name === 'Dockerfile' ? `docker build ${folder}` : `docker build -f ${shellQuote(source)} ${folder}`;
   const traits = [
     `${code(command)} builds an image from ${code(base.replace(/@sha256:.*/, ''))}`,
-    ...(ports.length > 0 ? [`port ${shortList(ports)}`] : []),
+    `port ${shortList(ports)}`,
     ...(start && !start.includes('$') ? [`started by ${code(quote(start, 100))}`] : []),
   ];
   found.packaging.push({ text: traits.join(', '), source });
@@ -91,12 +92,14 @@ export function readDeploymentFacts(survey: ProjectFiles, { main }: Projects): D
     packaging: [],
     monitoring: [],
     services: [],
-    releases: releaseFacts(survey),
   };
   const folders = ['.', ...main.map(({ manifest }) => folderOf(manifest))];
   const beside = (name: RegExp): string[] => survey.matching(name).filter((file) => folders.includes(folderOf(file)));
   for (const file of beside(/(^|\/)(Docker|Container)file$/)) readDockerfile(survey, file, found);
   for (const file of beside(/(^|\/)(docker-)?compose\.ya?ml$/)) readCompose(survey, file, found);
-  found.targets.push(...wellKnownFileFacts(survey, PLATFORMS, isProductCode), ...terraformBackends(survey));
+  // Where there is a folder of documents, a host for web sites mostly serves those.
+  const isForProduct = (file: string): boolean =>
+    isProductCode(file) && !(/^(netlify|vercel)\./.test(file) && survey.below('docs').length > 0);
+  found.targets.push(...wellKnownFileFacts(survey, PLATFORMS, isForProduct), ...terraformBackends(survey));
   return found;
 }

@@ -6,20 +6,23 @@ import { isMarked } from '../markers.ts';
 import { code, folderOf, ProjectFiles, quote, shortList } from '../project-files.ts';
 import type { Tree } from '../tree.ts';
 import { CONTRIBUTOR_GUIDE, type Command, chooseCommands } from './commands.ts';
-import { readComponents } from './components.ts';
-import { styleFacts, testLocationFacts, workflowFacts } from './conventions.ts';
+import { componentFacts } from './components.ts';
+import { testLocationFacts, workflowFacts } from './conventions.ts';
 import { type DeploymentFacts, readDeploymentFacts } from './deployment.ts';
 import { generatedFacts, wellKnownFileFacts } from './layout.ts';
 import type { CommandKind, Fact } from './project.ts';
 import { isAtRoot, isProductCode, type Projects, readProjects } from './projects.ts';
 import { descriptionFacts, purposeFacts } from './purpose.ts';
-import { type Gate, readGates } from './workflows.ts';
+import { type Gate, kindOfCheck, readGates } from './workflows.ts';
 
 /** A shorter file that names another one only sends the reader there. */
 const MAX_POINTER_BYTES = 1500;
+const MAX_PLACES = 5;
 const MAX_ENTRIES = 3;
 const MAX_TASK_BODY = 80;
 const MAX_GATE_COMMANDS = 5;
+/** An agent would look for these first anyway. */
+const USUAL_ENTRY = /`(main\.go|(.*\/)?src\/main\.rs|index\.js|exe\/[^/]+)`$/;
 const LABELS: Record<CommandKind, string> = {
   install: 'Install',
   build: 'Build',
@@ -28,6 +31,7 @@ const LABELS: Record<CommandKind, string> = {
   typecheck: 'Check types',
   format: 'Format',
   check: 'Run the checks',
+  generate: 'Regenerate code',
   suite: 'More tests',
 };
 
@@ -44,11 +48,9 @@ type Topic =
   | 'entries'
   | 'versions'
   | 'generated'
-  | 'hubs'
   | 'components'
   | 'decisions'
   | 'interfaces'
-  | 'style'
   | 'testPlaces'
   | 'workflow';
 
@@ -59,16 +61,14 @@ function commandFact({ kind, command, does, source }: Command): Fact {
   return { text: `${LABELS[kind]}: ${code(command)}${isQuotable ? `, which runs ${code(does)}` : ''}`, source };
 }
 
-function gateFact({ file, commands }: Gate, said: Command[]): Fact {
-  const plain = (command: string): string => command.replace(' run ', ' ');
-  const more = commands.filter(
-    (line) => !said.some(({ command }) => plain(line).startsWith(plain(command)) || plain(command).endsWith(line)),
-  );
-  const also =
-    more.length > 0
-      ? `, which ${more.length < commands.length ? 'also ' : ''}runs ${shortList(more.map(code), MAX_GATE_COMMANDS)}`
-      : '';
-  return { text: `CI checks each change with ${code(file)}${also}` };
+/** Says which kinds of check CI runs that the context has no command for. */
+function gateFacts({ file, commands }: Gate, said: Command[]): Fact[] {
+  const more = commands
+    .filter((line) => !said.some(({ kind }) => kind === kindOfCheck(line)))
+    .slice(0, MAX_GATE_COMMANDS);
+  return more.length > 0
+    ? [{ text: `Before a change is merged, CI also runs ${more.map(code).join(', ')}`, source: file }]
+    : [];
 }
 
 function workspaceFacts({ all, main }: Projects): Fact[] {
@@ -86,7 +86,11 @@ function workspaceFacts({ all, main }: Projects): Fact[] {
       .flatMap(([parent, inside]) => {
         return inside.length <= 2 || parent === '.' ? inside.map((member) => code(`${member}/`)) : code(`${parent}/*`);
       });
-    return places.length > 0 ? { text: `The project is one workspace, with packages in ${shortList(places, 5)}` } : [];
+    return places.length > 0
+      ? {
+          text: `The project is one workspace, with packages in ${places.slice(0, MAX_PLACES).join(', ')}${places.length > MAX_PLACES ? ' and more' : ''}`,
+        }
+      : [];
   });
 }
 
@@ -97,7 +101,10 @@ function entryFacts({ all, main, sizeOf }: Projects): Fact[] {
   const isProduct = largest && members.indexOf(largest) < MAX_ENTRIES;
   const entries = [...main, ...(isProduct ? [largest] : [])].flatMap((project) => project.entries ?? []);
   // Several commands may start in one place.
-  const byPlace = groupBy(entries, (text) => text.split(' ').at(-1));
+  const byPlace = groupBy(
+    entries.filter((text) => !USUAL_ENTRY.test(text)),
+    (text) => text.split(' ').at(-1),
+  );
   return [...byPlace.values()].slice(0, MAX_ENTRIES).map(([text = '']) => ({ text }));
 }
 
@@ -148,15 +155,13 @@ export async function gatherFacts(tree: Tree, name: string): Promise<{ facts: Fa
   const wellKnown = (kinds: [RegExp, string][]): Fact[] =>
     wellKnownFileFacts(survey, kinds, (file) => isProductCode(file) || /^docs?\//.test(file));
   const purpose = purposeFacts(survey, projects, guidePaths, name);
-  const { components, hubs } = await readComponents(survey, projects);
   const details: Omit<Facts, 'purpose' | 'guides' | 'commands' | 'workspaces' | 'components' | 'entries'> = {
     ...readDeploymentFacts(survey, projects),
-    hubs,
     description: purpose.length > 0 ? [] : descriptionFacts(projects),
     builds: ofKinds('install', 'build'),
     tests: ofKinds('test', 'suite'),
-    checks: ofKinds('lint', 'typecheck', 'format', 'check'),
-    gates: gates.map((gate) => gateFact(gate, [...leading, ...others])),
+    checks: ofKinds('lint', 'typecheck', 'format', 'check', 'generate'),
+    gates: gates.flatMap((gate) => gateFacts(gate, [...leading, ...others])),
     versions: [...groupBy(projects.main, ({ runtime }) => runtime)].flatMap(([runtime, [first]]) =>
       runtime ? { text: `It needs ${quote(runtime)}`, source: first?.manifest } : [],
     ),
@@ -170,8 +175,7 @@ export async function gatherFacts(tree: Tree, name: string): Promise<{ facts: Fa
       [/(^|\/)(db\/migrate|migrations)\/(?=\d)/, 'Database migrations are in'],
       [/^\.env\.(example|sample)$/, 'The environment variables are listed in'],
     ]),
-    style: styleFacts(survey),
-    testPlaces: testLocationFacts(survey),
+    testPlaces: testLocationFacts(survey, projects.main[0]?.language),
     workflow: await workflowFacts(survey),
   };
   // The agent reads the maintainers' files anyway, so a detail that only names what they name is left out.
@@ -195,7 +199,7 @@ export async function gatherFacts(tree: Tree, name: string): Promise<{ facts: Fa
     ),
     commands: leading.map(commandFact),
     workspaces: workspaceFacts(projects),
-    components,
+    components: componentFacts(survey, projects, purpose[0]?.text ?? ''),
     entries: entryFacts(projects),
   } as Facts;
   return { facts, problems: survey.problems };

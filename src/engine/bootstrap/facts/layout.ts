@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { code, type ProjectFiles, quote, shortList } from '../project-files.ts';
 import type { Fact, Language } from './project.ts';
 
@@ -30,7 +31,11 @@ export function generatedFacts(survey: ProjectFiles): Fact[] {
     ...survey.text('.gitattributes').matchAll(/^([^\s#]+)(?:[ \t].*)?[ \t]linguist-generated(?!=false)/gm),
   ]
     .map(([, pattern = '']) => pattern)
-    .filter((pattern) => !/lock/i.test(pattern));
+    .filter((pattern) => !/lock/i.test(pattern))
+    .filter((pattern) => {
+      const isMatch = picomatch(pattern.replace(/^\//, '') || '/', { dot: true, basename: !pattern.includes('/') });
+      return survey.tree.files.some((file) => isMatch(file));
+    });
   const text = `Do not edit these generated files by hand: ${shortList(
     patterns.map((pattern) => code(quote(pattern))),
     4,

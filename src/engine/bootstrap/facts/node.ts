@@ -48,7 +48,7 @@ export function nodeProjects(survey: ProjectFiles): Project[] {
       textOf(data.packageManager) ??
       (lock ? undefined : textOf(packages.find((other) => other.folder === '.')?.data.packageManager));
     const manager = /^(npm|pnpm|yarn|bun)@/.exec(declared ?? '')?.[1] ?? LOCKS[posix.basename(lock ?? '')] ?? 'npm';
-    const needed = keysOfAll(data.dependencies, data.peerDependencies, data.devDependencies);
+    const needed = keysOfAll(data.dependencies, data.devDependencies);
     const install = manager === 'npm' && survey.has(folder, 'package-lock.json') ? 'npm ci' : `${manager} install`;
     const programs = isObject(data.bin) ? Object.entries(data.bin) : [[data.name, data.bin]];
     const entries = [

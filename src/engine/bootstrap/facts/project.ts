@@ -7,7 +7,8 @@ export interface Fact {
 }
 
 /** `check` runs several kinds of check at once, and a `suite` is a part of the tests. */
-export type CommandKind = 'install' | 'build' | 'test' | 'lint' | 'typecheck' | 'format' | 'check' | 'suite';
+export type CommandKind =
+  'install' | 'build' | 'test' | 'lint' | 'typecheck' | 'format' | 'check' | 'generate' | 'suite';
 
 export type Language = 'node' | 'python' | 'go' | 'rust' | 'jvm' | 'dotnet' | 'ruby' | 'c' | 'terraform' | 'helm';
 

@@ -67,6 +67,12 @@ export function readProjects(survey: ProjectFiles): Projects {
     .filter((project) => project.language && !isPart(project))
     .sort((a, b) => sizeOf(b) - sizeOf(a));
   const total = sizes.get('') ?? 0;
-  const large = candidates.filter((project) => sizeOf(project) >= total * MIN_SHARE);
+  // A manifest at the root may serve only the tooling, while separate projects below it hold the code.
+  const ownSizeOf = (project: Project): number =>
+    all
+      .filter((other) => isAtRoot(project) && !project.members?.length && other.language === project.language)
+      .filter(({ manifest }) => manifest.split('/').length === 2)
+      .reduce((rest, other) => rest - sizeOf(other), sizeOf(project));
+  const large = candidates.filter((project) => ownSizeOf(project) >= total * MIN_SHARE);
   return { all, main: (large.length > 0 ? large : candidates.filter(isAtRoot)).slice(0, MAX_MAIN_PROJECTS), sizeOf };
 }

@@ -15,6 +15,8 @@ const DEFINITION =
 const ASIDE =
   /\b(hiring|sponsor\w*|donat\w+|thanks|join (us|our)|sign up|licensed?|copyright|this (file|document|guide|page|branch)|guidelines|click|please|survey|discord|based repository)\b|^(see|use|run|read|note|warning|install|visit|check|looking|get started)\b|[|·•]/i;
 
+const SLOGAN = /\b(we|our|us|i)\b/i;
+
 interface Paragraph {
   text: string;
   /** The paragraph comes before any section, or in one that introduces the project. */
@@ -109,7 +111,7 @@ export function purposeFacts(
     inReadme.find((each) => each.isOverview && defines(each)) ??
     described[0] ??
     guides.flatMap(sentencesIn).find(defines) ??
-    inReadme.find(({ isOverview }) => isOverview);
+    inReadme.find(({ isOverview, text }) => isOverview && !SLOGAN.test(text));
   return purpose ? [{ text: purpose.text, source: purpose.source }] : [];
 }
 

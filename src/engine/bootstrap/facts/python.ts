@@ -40,7 +40,11 @@ function projectIn(survey: ProjectFiles, folder: string, folders: string[]): Pro
   const poetry = ownAt(data, 'tool', 'poetry');
   const linesOf = (name: string): string[] =>
     survey.has(folder, name) ? survey.text(posix.join(folder, name)).split('\n') : [];
+  const computed = valuesOf(ownAt(data, 'tool', 'hatch', 'metadata', 'hooks')).flatMap((hook) =>
+    textsOf(ownAt(hook, 'dependencies')),
+  );
   const dependencies = [
+    ...namesIn(computed),
     ...namesIn([...textsOf(ownAt(project, 'dependencies')), ...linesOf('requirements.txt')]),
     ...keysOfAll(ownAt(poetry, 'dependencies')).filter((name) => name !== 'python'),
   ];

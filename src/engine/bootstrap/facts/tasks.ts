@@ -21,7 +21,10 @@ export function tasksOf({ names, bodies }: TaskList, commandFor: (name: string) 
   return names
     .flatMap((name) => {
       const classified = classifyTask(name);
-      return classified && !bodies?.get(name)?.includes('no test specified') ? { name, ...classified } : [];
+      // Whether a task named `install` installs the dependencies or the product shows only in a document.
+      return classified && classified.kind !== 'install' && !bodies?.get(name)?.includes('no test specified')
+        ? { name, ...classified }
+        : [];
     })
     .sort((a, b) => a.rank - b.rank)
     .map(({ name, kind }) => [kind, commandFor(shellQuote(name)), bodies?.get(name)]);
@@ -34,9 +37,14 @@ export function taskProjects(survey: ProjectFiles): Project[] {
       .filter((file) => !/\.(mk|just|rake)$|\/config\.toml$/.test(file))
       .flatMap((manifest) => {
         const list = RUNNERS[runner].read(survey, manifest);
-        // The full name of a task in a namespace is not known.
+        // The full name of a task in a namespace is not known, and Rake's `build` only packages a gem.
         const tasks = tasksOf(
-          { ...list, names: list.names.filter((name) => !list.nested?.includes(name)) },
+          {
+            ...list,
+            names: list.names.filter(
+              (name) => !list.nested?.includes(name) && !(runner === 'rake' && name === 'build'),
+            ),
+          },
           (name) => `${program} ${name}`,
         );
         return tasks?.length ? { manifest, tasks } : [];

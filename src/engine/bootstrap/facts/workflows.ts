@@ -3,13 +3,13 @@ import { parse as parseYaml } from 'yaml';
 import { isObject, keysOfAll, type MaybeJson, ownAt } from '../../../base/json.ts';
 import { shellQuote } from '../../../base/text.ts';
 import { kindOf } from '../inputs.ts';
-import { code, type ProjectFiles, textOf, textsOf } from '../project-files.ts';
+import { type ProjectFiles, textOf, textsOf } from '../project-files.ts';
 import { splitCommands } from '../shell.ts';
 import { classify } from './command-kinds.ts';
-import type { Fact } from './project.ts';
+import type { CommandKind } from './project.ts';
 
-const GATE_NAME = /^(\.gitlab-)?(ci|main|tests?|build|checks?|verify|pr|lint|continuous)/i;
-const RELEASE_NAME = /^(release|publish|deploy)(-?please)?\.ya?ml$/;
+const GATE_NAME =
+  /(^|[-_.])(ci|main|tests?|build|checks?|verify|pr|lint|config|go|rust|ruby|node|python|maven|gradle)[-_.]/i;
 const HOUSEKEEPING = /release|publish|deploy|preview|docs|format|fix|update|label|stale|bench|nightly|codeql|scan/i;
 const MAX_GATES = 2;
 
@@ -45,10 +45,11 @@ function linesOf(survey: ProjectFiles, workflow: MaybeJson, followsCalls = true)
   });
 }
 
-function isCheck(line: string): boolean {
+/** Returns what kind of check a line of CI is, if it is one that a person could run too. */
+export function kindOfCheck(line: string): CommandKind | undefined {
   const [command, ...others] = splitCommands(line).commands.filter(({ program }) => program !== 'cd');
-  const kind = command && others.length === 0 && classify(command)?.kind;
-  return Boolean(kind) && kind !== 'install' && !/\$|secret|token|password/i.test(line);
+  const kind = command && others.length === 0 ? classify(command)?.kind : undefined;
+  return kind === 'install' || /\$|secret|token|password/i.test(line) ? undefined : kind;
 }
 
 const workflowFiles = (survey: ProjectFiles): string[] =>
@@ -59,39 +60,16 @@ export function readGates(survey: ProjectFiles): Gate[] {
   const gates = workflowFiles(survey).flatMap((file) => {
     const workflow = yamlOf(survey, file);
     const events = eventsOf(workflow);
-    const hasGateName = GATE_NAME.test(posix.basename(file));
-    const isForChanges =
-      events.length === 0 ||
-      events.some((event) => /^(pull_request|merge_group)$/.test(event)) ||
-      (hasGateName && events.includes('push'));
-    const commands = [...new Set(linesOf(survey, workflow).filter(isCheck))];
+    const isForChanges = events.length === 0 || events.some((event) => /^(pull_request|merge_group|push)$/.test(event));
+    const commands = [...new Set(linesOf(survey, workflow).filter(kindOfCheck))];
     const isMain = /^(\.gitlab-)?(ci|tests?|build|main)\.ya?ml$/i.test(posix.basename(file));
-    const score = (isMain ? 100 : 0) + (hasGateName ? 10 : 0) + commands.length;
-    return isForChanges && !HOUSEKEEPING.test(posix.basename(file)) && (commands.length > 0 || isMain)
+    const score = (isMain ? 100 : 0) + commands.length;
+    return isForChanges &&
+      GATE_NAME.test(posix.basename(file)) &&
+      !HOUSEKEEPING.test(posix.basename(file)) &&
+      commands.length > 0
       ? { file, commands, score }
       : [];
   });
-  return gates
-    .sort((a, b) => b.score - a.score)
-    .filter(({ file }, nth) => nth === 0 || GATE_NAME.test(posix.basename(file)))
-    .slice(0, MAX_GATES);
-}
-
-/** A workflow that also runs on a branch may only release under conditions, so its trigger is not stated. */
-function triggerOf(workflow: MaybeJson): string {
-  const events = eventsOf(workflow).filter((event) => event !== 'workflow_dispatch');
-  const push = ownAt(workflow, 'on', 'push');
-  if (events.length === 0) return ', which a person starts';
-  if (events.length > 1 || ownAt(push, 'branches')) return '';
-  if (ownAt(push, 'tags')) return ', when a tag is pushed';
-  return events[0] === 'release' ? ', when a release is made on the forge' : '';
-}
-
-export function releaseFacts(survey: ProjectFiles): Fact[] {
-  return workflowFiles(survey)
-    .filter((file) => RELEASE_NAME.test(posix.basename(file)))
-    .slice(0, 1)
-    .map((file) => ({
-      text: `It is ${file.includes('/deploy') ? 'deployed' : 'released'} by ${code(file)}${triggerOf(yamlOf(survey, file))}`,
-    }));
+  return gates.sort((a, b) => b.score - a.score).slice(0, MAX_GATES);
 }
