@@ -63,5 +63,5 @@ test('each client is shown with the files that it loads, and their size', async 
   const tend = await renderTend(withClaims(), { screen: 'context', columns: 160, rows: 48 });
   expect(tend.pane('Context')).toContain('Claude Code 66 B Codex 55 B');
   await tend.press('/', 'Claude Code starts', 'enter');
-  expect(tend.pane('Claude Code')).toContain('always 11 B CLAUDE.md always 55 B AGENTS.md');
+  expect(tend.pane('Claude Code')).toContain('Always: 11 B CLAUDE.md 55 B AGENTS.md');
 });

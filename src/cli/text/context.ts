@@ -1,8 +1,7 @@
-import { columns } from '../../base/columns.ts';
 import { plural } from '../../base/text.ts';
 import { ENTRY } from '../../engine/bootstrap/context-files.ts';
 import { signalsText } from '../../engine/bootstrap/fingerprints.ts';
-import { loadingSummary, loadingTable } from '../../engine/bootstrap/instructions/table.ts';
+import { loadingLines, loadingSummary } from '../../engine/bootstrap/instructions/table.ts';
 import {
   type Bootstrapped,
   bootstrapContext,
@@ -39,10 +38,7 @@ export const TEXT = [
   }),
   textFor(showClientFiles, ({ result }) =>
     print(
-      result.clients.flatMap((client) => [
-        loadingSummary(client),
-        ...columns(loadingTable(client)).map((row) => `  ${row}`),
-      ]),
+      result.clients.flatMap((client) => [loadingSummary(client), ...loadingLines(client).map((row) => `  ${row}`)]),
     ),
   ),
   textFor(bootstrapContext, printBootstrap),

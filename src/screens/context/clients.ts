@@ -1,6 +1,6 @@
 import { columns } from '../../base/columns.ts';
 import type { ClientFiles } from '../../engine/bootstrap/instructions/clients.ts';
-import { loadingSummary, loadingTable, sizeText } from '../../engine/bootstrap/instructions/table.ts';
+import { loadingLines, loadingSummary, sizeText } from '../../engine/bootstrap/instructions/table.ts';
 import { type Line, span } from '../../ui/text/line.ts';
 
 export function clientsText(clients: ClientFiles[]): Line {
@@ -25,7 +25,7 @@ export function clientsText(clients: ClientFiles[]): Line {
 
 export const clientText = (client: ClientFiles): Line => [
   span(`${loadingSummary(client)}\n\n`, 'strong'),
-  span(columns(loadingTable(client)).join('\n')),
+  span(loadingLines(client).join('\n')),
 ];
 
 /** Says which clients load a file, under any of its names. */

@@ -73,6 +73,11 @@ export function detailOf(
       return { title: 'What each agent can do', text: auditText(audit) };
     case 'clients':
       return { title: 'What each client loads', text: clientsText(clients) };
+    case 'sound-files':
+      return {
+        title: 'Files without findings',
+        text: prose('Nothing in the repository contradicts these instruction files.'),
+      };
     case 'client':
       return { title: row.client.name, text: clientText(row.client) };
     case 'instructions': {

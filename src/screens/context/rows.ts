@@ -18,6 +18,7 @@ export const CLIENTS = 'clients';
 export type Row = { id: string } & (
   | { kind: 'status' }
   | { kind: 'clients' }
+  | { kind: 'sound-files' }
   | { kind: 'client'; client: ClientFiles }
   | { kind: 'agents' }
   | { kind: 'agent'; agent: AgentReport }
@@ -48,6 +49,7 @@ export function rowsOf({ status, files, clients, instructionFindings, audit }: C
     ...claimRows(instructions.realPath),
   ];
   const isAgentFile = ({ path }: InstructionFile): boolean => audit.agents.some(({ file }) => file === path);
+  const sound = others.filter((file) => !findings.has(file.realPath) && !isAgentFile(file));
   const clientRows = clients.map((client): Row => ({ id: `${CLIENTS}/${client.name}`, kind: 'client', client }));
   return [
     { id: '', kind: 'status' },
@@ -58,7 +60,7 @@ export function rowsOf({ status, files, clients, instructionFindings, audit }: C
     ...audit.agents.flatMap((agent): Row[] =>
       agent.file ? [{ id: `${AGENTS}/${agent.name}`, kind: 'agent', agent }] : [],
     ),
-    ...others.filter((file) => !findings.has(file.realPath) && !isAgentFile(file)).flatMap(otherRows),
+    ...(sound.length > 0 ? [{ id: 'sound-files', kind: 'sound-files' } as const, ...sound.flatMap(otherRows)] : []),
   ];
 }
 
@@ -80,6 +82,8 @@ export function rowLine(row: Row, width: number, { status, audit }: ContextSnaps
       return agentRow(row.agent, audit, width);
     case 'clients':
       return spread([span('Clients', 'strong')], [span('always load', 'dim')], width);
+    case 'sound-files':
+      return [span('Files without findings', 'strong')];
     case 'client':
       return spread([span(`  ${row.client.name}`)], [span(sizeText(row.client.bytes), 'dim')], width);
     case 'instructions':

@@ -1,19 +1,23 @@
+import { groupBy } from '../../../base/groups.ts';
 import type { ClientFiles, When } from './clients.ts';
 
 const WHEN: Record<When, string> = {
-  always: 'always',
-  folder: 'in its folder',
-  scope: 'by its globs',
-  request: 'on request',
+  always: 'Always',
+  folder: 'For work in their folder',
+  scope: 'For files that match their globs',
+  request: 'On request',
 };
 
 export const sizeText = (bytes: number): string => (bytes < 1000 ? `${bytes} B` : `${(bytes / 1000).toFixed(1)} kB`);
 
-/** Returns a row for each file that a client loads or that is hidden from it: when, its size and its path. */
-export function loadingTable({ files, hidden }: ClientFiles): string[][] {
+/** Lists a client's files with their sizes, under when it loads them, and then the files that are hidden from it. */
+export function loadingLines({ files, hidden }: ClientFiles): string[] {
   return [
-    ...files.map(({ path, bytes, when }) => [WHEN[when], sizeText(bytes).padStart(8), path]),
-    ...hidden.map(({ path, by }) => ['never', '', `${path}, hidden by ${by}`]),
+    ...[...groupBy(files, ({ when }) => when)].flatMap(([when, same]) => [
+      `${WHEN[when]}:`,
+      ...same.map(({ path, bytes }) => `${sizeText(bytes).padStart(9)}  ${path}`),
+    ]),
+    ...(hidden.length > 0 ? ['Never:', ...hidden.map(({ path, by }) => `  ${path}, hidden by ${by}`)] : []),
   ];
 }
 
