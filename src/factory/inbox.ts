@@ -35,8 +35,8 @@ function itemsOf(waiting: IssueStatus[], isSample: boolean): InboxItem[] {
     details,
     destination: { to: 'factory', issue: first?.thread.issue.number },
   });
-  const nameOf = ({ stage, thread: { issue } }: IssueStatus): string =>
-    `${STAGE_TITLES[stage]}: #${issue.number} ${issue.title}`;
+  const nameOf = ({ stage, problems, thread: { issue } }: IssueStatus): string =>
+    `${stage === 'review' && problems.length > 0 ? 'Pull request needs work' : STAGE_TITLES[stage]}: #${issue.number} ${issue.title}`;
   const rest = waiting.slice(MAX_SEPARATE_ITEMS);
   return [
     ...waiting

@@ -3,6 +3,7 @@ import { host } from '../base/host.ts';
 import type { Factory } from './connection.ts';
 import type { Comment, Issue } from './forge/shapes.ts';
 import { readLockRecord } from './runs/issue-lock.ts';
+import { recordIn } from './thread/records.ts';
 import type { People } from './thread/thread.ts';
 import { isInvolved } from './thread/triggers.ts';
 
@@ -69,7 +70,7 @@ export class IssueCache {
   }
 
   /**
-   * Returns the issues that may have changed. Comments are listed too, because editing one does not update its issue.
+   * Returns the issues that may have changed, or whose pull requests may have. Comments are listed too, because editing one does not update its issue.
    */
   async update(): Promise<Issue[]> {
     const { factory, cursors, first } = this;
@@ -88,6 +89,16 @@ export class IssueCache {
     for (const [number, fresh] of grouped)
       this.comments.set(number, new Map([...this.commentsOf(number), ...fresh].map((each) => [each.id, each])));
     const changed = new Set([...issues.map(({ number }) => number), ...grouped.keys()]);
+    const changedPulls = new Set([...changed].filter((number) => this.issues.get(number)?.pull_request));
+    for (const number of changedPulls.size > 0 ? this.comments.keys() : [])
+      if (this.namesPull(number, changedPulls)) changed.add(number);
     return [...changed].flatMap((number) => this.issues.get(number) ?? []);
+  }
+
+  /** Returns whether the bot has built one of these pull requests for the issue. */
+  private namesPull(issue: number, pulls: Set<number>): boolean {
+    return this.commentsOf(issue).some(
+      ({ user, body }) => user.id === this.factory.bot?.id && pulls.has(recordIn(body)?.pull ?? 0),
+    );
   }
 }

@@ -2,7 +2,16 @@ import { host } from '../base/host.ts';
 import type { Issue } from './forge/shapes.ts';
 import { withinLimits } from './runs/limits.ts';
 import type { FactorySettings } from './settings.ts';
-import { type PostedRecord, recordsOf, type Totals, totalsOf, withoutRecord } from './thread/records.ts';
+import { pullProblems } from './thread/feedback.ts';
+import {
+  latestPullOf,
+  type PostedRecord,
+  recordsOf,
+  type Step,
+  type Totals,
+  totalsOf,
+  withoutRecord,
+} from './thread/records.ts';
 import { findSpec, type SpecSearch } from './thread/spec.ts';
 import type { Thread } from './thread/thread.ts';
 import { isInvolved, nextTrigger, triggersOf } from './thread/triggers.ts';
@@ -21,8 +30,12 @@ const STAGE_NAMES: Record<Stage, string> = {
   closed: 'closed',
 };
 
-export const stageName = ({ stage, activity }: IssueStatus): string =>
-  (stage === 'planning' || stage === 'building') && !activity ? 'queued' : STAGE_NAMES[stage];
+export function stageName({ stage, activity, problems }: IssueStatus): string {
+  if (stage === 'review' && problems.length > 0) return 'needs work';
+  if (stage !== 'planning' && stage !== 'building') return STAGE_NAMES[stage];
+  if (!activity) return 'queued';
+  return activity.phase === 'fix' ? 'revising' : STAGE_NAMES[stage];
+}
 
 export const waitsForPerson = ({ stage }: IssueStatus): boolean => STAGES.indexOf(stage) <= STAGES.indexOf('stopped');
 
@@ -32,6 +45,7 @@ export interface Activity {
   since: number;
   step?: string;
   detail?: string;
+  steps?: Step[];
 }
 
 /** This is the status of one issue. */
@@ -45,13 +59,15 @@ export interface IssueStatus {
   totals: Totals;
   /** This is the pull request of the latest build. */
   pull: number | undefined;
+  /** These phrases say what keeps that pull request from being ready. */
+  problems: string[];
   activity: Activity | undefined;
 }
 
 type Facts = Omit<IssueStatus, 'stage' | 'summary'>;
 
 function stageOf(
-  { thread, specSearch, records, activity }: Facts,
+  { thread, specSearch, records, activity, problems }: Facts,
   pull: Issue | undefined,
   settings: FactorySettings,
 ): [Stage, string] {
@@ -61,15 +77,23 @@ function stageOf(
   const phase = activity?.phase ?? nextTrigger(asked.filter(({ kind }) => kind !== 'help'))?.kind;
   if (phase || activity)
     return [
-      phase === 'build' ? 'building' : 'planning',
+      phase === 'build' || phase === 'fix' ? 'building' : 'planning',
       activity ? 'The agent is at work.' : 'It waits for a watcher or a workflow to take it.',
     ];
   if (!isInvolved(thread, settings)) return ['new', 'No agent has been asked yet.'];
   const latest = records.at(-1);
   if (specSearch.isBroken) return ['stopped', specSearch.problem];
-  if (latest && latest.outcome !== 'ok') return ['stopped', withoutRecord(latest.comment.body).split('\n')[0] ?? ''];
-  const isBuilt = records.findLast((record) => record.pull)?.spec === specSearch.spec?.sha256;
-  if (pull?.state === 'open' && isBuilt) return ['review', `Pull request #${pull.number} waits for review.`];
+  // A revision that changed nothing has answered, and a draft's failure is among its problems until a person fixes it.
+  const hasAnswered = thread.pullThread && latest?.verified !== undefined;
+  if (latest && latest.outcome !== 'ok' && !hasAnswered)
+    return ['stopped', withoutRecord(latest.comment.body).split('\n')[0] ?? ''];
+  const isBuilt =
+    records.findLast((record) => record.pull && record.phase === 'build')?.spec === specSearch.spec?.sha256;
+  if (pull?.state === 'open' && isBuilt)
+    return [
+      'review',
+      `Pull request #${pull.number} ${problems.length > 0 ? new Intl.ListFormat('en').format(problems) : 'waits for review'}.`,
+    ];
   if (pull && isBuilt)
     return [
       'stopped',
@@ -89,8 +113,16 @@ export function issueStatusOf(
   activity?: Activity,
 ): IssueStatus {
   const records = recordsOf(thread);
-  const pull = records.findLast((record) => record.pull)?.pull;
-  const facts: Facts = { thread, records, pull, activity, specSearch: findSpec(thread), totals: totalsOf(records) };
+  const pull = latestPullOf(thread);
+  const facts: Facts = {
+    thread,
+    records,
+    pull,
+    activity,
+    problems: pullProblems(thread),
+    specSearch: findSpec(thread),
+    totals: totalsOf(records),
+  };
   const [stage, summary] = stageOf(facts, issues.get(pull ?? 0), settings);
   return { ...facts, stage, summary };
 }

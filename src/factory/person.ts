@@ -1,6 +1,7 @@
 import { refusal } from '../base/errors.ts';
 import { withLineEndingsOf } from '../base/line-endings.ts';
 import { type BotFactory, credentialIn } from './connection.ts';
+import type { Issue, Pull, User } from './forge/shapes.ts';
 import { BOT_TOKEN, PERSON_TOKEN } from './places.ts';
 import { blockOf, marksIn, withoutBlankEnds } from './thread/blocks.ts';
 import { normalized } from './thread/lines.ts';
@@ -9,18 +10,63 @@ import { readPeople, readThread, requireOpenIssue, whyNotTrusted } from './threa
 
 export const SAME_ACCOUNT = `${PERSON_TOKEN} is the bot's token, and the bot's comments never start a run. Use a token of your own account.`;
 
-/** Posts a comment as the person. It throws if the factory would ignore the comment, so that the person finds out. */
-export async function postComment(factory: BotFactory, issue: number, text: string): Promise<void> {
+/** Posts something as the person. It throws if the factory would ignore it, so that the person finds out. */
+async function postAsPerson<Post extends { user: User }>(
+  factory: BotFactory,
+  post: () => Promise<Post>,
+): Promise<Post> {
   if (factory.forge.http.credential.token === credentialIn(BOT_TOKEN)?.token) throw refusal(SAME_ACCOUNT);
   const people = await readPeople(factory);
   const me = await factory.forge.whoAmI();
   if (me && !people.isTrusted(me))
     throw refusal(people.isBot(me) ? SAME_ACCOUNT : `Nothing was posted: ${whyNotTrusted(people, me)}.`);
   // Without the scope read:user, the forge may not have said whose token this is.
-  const { user } = await factory.forge.comment(issue, text);
-  if (people.isBot(user)) throw refusal(SAME_ACCOUNT);
-  if (!people.isTrusted(user))
-    throw refusal(`the comment is posted, but starts nothing: ${whyNotTrusted(people, user)}.`);
+  const posted = await post();
+  if (people.isBot(posted.user)) throw refusal(SAME_ACCOUNT);
+  if (!people.isTrusted(posted.user))
+    throw refusal(`it is posted, but starts nothing: ${whyNotTrusted(people, posted.user)}.`);
+  return posted;
+}
+
+export async function postComment(factory: BotFactory, issue: number, text: string): Promise<void> {
+  await postAsPerson(factory, () => factory.forge.comment(issue, text));
+}
+
+/** Opens an issue from a draft whose first line is the title. It has no label, so it starts no run. */
+export function openIssue(factory: BotFactory, draft: string): Promise<Issue> {
+  const [title = '', ...rest] = normalized(draft).trim().split('\n');
+  const issue = { title: title.replace(/^#+\s*/, ''), body: withoutBlankEnds(rest) };
+  return postAsPerson(factory, () => factory.forge.createIssue(issue));
+}
+
+/** Splits a review's draft into its text and its comments on lines, which are written as `path:12: words`. */
+export function reviewFrom(
+  draft: string,
+  paths: string[],
+): { body: string; comments: { path: string; new_position: number; body: string }[] } {
+  const lines = normalized(draft)
+    .split('\n')
+    .map((text) => {
+      const [, path = '', number, body = ''] = /^(.+?):(\d+):?\s+(\S.*)$/.exec(text) ?? [];
+      return { text, comment: paths.includes(path) ? { path, new_position: Number(number), body } : undefined };
+    });
+  return {
+    body: withoutBlankEnds(lines.flatMap(({ text, comment }) => (comment ? [] : text))),
+    comments: lines.flatMap(({ comment }) => comment ?? []),
+  };
+}
+
+/** Requests changes to the commit that the person was shown. */
+export async function requestChanges(
+  factory: BotFactory,
+  { number, head }: Pull,
+  review: ReturnType<typeof reviewFrom>,
+): Promise<void> {
+  if ((await factory.forge.pull(number))?.head.sha !== head.sha)
+    throw refusal('The pull request has new commits, so nothing was posted. Read them, and send your draft again.');
+  // The forge refuses a request for changes that has no text.
+  const body = review.body || 'See the comments on the lines.';
+  await postAsPerson(factory, () => factory.forge.requestChanges(number, { ...review, body, commit_id: head.sha }));
 }
 
 async function currentSpec(factory: BotFactory, issue: number): Promise<Spec | undefined> {

@@ -24,9 +24,12 @@ const factory = z.strictObject({
   trusted: accounts,
   ignored: accounts,
   protected_paths: optional(z.array(z.string().trim().min(1))),
+  verify: optional(z.array(z.string().trim().min(1))),
+  verify_env: optional(z.array(z.string().regex(/^[A-Za-z_]\w*$/, "must be a variable's name"))),
   limits: optional(
     z.strictObject({
       run_minutes: optional(z.number().positive().max(600)),
+      verify_minutes: optional(z.number().positive().max(600)),
       run_cost: amount,
       issue_cost: amount,
       runs_per_hour: optional(z.int().positive()),

@@ -12,6 +12,8 @@ export interface FactorySettings {
   trusted: (string | number)[];
   ignored: (string | number)[];
   protectedPaths: string[];
+  /** Only the default branch's values of these count. */
+  verify: { commands: string[]; variables: string[]; minutes: number };
   model: string | undefined;
   runMinutes: number;
   runsPerHour: number;
@@ -28,6 +30,11 @@ export function factorySettings({ factory = {}, agents }: WrittenSettings): Fact
     trusted,
     ignored,
     protectedPaths: [...WORKFLOW_FOLDERS, ...protected_paths],
+    verify: {
+      commands: factory.verify ?? [],
+      variables: factory.verify_env ?? [],
+      minutes: limits.verify_minutes ?? 10,
+    },
     model: agents?.models?.strong,
     runMinutes: limits.run_minutes ?? 30,
     runsPerHour: limits.runs_per_hour ?? 12,

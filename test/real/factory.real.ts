@@ -66,7 +66,11 @@ test('label, plan, an edit by the owner, build, rebuild, merge: the issue is clo
   const planned = await nthReply(1);
   expect(planned.body.endsWith(block(SPEC))).toBe(true);
   expect(recordIn(planned)).toMatchObject({ tokens: { input: 3000, output: 300 }, cost: 0.0135 });
-  expect(site.requests[0].tools.map((tool) => tool.function.name).sort()).toEqual(['glob', 'grep', 'read', 'skill']);
+  const tools = site.requests[0].tools.map((tool) => tool.function.name);
+  expect(tools.filter((name) => !name.startsWith('tend-')).sort()).toEqual(['glob', 'grep', 'read', 'skill']);
+  expect(tools.filter((name) => /read_annotations|write_annotation/.test(name))).toEqual([
+    'tend-repository_read_annotations',
+  ]);
 
   await site.api('PATCH', `issues/comments/${planned.id}`, {
     body: planned.body.replace('a greeting', 'a warm greeting'),

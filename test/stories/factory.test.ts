@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { annotatedShop } from '../support/factory.ts';
 import { eventually } from '../support/faults.ts';
 import { TestRepo, temporaryFolder } from '../support/repo.ts';
 import { openTend, stubEditor } from '../support/screen.ts';
@@ -93,4 +94,39 @@ test('with no forge the screen says how to set one, and the demo shows samples t
   await screen.sees('Sample issues');
   await screen.sees('src/billing/receipt.ts');
   await screen.act('a', 'This is a sample');
+});
+
+test('a reviewer sees what is wrong with a pull request, requests a change to a line, and reads the step log [soak]', async () => {
+  const site = await standInSite([BUILDING, { write: { 'hello.txt': 'bonjour\n' } }], {
+    'tend.config.yml': 'factory: {verify: ["true"]}\n',
+  });
+  site.forge.statuses = [{ context: 'ci/lint', status: 'failure', description: '2 problems' }];
+  await site.tend('factory', 'build', await site.issue(), '--allow-host');
+  const screen = await open(site, { EDITOR: stubEditor('echo "hello.txt:1: In French." >> "$1"') });
+  await screen.sees('✗ ci/lint failure · 2 problems');
+  expect(screen.text()).toMatch(/needs work.*Verification passed.*│ \+ hello/s);
+  await screen.act('x', 'This starts a paid run');
+  await screen.act('y', 'Requested changes');
+  expect(site.forge.reviews).toMatchObject([
+    { user: { login: 'owner' }, lines: [{ path: 'hello.txt', position: 1, body: 'In French.' }] },
+  ]);
+  await site.watchOnce();
+  await screen.sees('hello.txt:1 In French.');
+  await screen.act('l', 'revision · ok · verified');
+  await screen.sees('true passed');
+});
+
+test('an issue is opened from a requirement of the plan, and from the Factory screen [soak]', async () => {
+  const site = await annotatedShop(await standInSite());
+  const screen = await open(site, { EDITOR: stubEditor('echo Soon >> "$1"') }, ['plan']);
+  await screen.act('l', 'Totals are rounded');
+  await screen.act('o', 'Opening it starts no run');
+  await screen.act('y', 'Opened #1');
+  await screen.act('9', 'not started');
+  await screen.act('o', 'Open this issue');
+  await screen.act('y', '2 issues');
+  expect(site.forge.issues).toMatchObject([
+    { user: { login: 'owner' }, title: 'PAY-01: Totals are rounded', body: expect.stringMatching(/PAY-01.*\nSoon$/) },
+    { title: 'Soon' },
+  ]);
 });

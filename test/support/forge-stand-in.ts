@@ -22,6 +22,9 @@ export class ForgeStandIn {
   /** Comments are events too. */
   events = [];
   labels = [];
+  reviews = [];
+  /** These are the checks on every commit. */
+  statuses = [];
   reactions = new Map();
   branch = { protected: true, user_can_push: false, user_can_merge: false };
   /** Seconds by which its clock is ahead. */
@@ -100,6 +103,30 @@ export class ForgeStandIn {
     return this.issues.at(-1);
   }
 
+  pull(issue) {
+    const id = (...args) => this.git(...args).stdout.trim();
+    const draft = issue.title.startsWith('WIP:');
+    return {
+      ...issue,
+      draft,
+      mergeable: !draft && this.git('merge-tree', '--write-tree', 'main', issue.head.ref).status === 0,
+      merge_base: id('merge-base', 'main', issue.head.ref),
+      head: { ...issue.head, sha: id('rev-parse', issue.head.ref) },
+      base: { ref: 'main', repo_id: 7, sha: id('rev-parse', 'main') },
+    };
+  }
+
+  review(issue, user, { event, body, comments = [] }) {
+    const id = this.reviews.length + 1;
+    const lines = comments.map(({ new_position, ...rest }) =>
+      this.log(issue, user, 'code', { ...rest, position: new_position, diff_hunk: '@@ -0,0 +1 @@\n+the hunk' }),
+    );
+    const { html_url, created_at } = this.log(issue, user, 'review', { review_id: id, body });
+    const facts = { html_url, submitted_at: created_at, comments_count: lines.length };
+    this.reviews.push({ id, number: issue.number, user, state: event, body, lines, ...facts });
+    return this.reviews.at(-1);
+  }
+
   addLabels(issue, user, wanted) {
     for (const label of this.labels.filter(({ id, name }) => wanted.includes(id) || wanted.includes(name)))
       if (!issue.labels.includes(label)) issue.labels.push(this.log(issue, user, 'label', { label, body: '1' }).label);
@@ -110,7 +137,10 @@ export class ForgeStandIn {
     if (!user) return [401, { message: 'invalid token' }];
     if (path.startsWith('/owner/demo.git/')) return this.serveGit(request);
     const given = request.body.length > 0 ? JSON.parse(request.body) : {};
-    const route = path.replace('/api/v1', '').replace('/repos/owner/demo', 'R');
+    const route = path
+      .replace('/api/v1', '')
+      .replace('/repos/owner/demo', 'R')
+      .replace(/commits\/\w+/, 'commits');
     const [first, second] = route.match(/\d+/g)?.map(Number) ?? [];
     const issue = this.issues[first - 1];
     const [page, since, state] = ['page', 'since', 'state'].map((key) => url.searchParams.get(key));
@@ -173,6 +203,11 @@ export class ForgeStandIn {
         this.open(user, { ...given, head: { ref: given.head, repo_id: 7 }, pull_request: {} }),
       ],
       'PATCH R/pulls/N': change,
+      'GET R/pulls/N': () => issue.head && [200, this.pull(issue)],
+      'GET R/pulls/N/reviews': () => list(this.reviews.filter(own)),
+      'POST R/pulls/N/reviews': () => [200, this.review(issue, user, given)],
+      'GET R/pulls/N/reviews/N/comments': () => [200, this.reviews[second - 1].lines],
+      'GET R/commits/status': () => [200, { statuses: this.statuses }],
       'GET R/pulls/N.diff': () => [200, this.git('diff', `main...${issue.head.ref}`).stdout],
     };
     const isMissing = /^R\/(issues|pulls)\/\d/.test(route) && !issue;

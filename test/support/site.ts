@@ -39,6 +39,21 @@ export class Site {
     return this.api('POST', `issues/${issue}/comments`, { body }, as);
   }
 
+  /** `lines` maps `path:line` to a comment. */
+  review(pull, body, lines = {}, as = 'owner', event = 'REQUEST_CHANGES') {
+    const comments = Object.entries(lines).map(([place, text]) => {
+      const [path, line] = place.split(':');
+      return { path, new_position: Number(line), body: text };
+    });
+    return this.api('POST', `pulls/${pull}/reviews`, { event, body, comments }, as);
+  }
+
+  /** Returns the subjects of the commits that an issue's branch adds, oldest first. */
+  async commitsOf(issue) {
+    await this.git('fetch', 'origin', `+agent/issue-${issue}:built`, '+main:refs/remotes/origin/main');
+    return this.repo.git('log', '--reverse', '--first-parent', '--format=%s', 'origin/main..built').split('\n');
+  }
+
   label(issue, name, as = 'owner') {
     return this.api('POST', `issues/${issue}/labels`, { labels: [name] }, as);
   }

@@ -1,9 +1,9 @@
-import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { refusal } from '../../base/errors.ts';
 import { isOnPath } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
+import { startGroup } from '../../base/process-group.ts';
 
 const KEPT_STDERR = 4000;
 /**
@@ -36,7 +36,7 @@ export interface ProcessResult {
  * Returns the environment without the withheld variables, and without any other that contains a forge's token, as a
  * runner's `GITHUB_TOKEN` does.
  */
-function inheritedEnvironment(): NodeJS.ProcessEnv {
+export function inheritedEnvironment(): NodeJS.ProcessEnv {
   const all = Object.entries(host().env);
   const tokens = all.flatMap(([name, value]) => (/^(TEND_\w+|GITEA|FORGEJO)_TOKEN$/.test(name) && value?.trim()) || []);
   return Object.fromEntries(
@@ -44,46 +44,25 @@ function inheritedEnvironment(): NodeJS.ProcessEnv {
   );
 }
 
-/**
- * Runs opencode in its own process group. The group ends with it, so that none of its tools or servers is left running.
- */
-export function invoke(args: string[], { cwd, env, input, signal, onLine, fatal }: Invocation): Promise<ProcessResult> {
+export async function invoke(
+  args: string[],
+  { cwd, env, input, signal, onLine, fatal }: Invocation,
+): Promise<ProcessResult> {
   if (!hasOpencode()) throw refusal(NOT_INSTALLED);
-  signal.throwIfAborted();
   // opencode trusts PWD more than its working directory, and waits for as long as its stdin is open.
-  const child = spawn('opencode', args, { cwd, env: { ...inheritedEnvironment(), ...env, PWD: cwd }, detached: true });
-  // If tend is killed outright, this guard sees its pipe close and ends the group.
-  const guard = spawn('sh', ['-c', 'read -r _; kill -s KILL -- "-$0"', String(child.pid)], {
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
+  const { child, end, ended } = startGroup('opencode', args, {
+    cwd,
+    env: { ...inheritedEnvironment(), ...env, PWD: cwd },
+    signal,
   });
-  const end = (): void => {
-    guard.kill('SIGKILL');
-    try {
-      if (child.pid) process.kill(-child.pid, 'SIGKILL');
-    } catch {
-      // It has ended already.
-    }
-  };
   let stderr = '';
-  signal.addEventListener('abort', end);
-  process.prependListener('exit', end);
   child.stdin.on('error', () => {}).end(input);
   createInterface({ input: child.stdout }).on('line', onLine);
   child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
     stderr = (stderr + chunk).slice(-KEPT_STDERR);
     if (fatal?.test(stderr)) end();
   });
-  child.on('exit', end);
-  return new Promise((resolve, reject) => {
-    child
-      .on('error', end)
-      .on('error', reject)
-      .on('close', (status) => {
-        signal.removeEventListener('abort', end);
-        process.off('exit', end);
-        if (signal.aborted) reject(signal.reason);
-        else resolve({ status, stderr: stripVTControlCharacters(stderr).trim() });
-      });
-  });
+  const status = await ended;
+  signal.throwIfAborted();
+  return { status, stderr: stripVTControlCharacters(stderr).trim() };
 }

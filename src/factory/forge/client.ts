@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { parseOrUndefined } from '../../base/json.ts';
 import { isoTime } from '../../base/times.ts';
 import { URL_VARIABLE } from '../places.ts';
@@ -9,10 +9,13 @@ import {
   type Issue,
   type IssueEvent,
   type Label,
+  type LineComment,
   listOf,
   type Pull,
   type Reaction,
   type Repository,
+  type Review,
+  type Status,
   shapes,
   type User,
 } from './shapes.ts';
@@ -123,6 +126,10 @@ export class Forge {
     throw new ForgeError(`${this.name} has no issue ${number}.`, 'no-issue', 404);
   }
 
+  createIssue(issue: { title: string; body: string }): Promise<Issue> {
+    return this.call(shapes.issue, 'POST', '/issues', issue);
+  }
+
   comments(issue: number): Promise<Comment[]> {
     return this.list(shapes.comment, `/issues/${issue}/comments`, ({ id }) => id);
   }
@@ -189,6 +196,34 @@ export class Forge {
 
   updatePull(number: number, pull: { title: string; body: string }): Promise<Pull> {
     return this.call(shapes.pull, 'PATCH', `/pulls/${number}`, pull);
+  }
+
+  pull(number: number): Promise<Pull | undefined> {
+    return ignoreStatuses([404], this.call(shapes.pull, 'GET', `/pulls/${number}`));
+  }
+
+  async reviews(pull: number): Promise<Review[]> {
+    return (
+      (await ignoreStatuses(
+        [404],
+        this.list(shapes.review, `/pulls/${pull}/reviews`, ({ id }) => id),
+      )) ?? []
+    );
+  }
+
+  lineComments(pull: number, review: number): Promise<LineComment[]> {
+    return this.call(listOf(shapes.lineComment), 'GET', `/pulls/${pull}/reviews/${review}/comments`);
+  }
+
+  requestChanges(pull: number, review: { body: string; commit_id: string; comments: object[] }): Promise<Review> {
+    return this.call(shapes.review, 'POST', `/pulls/${pull}/reviews`, { ...review, event: 'REQUEST_CHANGES' });
+  }
+
+  /** Returns the latest result of each check on a commit. */
+  async statuses(commit: string): Promise<Status[]> {
+    const combined = z.object({ statuses: listOf(shapes.status) });
+    const asked = this.call(combined, 'GET', `/commits/${commit}/status?limit=${PAGE_SIZE}`);
+    return (await ignoreStatuses([403, 404], asked))?.statuses ?? [];
   }
 
   async pullDiff(number: number): Promise<string> {

@@ -23,7 +23,7 @@ async function reportIssues(
   const standings = all.filter(({ thread }) => only === undefined || thread.issue.number === only);
   if (only !== undefined && standings.length === 0)
     throw refusal(`#${only} is not an open issue, and no agent has worked on it.`);
-  const issues = standings.map(({ thread: { issue }, stage, summary, specSearch, pull, totals }) => ({
+  const issues = standings.map(({ thread: { issue }, stage, summary, specSearch, pull, problems, totals }) => ({
     number: issue.number,
     title: issue.title,
     stage,
@@ -31,6 +31,7 @@ async function reportIssues(
     url: issue.html_url,
     sha256: specSearch.spec?.sha256 ?? null,
     pull: pull ?? null,
+    problems,
     cost: totals.cost,
   }));
   const warnings = isSample ? ['These are samples: no forge is set.'] : [];

@@ -12,12 +12,14 @@ import { isoTime } from '../../base/times.ts';
 import { Board } from '../board.ts';
 import { type BotFactory, connectAsBot } from '../connection.ts';
 import { IN_CONTAINER } from '../places.ts';
+import { NO_PULL } from '../runs/revise.ts';
 import { withoutSecrets } from '../runs/secrets.ts';
 import { missingLabels } from '../setup/labels.ts';
-import { answerPending, HOST_BUILD_WARNING, type RunContext } from '../starts/answer.ts';
+import { answerPending, HOST_BUILD_WARNING, type RunContext, runsCommands } from '../starts/answer.ts';
 import { answerEvent, issueOf, parseEvent } from '../starts/event.ts';
 import { watch } from '../starts/watch.ts';
 import { isHashOf } from '../thread/approval.ts';
+import { issueOfPull } from '../thread/pull.ts';
 import type { Phase, PostedRecord } from '../thread/records.ts';
 import { findSpec } from '../thread/spec.ts';
 import { readThread, requireOpenIssue, type Thread } from '../thread/thread.ts';
@@ -150,11 +152,14 @@ async function runManually(
   kind: Phase,
   input: StartInput & { issue: string; spec?: string; force?: boolean; takeOver?: boolean },
 ): Promise<Runs> {
-  const number = issueNumber(input.issue);
-  if (kind === 'build' && !context.isDryRun && !mayBuild(input)) throw refusal(HOST_BUILD_WARNING);
+  const typed = issueNumber(input.issue);
+  if (runsCommands(kind) && !context.isDryRun && !mayBuild(input)) throw refusal(HOST_BUILD_WARNING);
   const start = await createRunner(context, input);
+  const pull = kind === 'fix' ? await start.factory.forge.pull(typed) : undefined;
+  const number = (pull && issueOfPull(pull)) ?? typed;
   const thread = await readThread(start.factory, number);
   requireOpenIssue(thread);
+  if (kind === 'fix' && !thread.pullThread) throw refusal(`#${number} cannot be revised: ${NO_PULL}`);
   const { spec, problem } = findSpec(thread);
   const wanted = input.spec?.toLowerCase();
   // A typing error should not become a comment.
@@ -162,7 +167,7 @@ async function runManually(
     throw refusal(`the current spec is ${spec.sha256}, which does not match --spec.`);
   if (context.isDryRun) {
     if (kind === 'build' && !spec) throw refusal(problem);
-    const summary = `Dry run: would ${kind} #${number}${kind === 'build' ? ` from the spec ${spec?.sha256}` : ''}.`;
+    const summary = `Dry run: would ${kind === 'fix' ? 'revise' : kind} #${number}${kind === 'build' ? ` from the spec ${spec?.sha256}` : ''}.`;
     return { result: { pending: [{ issue: number, phase: kind, trigger: 'manual' }] }, summary };
   }
   const { runs, isBusy } = await answerPending(start, number, {
@@ -188,7 +193,7 @@ export const planIssue = defineOperation({
 
 export const buildIssue = defineOperation({
   command: 'factory build',
-  summary: 'Implement the current spec, and open a pull request',
+  summary: 'Implement the current spec, verify it, and open a pull request',
   example: 'tend factory build 12 --allow-host',
   input: z.object({
     issue: issueField,
@@ -201,4 +206,19 @@ export const buildIssue = defineOperation({
   positional: ['issue'],
   actsElsewhere: DRY_RUN_HELP,
   run: (context, input) => runManually(context, 'build', input),
+});
+
+export const reviseIssue = defineOperation({
+  command: 'factory revise',
+  summary: "Answer a pull request's reviews, failed checks and conflicts with new commits",
+  example: 'tend factory revise 12 --allow-host',
+  input: z.object({
+    issue: z.string().describe('the number or address of the issue, or of its pull request'),
+    allowHost,
+    takeOver,
+    repo: repoField,
+  }),
+  positional: ['issue'],
+  actsElsewhere: DRY_RUN_HELP,
+  run: (context, input) => runManually(context, 'fix', input),
 });

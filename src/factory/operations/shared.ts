@@ -18,7 +18,7 @@ export async function locateRepo({ folder }: Context, { repo }: { repo?: string 
 
 /** Reads an issue's number, which may also be given as `#12` or as the issue's address. */
 export function issueNumber(typed: string): number {
-  const number = Number(/^(?:#|https?:\/\/\S+\/issues\/)?(\d{1,15})(?:#[\w-]+)?$/.exec(typed.trim())?.[1]);
+  const number = Number(/^(?:#|https?:\/\/\S+\/(?:issues|pulls)\/)?(\d{1,15})(?:#[\w-]+)?$/.exec(typed.trim())?.[1]);
   if (number > 0) return number;
   throw new TendError(`"${typed}" is not an issue's number.`);
 }

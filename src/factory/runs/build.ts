@@ -5,9 +5,13 @@ import { branchOf } from '../places.ts';
 import { whyNotApproved } from '../thread/approval.ts';
 import { recordsOf } from '../thread/records.ts';
 import { findSpec, type Spec, titleOf } from '../thread/spec.ts';
-import { type BuildCommit, commitWork, readBuildCommit } from './commit.ts';
+import { notePushed, pushWork, type Verified, verifiedWork, verifyCommit } from './attempts.ts';
+import { readBuildCommit } from './commit.ts';
+import { effectsOf } from './effects.ts';
+import { readKnowledge } from './knowledge.ts';
 import { buildPrompt } from './prompts.ts';
 import { escapeClosingKeywords, safeText } from './replies.ts';
+import { DRAFT, effectsText, outcomeOf, quotedAgent, reportOf, verificationText } from './report.ts';
 import type { Run, RunResult, Workspace } from './run.ts';
 
 const MAX_TITLE = 200;
@@ -31,12 +35,22 @@ const titleFor = ({ thread }: Run, spec: Spec): string =>
     .slice(0, MAX_TITLE)
     .toWellFormed();
 
-async function openOrUpdatePull(run: Run, { base }: Workspace, spec: Spec, { summary }: BuildCommit): Promise<Pull> {
+async function openOrUpdatePull(
+  run: Run,
+  { base }: Workspace,
+  spec: Spec,
+  built: Verified,
+  report: string[],
+): Promise<Pull> {
   const { forge } = run.factory;
   const { number } = run.thread.issue;
   const head = branchOf(number);
   const about = `Built from [the spec](${spec.text.html_url}) with the SHA-256 \`${spec.sha256}\`.`;
-  const text = { title: titleFor(run, spec), body: [`Closes #${number}`, about, summary].join('\n\n').trim() };
+  const claims = built.summary ? ['## What the agent says', quotedAgent(built.summary)] : [];
+  const text = {
+    title: (outcomeOf(built) === 'ok' ? '' : DRAFT) + titleFor(run, spec),
+    body: [`Closes #${number}`, about, reportOf(report), ...claims].join('\n\n'),
+  };
   // A fork can have a branch of the same name.
   const open = (await forge.openPulls()).find(
     (pull) => pull.head.ref === head && pull.head.repo_id === base.repository,
@@ -44,34 +58,48 @@ async function openOrUpdatePull(run: Run, { base }: Workspace, spec: Spec, { sum
   return open ? forge.updatePull(open.number, text) : forge.createPull({ ...text, head, base: base.branch });
 }
 
-/** Runs the agent and pushes its work, unless the same request has already pushed a commit. */
-async function implement(run: Run, workspace: Workspace, spec: Spec): Promise<BuildCommit | RunResult> {
-  const { trigger, thread, factory } = run;
+function refusalOver(foreign: string[], { thread, factory }: Run): RunResult {
   const branch = branchOf(thread.issue.number);
+  const { command } = factory.settings;
+  return {
+    outcome: 'refused',
+    paragraphs: [
+      `Not built: \`${branch}\` has ${plural(foreign.length, 'commit')} that no build made, and a rebuild would drop that work.`,
+      fenced(foreign.slice(0, LISTED_COMMITS).join('\n')),
+      `To keep it, comment \`${command} fix\` on the pull request. To drop it, comment \`${command} build --force\` here.`,
+    ],
+  };
+}
+
+/** Runs the agent and pushes its work, unless the same request has already pushed a commit. */
+async function implement(run: Run, workspace: Workspace, spec: Spec): Promise<Verified | RunResult> {
+  const { trigger, thread, factory } = run;
+  const { clone, copy, base } = workspace;
   run.beginStep('checking the branch');
-  const tip = await workspace.clone.tipOf(branch);
-  if (tip && !recordsOf(thread).some(({ commit }) => commit === tip)) {
-    const earlier = await readBuildCommit(workspace.clone, await workspace.clone.fetch(tip, 2));
-    if (earlier?.record.trigger === trigger.id && earlier.record.spec === spec.sha256) return earlier;
+  const tip = await clone.tipOf(branchOf(thread.issue.number));
+  // A revision's commit may lie on top of a person's.
+  if (tip && !recordsOf(thread).some(({ commit, phase }) => commit === tip && phase === 'build')) {
+    const earlier = await readBuildCommit(clone, await clone.fetch(tip, Infinity));
+    if (earlier?.record.trigger === trigger.id && earlier.record.spec === spec.sha256) {
+      const resumed = await verifyCommit(run, workspace, earlier);
+      notePushed(run, resumed, true);
+      return resumed;
+    }
     const foreign = trigger.force ? [] : await foreignCommits(run, workspace, tip);
-    if (foreign.length > 0)
-      return {
-        outcome: 'refused',
-        paragraphs: [
-          `Not built: \`${branch}\` has ${plural(foreign.length, 'commit')} that no build made, and a rebuild would drop that work.`,
-          fenced(foreign.slice(0, LISTED_COMMITS).join('\n')),
-          `To drop it, comment \`${factory.settings.command} build --force\`.`,
-        ],
-      };
+    if (foreign.length > 0) return refusalOver(foreign, run);
   }
-  const { text } = await run.ask(workspace, buildPrompt(thread.issue.number, spec, trigger, factory.settings));
-  run.beginStep('checking the changes');
-  const { clone } = run.scratch();
-  const built = await commitWork(run, workspace, clone, titleFor(run, spec), escapeClosingKeywords(safeText(text)));
-  if (!built) return { outcome: 'no_changes', paragraphs: ['The agent changed no file, so nothing was pushed.', text] };
-  await run.stopIfClosed();
-  run.beginStep('pushing');
-  await clone.push(built.commit, branch, tip);
+  const knowledge = await readKnowledge(copy.root, spec.content, trigger.guidance);
+  await copy.begin();
+  const answer = await run.ask(
+    workspace,
+    buildPrompt(thread.issue.number, spec, trigger, factory.settings, { knowledge, base }),
+  );
+  const origin = { start: base.commit, parents: [base.commit] };
+  const built = await verifiedWork(run, { workspace, origin, subject: titleFor(run, spec), knowledge, answer });
+  if (!built)
+    return { outcome: 'no_changes', paragraphs: ['The agent changed no file, so nothing was pushed.', answer.text] };
+  await pushWork(run, built, tip ?? '');
+  notePushed(run, built, false);
   return built;
 }
 
@@ -89,13 +117,25 @@ export async function build(run: Run): Promise<RunResult> {
     return refused(`\`${branch}\` is the default branch, which is never pushed to.`);
   const built = await implement(run, workspace, spec);
   if ('outcome' in built) return { ...built, paragraphs: [...built.paragraphs, ...warnings] };
-  const { model, ms, tokens, cost } = built.record;
-  Object.assign(run.facts, { commit: built.commit, model, ms, tokens, cost });
   run.beginStep('opening the pull request');
-  const pull = await openOrUpdatePull(run, workspace, spec, built);
+  const parent = await built.clone.git(['rev-parse', `${built.commit}^`]);
+  const report = [
+    ...verificationText(built, run.facts.attempts),
+    ...effectsText(await effectsOf(run, workspace, built, parent)),
+  ];
+  const pull = await openOrUpdatePull(run, workspace, spec, built, report);
+  const outcome = outcomeOf(built);
+  const opening =
+    outcome === 'ok'
+      ? `Built in pull request #${pull.number}: ${pull.html_url}`
+      : `The build fails its verification, so pull request #${pull.number} is a draft: ${pull.html_url}`;
   return {
-    outcome: 'ok',
-    paragraphs: [`Built in pull request #${pull.number}: ${pull.html_url}`, built.summary, ...warnings],
+    outcome,
+    paragraphs: [
+      opening,
+      ...(outcome === 'ok' ? [built.summary] : verificationText(built, run.facts.attempts)),
+      ...warnings,
+    ],
     facts: { pull: pull.number },
   };
 }

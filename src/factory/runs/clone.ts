@@ -5,6 +5,8 @@ import type { Forge } from '../forge/client.ts';
 
 /** This many commits give an agent enough history to learn from. */
 const DEPTH = 50;
+/** A run adds at most two commits, and a push needs their parents. */
+const COPIED_DEPTH = 4;
 const STALLED_SECONDS = 60;
 /** An agent with a shell could have written to the user's or the system's git settings, so neither is read. */
 const CLEAN_ENV = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
@@ -15,7 +17,7 @@ const WITHHELD = /^(TEND_|GIT_(?!SSL_|EXEC_PATH)|SSH_ASKPASS$)/;
  * environment.
  */
 export class Clone {
-  private readonly folder: string;
+  readonly folder: string;
   private readonly forge: Forge;
   private readonly signal: AbortSignal;
 
@@ -45,6 +47,24 @@ export class Clone {
     return this.git(['rev-parse', 'FETCH_HEAD']);
   }
 
+  /**
+   * Creates the repository with a commit of another private one, and that commit's nearest ancestors. A commit's id
+   * vouches for its content, so this is safe even if a model's code has had access to the other repository.
+   */
+  async copy(source: Clone, commit: string): Promise<void> {
+    await this.init(commit);
+    await this.git([
+      '-c',
+      'protocol.version=2',
+      'fetch',
+      '--quiet',
+      '--no-tags',
+      `--depth=${COPIED_DEPTH}`,
+      source.folder,
+      commit,
+    ]);
+  }
+
   /** Creates the repository. `like` is any commit id from the forge, whose length shows which hash to use. */
   async init(like: string): Promise<void> {
     await this.git(['init', '--quiet', '--template=', `--object-format=${like.length === 64 ? 'sha256' : 'sha1'}`]);
@@ -60,20 +80,23 @@ export class Clone {
       ?.split('\t')[0];
   }
 
-  /** Pushes the commit, but only if the branch is still at `expected`. */
-  async push(commit: string, branch: string, expected: string | undefined): Promise<void> {
+  /**
+   * Pushes the commit. With `replaces`, it takes the place of that tip, but only if the branch is still there. Without
+   * it, nothing is forced.
+   */
+  async push(commit: string, branch: string, replaces?: string): Promise<void> {
     const ref = `refs/heads/${branch}`;
     const args = [
       'push',
       '--quiet',
-      `--force-with-lease=${ref}:${expected ?? ''}`,
+      ...(replaces === undefined ? [] : [`--force-with-lease=${ref}:${replaces}`]),
       this.forge.gitUrl,
       `${commit}:${ref}`,
     ];
     const result = await this.run(args, this.transferEnv());
     if (result.status === 0) return;
-    if (!result.stderr.includes('stale info')) throw gitFailure('push', result);
-    throw refusal(`someone pushed to ${branch} during the build. Their work is kept, and this build's is not.`);
+    if (!/stale info|fetch first|non-fast-forward/.test(result.stderr)) throw gitFailure('push', result);
+    throw refusal(`someone pushed to ${branch} during the run. Their work is kept, and this run's is not.`);
   }
 
   private transferEnv(): Record<string, string> {
@@ -92,7 +115,8 @@ export class Clone {
     ]);
   }
 
-  private run(args: string[], env?: Record<string, string>, input?: string): Promise<GitResult> {
+  /** Runs git, and leaves it to the caller to judge the exit status. */
+  run(args: string[], env?: Record<string, string>, input?: string): Promise<GitResult> {
     this.signal.throwIfAborted();
     const withheld = Object.keys(host().env).flatMap((name) => (WITHHELD.test(name) ? [[name, undefined]] : []));
     return runGit(this.folder, args, { input, env: { ...Object.fromEntries(withheld), ...CLEAN_ENV, ...env } });

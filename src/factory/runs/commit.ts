@@ -3,6 +3,7 @@ import { matchesPattern } from '../../agents/rules.ts';
 import { refusal } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import { CONFIG_FILES } from '../../engine/clients/paths.ts';
+import { OPENING } from '../../engine/planning/blocks.ts';
 import { parseRecord, type RunRecord } from '../thread/records.ts';
 import type { Clone } from './clone.ts';
 import type { Run, Workspace } from './run.ts';
@@ -11,11 +12,29 @@ import { knownSecrets } from './secrets.ts';
 const RUN_TRAILER = 'Tend-Run: ';
 const TREE_TRAILER = 'Tend-Tree: ';
 
-/** This is a commit that a build made, with what the remaining steps of that build need. */
+/** This is a commit that a run made, with what the remaining steps of that run need. */
 export interface BuildCommit {
   commit: string;
   summary: string;
   record: RunRecord;
+  /** This private repository holds the commit. */
+  clone: Clone;
+}
+
+/** This says what a new commit builds on. */
+export interface Origin {
+  /** The agent started from this commit's files. */
+  start: string;
+  parents: string[];
+  /** This private repository holds that commit. Without one, it is fetched from the forge. */
+  source?: Clone;
+}
+
+export interface Message {
+  subject: string;
+  summary: string;
+  /** This is a `---ci---` block. */
+  block?: string;
 }
 
 /**
@@ -37,19 +56,19 @@ function isProtected(file: string, protectedPaths: string[]): boolean {
 const pathsIn = (listing: string): string[] => listing.split('\0').filter(Boolean);
 
 /** Returns whether the agent edited opencode's settings. The `$schema` key that opencode adds does not count. */
-async function isEditedSettings(clone: Clone, { copy, base }: Workspace, path: string): Promise<boolean> {
+async function isEditedSettings(clone: Clone, { copy }: Workspace, start: string, path: string): Promise<boolean> {
   if (!CONFIG_FILES.includes(path)) return false;
   const comparable = (text = ''): string => text.replace(/"\$schema":\s*"[^"]*",?/, '').replace(/\s/g, '');
-  const before = await clone.git(['show', `${base.commit}:${path}`]).catch(() => '');
+  const before = await clone.git(['show', `${start}:${path}`]).catch(() => '');
   return comparable(before) !== comparable(readText(join(copy.root, path), path));
 }
 
 /** Stages what the agent changed, but not opencode's own files or the context that was generated for the run. */
-async function stage(clone: Clone, workspace: Workspace): Promise<string[]> {
-  const { copy, base } = workspace;
+async function stage(clone: Clone, workspace: Workspace, start: string): Promise<string[]> {
+  const { copy } = workspace;
   const touched = new Set(copy.touched().filter((path) => !copy.isGivenContext(path)));
   const workTree = `--work-tree=${copy.root}`;
-  await clone.git(['read-tree', base.commit]);
+  await clone.git(['read-tree', start]);
   await clone.git([
     workTree,
     '-c',
@@ -59,24 +78,14 @@ async function stage(clone: Clone, workspace: Workspace): Promise<string[]> {
     'add',
     '--all',
   ]);
-  const changed = pathsIn(
-    await clone.git(['diff-index', '--cached', '--name-only', '--no-renames', '-z', base.commit]),
-  );
+  const changed = pathsIn(await clone.git(['diff-index', '--cached', '--name-only', '--no-renames', '-z', start]));
   const own: string[] = [];
   const other: string[] = [];
   for (const path of changed)
-    (touched.has(path) || (await isEditedSettings(clone, workspace, path)) ? own : other).push(path);
+    (touched.has(path) || (await isEditedSettings(clone, workspace, start, path)) ? own : other).push(path);
   if (other.length > 0)
     await clone.git(
-      [
-        workTree,
-        '--literal-pathspecs',
-        'reset',
-        '--quiet',
-        '--pathspec-from-file=-',
-        '--pathspec-file-nul',
-        base.commit,
-      ],
+      [workTree, '--literal-pathspecs', 'reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul', start],
       {
         input: other.join('\0'),
       },
@@ -95,50 +104,66 @@ async function requireNoSecret(clone: Clone, base: string): Promise<void> {
   }
 }
 
-/**
- * Commits the agent's files in `clone`, a repository made after the agent ended, so that none of its commits, hooks or
- * settings take part. Returns undefined if it changed no file.
- */
-export async function commitWork(
+/** Returns the variables that make the bot a commit's author. */
+export function identityOf({ factory: { bot, forge } }: Run): Record<string, string> {
+  const email = `${bot.login}@noreply.${new URL(forge.gitUrl).hostname}`;
+  return {
+    GIT_AUTHOR_NAME: bot.login,
+    GIT_AUTHOR_EMAIL: email,
+    GIT_COMMITTER_NAME: bot.login,
+    GIT_COMMITTER_EMAIL: email,
+  };
+}
+
+export async function commitTree(
   run: Run,
-  workspace: Workspace,
   clone: Clone,
-  subject: string,
-  summary: string,
-): Promise<BuildCommit | undefined> {
-  const { bot, settings, forge } = run.factory;
-  const base = workspace.base.commit;
-  await clone.init(base);
-  await clone.fetch(base, 1);
-  const changed = await stage(clone, workspace);
-  if (changed.length === 0) return undefined;
-  const forbidden = changed.filter((path) => isProtected(path, settings.protectedPaths));
-  if (forbidden.length > 0)
-    throw refusal(`the agent changed ${forbidden.slice(0, 10).join(', ')}, which is protected. Nothing was pushed.`);
-  await requireNoSecret(clone, base);
-  const tree = await clone.git(['write-tree']);
+  tree: string,
+  parents: string[],
+  { subject, summary, block }: Message,
+): Promise<BuildCommit> {
   const record = run.record({ outcome: 'ok' });
   const trailers = `${RUN_TRAILER}${JSON.stringify(record)}\n${TREE_TRAILER}${tree}\n`;
-  const email = `${bot.login}@noreply.${new URL(forge.gitUrl).hostname}`;
-  const commit = await clone.git(['commit-tree', tree, '-p', base], {
-    input: [subject, summary, trailers].filter(Boolean).join('\n\n').replaceAll('\0', ''),
-    env: {
-      GIT_AUTHOR_NAME: bot.login,
-      GIT_AUTHOR_EMAIL: email,
-      GIT_COMMITTER_NAME: bot.login,
-      GIT_COMMITTER_EMAIL: email,
-    },
+  // The agent's words must not be read as a block, which could claim requirements or record decisions.
+  const [title, words] = [subject, summary].map((text) => text.replace(/---(\/?ci)---/g, '--- $1 ---'));
+  const commit = await clone.git(['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])], {
+    input: [title, words, block, trailers].filter(Boolean).join('\n\n').replaceAll('\0', ''),
+    env: identityOf(run),
   });
-  return { commit, summary, record };
+  return { commit, summary, record, clone };
 }
 
 /**
- * Reads a commit that a build made, or returns undefined for any other. Amending keeps the trailers, but not the tree
+ * Reads the agent's files into a repository that is made after the agent ended, so that none of its commits, hooks or
+ * settings take part. Returns their tree, and the paths that differ from the start.
+ */
+export async function collectWork(
+  run: Run,
+  workspace: Workspace,
+  { start, source }: Origin,
+): Promise<{ clone: Clone; tree: string; changed: string[] }> {
+  const { clone } = run.scratch();
+  if (source) await clone.copy(source, start);
+  else {
+    await clone.init(start);
+    await clone.fetch(start, 1);
+  }
+  const changed = await stage(clone, workspace, start);
+  const forbidden = changed.filter((path) => isProtected(path, run.factory.settings.protectedPaths));
+  if (forbidden.length > 0)
+    throw refusal(`the agent changed ${forbidden.slice(0, 10).join(', ')}, which is protected. Nothing was pushed.`);
+  await requireNoSecret(clone, start);
+  return { clone, changed, tree: await clone.git(['write-tree']) };
+}
+
+/**
+ * Reads a commit that a run made, or returns undefined for any other. Amending keeps the trailers, but not the tree
  * that they name.
  */
 export async function readBuildCommit(clone: Clone, commit: string): Promise<BuildCommit | undefined> {
   const [tree, ...lines] = (await clone.git(['show', '--no-patch', '--format=%T%n%b', commit])).trimEnd().split('\n');
   const [runLine = '', treeLine] = lines.splice(-2);
   const record = treeLine === TREE_TRAILER + tree ? parseRecord(runLine.slice(RUN_TRAILER.length)) : undefined;
-  return record && { commit, record, summary: lines.join('\n').trim() };
+  const words = lines.includes(OPENING) ? lines.slice(0, lines.lastIndexOf(OPENING)) : lines;
+  return record && { commit, record, clone, summary: words.join('\n').trim() };
 }

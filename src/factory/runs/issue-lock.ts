@@ -7,7 +7,8 @@ import { withLock } from '../../base/lock.ts';
 import { isRunning, type Process, THIS_PROCESS } from '../../base/processes.ts';
 import type { BotFactory, Factory } from '../connection.ts';
 import { ignoreStatuses } from '../forge/http.ts';
-import type { Trigger } from '../thread/triggers.ts';
+import type { Trigger } from '../thread/commands.ts';
+import type { Step } from '../thread/records.ts';
 import type { Progress } from './run.ts';
 
 /** The bot puts this reaction on an issue while it works there. The reaction is also the lock between machines. */
@@ -23,9 +24,11 @@ export interface LockRecord {
   reactedAt?: number;
   startedAt: number;
   trigger?: Trigger;
-  progress?: Progress;
+  progress?: Omit<Progress, 'steps'>;
   /** The reply is kept here until the forge has it. A plan's reply is valid only for the spec that it started from. */
-  unposted?: { body: string; specState?: string };
+  unposted?: { body: string; specState?: string; onPull?: { number: number; body: string } };
+  /** This is the step log of the trigger's run, which a run that resumes it continues. */
+  steps?: Step[];
 }
 
 const pathOf = ({ stateDir }: Factory, issue: number): string => join(stateDir, `${issue}.json`);

@@ -1,9 +1,9 @@
 import { dollars } from '../../agents/run/events.ts';
 import { plural } from '../../base/text.ts';
 import type { FactorySettings } from '../settings.ts';
+import { helpTriggerIn, type Trigger } from '../thread/commands.ts';
 import { recordsOf, totalsOf } from '../thread/records.ts';
 import type { Thread } from '../thread/thread.ts';
-import { helpTriggerIn, type Trigger } from '../thread/triggers.ts';
 import type { RunResult } from './run.ts';
 
 const HOUR_MS = 3_600_000;
@@ -37,7 +37,7 @@ export function withinLimits(pending: Trigger[], thread: Thread, settings: Facto
   const over = overLimit(thread, settings, now);
   const latest = recordsOf(thread).at(-1);
   const wasReported = over !== undefined && latest?.outcome === 'refused' && latest.limit === over.facts?.limit;
-  const helps = thread.comments.filter(
+  const helps = [...thread.comments, ...(thread.pullThread?.comments ?? [])].filter(
     ({ user, body, created_at }) => thread.people.isBot(user) && helpTriggerIn(body) && now - created_at < HOUR_MS,
   );
   // A build label still has to be removed, or it could not be added again.

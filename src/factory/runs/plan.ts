@@ -4,6 +4,7 @@ import { type Block, marksIn, withoutBlocks } from '../thread/blocks.ts';
 import { findSpec } from '../thread/spec.ts';
 import { labelOn, readThread, type Thread } from '../thread/thread.ts';
 import { triggersOf } from '../thread/triggers.ts';
+import { type Knowledge, readKnowledge } from './knowledge.ts';
 import { ASK_AGAIN, planPrompt } from './prompts.ts';
 import { safeSpec } from './replies.ts';
 import type { Run, RunResult, Workspace } from './run.ts';
@@ -33,8 +34,20 @@ async function updateLabels({ factory: { forge, settings }, thread }: Run): Prom
     await forge.removeLabel(issue.number, buildLabel);
 }
 
+/** While a spec is being discussed, the issue and its comments name files and requirements too. */
+function knowledgeFor(thread: Thread, { copy }: Workspace): Promise<Knowledge> {
+  const comments = thread.comments.filter(({ user }) => thread.people.isTrusted(user)).map(({ body }) => body);
+  return readKnowledge(
+    copy.root,
+    [findSpec(thread).spec?.content, thread.issue.title, thread.issue.body, ...comments].join('\n'),
+  );
+}
+
 async function discuss(run: Run, workspace: Workspace): Promise<RunResult> {
-  const first = await run.ask(workspace, planPrompt(run.thread, run.trigger));
+  const first = await run.ask(
+    workspace,
+    planPrompt(run.thread, run.trigger, await knowledgeFor(run.thread, workspace)),
+  );
   const second = lastBlock(first.text) ? first : await run.ask(workspace, ASK_AGAIN, first.session);
   const [touched] = workspace.copy.touched();
   if (touched) throw refusal(`the read-only agent changed ${touched}. That was discarded.`);
@@ -56,6 +69,7 @@ async function discuss(run: Run, workspace: Workspace): Promise<RunResult> {
 export async function plan(run: Run): Promise<RunResult> {
   await updateLabels(run);
   const workspace = await run.checkOut();
+  await workspace.copy.begin();
   for (let round = 1; round <= MAX_ROUNDS; round++) {
     const ending = await discuss(run, workspace);
     run.beginStep('reading the thread again');

@@ -1,30 +1,48 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { READ_PERMISSIONS } from '../../agents/install/definitions.ts';
 import { grantsOf, type Rule } from '../../agents/rules.ts';
 import { ScratchCopy } from '../../agents/run/copy.ts';
 import { addUsage, dollars, NO_USAGE, type Usage } from '../../agents/run/events.ts';
 import { type Outcome as Answer, configFor, runAgent } from '../../agents/run/runner.ts';
+import { assetUrl } from '../../base/assets.ts';
 import { isExpected, refusal } from '../../base/errors.ts';
+import { statOf } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
 import type { JsonObject } from '../../base/json.ts';
+import { readSettings } from '../../base/settings.ts';
 import { collapseSpace } from '../../base/text.ts';
+import { PLANNING_FOLDER } from '../../engine/planning/places.ts';
 import type { BotFactory } from '../connection.ts';
-import { type Outcome, type Phase, type RunRecord, recordsOf, totalsOf } from '../thread/records.ts';
+import { type FactorySettings, factorySettings } from '../settings.ts';
+import { FACTORY_SETTINGS } from '../settings-schema.ts';
+import type { Trigger } from '../thread/commands.ts';
+import { latestInPull } from '../thread/pull.ts';
+import {
+  type Outcome,
+  type Phase,
+  phaseName,
+  type RunRecord,
+  recordsOf,
+  type Step,
+  totalsOf,
+} from '../thread/records.ts';
 import { latestIn, type Thread } from '../thread/thread.ts';
-import type { Trigger } from '../thread/triggers.ts';
 import { Clone } from './clone.ts';
+import { withStep } from './step-log.ts';
 
 const CLOSED_CHECK_MS = 10_000;
 
-const PERMISSIONS: Record<Phase, JsonObject> = {
-  plan: { ...READ_PERMISSIONS, skill: 'allow' },
-  // No sub-agents, whose cost opencode does not report.
-  build: { ...READ_PERMISSIONS, skill: 'allow', edit: 'allow', bash: 'allow', todowrite: 'allow' },
-};
+const SERVER = 'tend-repository';
+const READING: JsonObject = { ...READ_PERMISSIONS, skill: 'allow', [`${SERVER}_*`]: 'allow' };
+/** There are no sub-agents, whose cost opencode does not report. */
+const BUILDING: JsonObject = { ...READING, edit: 'allow', bash: 'allow', todowrite: 'allow' };
 
 export interface Progress {
   step: string;
   activity?: string;
   usage: Usage;
+  steps: Step[];
 }
 
 /** This says how a run ended, and what it replies. */
@@ -33,15 +51,18 @@ export interface RunResult {
   paragraphs: string[];
   /** This is the content of the spec block that ends a plan's reply. */
   block?: string;
+  /** A revision also replies on the pull request. By default it says the same there. */
+  onPull?: string[];
   /** These fields override those of the run's record. */
   facts?: Partial<RunRecord>;
 }
 
-/** A workspace is the default branch, checked out for an agent. */
+/** A workspace is a checkout for an agent. */
 export interface Workspace {
   copy: ScratchCopy;
   clone: Clone;
-  base: { branch: string; commit: string; repository: number };
+  /** This is the default branch, with the commands that it sets for verification. */
+  base: { branch: string; commit: string; repository: number; verify: FactorySettings['verify'] };
 }
 
 function requireReadOnly(rules: Rule[]): void {
@@ -62,20 +83,48 @@ export class Run {
   private readonly aborter = new AbortController();
   private readonly copies: ScratchCopy[] = [];
   private readonly onProgress: (progress: Progress) => void;
-  private progress: Progress = { step: 'starting', usage: NO_USAGE };
+  private progress: Progress = { step: 'starting', usage: NO_USAGE, steps: [] };
+  /** This stops only the model, so that what it has done so far can still be published. */
+  private readonly budget = new AbortController();
   private stop: { outcome: Outcome; reason: string; limit?: string } | undefined;
 
-  constructor(factory: BotFactory, thread: Thread, trigger: Trigger, onProgress: (progress: Progress) => void) {
+  constructor(
+    factory: BotFactory,
+    thread: Thread,
+    trigger: Trigger,
+    onProgress: (progress: Progress) => void,
+    earlierSteps: Step[] = [],
+  ) {
+    this.progress.steps = earlierSteps;
     this.factory = factory;
     this.thread = thread;
     this.trigger = trigger;
-    this.phase = trigger.kind === 'build' ? 'build' : 'plan';
+    this.phase = trigger.kind === 'help' ? 'plan' : trigger.kind;
     this.onProgress = onProgress;
   }
 
   beginStep(step: string): void {
     this.aborter.signal.throwIfAborted();
     this.report({ step, activity: undefined });
+    this.note(step);
+  }
+
+  /** Adds a line to the step log. */
+  note(text: string): void {
+    this.report({ steps: withStep(this.progress.steps, host().now() - this.startedAt, text) });
+  }
+
+  get steps(): Step[] {
+    return this.progress.steps;
+  }
+
+  get signal(): AbortSignal {
+    return this.aborter.signal;
+  }
+
+  /** This is how many milliseconds are left of the run's time. */
+  get timeLeft(): number {
+    return this.startedAt + this.factory.settings.runMinutes * 60_000 - host().now();
   }
 
   record({ outcome, facts }: Pick<RunResult, 'outcome' | 'facts'>): RunRecord {
@@ -90,7 +139,7 @@ export class Run {
       tokens: { input: tokens - output, output },
       // opencode says 0 where it knows no price.
       cost: cost > 0 ? Number(cost.toFixed(8)) : null,
-      seen: latestIn(this.thread),
+      seen: this.seen(),
       ...this.facts,
       ...facts,
     };
@@ -103,6 +152,7 @@ export class Run {
     return { copy, clone: new Clone(copy.root, this.factory.forge, this.aborter.signal) };
   }
 
+  /** Checks out the default branch. Call `begin` on the copy once it holds what the agent is to start from. */
   async checkOut(localBranch?: string): Promise<Workspace> {
     this.beginStep('cloning');
     const { id, default_branch: branch } = await this.factory.forge.repository();
@@ -112,34 +162,51 @@ export class Run {
     await clone.init(tip);
     const commit = await clone.fetch(`refs/heads/${branch}`);
     await clone.git(['checkout', '--quiet', '-B', localBranch ?? branch, commit]);
-    await copy.begin();
-    return { copy, clone, base: { branch, commit, repository: id } };
+    // A plan's decisions are kept in its commits, however old.
+    if (statOf(join(copy.root, PLANNING_FOLDER))) await clone.fetch(commit, Infinity);
+    // A plan verifies nothing, so it does not depend on these settings being sound.
+    const { verify } = factorySettings(this.phase === 'plan' ? {} : readSettings(copy.root, FACTORY_SETTINGS));
+    return { copy, clone, base: { branch, commit, repository: id, verify } };
   }
 
-  ask({ copy }: Workspace, prompt: string, session?: string): Promise<Answer> {
+  async ask({ copy }: Workspace, prompt: string, session?: string): Promise<Answer> {
     const { phase, factory, thread } = this;
-    const agent = `tend-${phase}`;
+    const agent = phase === 'plan' ? 'tend-plan' : 'tend-build';
     const earlier = this.progress.usage;
+    const command = [process.execPath, fileURLToPath(assetUrl('main.js')), 'mcp', '--read-only'];
     this.beginStep('running the agent');
-    return runAgent({
+    const answer = await runAgent({
       cwd: copy.root,
       agent,
-      config: configFor(agent, PERMISSIONS[phase]),
+      config: {
+        ...configFor(agent, phase === 'plan' ? READING : BUILDING),
+        mcp: { [SERVER]: { type: 'local', command, enabled: true } },
+      },
       model: factory.settings.model,
       title: `${factory.forge.name}#${thread.issue.number} ${phase}`,
       prompt,
       skills: [],
       session,
-      signal: this.aborter.signal,
+      signal: AbortSignal.any([this.aborter.signal, this.budget.signal]),
       checkRules: phase === 'plan' ? requireReadOnly : undefined,
       onProgress: (used, latest) => {
-        this.report({
-          usage: addUsage(earlier, used),
-          activity: latest?.replace(`${copy.root}/`, '') ?? this.progress.activity,
-        });
+        const activity = latest?.replaceAll(`${copy.root}/`, '');
+        this.report({ usage: addUsage(earlier, used), activity: activity ?? this.progress.activity });
+        if (activity) this.note(`  ${activity}`);
         this.enforceCostLimits();
       },
     });
+    this.budget.signal.throwIfAborted();
+    return answer;
+  }
+
+  /** Returns why the model stopped, if the run itself may go on without it. Any other error is thrown again. */
+  modelFailure(error: unknown): string {
+    if (this.aborter.signal.aborted || !isExpected(error)) throw error;
+    const { reason = error.message, limit } = this.stop ?? {};
+    this.stop = undefined;
+    if (limit) this.facts.limit = limit;
+    return collapseSpace(reason).replace(/ Nothing was (changed|pushed)\.$/, '');
   }
 
   /** Cancels the run if the issue is closed. Closing it, by hand or by a merge, is how anyone cancels a run. */
@@ -165,7 +232,7 @@ export class Run {
     } catch (error) {
       const cause = isExpected(error) ? error.message : `a fault in tend: ${String(error)}`;
       const { outcome, reason, limit } = this.stop ?? { outcome: 'failed', reason: collapseSpace(cause) };
-      const where = `The ${this.phase} stopped while ${this.progress.step}: ${reason}`;
+      const where = `The ${phaseName(this.phase)} stopped while ${this.progress.step}: ${reason}`;
       const after = `${limit ? `That limit is \`factory.limits.${limit}\`. ` : ''}It is not tried again until you ask.`;
       return { outcome, paragraphs: [where, after], facts: { limit } };
     } finally {
@@ -176,18 +243,28 @@ export class Run {
     }
   }
 
-  private halt(stop: NonNullable<Run['stop']>): void {
+  /** A revision answers the pull request, and a build replaces what it holds, so both cover its reviews so far. */
+  private seen(): number {
+    const { pullThread } = this.thread;
+    if (!pullThread || this.phase === 'plan') return latestIn(this.thread);
+    return Math.max(latestIn(this.thread), latestInPull(pullThread));
+  }
+
+  private halt(stop: NonNullable<Run['stop']>, aborter = this.aborter): void {
     this.stop ??= stop;
-    this.aborter.abort(refusal(stop.reason));
+    aborter.abort(refusal(stop.reason));
   }
 
   private enforceCostLimits(): void {
     const { runCost = Infinity, issueCost = Infinity } = this.factory.settings;
     const { cost } = this.progress.usage;
     if (cost > runCost)
-      this.halt({ outcome: 'failed', reason: `it cost over ${dollars(runCost)}.`, limit: 'run_cost' });
+      this.halt({ outcome: 'failed', reason: `it cost over ${dollars(runCost)}.`, limit: 'run_cost' }, this.budget);
     else if (issueCost < Infinity && cost + totalsOf(recordsOf(this.thread)).cost > issueCost)
-      this.halt({ outcome: 'failed', reason: `this issue has cost over ${dollars(issueCost)}.`, limit: 'issue_cost' });
+      this.halt(
+        { outcome: 'failed', reason: `this issue has cost over ${dollars(issueCost)}.`, limit: 'issue_cost' },
+        this.budget,
+      );
   }
 
   private report(changes: Partial<Progress>): void {

@@ -20,9 +20,11 @@ function providerKeys(): unknown[] {
   );
 }
 
-/** Returns the secrets, longest first, because one may contain another. */
-export function knownSecrets(): string[] {
-  const named = Object.entries(host().env).flatMap(([name, value]) => (SECRET_NAME.test(name) ? value?.trim() : []));
+/** Returns the secrets, longest first, because one may contain another. `variables` names further ones. */
+export function knownSecrets(variables: string[] = []): string[] {
+  const named = Object.entries(host().env).flatMap(([name, value]) =>
+    SECRET_NAME.test(name) || variables.includes(name) ? value?.trim() : [],
+  );
   const others = [...named, ...providerKeys()].filter(
     (value): value is string => typeof value === 'string' && value.length >= MIN_LENGTH,
   );
@@ -30,5 +32,5 @@ export function knownSecrets(): string[] {
   return [...tokens, ...others].sort((a, b) => b.length - a.length);
 }
 
-export const withoutSecrets = (text: string): string =>
-  knownSecrets().reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
+export const withoutSecrets = (text: string, variables?: string[]): string =>
+  knownSecrets(variables).reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);

@@ -9,6 +9,7 @@ import { factorySettings } from '../settings.ts';
 import { FACTORY_SETTINGS } from '../settings-schema.ts';
 import { missingLabels, type NewLabel } from './labels.ts';
 import { templatesFor } from './templates.ts';
+import { proposeVerifyCommands } from './verify-commands.ts';
 import { type ForgeKind, hiddenWorkflows, workflowFolder } from './workflow-folders.ts';
 
 export interface InitRequest {
@@ -23,15 +24,20 @@ export interface InitRequest {
   named?: string;
 }
 
-function settingsChanges(root: string, wanted: Record<string, string | undefined>): FileChange[] {
+function settingsChanges(root: string, wanted: Record<string, string | string[] | undefined>): FileChange[] {
   const present: Record<string, unknown> = readSettings(root, FACTORY_SETTINGS).factory ?? {};
-  const added = Object.entries(wanted).filter(([key, value]) => value && present[key] === undefined);
+  const added = Object.entries(wanted).filter(([key, value]) => value?.length && present[key] === undefined);
   const text = added.reduce(
     (rest, [key, value = '']) => withValue(rest, SETTINGS_FILE, ['factory', key], value),
     settingsText(root),
   );
   return added.length > 0 ? textChanges(root, SETTINGS_FILE, text) : [];
 }
+
+const verifyAdvice = (commands: string[]): string =>
+  commands.length > 0
+    ? `Builds will be verified with: ${commands.join('; ')}. Check factory.verify in ${SETTINGS_FILE}, and push it to the default branch.`
+    : `No test command was found, so builds are not verified. List yours under factory.verify in ${SETTINGS_FILE}.`;
 
 /** Plans the files, and returns the labels for the caller to create. With no forge there are no labels. */
 export async function planInit(
@@ -62,9 +68,11 @@ export async function planInit(
   });
   const changes = Object.entries(files).flatMap(([path, text]) => textChanges(root, path, text));
   const kept = changes.filter(({ before }) => before !== undefined && !force);
+  const isVerifySet = readSettings(root, FACTORY_SETTINGS).factory?.verify !== undefined;
+  const verify = isVerifySet ? [] : await proposeVerifyCommands(root);
   const written = [
     ...changes.filter((change) => !kept.includes(change)),
-    ...settingsChanges(root, { repository: factory && request.named, bot }),
+    ...settingsChanges(root, { repository: factory && request.named, bot, verify }),
   ];
   const labels = factory ? await missingLabels(factory) : [];
   return {
@@ -75,6 +83,7 @@ export async function planInit(
         : 'No file needs writing.',
     warnings: [
       ...hiddenWorkflows(root, kind).map(({ file, message }) => `${file}: ${message}`),
+      ...(isVerifySet ? [] : [verifyAdvice(verify)]),
       ...kept.map(({ path }) => `${path} differs, and is kept. --force replaces it.`),
       ...(factory
         ? []

@@ -7,15 +7,30 @@ import { build } from '../runs/build.ts';
 import { IssueLock, readLockRecord } from '../runs/issue-lock.ts';
 import { overLimit, withinLimits } from '../runs/limits.ts';
 import { plan, specState } from '../runs/plan.ts';
-import { helpReply, replyOf } from '../runs/replies.ts';
-import { Run } from '../runs/run.ts';
+import { helpReply, pullReplyOf, replyMark, replyOf } from '../runs/replies.ts';
+import { revise } from '../runs/revise.ts';
+import { type Progress, Run } from '../runs/run.ts';
 import { withoutSecrets } from '../runs/secrets.ts';
-import { type Phase, type PostedRecord, recordIn, recordsOf, recordText, withoutRecord } from '../thread/records.ts';
+import type { Trigger } from '../thread/commands.ts';
+import { openRemarks } from '../thread/feedback.ts';
+import {
+  type Phase,
+  type PostedRecord,
+  phaseName,
+  recordIn,
+  recordsOf,
+  recordText,
+  withoutRecord,
+} from '../thread/records.ts';
 import { findSpec } from '../thread/spec.ts';
 import { labelOn, latestIn, readThread, requireOpenIssue, type Thread } from '../thread/thread.ts';
-import { nextTrigger, type Trigger, triggersOf } from '../thread/triggers.ts';
+import { nextTrigger, triggersOf } from '../thread/triggers.ts';
 
 const LOGGED_LINES = 30;
+const WORK = { plan, build, fix: revise };
+
+/** Builds and revisions run a model's commands, and those that verify its work. */
+export const runsCommands = (kind: Trigger['kind']): boolean => kind === 'build' || kind === 'fix';
 
 export const HOST_BUILD_WARNING =
   "A build runs a model's commands, and outside a container they have all your rights. Use the image, or add --allow-host.";
@@ -45,7 +60,16 @@ export interface AnswerResult {
 }
 
 async function post({ factory, log }: RunContext, number: number, lock: IssueLock): Promise<PostedRecord[]> {
-  const comment = await factory.forge.comment(number, lock.record.unposted?.body ?? '');
+  const { forge, bot } = factory;
+  const { body = '', onPull } = lock.record.unposted ?? {};
+  // The reply on the pull request goes first, because the record on the issue is what ends the request.
+  const mark = replyMark(lock.record.trigger?.id ?? '');
+  if (
+    onPull &&
+    !(await forge.comments(onPull.number)).some((each) => each.user.id === bot.id && each.body.includes(mark))
+  )
+    await forge.comment(onPull.number, onPull.body);
+  const comment = await forge.comment(number, body);
   lock.update({ unposted: undefined });
   if (comment.user.id !== factory.bot.id)
     throw new TendError(
@@ -66,32 +90,38 @@ async function answer(start: RunContext, thread: Thread, trigger: Trigger, lock:
   const { factory, signal, log } = start;
   const { forge, settings } = factory;
   const { issue } = thread;
-  lock.update({ trigger, unposted: undefined });
+  const earlierSteps = lock.record.trigger?.id === trigger.id ? lock.record.steps : undefined;
+  lock.update({ trigger, unposted: undefined, steps: earlierSteps });
   if (trigger.kind === 'help') {
-    await forge.comment(issue.number, helpReply(settings, trigger.id));
+    await forge.comment(trigger.pull ?? issue.number, helpReply(settings, trigger, issue.number));
     return [];
   }
-  const isBuild = trigger.kind === 'build';
-  const label = isBuild && labelOn(issue, settings.labels.build);
+  const label = trigger.kind === 'build' && labelOn(issue, settings.labels.build);
   // The label is removed even if the build is refused, so that adding it again is a new request.
   if (label) await forge.removeLabel(issue.number, label);
-  const run = new Run(factory, thread, trigger, (progress) => {
-    if (progress.step !== lock.record.progress?.step) log(`#${issue.number} ${trigger.kind}: ${progress.step}`);
-    lock.update({ progress: { ...progress, activity: progress.activity && withoutSecrets(progress.activity) } });
-  });
-  const ending = overLimit(thread, settings, host().now()) ?? (await run.execute(isBuild ? build : plan, signal));
-  const body = replyOf(ending.paragraphs, run.record(ending), ending.block);
-  lock.update({ unposted: { body, specState: ending.block && specState(run.thread) } });
+  const onProgress = ({ steps, ...progress }: Progress): void => {
+    if (progress.step !== lock.record.progress?.step)
+      log(`#${issue.number} ${phaseName(trigger.kind)}: ${progress.step}`);
+    lock.update({ steps, progress: { ...progress, activity: progress.activity && withoutSecrets(progress.activity) } });
+  };
+  const run = new Run(factory, thread, trigger, onProgress, earlierSteps);
+  const pull = trigger.kind === 'fix' ? thread.pullThread?.pull.number : undefined;
+  if (pull) run.facts.pull = pull;
+  const ending = overLimit(thread, settings, host().now()) ?? (await run.execute(WORK[trigger.kind], signal));
+  const record = { ...run.record(ending), steps: run.steps };
+  const onPull = pull ? { number: pull, body: pullReplyOf(ending.onPull ?? ending.paragraphs, record) } : undefined;
+  const body = replyOf(ending.paragraphs, record, ending.block);
+  lock.update({ unposted: { body, onPull, specState: ending.block && specState(run.thread) } });
   return post(start, issue.number, lock);
 }
 
 function nextDue({ factory: { settings }, mayBuild, logOnce }: RunContext, thread: Thread): Trigger | undefined {
   const { pending, ignored } = triggersOf(thread, settings);
   for (const why of ignored) logOnce(`#${thread.issue.number} ${why}`);
-  if (!mayBuild && pending.some(({ kind }) => kind === 'build'))
+  if (!mayBuild && pending.some(({ kind }) => runsCommands(kind)))
     logOnce(`#${thread.issue.number} waits to be built. ${HOST_BUILD_WARNING}`);
   return nextTrigger(
-    withinLimits(pending, thread, settings, host().now()).filter(({ kind }) => kind !== 'build' || mayBuild),
+    withinLimits(pending, thread, settings, host().now()).filter(({ kind }) => !runsCommands(kind) || mayBuild),
   );
 }
 
@@ -103,9 +133,9 @@ function triggerFor({ kind, force, spec }: ManualRequest, thread: Thread, left: 
   const isOutdated = recordsOf(thread).some(
     (record) =>
       record.trigger === left?.id &&
-      (record.outcome !== 'ok' ||
+      ((record.outcome !== 'ok' && !record.commit) ||
         record.comment !== thread.comments.at(-1) ||
-        record.spec !== findSpec(thread).spec?.sha256),
+        (kind === 'fix' ? openRemarks(thread).length > 0 : record.spec !== findSpec(thread).spec?.sha256)),
   );
   const id = left?.kind === kind && left.id.startsWith('manual:') && !isOutdated ? left.id : `manual:${randomUUID()}`;
   return { id, kind, force, spec, position: latestIn(thread), at: Infinity };

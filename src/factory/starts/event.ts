@@ -5,12 +5,13 @@ import { host } from '../../base/host.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
 import { shapes } from '../forge/shapes.ts';
+import { issueOfPull } from '../thread/pull.ts';
 import type { PostedRecord } from '../thread/records.ts';
 import { readPeople, whyNotTrusted } from '../thread/thread.ts';
 import { answerPending, type RunContext } from './answer.ts';
 
 /** These actions can start a run. A label event does not say which label changed, so that is read from the timeline. */
-const TRIGGER_ACTIONS = ['opened', 'labeled', 'label_updated', 'created'];
+const TRIGGER_ACTIONS = ['opened', 'labeled', 'label_updated', 'created', 'reviewed', 'submitted'];
 
 const PAUSE_MS = 3000;
 
@@ -19,6 +20,7 @@ const schema = z.object({
   repository: z.object({ full_name: z.string() }),
   sender: shapes.user,
   issue: z.object({ number: z.int().positive(), pull_request: z.unknown().optional() }).nullish(),
+  pull_request: z.object({ number: z.int().positive() }).nullish().catch(undefined),
 });
 
 export type ForgeEvent = z.infer<typeof schema>;
@@ -38,13 +40,17 @@ export function parseEvent(text: string, file: string): ForgeEvent {
  */
 export async function issueOf(
   { factory }: RunContext,
-  { action = '', issue, sender }: ForgeEvent,
+  { action = '', issue, pull_request: reviewed, sender }: ForgeEvent,
 ): Promise<number | string> {
   const people = await readPeople(factory);
   if (people.isBot(sender)) return "it is the bot's own";
   if (!people.isTrusted(sender)) return whyNotTrusted(people, sender);
-  if (!issue || issue.pull_request) return 'it is not about an issue';
-  return TRIGGER_ACTIONS.includes(action) ? issue.number : `it is neither a new issue, a label nor a new comment`;
+  const number = issue?.number ?? reviewed?.number;
+  if (number === undefined) return 'it is not about an issue';
+  if (!TRIGGER_ACTIONS.includes(action)) return 'it is neither a new issue, a label, a new comment nor a review';
+  if (issue && !issue.pull_request) return number;
+  const pull = await factory.forge.pull(number);
+  return (pull && issueOfPull(pull)) ?? 'it is not about an issue, or a pull request that was built for one';
 }
 
 /**

@@ -1,6 +1,6 @@
+import type { Trigger } from './commands.ts';
 import type { Spec } from './spec.ts';
 import { isBotOrTrusted, type Thread } from './thread.ts';
-import type { Trigger } from './triggers.ts';
 
 const MIN_HASH = 7;
 

@@ -28,11 +28,21 @@ const schema = z.object({
   seen: z.number().optional(),
   /** This names the setting that refused or stopped the run. */
   limit: z.string().optional(),
+  /** This is `passed`, `failed`, or `none` if no command is set. Records from before verification existed lack it. */
+  verified: z.string().optional(),
+  /** This counts how often the model worked on the change, which is more than once after a failed verification. */
+  attempts: z.number().optional(),
+  /** Each entry of the step log has its time in milliseconds since the start. */
+  steps: z.array(z.object({ ms: count, text: z.string() })).optional(),
 });
 
 export type RunRecord = z.infer<typeof schema>;
 export type Outcome = 'ok' | 'no_changes' | 'refused' | 'failed' | 'timeout' | 'cancelled';
-export type Phase = 'plan' | 'build';
+export type Phase = 'plan' | 'build' | 'fix';
+export type Step = NonNullable<RunRecord['steps']>[number];
+
+/** A revision's phase is stored as `fix`, after the command that asks for one. */
+export const phaseName = (phase: string): string => (phase === 'fix' ? 'revision' : phase);
 
 export interface PostedRecord extends RunRecord {
   comment: Comment;
@@ -51,6 +61,9 @@ export function recordsOf({ comments, people }: Pick<Thread, 'comments' | 'peopl
     return record ? { ...record, comment } : [];
   });
 }
+
+export const latestPullOf = (thread: Pick<Thread, 'comments' | 'people'>): number | undefined =>
+  recordsOf(thread).findLast(({ pull }) => pull)?.pull;
 
 export interface Totals {
   runs: number;
@@ -79,9 +92,11 @@ export function costText({ cost, unpriced }: Totals): string {
   return cost > 0 ? `${dollars(cost)} or more` : 'cost unknown';
 }
 
+const VERDICTS: Record<string, string> = { passed: 'verified', failed: 'verification failed', none: 'not verified' };
+
 /** Describes a run, as in `build · ok · acme/m1 · 48 s · 9,940 tokens · $0.031`. */
 export function recordText(record: RunRecord): string {
-  const { phase, outcome, model, ms } = record;
+  const { phase, outcome, model, ms, verified } = record;
   const totals = totalsOf([record]);
   const used = totals.tokens > 0 || totals.cost > 0;
   const usage = [
@@ -91,7 +106,13 @@ export function recordText(record: RunRecord): string {
     costText(totals),
   ];
   const noUsage = outcome === 'refused' ? 'no model used' : 'no usage reported';
-  return [phase, outcome.replace('_', ' '), ...(used ? usage : [noUsage])].join(' · ');
+  const verdict = VERDICTS[verified ?? ''];
+  return [
+    phaseName(phase),
+    outcome.replace('_', ' '),
+    ...(verdict ? [verdict] : []),
+    ...(used ? usage : [noUsage]),
+  ].join(' · ');
 }
 
 export const recordLines = (record: RunRecord): string =>

@@ -3,6 +3,8 @@ import { sameWord } from '../../base/text.ts';
 import type { Factory } from '../connection.ts';
 import type { Comment, Issue, IssueEvent, Label, User } from '../forge/shapes.ts';
 import type { FactorySettings } from '../settings.ts';
+import { issueOfPull, type PullThread, readPullThread } from './pull.ts';
+import { latestPullOf } from './records.ts';
 
 /** This tells the bot and trusted people from everyone else. */
 export interface People {
@@ -20,6 +22,8 @@ export interface Thread {
   comments: Comment[];
   events: IssueEvent[];
   people: People;
+  /** This is the latest build's pull request, while it and the issue are open. */
+  pullThread?: PullThread;
 }
 
 export function peopleOf(writers: User[], bot: User | undefined, { trusted, ignored }: FactorySettings): People {
@@ -52,13 +56,21 @@ export async function readThread(factory: Factory, number: number, people?: Peop
   const issue = await forge.issue(number);
   // Events are read before comments, so that no comment older than the latest event is missing.
   const events = (await forge.timeline(number)).filter(({ type }) => type !== 'comment');
-  return { issue, events, comments: await forge.comments(number), people: people ?? (await readPeople(factory)) };
+  const thread = {
+    issue,
+    events,
+    comments: await forge.comments(number),
+    people: people ?? (await readPeople(factory)),
+  };
+  const pull = issue.state === 'open' ? latestPullOf(thread) : undefined;
+  const pullThread = pull === undefined ? undefined : await readPullThread(forge, pull);
+  return pullThread && issueOfPull(pullThread.pull) === number ? { ...thread, pullThread } : thread;
 }
 
 export const labelOn = ({ labels }: Issue, name: string): Label | undefined =>
   labels.find((label) => sameWord(label.name, name));
 
-/** Returns the id of the latest comment or event. */
+/** Returns the id of the latest comment or event on the issue. */
 export const latestIn = ({ comments, events }: Thread): number =>
   Math.max(comments.at(-1)?.id ?? 0, events.at(-1)?.id ?? 0);
 

@@ -2,7 +2,8 @@ import { host } from '../../base/host.ts';
 import { sameWord } from '../../base/text.ts';
 import type { Comment, IssueEvent, User } from '../forge/shapes.ts';
 import type { FactorySettings } from '../settings.ts';
-import { readLines } from './lines.ts';
+import { commandIn, helpTriggerIn, type Trigger, type Triggers } from './commands.ts';
+import { EDITED, pullRequests } from './pull-requests.ts';
 import { type Phase, recordIn, recordsOf } from './records.ts';
 import { labelOn, type Thread, whyNotTrusted } from './thread.ts';
 
@@ -10,58 +11,6 @@ import { labelOn, type Thread, whyNotTrusted } from './thread.ts';
 const OPENING_MS = 1000;
 /** Older requests are ignored. They may be from before the factory was set up, when the label meant something else. */
 const MAX_AGE_DAYS = 7;
-
-export interface Trigger {
-  /** The id is the one that a run record stores. */
-  id: string;
-  kind: Phase | 'help';
-  /** The position orders the trigger among the ids of the thread's comments and events. */
-  position: number;
-  at: number;
-  /** The guidance is the rest of the comment that holds the command. */
-  guidance?: string;
-  force?: boolean;
-  /** This is the hash of the spec that the person approved, or a prefix of it. */
-  spec?: string;
-}
-
-export interface Triggers {
-  /** Pending triggers are oldest first. */
-  pending: Trigger[];
-  /** These log lines say what would have been a trigger, and why it is not one. */
-  ignored: string[];
-}
-
-export const helpMark = (trigger: string): string => `<!-- tend:help ${trigger} -->`;
-
-export const helpTriggerIn = (body: string): string | undefined => /^<!-- tend:help (\S+) -->/m.exec(body)?.[1];
-
-/** Returns the first command in a comment. */
-export function commandIn(
-  body: string,
-  word: string,
-): Pick<Trigger, 'kind' | 'guidance' | 'force' | 'spec'> | undefined {
-  const { lines } = readLines(body);
-  const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
-  const found = lines.find(({ text, isLive }) => {
-    const [first = '', verb] = isLive ? wordsOf(text) : [];
-    return verb !== undefined && sameWord(first, word);
-  });
-  if (!found) return undefined;
-  const [, typed = '', ...rest] = wordsOf(found.text);
-  const verb = typed.toLowerCase().replace(/[.,:;!]$/, '');
-  // A phone turns two hyphens into a dash.
-  const flag = /(?<!\S)(?:--|[–—])(?:(force)(?!\S)|spec(?:[ =](\S+)|$))/gi;
-  const flags = [...rest.join(' ').matchAll(flag)];
-  const spec = flags.find(([, force]) => !force);
-  const guidance = lines.map((line) => (line === found ? rest.join(' ').replace(flag, '') : line.text)).join('\n');
-  return {
-    kind: verb === 'plan' || verb === 'build' ? verb : 'help',
-    guidance: guidance.trim(),
-    force: flags.some(([, force]) => force),
-    spec: spec && (spec[2] ?? '').toLowerCase(),
-  };
-}
 
 /** Replays a thread's events and comments in order, and keeps the requests that still apply. */
 class Replay {
@@ -137,7 +86,7 @@ class Replay {
     const command = commandIn(body, this.settings.command);
     if (!command && !this.isDiscussed) return;
     // Anyone who can write may edit anyone's comment, and the forge does not say who did.
-    const edited = command && updated_at > at ? 'it was edited, so write the command again' : undefined;
+    const edited = command && updated_at > at ? EDITED : undefined;
     const objection = recordIn(body) ? "it is another bot's" : edited;
     this.addRequest(user, { id: `comment:${id}`, kind: 'plan', position: id, at, ...command }, objection);
   }
@@ -164,14 +113,18 @@ export function triggersOf(thread: Thread, settings: FactorySettings, now = host
           Math.max(most, seen ?? Number(/^(?:comment|label):(\d+)$/.exec(trigger)?.[1] ?? 0)),
         unrecorded,
       );
-  const seen = { plan: seenBy('plan'), build: seenBy('build'), help: unrecorded };
+  const seen = { plan: seenBy('plan'), build: seenBy('build'), fix: seenBy('fix'), help: unrecorded };
   const answered = new Set([...helped, ...records.map(({ trigger }) => trigger)]);
-  const open = requests.filter(({ id, kind, position }) => position > seen[kind] && !answered.has(id));
+  const onPull = pullRequests(thread, settings);
+  const open = [...requests.filter(({ kind, position }) => position > seen[kind]), ...onPull.open]
+    .filter(({ id }) => !answered.has(id))
+    .sort((a, b) => a.position - b.position);
   const isOld = ({ at }: Trigger): boolean => now - at > MAX_AGE_DAYS * 86_400_000;
   return {
     pending: open.filter((trigger) => !isOld(trigger)),
     ignored: [
       ...ignored.filter(({ position }) => position > (replies.at(-1)?.id ?? -1)).map(({ why }) => why),
+      ...onPull.ignored,
       ...open.filter(isOld).map(({ id }) => `${id} starts nothing: it is over ${MAX_AGE_DAYS} days old`),
     ],
   };

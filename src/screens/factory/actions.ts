@@ -1,12 +1,18 @@
+import { dollars } from '../../agents/run/events.ts';
 import { hunksBetween } from '../../base/changes/preview.ts';
 import { plainText } from '../../base/text.ts';
 import type { BotFactory } from '../../factory/connection.ts';
 import type { IssueStatus } from '../../factory/issue-status.ts';
-import { approveBuild, postComment, saveSpec, withSpec } from '../../factory/person.ts';
+import { approveBuild, postComment, requestChanges, reviewFrom, saveSpec, withSpec } from '../../factory/person.ts';
+import { commandIn } from '../../factory/thread/commands.ts';
+import type { PullThread } from '../../factory/thread/pull.ts';
+import { takesRevisions } from '../../factory/thread/pull-requests.ts';
 import type { Spec } from '../../factory/thread/spec.ts';
+import { labelOn } from '../../factory/thread/thread.ts';
 import { patchText } from '../../ui/text/diff.ts';
-import { type Line, span } from '../../ui/text/line.ts';
+import { type Line, type Span, span } from '../../ui/text/line.ts';
 import { editDraft } from '../shared/editing.ts';
+import { writeIssue } from '../shared/new-issue.ts';
 import type { FactoryStore } from './store.ts';
 import { shortHash, sourceText } from './texts.ts';
 
@@ -22,6 +28,11 @@ export interface Target {
 async function send({ store }: Target, work: Promise<void>, done: string): Promise<void> {
   await work.finally(() => store.ask());
   store.workbench.notify(done, 'good');
+}
+
+function paidRun({ settings: { model, runCost } }: BotFactory): Span {
+  const limit = runCost === undefined ? 'with no limit on its cost' : `for up to about ${dollars(runCost)}`;
+  return span(`This starts a paid run of ${model ?? 'the default model'}, ${limit}.\n\n`, 'strong');
 }
 
 function dropDraft({ unsaved, workbench }: FactoryStore, key: string): void {
@@ -69,7 +80,11 @@ export async function comment(target: Target): Promise<void> {
   const { store, factory, number } = target;
   const key = `comment-${number}`;
   const text = await draft(target, key, '');
-  if (text === undefined || !(await confirm(target, `Comment on #${number}?`, sourceText(text), 'Post it'))) return;
+  if (text === undefined) return;
+  const kind = commandIn(text, factory.settings.command)?.kind;
+  const startsRun = kind ? kind !== 'help' : labelOn(target.status.thread.issue, factory.settings.labels.plan);
+  const shown = [...(startsRun ? [paidRun(factory)] : []), ...sourceText(text)];
+  if (!(await confirm(target, `Comment on #${number}?`, shown, 'Post it'))) return;
   await send(target, postComment(factory, number, text), 'Posted');
   dropDraft(store, key);
 }
@@ -77,7 +92,7 @@ export async function comment(target: Target): Promise<void> {
 export async function askForPlan(target: Target): Promise<void> {
   const { store, factory, number } = target;
   const command = `${factory.settings.command} plan`;
-  const text = [span(`This comments "${command}". A read-only agent then replies with a spec.`)];
+  const text = [paidRun(factory), span(`This comments "${command}". A read-only agent then replies with a spec.`)];
   if (await store.workbench.ask({ title: `Plan #${number}?`, text, choices: ['Cancel', 'Ask for a plan'] }))
     await send(target, postComment(factory, number, command), 'Asked for a plan');
 }
@@ -89,9 +104,69 @@ export async function approve(target: Target, spec: Spec): Promise<void> {
     ...(store.unsaved.has(`spec-${number}`) ? ['Your draft is not saved, and is not what would be built.'] : []),
     ...(status.stage === 'review' ? [`This replaces what pull request #${status.pull} holds.`] : []),
   ];
-  const text = [...warnings.map((warning) => span(`${warning}\n\n`, 'bad')), ...sourceText(spec.content)];
+  const text = [
+    paidRun(factory),
+    ...warnings.map((warning) => span(`${warning}\n\n`, 'bad')),
+    ...sourceText(spec.content),
+  ];
   const title = `Build #${number} from this spec? · ${shortHash(spec)}`;
   if (!(await store.workbench.ask({ title, text, choices: ['Cancel', 'Build it'], isWide: true }))) return;
   await send(target, approveBuild(factory, number, spec), 'Approved the build');
   store.chooseView(undefined);
+}
+
+export async function askForChanges(target: Target, { pull }: PullThread): Promise<void> {
+  const { store, factory, status } = target;
+  const key = `review-${pull.number}`;
+  const files = store.diffs.of(pull.number);
+  const paths = Array.isArray(files) ? files.map((file) => file.target) : [];
+  const hint = `<!-- Say what should change. To comment on a line, start a line with its place, as in ${paths[0] ?? 'file'}:1: -->`;
+  const written = await draft(target, key, `\n\n${hint}`);
+  if (written === undefined) return;
+  const review = reviewFrom(written.replace(/^<!-- Say what should change\..*/m, ''), paths);
+  const effect = takesRevisions(status.thread)
+    ? paidRun(factory)
+    : span(
+        `This starts no run, because #${pull.number} was built before revisions existed. Run: tend factory revise ${target.number}\n\n`,
+        'strong',
+      );
+  const onLines = review.comments.flatMap(({ path, new_position: line, body }) => [
+    span(`\n${path}:${line} `, 'title'),
+    span(body),
+  ]);
+  if (
+    !(await confirm(
+      target,
+      `Request changes to #${pull.number}?`,
+      [effect, ...sourceText(review.body), ...onLines],
+      'Request them',
+    ))
+  )
+    return;
+  await send(target, requestChanges(factory, pull, review), 'Requested changes');
+  dropDraft(store, key);
+  store.chooseView(undefined);
+}
+
+export async function askForRevision(target: Target, { pull }: PullThread): Promise<void> {
+  const { store, factory, status } = target;
+  const command = `${factory.settings.command} fix`;
+  const text = [
+    paidRun(factory),
+    span(`${status.summary}\nThis comments "${command}" on it. The agent then adds commits that deal with that.`),
+  ];
+  if (
+    !(await store.workbench.ask({ title: `Revise #${pull.number}?`, text, choices: ['Cancel', 'Ask for a revision'] }))
+  )
+    return;
+  await send(target, postComment(factory, pull.number, command), 'Asked for a revision');
+  store.chooseView(undefined);
+}
+
+export async function newIssue(store: FactoryStore): Promise<void> {
+  const issue = await writeIssue(store.workbench, store.unsaved, 'new-issue', '# ');
+  if (issue === undefined) return;
+  await store.workbench.disk.factory.fresh();
+  store.follow();
+  store.arrive({ to: 'factory', issue });
 }

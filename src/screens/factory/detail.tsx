@@ -7,6 +7,7 @@ import { Empty, Failure, Loading } from '../../ui/components/states.tsx';
 import { type Content, contentOf } from '../../ui/text/content.ts';
 import type { Size } from '../../ui/text/line.ts';
 import { ComparisonView } from '../shared/comparison-view.tsx';
+import { pullRows } from './pull-rows.ts';
 import type { FactoryStore, ViewName } from './store.ts';
 import { runsText, specComparison, specNote, specText, threadRows } from './texts.ts';
 
@@ -38,14 +39,18 @@ function ThreadView({ store, status }: Props): ReactElement {
   return <ScrollView scroller={store.detail} content={content} />;
 }
 
-function PullView({ store, status: { pull } }: Props): ReactElement {
+function PullView({ store, status: { pull, thread } }: Props): ReactElement {
+  const diff = pull === undefined ? undefined : store.diffs.of(pull);
+  const content = useCallback(
+    ({ width }: Size): Content => contentOf(pullRows(thread, Array.isArray(diff) ? diff : [], width)),
+    [thread, diff],
+  );
   if (pull === undefined) return <Empty text="Nothing has been built yet." />;
-  const diff = store.diffs.of(pull);
   if (!diff) return <Loading label="Reading the diff" />;
   return diff instanceof TendError ? (
     <Failure reason={diff.message} />
   ) : (
-    <TextView scroller={store.detail} text={diff} />
+    <ScrollView scroller={store.detail} content={content} />
   );
 }
 

@@ -1,24 +1,38 @@
 import { PERSON_TOKEN } from '../../factory/places.ts';
+import { takesRevisions } from '../../factory/thread/pull-requests.ts';
 import { type Binding, cycleItem, unless } from '../../ui/input/bindings.ts';
 import { browsingKeys, viewKeys } from '../shared/browsing.ts';
-import { approve, askForPlan, comment, editSpec, type Target } from './actions.ts';
+import {
+  approve,
+  askForChanges,
+  askForPlan,
+  askForRevision,
+  comment,
+  editSpec,
+  newIssue,
+  type Target,
+} from './actions.ts';
 import { type FactoryStore, VIEWS } from './store.ts';
 import { HOW_TO_CONNECT } from './texts.ts';
 
 const needsIssue = ({ selected }: FactoryStore): string | undefined => unless(selected, 'There is no issue');
 
-function needsOpenIssue(store: FactoryStore): string | undefined {
-  const { snapshot, selected: status } = store;
+function needsOwnToken({ snapshot }: FactoryStore): string | undefined {
   return (
-    needsIssue(store) ??
-    unless(snapshot?.board, 'This is a sample. Press `C` to see how to connect a forge.') ??
+    unless(!snapshot?.isSample, 'This is a sample. Press `C` to see how to connect a forge.') ??
+    unless(snapshot?.board, 'No forge is connected. Press `C` to see how to connect one.') ??
     unless(
       snapshot?.board?.factory.forge.http.credential.variable === PERSON_TOKEN,
       `Set ${PERSON_TOKEN}: the screen acts as you`,
-    ) ??
-    unless(status?.stage !== 'closed', 'The issue is closed')
+    )
   );
 }
+
+const needsOpenIssue = (store: FactoryStore): string | undefined =>
+  needsIssue(store) ?? needsOwnToken(store) ?? unless(store.selected?.stage !== 'closed', 'The issue is closed');
+
+const needsPull = (store: FactoryStore): string | undefined =>
+  needsOpenIssue(store) ?? unless(store.selected?.thread.pullThread, 'The issue has no open pull request');
 
 const needsSpec = (store: FactoryStore): string | undefined =>
   needsOpenIssue(store) ?? store.selected?.specSearch.problem;
@@ -39,7 +53,7 @@ export const factoryKeys: Binding<FactoryStore>[] = [
   {
     name: 'approve',
     keys: ['a'],
-    label: 'approve a build of the spec shown',
+    label: 'approve a build of the spec shown, which is a paid run',
     hint: ({ selected }) => (selected?.pull ? 'rebuild' : 'approve'),
     writes: true,
     whyNot: (store) => needsSpec(store) ?? unless(store.selected?.stage !== 'building', 'A build is asked for already'),
@@ -66,11 +80,44 @@ export const factoryKeys: Binding<FactoryStore>[] = [
   {
     name: 'plan',
     keys: ['p'],
-    label: 'ask the agent for a plan',
+    label: 'ask the agent for a plan, which is a paid run',
     hint: ({ selected }) => (selected?.stage === 'new' || selected?.stage === 'stopped' ? 'plan' : undefined),
     writes: true,
     whyNot: needsOpenIssue,
     run: acting(askForPlan),
+  },
+  {
+    name: 'request-changes',
+    keys: ['x'],
+    label: 'request changes to the pull request, which starts a paid run',
+    hint: 'request changes',
+    writes: true,
+    whyNot: needsPull,
+    run: acting((target) => target.status.thread.pullThread && askForChanges(target, target.status.thread.pullThread)),
+  },
+  {
+    name: 'revise',
+    keys: ['f'],
+    label: "have the agent fix the pull request's failures and conflicts, in a paid run",
+    hint: ({ selected }) => (selected?.problems.length ? 'fix' : undefined),
+    writes: true,
+    whyNot: (store) =>
+      needsPull(store) ??
+      unless(store.selected?.stage !== 'building', 'A run is asked for already') ??
+      unless(
+        store.selected && takesRevisions(store.selected.thread),
+        'It was built before revisions existed. Run `tend factory revise` on it once.',
+      ),
+    run: acting((target) => target.status.thread.pullThread && askForRevision(target, target.status.thread.pullThread)),
+  },
+  {
+    name: 'new-issue',
+    keys: ['o'],
+    label: 'open a new issue',
+    hint: ({ selected }) => (selected?.pull ? undefined : 'new issue'),
+    writes: true,
+    whyNot: needsOwnToken,
+    run: newIssue,
   },
   {
     name: 'reload',

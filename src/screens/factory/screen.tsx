@@ -26,7 +26,7 @@ const WIDTH_FOR_COLUMN = 130;
 const STAGE_WIDTH = 12;
 
 function stageTone(status: IssueStatus): Tone {
-  if (status.stage === 'stopped') return 'bad';
+  if (status.stage === 'stopped' || (status.stage === 'review' && status.problems.length > 0)) return 'bad';
   return waitsForPerson(status) ? 'accent' : 'dim';
 }
 
@@ -40,7 +40,11 @@ function issueLine(status: IssueStatus, width: number): Line {
 function emptyText({ problem, board }: FactorySnapshot): Line {
   const { forge, settings } = board?.factory ?? {};
   if (!problem)
-    return [span(`${forge?.name} has no open issue. Open one there, and label it ${settings?.labels.plan}.`)];
+    return [
+      span(
+        `${forge?.name} has no open issue. Press o to open one, or open one there and label it ${settings?.labels.plan}.`,
+      ),
+    ];
   const isUnset = problem.rule === NO_FORGE && !host().env.TEND_FORGE_URL;
   return [...(isUnset ? [] : [span(`${problem.message}\n\n`, 'bad')]), ...HOW_TO_CONNECT];
 }

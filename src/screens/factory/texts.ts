@@ -3,10 +3,10 @@ import { ago } from '../../base/times.ts';
 import type { IssueStatus } from '../../factory/issue-status.ts';
 import { withoutBlocks } from '../../factory/thread/blocks.ts';
 import { normalized } from '../../factory/thread/lines.ts';
-import { costText, recordText, totalsOf, withoutRecord } from '../../factory/thread/records.ts';
+import { costText, phaseName, recordText, type Step, totalsOf, withoutRecord } from '../../factory/thread/records.ts';
 import { postsOf, type Spec } from '../../factory/thread/spec.ts';
 import { codeText } from '../../ui/syntax/highlighter.ts';
-import { type Line, span } from '../../ui/text/line.ts';
+import { type Line, type Span, span } from '../../ui/text/line.ts';
 import { renderMarkdown } from '../../ui/text/markdown.ts';
 import type { Comparison } from '../../ui/text/side-by-side.ts';
 
@@ -77,7 +77,7 @@ export function threadRows(
       !isBot(user) && !isTrusted(user) && 'not trusted',
       ago(created_at, now),
       id && updated_at > created_at && 'edited',
-      record && `${record.phase} · ${record.outcome.replace('_', ' ')} · ${costText(totalsOf([record]))}`,
+      record && `${phaseName(record.phase)} · ${record.outcome.replace('_', ' ')} · ${costText(totalsOf([record]))}`,
     ];
     const text = withoutBlocks(isBot(user) ? withoutRecord(normalized(body)) : body, ['', '*(a spec)*', '']);
     const { rows } = renderMarkdown(text.length > MAX_DRAWN ? `${text.slice(0, MAX_DRAWN)}…` : text, width - 2);
@@ -91,12 +91,17 @@ export function threadRows(
   return { rows, latest: rows.length + 1 - (parts.at(-1)?.length ?? 0) };
 }
 
+const stepsText = (steps: Step[] = []): Span =>
+  span(steps.map(({ ms, text }) => `${String(Math.round(ms / 1000)).padStart(5)} s  ${text}\n`).join(''), 'dim');
+
 function liveText({ stage, summary, activity }: IssueStatus, now: number): Line {
   if (activity) {
     const seconds = Math.max(0, Math.floor((now - (activity.since ?? now)) / 1000));
     return [
       span(`● ${activity.step ?? 'at work on another machine'} · ${seconds} s\n`, 'title'),
-      span(activity.detail ? `  ${activity.detail}\n\n` : '\n'),
+      span(activity.detail ? `  ${activity.detail}\n` : ''),
+      stepsText(activity.steps),
+      span('\n'),
     ];
   }
   if (stage !== 'planning' && stage !== 'building') return [];
@@ -112,6 +117,7 @@ export function runsText(status: IssueStatus, now: number): Line {
       record.outcome === 'ok' ? span('✓ ', 'good') : span('! ', 'bad'),
       span(recordText(record)),
       span(` · ${ago(record.comment.created_at, now)}\n`, 'dim'),
+      stepsText(record.steps),
     ]);
   const sum = `\n${plural(totals.runs, 'run')} · ${plural(totals.tokens, 'token')} · ${costText(totals)}`;
   return [

@@ -1,3 +1,5 @@
+import { host } from '../../base/host.ts';
+import { URL_VARIABLE } from '../../factory/places.ts';
 import { type Binding, cycleItem, unless } from '../../ui/input/bindings.ts';
 import { browsingKeys, viewKeys } from '../shared/browsing.ts';
 import {
@@ -59,6 +61,16 @@ export const planKeys: Binding<PlanStore>[] = [
     writes: true,
     whyNot: (store) => needsProject(store) ?? unless(store.document, 'This is in no document'),
     run: (store) => store.document && edit(store, store.document),
+  },
+  {
+    name: 'open-issue',
+    keys: ['o'],
+    label: 'open an issue on the forge for the phase or the requirement',
+    hint: () => (host().env[URL_VARIABLE] ? 'open issue' : undefined),
+    writes: true,
+    whyNot: ({ row }) =>
+      unless(row?.kind === 'phase' || row?.kind === 'requirement', 'Select a phase or a requirement'),
+    run: async (store) => (await import('./issues.ts')).openIssueFor(store),
   },
   {
     name: 'record',

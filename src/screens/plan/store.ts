@@ -14,6 +14,8 @@ import { detailOf } from './detail.ts';
 import { progressLine, rowLine } from './rows.ts';
 
 export class PlanStore extends ScreenStore<'list' | 'detail'> {
+  /** These issues were written and not sent. */
+  readonly issueDrafts = new Map<string, { text: string; base: string }>();
   snapshot: PlanSnapshot;
   /** This is the project that is shown. */
   board: Board | undefined;
@@ -83,7 +85,7 @@ export class PlanStore extends ScreenStore<'list' | 'detail'> {
   }
 
   override hasUnsavedWork(): boolean {
-    return this.unsaved.size > 0;
+    return this.unsaved.size + this.issueDrafts.size > 0;
   }
 
   protected inputs(): unknown[] {
