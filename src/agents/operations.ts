@@ -11,9 +11,13 @@ export const installAgents = defineOperation({
   command: 'agents install',
   summary: 'Write five agents, their skills and their allow-lists, after a diff',
   example: 'tend agents install --team',
-  input: z.object({ team: optionalSwitch.describe('also write the seven roles that own the context') }),
+  input: z.object({
+    team: optionalSwitch.describe('also write the seven roles that own the context'),
+    onlyTeam: optionalSwitch.describe('write those roles, and not the agents for faults and the knowledge base'),
+  }),
   asksFirst: true,
-  plan: async (context, { team }) => planInstall((await context.repo()).root, team),
+  plan: async (context, { team, onlyTeam }) =>
+    planInstall((await context.repo()).root, (onlyTeam && 'only') || (team ? 'too' : undefined)),
 });
 
 export const auditRepository = defineOperation({

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { readText, writeAtomically } from '../base/files.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { sha256 } from '../base/hash.ts';
-import { SAMPLE } from '../factory/places.ts';
+import { branchOf, SAMPLE } from '../factory/places.ts';
 import { replyOf } from '../factory/runs/replies.ts';
+import { reportOf } from '../factory/runs/report.ts';
 import type { SampleFile } from '../factory/sample.ts';
 
 const YOU = { id: 1, login: 'you' };
@@ -47,6 +48,12 @@ export function addSampleThreads({ stateDir }: Repo, examples: string, now: Date
         written(YOU, '@agent build'),
         reply('Built in pull request #2.\n\nLong lines now wrap.', receiptSpec, 2),
       ],
+      pull: {
+        number: 2,
+        head: { ref: branchOf(1), repo_id: 1 },
+        body: reportOf(['**Verification passed** in a clean checkout.', '- ✓ `npm test` passed (4 s)']),
+      },
+      checks: [{ context: 'ci/test', status: 'success' }],
     },
     {
       issue: issue(3, 'Free shipping for large orders', 'Orders of about 50.00 should ship free.'),

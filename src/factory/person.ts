@@ -34,8 +34,10 @@ export async function postComment(factory: BotFactory, issue: number, text: stri
 
 /** Opens an issue from a draft whose first line is the title. It has no label, so it starts no run. */
 export function openIssue(factory: BotFactory, draft: string): Promise<Issue> {
-  const [title = '', ...rest] = normalized(draft).trim().split('\n');
-  const issue = { title: title.replace(/^#+\s*/, ''), body: withoutBlankEnds(rest) };
+  const [title = '', ...rest] = normalized(draft)
+    .replace(/^\s*(#+\s)?\s*/, '')
+    .split('\n');
+  const issue = { title, body: withoutBlankEnds(rest) };
   return postAsPerson(factory, () => factory.forge.createIssue(issue));
 }
 

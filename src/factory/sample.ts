@@ -13,7 +13,15 @@ import { peopleOf } from './thread/thread.ts';
 const schema = z.object({
   bot: shapes.user,
   writers: z.array(shapes.user),
-  threads: z.array(z.object({ issue: shapes.issue, comments: z.array(shapes.comment), diff: z.string().optional() })),
+  threads: z.array(
+    z.object({
+      issue: shapes.issue,
+      comments: z.array(shapes.comment),
+      diff: z.string().optional(),
+      pull: shapes.pull.optional(),
+      checks: z.array(shapes.status).default([]),
+    }),
+  ),
 });
 
 export type SampleFile = z.input<typeof schema>;
@@ -31,8 +39,12 @@ export function readSample({ stateDir }: Repo): Sample | undefined {
   const people = peopleOf(data.writers, data.bot, settings);
   const issues = new Map(data.threads.map(({ issue }) => [issue.number, issue]));
   const threads = data.threads.filter(({ issue }) => !issue.pull_request);
+  const statusOf = ({ issue, comments, pull, checks }: (typeof threads)[number]): IssueStatus => {
+    const pullThread = pull && { pull, checks, comments: [], reviews: [] };
+    return issueStatusOf({ issue, comments, people, events: [], pullThread }, issues, settings);
+  };
   return {
-    statuses: inStageOrder(threads.map((thread) => issueStatusOf({ ...thread, people, events: [] }, issues, settings))),
+    statuses: inStageOrder(threads.map(statusOf)),
     diffs: new Map(data.threads.map(({ issue, diff = '' }) => [issue.number, diff])),
   };
 }

@@ -32,12 +32,12 @@ test("a request for changes adds a commit on a person's, and each remark gets it
 
   expect((await site.watchOnce()).status).toBe(0);
   const { prompt } = site.calls()[1];
-  expect(prompt).toMatch(/on line 1 of "hello.txt"\n.*Say it in French.*\+the hunk.*Nearly.*ci\/spelling · 1 mistake/s);
+  expect(prompt).toMatch(/Nearly.*on line 1 of "hello.txt"\n.*Say it in French.*\+the hunk.*ci\/spelling · 1 mistake/s);
   expect(prompt).not.toContain('Send');
   expect(await site.commitsOf(1)).toEqual(['Greet people', 'Polish by hand', 'Address the review of #2']);
   expect(site.repo.git('rev-parse', 'built^')).toBe(theirs);
   expect((await site.lastReply(PULL)).body).toMatch(
-    /Say it in French\.` That file changed\.\n {2}> Now in French\. Fixes issue #9.*Nearly.*no answer.*> All done.*Verification passed/s,
+    /Nearly.*no answer.*Say it in French\.` That file changed\.\n {2}> Now in French\. Fixes issue #9.*> All done.*Verification passed/s,
   );
   expect(recordIn(await site.lastReply(1))).toMatchObject({
     phase: 'fix',

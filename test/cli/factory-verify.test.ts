@@ -40,16 +40,14 @@ test('after a failure the model gets the output, and the commit that passes is t
 
 test('a build that never passes is a draft with the output, which is masked and stays text [soak]', async () => {
   const loud =
-    'printf "\\033[31m%s\\033[0m\\n" "$NPM_LOGIN" "${OTHER:-no other} ${TEND_BOT_TOKEN:-no token}" "fixes #7" \'```\' "<!-- tend:report-end -->"; false';
+    'printf "\\033[31m%s\\033[0m\\n" "$NPM_LOGIN" "[$OTHER] [$TEND_BOT_TOKEN]" "fixes #7" \'```\' "<!-- tend:report-end -->"; false';
   const { site, status, pull, record } = await built(
     ['a', 'b', 'c'].map(greeting),
     settings({ verify: [loud, 'true'], verify_env: ['NPM_LOGIN', 'TEND_BOT_TOKEN'] }),
     { NPM_LOGIN: 'a-long-private-word', OTHER: 'visible' },
   );
   expect([status, pull.title, site.calls().length]).toEqual([1, 'WIP: Greet people', 3]);
-  expect(pull.body).toContain(
-    '````text\n[secret]\nno other no token\nfixes issue #7\n```\n&lt;!-- tend:report-end -->\n````',
-  );
+  expect(pull.body).toContain('````text\n[secret]\n[] []\nfixes issue #7\n```\n&lt;!-- tend:report-end -->\n````');
   expect(pull.body).toContain('`true` was not run');
   expect(record).toMatchObject({ outcome: 'failed', verified: 'failed', pull: pull.number });
   expect((await site.tend('factory', 'list')).stdout).toContain('needs work');

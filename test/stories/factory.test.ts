@@ -126,7 +126,7 @@ test('an issue is opened from a requirement of the plan, and from the Factory sc
   await screen.act('o', 'Open this issue');
   await screen.act('y', '2 issues');
   expect(site.forge.issues).toMatchObject([
-    { user: { login: 'owner' }, title: 'PAY-01: Totals are rounded', body: expect.stringMatching(/PAY-01.*\nSoon$/) },
+    { user: { login: 'owner' }, title: 'PAY-01: Totals are rounded', body: expect.stringMatching(/PAY-01.*\n\nSoon$/) },
     { title: 'Soon' },
   ]);
 });

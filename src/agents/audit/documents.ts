@@ -1,28 +1,10 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { attempt, TendError } from '../../base/errors.ts';
-import { statOf } from '../../base/files.ts';
 import { findFrontMatter } from '../../base/front-matter.ts';
 import { isObject, type Json, type JsonObject } from '../../base/json.ts';
-import { compareText } from '../../base/text.ts';
 import { readYaml } from '../../base/yaml.ts';
 
-const MAX_DEPTH = 8;
 /** opencode accepts an unquoted value that contains a colon, although YAML does not. */
 const PLAIN_WITH_COLON = /^(\w+):[ \t]+([^\s"'|>[{].*:.*)$/gm;
-
-/** Lists the Markdown files under these folders, following symbolic links. */
-export function markdownUnder(root: string, folders: string[], depth = 0): string[] {
-  return folders
-    .filter((folder) => depth < MAX_DEPTH && statOf(join(root, folder))?.isDirectory())
-    .flatMap((folder) => {
-      const paths = readdirSync(join(root, folder))
-        .filter((name) => name !== 'node_modules')
-        .sort(compareText)
-        .map((name) => `${folder}/${name}`);
-      return [...paths.filter((path) => /\.md$/i.test(path)), ...markdownUnder(root, paths, depth + 1)];
-    });
-}
 
 /** Parses front matter as opencode does. If opencode would read none, it returns a string that says why. */
 export function opencodeFrontMatter(text: string): JsonObject | string {

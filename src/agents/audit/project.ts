@@ -5,10 +5,11 @@ import { type Finding, fileFinding, findingFrom } from '../../base/findings.ts';
 import { isObject, type JsonObject, keysOfAll, type MaybeJson, objectFrom, own, ownAt } from '../../base/json.ts';
 import { textAt } from '../../engine/bootstrap/tree.ts';
 import { readJsonSettings } from '../../engine/clients/json-settings.ts';
+import { markdownUnder } from '../../engine/clients/markdown-files.ts';
 import { AGENT_FOLDERS, CONFIG_FILES, MODE_FOLDERS, TOOL_FOLDERS } from '../../engine/clients/paths.ts';
 import { changingToolsOf, isRole, roleOf } from '../roles.ts';
 import { isAction, type Rule, rulesFrom } from '../rules.ts';
-import { markdownUnder, opencodeFrontMatter } from './documents.ts';
+import { opencodeFrontMatter } from './documents.ts';
 
 export interface Agent {
   name: string;

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { type Finding, fileFinding } from '../../base/findings.ts';
 import { textAt } from '../../engine/bootstrap/tree.ts';
+import { markdownUnder } from '../../engine/clients/markdown-files.ts';
 import { SKILL_FOLDERS } from '../../engine/clients/paths.ts';
-import { markdownUnder, opencodeFrontMatter } from './documents.ts';
+import { opencodeFrontMatter } from './documents.ts';
 
 export interface Skills {
   /** Maps each skill's name to its file. */

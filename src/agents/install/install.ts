@@ -75,11 +75,11 @@ function settingsChanges(root: string, members: AgentDefinition[]): FileChange[]
   return after === text ? [] : [{ kind: 'file', path, before: text, after }];
 }
 
-export function planInstall(root: string, withTeam = false): Plan<{ kept: string[] }> {
-  const definitions = [...AGENT_DEFINITIONS, ...(withTeam ? TEAM_DEFINITIONS : [])];
+export function planInstall(root: string, team?: 'too' | 'only'): Plan<{ kept: string[] }> {
+  const definitions = [...(team === 'only' ? [] : AGENT_DEFINITIONS), ...(team ? TEAM_DEFINITIONS : [])];
   const files = [
     ...definitions.map((member) => ({ path: agentFile(member), text: agentText(member) })),
-    ...Object.entries(SKILLS).map(([name, [description, body]]) => ({
+    ...Object.entries(team === 'only' ? {} : SKILLS).map(([name, [description, body]]) => ({
       path: `.opencode/skills/${name}/SKILL.md`,
       text: stamped({ name, description }, body),
     })),

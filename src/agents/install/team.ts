@@ -88,6 +88,7 @@ const orchestrator: AgentDefinition = {
   grants: {
     edit: editRules(ORCHESTRATOR, false),
     task: allowOnly(MEMBERS.map(({ name }) => name)),
+    skill: 'allow',
     question: 'allow',
     todowrite: 'allow',
   },
@@ -113,6 +114,7 @@ export const TEAM_DEFINITIONS: AgentDefinition[] = [
       skills: [],
       grants: {
         edit: editRules(name, changesCode),
+        skill: 'allow',
         ...(changesCode && { bash: 'allow' }),
         ...(name === 'reviewer' && { bash: allowOnly(GIT_READS) }),
       },

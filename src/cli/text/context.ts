@@ -31,8 +31,9 @@ function printBootstrap({ result, status, remarks }: Bootstrapped, { isDryRun }:
 
 export const TEXT = [
   textFor(showContextStatus, ({ status }) => printContextStatus(status)),
-  textFor(checkClaims, ({ result, fixableCount, fileCount }) => {
+  textFor(checkClaims, ({ result, fixableCount, fileCount, lacksHistory }) => {
     printFindings(result.findings);
+    if (lacksHistory) say('Without the whole git history, fewer stale paths are found, and none that git moved.');
     if (fileCount === 0) say('There is no instruction file, such as AGENTS.md, to check.');
     if (fixableCount > 0) say(`\`tend context check --fix\` corrects ${plural(fixableCount, 'path')} that git moved.`);
   }),

@@ -13,7 +13,7 @@ import { shortHash } from './inputs.ts';
 import { withoutMarker } from './markers.ts';
 import { differingKeys, expectedMeta, metaText, readMeta } from './meta.ts';
 import { type ContextRecord, recordText } from './record.ts';
-import { type ContextStatus, type FileStatus, inputsHash, missedChanges } from './status.ts';
+import { type ContextStatus, type FileStatus, inputsHash, isContextBootstrapped, missedChanges } from './status.ts';
 import { contextTexts, POINTER_LINE } from './texts.ts';
 import { textAt } from './tree.ts';
 
@@ -115,7 +115,10 @@ export async function planContext(
   const listing = hidden ? [listingInstructions(root, hidden)] : [];
   const remarks = listing.map(({ path }) => `${POINTER} would hide ${hidden} from opencode, so ${path} now lists it.`);
   return {
-    set: { title: 'bootstrap the context', changes: [...listing, ...written, ...recordChanges(root, next), ...meta] },
+    set: {
+      title: `${isContextBootstrapped(status) ? 'refresh' : 'bootstrap'} the context`,
+      changes: [...listing, ...written, ...recordChanges(root, next), ...meta],
+    },
     summary: `The context is fresh. ${written.length} of its files changed.`,
     warnings: [...remarks, ...warnings],
     result: {

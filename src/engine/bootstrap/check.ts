@@ -1,6 +1,7 @@
 import { orUndefined } from '../../base/errors.ts';
 import { type Finding, fileFinding, sortFindings } from '../../base/findings.ts';
 import { renameFor } from './claims/fixes.ts';
+import { acceptedLines } from './claims/read.ts';
 import { type FalseClaim, falseClaims } from './claims/verify.ts';
 import { META, POINTER } from './context-files.ts';
 import { hiddenInstructions } from './hidden-files.ts';
@@ -75,7 +76,15 @@ export async function checkContext(
       message: isGenerated(file) ? `${message} \`tend context refresh\` rewrites this file.` : message,
     }),
   );
-  const instructionFindings = sortFindings([...claimFindings, ...loadingProblems(instructions, clients)]);
+  const isOpen = ({ file, line }: Finding): boolean => {
+    const accepted = acceptedLines(instructions.files.get(file)?.text ?? '');
+    // A comment above the first line has pushed that line down.
+    return !accepted.has(line) && !(line === 1 && accepted.has(2));
+  };
+  const instructionFindings = sortFindings([
+    ...claimFindings,
+    ...loadingProblems(instructions, clients).filter(isOpen),
+  ]);
   return {
     files,
     clients,

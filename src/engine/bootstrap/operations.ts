@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { isExpected, refusal } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
+import { gitAnswer } from '../../base/git/run.ts';
 import { type Context, requireWritable } from '../../base/operations/context.ts';
 import { field, optionalSwitch, textList } from '../../base/operations/fields.ts';
 import { defineOperation, foundProblems, type Outcome } from '../../base/operations/operation.ts';
@@ -11,6 +12,7 @@ import { planRenames } from './claims/fixes.ts';
 import { manifestProblems } from './facts/facts.ts';
 import { filesOfClients } from './instructions/clients.ts';
 import { readInstructions } from './instructions/files.ts';
+import { isAboutLoading } from './instructions/loading.ts';
 import type { Verdict } from './meta.ts';
 import { contextFileNamed, openContextFiles, rootField } from './operation-input.ts';
 import { ProjectFiles } from './project-files.ts';
@@ -96,9 +98,11 @@ export const refreshContext = defineOperation({
   plan: (context, input) => planContextFiles(context, input, true),
 });
 
-async function findingsIn(status: ContextStatus): Promise<ContextCheck> {
+async function findingsIn(status: ContextStatus, onlyClaims = false): Promise<ContextCheck> {
   const project = new ProjectFiles(status.tree);
   const check = await checkContext(status, project);
+  if (onlyClaims)
+    return { ...check, findings: check.instructionFindings.filter((finding) => !isAboutLoading(finding)) };
   return { ...check, findings: [...check.findings, ...manifestProblems(project)] };
 }
 
@@ -111,21 +115,29 @@ export const checkClaims = defineOperation({
     fixed: { fix: false },
   },
   summary: 'Find what agent instruction files say that is no longer true',
-  example: 'tend context check --strict',
+  example: 'tend context check --claims --strict',
   input: z.object({
     root: rootField,
+    claims: optionalSwitch.describe(
+      'report only what the files say that is false, and not how fresh the context is or how clients load it',
+    ),
     fix: optionalSwitch.describe('correct the paths that git moved, as one diff to approve'),
   }),
   hasFindings: true,
   asksFirst: true,
   plansIf: ({ fix }) => fix,
-  async run(context, input): Promise<Outcome<{ findings: Finding[] }> & { fixableCount: number; fileCount: number }> {
+  async run(
+    context,
+    input,
+  ): Promise<Outcome<{ findings: Finding[] }> & { fixableCount: number; fileCount: number; lacksHistory: boolean }> {
     const { target, status } = await openContextFiles(context, input);
-    const { findings, fixable, files } = await findingsIn(status);
+    const { findings, fixable, files } = await findingsIn(status, input.claims);
     const outcome = {
       ...foundProblems(findings),
       fixableCount: input.fix ? 0 : fixable.length,
       fileCount: files.length,
+      lacksHistory:
+        files.length > 0 && (await gitAnswer(target.root, ['rev-parse', '--is-shallow-repository'])) !== 'false',
     };
     if (!input.fix) return outcome;
     return {
@@ -133,7 +145,9 @@ export const checkClaims = defineOperation({
       ...planRenames(target.root, fixable),
       result: outcome.result,
       target,
-      afterwards: async () => ({ result: { findings: (await findingsIn(await readStatus(target.root))).findings } }),
+      afterwards: async () => ({
+        result: { findings: (await findingsIn(await readStatus(target.root), input.claims)).findings },
+      }),
     };
   },
 });

@@ -2,6 +2,7 @@ import { splitFrontMatter } from '../../base/front-matter.ts';
 import { parseBlocks } from '../../base/markdown.ts';
 
 const SHELLS = /^(|sh|bash|zsh|shell|console|terminal|shell-session)$/i;
+const MAX_LEAD_LENGTH = 300;
 const MAX_LINE_LENGTH = 2000;
 
 /** A passage is a paragraph, an item of a list, a row of a table or a block of code, as it stands in the file. */
@@ -14,19 +15,27 @@ export interface Passage {
   heading: string;
   /** This is the sentence that leads to the block or the list with a colon, if there is one. */
   introduction: string;
+  /** An item of a nested list is deeper than the item above it. */
+  depth: number;
+  /** A row of a table has the titles of its columns. */
+  columns?: string[];
 }
 
 /** Splits a Markdown document into passages. Front matter and comments are left out. */
 export function passagesOf(text: string): Passage[] {
   const blanked = (hidden: string): string => hidden.replace(/[^\n]/g, ' ');
   const { frontMatter, body } = splitFrontMatter(text);
-  const lines = (blanked(frontMatter) + body.replace(/<!--[\s\S]*?(-->|$)/g, blanked))
+  const lines = (
+    blanked(frontMatter) +
+    body.replace(/`[^`\n]*`|<!--[\s\S]*?(-->|$)/g, (match) => (match.startsWith('`') ? match : blanked(match)))
+  )
     .split('\n')
     .map((line) => (line.length > MAX_LINE_LENGTH ? '' : line));
   const tokens = parseBlocks(lines.join('\n'));
   const passages: Passage[] = [];
   let heading = '';
   let leads: { sentence: string; level: number }[] = [];
+  let columns: string[] = [];
   let end = 0;
   for (const [nth, { type, map, info, level, content }] of tokens.entries()) {
     if (!map || map[0] < end || !['fence', 'inline', 'tr_open'].includes(type)) continue;
@@ -36,17 +45,28 @@ export function passagesOf(text: string): Passage[] {
     const depth = type === 'inline' ? level - 1 : level;
     leads = leads.filter((lead) => (isFence ? lead.level <= depth : lead.level < depth));
     const isHeading = tokens[nth - 1]?.type === 'heading_open';
-    if (isHeading) heading = content;
+    if (isHeading) heading = content.slice(0, MAX_LEAD_LENGTH);
+    if (tokens[nth - 1]?.type === 'thead_open') columns = (lines[map[0]] ?? '').split('|');
     const start = map[0] + (isFence ? 1 : 0);
     passages.push({
       language: isFence ? (info.trim().split(/\s/)[0] ?? '') : undefined,
       lines: lines.slice(start, isFence ? start + content.split('\n').length - 1 : end),
       line: start + 1,
       heading,
+      depth,
+      columns: type === 'tr_open' ? columns : undefined,
       introduction: leads.at(-1)?.sentence ?? '',
     });
     if (isFence) leads = leads.filter((lead) => lead.level < depth);
-    else if (/:\**$/.test(content)) leads.push({ sentence: content.split(/(?<!e\.g)\.\s/).at(-1) ?? '', level: depth });
+    else if (/:\**$/.test(content))
+      leads.push({
+        sentence:
+          content
+            .slice(-MAX_LEAD_LENGTH)
+            .split(/(?<!e\.g)\.\s/)
+            .at(-1) ?? '',
+        level: depth,
+      });
   }
   return passages;
 }

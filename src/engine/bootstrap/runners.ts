@@ -107,13 +107,13 @@ function miseTasks(project: ProjectFiles, file: string): TaskList {
 
 function rakeTasks(project: ProjectFiles, file: string): TaskList {
   const text = project.text(file);
-  const declared = /(?:^\s*(?:multi)?task[ (]+|Task\.new[ (]+)(?::(\w+)|["']([\w:-]+)["']|(\w+):)/gm;
+  const declared = /(?:^\s*(?:multi)?task[ (]+|Task\.(?:new|create)[ (]+)(?::(\w+)|["']([\w:-]+)["']|(\w+):)/gm;
   const outermost = allMatches(text.replace(/^namespace\b.*\n(?:[ \t].*\n|\n)*/gm, ''), declared);
   const provided: [RegExp, string[]][] = [
     [/gem_tasks|GemHelper/, ['build', 'install', 'release', 'clean', 'clobber']],
-    [/RSpec::Core::RakeTask/, ['spec']],
-    [/TestTask/, ['test']],
-    [/RuboCop::RakeTask/, ['rubocop']],
+    [/RSpec::Core::RakeTask\.new(?![ (]+[:'"])/, ['spec']],
+    [/TestTask\.(new|create)(?![ (]+[:'"])/, ['test']],
+    [/RuboCop::RakeTask\.new(?![ (]+[:'"])/, ['rubocop']],
     [/ExtensionTask/, ['compile', 'clean', 'clobber']],
     [/YardocTask/, ['yard']],
     [/RDoc::Task/, ['rdoc']],

@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 
 /** This matches the description that may follow a command on its line, or the rest of a sentence. */
 const DESCRIPTION = /(?<=\S)( {2,}|\s[—–→-]\s|\s\().*/;
+/** No folder of a repository has a longer path, so a command there is elsewhere. */
+const MAX_FOLDER_LENGTH = 200;
 const OPTIONS = String.raw`(?: +-[\w-]+(?:=\S+)?)*`;
 const UV_VALUE_OPTIONS = 'python|p|with|package|group|extra|project|directory|env-file|only-group';
 /** Each of these runs the rest of the line as a command. */
@@ -49,6 +51,7 @@ export function splitCommands(line: string, start?: string): { commands: SimpleC
       const [program = '', ...words] = wordsOf(text.slice(wrapper.length));
       const command = { wrapper: wordsOf(wrapper), program, words, folder };
       if (program === 'cd') folder = posix.join(folder ?? '.', words.join(' ').replace(/^[/~]/, '../'));
+      if (folder && folder.length > MAX_FOLDER_LENGTH) folder = '..';
       return command;
     });
   return { commands: commands.filter(({ program }) => program), folder };
@@ -66,4 +69,13 @@ export function optionValues(words: string[], names: RegExp): string[] {
 export function operands(words: string[], takesValue?: RegExp): string[] {
   const own = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
   return own.filter((word, at) => !word.startsWith('-') && !takesValue?.test(own[at - 1] ?? ''));
+}
+
+/**
+ * Returns whether a word follows an option that may take it as its value. `isSwitch` matches the options that are
+ * known to take none.
+ */
+export function mayBeValue(words: string[], word: string, isSwitch: RegExp): boolean {
+  const before = words[words.indexOf(word) - 1] ?? '';
+  return /^-[\w-]*$/.test(before) && !isSwitch.test(before);
 }

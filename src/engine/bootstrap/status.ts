@@ -179,7 +179,7 @@ export function remarksOn({
     [
       predates.length > 0,
       'outdated-context',
-      `was written before a change: ${listed(predates)}. Edit it, or run \`tend context confirm ${path}\``,
+      `was written before a change: ${listed(predates)}. ${state === 'generated' ? 'Run `tend context refresh`' : 'Edit it'}, or run \`tend context confirm ${path}\``,
     ],
     [
       state !== 'absent' && !isRelevant && !link,

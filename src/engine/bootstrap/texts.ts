@@ -126,7 +126,16 @@ function skillText({ name, owner, holds }: ContextFile, input: TextInput, most: 
 }
 
 function entryText({ facts, name, present }: TextInput, most: number): string {
-  const skills = present.filter(isSkill).map(({ path, owner, holds }) => `- ${code(path)}: ${holds}. Owner: ${owner}`);
+  const hasFacts = (skill: SkillName): boolean =>
+    Object.values(SKILLS[skill].sections)
+      .flat()
+      .some((topic) => topic !== 'purpose' && topic !== 'commands' && facts[topic].length > 0);
+  const skills = present
+    .filter(isSkill)
+    .map(
+      ({ name: skill, path, owner, holds }) =>
+        `- ${code(path)}: ${holds}${hasFacts(skill as SkillName) ? '' : ' (nothing was detected)'}. Owner: ${owner}`,
+    );
   return document(`${MARKER_LINE}\n# AGENTS.md — Repository Intelligence for ${code(name)}`, [
     ['What this repository is', bullets(facts.purpose, 1)],
     ['Build & test', bullets(facts.commands, Math.max(MAX_BULLETS, 2 * most))],

@@ -73,8 +73,6 @@ const SOURCES: Record<string, Source[]> = {
   'c++': [[/^CMakeLists\.txt$/, String.raw`CMAKE_CXX_STANDARD\s+"?#`, 'pin']],
 };
 
-export const isVersionedTool = (name: string): boolean => Object.hasOwn(SOURCES, name);
-
 /** Returns the versions that the project's files declare for a tool, or for a Node package, shallowest file first. */
 export function declaredVersions(project: ProjectFiles, tool: string): DeclaredVersion[] {
   const sources: Source[] = SOURCES[tool] ?? [

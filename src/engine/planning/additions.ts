@@ -28,6 +28,9 @@ interface Addition extends Pick<CommitOptions, 'reason'> {
   id?: string;
 }
 
+/** A requirement's id may stand in front of its text. */
+const LEADING_ID = new RegExp(String.raw`^\s*(${ID}):?\s+(\S.*)$`, 's');
+
 export interface NewPhase extends Addition {
   goal?: string;
   dependsOn?: string[];
@@ -119,8 +122,9 @@ function groupFor({ v1, v2 }: RequirementsMd, category: string, id: string | und
 }
 
 export function planNewRequirement(before: Planning, request: NewRequirement): AdditionPlan {
-  const description = requireText(request.text, 'what the requirement asks for');
-  const given = request.id?.trim().replace(/^.*-/, (prefix) => prefix.toUpperCase());
+  const [, leadingId, rest] = (request.id === undefined && LEADING_ID.exec(request.text)) || [];
+  const description = requireText(rest ?? request.text, 'what the requirement asks for');
+  const given = (request.id ?? leadingId)?.trim().replace(/^.*-/, (prefix) => prefix.toUpperCase());
   if (given !== undefined && !new RegExp(`^${ID}$`).test(given))
     throw new TendError(`"${request.id}" is not a requirement's id, such as PAY-01.`);
   return afterMigration(before, (planning) => {

@@ -86,7 +86,7 @@ export async function link(store: ContextStore): Promise<void> {
 export async function install(store: ContextStore, withTeam: boolean): Promise<void> {
   const { workbench } = store;
   const { planInstall } = await import('../../agents/install/install.ts');
-  const plan = planInstall(workbench.disk.snapshot.repo.root, withTeam);
+  const plan = planInstall(workbench.disk.snapshot.repo.root, withTeam ? 'only' : undefined);
   if (!(await propose(workbench, plan, 'Install the agents?', 'Install'))) return;
   await workbench.disk.context.fresh();
   store.select(AGENTS);

@@ -150,7 +150,7 @@ export const contextKeys: Binding<ContextStore>[] = [
   {
     name: 'install-team',
     keys: ['T'],
-    label: 'install them together with the team that owns the context',
+    label: 'install the team that owns the context',
     hint: ({ row }) => (row?.kind === 'agents' ? 'install team' : undefined),
     writes: true,
     whyNot: outsideRefresh,

@@ -54,6 +54,11 @@ const FALSE_CLAIMS = [
   ['Each rule is in `src/rules/<name>.ts`.', 'missing-path'],
   ['See [the price](price.ts).', 'missing-path'],
   ['@docs/style.md', 'missing-path'],
+  ['Comments start with `<!--`. Prices are in src/cart.ts today.', 'missing-path'],
+  ['[guide]: docs/guide.md', 'missing-path'],
+  ['Read [the rules](AGENTS.md).', 'missing-path'],
+  ['- `src/`: sources\n  - `tax.ts`: taxes\n  - `test_tax.py`: tests', 'missing-entry'],
+  ['# See `src/gone.ts` <!-- tend-ignore -->\nRun `make deploy`.', 'missing-target'],
   ['Run `go test ./ledger/...`.', 'missing-argument'],
   ['```sh\nuv run --frozen pytest \\\n  tests/test_gone.py -q\n```', 'missing-argument'],
   ['Run `pytest tests/test_tax.py::test_refund`.', 'missing-symbol'],
@@ -98,6 +103,11 @@ const ACCEPTED = [
   '`roundPrice()` is in `src/price.ts`. Use `TaxTable` in `src/price.ts` for rates.',
   'The user keeps `till.config.json`. Output goes to `cache/a.json` and `dist/till.js`.',
   'Set `CURL_BODY` when you run `src/tax.ts`. Node 22+ is required to run the tests.',
+  'Run `pnpm --loglevel error test`, `just --shell bash fmt` and `rake -T db`. Use Python 3.12 and pnpm 8+.',
+  "### Don't\n\n- `pnpm run deploy`",
+  '- ❌ `src/Utils.ts`\n- Bad: `src/helpers.ts`',
+  '| Wrong | Right |\n|---|---|\n| `src/Tax.ts` | `src/tax.ts` |',
+  `\`\`\`\n|${'-'.repeat(80)}> sends a request\n\`\`\``,
   'Expected results end in `.golden.json`. Branches start with `feat/` or `fix/`.',
   'Add a module, e.g. `src/discount.ts`, or one like `src/coupon.ts`. Create `src/cart.ts` first.',
   'For example:\n\n```sh\ngo test ./ledger\n```',
@@ -176,12 +186,13 @@ test('a skill that describes another project is left alone', async () => {
 
 test('--fix follows files and folders to where git moved them, and keeps the rest of the file', () => {
   const lines = (config, folder, link) =>
-    `See \`./${config}\` and [\`${link}\`](${link}#top).\r\nRun \`go test ./${folder}/...\`, and read \`docs/deleted.md\`.\r\n`;
+    `The scale is in \`${folder}/\`: run \`make scale\`.\r\nSee \`./${config}\` and [\`${link}\`](${link}#top).\r\nRun \`go test ./${folder}/...\`, and read \`docs/deleted.md\`.\r\n`;
   const repo = new TestRepo({
     'tidy.config.js': 'export default {};\n',
     'scale/scale.go': 'package scale\n',
     'docs/guide.md': '# Guide\n',
     'docs/deleted.md': '# Deleted\n',
+    Makefile: 'scale:\n',
     'AGENTS.md': lines('tidy.config.js', 'scale', 'docs/guide.md'),
   });
   repo.commit({ 'tidy.config.js': null, 'tools/tidy.config.js': 'export default {};\n', 'docs/deleted.md': null });
@@ -190,7 +201,7 @@ test('--fix follows files and folders to where git moved them, and keeps the res
   repo.git('mv', 'weights', 'units');
   repo.commit({});
   repo.git('mv', 'docs/guide.md', 'docs/manual.md');
-  expect(repo.tend('context', 'check').stderr).toContain('corrects 3 paths');
+  expect(repo.tend('context', 'check').stderr).toContain('corrects 4 paths');
   expect(repo.json('context', 'check', '--fix', '--yes').findings).toMatchObject([
     { message: 'there is no docs/deleted.md.' },
   ]);

@@ -3,7 +3,7 @@ import type { RunnerName } from '../runners.ts';
 export type PackageKind = 'node' | 'crate' | 'cargo-target' | 'gradle' | 'maven' | 'python' | 'python-group';
 
 /** Says how a path was written, which decides how much evidence is needed to report it. */
-export type PathForm = 'span' | 'link' | 'program' | 'argument';
+export type PathForm = 'span' | 'entry' | 'link' | 'program' | 'argument';
 
 /** A statement is one thing that an instruction file says about the repository. */
 export type Statement =
@@ -52,6 +52,8 @@ export interface Doubt {
   mentionedIn?: string[];
   /** The doubt is about this path, which git may ignore or remember. */
   path?: string;
+  /** Only the path's shape suggests that it is this project's. */
+  isGuess?: boolean;
   /** The claim is accepted unless git remembers the path. */
   needsHistory?: boolean;
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { RunnerName } from '../runners.ts';
-import { operands, optionValues, type SimpleCommand } from '../shell.ts';
+import { mayBeValue, operands, optionValues, type SimpleCommand } from '../shell.ts';
 import type { Located, Statement } from './claim.ts';
 import { packageStatements, taskStatements } from './names.ts';
 import { nodeStatements } from './node-commands.ts';
@@ -10,6 +10,7 @@ type Reader = (command: SimpleCommand) => Located[];
 
 /** "make", "just" and "task" are also words, and these show that a sentence follows. */
 const ENGLISH = /^(sure|the|a|an|it|to|and|or|is|in|of|for|that|this)$/;
+const SWITCH = /^(-[sBkv]|-j\d+|--(silent|force|verbose))$/;
 const INTERPRETER = /^(sh|bash|zsh|node|python3?|tsx|ts-node|ruby|source|pwsh)$/;
 /** These programs only read the paths that they are given. Any other may create them. */
 const READS_PATHS = new RegExp(
@@ -31,6 +32,7 @@ const runs =
     if (words.some((word) => ENGLISH.test(word) || /^(-f|--(just|task|rake)?file)$/.test(word))) return [];
     const [option] = folderOption ? optionValues(words, folderOption) : [];
     const names = operands(words, folderOption).filter((word) => !/[=./]|^\d+$/.test(word));
+    if (names.some((name) => mayBeValue(words, name, SWITCH))) return [];
     const tasks = taskStatements(
       runner,
       names.slice(0, most).map((name) => name.replace(/\[.*/, '')),

@@ -46,7 +46,7 @@ export class Evidence {
   findAnywhere(path: string): string[] {
     const end = `/${posix.normalize(path).replace(/^(\.\.\/)+|\/$/g, '')}`;
     return (this.byName.get(posix.basename(end)) ?? []).filter((each) =>
-      [each, each.replace(/\.[^./]+$/, '')].some((form) => `/${form}`.endsWith(end)),
+      [each, path.endsWith('/') ? each : each.replace(/\.[^./]+$/, '')].some((form) => `/${form}`.endsWith(end)),
     );
   }
 

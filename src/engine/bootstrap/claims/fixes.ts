@@ -18,7 +18,7 @@ export interface Rename {
 }
 
 /** Returns how to correct a claim about a path that git moved. The new path is written in the style of the old one. */
-export function renameFor({ file, claim, move }: FalseClaim): Rename | undefined {
+function renameOf({ file, claim, move }: FalseClaim): Rename | undefined {
   if (claim.kind !== 'path' || !move) return undefined;
   const from = claim.path.replace(/\/$/, '');
   const ownFolder = folderOf(file.realPath);
@@ -27,18 +27,37 @@ export function renameFor({ file, claim, move }: FalseClaim): Rename | undefined
   const relative = posix.relative(base, move.to);
   // Only a link, or a command after a `cd`, has to lead out of its folder. Any other path is clearer from the root.
   const path = relative.startsWith('..') && claim.form !== 'link' && !claim.folder ? move.to : relative;
-  const to = from.startsWith('./') && !path.startsWith('..') ? `./${path}` : path;
+  const needsDot = from.startsWith('./') || (claim.form === 'program' && !path.includes('/'));
+  const to = needsDot && !path.startsWith('..') ? `./${path}` : path;
   return /\s/.test(to) ? undefined : { file: file.realPath, line: claim.line, from, to };
+}
+
+/**
+ * Replaces a path on a line. A path of one word is also an ordinary word, so it is replaced only where it ends in a
+ * slash, follows `./` or fills a code span or a link's target.
+ */
+function withRename(line: string, { from, to }: Rename): string {
+  const path = escapeRegExp(from);
+  const ending = String.raw`(?![\w-]|\.\w|/\w)`;
+  const pattern = /[./]/.test(from)
+    ? `(?<![\\w./-])(/?)${path}${ending}`
+    : `(?<![\\w./-])()${path}(?=/(?![\\w])|(?<=[\`(]${path})[\`)])`;
+  return line.replace(new RegExp(pattern, 'g'), (_match, slash: string) => slash + to);
+}
+
+/** Returns the correction for a claim if it can be made, which needs the path to stand on the claim's own line. */
+export function renameFor(claim: FalseClaim): Rename | undefined {
+  const rename = renameOf(claim);
+  const line = rename ? (claim.file.text.split('\n', rename.line).at(-1) ?? '') : '';
+  return rename && withRename(line, rename) !== line ? rename : undefined;
 }
 
 function renameChanges(root: string, claims: FalseClaim[]): FileChange[] {
   return [...groupBy(claims, ({ file }) => file)].flatMap(([{ realPath, text }, own]) => {
     const lines = text.split('\n');
-    for (const { line, from, to } of own.flatMap((claim) => renameFor(claim) ?? [])) {
-      const written = new RegExp(String.raw`(?<![\w./-])(/?)${escapeRegExp(from)}(?![\w-]|\.\w|/[\w])`, 'g');
-      lines[line - 1] = lines[line - 1]?.replace(written, (_match, slash: string) => slash + to) ?? '';
-    }
-    return lines.join('\n') === text ? [] : textChanges(root, realPath, lines.join('\n'));
+    for (const rename of own.flatMap((claim) => renameOf(claim) ?? []))
+      lines[rename.line - 1] = withRename(lines[rename.line - 1] ?? '', rename);
+    return textChanges(root, realPath, lines.join('\n'));
   });
 }
 
@@ -64,7 +83,10 @@ export function planAccept(root: string, { realPath, text }: InstructionFile, li
   );
   const comment = isInFrontMatter || isInCode ? `# ${ACCEPT}` : `<!-- ${ACCEPT} -->`;
   // A comment after a backslash would end the command, and Cursor would take one after its globs for a glob.
-  if (isInFrontMatter || written.endsWith('\\')) lines.splice(line - 1, 0, `${/^\s*/.exec(written)?.[0]}${comment}`);
+  const isInOpenSpan = !isInCode && written.split('`').length % 2 === 0;
+  if (isInOpenSpan) lines[line - 1] = written.replace(/`[^`]*$/, (span) => `${comment} ${span}`);
+  else if (isInFrontMatter || written.endsWith('\\'))
+    lines.splice(line - 1, 0, `${/^\s*/.exec(written)?.[0]}${comment}`);
   else
     lines[line - 1] = /^\s*\|.*\|\s*$/.test(written)
       ? written.replace(/\|\s*$/, `${comment} |`)

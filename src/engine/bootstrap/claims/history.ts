@@ -46,12 +46,12 @@ export class History {
   }
 
   /** Returns the file or folder that the path once named, when it is read from one of the folders or as a path's end. */
-  formerPath(path: string, bases: string[]): string | undefined {
+  formerPath(path: string, bases: string[], isExact: boolean): string | undefined {
     const bare = posix.normalize(path).replace(/\/$/, '');
     const named = this.byName.get(posix.basename(bare)) ?? [];
     const exact = bases.map((base) => posix.join(base, bare)).find((each) => named.includes(each));
     // A bare name is too common to be matched with a file anywhere, and `owner/name` is often another project's name.
-    const isDistinctive = bare.includes('/') && (FILE_TYPE.test(bare) || path.endsWith('/'));
+    const isDistinctive = !isExact && bare.includes('/') && (FILE_TYPE.test(bare) || path.endsWith('/'));
     return exact ?? named.find((each) => isDistinctive && each.endsWith(`/${bare}`) && !VENDORED.test(each));
   }
 

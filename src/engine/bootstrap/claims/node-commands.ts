@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
-import { operands, optionValues, type SimpleCommand } from '../shell.ts';
+import { mayBeValue, operands, optionValues, type SimpleCommand } from '../shell.ts';
 import type { Located } from './claim.ts';
 import { packageStatements, taskStatements } from './names.ts';
 
 const FOLDER_OPTION = /^(-C|--dir|--prefix|--cwd)$/;
 const VALUE_OPTION = /^(-C|--dir|--prefix|--cwd|-F|--filter|--workspace)$/;
 const NPM_VALUE_OPTION = /^(--prefix|-w|--workspace)$/;
+const SWITCH = /^(-[rsw]|--(recursive|silent|parallel|stream|workspaces|workspace-root|if-present))$/;
 const BUILT_IN = new Set(
   `add approve-builds audit bin cache changeset check ci config constraints create dedupe deploy dlx doctor env exec
   explain fetch global help i import info init install licenses link list login logout ls node npm outdated pack patch
@@ -30,7 +31,8 @@ export function nodeStatements({ program, words, folder: start }: SimpleCommand)
 
   const isRun = /^run(-script)?$/.test(first);
   const isShort = program === 'npm' ? first === 'test' : program !== 'bun' && !BUILT_IN.has(first);
-  const name = (isRun ? second : isShort && first) || '';
+  const named = (isRun ? second : isShort && first) || '';
+  const name = mayBeValue(words, named, SWITCH) ? '' : named;
   // An option after the script's name is passed on to the script.
   const selectsMember =
     members.length === 1 && words.findIndex((word) => word.includes(members[0] ?? '')) < words.lastIndexOf(name);

@@ -1,11 +1,11 @@
 import { includesIn } from '../instructions/includes.ts';
-import { scopeOf } from '../instructions/scope.ts';
+import { alwaysApplies, scopeOf } from '../instructions/scope.ts';
 import { type Passage, passagesOf, shellLinesOf } from '../passages.ts';
 import { splitCommands } from '../shell.ts';
 import type { Claim, Located } from './claim.ts';
 import { commandStatements } from './commands.ts';
-import { diagramClaims } from './diagrams.ts';
-import { type Strength, strengthAfter, strengthOf, weakerOf } from './hedges.ts';
+import { diagramClaims, listedEntries } from './diagrams.ts';
+import { isInBadColumn, type Strength, strengthAfter, strengthOf, strengthOfPassage, weakerOf } from './hedges.ts';
 import { managerClaims } from './managers.ts';
 import { FILE_TYPE, pathStatements, SOURCE_FILE } from './path-words.ts';
 import { type Mention, type Place, sentencesOf } from './sentences.ts';
@@ -14,9 +14,9 @@ import { versionClaims } from './versions.ts';
 
 /** A comment with this word accepts its own line or, if it stands alone, the next one. */
 export const ACCEPT = 'tend-ignore';
-const ONLY_A_COMMENT = /^\s*(<!--.*-->|#.*)\s*$/;
+const ONLY_A_COMMENT = new RegExp(String.raw`^\s*(<!--\s*${ACCEPT}.*-->\s*$|#\s*${ACCEPT})`);
 const TELLS_TO_RUN = /(^|\b(run|use|execute|with|using|then|and)|[:|(—–-])\W*$/i;
-const EXAMPLE_HEADING = /^\W*(examples?|anti-?patterns?|templates?)\b|\bexamples?\W*$/i;
+const LINK_DEFINITION = /^ {0,3}\[[^\]^][^\]]*\]: *<?([^\s>]+\.\w+)>?$/;
 
 function placed(statements: Located[], { line, column }: Place, strength: Strength): Claim[] {
   if (strength === 'none') return [];
@@ -28,19 +28,22 @@ function placed(statements: Located[], { line, column }: Place, strength: Streng
   }));
 }
 
+function linkClaims(target: string, place: Place): Claim[] {
+  // A link without an extension, or from the top of a site, may be a page of a web site.
+  const path = target.replace(/[?#].*/, '');
+  const isCertain = FILE_TYPE.test(path) || /^\.|\//.test(path);
+  const isPage = path.startsWith('/') && !FILE_TYPE.test(path);
+  return isPage || /^\w+:/.test(path)
+    ? []
+    : placed(pathStatements(path.replace(/^\//, ''), 'link', { isCertain }), place, 'plain');
+}
+
 function mentionClaims(mention: Mention, context: Strength): Claim[] {
   const { code = '', target, before, after } = mention;
-  if (target !== undefined) {
-    // A link without an extension, or from the top of a site, may be a page of a web site.
-    const path = target.replace(/[?#].*/, '');
-    const isCertain = FILE_TYPE.test(path) || /^\.|\//.test(path);
-    const isPage = path.startsWith('/') && !FILE_TYPE.test(path);
-    return isPage || /^\w+:/.test(path)
-      ? []
-      : placed(pathStatements(path.replace(/^\//, ''), 'link', { isCertain }), mention, 'plain');
-  }
+  if (target !== undefined) return linkClaims(target, mention);
   // A list of source files describes this project's own.
-  const isListedSource = /^\W*$/.test(before) && SOURCE_FILE.test(code) && /^\W*[—–:-] /.test(after);
+  const isListedSource =
+    /^\W*$/.test(before) && !code.includes('/') && SOURCE_FILE.test(code) && /^\W*[—–:-] /.test(after);
   const statements = code.includes(' ')
     ? splitCommands(code).commands.flatMap(commandStatements)
     : pathStatements(code, 'span', { isCertain: isListedSource });
@@ -56,7 +59,9 @@ function mentionClaims(mention: Mention, context: Strength): Claim[] {
 function proseClaims(passage: Passage, context: Strength): Claim[] {
   const sentences = sentencesOf(passage);
   return sentences.flatMap((sentence) => [
-    ...sentence.mentions.flatMap((mention) => mentionClaims(mention, context)),
+    ...sentence.mentions.flatMap((mention) =>
+      mentionClaims(mention, isInBadColumn(passage, mention.before) ? 'none' : context),
+    ),
     ...(context === 'none'
       ? []
       : [
@@ -83,25 +88,36 @@ function blockClaims(passage: Passage, context: Strength): Claim[] {
   });
 }
 
-function acceptedLines(text: string): Set<number> {
+/** A link's definition is part of no passage. A line that looks like one inside a passage is something else. */
+function definitionClaims(text: string, passages: Passage[]): Claim[] {
+  const inPassages = new Set(passages.flatMap(({ line, lines }) => lines.map((_text, at) => line + at)));
+  return text.split('\n').flatMap((line, at) => {
+    const target = inPassages.has(at + 1) ? undefined : LINK_DEFINITION.exec(line)?.[1];
+    return target ? linkClaims(target, { line: at + 1, column: line.lastIndexOf(target) + 1 }) : [];
+  });
+}
+
+export function acceptedLines(text: string): Set<number> {
   return new Set(
     text.split('\n').flatMap((line, at) => (line.includes(ACCEPT) ? at + (ONLY_A_COMMENT.test(line) ? 2 : 1) : [])),
   );
 }
 
-/** Returns the claims in a text. Paths and commands count only in code and links, because plain words are easily misread. */
+/** Returns the claims in a text. Commands count only in code, because plain words are easily misread. */
 export function claimsIn(text: string): Claim[] {
   const accepted = acceptedLines(text);
+  const passages = passagesOf(text);
   return [
-    ...scopeOf(text).map((scope): Claim => ({ kind: 'glob', ...scope })),
+    ...(alwaysApplies(text) ? [] : scopeOf(text)).map((scope): Claim => ({ kind: 'glob', ...scope })),
     ...includesIn(text).flatMap((include) =>
       include.target.endsWith('.md')
         ? placed(pathStatements(include.target, 'link', { isCertain: true }), include, 'plain')
         : [],
     ),
-    ...passagesOf(text).flatMap((passage) => {
-      const context = EXAMPLE_HEADING.test(passage.heading) ? 'none' : strengthAfter(passage.introduction);
-      return passage.language === undefined ? proseClaims(passage, context) : blockClaims(passage, context);
-    }),
+    ...definitionClaims(text, passages),
+    ...listedEntries(passages),
+    ...passages.flatMap((passage) =>
+      (passage.language === undefined ? proseClaims : blockClaims)(passage, strengthOfPassage(passage)),
+    ),
   ].filter(({ line }) => !accepted.has(line));
 }

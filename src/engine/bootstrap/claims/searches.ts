@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { askGit, PASSIVE_ARGS, runGit } from '../../../base/git/run.ts';
 import { escapeRegExp } from '../../../base/text.ts';
+import { folderOf, foldersUpFrom } from '../project-files.ts';
 import type { Tree } from '../tree.ts';
 
 /** These files name what is gone, so a mention in them explains nothing. */
@@ -8,8 +9,13 @@ const RECORDS_THE_PAST = /(^|\/)(change(log|s)|history|news|release[-_]?notes|re
 const TEXTS_PER_SEARCH = 200;
 
 /** Returns those of the paths that git ignores, as a file or as a folder. */
-export async function ignoredPaths({ root, isInGit }: Tree, paths: string[]): Promise<Set<string>> {
-  const inside = paths.map((path) => posix.normalize(path).replace(/\/$/, '')).filter((path) => !path.startsWith('..'));
+export async function ignoredPaths({ root, files, isInGit }: Tree, paths: string[]): Promise<Set<string>> {
+  const listed = new Set(paths.length > 0 ? files : []);
+  const inside = paths
+    .map((path) => posix.normalize(path).replace(/\/$/, ''))
+    .filter((path) => !path.startsWith('..'))
+    // Git gives up at a path that leads through a symbolic link or into a submodule, and it lists both as files.
+    .filter((path) => !foldersUpFrom(folderOf(path)).some((folder) => listed.has(folder)));
   if (!isInGit || inside.length === 0) return new Set();
   const { stdout } = await runGit(root, [...PASSIVE_ARGS, 'check-ignore', '--no-index', '-z', '--stdin'], {
     input: [...new Set(inside)].map((path) => `${path}\0${path}/\0`).join(''),

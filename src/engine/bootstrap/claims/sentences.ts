@@ -2,18 +2,19 @@ import type { Passage } from '../passages.ts';
 
 /** This character stands for a code span or a link in a sentence's words. */
 export const MARK = '\uFFFC';
-/** A path in bold counts as a code span. */
+/** A path in bold, or a plain one with a folder and an extension, counts as a code span. */
 const SPAN_OR_LINK =
-  /(?<!`)(`+|\*\*(?=[\w.-]+\/[\w./-]*\*\*))([^`]+?)\1(?!`)|!?\[([^[\]]*)\]\(<?([^()\s>]+)>?(?:\s+"[^"]*")?\)/g;
+  /(?<!`)(`+|\*\*(?=[\w.-]+\/[\w./-]*\*\*))([^`]+?)\1(?!`)|!?\[([^[\]]*)\]\(<?([^()\s>]+)>?(?:\s+"[^"]*")?\)|(?<=^|[\s(])([\w.-]{1,80}(?:\/[\w.-]{1,80}){1,12}\.[a-z]{1,4})(?![\w/])/g;
 const SENTENCE_END = /(?<!\be\.g|\bi\.e|\betc|\bvs|^\s*\d+)[.;!?][*_)]*\s+/g;
 const MAX_SENTENCE_LENGTH = 4000;
+const MAX_MENTIONS = 60;
 
 export interface Place {
   line: number;
   column: number;
 }
 
-/** A mention is a code span or a link. */
+/** A mention is a code span, a link or a path. */
 export interface Mention extends Place {
   /** This is the text of the span, or of a span that is the link's whole label. */
   code: string | undefined;
@@ -50,12 +51,11 @@ export function sentencesOf({ lines, line }: Passage): Sentence[] {
         .slice(start + from, start + to)
         .replace(/[\0*]/g, '')
         .replace(/\s+/g, ' ');
-    const mentions = [...text.matchAll(SPAN_OR_LINK)].map(({ 0: match, 2: span, 3: label, 4: target, index }) => {
-      const place = placeOf(index);
+    const matches = [...text.matchAll(SPAN_OR_LINK)].slice(0, MAX_MENTIONS);
+    const mentions = matches.map(({ 0: match, 2: span, 3: label, 4: target, 5: plain, index }) => {
       return {
-        line: place.line,
-        column: place.column + (target && !label?.includes('\n') ? match.indexOf('](') : 0),
-        code: (span ?? /^`([^`]+)`$/.exec(label ?? '')?.[1])?.replace(/\s+/g, ' ').trim(),
+        ...placeOf(index + (target ? match.lastIndexOf('](') : 0)),
+        code: (span ?? plain ?? /^`([^`]+)`$/.exec(label ?? '')?.[1])?.replace(/\s+/g, ' ').trim(),
         target,
         before: wordsIn(0, index),
         after: wordsIn(index + match.length, text.length),

@@ -2,6 +2,7 @@ import { nearest } from '../../../base/nearest.ts';
 import { escapeRegExp } from '../../../base/text.ts';
 import { folderOf, foldersUpFrom } from '../project-files.ts';
 import { RUNNERS, type TaskList } from '../runners.ts';
+import { SAMPLES } from '../samples.ts';
 import type { ClaimOf, Doubt } from './claim.ts';
 import type { Evidence } from './evidence.ts';
 import { nodePackages } from './packages.ts';
@@ -26,7 +27,8 @@ function candidateFiles(
   const own =
     folder === undefined ? [] : all.filter((file) => folderOf(file) === foldersUpFrom(folder.replace(/\/$/, ''))[0]);
   const parts = all.filter((file) => /\.(mk|just|rake)$/.test(file));
-  return own.length > 0 ? { files: [...own, ...parts], place: `${folderOf(own[0] ?? '')}/` } : { files: all };
+  const real = all.filter((file) => !SAMPLES.test(file));
+  return own.length > 0 ? { files: [...own, ...parts], place: `${folderOf(own[0] ?? '')}/` } : { files: real };
 }
 
 export function taskDoubt(evidence: Evidence, claim: ClaimOf<'task'>): Doubt | undefined {

@@ -65,9 +65,10 @@ function doubtsIn(evidence: Evidence, file: InstructionFile, isGenerated: boolea
     const claim = { ...written, folder, ...(isGenerated && { needsHistory: true }) };
     const bases = folder === undefined ? own : [folder, ...own];
     const doubt = doubtAbout(evidence, claim, bases);
-    // A bare name may be short for a longer path in the same text, which is checked by itself.
+    // A bare name may be short for a longer path in the same text, and a skill often names another project's files.
     const isShortForm = doubt?.rule === 'missing-name' && file.text.includes(`/${doubt.path}`);
-    return { file, claim, bases, doubt: isShortForm ? { ...doubt, needsHistory: true } : doubt };
+    const isUnsure = isShortForm || (doubt?.isGuess && ON_REQUEST.test(file.path));
+    return { file, claim, bases, doubt: doubt && isUnsure ? { ...doubt, needsHistory: true } : doubt };
   });
   const doubted = checked.filter((each): each is (typeof checked)[number] & Doubted => each.doubt !== undefined);
   // A skill that was copied from elsewhere describes another project. That shows in how little of it holds here.
@@ -83,10 +84,11 @@ function doubtsIn(evidence: Evidence, file: InstructionFile, isGenerated: boolea
 }
 
 /** Points to the one file with the same name, which helps where git has no history or the letter case is wrong. */
-function namesakeHint(files: string[], claim: Claim): string {
+function namesakeHint(evidence: Evidence, claim: Claim): string {
   if (claim.kind !== 'path') return '';
-  const end = `/${posix.basename(claim.path)}`.toLowerCase();
-  const [namesake, another] = files.filter((file) => `/${file}`.slice(-end.length).toLowerCase() === end);
+  const nameOf = (path: string): string => posix.basename(path).toLowerCase();
+  const byName = evidence.once(namesakeHint, () => groupBy(evidence.project.tree.files, nameOf));
+  const [namesake, another] = byName.get(nameOf(claim.path)) ?? [];
   return namesake && !another ? ` Did you mean ${namesake}?` : '';
 }
 
@@ -124,15 +126,21 @@ export async function falseClaims(
   const found: FalseClaim[] = [];
   for (const each of doubted) {
     const { file, claim, bases, doubt } = each;
-    const from = doubt.path === undefined ? undefined : history?.formerPath(doubt.path, bases);
+    const from =
+      doubt.path === undefined
+        ? undefined
+        : history?.formerPath(doubt.path, bases, claim.kind === 'path' && claim.form === 'link');
     // A file that git once tracked may since have become an ignored output.
     const isIgnored = placesOf(each).some((path) => ignored.has(path));
     if (isIgnored || (!from && (doubt.needsHistory || isMentioned(doubt)))) continue;
     const to = from && (await history?.newPathOf(from, (path) => evidence.findFrom(path, ['.']).length > 0));
     const move = from && to && from !== to ? { from, to } : undefined;
-    const hint = move ? ` Git moved ${claim.kind === 'glob' ? from : 'it'} to ${to}.` : namesakeHint(tree.files, claim);
+    const hint = move ? ` Git moved ${claim.kind === 'glob' ? from : 'it'} to ${to}.` : namesakeHint(evidence, claim);
     found.push({ file, claim, rule: doubt.rule, message: doubt.message + hint, move });
   }
-  const places = groupBy(found, ({ file, claim, message }) => `${file.realPath}:${claim.line}:${message}`);
+  const places = groupBy(
+    found,
+    ({ file, claim, message }) => `${file.realPath}:${claim.line}:${claim.kind === 'path' ? claim.path : message}`,
+  );
   return [...places.values()].flatMap((same) => same.slice(0, 1));
 }

@@ -1,4 +1,4 @@
-import { declaredVersions, isVersionedTool } from '../tool-versions.ts';
+import { declaredVersions } from '../tool-versions.ts';
 import type { Claim, ClaimOf, Doubt } from './claim.ts';
 import type { Evidence } from './evidence.ts';
 import { strengthOf } from './hedges.ts';
@@ -22,10 +22,10 @@ const ALIASES: Record<string, string> = {
   msrv: 'rust',
   jdk: 'java',
 };
-const MINIMUM = /\b(minimum|at least|msrv|oldest|floor)\b/i;
+const MINIMUM = /\b(minimum|at least|msrv|oldest|floor|require[sd]?|needs?)\b/i;
 /** Only a sentence about what the project needs or uses is a claim. Others tell what some version can or cannot do. */
 const NEEDS =
-  /\b(requir|need|must|minimum|msrv|target|pin|uses?\b|using|built|builds|written|runs on|support|install|toolchain|version|stack|language|runtime|prerequisite|compil|baseline|edition|declare|manager)/i;
+  /\b(requir|need|must|minimum|msrv|target|pin|uses?\b|using|built|builds|written|runs on|support|install|toolchain|version|stack|language|runtime|prerequisite|compil|framework|baseline|edition|declare|manager)/i;
 const CONDITION =
   /\b(if|when|unless|until|once|since|before|after|older|earlier|below|bug|only (on|in|for)|added|introduced|available|users?|matrix|to (run|develop|work))\b/i;
 const MAX_LABEL_WORDS = 8;
@@ -88,9 +88,10 @@ export function versionDoubt(evidence: Evidence, { tool, version, isMinimum }: C
   const parts = /^(python|go|rust|ruby|terraform|cmake|typescript|kotlin|gradle|maven)$/.test(tool) ? 2 : 1;
   const shown = (isMinimum ? minimums[0] : undefined) ?? relevant.find(({ file }) => !/^\.\w+\//.test(file));
   if (!shown || relevant.some((each) => agree(version, each.version, parts))) return undefined;
-  // A library that is older than its pin still meets a stated minimum.
-  if (isMinimum && !isVersionedTool(tool) && Number.parseFloat(version) <= Number.parseFloat(shown.version))
-    return undefined;
-  const verb = shown.role === 'minimum' ? 'asks for' : 'has';
+  const isNewer = version.localeCompare(shown.version, 'en', { numeric: true }) > 0;
+  // A pinned version meets any lower minimum, and any version that meets the minimum may be used where none is pinned.
+  const isPinned = relevant.some(({ role, file }) => role === 'pin' && !/^\.\w+\//.test(file));
+  if (shown.role === 'pin' ? isMinimum && !isNewer : !isMinimum && isNewer && !isPinned) return undefined;
+  const verb = shown.role === 'minimum' ? 'asks for at least' : 'has';
   return { rule: 'wrong-version', message: `it says ${tool} ${version}, but ${shown.file} ${verb} ${shown.version}.` };
 }

@@ -7,7 +7,7 @@ const TASK_NAMES: [CommandKind, string][] = [
   ['install', 'install-deps install'],
   ['build', 'build compile assemble all'],
   ['test', 'test tests spec test-unit unit-test unit-tests unittest unit test-ci test-run test-all'],
-  ['lint', 'lint lint-all lint-check rubocop clippy eslint style test-style vet lint-fix'],
+  ['lint', 'lint lint-all lint-check rubocop clippy eslint style test-style vet'],
   ['typecheck', 'typecheck type-check check-types typecheck-all mypy pyright'],
   ['format', 'format fmt format-fix format-write format-all prettify spotlessapply spotless-apply'],
   ['check', 'check verify'],

@@ -4,7 +4,7 @@ import { folderOf, type ProjectFiles } from '../project-files.ts';
 import type { CommandKind, Project } from './project.ts';
 import { isAtRoot, type Projects } from './projects.ts';
 import type { Gate } from './workflows.ts';
-import { type WrittenCommand, wholeProjectCommand, writtenCommands } from './written-commands.ts';
+import { forbiddenCommands, type WrittenCommand, wholeProjectCommand, writtenCommands } from './written-commands.ts';
 
 export const CONTRIBUTOR_GUIDE = /^(\.github\/|docs\/)?(CONTRIBUTING|DEVELOP(MENT|ING)|HACKING)\.(md|rst|adoc|txt)$/i;
 const LEADING_KINDS: CommandKind[] = ['install', 'build', 'test', 'lint', 'typecheck', 'format', 'check', 'generate'];
@@ -38,11 +38,15 @@ function commandsOf({ manifest, tasks = [], guesses = [] }: Project, which: 'tas
 }
 
 /** Where code is compiled, `make install` installs the product and `make all` builds it. Elsewhere, the first installs dependencies. */
-function meansWhatItSays({ command }: Command, own: Project | undefined): boolean {
+function meansWhatItSays({ kind, command }: Command, own: Project | undefined): boolean {
+  // Python is not compiled, so a task named `build` may do anything.
+  if (kind === 'build' && own?.language === 'python') return false;
   const isInterpreted = /^(python|node)$/.test(own?.language ?? '');
   if (/^(make|just|task|mise run|bundle exec rake|\S+\/\S*) ?install(\.sh)?$/.test(command)) return isInterpreted;
   return !command.endsWith(' all') || !own || own.language === 'c' || own.language === 'go';
 }
+
+const withoutRun = (command: string): string => command.replace(' run ', ' ');
 
 const firstOfEachKind = (commands: Command[]): Command[] =>
   LEADING_KINDS.flatMap((kind) => commands.find((command) => command.kind === kind) ?? []);
@@ -72,6 +76,8 @@ export function chooseCommands(
   const needsArguments = ({ command }: Command): boolean =>
     /^\S+\/\S+$/.test(command) &&
     guides.some((file) => survey.text(file).includes(`${command.replace(/^\.\//, '')} -`));
+  const forbidden = guides.flatMap((file) => forbiddenCommands(evidence, file)).map(withoutRun);
+  const isAllowed = ({ command }: Command): boolean => !forbidden.includes(withoutRun(command));
   const candidates = [
     ...[...guides, ...survey.matching(CONTRIBUTOR_GUIDE)].flatMap((file) =>
       from(file, writtenCommands(evidence, file)),
@@ -89,10 +95,9 @@ export function chooseCommands(
   const guesses = atRoot
     .flatMap((project) => commandsOf(project, 'guesses'))
     .filter(({ kind }) => !(hasCheck && /lint|typecheck/.test(kind)));
-  const chosen = firstOfEachKind([
-    ...candidates.filter((each) => meansWhatItSays(each, own) && !needsArguments(each)),
-    ...guesses,
-  ]);
+  const chosen = firstOfEachKind(
+    [...candidates.filter((each) => meansWhatItSays(each, own) && !needsArguments(each)), ...guesses].filter(isAllowed),
+  );
 
   const runnersBeside = (project: Project): Project[] =>
     all.filter(
@@ -106,7 +111,7 @@ export function chooseCommands(
   // With commands for the whole repository, those of the projects below come second.
   const leadsWithRoot = own !== undefined || chosen.some(({ kind }) => kind === 'test');
   const isChosen = ({ command }: Command): boolean =>
-    chosen.some((other) => other.command.replace(' run ', ' ') === command.replace(' run ', ' '));
+    chosen.some((other) => withoutRun(other.command) === withoutRun(command));
   // Of two task runners with the same tasks, only the one that runs the tests is named.
   const testProgram = chosen.find(({ kind }) => kind === 'test')?.command.split(' ')[0];
   const suites = tasks.filter(

@@ -13,7 +13,7 @@ const MAX_EDGES = 4;
 /** A package or a folder with fewer source files holds settings, or too little to need a description. */
 const MIN_FILES = 3;
 /** A description has to add this many words to what the folder's name and the other descriptions say. */
-const MIN_OWN_WORDS = 3;
+const MIN_OWN_WORDS = 4;
 const FILLER =
   /^(the|and|for|with|that|this|package|module|crate|library|gem|provides?|implements?|contains?|internal|utilit(y|ies)|utils?|helpers?|functions?|functionality|shared|common|core|classes|implementation|details?)$/;
 
@@ -75,7 +75,9 @@ function described(components: Component[]): Fact[] {
 
 /** Says which of the largest packages depend on which. */
 function edgeFacts(packages: Project[], sizeOf: (project: Project) => number): Fact[] {
-  const bySize = packages.filter((project) => sizeOf(project) > 0).sort((a, b) => sizeOf(b) - sizeOf(a));
+  const bySize = packages
+    .filter((project) => sizeOf(project) > 0 && !/(^|\/)tools?\//.test(project.manifest))
+    .sort((a, b) => sizeOf(b) - sizeOf(a));
   const usedBy = ({ uses = [], manifest }: Project): Project[] =>
     bySize.filter(
       (other) =>
@@ -87,7 +89,10 @@ function edgeFacts(packages: Project[], sizeOf: (project: Project) => number): F
     const more = used.length > MAX_EDGES ? ' and others' : '';
     return used.length > 0 ? `${nameOf(project)} on ${used.slice(0, MAX_EDGES).map(nameOf).join(', ')}${more}` : [];
   });
-  const text = `Of the largest packages, these depend on others: ${clauses.slice(0, MAX_DEPENDENTS).join('; ')}`;
+  const text = `Of the largest packages, these depend on others:${clauses
+    .slice(0, MAX_DEPENDENTS)
+    .map((clause) => `\n  - ${clause}`)
+    .join('')}`;
   return clauses.length > 0 ? [{ text }] : [];
 }
 

@@ -23,12 +23,6 @@ const SUBJECT_STYLES: [RegExp, string][] = [
   [/^\[?[A-Z]{2,}-\d+/, "Commit subjects start with a ticket's key"],
   [/^[\w./()-]+: /, 'Commit subjects start with an area and a colon'],
 ];
-/** The toolchains of other languages decide where tests go and what they are named. */
-const LEAVES_TESTS_OPEN: (Language | undefined)[] = ['node', 'python', 'ruby'];
-const TEST_NAMES: [RegExp, (match: RegExpExecArray) => string][] = [
-  [/[._](test|spec)\.\w+$/, ([ending]) => `*${ending}`],
-  [/(?:^|\/)test_[^/]*(\.\w+)$/, ([, extension]) => `test_*${extension}`],
-];
 
 /** Returns the key that most of the items share, if there is one. */
 function commonest<Item>(items: Item[], keyOf: (item: Item) => string | undefined): string | undefined {
@@ -37,12 +31,9 @@ function commonest<Item>(items: Item[], keyOf: (item: Item) => string | undefine
 
 /** Says where a new test belongs, if most tests agree on that. */
 export function testLocationFacts(survey: ProjectFiles, language: Language | undefined): Fact[] {
-  if (!LEAVES_TESTS_OPEN.includes(language)) return [];
-  const nameOf = (file: string): string | undefined =>
-    TEST_NAMES.flatMap(([pattern, describe]) => {
-      const match = pattern.exec(file);
-      return match ? describe(match) : [];
-    })[0];
+  // The toolchains of other languages have a usual place and name for tests.
+  if (language !== 'node') return [];
+  const nameOf = (file: string): string | undefined => /\.(test|spec)\.\w+$/.exec(file)?.[0].replace(/^/, '*');
   const tests = survey.files.filter((file) => languageOf(file) === language && isTest(file) && nameOf(file));
   const place = commonest(tests, (file) => {
     const [, above, folder] = /^(.*?)(?:^|\/)((?:src\/)?tests?|spec|__tests__)\//.exec(file) ?? [];

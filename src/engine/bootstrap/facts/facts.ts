@@ -147,7 +147,9 @@ export async function gatherFacts(tree: Tree, name: string): Promise<{ facts: Fa
   const guides = handWritten
     .filter((file) => file.folder === '.' && isInstructionName(file))
     .sort((a, b) => b.bytes - a.bytes);
-  const guidePaths = guides.map(({ path }) => path);
+  const guidePaths = [...new Set(guides.flatMap(({ path, includes }) => [path, ...includes]))].filter(
+    (path) => !isMarked(survey.text(path)),
+  );
   const gates = readGates(survey);
   const { leading, others } = chooseCommands(survey, projects, guidePaths, gates);
   const ofKinds = (...kinds: CommandKind[]): Fact[] =>

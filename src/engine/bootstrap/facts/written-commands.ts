@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { statOf } from '../../../base/files.ts';
 import { commandStatements } from '../claims/commands.ts';
 import type { Evidence } from '../claims/evidence.ts';
-import { strengthAfter, strengthOf } from '../claims/hedges.ts';
+import { strengthAfter, strengthOf, strengthOfPassage } from '../claims/hedges.ts';
 import { sentencesOf } from '../claims/sentences.ts';
 import { doubtAbout } from '../claims/verify.ts';
 import { type Passage, passagesOf, shellLinesOf } from '../passages.ts';
@@ -12,6 +12,8 @@ import { type Classified, classify } from './command-kinds.ts';
 /** The commands under these headings are about a side of the project, or are meant for its users. */
 const SIDE_TOPIC =
   /\b(docs?|documentation|website|releas\w+|publish\w*|bench\w*|profil\w+|debug\w*|docker|windows|nix|examples?|fuzz\w*|extension)\b/i;
+const FORBIDS = /\b(never|do not|don['’]t) (run|use)( these)?\W*$/i;
+const CASE = /\b(unless|when|while|if|without|in|for|on|after|before|until|during)\b/i;
 const MAX_COMMAND_LENGTH = 120;
 
 export interface WrittenCommand extends Classified {
@@ -56,7 +58,20 @@ function linesIn(passage: Passage): { line: string; description: string }[] {
 /** Returns the commands that a document gives for building, testing and checking the whole project. */
 export function writtenCommands(evidence: Evidence, file: string): WrittenCommand[] {
   return passagesOf(evidence.project.text(file))
-    .filter(({ heading, introduction }) => !SIDE_TOPIC.test(heading) && strengthAfter(introduction) !== 'none')
+    .filter((passage) => !SIDE_TOPIC.test(passage.heading) && strengthOfPassage(passage) !== 'none')
     .flatMap(linesIn)
     .flatMap(({ line, description }) => wholeProjectCommand(evidence, line, description) ?? []);
+}
+
+/** Returns the commands that a document says never to run. One that is ruled out only for some case does not count. */
+export function forbiddenCommands(evidence: Evidence, file: string): string[] {
+  return passagesOf(evidence.project.text(file)).flatMap((passage) =>
+    (passage.language === undefined ? sentencesOf(passage) : [])
+      .flatMap(({ mentions }) => mentions)
+      .filter(
+        ({ before, after }) =>
+          (FORBIDS.test(before) || (FORBIDS.test(passage.heading) && /^\W*$/.test(before))) && !CASE.test(after),
+      )
+      .flatMap(({ code }) => code ?? []),
+  );
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../base/groups.ts';
+import { ENTRY } from '../context-files.ts';
 import type { InstructionFile, Instructions } from './files.ts';
 import { alwaysApplies, scopeOf } from './scope.ts';
 
@@ -175,7 +176,7 @@ export function filesOfClients(all: Instructions): ClientFiles[] {
       name,
       bytes: files.reduce((sum, { bytes, when }) => sum + (when === 'always' ? bytes : 0), 0),
       files,
-      hidden: hidden.filter(({ path }) => !texts.has(all.files.get(path)?.text ?? '')),
+      hidden: hidden.filter(({ path }) => path !== ENTRY && !texts.has(all.files.get(path)?.text ?? '')),
     };
   });
 }

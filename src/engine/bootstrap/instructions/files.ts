@@ -1,6 +1,7 @@
 import { join, posix, relative } from 'node:path';
 import { orUndefined } from '../../../base/errors.ts';
 import { pathInside, statOf } from '../../../base/files.ts';
+import { markdownUnder } from '../../clients/markdown-files.ts';
 import { CONTEXT_FILES } from '../context-files.ts';
 import { folderOf, type ProjectFiles } from '../project-files.ts';
 import { SAMPLES, VENDORED } from '../samples.ts';
@@ -24,7 +25,15 @@ const KNOWN_FILES = [
 ];
 const KNOWN_FILE = new RegExp(KNOWN_FILES.map(({ source }) => source).join('|'));
 /** Clients load these even if git ignores them. */
-const UNLISTED = ['CLAUDE.md', 'CLAUDE.local.md', 'GEMINI.md', ...CONTEXT_FILES.map(({ path }) => path)];
+const ON_DISK = ['.agents/skills', '.claude/skills', '.claude/rules', '.cursor/rules', '.opencode/skills'];
+const UNLISTED = [
+  'CLAUDE.md',
+  '.claude/CLAUDE.md',
+  'CLAUDE.local.md',
+  'AGENTS.override.md',
+  'GEMINI.md',
+  ...CONTEXT_FILES.map(({ path }) => path),
+];
 
 /** An instruction file is a file that an agent client gives to its model. */
 export interface InstructionFile {
@@ -66,7 +75,7 @@ function readFile(project: ProjectFiles, path: string): InstructionFile | undefi
   const text = project.text(realPath);
   const includes = includesIn(text).flatMap(({ target }) => {
     const paths = [posix.join(folderOf(path), target), posix.normalize(target)];
-    return paths.find((each) => project.has('.', each)) ?? [];
+    return paths.find((each) => realPathOf(root, each) && statOf(join(root, each))?.isFile()) ?? [];
   });
   const isForOwnFolder = !IN_CLIENT_FOLDER.test(path) || /(AGENTS|GEMINI|(?<!\.claude\/)CLAUDE)\.md$/.test(path);
   const folder = isForOwnFolder ? folderOf(path) : path.replace(IN_CLIENT_FOLDER, '') || '.';
@@ -77,14 +86,18 @@ function readFile(project: ProjectFiles, path: string): InstructionFile | undefi
 export function readInstructions(project: ProjectFiles): Instructions {
   const settings = readClientSettings(project);
   const names = [...settings.geminiNames, ...settings.codexNames];
-  const listed = [...project.tree.files, ...linkedPaths(project)];
+  const listed = [
+    ...project.tree.files,
+    ...linkedPaths(project),
+    ...ON_DISK.flatMap((folder) => markdownUnder(project.tree.root, [folder])),
+  ];
   const hasRootGuide = project.has('.', 'AGENTS.md') || project.has('.', 'CLAUDE.md');
   const paths = new Set([
     ...UNLISTED,
     ...(hasRootGuide ? [] : ['CONTEXT.md']),
     ...listed.filter((path) => {
       const isKnown = KNOWN_FILE.test(path) || names.some((name) => path === name || path.endsWith(`/${name}`));
-      return isKnown && !SAMPLES.test(path) && !VENDORED.test(path);
+      return isKnown && !SAMPLES.test(path.replace(IN_CLIENT_FOLDER, '/')) && !VENDORED.test(path);
     }),
     ...settings.opencodeFiles,
   ]);

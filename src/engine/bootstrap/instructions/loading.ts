@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Finding, fileFinding } from '../../../base/findings.ts';
 import { groupBy } from '../../../base/groups.ts';
-import { listed, withCommas } from '../../../base/text.ts';
+import { escapeRegExp, listed, withCommas } from '../../../base/text.ts';
 import { isMarked } from '../markers.ts';
 import { foldersUpFrom } from '../project-files.ts';
 import type { ClientFiles } from './clients.ts';
@@ -20,7 +20,9 @@ const REMEDIES: Record<string, string> = {
  */
 function isHarmless(hidden: InstructionFile, by: InstructionFile): boolean {
   const mentions = ({ text }: InstructionFile, other: InstructionFile): boolean =>
-    text.includes(posix.basename(other.path));
+    new RegExp(`(?<![\\w/]|edit |change )(\\./)?${escapeRegExp(posix.basename(other.path))}`).test(
+      text.replaceAll('`', ''),
+    );
   const leadsToIt = by.folder === hidden.folder ? mentions(by, hidden) : by.text.includes(hidden.path);
   const isAddition = by.path.endsWith('AGENTS.md') && mentions(hidden, by);
   // What a generated file hides, or loses by being hidden, is the bootstrap's business.

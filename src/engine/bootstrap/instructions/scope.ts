@@ -2,7 +2,7 @@ import { splitFrontMatter } from '../../../base/front-matter.ts';
 
 const SCOPE_KEY = /^(globs|applyTo|paths):/;
 /** A comma inside braces belongs to the glob. */
-const GLOB = /(?:\{[^{}]*\}|[^\s,"'{}])+/g;
+const GLOB = /(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^\s,"'{}]| (?=\w))+/g;
 
 export interface ScopeGlob {
   glob: string;
@@ -26,7 +26,7 @@ export function scopeOf(text: string): ScopeGlob[] {
         .replace(/^(\w+:|\s*-\s)?\s*(\[|[>|]-?\s*$)?|\]\s*$/g, (syntax) => ' '.repeat(syntax.length));
       return [...values.matchAll(GLOB)]
         .filter(([glob]) => glob !== 'null')
-        .map(({ 0: glob, index }) => ({ glob, line: nth + 1, column: index + 1 }));
+        .map(({ 0: glob, index }) => ({ glob: glob.trim(), line: nth + 1, column: index + 1 }));
     });
 }
 
