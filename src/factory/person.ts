@@ -41,21 +41,29 @@ export function openIssue(factory: BotFactory, draft: string): Promise<Issue> {
   return postAsPerson(factory, () => factory.forge.createIssue(issue));
 }
 
-/** Splits a review's draft into its text and its comments on lines, which are written as `path:12: words`. */
+/**
+ * Splits a review's draft into its text and its comments on lines. Such a comment starts as `path:12: words`, and ends
+ * at a blank line. Of a range of lines it takes the last, as the forge does.
+ */
 export function reviewFrom(
   draft: string,
   paths: string[],
 ): { body: string; comments: { path: string; new_position: number; body: string }[] } {
-  const lines = normalized(draft)
-    .split('\n')
-    .map((text) => {
-      const [, path = '', number, body = ''] = /^(.+?):(\d+):?\s+(\S.*)$/.exec(text) ?? [];
-      return { text, comment: paths.includes(path) ? { path, new_position: Number(number), body } : undefined };
-    });
-  return {
-    body: withoutBlankEnds(lines.flatMap(({ text, comment }) => (comment ? [] : text))),
-    comments: lines.flatMap(({ comment }) => comment ?? []),
-  };
+  const general: string[] = [];
+  const comments: ReturnType<typeof reviewFrom>['comments'] = [];
+  let open: (typeof comments)[number] | undefined;
+  for (const text of normalized(draft).split('\n')) {
+    const [, path, number, body = ''] = /^(?:[-*] +)?(?:\.\/)?(\S.*?):(?:\d+-)?(\d+):?\s+(\S.*)$/.exec(text) ?? [];
+    if (path && paths.includes(path)) {
+      open = { path, new_position: Number(number), body };
+      comments.push(open);
+    } else if (open && !path && text.trim()) open.body += `\n${text.trim()}`;
+    else {
+      open = undefined;
+      general.push(text);
+    }
+  }
+  return { body: withoutBlankEnds(general), comments };
 }
 
 /** Requests changes to the commit that the person was shown. */

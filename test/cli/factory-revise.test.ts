@@ -27,7 +27,7 @@ test("a request for changes adds a commit on a person's, and each remark gets it
   await site.review(PULL, 'Nearly.', { 'hello.txt:1': 'Say it in French.' });
   site.forge.statuses = [{ context: 'ci/spelling', status: 'failure', description: '1 mistake' }];
   expect((await site.json('factory', 'list')).issues[0]).toMatchObject({
-    problems: ['has 1 failed check', 'has changes requested by owner'],
+    problems: ['has commits that were not verified', 'has 1 failed check', 'has changes requested by owner'],
   });
 
   expect((await site.watchOnce()).status).toBe(0);
@@ -126,7 +126,7 @@ test("a conflict is merged first: the store by tend's merge, and the rest by the
     risks: [{ text: 'Rates change in January.' }],
   });
   await site.push({ 'hello.txt': 'goodbye\n', '.gitea/workflows/ci.yml': 'on: push\n' });
-  expect((await site.json('factory', 'list')).issues[0].problems).toEqual(['conflicts with main']);
+  expect((await site.json('factory', 'list')).issues[0].problems).toContain('conflicts with main');
 
   await site.tend('factory', 'revise', 1, '--allow-host');
   expect((await site.lastReply(PULL)).body).toContain('left conflict markers in hello.txt');
@@ -151,4 +151,71 @@ test('with nothing to answer no model runs, and without a pull request nothing i
     stderr: expect.stringContaining('no open pull request'),
   });
   expect(await site.replies(issue)).toEqual([]);
+});
+
+const problemsOf = async (site) => (await site.json('factory', 'list')).issues[0].problems;
+
+async function pushToBranch(site, files) {
+  await site.commitsOf(1);
+  site.repo.git('checkout', 'built');
+  site.repo.commit(files, 'By hand');
+  await site.git('push', 'origin', 'built:agent/issue-1');
+  site.repo.git('checkout', 'main');
+}
+
+test("a verdict counts only for its own commit, and verifying a person's commit does not make it the agent's [soak]", async () => {
+  const site = await builtSite({ text: 'I see nothing wrong.' });
+  await pushToBranch(site, { 'hello.txt': 'broken\n' });
+  expect(await problemsOf(site)).toEqual(['has commits that were not verified']);
+
+  await site.say(PULL, '@agent fix');
+  await site.watchOnce();
+  expect(recordIn(await site.lastReply(1))).toMatchObject({ outcome: 'failed', verified: 'failed' });
+  expect([(await site.pulls())[0].title, await problemsOf(site)]).toEqual([
+    'WIP: Greet people',
+    ['failed its verification'],
+  ]);
+
+  await pushToBranch(site, { 'hello.txt': 'mended\n' });
+  await site.say(PULL, '@agent fix');
+  await site.watchOnce();
+  expect([(await site.pulls())[0].title, await problemsOf(site), site.calls().length]).toEqual(['Greet people', [], 2]);
+  await site.tend('factory', 'build', 1, '--allow-host');
+  expect((await site.lastReply(1)).body).toContain('2 commits that no build made');
+});
+
+test('generated files are merged too, and a conflict that markers cannot show is pointed out [soak]', async () => {
+  const meta = '.opencode/package.json';
+  const site = await builtSite({ text: 'I cannot merge a picture.', write: { [meta]: 'both\n' } });
+  await pushToBranch(site, { [meta]: 'ours\n', 'logo.bin': '\0ours' });
+  await site.push({ [meta]: 'theirs\n', 'logo.bin': '\0theirs' });
+  await site.tend('factory', 'revise', 1, '--allow-host');
+  await site.commitsOf(1);
+  expect(site.repo.git('show', `built:${meta}`)).toBe('both');
+  expect((await site.lastReply(PULL)).body).toMatch(
+    /conflicts in \.opencode\/package\.json\. \*\*Check logo\.bin.*> I cannot merge/s,
+  );
+});
+
+test('a revision that was killed after its push is reported before the next request, and is not repeated [soak]', async () => {
+  const site = await builtSite(greeting('hi', '[4] Исправлено.'));
+  await site.review(PULL, 'Shorter.');
+  const watcher = site.start(['factory', 'watch', '--once', '--allow-host']);
+  site.forge.after = async ({ method, path }) => {
+    if (method !== 'POST' || !path.endsWith('receive-pack')) return;
+    watcher.child.kill('SIGKILL');
+    await watcher.ended;
+  };
+  await watcher.ended;
+  await site.tend('factory', 'revise', 1, '--allow-host');
+  expect([site.calls().length, await site.commitsOf(1)]).toEqual([2, ['Greet people', 'Address the review of #2']]);
+  expect((await site.replies(PULL))[0].body).toContain('Исправлено.');
+});
+
+test('a review that comes while a rebuild waits is answered after it [soak]', async () => {
+  const site = await builtSite(greeting('hey'), greeting('hi'));
+  await site.say(1, '@agent build');
+  await site.review(PULL, 'Shorter.');
+  await site.watchOnce();
+  expect(site.calls()[2].prompt).toContain('Shorter.');
 });

@@ -104,21 +104,54 @@ test('a build gets annotations, requirements and decisions, and reports what it 
     write: { 'src/total.js': 'export const total = 2;\n' },
   };
   const site = await annotatedShop(await standInSite([change], settings({ verify: ['true'] })));
-  const issue = await site.issue('Change total.js for PAY-01.');
+  const issue = await site.issue('Change total.js for PAY-01. Out of scope:\n- PAY-02');
   await site.tend('factory', 'build', issue, '--allow-host');
   const [{ prompt, env }] = site.calls();
   expect(prompt).toMatch(
     /Boundary risk: It is copied to the tills.*PAY-01: Totals are rounded.*Use cents.*Adds up a basket/s,
   );
-  expect(prompt).not.toMatch(/Use floats|PAY-02|Knows the tax/);
+  expect(prompt).not.toMatch(/Use floats|Knows the tax/);
   expect(Object.values(JSON.parse(env.OPENCODE_CONFIG_CONTENT).mcp)[0].command.slice(2)).toEqual([
     'mcp',
     '--read-only',
   ]);
-  expect((await site.pulls())[0].body).toMatch(/makes 1 annotation stale:\*\* `\S*total`/);
+  expect((await site.pulls())[0].body).toMatch(/makes 1 annotation stale:\*\* `\S*total`.*as covered:\*\* PAY-01\./s);
   await site.commitsOf(issue);
   site.repo.git('checkout', 'built');
   expect(site.repo.json('plan', 'show').state.coverage.covered).toEqual(['PAY-01']);
+});
+
+test('an early failure in a long output is kept, and passwords in addresses and in answers are masked [soak]', async () => {
+  const { site, pull } = await built(
+    [{ ...BUILDING, text: 'Used a-long-private-word.' }, {}, {}],
+    settings({ verify: ['seq 9; echo not ok 10; seq 90000; echo $PIP_INDEX_URL; false'], verify_env: ['NPM_LOGIN'] }),
+    { PIP_INDEX_URL: 'https://ci:pw@index.example/', NPM_LOGIN: 'a-long-private-word' },
+  );
+  for (const text of [pull.body, site.calls()[1].prompt])
+    expect(text).toMatch(/…\nnot ok 10\n1\n.*\n…\n.*90000\nhttps:\/\/\[secret\]@index/s);
+  expect(pull.body).toContain('Used [secret].');
+});
+
+test('a program that this machine lacks costs no further try [soak]', async () => {
+  const { site, pull } = await built([BUILDING], settings({ verify: ['no-such-runner test'] }));
+  expect([site.calls().length, pull.body]).toEqual([1, expect.stringContaining('`no-such-runner` is not installed')]);
+});
+
+test('a script that another script calls counts as behind the commands [soak]', async () => {
+  const { stderr } = await built([{ write: { 'scripts/inner.sh': 'true\n' } }], {
+    'check.sh': 'sh scripts/inner.sh\n',
+    'scripts/inner.sh': 'false\n',
+    ...settings({ verify: ['sh check.sh'] }),
+  });
+  expect(stderr).toContain('do or read:** `scripts/inner.sh` (changed).');
+});
+
+test('a further try that runs out of time still leaves a draft [soak]', async () => {
+  const { pull } = await built(
+    [BUILDING, { until: join(temporaryFolder(), 'never') }],
+    settings({ verify: ['false'], limits: { run_minutes: 0.25 } }),
+  );
+  expect([pull.title, pull.body]).toEqual(['WIP: Greet people', expect.stringContaining("the run's time was up")]);
 });
 
 test("init proposes the context's commands, but none that rewrites files, and keeps a list that is set", () => {

@@ -109,7 +109,7 @@ test("a running watcher answers a line comment with a new commit, ignores a read
   site.repo.git('checkout', 'main');
   writeNote(site.repo, 'src/tax.js', { risks: [{ text: 'Rates change in January.' }] });
   await site.push({ 'hello.txt': 'goodbye\n' });
-  await eventually(async () => expect(await problemsOf(site)).toEqual(['conflicts with main']));
+  await eventually(async () => expect(await problemsOf(site)).toContain('conflicts with main'));
   await site.say(pull.number, '@agent fix');
   expect(await nthReply(3)).toContain(
     'Merged `main`, which conflicted. The agent resolved the conflicts in hello.txt.',
@@ -119,6 +119,24 @@ test("a running watcher answers a line comment with a new commit, ignores a read
   expect(site.repo.read()).toMatch(/^(?=.*each town)(?=.*January)/s);
   const pushes = (await site.api('GET', `issues/${pull.number}/timeline`)).filter(({ type }) => type === 'pull_push');
   expect(new Set(pushes.map(({ body }) => JSON.parse(body).is_force_push))).toEqual(new Set([false]));
+});
+
+test('a second request for changes adds to the first, a dismissed one does not, and a command on a line starts a run', async () => {
+  const site = await newSite();
+  const { pull } = await build(site, 'Greet people');
+  const dismissed = await site.review(pull.number, 'Shout it.');
+  await site.api('POST', `pulls/${pull.number}/reviews/${dismissed.id}/dismissals`, { message: 'No.' });
+  await site.review(pull.number, 'Nearly.', { 'hello.txt:1': 'Be friendlier.' });
+  await site.review(pull.number, 'One more thing.');
+  await site.watchOnce();
+  const { body } = await site.lastReply(pull.number);
+  expect(body.match(/Shout it|Nearly|Be friendlier|One more thing/g)).toEqual([
+    'Be friendlier',
+    'Nearly',
+    'One more thing',
+  ]);
+  await site.review(pull.number, '', { 'hello.txt:1': '@agent fix this too' }, 'owner', 'COMMENT');
+  expect((await site.json('factory', 'watch', '--dry-run')).pending).toMatchObject([{ phase: 'fix' }]);
 });
 
 /** Passes requests on to Gitea. `afterWrite` is called once Gitea has answered one that writes, before the answer goes back. */

@@ -104,7 +104,7 @@ test('a reviewer sees what is wrong with a pull request, requests a change to a 
   await site.tend('factory', 'build', await site.issue(), '--allow-host');
   const screen = await open(site, { EDITOR: stubEditor('echo "hello.txt:1: In French." >> "$1"') });
   await screen.sees('✗ ci/lint failure · 2 problems');
-  expect(screen.text()).toMatch(/needs work.*Verification passed.*│ \+ hello/s);
+  expect(screen.text()).toMatch(/needs work.*Verification passed.*│ 1 \+ hello/s);
   await screen.act('x', 'This starts a paid run');
   await screen.act('y', 'Requested changes');
   expect(site.forge.reviews).toMatchObject([

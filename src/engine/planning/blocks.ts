@@ -4,7 +4,7 @@ import { collapseSpace } from '../../base/text.ts';
 import { type CiBlock, phaseKey, WHOLE_PHASE_NUMBER } from './models.ts';
 
 export const OPENING = '---ci---';
-const CLOSING = '---/ci---';
+export const CLOSING = '---/ci---';
 const SCALARS = ['project', 'phase', 'milestone', 'plan', 'task', 'status'] as const;
 const LISTS = ['alternatives', 'covered', 'partial'];
 /** These are the keys that the items of each section may have. */

@@ -4,7 +4,7 @@ import type { Remark } from '../thread/feedback.ts';
 import { quotedAgent } from './report.ts';
 
 const MAX_EXCERPT = 80;
-const ANSWER_LINE = /^[\s>*-]*\[(\d+)\]\W*(.*)$/gm;
+const ANSWER_LINE = /^[ \t>*-]*\[(\d+)\][ \t:.*–—-]*(.*)$/gm;
 
 /**
  * Returns paragraphs that say what became of each remark: the agent's own answer and, for a remark on a line, whether

@@ -5,9 +5,10 @@ import type { Knowledge } from './knowledge.ts';
 import { retryPrompt } from './prompts.ts';
 import { modelText } from './replies.ts';
 import type { Run, Workspace } from './run.ts';
-import { type Verification, verify } from './verify.ts';
+import { missingProgram, type Verification, verify } from './verify.ts';
 
 const MAX_RETRIES = 2;
+export const PUSHING = 'pushing';
 
 /** This is a commit with what `tend` saw when it verified it. */
 export interface Verified extends BuildCommit {
@@ -36,7 +37,7 @@ async function commitAttempt(
   run.beginStep('checking the changes');
   const { clone, tree, changed } = await collectWork(run, workspace, origin);
   // The block is there from the start, so that the commit that is pushed is the very one that passed.
-  const block = workspace.base.verify.commands.length > 0 ? knowledge.coverage?.block : undefined;
+  const block = workspace.base.verify.commands.length > 0 ? knowledge.coverage : undefined;
   return changed.length > 0 ? commitTree(run, clone, tree, origin.parents, { subject, summary, block }) : undefined;
 }
 
@@ -65,9 +66,12 @@ export async function verifiedWork(run: Run, work: Work): Promise<Verified | und
   let latest = await verifyCommit(run, workspace, { ...first, summary: answer ? modelText(answer.text) : '' });
   let session = answer?.session;
   for (let retry = 1; retry <= MAX_RETRIES && latest.verification.verdict === 'failed'; retry++) {
+    const missing = missingProgram(latest.verification);
+    if (missing)
+      return asFailed(run, work, { ...latest, gaveUp: `\`${missing}\` is not installed where runs happen.` });
     let next: BuildCommit | undefined;
     try {
-      const again = await run.ask(workspace, retryPrompt(latest.verification, run.factory.settings), session);
+      const again = await run.askAgain(workspace, retryPrompt(latest.verification, run.factory.settings), session);
       session = again.session;
       run.facts.attempts++;
       next = await commitAttempt(run, work, [latest.summary, modelText(again.text)].filter(Boolean).join('\n\n'));
@@ -83,7 +87,7 @@ export async function verifiedWork(run: Run, work: Work): Promise<Verified | und
 /** Pushes from a new repository, because the commands of a verification could have planted a hook in an older one. */
 export async function pushWork(run: Run, { clone: source, commit }: BuildCommit, replaces?: string): Promise<void> {
   await run.stopIfClosed();
-  run.beginStep('pushing');
+  run.beginStep(PUSHING);
   const { clone } = run.scratch();
   await clone.copy(source, commit);
   await clone.push(commit, branchOf(run.thread.issue.number), replaces);

@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { refusal } from '../../base/errors.ts';
-import { readBytes } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import { gitFailure } from '../../base/git/run.ts';
 import { listed, plural } from '../../base/text.ts';
@@ -12,6 +11,7 @@ import { type BuildCommit, collectWork, commitTree, identityOf } from './commit.
 import { repoAt } from './knowledge.ts';
 import { mergePrompt } from './prompts.ts';
 import { modelText } from './replies.ts';
+import { quotedAgent } from './report.ts';
 import type { Run, Workspace } from './run.ts';
 
 const MARKER_SIZE = 7;
@@ -107,24 +107,33 @@ export async function finishMerge(
   spec: string,
 ): Promise<BuildCommit> {
   const { commit: start, parents, conflicts, messages, reviews } = trial;
-  const { base, copy } = workspace;
+  const { base } = workspace;
   const answer =
     conflicts.length > 0
       ? await run.ask(workspace, mergePrompt(base.branch, messages, spec, run.factory.settings))
       : undefined;
   run.beginStep('checking the merge');
-  const unresolved = conflicts.filter(
-    (file) => firstConflictLine(readBytes(join(copy.root, file))?.toString() ?? '') !== undefined,
-  );
+  const { clone, tree, changed } = await collectWork(run, workspace, { start, parents, source, conflicts });
+  const unresolved: string[] = [];
+  for (const file of conflicts) {
+    const { stdout } = await clone.run(['cat-file', 'blob', `${tree}:${file}`]);
+    if (firstConflictLine(stdout.toString()) !== undefined) unresolved.push(file);
+  }
   if (unresolved.length > 0)
     throw refusal(`the agent left conflict markers in ${listed(unresolved)}. Nothing was pushed.`);
-  const { clone, tree } = await collectWork(run, workspace, { start, parents, source });
+  // Markers cannot show a conflict in a binary file or with a deletion, so there git has simply kept one side.
+  const resolved = conflicts.filter((file) => changed.includes(file));
+  const untouched = conflicts.filter((file) => !changed.includes(file));
   const summary = [
-    conflicts.length > 0
-      ? `The agent resolved the conflicts in ${listed(conflicts, 10)}.`
-      : "Only the annotation store conflicted, and tend's own merge resolved it.",
+    conflicts.length === 0 && "Only the annotation store conflicted, and tend's own merge resolved it.",
+    resolved.length > 0 && `The agent resolved the conflicts in ${listed(resolved, 10)}.`,
+    untouched.length > 0 &&
+      `**Check ${listed(untouched, 10)}:** both sides changed or deleted that, and only one side's version was kept.`,
     reviews > 0 && `That opened ${plural(reviews, 'annotation review')}, which \`tend review\` shows.`,
   ];
-  const words = [summary.filter(Boolean).join(' '), answer && modelText(answer.text)].filter(Boolean).join('\n\n');
-  return commitTree(run, clone, tree, parents, { subject: `Merge ${base.branch}`, summary: words });
+  const words = [summary.filter(Boolean).join(' '), answer?.text && quotedAgent(modelText(answer.text))];
+  return commitTree(run, clone, tree, parents, {
+    subject: `Merge ${base.branch}`,
+    summary: words.filter(Boolean).join('\n\n'),
+  });
 }

@@ -21,7 +21,8 @@ const LISTED_COMMITS = 20;
 async function foreignCommits(run: Run, { clone, base }: Workspace, tip: string): Promise<string[]> {
   await clone.fetch(base.commit, Infinity);
   await clone.fetch(tip, Infinity);
-  const recorded = new Set(recordsOf(run.thread).map(({ commit }) => commit));
+  // A revision that adds nothing records the commit that it verified, which may be a person's.
+  const recorded = new Set(recordsOf(run.thread).flatMap(({ commit, phase }) => (phase === 'build' ? commit : [])));
   const foreign: string[] = [];
   for (const line of (await clone.git(['log', '--format=%H %h %an: %s', `${base.commit}..${tip}`])).split('\n')) {
     const [commit = '', ...words] = line.split(' ');
@@ -119,10 +120,8 @@ export async function build(run: Run): Promise<RunResult> {
   if ('outcome' in built) return { ...built, paragraphs: [...built.paragraphs, ...warnings] };
   run.beginStep('opening the pull request');
   const parent = await built.clone.git(['rev-parse', `${built.commit}^`]);
-  const report = [
-    ...verificationText(built, run.facts.attempts),
-    ...effectsText(await effectsOf(run, workspace, built, parent)),
-  ];
+  const effects = effectsText(await effectsOf(run, workspace, built, parent));
+  const report = [...verificationText(built, run.facts.attempts), ...effects];
   const pull = await openOrUpdatePull(run, workspace, spec, built, report);
   const outcome = outcomeOf(built);
   const opening =
@@ -133,6 +132,7 @@ export async function build(run: Run): Promise<RunResult> {
     outcome,
     paragraphs: [
       opening,
+      ...effects,
       ...(outcome === 'ok' ? [built.summary] : verificationText(built, run.facts.attempts)),
       ...warnings,
     ],

@@ -28,6 +28,8 @@ export interface Origin {
   parents: string[];
   /** This private repository holds that commit. Without one, it is fetched from the forge. */
   source?: Clone;
+  /** These files of a merge are taken as the agent left them, even if they are generated. */
+  conflicts?: string[];
 }
 
 export interface Message {
@@ -64,9 +66,9 @@ async function isEditedSettings(clone: Clone, { copy }: Workspace, start: string
 }
 
 /** Stages what the agent changed, but not opencode's own files or the context that was generated for the run. */
-async function stage(clone: Clone, workspace: Workspace, start: string): Promise<string[]> {
+async function stage(clone: Clone, workspace: Workspace, { start, conflicts = [] }: Origin): Promise<string[]> {
   const { copy } = workspace;
-  const touched = new Set(copy.touched().filter((path) => !copy.isGivenContext(path)));
+  const touched = new Set([...copy.touched().filter((path) => !copy.isGivenContext(path)), ...conflicts]);
   const workTree = `--work-tree=${copy.root}`;
   await clone.git(['read-tree', start]);
   await clone.git([
@@ -93,9 +95,9 @@ async function stage(clone: Clone, workspace: Workspace, start: string): Promise
   return own;
 }
 
-async function requireNoSecret(clone: Clone, base: string): Promise<void> {
+async function requireNoSecret(clone: Clone, base: string, variables: string[]): Promise<void> {
   const diff = await clone.git(['diff-index', '--cached', '--patch', '--text', '--no-renames', '--unified=0', base]);
-  const secrets = knownSecrets();
+  const secrets = knownSecrets(variables);
   for (const part of diff.split(/^diff --git /m)) {
     const [header = '', ...lines] = part.split('\n');
     const added = [header, ...lines.flatMap((line) => (line.startsWith('+') ? line.slice(1) : []))].join('\n');
@@ -140,19 +142,20 @@ export async function commitTree(
 export async function collectWork(
   run: Run,
   workspace: Workspace,
-  { start, source }: Origin,
+  origin: Origin,
 ): Promise<{ clone: Clone; tree: string; changed: string[] }> {
+  const { start, source } = origin;
   const { clone } = run.scratch();
   if (source) await clone.copy(source, start);
   else {
     await clone.init(start);
     await clone.fetch(start, 1);
   }
-  const changed = await stage(clone, workspace, start);
+  const changed = await stage(clone, workspace, origin);
   const forbidden = changed.filter((path) => isProtected(path, run.factory.settings.protectedPaths));
   if (forbidden.length > 0)
     throw refusal(`the agent changed ${forbidden.slice(0, 10).join(', ')}, which is protected. Nothing was pushed.`);
-  await requireNoSecret(clone, start);
+  await requireNoSecret(clone, start, workspace.base.verify.variables);
   return { clone, changed, tree: await clone.git(['write-tree']) };
 }
 

@@ -4,6 +4,9 @@ import { commandStatements } from '../../engine/bootstrap/claims/commands.ts';
 import { isTest } from '../../engine/bootstrap/facts/layout.ts';
 import { RUNNERS } from '../../engine/bootstrap/runners.ts';
 import { splitCommands } from '../../engine/bootstrap/shell.ts';
+import { CLOSING, OPENING } from '../../engine/planning/blocks.ts';
+import { idsIn } from '../../engine/planning/documents/roadmap.ts';
+import type { Clone } from './clone.ts';
 import type { BuildCommit } from './commit.ts';
 import { catalogAt } from './knowledge.ts';
 import type { Run, Workspace } from './run.ts';
@@ -29,6 +32,23 @@ export interface Effects {
   scripts: ChangedFile[];
   /** These are the ids of the annotations that were fresh before the change, and are stale after it. */
   staleAnnotations: string[];
+  /** The latest commit records these requirements as covered. */
+  covered: string[];
+}
+
+/** Returns the text of some files, and of the scripts that they or the commands call, however indirectly. */
+async function withCalledScripts(clone: Clone, commit: string, files: string[], commands: string): Promise<string> {
+  const tracked = (await clone.git(['ls-tree', '-r', '-z', '--name-only', commit])).split('\0');
+  const scripts = tracked.filter((path) => SCRIPT.test(path));
+  const calledIn = (text: string): string[] => scripts.filter((path) => text.includes(path));
+  const reached = new Set([...files, ...calledIn(commands)]);
+  const texts: string[] = [];
+  for (const path of reached) {
+    const text = (await clone.run(['cat-file', 'blob', `${commit}:${path}`])).stdout.toString();
+    texts.push(text);
+    for (const called of calledIn(text)) reached.add(called);
+  }
+  return texts.join('\n');
 }
 
 /** Compares the whole branch, people's commits included, with the commit of the default branch that it builds on. */
@@ -54,7 +74,7 @@ export async function effectsOf(
   if (commands.some((line) => /\bmake\b/.test(line))) runners.push(RUNNERS.make.file);
   const isRunnerFile = (path: string): boolean => runners.some((pattern) => pattern.test(path));
   const runnerFiles = (await clone.git(['ls-tree', '-z', '--name-only', since])).split('\0').filter(isRunnerFile);
-  const tasks = (await Promise.all(runnerFiles.map((path) => clone.git(['show', `${since}:${path}`])))).join('\n');
+  const tasks = await withCalledScripts(clone, since, runnerFiles, commands.join('\n'));
   const isBehindCommands = ({ path }: ChangedFile): boolean =>
     path === SETTINGS_FILE ||
     isRunnerFile(path) ||
@@ -69,10 +89,12 @@ export async function effectsOf(
   const stale = [...(after?.statuses.values() ?? [])].filter(
     ({ id, state }) => (state === 'stale' || state === 'orphan') && before?.statuses.get(id)?.state === 'fresh',
   );
+  const message = await clone.git(['show', '--no-patch', '--format=%B', commit]);
   copy.remove();
   return {
     tests: changed.filter((file) => (isTest(file.path) || TEST_DATA.test(file.path)) && !scripts.includes(file)),
     scripts,
+    covered: idsIn(message.split(OPENING)[1]?.split(CLOSING)[0] ?? ''),
     staleAnnotations: stale.map(({ id }) => id),
   };
 }

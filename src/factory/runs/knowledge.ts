@@ -22,13 +22,14 @@ import { readRegistry } from '../../engine/planning/registry.ts';
 const MAX_LENGTH = 24_000;
 /** No kind of knowledge takes more than this share, so that a long list of one leaves room for the others. */
 const MAX_SHARE = 0.5;
+const EXCLUDING = /\b(out of scope|not (in scope|covered|included|part of)|non-goals?|excluded|deferred|follow-up)\b/i;
 
 /** This is what a repository's annotations and plan say about a piece of work. */
 export interface Knowledge {
   /** The text is empty if they say nothing. */
   text: string;
   /** A commit with this `---ci---` block records the requirements that the work names as covered. */
-  coverage: { ids: string[]; block: string } | undefined;
+  coverage: string | undefined;
 }
 
 export function repoAt(root: string): Repo {
@@ -85,6 +86,16 @@ const requirementsIn = ({ sources }: Planning, ids: string[]): { id: string; tex
     first && ids.includes(id) ? { id, text: first.description } : [],
   );
 
+/** Returns a spec without the sections, lists and sentences that say what it leaves out. */
+function inScope(spec: string): string {
+  return spec
+    .split(/^(?=#+ )/m)
+    .filter((section) => !(section.startsWith('#') && EXCLUDING.test(section.split('\n', 1).join())))
+    .flatMap((section) => section.split(/(?<=[.;])\s+(?![\s*-])|(?<!:\**\s*)\n(?![ \t]*[-*] )/))
+    .filter((sentence) => !EXCLUDING.test(sentence))
+    .join('\n');
+}
+
 /** Joins the sections in order. An item that does not fit is left out whole, and counted. */
 function withinLimit(sections: [heading: string, items: string[]][]): string {
   let room = MAX_LENGTH;
@@ -122,7 +133,7 @@ export async function readKnowledge(root: string, spec: string, more = ''): Prom
     const lines = annotationLines(annotation).slice(boundaryLines(annotation).length);
     return `- ${file} (${id}${state === 'stale' ? ', stale' : ''}): ${lines.join('\n').replaceAll('\n', '\n  ')}`;
   });
-  const covered = requirements.map(({ id }) => id);
+  const covered = idsIn(inScope(spec)).filter((id) => requirements.some((each) => each.id === id));
   return {
     text: withinLimit([
       ['Boundary risks, which say what must not be edited in place', risks],
@@ -135,7 +146,7 @@ export async function readKnowledge(root: string, spec: string, more = ''): Prom
     ]),
     coverage:
       planning && covered.length > 0
-        ? { ids: covered, block: printBlock({ ...positionOf(planning), requirements: { covered, partial: [] } }) }
+        ? printBlock({ ...positionOf(planning), requirements: { covered, partial: [] } })
         : undefined,
   };
 }

@@ -142,12 +142,18 @@ export interface RevisionTask {
 function remarkText({ id, user, body, line }: Remark): string {
   const place = line ? `, on line ${line.number} of ${JSON.stringify(line.path)}` : '';
   const text = quoted(`[${id}] By ${user.login}${place}`, body.slice(0, MAX_REMARK_LENGTH));
-  return line?.hunk ? `${text}\nThat line ends this hunk:\n${fenced(line.hunk.slice(-MAX_HUNK_LENGTH))}` : text;
+  return [
+    text,
+    line?.hunk && `That line ends this hunk:\n${fenced(line.hunk.slice(-MAX_HUNK_LENGTH))}`,
+    line?.earlier && `It replies to this:\n${fenced(line.earlier.slice(-MAX_REMARK_LENGTH))}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 /** Returns the prompt for a revision. A long review loses its oldest remarks. */
 export function revisionPrompt(
-  { issue }: Thread,
+  { issue, comments, people }: Thread,
   { spec, remarks, checks, failure, since }: RevisionTask,
   settings: FactorySettings,
   setting: Setting,
@@ -163,6 +169,10 @@ export function revisionPrompt(
     remarks.length > 0
       ? ' End with one line for each remark, which starts with its number in brackets and says what you did about it, or why you did nothing.'
       : '';
+  const discussion = comments
+    .filter(({ user }) => people.isTrusted(user))
+    .map(({ user, body }) => `${user.login}: ${withoutBlocks(body, ['(a spec stood here)'])}`)
+    .join('\n\n');
   const failed = checks.map(({ context, description, target_url: url }) =>
     [context, description, url].filter(Boolean).join(' · '),
   );
@@ -170,6 +180,7 @@ export function revisionPrompt(
     `Revise the pull request for issue #${issue.number}, which this clone has checked out: \`git diff ${since}\` shows it. Deal with the remarks and failures below, keep what people have committed, and run the project's tests. ${editingRules(settings)}${answering}`,
     DATA,
     ...(spec ? [quoted('The spec', spec)] : []),
+    ...(discussion ? [quoted('What was said in the issue, as background', discussion.slice(-MAX_REMARK_LENGTH))] : []),
     ...(firstKept > 0 ? [`Left out: ${plural(firstKept, 'remark')} from the start, for length.`] : []),
     ...texts.slice(firstKept),
     ...(failed.length > 0 ? [quoted('Failed checks on the forge', failed.join('\n'))] : []),

@@ -37,12 +37,13 @@ export function verificationText({ commit, verification, gaveUp }: Verified, att
   ];
 }
 
-export function effectsText({ tests, scripts, staleAnnotations }: Effects): string[] {
+export function effectsText({ tests, scripts, staleAnnotations, covered }: Effects): string[] {
   return [
     scripts.length > 0 && `**It changes what those commands do or read:** ${filesText(scripts)}.`,
     tests.length > 0 && `**It changes tests:** ${filesText(tests)}.`,
     staleAnnotations.length > 0 &&
       `**It makes ${plural(staleAnnotations.length, 'annotation')} stale:** ${shortList(staleAnnotations.map(code), MAX_LISTED)}.`,
+    covered.length > 0 && `**It records as covered:** ${shortList(covered, MAX_LISTED)}.`,
   ].flatMap((paragraph) => paragraph || []);
 }
 

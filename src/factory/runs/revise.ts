@@ -1,7 +1,8 @@
 import { refusal } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
 import { branchOf } from '../places.ts';
-import { openRemarks } from '../thread/feedback.ts';
+import { commandIn } from '../thread/commands.ts';
+import { openRemarks, type Remark } from '../thread/feedback.ts';
 import { failedChecks, type PullThread } from '../thread/pull.ts';
 import { runsOnPull } from '../thread/pull-requests.ts';
 import { findSpec } from '../thread/spec.ts';
@@ -12,6 +13,7 @@ import { type BuildCommit, readBuildCommit } from './commit.ts';
 import { effectsOf } from './effects.ts';
 import { readKnowledge } from './knowledge.ts';
 import { revisionPrompt } from './prompts.ts';
+import { modelText } from './replies.ts';
 import { DRAFT, effectsText, outcomeOf, reportOf, verificationText, withReport } from './report.ts';
 import type { Run, RunResult, Workspace } from './run.ts';
 import { verify } from './verify.ts';
@@ -26,7 +28,15 @@ interface Revision {
   merge: BuildCommit | undefined;
   /** The branch now builds on this commit of the default branch. */
   mergeBase: string;
+  /** The agent was asked, and changed nothing. */
+  isDeclined?: boolean;
 }
+
+/** A comment that is only the command starts the run, and has nothing in it to answer. */
+const remarksFor = ({ thread, factory }: Run, upTo?: number): Remark[] =>
+  openRemarks(thread, upTo).filter(
+    ({ body, line }) => line || commandIn(body, factory.settings.command, ['fix'])?.guidance !== '',
+  );
 
 /** Returns the spec that the pull request was built from. A later one has not been approved. */
 function builtSpec({ thread }: Run): string {
@@ -62,7 +72,7 @@ async function addCommits(
 ): Promise<Revision | RunResult> {
   const { thread, factory } = run;
   const { clone, copy, base } = workspace;
-  const remarks = openRemarks(thread);
+  const remarks = remarksFor(run);
   const checks = failedChecks(pullThread);
   const spec = builtSpec(run);
   const trial = await tryMerge(run, workspace, tip);
@@ -79,22 +89,12 @@ async function addCommits(
 
   const merge = trial && (await finishMerge(run, workspace, source, trial, spec));
   const start = merge?.commit ?? tip;
-  const hadFailed = runsOnPull(thread).findLast(({ verified }) => verified)?.verified === 'failed';
+  const latest = runsOnPull(thread).findLast(({ commit }) => commit);
+  const hasPassed = latest?.commit === tip && latest.verified === 'passed';
   const hasRequests = remarks.length + checks.length > 0;
-  // A failure that the agent is told of must be the branch's own, and not one that a person has since fixed.
-  const current = !merge && (hadFailed || !hasRequests) ? await verify(run, base.verify, source, tip) : undefined;
+  // A person may have broken or fixed the branch since, so an earlier verdict counts only for its own commit.
+  const current = merge || (hasPassed && hasRequests) ? undefined : await verify(run, base.verify, source, tip);
   const failure = current?.verdict === 'failed' ? current : undefined;
-  if (current && !failure && !hasRequests) {
-    const verified = {
-      commit: tip,
-      summary: '',
-      record: run.record({ outcome: 'ok' }),
-      clone: source,
-      verification: current,
-    };
-    notePushed(run, verified, false);
-    return { verified, previousTip: tip, merge, mergeBase };
-  }
   const prompt = revisionPrompt(thread, { spec, remarks, checks, failure, since: mergeBase }, factory.settings, {
     knowledge,
     base,
@@ -103,12 +103,15 @@ async function addCommits(
   const origin = { start, parents: [start], source: merge?.clone ?? source };
   const subject = remarks.length > 0 ? `Address the review of #${pullThread.pull.number}` : 'Fix the failing checks';
   const verified = await verifiedWork(run, { workspace, origin, subject, knowledge, answer, merge });
+  if (!verified && current) {
+    const summary = modelText(answer?.text ?? '');
+    const kept = { commit: tip, summary, record: run.record({ outcome: 'ok' }), clone: source, verification: current };
+    notePushed(run, kept, false);
+    return { verified: kept, previousTip: tip, merge, mergeBase, isDeclined: answer !== undefined };
+  }
   if (!verified) {
     const opening = `The agent changed no file, so nothing was pushed to #${pullThread.pull.number}.`;
-    // Saying that nothing needs changing also answers the reviews, so later ones may start revisions.
-    run.facts.verified = hadFailed
-      ? 'failed'
-      : (runsOnPull(thread).findLast((each) => each.verified)?.verified ?? 'none');
+    run.facts.verified = 'passed';
     return {
       outcome: 'no_changes',
       paragraphs: [opening],
@@ -148,13 +151,11 @@ export async function revise(run: Run): Promise<RunResult> {
   const revision = (await resume(run, workspace, tip)) ?? (await addCommits(run, workspace, pullThread, tip));
   if ('outcome' in revision) return revision;
 
-  const { verified, previousTip, merge, mergeBase } = revision;
+  const { verified, previousTip, merge, mergeBase, isDeclined } = revision;
   run.beginStep('updating the pull request');
   const seen = verificationText(verified, run.facts.attempts);
-  await updatePull(run, number, verified, [
-    ...seen,
-    ...effectsText(await effectsOf(run, workspace, verified, mergeBase)),
-  ]);
+  const effects = effectsText(await effectsOf(run, workspace, verified, mergeBase));
+  await updatePull(run, number, verified, [...seen, ...effects]);
   const changed = await verified.clone.git([
     'diff-tree',
     '-r',
@@ -164,19 +165,18 @@ export async function revise(run: Run): Promise<RunResult> {
     verified.commit,
   ]);
   const count = new Set([merge?.commit, verified.commit].filter((commit) => commit && commit !== previousTip)).size;
-  const added =
-    count > 0
-      ? `Added ${plural(count, 'commit')} to pull request #${number}`
-      : `Nothing needed revising in pull request #${number}`;
+  const unchanged = isDeclined ? 'The agent changed no file' : 'Nothing needed revising';
+  const done = `${count > 0 ? `Added ${plural(count, 'commit')} to` : `${unchanged} in`} pull request #${number}`;
   const outcome = outcomeOf(verified);
-  const opening = outcome === 'ok' ? added : `${added}, which fails its verification and is a draft`;
+  const opening = outcome === 'ok' ? done : `${done}, which fails its verification and is a draft`;
   return {
-    outcome,
-    paragraphs: [`${opening}: ${url}`],
+    outcome: isDeclined && outcome === 'ok' ? 'no_changes' : outcome,
+    paragraphs: [`${opening}: ${url}`, ...effects],
     onPull: [
       `${opening}.`,
-      ...(merge ? [`Merged \`${base.branch}\`, which conflicted. ${merge.summary.split('\n\n')[0]}`] : []),
-      ...answersText(openRemarks(run.thread, run.facts.seen), verified.summary, changed.split('\0')),
+      ...(merge ? [`Merged \`${base.branch}\`, which conflicted. ${merge.summary}`] : []),
+      ...(builtSpec(run) ? [] : ['The spec that was built has since been edited, so the agent was not given it.']),
+      ...answersText(remarksFor(run, run.facts.seen), verified.summary, changed.split('\0')),
       ...seen,
     ],
   };

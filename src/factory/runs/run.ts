@@ -29,9 +29,12 @@ import {
 } from '../thread/records.ts';
 import { latestIn, type Thread } from '../thread/thread.ts';
 import { Clone } from './clone.ts';
+import { withoutSecrets } from './secrets.ts';
 import { withStep } from './step-log.ts';
 
 const CLOSED_CHECK_MS = 10_000;
+/** This much of the run's time is kept back for pushing and replying. */
+const PUBLISHING_MS = 30_000;
 
 const SERVER = 'tend-repository';
 const READING: JsonObject = { ...READ_PERMISSIONS, skill: 'allow', [`${SERVER}_*`]: 'allow' };
@@ -122,9 +125,10 @@ export class Run {
     return this.aborter.signal;
   }
 
-  /** This is how many milliseconds are left of the run's time. */
+  /** This is how many milliseconds are left for work whose result must still be published. */
   get timeLeft(): number {
-    return this.startedAt + this.factory.settings.runMinutes * 60_000 - host().now();
+    const total = this.factory.settings.runMinutes * 60_000;
+    return this.startedAt + total - Math.min(PUBLISHING_MS, total / 3) - host().now();
   }
 
   record({ outcome, facts }: Pick<RunResult, 'outcome' | 'facts'>): RunRecord {
@@ -169,11 +173,12 @@ export class Run {
     return { copy, clone, base: { branch, commit, repository: id, verify } };
   }
 
-  async ask({ copy }: Workspace, prompt: string, session?: string): Promise<Answer> {
+  async ask({ copy, base }: Workspace, prompt: string, session?: string): Promise<Answer> {
     const { phase, factory, thread } = this;
     const agent = phase === 'plan' ? 'tend-plan' : 'tend-build';
     const earlier = this.progress.usage;
     const command = [process.execPath, fileURLToPath(assetUrl('main.js')), 'mcp', '--read-only'];
+    const masked = (text: string): string => withoutSecrets(text, base.verify.variables);
     this.beginStep('running the agent');
     const answer = await runAgent({
       cwd: copy.root,
@@ -190,14 +195,24 @@ export class Run {
       signal: AbortSignal.any([this.aborter.signal, this.budget.signal]),
       checkRules: phase === 'plan' ? requireReadOnly : undefined,
       onProgress: (used, latest) => {
-        const activity = latest?.replaceAll(`${copy.root}/`, '');
+        const activity = latest && masked(latest).replaceAll(`${copy.root}/`, '');
         this.report({ usage: addUsage(earlier, used), activity: activity ?? this.progress.activity });
         if (activity) this.note(`  ${activity}`);
         this.enforceCostLimits();
       },
     });
     this.budget.signal.throwIfAborted();
-    return answer;
+    return { ...answer, text: masked(answer.text) };
+  }
+
+  /** Asks for a further try, and stops it in time for the earlier one to be published. */
+  async askAgain(workspace: Workspace, prompt: string, session: string | undefined): Promise<Answer> {
+    const stop = (): void =>
+      this.halt({ outcome: 'timeout', reason: "the run's time was up.", limit: 'run_minutes' }, this.budget);
+    if (this.timeLeft <= 0) stop();
+    this.budget.signal.throwIfAborted();
+    const timer = setTimeout(stop, this.timeLeft);
+    return this.ask(workspace, prompt, session).finally(() => clearTimeout(timer));
   }
 
   /** Returns why the model stopped, if the run itself may go on without it. Any other error is thrown again. */
@@ -243,10 +258,14 @@ export class Run {
     }
   }
 
-  /** A revision answers the pull request, and a build replaces what it holds, so both cover its reviews so far. */
+  /**
+   * A revision answers the pull request's reviews. A build replaces what they are about, but one that waited in the
+   * queue leaves those that came after its request to a revision.
+   */
   private seen(): number {
     const { pullThread } = this.thread;
-    if (!pullThread || this.phase === 'plan') return latestIn(this.thread);
+    const coversPull = this.phase === 'fix' || (this.phase === 'build' && this.trigger.id.startsWith('manual:'));
+    if (!pullThread || !coversPull) return latestIn(this.thread);
     return Math.max(latestIn(this.thread), latestInPull(pullThread));
   }
 

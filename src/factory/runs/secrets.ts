@@ -7,6 +7,7 @@ import { isObject, own, parseOrUndefined } from '../../base/json.ts';
 import { BOT_TOKEN, PERSON_TOKEN } from '../places.ts';
 
 const SECRET_NAME = /^(?!GIT_CONFIG_|.*_(FILE|PATH|DIR|URL)$).*(TOKEN|SECRET|PASSWORD|KEY)S?(_|$)/i;
+const SERVER_NAME = /(_proxy|_registry|INDEX_URL|GOPROXY)$/i;
 /** A shorter value, such as a test database's password, is likely to be an ordinary word too. */
 const MIN_LENGTH = 12;
 
@@ -25,11 +26,14 @@ export function knownSecrets(variables: string[] = []): string[] {
   const named = Object.entries(host().env).flatMap(([name, value]) =>
     SECRET_NAME.test(name) || variables.includes(name) ? value?.trim() : [],
   );
-  const others = [...named, ...providerKeys()].filter(
+  const logins = Object.entries(host().env).flatMap(([name, value = '']) =>
+    SERVER_NAME.test(name) ? [...value.matchAll(/\/\/([^/@:\s]*:([^/\s]+))@/g)] : [],
+  );
+  const others = [...named, ...logins.map(([, , password]) => password), ...providerKeys()].filter(
     (value): value is string => typeof value === 'string' && value.length >= MIN_LENGTH,
   );
   const tokens = [BOT_TOKEN, PERSON_TOKEN].flatMap((name) => host().env[name]?.trim() || []);
-  return [...tokens, ...others].sort((a, b) => b.length - a.length);
+  return [...tokens, ...logins.flatMap(([, login]) => login ?? []), ...others].sort((a, b) => b.length - a.length);
 }
 
 export const withoutSecrets = (text: string, variables?: string[]): string =>

@@ -9,10 +9,10 @@ import type { Run } from './run.ts';
 import { withoutSecrets } from './secrets.ts';
 
 const SHOWN_OUTPUT = 12_000;
-/** More is kept than is shown, so that a secret is masked before the cut can split it. */
-const KEPT_OUTPUT = 2 * SHOWN_OUTPUT;
-/** This much of the run's time is kept back for pushing and replying. */
-const PUBLISHING_MS = 30_000;
+/** More is kept than is shown, so that an early failure can be found, and a secret is masked before a cut can split it. */
+const KEPT_OUTPUT = 4_000_000;
+/** Test runners and compilers start their report of a failure like this. */
+const FAILURE_LINE = /^[ \t]*(not ok |(--- )?FAIL|[✖✗×] |\[ERROR\]|(error|ERROR)[:[ ]|\d+\) )/m;
 /** Commands get these variables, which say where tools and packages are, and those that `factory.verify_env` names. */
 const ALLOWED = [
   /^(PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|TZ|LANG|LC_\w+|XDG_CACHE_HOME)$/,
@@ -26,7 +26,7 @@ export interface CommandResult {
   ending: string;
   hasPassed: boolean;
   ms: number;
-  /** This is the end of what it printed, masked and without control characters. */
+  /** This is what it printed, shortened, masked and without control characters. */
   output: string;
 }
 
@@ -44,16 +44,26 @@ function environmentFor(variables: string[], cwd: string): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(allowed), CI: 'true', NO_COLOR: '1', PWD: cwd };
 }
 
+/** Returns the end of a long output. If its first failure lies before that, a part of the room goes to that failure. */
+function shortened(text: string): string {
+  if (text.length <= SHOWN_OUTPUT) return text;
+  const end = (length: number): string => text.slice(-length).replace(/^.*\n/, '…\n');
+  const first = text.search(FAILURE_LINE);
+  if (first < 0 || first >= text.length - SHOWN_OUTPUT) return end(SHOWN_OUTPUT);
+  const failure = text.slice(first, first + SHOWN_OUTPUT / 2).replace(/\n[^\n]*$/, '');
+  return `${first > 0 ? '…\n' : ''}${failure}\n${end(SHOWN_OUTPUT / 2)}`;
+}
+
 /** Any variable that the settings pass on is masked too, because it is mostly a credential whatever its name. */
 function cleaned(output: string, variables: string[], cwd: string): string {
   const text = withoutSecrets(stripVTControlCharacters(output), variables).replaceAll(`${cwd}/`, '');
   // A progress bar redraws its line, and only the last state counts.
-  const lines = text
-    .slice(-SHOWN_OUTPUT)
+  return shortened(text)
     .toWellFormed()
     .split(/\r?\n/)
-    .map((line) => visible(line.slice(line.lastIndexOf('\r') + 1)));
-  return (text.length > SHOWN_OUTPUT ? ['…', ...lines.slice(1)] : lines).join('\n').trimEnd();
+    .map((line) => visible(line.slice(line.lastIndexOf('\r') + 1)))
+    .join('\n')
+    .trimEnd();
 }
 
 async function runCommand(
@@ -74,7 +84,7 @@ async function runCommand(
   let output = '';
   child.stdin.end();
   child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
-    output = (output + chunk).slice(-KEPT_OUTPUT);
+    output = (output.length > 2 * KEPT_OUTPUT ? output.slice(-KEPT_OUTPUT) : output) + chunk;
   });
   const status = await ended;
   run.signal.throwIfAborted();
@@ -103,7 +113,7 @@ export async function verify(
   const { copy, clone } = run.scratch();
   await clone.copy(source, commit);
   await clone.git(['checkout', '--quiet', '--detach', commit]);
-  const deadline = host().now() + Math.min(minutes * 60_000, Math.max(run.timeLeft - PUBLISHING_MS, run.timeLeft / 2));
+  const deadline = host().now() + Math.min(minutes * 60_000, run.timeLeft);
   const results: CommandResult[] = [];
   for (const command of commands) {
     const result = await runCommand(run, command, copy.root, variables, Math.max(1, deadline - host().now()));
@@ -117,4 +127,11 @@ export async function verify(
     results,
     skipped: commands.slice(results.length),
   };
+}
+
+/** Returns the program of a failed command if this machine lacks it, which no change to the repository can mend. */
+export function missingProgram({ results }: Verification): string | undefined {
+  const { command = '', output = '' } = results.at(-1) ?? {};
+  const program = /^sh: (?:(?:line )?\d+: )?([\w.+-]+): (?:command )?not found$/.exec(output)?.[1];
+  return program === command.split(' ')[0] ? program : undefined;
 }

@@ -3,7 +3,7 @@ import { attemptAsync, orUndefined, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { fileFinding } from '../../base/findings.ts';
 import type { Repo } from '../../base/git/repo.ts';
-import { readSettings, SETTINGS_FILE } from '../../base/settings.ts';
+import { parseSettings, readSettings, SETTINGS_FILE } from '../../base/settings.ts';
 import { sameWord } from '../../base/text.ts';
 import { type BotFactory, connectAsBot, credentialIn, forgeFor, NO_FORGE, type RepoLocation } from '../connection.ts';
 import type { Forge } from '../forge/client.ts';
@@ -60,6 +60,20 @@ async function checkRights({ forge, bot }: BotFactory): Promise<Problem[]> {
   ];
 }
 
+async function checkVerification({ forge, settings }: BotFactory): Promise<Problem[]> {
+  const pushed = parseSettings(
+    (await forge.file(SETTINGS_FILE)) ?? '',
+    `${forge.name}/${SETTINGS_FILE}`,
+    FACTORY_SETTINGS,
+  );
+  return when(
+    settings.verify.commands.length > 0 && !pushed.factory?.verify?.length,
+    'warning',
+    'verify-not-pushed',
+    'factory.verify is not on the default branch, so builds are not verified. Commit and push this file.',
+  );
+}
+
 async function checkBot(place: RepoLocation): Promise<Problem[]> {
   const factory = await connectAsBot(place);
   const { forge, bot, settings } = factory;
@@ -92,6 +106,7 @@ async function checkBot(place: RepoLocation): Promise<Problem[]> {
       ],
     ),
     ...(await checkRights(factory)),
+    ...(await checkVerification(factory)),
     ...when(
       !hasOpencode(),
       'warning',

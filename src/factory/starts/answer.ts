@@ -3,6 +3,7 @@ import { refusal, TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
 import { isRunning } from '../../base/processes.ts';
 import type { BotFactory } from '../connection.ts';
+import { PUSHING } from '../runs/attempts.ts';
 import { build } from '../runs/build.ts';
 import { IssueLock, readLockRecord } from '../runs/issue-lock.ts';
 import { overLimit, withinLimits } from '../runs/limits.ts';
@@ -81,8 +82,9 @@ async function post({ factory, log }: RunContext, number: number, lock: IssueLoc
   const record = recordIn(comment.body);
   if (!record) return [];
   log(`#${number} ${recordText(record)} · ${comment.html_url}`);
-  const reasons = record.outcome === 'ok' ? [] : withoutRecord(comment.body).split('\n', LOGGED_LINES);
-  for (const line of reasons) if (/\w/.test(line)) log(`#${number} ${line}`);
+  const worthLogging = record.outcome === 'ok' ? /^\*\*It changes/ : /\w/;
+  for (const line of withoutRecord(comment.body).split('\n', LOGGED_LINES))
+    if (worthLogging.test(line)) log(`#${number} ${line}`);
   return [{ ...record, comment }];
 }
 
@@ -155,6 +157,10 @@ async function answerNext(
   const isCurrent = [undefined, specState(thread)].includes(unposted?.specState);
   if (unposted && isCurrent && recorded(left?.id).length === 0) return post(start, number, lock);
   lock.update({ unposted: undefined });
+  // What a killed revision has pushed is reported first, or the next request would have the model do it again.
+  const hasPushed = left?.kind === 'fix' && lock.record.steps?.some(({ text }) => text === PUSHING);
+  if (hasPushed && start.mayBuild && thread.pullThread && recorded(left.id).length === 0)
+    return answer(start, thread, left, lock);
   const trigger = pick(thread);
   if (!trigger) return [];
   return recorded(trigger.id).length > 0 ? recorded(trigger.id) : answer(start, thread, trigger, lock);

@@ -3,7 +3,9 @@ import { plural } from '../../base/text.ts';
 import type { User } from '../forge/shapes.ts';
 import { conflictOf, failedChecks, type PullThread, type SubmittedReview } from './pull.ts';
 import { runsOnPull } from './pull-requests.ts';
-import type { Thread } from './thread.ts';
+import type { People, Thread } from './thread.ts';
+
+export const NOT_VERIFIED = 'has commits that were not verified';
 
 /** A remark is a review, a comment on a line, or a comment on the pull request. */
 export interface Remark {
@@ -12,11 +14,12 @@ export interface Remark {
   user: User;
   body: string;
   url: string;
-  line?: { path: string; number: number; hunk: string };
+  /** `earlier` is what trusted people had already said on that line. */
+  line?: { path: string; number: number; hunk: string; earlier: string };
 }
 
 /** Returns the remarks that are neither dismissed nor resolved, with the position from which each could be seen. */
-function remarksIn({ comments, reviews }: PullThread): (Remark & { position: number })[] {
+function remarksIn({ comments, reviews }: PullThread, people: People): (Remark & { position: number })[] {
   const ofReviews = reviews
     .filter(({ dismissed, state }) => !dismissed || state === 'COMMENT')
     .flatMap(({ position, user, body, html_url: url, lineComments }) => {
@@ -32,7 +35,17 @@ function remarksIn({ comments, reviews }: PullThread): (Remark & { position: num
           user: comment.user,
           body: comment.body,
           url: comment.html_url,
-          line: { path: comment.path, number: comment.position || comment.original_position, hunk: comment.diff_hunk },
+          line: {
+            path: comment.path,
+            number: comment.position || comment.original_position,
+            hunk: comment.diff_hunk,
+            earlier: lineComments
+              .filter(
+                (each) => each.id < comment.id && placeOf(each) === placeOf(comment) && people.isTrusted(each.user),
+              )
+              .map((each) => `${each.user.login}: ${each.body}`)
+              .join('\n'),
+          },
         }));
       return [{ id: position, position, user, body, url }, ...onLines];
     });
@@ -44,7 +57,7 @@ function remarksIn({ comments, reviews }: PullThread): (Remark & { position: num
 export function openRemarks(thread: Thread, upTo = Infinity): Remark[] {
   const { pullThread, people } = thread;
   const answered = runsOnPull(thread).findLast(({ commit, outcome }) => commit || outcome === 'no_changes')?.seen ?? 0;
-  return (pullThread ? remarksIn(pullThread) : []).filter(
+  return (pullThread ? remarksIn(pullThread, people) : []).filter(
     ({ user, position }) => people.isTrusted(user) && position > answered && position <= upTo,
   );
 }
@@ -62,13 +75,15 @@ export function pullProblems(thread: Thread): string[] {
   const { pullThread } = thread;
   if (!pullThread) return [];
   const latest = runsOnPull(thread).findLast(({ commit }) => commit);
+  const isLatest = latest?.commit === pullThread.pull.head.sha;
   const failed = failedChecks(pullThread).length;
   // A request that a revision has answered waits for its author to look again.
   const objectors = verdictsOf(thread).filter(
     ({ state, position }) => state === 'REQUEST_CHANGES' && position > (latest?.seen ?? 0),
   );
   return [
-    latest?.verified === 'failed' && latest.commit === pullThread.pull.head.sha && 'failed its verification',
+    latest?.verified === 'failed' && isLatest && 'failed its verification',
+    (latest?.verified === 'failed' || latest?.verified === 'passed') && !isLatest && NOT_VERIFIED,
     failed > 0 && `has ${plural(failed, 'failed check')}`,
     objectors.length > 0 && `has changes requested by ${objectors.map(({ user }) => user.login).join(', ')}`,
     conflictOf(pullThread) === 'yes' && `conflicts with ${pullThread.pull.base?.ref}`,

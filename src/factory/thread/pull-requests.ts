@@ -37,12 +37,22 @@ export function pullRequests(thread: Thread, { command }: FactorySettings): { op
       user,
       trigger: { id: `review:${id}`, kind: 'fix' as const, position, at, pull },
     }));
+  const fromLines = pullThread.reviews.flatMap(({ position, lineComments, submitted_at }) =>
+    lineComments
+      .filter(({ body, resolver }) => !resolver && commandIn(body, command, ['fix'])?.kind === 'fix')
+      .map(({ id, user, created_at, updated_at }) => {
+        // Until its review is submitted, a comment is a draft that nobody else sees.
+        const at = Math.max(created_at, submitted_at);
+        const trigger = { id: `comment:${id}`, kind: 'fix' as const, position: Math.max(position, id), at, pull };
+        return { user, objection: updated_at > at && EDITED, trigger };
+      }),
+  );
   const tooEarly = `#${pull} was built before revisions existed. Run \`tend factory revise ${issue.number}\` once`;
   const whyNot = ({ user, objection }: { user: User; objection?: string | false }): string | undefined => {
     if (!people.isTrusted(user)) return whyNotTrusted(people, user);
     return takesRevisions(thread) ? objection || undefined : tooEarly;
   };
-  const requests = [...fromComments, ...fromReviews]
+  const requests = [...fromComments, ...fromReviews, ...fromLines]
     .filter(({ user, trigger }) => !people.isBot(user) && trigger.position > seen && !helped.includes(trigger.id))
     .map((request) => ({ trigger: request.trigger, why: whyNot(request) }));
   return {

@@ -36,11 +36,18 @@ export async function readPullThread(forge: Forge, number: number): Promise<Pull
   // Events are read first, so that no comment or review older than the latest event is missing.
   const events = await forge.timeline(number);
   const reviews: SubmittedReview[] = [];
-  for (const review of await forge.reviews(number)) {
+  const all = await forge.reviews(number);
+  // The forge also dismisses a review when its author requests more changes, but then what it says still stands.
+  const isAddedTo = ({ id, user }: Review): boolean =>
+    !events.some(({ type, review_id }) => type === 'dismiss_review' && review_id === id) &&
+    all.some(
+      (later) => later.id > id && later.user.id === user.id && later.state === 'REQUEST_CHANGES' && !later.dismissed,
+    );
+  for (const review of all) {
     const position = events.find(({ type, review_id }) => type === 'review' && review_id === review.id)?.id;
     if (position === undefined || review.state === 'PENDING') continue;
     const lineComments = review.comments_count > 0 ? await forge.lineComments(number, review.id) : [];
-    reviews.push({ ...review, position, lineComments });
+    reviews.push({ ...review, dismissed: review.dismissed && !isAddedTo(review), position, lineComments });
   }
   return { ...state, reviews, comments: await forge.comments(number) };
 }

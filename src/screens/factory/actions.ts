@@ -77,14 +77,16 @@ export async function editSpec(target: Target, spec: Spec): Promise<void> {
 }
 
 export async function comment(target: Target): Promise<void> {
-  const { store, factory, number } = target;
+  const { store, factory, status } = target;
+  const pull = store.view === 'Pull request' ? status.thread.pullThread?.pull.number : undefined;
+  const number = pull ?? target.number;
   const key = `comment-${number}`;
   const text = await draft(target, key, '');
   if (text === undefined) return;
-  const kind = commandIn(text, factory.settings.command)?.kind;
-  const startsRun = kind ? kind !== 'help' : labelOn(target.status.thread.issue, factory.settings.labels.plan);
+  const kind = commandIn(text, factory.settings.command, pull ? ['fix'] : undefined)?.kind;
+  const startsRun = kind ? kind !== 'help' : !pull && labelOn(status.thread.issue, factory.settings.labels.plan);
   const shown = [...(startsRun ? [paidRun(factory)] : []), ...sourceText(text)];
-  if (!(await confirm(target, `Comment on #${number}?`, shown, 'Post it'))) return;
+  if (!(await confirm(target, `Comment on ${pull ? 'pull request ' : ''}#${number}?`, shown, 'Post it'))) return;
   await send(target, postComment(factory, number, text), 'Posted');
   dropDraft(store, key);
 }
@@ -153,7 +155,8 @@ export async function askForRevision(target: Target, { pull }: PullThread): Prom
   const command = `${factory.settings.command} fix`;
   const text = [
     paidRun(factory),
-    span(`${status.summary}\nThis comments "${command}" on it. The agent then adds commits that deal with that.`),
+    span(status.problems.length > 0 ? `It ${new Intl.ListFormat('en').format(status.problems)}.\n` : ''),
+    span(`This comments "${command}" on it. tend verifies it, and the agent answers what is open with new commits.`),
   ];
   if (
     !(await store.workbench.ask({ title: `Revise #${pull.number}?`, text, choices: ['Cancel', 'Ask for a revision'] }))

@@ -2,6 +2,7 @@ import type { ChangePreview } from '../../base/changes/preview.ts';
 import { plural } from '../../base/text.ts';
 import type { Status } from '../../factory/forge/shapes.ts';
 import { reportIn } from '../../factory/runs/report.ts';
+import { NOT_VERIFIED, pullProblems } from '../../factory/thread/feedback.ts';
 import { normalized } from '../../factory/thread/lines.ts';
 import { conflictOf, type PullThread, type SubmittedReview } from '../../factory/thread/pull.ts';
 import { withoutRecord } from '../../factory/thread/records.ts';
@@ -12,6 +13,7 @@ import { hunkRows } from '../../ui/text/side-by-side.ts';
 import { wrap } from '../../ui/text/wrap.ts';
 
 const MAX_DIFF_LINES = 5000;
+const MAX_OUTPUT_LINES = 20;
 const MAX_WORDS_LENGTH = 2000;
 const REVIEW_STATES: Record<string, Span> = {
   APPROVED: span('approved', 'good'),
@@ -41,6 +43,13 @@ function mergeLine(pullThread: PullThread): Line {
   return [words[conflictOf(pullThread)], span(draft ? ' · draft' : '', 'strong')];
 }
 
+/** Returns a reply of the bot without its links, and without the verdict, which the report has. */
+const answersIn = (body: string): string =>
+  withoutRecord(body)
+    .replace(/\n+\*\*(Verification \w+|Nothing was verified\.)\*\*.*/s, '')
+    .replace(/^- \[([^\]]+)\]\(\S*\)/gm, '- $1')
+    .replaceAll('\n\n', '\n');
+
 /** People's words are shown as they are written, since rendering would hide text that the model gets. */
 function remarkLines({ reviews, comments }: PullThread, { isBot, isTrusted }: People): Line[] {
   const author = (user: SubmittedReview['user']): Line => [
@@ -67,25 +76,28 @@ function remarkLines({ reviews, comments }: PullThread, { isBot, isTrusted }: Pe
   }));
   const ofComments = comments.map(({ id, user, body }) => ({
     position: id,
-    lines: [[...author(user), words(isBot(user) ? (withoutRecord(body).split('\n')[0] ?? '') : body)]],
+    lines: [[...author(user), words(isBot(user) ? answersIn(body) : body)]],
   }));
   return [...ofReviews, ...ofComments].sort((a, b) => a.position - b.position).flatMap(({ lines }) => lines);
 }
 
-function stateRows({ pullThread, people }: Thread, width: number): Line[] {
+function stateRows(thread: Thread, report: string, width: number): Line[] {
+  const { pullThread, people } = thread;
   if (!pullThread) return [];
-  const { pull, checks } = pullThread;
-  const report = reportIn(normalized(pull.body));
+  const { checks } = pullThread;
   const remarks = remarkLines(pullThread, people);
   const lines = [
     mergeLine(pullThread),
     ...(checks.length > 0 ? checks.map(checkLine) : [[span('No check has reported', 'dim')]]),
-    ...(remarks.length > 0 ? remarks : [[span('No review yet', 'dim')]]),
+    ...(pullProblems(thread).includes(NOT_VERIFIED)
+      ? [[span(`✗ It ${NOT_VERIFIED}. Press f to verify them`, 'bad')]]
+      : []),
   ];
   return [
     ...lines.flatMap((line) => wrap(line, width)),
-    [],
     ...(report ? [...renderMarkdown(report, width).rows, []] : []),
+    ...(remarks.length > 0 ? remarks : [[span('No review yet', 'dim')]]).flatMap((line) => wrap(line, width)),
+    [],
   ];
 }
 
@@ -93,10 +105,10 @@ function diffRows(files: ChangePreview[], width: number): Line[] {
   let room = MAX_DIFF_LINES;
   const rows = files.flatMap(({ target, body = [], hunks }) => {
     const isShown = room > 0;
-    const parts = hunks.flatMap(({ lines, newStart }) => {
+    const parts = hunks.flatMap(({ lines, newStart }, nth) => {
       const shown = lines.slice(0, Math.max(0, room));
       room -= lines.length;
-      return shown.length > 0 ? [[span(`line ${Math.max(1, newStart)}`, 'dim')], ...hunkRows([shown], width)] : [];
+      return shown.length > 0 ? [...(nth > 0 ? [[span('…', 'dim')]] : []), ...hunkRows([shown], width, newStart)] : [];
     });
     return isShown
       ? [[span(target, 'strong'), span(body.map((line) => ` · ${line}`).join(''), 'dim')], ...parts, []]
@@ -105,8 +117,16 @@ function diffRows(files: ChangePreview[], width: number): Line[] {
   return room < 0 ? [...rows, [span(`… and ${plural(-room, 'more line')}`, 'dim')]] : rows;
 }
 
-/** Returns a pull request's conflicts, checks, reviews and verification, and then its diff side by side. */
-export const pullRows = (thread: Thread, files: ChangePreview[], width: number): Line[] => [
-  ...stateRows(thread, width),
-  ...diffRows(files, width),
-];
+/** Returns a pull request's conflicts, checks, verification and reviews, and then its diff side by side. */
+export function pullRows(thread: Thread, files: ChangePreview[], width: number): Line[] {
+  const report = reportIn(normalized(thread.pullThread?.pull.body ?? '')) ?? '';
+  const output = /^(`{3,})text\n.*?\n\1$/ms.exec(report)?.[0] ?? '';
+  if (output.split('\n').length <= MAX_OUTPUT_LINES)
+    return [...stateRows(thread, report, width), ...diffRows(files, width)];
+  return [
+    ...stateRows(thread, report.replace(output, 'Its output follows the diff.'), width),
+    ...diffRows(files, width),
+    [span('Output of the failed command', 'strong')],
+    ...renderMarkdown(output, width).rows,
+  ];
+}

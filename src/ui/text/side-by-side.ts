@@ -20,16 +20,26 @@ export const labelsRow = ([before, after]: Comparison['labels'], width: number):
   span(after, 'strong'),
 ];
 
-/** Lays out the hunks of a unified diff side by side. */
-export function hunkRows(hunks: string[][], width: number): Line[] {
+/** Lays out the hunks of a unified diff side by side. Given the first one's number, it numbers the new lines. */
+export function hunkRows(hunks: string[][], width: number, firstLine?: number): Line[] {
+  let number = firstLine ?? 0;
+  const digits = String(number + hunks.flat().length).length;
   const half = halfOf(width);
   const rows: Line[] = [];
   const put = (left: Line[], right: Line[]): void => {
     for (let at = 0; at < Math.max(left.length, right.length); at++)
       rows.push([...fit(left[at] ?? [], half), DIVIDER, ...(right[at] ?? [])]);
   };
-  const side = (sign: string, tone: Tone, text: Line): Line[] =>
-    wrap(text, half - 2).map((row) => [span(`${sign} `, tone), ...row]);
+  const side = (sign: string, tone: Tone, text: Line, isNew = sign === '+'): Line[] => {
+    if (!isNew || firstLine === undefined) return wrap(text, half - 2).map((row) => [span(`${sign} `, tone), ...row]);
+    return wrap(text, Infinity).flatMap((line) =>
+      wrap(line, Math.max(1, half - 3 - digits)).map((row, nth) => [
+        span(`${(nth === 0 ? String(number++) : '').padStart(digits)} `, 'dim'),
+        span(`${sign} `, tone),
+        ...row,
+      ]),
+    );
+  };
   const changed = (sign: string, tone: Tone, own: string[], other: string[]): Line[] => {
     if (own.length === 0) return [];
     return side(
@@ -50,8 +60,8 @@ export function hunkRows(hunks: string[][], width: number): Line[] {
         put(changed('-', 'bad', removed, added), changed('+', 'good', added, removed));
         removed = [];
         added = [];
-        const same = line ? side(' ', 'dim', [span(line.slice(1), 'dim')]) : [];
-        put(same, same);
+        const same = [span(line.slice(1), 'dim')];
+        if (line) put(side(' ', 'dim', same), side(' ', 'dim', same, true));
       }
     }
   }

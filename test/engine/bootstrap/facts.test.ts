@@ -293,3 +293,14 @@ test('a workspace with many long names stays under 12 kB, and says each fact onc
   expect(Buffer.byteLength(text)).toBeLessThan(12_000);
   expect(facts).toEqual([...new Set(facts)]);
 });
+
+test('a command that overwrites snapshots, or a tool that is not to be run directly, does not lead', async () => {
+  const rust = await written({
+    'Cargo.toml': '[package]\nname = "till"\n',
+    'CONTRIBUTING.md': '# Tests\n\n```sh\nTRYCMD=overwrite cargo test\n```\n',
+  });
+  expect(rust.text).toMatch(/Test: `cargo test/);
+  const python = { 'pyproject.toml': '[project]\nname = "till"\n[tool.pytest.ini_options]\n', 'tests/test_a.py': '' };
+  expect((await written(python)).text).toContain('pytest');
+  expect((await written({ ...python, 'AGENTS.md': 'Use tox, not pytest directly.\n' })).text).not.toContain('pytest');
+});

@@ -5,7 +5,7 @@ import type { Passage } from '../passages.ts';
 const anyWord = (...lists: string[]): RegExp => new RegExp(String.raw`\b(${lists.join('|')})(?!\w)`, 'i');
 
 const GONE = anyWord(
-  'no longer|removed|deleted|dropped|renamed|replaced|formerly|previously|deprecated|gone|(?<!(is|are|be|,) )used to',
+  'no longer|remov(ed|ing)|delet(ed|ing)|dropped|renamed|replaced|formerly|previously|deprecated|gone|(?<!(is|are|be|,) )used to',
   "there (is|are) no|(does|do|did)(n't| not) (yet )?exist|not yet",
 );
 const NEGATED = anyWord(

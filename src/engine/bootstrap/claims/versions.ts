@@ -27,7 +27,7 @@ const MINIMUM = /\b(minimum|at least|msrv|oldest|floor|require[sd]?|needs?)\b/i;
 const NEEDS =
   /\b(requir|need|must|minimum|msrv|target|pin|uses?\b|using|built|builds|written|runs on|support|install|toolchain|version|stack|language|runtime|prerequisite|compil|framework|baseline|edition|declare|manager)/i;
 const CONDITION =
-  /\b(if|when|unless|until|once|since|before|after|older|earlier|below|bug|only (on|in|for)|added|introduced|available|users?|matrix|to (run|develop|work))\b/i;
+  /\b(if|when|unless|until|once|since|before|after|older|earlier|below|bug|only (on|in|for)|added|introduced|available|users?|consumers?|matrix|to (run|develop|work))\b/i;
 const MAX_LABEL_WORDS = 8;
 
 export function versionClaims({ text, placeOf }: Sentence, heading: string): Claim[] {

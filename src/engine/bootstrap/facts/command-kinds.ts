@@ -53,6 +53,8 @@ const RUNNER_LANGUAGES: [RegExp, Language][] = [
 /** These options select a part of the project, or keep the command from finishing by itself. */
 const NARROWING =
   /^(-[pkFtCfhnV]$|-pl$|-P|-run|-D(it\.)?test=|--(package|filter|only|tests?|bin|lib|doc|watch|help|list|version|update|inline-snapshot|workspace=|dry-run|release|target|python|auto-gen|record))/;
+/** With such a variable, tests accept whatever they get. */
+const REWRITES_EXPECTATIONS = /^(?=\w+=).*(overwrite|update|record|bless)/i;
 const WHOLE_PROJECT = /^(\.(\/(\.\.\.)?)?|(src|tests?|scripts)\/)$/;
 const DESCRIBED: [CommandKind, RegExp][] = [
   ['build', /^builds?\b(?!.*\b(docs?|documentation|image|site)\b)/i],
@@ -92,6 +94,7 @@ function classifyPlain(call: string, isScript: boolean, description: string): Cl
 /** Returns what kind of work a command does, if it does that for the whole project. */
 export function classify({ program, words, wrapper }: SimpleCommand, description = ''): Classified | undefined {
   if ([...wrapper, ...words].some((word) => NARROWING.test(word) || /[<>{}$[*]/.test(word))) return undefined;
+  if (wrapper.some((word) => REWRITES_EXPECTATIONS.test(word))) return undefined;
   const name = posix.basename(program);
   const given = operands(words).filter((word) => !WHOLE_PROJECT.test(word));
   // Without a pattern, Go works on the root's package alone.

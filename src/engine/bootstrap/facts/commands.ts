@@ -9,6 +9,8 @@ import { forbiddenCommands, type WrittenCommand, wholeProjectCommand, writtenCom
 export const CONTRIBUTOR_GUIDE = /^(\.github\/|docs\/)?(CONTRIBUTING|DEVELOP(MENT|ING)|HACKING)\.(md|rst|adoc|txt)$/i;
 const LEADING_KINDS: CommandKind[] = ['install', 'build', 'test', 'lint', 'typecheck', 'format', 'check', 'generate'];
 const MAX_SUITES = 3;
+/** A tool that is not to be run directly needs something that a guess at its command would lack. */
+const NOT_DIRECTLY = /\b(?:not|never|don['’]t) (?:(?:run|use|call|invoke) )?`?([\w-]+)`? directly/gi;
 
 export interface Command {
   kind: CommandKind;
@@ -92,9 +94,11 @@ export function chooseCommands(
   ];
   // A command that runs all checks makes guesses at the single checks needless.
   const hasCheck = candidates.some(({ kind }) => kind === 'check');
+  const indirect = guides.flatMap((file) => [...survey.text(file).matchAll(NOT_DIRECTLY)].map(([, tool]) => tool));
   const guesses = atRoot
     .flatMap((project) => commandsOf(project, 'guesses'))
-    .filter(({ kind }) => !(hasCheck && /lint|typecheck/.test(kind)));
+    .filter(({ kind }) => !(hasCheck && /lint|typecheck/.test(kind)))
+    .filter(({ command }) => !command.split(' ').some((word) => indirect.includes(word)));
   const chosen = firstOfEachKind(
     [...candidates.filter((each) => meansWhatItSays(each, own) && !needsArguments(each)), ...guesses].filter(isAllowed),
   );

@@ -62,7 +62,8 @@ function readDockerfile(survey: ProjectFiles, source: string, found: DeploymentF
     ...(start && !start.includes('$') ? [`started by ${code(quote(start, 100))}`] : []),
   ];
   found.packaging.push({ text: traits.join(', '), source });
-  if (health && health !== 'NONE') found.monitoring.push({ text: `Health check: ${code(quote(health, 120))}`, source });
+  if (health && health !== 'NONE' && !quote(health, 120).endsWith('…'))
+    found.monitoring.push({ text: `Health check: ${code(quote(health, 120))}`, source });
 }
 
 function readCompose(survey: ProjectFiles, source: string, found: DeploymentFacts): void {

@@ -11,7 +11,7 @@ import { type Classified, classify } from './command-kinds.ts';
 
 /** The commands under these headings are about a side of the project, or are meant for its users. */
 const SIDE_TOPIC =
-  /\b(docs?|documentation|website|releas\w+|publish\w*|bench\w*|profil\w+|debug\w*|docker|windows|nix|examples?|fuzz\w*|extension)\b/i;
+  /\b(docs?|documentation|website|releas\w+|publish\w*|bench\w*|profil\w+|debug\w*|docker|windows|nix|examples?|fuzz\w*|extension|snapshots?)\b/i;
 const FORBIDS = /\b(never|do not|don['’]t) (run|use)( these)?\W*$/i;
 const CASE = /\b(unless|when|while|if|without|in|for|on|after|before|until|during)\b/i;
 const MAX_COMMAND_LENGTH = 120;
