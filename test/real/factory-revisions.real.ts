@@ -131,8 +131,8 @@ test('a second request for changes adds to the first, a dismissed one does not, 
   await site.watchOnce();
   const { body } = await site.lastReply(pull.number);
   expect(body.match(/Shout it|Nearly|Be friendlier|One more thing/g)).toEqual([
-    'Be friendlier',
     'Nearly',
+    'Be friendlier',
     'One more thing',
   ]);
   await site.review(pull.number, '', { 'hello.txt:1': '@agent fix this too' }, 'owner', 'COMMENT');
