@@ -4,7 +4,7 @@ import { appendFileSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { timeTo } from './logs.js';
-import { interleaved, median, memoryRow, ratioRow, TEND } from './measure.js';
+import { interleaved, median, memoryRow, ratioRow, TEND, timedWithMemory } from './measure.js';
 import { peakMegabytes } from './screen.js';
 
 const ALERTS = 200;
@@ -48,17 +48,40 @@ async function benchBurst(options) {
   }
 }
 
-/** Copies of a real session, with its journal and its bundle. */
-async function benchPast(from, id, empty, full) {
-  for (let at = 0; at < FINISHED; at++) {
-    const copy = `${new Date(Date.UTC(2026, 0, 1, at)).toISOString().slice(0, 19).replaceAll(':', '-')}Z-AD000101-router`;
+/** Makes copies of a real session, with its journal and its bundle. */
+export function copySession(from, id, to, count) {
+  for (let at = 0; at < count; at++) {
+    const copy = `${new Date(Date.UTC(2024, 0, 1, at)).toISOString().slice(0, 19).replaceAll(':', '-')}Z-AD000101-router`;
     for (const [folder, suffix] of [
       ['logs/troubleshooting', '.md'],
       ['logs/troubleshooting', '-bundle/metadata.json'],
       ['.git/tend/faults/sessions', ''],
     ])
-      cpSync(join(from, folder, id + suffix), join(full.cwd, folder, copy + suffix), { recursive: true });
+      cpSync(join(from, folder, id + suffix), join(to, folder, copy + suffix), { recursive: true });
   }
+}
+
+async function benchList(from, id, folder, env) {
+  const listing = (count) => {
+    const cwd = join(folder, `sessions-${count}`);
+    execFileSync('git', ['init', cwd], { env, stdio: 'ignore' });
+    copySession(from, id, cwd, count);
+    return () => {
+      const run = timedWithMemory(['fault', 'list'], { cwd, env });
+      if (run.stdout.split('resolved  2').length !== count + 1) throw new Error('Sessions are missing');
+      return run;
+    };
+  };
+  const { few, many } = await interleaved(7, { few: listing(2000), many: listing(20_000) });
+  const ms = (runs) => median(runs.map((run) => run.ms));
+  return [
+    ratioRow('fault list with 20,000 sessions', ms(many), '2,000', ms(few), 2),
+    memoryRow('Its peak memory', Math.max(...many.map(({ megabytes }) => megabytes)), 200),
+  ];
+}
+
+async function benchPast(from, id, empty, full) {
+  copySession(from, id, full.cwd, FINISHED);
   if (readdirSync(join(full.cwd, '.git/tend/faults/sessions')).length !== FINISHED)
     throw new Error('Sessions are missing');
   const open = (text, options) => async () => (await timeTo(text, process.execPath, [TEND, 'faults'], options)).ms;
@@ -77,5 +100,9 @@ export async function benchFaults(folder, env) {
   execFileSync(process.execPath, [TEND, 'demo', busy.cwd, '--no-open'], { env, stdio: 'ignore' });
   for (const { cwd } of [empty, full]) execFileSync('git', ['init', cwd], { env, stdio: 'ignore' });
   const { rows, resolved } = await benchBurst(busy);
-  return [...rows, await benchPast(busy.cwd, resolved, empty, full)];
+  return [
+    ...rows,
+    await benchPast(busy.cwd, resolved, empty, full),
+    ...(await benchList(busy.cwd, resolved, folder, env)),
+  ];
 }

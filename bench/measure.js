@@ -35,6 +35,12 @@ export function timed(program, args, options) {
   return { ms: performance.now() - start, stdout, stderr };
 }
 
+/** Runs `tend`, and also returns its peak resident size. */
+export function timedWithMemory(args, options) {
+  const run = timed(process.execPath, ['--import', REPORT_MEMORY, TEND, ...args], options);
+  return { ...run, megabytes: Number(run.stderr.trim().split('\n').at(-1)) / 1024 };
+}
+
 export function memoryRow(task, megabytes, limit) {
   return { task, result: `${megabytes.toFixed(0)} MB`, target: `under ${limit} MB`, met: megabytes < limit };
 }

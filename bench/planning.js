@@ -42,14 +42,14 @@ async function benchStatus(cwd, env) {
 }
 
 /** Every commit has a block, one in five a decision, and one in ten a lesson. */
-function commitOf(at) {
+export function commitOf(at, branch = 'main') {
   const decision =
     at % 5 === 0
       ? `decisions:\n  - id: D-${at}\n    decision: Choose way ${at}\n    rationale: It is the shorter\n    confidence: 0.85\n    alternatives: [the other]\n`
       : '';
   const lesson = at % 10 === 0 ? `lessons:\n  - Lesson ${at}\n` : '';
   const message = `feat: step ${at}\n\n---ci---\nproject: shop\nphase: ${Math.floor(at / 100)}\nmilestone: v1\nstatus: execute\n${decision}${lesson}---/ci---\n`;
-  return `commit refs/heads/main\ncommitter bench <bench> ${1_700_000_000 + at} +0000\ndata ${message.length}\n${message}\n`;
+  return `commit refs/heads/${branch}\ncommitter bench <bench> ${1_700_000_000 + at} +0000\ndata ${message.length}\n${message}\n`;
 }
 
 async function benchState(cwd, env) {

@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- merge | screen | conflicts | graph | scan | kb | faults | relay | logs | planning].
+// Usage: npm run bench [-- merge | screen | conflicts | graph | scan | kb | faults | relay | logs | planning | scale].
 // LAZYGIT, RIPGREP and LNAV name the peers if they are not on PATH.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -13,6 +13,7 @@ import { report } from './measure.js';
 import { benchMerge } from './merge.js';
 import { benchPlanning } from './planning.js';
 import { benchRelay } from './relay.js';
+import { benchScale } from './scale.js';
 import { benchScan } from './scan.js';
 import { benchScreen } from './screen.js';
 
@@ -41,6 +42,7 @@ try {
     relay: benchRelay,
     logs: benchLogs,
     planning: benchPlanning,
+    scale: benchScale,
   };
   for (const [name, bench] of Object.entries(benches))
     if (!only || only === name) rows.push(...(await bench(folder, env, lazygit)));

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { interleaved, median, REPORT_MEMORY, ratioRow, TEND, timed } from './measure.js';
+import { interleaved, median, ratioRow, timed, timedWithMemory } from './measure.js';
 import { write } from './stores.js';
 
 const ROUNDS = 5;
@@ -121,25 +121,18 @@ export async function benchScan(folder, env) {
     .filter((_, at) => at % 100 === 0);
   const hits = hitLines.filter((line) => plain.some(([, regex]) => regex.test(line))).length;
   const scan = (log) => () => {
-    const { ms, stdout, stderr } = timed(
-      process.execPath,
-      ['--import', REPORT_MEMORY, TEND, 'ia', 'scan', log, '--json'],
-      { cwd, env },
-    );
+    const { ms, stdout, megabytes } = timedWithMemory(['ia', 'scan', log, '--json'], { cwd, env });
     const raised = JSON.parse(stdout).faults.filter(({ fault_name: name }) => name.slice(6) % 4 !== 0);
     const found = raised.reduce((sum, { repeats }) => sum + 1 + repeats, 0);
     if (log === 'small.log' && found !== hits) throw new Error(`The scan found ${found} hits, and there are ${hits}`);
-    return { ms, megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
+    return { ms, megabytes };
   };
   const grep = () => {
     const result = timed(ripgrep, ['-c', '-f', 'patterns', 'small.log'], { cwd, env });
     if (Number(result.stdout) !== LINES / 100) throw new Error(`ripgrep counted ${result.stdout}${result.stderr}`);
     return result;
   };
-  const mine = (log) => () => {
-    const { ms, stderr } = timed(process.execPath, ['--import', REPORT_MEMORY, TEND, 'ia', 'mine', log], { cwd, env });
-    return { ms, megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
-  };
+  const mine = (log) => () => timedWithMemory(['ia', 'mine', log], { cwd, env });
   const samples = {
     ...(await interleaved(ROUNDS, {
       grep,
@@ -155,7 +148,7 @@ export async function benchScan(folder, env) {
     return { task, result: `${megabytes.toFixed(0)} MB`, target: `under ${limit} MB`, met: megabytes < limit };
   };
   return [
-    ratioRow('Scan of a million lines with 200 signatures', ms('small'), 'rg -c -f', ms('grep'), 3),
+    ratioRow('Scan of a million lines with 200 signatures', ms('small'), 'rg -c -f', ms('grep'), 2),
     ratioRow('Scan of ten million lines', ms('large'), 'one million', ms('small'), 10),
     memoryRow('Peak memory, a million lines', 'small'),
     memoryRow('Peak memory, ten million lines', 'large'),

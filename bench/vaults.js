@@ -76,6 +76,10 @@ export function writeVault(cwd, count, env) {
   const run = (program, ...args) => execFileSync(program, args, { cwd, env, stdio: 'ignore' });
   run('git', 'init');
   run(process.execPath, TEND, 'kb', 'init');
+  writePages(cwd, count);
+}
+
+export function writePages(cwd, count) {
   const listed = KINDS.map(([folder], nth) => {
     const pages = Array.from({ length: count / KINDS.length }, (_, at) => at * KINDS.length + nth);
     for (const at of pages) write(cwd, `kb/wiki/${folder}/${nameOf(at)}.md`, pageText(at, count));

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, readFileSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -47,6 +48,14 @@ const withoutAlone = {
   },
 };
 
+/** Results in the cache count only for the source and the libraries that made them. */
+function sourceHash() {
+  const files = readdirSync('src', { recursive: true }).filter((name) => /\.tsx?$/.test(name));
+  const hash = createHash('sha256').update(readFileSync('package.json'));
+  for (const name of files.sort()) hash.update(name).update(readFileSync(`src/${name}`));
+  return hash.digest('hex');
+}
+
 const FOR_NODE = {
   absWorkingDir: process.cwd(),
   outdir: 'dist',
@@ -69,7 +78,12 @@ await build({
   splitting: true,
   alias: { ...FOR_NODE.alias, 'string-width': './scripts/quick-string-width.js' },
   // ssh2 asks for __dirname only to find a Windows helper, and works without its native parts.
-  define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"', __dirname: '"."' },
+  define: {
+    'process.env.NODE_ENV': '"production"',
+    'process.env.DEV': '"false"',
+    __dirname: '"."',
+    SOURCE_HASH: JSON.stringify(sourceHash()),
+  },
   external: ['*.node', 'cpu-features', 'bufferutil', 'utf-8-validate', './string-width.cjs'],
   // Bundled CommonJS packages call require() for Node's own modules.
   banner: {

@@ -5,7 +5,6 @@ import { CONTEXT_FILES, ENTRY, META, RECORD } from '../engine/bootstrap/context-
 import { AGENT_FOLDERS, CONFIG_FILES, SKILL_FOLDERS } from '../engine/clients/paths.ts';
 import type { ContextSnapshot } from './inbox.ts';
 
-const REREAD_MS = 10_000;
 const INSTRUCTION_PLACES = [
   'AGENTS.md',
   'CLAUDE.md',
@@ -30,14 +29,14 @@ export const contextWatch: Watch<ContextSnapshot> = {
       RECORD,
       ...namesIn(root).filter((name) => name !== '.git'),
     ];
-    // A claim can be about any file, and looking at them all is too much for every poll.
     return (
       stampOfTrees(AGENT_FOLDERS.map((folder) => join(root, folder))) +
-      stampOf([...files.map((file) => join(root, file)), join(gitDir, 'index')]) +
-      Math.floor(Date.now() / REREAD_MS)
+      stampOf([...files.map((file) => join(root, file)), join(gitDir, 'index')])
     );
   },
   read: async ({ root }) => (await import('./inbox.ts')).readContext(root),
+  // A claim can be about any file.
+  alsoDependsOn: 'work-tree',
 };
 
 export const agentsSystem: System = {

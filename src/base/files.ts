@@ -127,7 +127,7 @@ export function statOf(path: string, followsLinks = true): Stats | undefined {
   }
 }
 
-const stampFrom = (stats: Stats | undefined): string =>
+export const stampFrom = (stats: Stats | undefined): string =>
   stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : 'none';
 
 /** Returns a string that changes whenever one of the files does. */

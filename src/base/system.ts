@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { Cache } from './cache.ts';
 import type { Finding } from './findings.ts';
 import type { Repo } from './git/repo.ts';
 import type { InboxItem } from './inbox-item.ts';
@@ -18,6 +19,10 @@ export interface Watch<Snapshot extends SystemSnapshot = SystemSnapshot> {
    */
   stamp(paths: string[], repo: Repo): string;
   read(repo: Repo, previous?: Snapshot): Promise<Snapshot>;
+  /** Returns the items that `read` would, with the help of the cache. */
+  readItems?(repo: Repo, cache: Cache): Promise<InboxItem[]>;
+  /** Its snapshot also depends on any file of the work tree, or on what no file shows, such as the time. */
+  alsoDependsOn?: 'work-tree' | 'time';
 }
 
 /** The first word of a system's commands, as in `tend kb`. */

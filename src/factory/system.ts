@@ -12,6 +12,7 @@ export const factoryWatch = (named?: string, covers?: 'open'): Watch<FactorySnap
   paths: ({ stateDir }) => [join(stateDir, SAMPLE)],
   stamp: (paths) => (host().env[URL_VARIABLE] ? String(Math.floor(Date.now() / FORGE_MS)) : stampOfTrees(paths)),
   read: async (repo, previous) => (await import('./inbox.ts')).readFactory({ repo, named }, previous, covers),
+  alsoDependsOn: 'time',
 });
 
 export const factorySystem: System = {

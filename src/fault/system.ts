@@ -9,6 +9,7 @@ export const faultsWatch: Watch<FaultsSnapshot> = {
   // The stamp always differs, because a request can expire and a runner can die without any file changing.
   stamp: (paths) => (paths.some((path) => statOf(path)) ? String(performance.now()) : ''),
   read: async (repo, previous) => (await import('./inbox.ts')).readFaults(repo, previous),
+  alsoDependsOn: 'time',
 };
 
 export const faultSystem: System = {

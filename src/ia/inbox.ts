@@ -1,12 +1,15 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import type { Cache } from '../base/cache.ts';
 import { type Finding, failsCheck, formatFinding } from '../base/findings.ts';
 import { type InboxItem, MAX_DETAILS } from '../base/inbox-item.ts';
 import { plural } from '../base/text.ts';
+import { type Digest, digestOf } from './catalog/digests.ts';
+import { listingOf } from './catalog/entries.ts';
 import { type GroupStatus, listedGroups, statusOf } from './catalog/status.ts';
 import { checkLibrary, checkOutsideGroups } from './checks/library.ts';
 import { nextStageFor } from './curation/start.ts';
-import { groupFolders, type Library, loadGroup, loadLibrary } from './files/library.ts';
-import { PUBLISHED } from './files/places.ts';
+import { groupFolders, type Library, loadGroup, loadLibrary, numberOf } from './files/library.ts';
+import { DRAFTS, PUBLISHED } from './files/places.ts';
 import { Reader } from './files/reader.ts';
 
 export interface ArtifactsSnapshot {
@@ -19,13 +22,15 @@ export interface ArtifactsSnapshot {
   items: InboxItem[];
 }
 
-function itemsOf(broken: GroupStatus[], drafts: GroupStatus[], rest: Finding[]): InboxItem[] {
+const errorsIn = (findings: Finding[]): Finding[] => findings.filter(({ severity }) => severity === 'error');
+
+function itemsOf(broken: Pick<Digest, 'folder' | 'errors'>[], drafts: GroupStatus[], rest: Finding[]): InboxItem[] {
   const item = (
     urgency: InboxItem['urgency'],
     title: string,
     command: string,
     details: string[],
-    first?: GroupStatus,
+    place?: string,
   ): InboxItem[] =>
     details.length > 0
       ? [
@@ -35,13 +40,11 @@ function itemsOf(broken: GroupStatus[], drafts: GroupStatus[], rest: Finding[]):
             urgency,
             command,
             details: details.slice(0, MAX_DETAILS),
-            destination: { to: 'artifacts', place: first?.group.folder },
+            destination: { to: 'artifacts', place },
           },
         ]
       : [];
-  const errors = [...broken.flatMap(({ findings }) => findings), ...rest].filter(
-    ({ severity }) => severity === 'error',
-  );
+  const errors = [...broken.flatMap((group) => group.errors), ...errorsIn(rest)];
   const next = drafts.map(nextStageFor).map(({ why, command }) => `${why}: ${command}`);
   return [
     ...item(
@@ -49,9 +52,15 @@ function itemsOf(broken: GroupStatus[], drafts: GroupStatus[], rest: Finding[]):
       `${plural(errors.length, 'error')} in published artifacts`,
       'tend check',
       errors.map(formatFinding),
-      broken[0],
+      broken[0]?.folder,
     ),
-    ...item('low', `${plural(drafts.length, 'draft')} to finish and publish`, 'tend ia list', next, drafts[0]),
+    ...item(
+      'low',
+      `${plural(drafts.length, 'draft')} to finish and publish`,
+      'tend ia list',
+      next,
+      drafts[0]?.group.folder,
+    ),
     ...item(
       'low',
       'The index of the artifacts is out of date',
@@ -73,7 +82,9 @@ export async function readArtifacts(root: string, previous?: ArtifactsSnapshot):
   for (const group of listedGroups(library)) statuses.push(await yieldToEventLoop(statusOf(library, group)));
   const rest = checkOutsideGroups(library, true);
   const drafts = statuses.filter(({ group }) => group.isDraft);
-  const broken = statuses.filter(({ group, findings }) => !group.isDraft && failsCheck(findings));
+  const broken = statuses.flatMap(({ group: { isDraft, folder }, findings }) =>
+    !isDraft && failsCheck(findings) ? { folder, errors: errorsIn(findings) } : [],
+  );
   return {
     library,
     statuses,
@@ -81,6 +92,24 @@ export async function readArtifacts(root: string, previous?: ArtifactsSnapshot):
     needingWork: drafts.length + broken.length,
     items: itemsOf(broken, drafts, rest),
   };
+}
+
+/** Returns the items of `readArtifacts`. It loads only the drafts, what they revise, and the groups that have changed. */
+export async function readArtifactItems(root: string, cache: Cache): Promise<InboxItem[]> {
+  const reader = new Reader(root);
+  const drafted = new Set(groupFolders(reader, [DRAFTS]).map((folder) => numberOf({ folder })));
+  const loaded = groupFolders(reader).filter((folder) => drafted.has(numberOf({ folder })));
+  const library = loadLibrary(reader, undefined, loaded);
+  const digests: Digest[] = [];
+  for (const folder of groupFolders(reader, [PUBLISHED])) digests.push(await digestOf(library, folder, cache));
+  const drafts = listedGroups(library).filter(({ isDraft }) => isDraft);
+  const others = [...drafts.flatMap(({ artifacts }) => artifacts), ...library.loose];
+  const listings = [...digests.flatMap((digest) => digest.listings), ...others.map(listingOf)];
+  return itemsOf(
+    digests.filter(({ errors }) => errors.length > 0),
+    drafts.map((group) => statusOf(library, group)),
+    checkOutsideGroups(library, true, listings),
+  );
 }
 
 /**

@@ -8,6 +8,7 @@ export const artifactsWatch: Watch<ArtifactsSnapshot> = {
   paths: ({ root }) => [PUBLISHED, DRAFTS, CONFIG].map((path) => join(root, path)),
   stamp: (paths) => stampOfTrees(paths),
   read: async ({ root }, previous) => (await import('./inbox.ts')).readArtifacts(root, previous),
+  readItems: async ({ root }, cache) => (await import('./inbox.ts')).readArtifactItems(root, cache),
 };
 
 export const artifactsSystem: System = {

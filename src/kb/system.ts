@@ -8,6 +8,11 @@ export const kbWatch = (folder = DEFAULT_VAULT): Watch<KbSnapshot> => ({
   paths: ({ root }) => ['.', RAW].map((path) => join(root, folder, path)),
   stamp: (paths) => stampOfTrees(paths),
   read: async ({ root }, previous) => (await import('./inbox.ts')).readKb({ root, folder }, previous),
+  async readItems({ root }, cache) {
+    const { SETTINGS_FILE } = await import('../base/settings.ts');
+    const paths = [folder, SETTINGS_FILE].map((path) => join(root, path));
+    return cache.get('kb', { paths }, async () => (await (await import('./inbox.ts')).readKb({ root, folder })).items);
+  },
 });
 
 export const kbSystem: System = {

@@ -1,7 +1,10 @@
+import { Cache } from '../base/cache.ts';
+import { statOf } from '../base/files.ts';
 import { continuationOf } from '../base/git/continue.ts';
 import { describeOperation } from '../base/git/operation.ts';
 import type { Repo } from '../base/git/repo.ts';
 import { type InboxItem, MAX_DETAILS, type Urgency } from '../base/inbox-item.ts';
+import type { Watch } from '../base/system.ts';
 import { plural } from '../base/text.ts';
 import { freshnessItems, setupItems, storeItems } from '../engine/annotations/inbox.ts';
 import { isListed } from '../engine/conflicts/conflict.ts';
@@ -63,7 +66,14 @@ export async function gatherInbox(
 }
 
 /** Returns the inbox items of the systems that this repository uses. */
-export async function readSystemItems(repo: Repo): Promise<InboxItem[]> {
-  const present = SYSTEMS.flatMap(({ watch }) => (watch?.stamp(watch.paths(repo), repo) ? watch : []));
-  return (await Promise.all(present.map((watch) => watch.read(repo)))).flatMap(({ items }) => items);
+export async function readSystemItems(repo: Repo, isReadOnly: boolean): Promise<InboxItem[]> {
+  const cache = new Cache(repo, 'inbox');
+  const itemsOf = async (watch: Watch): Promise<InboxItem[]> => {
+    const paths = watch.paths(repo);
+    if (watch.readItems) return paths.some((path) => statOf(path)) ? watch.readItems(repo, cache) : [];
+    return watch.stamp(paths, repo) ? (await watch.read(repo)).items : [];
+  };
+  const items = await Promise.all(SYSTEMS.flatMap(({ watch }) => (watch ? itemsOf(watch) : [])));
+  if (!isReadOnly) await cache.save();
+  return items.flat();
 }

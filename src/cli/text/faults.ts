@@ -13,7 +13,7 @@ import { repeatsText } from '../../fault/state/briefing.ts';
 import { diffLines } from '../../fault/state/config-diff.ts';
 import { describeHold } from '../../fault/state/holds.ts';
 import { requestLines } from '../../fault/state/request-text.ts';
-import { outcomeOf, type Session, stateOf } from '../../fault/state/session.ts';
+import { outcomeOf, type Session, type SessionFacts, stateOf } from '../../fault/state/session.ts';
 import { print, printJson, say } from '../output.ts';
 import { textFor } from './shared.ts';
 
@@ -21,20 +21,18 @@ const MAX_REMARK_LENGTH = 240;
 
 const outcomeLine = (session: Session, now: number): string => outcomeOf(session, now).replace(/\s+/g, ' ');
 
-function rowOf(session: Session, now: number): string[] {
-  const state = stateOf(session, now);
-  const approval = state === 'waiting' ? session.history?.pending?.approval : undefined;
-  const remark = approval
-    ? `${timeLeft(approval.expiresAt, now)} left`
-    : outcomeLine(session, now).slice(0, MAX_REMARK_LENGTH);
-  return [state, session.id, [repeatsText(session), remark].filter(Boolean).join(' · ')];
+function rowOf({ id, state, approval, repeats, message }: SessionFacts, now: number): string[] {
+  const remark = approval?.expires_at
+    ? `${timeLeft(Date.parse(approval.expires_at), now)} left`
+    : message.replace(/\s+/g, ' ').slice(0, MAX_REMARK_LENGTH);
+  return [state, id, [repeatsText({ repeats }), remark].filter(Boolean).join(' · ')];
 }
 
 export const TEXT = [
   textFor(listSessions, ({ sessions, holds, now }) => {
     print(columns(sessions.map((session) => rowOf(session, now))));
     for (const hold of holds) say(describeHold(hold, now));
-    const waiting = sessions.find((session) => stateOf(session, now) === 'waiting');
+    const waiting = sessions.find(({ state }) => state === 'waiting');
     if (sessions.length === 0) say('There are no sessions. `tend fault run` starts one.');
     else if (waiting) say(`\`tend fault show ${waiting.id}\` prints what waits for approval.`);
   }),

@@ -1,12 +1,11 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { isExpected, orUndefined, TendError } from '../../base/errors.ts';
-import { readText, writeAtomically } from '../../base/files.ts';
+import { cachePath, saveCache } from '../../base/cache.ts';
+import { orUndefined, TendError } from '../../base/errors.ts';
+import { readText } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { type Json, own, parseOrUndefined } from '../../base/json.ts';
-import { withLock } from '../../base/lock.ts';
 import { plainText } from '../../base/text.ts';
 import { hashesOf } from './hash.ts';
 import { emptyOutline, type Language, type Outline } from './languages/language.ts';
@@ -52,15 +51,6 @@ function explainLackOfMemory(error: unknown): never {
   );
 }
 
-/** Saves a cache. A failure costs only time, so a read-only disk or a busy lock is not an error. */
-export async function saveCache(path: string, content: object): Promise<void> {
-  try {
-    await withLock(path, () => writeAtomically(path, JSON.stringify(content)), { giveUpMs: 0 });
-  } catch (error) {
-    if (!isExpected(error)) throw error;
-  }
-}
-
 /** Caches the hashes and outline of each file in `.git/tend/cache/`. The cache is safe to delete. */
 export class FileCache {
   /** Counts the files that were parsed instead of being taken from the cache. */
@@ -74,7 +64,7 @@ export class FileCache {
 
   constructor(repo: Repo) {
     this.repo = repo;
-    this.path = join(repo.stateDir, 'cache', 'graph.json');
+    this.path = cachePath(repo, 'graph');
     const text = orUndefined(() => readText(this.path));
     const stored = parseOrUndefined(text);
     const files = own(stored, 'version') === FORMAT_VERSION ? own(stored, 'files') : undefined;

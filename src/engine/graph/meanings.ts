@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { cachePath, saveCache } from '../../base/cache.ts';
 import { orUndefined } from '../../base/errors.ts';
 import { readText, stampOf } from '../../base/files.ts';
 import { gitStatePaths } from '../../base/git/heads.ts';
@@ -7,7 +8,7 @@ import type { Repo } from '../../base/git/repo.ts';
 import { gitAnswer } from '../../base/git/run.ts';
 import { own, parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
-import { type FileCache, MAX_PARSED_LENGTH, saveCache } from './cache.ts';
+import { type FileCache, MAX_PARSED_LENGTH } from './cache.ts';
 import { hashesOf } from './hash.ts';
 import type { Meaning } from './meaning.ts';
 import { type FileVersion, findOldTexts } from './old-texts.ts';
@@ -37,7 +38,7 @@ export class Meanings {
     this.repo = repo;
     this.files = files;
     this.isReadOnly = isReadOnly;
-    this.path = join(repo.stateDir, 'cache', 'meanings.json');
+    this.path = cachePath(repo, 'meanings');
   }
 
   /** Returns what is known of a version, which is nothing until `load` has been asked for it. */

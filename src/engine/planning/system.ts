@@ -1,5 +1,6 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { stampOf, stampOfTrees } from '../../base/files.ts';
+import { gitAnswer } from '../../base/git/run.ts';
 import type { System, Watch } from '../../base/system.ts';
 import type { PlanSnapshot } from './inbox.ts';
 import { PLANNING_FOLDER } from './places.ts';
@@ -11,6 +12,15 @@ export const planWatch: Watch<PlanSnapshot> = {
     return files && files + stampOf(['HEAD', 'logs/HEAD', 'COMMIT_EDITMSG'].map((name) => join(gitDir, name)));
   },
   read: async ({ root }) => (await import('./inbox.ts')).readPlan(root),
+  async readItems(repo, cache) {
+    const { root } = repo;
+    const [head, shallow = ''] = await Promise.all([
+      gitAnswer(root, ['rev-parse', 'HEAD']),
+      gitAnswer(root, ['rev-parse', '--git-path', 'shallow']),
+    ]);
+    const paths = [PLANNING_FOLDER, '.planning', '.ci', shallow || PLANNING_FOLDER].map((path) => resolve(root, path));
+    return cache.get('plan', { paths, key: head }, async () => (await planWatch.read(repo)).items);
+  },
 };
 
 export const planSystem: System = {

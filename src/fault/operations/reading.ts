@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { Cache } from '../../base/cache.ts';
 import { readText } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
 import { field, limitField } from '../../base/operations/fields.ts';
@@ -12,6 +13,7 @@ import { briefingOf } from '../state/briefing.ts';
 import { readCalendar } from '../state/calendar.ts';
 import { activeHolds, holdFacts } from '../state/holds.ts';
 import { isOver, sessionFacts, stateOf } from '../state/session.ts';
+import { factsOfSessions } from '../state/session-rows.ts';
 import { openSessionIndex, sessionName } from './shared.ts';
 
 const POLL_MS = 250;
@@ -28,9 +30,12 @@ export const listSessions = defineOperation({
     const now = host().now();
     const ids = index.ids(now);
     const holds = activeHolds(index.store, now);
-    const sessions = ids.slice(0, limit).flatMap((id) => index.session(id) ?? []);
+    const cache = new Cache(await context.repo(), 'sessions');
+    const sessions = await factsOfSessions(index, ids.slice(0, limit), now, cache);
+    // Saving a part of the list would forget the rest.
+    if (!context.isReadOnly && limit === undefined) await cache.save();
     return {
-      result: { sessions: sessions.map((session) => sessionFacts(session, now)), holds: holds.map(holdFacts) },
+      result: { sessions, holds: holds.map(holdFacts) },
       holds,
       summary: plural(ids.length, 'session'),
       sessions,

@@ -49,7 +49,8 @@ export interface Briefing {
   approval: Approval | undefined;
 }
 
-export const repeatsText = ({ repeats }: Session): string => (repeats > 0 ? plural(repeats, 'repeat') : '');
+export const repeatsText = ({ repeats }: Pick<Session, 'repeats'>): string =>
+  repeats > 0 ? plural(repeats, 'repeat') : '';
 
 export const faultOf = ({ history, alertId }: Session): string => history?.opening.repair?.faultName ?? alertId;
 

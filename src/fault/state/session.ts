@@ -151,11 +151,21 @@ export function endOf(session: Session, now: number): History['end'] {
   return { ending: state as Ending, message: outcomeOf(session, now), isByWorkflow: state === 'denied', at };
 }
 
+export interface SessionFacts {
+  id: string;
+  state: State;
+  approval: { expires_at: string | null } | null;
+  repeats: number;
+  message: string;
+  has_runner: boolean;
+  [other: string]: unknown;
+}
+
 /**
  * Returns the session as JSON for `fault list`. A request from another agent's log has no id or digest, and can be
  * answered only on the screen.
  */
-export function sessionFacts(session: Session, now: number): object {
+export function sessionFacts(session: Session, now: number): SessionFacts {
   const { id, file, alertId, device, incidentId, repeats, history, logged } = session;
   const state = stateOf(session, now);
   const approval = history?.pending?.approval;

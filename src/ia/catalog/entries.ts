@@ -142,6 +142,17 @@ function statsOf(entries: Entry[]): JsonObject {
   };
 }
 
+/** A listing is what the index and the checks across groups need of one file. */
+export interface Listing extends Pick<Artifact, 'file' | 'kind' | 'id' | 'name'> {
+  isGuide: boolean;
+  entries: Entry[];
+}
+
+export function listingOf(artifact: Artifact): Listing {
+  const { file, kind, id, name, guide } = artifact;
+  return { file, kind, id, name, isGuide: Boolean(guide), entries: entryOf(artifact) };
+}
+
 export interface Index {
   artifacts: Entry[];
   stats: JsonObject;
@@ -150,11 +161,13 @@ export interface Index {
 }
 
 /** Returns the parts of `index.json` that are derived from the published files. */
-export function indexOf(library: Library): Index {
-  const files = artifactsOf(library)
+export const indexOf = (library: Library): Index => indexFrom(artifactsOf(library).map(listingOf));
+
+export function indexFrom(listings: Listing[]): Index {
+  const files = listings
     .filter(({ file, kind }) => file.startsWith(`${PUBLISHED}/`) && kind !== 'bundle' && kind !== 'settings')
-    .sort((a, b) => Number(Boolean(a.guide)) - Number(Boolean(b.guide)) || compareText(a.file, b.file));
-  const entries = files.flatMap(entryOf);
+    .sort((a, b) => Number(a.isGuide) - Number(b.isGuide) || compareText(a.file, b.file));
+  const entries = files.flatMap((listing) => listing.entries);
   const byAlert = groupBy(entries, ({ alert_def_id }) => alert_def_id);
   const alerts = [...byAlert.keys()]
     .filter(Boolean)

@@ -2,6 +2,7 @@ import { type Finding, sortFindings } from '../../base/findings.ts';
 import { plural } from '../../base/text.ts';
 import type { TestResult } from '../bundles/run.ts';
 import { explanationOf, hasFailed, suiteOf } from '../bundles/suite.ts';
+import type { Listing } from '../catalog/entries.ts';
 import { type Artifact, countDesignQuestions } from '../files/artifact.ts';
 import { type Group, type Library, memberOf, referencedBy } from '../files/library.ts';
 import { extractedBy } from '../schemas/signature.ts';
@@ -91,10 +92,10 @@ export function checkGroupFiles(library: Library, group: Group, withFailures: bo
 }
 
 /** Checks the artifacts that are outside any group, and the repository as a whole. */
-export function checkOutsideGroups(library: Library, withFailures: boolean): Finding[] {
+export function checkOutsideGroups(library: Library, withFailures: boolean, listings?: Listing[]): Finding[] {
   return [
     ...library.loose.flatMap((artifact) => checkArtifact(library, artifact, undefined, withFailures)),
-    ...checkRepository(library),
+    ...checkRepository(library, listings),
   ];
 }
 

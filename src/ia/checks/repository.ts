@@ -2,7 +2,7 @@ import type { Finding } from '../../base/findings.ts';
 import { fileFinding } from '../../base/findings.ts';
 import { equal, type Json, own } from '../../base/json.ts';
 import type { Path } from '../../base/yaml.ts';
-import { indexOf } from '../catalog/entries.ts';
+import { indexFrom, type Listing, listingOf } from '../catalog/entries.ts';
 import type { Artifact, Kind } from '../files/artifact.ts';
 import { artifactsOf, type Library } from '../files/library.ts';
 import { DRAFTS, INDEX_JSON, PUBLISHED } from '../files/places.ts';
@@ -24,8 +24,8 @@ function valuesAt(value: Json | undefined, [step, ...rest]: string[], path: Path
   return Array.isArray(value) ? value.flatMap((item, at) => valuesAt(item, rest, [...path, at])) : [];
 }
 
-function unknownReferences(artifacts: Artifact[]): Finding[] {
-  const names = new Set(artifacts.map(({ kind, name }) => `${kind} ${name}`));
+function unknownReferences(artifacts: Artifact[], listings: Listing[]): Finding[] {
+  const names = new Set(listings.map(({ kind, name }) => `${kind} ${name}`));
   return artifacts.flatMap(({ data, findingAt }) =>
     REFERENCES.flatMap(([steps, kind]) =>
       valuesAt(data, steps)
@@ -38,24 +38,17 @@ function unknownReferences(artifacts: Artifact[]): Finding[] {
 }
 
 /** A draft may share its number with the group that it revises, so only published ids have to be unique. */
-function duplicateIds(published: Artifact[]): Finding[] {
+function duplicateIds(published: Listing[]): Finding[] {
   const owners = new Map<string, string>();
-  return published.flatMap((artifact) => {
-    const { id, file } = artifact;
+  return published.flatMap(({ id, file }): Finding[] => {
     const owner = id && !id.endsWith(DRAFT_NUMBER) ? owners.get(id) : undefined;
     if (id && !owner) owners.set(id, file);
-    return owner
-      ? artifact.findingAt(
-          'error',
-          'duplicate-id',
-          1,
-          `${id} is also the id of ${owner}. If two branches took one number, move one group to ${DRAFTS}/ and publish it again`,
-        )
-      : [];
+    const message = `${id} is also the id of ${owner}. If two branches took one number, move one group to ${DRAFTS}/ and publish it again.`;
+    return owner ? [{ severity: 'error', rule: 'duplicate-id', file, line: 1, column: 1, message }] : [];
   });
 }
 
-function indexFindings(library: Library): Finding[] {
+function indexFindings(library: Library, published: Listing[]): Finding[] {
   const findingsWith = (severity: Finding['severity'], rule: string, cause: string): Finding[] => [
     fileFinding(severity, rule, INDEX_JSON, `${cause}. Run \`tend ia index\` to write it.`),
   ];
@@ -65,7 +58,7 @@ function indexFindings(library: Library): Finding[] {
   if (!Array.isArray(entries)) return findingsWith('warning', 'stale-index', 'the index cannot be read');
   // The format's own indexer also lists questionnaires, with no id, and counts them.
   const listed = entries.filter((entry) => own(entry, 'id') !== '' || own(entry, 'group') !== 'docs');
-  const { artifacts, stats } = indexOf(library);
+  const { artifacts, stats } = indexFrom(published);
   const isCurrent = equal(listed, artifacts) && (listed.length < entries.length || equal(own(stored, 'stats'), stats));
   return isCurrent ? [] : findingsWith('warning', 'stale-index', 'the index differs from the files');
 }
@@ -76,15 +69,17 @@ function misnamedGroup(file: string): Finding {
   return fileFinding('error', 'misnamed-group', file, message);
 }
 
-/** Checks for problems that no single group shows, such as duplicate ids and a stale index. */
-export function checkRepository(library: Library): Finding[] {
-  const all = artifactsOf(library);
-  const published = all.filter(({ file }) => file.startsWith(`${PUBLISHED}/`));
+/**
+ * Checks for problems that no single group shows, such as duplicate ids and a stale index. `listings` is given if the
+ * library has not loaded every group.
+ */
+export function checkRepository(library: Library, listings = artifactsOf(library).map(listingOf)): Finding[] {
+  const published = listings.filter(({ file }) => file.startsWith(`${PUBLISHED}/`));
   return [
     ...library.config.findings,
     ...library.misnamed.map(misnamedGroup),
     ...duplicateIds(published),
-    ...unknownReferences(all),
-    ...(published.length > 0 ? indexFindings(library) : []),
+    ...unknownReferences(artifactsOf(library), listings),
+    ...(published.length > 0 ? indexFindings(library, published) : []),
   ];
 }

@@ -71,7 +71,11 @@ export function loadGroup(reader: Reader, folder: string, wanted = (_file: strin
   };
 }
 
-export function loadLibrary(reader: Reader, parents = [PUBLISHED, DRAFTS]): Library {
+export function loadLibrary(
+  reader: Reader,
+  parents = [PUBLISHED, DRAFTS],
+  folders = groupFolders(reader, parents),
+): Library {
   const others = parents.flatMap((parent) => [
     parent,
     ...reader.list(parent).folders.filter((folder) => !isGroup(folder)),
@@ -79,7 +83,7 @@ export function loadLibrary(reader: Reader, parents = [PUBLISHED, DRAFTS]): Libr
   return {
     reader,
     config: readConfig(reader),
-    groups: groupFolders(reader, parents).map((folder) => loadGroup(reader, folder)),
+    groups: folders.map((folder) => loadGroup(reader, folder)),
     loose: others.flatMap((folder) => filesIn(reader, folder).filter(isYaml)).map((file) => reader.artifact(file)),
     misnamed: misnamedFolders(reader, parents),
   };

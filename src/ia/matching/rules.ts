@@ -1,10 +1,19 @@
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
+import { Cache } from '../../base/cache.ts';
 import { attempt, orUndefined, TendError } from '../../base/errors.ts';
 import { firstError, quoteFinding } from '../../base/findings.ts';
+import type { Repo } from '../../base/git/repo.ts';
 import { isBundlePath, isSettingsPath, kindOfId } from '../files/artifact.ts';
-import { type Group, groupFolders, loadGroup, memberOf, misnamedFolders } from '../files/library.ts';
-import { PUBLISHED } from '../files/places.ts';
-import type { Reader } from '../files/reader.ts';
+import {
+  type Group,
+  groupFolders,
+  loadGroup,
+  memberOf,
+  misnamedFolders,
+  publishedVersionOf,
+} from '../files/library.ts';
+import { DRAFTS, PUBLISHED } from '../files/places.ts';
+import { Reader } from '../files/reader.ts';
 import { parseLogic } from '../patterns/logic.ts';
 import { compilePattern, type Pattern } from '../patterns/python-regex.ts';
 import { requiredLiteralsOf, requireSameAsPython } from '../patterns/structure.ts';
@@ -82,12 +91,30 @@ function compileEvents({ conditions }: Signature): EventRule[] {
 export const eventRulesOf = (signature: Signature): EventRule[] | undefined =>
   orUndefined(() => compileEvents(signature));
 
-function ruleOf(group: Group): Rule {
+/** This is a group's signature as plain data, or the reason why it has none that can be used. */
+type Source = { file: string; signature: Signature } | { problem: string };
+
+interface Rules {
+  rules: Rule[];
+  /** There is a message for each signature that cannot be used. */
+  skipped: string[];
+  /** These add the events that can never occur. */
+  problems: string[];
+}
+
+function sourceOf(group: Group): Source {
   const artifact = memberOf(group, 'FS');
-  if (!artifact) throw new TendError(`${group.folder} is skipped: it has no signature.`);
+  if (!artifact) return { problem: `${group.folder} is skipped: it has no signature.` };
   const { file, signature, findings } = artifact;
   const error = firstError(findings);
-  if (!signature) throw new TendError(`${error ? quoteFinding(error) : `${file}:`} This signature is skipped.`);
+  return signature
+    ? { file, signature }
+    : { problem: `${error ? quoteFinding(error) : `${file}:`} This signature is skipped.` };
+}
+
+function ruleOf(source: Source): Rule {
+  if ('problem' in source) throw new TendError(source.problem);
+  const { file, signature } = source;
   const compiled = attempt(() => ({
     logic: parseLogic(signature.conditions.logic),
     events: compileEvents(signature),
@@ -97,14 +124,28 @@ function ruleOf(group: Group): Rule {
   return { file, signature, ...compiled };
 }
 
-/**
- * Compiles the groups' signatures. `skipped` has a message for each one that cannot be used, and `problems` adds the
- * events that can never occur.
- */
-export function rulesOf(groups: Group[]): { rules: Rule[]; skipped: string[]; problems: string[] } {
-  const compiled = groups
-    .filter((group) => !group.isDraft || memberOf(group, 'FS'))
-    .map((group) => attempt(() => ruleOf(group)));
+export const rulesOf = (groups: Group[]): Rules =>
+  compileRules(groups.filter((group) => !group.isDraft || memberOf(group, 'FS')).map(sourceOf));
+
+/** Returns the rules of the published groups, whose signatures are parsed only if one of their files has changed. */
+export async function publishedRules(repo: Repo, isReadOnly: boolean): Promise<Rules> {
+  const cache = new Cache(repo, 'signatures');
+  const read = (): Source[] => signatureGroups(new Reader(repo.root)).map(sourceOf);
+  const sources = await cache.get('published', { paths: [join(repo.root, PUBLISHED)] }, read);
+  if (!isReadOnly) await cache.save();
+  return compileRules(sources);
+}
+
+/** Returns the rules of the published groups and the drafts. A revision takes the place of what it revises. */
+export function rulesWithDrafts(reader: Reader): Rules {
+  const groups = signatureGroups(reader, [PUBLISHED, DRAFTS]);
+  const drafts = groups.filter(({ isDraft }) => isDraft);
+  const revised = new Set(drafts.map((draft) => publishedVersionOf({ groups, reader }, draft)));
+  return rulesOf(groups.filter((group) => !revised.has(group)));
+}
+
+function compileRules(sources: Source[]): Rules {
+  const compiled = sources.map((source) => attempt(() => ruleOf(source)));
   const rules = compiled.filter((rule): rule is Rule => !(rule instanceof TendError));
   const unevaluated = rules.flatMap(({ file, events }) =>
     events.flatMap(({ event: { id, evaluation } }) =>

@@ -7,13 +7,12 @@ import { defineOperation } from '../../base/operations/operation.ts';
 import { hasPipedInput, STANDARD_INPUT } from '../../base/operations/texts.ts';
 import { jsonLine, visible } from '../../base/safe-text.ts';
 import { plainText, plural } from '../../base/text.ts';
-import { publishedVersionOf } from '../files/library.ts';
 import { DRAFTS, PUBLISHED } from '../files/places.ts';
 import { Reader } from '../files/reader.ts';
 import { describeFault, type Fault } from '../matching/detector.ts';
 import { followLog, openLog } from '../matching/log-file.ts';
 import { lookUpFault } from '../matching/lookup.ts';
-import { misnamedProblems, rulesOf, signatureGroups } from '../matching/rules.ts';
+import { misnamedProblems, publishedRules, rulesWithDrafts } from '../matching/rules.ts';
 import { type Scan, scanLog } from '../matching/scan.ts';
 
 /** A command takes the lines from a pipe if it is given none, and needs either a line or an id. */
@@ -87,15 +86,14 @@ export const scanForFaults = defineOperation({
   positional: ['logfile'],
   async run(context, { logfile, device, drafts, follow }) {
     const { input, say, write, isJson, isStderrTerminal } = commandLineOf(context);
-    const reader = new Reader((await context.repo()).root);
+    const repo = await context.repo();
+    const reader = new Reader(repo.root);
     const isPipe = logfile === STANDARD_INPUT;
     if (isPipe && input.isTTY) throw new TendError('name a log file, or pipe one in.');
     const folders = drafts ? [PUBLISHED, DRAFTS] : [PUBLISHED];
-    const groups = signatureGroups(reader, folders);
-    const revised = new Set(
-      groups.filter(({ isDraft }) => isDraft).map((draft) => publishedVersionOf({ groups, reader }, draft)),
-    );
-    const { rules, skipped, problems } = rulesOf(groups.filter((group) => !revised.has(group)));
+    const { rules, skipped, problems } = drafts
+      ? rulesWithDrafts(reader)
+      : await publishedRules(repo, context.isReadOnly);
     const misnamed = misnamedProblems(reader, folders);
     // A pipe may never end, so whoever watches it hears of each problem and each fault at once.
     for (const problem of [...misnamed, ...problems]) say(problem);

@@ -6,9 +6,8 @@ import { defineOperation } from '../../base/operations/operation.ts';
 import { STANDARD_INPUT } from '../../base/operations/texts.ts';
 import { plural } from '../../base/text.ts';
 import type { DraftSource } from '../curation/draft-source.ts';
-import { Reader } from '../files/reader.ts';
 import { openLog } from '../matching/log-file.ts';
-import { rulesOf, signatureGroups } from '../matching/rules.ts';
+import { publishedRules } from '../matching/rules.ts';
 import { type Mining, mineLog } from '../mining/mine.ts';
 import { clearingTemplateOf, sourceFromTemplate } from '../mining/template-source.ts';
 
@@ -18,7 +17,7 @@ async function mine(context: Context, logfile: string): Promise<Mining> {
   const { input } = commandLineOf(context);
   const isPipe = logfile === STANDARD_INPUT;
   if (isPipe && input.isTTY) throw new TendError('name a log file, or pipe one in.');
-  const { rules } = rulesOf(signatureGroups(new Reader((await context.repo()).root)));
+  const { rules } = await publishedRules(await context.repo(), context.isReadOnly);
   return mineLog(
     isPipe ? input : openLog(pathFrom(context, logfile), logfile),
     isPipe ? 'stdin' : logfile,

@@ -12,7 +12,7 @@ import type { ScreenStore } from '../screen-store.ts';
 import { afterRecovery } from '../shared/recovery.ts';
 import type { ScreenTab } from '../workbench.ts';
 import { DiskWatcher, type Named } from './disk/disk-watcher.ts';
-import { type Polled, poll, scanIfDue } from './disk/polling.ts';
+import { followDisk, type Polled, scanIfDue } from './disk/polling.ts';
 import { FrameShell, type ShellHost } from './frame-shell.ts';
 import type { ShellControls } from './keys.ts';
 import { ModelHelp } from './model-help.ts';
@@ -72,7 +72,7 @@ export class Shell extends FrameShell implements ShellControls, Polled {
   watch(signal: AbortSignal): void {
     this.disk.fillInAfter(this.screenName === 'inbox' ? 0 : FIRST_KEY_MS);
     this.inBackground(this.checkSettings());
-    poll(this, signal);
+    followDisk(this, signal);
   }
 
   get current(): OpenScreen | undefined {

@@ -19,7 +19,7 @@ export const showStatus = defineOperation({
     const { repo, builder } = await sessionOf(context);
     const snapshot = await takeSnapshot(repo);
     const freshness = hasStoreWithoutConflicts(snapshot) ? await readFreshness(snapshot, builder) : undefined;
-    const systemItems = await readSystemItems(repo);
+    const systemItems = await readSystemItems(repo, context.isReadOnly);
     const inbox = await gatherInbox(snapshot, freshness, () => systemItems);
     const items = inbox.map(({ system, title, urgency, command }) => ({ system, title, urgency, command }));
     return {

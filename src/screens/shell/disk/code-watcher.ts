@@ -9,12 +9,9 @@ import { isCounted } from '../../../engine/annotations/freshness/queue.ts';
 import type { WorkingStore } from '../../../engine/annotations/working-store.ts';
 import { GraphBuilder } from '../../../engine/graph/builder.ts';
 import type { Graph } from '../../../engine/graph/graph.ts';
-import { clamp } from '../../../ui/stores/pane-store.ts';
+import { Pace } from './pace.ts';
 
-// Large repositories are looked at less often: the pause is a multiple of the time that the last look took.
-const PAUSE_FACTOR = 20;
 const MIN_PAUSE_MS = 1500;
-const MAX_PAUSE_MS = 10_000;
 
 interface Listeners {
   onProgress(): void;
@@ -33,6 +30,7 @@ export class CodeWatcher {
   doubtfulCount = 0;
   /** This is set while reading the code takes time. */
   progress: { label: string; share: number } | undefined;
+  readonly pace = new Pace(MIN_PAUSE_MS);
   private readonly builder: GraphBuilder;
   private readonly listeners: Listeners;
   private working: WorkingStore | undefined;
@@ -40,7 +38,6 @@ export class CodeWatcher {
   private rule: FreshnessRule = 'meaning';
   private searchedForMoves: Catalog | undefined;
   private scanning: Promise<void> = Promise.resolve();
-  private nextScanAt = 0;
 
   constructor(repo: Repo, readOnly: boolean, listeners: Listeners) {
     this.listeners = listeners;
@@ -52,28 +49,25 @@ export class CodeWatcher {
   }
 
   get isDue(): boolean {
-    return this.working !== undefined && Date.now() >= this.nextScanAt;
+    return this.working !== undefined && this.pace.isDue;
   }
 
   /** Judges a new version of the store against the code as last read. A switch of branch changes both, so a scan is due. */
   follow(working: WorkingStore | undefined): void {
     this.working = working;
-    if (this.nextScanAt < Infinity) this.nextScanAt = Math.min(this.nextScanAt, Date.now() + MIN_PAUSE_MS);
+    this.pace.hurry();
     this.judge();
   }
 
   /** Reads the source files that changed. */
   scan(): Promise<void> {
-    this.nextScanAt = Infinity;
-    const read = async (): Promise<void> => {
-      const start = Date.now();
-      try {
-        await this.read();
-      } finally {
-        this.nextScanAt = Date.now() + clamp(PAUSE_FACTOR * (Date.now() - start), MIN_PAUSE_MS, MAX_PAUSE_MS);
-      }
+    const read = async (): Promise<number> => {
+      const start = performance.now();
+      await this.read();
+      return performance.now() - start;
     };
-    this.scanning = this.scanning.then(read, read);
+    const earlier = this.scanning;
+    this.scanning = this.pace.run(() => earlier.then(read, read));
     return this.scanning;
   }
 

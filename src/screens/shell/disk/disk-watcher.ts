@@ -1,6 +1,8 @@
+import { dirname, join } from 'node:path';
 import type { ContextSnapshot } from '../../../agents/inbox.ts';
 import { contextWatch } from '../../../agents/system.ts';
 import { Journal } from '../../../base/changes/journal.ts';
+import { listFiles } from '../../../base/git/index-file.ts';
 import { readGitState } from '../../../base/git/state.ts';
 import type { InboxItem } from '../../../base/inbox-item.ts';
 import type { SystemSnapshot } from '../../../base/system.ts';
@@ -28,12 +30,14 @@ import {
   takeSnapshot,
 } from '../../../workspace/snapshot.ts';
 import { CodeWatcher } from './code-watcher.ts';
+import { FolderEvents } from './folder-events.ts';
+import { Pace } from './pace.ts';
 import { SystemWatcher } from './system-watcher.ts';
 
 /** This is long enough for the frame to be painted first. */
 const FILL_IN_DELAY_MS = 1;
 
-type Watched = Pick<SystemWatcher<SystemSnapshot>, 'isDue' | 'refresh' | 'snapshot'>;
+type Watched = Pick<SystemWatcher<SystemSnapshot>, 'isDue' | 'refresh' | 'snapshot' | 'listen' | 'notice'>;
 
 /** These were named on the command line, in place of the repository's own. */
 export interface Named {
@@ -64,6 +68,7 @@ export class DiskWatcher {
   private readonly onDisk: Watched[];
   private readonly onChange: () => void;
   private readonly onError: (error: unknown) => void;
+  private readonly pace = new Pace();
   private readonly recovered = new Map<string, Review>();
   private hasReadSystems = false;
   private hasReadCode = false;
@@ -119,6 +124,15 @@ export class DiskWatcher {
     return isOutdated(this.snapshot);
   }
 
+  /** Takes a new snapshot if a look is due, and shows that git's state or the store has changed. */
+  async refreshIfDue(): Promise<void> {
+    if (!this.pace.isDue) return;
+    await this.pace.run(async () => {
+      if (this.isStale) await this.refresh();
+      return 0;
+    });
+  }
+
   /** Every write is planned from a new snapshot, since agents write while a person looks. */
   async freshStore(): Promise<WorkingStore> {
     const { repo, working } = this.snapshot;
@@ -143,6 +157,24 @@ export class DiskWatcher {
     this.canUndo = new Journal(fresh.repo).numbers().length > 0;
     this.code.follow(hasStore(fresh) ? fresh.working : undefined);
     this.publish(fresh);
+  }
+
+  /** Watches the folders that git knows and those of each system, so that nothing is read again until it changes. */
+  async listen(signal: AbortSignal): Promise<void> {
+    const { repo } = this.snapshot;
+    const events = new FolderEvents((path) => {
+      this.pace.notice();
+      // Our own calls to git take locks, and must not be the reason for the next ones.
+      if (path.startsWith(repo.gitDir) && /(\.lock|\/tend)$/.test(path)) return;
+      this.code.pace.notice();
+      for (const system of this.onDisk) system.notice(path);
+    }, signal);
+    for (const folder of [repo.gitDir, join(repo.gitDir, 'logs')]) events.add(folder, false);
+    const folders = new Set(['.', ...(await listFiles(repo)).map(dirname)]);
+    for (const folder of folders) folders.add(dirname(folder));
+    for (const folder of folders) events.add(join(repo.root, folder));
+    for (const system of this.onDisk) system.listen(events);
+    for (const pace of [this.pace, this.code.pace]) pace.listen(events);
   }
 
   fillInAfter(delayMs: number): void {

@@ -2,8 +2,11 @@ import { hasStoreWithoutConflicts } from '../../../workspace/snapshot.ts';
 import type { ScreenStore } from '../../screen-store.ts';
 import type { DiskWatcher } from './disk-watcher.ts';
 
-/** Polling a few stats also works where file events do not: on network disks, in containers and for replaced files. */
+/** This often, live repairs are looked at, and whatever else is due. */
 export const POLL_MS = 250;
+
+/** Setting up the watches can wait until the first keys have been answered. */
+const LISTEN_AFTER_MS = 1000;
 
 export interface Polled {
   readonly disk: DiskWatcher;
@@ -20,12 +23,17 @@ export function scanIfDue(shell: Polled): void {
 }
 
 /** Keeps the screens up with the disk, until the signal is aborted. */
-export function poll(shell: Polled, signal: AbortSignal): void {
+export function followDisk(shell: Polled, signal: AbortSignal): void {
+  setTimeout(() => signal.aborted || shell.inBackground(shell.disk.listen(signal)), LISTEN_AFTER_MS).unref();
+  poll(shell, signal);
+}
+
+function poll(shell: Polled, signal: AbortSignal): void {
   const { disk } = shell;
   const mention = (error: unknown): void => shell.mention(error);
   setTimeout(async () => {
     if (signal.aborted) return;
-    if (!shell.isBusy && disk.isStale) await disk.refresh().catch(mention);
+    if (!shell.isBusy) await disk.refreshIfDue().catch(mention);
     if (!shell.isBusy) scanIfDue(shell);
     for (const system of shell.isBusy ? [] : disk.systems) if (system.isDue) system.refresh().catch(mention);
     shell.screen?.tick();

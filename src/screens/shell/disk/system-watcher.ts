@@ -1,8 +1,9 @@
 import type { Repo } from '../../../base/git/repo.ts';
 import type { SystemSnapshot, Watch } from '../../../base/system.ts';
+import type { FolderEvents } from './folder-events.ts';
+import { Pace } from './pace.ts';
 
-/** Large folders are looked at less often: the pause is a multiple of the time that the last look took. */
-const PAUSE_FACTOR = 20;
+const WORK_TREE_PAUSE_MS = 2000;
 
 /** Keeps the latest snapshot of a system that lives in a few files and folders. */
 export class SystemWatcher<Snapshot extends SystemSnapshot> {
@@ -12,7 +13,9 @@ export class SystemWatcher<Snapshot extends SystemSnapshot> {
   private readonly repo: Repo;
   private readonly onChange: () => Promise<void>;
   private stamp = '';
-  private nextLookAt = 0;
+  private readonly pace = new Pace();
+  /** This is for the changes that the stamp does not show. */
+  private readonly workTreePace = new Pace(WORK_TREE_PAUSE_MS);
   private looking: Promise<void> = Promise.resolve();
 
   constructor(watch: Watch<Snapshot>, repo: Repo, onChange: () => Promise<void>) {
@@ -27,7 +30,22 @@ export class SystemWatcher<Snapshot extends SystemSnapshot> {
   }
 
   get isDue(): boolean {
-    return Date.now() >= this.nextLookAt;
+    return this.pace.isDue || this.isDueForWorkTree;
+  }
+
+  /** From now on its files are looked at when they change. */
+  listen(events: FolderEvents): void {
+    if (this.watch.alsoDependsOn === 'time') return;
+    for (const path of this.watch.paths(this.repo)) events.addTree(path);
+    for (const pace of [this.pace, this.workTreePace]) pace.listen(events);
+  }
+
+  notice(changed: string): void {
+    const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
+    const { repo, watch } = this;
+    const isOurs = watch.paths(repo).some((path) => isWithin(changed, path) || isWithin(path, changed));
+    if (isOurs || watch.alsoDependsOn || isWithin(changed, repo.gitDir)) this.pace.notice();
+    this.workTreePace.notice();
   }
 
   /** Returns a snapshot, even if the system has no files. */
@@ -45,22 +63,28 @@ export class SystemWatcher<Snapshot extends SystemSnapshot> {
 
   /** Reads again if a file has changed. While there are none, the system's code is not even loaded. */
   refresh(): Promise<void> {
-    this.nextLookAt = Infinity;
-    const look = async (): Promise<void> => {
-      const start = Date.now();
-      const stamp = this.watch.stamp(this.watch.paths(this.repo), this.repo);
-      const pause = PAUSE_FACTOR * (Date.now() - start);
-      try {
-        if (stamp === this.stamp) return;
-        this.stamp = stamp;
-        const before = this.snapshot;
-        this.snapshot = await this.watch.read(this.repo, before);
-        if (this.snapshot !== before) await this.onChange();
-      } finally {
-        this.nextLookAt = Date.now() + pause;
-      }
+    const read = async (): Promise<number> => {
+      const start = performance.now();
+      const before = this.snapshot;
+      this.snapshot = await this.watch.read(this.repo, before);
+      if (this.snapshot !== before) await this.onChange();
+      return performance.now() - start;
     };
-    this.looking = this.looking.then(look, look);
+    const look = async (): Promise<number> => {
+      const start = performance.now();
+      const stamp = this.watch.stamp(this.watch.paths(this.repo), this.repo);
+      const ms = performance.now() - start;
+      if (stamp === this.stamp && !this.isDueForWorkTree) return ms;
+      this.stamp = stamp;
+      await this.workTreePace.run(read);
+      return ms;
+    };
+    const earlier = this.looking;
+    this.looking = this.pace.run(() => earlier.then(look, look));
     return this.looking;
+  }
+
+  private get isDueForWorkTree(): boolean {
+    return this.watch.alsoDependsOn === 'work-tree' && this.stamp !== '' && this.workTreePace.isDue;
   }
 }

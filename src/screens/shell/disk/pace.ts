@@ -1,0 +1,59 @@
+import type { FolderEvents } from './folder-events.ts';
+
+/** While files keep changing, the pause is this multiple of the time that the last look took. */
+const BUSY_FACTOR = 20;
+/** Network disks and some containers send no events, so there is also a look now and then, which must cost next to nothing. */
+const IDLE_FACTOR = 2000;
+const MIN_IDLE_MS = 2000;
+const MAX_BUSY_MS = 10_000;
+
+/** Decides when to look at some files again. */
+export class Pace {
+  /** Without events, every pause is a short one. */
+  private events: FolderEvents | undefined;
+  private readonly minPauseMs: number;
+  private hasNoticed = false;
+  private running = 0;
+  private last = { endedAt: 0, ms: 0 };
+
+  constructor(minPauseMs = 0) {
+    this.minPauseMs = minPauseMs;
+  }
+
+  get isDue(): boolean {
+    const { endedAt, ms } = this.last;
+    const pause =
+      this.events?.isComplete && !this.hasNoticed
+        ? Math.max(MIN_IDLE_MS, IDLE_FACTOR * ms)
+        : Math.max(this.minPauseMs, Math.min(MAX_BUSY_MS, BUSY_FACTOR * ms));
+    return this.running === 0 && Date.now() >= endedAt + pause;
+  }
+
+  /** From now on, changes are reported through `notice`. One may have come before, so a look is due. */
+  listen(events: FolderEvents): void {
+    this.events = events;
+    this.notice();
+  }
+
+  notice(): void {
+    this.hasNoticed = true;
+  }
+
+  /** Makes the next look come as soon as it may, however long the last one took. */
+  hurry(): void {
+    this.notice();
+    this.last.ms = 0;
+  }
+
+  /** Runs a look, which returns how many milliseconds another like it would take. */
+  async run(look: () => Promise<number>): Promise<void> {
+    this.hasNoticed = false;
+    this.running++;
+    try {
+      this.last.ms = await look();
+    } finally {
+      this.running--;
+      this.last.endedAt = Date.now();
+    }
+  }
+}
