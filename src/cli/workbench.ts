@@ -8,8 +8,8 @@ import { takeSnapshot } from '../workspace/snapshot.ts';
 import { folderOf, type GlobalFlags } from './global-flags.ts';
 import type { ExitCode } from './output.ts';
 
-/** `vault` and `repo` are the flags of the `kb` and `factory` groups. */
-export type ScreenFlags = GlobalFlags & { vault?: string; repo?: string };
+/** `vault` and `repo` are the flags of the `kb` and `factory` groups, and the demo gives `tips`. */
+export type ScreenFlags = GlobalFlags & { vault?: string; repo?: string; tips?: Record<string, string> };
 
 /** The workbench follows a repository, and keeps its undo records there. */
 async function vaultInGit(flags: ScreenFlags): Promise<{ repo: Repo; folder: string }> {
@@ -47,6 +47,7 @@ export async function startWorkbench(
     destination,
     named: { vault: named?.folder, repository: flags.repo },
     readOnly: Boolean(flags.readOnly),
+    tips: flags.tips,
   });
   // Each of Ink's frames makes megabytes of garbage. With a small young heap, that would slow every key.
   setFlagsFromString('--semi-space-growth-factor=2');

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { attemptAsync, TendError } from '../base/errors.ts';
+import { readText, statOf } from '../base/files.ts';
 import { type Commit, namedCommit } from '../base/git/objects.ts';
 import type { Operation } from '../base/git/operation.ts';
 import type { Repo } from '../base/git/repo.ts';
@@ -40,12 +42,23 @@ export function describePair(pair: Pair): string {
   return [...counts, problem].filter(Boolean).join(', ');
 }
 
+/** A rebase detaches a worktree's HEAD, but its branch is still the one that will be merged. */
+async function branchBeingRebased(worktree: string): Promise<string | undefined> {
+  const gitDir = statOf(worktree) && (await gitAnswer(worktree, ['rev-parse', '--absolute-git-dir']));
+  const names = gitDir
+    ? ['rebase-merge', 'rebase-apply'].map((state) => readText(join(gitDir, state, 'head-name')))
+    : [];
+  return /^refs\/heads\/(.+)/.exec(names.join(''))?.[1];
+}
+
 async function worktreeBranches(repo: Repo): Promise<string[]> {
   const list = await git(repo.root, ['worktree', 'list', '--porcelain', '-z']);
-  const heads = list
-    .split('\0\0')
-    .map((worktree) => /\0HEAD (?!0+\0)(\w+)(?:\0branch refs\/heads\/([^\0]+))?/.exec(worktree));
-  return heads.flatMap((head) => head?.[2] ?? head?.[1]?.slice(0, 12) ?? []);
+  const heads = list.matchAll(/worktree ([^\0]+)\0HEAD (?!0+\0)(\w+)(?:\0branch refs\/heads\/([^\0]+))?/g);
+  return Promise.all(
+    [...heads].map(
+      async ([, path = '', commit = '', branch]) => branch ?? (await branchBeingRebased(path)) ?? commit.slice(0, 12),
+    ),
+  );
 }
 
 /** Looks the branches up. With no names they are those of all worktrees, and one name alone is paired with the current branch. */

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -54,6 +55,14 @@ test('forecast compares the branches of all worktrees, and changes nothing [soak
   expect(filesUnder(repo.root)).toEqual(before);
   expect([repo.tend('forecast', 'topic').status, repo.tend('forecast', 'idle').status]).toEqual([1, 0]);
   expect(repo.tend('forecast', 'main', 'nope')).toMatchObject({ status: 2, stderr: expect.stringContaining('"nope"') });
+});
+
+test('a worktree that has stopped in a rebase still counts as its branch [soak]', () => {
+  const repo = atRest(threeHunks());
+  const worktree = join(temporaryFolder(), 'a');
+  repo.git('worktree', 'add', worktree, 'topic');
+  expect(spawnSync('git', ['rebase', 'main'], { cwd: worktree }).status).toBe(1);
+  expect(repo.json('forecast').pairs).toMatchObject([{ a: 'main', b: 'topic', files: [FILE] }]);
 });
 
 test('a store that conflicts only as text is no conflict, and no merge driver is run to find that out', () => {

@@ -10,6 +10,7 @@ import { currentDate, host } from '../../base/host.ts';
 import { parseOrUndefined } from '../../base/json.ts';
 import { shellQuote } from '../../base/text.ts';
 import { buildDemo } from '../../demo/repository.ts';
+import { DEMO_TIPS } from '../../demo/tips.ts';
 import { folderOf, type GlobalFlags } from '../global-flags.ts';
 import { type ExitCode, hasTerminal, print, printJson, say } from '../output.ts';
 import { openScreen } from './screens.ts';
@@ -63,7 +64,7 @@ export async function demo(
   if (flags.json) printJson({ demo: { path: folder } });
   else if (flags.open) {
     if (hasTerminal() && !flags.readOnly) startFault(folder);
-    await openScreen({ ...flags, C: folder });
+    await openScreen({ ...flags, C: folder, tips: DEMO_TIPS });
   } else print([folder]);
   // It is said on exit if the workbench is open, which would hide it.
   if (flags.open && !flags.json && hasTerminal()) process.once('exit', () => say(advice));

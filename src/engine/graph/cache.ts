@@ -12,7 +12,7 @@ import { emptyOutline, type Language, type Outline } from './languages/language.
 import { sourceBytes } from './sources.ts';
 
 /** Increase this whenever the same source would give a different outline. A cache of any other version is rebuilt. */
-const FORMAT_VERSION = 3;
+const FORMAT_VERSION = 4;
 /** Larger files are generated, and parsing them would take seconds. */
 export const MAX_PARSED_LENGTH = 1024 * 1024;
 /** A file that changed this recently could change again without getting a new timestamp. */

@@ -4,7 +4,7 @@ import { shortTime } from '../../base/times.ts';
 import { entityOf } from '../alerts/variables.ts';
 import { oneLine } from '../log/blocks.ts';
 import type { Recorder } from '../run/recorder.ts';
-import { faultOf, warningsFor } from '../state/briefing.ts';
+import { faultOf, problemOf, warningsFor } from '../state/briefing.ts';
 import type { ApprovalRequest } from '../state/history.ts';
 import { commandsSection, followUpSections } from '../state/request-sections.ts';
 import { type Session, sessionFacts } from '../state/session.ts';
@@ -53,6 +53,7 @@ export class WebhookNotifier implements Notifier {
     const event = isExpiring && history.notified.has(`webhook-waiting-${approval.number}`) ? 'expiring' : 'waiting';
     this.post(event, `webhook-${event}-${approval.number}`, approval.expiresAt, (session, quote) => [
       `${event === 'waiting' ? 'Approval needed' : 'About to expire'}: ${this.subject(session, quote)}. It waits until ${shortTime(approval.expiresAt, host().now())} UTC.`,
+      quote(Object.values(problemOf(session)).join(' ').trim()),
       ...[commandsSection(session), ...followUpSections(approval, history.opening.rollbackOf !== undefined)].flatMap(
         ({ heading, commands }, at) => [at === 0 ? 'It would send:' : quote(heading), ...commands.map(quote)],
       ),

@@ -6,6 +6,7 @@ import { withLock } from '../../base/lock.ts';
 import { GROUP_SETTINGS } from '../../ia/files/places.ts';
 import { listedDevice } from '../devices/names.ts';
 import { readFaultSettings } from '../settings.ts';
+import { ROLLBACK_PREFIX } from '../state/briefing.ts';
 import { calendarFor, readCalendar } from '../state/calendar.ts';
 import { firstSnapshotOf, mayHaveAltered, standingChanges } from '../state/changes.ts';
 import { EDIT_TITLE } from '../state/config-diff.ts';
@@ -90,7 +91,7 @@ export async function requestRollback(index: SessionIndex, history: History, cau
       key,
       {
         alert: { ...alert, incident_id: `${alert.incident_id}-rollback`, mode: 'strict' },
-        repair: repair && { ...repair, faultName: `Rollback of ${repair.faultName}` },
+        repair: repair && { ...repair, faultName: ROLLBACK_PREFIX + repair.faultName },
         source,
         device,
         approvalMinutes,

@@ -58,12 +58,14 @@ export const severityOf = ({ history }: Session): string => history?.opening.rep
 
 export const subjectOfSession = ({ history }: Session): string => (history ? subjectOf(history.opening) : '');
 
-function problemOf(session: Session): Briefing['problem'] {
+export const ROLLBACK_PREFIX = 'Rollback of ';
+
+export function problemOf(session: Session): Briefing['problem'] {
   const { repair, rollbackOf } = session.history?.opening ?? {};
   const [sentence = ''] = collapseSpace(repair?.description ?? '').split(/(?<=[a-z)]{2}\.) (?=[A-Z])/);
   const fault = sentence.length > MAX_PROBLEM_LENGTH ? `${sentence.slice(0, MAX_PROBLEM_LENGTH)}…` : sentence;
   const what = rollbackOf
-    ? `The repair of ${faultOf(session)} is to be rolled back: ${rollbackOf.cause}`
+    ? `The repair of ${faultOf(session).replace(ROLLBACK_PREFIX, '')} is to be rolled back: ${rollbackOf.cause}`
     : fault || faultOf(session);
   const where = [subjectOfSession(session), session.device].filter(Boolean).join(' on ');
   return { severity: severityOf(session), text: `${where}: ${what}` };

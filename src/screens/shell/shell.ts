@@ -30,6 +30,8 @@ export interface Launch {
   destination?: Destination;
   named: Named;
   readOnly: boolean;
+  /** Each is shown on the screen of that name, while there is no other notice. */
+  tips?: Record<string, string>;
 }
 
 function isStopped({ git, working }: Snapshot): boolean {
@@ -45,11 +47,17 @@ export class Shell extends FrameShell implements ShellControls, Polled {
   screenName: string;
   isUndoing = false;
   settingsFindings: Finding[] = [];
+  private readonly tips: Launch['tips'];
   private readonly pointers = new Map<string, Destination>();
   private requests: ReadonlyMap<string, string> = new Map();
 
-  constructor({ snapshot, screen, destination, named, readOnly }: Launch, settings: PersonalSettings, host: ShellHost) {
+  constructor(
+    { snapshot, screen, destination, named, readOnly, tips }: Launch,
+    settings: PersonalSettings,
+    host: ShellHost,
+  ) {
     super(host, readOnly);
+    this.tips = tips;
     this.drafts = new Drafts(snapshot.repo);
     this.screens = new OpenScreens(this, settings);
     const follow = (): void => this.follow();
@@ -96,7 +104,8 @@ export class Shell extends FrameShell implements ShellControls, Polled {
   }
 
   override notice(): Line | undefined {
-    return super.notice() ?? this.modelHelp.status();
+    const tip = this.queue.dialog ? undefined : this.tips?.[this.screenName];
+    return super.notice() ?? this.modelHelp.status() ?? (tip ? [span(tip, 'title')] : undefined);
   }
 
   tabs(): ScreenTab[] {

@@ -9,6 +9,8 @@ interface TabStyle {
   titleOf(tab: ScreenTab, isCurrent: boolean): string;
   /** Without room, only the current tab and an urgent one keep their counts, and a screen with nothing to do is dim. */
   isRoomy: boolean;
+  /** Not even the current tab keeps its count, since names matter more. */
+  hidesCount?: boolean;
 }
 
 const ABBREVIATION_LENGTH = 4;
@@ -19,6 +21,7 @@ const STYLES: TabStyle[] = [
   { titleOf: ({ shortTitle }) => shortTitle, isRoomy: true },
   { titleOf: ({ title }) => title, isRoomy: false },
   { titleOf: ({ shortTitle }) => shortTitle, isRoomy: false },
+  { titleOf: ({ shortTitle }) => shortTitle, isRoomy: false, hidesCount: true },
   {
     titleOf: ({ shortTitle }, isCurrent) => (isCurrent ? shortTitle : shortTitle.slice(0, ABBREVIATION_LENGTH)),
     isRoomy: false,
@@ -31,10 +34,10 @@ function toneOf({ count, isUrgent }: ScreenTab, isRoomy: boolean): Tone {
 }
 
 /** A count stands in parentheses, so that it cannot be taken for the next tab's key. */
-function tabOf(tab: ScreenTab, isCurrent: boolean, { titleOf, isRoomy }: TabStyle): Tab {
+function tabOf(tab: ScreenTab, isCurrent: boolean, { titleOf, isRoomy, hidesCount }: TabStyle): Tab {
   const { name, key, count, isUrgent } = tab;
   const title = titleOf(tab, isCurrent);
-  const hasCount = count > 0 && (isRoomy || isCurrent || isUrgent);
+  const hasCount = count > 0 && (isRoomy || (isCurrent && !hidesCount) || isUrgent);
   const rest = `${title && ` ${title}`}${hasCount ? `(${count}${isUrgent ? '!' : ''})` : ''}`;
   const margin = isRoomy ? ' ' : '';
   const tone = toneOf(tab, isRoomy);

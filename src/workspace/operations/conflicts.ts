@@ -32,7 +32,7 @@ export const listConflicts = defineOperation({
       result: { files, store: storePath ? { path: storePath, reviews: reviews.length } : null },
       summary:
         count > 0
-          ? `${plural(count, 'file is', 'files are')} unmerged. Run \`tend\` to resolve the merge.`
+          ? `${plural(count, 'file is', 'files are')} unmerged. Run \`tend\` to resolve the conflicts.`
           : 'Nothing is unmerged.',
       needsPerson: count > 0,
     };

@@ -28,6 +28,7 @@ test('Go: a file depends on the files that declare what it names, in its package
         'package main\nimport (\n"fmt"\nm "example.org/shop/v2/money"\n"example.org/kit"\n_ "example.org/shop/v2/driver"\n)\n' +
         '// Unused is only mentioned here.\nfunc main() { fmt.Println(m.Tax(), kit.Run, helper()) }\n',
       'helper.go': 'package main\nfunc helper() int { return 1 }\n',
+      'printer.go': 'package main\ntype printer int\nfunc (printer) Println() {}\n',
       'money/tax.go': 'package money\nfunc Tax() int { return 1 }\n',
       'money/unused.go': 'package money\nconst (\nUnused = 1\nhidden = 2\n)\n',
       'money/tax_test.go': 'package money\n',
@@ -38,6 +39,7 @@ test('Go: a file depends on the files that declare what it names, in its package
   ).toEqual({
     'mod:shop/main': ['', 'driver/driver.go(*)', 'helper.go(helper)', 'money/tax.go(Tax)', 'tools/run.go(Run)'],
     'mod:shop/helper': [''],
+    'mod:shop/printer': [''],
     'mod:shop/money/tax': ['Tax'],
     'mod:shop/money/unused': ['Unused'],
     'mod:shop/driver/driver': [''],

@@ -69,12 +69,18 @@ function outline(root: Node, code: string): Outline {
       'import_declaration',
     ]),
   );
+  const aliases = aliasesOf(root);
+  // What follows a package's name, as in `http.File`, is no call of a method.
+  const packages = new Set(aliases.map(({ path, as }) => as || lastName(path)));
+  const unqualified = bare.replace(/(?<![\w.])(\w+)\.[A-Z]\w*/g, (whole, name: string) =>
+    packages.has(name) ? name : whole,
+  );
   const names: NameUse = {
     container: root.namedChildren.find(({ type }) => type === 'package_clause')?.lastChild?.text,
     declared: declared.map(({ name }) => name).filter((name) => name !== '_'),
-    aliases: aliasesOf(root),
+    aliases,
     mentioned: [
-      ...distinctMatches(bare, /(?<![\w.])[A-Za-z_]\w*|(?<=\.\.\.)\w+|\.[A-Za-z_]\w*/g),
+      ...distinctMatches(unqualified, /(?<![\w.])[A-Za-z_]\w*|(?<=\.\.\.)\w+|\.[A-Za-z_]\w*/g),
       ...distinctMatches(bare, /\b[a-z_]\w*\.[A-Z]\w*/g),
     ],
   };
