@@ -5,10 +5,13 @@ import { Emulator } from '../test/terminal/emulator.js';
 import { addCommits, addFiles, addGroups, addPages, demoIn } from './large-repos.js';
 import { interleaved, median, memoryRow, ratioRow, TEND, timedWithMemory } from './measure.js';
 
-const IDLE_SECONDS = 30;
+/** V8 collects the whole heap once soon after a program falls idle, which a shorter time would overrate. */
+const IDLE_SECONDS = 120;
+/** Once its watches are set up, the workbench reads everything once more, after a pause of up to ten seconds. */
+const SETTLED_SECONDS = 15;
 const TICKS_A_SECOND = 100;
 /** Each has what is added to the demo, and how many times as long as there `status` may take. */
-export const SIZES = [
+const SIZES = [
   ['200 groups', addGroups, 200, 3],
   ['2,000 groups', addGroups, 2000, 3],
   ['20,000 pages', addPages, 20_000, 5],
@@ -34,7 +37,7 @@ export async function benchIdle(repos, env) {
     const screen = new Emulator(process.execPath, [TEND], { cwd, env, columns: 160, rows: 48 });
     try {
       await screen.until(() => screen.text().includes('source'), 'the inbox', 600_000);
-      while ((await shareOfCore(screen, 10)) > 0.03);
+      while ((await shareOfCore(screen, SETTLED_SECONDS)) > 0.02);
       const share = await shareOfCore(screen, IDLE_SECONDS);
       const result = `${(100 * share).toFixed(2)}% of a core`;
       return { task: `An idle workbench with ${name}`, result, target: 'under 1%', met: share < 0.01 };

@@ -74,13 +74,13 @@ export async function benchStart(name, { tend, lazygit }) {
   const [ours, peers] = [of('tend', 'megabytes'), of('lazygit', 'megabytes')];
   const result = `${ours.toFixed(0)} MB against ${peers.toFixed(0)} MB for lazygit`;
   return [
-    ratioRow(`First frame, ${name}`, of('tend', 'ms'), 'lazygit', of('lazygit', 'ms'), 1.6),
+    ratioRow(`First frame, ${name}`, of('tend', 'ms'), 'lazygit', of('lazygit', 'ms'), 1.5),
     ratioRow(
       `Until a key on that frame is answered`,
       of('tend', 'answeredMs'),
       'lazygit',
       of('lazygit', 'answeredMs'),
-      1.6,
+      1.5,
     ),
     { task: `Peak memory, ${name}`, result, target: 'under 120 MB', met: ours < 120 },
   ];

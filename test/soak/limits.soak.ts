@@ -25,6 +25,8 @@ const LIMITS = [
   [`${GROUP}/FS000000-big.yml`, nested(1e5), `ia validate ${GROUP}`, /100 levels/],
   [`${GROUP}/FS000000-big.yml`, '- '.repeat(1e6), `ia validate ${GROUP}`, /100 levels/],
   [`${GROUP}/FS000000-big.yml`, `[${'a,'.repeat(2e6)}]`, `ia validate ${GROUP}`, /300,000/],
+  [`${GROUP}/tend.yml`, HUGE, `ia validate ${GROUP}`, /too large/],
+  [`${GROUP}/tend.yml`, ALIASES, `ia validate ${GROUP}`, /alias/],
   ['big.log', HUGE, 'ia scan big.log', /1 MB/],
   ['guide.md', HUGE, 'ia new --guide guide.md', /too large/],
   ['alert.json', HUGE, 'fault run alert.json', /too large/],
