@@ -14,6 +14,8 @@ const VERSION = typeof SOURCE_HASH === 'string' ? SOURCE_HASH : 'source';
 const RECENT_CHANGE_MS = 2000;
 /** No result depends on the bytes of a larger file, so its stamp stands for them. */
 const MAX_HASHED_BYTES = 64 * 1024 * 1024;
+/** The cache quotes files that not everyone may read, such as the journals of sessions. */
+const PRIVATE = 0o600;
 const NOT_READ = /^\.(git|obsidian)$/;
 
 /** A result depends on the files at or under these paths, and on whatever `key` stands for. */
@@ -69,7 +71,7 @@ export const cachePath = ({ stateDir }: Repo, name: string): string => join(stat
 /** Saves a file of the cache. A failure costs only time, so a read-only disk or a busy lock is not an error. */
 export async function saveCache(path: string, content: object): Promise<void> {
   try {
-    await withLock(path, () => writeAtomically(path, JSON.stringify(content)), { giveUpMs: 0 });
+    await withLock(path, () => writeAtomically(path, JSON.stringify(content), () => PRIVATE), { giveUpMs: 0 });
   } catch (error) {
     if (!isExpected(error)) throw error;
   }

@@ -1,4 +1,13 @@
-import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -37,6 +46,7 @@ test('a result is computed again only when the content of its files, or the vers
     values.push(await get());
   }
   expect(values).toEqual([1, 1, 2, 3, 4, 5]);
+  expect(statSync(file).mode & 0o777).toBe(0o600);
 });
 
 /** Each edit takes the demo, one of its files, and a number. */

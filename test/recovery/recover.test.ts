@@ -40,7 +40,8 @@ test('running an interrupted command again rolls it back first, says so, and lea
 
 test('reading, --dry-run and --read-only report an interruption and recover nothing [soak]', async () => {
   const repo = await halfRenamed();
-  const stateOf = () => [filesUnder(repo.root), filesUnder(repo.path('.git/tend'))];
+  const withoutCache = (files) => Object.entries(files).filter(([path]) => !path.startsWith('cache/'));
+  const stateOf = () => [filesUnder(repo.root), withoutCache(filesUnder(repo.path('.git/tend')))];
   const before = stateOf();
   expect((await tend(repo, ...OTHER_WRITE, '--dry-run')).stderr).toContain('was interrupted');
   for (const args of [RENAME, ['undo'], ['recover', '--roll-back']])
