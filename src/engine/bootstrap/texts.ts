@@ -109,20 +109,14 @@ function skillText({ name, owner, holds }: ContextFile, input: TextInput, most: 
   const facts = input.isEntryHandWritten ? input.facts : { ...input.facts, purpose: [], commands: [] };
   const { title, use, sections } = SKILLS[name as SkillName];
   const front = `---\nname: ${name}\ndescription: For this repository, ${holds}. Read it ${use}.\n${MARKER_KEYS}\n---`;
-  const bodies = Object.entries(sections).map(([heading, topics]): [string, string] => [
-    heading,
-    bullets(
-      topics.flatMap((topic) => facts[topic]),
-      most,
-    ),
-  ]);
-  const elsewhere =
-    name === 'build-and-test' && input.facts.commands.length > facts.commands.length
-      ? ` The main commands are in ${code(ENTRY)}.`
-      : '';
+  const bodies = Object.entries(sections).map(([heading, topics]): [string, string] => {
+    const isInEntry = topics.includes('commands') && input.facts.commands.length > facts.commands.length;
+    const own = topics.flatMap((topic) => facts[topic]);
+    return [heading, isInEntry ? `They are in ${code(ENTRY)}.` : bullets(own, most)];
+  });
   const isEmpty = bodies.every(([, body]) => !body);
   const invitation = isEmpty ? ' Nothing more was detected. Add what you learn.' : '';
-  return document(`${front}\n\n# ${title}\n\n> Owner: ${owner}.${elsewhere}${invitation}`, bodies);
+  return document(`${front}\n\n# ${title}\n\n> Owner: ${owner}.${invitation}`, bodies);
 }
 
 function entryText({ facts, name, present }: TextInput, most: number): string {
