@@ -14,7 +14,7 @@ const PICTURES = [
   ['conflicts', '2', 'total.ts'],
   ['review', 'jj', 'summary'],
   ['annotations', '3', 'stale'],
-  ['context', '4jjjjj', 'no longer true'],
+  ['context', '4jjjjj', 'Git moved it'],
   ['artifacts', '5', 'AD000101'],
   ['kb', '6', 'Lint'],
   ['faults', '7', 'edge-1'],
