@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { cachePath, saveCache } from '../../base/cache.ts';
 import { orUndefined, TendError } from '../../base/errors.ts';
-import { readText } from '../../base/files.ts';
+import { readText, stampFrom } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { type Json, own, parseOrUndefined } from '../../base/json.ts';
@@ -79,8 +79,8 @@ export class FileCache {
   factsOf(file: string, language: Language | undefined): FileFacts | undefined | Promise<FileFacts | undefined> {
     let stamp: string;
     try {
-      const { ino, size, ctimeMs } = statSync(`${this.repo.root}/${file}`);
-      stamp = Date.now() - ctimeMs < RECENT_CHANGE_MS ? '' : `${ino}:${size}:${ctimeMs}`;
+      const stats = statSync(`${this.repo.root}/${file}`);
+      stamp = Date.now() - stats.ctimeMs < RECENT_CHANGE_MS ? '' : stampFrom(stats);
     } catch {
       return undefined;
     }

@@ -120,15 +120,11 @@ export class DiskWatcher {
     return this.hasReadSystems && (this.hasReadCode || !needsCode);
   }
 
-  get isStale(): boolean {
-    return isOutdated(this.snapshot);
-  }
-
   /** Takes a new snapshot if a look is due, and shows that git's state or the store has changed. */
   async refreshIfDue(): Promise<void> {
     if (!this.pace.isDue) return;
     await this.pace.run(async () => {
-      if (this.isStale) await this.refresh();
+      if (isOutdated(this.snapshot)) await this.refresh();
       return 0;
     });
   }
