@@ -155,6 +155,9 @@ export function stampOfTrees(paths: string[], isInside = false): string {
   return paths.map(stamp).join('');
 }
 
+/** Returns whether a path is this folder or lies below it. It compares the names, and follows no link. */
+export const isInFolder = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
+
 /** Returns the names in a folder. The list is empty if the folder cannot be read. */
 export function namesIn(folder: string): string[] {
   try {

@@ -51,3 +51,5 @@ export function summarizeCounts(
 export function fileFinding(severity: Finding['severity'], rule: string, file: string, message: string): Finding {
   return { severity, rule, file, line: 1, column: 1, message };
 }
+
+export const errorsIn = (findings: Finding[]): Finding[] => findings.filter(({ severity }) => severity === 'error');

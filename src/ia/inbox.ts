@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Cache } from '../base/cache.ts';
-import { type Finding, failsCheck, formatFinding } from '../base/findings.ts';
+import { errorsIn, type Finding, failsCheck, formatFinding } from '../base/findings.ts';
 import { type InboxItem, MAX_DETAILS } from '../base/inbox-item.ts';
 import { plural } from '../base/text.ts';
 import { type Digest, digestOf } from './catalog/digests.ts';
@@ -21,8 +21,6 @@ export interface ArtifactsSnapshot {
   needingWork: number;
   items: InboxItem[];
 }
-
-const errorsIn = (findings: Finding[]): Finding[] => findings.filter(({ severity }) => severity === 'error');
 
 function itemsOf(broken: Pick<Digest, 'folder' | 'errors'>[], drafts: GroupStatus[], rest: Finding[]): InboxItem[] {
   const item = (

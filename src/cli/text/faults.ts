@@ -13,18 +13,18 @@ import { repeatsText } from '../../fault/state/briefing.ts';
 import { diffLines } from '../../fault/state/config-diff.ts';
 import { describeHold } from '../../fault/state/holds.ts';
 import { requestLines } from '../../fault/state/request-text.ts';
-import { outcomeOf, type Session, type SessionFacts, stateOf } from '../../fault/state/session.ts';
+import { outcomeOf, type SessionFacts, stateOf } from '../../fault/state/session.ts';
 import { print, printJson, say } from '../output.ts';
 import { textFor } from './shared.ts';
 
 const MAX_REMARK_LENGTH = 240;
 
-const outcomeLine = (session: Session, now: number): string => outcomeOf(session, now).replace(/\s+/g, ' ');
+const onOneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
 function rowOf({ id, state, approval, repeats, message }: SessionFacts, now: number): string[] {
   const remark = approval?.expires_at
     ? `${timeLeft(Date.parse(approval.expires_at), now)} left`
-    : message.replace(/\s+/g, ' ').slice(0, MAX_REMARK_LENGTH);
+    : onOneLine(message).slice(0, MAX_REMARK_LENGTH);
   return [state, id, [repeatsText({ repeats }), remark].filter(Boolean).join(' · ')];
 }
 
@@ -43,7 +43,7 @@ export const TEXT = [
       Incident: session.incidentId,
       State: stateOf(session, now),
       Repeats: repeatsText(session),
-      Outcome: outcomeLine(session, now),
+      Outcome: onOneLine(outcomeOf(session, now)),
       Log: session.file,
     };
     const request = requestLines(index, session, now);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Cache } from '../../base/cache.ts';
-import type { Finding } from '../../base/findings.ts';
+import { isInFolder } from '../../base/files.ts';
+import { errorsIn, type Finding } from '../../base/findings.ts';
 import { type Library, loadGroup } from '../files/library.ts';
 import { CONFIG } from '../files/places.ts';
 import { Reader } from '../files/reader.ts';
@@ -39,7 +40,7 @@ class GroupReader extends Reader {
   }
 
   private noted(path: string): string {
-    this.hasLeft ||= !`${path}/`.startsWith(`${this.folder}/`);
+    this.hasLeft ||= !isInFolder(path, this.folder);
     return path;
   }
 }
@@ -52,7 +53,7 @@ export function digestOf({ reader: { root }, config }: Library, folder: string, 
     const { findings, results } = statusOf({ reader, config, groups: [group], loose: [], misnamed: [] }, group);
     return {
       folder,
-      errors: findings.filter(({ severity }) => severity === 'error'),
+      errors: errorsIn(findings),
       listings: group.artifacts.map(listingOf),
       isRepeatable: !reader.hasLeft && !results.some(({ hasTimedOut }) => hasTimedOut),
     };

@@ -1,6 +1,6 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, statOf } from '../../../base/files.ts';
+import { isInFolder, namesIn, statOf } from '../../../base/files.ts';
 
 /** A user's programs share a limited number of watches, so one workbench must not take them all. */
 const MAX_FOLDERS = 10_000;
@@ -55,7 +55,7 @@ export class FolderEvents {
   private renew(path: string): void {
     if (this.watchers.has(path))
       for (const [folder, watcher] of this.watchers) {
-        if (!`${folder}/`.startsWith(`${path}/`)) continue;
+        if (!isInFolder(folder, path)) continue;
         watcher.close();
         this.watchers.delete(folder);
       }

@@ -1,3 +1,4 @@
+import { isInFolder } from '../../../base/files.ts';
 import type { Repo } from '../../../base/git/repo.ts';
 import type { SystemSnapshot, Watch } from '../../../base/system.ts';
 import type { FolderEvents } from './folder-events.ts';
@@ -41,10 +42,9 @@ export class SystemWatcher<Snapshot extends SystemSnapshot> {
   }
 
   notice(changed: string): void {
-    const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
     const { repo, watch } = this;
-    const isOurs = watch.paths(repo).some((path) => isWithin(changed, path) || isWithin(path, changed));
-    if (isOurs || watch.alsoDependsOn || isWithin(changed, repo.gitDir)) this.pace.notice();
+    const isOurs = watch.paths(repo).some((path) => isInFolder(changed, path) || isInFolder(path, changed));
+    if (isOurs || watch.alsoDependsOn || isInFolder(changed, repo.gitDir)) this.pace.notice();
     this.workTreePace.notice();
   }
 
