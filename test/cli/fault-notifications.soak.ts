@@ -33,6 +33,7 @@ test('a person hears that a request waits, is about to expire and has ended, wit
     {},
     { state: 'expired' },
   ]);
+  expect(hook.messages[0].text).toContain('A BGP neighbour was shut down');
   expect(hook.messages[0].text).toContain("`description &lt;!channel&gt; @\u200ball 'x'`");
   expect(JSON.stringify(hook.messages)).not.toContain('hunter2');
 });

@@ -130,6 +130,8 @@ test('after an unknown outcome, the rollback is sent once a person approves it [
   expect((await repo.run('fault', 'show', 'edge-1')).stdout).toContain('has an unknown outcome');
   expect((await approveRollback(repo)).message).toBe('Rolled back. The configuration is as it was before the repair.');
   expect(device.config).toEqual(first);
+  repo.tend('fault', 'ack', '--all');
+  expect(repo.tend('fault', 'show', 'edge-1').stdout).toContain('Rolled back. The configuration is as it was');
 });
 
 test('a later rollback is a new request, which is made again if the configuration was edited meanwhile [soak]', async () => {
@@ -144,6 +146,7 @@ test('a later rollback is a new request, which is made again if the configuratio
   await repo.approve(stale);
   const [again] = await repo.reach('waiting');
   expect((await repo.run('fault', 'show', id)).stdout).toMatch(/\+banner mine[\s\S]*Warning: Someone else has edited/);
+  expect(repo.tend('fault', 'show', id).stdout).toMatch(/The repair of (?!Rollback of).* is to be rolled back/);
   expect(sent()).toEqual(wrapped('mtu 9000'));
   await repo.approve(again);
   await repo.reach('escalated');

@@ -142,3 +142,20 @@ test('filling a guide keeps what a person has written in its first step', () => 
   expect(before.filter((text) => !repo.read(guide).includes(text) && !text.includes('When to Escalate'))).toEqual([]);
   expect(repo.read(guide)).toMatch(/### Step 2: .*\n\n\*\*Commands:\*\*\n```\nshow logging/);
 });
+
+test('a frequent warning comes before a single error, and its draft captures the host and takes no cut-off line for another', () => {
+  const repo = networkRepo();
+  const failure = 'warning: authentication failure; tty=ssh ruser= rhost=';
+  const lines = [
+    ...Array.from({ length: 20 }, (_, at) => line(at, `${failure}gw-${'abcdefghij'[at % 10]}.example.net refused`)),
+    line(1, failure.slice(0, -10)),
+    line(2, 'error: the disk is full'),
+  ];
+  repo.write({ 'week.log': lines.join('') });
+  const json = (...args) => JSON.parse(repo.tend('ia', ...args, '--json').stdout);
+  const { templates } = json('mine', 'week.log');
+  expect(templates.map(({ count }) => count)).toEqual([20, 1, 1]);
+  const { folder, captures } = json('new', '--log', 'week.log', '--template', templates[0].id, '--name', 'REFUSED');
+  expect(captures.filter(({ captured }) => captured).map(({ name }) => name)).toEqual(['rhost']);
+  expect(repo.read(`${folder}/tend.yml`)).not.toContain('must_not_match');
+});

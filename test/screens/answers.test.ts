@@ -125,7 +125,7 @@ test('reopening an answer that holds lines of your own asks first [soak]', async
   const tend = await renderTend(repo);
   await tend.press('o', 'o', 'o', 'G');
   repo.write({ [FILE]: `${bytesOf(repo)}// mine\n` });
-  await tend.sees('line 18: edited');
+  await tend.sees('line 18: new text');
   await tend.press('r');
   expect(tend.text()).toContain('Reopen it?');
   await tend.press('enter');

@@ -35,5 +35,5 @@ test("an item's command is copied", async () => {
   const tend = await renderTend(stopped(clashes(['mod:a'])), { screen: 'inbox' });
   await tend.sees('1 field to review');
   await tend.press('yj\r');
-  expect([tend.clipboard(), tend.text()]).toEqual(['tend review', expect.stringContaining('Copied the command')]);
+  expect([tend.clipboard(), tend.text()]).toEqual(['tend review', expect.stringContaining('Copied: command')]);
 });

@@ -140,6 +140,7 @@ test('while a write waits for the lock, the screen says so and still moves [soak
     ['o', 'Working…'],
     ['j', 'Their mod:b'],
     ['t', 'Still working'],
+    ['j', 't did nothing'],
   ]) {
     screen.send(key);
     await screen.sees(outcome);

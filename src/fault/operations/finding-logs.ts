@@ -20,7 +20,7 @@ async function findSessionLog(context: Context, wanted: string | undefined): Pro
     import('../state/session.ts'),
   ]);
   const index = await openSessionIndex(context);
-  const id = wanted === undefined ? index.ids(host().now())[0] : index.find(wanted, host().now()).id;
+  const id = wanted === undefined ? index.ids(host().now())[0] : index.find(wanted, host().now(), 'latest').id;
   const file = id && index.session(id)?.file;
   if (!id || !file) throw refusal('there are no sessions. Name a log file, or start one with `tend fault run`.');
   const isComplete = (): boolean => {

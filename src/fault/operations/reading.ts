@@ -57,7 +57,7 @@ export const showSession = defineOperation({
   positional: ['session'],
   async run(context, input) {
     const index = await openSessionIndex(context);
-    let session = index.find(input.session, host().now());
+    let session = index.find(input.session, host().now(), 'latest');
     const first = stateOf(session, host().now());
     const mayChange = first === 'running' || first === 'waiting';
     for (

@@ -92,9 +92,10 @@ export class SessionIndex {
 
   /**
    * Finds a session by its id, log file, incident id or device, or by a part of its id. A device matches only current
-   * sessions, and `preferred` says whether an open or an ended one is chosen first.
+   * sessions, and `preferred` says whether an open or an ended one is chosen first. With `latest`, which is for reading,
+   * a device that has no open session gives its newest one.
    */
-  find(typed: string, now: number, preferred: 'open' | 'over' = 'open'): Session {
+  find(typed: string, now: number, preferred: 'open' | 'over' | 'latest' = 'open'): Session {
     const name = basename(typed.trim()).replace(/\.md$/, '');
     const is = (text: string): boolean => sameWord(text, name);
     const ids = this.ids(now);
@@ -103,6 +104,7 @@ export class SessionIndex {
     const strategies = [
       () => read(ids.filter(is)),
       () => current.filter((session) => isOver(stateOf(session, now)) === (preferred === 'over')),
+      () => (preferred === 'latest' && current.length !== 1 ? this.newestOf(name) : []),
       () => current,
       () => (name ? read(ids.filter((id) => id.toLowerCase().includes(name.toLowerCase())).slice(0, 4)) : []),
       () => read(ids).filter(({ incidentId }) => is(incidentId)),
@@ -114,6 +116,12 @@ export class SessionIndex {
       if (found[0]) return found[0];
     }
     throw new TendError(`there is no session "${typed}". Run \`tend fault list\` to see the sessions.`);
+  }
+
+  private newestOf(device: string): Session[] {
+    const ids = this.loggedIds().filter((id) => id.toLowerCase().includes(device.toLowerCase()));
+    const id = ids.find((each) => sameWord(this.session(each)?.device ?? '', device));
+    return (id ? [this.session(id) ?? []] : []).flat();
   }
 
   /** Returns the open sessions. Among thousands, one that is not being worked on may be a few seconds out of date. */

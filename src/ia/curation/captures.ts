@@ -50,7 +50,7 @@ const patternOfKind = (kind: Kind): string =>
 const NAMING_KINDS: Kind[] = ['mac', 'prefix', 'ip', 'interface', 'location', 'name', 'user'];
 /** After one of these, a number or a word says which thing has the fault. Any other is a counter, a process id or a reason. */
 const THING =
-  /^(?:slot|fan|tray|supply|psu|pem|module|unit|card|fpc|pic|lane|sensor|disk|vlan|vni|group|grp|instance|area|member|switch|node|interface|intf|neighbou?r|nbr|peer|user|host|vrf|port)$/;
+  /^(?:slot|fan|tray|supply|psu|pem|module|unit|card|fpc|pic|lane|sensor|disk|vlan|vni|group|grp|instance|area|member|switch|node|interface|intf|neighbou?r|nbr|peer|r?user|r?host|hostname|client|server|vrf|port)$/;
 const VARYING = new RegExp(
   `(?<![\\w-])(?:${Object.entries(KINDS)
     .map(([kind, { finds }]) => `(?<${kind}>${finds})`)

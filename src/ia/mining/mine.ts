@@ -27,7 +27,7 @@ export interface MinedTemplate extends Template {
 }
 
 export interface Mining {
-  /** Those that no signature covers come first, by severity and then by count. */
+  /** Those that no signature covers come first, by severity and count. */
   templates: MinedTemplate[];
   lines: number;
   ungrouped: number;
@@ -78,6 +78,11 @@ function describe(template: Template, rules: Rule[]): MinedTemplate {
   return { ...template, id: sha256(text).slice(0, 6), text, example, level, coveredBy: coverOf(template, rules) };
 }
 
+const isFault = ({ level }: MinedTemplate): boolean => LEVELS.indexOf(level) >= LEVELS.indexOf('warning');
+
+/** One level counts as much as ten times the lines, so that a single error does not hide a warning that fills the log. */
+const weightOf = ({ level, count }: MinedTemplate): number => count * 10 ** LEVELS.indexOf(level);
+
 export async function mineLog(chunks: AsyncIterable<Buffer>, name: string, rules: Rule[], now: Date): Promise<Mining> {
   const [miner, headers] = [new Miner(), new HeaderReader(now)];
   let lines = 0;
@@ -92,8 +97,8 @@ export async function mineLog(chunks: AsyncIterable<Buffer>, name: string, rules
     .sort(
       (a, b) =>
         Number(Boolean(a.coveredBy)) - Number(Boolean(b.coveredBy)) ||
-        LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level) ||
-        b.count - a.count ||
+        Number(isFault(b)) - Number(isFault(a)) ||
+        weightOf(b) - weightOf(a) ||
         compareText(a.text, b.text),
     );
   return { templates, lines, ungrouped: miner.ungrouped };

@@ -48,7 +48,9 @@ export async function sourceFromTemplate(
     log.name,
     clearing ? [template, clearing] : [template],
   );
-  const near = [...new Set([clearing ?? [], nearTo(template, mining)].flat())].slice(0, NEAR_TEMPLATES);
+  // A line that was cut off is the same fault, and so no example of what must not match.
+  const others = nearTo(template, mining).filter(({ text }) => !template.text.startsWith(text));
+  const near = [...new Set([clearing ?? [], others].flat())].slice(0, NEAR_TEMPLATES);
   return {
     title: undefined,
     samples: [commonSample(lines)],

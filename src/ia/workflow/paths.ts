@@ -46,5 +46,5 @@ export function reachFrom(
 export function describePath(reached: Map<Step, Step | undefined>, end: Step): string {
   const ids: string[] = [];
   for (let step: Step | undefined = end; step; step = reached.get(step)) ids.push(step.step_id);
-  return ids.reverse().join(' → ');
+  return ids.length === 1 ? `to step ${end.step_id}` : ids.reverse().join(' → ');
 }

@@ -4,7 +4,7 @@ import { shellQuote } from '../../base/text.ts';
 import type { CauseGroup } from '../../engine/annotations/editing/confirm.ts';
 import type { Catalog, NodeStatus } from '../../engine/annotations/freshness/catalog.ts';
 import type { Cause } from '../../engine/annotations/freshness/causes.ts';
-import { type CodeChange, diffsOf } from '../../engine/annotations/freshness/code-changes.ts';
+import { type CodeChange, diffsOf, reasonsFirst } from '../../engine/annotations/freshness/code-changes.ts';
 import { isCounted } from '../../engine/annotations/freshness/queue.ts';
 import { linksOf } from '../../engine/annotations/reports/inspect.ts';
 import { dependentsOf } from '../../engine/graph/impact.ts';
@@ -218,7 +218,7 @@ export class AnnotationsStore extends ScreenStore<PaneName> {
       if (key !== this.searchedKey) return;
       const changes = await diffsOf(this.workbench.disk.snapshot.repo, causes);
       if (key !== this.searchedKey) return;
-      this.codeChanges = changes;
+      this.codeChanges = reasonsFirst(changes, causes);
       this.changed();
     };
     if (causes.length > 0) setTimeout(() => this.workbench.inBackground(search()), SEARCH_DELAY_MS);

@@ -142,7 +142,7 @@ export const contextKeys: Binding<ContextStore>[] = [
     name: 'install',
     keys: ['i'],
     label: "install tend's agents and their skills",
-    hint: ({ row }) => (row?.kind === 'agents' ? 'install' : undefined),
+    hint: ({ row }) => (row?.kind === 'agents' ? 'install or update' : undefined),
     writes: true,
     whyNot: outsideRefresh,
     run: (store) => install(store, false),

@@ -63,6 +63,8 @@ export interface PairItem extends Row {
 export type Item = FieldItem | HunkItem | FileItem | PairItem;
 
 const FIRST_LINE_LENGTH = 100;
+/** An answer that is neither side may be a proposal, a combination or an edit, and the file does not say which. */
+export const NEW_TEXT = 'new text';
 
 export function fieldLabel({ field }: Review): string {
   return field === WHOLE_ENTRY ? 'whole annotation' : field;
@@ -71,7 +73,7 @@ export function fieldLabel({ field }: Review): string {
 export function reviewItem(review: Review, standing: Standing = 'open'): FieldItem {
   const { nodeId, origin } = review;
   const kept = SIDES.find((side) => review[side] && equal(review[side].value, review.live));
-  const label = fieldLabel(review) + (standing === 'answered' ? `: ${kept ?? 'edited'}` : '');
+  const label = fieldLabel(review) + (standing === 'answered' ? `: ${kept ?? NEW_TEXT}` : '');
   return { kind: 'field', id: idOf(review), subject: shortName(nodeId), label, standing, origin, nodeId, review };
 }
 
@@ -102,7 +104,7 @@ export function firstLineOf({ hunk, answer }: HunkItem): string {
 export function answerName({ text = '' }: AnsweredFile, { hunk, start, end }: AnsweredHunk): string {
   const answer = text.slice(start, end);
   const isBoth = SIDES.some((first) => bothSides(hunk, first) === answer);
-  return SIDES.find((side) => hunk[side] === answer) ?? (isBoth ? 'both' : 'edited');
+  return SIDES.find((side) => hunk[side] === answer) ?? (isBoth ? 'both' : NEW_TEXT);
 }
 
 function fileItem(conflict: Conflict, standing: Standing, origin: Origin | undefined): FileItem {

@@ -306,8 +306,8 @@ export class ReviewStore extends ScreenStore<PaneName> {
 
   private async loadList(): Promise<void> {
     if (this.listName !== 'answers') return;
-    const isFirst = this.list.cursor === 0;
     await this.answers.load(this.snapshot);
+    const isFirst = this.list.cursor === 0;
     this.relist();
     if (isFirst && this.listName === 'answers') this.list.select(0);
   }

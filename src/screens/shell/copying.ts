@@ -24,5 +24,5 @@ export async function copyFrom(screen: ScreenStore<string, Frame>, write: (seque
   if (!chosen) return;
   write(clipboardSequence(chosen.text));
   chosen.onCopied?.();
-  workbench.notify(`Copied the ${chosen.label.toLowerCase()}`, 'good');
+  workbench.notify(`Copied: ${chosen.label.toLowerCase()}`, 'good');
 }

@@ -3,12 +3,12 @@ import type { GitState } from '../../base/git/state.ts';
 import type { Form } from '../../ui/dialogs/form-store.ts';
 import { PaletteStore } from '../../ui/dialogs/palette.tsx';
 import type { Question } from '../../ui/dialogs/question-store.ts';
-import { type Command, commandFor, type Hint } from '../../ui/input/bindings.ts';
+import { type Command, commandFor, type Hint, keyName } from '../../ui/input/bindings.ts';
 import { KeyQueue } from '../../ui/input/key-queue.ts';
 import type { Key } from '../../ui/input/keys.ts';
 import { MouseTargets } from '../../ui/input/mouse.ts';
 import { Store } from '../../ui/stores/store.ts';
-import { type Line, type Size, span, type Tone } from '../../ui/text/line.ts';
+import type { Line, Size, Tone } from '../../ui/text/line.ts';
 import { prose } from '../../ui/text/prose.ts';
 import type { ScreenStore } from '../screen-store.ts';
 import type { Frame } from '../workbench.ts';
@@ -19,6 +19,7 @@ import { helpText, hintsOf } from './key-help.ts';
 
 /** A notice hides the screen's own status, so it stays only for long enough to be read. */
 const NOTICE_MS = 6000;
+const STILL_WORKING = 'Still working: press it again in a moment';
 
 /** This is what the shell needs of the terminal and the process around it. */
 export interface ShellHost {
@@ -43,6 +44,8 @@ export abstract class FrameShell extends Store implements FrameControls {
   });
   protected readonly dialogs = new Dialogs(this.queue, (text, tone) => this.notify(text, tone));
   private latestNotice: { line: Line; timer: NodeJS.Timeout } | undefined;
+  /** This key was refused during the slow work that is under way. */
+  private heldKey: string | undefined;
 
   constructor(host: ShellHost, readOnly: boolean) {
     super();
@@ -70,7 +73,11 @@ export abstract class FrameShell extends Store implements FrameControls {
   protected abstract sharedCommands(): Command[];
 
   notice(): Line | undefined {
-    return this.latestNotice?.line ?? (this.queue.isSlow ? [span('Working…', 'strong')] : undefined);
+    if (this.latestNotice || !this.queue.isSlow) return this.latestNotice?.line;
+    return prose(
+      this.heldKey ? `Working… \`${this.heldKey}\` did nothing, so press it again afterwards.` : 'Working…',
+      'strong',
+    );
   }
 
   get isBusy(): boolean {
@@ -157,7 +164,7 @@ export abstract class FrameShell extends Store implements FrameControls {
   private withWritesChecked(commands: Command[]): Command[] {
     const reason = this.readOnly
       ? 'Read-only: that key changes files, so it is turned off'
-      : this.queue.isSlow && 'Still working: press it again in a moment';
+      : this.queue.isSlow && STILL_WORKING;
     if (!reason) return commands;
     // An action that is only held back keeps its key, which must not fall through to another action.
     const heldKeys = commands.flatMap(({ writes, whyNot, keys }) => (writes && !whyNot ? keys : []));
@@ -182,8 +189,10 @@ export abstract class FrameShell extends Store implements FrameControls {
     if (typing) return typing.press(key);
     if (key.name === 'paste') return this.notify('Pasted text runs no commands');
     const command = commandFor(this.commands(), key.name);
-    if (command?.confirms && key.batched && !command.whyNot)
-      return this.notify('Look at the result, then press the key again');
+    if (command?.whyNot === STILL_WORKING) this.heldKey = keyName(key.name);
+    else if (!this.queue.isSlow) this.heldKey = undefined;
+    const isBlind = (command?.confirms && key.batched) || (command?.writes && this.queue.isSettling);
+    if (isBlind && !command.whyNot) return this.notify('Look at the result, then press the key again');
     return command && this.execute(command);
   }
 }

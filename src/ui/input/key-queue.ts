@@ -2,6 +2,8 @@ import type { DialogStore } from '../dialogs/dialog-store.ts';
 import type { Key } from './keys.ts';
 
 const SLOW_MS = 400;
+/** A key that comes this soon after a change of the screen was pressed before the person saw the change. */
+const REACTION_MS = 300;
 
 interface Handlers {
   /** Acts on a key that no dialog takes. Its work may be asynchronous. */
@@ -21,6 +23,8 @@ export class KeyQueue {
   private waiting: Key[] = [];
   private tasks = 0;
   private slowTimer: NodeJS.Timeout | undefined;
+  private wasOvertaken = false;
+  private settledAt = 0;
 
   constructor(handlers: Handlers) {
     this.handlers = handlers;
@@ -35,9 +39,16 @@ export class KeyQueue {
     return this.tasks > this.dialogs.length;
   }
 
+  /** Slow work has only just ended, and may have undone what the keys that overtook it selected. */
+  get isSettling(): boolean {
+    return Date.now() < this.settledAt;
+  }
+
   press(keys: Key[]): void {
-    if (this.isSlow && this.waiting.length === 0 && !this.dialog) for (const key of keys) this.handle(key);
-    else this.waiting.push(...(this.mustWait() ? keys.map((key) => ({ ...key, batched: true })) : keys));
+    if (this.isSlow && this.waiting.length === 0 && !this.dialog) {
+      this.wasOvertaken = true;
+      for (const key of keys) this.handle(key);
+    } else this.waiting.push(...(this.mustWait() ? keys.map((key) => ({ ...key, batched: true })) : keys));
     this.drain();
   }
 
@@ -109,6 +120,8 @@ export class KeyQueue {
       clearTimeout(this.slowTimer);
       this.slowTimer = undefined;
       this.isSlow = false;
+      if (this.wasOvertaken) this.settledAt = Date.now() + REACTION_MS;
+      this.wasOvertaken = false;
     }
   }
 }

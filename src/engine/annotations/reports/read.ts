@@ -4,7 +4,7 @@ import { moduleOfExport } from '../../graph/ids.ts';
 import { contradictionOf } from '../editing/consistency.ts';
 import { annotationOf } from '../editing/write.ts';
 import type { Catalog, NodeStatus } from '../freshness/catalog.ts';
-import { codeChangesOf } from '../freshness/code-changes.ts';
+import { codeChangesOf, relevanceOf } from '../freshness/code-changes.ts';
 import { candidatesFor, findNode, isInScope } from '../freshness/find.ts';
 import { explainStatus } from '../freshness/queue.ts';
 import { splitMarkers } from '../store/markers.ts';
@@ -15,18 +15,14 @@ const MAX_DIFF_LINE_LENGTH = 160;
 /** Only this many annotations of one answer get a diff. */
 const MAX_DIFFS = 10;
 const MAX_IN_FOLDER = 50;
-const CHANGED_CODE = /^[+-]\s*(?!\/[/*]|\*|# )\S/;
 
 async function diffLines(catalog: Catalog, status: NodeStatus): Promise<string[]> {
   const changes = await codeChangesOf(catalog.working.repo, status);
-  const names = status.causes.flatMap((cause) => cause.names ?? []);
   const hunks = changes.flatMap(({ target, hunks: all }) =>
     all.map(({ newStart, lines }) => ({
       heading: `@@ ${target}:${newStart}`,
       changed: lines.filter((line) => /^[+-]/.test(line)),
-      rank:
-        Number(lines.some((line) => CHANGED_CODE.test(line))) *
-        (1 + Number(names.some((name) => lines.join().includes(name)))),
+      rank: relevanceOf(lines, status.causes),
     })),
   );
   // The diff is cut, so changes of code come before those of comments, and the imported names first.

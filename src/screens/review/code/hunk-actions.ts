@@ -15,7 +15,7 @@ import { codeText } from '../../../ui/syntax/highlighter.ts';
 import { span } from '../../../ui/text/line.ts';
 import { editDraft } from '../../shared/editing.ts';
 import type { Actions } from '../item-view.ts';
-import { answerName, type HunkItem } from '../items.ts';
+import { answerName, type HunkItem, NEW_TEXT } from '../items.ts';
 import { askAtThisStop, confirmOverride } from '../questions.ts';
 import type { ReviewStore } from '../store.ts';
 import { analysisOf, shownCandidate } from './candidates.ts';
@@ -89,7 +89,7 @@ async function reopen(store: ReviewStore, { conflict }: HunkItem, { file, range 
   const lines = codeText(shownText(file.text?.slice(range.start, range.end) ?? ''), conflict.path);
   const text = [span('The conflict takes the place of these lines, which neither side has:\n\n', 'strong'), ...lines];
   const question = { title: 'Reopen it?', text, choices: ['Cancel', 'Reopen it'], isWide: true };
-  if (answerName(file, range) === 'edited' && !(await askAtThisStop(store, question))) return;
+  if (answerName(file, range) === NEW_TEXT && !(await askAtThisStop(store, question))) return;
   await applyToFile(store, planReopenHunk(file, range));
   store.showOpen((item) => item.kind === 'hunk' && item.subject === conflict.path && item.hunk.start === range.start);
   store.workbench.notify(`Reopened line ${range.line}`, 'good');

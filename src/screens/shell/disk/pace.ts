@@ -1,6 +1,6 @@
 import type { FolderEvents } from './folder-events.ts';
 
-/** While files keep changing, the pause is this multiple of the time that the last look took. */
+/** While files keep changing, the pause doubles until it is this multiple of the time that the last look took. */
 const BUSY_FACTOR = 20;
 /** Network disks and some containers send no events, so there is also a look now and then, which must cost next to nothing. */
 const IDLE_FACTOR = 2000;
@@ -15,6 +15,7 @@ export class Pace {
   private hasNoticed = false;
   private running = 0;
   private last = { endedAt: 0, ms: 0 };
+  private factor = 1;
 
   constructor(minPauseMs = 0) {
     this.minPauseMs = minPauseMs;
@@ -22,10 +23,11 @@ export class Pace {
 
   get isDue(): boolean {
     const { endedAt, ms } = this.last;
+    const hasEvents = this.events?.isComplete;
     const pause =
-      this.events?.isComplete && !this.hasNoticed
+      hasEvents && !this.hasNoticed
         ? Math.max(MIN_IDLE_MS, IDLE_FACTOR * ms)
-        : Math.max(this.minPauseMs, Math.min(MAX_BUSY_MS, BUSY_FACTOR * ms));
+        : this.busyPause(hasEvents ? this.factor : BUSY_FACTOR);
     return this.running === 0 && Date.now() >= endedAt + pause;
   }
 
@@ -47,6 +49,8 @@ export class Pace {
 
   /** Runs a look, which returns how many milliseconds another like it would take. */
   async run(look: () => Promise<number>): Promise<void> {
+    const wasQuiet = Date.now() > this.last.endedAt + 2 * this.busyPause(BUSY_FACTOR);
+    this.factor = wasQuiet ? 1 : Math.min(BUSY_FACTOR, 2 * this.factor);
     this.hasNoticed = false;
     this.running++;
     try {
@@ -55,5 +59,9 @@ export class Pace {
       this.running--;
       this.last.endedAt = Date.now();
     }
+  }
+
+  private busyPause(factor: number): number {
+    return Math.max(this.minPauseMs, Math.min(MAX_BUSY_MS, factor * this.last.ms));
   }
 }
