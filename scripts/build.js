@@ -67,6 +67,7 @@ const FOR_NODE = {
   mainFields: ['module', 'main'],
   // Its build for Node looks at the environment for every token, and prints them if LOG_STREAM or LOG_TOKENS is set.
   alias: { yaml: './node_modules/yaml/browser/index.js' },
+  define: { SOURCE_HASH: JSON.stringify(sourceHash()) },
   logLevel: 'warning',
 };
 
@@ -82,7 +83,7 @@ await build({
     'process.env.NODE_ENV': '"production"',
     'process.env.DEV': '"false"',
     __dirname: '"."',
-    SOURCE_HASH: JSON.stringify(sourceHash()),
+    ...FOR_NODE.define,
   },
   external: ['*.node', 'cpu-features', 'bufferutil', 'utf-8-validate', './string-width.cjs'],
   // Bundled CommonJS packages call require() for Node's own modules.

@@ -21,12 +21,14 @@ const PACKAGES = {
 const OPENCODE = { spec: 'opencode-ai@1.19.5', folder: resolve('node_modules/.cache/opencode') };
 const CLAUDE = { spec: '@anthropic-ai/claude-code@2.1.358', folder: resolve('node_modules/.cache/claude-code') };
 const GITEA = { spec: 'gitea=1.25.5', folder: resolve('node_modules/.cache/gitea') };
+// Debian's git is too old for reftables.
+const GIT = { spec: 'git>=2.45', folder: resolve('node_modules/.cache/git') };
 const missing = Object.keys(PACKAGES).filter((name) => !PACKAGES[name]);
 
 console.error(`These tests need root on Debian or Ubuntu.
 They install with apt-get, and leave installed: ${missing.join(', ') || 'nothing, since all is here'}.
 They install ${OPENCODE.spec} and ${CLAUDE.spec} with npm,
-and ${GITEA.spec} from conda-forge with micromamba, under node_modules/.cache/.
+and ${GITEA.spec} and ${GIT.spec} from conda-forge with micromamba, under node_modules/.cache/.
 They make network namespaces, two FRR routers, an SSH server and monitoring servers inside them, and temporary user accounts,
 all named tend*, and remove them afterwards. This machine's own network is not touched.\n`);
 if (process.getuid?.() !== 0) {
@@ -53,10 +55,12 @@ if (!existsSync(process.env.TEND_TEST_OPENCODE))
 process.env.TEND_TEST_CLAUDE ??= `${CLAUDE.folder}/node_modules/.bin/claude`;
 if (!existsSync(process.env.TEND_TEST_CLAUDE))
   run('npm', 'install', '--prefix', CLAUDE.folder, '--no-audit', '--no-fund', CLAUDE.spec);
-process.env.TEND_TEST_GITEA ??= `${GITEA.folder}/bin/gitea`;
-if (!existsSync(process.env.TEND_TEST_GITEA)) {
-  if (!isOnPath('micromamba')) console.error('Install micromamba, or name a Gitea program in TEND_TEST_GITEA.');
-  run('micromamba', 'create', '--yes', '--quiet', '--prefix', GITEA.folder, '--channel', 'conda-forge', GITEA.spec);
+for (const [name, { spec, folder }] of Object.entries({ gitea: GITEA, git: GIT })) {
+  const variable = `TEND_TEST_${name.toUpperCase()}`;
+  process.env[variable] ??= `${folder}/bin/${name}`;
+  if (existsSync(process.env[variable])) continue;
+  if (!isOnPath('micromamba')) console.error(`Install micromamba, or name a ${name} program in ${variable}.`);
+  run('micromamba', 'create', '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge', spec);
 }
 run(process.execPath, 'scripts/build.js');
 run(process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--mode', 'real', ...process.argv.slice(2));

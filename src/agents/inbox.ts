@@ -1,5 +1,5 @@
 import { attemptAsync, TendError } from '../base/errors.ts';
-import { type Finding, findingFrom, firstError, formatFinding } from '../base/findings.ts';
+import { errorsIn, type Finding, findingFrom, firstError, formatFinding } from '../base/findings.ts';
 import { type InboxItem, MAX_DETAILS } from '../base/inbox-item.ts';
 import { plural } from '../base/text.ts';
 import { type ContextCheck, checkContext } from '../engine/bootstrap/check.ts';
@@ -45,7 +45,7 @@ function item(
 }
 
 function auditItems({ findings }: Audit): InboxItem[] {
-  const errors = findings.filter(({ severity }) => severity === 'error');
+  const errors = errorsIn(findings);
   const title = `${plural(errors.length, 'error')} in the agents' limits and skills`;
   return errors.length > 0 ? [item('normal', title, 'tend agents audit', errors.map(formatFinding), AGENTS)] : [];
 }

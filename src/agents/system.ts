@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { namesIn, stampOf, stampOfTrees, statOf } from '../base/files.ts';
+import { stampOfTrees } from '../base/file-trees.ts';
+import { namesIn, stampOf, statOf } from '../base/files.ts';
 import type { System, Watch } from '../base/system.ts';
 import { CONTEXT_FILES, ENTRY, META, RECORD } from '../engine/bootstrap/context-files.ts';
 import { AGENT_FOLDERS, CONFIG_FILES, SKILL_FOLDERS } from '../engine/clients/paths.ts';

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { isExpected, orUndefined } from './errors.ts';
-import { namesIn, readBytes, readText, stampFrom, statOf, writeAtomically } from './files.ts';
+import { stampOfEntry, walkTrees } from './file-trees.ts';
+import { readBytes, readText, writeAtomically } from './files.ts';
 import type { Repo } from './git/repo.ts';
 import { sha256 } from './hash.ts';
-import { isObject, own, parseOrUndefined } from './json.ts';
+import { own, parseOrUndefined } from './json.ts';
 import { withLock } from './lock.ts';
 
 /** The build sets this to a hash of the program's source, so that no other release's results are used. */
@@ -16,12 +17,16 @@ const RECENT_CHANGE_MS = 2000;
 const MAX_HASHED_BYTES = 64 * 1024 * 1024;
 /** The cache quotes files that not everyone may read, such as the journals of sessions. */
 const PRIVATE = 0o600;
-const NOT_READ = /^\.(git|obsidian)$/;
 
 /** A result depends on the files at or under these paths, and on whatever `key` stands for. */
 export interface Inputs {
   paths: string[];
   key?: string;
+}
+
+export interface CacheAccess {
+  repo: Repo;
+  isReadOnly: boolean;
 }
 
 interface Entry<Value = unknown> {
@@ -32,7 +37,7 @@ interface Entry<Value = unknown> {
 }
 
 interface Survey {
-  files: { path: string; stamp: string; isHashed: boolean }[];
+  files: { path: string; link: string | undefined; stamp: string; isHashed: boolean }[];
   stamp: string;
   isSettled: boolean;
   /** What lies behind a linked folder is not looked at, so a result that may depend on it is not cached. */
@@ -42,36 +47,40 @@ interface Survey {
 function surveyOf({ paths, key = '' }: Inputs): Survey {
   const survey: Survey = { files: [], stamp: '', isSettled: true, hasLinkedFolder: false };
   const settledBefore = Date.now() - RECENT_CHANGE_MS;
-  const visit = (path: string, isInside: boolean): void => {
-    const link = statOf(path, !isInside);
-    const stats = link?.isSymbolicLink() ? statOf(path) : link;
-    if (!stats) return;
-    const isFolder = stats.isDirectory();
-    const isHashed = stats.isFile() && stats.size <= MAX_HASHED_BYTES;
-    survey.files.push({ path, stamp: isFolder ? 'folder' : stampFrom(stats), isHashed });
-    if (isHashed && stats.ctimeMs > settledBefore) survey.isSettled = false;
-    if (isFolder && link !== stats) survey.hasLinkedFolder = true;
-    else if (isFolder) for (const name of namesIn(path)) if (!NOT_READ.test(name)) visit(path + sep + name, true);
-  };
-  for (const path of paths) visit(path, false);
-  return { ...survey, stamp: sha256(key + survey.files.map(({ path, stamp }) => `\0${path}\0${stamp}`).join('')) };
+  walkTrees(paths, (entry, isEntered) => {
+    const { path, link, stats } = entry;
+    const isHashed = stats ? stats.isFile() && stats.size <= MAX_HASHED_BYTES : false;
+    survey.files.push({ path, link, stamp: stampOfEntry(entry), isHashed });
+    if (isHashed && stats && stats.ctimeMs > settledBefore) survey.isSettled = false;
+    if (stats?.isDirectory() && !isEntered) survey.hasLinkedFolder = true;
+  });
+  return { ...survey, stamp: sha256(key + survey.files.map(({ stamp }) => stamp).join('')) };
 }
 
 function contentOf({ files }: Survey, key = ''): string {
   const hash = createHash('sha256').update(key);
-  for (const { path, stamp, isHashed } of files) {
+  for (const { path, link, stamp, isHashed } of files) {
     const bytes = isHashed ? orUndefined(() => readBytes(path)) : undefined;
-    hash.update(`\0${path}\0${bytes?.length}\0`).update(bytes ?? stamp);
+    hash.update(`\0${path}\0${link}\0${bytes?.length}\0`).update(bytes ?? stamp);
   }
   return hash.digest('hex');
 }
 
-export const cachePath = ({ stateDir }: Repo, name: string): string => join(stateDir, 'cache', `${name}.json`);
+const pathOf = ({ stateDir }: Repo, name: string): string => join(stateDir, 'cache', `${name}.json`);
+
+/** Returns what a file of the cache holds. It holds nothing if it is damaged, or if another build wrote it. */
+export function loadCache<Value>(repo: Repo, name: string): Map<string, Value> {
+  const file = parseOrUndefined(orUndefined(() => readText(pathOf(repo, name))));
+  const entries = own(file, 'version') === VERSION ? own(file, 'entries') : undefined;
+  return new Map(Array.isArray(entries) ? (entries as unknown as [string, Value][]) : []);
+}
 
 /** Saves a file of the cache. A failure costs only time, so a read-only disk or a busy lock is not an error. */
-export async function saveCache(path: string, content: object): Promise<void> {
+export async function saveCache(repo: Repo, name: string, entries: Iterable<[string, unknown]>): Promise<void> {
+  const path = pathOf(repo, name);
+  const text = (): string => JSON.stringify({ version: VERSION, entries: [...entries] });
   try {
-    await withLock(path, () => writeAtomically(path, JSON.stringify(content), () => PRIVATE), { giveUpMs: 0 });
+    await withLock(path, () => writeAtomically(path, text(), () => PRIVATE), { giveUpMs: 0 });
   } catch (error) {
     if (!isExpected(error)) throw error;
   }
@@ -79,15 +88,15 @@ export async function saveCache(path: string, content: object): Promise<void> {
 
 /** Keeps results between runs, in `.git/tend/cache/`, for as long as their inputs have the same content. */
 export class Cache {
-  private readonly path: string;
-  private readonly stored: Record<string, Entry | undefined>;
+  private readonly repo: Repo;
+  private readonly name: string;
+  private readonly stored: Map<string, Entry>;
   private readonly used = new Map<string, Entry>();
 
   constructor(repo: Repo, name: string) {
-    this.path = cachePath(repo, name);
-    const file = parseOrUndefined(orUndefined(() => readText(this.path)));
-    const entries = own(file, 'version') === VERSION ? own(file, 'entries') : undefined;
-    this.stored = isObject(entries) ? (entries as unknown as Cache['stored']) : {};
+    this.repo = repo;
+    this.name = name;
+    this.stored = loadCache(repo, name);
   }
 
   /** Returns the stored result, or computes one, which must be plain JSON. It is stored unless `isRepeatable` denies that. */
@@ -99,7 +108,7 @@ export class Cache {
   ): Promise<Value> {
     const survey = surveyOf(inputs);
     if (survey.hasLinkedFolder) return compute();
-    const known = this.stored[name] as Entry<Value> | undefined;
+    const known = this.stored.get(name) as Entry<Value> | undefined;
     if (known?.stamp === survey.stamp) return this.keep(name, known);
     const stamp = survey.isSettled ? survey.stamp : '';
     const content = contentOf(survey, inputs.key);
@@ -111,12 +120,24 @@ export class Cache {
 
   /** Saves the results that were asked for, and so forgets the others. */
   async save(): Promise<void> {
-    if ([...this.used].some(([name, entry]) => this.stored[name] !== entry))
-      await saveCache(this.path, { version: VERSION, entries: Object.fromEntries(this.used) });
+    if ([...this.used].some(([name, entry]) => this.stored.get(name) !== entry))
+      await saveCache(this.repo, this.name, this.used);
   }
 
   private keep<Value>(name: string, entry: Entry<Value>): Value {
     this.used.set(name, entry);
     return entry.value;
   }
+}
+
+/** Runs work with one file of the cache, and then saves that file unless nothing may be written. */
+export async function withCache<Result>(
+  { repo, isReadOnly }: CacheAccess,
+  name: string,
+  work: (cache: Cache) => Promise<Result>,
+): Promise<Result> {
+  const cache = new Cache(repo, name);
+  const result = await work(cache);
+  if (!isReadOnly) await cache.save();
+  return result;
 }

@@ -17,7 +17,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { errorCode, TendError } from './errors.ts';
 import { host } from './host.ts';
 import { decode } from './text.ts';
@@ -133,26 +133,6 @@ export const stampFrom = (stats: Stats | undefined): string =>
 /** Returns a string that changes whenever one of the files does. */
 export function stampOf(paths: string[]): string {
   return paths.map((path) => stampFrom(statOf(path))).join();
-}
-
-/**
- * Returns a string that changes whenever a file under these folders does. Linked and hidden folders inside them are not
- * entered. The string is empty if none of the paths exists.
- */
-export function stampOfTrees(paths: string[], isInside = false): string {
-  const stamp = (path: string): string => {
-    const stats = statOf(path, !isInside);
-    if (!stats?.isDirectory()) return stats ? path + stampFrom(stats.isSymbolicLink() ? statOf(path) : stats) : '';
-    if (isInside && basename(path).startsWith('.')) return '';
-    return (
-      path +
-      stampOfTrees(
-        namesIn(path).map((name) => `${path}${sep}${name}`),
-        true,
-      )
-    );
-  };
-  return paths.map(stamp).join('');
 }
 
 /** Returns whether a path is this folder or lies below it. It compares the names, and follows no link. */

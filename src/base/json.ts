@@ -68,3 +68,13 @@ export function parseOrUndefined(text: string | undefined): MaybeJson {
     return undefined;
   }
 }
+
+/** Returns the text of a JSON file that people read. */
+export const prettyJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** Returns a copy with a new value at the path. Only the objects and lists along that path are copied. */
+export function withValueAt<Root>(root: Root, [key, ...rest]: readonly PropertyKey[], value: unknown): Root {
+  if (key === undefined) return value as Root;
+  const inner = withValueAt((root as Record<PropertyKey, unknown> | null)?.[key], rest, value);
+  return (Array.isArray(root) && typeof key === 'number' ? root.with(key, inner) : { ...root, [key]: inner }) as Root;
+}

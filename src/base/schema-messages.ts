@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { Finding } from './findings.ts';
 import { isObject, type Json, type MaybeJson, own } from './json.ts';
+import { UNIT_SECONDS } from './times.ts';
 import type { Path, YamlFile } from './yaml.ts';
 
 interface SchemaProblem {
@@ -18,7 +19,6 @@ const TYPE_NAMES: Record<string, string> = {
   number: 'a number',
   boolean: 'true or false',
 };
-const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
 /**
  * The spellings that a format no longer accepts. `keys` maps an old key to advice, and `values` maps an old value to

@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import { attempt, TendError } from './errors.ts';
 import { pathInside, readText, stampOf } from './files.ts';
+import { SETTINGS_FILE } from './places.ts';
 import { schemaFindings } from './schema-messages.ts';
 import { plainText } from './text.ts';
 import { readYaml, type YamlFile } from './yaml.ts';
-
-export const SETTINGS_FILE = 'tend.config.yml';
 
 const MAX_BYTES = 2 * 1024 * 1024;
 

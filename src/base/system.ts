@@ -1,13 +1,16 @@
 import type * as z from 'zod';
-import type { Cache } from './cache.ts';
+import type { CacheAccess } from './cache.ts';
 import type { Finding } from './findings.ts';
 import type { Repo } from './git/repo.ts';
 import type { InboxItem } from './inbox-item.ts';
 import type { Context } from './operations/context.ts';
 import type { Operation } from './operations/operation.ts';
 
+/** This much of a snapshot is needed while no screen shows its system. */
 export interface SystemSnapshot {
   items: InboxItem[];
+  /** This is the number on the system's tab, where that is not the number of items. */
+  needingWork?: number;
 }
 
 /** Describes how the inbox and the screens watch a system's files. */
@@ -19,8 +22,8 @@ export interface Watch<Snapshot extends SystemSnapshot = SystemSnapshot> {
    */
   stamp(paths: string[], repo: Repo): string;
   read(repo: Repo, previous?: Snapshot): Promise<Snapshot>;
-  /** Returns the items that `read` would, with the help of the cache. */
-  readItems?(repo: Repo, cache: Cache): Promise<InboxItem[]>;
+  /** Returns the items and the count that `read` would, with the help of the cache. */
+  readSummary?(access: CacheAccess): Promise<SystemSnapshot>;
   /** Its snapshot also depends on any file of the work tree, or on what no file shows, such as the time. */
   alsoDependsOn?: 'work-tree' | 'time';
 }

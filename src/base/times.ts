@@ -1,3 +1,7 @@
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+export const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+
 /** Formats a time as in `2026-07-01T08:15:41Z`. */
 export const isoTime = (at: number): string => new Date(at).toISOString().replace(/\.\d+/, '');
 
@@ -21,7 +25,6 @@ export function timeLeft(until: number, now: number): string {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
 
-const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 const DURATION_PART =
   /(\d+(?:[.,]\d+)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)(?![a-z])/g;
 
@@ -32,7 +35,7 @@ export function parseDuration(typed: string): number | undefined {
   if (parts.length === 0 || text.replace(DURATION_PART, '').trim() !== '') return undefined;
   return parts.reduce(
     (sum, [, count = '', unit = '']) =>
-      sum + Number(count.replace(',', '.')) * UNIT_MS[unit[0] as keyof typeof UNIT_MS],
+      sum + Number(count.replace(',', '.')) * 1000 * (UNIT_SECONDS[unit.charAt(0)] ?? 0),
     0,
   );
 }

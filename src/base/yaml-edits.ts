@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, isScalar, isSeq, type Node } from 'yaml';
 import { refusal } from './errors.ts';
 import type { Json, JsonObject } from './json.ts';
+import { withValueAt } from './json.ts';
 import { documentOf, type Path, readYaml, writeYaml } from './yaml.ts';
 
 // Edits splice the text. Printing the document again would move comments and change quotes and indentation.
@@ -56,12 +57,6 @@ function setIn(text: string, path: (string | number)[], value: Json, write: Writ
   return node.flow
     ? splice(text, start + 1, start + 1, JSON.stringify(missing).slice(1, -1) + (node.items.length > 0 ? ', ' : ''))
     : insertBelow(text, node, column, write(missing));
-}
-
-function withValueAt(data: Json | undefined, [key, ...rest]: (string | number)[], value: Json): Json {
-  if (key === undefined) return value;
-  const inner = withValueAt((data as JsonObject | null)?.[key], rest, value);
-  return Array.isArray(data) && typeof key === 'number' ? data.with(key, inner) : { ...(data as object), [key]: inner };
 }
 
 /** Returns the text with a new value at the path. The value keeps the quoting style of the old one. */

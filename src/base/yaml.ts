@@ -161,6 +161,7 @@ export function readYaml(text: string, file: string): YamlFile {
       "not valid YAML: it holds git's conflict markers. Resolve that conflict.",
       lineCounter.lineStarts[conflictLine - 1],
     );
+  if (error?.code === 'MULTIPLE_DOCS') fail('a second document starts here. Remove this line of dashes.', error.pos[0]);
   if (error)
     fail(`not valid YAML: ${describePasteError(text, positionAt(error.pos[0]).line) ?? error.message}.`, error.pos[0]);
 

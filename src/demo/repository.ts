@@ -10,6 +10,7 @@ import { isolatedGit } from '../base/git/porcelain.ts';
 import { openRepo } from '../base/git/repo.ts';
 import { git, runGit } from '../base/git/run.ts';
 import { isObject, parseOrUndefined } from '../base/json.ts';
+import { HOUR_MS } from '../base/times.ts';
 import { annotationOf, planWrite } from '../engine/annotations/editing/write.ts';
 import { findNode } from '../engine/annotations/freshness/find.ts';
 import { Session } from '../engine/annotations/session.ts';
@@ -33,7 +34,6 @@ import { addSampleThreads } from './factory.ts';
 /** The path is relative to the bundle in `dist/`. */
 const EXAMPLES = fileURLToPath(assetUrl('../examples/shop'));
 const NETWORK = join(EXAMPLES, '../network');
-const HOUR_MS = 3_600_000;
 
 interface Step {
   folder: string;

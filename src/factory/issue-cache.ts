@@ -1,5 +1,6 @@
 import { groupBy } from '../base/groups.ts';
 import { host } from '../base/host.ts';
+import { HOUR_MS } from '../base/times.ts';
 import type { Factory } from './connection.ts';
 import type { Comment, Issue } from './forge/shapes.ts';
 import { readLockRecord } from './runs/issue-lock.ts';
@@ -8,7 +9,7 @@ import type { People } from './thread/thread.ts';
 import { isInvolved } from './thread/triggers.ts';
 
 const SECOND = 1000;
-const RECENT_MS = 12 * 3_600_000;
+const RECENT_MS = 12 * HOUR_MS;
 
 /**
  * Tracks how far a list that is filtered by `updated_at` has been read. It never compares the forge's clock with ours.

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { stampOfTrees } from '../base/files.ts';
+import { stampOfTrees } from '../base/file-trees.ts';
 import { host } from '../base/host.ts';
 import type { System, Watch } from '../base/system.ts';
 import type { FactorySnapshot } from './inbox.ts';

@@ -64,19 +64,22 @@ export function readFaults(repo: Repo, previous?: FaultsSnapshot): FaultsSnapsho
   const now = host().now();
   const current = index.current(now);
   const logged = index.loggedIds();
-  const withStates = current.map((session) => ({ session, state: stateOf(session, now) }));
   const holds = activeHolds(index.store, now);
   const relays = runningRelays(index.store);
-  const runners = [...new Map(current.map(({ holder }) => [holder?.pid, holder])).values()].map(isRunning);
-  const states = JSON.stringify([withStates.map(({ state }) => state[0]).join(''), runners, holds, relays]);
+  const live = index.isQuiet ? [] : current;
+  const runners = [...new Map(live.map(({ holder }) => [holder?.pid, holder])).values()].map(isRunning);
+  const states = JSON.stringify([live.map((session) => stateOf(session, now)[0]).join(''), runners, holds, relays]);
   if (
     previous?.states === states &&
     previous.logged === logged &&
+    current.length === previous.current.length &&
     current.every((session, at) => session === previous.current[at])
   )
     return previous;
 
-  const needing = withStates.filter(({ state }) => state !== 'running');
+  const needing = current
+    .map((session) => ({ session, state: stateOf(session, now) }))
+    .filter(({ state }) => state !== 'running');
   const rest = needing.slice(MAX_ITEMS);
   const more: InboxItem = {
     system: 'faults',

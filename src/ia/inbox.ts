@@ -2,6 +2,7 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Cache } from '../base/cache.ts';
 import { errorsIn, type Finding, failsCheck, formatFinding } from '../base/findings.ts';
 import { type InboxItem, MAX_DETAILS } from '../base/inbox-item.ts';
+import type { SystemSnapshot } from '../base/system.ts';
 import { plural } from '../base/text.ts';
 import { type Digest, digestOf } from './catalog/digests.ts';
 import { listingOf } from './catalog/entries.ts';
@@ -92,22 +93,25 @@ export async function readArtifacts(root: string, previous?: ArtifactsSnapshot):
   };
 }
 
-/** Returns the items of `readArtifacts`. It loads only the drafts, what they revise, and the groups that have changed. */
-export async function readArtifactItems(root: string, cache: Cache): Promise<InboxItem[]> {
+/** Returns the items and the count of `readArtifacts`. It loads only the drafts, what they revise, and the groups that have changed. */
+export async function readArtifactsSummary(root: string, cache: Cache): Promise<SystemSnapshot> {
   const reader = new Reader(root);
   const drafted = new Set(groupFolders(reader, [DRAFTS]).map((folder) => numberOf({ folder })));
   const loaded = groupFolders(reader).filter((folder) => drafted.has(numberOf({ folder })));
   const library = loadLibrary(reader, undefined, loaded);
   const digests: Digest[] = [];
-  for (const folder of groupFolders(reader, [PUBLISHED])) digests.push(await digestOf(library, folder, cache));
+  for (const folder of groupFolders(reader, [PUBLISHED]))
+    digests.push(await yieldToEventLoop(await digestOf(library, folder, cache)));
   const drafts = listedGroups(library).filter(({ isDraft }) => isDraft);
   const others = [...drafts.flatMap(({ artifacts }) => artifacts), ...library.loose];
   const listings = [...digests.flatMap((digest) => digest.listings), ...others.map(listingOf)];
-  return itemsOf(
-    digests.filter(({ errors }) => errors.length > 0),
+  const broken = digests.filter(({ errors }) => errors.length > 0);
+  const items = itemsOf(
+    broken,
     drafts.map((group) => statusOf(library, group)),
     checkOutsideGroups(library, true, listings),
   );
+  return { items, needingWork: drafts.length + broken.length };
 }
 
 /**

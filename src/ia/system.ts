@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { stampOfTrees } from '../base/files.ts';
+import { withCache } from '../base/cache.ts';
+import { stampOfTrees } from '../base/file-trees.ts';
 import type { System, Watch } from '../base/system.ts';
 import { CONFIG, DRAFTS, PUBLISHED } from './files/places.ts';
 import type { ArtifactsSnapshot } from './inbox.ts';
@@ -8,7 +9,10 @@ export const artifactsWatch: Watch<ArtifactsSnapshot> = {
   paths: ({ root }) => [PUBLISHED, DRAFTS, CONFIG].map((path) => join(root, path)),
   stamp: (paths) => stampOfTrees(paths),
   read: async ({ root }, previous) => (await import('./inbox.ts')).readArtifacts(root, previous),
-  readItems: async ({ root }, cache) => (await import('./inbox.ts')).readArtifactItems(root, cache),
+  readSummary: (access) =>
+    withCache(access, 'artifacts', async (cache) =>
+      (await import('./inbox.ts')).readArtifactsSummary(access.repo.root, cache),
+    ),
 };
 
 export const artifactsSystem: System = {

@@ -1,5 +1,5 @@
 import { attemptAsync, TendError } from '../base/errors.ts';
-import { type Finding, findingFrom, formatFinding, summarizeCounts } from '../base/findings.ts';
+import { countOf, type Finding, findingFrom, formatFinding, summarizeCounts } from '../base/findings.ts';
 import { type InboxItem, MAX_DETAILS } from '../base/inbox-item.ts';
 import { plural } from '../base/text.ts';
 import { toPublicFinding } from './lint/finding.ts';
@@ -21,7 +21,7 @@ export async function readKb(place: VaultPlace, previous?: KbSnapshot): Promise<
   // A folder may be called kb by chance, and then its findings do not belong in the inbox.
   const isOurs = vault.hasLayout || place.folder !== DEFAULT_VAULT;
   const problems = isOurs ? result.findings.filter(({ severity }) => severity !== 'note') : [];
-  const errors = problems.filter(({ severity }) => severity === 'error').length;
+  const errors = countOf(problems, 'error');
   const { waiting } = result;
   const items: InboxItem[] = [
     {

@@ -1,17 +1,27 @@
 import { join } from 'node:path';
-import { stampOfTrees } from '../base/files.ts';
+import { withCache } from '../base/cache.ts';
+import { stampOfTrees } from '../base/file-trees.ts';
+import { stampOf } from '../base/files.ts';
+import { SETTINGS_FILE } from '../base/places.ts';
 import type { System, Watch } from '../base/system.ts';
 import type { KbSnapshot } from './inbox.ts';
-import { DEFAULT_VAULT, RAW } from './places.ts';
+import { DEFAULT_VAULT } from './places.ts';
 
 export const kbWatch = (folder = DEFAULT_VAULT): Watch<KbSnapshot> => ({
-  paths: ({ root }) => ['.', RAW].map((path) => join(root, folder, path)),
-  stamp: (paths) => stampOfTrees(paths),
+  paths: ({ root }) => [join(root, folder)],
+  stamp(paths, { root }) {
+    const files = stampOfTrees(paths);
+    return files && files + stampOf([join(root, SETTINGS_FILE)]);
+  },
   read: async ({ root }, previous) => (await import('./inbox.ts')).readKb({ root, folder }, previous),
-  async readItems({ root }, cache) {
-    const { SETTINGS_FILE } = await import('../base/settings.ts');
+  readSummary(access) {
+    const { root } = access.repo;
+    const read = async () => {
+      const { items, needingWork, vault } = await (await import('./inbox.ts')).readKb({ root, folder });
+      return { items, needingWork, isRepeatable: !vault.hasLinkToSettings };
+    };
     const paths = [folder, SETTINGS_FILE].map((path) => join(root, path));
-    return cache.get('kb', { paths }, async () => (await (await import('./inbox.ts')).readKb({ root, folder })).items);
+    return withCache(access, 'kb', (cache) => cache.get(folder, { paths }, read, ({ isRepeatable }) => isRepeatable));
   },
 });
 

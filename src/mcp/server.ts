@@ -1,6 +1,7 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import pLimit from 'p-limit';
 import manifest from '../../package.json' with { type: 'json' };
 import { isExpected, TendError } from '../base/errors.ts';
 import { findRepo, openRepo } from '../base/git/repo.ts';
@@ -64,7 +65,7 @@ export async function serve(folder: string, role: Role, isReadOnly: boolean): Pr
   );
   const pages = new PagedAnswers();
   const contexts = new Map<string, Context>();
-  let turn: Promise<unknown> = Promise.resolve();
+  const inTurn = pLimit(1);
 
   const contextAt = async (place: string): Promise<Context> => {
     const known = contexts.get(place);
@@ -97,10 +98,10 @@ export async function serve(folder: string, role: Role, isReadOnly: boolean): Pr
   });
   server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
     // Calls run in the order of their arrival, so that a read sees the write that was sent before it.
-    const answer = turn
-      .then(() => call(params.name, params.arguments ?? {}))
-      .catch((error: unknown) => respond(failureOf(error)));
-    turn = answer.catch((error: unknown) => console.error(error));
+    const answer = inTurn(() => call(params.name, params.arguments ?? {})).catch((error: unknown) =>
+      respond(failureOf(error)),
+    );
+    answer.catch((error: unknown) => console.error(error));
     return answer;
   });
   await server.connect(new StdioServerTransport(host().stdin, host().stdout));

@@ -53,14 +53,14 @@ export const SCREENS: ScreenEntry[] = [
     shortTitle: 'IA',
     purpose: 'signatures, workflows and guides',
     shows: ['artifacts'],
-    count: ({ artifacts }) => artifacts.snapshot?.needingWork,
+    count: ({ artifacts }) => artifacts.summary?.needingWork,
     load: () => import('./artifacts/screen.tsx'),
   },
   {
     title: 'KB',
     purpose: 'runbooks, incidents and rules',
     shows: ['kb'],
-    count: ({ kb }) => kb.snapshot?.needingWork,
+    count: ({ kb }) => kb.summary?.needingWork,
     load: () => import('./kb/screen.tsx'),
   },
   {
@@ -75,7 +75,7 @@ export const SCREENS: ScreenEntry[] = [
     title: 'Plan',
     purpose: 'the roadmap and its decisions',
     shows: ['plan'],
-    count: ({ plan }) => plan.snapshot?.pending,
+    count: ({ plan }) => plan.summary?.needingWork,
     load: () => import('./plan/screen.tsx'),
   },
   {

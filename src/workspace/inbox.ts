@@ -1,4 +1,3 @@
-import { Cache } from '../base/cache.ts';
 import { statOf } from '../base/files.ts';
 import { continuationOf } from '../base/git/continue.ts';
 import { describeOperation } from '../base/git/operation.ts';
@@ -67,13 +66,12 @@ export async function gatherInbox(
 
 /** Returns the inbox items of the systems that this repository uses. */
 export async function readSystemItems(repo: Repo, isReadOnly: boolean): Promise<InboxItem[]> {
-  const cache = new Cache(repo, 'inbox');
   const itemsOf = async (watch: Watch): Promise<InboxItem[]> => {
     const paths = watch.paths(repo);
-    if (watch.readItems) return paths.some((path) => statOf(path)) ? watch.readItems(repo, cache) : [];
+    if (watch.readSummary)
+      return paths.some((path) => statOf(path)) ? (await watch.readSummary({ repo, isReadOnly })).items : [];
     return watch.stamp(paths, repo) ? (await watch.read(repo)).items : [];
   };
   const items = await Promise.all(SYSTEMS.flatMap(({ watch }) => (watch ? itemsOf(watch) : [])));
-  if (!isReadOnly) await cache.save();
   return items.flat();
 }

@@ -4,8 +4,10 @@ import {
   existsSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -37,6 +39,11 @@ test('a result is computed again only when the content of its files, or the vers
     () => folder.write({ 'notes/a.md': 'one' }),
     () => folder.write({ 'notes/a.md': 'two' }),
     () => folder.write({ 'notes/.hidden/b.md': '' }),
+    () => symlinkSync('nowhere.md', join(repo.root, 'notes/c.md')),
+    () => {
+      renameSync(join(repo.root, 'notes/a.md'), join(repo.root, 'a.md'));
+      symlinkSync('../a.md', join(repo.root, 'notes/a.md'));
+    },
     () => writeFileSync(file, readFileSync(file, 'utf8').replace('"version":"', '"version":"other')),
     () => writeFileSync(file, '{"vers'),
   ];
@@ -45,7 +52,7 @@ test('a result is computed again only when the content of its files, or the vers
     step();
     values.push(await get());
   }
-  expect(values).toEqual([1, 1, 2, 3, 4, 5]);
+  expect(values).toEqual([1, 1, 2, 3, 4, 5, 6, 7]);
   expect(statSync(file).mode & 0o777).toBe(0o600);
 });
 
@@ -120,4 +127,15 @@ test('--read-only writes no cache, and a note on an old session shows in the cac
   expect(readFileSync(join(cacheOf(demo), 'sessions.json'), 'utf8')).toContain(id);
   demo.tend('fault', 'note', id, 'Seen.');
   expect(demo.json('fault', 'list').sessions).toMatchObject([{ notes: [{ text: 'Seen.' }] }]);
+});
+
+test('a history that git could not read is an error, and is not kept [soak]', () => {
+  const demo = demoRepo();
+  rmSync(cacheOf(demo), { recursive: true, force: true });
+  const object = demo.path(`.git/objects/${demo.git('rev-parse', 'HEAD~1').trim().replace(/^../, '$&/')}`);
+  renameSync(object, `${object}.away`);
+  expect(demo.tend('plan', 'show').stderr).toContain('git log failed');
+  demo.tend('status');
+  renameSync(`${object}.away`, object);
+  expect(demo.tend('status').stdout).toContain('E-001 asks');
 });

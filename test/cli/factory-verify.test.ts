@@ -161,6 +161,7 @@ test("init proposes the context's commands, but none that rewrites files, and ke
   expect(repo.tend('factory', 'init', '--forge', 'gitea').stderr).toContain(
     'verified with: npm install; npm run build; npm test.',
   );
+  expect(repo.read(repo.git('ls-files', '--others', '*/workflows/*').trim())).toContain('pull_request_review');
   repo.write({ 'tend.config.yml': 'factory:\n  verify: []\n' });
   repo.tend('factory', 'init', '--forge', 'gitea');
   expect(repo.read('tend.config.yml')).toBe('factory:\n  verify: []\n');

@@ -54,7 +54,9 @@ test('code that git does not have is stale, and a shallow clone says so until it
   repo.commit({ 'src/label.ts': `// A label.\n${FILES['src/label.ts']}` });
   const clone = temporaryFolder();
   repo.git('clone', '--depth=1', `file://${repo.root}`, clone);
-  const read = () => runTend(clone, ['annotations', 'read', 'src/label.ts']).stdout;
+  const worktree = `${temporaryFolder()}/second`;
+  repo.git('-C', clone, 'worktree', 'add', '--detach', worktree);
+  const read = () => runTend(worktree, ['annotations', 'read', 'src/label.ts']).stdout;
   expect(read()).toMatch(/stale.*shallow clone/);
   repo.git('-C', clone, 'fetch', '--unshallow');
   expect(read()).toContain('(fresh');
@@ -92,13 +94,18 @@ test('any text file can have an annotation, and is queued only once it has one',
   expect(() => writeNote(repo, 'logo.png', SUMMARY)).toThrow('logo.png');
 });
 
-test('an annotation that the code contradicts says so wherever its state is shown', () => {
-  const files = {
-    'src/a.ts': "import { writeFileSync } from 'node:fs';\nexport const a = () => writeFileSync('x', '');\n",
-  };
-  const repo = annotated(files, { 'src/a.ts': { ...SUMMARY, sideEffects: [{ kind: 'pure' }] } });
+test.each([
+  [
+    'src/a.ts',
+    "import { writeFileSync } from 'node:fs';\nexport const a = () => writeFileSync('x', '');\n",
+    'writeFileSync',
+  ],
+  ['a.py', 'from pathlib import Path\ndef save(): Path("a").write_text("x")\n', 'write_text'],
+  ['A.java', 'class A { void save() { new FileWriter("a").write("x"); } }\n', 'FileWriter'],
+])('an annotation that %s contradicts says so wherever its state is shown', (file, code, call) => {
+  const repo = annotated({ [file]: code }, { [file]: { ...SUMMARY, sideEffects: [{ kind: 'pure' }] } });
   for (const command of ['show', 'read'])
-    expect(repo.tend('annotations', command, 'src/a.ts').stdout).toMatch(/pure.*writeFileSync/);
+    expect(repo.tend('annotations', command, file).stdout).toMatch(new RegExp(`pure.*${call}`));
 });
 
 test("the queue starts with what the packages' entry points reach", () => {

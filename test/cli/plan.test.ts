@@ -187,6 +187,7 @@ test.each([
   ['dependency-cycle', ROADMAP, 'on**: Phase 1', 'on**: Phase 3'],
   ['undefined-requirement', ROADMAP, 'BILL-01', 'BILL-01, NEW-01'],
   ['unplanned-requirement', REQUIREMENTS, '### Catalog\n', '### Catalog\n- [ ] **NEW-01**: x'],
+  ...['IV', 'A', '3AB', '3-D'].map((number) => ['unread-phase', ROADMAP, '### Phase 3', `### Phase ${number}`]),
   ['phase-mismatch', REQUIREMENTS, 'Phase 3', 'Phase 1'],
   ['unfinished-work', ROADMAP, 'CAT-01, CAT-02', 'CAT-01, CAT-02, BILL-01'],
   ['status-conflict', ROADMAP, '[ ] **Phase 3', '[x] **Phase 3'],

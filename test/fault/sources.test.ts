@@ -3,19 +3,20 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FileFollower } from '../../src/base/follower.ts';
+import { parseBody } from '../../src/fault/alerts/alert.ts';
 import { alertsInGroup } from '../../src/fault/alerts/alertmanager.ts';
 import { placeLine } from '../../src/fault/relay/line-origin.ts';
 import { SyslogFrames } from '../../src/fault/relay/sources/syslog-frames.ts';
 import { temporaryFolder } from '../support/repo.ts';
 
 test('a TCP stream gives the same lines wherever it is cut, and a counted message stays one line', () => {
-  const stream = Buffer.from('<1>one\n12 <2>two\nlines2026/01/01 é\r\n\n9 <3>three\n<4>four');
+  const stream = Buffer.from('<1>one\n12 <2>two\nlines2026/01/01 é\r\n\n9 <3>three\n<5>nul\0<4>four');
   fc.assert(
     fc.property(fc.array(fc.nat(stream.length)), (cuts) => {
       const frames = new SyslogFrames();
       const ends = [...cuts.sort((a, b) => a - b), stream.length];
       const lines = [...ends.map((end, at) => frames.push(stream.subarray(ends[at - 1] ?? 0, end))), frames.end()];
-      expect(Buffer.concat(lines).toString()).toBe('<1>one\n<2>two lines\n2026/01/01 é\r\n<3>three\n<4>four\n');
+      expect(Buffer.concat(lines).toString()).toBe('<1>one\n<2>two lines\n2026/01/01 é\r\n<3>three\n<5>nul\n<4>four\n');
     }),
   );
 });
@@ -93,4 +94,9 @@ test('a file is followed through rotation and truncation, and from where it was 
   renameSync(path, `${path}.1`);
   writeFileSync(path, 'e\n');
   expect(drain(new FileFollower(path, 'net.log', follower.position))).toBe('d\ne\n');
+});
+
+test('a body that is padded far beyond any layout is refused', () => {
+  expect(parseBody(`{}${' '.repeat(999_999)}`, 'body')).toEqual({});
+  expect(() => parseBody(`{}${' \t'.repeat(4_000_000)}`, 'body')).toThrow('over a million blanks');
 });

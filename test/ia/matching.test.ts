@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { readYaml } from '../../src/base/yaml.ts';
 import { readArtifact } from '../../src/ia/files/artifact.ts';
 import { missOf } from '../../src/ia/matching/bench.ts';
+import { rulesOf } from '../../src/ia/matching/loading.ts';
 import { HeaderReader } from '../../src/ia/matching/log-line.ts';
-import { rulesOf } from '../../src/ia/matching/rules.ts';
 import { scanLog } from '../../src/ia/matching/scan.ts';
 import { FS, NETWORK } from '../support/artifacts.ts';
 
@@ -163,6 +163,11 @@ test.each([
   ['Nov  2 09:00:01 nx-1 : 2026 Nov  2 09:00:01 UTC: %X-1-Y: x', 'nx-1'],
   ['Mon Nov  2 09:00:01 UTC r1 x', 'r1'],
   ['Nov  2 09:00:01 MSK fw-north : x', 'fw-north'],
+  ...['+03', '-0500', 'GMT+3', '2026', '2026 AEDT', 'UTC 2026', 'ChST'].map((zone) => [
+    `Nov  2 09:00:01 ${zone} fw-north : x`,
+    'fw-north',
+  ]),
+  ['Nov  2 09:00:01\tfw-north\tx', 'fw-north'],
   ['Nov  2 09:00:01 MSK sshd[1]: x', 'MSK'],
   ['<189>52: r-a: 10w2d: %X-1-Y: x', 'r-a'],
   ['<189>date=2026-11-02 time=09:00:01 devname="fw-1" devid=FG1 msg="x"', 'fw-1'],

@@ -88,22 +88,25 @@ test.each([
   expect(readSample(text).captures.flatMap(({ value, isSubject }) => (isSubject ? value : []))).toEqual(subjects);
 });
 
-test('a guide whose decisions a draft cannot follow blocks its publication', () => {
-  const step = (number, decision) =>
-    `### Step ${number}: Check ${number}\n**Commands:**\n\`\`\`\nshow fan ${number}\n\`\`\`\n**Decision Point:** ${decision}\n`;
-  const steps = [
-    step(1, 'If it fails, go to Step 3.'),
-    step(2, 'If it fails, go to Step 3.'),
-    '### Step 3: Replace the fan\nOpen an RMA.\n',
-  ];
-  const guide = `# Fan\n\n\`\`\`\n%ENV-2-FAN: fan 1 failed\n\`\`\`\n\n## Diagnosis & Repair Steps\n\n${steps.join('\n')}`;
-  expect(sourceFromGuide(guide, 'g.md').steps).toHaveLength(3);
-  const repo = networkRepo();
-  repo.write({ 'g.md': guide });
-  repo.tend('ia', 'new', '--guide', 'g.md', '--name', 'FAN_OUT');
-  const { findings } = JSON.parse(repo.tend('ia', 'publish', 'fan-out', '--yes', '--json').stdout);
-  expect(findings.map(({ rule }) => rule)).toEqual(['undecided-step', 'undecided-step']);
-});
+test.each(['Replace the fan', 'Put in a spare'])(
+  'a guide that ends with "%s", which a draft cannot follow, blocks its publication',
+  (title) => {
+    const step = (number, decision) =>
+      `### Step ${number}: Check ${number}\n**Commands:**\n\`\`\`\nshow fan ${number}\n\`\`\`\n**Decision Point:** ${decision}\n`;
+    const steps = [
+      step(1, 'If it fails, go to Step 3.'),
+      step(2, 'If it fails, go to Step 3.'),
+      `### Step 3: ${title}\nDo it on site.\n`,
+    ];
+    const guide = `# Fan\n\n\`\`\`\n%ENV-2-FAN: fan 1 failed\n\`\`\`\n\n## Diagnosis & Repair Steps\n\n${steps.join('\n')}`;
+    expect(sourceFromGuide(guide, 'g.md').steps).toHaveLength(3);
+    const repo = networkRepo();
+    repo.write({ 'g.md': guide });
+    repo.tend('ia', 'new', '--guide', 'g.md', '--name', 'FAN_OUT');
+    const { findings } = JSON.parse(repo.tend('ia', 'publish', 'fan-out', '--yes', '--json').stdout);
+    expect(findings.map(({ rule }) => rule)).toEqual(['undecided-step', 'undecided-step']);
+  },
+);
 
 test('messages that differ in a mnemonic or a state stay apart, and a clear line is tied to its subject', () => {
   const repo = networkRepo();

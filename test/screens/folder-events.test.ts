@@ -1,8 +1,10 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { openRepo } from '../../src/base/git/repo.ts';
 import { FolderEvents } from '../../src/screens/shell/disk/folder-events.ts';
-import { temporaryFolder } from '../support/repo.ts';
+import { WorkTreeEvents } from '../../src/screens/shell/disk/work-tree-events.ts';
+import { TestRepo, temporaryFolder } from '../support/repo.ts';
 
 test('a change is reported in a folder that is new, and in one that has taken the place of another', async () => {
   const root = temporaryFolder();
@@ -18,4 +20,21 @@ test('a change is reported in a folder that is new, and in one that has taken th
     await vi.waitFor(() => expect(changed).toContain(join(root, 'a/b', name)));
     renameSync(join(root, 'a'), join(root, `old-${name}`));
   }
+});
+
+test('a file in an empty folder is reported, and an ignored one only if it is wanted', async () => {
+  const folder = new TestRepo({ '.gitignore': 'build.log\ndraft.md\n' });
+  mkdirSync(folder.path('src/empty'), { recursive: true });
+  folder.write({ 'src/a.ts': '' });
+  const repo = await openRepo(folder.root);
+  const changed = new Set();
+  const aborter = new AbortController();
+  onTestFinished(() => aborter.abort());
+  const listener = {
+    isWanted: (path) => path.endsWith('draft.md'),
+    onChange: (path) => changed.add(relative(repo.root, path)),
+  };
+  await new WorkTreeEvents(repo, listener, aborter.signal).start();
+  folder.write({ 'build.log': 'a', 'draft.md': 'a', 'src/empty/b.ts': 'a' });
+  await vi.waitFor(() => expect([...changed].sort()).toEqual(['draft.md', 'src/empty/b.ts']), 10_000);
 });

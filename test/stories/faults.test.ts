@@ -19,7 +19,7 @@ test('in the demo, a newcomer is told of the fault, approves it, and sees it res
     expect.stringContaining('\x07'),
   ]);
   await screen.act('7', 'Send to edge-1 (simulated)');
-  expect(screen.text()).toMatch(/1 Inbox.*9 Factory[^]*Demo: press a to approve, then 4/);
+  expect(screen.text()).toMatch(/1 Inbox.*9 Factory.*Demo: press a to approve, then 4/s);
   expect(screen.pane('Approval')).toMatch(
     /^MAJOR 203.0.113.2 on edge-1: A BGP neighbour was shut down .*1 configure terminal 2 router bgp 65001 3 no neighbor 203.0.113.2 shutdown 4 end NO ROLLBACK. Shutting the neighbour again would only keep it down. (! It is outside the change window. )?Line .* Why BGP state = Idle \(\d+ s ago\) Values .* KB \w+side the change window/,
   );

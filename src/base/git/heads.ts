@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readBytes } from '../files.ts';
 import type { Repo } from './repo.ts';
 import { git } from './run.ts';
@@ -45,3 +45,7 @@ export function gitStatePaths(repo: Repo): string[] {
   const names = ['index', 'rebase-merge', 'rebase-apply', 'MERGE_HEAD', 'reftable/tables.list', ...REFS];
   return names.map((name) => join(repo.gitDir, name));
 }
+
+/** Returns the file that exists in a shallow clone. All work trees share it. */
+export const shallowFileOf = (repo: Repo): string =>
+  resolve(repo.gitDir, readGitFile(repo, 'commondir') ?? '.', 'shallow');

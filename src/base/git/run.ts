@@ -26,7 +26,11 @@ export const PASSIVE_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GI
 /**
  * Runs git with the passive settings, and passes each NUL-terminated record to `onRecord` while git is still running.
  */
-export async function eachGitRecord(cwd: string, args: string[], onRecord: (record: string) => void): Promise<void> {
+export async function eachGitRecord(
+  cwd: string,
+  args: string[],
+  onRecord: (record: string) => void,
+): Promise<GitResult> {
   let rest = '';
   const onText = (text: string): void => {
     const [first = '', ...others] = text.split('\0');
@@ -35,7 +39,7 @@ export async function eachGitRecord(cwd: string, args: string[], onRecord: (reco
     for (const record of records) onRecord(record);
   };
   // Git would otherwise write to the pipe once for each commit.
-  await runGit(cwd, [...PASSIVE_ARGS, ...args], { env: { ...PASSIVE_ENV, GIT_FLUSH: '0' }, onText });
+  return runGit(cwd, [...PASSIVE_ARGS, ...args], { env: { ...PASSIVE_ENV, GIT_FLUSH: '0' }, onText });
 }
 
 /** Runs git as the user would, hooks included. */

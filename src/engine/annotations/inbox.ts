@@ -1,4 +1,5 @@
 import { TendError } from '../../base/errors.ts';
+import { errorsIn } from '../../base/findings.ts';
 import { type Destination, type InboxItem, MAX_DETAILS, type Urgency } from '../../base/inbox-item.ts';
 import { plural } from '../../base/text.ts';
 import { invalidEntries } from './check.ts';
@@ -114,7 +115,7 @@ export function freshnessItems(freshness: Catalog | TendError | undefined): Inbo
 }
 
 export async function setupItems({ working }: StoreSnapshot): Promise<InboxItem[]> {
-  const errors = working ? (await checkDriver(working.repo)).filter(({ severity }) => severity === 'error') : [];
+  const errors = working ? errorsIn(await checkDriver(working.repo)) : [];
   const item = {
     system: 'setup',
     title: 'The merge driver needs setting up',

@@ -8,6 +8,7 @@ import { hiddenInstructions } from './hidden-files.ts';
 import { type ClientFiles, filesOfClients } from './instructions/clients.ts';
 import { distinctFiles, type InstructionFile, readInstructions } from './instructions/files.ts';
 import { loadingProblems } from './instructions/loading.ts';
+import { uncheckedParts } from './instructions/unchecked.ts';
 import { ProjectFiles } from './project-files.ts';
 import { type ContextStatus, isContextBootstrapped, remarksOn } from './status.ts';
 
@@ -27,6 +28,8 @@ export interface ContextCheck {
   /** These false claims name a path that git moved, in a hand-written file. */
   fixable: FalseClaim[];
 }
+
+const isProse = ({ path }: InstructionFile): boolean => /\.(md[cx]?|cursorrules|txt)$/i.test(path);
 
 function hiddenByPointer({ tree, files }: ContextStatus): Finding[] {
   const isPointerOurs = files.some(({ path, state }) => path === POINTER && state === 'generated');
@@ -59,10 +62,7 @@ export async function checkContext(
     status.files.find((file) => file.path === path);
   const isGenerated = (file: InstructionFile): boolean => contextFile(file)?.state === 'generated';
   const claims = await falseClaims(project, {
-    files: files.filter(
-      (file) =>
-        /\.(md[cx]?|cursorrules|txt)$/i.test(file.path) && !contextFile(file)?.isScaffold && !INSTALLED.test(file.text),
-    ),
+    files: files.filter((file) => isProse(file) && !contextFile(file)?.isScaffold && !INSTALLED.test(file.text)),
     generated: files.filter(isGenerated).map(({ path }) => path),
     knownFiles: Object.keys(status.record.inputs?.files ?? {}),
   });
@@ -83,7 +83,7 @@ export async function checkContext(
   };
   const instructionFindings = sortFindings([
     ...claimFindings,
-    ...loadingProblems(instructions, clients).filter(isOpen),
+    ...[...loadingProblems(instructions, clients), ...files.filter(isProse).flatMap(uncheckedParts)].filter(isOpen),
   ]);
   return {
     files,

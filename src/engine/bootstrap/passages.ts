@@ -1,9 +1,11 @@
 import { splitFrontMatter } from '../../base/front-matter.ts';
 import { parseBlocks } from '../../base/markdown.ts';
 
-const SHELLS = /^(|sh|bash|zsh|shell|console|terminal|shell-session)$/i;
+const SHELLS = /^(|sh|bash|zsh|shell|console|terminal|shell-session|fish|pwsh|powershell)$/i;
 const MAX_LEAD_LENGTH = 300;
-const MAX_LINE_LENGTH = 2000;
+export const MAX_LINE_LENGTH = 2000;
+/** A file may also open with a horizontal rule, and then no key follows it. */
+const STARTS_WITH_KEY = /^---.*\n(?:[ \t]*(?:#.*)?\n)*["']?[\w-]+["']? ?:/;
 
 /** A passage is a paragraph, an item of a list, a row of a table or a block of code, as it stands in the file. */
 export interface Passage {
@@ -24,7 +26,7 @@ export interface Passage {
 /** Splits a Markdown document into passages. Front matter and comments are left out. */
 export function passagesOf(text: string): Passage[] {
   const blanked = (hidden: string): string => hidden.replace(/[^\n]/g, ' ');
-  const { frontMatter, body } = splitFrontMatter(text);
+  const { frontMatter, body } = STARTS_WITH_KEY.test(text) ? splitFrontMatter(text) : { frontMatter: '', body: text };
   const lines = (
     blanked(frontMatter) +
     body.replace(/`[^`\n]*`|<!--[\s\S]*?(-->|$)/g, (match) => (match.startsWith('`') ? match : blanked(match)))

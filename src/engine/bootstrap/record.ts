@@ -1,5 +1,5 @@
 import { TendError } from '../../base/errors.ts';
-import { isObject, type MaybeJson, own, parseOrUndefined } from '../../base/json.ts';
+import { isObject, type MaybeJson, own, parseOrUndefined, prettyJson } from '../../base/json.ts';
 import { CONTEXT_FILES, RECORD } from './context-files.ts';
 import { type Inputs, shortHash } from './inputs.ts';
 import { textAt } from './tree.ts';
@@ -55,5 +55,4 @@ export function readRecord(root: string): ContextRecord {
   } as ContextRecord;
 }
 
-export const recordText = (record: ContextRecord): string =>
-  `${JSON.stringify({ version: VERSION, ...record }, null, 2)}\n`;
+export const recordText = (record: ContextRecord): string => prettyJson({ version: VERSION, ...record });

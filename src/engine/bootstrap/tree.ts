@@ -5,7 +5,7 @@ import { readBytes } from '../../base/files.ts';
 import { gitAnswer } from '../../base/git/run.ts';
 import { plainText } from '../../base/text.ts';
 
-const MAX_TEXT_BYTES = 20 * 1024 * 1024;
+export const MAX_TEXT_BYTES = 20 * 1024 * 1024;
 const MAX_WALKED = 200_000;
 /** Outside git there are no ignore rules, so these folders are skipped instead. */
 const SKIPPED_FOLDERS = /^(\.git|node_modules|target|build|dist|\.venv|venv|__pycache__|\.terraform|\.gradle|obj)$/;

@@ -1,7 +1,7 @@
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
 import { readWorkFile } from '../../base/changes/work-files.ts';
 import { TendError } from '../../base/errors.ts';
-import { isObject, type Json, type JsonObject, own, ownAt } from '../../base/json.ts';
+import { isObject, type Json, type JsonObject, own, ownAt, prettyJson } from '../../base/json.ts';
 import { syntaxMessage } from '../../base/strict-json.ts';
 
 /** Holds an agent client's settings file, which is JSON with comments. */
@@ -57,7 +57,7 @@ export function withItem(text: string, keys: string[], item: Json): string {
 /** Adds a key at the end of its object, in the file's own indentation and line endings. Comments and other keys stay. */
 export function withEntry(text: string | undefined, blank: JsonObject, keys: string[], entry: Json): string {
   const bom = text?.startsWith('\uFEFF') ? '\uFEFF' : '';
-  const source = text?.trim() ? text.slice(bom.length) : `${JSON.stringify(blank, null, 2)}\n`;
+  const source = text?.trim() ? text.slice(bom.length) : prettyJson(blank);
   const formattingOptions = formattingOf(source);
   const { indent } = formattingOptions;
   // The new key is formatted by hand, because the library's formatter also rewrites the neighbouring lines.

@@ -227,5 +227,10 @@ export function findHunks(
 
 /** Returns the first line that looks like part of a conflict, in a text that has no hunk. A row of `=` counts if no version has it. */
 export function strayMarkerLine(text: string, versions: string[], markerSize: number): number | undefined {
-  return markersIn(text, versions, markerSize).find(({ sign, mayBeContent }) => sign === '<' || !mayBeContent)?.line;
+  const stray = markersIn(text, versions, markerSize).find(({ sign, mayBeContent }) => sign === '<' || !mayBeContent);
+  // A formatter may have indented the markers, or an editor changed the line endings to CR.
+  const moved = [...text.matchAll(new RegExp(`^[ \\t]*((?:<{${markerSize}}|>{${markerSize}}) .*)`, 'gm'))].find(
+    ([, marker = '']) => !versions.some((version) => version.includes(marker)),
+  );
+  return stray?.line ?? (moved && text.slice(0, moved.index).split(/\r\n?|\n/).length);
 }

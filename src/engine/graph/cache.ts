@@ -1,23 +1,19 @@
 import { statSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
-import { cachePath, saveCache } from '../../base/cache.ts';
-import { orUndefined, TendError } from '../../base/errors.ts';
-import { readText, stampFrom } from '../../base/files.ts';
+import { loadCache, saveCache } from '../../base/cache.ts';
+import { TendError } from '../../base/errors.ts';
+import { stampFrom } from '../../base/files.ts';
 import { firstConflictLine } from '../../base/git/conflict-markers.ts';
 import type { Repo } from '../../base/git/repo.ts';
-import { type Json, own, parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
 import { hashesOf } from './hash.ts';
 import { emptyOutline, type Language, type Outline } from './languages/language.ts';
 import { sourceBytes } from './sources.ts';
 
-/** Increase this whenever the same source would give a different outline. A cache of any other version is rebuilt. */
-const FORMAT_VERSION = 4;
 /** Larger files are generated, and parsing them would take seconds. */
 export const MAX_PARSED_LENGTH = 1024 * 1024;
 /** A file that changed this recently could change again without getting a new timestamp. */
 const RECENT_CHANGE_MS = 100;
-const OUTLINE_LISTS = Object.keys(emptyOutline());
 
 export interface FileFacts {
   /** The stamp is empty if the file changed too recently to trust its timestamp, so that it is read again. */
@@ -29,15 +25,6 @@ export interface FileFacts {
   outline?: Outline;
   /** The parser timed out, so the outline is empty. Such a result is not saved for the next process. */
   isUnparsed?: boolean;
-}
-
-function isWellFormed(pair: Json): boolean {
-  const facts = Array.isArray(pair) ? pair[1] : undefined;
-  const outline = own(facts, 'outline');
-  return (
-    Array.isArray(own(facts, 'hashes')) &&
-    (!outline || OUTLINE_LISTS.every((list) => Array.isArray(own(outline, list))))
-  );
 }
 
 /**
@@ -56,7 +43,6 @@ export class FileCache {
   /** Counts the files that were parsed instead of being taken from the cache. */
   parsed = 0;
   private readonly repo: Repo;
-  private readonly path: string;
   private readonly facts: Map<string, FileFacts>;
   private readonly wasWarm: boolean;
   private parser: Promise<typeof import('./parser.ts')> | undefined;
@@ -64,11 +50,7 @@ export class FileCache {
 
   constructor(repo: Repo) {
     this.repo = repo;
-    this.path = cachePath(repo, 'graph');
-    const text = orUndefined(() => readText(this.path));
-    const stored = parseOrUndefined(text);
-    const files = own(stored, 'version') === FORMAT_VERSION ? own(stored, 'files') : undefined;
-    this.facts = new Map(Array.isArray(files) ? (files.filter(isWellFormed) as unknown as [string, FileFacts][]) : []);
+    this.facts = loadCache(repo, 'graph');
     this.wasWarm = this.facts.size > 0;
   }
 
@@ -91,11 +73,11 @@ export class FileCache {
   async save(files: Iterable<string>): Promise<void> {
     if (!this.isChanged) return;
     this.isChanged = false;
-    const kept = [...files].flatMap((file) => {
+    const kept = [...files].flatMap((file): [string, FileFacts][] => {
       const facts = this.facts.get(file);
       return facts && !facts.isUnparsed ? [[file, facts]] : [];
     });
-    await saveCache(this.path, { version: FORMAT_VERSION, files: kept });
+    await saveCache(this.repo, 'graph', kept);
   }
 
   loadParser(): Promise<typeof import('./parser.ts')> {

@@ -1,12 +1,9 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { cachePath, saveCache } from '../../base/cache.ts';
-import { orUndefined } from '../../base/errors.ts';
-import { readText, stampOf } from '../../base/files.ts';
-import { gitStatePaths } from '../../base/git/heads.ts';
+import { loadCache, saveCache } from '../../base/cache.ts';
+import { stampOf, statOf } from '../../base/files.ts';
+import { gitStatePaths, shallowFileOf } from '../../base/git/heads.ts';
 import type { Repo } from '../../base/git/repo.ts';
-import { gitAnswer } from '../../base/git/run.ts';
-import { own, parseOrUndefined } from '../../base/json.ts';
 import { plainText } from '../../base/text.ts';
 import { type FileCache, MAX_PARSED_LENGTH } from './cache.ts';
 import { hashesOf } from './hash.ts';
@@ -14,11 +11,9 @@ import type { Meaning } from './meaning.ts';
 import { type FileVersion, findOldTexts } from './old-texts.ts';
 import { type Sources, sourceBytes } from './sources.ts';
 
-/** Increase this whenever the same source would give a different meaning. A cache of any other version is rebuilt. */
-const FORMAT_VERSION = 1;
 const MAX_KEPT = 20_000;
 
-/** This says why a version has no meaning. One that git lacked is looked for again once git's state has another stamp. */
+/** This says why a version has no meaning. One that git lacked, or that met the parser's time limit, is looked for again once git's state has another stamp. */
 export interface NoMeaning {
   lack: 'not-in-git' | 'shallow' | 'unparsed';
   stamp?: string;
@@ -31,14 +26,12 @@ export class Meanings {
   private readonly repo: Repo;
   private readonly files: FileCache;
   private readonly isReadOnly: boolean;
-  private readonly path: string;
   private stored: Map<string, Meaning | NoMeaning> | undefined;
 
   constructor(repo: Repo, files: FileCache, isReadOnly: boolean) {
     this.repo = repo;
     this.files = files;
     this.isReadOnly = isReadOnly;
-    this.path = cachePath(repo, 'meanings');
   }
 
   /** Returns what is known of a version, which is nothing until `load` has been asked for it. */
@@ -53,7 +46,8 @@ export class Meanings {
     const known = this.known();
     const stamp = stampOf([
       ...gitStatePaths(repo),
-      ...['logs/HEAD', 'FETCH_HEAD', 'shallow'].map((name) => join(repo.gitDir, name)),
+      ...['logs/HEAD', 'FETCH_HEAD'].map((name) => join(repo.gitDir, name)),
+      shallowFileOf(repo),
     ]);
     const isDue = (found: Meaning | NoMeaning | undefined): boolean =>
       !found || ('lack' in found && (found.stamp ?? stamp) !== stamp);
@@ -66,7 +60,7 @@ export class Meanings {
       const language = sources.languageOf(version.file);
       const isParsable = language && text.length <= MAX_PARSED_LENGTH;
       const meaning = isParsable && (await this.files.loadParser()).meaningOf(language, version.file, text);
-      known.set(keyOf(version), meaning || { lack: 'unparsed' });
+      known.set(keyOf(version), meaning || { lack: 'unparsed', stamp: isParsable ? stamp : undefined });
       due.delete(keyOf(version));
       // A screen or a server has to stay responsive meanwhile.
       await nextTurn();
@@ -75,24 +69,18 @@ export class Meanings {
       const text = sourceBytes(repo, version.file)?.toString();
       if (text !== undefined && hashesOf(text).includes(version.hash)) await learn(version, plainText(text));
     }
-    await findOldTexts(repo, [...due.values()], learn);
-    const isShallow = due.size > 0 && (await gitAnswer(repo.root, ['rev-parse', '--is-shallow-repository'])) === 'true';
-    for (const key of due.keys()) known.set(key, { lack: isShallow ? 'shallow' : 'not-in-git', stamp });
+    const hasGitAnswered = await findOldTexts(repo, [...due.values()], learn);
+    const isShallow = due.size > 0 && statOf(shallowFileOf(repo)) !== undefined;
+    const lack = isShallow ? 'shallow' : 'not-in-git';
+    for (const key of due.keys()) known.set(key, { lack, stamp: hasGitAnswered ? stamp : '' });
     const needed = new Set(versions.map(keyOf));
     const kept = [...known].filter(([key], at) => needed.has(key) || at >= known.size - MAX_KEPT);
-    if (!this.isReadOnly) await saveCache(this.path, { version: FORMAT_VERSION, meanings: kept });
+    if (!this.isReadOnly) await saveCache(repo, 'meanings', kept);
     return true;
   }
 
   private known(): Map<string, Meaning | NoMeaning> {
-    if (!this.stored) {
-      const stored = parseOrUndefined(orUndefined(() => readText(this.path)));
-      const pairs = own(stored, 'version') === FORMAT_VERSION ? own(stored, 'meanings') : undefined;
-      const sound = Array.isArray(pairs)
-        ? pairs.filter((pair) => Array.isArray(pair) && (own(pair[1], 'parts') || own(pair[1], 'lack')))
-        : [];
-      this.stored = new Map(sound as unknown as [string, Meaning | NoMeaning][]);
-    }
+    this.stored ??= loadCache(this.repo, 'meanings');
     return this.stored;
   }
 }

@@ -22,11 +22,15 @@ export interface FileVersion {
   hash: string;
 }
 
-/** Returns the blobs that each file has had in these commits, newest first. */
-async function versionsInLog(repo: Repo, files: string[], args: string[]): Promise<Map<string, string[]>> {
+/** Returns the blobs that each file has had in these commits, newest first, and whether git could read them all. */
+async function versionsInLog(
+  repo: Repo,
+  files: string[],
+  args: string[],
+): Promise<{ blobs: Map<string, string[]>; isComplete: boolean }> {
   const count = `--max-count=${Math.min(MAX_COMMITS, MAX_VERSIONS * files.length)}`;
   const paths = files.length > MAX_PATH_ARGUMENTS ? [] : files;
-  const { stdout } = await askGit(repo.root, [
+  const { status, stdout } = await askGit(repo.root, [
     'log',
     '--raw',
     '-z',
@@ -41,17 +45,21 @@ async function versionsInLog(repo: Repo, files: string[], args: string[]): Promi
   const byFile = groupBy(rows, ([, , , path = '']) => (files.length === 1 ? files[0] : path));
   const idsOf = (file: string): string[] =>
     (byFile.get(file) ?? []).flatMap(([, before = '', after = '']) => [after, before]);
-  return new Map(
+  const blobs = new Map(
     files.map((file) => [file, [...new Set(idsOf(file))].filter((id) => !/^0+$/.test(id)).slice(0, MAX_VERSIONS)]),
   );
+  return { blobs, isComplete: status === 0 };
 }
 
-/** Finds each version in the index or in a commit, and passes its text to `onFound`. It runs git a few times for all of them. */
+/**
+ * Finds each version in the index or in a commit, and passes its text to `onFound`. It runs git a few times for all of
+ * them, and returns false if one of those runs failed.
+ */
 export async function findOldTexts(
   repo: Repo,
   wanted: FileVersion[],
   onFound: (version: FileVersion, text: string) => unknown,
-): Promise<void> {
+): Promise<boolean> {
   const missing = groupBy(wanted, ({ file }) => file);
   const seen = new Set<string>();
 
@@ -100,10 +108,16 @@ export async function findOldTexts(
       files.map((file, at) => [file, [...new Set(latest.slice(2 * at, 2 * at + 2))].filter((id) => id !== undefined)]),
     ),
   );
+  let hasGitAnswered = true;
+  const searchLog = async (some: string[], args: string[]): Promise<void> => {
+    const { blobs, isComplete } = await versionsInLog(repo, some, args);
+    hasGitAnswered &&= isComplete;
+    await search(blobs);
+  };
   for (const args of [['--no-follow'], ['--no-follow', '--all', '--reflog', '--full-history', '-m']])
-    if (missing.size > 0) await search(await versionsInLog(repo, [...missing.keys()], ['--no-renames', ...args]));
-  for (const file of [...missing.keys()].slice(0, MAX_FOLLOWED))
-    await search(await versionsInLog(repo, [file], ['--follow']));
+    if (missing.size > 0) await searchLog([...missing.keys()], ['--no-renames', ...args]);
+  for (const file of [...missing.keys()].slice(0, MAX_FOLLOWED)) await searchLog([file], ['--follow']);
+  return hasGitAnswered;
 }
 
 export async function textWithHash(repo: Repo, file: string, hash: string): Promise<string | undefined> {

@@ -34,7 +34,7 @@ export function documentNamed(typed: string): DocumentName {
   throw new TendError(`"${typed}" is not a planning document. Use one of ${DOCUMENT_NAMES.join(', ')}.`);
 }
 
-export function requireReadable({ sources }: Planning, name: DocumentName, mustExist = false): Source {
+function requireReadable({ sources }: Planning, name: DocumentName, mustExist = false): Source {
   const source = sources[name];
   if (source.error) throw source.error;
   if (mustExist && source.text === undefined)

@@ -1,15 +1,14 @@
 import { refusal, TendError } from '../../base/errors.ts';
 import { groupBy } from '../../base/groups.ts';
-import { meansId, qualifiedId } from './escalations.ts';
 import type { LoggedDecision } from './models.ts';
+import { meansId, namesAmong, qualifiedId } from './record-ids.ts';
 
 /** A block names an earlier decision this way, so that it stays the only one meant after a merge repeats its id. */
 export const lastingName = ({ id, decision }: LoggedDecision): string => qualifiedId(id, decision);
 
 /** Returns the name by which a person addresses each decision: its id, qualified if the log has that id twice. */
 export function decisionNames(all: LoggedDecision[]): (decision: LoggedDecision) => string {
-  const byId = groupBy(all, ({ id }) => id);
-  return (decision) => (decision.id && byId.get(decision.id)?.length !== 1 ? lastingName(decision) : decision.id);
+  return namesAmong(all, ({ id }) => id, lastingName);
 }
 
 /** Takes all decisions, newest first, and marks those that a later one rejected or superseded. */

@@ -1,22 +1,7 @@
-import { sha256 } from '../../base/hash.ts';
-import { collapseSpace } from '../../base/text.ts';
 import type { Escalation, Origin } from './models.ts';
-
-// Two branches can each take the same next id, so an id alone does not say which escalation or decision is meant.
+import { namesAmong, plainWords, qualifiedId } from './record-ids.ts';
 
 type Logged = Escalation & Origin;
-
-const plainWords = (text: string): string => collapseSpace(text).toLowerCase();
-
-/** Returns an id that names one record even where others have the same id, as in `E-001-3fa2`. A rebase does not change it. */
-export const qualifiedId = (id: string, text: string): string => `${id}-${sha256(plainWords(text)).slice(0, 4)}`;
-
-/** Returns whether a person who typed this means the id. The letter and the leading zeros may be left out. */
-export function meansId(typed: string, id: string, letter: 'D' | 'E'): boolean {
-  const lead = new RegExp(String.raw`^(${letter}-?)?0*(?=\d+$)`);
-  const digits = (text: string): string => text.trim().toUpperCase().replace(lead, '');
-  return digits(typed) === digits(id);
-}
 
 /** Returns the earlier escalation with the same id that this entry updates, or nothing if the entry raises another. */
 function updatedBy(
@@ -57,11 +42,9 @@ export function latestEscalations(entries: Logged[], isAncestor: (older: string,
 
 /** Returns the name by which a person addresses each escalation: its id, qualified if its milestone has that id twice. */
 export function escalationNames(all: Logged[]): (escalation: Logged) => string {
-  const counts = new Map<string, number>();
-  const keyOf = ({ milestone, id }: Logged): string => `${milestone}\n${id}`;
-  for (const escalation of all) counts.set(keyOf(escalation), (counts.get(keyOf(escalation)) ?? 0) + 1);
-  return (escalation) =>
-    escalation.id && counts.get(keyOf(escalation)) !== 1
-      ? qualifiedId(escalation.id, escalation.description)
-      : escalation.id;
+  return namesAmong(
+    all,
+    ({ milestone, id }) => `${milestone}\n${id}`,
+    ({ id, description }) => qualifiedId(id, description),
+  );
 }

@@ -1,4 +1,4 @@
-import { eachGitRecord, gitAnswer, gitAnswerSync } from '../../base/git/run.ts';
+import { eachGitRecord, gitAnswer, gitAnswerSync, gitFailure } from '../../base/git/run.ts';
 import { type FoundBlock, OPENING, parseBlocks } from './blocks.ts';
 import { withEndings } from './decisions.ts';
 import { latestEscalations } from './escalations.ts';
@@ -43,7 +43,10 @@ export const commitsIn = (log = ''): LoggedCommit[] => log.split('\0').filter(Bo
 export async function readHistory(root: string): Promise<History> {
   const commits: LoggedCommit[] = [];
   const reading = eachGitRecord(root, LOG_ARGS, (record) => commits.push(commitFrom(record)));
-  const [, shallow] = await Promise.all([reading, gitAnswer(root, SHALLOW_ARGS)]);
+  const [log, shallow] = await Promise.all([reading, gitAnswer(root, SHALLOW_ARGS)]);
+  // A part of the history would hide escalations, and give a new decision an id that is taken.
+  if (log.status !== 0 && (await gitAnswer(root, ['rev-parse', '--verify', '--quiet', 'HEAD'])))
+    throw gitFailure('log', log);
   return { root, commits, isShallow: shallow === 'true' };
 }
 

@@ -1,4 +1,4 @@
-import { type Finding, formatFinding, summarizeCounts } from '../../base/findings.ts';
+import { errorsIn, type Finding, formatFinding, summarizeCounts } from '../../base/findings.ts';
 import { type InboxItem, MAX_DETAILS } from '../../base/inbox-item.ts';
 import { shellQuote } from '../../base/text.ts';
 import { blockedRequirements, describeBlocked } from './blocked.ts';
@@ -13,7 +13,8 @@ export interface PlanSnapshot {
   registry: Registry;
   plannings: Planning[];
   findings: Finding[];
-  pending: number;
+  /** This counts the escalations that wait. */
+  needingWork: number;
   items: InboxItem[];
 }
 
@@ -67,7 +68,7 @@ export async function readPlan(root: string): Promise<PlanSnapshot> {
   const plannings = registry.projects.map((project) => planningOf(registry, project, history));
   const findings = plannings.length > 0 ? await checkPlanning(registry, history, plannings) : registry.findings;
   const ours = plannings.filter(({ project }) => project.kind !== 'foreign');
-  const errors = ours.length === plannings.length ? findings.filter(({ severity }) => severity === 'error') : [];
+  const errors = ours.length === plannings.length ? errorsIn(findings) : [];
   const broken: InboxItem = {
     system: 'plan',
     title: `${summarizeCounts(errors)} in the planning files`,
@@ -80,7 +81,7 @@ export async function readPlan(root: string): Promise<PlanSnapshot> {
     registry,
     plannings,
     findings,
-    pending: ours.reduce((count, { state }) => count + pendingEscalations(state).length, 0),
+    needingWork: ours.reduce((count, { state }) => count + pendingEscalations(state).length, 0),
     items: [
       ...ours.flatMap((planning) => escalationItems(planning, ours.length > 1)),
       ...ours.flatMap((planning) => blockedItems(planning, ours.length > 1)),

@@ -5,7 +5,7 @@ import type { CommitOptions } from './changes.ts';
 import { type Commit, changeSetForCommit, positionOf } from './commits.ts';
 import { lastingName, standingDecision } from './decisions.ts';
 import { requirementNamed } from './documents/requirement-edits.ts';
-import { escalationNames, meansId, qualifiedId } from './escalations.ts';
+import { escalationNames } from './escalations.ts';
 import { commitsIn, entriesOf, LOG_ARGS } from './history.ts';
 import {
   type CiBlock,
@@ -16,6 +16,7 @@ import {
   type RESOLUTIONS,
 } from './models.ts';
 import { docOf, type Planning } from './reading.ts';
+import { meansId, qualifiedId } from './record-ids.ts';
 import { pendingEscalations } from './timeline.ts';
 
 /** `text` is what is recorded: for a resolution or a rejection the id of what it ends, and for coverage the requirements' ids. */

@@ -1,9 +1,12 @@
-import { join, resolve } from 'node:path';
-import { stampOf, stampOfTrees } from '../../base/files.ts';
+import { join } from 'node:path';
+import { withCache } from '../../base/cache.ts';
+import { stampOfTrees } from '../../base/file-trees.ts';
+import { stampOf } from '../../base/files.ts';
+import { shallowFileOf } from '../../base/git/heads.ts';
 import { gitAnswer } from '../../base/git/run.ts';
-import type { System, Watch } from '../../base/system.ts';
+import type { System, SystemSnapshot, Watch } from '../../base/system.ts';
 import type { PlanSnapshot } from './inbox.ts';
-import { PLANNING_FOLDER } from './places.ts';
+import { FOREIGN_FOLDERS, PLANNING_FOLDER } from './places.ts';
 
 export const planWatch: Watch<PlanSnapshot> = {
   paths: ({ root }) => [PLANNING_FOLDER, '.planning', '.ci/config.json'].map((path) => join(root, path)),
@@ -12,14 +15,17 @@ export const planWatch: Watch<PlanSnapshot> = {
     return files && files + stampOf(['HEAD', 'logs/HEAD', 'COMMIT_EDITMSG'].map((name) => join(gitDir, name)));
   },
   read: async ({ root }) => (await import('./inbox.ts')).readPlan(root),
-  async readItems(repo, cache) {
-    const { root } = repo;
-    const [head, shallow = ''] = await Promise.all([
-      gitAnswer(root, ['rev-parse', 'HEAD']),
-      gitAnswer(root, ['rev-parse', '--git-path', 'shallow']),
-    ]);
-    const paths = [PLANNING_FOLDER, '.planning', '.ci', shallow || PLANNING_FOLDER].map((path) => resolve(root, path));
-    return cache.get('plan', { paths, key: head }, async () => (await planWatch.read(repo)).items);
+  async readSummary(access) {
+    const { repo } = access;
+    const inputs = {
+      paths: [...[PLANNING_FOLDER, ...FOREIGN_FOLDERS].map((path) => join(repo.root, path)), shallowFileOf(repo)],
+      key: await gitAnswer(repo.root, ['rev-parse', 'HEAD']),
+    };
+    const read = async (): Promise<SystemSnapshot> => {
+      const { items, needingWork } = await planWatch.read(repo);
+      return { items, needingWork };
+    };
+    return withCache(access, 'plan', (cache) => cache.get('plan', inputs, read));
   },
 };
 

@@ -81,7 +81,7 @@ export function timelineOf({ state, history }: Planning): PlanEvent[] {
   return events.sort((a, b) => (order.get(a.commit) ?? 0) - (order.get(b.commit) ?? 0));
 }
 
-export function matchesWords({ kind, ref, text, details, milestone }: PlanEvent, words: string): boolean {
+function matchesWords({ kind, ref, text, details, milestone }: PlanEvent, words: string): boolean {
   const all = [kind, ref, text, milestone, ...Object.values(details)].join(' ').toLowerCase();
   return words
     .toLowerCase()

@@ -29,7 +29,11 @@ export const setUpFactory = defineOperation({
     requireWritable(context);
     const repo = await context.repo();
     const found = await attemptAsync(connectToRead({ repo, named: input.repo }));
-    if (found instanceof TendError && !(found.rule === NO_FORGE && input.forge)) throw found;
+    if (found instanceof TendError && found.rule !== NO_FORGE) throw found;
+    if (found instanceof TendError && !input.forge)
+      throw new TendError(`${found.message} To write the files without one, add --forge gitea or --forge forgejo.`, {
+        rule: NO_FORGE,
+      });
     const factory = found instanceof TendError ? undefined : found;
     const plan = await planInit(repo.root, factory, { ...input, kind: input.forge, named: input.repo });
     for (const label of plan.result.labels) {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { SETTINGS_FILE } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
 import { commandStatements } from '../../engine/bootstrap/claims/commands.ts';
 import { isTest } from '../../engine/bootstrap/facts/layout.ts';
 import { RUNNERS } from '../../engine/bootstrap/runners.ts';

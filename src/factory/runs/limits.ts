@@ -1,12 +1,12 @@
 import { dollars } from '../../agents/run/events.ts';
 import { plural } from '../../base/text.ts';
+import { HOUR_MS } from '../../base/times.ts';
 import type { FactorySettings } from '../settings.ts';
 import { helpTriggerIn, type Trigger } from '../thread/commands.ts';
 import { recordsOf, totalsOf } from '../thread/records.ts';
 import type { Thread } from '../thread/thread.ts';
 import type { RunResult } from './run.ts';
 
-const HOUR_MS = 3_600_000;
 const HELPS_PER_HOUR = 3;
 
 /** Returns a refusal if the issue has reached its limit on cost or on runs per hour. */

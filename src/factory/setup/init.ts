@@ -1,7 +1,8 @@
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
 import { textChanges } from '../../base/changes/work-files.ts';
 import { TendError } from '../../base/errors.ts';
-import { readSettings, SETTINGS_FILE, settingsText } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
+import { readSettings, settingsText } from '../../base/settings.ts';
 import { withValue } from '../../base/yaml-edits.ts';
 import type { Factory } from '../connection.ts';
 import { BOT_TOKEN, URL_VARIABLE } from '../places.ts';

@@ -63,7 +63,7 @@ export function openRemarks(thread: Thread, upTo = Infinity): Remark[] {
 }
 
 /** Returns each trusted person's latest approval or request for changes. */
-export function verdictsOf({ pullThread, people }: Thread): SubmittedReview[] {
+function verdictsOf({ pullThread, people }: Thread): SubmittedReview[] {
   const verdicts = (pullThread?.reviews ?? []).filter(
     ({ state, dismissed, user }) => !dismissed && people.isTrusted(user) && /^(APPROVED|REQUEST_CHANGES)$/.test(state),
   );

@@ -1,5 +1,6 @@
 import { host } from '../../base/host.ts';
 import { sameWord } from '../../base/text.ts';
+import { DAY_MS } from '../../base/times.ts';
 import type { Comment, IssueEvent, User } from '../forge/shapes.ts';
 import type { FactorySettings } from '../settings.ts';
 import { commandIn, helpTriggerIn, type Trigger, type Triggers } from './commands.ts';
@@ -119,7 +120,7 @@ export function triggersOf(thread: Thread, settings: FactorySettings, now = host
   const open = [...requests.filter(({ kind, position }) => position > seen[kind]), ...onPull.open]
     .filter(({ id }) => !answered.has(id))
     .sort((a, b) => a.position - b.position);
-  const isOld = ({ at }: Trigger): boolean => now - at > MAX_AGE_DAYS * 86_400_000;
+  const isOld = ({ at }: Trigger): boolean => now - at > MAX_AGE_DAYS * DAY_MS;
   return {
     pending: open.filter((trigger) => !isOld(trigger)),
     ignored: [

@@ -71,7 +71,12 @@ function splunkValue(body: JsonObject, key: string): MaybeJson {
     : value;
 }
 
-export const parseBody = (text: string, name: string): Json => parseStrictJson(plainText(text), name);
+export function parseBody(text: string, name: string): Json {
+  // The parser takes 32 bytes for each blank of a run, so padding alone could exhaust a relay's memory.
+  if (/(?<![ \t])[ \t]{1000000}/.test(text))
+    throw new TendError('it has a run of over a million blanks.', { place: { file: name } });
+  return parseStrictJson(plainText(text), name);
+}
 
 /** Builds an alert from the body of Splunk's webhook. The first three error messages copy the original relay's. */
 export function alertFrom(body: Json, now: number): Alert {

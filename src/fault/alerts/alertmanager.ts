@@ -44,7 +44,7 @@ function groupedAlert(
   return {
     alert: alertOf({ alertId, device, variables, via }, now),
     identity: `${textAt(item, 'fingerprint') ?? fingerprint(labels)} ${Date.parse(startsAt) || startsAt}`,
-    isResolved: textAt(item, 'status') === 'resolved',
+    isResolved: textAt(item, 'status')?.toLowerCase() === 'resolved',
   };
 }
 

@@ -8,7 +8,7 @@ import { isObject, type Json, type JsonObject, objectFrom, own, textAt } from '.
 import { plainText } from '../../base/text.ts';
 import { digitsOf, numberOf } from '../../ia/files/library.ts';
 import type { Reader } from '../../ia/files/reader.ts';
-import { rulesOf, signatureGroups } from '../../ia/matching/rules.ts';
+import { rulesOf, signatureGroups } from '../../ia/matching/loading.ts';
 import { scanLog, UNKNOWN_DEVICE } from '../../ia/matching/scan.ts';
 import { MAX_ALERT_BYTES, parseBody } from './alert.ts';
 

@@ -3,7 +3,7 @@ import { attemptAsync, orUndefined, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { fileFinding } from '../../base/findings.ts';
 import { host } from '../../base/host.ts';
-import { SETTINGS_FILE } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
 import { type DeviceSettings, readFaultSettings } from '../settings.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type Device } from './device.ts';
 import type { Radkit } from './radkit.ts';

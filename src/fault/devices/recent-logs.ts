@@ -4,14 +4,13 @@ import { text as readAll } from 'node:stream/consumers';
 import { reasonOf } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
-import { isoTime } from '../../base/times.ts';
+import { HOUR_MS, isoTime } from '../../base/times.ts';
 import { HeaderReader } from '../../ia/matching/log-line.ts';
 import type { DeviceSettings } from '../settings.ts';
 import { type DeviceClock, readClock } from './clock.ts';
 import { type Device, DeviceError } from './device.ts';
 
 const MAX_BYTES = 32 * 1024 * 1024;
-const HOUR_MS = 3_600_000;
 const HALF_HOUR_MS = HOUR_MS / 2;
 /** A line reaches a log file within this time of its stamp. */
 const DELIVERY_MS = 5000;

@@ -1,4 +1,4 @@
-import { SETTINGS_FILE } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
 import type { DeviceSettings } from '../settings.ts';
 import { DeviceError } from './device.ts';
 import type { Dialect } from './platforms/dialect.ts';

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { reasonOf, TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
 import { request, retryAfterSeconds } from '../../base/http.ts';
+import { DAY_MS } from '../../base/times.ts';
 import { FileQueue } from '../state/file-queue.ts';
 import { tryLock } from '../state/locks.ts';
 import type { SessionStore } from '../state/store.ts';
@@ -11,7 +12,7 @@ import type { SessionStore } from '../state/store.ts';
 const TIMEOUT_MS = 10_000;
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 60_000;
-const KEPT_MS = 86_400_000;
+const KEPT_MS = DAY_MS;
 /** A message that the server itself keeps failing on must not hold up the others for a day. */
 const MAX_SERVER_ERRORS = 10;
 

@@ -18,7 +18,7 @@ const MAX_VALUE_LENGTH = 400;
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '`': "'", '@': '@\u200b' };
 
 /** Returns a text as a code span, which neither Slack nor Mattermost reads as markup, a link or a mention. */
-export function asChatText(text: string): string {
+function asChatText(text: string): string {
   const line = oneLine(text);
   const cut = line.length > MAX_VALUE_LENGTH ? `${line.slice(0, MAX_VALUE_LENGTH).toWellFormed()}…` : line;
   return `\`${cut.replace(/[&<>`@]/g, (mark) => ENTITIES[mark] ?? mark) || ' '}\``;

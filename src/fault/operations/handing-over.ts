@@ -3,14 +3,12 @@ import { TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
 import { field } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
-import { parseDuration } from '../../base/times.ts';
+import { DAY_MS, parseDuration } from '../../base/times.ts';
 import { localUser } from '../state/answers.ts';
 import { holdFacts } from '../state/holds.ts';
 import { addNote, newNote, noteFacts } from '../state/notes.ts';
 import { sessionFacts } from '../state/session.ts';
 import { findSession, openSessionIndex, sessionName } from './shared.ts';
-
-const DAY_MS = 86_400_000;
 
 /** Reads a duration, or a time in UTC, as every time in a handover is. */
 function startOfShift(typed: string, now: number): number {

@@ -2,7 +2,7 @@ import { orUndefined } from '../../base/errors.ts';
 import { type Finding, fileFinding } from '../../base/findings.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { host } from '../../base/host.ts';
-import { SETTINGS_FILE } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
 import { readFaultSettings } from '../settings.ts';
 import { describeRefusal, recentRefusals, runningRelays } from '../state/relays.ts';
 import { SessionStore } from '../state/store.ts';

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isExpected, reasonOf, TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
-import { SETTINGS_FILE } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
 import type { Fault, LogEntry } from '../../ia/matching/detector.ts';
-import { misnamedProblems, rulesOf, signatureGroups } from '../../ia/matching/rules.ts';
+import { misnamedProblems, rulesOf, signatureGroups } from '../../ia/matching/loading.ts';
 import { Scanner } from '../../ia/matching/scanner.ts';
 import { alertOf } from '../alerts/alert.ts';
 import { findDevice, listedDevice } from '../devices/names.ts';

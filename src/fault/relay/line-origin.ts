@@ -1,4 +1,5 @@
-import { SETTINGS_FILE } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
+import { HOUR_MS } from '../../base/times.ts';
 import type { LogEntry } from '../../ia/matching/detector.ts';
 import { type ParsedHeader, parseHeader } from '../../ia/matching/headers.ts';
 import { timeNear } from '../../ia/matching/log-line.ts';
@@ -6,7 +7,6 @@ import { deviceOfHost } from '../devices/names.ts';
 import type { FaultSettings } from '../settings.ts';
 
 const DEFAULT_MAX_AGE_MINUTES = 10;
-const HOUR_MS = 3_600_000;
 
 /** An origin says where lines come from. */
 export interface Origin {

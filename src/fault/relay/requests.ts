@@ -60,7 +60,7 @@ export interface AlertRoute {
   take(body: Buffer): Promise<object>;
 }
 
-export class MalformedBody extends TendError {}
+class MalformedBody extends TendError {}
 
 /** Returns what `parse` does, and turns its errors into those that get a 400. */
 export function parsedBody<Value>(parse: () => Value): Value {

@@ -4,6 +4,7 @@ import type { AddressInfo, Socket } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { errorCode, reasonOf, TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
+import { DAY_MS } from '../../base/times.ts';
 import { forgetOldAlerts } from '../state/seen-alerts.ts';
 import type { ClickHandler } from '../webex/clicks.ts';
 import { LineIntake } from './line-intake.ts';
@@ -18,7 +19,6 @@ import { splunkSource } from './sources/splunk.ts';
 /** The system lowers this to its own limit. */
 const BACKLOG = 65_535;
 const OUTBOX_MS = 5000;
-const DAY_MS = 86_400_000;
 
 function httpServer({ senderTimeoutMs: timeout, monitor, turns }: Relay): Server {
   const server = createServer({

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { namesIn, writeAtomically } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
+import { prettyJson } from '../../base/json.ts';
 import { fileTime, isoTime } from '../../base/times.ts';
 import { bundleFolderOf } from '../places.ts';
 import { describeKbContext } from '../state/briefing.ts';
@@ -12,8 +13,6 @@ import type { Recorder } from './recorder.ts';
 import { reportPage } from './report.ts';
 
 const DIFFS = 'config.diff';
-
-const asJson = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 
 export const zipNameOf = ({ history }: Recorder): string =>
   `${history.opening.alert.incident_id.toLowerCase()}-troubleshooting-bundle.zip`;
@@ -44,7 +43,7 @@ export function writeMetadata(recorder: Recorder): object {
       residual_risk: summary.risk,
     }),
   };
-  writeAtomically(join(recorder.bundlePath, 'metadata.json'), asJson(metadata));
+  writeAtomically(join(recorder.bundlePath, 'metadata.json'), prettyJson(metadata));
   return metadata;
 }
 
@@ -70,7 +69,7 @@ export function writeBundle(recorder: Recorder): string {
   if (diffs.length > 0) write(DIFFS, diffs.join('\n'));
   const listed = contents([...captures, ...(diffs.length > 0 ? [DIFFS] : []), 'metadata.json', 'session.md']);
   const files = listed.map(([path, { length: bytes }]) => ({ path, bytes }));
-  write('manifest.json', asJson({ generated_at: isoTime(host().now()), metadata, warnings, files }));
+  write('manifest.json', prettyJson({ generated_at: isoTime(host().now()), metadata, warnings, files }));
   write('report.html', reportPage(history, recorder.summary(), log, files, warnings));
   write(zipNameOf(recorder), zipSync(Object.fromEntries([...listed, ...contents(['manifest.json', 'report.html'])])));
   return `${bundleFolderOf(id)}/${zipNameOf(recorder)}`;

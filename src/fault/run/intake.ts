@@ -7,7 +7,7 @@ import { sha256 } from '../../base/hash.ts';
 import { host } from '../../base/host.ts';
 import { fingerprint, objectFrom } from '../../base/json.ts';
 import { withLock } from '../../base/lock.ts';
-import { SETTINGS_FILE } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
 import { sameWord } from '../../base/text.ts';
 import { checkChanges } from '../../ia/checks/changes.ts';
 import { Report } from '../../ia/checks/report.ts';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { sha256 } from '../../base/hash.ts';
 import { host } from '../../base/host.ts';
-import { SETTINGS_FILE } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
 import { collapseSpace } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
 import { GROUP_SETTINGS } from '../../ia/files/places.ts';

@@ -1,5 +1,5 @@
 import { orUndefined, refusal } from '../../base/errors.ts';
-import { SETTINGS_FILE } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
 import { withoutFullStop } from '../../base/text.ts';
 import { freezesAt, isInChangeWindow } from '../../kb/context/calendar.ts';
 import { readFaultSettings } from '../settings.ts';

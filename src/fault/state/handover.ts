@@ -1,6 +1,6 @@
 import { visible } from '../../base/safe-text.ts';
 import { collapseSpace } from '../../base/text.ts';
-import { fileTime, isoTime, shortTime } from '../../base/times.ts';
+import { DAY_MS, fileTime, isoTime, shortTime } from '../../base/times.ts';
 import { escapeMarkdown } from '../../kb/pages/syntax.ts';
 import { Masker } from '../log/mask.ts';
 import { faultOf, repeatsText, severityOf, subjectOfSession } from './briefing.ts';
@@ -11,7 +11,7 @@ import { isOver, outcomeOf, type Session, stateOf } from './session.ts';
 import type { SessionIndex } from './session-index.ts';
 
 /** A session that began this long before the shift may still have been worked on during it. */
-const LOOK_BACK_MS = 7 * 86_400_000;
+const LOOK_BACK_MS = 7 * DAY_MS;
 
 interface Change {
   session: Session;

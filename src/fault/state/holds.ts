@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { orUndefined, refusal, TendError } from '../../base/errors.ts';
 import { namesIn } from '../../base/files.ts';
 import { sameWord } from '../../base/text.ts';
-import { parseDuration, shortTime } from '../../base/times.ts';
+import { DAY_MS, parseDuration, shortTime } from '../../base/times.ts';
 import { addressesOf, findDevice, type NamedDevice } from '../devices/names.ts';
 import { readFaultSettings } from '../settings.ts';
 import type { Opening } from './journal.ts';
@@ -71,7 +71,7 @@ export function newHold(
   const named = deviceNamed(store, typed.device);
   const length = parseDuration(typed.duration);
   const reason = typed.reason.trim().slice(0, MAX_REASON_LENGTH);
-  if (!length || length > MAX_DAYS * 86_400_000)
+  if (!length || length > MAX_DAYS * DAY_MS)
     throw new TendError(`"${typed.duration}" is not a length of time up to ${MAX_DAYS} days, such as 30m, 2h or 1d.`);
   if (!reason) throw new TendError('a hold needs a reason, which others will see.');
   return { device: named.name, addresses: addressesOf(named), by, reason, at, until: at + Math.round(length) };

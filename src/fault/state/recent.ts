@@ -1,11 +1,10 @@
 import { readText } from '../../base/files.ts';
 import { sha256 } from '../../base/hash.ts';
-import { fileTime } from '../../base/times.ts';
+import { DAY_MS, fileTime } from '../../base/times.ts';
 import type { Session } from './session.ts';
 import type { SessionIndex } from './session-index.ts';
 import type { SessionStore } from './store.ts';
 
-const DAY_MS = 86_400_000;
 const MAX_SESSIONS = 200;
 
 /** Each device has a list of its sessions for each day, so that finding them does not depend on how many others there are. */

@@ -3,10 +3,10 @@ import { namesIn } from '../../base/files.ts';
 import { sha256 } from '../../base/hash.ts';
 import { isRunning, type Process } from '../../base/processes.ts';
 import { withoutFullStop } from '../../base/text.ts';
-import { ago } from '../../base/times.ts';
+import { ago, DAY_MS } from '../../base/times.ts';
 import type { SessionStore } from './store.ts';
 
-const RECENT_MS = 86_400_000;
+const RECENT_MS = DAY_MS;
 
 /** A refusal stands for everything that a relay turned away lately for one reason. */
 export interface Refusal {

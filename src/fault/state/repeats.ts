@@ -7,7 +7,7 @@ import type { SessionStore } from './store.ts';
 // Any process may add to these files, since only a session's runner may write to its journal.
 
 export const REPEATS_FILE = 'repeats';
-export const CLEARS_FILE = 'clears';
+const CLEARS_FILE = 'clears';
 /** A session counts this many repeats. More would say nothing new. */
 export const MAX_REPEATS = 2500;
 

@@ -2,13 +2,14 @@ import { rmSync } from 'node:fs';
 import { namesIn, readText, statOf } from '../../base/files.ts';
 import { sha256 } from '../../base/hash.ts';
 import { mapInSlices } from '../../base/slices.ts';
+import { DAY_MS } from '../../base/times.ts';
 import type { Session } from './session.ts';
 import type { SessionIndex } from './session-index.ts';
 import type { SessionStore } from './store.ts';
 
 // Alertmanager sends an alert again for as long as it fires, by default every four hours.
 
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 
 const fileOf = (store: SessionStore, identity: string): string => store.path('seen', sha256(identity).slice(0, 32));
 

@@ -1,7 +1,8 @@
 import { basename, join } from 'node:path';
 import { TendError } from '../../base/errors.ts';
-import { namesIn, stampOf, statOf } from '../../base/files.ts';
+import { namesIn, stampFrom, stampOf, statOf } from '../../base/files.ts';
 import { sameWord } from '../../base/text.ts';
+import { DAY_MS } from '../../base/times.ts';
 import { LOGS, logFileOf } from '../places.ts';
 import { JOURNAL } from './journal.ts';
 import { notesFileOf } from './notes.ts';
@@ -19,13 +20,17 @@ import type { SessionStore } from './store.ts';
 
 /** Another agent's logs must be parsed to learn their state, so only this many of the latest can reach the inbox. */
 const FOREIGN_LOGS = 100;
-const FOREIGN_AGE_MS = 7 * 86_400_000;
+const FOREIGN_AGE_MS = 7 * DAY_MS;
 const BY_URGENCY: State[] = ['waiting', 'interrupted', 'failed', 'escalated', 'expired', 'running'];
 const MAX_CACHED = 2000;
 /** This many of the sessions that only a person can change are looked at each time, in turn. */
 const LOOKED_AT_IN_TURN = 100;
 /** A folder's time stamp is too coarse to show a change within this time of the last. */
 const SETTLING_MS = 2000;
+/** While very many sessions wait only to be acknowledged, they are gone through this rarely. */
+const QUIET_MS = 10_000;
+
+const isClosed = ({ history }: Session): boolean => history?.entryTypes.has('closed') ?? true;
 
 /** Returns whether a session is closed, waits for a person, or waits for its turn in the relay. */
 const isAtRest = ({ history, decision, stop }: Session): boolean =>
@@ -41,6 +46,7 @@ export class SessionIndex {
   watched: string | undefined;
   private open = { stamp: '', ids: new Set<string>() };
   private turn = 0;
+  private quiet: { stamp: string; until: number; sessions: Session[] } | undefined;
   private readonly cached = new Map<string, { stamp: string; session: Session | undefined }>();
   private listing = { stamp: '', logged: [] as string[], foreign: [] as string[] };
 
@@ -75,6 +81,22 @@ export class SessionIndex {
 
   /** Returns the sessions that are under way or waiting to be acknowledged, sorted by urgency and then newest first. */
   current(now: number): Session[] {
+    const { quiet, watched } = this;
+    const stamp = [this.stampOfOpen(), this.list().stamp, stampOf([this.store.path('acknowledged')])].join();
+    const isWatchedSame = (): boolean => !watched || this.cached.get(watched)?.session === this.session(watched);
+    if (quiet?.stamp === stamp && now < quiet.until && isWatchedSame()) return quiet.sessions;
+    const sessions = this.readCurrent(now);
+    const isQuiet = sessions.length > LOOKED_AT_IN_TURN && this.open.stamp !== '' && sessions.every(isClosed);
+    this.quiet = isQuiet ? { stamp, until: now + QUIET_MS, sessions } : undefined;
+    return sessions;
+  }
+
+  /** Nothing was under way at the last look, so no state can change with time. */
+  get isQuiet(): boolean {
+    return this.quiet !== undefined;
+  }
+
+  private readCurrent(now: number): Session[] {
     const foreign = this.list().foreign.flatMap((id) => this.session(id) ?? []);
     const ours = this.openSessions();
     return [...ours, ...foreign.filter(({ lastWriteAt }) => now - lastWriteAt < FOREIGN_AGE_MS)]
@@ -124,10 +146,14 @@ export class SessionIndex {
     return (id ? [this.session(id) ?? []] : []).flat();
   }
 
+  private stampOfOpen(): string {
+    const stats = statOf(this.store.path('open'));
+    return Date.now() - (stats?.mtimeMs ?? 0) < SETTLING_MS ? '' : stampFrom(stats);
+  }
+
   /** Returns the open sessions. Among thousands, one that is not being worked on may be a few seconds out of date. */
   private openSessions(): Session[] {
-    const folder = this.store.path('open');
-    const stamp = Date.now() - (statOf(folder)?.mtimeMs ?? 0) < SETTLING_MS ? '' : stampOf([folder]);
+    const stamp = this.stampOfOpen();
     if (!stamp || stamp !== this.open.stamp)
       this.open = { stamp, ids: new Set(this.store.openSessions().map(({ id }) => id)) };
     const ids = [...this.open.ids];

@@ -1,10 +1,10 @@
 import { statOf } from '../../base/files.ts';
+import { DAY_MS } from '../../base/times.ts';
 import { isContinuation, type Layout, layoutOf } from '../../ia/matching/messages.ts';
 import { MAX_MESSAGE_BYTES } from './blocks.ts';
 import { type Stamp, stampOfLine, timeOfStamp } from './line-times.ts';
 import { LogFile, PIECE } from './log-file.ts';
 
-const DAY_MS = 86_400_000;
 const SAMPLE = 2 * PIECE;
 /** The search for a line's time gives up after this many messages that have none, or this many bytes of one message. */
 const MAX_UNSTAMPED = 500;

@@ -1,9 +1,8 @@
 import { TendError } from '../../base/errors.ts';
-import { parseDuration } from '../../base/times.ts';
+import { DAY_MS, parseDuration } from '../../base/times.ts';
 import { type Stamp, stampOfLine, timeOfStamp } from './line-times.ts';
 import type { OpenLog } from './open-log.ts';
 
-const DAY_MS = 86_400_000;
 const CLOCK = /^([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$/;
 export const TIME_EXAMPLES = '08:15, Nov 2 08:15:40, 2026-11-02 08:15 or 90m';
 

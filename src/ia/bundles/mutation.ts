@@ -1,7 +1,7 @@
 import { refusal } from '../../base/errors.ts';
 import { type Finding, sortFindings } from '../../base/findings.ts';
+import { withValueAt } from '../../base/json.ts';
 import { mapInSlices } from '../../base/slices.ts';
-import type { Path } from '../../base/yaml.ts';
 import { failedExamples } from '../checks/examples.ts';
 import { type Group, type Library, memberOf } from '../files/library.ts';
 import { type Mutant, signatureMutants, workflowMutants } from './mutants.ts';
@@ -13,13 +13,6 @@ export interface Mutation {
   total: number;
   /** Each is a change that no test noticed. */
   survivors: Finding[];
-}
-
-function withValueAt<Root>(root: Root, [key, ...rest]: Path, value: unknown): Root {
-  if (key === undefined) return value as Root;
-  const copy = (Array.isArray(root) ? [...root] : { ...root }) as Record<PropertyKey, unknown>;
-  copy[key] = withValueAt(copy[key], rest, value);
-  return copy as Root;
 }
 
 /** Changes one thing in the group at a time, and runs its tests on the result. No file is touched. */

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Cache } from '../../base/cache.ts';
 import { isInFolder } from '../../base/files.ts';
 import { errorsIn, type Finding } from '../../base/findings.ts';
+import { TOO_SLOW } from '../checks/examples.ts';
 import { type Library, loadGroup } from '../files/library.ts';
 import { CONFIG } from '../files/places.ts';
 import { Reader } from '../files/reader.ts';
@@ -51,11 +52,13 @@ export function digestOf({ reader: { root }, config }: Library, folder: string, 
     const reader = new GroupReader(root, folder);
     const group = loadGroup(reader, folder);
     const { findings, results } = statusOf({ reader, config, groups: [group], loose: [], misnamed: [] }, group);
+    const metLimit =
+      results.some(({ hasTimedOut }) => hasTimedOut) || findings.some(({ message }) => message.includes(TOO_SLOW));
     return {
       folder,
       errors: errorsIn(findings),
       listings: group.artifacts.map(listingOf),
-      isRepeatable: !reader.hasLeft && !results.some(({ hasTimedOut }) => hasTimedOut),
+      isRepeatable: !reader.hasLeft && !metLimit,
     };
   };
   const inputs = { paths: [join(root, folder), join(root, CONFIG)] };

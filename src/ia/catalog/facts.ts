@@ -1,7 +1,7 @@
 import { escapeRegExp } from '../../base/text.ts';
 import { loadGroup, memberOf, publishedFolderOf } from '../files/library.ts';
 import type { Reader } from '../files/reader.ts';
-import { maybeSignature, rulesOf } from '../matching/rules.ts';
+import { maybeSignature, rulesOf } from '../matching/loading.ts';
 
 export interface SignatureFacts {
   severity: string;

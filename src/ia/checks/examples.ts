@@ -11,6 +11,7 @@ import type { Report } from './report.ts';
 // Tries a signature on lines: the examples of its `tend.yml`, and lines that no signature should match.
 
 const LIMIT_MS = 1000;
+export const TOO_SLOW = 'the signature takes over a second on this line. Remove the nested repetition from its pattern';
 const UNRELATED_LINES = [
   'Nov  2 08:15:40 host-1 CRON[4711]: (root) CMD (run-parts /etc/cron.hourly)',
   '2026-11-02T09:30:00Z 192.0.2.7 ntpd[81]: synchronized to 198.51.100.1, stratum 2',
@@ -26,12 +27,15 @@ export function failedExamples(
 ): { place: Path; message: string }[] {
   const events = eventRulesOf(signature);
   if (!events) return [];
-  const hitsOn = (line: string): Variables[] =>
-    events.map((event) => hitOf(event, line)).filter((hit) => hit !== undefined);
+  const hitsOn = (line: string): Variables[] | undefined =>
+    withinTime(LIMIT_MS, () =>
+      events.map(({ test }) => test(line, () => messageOf(line))).filter((hit) => hit !== undefined),
+    )?.value;
   const missed = (examples?.must_match ?? []).flatMap((example, at) => {
     const { line, captures = {} } = typeof example === 'string' ? { line: example } : example;
     const place = ['signature', 'must_match', at];
     const hits = hitsOn(line);
+    if (!hits) return { place, message: TOO_SLOW };
     if (hits.length === 0) return { place, message: 'the signature does not match this line' };
     const found: Variables = Object.assign({}, ...hits);
     return Object.entries(captures)
@@ -41,11 +45,11 @@ export function failedExamples(
         message: `the signature captures ${Object.hasOwn(found, name) ? `"${found[name]}"` : 'nothing'} as ${name}, and not "${value}"`,
       }));
   });
-  const matched = (examples?.must_not_match ?? []).flatMap((line, at) =>
-    hitsOn(line).length > 0
-      ? { place: ['signature', 'must_not_match', at], message: 'the signature matches this line' }
-      : [],
-  );
+  const matched = (examples?.must_not_match ?? []).flatMap((line, at) => {
+    const hits = hitsOn(line);
+    const place = ['signature', 'must_not_match', at];
+    return hits?.length === 0 ? [] : { place, message: hits ? 'the signature matches this line' : TOO_SLOW };
+  });
   return [...missed, ...matched];
 }
 

@@ -39,7 +39,9 @@ function changesOf({ config, otherCommands }: GuideStep): Action[] {
   ];
 }
 
-const REPLACES = /\b(replace\w*|RMA)\b/i;
+const REPLACES = /\b(replac\w*|RMA|swap\w*|exchang\w*|(re)?fit(ted)?|re-?seat\w*)\b/i;
+/** Every drafted path that does not resolve escalates, so a guide's step that only does this is not lost. */
+const ESCALATES = /\b(escalat\w*|evidence|support|TAC)\b/i;
 
 /** A drafted step goes on to the next one if it finds the fault. A guide that decides otherwise needs a person. */
 function questionOn(step: GuideStep, { steps }: DraftSource): string | undefined {
@@ -74,7 +76,10 @@ function stepsOf(draftSource: DraftSource, fallback: GuideStep): Step[] {
   const closing = verification ?? (checks.at(-1)?.laterReads.length ? RESULT_STEP : undefined);
   const all = closing ? [...checks, stageOf(closing)] : checks;
   const dropped = draftSource.steps.filter(
-    (step) => step.reads.length === 0 && !hasChanges(step) && REPLACES.test(`${step.title} ${step.decision}`),
+    (step) =>
+      step.reads.length === 0 &&
+      !hasChanges(step) &&
+      (REPLACES.test(`${step.title} ${step.decision}`) || !ESCALATES.test(step.title)),
   );
   return all.map(({ check, changes }, at) => {
     const id = String(at + 1);

@@ -8,7 +8,7 @@ import { GROUP_SETTINGS } from '../files/places.ts';
 import type { TestSettings } from '../schemas/group-settings.ts';
 
 /** Returns the text of the group's `tend.yml` with these settings for its tests, or undefined if there are none to write. */
-export function settingsWithTests(
+function settingsWithTests(
   group: Group,
   tests: [name: string, TestSettings][],
 ): { file: string; text: string } | undefined {

@@ -1,4 +1,5 @@
 import { orUndefined } from '../../base/errors.ts';
+import { UNIT_SECONDS } from '../../base/times.ts';
 import { gapMarkers } from '../files/guide.ts';
 import { parseLogic } from '../patterns/logic.ts';
 import { namesIn } from '../workflow/conditions.ts';
@@ -11,7 +12,6 @@ const DURATION = new RegExp(
   String.raw`${NUMBER}(?:[ -]|(?<=\d))(s|m|h|d|(?:sec|second|min|minute|hr|hour|day)s?)\b`,
   'i',
 );
-const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 const EVENT = /\b(?:event |E)(\d+)\b/gi;
 const OPERATORS: [RegExp, string][] = [
   [/\b(?:but not|but no|without|unless)\b/gi, 'AND NOT'],

@@ -8,7 +8,7 @@ import { changeIn } from '../workflow/changes.ts';
 export const UNDECIDED = '[DECIDE: ';
 
 const hasTodo = (commands: string[] | undefined): boolean =>
-  Boolean(commands?.some((command) => /\bTODO\b/.test(command)));
+  Boolean(commands?.some((command) => /\bTODO\b|\[GAP\b/.test(command)));
 
 /** Returns what a draft may have but a published group may not, since it would be sent to a device or would decide wrongly. */
 export function blockersIn(group: Group): Finding[] {

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { FileChange, Plan } from '../../base/changes/change-set.ts';
 import { formatPlace, refusal } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
+import { errorsIn } from '../../base/findings.ts';
 import type { CommitRequest } from '../../base/git/commit.ts';
 import type { Remote } from '../../base/git/remote.ts';
 import { groupBy } from '../../base/groups.ts';
@@ -103,10 +104,7 @@ export function planPublish(
   const copies = moves.flatMap(({ changes }) => changes);
   const after = loadLibrary(library.reader.after(copies), [PUBLISHED]);
   const findings = findingsAfter(after, moves);
-  const errors = [
-    ...findings.filter(({ severity }) => severity === 'error'),
-    ...moves.flatMap(({ draft }) => blockersIn(draft)),
-  ];
+  const errors = [...errorsIn(findings), ...moves.flatMap(({ draft }) => blockersIn(draft))];
   if (errors.length > 0) throw new NotPublishable(errors);
 
   const changed = new Set(moves.flatMap(({ folder, changes }) => (changes.length > 0 ? posix.basename(folder) : [])));

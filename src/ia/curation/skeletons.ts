@@ -22,7 +22,7 @@ export const escalation = (message: string, commands: string[] = []): Action => 
 
 const UNDECIDED = escalation('TODO: act on this, or say why a person has to.');
 
-export function branchOf(id: string, name: string, condition: string, actions: Action[]): Branch {
+function branchOf(id: string, name: string, condition: string, actions: Action[]): Branch {
   return { action_id: id, name, conditions: [{ condition }], action_groups: [{ actions }] };
 }
 

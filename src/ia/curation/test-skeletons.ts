@@ -5,7 +5,7 @@ import { type CandidateRun, findRun, type TargetBranch } from '../bundles/find-t
 import { commandsSentIn, runTest } from '../bundles/run.ts';
 import { suiteOf } from '../bundles/suite.ts';
 import { alertOf, type Group, type Library } from '../files/library.ts';
-import { rulesOf } from '../matching/rules.ts';
+import { rulesOf } from '../matching/loading.ts';
 import { fillMessage } from '../patterns/placeholders.ts';
 import type { Test } from '../schemas/bundle.ts';
 import { withAtLeastOneResponse } from '../schemas/bundle.ts';

@@ -3,7 +3,8 @@ import { type Group, type Library, memberOf, publishedVersionOf } from '../files
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
 import type { Fault } from './detector.ts';
-import { type Rule, rulesOf, type Variables } from './rules.ts';
+import { rulesOf } from './loading.ts';
+import type { Rule, Variables } from './rules.ts';
 import { scanLog } from './scan.ts';
 
 const KEPT_LINES = 50;

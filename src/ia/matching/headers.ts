@@ -32,18 +32,19 @@ const UPTIME_UNITS_MS: Record<string, number> = { y: 31_536_000_000, w: 604_800_
 const ZONES = [
   'UTC|GMT|[CEW]ES?T|MES?[TZ]|[ECMP][SD]T',
   'A[CEW][SD]T|A[SD]T|AK[SD]T|ART|BRS?T|BST|[CEW]AT|CLS?T|COT|GST|HKT|H[SD]T|ICT|I[SD]T|JST|KST|MS[KD]|MYT|N[SD]T|NZ[SD]T',
-  'PHT|PKT|SAST|SGT|TRT|WIB|WITA?',
+  'ChST|PHT|PKT|SAST|SGT|TRT|WIB|WITA?',
 ];
+const OFFSET = String.raw`(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?`;
+const YEAR = String.raw` (?:19|20)\d\d(?= )`;
 /**
  * Matches a time zone. A host may have the name of a rarer zone, so that counts only before a host or a message. Cisco
  * allows any name for a zone, and IOS XR puts a space between it and the colon.
  */
-const ZONE = new RegExp(
-  String.raw` (?:(?:${ZONES[0]})(?= )|(?:${ZONES.slice(1).join('|')})(?= [\w.-]+ )|[A-Z]{2,5}(?= :))`,
-  'y',
-);
+const ZONE = String.raw` (?:(?:${ZONES[0]}|${OFFSET})(?= )|(?:${ZONES.slice(1).join('|')})(?= [\w.-]+ )|[A-Z]{2,5}(?= :))`;
+/** Neither a zone nor a year, on either side of the zone, is the host. */
+const AFTER_CLOCK = new RegExp(`(?:${YEAR})?(?:${ZONE})?(?:${YEAR})?`, 'y');
 /** A relay writes the host after the stamp. A word that ends in a colon is a program or a time zone. */
-const HOST_AFTER = / +(\w[\w.:-]*\w|\w)(?: |$)/y;
+const HOST_AFTER = /[ \t]+(\w[\w.:-]*\w|\w)(?:[ \t]|$)/y;
 /** A Cisco device writes its own name before the stamp, among sequence numbers and a node such as `RP/0/RP0/CPU0`. */
 const HOST_BEFORE = /^(?!(?:mon|tue|wed|thu|fri|sat|sun)$)(?:[a-z][\w.-]*|\d+(?:\.\d+){3})$/i;
 const WITHOUT_STAMP = /^<\d+>1 - ([^\s-]\S*)/;
@@ -95,8 +96,8 @@ export function parseHeader(line: string): ParsedHeader {
   if (before.endsWith('date=')) return { stamp, device: FORTINET_HOST.exec(start)?.[1], end: stampEnd };
   // Opengear writes its host, and then a port or a program, before a date such as `2018-Nov- 9`.
   if (found[4] && found[0][4] === '-') return { stamp, device: hostsBefore(before)[0], end: stampEnd };
-  ZONE.lastIndex = stampEnd;
-  const end = ZONE.test(line) ? ZONE.lastIndex : stampEnd;
+  AFTER_CLOCK.lastIndex = stampEnd;
+  const end = AFTER_CLOCK.test(line) ? AFTER_CLOCK.lastIndex : stampEnd;
   HOST_AFTER.lastIndex = end;
   const after = HOST_AFTER.exec(line)?.[1];
   return { stamp, device: after ?? hostsBefore(before).at(-1), end: after ? HOST_AFTER.lastIndex : end };

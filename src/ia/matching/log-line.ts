@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../base/times.ts';
 import { type ParsedHeader, parseHeader } from './headers.ts';
 
 /** A header holds the time stamp and the device of a log line. */
@@ -20,7 +21,6 @@ interface Clock {
   leapYear?: number;
 }
 
-const DAY_MS = 86_400_000;
 const MAX_STEP_BACK_MS = 31 * DAY_MS;
 const MAX_DEVICES = 100_000;
 

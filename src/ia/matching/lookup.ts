@@ -5,7 +5,7 @@ import type { Reader } from '../files/reader.ts';
 import { compilePattern } from '../patterns/python-regex.ts';
 import { search } from '../patterns/search.ts';
 import type { Signature } from '../schemas/signature.ts';
-import { misnamedProblems, rulesOf, signatureGroups } from './rules.ts';
+import { misnamedProblems, rulesOf, signatureGroups } from './loading.ts';
 
 const NEAREST = 3;
 

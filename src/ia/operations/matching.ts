@@ -10,9 +10,9 @@ import { plainText, plural } from '../../base/text.ts';
 import { DRAFTS, PUBLISHED } from '../files/places.ts';
 import { Reader } from '../files/reader.ts';
 import { describeFault, type Fault } from '../matching/detector.ts';
+import { misnamedProblems, publishedRules, rulesWithDrafts } from '../matching/loading.ts';
 import { followLog, openLog } from '../matching/log-file.ts';
 import { lookUpFault } from '../matching/lookup.ts';
-import { misnamedProblems, publishedRules, rulesWithDrafts } from '../matching/rules.ts';
 import { type Scan, scanLog } from '../matching/scan.ts';
 
 /** A command takes the lines from a pipe if it is given none, and needs either a line or an id. */

@@ -1,7 +1,7 @@
 import { Document, isNode } from 'yaml';
 import { attempt, formatPlace, TendError } from '../../base/errors.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
 import { visible } from '../../base/safe-text.ts';
-import { SETTINGS_FILE } from '../../base/settings.ts';
 import { type Page, positionAt } from '../pages/page.ts';
 import { HOT } from '../places.ts';
 import type { Mode } from '../search/query.ts';

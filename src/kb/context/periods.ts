@@ -1,7 +1,7 @@
+import { DAY_MS } from '../../base/times.ts';
 import { isWithin, parseWindow, type WeeklyWindow } from './windows.ts';
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
-const DAY_MS = 86_400_000;
 const MONTH = String.raw`(?:${MONTHS.join('|')})[a-z]*\.?`;
 const ORDINAL = String.raw`\d\d?(?:st|nd|rd|th)?(?![\d:])`;
 const YEAR = String.raw`(?:,? \d{4})?`;

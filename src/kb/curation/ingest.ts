@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Plan } from '../../base/changes/change-set.ts';
 import { attempt, orUndefined, TendError } from '../../base/errors.ts';
-import { isObject, type JsonObject, listOf, own } from '../../base/json.ts';
+import { isObject, type JsonObject, listOf, own, prettyJson } from '../../base/json.ts';
 import { collapseSpace, plural, unusedName } from '../../base/text.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import { nameOf, type Page, parsePage, propertyOf } from '../pages/page.ts';
@@ -137,7 +137,7 @@ class Ingestion {
     });
     draft.put(
       MANIFEST,
-      `${JSON.stringify({ ...manifest.whole, sources: { ...manifest.sources, ...Object.fromEntries(entries) } }, null, 2)}\n`,
+      prettyJson({ ...manifest.whole, sources: { ...manifest.sources, ...Object.fromEntries(entries) } }),
     );
   }
 

@@ -1,4 +1,5 @@
 import type { Plan } from '../../base/changes/change-set.ts';
+import { prettyJson } from '../../base/json.ts';
 import { tableRow } from '../../base/markdown-tables.ts';
 import { plural } from '../../base/text.ts';
 import { frontMatterOf } from '../pages/front-matter.ts';
@@ -80,9 +81,9 @@ function startingFiles({ today, now }: VaultDraft): Record<string, string> {
       '# Knowledge base\n\nOpen this folder in Obsidian, or run `tend kb`. Pages are in `wiki/`, starting from the [[index]].\nDocuments to ingest go in `.raw/`, and the forms for new pages are in `_templates/`. [[AGENTS]] has the conventions.\n',
     'AGENTS.md': CONVENTIONS,
     [`${RAW}/README.md`]: 'Put source documents here, then run `tend kb ingest`. They are never edited.\n',
-    [MANIFEST]: `${JSON.stringify({ sources: {} }, null, 2)}\n`,
+    [MANIFEST]: prettyJson({ sources: {} }),
     '.obsidian/snippets/vault-colors.css': CALLOUTS.join('\n'),
-    '.obsidian/appearance.json': `${JSON.stringify({ enabledCssSnippets: ['vault-colors'] }, null, 2)}\n`,
+    '.obsidian/appearance.json': prettyJson({ enabledCssSnippets: ['vault-colors'] }),
   };
 }
 

@@ -5,13 +5,13 @@ import type { Plan } from '../../base/changes/change-set.ts';
 import { textChanges } from '../../base/changes/work-files.ts';
 import { orUndefined, TendError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
-import { isObject, parseOrUndefined } from '../../base/json.ts';
+import { isObject, parseOrUndefined, prettyJson } from '../../base/json.ts';
 import { escapeRegExp, plainText, plural } from '../../base/text.ts';
 import { readKbSettings } from '../settings.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { KbFinding } from './finding.ts';
 
-export const BASELINE = '.tend-baseline.json';
+const BASELINE = '.tend-baseline.json';
 const VERSION = 1;
 
 /** A finding is known by what it says, and not by its line, which any edit moves. */
@@ -43,7 +43,7 @@ export function planBaseline(vault: Vault, findings: KbFinding[]): Plan<{ file: 
   return {
     set: {
       title: 'accept the findings of the KB',
-      changes: textChanges(vault.place.root, file, `${JSON.stringify({ version: VERSION, accepted }, null, 2)}\n`),
+      changes: textChanges(vault.place.root, file, prettyJson({ version: VERSION, accepted })),
     },
     summary: `Accepted ${plural(findings.length, 'finding')} in ${file}. Only new ones are reported from now on.`,
     result: { file },

@@ -30,6 +30,8 @@ export class Vault {
   /** The vault has the standard layout that `kb init` creates, so the rules for folders and front matter apply. */
   readonly hasLayout: boolean;
   readonly parsed: Parsed;
+  /** A link leads into Obsidian's or git's own folder, whose files nothing watches. */
+  hasLinkToSettings = false;
   private inbound: Map<string, Backlink[]> | undefined;
   private byAlias: Map<string, { page: Page }[]> | undefined;
 
@@ -54,7 +56,10 @@ export class Vault {
   }
 
   resolverFor(files: string[]): Resolver {
-    return new Resolver(files, (file) => Boolean(statOf(join(this.path, file))?.isFile()));
+    return new Resolver(files, (file) => {
+      this.hasLinkToSettings ||= /(^|\/)\.(obsidian|git)\//.test(file);
+      return Boolean(statOf(join(this.path, file))?.isFile());
+    });
   }
 
   page(path: string | undefined): Page | undefined {

@@ -6,7 +6,7 @@ import { type Line, type Span, span } from '../../ui/text/line.ts';
 
 const BAR_WIDTH = 30;
 
-export const MARKS: Record<Freshness, Span> = {
+const MARKS: Record<Freshness, Span> = {
   fresh: span('✓ ', 'good'),
   stale: span('! ', 'bad'),
   unannotated: span('· ', 'dim'),

@@ -121,7 +121,11 @@ function ArtifactsScreen({ store }: { store: ArtifactsStore }): ReactElement {
 }
 
 export const screen = defineScreen({
-  createStore: async (workbench) => new ArtifactsStore(workbench, await workbench.disk.artifacts.current()),
+  async createStore(workbench) {
+    const store = new ArtifactsStore(workbench, await workbench.disk.artifacts.current());
+    workbench.inBackground(workbench.disk.kb.load());
+    return store;
+  },
   keys: artifactsKeys,
   View: ArtifactsScreen,
 });

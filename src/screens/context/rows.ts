@@ -13,7 +13,7 @@ import { findingRow } from '../shared/findings.ts';
 import { agentRow, agentsRow } from './agents.ts';
 import { detailOf } from './detail.ts';
 
-export const CLIENTS = 'clients';
+const CLIENTS = 'clients';
 
 export type Row = { id: string } & (
   | { kind: 'status' }

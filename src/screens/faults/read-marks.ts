@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { isExpected } from '../../base/errors.ts';
 import { statOf } from '../../base/files.ts';
 import { sha256 } from '../../base/hash.ts';
+import { DAY_MS } from '../../base/times.ts';
 import { localUser } from '../../fault/state/answers.ts';
 import type { Session } from '../../fault/state/session.ts';
 import type { SessionStore } from '../../fault/state/store.ts';
@@ -29,7 +30,7 @@ export class ReadMarks {
     this.path = store.path('read', `${sha256(localUser()).slice(0, 20)}.json`);
     const stored = store.read<Partial<Stored>>(this.path);
     this.sizes = new Map(Object.entries(stored?.sizes ?? {}));
-    this.since = stored?.since ?? Date.now() - 86_400_000;
+    this.since = stored?.since ?? Date.now() - DAY_MS;
   }
 
   /** Returns the offset of the first unread line, if there is one. */
@@ -44,7 +45,7 @@ export class ReadMarks {
     sizes.delete(id);
     sizes.set(id, size);
     for (const oldest of sizes.keys()) if (sizes.size > MAX_SESSIONS) sizes.delete(oldest);
-    if (sizes.size === MAX_SESSIONS) this.since = Math.max(this.since, Date.now() - 86_400_000);
+    if (sizes.size === MAX_SESSIONS) this.since = Math.max(this.since, Date.now() - DAY_MS);
     try {
       if (this.isSaved)
         this.store.write(

@@ -149,7 +149,13 @@ function FaultsScreen({ store }: { store: FaultsStore }): ReactElement {
 }
 
 export const screen = defineScreen({
-  createStore: async (workbench) => new FaultsStore(workbench, await workbench.disk.faults.current()),
+  async createStore(workbench) {
+    const { faults, kb, artifacts } = workbench.disk;
+    const store = new FaultsStore(workbench, await faults.current());
+    // A request must not wait for these, which only add links and marks.
+    for (const system of [kb, artifacts]) workbench.inBackground(system.load());
+    return store;
+  },
   keys: faultsKeys,
   View: FaultsScreen,
 });

@@ -1,7 +1,8 @@
 import { withinTime } from '../../base/time-limit.ts';
 import type { Library } from '../../ia/files/library.ts';
+import { rulesOf } from '../../ia/matching/loading.ts';
 import { messageOf } from '../../ia/matching/log-line.ts';
-import { type Rule, rulesOf } from '../../ia/matching/rules.ts';
+import type { Rule } from '../../ia/matching/rules.ts';
 
 const LINE_LIMIT_MS = 50;
 const MAX_REMEMBERED = 2000;

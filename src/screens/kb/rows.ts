@@ -11,7 +11,7 @@ import { type Line, span } from '../../ui/text/line.ts';
 import { findingRow, findingsCell } from '../shared/findings.ts';
 
 export const LINT = 'lint';
-export const SOURCES = 'sources';
+const SOURCES = 'sources';
 const SEVERITIES = ['error', 'warning', 'note'];
 
 /** A folder's id is its path and a slash, and a page's its path. */

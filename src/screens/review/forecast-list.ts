@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { attemptAsync, type TendError } from '../../base/errors.ts';
 import type { Repo } from '../../base/git/repo.ts';
 import { branchesToCompare, forecast } from '../../workspace/forecast.ts';
@@ -15,7 +16,7 @@ export class ForecastList {
   hasLoaded = false;
   private tips = '';
   private checkedAt = -Infinity;
-  private loading: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   get isDue(): boolean {
     return performance.now() - this.checkedAt > RECHECK_MS;
@@ -32,9 +33,7 @@ export class ForecastList {
       this.checkedAt = performance.now();
       return before !== [this.tips, this.problem?.message, this.hasLoaded].join();
     };
-    const loaded = this.loading.then(read, read);
-    this.loading = loaded;
-    return loaded;
+    return this.inTurn(read);
   }
 
   private async read(repo: Repo): Promise<undefined> {

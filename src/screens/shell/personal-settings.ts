@@ -35,7 +35,8 @@ export const defaultSettings = (file: string): PersonalSettings => ({
 /** Reads the settings that belong to the person and not to a repository. Most people have none, and then no parser is loaded. */
 export async function readPersonalSettings(): Promise<PersonalSettings> {
   const { XDG_CONFIG_HOME, HOME } = host().env;
-  const file = join(XDG_CONFIG_HOME || join(HOME || homedir(), '.config'), 'tend', 'config.yml');
-  if (!existsSync(file)) return defaultSettings(file);
+  const usual = join(XDG_CONFIG_HOME || join(HOME || homedir(), '.config'), 'tend', 'config.yml');
+  const file = [usual, usual.replace(/yml$/, 'yaml')].find((path) => existsSync(path));
+  if (!file) return defaultSettings(usual);
   return (await import('./settings-file.ts')).readSettingsFile(defaultSettings(file));
 }

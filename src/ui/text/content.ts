@@ -37,7 +37,7 @@ const MARKS = new Set<Tone | undefined>(['changed', 'oursChanged', 'theirsChange
 const wrappings = new WeakMap<Line, Map<number, Wrapping>>();
 
 /** Wraps a text, and remembers the rows for as long as the text itself is kept. */
-export function wrapped(text: Line, width: number): Wrapping {
+function wrapped(text: Line, width: number): Wrapping {
   const byWidth = wrappings.get(text) ?? new Map<number, Wrapping>();
   const known = byWidth.get(width);
   if (known && (known.syntaxVersion ?? highlighter.version) === highlighter.version) return known;

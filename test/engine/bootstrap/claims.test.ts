@@ -217,3 +217,15 @@ test('without a bootstrap, a false claim is in the inbox but does not fail `tend
   ]).toEqual([1, 0, 1]);
   expect(repo.tend('status').stdout).toContain('1 claim');
 });
+
+const FALSE_CLAIM = 'Run `make deploy`.\n';
+
+test.each([
+  ['UTF-16', Buffer.from(`\uFEFF${FALSE_CLAIM}`, 'utf16le'), 'unchecked-instructions'],
+  ['a very long line', `${'word '.repeat(500)}${FALSE_CLAIM}`, 'unchecked-instructions'],
+  ['a rule on the first line', `---\n# Rules\n\n${FALSE_CLAIM}\n---\n\nMore.\n`, 'missing-target'],
+  ['a PowerShell block', '```powershell\nmake deploy\n```\n', 'missing-target'],
+])('a false claim is not hidden in silence by %s', async (_case, text, rule) => {
+  const repo = new TestRepo({ Makefile: '.PHONY: deploy\n$(TOOLS):\n', 'AGENTS.md': text });
+  expect((await checkOf(repo)).findings.map((finding) => finding.rule)).toEqual([rule]);
+});

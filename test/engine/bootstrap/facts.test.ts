@@ -304,3 +304,11 @@ test('a command that overwrites snapshots, or a tool that is not to be run direc
   expect((await written(python)).text).toContain('pytest');
   expect((await written({ ...python, 'AGENTS.md': 'Use tox, not pytest directly.\n' })).text).not.toContain('pytest');
 });
+
+test('pip installs the dependency group that holds the test tools', async () => {
+  const { text } = await written({
+    'pyproject.toml': '[project]\nname = "till"\n[dependency-groups]\ndev = ["pytest"]\n',
+    'tests/test_till.py': '',
+  });
+  expect(text).toContain('python -m pip install -e . --group dev');
+});

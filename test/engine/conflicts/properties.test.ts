@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { openRepo } from '../../../src/base/git/repo.ts';
 import { locateAnswers } from '../../../src/engine/conflicts/answers.ts';
 import { planAnswer } from '../../../src/engine/conflicts/hunk-changes.ts';
+import { strayMarkerLine } from '../../../src/engine/conflicts/hunks.ts';
 import { apply, planLatestUndo } from '../../../src/workspace/changes.ts';
 import { takeSnapshot } from '../../../src/workspace/snapshot.ts';
 import { bytesOf } from '../../support/conflicts.ts';
@@ -138,4 +139,12 @@ test('each answer is written byte for byte, and undo brings the conflicted bytes
   const [stale] = sample;
   writeFileSync(repo.path(stale.path), `mine\n${stale.text}`, 'latin1');
   await expect(apply(opened, planAnswer(stale, stale.hunks[0], ''))).rejects.toThrow('has changed in the meantime');
+});
+
+test.each([
+  ['indented', (text) => text.replace(/^/gm, '  ')],
+  ['ended with CR', (text) => text.replaceAll('\n', '\r')],
+])('markers that were %s are still noticed, unless a side has them', (_case, altered) => {
+  const text = altered('a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> topic\n');
+  expect([strayMarkerLine(text, ['a\nb\n'], 7), strayMarkerLine(text, [text], 7)]).toEqual([2, undefined]);
 });

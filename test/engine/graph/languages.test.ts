@@ -106,6 +106,11 @@ test.each([
     '$lib/a',
   ],
   [
+    "an alias in SvelteKit's settings",
+    { 'svelte.config.js': "export default { kit: { alias: { '@x/*': 'x/*', $ui: 'src/lib' } } }" },
+    '$ui/a',
+  ],
+  [
     'a # import that names a workspace package',
     {
       'package.json': '{"name":"shop","imports":{"#a":"lib"}}',

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import { readText } from '../../../base/files.ts';
 import type { Repo } from '../../../base/git/repo.ts';
+import { SETTINGS_FILE } from '../../../base/places.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { WorkingStore } from '../working-store.ts';
 import { Catalog, type FreshnessRule } from './catalog.ts';
-
-const SETTINGS_FILE = 'tend.config.yml';
 
 export async function readFreshnessRule({ root }: Repo): Promise<FreshnessRule> {
   // Most repositories do not have the setting, and need not load the libraries that read it.

@@ -42,7 +42,9 @@ export function taskDoubt(evidence: Evidence, claim: ClaimOf<'task'>): Doubt | u
     !evidence.project.has('.', 'Makefile') &&
     evidence.filesMatching(GENERATES_MAKEFILE).length > 0;
   const spellsOut = (): boolean => {
-    const words = new Set(files.flatMap((file) => evidence.project.text(file).match(/\w+(-\w+)*/g) ?? []));
+    // A name that only `.PHONY` has left is no target.
+    const textOf = (file: string): string => evidence.project.text(file).replace(/^\.PHONY\s*:.*/gm, '');
+    const words = new Set(files.flatMap((file) => textOf(file).match(/\w+(-\w+)*/g) ?? []));
     return name
       .split(':')
       .every(

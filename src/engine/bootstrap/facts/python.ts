@@ -60,12 +60,15 @@ function projectIn(survey: ProjectFiles, folder: string, folders: string[]): Pro
   ]);
   const lock = posix.basename(survey.nearest(folder, Object.keys(MANAGERS)) ?? (poetry ? 'poetry.lock' : ''));
   const isPackage = project !== undefined || survey.has(folder, 'setup.py');
-  const extra = keysOfAll(ownAt(project, 'optional-dependencies')).find((name) => /^(dev|tests?|testing)$/.test(name));
+  const forTests = (table: MaybeJson): string | undefined =>
+    keysOfAll(table).find((name) => /^(dev|tests?|testing)$/.test(name));
+  const extra = forTests(ownAt(project, 'optional-dependencies'));
+  const group = !extra && forTests(ownAt(data, 'dependency-groups'));
   const requirements = ['requirements.txt', 'requirements-dev.txt']
     .filter((name) => survey.has(folder, name))
     .map((name) => `-r ${name}`);
   const editable = extra ? `-e '.[${extra}]'` : '-e .';
-  const targets = isPackage ? [...requirements, editable] : requirements;
+  const targets = [...requirements, ...(isPackage ? [editable] : []), ...(group ? [`--group ${group}`] : [])];
   const [manager, install] = MANAGERS[lock] ?? [
     'pip',
     targets.length > 0 ? `python -m pip install ${targets.join(' ')}` : '',

@@ -23,7 +23,7 @@ import {
 
 const MANIFESTS = ['pom.xml', 'build.gradle', 'build.gradle.kts'];
 const EFFECTS =
-  /(?<![\w.])(System\.(out|err)\.print\w*|System\.exit|Files\.(write\w*|delete\w*|create\w+|copy|move))(?=\()/g;
+  /(?<![\w.])(System\.(out|err)\.print\w*|System\.exit|Files\.(write\w*|delete\w*|create\w+|copy|move)|(?<=new )File(Writer|OutputStream))(?=\()/g;
 const READS = /\bSystem\.getenv\("(\w+)"/g;
 const TYPE = /^(class|interface|enum|record|annotation_type)_declaration$/;
 

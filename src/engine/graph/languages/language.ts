@@ -185,7 +185,7 @@ export function symbolAt(name: string, kind: string, node: Node, code: string, b
 export function callsMatching(pattern: RegExp, root: Node, code: string): string[] {
   const found = new Set<string>();
   for (const { 0: call, index } of code.matchAll(pattern)) {
-    if (!found.has(call) && root.descendantForIndex(index)?.type === 'identifier') found.add(call);
+    if (!found.has(call) && root.descendantForIndex(index)?.type.endsWith('identifier')) found.add(call);
   }
   return [...found];
 }

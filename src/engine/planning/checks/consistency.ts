@@ -1,7 +1,7 @@
 import { type Finding, findingFrom } from '../../../base/findings.ts';
 import { archivedIds, archivedPhases } from '../archives.ts';
 import { linesWithoutId, parseRequirements } from '../documents/requirements.ts';
-import { type ParsedPhase, readPhases } from '../documents/roadmap.ts';
+import { type ParsedPhase, readPhases, unreadPhases } from '../documents/roadmap.ts';
 import type { ResolvedStatus } from '../documents/statuses.ts';
 import { docOf, type Planning } from '../reading.ts';
 
@@ -59,6 +59,8 @@ export function checkConsistency(planning: Planning): Finding[] {
     return !oldIds.has(id);
   };
 
+  for (const { number, line } of unreadPhases(docOf(sources.roadmap)))
+    inRoadmap('warning', 'unread-phase', line, `phase ${number} is left out. Give it a number such as 2, 2A or 2.1.`);
   for (const phase of phases) {
     const { key, status, dependsOn, mentions } = phase;
     const line = mentions[0]?.start;

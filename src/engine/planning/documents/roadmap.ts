@@ -14,9 +14,11 @@ import { type PathStep, sectionAt } from './edits.ts';
 import { PHASE_VOCABULARY, type ResolvedStatus, resolveStatus, type Statement } from './statuses.ts';
 
 const NAMED = new RegExp(
-  String.raw`^[^\p{L}\p{N}]*Phase\s+(${PHASE_NUMBER})(?![\d–-]\d|\w)\s*(?:\(inserted\))?\s*(?:[:.—–-]\s*|$)(.*)`,
+  String.raw`^[^\p{L}\p{N}]*Phase\s+(${PHASE_NUMBER})(?![\d–-]\d|\w|-[a-z]:)\s*(?:\(inserted\))?\s*(?:[:.—–-]\s*|$)(.*)`,
   'iu',
 );
+/** People number a phase in these ways too. A range, such as `1-3`, is a heading above several. */
+const OTHERWISE_NUMBERED = /^\W*[Pp]hase\s+(?!\d+[–-]\d)([IVX]+|[A-Z]|[A-Z]*-?\d[\w.-]*)\s*(?::|[—–-] |$)/;
 const IN_CELL = new RegExp(String.raw`^(?:Phase\s+)?(${PHASE_NUMBER})(?![–-]\d|\w)\s*[.:—–-]?\s*(.*)`, 'i');
 const RANGE = new RegExp(
   String.raw`(?<![\w.-])(${PHASE_NUMBER})(?:\s*(?:[–—-]|to|through)\s*(?:Phase\s+)?(\d{1,6}))?(?![\w-])`,
@@ -91,6 +93,15 @@ function headings(doc: Doc): Mention[] {
       criteria: doc.list(criteriaRange(doc, section)).filter(({ text, box }) => !(box && /^\d[\d.]*-\d+/.test(text))),
       statement: toStatement('line', doc.findLabel(own, LABELS.status)),
     };
+  });
+}
+
+/** Returns the headings that look like a phase, but whose number the format does not allow. */
+export function unreadPhases(doc: Doc): { number: string; line: number }[] {
+  return doc.sections.flatMap(({ title, start }) => {
+    const plain = withoutEmphasis(title);
+    const number = !NAMED.test(plain) && OTHERWISE_NUMBERED.exec(plain)?.[1];
+    return number ? { number, line: start - 1 } : [];
   });
 }
 

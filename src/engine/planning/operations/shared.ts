@@ -2,7 +2,7 @@ import { relative, sep } from 'node:path';
 import * as z from 'zod';
 import { TendError } from '../../../base/errors.ts';
 import { followLinks, statOf } from '../../../base/files.ts';
-import { formatFinding } from '../../../base/findings.ts';
+import { errorsIn, formatFinding } from '../../../base/findings.ts';
 import { findRepo, type Repo } from '../../../base/git/repo.ts';
 import { type Context, pathFrom } from '../../../base/operations/context.ts';
 import { field, optionalText } from '../../../base/operations/fields.ts';
@@ -22,8 +22,7 @@ export const projectFields = {
   dir: field(optionalText, 'any folder of such documents, such as .planning', { only: 'command', isWorkFolder: true }),
 };
 
-export const errorsOf = ({ findings }: Registry): string[] =>
-  findings.filter(({ severity }) => severity === 'error').map(formatFinding);
+export const errorsOf = ({ findings }: Registry): string[] => errorsIn(findings).map(formatFinding);
 
 /** Reads the project that the input names. A folder given as `dir` need not be in git, and there is then no repository. */
 export async function openProject(

@@ -2,7 +2,7 @@ import { host } from '../../../base/host.ts';
 import { decode } from '../../../base/text.ts';
 import { alertOf, memberOf, slugOf } from '../../../ia/files/library.ts';
 import type { Reader } from '../../../ia/files/reader.ts';
-import { signatureGroups } from '../../../ia/matching/rules.ts';
+import { signatureGroups } from '../../../ia/matching/loading.ts';
 import { parseBody } from '../../alerts/alert.ts';
 import { alertsInGroup, comparableName } from '../../alerts/alertmanager.ts';
 import { alertHandler, parsedBody } from '../requests.ts';

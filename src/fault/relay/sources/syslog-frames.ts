@@ -1,3 +1,4 @@
+const NUL = 0;
 const NEWLINE = 10;
 const SPACE = 32;
 const LESS_THAN = 60;
@@ -17,7 +18,17 @@ export function asOneLine(message: Buffer): Buffer {
   return line;
 }
 
-/** Splits a TCP stream into messages. RFC 6587 frames each by a newline after it, or by its length before it. */
+/** Returns a search for a byte that never reads a stretch twice. It gives the length if there is no more. */
+function finderOf(bytes: Buffer, byte: number): (start: number) => number {
+  let found = -1;
+  return (start) => {
+    if (found < start) found = bytes.indexOf(byte, start);
+    if (found < 0) found = bytes.length;
+    return found;
+  };
+}
+
+/** Splits a TCP stream into messages. RFC 6587 frames each by its length before it, or by a newline after it, where Python has a NUL. */
 export class SyslogFrames {
   /** A message has passed the limit, so the start of the next cannot be found. */
   isOversized = false;
@@ -32,13 +43,15 @@ export class SyslogFrames {
     const bytes = this.rest.length > 0 ? Buffer.concat([this.rest, chunk]) : chunk;
     const lines: Buffer[] = [];
     let start = 0;
+    const [newlineAfter, nulAfter] = [finderOf(bytes, NEWLINE), finderOf(bytes, NUL)];
     while (start < bytes.length && !this.isOversized) {
       const counted = this.countedAt(bytes, start);
-      const end = counted ? counted.start + counted.length : bytes.indexOf(NEWLINE, start) + 1;
-      this.isOversized = (counted?.length ?? (end || bytes.length) - start) > MAX_MESSAGE_BYTES;
-      if (this.isOversized || end === 0 || end > bytes.length) break;
+      const end = counted ? counted.start + counted.length : Math.min(newlineAfter(start), nulAfter(start)) + 1;
+      this.isOversized = (counted?.length ?? Math.min(end, bytes.length) - start) > MAX_MESSAGE_BYTES;
+      if (this.isOversized || end > bytes.length) break;
       if (counted) lines.push(asOneLine(bytes.subarray(counted.start, end)));
-      else if (end - start > 1) lines.push(bytes.subarray(start, end));
+      else if (end - start > 1)
+        lines.push(bytes[end - 1] === NUL ? asOneLine(bytes.subarray(start, end)) : bytes.subarray(start, end));
       start = end;
     }
     this.rest = Buffer.from(bytes.subarray(start));

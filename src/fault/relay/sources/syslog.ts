@@ -2,7 +2,7 @@ import { createSocket } from 'node:dgram';
 import { lookup } from 'node:dns/promises';
 import { type AddressInfo, createServer, isIPv6, type Socket } from 'node:net';
 import { reasonOf } from '../../../base/errors.ts';
-import { SETTINGS_FILE } from '../../../base/settings.ts';
+import { SETTINGS_FILE } from '../../../base/places.ts';
 import { listedDevice } from '../../devices/names.ts';
 import { isLoopbackAddress, listening, withPort } from '../listening.ts';
 import type { Source, SourceContext } from './source.ts';

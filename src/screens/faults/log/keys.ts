@@ -7,7 +7,7 @@ import type { LogHost } from './host.ts';
 import type { LogView } from './view.ts';
 
 export const needsLog = ({ log }: LogHost): string | undefined => unless(log, 'No log is shown');
-export const needsLogFocus = (host: LogHost): string | undefined =>
+const needsLogFocus = (host: LogHost): string | undefined =>
   needsLog(host) ?? unless(host.isLogFocused, 'The log does not have the focus');
 export const inLog =
   (hint: string) =>

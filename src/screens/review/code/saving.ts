@@ -7,7 +7,7 @@ import { openInEditor } from '../../shared/editing.ts';
 import type { ReviewStore } from '../store.ts';
 
 /** Keeps the conflict as it is now, with the other paths of its rename, so that its answers can be listed and changed. */
-export function remember({ snapshot: { repo, git, conflicts } }: ReviewStore, conflict: Conflict): void {
+function remember({ snapshot: { repo, git, conflicts } }: ReviewStore, conflict: Conflict): void {
   const related = conflicts.filter(({ rename }) => rename && rename.base.path === conflict.rename?.base.path);
   for (const each of related.length > 0 ? related : [conflict]) keepOriginal(repo, git.position, each);
 }

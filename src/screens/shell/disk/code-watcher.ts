@@ -37,7 +37,6 @@ export class CodeWatcher {
   private graph: Graph | TendError | undefined;
   private rule: FreshnessRule = 'meaning';
   private searchedForMoves: Catalog | undefined;
-  private scanning: Promise<void> = Promise.resolve();
 
   constructor(repo: Repo, readOnly: boolean, listeners: Listeners) {
     this.listeners = listeners;
@@ -61,14 +60,11 @@ export class CodeWatcher {
 
   /** Reads the source files that changed. */
   scan(): Promise<void> {
-    const read = async (): Promise<number> => {
+    return this.pace.run(async () => {
       const start = performance.now();
       await this.read();
       return performance.now() - start;
-    };
-    const earlier = this.scanning;
-    this.scanning = this.pace.run(() => earlier.then(read, read));
-    return this.scanning;
+    });
   }
 
   private judge(): void {

@@ -1,14 +1,12 @@
-import { dirname, join } from 'node:path';
+import pLimit from 'p-limit';
 import type { ContextSnapshot } from '../../../agents/inbox.ts';
 import { contextWatch } from '../../../agents/system.ts';
 import { Journal } from '../../../base/changes/journal.ts';
-import { listFiles } from '../../../base/git/index-file.ts';
 import { readGitState } from '../../../base/git/state.ts';
 import type { InboxItem } from '../../../base/inbox-item.ts';
 import type { SystemSnapshot } from '../../../base/system.ts';
 import { differsFromIndex } from '../../../engine/annotations/merge/write.ts';
-import { completeReviews, hasTruncatedSide, needsHistory } from '../../../engine/annotations/review/complete.ts';
-import { isSameReview, type Review } from '../../../engine/annotations/review/review.ts';
+import { hasTruncatedSide } from '../../../engine/annotations/review/complete.ts';
 import { loadStore, type WorkingStore } from '../../../engine/annotations/working-store.ts';
 import { openSources, type Sources } from '../../../engine/graph/sources.ts';
 import type { PlanSnapshot } from '../../../engine/planning/inbox.ts';
@@ -30,14 +28,15 @@ import {
   takeSnapshot,
 } from '../../../workspace/snapshot.ts';
 import { CodeWatcher } from './code-watcher.ts';
-import { FolderEvents } from './folder-events.ts';
 import { Pace } from './pace.ts';
+import { RecoveredReviews } from './recovered-reviews.ts';
 import { SystemWatcher } from './system-watcher.ts';
+import { WorkTreeEvents } from './work-tree-events.ts';
 
 /** This is long enough for the frame to be painted first. */
 const FILL_IN_DELAY_MS = 1;
 
-type Watched = Pick<SystemWatcher<SystemSnapshot>, 'isDue' | 'refresh' | 'snapshot' | 'listen' | 'notice'>;
+type Watched = Pick<SystemWatcher<SystemSnapshot>, 'isDue' | 'refresh' | 'summary' | 'owns' | 'listen' | 'notice'>;
 
 /** These were named on the command line, in place of the repository's own. */
 export interface Named {
@@ -69,11 +68,11 @@ export class DiskWatcher {
   private readonly onChange: () => void;
   private readonly onError: (error: unknown) => void;
   private readonly pace = new Pace();
-  private readonly recovered = new Map<string, Review>();
+  private readonly recovered = new RecoveredReviews();
   private hasReadSystems = false;
   private hasReadCode = false;
   private sourcesFor: string | undefined;
-  private refreshing: Promise<void> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   constructor(
     first: Snapshot,
@@ -97,9 +96,10 @@ export class DiskWatcher {
         onChange();
       },
     });
-    this.artifacts = new SystemWatcher(artifactsWatch, first.repo, onRead);
-    this.kb = new SystemWatcher(kbWatch(vault), first.repo, onRead);
-    this.faults = new SystemWatcher(faultsWatch, first.repo, async () => {
+    const access = { repo: first.repo, isReadOnly: readOnly };
+    this.artifacts = new SystemWatcher(artifactsWatch, access, onRead);
+    this.kb = new SystemWatcher(kbWatch(vault), access, onRead);
+    this.faults = new SystemWatcher(faultsWatch, access, async () => {
       // This one changes many times a second, so it must not cost a call to git.
       this.inbox &&= sortByUrgency([
         ...(this.faults.snapshot?.items ?? []),
@@ -107,9 +107,9 @@ export class DiskWatcher {
       ]);
       onChange();
     });
-    this.context = new SystemWatcher(contextWatch, first.repo, onRead);
-    this.plan = new SystemWatcher(planWatch, first.repo, onRead);
-    this.factory = new SystemWatcher(factoryWatch(repository), first.repo, onRead);
+    this.context = new SystemWatcher(contextWatch, access, onRead);
+    this.plan = new SystemWatcher(planWatch, access, onRead);
+    this.factory = new SystemWatcher(factoryWatch(repository), access, onRead);
     this.onDisk = [this.faults, this.context, this.artifacts, this.kb, this.plan];
     this.systems = [...this.onDisk, this.factory];
   }
@@ -140,15 +140,14 @@ export class DiskWatcher {
     const read = async (): Promise<void> => {
       await this.adopt(await takeSnapshot(this.snapshot.repo, this.snapshot));
       this.fillInAfter(FILL_IN_DELAY_MS);
-      for (const system of this.onDisk) if (system.snapshot) await system.refresh();
+      for (const system of this.onDisk) if (system.summary) await system.refresh();
     };
-    this.refreshing = this.refreshing.then(read, read);
-    return this.refreshing;
+    return this.inTurn(read);
   }
 
   async adopt(fresh: Snapshot): Promise<void> {
     // A cut text is not worth showing while git may still have the rest.
-    if (fresh.reviews.some(hasTruncatedSide)) await this.searchHistory(fresh);
+    if (fresh.reviews.some(hasTruncatedSide)) await this.recovered.search(fresh);
     this.canStage = fresh.working !== undefined && (await differsFromIndex(fresh.working));
     this.canUndo = new Journal(fresh.repo).numbers().length > 0;
     this.code.follow(hasStore(fresh) ? fresh.working : undefined);
@@ -158,17 +157,17 @@ export class DiskWatcher {
   /** Watches the folders that git knows and those of each system, so that nothing is read again until it changes. */
   async listen(signal: AbortSignal): Promise<void> {
     const { repo } = this.snapshot;
-    const events = new FolderEvents((path) => {
+    const onChange = (path: string): void => {
       this.pace.notice();
       // Our own calls to git take locks, and must not be the reason for the next ones.
       if (path.startsWith(repo.gitDir) && /(\.lock|\/tend)$/.test(path)) return;
       this.code.pace.notice();
       for (const system of this.onDisk) system.notice(path);
-    }, signal);
-    for (const folder of [repo.gitDir, join(repo.gitDir, 'logs')]) events.add(folder, false);
-    const folders = new Set(['.', ...(await listFiles(repo)).map(dirname)]);
-    for (const folder of folders) folders.add(dirname(folder));
-    for (const folder of folders) events.add(join(repo.root, folder));
+    };
+    const isWanted = (path: string): boolean => this.onDisk.some((system) => system.owns(path));
+    const workTree = new WorkTreeEvents(repo, { isWanted, onChange }, signal);
+    await workTree.start();
+    const events = workTree.folders;
     for (const system of this.onDisk) system.listen(events);
     for (const pace of [this.pace, this.code.pace]) pace.listen(events);
   }
@@ -199,7 +198,7 @@ export class DiskWatcher {
     this.hasReadSystems = true;
     this.onChange();
     if (!this.isSearchingHistory) return;
-    await this.searchHistory(snapshot);
+    await this.recovered.search(snapshot);
     this.publish(this.snapshot);
   }
 
@@ -207,23 +206,13 @@ export class DiskWatcher {
     return gatherInbox(
       this.snapshot,
       hasStoreWithoutConflicts(this.snapshot) ? (this.code.catalog ?? this.code.problem) : undefined,
-      () => this.systems.flatMap(({ snapshot }) => snapshot?.items ?? []),
+      () => this.systems.flatMap(({ summary }) => summary?.items ?? []),
     );
   }
 
-  private recoveredFor(review: Review): Review | undefined {
-    const known = needsHistory(review) ? this.recovered.get(review.key) : review;
-    return known && isSameReview(known, review) ? known : undefined;
-  }
-
-  private async searchHistory({ working, reviews }: Snapshot): Promise<void> {
-    const unknown = reviews.filter((review) => !this.recoveredFor(review));
-    for (const review of working ? await completeReviews(working, unknown) : []) this.recovered.set(review.key, review);
-  }
-
   private publish(snapshot: Snapshot): void {
-    this.isSearchingHistory = snapshot.reviews.some((review) => !this.recoveredFor(review));
-    this.snapshot = { ...snapshot, reviews: snapshot.reviews.map((review) => this.recoveredFor(review) ?? review) };
+    this.isSearchingHistory = snapshot.reviews.some((review) => !this.recovered.of(review));
+    this.snapshot = { ...snapshot, reviews: snapshot.reviews.map((review) => this.recovered.of(review) ?? review) };
     this.onChange();
   }
 }

@@ -51,14 +51,19 @@ export class FolderEvents {
     for (const name of namesIn(path)) if (!NEVER_READ.test(name)) this.addTree(join(path, name), true);
   }
 
+  /** Stops watching a folder and all below it. */
+  remove(path: string): void {
+    if (!this.watchers.has(path)) return;
+    for (const [folder, watcher] of this.watchers) {
+      if (!isInFolder(folder, path)) continue;
+      watcher.close();
+      this.watchers.delete(folder);
+    }
+  }
+
   /** A watch stays with a folder that is moved or removed, so one that takes its place needs a new one. */
   private renew(path: string): void {
-    if (this.watchers.has(path))
-      for (const [folder, watcher] of this.watchers) {
-        if (!isInFolder(folder, path)) continue;
-        watcher.close();
-        this.watchers.delete(folder);
-      }
+    this.remove(path);
     this.addTree(path, true);
   }
 }

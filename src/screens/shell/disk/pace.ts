@@ -1,3 +1,5 @@
+import pLimit from 'p-limit';
+import { clamp } from '../../../ui/stores/pane-store.ts';
 import type { FolderEvents } from './folder-events.ts';
 
 /** While files keep changing, the pause doubles until it is this multiple of the time that the last look took. */
@@ -5,6 +7,7 @@ const BUSY_FACTOR = 20;
 /** Network disks and some containers send no events, so there is also a look now and then, which must cost next to nothing. */
 const IDLE_FACTOR = 2000;
 const MIN_IDLE_MS = 2000;
+const MAX_IDLE_MS = 600_000;
 const MAX_BUSY_MS = 10_000;
 
 /** Decides when to look at some files again. */
@@ -13,7 +16,7 @@ export class Pace {
   private events: FolderEvents | undefined;
   private readonly minPauseMs: number;
   private hasNoticed = false;
-  private running = 0;
+  private readonly inTurn = pLimit(1);
   private last = { endedAt: 0, ms: 0 };
   private factor = 1;
 
@@ -26,9 +29,9 @@ export class Pace {
     const hasEvents = this.events?.isComplete;
     const pause =
       hasEvents && !this.hasNoticed
-        ? Math.max(MIN_IDLE_MS, IDLE_FACTOR * ms)
+        ? clamp(IDLE_FACTOR * ms, MIN_IDLE_MS, MAX_IDLE_MS)
         : this.busyPause(hasEvents ? this.factor : BUSY_FACTOR);
-    return this.running === 0 && Date.now() >= endedAt + pause;
+    return this.inTurn.activeCount + this.inTurn.pendingCount === 0 && Date.now() >= endedAt + pause;
   }
 
   /** From now on, changes are reported through `notice`. One may have come before, so a look is due. */
@@ -47,16 +50,18 @@ export class Pace {
     this.last.ms = 0;
   }
 
-  /** Runs a look, which returns how many milliseconds another like it would take. */
-  async run(look: () => Promise<number>): Promise<void> {
+  /** Runs a look after the earlier ones. It returns how many milliseconds another like it would take. */
+  run(look: () => Promise<number>): Promise<void> {
+    return this.inTurn(() => this.runNow(look));
+  }
+
+  private async runNow(look: () => Promise<number>): Promise<void> {
     const wasQuiet = Date.now() > this.last.endedAt + 2 * this.busyPause(BUSY_FACTOR);
     this.factor = wasQuiet ? 1 : Math.min(BUSY_FACTOR, 2 * this.factor);
     this.hasNoticed = false;
-    this.running++;
     try {
       this.last.ms = await look();
     } finally {
-      this.running--;
       this.last.endedAt = Date.now();
     }
   }

@@ -25,7 +25,11 @@ const EFFECT_CALLS = [
   /sys\.exit|time\.sleep/,
   /os\.(system|remove|unlink|rename|replace|makedirs|mkdir)|shutil\.\w+/,
 ];
-const EFFECTS = new RegExp(String.raw`(?<![\w.])(${EFFECT_CALLS.map(({ source }) => source).join('|')})(?=\()`, 'g');
+const PATH_METHODS = /(?<=\.)(write_text|write_bytes|open|unlink|mkdir|rmdir)/.source;
+const EFFECTS = new RegExp(
+  String.raw`((?<![\w.])(${EFFECT_CALLS.map(({ source }) => source).join('|')})|${PATH_METHODS})(?=\()`,
+  'g',
+);
 const READS = /\b(?:os\.)?(?:environ(?:\.get\(|\[)|getenv\()\s*['"](\w+)['"](?!\]\s*=[^=])/g;
 const COMPOUND = /^((if|try|with)_statement|(elif|else|except|finally)_clause|block)$/;
 const KINDS: Record<string, string> = {

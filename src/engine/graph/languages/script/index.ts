@@ -1,7 +1,7 @@
 import type { Language } from '../language.ts';
 import { outline } from './outline.ts';
 import { Workspace } from './packages.ts';
-import { Resolver, SUFFIXES } from './resolve.ts';
+import { Resolver, SUFFIXES, SVELTE_SETTINGS } from './resolve.ts';
 import { syntax } from './syntax.ts';
 
 const COMPONENT = /\.(vue|svelte)$/i;
@@ -43,7 +43,7 @@ export const script: Language = {
   // The TSX grammar reads JavaScript and JSX too, but not TypeScript's `<Type>value`.
   grammarOf: (file) => (/\.[cm]?ts$/i.test(file) || COMPONENT.test(file) ? 'typescript' : 'tsx'),
   codeOf: (file, text) => (COMPONENT.test(file) ? scriptsOf(text) : text),
-  manifests: ['package.json', 'tsconfig.json', 'jsconfig.json'],
+  manifests: ['package.json', 'tsconfig.json', 'jsconfig.json', SVELTE_SETTINGS],
   syntax,
   outline,
 };

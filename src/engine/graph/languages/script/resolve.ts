@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { resolve as resolveManifest } from 'resolve.exports';
+import { isInFolder } from '../../../../base/files.ts';
 import { isObject, type MaybeJson } from '../../../../base/json.ts';
 import type { FileTree } from '../language.ts';
 import type { ScriptPackage, Workspace } from './packages.ts';
@@ -20,6 +21,15 @@ function textsIn(value: MaybeJson): string[] {
   return isObject(value) || Array.isArray(value) ? Object.values(value).flatMap(textsIn) : [];
 }
 
+export const SVELTE_SETTINGS = 'svelte.config.js';
+
+/** Reads the aliases that are written as plain texts. The file is a program, and is not run. */
+function svelteAliasesIn(settings = ''): [name: string, target: string][] {
+  const table = /\balias\s*:\s*\{([^{}]*)\}/.exec(settings)?.[1] ?? '';
+  const pairs = table.matchAll(/(?<![^\s,'"])([^\s,:'"]+?)(?:\/\*)?['"]?\s*:\s*['"]([^'"]+?)(?:\/\*)?['"]/g);
+  return [...Array.from(pairs, ([, name = '', target = '']): [string, string] => [name, target]), ['$lib', 'src/lib']];
+}
+
 function manifestTargets({ manifest }: ScriptPackage, specifier: string): string[] {
   try {
     const conditions = ['source', 'types', 'require'];
@@ -37,6 +47,7 @@ export class Resolver {
   private readonly workspace: Workspace;
   private readonly byName: Map<string, ScriptPackage>;
   private readonly resolved = new Map<string, string | undefined>();
+  private readonly svelteAliases = new Map<string, [name: string, target: string][]>();
   private declaredEntrypoints: Set<string | undefined> | undefined;
 
   constructor(tree: FileTree, workspace: Workspace) {
@@ -81,7 +92,7 @@ export class Resolver {
       .find(Boolean);
     const [, name = '', subpath] = /^((?:@[^/]+\/)?[^/]+)(?:\/(.*))?$/.exec(specifier) ?? [];
     const owner = specifier.startsWith('#') ? above.find(({ manifest }) => manifest.imports) : this.byName.get(name);
-    if (aliased || !owner) return aliased ?? (name === '$lib' ? this.svelteLibrary(above, subpath) : undefined);
+    if (aliased || !owner) return aliased ?? this.svelteAlias(above, specifier);
     const targets = manifestTargets(owner, specifier);
     // A `#` import may name another package.
     const inPackage = targets.find((target) => !/^[.#]/.test(target));
@@ -92,9 +103,20 @@ export class Resolver {
     return [...targets, ...conventional].map((target) => this.sourceOf(owner, target)).find(Boolean);
   }
 
-  /** SvelteKit declares `$lib` in a tsconfig that it generates, which a fresh clone lacks. */
-  private svelteLibrary(above: ScriptPackage[], subpath = ''): string | undefined {
-    return above.map(({ folder }) => this.fileAt(posix.join(folder, 'src/lib', subpath))).find(Boolean);
+  /** SvelteKit declares `$lib` and the aliases of its settings in a tsconfig that it generates, which a fresh clone lacks. */
+  private svelteAlias(above: ScriptPackage[], specifier: string): string | undefined {
+    const paths = above.flatMap(({ folder }) => {
+      const aliases =
+        this.svelteAliases.get(folder) ??
+        svelteAliasesIn(
+          this.tree.has(posix.join(folder, SVELTE_SETTINGS)) ? this.tree.read(posix.join(folder, SVELTE_SETTINGS)) : '',
+        );
+      this.svelteAliases.set(folder, aliases);
+      return aliases.flatMap(([name, target]) =>
+        isInFolder(specifier, name) ? posix.join(folder, target, specifier.slice(name.length)) : [],
+      );
+    });
+    return paths.map((path) => this.fileAt(path)).find(Boolean);
   }
 
   /** Returns the source file for a target in a manifest, which usually names a build output. */
