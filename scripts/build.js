@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { joinedChunks } from './joined-chunks.js';
 
 const GRAMMARS = ['typescript', 'tsx', 'python', 'go', 'rust', 'java'];
 
@@ -71,8 +72,7 @@ const FOR_NODE = {
   logLevel: 'warning',
 };
 
-rmSync('dist', { recursive: true, force: true });
-await build({
+const PROGRAM = {
   ...FOR_NODE,
   // The tests run commands through `program.js`, without starting a process for each.
   entryPoints: { main: 'src/main.ts', index: 'src/index.ts', program: 'src/cli/program.ts' },
@@ -91,7 +91,10 @@ await build({
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
   plugins: [withoutDevtools, withoutDebugLog, yogaWithoutFetch, withoutAlone],
-});
+};
+
+rmSync('dist', { recursive: true, force: true });
+await build({ ...PROGRAM, plugins: [...PROGRAM.plugins, await joinedChunks(PROGRAM)] });
 await build({
   ...FOR_NODE,
   entryPoints: ALONE.map((name) => `src/cli/shortcuts/${name}.ts`),

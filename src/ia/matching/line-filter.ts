@@ -6,11 +6,8 @@ const MAX_LINE_BYTES = 1024 * 1024;
 /** A batch is small enough for V8's young generation, where strings are cheapest. */
 const BATCH_BYTES = 48 * 1024;
 const CHUNK_LIMIT_MS = 2000;
-/**
- * Literals are cut to this length. Those with a common prefix cost little more than one, and longer ones exclude no
- * more lines in practice.
- */
-const MAX_LITERAL_LENGTH = 24;
+/** Literals are cut to this length, which keeps a whole mnemonic. Longer ones exclude no more lines in practice. */
+const MAX_LITERAL_LENGTH = 48;
 
 /** A matcher tests lines against one pattern. */
 export interface LineMatcher {
@@ -41,10 +38,10 @@ class LiteralFilter {
     }
     // The regex finds only the longest literal at a position, so that one takes on the matchers of its prefixes.
     const texts = [...this.matchers.keys()].sort().reverse();
-    for (const text of texts)
-      this.matchers.set(text, [
-        ...new Set(texts.flatMap((other) => (text.startsWith(other) ? (this.matchers.get(other) ?? []) : []))),
-      ]);
+    for (const text of texts) {
+      const ofPrefixes = Array.from(text, (_, at) => this.matchers.get(text.slice(0, at + 1)) ?? []);
+      this.matchers.set(text, [...new Set(ofPrefixes.flat())]);
+    }
     this.regex = new RegExp(texts.map((text) => text.replace(/\W/g, '\\$&')).join('|'), ignoresCase ? 'gi' : 'g');
   }
 

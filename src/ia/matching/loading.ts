@@ -17,10 +17,10 @@ import { Reader } from '../files/reader.ts';
 import { parseLogic } from '../patterns/logic.ts';
 import type { Signature } from '../schemas/signature.ts';
 
-import { compileEvents, type Rule } from './rules.ts';
+import { type Analysis, compileEvents, eventRulesOf, type Rule } from './rules.ts';
 
 /** This is a group's signature as plain data, or the reason why it has none that can be used. */
-type Source = { file: string; signature: Signature } | { problem: string };
+type Source = { file: string; signature: Signature; analyses?: Analysis[] } | { problem: string };
 
 interface Rules {
   rules: Rule[];
@@ -40,12 +40,17 @@ function sourceOf(group: Group): Source {
     : { problem: `${error ? quoteFinding(error) : `${file}:`} This signature is skipped.` };
 }
 
+const withAnalyses = (source: Source): Source =>
+  'problem' in source
+    ? source
+    : { ...source, analyses: eventRulesOf(source.signature)?.map(({ literals }) => ({ literals })) };
+
 function ruleOf(source: Source): Rule {
   if ('problem' in source) throw new TendError(source.problem);
-  const { file, signature } = source;
+  const { file, signature, analyses } = source;
   const compiled = attempt(() => ({
     logic: parseLogic(signature.conditions.logic),
-    events: compileEvents(signature),
+    events: compileEvents(signature, analyses),
   }));
   if (compiled instanceof TendError)
     throw new TendError(`${file}: ${compiled.message}. This signature is skipped in scans.`);
@@ -57,7 +62,7 @@ export const rulesOf = (groups: Group[]): Rules =>
 
 /** Returns the rules of the published groups, whose signatures are parsed only if one of their files has changed. */
 export async function publishedRules(repo: Repo, isReadOnly: boolean): Promise<Rules> {
-  const read = (): Source[] => signatureGroups(new Reader(repo.root)).map(sourceOf);
+  const read = (): Source[] => signatureGroups(new Reader(repo.root)).map(sourceOf).map(withAnalyses);
   const inputs = { paths: [join(repo.root, PUBLISHED)] };
   return compileRules(
     await withCache({ repo, isReadOnly }, 'signatures', (cache) => cache.get('published', inputs, read)),

@@ -20,6 +20,9 @@ export interface EventRule {
   clearing?: ClearPattern;
 }
 
+/** This is what parsing an event's pattern found. It takes most of the time of compiling one, so a cache keeps it. */
+export type Analysis = Partial<Pick<EventRule, 'literals'>>;
+
 export interface Rule {
   file: string;
   signature: Signature;
@@ -30,7 +33,7 @@ export interface Rule {
 const OPERATORS = { gt: '>', gte: '>=', lt: '<', lte: '<=', eq: '==', ne: '!=' };
 const MEASUREMENT = /^(?:(\S+?)\s*[\s=:]\s*)?(-?\d+(?:\.\d+)?)$/;
 
-function testFor({ evaluation, path }: SignatureEvent): Omit<EventRule, 'event'> {
+function testFor({ evaluation, path }: SignatureEvent, known: Analysis | undefined): Omit<EventRule, 'event'> {
   const { type, value = '', operator = 'eq', threshold_value: threshold, parameters = [] } = evaluation;
   const sources = parameters.map(({ name, source }) => [name, Number(/\d+/.exec(source)?.[0])] as const);
   const extract = (groups: (string | undefined)[]): Variables => {
@@ -40,12 +43,12 @@ function testFor({ evaluation, path }: SignatureEvent): Omit<EventRule, 'event'>
   };
   if (type === 'regex') {
     const pattern = compilePattern(value);
-    for (const [, group] of sources) requireSameAsPython(pattern, group);
+    if (!known) for (const [, group] of sources) requireSameAsPython(pattern, group);
     const test = (line: string): Variables | undefined => {
       const groups = pattern.regex.exec(line);
       return groups ? extract(groups) : undefined;
     };
-    return { pattern, literals: requiredLiteralsOf(pattern), test };
+    return { pattern, literals: known ? known.literals : requiredLiteralsOf(pattern), test };
   }
   if (type === 'exact-match') {
     const wanted = value.trim();
@@ -63,10 +66,10 @@ function testFor({ evaluation, path }: SignatureEvent): Omit<EventRule, 'event'>
   return type === 'threshold' ? { literals: undefined, test } : { literals: [], test: () => undefined };
 }
 
-export function compileEvents({ conditions }: Signature): EventRule[] {
-  return conditions.events.map(({ event }) => ({
+export function compileEvents({ conditions }: Signature, known: Analysis[] = []): EventRule[] {
+  return conditions.events.map(({ event }, at) => ({
     event,
-    ...testFor(event),
+    ...testFor(event, known[at]),
     clearing: event.clear_event && new ClearPattern(event.clear_event),
   }));
 }

@@ -8,7 +8,7 @@ import { Terminal } from '../../ui/terminal/terminal.ts';
 import { setColors } from '../../ui/theme.ts';
 import type { FrameShell, ShellHost } from './frame-shell.ts';
 import { type PersonalSettings, readPersonalSettings } from './personal-settings.ts';
-import { type Launch, Shell } from './shell.ts';
+import { FIRST_KEY_MS, type Launch, Shell } from './shell.ts';
 import { keepTypedTexts } from './typed-texts.ts';
 
 /** If the first screen is ready within this time, no frame says that it is loading. */
@@ -53,7 +53,7 @@ export async function runShell<Of extends FrameShell>(
     if (isIdle) owesIdleSignal = false;
     terminal.write(isIdle ? frame + IDLE_SIGNAL : frame);
     clearTimeout(preparing);
-    preparing = setTimeout(() => shell.screen?.prepare?.(), PREPARE_MS);
+    preparing = setTimeout(() => shell.screen?.prepare?.(), preparing ? PREPARE_MS : FIRST_KEY_MS);
   };
 
   const terminal = new Terminal({ onKeys, onDamage: repaint }, settings.mouse);

@@ -19,8 +19,8 @@ import { ModelHelp } from './model-help.ts';
 import { type OpenScreen, OpenScreens } from './open-screens.ts';
 import type { PersonalSettings } from './personal-settings.ts';
 
-/** At the start, the other screens' counts wait this long, so that a key that was typed ahead is answered first. */
-const FIRST_KEY_MS = 120;
+/** At the start, work in the background waits this long, so that a key that was typed ahead is answered first. */
+export const FIRST_KEY_MS = 120;
 const BELL = '\x07';
 
 export interface Launch {
