@@ -49,6 +49,19 @@ const withoutAlone = {
   },
 };
 
+/** An import of one of Node's modules is hoisted and runs all of its getters, where `require` waits and runs none. */
+const builtinsOnFirstUse = {
+  name: 'builtins-on-first-use',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'require-call' ? undefined : { path, namespace: 'builtin' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
+  },
+};
+
 /** Results in the cache count only for the source and the libraries that made them. */
 function sourceHash() {
   const files = readdirSync('src', { recursive: true }).filter((name) => /\.tsx?$/.test(name));
@@ -100,6 +113,8 @@ await build({
   entryPoints: ALONE.map((name) => `src/cli/shortcuts/${name}.ts`),
   // They make no commit.
   external: ['simple-git'],
+  banner: PROGRAM.banner,
+  plugins: [builtinsOnFirstUse],
 });
 await build({
   ...FOR_NODE,

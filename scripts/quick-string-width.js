@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { isSimple } from '../src/base/safe-text.ts';
 
 export default function stringWidth(text, options) {
+  if (isSimple(text)) return text.length;
   const plain = stripVTControlCharacters(text);
   return isSimple(plain) ? plain.length : require('./string-width.cjs').default(text, options);
 }

@@ -1,12 +1,5 @@
 #!/usr/bin/env node
 
-// `tend … | head` closes the pipe early, which is no fault.
-process.stdout.on('error', async ({ code }: NodeJS.ErrnoException) => {
-  const { exitAfterWrites, exitCodeFor } = await import('./base/signals.ts');
-  if (code === 'EPIPE' || isHookCall) exitAfterWrites(Number(process.exitCode ?? 0));
-  else exitAfterWrites(code === 'EIO' ? exitCodeFor('SIGHUP') : 2);
-});
-
 const args = process.argv.slice(2);
 const [group, command, ...files] = args;
 // Git calls the driver for every commit of a rebase, and loading the argument parser is a tenth of its time.
@@ -22,6 +15,14 @@ const isStatusCheck =
 const isHookCall = group === 'hook' && !args.includes('--help') && !args.includes('-h');
 // A person is waiting for the first frame, and there is nothing to parse.
 const opensWorkbench = args.length === 0 && process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
+
+// `tend … | head` closes the pipe early, which is no fault. The driver prints nothing for git, so it need not open the stream.
+if (!isCallFromGit)
+  process.stdout.on('error', async ({ code }: NodeJS.ErrnoException) => {
+    const { exitAfterWrites, exitCodeFor } = await import('./base/signals.ts');
+    if (code === 'EPIPE' || isHookCall) exitAfterWrites(Number(process.exitCode ?? 0));
+    else exitAfterWrites(code === 'EIO' ? exitCodeFor('SIGHUP') : 2);
+  });
 
 try {
   if (isCallFromGit) process.exitCode = await (await import('./cli/shortcuts/driver-call.ts')).driverCall(files);

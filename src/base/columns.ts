@@ -3,11 +3,15 @@ import { visible } from './safe-text.ts';
 
 /** Pads the cells of each row so that the columns line up in a terminal. */
 export function columns(rows: string[][]): string[] {
-  const cells = rows.map((row) => row.map(visible).map((text) => ({ text, width: stringWidth(text) })));
-  const widths = cells[0]?.map((_, at) => cells.reduce((most, row) => Math.max(most, row[at]?.width ?? 0), 0)) ?? [];
-  return cells.map((row) =>
-    row
-      .map(({ text, width }, at) => text + ' '.repeat(Math.max(0, (widths[at] ?? 0) - width)))
+  const cells = rows.map((row) => row.map(visible));
+  // The last column is not padded, and often holds most of the text.
+  const widths = cells.map((row) => row.slice(0, -1).map((text) => stringWidth(text)));
+  const widest = widths[0]?.map((_, at) => widths.reduce((most, row) => Math.max(most, row[at] ?? 0), 0)) ?? [];
+  const padding = (row: number, at: number): string =>
+    ' '.repeat(Math.max(0, (widest[at] ?? 0) - (widths[row]?.[at] ?? Infinity)));
+  return cells.map((texts, row) =>
+    texts
+      .map((text, at) => text + padding(row, at))
       .join('  ')
       .trimEnd(),
   );

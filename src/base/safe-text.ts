@@ -1,4 +1,4 @@
-const PRINTABLE = /^[ -~\u00A1-\u00AC\u00AE-\u017F\u2010-\u2027\u2039\u203A\u2190-\u2193\u2500-\u257F\u2713]*$/;
+const PRINTABLE = /^[ -~\u00A1-\u00AC\u00AE-\u017F\u2010-\u2027\u2039\u203A\u2190-\u2193\u2500-\u259F\u2713]*$/;
 
 /**
  * Returns whether the text needs no escapes and takes one cell for each character. Most text does, and so do all of

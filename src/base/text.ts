@@ -1,14 +1,10 @@
+import { isUtf8 } from 'node:buffer';
 import { TendError } from './errors.ts';
-
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /** Decodes UTF-8, and throws if it is invalid. A BOM is kept, so that encoding the text again gives the same bytes. */
 export function decode(bytes: Uint8Array, file: string): string {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    throw new TendError('not UTF-8 text. Save it as UTF-8.', { rule: 'not-utf8', place: { file } });
-  }
+  if (!isUtf8(bytes)) throw new TendError('not UTF-8 text. Save it as UTF-8.', { rule: 'not-utf8', place: { file } });
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
 }
 
 /**

@@ -6,9 +6,10 @@ import type { Rollback } from '../base/changes/recover.ts';
 import { ChangedSincePlanError, isExpected, refusal } from '../base/errors.ts';
 import { nearestFolder } from '../base/files.ts';
 import { findRepo, type Repo } from '../base/git/repo.ts';
-import { type Context, pathFrom, requireWritable } from '../base/operations/context.ts';
+import { type Context, pathFrom } from '../base/operations/context.ts';
 import { fieldsOf } from '../base/operations/fields.ts';
 import type { Operation, Outcome } from '../base/operations/operation.ts';
+import { requireWritable } from '../base/operations/writable.ts';
 import { apply, recoverFirst } from './changes.ts';
 
 // Commands, tools and the library run operations through this module, which leads from an operation's input to a changed work tree.

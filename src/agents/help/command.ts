@@ -1,7 +1,8 @@
 import { isEmptySet } from '../../base/changes/change-set.ts';
 import { refusal, TendError } from '../../base/errors.ts';
-import { type Context, commandLineOf, requireWritable } from '../../base/operations/context.ts';
+import { type Context, commandLineOf } from '../../base/operations/context.ts';
 import type { Outcome, Target } from '../../base/operations/operation.ts';
+import { requireWritable } from '../../base/operations/writable.ts';
 import { exitCodeFor } from '../../base/signals.ts';
 import type { Help } from './help.ts';
 import { NOTHING_TO_APPLY, type Task } from './task.ts';

@@ -1,7 +1,6 @@
 import { relative, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { Drafts } from '../drafts.ts';
-import { TendError } from '../errors.ts';
 import { followLinks } from '../files.ts';
 import { openRepo, type Repo } from '../git/repo.ts';
 import { currentDate } from '../host.ts';
@@ -82,10 +81,6 @@ export const pathFrom = ({ folder }: Context, path = '.'): string => resolve(fol
 /** Converts a path in the input to one that is relative to `root`. */
 export const pathInRepo = (context: Context, root: string, path: string): string =>
   relative(root, followLinks(pathFrom(context, path)));
-
-export function requireWritable({ isReadOnly, isDryRun }: Pick<Context, 'isReadOnly' | 'isDryRun'>): void {
-  if (isReadOnly && !isDryRun) throw new TendError('--read-only is set, so nothing was written.');
-}
 
 /**
  * Returns the command line, and throws if there is none. Only operations that no tool and no screen offers may call it.

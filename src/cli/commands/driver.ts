@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { TendError } from '../../base/errors.ts';
 import { host } from '../../base/host.ts';
-import { requireWritable } from '../../base/operations/context.ts';
+import { requireWritable } from '../../base/operations/writable.ts';
 import { plural } from '../../base/text.ts';
 import { runDriver } from '../../engine/annotations/driver/run.ts';
 import { mapTrio } from '../../engine/annotations/merge/three-way.ts';
@@ -16,7 +16,7 @@ export async function driver(flags: GlobalFlags & { dryRun?: boolean }, args: st
   const result = await runDriver(files, { name, markerSize: Number(size), dryRun: Boolean(flags.dryRun) });
   const outcome = 'problem' in result ? { error: result.problem.message } : { reviews: result.reviews };
   if (flags.json) printJson({ driver: { wroteFile: !flags.dryRun, ...outcome } });
-  else if (flags.dryRun) host().stdout.write(result.text);
+  else if (flags.dryRun) host().stdout.write(result.bytes);
 
   if (outcome.error) say(`tend: ${outcome.error} The file has text conflict markers.`);
   else if (outcome.reviews) say(`tend: ${plural(outcome.reviews, 'field')} to review in ${name}. Run \`tend\`.`);

@@ -19,7 +19,7 @@ import { textFor } from './shared.ts';
 
 const MAX_REMARK_LENGTH = 240;
 
-const onOneLine = (text: string): string => text.replace(/\s+/g, ' ');
+const onOneLine = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ');
 
 function rowOf({ id, state, approval, repeats, message }: SessionFacts, now: number): string[] {
   const remark = approval?.expires_at

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { attemptAsync, TendError } from '../../base/errors.ts';
-import { requireWritable } from '../../base/operations/context.ts';
 import { field, optionalSwitch, optionalText } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
+import { requireWritable } from '../../base/operations/writable.ts';
 import { connectToRead, NO_FORGE } from '../connection.ts';
 import { planInit } from '../setup/init.ts';
 import { repoField } from './shared.ts';

@@ -46,7 +46,10 @@ async function mergeStore(
   if (texts.size < 3) return undefined;
   const merged = await runDriver(files, { name: path, markerSize: MARKER_SIZE, dryRun: true });
   if ('problem' in merged) throw refusal(`${path} cannot be merged: ${merged.problem.message} Nothing was pushed.`);
-  return { blob: await clone.git(['hash-object', '-w', '--stdin'], { input: merged.text }), reviews: merged.reviews };
+  return {
+    blob: await clone.git(['hash-object', '-w', '--stdin'], { input: merged.bytes.toString() }),
+    reviews: merged.reviews,
+  };
 }
 
 /** Merges the default branch into the branch's tip, without changing a file. Returns undefined if they do not conflict. */

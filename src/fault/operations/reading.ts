@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { Cache } from '../../base/cache.ts';
+import { withCache } from '../../base/cache.ts';
 import { readText } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
 import { field, limitField } from '../../base/operations/fields.ts';
@@ -28,16 +28,21 @@ export const listSessions = defineOperation({
   async run(context, { limit }) {
     const index = await openSessionIndex(context);
     const now = host().now();
-    const ids = index.ids(now);
+    const current = index.current(now);
+    const currentIds = new Set(current.map(({ id }) => id));
+    const finished = index.loggedIds().filter((id) => !currentIds.has(id));
+    const listed = {
+      current: current.slice(0, limit),
+      finished: finished.slice(0, limit && Math.max(0, limit - current.length)),
+    };
     const holds = activeHolds(index.store, now);
-    const cache = new Cache(await context.repo(), 'sessions');
-    const sessions = await factsOfSessions(index, ids.slice(0, limit), now, cache);
     // Saving a part of the list would forget the rest.
-    if (!context.isReadOnly && limit === undefined) await cache.save();
+    const access = { repo: await context.repo(), isReadOnly: context.isReadOnly || limit !== undefined };
+    const sessions = await withCache(access, 'sessions', (cache) => factsOfSessions(index, listed, now, cache));
     return {
       result: { sessions, holds: holds.map(holdFacts) },
       holds,
-      summary: plural(ids.length, 'session'),
+      summary: plural(current.length + finished.length, 'session'),
       sessions,
       now,
     };

@@ -1,4 +1,4 @@
-import { readText } from '../../base/files.ts';
+import { namesIn, readText } from '../../base/files.ts';
 import { sha256 } from '../../base/hash.ts';
 import { escapeRegExp } from '../../base/text.ts';
 import type { Alert } from '../alerts/alert.ts';
@@ -20,6 +20,10 @@ const fileOf = (store: SessionStore, device: string): string =>
 export function noteChange(store: SessionStore, device: string, session: string): void {
   store.write(fileOf(store, device), session);
 }
+
+/** Returns the latest session to have changed each device. Its own lines count as its repeats, even after it has ended. */
+export const latestChangers = (store: SessionStore): string[] =>
+  namesIn(store.path('changed')).flatMap((name) => readText(store.path('changed', name)) ?? []);
 
 /** Returns the lines whose effects could be logged at this time. */
 function linesInFlight(

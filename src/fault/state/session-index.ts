@@ -48,7 +48,7 @@ export class SessionIndex {
   private turn = 0;
   private quiet: { stamp: string; until: number; sessions: Session[] } | undefined;
   private readonly cached = new Map<string, { stamp: string; session: Session | undefined }>();
-  private listing = { stamp: '', logged: [] as string[], foreign: [] as string[] };
+  private listing = { stamp: '', logged: [] as string[], foreign: [] as string[], ours: new Set<string>() };
 
   constructor(store: SessionStore) {
     this.store = store;
@@ -77,6 +77,10 @@ export class SessionIndex {
   /** Returns the ids of the sessions that have a log, newest first. */
   loggedIds(): string[] {
     return this.list().logged;
+  }
+
+  journalIds(): ReadonlySet<string> {
+    return this.list().ours;
   }
 
   /** Returns the sessions that are under way or waiting to be acknowledged, sorted by urgency and then newest first. */
@@ -177,7 +181,7 @@ export class SessionIndex {
       .sort()
       .reverse();
     const ours = new Set(namesIn(journals));
-    this.listing = { stamp, logged, foreign: logged.filter((id) => !ours.has(id)).slice(0, FOREIGN_LOGS) };
+    this.listing = { stamp, logged, ours, foreign: logged.filter((id) => !ours.has(id)).slice(0, FOREIGN_LOGS) };
     return this.listing;
   }
 }

@@ -52,19 +52,20 @@ const FORTINET_HOST = /\bdevname="?([\w.-]+)/;
 
 const hostsBefore = (text: string): string[] => text.split(/[\s:>]/).filter((word) => HOST_BEFORE.test(word));
 
+/** The groups are read by their numbers, because destructuring them takes longer than the match itself. */
 function stampOf(found: RegExpExecArray): NonNullable<ParsedHeader['stamp']> {
-  const [text, year, month, day, yearBefore, monthName, namedDay, yearAfter, ...time] = found;
-  const [hour, minute, second, fraction = '', offset, sign = '+', zoneHours = 0, zoneMinutes = 0] = time;
-  const written = year ?? yearBefore ?? yearAfter;
+  const year = found[1] ?? found[4] ?? found[7];
+  const monthName = found[5];
+  const seconds = 3600 * Number(found[8]) + 60 * Number(found[9]) + Number(found[10]);
+  const fraction = found[11] ?? '';
+  const offsetMinutes = 60 * Number(found[14] ?? 0) + Number(found[15] ?? 0);
   return {
-    text: text.replace(/[ ,]time=/, ' '),
-    year: written === undefined ? undefined : Number(written),
-    month: monthName ? MONTHS.indexOf(monthName.toLowerCase()) : Number(month) - 1,
-    day: Number(day ?? namedDay),
-    clockMs:
-      1000 * (3600 * Number(hour) + 60 * Number(minute) + Number(second)) + Number(fraction.padEnd(3, '0').slice(0, 3)),
-    offsetMinutes:
-      offset === undefined ? undefined : Number(`${sign}1`) * (60 * Number(zoneHours) + Number(zoneMinutes)),
+    text: monthName ? found[0] : found[0].replace(/[ ,]time=/, ' '),
+    year: year === undefined ? undefined : Number(year),
+    month: monthName ? MONTHS.indexOf(monthName.toLowerCase()) : Number(found[2]) - 1,
+    day: Number(found[3] ?? found[6]),
+    clockMs: 1000 * seconds + Number(fraction.length === 3 ? fraction : fraction.padEnd(3, '0').slice(0, 3)),
+    offsetMinutes: found[12] === undefined ? undefined : (found[13] === '-' ? -1 : 1) * offsetMinutes,
   };
 }
 

@@ -24,8 +24,14 @@ interface Clock {
 const MAX_STEP_BACK_MS = 31 * DAY_MS;
 const MAX_DEVICES = 100_000;
 
-const timeIn = (year: number, { month = 0, day = 1, clockMs, offsetMinutes = 0 }: Stamp): number =>
-  Date.UTC(year, month, day) + clockMs - offsetMinutes * 60_000;
+let latestDay = { key: -1, start: 0 };
+
+/** Nearly every line has the date of the one before, so that is remembered. */
+function timeIn(year: number, { month = 0, day = 1, clockMs, offsetMinutes = 0 }: Stamp): number {
+  const key = 10_000 * year + 100 * month + day;
+  if (key !== latestDay.key) latestDay = { key, start: Date.UTC(year, month, day) };
+  return latestDay.start + clockMs - offsetMinutes * 60_000;
+}
 
 /** Returns the line without its time stamp and its host. */
 export const messageOf = (line: string): string => line.slice(parseHeader(line).end).trim();

@@ -19,7 +19,8 @@ const UNIT = /^[([]?[KMGT]?B[)\],]*$/;
 /** An address is often followed by its host name in parentheses, which may be empty. */
 const ONLY_VALUES = /^[^A-Za-z]*<\*>(?:\([\w.-]*\))?[^A-Za-z]*$|^\(\)$/;
 const MAX_WORDS = 100;
-const [SPACE, PERCENT] = [32, 37];
+const SPACE = 32;
+const PERCENT = 37;
 
 /** Several values in a row count as one, so that a list of any length has the same shape. */
 export function shapeOf(message: string): string[] {
@@ -36,8 +37,10 @@ export function shapeOf(message: string): string[] {
 
 /** Returns a number that is the same for messages which differ only in digits outside a mnemonic. It is much quicker than their shape. */
 export function quickKeyOf(message: string): number {
-  let [low, high] = [0x811c9dc5, 5381];
-  let [isInNumber, isInMnemonic] = [false, false];
+  let low = 0x811c9dc5 | 0;
+  let high = 5381;
+  let isInNumber = false;
+  let isInMnemonic = false;
   for (let at = 0; at < message.length; at++) {
     const code = message.charCodeAt(at);
     isInMnemonic = code === PERCENT || (isInMnemonic && code !== SPACE);

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { CANNOT_UNDO, listUndoable, skipUndo } from '../../base/changes/undo.ts';
 import { refusal, TendError } from '../../base/errors.ts';
-import { type Context, requireWritable } from '../../base/operations/context.ts';
+import type { Context } from '../../base/operations/context.ts';
 import { field, optionalSwitch } from '../../base/operations/fields.ts';
 import { defineOperation, type Outcome } from '../../base/operations/operation.ts';
+import { requireWritable } from '../../base/operations/writable.ts';
 import { changeReport, planLatestUndo } from '../changes.ts';
 import { recoverIn } from '../perform.ts';
 import { rollbackForUndo } from '../recovery.ts';

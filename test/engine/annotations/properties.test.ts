@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mergeCanonicalTexts } from '../../../src/engine/annotations/driver/fast-merge.ts';
+import { mergeCanonicalFiles } from '../../../src/engine/annotations/driver/fast-merge.ts';
 import { parseVersions } from '../../../src/engine/annotations/merge/inputs.ts';
 import { countClashes, mergeStores } from '../../../src/engine/annotations/merge/store.ts';
 import { mapTrio } from '../../../src/engine/annotations/merge/three-way.ts';
@@ -247,7 +247,8 @@ test("the driver's walk in step gives the bytes of the full merge, or leaves the
           .join('\n');
       const texts = mapTrio(given, (text) => serializeStore(parseStore(text, 'store')));
       for (const side of of) texts[side] = spoil(texts[side]);
-      const result = mergeCanonicalTexts(texts);
+      const merged = mergeCanonicalFiles(mapTrio(texts, (text) => Buffer.from(text)));
+      const result = merged && { text: merged.bytes.toString(), reviews: merged.reviews };
       if (!result) return;
       const full = mergeStores(parseVersions(texts, 'store').versions);
       expect(result).toEqual({ text: serializeStore(full.store), reviews: countClashes(full) });
@@ -256,4 +257,29 @@ test("the driver's walk in step gives the bytes of the full merge, or leaves the
     { ...RUNS, numRuns: runsOf(4000) },
   );
   expect(walked).toBeGreaterThan(runsOf(1000));
+});
+
+test('long runs of shared entries are walked to the same result, wherever the edits fall', () => {
+  const entry = (summary) => ({ contentHash: 'a', updatedAt: '2026-01-01T00:00:00.000Z', annotation: { summary } });
+  const edits = fc.array(fc.tuple(fc.nat(70), fc.option(fc.constantFrom('Changed.', 'Geändert, „so“.'))), {
+    maxLength: 4,
+  });
+  const textWith = (changes) => {
+    const entries = new Map(Array.from({ length: 60 }, (_, at) => [`mod:é${at}`, entry(`Número ${at}.`)]));
+    for (const [at, summary] of changes) {
+      if (summary) entries.set(`mod:é${at}`, entry(summary));
+      else entries.delete(`mod:é${at}`);
+    }
+    return serializeStore(
+      parseStore(JSON.stringify({ version: 1, annotations: Object.fromEntries(entries) }), 'store'),
+    );
+  };
+  fc.assert(
+    fc.property(edits, edits, (ours, theirs) => {
+      const texts = mapTrio({ base: [], ours, theirs }, textWith);
+      const merged = mergeCanonicalFiles(mapTrio(texts, (text) => Buffer.from(text)));
+      expect(merged.bytes.toString()).toBe(serializeStore(mergeStores(parseVersions(texts, 'store').versions).store));
+    }),
+    RUNS,
+  );
 });

@@ -1,12 +1,12 @@
 import { attempt, TendError } from '../../../base/errors.ts';
-import { readText, writeAtomically } from '../../../base/files.ts';
-import { runGit } from '../../../base/git/run.ts';
+import { readBytes, writeAtomically } from '../../../base/files.ts';
+import { decode } from '../../../base/text.ts';
 import { parseVersions } from '../merge/inputs.ts';
 import { countClashes, mergeStores } from '../merge/store.ts';
 import { mapTrio, type Trio } from '../merge/three-way.ts';
 import { requireHeapFor } from '../store/limits.ts';
 import { serializeStore } from '../store/store.ts';
-import { mergeCanonicalTexts } from './fast-merge.ts';
+import { mergeCanonicalFiles } from './fast-merge.ts';
 
 export interface DriverOptions {
   /** Messages refer to the store by this name, which is its path in the repository. */
@@ -16,9 +16,9 @@ export interface DriverOptions {
 }
 
 /**
- * Holds the text for the OURS file, and either the number of new reviews or the reason why a side could not be read.
+ * Holds the bytes for the OURS file, and either the number of new reviews or the reason why a side could not be read.
  */
-export type DriverResult = { text: string } & ({ reviews: number } | { problem: TendError });
+export type DriverResult = { bytes: Buffer } & ({ reviews: number } | { problem: TendError });
 
 /** Returns the text with git's usual conflict markers, so that a side that could not be parsed is not lost. */
 async function textConflict(files: Trio<string>, texts: Trio<string>, markerSize: number): Promise<string> {
@@ -33,6 +33,7 @@ async function textConflict(files: Trio<string>, texts: Trio<string>, markerSize
     files.base,
     files.theirs,
   ];
+  const { runGit } = await import('../../../base/git/run.ts');
   const { status, stdout } = await runGit('.', args);
   if (status > 0 && status < 128) return stdout.toString();
   const [open, middle, close] = ['<', '=', '>'].map((sign) => sign.repeat(markerSize));
@@ -42,14 +43,18 @@ async function textConflict(files: Trio<string>, texts: Trio<string>, markerSize
 
 async function mergeAnyLayout(
   files: Trio<string>,
-  texts: Trio<string>,
+  contents: Trio<Buffer>,
   name: string,
   markerSize: number,
 ): Promise<DriverResult> {
+  const texts = mapTrio({ base: 'base', ours: 'ours', theirs: 'theirs' } as const, (side) =>
+    decode(contents[side], files[side]),
+  );
   const versions = attempt(() => parseVersions(texts, name).versions);
-  if (versions instanceof TendError) return { text: await textConflict(files, texts, markerSize), problem: versions };
+  if (versions instanceof TendError)
+    return { bytes: Buffer.from(await textConflict(files, texts, markerSize)), problem: versions };
   const merge = mergeStores(versions);
-  return { text: serializeStore(merge.store), reviews: countClashes(merge) };
+  return { bytes: Buffer.from(serializeStore(merge.store)), reviews: countClashes(merge) };
 }
 
 /**
@@ -60,13 +65,13 @@ export async function runDriver(
   files: Trio<string>,
   { name, markerSize, dryRun }: DriverOptions,
 ): Promise<DriverResult> {
-  const texts = mapTrio(files, (file) => {
-    const text = readText(file);
-    if (text === undefined) throw new TendError('no such file.', { place: { file } });
-    requireHeapFor('merge', text, name);
-    return text;
+  const contents = mapTrio(files, (file) => {
+    const bytes = readBytes(file);
+    if (!bytes) throw new TendError('no such file.', { place: { file } });
+    requireHeapFor('merge', bytes, name);
+    return bytes;
   });
-  const result = mergeCanonicalTexts(texts) ?? (await mergeAnyLayout(files, texts, name, markerSize));
-  if (!dryRun) writeAtomically(files.ours, result.text);
+  const result = mergeCanonicalFiles(contents) ?? (await mergeAnyLayout(files, contents, name, markerSize));
+  if (!dryRun) writeAtomically(files.ours, result.bytes);
   return result;
 }

@@ -12,8 +12,12 @@ const RESERVED_BYTES = 80 * MB;
 const HEAP_PER_BYTE = { read: 14, merge: 26 };
 
 /** Throws if the store is large enough to exhaust the heap. The message says how much memory is needed. */
-export function requireHeapFor(work: keyof typeof HEAP_PER_BYTE, text: string | undefined, file: string): void {
-  const size = text?.length ?? 0;
+export function requireHeapFor(
+  work: keyof typeof HEAP_PER_BYTE,
+  content: string | Buffer | undefined,
+  file: string,
+): void {
+  const size = content?.length ?? 0;
   if (size <= SMALL_BYTES) return;
   const v8 = createRequire(import.meta.url)('node:v8') as typeof import('node:v8');
   const needed = RESERVED_BYTES + size * HEAP_PER_BYTE[work];

@@ -1,9 +1,10 @@
 import type { Plan } from '../../../base/changes/change-set.ts';
 import { refusal } from '../../../base/errors.ts';
 import type { Repo } from '../../../base/git/repo.ts';
-import { type Context, requireWritable } from '../../../base/operations/context.ts';
+import type { Context } from '../../../base/operations/context.ts';
 import { field, optionalText } from '../../../base/operations/fields.ts';
 import type { Outcome } from '../../../base/operations/operation.ts';
+import { requireWritable } from '../../../base/operations/writable.ts';
 import { requireCanCommit, withUncommittedWarnings } from '../commits.ts';
 import type { Planning } from '../reading.ts';
 import { openProject, phaseNumber } from './shared.ts';
