@@ -1,6 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { copySession } from './faults.js';
 import { TEND } from './measure.js';
 import { commitOf } from './planning.js';
 import { write } from './stores.js';
@@ -51,4 +52,13 @@ export function addCommits(_cwd, run, count) {
   const branch = run('git', ['branch', '--show-current']).toString().trim();
   const commits = Array.from({ length: count }, (_, at) => commitOf(at, branch));
   run('git', ['fast-import'], `reset refs/heads/${branch}\nfrom refs/heads/${branch}^0\n${commits.join('')}`);
+}
+
+/** Adds copies of an escalated session that nobody has acknowledged. */
+export function addSessions(cwd, _run, count) {
+  spawnSync(process.execPath, [TEND, 'fault', 'run', 'alerts/bgp-shutdown.json', '--var', 'vrf_name=blue'], { cwd });
+  const [id] = readdirSync(join(cwd, '.git/tend/faults/sessions'));
+  copySession(cwd, id, cwd, count);
+  for (const [at, copy] of readdirSync(join(cwd, '.git/tend/faults/sessions')).entries())
+    if (copy !== id) write(cwd, `.git/tend/faults/open/${at.toString(16)}.${copy}`, '');
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Emulator } from '../test/terminal/emulator.js';
-import { addCommits, addFiles, addGroups, addPages, demoIn } from './large-repos.js';
+import { addCommits, addFiles, addGroups, addPages, addSessions, demoIn } from './large-repos.js';
 import { interleaved, median, memoryRow, ratioRow, TEND, timedWithMemory } from './measure.js';
 
 /** V8 collects the whole heap once soon after a program falls idle, which a shorter time would overrate. */
@@ -76,5 +76,7 @@ export async function benchScale(folder, env) {
     add(cwd, demoIn(cwd, env), count);
     return { name, cwd, limit };
   });
-  return [...(await benchStatus(demo, repos, env)), ...(await benchIdle(repos, env))];
+  const unacknowledged = { name: '2,000 unacknowledged sessions', cwd: join(folder, 'scale-sessions') };
+  addSessions(unacknowledged.cwd, demoIn(unacknowledged.cwd, env), 2000);
+  return [...(await benchStatus(demo, repos, env)), ...(await benchIdle([...repos, unacknowledged], env))];
 }

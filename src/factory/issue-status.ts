@@ -66,6 +66,9 @@ export interface IssueStatus {
 
 type Facts = Omit<IssueStatus, 'stage' | 'summary'>;
 
+/** The result follows "It" or the pull request's name. */
+export const describeProblems = (problems: string[]): string => new Intl.ListFormat('en').format(problems);
+
 function stageOf(
   { thread, specSearch, records, activity, problems }: Facts,
   pull: Issue | undefined,
@@ -92,7 +95,7 @@ function stageOf(
   if (pull?.state === 'open' && isBuilt)
     return [
       'review',
-      `Pull request #${pull.number} ${problems.length > 0 ? new Intl.ListFormat('en').format(problems) : 'waits for review'}.`,
+      `Pull request #${pull.number} ${problems.length > 0 ? describeProblems(problems) : 'waits for review'}.`,
     ];
   if (pull && isBuilt)
     return [

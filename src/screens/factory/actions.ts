@@ -3,6 +3,7 @@ import { hunksBetween } from '../../base/changes/preview.ts';
 import { plainText } from '../../base/text.ts';
 import type { BotFactory } from '../../factory/connection.ts';
 import type { IssueStatus } from '../../factory/issue-status.ts';
+import { describeProblems } from '../../factory/issue-status.ts';
 import { approveBuild, postComment, requestChanges, reviewFrom, saveSpec, withSpec } from '../../factory/person.ts';
 import { commandIn } from '../../factory/thread/commands.ts';
 import type { PullThread } from '../../factory/thread/pull.ts';
@@ -155,7 +156,7 @@ export async function askForRevision(target: Target, { pull }: PullThread): Prom
   const command = `${factory.settings.command} fix`;
   const text = [
     paidRun(factory),
-    span(status.problems.length > 0 ? `It ${new Intl.ListFormat('en').format(status.problems)}.\n` : ''),
+    span(status.problems.length > 0 ? `It ${describeProblems(status.problems)}.\n` : ''),
     span(`This comments "${command}" on it. tend verifies it, and the agent answers what is open with new commits.`),
   ];
   if (

@@ -4,6 +4,8 @@ import { codeOf, codeSpan } from '../../ui/syntax/highlighter.ts';
 import { type Line, span } from '../../ui/text/line.ts';
 
 const CONTEXT_LINES = 4;
+/** More text than this above the finding's line would wrap, and push that line out of a small pane. */
+const MAX_LEAD_LENGTH = 120;
 const MAX_LINE_LENGTH = 300;
 const MARKS = { error: span('✗ ', 'bad'), warning: span('! ', 'strong'), note: span('· ', 'dim') };
 
@@ -23,9 +25,11 @@ export function findingsCell(findings: Finding[]): Line {
 /** Returns the message, and the lines around its place in `text`. */
 export function findingText(finding: Finding, text: string | undefined): Line {
   const { severity, rule, line, message } = finding;
-  const first = Math.max(0, line - 1 - CONTEXT_LINES);
+  const lines = text?.split('\n', line + CONTEXT_LINES) ?? [];
+  let first = Math.max(0, line - 1 - CONTEXT_LINES);
+  while (lines.slice(first, line - 1).join('').length > MAX_LEAD_LENGTH) first++;
   const code = text === undefined ? undefined : codeOf(text, finding.file);
-  const context = (text?.split('\n', line + CONTEXT_LINES).slice(first) ?? []).flatMap((source, at) => {
+  const context = lines.slice(first).flatMap((source, at) => {
     const number = first + at + 1;
     const shown = source.slice(0, MAX_LINE_LENGTH);
     return [

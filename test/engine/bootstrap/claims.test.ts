@@ -75,6 +75,7 @@ const FALSE_CLAIMS = [
   ['Run `cargo test -p till-cli`.', 'missing-package'],
   ['Run `cargo test --test taxes`.', 'missing-package'],
   ['Run `uv sync --group lint`.', 'missing-package'],
+  ["Run `pip install -e '.[docs,test]'`.", 'missing-package'],
   ['Run `gradle :server:test`.', 'missing-package'],
   [
     '```\ntill/\n├── src/\n│   ├── price.ts   # prices\n│   ├── tax.ts\n│   └── router/\n│       └── a.ts\n├── scale/\n├── tests/\n└── go.mod\n```',

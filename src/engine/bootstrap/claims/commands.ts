@@ -94,6 +94,12 @@ function pythonManager([program = '', subcommand = '', ...words]: string[]): Sta
   ];
 }
 
+/** Returns the extras of the project itself, as in `pip install -e '.[test]'`. */
+function ownExtras({ words }: SimpleCommand): Statement[] {
+  const extras = words.flatMap((word) => /^\.\[([\w,-]+)\]$/.exec(word)?.[1]?.split(',') ?? []);
+  return packageStatements('python-group', words.includes('install') ? extras : []);
+}
+
 function turbo({ words }: SimpleCommand): Statement[] {
   const [first, name = ''] = operands(words, /^(-F|--filter)$/);
   return [
@@ -105,6 +111,7 @@ function turbo({ words }: SimpleCommand): Statement[] {
 const READERS: [RegExp, Reader][] = [
   [/^(npm|pnpm|yarn|bun)$/, nodeStatements],
   [/^turbo$/, turbo],
+  [/^(pip3?|uv|python3?)$/, ownExtras],
   [/^make$/, runs('make', Infinity, /^(-C|--directory)$/)],
   [/^just$/, runs('just', 1)],
   [/^task$/, runs('task', Infinity, /^(-d|--dir)$/)],

@@ -79,6 +79,8 @@ const CATALOGS: Record<PackageKind, Catalog> = {
       'dev',
       ...captured(evidence, PYPROJECT, /^["']?([\w-]+)["']?\s*=\s*\[/gm),
       ...captured(evidence, PYPROJECT, /^\[tool\.poetry\.group\.([\w-]+)/gm),
+      // These files can define extras in too many ways to parse, so any of their words may be one.
+      ...captured(evidence, /(^|\/)setup\.(py|cfg)$/, /([\w-]+)/g),
     ],
   },
 };
