@@ -4,6 +4,7 @@ import { patternFor, readSample } from '../../src/ia/curation/captures.ts';
 import { commonSample } from '../../src/ia/curation/common-sample.ts';
 import { sourceFromGuide } from '../../src/ia/curation/draft-source.ts';
 import { edit, networkRepo } from '../support/artifacts.ts';
+import { SETTINGS } from '../support/faults.ts';
 
 const REASONS = ['hold timer expired', 'peer closed the session', 'interface went away'];
 const line = (at, text) => `Nov  2 ${String(8 + (at % 10)).padStart(2, '0')}:15:40 r${at % 3} proc[${at}]: ${text}\n`;
@@ -60,8 +61,7 @@ test('a raw log becomes a published fault with a clear event, a rollback and no 
     /### Step 1: Confirm fault[\s\S]*no shutdown[\s\S]*### Step 2/,
   );
   const { published } = json('publish', 'ldp-down', '--yes');
-  const { mutations } = json('test', published[0].alert_def_id, '--mutate');
-  expect(mutations).toMatchObject([{ total: 12, survivors: [] }]);
+  expect(json('test', published[0].alert_def_id, '--mutate')).toEqual({ mutants: 12, survived: [] });
   expect(repo.read(`${published[0].folder}/RAW000103-LDP_DOWN_REPAIR.yml`)).not.toMatch(
     /yaml-language-server|The actions and/,
   );
@@ -161,4 +161,35 @@ test('a frequent warning comes before a single error, and its draft captures the
   const { folder, captures } = json('new', '--log', 'week.log', '--template', templates[0].id, '--name', 'REFUSED');
   expect(captures.filter(({ captured }) => captured).map(({ name }) => name)).toEqual(['rhost']);
   expect(repo.read(`${folder}/tend.yml`)).not.toContain('must_not_match');
+});
+
+test('each line is assigned to its template, which has its first and last time and a sample', () => {
+  const repo = networkRepo();
+  const [early, late] = ['08', '09'].map((hour) => `2026-11-02T${hour}:00:00Z r1 %FAN-2-SLOW: fan ${hour} is slow`);
+  repo.write({ 'week.log': `${late}\n\nno stamp here\n${early}` });
+  const {
+    templates: [fan, other],
+    assigned,
+  } = repo.json('ia', 'mine', 'week.log', '--assign');
+  expect(assigned).toEqual([fan.id, null, other.id, fan.id]);
+  expect([fan, other]).toMatchObject([
+    { first: '2026-11-02T08:00:00Z', last: '2026-11-02T09:00:00Z', sample: late },
+    { first: null, last: null },
+  ]);
+});
+
+test('a mutant that survives is reported with its place and its change, and fails the command', () => {
+  const repo = networkRepo();
+  repo.write({ [SETTINGS]: null });
+  const { status, stdout } = repo.tend('ia', 'test', 'AD000101', '--mutate', '--json');
+  expect([status, JSON.parse(stdout).survived]).toEqual([
+    1,
+    expect.arrayContaining([
+      {
+        file: expect.stringContaining('RAW000101'),
+        line: expect.any(Number),
+        change: expect.stringContaining('no neighbor'),
+      },
+    ]),
+  ]);
 });

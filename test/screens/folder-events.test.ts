@@ -23,9 +23,8 @@ test('a change is reported in a folder that is new, and in one that has taken th
 });
 
 test('a file in an empty folder is reported, and an ignored one only if it is wanted', async () => {
-  const folder = new TestRepo({ '.gitignore': 'build.log\ndraft.md\n' });
+  const folder = new TestRepo({ '.gitignore': 'build.log\ndraft.md\n', 'src/a.ts': '' });
   mkdirSync(folder.path('src/empty'), { recursive: true });
-  folder.write({ 'src/a.ts': '' });
   const repo = await openRepo(folder.root);
   const changed = new Set();
   const aborter = new AbortController();

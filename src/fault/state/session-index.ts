@@ -30,7 +30,8 @@ const SETTLING_MS = 2000;
 /** While very many sessions wait only to be acknowledged, they are gone through this rarely. */
 const QUIET_MS = 10_000;
 
-const isClosed = ({ history }: Session): boolean => history?.entryTypes.has('closed') ?? true;
+const isClosed = (session: Session, now: number): boolean =>
+  session.history?.entryTypes.has('closed') ?? isOver(stateOf(session, now));
 
 /** Returns whether a session is closed, waits for a person, or waits for its turn in the relay. */
 const isAtRest = ({ history, decision, stop }: Session): boolean =>
@@ -90,7 +91,8 @@ export class SessionIndex {
     const isWatchedSame = (): boolean => !watched || this.cached.get(watched)?.session === this.session(watched);
     if (quiet?.stamp === stamp && now < quiet.until && isWatchedSame()) return quiet.sessions;
     const sessions = this.readCurrent(now);
-    const isQuiet = sessions.length > LOOKED_AT_IN_TURN && this.open.stamp !== '' && sessions.every(isClosed);
+    const isQuiet =
+      sessions.length > LOOKED_AT_IN_TURN && this.open.stamp !== '' && sessions.every((each) => isClosed(each, now));
     this.quiet = isQuiet ? { stamp, until: now + QUIET_MS, sessions } : undefined;
     return sessions;
   }

@@ -8,11 +8,13 @@ import { type Mutant, signatureMutants, workflowMutants } from './mutants.ts';
 import { runTest } from './run.ts';
 import { hasFailed, suiteOf } from './suite.ts';
 
+type Survivor = Finding & { change: string };
+
 export interface Mutation {
   folder: string;
   total: number;
   /** Each is a change that no test noticed. */
-  survivors: Finding[];
+  survivors: Survivor[];
 }
 
 /** Changes one thing in the group at a time, and runs its tests on the result. No file is touched. */
@@ -35,14 +37,24 @@ export async function mutate(library: Library, group: Group): Promise<Mutation> 
     .filter((_, at) => !noticed[at])
     .flatMap(({ file, path, place = path, description }) => {
       const noticer = file === 'FS' ? 'no must_not_match line' : 'no test';
-      return (
-        memberOf(group, file)?.findingAt(
-          'warning',
-          'surviving-mutant',
-          place,
-          `${noticer} notices if ${description}`,
-        ) ?? []
+      const finding = memberOf(group, file)?.findingAt(
+        'warning',
+        'surviving-mutant',
+        place,
+        `${noticer} notices if ${description}`,
       );
+      return finding ? { ...finding, change: description } : [];
     });
   return { folder: group.folder, total: mutants.length, survivors: sortFindings(survivors) };
+}
+
+/** Returns the JSON of `ia test --mutate`. */
+export function mutationReport(mutations: Mutation[]): {
+  mutants: number;
+  survived: Pick<Survivor, 'file' | 'line' | 'change'>[];
+} {
+  return {
+    mutants: mutations.reduce((sum, { total }) => sum + total, 0),
+    survived: mutations.flatMap(({ survivors }) => survivors.map(({ file, line, change }) => ({ file, line, change }))),
+  };
 }

@@ -34,7 +34,7 @@ const ZONES = [
   'A[CEW][SD]T|A[SD]T|AK[SD]T|ART|BRS?T|BST|[CEW]AT|CLS?T|COT|GST|HKT|H[SD]T|ICT|I[SD]T|JST|KST|MS[KD]|MYT|N[SD]T|NZ[SD]T',
   'ChST|PHT|PKT|SAST|SGT|TRT|WIB|WITA?',
 ];
-const OFFSET = String.raw`(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?`;
+const OFFSET = String.raw`(?:(?:UTC|GMT)[-+]\d\d?|[-+](?:0\d|1[0-4]))(?::?\d\d)?`;
 const YEAR = String.raw` (?:19|20)\d\d(?= )`;
 /**
  * Matches a time zone. A host may have the name of a rarer zone, so that counts only before a host or a message. Cisco
@@ -44,7 +44,7 @@ const ZONE = String.raw` (?:(?:${ZONES[0]}|${OFFSET})(?= )|(?:${ZONES.slice(1).j
 /** Neither a zone nor a year, on either side of the zone, is the host. */
 const AFTER_CLOCK = new RegExp(`(?:${YEAR})?(?:${ZONE})?(?:${YEAR})?`, 'y');
 /** A relay writes the host after the stamp. A word that ends in a colon is a program or a time zone. */
-const HOST_AFTER = /[ \t]+(\w[\w.:-]*\w|\w)(?:[ \t]|$)/y;
+const HOST_AFTER = / +(\w[\w.:-]*\w|\w)(?: |$)/y;
 /** A Cisco device writes its own name before the stamp, among sequence numbers and a node such as `RP/0/RP0/CPU0`. */
 const HOST_BEFORE = /^(?!(?:mon|tue|wed|thu|fri|sat|sun)$)(?:[a-z][\w.-]*|\d+(?:\.\d+){3})$/i;
 const WITHOUT_STAMP = /^<\d+>1 - ([^\s-]\S*)/;

@@ -6,7 +6,7 @@ import { batchesOf } from '../matching/line-filter.ts';
 import { HeaderReader, messageOf } from '../matching/log-line.ts';
 import { LEVELS, type Level, levelOf } from '../matching/messages.ts';
 import type { Rule } from '../matching/rules.ts';
-import { Miner, type Template } from './miner.ts';
+import { Miner, type Shape, type Template } from './miner.ts';
 import { shapeOf } from './shapes.ts';
 import { verdictOf } from './state-words.ts';
 
@@ -31,6 +31,8 @@ export interface Mining {
   templates: MinedTemplate[];
   lines: number;
   ungrouped: number;
+  /** If it was asked for, this has the id of each line's template. A blank or ungrouped line has null. */
+  assigned?: (string | null)[];
 }
 
 /** What comes before a mnemonic differs between the platforms and the relays that carry the same message. */
@@ -40,12 +42,18 @@ function bodyOf(line: string, headerEnd: number): string {
   return line.slice(start, start + MAX_MESSAGE_LENGTH);
 }
 
-async function forEachLine(chunks: AsyncIterable<Buffer>, name: string, take: (line: string) => void): Promise<void> {
+async function forEachLine(
+  chunks: AsyncIterable<Buffer>,
+  name: string,
+  take: (line: string) => void,
+  onBlank?: () => void,
+): Promise<void> {
   for await (const batches of batchesOf(chunks, name))
     for (const batch of batches)
-      for (const line of batch.toString(isAscii(batch) ? 'latin1' : 'utf8').split('\n')) {
+      for (const line of batch.toString(isAscii(batch) ? 'latin1' : 'utf8', 0, batch.length - 1).split('\n')) {
         const text = line.trim();
         if (text) take(text);
+        else onBlank?.();
       }
 }
 
@@ -83,14 +91,23 @@ const isFault = ({ level }: MinedTemplate): boolean => LEVELS.indexOf(level) >= 
 /** One level counts as much as ten times the lines, so that a single error does not hide a warning that fills the log. */
 const weightOf = ({ level, count }: MinedTemplate): number => count * 10 ** LEVELS.indexOf(level);
 
-export async function mineLog(chunks: AsyncIterable<Buffer>, name: string, rules: Rule[], now: Date): Promise<Mining> {
+export async function mineLog(
+  chunks: AsyncIterable<Buffer>,
+  name: string,
+  rules: Rule[],
+  now: Date,
+  assigns = false,
+): Promise<Mining> {
   const [miner, headers] = [new Miner(), new HeaderReader(now)];
   let lines = 0;
-  await forEachLine(chunks, name, (line) => {
+  const shapes: (Shape | undefined)[] | undefined = assigns ? [] : undefined;
+  const take = (line: string): void => {
     const { end, device, time } = headers.read(line);
-    miner.add(bodyOf(line, end), line.slice(0, MAX_MESSAGE_LENGTH), device, time);
+    const shape = miner.add(bodyOf(line, end), line.slice(0, MAX_MESSAGE_LENGTH), device, time);
+    shapes?.push(shape);
     lines++;
-  });
+  };
+  await forEachLine(chunks, name, take, () => shapes?.push(undefined));
   const templates = miner
     .templates()
     .map((template) => describe(template, rules))
@@ -101,7 +118,9 @@ export async function mineLog(chunks: AsyncIterable<Buffer>, name: string, rules
         weightOf(b) - weightOf(a) ||
         compareText(a.text, b.text),
     );
-  return { templates, lines, ungrouped: miner.ungrouped };
+  const ids = new Map(shapes && templates.flatMap(({ id, shapes: own }) => own.map((shape) => [shape, id])));
+  const assigned = shapes?.map((shape) => (shape && ids.get(shape)) ?? null);
+  return { templates, lines, ungrouped: miner.ungrouped, assigned };
 }
 
 const MAX_KEPT_LINES = 20_000;

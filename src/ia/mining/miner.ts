@@ -16,11 +16,14 @@ export interface Shape {
   count: number;
   example: string;
   devices: Set<string>;
+  /** These are the earliest and the latest time. They are infinite if no line has a time stamp. */
+  first: number;
+  last: number;
   /** Maps the number of each slot of time to its count of lines. */
   slots: Map<number, number>;
 }
 
-export interface Template {
+export interface Template extends Pick<Shape, 'first' | 'last'> {
   words: string[];
   shapes: Shape[];
   count: number;
@@ -66,6 +69,8 @@ export class Miner {
       shapes: members.toSorted((a, b) => b.count - a.count),
       count: members.reduce((sum, { count }) => sum + count, 0),
       devices: [...new Set(members.flatMap(({ devices }) => [...devices]))].sort(),
+      first: members.reduce((least, { first }) => Math.min(least, first), Infinity),
+      last: members.reduce((most, { last }) => Math.max(most, last), -Infinity),
       trend: this.trendOf(members),
     }));
   }
@@ -76,7 +81,15 @@ export class Miner {
     let shape = this.shapes.get(text);
     if (!shape && this.shapes.size < MAX_SHAPES) {
       const own = copyOf(text);
-      shape = { words: own.split(' '), count: 0, example: copyOf(line), devices: new Set(), slots: new Map() };
+      shape = {
+        words: own.split(' '),
+        count: 0,
+        example: copyOf(line),
+        devices: new Set(),
+        first: Infinity,
+        last: -Infinity,
+        slots: new Map(),
+      };
       this.shapes.set(own, shape);
     }
     shape ??= this.commonOfLength(words.length).find((template) => fits(template.words, words))?.shapes[0];
@@ -96,7 +109,10 @@ export class Miner {
     return this.common.get(length) ?? [];
   }
 
-  private countAt({ slots }: Shape, time: number): void {
+  private countAt(shape: Shape, time: number): void {
+    const { slots } = shape;
+    if (time < shape.first) shape.first = time;
+    if (time > shape.last) shape.last = time;
     this.first = Math.min(this.first, time);
     this.last = Math.max(this.last, time);
     while (this.last - this.first > MAX_SLOTS * this.slotMs) this.widenSlots();

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { TendError } from '../../base/errors.ts';
 import { type Context, commandLineOf, pathFrom } from '../../base/operations/context.ts';
-import { field, optionalCount } from '../../base/operations/fields.ts';
+import { field, optionalCount, optionalSwitch } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
 import { STANDARD_INPUT } from '../../base/operations/texts.ts';
 import { plural } from '../../base/text.ts';
+import { isoTime } from '../../base/times.ts';
 import type { DraftSource } from '../curation/draft-source.ts';
 import { publishedRules } from '../matching/loading.ts';
 import { openLog } from '../matching/log-file.ts';
@@ -13,7 +14,13 @@ import { clearingTemplateOf, sourceFromTemplate } from '../mining/template-sourc
 
 const DEFAULT_LIMIT = 30;
 
-async function mine(context: Context, logfile: string): Promise<Mining> {
+/** A smaller time is a device's uptime. */
+const EARLIEST_DATE = Date.UTC(1980, 0);
+
+const timeOrNull = (time: number): string | null =>
+  Number.isFinite(time) && time > EARLIEST_DATE ? isoTime(time) : null;
+
+async function mine(context: Context, logfile: string, assigns?: boolean): Promise<Mining> {
   const { input } = commandLineOf(context);
   const isPipe = logfile === STANDARD_INPUT;
   if (isPipe && input.isTTY) throw new TendError('name a log file, or pipe one in.');
@@ -23,6 +30,7 @@ async function mine(context: Context, logfile: string): Promise<Mining> {
     isPipe ? 'stdin' : logfile,
     rules,
     context.now(),
+    assigns,
   );
 }
 
@@ -52,26 +60,31 @@ export const mineTemplates = defineOperation({
   input: z.object({
     logfile: z.string().default(STANDARD_INPUT),
     limit: field(optionalCount, `list this many; ${DEFAULT_LIMIT} by default, and all in JSON`, { value: 'count' }),
+    assign: optionalSwitch.describe("with --json, also give each line's template"),
   }),
   positional: ['logfile'],
-  async run(context, { logfile, limit = commandLineOf(context).isJson ? Infinity : DEFAULT_LIMIT }) {
-    const { templates, lines, ungrouped } = await mine(context, logfile);
+  async run(context, { logfile, assign, limit = commandLineOf(context).isJson ? Infinity : DEFAULT_LIMIT }) {
+    if (assign && !commandLineOf(context).isJson) throw new TendError('--assign needs --json.');
+    const { templates, lines, ungrouped, assigned } = await mine(context, logfile, assign);
     const shown = templates.slice(0, limit);
     const uncovered = templates.filter(({ coveredBy }) => !coveredBy).length;
     return {
       result: {
         lines,
         ungrouped,
-        templates: shown.map(({ id, text, count, level, devices, trend, coveredBy = null, example }) => ({
+        templates: shown.map(({ id, text, count, level, devices, first, last, trend, coveredBy = null, example }) => ({
           id,
           template: text,
           count,
           level,
           devices,
+          first: timeOrNull(first),
+          last: timeOrNull(last),
           trend,
           covered_by: coveredBy,
-          example,
+          sample: example,
         })),
+        ...(assigned && { assigned }),
       },
       summary: `${plural(templates.length, 'template')} in ${plural(lines, 'line')}, ${uncovered} with no signature.${shown.length < templates.length ? ' --limit lists more.' : ''}`,
       warnings:

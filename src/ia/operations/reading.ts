@@ -5,7 +5,7 @@ import { type Context, pathInRepo } from '../../base/operations/context.ts';
 import { field, optionalSwitch, optionalText } from '../../base/operations/fields.ts';
 import { defineOperation, foundProblems } from '../../base/operations/operation.ts';
 import { plural } from '../../base/text.ts';
-import { type Mutation, mutate as mutateGroup } from '../bundles/mutation.ts';
+import { type Mutation, mutate as mutateGroup, mutationReport } from '../bundles/mutation.ts';
 import { jsonReport } from '../bundles/reports.ts';
 import { hasFailed, runSuites } from '../bundles/suite.ts';
 import { groupNamed, scopeOf } from '../catalog/scope.ts';
@@ -128,7 +128,7 @@ export const runTests = defineOperation({
       for (const group of groups) mutations.push(await mutateGroup(library, group));
     const survivors = mutations.flatMap((mutation) => mutation.survivors);
     return {
-      result: mutations.length > 0 ? { mutations } : jsonReport(suites),
+      result: mutations.length > 0 ? mutationReport(mutations) : jsonReport(suites),
       summary: `${plural(results.length, 'test')}, ${failed} failed`,
       warnings: [
         ...examples.map(formatFinding),

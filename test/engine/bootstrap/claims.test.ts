@@ -227,6 +227,18 @@ test.each([
   ['a rule on the first line', `---\n# Rules\n\n${FALSE_CLAIM}\n---\n\nMore.\n`, 'missing-target'],
   ['a PowerShell block', '```powershell\nmake deploy\n```\n', 'missing-target'],
 ])('a false claim is not hidden in silence by %s', async (_case, text, rule) => {
-  const repo = new TestRepo({ Makefile: '.PHONY: deploy\n$(TOOLS):\n', 'AGENTS.md': text });
+  const repo = new TestRepo({ Makefile: 'lint:\n', 'AGENTS.md': text });
   expect((await checkOf(repo)).findings.map((finding) => finding.rule)).toEqual([rule]);
+});
+
+test.each([
+  'optional-dependencies.test = ["pytest"]',
+  'optional-dependencies = { test = ["pytest"] }',
+  '[tool.setuptools.dynamic.optional-dependencies]\n  test = { file = ["test.txt"] }',
+])('the extra of %j is known', async (text) => {
+  const repo = new TestRepo({
+    'pyproject.toml': `[project]\nname = "till"\n${text}\n`,
+    'AGENTS.md': "Run `pip install -e '.[test]'`.\n",
+  });
+  expect((await checkOf(repo)).findings).toEqual([]);
 });

@@ -33,6 +33,10 @@ async function annotations(call, repo) {
   });
   await call('inspect_node', { nodeId: MONEY, grepBody: 'export' });
   await call('inspect_node', { nodeId: 'mod:shop/src/nowhere' });
+  await call('read_annotations', { paths: ['src/money.ts'] });
+  await call('analyze_dependencies', { scope: 'src/money.ts' });
+  await call('map_context');
+  await call('get_config_surface');
   await call('search_context', { query: 'cart', limit: 1 });
   for (const view of VIEWS) await call('get_annotation_status', { view, limit: 3 });
   await call('get_annotation_status', { view: 'propagation-preview', from: MONEY });
@@ -61,6 +65,8 @@ async function planning(call, repo) {
   await call('plan_show');
   await call('plan_log');
   await call('plan_check');
+  await call('plan_add_phase', { name: 'Shipping' });
+  await call('plan_add_requirement', { text: 'An order is shipped' });
   await call('plan_init', { name: 'Depot' });
 }
 

@@ -35,6 +35,13 @@ export async function observeRoutes() {
   await request('POST /fault-alert', 'a malformed body', { body: '{', headers });
   await request('POST /fault-alert', 'over 1 MB', { body: ' '.repeat(2 ** 20 + 1), headers });
   await request('POST /fault-alert', 'from a web page', { body, headers: { ...headers, Origin: relay.url } });
+  const group = JSON.stringify({
+    alerts: [{ status: 'firing', labels: { alert_def_id: 'AD000102', device: 'edge-1' } }],
+  });
+  await request('POST /alertmanager', 'an alert', { body: group, headers });
+  await request('POST /alertmanager', 'no secret', { body: group });
+  await request('POST /alertmanager', 'a malformed body', { body: '{', headers });
+  await request('GET /metrics', 'healthy');
   await request('GET /sessions', 'a session');
   await request('GET /health', 'healthy');
   await request('GET /health/deep', 'healthy');

@@ -77,7 +77,7 @@ const CATALOGS: Record<PackageKind, Catalog> = {
     manifest: PYPROJECT,
     names: (evidence) => [
       'dev',
-      ...captured(evidence, PYPROJECT, /^["']?([\w-]+)["']?\s*=\s*\[/gm),
+      ...captured(evidence, PYPROJECT, /(?<![\w-])([\w-]+)["']?\s*=\s*[[{]/g),
       ...captured(evidence, PYPROJECT, /^\[tool\.poetry\.group\.([\w-]+)/gm),
       // These files can define extras in too many ways to parse, so any of their words may be one.
       ...captured(evidence, /(^|\/)setup\.(py|cfg)$/, /([\w-]+)/g),

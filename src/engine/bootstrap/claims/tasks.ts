@@ -42,9 +42,7 @@ export function taskDoubt(evidence: Evidence, claim: ClaimOf<'task'>): Doubt | u
     !evidence.project.has('.', 'Makefile') &&
     evidence.filesMatching(GENERATES_MAKEFILE).length > 0;
   const spellsOut = (): boolean => {
-    // A name that only `.PHONY` has left is no target.
-    const textOf = (file: string): string => evidence.project.text(file).replace(/^\.PHONY\s*:.*/gm, '');
-    const words = new Set(files.flatMap((file) => textOf(file).match(/\w+(-\w+)*/g) ?? []));
+    const words = new Set(files.flatMap((file) => evidence.project.text(file).match(/\w+(-\w+)*/g) ?? []));
     return name
       .split(':')
       .every(

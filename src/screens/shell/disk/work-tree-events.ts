@@ -36,12 +36,11 @@ export class WorkTreeEvents {
       listFiles(repo),
       git(repo.root, ['ls-files', '-z', '--others', '--directory', '--exclude-standard']),
     ]);
-    const known = new Set(['.', ...files.map(dirname)]);
+    // An empty folder is in no list of files.
+    const newFolders = untracked.split('\0').flatMap((path) => (path.endsWith('/') ? path.slice(0, -1) : []));
+    const known = new Set(['.', ...files.map(dirname), ...newFolders]);
     for (const folder of known) known.add(dirname(folder));
     for (const folder of known) folders.add(join(repo.root, folder));
-    // An empty folder is in no list of files.
-    for (const path of untracked.split('\0'))
-      if (path.endsWith('/')) folders.addTree(join(repo.root, path.slice(0, -1)));
   }
 
   private take(path: string): void {

@@ -75,6 +75,11 @@ async function notes(record) {
   await run('annotations validate', 'a scope that needs work', '--scope', MONEY);
   await run('annotations validate', 'stale and orphaned notes');
   await run('annotations show', 'a stale note', MONEY);
+  await run('annotations read', 'a stale note', 'src/money.ts');
+  await run('annotations impact', 'a module', MONEY);
+  await run('annotations diff', 'two commits', 'HEAD~1..HEAD');
+  record.exit('annotations textconv', 'a store', (await repo.run('annotations', 'textconv', STORE)).status);
+  await run('annotations confirm', 'a cause', '--caused-by', MONEY, '--dry-run');
   await run('annotations search', 'matches', 'cart', '--limit', '1');
   await run('annotations queue', 'work to do', '--limit', '3');
   await run('annotations coverage', 'the demo');

@@ -13,6 +13,7 @@ export async function context(record) {
   await run('context bootstrap', 'stale');
   await run('context refresh', 'fresh');
   await run('context status', 'fresh');
+  await run('context files', 'the demo');
   await run('context confirm', 'a hand-written file', 'conventions');
   await run('context link', 'a hand-written AGENTS.md');
   await run('context freeze', 'a generated file', 'architecture');

@@ -1,5 +1,5 @@
 import { scripted } from '../../../support/opencode.ts';
-import { standInSite } from '../../../support/site.ts';
+import { BUILDING, standInSite } from '../../../support/site.ts';
 
 export async function factory(record) {
   const site = await standInSite();
@@ -44,4 +44,12 @@ export async function factory(record) {
   await run('factory event', 'not an event', 'README.md');
   await run('factory list', 'several stages');
   await run('factory cost', 'several runs');
+  await revision(record);
+}
+
+async function revision(record) {
+  const site = await standInSite([BUILDING, { text: 'Done.', write: { 'hello.txt': 'bonjour\n' } }]);
+  await site.tend('factory', 'build', await site.issue(), '--allow-host');
+  await site.review(2, 'Say it in French.');
+  record.result('factory revise', 'ok', await site.run(['factory', 'revise', 1, '--allow-host', '--json']));
 }

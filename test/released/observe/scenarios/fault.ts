@@ -1,5 +1,6 @@
 import { PSU_LINE } from '../../../support/artifacts.ts';
 import { ALERT, withRouter } from '../../../support/faults.ts';
+import { withVendor } from '../../../support/vendors.ts';
 import { startEmptyService } from '../demo.ts';
 
 /** Starts a repair, and returns once it waits for approval. */
@@ -56,6 +57,23 @@ async function relay(record, repo, router) {
 
   const login = ['--host', '127.0.0.1', '--port', `${router.port}`, '--user', 'netops', '--platform', 'frr'];
   await run('fault device add', 'its host key', 'edge-2', ...login, '--host-key', router.fingerprint);
+  await run('fault hold', 'a device', 'edge-2', '--for', '2h', '--reason', 'A new card');
+  await run('fault device list', 'two devices');
+  await run('fault release', 'a held device', 'edge-2');
+  await run('fault device remove', 'a device', 'edge-2');
+}
+
+async function rollback(record) {
+  const { repo, device } = await withVendor('frr');
+  const run = record.in(repo);
+  repo.useGuardedChange([{ commands: ['mtu 9000'], rollback: ['no mtu 9000'] }]);
+  device.replies['show health'] = 'healthy\n';
+  const { id } = await repo.repair();
+  await run('fault note', 'a session', id, 'Ticket 4711');
+  await run('fault rollback', 'a change', 'edge-1');
+  await run('fault hold', 'a device', 'edge-1', '--for', '2h', '--reason', 'A new card');
+  await run('fault list', 'a rollback waits');
+  await run('fault handover', 'a shift');
 }
 
 export async function fault(record) {
@@ -65,5 +83,5 @@ export async function fault(record) {
     Object.assign(repo.env, { OPENCODE_URL });
     await scenario(record, repo, router);
   };
-  await Promise.all([observe(repairs), observe(relay)]);
+  await Promise.all([observe(repairs), observe(relay), rollback(record)]);
 }

@@ -1,4 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { TEND } from '../../../support/commands.ts';
 import { temporaryFolder } from '../../../support/repo.ts';
 import { SHOP } from '../../../support/shop.ts';
 import { cleanDemo, mergingDemo } from '../demo.ts';
@@ -14,6 +16,29 @@ async function screens(record, repo) {
   }
 }
 
+function hooks(record, repo) {
+  const event = {
+    hook_event_name: 'PreToolUse',
+    session_id: 'one',
+    cwd: repo.root,
+    tool_input: { file_path: repo.path('src/money.ts') },
+  };
+  const hook = (input) =>
+    spawnSync(process.execPath, [TEND, 'hook', 'claude-code'], { cwd: repo.root, input, encoding: 'utf8' });
+  record.result('hook', 'an annotated file', hook(JSON.stringify(event)));
+  record.result('hook', 'not JSON', hook('{'));
+}
+
+async function interruption(record) {
+  const repo = await cleanDemo();
+  const run = record.in(repo);
+  await run('recover', 'nothing was interrupted');
+  const killer = ['--import', new URL('../../fixtures/writer/kill-halfway.js', import.meta.url).href];
+  await repo.start(['kb', 'rename', 'Operations Desk', 'Night Desk'], { KILL_AFTER_PAGES: '2' }, killer).done;
+  await run('recover', 'no choice is made');
+  await run('recover', 'rolled back', '--roll-back');
+}
+
 export async function general(record) {
   const repo = await mergingDemo();
   const run = record.in(repo);
@@ -21,6 +46,8 @@ export async function general(record) {
   await run('status', 'an item is not low');
   await run('check', 'an error');
   await run('faults', 'a log file', 'samples/network.log');
+  await run('conflicts', 'a conflict');
+  await run('forecast', 'a collision', 'main', 'coupons');
   await screens(record, repo);
   record.result('tend', 'no terminal', await repo.run('--json'));
   record.exit('tend', 'an unknown command', (await repo.run('nonsense')).status);
@@ -35,6 +62,10 @@ export async function general(record) {
 
   const plain = await cleanDemo();
   const inPlain = record.in(plain);
+  await inPlain('conflicts', 'no conflict');
+  await inPlain('forecast', 'no collision');
+  await interruption(record);
+  hooks(record, plain);
   plain.git('rm', '-r', '--force', '.');
   plain.git('clean', '-d', '-x', '--force');
   plain.commit(SHOP);

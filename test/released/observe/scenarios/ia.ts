@@ -1,5 +1,5 @@
 import { edit, FS, PSU_LINE, TESTS, unnumberedTests } from '../../../support/artifacts.ts';
-import { ALERT } from '../../../support/faults.ts';
+import { ALERT, SETTINGS } from '../../../support/faults.ts';
 import { cleanDemo } from '../demo.ts';
 
 const REVISED = 'ia-drafts/AD000102-port-flap-low-light/RAW000102-PORT_FLAP_LOW_LIGHT_REPAIR.yml';
@@ -18,6 +18,10 @@ async function reading(record) {
   await run('ia match', 'a line', JSON.parse(repo.read(ALERT)).result._raw);
   await run('ia match', 'no group', PSU_LINE);
   await run('ia scan', 'a fault is open', 'samples/network.log');
+  await run('ia mine', 'a log', 'samples/network.log', '--assign');
+  await run('ia test', 'no mutant survives', 'AD000101', '--mutate');
+  repo.write({ 'output.txt': 'BGP state = Idle\n' });
+  await run('ia try', 'an output', 'AD000101', '1', 'output.txt');
   repo.write({ 'quiet.log': `${PSU_LINE}\n` });
   await run('ia scan', 'no fault', 'quiet.log');
   await run('ia scan', 'no such file', 'nowhere.log');
@@ -47,8 +51,13 @@ async function drafting(record) {
   await run('ia add', 'a step', 'step', 'psu');
   await run('ia add', 'tests', 'tests', 'psu');
   await run('ia optimize', 'a guide with gaps', 'psu');
+  await run('ia fill', 'a guide with gaps', 'psu', '--yes');
   await run('ia index', 'the demo');
   await run('ia explore', 'the demo');
+  const settings = repo.read(SETTINGS);
+  repo.write({ [SETTINGS]: null });
+  await run('ia test', 'a mutant survives', 'AD000101', '--mutate');
+  repo.write({ [SETTINGS]: settings });
 
   await repo.run('fault', 'run', ALERT, '--var', 'vrf_name=blue');
   await run('ia capture', 'a finished session', 'edge-1', '--yes');

@@ -31,6 +31,8 @@ export async function plan(record) {
   await run('plan check', 'a warning with --strict', '--strict');
   repo.write({ 'new.md': `${repo.read(ROADMAP)}\nMore to come.\n` });
   await run('plan edit', 'a text', 'roadmap', '--file', 'new.md');
+  await run('plan add', 'a phase', 'phase', 'Shipping');
+  await run('plan add', 'a requirement', 'requirement', 'SHIP-01', 'An order is shipped');
   await run('plan init', 'a project', 'Depot');
   await run('plan use', 'a project', 'shop');
   await run('plan use', 'no such project', 'nowhere');
