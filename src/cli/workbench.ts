@@ -9,7 +9,7 @@ import { folderOf, type GlobalFlags } from './global-flags.ts';
 import type { ExitCode } from './output.ts';
 
 /** `vault` and `repo` are the flags of the `kb` and `factory` groups, and the demo gives `tips`. */
-export type ScreenFlags = GlobalFlags & { vault?: string; repo?: string; tips?: Record<string, string> };
+export type ScreenFlags = GlobalFlags & { vault?: string; repo?: string; tips?: Record<string, string[]> };
 
 /** The workbench follows a repository, and keeps its undo records there. */
 async function vaultInGit(flags: ScreenFlags): Promise<{ repo: Repo; folder: string }> {

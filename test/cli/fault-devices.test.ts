@@ -335,3 +335,20 @@ test('RADKit reports on equal lines once, and that covers them all', async () =>
   repo.useWorkflow([{ config_cli: { commands: ['interface a', 'shutdown', 'interface b', 'shutdown'] } }]);
   expect((await repo.repair()).state).toBe('resolved');
 });
+
+test('an address makes a simulated device real', async () => {
+  const { repo, router } = await withRouter();
+  repo.configure({ via: 'simulated', platform: 'frr' });
+  const login = [
+    '--host',
+    '127.0.0.1',
+    '--port',
+    `${router.port}`,
+    '--user',
+    'netops',
+    '--host-key',
+    router.fingerprint,
+  ];
+  await repo.run('fault', 'device', 'add', 'edge-1', ...login);
+  expect(repo.json('fault', 'device', 'list').devices).toMatchObject([{ via: 'ssh', host_key: router.fingerprint }]);
+});

@@ -28,6 +28,7 @@ test('in the demo, a newcomer is told of the fault, approves it, and sees it res
   await screen.sees('Type edge-1 exactly');
   await screen.act('-1\r', 'press Enter again');
   await screen.act('enter', 'resolved');
+  expect(screen.text()).not.toContain('press a to approve, then');
   await screen.act('t', 'Capture this session as a test?');
   await screen.act('y', 'It is a test of AD000101 now');
   await screen.press('s');

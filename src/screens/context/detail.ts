@@ -36,8 +36,8 @@ const KEYS: Record<string, string> = { bootstrap: 'r', refresh: 'r', freeze: 'f'
 
 /** Rewrites advice that names a command, so that it names the key for that command. */
 const withKeys = (text: string): string =>
-  text.replace(/(run )?`tend context (\w+)[^`]*`/g, (all, run: string | undefined, command: string) =>
-    KEYS[command] ? `${run ? 'press ' : ''}\`${KEYS[command]}\`` : all,
+  text.replace(/([Rr]un )?`tend context (\w+)[^`]*`/g, (all, run: string | undefined, command: string) =>
+    KEYS[command] ? `${run?.replace('Run', 'Press').replace('run', 'press') ?? ''}\`${KEYS[command]}\`` : all,
   );
 
 function statusText(status: ContextStatus): Line {

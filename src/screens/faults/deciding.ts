@@ -106,7 +106,7 @@ export async function deny(store: FaultsStore): Promise<void> {
   if (!session || !approval) return;
   const given = await workbench.fill({
     title: `Deny the change to ${session.device}`,
-    text: 'Nothing is sent, and the session is escalated. The reason is optional.',
+    text: 'Nothing is sent, and the session ends. The reason is optional.',
     fields: [{ label: 'Reason' }],
     read: ([reason]) => ({ reason }),
   });

@@ -1,5 +1,5 @@
 import type { KnownOrigin, Origin } from '../../base/git/operation.ts';
-import { equal, own } from '../../base/json.ts';
+import { equal, type MaybeJson, own } from '../../base/json.ts';
 import { compareText } from '../../base/text.ts';
 import { type CheckedOutcome, outcomesOf } from '../../engine/annotations/merge/outcomes.ts';
 import { describeValue } from '../../engine/annotations/review/prose.ts';
@@ -72,7 +72,9 @@ export function fieldLabel({ field }: Review): string {
 
 export function reviewItem(review: Review, standing: Standing = 'open'): FieldItem {
   const { nodeId, origin } = review;
-  const kept = SIDES.find((side) => review[side] && equal(review[side].value, review.live));
+  // An answer gives a whole entry a new pass and time.
+  const contentOf = (value: MaybeJson): MaybeJson => (review.field === WHOLE_ENTRY ? own(value, 'annotation') : value);
+  const kept = SIDES.find((side) => review[side] && equal(contentOf(review[side].value), contentOf(review.live)));
   const label = fieldLabel(review) + (standing === 'answered' ? `: ${kept ?? NEW_TEXT}` : '');
   return { kind: 'field', id: idOf(review), subject: shortName(nodeId), label, standing, origin, nodeId, review };
 }

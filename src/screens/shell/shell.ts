@@ -30,8 +30,8 @@ export interface Launch {
   destination?: Destination;
   named: Named;
   readOnly: boolean;
-  /** Each is shown on the screen of that name, while there is no other notice. */
-  tips?: Record<string, string>;
+  /** While there is no other notice, a screen shows its first tip, or its last once a key has written there. */
+  tips?: Record<string, string[]>;
 }
 
 function isStopped({ git, working }: Snapshot): boolean {
@@ -48,6 +48,7 @@ export class Shell extends FrameShell implements ShellControls, Polled {
   isUndoing = false;
   settingsFindings: Finding[] = [];
   private readonly tips: Launch['tips'];
+  private readonly screensWrittenOn = new Set<string>();
   private readonly pointers = new Map<string, Destination>();
   private requests: ReadonlyMap<string, string> = new Map();
 
@@ -104,7 +105,8 @@ export class Shell extends FrameShell implements ShellControls, Polled {
   }
 
   override notice(): Line | undefined {
-    const tip = this.queue.dialog ? undefined : this.tips?.[this.screenName];
+    const tips = this.queue.dialog ? undefined : this.tips?.[this.screenName];
+    const tip = tips?.at(this.screensWrittenOn.has(this.screenName) ? -1 : 0);
     return super.notice() ?? this.modelHelp.status() ?? (tip ? [span(tip, 'title')] : undefined);
   }
 
@@ -193,6 +195,7 @@ export class Shell extends FrameShell implements ShellControls, Polled {
 
   protected override execute(command: Command): unknown {
     const { whyNot, writes, recovers, run } = command;
+    if (writes && !whyNot) this.screensWrittenOn.add(this.screenName);
     const mustRecover = !whyNot && writes && !recovers && !this.screen?.actsElsewhere;
     return mustRecover ? afterRecovery(this, run) : super.execute(command);
   }

@@ -111,6 +111,8 @@ export const addDevice = defineOperation({
     const given = objectFrom(
       Object.entries({
         ...settings,
+        // An address for a simulated device would otherwise be recorded and never used.
+        via: settings.via ?? (settings.host && known?.via === 'simulated' ? 'ssh' : undefined),
         legacy_algorithms: settings.legacy_algorithms || undefined,
         save_config: settings.save_config || undefined,
         aliases: aliases.length > 0 ? [...new Set([...(known?.aliases ?? []), ...aliases])] : undefined,

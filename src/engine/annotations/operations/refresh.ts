@@ -65,12 +65,12 @@ export const refreshAnnotations = defineOperation({
     const counts = [
       plural(graph.nodes.size, 'node'),
       `${plural(moves.size, 'annotation')} moved`,
-      `${plural(left.length, 'orphan')}${cleanup ? `, ${removed.length} removed` : ''}`,
+      cleanup ? `${removed.length} of ${plural(left.length, 'orphan')} removed` : plural(left.length, 'orphan'),
     ];
     return {
       set: planOrphanCleanup(working, moves, removed, context.now()),
       result: { refresh, cleanup },
-      summary: `${counts.join(', ')}.${warning ? ` ${warning}` : ''}`,
+      summary: `${counts.join(', ')}.${warning ? ` ${context.commandLine ? 'The store is in conflict: run `tend review`.' : warning}` : ''}`,
     };
   },
 });
