@@ -9,8 +9,8 @@ import type { GitState } from '../../base/git/state.ts';
 import { currentDate } from '../../base/host.ts';
 import { plainText } from '../../base/text.ts';
 import { openSources } from '../graph/sources.ts';
-import { movesInMerge, withMovedIds, withStrandedEditsMoved } from './editing/moves.ts';
-import { INDEX_STAGES, versionsAt } from './history/versions.ts';
+import { movesInMerge, renamesInMerge, withMovedIds, withStrandedEditsMoved } from './editing/moves.ts';
+import { INDEX_STAGES, textsAt } from './history/versions.ts';
 import {
   type BaseSource,
   type GitVersions,
@@ -57,11 +57,15 @@ async function gitVersions(
   { operation }: GitState,
   path: string,
   inIndex: boolean,
+  hasMarkers: boolean,
 ): Promise<GitVersions | undefined> {
   // A patch has no commit to read its side from.
   const commits = operation?.kind === 'am' ? undefined : operation?.revisions;
   const revisions = inIndex ? INDEX_STAGES : commits;
-  return revisions && { texts: await versionsAt(repo, path, revisions), inIndex };
+  if (!revisions) return undefined;
+  const wanted = [revisions.base, revisions.ours, revisions.theirs, inIndex && hasMarkers ? 'AUTO_MERGE' : undefined];
+  const [base, ours, theirs, asGitLeftIt] = await textsAt(repo, path, wanted);
+  return { texts: { base, ours, theirs }, asGitLeftIt, inIndex };
 }
 
 /**
@@ -120,9 +124,13 @@ export async function loadStore(
   const path = storePath(repo);
   const text = readWorkFile(repo.root, path);
   const isUnmerged = git.unmerged.includes(path);
-  const isMerging = isUnmerged || git.operation !== undefined || firstConflictLine(text ?? '') !== undefined;
+  const hasMarkers = firstConflictLine(plainText(text ?? '')) !== undefined;
+  const isMerging = isUnmerged || git.operation !== undefined || hasMarkers;
   requireHeapFor(isMerging ? 'merge' : 'read', text, path);
-  const fromGit = await gitVersions(repo, git, path, isUnmerged);
+  const [fromGit, renames] = await Promise.all([
+    gitVersions(repo, git, path, isUnmerged, hasMarkers),
+    renamesInMerge(repo, git.operation),
+  ]);
   const seen = previous ? [previous.store, ...Object.values(previous.versions ?? {})] : [];
   const onDisk = { repo, git, path, text, isUnmerged };
   let found: MergeInputs | Store;
@@ -136,7 +144,7 @@ export async function loadStore(
     const known = [found, ...seen];
     const parsed = fromGit && attempt(() => parseVersions(fromGit.texts, path, known));
     const merged = parsed instanceof TendError ? undefined : parsed?.versions;
-    const moves = merged ? await movesInMerge(repo, git.operation, Object.values(merged)) : new Map<string, string>();
+    const moves = merged ? await movesInMerge(repo, renames, Object.values(merged)) : new Map<string, string>();
     const moved = isUnmerged ? withStrandedEditsMoved(found, moves, currentDate()) : undefined;
     for (const from of moves.keys()) if ((moved ?? found).entries.has(from)) moves.delete(from);
     const versions = merged && mapTrio(merged, (version) => withMovedIds(version, moves));
@@ -146,7 +154,7 @@ export async function loadStore(
   }
   const { baseSource, origin = git.operation } = found;
   // Annotations of renamed files get their new ids first, so that one side's edit is merged with the other side's move.
-  const moves = await movesInMerge(repo, git.operation, Object.values(found.versions));
+  const moves = await movesInMerge(repo, renames, Object.values(found.versions));
   const versions = mapTrio(found.versions, (version) => withMovedIds(version, moves));
   const sources = toWrite ? await openSources(repo) : undefined;
   const merge = mergeStores(versions, (id) => sources?.hashOf(id));

@@ -2,7 +2,7 @@ import type { EntryChange } from '../../../base/changes/change-set.ts';
 import type { Operation } from '../../../base/git/operation.ts';
 import type { Repo } from '../../../base/git/repo.ts';
 import { type MaybeJson, objectFrom, own } from '../../../base/json.ts';
-import { renamedId, renamesBetween } from '../../graph/renames.ts';
+import { type Renames, renamedId, renamesBetween } from '../../graph/renames.ts';
 import { openSources } from '../../graph/sources.ts';
 import { mergeEntry } from '../merge/entry.ts';
 import { type Review, reviewsIn } from '../review/review.ts';
@@ -14,10 +14,13 @@ import { entryOf, type Store, setEntry } from '../store/store.ts';
 /** Maps an annotation's old id to the id of its renamed file. */
 export type Moves = Map<string, string>;
 
-/** Returns the moves for the ids in these stores whose files are renamed by the merge in progress. */
-export async function movesInMerge(repo: Repo, operation: Operation | undefined, stores: Store[]): Promise<Moves> {
+export async function renamesInMerge(repo: Repo, operation: Operation | undefined): Promise<Renames | undefined> {
   const { base, ours, theirs } = operation?.revisions ?? {};
-  const renames = base && ours && theirs ? await renamesBetween(repo, base, [ours, theirs]) : undefined;
+  return base && ours && theirs ? renamesBetween(repo, base, [ours, theirs]) : undefined;
+}
+
+/** Returns the moves for the ids in these stores whose files are renamed by the merge in progress. */
+export async function movesInMerge(repo: Repo, renames: Renames | undefined, stores: Store[]): Promise<Moves> {
   const moves: Moves = new Map();
   if (!renames?.size) return moves;
   const sources = await openSources(repo);

@@ -21,6 +21,8 @@ export interface MergeInputs {
 export interface GitVersions {
   texts: Trio<string | undefined>;
   inIndex: boolean;
+  /** This is the file with the markers that git wrote, if git has kept it. */
+  asGitLeftIt: string | undefined;
 }
 
 export function inputsFromStages(texts: Trio<string | undefined>, path: string): MergeInputs {
@@ -60,12 +62,12 @@ export async function inputsFromMarkers(
   text: string,
   fromGit: GitVersions | undefined,
 ): Promise<MergeInputs> {
-  const [asGitLeftIt, committed] = await textsAt(repo, path, fromGit?.inIndex ? ['AUTO_MERGE'] : [undefined, 'HEAD']);
-  if (fromGit && text === asGitLeftIt) {
+  if (text === fromGit?.asGitLeftIt) {
     const inputs = attempt(() => inputsFromStages(fromGit.texts, path));
     if (!(inputs instanceof TendError)) return inputs;
   }
   const { ours, theirs, base: diff3Base } = parseConflicted(text, path);
+  const [committed] = fromGit?.inIndex ? [] : await textsAt(repo, path, ['HEAD']);
   const past = hasConflict(committed) ? await mergeOfCommittedConflict(repo, path) : undefined;
   const [baseText] = hasConflict(committed) ? await textsAt(repo, path, [past?.revisions.base]) : [fromGit?.texts.base];
   const gitBase = parseBase(baseText, path, [ours, theirs]);

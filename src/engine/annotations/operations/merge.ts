@@ -5,7 +5,7 @@ import { field, optionalSwitch, optionalText } from '../../../base/operations/fi
 import { defineOperation } from '../../../base/operations/operation.ts';
 import { parseStrictJson } from '../../../base/strict-json.ts';
 import { plural } from '../../../base/text.ts';
-import { moveChanges, movesInMerge, safeMoves } from '../editing/moves.ts';
+import { moveChanges, movesInMerge, renamesInMerge, safeMoves } from '../editing/moves.ts';
 import { type MergeReport, mergeReport } from '../merge/report.ts';
 import { planMerge } from '../merge/write.ts';
 import { reviewAsJson } from '../reports/annotation.ts';
@@ -63,7 +63,7 @@ export const mergeStore = defineOperation({
     // A driver cannot see renames, so the store that it wrote may hold annotations under old ids.
     const moves = unwritten
       ? new Map<string, string>()
-      : safeMoves(store, await movesInMerge(session.repo, git.operation, [store]));
+      : safeMoves(store, await movesInMerge(session.repo, await renamesInMerge(session.repo, git.operation), [store]));
     const moved = moveChanges(path, store, moves, context.now());
     for (const { id, after } of moved) setEntry(store, id, after);
     const set = { ...merge, changes: [...merge.changes, ...moved] };

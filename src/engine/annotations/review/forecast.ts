@@ -1,6 +1,6 @@
 import type { Operation } from '../../../base/git/operation.ts';
 import type { Repo } from '../../../base/git/repo.ts';
-import { movesInMerge, withMovedIds } from '../editing/moves.ts';
+import { movesInMerge, renamesInMerge, withMovedIds } from '../editing/moves.ts';
 import { versionsAt } from '../history/versions.ts';
 import { parseVersions } from '../merge/inputs.ts';
 import { mergeStores } from '../merge/store.ts';
@@ -13,7 +13,7 @@ export async function reviewsOfMerge(repo: Repo, path: string, merge: Operation)
   const texts = await versionsAt(repo, path, merge.revisions);
   if (texts.ours === texts.theirs) return [];
   const parsed = parseVersions(texts, path).versions;
-  const moves = await movesInMerge(repo, merge, Object.values(parsed));
+  const moves = await movesInMerge(repo, await renamesInMerge(repo, merge), Object.values(parsed));
   const versions = mapTrio(parsed, (version) => withMovedIds(version, moves));
   return listReviews({ store: mergeStores(versions).store, versions, origin: merge }).filter(({ origin }) => origin);
 }
