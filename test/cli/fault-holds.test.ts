@@ -13,7 +13,7 @@ async function waiting(repo, ...args) {
   return { running, session };
 }
 
-test('a held device takes no approval, by any of its names, until it is released', async () => {
+test('a held device takes no approval, by any of its names, until it is released [soak]', async () => {
   const { repo, sent } = await withRouter(frr(), { aliases: ['edge-1.example.net'] });
   const { running, session } = await waiting(repo, '--device', 'EDGE-1.example.net');
   expect(session.device).toBe('edge-1');
@@ -31,7 +31,7 @@ test('a held device takes no approval, by any of its names, until it is released
   expect([(await running.done).status, sent()]).toEqual([0, BATCH]);
 });
 
-test('a hold that is placed after the approval stops the change at the moment of sending', async () => {
+test('a hold that is placed after the approval stops the change at the moment of sending [soak]', async () => {
   let reads = 0;
   const { repo, sent } = await withRouter(
     frr(
@@ -55,7 +55,7 @@ test('a hold runs out, and a mistyped one is refused', () => {
   });
 });
 
-test('a request shows a freeze and an earlier denial, and a setting makes its approval need a reason', async () => {
+test('a request shows a freeze and an earlier denial, and a setting makes its approval need a reason [soak]', async () => {
   const { repo } = await withRouter(frr(), {}, { reason_outside_window: true });
   const denied = await waiting(repo);
   await repo.run('fault', 'deny', denied.session.id, '--reason', 'leave edge-1 alone');

@@ -154,7 +154,7 @@ test('a later rollback is a new request, which is made again if the configuratio
   expect(repo.tend('fault', 'rollback', 'edge-1').stderr).toContain('no change left');
 });
 
-test('a resolved repair is saved with the line that its request showed, and a failure to save escalates', async () => {
+test('a resolved repair is saved with the line that its request showed, and a failure to save escalates [soak]', async () => {
   const { repo, device, sent } = await guarded([CHANGE], { save_config: true });
   device.replies['show health'] = 'healthy\n';
   const { state, log } = await repo.repair();

@@ -147,7 +147,7 @@ test('if the fault has gone since the request, the session is resolved with noth
   expect(sent()).toEqual([]);
 });
 
-test('other commands after the recheck need a new request', async () => {
+test('other commands after the recheck need a new request [soak]', async () => {
   let slot = 0;
   const { repo, sent } = await withRouter(
     frr((line) => (line === 'show slot' ? `slot ${Math.min(2, ++slot)}\n` : undefined)),

@@ -38,7 +38,7 @@ test.each([
     '["show bgp neighbors {{ neighbor_ip }}"]',
     '["show bgp {{ shutdown_reason }}"]',
     'unset-variable',
-    'on the path 1.',
+    'on the path to step 1.',
   ],
   [
     RAW,

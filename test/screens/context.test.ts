@@ -10,7 +10,7 @@ function bootstrapped() {
   return repo;
 }
 
-test('with no context it offers one, as one diff side by side, and Esc writes nothing', async () => {
+test('with no context it offers one, as one diff side by side, and Esc writes nothing [soak]', async () => {
   const repo = project();
   const tend = await renderTend(repo, { screen: 'context' });
   expect(tend.pane('Context')).toContain('There are none yet. Press I');
@@ -46,7 +46,7 @@ function withClaims() {
   return repo;
 }
 
-test('without a bootstrap, a claim is corrected with F or accepted with a', async () => {
+test('without a bootstrap, a claim is corrected with F or accepted with a [soak]', async () => {
   const repo = withClaims();
   const tend = await renderTend(repo, { screen: 'context', columns: 160, rows: 48 });
   await tend.press('j', 'j');

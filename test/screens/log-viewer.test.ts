@@ -36,7 +36,7 @@ test('the first error after a time is found, and a range from there is copied [s
   ]);
 });
 
-test('one key hides the messages like this one, a search counts what is left, and the view is saved', async () => {
+test('one key hides the messages like this one, a search counts what is left, and the view is saved [soak]', async () => {
   const { repo, tend, cursor } = await viewing({ 'r1.log': lines(300, mixed) });
   await tend.press('I', 'enter');
   await tend.sees('6 lines · not');

@@ -273,7 +273,7 @@ test('a view that was scrolled back stays put, and counts what arrives [soak]', 
   await screen.act('G', 'tail 50099');
 });
 
-test('the end of a 5 MB line is reached, wrapped or not', async () => {
+test('the end of a 5 MB line is reached, wrapped or not [soak]', async () => {
   const { screen } = await following(`start${'é'.repeat(2_500_010)}END\n`);
   await screen.act('w', 'éEND');
   await screen.act('g', 'starté');
