@@ -26,7 +26,8 @@ export const MAX_FILE_BYTES = 200 * 1024 * 1024;
 
 export function tooLarge(file: string, bytes: number, limit = MAX_FILE_BYTES): TendError {
   const megabytes = (count: number): number => Math.ceil(count / 1024 / 1024);
-  const reason = `too large: ${megabytes(bytes)} MB, over the limit of ${megabytes(limit)} MB. Nothing was read.`;
+  const most = limit < 2 ** 20 ? `${limit / 1024} kB` : `${megabytes(limit)} MB`;
+  const reason = `too large: ${megabytes(bytes)} MB, over the limit of ${most}. Nothing was read.`;
   return new TendError(reason, { rule: 'too-large', place: { file } });
 }
 

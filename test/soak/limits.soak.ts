@@ -1,7 +1,9 @@
 import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { FaultRepo } from '../support/faults.ts';
 import { scripted } from '../support/opencode.ts';
-import { spawnTend } from '../support/repo.ts';
+import { spawnTend, stopped } from '../support/repo.ts';
+import { openTend } from '../support/screen.ts';
 import { demoRepo } from '../support/workload.ts';
 
 const HUGE = 3 * 1024 ** 3;
@@ -28,6 +30,8 @@ const LIMITS = [
   [`${GROUP}/tend.yml`, HUGE, `ia validate ${GROUP}`, /too large/],
   [`${GROUP}/tend.yml`, ALIASES, `ia validate ${GROUP}`, /alias/],
   ['big.log', HUGE, 'ia scan big.log', /1 MB/],
+  ['big.log', HUGE, 'ia mine big.log', /1 MB/],
+  ['AGENTS.md', HUGE, 'context check --claims --strict', /AGENTS\.md.*larger than 20 MB/],
   ['guide.md', HUGE, 'ia new --guide guide.md', /too large/],
   ['alert.json', HUGE, 'fault run alert.json', /too large/],
   ['event.json', HUGE, 'factory event event.json', /too large/],
@@ -65,4 +69,23 @@ test('too many files for a vault, or for a copy that a model works in, are refus
   for (const command of ['kb lint', 'ia research fans --with-model --yes'])
     expect(spawnTend(repo.root, command.split(' '), { ...env, ...CAPPED }).stderr, command).toContain('200,000 files');
   expect(calls()).toEqual([]);
+});
+
+test('huge personal settings and a huge file in conflict are named on the screen, in little memory', async () => {
+  const repo = stopped({ base: { 'a.txt': 'a\n' }, ours: { 'a.txt': 'b\n' }, theirs: { 'a.txt': 'c\n' } });
+  repo.write({ '.git/home/tend/config.yml': '' });
+  for (const file of ['a.txt', '.git/home/tend/config.yml']) truncateSync(repo.path(file), HUGE);
+  const screen = await openTend(repo, { env: { ...CAPPED, XDG_CONFIG_HOME: repo.path('.git/home') } });
+  await screen.sees('Your settings, line 1: too large');
+  await screen.sees('has no such text file');
+});
+
+test('a relay in little memory refuses a huge body and a padded one, and goes on', async () => {
+  const relay = await new FaultRepo().serve({ NODE_OPTIONS: '--max-old-space-size=128' });
+  const statuses = [];
+  for (const megabytes of [100, 15]) {
+    const body = `{"alerts": []}${' '.repeat(megabytes * 2 ** 20)}`;
+    statuses.push((await fetch(`${relay.url}/alertmanager`, { method: 'POST', body })).status);
+  }
+  expect([...statuses, (await fetch(`${relay.url}/health`)).status]).toEqual([413, 400, 200]);
 });
