@@ -50,7 +50,8 @@ export interface System {
   group?: CommandGroup;
   /** The groups of other systems to which it adds commands. */
   addsTo?: string[];
-  operations(): Promise<Operation[]>;
+  /** If one command is wanted, it may return only some operations, so that it loads less code. */
+  operations(wanted?: string): Promise<Operation[]>;
   /** Returns the schema of its sections of `tend.config.yml`. */
   settings?(): Promise<z.ZodObject>;
   watch?: Watch;

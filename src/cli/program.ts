@@ -120,7 +120,9 @@ async function operationsFor(args: string[]): Promise<Operation[]> {
   if (opensScreen) return args.includes('--help') || args.includes('-h') ? allOperations() : [];
   if (OWN_COMMANDS.some((name) => words.startsWith(`${name} `))) return [];
   for (const system of systemsFor(first)) {
-    const found = (await system.operations()).find(({ command }) => command && words.startsWith(`${command} `));
+    const found = (await system.operations(`${group?.name} ${rest[0]}`)).find(
+      ({ command }) => command && words.startsWith(`${command} `),
+    );
     if (found) return [found];
   }
   return allOperations();

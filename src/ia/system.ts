@@ -24,7 +24,8 @@ export const artifactsSystem: System = {
     example: 'tend ia list',
     screen: 'artifacts',
   },
-  operations: async () => Object.values(await import('./operations/index.ts')),
+  operations: async (wanted) =>
+    Object.values(await (wanted === 'ia scan' ? import('./operations/scanning.ts') : import('./operations/index.ts'))),
   watch: artifactsWatch,
   check: async (context) => (await import('./inbox.ts')).checkPublished((await context.repo()).root),
 };

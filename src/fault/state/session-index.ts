@@ -28,7 +28,7 @@ const LOOKED_AT_IN_TURN = 100;
 /** A folder's time stamp is too coarse to show a change within this time of the last. */
 const SETTLING_MS = 2000;
 /** While very many sessions wait only to be acknowledged, they are gone through this rarely. */
-const QUIET_MS = 10_000;
+const QUIET_MS = 30_000;
 
 const isClosed = (session: Session, now: number): boolean =>
   session.history?.entryTypes.has('closed') ?? isOver(stateOf(session, now));

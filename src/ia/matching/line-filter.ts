@@ -14,6 +14,8 @@ export interface LineMatcher {
   /** A line is tested only if it contains one of these texts. If this is undefined, every line is tested. */
   literals: string[] | undefined;
   ignoresCase: boolean;
+  /** The line after any tested line is tested too, if it contains this text. That is cheaper than a search of all lines. */
+  sequel?: string;
   /**
    * Returns the action to take for the line, if any. It must have no side effects, because it may be interrupted and
    * called again.
@@ -93,12 +95,17 @@ export class LineFilter {
   private readonly matchers: LineMatcher[];
   private readonly filters: LiteralFilter[];
   private readonly always: number[];
+  private readonly sequels: { at: number; text: string }[];
+  private lastTested: number;
 
   constructor(matchers: LineMatcher[], line = 0) {
     this.line = line;
+    // The filter that this one replaces may have tested the last line.
+    this.lastTested = line;
     this.matchers = matchers;
     this.filters = [new LiteralFilter(matchers, false), new LiteralFilter(matchers, true)];
     this.always = matchers.flatMap(({ literals }, at) => (literals ? [] : at));
+    this.sequels = matchers.flatMap(({ sequel: text }, at) => (text ? { at, text } : []));
   }
 
   /** Each batch must end with a line break. */
@@ -119,14 +126,23 @@ export class LineFilter {
     let { line } = this;
     for (let start = 0, end = batch.indexOf('\n'); end >= 0; start = end + 1, end = batch.indexOf('\n', start)) {
       line++;
-      if (start !== next && always.length === 0) continue;
+      const followsTested = line === this.lastTested + 1;
+      if (start !== next && always.length === 0 && !followsTested) continue;
       const asked = found.get(start);
       if (asked) next = starts.pop() ?? -1;
+      const sequels = followsTested ? this.sequelsIn(batch.slice(start, end)) : [];
+      if (!asked && always.length === 0 && sequels.length === 0) continue;
+      this.lastTested = line;
       const text = bytes.toString('utf8', start, batch[end - 1] === '\r' ? end - 1 : end);
-      const matcherIndexes = asked ? [...asked, ...always].sort((a, b) => a - b) : always;
+      const matcherIndexes =
+        asked || sequels.length > 0 ? [...(asked ?? []), ...always, ...sequels].sort((a, b) => a - b) : always;
       candidates.push({ text: line === 1 ? text.replace(/^\uFEFF/, '') : text, line, matcherIndexes, actions: [] });
     }
     this.line = line;
+  }
+
+  private sequelsIn(line: string): number[] {
+    return this.sequels.filter(({ text }) => line.includes(text)).map(({ at }) => at);
   }
 }
 

@@ -5,7 +5,7 @@ import { statOf } from '../../base/files.ts';
 import { FileFollower } from '../../base/follower.ts';
 
 const FOLLOW_POLL_MS = 100;
-const CHUNK_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 3 * 1024 * 1024;
 
 /**
  * Reads a log in chunks. A chunk is valid only until the next one is requested, because two buffers alternate: one is

@@ -177,7 +177,8 @@ export class Scanner {
     };
     return {
       stop: () => {},
-      literals: ['last message repeated'],
+      literals: [],
+      sequel: 'last message repeated',
       ignoresCase: false,
       try: (text, line) => () => repeat(text, line),
     };

@@ -4,3 +4,4 @@ export * from './matching.ts';
 export { mineTemplates } from './mining.ts';
 export * from './publishing.ts';
 export * from './reading.ts';
+export * from './scanning.ts';

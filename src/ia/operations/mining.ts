@@ -7,8 +7,8 @@ import { STANDARD_INPUT } from '../../base/operations/texts.ts';
 import { plural } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
 import type { DraftSource } from '../curation/draft-source.ts';
-import { publishedRules } from '../matching/loading.ts';
 import { openLog } from '../matching/log-file.ts';
+import { publishedRules } from '../matching/published-rules.ts';
 import { type Mining, mineLog } from '../mining/mine.ts';
 import { clearingTemplateOf, sourceFromTemplate } from '../mining/template-source.ts';
 
