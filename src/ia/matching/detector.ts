@@ -84,6 +84,8 @@ export class Detector {
   private readonly listener: Listener;
   /** Beyond this many sets of values, the oldest are forgotten. */
   private readonly limit: number;
+  /** These variables identify a fault. If there are none, all of its variables do. */
+  private readonly correlated: string[];
   private longestLine = 0;
   /** Holds the times of each event's latest hits, keyed by their captured values. */
   private readonly hits = new Map<EventRule, Map<string, number[]>>();
@@ -95,6 +97,7 @@ export class Detector {
     this.rule = rule;
     this.listener = listener;
     this.limit = limit;
+    this.correlated = rule.events.flatMap(({ event }) => event.clear_event?.correlation_variables ?? []);
     for (const { clearing } of rule.events) if (clearing) this.clearable.set(clearing, new SubstringIndex());
   }
 
@@ -176,7 +179,7 @@ export class Detector {
   }
 
   private keyOf(variables: Variables): string {
-    const listed = this.rule.events.flatMap(({ event }) => event.clear_event?.correlation_variables ?? []);
+    const listed = this.correlated;
     return JSON.stringify(
       (listed.length > 0 ? listed : Object.keys(variables).sort()).map((name) => [name, variables[name]]),
     );
