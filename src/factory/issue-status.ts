@@ -66,7 +66,7 @@ export interface IssueStatus {
 
 type Facts = Omit<IssueStatus, 'stage' | 'summary'>;
 
-/** The result follows "It" or the pull request's name. */
+/** Joins the problems into a phrase that completes the sentence "The pull request …". */
 export const describeProblems = (problems: string[]): string => new Intl.ListFormat('en').format(problems);
 
 function stageOf(

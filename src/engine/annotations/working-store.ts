@@ -124,7 +124,7 @@ export async function loadStore(
   const path = storePath(repo);
   const text = readWorkFile(repo.root, path);
   const isUnmerged = git.unmerged.includes(path);
-  const hasMarkers = firstConflictLine(plainText(text ?? '')) !== undefined;
+  const hasMarkers = firstConflictLine(text ?? '') !== undefined;
   const isMerging = isUnmerged || git.operation !== undefined || hasMarkers;
   requireHeapFor(isMerging ? 'merge' : 'read', text, path);
   const [fromGit, renames] = await Promise.all([

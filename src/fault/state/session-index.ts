@@ -27,7 +27,7 @@ const MAX_CACHED = 2000;
 const LOOKED_AT_IN_TURN = 100;
 /** A folder's time stamp is too coarse to show a change within this time of the last. */
 const SETTLING_MS = 2000;
-/** While very many sessions wait only to be acknowledged, they are gone through this rarely. */
+/** If very many sessions are open and all have ended, the list of them is kept for this long. */
 const QUIET_MS = 30_000;
 
 const isClosed = (session: Session, now: number): boolean =>
@@ -147,9 +147,11 @@ export class SessionIndex {
   }
 
   private newestOf(device: string): Session[] {
-    const ids = this.loggedIds().filter((id) => id.toLowerCase().includes(device.toLowerCase()));
-    const id = ids.find((each) => sameWord(this.session(each)?.device ?? '', device));
-    return (id ? [this.session(id) ?? []] : []).flat();
+    for (const id of this.loggedIds()) {
+      const session = id.toLowerCase().includes(device.toLowerCase()) ? this.session(id) : undefined;
+      if (session && sameWord(session.device, device)) return [session];
+    }
+    return [];
   }
 
   private stampOfOpen(): string {
@@ -157,7 +159,7 @@ export class SessionIndex {
     return Date.now() - (stats?.mtimeMs ?? 0) < SETTLING_MS ? '' : stampFrom(stats);
   }
 
-  /** Returns the open sessions. Among thousands, one that is not being worked on may be a few seconds out of date. */
+  /** Returns the open sessions. Among thousands, one that is not being worked on may be out of date until its turn comes. */
   private openSessions(): Session[] {
     const stamp = this.stampOfOpen();
     if (!stamp || stamp !== this.open.stamp)

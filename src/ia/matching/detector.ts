@@ -179,9 +179,9 @@ export class Detector {
   }
 
   private keyOf(variables: Variables): string {
-    const listed = this.correlated;
+    const { correlated } = this;
     return JSON.stringify(
-      (listed.length > 0 ? listed : Object.keys(variables).sort()).map((name) => [name, variables[name]]),
+      (correlated.length > 0 ? correlated : Object.keys(variables).sort()).map((name) => [name, variables[name]]),
     );
   }
 

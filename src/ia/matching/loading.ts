@@ -40,11 +40,13 @@ export function publishedSources(root: string): { sources: Source[]; misnamed: s
 }
 
 /** Returns the rules of the published groups and the drafts. A revision takes the place of what it revises. */
-export function rulesWithDrafts(reader: Reader): Rules {
+export function rulesWithDrafts(root: string): Rules & { misnamed: string[] } {
+  const reader = new Reader(root);
   const groups = signatureGroups(reader, [PUBLISHED, DRAFTS]);
   const drafts = groups.filter(({ isDraft }) => isDraft);
   const revised = new Set(drafts.map((draft) => publishedVersionOf({ groups, reader }, draft)));
-  return rulesOf(groups.filter((group) => !revised.has(group)));
+  const rules = rulesOf(groups.filter((group) => !revised.has(group)));
+  return { ...rules, misnamed: misnamedProblems(reader, [PUBLISHED, DRAFTS]) };
 }
 
 export function misnamedProblems(reader: Reader, parents = [PUBLISHED]): string[] {
@@ -59,9 +61,4 @@ export const maybeSignature = (file: string): boolean =>
 /** Loads the groups, but parses only their signatures. */
 export function signatureGroups(reader: Reader, parents = [PUBLISHED]): Group[] {
   return groupFolders(reader, parents).map((folder) => loadGroup(reader, folder, maybeSignature));
-}
-
-export function rulesToScanWithDrafts(root: string): Rules & { misnamed: string[] } {
-  const reader = new Reader(root);
-  return { ...rulesWithDrafts(reader), misnamed: misnamedProblems(reader, [PUBLISHED, DRAFTS]) };
 }

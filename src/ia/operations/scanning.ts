@@ -42,7 +42,7 @@ export const scanForFaults = defineOperation({
     const isPipe = logfile === STANDARD_INPUT;
     if (isPipe && input.isTTY) throw new TendError('name a log file, or pipe one in.');
     const { rules, skipped, problems, misnamed } = drafts
-      ? (await import('../matching/loading.ts')).rulesToScanWithDrafts(repo.root)
+      ? (await import('../matching/loading.ts')).rulesWithDrafts(repo.root)
       : await publishedRules(repo, context.isReadOnly);
     // A pipe may never end, so whoever watches it hears of each problem and each fault at once.
     for (const problem of [...misnamed, ...problems]) say(problem);

@@ -39,7 +39,7 @@ export class KeyQueue {
     return this.tasks > this.dialogs.length;
   }
 
-  /** Slow work has only just ended, and may have undone what the keys that overtook it selected. */
+  /** Keys were pressed during slow work that has only just ended, so the selection may not be what the person thinks. */
   get isSettling(): boolean {
     return Date.now() < this.settledAt;
   }

@@ -56,7 +56,10 @@ class EntryLines {
   }
 }
 
-/** Returns the length of the whole lines that all files have next. It compares blocks, and so may leave out the last few. */
+/**
+ * Returns how many bytes of whole lines are the same in all three files, from their current places on. It compares
+ * blocks, so it may stop a few lines before the first difference.
+ */
 function sharedLength({ base, ours, theirs }: Trio<EntryLines>): number {
   const isSame = (other: EntryLines, offset: number): boolean =>
     other.at + offset + BLOCK_BYTES <= other.bytes.length &&

@@ -67,10 +67,11 @@ export const refreshAnnotations = defineOperation({
       `${plural(moves.size, 'annotation')} moved`,
       cleanup ? `${removed.length} of ${plural(left.length, 'orphan')} removed` : plural(left.length, 'orphan'),
     ];
+    const advice = context.commandLine ? 'The store is in conflict: run `tend review`.' : warning;
     return {
       set: planOrphanCleanup(working, moves, removed, context.now()),
       result: { refresh, cleanup },
-      summary: `${counts.join(', ')}.${warning ? ` ${context.commandLine ? 'The store is in conflict: run `tend review`.' : warning}` : ''}`,
+      summary: `${counts.join(', ')}.${warning ? ` ${advice}` : ''}`,
     };
   },
 });
