@@ -1,10 +1,11 @@
 import { renameSync, watch } from 'node:fs';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { listUndoable } from '../../src/base/changes/undo.ts';
 import { openRepo } from '../../src/base/git/repo.ts';
 import { apply } from '../../src/workspace/changes.ts';
 import { TestRepo } from '../support/repo.ts';
 import { entry, STORE, storeText } from '../support/stores.ts';
+import { eventually } from '../support/waiting.ts';
 
 const file = (path, before, after) => ({ kind: 'file', path, before, after });
 
@@ -78,5 +79,5 @@ test('a moved text is written to its new file before its old one is removed', as
   const watcher = watch(folder.root, (_event, name) => ['a', 'moved'].includes(name) && touched.push(name));
   onTestFinished(() => watcher.close());
   await run(file('a', 'old', undefined), file('moved', undefined, 'old'));
-  await vi.waitFor(() => expect([...new Set(touched)]).toEqual(['moved', 'a']));
+  await eventually(() => expect([...new Set(touched)]).toEqual(['moved', 'a']));
 });

@@ -5,9 +5,10 @@ import { changingToolsOf } from '../../src/agents/roles.ts';
 import { matchesPattern } from '../../src/agents/rules.ts';
 import { ROLES } from '../../src/mcp/roles.ts';
 import { connect } from '../support/agent.ts';
-import { BATCH, eventually, withRouter } from '../support/faults.ts';
+import { BATCH, withRouter } from '../support/faults.ts';
 import { CARELESS } from '../support/opencode.ts';
 import { TestRepo } from '../support/repo.ts';
+import { eventually } from '../support/waiting.ts';
 
 const READER = '.opencode/agents/kb-reader.md';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { eventually } from '../support/faults.ts';
 import { ForgeStandIn } from '../support/forge-stand-in.ts';
 import { isAlive } from '../support/opencode.ts';
 import { PLANNING, recordIn, standInSite } from '../support/site.ts';
+import { eventually } from '../support/waiting.ts';
 
 const isReply = ({ method, path, user }) => method === 'POST' && path.endsWith('/comments') && user.login === 'bot';
 

@@ -3,10 +3,10 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { eventually } from '../support/faults.ts';
 import { temporaryFolder } from '../support/repo.ts';
 import { BUILDING, block, END, PLANNING, recordIn, SPEC, START, standInSite } from '../support/site.ts';
 import { expectVectors } from '../support/spec-vectors.ts';
+import { eventually } from '../support/waiting.ts';
 
 const hashOf = (text) => createHash('sha256').update(text).digest('hex');
 const settings = (text) => ({ 'tend.config.yml': `factory: ${text}\n` });

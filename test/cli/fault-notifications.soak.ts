@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { alertFor, eventually, withRouter } from '../support/faults.ts';
+import { alertFor, withRouter } from '../support/faults.ts';
 import { frr } from '../support/router.ts';
+import { eventually } from '../support/waiting.ts';
 
 /** Starts a stand-in for a chat's incoming webhook. It answers with `hook.status`, and keeps what it has accepted. */
 async function startHook() {

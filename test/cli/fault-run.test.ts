@@ -2,8 +2,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { RAW } from '../support/artifacts.ts';
-import { ALERT, alertFor, BATCH, eventually, FaultRepo, SETTINGS, withRouter } from '../support/faults.ts';
+import { ALERT, alertFor, BATCH, FaultRepo, SETTINGS, withRouter } from '../support/faults.ts';
 import { frr } from '../support/router.ts';
+import { eventually } from '../support/waiting.ts';
 
 const LINE =
   'Nov  2 08:15:40 edge-1 bgpd[640]: [PXVXG-TFNNT] %ADJCHANGE: neighbor 203.0.113.2(core-2) in vrf default Down Admin. shutdown';

@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { alertFor, BATCH, eventually, FaultRepo, REPAIR, SIGNATURE, withRouter } from '../support/faults.ts';
+import { alertFor, BATCH, FaultRepo, REPAIR, SIGNATURE, withRouter } from '../support/faults.ts';
 import { frr } from '../support/router.ts';
 import { connectTo, down, sendUdp, stamped, up } from '../support/syslog.ts';
+import { eventually } from '../support/waiting.ts';
 
 const SYSLOG = ['--syslog', '0'];
 const FLAP = 'ifmgr[245]: %PKT_INFRA-LINK-3-UPDOWN : Interface TenGigE0/0/0/3, changed state to Down';

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { ALERT, eventually } from '../support/faults.ts';
+import { ALERT } from '../support/faults.ts';
 import { withVendor } from '../support/vendors.ts';
+import { eventually } from '../support/waiting.ts';
 
 const CHANGE = { commands: ['mtu 9000'], rollback: ['no mtu 9000'], confirm_within: 100 };
 const DIALOGUES = {

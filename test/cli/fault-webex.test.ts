@@ -4,8 +4,9 @@ import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
-import { alertFor, BATCH, eventually, withRouter } from '../support/faults.ts';
+import { alertFor, BATCH, withRouter } from '../support/faults.ts';
 import { frr } from '../support/router.ts';
+import { eventually } from '../support/waiting.ts';
 
 /** A stand-in for Webex. `trouble(message)` can answer a post with a status and headers. */
 async function startWebex(trouble = (_message) => undefined) {

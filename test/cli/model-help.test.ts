@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { eventually, FaultRepo } from '../support/faults.ts';
+import { FaultRepo } from '../support/faults.ts';
 import { ANSWER, isAlive, scripted, withoutOpencode } from '../support/opencode.ts';
 import { runTend, stopped, TestRepo, temporaryFolder } from '../support/repo.ts';
 import { ID, summaries } from '../support/stores.ts';
+import { eventually } from '../support/waiting.ts';
 
 const SKILL = '.opencode/skills/build-and-test/SKILL.md';
 const LINE = '%PLATFORM-ENVMON-2-PSU_FAILED : Power supply 0/PM1 gives 0 volts';

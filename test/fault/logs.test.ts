@@ -6,8 +6,9 @@ import { Masker } from '../../src/fault/log/mask.ts';
 import { parseLog } from '../../src/fault/log/parse.ts';
 import { loggedSession } from '../../src/fault/log/read.ts';
 import { LogFile } from '../../src/fault/viewer/log-file.ts';
-import { eventually, FaultRepo } from '../support/faults.ts';
+import { FaultRepo } from '../support/faults.ts';
 import { temporaryFolder } from '../support/repo.ts';
+import { eventually } from '../support/waiting.ts';
 
 const HEADER = '# Troubleshooting session: INC-9 / AD000002 on edge-7-b\n\n- incident_id: INC-9\n\n';
 const at = (event, body = '') => `## 2026-07-01T08:16:10Z — ${event}\n${body}\n`;

@@ -7,8 +7,9 @@ import { stampOfLine, timeOfStamp } from '../../src/fault/viewer/line-times.ts';
 import { OpenLog } from '../../src/fault/viewer/open-log.ts';
 import { Selection } from '../../src/fault/viewer/selection.ts';
 import { levelOf } from '../../src/ia/matching/messages.ts';
-import { eventually, FaultRepo } from '../support/faults.ts';
+import { FaultRepo } from '../support/faults.ts';
 import { temporaryFolder } from '../support/repo.ts';
+import { eventually } from '../support/waiting.ts';
 
 const clock = (second) => new Date(1000 * second).toISOString().slice(11, 19);
 const line = (second, text) => `2026-11-02T${clock(second)}Z ${text}\n`;

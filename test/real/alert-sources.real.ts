@@ -3,8 +3,8 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { eventually } from '../support/faults.ts';
 import { withLab } from '../support/lab.ts';
+import { eventually } from '../support/waiting.ts';
 
 const MANUAL = readFileSync(new URL('../../docs/alerts.md', import.meta.url), 'utf8');
 const SECRET = 'open-sesame';

@@ -5,10 +5,11 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { readProject } from '../../src/agents/audit/project.ts';
 import { actionFor } from '../../src/agents/rules.ts';
-import { eventually, FaultRepo } from '../support/faults.ts';
+import { FaultRepo } from '../support/faults.ts';
 import { markInstalled, offlineOpencode } from '../support/model.ts';
 import { ANSWER, CARELESS } from '../support/opencode.ts';
 import { openTend } from '../support/screen.ts';
+import { eventually } from '../support/waiting.ts';
 
 const LONG = 300_000;
 /** The demo's network, and the real opencode with no way out but to a scripted model. */

@@ -2,10 +2,11 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { alertFor, eventually, FaultRepo, preload } from '../support/faults.ts';
+import { alertFor, FaultRepo, preload } from '../support/faults.ts';
 import { addUser, withLab } from '../support/lab.ts';
 import { TEND, temporaryFolder } from '../support/repo.ts';
 import { openTend } from '../support/screen.ts';
+import { eventually } from '../support/waiting.ts';
 
 async function withShutNeighbour() {
   const { lab, repo } = await withLab();

@@ -4,11 +4,11 @@ import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { filesUnder } from '../support/artifacts.ts';
-import { eventually } from '../support/faults.ts';
 import { planRepo, ROADMAP } from '../support/plans.ts';
 import { spawnTend, stopped, TEND } from '../support/repo.ts';
 import { openTend } from '../support/screen.ts';
 import { ID, STORE, summaries } from '../support/stores.ts';
+import { eventually } from '../support/waiting.ts';
 import { pumpVault, RENAME, readyDraft } from './scenarios.ts';
 
 const SET_PHASE = ['plan', 'set', 'phase', '2', 'complete'];

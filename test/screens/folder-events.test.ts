@@ -1,10 +1,11 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { openRepo } from '../../src/base/git/repo.ts';
 import { FolderEvents } from '../../src/screens/shell/disk/folder-events.ts';
 import { WorkTreeEvents } from '../../src/screens/shell/disk/work-tree-events.ts';
 import { TestRepo, temporaryFolder } from '../support/repo.ts';
+import { eventually } from '../support/waiting.ts';
 
 test('a change is reported in a folder that is new, and in one that has taken the place of another', async () => {
   const root = temporaryFolder();
@@ -15,9 +16,9 @@ test('a change is reported in a folder that is new, and in one that has taken th
   for (const name of ['first.md', 'second.md']) {
     changed.length = 0;
     mkdirSync(join(root, 'a/b'), { recursive: true });
-    await vi.waitFor(() => expect(changed).toContain(join(root, 'a')));
+    await eventually(() => expect(changed).toContain(join(root, 'a')));
     writeFileSync(join(root, 'a/b', name), '');
-    await vi.waitFor(() => expect(changed).toContain(join(root, 'a/b', name)));
+    await eventually(() => expect(changed).toContain(join(root, 'a/b', name)));
     renameSync(join(root, 'a'), join(root, `old-${name}`));
   }
 });
@@ -35,5 +36,5 @@ test('a file in an empty folder is reported, and an ignored one only if it is wa
   };
   await new WorkTreeEvents(repo, listener, aborter.signal).start();
   folder.write({ 'build.log': 'a', 'draft.md': 'a', 'src/empty/b.ts': 'a' });
-  await vi.waitFor(() => expect([...changed].sort()).toEqual(['draft.md', 'src/empty/b.ts']), 10_000);
+  await eventually(() => expect([...changed].sort()).toEqual(['draft.md', 'src/empty/b.ts']));
 });

@@ -4,11 +4,11 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { eventually } from '../support/faults.ts';
 import { ANSWER, CARELESS, isAlive, scripted, withoutOpencode } from '../support/opencode.ts';
 import { runTend, stopped, TestRepo, temporaryFolder } from '../support/repo.ts';
 import { openTend } from '../support/screen.ts';
 import { entry, STORE, storeText, summaries } from '../support/stores.ts';
+import { eventually } from '../support/waiting.ts';
 
 test("an audit's error leads from the inbox to the table, where i installs the agents [soak]", async () => {
   const screen = await openTend(new TestRepo(CARELESS), { columns: 80, rows: 24 });

@@ -2,10 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { annotatedShop } from '../support/factory.ts';
-import { eventually } from '../support/faults.ts';
 import { TestRepo, temporaryFolder } from '../support/repo.ts';
 import { openTend, stubEditor } from '../support/screen.ts';
 import { BUILDING, block, SPEC, standInSite } from '../support/site.ts';
+import { eventually } from '../support/waiting.ts';
 import { copyDemo } from '../support/workload.ts';
 
 const open = (site, env = {}, args = ['factory']) =>

@@ -1,11 +1,12 @@
 import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { alertFor, BATCH, eventually, FaultRepo, withRouter } from '../support/faults.ts';
+import { alertFor, BATCH, FaultRepo, withRouter } from '../support/faults.ts';
 import { runTend, TEND, temporaryFolder } from '../support/repo.ts';
 import { frr } from '../support/router.ts';
 import { openTend, start, stubEditor } from '../support/screen.ts';
 import { withVendor } from '../support/vendors.ts';
+import { eventually } from '../support/waiting.ts';
 
 const SMALL = { args: ['faults'], columns: 80, rows: 24 };
 const PAGE_DOWN = '\x1b[6~';

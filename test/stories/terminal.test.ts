@@ -2,10 +2,10 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { RG } from '../support/artifacts.ts';
-import { eventually } from '../support/faults.ts';
 import { runTend, stopped, TEND, TestRepo, temporaryFolder } from '../support/repo.ts';
 import { openTend, start } from '../support/screen.ts';
 import { clashes, ID, STORE, summaries } from '../support/stores.ts';
+import { eventually } from '../support/waiting.ts';
 import { copyDemo } from '../support/workload.ts';
 
 const many = () =>

@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesUnder } from '../support/artifacts.ts';
-import { eventually } from '../support/faults.ts';
 import { planRepo, ROADMAP } from '../support/plans.ts';
 import { runTend, stopped, TEND } from '../support/repo.ts';
 import { openTend, stubEditor } from '../support/screen.ts';
 import { annotated } from '../support/shop.ts';
 import { summaries } from '../support/stores.ts';
+import { eventually } from '../support/waiting.ts';
 
 const LATIN_1 = String.raw`printf 'An hour on the caf\351.\n' >> "$1"`;
 const APPEND = 'echo "An hour of writing." >> "$1"';

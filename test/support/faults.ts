@@ -7,6 +7,7 @@ import { stringify } from 'yaml';
 import { RAW, replaced } from './artifacts.ts';
 import { startTend, TEND, TestRepo } from './repo.ts';
 import { frr, PASSWORD, startRouter } from './router.ts';
+import { eventually } from './waiting.ts';
 
 const NETWORK = fileURLToPath(new URL('../../examples/network', import.meta.url));
 export const ALERT = 'alerts/bgp-shutdown.json';
@@ -14,8 +15,6 @@ export const REPAIR = 'no neighbor 203.0.113.2 shutdown';
 export const BATCH = ['configure terminal', 'router bgp 65001', REPAIR, 'end'];
 
 const SHORT_TIMEOUTS = { readRetry: 20, deviceQuestion: 300, deviceQuiet: 20, sessionPoll: 10 };
-
-export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 50 });
 
 export const alertFor = (result = {}, rest = {}) => ({
   result: {
@@ -168,14 +167,21 @@ export class FaultRepo extends TestRepo {
     return JSON.parse((await this.run('fault', 'list', '--json')).stdout).sessions;
   }
 
-  /** Gives the sessions once there are this many in that state, and their runners are done with any that are over. */
-  reach(state, count = 1) {
-    return eventually(async () => {
-      const all = await this.sessions();
-      const found = all.filter((session) => session.state === state && (state === 'waiting' || !session.has_runner));
-      if (found.length < count) throw new Error(`Not ${count} ${state}: ${JSON.stringify(all.slice(0, 3))}`);
-      return found;
-    });
+  /**
+   * Gives the sessions once there are this many in that state, and their runners are done with any that are over. The
+   * time limit starts again with each one that arrives, since changes to one device are made one after another.
+   */
+  async reach(state, count = 1) {
+    const reachMoreThan = (reached) =>
+      eventually(async () => {
+        const all = await this.sessions();
+        const found = all.filter((session) => session.state === state && (state === 'waiting' || !session.has_runner));
+        if (found.length > reached) return found;
+        throw new Error(`Only ${found.length} of ${count} are ${state}: ${JSON.stringify(all.slice(0, 3))}`);
+      });
+    let found = [];
+    while (found.length < count) found = await reachMoreThan(found.length);
+    return found;
   }
 
   approve({ id, approval }) {

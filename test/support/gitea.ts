@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { eventually } from './faults.ts';
+import { eventually } from './waiting.ts';
 
 const NOBODY = 65_534;
 const SCOPES = { owner: 'all', bot: 'write:repository,write:issue', reader: 'write:repository,write:issue' };

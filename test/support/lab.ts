@@ -4,8 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { RAW } from './artifacts.ts';
-import { eventually, FaultRepo } from './faults.ts';
+import { FaultRepo } from './faults.ts';
 import { PASSWORD } from './router.ts';
+import { eventually } from './waiting.ts';
 
 const run = (program, ...args) => execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe' });
 const ip = (command) => run('ip', ...command.split(' '));
