@@ -169,6 +169,8 @@ function logIn(client: ssh2.Client, config: ConnectConfig, device: DeviceSetting
       .on('keyboard-interactive', (_name, _instructions, _language, prompts, finish) =>
         finish(prompts.map(({ prompt }) => (/password/i.test(prompt) && credentials.password) || '')),
       )
+      // Otherwise each small packet of the login waits for the last one's acknowledgement, which a device delays.
+      .on('connect', () => client.setNoDelay(true))
       .on('ready', () => ready());
     try {
       client.connect({ ...config, hostVerifier, ...credentials });
@@ -190,7 +192,7 @@ export function withShell<Result>(
       await logIn(client, config, device, root);
       // At 80 columns a router redraws a long line as it echoes it.
       const channel = await opened<Duplex>(device, 'it opened no shell', (done) =>
-        client.setNoDelay(true).shell({ term: 'dumb', cols: 512, rows: 1000 }, done),
+        client.shell({ term: 'dumb', cols: 512, rows: 1000 }, done),
       );
       const shell = new Shell(channel, timeoutOf(device));
       await shell.begin(dialectOf(device), enablePasswordOf(device));
