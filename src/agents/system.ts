@@ -2,26 +2,14 @@ import { join } from 'node:path';
 import { stampOfTrees } from '../base/file-trees.ts';
 import { namesIn, stampOf, statOf } from '../base/files.ts';
 import type { System, Watch } from '../base/system.ts';
-import { CONTEXT_FILES, ENTRY, META, RECORD } from '../engine/bootstrap/context-files.ts';
+import { CONTEXT_FILES, META, RECORD } from '../engine/bootstrap/context-files.ts';
+import { INSTRUCTION_PLACES } from '../engine/bootstrap/instructions/places.ts';
 import { AGENT_FOLDERS, CONFIG_FILES, SKILL_FOLDERS } from '../engine/clients/paths.ts';
 import type { ContextSnapshot } from './inbox.ts';
 
-const INSTRUCTION_PLACES = [
-  'AGENTS.md',
-  'CLAUDE.md',
-  'GEMINI.md',
-  '.cursorrules',
-  '.cursor',
-  '.claude',
-  '.github/copilot-instructions.md',
-  '.github/instructions',
-];
-
 export const contextWatch: Watch<ContextSnapshot> = {
   paths: ({ root }) =>
-    [META, ENTRY, ...INSTRUCTION_PLACES, ...AGENT_FOLDERS, ...SKILL_FOLDERS, ...CONFIG_FILES].map((path) =>
-      join(root, path),
-    ),
+    [META, ...INSTRUCTION_PLACES, ...AGENT_FOLDERS, ...SKILL_FOLDERS, ...CONFIG_FILES].map((path) => join(root, path)),
   stamp(paths, { root, gitDir }) {
     if (!paths.some((path) => statOf(path))) return '';
     const files = [

@@ -65,3 +65,17 @@ test('each client is shown with the files that it loads, and their size', async 
   await tend.press('/', 'Claude Code starts', 'enter');
   expect(tend.pane('Claude Code')).toContain('Always: 11 B CLAUDE.md 55 B AGENTS.md');
 });
+
+test.each(['CLAUDE.local.md', 'AGENTS.override.md', '.claude/CLAUDE.md', '.claude/rules/tests.md'])(
+  '%s is checked and followed, although git ignores it and there is no other [soak]',
+  async (file) => {
+    const repo = new TestRepo({ '.gitignore': '*.md\n.claude/\n', 'tools/release.sh': '' });
+    repo.write({ [file]: 'Run `tools/gone.sh`.\n' });
+    const tend = await renderTend(repo, { screen: 'context', columns: 160, rows: 48 });
+    await tend.sees('tools/gone.sh');
+    for (const name of ['lost', 'missing']) {
+      repo.write({ [file]: `Run \`tools/${name}.sh\`.\n` });
+      await tend.sees(`tools/${name}.sh`);
+    }
+  },
+);

@@ -114,7 +114,7 @@ export async function falseClaims(
   const paths = doubted.flatMap(placesOf);
   const texts = doubted.flatMap(({ doubt }) => (doubt.needsHistory ? [] : (doubt.unlessMentioned ?? [])));
   const [ignored, history, mentions] = await Promise.all([
-    ignoredPaths(tree, paths),
+    ignoredPaths(tree, [...paths, ...doubted.map(({ file }) => folderOf(file.realPath))]),
     paths.length > 0 ? History.read(tree, knownFiles) : undefined,
     mentionsOf(tree, texts, new Set(files.map(({ realPath }) => realPath))),
   ]);
@@ -122,6 +122,9 @@ export async function falseClaims(
     [...(mentions.get(unlessMentioned) ?? [])].some(
       (file) => mentionedIn?.some((place) => `${file}/`.startsWith(`${place}/`)) ?? true,
     );
+  // If git ignores the instructions' own folder, as it often does `.claude/`, it ignores any name there.
+  const outputBases = ({ file, bases }: Doubted): string[] =>
+    bases.filter((base) => base === '.' || base !== folderOf(file.realPath) || !ignored.has(base));
 
   const found: FalseClaim[] = [];
   for (const each of doubted) {
@@ -131,7 +134,7 @@ export async function falseClaims(
         ? undefined
         : history?.formerPath(doubt.path, bases, claim.kind === 'path' && claim.form === 'link');
     // A file that git once tracked may since have become an ignored output.
-    const isIgnored = placesOf(each).some((path) => ignored.has(path));
+    const isIgnored = placesOf({ ...each, bases: outputBases(each) }).some((path) => ignored.has(path));
     if (isIgnored || (!from && (doubt.needsHistory || isMentioned(doubt)))) continue;
     const to = from && (await history?.newPathOf(from, (path) => evidence.findFrom(path, ['.']).length > 0));
     const move = from && to && from !== to ? { from, to } : undefined;

@@ -2,10 +2,10 @@ import { join, posix, relative } from 'node:path';
 import { orUndefined } from '../../../base/errors.ts';
 import { pathInside, statOf } from '../../../base/files.ts';
 import { markdownUnder } from '../../clients/markdown-files.ts';
-import { CONTEXT_FILES } from '../context-files.ts';
 import { folderOf, type ProjectFiles } from '../project-files.ts';
 import { SAMPLES, VENDORED } from '../samples.ts';
 import { includesIn } from './includes.ts';
+import { ALWAYS_READ_FILES, ALWAYS_READ_FOLDERS } from './places.ts';
 import { type ClientSettings, readClientSettings } from './settings.ts';
 
 const CLIENT_FOLDER = String.raw`(^|/)\.(agents|claude|codex|cursor|gemini|github|opencode)`;
@@ -24,16 +24,6 @@ const KNOWN_FILES = [
   PUBLISHED_SKILL,
 ];
 const KNOWN_FILE = new RegExp(KNOWN_FILES.map(({ source }) => source).join('|'));
-/** Clients load these even if git ignores them. */
-const ON_DISK = ['.agents/skills', '.claude/skills', '.claude/rules', '.cursor/rules', '.opencode/skills'];
-const UNLISTED = [
-  'CLAUDE.md',
-  '.claude/CLAUDE.md',
-  'CLAUDE.local.md',
-  'AGENTS.override.md',
-  'GEMINI.md',
-  ...CONTEXT_FILES.map(({ path }) => path),
-];
 
 /** An instruction file is a file that an agent client gives to its model. */
 export interface InstructionFile {
@@ -89,11 +79,11 @@ export function readInstructions(project: ProjectFiles): Instructions {
   const listed = [
     ...project.tree.files,
     ...linkedPaths(project),
-    ...ON_DISK.flatMap((folder) => markdownUnder(project.tree.root, [folder])),
+    ...ALWAYS_READ_FOLDERS.flatMap((folder) => markdownUnder(project.tree.root, [folder])),
   ];
   const hasRootGuide = project.has('.', 'AGENTS.md') || project.has('.', 'CLAUDE.md');
   const paths = new Set([
-    ...UNLISTED,
+    ...ALWAYS_READ_FILES,
     ...(hasRootGuide ? [] : ['CONTEXT.md']),
     ...listed.filter((path) => {
       const isKnown = KNOWN_FILE.test(path) || names.some((name) => path === name || path.endsWith(`/${name}`));

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { CacheAccess } from '../../../base/cache.ts';
 import { isInFolder } from '../../../base/files.ts';
 import type { Repo } from '../../../base/git/repo.ts';
@@ -47,7 +47,11 @@ export class SystemWatcher<Snapshot extends SystemSnapshot> {
   /** From now on its files are looked at when they change. */
   listen(events: FolderEvents): void {
     if (this.watch.alsoDependsOn === 'time') return;
-    for (const path of this.watch.paths(this.repo)) events.addTree(path);
+    for (const path of this.watch.paths(this.repo)) {
+      // Git may ignore the folder above, and then nothing else watches it.
+      events.add(dirname(path));
+      events.addTree(path);
+    }
     for (const pace of [this.pace, this.workTreePace]) pace.listen(events);
   }
 
