@@ -2,10 +2,9 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { isExpected, orUndefined } from './errors.ts';
 import { stampOfEntry, walkTrees } from './file-trees.ts';
-import { readBytes, readText, writeAtomically } from './files.ts';
+import { readBytes, writeAtomically } from './files.ts';
 import type { Repo } from './git/repo.ts';
 import { sha256 } from './hash.ts';
-import { own, parseOrUndefined } from './json.ts';
 import { withLock } from './lock.ts';
 
 /** The build sets this to a hash of the program's source, so that no other release's results are used. */
@@ -68,17 +67,25 @@ function contentOf({ files }: Survey, key = ''): string {
 
 const pathOf = ({ stateDir }: Repo, name: string): string => join(stateDir, 'cache', `${name}.json`);
 
+/** A file starts with the version and a checksum, so that its entries can be trusted without checking their shape. */
+const headerOf = (entries: string | Buffer): string =>
+  `{"version":"${VERSION}","checksum":"${sha256(entries)}","entries":`;
+
 /** Returns what a file of the cache holds. It holds nothing if it is damaged, or if another build wrote it. */
 export function loadCache<Value>(repo: Repo, name: string): Map<string, Value> {
-  const file = parseOrUndefined(orUndefined(() => readText(pathOf(repo, name))));
-  const entries = own(file, 'version') === VERSION ? own(file, 'entries') : undefined;
-  return new Map(Array.isArray(entries) ? (entries as unknown as [string, Value][]) : []);
+  const bytes = orUndefined(() => readBytes(pathOf(repo, name))) ?? Buffer.of();
+  const { length } = headerOf('');
+  const entries = bytes.subarray(length, -1);
+  return new Map(bytes.toString('utf8', 0, length) === headerOf(entries) ? JSON.parse(entries.toString()) : []);
 }
 
 /** Saves a file of the cache. A failure costs only time, so a read-only disk or a busy lock is not an error. */
 export async function saveCache(repo: Repo, name: string, entries: Iterable<[string, unknown]>): Promise<void> {
   const path = pathOf(repo, name);
-  const text = (): string => JSON.stringify({ version: VERSION, entries: [...entries] });
+  const text = (): string => {
+    const json = JSON.stringify([...entries]);
+    return `${headerOf(json)}${json}}`;
+  };
   try {
     await withLock(path, () => writeAtomically(path, text(), () => PRIVATE), { giveUpMs: 0 });
   } catch (error) {

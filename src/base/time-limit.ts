@@ -6,6 +6,10 @@ const USED_SHARE = 0.9;
 
 const context = createContext({});
 const script = new Script('work()');
+let stopped = 0;
+
+/** Returns how often work has been stopped. A result during which this rose could differ on a faster machine. */
+export const timesStopped = (): number => stopped;
 
 /**
  * Runs work that a user's regular expression could make endless, and returns nothing if it had to be stopped. Node can stop
@@ -20,7 +24,9 @@ export function withinTime<Value>(limitMs: number, work: () => Value): { value: 
       return { value: script.runInContext(context, { timeout }) as Value };
     } catch (error) {
       if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      if (processorTimeMs() - start >= USED_SHARE * limitMs) return undefined;
+      if (processorTimeMs() - start < USED_SHARE * limitMs) continue;
+      stopped++;
+      return undefined;
     }
   }
 }

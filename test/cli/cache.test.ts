@@ -23,7 +23,7 @@ import { demoRepo } from '../support/workload.ts';
 const GROUP = 'intelligence-artifacts/AD000102-port-flap-low-light';
 const cacheOf = ({ root }) => join(root, '.git/tend/cache');
 
-test('a result is computed again only when the content of its files, or the version, has changed', async () => {
+test('a result is computed again only when the content of its files, or the version, has changed, or the cache is damaged', async () => {
   const folder = new TestRepo({ 'notes/a.md': 'one' });
   const repo = await openRepo(folder.root);
   let computed = 0;
@@ -46,13 +46,14 @@ test('a result is computed again only when the content of its files, or the vers
     },
     () => writeFileSync(file, readFileSync(file, 'utf8').replace('"version":"', '"version":"other')),
     () => writeFileSync(file, '{"vers'),
+    () => writeFileSync(file, readFileSync(file, 'utf8').replace('"value":7', '"value":0')),
   ];
   const values = [];
   for (const step of steps) {
     step();
     values.push(await get());
   }
-  expect(values).toEqual([1, 1, 2, 3, 4, 5, 6, 7]);
+  expect(values).toEqual([1, 1, 2, 3, 4, 5, 6, 7, 8]);
   expect(statSync(file).mode & 0o777).toBe(0o600);
 });
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Cache } from '../../base/cache.ts';
 import { isInFolder } from '../../base/files.ts';
 import { errorsIn, type Finding } from '../../base/findings.ts';
-import { TOO_SLOW } from '../checks/examples.ts';
+import { timesStopped } from '../../base/time-limit.ts';
 import { type Library, loadGroup } from '../files/library.ts';
 import { CONFIG } from '../files/places.ts';
 import { Reader } from '../files/reader.ts';
@@ -51,14 +51,13 @@ export function digestOf({ reader: { root }, config }: Library, folder: string, 
   const compute = (): Digest => {
     const reader = new GroupReader(root, folder);
     const group = loadGroup(reader, folder);
-    const { findings, results } = statusOf({ reader, config, groups: [group], loose: [], misnamed: [] }, group);
-    const metLimit =
-      results.some(({ hasTimedOut }) => hasTimedOut) || findings.some(({ message }) => message.includes(TOO_SLOW));
+    const stoppedBefore = timesStopped();
+    const { findings } = statusOf({ reader, config, groups: [group], loose: [], misnamed: [] }, group);
     return {
       folder,
       errors: errorsIn(findings),
       listings: group.artifacts.map(listingOf),
-      isRepeatable: !reader.hasLeft && !metLimit,
+      isRepeatable: !reader.hasLeft && timesStopped() === stoppedBefore,
     };
   };
   const inputs = { paths: [join(root, folder), join(root, CONFIG)] };

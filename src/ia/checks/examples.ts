@@ -11,7 +11,7 @@ import type { Report } from './report.ts';
 // Tries a signature on lines: the examples of its `tend.yml`, and lines that no signature should match.
 
 const LIMIT_MS = 1000;
-export const TOO_SLOW = 'the signature takes over a second on this line. Remove the nested repetition from its pattern';
+const TOO_SLOW = 'the signature takes over a second on this line. Remove the nested repetition from its pattern';
 const UNRELATED_LINES = [
   'Nov  2 08:15:40 host-1 CRON[4711]: (root) CMD (run-parts /etc/cron.hourly)',
   '2026-11-02T09:30:00Z 192.0.2.7 ntpd[81]: synchronized to 198.51.100.1, stratum 2',
