@@ -25,6 +25,24 @@ const NUMERIC_DATE = String.raw`(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ]|[ ,]time=)`
 /** RFC 3164, Cisco and Opengear name the month, and may leave out the year. */
 const NAMED_DATE = String.raw`(?:(\d{4})[ -])?(${MONTHS.join('|')})[ -] *(\d\d?)(?: (\d{4}))? +`;
 const STAMP = new RegExp(String.raw`\b(?:${NUMERIC_DATE}|${NAMED_DATE})${CLOCK}(Z|([-+])(\d\d):?(\d\d))?`, 'i');
+/** These are the groups of `STAMP`. Named groups would take longer to collect than the match itself. */
+const GROUP = {
+  numericYear: 1,
+  numericMonth: 2,
+  numericDay: 3,
+  leadingYear: 4,
+  monthName: 5,
+  dayAfterName: 6,
+  trailingYear: 7,
+  hours: 8,
+  minutes: 9,
+  seconds: 10,
+  fraction: 11,
+  offset: 12,
+  offsetSign: 13,
+  offsetHours: 14,
+  offsetMinutes: 15,
+} as const;
 /** Cisco's default stamp is the uptime, such as `00:00:41` or `10w2d`. */
 const UPTIME = /(?<=^|[ >])(\d\d:\d\d:\d\d|(?:\d+[ywdh]){2}): %/;
 const UPTIME_UNITS_MS: Record<string, number> = { y: 31_536_000_000, w: 604_800_000, d: 86_400_000, h: 3_600_000 };
@@ -44,7 +62,10 @@ const ZONE = String.raw` (?:(?:${ZONES[0]}|${OFFSET})(?= )|(?:${ZONES.slice(1).j
 /** Neither a zone nor a year, on either side of the zone, is the host. */
 const AFTER_CLOCK = new RegExp(`(?:${YEAR})?(?:${ZONE})?(?:${YEAR})?`, 'y');
 /** A relay writes the host after the stamp. A word that ends in a colon is a program or a time zone. */
-const HOST_AFTER = / +(\w[\w.:-]*\w|\w)(?: |$)/y;
+const HOST_AFTER = / +(\w[\w.:-]*\w|\w)(?:[ \t]|$)/y;
+const LEVEL = '(?:emerg(?:ency)?|alert|crit(?:ical)?|fatal|d?panic|err(?:or)?|warn(?:ing)?|notice|info|debug|trace)';
+/** In columns that tabs separate, a priority such as `Local7.Notice` may come before the host. A level alone is no host. */
+const HOST_COLUMN = new RegExp(String.raw`\t(?:\w+\.${LEVEL}\t)?(?!(?:\w+\.)?${LEVEL}\s)(\w[\w.:-]*\w|\w)\s`, 'iy');
 /** A Cisco device writes its own name before the stamp, among sequence numbers and a node such as `RP/0/RP0/CPU0`. */
 const HOST_BEFORE = /^(?!(?:mon|tue|wed|thu|fri|sat|sun)$)(?:[a-z][\w.-]*|\d+(?:\.\d+){3})$/i;
 const WITHOUT_STAMP = /^<\d+>1 - ([^\s-]\S*)/;
@@ -52,20 +73,20 @@ const FORTINET_HOST = /\bdevname="?([\w.-]+)/;
 
 const hostsBefore = (text: string): string[] => text.split(/[\s:>]/).filter((word) => HOST_BEFORE.test(word));
 
-/** The groups are read by their numbers, because destructuring them takes longer than the match itself. */
 function stampOf(found: RegExpExecArray): NonNullable<ParsedHeader['stamp']> {
-  const year = found[1] ?? found[4] ?? found[7];
-  const monthName = found[5];
-  const seconds = 3600 * Number(found[8]) + 60 * Number(found[9]) + Number(found[10]);
-  const fraction = found[11] ?? '';
-  const offsetMinutes = 60 * Number(found[14] ?? 0) + Number(found[15] ?? 0);
+  const year = found[GROUP.numericYear] ?? found[GROUP.leadingYear] ?? found[GROUP.trailingYear];
+  const monthName = found[GROUP.monthName];
+  const seconds = 3600 * Number(found[GROUP.hours]) + 60 * Number(found[GROUP.minutes]) + Number(found[GROUP.seconds]);
+  const fraction = found[GROUP.fraction] ?? '';
+  const offsetMinutes = 60 * Number(found[GROUP.offsetHours] ?? 0) + Number(found[GROUP.offsetMinutes] ?? 0);
+  const offsetSign = found[GROUP.offsetSign] === '-' ? -1 : 1;
   return {
     text: monthName ? found[0] : found[0].replace(/[ ,]time=/, ' '),
     year: year === undefined ? undefined : Number(year),
-    month: monthName ? MONTHS.indexOf(monthName.toLowerCase()) : Number(found[2]) - 1,
-    day: Number(found[3] ?? found[6]),
+    month: monthName ? MONTHS.indexOf(monthName.toLowerCase()) : Number(found[GROUP.numericMonth]) - 1,
+    day: Number(found[GROUP.numericDay] ?? found[GROUP.dayAfterName]),
     clockMs: 1000 * seconds + Number(fraction.length === 3 ? fraction : fraction.padEnd(3, '0').slice(0, 3)),
-    offsetMinutes: found[12] === undefined ? undefined : (found[13] === '-' ? -1 : 1) * offsetMinutes,
+    offsetMinutes: found[GROUP.offset] === undefined ? undefined : offsetSign * offsetMinutes,
   };
 }
 
@@ -96,10 +117,11 @@ export function parseHeader(line: string): ParsedHeader {
   const stampEnd = found.index + found[0].length;
   if (before.endsWith('date=')) return { stamp, device: FORTINET_HOST.exec(start)?.[1], end: stampEnd };
   // Opengear writes its host, and then a port or a program, before a date such as `2018-Nov- 9`.
-  if (found[4] && found[0][4] === '-') return { stamp, device: hostsBefore(before)[0], end: stampEnd };
+  if (found[GROUP.leadingYear] && found[0][4] === '-') return { stamp, device: hostsBefore(before)[0], end: stampEnd };
   AFTER_CLOCK.lastIndex = stampEnd;
   const end = AFTER_CLOCK.test(line) ? AFTER_CLOCK.lastIndex : stampEnd;
-  HOST_AFTER.lastIndex = end;
-  const after = HOST_AFTER.exec(line)?.[1];
-  return { stamp, device: after ?? hostsBefore(before).at(-1), end: after ? HOST_AFTER.lastIndex : end };
+  const host = line[end] === '\t' ? HOST_COLUMN : HOST_AFTER;
+  host.lastIndex = end;
+  const after = host.exec(line)?.[1];
+  return { stamp, device: after ?? hostsBefore(before).at(-1), end: after ? host.lastIndex : end };
 }
