@@ -1,5 +1,6 @@
 import { refusal } from '../base/errors.ts';
 import { withLineEndingsOf } from '../base/line-endings.ts';
+import { sameWord } from '../base/text.ts';
 import { type BotFactory, credentialIn } from './connection.ts';
 import type { Issue, Pull, User } from './forge/shapes.ts';
 import { BOT_TOKEN, PERSON_TOKEN } from './places.ts';
@@ -32,13 +33,23 @@ export async function postComment(factory: BotFactory, issue: number, text: stri
   await postAsPerson(factory, () => factory.forge.comment(issue, text));
 }
 
-/** Opens an issue from a draft whose first line is the title. It has no label, so it starts no run. */
-export function openIssue(factory: BotFactory, draft: string): Promise<Issue> {
+/** A draft's first line is the issue's title. */
+function issueFrom(draft: string): { title: string; body: string } {
   const [title = '', ...rest] = normalized(draft)
     .replace(/^\s*(#+\s)?\s*/, '')
     .split('\n');
-  const issue = { title, body: withoutBlankEnds(rest) };
-  return postAsPerson(factory, () => factory.forge.createIssue(issue));
+  return { title, body: withoutBlankEnds(rest) };
+}
+
+/** Returns an open issue that already has the draft's title. */
+export async function issueWithSameTitle({ forge }: BotFactory, draft: string): Promise<Issue | undefined> {
+  const title = issueFrom(draft).title.trim();
+  return (await forge.issues('open')).find((issue) => !issue.pull_request && sameWord(issue.title, title));
+}
+
+/** Opens an issue from a draft. It has no label, so it starts no run. */
+export function openIssue(factory: BotFactory, draft: string): Promise<Issue> {
+  return postAsPerson(factory, () => factory.forge.createIssue(issueFrom(draft)));
 }
 
 /**

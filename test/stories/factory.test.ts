@@ -122,6 +122,8 @@ test('an issue is opened from a requirement of the plan, and from the Factory sc
   await screen.act('l', 'Totals are rounded');
   await screen.act('o', 'Opening it starts no run');
   await screen.act('y', 'Opened #1');
+  await screen.act('o', '#1 has the same title');
+  await screen.press('escape');
   await screen.act('9', 'not started');
   await screen.act('o', 'Open this issue');
   await screen.act('y', '2 issues');

@@ -1,6 +1,6 @@
 import { plainText } from '../../base/text.ts';
 import { connect, withKnownBot } from '../../factory/connection.ts';
-import { openIssue } from '../../factory/person.ts';
+import { issueWithSameTitle, openIssue } from '../../factory/person.ts';
 import { PERSON_TOKEN } from '../../factory/places.ts';
 import { codeText } from '../../ui/syntax/highlighter.ts';
 import { span } from '../../ui/text/line.ts';
@@ -31,9 +31,14 @@ export async function writeIssue(
     return undefined;
   }
   drafts.set(key, { text, base: proposal });
+  const existing = await issueWithSameTitle(factory, text);
   const isConfirmed = await workbench.ask({
     title: `Open this issue in ${factory.forge.name}?`,
-    text: [span('The first line is its title. Opening it starts no run.\n\n', 'dim'), ...codeText(text, 'markdown')],
+    text: [
+      ...(existing ? [span(`#${existing.number} has the same title, and is still open.\n`, 'warning')] : []),
+      span('The first line is its title. Opening it starts no run.\n\n', 'dim'),
+      ...codeText(text, 'markdown'),
+    ],
     choices: ['Keep it as a draft, which an empty file drops', 'Open it'],
     isWide: true,
   });
