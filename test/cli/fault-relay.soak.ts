@@ -84,6 +84,18 @@ test('a flood gets 429, and every alert that got a 202 is counted', async () => 
   expect(await repo.sessions()).toMatchObject([{ repeats: codes.filter((code) => code === 202).length - 1 }]);
 });
 
+test('2,000 alerts at once, for 2,000 devices, are each accepted and have a session', async () => {
+  const repo = new FaultRepo();
+  const names = Array.from({ length: 2000 }, (_, at) => `router-${at}`);
+  const devices = Object.fromEntries(names.map((name) => [name, { via: 'simulated', platform: 'frr' }]));
+  repo.commit({ 'tend.config.yml': JSON.stringify({ version: 1, devices }) });
+  const relay = await repo.serve();
+  const answers = await Promise.all(names.map((name) => relay.post(alertFor({ device_name: name }))));
+  await relay.kill();
+  expect(answers.filter(({ code }) => code !== 202)).toEqual([]);
+  expect((await repo.sessions()).map(({ device }) => device).sort()).toEqual(names.sort());
+});
+
 test('a field that is only a word of the workflow does not tell repeats apart', async () => {
   const relay = await new FaultRepo().serve();
   await relay.post(alertFor({ message: 'at 08:15', source: 'a.log', id: 1 }));

@@ -92,6 +92,8 @@ test('a product id that is a pattern covers the products that it matches', async
     'product_ids: [NCS 5500]',
   );
   const { page, shows } = await explore(repo);
+  const cells = await page.getByRole('row', { name: 'NCS 5500' }).getByRole('cell').allTextContents();
+  expect(cells).toEqual(['1', '1']);
   await page.getByLabel('Platform').selectOption('NCS 5500');
   await shows(['AD000101', 'AD000102']);
 });

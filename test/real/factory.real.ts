@@ -200,6 +200,26 @@ test('doctor finds a missing scope, and a bot that can push or merge', async () 
   expect(await findings({ TEND_BOT_TOKEN: 'wrong' })).toMatchObject([{ rule: 'wrong-token' }]);
 });
 
+test('the steps of the set-up work in their order, and leave nothing for doctor to find', async () => {
+  const site = await newSite();
+  await site.push({});
+  await site.api('POST', 'branch_protections', {
+    rule_name: 'main',
+    enable_push: true,
+    enable_push_whitelist: true,
+    push_whitelist_usernames: ['owner'],
+    enable_merge_whitelist: true,
+    merge_whitelist_usernames: ['owner'],
+  });
+  expect(await site.api('GET', 'contents/.gitea/workflows/agent.yml')).toMatchObject({ type: 'file' });
+  const { findings } = JSON.parse((await site.tend('doctor', '--json')).stdout);
+  expect(findings.filter(({ severity }) => severity !== 'note')).toEqual([]);
+  const issue = await site.issue();
+  await site.label(issue, 'agent');
+  await site.watchOnce();
+  expect(recordIn(await site.lastReply(issue)).outcome).toBe('ok');
+});
+
 test('in an organisation, writers are trusted until a team only reads: then only those who are listed are', async () => {
   const site = await newSite();
   await site.api('POST', '/orgs', { username: 'acme' });

@@ -108,3 +108,15 @@ test('a runaway pattern is stopped with a message, and the view stays [soak]', a
     ]);
   }
 });
+
+test('a search that a later one has replaced reports no miss, and moves nothing', async () => {
+  const { tend, cursor } = await viewing({ 'r1.log': lines(300, mixed) });
+  const { screen } = tend.shell;
+  screen.focused.setQuery('nowhere');
+  const replaced = screen.findNext(1);
+  screen.focused.setQuery('peer 107');
+  await Promise.all([replaced, screen.findNext(1)]);
+  await tend.settle();
+  expect(tend.text()).not.toContain('Found no');
+  expect(cursor()).toContain('peer 107');
+});
