@@ -11,7 +11,7 @@ export const contextWatch: Watch<ContextSnapshot> = {
   paths: ({ root }) =>
     [META, ...INSTRUCTION_PLACES, ...AGENT_FOLDERS, ...SKILL_FOLDERS, ...CONFIG_FILES].map((path) => join(root, path)),
   stamp(paths, { root, gitDir }) {
-    if (!paths.some((path) => statOf(path))) return '';
+    if (!paths.some((path) => statOf(path, false))) return '';
     const files = [
       ...CONTEXT_FILES.map(({ path }) => path),
       META,

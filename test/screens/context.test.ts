@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { TestRepo } from '../support/repo.ts';
 import { renderTend } from '../support/workbench.tsx';
@@ -79,3 +80,23 @@ test.each(['CLAUDE.local.md', 'AGENTS.override.md', '.claude/CLAUDE.md', '.claud
     }
   },
 );
+
+test('an instruction file that is a link to nowhere is reported, unless git ignores its target', async () => {
+  const repo = project();
+  repo.write({ '.gitignore': 'generated.md\n' });
+  symlinkSync('generated.md', repo.path('GEMINI.md'));
+  symlinkSync('AGENTS.md', repo.path('CLAUDE.md'));
+  expect(repo.json('context', 'check', '--claims').findings).toMatchObject([
+    { rule: 'broken-symlink', file: 'CLAUDE.md' },
+  ]);
+  const tend = await renderTend(repo, { screen: 'context', columns: 160, rows: 48 });
+  await tend.press('j');
+  expect(tend.text()).toContain('symbolic link to AGENTS.md');
+});
+
+test('after a claim is accepted with a line of its own, the next claim is selected [soak]', async () => {
+  const repo = new TestRepo({ Makefile: 'a:\n', 'AGENTS.md': '```sh\nmake one \\\n  -k\nmake two\n```\n' });
+  const tend = await renderTend(repo, { screen: 'context' });
+  await tend.press('j', 'j', 'a', 'a');
+  expect(repo.read('AGENTS.md').match(/tend-ignore/g)).toHaveLength(2);
+});

@@ -2,6 +2,7 @@ import { orUndefined } from '../../base/errors.ts';
 import { type Finding, fileFinding, sortFindings } from '../../base/findings.ts';
 import { renameFor } from './claims/fixes.ts';
 import { acceptedLines } from './claims/read.ts';
+import { brokenSymlinks } from './claims/symlinks.ts';
 import { type FalseClaim, falseClaims } from './claims/verify.ts';
 import { META, POINTER } from './context-files.ts';
 import { hiddenInstructions } from './hidden-files.ts';
@@ -83,6 +84,7 @@ export async function checkContext(
   };
   const instructionFindings = sortFindings([
     ...claimFindings,
+    ...(await brokenSymlinks(project.tree, instructions.unread)),
     ...[...loadingProblems(instructions, clients), ...files.filter(isProse).flatMap(uncheckedParts)].filter(isOpen),
   ]);
   return {

@@ -13,7 +13,7 @@ import { planRenames } from './claims/fixes.ts';
 import { manifestProblems } from './facts/facts.ts';
 import { filesOfClients } from './instructions/clients.ts';
 import { readInstructions } from './instructions/files.ts';
-import { isAboutLoading } from './instructions/loading.ts';
+import { BROKEN_SYMLINK, isAboutLoading } from './instructions/loading.ts';
 import type { Verdict } from './meta.ts';
 import { contextFileNamed, openContextFiles, rootField } from './operation-input.ts';
 import { ProjectFiles } from './project-files.ts';
@@ -102,8 +102,8 @@ export const refreshContext = defineOperation({
 async function findingsIn(status: ContextStatus, onlyClaims = false): Promise<ContextCheck> {
   const project = new ProjectFiles(status.tree);
   const check = await checkContext(status, project);
-  if (onlyClaims)
-    return { ...check, findings: check.instructionFindings.filter((finding) => !isAboutLoading(finding)) };
+  const namesWhatIsGone = (finding: Finding): boolean => finding.rule === BROKEN_SYMLINK || !isAboutLoading(finding);
+  if (onlyClaims) return { ...check, findings: check.instructionFindings.filter(namesWhatIsGone) };
   return { ...check, findings: [...check.findings, ...manifestProblems(project)] };
 }
 

@@ -40,26 +40,26 @@ export function passagesOf(text: string): Passage[] {
   let columns: string[] = [];
   let end = 0;
   for (const [nth, { type, map, info, level, content }] of tokens.entries()) {
-    if (!map || map[0] < end || !['fence', 'inline', 'tr_open'].includes(type)) continue;
-    const isFence = type === 'fence';
+    if (!map || map[0] < end || !['fence', 'code_block', 'inline', 'tr_open'].includes(type)) continue;
+    const isCode = type === 'fence' || type === 'code_block';
     end = map[1];
     // A paragraph's text lies one level deeper than a fence beside it.
     const depth = type === 'inline' ? level - 1 : level;
-    leads = leads.filter((lead) => (isFence ? lead.level <= depth : lead.level < depth));
+    leads = leads.filter((lead) => (isCode ? lead.level <= depth : lead.level < depth));
     const isHeading = tokens[nth - 1]?.type === 'heading_open';
     if (isHeading) heading = content.slice(0, MAX_LEAD_LENGTH);
     if (tokens[nth - 1]?.type === 'thead_open') columns = (lines[map[0]] ?? '').split('|');
-    const start = map[0] + (isFence ? 1 : 0);
+    const start = map[0] + (type === 'fence' ? 1 : 0);
     passages.push({
-      language: isFence ? (info.trim().split(/\s/)[0] ?? '') : undefined,
-      lines: lines.slice(start, isFence ? start + content.split('\n').length - 1 : end),
+      language: isCode ? (info.trim().split(/\s/)[0] ?? '') : undefined,
+      lines: lines.slice(start, isCode ? start + content.split('\n').length - 1 : end),
       line: start + 1,
       heading,
       depth,
       columns: type === 'tr_open' ? columns : undefined,
       introduction: leads.at(-1)?.sentence ?? '',
     });
-    if (isFence) leads = leads.filter((lead) => lead.level < depth);
+    if (isCode) leads = leads.filter((lead) => lead.level < depth);
     else if (/:\**$/.test(content))
       leads.push({
         sentence:

@@ -6,6 +6,7 @@ import { groupBy } from '../../base/groups.ts';
 import { isSkill } from '../../engine/bootstrap/context-files.ts';
 import type { ClientFiles } from '../../engine/bootstrap/instructions/clients.ts';
 import type { InstructionFile } from '../../engine/bootstrap/instructions/files.ts';
+import { BROKEN_SYMLINK } from '../../engine/bootstrap/instructions/loading.ts';
 import { sizeText } from '../../engine/bootstrap/instructions/table.ts';
 import { type FileStatus, isContextBootstrapped, remarksOn } from '../../engine/bootstrap/status.ts';
 import { type Line, plainOf, span, spread, UNCUT_WIDTH } from '../../ui/text/line.ts';
@@ -37,8 +38,9 @@ export function rowsOf({ status, files, clients, instructionFindings, audit }: C
   const own = hasContext ? status.files.filter(({ state, isRelevant }) => isRelevant || state !== 'absent') : [];
   const findings = groupBy(instructionFindings, ({ file }) => file);
   const claimRows = (path: string, file?: FileStatus): Row[] =>
-    (findings.get(path) ?? []).map((finding) => ({
-      id: `${path}:${finding.line}:${finding.message}`,
+    (findings.get(path) ?? []).map((finding, at, all) => ({
+      // Accepting a claim can add a line, so a row is known by how many of its kind follow it.
+      id: `${path}:${finding.message}:${all.slice(at).filter(({ message }) => message === finding.message).length}`,
       kind: 'claim',
       file,
       finding,
@@ -55,6 +57,7 @@ export function rowsOf({ status, files, clients, instructionFindings, audit }: C
     { id: '', kind: 'status' },
     ...own.flatMap((file): Row[] => [{ id: file.path, kind: 'file', file }, ...claimRows(file.path, file)]),
     ...others.filter(({ realPath }) => findings.has(realPath)).flatMap(otherRows),
+    ...instructionFindings.flatMap(({ rule, file }) => (rule === BROKEN_SYMLINK ? claimRows(file) : [])),
     ...(files.length > 0 ? [{ id: CLIENTS, kind: 'clients' } as const, ...clientRows] : []),
     { id: AGENTS, kind: 'agents' },
     ...audit.agents.flatMap((agent): Row[] =>

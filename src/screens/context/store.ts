@@ -50,7 +50,8 @@ export class ContextStore extends ScreenStore<'list' | 'detail' | 'preview'> {
   get isInUse(): boolean {
     const { contextStatus: status, snapshot } = this;
     const hasAgents = snapshot.audit.agents.some(({ file }) => file) || snapshot.audit.findings.length > 0;
-    return status !== undefined && (isContextBootstrapped(status) || hasAgents || snapshot.files.length > 0);
+    const hasInstructions = snapshot.files.length > 0 || snapshot.instructionFindings.length > 0;
+    return status !== undefined && (isContextBootstrapped(status) || hasAgents || hasInstructions);
   }
 
   get row(): Row | undefined {

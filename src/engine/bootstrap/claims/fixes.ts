@@ -29,7 +29,8 @@ function renameOf({ file, claim, move }: FalseClaim): Rename | undefined {
   const path = relative.startsWith('..') && claim.form !== 'link' && !claim.folder ? move.to : relative;
   const needsDot = from.startsWith('./') || (claim.form === 'program' && !path.includes('/'));
   const to = needsDot && !path.startsWith('..') ? `./${path}` : path;
-  return /\s/.test(to) ? undefined : { file: file.realPath, line: claim.line, from, to };
+  // A space would cut a command's argument or a link's target in two.
+  return /\s/.test(to) && !from.includes(' ') ? undefined : { file: file.realPath, line: claim.line, from, to };
 }
 
 /**

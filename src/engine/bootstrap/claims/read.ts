@@ -1,3 +1,4 @@
+import { unescape as decoded } from 'node:querystring';
 import { includesIn } from '../instructions/includes.ts';
 import { alwaysApplies, scopeOf } from '../instructions/scope.ts';
 import { type Passage, passagesOf, shellLinesOf } from '../passages.ts';
@@ -7,7 +8,7 @@ import { commandStatements } from './commands.ts';
 import { diagramClaims, listedEntries } from './diagrams.ts';
 import { isInBadColumn, type Strength, strengthAfter, strengthOf, strengthOfPassage, weakerOf } from './hedges.ts';
 import { managerClaims } from './managers.ts';
-import { FILE_TYPE, pathStatements, SOURCE_FILE } from './path-words.ts';
+import { FILE_TYPE, isPathWithSpaces, pathStatements, SOURCE_FILE, wholePathStatements } from './path-words.ts';
 import { type Mention, type Place, sentencesOf } from './sentences.ts';
 import { symbolClaims } from './symbols.ts';
 import { versionClaims } from './versions.ts';
@@ -30,12 +31,12 @@ function placed(statements: Located[], { line, column }: Place, strength: Streng
 
 function linkClaims(target: string, place: Place): Claim[] {
   // A link without an extension, or from the top of a site, may be a page of a web site.
-  const path = target.replace(/[?#].*/, '');
+  const path = decoded(target.replace(/[?#].*/, ''));
   const isCertain = FILE_TYPE.test(path) || /^\.|\//.test(path);
   const isPage = path.startsWith('/') && !FILE_TYPE.test(path);
   return isPage || /^\w+:/.test(path)
     ? []
-    : placed(pathStatements(path.replace(/^\//, ''), 'link', { isCertain }), place, 'plain');
+    : placed(wholePathStatements(path.replace(/^\//, ''), 'link', isCertain), place, 'plain');
 }
 
 function mentionClaims(mention: Mention, context: Strength): Claim[] {
@@ -44,9 +45,10 @@ function mentionClaims(mention: Mention, context: Strength): Claim[] {
   // A list of source files describes this project's own.
   const isListedSource =
     /^\W*$/.test(before) && !code.includes('/') && SOURCE_FILE.test(code) && /^\W*[—–:-] /.test(after);
-  const statements = code.includes(' ')
-    ? splitCommands(code).commands.flatMap(commandStatements)
-    : pathStatements(code, 'span', { isCertain: isListedSource });
+  const statements =
+    code.includes(' ') && !isPathWithSpaces(code)
+      ? splitCommands(code).commands.flatMap(commandStatements)
+      : wholePathStatements(code, 'span', isListedSource);
   // A sentence may also tell how the product runs a package manager, which says nothing about this project's own.
   const own = statements.filter(
     ({ kind }) => kind !== 'manager' || (TELLS_TO_RUN.test(before) && !after.includes('instead of')),
@@ -97,6 +99,12 @@ function definitionClaims(text: string, passages: Passage[]): Claim[] {
   });
 }
 
+/** Anything but a page may also be an import's alias or a package, so it needs as much evidence as a path in a code span. */
+function includeStatements(target: string): Located[] {
+  if (target.endsWith('.md')) return pathStatements(target, 'link', { isCertain: true });
+  return FILE_TYPE.test(target) ? pathStatements(target, 'span') : [];
+}
+
 export function acceptedLines(text: string): Set<number> {
   return new Set(
     text.split('\n').flatMap((line, at) => (line.includes(ACCEPT) ? at + (ONLY_A_COMMENT.test(line) ? 2 : 1) : [])),
@@ -109,11 +117,7 @@ export function claimsIn(text: string): Claim[] {
   const passages = passagesOf(text);
   return [
     ...(alwaysApplies(text) ? [] : scopeOf(text)).map((scope): Claim => ({ kind: 'glob', ...scope })),
-    ...includesIn(text).flatMap((include) =>
-      include.target.endsWith('.md')
-        ? placed(pathStatements(include.target, 'link', { isCertain: true }), include, 'plain')
-        : [],
-    ),
+    ...includesIn(text).flatMap((include) => placed(includeStatements(include.target), include, 'plain')),
     ...definitionClaims(text, passages),
     ...listedEntries(passages),
     ...passages.flatMap((passage) =>

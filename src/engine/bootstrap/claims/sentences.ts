@@ -4,7 +4,7 @@ import type { Passage } from '../passages.ts';
 export const MARK = '\uFFFC';
 /** A path in bold, or a plain one with a folder and an extension, counts as a code span. */
 const SPAN_OR_LINK =
-  /(?<!`)(`+|\*\*(?=[\w.-]+\/[\w./-]*\*\*))([^`]+?)\1(?!`)|!?\[([^[\]]*)\]\(<?([^()\s>]+)>?(?:\s+"[^"]*")?\)|(?<=^|[\s(])([\w.-]{1,80}(?:\/[\w.-]{1,80}){1,12}\.[a-z]{1,4})(?![\w/])/g;
+  /(?<!`)(`+|\*\*(?=[\w.-]+\/[\w./-]*\*\*))([^`]+?)\1(?!`)|!?\[([^[\]]*)\]\(<?((?<=<)[^<>\n]+|[^()\s>]+)>?(?:\s+"[^"]*")?\)|(?<=^|[\s(])([\w.-]{1,80}(?:\/[\w.-]{1,80}){1,12}\.[a-z]{1,4})(?![\w/])/g;
 const SENTENCE_END = /(?<!\be\.g|\bi\.e|\betc|\bvs|^\s*\d+)[.;!?][*_)]*\s+/g;
 const MAX_SENTENCE_LENGTH = 4000;
 const MAX_MENTIONS = 60;

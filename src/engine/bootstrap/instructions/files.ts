@@ -42,6 +42,8 @@ export interface Instructions {
   /** The files are keyed by path. */
   files: Map<string, InstructionFile>;
   settings: ClientSettings;
+  /** Nothing was read from these paths, although a client would look there. */
+  unread: string[];
 }
 
 const realPathOf = (root: string, path: string): string | undefined =>
@@ -98,7 +100,8 @@ export function readInstructions(project: ProjectFiles): Instructions {
     files.set(path, file);
     for (const included of file.includes) paths.add(included);
   }
-  return { files, settings };
+  const unread = [...paths].filter((path) => !files.has(path));
+  return { files, settings, unread };
 }
 
 /** Returns each text once, at its real path where that is one of the files. */

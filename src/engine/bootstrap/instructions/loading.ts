@@ -7,6 +7,7 @@ import { foldersUpFrom } from '../project-files.ts';
 import type { ClientFiles } from './clients.ts';
 import type { InstructionFile, Instructions } from './files.ts';
 
+export const BROKEN_SYMLINK = 'broken-symlink';
 const CLAUDE_LIMIT = 4 * 1024 * 1024;
 const REMEDIES: Record<string, string> = {
   'Claude Code': 'Beside each AGENTS.md, keep a CLAUDE.md with the line @AGENTS.md.',
@@ -87,4 +88,4 @@ export function loadingProblems(all: Instructions, clients: ClientFiles[]): Find
 
 /** Returns whether a finding is about how a file is loaded, and not about a claim in it. */
 export const isAboutLoading = ({ rule }: Finding): boolean =>
-  rule === 'hidden-instructions' || rule === 'oversized-instructions';
+  ['hidden-instructions', 'oversized-instructions', BROKEN_SYMLINK].includes(rule);
