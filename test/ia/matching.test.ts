@@ -147,6 +147,12 @@ test.each([
   ['RP/0/RP0/CPU0:Mar  1 08:15:40.123 UTC: bgp[1]: %X-1-Y : x', '2026-03-01T08:15:40.123Z', undefined],
   ['000123: edge-1: *Mar  1 2025 08:15:40.123: %X-1-Y: x', '2025-03-01T08:15:40.123Z', 'edge-1'],
   ['2025 Mar  1 08:15:40 leaf-1 %X-1-Y: x', '2025-03-01T08:15:40.000Z', 'leaf-1'],
+  ['01-Mar-2026 08:15:40 edge-1 x', '2026-03-01T08:15:40.000Z', 'edge-1'],
+  ['1 Mar 2026 08:15:40.5 edge-1 Mar  1 08:15:39: %X-1-Y: x', '2026-03-01T08:15:40.500Z', 'edge-1'],
+  ['28/02/2026 08:15:40 edge-1 x', '2026-02-28T08:15:40.000Z', 'edge-1'],
+  ['01.03.2026 08:15:40 edge-1 x', '2026-03-01T08:15:40.000Z', 'edge-1'],
+  ['2-28-2026\t12:15:40 AM\tLocal7.Info\tedge-1\tx', '2026-02-28T00:15:40.000Z', 'edge-1'],
+  ['2/28/2026 3:15:40 PM edge-1 x', '2026-02-28T15:15:40.000Z', 'edge-1'],
   ['2026/03/01 08:15:40 BGP: [PXVXG-TFNNT] %ADJCHANGE: x', '2026-03-01T08:15:40.000Z', undefined],
 ])('%s has its time and device', (line, time, device) => {
   expect(new HeaderReader(NOW).read(line)).toMatchObject({ time: Date.parse(time), device });
@@ -180,6 +186,17 @@ test.each([
   ['<30>console-1 port02 2026-Nov- 9 15:38:25.341 RXDATA: x', 'console-1'],
 ])('%s is from %s', (line, device) => {
   expect(new HeaderReader(NOW).read(line).device).toBe(device);
+});
+
+test.each([
+  ['31/03/2026', '01/04/2026'],
+  ['03/31/2026', '04/01/2026'],
+])('after %s, the date %s is the next day', (...dates) => {
+  const reader = new HeaderReader(NOW);
+  expect(dates.map((date) => reader.read(`${date} 00:00:00 r1 x`).time)).toEqual([
+    Date.UTC(2026, 2, 31),
+    Date.UTC(2026, 3, 1),
+  ]);
 });
 
 test('December runs into January', () => {

@@ -27,7 +27,8 @@ function parseLevel(typed: string): Level {
 function offsetsSince(logs: OpenLog[], typed: string): number[] {
   const latest = logs.filter((log) => log.lastStamp()).sort((a, b) => b.horizon - a.horizon)[0];
   const near = latest?.lastStamp();
-  if (!latest || !near) throw new TendError('--since needs time stamps with a date, and this log has none.');
+  if (!latest || !near)
+    throw new TendError('--since needs time stamps with a date, and this log has none that tend can read.');
   const time = parseTypedTime(typed, latest, near, host().now());
   return logs.map((log) => log.offsetAt(time));
 }

@@ -1,4 +1,4 @@
-import { type ParsedHeader, parseHeader } from '../../ia/matching/headers.ts';
+import { type ParsedHeader, parseHeader, readingsOf } from '../../ia/matching/headers.ts';
 import { parseJsonLine } from '../../ia/matching/json-lines.ts';
 
 export type Stamp = Omit<NonNullable<ParsedHeader['stamp']>, 'text'>;
@@ -46,14 +46,22 @@ export function stampOfLine(line: string): Stamp | undefined {
   return seconds ? { year: 1970, month: 0, day: 1, clockMs, offsetMinutes: 0 } : undefined;
 }
 
-/** Returns the time of a stamp. One with no zone is local time, and one with no year is the latest that is not after `horizon`. */
-export function timeOfStamp({ year, month = 0, day = 1, clockMs, offsetMinutes }: Stamp, horizon: number): number {
-  const timeIn = (inYear: number): number =>
-    offsetMinutes === undefined
-      ? new Date(inYear, month, day, 0, 0, 0, clockMs).getTime()
-      : Date.UTC(inYear, month, day) + clockMs - offsetMinutes * 60_000;
-  if (year !== undefined) return timeIn(year);
+function timeIn(year: number, { month = 0, day = 1, clockMs, offsetMinutes }: Stamp): number {
+  return offsetMinutes === undefined
+    ? new Date(year, month, day, 0, 0, 0, clockMs).getTime()
+    : Date.UTC(year, month, day) + clockMs - offsetMinutes * 60_000;
+}
+
+/**
+ * Returns the time of a stamp. One with no zone is local time. One that has no year, or does not show which number is the
+ * month, is the latest that is not after `horizon`.
+ */
+export function timeOfStamp(stamp: Stamp, horizon: number): number {
+  const { year } = stamp;
   const lastYear = new Date(horizon).getFullYear();
-  const time = timeIn(lastYear);
-  return time <= horizon ? time : timeIn(lastYear - 1);
+  const times =
+    year === undefined
+      ? [timeIn(lastYear - 1, stamp), timeIn(lastYear, stamp)]
+      : readingsOf(stamp).map((reading) => timeIn(year, reading));
+  return Math.max(Math.min(...times), ...times.filter((time) => time <= horizon));
 }

@@ -10,11 +10,15 @@ export interface ParsedHeader {
     clockMs: number;
     /** This is set only if the stamp gives its offset from UTC. */
     offsetMinutes?: number;
+    /** The month and the day could be the other way round, as in `03/04/2026`. */
+    isOrderUnknown?: boolean;
   };
   device: string | undefined;
   /** The message starts at this offset. */
   end: number;
 }
+
+export type Stamp = NonNullable<ParsedHeader['stamp']>;
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const HEADER_LENGTH = 160;
@@ -43,6 +47,11 @@ const GROUP = {
   offsetHours: 14,
   offsetMinutes: 15,
 } as const;
+/** Exports and syslog servers for Windows start a line with a date as their country writes it, with the year last. */
+const YEAR_LAST = new RegExp(
+  String.raw`^(\d\d?)([-/. ])(\d\d?|${MONTHS.join('|')})\2(\d{4}),?[ \t]+${CLOCK}(?: ([ap]m)\b)?`,
+  'i',
+);
 /** Cisco's default stamp is the uptime, such as `00:00:41` or `10w2d`. */
 const UPTIME = /(?<=^|[ >])(\d\d:\d\d:\d\d|(?:\d+[ywdh]){2}): %/;
 const UPTIME_UNITS_MS: Record<string, number> = { y: 31_536_000_000, w: 604_800_000, d: 86_400_000, h: 3_600_000 };
@@ -73,7 +82,7 @@ const FORTINET_HOST = /\bdevname="?([\w.-]+)/;
 
 const hostsBefore = (text: string): string[] => text.split(/[\s:>]/).filter((word) => HOST_BEFORE.test(word));
 
-function stampOf(found: RegExpExecArray): NonNullable<ParsedHeader['stamp']> {
+function stampOf(found: RegExpExecArray): Stamp {
   const year = found[GROUP.numericYear] ?? found[GROUP.leadingYear] ?? found[GROUP.trailingYear];
   const monthName = found[GROUP.monthName];
   const seconds = 3600 * Number(found[GROUP.hours]) + 60 * Number(found[GROUP.minutes]) + Number(found[GROUP.seconds]);
@@ -88,6 +97,33 @@ function stampOf(found: RegExpExecArray): NonNullable<ParsedHeader['stamp']> {
     clockMs: 1000 * seconds + Number(fraction.length === 3 ? fraction : fraction.padEnd(3, '0').slice(0, 3)),
     offsetMinutes: found[GROUP.offset] === undefined ? undefined : offsetSign * offsetMinutes,
   };
+}
+
+function yearLastStamp(start: string): Stamp | undefined {
+  const found = YEAR_LAST.exec(start);
+  if (!found) return undefined;
+  const [text, first, separator, second = '', year, hours, minutes, seconds, fraction = '', half] = found;
+  const named = MONTHS.indexOf(second.toLowerCase()) + 1;
+  const isDayFirst = named > 0 || separator === '.' || Number(first) > 12;
+  const month = isDayFirst ? named || Number(second) : Number(first);
+  const day = Number(isDayFirst ? first : second);
+  if (!(month >= 1 && month <= 12)) return undefined;
+  const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
+  return {
+    text,
+    year: Number(year),
+    month: month - 1,
+    day,
+    clockMs:
+      1000 * (3600 * hour + 60 * Number(minutes) + Number(seconds)) + Number(fraction.padEnd(3, '0').slice(0, 3)),
+    isOrderUnknown: !isDayFirst && day <= 12,
+  };
+}
+
+/** Returns each date that a stamp may stand for. */
+export function readingsOf<Dated extends Omit<Stamp, 'text'>>(stamp: Dated): Dated[] {
+  const { month = 0, day = 1, isOrderUnknown } = stamp;
+  return isOrderUnknown ? [stamp, { ...stamp, month: day - 1, day: month + 1 }] : [stamp];
 }
 
 function headerWithoutDate(start: string): ParsedHeader {
@@ -107,9 +143,21 @@ function headerWithoutDate(start: string): ParsedHeader {
   };
 }
 
+/** Reads the host that follows a stamp. If there is none, it may be in the text `before` the stamp. */
+function headerAround(line: string, stamp: Stamp, before: string, stampEnd: number): ParsedHeader {
+  AFTER_CLOCK.lastIndex = stampEnd;
+  const end = AFTER_CLOCK.test(line) ? AFTER_CLOCK.lastIndex : stampEnd;
+  const host = line[end] === '\t' ? HOST_COLUMN : HOST_AFTER;
+  host.lastIndex = end;
+  const after = host.exec(line)?.[1];
+  return { stamp, device: after ?? hostsBefore(before).at(-1), end: after ? host.lastIndex : end };
+}
+
 export function parseHeader(line: string): ParsedHeader {
   const start = line.slice(0, HEADER_LENGTH);
   const found = STAMP.exec(start);
+  const yearLast = found?.index === 0 ? undefined : yearLastStamp(start);
+  if (yearLast) return headerAround(line, yearLast, '', yearLast.text.length);
   const before = found ? line.slice(0, found.index) : '';
   // A date after the mnemonic is part of the message.
   if (!found || before.includes('%')) return headerWithoutDate(start);
@@ -118,10 +166,5 @@ export function parseHeader(line: string): ParsedHeader {
   if (before.endsWith('date=')) return { stamp, device: FORTINET_HOST.exec(start)?.[1], end: stampEnd };
   // Opengear writes its host, and then a port or a program, before a date such as `2018-Nov- 9`.
   if (found[GROUP.leadingYear] && found[0][4] === '-') return { stamp, device: hostsBefore(before)[0], end: stampEnd };
-  AFTER_CLOCK.lastIndex = stampEnd;
-  const end = AFTER_CLOCK.test(line) ? AFTER_CLOCK.lastIndex : stampEnd;
-  const host = line[end] === '\t' ? HOST_COLUMN : HOST_AFTER;
-  host.lastIndex = end;
-  const after = host.exec(line)?.[1];
-  return { stamp, device: after ?? hostsBefore(before).at(-1), end: after ? host.lastIndex : end };
+  return headerAround(line, stamp, before, stampEnd);
 }

@@ -1,5 +1,5 @@
 import { DAY_MS } from '../../base/times.ts';
-import { type ParsedHeader, parseHeader } from './headers.ts';
+import { parseHeader, readingsOf, type Stamp } from './headers.ts';
 
 /** A header holds the time stamp and the device of a log line. */
 export interface Header {
@@ -11,8 +11,6 @@ export interface Header {
   /** The message starts at this offset. */
   end: number;
 }
-
-type Stamp = NonNullable<ParsedHeader['stamp']>;
 
 interface Clock {
   year: number;
@@ -33,13 +31,19 @@ function timeIn(year: number, { month = 0, day = 1, clockMs, offsetMinutes = 0 }
   return latestDay.start + clockMs - offsetMinutes * 60_000;
 }
 
+function readingNearest(stamp: Stamp, time: number): Stamp {
+  if (!stamp.isOrderUnknown) return stamp;
+  const distance = (reading: Stamp): number => Math.abs(timeIn(reading.year ?? 0, reading) - time);
+  return readingsOf(stamp).reduce((best, reading) => (distance(reading) < distance(best) ? reading : best));
+}
+
 /** Returns the line without its time stamp and its host. */
 export const messageOf = (line: string): string => line.slice(parseHeader(line).end).trim();
 
 /** Returns the time of a stamp on its own. One with no year gets the year that puts it nearest to `now`, and an uptime has none. */
 export function timeNear(stamp: Stamp, now: number): number | undefined {
   if (stamp.month === undefined) return undefined;
-  if (stamp.year !== undefined) return timeIn(stamp.year, stamp);
+  if (stamp.year !== undefined) return timeIn(stamp.year, readingNearest(stamp, now));
   const year = new Date(now).getUTCFullYear();
   return timeIn(year - Math.round((timeIn(year, stamp) - now) / DAY_MS / 365), stamp);
 }
@@ -50,8 +54,10 @@ export class HeaderReader {
   backwardSteps = 0;
   private latest: Clock;
   private readonly latestOf = new Map<string | undefined, Clock>();
+  private readonly now: number;
 
   constructor(now: Date) {
+    this.now = now.getTime();
     this.latest = { year: now.getUTCFullYear() };
   }
 
@@ -61,10 +67,11 @@ export class HeaderReader {
     return { time, stamp: stamp?.text, device, end };
   }
 
-  private timeOf(stamp: Stamp, device: string | undefined): number {
+  private timeOf(written: Stamp, device: string | undefined): number {
     // Logs run forward, so December runs into January. Each device has its own clock, which may be wrong.
     const own = this.latestOf.get(device);
     const { year: lastYear, time: last, leapYear: knownLeapYear } = own ?? this.latest;
+    const stamp = readingNearest(written, last ?? this.now);
     const drift =
       last === undefined ? 0 : Math.ceil((last - MAX_STEP_BACK_MS - timeIn(lastYear, stamp)) / DAY_MS / 365);
     const year = stamp.year ?? lastYear + drift;
