@@ -10,6 +10,10 @@ const DATE = new RegExp(
   'gi',
 );
 const SLASHED = /\b(\d\d?)[/.](\d\d?)[/.](\d{4})\b/g;
+const JOINED = new RegExp(String.raw`\b(\d\d?)([-/]?)(${MONTH})\2(\d{4}|\d\d)\b`, 'gi');
+/** These only hint at a date: a month's name, or a day and a month in figures. "May" is too often the verb. */
+const DATE_HINT =
+  /\b(Jan(uary)?|Feb(ruary)?|March|April|June|July|Aug(ust)?|(Sept|Nov|Dec)(ember)?|Oct(ober)?|(in|of) May)\b|(?<![\w./])(?!24\/7)(\d\d?\/\d\d?(\/\d\d)?|\d\d?\.\d\d?\.)(?![\w/]|\.\d)/;
 const DASH = ' ?(?:[-‐-―]|to) ?';
 /** A zone other than UTC would move both ends by an unknown amount. */
 const OTHER_ZONE = /\d:\d\d ?(?:[ap]m\b|\(?(?!utc|gmt|to\b|till\b)[a-z]{2,4}t\b|(?:utc|gmt) ?[-+]\d)/i;
@@ -34,7 +38,7 @@ function boundOf([, date = '', hours, minutes]: RegExpExecArray): Bound {
     : { year: second, month, day: first ?? 0, minutes: time };
 }
 
-/** Rewrites `Dec 20-31`, `20-31 December` and `20/12/2026` as whole dates. With slashes, one day must be over 12 to show the order. */
+/** Rewrites `Dec 20-31`, `20-31 December`, `20-Dec-26`, `20th of December` and `20/12/2026` as whole dates. With slashes, one day must be over 12 to show the order. */
 function withWholeDates(text: string): string {
   const slashed = [...text.matchAll(SLASHED)];
   const isDayFirst = slashed.some(([, first]) => Number(first) > 12);
@@ -45,13 +49,15 @@ function withWholeDates(text: string): string {
   };
   return text
     .replace(SLASHED, iso)
+    .replace(JOINED, (_whole, day, _separator, month, year: string) => `${day} ${month} ${year.padStart(4, '20')}`)
+    .replace(new RegExp(`\\b(${ORDINAL}) of (${MONTH})`, 'gi'), '$1 $2')
     .replace(new RegExp(`\\b(${MONTH}) (${ORDINAL})${DASH}(${ORDINAL})(?! ${MONTH})`, 'i'), '$1 $2 to $1 $3')
     .replace(new RegExp(`(?<![\\w/:-]|${MONTH} )(${ORDINAL})${DASH}(${ORDINAL}) (${MONTH})`, 'i'), '$1 $3 to $2 $3');
 }
 
 /** Returns whether a text seems to give a date. */
 export function hasDate(text: string): boolean {
-  return new RegExp(DATE.source, 'i').test(text) || new RegExp(SLASHED.source).test(text);
+  return withWholeDates(text).search(DATE) >= 0 || text.search(SLASHED) >= 0 || DATE_HINT.test(text);
 }
 
 /** Parses a text such as `2026-12-20 to 2027-01-03`, `Dec 20 – Jan 3` or `Fri 18:00 — Mon 06:00 UTC`. */
