@@ -3,9 +3,9 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesUnder } from '../support/artifacts.ts';
-import { FILE, oneFile, threeHunks, together } from '../support/conflicts.ts';
+import { FILE, oneFile, spaced, threeHunks, together } from '../support/conflicts.ts';
 import { runTend, stopped, TestRepo, temporaryFolder } from '../support/repo.ts';
-import { ID, oneNote, STORE, summaries } from '../support/stores.ts';
+import { entry, ID, oneNote, STORE, storeText, summaries } from '../support/stores.ts';
 
 function atRest(versions, options) {
   const repo = stopped(versions, options);
@@ -72,6 +72,21 @@ test('a store that conflicts only as text is no conflict, and no merge driver is
   repo.git('config', 'merge.noisy.driver', 'touch ran');
   expect(repo.json('forecast', 'topic').pairs).toEqual([{ a: 'main', b: 'topic', files: [], reviews: 0 }]);
   expect(existsSync(repo.path('ran'))).toBe(false);
+});
+
+test('an annotation that one side moved with its file, and the other edited, is no review from either branch [soak]', () => {
+  const repo = new TestRepo({ 'package.json': '{"name": "shop"}', [FILE]: spaced('a') });
+  const annotate = (summary) => repo.commit({ [STORE]: storeText({ 'mod:shop/src/price': entry({ summary }) }) });
+  annotate('Adds.');
+  repo.git('checkout', '-b', 'topic');
+  repo.git('mv', FILE, 'src/total.ts');
+  repo.commit({ [STORE]: storeText({ [ID]: entry({ summary: 'Adds.' }) }) });
+  repo.git('checkout', 'main');
+  annotate('Adds and rounds.');
+  for (const branch of ['main', 'topic']) {
+    repo.git('checkout', branch);
+    expect(repo.json('forecast', 'main', 'topic').pairs).toMatchObject([{ files: [], reviews: 0 }]);
+  }
 });
 
 test('with a git that is too old, forecast says so', () => {

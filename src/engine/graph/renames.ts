@@ -95,13 +95,26 @@ export async function recentRenames(repo: Repo, sources: Sources, gone: string[]
   return renamesAfter(found.flat());
 }
 
-/** Returns a node's new id, if its file was renamed one or more times. */
+/** Returns a node's new id, if its file has left the work tree after being renamed one or more times. */
 export function renamedId(id: string, renames: Renames, sources: Sources): string | undefined {
+  const renamed = idAfterRenames(id, renames, sources, sources.tree.has);
+  return renamed && sources.fileOf(id) === undefined ? renamed : undefined;
+}
+
+/** Returns the id that a node will have once the renames are made, whatever the work tree holds now. */
+export function futureId(id: string, renames: Renames, sources: Sources): string | undefined {
+  return idAfterRenames(id, renames, sources, (path) => !renames.has(path));
+}
+
+function idAfterRenames(
+  id: string,
+  renames: Renames,
+  sources: Sources,
+  exists: (path: string) => boolean,
+): string | undefined {
   let path = sources.pathsOf(id).find((candidate) => renames.has(candidate));
-  if (path === undefined || sources.fileOf(id) !== undefined) return undefined;
-  for (let hops = 0; path !== undefined && !sources.tree.has(path) && hops <= renames.size; hops++)
-    path = renames.get(path);
-  if (path === undefined || !sources.tree.has(path)) return undefined;
+  for (let hops = 0; path !== undefined && !exists(path) && hops <= renames.size; hops++) path = renames.get(path);
+  if (path === undefined || !exists(path)) return undefined;
   const spelled = pathInId(id);
   if (spelled !== undefined) return id.slice(0, -spelled.length) + path;
   const module = sources.nameOf(path, true)?.id;

@@ -19,8 +19,13 @@ export async function renamesInMerge(repo: Repo, operation: Operation | undefine
   return base && ours && theirs ? renamesBetween(repo, base, [ours, theirs]) : undefined;
 }
 
-/** Returns the moves for the ids in these stores whose files are renamed by the merge in progress. */
-export async function movesInMerge(repo: Repo, renames: Renames | undefined, stores: Store[]): Promise<Moves> {
+/** Returns the moves for the ids in these stores whose files are renamed by a merge, which by default is in progress. */
+export async function movesInMerge(
+  repo: Repo,
+  renames: Renames | undefined,
+  stores: Store[],
+  newIdOf = renamedId,
+): Promise<Moves> {
   const moves: Moves = new Map();
   if (!renames?.size) return moves;
   const sources = await openSources(repo);
@@ -38,7 +43,7 @@ export async function movesInMerge(repo: Repo, renames: Renames | undefined, sto
       id
         .split(/[/:]/)
         .slice(-2)
-        .some((name) => name === '' || names.has(name)) && renamedId(id, renames, sources);
+        .some((name) => name === '' || names.has(name)) && newIdOf(id, renames, sources);
     if (target) moves.set(id, target);
   }
   return moves;

@@ -1,5 +1,6 @@
 import type { Operation } from '../../../base/git/operation.ts';
 import type { Repo } from '../../../base/git/repo.ts';
+import { futureId } from '../../graph/renames.ts';
 import { movesInMerge, renamesInMerge, withMovedIds } from '../editing/moves.ts';
 import { versionsAt } from '../history/versions.ts';
 import { parseVersions } from '../merge/inputs.ts';
@@ -13,7 +14,7 @@ export async function reviewsOfMerge(repo: Repo, path: string, merge: Operation)
   const texts = await versionsAt(repo, path, merge.revisions);
   if (texts.ours === texts.theirs) return [];
   const parsed = parseVersions(texts, path).versions;
-  const moves = await movesInMerge(repo, await renamesInMerge(repo, merge), Object.values(parsed));
+  const moves = await movesInMerge(repo, await renamesInMerge(repo, merge), Object.values(parsed), futureId);
   const versions = mapTrio(parsed, (version) => withMovedIds(version, moves));
   return listReviews({ store: mergeStores(versions).store, versions, origin: merge }).filter(({ origin }) => origin);
 }
