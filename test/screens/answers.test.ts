@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bytesOf, FILE, spaced, stoppedOn, threeHunks, together } from '../support/conflicts.ts';
+import { bytesOf, FILE, oneFile, spaced, stoppedOn, threeHunks, together } from '../support/conflicts.ts';
 import { stopped } from '../support/repo.ts';
 import { clashes, oneNote, STORE, summaries } from '../support/stores.ts';
 import { renderTend } from '../support/workbench.tsx';
@@ -155,4 +155,33 @@ test('an answer is not changed if the merge was committed while the question was
   repo.git('commit', '--no-edit');
   await tend.press('y');
   expect([repo.status(), tend.text()]).toEqual(['', expect.stringContaining('Git has moved on')]);
+});
+
+test.each([
+  ['merge', ['s', 'y']],
+  ['merge', ['C', 'j', 'enter', 'y']],
+  ['rebase', ['s', 'y']],
+  ['rebase', ['C', 'y', 'y']],
+])('in a %s, an edit to a file that was staged is committed after the keys %j [soak]', async (how, keys) => {
+  const repo = stoppedOn('a\n', 'ours\n', 'theirs\n', { how });
+  const tend = await renderTend(repo);
+  await tend.press('o', 's', 'escape');
+  repo.write({ [FILE]: 'corrected\n' });
+  await tend.press(...keys);
+  expect([repo.git('show', `HEAD:${FILE}`), repo.status()]).toEqual(['corrected', '']);
+});
+
+test('a file that was staged with its markers is named before the commit, and can be reopened [soak]', async () => {
+  const sample = '<<<<<<< a\n=======\n>>>>>>> b\n';
+  const repo = stopped(
+    together(oneFile('a\n', 'ours\n', 'theirs\n'), oneFile('a\n', sample, 'theirs\n', 'sample.txt')),
+  );
+  repo.git('checkout', '--ours', 'sample.txt');
+  repo.git('add', '--all');
+  expect(repo.tend('conflicts')).toMatchObject({ status: 1, stderr: expect.stringContaining(`at ${FILE}:1.`) });
+  const tend = await renderTend(repo);
+  await tend.press('C', 'y');
+  expect(tend.text()).toContain(`A conflict marker is staged at ${FILE}:1.`);
+  await tend.press('j', 'enter', 't', 's', 'y');
+  expect([repo.git('show', `HEAD:${FILE}`), repo.status()]).toEqual(['theirs', '']);
 });

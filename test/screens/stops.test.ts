@@ -157,3 +157,20 @@ test('long branch names that start alike are cut at their start', async () => {
     /….*-main \(your branch\).*….*-topic \(merging in\)/,
   );
 });
+
+test('at a later stop of a rebase, our side says that it holds replayed commits, and names all its authors [soak]', async () => {
+  const repo = new TestRepo({ x: 'old\n' });
+  const commitBy = (name, x) => {
+    repo.write({ x });
+    repo.git('commit', '--all', '--message', x, '--author', `${name} <${name}@example.test>`);
+  };
+  repo.git('checkout', '-b', 'topic');
+  for (const text of ['first\n', 'second\n']) commitBy('agent-1', text);
+  repo.git('checkout', 'main');
+  commitBy('agent-2', 'main\n');
+  repo.git('rebase', 'main', 'topic');
+  const tend = await renderTend(repo, { columns: 140, prepares: true });
+  await tend.press('c', 'enter', 's', 'y');
+  expect(tend.text()).toContain('ours · main (plus your commits)');
+  await tend.until(() => expect(tend.text()).toMatch(/agent-1, agent-2|agent-2, agent-1/));
+});

@@ -136,3 +136,13 @@ test('changing the name of a renamed file keeps the edits of both sides [soak]',
   await tend.press('o', 'y', 'escape', 't', 'y');
   expect([repo.git('ls-files'), bytesOf(repo, 'z')]).toEqual(['z', spaced('our a', 'b', 'their c')]);
 });
+
+test('a file that is checked out as UTF-16 is called that, and its markers are not committed unseen [soak]', async () => {
+  const utf16 = (text) => Buffer.from(`\uFEFF${text}\n`, 'utf16le');
+  const versions = oneFile(utf16('old'), utf16('ours'), utf16('theirs'), 'x.ps1');
+  versions.base['.gitattributes'] = '*.ps1 text working-tree-encoding=UTF-16LE-BOM\n';
+  const tend = await renderTend(stopped(versions), { columns: 160 });
+  expect(tend.text()).toContain('an encoding such as UTF-16');
+  await tend.press('a', 'y');
+  expect(tend.text()).toContain('A conflict marker is staged at x.ps1:1.');
+});

@@ -5,10 +5,9 @@ import { currentDate } from '../host.ts';
 import { dayOf } from '../text.ts';
 import { type Continuation, continuationOf } from './continue.ts';
 import { headsAt } from './heads.ts';
-import { stagePaths } from './index-file.ts';
+import { changedPaths, stagePaths } from './index-file.ts';
 import { describeOperation, type Operation } from './operation.ts';
 import type { Repo } from './repo.ts';
-import { git } from './run.ts';
 import type { GitState } from './state.ts';
 
 /** Returns the git command that gives the whole operation up. */
@@ -26,12 +25,6 @@ export function skipOf(repo: Repo, operation: Operation): Continuation | undefin
 }
 
 export const discardedFolder = ({ stateDir }: Repo): string => join(stateDir, 'discarded');
-
-async function changedPaths(repo: Repo, ...args: string[]): Promise<string[]> {
-  return (await git(repo.root, ['diff', '--name-only', '--no-renames', '-z', ...args, '--']))
-    .split('\0')
-    .filter(Boolean);
-}
 
 /** Git refuses to reset a file that it merged cleanly and that was edited afterwards, unless that edit is staged too. */
 export async function stageLaterEdits(repo: Repo): Promise<void> {

@@ -41,10 +41,20 @@ export async function indexEntriesOf(repo: Repo, paths: string[]): Promise<Map<s
 
 export const unmergedEntries = (repo: Repo): Promise<IndexEntry[]> => listIndex(repo, ['--unmerged']);
 
+/** Returns the conflict stages that git remembers for paths that have since been staged. */
+export const resolvedEntries = (repo: Repo): Promise<IndexEntry[]> => listIndex(repo, ['--resolve-undo']);
+
 export const pathsOf = (entries: IndexEntry[]): string[] => [...new Set(entries.map(({ path }) => path))];
 
 export async function hasStagedChanges(repo: Repo): Promise<boolean> {
   return (await askGit(repo.root, ['diff-index', '--cached', '--quiet', 'HEAD', '--'])).status !== 0;
+}
+
+/** Returns the paths that `git diff` lists with these arguments. Without `--cached` it runs the repository's filters. */
+export async function changedPaths(repo: Repo, ...args: string[]): Promise<string[]> {
+  return (await git(repo.root, ['diff', '--name-only', '--no-renames', '-z', ...args, '--']))
+    .split('\0')
+    .filter(Boolean);
 }
 
 export function isUnmerged(entries: IndexEntry[]): boolean {

@@ -80,8 +80,10 @@ async function rebaseOperation(repo: Repo, folder: string, heads: Heads): Promis
   if (merged) return { ...(await mergeOperation(repo, 'merge', merged)), kind: 'rebase', step };
   // A rebase that was killed as it stopped has written only the second ref.
   const replayed = heads.replayed ?? heads.picked;
+  const onto = state('onto') ?? 'HEAD';
+  const hasReplayed = state('onto') !== undefined && onto !== heads.head;
   const [ours, theirs] = await Promise.all([
-    label(repo, rebaseTarget(repo, state('onto') ?? 'HEAD', branch), 'rebasing onto', 'HEAD'),
+    label(repo, rebaseTarget(repo, onto, branch), hasReplayed ? 'plus your commits' : 'rebasing onto', 'HEAD'),
     label(repo, branch, 'your commit', replayed),
   ]);
   const revisions = { base: replayed && `${replayed}^`, ours: 'HEAD', theirs: replayed };

@@ -116,11 +116,15 @@ function explainText(
   const outcomes = takeEither(names, 'file');
   if (ours?.id === theirs?.id)
     return { label: 'modes differ', sentence: `${both}, and only one made it executable.`, outcomes };
-  const rest =
-    text === undefined
-      ? 'the work tree has no such text file'
-      : `it has no markers, and only the text of ${names.ours}`;
-  return { label: 'no markers', sentence: `${both}, but ${rest}.`, outcomes };
+  if (text === undefined) {
+    const sentence = `${both}, but in the work tree it is missing, or in an encoding such as UTF-16 whose hunks tend cannot show.`;
+    return { label: 'no hunks to show', sentence, outcomes };
+  }
+  return {
+    label: 'no markers',
+    sentence: `${both}, but it has no markers, and only the text of ${names.ours}.`,
+    outcomes,
+  };
 }
 
 export function explain(conflict: Conflict, origin: Origin | undefined): Explanation {

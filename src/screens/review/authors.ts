@@ -1,5 +1,6 @@
 import { type Authorship, blameLines } from '../../base/git/blame.ts';
 import { listCommits } from '../../base/git/objects.ts';
+import { listed } from '../../base/text.ts';
 import { findAuthors } from '../../engine/annotations/review/authors.ts';
 import { SIDES, type Side } from '../../engine/annotations/store/markers.ts';
 import { linesInVersion } from '../../engine/conflicts/bases.ts';
@@ -28,15 +29,15 @@ export class Authors {
     return this.isLoading || SIDES.some((side) => tipOf(item, side) && !this.known.has(keyOf(item, side)));
   }
 
-  /** Looks the item up, together with the listed reviews that have the same sides. */
-  async load(snapshot: Snapshot, item: Item, listed: Item[]): Promise<void> {
+  /** Looks the item up, together with the nearby reviews that have the same sides. */
+  async load(snapshot: Snapshot, item: Item, nearby: Item[]): Promise<void> {
     this.isLoading = true;
     try {
       for (const side of SIDES) {
         const tip = tipOf(item, side);
         if (!tip || this.known.has(keyOf(item, side))) continue;
         this.known.set(keyOf(item, side), undefined);
-        if (item.kind === 'field') await this.loadFields(snapshot, tip, side, listed);
+        if (item.kind === 'field') await this.loadFields(snapshot, tip, side, nearby);
         else if (item.kind !== 'pair')
           this.known.set(keyOf(item, side), await this.authorOfCode(snapshot, item, side, tip));
       }
@@ -45,8 +46,8 @@ export class Authors {
     }
   }
 
-  private async loadFields({ repo, working }: Snapshot, tip: string, side: Side, listed: Item[]): Promise<void> {
-    const items = listed.flatMap((item) => (item.kind === 'field' && tipOf(item, side) === tip ? item : []));
+  private async loadFields({ repo, working }: Snapshot, tip: string, side: Side, nearby: Item[]): Promise<void> {
+    const items = nearby.flatMap((item) => (item.kind === 'field' && tipOf(item, side) === tip ? item : []));
     const places = items.map(({ nodeId, review }) => ({ nodeId, field: review?.field }));
     const commits = working ? await findAuthors(repo, working.path, tip, places) : [];
     for (const [at, item] of items.entries()) this.known.set(keyOf(item, side), commits[at]);
@@ -68,6 +69,7 @@ export class Authors {
     const authors = lines
       ? (await blame).slice(lines.start, lines.end).filter((authorship) => authorship !== undefined)
       : [];
-    return authors.sort((a, b) => b.time - a.time)[0];
+    const [latest] = authors.sort((a, b) => b.time - a.time);
+    return latest && { ...latest, author: listed([...new Set(authors.map(({ author }) => author))]) };
   }
 }

@@ -8,6 +8,7 @@ import { capitalized, plural } from '../../base/text.ts';
 import { forgetOriginals } from '../../engine/conflicts/originals.ts';
 import { runInTerminal } from '../../ui/terminal/editor.ts';
 import { type Line, span } from '../../ui/text/line.ts';
+import { confirmWhatIsStaged } from './last-checks.ts';
 import { stepLine } from './lists.tsx';
 import { askAtThisStop } from './questions.ts';
 import type { ReviewStore } from './store.ts';
@@ -58,7 +59,7 @@ export function remainingText({ remaining }: ReviewStore): Line {
 export async function offerNextStep(store: ReviewStore): Promise<void> {
   const { workbench, snapshot, remaining } = store;
   const step = nextStepOf(store);
-  if (!step) return;
+  if (!step || !(await confirmWhatIsStaged(store))) return;
   const skip = step.args[0] !== 'rebase' && skipStepOf(store);
   // A rebase drops a commit that has become empty, and the others refuse to go on.
   if (skip && !(await hasStagedChanges(snapshot.repo)))

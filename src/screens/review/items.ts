@@ -1,6 +1,6 @@
 import type { KnownOrigin, Origin } from '../../base/git/operation.ts';
 import { equal, type MaybeJson, own } from '../../base/json.ts';
-import { compareText } from '../../base/text.ts';
+import { compareText, plainText } from '../../base/text.ts';
 import { type CheckedOutcome, outcomesOf } from '../../engine/annotations/merge/outcomes.ts';
 import { describeValue } from '../../engine/annotations/review/prose.ts';
 import type { Review } from '../../engine/annotations/review/review.ts';
@@ -97,9 +97,11 @@ export function mergedItems(working: WorkingStore | undefined): FieldItem[] {
 
 /** Returns the first words of a hunk, or of its answer, for its row. */
 export function firstLineOf({ hunk, answer }: HunkItem): string {
-  const text = answer ? (answer.file.text?.slice(answer.range.start, answer.range.end) ?? '') : hunk.ours + hunk.theirs;
+  const text = answer
+    ? (answer.file.text?.slice(answer.range.start, answer.range.end) ?? '')
+    : `${hunk.ours}\n${hunk.theirs}`;
   const [line = ''] = /[^ \t\r\n][^\r\n]{0,400}/.exec(text) ?? [];
-  return readable(line).slice(0, FIRST_LINE_LENGTH);
+  return plainText(readable(line)).slice(0, FIRST_LINE_LENGTH);
 }
 
 /** Says in a word what a hunk was answered with. */

@@ -7,11 +7,15 @@ import { listReviews } from '../../engine/annotations/review/list.ts';
 import { loadStore, type WorkingStore } from '../../engine/annotations/working-store.ts';
 import type { Conflict } from '../../engine/conflicts/conflict.ts';
 import { planStageFiles } from '../../engine/conflicts/file-changes.ts';
+import { planStageEdits } from '../../engine/conflicts/staged.ts';
 import { span } from '../../ui/text/line.ts';
 import { approve } from '../shared/changes.ts';
 import { offerNextStep } from './finishing.ts';
+import { laterEdits } from './last-checks.ts';
 import { askAtThisStop } from './questions.ts';
 import type { ReviewStore } from './store.ts';
+
+const NOTHING_TO_STAGE = 'Nothing to stage';
 
 export async function writeMerge(store: ReviewStore): Promise<void> {
   const working = await store.workbench.disk.freshStore();
@@ -92,7 +96,8 @@ async function stageFiles(store: ReviewStore, files: Conflict[]): Promise<void> 
   return stage(store, { ...ofStore, title: `stage ${names}`, changes: [...set.changes, ...ofStore.changes] }, names);
 }
 
-export function whyNotStage(store: ReviewStore): string | undefined {
+/** Returns why neither a file that is done nor the store can be staged. */
+export function whyNothingToStage(store: ReviewStore): string | undefined {
   const { selected, snapshot, workbench } = store;
   if (doneFiles(store).length > 0) return undefined;
   if (selected?.kind === 'hunk' && selected.standing === 'open')
@@ -100,11 +105,21 @@ export function whyNotStage(store: ReviewStore): string | undefined {
   if (selected?.kind === 'file' && selected.standing === 'open')
     return selected.conflict.problem?.message ?? 'Choose an outcome first, with `o` or `t`';
   if (workbench.disk.canStage) return undefined;
-  return snapshot.problem ? 'The store is not valid' : 'Nothing to stage';
+  return snapshot.problem ? 'The store is not valid' : NOTHING_TO_STAGE;
 }
 
-/** Stages the files that have no hunk left or, if there are none, the store. */
-export function stageWhatIsDone(store: ReviewStore): Promise<void> {
+/** A staged file may have been edited since. Git is asked that only on the key, because it then runs filters. */
+export function whyNotStage(store: ReviewStore): string | undefined {
+  const reason = whyNothingToStage(store);
+  return reason === NOTHING_TO_STAGE && store.snapshot.git.operation ? undefined : reason;
+}
+
+/** Stages the files that have no hunk left or, if there are none, the store or the edits to files that were staged. */
+export async function stageWhatIsDone(store: ReviewStore): Promise<void> {
   const files = doneFiles(store);
-  return files.length > 0 ? stageFiles(store, files) : stageStore(store);
+  if (files.length > 0) return stageFiles(store, files);
+  if (store.workbench.disk.canStage) return stageStore(store);
+  const edited = await laterEdits(store);
+  if (edited.length > 0) return stage(store, planStageEdits(edited), listed(edited));
+  store.workbench.notify(NOTHING_TO_STAGE);
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { defineOperation } from '../../base/operations/operation.ts';
 import { plural } from '../../base/text.ts';
 import { explain } from '../../engine/conflicts/explain.ts';
+import { describeMarkers, stagedMarkers } from '../../engine/conflicts/staged.ts';
 import { branchesToCompare, collides, forecast } from '../forecast.ts';
 import { takeSnapshot } from '../snapshot.ts';
 
@@ -11,7 +12,8 @@ export const listConflicts = defineOperation({
   example: 'tend conflicts --json',
   input: z.object({}),
   async run(context) {
-    const { conflicts, git, reviews } = await takeSnapshot(await context.repo());
+    const { repo, conflicts, git, reviews } = await takeSnapshot(await context.repo());
+    const markers = await stagedMarkers(repo, git);
     const files = conflicts.map((conflict) => {
       const { path, kind, hunks, state, problem } = conflict;
       const { label, sentence } = explain(conflict, git.operation);
@@ -34,7 +36,9 @@ export const listConflicts = defineOperation({
         count > 0
           ? `${plural(count, 'file is', 'files are')} unmerged. Run \`tend\` to resolve the conflicts.`
           : 'Nothing is unmerged.',
-      needsPerson: count > 0,
+      warnings:
+        markers.length > 0 ? [`${describeMarkers(markers)} On the Review screen, \`C\` offers to reopen it.`] : [],
+      needsPerson: count > 0 || markers.length > 0,
     };
   },
 });

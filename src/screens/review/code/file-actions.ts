@@ -85,6 +85,8 @@ export function fileActions(store: ReviewStore, item: FileItem): Actions {
   }
   if (conflict.state === 'done') return ofTextFile;
   const { outcomes } = explain(conflict, origin);
+  // Git keeps a file with a working-tree-encoding as UTF-8, so its sides are text although the file does not look it.
+  const hasText = conflict.text !== undefined || conflict.kind === 'both-modified' || conflict.kind === 'both-added';
   const actionFor = (choice: Choice): Actions['ours'] => {
     const outcome = outcomes[choice];
     if (choice === answer) return 'That is the answer already';
@@ -96,6 +98,6 @@ export function fileActions(store: ReviewStore, item: FileItem): Actions {
     combine: actionFor('both'),
     accept: actionFor('work-tree'),
     reopen: answer && (() => reopen(store, conflict)),
-    edit: conflict.text === undefined ? 'There is no text file to edit' : edit,
+    edit: hasText ? edit : 'There is no text file to edit',
   };
 }

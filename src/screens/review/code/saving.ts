@@ -4,6 +4,7 @@ import { ChangedSincePlanError } from '../../../base/errors.ts';
 import type { Conflict } from '../../../engine/conflicts/conflict.ts';
 import { keepOriginal, keepRemoved } from '../../../engine/conflicts/originals.ts';
 import { openInEditor } from '../../shared/editing.ts';
+import { laterEdits } from '../last-checks.ts';
 import type { ReviewStore } from '../store.ts';
 
 /** Keeps the conflict as it is now, with the other paths of its rename, so that its answers can be listed and changed. */
@@ -34,15 +35,23 @@ export async function applyAnswer(store: ReviewStore, conflict: Conflict, set: C
   await applyToFile(store, set);
   store.update({ picking: undefined });
   await store.afterAnswer();
-  store.workbench.notify(doneNotice(store, conflict) ?? `${done} ${basename(conflict.path)}`, 'good');
+  const { rename } = conflict;
+  const newNames = rename ? [rename.ours.path, rename.theirs.path] : [];
+  const hasHunksLeft = store.list.selectWhere(
+    ({ subject, standing }) => standing === 'open' && newNames.includes(subject),
+  );
+  const saved = hasHunksLeft ? 'The name is chosen, and its hunks are next' : `${done} ${basename(conflict.path)}`;
+  store.workbench.notify(doneNotice(store, conflict) ?? saved, 'good');
 }
 
 export async function editFile(store: ReviewStore, conflict: Conflict, line: number | undefined): Promise<void> {
   const showsFile = store.focus === 'source';
+  const { path } = conflict;
   if (conflict.state === 'hunks') remember(store, conflict);
-  await openInEditor(store.workbench, conflict.path, line);
+  await openInEditor(store.workbench, path, line);
   await store.afterAnswer();
-  const notice = doneNotice(store, conflict);
+  const isEditedLater = (await laterEdits(store)).includes(path);
+  const notice = isEditedLater ? `Press \`s\` to stage ${basename(path)} again.` : doneNotice(store, conflict);
   if (!notice) return;
   // Whoever was reading the whole file goes on seeing it, and can check it before staging it.
   if (showsFile) await store.showList('answers');
