@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parse, stringify } from 'yaml';
 import { BGP, edit, FS, networkRepo, RAW } from '../support/artifacts.ts';
 
 const SETTINGS = `${BGP}/tend.yml`;
@@ -78,4 +79,52 @@ test("a step is tried on a device's output, which is kept as a test", () => {
   expect(repo.tend('ia', 'test', 'ia-drafts/AD000101-bgp-neighbor-shutdown-frr').stdout).toContain(
     'PASS  step_1_other_cause_real_output',
   );
+});
+
+test("a device's error is not tried as output, and --var replaces a borrowed value", () => {
+  const repo = networkRepo();
+  repo.tend('ia', 'revise', 'AD000101');
+  const tried = (step, output, ...flags) => {
+    repo.write({ 'out.txt': output });
+    return repo.tend('ia', 'try', 'AD000101', step, 'out.txt', ...flags);
+  };
+  const error = '% No such neighbor in this view/vrf\n';
+  expect(tried('4', error).stderr).toContain('A live session would escalate');
+  expect(tried('4', error, '--keep').stderr).toContain('not kept as a test');
+  expect(tried('2', ' neighbor 192.0.2.9 shutdown\n').stderr).toContain('It was given neighbor_ip = ');
+  expect(tried('2', ' neighbor 192.0.2.9 shutdown\n', '--var', 'neighbor_ip=192.0.2.9').stderr).toContain(
+    'The pattern matches',
+  );
+});
+
+test.each([
+  [[], ['resolves-unmatched']],
+  [['errors == None'], []],
+])('a step that resolves unless a count is too high, with the branches %j before it, gives %j', (guards, rules) => {
+  const repo = networkRepo();
+  const branches = [...guards, 'errors > 0', 'default'].map((condition, at) => ({
+    action_id: `1${'abc'[at]}`,
+    name: 'branch',
+    conditions: [{ condition }],
+    action_groups: [
+      {
+        actions: [
+          condition === 'default' ? { resolve: {} } : { escalate: { type: 'open_support_case', message: 'Bad.' } },
+        ],
+      },
+    ],
+  }));
+  const outputs = [{ name: 'errors', source: 'result.groups[0]', type: 'integer' }];
+  const validation = { eval_cli: { commands: ['show counters'], pattern: '(\\d+) input errors', outputs } };
+  const { workflow } = parse(repo.read(RAW));
+  repo.write({
+    [RAW]: stringify({
+      workflow: { ...workflow, steps: [{ step_id: '1', name: 'verify', validation, action_select: branches }] },
+    }),
+  });
+  expect(
+    findings(repo)
+      .map(({ rule }) => rule)
+      .filter((rule) => /^(resolves|schema)/.test(rule)),
+  ).toEqual(rules);
 });

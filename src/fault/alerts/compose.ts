@@ -10,6 +10,7 @@ import { digitsOf, numberOf } from '../../ia/files/library.ts';
 import type { Reader } from '../../ia/files/reader.ts';
 import { rulesOf, signatureGroups } from '../../ia/matching/loading.ts';
 import { scanLog, UNKNOWN_DEVICE } from '../../ia/matching/scan.ts';
+import { variableFrom } from '../../ia/workflow/variables.ts';
 import { MAX_ALERT_BYTES, parseBody } from './alert.ts';
 
 /** An alert as a person gives it. `alert`, `device` and `variables` override the values in `source`. */
@@ -88,12 +89,6 @@ async function bodyOfSource(reader: Reader, request: AlertRequest): Promise<Json
       place: { file: source.name },
     });
   return { result: await resultOfLine(reader, text, request) };
-}
-
-function variableFrom(pair: string): [string, string] {
-  const [, name, value] = /^\s*([A-Za-z_]\w*)\s*=(.*)$/s.exec(pair) ?? [];
-  if (name === undefined || value === undefined) throw new TendError(`"${pair}" is not a variable. Write name=value.`);
-  return [name, value.trim()];
 }
 
 /** Returns the body that Splunk would post for this alert. */

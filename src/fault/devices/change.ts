@@ -1,6 +1,7 @@
+import type { OwnTexts } from '../../ia/workflow/device-errors.ts';
 import { type Batch, DeviceError, type SendResult } from './device.ts';
 import { dialectFor, linesInEffect } from './platforms/index.ts';
-import { describeUnknown, judgeReply, type OwnTexts } from './replies.ts';
+import { describeUnknown, judgeReply } from './replies.ts';
 import type { Reply, Shell } from './shell.ts';
 
 /** Sends a batch line by line, and stops at the first line that the device does not clearly accept. */

@@ -7,18 +7,10 @@ import { reasonOf } from '../../base/errors.ts';
 import { proxiedFetch } from '../../base/http.ts';
 import { isObject, own, parseOrUndefined } from '../../base/json.ts';
 import { LONGEST_TIMER_MS, timeoutSignal } from '../../base/timers.ts';
+import { errorIn, type OwnTexts } from '../../ia/workflow/device-errors.ts';
 import { type Batch, type Device, DeviceError, type SendResult } from './device.ts';
 import { dialectFor, linesInEffect, requireTypable } from './platforms/index.ts';
-import {
-  checkedOutput,
-  describeUnknown,
-  errorIn,
-  judgeReply,
-  type OwnTexts,
-  PAGER,
-  PROMPT,
-  QUESTION,
-} from './replies.ts';
+import { checkedOutput, describeUnknown, judgeReply, PAGER, PROMPT, QUESTION } from './replies.ts';
 
 const TOOLS = ['exec_cli_commands_in_device', 'exec_command'];
 const TRUNCATION_MARK = '[OUTPUT TRUNCATED';

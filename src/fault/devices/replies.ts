@@ -1,5 +1,12 @@
 import { SETTINGS_FILE } from '../../base/places.ts';
-import type { DeviceSettings } from '../settings.ts';
+import {
+  errorIn,
+  holdsOneOf,
+  isError,
+  MAX_LINE_LENGTH,
+  matchesOneOf,
+  type OwnTexts,
+} from '../../ia/workflow/device-errors.ts';
 import { DeviceError } from './device.ts';
 import type { Dialect } from './platforms/dialect.ts';
 import { DIALECTS } from './platforms/index.ts';
@@ -12,52 +19,8 @@ export const QUESTION = /(\[(confirm|yes|no|cancel|y\/n|yes\/no)\]|\((yes\/no|y\
 /** A router can print a log message such as `%BGP-5-ADJCHANGE:` at any moment. */
 export const LOG_MESSAGE = /%[\w-]+-\d-\w+ ?:/;
 
-const ERROR_STARTS = [
-  // A leading `%` marks an error, unless it starts a notice, a log message or a row of `top`.
-  String.raw`%(?!\s*(warning|info|note)\b|[\w-]+-\d-\w+ ?:|cpu\(s\))`,
-  'command authorization failed',
-  'command rejected',
-  'authorization failed',
-  'access denied',
-  'error:',
-  'exiting: failed to connect',
-  String.raw`\w+ is (not|already) running`,
-  'bad mask ',
-  'inconsistent address and mask',
-  'syntax error',
-  'unknown command',
-  String.raw`[^%]*' detected the '\w+' condition`,
-];
-const ERROR = new RegExp(String.raw`^\s*(${ERROR_STARTS.join('|')})|: (command )?not found$|failed to commit`, 'i');
-/**
- * Errors are looked for in this many leading lines, and in the last line. In between, a line that starts with `%` is
- * part of a banner or a description.
- */
-const ERROR_LINES = 4;
-const MAX_LINE_LENGTH = 300;
-
-/** These are the texts that a user has added for one device. */
-export type OwnTexts = Pick<DeviceSettings, 'errors' | 'notices'>;
-
-const holdsOneOf = (line: string, texts: string[] = []): boolean =>
-  texts.some((text) => line.toLowerCase().includes(text.toLowerCase()));
-const matchesOneOf = (line: string, patterns: RegExp[]): boolean =>
-  patterns.some((pattern) => pattern.test(line.trim().slice(0, MAX_LINE_LENGTH)));
-
-/** A device's own texts overrule what the known patterns say of a line. */
-const isError = (line: string, isKnownError: boolean, own: OwnTexts): boolean =>
-  holdsOneOf(line, own.errors) || (isKnownError && !holdsOneOf(line, own.notices));
-
 // A read does not know its platform unless the settings name it, so it goes by what any platform says.
-const ANSWERS = Object.values(DIALECTS).flatMap(({ answers }) => answers);
 const DECORATIONS = Object.values(DIALECTS).flatMap(({ decoration }) => decoration ?? []);
-
-/** Returns the line that reports an error, in the output of a command that is not a configuration line. */
-export function errorIn(output: string, own: OwnTexts = {}): string | undefined {
-  const lines = output.split('\n').filter((line) => line.trim() !== '');
-  const edges = [...lines.slice(0, ERROR_LINES), ...lines.slice(-1)];
-  return edges.find((line) => isError(line, matchesOneOf(line, [ERROR]) && !matchesOneOf(line, ANSWERS), own))?.trim();
-}
 
 /** A verdict holds the line that refuses a command, or else one that is not known to be harmless. */
 export interface Verdict {

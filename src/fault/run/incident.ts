@@ -21,7 +21,9 @@ export function incidentOf(root: string, session: Session): Incident {
   const { cause, remediation, approvals, verification, risk, entity } = summarizeSession(history);
   const timeline = parseLog(readText(join(root, file), file) ?? '')
     .blocks.map((block) => ({ clock: block.clock ?? '', ...summarizeBlock(block) }))
-    .filter(({ clock, label }) => clock && TIMELINE_LABEL.test(label));
+    .filter(({ clock, label }) => clock && TIMELINE_LABEL.test(label))
+    // A step is logged when it is over, which is after the change that it made.
+    .map((row) => (row.label.startsWith('step') ? { ...row, label: `${row.label} finished` } : row));
   return {
     id: incidentId,
     session: id,

@@ -29,7 +29,7 @@ function isSameCommand(a: string, b: string): boolean {
 function commandsOfGuide(guide: Guide): { command: string; line: number }[] {
   return guide.sections.flatMap((section) =>
     labelledIn(guide, section)
-      .filter(({ label }) => LABELS.commands.test(label) || LABELS.evidence.test(label))
+      .filter(({ label }) => [LABELS.commands, LABELS.decision, LABELS.evidence].some((each) => each.test(label)))
       .flatMap(({ code }) => code.flatMap((text) => text.split('\n')))
       .map((written) => ({
         command: written.trim().replace(PROMPT, '').replace(SHORT_SHOW, 'show '),

@@ -1,12 +1,13 @@
 import { orUndefined } from '../../base/errors.ts';
-import type { Json } from '../../base/json.ts';
+import { type Json, objectFrom } from '../../base/json.ts';
 import type { Path } from '../../base/yaml.ts';
 import { placeholdersIn } from '../patterns/placeholders.ts';
 import { checksIn, outputsIn, type Step, type ValueType, type Workflow } from '../schemas/workflow.ts';
 import { changeIn } from '../workflow/changes.ts';
-import { compare, type Expression, namesIn, parseCondition } from '../workflow/conditions.ts';
+import { compare, type Expression, evaluate, isTrue, namesIn, parseCondition } from '../workflow/conditions.ts';
 import { isDefaultBranch } from '../workflow/outline.ts';
 import { describePath, reachFrom, waysFrom } from '../workflow/paths.ts';
+import { outputSource } from '../workflow/validation.ts';
 import type { Report } from './report.ts';
 import { branchPath, stepPath } from './workflow-flow.ts';
 
@@ -25,12 +26,17 @@ const sets = ({ validation }: Step, name: string): boolean =>
 function checkVariables(workflow: Workflow, at: number, given: string[], report: Report): void {
   const { steps } = workflow;
   const step = steps[at] as Step;
-  const check = (templates: string[], place: Path, isSetHere: (name: string) => boolean): void => {
+  const check = (
+    templates: string[],
+    place: Path,
+    isSetHere: (name: string) => boolean,
+    add = report.warning,
+  ): void => {
     for (const name of new Set(templates.flatMap(placeholdersIn))) {
       if (given.includes(name) || isSetHere(name) || !steps.some((other) => sets(other, name))) continue;
       const unset = reachFrom(workflow, steps[0], (other) => other !== step && sets(other, name));
       if (unset.has(step))
-        report.warning('unset-variable', place, `${name} has no value on the path ${describePath(unset, step)}`);
+        add('unset-variable', place, `${name} has no value on the path ${describePath(unset, step)}`);
     }
   };
   const checks = checksIn(step.validation);
@@ -51,6 +57,8 @@ function checkVariables(workflow: Workflow, at: number, given: string[], report:
       branchPath(at, nth),
       isGuarded,
     );
+    const messages = actions.flatMap(({ resolve, escalate }) => (resolve ?? escalate)?.message ?? []);
+    check(messages, branchPath(at, nth), isGuarded, report.note);
   }
 }
 
@@ -115,6 +123,39 @@ function checkConditions(workflow: Workflow, step: Step, given: string[], path: 
   }
 }
 
+/** Returns the names that the expression compares by size. Such a comparison is false for a variable with no value. */
+function measuredIn(expression: Expression): string[] {
+  if (expression.kind === 'name' || expression.kind === 'value') return [];
+  if (expression.kind === 'not') return measuredIn(expression.operand);
+  if (expression.kind !== 'compare') return expression.operands.flatMap(measuredIn);
+  return expression.operators.some((operator) => /^[<>]/.test(operator)) ? namesIn(expression) : [];
+}
+
+/** Reports a step that measures a value, and takes a missing value for a good one. */
+function checkUnmatched(workflow: Workflow, step: Step, path: string, report: Report): void {
+  const outputs = outputsIn(step.validation);
+  const unmatched = objectFrom(
+    outputs.map(({ name, source }) => [name, outputSource(source) === 'matched' ? false : null]),
+  );
+  const parsed = step.action_select.map(({ conditions }) =>
+    conditions.flatMap(({ condition }) => orUndefined(() => parseCondition(condition)) ?? []),
+  );
+  const isOwn = (name: string): boolean => Object.hasOwn(unmatched, name);
+  const [measured] = parsed.flat().flatMap(measuredIn);
+  const taken = parsed.findIndex((all) => all.every((each) => isTrue(evaluate(each, unmatched))));
+  const branch = step.action_select[taken];
+  // With one check and no value from elsewhere, the branch is certain.
+  if (!measured || !branch || checksIn(step.validation).length > 1 || !parsed.flat().flatMap(namesIn).every(isOwn))
+    return;
+  const isMeant = parsed[taken]?.some((each) => namesIn(each).length > 0);
+  if (!isMeant && waysFrom(workflow, step).some((way) => way.branch === branch && way.actions.at(-1)?.resolve))
+    report.warning(
+      'resolves-unmatched',
+      branchPath(workflow.steps.indexOf(step), taken),
+      `if the pattern does not match, ${measured} has no value and branch ${branch.action_id} resolves, on the path ${path}. Add a branch for ${measured} == None`,
+    );
+}
+
 function checkLoops(workflow: Workflow, reached: Map<Step, Step | undefined>, report: Report): void {
   const canEnd = (step: Step): boolean =>
     !step.action_select.some(isDefaultBranch) ||
@@ -146,6 +187,7 @@ export function checkPaths(workflow: Workflow, extracted: string[], report: Repo
     const path = describePath(reached, step);
     checkVariables(workflow, at, given, report);
     checkConditions(workflow, step, given, path, report);
+    checkUnmatched(workflow, step, path, report);
     const unchecked = waysFrom(workflow, step).filter(
       ({ actions }) => actions.some(changeIn) && actions.at(-1)?.resolve,
     );

@@ -15,6 +15,11 @@ import { outputSource } from '../workflow/validation.ts';
 import { gap, WORKFLOW_QUESTIONS, withBlockBefore, withGaps } from './guide-text.ts';
 import { requireDraft } from './skeletons.ts';
 
+/** These words show that a step of the guide was written from the workflow. */
+const SEARCHED_FOR = 'The output is searched for';
+
+const titleOf = ({ name }: Step): string => capitalized(name.replaceAll('_', ' '));
+
 const readsOf = ({ validation }: Step): string[] =>
   checksIn(validation).flatMap(({ check }) => check.eval_cli?.commands ?? []);
 
@@ -59,13 +64,36 @@ function stepText(workflow: Workflow, step: Step, number: number): string {
     const from = outputSource(source);
     return `\`${name}\` is ${typeof from === 'number' ? `group ${from}` : { matched: 'whether it is found', output: 'the whole output' }[from ?? 'output']}.`;
   });
-  const lookFor = [step.description ?? '', `The output is searched for ${patternsOf(step)}.`, ...variables];
+  const lookFor = [step.description ?? '', `${SEARCHED_FOR} ${patternsOf(step)}.`, ...variables];
   return [
-    `### Step ${number}: ${capitalized(step.name.replaceAll('_', ' '))}`,
+    `### Step ${number}: ${titleOf(step)}`,
     `**Commands:**\n${fenced(readsOf(step).join('\n'))}`,
     `**What to Look For:** ${collapseSpace(lookFor.join(' '))}`,
     `**Decision Point:**\n${step.action_select.map((branch) => decisionText(workflow, branch)).join('\n')}`,
   ].join('\n\n');
+}
+
+function partWrittenFrom(guide: Guide, step: Step): Section | undefined {
+  return findSection(guide.sections, SECTIONS.steps)?.parts.find(
+    ({ title, start, end }) =>
+      title.endsWith(`: ${titleOf(step)}`) && guide.lines.slice(start, end).some((line) => line.includes(SEARCHED_FOR)),
+  );
+}
+
+/** Brings the commands of a step that was written from the workflow up to date. Returns nothing if its blocks no longer pair up. */
+function withCurrentCommands(text: string, workflow: Workflow, step: Step): string | undefined {
+  const guide = readGuide(text);
+  const part = partWrittenFrom(guide, step);
+  if (!part) return text;
+  const current = readGuide(stepText(workflow, step, 1));
+  const fences = guide.fences.filter(({ start }) => start > part.start && start < part.end);
+  const isUpToDate = current.fences.every((wanted) => fences.some((fence) => fence.text === wanted.text));
+  if (fences.length !== current.fences.length) return isUpToDate ? text : undefined;
+  const lines = fences.reduceRight((edited, { start, end }, at) => {
+    const wanted = current.fences[at];
+    return edited.toSpliced(start, end - start, ...current.lines.slice(wanted?.start, wanted?.end));
+  }, guide.lines);
+  return isUpToDate ? text : lines.join('\n');
 }
 
 /** Adds the steps whose commands the guide lacks. The step that a new draft starts with gives way, if nobody has touched it. */
@@ -78,7 +106,9 @@ function withSteps(text: string, workflow: Workflow): string {
   const isUntouched = bodyOf(guide) === bodyOf(readGuide(withGaps('# Guide\n')));
   const missing = missingFromGuide(guide, workflow).map(({ command }) => command);
   const steps = workflow.steps.filter(
-    (step) => isUntouched || commandsOf(workflow, step).some((command) => missing.includes(command)),
+    (step) =>
+      isUntouched ||
+      (!partWrittenFrom(guide, step) && commandsOf(workflow, step).some((command) => missing.includes(command))),
   );
   if (!section || steps.length === 0) return text;
   const block = steps
@@ -105,19 +135,29 @@ function answersFrom(workflow: Workflow): [question: string, answer: string][] {
   ];
 }
 
-/** Fills the guide's gaps with what the workflow knows. What a person has written stays. */
+/** Fills the guide's gaps with what the workflow knows. What a person has written stays, apart from outdated commands. */
 export function planGuideFromWorkflow({ reader }: Library, group: Group): Plan<{ file: string }> {
   requireDraft(group);
   const [{ workflow } = {}, { file = '', text = '', guide } = {}] = [memberOf(group, 'RAW'), memberOf(group, 'RG')];
   if (!workflow || !guide) throw refusal(`${group.folder}: this needs a guide, and a workflow without errors.`);
+  const warnings: string[] = [];
+  const updated = workflow.steps.reduce((edited, step) => {
+    const current = withCurrentCommands(edited, workflow, step);
+    if (!current)
+      warnings.push(
+        `The step "${titleOf(step)}" has other branches now. Delete it from the guide, and fill the guide again.`,
+      );
+    return current ?? edited;
+  }, text);
   const filled = answersFrom(workflow).reduce(
     (edited, [question, answer]) => (answer ? edited.replace(` ${gap(question)}`, () => answer) : edited),
-    withSteps(findSection(guide.sections, SECTIONS.steps) ? text : withGaps(text), workflow),
+    withSteps(findSection(guide.sections, SECTIONS.steps) ? updated : withGaps(text), workflow),
   );
   const changes = textChanges(reader.root, file, filled);
   return {
     set: { title: 'fill the guide from the workflow', changes },
     summary: changes.length > 0 ? `Filled ${file} from the workflow.` : 'The workflow has nothing to add to the guide.',
+    warnings,
     result: { file },
   };
 }

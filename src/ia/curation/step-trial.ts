@@ -2,12 +2,14 @@ import type { Plan } from '../../base/changes/change-set.ts';
 import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { type Json, own } from '../../base/json.ts';
-import { plainText, snakeCase, unusedName } from '../../base/text.ts';
-import { commandsSentIn, runTest } from '../bundles/run.ts';
+import { escapeRegExp, plainText, snakeCase, unusedName } from '../../base/text.ts';
+import { commandsSentIn, pythonRepr, runTest } from '../bundles/run.ts';
 import { suiteOf } from '../bundles/suite.ts';
 import type { Group, Library } from '../files/library.ts';
+import { lookUp, placeholdersIn } from '../patterns/placeholders.ts';
 import { type Test, withAtLeastOneResponse } from '../schemas/bundle.ts';
-import { type Branch, outputsIn, stepWithId } from '../schemas/workflow.ts';
+import { type Branch, checksIn, outputsIn, stepWithId } from '../schemas/workflow.ts';
+import { errorIn } from '../workflow/device-errors.ts';
 import { withResponses } from './accept.ts';
 import { testSettingsChanges } from './group-settings.ts';
 import { testsOf } from './group-tests.ts';
@@ -23,18 +25,52 @@ export interface StepTrial {
   branch: Branch | undefined;
   /** This says why no branch is taken. */
   problem: string | undefined;
+  /** A live session would take this line of the output for an error, and escalate before any branch. */
+  deviceError: string | undefined;
+  /** These values went into the step's pattern. */
+  borrowed: [name: string, value: Json][];
 }
 
-/** The output answers the step's first command, or its look at the logs. */
-export function tryStep(library: Library, group: Group, stepId: string, typed: string): StepTrial {
+/** Returns the test with other values in its alert. The earlier steps still get their responses, which quote the old ones. */
+function withValues(test: Test, values: Record<string, string>): Test {
+  const { alert_payload: alert, responses } = test;
+  const renamed = (text: string): string =>
+    Object.entries(values).reduce((result, [name, value]) => {
+      const old = own(alert.alert_vars, name);
+      const pattern = new RegExp(`(?<![\\w./])${escapeRegExp(String(old))}(?![./]?\\w)`, 'g');
+      return old === undefined || old === '' ? result : result.replace(pattern, () => value);
+    }, text);
+  return {
+    ...test,
+    alert_payload: { ...alert, alert_vars: { ...alert.alert_vars, ...values } },
+    responses: responses.map((each) => ({ ...each, command: renamed(each.command), output: renamed(each.output) })),
+  };
+}
+
+export const describeValues = (values: StepTrial['captures']): string =>
+  values.map(([name, value]) => `${name} = ${pythonRepr(value)}`).join(', ');
+
+export const describeDeviceError = (line: string): string =>
+  `A live session would escalate before any branch, because the device reports an error: "${line}".`;
+
+/** The output answers the step's first command, or its look at the logs. `values` replace those of the borrowed alert. */
+export function tryStep(
+  library: Library,
+  group: Group,
+  stepId: string,
+  typed: string,
+  values: Record<string, string> = {},
+): StepTrial {
   const { workflow, existing, tests } = testsOf(group);
   const step = stepWithId(workflow, stepId);
   if (!step) throw new TendError(`the workflow has no step ${stepId}.`);
   const results = existing ? suiteOf(library, existing).results : [];
   const at = results.findIndex(({ run }) => run?.state.stepPath.includes(stepId));
-  const [basis, run] = [tests[at], results[at]?.run];
+  const basis = tests[at] && withValues(tests[at], values);
+  const run = basis && runTest(workflow, existing?.bundle ?? {}, basis).run;
   if (!basis || !run) throw refusal(`no test gets as far as step ${stepId}. \`tend ia add tests\` writes one.`);
   const visit = run.state.stepPath.indexOf(stepId);
+  if (visit < 0) throw refusal(`with these values, the test ${basis.name} does not get as far as step ${stepId}.`);
   const { command } = run.reads.find((read) => read.visit === visit) ?? run.missing ?? {};
   const output = plainText(typed);
   const others = basis.responses.filter((each) => each.step_id !== stepId || each.command !== command);
@@ -49,6 +85,7 @@ export function tryStep(library: Library, group: Group, stepId: string, typed: s
   if (!tried.run) throw refusal(`${tried.error}`);
   const selected = tried.run.events.find(({ type, step_id: id }) => type === 'action-selected' && id === stepId);
   const { variables } = tried.run.state.scope;
+  const patterns = checksIn(step.validation).flatMap(({ check }) => (check.eval_cli ?? check.eval_logs)?.pattern ?? []);
   return {
     test,
     basis: basis.name,
@@ -56,12 +93,15 @@ export function tryStep(library: Library, group: Group, stepId: string, typed: s
     captures: outputsIn(step.validation).map(({ name }) => [name, own(variables, name) ?? null]),
     branch: step.action_select.find(({ action_id: id }) => id === selected?.action_id),
     problem: selected ? undefined : tried.run.ending.message,
+    deviceError: command === undefined ? undefined : errorIn(output),
+    borrowed: [...new Set(patterns.flatMap(placeholdersIn))].map((name) => [name, lookUp(variables, name) ?? null]),
   };
 }
 
 /** Adds the trial as a test, which expects what the workflow does with that output now. */
 export function planKeep({ reader }: Library, group: Group, stepId: string, trial: StepTrial): Plan<{ test: string }> {
   requireDraft(group);
+  if (trial.deviceError) throw refusal(`${describeDeviceError(trial.deviceError)} So it is not kept as a test.`);
   const { workflow, tests, bundleWith } = testsOf(group);
   const name = unusedName(snakeCase(`step ${stepId} ${trial.branch?.name ?? 'no branch'} real output`), (taken) =>
     tests.some((each) => each.name === taken),

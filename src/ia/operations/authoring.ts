@@ -4,13 +4,13 @@ import { TendError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import { objectFrom } from '../../base/json.ts';
 import { commandLineOf, pathFrom } from '../../base/operations/context.ts';
-import { optionalSwitch } from '../../base/operations/fields.ts';
+import { field, optionalSwitch, textList } from '../../base/operations/fields.ts';
 import { defineOperation } from '../../base/operations/operation.ts';
 import { STANDARD_INPUT } from '../../base/operations/texts.ts';
-import { pythonRepr } from '../bundles/run.ts';
 import { groupNamed } from '../catalog/scope.ts';
 import { planGuideFromWorkflow } from '../curation/guide-from-workflow.ts';
-import { planKeep, tryStep } from '../curation/step-trial.ts';
+import { describeDeviceError, describeValues, planKeep, tryStep } from '../curation/step-trial.ts';
+import { variableFrom } from '../workflow/variables.ts';
 import { draftName, libraryOf } from './shared.ts';
 
 export const fillGuide = defineOperation({
@@ -35,9 +35,10 @@ export const benchStep = defineOperation({
     step: z.string(),
     output: z.string().default(STANDARD_INPUT).describe('a file, or - for stdin'),
     keep: optionalSwitch.describe('add a test with this output to the draft'),
+    variables: field(textList, "values in place of those of the test's alert", { flag: 'var', value: 'name=value' }),
   }),
   positional: ['group', 'step', 'output'],
-  async plan(context, { group: name, step, output, keep }) {
+  async plan(context, { group: name, step, output, keep, variables }) {
     const library = await libraryOf(context);
     const group = groupNamed(library, name);
     const text =
@@ -45,12 +46,14 @@ export const benchStep = defineOperation({
         ? await readAll(commandLineOf(context).input)
         : readText(pathFrom(context, output), output);
     if (text === undefined) throw new TendError('no such file.', { place: { file: output } });
-    const trial = tryStep(library, group, step, text);
-    const { isMatched, captures, branch, problem } = trial;
+    const trial = tryStep(library, group, step, text, Object.fromEntries(variables.map(variableFrom)));
+    const { isMatched, captures, branch, problem, deviceError, borrowed } = trial;
     const kept = keep ? planKeep(library, group, step, trial) : undefined;
+    const outcome = branch ? `It takes branch ${branch.action_id}, ${branch.name}.` : `It takes no branch: ${problem}.`;
     const sentences = [
-      `The pattern ${isMatched ? 'matches' : 'does not match'}${captures.map(([key, value]) => `, ${key} = ${pythonRepr(value)}`).join('')}.`,
-      branch ? `It takes branch ${branch.action_id}, ${branch.name}.` : `It takes no branch: ${problem}.`,
+      `The pattern ${isMatched ? 'matches' : 'does not match'}${captures.length > 0 ? `, ${describeValues(captures)}` : ''}.`,
+      !isMatched && borrowed.length > 0 && `It was given ${describeValues(borrowed)}, which --var can change.`,
+      deviceError ? describeDeviceError(deviceError) : outcome,
       kept?.summary,
     ];
     return {
@@ -61,6 +64,8 @@ export const benchStep = defineOperation({
         matched: isMatched,
         captures: objectFrom(captures),
         action_id: branch?.action_id ?? null,
+        device_error: deviceError ?? null,
+        variables: objectFrom(borrowed),
         test: kept?.result.test ?? null,
       },
     };

@@ -1,3 +1,4 @@
+import { TendError } from '../../base/errors.ts';
 import { type Json, type JsonObject, type MaybeJson, own, withKey } from '../../base/json.ts';
 import { asPythonText, fillText, isRounded, lookUp, placeholdersIn, type Scope } from '../patterns/placeholders.ts';
 import type { ValueType, Workflow } from '../schemas/workflow.ts';
@@ -54,4 +55,11 @@ export function initialScope(
     scope = assign(scope, name, value, type);
   }
   return { scope: Object.entries(context).reduce((result, [name, value]) => assign(result, name, value), scope) };
+}
+
+/** Reads a variable as a person types it, which is `name=value`. */
+export function variableFrom(pair: string): [string, string] {
+  const [, name, value] = /^\s*([A-Za-z_]\w*)\s*=(.*)$/s.exec(pair) ?? [];
+  if (name === undefined || value === undefined) throw new TendError(`"${pair}" is not a variable. Write name=value.`);
+  return [name, value.trim()];
 }

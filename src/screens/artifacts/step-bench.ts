@@ -3,7 +3,13 @@ import { ago } from '../../base/times.ts';
 import { pastOutputs } from '../../fault/state/past-sessions.ts';
 import { pythonRepr } from '../../ia/bundles/run.ts';
 import type { GroupStatus } from '../../ia/catalog/status.ts';
-import { planKeep, type StepTrial, tryStep } from '../../ia/curation/step-trial.ts';
+import {
+  describeDeviceError,
+  describeValues,
+  planKeep,
+  type StepTrial,
+  tryStep,
+} from '../../ia/curation/step-trial.ts';
 import { describeConditions } from '../../ia/workflow/outline.ts';
 import { type Line, span } from '../../ui/text/line.ts';
 import { editDraft } from '../shared/editing.ts';
@@ -45,14 +51,16 @@ async function chooseOutput(
   return typed.trim() ? typed : undefined;
 }
 
-function trialText({ isMatched, captures, branch, problem, basis }: StepTrial): Line {
+function trialText({ isMatched, captures, branch, problem, basis, deviceError, borrowed }: StepTrial): Line {
+  const outcome = branch
+    ? span(`\nIt takes branch ${branch.action_id}, ${branch.name}: ${describeConditions(branch)}\n`, 'strong')
+    : span(`\nIt takes no branch: ${problem}\n`, 'bad');
   return [
     isMatched ? span('✓ The pattern matches\n', 'good') : span('✗ The pattern does not match\n', 'bad'),
     ...captures.flatMap(([name, value]) => [span(`  ${name} = `, 'dim'), span(`${pythonRepr(value)}\n`, 'accent')]),
-    branch
-      ? span(`\nIt takes branch ${branch.action_id}, ${branch.name}: ${describeConditions(branch)}\n`, 'strong')
-      : span(`\nIt takes no branch: ${problem}\n`, 'bad'),
+    deviceError ? span(`\n${describeDeviceError(deviceError)}\n`, 'bad') : outcome,
     span(`The alert and the earlier steps are those of the test ${basis}.`, 'dim'),
+    span(borrowed.length > 0 ? ` The pattern was given ${describeValues(borrowed)}.` : '', 'dim'),
   ];
 }
 
@@ -64,7 +72,7 @@ export async function benchStep(store: ArtifactsStore, status: GroupStatus, step
   const { group } = store.selected ?? status;
   const trial = tryStep(library, group, stepId, output);
   const choices: [string, ...string[]] =
-    group.isDraft && !workbench.readOnly ? ['Close', 'Keep it as a test'] : ['Close'];
+    group.isDraft && !trial.deviceError && !workbench.readOnly ? ['Close', 'Keep it as a test'] : ['Close'];
   if (!(await workbench.ask({ title: `Step ${stepId}`, text: trialText(trial), choices }))) return;
   const { set, result } = planKeep(library, group, stepId, trial);
   await workbench.apply(set);

@@ -57,8 +57,6 @@ export interface Dialect {
   errors: RegExp[];
   /** These may follow a line that was accepted. */
   notices: RegExp[];
-  /** These start like an error, but are a read's ordinary way to say that something is absent. */
-  answers: RegExp[];
   /** These lines come with any reply, and are no part of it. */
   decoration?: RegExp;
 }
@@ -92,5 +90,4 @@ export const IOS_FAMILY = {
     /^%? ?(Command authorization failed|Command rejected|Authorization failed|Access denied|Permission denied|Error:)/i,
   ],
   notices: [/^Enter configuration commands/, /^%? ?(Warning|Info|Note)\b/i],
-  answers: [/^% ?(Network|Subnet) not in table/, /^% ?Neighbor not found/],
 } satisfies Partial<Dialect>;

@@ -35,8 +35,4 @@ export const iosxe: Dialect = {
     /^% ?Applying VLAN changes may take/,
     /^(Building configuration\.\.\.|\[OK\])$/,
   ],
-  answers: [
-    ...IOS_FAMILY.answers,
-    /^% ?(No inline power card|IPv4 CEF not running|There seem to be no power supplies)/,
-  ],
 };

@@ -35,6 +35,5 @@ export const iosxr: Dialect = {
     /' detected the '\w+' condition/,
   ],
   notices: [...IOS_FAMILY.notices, /^(% ?)?No configuration changes to commit/],
-  answers: [...IOS_FAMILY.answers, /^% ?No (such configuration item|matching routes found)/],
   decoration: /^\w{3} \w{3} +\d+ \d\d:\d\d:\d\d\.\d{3} \S+$/,
 };

@@ -37,6 +37,5 @@ export const junos: Dialect = {
   notices: [
     /^(warning:|(Entering|Exiting) configuration mode|commit complete|commit confirmed will be|configuration check succeeds|(re|node|fpc)\d+:$)/,
   ],
-  answers: [],
   decoration: /^(\{[\w:-]+\})?(\[edit[^\]]*\])?$|^# commit confirmed will be rolled back/,
 };
