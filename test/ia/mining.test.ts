@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { patternFor, readSample } from '../../src/ia/curation/captures.ts';
 import { commonSample } from '../../src/ia/curation/common-sample.ts';
 import { sourceFromGuide } from '../../src/ia/curation/draft-source.ts';
+import { verdictOf } from '../../src/ia/mining/state-words.ts';
 import { edit, networkRepo } from '../support/artifacts.ts';
 import { SETTINGS } from '../support/faults.ts';
 
@@ -68,7 +69,21 @@ test('a raw log becomes a published fault with a clear event, a rollback and no 
 });
 
 test('the pattern of several lines matches each of them', () => {
-  const word = fc.constantFrom('Gi0/1', '192.0.2.7', 'ann', '17', '(x)', 'id=7,', 'id=bo,', 'a.b', '[q]:', ...REASONS);
+  const word = fc.constantFrom(
+    'Gi0/1',
+    '192.0.2.7',
+    'ann',
+    '17',
+    '(x)',
+    'id=7,',
+    'id=bo,',
+    'a.b',
+    '[q]:',
+    ' x',
+    'Jun 7',
+    'Jul  1',
+    ...REASONS,
+  );
   const lines = fc.array(
     fc.array(word, { minLength: 1, maxLength: 4 }).map((words) => `%A-3-B: peer ${words.join(' ')} lost`),
     { minLength: 2, maxLength: 6 },
@@ -192,4 +207,42 @@ test('a mutant that survives is reported with its place and its change, and fail
       },
     ]),
   ]);
+});
+
+test('a command that leaves the workflow is noted in the guide, and filling updates its step in place', () => {
+  const repo = networkRepo();
+  const { folder } = repo.json('ia', 'new', '%PSU-2-OUT: supply 1 failed');
+  const [raw, guide] = ['RAW000000-PSU_OUT_REPAIR.yml', 'RG000000-psu-out.md'].map((name) => `${folder}/${name}`);
+  edit(
+    repo,
+    raw,
+    /- escalate:\s+type: \w+\s+message: "?The fault is confirmed.*/,
+    '- config_cli: {commands: [shutdown, no shutdown]}\n                - goto: {step_id: "2"}',
+  );
+  repo.tend('ia', 'fill', 'psu-out', '--yes');
+  edit(repo, guide, '**Decision Point:**', 'Ring the NOC first.\n\n**Decision Point:**');
+  const before = repo.read(guide);
+  edit(repo, raw, ', no shutdown]', ', speed 100]');
+  expect(repo.tend('ia', 'validate', folder).stdout).toContain('the workflow does not have "no shutdown"');
+  repo.tend('ia', 'fill', 'psu-out', '--yes');
+  expect(repo.read(guide)).toBe(before.replace('no shutdown', 'speed 100'));
+});
+
+test.each([
+  ['connection at Fri Jun 17 07:07:00 2005', 'connection at Sat Jul  2 01:00:00 2006'],
+  ['flood started at 2020-11-09 01:02:39 UTC', 'flood started at 2021-03-10 11:12:13 UTC'],
+  ['flood started at 2020-11-09T01:02:39Z', 'flood started at 2021-03-10T11:12:13.5Z'],
+])('the date in "%s" varies, and is no subject', (first, later) => {
+  const { message, captures } = readSample(`Dec 30 10:00:00 r1 ${first}`);
+  expect(later).toMatch(new RegExp(`^${patternFor(message, captures)}$`));
+  expect(captures.filter(({ isSubject }) => isSubject)).toEqual([]);
+});
+
+test.each([
+  ['Alarm set: Pwr supply color=RED, reason=PEM 1 Fan Failed', 'bad'],
+  ['Alarm cleared: Pwr supply color=RED, reason=PEM 1 Fan Failed', 'good'],
+  ['RPD_ISIS_ADJDOWN: IS-IS adjacency to r1 on ae0', 'bad'],
+  ['RPD_ISIS_ADJUP: IS-IS new adjacency to r1 on ae0', 'good'],
+])('"%s" is %s news', (message, verdict) => {
+  expect(verdictOf(message)).toBe(verdict);
 });

@@ -13,10 +13,15 @@ const INTERFACE_WITH_SLOTS = String.raw`[a-z][a-z-]*\d+(?:/[a-z]*\d+)+`;
 const INTERFACE_TYPES =
   '[a-z]*(?:ethernet|gige)|gi|fa|te|hu|serial|eth|ens|eno|swp|bond|lo|loopback|vlan|tunnel|po|port-channel|bundle-ether|bvi|mgmt|management|et|ae|ma|em|fxp|reth|irb|vl|tu|be|st';
 
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)';
+
 /**
  * These parts of a line differ from one occurrence to the next. If two start at the same place, the first listed wins.
  */
 const KINDS = {
+  date: { finds: String.raw`\d{4}[-/]\d\d[-/]\d\d(?:T[\d:.]+)?`, pattern: String.raw`\d+[-/]\d+[-/]\d+(?:T[\d:.]+)?` },
+  weekday: { finds: String.raw`(?:mon|tue|wed|thu|fri|sat|sun)(?=,? (?:${MONTH} |\d))`, pattern: '[A-Za-z]{3}' },
+  month: { finds: String.raw`${MONTH}(?= +\d)`, pattern: '[A-Za-z]{3}' },
   mac: { finds: String.raw`(?:[\da-f]{4}\.){2}[\da-f]{4}|(?:[\da-f]{2}:){5}[\da-f]{2}`, pattern: '[0-9A-Fa-f.:]+' },
   clock: { finds: String.raw`\d\d:\d\d:\d\d(?![:\da-f])`, pattern: String.raw`[\d:]+` },
   prefix: {
@@ -42,10 +47,15 @@ const KINDS = {
   number: { finds: String.raw`-?\d+`, pattern: String.raw`-?\d+` },
 };
 type FoundKind = keyof typeof KINDS;
-/** A word, or a text of several, is known to vary only when lines are compared. */
-type Kind = FoundKind | 'word' | 'text';
-const patternOfKind = (kind: Kind): string =>
-  kind === 'word' || kind === 'text' ? { word: String.raw`\S+`, text: '.+' }[kind] : KINDS[kind].pattern;
+/** A word, a text of several and the space between two are known to vary only when lines are compared. */
+const COMPARED_KINDS = {
+  word: { pattern: String.raw`\S+` },
+  text: { pattern: '.+' },
+  space: { pattern: String.raw`\s+` },
+};
+type Kind = FoundKind | keyof typeof COMPARED_KINDS;
+const PATTERNS = { ...KINDS, ...COMPARED_KINDS };
+const TIME_KINDS: Kind[] = ['date', 'weekday', 'month'];
 
 const NAMING_KINDS: Kind[] = ['mac', 'prefix', 'ip', 'interface', 'location', 'name', 'user'];
 /** After one of these, a number or a word says which thing has the fault. Any other is a counter, a process id or a reason. */
@@ -88,7 +98,10 @@ const wordBefore = (before: string): string => snakeCase(/([A-Za-z]+)[\s:=#(['"]
 /** A TCP port, unlike a switch's, has a long number that is new each time. */
 const isSubject = (kind: Kind, before: string, value: string): boolean =>
   NAMING_KINDS.includes(kind) ||
-  (kind !== 'text' && THING.test(wordBefore(before)) && !(wordBefore(before) === 'port' && /^\d{4}/.test(value)));
+  (kind !== 'text' &&
+    !TIME_KINDS.includes(kind) &&
+    THING.test(wordBefore(before)) &&
+    !(wordBefore(before) === 'port' && /^\d{4}/.test(value)));
 
 export function captureOfWords(text: string, start: number, end: number, kind: 'word' | 'text'): Capture {
   const [before, value] = [text.slice(0, start), text.slice(start, end)];
@@ -108,6 +121,7 @@ function nameFor(kind: Kind, before: string, after: string): string {
   if (unit) return unit === '%' ? 'percent' : unit.toLowerCase();
   const word = wordBefore(before);
   if (kind === 'word' || kind === 'text') return word && !FILLER_WORDS.test(word) && kind === 'word' ? word : 'detail';
+  if (TIME_KINDS.includes(kind)) return kind;
   if (kind === 'interface' || kind === 'user' || kind === 'location' || !word || FILLER_WORDS.test(word)) return kind;
   return word === kind ? kind : `${word}_${kind}`;
 }
@@ -157,8 +171,17 @@ export function patternFor(
   let pattern = '';
   let copied = 0;
   for (const capture of captures) {
-    pattern += literal(text.slice(copied, capture.start)) + inPlaceOf(patternOfKind(capture.kind), capture);
+    pattern += literal(text.slice(copied, capture.start)) + inPlaceOf(PATTERNS[capture.kind].pattern, capture);
     copied = capture.start + capture.value.length;
+    // A day of one digit is often padded with a space.
+    if (
+      capture.kind === 'month' &&
+      /^ \d/.test(text.slice(copied)) &&
+      !captures.some(({ start }) => start === copied)
+    ) {
+      pattern += ' +';
+      copied++;
+    }
     // FRR attaches the peer's host name to its address.
     const host = capture.kind === 'ip' && /^\([a-z][\w.-]*\)/i.exec(text.slice(copied))?.[0];
     if (host && !captures.some(({ start }) => start > copied && start < copied + host.length)) {

@@ -41,6 +41,21 @@ function varyingWord(sample: Sample, word: Word, other: Word): Sample {
   return varying(sample, start, endOf(word) - (isRoomy && other.text.endsWith(ending) ? ending.length : 0), 'word');
 }
 
+/** Makes each single space vary beside which the other line has padding. The words are paired from the start and from the end. */
+function withPadding(sample: Sample, other: Sample): Sample {
+  const [ours = [], theirs = []] = [sample, other].map(({ message }) => [...message.matchAll(/\s+/g)]);
+  const isPadded = (at: number): boolean =>
+    [at, at + theirs.length - ours.length].some((each) => (theirs[each]?.[0] ?? ' ') !== ' ');
+  const isCaptured = (offset: number): boolean =>
+    sample.captures.some(({ start, value }) => offset >= start && offset < start + value.length);
+  const spaces = ours.flatMap(({ 0: value, index: start }, at): Capture[] =>
+    value === ' ' && isPadded(at) && !isCaptured(start)
+      ? [{ name: '', value, kind: 'space', start, isSubject: false }]
+      : [],
+  );
+  return { ...sample, captures: [...sample.captures, ...spaces].sort((a, b) => a.start - b.start) };
+}
+
 function widened(sample: Sample, other: Sample): Sample {
   const [ours, theirs] = [wordsOf(sample), wordsOf(other)];
   const agree = (word: Word | undefined, its: Word | undefined): boolean =>
@@ -67,7 +82,7 @@ export function commonSample([first = '', ...rest]: string[]): Sample {
   let pattern = patternOf();
   for (const other of rest.map(readSample)) {
     if (pattern.test(other.message)) continue;
-    sample = widened(sample, other);
+    sample = withPadding(widened(sample, other), other);
     pattern = patternOf();
   }
   return sample;

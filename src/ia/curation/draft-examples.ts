@@ -8,11 +8,11 @@ import type { DraftSource } from './draft-source.ts';
 const MAX_EXAMPLES = 5;
 const MIN_EXAMPLES = 3;
 
-/** Chooses the real lines that a new signature is tested on, and counts those of its own lines that it does not match. */
+/** Chooses the real lines that a new signature is tested on, and returns those of its own lines that it does not match. */
 export function examplesFor(
   { lines = [], otherLines = [] }: DraftSource,
   signature: Signature,
-): { examples: GroupSettings['signature']; missed: number } {
+): { examples: GroupSettings['signature']; missed: string[] } {
   const events = eventRulesOf(signature) ?? [];
   const hitOf = (line: string): Variables | undefined =>
     events.map(({ test }) => test(line, () => messageOf(line))).find(Boolean);
@@ -35,5 +35,5 @@ export function examplesFor(
     ),
     ...(others.length > 0 && { must_not_match: others }),
   };
-  return { examples: chosen.length > 0 ? examples : undefined, missed: lines.length - matched.length };
+  return { examples: chosen.length > 0 ? examples : undefined, missed: lines.filter((line) => !hitOf(line)) };
 }

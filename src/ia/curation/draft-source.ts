@@ -172,7 +172,7 @@ export function sourceFromFile(path: string, name: string): DraftSource {
 /** Returns the captures of all samples, with each name listed once. */
 export function offeredCaptures({ samples }: DraftSource): Capture[] {
   return samples
-    .flatMap(({ captures }) => captures)
+    .flatMap(({ captures }) => captures.filter(({ kind }) => kind !== 'space'))
     .filter(({ name }, at, all) => all.findIndex((other) => other.name === name) === at);
 }
 

@@ -52,7 +52,7 @@ function nameFrom(typed: string, { config }: Library): string {
   const name = words.startsWith(prefix) ? words : prefix + words;
   if (/^[A-Z][A-Z0-9_]+$/.test(name) && name.length <= MAX_NAME_LENGTH) return name;
   throw new TendError(
-    `"${typed}" cannot name a fault. Give a name that starts with a letter and has at most ${MAX_NAME_LENGTH} characters, such as PORT_FLAP.`,
+    `"${typed}" cannot name a fault. Give a name that starts with a letter and has 2 to ${MAX_NAME_LENGTH} characters, such as PORT_FLAP.`,
   );
 }
 
@@ -152,7 +152,9 @@ export function planNew(library: Library, draftSource: DraftSource, request: Dra
     warnings: [
       ...overlapWarnings(reader, signature),
       ...(draftSource.guide ? [] : clearWarnings(draftSource, signature)),
-      ...(missed > 0 ? [`The pattern misses ${plural(missed, 'line')} of those that it was made from.`] : []),
+      ...(missed[0]
+        ? [`The pattern misses ${plural(missed.length, 'line')} of those that it was made from, such as: ${missed[0]}`]
+        : []),
     ],
     result: {
       folder,
