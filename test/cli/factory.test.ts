@@ -7,6 +7,7 @@ import { temporaryFolder } from '../support/repo.ts';
 import { BUILDING, block, END, PLANNING, recordIn, SPEC, START, standInSite } from '../support/site.ts';
 import { expectVectors } from '../support/spec-vectors.ts';
 import { eventually } from '../support/waiting.ts';
+import { demoRepo } from '../support/workload.ts';
 
 const hashOf = (text) => createHash('sha256').update(text).digest('hex');
 const settings = (text) => ({ 'tend.config.yml': `factory: ${text}\n` });
@@ -478,4 +479,11 @@ test('a build whose issue is closed meanwhile pushes nothing [soak]', async () =
   slow.go();
   await watching;
   expect([recordIn(await site.lastReply(issue)).outcome, await site.tipOf(issue)]).toEqual(['cancelled', '']);
+});
+
+test("with no forge, the factory's commands read the demo's samples [soak]", () => {
+  const demo = demoRepo();
+  expect(demo.json('factory', 'show', '2').issues).toMatchObject([{ number: 1, pull: 2 }]);
+  expect(demo.json('factory', 'spec', '3').spec).toContain('Done when');
+  expect(demo.json('factory', 'cost').total.runs).toBe(4);
 });
