@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CARELESS } from '../support/opencode.ts';
-import { stopped, TestRepo } from '../support/repo.ts';
+import { stopped, TestRepo, temporaryFolder } from '../support/repo.ts';
 import { clashes } from '../support/stores.ts';
 import { renderTend } from '../support/workbench.tsx';
 
@@ -36,4 +37,10 @@ test("an item's command is copied", async () => {
   await tend.sees('1 field to review');
   await tend.press('yj\r');
   expect([tend.clipboard(), tend.text()]).toEqual(['tend review', expect.stringContaining('Copied: command')]);
+});
+
+test('with nothing to do and another worktree, the inbox points to the forecast', async () => {
+  const repo = new TestRepo({ 'a.txt': 'a' });
+  repo.git('worktree', 'add', '-b', 'agent', join(temporaryFolder(), 'agent'));
+  await (await renderTend(repo)).sees("Press 2 to see whether the worktrees' branches will conflict");
 });

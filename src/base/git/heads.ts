@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { readBytes } from '../files.ts';
+import { namesIn, readBytes } from '../files.ts';
 import type { Repo } from './repo.ts';
 import { git } from './run.ts';
 
@@ -46,6 +46,11 @@ export function gitStatePaths(repo: Repo): string[] {
   return names.map((name) => join(repo.gitDir, name));
 }
 
-/** Returns the file that exists in a shallow clone. All work trees share it. */
-export const shallowFileOf = (repo: Repo): string =>
-  resolve(repo.gitDir, readGitFile(repo, 'commondir') ?? '.', 'shallow');
+/** Returns a path in the git folder that all work trees share. */
+const sharedPath = (repo: Repo, name: string): string =>
+  resolve(repo.gitDir, readGitFile(repo, 'commondir') ?? '.', name);
+
+/** Returns the file that exists in a shallow clone. */
+export const shallowFileOf = (repo: Repo): string => sharedPath(repo, 'shallow');
+
+export const hasOtherWorktrees = (repo: Repo): boolean => namesIn(sharedPath(repo, 'worktrees')).length > 0;

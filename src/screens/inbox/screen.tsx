@@ -1,5 +1,6 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
+import { hasOtherWorktrees } from '../../base/git/heads.ts';
 import type { InboxItem } from '../../base/inbox-item.ts';
 import { useArea } from '../../ui/components/contexts.ts';
 import { shareRows } from '../../ui/components/fit.ts';
@@ -10,6 +11,7 @@ import { Loading, Message } from '../../ui/components/states.tsx';
 import { useStore } from '../../ui/stores/store.ts';
 import { heightOf } from '../../ui/text/content.ts';
 import { type Line, span } from '../../ui/text/line.ts';
+import { prose } from '../../ui/text/prose.ts';
 import { hasStore } from '../../workspace/snapshot.ts';
 import { defineScreen } from '../screen.ts';
 import { inboxKeys } from './keys.ts';
@@ -24,12 +26,17 @@ function itemRow({ urgency, system, title }: InboxItem): Line {
   return [span(urgency === 'high' ? '! ' : '  ', 'bad'), span(system.padEnd(SYSTEM_WIDTH), 'dim'), span(title)];
 }
 
-function emptyText({ workbench: { disk } }: InboxStore): Line {
+function emptyText({ workbench }: InboxStore): Line {
+  const { disk } = workbench;
   const purpose = hasStore(disk.snapshot)
     ? 'When a merge stops on the annotation store, or an annotation goes stale, it appears here.'
     : 'Merges, stale annotations, drafts and failed checks appear here. To see tend at work, run: tend demo';
   const caveat = disk.factory.isLoading ? ' The forge has not answered yet.' : '';
-  return [span('Nothing needs you.', 'strong'), span(`${caveat}\n\n`), span(purpose, 'dim')];
+  const review = workbench.tabs().find(({ name }) => name === 'review');
+  const forecast = hasOtherWorktrees(disk.snapshot.repo)
+    ? prose(` Press \`${review?.key}\` to see whether the worktrees' branches will conflict.`)
+    : [];
+  return [span('Nothing needs you.', 'strong'), ...forecast, span(`${caveat}\n\n`), span(purpose, 'dim')];
 }
 
 function Items({ store }: { store: InboxStore }): ReactElement {
