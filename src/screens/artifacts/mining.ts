@@ -15,29 +15,40 @@ import type { ArtifactsStore } from './store.ts';
 const TONES: Record<MinedTemplate['level'], Tone> = { error: 'bad', warning: 'warning', info: 'plain', debug: 'dim' };
 const SHOWN_EXAMPLES = 5;
 const COLUMNS = { Lines: 9, Level: 7, From: 4, Trend: TREND_LENGTH };
+/** In a narrower list, templates that start alike need the room to be told apart. */
+const MIN_WIDTH_FOR_TREND = 90;
 
 export interface MinedLog extends Mining {
   path: string;
   name: string;
 }
 
-const inColumns = (cells: Line): Line =>
-  cells.flatMap((cell, at) => [
-    ...(Object.values(COLUMNS)[at] ? fit([cell], Object.values(COLUMNS)[at] ?? 0) : [cell]),
-    span(' '),
-  ]);
+function inColumns(cells: Line, width: number): Line {
+  const columns = Object.entries(COLUMNS);
+  return cells.flatMap((cell, at) => {
+    const [name, size] = columns[at] ?? [];
+    if (name === 'Trend' && width < MIN_WIDTH_FOR_TREND) return [];
+    return [...(size ? fit([cell], size) : [cell]), span(' ')];
+  });
+}
 
-export const templateHeader = (): Line =>
-  inColumns([...Object.keys(COLUMNS), 'Template'].map((head) => span(head, 'dim')));
+export const templateHeader = (width: number): Line =>
+  inColumns(
+    [...Object.keys(COLUMNS), 'Template'].map((head) => span(head, 'dim')),
+    width,
+  );
 
-export const templateLine = ({ count, level, devices, trend, coveredBy, text }: MinedTemplate): Line =>
-  inColumns([
-    span(withCommas(count)),
-    span(level, TONES[level]),
-    span(devices.length > 0 ? String(devices.length) : '-'),
-    span(sparkline(trend), 'accent'),
-    coveredBy ? span(`✓ ${text}`, 'dim') : span(text),
-  ]);
+export const templateLine = ({ count, level, devices, trend, coveredBy, text }: MinedTemplate, width: number): Line =>
+  inColumns(
+    [
+      span(withCommas(count)),
+      span(level, TONES[level]),
+      span(devices.length > 0 ? String(devices.length) : '-'),
+      span(sparkline(trend), 'accent'),
+      coveredBy ? span(`✓ ${text}`, 'dim') : span(text),
+    ],
+    width,
+  );
 
 export function templateText({ text, count, devices, coveredBy, shapes }: MinedTemplate): Line {
   return [
