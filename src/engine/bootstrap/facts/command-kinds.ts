@@ -9,7 +9,8 @@ const TASK_NAMES: [CommandKind, string][] = [
   ['test', 'test tests spec test-unit unit-test unit-tests unittest unit test-ci test-run test-all'],
   ['lint', 'lint lint-all lint-check rubocop clippy eslint style test-style vet'],
   ['typecheck', 'typecheck type-check check-types typecheck-all mypy pyright'],
-  ['format', 'format fmt format-fix format-write format-all prettify spotlessapply spotless-apply'],
+  // Beside `format:fix`, a plain `format` usually only checks.
+  ['format', 'format-fix format-write format fmt format-all prettify spotlessapply spotless-apply'],
   ['check', 'check verify'],
   ['generate', 'generate codegen gen'],
 ];
