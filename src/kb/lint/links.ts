@@ -64,17 +64,21 @@ export function checkLinks(vault: Vault, page: Page, report: Report): Backlink[]
   return dead;
 }
 
-/** Returns a page whose name differs only by a typo. A name with different digits is never a match. */
-function closestPage(vault: Vault, name: string): Page | undefined {
-  const key = keyOf(name);
-  const digits = name.replace(/\D/g, '');
-  const allowed = Math.min(2, Math.floor(key.length / 5));
-  return vault.pages.find(
-    (page) =>
-      Math.abs(page.name.length - key.length) <= allowed &&
-      distance(keyOf(page.name), key) <= allowed &&
-      page.name.replace(/\D/g, '') === digits,
+const digitsOf = (name: string): string => name.replace(/\D/g, '');
+
+/** Returns a function that finds a page whose name differs only by a typo. A name with other digits is never a match. */
+function typoFinder(vault: Vault): (name: string) => Page | undefined {
+  const byDigits = groupBy(
+    vault.pages.map((page) => ({ page, key: keyOf(page.name) })),
+    ({ key }) => digitsOf(key),
   );
+  return (name) => {
+    const typed = keyOf(name);
+    const allowed = Math.min(2, Math.floor(typed.length / 5));
+    return byDigits
+      .get(digitsOf(name))
+      ?.find(({ key }) => Math.abs(key.length - typed.length) <= allowed && distance(key, typed) <= allowed)?.page;
+  };
 }
 
 /**
@@ -113,13 +117,14 @@ function hintFor(aliased: Page | undefined, meant: Page | undefined): string {
 export function deadLinkFindings(vault: Vault, dead: Backlink[]): KbFinding[] {
   const findings: KbFinding[] = [];
   const stubFor = stubFixer(vault);
+  const closestPage = typoFinder(vault);
   const groups = [...groupBy(dead, ({ link }) => keyOf(link.path).replace(/\.md$/, '')).values()];
   const advice = new Map<Link, { hint: string; meant?: Page; isAlias: boolean; stub?: Fix; pages: number }>();
   for (const [nth, links] of groups.entries()) {
     const name = links[0]?.link.path.replace(/\.md$/i, '') ?? '';
     const [aliased, another] = vault.withAlias(name);
     const elsewhere = name.includes('/') ? vault.page(vault.resolver.resolve(nameOf(name), '')) : undefined;
-    const meant = aliased ?? elsewhere ?? (nth < MAX_GUESSES ? closestPage(vault, name) : undefined);
+    const meant = aliased ?? elsewhere ?? (nth < MAX_GUESSES ? closestPage(name) : undefined);
     const hint = hintFor(aliased, meant);
     const stub = meant ? undefined : stubFor(name, links);
     const pages = meant || !vault.hasLayout ? 0 : new Set(links.map(({ page }) => page)).size;
