@@ -158,7 +158,7 @@ test('filling a guide keeps what a person has written in its first step', () => 
   const before = repo.read(guide).split('\n');
   repo.tend('ia', 'fill', 'psu-out', '--yes');
   expect(before.filter((text) => !repo.read(guide).includes(text) && !text.includes('When to Escalate'))).toEqual([]);
-  expect(repo.read(guide)).toMatch(/### Step 2: .*\n\n\*\*Commands:\*\*\n```\nshow logging/);
+  expect(repo.read(guide)).toMatch(/### Step 2: .*\n\n<!--.*-->\n\n\*\*Commands:\*\*\n```\nshow logging/);
 });
 
 test('a frequent warning comes before a single error, and its draft captures the host and takes no cut-off line for another', () => {
@@ -209,7 +209,7 @@ test('a mutant that survives is reported with its place and its change, and fail
   ]);
 });
 
-test('a command that leaves the workflow is noted in the guide, and filling updates its step in place', () => {
+test('a command that leaves the workflow is noted in the guide, and filling updates its step unless that was edited', () => {
   const repo = networkRepo();
   const { folder } = repo.json('ia', 'new', '%PSU-2-OUT: supply 1 failed');
   const [raw, guide] = ['RAW000000-PSU_OUT_REPAIR.yml', 'RG000000-psu-out.md'].map((name) => `${folder}/${name}`);
@@ -220,12 +220,19 @@ test('a command that leaves the workflow is noted in the guide, and filling upda
     '- config_cli: {commands: [shutdown, no shutdown]}\n                - goto: {step_id: "2"}',
   );
   repo.tend('ia', 'fill', 'psu-out', '--yes');
-  edit(repo, guide, '**Decision Point:**', 'Ring the NOC first.\n\n**Decision Point:**');
   const before = repo.read(guide);
   edit(repo, raw, ', no shutdown]', ', speed 100]');
   expect(repo.tend('ia', 'validate', folder).stdout).toContain('the workflow does not have "no shutdown"');
   repo.tend('ia', 'fill', 'psu-out', '--yes');
-  expect(repo.read(guide)).toBe(before.replace('no shutdown', 'speed 100'));
+  const withoutComments = (text) => text.replace(/<!--.*-->/g, '');
+  expect(withoutComments(repo.read(guide))).toBe(withoutComments(before.replace('no shutdown', 'speed 100')));
+
+  edit(repo, guide, 'speed 100', '! Ring the NOC first.\n  speed 100');
+  const edited = repo.read(guide);
+  expect(repo.tend('ia', 'fill', 'psu-out', '--yes').stderr).not.toContain('was edited');
+  edit(repo, raw, 'speed 100', 'speed 10');
+  expect(repo.tend('ia', 'fill', 'psu-out', '--yes').stderr).toContain('"Step 1: Confirm fault" was edited');
+  expect(repo.read(guide)).toBe(edited);
 });
 
 test.each([
@@ -241,6 +248,7 @@ test.each([
 test.each([
   ['Alarm set: Pwr supply color=RED, reason=PEM 1 Fan Failed', 'bad'],
   ['Alarm cleared: Pwr supply color=RED, reason=PEM 1 Fan Failed', 'good'],
+  ['ioctl DM_TABLE_CLEAR failed: device down', 'bad'],
   ['RPD_ISIS_ADJDOWN: IS-IS adjacency to r1 on ae0', 'bad'],
   ['RPD_ISIS_ADJUP: IS-IS new adjacency to r1 on ae0', 'good'],
 ])('"%s" is %s news', (message, verdict) => {

@@ -8,6 +8,8 @@ import type { Report } from './report.ts';
 import { actionLists, stepPath } from './workflow-flow.ts';
 
 const PLACEHOLDER = /\{\{.*?\}\}|<[A-Za-z][\w -]*>/g;
+/** A filled guide has a step's changes under its Decision Point, after these words. */
+const ANNOUNCES_CHANGE = /: (configure these lines|run this command)\b/;
 const ANY = '\0';
 
 /** A placeholder stands for any one word, and a word may be abbreviated, as `int` is. */
@@ -29,7 +31,9 @@ function isSameCommand(a: string, b: string): boolean {
 function commandsOfGuide(guide: Guide): { command: string; line: number }[] {
   return guide.sections.flatMap((section) =>
     labelledIn(guide, section)
-      .filter(({ label }) => [LABELS.commands, LABELS.decision, LABELS.evidence].some((each) => each.test(label)))
+      .filter(
+        ({ label, text }) => LABELS.commands.test(label) || LABELS.evidence.test(label) || ANNOUNCES_CHANGE.test(text),
+      )
       .flatMap(({ code }) => code.flatMap((text) => text.split('\n')))
       .map((written) => ({
         command: written.trim().replace(PROMPT, '').replace(SHORT_SHOW, 'show '),

@@ -1,24 +1,20 @@
 import type { Plan } from '../../base/changes/change-set.ts';
 import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal } from '../../base/errors.ts';
+import { sha256 } from '../../base/hash.ts';
 import { fenced } from '../../base/markdown.ts';
 import { capitalized, collapseSpace } from '../../base/text.ts';
 import { missingFromGuide } from '../checks/guide-commands.ts';
 import { actionLists } from '../checks/workflow-flow.ts';
 import { findSection, type Guide, readGuide, SECTIONS, type Section } from '../files/guide.ts';
 import { type Group, type Library, memberOf } from '../files/library.ts';
-import { type Branch, checksIn, outputsIn, type Step, type Workflow } from '../schemas/workflow.ts';
+import { type Branch, checksIn, outputsIn, type Step, stepWithId, type Workflow } from '../schemas/workflow.ts';
 import { changeIn, changeSettingsOf } from '../workflow/changes.ts';
 import { describeAction, describeConditions, isChange, isDefaultBranch, passesOf } from '../workflow/outline.ts';
 import { waysFrom } from '../workflow/paths.ts';
 import { outputSource } from '../workflow/validation.ts';
 import { gap, WORKFLOW_QUESTIONS, withBlockBefore, withGaps } from './guide-text.ts';
 import { requireDraft } from './skeletons.ts';
-
-/** These words show that a step of the guide was written from the workflow. */
-const SEARCHED_FOR = 'The output is searched for';
-
-const titleOf = ({ name }: Step): string => capitalized(name.replaceAll('_', ' '));
 
 const readsOf = ({ validation }: Step): string[] =>
   checksIn(validation).flatMap(({ check }) => check.eval_cli?.commands ?? []);
@@ -59,41 +55,63 @@ function decisionText(workflow: Workflow, branch: Branch): string {
   ].join('\n');
 }
 
-function stepText(workflow: Workflow, step: Step, number: number): string {
+function stepBody(workflow: Workflow, step: Step): string {
   const variables = outputsIn(step.validation).map(({ name, source }) => {
     const from = outputSource(source);
     return `\`${name}\` is ${typeof from === 'number' ? `group ${from}` : { matched: 'whether it is found', output: 'the whole output' }[from ?? 'output']}.`;
   });
-  const lookFor = [step.description ?? '', `${SEARCHED_FOR} ${patternsOf(step)}.`, ...variables];
+  const lookFor = [step.description ?? '', `The output is searched for ${patternsOf(step)}.`, ...variables];
   return [
-    `### Step ${number}: ${titleOf(step)}`,
     `**Commands:**\n${fenced(readsOf(step).join('\n'))}`,
     `**What to Look For:** ${collapseSpace(lookFor.join(' '))}`,
     `**Decision Point:**\n${step.action_select.map((branch) => decisionText(workflow, branch)).join('\n')}`,
   ].join('\n\n');
 }
 
-function partWrittenFrom(guide: Guide, step: Step): Section | undefined {
-  return findSection(guide.sections, SECTIONS.steps)?.parts.find(
-    ({ title, start, end }) =>
-      title.endsWith(`: ${titleOf(step)}`) && guide.lines.slice(start, end).some((line) => line.includes(SEARCHED_FOR)),
-  );
+const checksumOf = (body: string): string => sha256(collapseSpace(body)).slice(0, 8);
+
+/** A comment under the heading names the workflow's step, and its checksum shows whether a person has edited the text since. */
+function stepText(workflow: Workflow, step: Step, number: number | string): string {
+  const body = stepBody(workflow, step);
+  const heading = `### Step ${number}: ${capitalized(step.name.replaceAll('_', ' '))}`;
+  return `${heading}\n\n<!-- tend v1: step ${step.step_id}, ${checksumOf(body)} -->\n\n${body}`;
 }
 
-/** Brings the commands of a step that was written from the workflow up to date. Returns nothing if its blocks no longer pair up. */
-function withCurrentCommands(text: string, workflow: Workflow, step: Step): string | undefined {
+/** This is a step of the guide that was written from the workflow. */
+interface FilledStep extends Section {
+  stepId: string;
+  checksum: string;
+  isEdited: boolean;
+}
+
+function filledSteps(guide: Guide): FilledStep[] {
+  return (findSection(guide.sections, SECTIONS.steps)?.parts ?? []).flatMap((part) => {
+    const text = guide.lines.slice(part.start + 1, part.end).join('\n');
+    const [, stepId, checksum = '', body = ''] = /^\s*<!-- tend v1: step (.+?), (\w+) -->(.*)/s.exec(text) ?? [];
+    return stepId ? { ...part, stepId, checksum, isEdited: checksumOf(body) !== checksum } : [];
+  });
+}
+
+/** Writes the outdated steps again, unless a person has edited them. */
+function withCurrentSteps(text: string, workflow: Workflow): { text: string; warnings: string[] } {
   const guide = readGuide(text);
-  const part = partWrittenFrom(guide, step);
-  if (!part) return text;
-  const current = readGuide(stepText(workflow, step, 1));
-  const fences = guide.fences.filter(({ start }) => start > part.start && start < part.end);
-  const isUpToDate = current.fences.every((wanted) => fences.some((fence) => fence.text === wanted.text));
-  if (fences.length !== current.fences.length) return isUpToDate ? text : undefined;
-  const lines = fences.reduceRight((edited, { start, end }, at) => {
-    const wanted = current.fences[at];
-    return edited.toSpliced(start, end - start, ...current.lines.slice(wanted?.start, wanted?.end));
+  const outdated = filledSteps(guide).filter(({ stepId, checksum }) => {
+    const step = stepWithId(workflow, stepId);
+    return !step || checksumOf(stepBody(workflow, step)) !== checksum;
+  });
+  const lines = outdated.reduceRight((edited, { stepId, title, start, end, isEdited }) => {
+    if (isEdited) return edited;
+    const step = stepWithId(workflow, stepId);
+    const current = step ? [stepText(workflow, step, /\d+/.exec(title)?.[0] ?? stepId), ''] : [];
+    return edited.toSpliced(start, end - start, ...current);
   }, guide.lines);
-  return isUpToDate ? text : lines.join('\n');
+  const advice = 'Correct it and remove the comment under its heading, or delete it and fill the guide again.';
+  return {
+    text: lines.join('\n'),
+    warnings: outdated.flatMap(({ title, isEdited }) =>
+      isEdited ? `"${title}" was edited, and the workflow's step has changed. ${advice}` : [],
+    ),
+  };
 }
 
 /** Adds the steps whose commands the guide lacks. The step that a new draft starts with gives way, if nobody has touched it. */
@@ -105,11 +123,10 @@ function withSteps(text: string, workflow: Workflow): string {
   const section = sectionOf(guide);
   const isUntouched = bodyOf(guide) === bodyOf(readGuide(withGaps('# Guide\n')));
   const missing = missingFromGuide(guide, workflow).map(({ command }) => command);
-  const steps = workflow.steps.filter(
-    (step) =>
-      isUntouched ||
-      (!partWrittenFrom(guide, step) && commandsOf(workflow, step).some((command) => missing.includes(command))),
-  );
+  const filled = filledSteps(guide).map(({ stepId }) => stepId);
+  const steps = workflow.steps
+    .filter((step) => !filled.includes(step.step_id))
+    .filter((step) => isUntouched || commandsOf(workflow, step).some((command) => missing.includes(command)));
   if (!section || steps.length === 0) return text;
   const block = steps
     .map((step, at) => stepText(workflow, step, (isUntouched ? 0 : section.parts.length) + at + 1))
@@ -135,29 +152,21 @@ function answersFrom(workflow: Workflow): [question: string, answer: string][] {
   ];
 }
 
-/** Fills the guide's gaps with what the workflow knows. What a person has written stays, apart from outdated commands. */
+/** Fills the guide's gaps with what the workflow knows. What a person has written stays. */
 export function planGuideFromWorkflow({ reader }: Library, group: Group): Plan<{ file: string }> {
   requireDraft(group);
   const [{ workflow } = {}, { file = '', text = '', guide } = {}] = [memberOf(group, 'RAW'), memberOf(group, 'RG')];
   if (!workflow || !guide) throw refusal(`${group.folder}: this needs a guide, and a workflow without errors.`);
-  const warnings: string[] = [];
-  const updated = workflow.steps.reduce((edited, step) => {
-    const current = withCurrentCommands(edited, workflow, step);
-    if (!current)
-      warnings.push(
-        `The step "${titleOf(step)}" has other branches now. Delete it from the guide, and fill the guide again.`,
-      );
-    return current ?? edited;
-  }, text);
+  const current = withCurrentSteps(text, workflow);
   const filled = answersFrom(workflow).reduce(
     (edited, [question, answer]) => (answer ? edited.replace(` ${gap(question)}`, () => answer) : edited),
-    withSteps(findSection(guide.sections, SECTIONS.steps) ? updated : withGaps(text), workflow),
+    withSteps(findSection(guide.sections, SECTIONS.steps) ? current.text : withGaps(text), workflow),
   );
   const changes = textChanges(reader.root, file, filled);
   return {
     set: { title: 'fill the guide from the workflow', changes },
     summary: changes.length > 0 ? `Filled ${file} from the workflow.` : 'The workflow has nothing to add to the guide.',
-    warnings,
+    warnings: current.warnings,
     result: { file },
   };
 }

@@ -18,7 +18,7 @@ export const gap = (question: string): string => `[GAP: ${question}]`;
 const STEP_LABELS: RequiredLabel[] = [
   ['Commands', /^(commands?|actions?)/i, 'Which commands does this step run?'],
   ['What to Look For', /look for|^actions?/i, 'What in the output shows the fault?'],
-  ['Decision Point', LABELS.decision, 'What comes next, for each result?'],
+  ['Decision Point', /decision/i, 'What comes next, for each result?'],
 ];
 
 /** This is what each section must contain: either free text, or text under labels. */

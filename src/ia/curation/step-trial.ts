@@ -2,7 +2,7 @@ import type { Plan } from '../../base/changes/change-set.ts';
 import { textChanges } from '../../base/changes/work-files.ts';
 import { refusal, TendError } from '../../base/errors.ts';
 import { type Json, own } from '../../base/json.ts';
-import { escapeRegExp, plainText, snakeCase, unusedName } from '../../base/text.ts';
+import { escapeRegExp, listed, plainText, snakeCase, unusedName } from '../../base/text.ts';
 import { commandsSentIn, pythonRepr, runTest } from '../bundles/run.ts';
 import { suiteOf } from '../bundles/suite.ts';
 import type { Group, Library } from '../files/library.ts';
@@ -34,11 +34,16 @@ export interface StepTrial {
 /** Returns the test with other values in its alert. The earlier steps still get their responses, which quote the old ones. */
 function withValues(test: Test, values: Record<string, string>): Test {
   const { alert_payload: alert, responses } = test;
+  const unknown = Object.keys(values).find((name) => !Object.hasOwn(alert.alert_vars, name));
+  if (unknown)
+    throw new TendError(
+      `the alert has no variable ${unknown}. It has ${listed(Object.keys(alert.alert_vars), 20) || 'none'}.`,
+    );
   const renamed = (text: string): string =>
     Object.entries(values).reduce((result, [name, value]) => {
       const old = own(alert.alert_vars, name);
       const pattern = new RegExp(`(?<![\\w./])${escapeRegExp(String(old))}(?![./]?\\w)`, 'g');
-      return old === undefined || old === '' ? result : result.replace(pattern, () => value);
+      return old === '' ? result : result.replace(pattern, () => value);
     }, text);
   return {
     ...test,

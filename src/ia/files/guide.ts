@@ -23,7 +23,6 @@ export const LABELS = {
   severity: /severity/i,
   example: /example|sample/i,
   commands: /^commands?/i,
-  decision: /decision/i,
   evidence: /evidence/i,
   healthy: /healthy|expected/i,
 };

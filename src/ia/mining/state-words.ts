@@ -10,7 +10,7 @@ const STATE = new RegExp(String.raw`^\W*(?:${BAD_WORDS}|${GOOD_WORDS}|${OTHER_WO
 /** Junos joins a thing and its state in a tag, as in `RPD_ISIS_ADJUP`. */
 const VERDICT = new RegExp(`(?<![a-z])(?:adj|nbr|link)?(?:${BAD_WORDS}|(${GOOD_WORDS}))(?![a-z])`, 'gi');
 /** The name of the fault follows these words, as in "Alarm cleared: Fan Failed". */
-const CLEARS_ALARM = /\b(?:alarm|alert|fault) cleared\b|_CLEAR(?:ED)?\b/i;
+const CLEARS_ALARM = /\b(?:alarm|alert|fault) cleared\b/i;
 const NEGATION = /\b(?:not|cannot|no longer|failed to|unable to) (?:\w+ )?$/i;
 
 export const isStateWord = (word: string): boolean => STATE.test(word);

@@ -63,7 +63,7 @@ export const benchStep = defineOperation({
       result: {
         matched: isMatched,
         captures: objectFrom(captures),
-        action_id: branch?.action_id ?? null,
+        action_id: (!deviceError && branch?.action_id) || null,
         device_error: deviceError ?? null,
         variables: objectFrom(borrowed),
         test: kept?.result.test ?? null,
