@@ -178,6 +178,11 @@ test.each([
   ['Nov  2 09:00:01 edge-1\tbgpd[1]: x', 'edge-1'],
   ['2026-11-02 09:00:01\tLocal7.Notice\t192.0.2.1\t52: %X-1-Y: x', '192.0.2.1'],
   ['2026-11-02 09:00:01\tLocal7.Notice\t52: %X-1-Y: x', undefined],
+  ['2026-11-02 09:00:01\tLocal7.Informational\tcore\tx', 'core'],
+  ...['Information', '4711', 'main'].map((word) => [`2026-11-02 09:00:01\t${word}\tx`, undefined]),
+  ['02-Nov-2026 09:00:01.123 SEVERE [main] x', undefined],
+  ['11/22/2026 09:00:02 Nov 22 09:00:01 edge-1 bgpd[1]: x', 'edge-1'],
+  ['11/22/2026 09:00:02 rtr3: Nov 22 09:00:01: %X-1-Y: x', 'rtr3'],
   ['2026-11-02 09:00:01 -1 returned by x', undefined],
   ['Nov  2 09:00:01 MSK sshd[1]: x', 'MSK'],
   ['<189>52: r-a: 10w2d: %X-1-Y: x', 'r-a'],
@@ -196,6 +201,18 @@ test.each([
   expect(dates.map((date) => reader.read(`${date} 00:00:00 r1 x`).time)).toEqual([
     Date.UTC(2026, 2, 31),
     Date.UTC(2026, 3, 1),
+  ]);
+});
+
+test('a date that could be read either way round is named as a guess, unless an earlier one has shown the order', () => {
+  const guessIn = (...dates) => {
+    const reader = new HeaderReader(NOW);
+    for (const date of dates) reader.read(`${date} 00:00:00 r1 x`);
+    return reader.guessedDate;
+  };
+  expect([guessIn('05/12/2026', '05/13/2026'), guessIn('04/30/2026', '05/01/2026')]).toEqual([
+    '05/12/2026 00:00:00',
+    undefined,
   ]);
 });
 

@@ -10,8 +10,8 @@ export interface ParsedHeader {
     clockMs: number;
     /** This is set only if the stamp gives its offset from UTC. */
     offsetMinutes?: number;
-    /** The month and the day could be the other way round, as in `03/04/2026`. */
-    isOrderUnknown?: boolean;
+    /** A date in figures with the year last says which comes first. `03/04/2026` does not, and is given month first. */
+    order?: 'day-first' | 'month-first' | 'unknown';
   };
   device: string | undefined;
   /** The message starts at this offset. */
@@ -72,9 +72,10 @@ const ZONE = String.raw` (?:(?:${ZONES[0]}|${OFFSET})(?= )|(?:${ZONES.slice(1).j
 const AFTER_CLOCK = new RegExp(`(?:${YEAR})?(?:${ZONE})?(?:${YEAR})?`, 'y');
 /** A relay writes the host after the stamp. A word that ends in a colon is a program or a time zone. */
 const HOST_AFTER = / +(\w[\w.:-]*\w|\w)(?:[ \t]|$)/y;
-const LEVEL = '(?:emerg(?:ency)?|alert|crit(?:ical)?|fatal|d?panic|err(?:or)?|warn(?:ing)?|notice|info|debug|trace)';
-/** In columns that tabs separate, a priority such as `Local7.Notice` may come before the host. A level alone is no host. */
-const HOST_COLUMN = new RegExp(String.raw`\t(?:\w+\.${LEVEL}\t)?(?!(?:\w+\.)?${LEVEL}\s)(\w[\w.:-]*\w|\w)\s`, 'iy');
+/** In columns that tabs separate, a priority such as `Local7.Notice` may come before the host. */
+const HOST_COLUMN = /\t(\w+\.(?:emerg|alert|crit|err|warn|notice|info|debug)[a-z]*\t)?(\w[\w.:-]*\w|\w)\s/iy;
+/** Outside syslog's own forms, a word after the stamp is more often a level, a thread or a process id than a host. */
+const LIKE_HOST = /^(?!local\d\.)(?:[a-z][\w.-]*[\d-][\w.-]*|[a-z][\w-]*(?:\.[\w-]+){2,}|\d+(?:\.\d+){3})$/i;
 /** A Cisco device writes its own name before the stamp, among sequence numbers and a node such as `RP/0/RP0/CPU0`. */
 const HOST_BEFORE = /^(?!(?:mon|tue|wed|thu|fri|sat|sun)$)(?:[a-z][\w.-]*|\d+(?:\.\d+){3})$/i;
 const WITHOUT_STAMP = /^<\d+>1 - ([^\s-]\S*)/;
@@ -108,6 +109,7 @@ function yearLastStamp(start: string): Stamp | undefined {
   const month = isDayFirst ? named || Number(second) : Number(first);
   const day = Number(isDayFirst ? first : second);
   if (!(month >= 1 && month <= 12)) return undefined;
+  const orderIfMonthFirst = day > 12 ? 'month-first' : 'unknown';
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
   return {
     text,
@@ -116,14 +118,14 @@ function yearLastStamp(start: string): Stamp | undefined {
     day,
     clockMs:
       1000 * (3600 * hour + 60 * Number(minutes) + Number(seconds)) + Number(fraction.padEnd(3, '0').slice(0, 3)),
-    isOrderUnknown: !isDayFirst && day <= 12,
+    order: isDayFirst ? 'day-first' : orderIfMonthFirst,
   };
 }
 
 /** Returns each date that a stamp may stand for. */
 export function readingsOf<Dated extends Omit<Stamp, 'text'>>(stamp: Dated): Dated[] {
-  const { month = 0, day = 1, isOrderUnknown } = stamp;
-  return isOrderUnknown ? [stamp, { ...stamp, month: day - 1, day: month + 1 }] : [stamp];
+  const { month = 0, day = 1, order } = stamp;
+  return order === 'unknown' ? [stamp, { ...stamp, month: day - 1, day: month + 1 }] : [stamp];
 }
 
 function headerWithoutDate(start: string): ParsedHeader {
@@ -147,20 +149,27 @@ function headerWithoutDate(start: string): ParsedHeader {
 function headerAround(line: string, stamp: Stamp, before: string, stampEnd: number): ParsedHeader {
   AFTER_CLOCK.lastIndex = stampEnd;
   const end = AFTER_CLOCK.test(line) ? AFTER_CLOCK.lastIndex : stampEnd;
-  const host = line[end] === '\t' ? HOST_COLUMN : HOST_AFTER;
-  host.lastIndex = end;
-  const after = host.exec(line)?.[1];
-  return { stamp, device: after ?? hostsBefore(before).at(-1), end: after ? host.lastIndex : end };
+  const pattern = line[end] === '\t' ? HOST_COLUMN : HOST_AFTER;
+  pattern.lastIndex = end;
+  const found = pattern.exec(line);
+  const host = found?.[found.length - 1];
+  const isSyslog = pattern === HOST_COLUMN ? found?.[1] !== undefined : !stamp.order;
+  return host && (isSyslog || LIKE_HOST.test(host))
+    ? { stamp, device: host, end: pattern.lastIndex }
+    : { stamp, device: hostsBefore(before).at(-1), end };
 }
 
 export function parseHeader(line: string): ParsedHeader {
   const start = line.slice(0, HEADER_LENGTH);
   const found = STAMP.exec(start);
-  const yearLast = found?.index === 0 ? undefined : yearLastStamp(start);
-  if (yearLast) return headerAround(line, yearLast, '', yearLast.text.length);
   const before = found ? line.slice(0, found.index) : '';
   // A date after the mnemonic is part of the message.
-  if (!found || before.includes('%')) return headerWithoutDate(start);
+  const hasStamp = found && !before.includes('%');
+  const yearLast = found?.index === 0 ? undefined : yearLastStamp(start);
+  const outer = yearLast && headerAround(line, yearLast, '', yearLast.text.length);
+  // A collector's stamp that names no host gives way to the device's own.
+  if (outer && (outer.device || !hasStamp)) return outer;
+  if (!hasStamp) return headerWithoutDate(start);
   const stamp = stampOf(found);
   const stampEnd = found.index + found[0].length;
   if (before.endsWith('date=')) return { stamp, device: FORTINET_HOST.exec(start)?.[1], end: stampEnd };

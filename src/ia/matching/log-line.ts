@@ -32,7 +32,7 @@ function timeIn(year: number, { month = 0, day = 1, clockMs, offsetMinutes = 0 }
 }
 
 function readingNearest(stamp: Stamp, time: number): Stamp {
-  if (!stamp.isOrderUnknown) return stamp;
+  if (stamp.order !== 'unknown') return stamp;
   const distance = (reading: Stamp): number => Math.abs(timeIn(reading.year ?? 0, reading) - time);
   return readingsOf(stamp).reduce((best, reading) => (distance(reading) < distance(best) ? reading : best));
 }
@@ -52,6 +52,9 @@ export function timeNear(stamp: Stamp, now: number): number | undefined {
 export class HeaderReader {
   /** Counts the time stamps that were earlier than their device's previous one, minus those that were later. */
   backwardSteps = 0;
+  /** This is the first date that could be read either way round, if no earlier one had shown the log's order. */
+  guessedDate: string | undefined;
+  private isDayFirst: boolean | undefined;
   private latest: Clock;
   private readonly latestOf = new Map<string | undefined, Clock>();
   private readonly now: number;
@@ -67,11 +70,21 @@ export class HeaderReader {
     return { time, stamp: stamp?.text, device, end };
   }
 
+  /** A log writes all its dates one way round. Until a date shows which, it is the way that puts the first nearest to now. */
+  private inOrderOfLog(stamp: Stamp): Stamp {
+    if (stamp.order !== 'unknown') this.isDayFirst = stamp.order === 'day-first';
+    else if (this.isDayFirst === undefined) {
+      this.isDayFirst = readingNearest(stamp, this.now) !== stamp;
+      this.guessedDate = stamp.text;
+    }
+    return readingsOf(stamp).at(this.isDayFirst ? -1 : 0) ?? stamp;
+  }
+
   private timeOf(written: Stamp, device: string | undefined): number {
     // Logs run forward, so December runs into January. Each device has its own clock, which may be wrong.
     const own = this.latestOf.get(device);
     const { year: lastYear, time: last, leapYear: knownLeapYear } = own ?? this.latest;
-    const stamp = readingNearest(written, last ?? this.now);
+    const stamp = written.order ? this.inOrderOfLog(written) : written;
     const drift =
       last === undefined ? 0 : Math.ceil((last - MAX_STEP_BACK_MS - timeIn(lastYear, stamp)) / DAY_MS / 365);
     const year = stamp.year ?? lastYear + drift;
@@ -87,4 +100,12 @@ export class HeaderReader {
     this.latestOf.set(device, this.latest);
     return time;
   }
+}
+
+export function guessedDateWarnings(guessedDate: string | undefined): string[] {
+  return guessedDate
+    ? [
+        `"${guessedDate}" does not show which number is the month, so the dates of such lines are a guess and may be wrong.`,
+      ]
+    : [];
 }

@@ -26,6 +26,7 @@ export interface Scan {
   untimed: number;
   /** Most time stamps are earlier than the one before, as in an export with the newest line first. */
   runsBackwards: boolean;
+  guessedDate: string | undefined;
   /** There is one message for each signature that was stopped during the scan. */
   problems: string[];
 }
@@ -70,5 +71,12 @@ export async function scanLog(
     },
   });
   for await (const batches of batchesOf(chunks, name)) scanner.feed(batches);
-  return { faults, lines: scanner.lines, untimed, runsBackwards: headers.backwardSteps > 0, problems };
+  return {
+    faults,
+    lines: scanner.lines,
+    untimed,
+    runsBackwards: headers.backwardSteps > 0,
+    guessedDate: headers.guessedDate,
+    problems,
+  };
 }

@@ -31,6 +31,7 @@ export interface Mining {
   templates: MinedTemplate[];
   lines: number;
   ungrouped: number;
+  guessedDate: string | undefined;
   /** If it was asked for, this has the id of each line's template. A blank or ungrouped line has null. */
   assigned?: (string | null)[];
 }
@@ -120,7 +121,7 @@ export async function mineLog(
     );
   const ids = new Map(shapes && templates.flatMap(({ id, shapes: own }) => own.map((shape) => [shape, id])));
   const assigned = shapes?.map((shape) => (shape && ids.get(shape)) ?? null);
-  return { templates, lines, ungrouped: miner.ungrouped, assigned };
+  return { templates, lines, ungrouped: miner.ungrouped, guessedDate: headers.guessedDate, assigned };
 }
 
 const MAX_KEPT_LINES = 20_000;

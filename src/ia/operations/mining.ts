@@ -8,6 +8,7 @@ import { plural } from '../../base/text.ts';
 import { isoTime } from '../../base/times.ts';
 import type { DraftSource } from '../curation/draft-source.ts';
 import { openLog } from '../matching/log-file.ts';
+import { guessedDateWarnings } from '../matching/log-line.ts';
 import { publishedRules } from '../matching/published-rules.ts';
 import { type Mining, mineLog } from '../mining/mine.ts';
 import { clearingTemplateOf, sourceFromTemplate } from '../mining/template-source.ts';
@@ -65,7 +66,7 @@ export const mineTemplates = defineOperation({
   positional: ['logfile'],
   async run(context, { logfile, assign, limit = commandLineOf(context).isJson ? Infinity : DEFAULT_LIMIT }) {
     if (assign && !commandLineOf(context).isJson) throw new TendError('--assign needs --json.');
-    const { templates, lines, ungrouped, assigned } = await mine(context, logfile, assign);
+    const { templates, lines, ungrouped, guessedDate, assigned } = await mine(context, logfile, assign);
     const shown = templates.slice(0, limit);
     const uncovered = templates.filter(({ coveredBy }) => !coveredBy).length;
     return {
@@ -87,10 +88,12 @@ export const mineTemplates = defineOperation({
         ...(assigned && { assigned }),
       },
       summary: `${plural(templates.length, 'template')} in ${plural(lines, 'line')}, ${uncovered} with no signature.${shown.length < templates.length ? ' --limit lists more.' : ''}`,
-      warnings:
-        ungrouped > 0
+      warnings: [
+        ...guessedDateWarnings(guessedDate),
+        ...(ungrouped > 0
           ? [`${plural(ungrouped, 'line is', 'lines are')} in no template, since the log has too many kinds of line.`]
-          : [],
+          : []),
+      ],
     };
   },
 });

@@ -9,11 +9,12 @@ import { plural } from '../../base/text.ts';
 import { PUBLISHED } from '../files/places.ts';
 import { describeFault, type Fault } from '../matching/detector.ts';
 import { followLog, openLog } from '../matching/log-file.ts';
+import { guessedDateWarnings } from '../matching/log-line.ts';
 import { publishedRules } from '../matching/published-rules.ts';
 import { type Scan, scanLog } from '../matching/scan.ts';
 
-function warningsOn({ untimed, runsBackwards }: Scan): string[] {
-  const warnings: string[] = [];
+function warningsOn({ untimed, runsBackwards, guessedDate }: Scan): string[] {
+  const warnings = guessedDateWarnings(guessedDate);
   if (untimed > 0)
     warnings.push(
       `${plural(untimed, 'matching line has', 'matching lines have')} no time stamp that tend can read, and took the time of the match before.`,
