@@ -10,10 +10,13 @@ const DATE = new RegExp(
   'gi',
 );
 const SLASHED = /\b(\d\d?)[/.](\d\d?)[/.](\d{4})\b/g;
-const JOINED = new RegExp(String.raw`\b(\d\d?)([-/]?)(${MONTH})\2(\d{4}|\d\d)\b`, 'gi');
-/** These only hint at a date: a month's name, or a day and a month in figures. "May" is too often the verb. */
-const DATE_HINT =
-  /\b(Jan(uary)?|Feb(ruary)?|March|April|June|July|Aug(ust)?|(Sept|Nov|Dec)(ember)?|Oct(ober)?|(in|of) May)\b|(?<![\w./])(?!24\/7)(\d\d?\/\d\d?(\/\d\d)?|\d\d?\.\d\d?\.)(?![\w/]|\.\d)/;
+const JOINED = new RegExp(String.raw`\b(\d\d?)([-/])(${MONTH})\2(20[2-9]\d|\d\d)(?![\d:])`, 'gi');
+const ROUGH_DATE = String.raw`(?:\d\d?[/.]\d\d?[/.]?(?:\d\d)?|\d\d?[-/]?${MONTH}[-/\d:]*)`;
+/** These give a period in a form that is not read, such as `12/20 to 1/3`, or "no changes in December". */
+const ROUGH_PERIODS = [
+  new RegExp(String.raw`(?<![\w./])${ROUGH_DATE} ?(?:[-‐-―]|to|until|till|through) ?${ROUGH_DATE}(?![\w/]|\.\d)`, 'i'),
+  new RegExp(String.raw`\b(?:no changes?|frozen)\b.{0,80}\b(?:in|during|throughout|from|until|of) ${MONTH}`, 'i'),
+];
 const DASH = ' ?(?:[-‐-―]|to) ?';
 /** A zone other than UTC would move both ends by an unknown amount. */
 const OTHER_ZONE = /\d:\d\d ?(?:[ap]m\b|\(?(?!utc|gmt|to\b|till\b)[a-z]{2,4}t\b|(?:utc|gmt) ?[-+]\d)/i;
@@ -57,7 +60,11 @@ function withWholeDates(text: string): string {
 
 /** Returns whether a text seems to give a date. */
 export function hasDate(text: string): boolean {
-  return withWholeDates(text).search(DATE) >= 0 || text.search(SLASHED) >= 0 || DATE_HINT.test(text);
+  return (
+    withWholeDates(text).search(DATE) >= 0 ||
+    text.search(SLASHED) >= 0 ||
+    ROUGH_PERIODS.some((pattern) => pattern.test(text))
+  );
 }
 
 /** Parses a text such as `2026-12-20 to 2027-01-03`, `Dec 20 – Jan 3` or `Fri 18:00 — Mon 06:00 UTC`. */
