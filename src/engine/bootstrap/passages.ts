@@ -46,6 +46,8 @@ export function passagesOf(text: string): Passage[] {
     // A paragraph's text lies one level deeper than a fence beside it.
     const depth = type === 'inline' ? level - 1 : level;
     leads = leads.filter((lead) => (isCode ? lead.level <= depth : lead.level < depth));
+    // An indented block cannot say what it holds, so it counts only after words that announce commands.
+    if (type === 'code_block' && !/\b(run|commands?)\b/i.test(leads.at(-1)?.sentence ?? '')) continue;
     const isHeading = tokens[nth - 1]?.type === 'heading_open';
     if (isHeading) heading = content.slice(0, MAX_LEAD_LENGTH);
     if (tokens[nth - 1]?.type === 'thead_open') columns = (lines[map[0]] ?? '').split('|');

@@ -109,6 +109,8 @@ const ACCEPTED = [
   'Use `pnpm`, never `npm install`. Do not use yarn.',
   '`roundPrice()` is in `src/price.ts`. Use `TaxTable` in `src/price.ts` for rates.',
   'Read `tests/Tax Notes.md`, `./tests/Tax Notes.md`, [this](tests/Tax%20Notes.md) and [that](<tests/Tax Notes.md>).',
+  'Run `src/tax.ts Parser` or `mise-tasks/db/reset.sh README.md`. See [this](<path/to your file>).',
+  'A good commit message:\n\n    make parser handle empty input',
   'Ask @owner about @src/tax.ts and @types/node.',
   'The user keeps `till.config.json`. Output goes to `cache/a.json` and `dist/till.js`.',
   'Set `CURL_BODY` when you run `src/tax.ts`. Node 22+ is required to run the tests.',

@@ -34,8 +34,12 @@ export type Statement =
   | { kind: 'manager'; name: string }
   | { kind: 'glob'; glob: string };
 
-/** `folder` is where a `cd` or an option says that the command runs. */
-export type Located = Statement & { folder?: string };
+export type Located = Statement & {
+  /** A `cd` or an option says that the command runs here. */
+  folder?: string;
+  /** If there is such a path, the text named it, and was no command. */
+  unlessExists?: string;
+};
 
 /** A claim is a statement with its place in its file. */
 export type Claim = Located & { line: number; column: number };

@@ -4,10 +4,8 @@ const SEGMENT = String.raw`[\p{L}\p{N}_.][\p{L}\p{N}_.@+-]*`;
 /** A path may end in a line number, an anchor or a member's name. */
 const LOCATION = String.raw`:\d+(?:[-:]\d+)?|#.*|::?[A-Za-z_][\w:.]*(?:\(\))?`;
 const PATH = new RegExp(`^((?:${SEGMENT}/)*${SEGMENT}/?)(?:${LOCATION})?$`, 'u');
-const NAME_WITH_SPACES = String.raw`${SEGMENT}(?: [\p{L}\p{N}_.@+-]+)*`;
+const NAME_WITH_SPACES = String.raw`${SEGMENT}(?: [\p{L}\p{N}_][\p{L}\p{N}_.@+-]*)*`;
 const PATH_WITH_SPACES = new RegExp(`^(?:${NAME_WITH_SPACES}/)*${NAME_WITH_SPACES}/?$`, 'u');
-const PROGRAM_FOLDER = /(^|\/)(scripts?|\.?bin|tools|hack|ci|build|target|dist)\//;
-const DOCUMENT = /\.(md[cx]?|rst|adoc|txt|pdf|docx|png|svg)$/;
 /** This matches the folders in front of a glob or a placeholder, as in `src/cops/<name>.rb`. */
 const FIXED_START = new RegExp(String.raw`^((?:${SEGMENT}/){2,})[^\s/]*([*<{]|\.\.\.)\S*$`, 'u');
 const PLACEHOLDERS = [
@@ -28,25 +26,18 @@ export const SOURCE_FILE =
 
 export const isPlaceholder = (word: string): boolean => PLACEHOLDERS.some((pattern) => pattern.test(word));
 
-/** Returns whether a code span with spaces is one path, such as `docs/Style Guide.md`, and not a program with arguments. */
-export function isPathWithSpaces(code: string): boolean {
-  const [first = '', ...rest] = code.replace(/^\.\//, '').split(' ');
-  const mayBeProgram = !first.includes('/') || PROGRAM_FOLDER.test(first) || /\.\w+$|\/$/.test(first);
-  const continuesName = DOCUMENT.test(code) || rest.every((word) => /^[\p{Lu}\p{N}]/u.test(word));
-  return !mayBeProgram && continuesName && PATH_WITH_SPACES.test(code);
-}
-
 /** Returns the path in a word, without a line number or a member's name, if the word can be one. */
 export function pathIn(word: string): string | undefined {
   const path = PATH.exec(word)?.[1] ?? FIXED_START.exec(word)?.[1];
   return path && /[^./]/.test(path) && !isPlaceholder(path) ? path : undefined;
 }
 
-/** This is for a text that is known to be one path, such as a link's target, so it may have spaces. */
-export function wholePathStatements(text: string, form: PathForm, isCertain: boolean): Statement[] {
-  if (!text.includes(' ')) return pathStatements(text, form, { isCertain });
-  return PATH_WITH_SPACES.test(text) && !isPlaceholder(text) ? [{ kind: 'path', path: text, form, isCertain }] : [];
-}
+/** This is for a text that may be one path although it has spaces, such as a link's target. */
+export const wholePathStatements: typeof pathStatements = (text, form, evidence) => {
+  if (!text.includes(' ')) return pathStatements(text, form, evidence);
+  const isPath = PATH_WITH_SPACES.test(text) && !isPlaceholder(text.replaceAll(' ', '-'));
+  return isPath ? [{ kind: 'path', path: text, form, ...evidence }] : [];
+};
 
 export function pathStatements(
   word: string,

@@ -8,7 +8,7 @@ import { commandStatements } from './commands.ts';
 import { diagramClaims, listedEntries } from './diagrams.ts';
 import { isInBadColumn, type Strength, strengthAfter, strengthOf, strengthOfPassage, weakerOf } from './hedges.ts';
 import { managerClaims } from './managers.ts';
-import { FILE_TYPE, isPathWithSpaces, pathStatements, SOURCE_FILE, wholePathStatements } from './path-words.ts';
+import { FILE_TYPE, pathStatements, SOURCE_FILE, wholePathStatements } from './path-words.ts';
 import { type Mention, type Place, sentencesOf } from './sentences.ts';
 import { symbolClaims } from './symbols.ts';
 import { versionClaims } from './versions.ts';
@@ -36,7 +36,14 @@ function linkClaims(target: string, place: Place): Claim[] {
   const isPage = path.startsWith('/') && !FILE_TYPE.test(path);
   return isPage || /^\w+:/.test(path)
     ? []
-    : placed(wholePathStatements(path.replace(/^\//, ''), 'link', isCertain), place, 'plain');
+    : placed(wholePathStatements(path.replace(/^\//, ''), 'link', { isCertain }), place, 'plain');
+}
+
+/** A code span with spaces is a command, unless the whole of it is a path, as `docs/Style Guide.md` may be. */
+function spacedStatements(code: string): Located[] {
+  const commands = splitCommands(code).commands.flatMap(commandStatements);
+  const whole = /^\S*\//.test(code) ? wholePathStatements(code, 'span', { needsHistory: true }) : [];
+  return whole.length > 0 ? [...whole, ...commands.map((each) => ({ ...each, unlessExists: code }))] : commands;
 }
 
 function mentionClaims(mention: Mention, context: Strength): Claim[] {
@@ -45,10 +52,9 @@ function mentionClaims(mention: Mention, context: Strength): Claim[] {
   // A list of source files describes this project's own.
   const isListedSource =
     /^\W*$/.test(before) && !code.includes('/') && SOURCE_FILE.test(code) && /^\W*[—–:-] /.test(after);
-  const statements =
-    code.includes(' ') && !isPathWithSpaces(code)
-      ? splitCommands(code).commands.flatMap(commandStatements)
-      : wholePathStatements(code, 'span', isListedSource);
+  const statements = code.includes(' ')
+    ? spacedStatements(code)
+    : pathStatements(code, 'span', { isCertain: isListedSource });
   // A sentence may also tell how the product runs a package manager, which says nothing about this project's own.
   const own = statements.filter(
     ({ kind }) => kind !== 'manager' || (TELLS_TO_RUN.test(before) && !after.includes('instead of')),

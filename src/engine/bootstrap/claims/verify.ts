@@ -58,6 +58,7 @@ export function doubtAbout(evidence: Evidence, claim: Claim, bases: string[]): D
 function doubtsIn(evidence: Evidence, file: InstructionFile, isGenerated: boolean): Doubted[] {
   const own = [...new Set([folderOf(file.realPath), ...foldersUpFrom(file.folder)])];
   const checked = claimsIn(file.text).flatMap((written) => {
+    if (written.unlessExists && evidence.find(written.unlessExists, own).length > 0) return [];
     const [folder] = written.folder === undefined ? [] : evidence.findFrom(written.folder, own);
     // After a `cd` to a folder outside this project, the commands belong to another project.
     if (written.folder !== undefined && folder === undefined) return [];
