@@ -8,13 +8,14 @@ import { plural } from '../base/text.ts';
 import { freshnessItems, setupItems, storeItems } from '../engine/annotations/inbox.ts';
 import { isListed } from '../engine/conflicts/conflict.ts';
 import { explain } from '../engine/conflicts/explain.ts';
+import { describeMarkers, stagedMarkers } from '../engine/conflicts/staged.ts';
 import { interruptionItems } from './recovery.ts';
 import { type FreshnessResult, hasStore, type Snapshot } from './snapshot.ts';
 import { SYSTEMS } from './systems.ts';
 
 const URGENCIES: Urgency[] = ['high', 'normal', 'low'];
 
-function gitItems({ repo, git, conflicts }: Snapshot): InboxItem[] {
+async function gitItems({ repo, git, conflicts }: Snapshot): Promise<InboxItem[]> {
   const { operation, unmerged } = git;
   const item = { system: 'git', urgency: 'high', command: 'tend review', destination: { to: 'review' } } as const;
   const asked = conflicts.filter(isListed);
@@ -32,6 +33,8 @@ function gitItems({ repo, git, conflicts }: Snapshot): InboxItem[] {
   if (!operation || unmerged.length > 0) return [];
   const details = [`Git has stopped in a ${describeOperation(operation)}.`];
   if (operation.isUnapplied) return [{ ...item, title: 'The patch did not apply', details }];
+  const markers = await stagedMarkers(repo, git);
+  if (markers.length > 0) return [{ ...item, title: describeMarkers(markers), details }];
   const next = continuationOf(repo, operation);
   return next
     ? [{ ...item, title: `Nothing is unmerged: ${next.label}`, command: `git ${next.args.join(' ')}`, details }]
@@ -58,7 +61,7 @@ export async function gatherInbox(
     : [];
   return sortByUrgency([
     ...(await interruptionItems(snapshot.repo)),
-    ...gitItems(snapshot),
+    ...(await gitItems(snapshot)),
     ...annotationItems,
     ...otherSystemItems(),
   ]);

@@ -178,7 +178,10 @@ test('a file that was staged with its markers is named before the commit, and ca
   );
   repo.git('checkout', '--ours', 'sample.txt');
   repo.git('add', '--all');
-  expect(repo.tend('conflicts')).toMatchObject({ status: 1, stderr: expect.stringContaining(`at ${FILE}:1.`) });
+  expect(repo.tend('conflicts')).toMatchObject({ status: 0, stderr: expect.stringContaining(`at ${FILE}:1.`) });
+  expect(repo.json('status').items).toMatchObject([
+    { title: `A conflict marker is staged at ${FILE}:1`, command: 'tend review' },
+  ]);
   const tend = await renderTend(repo);
   await tend.press('C', 'y');
   expect(tend.text()).toContain(`A conflict marker is staged at ${FILE}:1.`);

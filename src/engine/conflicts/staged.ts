@@ -50,7 +50,7 @@ export async function stagedMarkers(repo: Repo, { operation }: GitState): Promis
 }
 
 export function describeMarkers(markers: StagedMarker[]): string {
-  return `A conflict marker is staged at ${listed(markers.map(({ path, line }) => `${path}:${line}`))}.`;
+  return `A conflict marker is staged at ${listed(markers.map(({ path, line }) => `${path}:${line}`))}`;
 }
 
 export const planStageEdits = (paths: string[]): ChangeSet => ({

@@ -14,7 +14,7 @@ import {
   stepBack,
   toggleWholeFile,
 } from './navigation.ts';
-import { mergeAgain, stageWhatIsDone, whyNothingToStage, whyNotStage, writeMerge } from './staging.ts';
+import { hasWorkToStage, mergeAgain, stageWhatIsDone, whyNotStage, writeMerge } from './staging.ts';
 import type { ReviewStore } from './store.ts';
 
 type ReviewKey = Binding<ReviewStore>;
@@ -155,7 +155,7 @@ export const reviewKeys: ReviewKey[] = [
     name: 'stage',
     keys: ['s'],
     label: 'stage the files that are done, or the store',
-    hint: (store) => (whyNothingToStage(store) ? undefined : 'stage'),
+    hint: (store) => (hasWorkToStage(store) ? 'stage' : undefined),
     writes: true,
     whyNot: (store) => notPicking(store) ?? whyNotStage(store),
     run: stageWhatIsDone,

@@ -20,8 +20,8 @@ async function askAboutEdits(store: ReviewStore): Promise<boolean> {
   if (paths.length === 0) return true;
   const mayLeaveOut = store.snapshot.git.operation?.kind !== 'rebase';
   const choice = await askAtThisStop(store, {
-    title: 'Stage the later edits?',
-    text: [span(`The latest edits to ${listed(paths)} are not staged, so they would not be committed.`)],
+    title: 'Stage the later changes?',
+    text: [span(`You have changed or deleted ${listed(paths)}. That is not staged, so it would not be committed.`)],
     choices: ['Not now', 'Stage them', ...(mayLeaveOut ? ['Leave them out'] : [])],
   });
   if (choice === 1) await store.workbench.apply(planStageEdits(paths));
@@ -33,7 +33,7 @@ async function askAboutMarkers(store: ReviewStore): Promise<boolean> {
   if (markers.length === 0) return true;
   const choice = await askAtThisStop(store, {
     title: 'Reopen the conflict?',
-    text: [span(describeMarkers(markers), 'bad')],
+    text: [span(`${describeMarkers(markers)}.`, 'bad')],
     choices: ['Not now', 'Reopen it', 'Commit the marker'],
   });
   if (choice === 1) {

@@ -96,22 +96,19 @@ async function stageFiles(store: ReviewStore, files: Conflict[]): Promise<void> 
   return stage(store, { ...ofStore, title: `stage ${names}`, changes: [...set.changes, ...ofStore.changes] }, names);
 }
 
-/** Returns why neither a file that is done nor the store can be staged. */
-export function whyNothingToStage(store: ReviewStore): string | undefined {
-  const { selected, snapshot, workbench } = store;
+export const hasWorkToStage = (store: ReviewStore): boolean =>
+  doneFiles(store).length > 0 || store.workbench.disk.canStage;
+
+export function whyNotStage(store: ReviewStore): string | undefined {
+  const { selected, snapshot } = store;
   if (doneFiles(store).length > 0) return undefined;
   if (selected?.kind === 'hunk' && selected.standing === 'open')
     return `${selected.subject} still has a conflict marker on line ${selected.hunk.line}`;
   if (selected?.kind === 'file' && selected.standing === 'open')
     return selected.conflict.problem?.message ?? 'Choose an outcome first, with `o` or `t`';
-  if (workbench.disk.canStage) return undefined;
-  return snapshot.problem ? 'The store is not valid' : NOTHING_TO_STAGE;
-}
-
-/** A staged file may have been edited since. Git is asked that only on the key, because it then runs filters. */
-export function whyNotStage(store: ReviewStore): string | undefined {
-  const reason = whyNothingToStage(store);
-  return reason === NOTHING_TO_STAGE && store.snapshot.git.operation ? undefined : reason;
+  if (snapshot.problem) return 'The store is not valid';
+  // A staged file may have been edited since. Git is asked that only on the key, because it then runs filters.
+  return hasWorkToStage(store) || snapshot.git.operation ? undefined : NOTHING_TO_STAGE;
 }
 
 /** Stages the files that have no hunk left or, if there are none, the store or the edits to files that were staged. */

@@ -31,14 +31,18 @@ export const listConflicts = defineOperation({
     const storePath = git.unmerged.find((path) => !paths.has(path));
     const count = git.unmerged.length;
     return {
-      result: { files, store: storePath ? { path: storePath, reviews: reviews.length } : null },
+      result: {
+        files,
+        store: storePath ? { path: storePath, reviews: reviews.length } : null,
+        staged_markers: markers.map(({ path, line }) => ({ path, line })),
+      },
       summary:
         count > 0
           ? `${plural(count, 'file is', 'files are')} unmerged. Run \`tend\` to resolve the conflicts.`
           : 'Nothing is unmerged.',
       warnings:
-        markers.length > 0 ? [`${describeMarkers(markers)} On the Review screen, \`C\` offers to reopen it.`] : [],
-      needsPerson: count > 0 || markers.length > 0,
+        markers.length > 0 ? [`${describeMarkers(markers)}. On the Review screen, \`C\` offers to reopen it.`] : [],
+      needsPerson: count > 0,
     };
   },
 });
