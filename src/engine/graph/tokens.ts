@@ -99,9 +99,10 @@ class TokenReader {
   private visitChildren(node: Node, reading: Reading, isInFunction: boolean, depth: number): void {
     const { type, children: all } = node;
     const children = all.filter((child) => this.counts(child));
-    // The nesting already says what brackets would, except that they end an optional chain.
+    // The nesting already says what brackets would, except that they end an optional chain, and make Rust call a field and not a method.
+    const callsField = children[1]?.type === 'field_expression' && node.parent?.type === 'call_expression';
     const [, inner] =
-      type === 'parenthesized_expression' && children.length === 3 && !/\?\.|use strict/.test(node.text)
+      type === 'parenthesized_expression' && children.length === 3 && !callsField && !/\?\.|use strict/.test(node.text)
         ? children
         : [];
     if (inner) {

@@ -67,6 +67,7 @@ const DIFFERENT = [
   ['.go', 'package a\n// int f();\nimport "C"\n', 'package a\n// long f();\nimport "C"\n'],
   ['.go', 'package a\ntype A struct { B int `json:"b"` }\n', 'package a\ntype A struct { B int `json:"c"` }\n'],
   ['.rs', 'fn f() -> u8 { g() }', 'fn f() -> u8 { g(); }'],
+  ['.rs', 'fn f(s: S) { (s.g)(); }', 'fn f(s: S) { s.g(); }'],
   ['.rs', 'fn f() {}', '#[cfg(test)]\nfn f() {}'],
   ['.rs', 'fn f() { m!(a,); }', 'fn f() { m!(a); }'],
   ['.java', 'class C { String a = "x y"; }', 'class C { String a = "xy"; }'],

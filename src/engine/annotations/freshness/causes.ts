@@ -22,7 +22,7 @@ const DOUBTS: Record<NonNullable<Cause['doubt']>, string> = {
   'not-in-git': 'the earlier code was not found in git, so it cannot be compared',
   shallow: 'this is a shallow clone, so the history to compare it with is missing: run git fetch --unshallow',
   unparsed: 'it is too large to compare',
-  'whole-import': 'it is imported as a whole',
+  'whole-import': 'it is imported as a whole, or through a module that is',
   'at-load': 'what it does when it is loaded has changed',
   'not-recorded': 'the annotation does not record its earlier state',
   gone: 'it is gone',
