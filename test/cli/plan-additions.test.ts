@@ -27,6 +27,9 @@ describe('adding', () => {
     expect(repo.json('plan', 'add', 'phase', 'Picking', '--depends-on', '1').id).toBe('2');
     const add = (text, ...flags) => repo.json('plan', 'add', 'requirement', text, '--phase', '1', ...flags).id;
     expect([add('Every tree has a number', '--category', 'Trees'), add('And a row')]).toEqual(['TREE-01', 'TREE-02']);
+    expect(repo.tend('plan', 'add', 'requirement', 'SHA-256 sums are kept', '--dry-run').stdout).toContain(
+      '**TREE-03**: SHA-256 sums',
+    );
     const { roadmap, requirements } = repo.json('plan', 'show');
     expect(roadmap.phases).toMatchObject([
       { name: 'Trees', description: 'Plant them', requirements: ['TREE-01', 'TREE-02'] },

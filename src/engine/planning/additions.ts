@@ -28,8 +28,10 @@ interface Addition extends Pick<CommitOptions, 'reason'> {
   id?: string;
 }
 
+/** These names of standards look like ids, and often start a sentence. */
+const STANDARD = String.raw`(?:SHA|UTF|UCS|AES|RSA|CRC|ISO|IEEE|RFC|FIPS|SOC|CVE|COVID|GPT)-[1-9]\d*\s+[a-z]`;
 /** A requirement's id may stand in front of its text. */
-const LEADING_ID = new RegExp(String.raw`^\s*(${ID}):?\s+(\S.*)$`, 's');
+const LEADING_ID = new RegExp(String.raw`^(?!\s*${STANDARD})\s*(${ID}):?\s+(\S.*)$`, 's');
 
 export interface NewPhase extends Addition {
   goal?: string;
