@@ -113,9 +113,11 @@ export async function isComplete(
 
 /** Returns a clause for each thing that has happened since the interruption. */
 function eventsSince({ hasGitMoved, edited, staged, leftBranch, hasStashMoved }: Interruption): string[] {
+  // Once a file has been edited, its staged text can no longer be told from the one that the change staged.
+  const onlyStaged = staged.filter((path) => !edited.includes(path));
   return [
     edited.length > 0 && `${listed(edited)} changed`,
-    staged.length > 0 && `someone staged ${listed(staged)}`,
+    onlyStaged.length > 0 && `someone staged ${listed(onlyStaged)}`,
     leftBranch !== undefined && `the branch ${leftBranch} was left`,
     hasGitMoved && 'HEAD moved',
     hasStashMoved && "git's stash changed",
