@@ -139,3 +139,29 @@ test('messages say what happened, and where', () => {
   repo.write({ 'tend.config.yml': 'version: 1\n' });
   expect(repo.tend('kb', 'ingest').stderr).toContain('.manifest.json:4:1: not valid JSON (a comma');
 });
+
+test('a page whose name ends in .MD is counted by the fix as it is by the lint', () => {
+  const repo = vaultRepo();
+  repo.write({ 'kb/wiki/concepts/Upper.MD': 'Hi.\n' });
+  repo.tend('kb', 'lint', '--fix', '--yes');
+  expect(repo.tend('kb', 'lint').stdout).not.toContain('wrong-count');
+});
+
+test('an HTML source is named by its title, and another file of its name is added with a warning', () => {
+  const repo = vaultRepo();
+  const ingest = (words) => {
+    repo.write({ 'g.HTML': `<html><head><title>Fan Guide</title></head><body><p>${words}</p></body></html>` });
+    return repo.tend('kb', 'ingest', 'g.HTML');
+  };
+  expect(ingest('Fans spin.')).toMatchObject({
+    stdout: 'kb/wiki/sources/Fan Guide.md\n',
+    stderr: 'Ingested Fan Guide.\n',
+  });
+  expect(ingest('Fans stop.').stderr).toContain('kb/.raw/g.HTML has other content');
+});
+
+test('a question in a script with no spaces is split into its words', () => {
+  const repo = vaultRepo();
+  repo.write({ 'kb/wiki/concepts/Room.md': '温度は二十度です。\n' });
+  expect(repo.tend('kb', 'query', '温度は二十度ですか').stdout).toContain('温度は二十度です。');
+});

@@ -67,9 +67,10 @@ export function planFixes(vault: Vault, findings: KbFinding[], now: Date): Plan<
   const draft = new VaultDraft(vault, now);
   const fixes = findings.flatMap(({ fix }) => fix ?? []);
   const warnings = applyFixes(draft, fixes);
-  const fixed = fixes.length - warnings.length;
+  const changes = draft.setUpdatedDates().changes();
+  const fixed = changes.length > 0 ? fixes.length - warnings.length : 0;
   return {
-    set: { title: `fix ${plural(fixed, 'finding')} in the vault`, changes: draft.setUpdatedDates().changes() },
+    set: { title: `fix ${plural(fixed, 'finding')} in the vault`, changes },
     summary: fixed > 0 ? `Fixed ${plural(fixed, 'finding')}.` : 'No finding has a safe fix.',
     warnings,
     result: { fixed, ...draft.report() },

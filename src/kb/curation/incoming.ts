@@ -38,7 +38,14 @@ export function textOf({ path, bytes }: Incoming, file: string): string | undefi
   const text = plainText(decode(bytes, file));
   if (text.includes('\0') || text.trim() === '')
     throw new TendError(text.trim() ? 'holds binary data, not text.' : 'is empty.', { place: { file } });
-  return /\.html?$/i.test(path) ? NodeHtmlMarkdown.translate(text.replace(/^\s*<!doctype[^>]*>/i, '')) : text;
+  return /\.html?$/i.test(path) ? markdownOf(text) : text;
+}
+
+/** A page's title becomes its heading, unless it has one. */
+function markdownOf(html: string): string {
+  const [element = '', title] = /<title>([^<]+)<\/title>/i.exec(html) ?? [];
+  const heading = title && !/<h1[\s>]/i.test(html) ? `<h1>${title}</h1>` : '';
+  return NodeHtmlMarkdown.translate(heading + html.replace(/^\s*<!doctype[^>]*>/i, '').replace(element, ''));
 }
 
 export function fromVault(vault: Vault, path: string): Incoming {

@@ -3,7 +3,7 @@ import { cellsOf } from '../../base/markdown-tables.ts';
 import { withProperties } from '../pages/front-matter.ts';
 import type { Range } from '../pages/inline.ts';
 import { UNLINKABLE } from '../pages/link-text.ts';
-import { lineAround, nameOf, type Page, propertyOf, spliced } from '../pages/page.ts';
+import { isPagePath, lineAround, nameOf, type Page, propertyOf, spliced } from '../pages/page.ts';
 import { headingStarting, sectionUnder } from '../pages/sections.ts';
 import { INDEX } from '../places.ts';
 import { folderCounts, folderHeading, indexPathOf, isBookkeeping, listedIn, wikiFolderOf } from '../vault/layout.ts';
@@ -80,7 +80,7 @@ function withNewSummaries(draft: VaultDraft, index: Page, entries: Entry[]): str
 export function recount(draft: VaultDraft, folder: string): void {
   const paths = [...draft.vault.parsed.keys(), ...draft.created];
   const count = paths.filter(
-    (path) => wikiFolderOf(path) === folder && path.endsWith('.md') && !isBookkeeping(path),
+    (path) => wikiFolderOf(path) === folder && isPagePath(path) && !isBookkeeping(path),
   ).length;
   draft.edit(indexPathOf(folder), (index) =>
     (propertyOf(index, 'page_count') ?? String(count)) === String(count)

@@ -47,6 +47,7 @@ class Ingestion {
   readonly draft: VaultDraft;
   readonly added: IngestedSource[] = [];
   readonly unchanged: string[] = [];
+  readonly warnings: string[] = [];
   private readonly manifest: Manifest;
   private readonly mentions: Mentions;
   private readonly byRawFile: Map<string | undefined, Page>;
@@ -86,6 +87,10 @@ class Ingestion {
         known.properties.has('ingested') ? withProperties(refreshed, page, { ingested: draft.today }) : refreshed,
       );
     } else draft.create(page, sourcePageText(draft, source, nameOf(page)));
+    if (!known && path !== incoming.path && own(this.manifest.sources, incoming.path))
+      this.warnings.push(
+        `${draft.vault.fileOf(incoming.path)} has other content, so this is a new source beside it. If it is a new version, run \`tend undo\`, copy it over that file, and ingest that.`,
+      );
     if (!draft.exists(path)) draft.create(path, incoming.bytes);
     this.added.push({
       ...source,
@@ -200,6 +205,7 @@ export function planIngest(
     set: { title: `ingest ${what}`, changes: draft.setUpdatedDates().changes() },
     summary: added.length > 0 ? `Ingested ${what}.` : idleSummary,
     warnings: [
+      ...run.warnings,
       ...failures.map(({ message }) => `Left out: ${message}`),
       ...unreadable.map((path) => `${vault.fileOf(path)} cannot be read, so it is not updated.`),
     ],

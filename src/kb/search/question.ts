@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import type { Page } from '../pages/page.ts';
 import type { Vault } from '../vault/vault.ts';
 import { pagesWith, rarityOf } from './search.ts';
-import { findTerm, fold, searchableOf } from './terms.ts';
+import { findTerm, fold, searchableOf, UNSPACED } from './terms.ts';
 
 const MAX_TERMS = 32;
 const MIN_CORRECTED_LENGTH = 5;
@@ -61,6 +61,14 @@ function termOf(vault: Vault, word: string): Term {
   return { word, stem, isWhole, isWeak, pageScores, weight };
 }
 
+/** Splits a text that has no spaces into words. Those in hiragana alone are mostly grammar, as English stop words are. */
+function segmentsOf(text: string): string[] {
+  return [...new Intl.Segmenter(undefined, { granularity: 'word' }).segment(text.normalize('NFC'))]
+    .filter(({ segment }) => !/^\p{sc=Hiragana}+$/u.test(segment))
+    .slice(0, MAX_TERMS)
+    .map(({ segment }) => fold(segment));
+}
+
 export function termsOf(vault: Vault, question: string): Term[] {
   const words = new Set(fold(question).match(/[\p{L}\p{N}\p{M}_]+(?:[-./:][\p{L}\p{N}\p{M}_]+)*/gu));
   const terms = [...words]
@@ -69,6 +77,7 @@ export function termsOf(vault: Vault, question: string): Term[] {
     .flatMap((word) => {
       const term = termOf(vault, word);
       if (term.pageScores.size > 0 || /\d/.test(word)) return term;
+      if (UNSPACED.test(word)) return segmentsOf(word).map((part) => termOf(vault, part));
       if (word.includes('-')) return word.split('-').map((part) => termOf(vault, part));
       const meant = word.length >= MIN_CORRECTED_LENGTH && corrected(vault, word);
       return meant ? termOf(vault, meant) : term;

@@ -6,7 +6,7 @@ import type { Page } from '../pages/page.ts';
 const MAX_PHRASE_LENGTH = 1000;
 const WORD_PART = /[\p{L}\p{N}]/u;
 /** These scripts put no spaces between words. */
-const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+export const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 const TYPOGRAPHY: Record<string, string> = { '‘': "'", '’': "'", '“': '"', '”': '"', '–': '-', '—': '-', '…': '...' };
 
