@@ -254,3 +254,17 @@ test.each([
 ])('"%s" is %s news', (message, verdict) => {
   expect(verdictOf(message)).toBe(verdict);
 });
+
+test('a step with the first version of the comment is known to be unedited, and goes when the workflow has no such step', () => {
+  const repo = networkRepo();
+  const { folder } = repo.json('ia', 'new', '%PSU-2-OUT: supply 1 failed');
+  const guide = `${folder}/RG000000-psu-out.md`;
+  edit(
+    repo,
+    guide,
+    '## Escalation',
+    '### Step 2: Gone\n\n<!-- tend v1: step 9, 771b0ae6 -->\n\nOld\ntext.\n\n## Escalation',
+  );
+  repo.tend('ia', 'fill', 'psu-out', '--yes');
+  expect(repo.read(guide)).not.toMatch(/Gone|Old/);
+});
