@@ -46,6 +46,13 @@ function stampsUnder(root: string, folder = '', stamps = new Map<string, string>
   return stamps;
 }
 
+/** One listener removes them all, since Node warns of more than ten. */
+const copies = new Set<ScratchCopy>();
+
+function removeCopies(): void {
+  for (const copy of copies) copy.remove();
+}
+
 /**
  * Holds a temporary copy of the repository for an agent to work in. It has no symbolic links, so no write can end up
  * outside it.
@@ -56,11 +63,13 @@ export class ScratchCopy {
   private context: FileChange[] = [];
 
   constructor() {
-    process.on('exit', this.remove);
+    if (copies.size === 0) process.on('exit', removeCopies);
+    copies.add(this);
   }
 
   readonly remove = (): void => {
-    process.off('exit', this.remove);
+    copies.delete(this);
+    if (copies.size === 0) process.off('exit', removeCopies);
     try {
       rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
     } catch {
