@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ForgeStandIn } from '../support/forge-stand-in.ts';
 import { isAlive } from '../support/opencode.ts';
-import { PLANNING, recordIn, standInSite } from '../support/site.ts';
+import { BUILDING, PLANNING, recordIn, standInSite } from '../support/site.ts';
 import { eventually } from '../support/waiting.ts';
 
 const isReply = ({ method, path, user }) => method === 'POST' && path.endsWith('/comments') && user.login === 'bot';
@@ -92,4 +92,17 @@ test('a kill while the agent works ends the agent too, and the next start answer
   await eventually(() => expect(isAlive(site.calls()[0].pid)).toBe(false));
   await site.watchOnce();
   expect((await site.replies(issue)).map(recordIn)).toMatchObject([{ outcome: 'ok' }]);
+});
+
+test('work that is ready to be pushed outlasts a forge that is down, and its report shows what a passing command said', async () => {
+  const site = await standInSite([BUILDING], { 'tend.config.yml': 'factory: {verify: ["echo nothing to do"]}\n' });
+  const issue = await site.issue();
+  const building = site.start(['factory', 'build', issue, '--allow-host']);
+  const isDown = () =>
+    building.stderr.includes('running the agent') && !building.stderr.includes('waiting for the forge');
+  site.forge.before = ({ path }) => (isDown() && path.endsWith(`/issues/${issue}`) ? [503] : undefined);
+  expect((await building.ended).status).toBe(0);
+  expect(building.stderr).toContain('waiting for the forge');
+  expect(site.calls()).toHaveLength(1);
+  expect((await site.api('GET', 'pulls/2')).body).toContain('ending in `nothing to do`');
 });

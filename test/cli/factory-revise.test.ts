@@ -219,3 +219,13 @@ test('a review that comes while a rebuild waits is answered after it [soak]', as
   await site.watchOnce();
   expect(site.calls()[2].prompt).toContain('Shorter.');
 });
+
+test('a rebuild says that it has dropped a revision [soak]', async () => {
+  const site = await builtSite(greeting('bonjour'), greeting('hallo'), greeting('hej'));
+  await site.review(PULL, 'In French.');
+  await site.watchOnce();
+  await site.tend('factory', 'build', '1', '--allow-host');
+  expect((await site.lastReply(1)).body).toContain('It drops the work of 1 revision');
+  await site.tend('factory', 'build', '1', '--allow-host');
+  expect((await site.lastReply(1)).body).not.toContain('drops');
+});

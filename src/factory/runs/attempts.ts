@@ -1,4 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Outcome as Answer } from '../../agents/run/runner.ts';
+import { attemptAsync, TendError } from '../../base/errors.ts';
+import { ForgeError } from '../forge/http.ts';
 import { branchOf } from '../places.ts';
 import { type BuildCommit, collectWork, commitTree, type Origin } from './commit.ts';
 import type { Knowledge } from './knowledge.ts';
@@ -8,6 +11,8 @@ import type { Run, Workspace } from './run.ts';
 import { missingProgram, type Verification, verify } from './verify.ts';
 
 const MAX_RETRIES = 2;
+const OUTAGE_PAUSE_MS = 3000;
+const WAITING = 'waiting for the forge';
 export const PUSHING = 'pushing';
 
 /** This is a commit with what `tend` saw when it verified it. */
@@ -74,7 +79,8 @@ export async function verifiedWork(run: Run, work: Work): Promise<Verified | und
       const again = await run.askAgain(workspace, retryPrompt(latest.verification, run.factory.settings), session);
       session = again.session;
       run.facts.attempts++;
-      next = await commitAttempt(run, work, [latest.summary, modelText(again.text)].filter(Boolean).join('\n\n'));
+      const said = again.text.trim() && `On try ${retry + 1}:\n${modelText(again.text)}`;
+      next = await commitAttempt(run, work, [latest.summary, said].filter(Boolean).join('\n\n'));
     } catch (error) {
       return asFailed(run, work, { ...latest, gaveUp: run.modelFailure(error) });
     }
@@ -84,9 +90,21 @@ export async function verifiedWork(run: Run, work: Work): Promise<Verified | und
   return latest.verification.verdict === 'failed' ? asFailed(run, work, latest) : latest;
 }
 
+/** The model has been paid for by now, so its work waits for a forge that is down, for as long as the run may last. */
+async function stopIfClosedOnceReachable(run: Run): Promise<void> {
+  for (;;) {
+    const error = await attemptAsync(run.stopIfClosed());
+    if (!(error instanceof TendError)) return;
+    const isOutage = error instanceof ForgeError && (error.status ?? 500) >= 500;
+    if (!isOutage || run.timeLeft <= 0) throw error;
+    if (run.steps.at(-1)?.text !== WAITING) run.beginStep(WAITING);
+    await sleep(OUTAGE_PAUSE_MS, undefined, { signal: run.signal });
+  }
+}
+
 /** Pushes from a new repository, because the commands of a verification could have planted a hook in an older one. */
 export async function pushWork(run: Run, { clone: source, commit }: BuildCommit, replaces?: string): Promise<void> {
-  await run.stopIfClosed();
+  await stopIfClosedOnceReachable(run);
   run.beginStep(PUSHING);
   const { clone } = run.scratch();
   await clone.copy(source, commit);

@@ -3,6 +3,7 @@ import { collapseSpace, plural } from '../../base/text.ts';
 import type { Pull } from '../forge/shapes.ts';
 import { branchOf } from '../places.ts';
 import { whyNotApproved } from '../thread/approval.ts';
+import { rebuildWarning } from '../thread/pull-requests.ts';
 import { recordsOf } from '../thread/records.ts';
 import { findSpec, type Spec, titleOf } from '../thread/spec.ts';
 import { notePushed, pushWork, type Verified, verifiedWork, verifyCommit } from './attempts.ts';
@@ -112,6 +113,7 @@ export async function build(run: Run): Promise<RunResult> {
   if (objection) return refused(`${objection} Read it, and ask again: ${spec.text.html_url}`);
   run.facts.spec = spec.sha256;
 
+  const dropped = rebuildWarning(run.thread);
   const branch = branchOf(run.thread.issue.number);
   const workspace = await run.checkOut(branch);
   if (workspace.base.branch === branch)
@@ -132,6 +134,7 @@ export async function build(run: Run): Promise<RunResult> {
     outcome,
     paragraphs: [
       opening,
+      ...(dropped ? [dropped] : []),
       ...effects,
       ...(outcome === 'ok' ? [built.summary] : verificationText(built, run.facts.attempts)),
       ...warnings,

@@ -12,9 +12,20 @@ const END = '<!-- tend:report-end -->';
 /** The forge treats a pull request whose title starts like this as a draft. */
 export const DRAFT = 'WIP: ';
 const MAX_LISTED = 20;
+const MAX_LAST_LINE = 120;
 
-const resultLine = ({ command, ending, hasPassed, ms }: CommandResult): string =>
-  `- ${hasPassed ? '✓' : '✗'} ${code(command)} ${ending} (${Math.round(ms / 1000)} s)`;
+/** A passing command's last line shows whether it really did something, as "'test' is up to date" does not. */
+function resultLine({ command, ending, hasPassed, ms, output }: CommandResult): string {
+  const last = hasPassed
+    ? output
+        .slice(output.lastIndexOf('\n') + 1)
+        .trim()
+        .slice(0, MAX_LAST_LINE)
+        .replaceAll('`', "'")
+    : '';
+  return `- ${hasPassed ? '✓' : '✗'} ${code(command)} ${ending} (${Math.round(ms / 1000)} s)${last && `, ending in ${code(last.toWellFormed())}`}`;
+}
+
 const filesText = (files: ChangedFile[]): string =>
   shortList(
     files.map(({ path, verb }) => `${code(path)} (${verb})`),

@@ -7,10 +7,11 @@ import { addUsage, dollars, NO_USAGE, type Usage } from '../../agents/run/events
 import { type Outcome as Answer, configFor, runAgent } from '../../agents/run/runner.ts';
 import { assetUrl } from '../../base/assets.ts';
 import { isExpected, refusal } from '../../base/errors.ts';
-import { statOf } from '../../base/files.ts';
+import { pathInside, readText, statOf } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
 import type { JsonObject } from '../../base/json.ts';
-import { readSettings } from '../../base/settings.ts';
+import { SETTINGS_FILE } from '../../base/places.ts';
+import { parseSettings } from '../../base/settings.ts';
 import { collapseSpace } from '../../base/text.ts';
 import { PLANNING_FOLDER } from '../../engine/planning/places.ts';
 import type { BotFactory } from '../connection.ts';
@@ -169,7 +170,8 @@ export class Run {
     // A plan's decisions are kept in its commits, however old.
     if (statOf(join(copy.root, PLANNING_FOLDER))) await clone.fetch(commit, Infinity);
     // A plan verifies nothing, so it does not depend on these settings being sound.
-    const { verify } = factorySettings(this.phase === 'plan' ? {} : readSettings(copy.root, FACTORY_SETTINGS));
+    const text = this.phase === 'plan' ? '' : (readText(pathInside(copy.root, SETTINGS_FILE), SETTINGS_FILE) ?? '');
+    const { verify } = factorySettings(parseSettings(text, `${branch}:${SETTINGS_FILE}`, FACTORY_SETTINGS));
     return { copy, clone, base: { branch, commit, repository: id, verify } };
   }
 
@@ -248,7 +250,8 @@ export class Run {
       const cause = isExpected(error) ? error.message : `a fault in tend: ${String(error)}`;
       const { outcome, reason, limit } = this.stop ?? { outcome: 'failed', reason: collapseSpace(cause) };
       const where = `The ${phaseName(this.phase)} stopped while ${this.progress.step}: ${reason}`;
-      const after = `${limit ? `That limit is \`factory.limits.${limit}\`. ` : ''}It is not tried again until you ask.`;
+      const request = `\`${this.factory.settings.command} ${this.phase}\`${this.phase === 'fix' ? ' on the pull request' : ''}`;
+      const after = `${limit ? `That limit is \`factory.limits.${limit}\`. ` : ''}It is not tried again until you ask, with ${request}.`;
       return { outcome, paragraphs: [where, after], facts: { limit } };
     } finally {
       clearTimeout(timer);

@@ -1,5 +1,5 @@
 import { hasOpencode } from '../../agents/run/process.ts';
-import { attemptAsync, orUndefined, TendError } from '../../base/errors.ts';
+import { attempt, attemptAsync, orUndefined, TendError } from '../../base/errors.ts';
 import type { Finding } from '../../base/findings.ts';
 import { fileFinding } from '../../base/findings.ts';
 import type { Repo } from '../../base/git/repo.ts';
@@ -62,11 +62,12 @@ async function checkRights({ forge, bot }: BotFactory): Promise<Problem[]> {
 }
 
 async function checkVerification({ forge, settings }: BotFactory): Promise<Problem[]> {
-  const pushed = parseSettings(
-    (await forge.file(SETTINGS_FILE)) ?? '',
-    `${forge.name}/${SETTINGS_FILE}`,
-    FACTORY_SETTINGS,
-  );
+  const text = (await forge.file(SETTINGS_FILE)) ?? '';
+  const pushed = attempt(() => parseSettings(text, SETTINGS_FILE, FACTORY_SETTINGS));
+  if (pushed instanceof TendError)
+    return [
+      ['error', pushed.rule ?? 'invalid-settings', `on the default branch, which builds read: ${pushed.message}`],
+    ];
   return when(
     settings.verify.commands.length > 0 && !pushed.factory?.verify?.length,
     'warning',

@@ -1,3 +1,5 @@
+import { shortId } from '../../base/git/objects.ts';
+import { plural } from '../../base/text.ts';
 import type { User } from '../forge/shapes.ts';
 import type { FactorySettings } from '../settings.ts';
 import { commandIn, helpTriggerIn, type Trigger } from './commands.ts';
@@ -59,4 +61,17 @@ export function pullRequests(thread: Thread, { command }: FactorySettings): { op
     open: requests.flatMap(({ trigger, why }) => (why ? [] : trigger)),
     ignored: requests.flatMap(({ trigger, why }) => (why ? `${trigger.id} starts nothing: ${why}` : [])),
   };
+}
+
+/** Returns what a rebuild would lose, if revisions have worked on the pull request since it was built. */
+export function rebuildWarning(thread: Thread): string | undefined {
+  const runs = runsOnPull(thread).filter(({ commit }) => commit);
+  const revisions = runs
+    .slice(runs.findLastIndex(({ phase }) => phase === 'build') + 1)
+    .filter(({ attempts }) => attempts);
+  const tip = revisions.at(-1)?.commit ?? undefined;
+  return (
+    tip &&
+    `A rebuild starts from the spec alone. It drops the work of ${plural(revisions.length, 'revision')}, up to ${shortId(tip)}, and is not given the reviews: ask again for what still applies.`
+  );
 }

@@ -7,7 +7,7 @@ import { describeProblems } from '../../factory/issue-status.ts';
 import { approveBuild, postComment, requestChanges, reviewFrom, saveSpec, withSpec } from '../../factory/person.ts';
 import { commandIn } from '../../factory/thread/commands.ts';
 import type { PullThread } from '../../factory/thread/pull.ts';
-import { takesRevisions } from '../../factory/thread/pull-requests.ts';
+import { rebuildWarning, takesRevisions } from '../../factory/thread/pull-requests.ts';
 import type { Spec } from '../../factory/thread/spec.ts';
 import { labelOn } from '../../factory/thread/thread.ts';
 import { patchText } from '../../ui/text/diff.ts';
@@ -105,7 +105,8 @@ export async function approve(target: Target, spec: Spec): Promise<void> {
   const warnings = [
     ...status.specSearch.warnings,
     ...(store.unsaved.has(`spec-${number}`) ? ['Your draft is not saved, and is not what would be built.'] : []),
-    ...(status.stage === 'review' ? [`This replaces what pull request #${status.pull} holds.`] : []),
+    ...(status.thread.pullThread ? [`This replaces what pull request #${status.pull} holds.`] : []),
+    ...[rebuildWarning(status.thread) ?? []].flat(),
   ];
   const text = [
     paidRun(factory),

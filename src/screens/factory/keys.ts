@@ -51,6 +51,21 @@ const acting =
 export const factoryKeys: Binding<FactoryStore>[] = [
   ...viewKeys<FactoryStore>(needsIssue, (store, step) => store.chooseView(cycleItem(VIEWS, store.view, step))),
   {
+    name: 'revise',
+    keys: ['f'],
+    label: "have the agent fix the pull request's failures and conflicts, in a paid run",
+    hint: ({ selected }) => (selected?.problems.length || selected?.stage === 'stopped' ? 'fix' : undefined),
+    writes: true,
+    whyNot: (store) =>
+      needsPull(store) ??
+      unless(store.selected?.stage !== 'building', 'A run is asked for already') ??
+      unless(
+        store.selected && takesRevisions(store.selected.thread),
+        'It was built before revisions existed. Run `tend factory revise` on it once.',
+      ),
+    run: acting((target) => target.status.thread.pullThread && askForRevision(target, target.status.thread.pullThread)),
+  },
+  {
     name: 'approve',
     keys: ['a'],
     label: 'approve a build of the spec shown, which is a paid run',
@@ -94,21 +109,6 @@ export const factoryKeys: Binding<FactoryStore>[] = [
     writes: true,
     whyNot: needsPull,
     run: acting((target) => target.status.thread.pullThread && askForChanges(target, target.status.thread.pullThread)),
-  },
-  {
-    name: 'revise',
-    keys: ['f'],
-    label: "have the agent fix the pull request's failures and conflicts, in a paid run",
-    hint: ({ selected }) => (selected?.problems.length ? 'fix' : undefined),
-    writes: true,
-    whyNot: (store) =>
-      needsPull(store) ??
-      unless(store.selected?.stage !== 'building', 'A run is asked for already') ??
-      unless(
-        store.selected && takesRevisions(store.selected.thread),
-        'It was built before revisions existed. Run `tend factory revise` on it once.',
-      ),
-    run: acting((target) => target.status.thread.pullThread && askForRevision(target, target.status.thread.pullThread)),
   },
   {
     name: 'new-issue',
