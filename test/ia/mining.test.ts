@@ -4,7 +4,7 @@ import { patternFor, readSample } from '../../src/ia/curation/captures.ts';
 import { commonSample } from '../../src/ia/curation/common-sample.ts';
 import { sourceFromGuide } from '../../src/ia/curation/draft-source.ts';
 import { verdictOf } from '../../src/ia/mining/state-words.ts';
-import { edit, networkRepo } from '../support/artifacts.ts';
+import { edit, networkRepo, RAW } from '../support/artifacts.ts';
 import { SETTINGS } from '../support/faults.ts';
 
 const REASONS = ['hold timer expired', 'peer closed the session', 'interface went away'];
@@ -263,8 +263,32 @@ test('a step with the first version of the comment is known to be unedited, and 
     repo,
     guide,
     '## Escalation',
-    '### Step 2: Gone\n\n<!-- tend v1: step 9, 771b0ae6 -->\n\nOld\ntext.\n\n## Escalation',
+    '### Step 2: Gone\n\n<!-- tend v1: step 9, eb26cb8e -->\n\nOld\ntext.\n\n## Escalation',
   );
   repo.tend('ia', 'fill', 'psu-out', '--yes');
   expect(repo.read(guide)).not.toMatch(/Gone|Old/);
+});
+
+test('a filled guide follows renumbered steps, gets a deleted one back in its place, and keeps an edited heading', () => {
+  const repo = networkRepo();
+  repo.tend('ia', 'revise', 'AD000101');
+  const raw = RAW.replace('intelligence-artifacts', 'ia-drafts');
+  const guide = repo.git('ls-files', '*RG000101*').replace('intelligence-artifacts', 'ia-drafts');
+  const fill = () => repo.tend('ia', 'fill', 'AD000101', '--yes');
+  const headings = () => repo.read(guide).match(/^### Step.*/gm);
+  repo.write({ [guide]: '# Guide\n' });
+  fill();
+  const all = headings();
+  expect(all).toHaveLength(5);
+  expect(fill().stderr).toContain('nothing to add');
+
+  repo.write({ [raw]: repo.read(raw).replaceAll('step_id: "5"', 'step_id: "6"') });
+  edit(repo, guide, /### Step 4.*?(?=### Step 5)/s, '');
+  fill();
+  expect(headings()).toEqual(all);
+
+  edit(repo, guide, all[3], `${all[3]} (ring the NOC first)`);
+  repo.write({ [raw]: repo.read(raw).replaceAll('duration: 30', 'duration: 60') });
+  expect(fill().stderr).toContain('(ring the NOC first)" was edited');
+  expect(headings()).toEqual(all.with(3, `${all[3]} (ring the NOC first)`));
 });
