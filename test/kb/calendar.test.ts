@@ -54,6 +54,12 @@ test.each([
   ['No changes from 20-Nov-2026 to 03-Dec-2026', undefined],
   ['No changes from 12/20 to 1/3', 'A change freeze may apply'],
   ['No changes from 20.12. to 3.1.', 'A change freeze may apply'],
+  ...['There is a freeze in December.', 'Freeze between 12/20 and 1/3.', 'Freeze on 12/25.'].map((text) => [
+    text,
+    'A change freeze may apply',
+  ]),
+  ['No changes during market hours, in Junos, or until decided otherwise.', undefined],
+  ['The freeze covers IOS XR 7.3 to 7.5, but not ports 0/1-0/4. The desk is staffed 08.00-17.00.', undefined],
   ['No changes in December.', 'A change freeze may apply'],
   ['The desk is open 24/7, and may allow work on Gi0/1 or 10.1.2.3.', undefined],
   ['The network is frozen until January 4th.', 'A change freeze may apply'],

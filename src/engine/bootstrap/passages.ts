@@ -2,6 +2,7 @@ import { splitFrontMatter } from '../../base/front-matter.ts';
 import { parseBlocks } from '../../base/markdown.ts';
 
 const SHELLS = /^(|sh|bash|zsh|shell|console|terminal|shell-session|fish|pwsh|powershell)$/i;
+const ANNOUNCES_COMMANDS = /\b((run|running)( this| these| it)?|commands?)\W*$/i;
 const MAX_LEAD_LENGTH = 300;
 export const MAX_LINE_LENGTH = 2000;
 /** A file may also open with a horizontal rule, and then no key follows it. */
@@ -47,7 +48,7 @@ export function passagesOf(text: string): Passage[] {
     const depth = type === 'inline' ? level - 1 : level;
     leads = leads.filter((lead) => (isCode ? lead.level <= depth : lead.level < depth));
     // An indented block cannot say what it holds, so it counts only after words that announce commands.
-    if (type === 'code_block' && !/\b(run|commands?)\b/i.test(leads.at(-1)?.sentence ?? '')) continue;
+    if (type === 'code_block' && !ANNOUNCES_COMMANDS.test(leads.at(-1)?.sentence ?? '')) continue;
     const isHeading = tokens[nth - 1]?.type === 'heading_open';
     if (isHeading) heading = content.slice(0, MAX_LEAD_LENGTH);
     if (tokens[nth - 1]?.type === 'thead_open') columns = (lines[map[0]] ?? '').split('|');

@@ -11,12 +11,14 @@ const DATE = new RegExp(
 );
 const SLASHED = /\b(\d\d?)[/.](\d\d?)[/.](\d{4})\b/g;
 const JOINED = new RegExp(String.raw`\b(\d\d?)([-/])(${MONTH})\2(20[2-9]\d|\d\d)(?![\d:])`, 'gi');
-const ROUGH_DATE = String.raw`(?:\d\d?[/.]\d\d?[/.]?(?:\d\d)?|\d\d?[-/]?${MONTH}[-/\d:]*)`;
+const MONTH_NAME = `(?:${MONTHS.join('|')}|january|february|march|april|june|july|august|sept|september|october|november|december)`;
+const DAY = String.raw`(?:0?[1-9]|[12]\d|3[01])`;
+const ROUGH_DATE = String.raw`(?:${DAY}/${DAY}(?:/\d\d)?(?![\w/]| of\b)|${DAY}\.${DAY}\.(?!\d)|${DAY}[-/]?${MONTH_NAME}(?![a-z])[-/\d:]*)`;
 /** These give a period in a form that is not read, such as `12/20 to 1/3`, or "no changes in December". */
 const ROUGH_PERIODS = [
-  new RegExp(String.raw`(?<![\w./])${ROUGH_DATE} ?(?:[-‐-―]|to|until|till|through) ?${ROUGH_DATE}(?![\w/]|\.\d)`, 'i'),
-  new RegExp(String.raw`\b(?:no changes?|frozen)\b.{0,80}\b(?:in|during|throughout|from|until|of) ${MONTH}`, 'i'),
-];
+  String.raw`(?<![\w./])${ROUGH_DATE} (?:[-‐-―]|to|until|till|through) ${ROUGH_DATE}`,
+  String.raw`\b(?:no changes?|frozen|freeze)\b.{0,80}\b(?:in|during|throughout|from|until|of|on|between|starts) (?:${MONTH_NAME}\b|${ROUGH_DATE})`,
+].map((source) => new RegExp(source, 'i'));
 const DASH = ' ?(?:[-‐-―]|to) ?';
 /** A zone other than UTC would move both ends by an unknown amount. */
 const OTHER_ZONE = /\d:\d\d ?(?:[ap]m\b|\(?(?!utc|gmt|to\b|till\b)[a-z]{2,4}t\b|(?:utc|gmt) ?[-+]\d)/i;

@@ -111,6 +111,7 @@ const ACCEPTED = [
   'Read `tests/Tax Notes.md`, `./tests/Tax Notes.md`, [this](tests/Tax%20Notes.md) and [that](<tests/Tax Notes.md>).',
   'Run `src/tax.ts Parser` or `mise-tasks/db/reset.sh README.md`. See [this](<path/to your file>).',
   'A good commit message:\n\n    make parser handle empty input',
+  'If you run it twice, the command prints:\n\n    make target already built',
   'Ask @owner about @src/tax.ts and @types/node.',
   'The user keeps `till.config.json`. Output goes to `cache/a.json` and `dist/till.js`.',
   'Set `CURL_BODY` when you run `src/tax.ts`. Node 22+ is required to run the tests.',
@@ -251,4 +252,17 @@ test.each([
     'AGENTS.md': "Run `pip install -e '.[test]'`.\n",
   });
   expect((await checkOf(repo)).findings).toEqual([]);
+});
+
+test('a path with spaces that git moved is one finding, with its whole name', async () => {
+  const repo = new TestRepo({
+    'docs/Old Notes.md': 'Notes.\n',
+    'docs/a.md': '',
+    'AGENTS.md': 'Read `docs/Old Notes.md`.\n',
+  });
+  repo.git('mv', 'docs/Old Notes.md', 'docs/New Notes.md');
+  repo.commit({});
+  expect((await checkOf(repo)).findings).toMatchObject([
+    { message: 'there is no docs/Old Notes.md. Git moved it to docs/New Notes.md.' },
+  ]);
 });

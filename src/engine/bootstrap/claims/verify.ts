@@ -130,6 +130,8 @@ export async function falseClaims(
   const found: FalseClaim[] = [];
   for (const each of doubted) {
     const { file, claim, bases, doubt } = each;
+    // The text was a path that is gone, which has a finding of its own.
+    if (claim.unlessExists && history?.formerPath(claim.unlessExists, bases, false)) continue;
     const from =
       doubt.path === undefined
         ? undefined
