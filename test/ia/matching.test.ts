@@ -180,6 +180,7 @@ test.each([
   ['2026-11-02 09:00:01\tLocal7.Notice\t52: %X-1-Y: x', undefined],
   ['2026-11-02 09:00:01\tLocal7.Informational\tcore\tx', 'core'],
   ...['Information', '4711', 'main'].map((word) => [`2026-11-02 09:00:01\t${word}\tx`, undefined]),
+  ['22/11/2026 09:00:01 ERROR the key expired on 2025-01-01 00:00:00 for x', undefined],
   ['02-Nov-2026 09:00:01.123 SEVERE [main] x', undefined],
   ['11/22/2026 09:00:02 Nov 22 09:00:01 edge-1 bgpd[1]: x', 'edge-1'],
   ['11/22/2026 09:00:02 rtr3: Nov 22 09:00:01: %X-1-Y: x', 'rtr3'],

@@ -22,6 +22,7 @@ export type Stamp = NonNullable<ParsedHeader['stamp']>;
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const HEADER_LENGTH = 160;
+const MAX_WORDS_BETWEEN_STAMPS = 3;
 /** Huawei adds a sequence number to the fraction. */
 const CLOCK = String.raw`(\d\d?):(\d\d):(\d\d)(?:[.,](\d+)(?:\.\d+)?)?`;
 /** RFC 5424, FRR, Huawei and Fortinet have a numeric date. */
@@ -167,8 +168,10 @@ export function parseHeader(line: string): ParsedHeader {
   const hasStamp = found && !before.includes('%');
   const yearLast = found?.index === 0 ? undefined : yearLastStamp(start);
   const outer = yearLast && headerAround(line, yearLast, '', yearLast.text.length);
-  // A collector's stamp that names no host gives way to the device's own.
-  if (outer && (outer.device || !hasStamp)) return outer;
+  // A collector's stamp that names no host gives way to the device's own, but not to a date after several words.
+  const isOwnStampNext = (end: number): boolean =>
+    before.slice(end).trim().split(/\s+/).length <= MAX_WORDS_BETWEEN_STAMPS;
+  if (outer && (outer.device || !hasStamp || !isOwnStampNext(outer.end))) return outer;
   if (!hasStamp) return headerWithoutDate(start);
   const stamp = stampOf(found);
   const stampEnd = found.index + found[0].length;

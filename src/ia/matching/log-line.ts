@@ -73,7 +73,7 @@ export class HeaderReader {
   /** A log writes all its dates one way round. Until a date shows which, it is the way that puts the first nearest to now. */
   private inOrderOfLog(stamp: Stamp): Stamp {
     if (stamp.order !== 'unknown') this.isDayFirst = stamp.order === 'day-first';
-    else if (this.isDayFirst === undefined) {
+    else if (this.isDayFirst === undefined && stamp.day !== (stamp.month ?? 0) + 1) {
       this.isDayFirst = readingNearest(stamp, this.now) !== stamp;
       this.guessedDate = stamp.text;
     }

@@ -19,7 +19,7 @@ function warningsOn({ untimed, runsBackwards, guessedDate }: Scan): string[] {
     warnings.push(
       `${plural(untimed, 'matching line has', 'matching lines have')} no time stamp that tend can read, and took the time of the match before.`,
     );
-  if (runsBackwards)
+  if (runsBackwards && !guessedDate)
     warnings.push(
       'Most time stamps run backwards, so counts and clears are wrong. If the newest line is first: tac LOG | tend ia scan -',
     );
