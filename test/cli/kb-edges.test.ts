@@ -164,4 +164,5 @@ test('a question in a script with no spaces is split into its words', () => {
   const repo = vaultRepo();
   repo.write({ 'kb/wiki/concepts/Room.md': '温度は二十度です。\n' });
   expect(repo.tend('kb', 'query', '温度は二十度ですか').stdout).toContain('温度は二十度です。');
+  expect(repo.tend('kb', 'query', 'ありがとう').status).toBe(1);
 });

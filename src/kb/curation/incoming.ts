@@ -43,7 +43,7 @@ export function textOf({ path, bytes }: Incoming, file: string): string | undefi
 
 /** A page's title becomes its heading, unless it has one. */
 function markdownOf(html: string): string {
-  const [element = '', title] = /<title>([^<]+)<\/title>/i.exec(html) ?? [];
+  const [element = '', title] = /<title>([^<]+)<\/title>/i.exec(html.split(/<body|<svg/i, 1).join()) ?? [];
   const heading = title && !/<h1[\s>]/i.test(html) ? `<h1>${title}</h1>` : '';
   return NodeHtmlMarkdown.translate(heading + html.replace(/^\s*<!doctype[^>]*>/i, '').replace(element, ''));
 }

@@ -77,7 +77,8 @@ export function termsOf(vault: Vault, question: string): Term[] {
     .flatMap((word) => {
       const term = termOf(vault, word);
       if (term.pageScores.size > 0 || /\d/.test(word)) return term;
-      if (UNSPACED.test(word)) return segmentsOf(word).map((part) => termOf(vault, part));
+      const segments = UNSPACED.test(word) ? segmentsOf(word) : [];
+      if (segments.length > 0) return segments.map((part) => termOf(vault, part));
       if (word.includes('-')) return word.split('-').map((part) => termOf(vault, part));
       const meant = word.length >= MIN_CORRECTED_LENGTH && corrected(vault, word);
       return meant ? termOf(vault, meant) : term;
