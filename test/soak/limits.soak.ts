@@ -77,7 +77,7 @@ test('huge personal settings and a huge file in conflict are named on the screen
   for (const file of ['a.txt', '.git/home/tend/config.yml']) truncateSync(repo.path(file), HUGE);
   const screen = await openTend(repo, { env: { ...CAPPED, XDG_CONFIG_HOME: repo.path('.git/home') } });
   await screen.sees('Your settings, line 1: too large');
-  await screen.sees('has no such text file');
+  await screen.sees('it is missing, too large');
 });
 
 test('a relay in little memory refuses a huge body and a padded one, and goes on', async () => {

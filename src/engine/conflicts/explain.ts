@@ -117,7 +117,7 @@ function explainText(
   if (ours?.id === theirs?.id)
     return { label: 'modes differ', sentence: `${both}, and only one made it executable.`, outcomes };
   if (text === undefined) {
-    const sentence = `${both}, but in the work tree it is missing, or in an encoding such as UTF-16 whose hunks tend cannot show.`;
+    const sentence = `${both}, but in the work tree it is missing, too large, or in an encoding such as UTF-16.`;
     return { label: 'no hunks to show', sentence, outcomes };
   }
   return {
