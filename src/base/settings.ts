@@ -57,6 +57,6 @@ export function readSettings<Schema extends z.ZodObject>(root: string, schema: S
   return own as z.output<Schema>;
 }
 
-/** Returns the text of the settings file for editing, or the start of a new one if there is none. */
+/** Returns the text of the settings file, or the start of a new one if there is none. */
 export const settingsText = (root: string): string =>
   plainText(readText(pathInside(root, SETTINGS_FILE), SETTINGS_FILE, MAX_BYTES) ?? 'version: 1\n');

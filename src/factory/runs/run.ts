@@ -7,11 +7,11 @@ import { addUsage, dollars, NO_USAGE, type Usage } from '../../agents/run/events
 import { type Outcome as Answer, configFor, runAgent } from '../../agents/run/runner.ts';
 import { assetUrl } from '../../base/assets.ts';
 import { isExpected, refusal } from '../../base/errors.ts';
-import { pathInside, readText, statOf } from '../../base/files.ts';
+import { statOf } from '../../base/files.ts';
 import { host } from '../../base/host.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { SETTINGS_FILE } from '../../base/places.ts';
-import { parseSettings } from '../../base/settings.ts';
+import { parseSettings, settingsText } from '../../base/settings.ts';
 import { collapseSpace } from '../../base/text.ts';
 import { PLANNING_FOLDER } from '../../engine/planning/places.ts';
 import type { BotFactory } from '../connection.ts';
@@ -170,7 +170,7 @@ export class Run {
     // A plan's decisions are kept in its commits, however old.
     if (statOf(join(copy.root, PLANNING_FOLDER))) await clone.fetch(commit, Infinity);
     // A plan verifies nothing, so it does not depend on these settings being sound.
-    const text = this.phase === 'plan' ? '' : (readText(pathInside(copy.root, SETTINGS_FILE), SETTINGS_FILE) ?? '');
+    const text = this.phase === 'plan' ? '' : settingsText(copy.root);
     const { verify } = factorySettings(parseSettings(text, `${branch}:${SETTINGS_FILE}`, FACTORY_SETTINGS));
     return { copy, clone, base: { branch, commit, repository: id, verify } };
   }
