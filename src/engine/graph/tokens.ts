@@ -99,13 +99,11 @@ class TokenReader {
   private visitChildren(node: Node, reading: Reading, isInFunction: boolean, depth: number): void {
     const { type, children: all } = node;
     const children = all.filter((child) => this.counts(child));
-    // The nesting already says what brackets would, except that they end an optional chain, and make Rust call a field and not a method.
-    const callsField = children[1]?.type === 'field_expression' && node.parent?.type === 'call_expression';
-    const [, inner] =
-      type === 'parenthesized_expression' && children.length === 3 && !callsField && !/\?\.|use strict/.test(node.text)
-        ? children
-        : [];
-    if (inner) {
+    // Parentheses are left out, since the tree already shows the grouping. They are kept where they change the meaning:
+    // around an optional chain, and in Rust's `(a.b)()`, which calls a field and not a method.
+    const inner = type === 'parenthesized_expression' && children.length === 3 ? children[1] : undefined;
+    const callsField = inner?.type === 'field_expression' && node.parent?.type === 'call_expression';
+    if (inner && !callsField && !/\?\.|use strict/.test(node.text)) {
       this.visit(inner, reading, isInFunction, depth);
       return;
     }

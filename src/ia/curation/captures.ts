@@ -1,5 +1,6 @@
 import { TendError } from '../../base/errors.ts';
 import { snakeCase, unusedName } from '../../base/text.ts';
+import { MONTHS } from '../../base/times.ts';
 import { HeaderReader } from '../matching/log-line.ts';
 
 const MAX_SAMPLE_LENGTH = 2000;
@@ -13,7 +14,7 @@ const INTERFACE_WITH_SLOTS = String.raw`[a-z][a-z-]*\d+(?:/[a-z]*\d+)+`;
 const INTERFACE_TYPES =
   '[a-z]*(?:ethernet|gige)|gi|fa|te|hu|serial|eth|ens|eno|swp|bond|lo|loopback|vlan|tunnel|po|port-channel|bundle-ether|bvi|mgmt|management|et|ae|ma|em|fxp|reth|irb|vl|tu|be|st';
 
-const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)';
+const MONTH = `(?:${MONTHS.join('|')})`;
 
 /**
  * These parts of a line differ from one occurrence to the next. If two start at the same place, the first listed wins.

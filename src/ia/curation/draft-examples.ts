@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/groups.ts';
 import { messageOf } from '../matching/log-line.ts';
 import { eventRulesOf, type Variables } from '../matching/rules.ts';
 import { shapeOf } from '../mining/shapes.ts';
@@ -16,7 +17,8 @@ export function examplesFor(
   const events = eventRulesOf(signature) ?? [];
   const hitOf = (line: string): Variables | undefined =>
     events.map(({ test }) => test(line, () => messageOf(line))).find(Boolean);
-  const matched = lines.filter(hitOf);
+  const byResult = groupBy(lines, (line) => (hitOf(line) ? 'matched' : 'missed'));
+  const matched = byResult.get('matched') ?? [];
   // Lines of different shapes test more than several of one.
   const varied = new Map(
     matched
@@ -35,5 +37,5 @@ export function examplesFor(
     ),
     ...(others.length > 0 && { must_not_match: others }),
   };
-  return { examples: chosen.length > 0 ? examples : undefined, missed: lines.filter((line) => !hitOf(line)) };
+  return { examples: chosen.length > 0 ? examples : undefined, missed: byResult.get('missed') ?? [] };
 }

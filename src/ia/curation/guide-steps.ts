@@ -3,7 +3,15 @@ import { fenced } from '../../base/markdown.ts';
 import { capitalized, collapseSpace } from '../../base/text.ts';
 import { missingFromGuide } from '../checks/guide-commands.ts';
 import { findSection, type Guide, readGuide, SECTIONS, type Section } from '../files/guide.ts';
-import { type Branch, checksIn, outputsIn, type Step, stepWithId, type Workflow } from '../schemas/workflow.ts';
+import {
+  type Branch,
+  checksIn,
+  outputsIn,
+  patternsIn,
+  type Step,
+  stepWithId,
+  type Workflow,
+} from '../schemas/workflow.ts';
 import { changeIn, changeSettingsOf } from '../workflow/changes.ts';
 import { describeAction, describeConditions, isDefaultBranch, passesOf } from '../workflow/outline.ts';
 import { waysFrom } from '../workflow/paths.ts';
@@ -23,8 +31,7 @@ const commandsOf = (workflow: Workflow, step: Step): string[] => [
 ];
 
 const patternsOf = ({ validation }: Step): string =>
-  checksIn(validation)
-    .flatMap(({ check }) => (check.eval_cli ?? check.eval_logs)?.pattern ?? [])
+  patternsIn(validation)
     .map((pattern) => `\`\` ${collapseSpace(pattern)} \`\``)
     .join(' and ');
 

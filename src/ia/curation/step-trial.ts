@@ -8,7 +8,7 @@ import { suiteOf } from '../bundles/suite.ts';
 import type { Group, Library } from '../files/library.ts';
 import { lookUp, placeholdersIn } from '../patterns/placeholders.ts';
 import { type Test, withAtLeastOneResponse } from '../schemas/bundle.ts';
-import { type Branch, checksIn, outputsIn, stepWithId } from '../schemas/workflow.ts';
+import { type Branch, outputsIn, patternsIn, stepWithId } from '../schemas/workflow.ts';
 import { errorIn } from '../workflow/device-errors.ts';
 import { withResponses } from './accept.ts';
 import { testSettingsChanges } from './group-settings.ts';
@@ -90,7 +90,7 @@ export function tryStep(
   if (!tried.run) throw refusal(`${tried.error}`);
   const selected = tried.run.events.find(({ type, step_id: id }) => type === 'action-selected' && id === stepId);
   const { variables } = tried.run.state.scope;
-  const patterns = checksIn(step.validation).flatMap(({ check }) => (check.eval_cli ?? check.eval_logs)?.pattern ?? []);
+  const patterns = patternsIn(step.validation);
   return {
     test,
     basis: basis.name,

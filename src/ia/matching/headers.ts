@@ -1,5 +1,7 @@
 // Finds the time stamp and the device at the start of a log line, in the forms that devices and syslog servers write.
 
+import { MONTHS } from '../../base/times.ts';
+
 export interface ParsedHeader {
   stamp?: {
     text: string;
@@ -20,7 +22,6 @@ export interface ParsedHeader {
 
 export type Stamp = NonNullable<ParsedHeader['stamp']>;
 
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const HEADER_LENGTH = 160;
 const MAX_WORDS_BETWEEN_STAMPS = 3;
 /** Huawei adds a sequence number to the fraction. */

@@ -116,6 +116,10 @@ export function checksIn(
   return root[key]?.flatMap((child, at) => checksIn(child, [...path, key, at])) ?? [{ check: root, path }];
 }
 
+export function patternsIn(root: Validation): string[] {
+  return checksIn(root).flatMap(({ check }) => (check.eval_cli ?? check.eval_logs)?.pattern ?? []);
+}
+
 export function outputsIn(root: Validation): Output[] {
   return checksIn(root).flatMap(({ check }) => (check.eval_cli ?? check.eval_logs)?.outputs ?? []);
 }

@@ -1,7 +1,6 @@
-import { DAY_MS } from '../../base/times.ts';
+import { DAY_MS, MONTHS } from '../../base/times.ts';
 import { isWithin, parseWindow, type WeeklyWindow } from './windows.ts';
 
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const MONTH = String.raw`(?:${MONTHS.join('|')})[a-z]*\.?`;
 const ORDINAL = String.raw`\d\d?(?:st|nd|rd|th)?(?![\d:])`;
 const YEAR = String.raw`(?:,? \d{4})?`;

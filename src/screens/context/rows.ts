@@ -39,7 +39,7 @@ export function rowsOf({ status, files, clients, instructionFindings, audit }: C
   const findings = groupBy(instructionFindings, ({ file }) => file);
   const claimRows = (path: string, file?: FileStatus): Row[] =>
     (findings.get(path) ?? []).map((finding, at, all) => ({
-      // Accepting a claim can add a line, so a row is known by how many of its kind follow it.
+      // Accepting a claim can shift line numbers, so the id counts the later findings with this message instead.
       id: `${path}:${finding.message}:${all.slice(at).filter(({ message }) => message === finding.message).length}`,
       kind: 'claim',
       file,
